@@ -1,0 +1,65 @@
+package dev.plesio.cli;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. Exit status is 0 for success, 1 for a run that failed its own checks, and 2 for bad input. */
+@Command(
+        name = "plesio",
+        description = "An MMO zone server that runs one seamless world on a cluster.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {},
+        footer = {
+            "  test    Runs every check (in a checkout only).",
+            "%nExample:",
+            "  plesio demo --nodes 3 --bots 300 --duration 30s"
+        })
+public final class Main {
+    static final int FAILED = 1;
+    static final int BAD_INPUT = 2;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setParameterExceptionHandler(Main::refuseOptions)
+                .setExecutionExceptionHandler(Main::refuseInput);
+    }
+
+    private static int refuseOptions(ParameterException problem, String[] args) {
+        CommandLine command = problem.getCommandLine();
+        command.getErr().println("plesio: " + problem.getMessage());
+        if (command.getSubcommands().isEmpty()) {
+            UnmatchedArgumentException.printSuggestions(problem, command.getErr());
+            command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        } else {
+            command.usage(command.getErr());
+        }
+        return BAD_INPUT;
+    }
+
+    private static int refuseInput(Exception problem, CommandLine command, ParseResult parsed) throws Exception {
+        if (!(problem instanceof BadInput)) {
+            throw problem;
+        }
+        command.getErr().println("plesio: " + problem.getMessage());
+        return BAD_INPUT;
+    }
+}

@@ -1,0 +1,203 @@
+package dev.plesio.protocol.terrain;
+
+import java.util.BitSet;
+
+/**
+ * A rectangle of square tiles, some of which block. Everything outside the rectangle blocks. Tile (x, y) covers
+ * [x, x + 1) by [y, y + 1) tile sizes, so positions match the map's coordinates, negative ones included. Immutable.
+ */
+public final class Terrain {
+    /** The most tiles that a terrain with walls may have. Flat ground stores none, and may be larger. */
+    public static final int MAX_TILES = 4096 * 4096;
+
+    /** How far from the origin a terrain may reach, so that any position fits the wire's 32-bit centimetres. */
+    public static final double MAX_REACH_M = 10_000_000;
+
+    /** Decimal metres are inexact in binary: 0.29 * 100 falls just short of 29. This lifts it back. */
+    private static final double ROUNDING_CM = 1e-6;
+
+    private final int minX;
+    private final int minY;
+    private final int width;
+    private final int height;
+    private final int tileSizeCm;
+    private final BitSet blocked;
+    private final boolean flat;
+
+    /**
+     * Makes a terrain whose first tile is ({@code minX}, {@code minY}).
+     *
+     * @param blocked bit {@code row * width + column} is set for each tile that blocks
+     */
+    public Terrain(int minX, int minY, int width, int height, int tileSizeCm, BitSet blocked) {
+        if (width < 1 || height < 1 || tileSizeCm < 1) {
+            throw new IllegalArgumentException("a terrain needs at least one tile, of at least 1 cm");
+        }
+        long tiles = (long) width * height;
+        if (blocked.length() > tiles || (!blocked.isEmpty() && tiles > MAX_TILES)) {
+            throw new IllegalArgumentException(
+                    "the walls do not fit " + width + " x " + height + " tiles, or those are over " + MAX_TILES);
+        }
+        long reachTiles =
+                Math.max(Math.max(-(long) minX, (long) minX + width), Math.max(-(long) minY, (long) minY + height));
+        if (reachTiles * (tileSizeCm / 100.0) > MAX_REACH_M) {
+            throw new IllegalArgumentException("a terrain may reach " + (long) MAX_REACH_M + " m from the origin");
+        }
+        this.minX = minX;
+        this.minY = minY;
+        this.width = width;
+        this.height = height;
+        this.tileSizeCm = tileSizeCm;
+        this.blocked = (BitSet) blocked.clone();
+        this.flat = blocked.isEmpty();
+    }
+
+    /** A square of open ground that starts at the origin. */
+    public static Terrain flat(int sideTiles, int tileSizeCm) {
+        return new Terrain(0, 0, sideTiles, sideTiles, tileSizeCm, new BitSet());
+    }
+
+    /** A terrain of 1 m tiles drawn as text, the first row at y = 0, where {@code #} blocks. */
+    public static Terrain drawn(String... rows) {
+        int width = rows[0].length();
+        BitSet blocked = new BitSet();
+        for (int y = 0; y < rows.length; y++) {
+            for (int x = 0; x < width; x++) {
+                blocked.set(y * width + x, rows[y].charAt(x) == '#');
+            }
+        }
+        return new Terrain(0, 0, width, rows.length, 100, blocked);
+    }
+
+    /** Rounds metres down to whole centimetres, which never carries a point into another tile. */
+    public static long toCm(double metres) {
+        return (long) Math.floor(metres * 100 + ROUNDING_CM);
+    }
+
+    public int minX() {
+        return minX;
+    }
+
+    public int minY() {
+        return minY;
+    }
+
+    public int width() {
+        return width;
+    }
+
+    public int height() {
+        return height;
+    }
+
+    public int tileSizeCm() {
+        return tileSizeCm;
+    }
+
+    public double tileSizeM() {
+        return tileSizeCm / 100.0;
+    }
+
+    /** The corner with the lowest coordinates, which is inside. */
+    public Vec3 low() {
+        return Vec3.of(minX * tileSizeM(), minY * tileSizeM());
+    }
+
+    /** The corner with the highest coordinates, which is just outside. */
+    public Vec3 high() {
+        return Vec3.of((minX + width) * tileSizeM(), (minY + height) * tileSizeM());
+    }
+
+    /** Whether nothing blocks inside the rectangle. */
+    public boolean isFlat() {
+        return flat;
+    }
+
+    /** A copy of the walls, in the constructor's layout. */
+    public BitSet blockedBits() {
+        return (BitSet) blocked.clone();
+    }
+
+    public boolean isBlocked(int tileX, int tileY) {
+        return !covers(tileX, tileY) || (!flat && blocked.get((tileY - minY) * width + (tileX - minX)));
+    }
+
+    public boolean contains(Vec3 position) {
+        return position.isFinite() && covers(tileAt(position.x()), tileAt(position.y()));
+    }
+
+    public boolean isOpen(Vec3 position) {
+        return position.isFinite() && !isBlocked(tileAt(position.x()), tileAt(position.y()));
+    }
+
+    public Tile tileOf(Vec3 position) {
+        return new Tile(tileAt(position.x()), tileAt(position.y()));
+    }
+
+    public Vec3 centreOf(Tile tile) {
+        return Vec3.of((tile.x() + 0.5) * tileSizeM(), (tile.y() + 0.5) * tileSizeM());
+    }
+
+    /** Whether the straight way between two points touches no blocked tile. */
+    public boolean isClear(Vec3 from, Vec3 to) {
+        return firstWall(from, to) == Double.POSITIVE_INFINITY;
+    }
+
+    /**
+     * The fraction of the straight way between two points at which it first enters a blocked tile, or infinity if it
+     * enters none. A way exactly through a corner passes only if one of the two tiles beside that corner is open.
+     */
+    public double firstWall(Vec3 from, Vec3 to) {
+        if (!isOpen(from) || !to.isFinite()) {
+            return 0;
+        }
+        double startX = inTiles(from.x());
+        double startY = inTiles(from.y());
+        double spanX = inTiles(to.x()) - startX;
+        double spanY = inTiles(to.y()) - startY;
+        if (flat) {
+            return contains(to)
+                    ? Double.POSITIVE_INFINITY
+                    : Math.min(edge(startX, spanX, minX, width), edge(startY, spanY, minY, height));
+        }
+        int x = tileAt(from.x());
+        int y = tileAt(from.y());
+        int endX = tileAt(to.x());
+        int endY = tileAt(to.y());
+        int stepX = spanX > 0 ? 1 : -1;
+        int stepY = spanY > 0 ? 1 : -1;
+        while (x != endX || y != endY) {
+            double crossX = x == endX ? Double.POSITIVE_INFINITY : edge(startX, spanX, x, 1);
+            double crossY = y == endY ? Double.POSITIVE_INFINITY : edge(startY, spanY, y, 1);
+            if (crossX < crossY || (crossX == crossY && !isBlocked(x + stepX, y))) {
+                x += stepX;
+            } else {
+                y += stepY;
+            }
+            if (isBlocked(x, y)) {
+                return Math.min(1, Math.min(crossX, crossY));
+            }
+        }
+        return Double.POSITIVE_INFINITY;
+    }
+
+    /** The fraction of {@code span} after which a point leaves the interval [first, first + count). */
+    private static double edge(double start, double span, int first, int count) {
+        if (span == 0) {
+            return Double.POSITIVE_INFINITY;
+        }
+        return ((span > 0 ? (double) first + count : first) - start) / span;
+    }
+
+    private boolean covers(int tileX, int tileY) {
+        return tileX >= minX && tileY >= minY && tileX < minX + width && tileY < minY + height;
+    }
+
+    private double inTiles(double metres) {
+        return (metres * 100 + ROUNDING_CM) / tileSizeCm;
+    }
+
+    private int tileAt(double metres) {
+        return (int) Math.floor(inTiles(metres));
+    }
+}

@@ -145,7 +145,8 @@ public final class Terrain {
 
     /**
      * The fraction of the straight way between two points at which it first enters a blocked tile, or infinity if it
-     * enters none. A way exactly through a corner passes only if one of the two tiles beside that corner is open.
+     * enters none. A way exactly through a corner passes if both tiles beside that corner are open, and never if both
+     * block. If one blocks, the way may count as touching it, so do not plan on such a way.
      */
     public double firstWall(Vec3 from, Vec3 to) {
         if (!isOpen(from) || !to.isFinite()) {

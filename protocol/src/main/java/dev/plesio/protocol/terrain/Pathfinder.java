@@ -1,0 +1,138 @@
+package dev.plesio.protocol.terrain;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds shortest ways by A*, in eight directions. A diagonal step needs both tiles beside it open. Reusable, by one
+ * thread: a search costs time and memory by the tiles it visits, whatever the size of the terrain.
+ */
+public final class Pathfinder {
+    /** Whole costs make equal ways tie exactly. Their ratio is the root of 2 to 16 digits. */
+    private static final long STRAIGHT_COST = 93_222_358;
+
+    private static final long DIAGONAL_COST = 131_836_323;
+
+    private final Terrain terrain;
+    private final Clearance clearance;
+    private final Frontier frontier = new Frontier();
+
+    public Pathfinder(Terrain terrain) {
+        this.terrain = terrain;
+        this.clearance = new Clearance(terrain);
+    }
+
+    /** The shortest route, or none if an end is blocked or walls part the two. */
+    public Optional<Route> route(Tile from, Tile to) {
+        return route(from, to, Integer.MAX_VALUE);
+    }
+
+    /** The shortest route, or none if there is none or the search would visit more than {@code maxVisitedTiles}. */
+    public Optional<Route> route(Tile from, Tile to, int maxVisitedTiles) {
+        if (terrain.isBlocked(from.x(), from.y()) || terrain.isBlocked(to.x(), to.y())) {
+            return Optional.empty();
+        }
+        frontier.clear();
+        frontier.offer(from.x(), from.y(), Frontier.NONE, 0, estimate(from.x(), from.y(), to));
+        for (int visited = 0; visited < maxVisitedTiles && !frontier.isEmpty(); visited++) {
+            int node = frontier.visitNext();
+            if (frontier.x(node) == to.x() && frontier.y(node) == to.y()) {
+                return Optional.of(routeTo(node));
+            }
+            offerNeighbours(node, to);
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * The way in metres from {@code from} to {@code to}, both included, pulled straight where it can be; empty if no
+     * route is found. Each leg is clear, and keeps 0.3 of a tile from any wall that neither end of the way is nearer
+     * to. Turns are at tile centres, at the height of {@code from}. A straight way needs no search, and so ignores
+     * {@code maxVisitedTiles}.
+     */
+    public List<Vec3> waypoints(Vec3 from, Vec3 to, int maxVisitedTiles) {
+        if (!terrain.isOpen(from) || !terrain.isOpen(to)) {
+            return List.of();
+        }
+        if (terrain.isFlat() || clearance.allows(from, to)) {
+            return List.of(from, to);
+        }
+        // The first pass turns wherever it loses sight of the route; the second drops the turns it did not need.
+        return route(terrain.tileOf(from), terrain.tileOf(to), maxVisitedTiles)
+                .map(route -> pullStraight(pullStraight(throughCentres(from, route, to))))
+                .orElse(List.of());
+    }
+
+    private void offerNeighbours(int node, Tile goal) {
+        int x = frontier.x(node);
+        int y = frontier.y(node);
+        for (int dy = -1; dy <= 1; dy++) {
+            for (int dx = -1; dx <= 1; dx++) {
+                boolean diagonal = dx != 0 && dy != 0;
+                if ((dx == 0 && dy == 0)
+                        || terrain.isBlocked(x + dx, y + dy)
+                        || (diagonal && (terrain.isBlocked(x + dx, y) || terrain.isBlocked(x, y + dy)))) {
+                    continue;
+                }
+                long cost = frontier.cost(node) + (diagonal ? DIAGONAL_COST : STRAIGHT_COST);
+                frontier.offer(x + dx, y + dy, node, cost, estimate(x + dx, y + dy, goal));
+            }
+        }
+    }
+
+    /** The cost of the way if nothing blocked it. */
+    private static long estimate(int x, int y, Tile goal) {
+        long dx = Math.abs((long) goal.x() - x);
+        long dy = Math.abs((long) goal.y() - y);
+        return Math.min(dx, dy) * DIAGONAL_COST + Math.abs(dx - dy) * STRAIGHT_COST;
+    }
+
+    private Route routeTo(int last) {
+        List<Tile> tiles = new ArrayList<>();
+        for (int node = last; node != Frontier.NONE; node = frontier.parent(node)) {
+            tiles.add(new Tile(frontier.x(node), frontier.y(node)));
+        }
+        Collections.reverse(tiles);
+        return new Route(tiles);
+    }
+
+    private List<Vec3> throughCentres(Vec3 from, Route route, Vec3 to) {
+        List<Vec3> points = new ArrayList<>(route.tiles().size() + 2);
+        points.add(from);
+        for (Tile tile : route.tiles()) {
+            Vec3 centre = terrain.centreOf(tile);
+            points.add(new Vec3(centre.x(), centre.y(), from.z()));
+        }
+        points.add(to);
+        return points;
+    }
+
+    private List<Vec3> pullStraight(List<Vec3> points) {
+        List<Vec3> kept = new ArrayList<>();
+        kept.add(points.get(0));
+        int at = 0;
+        while (at < points.size() - 1) {
+            at = farInSight(points, at);
+            kept.add(points.get(at));
+        }
+        return List.copyOf(kept);
+    }
+
+    /** Strides double and then halve, because trying each point in turn is quadratic along a corridor. */
+    private int farInSight(List<Vec3> points, int start) {
+        int reached = start + 1;
+        int stride = 1;
+        while (stride > 0 && reached < points.size() - 1) {
+            int tried = Math.min(reached + stride, points.size() - 1);
+            if (clearance.allows(points.get(start), points.get(tried))) {
+                reached = tried;
+                stride *= 2;
+            } else {
+                stride /= 2;
+            }
+        }
+        return reached;
+    }
+}

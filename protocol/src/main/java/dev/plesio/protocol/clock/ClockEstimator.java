@@ -1,0 +1,74 @@
+package dev.plesio.protocol.clock;
+
+import java.util.ArrayDeque;
+
+/**
+ * Follows a remote clock by pings. Gateways use it for their clients, and nodes for the cluster's oldest node.
+ *
+ * <p>A ping proves that the offset lies in an interval as wide as its round trip. So of the last 16 samples the one
+ * with the shortest round trip is trusted, and a sample whose interval misses the newest one's is dropped: one of the
+ * clocks has jumped or drifted since.
+ */
+public final class ClockEstimator {
+    private static final int SAMPLES = 16;
+    private static final double MAX_SLEW = 0.05;
+    private static final double STEP_MS = 250;
+
+    /** Both clocks are read in whole milliseconds, so each interval may be this much wider than it looks. */
+    private static final double READING_ERROR_MS = 1;
+
+    private record Sample(double offsetMs, long roundTripMs) {
+        boolean agreesWith(Sample other) {
+            return Math.abs(offsetMs - other.offsetMs)
+                    <= (roundTripMs + other.roundTripMs) / 2.0 + 2 * READING_ERROR_MS;
+        }
+    }
+
+    private final ArrayDeque<Sample> samples = new ArrayDeque<>(SAMPLES);
+    private Sample trusted = new Sample(0, 0);
+    private double offsetMs;
+    private long slewedAtMs;
+
+    /**
+     * Takes in one ping: sent and answered by the local clock, and stamped in between by the remote one.
+     *
+     * @return whether it agrees with all earlier samples
+     */
+    public boolean sample(long sentMs, long remoteMs, long answeredMs) {
+        boolean first = samples.isEmpty();
+        Sample sample = new Sample((remoteMs - sentMs) - (answeredMs - sentMs) / 2.0, answeredMs - sentMs);
+        offsetAt(answeredMs);
+        boolean contradicted = samples.removeIf(earlier -> !earlier.agreesWith(sample));
+        if (samples.size() == SAMPLES) {
+            samples.removeFirst();
+        }
+        samples.addLast(sample);
+        trusted = sample;
+        for (Sample candidate : samples) {
+            if (candidate.roundTripMs < trusted.roundTripMs) {
+                trusted = candidate;
+            }
+        }
+        if (first || Math.abs(trusted.offsetMs - offsetMs) > STEP_MS) {
+            adopt();
+        }
+        return !contradicted;
+    }
+
+    /** Takes the best estimate at once. For the time before anything depends on the clock's being smooth. */
+    public void adopt() {
+        offsetMs = trusted.offsetMs;
+    }
+
+    /** The remote clock minus the local one. It moves towards the best estimate by 5% of the time that passes. */
+    public long offsetAt(long localMs) {
+        double reach = Math.max(0, localMs - slewedAtMs) * MAX_SLEW;
+        slewedAtMs = localMs;
+        offsetMs += Math.max(-reach, Math.min(reach, trusted.offsetMs - offsetMs));
+        return Math.round(offsetMs);
+    }
+
+    public long roundTripMs() {
+        return trusted.roundTripMs;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.plesio.protocol.motion;
+
+import dev.plesio.protocol.terrain.Vec3;
+
+/**
+ * How entities move. The server sends these to each client, so that both ends reckon alike.
+ *
+ * @param maxSpeed over the ground, in metres a second
+ * @param maxClimb up or down, in metres a second
+ * @param maxHeightM height runs from zero to this
+ * @param thresholdM a sender sends a motion when its ghost is this far from the truth
+ * @param heartbeatMs a sender sends a motion at least this often
+ * @param predictionErrorMs an observer plays younger news as it is, and smooths older news
+ * @param smoothingTimeMs how long that smoothing takes
+ * @param allowanceMs the travel time that a mover may be ahead of its maximum speed
+ * @param maxAgeMs a move that is older on arrival is refused
+ */
+public record MotionRules(
+        Model model,
+        double maxSpeed,
+        double maxClimb,
+        double maxHeightM,
+        double thresholdM,
+        int heartbeatMs,
+        int predictionErrorMs,
+        int smoothingTimeMs,
+        int allowanceMs,
+        int maxAgeMs) {
+    /** How overdue a heartbeat may be before everyone takes the sender for silent. */
+    private static final int HEARTBEAT_GRACE_MS = 1_000;
+
+    public double allowanceM() {
+        return maxSpeed * allowanceMs / 1000;
+    }
+
+    public double climbAllowanceM() {
+        return maxClimb * allowanceMs / 1000;
+    }
+
+    /** Extrapolation ends this long after a motion. */
+    public int horizonMs() {
+        return heartbeatMs + HEARTBEAT_GRACE_MS;
+    }
+
+    /** The given velocity, slowed to the maximum speed and climb where it is faster. */
+    public Vec3 clamp(Vec3 velocity) {
+        double speed = velocity.groundLength();
+        if (speed <= maxSpeed && Math.abs(velocity.z()) <= maxClimb) {
+            return velocity;
+        }
+        double factor = speed > maxSpeed ? maxSpeed / speed : 1;
+        return new Vec3(
+                velocity.x() * factor, velocity.y() * factor, Math.max(-maxClimb, Math.min(maxClimb, velocity.z())));
+    }
+}

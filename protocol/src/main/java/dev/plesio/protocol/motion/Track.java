@@ -1,0 +1,125 @@
+package dev.plesio.protocol.motion;
+
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+
+/**
+ * Where a motion leads: {@code P0 + V·t + ½·A·t²}, never faster than the maximum speed, and no further than the
+ * first wall or the time by which a heartbeat is overdue. An entity that accelerates to the maximum speed carries on
+ * straight from there. Immutable.
+ */
+public final class Track {
+    private static final double WALL_GAP_M = 0.01;
+
+    /** A curve is tested against walls as chords of at most this many tiles. */
+    private static final double CHORD_TILES = 0.5;
+
+    private final Motion motion;
+    private final MotionRules rules;
+    private final Terrain terrain;
+    private final Vec3 velocity;
+    private final double curveS;
+    private final double stopS;
+
+    public Track(Motion motion, MotionRules rules, Terrain terrain) {
+        this.motion = motion;
+        this.rules = rules;
+        this.terrain = terrain;
+        this.velocity = rules.clamp(motion.velocity());
+        this.curveS = Math.min(secondsToMaxSpeed(), rules.horizonMs() / 1000.0);
+        this.stopS = secondsToStop();
+    }
+
+    public Motion motion() {
+        return motion;
+    }
+
+    /** The world time from which the position no longer changes over the ground. */
+    public long stopMs() {
+        return motion.timeMs() + (long) Math.ceil(stopS * 1000);
+    }
+
+    /** The position at a world time. Before the motion's own time, that is the motion's position. */
+    public Vec3 positionAt(long timeMs) {
+        double elapsedS = Math.max(0, Math.min(timeMs - motion.timeMs(), rules.horizonMs())) / 1000.0;
+        double movingS = Math.min(elapsedS, stopS);
+        Vec3 point = pointAt(movingS, heightAt(elapsedS));
+        return movingS < curveS && !terrain.isFlat() ? keptOutOfWalls(point, movingS) : point;
+    }
+
+    /** The velocity over the ground at a world time. */
+    public Vec3 velocityAt(long timeMs) {
+        double elapsedS = Math.max(0, timeMs - motion.timeMs()) / 1000.0;
+        if (elapsedS >= stopS) {
+            return Vec3.ZERO;
+        }
+        Vec3 gained = motion.acceleration().times(Math.min(elapsedS, curveS));
+        return Vec3.of(velocity.x() + gained.x(), velocity.y() + gained.y());
+    }
+
+    private Vec3 pointAt(double seconds, double height) {
+        double curved = Math.min(seconds, curveS);
+        double gain = curved * (seconds - curved / 2);
+        return new Vec3(
+                motion.position().x()
+                        + velocity.x() * seconds
+                        + motion.acceleration().x() * gain,
+                motion.position().y()
+                        + velocity.y() * seconds
+                        + motion.acceleration().y() * gain,
+                height);
+    }
+
+    private double heightAt(double seconds) {
+        double reach = rules.maxClimb() * seconds;
+        double rise = (velocity.z() + motion.acceleration().z() * seconds / 2) * seconds;
+        double height = motion.position().z() + Math.max(-reach, Math.min(reach, rise));
+        return Math.max(0, Math.min(rules.maxHeightM(), height));
+    }
+
+    /** Only the chords are known to be clear, and the curve may bulge from its chord into a wall. */
+    private Vec3 keptOutOfWalls(Vec3 point, double seconds) {
+        double startS = Math.floor(seconds / chordS()) * chordS();
+        double endS = Math.min(startS + chordS(), curveS);
+        Vec3 onChord =
+                pointAt(startS, point.z()).towards(pointAt(endS, point.z()), (seconds - startS) / (endS - startS));
+        return terrain.isClear(onChord, point) ? point : onChord;
+    }
+
+    private double chordS() {
+        return CHORD_TILES * terrain.tileSizeM() / rules.maxSpeed();
+    }
+
+    /** The later root of |V + A·t| = maximum speed. */
+    private double secondsToMaxSpeed() {
+        Vec3 a = motion.acceleration();
+        double aa = a.x() * a.x() + a.y() * a.y();
+        if (aa == 0) {
+            return 0;
+        }
+        double va = velocity.x() * a.x() + velocity.y() * a.y();
+        double spare = rules.maxSpeed() * rules.maxSpeed() - velocity.x() * velocity.x() - velocity.y() * velocity.y();
+        return (Math.sqrt(va * va + aa * Math.max(0, spare)) - va) / aa;
+    }
+
+    private double secondsToStop() {
+        if (curveS == 0 && velocity.x() == 0 && velocity.y() == 0) {
+            return 0;
+        }
+        double horizonS = rules.horizonMs() / 1000.0;
+        double startS = 0;
+        Vec3 start = motion.position();
+        for (int chord = 1; startS < horizonS; chord++) {
+            double endS = startS < curveS ? Math.min(chord * chordS(), curveS) : horizonS;
+            Vec3 end = pointAt(endS, 0);
+            double wall = terrain.firstWall(start, end);
+            if (wall != Double.POSITIVE_INFINITY) {
+                double length = start.groundDistanceTo(end);
+                return length == 0 ? startS : startS + (endS - startS) * Math.max(0, wall - WALL_GAP_M / length);
+            }
+            startS = endS;
+            start = end;
+        }
+        return horizonS;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.plesio.protocol.motion;
+
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges moves. The two errors are not equal: a cheat may gain the allowance once, but an honest mover is never pulled
+ * back. So a move is judged at the time stamped on it, however late it arrives.
+ */
+public final class Verifier {
+    /** Beyond this, in metres a second on any axis, a velocity is absurd. Below it, it is merely clamped. */
+    public static final double MAX_VELOCITY = 10_000;
+
+    /** The same for acceleration, in metres a second squared. */
+    public static final double MAX_ACCELERATION = 10_000;
+
+    /** Forgives the error of floating point, and nothing that a mover could use. */
+    private static final double EPSILON_M = 1e-6;
+
+    /**
+     * The outcome of one move.
+     *
+     * @param state what to remember from now on; after a refusal, the mover standing where it is pulled back to
+     * @param refusal null if the move was accepted
+     */
+    public record Verdict(Verified state, @Nullable Refusal refusal) {}
+
+    private final MotionRules rules;
+    private final Terrain terrain;
+
+    public Verifier(MotionRules rules, Terrain terrain) {
+        this.rules = rules;
+        this.terrain = terrain;
+    }
+
+    /** Judges a move that reached the gateway at {@code arrivalMs}. */
+    public Verdict judge(Verified last, Motion move, long arrivalMs) {
+        Track track = new Track(last.motion(), rules, terrain);
+        // The last motion may have been timed by another node, whose clock is a little ahead of this gateway's.
+        long latestMs = Math.max(arrivalMs, last.motion().timeMs());
+        Verified next = spend(last, move.withTime(Math.min(move.timeMs(), latestMs)), last.correction());
+        Refusal refusal = faultInNumbers(move);
+        if (refusal == null) {
+            refusal = faultInTime(last.motion(), move, arrivalMs);
+        }
+        if (refusal == null) {
+            refusal = faultInWay(track, next);
+        }
+        if (refusal == null) {
+            return new Verdict(next, null);
+        }
+        // Observers have followed the last verified motion all along, so that is where the mover is put.
+        Motion pulledBack =
+                Motion.standing(latestMs, track.positionAt(latestMs)).rounded();
+        Verified spent = spend(last, pulledBack, last.correction() + 1);
+        // Rounding that place may overdraw an empty bucket, and standing on it must be legal.
+        return new Verdict(
+                new Verified(
+                        pulledBack,
+                        Math.max(0, spent.distanceLeftM()),
+                        Math.max(0, spent.climbLeftM()),
+                        spent.correction()),
+                refusal);
+    }
+
+    private @Nullable Refusal faultInNumbers(Motion move) {
+        Vec3 position = move.position();
+        if (!position.isFinite()
+                || !isWithin(move.velocity(), MAX_VELOCITY)
+                || !isWithin(move.acceleration(), MAX_ACCELERATION)
+                || position.z() < 0
+                || position.z() > rules.maxHeightM()) {
+            return Refusal.REFUSAL_OUT_OF_RANGE;
+        }
+        return terrain.contains(position) ? null : Refusal.REFUSAL_OUTSIDE_WORLD;
+    }
+
+    private @Nullable Refusal faultInTime(Motion last, Motion move, long arrivalMs) {
+        if (move.timeMs() < last.timeMs()) {
+            return Refusal.REFUSAL_TIME_WENT_BACK;
+        }
+        return move.timeMs() < arrivalMs - rules.maxAgeMs() ? Refusal.REFUSAL_TOO_OLD : null;
+    }
+
+    private @Nullable Refusal faultInWay(Track track, Verified next) {
+        if (next.distanceLeftM() < -EPSILON_M || next.climbLeftM() < -EPSILON_M) {
+            return Refusal.REFUSAL_TOO_FAST;
+        }
+        Vec3 led = track.positionAt(next.motion().timeMs());
+        Vec3 claimed = next.motion().position();
+        if (led.groundDistanceTo(claimed) > rules.allowanceM() + EPSILON_M
+                || Math.abs(led.z() - claimed.z()) > rules.climbAllowanceM() + EPSILON_M) {
+            return Refusal.REFUSAL_JUMP;
+        }
+        return Hop.isClear(led, claimed, rules, terrain) ? null : Refusal.REFUSAL_THROUGH_WALL;
+    }
+
+    /** {@code bucket = min(allowance, bucket + maxSpeed·Δt − distance)}, over the ground and in height. */
+    private Verified spend(Verified last, Motion next, long correction) {
+        Vec3 from = last.motion().position();
+        double seconds = (next.timeMs() - last.motion().timeMs()) / 1000.0;
+        double distanceLeft =
+                last.distanceLeftM() + rules.maxSpeed() * seconds - from.groundDistanceTo(next.position());
+        double climbLeft = last.climbLeftM()
+                + rules.maxClimb() * seconds
+                - Math.abs(next.position().z() - from.z());
+        return new Verified(
+                next,
+                Math.min(rules.allowanceM(), distanceLeft),
+                Math.min(rules.climbAllowanceM(), climbLeft),
+                correction);
+    }
+
+    private static boolean isWithin(Vec3 rate, double limit) {
+        return Math.abs(rate.x()) <= limit && Math.abs(rate.y()) <= limit && Math.abs(rate.z()) <= limit;
+    }
+}

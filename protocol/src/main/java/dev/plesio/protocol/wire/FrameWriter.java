@@ -1,0 +1,91 @@
+package dev.plesio.protocol.wire;
+
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.nio.ByteBuffer;
+
+/**
+ * Writes {@code ServerFrame}s. A generated builder would take each motion record apart into numbers and encode them
+ * again for every viewer; this copies their bytes. One writer serves one thread, frame after frame.
+ */
+public final class FrameWriter {
+    private static final int VARINT = 0;
+    private static final int FIXED64 = 1;
+    private static final int DELIMITED = 2;
+
+    private final Varints fields = new Varints(256);
+    private final Varints leaves = new Varints(64);
+    private final Varints motions = new Varints(1024);
+    private final Varints arrival = new Varints(32);
+    private long frameTimeMs;
+
+    /** Starts a frame that is sent at this world time. */
+    public void begin(long worldTimeMs, long timeStepMs) {
+        fields.clear();
+        leaves.clear();
+        motions.clear();
+        frameTimeMs = worldTimeMs;
+        tag(fields, ServerFrame.TIME_STEP_MS_FIELD_NUMBER, VARINT);
+        fields.signed(timeStepMs);
+    }
+
+    public void timeModified(long timeModifiedMs) {
+        tag(fields, ServerFrame.TIME_MODIFIED_MS_FIELD_NUMBER, VARINT);
+        fields.signed(timeModifiedMs);
+    }
+
+    public void settled(long command) {
+        tag(fields, ServerFrame.SETTLED_FIELD_NUMBER, VARINT);
+        fields.unsigned(command);
+    }
+
+    /** Adds the fields of another encoded frame. Protobuf merges messages that are laid end to end. */
+    public void merge(byte[] encodedFrame) {
+        fields.raw(encodedFrame);
+    }
+
+    public void leave(int handle) {
+        leaves.unsigned(handle);
+    }
+
+    public void arrival(int handle, long id) {
+        arrival.clear();
+        tag(arrival, Wire.Arrival.HANDLE_FIELD_NUMBER, VARINT);
+        arrival.unsigned(handle);
+        tag(arrival, Wire.Arrival.ID_FIELD_NUMBER, FIXED64);
+        arrival.raw(
+                ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(id)).array());
+        delimited(ServerFrame.ARRIVALS_FIELD_NUMBER, arrival);
+    }
+
+    /** Adds a record whose body came from {@link MotionRecords#encodeBody}. */
+    public void motion(int handle, long motionTimeMs, byte[] body) {
+        motions.signed(handle);
+        // A motion too old for 32 bits stopped leading anywhere weeks ago, so a younger age draws the same.
+        motions.signed(Math.min(frameTimeMs - motionTimeMs, Integer.MAX_VALUE));
+        motions.raw(body);
+    }
+
+    /** The size of the frame so far, short of a few bytes of tags. */
+    public int size() {
+        return fields.size() + leaves.size() + motions.size();
+    }
+
+    public byte[] finish() {
+        delimited(ServerFrame.LEAVES_FIELD_NUMBER, leaves);
+        delimited(ServerFrame.MOTIONS_FIELD_NUMBER, motions);
+        return fields.toByteArray();
+    }
+
+    private void delimited(int field, Varints content) {
+        if (content.size() > 0) {
+            tag(fields, field, DELIMITED);
+            fields.unsigned(content.size());
+            fields.raw(content);
+        }
+    }
+
+    private static void tag(Varints out, int field, int wireType) {
+        out.unsigned(field << 3 | wireType);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.plesio.protocol.wire;
+
+import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+
+/**
+ * The records in {@code ServerFrame.motions}: handle, age, then a body of mask and values. A body says nothing about
+ * its viewer, so a zone encodes it once and every view copies the same bytes.
+ */
+public final class MotionRecords {
+    private static final int FIELDS = 9;
+
+    /** Takes the records of a frame, in order. */
+    @FunctionalInterface
+    public interface Sink {
+        void accept(int handle, Motion motion);
+    }
+
+    private MotionRecords() {}
+
+    public static byte[] encodeBody(Motion motion) {
+        int[] values = {
+            Centimetres.ofPosition(motion.position().x()),
+            Centimetres.ofPosition(motion.position().y()),
+            Centimetres.of(motion.velocity().x()),
+            Centimetres.of(motion.velocity().y()),
+            Centimetres.ofPosition(motion.position().z()),
+            Centimetres.of(motion.velocity().z()),
+            Centimetres.of(motion.acceleration().x()),
+            Centimetres.of(motion.acceleration().y()),
+            Centimetres.of(motion.acceleration().z())
+        };
+        int mask = 0;
+        for (int bit = 0; bit < FIELDS; bit++) {
+            mask |= values[bit] == 0 ? 0 : 1 << bit;
+        }
+        Varints body = new Varints(32);
+        body.signed(mask);
+        for (int value : values) {
+            if (value != 0) {
+                body.signed(value);
+            }
+        }
+        return body.toByteArray();
+    }
+
+    /**
+     * Reads every record of a frame that was sent at world time {@code frameTimeMs}.
+     *
+     * @throws IllegalArgumentException if the last record is cut short
+     */
+    public static void read(ServerFrame frame, long frameTimeMs, Sink sink) {
+        int count = frame.getMotionsCount();
+        int[] values = new int[FIELDS];
+        int at = 0;
+        while (at < count) {
+            if (at + 3 > count || at + 3 + Integer.bitCount(frame.getMotions(at + 2)) > count) {
+                throw new IllegalArgumentException("a motion record is cut short");
+            }
+            int handle = frame.getMotions(at);
+            long timeMs = frameTimeMs - frame.getMotions(at + 1);
+            int mask = frame.getMotions(at + 2);
+            at += 3;
+            for (int bit = 0; bit < FIELDS; bit++) {
+                values[bit] = (mask & 1 << bit) == 0 ? 0 : frame.getMotions(at++);
+            }
+            at += Integer.bitCount(mask >>> FIELDS);
+            sink.accept(
+                    handle,
+                    new Motion(
+                            timeMs,
+                            Centimetres.toMetres(values[0], values[1], values[4]),
+                            Centimetres.toMetres(values[2], values[3], values[5]),
+                            mask >>> 6 == 0 ? Vec3.ZERO : Centimetres.toMetres(values[6], values[7], values[8])));
+        }
+    }
+}

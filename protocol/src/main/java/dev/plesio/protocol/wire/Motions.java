@@ -1,0 +1,50 @@
+package dev.plesio.protocol.wire;
+
+import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+
+/** The {@code Motion} and {@code Vector} messages. */
+public final class Motions {
+    private Motions() {}
+
+    public static Wire.Motion write(Motion motion) {
+        Wire.Motion.Builder message =
+                Wire.Motion.newBuilder().setTimeMs(motion.timeMs()).setPosition(writePosition(motion.position()));
+        if (!motion.velocity().equals(Vec3.ZERO)) {
+            message.setVelocity(writeRate(motion.velocity()));
+        }
+        if (!motion.acceleration().equals(Vec3.ZERO)) {
+            message.setAcceleration(writeRate(motion.acceleration()));
+        }
+        return message.build();
+    }
+
+    public static Motion read(Wire.Motion message) {
+        return new Motion(
+                message.getTimeMs(),
+                read(message.getPosition()),
+                read(message.getVelocity()),
+                read(message.getAcceleration()));
+    }
+
+    public static Wire.Vector writePosition(Vec3 position) {
+        return vector(
+                Centimetres.ofPosition(position.x()),
+                Centimetres.ofPosition(position.y()),
+                Centimetres.ofPosition(position.z()));
+    }
+
+    public static Vec3 read(Wire.Vector vector) {
+        return Centimetres.toMetres(vector.getX(), vector.getY(), vector.getZ());
+    }
+
+    private static Wire.Vector writeRate(Vec3 rate) {
+        return vector(Centimetres.of(rate.x()), Centimetres.of(rate.y()), Centimetres.of(rate.z()));
+    }
+
+    private static Wire.Vector vector(int x, int y, int z) {
+        return Wire.Vector.newBuilder().setX(x).setY(y).setZ(z).build();
+    }
+}

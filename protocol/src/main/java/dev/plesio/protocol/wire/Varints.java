@@ -1,0 +1,60 @@
+package dev.plesio.protocol.wire;
+
+import java.util.Arrays;
+
+/** A growing buffer of protobuf varints and raw bytes, for the few fields that are written by hand. */
+final class Varints {
+    private byte[] bytes;
+    private int size;
+
+    Varints(int capacity) {
+        bytes = new byte[capacity];
+    }
+
+    void unsigned(long value) {
+        reserve(10);
+        long rest = value;
+        while ((rest & ~0x7FL) != 0) {
+            bytes[size++] = (byte) (rest | 0x80);
+            rest >>>= 7;
+        }
+        bytes[size++] = (byte) rest;
+    }
+
+    /** Zigzag, which gives the same bytes for sint32 and sint64. */
+    void signed(long value) {
+        unsigned((value << 1) ^ (value >> 63));
+    }
+
+    void raw(byte[] more) {
+        raw(more, more.length);
+    }
+
+    void raw(Varints more) {
+        raw(more.bytes, more.size);
+    }
+
+    int size() {
+        return size;
+    }
+
+    void clear() {
+        size = 0;
+    }
+
+    byte[] toByteArray() {
+        return Arrays.copyOf(bytes, size);
+    }
+
+    private void raw(byte[] more, int length) {
+        reserve(length);
+        System.arraycopy(more, 0, bytes, size, length);
+        size += length;
+    }
+
+    private void reserve(int more) {
+        if (size + more > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * 2));
+        }
+    }
+}

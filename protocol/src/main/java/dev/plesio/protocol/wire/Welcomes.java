@@ -1,0 +1,112 @@
+package dev.plesio.protocol.wire;
+
+import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Model;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.v1.Wire;
+import java.util.BitSet;
+
+/** The {@code Welcome} message, which carries a {@link WorldInfo}. */
+public final class Welcomes {
+    /** The version of the protocol, as a client states it in its {@code Hello}. */
+    public static final int PROTOCOL_VERSION = 1;
+
+    private Welcomes() {}
+
+    public static Wire.Welcome write(WorldInfo world) {
+        return Wire.Welcome.newBuilder()
+                .setGround(write(world.terrain()))
+                .setMovement(write(world.rules()))
+                .setZoneSizeCm(Centimetres.of(world.grid().zoneSizeM()))
+                .setViewRadiusCm(Centimetres.of(world.viewRadiusM()))
+                .setViewMarginCm(Centimetres.of(world.viewMarginM()))
+                .setViewBudgetBytesPerS(world.viewBudgetBytesPerS())
+                .setFreeSpawn(world.freeSpawn())
+                .build();
+    }
+
+    /**
+     * Reads a welcome.
+     *
+     * @throws IllegalArgumentException if it describes no possible terrain
+     */
+    public static WorldInfo read(Wire.Welcome welcome) {
+        return new WorldInfo(
+                read(welcome.getGround()),
+                read(welcome.getMovement()),
+                new ZoneGrid(Centimetres.toMetres(welcome.getZoneSizeCm())),
+                Centimetres.toMetres(welcome.getViewRadiusCm()),
+                Centimetres.toMetres(welcome.getViewMarginCm()),
+                welcome.getViewBudgetBytesPerS(),
+                welcome.getFreeSpawn());
+    }
+
+    private static Wire.Ground write(Terrain terrain) {
+        Wire.Ground.Builder ground = Wire.Ground.newBuilder()
+                .setMinX(terrain.minX())
+                .setMinY(terrain.minY())
+                .setWidth(terrain.width())
+                .setHeight(terrain.height())
+                .setTileSizeCm(terrain.tileSizeCm());
+        BitSet blocked = terrain.blockedBits();
+        int open = 0;
+        for (int wall = blocked.nextSetBit(0); wall >= 0; wall = blocked.nextSetBit(open)) {
+            ground.addRuns(wall - open);
+            open = blocked.nextClearBit(wall);
+            ground.addRuns(open - wall);
+        }
+        return ground.build();
+    }
+
+    private static Terrain read(Wire.Ground ground) {
+        BitSet blocked = new BitSet();
+        int tile = 0;
+        for (int i = 0; i < ground.getRunsCount(); i++) {
+            int run = ground.getRuns(i);
+            if (run < 0 || run > Terrain.MAX_TILES - tile) {
+                throw new IllegalArgumentException("the terrain has more than " + Terrain.MAX_TILES + " tiles");
+            }
+            blocked.set(tile, tile + run, i % 2 == 1);
+            tile += run;
+        }
+        return new Terrain(
+                ground.getMinX(),
+                ground.getMinY(),
+                ground.getWidth(),
+                ground.getHeight(),
+                ground.getTileSizeCm(),
+                blocked);
+    }
+
+    private static Wire.Movement write(MotionRules rules) {
+        return Wire.Movement.newBuilder()
+                .setModel(rules.model() == Model.FVW ? Wire.Model.MODEL_FVW : Wire.Model.MODEL_FPW)
+                .setMaxSpeedCmPerS(Centimetres.of(rules.maxSpeed()))
+                .setMaxClimbCmPerS(Centimetres.of(rules.maxClimb()))
+                .setMaxHeightCm(Centimetres.of(rules.maxHeightM()))
+                .setThresholdCm(Centimetres.of(rules.thresholdM()))
+                .setHeartbeatMs(rules.heartbeatMs())
+                .setPredictionErrorMs(rules.predictionErrorMs())
+                .setSmoothingTimeMs(rules.smoothingTimeMs())
+                .setAllowanceMs(rules.allowanceMs())
+                .setMaxAgeMs(rules.maxAgeMs())
+                .build();
+    }
+
+    /** A model that this version does not know reads as first order, which every server accepts. */
+    private static MotionRules read(Wire.Movement movement) {
+        return new MotionRules(
+                movement.getModel() == Wire.Model.MODEL_FVW ? Model.FVW : Model.FPW,
+                Centimetres.toMetres(movement.getMaxSpeedCmPerS()),
+                Centimetres.toMetres(movement.getMaxClimbCmPerS()),
+                Centimetres.toMetres(movement.getMaxHeightCm()),
+                Centimetres.toMetres(movement.getThresholdCm()),
+                movement.getHeartbeatMs(),
+                movement.getPredictionErrorMs(),
+                movement.getSmoothingTimeMs(),
+                movement.getAllowanceMs(),
+                movement.getMaxAgeMs());
+    }
+}

@@ -1,0 +1,107 @@
+package dev.plesio.client;
+
+import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Hop;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Splits a slow frame. The server refuses a motion that starts far from where the last one had led, or behind a wall
+ * from there, so the way that the avatar must have gone during the frame is sent first, as motions of its own.
+ */
+final class Bridge {
+    /** A search this large finds any way that a few seconds of walking can cover. */
+    private static final int MAX_SEARCHED_TILES = 20_000;
+
+    private static final int MAX_HALVINGS = 6;
+
+    private final WorldInfo world;
+    private final Sender sender;
+
+    Bridge(WorldInfo world, Sender sender) {
+        this.world = world;
+        this.sender = sender;
+    }
+
+    /**
+     * Leads the ghost from a start to a goal by {@code endMs}, and returns how far it got.
+     *
+     * @param startIsGuessed whether the start is this library's choice and not a place that the game gave
+     */
+    Vec3 span(Motion start, long endMs, Vec3 goal, boolean startIsGuessed) {
+        long spanMs = endMs - start.timeMs();
+        List<Vec3> way = wayBetween(Centimetres.roundPosition(start.position()), Centimetres.roundPosition(goal));
+        double length = lengthOf(way);
+        double reach = world.rules().maxSpeed() * spanMs / 1000 + world.rules().allowanceM() / 2;
+        boolean cutShort = length > reach;
+        if (way.isEmpty() || (cutShort && way.size() == 2 && !startIsGuessed)) {
+            // The game went into a wall, or too fast on the straight. That is for the server to judge.
+            return goal;
+        }
+        if (cutShort) {
+            way = firstPart(way, reach);
+            length = reach;
+        }
+        double walked = 0;
+        long fromMs = start.timeMs();
+        for (int i = 1; i < way.size(); i++) {
+            walked += way.get(i - 1).groundDistanceTo(way.get(i));
+            long toMs = i == way.size() - 1 ? endMs : start.timeMs() + (long) (spanMs * walked / length);
+            leg(way.get(i - 1), fromMs, way.get(i), toMs, MAX_HALVINGS);
+            fromMs = toMs;
+        }
+        return cutShort ? way.get(way.size() - 1) : goal;
+    }
+
+    /** A leg is halved when one motion would not get there: it outlasts a heartbeat, or rounding clips a corner. */
+    private void leg(Vec3 from, long fromMs, Vec3 to, long toMs, int halvings) {
+        Vec3 velocity = toMs == fromMs ? Vec3.ZERO : to.minus(from).times(1000.0 / (toMs - fromMs));
+        Motion motion =
+                Motion.walking(fromMs, from, world.rules().clamp(velocity)).rounded();
+        if (halvings == 0 || sender.canHop(world.track(motion), toMs, to)) {
+            sender.add(motion);
+            return;
+        }
+        Vec3 middle = from.towards(to, 0.5);
+        long middleMs = fromMs + (toMs - fromMs) / 2;
+        leg(from, fromMs, middle, middleMs, halvings - 1);
+        leg(middle, middleMs, to, toMs, halvings - 1);
+    }
+
+    private List<Vec3> wayBetween(Vec3 from, Vec3 to) {
+        Terrain terrain = world.terrain();
+        if (!terrain.isOpen(to) || Math.abs(to.z() - from.z()) > world.rules().maxHeightM()) {
+            return List.of();
+        }
+        if (terrain.isClear(from, to)) {
+            return List.of(from, to);
+        }
+        return Hop.corner(from, to, world.rules(), terrain)
+                .map(turn -> List.of(from, turn, to))
+                .orElseGet(() -> new Pathfinder(terrain).waypoints(from, to, MAX_SEARCHED_TILES));
+    }
+
+    private static double lengthOf(List<Vec3> way) {
+        double length = 0;
+        for (int i = 1; i < way.size(); i++) {
+            length += way.get(i - 1).groundDistanceTo(way.get(i));
+        }
+        return length;
+    }
+
+    private static List<Vec3> firstPart(List<Vec3> way, double length) {
+        List<Vec3> part = new ArrayList<>(way.subList(0, 1));
+        double left = length;
+        for (int i = 1; i < way.size() && left > 0; i++) {
+            double leg = way.get(i - 1).groundDistanceTo(way.get(i));
+            part.add(leg <= left ? way.get(i) : way.get(i - 1).towards(way.get(i), left / leg));
+            left -= leg;
+        }
+        return part;
+    }
+}

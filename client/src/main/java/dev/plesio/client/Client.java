@@ -1,0 +1,198 @@
+package dev.plesio.client;
+
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One player's connection to a world. It belongs to the game's thread, and changes only inside {@link #update}:
+ *
+ * <pre>{@code
+ * client.update();
+ * client.avatar().ifPresent(me -> me.moveTo(me.position().plus(velocity.times(client.frameSeconds()))));
+ * client.replicas().forEach(other -> draw(other.id(), other.position()));
+ * }</pre>
+ */
+public final class Client implements AutoCloseable {
+    /** A server pings every second, so this much silence means that the link is dead. */
+    private static final long SILENCE_MS = 30_000;
+
+    private final Transport transport;
+    private final Login login;
+    private final Listener listener;
+    private final SteadyClock clock;
+    private final FrameClock time;
+    private final Inbox inbox;
+    private final Replicas replicas;
+
+    private long lastSendTimeMs;
+    private long lastHeardMs;
+    private @Nullable WorldInfo world;
+    private @Nullable Avatar avatar;
+    private @Nullable Disconnect disconnect;
+
+    private Client(Transport transport, Login login, Listener listener, LongSupplier nanoTime) {
+        this.transport = transport;
+        this.login = login;
+        this.listener = listener;
+        this.clock = new SteadyClock(nanoTime);
+        this.time = new FrameClock(clock.read());
+        this.inbox = new Inbox(transport, clock, login.hello());
+        this.replicas = new Replicas(time, listener);
+    }
+
+    /** Starts to connect and log in, and returns at once. */
+    public static Client connect(Transport transport, Login login, Listener listener) {
+        return connect(transport, login, listener, System::nanoTime);
+    }
+
+    /** The same, on a monotonic clock of the caller's, in nanoseconds. Any thread may read that clock. */
+    public static Client connect(Transport transport, Login login, Listener listener, LongSupplier nanoTime) {
+        Client client = new Client(transport, login, listener, nanoTime);
+        transport.open(client.inbox);
+        return client;
+    }
+
+    /** Begins a frame: reads the clock, applies what the server has sent, and calls the listener. */
+    public void update() {
+        if (disconnect != null) {
+            return;
+        }
+        SteadyClock.Reading now = clock.read();
+        if (avatar != null) {
+            avatar.endFrame(now.steadyMs() - time.now().steadyMs());
+        }
+        time.beginFrame(now);
+        // Read first: the frames that came before the close, a goodbye among them, are then all in the inbox.
+        String closedBecause = inbox.closedBecause();
+        for (Inbox.Received next = inbox.poll(); next != null && disconnect == null; next = inbox.poll()) {
+            apply(next);
+        }
+        if (world != null) {
+            time.advanceWorld();
+        }
+        if (closedBecause != null) {
+            end(new Disconnect(null, closedBecause));
+        } else if (now.steadyMs() - lastHeardMs > SILENCE_MS) {
+            end(new Disconnect(null, "the server was silent for " + SILENCE_MS / 1000 + " s"));
+        }
+    }
+
+    /** The world, once the server has described it. */
+    public Optional<WorldInfo> world() {
+        return Optional.ofNullable(world);
+    }
+
+    /** The player's avatar, once it has entered the world. After a disconnect it stays, and holds still. */
+    public Optional<Avatar> avatar() {
+        return Optional.ofNullable(avatar);
+    }
+
+    /** The other entities in view. The collection is live, and must not be iterated across an update. */
+    public Collection<Replica> replicas() {
+        return replicas.all();
+    }
+
+    public Optional<Replica> replica(long id) {
+        return Optional.ofNullable(replicas.find(id));
+    }
+
+    /** Why the connection ended, once it has. */
+    public Optional<Disconnect> disconnect() {
+        return Optional.ofNullable(disconnect);
+    }
+
+    /** The world time of this frame. It never goes back, and means nothing until the world is known. */
+    public long worldTimeMs() {
+        return time.worldMs();
+    }
+
+    /** What the clock that was given to {@code connect} read when this frame began. */
+    public long frameNanos() {
+        return time.now().sourceNs();
+    }
+
+    /** The time from the previous frame to this one. */
+    public double frameSeconds() {
+        return time.frameSeconds();
+    }
+
+    /** The round trip to the server, as the server measures it. */
+    public long pingMs() {
+        return time.pingMs();
+    }
+
+    /** Logs out. The listener hears of it before this returns. */
+    @Override
+    public void close() {
+        end(new Disconnect(null, "closed by the client"));
+    }
+
+    private void apply(Inbox.Received received) {
+        ServerFrame frame = received.frame();
+        lastHeardMs = received.at().steadyMs();
+        lastSendTimeMs += frame.getTimeStepMs();
+        if (frame.hasTimeModifiedMs()) {
+            time.setTimeModified(frame.getTimeModifiedMs());
+        }
+        if (frame.hasPing()) {
+            time.setPing(frame.getPing().getRoundTripMs());
+        }
+        if (frame.hasWelcome()) {
+            welcome(frame.getWelcome());
+        }
+        if (world != null) {
+            time.advanceWorld();
+            applyToAvatar(frame, world);
+            replicas.apply(
+                    frame, world, time.toWorldMs(lastSendTimeMs), received.at().sourceNs());
+        }
+        if (frame.hasGoodbye()) {
+            end(new Disconnect(
+                    frame.getGoodbye().getReason(), frame.getGoodbye().getDetail()));
+        }
+    }
+
+    private void welcome(Wire.Welcome welcome) {
+        try {
+            world = Welcomes.read(welcome);
+        } catch (IllegalArgumentException e) {
+            end(new Disconnect(null, "the server described an impossible world: " + e.getMessage()));
+            return;
+        }
+        transport.send(login.enter(world).toByteArray());
+    }
+
+    private void applyToAvatar(ServerFrame frame, WorldInfo known) {
+        if (frame.hasEntered()) {
+            Sender sender = new Sender(known, frame.getEntered(), transport, listener, inbox::abandon);
+            avatar = new Avatar(frame.getEntered(), known, time, sender);
+            listener.onEntered(avatar);
+        }
+        if (avatar == null) {
+            return;
+        }
+        avatar.settle(frame.getSettled());
+        if (frame.hasCorrection()) {
+            avatar.correct(frame.getCorrection());
+            listener.onCorrected(avatar, frame.getCorrection().getReason());
+        }
+    }
+
+    private void end(Disconnect cause) {
+        if (disconnect == null) {
+            disconnect = cause;
+            inbox.abandon(cause.detail());
+            if (avatar != null) {
+                avatar.holdStill();
+            }
+            replicas.clear();
+            listener.onDisconnected(cause);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.plesio.client;
+
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.protocol.wire.WorldInfo;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.Collection;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+
+/** The entities in view, by the handles that this connection knows them by. */
+final class Replicas {
+    private final FrameClock time;
+    private final Listener listener;
+    private final Int2ObjectMap<Replica> byHandle = new Int2ObjectOpenHashMap<>();
+    private final Long2ObjectMap<Replica> byId = new Long2ObjectOpenHashMap<>();
+    private final Collection<Replica> all = Collections.unmodifiableCollection(byId.values());
+
+    Replicas(FrameClock time, Listener listener) {
+        this.time = time;
+        this.listener = listener;
+    }
+
+    Collection<Replica> all() {
+        return all;
+    }
+
+    @Nullable
+    Replica find(long id) {
+        return byId.get(id);
+    }
+
+    void apply(ServerFrame frame, WorldInfo world, long frameTimeMs, long receivedNanos) {
+        for (int i = 0; i < frame.getLeavesCount(); i++) {
+            remove(frame.getLeaves(i));
+        }
+        MotionRecords.read(frame, frameTimeMs, (handle, motion) -> {
+            Replica replica = byHandle.get(handle);
+            if (replica != null) {
+                replica.follow(world.track(motion), world.rules(), receivedNanos);
+                listener.onMoved(replica);
+                return;
+            }
+            for (Wire.Arrival arrival : frame.getArrivalsList()) {
+                if (arrival.getHandle() == handle) {
+                    add(handle, new Replica(arrival.getId(), time, world.track(motion), receivedNanos));
+                }
+            }
+        });
+    }
+
+    void clear() {
+        for (int handle : byHandle.keySet().toIntArray()) {
+            remove(handle);
+        }
+    }
+
+    private void add(int handle, Replica replica) {
+        byHandle.put(handle, replica);
+        byId.put(replica.id(), replica);
+        listener.onAppeared(replica);
+    }
+
+    private void remove(int handle) {
+        Replica replica = byHandle.remove(handle);
+        if (replica != null) {
+            byId.remove(replica.id());
+            listener.onVanished(replica);
+        }
+    }
+}

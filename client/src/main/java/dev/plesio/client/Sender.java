@@ -1,0 +1,105 @@
+package dev.plesio.client;
+
+import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Hop;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The sender's half of dead reckoning: the ghost that everyone else sees, and the moves that await a verdict. */
+final class Sender {
+    /** More than a server takes before it says goodbye, so this is reached only on a dead link. */
+    private static final int MAX_UNVERIFIED = 4_096;
+
+    private record Sent(long command, Motion motion) {}
+
+    private final WorldInfo world;
+    private final Transport transport;
+    private final Listener listener;
+    private final Consumer<String> abandon;
+    private final ArrayDeque<Sent> unverified = new ArrayDeque<>();
+    private final ClientFrame.Builder frame = ClientFrame.newBuilder();
+
+    private Track ghost;
+    private long lastCommand;
+    private long echo;
+
+    Sender(WorldInfo world, Wire.Entered entered, Transport transport, Listener listener, Consumer<String> abandon) {
+        this.world = world;
+        this.transport = transport;
+        this.listener = listener;
+        this.abandon = abandon;
+        this.ghost = world.track(Motions.read(entered.getMotion()));
+        this.lastCommand = entered.getSettled();
+        this.echo = entered.getCorrection();
+    }
+
+    Track ghost() {
+        return ghost;
+    }
+
+    /** Whether the ghost has strayed from the truth, a wall has come between them, or a heartbeat is due. */
+    boolean isDue(long nowMs, Vec3 truth) {
+        Vec3 led = ghost.positionAt(nowMs);
+        return led.distanceTo(truth) > world.rules().thresholdM()
+                || nowMs - ghost.motion().timeMs() >= world.rules().heartbeatMs()
+                || !isClear(led, truth);
+    }
+
+    /** Whether a motion may start at {@code truth} after this track. Half the allowance is left for clock error. */
+    boolean canHop(Track track, long nowMs, Vec3 truth) {
+        Vec3 led = track.positionAt(nowMs);
+        return led.groundDistanceTo(truth) <= world.rules().allowanceM() / 2
+                && Math.abs(led.z() - truth.z()) <= world.rules().climbAllowanceM() / 2
+                && isClear(led, truth);
+    }
+
+    /** Makes a motion the ghost's, and adds it to the next frame. */
+    void add(Motion exact) {
+        Motion motion = exact.rounded();
+        ghost = world.track(motion);
+        lastCommand++;
+        if (unverified.size() >= MAX_UNVERIFIED) {
+            abandon.accept(MAX_UNVERIFIED + " moves had no verdict from the server");
+            return;
+        }
+        unverified.add(new Sent(lastCommand, motion));
+        frame.addCommands(Wire.Command.newBuilder()
+                .setNumber(lastCommand)
+                .setMove(Wire.Move.newBuilder().setMotion(Motions.write(motion)).setEcho(echo)));
+        listener.onSent(lastCommand, motion);
+    }
+
+    void flush() {
+        transport.send(frame.build().toByteArray());
+        frame.clear();
+    }
+
+    void settle(long command) {
+        while (!unverified.isEmpty() && unverified.getFirst().command <= command) {
+            unverified.removeFirst();
+        }
+    }
+
+    /** Every move sent so far was either accepted before the refused one, or built on it and void. */
+    void correct(Wire.Correction correction) {
+        unverified.clear();
+        echo = correction.getNumber();
+        ghost = world.track(Motions.read(correction.getMotion()));
+    }
+
+    List<Motion> unverified() {
+        return unverified.stream().map(Sent::motion).toList();
+    }
+
+    private boolean isClear(Vec3 led, Vec3 truth) {
+        return Hop.isClear(led, Centimetres.roundPosition(truth), world.rules(), world.terrain());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.plesio.client.net;
+
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.URI;
+import java.util.concurrent.TimeUnit;
+
+/** The threads that carry WebSockets. One is enough for a game, and a few for thousands of bots. */
+public final class Network implements AutoCloseable {
+    private final EventLoopGroup loops;
+
+    public Network() {
+        this(1);
+    }
+
+    public Network(int threads) {
+        loops = new MultiThreadIoEventLoopGroup(
+                threads,
+                new DefaultThreadFactory("plesio-client", true),
+                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    }
+
+    /**
+     * A transport to an address such as {@code ws://127.0.0.1:7777/play}. It connects when a client opens it.
+     *
+     * @throws IllegalArgumentException if the address is not a {@code ws://} URL with a host
+     */
+    public WebSocket webSocket(URI url) {
+        if (!"ws".equalsIgnoreCase(url.getScheme()) || url.getHost() == null || url.getPort() > 65_535) {
+            throw new IllegalArgumentException("expected an address like ws://127.0.0.1:7777/play, but got " + url);
+        }
+        return new WebSocket(url, loops.next());
+    }
+
+    /** Closes every socket, and stops the threads. */
+    @Override
+    public void close() {
+        loops.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.plesio.client.net;
+
+import dev.plesio.client.Transport;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.http.HttpClientCodec;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import java.net.URI;
+import java.util.Objects;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** One WebSocket to a server. Made by a {@link Network}. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is reported.
+public final class WebSocket implements Transport {
+    /** The largest frame is the one with the terrain. */
+    private static final int MAX_FRAME_BYTES = 20 << 20;
+
+    private static final int MAX_HANDSHAKE_BYTES = 8 << 10;
+    private static final int CONNECT_TIMEOUT_MS = 15_000;
+
+    private final URI url;
+    private final EventLoop loop;
+    private volatile @Nullable Channel channel;
+
+    WebSocket(URI url, EventLoop loop) {
+        this.url = url;
+        this.loop = loop;
+    }
+
+    /** The thread that serves this socket. A bot that runs its frames here needs no thread of its own. */
+    public ScheduledExecutorService thread() {
+        return loop;
+    }
+
+    @Override
+    public void open(Events events) {
+        Reader reader = new Reader(events);
+        ChannelFuture connecting = new Bootstrap()
+                .group(loop)
+                .channel(Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class)
+                .option(ChannelOption.TCP_NODELAY, true)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MS)
+                .handler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel created) {
+                        created.pipeline()
+                                .addLast(new HttpClientCodec(), new HttpObjectAggregator(MAX_HANDSHAKE_BYTES))
+                                .addLast(new WebSocketClientProtocolHandler(protocol()))
+                                .addLast(new WebSocketFrameAggregator(MAX_FRAME_BYTES), reader);
+                    }
+                })
+                .connect(url.getHost(), url.getPort() < 0 ? 80 : url.getPort());
+        channel = connecting.channel();
+        connecting.addListener(result -> {
+            if (!result.isSuccess()) {
+                reader.report("cannot connect to " + url + ": " + describe(result.cause()));
+            }
+        });
+    }
+
+    @Override
+    public void send(byte[] frame) {
+        Channel open = channel;
+        if (open != null && open.isActive()) {
+            open.writeAndFlush(new BinaryWebSocketFrame(Unpooled.wrappedBuffer(frame)), open.voidPromise());
+        }
+    }
+
+    @Override
+    public void close() {
+        Channel open = channel;
+        if (open != null && open.isOpen()) {
+            open.close();
+        }
+    }
+
+    private WebSocketClientProtocolConfig protocol() {
+        return WebSocketClientProtocolConfig.newBuilder()
+                .webSocketUri(url)
+                .maxFramePayloadLength(MAX_FRAME_BYTES)
+                .handshakeTimeoutMillis(CONNECT_TIMEOUT_MS)
+                .generateOriginHeader(false)
+                .withUTF8Validator(false)
+                .forceCloseTimeoutMillis(1_000)
+                .build();
+    }
+
+    private static String describe(Throwable problem) {
+        return Objects.requireNonNullElse(
+                problem.getMessage(), problem.getClass().getSimpleName());
+    }
+
+    private final class Reader extends SimpleChannelInboundHandler<BinaryWebSocketFrame> {
+        private final Events events;
+        private boolean reported;
+
+        Reader(Events events) {
+            this.events = events;
+        }
+
+        @Override
+        public void userEventTriggered(ChannelHandlerContext context, Object event) {
+            if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_COMPLETE) {
+                events.opened();
+            } else if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_TIMEOUT) {
+                report(url + " did not answer the WebSocket handshake");
+            }
+        }
+
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, BinaryWebSocketFrame frame) {
+            if (!reported) {
+                events.received(ByteBufUtil.getBytes(frame.content()));
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
+            report("the connection to " + url + " failed: " + describe(problem));
+            context.close();
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            report("the connection to " + url + " was closed");
+        }
+
+        void report(String cause) {
+            if (!reported) {
+                reported = true;
+                events.closed(cause);
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * The client library. A game makes a {@link dev.plesio.client.Client}, calls its {@code update} once a frame, moves
+ * its {@link dev.plesio.client.Avatar} and draws the {@link dev.plesio.client.Replica}s. This package opens no socket
+ * and starts no thread; {@code net} does both.
+ */
+@NullMarked
+package dev.plesio.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,62 @@
+package dev.plesio.server.maps;
+
+/**
+ * What is left of the limits on one map and the files it names. Together they keep any input within a few seconds and
+ * a heap of 256 MB.
+ */
+final class Budget {
+    static final long MAX_BYTES = 64L << 20;
+    static final int MAX_VALUES = 1_000_000;
+    static final int MAX_DEPTH = 64;
+    static final int MAX_NAME_CHARS = 1024;
+    static final int MAX_POINTS = 1_000_000;
+    static final long MAX_CELLS = 8L * 4096 * 4096;
+    static final long MAX_FILL_STEPS = 100_000_000;
+
+    private long bytes;
+    private long values;
+    private long points;
+    private long cells;
+    private long fillSteps;
+
+    /** Whether the files are still within their size. A stream reports this itself, as it cannot throw our refusal. */
+    boolean admitsBytes(long count) {
+        bytes += count;
+        return bytes <= MAX_BYTES;
+    }
+
+    void spendValues(int count, Element at) throws MapException {
+        values += count;
+        if (values > MAX_VALUES) {
+            throw at.refuse("the map has over " + MAX_VALUES
+                    + " elements and attributes; use fewer objects, tile properties or chunks");
+        }
+    }
+
+    void spendPoints(int count, Element at) throws MapException {
+        points += count;
+        if (points > MAX_POINTS) {
+            throw at.refuse("the map's polygons have over " + MAX_POINTS + " points; simplify them");
+        }
+    }
+
+    void spendCells(long count, Element at) throws MapException {
+        cells += count;
+        if (cells > MAX_CELLS) {
+            throw at.refuse("the tile layers have over " + MAX_CELLS + " cells in all; merge or remove some");
+        }
+    }
+
+    void spendFillSteps(long count, Element at) throws MapException {
+        fillSteps += count;
+        if (fillSteps > MAX_FILL_STEPS) {
+            throw at.refuse("the collision objects are too many and too large; paint a collision layer instead");
+        }
+    }
+
+    static void checkDepth(int depth, Element at) throws MapException {
+        if (depth > MAX_DEPTH) {
+            throw at.refuse("this is nested over " + MAX_DEPTH + " levels deep; flatten the groups");
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dev.plesio.server.maps;
+
+/** A map that cannot be read. The message is for users: the file, the place in it, the cause and any fix. */
+public final class MapException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    MapException(String where, String problem) {
+        super(Printable.escape(where + ": " + problem));
+    }
+
+    MapException(String where, String problem, Exception cause) {
+        super(Printable.escape(where + ": " + problem), cause);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.plesio.server.maps;
+
+import java.util.List;
+
+/**
+ * How to read a map.
+ *
+ * @param tileSizeCm the side of a tile in the world
+ * @param firstTileWalkable whether a tileset's first tile marks open ground in a collision layer
+ * @param collisionLayers tile or object layers that block, besides {@code collision} and {@code collisions}, in any
+ *     letter case
+ */
+public record MapOptions(int tileSizeCm, boolean firstTileWalkable, List<String> collisionLayers) {
+    /** Tiles of 1 m, and the standard conventions alone. */
+    public static final MapOptions DEFAULTS = new MapOptions(100, false, List.of());
+
+    public MapOptions {
+        if (tileSizeCm < 1) {
+            throw new IllegalArgumentException("a tile must be at least 1 cm wide");
+        }
+        collisionLayers = List.copyOf(collisionLayers);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.plesio.server.maps;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** Reads a map file, whose format it tells from the content. */
+public final class MapReader {
+    private static final String BUILT_IN = "saltmere.tmx";
+
+    private MapReader() {}
+
+    /** Reads a map, with the tilesets and templates that it names. */
+    public static WorldMap read(Path file, MapOptions options) throws MapException {
+        Budget budget = new Budget();
+        try (SourceText text = SourceText.open(file, budget)) {
+            return read(text, options, budget);
+        } catch (IOException problem) {
+            throw new MapException(file.toString(), SourceText.explain(problem), problem);
+        }
+    }
+
+    /**
+     * The demo's map.
+     *
+     * @throws IllegalArgumentException if tiles of that size would make the world too large
+     */
+    public static WorldMap builtIn(MapOptions options) {
+        Budget budget = new Budget();
+        try (InputStream bytes = Objects.requireNonNull(MapReader.class.getResourceAsStream(BUILT_IN), BUILT_IN)) {
+            return read(new SourceText(Path.of(BUILT_IN), bytes, budget), options, budget);
+        } catch (MapException problem) {
+            throw new IllegalArgumentException(problem.getMessage(), problem);
+        } catch (IOException problem) {
+            throw new IllegalStateException("the built-in map is damaged", problem);
+        }
+    }
+
+    private static WorldMap read(SourceText text, MapOptions options, Budget budget) throws IOException, MapException {
+        if (text.syntax() == SourceText.Syntax.PLAIN) {
+            return MovingAiReader.read(text, options);
+        }
+        TiledFiles files = new TiledFiles(budget);
+        return new TiledMap(files.parse(text, "map"), files, options, budget).read("Tiled " + text.syntax());
+    }
+}

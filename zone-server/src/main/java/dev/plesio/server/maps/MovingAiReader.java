@@ -1,0 +1,126 @@
+package dev.plesio.server.maps;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a Moving AI grid: a header that ends with the line {@code map}, then one character for each tile. */
+final class MovingAiReader {
+    private static final String OPEN_GROUND = ".GS";
+    private static final Pattern HEADER = Pattern.compile("(type|width|height)\\s+(\\S+)");
+
+    private final SourceText text;
+    private final BufferedReader lines;
+    private int lineNumber;
+    private int width = -1;
+    private int height = -1;
+
+    private MovingAiReader(SourceText text) {
+        this.text = text;
+        this.lines = new BufferedReader(text);
+    }
+
+    static WorldMap read(SourceText text, MapOptions options) throws IOException, MapException {
+        MovingAiReader reader = new MovingAiReader(text);
+        TileArea area = reader.readHeader();
+        BitSet blocked = reader.readRows();
+        String file = text.file().toString();
+        List<String> warnings = new ArrayList<>();
+        if (blocked.isEmpty()) {
+            warnings.add("nothing blocks in this map: every tile is one of " + OPEN_GROUND);
+        }
+        return new WorldMap(
+                area.toTerrain(blocked, options, file),
+                List.of(),
+                warnings,
+                "Moving AI grid",
+                reader.width,
+                reader.height,
+                blocked.isEmpty() ? List.of() : List.of(Convention.MOVINGAI));
+    }
+
+    private TileArea readHeader() throws IOException, MapException {
+        String line = nextFilledLine();
+        if (line == null) {
+            throw new MapException(text.file().toString(), "the file is empty");
+        }
+        if (!HEADER.matcher(line.toLowerCase(Locale.ROOT)).matches()) {
+            throw new MapException(
+                    text.file().toString(), "not a map; expected Tiled XML, Tiled JSON or a Moving AI grid");
+        }
+        for (; line != null && !line.equalsIgnoreCase("map"); line = nextFilledLine()) {
+            Matcher entry = HEADER.matcher(line.toLowerCase(Locale.ROOT));
+            if (!entry.matches()) {
+                throw refuse("expected type, height, width or map, but found " + Printable.quote(line));
+            }
+            switch (entry.group(1)) {
+                case "width" -> width = size(entry);
+                case "height" -> height = size(entry);
+                default -> {}
+            }
+        }
+        if (line == null || width < 0 || height < 0) {
+            throw refuse("the header needs the lines \"height N\", \"width N\" and \"map\"");
+        }
+        TileArea area = new TileArea(0, 0, width, height);
+        area.checkSize(text.file().toString());
+        return area;
+    }
+
+    private int size(Matcher entry) throws MapException {
+        if (!entry.group(2).matches("[0-9]{1,9}")) {
+            throw refuse(entry.group(1) + " must be a number of tiles, not " + Printable.quote(entry.group(2)));
+        }
+        return Integer.parseInt(entry.group(2));
+    }
+
+    private BitSet readRows() throws IOException, MapException {
+        BitSet blocked = new BitSet();
+        for (int y = 0; y < height; y++) {
+            String row = nextLine();
+            while (row != null && row.isEmpty()) {
+                row = nextLine();
+            }
+            if (row == null) {
+                throw refuse("the file ends after " + y + " rows, but the header says height " + height);
+            }
+            if (row.length() < width || row.stripTrailing().length() > width) {
+                throw refuse("this row has " + row.length() + " tiles, but the header says width " + width);
+            }
+            for (int x = 0; x < width; x++) {
+                blocked.set(y * width + x, OPEN_GROUND.indexOf(row.charAt(x)) < 0);
+            }
+        }
+        if (nextFilledLine() != null) {
+            throw refuse("there are more rows than the header's height " + height);
+        }
+        return blocked;
+    }
+
+    private @Nullable String nextFilledLine() throws IOException {
+        String line = nextLine();
+        while (line != null && line.isBlank()) {
+            line = nextLine();
+        }
+        return line == null ? null : line.strip();
+    }
+
+    private @Nullable String nextLine() throws IOException {
+        text.endValue();
+        String line = lines.readLine();
+        if (line != null) {
+            lineNumber++;
+        }
+        return line;
+    }
+
+    private MapException refuse(String problem) {
+        return new MapException(text.file() + ", line " + lineNumber, problem);
+    }
+}

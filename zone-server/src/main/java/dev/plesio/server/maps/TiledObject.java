@@ -1,0 +1,106 @@
+package dev.plesio.server.maps;
+
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/** An object of a map or of a tile, which takes what it does not say itself from its template. */
+final class TiledObject {
+    private static final String[] SHAPES = {"ellipse", "polygon", "polyline", "point", "text"};
+
+    private final Element own;
+    private final Element inherited;
+    private final @Nullable Element template;
+
+    private TiledObject(Element own, Element inherited, @Nullable Element template) {
+        this.own = own;
+        this.inherited = inherited;
+        this.template = template;
+    }
+
+    static TiledObject of(Element object, TiledFiles files, Budget budget) throws MapException {
+        if (!object.has("template")) {
+            return new TiledObject(object, object, null);
+        }
+        Element template = files.follow(object, "template", "template");
+        Element inherited = template.child("object");
+        if (inherited == null) {
+            throw template.refuse("this template has no object");
+        }
+        // Every use searches the template again.
+        budget.spendValues((template.children().size() + inherited.children().size()) / 16, object);
+        return new TiledObject(object, inherited, template);
+    }
+
+    Element element() {
+        return own;
+    }
+
+    String name() {
+        return giverOf("name").text("name");
+    }
+
+    String className() {
+        return own.className().isEmpty() ? inherited.className() : own.className();
+    }
+
+    double number(String name, double absent) throws MapException {
+        return giverOf(name).number(name, absent);
+    }
+
+    /** The global id of the tile that the object shows, or 0. */
+    int gid() throws MapException {
+        return (int) ((long) number("gid", 0) & Tilesets.ID_BITS);
+    }
+
+    /** The map or template whose tilesets the global id counts in. */
+    Element gidOwner(Element map) {
+        return own.has("gid") || template == null ? map : template;
+    }
+
+    /** The shape in pixels from the object's position, before rotation. */
+    Outline outline(Budget budget) throws MapException {
+        Element shape = shapeOf(own);
+        shape = shape == null ? shapeOf(inherited) : shape;
+        double width = number("width", 0);
+        double height = number("height", 0);
+        if (shape == null) {
+            return Outline.rectangle(0, 0, width, height);
+        }
+        return switch (shape.tag()) {
+            case "ellipse" -> new Outline.Ellipse(width / 2, height / 2, width / 2, 0, 0, height / 2);
+            case "polygon" -> new Outline.Polygon(points(shape, budget), true);
+            case "polyline" -> new Outline.Polygon(points(shape, budget), false);
+            case "text" -> new Outline.Polygon(new double[] {0, 0, width, 0, width, height, 0, height}, false);
+            default -> new Outline.Polygon(new double[] {0, 0}, false);
+        };
+    }
+
+    private Element giverOf(String attribute) {
+        return own.has(attribute) ? own : inherited;
+    }
+
+    private static @Nullable Element shapeOf(Element object) {
+        for (String tag : SHAPES) {
+            Element shape = object.child(tag);
+            if (shape != null) {
+                return shape;
+            }
+        }
+        return null;
+    }
+
+    private double[] points(Element shape, Budget budget) throws MapException {
+        StringTokenizer numbers = new StringTokenizer(shape.text("points"), ", \t\r\n");
+        int count = numbers.countTokens();
+        if (count % 2 != 0) {
+            throw shape.refuse("points must be pairs, as in \"0,0 16,0 16,16\"");
+        }
+        // A template's text is parsed again for each object that uses it, so padding counts as well.
+        budget.spendPoints(Math.max(count / 2, shape.text("points").length() / 64), own);
+        double[] points = new double[Math.max(count, 2)];
+        for (int i = 0; i < count; i++) {
+            points[i] = shape.parseNumber("a point", numbers.nextToken());
+        }
+        return points;
+    }
+}

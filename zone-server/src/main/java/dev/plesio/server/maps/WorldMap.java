@@ -1,0 +1,52 @@
+package dev.plesio.server.maps;
+
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Tile;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A map as the server sees it.
+ *
+ * @param warnings what is likely a mistake in the map or the settings, written for users
+ * @param format the kind of file, written for users
+ * @param width the header's width in tiles, which an infinite map's terrain need not match
+ * @param height the header's height in tiles, likewise
+ * @param conventions those that block at least one tile
+ */
+public record WorldMap(
+        Terrain terrain,
+        List<Place> places,
+        List<String> warnings,
+        String format,
+        int width,
+        int height,
+        List<Convention> conventions) {
+
+    public WorldMap {
+        places = List.copyOf(places);
+        warnings = List.copyOf(warnings);
+        conventions = List.copyOf(conventions);
+    }
+
+    /** The centres, in metres, of the spawn points that lie on open ground. */
+    public List<Vec3> spawnPoints() {
+        return places.stream()
+                .filter(Place::isSpawn)
+                .map(Place::centre)
+                .filter(terrain::isOpen)
+                .toList();
+    }
+
+    public int blockedCount() {
+        return terrain.blockedBits().cardinality();
+    }
+
+    /** The blocked tiles, sorted by y and then x. */
+    public Stream<Tile> blockedTiles() {
+        return terrain.blockedBits().stream()
+                .mapToObj(bit ->
+                        new Tile(terrain.minX() + bit % terrain.width(), terrain.minY() + bit / terrain.width()));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.plesio.server.maps;
+
+import java.io.IOException;
+import java.util.Objects;
+import javax.xml.XMLConstants;
+import javax.xml.stream.Location;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+
+/** Parses a TMX, TSX or TX file into elements. A DOCTYPE is accepted, and nothing in it is read or fetched. */
+final class XmlTree {
+    private final SourceText text;
+    private final XMLStreamReader xml;
+    private final Budget budget;
+
+    private XmlTree(SourceText text, XMLStreamReader xml, Budget budget) {
+        this.text = text;
+        this.xml = xml;
+        this.budget = budget;
+    }
+
+    static Element parse(SourceText text, Budget budget) throws IOException, MapException {
+        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+        factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
+        factory.setProperty(XMLInputFactory.IS_NAMESPACE_AWARE, false);
+        // Tile data then arrives in small pieces, and is never in memory as characters.
+        factory.setProperty(XMLInputFactory.IS_COALESCING, false);
+        try {
+            Element document = new Element("document", text.file(), 1);
+            new XmlTree(text, factory.createXMLStreamReader(text), budget).readContent(document, 0);
+            return document.children().get(0);
+        } catch (XMLStreamException problem) {
+            if (problem.getNestedException() instanceof IOException failure) {
+                throw failure;
+            }
+            Location at = problem.getLocation();
+            String message = Objects.requireNonNullElse(problem.getMessage(), "");
+            throw new MapException(
+                    text.file() + (at == null || at.getLineNumber() < 1 ? "" : ", line " + at.getLineNumber()),
+                    "broken XML: " + message.replaceFirst("(?s)^ParseError.*?Message: ", ""),
+                    problem);
+        }
+    }
+
+    private void readContent(Element parent, int depth) throws XMLStreamException, MapException {
+        Budget.checkDepth(depth, parent);
+        boolean holdsCells = parent.tag().equals("data") || parent.tag().equals("chunk");
+        while (true) {
+            text.endValue();
+            switch (xml.next()) {
+                case XMLStreamConstants.START_ELEMENT -> {
+                    if (holdsCells && xml.getLocalName().equals("tile")) {
+                        readCell(parent, depth);
+                    } else {
+                        readChild(parent, depth);
+                    }
+                }
+                case XMLStreamConstants.CHARACTERS, XMLStreamConstants.CDATA -> {
+                    if (holdsCells) {
+                        parent.cells().append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+                    }
+                }
+                case XMLStreamConstants.END_ELEMENT, XMLStreamConstants.END_DOCUMENT -> {
+                    return;
+                }
+                default -> budget.spendValues(1, parent);
+            }
+        }
+    }
+
+    private void readCell(Element data, int depth) throws XMLStreamException, MapException {
+        String gid = xml.getAttributeValue(null, "gid");
+        budget.spendValues(xml.getAttributeCount() - (gid == null ? 0 : 1), data);
+        data.cells().appendCell(gid == null ? "0" : gid);
+        readContent(data, depth + 1);
+    }
+
+    private void readChild(Element parent, int depth) throws XMLStreamException, MapException {
+        Element child =
+                new Element(xml.getLocalName(), text.file(), xml.getLocation().getLineNumber());
+        budget.spendValues(1 + xml.getAttributeCount(), child);
+        for (int i = 0; i < xml.getAttributeCount(); i++) {
+            child.put(xml.getAttributeLocalName(i), xml.getAttributeValue(i));
+        }
+        parent.add(child);
+        readContent(child, depth + 1);
+    }
+}

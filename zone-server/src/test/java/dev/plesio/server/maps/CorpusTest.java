@@ -1,0 +1,54 @@
+package dev.plesio.server.maps;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Maps from real games, in the folder that PLESIO_CORPUS names. Their licences keep them out of this repository. */
+class CorpusTest {
+    @TestFactory
+    Stream<DynamicTest> everyMapGivesItsExpectedBlockedTiles() throws IOException {
+        Path corpus = corpus();
+        return rows(corpus.resolve("maps.tsv"), "\t").stream()
+                .map(row -> dynamicTest(row[0], () -> {
+                    MapOptions options = new MapOptions(100, row[1].contains("--first-tile-walkable"), List.of());
+                    WorldMap map = MapReader.read(corpus.resolve(row[0]), options);
+
+                    assertThat(map.conventions().stream().map(Convention::label))
+                            .containsExactlyInAnyOrder(row[2].equals("none") ? new String[0] : row[2].split("\\+"));
+                    assertThat(map.width() + " x " + map.height()).isEqualTo(row[3] + " x " + row[4]);
+                    assertThat(map.blockedCount()).isEqualTo(Integer.parseInt(row[5]));
+                    assertThat(crcOfBlockedTiles(map)).isEqualTo(row[6]);
+                }));
+    }
+
+    private static String crcOfBlockedTiles(WorldMap map) {
+        CRC32 crc = new CRC32();
+        map.blockedTiles().forEach(tile -> crc.update((tile.x() + "," + tile.y() + "\n").getBytes(US_ASCII)));
+        return String.format("%08x", crc.getValue());
+    }
+
+    private static List<String[]> rows(Path table, String separator) throws IOException {
+        return Files.readAllLines(table).stream()
+                .skip(1)
+                .filter(line -> !line.isBlank())
+                .map(line -> line.split(separator))
+                .toList();
+    }
+
+    private static Path corpus() {
+        String folder = System.getenv("PLESIO_CORPUS");
+        assumeTrue(folder != null && !folder.isBlank(), "PLESIO_CORPUS is not set");
+        return Path.of(folder);
+    }
+}

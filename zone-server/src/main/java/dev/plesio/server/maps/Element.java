@@ -79,7 +79,7 @@ final class Element {
 
     void put(String name, String value) {
         String kept = KEPT.get(name);
-        if (kept != null) {
+        if (kept != null && !value.isEmpty() && !has(name)) {
             boolean cut = value.length() > Budget.MAX_NAME_CHARS && !name.equals("points");
             attributes.add(kept);
             attributes.add(cut ? value.substring(0, Budget.MAX_NAME_CHARS) : value);

@@ -1,6 +1,6 @@
 package dev.plesio.server.maps;
 
-/** A map that cannot be read. The message is for users: the file, the place in it, the cause and any fix. */
+/** A map that cannot be read or drawn. The message is for users: the file, the place in it, the cause and any fix. */
 public final class MapException extends Exception {
     private static final long serialVersionUID = 1;
 

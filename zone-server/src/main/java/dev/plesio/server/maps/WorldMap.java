@@ -32,11 +32,11 @@ public record WorldMap(
 
     /** The centres, in metres, of the spawn points that lie on open ground. */
     public List<Vec3> spawnPoints() {
-        return places.stream()
-                .filter(Place::isSpawn)
-                .map(Place::centre)
-                .filter(terrain::isOpen)
-                .toList();
+        return places.stream().filter(this::isSpawnPoint).map(Place::centre).toList();
+    }
+
+    public boolean isSpawnPoint(Place place) {
+        return place.isSpawn() && terrain.isOpen(place.centre());
     }
 
     public int blockedCount() {

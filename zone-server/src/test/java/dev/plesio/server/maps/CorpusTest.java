@@ -2,9 +2,13 @@ package dev.plesio.server.maps;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Route;
+import dev.plesio.protocol.terrain.Tile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +17,8 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Maps from real games, in the folder that PLESIO_CORPUS names. Their licences keep them out of this repository. */
 class CorpusTest {
@@ -30,6 +36,31 @@ class CorpusTest {
                     assertThat(map.blockedCount()).isEqualTo(Integer.parseInt(row[5]));
                     assertThat(crcOfBlockedTiles(map)).isEqualTo(row[6]);
                 }));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"den520d", "Archipelago", "AR0011SR"})
+    void routesHaveTheLengthsOfTheScenarios(String name) throws IOException, MapException {
+        Path grids = corpus().resolve("movingai");
+        Pathfinder pathfinder = new Pathfinder(MapReader.read(grids.resolve(name + ".map"), MapOptions.DEFAULTS)
+                .terrain());
+        List<String[]> scenarios = rows(grids.resolve(name + ".map.scen"), "\\s+");
+
+        assertThat(scenarios).isNotEmpty();
+        for (int i = 0; i < scenarios.size(); i += Integer.getInteger("plesio.scenario-stride", 20)) {
+            String[] row = scenarios.get(i);
+            double expected = Double.parseDouble(row[8]);
+            Route route =
+                    pathfinder.route(tile(row[4], row[5]), tile(row[6], row[7])).orElseThrow();
+
+            // The files give two decimals, or six digits without their trailing zeros.
+            double tolerance = name.equals("AR0011SR") ? 0.0051 : 1e-5 * Math.max(1, expected);
+            assertThat(route.length()).as(String.join(" ", row)).isCloseTo(expected, within(tolerance));
+        }
+    }
+
+    private static Tile tile(String x, String y) {
+        return new Tile(Integer.parseInt(x), Integer.parseInt(y));
     }
 
     private static String crcOfBlockedTiles(WorldMap map) {

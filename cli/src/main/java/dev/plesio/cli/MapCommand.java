@@ -1,0 +1,304 @@
+package dev.plesio.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Route;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Tile;
+import dev.plesio.server.maps.Convention;
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.MapOptions;
+import dev.plesio.server.maps.MapPicture;
+import dev.plesio.server.maps.MapReader;
+import dev.plesio.server.maps.Place;
+import dev.plesio.server.maps.Printable;
+import dev.plesio.server.maps.WorldMap;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code plesio map}: says how the server reads a map. */
+@Command(
+        name = "map",
+        description = "Says how the server reads a map: its size, what blocks, and its places.",
+        sortOptions = false,
+        footer = {
+            "%nExamples:",
+            "  plesio map town.tmx --route 3,4:40,12 --png town.png",
+            "  plesio map town.tmx --set 'world.collision-layers=[walls,water]' --blocked"
+        })
+final class MapCommand implements Callable<Integer> {
+    private static final Pattern ROUTE = Pattern.compile("(-?\\d{1,9}),(-?\\d{1,9}):(-?\\d{1,9}),(-?\\d{1,9})");
+
+    /** ASCII only, so that no text from a map can steer a terminal. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .build();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "A Tiled map (XML or JSON) or a Moving AI grid. Without it, the demo's map.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--blocked", description = "Print only the blocked tiles, as x,y, sorted by y and then x.")
+    boolean blocked;
+
+    @Option(
+            names = "--route",
+            paramLabel = "X,Y:X,Y",
+            description = "Find the shortest way between two tiles: eight directions, no cutting of corners.")
+    @Nullable
+    String ends;
+
+    @Option(names = "--png", paramLabel = "FILE", description = "Draw the walls, the places and any route.")
+    @Nullable
+    Path png;
+
+    @Option(
+            names = "--first-tile-walkable",
+            description = "In a collision layer, a tileset's first tile marks open ground.")
+    boolean firstTileWalkable;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "Change world.collision-layers, world.first-tile-walkable or world.tile-size (metres).")
+    List<String> settings = new ArrayList<>();
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
+    @Override
+    public Integer call() throws IOException {
+        PrintWriter out = spec.commandLine().getOut();
+        PrintWriter err = spec.commandLine().getErr();
+        WorldMap map = read(options());
+        map.warnings().forEach(warning -> err.println("plesio: warning: " + warning));
+        Route route = ends == null ? null : findRoute(map.terrain(), ends).orElse(null);
+        if (png != null) {
+            draw(map, route, png);
+        }
+        if (json) {
+            printJson(map, route, out);
+        } else if (blocked) {
+            map.blockedTiles().forEach(tile -> out.print(show(tile) + "\n"));
+            printRoute(route, err);
+        } else {
+            printSummary(map, out);
+            printRoute(route, out);
+        }
+        out.flush();
+        if (ends != null && route == null) {
+            err.println("plesio: there is no route " + Printable.escape(ends) + ": walls part the two tiles");
+            return Main.FAILED;
+        }
+        return 0;
+    }
+
+    private MapOptions options() {
+        Config config = ConfigFactory.parseString("world {tile-size=1, first-tile-walkable=no, collision-layers=[]}");
+        try {
+            for (String setting : settings) {
+                if (!setting.matches("(?s)world\\.(collision-layers|first-tile-walkable|tile-size) *=.*")) {
+                    throw new BadInput("--set takes world.collision-layers=[a,b], world.first-tile-walkable=true or"
+                            + " world.tile-size=METRES here, not " + Printable.escape(setting));
+                }
+                config = ConfigFactory.parseString(setting).withFallback(config);
+            }
+            double tileSizeCm = config.getDouble("world.tile-size") * 100;
+            if (!(tileSizeCm >= 1 && tileSizeCm <= 100_000) || Math.abs(tileSizeCm - Math.rint(tileSizeCm)) > 1e-6) {
+                throw new BadInput("world.tile-size must be from 0.01 to 1000 metres, in whole centimetres");
+            }
+            return new MapOptions(
+                    (int) Math.round(tileSizeCm),
+                    firstTileWalkable || config.getBoolean("world.first-tile-walkable"),
+                    config.getStringList("world.collision-layers"));
+        } catch (ConfigException problem) {
+            throw new BadInput("--set: " + String.valueOf(problem.getMessage()).replaceFirst("^String: \\d+: ", ""));
+        }
+    }
+
+    private WorldMap read(MapOptions options) {
+        try {
+            return file == null ? MapReader.builtIn(options) : MapReader.read(file, options);
+        } catch (MapException problem) {
+            throw new BadInput(problem);
+        }
+    }
+
+    private static Optional<Route> findRoute(Terrain terrain, String ends) {
+        Matcher numbers = ROUTE.matcher(ends.replace(" ", ""));
+        if (!numbers.matches()) {
+            throw new BadInput("--route takes two tiles, as in 3,4:40,12, not " + Printable.escape(ends));
+        }
+        Tile from = openTile(terrain, "start", numbers.group(1), numbers.group(2));
+        Tile to = openTile(terrain, "end", numbers.group(3), numbers.group(4));
+        return new Pathfinder(terrain).route(from, to);
+    }
+
+    private static Tile openTile(Terrain terrain, String role, String x, String y) {
+        Tile tile = new Tile(Integer.parseInt(x), Integer.parseInt(y));
+        if (!terrain.contains(terrain.centreOf(tile))) {
+            throw new BadInput(
+                    "the route's " + role + " " + show(tile) + " is off the map, whose tiles are " + span(terrain));
+        }
+        if (terrain.isBlocked(tile.x(), tile.y())) {
+            throw new BadInput("the route's " + role + " " + show(tile) + " is a blocked tile");
+        }
+        return tile;
+    }
+
+    private static void draw(WorldMap map, @Nullable Route route, Path png) {
+        try {
+            MapPicture.write(map, route == null ? List.of() : route.tiles(), png);
+        } catch (MapException problem) {
+            throw new BadInput(problem);
+        }
+    }
+
+    private void printSummary(WorldMap map, PrintWriter out) {
+        Terrain terrain = map.terrain();
+        double blockedShare = map.blockedCount() / ((double) terrain.width() * terrain.height());
+        String name = file == null ? "the demo's map" : Printable.escape(file.toString());
+        out.println("Map          " + name + " (" + map.format() + ")");
+        out.println("Size         " + map.width() + " x " + map.height() + " tiles of "
+                + rounded(terrain.tileSizeM(), 2) + " m");
+        out.println("Tiles        " + span(terrain));
+        out.println("Blocked      " + map.blockedCount() + " tiles (" + rounded(blockedShare * 100, 1) + "%)");
+        out.println("Conventions  " + (map.conventions().isEmpty() ? "none" : String.join(", ", conventions(map))));
+        out.println("Places       " + map.places().size() + " (spawn points: "
+                + map.spawnPoints().size() + ")");
+        for (Place place : map.places()) {
+            out.println("  " + describe(place, terrain));
+        }
+    }
+
+    private static String describe(Place place, Terrain terrain) {
+        String name = place.name().isBlank() ? "(no name)" : place.name();
+        String type = place.type().isEmpty() ? "" : " [" + place.type() + "]";
+        String extent = place.widthM() == 0 && place.heightM() == 0
+                ? ""
+                : ", " + rounded(place.widthM(), 2) + " x " + rounded(place.heightM(), 2) + " m";
+        return Printable.escape(name + type) + " at tile " + show(terrain.tileOf(place.centre())) + extent;
+    }
+
+    private static void printRoute(@Nullable Route route, PrintWriter out) {
+        if (route != null) {
+            out.println("Route        " + rounded(route.length(), 5) + " tiles long, in "
+                    + (route.tiles().size() - 1) + " steps");
+        }
+    }
+
+    private void printJson(WorldMap map, @Nullable Route route, PrintWriter out) throws IOException {
+        try (JsonGenerator report = JSON.createGenerator(out)) {
+            report.writeStartObject();
+            report.writeStringField("format", map.format());
+            report.writeNumberField("width", map.width());
+            report.writeNumberField("height", map.height());
+            writeBounds(map.terrain(), report);
+            report.writeNumberField("tile_size_m", map.terrain().tileSizeM());
+            report.writeNumberField("blocked_tiles", map.blockedCount());
+            writeTexts("conventions", conventions(map), report);
+            writePlaces(map, report);
+            writeTexts("warnings", map.warnings(), report);
+            if (route != null) {
+                report.writeNumberField("route_length", route.length());
+                writeTiles("route", route.tiles().iterator(), report);
+            } else if (ends != null) {
+                report.writeNullField("route_length");
+            }
+            if (blocked) {
+                writeTiles("blocked", map.blockedTiles().iterator(), report);
+            }
+            report.writeEndObject();
+        }
+        out.println();
+    }
+
+    private static void writeBounds(Terrain terrain, JsonGenerator report) throws IOException {
+        report.writeObjectFieldStart("bounds");
+        report.writeNumberField("x", terrain.minX());
+        report.writeNumberField("y", terrain.minY());
+        report.writeNumberField("width", terrain.width());
+        report.writeNumberField("height", terrain.height());
+        report.writeEndObject();
+    }
+
+    private static void writePlaces(WorldMap map, JsonGenerator report) throws IOException {
+        report.writeArrayFieldStart("places");
+        for (Place place : map.places()) {
+            report.writeStartObject();
+            report.writeStringField("name", place.name());
+            report.writeStringField("type", place.type());
+            report.writeNumberField("x_m", place.centre().x());
+            report.writeNumberField("y_m", place.centre().y());
+            report.writeNumberField("width_m", place.widthM());
+            report.writeNumberField("height_m", place.heightM());
+            report.writeBooleanField("spawn", map.isSpawnPoint(place));
+            report.writeEndObject();
+        }
+        report.writeEndArray();
+    }
+
+    private static void writeTexts(String key, List<String> texts, JsonGenerator report) throws IOException {
+        report.writeFieldName(key);
+        report.writeArray(texts.toArray(String[]::new), 0, texts.size());
+    }
+
+    private static void writeTiles(String key, Iterator<Tile> tiles, JsonGenerator report) throws IOException {
+        report.writeArrayFieldStart(key);
+        while (tiles.hasNext()) {
+            Tile tile = tiles.next();
+            report.writeArray(new int[] {tile.x(), tile.y()}, 0, 2);
+        }
+        report.writeEndArray();
+    }
+
+    private static List<String> conventions(WorldMap map) {
+        return map.conventions().stream().map(Convention::label).toList();
+    }
+
+    private static String span(Terrain terrain) {
+        Tile last = new Tile(terrain.minX() + terrain.width() - 1, terrain.minY() + terrain.height() - 1);
+        return show(new Tile(terrain.minX(), terrain.minY())) + " to " + show(last);
+    }
+
+    private static String show(Tile tile) {
+        return tile.x() + "," + tile.y();
+    }
+
+    private static String rounded(double value, int decimals) {
+        return BigDecimal.valueOf(value)
+                .setScale(decimals, RoundingMode.HALF_UP)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

@@ -1,0 +1,166 @@
+package dev.plesio.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MapCommandTest {
+    private static final String MAP = """
+            {"type": "map", "infinite": true, "width": 8, "height": 8, "tilewidth": 10, "tileheight": 10,
+             "tilesets": [{"firstgid": 1}],
+             "layers": [
+              {"type": "tilelayer", "name": "collision", "chunks": [{"x": -2, "y": -1, "width": 3, "height": 3,
+               "data": [0, 1, 0,  0, 2, 0,  0, 0, 0]}]},
+              {"type": "tilelayer", "name": "Deep water", "chunks": [{"x": -1, "y": 1, "width": 1, "height": 1,
+               "data": [2]}]},
+              {"type": "objectgroup", "objects": [{"name": "Gate\\u001b[2J", "type": "spawn", "x": 5, "y": 15}]}]}
+            """;
+
+    private record Run(int status, String out, String err) {
+        JsonNode json() throws IOException {
+            return new ObjectMapper()
+                    .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(out);
+        }
+    }
+
+    @TempDir
+    Path folder;
+
+    private String file;
+
+    @BeforeEach
+    void saveMap() throws IOException {
+        file = Files.writeString(folder.resolve("pass.tmj"), MAP).toString();
+    }
+
+    @Test
+    void summaryGivesSizeConventionsAndPlacesAsPlainText() {
+        Run run = map(file);
+
+        assertThat(run.status).isZero();
+        assertThat(run.out)
+                .contains(
+                        "8 x 8 tiles",
+                        "-2,-1 to 0,1",
+                        "2 tiles (22.2%)",
+                        "Conventions  layer",
+                        "Gate\\u001b[2J [spawn] at tile 0,1")
+                .doesNotContain("\033");
+    }
+
+    @Test
+    void withoutAFileItDescribesTheDemosMap() {
+        assertThat(map().out).contains("512 x 512", "Saltmere [town]");
+    }
+
+    @Test
+    void blockedPrintsNothingButTheTiles() {
+        assertThat(map(file, "--blocked", "--route", "-2,-1:0,-1").out).isEqualTo("-1,-1\n-1,0\n");
+        assertThat(map(file, "--blocked", "--first-tile-walkable").out).isEqualTo("-1,0\n");
+    }
+
+    @Test
+    void jsonIsOneObjectWithAllThatWasAskedFor() throws IOException {
+        JsonNode report =
+                map(file, "--json", "--blocked", "--set", "world.tile-size=0.5").json();
+
+        assertThat(Stream.of("width", "height", "blocked_tiles", "conventions", "blocked", "warnings")
+                        .map(key -> report.get(key).toString()))
+                .containsExactly("8", "8", "2", "[\"layer\"]", "[[-1,-1],[-1,0]]", "[]");
+        assertThat(report.at("/places/0/y_m").asDouble()).isEqualTo(0.75);
+        assertThat(report.at("/places/0/spawn").asBoolean()).isTrue();
+        assertThat(report.has("route_length")).isFalse();
+    }
+
+    @Test
+    void routeGoesAroundCornersAndTakesNegativeTiles() throws IOException {
+        JsonNode report = map(file, "--json", "--route", "-2,-1:0,-1").json();
+
+        assertThat(report.get("route_length").asDouble()).isCloseTo(6, within(1e-9));
+        assertThat(map(file, "--route", "-2,-1:0,-1").out).contains("6 tiles long");
+    }
+
+    @Test
+    void noRouteFailsWithANullLength() throws IOException {
+        Run run = map(file, "--json", "--route", "-2,-1:0,-1", "--set", "world.collision-layers=[deep water]");
+
+        assertThat(run.status).isEqualTo(1);
+        assertThat(run.json().get("route_length").isNull()).isTrue();
+        assertThat(run.err).contains("no route");
+    }
+
+    @Test
+    void warningsGoToStandardError() {
+        Run run = map(file, "--blocked", "--set", "world.collision-layers=[lava]");
+
+        assertThat(run.status).isZero();
+        assertThat(run.err).contains("warning", "\"lava\"");
+        assertThat(run.out).doesNotContain("lava");
+    }
+
+    @Test
+    void pictureTellsWallsGroundRouteAndSpawnApart() throws IOException {
+        Path png = folder.resolve("pass.png");
+        map(file, "--png", png.toString(), "--route", "-2,-1:-2,1");
+
+        BufferedImage image = ImageIO.read(png.toFile());
+        assertThat(image.getWidth()).isEqualTo(3 * 32);
+        assertThat(List.of(image.getRGB(16, 16), image.getRGB(48, 16), image.getRGB(80, 16), image.getRGB(80, 80)))
+                .doesNotHaveDuplicates();
+        assertThat(image.getRGB(48, 48)).isEqualTo(image.getRGB(48, 16));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --route | -1,0:0,0                 | start -1,0 is a blocked tile
+            --route | 0,0:1,0                  | end 1,0 is off the map
+            --route | 0,0                      | --route takes two tiles
+            --set   | world.colision-layers=[] | --set takes
+            --set   | world.collision-layers=a | LIST
+            --set   | world.tile-size=0        | world.tile-size must be
+            --png   | no/such/folder.png       | cannot write the picture
+            """)
+    void badInputGetsStatusTwoAndItsCause(String option, String value, String cause) {
+        Run run = map(file, "--json", option, value);
+
+        assertThat(run.status).isEqualTo(2);
+        assertThat(run.err).contains(cause).hasLineCount(1);
+        assertThat(run.out).isEmpty();
+    }
+
+    @Test
+    void missingMapIsNamed() {
+        Run run = map(folder.resolve("gone.tmx").toString());
+
+        assertThat(run.status).isEqualTo(2);
+        assertThat(run.err).contains("gone.tmx: no such file");
+    }
+
+    private static Run map(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = Main.commandLine()
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(Stream.concat(Stream.of("map"), Stream.of(arguments)).toArray(String[]::new));
+        return new Run(status, out.toString(), err.toString());
+    }
+}

@@ -1,0 +1,177 @@
+package dev.plesio.server.maps;
+
+import static dev.plesio.server.maps.Sketches.TILESET;
+import static dev.plesio.server.maps.Sketches.drawing;
+import static dev.plesio.server.maps.Sketches.layer;
+import static dev.plesio.server.maps.Sketches.objects;
+import static dev.plesio.server.maps.Sketches.tmx;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CollisionTest {
+    private static final String TOP_ROW = "1,2,3,4, 0,0,0,0, 0,0,0,0";
+
+    private Sketches sketches;
+
+    @BeforeEach
+    void useFolder(@TempDir Path folder) {
+        sketches = new Sketches(folder);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"collision,4", "Collisions,4", "COLLISION,4", "house-collisions,0"})
+    void layerBlocksByItsExactNameEvenHiddenInAGroup(String name, int blocked) throws Exception {
+        WorldMap map = sketches.read(tmx("<group visible='0'><group>" + layer(name, TOP_ROW) + "</group></group>"));
+
+        assertThat(map.blockedCount()).isEqualTo(blocked);
+    }
+
+    @Test
+    void firstTileOfEachTilesetCanBeWalkable() throws Exception {
+        Path file = sketches.save("map", tmx(TILESET + "<tileset firstgid='3'/>" + layer("collision", TOP_ROW)));
+
+        assertThat(drawing(MapReader.read(file, new MapOptions(100, true, List.of()))))
+                .startsWith(".#.# ");
+    }
+
+    @Test
+    void tileBlocksOnlyWhenCollidesIsTrue() throws Exception {
+        String tile = "<tile id='%d'><properties><property name='%s' value='%s'/></properties></tile>";
+        WorldMap map = sketches.read(tmx("<tileset firstgid='2'><image source='absent.png'/>"
+                + tile.formatted(0, "collides", "true") + tile.formatted(1, "collides", "false")
+                + tile.formatted(2, "shiny", "true")
+                + "</tileset>" + layer("ground", TOP_ROW)));
+
+        assertThat(drawing(map)).startsWith(".#.. ");
+        assertThat(map.conventions()).containsExactly(Convention.PROPERTY);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        <object width='3' height='2'/>                            | 1
+        <object width='3' height='2'><ellipse/></object>          | 1
+        <object><polygon points='0,0 4,4 4,0 0,4'/></object>      | 1
+        <object width='16'/>                                      | 0
+        <object><polygon points='0,0 1,1 5,5'/></object>          | 0
+        <object><polyline points='0,0 4,0 4,4'/></object>         | 0
+        <object><point/></object>                                 | 0
+        """)
+    void tileBlocksWhenItsShapeHasAnArea(String shape, int blocked) throws Exception {
+        String tileset = "<tileset firstgid='1'><tile id='0'><objectgroup>" + shape + "</objectgroup></tile></tileset>";
+
+        assertThat(sketches.read(tmx(tileset + layer("ground", TOP_ROW))).blockedCount())
+                .isEqualTo(blocked);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        <object x='6' y='4' width='20' height='10'/>                              | .##. .... ....
+        <object x='-50' y='20' width='500' height='500'/>                         | .... .... ####
+        <object x='20' width='30' height='10' rotation='90'/>                     | .#.. .#.. .#..
+        <object width='40' height='30'><ellipse/></object>                        | .##. #### .##.
+        <object x='4' y='-4' width='44' height='10' rotation='45'><ellipse/></object> | #... .#.. ..#.
+        <object><polygon points='0,0 32,0 0,32'/></object>                        | ###. ##.. #...
+        <object><polyline points='0,0 32,0 0,32'/></object>                       | .... .... ....
+        <object width='40' height='30'><text>Keep out</text></object>             | .... .... ....
+        <object gid='1' x='10' y='20' width='20' height='10'/>                    | .... .##. ....
+        <object gid='2147483649' x='10' y='30'/>                                  | .... .... .#..
+        """)
+    void objectBlocksTheTilesWhoseCentresItCovers(String object, String walls) throws Exception {
+        assertThat(sketches.draw(tmx(TILESET + objects("Collision", object)))).isEqualTo(walls);
+    }
+
+    @Test
+    void objectBlocksAnywhereByItsClassOrType() throws Exception {
+        String objects = "<object class='collision' width='10' height='10'/>"
+                + "<object type='Collision' x='10' width='10' height='10'/>"
+                + "<object type='collision-line' x='20' width='10' height='10'/>";
+
+        assertThat(sketches.draw(tmx(objects("things", objects)))).startsWith("##.. ");
+    }
+
+    @Test
+    void tileObjectTakesClassAndAlignmentFromItsTemplatesTileset() throws Exception {
+        sketches.save("rocks.tsx", "<tileset objectalignment='topright'><tile id='0' type='collision'/></tileset>");
+        sketches.save(
+                "rock.tx",
+                "<template><tileset firstgid='1' source='rocks.tsx'/><object gid='1' width='20' height='10'/></template>");
+
+        assertThat(sketches.draw(tmx(TILESET + objects("things", "<object template='rock.tx' x='30' y='10'/>"))))
+                .isEqualTo(".... .##. ....");
+    }
+
+    @Test
+    void offsetsOfGroupsAndLayersAddUp() throws Exception {
+        String map = tmx(
+                "<group offsetx='10' offsety='20'><objectgroup name='collision' offsetx='20' offsety='-10'><object width='10' height='10'/></objectgroup></group>");
+
+        assertThat(sketches.draw(map)).isEqualTo(".... ...# ....");
+    }
+
+    @Test
+    void isometricObjectsAreMeasuredInTileHeightsAndOffsetOnTheScreen() throws Exception {
+        String map = tmx(objects("collision", "<object x='10' width='20' height='10'/>"))
+                .replace("orthogonal", "isometric")
+                .replace("tilewidth='10'", "tilewidth='20'");
+
+        assertThat(sketches.draw(map)).isEqualTo(".##. .... ....");
+        assertThat(sketches.draw(map.replace("<objectgroup", "<objectgroup offsety='10'")))
+                .isEqualTo(".... ..## ....");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"y,odd,.... #... ....", "y,even,.... .... ....", "x,odd,.#.. .... ....", "x,even,.... .... ...."})
+    void staggeredCellsAreTestedWhereTiledDrawsThem(String axis, String index, String walls) throws Exception {
+        WorldMap map = sketches.read(tmx(objects("collision", "<object x='9' y='9' width='2' height='2'/>"))
+                .replace("'orthogonal'", "'staggered' staggeraxis='" + axis + "' staggerindex='" + index + "'"));
+
+        assertThat(drawing(map)).isEqualTo(walls);
+        assertThat(map.warnings()).anyMatch(warning -> warning.contains("staggered"));
+    }
+
+    @Test
+    void settingNamesFurtherTileAndObjectLayers() throws Exception {
+        String map = tmx(layer("Water", TOP_ROW) + objects("Fences", "<object y='20' width='10' height='10'/>"));
+
+        assertThat(sketches.draw(map, "water", "FENCES")).isEqualTo("#### .... #...");
+        assertThat(sketches.read(map, "water", "wals").warnings())
+                .singleElement()
+                .asString()
+                .contains("\"wals\"", "\"Fences\"");
+    }
+
+    @Test
+    void mapWhereNothingBlocksListsTheLikelyLayers() throws Exception {
+        WorldMap map =
+                sketches.read(tmx(layer("grass", TOP_ROW) + layer("house-collisions", TOP_ROW) + objects("Walls", "")));
+
+        assertThat(map.warnings())
+                .singleElement()
+                .asString()
+                .contains("nothing blocks", "world.collision-layers=[\"house-collisions\", \"Walls\"]")
+                .doesNotContain("grass");
+    }
+
+    @Test
+    void mapWhereEverythingBlocksSuggestsTheWalkableFirstTile() throws Exception {
+        assertThat(sketches.read(tmx(layer("collision", "1,".repeat(12)))).warnings())
+                .singleElement()
+                .asString()
+                .contains("--first-tile-walkable");
+    }
+
+    @Test
+    void shiftedTileLayerBlocksInPlaceWithAWarning() throws Exception {
+        WorldMap map = sketches.read(tmx("<group offsety='10'>" + layer("collision", TOP_ROW) + "</group>"));
+
+        assertThat(drawing(map)).isEqualTo("#### .... ....");
+        assertThat(map.warnings()).singleElement().asString().contains("offsets");
+    }
+}

@@ -1,0 +1,79 @@
+package dev.plesio.server.maps;
+
+import static dev.plesio.server.maps.Sketches.objects;
+import static dev.plesio.server.maps.Sketches.tmx;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.protocol.terrain.Vec3;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PlacesTest {
+    private Sketches sketches;
+
+    @BeforeEach
+    void useFolder(@TempDir Path folder) {
+        sketches = new Sketches(folder);
+    }
+
+    @Test
+    void namedObjectsArePlacesInMetres() throws Exception {
+        Path file = sketches.save(
+                "map",
+                tmx(
+                        objects(
+                                "things",
+                                "<object name='Inn' class='house' x='10' y='10' width='20' height='10'/><object type='bush'/>")));
+
+        assertThat(MapReader.read(file, new MapOptions(200, false, List.of())).places())
+                .containsExactly(new Place("Inn", "house", Vec3.of(4, 3), 4, 2));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "name,spawn,1",
+        "name,Spawn Point,1",
+        "name,player_spawn,1",
+        "name,Start 2,1",
+        "type,SPAWN,1",
+        "class,PlayerStart,1",
+        "name,bat spawn,0",
+        "name,restart,0"
+    })
+    void spawnPointIsKnownByNameOrClass(String attribute, String value, int count) throws Exception {
+        String object = "<object " + attribute + "='" + value + "' x='15' y='25'><point/></object>";
+
+        assertThat(sketches.read(tmx(objects("things", object))).spawnPoints())
+                .hasSize(count)
+                .allMatch(Vec3.of(1.5, 2.5)::equals);
+    }
+
+    @Test
+    void spawnPointsOffOpenGroundAreLeftOutWithAWarning() throws Exception {
+        WorldMap map = sketches.read(
+                tmx(
+                        objects("collision", "<object width='10' height='10'/>")
+                                + objects(
+                                        "things",
+                                        "<object name='spawn 1' x='5' y='5'/><object name='spawn 2' x='-5'/><object name='spawn 3' x='15' y='5'/>")));
+
+        assertThat(map.spawnPoints()).containsExactly(Vec3.of(1.5, 0.5));
+        assertThat(map.warnings())
+                .containsExactly(
+                        "the spawn point \"spawn 1\" at tile 0,0 is on a blocked tile, and is not used",
+                        "the spawn point \"spawn 2\" at tile -1,0 is off the map, and is not used");
+    }
+
+    @Test
+    void placeOnAHexagonalMapLiesInItsCell() throws Exception {
+        String map = tmx(objects("things", "<object name='start' x='17' y='13'/>"))
+                .replace("'orthogonal'", "'hexagonal' hexsidelength='6' staggeraxis='y' staggerindex='odd'");
+
+        assertThat(sketches.read(map).spawnPoints()).containsExactly(Vec3.of(1.5, 1.5));
+    }
+}

@@ -51,6 +51,10 @@ import picocli.CommandLine.Spec;
 final class MapCommand implements Callable<Integer> {
     private static final Pattern ROUTE = Pattern.compile("(-?\\d{1,9}),(-?\\d{1,9}):(-?\\d{1,9}),(-?\\d{1,9})");
 
+    /** A search takes up to about 200 bytes for each tile, which on the largest maps is more than a small heap. */
+    private static final int MAX_VISITED_TILES =
+            (int) Math.min(Terrain.MAX_TILES, Runtime.getRuntime().maxMemory() / 200);
+
     /** ASCII only, so that no text from a map can steer a terminal. */
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
@@ -117,7 +121,7 @@ final class MapCommand implements Callable<Integer> {
         }
         out.flush();
         if (ends != null && route == null) {
-            err.println("plesio: there is no route " + Printable.escape(ends) + ": walls part the two tiles");
+            err.println("plesio: found no route " + Printable.escape(ends) + ": " + whyNoRoute(map));
             return Main.FAILED;
         }
         return 0;
@@ -161,7 +165,15 @@ final class MapCommand implements Callable<Integer> {
         }
         Tile from = openTile(terrain, "start", numbers.group(1), numbers.group(2));
         Tile to = openTile(terrain, "end", numbers.group(3), numbers.group(4));
-        return new Pathfinder(terrain).route(from, to);
+        return new Pathfinder(terrain).route(from, to, MAX_VISITED_TILES);
+    }
+
+    private static String whyNoRoute(WorldMap map) {
+        long openTiles = (long) map.terrain().width() * map.terrain().height() - map.blockedCount();
+        return openTiles <= MAX_VISITED_TILES
+                ? "walls part the two tiles"
+                : "there is none among the " + MAX_VISITED_TILES
+                        + " tiles that memory lets a search visit; JAVA_OPTS=-Xmx4g searches any map in full";
     }
 
     private static Tile openTile(Terrain terrain, String role, String x, String y) {

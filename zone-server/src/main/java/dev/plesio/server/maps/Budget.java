@@ -9,6 +9,7 @@ final class Budget {
     static final int MAX_VALUES = 1_000_000;
     static final int MAX_DEPTH = 64;
     static final int MAX_NAME_CHARS = 1024;
+    static final int MAX_TILESETS = 4096;
     static final int MAX_POINTS = 1_000_000;
     static final long MAX_CELLS = 8L * 4096 * 4096;
     static final long MAX_FILL_STEPS = 100_000_000;

@@ -163,8 +163,14 @@ final class JsonTree {
         }
         expect(JsonToken.START_ARRAY, "a list of tile ids, or base64 text");
         while (next() != JsonToken.END_ARRAY) {
-            expect(JsonToken.VALUE_NUMBER_INT, "a tile id");
-            cells.appendCell(json.getText());
+            // Scripts that rewrite a map may spell 7 as 7.0.
+            if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
+                    && json.getText().endsWith(".0")) {
+                cells.appendCell(json.getText().substring(0, json.getTextLength() - 2));
+            } else {
+                expect(JsonToken.VALUE_NUMBER_INT, "a tile id");
+                cells.appendCell(json.getText());
+            }
         }
     }
 

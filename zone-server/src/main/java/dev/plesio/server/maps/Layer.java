@@ -1,5 +1,6 @@
 package dev.plesio.server.maps;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,7 +16,7 @@ record Layer(Element element, double offsetX, double offsetY) {
 
     /** The form in which layer names are compared. */
     static String key(String name) {
-        return name.toLowerCase(Locale.ROOT);
+        return Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     }
 
     String name() {

@@ -47,6 +47,9 @@ final class Tilesets {
             }
             SortedMap<Integer, Tileset> byFirstGid = new TreeMap<>();
             for (Element entry : owner.children("tileset")) {
+                if (byFirstGid.size() == Budget.MAX_TILESETS) {
+                    throw entry.refuse("the map has over " + Budget.MAX_TILESETS + " tilesets; remove the unused ones");
+                }
                 long firstGid = entry.whole("firstgid");
                 if (firstGid < 1 || firstGid > ID_BITS) {
                     throw entry.refuse("firstgid must be from 1 to " + ID_BITS + ", not " + firstGid);

@@ -7,6 +7,9 @@ import java.util.Set;
 
 /** The blocked tiles of a Tiled map, gathered by the four collision conventions. */
 final class Walls {
+    /** What it costs to sort one more crossing of a jagged outline. */
+    private static final long SORT_STEPS = 8;
+
     private final TileArea area;
     private final BitSet blocked;
     private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
@@ -64,6 +67,7 @@ final class Walls {
         for (long row = firstRow; row < endRow; row++) {
             for (int parity = 0; parity < lines; parity++) {
                 double[] crossings = outline.crossings(projection.centreY(parity, row));
+                budget.spendFillSteps(SORT_STEPS * Math.max(crossings.length - 2, 0), source);
                 for (int i = 0; i + 1 < crossings.length; i += 2) {
                     long first = columnFrom(crossings[i], row, projection);
                     long end = columnFrom(crossings[i + 1], row, projection);

@@ -1,7 +1,10 @@
 package dev.plesio.server.maps;
 
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.MissingResourceException;
 import java.util.Objects;
+import java.util.Set;
 import javax.xml.XMLConstants;
 import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
@@ -11,9 +14,13 @@ import javax.xml.stream.XMLStreamReader;
 
 /** Parses a TMX, TSX or TX file into elements. A DOCTYPE is accepted, and nothing in it is read or fetched. */
 final class XmlTree {
+    /** Tiled has about a hundred. The parser keeps each name that it has met, whether or not we do. */
+    private static final int MAX_NAMES = 1000;
+
     private final SourceText text;
     private final XMLStreamReader xml;
     private final Budget budget;
+    private final Set<String> names = new HashSet<>();
 
     private XmlTree(SourceText text, XMLStreamReader xml, Budget budget) {
         this.text = text;
@@ -33,6 +40,9 @@ final class XmlTree {
             Element document = new Element("document", text.file(), 1);
             new XmlTree(text, factory.createXMLStreamReader(text), budget).readContent(document, 0);
             return document.children().get(0);
+        } catch (MissingResourceException problem) {
+            // The JDK lacks the text of its own message for a bad character in a DOCTYPE.
+            throw new MapException(text.file().toString(), "broken XML: the DOCTYPE is not valid; remove it", problem);
         } catch (XMLStreamException problem) {
             if (problem.getNestedException() instanceof IOException failure) {
                 throw failure;
@@ -53,6 +63,10 @@ final class XmlTree {
             text.endValue();
             switch (xml.next()) {
                 case XMLStreamConstants.START_ELEMENT -> {
+                    countName(xml.getLocalName(), parent);
+                    for (int i = 0; i < xml.getAttributeCount(); i++) {
+                        countName(xml.getAttributeLocalName(i), parent);
+                    }
                     if (holdsCells && xml.getLocalName().equals("tile")) {
                         readCell(parent, depth);
                     } else {
@@ -67,8 +81,15 @@ final class XmlTree {
                 case XMLStreamConstants.END_ELEMENT, XMLStreamConstants.END_DOCUMENT -> {
                     return;
                 }
+                case XMLStreamConstants.PROCESSING_INSTRUCTION -> countName(xml.getPITarget(), parent);
                 default -> budget.spendValues(1, parent);
             }
+        }
+    }
+
+    private void countName(String name, Element at) throws MapException {
+        if (names.add(name) && names.size() > MAX_NAMES) {
+            throw at.refuse("not a Tiled file: it has over " + MAX_NAMES + " kinds of element and attribute");
         }
     }
 

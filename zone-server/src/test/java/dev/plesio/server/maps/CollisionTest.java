@@ -148,6 +148,11 @@ class CollisionTest {
     }
 
     @Test
+    void accentsInALayerNameMatchHoweverTheyAreComposed() throws Exception {
+        assertThat(sketches.draw(tmx(layer("Fore\u0302t", TOP_ROW)), "forêt")).startsWith("#### ");
+    }
+
+    @Test
     void mapWhereNothingBlocksListsTheLikelyLayers() throws Exception {
         WorldMap map =
                 sketches.read(tmx(layer("grass", TOP_ROW) + layer("house-collisions", TOP_ROW) + objects("Walls", "")));

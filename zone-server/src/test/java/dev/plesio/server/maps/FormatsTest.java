@@ -69,6 +69,13 @@ class FormatsTest {
     }
 
     @Test
+    void jsonCellsMayBeWrittenWithAPoint() throws Exception {
+        String json = "{'data':[" + CSV.replace(",", ".0,") + "],'name':'collision','type':'tilelayer'}";
+
+        assertThat(sketches.draw(tmj(json, ""))).isEqualTo(WALLS);
+    }
+
+    @Test
     void tileElementWithoutGidIsEmpty() throws Exception {
         String tiles = "\n <tile gid='1'/>\n <tile/>\n <tile gid='0'/>".repeat(4);
 

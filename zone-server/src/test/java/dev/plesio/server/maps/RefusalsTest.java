@@ -10,6 +10,8 @@ import com.github.luben.zstd.Zstd;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,6 +40,7 @@ class RefusalsTest {
                 Arguments.of(tmx("<layer>"), "line 2: broken XML"),
                 Arguments.of("{'layers':[\n{", "line 2: broken JSON: the file ends too early"),
                 Arguments.of(tmj("", "") + "{}", "more after the closing brace"),
+                Arguments.of("<!DOCTYPE map [\001]><map/>", "broken XML"),
                 Arguments.of("{'layers':7}", "expected a list of layers"),
                 Arguments.of(tmx("").replace("width='4'", "width='wide'"), "width must be a number, not \"wide\""),
                 Arguments.of(tmx("").replace(" height='3'", ""), "this map has no height"),
@@ -139,6 +142,12 @@ class RefusalsTest {
     }
 
     @Test
+    void tooManyTilesetsOrKindsOfElementAreRefused() {
+        assertRefused(tmx(numbered("<tileset firstgid='%d'/>", 4097)), "over 4096 tilesets");
+        assertRefused(tmx(numbered("<kind%d/>", 1000)), "kinds of element");
+    }
+
+    @Test
     void deepNestingIsRefused() throws Exception {
         assertRefused(tmx("<group>".repeat(10_000)), "nested over 64");
         assertRefused("{'layers':[".repeat(10_000), "nested over 64");
@@ -160,6 +169,10 @@ class RefusalsTest {
         assertThatThrownBy(() -> sketches.read(text))
                 .isInstanceOf(MapException.class)
                 .hasMessageContainingAll("sketch", cause);
+    }
+
+    private static String numbered(String pattern, int count) {
+        return IntStream.rangeClosed(1, count).mapToObj(pattern::formatted).collect(Collectors.joining());
     }
 
     private static String packed(String compression, String base64) {

@@ -1,0 +1,89 @@
+package dev.plesio.cli;
+
+import dev.plesio.bots.Behaviour;
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.PlanException;
+import dev.plesio.bots.cheat.Cheat;
+import dev.plesio.bots.trace.TraceException;
+import dev.plesio.bots.trace.TraceReader;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that runs bots. How many, for how long and where are left to the command. */
+final class BotOptions {
+    private static final String PREDICTIVE = "predictive";
+
+    @Option(
+            names = "--ramp",
+            paramLabel = "TIME",
+            converter = DurationOption.class,
+            description = "The time over which the bots join. Default: 200 a second, and at least 2s.")
+    @Nullable
+    Duration ramp;
+
+    @Option(
+            names = "--behaviour",
+            paramLabel = "NAME",
+            description = "How the bots move: wander (the default), route, crowd or border.")
+    @Nullable
+    Behaviour behaviour;
+
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            description = "Replay a CSV file of t,id,x,y with one bot per id, by default to its end.")
+    @Nullable
+    Path trace;
+
+    @Option(names = "--sync", paramLabel = "MODE", description = "How moves are synchronised: predictive.")
+    String sync = PREDICTIVE;
+
+    @Option(names = "--latency", paramLabel = "MS", description = "Delay every frame by this much, each way.")
+    int latencyMs;
+
+    @Option(names = "--jitter", paramLabel = "MS", description = "Vary that delay by up to this much, up or down.")
+    int jitterMs;
+
+    @Option(
+            names = "--cheat",
+            paramLabel = "KIND",
+            description = "Have one bot in ten cheat: speed, teleport, wall or clock.")
+    @Nullable
+    Cheat cheat;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Fixes the bots' paths. Default: 1.")
+    long seed = 1;
+
+    @Option(names = "--json", description = "Print the report as one JSON object.")
+    boolean json;
+
+    /**
+     * The plan that these options describe. A null count or duration was not given: a trace then decides it, and
+     * without one there are {@code defaultCount} bots, which run until stopped.
+     */
+    Plan plan(List<URI> urls, @Nullable Integer count, int defaultCount, @Nullable Duration duration) {
+        if (!sync.equalsIgnoreCase(PREDICTIVE)) {
+            throw new BadInput("--sync " + sync + " is not available. The only mode is " + PREDICTIVE + ".");
+        }
+        try {
+            return Plan.builder()
+                    .urls(urls)
+                    .count(count == null && trace == null ? Integer.valueOf(defaultCount) : count)
+                    .duration(duration)
+                    .ramp(ramp)
+                    .behaviour(behaviour)
+                    .trace(trace == null ? null : TraceReader.read(trace))
+                    .latency(Duration.ofMillis(latencyMs))
+                    .jitter(Duration.ofMillis(jitterMs))
+                    .cheat(cheat)
+                    .seed(seed)
+                    .build();
+        } catch (PlanException | TraceException e) {
+            throw new BadInput(e);
+        }
+    }
+}

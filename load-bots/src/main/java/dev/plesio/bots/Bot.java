@@ -1,0 +1,116 @@
+package dev.plesio.bots;
+
+import dev.plesio.bots.measure.Census;
+import dev.plesio.bots.measure.Tally;
+import dev.plesio.bots.measure.Tally.Count;
+import dev.plesio.client.Avatar;
+import dev.plesio.client.Client;
+import dev.plesio.client.Disconnect;
+import dev.plesio.client.Login;
+import dev.plesio.client.Transport;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.Optional;
+
+/** One connection, from its login to its end. It belongs to the thread of its socket. */
+final class Bot {
+    private static final long LOGIN_LIMIT_NS = 20_000_000_000L;
+
+    /** A login takes about this many one-way trips, most of them to measure the clock. */
+    private static final int LOGIN_TRIPS = 20;
+
+    private enum State {
+        JOINING,
+        PLAYING,
+        GONE
+    }
+
+    private final int index;
+    private final Swarm swarm;
+    private final Tally tally;
+    private final Role role;
+    private final Client client;
+    private final long giveUpNs;
+    private State state = State.JOINING;
+
+    /** Starts to log in. */
+    Bot(int index, Swarm swarm, Tally tally, Transport transport) {
+        this.index = index;
+        this.swarm = swarm;
+        this.tally = tally;
+        Role chosen = swarm.plan.cheats(index)
+                ? new Cheater(index, swarm, tally, transport)
+                : new Player(index, swarm, tally, transport);
+        this.role = chosen;
+        this.giveUpNs = swarm.clockNs.getAsLong()
+                + LOGIN_LIMIT_NS
+                + LOGIN_TRIPS * swarm.plan.latency().plus(swarm.plan.jitter()).toNanos();
+        Login login = Login.guest(swarm.guestName(index))
+                .spawnAt(world -> swarm.stageIn(world).map(chosen::prepare).orElse(Vec3.ZERO));
+        this.client = Client.connect(role.transport(), login, role.listener(), swarm.clockNs);
+    }
+
+    /** Runs the frame that was due at {@code dueNs}. */
+    void frame(long dueNs) {
+        if (state == State.GONE) {
+            return;
+        }
+        try {
+            client.update();
+            Optional<Avatar> avatar = client.avatar();
+            if (state == State.JOINING && avatar.isPresent()) {
+                enter(avatar.get());
+            }
+            if (client.disconnect().isPresent()) {
+                disconnected(client.disconnect().get());
+            } else if (avatar.isPresent()) {
+                role.act(client, avatar.get(), dueNs);
+            } else if (client.frameNanos() > giveUpNs) {
+                lose("the server did not let the bot in within " + LOGIN_LIMIT_NS / 1_000_000_000 + " s");
+            }
+        } catch (RuntimeException e) {
+            // The other bots of this thread carry on, and the report names the fault.
+            lose("the bot failed: " + e);
+        }
+    }
+
+    void audit(Census census) {
+        if (state == State.PLAYING) {
+            role.audit(client, census);
+        }
+    }
+
+    void finish(long nowNs) {
+        role.finish(nowNs);
+    }
+
+    void logOut() {
+        state = State.GONE;
+        client.close();
+    }
+
+    private void enter(Avatar avatar) {
+        state = State.PLAYING;
+        swarm.roster.identify(swarm.roster.get(index), avatar.id());
+        swarm.attendance.entered();
+    }
+
+    private void disconnected(Disconnect cause) {
+        if (cause.farewell().isPresent()) {
+            swarm.attendance.reached();
+        }
+        lose(cause.toString());
+    }
+
+    private void lose(String cause) {
+        boolean wasPlaying = state == State.PLAYING;
+        logOut();
+        swarm.roster.get(index).leave(swarm.clockNs.getAsLong());
+        tally.addDisconnects(cause, 1);
+        if (wasPlaying) {
+            tally.add(Count.DROPPED, 1);
+            swarm.attendance.dropped();
+        } else {
+            swarm.attendance.failed(index);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.plesio.bots;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Bots at work. They join over the ramp, are measured for the duration, and stay in the world until this is closed:
+ *
+ * <pre>{@code
+ * try (BotRun run = BotRun.start(Plan.builder().count(50).duration(Duration.ofSeconds(30)).build())) {
+ *     System.out.print(run.await().text());
+ * }
+ * }</pre>
+ *
+ * Any thread may call any method.
+ */
+public final class BotRun implements AutoCloseable {
+    /** Bots learn of the ramp's end on their next frame, and a trace must not have begun by then. */
+    private static final long NOTICE_NS = 200_000_000;
+
+    private final Swarm swarm;
+    private final Fleet fleet;
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private final CompletableFuture<Object> cutShort;
+    private final CompletableFuture<Report> report = new CompletableFuture<>();
+    private boolean closed;
+
+    private BotRun(Plan plan) {
+        long originNs = System.nanoTime();
+        swarm = new Swarm(plan, UUID.randomUUID().toString().substring(0, 8), () -> System.nanoTime() - originNs);
+        fleet = new Fleet(swarm);
+        cutShort = CompletableFuture.anyOf(stopped, swarm.attendance.deserted(), swarm.misfit, fleet.fault);
+    }
+
+    /** Starts the bots, and returns at once. */
+    public static BotRun start(Plan plan) {
+        BotRun run = new BotRun(plan);
+        Thread conductor = new Thread(run::conduct, "plesio-bots");
+        conductor.setDaemon(true);
+        conductor.start();
+        return run;
+    }
+
+    /** Ends the measuring now. The report follows in a moment. */
+    public void stop() {
+        stopped.complete(null);
+    }
+
+    /** The figures so far; once the run is over, its report. */
+    public synchronized Report progress() {
+        return report.isDone() ? report.join() : Report.of(swarm, fleet.figures());
+    }
+
+    /**
+     * Waits for the end of the run. One that failed, even for want of a server, has a report too.
+     *
+     * @throws PlanException if the plan did not fit the server's world
+     */
+    public Report await() {
+        Report result = report.join();
+        if (swarm.misfit.isDone()) {
+            throw swarm.misfit.join();
+        }
+        return result;
+    }
+
+    /** The same, but gives up after a time. */
+    public Optional<Report> await(Duration limit) {
+        waitFor(report, limit.toNanos());
+        return report.isDone() ? Optional.of(await()) : Optional.empty();
+    }
+
+    /** Stops the run if it is not over, logs the bots out, and ends their threads. */
+    @Override
+    public void close() {
+        stop();
+        waitFor(report, Long.MAX_VALUE);
+        synchronized (this) {
+            if (!closed) {
+                closed = true;
+                fleet.close();
+            }
+        }
+    }
+
+    private void conduct() {
+        try {
+            ramp();
+            if (!cutShort.isDone()) {
+                long fromNs = swarm.clockNs.getAsLong() + NOTICE_NS;
+                swarm.window.openAt(fromNs);
+                waitUntil(swarm.plan
+                        .duration()
+                        .map(length -> fromNs + length.toNanos())
+                        .orElse(Long.MAX_VALUE));
+            }
+            if (fleet.fault.isDone()) {
+                throw fleet.fault.join();
+            }
+            report.complete(Report.of(swarm, fleet.finalFigures()));
+        } catch (RuntimeException e) {
+            report.completeExceptionally(e);
+        }
+    }
+
+    private void ramp() {
+        long startNs = swarm.clockNs.getAsLong();
+        long rampNs = swarm.plan.ramp().toNanos();
+        for (int bot = 0; bot < swarm.plan.count() && !cutShort.isDone(); bot++) {
+            fleet.launch(bot);
+            waitUntil(startNs + rampNs * (bot + 1) / swarm.plan.count());
+        }
+        waitFor(CompletableFuture.anyOf(cutShort, swarm.attendance.allAnswered()), Long.MAX_VALUE);
+    }
+
+    private void waitUntil(long timeNs) {
+        waitFor(cutShort, timeNs - swarm.clockNs.getAsLong());
+    }
+
+    /** Returns when an event has happened, however it ended, or the time is up. */
+    private static void waitFor(CompletableFuture<?> event, long limitNs) {
+        try {
+            event.get(limitNs, TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            // Callers look at the event themselves.
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.plesio.bots;
+
+import dev.plesio.bots.measure.Census;
+import dev.plesio.bots.measure.Tally;
+import dev.plesio.client.Transport;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The bots of one thread, and when their frames are due. They take turns in a few shifts: a timer for each bot would
+ * cost more than its frame does, and a single shift would send everything in bursts.
+ */
+final class Crew {
+    private static final long FRAME_NS = 50_000_000;
+    private static final int SHIFTS = 10;
+    private static final int FRAMES_PER_AUDIT = 5;
+
+    private static final class Shift {
+        final List<Bot> bots = new ArrayList<>();
+        long frameDueNs;
+        long auditDueNs;
+    }
+
+    private final Swarm swarm;
+    private final Census census;
+    private final Tally tally = new Tally();
+    private final List<Shift> shifts = new ArrayList<>();
+    private int size;
+
+    Crew(Swarm swarm) {
+        this.swarm = swarm;
+        this.census = new Census(swarm.roster);
+        for (int i = 0; i < SHIFTS; i++) {
+            Shift shift = new Shift();
+            shift.frameDueNs = i * FRAME_NS / SHIFTS;
+            shift.auditDueNs = shift.frameDueNs + i % FRAMES_PER_AUDIT * FRAME_NS;
+            shifts.add(shift);
+        }
+    }
+
+    /** Starts the bot with this index on a transport whose events come on this crew's thread. */
+    void launch(int index, Transport transport) {
+        shifts.get(size++ % SHIFTS).bots.add(new Bot(index, swarm, tally, transport));
+    }
+
+    /** Runs the frames that are due, and says when the next one is. */
+    long runDue() {
+        long nextNs = Long.MAX_VALUE;
+        for (Shift shift : shifts) {
+            long nowNs = swarm.clockNs.getAsLong();
+            if (shift.frameDueNs <= nowNs) {
+                run(shift, nowNs);
+            }
+            nextNs = Math.min(nextNs, shift.frameDueNs);
+        }
+        return nextNs;
+    }
+
+    /** Counts what is still open, at the end of the run. */
+    void finish() {
+        long nowNs = swarm.clockNs.getAsLong();
+        shifts.forEach(shift -> shift.bots.forEach(bot -> bot.finish(nowNs)));
+    }
+
+    /** A copy of the figures so far, for any thread. */
+    Tally figures() {
+        Tally copy = new Tally();
+        copy.addAll(tally);
+        return copy;
+    }
+
+    void logOut() {
+        shifts.forEach(shift -> shift.bots.forEach(Bot::logOut));
+    }
+
+    /** One frame stands for all that were missed, and is as late as the first of them. */
+    private void run(Shift shift, long nowNs) {
+        for (Bot bot : shift.bots) {
+            bot.frame(shift.frameDueNs);
+        }
+        shift.frameDueNs = firstAfter(nowNs, shift.frameDueNs, FRAME_NS);
+        if (shift.auditDueNs <= nowNs) {
+            shift.auditDueNs = firstAfter(nowNs, shift.auditDueNs, FRAMES_PER_AUDIT * FRAME_NS);
+            if (swarm.window.covers(nowNs) && !shift.bots.isEmpty()) {
+                swarm.stage().ifPresent(stage -> audit(shift, stage, nowNs));
+            }
+        }
+    }
+
+    private void audit(Shift shift, Stage stage, long nowNs) {
+        census.take(nowNs, stage.scene().world().viewRadiusM());
+        for (Bot bot : shift.bots) {
+            bot.audit(census);
+        }
+    }
+
+    private static long firstAfter(long nowNs, long dueNs, long periodNs) {
+        return dueNs + ((nowNs - dueNs) / periodNs + 1) * periodNs;
+    }
+}

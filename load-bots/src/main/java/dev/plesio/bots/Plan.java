@@ -1,0 +1,198 @@
+package dev.plesio.bots;
+
+import dev.plesio.bots.cheat.Cheat;
+import dev.plesio.bots.trace.Trace;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run does. Making one that makes no sense throws a {@link PlanException}.
+ *
+ * @param urls the bots take these in turn
+ * @param duration counted from the end of the ramp; empty to run until stopped
+ * @param ramp the time over which the bots start to log in
+ * @param behaviour unused if there is a trace
+ * @param latency added each way
+ * @param jitter each frame's delay differs from the latency by up to this much
+ * @param cheat what one bot in ten does instead
+ * @param seed fixes the paths
+ */
+public record Plan(
+        List<URI> urls,
+        int count,
+        Optional<Duration> duration,
+        Duration ramp,
+        Behaviour behaviour,
+        Optional<Trace> trace,
+        Duration latency,
+        Duration jitter,
+        Optional<Cheat> cheat,
+        long seed) {
+    public static final String DEFAULT_URL = "ws://127.0.0.1:7777/play";
+    public static final int MAX_COUNT = 20_000;
+
+    private static final Duration MAX_DURATION = Duration.ofDays(365);
+    private static final Duration MAX_RAMP = Duration.ofDays(1);
+    private static final Duration MAX_DELAY = Duration.ofSeconds(10);
+    private static final int BOTS_PER_CHEATER = 10;
+
+    public Plan {
+        urls = List.copyOf(urls);
+        require(!urls.isEmpty(), "--url names no server. Give an address such as " + DEFAULT_URL + ".");
+        urls.forEach(Plan::requireWebSocket);
+        require(
+                count >= 1 && count <= MAX_COUNT,
+                "cannot run " + count + " bots. Ask for 1 to " + MAX_COUNT + " in one process.");
+        int movers = trace.map(recorded -> recorded.movers().size()).orElse(count);
+        require(
+                movers == count,
+                "--trace runs one bot for each of its " + movers + " ids, not " + count
+                        + ". Leave out the number of bots.");
+        require(
+                duration.isEmpty() || (!duration.get().isZero() && isWithin(duration.get(), MAX_DURATION)),
+                "--duration must be more than 0 and at most a year. Give one such as 30s.");
+        require(isWithin(ramp, MAX_RAMP), "--ramp must be from 0s to 24h.");
+        requireDelay("--latency", latency);
+        requireDelay("--jitter", jitter);
+    }
+
+    /** Starts from the defaults of {@code plesio bots}. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The same plan for other servers: options can so be checked before those servers are started. */
+    public Plan withUrls(List<URI> newUrls) {
+        return new Plan(newUrls, count, duration, ramp, behaviour, trace, latency, jitter, cheat, seed);
+    }
+
+    /** Every tenth bot cheats, or the last of fewer than ten. */
+    boolean cheats(int bot) {
+        return cheat.isPresent() && (bot + 1) % Math.min(count, BOTS_PER_CHEATER) == 0;
+    }
+
+    private static void requireWebSocket(URI url) {
+        require(
+                "ws".equalsIgnoreCase(url.getScheme()) && url.getHost() != null && url.getPort() <= 65_535,
+                "--url " + url + " is not a ws:// address. Give one such as " + DEFAULT_URL + ".");
+    }
+
+    private static void requireDelay(String option, Duration delay) {
+        require(
+                isWithin(delay, MAX_DELAY),
+                option + " " + delay.toMillis() + " is out of range. Give milliseconds from 0 to "
+                        + MAX_DELAY.toMillis() + ".");
+    }
+
+    private static boolean isWithin(Duration value, Duration limit) {
+        return !value.isNegative() && value.compareTo(limit) <= 0;
+    }
+
+    private static void require(boolean condition, String problem) {
+        if (!condition) {
+            throw new PlanException(problem);
+        }
+    }
+
+    /** Fills in what is not given. Null stands for the default wherever it is allowed. */
+    public static final class Builder {
+        private static final int DEFAULT_COUNT = 100;
+        private static final long LOGINS_PER_S = 200;
+        private static final long MIN_RAMP_MS = 2_000;
+        private static final long MIN_TRACE_MS = 1_000;
+
+        private List<URI> urls = List.of(URI.create(DEFAULT_URL));
+        private @Nullable Integer count;
+        private @Nullable Duration duration;
+        private @Nullable Duration ramp;
+        private @Nullable Behaviour behaviour;
+        private @Nullable Trace trace;
+        private Duration latency = Duration.ZERO;
+        private Duration jitter = Duration.ZERO;
+        private @Nullable Cheat cheat;
+        private long seed = 1;
+
+        private Builder() {}
+
+        public Builder urls(List<URI> value) {
+            urls = value;
+            return this;
+        }
+
+        /** By default 100, or one for each id of the trace. */
+        public Builder count(@Nullable Integer value) {
+            count = value;
+            return this;
+        }
+
+        /** By default until stopped, or the length of the trace. */
+        public Builder duration(@Nullable Duration value) {
+            duration = value;
+            return this;
+        }
+
+        /** By default long enough for 200 logins a second, and at least two seconds. */
+        public Builder ramp(@Nullable Duration value) {
+            ramp = value;
+            return this;
+        }
+
+        public Builder behaviour(@Nullable Behaviour value) {
+            behaviour = value;
+            return this;
+        }
+
+        public Builder trace(@Nullable Trace value) {
+            trace = value;
+            return this;
+        }
+
+        public Builder latency(Duration value) {
+            latency = value;
+            return this;
+        }
+
+        public Builder jitter(Duration value) {
+            jitter = value;
+            return this;
+        }
+
+        public Builder cheat(@Nullable Cheat value) {
+            cheat = value;
+            return this;
+        }
+
+        public Builder seed(long value) {
+            seed = value;
+            return this;
+        }
+
+        public Plan build() {
+            require(
+                    trace == null || behaviour == null,
+                    "--trace and --behaviour both say how the bots move. Leave out one of them.");
+            Optional<Trace> recorded = Optional.ofNullable(trace);
+            int bots = count != null
+                    ? count
+                    : recorded.map(value -> value.movers().size()).orElse(DEFAULT_COUNT);
+            return new Plan(
+                    urls,
+                    bots,
+                    Optional.ofNullable(duration).or(() -> recorded.map(Builder::lengthOf)),
+                    ramp != null ? ramp : Duration.ofMillis(Math.max(MIN_RAMP_MS, bots * 1000L / LOGINS_PER_S)),
+                    behaviour != null ? behaviour : Behaviour.WANDER,
+                    recorded,
+                    latency,
+                    jitter,
+                    Optional.ofNullable(cheat),
+                    seed);
+        }
+
+        private static Duration lengthOf(Trace trace) {
+            return Duration.ofMillis(Math.max(MIN_TRACE_MS, (long) Math.ceil(trace.durationS() * 1000)));
+        }
+    }
+}

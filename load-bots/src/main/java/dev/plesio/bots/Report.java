@@ -1,0 +1,190 @@
+package dev.plesio.bots;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.bots.measure.Tally;
+import dev.plesio.bots.measure.Tally.Count;
+import dev.plesio.bots.measure.Tally.Spread;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** What the players of a run saw. docs/bots.md says how each figure is measured. Immutable. */
+public final class Report {
+    private final Plan plan;
+    private final int connected;
+    private final double measuredS;
+    private final Tally tally;
+    private final Map<String, Long> extras;
+
+    private Report(Plan plan, int connected, double measuredS, Tally tally, Map<String, Long> extras) {
+        this.plan = plan;
+        this.connected = connected;
+        this.measuredS = measuredS;
+        this.tally = tally;
+        this.extras = extras;
+    }
+
+    /** The state of a run at this moment. Takes over the tally. */
+    static Report of(Swarm swarm, Tally tally) {
+        double measuredS = Math.max(0, swarm.clockNs.getAsLong() - swarm.window.fromNs()) / 1e9;
+        return new Report(swarm.plan, swarm.attendance.connected(), measuredS, tally, Map.of());
+    }
+
+    /** This report with one more figure, such as {@code nodes}. */
+    public Report with(String key, long value) {
+        Map<String, Long> more = new LinkedHashMap<>(extras);
+        more.put(key, value);
+        return new Report(plan, connected, measuredS, tally, more);
+    }
+
+    public boolean passed() {
+        return failures().isEmpty();
+    }
+
+    /** The checks that the run failed, in words. */
+    public List<String> failures() {
+        List<String> failures = new ArrayList<>();
+        if (connected < plan.count()) {
+            failures.add(connected + " of " + plan.count() + " bots were connected at the end"
+                    + (tally.disconnects().isEmpty()
+                            ? ": the run was stopped during the ramp"
+                            : inBrackets(tally.disconnects())));
+        }
+        addFailure(failures, Count.DROPPED, "connections dropped", "");
+        addFailure(failures, Count.CORRECTIONS, "honest moves corrected", inBrackets(refusals()));
+        addFailure(failures, Count.MISSING, "bots missing from a view", "");
+        addFailure(failures, Count.STALE, "stale bots in a view", "");
+        addFailure(failures, Count.CHEATS_ACCEPTED, "cheats accepted", "");
+        return failures;
+    }
+
+    /** A new object on every call. A figure without any sample is null. */
+    public ObjectNode json() {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        json.put("bots", plan.count()).put("connected", connected).put("dropped", tally.get(Count.DROPPED));
+        json.put("duration_s", round(measuredS, 10));
+        json.put("moves", tally.get(Count.MOVES)).put("corrections", tally.get(Count.CORRECTIONS));
+        refusals().forEach(json.putObject("refusals")::put);
+        json.put("handoffs", tally.get(Count.HANDOFFS));
+        put(json.putObject("latency_ms"), tally.latencyMs(), 10);
+        put(json.putObject("error_m"), tally.errorM(), 1000);
+        json.put("missing", tally.get(Count.MISSING)).put("stale", tally.get(Count.STALE));
+        json.put("in_view", inView().orElse(null));
+        json.put("down_bytes_per_bot_s", downBytesPerBotS().orElse(null));
+        json.putObject("cheats")
+                .put("tried", tally.get(Count.CHEATS_TRIED))
+                .put("accepted", tally.get(Count.CHEATS_ACCEPTED));
+        extras.forEach(json::put);
+        json.put("passed", passed());
+        failures().forEach(json.putArray("failures")::add);
+        return json;
+    }
+
+    /** A table for people, which ends with the verdict. */
+    public String text() {
+        Map<String, Object> rows = new LinkedHashMap<>(extras);
+        rows.put("bots", connected + " of " + plan.count() + " connected, " + tally.get(Count.DROPPED) + " dropped");
+        rows.put("measured", round(measuredS, 10) + " s");
+        rows.put("moves", tally.get(Count.MOVES));
+        rows.put("corrections", tally.get(Count.CORRECTIONS) + inBrackets(refusals()));
+        rows.put("hand-offs", tally.get(Count.HANDOFFS));
+        rows.put("latency", describe(tally.latencyMs(), "p50 %.1f ms, p99 %.1f ms, max %.1f ms"));
+        rows.put("error", describe(tally.errorM(), "p50 %.3f m, p99 %.3f m, max %.3f m"));
+        rows.put("missing", tally.get(Count.MISSING));
+        rows.put("stale", tally.get(Count.STALE));
+        rows.put("in view", inView().map(mean -> mean + " per bot").orElse("no samples"));
+        rows.put(
+                "download",
+                downBytesPerBotS().map(rate -> rate + " B/s per bot").orElse("no samples"));
+        if (plan.cheat().isPresent()) {
+            rows.put("cheats", cheats());
+        }
+        StringBuilder text = new StringBuilder();
+        rows.forEach((name, value) -> text.append(String.format("%-12s %s%n", name, value)));
+        text.append(String.format(passed() ? "%nPassed.%n" : "%nFailed:%n"));
+        failures().forEach(failure -> text.append(String.format("  %s%n", failure)));
+        return text.toString();
+    }
+
+    /** One short line, for a run that is under way. */
+    public String line() {
+        String bots = connected + "/" + plan.count() + " bots";
+        if (measuredS == 0) {
+            return "ramp: " + bots;
+        }
+        long faults = tally.get(Count.DROPPED)
+                + tally.get(Count.CORRECTIONS)
+                + tally.get(Count.MISSING)
+                + tally.get(Count.STALE)
+                + tally.get(Count.CHEATS_ACCEPTED);
+        return String.format(
+                Locale.ROOT,
+                "%.0fs%s: %s, %.0f in view, p99 %s, %d hand-offs, %d faults",
+                measuredS,
+                plan.duration().map(length -> "/" + length.toSeconds() + "s").orElse(""),
+                bots,
+                inView().orElse(0.0),
+                tally.latencyMs()
+                        .map(spread -> Math.round(spread.p99()) + " ms")
+                        .orElse("-"),
+                tally.get(Count.HANDOFFS),
+                faults);
+    }
+
+    private String cheats() {
+        return tally.get(Count.CHEATS_TRIED) + " tried, " + tally.get(Count.CHEATS_ACCEPTED) + " accepted";
+    }
+
+    private void addFailure(List<String> failures, Count count, String what, String detail) {
+        if (tally.get(count) > 0) {
+            failures.add(what + ": " + tally.get(count) + detail);
+        }
+    }
+
+    private Map<String, Long> refusals() {
+        Map<String, Long> byName = new LinkedHashMap<>();
+        tally.refusals().forEach((reason, count) -> byName.put(reason.name().replace("REFUSAL_", ""), count));
+        return byName;
+    }
+
+    private Optional<Double> inView() {
+        return ratio((double) tally.get(Count.REPLICAS), tally.get(Count.AUDITS));
+    }
+
+    private Optional<Double> downBytesPerBotS() {
+        return ratio(tally.get(Count.DOWN_BYTES) * 1e6, tally.get(Count.METERED_MICROS));
+    }
+
+    private static Optional<Double> ratio(double sum, long count) {
+        return count == 0 ? Optional.empty() : Optional.of(round(sum / count, 10));
+    }
+
+    private static void put(ObjectNode json, Optional<Spread> spread, int scale) {
+        json.put("p50", spread.map(value -> round(value.p50(), scale)).orElse(null));
+        json.put("p99", spread.map(value -> round(value.p99(), scale)).orElse(null));
+        json.put("max", spread.map(value -> round(value.max(), scale)).orElse(null));
+        json.put("samples", spread.map(Spread::samples).orElse(0L));
+    }
+
+    private static String describe(Optional<Spread> spread, String format) {
+        return spread.map(value -> String.format(Locale.ROOT, format, value.p50(), value.p99(), value.max()))
+                .orElse("no samples");
+    }
+
+    private static String inBrackets(Map<String, Long> counts) {
+        return counts.isEmpty()
+                ? ""
+                : counts.entrySet().stream()
+                        .map(entry -> entry.getValue() + " x " + entry.getKey())
+                        .collect(Collectors.joining("; ", " (", ")"));
+    }
+
+    private static double round(double value, int scale) {
+        return Math.rint(value * scale) / scale;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.plesio.bots;
+
+import dev.plesio.bots.measure.Census;
+import dev.plesio.client.Avatar;
+import dev.plesio.client.Client;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Transport;
+import dev.plesio.protocol.terrain.Vec3;
+
+/** What a bot does with its connection: play by the rules, or cheat. */
+interface Role {
+    /** What the bot's client is to use. */
+    Transport transport();
+
+    /** Hears what the client sends and sees. */
+    Listener listener();
+
+    /** Gets ready for a world, and says where to start in it. */
+    Vec3 prepare(Stage stage);
+
+    /** Acts in the world, on a frame that was due at {@code dueNs}, after the client's update. */
+    void act(Client client, Avatar avatar, long dueNs);
+
+    /** Checks the view of the frame just run. */
+    void audit(Client client, Census census);
+
+    /** Counts whatever is still open when the bot or the run ends. */
+    void finish(long nowNs);
+}

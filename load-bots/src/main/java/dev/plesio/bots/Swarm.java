@@ -1,0 +1,67 @@
+package dev.plesio.bots;
+
+import dev.plesio.bots.measure.Roster;
+import dev.plesio.bots.measure.Window;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the bots of one run share. Safe for any thread. */
+final class Swarm {
+    final Plan plan;
+    final Roster roster;
+    final Attendance attendance;
+    final Window window = new Window();
+
+    /** The true time, in nanoseconds from the start of the run. */
+    final LongSupplier clockNs;
+
+    /** Completes if the plan turns out not to fit the server's world. */
+    final CompletableFuture<PlanException> misfit = new CompletableFuture<>();
+
+    private final String name;
+    private volatile @Nullable Stage stage;
+
+    /** The name sets this run's guests apart from those of any other, which they would otherwise replace. */
+    Swarm(Plan plan, String name, LongSupplier clockNs) {
+        this.plan = plan;
+        this.name = name;
+        this.clockNs = clockNs;
+        this.roster = new Roster(plan.count(), plan::cheats);
+        this.attendance = new Attendance(plan);
+    }
+
+    String guestName(int bot) {
+        return "bot-" + name + "-" + bot;
+    }
+
+    /** A bot's own random numbers, which depend on nothing but the seed and its index. */
+    SplittableRandom randomFor(int bot) {
+        return new SplittableRandom(new SplittableRandom(plan.seed()).nextLong() + bot);
+    }
+
+    /** Empty until a server has described the world. */
+    Optional<Stage> stage() {
+        return Optional.ofNullable(stage);
+    }
+
+    /** The stage for a bot that has been told of the world; empty if the plan does not fit, which ends the run. */
+    synchronized Optional<Stage> stageIn(WorldInfo world) {
+        attendance.reached();
+        if (misfit.isDone()) {
+            return Optional.empty();
+        }
+        try {
+            Stage known = stage == null ? new Stage(plan, world) : stage;
+            known.requireSame(world);
+            stage = known;
+            return Optional.of(known);
+        } catch (PlanException e) {
+            misfit.complete(e);
+            return Optional.empty();
+        }
+    }
+}

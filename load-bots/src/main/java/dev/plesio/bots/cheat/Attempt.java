@@ -1,0 +1,55 @@
+package dev.plesio.bots.cheat;
+
+import dev.plesio.bots.cheat.Referee.Claim;
+import dev.plesio.bots.cheat.Tricks.Step;
+import dev.plesio.bots.measure.SentLog.Sent;
+import dev.plesio.bots.measure.Tally;
+import dev.plesio.bots.measure.Tally.Count;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The forged moves of one attempt, and what became of each. They all echo the same correction. */
+final class Attempt {
+    private record Forged(long command, Step step, Vec3 position, long sentNs, Sent sent) {}
+
+    private final List<Forged> moves = new ArrayList<>();
+    private final List<Long> answersNs = new ArrayList<>();
+    private long refusedCommand = Long.MAX_VALUE;
+
+    /** The position is the step's, as it reads on the wire. */
+    void add(long command, Step step, Vec3 position, long sentNs, Sent sent) {
+        moves.add(new Forged(command, step, position, sentNs, sent));
+    }
+
+    void settle(long command, long nowNs) {
+        while (!isAnswered() && moves.get(answersNs.size()).command <= command) {
+            answersNs.add(nowNs);
+        }
+    }
+
+    /** That command is refused, and the later ones are void. */
+    void refuse(long command) {
+        refusedCommand = Math.min(refusedCommand, command);
+    }
+
+    boolean isAnswered() {
+        return answersNs.size() == moves.size();
+    }
+
+    void judge(Referee referee, long nowNs, Tally tally) {
+        List<Claim> claims = new ArrayList<>();
+        for (int i = 0; i < moves.size(); i++) {
+            Forged move = moves.get(i);
+            boolean answered = i < answersNs.size();
+            long stampNs = move.sentNs + move.step.leadMs() * 1_000_000;
+            claims.add(new Claim(move.position, move.sentNs, Math.min(stampNs, answered ? answersNs.get(i) : nowNs)));
+            // A move that stands only ends the one before it, which is the one to count.
+            if (move.step.velocity().groundLength() > 0 && referee.isIllegal(claims)) {
+                boolean confirmed = answered && move.command < refusedCommand;
+                tally.add(Count.CHEATS_TRIED, 1);
+                tally.add(Count.CHEATS_ACCEPTED, confirmed || move.sent.wasPassedOn() ? 1 : 0);
+            }
+        }
+    }
+}

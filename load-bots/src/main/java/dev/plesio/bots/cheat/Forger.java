@@ -1,0 +1,124 @@
+package dev.plesio.bots.cheat;
+
+import dev.plesio.bots.cheat.Tricks.Step;
+import dev.plesio.bots.measure.SentLog;
+import dev.plesio.bots.measure.Tally;
+import dev.plesio.bots.walk.Scene;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Motions;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one attempt after another. It sends an attempt to its end, as a client on a slow link would, then waits for
+ * the verdicts, obeys any correction, rests until its allowance is back, and tries again.
+ */
+public final class Forger {
+    private static final long CLOCK_ERROR_NS = 50_000_000;
+    private static final long REST_NS = 1_000_000_000;
+
+    private final Tap tap;
+    private final SentLog log;
+    private final Tally tally;
+    private final LongSupplier clockNs;
+    private final Tricks tricks;
+    private final Referee referee;
+    private final long restNs;
+    private final ArrayDeque<Step> planned = new ArrayDeque<>();
+
+    private Attempt attempt = new Attempt();
+    private Wire.@Nullable Correction correction;
+    private Vec3 position = Vec3.ZERO;
+    private long lastCommand;
+    private long echo;
+    private long lastStepNs;
+    private long restUntilNs;
+
+    /** Make it before the bot enters the world. The jitter is that of the bot's link. */
+    public Forger(
+            Cheat cheat,
+            Scene scene,
+            RandomGenerator random,
+            Duration jitter,
+            Tap tap,
+            SentLog log,
+            Tally tally,
+            LongSupplier clockNs) {
+        this.tap = tap;
+        this.log = log;
+        this.tally = tally;
+        this.clockNs = clockNs;
+        this.tricks = new Tricks(cheat, scene, random);
+        this.referee = new Referee(scene.world(), CLOCK_ERROR_NS + jitter.toNanos());
+        // Observers on slower links must have seen an attempt by the time that it is judged.
+        this.restNs = Math.max(REST_NS, scene.world().rules().allowanceMs() * 1_000_000L) + 2 * jitter.toNanos();
+        tap.readWith(this::read);
+    }
+
+    /** Where the cheater asks to start. */
+    public Vec3 start() {
+        return tricks.start();
+    }
+
+    /** Runs a frame that was due at {@code dueNs} and began at {@code frameNs}, which is {@code worldMs}. */
+    public void frame(long dueNs, long frameNs, long worldMs) {
+        if (planned.isEmpty() && attempt.isAnswered() && frameNs >= restUntilNs) {
+            finish(frameNs);
+            obey();
+            planned.addAll(tricks.attemptFrom(position));
+        }
+        Step next = planned.peek();
+        if (next != null && dueNs - lastStepNs >= next.waitMs() * 1_000_000) {
+            lastStepNs = dueNs;
+            send(planned.remove(), frameNs, worldMs);
+        }
+    }
+
+    /** Counts the current attempt, as far as it has got. */
+    public void finish(long nowNs) {
+        attempt.judge(referee, nowNs, tally);
+        attempt = new Attempt();
+    }
+
+    private void obey() {
+        if (correction != null) {
+            echo = correction.getNumber();
+            position = Motions.read(correction.getMotion().getPosition());
+            correction = null;
+        }
+    }
+
+    private void send(Step step, long frameNs, long worldMs) {
+        Motion motion = Motion.walking(worldMs + step.leadMs(), step.position(), step.velocity())
+                .rounded();
+        position = motion.position();
+        attempt.add(++lastCommand, step, position, frameNs, log.add(frameNs, motion));
+        tap.forge(Wire.Command.newBuilder()
+                .setNumber(lastCommand)
+                .setMove(Wire.Move.newBuilder().setMotion(Motions.write(motion)).setEcho(echo))
+                .build());
+    }
+
+    private void read(ServerFrame frame) {
+        if (frame.hasEntered()) {
+            position = Motions.read(frame.getEntered().getMotion().getPosition());
+            lastCommand = frame.getEntered().getSettled();
+            echo = frame.getEntered().getCorrection();
+        }
+        if (frame.hasCorrection()) {
+            correction = frame.getCorrection();
+            attempt.refuse(correction.getCommand());
+        }
+        if (frame.getSettled() != 0) {
+            long nowNs = clockNs.getAsLong();
+            attempt.settle(frame.getSettled(), nowNs);
+            restUntilNs = nowNs + restNs;
+        }
+    }
+}

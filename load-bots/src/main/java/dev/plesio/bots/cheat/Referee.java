@@ -1,0 +1,52 @@
+package dev.plesio.bots.cheat;
+
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.List;
+
+/** Says, on true time, which moves no server may accept. Whatever a server cannot know is decided in its favour. */
+final class Referee {
+    /**
+     * A move as it truly happened.
+     *
+     * @param sentNs when it left the bot
+     * @param latestNs the latest that a server may date it: its stamp, or when its verdict came if that was sooner
+     */
+    record Claim(Vec3 position, long sentNs, long latestNs) {}
+
+    private final WorldInfo world;
+    private final long clockErrorNs;
+
+    /** The clock error is how far the bot's estimate of world time may shift during one attempt. */
+    Referee(WorldInfo world, long clockErrorNs) {
+        this.world = world;
+        this.clockErrorNs = clockErrorNs;
+    }
+
+    /** Judges the last of some moves that were sent one after the other. */
+    boolean isIllegal(List<Claim> claims) {
+        int last = claims.size() - 1;
+        double wayM = 0;
+        for (int i = last - 1; i >= 0; i--) {
+            wayM += claims.get(i).position.groundDistanceTo(claims.get(i + 1).position);
+            double seconds = (claims.get(last).latestNs - claims.get(i).sentNs + clockErrorNs) / 1e9;
+            if (wayM > world.rules().maxSpeed() * seconds + world.rules().allowanceM()) {
+                return true;
+            }
+        }
+        return last > 0 && isThroughWall(claims.get(last - 1).position, claims.get(last).position);
+    }
+
+    /** A hop that only clips a corner may have gone round it. */
+    private boolean isThroughWall(Vec3 from, Vec3 to) {
+        return !world.terrain().isClear(from, to)
+                && !isClearVia(from, Vec3.of(from.x(), to.y()), to)
+                && !isClearVia(from, Vec3.of(to.x(), from.y()), to);
+    }
+
+    private boolean isClearVia(Vec3 from, Vec3 turn, Vec3 to) {
+        Terrain terrain = world.terrain();
+        return terrain.isClear(from, turn) && terrain.isClear(turn, to);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.plesio.bots.cheat;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.client.Transport;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.util.function.Consumer;
+
+/**
+ * Sits between a cheater's client and its socket. The client still logs in and keeps the clock, but its commands are
+ * dropped, and forged ones take their place.
+ */
+public final class Tap implements Transport {
+    private final Transport inner;
+    private Consumer<ServerFrame> reader = frame -> {};
+
+    public Tap(Transport inner) {
+        this.inner = inner;
+    }
+
+    void readWith(Consumer<ServerFrame> newReader) {
+        reader = newReader;
+    }
+
+    void forge(Wire.Command command) {
+        inner.send(ClientFrame.newBuilder().addCommands(command).build().toByteArray());
+    }
+
+    @Override
+    public void open(Events events) {
+        inner.open(new Events() {
+            @Override
+            public void opened() {
+                events.opened();
+            }
+
+            @Override
+            public void received(byte[] frame) {
+                try {
+                    reader.accept(ServerFrame.parseFrom(frame));
+                } catch (InvalidProtocolBufferException e) {
+                    // The client reads the same bytes next, and ends the session over them.
+                }
+                events.received(frame);
+            }
+
+            @Override
+            public void closed(String cause) {
+                events.closed(cause);
+            }
+        });
+    }
+
+    @Override
+    public void send(byte[] frame) {
+        try {
+            if (ClientFrame.parseFrom(frame).getCommandsCount() == 0) {
+                inner.send(frame);
+            }
+        } catch (InvalidProtocolBufferException e) {
+            throw new IllegalArgumentException("not a client's frame", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        inner.close();
+    }
+}

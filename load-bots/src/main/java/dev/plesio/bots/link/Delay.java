@@ -1,0 +1,86 @@
+package dev.plesio.bots.link;
+
+import dev.plesio.client.Transport;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+
+/**
+ * Holds back everything on a transport, each way, for the latency plus or minus the jitter. As on TCP nothing
+ * overtakes, so a late frame delays those behind it. It holds only what passed within that time.
+ */
+public final class Delay implements Transport {
+    /** Runs a task later, on the socket's thread. */
+    public interface Timer {
+        void after(long delayNs, Runnable task);
+    }
+
+    private final Transport inner;
+    private final long latencyNs;
+    private final long jitterNs;
+    private final RandomGenerator random;
+    private final LongSupplier clockNs;
+    private final Timer timer;
+    private final Lane up = new Lane();
+    private final Lane down = new Lane();
+
+    public Delay(
+            Transport inner,
+            Duration latency,
+            Duration jitter,
+            RandomGenerator random,
+            LongSupplier clockNs,
+            Timer timer) {
+        this.inner = inner;
+        this.latencyNs = latency.toNanos();
+        this.jitterNs = jitter.toNanos();
+        this.random = random;
+        this.clockNs = clockNs;
+        this.timer = timer;
+    }
+
+    @Override
+    public void open(Events events) {
+        inner.open(new Events() {
+            @Override
+            public void opened() {
+                down.add(events::opened);
+            }
+
+            @Override
+            public void received(byte[] frame) {
+                down.add(() -> events.received(frame));
+            }
+
+            @Override
+            public void closed(String cause) {
+                down.add(() -> events.closed(cause));
+            }
+        });
+    }
+
+    @Override
+    public void send(byte[] frame) {
+        up.add(() -> inner.send(frame));
+    }
+
+    @Override
+    public void close() {
+        up.add(inner::close);
+    }
+
+    private final class Lane {
+        private final ArrayDeque<Runnable> waiting = new ArrayDeque<>();
+        private long lastReleaseNs = Long.MIN_VALUE;
+
+        void add(Runnable delivery) {
+            long nowNs = clockNs.getAsLong();
+            long delayNs = Math.max(0, latencyNs + random.nextLong(-jitterNs, jitterNs + 1));
+            lastReleaseNs = Math.max(lastReleaseNs, nowNs + delayNs);
+            waiting.add(delivery);
+            // Each timer releases the oldest, so order holds even if two timers for one instant swap.
+            timer.after(lastReleaseNs - nowNs, () -> waiting.remove().run());
+        }
+    }
+}

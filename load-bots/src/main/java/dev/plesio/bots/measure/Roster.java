@@ -1,0 +1,36 @@
+package dev.plesio.bots.measure;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The truth about every bot of a run, by its index and by the id that the server gave it. Safe for any thread. */
+public final class Roster {
+    private final Truth[] byIndex;
+    private final Map<Long, Truth> byId = new ConcurrentHashMap<>();
+
+    public Roster(int count, IntPredicate cheats) {
+        byIndex = IntStream.range(0, count)
+                .mapToObj(index -> new Truth(index, cheats.test(index)))
+                .toArray(Truth[]::new);
+    }
+
+    public Truth get(int index) {
+        return byIndex[index];
+    }
+
+    public void identify(Truth truth, long entityId) {
+        byId.put(entityId, truth);
+    }
+
+    int size() {
+        return byIndex.length;
+    }
+
+    @Nullable
+    Truth find(long entityId) {
+        return byId.get(entityId);
+    }
+}

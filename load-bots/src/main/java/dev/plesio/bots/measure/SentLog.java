@@ -1,0 +1,92 @@
+package dev.plesio.bots.measure;
+
+import dev.plesio.protocol.motion.Motion;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** The latest motions that one bot sent. Its own thread adds to it, and observers read it without a lock. */
+public final class SentLog {
+    /** Over six seconds for a bot that sends on every frame. */
+    static final int CAPACITY = 128;
+
+    /** One motion, numbered from zero. */
+    public static final class Sent {
+        final long number;
+        final long dueNs;
+        final Motion motion;
+        private volatile boolean passedOn;
+
+        private Sent(long number, long dueNs, Motion motion) {
+            this.number = number;
+            this.dueNs = dueNs;
+            this.motion = motion;
+        }
+
+        /** Whether an observer was shown this motion. Noted only for cheaters. */
+        public boolean wasPassedOn() {
+            return passedOn;
+        }
+
+        void markPassedOn() {
+            passedOn = true;
+        }
+    }
+
+    private final AtomicReferenceArray<@Nullable Sent> ring = new AtomicReferenceArray<>(CAPACITY);
+    private volatile long count;
+
+    /** Notes a motion, as it reads on the wire, of a frame that was due at {@code dueNs}. */
+    public Sent add(long dueNs, Motion motion) {
+        Sent sent = new Sent(count, dueNs, motion);
+        ring.set((int) (sent.number % CAPACITY), sent);
+        count = sent.number + 1;
+        return sent;
+    }
+
+    @Nullable
+    Sent newest() {
+        return get(count - 1);
+    }
+
+    /** The motion before another, unless that is forgotten. */
+    @Nullable
+    Sent before(Sent sent) {
+        return get(sent.number - 1);
+    }
+
+    /** The oldest motion still known, if even that one is newer than a received one and older ones are forgotten. */
+    @Nullable
+    Sent oldestIfAfter(Motion received) {
+        // One short of the true oldest, which the sender may be overwriting.
+        Sent oldest = count > CAPACITY ? get(count - CAPACITY + 1) : null;
+        return oldest != null && oldest.motion.timeMs() > received.timeMs() ? oldest : null;
+    }
+
+    /**
+     * The sent motion that a received one is. A server may have put its time back, so position and velocity decide,
+     * and time only tells apart motions that are otherwise alike, such as the heartbeats of a bot that stands.
+     */
+    @Nullable
+    Sent match(Motion received) {
+        Sent best = null;
+        long bestGapMs = Long.MAX_VALUE;
+        for (Sent sent = newest(); sent != null; sent = before(sent)) {
+            long aheadMs = sent.motion.timeMs() - received.timeMs();
+            if (Math.abs(aheadMs) < bestGapMs
+                    && sent.motion.position().equals(received.position())
+                    && sent.motion.velocity().equals(received.velocity())) {
+                best = sent;
+                bestGapMs = Math.abs(aheadMs);
+            }
+            if (best != null && aheadMs <= 0) {
+                break;
+            }
+        }
+        return best;
+    }
+
+    private @Nullable Sent get(long number) {
+        Sent sent = number < 0 ? null : ring.get((int) (number % CAPACITY));
+        return sent != null && sent.number == number ? sent : null;
+    }
+}

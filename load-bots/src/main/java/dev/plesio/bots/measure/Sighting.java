@@ -1,0 +1,64 @@
+package dev.plesio.bots.measure;
+
+import dev.plesio.bots.measure.SentLog.Sent;
+import dev.plesio.client.Replica;
+import org.jspecify.annotations.Nullable;
+
+/** One entity in one bot's view, from when it appears until it vanishes. */
+final class Sighting {
+    static final long NEVER = Long.MAX_VALUE;
+
+    /** A motion that is younger may simply be on its way, and says nothing about latency. */
+    private static final long OVERDUE_NS = 1_000_000_000;
+
+    final Replica replica;
+
+    /** Null for a stranger, and for a bot that was seen before it heard of its own entry. */
+    @Nullable
+    Truth truth;
+
+    long tooFarSinceNs = NEVER;
+    boolean countedStale;
+
+    private final long appearedNs;
+    private long firstAwaited;
+
+    Sighting(Replica replica) {
+        this.replica = replica;
+        this.appearedNs = replica.receivedNanos();
+    }
+
+    /** Times the replica's new motion, and those that it superseded unseen. */
+    void received(SentLog log, Window window, Tally tally) {
+        Sent newest = log.match(replica.motion());
+        if (newest != null) {
+            timeUpTo(newest, log, replica.receivedNanos(), 0, window, tally);
+            return;
+        }
+        // Too late to be matched any more: leaving it out would hide the very worst delays.
+        Sent oldest = log.oldestIfAfter(replica.motion());
+        if (oldest != null && window.covers(oldest.dueNs)) {
+            tally.addLatency(replica.receivedNanos() - oldest.dueNs);
+        }
+    }
+
+    /** Counts the overdue motions that will now never be seen, at the age that they have reached. */
+    void end(SentLog log, long nowNs, Window window, Tally tally) {
+        Sent newest = log.newest();
+        if (newest != null) {
+            timeUpTo(newest, log, nowNs, OVERDUE_NS, window, tally);
+        }
+    }
+
+    private void timeUpTo(Sent newest, SentLog log, long nowNs, long minAgeNs, Window window, Tally tally) {
+        long fromNs = Math.max(appearedNs, window.fromNs());
+        for (Sent sent = newest;
+                sent != null && sent.number >= firstAwaited && sent.dueNs >= fromNs;
+                sent = log.before(sent)) {
+            if (nowNs - sent.dueNs >= minAgeNs) {
+                tally.addLatency(nowNs - sent.dueNs);
+            }
+        }
+        firstAwaited = Math.max(firstAwaited, newest.number + 1);
+    }
+}

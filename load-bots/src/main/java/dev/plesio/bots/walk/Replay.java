@@ -1,0 +1,72 @@
+package dev.plesio.bots.walk;
+
+import dev.plesio.bots.trace.Mover;
+import dev.plesio.protocol.terrain.Vec3;
+
+/** Follows one mover of a trace. Until it is begun it stands, and off the trace it walks to meet it further on. */
+public final class Replay implements Script {
+    private static final long STAND_NS = 1_000_000_000;
+    private static final long NOT_BEGUN = Long.MAX_VALUE;
+
+    private final Mover mover;
+    private final double speed;
+    private long beginNs = NOT_BEGUN;
+
+    /** The speed, in metres a second, is that of the way back to the trace. */
+    public Replay(Mover mover, double speed) {
+        this.mover = mover;
+        this.speed = speed;
+    }
+
+    /** Puts the trace's time zero at an instant. */
+    public void beginAt(long timeNs) {
+        beginNs = timeNs;
+    }
+
+    @Override
+    public Vec3 start() {
+        return mover.position(0);
+    }
+
+    @Override
+    public void extend(Walk.Builder walk) {
+        int next = beginNs == NOT_BEGUN ? mover.size() : firstAfter(walk.endNs());
+        if (next == mover.size()) {
+            walk.standUntil(walk.endNs() + STAND_NS);
+            return;
+        }
+        boolean onTrace =
+                next > 0 && walk.endNs() == timeNs(next - 1) && walk.end().equals(mover.position(next - 1));
+        while (!onTrace && next < mover.size() && !canMeet(walk, next)) {
+            next++;
+        }
+        if (next == mover.size()) {
+            walk.walkTo(mover.position(next - 1), speed).standUntil(timeNs(next - 1));
+        } else {
+            walk.arriveAt(timeNs(next), mover.position(next));
+        }
+    }
+
+    private boolean canMeet(Walk.Builder walk, int sample) {
+        return walk.end().distanceTo(mover.position(sample)) <= speed * (timeNs(sample) - walk.endNs()) / 1e9;
+    }
+
+    private int firstAfter(long instantNs) {
+        int low = 0;
+        int high = mover.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (timeNs(middle) > instantNs) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    private long timeNs(int sample) {
+        // A trace may span centuries, which nanoseconds in a long do not.
+        return beginNs + Math.min(Math.round(mover.timeS(sample) * 1e9), Long.MAX_VALUE / 2);
+    }
+}

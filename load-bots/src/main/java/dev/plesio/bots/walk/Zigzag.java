@@ -1,0 +1,62 @@
+package dev.plesio.bots.walk;
+
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** Goes from post to post of a crossing, and so is handed from zone to zone every few seconds. */
+public final class Zigzag implements Script {
+    /** A bot that is further than this from its next post looks for a nearer crossing. */
+    private static final double ASTRAY_M = 40;
+
+    private final Scene scene;
+    private final List<Crossing> crossings;
+    private final RandomGenerator random;
+    private final Wander wander;
+    private Crossing crossing;
+    private int post;
+    private boolean cutOff;
+
+    /** The crossings are shared with other bots, and there is at least one. */
+    public Zigzag(Scene scene, List<Crossing> crossings, RandomGenerator random) {
+        this.scene = scene;
+        this.crossings = crossings;
+        this.random = random;
+        this.wander = new Wander(scene, random);
+        this.crossing = crossings.get(random.nextInt(crossings.size()));
+        this.post = random.nextInt(crossing.posts().size());
+    }
+
+    @Override
+    public Vec3 start() {
+        return crossing.posts().get(post);
+    }
+
+    @Override
+    public void extend(Walk.Builder walk) {
+        Vec3 from = walk.end();
+        post = (post + 1) % crossing.posts().size();
+        if (from.groundDistanceTo(crossing.posts().get(post)) > ASTRAY_M) {
+            crossing = Collections.min(
+                    crossings,
+                    Comparator.comparingDouble(
+                            other -> from.groundDistanceTo(other.posts().get(0))));
+            post = 0;
+        }
+        Vec3 target = crossing.posts().get(post);
+        Vec3 aim = scene.tileCentreAt(target.plus(Vec3.of(
+                crossing.spread().x() * random.nextDouble(-1, 1),
+                crossing.spread().y() * random.nextDouble(-1, 1))));
+        if (scene.ground().contains(aim)
+                && Crossing.handsOff(scene, from, aim)
+                && scene.travel(walk, aim, Scene.NEAR_SEARCH_TILES)) {
+            return;
+        }
+        cutOff = cutOff || !scene.travel(walk, target, Scene.FAR_SEARCH_TILES);
+        if (cutOff) {
+            wander.extend(walk);
+        }
+    }
+}

@@ -22,7 +22,7 @@ public final class Centimetres {
     }
 
     public static Vec3 toMetres(int x, int y, int z) {
-        return new Vec3(toMetres(x), toMetres(y), toMetres(z));
+        return (x | y | z) == 0 ? Vec3.ZERO : new Vec3(toMetres(x), toMetres(y), toMetres(z));
     }
 
     public static Vec3 roundPosition(Vec3 position) {
@@ -30,6 +30,6 @@ public final class Centimetres {
     }
 
     static Vec3 roundRate(Vec3 rate) {
-        return rate.equals(Vec3.ZERO) ? Vec3.ZERO : toMetres(of(rate.x()), of(rate.y()), of(rate.z()));
+        return toMetres(of(rate.x()), of(rate.y()), of(rate.z()));
     }
 }

@@ -1,9 +1,10 @@
 package dev.plesio.protocol.wire;
 
+import com.google.protobuf.CodedInputStream;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.io.IOException;
 
 /**
  * The records in {@code ServerFrame.motions}: handle, age, then a body of mask and values. A body says nothing about
@@ -46,6 +47,21 @@ public final class MotionRecords {
         return body.toByteArray();
     }
 
+    /** Reads what {@link #encodeBody} wrote. */
+    public static Motion decodeBody(long timeMs, byte[] body) {
+        try {
+            CodedInputStream in = CodedInputStream.newInstance(body);
+            int mask = in.readSInt32();
+            int[] values = new int[FIELDS];
+            for (int bit = 0; bit < FIELDS; bit++) {
+                values[bit] = (mask & 1 << bit) == 0 ? 0 : in.readSInt32();
+            }
+            return motionOf(timeMs, values);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("a motion record is cut short", e);
+        }
+    }
+
     /**
      * Reads every record of a frame that was sent at world time {@code frameTimeMs}.
      *
@@ -67,13 +83,15 @@ public final class MotionRecords {
                 values[bit] = (mask & 1 << bit) == 0 ? 0 : frame.getMotions(at++);
             }
             at += Integer.bitCount(mask >>> FIELDS);
-            sink.accept(
-                    handle,
-                    new Motion(
-                            timeMs,
-                            Centimetres.toMetres(values[0], values[1], values[4]),
-                            Centimetres.toMetres(values[2], values[3], values[5]),
-                            mask >>> 6 == 0 ? Vec3.ZERO : Centimetres.toMetres(values[6], values[7], values[8])));
+            sink.accept(handle, motionOf(timeMs, values));
         }
+    }
+
+    private static Motion motionOf(long timeMs, int[] values) {
+        return new Motion(
+                timeMs,
+                Centimetres.toMetres(values[0], values[1], values[4]),
+                Centimetres.toMetres(values[2], values[3], values[5]),
+                Centimetres.toMetres(values[6], values[7], values[8]));
     }
 }

@@ -1,0 +1,263 @@
+package dev.plesio.server.connection;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.protocol.v1.Wire.Goodbye;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.view.TokenBucket;
+import dev.plesio.server.view.View;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Command;
+import dev.plesio.server.world.ToConnection;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's session: hello, clock, welcome, enter, play, goodbye. Anything malformed or out of place ends this
+ * connection with a reason, and touches no other.
+ */
+public final class Connection {
+    /** A move stamped this far ahead of its arrival means that the client's clock has jumped or is running fast. */
+    private static final long SUSPECT_LEAD_MS = 50;
+
+    private enum Stage {
+        AWAITING_HELLO,
+        MEASURING,
+        AWAITING_ENTER,
+        ENTERED,
+        CLOSED
+    }
+
+    private final Loop loop;
+    private final long number;
+    private final Socket socket;
+    private final long openedMs;
+    private final TokenBucket messages;
+    private final Pinger pinger = new Pinger();
+    private final Downlink downlink;
+
+    private Stage stage = Stage.AWAITING_HELLO;
+    private long playerId;
+    private @Nullable PlayerLink player;
+    private @Nullable View view;
+
+    Connection(Loop loop, long number, Socket socket, long nowMs) {
+        this.loop = loop;
+        this.number = number;
+        this.socket = socket;
+        this.openedMs = nowMs;
+        this.messages = new TokenBucket(Limits.MESSAGES_PER_S, Limits.MESSAGE_BURST, nowMs);
+        this.downlink = new Downlink(socket, pinger, loop.frameWriter(), loop.rules(), loop.counters());
+    }
+
+    /** Handles one message from the client, which arrived at {@code nowMs}. */
+    public void received(ByteBuffer bytes, long nowMs) {
+        if (!admits(1, nowMs)) {
+            return;
+        }
+        ClientFrame frame;
+        try {
+            frame = ClientFrame.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException e) {
+            refuse(Farewell.FAREWELL_MALFORMED, "not a ClientFrame: " + e.getMessage(), nowMs);
+            return;
+        }
+        if (frame.hasHello() != (stage == Stage.AWAITING_HELLO)) {
+            refuse(Farewell.FAREWELL_MALFORMED, "the first frame must hold a Hello, and no later one may", nowMs);
+        } else if (frame.hasHello()) {
+            hello(frame.getHello(), nowMs);
+        }
+        if (frame.hasPong() && stage != Stage.CLOSED) {
+            pong(frame.getPong(), nowMs);
+        }
+        if (frame.hasEnter()) {
+            enter(frame.getEnter(), nowMs);
+        }
+        if (frame.getCommandsCount() > 0 && admits(frame.getCommandsCount() - 1, nowMs)) {
+            commands(frame.getCommandsList(), nowMs);
+        }
+    }
+
+    /** Counts messages against the client's rate, and returns whether the connection is still open. */
+    public boolean admits(int count, long nowMs) {
+        if (!messages.take(count, nowMs)) {
+            refuse(Farewell.FAREWELL_TOO_MANY, "more than " + Limits.MESSAGES_PER_S + " messages a second", nowMs);
+        }
+        return stage != Stage.CLOSED;
+    }
+
+    /** Ends the session, and tells the client why. */
+    public void refuse(Farewell reason, String detail, long nowMs) {
+        if (stage != Stage.CLOSED) {
+            closed(nowMs);
+            loop.counters().count(reason);
+            Goodbye.Builder goodbye = Goodbye.newBuilder().setReason(reason).setDetail(detail);
+            downlink.send(ServerFrame.newBuilder().setGoodbye(goodbye).build().toByteArray(), nowMs);
+            socket.close(reason);
+        }
+    }
+
+    /** The socket has closed. */
+    public void closed(long nowMs) {
+        if (stage == Stage.CLOSED) {
+            return;
+        }
+        stage = Stage.CLOSED;
+        if (view != null) {
+            view.close(nowMs);
+            view = null;
+        }
+        if (player != null) {
+            player.logOut(nowMs);
+        }
+    }
+
+    void receive(ToConnection message, long nowMs) {
+        if (player == null) {
+            return;
+        }
+        if (message instanceof ToConnection.Dismissed dismissed) {
+            player.dismiss();
+            if (dismissed.replaced()) {
+                refuse(Farewell.FAREWELL_REPLACED, "this player has logged in again", nowMs);
+            } else {
+                refuse(Farewell.FAREWELL_UNAVAILABLE, "the world lost touch with this connection", nowMs);
+            }
+        } else if (message instanceof ToConnection.Status status
+                && stage == Stage.ENTERED
+                && player.hear(status.avatar(), nowMs)) {
+            follow(status, nowMs);
+        }
+    }
+
+    /** Does what is due, and returns whether that included a frame of play. */
+    boolean pulse(long nowMs) {
+        if (player != null) {
+            player.pulse(nowMs);
+        }
+        checkDeadlines(nowMs);
+        Avatar avatar = player == null ? null : player.avatar();
+        if (view != null && avatar != null) {
+            return downlink.play(avatar, view, nowMs);
+        }
+        if (stage == Stage.AWAITING_ENTER || stage == Stage.ENTERED) {
+            downlink.ping(nowMs);
+        }
+        return false;
+    }
+
+    /** Whether the socket is closed and the player knows it. */
+    boolean isOver(long nowMs) {
+        return stage == Stage.CLOSED && (player == null || player.isOver(nowMs));
+    }
+
+    long number() {
+        return number;
+    }
+
+    private void hello(Wire.Hello hello, long nowMs) {
+        if (hello.getVersion() != Welcomes.PROTOCOL_VERSION) {
+            refuse(
+                    Farewell.FAREWELL_WRONG_VERSION,
+                    "this server speaks version " + Welcomes.PROTOCOL_VERSION + " of the protocol, not "
+                            + Integer.toUnsignedString(hello.getVersion()),
+                    nowMs);
+        } else if (!Guests.isValid(hello.getGuestName())) {
+            refuse(
+                    Farewell.FAREWELL_LOGIN_REFUSED,
+                    "a guest's name has 1 to " + Limits.NAME_CHARACTERS + " characters, and no control characters",
+                    nowMs);
+        } else {
+            playerId = Guests.idOf(hello.getGuestName());
+            stage = Stage.MEASURING;
+            downlink.ping(nowMs);
+        }
+    }
+
+    private void pong(Wire.Pong pong, long nowMs) {
+        if (!pinger.answer(pong, nowMs)) {
+            refuse(Farewell.FAREWELL_MALFORMED, "a Pong that answers no Ping", nowMs);
+        } else if (stage == Stage.MEASURING && pinger.isMeasured()) {
+            stage = Stage.AWAITING_ENTER;
+            downlink.send(loop.welcome(), nowMs);
+        } else if (stage == Stage.MEASURING) {
+            downlink.ping(nowMs);
+        }
+    }
+
+    private void enter(Wire.Enter enter, long nowMs) {
+        if (stage != Stage.AWAITING_ENTER) {
+            refuse(Farewell.FAREWELL_MALFORMED, "an Enter comes once, after the Welcome", nowMs);
+            return;
+        }
+        WorldInfo world = loop.rules().info();
+        Vec3 asked = Motions.read(enter.getPosition());
+        boolean heeded = enter.hasPosition()
+                && world.freeSpawn()
+                && world.terrain().isOpen(asked)
+                && asked.z() >= 0
+                && asked.z() <= world.rules().maxHeightM();
+        stage = Stage.ENTERED;
+        player = new PlayerLink(
+                playerId, loop.session(number, nowMs), heeded ? asked : null, loop.post(), loop.counters());
+    }
+
+    private void commands(List<Wire.Command> sent, long nowMs) {
+        if (player == null || view == null) {
+            refuse(Farewell.FAREWELL_MALFORMED, "a Command before Entered", nowMs);
+            return;
+        }
+        if (player.unsettledCount() + sent.size() > Limits.UNSETTLED_COMMANDS) {
+            refuse(
+                    Farewell.FAREWELL_TOO_MANY,
+                    "over " + Limits.UNSETTLED_COMMANDS + " commands await a verdict",
+                    nowMs);
+            return;
+        }
+        List<Command> commands = new ArrayList<>(sent.size());
+        for (Wire.Command command : sent) {
+            long expected = player.nextCommand() + commands.size();
+            if (command.getNumber() != expected || !command.getMove().hasMotion()) {
+                refuse(Farewell.FAREWELL_MALFORMED, "expected command " + expected + ", with a motion", nowMs);
+                return;
+            }
+            Motion move = Motions.read(command.getMove().getMotion());
+            if (move.timeMs() > nowMs + SUSPECT_LEAD_MS) {
+                pinger.hurry(nowMs);
+            }
+            commands.add(new Command(expected, nowMs, move, command.getMove().getEcho()));
+        }
+        player.submit(commands, nowMs);
+    }
+
+    private void follow(ToConnection.Status status, long nowMs) {
+        if (view == null) {
+            view = new View(status, loop.rules().info(), loop.mirror(), loop.counters(), nowMs);
+            downlink.entered(status.avatar(), nowMs);
+        } else {
+            view.follow(status, nowMs);
+        }
+    }
+
+    private void checkDeadlines(long nowMs) {
+        int idleTimeoutMs = loop.rules().idleTimeoutMs();
+        if (player == null) {
+            if (nowMs - openedMs > Limits.LOGIN_MS) {
+                refuse(Farewell.FAREWELL_TIMED_OUT, "no login within " + Limits.LOGIN_MS / 1000 + " s", nowMs);
+            }
+        } else if (pinger.unansweredMs(nowMs) > idleTimeoutMs) {
+            refuse(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms", nowMs);
+        } else if (player.silenceMs(nowMs) > Limits.WORLD_SILENCE_MS) {
+            refuse(Farewell.FAREWELL_UNAVAILABLE, "the world does not answer", nowMs);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.plesio.server.connection;
+
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.FrameWriter;
+import dev.plesio.protocol.wire.Motions;
+import dev.plesio.server.view.View;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.WorldRules;
+
+/**
+ * Decides when a client gets a frame, and what is in it. A socket write costs more than all else that a player does,
+ * so a frame waits until its oldest record nears the latency target, and confirmations and pings ride along.
+ */
+final class Downlink {
+    /** The part of the latency target that is kept for the wait until the next pulse, the write and the link. */
+    private static final int RESERVE_MS = 25;
+
+    private static final int WEBSOCKET_HEADER_BYTES = 4;
+
+    private final Socket socket;
+    private final Pinger pinger;
+    private final FrameWriter frame;
+    private final Counters counters;
+    private final long gatherMs;
+
+    private long lastSendTimeMs;
+    private long toldTimeModifiedMs;
+    private long toldSettled;
+    private long toldCorrection;
+    private boolean held;
+
+    Downlink(Socket socket, Pinger pinger, FrameWriter frame, WorldRules rules, Counters counters) {
+        this.socket = socket;
+        this.pinger = pinger;
+        this.frame = frame;
+        this.counters = counters;
+        this.gatherMs = Math.max(0, rules.latencyTargetMs() - RESERVE_MS);
+    }
+
+    /** Sends a frame that holds the given encoded fields, whatever the state of the link. */
+    void send(byte[] fields, long nowMs) {
+        begin(nowMs);
+        frame.merge(fields);
+        socket.send(frame.finish());
+    }
+
+    /** Sends a ping if one is due. */
+    void ping(long nowMs) {
+        if (pinger.isDue(nowMs)) {
+            send(pingField(nowMs), nowMs);
+        }
+    }
+
+    void entered(Avatar avatar, long nowMs) {
+        toldSettled = avatar.lastCommand();
+        toldCorrection = avatar.verified().correction();
+        Wire.Entered.Builder entered = Wire.Entered.newBuilder()
+                .setId(avatar.id())
+                .setMotion(Motions.write(avatar.motion()))
+                .setSettled(toldSettled)
+                .setCorrection(toldCorrection);
+        send(ServerFrame.newBuilder().setEntered(entered).build().toByteArray(), nowMs);
+    }
+
+    /** Sends a frame if one is due and the client is reading. Returns whether it did. */
+    boolean play(Avatar avatar, View view, long nowMs) {
+        boolean wasHeld = held;
+        held = pinger.isStalled(nowMs) || !socket.isWritable();
+        if (held) {
+            if (!wasHeld) {
+                counters.count(Counters.Event.VIEW_HOLDS);
+            }
+            return false;
+        }
+        view.scanIfDue(nowMs);
+        boolean corrected = avatar.verified().correction() != toldCorrection;
+        if (!corrected && view.owedSinceMs() > nowMs - gatherMs && !pinger.isOverdue(nowMs)) {
+            return false;
+        }
+        begin(nowMs);
+        if (pinger.isDue(nowMs)) {
+            frame.merge(pingField(nowMs));
+        }
+        writeVerdicts(avatar);
+        view.writeTo(frame, nowMs);
+        byte[] bytes = frame.finish();
+        view.charge(bytes.length + WEBSOCKET_HEADER_BYTES, nowMs);
+        socket.send(bytes);
+        return true;
+    }
+
+    private void begin(long nowMs) {
+        long timeModifiedMs = pinger.timeModifiedMs(nowMs);
+        frame.begin(nowMs, nowMs + timeModifiedMs - lastSendTimeMs);
+        lastSendTimeMs = nowMs + timeModifiedMs;
+        if (timeModifiedMs != toldTimeModifiedMs) {
+            toldTimeModifiedMs = timeModifiedMs;
+            frame.timeModified(timeModifiedMs);
+        }
+    }
+
+    private void writeVerdicts(Avatar avatar) {
+        if (avatar.lastCommand() != toldSettled) {
+            toldSettled = avatar.lastCommand();
+            frame.settled(toldSettled);
+        }
+        Avatar.Pullback pullback = avatar.pullback();
+        if (pullback != null && avatar.verified().correction() != toldCorrection) {
+            Wire.Correction.Builder correction = Wire.Correction.newBuilder()
+                    .setNumber(avatar.verified().correction())
+                    .setCommand(pullback.command())
+                    .setReason(pullback.reason())
+                    .setMotion(Motions.write(avatar.motion()));
+            frame.merge(
+                    ServerFrame.newBuilder().setCorrection(correction).build().toByteArray());
+        }
+        toldCorrection = avatar.verified().correction();
+    }
+
+    private byte[] pingField(long nowMs) {
+        return ServerFrame.newBuilder().setPing(pinger.ping(nowMs)).build().toByteArray();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.plesio.server.connection;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** Players who are known only by the name that they give. */
+public final class Guests {
+    private Guests() {}
+
+    /** The id of a guest's player and avatar: 62 bits of the name's hash, so every node agrees without asking. */
+    public static long idOf(String name) {
+        try {
+            byte[] hash =
+                    MessageDigest.getInstance("SHA-256").digest(("guest:" + name).getBytes(StandardCharsets.UTF_8));
+            return ByteBuffer.wrap(hash).getLong() >>> 2;
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JVM has SHA-256", e);
+        }
+    }
+
+    static boolean isValid(String name) {
+        return !name.isBlank()
+                && name.codePointCount(0, name.length()) <= Limits.NAME_CHARACTERS
+                && name.codePoints().noneMatch(Character::isISOControl);
+    }
+}

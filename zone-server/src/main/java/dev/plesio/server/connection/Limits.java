@@ -1,0 +1,21 @@
+package dev.plesio.server.connection;
+
+/** What one client may do. Each is far above real use; past it the connection ends with a reason. */
+public final class Limits {
+    public static final int FRAME_BYTES = 64 << 10;
+
+    /** Frames and commands together. The burst covers what piles up while a link stalls for the max age. */
+    public static final int MESSAGES_PER_S = 500;
+
+    public static final int MESSAGE_BURST = 2_000;
+    public static final int UNSETTLED_COMMANDS = 2_048;
+    public static final int NAME_CHARACTERS = 64;
+
+    /** From opening the socket to asking for an avatar. */
+    public static final int LOGIN_MS = 20_000;
+
+    /** How long a connection waits for any word from its player before it gives up. */
+    public static final int WORLD_SILENCE_MS = 30_000;
+
+    private Limits() {}
+}

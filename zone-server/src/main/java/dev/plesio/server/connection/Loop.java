@@ -1,0 +1,132 @@
+package dev.plesio.server.connection;
+
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.FrameWriter;
+import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.server.view.Mirror;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Post;
+import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.WorldRules;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** The connections of one event loop, and the mirror that they share. Everything here belongs to that one thread. */
+public final class Loop {
+    /** How often {@link #pulse} wants to be called. */
+    public static final int PULSE_MS = 10;
+
+    private final WorldRules rules;
+    private final long node;
+    private final int index;
+    private final Post post;
+    private final Counters counters;
+    private final Mirror mirror;
+    private final byte[] welcome;
+    private final FrameWriter frameWriter = new FrameWriter();
+    private final List<Connection> connections = new ArrayList<>();
+    private final Long2ObjectMap<Connection> byNumber = new Long2ObjectOpenHashMap<>();
+    private long opened;
+
+    public Loop(WorldRules rules, long node, int index, Post post, Counters counters) {
+        this.rules = rules;
+        this.node = node;
+        this.index = index;
+        this.post = post;
+        this.counters = counters;
+        this.mirror = new Mirror(rules.info(), node, index, post, counters);
+        this.welcome = ServerFrame.newBuilder()
+                .setWelcome(Welcomes.write(rules.info()))
+                .build()
+                .toByteArray();
+    }
+
+    public Connection open(Socket socket, long nowMs) {
+        Connection connection = new Connection(this, ++opened, socket, nowMs);
+        connections.add(connection);
+        byNumber.put(opened, connection);
+        return connection;
+    }
+
+    public void receive(ToMirror message, long nowMs) {
+        mirror.receive(message, nowMs);
+    }
+
+    public void receive(Session session, ToConnection message, long nowMs) {
+        Connection connection = byNumber.get(session.connection());
+        if (connection != null) {
+            connection.receive(message, nowMs);
+        } else if (message instanceof ToConnection.Status status) {
+            post.toPlayer(status.avatar().id(), new ToPlayer.Logout(session));
+        }
+    }
+
+    /**
+     * Does what is due for every connection. Writing to thousands takes a while, so the clock is read again after
+     * each write: a ping with an old stamp would make the client's clock look wrong.
+     */
+    public void pulse(LongSupplier worldClock) {
+        long nowMs = worldClock.getAsLong();
+        mirror.pulse(nowMs);
+        int kept = 0;
+        for (int i = 0; i < connections.size(); i++) {
+            Connection connection = connections.get(i);
+            if (connection.isOver(nowMs)) {
+                byNumber.remove(connection.number());
+                continue;
+            }
+            connections.set(kept++, connection);
+            if (connection.pulse(nowMs)) {
+                nowMs = worldClock.getAsLong();
+            }
+        }
+        connections.subList(kept, connections.size()).clear();
+    }
+
+    /** Says goodbye to every client. */
+    public void shutDown(long nowMs) {
+        connections.forEach(
+                connection -> connection.refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs));
+    }
+
+    /** Whether it holds nothing: no connection, and nothing in its mirror. */
+    public boolean isEmpty() {
+        return connections.isEmpty() && mirror.isEmpty();
+    }
+
+    Session session(long connection, long nowMs) {
+        return new Session(nowMs, node, index, connection);
+    }
+
+    WorldRules rules() {
+        return rules;
+    }
+
+    Post post() {
+        return post;
+    }
+
+    Counters counters() {
+        return counters;
+    }
+
+    Mirror mirror() {
+        return mirror;
+    }
+
+    FrameWriter frameWriter() {
+        return frameWriter;
+    }
+
+    /** The encoded welcome, which is the same for every client. */
+    byte[] welcome() {
+        return welcome;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.plesio.server.connection;
+
+import dev.plesio.protocol.clock.ClockEstimator;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.world.Machine;
+
+/**
+ * Keeps one client's clock offset and round trip fresh. Only one ping is out at a time, so its answer also proves that
+ * the client has read everything before it: the one sign of a stalled link that buffers along the way cannot hide.
+ */
+final class Pinger {
+    private static final int SAMPLES_BEFORE_WELCOME = 3;
+    private static final long FIRST_INTERVAL_MS = 100;
+    private static final long STEADY_INTERVAL_MS = 1_000;
+
+    /** How much longer than the round trip an answer may take before the link counts as stalled. */
+    private static final long STALL_MS = 500;
+
+    private final ClockEstimator clock = new ClockEstimator();
+    private long number;
+    private long sentMs = Machine.NEVER;
+    private long nextMs;
+    private long intervalMs = FIRST_INTERVAL_MS;
+    private long answers;
+
+    /** Whether the next frame should carry a ping. */
+    boolean isDue(long nowMs) {
+        return sentMs == Machine.NEVER && nowMs >= nextMs;
+    }
+
+    /** Whether a ping has waited so long for a frame to ride along with that it should have one of its own. */
+    boolean isOverdue(long nowMs) {
+        return isDue(nowMs - intervalMs / 4);
+    }
+
+    Wire.Ping ping(long nowMs) {
+        sentMs = nowMs;
+        return Wire.Ping.newBuilder()
+                .setNumber(++number)
+                .setRoundTripMs((int) clock.roundTripMs())
+                .build();
+    }
+
+    /** Takes an answer, and returns whether it was the awaited one. */
+    boolean answer(Wire.Pong pong, long nowMs) {
+        if (sentMs == Machine.NEVER || pong.getNumber() != number) {
+            return false;
+        }
+        boolean steady = clock.sample(sentMs, pong.getClientTimeMs(), nowMs);
+        sentMs = Machine.NEVER;
+        if (++answers <= SAMPLES_BEFORE_WELCOME) {
+            clock.adopt();
+        } else {
+            intervalMs = steady ? Math.min(STEADY_INTERVAL_MS, intervalMs * 3 / 2) : FIRST_INTERVAL_MS;
+        }
+        nextMs = isMeasured() ? nowMs + intervalMs : nowMs;
+        return true;
+    }
+
+    /** Measures again soon, because the client's clock looks wrong. */
+    void hurry(long nowMs) {
+        intervalMs = FIRST_INTERVAL_MS;
+        nextMs = Math.min(nextMs, nowMs + FIRST_INTERVAL_MS);
+    }
+
+    boolean isMeasured() {
+        return answers >= SAMPLES_BEFORE_WELCOME;
+    }
+
+    long unansweredMs(long nowMs) {
+        return sentMs == Machine.NEVER ? 0 : nowMs - sentMs;
+    }
+
+    boolean isStalled(long nowMs) {
+        return unansweredMs(nowMs) > clock.roundTripMs() + STALL_MS;
+    }
+
+    /** The client's clock minus world time. */
+    long timeModifiedMs(long nowMs) {
+        return clock.offsetAt(nowMs);
+    }
+}

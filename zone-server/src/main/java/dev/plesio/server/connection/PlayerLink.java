@@ -1,0 +1,131 @@
+package dev.plesio.server.connection;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Command;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Machine;
+import dev.plesio.server.world.Player;
+import dev.plesio.server.world.Post;
+import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToPlayer;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A connection's line to its player, over a post that loses messages: it repeats whatever has not been answered. */
+final class PlayerLink {
+    private static final long RETRY_MS = 500;
+    private static final long KEEP_ALIVE_MS = 3_000;
+
+    private final long id;
+    private final Session session;
+    private final @Nullable Vec3 spawn;
+    private final Post post;
+    private final Counters counters;
+    private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
+
+    private @Nullable Avatar avatar;
+    private long heardMs;
+    private long keepAliveMs;
+    private long retryMs = Machine.NEVER;
+    private long loggedOutMs = Machine.NEVER;
+    private boolean dismissed;
+
+    PlayerLink(long id, Session session, @Nullable Vec3 spawn, Post post, Counters counters) {
+        this.id = id;
+        this.session = session;
+        this.spawn = spawn;
+        this.post = post;
+        this.counters = counters;
+        this.heardMs = session.startedMs();
+        attach(session.startedMs());
+    }
+
+    /** The avatar as last heard of; null until the player has answered. */
+    @Nullable
+    Avatar avatar() {
+        return avatar;
+    }
+
+    long nextCommand() {
+        return (avatar == null ? 0 : avatar.lastCommand()) + unsettled.size() + 1;
+    }
+
+    int unsettledCount() {
+        return unsettled.size();
+    }
+
+    long silenceMs(long nowMs) {
+        return nowMs - heardMs;
+    }
+
+    void submit(List<Command> commands, long nowMs) {
+        unsettled.addAll(commands);
+        send(commands);
+        retryMs = Math.min(retryMs, nowMs + RETRY_MS);
+    }
+
+    /** Takes a status, and returns false if it is older than one already taken. */
+    boolean hear(Avatar reported, long nowMs) {
+        heardMs = nowMs;
+        if (avatar != null && (!reported.isAtLeast(avatar) || reported.lastCommand() < avatar.lastCommand())) {
+            return false;
+        }
+        boolean progressed = avatar == null || reported.lastCommand() > avatar.lastCommand();
+        avatar = reported;
+        while (!unsettled.isEmpty() && unsettled.getFirst().number() <= reported.lastCommand()) {
+            unsettled.removeFirst();
+        }
+        if (progressed) {
+            retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + RETRY_MS;
+        }
+        return true;
+    }
+
+    void logOut(long nowMs) {
+        unsettled.clear();
+        loggedOutMs = nowMs;
+        retryMs = nowMs + RETRY_MS;
+        if (!dismissed) {
+            post.toPlayer(id, new ToPlayer.Logout(session));
+        }
+    }
+
+    void dismiss() {
+        dismissed = true;
+    }
+
+    /** Whether the player knows that the session is over, or would have found out by itself by now. */
+    boolean isOver(long nowMs) {
+        return dismissed || (loggedOutMs != Machine.NEVER && nowMs - loggedOutMs > Player.LEASE_MS);
+    }
+
+    void pulse(long nowMs) {
+        if (nowMs >= retryMs) {
+            counters.count(Counters.Event.RETRIES);
+            retryMs = nowMs + RETRY_MS;
+            if (loggedOutMs != Machine.NEVER) {
+                post.toPlayer(id, new ToPlayer.Logout(session));
+            } else {
+                attach(nowMs);
+                send(unsettled);
+            }
+        } else if (nowMs >= keepAliveMs && loggedOutMs == Machine.NEVER) {
+            attach(nowMs);
+        }
+    }
+
+    private void attach(long nowMs) {
+        post.toPlayer(id, new ToPlayer.Attach(session, spawn, avatar));
+        keepAliveMs = nowMs + KEEP_ALIVE_MS;
+        if (avatar == null) {
+            retryMs = nowMs + RETRY_MS;
+        }
+    }
+
+    private void send(Collection<Command> commands) {
+        Command.inBatches(commands, batch -> post.toPlayer(id, new ToPlayer.Commands(session, batch)));
+    }
+}

@@ -1,0 +1,191 @@
+package dev.plesio.server.view;
+
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.LocalList;
+import dev.plesio.server.world.Machine;
+import dev.plesio.server.world.Post;
+import dev.plesio.server.world.ToMirror;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * One event loop's copy of the zones that its connections watch, merged into a world without borders. Zones report at
+ * their own pace, so the highest epoch wins, and an entity that has left one zone is held until the next reports it.
+ */
+public final class Mirror {
+    private static final long PLACE_EVERY_MS = 100;
+    private static final long HANDOFF_HOLD_MS = 5_000;
+
+    /** A snapshot does not say whether a missing entity was handed over or removed, so it is held only briefly. */
+    private static final long UNEXPLAINED_HOLD_MS = 1_000;
+
+    /** How long a zone that lags may still report an entity that another zone has since removed. */
+    private static final long TOMBSTONE_MS = 10_000;
+
+    private record Tombstone(long epoch, long expiryMs) {}
+
+    private final WorldInfo world;
+    private final long node;
+    private final int loop;
+    private final Post post;
+    private final Counters counters;
+    private final Map<ZoneKey, Feed> feeds = new HashMap<>();
+    private final Long2ObjectMap<Mirrored> entities = new Long2ObjectOpenHashMap<>();
+    private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
+    private final Grid grid;
+    private long placedAtMs;
+
+    public Mirror(WorldInfo world, long node, int loop, Post post, Counters counters) {
+        this.world = world;
+        this.node = node;
+        this.loop = loop;
+        this.post = post;
+        this.counters = counters;
+        this.grid = new Grid(world.viewRadiusM());
+    }
+
+    public void receive(ToMirror message, long nowMs) {
+        Feed feed = feeds.get(message.zone());
+        if (feed == null) {
+            return;
+        }
+        if (message instanceof ToMirror.Snapshot part) {
+            feed.collect(part, nowMs).ifPresent(entries -> replace(message.zone(), entries, nowMs));
+        } else if (feed.advance(message, nowMs) && message instanceof ToMirror.Delta delta) {
+            delta.entries().forEach(entry -> apply(delta.zone(), entry));
+            delta.departures().forEach(departure -> apply(departure, nowMs));
+        }
+    }
+
+    /** Keeps subscriptions up, forgets what has expired, and works out where everything is. */
+    public void pulse(long nowMs) {
+        if (nowMs - placedAtMs < PLACE_EVERY_MS) {
+            return;
+        }
+        placedAtMs = nowMs;
+        feeds.entrySet().removeIf(feed -> {
+            boolean ended = !feed.getValue().maintain(nowMs);
+            if (ended) {
+                orphan(feed.getKey(), nowMs);
+            }
+            return ended;
+        });
+        tombstones.values().removeIf(tombstone -> tombstone.expiryMs <= nowMs);
+        grid.clear();
+        for (Iterator<Mirrored> all = entities.values().iterator(); all.hasNext(); ) {
+            Mirrored entity = all.next();
+            if (entity.expiryMs <= nowMs) {
+                all.remove();
+                vanish(entity, nowMs);
+                continue;
+            }
+            Vec3 position = entity.track.positionAt(nowMs);
+            entity.x = position.x();
+            entity.y = position.y();
+            grid.add(entity);
+        }
+    }
+
+    public boolean isEmpty() {
+        return feeds.isEmpty() && entities.isEmpty() && tombstones.isEmpty();
+    }
+
+    void retain(LocalList zones, long nowMs) {
+        zones.forEach(zone -> feeds.computeIfAbsent(
+                        zone, key -> new Feed(message -> post.toZone(key, message), node, loop, counters))
+                .retain(nowMs));
+    }
+
+    void release(LocalList zones, long nowMs) {
+        zones.forEach(zone -> Objects.requireNonNull(feeds.get(zone)).release(nowMs));
+    }
+
+    /** The time of the positions in {@link #grid}. */
+    long placedAtMs() {
+        return placedAtMs;
+    }
+
+    Grid grid() {
+        return grid;
+    }
+
+    private void apply(ZoneKey zone, ToMirror.Entry entry) {
+        Tombstone tombstone = tombstones.get(entry.id());
+        Mirrored entity = entities.get(entry.id());
+        if ((tombstone != null && entry.epoch() <= tombstone.epoch)
+                || (entity != null && entry.epoch() < entity.entry.epoch())) {
+            return;
+        }
+        if (entity == null) {
+            entity = new Mirrored(entry, trackOf(entry));
+            entities.put(entry.id(), entity);
+        } else if (entry.motionTimeMs() != entity.entry.motionTimeMs()
+                || !Arrays.equals(entry.body(), entity.entry.body())) {
+            entity.track = trackOf(entry);
+            for (int i = 0; i < entity.sightings.size(); i++) {
+                Sighting sighting = entity.sightings.get(i);
+                sighting.view.owe(sighting, entry.arrivalMs());
+            }
+        }
+        entity.entry = entry;
+        entity.zone = zone;
+        entity.expiryMs = Machine.NEVER;
+    }
+
+    private void apply(ToMirror.Departure departure, long nowMs) {
+        if (!departure.handedOver()) {
+            tombstones.merge(
+                    departure.id(),
+                    new Tombstone(departure.epoch(), nowMs + TOMBSTONE_MS),
+                    (one, other) -> one.epoch > other.epoch ? one : other);
+        }
+        Mirrored entity = entities.get(departure.id());
+        if (entity == null || entity.entry.epoch() > departure.epoch()) {
+            return;
+        }
+        if (departure.handedOver()) {
+            entity.zone = null;
+            entity.expiryMs = nowMs + HANDOFF_HOLD_MS;
+        } else {
+            entities.remove(departure.id());
+            vanish(entity, nowMs);
+        }
+    }
+
+    /** Entities whose motion has not changed owe their viewers nothing, so clients get only the difference. */
+    private void replace(ZoneKey zone, List<ToMirror.Entry> entries, long nowMs) {
+        orphan(zone, nowMs + UNEXPLAINED_HOLD_MS);
+        entries.forEach(entry -> apply(zone, entry));
+    }
+
+    private void orphan(ZoneKey zone, long expiryMs) {
+        for (Mirrored entity : entities.values()) {
+            if (zone.equals(entity.zone)) {
+                entity.zone = null;
+                entity.expiryMs = expiryMs;
+            }
+        }
+    }
+
+    private Track trackOf(ToMirror.Entry entry) {
+        return world.track(MotionRecords.decodeBody(entry.motionTimeMs(), entry.body()));
+    }
+
+    private static void vanish(Mirrored entity, long nowMs) {
+        entity.gone = true;
+        for (Sighting sighting : List.copyOf(entity.sightings)) {
+            sighting.view.lose(sighting, nowMs);
+        }
+    }
+}

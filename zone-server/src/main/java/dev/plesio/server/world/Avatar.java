@@ -1,0 +1,41 @@
+package dev.plesio.server.world;
+
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Verified;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A player's entity: all that a hand-off carries.
+ *
+ * @param epoch rises with each change of owner; the highest wins everywhere
+ * @param zone the owner during this epoch
+ * @param lastCommand the number of the last command that took effect
+ * @param pullback the last refusal. It is state and not a message, so that no lost message can lose it.
+ */
+public record Avatar(
+        long id,
+        long epoch,
+        ZoneKey zone,
+        Verified verified,
+        long lastCommand,
+        @Nullable Pullback pullback) {
+
+    /** Which command was refused, and why. */
+    public record Pullback(long command, Refusal reason) {}
+
+    public Motion motion() {
+        return verified.motion();
+    }
+
+    /** Whether this is the same state as {@code other}, or a later one. */
+    public boolean isAtLeast(Avatar other) {
+        return epoch != other.epoch ? epoch > other.epoch : zone.equals(other.zone) && lastCommand >= other.lastCommand;
+    }
+
+    /** World time is part of the epoch, so that a keeper that remembers nothing still outbids the past. */
+    Avatar handedTo(ZoneKey owner, long nowMs) {
+        return new Avatar(id, Math.max(epoch + 1, nowMs), owner, verified, lastCommand, pullback);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.plesio.server.world;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts what happens on one node, by name. Safe for any thread. */
+public final class Counters {
+    /** What is counted besides each {@link Refusal} and each {@link Farewell}. */
+    public enum Event {
+        LOGINS,
+        MOVES,
+        /** Legal moves that arrived over a second after their stamp: lag, or a lag switch. */
+        LATE_MOVES,
+        /** Moves that were built on a refused one. */
+        VOID_MOVES,
+        HANDOFFS,
+        /** Messages sent again for want of an acknowledgement. */
+        RETRIES,
+        /** Avatars put back into a zone that had lost them. */
+        RESTORES,
+        /** Times that a mirror found a gap in a zone's deltas. */
+        MISSED_DELTAS,
+        /** Frames that left records out to keep to the view's budget. */
+        BUDGET_BOUND_FRAMES,
+        /** Times that a view was held back because its client was not reading. */
+        VIEW_HOLDS,
+        /** Sockets closed at once because the node had its limit of connections. */
+        SOCKETS_REFUSED
+    }
+
+    private final Map<Enum<?>, LongAdder> counts = new ConcurrentHashMap<>();
+
+    public void count(Enum<?> what) {
+        counts.computeIfAbsent(what, unused -> new LongAdder()).increment();
+    }
+
+    public long get(Enum<?> what) {
+        LongAdder count = counts.get(what);
+        return count == null ? 0 : count.sum();
+    }
+
+    /** Everything that has happened at least once, by its name in lower case. */
+    public Map<String, Long> byName() {
+        Map<String, Long> named = new TreeMap<>();
+        counts.forEach((what, count) -> named.put(what.name().toLowerCase(Locale.ROOT), count.sum()));
+        return named;
+    }
+}

@@ -1,0 +1,184 @@
+package dev.plesio.server.world;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps track of one avatar across zones. It follows hand-offs, holds commands while the avatar is between zones,
+ * retries whatever is unanswered, and disowns stray copies. Only the keeper may create the avatar, and only when no
+ * zone can still have it.
+ */
+final class Keeper {
+    private static final long RETRY_MS = 300;
+
+    private enum Place {
+        /** No zone has it: it was never created, or its removal is confirmed. */
+        NOWHERE,
+        /** On its way to the zone that it names. */
+        ARRIVING,
+        /** That zone has confirmed it. */
+        SETTLED
+    }
+
+    private final long id;
+    private final Post post;
+    private final Counters counters;
+    private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
+
+    private @Nullable Avatar avatar;
+    private Place place = Place.NOWHERE;
+    private long zoneIncarnation;
+    private boolean removing;
+    private long retryMs = Machine.NEVER;
+
+    Keeper(long id, Post post, Counters counters) {
+        this.id = id;
+        this.post = post;
+        this.counters = counters;
+    }
+
+    /** The newest state heard of, also after the avatar has left the world. */
+    @Nullable
+    Avatar avatar() {
+        return avatar;
+    }
+
+    boolean isInWorld() {
+        return place != Place.NOWHERE;
+    }
+
+    long retryMs() {
+        return retryMs;
+    }
+
+    /** Puts an avatar into the zone that it names. If that zone has it already, nothing changes. */
+    void place(Avatar placed, long nowMs) {
+        adopt(placed, Place.ARRIVING);
+        press(nowMs);
+    }
+
+    /** Takes the avatar out of the world, wherever it is by then. Commands that have not reached it are dropped. */
+    void remove(long nowMs) {
+        unsettled.clear();
+        if (isInWorld() && !removing) {
+            removing = true;
+            press(nowMs);
+        }
+    }
+
+    /** Queues the commands that continue the sequence and sends them on. Returns whether there were any. */
+    boolean submit(List<Command> commands, long nowMs) {
+        if (avatar == null || removing) {
+            return false;
+        }
+        List<Command> fresh = new ArrayList<>(commands.size());
+        for (Command command : commands) {
+            if (command.number() == avatar.lastCommand() + unsettled.size() + 1) {
+                unsettled.add(command);
+                fresh.add(command);
+            }
+        }
+        if (place == Place.SETTLED && !fresh.isEmpty()) {
+            post.toZone(avatar.zone(), new ToZone.Commands(id, avatar.epoch(), fresh));
+            retryMs = Math.min(retryMs, nowMs + RETRY_MS);
+        }
+        return !fresh.isEmpty();
+    }
+
+    /** Takes in a zone's answer. */
+    void hear(ToPlayer news, long nowMs) {
+        if (news instanceof ToPlayer.Here here) {
+            here(here, nowMs);
+        } else if (news instanceof ToPlayer.HandedOver handed) {
+            if (avatar == null || handed.avatar().epoch() > avatar.epoch()) {
+                adopt(handed.avatar(), Place.ARRIVING);
+                retryMs = nowMs + RETRY_MS;
+            }
+        } else if (news instanceof ToPlayer.Absent absent) {
+            absent(absent, nowMs);
+        } else if (news instanceof ToPlayer.Gone gone) {
+            gone(gone);
+        }
+    }
+
+    void retry(long nowMs) {
+        counters.count(Counters.Event.RETRIES);
+        press(nowMs);
+    }
+
+    private void here(ToPlayer.Here here, long nowMs) {
+        Avatar reported = here.avatar();
+        Avatar known = avatar;
+        boolean sameStay = known != null
+                && reported.epoch() == known.epoch()
+                && reported.zone().equals(known.zone());
+        if (known != null && !sameStay && reported.epoch() <= known.epoch()) {
+            post.toZone(reported.zone(), new ToZone.Remove(id, reported.epoch()));
+            return;
+        }
+        if (known != null && sameStay && (place == Place.NOWHERE || !reported.isAtLeast(known))) {
+            return;
+        }
+        boolean arrived = !sameStay || place == Place.ARRIVING;
+        boolean progressed = known != null && reported.lastCommand() > known.lastCommand();
+        adopt(reported, Place.SETTLED);
+        zoneIncarnation = here.incarnation();
+        if (arrived) {
+            press(nowMs);
+        } else if (progressed && !removing) {
+            retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + RETRY_MS;
+        }
+    }
+
+    /** From the incarnation that confirmed the avatar, this is only a late message. From another, the zone lost it. */
+    private void absent(ToPlayer.Absent absent, long nowMs) {
+        if (avatar != null
+                && place == Place.SETTLED
+                && !removing
+                && absent.epoch() == avatar.epoch()
+                && absent.incarnation() != zoneIncarnation) {
+            counters.count(Counters.Event.RESTORES);
+            place(avatar.handedTo(avatar.zone(), nowMs), nowMs);
+        }
+    }
+
+    private void gone(ToPlayer.Gone gone) {
+        Avatar last = gone.last();
+        if (last != null && (avatar == null || last.isAtLeast(avatar))) {
+            adopt(last, place);
+        }
+        if (avatar != null && gone.epoch() == avatar.epoch() && gone.zone().equals(avatar.zone())) {
+            place = Place.NOWHERE;
+            removing = false;
+            retryMs = Machine.NEVER;
+        }
+    }
+
+    private void adopt(Avatar newer, Place newPlace) {
+        avatar = newer;
+        place = newPlace;
+        while (!unsettled.isEmpty() && unsettled.getFirst().number() <= newer.lastCommand()) {
+            unsettled.removeFirst();
+        }
+    }
+
+    /** Sends whatever the avatar's zone has yet to confirm. */
+    private void press(long nowMs) {
+        Avatar known = avatar;
+        retryMs = nowMs + RETRY_MS;
+        if (known == null || place == Place.NOWHERE) {
+            retryMs = Machine.NEVER;
+        } else if (removing) {
+            post.toZone(known.zone(), new ToZone.Remove(id, known.epoch()));
+        } else if (place == Place.ARRIVING) {
+            post.toZone(known.zone(), new ToZone.Admit(known, null));
+        } else if (unsettled.isEmpty()) {
+            retryMs = Machine.NEVER;
+        } else {
+            Command.inBatches(
+                    unsettled, batch -> post.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batch)));
+        }
+    }
+}

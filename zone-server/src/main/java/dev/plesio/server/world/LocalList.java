@@ -1,0 +1,53 @@
+package dev.plesio.server.world;
+
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.function.Consumer;
+
+/** A player's local list: the rectangle of zones, both corners included, that may hold something in view. */
+public record LocalList(ZoneKey low, ZoneKey high) {
+    private static final int TRACK_SAMPLES = 8;
+
+    /** Zones join the list this far ahead of need, which gives their snapshots time to arrive. */
+    private static final double LOOKAHEAD_S = 1;
+
+    /** The zones in view from anywhere that a motion leads, so the list holds until the next motion. */
+    static LocalList along(Motion motion, WorldInfo world) {
+        Track track = world.track(motion);
+        double minX = Double.POSITIVE_INFINITY;
+        double minY = Double.POSITIVE_INFINITY;
+        double maxX = Double.NEGATIVE_INFINITY;
+        double maxY = Double.NEGATIVE_INFINITY;
+        for (int i = 0; i <= TRACK_SAMPLES; i++) {
+            Vec3 point = track.positionAt(motion.timeMs() + (track.stopMs() - motion.timeMs()) * i / TRACK_SAMPLES);
+            minX = Math.min(minX, point.x());
+            minY = Math.min(minY, point.y());
+            maxX = Math.max(maxX, point.x());
+            maxY = Math.max(maxY, point.y());
+        }
+        double reach = world.viewRadiusM()
+                + world.viewMarginM()
+                + ZoneGrid.HANDOFF_MARGIN_M
+                + world.rules().maxSpeed() * LOOKAHEAD_S;
+        Vec3 low = world.terrain().low();
+        Vec3 high = world.terrain().high();
+        return new LocalList(
+                world.grid().zoneAt(Vec3.of(Math.max(low.x(), minX - reach), Math.max(low.y(), minY - reach))),
+                world.grid()
+                        .zoneAt(Vec3.of(
+                                Math.min(Math.nextDown(high.x()), maxX + reach),
+                                Math.min(Math.nextDown(high.y()), maxY + reach))));
+    }
+
+    public void forEach(Consumer<ZoneKey> action) {
+        for (int row = low.row(); row <= high.row(); row++) {
+            for (int column = low.column(); column <= high.column(); column++) {
+                action.accept(new ZoneKey(column, row));
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.plesio.server.world;
+
+/** A state machine that a shell feeds with messages and time: an actor in a cluster, or the simulation. */
+public interface Machine<M> {
+    long NEVER = Long.MAX_VALUE;
+
+    void receive(M message, long nowMs);
+
+    /** Does what has fallen due. Called once {@link #nextWakeMs} has come. */
+    void wake(long nowMs);
+
+    /** The world time at which there is something to do without a message, or {@link #NEVER}. */
+    long nextWakeMs();
+
+    /** Whether nothing is left to remember, so that the shell may drop the machine. */
+    boolean isFinished();
+}

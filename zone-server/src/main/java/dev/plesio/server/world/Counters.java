@@ -27,7 +27,9 @@ public final class Counters {
         BUDGET_BOUND_FRAMES,
         /** Times that a view was held back because its client was not reading. */
         VIEW_HOLDS,
-        /** Sockets closed at once because the node had its limit of connections. */
+        /** Messages dropped because an event loop was too far behind. */
+        LOOP_OVERFLOWS,
+        /** Sockets refused because the node had its limit of connections. */
         SOCKETS_REFUSED
     }
 

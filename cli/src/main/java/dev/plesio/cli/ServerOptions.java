@@ -1,0 +1,76 @@
+package dev.plesio.cli;
+
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.SettingsException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that describe a node. Each is a short way to give one setting. */
+final class ServerOptions {
+    @Mixin
+    SettingsOptions settings = new SettingsOptions();
+
+    @Option(names = "--map", paramLabel = "FILE", description = "A Tiled or Moving AI map (default: the built-in one).")
+    @Nullable
+    Path map;
+
+    @Option(names = "--first-tile-walkable", description = "A tileset's first tile leaves a collision layer open.")
+    boolean firstTileWalkable;
+
+    @Option(
+            names = "--game",
+            paramLabel = "NAME",
+            description = "\"none\": movement without rules, on the map or else on flat ground.")
+    @Nullable
+    String game;
+
+    @Option(names = "--port", paramLabel = "PORT", description = "For clients (default: 7777; 0 takes any).")
+    @Nullable
+    Integer port;
+
+    @Option(names = "--admin-port", paramLabel = "PORT", description = "For /health and /ready (default: 7778).")
+    @Nullable
+    Integer adminPort;
+
+    @Option(names = "--cluster-port", paramLabel = "PORT", description = "For other nodes (default: 7355).")
+    @Nullable
+    Integer clusterPort;
+
+    @Option(
+            names = "--join",
+            paramLabel = "HOST:PORT",
+            split = ",",
+            description = "Cluster ports of nodes to join (default: start a new cluster).")
+    List<String> join = new ArrayList<>();
+
+    /** Everything that was given besides the file, as settings. */
+    List<String> assignments() {
+        List<String> all = new ArrayList<>(settings.assignments);
+        add(all, "world.map", map);
+        add(all, "world.first-tile-walkable", firstTileWalkable ? true : null);
+        add(all, "game", game);
+        add(all, "gateway.port", port);
+        add(all, "admin.port", adminPort);
+        add(all, "cluster.port", clusterPort);
+        add(all, "cluster.join", join.isEmpty() ? null : String.join(",", join));
+        return all;
+    }
+
+    Settings read(List<String> assignments) {
+        try {
+            return Settings.read(settings.file, assignments);
+        } catch (SettingsException e) {
+            throw new BadInput(e);
+        }
+    }
+
+    private static void add(List<String> assignments, String key, @Nullable Object value) {
+        if (value != null) {
+            assignments.add(key + "=" + value);
+        }
+    }
+}

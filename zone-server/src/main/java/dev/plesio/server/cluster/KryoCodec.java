@@ -1,0 +1,99 @@
+package dev.plesio.server.cluster;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Verified;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Command;
+import dev.plesio.server.world.LocalList;
+import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.ToZone;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The bytes of messages between nodes. Kryo writes a record's fields untagged, so a message that changes its fields
+ * must become a new type with a new id. One codec serves one thread.
+ */
+public final class KryoCodec {
+    /** A type's id is its place here plus this. Append only. */
+    private static final int FIRST_ID = 20;
+
+    private static final List<Class<?>> TYPES = List.of(
+            byte[].class,
+            ArrayList.class,
+            List.of().getClass(),
+            List.of(0).getClass(),
+            Vec3.class,
+            ZoneKey.class,
+            Motion.class,
+            Verified.class,
+            Refusal.class,
+            Avatar.class,
+            Avatar.Pullback.class,
+            Command.class,
+            Session.class,
+            LocalList.class,
+            ToZone.Admit.class,
+            ToZone.Admitted.class,
+            ToZone.Commands.class,
+            ToZone.Remove.class,
+            ToZone.Watch.class,
+            ToZone.Unwatch.class,
+            ToPlayer.Attach.class,
+            ToPlayer.Commands.class,
+            ToPlayer.Logout.class,
+            ToPlayer.Here.class,
+            ToPlayer.HandedOver.class,
+            ToPlayer.Absent.class,
+            ToPlayer.Gone.class,
+            ToConnection.Status.class,
+            ToConnection.Dismissed.class,
+            ToMirror.Delta.class,
+            ToMirror.Snapshot.class,
+            ToMirror.Beat.class,
+            ToMirror.Entry.class,
+            ToMirror.Departure.class,
+            Switchboard.ForConnection.class,
+            Switchboard.ForMirrors.class,
+            Timekeeper.Question.class,
+            Timekeeper.Answer.class);
+
+    private final Kryo kryo = new Kryo();
+    private final Output output = new Output(4_096, -1);
+
+    public KryoCodec() {
+        kryo.setRegistrationRequired(true);
+        kryo.setReferences(false);
+        for (int i = 0; i < TYPES.size(); i++) {
+            kryo.register(TYPES.get(i), FIRST_ID + i);
+        }
+    }
+
+    public byte[] encode(Object message) {
+        return written(message).toBytes();
+    }
+
+    public Object decode(byte[] bytes) {
+        return kryo.readClassAndObject(new Input(bytes));
+    }
+
+    void encode(Object message, ByteBuffer into) {
+        into.put(written(message).getBuffer(), 0, output.position());
+    }
+
+    private Output written(Object message) {
+        output.reset();
+        kryo.writeClassAndObject(output, message);
+        return output;
+    }
+}

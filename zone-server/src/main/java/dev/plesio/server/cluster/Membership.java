@@ -1,0 +1,154 @@
+package dev.plesio.server.cluster;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.plesio.server.connection.Loops;
+import dev.plesio.server.settings.Endpoint;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Post;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.ToZone;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.apache.pekko.actor.Address;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.Member;
+import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.sharding.ShardRegion;
+import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
+import org.apache.pekko.cluster.typed.Cluster;
+import org.apache.pekko.cluster.typed.Join;
+import org.apache.pekko.cluster.typed.JoinSeedNodes;
+import org.apache.pekko.pattern.Patterns;
+
+/** This node as a member of the cluster. A single node is a cluster of one, and runs the same code. */
+public final class Membership {
+    private static final String SYSTEM = "plesio";
+    private static final Duration ASK_TIMEOUT = Duration.ofSeconds(1);
+    private static final long POLL_MS = 50;
+
+    private final Settings settings;
+    private final ActorSystem<Void> system;
+    private final Cluster cluster;
+    private final WorldClock clock = new WorldClock();
+    private final Shell.Kind<ToZone> zones = new Shell.Kind<>(ToZone.class, clock, new AtomicInteger());
+    private final Shell.Kind<ToPlayer> players = new Shell.Kind<>(ToPlayer.class, clock, new AtomicInteger());
+
+    /** Starts Pekko and listens for other nodes, but joins none yet. */
+    public Membership(Settings settings) {
+        Endpoint own = settings.network().cluster();
+        Config config = ConfigFactory.parseMap(Map.of(
+                        "pekko.remote.artery.canonical.hostname", own.hostInUrl(),
+                        "pekko.remote.artery.canonical.port", own.port()))
+                .withFallback(settings.pekko())
+                .withFallback(ConfigFactory.parseResources(Membership.class, "pekko.conf"));
+        this.settings = settings;
+        this.system = ActorSystem.create(Behaviors.empty(), SYSTEM, ConfigFactory.load(config));
+        this.cluster = Cluster.get(system);
+    }
+
+    /** Joins, sets the clock, and offers this node as a home for zones and players. Blocks until all that is done. */
+    public Post join(Loops loops, Counters counters) throws JoinException, InterruptedException {
+        long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
+        List<Address> seeds = settings.network().join().stream()
+                .map(seed -> new Address("pekko", SYSTEM, seed.hostInUrl(), seed.port()))
+                .toList();
+        cluster.manager()
+                .tell(seeds.isEmpty() ? Join.create(cluster.selfMember().address()) : new JoinSeedNodes(seeds));
+        CompletableFuture<Optional<String>> misfit = new CompletableFuture<>();
+        system.systemActorOf(
+                Timekeeper.create(clock, Terms.of(settings.rules()), misfit), Timekeeper.NAME, Props.empty());
+        await(misfit::isDone, deadlineMs);
+        Optional<String> difference = misfit.join();
+        if (difference.isPresent()) {
+            throw new JoinException("cannot join: " + difference.get());
+        }
+        Post post = ShardedWorld.start(system, settings.rules(), loops, counters, zones, players);
+        await(() -> isRegistered(ShardedWorld.ZONES) && isRegistered(ShardedWorld.PLAYERS), deadlineMs);
+        return post;
+    }
+
+    /** World time. It may be read once {@link #join} has returned. */
+    public LongSupplier clock() {
+        return clock;
+    }
+
+    /** Tells this node from every other, and from its own earlier runs. */
+    public long uid() {
+        return cluster.selfMember().uniqueAddress().longUid();
+    }
+
+    public Endpoint endpoint() {
+        return settings.network()
+                .cluster()
+                .withPort(cluster.selfMember().address().getPort().orElseThrow());
+    }
+
+    public boolean isUp() {
+        return cluster.selfMember().status().equals(MemberStatus.up());
+    }
+
+    /** The addresses of the nodes that are up. */
+    public List<String> members() {
+        List<String> up = new ArrayList<>();
+        for (Member member : cluster.state().getMembers()) {
+            if (member.status().equals(MemberStatus.up())) {
+                up.add(member.address().getHost().orElseThrow() + ":"
+                        + member.address().getPort().orElseThrow());
+            }
+        }
+        return up;
+    }
+
+    public int zoneCount() {
+        return zones.alive().get();
+    }
+
+    public int playerCount() {
+        return players.alive().get();
+    }
+
+    /** Completes when Pekko has stopped: after {@link #leave}, or because the cluster downed this node. */
+    public CompletableFuture<?> whenEnded() {
+        return system.getWhenTerminated().toCompletableFuture();
+    }
+
+    /** Starts to leave the cluster in good order. */
+    public void leave() {
+        system.terminate();
+    }
+
+    private void await(BooleanSupplier done, long deadlineMs) throws JoinException, InterruptedException {
+        while (!done.getAsBoolean()) {
+            if (whenEnded().isDone()) {
+                throw new JoinException("the node stopped before it had joined");
+            }
+            if (clock.localMs() > deadlineMs) {
+                throw new JoinException("could not join " + settings.network().join() + " within cluster.join-timeout."
+                        + " Is a node running there, with exactly that cluster.host and cluster.port?");
+            }
+            Thread.sleep(POLL_MS);
+        }
+    }
+
+    /** Until the coordinator knows of this node, it would place every new shard on the others. */
+    private boolean isRegistered(EntityTypeKey<?> kind) {
+        org.apache.pekko.actor.ActorRef region =
+                org.apache.pekko.cluster.sharding.ClusterSharding.get(system).shardRegion(kind.name());
+        return Patterns.ask(region, ShardRegion.getCurrentRegionsInstance(), ASK_TIMEOUT)
+                .handle((answer, failure) -> answer instanceof ShardRegion.CurrentRegions current
+                        && current.getRegions().contains(cluster.selfMember().address()))
+                .toCompletableFuture()
+                .join();
+    }
+}

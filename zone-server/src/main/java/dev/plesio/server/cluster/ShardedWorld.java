@@ -1,0 +1,111 @@
+package dev.plesio.server.cluster;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.connection.Loops;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Player;
+import dev.plesio.server.world.Post;
+import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.ToZone;
+import dev.plesio.server.world.WorldRules;
+import dev.plesio.server.world.Zone;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
+import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
+import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
+import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
+import org.apache.pekko.cluster.typed.Cluster;
+
+/** The Zone and Player entities of Pekko Cluster Sharding, and the post that reaches them and the nodes' loops. */
+final class ShardedWorld implements Post {
+    static final EntityTypeKey<ToZone> ZONES = EntityTypeKey.create(ToZone.class, "zone");
+    static final EntityTypeKey<ToPlayer> PLAYERS = EntityTypeKey.create(ToPlayer.class, "player");
+
+    private final long self;
+    private final Loops loops;
+    private final Peers<Switchboard.Message> switchboards;
+    private final CompletableFuture<ActorRef<ShardingEnvelope<ToZone>>> zones = new CompletableFuture<>();
+    private final CompletableFuture<ActorRef<ShardingEnvelope<ToPlayer>>> players = new CompletableFuture<>();
+
+    private ShardedWorld(ActorSystem<?> system, Loops loops) {
+        this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
+        this.loops = loops;
+        this.switchboards = new Peers<>(system, Switchboard.NAME);
+    }
+
+    /** Offers this node as a home for zones and players. */
+    static ShardedWorld start(
+            ActorSystem<?> system,
+            WorldRules rules,
+            Loops loops,
+            Counters counters,
+            Shell.Kind<ToZone> zoneKind,
+            Shell.Kind<ToPlayer> playerKind) {
+        ShardedWorld post = new ShardedWorld(system, loops);
+        system.systemActorOf(Switchboard.create(loops), Switchboard.NAME, Props.empty());
+        Entity<ToZone, ShardingEnvelope<ToZone>> zone = Entity.of(ZONES, entity -> {
+            ZoneKey key = Shards.zoneOf(entity.getEntityId());
+            return Shell.create(
+                    zoneKind,
+                    nowMs -> new Zone(key, rules, post, counters, nowMs),
+                    entity.getShard(),
+                    message -> post.toZone(key, message));
+        });
+        Entity<ToPlayer, ShardingEnvelope<ToPlayer>> player = Entity.of(PLAYERS, entity -> {
+            long id = Long.parseLong(entity.getEntityId());
+            return Shell.create(
+                    playerKind,
+                    nowMs -> new Player(id, rules, post, counters, nowMs),
+                    entity.getShard(),
+                    message -> post.toPlayer(id, message));
+        });
+        ClusterSharding sharding = ClusterSharding.get(system);
+        post.zones.complete(sharding.init(zone.withMessageExtractor(Shards.forZones(rules.info()))
+                .withAllocationStrategy(new Placement(Shards::besideBlock))));
+        post.players.complete(sharding.init(player.withMessageExtractor(Shards.forPlayers())
+                .withAllocationStrategy(new Placement(shard -> List.of()))));
+        return post;
+    }
+
+    // A zone may be placed here in the moment between the start of the two regions. What it sends then is lost, as
+    // any message may be.
+
+    @Override
+    public void toZone(ZoneKey zone, ToZone message) {
+        if (zones.isDone()) {
+            zones.join().tell(new ShardingEnvelope<>(zone.toString(), message));
+        }
+    }
+
+    @Override
+    public void toPlayer(long id, ToPlayer message) {
+        if (players.isDone()) {
+            players.join().tell(new ShardingEnvelope<>(Long.toString(id), message));
+        }
+    }
+
+    @Override
+    public void toConnection(Session session, ToConnection message) {
+        if (session.node() == self) {
+            loops.deliver(session, message);
+        } else {
+            switchboards.tell(session.node(), new Switchboard.ForConnection(session, message));
+        }
+    }
+
+    @Override
+    public void toMirrors(long node, long loopBits, ToMirror message) {
+        if (node == self) {
+            loops.deliver(loopBits, message);
+        } else {
+            switchboards.tell(node, new Switchboard.ForMirrors(loopBits, message));
+        }
+    }
+}

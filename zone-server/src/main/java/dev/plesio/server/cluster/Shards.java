@@ -1,0 +1,76 @@
+package dev.plesio.server.cluster;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
+import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
+
+/** Names entities and their shards. A zone's shard is a square block of zones; a player's is one of a fixed number. */
+final class Shards {
+    /** Pekko places about 130 shards a second, so there are few, yet enough to spread over a dozen nodes. */
+    private static final int PLAYER_SHARDS = 64;
+
+    private static final int MAX_BLOCK_SIDE = 4;
+    private static final int BLOCKS_ACROSS_SMALL_WORLD = 4;
+
+    private Shards() {}
+
+    static ZoneKey zoneOf(String name) {
+        int comma = name.indexOf(',');
+        return new ZoneKey(Integer.parseInt(name, 0, comma, 10), Integer.parseInt(name, comma + 1, name.length(), 10));
+    }
+
+    /** Larger blocks keep more borders inside a node, but a small world must still have enough to share out. */
+    static <M> ShardingMessageExtractor<ShardingEnvelope<M>, M> forZones(WorldInfo world) {
+        Vec3 size = world.terrain().high().minus(world.terrain().low());
+        int zonesAcross = (int) (Math.max(size.x(), size.y()) / world.grid().zoneSizeM());
+        int side = Math.max(1, Math.min(MAX_BLOCK_SIDE, zonesAcross / BLOCKS_ACROSS_SMALL_WORLD));
+        return new Extractor<>(name -> {
+            ZoneKey zone = zoneOf(name);
+            return new ZoneKey(Math.floorDiv(zone.column(), side), Math.floorDiv(zone.row(), side)).toString();
+        });
+    }
+
+    static <M> ShardingMessageExtractor<ShardingEnvelope<M>, M> forPlayers() {
+        return new Extractor<>(name -> Integer.toString(Math.floorMod(name.hashCode(), PLAYER_SHARDS)));
+    }
+
+    /** The four blocks of zones that share a border with this one. */
+    static List<String> besideBlock(String shard) {
+        ZoneKey block = zoneOf(shard);
+        return Stream.of(
+                        new ZoneKey(block.column() - 1, block.row()),
+                        new ZoneKey(block.column() + 1, block.row()),
+                        new ZoneKey(block.column(), block.row() - 1),
+                        new ZoneKey(block.column(), block.row() + 1))
+                .map(ZoneKey::toString)
+                .toList();
+    }
+
+    private static final class Extractor<M> extends ShardingMessageExtractor<ShardingEnvelope<M>, M> {
+        private final UnaryOperator<String> shardOfEntity;
+
+        Extractor(UnaryOperator<String> shardOfEntity) {
+            this.shardOfEntity = shardOfEntity;
+        }
+
+        @Override
+        public String entityId(ShardingEnvelope<M> envelope) {
+            return envelope.entityId();
+        }
+
+        @Override
+        public String shardId(String entityId) {
+            return shardOfEntity.apply(entityId);
+        }
+
+        @Override
+        public M unwrapMessage(ShardingEnvelope<M> envelope) {
+            return envelope.message();
+        }
+    }
+}

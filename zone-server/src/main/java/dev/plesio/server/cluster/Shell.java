@@ -1,0 +1,109 @@
+package dev.plesio.server.cluster;
+
+import dev.plesio.server.world.Machine;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
+import org.apache.pekko.actor.NoSerializationVerificationNeeded;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.actor.typed.javadsl.Receive;
+import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
+
+/** The actor around a zone or a player. It passes messages and time to the machine, and keeps its one timer. */
+final class Shell<M> extends AbstractBehavior<Object> {
+    private enum Alarm implements NoSerializationVerificationNeeded {
+        RING
+    }
+
+    /**
+     * What a kind of entity gives its shells.
+     *
+     * @param alive how many entities of the kind live on this node
+     */
+    record Kind<M>(Class<M> messages, LongSupplier clock, AtomicInteger alive) {}
+
+    private final Kind<M> kind;
+    private final Machine<M> machine;
+    private final ActorRef<ClusterSharding.ShardCommand> shard;
+    private final Consumer<M> postToSelf;
+    private final TimerScheduler<Object> timers;
+    private long alarmMs = Machine.NEVER;
+    private boolean passivating;
+
+    private Shell(
+            ActorContext<Object> context,
+            TimerScheduler<Object> timers,
+            Kind<M> kind,
+            Machine<M> machine,
+            ActorRef<ClusterSharding.ShardCommand> shard,
+            Consumer<M> postToSelf) {
+        super(context);
+        this.timers = timers;
+        this.kind = kind;
+        this.machine = machine;
+        this.shard = shard;
+        this.postToSelf = postToSelf;
+        kind.alive.incrementAndGet();
+    }
+
+    static <M> Behavior<M> create(
+            Kind<M> kind,
+            LongFunction<Machine<M>> machineAt,
+            ActorRef<ClusterSharding.ShardCommand> shard,
+            Consumer<M> postToSelf) {
+        Behavior<Object> shell = Behaviors.setup(context -> Behaviors.withTimers(timers ->
+                new Shell<>(context, timers, kind, machineAt.apply(kind.clock.getAsLong()), shard, postToSelf)));
+        return shell.narrow();
+    }
+
+    @Override
+    public Receive<Object> createReceive() {
+        return newReceiveBuilder()
+                .onMessage(kind.messages, this::deliver)
+                .onMessageEquals(Alarm.RING, this::ring)
+                .onSignal(PostStop.class, stop -> {
+                    kind.alive.decrementAndGet();
+                    return this;
+                })
+                .build();
+    }
+
+    private Behavior<Object> deliver(M message) {
+        if (passivating) {
+            // The shard now holds messages back for this entity's next life, so this one joins them.
+            postToSelf.accept(message);
+            return this;
+        }
+        long nowMs = kind.clock.getAsLong();
+        machine.receive(message, nowMs);
+        return settle(nowMs);
+    }
+
+    private Behavior<Object> ring() {
+        alarmMs = Machine.NEVER;
+        return passivating ? this : settle(kind.clock.getAsLong());
+    }
+
+    /** A due tick runs at once, even if its alarm is still behind other messages in the mailbox. */
+    private Behavior<Object> settle(long nowMs) {
+        if (machine.nextWakeMs() <= nowMs) {
+            machine.wake(nowMs);
+        }
+        if (machine.isFinished()) {
+            passivating = true;
+            shard.tell(new ClusterSharding.Passivate<>(getContext().getSelf()));
+        } else if (machine.nextWakeMs() < alarmMs) {
+            alarmMs = machine.nextWakeMs();
+            timers.startSingleTimer(Alarm.RING, Duration.ofMillis(Math.max(0, alarmMs - nowMs)));
+        }
+        return this;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.plesio.server.gateway;
+
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.connection.Connection;
+import dev.plesio.server.connection.Limits;
+import dev.plesio.server.connection.Socket;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.TooLongFrameException;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
+import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
+import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One client's WebSocket. It stamps what arrives and passes it to the {@link Connection}, whose frames it writes. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is handled.
+final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> implements Socket {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientSocket.class);
+
+    /** Closing while the client still sends would reset the connection, and the goodbye could be lost with it. */
+    private static final int LINGER_MS = 2_000;
+
+    private final Channel channel;
+    private final LoopThread home;
+    private final Connection connection;
+    private boolean closing;
+
+    ClientSocket(Channel channel, LoopThread home) {
+        this.channel = channel;
+        this.home = home;
+        this.connection = home.open(this);
+    }
+
+    @Override
+    public void send(byte[] frame) {
+        channel.writeAndFlush(new BinaryWebSocketFrame(Unpooled.wrappedBuffer(frame)), channel.voidPromise());
+    }
+
+    @Override
+    public boolean isWritable() {
+        return channel.isWritable();
+    }
+
+    @Override
+    public void close(Farewell reason) {
+        WebSocketCloseStatus status = switch (reason) {
+            case FAREWELL_MALFORMED -> WebSocketCloseStatus.PROTOCOL_ERROR;
+            case FAREWELL_TOO_LARGE -> WebSocketCloseStatus.MESSAGE_TOO_BIG;
+            case FAREWELL_SHUTTING_DOWN -> WebSocketCloseStatus.ENDPOINT_UNAVAILABLE;
+            case FAREWELL_UNAVAILABLE -> WebSocketCloseStatus.TRY_AGAIN_LATER;
+            default -> WebSocketCloseStatus.POLICY_VIOLATION;
+        };
+        closing = true;
+        channel.writeAndFlush(new CloseWebSocketFrame(status, reason.name()));
+        channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
+        long nowMs = home.nowMs();
+        if (frame instanceof BinaryWebSocketFrame) {
+            connection.received(frame.content().nioBuffer(), nowMs);
+        } else if (frame instanceof CloseWebSocketFrame) {
+            connection.closed(nowMs);
+            if (!closing) {
+                channel.writeAndFlush(frame.retain());
+            }
+            channel.close();
+        } else if (frame instanceof TextWebSocketFrame) {
+            connection.refuse(Farewell.FAREWELL_MALFORMED, "frames are binary, not text", nowMs);
+        } else if (connection.admits(1, nowMs) && frame instanceof PingWebSocketFrame && channel.isWritable()) {
+            channel.writeAndFlush(new PongWebSocketFrame(frame.content().retain()));
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        connection.closed(home.nowMs());
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
+        if (problem instanceof TooLongFrameException
+                || (problem instanceof CorruptedWebSocketFrameException corrupt
+                        && corrupt.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG))) {
+            connection.refuse(
+                    Farewell.FAREWELL_TOO_LARGE, "a frame has at most " + Limits.FRAME_BYTES + " bytes", home.nowMs());
+        } else if (problem instanceof DecoderException) {
+            connection.refuse(
+                    Farewell.FAREWELL_MALFORMED, "not a WebSocket frame: " + problem.getMessage(), home.nowMs());
+        } else {
+            if (!(problem instanceof IOException)) {
+                LOG.error("A connection failed", problem);
+            }
+            channel.close();
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.plesio.server.gateway;
+
+import dev.plesio.server.connection.Loop;
+import dev.plesio.server.connection.Loops;
+import dev.plesio.server.http.Listeners;
+import dev.plesio.server.settings.Endpoint;
+import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Post;
+import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.WorldRules;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.util.concurrent.EventExecutor;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
+
+/** Accepts clients, and gives each to one of a few event loops for good. */
+public final class Gateway implements Loops, AutoCloseable {
+    /** Past this much unsent, a socket is not writable and its view is held. */
+    private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(16 << 10, 32 << 10);
+
+    private final NetworkSettings settings;
+    private final Counters counters;
+    private final EventLoopGroup threads;
+    private final Channel listener;
+    private final List<LoopThread> loops = new CopyOnWriteArrayList<>();
+    private final AtomicInteger sockets = new AtomicInteger();
+
+    /** Takes the port. Clients wait until {@link #open}. */
+    public Gateway(NetworkSettings settings, Counters counters) throws IOException {
+        this.settings = settings;
+        this.counters = counters;
+        this.threads = Listeners.threads(settings.gatewayThreads(), "plesio-gateway");
+        try {
+            this.listener = Listeners.bind(threads, settings.gateway(), this::accept);
+        } catch (IOException e) {
+            Listeners.stop(threads);
+            throw e;
+        }
+    }
+
+    public void open(WorldRules rules, long node, Post post, LongSupplier clock) {
+        for (EventExecutor thread : threads) {
+            loops.add(new LoopThread(thread, new Loop(rules, node, loops.size(), post, counters), clock, counters));
+        }
+        listener.config().setAutoRead(true);
+    }
+
+    public Endpoint endpoint() {
+        return settings.gateway().withPort(Listeners.portOf(listener));
+    }
+
+    public int socketCount() {
+        return sockets.get();
+    }
+
+    @Override
+    public void deliver(Session session, ToConnection message) {
+        loops.get(session.loop()).post((loop, nowMs) -> loop.receive(session, message, nowMs));
+    }
+
+    @Override
+    public void deliver(long loopBits, ToMirror message) {
+        for (long rest = loopBits; rest != 0; rest &= rest - 1) {
+            loops.get(Long.numberOfTrailingZeros(rest)).post((loop, nowMs) -> loop.receive(message, nowMs));
+        }
+    }
+
+    /** Stops accepting, and says goodbye to every client. The loops run on, to see the logouts through. */
+    public void dismissClients() {
+        listener.close().awaitUninterruptibly();
+        loops.forEach(LoopThread::shutDown);
+    }
+
+    @Override
+    public void close() {
+        Listeners.stop(threads);
+    }
+
+    private void accept(Channel channel) {
+        boolean full = sockets.incrementAndGet() > settings.maxConnections();
+        channel.closeFuture().addListener(closed -> sockets.decrementAndGet());
+        channel.config().setWriteBufferWaterMark(WATER_MARK);
+        if (full) {
+            counters.count(Counters.Event.SOCKETS_REFUSED);
+        }
+        LoopThread home =
+                loops.stream().filter(LoopThread::isCurrent).findFirst().orElseThrow();
+        new Upgrade(home, full).serve(channel);
+    }
+}

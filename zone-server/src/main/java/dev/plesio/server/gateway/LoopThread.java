@@ -1,0 +1,86 @@
+package dev.plesio.server.gateway;
+
+import dev.plesio.server.connection.Connection;
+import dev.plesio.server.connection.Loop;
+import dev.plesio.server.connection.Socket;
+import dev.plesio.server.world.Counters;
+import io.netty.util.concurrent.EventExecutor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.function.ObjLongConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a {@link Loop} on its Netty thread. Messages from the cluster wait for the next pulse: only a pulse writes
+ * frames, so waking the thread for each would cost a system call and gain nothing.
+ */
+final class LoopThread {
+    private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
+
+    /** Several seconds of traffic. Beyond it messages are dropped, and made up for like any others that are lost. */
+    private static final int MAX_WAITING = 1 << 16;
+
+    private final EventExecutor thread;
+    private final Loop loop;
+    private final LongSupplier clock;
+    private final Counters counters;
+    private final BlockingQueue<ObjLongConsumer<Loop>> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
+    private final List<ObjLongConsumer<Loop>> batch = new ArrayList<>();
+
+    LoopThread(EventExecutor thread, Loop loop, LongSupplier clock, Counters counters) {
+        this.thread = thread;
+        this.loop = loop;
+        this.clock = clock;
+        this.counters = counters;
+        schedulePulse(Loop.PULSE_MS);
+    }
+
+    void post(ObjLongConsumer<Loop> delivery) {
+        if (!waiting.offer(delivery)) {
+            counters.count(Counters.Event.LOOP_OVERFLOWS);
+        }
+    }
+
+    boolean isCurrent() {
+        return thread.inEventLoop();
+    }
+
+    Connection open(Socket socket) {
+        return loop.open(socket, nowMs());
+    }
+
+    long nowMs() {
+        return clock.getAsLong();
+    }
+
+    void shutDown() {
+        thread.submit(() -> loop.shutDown(nowMs())).awaitUninterruptibly();
+    }
+
+    private void pulse() {
+        long startMs = nowMs();
+        try {
+            waiting.drainTo(batch);
+            batch.forEach(delivery -> delivery.accept(loop, startMs));
+            loop.pulse(clock);
+        } catch (RuntimeException e) {
+            LOG.error("A pulse of the gateway failed", e);
+        } finally {
+            batch.clear();
+        }
+        // Never at once: sockets must be read between two pulses, however long those take.
+        schedulePulse(Math.max(1, Loop.PULSE_MS - (nowMs() - startMs)));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A pulse catches its own failures.
+    private void schedulePulse(long delayMs) {
+        if (!thread.isShuttingDown()) {
+            thread.schedule(this::pulse, delayMs, TimeUnit.MILLISECONDS);
+        }
+    }
+}

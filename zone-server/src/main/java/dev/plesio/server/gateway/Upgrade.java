@@ -1,0 +1,54 @@
+package dev.plesio.server.gateway;
+
+import dev.plesio.server.connection.Limits;
+import dev.plesio.server.http.OneRequest;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
+import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
+
+/** Turns a request for {@code /play} into a WebSocket. */
+final class Upgrade extends OneRequest {
+    private static final String PATH = "/play";
+
+    /** Netty must not close on a bad frame by itself: the client is first told why. */
+    private static final WebSocketDecoderConfig DECODING = WebSocketDecoderConfig.newBuilder()
+            .maxFramePayloadLength(Limits.FRAME_BYTES)
+            .closeOnProtocolViolation(false)
+            .build();
+
+    private final LoopThread home;
+    private final boolean full;
+
+    Upgrade(LoopThread home, boolean full) {
+        this.home = home;
+        this.full = full;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // If the answer cannot be written, the socket closes.
+    protected void handle(ChannelHandlerContext context, FullHttpRequest request, String path) {
+        if (!path.equals(PATH)) {
+            answer(context, HttpResponseStatus.NOT_FOUND, "This is a Plesio node. Clients open a WebSocket to " + PATH);
+        } else if (full) {
+            answer(context, HttpResponseStatus.SERVICE_UNAVAILABLE, "This node has gateway.max-connections clients.");
+        } else if (!"13".equals(request.headers().get(HttpHeaderNames.SEC_WEBSOCKET_VERSION))) {
+            answer(context, HttpResponseStatus.UPGRADE_REQUIRED, PATH + " takes a WebSocket, version 13.");
+        } else {
+            try {
+                new WebSocketServerHandshaker13(PATH, null, DECODING).handshake(context.channel(), request);
+            } catch (WebSocketHandshakeException e) {
+                answer(context, HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
+                return;
+            }
+            context.pipeline()
+                    .addLast(
+                            new WebSocketFrameAggregator(Limits.FRAME_BYTES), new ClientSocket(context.channel(), home))
+                    .remove(this);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.plesio.server.node;
+
+import com.typesafe.config.ConfigException;
+import dev.plesio.server.admin.AdminServer;
+import dev.plesio.server.admin.NodeStatus;
+import dev.plesio.server.cluster.JoinException;
+import dev.plesio.server.cluster.Membership;
+import dev.plesio.server.gateway.Gateway;
+import dev.plesio.server.settings.Endpoint;
+import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Post;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One running node: its admin port, its game port, and its place in the cluster. Every node is the same program. */
+public final class Node implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final int LEAVE_TIMEOUT_S = 20;
+
+    private final Settings settings;
+    private final Counters counters;
+    private final AdminServer admin;
+    private final Gateway gateway;
+    private final Membership membership;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile boolean open;
+
+    private Node(Settings settings, Counters counters, AdminServer admin, Gateway gateway, Membership membership) {
+        this.settings = settings;
+        this.counters = counters;
+        this.admin = admin;
+        this.gateway = gateway;
+        this.membership = membership;
+        admin.report(this::status);
+    }
+
+    /** Takes the node's three ports. It serves clients after {@link #join}. */
+    public static Node bind(Settings settings) throws StartException {
+        NetworkSettings network = settings.network();
+        Counters counters = new Counters();
+        AdminServer admin = listen("admin", network.admin(), () -> new AdminServer(network), () -> {});
+        Gateway gateway = listen("gateway", network.gateway(), () -> new Gateway(network, counters), admin::close);
+        Membership membership = listen("cluster", network.cluster(), () -> startPekko(settings), () -> {
+            gateway.close();
+            admin.close();
+        });
+        return new Node(settings, counters, admin, gateway, membership);
+    }
+
+    /** Joins or starts the cluster, and opens the game port. If that fails, the node is closed. */
+    public void join() throws StartException, InterruptedException {
+        try {
+            Post post = membership.join(gateway, counters);
+            gateway.open(settings.rules(), membership.uid(), post, membership.clock());
+            open = true;
+        } catch (JoinException e) {
+            close();
+            throw new StartException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    public URI playUrl() {
+        return URI.create("ws://" + gateway.endpoint() + "/play");
+    }
+
+    public URI adminUrl() {
+        return URI.create("http://" + admin.endpoint());
+    }
+
+    /** What other nodes join. */
+    public Endpoint clusterAddress() {
+        return membership.endpoint();
+    }
+
+    public NodeStatus status() {
+        return new NodeStatus(
+                open && !closed.get() && membership.isUp(),
+                membership.members(),
+                membership.zoneCount(),
+                membership.playerCount(),
+                gateway.socketCount(),
+                counters.byName());
+    }
+
+    /** Blocks until the node has left the cluster, and returns whether that was asked of it. */
+    public boolean awaitEnd() {
+        membership.whenEnded().join();
+        return closed.get();
+    }
+
+    /** Says goodbye to the clients, and leaves the cluster. */
+    @Override
+    public synchronized void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        gateway.dismissClients();
+        membership.leave();
+        try {
+            membership.whenEnded().get(LEAVE_TIMEOUT_S, TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warn("The cluster did not confirm this node's leaving within {} s", LEAVE_TIMEOUT_S);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        gateway.close();
+        admin.close();
+    }
+
+    private interface Opener<T> {
+        T open() throws IOException;
+    }
+
+    private static <T> T listen(String section, Endpoint endpoint, Opener<T> opener, Runnable undo)
+            throws StartException {
+        try {
+            return opener.open();
+        } catch (IOException e) {
+            undo.run();
+            throw new StartException(
+                    "cannot listen on " + endpoint + " (" + section + ".host and " + section + ".port): "
+                            + e.getMessage(),
+                    e);
+        } catch (ConfigException | IllegalArgumentException e) {
+            undo.run();
+            throw new StartException("a setting under pekko is wrong: " + e.getMessage(), e);
+        }
+    }
+
+    /** Pekko reports a taken port with a page of stack traces, so the port is tried first. */
+    private static Membership startPekko(Settings settings) throws IOException {
+        Endpoint endpoint = settings.network().cluster();
+        new ServerSocket(endpoint.port(), 1, InetAddress.getByName(endpoint.host())).close();
+        return new Membership(settings);
+    }
+}

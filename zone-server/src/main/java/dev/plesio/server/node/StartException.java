@@ -1,0 +1,10 @@
+package dev.plesio.server.node;
+
+/** The node could not start. The message says why, for users. */
+public final class StartException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    StartException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.plesio.server.settings;
+
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Where a node listens, and whom it joins. Listening beyond loopback is refused until the operator has said who may
+ * come in.
+ *
+ * @param adminToken empty for none
+ * @param join empty to start a new cluster
+ */
+public record NetworkSettings(
+        Endpoint gateway,
+        int gatewayThreads,
+        int maxConnections,
+        Endpoint admin,
+        String adminToken,
+        Endpoint cluster,
+        List<Endpoint> join,
+        int joinTimeoutMs) {
+
+    /** A zone names the event loops of a node by the bits of one long. */
+    private static final int MAX_THREADS = Long.SIZE;
+
+    private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\[([0-9a-fA-F:]+)]|([\\w.-]+)):(\\d{1,5})");
+
+    /** Leaves the token out, so that it cannot reach a log. */
+    @Override
+    public String toString() {
+        return "gateway " + gateway + ", admin " + admin + ", cluster " + cluster;
+    }
+
+    static NetworkSettings read(Values values) throws SettingsException {
+        int threads = values.count("gateway.threads", 0, MAX_THREADS);
+        int halfTheCores =
+                Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
+        refuseUnguardedPorts(values);
+        return new NetworkSettings(
+                endpoint(values, "gateway"),
+                threads == 0 ? halfTheCores : threads,
+                values.count("gateway.max-connections", 1, 1_000_000),
+                endpoint(values, "admin"),
+                values.text("admin.token"),
+                endpoint(values, "cluster"),
+                join(values),
+                values.millis("cluster.join-timeout", 1_000, 3_600_000));
+    }
+
+    private static void refuseUnguardedPorts(Values values) throws SettingsException {
+        boolean local = address(values, "gateway.host").isLoopbackAddress();
+        boolean guests = values.text("login.guests").equalsIgnoreCase("auto") ? local : values.flag("login.guests");
+        if (!guests) {
+            throw new SettingsException(
+                    local
+                            ? "login.guests is false, but guests are the only way to log in, so nobody could"
+                            : "gateway.host is not loopback, so anyone who reaches it could play under any name."
+                                    + " Set login.guests = true to allow that");
+        }
+        if (!address(values, "admin.host").isLoopbackAddress()
+                && values.text("admin.token").isEmpty()) {
+            throw new SettingsException("admin.host is not loopback, so set admin.token or PLESIO_ADMIN_TOKEN");
+        }
+        InetAddress cluster = address(values, "cluster.host");
+        if (cluster.isAnyLocalAddress()) {
+            throw values.wrong("cluster.host", "an address at which other nodes can reach this one");
+        }
+        if (!values.flag("cluster.private-network") && !cluster.isLoopbackAddress()) {
+            throw new SettingsException("cluster.host is not loopback, and traffic between nodes is not authenticated."
+                    + " Set cluster.private-network = true if only nodes can reach cluster.port");
+        }
+    }
+
+    private static InetAddress address(Values values, String key) throws SettingsException {
+        String host = values.text(key);
+        try {
+            if (!host.isBlank()) {
+                return InetAddress.getByName(host);
+            }
+        } catch (UnknownHostException e) {
+            throw values.wrong(key, "an IP address, or a name that resolves");
+        }
+        throw values.wrong(key, "an IP address or a host name");
+    }
+
+    static Endpoint endpoint(Values values, String section) throws SettingsException {
+        return new Endpoint(spelt(values.text(section + ".host")), values.count(section + ".port", 0, 65_535));
+    }
+
+    private static List<Endpoint> join(Values values) throws SettingsException {
+        List<Endpoint> nodes = new ArrayList<>();
+        for (String node : values.list("cluster.join")) {
+            Matcher parts = HOST_AND_PORT.matcher(node);
+            int port = parts.matches() ? Integer.parseInt(parts.group(3)) : 0;
+            if (port < 1 || port > 65_535) {
+                throw values.wrong("cluster.join", "a list of HOST:PORT, such as 127.0.0.1:7355");
+            }
+            nodes.add(new Endpoint(spelt(parts.group(1) != null ? parts.group(1) : parts.group(2)), port));
+        }
+        return List.copyOf(nodes);
+    }
+
+    /** Pekko tells nodes apart by how their address is spelt, so the two usual spellings of loopback become one. */
+    private static String spelt(String host) {
+        return host.equalsIgnoreCase("localhost") ? "127.0.0.1" : host;
+    }
+}

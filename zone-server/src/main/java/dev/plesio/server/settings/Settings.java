@@ -1,0 +1,51 @@
+package dev.plesio.server.settings;
+
+import com.typesafe.config.Config;
+import dev.plesio.server.maps.MapOptions;
+import dev.plesio.server.world.WorldRules;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a node needs in order to start, already checked.
+ *
+ * @param pekko what the settings file says under {@code pekko}, which overrides Plesio's own set-up of it
+ * @param warnings what is odd about the map
+ */
+public record Settings(WorldRules rules, NetworkSettings network, Config pekko, List<String> warnings) {
+    /**
+     * Reads the defaults, then the file, then the assignments. A later value replaces an earlier one.
+     *
+     * @param assignments each as {@code KEY=VALUE}, the key without {@code plesio.}
+     */
+    public static Settings read(@Nullable Path file, List<String> assignments) throws SettingsException {
+        Sources sources = gather(file, assignments);
+        NetworkSettings network = NetworkSettings.read(sources.values());
+        List<String> warnings = new ArrayList<>();
+        WorldRules rules = WorldSettings.read(sources.values(), warnings::add);
+        return new Settings(rules, network, sources.pekko(), List.copyOf(warnings));
+    }
+
+    /** Only how maps are read. */
+    public static MapOptions readMapOptions(@Nullable Path file, List<String> assignments) throws SettingsException {
+        return WorldSettings.mapOptions(gather(file, assignments).values());
+    }
+
+    /** Only where clients connect. */
+    public static Endpoint readGateway(@Nullable Path file, List<String> assignments) throws SettingsException {
+        return NetworkSettings.endpoint(gather(file, assignments).values(), "gateway");
+    }
+
+    private static Sources gather(@Nullable Path file, List<String> assignments) throws SettingsException {
+        Sources sources = new Sources();
+        if (file != null) {
+            sources.addFile(file);
+        }
+        for (String assignment : assignments) {
+            sources.addAssignment(assignment);
+        }
+        return sources;
+    }
+}

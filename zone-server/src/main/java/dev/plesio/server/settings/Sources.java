@@ -1,0 +1,124 @@
+package dev.plesio.server.settings;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Gathers the values that the user gave, by key without {@code plesio.}, and refuses keys that do not exist. */
+final class Sources {
+    private static final String PREFIX = "plesio.";
+    private static final long MAX_FILE_BYTES = 1 << 20;
+
+    private final Config defaults;
+    private final Set<String> known = new TreeSet<>();
+    private final Map<String, ConfigValue> given = new HashMap<>();
+    private Config pekko = ConfigFactory.empty();
+
+    Sources() {
+        defaults =
+                ConfigFactory.defaultReference(Sources.class.getClassLoader()).getConfig("plesio");
+        defaults.entrySet().forEach(entry -> known.add(entry.getKey()));
+    }
+
+    void addFile(Path file) throws SettingsException {
+        Config parsed = parse(file);
+        pekko = parsed.withOnlyPath("pekko");
+        for (Map.Entry<String, ConfigValue> entry : parsed.withoutPath("pekko").entrySet()) {
+            String spelt = normalise(entry.getKey());
+            String place = file + ", line " + entry.getValue().origin().lineNumber() + ": ";
+            if (!spelt.startsWith(PREFIX)) {
+                throw new SettingsException(
+                        place + entry.getKey() + " is not a setting. In a file, keys start with \"plesio.\"");
+            }
+            String key = known(spelt, place);
+            given.put(key, key.equals("world.map") ? besideFile(file, entry.getValue()) : entry.getValue());
+        }
+    }
+
+    /** The value is taken as text and not as HOCON, so a path or a token needs no quoting. */
+    void addAssignment(String assignment) throws SettingsException {
+        int equals = assignment.indexOf('=');
+        if (equals < 0) {
+            throw new SettingsException(
+                    "expected KEY=VALUE, such as world.max-speed=8, but got \"" + assignment + "\"");
+        }
+        String key = known(normalise(assignment.substring(0, equals)), "");
+        given.put(
+                key,
+                ConfigValueFactory.fromAnyRef(assignment.substring(equals + 1).strip()));
+    }
+
+    Values values() {
+        return new Values(given, defaults);
+    }
+
+    /** Whatever the file says under {@code pekko}. */
+    Config pekko() {
+        return pekko;
+    }
+
+    private String known(String spelt, String place) throws SettingsException {
+        String key = spelt.startsWith(PREFIX) ? spelt.substring(PREFIX.length()) : spelt;
+        if (known.contains(key)) {
+            return key;
+        }
+        String section = key.substring(0, key.indexOf('.') + 1);
+        List<String> near = known.stream()
+                .filter(other -> section.isEmpty() ? other.endsWith("." + key) : other.startsWith(section))
+                .toList();
+        throw new SettingsException(place + "there is no setting " + key + ". "
+                + (near.isEmpty() ? "The settings are: " : "Did you mean one of: ")
+                + String.join(", ", near.isEmpty() ? known : near));
+    }
+
+    private static String normalise(String key) {
+        return key.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static ConfigValue besideFile(Path file, ConfigValue path) throws SettingsException {
+        if (!(path.unwrapped() instanceof String text) || text.isEmpty()) {
+            return path;
+        }
+        return ConfigValueFactory.fromAnyRef(
+                file.resolveSibling(Values.toPath("world.map", text)).toString());
+    }
+
+    private static Config parse(Path file) throws SettingsException {
+        try {
+            if (!Files.isRegularFile(file)) {
+                throw new SettingsException(file + ": no such settings file");
+            }
+            if (Files.size(file) > MAX_FILE_BYTES) {
+                throw new SettingsException(file + ": a settings file has at most " + MAX_FILE_BYTES + " bytes");
+            }
+            ConfigParseOptions options =
+                    ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false);
+            byte[] bytes = Files.readAllBytes(file);
+            // Both of UTF-16's byte order marks are made of FE and FF, which UTF-8 never has.
+            boolean utf16 = bytes.length >= 2 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
+            Config parsed = utf16
+                    ? ConfigFactory.parseString(
+                            new String(bytes, StandardCharsets.UTF_16), options.setOriginDescription(file.toString()))
+                    : ConfigFactory.parseFile(file.toAbsolutePath().toFile(), options);
+            return parsed.resolve();
+        } catch (IOException e) {
+            throw new SettingsException(file + ": cannot be read: " + e, e);
+        } catch (ConfigException e) {
+            throw new SettingsException(String.valueOf(e.getMessage()), e);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package dev.plesio.server.settings;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import dev.plesio.protocol.motion.Centimetres;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Typed access to settings. Each method checks the value's form and range, and names the key if either is wrong. */
+final class Values {
+    private static final Pattern QUANTITY = Pattern.compile("(-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)\\s*(.*)");
+
+    private final Map<String, ConfigValue> given;
+    private final Config defaults;
+
+    Values(Map<String, ConfigValue> given, Config defaults) {
+        this.given = Map.copyOf(given);
+        this.defaults = defaults;
+    }
+
+    boolean isGiven(String key) {
+        return given.containsKey(key);
+    }
+
+    String text(String key) throws SettingsException {
+        Object value = raw(key);
+        if (value instanceof List<?>) {
+            throw new SettingsException(key + " takes one value, not a list");
+        }
+        return String.valueOf(value);
+    }
+
+    /** A HOCON list, or text such as {@code a, b} or {@code [a, b]}. */
+    List<String> list(String key) {
+        Stream<String> items = raw(key) instanceof List<?> list
+                ? list.stream().map(String::valueOf)
+                : Arrays.stream(String.valueOf(raw(key))
+                                .replaceAll("^\\[|]$", "")
+                                .split(","))
+                        .map(item -> item.strip().replaceAll("^\"(.*)\"$", "$1"));
+        return items.filter(item -> !item.isEmpty()).toList();
+    }
+
+    /** One of some words, in any letter case. Returned in lower case. */
+    String word(String key, String... choices) throws SettingsException {
+        String word = text(key).toLowerCase(Locale.ROOT);
+        if (!List.of(choices).contains(word)) {
+            throw wrong(key, "one of " + String.join(", ", choices));
+        }
+        return word;
+    }
+
+    boolean flag(String key) throws SettingsException {
+        return switch (text(key).toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw wrong(key, "true or false");
+        };
+    }
+
+    int count(String key, int min, int max) throws SettingsException {
+        double value = quantity(key, Map.of("", 1.0));
+        if (!(value >= min && value <= max) || value != Math.rint(value)) {
+            throw wrong(key, "a whole number from " + min + " to " + max);
+        }
+        return (int) value;
+    }
+
+    /** Rounded to centimetres, which is all that clients can be told. */
+    double metres(String key, double min, double max) throws SettingsException {
+        double value = quantity(key, Map.of("", 1.0, "m", 1.0, "cm", 0.01, "km", 1000.0));
+        return Centimetres.toMetres(Centimetres.of(within(key, value, min, max, "m")));
+    }
+
+    double speed(String key, double min, double max) throws SettingsException {
+        double value = quantity(key, Map.of("", 1.0, "m/s", 1.0));
+        return Centimetres.toMetres(Centimetres.of(within(key, value, min, max, "m/s")));
+    }
+
+    /** A bare number is refused: HOCON would read it as milliseconds, and its writer may have meant seconds. */
+    int millis(String key, int min, int max) throws SettingsException {
+        String text = text(key).toLowerCase(Locale.ROOT);
+        try {
+            long millis = single(text).getDuration("value").toMillis();
+            if (millis >= min && millis <= max && (millis == 0 || Character.isLetter(text.charAt(text.length() - 1)))) {
+                return (int) millis;
+            }
+        } catch (ConfigException e) {
+            throw wrong(key, "a duration such as 80ms or 5s");
+        }
+        throw wrong(key, "a duration with its unit, from " + min + "ms to " + max + "ms");
+    }
+
+    int bytesPerSecond(String key, int min, int max) throws SettingsException {
+        double value =
+                quantity(key, Map.of("", 1.0, "b", 1.0, "kb", 1e3, "kb/s", 1e3, "kib", 1024.0, "mb", 1e6, "mb/s", 1e6));
+        return (int) within(key, value, min, max, "bytes a second, such as 16kB");
+    }
+
+    static Path toPath(String key, String text) throws SettingsException {
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new SettingsException(key + " is not a path: " + e.getReason(), e);
+        }
+    }
+
+    SettingsException wrong(String key, String expected) {
+        return new SettingsException(key + " must be " + expected + ", but is \"" + raw(key) + "\"");
+    }
+
+    /** The value in the base unit, or NaN if it is not a number with one of these units. */
+    private double quantity(String key, Map<String, Double> units) throws SettingsException {
+        Matcher parts = QUANTITY.matcher(text(key));
+        return parts.matches()
+                ? Double.parseDouble(parts.group(1))
+                        * units.getOrDefault(parts.group(2).toLowerCase(Locale.ROOT), Double.NaN)
+                : Double.NaN;
+    }
+
+    private double within(String key, double value, double min, double max, String unit) throws SettingsException {
+        if (!(value >= min && value <= max)) {
+            throw wrong(key, "from " + plain(min) + " to " + plain(max) + " " + unit);
+        }
+        return value;
+    }
+
+    private Object raw(String key) {
+        return (given.containsKey(key) ? given.get(key) : defaults.getValue(key)).unwrapped();
+    }
+
+    private static Config single(String value) {
+        return ConfigValueFactory.fromAnyRef(value).atKey("value");
+    }
+
+    static String plain(double number) {
+        return BigDecimal.valueOf(number)
+                .setScale(2, RoundingMode.HALF_UP)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

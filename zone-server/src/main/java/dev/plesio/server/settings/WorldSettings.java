@@ -1,0 +1,110 @@
+package dev.plesio.server.settings;
+
+import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Model;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.MapOptions;
+import dev.plesio.server.maps.MapReader;
+import dev.plesio.server.maps.WorldMap;
+import dev.plesio.server.world.Spawns;
+import dev.plesio.server.world.WorldRules;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** Turns the settings of the world into its rules, and reads its map. */
+final class WorldSettings {
+    /** Bounds a local list: this many zones in view on each side, and this many along one extrapolation. */
+    private static final int MAX_ZONES_IN_VIEW = 4;
+
+    private static final int MAX_ZONES_ALONG_TRACK = 16;
+
+    private WorldSettings() {}
+
+    static MapOptions mapOptions(Values values) throws SettingsException {
+        return new MapOptions(
+                Centimetres.of(values.metres("world.tile-size", 0.1, 100)),
+                values.flag("world.first-tile-walkable"),
+                values.list("world.collision-layers"));
+    }
+
+    static WorldRules read(Values values, Consumer<String> warn) throws SettingsException {
+        MotionRules motion = motionRules(values);
+        double zoneSizeM = values.metres("world.zone-size", 16, 100_000);
+        double radiusM = values.metres("view.radius", 1, 10_000);
+        double marginM = values.metres("view.margin", 0, 1_000);
+        requireZoneSize(zoneSizeM, (radiusM + marginM) / MAX_ZONES_IN_VIEW, "view.radius and view.margin");
+        requireZoneSize(
+                zoneSizeM,
+                motion.maxSpeed() * motion.horizonMs() / 1000 / MAX_ZONES_ALONG_TRACK,
+                "world.max-speed and reckoning.heartbeat");
+        int budget = values.bytesPerSecond("view.budget", 1_000, 100_000_000);
+        boolean freeSpawn = values.flag("world.free-spawn");
+        int tickMs = Math.round(1000f / values.count("world.tick-rate", 1, 200));
+        int latencyTargetMs = values.millis("view.latency-target", 0, 1_000);
+        int idleTimeoutMs = values.millis("gateway.idle-timeout", 1_000, 60_000);
+        Ground ground = ground(values, warn);
+        WorldInfo info =
+                new WorldInfo(ground.terrain, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);
+        return new WorldRules(info, ground.spawns, tickMs, latencyTargetMs, idleTimeoutMs);
+    }
+
+    private record Ground(Terrain terrain, Spawns spawns) {}
+
+    private static Ground ground(Values values, Consumer<String> warn) throws SettingsException {
+        MapOptions options = mapOptions(values);
+        double sizeM = values.metres("world.size", 1, 1_000_000);
+        String game = values.text("game");
+        if (!game.isEmpty() && !game.equalsIgnoreCase("none")) {
+            throw new SettingsException("there is no game \"" + game + "\". The only one is \"none\"");
+        }
+        String file = values.text("world.map");
+        if (file.isEmpty() && (values.isGiven("world.size") || !game.isEmpty())) {
+            Terrain flat = Terrain.flat(
+                    (int) Math.ceil(Centimetres.of(sizeM) / (double) options.tileSizeCm()), options.tileSizeCm());
+            return new Ground(flat, new Spawns(flat, List.of()));
+        }
+        try {
+            WorldMap map = file.isEmpty()
+                    ? MapReader.builtIn(options)
+                    : MapReader.read(Values.toPath("world.map", file), options);
+            map.warnings().forEach(warn);
+            return new Ground(map.terrain(), new Spawns(map.terrain(), map.spawnPoints()));
+        } catch (MapException e) {
+            throw new SettingsException(String.valueOf(e.getMessage()), e);
+        } catch (IllegalArgumentException e) {
+            throw new SettingsException(file + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static MotionRules motionRules(Values values) throws SettingsException {
+        MotionRules rules = new MotionRules(
+                Model.valueOf(values.word("reckoning.model", "fpw", "fvw").toUpperCase(Locale.ROOT)),
+                values.speed("world.max-speed", 0.1, 1_000),
+                values.speed("world.max-climb", 0, 1_000),
+                values.metres("world.max-height", 0, 100_000),
+                values.metres("reckoning.threshold", 0.02, 100),
+                values.millis("reckoning.heartbeat", 100, 60_000),
+                values.millis("reckoning.prediction-error", 0, 5_000),
+                values.millis("reckoning.smoothing-time", 0, 5_000),
+                values.millis("verify.allowance", 50, 10_000),
+                values.millis("verify.max-age", 500, 60_000));
+        if (rules.thresholdM() >= rules.allowanceM()) {
+            throw new SettingsException("reckoning.threshold (" + Values.plain(rules.thresholdM())
+                    + " m) must be less than verify.allowance at world.max-speed (" + Values.plain(rules.allowanceM())
+                    + " m), or honest moves would be refused as jumps");
+        }
+        return rules;
+    }
+
+    private static void requireZoneSize(double zoneSizeM, double leastM, String cause) throws SettingsException {
+        if (zoneSizeM < leastM) {
+            throw new SettingsException("world.zone-size must be at least " + Values.plain(Math.ceil(leastM))
+                    + " m with this " + cause + ", or each player would watch too many zones");
+        }
+    }
+}

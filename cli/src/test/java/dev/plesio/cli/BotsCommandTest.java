@@ -1,0 +1,88 @@
+package dev.plesio.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.plesio.bots.Plan;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+class BotsCommandTest {
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+    private final CommandLine plesio =
+            Main.commandLine().setOut(new PrintWriter(out)).setErr(new PrintWriter(err));
+
+    /** Holds a port without listening on it, so that nobody else can be there. */
+    private final Socket deadEnd = new Socket();
+
+    private String url;
+
+    @BeforeEach
+    void holdPort() throws IOException {
+        deadEnd.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0));
+        url = "ws://127.0.0.1:" + deadEnd.getLocalPort() + "/play";
+    }
+
+    @AfterEach
+    void releasePort() throws IOException {
+        deadEnd.close();
+    }
+
+    @Test
+    void absentServerFailsWithAReportLongBeforeTheRampIsOver() throws IOException {
+        int status = plesio.execute("bots", "--url", url, "--count", "3", "--ramp", "24h", "--json");
+
+        JsonNode report = new ObjectMapper().readTree(out.toString());
+        assertThat(status).isEqualTo(Main.FAILED);
+        assertThat(report.get("bots").asInt()).isEqualTo(3);
+        assertThat(report.get("connected").asInt(-1)).isZero();
+        assertThat(report.at("/failures/0").asText()).contains("cannot connect to " + url);
+    }
+
+    @Test
+    void commandCanAddToTheReportAndCleansUpAfterItIsPrinted() {
+        Plan plan = Plan.builder().urls(List.of(URI.create(url))).count(1).build();
+        List<String> printedByCleanUp = new ArrayList<>();
+
+        new BotConsole(plesio, false)
+                .run(plan, report -> report.with("nodes", 3), () -> printedByCleanUp.add(out.toString()));
+
+        assertThat(printedByCleanUp).singleElement().asString().containsPattern("nodes +3");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--count,0,Ask for 1 to 20000",
+        "--count,2000000,Ask for 1 to 20000",
+        "--duration,0s,--duration must be more than 0",
+        "--duration,30,is not a duration",
+        "--ramp,100h,--ramp must be",
+        "--latency,-1,--latency -1 is out of range",
+        "--jitter,99999,--jitter 99999 is out of range",
+        "--behaviour,dance,--behaviour",
+        "--cheat,fly,--cheat",
+        "--sync,mesh,The only mode is predictive",
+        "--trace,no-such-trace.csv,no-such-trace.csv",
+        "--url,ftp://host.invalid,is not a ws:// address"
+    })
+    void badInputIsRefusedByName(String option, String value, String message) {
+        assertThat(plesio.execute("bots", "--url", url, option, value)).isEqualTo(Main.BAD_INPUT);
+        assertThat(err.toString()).contains(message).doesNotContain("\tat ");
+        assertThat(out.toString()).isEmpty();
+    }
+}

@@ -1,0 +1,209 @@
+package dev.plesio.bots;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.UnknownFieldSet;
+import dev.plesio.client.Transport;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Verified;
+import dev.plesio.protocol.motion.Verifier;
+import dev.plesio.protocol.motion.Verifier.Verdict;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.FrameWriter;
+import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
+
+/** The least that serves bots correctly, in memory, with a switch for each way in which a server can be wrong. */
+final class MockServer {
+    interface Judge {
+        Verdict judge(Verified last, Motion move, long arrivalMs);
+    }
+
+    final List<Link> links = new ArrayList<>();
+
+    Judge judge;
+    UnaryOperator<Vec3> spawn = asked -> asked;
+    BiPredicate<Integer, Integer> hides = (viewer, other) -> false;
+    boolean sendsLeaves = true;
+    boolean sendsUpdates = true;
+    boolean leaksRefusedMoves;
+    boolean answers = true;
+    int paddingBytes;
+    long tickMs = 20;
+    Vec3 shift = Vec3.ZERO;
+
+    private final WorldInfo world;
+    private final Timeline time;
+
+    MockServer(WorldInfo world, Timeline time) {
+        this.world = world;
+        this.time = time;
+        this.judge = new Verifier(world.rules(), world.terrain())::judge;
+        time.after(1_000_000, this::tick);
+    }
+
+    Link connect() {
+        Link link = new Link(links.size(), nowMs());
+        links.add(link);
+        return link;
+    }
+
+    private long nowMs() {
+        return time.nowNs() / 1_000_000;
+    }
+
+    private void tick() {
+        links.stream().filter(Link::isInWorld).forEach(Link::sendView);
+        time.after(tickMs * 1_000_000, this::tick);
+    }
+
+    final class Link implements Transport {
+        private final int index;
+        private final long openedMs;
+        private final Map<Integer, Motion> shown = new HashMap<>();
+        private final ServerFrame.Builder news = ServerFrame.newBuilder();
+        private Events events;
+        private Verified state;
+        private Motion published;
+        private long lastSentMs;
+        private boolean closed;
+
+        Link(int index, long openedMs) {
+            this.index = index;
+            this.openedMs = openedMs;
+            this.lastSentMs = openedMs;
+        }
+
+        @Override
+        public void open(Events newEvents) {
+            events = newEvents;
+            time.after(0, events::opened);
+        }
+
+        @Override
+        public void send(byte[] bytes) {
+            if (closed || !answers) {
+                return;
+            }
+            try {
+                ClientFrame frame = ClientFrame.parseFrom(bytes);
+                if (frame.hasHello()) {
+                    news.setWelcome(Welcomes.write(world)).setTimeModifiedMs(-openedMs);
+                    flush(begin());
+                }
+                if (frame.hasEnter()) {
+                    enter(spawn.apply(Motions.read(frame.getEnter().getPosition())));
+                }
+                frame.getCommandsList().forEach(this::obey);
+            } catch (InvalidProtocolBufferException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            if (!closed) {
+                closed = true;
+                events.closed("the link broke");
+            }
+        }
+
+        Vec3 position() {
+            return world.track(published).positionAt(nowMs());
+        }
+
+        private boolean isInWorld() {
+            return state != null && !closed;
+        }
+
+        private void enter(Vec3 position) {
+            published = Motion.standing(nowMs(), position);
+            state = Verified.fresh(published, world.rules());
+            news.setEntered(Wire.Entered.newBuilder().setId(1000 + index).setMotion(Motions.write(published)));
+        }
+
+        private void obey(Wire.Command command) {
+            Motion move = Motions.read(command.getMove().getMotion());
+            news.setSettled(command.getNumber());
+            if (command.getMove().getEcho() == state.correction()) {
+                Verdict verdict = judge.judge(state, move, nowMs());
+                state = verdict.state();
+                published = state.motion();
+                if (verdict.refusal() != null) {
+                    news.setCorrection(Wire.Correction.newBuilder()
+                            .setNumber(state.correction())
+                            .setCommand(command.getNumber())
+                            .setReason(verdict.refusal())
+                            .setMotion(Motions.write(published)));
+                }
+            }
+            published = leaksRefusedMoves ? move : published;
+        }
+
+        private void sendView() {
+            FrameWriter frame = begin();
+            for (Link other : links) {
+                Motion known = shown.get(other.index);
+                double rangeM = world.viewRadiusM() + (known == null ? 0 : world.viewMarginM());
+                boolean visible = other != this
+                        && other.isInWorld()
+                        && !hides.test(index, other.index)
+                        && position().groundDistanceTo(other.position()) <= rangeM;
+                if (visible && (known == null || (sendsUpdates && !known.equals(other.published)))) {
+                    show(frame, other, known == null);
+                } else if (!visible && known != null && sendsLeaves) {
+                    shown.remove(other.index);
+                    frame.leave(other.index);
+                }
+            }
+            if (paddingBytes > 0) {
+                news.setUnknownFields(padding());
+            }
+            flush(frame);
+        }
+
+        private UnknownFieldSet padding() {
+            return UnknownFieldSet.newBuilder()
+                    .addField(
+                            999,
+                            UnknownFieldSet.Field.newBuilder()
+                                    .addLengthDelimited(ByteString.copyFrom(new byte[paddingBytes]))
+                                    .build())
+                    .build();
+        }
+
+        private void show(FrameWriter frame, Link other, boolean arrives) {
+            Motion motion = other.published;
+            shown.put(other.index, motion);
+            if (arrives) {
+                frame.arrival(other.index, 1000 + other.index);
+            }
+            Motion shifted = Motion.walking(motion.timeMs(), motion.position().plus(shift), motion.velocity());
+            frame.motion(other.index, motion.timeMs(), MotionRecords.encodeBody(shifted));
+        }
+
+        private FrameWriter begin() {
+            FrameWriter frame = new FrameWriter();
+            frame.begin(nowMs(), nowMs() - lastSentMs);
+            lastSentMs = nowMs();
+            return frame;
+        }
+
+        private void flush(FrameWriter frame) {
+            frame.merge(news.build().toByteArray());
+            news.clear();
+            events.received(frame.finish());
+        }
+    }
+}

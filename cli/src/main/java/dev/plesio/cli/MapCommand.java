@@ -4,9 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Route;
 import dev.plesio.protocol.terrain.Terrain;
@@ -19,6 +16,7 @@ import dev.plesio.server.maps.MapReader;
 import dev.plesio.server.maps.Place;
 import dev.plesio.server.maps.Printable;
 import dev.plesio.server.maps.WorldMap;
+import dev.plesio.server.settings.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -33,6 +31,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -91,11 +90,8 @@ final class MapCommand implements Callable<Integer> {
             description = "In a collision layer, a tileset's first tile marks open ground.")
     boolean firstTileWalkable;
 
-    @Option(
-            names = "--set",
-            paramLabel = "KEY=VALUE",
-            description = "Change world.collision-layers, world.first-tile-walkable or world.tile-size (metres).")
-    List<String> settings = new ArrayList<>();
+    @Mixin
+    SettingsOptions settings = new SettingsOptions();
 
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
@@ -128,26 +124,11 @@ final class MapCommand implements Callable<Integer> {
     }
 
     private MapOptions options() {
-        Config config = ConfigFactory.parseString("world {tile-size=1, first-tile-walkable=no, collision-layers=[]}");
-        try {
-            for (String setting : settings) {
-                if (!setting.matches("(?s)world\\.(collision-layers|first-tile-walkable|tile-size) *=.*")) {
-                    throw new BadInput("--set takes world.collision-layers=[a,b], world.first-tile-walkable=true or"
-                            + " world.tile-size=METRES here, not " + Printable.escape(setting));
-                }
-                config = ConfigFactory.parseString(setting).withFallback(config);
-            }
-            double tileSizeCm = config.getDouble("world.tile-size") * 100;
-            if (!(tileSizeCm >= 1 && tileSizeCm <= 100_000) || Math.abs(tileSizeCm - Math.rint(tileSizeCm)) > 1e-6) {
-                throw new BadInput("world.tile-size must be from 0.01 to 1000 metres, in whole centimetres");
-            }
-            return new MapOptions(
-                    (int) Math.round(tileSizeCm),
-                    firstTileWalkable || config.getBoolean("world.first-tile-walkable"),
-                    config.getStringList("world.collision-layers"));
-        } catch (ConfigException problem) {
-            throw new BadInput("--set: " + String.valueOf(problem.getMessage()).replaceFirst("^String: \\d+: ", ""));
+        List<String> assignments = new ArrayList<>(settings.assignments);
+        if (firstTileWalkable) {
+            assignments.add("world.first-tile-walkable=true");
         }
+        return SettingsOptions.checked(() -> Settings.readMapOptions(settings.file, assignments));
     }
 
     private WorldMap read(MapOptions options) {

@@ -6,7 +6,9 @@ import dev.plesio.server.node.StartException;
 import dev.plesio.server.settings.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +25,9 @@ import picocli.CommandLine.Option;
             "      --join 127.0.0.1:7355"
         })
 final class ServerCommand implements Callable<Integer> {
+    /** Ctrl-C reaches a parent and its nodes at once, and the parent needs the nodes until it has its report. */
+    private static final Duration PARENT_GRACE = Duration.ofSeconds(5);
+
     @Mixin
     ServerOptions options = new ServerOptions();
 
@@ -38,8 +43,7 @@ final class ServerCommand implements Callable<Integer> {
         if (stopAtEndOfInput) {
             exitAtEndOfInput();
         }
-        Settings settings = options.read(options.assignments());
-        settings.warnings().forEach(warning -> System.err.println("plesio: warning: " + warning));
+        Settings settings = options.read(options.assignments(), !stopAtEndOfInput);
         try (Node node = Node.bind(settings)) {
             Thread stopper = new Thread(() -> stop(node), "plesio-stop");
             Runtime.getRuntime().addShutdownHook(stopper);
@@ -77,7 +81,10 @@ final class ServerCommand implements Callable<Integer> {
     }
 
     /** A stop that was asked for is a success, which only halting can say once the JVM is shutting down. */
-    private static void stop(Node node) {
+    private void stop(Node node) {
+        if (stopAtEndOfInput) {
+            LockSupport.parkNanos(PARENT_GRACE.toNanos());
+        }
         node.close();
         Runtime.getRuntime().halt(0);
     }

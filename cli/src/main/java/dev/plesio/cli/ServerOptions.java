@@ -1,7 +1,7 @@
 package dev.plesio.cli;
 
+import dev.plesio.server.settings.NetworkSettings;
 import dev.plesio.server.settings.Settings;
-import dev.plesio.server.settings.SettingsException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,12 +60,17 @@ final class ServerOptions {
         return all;
     }
 
-    Settings read(List<String> assignments) {
-        try {
-            return Settings.read(settings.file, assignments);
-        } catch (SettingsException e) {
-            throw new BadInput(e);
+    /** Checks the settings, and reads the map. */
+    Settings read(List<String> assignments, boolean showWarnings) {
+        Settings read = SettingsOptions.checked(() -> Settings.read(settings.file, assignments));
+        if (showWarnings) {
+            read.warnings().forEach(warning -> System.err.println("plesio: warning: " + warning));
         }
+        return read;
+    }
+
+    static NetworkSettings usualNetwork() {
+        return SettingsOptions.checked(() -> Settings.readNetwork(null, List.of()));
     }
 
     private static void add(List<String> assignments, String key, @Nullable Object value) {

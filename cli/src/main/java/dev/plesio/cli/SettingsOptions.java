@@ -1,5 +1,6 @@
 package dev.plesio.cli;
 
+import dev.plesio.server.settings.SettingsException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,4 +18,17 @@ final class SettingsOptions {
             paramLabel = "KEY=VALUE",
             description = "One setting, such as world.max-speed=8. Repeatable, and wins over --config.")
     List<String> assignments = new ArrayList<>();
+
+    interface Reading<T> {
+        T read() throws SettingsException;
+    }
+
+    /** Reads something from the settings, and ends the command if they are wrong. */
+    static <T> T checked(Reading<T> reading) {
+        try {
+            return reading.read();
+        } catch (SettingsException e) {
+            throw new BadInput(e);
+        }
+    }
 }

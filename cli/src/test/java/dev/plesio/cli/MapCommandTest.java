@@ -133,8 +133,7 @@ class MapCommandTest {
             --route | -1,0:0,0                 | start -1,0 is a blocked tile
             --route | 0,0:1,0                  | end 1,0 is off the map
             --route | 0,0                      | --route takes two tiles
-            --set   | world.colision-layers=[] | --set takes
-            --set   | world.collision-layers=a | LIST
+            --set   | world.colision-layers=[] | there is no setting world.colision-layers
             --set   | world.tile-size=0        | world.tile-size must be
             --png   | no/such/folder.png       | cannot write the picture
             """)

@@ -87,7 +87,7 @@ public record NetworkSettings(
         throw values.wrong(key, "an IP address or a host name");
     }
 
-    static Endpoint endpoint(Values values, String section) throws SettingsException {
+    private static Endpoint endpoint(Values values, String section) throws SettingsException {
         return new Endpoint(spelt(values.text(section + ".host")), values.count(section + ".port", 0, 65_535));
     }
 

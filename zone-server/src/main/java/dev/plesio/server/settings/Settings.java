@@ -33,9 +33,9 @@ public record Settings(WorldRules rules, NetworkSettings network, Config pekko, 
         return WorldSettings.mapOptions(gather(file, assignments).values());
     }
 
-    /** Only where clients connect. */
-    public static Endpoint readGateway(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return NetworkSettings.endpoint(gather(file, assignments).values(), "gateway");
+    /** Only where a node listens. */
+    public static NetworkSettings readNetwork(@Nullable Path file, List<String> assignments) throws SettingsException {
+        return NetworkSettings.read(gather(file, assignments).values());
     }
 
     private static Sources gather(@Nullable Path file, List<String> assignments) throws SettingsException {

@@ -1,0 +1,114 @@
+package dev.plesio.cli;
+
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.cluster.ClusterException;
+import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.server.settings.Endpoint;
+import dev.plesio.server.settings.NetworkSettings;
+import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code plesio demo}. */
+@Command(
+        name = "demo",
+        description = "Starts a local cluster and bots in it, and shows what they experience.",
+        sortOptions = false,
+        footer = {"%nExample:", "  plesio demo --nodes 3 --bots 300 --duration 30s --behaviour route"})
+final class DemoCommand implements Callable<Integer> {
+    private static final int DEFAULT_BOTS = 200;
+
+    @Option(names = "--nodes", paramLabel = "N", description = "How many server processes. Default: 2.")
+    int nodes = 2;
+
+    @Option(
+            names = {"--bots", "--count"},
+            paramLabel = "N",
+            description = "How many bots. Default: " + DEFAULT_BOTS + ".")
+    @Nullable
+    Integer count;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            converter = DurationOption.class,
+            description = "How long to run after the ramp, such as 30s or 5m. Default: until Ctrl-C.")
+    @Nullable
+    Duration duration;
+
+    @Mixin
+    BotOptions bots = new BotOptions();
+
+    @Mixin
+    ServerOptions server = new ServerOptions();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        Plan plan = bots.plan(List.of(URI.create(Plan.DEFAULT_URL)), count, DEFAULT_BOTS, duration);
+        List<String> assignments = new ArrayList<>(List.of("world.free-spawn=true"));
+        if (plan.trace().isPresent()) {
+            assignments.add("game=none");
+        }
+        assignments.addAll(server.assignments());
+        NetworkSettings network = server.read(assignments, true).network();
+        NetworkSettings usual = ServerOptions.usualNetwork();
+        anyPortIfTaken(assignments, "gateway.port", network.gateway(), usual.gateway());
+        anyPortIfTaken(assignments, "admin.port", network.admin(), usual.admin());
+        anyPortIfTaken(assignments, "cluster.port", network.cluster(), usual.cluster());
+
+        LocalCluster cluster = start(assignments);
+        PrintWriter err = spec.commandLine().getErr();
+        err.println("Play at " + cluster.playUrls().get(0));
+        for (int i = 0; i < nodes; i++) {
+            err.printf(
+                    "  node %d  %s  %s/api/node%n",
+                    i + 1, cluster.playUrls().get(i), cluster.adminUrls().get(i));
+        }
+        err.println(
+                plan.count() + " bots are joining." + (plan.duration().isEmpty() ? " Ctrl-C stops, and reports." : ""));
+        return new BotConsole(spec.commandLine(), bots.json)
+                .run(
+                        plan.withUrls(cluster.playUrls()),
+                        report -> report.with("nodes", cluster.nodesWithZones(network.adminToken())),
+                        cluster::close);
+    }
+
+    private LocalCluster start(List<String> assignments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "server"));
+        if (server.settings.file != null) {
+            command.add("--config=" + server.settings.file);
+        }
+        assignments.forEach(assignment -> command.add("--set=" + assignment));
+        try {
+            spec.commandLine().getErr().println("Starting a cluster of " + nodes + "...");
+            return LocalCluster.start(command, nodes);
+        } catch (ClusterException e) {
+            throw new BadInput(e);
+        }
+    }
+
+    /** A port that the user chose is kept, so that its being taken is reported. */
+    private static void anyPortIfTaken(List<String> assignments, String key, Endpoint wanted, Endpoint usual) {
+        if (wanted.port() == usual.port() && !LocalCluster.isFree(wanted.host(), wanted.port())) {
+            assignments.add(key + "=0");
+        }
+    }
+}

@@ -1,6 +1,8 @@
 package dev.plesio.server.world;
 
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.wire.WorldInfo;
+import java.util.List;
 
 /**
  * The fixed facts of a running world. Every node holds the same.
@@ -10,6 +12,19 @@ import dev.plesio.protocol.wire.WorldInfo;
  * @param idleTimeoutMs how long a client may leave a ping unanswered
  */
 public record WorldRules(WorldInfo info, Spawns spawns, int tickMs, int latencyTargetMs, int idleTimeoutMs) {
+    /** The same rules on other ground, which has no spawn points. */
+    public WorldRules on(Terrain terrain) {
+        WorldInfo moved = new WorldInfo(
+                terrain,
+                info.rules(),
+                info.grid(),
+                info.viewRadiusM(),
+                info.viewMarginM(),
+                info.viewBudgetBytesPerS(),
+                info.freeSpawn());
+        return new WorldRules(moved, new Spawns(terrain, List.of()), tickMs, latencyTargetMs, idleTimeoutMs);
+    }
+
     /** The first tick at or after a time. Ticks fall on multiples of world time, so all zones tick together. */
     long tickAtOrAfter(long timeMs) {
         return timeMs == Machine.NEVER ? Machine.NEVER : Math.floorDiv(timeMs + tickMs - 1, tickMs) * tickMs;

@@ -1,0 +1,61 @@
+package dev.plesio.testkit.sim;
+
+import dev.plesio.client.Listener;
+import dev.plesio.client.Replica;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What happened on one player's screen. */
+public final class Experience implements Listener {
+    private final List<Refusal> corrections = new ArrayList<>();
+    private final Map<Long, Integer> appearances = new HashMap<>();
+    private final Map<Long, Integer> updates = new HashMap<>();
+    private long moves;
+
+    Experience() {}
+
+    /** Why the player was pulled back, each time. */
+    public List<Refusal> corrections() {
+        return Collections.unmodifiableList(corrections);
+    }
+
+    /** How many times an entity came into view. */
+    public int appearancesOf(long id) {
+        return appearances.getOrDefault(id, 0);
+    }
+
+    /** How many new motions came for an entity that was in view. */
+    public int updatesOf(long id) {
+        return updates.getOrDefault(id, 0);
+    }
+
+    /** How many motions the player sent. */
+    public long moves() {
+        return moves;
+    }
+
+    @Override
+    public void onAppeared(Replica replica) {
+        appearances.merge(replica.id(), 1, Integer::sum);
+    }
+
+    @Override
+    public void onMoved(Replica replica) {
+        updates.merge(replica.id(), 1, Integer::sum);
+    }
+
+    @Override
+    public void onSent(long command, Motion motion) {
+        moves++;
+    }
+
+    @Override
+    public void onCorrected(dev.plesio.client.Avatar avatar, Refusal reason) {
+        corrections.add(reason);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.plesio.testkit.sim;
+
+import dev.plesio.server.cluster.KryoCodec;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+
+/** The network between nodes. A message that crosses it goes through Kryo, as it does in a cluster. */
+final class Fabric {
+    private final Timeline timeline;
+    private final RandomGenerator random;
+    private final KryoCodec codec = new KryoCodec();
+    private Faults faults = Faults.NONE;
+    private Predicate<Object> lost = message -> false;
+
+    Fabric(Timeline timeline, RandomGenerator random) {
+        this.timeline = timeline;
+        this.random = random;
+    }
+
+    void setFaults(Faults newFaults) {
+        faults = newFaults;
+    }
+
+    void lose(Predicate<Object> which) {
+        lost = which;
+    }
+
+    <M> void send(SimNode from, SimNode to, Class<M> type, M message, Consumer<M> recipient) {
+        if (lost.test(message)) {
+            return;
+        }
+        if (from == to) {
+            timeline.at(timeline.nowMs(), () -> recipient.accept(message));
+            return;
+        }
+        int copies = random.nextDouble() < faults.dropRate() ? 0 : random.nextDouble() < faults.repeatRate() ? 2 : 1;
+        byte[] bytes = codec.encode(message);
+        for (int copy = 0; copy < copies; copy++) {
+            timeline.at(
+                    timeline.nowMs() + random.nextInt(faults.minDelayMs(), faults.maxDelayMs() + 1),
+                    () -> recipient.accept(type.cast(codec.decode(bytes))));
+        }
+    }
+}

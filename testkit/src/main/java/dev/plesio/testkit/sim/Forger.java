@@ -1,0 +1,125 @@
+package dev.plesio.testkit.sim;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.client.Transport;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.server.connection.Guests;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** A client that speaks the raw wire, and sends whatever moves it is given. It answers pings and obeys corrections. */
+public final class Forger {
+    private final String name;
+    private final Vec3 start;
+    private final Transport transport;
+    private final DeviceClock clock;
+    private final List<Refusal> refusals = new ArrayList<>();
+    private long timeModifiedMs;
+    private long lastCommand;
+    private long echo;
+    private boolean playing;
+
+    Forger(String name, Vec3 start, Link link, Timeline timeline) {
+        this.name = name;
+        this.start = start;
+        this.transport = link.transport();
+        this.clock = new DeviceClock(timeline, 0);
+        transport.open(new Reader());
+    }
+
+    public long id() {
+        return Guests.idOf(name);
+    }
+
+    public DeviceClock clock() {
+        return clock;
+    }
+
+    public boolean isPlaying() {
+        return playing;
+    }
+
+    /** World time by this client's clock and the server's last word on it. */
+    public long worldTimeMs() {
+        return clientMs() - timeModifiedMs;
+    }
+
+    public List<Refusal> refusals() {
+        return Collections.unmodifiableList(refusals);
+    }
+
+    public void send(Motion motion) {
+        send(Motions.write(motion));
+    }
+
+    public void send(Wire.Motion motion) {
+        send(ClientFrame.newBuilder()
+                .addCommands(Wire.Command.newBuilder()
+                        .setNumber(++lastCommand)
+                        .setMove(Wire.Move.newBuilder().setMotion(motion).setEcho(echo))));
+    }
+
+    private void send(ClientFrame.Builder frame) {
+        transport.send(frame.build().toByteArray());
+    }
+
+    private long clientMs() {
+        return Math.floorDiv(clock.nanos(), 1_000_000);
+    }
+
+    private void read(ServerFrame frame) {
+        if (frame.hasTimeModifiedMs()) {
+            timeModifiedMs = frame.getTimeModifiedMs();
+        }
+        if (frame.hasPing()) {
+            send(ClientFrame.newBuilder()
+                    .setPong(Wire.Pong.newBuilder()
+                            .setNumber(frame.getPing().getNumber())
+                            .setClientTimeMs(clientMs())));
+        }
+        if (frame.hasWelcome()) {
+            send(ClientFrame.newBuilder().setEnter(Wire.Enter.newBuilder().setPosition(Motions.writePosition(start))));
+        }
+        if (frame.hasEntered()) {
+            playing = true;
+            lastCommand = frame.getEntered().getSettled();
+            echo = frame.getEntered().getCorrection();
+        }
+        if (frame.hasCorrection()) {
+            echo = frame.getCorrection().getNumber();
+            refusals.add(frame.getCorrection().getReason());
+        }
+    }
+
+    private final class Reader implements Transport.Events {
+        @Override
+        public void opened() {
+            send(ClientFrame.newBuilder()
+                    .setHello(Wire.Hello.newBuilder()
+                            .setVersion(Welcomes.PROTOCOL_VERSION)
+                            .setGuestName(name)));
+        }
+
+        @Override
+        public void received(byte[] frame) {
+            try {
+                read(ServerFrame.parseFrom(frame));
+            } catch (InvalidProtocolBufferException e) {
+                throw new AssertionError("the server sent something that is not a frame", e);
+            }
+        }
+
+        @Override
+        public void closed(String cause) {
+            playing = false;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.plesio.testkit.sim;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Player;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.ToZone;
+import dev.plesio.server.world.WorldRules;
+import dev.plesio.server.world.Zone;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The nodes, and the zones and players on them. Zones are spread so that every border runs between two nodes. */
+final class SimCluster {
+    /** How far a node's reading of world time may be off. Nodes in one data centre agree more closely. */
+    private static final int CLOCK_ERROR_MS = 5;
+
+    final WorldRules rules;
+    final Counters counters = new Counters();
+    final Ownership ownership = new Ownership();
+    final Fabric fabric;
+    final Entities<ZoneKey, ToZone, Zone> zones;
+    final Entities<Long, ToPlayer, Player> players;
+    private final List<SimNode> nodes = new ArrayList<>();
+
+    SimCluster(WorldRules rules, int nodeCount, Timeline timeline, SplittableRandom random) {
+        this.rules = rules;
+        this.fabric = new Fabric(timeline, random.split());
+        this.zones = new Entities<>(
+                timeline,
+                key -> node(key.column() + (long) key.row()),
+                (key, home) -> new Zone(key, rules, home, counters, home.nowMs()),
+                (key, zone) -> ownership.update(key, zone.residents()));
+        this.players = new Entities<>(
+                timeline,
+                this::node,
+                (id, home) -> new Player(id, rules, home, counters, home.nowMs()),
+                (id, player) -> {});
+        for (int uid = 0; uid < nodeCount; uid++) {
+            nodes.add(new SimNode(
+                    this, uid, timeline, random.split(), random.nextInt(-CLOCK_ERROR_MS, CLOCK_ERROR_MS + 1)));
+        }
+    }
+
+    /** Any number names a node. */
+    SimNode node(long number) {
+        return nodes.get(Math.floorMod(number, nodes.size()));
+    }
+
+    boolean isEmpty() {
+        return zones.size() == 0 && players.size() == 0 && nodes.stream().allMatch(SimNode::isEmpty);
+    }
+}

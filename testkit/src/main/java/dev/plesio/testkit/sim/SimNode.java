@@ -1,0 +1,86 @@
+package dev.plesio.testkit.sim;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.connection.Connection;
+import dev.plesio.server.connection.Loop;
+import dev.plesio.server.connection.Socket;
+import dev.plesio.server.world.Post;
+import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.ToZone;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** One node: its reading of world time, its event loops, and its end of the post. */
+final class SimNode implements Post {
+    private static final int LOOPS = 2;
+
+    private final SimCluster cluster;
+    private final Timeline timeline;
+    private final long clockErrorMs;
+    private final List<Loop> loops = new ArrayList<>();
+
+    SimNode(SimCluster cluster, int uid, Timeline timeline, RandomGenerator random, long clockErrorMs) {
+        this.cluster = cluster;
+        this.timeline = timeline;
+        this.clockErrorMs = clockErrorMs;
+        for (int index = 0; index < LOOPS; index++) {
+            Loop loop = new Loop(cluster.rules, uid, index, this, cluster.counters);
+            loops.add(loop);
+            timeline.every(() -> Loop.PULSE_MS + random.nextInt(2), () -> {
+                loop.pulse(this::nowMs);
+                return true;
+            });
+        }
+    }
+
+    long nowMs() {
+        return timeline.nowMs() + clockErrorMs;
+    }
+
+    Connection open(Socket socket, RandomGenerator random) {
+        return loops.get(random.nextInt(LOOPS)).open(socket, nowMs());
+    }
+
+    boolean isEmpty() {
+        return loops.stream().allMatch(Loop::isEmpty);
+    }
+
+    @Override
+    public void toZone(ZoneKey zone, ToZone message) {
+        cluster.fabric.send(
+                this, cluster.zones.homeOf(zone), ToZone.class, message, copy -> cluster.zones.deliver(zone, copy));
+    }
+
+    @Override
+    public void toPlayer(long id, ToPlayer message) {
+        cluster.fabric.send(
+                this, cluster.players.homeOf(id), ToPlayer.class, message, copy -> cluster.players.deliver(id, copy));
+    }
+
+    @Override
+    public void toConnection(Session session, ToConnection message) {
+        SimNode to = cluster.node(session.node());
+        cluster.fabric.send(
+                this,
+                to,
+                ToConnection.class,
+                message,
+                copy -> to.loops.get(session.loop()).receive(session, copy, to.nowMs()));
+    }
+
+    @Override
+    public void toMirrors(long node, long loopBits, ToMirror message) {
+        SimNode to = cluster.node(node);
+        cluster.fabric.send(this, to, ToMirror.class, message, copy -> {
+            for (int index = 0; index < LOOPS; index++) {
+                if ((loopBits & 1L << index) != 0) {
+                    to.loops.get(index).receive(copy, to.nowMs());
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,148 @@
+package dev.plesio.testkit.sim;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Post;
+import dev.plesio.server.world.WorldRules;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One run of a cluster and its clients. Time passes only inside the methods that say so. Made by a {@link Setup}. */
+public final class Simulation {
+    /** Longer than any retry or hold in the server, short of the leases that cover a dead node. */
+    private static final Duration SETTLING = Duration.ofSeconds(7);
+
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Timeline timeline;
+    private final SplittableRandom random;
+    private final SimCluster cluster;
+    private final List<SimPlayer> players = new ArrayList<>();
+    private final List<Forger> forgers = new ArrayList<>();
+    private int links;
+
+    Simulation(WorldRules rules, int nodes, long startMs, long seed) {
+        this.timeline = new Timeline(startMs);
+        this.random = new SplittableRandom(seed);
+        this.cluster = new SimCluster(rules, nodes, timeline, random.split());
+    }
+
+    public WorldInfo world() {
+        return cluster.rules.info();
+    }
+
+    /** True world time. */
+    public long nowMs() {
+        return timeline.nowMs();
+    }
+
+    /** For a story's own choices, so that the seed replays those too. */
+    public RandomGenerator random() {
+        return random;
+    }
+
+    /** The sum over all nodes of one of the server's counters. */
+    public long count(Enum<?> what) {
+        return cluster.counters.get(what);
+    }
+
+    /** Starts to log a player in. Each connection goes to the next node in turn. */
+    public SimPlayer connect(String name, Vec3 start) {
+        SimPlayer player = new SimPlayer(name, start, world(), link(), timeline, random.split());
+        players.removeIf(gone -> gone.client().disconnect().isPresent());
+        players.add(player);
+        return player;
+    }
+
+    /** Logs a player in, and runs until it is in the world. */
+    public SimPlayer join(String name, Vec3 start) {
+        SimPlayer player = connect(name, start);
+        runUntil(player::isPlaying);
+        return player;
+    }
+
+    /** The same, for a client that sends what it likes. */
+    public Forger joinForger(String name, Vec3 start) {
+        Forger forger = new Forger(name, start, link(), timeline);
+        forgers.add(forger);
+        runUntil(() -> forger.isPlaying() && owned(forger.id()).isPresent());
+        return forger;
+    }
+
+    /** Sets what the network between nodes does from now on. */
+    public void setFaults(Faults faults) {
+        cluster.fabric.setFaults(faults);
+    }
+
+    /** From now on these messages are lost, also within a node. */
+    public void lose(Predicate<Object> messages) {
+        cluster.fabric.lose(messages);
+    }
+
+    /** The zone loses its memory, as when its actor fails. */
+    public void crashZone(ZoneKey zone) {
+        cluster.zones.forget(zone);
+        cluster.ownership.update(zone, List.of());
+    }
+
+    /** Posts messages to zones and players as the first node would. */
+    public Post post() {
+        return cluster.node(0);
+    }
+
+    /** An avatar as the zone that owns it has it now. Empty while it is between zones. */
+    public Optional<Avatar> owned(long id) {
+        return cluster.ownership.find(id);
+    }
+
+    /** Whether no zone, player, connection or mirrored entity is left. */
+    public boolean isEmpty() {
+        return cluster.isEmpty();
+    }
+
+    public void run(Duration length) {
+        timeline.runUntil(() -> false, nowMs() + length.toMillis());
+    }
+
+    /** Runs until the step after which a condition holds, and fails if that takes two minutes. */
+    public void runUntil(BooleanSupplier condition) {
+        if (!timeline.runUntil(condition, nowMs() + PATIENCE.toMillis())) {
+            throw new AssertionError("what was waited for did not happen in " + PATIENCE.toSeconds() + " s");
+        }
+    }
+
+    /** Stops the players, mends the network, lets all messages arrive, and makes the {@link #audit}. */
+    public void settle() {
+        players.forEach(SimPlayer::stop);
+        setFaults(Faults.NONE);
+        lose(message -> false);
+        run(SETTLING);
+        audit();
+    }
+
+    /** Checks that each player has one owner, that nothing else has, and that each view equals brute force. */
+    public void audit() {
+        List<SimPlayer> playing = players.stream().filter(SimPlayer::isPlaying).toList();
+        Audit audit = new Audit(world(), cluster.ownership.all(), nowMs());
+        audit.checkOwners(Stream.concat(
+                        playing.stream().map(SimPlayer::id),
+                        forgers.stream().filter(Forger::isPlaying).map(Forger::id))
+                .collect(Collectors.toCollection(LinkedHashSet::new)));
+        playing.forEach(audit::checkView);
+    }
+
+    private Link link() {
+        return new Link(timeline, cluster.node(links++), random.split());
+    }
+}

@@ -1,0 +1,142 @@
+package dev.plesio.testkit.sim;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.world.Counters;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Ways in which bad links have broken other servers. */
+class ConnectionScenariosTest {
+    @Test
+    void c3ClientThatStopsReadingCostsLittleIsDroppedWithAReasonAndSlowsNobody() {
+        Setup.DEFAULT.run(3, sim -> {
+            List<SimPlayer> crowd = dancers(sim, 30);
+            SimPlayer deaf = sim.join("deaf", Vec3.of(60, 60));
+            sim.run(ofSeconds(5));
+            long before = deaf.link().receivedBytes();
+            sim.run(ofSeconds(1));
+            long bytesPerS = deaf.link().receivedBytes() - before;
+
+            deaf.link().stopReading(ofSeconds(25));
+            for (int second = 0; second < 24; second++) {
+                sim.run(ofSeconds(1));
+                assertThat((long) deaf.link().unreadBytes()).isLessThan(2 * bytesPerS);
+                assertThat(worstErrorM(crowd.get(0), crowd)).isLessThan(2.5);
+            }
+            assertThat(sim.owned(deaf.id())).isEmpty();
+            sim.settle();
+
+            assertThat(deaf.client().disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_TIMED_OUT);
+        });
+    }
+
+    @Test
+    void c4LinkThatStallsForThreeSecondsGetsThePresentAndNoCorrection() {
+        Setup.DEFAULT.run(20, sim -> {
+            List<SimPlayer> crowd = dancers(sim, 3);
+            SimPlayer stalled = sim.join("stalled", Vec3.of(60, 60));
+            stalled.patrol(Vec3.of(66, 60), Vec3.of(66, 66), Vec3.of(60, 60));
+            sim.run(ofMillis(sim.random().nextInt(5_000, 6_000)));
+            SimPlayer dancer = crowd.get(0);
+            long movesBefore = dancer.experience().moves();
+            int updatesBefore = stalled.experience().updatesOf(dancer.id());
+
+            stalled.link().stall(ofSeconds(3));
+            sim.run(ofMillis(3_150));
+
+            long moves = dancer.experience().moves() - movesBefore;
+            assertThat(stalled.experience().updatesOf(dancer.id()) - updatesBefore)
+                    .isLessThan((int) (moves * 2 / 3));
+            assertThat(stalled.client()
+                            .replica(dancer.id())
+                            .orElseThrow()
+                            .motion()
+                            .timeMs())
+                    .isGreaterThan(sim.nowMs() - 500);
+            sim.settle();
+            assertThat(stalled.experience().corrections()).isEmpty();
+            assertThat(sim.count(Counters.Event.LATE_MOVES)).isPositive();
+        });
+    }
+
+    @Test
+    void secondLoginReplacesTheFirstWhichIsToldWhy() {
+        Setup.DEFAULT.run(20, sim -> {
+            SimPlayer first = sim.join("twin", Vec3.of(60, 60));
+            sim.setFaults(Faults.HARSH);
+
+            SimPlayer second = sim.join("twin", Vec3.of(300, 300));
+            sim.settle();
+
+            assertThat(first.client().disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_REPLACED);
+            assertThat(second.isPlaying()).isTrue();
+        });
+    }
+
+    @Test
+    void crowdBeyondTheBudgetIsServedNearestFirstAndNobodyStarves() {
+        Setup.DEFAULT.with("view.budget=1kB").run(2, sim -> {
+            List<SimPlayer> crowd = dancers(sim, 45);
+            SimPlayer watcher = sim.join("watcher", Vec3.of(40, 50));
+            long nearest = crowd.get(0).id();
+            long furthest = crowd.get(44).id();
+            sim.run(ofSeconds(10));
+            long bytesBefore = watcher.link().receivedBytes();
+
+            sim.run(ofSeconds(30));
+
+            assertThat(watcher.link().receivedBytes() - bytesBefore).isBetween(25_000L, 30_500L);
+            assertThat(watcher.experience().updatesOf(nearest))
+                    .isGreaterThan(3 * watcher.experience().updatesOf(furthest));
+            assertThat(watcher.client().replicas())
+                    .hasSize(45)
+                    .allSatisfy(replica -> assertThat(replica.motion().timeMs()).isGreaterThan(sim.nowMs() - 3_000));
+            sim.settle();
+        });
+    }
+
+    @Test
+    void everyMoveReachesItsViewerWithinTheLatencyTarget() {
+        Setup.DEFAULT.run(5, sim -> {
+            SimPlayer mover = sim.join("mover", Vec3.of(60, 60));
+            SimPlayer watcher = sim.join("watcher", Vec3.of(65, 60));
+            Stream.of(mover, watcher).forEach(player -> player.link().delay(0, 0));
+            sim.run(ofSeconds(3));
+            mover.patrol(Vec3.of(63, 60), Vec3.of(60, 60));
+
+            for (int move = 0; move < 50; move++) {
+                long moves = mover.experience().moves();
+                sim.runUntil(() -> mover.experience().moves() > moves);
+                long sentMs = sim.nowMs();
+                long unread = watcher.link().receivedBytes();
+                sim.runUntil(() -> watcher.link().receivedBytes() > unread + 10);
+                assertThat(sim.nowMs() - sentMs).isLessThanOrEqualTo(80);
+            }
+        });
+    }
+
+    /** Players in a row who turn round about four times a second. */
+    private static List<SimPlayer> dancers(Simulation sim, int count) {
+        List<SimPlayer> dancers = IntStream.range(0, count)
+                .mapToObj(i -> sim.connect("dancer" + i, Vec3.of(40 + i, 50)))
+                .toList();
+        sim.runUntil(() -> dancers.stream().allMatch(SimPlayer::isPlaying));
+        dancers.forEach(dancer -> dancer.patrol(dancer.position().plus(Vec3.of(0, 1.5)), dancer.position()));
+        return dancers;
+    }
+
+    private static double worstErrorM(SimPlayer watcher, List<SimPlayer> crowd) {
+        return crowd.stream()
+                .filter(other -> other != watcher)
+                .mapToDouble(other -> watcher.sees(other.id()).orElseThrow().distanceTo(other.position()))
+                .max()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,115 @@
+package dev.plesio.testkit.sim;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToZone;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
+
+/** The simulation's own promises: it replays, and its checks fail when the world is broken. */
+class SimulationTest {
+    @Test
+    void townSurvivesAHarshNetworkAndLeavesNothingBehind() {
+        Town.SETUP.run(25, sim -> {
+            Town town = new Town(sim, 10);
+
+            town.bustle(ofSeconds(40));
+            sim.settle();
+            town.evacuate();
+            sim.run(ofMinutes(2));
+
+            assertThat(town.corrections()).isEmpty();
+            assertThat(sim.isEmpty()).isTrue();
+        });
+    }
+
+    @Test
+    void seedDecidesTheWholeRun() {
+        List<List<?>> outcomes = new ArrayList<>();
+        for (int repeat = 0; repeat < 2; repeat++) {
+            Town.SETUP.run(2, sim -> {
+                Town town = new Town(sim, 8);
+                town.bustle(ofSeconds(20));
+                outcomes.add(List.of(town.positions(), sim.count(Counters.Event.RETRIES), sim.nowMs()));
+            });
+        }
+
+        int runs = outcomes.size() / 2;
+        assertThat(outcomes.subList(0, runs)).doesNotHaveDuplicates().isEqualTo(outcomes.subList(runs, 2 * runs));
+    }
+
+    @Test
+    void secondOwnerIsCaughtAtOnceAndTheSeedIsNamed() {
+        assertFails("has two owners", (sim, walker) -> {
+            Avatar real = sim.owned(walker.id()).orElseThrow();
+            ZoneKey other = new ZoneKey(3, 3);
+            sim.post().toZone(other, new ToZone.Admit(new Avatar(real.id(), 1, other, real.verified(), 0, null), null));
+            sim.run(Duration.ofMillis(5));
+        });
+    }
+
+    @Test
+    void playerWithoutAnOwnerIsCaught() {
+        assertFails("has no owner", (sim, walker) -> {
+            sim.lose(ToZone.Admit.class::isInstance);
+            walker.walk(Vec3.of(140, 60));
+        });
+    }
+
+    @Test
+    void copyLeftBehindIsCaught() {
+        assertFails("keeps a copy", (sim, walker) -> {
+            sim.lose(ToZone.Remove.class::isInstance);
+            walker.leave();
+        });
+    }
+
+    @Test
+    void missingReplicaIsCaught() {
+        assertFails("has Optional.empty", (sim, walker) -> {
+            sim.lose(ToMirror.class::isInstance);
+            sim.join("newcomer", Vec3.of(110, 60));
+        });
+    }
+
+    @Test
+    void replicaOfSomeoneGoneIsCaught() {
+        assertFails("still sees", (sim, walker) -> {
+            sim.lose(ToMirror.class::isInstance);
+            walker.leave();
+        });
+    }
+
+    @Test
+    void replicaInTheWrongPlaceIsCaught() {
+        assertFails("has Optional[", (sim, walker) -> {
+            sim.lose(ToMirror.class::isInstance);
+            walker.walk(Vec3.of(121, 60));
+        });
+    }
+
+    private static void assertFails(String expected, BiConsumer<Simulation, SimPlayer> sabotage) {
+        assertThatThrownBy(() -> Setup.DEFAULT.run(1, sim -> {
+                    SimPlayer walker = sim.join("walker", Vec3.of(120, 60));
+                    sim.join("watcher", Vec3.of(120, 70));
+                    sim.settle();
+
+                    sabotage.accept(sim, walker);
+                    sim.run(ofSeconds(10));
+                    sim.audit();
+                }))
+                .hasMessageContaining(expected)
+                .hasMessageContaining("replay with -Dplesio.seed=");
+    }
+}

@@ -44,7 +44,7 @@ public final class Track {
         double elapsedS = Math.max(0, Math.min(timeMs - motion.timeMs(), rules.horizonMs())) / 1000.0;
         double movingS = Math.min(elapsedS, stopS);
         Vec3 point = pointAt(movingS, heightAt(elapsedS));
-        return movingS < curveS && !terrain.isFlat() ? keptOutOfWalls(point, movingS) : point;
+        return movingS < curveS ? keptOutOfWalls(point, movingS) : point;
     }
 
     /** The velocity over the ground at a world time. */

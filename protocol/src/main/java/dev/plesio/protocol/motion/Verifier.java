@@ -48,21 +48,22 @@ public final class Verifier {
         if (refusal == null) {
             refusal = faultInWay(track, next);
         }
-        if (refusal == null) {
-            return new Verdict(next, null);
+        return new Verdict(refusal == null ? next : pullBack(last, track, latestMs), refusal);
+    }
+
+    /**
+     * Observers have followed the last verified motion all along, so that is where the mover is put. If rounding that
+     * place overdraws the bucket, a slightly earlier one is taken: or else each refusal would gain a centimetre.
+     */
+    private Verified pullBack(Verified last, Track track, long nowMs) {
+        for (long placeMs = nowMs; placeMs > last.motion().timeMs(); placeMs--) {
+            Motion standing = Motion.standing(nowMs, track.positionAt(placeMs)).rounded();
+            Verified spent = spend(last, standing, last.correction() + 1);
+            if (!isOverdrawn(spent)) {
+                return spent;
+            }
         }
-        // Observers have followed the last verified motion all along, so that is where the mover is put.
-        Motion pulledBack =
-                Motion.standing(latestMs, track.positionAt(latestMs)).rounded();
-        Verified spent = spend(last, pulledBack, last.correction() + 1);
-        // Rounding that place may overdraw an empty bucket, and standing on it must be legal.
-        return new Verdict(
-                new Verified(
-                        pulledBack,
-                        Math.max(0, spent.distanceLeftM()),
-                        Math.max(0, spent.climbLeftM()),
-                        spent.correction()),
-                refusal);
+        return spend(last, Motion.standing(nowMs, last.motion().position()), last.correction() + 1);
     }
 
     private @Nullable Refusal faultInNumbers(Motion move) {
@@ -85,7 +86,7 @@ public final class Verifier {
     }
 
     private @Nullable Refusal faultInWay(Track track, Verified next) {
-        if (next.distanceLeftM() < -EPSILON_M || next.climbLeftM() < -EPSILON_M) {
+        if (isOverdrawn(next)) {
             return Refusal.REFUSAL_TOO_FAST;
         }
         Vec3 led = track.positionAt(next.motion().timeMs());
@@ -111,6 +112,10 @@ public final class Verifier {
                 Math.min(rules.allowanceM(), distanceLeft),
                 Math.min(rules.climbAllowanceM(), climbLeft),
                 correction);
+    }
+
+    private static boolean isOverdrawn(Verified state) {
+        return state.distanceLeftM() < -EPSILON_M || state.climbLeftM() < -EPSILON_M;
     }
 
     private static boolean isWithin(Vec3 rate, double limit) {

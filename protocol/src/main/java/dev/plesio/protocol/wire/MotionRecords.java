@@ -62,6 +62,15 @@ public final class MotionRecords {
         }
     }
 
+    /** Whether a frame's last record is complete, so that {@link #read} takes it. */
+    public static boolean areWhole(ServerFrame frame) {
+        int at = 0;
+        while (at < frame.getMotionsCount()) {
+            at = endOfRecord(frame, at);
+        }
+        return at == frame.getMotionsCount();
+    }
+
     /**
      * Reads every record of a frame that was sent at world time {@code frameTimeMs}.
      *
@@ -72,7 +81,7 @@ public final class MotionRecords {
         int[] values = new int[FIELDS];
         int at = 0;
         while (at < count) {
-            if (at + 3 > count || at + 3 + Integer.bitCount(frame.getMotions(at + 2)) > count) {
+            if (endOfRecord(frame, at) > count) {
                 throw new IllegalArgumentException("a motion record is cut short");
             }
             int handle = frame.getMotions(at);
@@ -85,6 +94,11 @@ public final class MotionRecords {
             at += Integer.bitCount(mask >>> FIELDS);
             sink.accept(handle, motionOf(timeMs, values));
         }
+    }
+
+    private static int endOfRecord(ServerFrame frame, int start) {
+        int values = start + 3;
+        return values > frame.getMotionsCount() ? values : values + Integer.bitCount(frame.getMotions(start + 2));
     }
 
     private static Motion motionOf(long timeMs, int[] values) {

@@ -30,7 +30,7 @@ public final class Welcomes {
     /**
      * Reads a welcome.
      *
-     * @throws IllegalArgumentException if it describes no possible terrain
+     * @throws IllegalArgumentException if it describes no possible terrain, or rules that nothing can move by
      */
     public static WorldInfo read(Wire.Welcome welcome) {
         return new WorldInfo(
@@ -97,6 +97,11 @@ public final class Welcomes {
 
     /** A model that this version does not know reads as first order, which every server accepts. */
     private static MotionRules read(Wire.Movement movement) {
+        boolean overflows = movement.getAllFields().values().stream()
+                .anyMatch(value -> value instanceof Integer number && number < 0);
+        if (overflows || movement.getMaxSpeedCmPerS() == 0) {
+            throw new IllegalArgumentException("the maximum speed is zero, or a rule of movement exceeds 31 bits");
+        }
         return new MotionRules(
                 movement.getModel() == Wire.Model.MODEL_FVW ? Model.FVW : Model.FPW,
                 Centimetres.toMetres(movement.getMaxSpeedCmPerS()),

@@ -2,6 +2,7 @@ package dev.plesio.client;
 
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Collection;
@@ -135,6 +136,10 @@ public final class Client implements AutoCloseable {
 
     private void apply(Inbox.Received received) {
         ServerFrame frame = received.frame();
+        if (!MotionRecords.areWhole(frame)) {
+            end(new Disconnect(null, "the server sent a motion record that is cut short"));
+            return;
+        }
         lastHeardMs = received.at().steadyMs();
         lastSendTimeMs += frame.getTimeStepMs();
         if (frame.hasTimeModifiedMs()) {
@@ -146,9 +151,12 @@ public final class Client implements AutoCloseable {
         if (frame.hasWelcome()) {
             welcome(frame.getWelcome());
         }
-        if (world != null) {
+        if (world != null && disconnect == null) {
             time.advanceWorld();
             applyToAvatar(frame, world);
+        }
+        // The listener may have closed the client by now, and must then hear no more.
+        if (world != null && disconnect == null) {
             replicas.apply(
                     frame, world, time.toWorldMs(lastSendTimeMs), received.at().sourceNs());
         }
@@ -174,7 +182,7 @@ public final class Client implements AutoCloseable {
             avatar = new Avatar(frame.getEntered(), known, time, sender);
             listener.onEntered(avatar);
         }
-        if (avatar == null) {
+        if (avatar == null || disconnect != null) {
             return;
         }
         avatar.settle(frame.getSettled());

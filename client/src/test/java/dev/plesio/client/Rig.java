@@ -1,0 +1,184 @@
+package dev.plesio.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.protocol.motion.Model;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A client on a fake clock, the server's end of its transport, and a diary of what its listener heard. */
+final class Rig implements Transport, Listener {
+    /** 6 m/s, a threshold of 0.25 m, a heartbeat of 5 s, and 200 ms of smoothing for news of 50 ms or older. */
+    static final MotionRules RULES = new MotionRules(Model.FPW, 6, 20, 100, 0.25, 5_000, 50, 200, 300, 4_000);
+
+    static final Vec3 START = Vec3.of(500, 500);
+    static final long FIRST_ECHO = 7;
+
+    /** World time when the client is made: sixty days, which is past 32 bits. */
+    static final long T0 = 60L * 24 * 3_600_000;
+
+    final List<ClientFrame> sent = new ArrayList<>();
+    final List<String> heard = new ArrayList<>();
+    final Client client;
+    Transport.Events link;
+    Consumer<String> onHeard = event -> {};
+    boolean closed;
+    long clockNs = -123_456_789;
+    long nowMs = T0;
+
+    private long lastSendMs = T0;
+
+    Rig(Login login) {
+        client = Client.connect(this, login, this, () -> clockNs);
+    }
+
+    /** A client whose avatar stands in the middle of a flat field. */
+    static Rig entered() {
+        return entered(world(Terrain.flat(1_000, 100), RULES), START);
+    }
+
+    static Rig entered(WorldInfo world, Vec3 start) {
+        Rig rig = new Rig(Login.guest("ada"));
+        rig.link.opened();
+        rig.deliver(welcome(world));
+        rig.deliver(ServerFrame.newBuilder()
+                .setEntered(Wire.Entered.newBuilder()
+                        .setId(42)
+                        .setMotion(Motions.write(Motion.standing(T0, start)))
+                        .setSettled(100)
+                        .setCorrection(FIRST_ECHO)));
+        rig.sent.clear();
+        rig.heard.clear();
+        return rig;
+    }
+
+    static WorldInfo world(Terrain terrain, MotionRules rules) {
+        return new WorldInfo(terrain, rules, new ZoneGrid(128), 50, 8, 16_000, true);
+    }
+
+    static ServerFrame.Builder welcome(WorldInfo world) {
+        return ServerFrame.newBuilder().setTimeModifiedMs(-T0).setWelcome(Welcomes.write(world));
+    }
+
+    static void assertNear(Vec3 actual, Vec3 expected) {
+        assertThat(actual.distanceTo(expected))
+                .as("%s is at %s", actual, expected)
+                .isLessThan(1e-6);
+    }
+
+    Avatar avatar() {
+        return client.avatar().orElseThrow();
+    }
+
+    /** Lets time pass while the game is busy. */
+    void pass(long ms) {
+        nowMs += ms;
+        clockNs += ms * 1_000_000;
+    }
+
+    /** Begins the game's next frame, this much later. */
+    void frame(long ms) {
+        pass(ms);
+        client.update();
+    }
+
+    /** Plays frames of 20 ms in which the avatar moves at a velocity. */
+    void walk(Vec3 velocity, long ms) {
+        for (long done = 0; done < ms; done += 20) {
+            frame(20);
+            avatar().moveTo(avatar().position().plus(velocity.times(client.frameSeconds())));
+        }
+    }
+
+    /** A frame, sent just now, comes off the network. */
+    void receive(ServerFrame.Builder frame) {
+        link.received(frame.setTimeStepMs(nowMs - lastSendMs).build().toByteArray());
+        lastSendMs = nowMs;
+    }
+
+    /** The same, and the game takes it in. */
+    void deliver(ServerFrame.Builder frame) {
+        receive(frame);
+        client.update();
+    }
+
+    List<Wire.Command> commands() {
+        return sent.stream().flatMap(frame -> frame.getCommandsList().stream()).toList();
+    }
+
+    List<Motion> motions() {
+        return commands().stream()
+                .map(command -> Motions.read(command.getMove().getMotion()))
+                .toList();
+    }
+
+    @Override
+    public void open(Transport.Events events) {
+        link = events;
+    }
+
+    @Override
+    public void send(byte[] frame) {
+        try {
+            if (!closed) {
+                sent.add(ClientFrame.parseFrom(frame));
+            }
+        } catch (InvalidProtocolBufferException e) {
+            throw new AssertionError("the client sent something that is not a frame", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    @Override
+    public void onEntered(Avatar avatar) {
+        hear("entered " + avatar.id());
+    }
+
+    @Override
+    public void onAppeared(Replica replica) {
+        hear("appeared " + replica.id());
+    }
+
+    @Override
+    public void onMoved(Replica replica) {
+        hear("moved " + replica.id());
+    }
+
+    @Override
+    public void onVanished(Replica replica) {
+        hear("vanished " + replica.id());
+    }
+
+    @Override
+    public void onCorrected(Avatar avatar, Refusal reason) {
+        hear("corrected " + reason);
+    }
+
+    @Override
+    public void onDisconnected(Disconnect cause) {
+        hear("disconnected");
+    }
+
+    private void hear(String event) {
+        heard.add(event);
+        onHeard.accept(event);
+    }
+}

@@ -39,7 +39,9 @@ public record NetworkSettings(
         int threads = values.count("gateway.threads", 0, MAX_THREADS);
         int halfTheCores =
                 Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
-        refuseUnguardedPorts(values);
+        // Only a node acts on these two, but a wrong value is refused for whoever reads the settings.
+        guests(values, true);
+        values.flag("cluster.private-network");
         return new NetworkSettings(
                 endpoint(values, "gateway"),
                 threads == 0 ? halfTheCores : threads,
@@ -51,10 +53,14 @@ public record NetworkSettings(
                 values.millis("cluster.join-timeout", 1_000, 3_600_000));
     }
 
-    private static void refuseUnguardedPorts(Values values) throws SettingsException {
+    private static boolean guests(Values values, boolean whenAuto) throws SettingsException {
+        return values.text("login.guests").equalsIgnoreCase("auto") ? whenAuto : values.flag("login.guests");
+    }
+
+    /** The checks that concern only a node that is about to listen. */
+    static void refuseUnguardedPorts(Values values) throws SettingsException {
         boolean local = address(values, "gateway.host").isLoopbackAddress();
-        boolean guests = values.text("login.guests").equalsIgnoreCase("auto") ? local : values.flag("login.guests");
-        if (!guests) {
+        if (!guests(values, local)) {
             throw new SettingsException(
                     local
                             ? "login.guests is false, but guests are the only way to log in, so nobody could"
@@ -104,8 +110,8 @@ public record NetworkSettings(
         return List.copyOf(nodes);
     }
 
-    /** Pekko tells nodes apart by how their address is spelt, so the two usual spellings of loopback become one. */
+    /** Pekko tells nodes apart by how their address is spelt, so each host gets one spelling. */
     private static String spelt(String host) {
-        return host.equalsIgnoreCase("localhost") ? "127.0.0.1" : host;
+        return host.equalsIgnoreCase("localhost") ? "127.0.0.1" : host.replaceAll("^\\[(.*)]$", "$1");
     }
 }

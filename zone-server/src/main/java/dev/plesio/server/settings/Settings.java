@@ -23,6 +23,7 @@ public record Settings(WorldRules rules, NetworkSettings network, Config pekko, 
     public static Settings read(@Nullable Path file, List<String> assignments) throws SettingsException {
         Sources sources = gather(file, assignments);
         NetworkSettings network = NetworkSettings.read(sources.values());
+        NetworkSettings.refuseUnguardedPorts(sources.values());
         List<String> warnings = new ArrayList<>();
         WorldRules rules = WorldSettings.read(sources.values(), warnings::add);
         return new Settings(rules, network, sources.pekko(), List.copyOf(warnings));
@@ -33,7 +34,12 @@ public record Settings(WorldRules rules, NetworkSettings network, Config pekko, 
         return WorldSettings.mapOptions(gather(file, assignments).values());
     }
 
-    /** Only where a node listens. */
+    /** Only the world, with its map. */
+    public static WorldRules readWorld(@Nullable Path file, List<String> assignments) throws SettingsException {
+        return WorldSettings.read(gather(file, assignments).values(), warning -> {});
+    }
+
+    /** Only where a node listens, for those who look for it. Whether it may listen there is left to {@link #read}. */
     public static NetworkSettings readNetwork(@Nullable Path file, List<String> assignments) throws SettingsException {
         return NetworkSettings.read(gather(file, assignments).values());
     }

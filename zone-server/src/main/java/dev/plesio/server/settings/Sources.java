@@ -1,15 +1,9 @@
 package dev.plesio.server.settings;
 
 import com.typesafe.config.Config;
-import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -21,30 +15,42 @@ import java.util.TreeSet;
 /** Gathers the values that the user gave, by key without {@code plesio.}, and refuses keys that do not exist. */
 final class Sources {
     private static final String PREFIX = "plesio.";
-    private static final long MAX_FILE_BYTES = 1 << 20;
+    private static final char UNDECODABLE = 0xFFFD;
 
-    private final Config defaults;
+    private final Config defaults = defaults();
     private final Set<String> known = new TreeSet<>();
     private final Map<String, ConfigValue> given = new HashMap<>();
     private Config pekko = ConfigFactory.empty();
 
     Sources() {
-        defaults =
-                ConfigFactory.defaultReference(Sources.class.getClassLoader()).getConfig("plesio");
         defaults.entrySet().forEach(entry -> known.add(entry.getKey()));
     }
 
+    /** The usual way to load these would mix system properties in, unchecked and as if they were defaults. */
+    static Config defaults() {
+        return ConfigFactory.parseResources(Sources.class.getClassLoader(), "reference.conf")
+                .withOnlyPath("plesio")
+                .resolve()
+                .getConfig("plesio");
+    }
+
     void addFile(Path file) throws SettingsException {
-        Config parsed = parse(file);
+        Config parsed = SettingsFile.read(file);
         pekko = parsed.withOnlyPath("pekko");
         for (Map.Entry<String, ConfigValue> entry : parsed.withoutPath("pekko").entrySet()) {
             String spelt = normalise(entry.getKey());
-            String place = file + ", line " + entry.getValue().origin().lineNumber() + ": ";
+            String place = entry.getValue().origin().description() + ": ";
             if (!spelt.startsWith(PREFIX)) {
                 throw new SettingsException(
                         place + entry.getKey() + " is not a setting. In a file, keys start with \"plesio.\"");
             }
             String key = known(spelt, place);
+            if (given.containsKey(key)) {
+                throw new SettingsException(place + key + " is given twice, in two spellings");
+            }
+            if (entry.getValue().unwrapped().toString().indexOf(UNDECODABLE) >= 0) {
+                throw new SettingsException(place + key + " is not in UTF-8. Save the file in that encoding");
+            }
             given.put(key, key.equals("world.map") ? besideFile(file, entry.getValue()) : entry.getValue());
         }
     }
@@ -95,30 +101,5 @@ final class Sources {
         }
         return ConfigValueFactory.fromAnyRef(
                 file.resolveSibling(Values.toPath("world.map", text)).toString());
-    }
-
-    private static Config parse(Path file) throws SettingsException {
-        try {
-            if (!Files.isRegularFile(file)) {
-                throw new SettingsException(file + ": no such settings file");
-            }
-            if (Files.size(file) > MAX_FILE_BYTES) {
-                throw new SettingsException(file + ": a settings file has at most " + MAX_FILE_BYTES + " bytes");
-            }
-            ConfigParseOptions options =
-                    ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false);
-            byte[] bytes = Files.readAllBytes(file);
-            // Both of UTF-16's byte order marks are made of FE and FF, which UTF-8 never has.
-            boolean utf16 = bytes.length >= 2 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
-            Config parsed = utf16
-                    ? ConfigFactory.parseString(
-                            new String(bytes, StandardCharsets.UTF_16), options.setOriginDescription(file.toString()))
-                    : ConfigFactory.parseFile(file.toAbsolutePath().toFile(), options);
-            return parsed.resolve();
-        } catch (IOException e) {
-            throw new SettingsException(file + ": cannot be read: " + e, e);
-        } catch (ConfigException e) {
-            throw new SettingsException(String.valueOf(e.getMessage()), e);
-        }
     }
 }

@@ -2,6 +2,7 @@ package dev.plesio.server.settings;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
 import dev.plesio.protocol.motion.Centimetres;
@@ -9,6 +10,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -34,20 +36,17 @@ final class Values {
     }
 
     String text(String key) throws SettingsException {
-        Object value = raw(key);
-        if (value instanceof List<?>) {
+        if (value(key) instanceof ConfigList) {
             throw new SettingsException(key + " takes one value, not a list");
         }
-        return String.valueOf(value);
+        return asWritten(value(key));
     }
 
     /** A HOCON list, or text such as {@code a, b} or {@code [a, b]}. */
     List<String> list(String key) {
-        Stream<String> items = raw(key) instanceof List<?> list
-                ? list.stream().map(String::valueOf)
-                : Arrays.stream(String.valueOf(raw(key))
-                                .replaceAll("^\\[|]$", "")
-                                .split(","))
+        Stream<String> items = value(key) instanceof ConfigList list
+                ? list.stream().map(Values::asWritten)
+                : Arrays.stream(asWritten(value(key)).replaceAll("^\\[|]$", "").split(","))
                         .map(item -> item.strip().replaceAll("^\"(.*)\"$", "$1"));
         return items.filter(item -> !item.isEmpty()).toList();
     }
@@ -92,8 +91,11 @@ final class Values {
     int millis(String key, int min, int max) throws SettingsException {
         String text = text(key).toLowerCase(Locale.ROOT);
         try {
-            long millis = single(text).getDuration("value").toMillis();
-            if (millis >= min && millis <= max && (millis == 0 || Character.isLetter(text.charAt(text.length() - 1)))) {
+            Duration duration = single(text).getDuration("value");
+            long millis = duration.toMillis();
+            if (millis >= min
+                    && millis <= max
+                    && (duration.isZero() || Character.isLetter(text.charAt(text.length() - 1)))) {
                 return (int) millis;
             }
         } catch (ConfigException e) {
@@ -117,7 +119,7 @@ final class Values {
     }
 
     SettingsException wrong(String key, String expected) {
-        return new SettingsException(key + " must be " + expected + ", but is \"" + raw(key) + "\"");
+        return new SettingsException(key + " must be " + expected + ", but is \"" + asWritten(value(key)) + "\"");
     }
 
     /** The value in the base unit, or NaN if it is not a number with one of these units. */
@@ -136,8 +138,15 @@ final class Values {
         return value;
     }
 
-    private Object raw(String key) {
-        return (given.containsKey(key) ? given.get(key) : defaults.getValue(key)).unwrapped();
+    private ConfigValue value(String key) {
+        return given.containsKey(key) ? given.get(key) : defaults.getValue(key);
+    }
+
+    /** HOCON takes 007 for a number, but as a token or a layer's name it must not become 7. */
+    private static String asWritten(ConfigValue value) {
+        return value.unwrapped() instanceof Number
+                ? value.atKey("value").getString("value")
+                : String.valueOf(value.unwrapped());
     }
 
     private static Config single(String value) {

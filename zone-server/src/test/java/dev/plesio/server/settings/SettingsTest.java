@@ -1,0 +1,176 @@
+package dev.plesio.server.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.plesio.server.world.WorldRules;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Nothing here binds a port or resolves a name. */
+class SettingsTest {
+    private static final Path ROOT = Path.of(System.getProperty("plesio.root"));
+
+    static Stream<String> keys() {
+        return Sources.defaults().entrySet().stream().map(Map.Entry::getKey).sorted();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            world.size                 | 0
+            world.tile-size            | 1 furlong
+            world.zone-size            | 15
+            world.tick-rate            | 20.5
+            world.tick-rate            | 201
+            world.max-speed            | NaN
+            world.max-speed            | 1e999
+            world.max-speed            | 6,5
+            world.max-speed            | ''
+            world.max-climb            | -1
+            world.max-height           | 101km
+            world.free-spawn           | maybe
+            world.first-tile-walkable  | 2
+            view.radius                | 50ms
+            view.margin                | -1
+            view.budget                | 16
+            view.latency-target        | 80
+            view.latency-target        | 0.08
+            reckoning.model            | rvw
+            reckoning.threshold        | 0
+            reckoning.heartbeat        | soon
+            reckoning.prediction-error | 0.05
+            reckoning.smoothing-time   | 6s
+            verify.allowance           | 10ms
+            verify.max-age             | 99999999999999999999d
+            login.guests               | some
+            gateway.host               | ''
+            gateway.port               | 65536
+            gateway.threads            | 65
+            gateway.max-connections    | 0
+            gateway.idle-timeout       | 2m
+            admin.port                 | -1
+            cluster.host               | 0.0.0.0
+            cluster.join               | 127.0.0.1
+            cluster.join               | 127.0.0.1:0
+            cluster.join-timeout       | 0s
+            cluster.private-network    | perhaps
+            """)
+    void wrongValueIsRefusedWithItsKey(String key, String value) {
+        assertRefused(key + " must be", key + "=" + value);
+    }
+
+    @Test
+    void unknownKeyIsRefusedWithThoseThatAreNear() {
+        assertRefused("there is no setting view.radios. Did you mean one of: view.budget", "view.radios=9");
+        assertRefused("there is no setting radius. Did you mean one of: view.radius", "radius=9");
+        assertRefused("expected KEY=VALUE", "view.radius");
+    }
+
+    @Test
+    void valuesThatContradictEachOtherAreRefusedWithBothKeys() {
+        assertRefused("reckoning.threshold (2 m) must be less than verify.allowance", "reckoning.threshold=2");
+        assertRefused("world.zone-size must be at least 252 m with this view.radius", "view.radius=1km");
+    }
+
+    @Test
+    void unitsAreConvertedAndTheLastAssignmentWins() throws SettingsException {
+        WorldRules rules = read(
+                        "view.radius=1",
+                        "plesio.View.RADIUS = 0.1 km",
+                        "view.margin=250cm",
+                        "view.budget=2KiB",
+                        "verify.max_age=1.5s",
+                        "view.latency-target=0")
+                .rules();
+
+        assertThat(rules.info().viewRadiusM()).isEqualTo(100);
+        assertThat(rules.info().viewMarginM()).isEqualTo(2.5);
+        assertThat(rules.info().viewBudgetBytesPerS()).isEqualTo(2048);
+        assertThat(rules.info().rules().maxAgeMs()).isEqualTo(1500);
+        assertThat(rules.latencyTargetMs()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "gateway.host,0.0.0.0,login.guests,true",
+        "gateway.host,::,login.guests,true",
+        "gateway.host,192.0.2.1,login.guests,true",
+        "admin.host,0.0.0.0,admin.token,secret",
+        "cluster.host,192.0.2.1,cluster.private-network,true"
+    })
+    void hostBeyondLoopbackIsRefusedUntilItsGuardIsSet(String key, String host, String guard, String value) {
+        assertThatThrownBy(() -> read(key + "=" + host)).hasMessageContainingAll(key + " is not loopback", guard);
+        assertThatCode(() -> read(key + "=" + host, guard + "=" + value)).doesNotThrowAnyException();
+    }
+
+    @Test
+    void nodeThatNobodyCouldLogInToIsRefused() {
+        assertRefused("login.guests is false", "login.guests=false");
+    }
+
+    @Test
+    void spellingsOfOneHostBecomeOne() throws SettingsException {
+        NetworkSettings network = read(
+                        "gateway.host=[::1]", "cluster.host=LocalHost", "cluster.join=localhost:9, [::1]:8")
+                .network();
+
+        assertThat(network.gateway()).hasToString("[::1]:7777");
+        assertThat(network.cluster().host()).isEqualTo("127.0.0.1");
+        assertThat(network.join()).containsExactly(new Endpoint("127.0.0.1", 9), new Endpoint("::1", 8));
+    }
+
+    @Test
+    void printedSettingsLeaveTheTokenOut() throws SettingsException {
+        assertThat(read("admin.token=hunter2").toString())
+                .contains("admin 127.0.0.1")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void everyFileInConfigLoads() throws IOException, SettingsException {
+        Map<String, Integer> nodesToJoin = new HashMap<>();
+        try (Stream<Path> files = Files.list(ROOT.resolve("config"))) {
+            for (Path file : files.toList()) {
+                Settings settings = Settings.read(file, List.of("admin.token=secret"));
+                nodesToJoin.put(
+                        file.getFileName().toString(), settings.network().join().size());
+            }
+        }
+        assertThat(nodesToJoin)
+                .isEqualTo(Map.of("single-node.conf", 0, "local-cluster.conf", 3, "production-cluster.conf", 3));
+    }
+
+    @Test
+    void manualHasARowForEverySettingAndNoOther() throws IOException {
+        Stream<String> listed = Pattern.compile("(?m)^\\| `([a-z.-]+)` \\|")
+                .matcher(Files.readString(ROOT.resolve("docs/settings.md")))
+                .results()
+                .map(row -> row.group(1));
+
+        assertThat(listed).containsExactlyInAnyOrderElementsOf(keys().toList());
+    }
+
+    private static void assertRefused(String message, String assignment) {
+        assertThatThrownBy(() -> read(assignment))
+                .isInstanceOf(SettingsException.class)
+                .hasMessageContaining(message);
+    }
+
+    /** On flat ground, which is quick to make, and without any token from the environment. */
+    private static Settings read(String... assignments) throws SettingsException {
+        return Settings.read(
+                null,
+                Stream.concat(Stream.of("world.size=64", "admin.token="), Stream.of(assignments))
+                        .toList());
+    }
+}

@@ -1,8 +1,13 @@
 package dev.plesio.cli;
 
 import dev.plesio.bots.Plan;
+import dev.plesio.server.settings.Endpoint;
+import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.settings.Settings;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +31,9 @@ final class BotsCommand implements Callable<Integer> {
             names = "--url",
             paramLabel = "URL",
             split = ",",
-            description = "The servers, which the bots take in turn. Default: " + Plan.DEFAULT_URL + ".")
+            description =
+                    "The servers, which the bots take in turn. Default: gateway.host and gateway.port of the settings, "
+                            + Plan.DEFAULT_URL + ".")
     @Nullable
     List<URI> urls;
 
@@ -45,13 +52,42 @@ final class BotsCommand implements Callable<Integer> {
     @Mixin
     BotOptions bots = new BotOptions();
 
+    @Option(names = "--game", paramLabel = "NAME", description = "The game that the server runs: \"none\".")
+    @Nullable
+    String game;
+
+    @Mixin
+    SettingsOptions settings = new SettingsOptions();
+
     @Spec
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     CommandSpec spec;
 
     @Override
     public Integer call() {
-        List<URI> servers = urls == null ? List.of(URI.create(Plan.DEFAULT_URL)) : urls;
+        List<String> assignments = new ArrayList<>(settings.assignments);
+        if (game != null) {
+            assignments.add("game=" + game);
+        }
+        NetworkSettings network = SettingsOptions.checked(() -> Settings.readNetwork(settings.file, assignments));
+        if (settings.file != null || !assignments.isEmpty()) {
+            // Bots learn the world from the server, so this only refuses what the server would.
+            SettingsOptions.checked(() -> Settings.readWorld(settings.file, assignments));
+        }
+        List<URI> servers = urls == null ? List.of(playUrl(network.gateway())) : urls;
         return new BotConsole(spec.commandLine(), bots.json).run(bots.plan(servers, count, DEFAULT_COUNT, duration));
+    }
+
+    /** A gateway that listens on every address is reached on loopback. */
+    static URI playUrl(Endpoint gateway) {
+        if (gateway.port() == 0) {
+            throw new BadInput("gateway.port is 0, which does not say where the server is. Give --url");
+        }
+        String host = gateway.host().equals("0.0.0.0") ? "127.0.0.1" : gateway.host();
+        try {
+            return new URI("ws", null, host.matches("[0:]*:[0:]*") ? "::1" : host, gateway.port(), "/play", null, null);
+        } catch (URISyntaxException e) {
+            throw new BadInput("gateway.host must be an IP address or a host name, but is \"" + host + "\"");
+        }
     }
 }

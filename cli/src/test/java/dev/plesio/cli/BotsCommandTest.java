@@ -1,10 +1,12 @@
 package dev.plesio.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.plesio.bots.Plan;
+import dev.plesio.server.settings.Endpoint;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -12,11 +14,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
@@ -55,6 +60,32 @@ class BotsCommandTest {
     }
 
     @Test
+    void withoutUrlBotsGoWhereTheSettingsSayThoughNoServerCouldStartOnThem(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("open.conf"), "plesio { gateway.host = 0.0.0.0, admin.host = 0.0.0.0 }");
+        String port = "gateway.port=" + deadEnd.getLocalPort();
+
+        int status =
+                plesio.execute("bots", "--config", file.toString(), "--set", port, "--game", "none", "--count", "1");
+
+        assertThat(status).isEqualTo(Main.FAILED);
+        assertThat(out.toString()).contains("cannot connect to " + url);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.0.0.0,127.0.0.1", "::,[::1]", "fd00::7,[fd00::7]", "10.0.0.7,10.0.0.7", "play.example,play.example"})
+    void onlyAWildcardHostBecomesLoopback(String host, String inUrl) {
+        assertThat(BotsCommand.playUrl(new Endpoint(host, 9))).hasToString("ws://" + inUrl + ":9/play");
+    }
+
+    @Test
+    void gatewayThatNamesNoAddressIsRefused() {
+        assertThatThrownBy(() -> BotsCommand.playUrl(new Endpoint("127.0.0.1", 0)))
+                .hasMessageContaining("gateway.port");
+        assertThatThrownBy(() -> BotsCommand.playUrl(new Endpoint("a b", 9))).hasMessageContaining("gateway.host");
+    }
+
+    @Test
     void commandCanAddToTheReportAndCleansUpAfterItIsPrinted() {
         Plan plan = Plan.builder().urls(List.of(URI.create(url))).count(1).build();
         List<String> printedByCleanUp = new ArrayList<>();
@@ -78,6 +109,11 @@ class BotsCommandTest {
         "--cheat,fly,--cheat",
         "--sync,mesh,The only mode is predictive",
         "--trace,no-such-trace.csv,no-such-trace.csv",
+        "--game,chess,there is no game",
+        "--config,no-such.conf,no-such.conf",
+        "--set,world.max-sped=8,there is no setting world.max-sped",
+        "--set,world.max-speed=fast,world.max-speed must be",
+        "--set,login.guests=maybe,login.guests must be",
         "--url,ftp://host.invalid,is not a ws:// address"
     })
     void badInputIsRefusedByName(String option, String value, String message) {

@@ -1,0 +1,59 @@
+package dev.plesio.server.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlacementTest {
+    private static final int SIDE = 12;
+
+    @Test
+    void emptyNodeGetsTheNextShardWhereverItsNeighboursAre() {
+        assertThat(Placement.choose(List.of("0,0"), Map.of("old", List.of("0,0"), "new", List.of())))
+                .isEqualTo("new");
+    }
+
+    @Test
+    void slightlyFullerNodeWinsOnlyWithMoreNeighbours() {
+        Map<String, List<String>> nodes =
+                Map.of("fuller", List.of("a", "b", "c", "d"), "emptier", List.of("e", "f", "g"));
+
+        assertThat(Placement.choose(List.of("a"), nodes)).isEqualTo("fuller");
+        assertThat(Placement.choose(List.of("a", "e"), nodes)).isEqualTo("emptier");
+        assertThat(Placement.choose(List.of(), nodes)).isEqualTo("emptier");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3, 5})
+    void blocksWokenInAnyOrderAreSharedOutAndKeepMoreBordersInsideThanChance(int nodeCount) {
+        List<String> blocks = new ArrayList<>();
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            blocks.add(new ZoneKey(i % SIDE, i / SIDE).toString());
+        }
+        Collections.shuffle(blocks, new Random(1));
+        Map<Integer, List<String>> nodes = new TreeMap<>();
+        IntStream.range(0, nodeCount).forEach(node -> nodes.put(node, new ArrayList<>()));
+
+        blocks.forEach(block ->
+                nodes.get(Placement.choose(Shards.besideBlock(block), nodes)).add(block));
+
+        int fewest = nodes.values().stream().mapToInt(List::size).min().orElseThrow();
+        assertThat(nodes.values()).allMatch(shards -> shards.size() <= fewest * 1.34 + 1);
+        long inside = nodes.values().stream()
+                .flatMap(shards -> shards.stream()
+                        .flatMap(block -> Shards.besideBlock(block).stream())
+                        .filter(shards::contains))
+                .count();
+        assertThat(inside / (4.0 * SIDE * (SIDE - 1))).isGreaterThan(1.0 / nodeCount + 0.15);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.plesio.server.node;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.SettingsException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Real nodes in this JVM, on loopback ports that the system picks. */
+final class Nodes {
+    private static final List<String> USUAL = List.of(
+            "gateway.port=0",
+            "admin.port=0",
+            "cluster.port=0",
+            "admin.token=",
+            "gateway.threads=2",
+            "world.size=256",
+            "world.free-spawn=true",
+            "view.radius=20",
+            "verify.max-age=60s");
+
+    /** Every message goes through Kryo, and a busy machine is not taken for a dead node. */
+    private static final Config PEKKO = ConfigFactory.parseString("""
+            pekko.actor.serialize-messages = on
+            pekko.cluster.failure-detector.acceptable-heartbeat-pause = 60s
+            pekko.remote.artery.bind.bind-timeout = 60s
+            """);
+
+    private Nodes() {}
+
+    static Node bind(String... assignments) throws SettingsException, StartException {
+        Settings read = Settings.read(
+                null, Stream.concat(USUAL.stream(), Stream.of(assignments)).toList());
+        return Node.bind(new Settings(read.rules(), read.network(), PEKKO, read.warnings()));
+    }
+
+    static Node start(String... assignments) throws SettingsException, StartException, InterruptedException {
+        Node node = bind(assignments);
+        node.join();
+        return node;
+    }
+
+    static long counter(Node node, String name) {
+        return node.status().counters().getOrDefault(name, 0L);
+    }
+}

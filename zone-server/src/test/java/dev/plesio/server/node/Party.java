@@ -1,0 +1,76 @@
+package dev.plesio.server.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.plesio.client.Avatar;
+import dev.plesio.client.Client;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
+import dev.plesio.client.net.Network;
+import dev.plesio.protocol.terrain.Vec3;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Honest clients on real sockets. Their frames run on the test's thread, while it waits for something. */
+final class Party implements AutoCloseable {
+    private static final double SPEED = 5;
+
+    private final Network network = new Network();
+    private final List<Client> clients = new ArrayList<>();
+
+    Client enter(Node node, String name, Vec3 place) {
+        Client client = Client.connect(
+                network.webSocket(node.playUrl()), Login.guest(name).spawnAt(place), Listener.NONE);
+        clients.add(client);
+        playUntil(name + " has entered", () -> avatarOf(client).isPresent());
+        return client;
+    }
+
+    /** Returns once the server has confirmed the whole way, and the watcher sees the walker at its end. */
+    void walk(Client walker, Vec3 goal, Client watcher) {
+        playUntil("the watcher sees the walker at " + goal, () -> {
+            Avatar avatar = avatarOf(walker).orElseThrow();
+            double leftM = avatar.position().distanceTo(goal);
+            if (leftM > 0.01) {
+                double stepM = SPEED * Math.min(0.1, walker.frameSeconds());
+                avatar.moveTo(avatar.position().towards(goal, Math.min(1, stepM / leftM)));
+                return false;
+            }
+            return avatar.unverified().isEmpty()
+                    && watcher.replica(avatar.id())
+                            .filter(seen -> seen.position().distanceTo(goal) < 0.5)
+                            .isPresent();
+        });
+    }
+
+    void playUntil(String what, BooleanSupplier done) {
+        await(what)
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofSeconds(90))
+                .until(() -> {
+                    clients.forEach(Client::update);
+                    return done.getAsBoolean();
+                });
+    }
+
+    static boolean sees(Client watcher, Client other) {
+        return watcher.replica(other.avatar().orElseThrow().id()).isPresent();
+    }
+
+    @Override
+    public void close() {
+        clients.forEach(Client::close);
+        network.close();
+    }
+
+    private static Optional<Avatar> avatarOf(Client client) {
+        assertThat(client.disconnect()).isEmpty();
+        return client.avatar();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.plesio.server.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.plesio.client.Client;
+import dev.plesio.protocol.terrain.Vec3;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TwoNodesTest {
+    @Test
+    void clientsOfDifferentNodesSeeEachOtherAndAWalkerCrossesBetweenTheNodes() throws Exception {
+        Vec3 west = Vec3.of(122, 64);
+        Vec3 east = Vec3.of(134, 64);
+        try (Node first = Nodes.start();
+                Node second = Nodes.start("cluster.join=" + first.clusterAddress());
+                Party party = new Party()) {
+            Client walker = party.enter(first, "walker", west);
+            Client watcher = party.enter(second, "watcher", Vec3.of(128, 66));
+            party.playUntil("they see each other", () -> Party.sees(walker, watcher) && Party.sees(watcher, walker));
+
+            party.walk(walker, east, watcher);
+            party.walk(walker, west, watcher);
+
+            // Only the sender counts a hand-off, so a count on both shows that the border is between the nodes.
+            party.playUntil(
+                    "each node has handed the walker over",
+                    () -> Nodes.counter(first, "handoffs") > 0 && Nodes.counter(second, "handoffs") > 0);
+            assertThat(List.of(first, second))
+                    .allSatisfy(node -> assertThat(node.status().members()).hasSize(2));
+        }
+    }
+
+    @Test
+    void nodeThatDiffersIsRefusedWithTheDifferenceAndTheClusterPlaysOn(@TempDir Path folder) throws Exception {
+        String header = "type octile\nheight 2\nwidth 3\nmap\n";
+        String map = "world.map=" + Files.writeString(folder.resolve("yard.map"), header + "...\n.@.\n");
+        String otherMap = "world.map=" + Files.writeString(folder.resolve("other.map"), header + "...\n..@\n");
+        try (Node first = Nodes.start(map);
+                Party party = new Party()) {
+            String join = "cluster.join=" + first.clusterAddress();
+
+            assertThatThrownBy(() -> Nodes.start(join, map, "world.max-speed=8").close())
+                    .isInstanceOf(StartException.class)
+                    .hasMessage(
+                            "cannot join: this node has world.max-speed = 8.0, but the cluster has world.max-speed = 6.0");
+            assertThatThrownBy(() -> Nodes.start(join, otherMap).close())
+                    .isInstanceOf(StartException.class)
+                    .hasMessageMatching(
+                            "cannot join: this node has a map of 3 x 2 .* checksum \\w+, but the cluster has a map .*");
+
+            Client walker = party.enter(first, "walker", Vec3.of(0.5, 0.5));
+            party.walk(walker, Vec3.of(2.5, 0.5), party.enter(first, "watcher", Vec3.of(0.5, 1.5)));
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.plesio.cli;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.lang.ArchRule;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Timer;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** The borders between packages. They are kept here because this module alone sees all the others. */
+enum Border {
+    PROTOCOL_KNOWS_NO_OTHER_MODULE,
+    CLIENT_KNOWS_ONLY_THE_PROTOCOL,
+    BOTS_KNOW_NO_SERVER,
+    SERVER_KNOWS_NO_CLIENT,
+    RULES_KNOW_NO_SHELL,
+    CLI_STAYS_OUT_OF_THE_SERVER,
+    PEKKO_AND_KRYO_STAY_IN_CLUSTER,
+    NETTY_STAYS_AT_THE_SOCKETS,
+    RULES_DO_NO_IO,
+    RULES_START_NO_THREAD,
+    RULES_READ_NO_CLOCK,
+    RULES_USE_NO_UNSEEDED_RANDOMNESS;
+
+    /** The plain state machines, which a simulation must be able to replay from a seed. */
+    private static final String[] RULES = {"protocol", "server.world", "server.view", "server.connection"};
+
+    ArchRule rule() {
+        return switch (this) {
+            case PROTOCOL_KNOWS_NO_OTHER_MODULE -> forbid(in("protocol"), outside("protocol"));
+            case CLIENT_KNOWS_ONLY_THE_PROTOCOL -> forbid(in("client"), outside("client", "protocol"));
+            case BOTS_KNOW_NO_SERVER -> forbid(in("bots"), outside("bots", "client", "protocol"));
+            case SERVER_KNOWS_NO_CLIENT -> forbid(in("server"), outside("server", "protocol"));
+            case RULES_KNOW_NO_SHELL -> forbid(in(RULES), outside(RULES));
+            case CLI_STAYS_OUT_OF_THE_SERVER ->
+                forbid(in("cli"), in("server").and(outside("server.node", "server.settings", "server.maps")));
+            case PEKKO_AND_KRYO_STAY_IN_CLUSTER ->
+                forbid(
+                        outside("server.cluster"),
+                        resideInAnyPackage("org.apache.pekko..", "scala..", "com.esotericsoftware.."));
+            case NETTY_STAYS_AT_THE_SOCKETS ->
+                forbid(
+                        outside("server.gateway", "server.admin", "server.http", "client.net"),
+                        resideInAPackage("io.netty.."));
+            // Generated messages can parse from a stream, though nothing gives them one.
+            case RULES_DO_NO_IO -> forbid(in(RULES).and(outside("protocol.v1")), io());
+            case RULES_START_NO_THREAD ->
+                forbid(in(RULES), threads(), members(".*\\.parallel(Stream|Sort|Prefix|SetAll)?\\(.*"));
+            case RULES_READ_NO_CLOCK ->
+                forbid(
+                        in(RULES),
+                        resideInAPackage("java.lang.management.."),
+                        members(
+                                "java.lang.System.(nanoTime|currentTimeMillis)\\(.*",
+                                "java.time.*\\.now\\(.*",
+                                "java.time.(Clock|InstantSource)\\..*",
+                                "java.util.(Date|GregorianCalendar).<init>\\(\\)",
+                                "java.util.Calendar.getInstance\\(.*"));
+            case RULES_USE_NO_UNSEEDED_RANDOMNESS ->
+                forbid(
+                        in(RULES),
+                        assignableTo("java.security.SecureRandom")
+                                .or(assignableTo("java.util.concurrent.ThreadLocalRandom")),
+                        members(
+                                ".*Random\\w*.<init>\\(\\)",
+                                "java.lang.(Strict)?Math.random\\(\\)",
+                                "java.util.UUID.randomUUID\\(\\)",
+                                "java.util.Collections.shuffle\\(java.util.List\\)",
+                                "java.util.random.RandomGenerator.(getDefault|of)\\(.*",
+                                "java.util.random.RandomGeneratorFactory.create\\(\\)"));
+        };
+    }
+
+    private static ArchRule forbid(DescribedPredicate<JavaClass> users, DescribedPredicate<JavaClass> classes) {
+        return noClasses().that(users).should().dependOnClassesThat(classes);
+    }
+
+    private static ArchRule forbid(
+            DescribedPredicate<JavaClass> users,
+            DescribedPredicate<JavaClass> classes,
+            DescribedPredicate<JavaAccess<?>> members) {
+        return noClasses()
+                .that(users)
+                .should()
+                .dependOnClassesThat(classes)
+                .orShould()
+                .accessTargetWhere(members);
+    }
+
+    private static DescribedPredicate<JavaClass> in(String... packages) {
+        return resideInAnyPackage(
+                Arrays.stream(packages).map(name -> "dev.plesio." + name + "..").toArray(String[]::new));
+    }
+
+    /** The rest of Plesio. */
+    private static DescribedPredicate<JavaClass> outside(String... packages) {
+        return resideInAPackage("dev.plesio..").and(not(in(packages)));
+    }
+
+    private static DescribedPredicate<JavaClass> io() {
+        return resideInAnyPackage(
+                        "java.io..",
+                        "java.net..",
+                        "java.nio.file..",
+                        "java.nio.channels..",
+                        "java.sql..",
+                        "org.slf4j..")
+                .and(not(belongToAnyOf(IOException.class, UncheckedIOException.class, Serializable.class)));
+    }
+
+    /** Counters are shared between threads, so concurrent maps and atomics are allowed. */
+    private static DescribedPredicate<JavaClass> threads() {
+        return resideInAnyPackage("java.util.concurrent", "java.util.concurrent.locks")
+                .and(not(belongToAnyOf(ConcurrentHashMap.class, TimeUnit.class)))
+                .or(assignableTo(Thread.class))
+                .or(assignableTo(Timer.class));
+    }
+
+    /** Calls of, and references to, what has a full name such as {@code java.lang.System.nanoTime()}. */
+    private static DescribedPredicate<JavaAccess<?>> members(String... patterns) {
+        Pattern any = Pattern.compile(String.join("|", patterns));
+        return describe(
+                "the target matches " + any,
+                access -> any.matcher(access.getTarget().getFullName()).matches());
+    }
+}

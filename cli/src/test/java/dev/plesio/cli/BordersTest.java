@@ -1,0 +1,104 @@
+package dev.plesio.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** Plesio keeps every border, and every border catches a class that is planted in the package that it guards. */
+class BordersTest {
+    static final List<Breach> BREACHES = """
+            PROTOCOL_KNOWS_NO_OTHER_MODULE   | protocol.wire     | dev.plesio.client.Login.guest("ann")
+            CLIENT_KNOWS_ONLY_THE_PROTOCOL   | client            | new dev.plesio.server.world.Counters()
+            BOTS_KNOW_NO_SERVER              | bots.measure      | new dev.plesio.server.world.Counters()
+            SERVER_KNOWS_NO_CLIENT           | server.node       | dev.plesio.client.Login.guest("ann")
+            RULES_KNOW_NO_SHELL              | server.world      | dev.plesio.server.gateway.Gateway.class
+            CLI_STAYS_OUT_OF_THE_SERVER      | cli               | new dev.plesio.server.world.Counters()
+            PEKKO_AND_KRYO_STAY_IN_CLUSTER   | protocol.motion   | org.apache.pekko.Done.getInstance()
+            PEKKO_AND_KRYO_STAY_IN_CLUSTER   | server.world      | org.apache.pekko.Done.getInstance()
+            PEKKO_AND_KRYO_STAY_IN_CLUSTER   | server.gateway    | new com.esotericsoftware.kryo.Kryo()
+            NETTY_STAYS_AT_THE_SOCKETS       | protocol.wire     | io.netty.buffer.Unpooled.buffer()
+            NETTY_STAYS_AT_THE_SOCKETS       | server.view       | io.netty.buffer.Unpooled.buffer()
+            RULES_DO_NO_IO                   | protocol.terrain  | java.nio.file.Files.size(null)
+            RULES_DO_NO_IO                   | server.connection | new java.net.Socket()
+            RULES_DO_NO_IO                   | server.world      | System.out.printf("")
+            RULES_START_NO_THREAD            | server.world      | new Thread()
+            RULES_START_NO_THREAD            | server.view       | java.util.List.of().parallelStream()
+            RULES_START_NO_THREAD            | server.connection | java.util.concurrent.ForkJoinPool.commonPool()
+            RULES_READ_NO_CLOCK              | server.world      | System.currentTimeMillis()
+            RULES_READ_NO_CLOCK              | server.view       | (java.util.function.LongSupplier) System::nanoTime
+            RULES_READ_NO_CLOCK              | server.connection | java.time.Instant.now()
+            RULES_USE_NO_UNSEEDED_RANDOMNESS | server.world      | new java.util.SplittableRandom()
+            RULES_USE_NO_UNSEEDED_RANDOMNESS | server.view       | Math.random()
+            RULES_USE_NO_UNSEEDED_RANDOMNESS | server.connection | java.util.UUID.randomUUID()
+            RULES_USE_NO_UNSEEDED_RANDOMNESS | protocol.terrain  | java.util.concurrent.ThreadLocalRandom.current()
+            """.lines()
+            .map(line -> line.split(" *\\| *", -1))
+            .map(cells -> new Breach(Border.valueOf(cells[0]), cells[1], cells[2]))
+            .toList();
+
+    private static JavaClasses plesio;
+    private static JavaClasses planted;
+
+    record Breach(Border border, String place, String expression) {
+        String className() {
+            return "Breach" + BREACHES.indexOf(this);
+        }
+
+        String source() {
+            return "package dev.plesio.%s; class %s { Object breach() throws Exception { return %s; } }"
+                    .formatted(place, className(), expression);
+        }
+    }
+
+    @BeforeAll
+    static void importClasses(@TempDir Path folder) throws IOException {
+        plesio = new ClassFileImporter()
+                .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                .importPackages("dev.plesio");
+
+        List<String> arguments = new ArrayList<>(
+                List.of("-proc:none", "-cp", System.getProperty("java.class.path"), "-d", folder.toString()));
+        for (Breach breach : BREACHES) {
+            Path file = folder.resolve(breach.className() + ".java");
+            arguments.add(Files.writeString(file, breach.source()).toString());
+        }
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+                .isZero();
+        planted = new ClassFileImporter().importPath(folder);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void plesioKeepsTheBorder(Border border) {
+        border.rule().check(plesio);
+    }
+
+    @ParameterizedTest
+    @FieldSource("BREACHES")
+    void breachIsCaught(Breach breach) {
+        assertThat(plesio.containPackage("dev.plesio." + breach.place))
+                .as("the package exists")
+                .isTrue();
+        assertThat(breach.border.rule().evaluate(planted).getFailureReport().getDetails())
+                .anyMatch(violation -> violation.contains(breach.className() + ".breach()"));
+    }
+
+    @Test
+    void everyBorderIsShownAbleToFail() {
+        assertThat(BREACHES).extracting(Breach::border).contains(Border.values());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.plesio.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class HelpTest {
+    static Stream<String> commands() {
+        return Stream.concat(Stream.of(""), Main.commandLine().getSubcommands().keySet().stream());
+    }
+
+    @ParameterizedTest
+    @MethodSource("commands")
+    void helpHasAnExampleThatParses(String command) {
+        StringWriter help = new StringWriter();
+
+        int status = Main.commandLine().setOut(new PrintWriter(help)).execute(words(command + " --help"));
+
+        assertThat(status).isZero();
+        assertThat(help.toString()).contains("Example");
+        List<String> examples = help.toString()
+                .replaceAll("\\\\\\R", "")
+                .lines()
+                .filter(line -> line.startsWith("  plesio " + command))
+                .map(line -> line.substring("  plesio ".length()))
+                .toList();
+        assertThat(examples)
+                .isNotEmpty()
+                .allSatisfy(example -> assertThatCode(() -> Main.commandLine().parseArgs(words(example)))
+                        .doesNotThrowAnyException());
+    }
+
+    private static String[] words(String line) {
+        return line.replace("'", "").strip().split(" +", -1);
+    }
+}

@@ -37,7 +37,9 @@ final class Bridge {
         long spanMs = endMs - start.timeMs();
         List<Vec3> way = wayBetween(Centimetres.roundPosition(start.position()), Centimetres.roundPosition(goal));
         double length = lengthOf(way);
-        double reach = world.rules().maxSpeed() * spanMs / 1000 + world.rules().allowanceM() / 2;
+        // A detour or a guessed start is this library's own, and may recur, so it must not spend the allowance.
+        double slackM = way.size() > 2 || startIsGuessed ? 0 : world.rules().allowanceM() / 2;
+        double reach = world.rules().maxSpeed() * spanMs / 1000 + slackM;
         boolean cutShort = length > reach;
         if (way.isEmpty() || (cutShort && way.size() == 2 && !startIsGuessed)) {
             // The game went into a wall, or too fast on the straight. That is for the server to judge.

@@ -3,17 +3,20 @@ package dev.plesio.client;
 /** The time of the game's current frame. It stands still between updates, so a whole frame is drawn at one instant. */
 final class FrameClock {
     private SteadyClock.Reading now;
-    private double frameSeconds;
+    private SteadyClock.Reading before;
+    private long worldBeforeMs = Long.MIN_VALUE;
     private long timeModifiedMs;
     private long worldMs = Long.MIN_VALUE;
     private long pingMs;
 
     FrameClock(SteadyClock.Reading start) {
+        before = start;
         now = start;
     }
 
     void beginFrame(SteadyClock.Reading reading) {
-        frameSeconds = (reading.steadyNs() - now.steadyNs()) / 1e9;
+        before = now;
+        worldBeforeMs = worldMs;
         now = reading;
     }
 
@@ -43,8 +46,11 @@ final class FrameClock {
         return now;
     }
 
+    /** Time that world time did not share is left out, or a fast clock would make an honest player too fast. */
     double frameSeconds() {
-        return frameSeconds;
+        boolean lagged =
+                worldBeforeMs != Long.MIN_VALUE && worldMs - worldBeforeMs < now.steadyMs() - before.steadyMs();
+        return lagged ? (worldMs - worldBeforeMs) / 1e3 : (now.steadyNs() - before.steadyNs()) / 1e9;
     }
 
     long worldMs() {

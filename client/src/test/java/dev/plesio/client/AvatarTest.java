@@ -138,14 +138,14 @@ class AvatarTest {
     }
 
     @Property(tries = 300, seed = "8")
-    void honestMoverAmongWallsIsNeverRefusedAtTenFramesASecondOrMore(@ForAll long seed, @ForAll Model model) {
+    void honestMoverIsNeverRefusedWhateverItsFramesAndTheWalls(@ForAll long seed, @ForAll Model model) {
         Random random = new Random(seed);
         Terrain terrain = pillars(random);
         MotionRules rules = new MotionRules(model, 6, 20, 100, 0.25, 5_000, 50, 200, 300, 4_000);
         Rig mover = Rig.entered(Rig.world(terrain, rules), terrain.centreOf(new Tile(15, 15)));
         Judge server = new Judge(mover);
         int slowOneIn = 1 << random.nextInt(6);
-        int longestMs = 100;
+        int longestMs = 100 << random.nextInt(7);
         double heading = 0;
 
         for (int frame = 0; frame < 150; frame++) {

@@ -13,6 +13,7 @@ public final class ClockEstimator {
     private static final int SAMPLES = 16;
     private static final double MAX_SLEW = 0.05;
     private static final double STEP_MS = 250;
+    private static final double RUNAWAY_MS = 100;
 
     /** Both clocks are read in whole milliseconds, so each interval may be this much wider than it looks. */
     private static final double READING_ERROR_MS = 1;
@@ -28,6 +29,7 @@ public final class ClockEstimator {
     private Sample trusted = new Sample(0, 0);
     private double offsetMs;
     private long slewedAtMs;
+    private int doubtsLeft;
 
     /**
      * Takes in one ping: sent and answered by the local clock, and stamped in between by the remote one.
@@ -38,7 +40,8 @@ public final class ClockEstimator {
         boolean first = samples.isEmpty();
         Sample sample = new Sample((remoteMs - sentMs) - (answeredMs - sentMs) / 2.0, answeredMs - sentMs);
         offsetAt(answeredMs);
-        boolean contradicted = samples.removeIf(earlier -> !earlier.agreesWith(sample));
+        boolean overrules = !first && isRunningAway(sample) && sample.roundTripMs <= 2 * trusted.roundTripMs;
+        boolean contradicted = samples.removeIf(earlier -> overrules || !earlier.agreesWith(sample));
         if (samples.size() == SAMPLES) {
             samples.removeFirst();
         }
@@ -70,5 +73,16 @@ public final class ClockEstimator {
 
     public long roundTripMs() {
         return trusted.roundTripMs;
+    }
+
+    /**
+     * Whether a recent sample was far from the estimate, by more than its extra delay explains. On a slow link the
+     * intervals are so wide that a fast clock could otherwise gain a whole allowance before two of them disagree.
+     */
+    private boolean isRunningAway(Sample sample) {
+        double explainedMs = Math.abs(sample.roundTripMs - trusted.roundTripMs) / 2.0;
+        boolean far = Math.abs(sample.offsetMs - offsetMs) > explainedMs + RUNAWAY_MS;
+        doubtsLeft = far ? SAMPLES : Math.max(0, doubtsLeft - 1);
+        return doubtsLeft > 0;
     }
 }

@@ -83,6 +83,17 @@ class ClockEstimatorTest {
         assertThat(clock.roundTripMs()).isEqualTo(160);
     }
 
+    @Test
+    void clockThatRunsAwayIsFollowedByItsNewestSampleUnlessThatWasHeldUp() {
+        ping(0, 100, 100);
+        ping(300, 100, 100);
+
+        ping(400, 110, 110);
+        ping(400, 900, 100);
+
+        assertThat(clock.offsetAt(nowMs + 60_000)).isEqualTo(400);
+    }
+
     /** Pings a clock that is truly {@code offsetMs} ahead, over a link with the given delays. */
     private boolean ping(long offsetMs, long outMs, long backMs) {
         long sentMs = nowMs;

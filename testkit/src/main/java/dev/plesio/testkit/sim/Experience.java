@@ -14,7 +14,7 @@ import java.util.Map;
 public final class Experience implements Listener {
     private final List<Refusal> corrections = new ArrayList<>();
     private final Map<Long, Integer> appearances = new HashMap<>();
-    private final Map<Long, Integer> updates = new HashMap<>();
+    private final Map<Long, List<Motion>> updates = new HashMap<>();
     private long moves;
 
     Experience() {}
@@ -29,9 +29,9 @@ public final class Experience implements Listener {
         return appearances.getOrDefault(id, 0);
     }
 
-    /** How many new motions came for an entity that was in view. */
-    public int updatesOf(long id) {
-        return updates.getOrDefault(id, 0);
+    /** The new motions that came for an entity while it was in view. */
+    public List<Motion> updatesOf(long id) {
+        return List.copyOf(updates.getOrDefault(id, List.of()));
     }
 
     /** How many motions the player sent. */
@@ -46,7 +46,7 @@ public final class Experience implements Listener {
 
     @Override
     public void onMoved(Replica replica) {
-        updates.merge(replica.id(), 1, Integer::sum);
+        updates.computeIfAbsent(replica.id(), id -> new ArrayList<>()).add(replica.motion());
     }
 
     @Override

@@ -4,9 +4,11 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.client.Replica;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.world.Counters;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -45,21 +47,16 @@ class ConnectionScenariosTest {
             stalled.patrol(Vec3.of(66, 60), Vec3.of(66, 66), Vec3.of(60, 60));
             sim.run(ofMillis(sim.random().nextInt(5_000, 6_000)));
             SimPlayer dancer = crowd.get(0);
-            long movesBefore = dancer.experience().moves();
-            int updatesBefore = stalled.experience().updatesOf(dancer.id());
+            long stallMs = sim.nowMs();
 
             stalled.link().stall(ofSeconds(3));
             sim.run(ofMillis(3_150));
 
-            long moves = dancer.experience().moves() - movesBefore;
-            assertThat(stalled.experience().updatesOf(dancer.id()) - updatesBefore)
-                    .isLessThan((int) (moves * 2 / 3));
-            assertThat(stalled.client()
-                            .replica(dancer.id())
-                            .orElseThrow()
-                            .motion()
-                            .timeMs())
-                    .isGreaterThan(sim.nowMs() - 500);
+            // The dancer turns every 250 ms. What was written before the server noticed the stall cannot be taken back.
+            assertThat(stalled.experience().updatesOf(dancer.id()))
+                    .map(motion -> motion.timeMs() - stallMs)
+                    .noneMatch(ms -> ms > 1_850 && ms < 2_600)
+                    .anyMatch(ms -> ms >= 2_600);
             sim.settle();
             assertThat(stalled.experience().corrections()).isEmpty();
             assertThat(sim.count(Counters.Event.LATE_MOVES)).isPositive();
@@ -94,7 +91,8 @@ class ConnectionScenariosTest {
 
             assertThat(watcher.link().receivedBytes() - bytesBefore).isBetween(25_000L, 30_500L);
             assertThat(watcher.experience().updatesOf(nearest))
-                    .isGreaterThan(3 * watcher.experience().updatesOf(furthest));
+                    .hasSizeGreaterThan(
+                            3 * watcher.experience().updatesOf(furthest).size());
             assertThat(watcher.client().replicas())
                     .hasSize(45)
                     .allSatisfy(replica -> assertThat(replica.motion().timeMs()).isGreaterThan(sim.nowMs() - 3_000));
@@ -114,10 +112,10 @@ class ConnectionScenariosTest {
             for (int move = 0; move < 50; move++) {
                 long moves = mover.experience().moves();
                 sim.runUntil(() -> mover.experience().moves() > moves);
-                long sentMs = sim.nowMs();
-                long unread = watcher.link().receivedBytes();
-                sim.runUntil(() -> watcher.link().receivedBytes() > unread + 10);
-                assertThat(sim.nowMs() - sentMs).isLessThanOrEqualTo(80);
+                long sentNs = watcher.clock().nanos();
+                Replica replica = watcher.client().replica(mover.id()).orElseThrow();
+                sim.runUntil(() -> replica.receivedNanos() > sentNs);
+                assertThat(Duration.ofNanos(replica.receivedNanos() - sentNs)).isLessThanOrEqualTo(ofMillis(80));
             }
         });
     }

@@ -230,7 +230,7 @@ class MovementScenariosTest {
             sim.runUntil(snail::hasArrived);
             sim.settle();
 
-            assertThat(watcher.experience().updatesOf(snail.id())).isGreaterThan(700);
+            assertThat(watcher.experience().updatesOf(snail.id())).hasSizeGreaterThan(700);
             assertThat(watcher.sees(snail.id()).orElseThrow().distanceTo(end)).isLessThan(0.015);
             assertThat(snail.experience().corrections()).isEmpty();
         });

@@ -59,6 +59,7 @@ final class Pinger {
 
     /** Measures again soon, because the client's clock looks wrong. */
     void hurry(long nowMs) {
+
         intervalMs = FIRST_INTERVAL_MS;
         nextMs = Math.min(nextMs, nowMs + FIRST_INTERVAL_MS);
     }

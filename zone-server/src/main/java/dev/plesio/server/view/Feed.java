@@ -20,7 +20,7 @@ final class Feed {
     private final long node;
     private final int loop;
     private final Counters counters;
-    private final List<ToMirror.Entry> snapshot = new ArrayList<>();
+    private final List<ToMirror.Snapshot> snapshot = new ArrayList<>();
 
     private int users;
     private long unusedSinceMs;
@@ -74,7 +74,7 @@ final class Feed {
     }
 
     /** Collects a snapshot's parts, and returns the whole once it is complete. */
-    Optional<List<ToMirror.Entry>> collect(ToMirror.Snapshot part, long nowMs) {
+    Optional<List<ToMirror.Snapshot>> collect(ToMirror.Snapshot part, long nowMs) {
         if (inStep) {
             return Optional.empty();
         }
@@ -85,14 +85,14 @@ final class Feed {
         } else if (part.part() != nextPart || part.incarnation() != incarnation || part.sequence() != sequence) {
             return Optional.empty();
         }
-        snapshot.addAll(part.entries());
+        snapshot.add(part);
         nextPart = part.part() + 1;
         if (nextPart < part.parts()) {
             return Optional.empty();
         }
         inStep = true;
         askMs = nowMs + RENEW_MS;
-        List<ToMirror.Entry> whole = List.copyOf(snapshot);
+        List<ToMirror.Snapshot> whole = List.copyOf(snapshot);
         snapshot.clear();
         return Optional.of(whole);
     }

@@ -1,7 +1,6 @@
 package dev.plesio.server.view;
 
 import dev.plesio.protocol.motion.Track;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -27,7 +26,7 @@ public final class Mirror {
     private static final long PLACE_EVERY_MS = 100;
     private static final long HANDOFF_HOLD_MS = 5_000;
 
-    /** A snapshot does not say whether a missing entity was handed over or removed, so it is held only briefly. */
+    /** An entity that a zone has forgotten, as after a restart, is held briefly in case its keeper puts it back. */
     private static final long UNEXPLAINED_HOLD_MS = 1_000;
 
     /** How long a zone that lags may still report an entity that another zone has since removed. */
@@ -61,7 +60,7 @@ public final class Mirror {
             return;
         }
         if (message instanceof ToMirror.Snapshot part) {
-            feed.collect(part, nowMs).ifPresent(entries -> replace(message.zone(), entries, nowMs));
+            feed.collect(part, nowMs).ifPresent(parts -> replace(message.zone(), parts, nowMs));
         } else if (feed.advance(message, nowMs) && message instanceof ToMirror.Delta delta) {
             delta.entries().forEach(entry -> apply(delta.zone(), entry));
             delta.departures().forEach(departure -> apply(departure, nowMs));
@@ -82,7 +81,7 @@ public final class Mirror {
             return ended;
         });
         tombstones.values().removeIf(tombstone -> tombstone.expiryMs <= nowMs);
-        grid.clear();
+        grid.emptyCells();
         for (Iterator<Mirrored> all = entities.values().iterator(); all.hasNext(); ) {
             Mirrored entity = all.next();
             if (entity.expiryMs <= nowMs) {
@@ -90,10 +89,7 @@ public final class Mirror {
                 vanish(entity, nowMs);
                 continue;
             }
-            Vec3 position = entity.track.positionAt(nowMs);
-            entity.x = position.x();
-            entity.y = position.y();
-            grid.add(entity);
+            grid.place(entity.slot, entity.track.positionAt(nowMs));
         }
     }
 
@@ -130,6 +126,7 @@ public final class Mirror {
         if (entity == null) {
             entity = new Mirrored(entry, trackOf(entry));
             entities.put(entry.id(), entity);
+            grid.add(entity);
         } else if (entry.motionTimeMs() != entity.entry.motionTimeMs()
                 || !Arrays.equals(entry.body(), entity.entry.body())) {
             entity.track = trackOf(entry);
@@ -154,19 +151,20 @@ public final class Mirror {
         if (entity == null || entity.entry.epoch() > departure.epoch()) {
             return;
         }
-        if (departure.handedOver()) {
-            entity.zone = null;
-            entity.expiryMs = nowMs + HANDOFF_HOLD_MS;
-        } else {
+        if (!departure.handedOver()) {
             entities.remove(departure.id());
             vanish(entity, nowMs);
+        } else if (entity.zone != null) {
+            entity.zone = null;
+            entity.expiryMs = nowMs + HANDOFF_HOLD_MS;
         }
     }
 
     /** Entities whose motion has not changed owe their viewers nothing, so clients get only the difference. */
-    private void replace(ZoneKey zone, List<ToMirror.Entry> entries, long nowMs) {
+    private void replace(ZoneKey zone, List<ToMirror.Snapshot> parts, long nowMs) {
+        parts.forEach(part -> part.departures().forEach(departure -> apply(departure, nowMs)));
         orphan(zone, nowMs + UNEXPLAINED_HOLD_MS);
-        entries.forEach(entry -> apply(zone, entry));
+        parts.forEach(part -> part.entries().forEach(entry -> apply(zone, entry)));
     }
 
     private void orphan(ZoneKey zone, long expiryMs) {
@@ -182,8 +180,8 @@ public final class Mirror {
         return world.track(MotionRecords.decodeBody(entry.motionTimeMs(), entry.body()));
     }
 
-    private static void vanish(Mirrored entity, long nowMs) {
-        entity.gone = true;
+    private void vanish(Mirrored entity, long nowMs) {
+        grid.remove(entity);
         for (Sighting sighting : List.copyOf(entity.sightings)) {
             sighting.view.lose(sighting, nowMs);
         }

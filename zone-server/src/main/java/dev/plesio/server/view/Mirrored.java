@@ -1,7 +1,6 @@
 package dev.plesio.server.view;
 
 import dev.plesio.protocol.motion.Track;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.ToMirror;
@@ -24,12 +23,8 @@ final class Mirrored {
     /** When to give up waiting for its new zone. */
     long expiryMs = Machine.NEVER;
 
-    boolean gone;
-
-    /** Where it was when the mirror last placed everything. */
-    double x;
-
-    double y;
+    /** Its place in the mirror's {@link Grid}. */
+    int slot;
 
     Mirrored(ToMirror.Entry entry, Track track) {
         this.id = entry.id();
@@ -37,12 +32,8 @@ final class Mirrored {
         this.track = track;
     }
 
-    double distanceSquaredTo(Vec3 point) {
-        return (x - point.x()) * (x - point.x()) + (y - point.y()) * (y - point.y());
-    }
-
     void addSighting(Sighting sighting) {
-        sighting.index = sightings.size();
+        sighting.indexInEntity = sightings.size();
         sightings.add(sighting);
     }
 
@@ -50,8 +41,8 @@ final class Mirrored {
     void removeSighting(Sighting sighting) {
         Sighting last = sightings.remove(sightings.size() - 1);
         if (last != sighting) {
-            last.index = sighting.index;
-            sightings.set(sighting.index, last);
+            last.indexInEntity = sighting.indexInEntity;
+            sightings.set(sighting.indexInEntity, last);
         }
     }
 }

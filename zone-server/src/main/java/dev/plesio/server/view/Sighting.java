@@ -9,8 +9,8 @@ final class Sighting {
     final View view;
     final Mirrored entity;
 
-    /** The place in the entity's list of sightings. */
-    int index;
+    int indexInEntity;
+    int indexInView;
 
     int handle = UNANNOUNCED;
     long owedSinceMs = Machine.NEVER;

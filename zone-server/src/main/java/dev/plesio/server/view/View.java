@@ -9,11 +9,8 @@ import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.ToConnection;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 
 /**
@@ -38,7 +35,11 @@ public final class View {
     private final Mirror mirror;
     private final Counters counters;
     private final TokenBucket budget;
-    private final Long2ObjectMap<Sighting> inSight = new Long2ObjectOpenHashMap<>();
+    private final List<Sighting> inSight = new ArrayList<>();
+
+    /** The grid's slot for each of {@link #inSight}, so that a scan need not touch the sightings. */
+    private final IntArrayList slotsInSight = new IntArrayList();
+
     private final List<Sighting> owed = new ArrayList<>();
     private final IntArrayList leaves = new IntArrayList();
     private final IntArrayList freeHandles = new IntArrayList();
@@ -80,19 +81,15 @@ public final class View {
         scanMs = nowMs + SCAN_EVERY_MS - Math.floorMod(nowMs + selfId, SCAN_EVERY_MS);
         Vec3 centre = self.positionAt(mirror.placedAtMs());
         double outerM = world.viewRadiusM() + world.viewMarginM();
-        for (Iterator<Sighting> all = inSight.values().iterator(); all.hasNext(); ) {
-            Sighting sighting = all.next();
-            if (sighting.entity.distanceSquaredTo(centre) > outerM * outerM) {
-                all.remove();
-                end(sighting, nowMs);
+        Grid grid = mirror.grid();
+        for (int i = slotsInSight.size() - 1; i >= 0; i--) {
+            if (grid.distanceSquared(slotsInSight.getInt(i), centre) > outerM * outerM) {
+                lose(inSight.get(i), nowMs);
             }
         }
-        mirror.grid().forEachWithin(centre, world.viewRadiusM(), entity -> {
-            if (entity.id != selfId && !inSight.containsKey(entity.id)) {
-                Sighting sighting = new Sighting(this, entity);
-                inSight.put(entity.id, sighting);
-                entity.addSighting(sighting);
-                owe(sighting, nowMs);
+        grid.forEachWithin(centre, world.viewRadiusM(), slotsInSight, entity -> {
+            if (entity.id != selfId) {
+                gain(entity, nowMs);
             }
         });
     }
@@ -130,8 +127,9 @@ public final class View {
     }
 
     public void close(long nowMs) {
-        inSight.values().forEach(sighting -> sighting.entity.removeSighting(sighting));
+        inSight.forEach(sighting -> sighting.entity.removeSighting(sighting));
         inSight.clear();
+        slotsInSight.clear();
         owed.clear();
         mirror.release(zones, nowMs);
     }
@@ -145,17 +143,29 @@ public final class View {
     }
 
     void lose(Sighting sighting, long nowMs) {
-        inSight.remove(sighting.entity.id);
-        end(sighting, nowMs);
-    }
+        Sighting last = inSight.remove(inSight.size() - 1);
+        int lastSlot = slotsInSight.popInt();
+        if (last != sighting) {
+            last.indexInView = sighting.indexInView;
+            inSight.set(last.indexInView, last);
+            slotsInSight.set(last.indexInView, lastSlot);
+        }
 
-    private void end(Sighting sighting, long nowMs) {
         sighting.ended = true;
         sighting.entity.removeSighting(sighting);
         if (sighting.handle != Sighting.UNANNOUNCED) {
             leaves.add(sighting.handle);
             owedSinceMs = Math.min(owedSinceMs, nowMs);
         }
+    }
+
+    private void gain(Mirrored entity, long nowMs) {
+        Sighting sighting = new Sighting(this, entity);
+        sighting.indexInView = inSight.size();
+        inSight.add(sighting);
+        slotsInSight.add(entity.slot);
+        entity.addSighting(sighting);
+        owe(sighting, nowMs);
     }
 
     private void send(Sighting sighting, FrameWriter frame) {
@@ -182,7 +192,7 @@ public final class View {
     private void rank(long nowMs) {
         Vec3 centre = self.positionAt(mirror.placedAtMs());
         for (Sighting sighting : owed) {
-            double distanceM = Math.sqrt(sighting.entity.distanceSquaredTo(centre));
+            double distanceM = Math.sqrt(mirror.grid().distanceSquared(sighting.entity.slot, centre));
             sighting.priority = (Math.max(0, nowMs - sighting.owedSinceMs) + 1) / (distanceM + 1);
         }
         owed.sort(MOST_URGENT_FIRST);

@@ -37,18 +37,24 @@ final class Broadcast {
     }
 
     /** Returns when the watch lapses. */
-    long watch(ToZone.Watch watch, Supplier<List<ToMirror.Entry>> everything, long nowMs) {
+    long watch(
+            ToZone.Watch watch,
+            Supplier<List<ToMirror.Entry>> present,
+            Supplier<List<ToMirror.Departure>> gone,
+            long nowMs) {
         long loop = 1L << watch.loop();
         leaseEnds.put(new Watcher(watch.node(), watch.loop()), nowMs + WATCH_LEASE_MS);
         loopsByNode.merge(watch.node(), loop, (loops, more) -> loops | more);
         if (watch.needsSnapshot()) {
-            List<List<ToMirror.Entry>> parts = Batches.of(everything.get(), BATCH);
-            int count = Math.max(1, parts.size());
-            for (int part = 0; part < count; part++) {
+            List<List<ToMirror.Entry>> entries = Batches.of(present.get(), BATCH);
+            List<List<ToMirror.Departure>> left = Batches.of(gone.get(), BATCH);
+            int parts = Math.max(1, Math.max(entries.size(), left.size()));
+            for (int part = 0; part < parts; part++) {
                 post.toMirrors(
                         watch.node(),
                         loop,
-                        new ToMirror.Snapshot(zone, incarnation, sequence, part, count, batch(parts, part)));
+                        new ToMirror.Snapshot(
+                                zone, incarnation, sequence, part, parts, batch(entries, part), batch(left, part)));
             }
         } else {
             post.toMirrors(watch.node(), loop, new ToMirror.Beat(zone, incarnation, sequence));
@@ -61,9 +67,17 @@ final class Broadcast {
         loopsByNode.computeIfPresent(node, (unused, loops) -> loops == 1L << loop ? null : loops & ~(1L << loop));
     }
 
-    /** Replaces an older change to the same entity within this tick. */
+    /** Replaces an older change to the same entity within this tick. Its viewers have been waiting since that one. */
     void changed(ToMirror.Entry entry) {
-        changed.put(entry.id(), entry);
+        changed.merge(
+                entry.id(),
+                entry,
+                (older, newer) -> new ToMirror.Entry(
+                        newer.id(),
+                        newer.epoch(),
+                        Math.min(older.arrivalMs(), newer.arrivalMs()),
+                        newer.motionTimeMs(),
+                        newer.body()));
     }
 
     void departed(ToMirror.Departure departure) {

@@ -4,6 +4,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +77,16 @@ final class Departed {
     ToPlayer fateOf(long id, long epoch) {
         Trace trace = traces.get(id);
         return trace != null && trace.epoch >= epoch ? trace.answer : null;
+    }
+
+    /** All that are remembered, for a mirror that may have missed their going. */
+    List<ToMirror.Departure> departures() {
+        return traces.long2ObjectEntrySet().stream()
+                .map(trace -> new ToMirror.Departure(
+                        trace.getLongKey(),
+                        trace.getValue().epoch,
+                        trace.getValue().answer instanceof ToPlayer.HandedOver))
+                .toList();
     }
 
     /** Retries and forgets what is due, and returns when more will be. */

@@ -17,8 +17,15 @@ public sealed interface ToMirror {
     record Delta(ZoneKey zone, long incarnation, long sequence, List<Entry> entries, List<Departure> departures)
             implements ToMirror {}
 
-    /** One part of everything that the zone holds. */
-    record Snapshot(ZoneKey zone, long incarnation, long sequence, int part, int parts, List<Entry> entries)
+    /** One part of everything that the zone holds, and of the departures that it remembers. */
+    record Snapshot(
+            ZoneKey zone,
+            long incarnation,
+            long sequence,
+            int part,
+            int parts,
+            List<Entry> entries,
+            List<Departure> departures)
             implements ToMirror {}
 
     /** The answer to a renewed watch. Without it, the loss of a quiet zone's last delta would go unnoticed. */

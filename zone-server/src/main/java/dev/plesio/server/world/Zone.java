@@ -72,7 +72,7 @@ public final class Zone implements Machine<ToZone> {
         } else if (message instanceof ToZone.Remove remove) {
             remove(remove.id(), remove.epoch(), nowMs);
         } else if (message instanceof ToZone.Watch watch) {
-            dueBy(broadcast.watch(watch, this::entries, nowMs));
+            dueBy(broadcast.watch(watch, this::entries, departed::departures, nowMs));
         } else if (message instanceof ToZone.Unwatch unwatch) {
             broadcast.unwatch(unwatch.node(), unwatch.loop());
         }

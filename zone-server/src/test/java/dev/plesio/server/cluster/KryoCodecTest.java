@@ -78,8 +78,8 @@ class KryoCodecTest {
                 status,
                 new ToConnection.Dismissed(true),
                 new ToMirror.Delta(ZONE, 1, 2, List.of(ENTRY, ENTRY), List.of(new ToMirror.Departure(3, 4, true))),
-                new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, List.of()),
-                new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, Stream.of(ENTRY).toList()),
+                new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, List.of(), List.of()),
+                new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, Stream.of(ENTRY).toList(), List.of()),
                 new ToMirror.Beat(ZONE, 1, 2),
                 new Switchboard.ForConnection(SESSION, status),
                 new Switchboard.ForMirrors(-1, new ToMirror.Beat(ZONE, 1, 2)),
@@ -147,7 +147,7 @@ class KryoCodecTest {
 
         assertThat(Stream.of(
                                 new ToMirror.Delta(ZONE, WIDE, WIDE, entries, departures),
-                                new ToMirror.Snapshot(ZONE, WIDE, WIDE, 1, 2, entries))
+                                new ToMirror.Snapshot(ZONE, WIDE, WIDE, 1, 2, entries, departures))
                         .map(message -> new KryoCodec().encode(new Switchboard.ForMirrors(WIDE, message)).length))
                 .allMatch(size -> size < ROOM_BYTES);
     }

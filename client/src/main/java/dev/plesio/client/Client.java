@@ -118,7 +118,7 @@ public final class Client implements AutoCloseable {
         return time.now().sourceNs();
     }
 
-    /** The time from the previous frame to this one. */
+    /** The time from the previous frame to this one, less any that this device's clock is found to have gained. */
     public double frameSeconds() {
         return time.frameSeconds();
     }
@@ -199,7 +199,7 @@ public final class Client implements AutoCloseable {
             if (avatar != null) {
                 avatar.holdStill();
             }
-            replicas.clear();
+            replicas.close();
             listener.onDisconnected(cause);
         }
     }

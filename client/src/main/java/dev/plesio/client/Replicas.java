@@ -20,6 +20,8 @@ final class Replicas {
     private final Long2ObjectMap<Replica> byId = new Long2ObjectOpenHashMap<>();
     private final Collection<Replica> all = Collections.unmodifiableCollection(byId.values());
 
+    private boolean closed;
+
     Replicas(FrameClock time, Listener listener) {
         this.time = time;
         this.listener = listener;
@@ -41,19 +43,21 @@ final class Replicas {
         MotionRecords.read(frame, frameTimeMs, (handle, motion) -> {
             Replica replica = byHandle.get(handle);
             if (replica != null) {
-                replica.follow(world.track(motion), world.rules(), receivedNanos);
+                replica.follow(motion, receivedNanos);
                 listener.onMoved(replica);
                 return;
             }
             for (Wire.Arrival arrival : frame.getArrivalsList()) {
-                if (arrival.getHandle() == handle) {
-                    add(handle, new Replica(arrival.getId(), time, world.track(motion), receivedNanos));
+                if (arrival.getHandle() == handle && !closed) {
+                    add(handle, new Replica(arrival.getId(), time, world, motion, receivedNanos));
                 }
             }
         });
     }
 
-    void clear() {
+    /** Removes all for good. The listener may cause this in the middle of a frame, by closing the client. */
+    void close() {
+        closed = true;
         for (int handle : byHandle.keySet().toIntArray()) {
             remove(handle);
         }

@@ -44,6 +44,19 @@ class ReplicasTest {
     }
 
     @Test
+    void gameThatClosesOnAnArrivalHearsOfNoOther() {
+        rig.onHeard = event -> rig.client.close();
+
+        rig.deliver(record(0, DEN, EAST)
+                .addArrivals(arrival(WOLF))
+                .addArrivals(arrival(BEAR).setHandle(0))
+                .addAllMotions(List.of(0, 0, 0)));
+
+        assertThat(rig.heard).containsExactly("appeared 11", "vanished 11", "disconnected");
+        assertThat(rig.client.replicas()).isEmpty();
+    }
+
+    @Test
     void newsOfAnUnknownHandleIsIgnored() {
         rig.deliver(record(0, DEN, EAST).addLeaves(9));
 

@@ -46,9 +46,13 @@ public final class Census {
         }
     }
 
+    boolean has(int bot) {
+        return !Double.isNaN(xs[bot]);
+    }
+
     /** False if either bot is not in the world. */
-    boolean areFurtherApart(int one, int other, double distanceM) {
-        return squaredDistance(one, other) > distanceM * distanceM;
+    boolean areWithin(int one, int other, double distanceM) {
+        return squaredDistance(one, other) <= distanceM * distanceM;
     }
 
     void forEachNeighbour(int bot, double rangeM, IntConsumer neighbour) {
@@ -58,7 +62,7 @@ public final class Census {
         for (int row = -1; row <= 1; row++) {
             for (int column = -1; column <= 1; column++) {
                 for (int other = firstInCell[cellOf(bot, column, row)]; other != NONE; other = nextInCell[other]) {
-                    if (other != bot && squaredDistance(bot, other) <= rangeM * rangeM) {
+                    if (other != bot && areWithin(bot, other, rangeM)) {
                         neighbour.accept(other);
                     }
                 }

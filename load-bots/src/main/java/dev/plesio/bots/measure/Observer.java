@@ -5,11 +5,11 @@ import dev.plesio.bots.measure.Tally.Count;
 import dev.plesio.bots.walk.Walk;
 import dev.plesio.client.Replica;
 import dev.plesio.protocol.wire.WorldInfo;
-import it.unimi.dsi.fastutil.ints.Int2LongMap;
-import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one bot's view against the truth: how late, how far off, and who is missing or should be gone. */
@@ -18,11 +18,8 @@ public final class Observer {
     private static final long GRACE_NS = 1_000_000_000;
     private static final long BUDGET_GRACE_NS = 10_000_000_000L;
 
-    /** An episode that has been counted starts at the end of time, and so is never overdue again. */
-    private static final long COUNTED = Long.MAX_VALUE;
-
     /** Each audit takes the error of one replica in this many, in turn. */
-    private static final int ERROR_STRIDE = 4;
+    private static final int ERROR_STRIDE = 8;
 
     private final Truth self;
     private final Roster roster;
@@ -30,9 +27,13 @@ public final class Observer {
     private final Tally tally;
     private final Traffic traffic = new Traffic();
     private final Long2ObjectMap<Sighting> sightings = new Long2ObjectOpenHashMap<>();
+    private final List<Sighting> strangers = new ArrayList<>();
+
+    /** The honest bots in view. An audit goes by these bits and the census, as touching each sighting is slow. */
     private final BitSet seen = new BitSet();
-    private Int2LongMap unseenSinceNs = new Int2LongOpenHashMap(0);
-    private Int2LongMap spare = new Int2LongOpenHashMap(0);
+
+    private final Episodes missing = new Episodes();
+    private final Episodes stale = new Episodes();
     private int audits;
 
     public Observer(Truth self, Roster roster, Window window, Tally tally) {
@@ -46,6 +47,9 @@ public final class Observer {
         Sighting sighting = new Sighting(replica);
         sightings.put(replica.id(), sighting);
         take(sighting);
+        if (sighting.truth == null) {
+            strangers.add(sighting);
+        }
     }
 
     public void moved(Replica replica) {
@@ -59,7 +63,10 @@ public final class Observer {
         Sighting sighting = sightings.remove(replica.id());
         if (sighting != null && sighting.truth != null) {
             seen.clear(sighting.truth.index);
+            stale.end(sighting.truth.index);
             end(sighting, nowNs);
+        } else {
+            strangers.remove(sighting);
         }
     }
 
@@ -73,19 +80,18 @@ public final class Observer {
         traffic.read(frameNs, receivedBytes, tally);
         tally.add(Count.AUDITS, 1);
         tally.add(Count.REPLICAS, sightings.size());
+        strangers.removeIf(stranger -> identify(stranger) != null);
         double tooFarM = world.viewRadiusM() + world.viewMarginM() + TOLERANCE_M;
         int turn = audits++;
-        for (Sighting sighting : sightings.values()) {
-            Truth other = identify(sighting);
-            if (other == null || other.cheats) {
-                continue;
+        for (int other = seen.nextSetBit(0); other >= 0; other = seen.nextSetBit(other + 1)) {
+            if (!census.areWithin(self.index, other, tooFarM)) {
+                checkStale(roster.get(other), census.has(other), frameNs);
             }
-            checkStale(sighting, other, census.areFurtherApart(self.index, other.index, tooFarM), frameNs);
-            Walk walk = turn++ % ERROR_STRIDE == 0 ? other.walk() : null;
-            if (walk != null) {
-                tally.addError(sighting.replica.position().distanceTo(walk.at(frameNs)));
+            if (turn++ % ERROR_STRIDE == 0) {
+                sampleError(roster.get(other), frameNs);
             }
         }
+        stale.endAudit();
         checkMissing(frameNs, census, world);
     }
 
@@ -113,42 +119,36 @@ public final class Observer {
     private @Nullable Truth identify(Sighting sighting) {
         if (sighting.truth == null) {
             sighting.truth = roster.find(sighting.replica.id());
-            if (sighting.truth != null) {
+            if (sighting.truth != null && !sighting.truth.cheats) {
                 seen.set(sighting.truth.index);
-                unseenSinceNs.remove(sighting.truth.index);
+                missing.end(sighting.truth.index);
             }
         }
         return sighting.truth;
     }
 
-    private void checkStale(Sighting sighting, Truth other, boolean tooFar, long nowNs) {
-        if (tooFar) {
-            sighting.tooFarSinceNs = Math.min(sighting.tooFarSinceNs, nowNs);
-        } else if (other.goneNs() == Sighting.NEVER) {
-            sighting.tooFarSinceNs = Sighting.NEVER;
-            sighting.countedStale = false;
-            return;
+    private void sampleError(Truth other, long nowNs) {
+        Walk walk = other.walk();
+        Sighting sighting = sightings.get(other.entityId);
+        if (walk != null && sighting != null) {
+            tally.addError(sighting.replica.position().distanceTo(walk.at(nowNs)));
         }
-        if (!sighting.countedStale && nowNs - Math.min(sighting.tooFarSinceNs, other.goneNs()) >= GRACE_NS) {
-            sighting.countedStale = true;
+    }
+
+    private void checkStale(Truth other, boolean inWorld, long nowNs) {
+        long startNs = inWorld ? nowNs : other.goneNs();
+        if (startNs <= nowNs && stale.becomesOverdue(other.index, startNs, nowNs - GRACE_NS)) {
             tally.add(Count.STALE, 1);
         }
     }
 
     private void checkMissing(long nowNs, Census census, WorldInfo world) {
         long graceNs = traffic.fills(world.viewBudgetBytesPerS()) ? BUDGET_GRACE_NS : GRACE_NS;
-        Int2LongMap before = unseenSinceNs;
-        Int2LongMap after = spare;
         census.forEachNeighbour(self.index, world.viewRadiusM() - TOLERANCE_M, other -> {
-            if (!seen.get(other)) {
-                long sinceNs = before.getOrDefault(other, nowNs);
-                boolean overdue = nowNs - sinceNs >= graceNs;
-                tally.add(Count.MISSING, overdue ? 1 : 0);
-                after.put(other, overdue ? COUNTED : sinceNs);
+            if (!seen.get(other) && missing.becomesOverdue(other, nowNs, nowNs - graceNs)) {
+                tally.add(Count.MISSING, 1);
             }
         });
-        before.clear();
-        unseenSinceNs = after;
-        spare = before;
+        missing.endAudit();
     }
 }

@@ -22,6 +22,7 @@ public final class Roster {
     }
 
     public void identify(Truth truth, long entityId) {
+        truth.entityId = entityId;
         byId.put(entityId, truth);
     }
 

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One entity in one bot's view, from when it appears until it vanishes. */
 final class Sighting {
-    static final long NEVER = Long.MAX_VALUE;
 
     /** A motion that is younger may simply be on its way, and says nothing about latency. */
     private static final long OVERDUE_NS = 1_000_000_000;
@@ -16,9 +15,6 @@ final class Sighting {
     /** Null for a stranger, and for a bot that was seen before it heard of its own entry. */
     @Nullable
     Truth truth;
-
-    long tooFarSinceNs = NEVER;
-    boolean countedStale;
 
     private final long appearedNs;
     private long firstAwaited;

@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 public final class Truth {
     final int index;
     final boolean cheats;
+
+    /** Set before the roster hands this out by id. */
+    long entityId;
+
     private final SentLog sent = new SentLog();
     private volatile @Nullable Walk walk;
     private volatile long goneNs = Long.MAX_VALUE;

@@ -3,9 +3,14 @@ package dev.plesio.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.Proxy;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -61,16 +66,29 @@ class ProcessesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"INT", "TERM"})
-    void signalledServerExitsWithSuccess(String signal) throws Exception {
-        try (Child server = new Child(folder, "server --game=none --json" + ANY_PORTS)) {
-            server.runUntil("it is ready", () -> server.out().endsWith("\n"));
+    void signalledServerLeavesItsClusterAndExitsWithSuccess(String signal) throws Exception {
+        // Nobody is taken for dead, so only an orderly leaving takes a node off the list of members.
+        Files.writeString(
+                folder.resolve("patient.conf"), "pekko.cluster.failure-detector.acceptable-heartbeat-pause = 1h");
+        String server = "server --config=patient.conf --game=none --json" + ANY_PORTS;
+        try (Child leaver = new Child(folder, server)) {
+            leaver.runUntil("it is ready", () -> leaver.out().endsWith("\n"));
+            String join = " --join=" + leaver.json().get("cluster_address").asText();
+            try (Child stayer = new Child(folder, server + join)) {
+                stayer.runUntil("it has joined", () -> stayer.out().endsWith("\n"));
 
-            server.signal(signal);
+                leaver.signal(signal);
 
-            assertThat(server.exitStatus()).isZero();
-            assertThat(server.json().fieldNames())
-                    .toIterable()
-                    .containsExactly("play_url", "admin_url", "cluster_address");
+                assertThat(leaver.exitStatus()).isZero();
+                assertThat(leaver.json().fieldNames())
+                        .toIterable()
+                        .containsExactly("play_url", "admin_url", "cluster_address");
+                stayer.runUntil("it is ready and alone", () -> {
+                    JsonNode status = statusOf(stayer);
+                    return status.get("ready").asBoolean()
+                            && status.get("members").size() == 1;
+                });
+            }
         }
     }
 
@@ -102,6 +120,13 @@ class ProcessesTest {
         JsonNode report = demo.json();
         assertThat(report.get("connected").asInt()).isEqualTo(4);
         assertThat(status).isEqualTo(report.get("passed").asBoolean() ? 0 : Main.FAILED);
+    }
+
+    private static JsonNode statusOf(Child server) throws IOException {
+        URI url = URI.create(server.json().get("admin_url").asText() + "/api/node");
+        try (InputStream body = url.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+            return new ObjectMapper().readTree(body);
+        }
     }
 
     private void assertRefused(String words, String cause) throws IOException {

@@ -79,6 +79,10 @@ final class Bot {
         }
     }
 
+    void forgetRamp() {
+        role.forgetRamp();
+    }
+
     void finish(long nowNs) {
         role.finish(nowNs);
     }

@@ -63,6 +63,11 @@ final class Cheater implements Role {
     }
 
     @Override
+    public void forgetRamp() {
+        // It has done nothing yet.
+    }
+
+    @Override
     public void finish(long nowNs) {
         if (forger != null) {
             forger.finish(nowNs);

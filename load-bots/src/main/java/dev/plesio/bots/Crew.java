@@ -26,6 +26,7 @@ final class Crew {
     private final Tally tally = new Tally();
     private final List<Shift> shifts = new ArrayList<>();
     private int size;
+    private boolean measuring;
 
     Crew(Swarm swarm) {
         this.swarm = swarm;
@@ -48,6 +49,9 @@ final class Crew {
         long nextNs = Long.MAX_VALUE;
         for (Shift shift : shifts) {
             long nowNs = swarm.clockNs.getAsLong();
+            if (!measuring && swarm.window.covers(nowNs)) {
+                beginMeasuring();
+            }
             if (shift.frameDueNs <= nowNs) {
                 run(shift, nowNs);
             }
@@ -66,11 +70,24 @@ final class Crew {
     Tally figures() {
         Tally copy = new Tally();
         copy.addAll(tally);
+        if (!measuring) {
+            copy.forgetRamp();
+        }
         return copy;
     }
 
     void logOut() {
         shifts.forEach(shift -> shift.bots.forEach(Bot::logOut));
+    }
+
+    /**
+     * The ramp is measured too, and its figures are thrown away. If that code ran for the first time now, the JVM would
+     * spend the next seconds compiling it, and the bots would report their own lateness.
+     */
+    private void beginMeasuring() {
+        measuring = true;
+        tally.forgetRamp();
+        shifts.forEach(shift -> shift.bots.forEach(Bot::forgetRamp));
     }
 
     /** One frame stands for all that were missed, and is as late as the first of them. */
@@ -81,7 +98,7 @@ final class Crew {
         shift.frameDueNs = firstAfter(nowNs, shift.frameDueNs, FRAME_NS);
         if (shift.auditDueNs <= nowNs) {
             shift.auditDueNs = firstAfter(nowNs, shift.auditDueNs, FRAMES_PER_AUDIT * FRAME_NS);
-            if (swarm.window.covers(nowNs) && !shift.bots.isEmpty()) {
+            if (!shift.bots.isEmpty()) {
                 swarm.stage().ifPresent(stage -> audit(shift, stage, nowNs));
             }
         }

@@ -36,7 +36,7 @@ final class Player implements Role, Listener {
     private @Nullable Walker walker;
     private @Nullable ZoneKey zone;
     private boolean offCourse;
-    private boolean rampEndSeen;
+    private boolean replaying;
     private long dueNs;
 
     Player(int index, Swarm swarm, Tally tally, Transport transport) {
@@ -74,12 +74,17 @@ final class Player implements Role, Listener {
         avatar.moveTo(position, walk.velocityAt(nowNs));
         // After a very long frame the client stops the avatar short.
         offCourse = !avatar.position().equals(position);
-        countHandoff(client.world().orElseThrow().grid(), position, nowNs);
+        countHandoff(client.world().orElseThrow().grid(), position);
     }
 
     @Override
     public void audit(Client client, Census census) {
         observer.audit(client.frameNanos(), census, client.world().orElseThrow(), meter.receivedBytes());
+    }
+
+    @Override
+    public void forgetRamp() {
+        observer.forgetRamp();
     }
 
     @Override
@@ -90,7 +95,7 @@ final class Player implements Role, Listener {
     @Override
     public void onSent(long command, Motion motion) {
         truth.sent().add(dueNs, motion);
-        tally.add(Count.MOVES, swarm.window.covers(dueNs) ? 1 : 0);
+        tally.add(Count.MOVES, 1);
     }
 
     @Override
@@ -118,12 +123,10 @@ final class Player implements Role, Listener {
         if (walker == null) {
             walker = new Walker(Objects.requireNonNull(script), nowNs, avatar.position());
         }
-        if (!rampEndSeen && swarm.window.isSet()) {
-            rampEndSeen = true;
-            if (script instanceof Replay replay) {
-                replay.beginAt(swarm.window.fromNs());
-                offCourse = true;
-            }
+        if (script instanceof Replay replay && !replaying && swarm.window.isSet()) {
+            replaying = true;
+            replay.beginAt(swarm.window.fromNs());
+            offCourse = true;
         }
         if (offCourse) {
             walker.restart(nowNs, avatar.position());
@@ -131,9 +134,9 @@ final class Player implements Role, Listener {
         return walker.walkAt(nowNs);
     }
 
-    private void countHandoff(ZoneGrid grid, Vec3 position, long nowNs) {
+    private void countHandoff(ZoneGrid grid, Vec3 position) {
         ZoneKey owner = zone == null ? grid.zoneAt(position) : grid.ownerAt(position, zone);
-        if (zone != null && !owner.equals(zone) && swarm.window.covers(nowNs)) {
+        if (zone != null && !owner.equals(zone)) {
             tally.add(Count.HANDOFFS, 1);
         }
         zone = owner;

@@ -24,6 +24,9 @@ interface Role {
     /** Checks the view of the frame just run. */
     void audit(Client client, Census census);
 
+    /** The measuring begins. */
+    void forgetRamp();
+
     /** Counts whatever is still open when the bot or the run ends. */
     void finish(long nowNs);
 }

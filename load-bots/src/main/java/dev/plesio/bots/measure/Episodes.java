@@ -27,6 +27,10 @@ final class Episodes {
         atThisAudit = spare;
     }
 
+    void endAll() {
+        atLastAudit.clear();
+    }
+
     void end(int bot) {
         atLastAudit.remove(bot);
     }

@@ -70,6 +70,13 @@ public final class Observer {
         }
     }
 
+    /** What was wrong during the ramp is counted again if it lasts. */
+    public void forgetRamp() {
+        missing.endAll();
+        stale.endAll();
+        traffic.restart();
+    }
+
     /** Call when the run ends, so that motions which never came are not left out. */
     public void finish(long nowNs) {
         sightings.values().forEach(sighting -> end(sighting, nowNs));

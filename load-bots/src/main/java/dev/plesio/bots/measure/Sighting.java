@@ -33,7 +33,7 @@ final class Sighting {
         }
         // Too late to be matched any more: leaving it out would hide the very worst delays.
         Sent oldest = log.oldestIfAfter(replica.motion());
-        if (oldest != null && window.covers(oldest.dueNs)) {
+        if (oldest != null && oldest.dueNs >= window.timedFromNs()) {
             tally.addLatency(replica.receivedNanos() - oldest.dueNs);
         }
     }
@@ -47,7 +47,7 @@ final class Sighting {
     }
 
     private void timeUpTo(Sent newest, SentLog log, long nowNs, long minAgeNs, Window window, Tally tally) {
-        long fromNs = Math.max(appearedNs, window.fromNs());
+        long fromNs = Math.max(appearedNs, window.timedFromNs());
         for (Sent sent = newest;
                 sent != null && sent.number >= firstAwaited && sent.dueNs >= fromNs;
                 sent = log.before(sent)) {

@@ -2,6 +2,7 @@ package dev.plesio.bots.measure;
 
 import dev.plesio.protocol.v1.Wire.Refusal;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -66,6 +67,13 @@ public final class Tally {
 
     void addError(double metres) {
         errorMm.recordValue(Math.round(metres * 1000));
+    }
+
+    /** Forgets the figures that cover only the time after the ramp. */
+    public void forgetRamp() {
+        EnumSet.complementOf(EnumSet.of(Count.DROPPED, Count.CORRECTIONS)).forEach(count -> add(count, -get(count)));
+        latencyMicros.reset();
+        errorMm.reset();
     }
 
     public void addAll(Tally other) {

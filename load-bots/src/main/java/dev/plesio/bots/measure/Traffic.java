@@ -25,6 +25,10 @@ final class Traffic {
         readings++;
     }
 
+    void restart() {
+        readings = 0;
+    }
+
     /** Whether nearly a budget's worth arrived in the last second. */
     boolean fills(int budgetBytesPerS) {
         if (readings < 2 || budgetBytesPerS <= 0) {

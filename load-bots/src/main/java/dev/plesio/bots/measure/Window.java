@@ -3,8 +3,10 @@ package dev.plesio.bots.measure;
 /** The time that figures cover: from the end of the ramp on. Any thread may read it. */
 public final class Window {
     private volatile long fromNs = Long.MAX_VALUE;
+    private volatile long timedFromNs = Long.MIN_VALUE;
 
     public void openAt(long timeNs) {
+        timedFromNs = timeNs;
         fromNs = timeNs;
     }
 
@@ -15,6 +17,11 @@ public final class Window {
 
     public long fromNs() {
         return fromNs;
+    }
+
+    /** Motions that were due before this are not timed. During the ramp all are, as a rehearsal. */
+    long timedFromNs() {
+        return timedFromNs;
     }
 
     public boolean covers(long timeNs) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * stay in the processor's cache.
  */
 final class Grid {
-    private static final int NONE = -1;
+    static final int NONE = -1;
 
     private final double cellM;
     private final Long2IntMap firstInCell = new Long2IntOpenHashMap();
@@ -47,6 +47,10 @@ final class Grid {
         freeSlots.add(entity.slot);
     }
 
+    Mirrored entityIn(int slot) {
+        return Objects.requireNonNull(entities.get(slot));
+    }
+
     /** Empties the cells, so that each entity can be placed once more. */
     void emptyCells() {
         firstInCell.clear();
@@ -68,13 +72,15 @@ final class Grid {
     void forEachWithin(Vec3 centre, double radiusM, IntArrayList except, Consumer<Mirrored> action) {
         long search = ++searches;
         for (int i = 0; i < except.size(); i++) {
-            skippedBy[except.getInt(i)] = search;
+            if (except.getInt(i) != NONE) {
+                skippedBy[except.getInt(i)] = search;
+            }
         }
         for (int row = indexAt(centre.y() - radiusM); row <= indexAt(centre.y() + radiusM); row++) {
             for (int column = indexAt(centre.x() - radiusM); column <= indexAt(centre.x() + radiusM); column++) {
                 for (int slot = firstInCell.get(key(column, row)); slot != NONE; slot = nextInCell[slot]) {
                     if (skippedBy[slot] != search && distanceSquared(slot, centre) <= radiusM * radiusM) {
-                        action.accept(Objects.requireNonNull(entities.get(slot)));
+                        action.accept(entityIn(slot));
                     }
                 }
             }

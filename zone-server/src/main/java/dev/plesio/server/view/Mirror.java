@@ -130,10 +130,7 @@ public final class Mirror {
         } else if (entry.motionTimeMs() != entity.entry.motionTimeMs()
                 || !Arrays.equals(entry.body(), entity.entry.body())) {
             entity.track = trackOf(entry);
-            for (int i = 0; i < entity.sightings.size(); i++) {
-                Sighting sighting = entity.sightings.get(i);
-                sighting.view.owe(sighting, entry.arrivalMs());
-            }
+            entity.oweViewers(entry.arrivalMs());
         }
         entity.entry = entry;
         entity.zone = zone;
@@ -181,9 +178,7 @@ public final class Mirror {
     }
 
     private void vanish(Mirrored entity, long nowMs) {
+        entity.leaveViews(nowMs);
         grid.remove(entity);
-        for (Sighting sighting : List.copyOf(entity.sightings)) {
-            sighting.view.lose(sighting, nowMs);
-        }
     }
 }

@@ -4,6 +4,7 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.ToMirror;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** A mirror's copy of one entity, and the views that have it in sight. */
 final class Mirrored {
     final long id;
-    final List<Sighting> sightings = new ArrayList<>();
+    private final List<View> viewers = new ArrayList<>();
+    private final IntArrayList handles = new IntArrayList();
 
     ToMirror.Entry entry;
     Track track;
@@ -32,17 +34,33 @@ final class Mirrored {
         this.track = track;
     }
 
-    void addSighting(Sighting sighting) {
-        sighting.indexInEntity = sightings.size();
-        sightings.add(sighting);
+    /** Returns the viewer's place among the others. */
+    int addViewer(View viewer, int handle) {
+        viewers.add(viewer);
+        handles.add(handle);
+        return viewers.size() - 1;
     }
 
-    /** In constant time, since in a crowd every entity has thousands. */
-    void removeSighting(Sighting sighting) {
-        Sighting last = sightings.remove(sightings.size() - 1);
-        if (last != sighting) {
-            last.indexInEntity = sighting.indexInEntity;
-            sightings.set(sighting.indexInEntity, last);
+    /** In constant time, since in a crowd every entity has thousands: the last viewer takes this one's place. */
+    void removeViewer(int place) {
+        View last = viewers.remove(viewers.size() - 1);
+        int lastHandle = handles.popInt();
+        if (place < viewers.size()) {
+            viewers.set(place, last);
+            handles.set(place, lastHandle);
+            last.sightings.setPlaceAmongViewers(lastHandle, place);
+        }
+    }
+
+    void oweViewers(long sinceMs) {
+        for (int i = 0; i < viewers.size(); i++) {
+            viewers.get(i).owe(handles.getInt(i), sinceMs);
+        }
+    }
+
+    void leaveViews(long nowMs) {
+        for (int i = viewers.size() - 1; i >= 0; i--) {
+            viewers.get(i).lose(handles.getInt(i), nowMs);
         }
     }
 }

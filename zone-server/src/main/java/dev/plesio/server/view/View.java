@@ -9,9 +9,7 @@ import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.ToConnection;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
+import it.unimi.dsi.fastutil.ints.IntComparator;
 
 /**
  * What one client has been told, and what it is still owed. An entity enters at the view radius and leaves a margin
@@ -28,25 +26,19 @@ public final class View {
 
     private static final int ARRIVAL_BYTES = 14;
 
-    private static final Comparator<Sighting> MOST_URGENT_FIRST = (a, b) -> Double.compare(b.priority, a.priority);
+    final Sightings sightings;
 
     private final long selfId;
     private final WorldInfo world;
     private final Mirror mirror;
     private final Counters counters;
     private final TokenBucket budget;
-    private final List<Sighting> inSight = new ArrayList<>();
-
-    /** The grid's slot for each of {@link #inSight}, so that a scan need not touch the sightings. */
-    private final IntArrayList slotsInSight = new IntArrayList();
-
-    private final List<Sighting> owed = new ArrayList<>();
-    private final IntArrayList leaves = new IntArrayList();
-    private final IntArrayList freeHandles = new IntArrayList();
+    private final IntArrayList owed = new IntArrayList();
+    private final IntArrayList ended = new IntArrayList();
 
     private Track self;
     private LocalList zones;
-    private int handles;
+
     private long owedSinceMs = Machine.NEVER;
     private long scanMs;
 
@@ -54,6 +46,7 @@ public final class View {
         this.selfId = status.avatar().id();
         this.world = world;
         this.mirror = mirror;
+        this.sightings = new Sightings(mirror.grid());
         this.counters = counters;
         this.budget = new TokenBucket(world.viewBudgetBytesPerS(), world.viewBudgetBytesPerS() * BURST_S, nowMs);
         this.self = world.track(status.avatar().motion());
@@ -82,14 +75,15 @@ public final class View {
         Vec3 centre = self.positionAt(mirror.placedAtMs());
         double outerM = world.viewRadiusM() + world.viewMarginM();
         Grid grid = mirror.grid();
-        for (int i = slotsInSight.size() - 1; i >= 0; i--) {
-            if (grid.distanceSquared(slotsInSight.getInt(i), centre) > outerM * outerM) {
-                lose(inSight.get(i), nowMs);
+        IntArrayList slots = sightings.slots();
+        for (int handle = 0; handle < slots.size(); handle++) {
+            if (!sightings.hasEnded(handle) && grid.distanceSquared(slots.getInt(handle), centre) > outerM * outerM) {
+                lose(handle, nowMs);
             }
         }
-        grid.forEachWithin(centre, world.viewRadiusM(), slotsInSight, entity -> {
+        grid.forEachWithin(centre, world.viewRadiusM(), slots, entity -> {
             if (entity.id != selfId) {
-                gain(entity, nowMs);
+                owe(sightings.begin(entity, this), nowMs);
             }
         });
     }
@@ -101,12 +95,7 @@ public final class View {
 
     /** Adds what is owed to a frame. If the budget does not cover it all, the near and the long unsent go first. */
     public void writeTo(FrameWriter frame, long nowMs) {
-        for (int i = 0; i < leaves.size(); i++) {
-            frame.leave(leaves.getInt(i));
-        }
-        freeHandles.addAll(leaves);
-        leaves.clear();
-        owed.removeIf(sighting -> sighting.ended);
+        writeLeaves(frame);
         double available = budget.available(nowMs);
         if (frame.size() + owedBytes() > available) {
             counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
@@ -114,9 +103,9 @@ public final class View {
         }
         int sent = 0;
         while (sent < owed.size() && frame.size() < available) {
-            send(owed.get(sent++), frame);
+            send(owed.getInt(sent++), frame);
         }
-        owed.subList(0, sent).clear();
+        owed.removeElements(0, sent);
         // What did not fit waits a whole latency target, so that frames stay few and full.
         owedSinceMs = owed.isEmpty() ? Machine.NEVER : nowMs;
     }
@@ -127,63 +116,60 @@ public final class View {
     }
 
     public void close(long nowMs) {
-        inSight.forEach(sighting -> sighting.entity.removeSighting(sighting));
-        inSight.clear();
-        slotsInSight.clear();
-        owed.clear();
+        for (int handle = 0; handle < sightings.slots().size(); handle++) {
+            if (!sightings.hasEnded(handle)) {
+                sightings.end(handle);
+            }
+        }
         mirror.release(zones, nowMs);
     }
 
-    void owe(Sighting sighting, long sinceMs) {
-        if (sighting.owedSinceMs == Machine.NEVER) {
-            sighting.owedSinceMs = sinceMs;
-            owed.add(sighting);
+    void owe(int handle, long sinceMs) {
+        if (sightings.owedSinceMs(handle) == Machine.NEVER) {
+            sightings.setOwedSince(handle, sinceMs);
+            owed.add(handle);
             owedSinceMs = Math.min(owedSinceMs, sinceMs);
         }
     }
 
-    void lose(Sighting sighting, long nowMs) {
-        Sighting last = inSight.remove(inSight.size() - 1);
-        int lastSlot = slotsInSight.popInt();
-        if (last != sighting) {
-            last.indexInView = sighting.indexInView;
-            inSight.set(last.indexInView, last);
-            slotsInSight.set(last.indexInView, lastSlot);
-        }
-
-        sighting.ended = true;
-        sighting.entity.removeSighting(sighting);
-        if (sighting.handle != Sighting.UNANNOUNCED) {
-            leaves.add(sighting.handle);
-            owedSinceMs = Math.min(owedSinceMs, nowMs);
-        }
+    void lose(int handle, long nowMs) {
+        sightings.end(handle);
+        ended.add(handle);
+        owedSinceMs = Math.min(owedSinceMs, nowMs);
     }
 
-    private void gain(Mirrored entity, long nowMs) {
-        Sighting sighting = new Sighting(this, entity);
-        sighting.indexInView = inSight.size();
-        inSight.add(sighting);
-        slotsInSight.add(entity.slot);
-        entity.addSighting(sighting);
-        owe(sighting, nowMs);
+    private void writeLeaves(FrameWriter frame) {
+        if (ended.isEmpty()) {
+            return;
+        }
+        owed.removeIf(sightings::hasEnded);
+        for (int i = 0; i < ended.size(); i++) {
+            int handle = ended.getInt(i);
+            if (sightings.isAnnounced(handle)) {
+                frame.leave(handle);
+            }
+            sightings.free(handle);
+        }
+        ended.clear();
     }
 
-    private void send(Sighting sighting, FrameWriter frame) {
-        if (sighting.handle == Sighting.UNANNOUNCED) {
-            sighting.handle = freeHandles.isEmpty() ? handles++ : freeHandles.popInt();
-            frame.arrival(sighting.handle, sighting.entity.id);
+    private void send(int handle, FrameWriter frame) {
+        Mirrored entity = sightings.entity(handle);
+        if (!sightings.isAnnounced(handle)) {
+            sightings.announce(handle);
+            frame.arrival(handle, entity.id);
         }
-        frame.motion(sighting.handle, sighting.entity.entry.motionTimeMs(), sighting.entity.entry.body());
-        sighting.owedSinceMs = Machine.NEVER;
+        frame.motion(handle, entity.entry.motionTimeMs(), entity.entry.body());
+        sightings.setOwedSince(handle, Machine.NEVER);
     }
 
     private int owedBytes() {
         int bytes = 0;
         for (int i = 0; i < owed.size(); i++) {
-            Sighting sighting = owed.get(i);
+            int handle = owed.getInt(i);
             bytes += RECORD_OVERHEAD_BYTES
-                    + sighting.entity.entry.body().length
-                    + (sighting.handle == Sighting.UNANNOUNCED ? ARRIVAL_BYTES : 0);
+                    + sightings.entity(handle).entry.body().length
+                    + (sightings.isAnnounced(handle) ? 0 : ARRIVAL_BYTES);
         }
         return bytes;
     }
@@ -191,10 +177,13 @@ public final class View {
     /** Priority is time unsent over distance: ten times as far waits ten times as long, and nothing waits for ever. */
     private void rank(long nowMs) {
         Vec3 centre = self.positionAt(mirror.placedAtMs());
-        for (Sighting sighting : owed) {
-            double distanceM = Math.sqrt(mirror.grid().distanceSquared(sighting.entity.slot, centre));
-            sighting.priority = (Math.max(0, nowMs - sighting.owedSinceMs) + 1) / (distanceM + 1);
+        double[] priorities = new double[sightings.slots().size()];
+        for (int i = 0; i < owed.size(); i++) {
+            int handle = owed.getInt(i);
+            double distanceM =
+                    Math.sqrt(mirror.grid().distanceSquared(sightings.slots().getInt(handle), centre));
+            priorities[handle] = (Math.max(0, nowMs - sightings.owedSinceMs(handle)) + 1) / (distanceM + 1);
         }
-        owed.sort(MOST_URGENT_FIRST);
+        owed.unstableSort((IntComparator) (one, other) -> Double.compare(priorities[other], priorities[one]));
     }
 }

@@ -1,0 +1,86 @@
+package dev.plesio.server.view;
+
+import dev.plesio.server.world.Machine;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.BitSet;
+
+/**
+ * The entities in one view, each under the handle that the client knows it by. A sighting holds no motion, only the
+ * fact that the newest one is owed, so nothing can pile up.
+ *
+ * <p>Sightings are columns of numbers, not objects: 1,500 players make 7,000 new ones a second, and keeping track of
+ * those was most of each pause of the garbage collector.
+ */
+final class Sightings {
+    private final Grid grid;
+    private final IntArrayList slots = new IntArrayList();
+    private final IntArrayList placesAmongViewers = new IntArrayList();
+    private final LongArrayList owedSinceMs = new LongArrayList();
+    private final BitSet announced = new BitSet();
+    private final IntArrayList freeHandles = new IntArrayList();
+
+    Sightings(Grid grid) {
+        this.grid = grid;
+    }
+
+    /** Each handle's slot in the grid, or {@link Grid#NONE} if its sighting has ended. */
+    IntArrayList slots() {
+        return slots;
+    }
+
+    boolean hasEnded(int handle) {
+        return slots.getInt(handle) == Grid.NONE;
+    }
+
+    Mirrored entity(int handle) {
+        return grid.entityIn(slots.getInt(handle));
+    }
+
+    /** Begins a sighting that is neither announced nor owed, and returns its handle. */
+    int begin(Mirrored entity, View viewer) {
+        int handle = freeHandles.isEmpty() ? newHandle() : freeHandles.popInt();
+        slots.set(handle, entity.slot);
+        placesAmongViewers.set(handle, entity.addViewer(viewer, handle));
+        owedSinceMs.set(handle, Machine.NEVER);
+        return handle;
+    }
+
+    /** The handle stays taken until it is {@linkplain #free freed}. */
+    void end(int handle) {
+        entity(handle).removeViewer(placesAmongViewers.getInt(handle));
+        slots.set(handle, Grid.NONE);
+    }
+
+    void free(int handle) {
+        announced.clear(handle);
+        freeHandles.add(handle);
+    }
+
+    void setPlaceAmongViewers(int handle, int place) {
+        placesAmongViewers.set(handle, place);
+    }
+
+    long owedSinceMs(int handle) {
+        return owedSinceMs.getLong(handle);
+    }
+
+    void setOwedSince(int handle, long sinceMs) {
+        owedSinceMs.set(handle, sinceMs);
+    }
+
+    boolean isAnnounced(int handle) {
+        return announced.get(handle);
+    }
+
+    void announce(int handle) {
+        announced.set(handle);
+    }
+
+    private int newHandle() {
+        slots.add(Grid.NONE);
+        placesAmongViewers.add(0);
+        owedSinceMs.add(Machine.NEVER);
+        return slots.size() - 1;
+    }
+}

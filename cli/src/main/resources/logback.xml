@@ -7,6 +7,9 @@
     </encoder>
   </appender>
 
+  <!-- It warns of every link that closes, also when a node leaves in good order. The cluster reports real losses. -->
+  <logger name="org.apache.pekko.stream.Materializer" level="${PLESIO_LOG_LEVEL:-ERROR}"/>
+
   <root level="${PLESIO_LOG_LEVEL:-WARN}">
     <appender-ref ref="stderr"/>
   </root>

@@ -21,7 +21,7 @@ final class BotOptions {
             names = "--ramp",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "The time over which the bots join. Default: 200 a second, and at least 2s.")
+            description = "The time over which the bots join. Default: 100 a second, from 2s to 30s.")
     @Nullable
     Duration ramp;
 

@@ -6,9 +6,7 @@ import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
 import java.io.PrintWriter;
-import java.lang.management.ManagementFactory;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,10 +87,7 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private LocalCluster start(List<String> assignments) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "server"));
+        List<String> command = NodeJvm.serverCommand(nodes);
         if (server.settings.file != null) {
             command.add("--config=" + server.settings.file);
         }

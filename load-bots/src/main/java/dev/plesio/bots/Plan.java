@@ -100,8 +100,11 @@ public record Plan(
     /** Fills in what is not given. Null stands for the default wherever it is allowed. */
     public static final class Builder {
         private static final int DEFAULT_COUNT = 100;
-        private static final long LOGINS_PER_S = 200;
+        /** Slow enough for a fresh JVM to have compiled its code by the time that the load is full. */
+        private static final long LOGINS_PER_S = 100;
+
         private static final long MIN_RAMP_MS = 2_000;
+        private static final long MAX_DEFAULT_RAMP_MS = 30_000;
         private static final long MIN_TRACE_MS = 1_000;
 
         private List<URI> urls = List.of(URI.create(DEFAULT_URL));
@@ -182,13 +185,17 @@ public record Plan(
                     urls,
                     bots,
                     Optional.ofNullable(duration).or(() -> recorded.map(Builder::lengthOf)),
-                    ramp != null ? ramp : Duration.ofMillis(Math.max(MIN_RAMP_MS, bots * 1000L / LOGINS_PER_S)),
+                    ramp != null ? ramp : defaultRamp(bots),
                     behaviour != null ? behaviour : Behaviour.WANDER,
                     recorded,
                     latency,
                     jitter,
                     Optional.ofNullable(cheat),
                     seed);
+        }
+
+        private static Duration defaultRamp(int bots) {
+            return Duration.ofMillis(Math.max(MIN_RAMP_MS, Math.min(MAX_DEFAULT_RAMP_MS, bots * 1000L / LOGINS_PER_S)));
         }
 
         private static Duration lengthOf(Trace trace) {

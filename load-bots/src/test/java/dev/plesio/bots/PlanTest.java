@@ -11,8 +11,9 @@ import org.junit.jupiter.api.Test;
 
 class PlanTest {
     @Test
-    void defaultRampAllowsTwoHundredLoginsASecond() {
-        assertThat(Plan.builder().count(1_500).build().ramp()).isEqualTo(Duration.ofMillis(7_500));
+    void defaultRampAllowsAHundredLoginsASecondWithinBounds() {
+        assertThat(Plan.builder().count(10_000).build().ramp()).isEqualTo(Duration.ofSeconds(30));
+        assertThat(Plan.builder().count(1_500).build().ramp()).isEqualTo(Duration.ofSeconds(15));
         assertThat(Plan.builder().count(3).build().ramp()).isEqualTo(Duration.ofSeconds(2));
     }
 

@@ -1,0 +1,58 @@
+package dev.plesio.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+
+/** How this process starts a node of its own. */
+final class NodeJvm {
+    private NodeJvm() {}
+
+    /** The command line of {@code plesio server}, for one of this many nodes on this machine. */
+    static List<String> serverCommand(int nodes) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(options(
+                ManagementFactory.getRuntimeMXBean().getInputArguments(),
+                nodes + 1 > Runtime.getRuntime().availableProcessors()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "server"));
+        return command;
+    }
+
+    /**
+     * This JVM's options, without those that are for its bots.
+     *
+     * @param crowded whether there are more JVMs than cores. Their optimising compilers would then take every core for
+     *     the first half minute, so the nodes go without.
+     */
+    static List<String> options(List<String> own, boolean crowded) {
+        List<String> options = new ArrayList<>(own);
+        List<String> forBots = botOptions();
+        int start = Collections.indexOfSubList(options, forBots);
+        if (start >= 0) {
+            options.subList(start, start + forBots.size()).clear();
+        }
+        if (crowded) {
+            options.add(0, "-XX:TieredStopAtLevel=1");
+        }
+        return options;
+    }
+
+    static List<String> botOptions() {
+        try (InputStream file = Objects.requireNonNull(NodeJvm.class.getResourceAsStream("bots.options"))) {
+            return new String(file.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("-"))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

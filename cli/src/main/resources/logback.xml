@@ -10,6 +10,9 @@
   <!-- It warns of every link that closes, also when a node leaves in good order. The cluster reports real losses. -->
   <logger name="org.apache.pekko.stream.Materializer" level="${PLESIO_LOG_LEVEL:-ERROR}"/>
 
+  <!-- It warns when it must wait a second for a node that is still starting. If the wait goes on, it logs errors. -->
+  <logger name="org.apache.pekko.cluster.sharding.DDataShardCoordinator" level="${PLESIO_LOG_LEVEL:-ERROR}"/>
+
   <root level="${PLESIO_LOG_LEVEL:-WARN}">
     <appender-ref ref="stderr"/>
   </root>

@@ -1,9 +1,34 @@
 package dev.plesio.protocol.motion;
 
-/** The dead-reckoning model that senders use, named as in IEEE 1278 (DIS). */
+/**
+ * What a sender puts into its motions, named as in IEEE 1278 (DIS). The letters stand for fixed or rotating
+ * orientation; rate of position (first order) or of velocity (second order); and world or body axes. Every model sends
+ * position and orientation. A motion describes itself, so whoever extrapolates it needs no model.
+ */
 public enum Model {
-    /** First order: position and velocity. */
+    /** No velocity: the entity stands until the next motion. */
+    STATIC,
     FPW,
-    /** Second order: acceleration too. */
-    FVW
+    RPW,
+    RVW,
+    FVW,
+    FPB,
+    RPB,
+    RVB,
+    FVB;
+
+    /** Whether motions carry an angular velocity. */
+    public boolean rotates() {
+        return this == RPW || this == RVW || this == RPB || this == RVB;
+    }
+
+    /** Whether motions carry an acceleration. */
+    public boolean isSecondOrder() {
+        return this == RVW || this == FVW || this == RVB || this == FVB;
+    }
+
+    /** Whether velocity and acceleration are along the body's axes. */
+    public boolean inBodyAxes() {
+        return this == FPB || this == RPB || this == RVB || this == FVB;
+    }
 }

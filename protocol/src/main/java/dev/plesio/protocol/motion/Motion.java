@@ -3,14 +3,32 @@ package dev.plesio.protocol.motion;
 import dev.plesio.protocol.terrain.Vec3;
 
 /**
- * A state from which everyone extrapolates until the next one: the PDU of IEEE 1278 (DIS).
+ * A state from which everyone extrapolates until the next one: the PDU of IEEE 1278 (DIS). What its sender's {@link
+ * Model} leaves out is zero.
  *
  * @param timeMs world time
  * @param position metres
  * @param velocity metres a second
- * @param acceleration metres a second squared; zero in first order
+ * @param acceleration metres a second squared: the rate at which the three numbers of {@code velocity} change
+ * @param angularVelocity radians a second about the body's own axes
+ * @param inBodyAxes whether velocity and acceleration are along the body's axes, and so turn with it
+ * @param walkMs if positive, the motion ends after this long; only the server makes such motions
  */
-public record Motion(long timeMs, Vec3 position, Vec3 velocity, Vec3 acceleration) {
+public record Motion(
+        long timeMs,
+        Vec3 position,
+        Vec3 velocity,
+        Vec3 acceleration,
+        Orientation orientation,
+        Vec3 angularVelocity,
+        boolean inBodyAxes,
+        int walkMs) {
+
+    /** A motion in world axes, without orientation. */
+    public Motion(long timeMs, Vec3 position, Vec3 velocity, Vec3 acceleration) {
+        this(timeMs, position, velocity, acceleration, Orientation.ZERO, Vec3.ZERO, false, 0);
+    }
+
     public static Motion standing(long timeMs, Vec3 position) {
         return new Motion(timeMs, position, Vec3.ZERO, Vec3.ZERO);
     }
@@ -20,7 +38,18 @@ public record Motion(long timeMs, Vec3 position, Vec3 velocity, Vec3 acceleratio
     }
 
     public Motion withTime(long newTimeMs) {
-        return new Motion(newTimeMs, position, velocity, acceleration);
+        return new Motion(
+                newTimeMs, position, velocity, acceleration, orientation, angularVelocity, inBodyAxes, walkMs);
+    }
+
+    public Motion withOrientation(Orientation newOrientation) {
+        return new Motion(
+                timeMs, position, velocity, acceleration, newOrientation, angularVelocity, inBodyAxes, walkMs);
+    }
+
+    public Motion withWalkMs(int newWalkMs) {
+        return new Motion(
+                timeMs, position, velocity, acceleration, orientation, angularVelocity, inBodyAxes, newWalkMs);
     }
 
     /** This motion as it reads after crossing the wire. A sender's ghost must follow that one, or errors add up. */
@@ -29,6 +58,10 @@ public record Motion(long timeMs, Vec3 position, Vec3 velocity, Vec3 acceleratio
                 timeMs,
                 Centimetres.roundPosition(position),
                 Centimetres.roundRate(velocity),
-                Centimetres.roundRate(acceleration));
+                Centimetres.roundRate(acceleration),
+                Milliradians.round(orientation),
+                Milliradians.round(angularVelocity),
+                inBodyAxes,
+                walkMs);
     }
 }

@@ -14,6 +14,7 @@ import dev.plesio.protocol.terrain.Vec3;
  * @param smoothingTimeMs how long that smoothing takes
  * @param allowanceMs the travel time that a mover may be ahead of its maximum speed
  * @param maxAgeMs a move that is older on arrival is refused
+ * @param turnThresholdRad a sender also sends a motion when its ghost is turned this far from the truth; zero for never
  */
 public record MotionRules(
         Model model,
@@ -25,9 +26,55 @@ public record MotionRules(
         int predictionErrorMs,
         int smoothingTimeMs,
         int allowanceMs,
-        int maxAgeMs) {
+        int maxAgeMs,
+        double turnThresholdRad) {
+    /** Three degrees: the turn threshold of IEEE 1278 (DIS), for kinds of entity that want one. */
+    public static final double USUAL_TURN_THRESHOLD_RAD = Math.toRadians(3);
+
     /** How overdue a heartbeat may be before everyone takes the sender for silent. */
     private static final int HEARTBEAT_GRACE_MS = 1_000;
+
+    /** Rules without a turn threshold. */
+    public MotionRules(
+            Model model,
+            double maxSpeed,
+            double maxClimb,
+            double maxHeightM,
+            double thresholdM,
+            int heartbeatMs,
+            int predictionErrorMs,
+            int smoothingTimeMs,
+            int allowanceMs,
+            int maxAgeMs) {
+        this(
+                model,
+                maxSpeed,
+                maxClimb,
+                maxHeightM,
+                thresholdM,
+                heartbeatMs,
+                predictionErrorMs,
+                smoothingTimeMs,
+                allowanceMs,
+                maxAgeMs,
+                0);
+    }
+
+    /** These rules, with another choice of what a sender sends and when. */
+    public MotionRules withReckoning(Model newModel, double newThresholdM, double newTurnThresholdRad) {
+        return new MotionRules(
+                newModel,
+                maxSpeed,
+                maxClimb,
+                maxHeightM,
+                newThresholdM,
+                heartbeatMs,
+                predictionErrorMs,
+                smoothingTimeMs,
+                allowanceMs,
+                maxAgeMs,
+                newTurnThresholdRad);
+    }
 
     public double allowanceM() {
         return maxSpeed * allowanceMs / 1000;

@@ -5,7 +5,7 @@ import dev.plesio.protocol.terrain.Vec3;
 
 /**
  * Where a motion leads: {@code P0 + V·t + ½·A·t²}, never faster than the maximum speed, and no further than the
- * first wall or the time by which a heartbeat is overdue. An entity that accelerates to the maximum speed carries on
+ * first wall, the end of a walk or the time by which a heartbeat is overdue. An entity that accelerates to the maximum speed carries on
  * straight from there. Immutable.
  */
 public final class Track {
@@ -18,6 +18,7 @@ public final class Track {
     private final MotionRules rules;
     private final Terrain terrain;
     private final Vec3 velocity;
+    private final int lifeMs;
     private final double curveS;
     private final double stopS;
 
@@ -26,7 +27,8 @@ public final class Track {
         this.rules = rules;
         this.terrain = terrain;
         this.velocity = rules.clamp(motion.velocity());
-        this.curveS = Math.min(secondsToMaxSpeed(), rules.horizonMs() / 1000.0);
+        this.lifeMs = motion.walkMs() > 0 ? Math.min(motion.walkMs(), rules.horizonMs()) : rules.horizonMs();
+        this.curveS = Math.min(secondsToMaxSpeed(), lifeMs / 1000.0);
         this.stopS = secondsToStop();
     }
 
@@ -36,12 +38,12 @@ public final class Track {
 
     /** The world time from which the position no longer changes over the ground. */
     public long stopMs() {
-        return motion.timeMs() + (long) Math.ceil(stopS * 1000);
+        return motion.timeMs() + Math.min(lifeMs, (long) Math.ceil(stopS * 1000));
     }
 
     /** The position at a world time. Before the motion's own time, that is the motion's position. */
     public Vec3 positionAt(long timeMs) {
-        double elapsedS = Math.max(0, Math.min(timeMs - motion.timeMs(), rules.horizonMs())) / 1000.0;
+        double elapsedS = Math.max(0, Math.min(timeMs - motion.timeMs(), lifeMs)) / 1000.0;
         double movingS = Math.min(elapsedS, stopS);
         Vec3 point = pointAt(movingS, heightAt(elapsedS));
         return movingS < curveS ? keptOutOfWalls(point, movingS) : point;
@@ -106,7 +108,7 @@ public final class Track {
         if (curveS == 0 && velocity.x() == 0 && velocity.y() == 0) {
             return 0;
         }
-        double horizonS = rules.horizonMs() / 1000.0;
+        double horizonS = lifeMs / 1000.0;
         double startS = 0;
         Vec3 start = motion.position();
         for (int chord = 1; startS < horizonS; chord++) {

@@ -2,16 +2,19 @@ package dev.plesio.protocol.wire;
 
 import com.google.protobuf.CodedInputStream;
 import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Milliradians;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.io.IOException;
+import java.util.Arrays;
 
 /**
  * The records in {@code ServerFrame.motions}: handle, age, then a body of mask and values. A body says nothing about
  * its viewer, so a zone encodes it once and every view copies the same bytes.
  */
 public final class MotionRecords {
-    private static final int FIELDS = 9;
+    private static final int FIELDS = 17;
+    private static final int KNOWN_BITS = (1 << FIELDS) - 1;
 
     /** Takes the records of a frame, in order. */
     @FunctionalInterface
@@ -31,7 +34,15 @@ public final class MotionRecords {
             Centimetres.of(motion.velocity().z()),
             Centimetres.of(motion.acceleration().x()),
             Centimetres.of(motion.acceleration().y()),
-            Centimetres.of(motion.acceleration().z())
+            Centimetres.of(motion.acceleration().z()),
+            Milliradians.of(motion.orientation().yaw()),
+            Milliradians.of(motion.angularVelocity().z()),
+            motion.walkMs(),
+            motion.inBodyAxes() ? 1 : 0,
+            Milliradians.of(motion.orientation().pitch()),
+            Milliradians.of(motion.orientation().roll()),
+            Milliradians.of(motion.angularVelocity().x()),
+            Milliradians.of(motion.angularVelocity().y())
         };
         int mask = 0;
         for (int bit = 0; bit < FIELDS; bit++) {
@@ -53,8 +64,8 @@ public final class MotionRecords {
             CodedInputStream in = CodedInputStream.newInstance(body);
             int mask = in.readSInt32();
             int[] values = new int[FIELDS];
-            for (int bit = 0; bit < FIELDS; bit++) {
-                values[bit] = (mask & 1 << bit) == 0 ? 0 : in.readSInt32();
+            for (int bits = mask & KNOWN_BITS; bits != 0; bits &= bits - 1) {
+                values[Integer.numberOfTrailingZeros(bits)] = in.readSInt32();
             }
             return motionOf(timeMs, values);
         } catch (IOException e) {
@@ -88,8 +99,9 @@ public final class MotionRecords {
             long timeMs = frameTimeMs - frame.getMotions(at + 1);
             int mask = frame.getMotions(at + 2);
             at += 3;
-            for (int bit = 0; bit < FIELDS; bit++) {
-                values[bit] = (mask & 1 << bit) == 0 ? 0 : frame.getMotions(at++);
+            Arrays.fill(values, 0);
+            for (int bits = mask & KNOWN_BITS; bits != 0; bits &= bits - 1) {
+                values[Integer.numberOfTrailingZeros(bits)] = frame.getMotions(at++);
             }
             at += Integer.bitCount(mask >>> FIELDS);
             sink.accept(handle, motionOf(timeMs, values));
@@ -106,6 +118,10 @@ public final class MotionRecords {
                 timeMs,
                 Centimetres.toMetres(values[0], values[1], values[4]),
                 Centimetres.toMetres(values[2], values[3], values[5]),
-                Centimetres.toMetres(values[6], values[7], values[8]));
+                Centimetres.toMetres(values[6], values[7], values[8]),
+                Milliradians.toOrientation(values[14], values[13], values[9]),
+                Milliradians.toAngularVelocity(values[15], values[16], values[10]),
+                values[12] != 0,
+                values[11]);
     }
 }

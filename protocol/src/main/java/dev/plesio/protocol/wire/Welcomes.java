@@ -1,11 +1,13 @@
 package dev.plesio.protocol.wire;
 
 import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Milliradians;
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /** The {@code Welcome} message, which carries a {@link WorldInfo}. */
@@ -82,7 +84,7 @@ public final class Welcomes {
 
     private static Wire.Movement write(MotionRules rules) {
         return Wire.Movement.newBuilder()
-                .setModel(rules.model() == Model.FVW ? Wire.Model.MODEL_FVW : Wire.Model.MODEL_FPW)
+                .setModel(write(rules.model()))
                 .setMaxSpeedCmPerS(Centimetres.of(rules.maxSpeed()))
                 .setMaxClimbCmPerS(Centimetres.of(rules.maxClimb()))
                 .setMaxHeightCm(Centimetres.of(rules.maxHeightM()))
@@ -92,10 +94,10 @@ public final class Welcomes {
                 .setSmoothingTimeMs(rules.smoothingTimeMs())
                 .setAllowanceMs(rules.allowanceMs())
                 .setMaxAgeMs(rules.maxAgeMs())
+                .setTurnThresholdMrad(Milliradians.of(rules.turnThresholdRad()))
                 .build();
     }
 
-    /** A model that this version does not know reads as first order, which every server accepts. */
     private static MotionRules read(Wire.Movement movement) {
         boolean overflows = movement.getAllFields().values().stream()
                 .anyMatch(value -> value instanceof Integer number && number < 0);
@@ -103,7 +105,7 @@ public final class Welcomes {
             throw new IllegalArgumentException("the maximum speed is zero, or a rule of movement exceeds 31 bits");
         }
         return new MotionRules(
-                movement.getModel() == Wire.Model.MODEL_FVW ? Model.FVW : Model.FPW,
+                read(movement.getModel()),
                 Centimetres.toMetres(movement.getMaxSpeedCmPerS()),
                 Centimetres.toMetres(movement.getMaxClimbCmPerS()),
                 Centimetres.toMetres(movement.getMaxHeightCm()),
@@ -112,6 +114,19 @@ public final class Welcomes {
                 movement.getPredictionErrorMs(),
                 movement.getSmoothingTimeMs(),
                 movement.getAllowanceMs(),
-                movement.getMaxAgeMs());
+                movement.getMaxAgeMs(),
+                Milliradians.toRadians(movement.getTurnThresholdMrad()));
+    }
+
+    public static Wire.Model write(Model model) {
+        return Wire.Model.valueOf("MODEL_" + model.name());
+    }
+
+    /** A model that this version does not know reads as first order, which every server accepts. */
+    public static Model read(Wire.Model model) {
+        return Arrays.stream(Model.values())
+                .filter(known -> write(known) == model)
+                .findFirst()
+                .orElse(Model.FPW);
     }
 }

@@ -89,6 +89,17 @@ class TrackTest {
     }
 
     @Test
+    void walkEndsAfterItsTimeOrAtTheHorizonIfThatIsSooner() {
+        Motion motion = Motion.walking(T0, START, new Vec3(2, 0, 1));
+        Track track = new Track(motion.withWalkMs(2_007), RULES, FIELD);
+
+        assertThat(track.stopMs()).isEqualTo(T0 + 2_007);
+        assertNear(track.positionAt(T0 + 5_000), new Vec3(504.014, 500, 2.007));
+        assertNear(track.velocityAt(T0 + 2_007), Vec3.ZERO);
+        assertThat(new Track(motion.withWalkMs(60_000), RULES, FIELD).stopMs()).isEqualTo(T0 + 6_000);
+    }
+
+    @Test
     void walkerStopsACentimetreShortOfAWall() {
         Track track = new Track(Motion.walking(T0, Vec3.of(0.5, 0.5), Vec3.of(4, 0)), RULES, Terrain.drawn("...#.."));
 

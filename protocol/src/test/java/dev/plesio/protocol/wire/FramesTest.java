@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
@@ -51,6 +52,25 @@ class FramesTest {
     }
 
     @Test
+    void rotationAndWalkTakeTheBitsThatTheSchemaGivesThem() throws IOException {
+        writer.begin(NOW_MS, 0);
+        write(
+                1,
+                new Motion(
+                        NOW_MS,
+                        Vec3.ZERO,
+                        Vec3.ZERO,
+                        Vec3.ZERO,
+                        new Orientation(0.1, 0.2, 0.3),
+                        new Vec3(4, 5, 6),
+                        true,
+                        77));
+
+        assertThat(ServerFrame.parseFrom(writer.finish()).getMotionsList())
+                .containsExactly(1, 0, 0xFF << 9, 300, 6_000, 77, 1, 200, 100, 4_000, 5_000);
+    }
+
+    @Test
     void nextFrameKeepsNothingOfTheLast() throws IOException {
         writer.begin(NOW_MS, 1);
         writer.settled(5);
@@ -83,8 +103,16 @@ class FramesTest {
         Map<Integer, Motion> rounded = new HashMap<>();
         writer.begin(NOW_MS, 0);
         for (int handle = random.nextInt(200); handle >= 0; handle--) {
+            Vec3 angles = vector(random, Math.PI);
             Motion motion = new Motion(
-                    NOW_MS - random.nextInt(10_000), vector(random, 1e7), vector(random, 10), vector(random, 100));
+                    NOW_MS - random.nextInt(10_000),
+                    vector(random, 1e7),
+                    vector(random, 10),
+                    vector(random, 100),
+                    new Orientation(angles.x(), angles.y(), angles.z()),
+                    vector(random, 5),
+                    random.nextBoolean(),
+                    random.nextInt(2) * random.nextInt(6_000));
             write(handle, motion);
             rounded.put(handle, motion.rounded());
 
@@ -129,7 +157,7 @@ class FramesTest {
 
     @Test
     void valuesOfUnknownBitsAreSkipped() {
-        ServerFrame frame = records(1, 0, 1 | 1 << 9 | 1 << 31, 100, 77, 88, 2, 0, 2, 300);
+        ServerFrame frame = records(1, 0, 1 | 1 << 17 | 1 << 31, 100, 77, 88, 2, 0, 2, 300);
 
         assertThat(read(frame))
                 .isEqualTo(
@@ -138,7 +166,7 @@ class FramesTest {
 
     @Test
     void recordThatIsCutShortIsRefused() {
-        for (ServerFrame frame : List.of(records(1), records(1, 0), records(1, 0, 3, 100), records(1, 0, 1 << 9))) {
+        for (ServerFrame frame : List.of(records(1), records(1, 0), records(1, 0, 3, 100), records(1, 0, 1 << 17))) {
             assertThatIllegalArgumentException().isThrownBy(() -> read(frame)).withMessageContaining("cut short");
         }
     }

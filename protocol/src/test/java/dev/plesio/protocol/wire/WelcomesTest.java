@@ -16,6 +16,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WelcomesTest {
@@ -37,6 +38,15 @@ class WelcomesTest {
     @Test
     void runsStartWithOpenTilesAndLeaveOutTheOpenRest() {
         assertThat(welcome.getGround().getRunsList()).containsExactly(0, 2, 3, 1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Model.class)
+    void everyModelCrossesTheWireWithItsThresholds(Model model) {
+        MotionRules rules = RULES.withReckoning(model, 0.5, 0.052);
+        WorldInfo world = new WorldInfo(Terrain.drawn("."), rules, new ZoneGrid(128), 50, 8, 16_000, true);
+
+        assertThat(Welcomes.read(Welcomes.write(world)).rules()).isEqualTo(rules);
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
@@ -66,7 +67,8 @@ public final class KryoCodec {
             Switchboard.ForConnection.class,
             Switchboard.ForMirrors.class,
             Timekeeper.Question.class,
-            Timekeeper.Answer.class);
+            Timekeeper.Answer.class,
+            Orientation.class);
 
     private final Kryo kryo = new Kryo();
     private final Output output = new Output(4_096, -1);

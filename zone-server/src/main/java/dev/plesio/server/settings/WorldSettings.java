@@ -83,7 +83,9 @@ final class WorldSettings {
 
     private static MotionRules motionRules(Values values) throws SettingsException {
         MotionRules rules = new MotionRules(
-                Model.valueOf(values.word("reckoning.model", "fpw", "fvw").toUpperCase(Locale.ROOT)),
+                Model.valueOf(
+                        values.word("reckoning.model", "static", "fpw", "rpw", "rvw", "fvw", "fpb", "rpb", "rvb", "fvb")
+                                .toUpperCase(Locale.ROOT)),
                 values.speed("world.max-speed", 0.1, 1_000),
                 values.speed("world.max-climb", 0, 1_000),
                 values.metres("world.max-height", 0, 100_000),

@@ -14,7 +14,7 @@ final class Broadcast {
     /** A mirror renews its watch every second. One that has stopped is forgotten after this long. */
     private static final long WATCH_LEASE_MS = 10_000;
 
-    /** An entry is at most 90 bytes, so this many fit one message between nodes. */
+    /** An entry is at most 135 bytes, so this many fit one message between nodes. */
     private static final int BATCH = 1_024;
 
     private record Watcher(long node, int loop) {}

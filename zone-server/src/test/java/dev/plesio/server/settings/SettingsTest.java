@@ -45,7 +45,7 @@ class SettingsTest {
             view.budget                | 16
             view.latency-target        | 80
             view.latency-target        | 0.08
-            reckoning.model            | rvw
+            reckoning.model            | rvx
             reckoning.threshold        | 0
             reckoning.heartbeat        | soon
             reckoning.prediction-error | 0.05

@@ -1,11 +1,13 @@
 package dev.plesio.client;
 
+import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +103,11 @@ public final class Client implements AutoCloseable {
 
     public Optional<Replica> replica(long id) {
         return Optional.ofNullable(replicas.find(id));
+    }
+
+    /** Chooses how replicas catch up with late news, from each one's next motion on. */
+    public void setSmoother(Smoother smoother) {
+        replicas.setSmoother(Objects.requireNonNull(smoother, "smoother"));
     }
 
     /** Why the connection ended, once it has. */

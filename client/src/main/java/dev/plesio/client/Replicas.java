@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
@@ -20,11 +21,16 @@ final class Replicas {
     private final Long2ObjectMap<Replica> byId = new Long2ObjectOpenHashMap<>();
     private final Collection<Replica> all = Collections.unmodifiableCollection(byId.values());
 
+    private Smoother smoother = Smoother.DEFAULT;
     private boolean closed;
 
     Replicas(FrameClock time, Listener listener) {
         this.time = time;
         this.listener = listener;
+    }
+
+    void setSmoother(Smoother chosen) {
+        smoother = chosen;
     }
 
     Collection<Replica> all() {
@@ -43,7 +49,7 @@ final class Replicas {
         MotionRecords.read(frame, frameTimeMs, (handle, motion) -> {
             Replica replica = byHandle.get(handle);
             if (replica != null) {
-                replica.follow(motion, receivedNanos);
+                replica.follow(motion, receivedNanos, smoother);
                 listener.onMoved(replica);
                 return;
             }

@@ -3,6 +3,7 @@ package dev.plesio.client;
 import static dev.plesio.client.Rig.assertNear;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
@@ -76,6 +77,7 @@ class ReplicasTest {
 
     @Test
     void oldNewsStartsARunThatMeetsTheMoverAtP4() {
+        rig.client.setSmoother(Smoother.LINEAR);
         wolfStandsInItsDen();
 
         // The wolf is 1.2 m on by now, at P3, and will be 2 m on after the smoothing time, at P4.
@@ -93,6 +95,7 @@ class ReplicasTest {
 
     @Test
     void newsInMidRunStartsFromWhereTheReplicaIsDrawn() {
+        rig.client.setSmoother(Smoother.LINEAR);
         wolfStandsInItsDen();
         rig.deliver(record(300, DEN, EAST));
         rig.frame(100);
@@ -101,6 +104,20 @@ class ReplicasTest {
         rig.frame(100);
 
         assertNear(wolf().position(), Vec3.of(511, 500.5));
+    }
+
+    @Test
+    void anotherSmootherTakesOverWithTheNextMotion() {
+        rig.client.setSmoother(Smoother.LINEAR);
+        wolfStandsInItsDen();
+        rig.deliver(record(300, DEN, EAST));
+
+        rig.client.setSmoother(Smoother.SNAP);
+        rig.frame(100);
+        assertNear(wolf().position(), Vec3.of(511, 500));
+
+        rig.deliver(record(100, Vec3.of(511, 501), Vec3.ZERO));
+        assertNear(wolf().position(), Vec3.of(511, 501));
     }
 
     @Test

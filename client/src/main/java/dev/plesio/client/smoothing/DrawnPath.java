@@ -1,0 +1,109 @@
+package dev.plesio.client.smoothing;
+
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+
+/**
+ * Where one entity is drawn: on the track of its newest motion, or on a curve that leads there.
+ *
+ * <p>Fresh news is played as it is. Older news means that the mover is already further on. The path does not jump
+ * there: it aims at where the mover will be after the smoothing time, so that both arrive together.
+ *
+ * <p>Times are world times, and none may be earlier than that of the last {@link #follow}.
+ */
+public final class DrawnPath {
+    private static final int AXES = 3;
+    private static final int POSITION = 0;
+    private static final int VELOCITY = AXES;
+    private static final int ACCELERATION = 2 * AXES;
+    private static final int CURVE_FROM = 3 * AXES;
+    private static final int CURVE_VELOCITY = 4 * AXES;
+
+    private final MotionRules rules;
+    private final Terrain terrain;
+
+    // Numbers, not objects: each would outlive a young collection, and a process with 80,000 replicas then paused for
+    // 70 ms to copy them.
+    private final double[] numbers = new double[5 * AXES];
+
+    private long motionTimeMs;
+    private Smoother smoother = Smoother.SNAP;
+    private long curveStartMs;
+    private long curveEndMs = Long.MIN_VALUE;
+
+    /** A path that starts on the track of an entity's first motion. */
+    public DrawnPath(Motion first, MotionRules rules, Terrain terrain) {
+        this.rules = rules;
+        this.terrain = terrain;
+        keep(first);
+    }
+
+    /** The newest motion. */
+    public Motion motion() {
+        return new Motion(motionTimeMs, vector(POSITION), vector(VELOCITY), vector(ACCELERATION));
+    }
+
+    public Vec3 positionAt(long nowMs) {
+        return curve(track(), nowMs).positionAt(nowMs);
+    }
+
+    /** How fast the drawn position moves, in height too. */
+    public Vec3 velocityAt(long nowMs) {
+        return curve(track(), nowMs).velocityAt(nowMs);
+    }
+
+    /** Takes a motion that became known at {@code nowMs}. In mid-curve, a new curve starts from what is drawn. */
+    public void follow(Motion motion, long nowMs, Smoother chosen) {
+        Track track = track();
+        if (chosen == Smoother.SNAP || isFresh(motion, nowMs) || isTeleport(track, motion)) {
+            curveEndMs = Long.MIN_VALUE;
+        } else {
+            Curve drawn = curve(track, nowMs);
+            store(CURVE_FROM, drawn.positionAt(nowMs));
+            store(CURVE_VELOCITY, drawn.velocityAt(nowMs));
+            smoother = chosen;
+            curveStartMs = nowMs;
+            curveEndMs = nowMs + rules.smoothingTimeMs();
+        }
+        keep(motion);
+    }
+
+    private boolean isFresh(Motion motion, long nowMs) {
+        return nowMs - motion.timeMs() < rules.predictionErrorMs();
+    }
+
+    /** The verifier lets no move start this far from where the last one led. */
+    private boolean isTeleport(Track last, Motion motion) {
+        Vec3 hop = motion.position().minus(last.positionAt(motion.timeMs()));
+        return hop.groundLength() > rules.allowanceM() || Math.abs(hop.z()) > rules.climbAllowanceM();
+    }
+
+    private Track track() {
+        return new Track(motion(), rules, terrain);
+    }
+
+    private Curve curve(Track track, long nowMs) {
+        Smoother inForce = nowMs < curveEndMs ? smoother : Smoother.SNAP;
+        return new Curve(inForce, vector(CURVE_FROM), vector(CURVE_VELOCITY), track, curveStartMs, curveEndMs);
+    }
+
+    private void keep(Motion motion) {
+        motionTimeMs = motion.timeMs();
+        store(POSITION, motion.position());
+        store(VELOCITY, motion.velocity());
+        store(ACCELERATION, motion.acceleration());
+    }
+
+    private void store(int at, Vec3 vector) {
+        numbers[at] = vector.x();
+        numbers[at + 1] = vector.y();
+        numbers[at + 2] = vector.z();
+    }
+
+    private Vec3 vector(int at) {
+        return new Vec3(numbers[at], numbers[at + 1], numbers[at + 2]);
+    }
+}

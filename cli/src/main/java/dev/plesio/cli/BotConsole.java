@@ -17,10 +17,12 @@ final class BotConsole {
 
     private final CommandLine command;
     private final boolean json;
+    private final Optional<ReportFile> page;
 
-    BotConsole(CommandLine command, boolean json) {
+    BotConsole(CommandLine command, boolean json, Optional<ReportFile> page) {
         this.command = command;
         this.json = json;
+        this.page = page;
     }
 
     /** Runs a plan to its end, or until Ctrl-C or SIGTERM, and returns the exit status. */
@@ -42,11 +44,15 @@ final class BotConsole {
             Report report = amend.apply(watch(run));
             command.getOut().print(json ? report.json().toPrettyString() + System.lineSeparator() : report.text());
             command.getOut().flush();
+            page.ifPresent(file -> file.write(report.html()));
             status = report.passed() ? 0 : Main.FAILED;
             return status;
         } catch (PlanException e) {
             status = Main.BAD_INPUT;
             throw new BadInput(e);
+        } catch (BadInput e) {
+            status = Main.BAD_INPUT;
+            throw e;
         } finally {
             try {
                 cleanUp.run();

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The options of every command that runs bots. How many, for how long and where are left to the command. */
@@ -58,8 +59,17 @@ final class BotOptions {
     @Option(names = "--seed", paramLabel = "N", description = "Fixes the bots' paths. Default: 1.")
     long seed = 1;
 
+    @Option(names = "--report", paramLabel = "FILE.html", description = "Also write the report as a page with plots.")
+    @Nullable
+    Path report;
+
     @Option(names = "--json", description = "Print the report as one JSON object.")
     boolean json;
+
+    /** Where the report goes. A file that cannot be written is refused here, so call this before starting anything. */
+    BotConsole console(CommandLine command) {
+        return new BotConsole(command, json, ReportFile.checked(report, trace));
+    }
 
     /**
      * The plan that these options describe. A null count or duration was not given: a trace then decides it, and

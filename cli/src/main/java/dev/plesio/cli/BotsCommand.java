@@ -75,7 +75,7 @@ final class BotsCommand implements Callable<Integer> {
             SettingsOptions.checked(() -> Settings.readWorld(settings.file, assignments));
         }
         List<URI> servers = urls == null ? List.of(playUrl(network.gateway())) : urls;
-        return new BotConsole(spec.commandLine(), bots.json).run(bots.plan(servers, count, DEFAULT_COUNT, duration));
+        return bots.console(spec.commandLine()).run(bots.plan(servers, count, DEFAULT_COUNT, duration));
     }
 
     /** A gateway that listens on every address is reached on loopback. */

@@ -58,6 +58,7 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Plan plan = bots.plan(List.of(URI.create(Plan.DEFAULT_URL)), count, DEFAULT_BOTS, duration);
+        BotConsole console = bots.console(spec.commandLine());
         List<String> assignments = new ArrayList<>(List.of("world.free-spawn=true"));
         if (plan.trace().isPresent()) {
             assignments.add("game=none");
@@ -79,11 +80,10 @@ final class DemoCommand implements Callable<Integer> {
         }
         err.println(
                 plan.count() + " bots are joining." + (plan.duration().isEmpty() ? " Ctrl-C stops, and reports." : ""));
-        return new BotConsole(spec.commandLine(), bots.json)
-                .run(
-                        plan.withUrls(cluster.playUrls()),
-                        report -> report.with("nodes", cluster.nodesWithZones(network.adminToken())),
-                        cluster::close);
+        return console.run(
+                plan.withUrls(cluster.playUrls()),
+                report -> report.with("nodes", cluster.nodesWithZones(network.adminToken())),
+                cluster::close);
     }
 
     private LocalCluster start(List<String> assignments) {

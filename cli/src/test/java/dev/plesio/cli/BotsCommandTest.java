@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +61,35 @@ class BotsCommandTest {
     }
 
     @Test
+    void runThatFailsStillWritesItsPage(@TempDir Path folder) {
+        Path page = folder.resolve("run.html");
+
+        int status = plesio.execute("bots", "--url", url, "--count", "1", "--report", page.toString());
+
+        assertThat(status).isEqualTo(Main.FAILED);
+        assertThat(page).content().contains("<strong>Failed</strong>", "cannot connect to " + url, "No samples");
+    }
+
+    @Test
+    void refusedRunLeavesNoPageAndSparesAnOldOne(@TempDir Path folder) throws IOException {
+        Path old = Files.writeString(folder.resolve("old.html"), "yesterday");
+        Path fresh = folder.resolve("new.html");
+
+        plesio.execute("bots", "--url", url, "--count", "0", "--report", old.toString());
+        plesio.execute("bots", "--url", url, "--count", "0", "--report", fresh.toString());
+
+        assertThat(old).hasContent("yesterday");
+        assertThat(fresh).doesNotExist();
+    }
+
+    @Test
+    void demoRefusesAnUnwritablePageBeforeItStartsANode() {
+        assertThat(plesio.execute("demo", "--duration", "1s", "--report", "no-such-folder/run.html"))
+                .isEqualTo(Main.BAD_INPUT);
+        assertThat(err.toString()).contains("cannot write --report").doesNotContain("Starting");
+    }
+
+    @Test
     void withoutUrlBotsGoWhereTheSettingsSayThoughNoServerCouldStartOnThem(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(
                 folder.resolve("open.conf"), "plesio { gateway.host = 0.0.0.0, admin.host = 0.0.0.0 }");
@@ -90,7 +120,7 @@ class BotsCommandTest {
         Plan plan = Plan.builder().urls(List.of(URI.create(url))).count(1).build();
         List<String> printedByCleanUp = new ArrayList<>();
 
-        new BotConsole(plesio, false)
+        new BotConsole(plesio, false, Optional.empty())
                 .run(plan, report -> report.with("nodes", 3), () -> printedByCleanUp.add(out.toString()));
 
         assertThat(printedByCleanUp).singleElement().asString().containsPattern("nodes +3");
@@ -109,6 +139,8 @@ class BotsCommandTest {
         "--cheat,fly,--cheat",
         "--sync,mesh,The only mode is predictive",
         "--trace,no-such-trace.csv,no-such-trace.csv",
+        "--report,no-such-folder/run.html,its folder does not exist",
+        "--report,.,it is a folder",
         "--game,chess,there is no game",
         "--config,no-such.conf,no-such.conf",
         "--set,world.max-sped=8,there is no setting world.max-sped",

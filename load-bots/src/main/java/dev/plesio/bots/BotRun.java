@@ -94,10 +94,12 @@ public final class BotRun implements AutoCloseable {
             if (!cutShort.isDone()) {
                 long fromNs = swarm.clockNs.getAsLong() + NOTICE_NS;
                 swarm.window.openAt(fromNs);
-                waitUntil(swarm.plan
-                        .duration()
-                        .map(length -> fromNs + length.toNanos())
-                        .orElse(Long.MAX_VALUE));
+                measure(
+                        fromNs,
+                        swarm.plan
+                                .duration()
+                                .map(length -> fromNs + length.toNanos())
+                                .orElse(Long.MAX_VALUE));
             }
             if (fleet.fault.isDone()) {
                 throw fleet.fault.join();
@@ -116,6 +118,19 @@ public final class BotRun implements AutoCloseable {
             waitUntil(startNs + rampNs * (bot + 1) / swarm.plan.count());
         }
         waitFor(CompletableFuture.anyOf(cutShort, swarm.attendance.allAnswered()), Long.MAX_VALUE);
+    }
+
+    private void measure(long fromNs, long endNs) {
+        long stepEndNs = fromNs + TimeUnit.SECONDS.toNanos(swarm.history.nextS());
+        while (stepEndNs <= endNs) {
+            waitUntil(stepEndNs);
+            if (cutShort.isDone()) {
+                return;
+            }
+            swarm.history.add(fleet.figures());
+            stepEndNs = fromNs + TimeUnit.SECONDS.toNanos(swarm.history.nextS());
+        }
+        waitUntil(endNs);
     }
 
     private void waitUntil(long timeNs) {

@@ -2,6 +2,7 @@ package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.bots.measure.History;
 import dev.plesio.bots.measure.Tally;
 import dev.plesio.bots.measure.Tally.Count;
 import dev.plesio.bots.measure.Tally.Spread;
@@ -19,27 +20,35 @@ public final class Report {
     private final int connected;
     private final double measuredS;
     private final Tally tally;
+    private final List<History.Step> steps;
     private final Map<String, Long> extras;
 
-    private Report(Plan plan, int connected, double measuredS, Tally tally, Map<String, Long> extras) {
+    private Report(
+            Plan plan,
+            int connected,
+            double measuredS,
+            Tally tally,
+            List<History.Step> steps,
+            Map<String, Long> extras) {
         this.plan = plan;
         this.connected = connected;
         this.measuredS = measuredS;
         this.tally = tally;
+        this.steps = steps;
         this.extras = extras;
     }
 
     /** The state of a run at this moment. Takes over the tally. */
     static Report of(Swarm swarm, Tally tally) {
         double measuredS = Math.max(0, swarm.clockNs.getAsLong() - swarm.window.fromNs()) / 1e9;
-        return new Report(swarm.plan, swarm.attendance.connected(), measuredS, tally, Map.of());
+        return new Report(swarm.plan, swarm.attendance.connected(), measuredS, tally, swarm.history.steps(), Map.of());
     }
 
     /** This report with one more figure, such as {@code nodes}. */
     public Report with(String key, long value) {
         Map<String, Long> more = new LinkedHashMap<>(extras);
         more.put(key, value);
-        return new Report(plan, connected, measuredS, tally, more);
+        return new Report(plan, connected, measuredS, tally, steps, more);
     }
 
     public boolean passed() {
@@ -87,6 +96,20 @@ public final class Report {
 
     /** A table for people, which ends with the verdict. */
     public String text() {
+        StringBuilder text = new StringBuilder();
+        rows().forEach((name, value) -> text.append(String.format("%-12s %s%n", name, value)));
+        text.append(String.format(passed() ? "%nPassed.%n" : "%nFailed:%n"));
+        failures().forEach(failure -> text.append(String.format("  %s%n", failure)));
+        return text.toString();
+    }
+
+    /** The same table with plots, as one page that needs no other file. */
+    public String html() {
+        return new ReportPage(this, plan, tally, steps).page().html();
+    }
+
+    /** The figures in words, by name: the rows of both the text and the page. */
+    Map<String, Object> rows() {
         Map<String, Object> rows = new LinkedHashMap<>(extras);
         rows.put("bots", connected + " of " + plan.count() + " connected, " + tally.get(Count.DROPPED) + " dropped");
         rows.put("measured", round(measuredS, 10) + " s");
@@ -104,11 +127,7 @@ public final class Report {
         if (plan.cheat().isPresent()) {
             rows.put("cheats", cheats());
         }
-        StringBuilder text = new StringBuilder();
-        rows.forEach((name, value) -> text.append(String.format("%-12s %s%n", name, value)));
-        text.append(String.format(passed() ? "%nPassed.%n" : "%nFailed:%n"));
-        failures().forEach(failure -> text.append(String.format("  %s%n", failure)));
-        return text.toString();
+        return rows;
     }
 
     /** One short line, for a run that is under way. */

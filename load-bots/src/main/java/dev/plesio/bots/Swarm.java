@@ -1,5 +1,6 @@
 package dev.plesio.bots;
 
+import dev.plesio.bots.measure.History;
 import dev.plesio.bots.measure.Roster;
 import dev.plesio.bots.measure.Window;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -14,6 +15,7 @@ final class Swarm {
     final Plan plan;
     final Roster roster;
     final Attendance attendance;
+    final History history = new History();
     final Window window = new Window();
 
     /** The true time, in nanoseconds from the start of the run. */

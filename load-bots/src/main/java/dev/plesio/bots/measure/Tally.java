@@ -94,12 +94,39 @@ public final class Tally {
         return thousandths(errorMm);
     }
 
+    /** The latency at a percentile from 0 to 100, or NaN without any sample. */
+    public double latencyMsAt(double percentile) {
+        return thousandthsAt(latencyMicros, percentile);
+    }
+
+    /** The same for the error. */
+    public double errorMAt(double percentile) {
+        return thousandthsAt(errorMm, percentile);
+    }
+
+    /** The counts and samples that have been added since an earlier copy of these figures. */
+    Tally since(Tally earlier) {
+        Tally added = new Tally();
+        for (Count count : Count.values()) {
+            added.add(count, get(count) - earlier.get(count));
+        }
+        added.latencyMicros.add(latencyMicros);
+        added.latencyMicros.subtract(earlier.latencyMicros);
+        added.errorMm.add(errorMm);
+        added.errorMm.subtract(earlier.errorMm);
+        return added;
+    }
+
     public Map<Refusal, Long> refusals() {
         return Collections.unmodifiableMap(refusals);
     }
 
     public Map<String, Long> disconnects() {
         return Collections.unmodifiableMap(disconnects);
+    }
+
+    private static double thousandthsAt(Histogram samples, double percentile) {
+        return samples.getTotalCount() == 0 ? Double.NaN : samples.getValueAtPercentile(percentile) / 1000.0;
     }
 
     private static Optional<Spread> thousandths(Histogram samples) {

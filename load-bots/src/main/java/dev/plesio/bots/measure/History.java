@@ -1,0 +1,75 @@
+package dev.plesio.bots.measure;
+
+import dev.plesio.bots.measure.Tally.Count;
+import dev.plesio.bots.measure.Tally.Spread;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A run's figures step by step. Steps start at a second, and double in length whenever there are too many, so a run of
+ * any length fits. Any thread may call any method.
+ */
+public final class History {
+    /** The figures of the step that ended {@code endS} after the ramp. One without any sample is NaN. */
+    public record Step(
+            double endS,
+            double latencyP50Ms,
+            double latencyP99Ms,
+            double errorP50M,
+            double errorP99M,
+            double inView,
+            double downBytesPerBotS) {
+
+        /** Percentiles cannot be added up. The worse is kept, so that no spike is lost. */
+        Step joinedTo(Step next) {
+            return new Step(
+                    next.endS,
+                    worse(latencyP50Ms, next.latencyP50Ms),
+                    worse(latencyP99Ms, next.latencyP99Ms),
+                    worse(errorP50M, next.errorP50M),
+                    worse(errorP99M, next.errorP99M),
+                    (inView + next.inView) / 2,
+                    (downBytesPerBotS + next.downBytesPerBotS) / 2);
+        }
+
+        private static double worse(double a, double b) {
+            return Double.isNaN(a) || b > a ? b : a;
+        }
+    }
+
+    static final int MAX_STEPS = 600;
+
+    private final List<Step> steps = new ArrayList<>();
+    private Tally before = new Tally();
+    private long stepS = 1;
+
+    /** When the step that is under way ends, in seconds after the ramp. */
+    public synchronized long nextS() {
+        return (steps.size() + 1) * stepS;
+    }
+
+    /** Ends that step, given the figures of the whole run so far. Takes over the tally. */
+    public synchronized void add(Tally soFar) {
+        Tally step = soFar.since(before);
+        before = soFar;
+        steps.add(new Step(
+                (double) nextS(),
+                step.latencyMs().map(Spread::p50).orElse(Double.NaN),
+                step.latencyMs().map(Spread::p99).orElse(Double.NaN),
+                step.errorM().map(Spread::p50).orElse(Double.NaN),
+                step.errorM().map(Spread::p99).orElse(Double.NaN),
+                (double) step.get(Count.REPLICAS) / step.get(Count.AUDITS),
+                step.get(Count.DOWN_BYTES) * 1e6 / step.get(Count.METERED_MICROS)));
+        if (steps.size() == MAX_STEPS) {
+            for (int i = 0; i < MAX_STEPS / 2; i++) {
+                steps.set(i, steps.get(2 * i).joinedTo(steps.get(2 * i + 1)));
+            }
+            steps.subList(MAX_STEPS / 2, MAX_STEPS).clear();
+            stepS *= 2;
+        }
+    }
+
+    public synchronized List<Step> steps() {
+        return List.copyOf(steps);
+    }
+}

@@ -2,6 +2,7 @@ package dev.plesio.client.smoothing;
 
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
@@ -12,6 +13,8 @@ import dev.plesio.protocol.terrain.Vec3;
  * <p>Fresh news is played as it is. Older news means that the mover is already further on. The path does not jump
  * there: it aims at where the mover will be after the smoothing time, so that both arrive together.
  *
+ * <p>A walk is never smoothed, so that every screen has it in the same place at the same instant.
+ *
  * <p>Times are world times, and none may be earlier than that of the last {@link #follow}.
  */
 public final class DrawnPath {
@@ -19,17 +22,21 @@ public final class DrawnPath {
     private static final int POSITION = 0;
     private static final int VELOCITY = AXES;
     private static final int ACCELERATION = 2 * AXES;
-    private static final int CURVE_FROM = 3 * AXES;
-    private static final int CURVE_VELOCITY = 4 * AXES;
+    private static final int ORIENTATION = 3 * AXES;
+    private static final int ANGULAR_VELOCITY = 4 * AXES;
+    private static final int CURVE_FROM = 5 * AXES;
+    private static final int CURVE_VELOCITY = 6 * AXES;
 
     private final MotionRules rules;
     private final Terrain terrain;
 
     // Numbers, not objects: each would outlive a young collection, and a process with 80,000 replicas then paused for
     // 70 ms to copy them.
-    private final double[] numbers = new double[5 * AXES];
+    private final double[] numbers = new double[7 * AXES];
 
     private long motionTimeMs;
+    private boolean inBodyAxes;
+    private int walkMs;
     private Smoother smoother = Smoother.SNAP;
     private long curveStartMs;
     private long curveEndMs = Long.MIN_VALUE;
@@ -43,7 +50,15 @@ public final class DrawnPath {
 
     /** The newest motion. */
     public Motion motion() {
-        return new Motion(motionTimeMs, vector(POSITION), vector(VELOCITY), vector(ACCELERATION));
+        return new Motion(
+                motionTimeMs,
+                vector(POSITION),
+                vector(VELOCITY),
+                vector(ACCELERATION),
+                orientation(ORIENTATION),
+                vector(ANGULAR_VELOCITY),
+                inBodyAxes,
+                walkMs);
     }
 
     public Vec3 positionAt(long nowMs) {
@@ -58,7 +73,7 @@ public final class DrawnPath {
     /** Takes a motion that became known at {@code nowMs}. In mid-curve, a new curve starts from what is drawn. */
     public void follow(Motion motion, long nowMs, Smoother chosen) {
         Track track = track();
-        if (chosen == Smoother.SNAP || isFresh(motion, nowMs) || isTeleport(track, motion)) {
+        if (chosen == Smoother.SNAP || motion.walkMs() > 0 || isFresh(motion, nowMs) || isTeleport(track, motion)) {
             curveEndMs = Long.MIN_VALUE;
         } else {
             Curve drawn = curve(track, nowMs);
@@ -95,12 +110,24 @@ public final class DrawnPath {
         store(POSITION, motion.position());
         store(VELOCITY, motion.velocity());
         store(ACCELERATION, motion.acceleration());
+        store(ORIENTATION, motion.orientation());
+        store(ANGULAR_VELOCITY, motion.angularVelocity());
+        inBodyAxes = motion.inBodyAxes();
+        walkMs = motion.walkMs();
     }
 
     private void store(int at, Vec3 vector) {
         numbers[at] = vector.x();
         numbers[at + 1] = vector.y();
         numbers[at + 2] = vector.z();
+    }
+
+    private void store(int at, Orientation orientation) {
+        store(at, new Vec3(orientation.roll(), orientation.pitch(), orientation.yaw()));
+    }
+
+    private Orientation orientation(int at) {
+        return new Orientation(numbers[at], numbers[at + 1], numbers[at + 2]);
     }
 
     private Vec3 vector(int at) {

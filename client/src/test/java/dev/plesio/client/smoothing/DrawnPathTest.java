@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.Random;
@@ -128,6 +129,24 @@ class DrawnPathTest {
         path.follow(Motion.standing(NOW + 1, stop), NOW + 50, smoother);
 
         assertNear(path.positionAt(NOW + 50), stop, 1e-9);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void walkIsNeverSmoothed(Smoother smoother) {
+        path.follow(NORTH.withWalkMs(150), NOW, smoother);
+
+        assertNear(path.positionAt(NOW), north(0), 1e-9);
+        assertNear(path.positionAt(NOW + 100), north(0.05), 1e-9);
+    }
+
+    @Test
+    void wholeMotionIsKept() {
+        Motion motion = new Motion(1_000, O, V0, V1, new Orientation(0.1, 0.2, 0.3), new Vec3(4, 5, 6), true, 700);
+
+        path.follow(motion, NOW, Smoother.CUBIC);
+
+        assertThat(path.motion()).isEqualTo(motion);
     }
 
     @ParameterizedTest

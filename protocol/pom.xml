@@ -17,6 +17,12 @@
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
     </dependency>
+    <dependency>
+      <groupId>edu.nps.moves</groupId>
+      <artifactId>open-dis</artifactId>
+      <version>5.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

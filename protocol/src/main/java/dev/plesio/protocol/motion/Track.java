@@ -2,22 +2,25 @@ package dev.plesio.protocol.motion;
 
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where a motion leads: {@code P0 + V·t + ½·A·t²}, never faster than the maximum speed, and no further than the
- * first wall, the end of a walk or the time by which a heartbeat is overdue. An entity that accelerates to the maximum speed carries on
- * straight from there. Immutable.
+ * Where a motion leads: {@code P0 + V·t + ½·A·t²}, or an {@link Arc} if V and A turn with the body. It is never faster
+ * than the maximum speed, and goes no further than the first wall, the end of a walk or the time by which a heartbeat
+ * is overdue. Off an arc, an entity that accelerates to the maximum speed carries on straight from there. Immutable.
  */
 public final class Track {
     private static final double WALL_GAP_M = 0.01;
 
-    /** A curve is tested against walls as chords of at most this many tiles. */
+    /** A parabola is tested against walls as chords of at most this many tiles. */
     private static final double CHORD_TILES = 0.5;
 
     private final Motion motion;
     private final MotionRules rules;
     private final Terrain terrain;
     private final Vec3 velocity;
+    private final Vec3 acceleration;
+    private final @Nullable Arc arc;
     private final int lifeMs;
     private final double curveS;
     private final double stopS;
@@ -26,9 +29,11 @@ public final class Track {
         this.motion = motion;
         this.rules = rules;
         this.terrain = terrain;
-        this.velocity = rules.clamp(motion.velocity());
+        this.velocity = rules.clamp(inWorldAxes(motion, motion.velocity()));
+        this.acceleration = inWorldAxes(motion, motion.acceleration());
         this.lifeMs = motion.walkMs() > 0 ? Math.min(motion.walkMs(), rules.horizonMs()) : rules.horizonMs();
-        this.curveS = Math.min(secondsToMaxSpeed(), lifeMs / 1000.0);
+        this.arc = followsArc(motion) ? new Arc(motion, rules, lifeMs / 1000.0) : null;
+        this.curveS = arc != null ? lifeMs / 1000.0 : Math.min(secondsToMaxSpeed(), lifeMs / 1000.0);
         this.stopS = secondsToStop();
     }
 
@@ -43,10 +48,17 @@ public final class Track {
 
     /** The position at a world time. Before the motion's own time, that is the motion's position. */
     public Vec3 positionAt(long timeMs) {
-        double elapsedS = Math.max(0, Math.min(timeMs - motion.timeMs(), lifeMs)) / 1000.0;
+        double elapsedS = secondsLivedAt(timeMs);
         double movingS = Math.min(elapsedS, stopS);
         Vec3 point = pointAt(movingS, heightAt(elapsedS));
-        return movingS < curveS ? keptOutOfWalls(point, movingS) : point;
+        return movingS < curveS && arc == null ? keptOutOfWalls(point, movingS) : point;
+    }
+
+    /** The orientation at a world time. A wall stops the entity, but not its turning. */
+    public Orientation orientationAt(long timeMs) {
+        return isZero(motion.angularVelocity())
+                ? motion.orientation()
+                : motion.orientation().turned(motion.angularVelocity(), secondsLivedAt(timeMs));
     }
 
     /** The velocity over the ground at a world time. */
@@ -55,27 +67,51 @@ public final class Track {
         if (elapsedS >= stopS) {
             return Vec3.ZERO;
         }
-        Vec3 gained = motion.acceleration().times(Math.min(elapsedS, curveS));
+        if (arc != null) {
+            Vec3 turned = arc.velocityAt(elapsedS);
+            return Vec3.of(turned.x(), turned.y());
+        }
+        Vec3 gained = acceleration.times(Math.min(elapsedS, curveS));
         return Vec3.of(velocity.x() + gained.x(), velocity.y() + gained.y());
     }
 
+    private static Vec3 inWorldAxes(Motion motion, Vec3 rate) {
+        return motion.inBodyAxes() ? motion.orientation().toWorld(rate) : rate;
+    }
+
+    private static boolean followsArc(Motion motion) {
+        return motion.inBodyAxes()
+                && !isZero(motion.angularVelocity())
+                && !(isZero(motion.velocity()) && isZero(motion.acceleration()));
+    }
+
+    private static boolean isZero(Vec3 rate) {
+        return rate.x() == 0 && rate.y() == 0 && rate.z() == 0;
+    }
+
+    private double secondsLivedAt(long timeMs) {
+        return Math.max(0, Math.min(timeMs - motion.timeMs(), lifeMs)) / 1000.0;
+    }
+
     private Vec3 pointAt(double seconds, double height) {
+        if (arc != null) {
+            Vec3 point = arc.pointAt(seconds);
+            return new Vec3(point.x(), point.y(), height);
+        }
         double curved = Math.min(seconds, curveS);
         double gain = curved * (seconds - curved / 2);
         return new Vec3(
-                motion.position().x()
-                        + velocity.x() * seconds
-                        + motion.acceleration().x() * gain,
-                motion.position().y()
-                        + velocity.y() * seconds
-                        + motion.acceleration().y() * gain,
+                motion.position().x() + velocity.x() * seconds + acceleration.x() * gain,
+                motion.position().y() + velocity.y() * seconds + acceleration.y() * gain,
                 height);
     }
 
     private double heightAt(double seconds) {
         double reach = rules.maxClimb() * seconds;
-        double rise = (velocity.z() + motion.acceleration().z() * seconds / 2) * seconds;
-        double height = motion.position().z() + Math.max(-reach, Math.min(reach, rise));
+        double rise = (velocity.z() + acceleration.z() * seconds / 2) * seconds;
+        double height = arc != null
+                ? arc.pointAt(seconds).z()
+                : motion.position().z() + Math.max(-reach, Math.min(reach, rise));
         return Math.max(0, Math.min(rules.maxHeightM(), height));
     }
 
@@ -89,12 +125,12 @@ public final class Track {
     }
 
     private double chordS() {
-        return CHORD_TILES * terrain.tileSizeM() / rules.maxSpeed();
+        return arc != null ? arc.stepS() : CHORD_TILES * terrain.tileSizeM() / rules.maxSpeed();
     }
 
     /** The later root of |V + A·t| = maximum speed. */
     private double secondsToMaxSpeed() {
-        Vec3 a = motion.acceleration();
+        Vec3 a = acceleration;
         double aa = a.x() * a.x() + a.y() * a.y();
         if (aa == 0) {
             return 0;

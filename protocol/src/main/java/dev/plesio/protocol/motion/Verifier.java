@@ -16,6 +16,12 @@ public final class Verifier {
     /** The same for acceleration, in metres a second squared. */
     public static final double MAX_ACCELERATION = 10_000;
 
+    /** Beyond this, in radians a second about any axis, a turn is absurd. */
+    public static final double MAX_ANGULAR_VELOCITY = 100;
+
+    /** A full turn either way, as the wire rounds it up. */
+    private static final double MAX_ANGLE_RAD = 6.284;
+
     /** Forgives the error of floating point, and nothing that a mover could use. */
     private static final double EPSILON_M = 1e-6;
 
@@ -56,21 +62,28 @@ public final class Verifier {
      * place overdraws the bucket, a slightly earlier one is taken: or else each refusal would gain a centimetre.
      */
     private Verified pullBack(Verified last, Track track, long nowMs) {
+        Orientation facing = track.orientationAt(nowMs);
         for (long placeMs = nowMs; placeMs > last.motion().timeMs(); placeMs--) {
-            Motion standing = Motion.standing(nowMs, track.positionAt(placeMs)).rounded();
+            Motion standing = Motion.standing(nowMs, track.positionAt(placeMs))
+                    .withOrientation(facing)
+                    .rounded();
             Verified spent = spend(last, standing, last.correction() + 1);
             if (!isOverdrawn(spent)) {
                 return spent;
             }
         }
-        return spend(last, Motion.standing(nowMs, last.motion().position()), last.correction() + 1);
+        Motion unmoved = Motion.standing(nowMs, last.motion().position()).withOrientation(Milliradians.round(facing));
+        return spend(last, unmoved, last.correction() + 1);
     }
 
     private @Nullable Refusal faultInNumbers(Motion move) {
         Vec3 position = move.position();
+        Orientation facing = move.orientation();
         if (!position.isFinite()
                 || !isWithin(move.velocity(), MAX_VELOCITY)
                 || !isWithin(move.acceleration(), MAX_ACCELERATION)
+                || !isWithin(new Vec3(facing.roll(), facing.pitch(), facing.yaw()), MAX_ANGLE_RAD)
+                || !isWithin(move.angularVelocity(), MAX_ANGULAR_VELOCITY)
                 || position.z() < 0
                 || position.z() > rules.maxHeightM()) {
             return Refusal.REFUSAL_OUT_OF_RANGE;

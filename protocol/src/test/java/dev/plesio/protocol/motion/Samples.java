@@ -42,6 +42,27 @@ final class Samples {
         return Vec3.of(random.nextDouble(-limit, limit), random.nextDouble(-limit, limit));
     }
 
+    /** Rates of up to these limits on each axis, and of at least a tenth of them. */
+    static Truth truth(Vec3 position, Random random, double velocity, double acceleration, double angularVelocity) {
+        return new Truth(
+                position,
+                rate(random, velocity),
+                rate(random, acceleration),
+                orientation(random),
+                rate(random, angularVelocity));
+    }
+
+    static Orientation orientation(Random random) {
+        return new Orientation(random.nextDouble(-7, 7), random.nextDouble(-7, 7), random.nextDouble(-7, 7));
+    }
+
+    private static Vec3 rate(Random random, double limit) {
+        double[] axes = random.doubles(3, limit / 10, limit)
+                .map(axis -> random.nextBoolean() ? axis : -axis)
+                .toArray();
+        return new Vec3(axes[0], axes[1], axes[2]);
+    }
+
     private static double coordinate(Random random) {
         return random.nextInt(4) == 0 ? random.nextInt(-6, 6) : random.nextDouble(-6, 6);
     }

@@ -133,6 +133,45 @@ class TrackTest {
                 .isEmpty();
     }
 
+    @Property(tries = 2_000, seed = "3")
+    void noModelLeadsThroughAWallOrPastALimit(@ForAll long seed, @ForAll Model model) {
+        Random random = new Random(seed);
+        Terrain terrain = Samples.terrain(random);
+        double wildness = new double[] {1, 5, 100, 5_000}[random.nextInt(4)];
+        Truth truth = Samples.truth(Samples.openPoint(terrain, random), random, 2 * wildness, wildness, wildness);
+        Track track = new Track(truth.toMotion(T0, model).rounded(), RULES, terrain);
+
+        Vec3 before = truth.position();
+        for (int ms = 20; ms < 7_000; ms += 20) {
+            Vec3 point = track.positionAt(T0 + ms);
+            boolean legal = terrain.isOpen(point)
+                    && point.groundDistanceTo(truth.position()) <= 0.006 * ms + 1e-9
+                    && point.z() >= 0
+                    && point.z() <= Math.min(100, 0.02 * ms + 1e-9)
+                    && track.velocityAt(T0 + ms).groundLength() <= 6 + 1e-9;
+            if (model.inBodyAxes() && model.rotates()) {
+                legal &= terrain.isClear(before, point)
+                        && point.groundDistanceTo(before) <= 0.12 + 1e-9
+                        && Math.abs(point.z() - before.z()) <= 0.4 + 1e-9;
+            }
+            assertThat(legal).as("from %s to %s at %d ms", before, point, ms).isTrue();
+            before = point;
+        }
+    }
+
+    @Test
+    void carStopsAtTheWallThatItsCircleMeetsAndTurnsUntilItsMotionEnds() {
+        Motion motion = new Motion(
+                T0, Vec3.of(0.5, 0.5), Vec3.of(1, 0), Vec3.ZERO, Orientation.ZERO, new Vec3(0, 0, 0.5), true, 0);
+        Track track = new Track(motion, RULES, Terrain.drawn("....", "....", "####"));
+
+        assertThat(track.positionAt(T0 + 5_000).distanceTo(Vec3.of(2.435, 1.995)))
+                .isLessThan(0.006);
+        assertNear(track.velocityAt(T0 + 5_000), Vec3.ZERO);
+        assertThat(track.orientationAt(T0 + 60_000).angleTo(Orientation.heading(3)))
+                .isLessThan(1e-9);
+    }
+
     private static Track onField(Vec3 velocity, Vec3 acceleration) {
         return new Track(new Motion(T0, START, velocity, acceleration), RULES, FIELD);
     }

@@ -55,6 +55,41 @@ class VerifierTest {
         assertThat(judge(new Motion(T0, START, Vec3.ZERO, vector))).isEqualTo(Refusal.REFUSAL_OUT_OF_RANGE);
     }
 
+    @ParameterizedTest
+    @ValueSource(doubles = {Double.NaN, Double.POSITIVE_INFINITY, 100.001, -2_147_483.648})
+    void absurdAngleOrTurnIsOutOfRangeAndLeavesNoTrace(double bad) {
+        for (Vec3 vector : List.of(new Vec3(bad, 1, 1), new Vec3(1, bad, 1), new Vec3(1, 1, bad))) {
+            Orientation angles = new Orientation(vector.x(), vector.y(), vector.z());
+
+            assertThat(judge(turning(angles, Vec3.ZERO))).isEqualTo(Refusal.REFUSAL_OUT_OF_RANGE);
+            assertThat(judge(turning(Orientation.ZERO, vector))).isEqualTo(Refusal.REFUSAL_OUT_OF_RANGE);
+        }
+
+        assertThat(state).isEqualTo(new Verified(Motion.standing(T0, START), 1.8, 6, 6));
+    }
+
+    @Test
+    void anglesMayRunAFullTurnEitherWay() {
+        assertThat(judge(turning(new Orientation(-6.283, 6.283, 6.283), new Vec3(100, -100, 100))))
+                .isNull();
+        assertThat(judge(turning(Orientation.heading(6.3), Vec3.ZERO))).isEqualTo(Refusal.REFUSAL_OUT_OF_RANGE);
+    }
+
+    /** Lying on its side, a body could pass its climb of 20 m/s off as speed over the ground. */
+    @Test
+    void bodyAxesDoNotTradeClimbForSpeed() {
+        for (Vec3 spin : List.of(Vec3.ZERO, new Vec3(0, 0, 1))) {
+            state = Verified.fresh(Motion.standing(T0, START), RULES);
+            Orientation noseDown = new Orientation(0, Math.PI / 2, 0);
+            assertThat(judge(new Motion(T0, START, new Vec3(0, 0, 20), Vec3.ZERO, noseDown, spin, true, 0)))
+                    .isNull();
+
+            assertThat(judge(Motion.standing(T0 + 1_000, east(20)))).isEqualTo(Refusal.REFUSAL_TOO_FAST);
+
+            assertThat(state.motion().position().distanceTo(east(6))).isLessThan(0.011);
+        }
+    }
+
     @Test
     void heightBelowTheGroundOrAboveTheCeilingIsOutOfRange() {
         assertThat(judge(Motion.standing(T0, new Vec3(500, 500, -0.01)))).isEqualTo(Refusal.REFUSAL_OUT_OF_RANGE);
@@ -182,6 +217,33 @@ class VerifierTest {
 
             assertThat(travelledM).isLessThan(6 * (nowMs - T0) / 1000.0 + 1.801);
         }
+    }
+
+    @Property(tries = 180, seed = "15")
+    void noModelCarriesACheatFurtherThanOneAllowance(@ForAll long seed, @ForAll Model model) {
+        Random random = new Random(seed);
+        long nowMs = T0;
+
+        state = Verified.fresh(Motion.standing(T0, START), RULES);
+        for (int move = 0; move < 50; move++) {
+            Vec3 claimed =
+                    new Track(state.motion(), RULES, FIELD).positionAt(nowMs).minus(Vec3.of(random.nextDouble(), 0));
+            Truth greedy = new Truth(
+                    claimed,
+                    Vec3.of(-50, 0),
+                    Samples.vector(random, 20),
+                    Samples.orientation(random),
+                    Samples.vector(random, 0.5));
+            judge(greedy.toMotion(nowMs, model).rounded());
+            nowMs += random.nextInt(1_000);
+
+            Vec3 seen = new Track(state.motion(), RULES, FIELD).positionAt(nowMs);
+            assertThat(seen.groundDistanceTo(START)).isLessThan(6 * (nowMs - T0) / 1000.0 + 1.801);
+        }
+    }
+
+    private static Motion turning(Orientation orientation, Vec3 angularVelocity) {
+        return new Motion(T0, START, Vec3.of(1, 0), Vec3.ZERO, orientation, angularVelocity, true, 0);
     }
 
     private Refusal judge(Motion move) {

@@ -1,8 +1,9 @@
 package dev.plesio.client;
 
-import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.motion.Verifier;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.motion.Orientation;
+import dev.plesio.protocol.motion.Truth;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Motions;
@@ -18,10 +19,10 @@ public final class Avatar {
     private static final long AGE_RESERVE_MS = 100;
 
     private final long id;
-    private final WorldInfo world;
     private final FrameClock time;
     private final Sender sender;
     private final Bridge bridge;
+    private final Facing facing = new Facing();
 
     private Vec3 position;
     private Vec3 velocity = Vec3.ZERO;
@@ -32,10 +33,9 @@ public final class Avatar {
 
     Avatar(Wire.Entered entered, WorldInfo world, FrameClock time, Sender sender) {
         this.id = entered.getId();
-        this.world = world;
         this.time = time;
         this.sender = sender;
-        this.bridge = new Bridge(world, sender);
+        this.bridge = new Bridge(world.terrain(), sender);
         this.position = adopt(Motions.read(entered.getMotion()));
     }
 
@@ -53,9 +53,34 @@ public final class Avatar {
         return velocity;
     }
 
+    /** Which way the avatar faces. A correction may have changed this too. */
+    public Orientation orientation() {
+        return facing.orientation();
+    }
+
     /** The moves that were sent and have had no verdict yet, oldest first. */
     public List<Motion> unverified() {
         return sender.unverified();
+    }
+
+    /**
+     * Says which way the avatar faces on this frame. The angular velocity is worked out from the frame before. On a
+     * frame without a call, the avatar does not turn. Call this before {@link #moveTo}, or others learn of it a frame
+     * later.
+     *
+     * @throws IllegalArgumentException if an angle is NaN or infinite
+     */
+    public void face(Orientation newOrientation) {
+        face(newOrientation, facing.rateTo(finite(newOrientation), time.frameSeconds()));
+    }
+
+    /** The same, for a game that knows the angular velocity: radians a second about the avatar's own axes. */
+    public void face(Orientation newOrientation, Vec3 angularVelocity) {
+        finite(newOrientation);
+        finite("angular velocity", angularVelocity);
+        if (!held) {
+            facing.turn(newOrientation, angularVelocity);
+        }
     }
 
     /**
@@ -71,13 +96,13 @@ public final class Avatar {
         moveTo(newPosition, rateOfChange(position, finite("position", newPosition), velocity));
     }
 
-    /** The same, for a game that knows the avatar's velocity. */
+    /** The same, for a game that knows the avatar's velocity. It is in the world's axes, whatever the model. */
     public void moveTo(Vec3 newPosition, Vec3 newVelocity) {
-        Vec3 clamped = world.rules().clamp(finite("velocity", newVelocity));
+        Vec3 clamped = sender.rules().clamp(finite("velocity", newVelocity));
         moveTo(newPosition, clamped, rateOfChange(velocity, clamped, Vec3.ZERO));
     }
 
-    /** The same, for a game that knows the acceleration too. Only a second-order world uses it. */
+    /** The same, for a game that knows the acceleration too. Only a second-order model uses it. */
     public void moveTo(Vec3 newPosition, Vec3 newVelocity, Vec3 acceleration) {
         finite("position", newPosition);
         finite("velocity", newVelocity);
@@ -86,18 +111,23 @@ public final class Avatar {
             return;
         }
         long nowMs = time.worldMs();
-        velocity = world.rules().clamp(newVelocity);
+        velocity = sender.rules().clamp(newVelocity);
         Vec3 reached = newPosition;
-        if (sender.isDue(nowMs, newPosition)) {
+        if (sender.isDue(nowMs, newPosition, facing.orientation())) {
             if (!sender.canHop(sender.ghost(), nowMs, newPosition)) {
                 reached = bridge.span(startOfGap(nowMs), nowMs, newPosition, nowMs - placedAtWorldMs > maxBackdateMs());
             }
-            Vec3 sentAcceleration = world.rules().model() == Model.FVW ? bounded(acceleration) : Vec3.ZERO;
-            sender.add(new Motion(nowMs, reached, velocity, sentAcceleration));
+            Truth truth = new Truth(reached, velocity, acceleration, facing.orientation(), facing.angularVelocity());
+            sender.add(truth.toMotion(nowMs, sender.rules().model()));
             sender.flush();
         }
         position = reached;
         placed();
+    }
+
+    /** Replaces the world's rules for this avatar, from its next move on. */
+    void setRules(MotionRules rules) {
+        sender.setRules(rules);
     }
 
     void endFrame(long frameLengthMs) {
@@ -105,6 +135,7 @@ public final class Avatar {
             moveTo(position, Vec3.ZERO, Vec3.ZERO);
         }
         placedThisFrame = false;
+        facing.endFrame();
     }
 
     void settle(long command) {
@@ -128,12 +159,20 @@ public final class Avatar {
         return value;
     }
 
+    private static Orientation finite(Orientation orientation) {
+        if (!orientation.isFinite()) {
+            throw new IllegalArgumentException("the orientation is not finite: " + orientation);
+        }
+        return orientation;
+    }
+
     /** Takes the server's word for how the avatar moves, and returns where that has it now. */
     private Vec3 adopt(Motion motion) {
         time.notBefore(motion.timeMs());
         velocity = Vec3.ZERO;
         placedAtWorldMs = time.worldMs();
         placedAtNs = time.now().steadyNs();
+        facing.reset(sender.ghost().orientationAt(time.worldMs()));
         return sender.ghost().positionAt(time.worldMs());
     }
 
@@ -141,6 +180,7 @@ public final class Avatar {
         placedAtWorldMs = time.worldMs();
         placedAtNs = time.now().steadyNs();
         placedThisFrame = true;
+        facing.moved();
     }
 
     /** The last frame's place; or, if the server would find that too old, where the ghost had got to in time. */
@@ -152,20 +192,15 @@ public final class Avatar {
     }
 
     private long maxBackdateMs() {
-        return Math.max(world.rules().maxAgeMs() / 2, world.rules().maxAgeMs() - time.pingMs() - AGE_RESERVE_MS);
+        return Math.max(sender.rules().maxAgeMs() / 2, sender.rules().maxAgeMs() - time.pingMs() - AGE_RESERVE_MS);
     }
 
     private Vec3 rateOfChange(Vec3 before, Vec3 after, Vec3 withinOneFrame) {
         long elapsedNs = time.now().steadyNs() - placedAtNs;
-        return elapsedNs == 0 ? withinOneFrame : bounded(after.minus(before).times(1e9 / elapsedNs));
-    }
-
-    /** A sudden stop on a short frame is a huge acceleration, which the server would refuse as absurd. */
-    private static Vec3 bounded(Vec3 rate) {
-        double largest = Math.max(Math.abs(rate.x()), Math.max(Math.abs(rate.y()), Math.abs(rate.z())));
-        if (!Double.isFinite(largest)) {
-            return Vec3.ZERO;
+        if (elapsedNs == 0) {
+            return withinOneFrame;
         }
-        return largest <= Verifier.MAX_ACCELERATION ? rate : rate.times(Verifier.MAX_ACCELERATION / largest);
+        Vec3 rate = after.minus(before).times(1e9 / elapsedNs);
+        return rate.isFinite() ? rate : Vec3.ZERO;
     }
 }

@@ -6,13 +6,13 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.wire.WorldInfo;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Splits a slow frame. The server refuses a motion that starts far from where the last one had led, or behind a wall
  * from there, so the way that the avatar must have gone during the frame is sent first, as motions of its own.
+ * They are straight walks whatever the model, and keep the ghost's orientation.
  */
 final class Bridge {
     /** A search this large finds any way that a few seconds of walking can cover. */
@@ -20,11 +20,11 @@ final class Bridge {
 
     private static final int MAX_HALVINGS = 6;
 
-    private final WorldInfo world;
+    private final Terrain terrain;
     private final Sender sender;
 
-    Bridge(WorldInfo world, Sender sender) {
-        this.world = world;
+    Bridge(Terrain terrain, Sender sender) {
+        this.terrain = terrain;
         this.sender = sender;
     }
 
@@ -38,8 +38,8 @@ final class Bridge {
         List<Vec3> way = wayBetween(Centimetres.roundPosition(start.position()), Centimetres.roundPosition(goal));
         double length = lengthOf(way);
         // A detour or a guessed start is this library's own, and may recur, so it must not spend the allowance.
-        double slackM = way.size() > 2 || startIsGuessed ? 0 : world.rules().allowanceM() / 2;
-        double reach = world.rules().maxSpeed() * spanMs / 1000 + slackM;
+        double slackM = way.size() > 2 || startIsGuessed ? 0 : sender.rules().allowanceM() / 2;
+        double reach = sender.rules().maxSpeed() * spanMs / 1000 + slackM;
         boolean cutShort = length > reach;
         if (way.isEmpty() || (cutShort && way.size() == 2 && !startIsGuessed)) {
             // The game went into a wall, or too fast on the straight. That is for the server to judge.
@@ -47,25 +47,42 @@ final class Bridge {
         }
         if (cutShort) {
             way = firstPart(way, reach);
-            length = reach;
         }
+        Vec3 end = cutShort ? way.get(way.size() - 1) : goal;
+        if (startIsGuessed) {
+            double climb = sender.rules().maxClimb() * spanMs / 1000;
+            double startZ = way.get(0).z();
+            end = atHeight(end, Math.max(startZ - climb, Math.min(startZ + climb, goal.z())));
+        }
+        walk(way, start.timeMs(), endMs, end.z());
+        return end;
+    }
+
+    /** Speed and climb are both steady, since either may be at its maximum. */
+    private void walk(List<Vec3> way, long startMs, long endMs, double endZ) {
+        double length = lengthOf(way);
         double walked = 0;
-        long fromMs = start.timeMs();
+        Vec3 start = way.get(0);
+        Vec3 from = start;
+        long fromMs = startMs;
         for (int i = 1; i < way.size(); i++) {
-            walked += way.get(i - 1).groundDistanceTo(way.get(i));
-            long toMs = i == way.size() - 1 ? endMs : start.timeMs() + (long) (spanMs * walked / length);
-            leg(way.get(i - 1), fromMs, way.get(i), toMs, MAX_HALVINGS);
+            walked += from.groundDistanceTo(way.get(i));
+            double share = i == way.size() - 1 ? 1 : walked / length;
+            Vec3 to = atHeight(way.get(i), start.z() + (endZ - start.z()) * share);
+            long toMs = startMs + (long) ((endMs - startMs) * share);
+            leg(from, fromMs, to, toMs, MAX_HALVINGS);
+            from = to;
             fromMs = toMs;
         }
-        return cutShort ? way.get(way.size() - 1) : goal;
     }
 
     /** A leg is halved when one motion would not get there: it outlasts a heartbeat, or rounding clips a corner. */
     private void leg(Vec3 from, long fromMs, Vec3 to, long toMs, int halvings) {
         Vec3 velocity = toMs == fromMs ? Vec3.ZERO : to.minus(from).times(1000.0 / (toMs - fromMs));
-        Motion motion =
-                Motion.walking(fromMs, from, world.rules().clamp(velocity)).rounded();
-        if (halvings == 0 || sender.canHop(world.track(motion), toMs, to)) {
+        Motion motion = Motion.walking(fromMs, from, sender.rules().clamp(velocity))
+                .withOrientation(sender.ghost().orientationAt(fromMs))
+                .rounded();
+        if (halvings == 0 || sender.canHop(sender.track(motion), toMs, to)) {
             sender.add(motion);
             return;
         }
@@ -76,16 +93,19 @@ final class Bridge {
     }
 
     private List<Vec3> wayBetween(Vec3 from, Vec3 to) {
-        Terrain terrain = world.terrain();
-        if (!terrain.isOpen(to) || Math.abs(to.z() - from.z()) > world.rules().maxHeightM()) {
+        if (!terrain.isOpen(to) || Math.abs(to.z() - from.z()) > sender.rules().maxHeightM()) {
             return List.of();
         }
         if (terrain.isClear(from, to)) {
             return List.of(from, to);
         }
-        return Hop.corner(from, to, world.rules(), terrain)
+        return Hop.corner(from, to, sender.rules(), terrain)
                 .map(turn -> List.of(from, turn, to))
                 .orElseGet(() -> new Pathfinder(terrain).waypoints(from, to, MAX_SEARCHED_TILES));
+    }
+
+    private static Vec3 atHeight(Vec3 point, double z) {
+        return new Vec3(point.x(), point.y(), z);
     }
 
     private static double lengthOf(List<Vec3> way) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
@@ -69,7 +70,7 @@ class AvatarTest {
 
         assertThat(driver.motions())
                 .extracting(Motion::acceleration)
-                .containsExactly(model == Model.FVW ? NORTH : Vec3.ZERO);
+                .containsExactly(model.name().contains("V") ? NORTH : Vec3.ZERO);
     }
 
     @Test
@@ -129,6 +130,20 @@ class AvatarTest {
     }
 
     @Test
+    void ghostThatRoseDuringAStallComesDownNoFasterThanIsLegal() {
+        Judge server = new Judge(rig);
+        rig.walk(new Vec3(0, 0, 20), 100);
+        server.answer();
+        rig.frame(10_000);
+
+        rig.avatar().moveTo(START);
+        server.answer();
+
+        assertThat(server.refusals).isEmpty();
+        assertThat(rig.avatar().position().z()).isBetween(21.0, 23.0);
+    }
+
+    @Test
     void positionThatIsNotFiniteIsTheGamesError() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> rig.avatar().moveTo(Vec3.of(Double.NaN, 0)))
@@ -137,21 +152,26 @@ class AvatarTest {
         assertThat(rig.avatar().position()).isEqualTo(START);
     }
 
-    @Property(tries = 300, seed = "8")
+    @Property(tries = 900, seed = "8")
     void honestMoverIsNeverRefusedWhateverItsFramesAndTheWalls(@ForAll long seed, @ForAll Model model) {
         Random random = new Random(seed);
         Terrain terrain = pillars(random);
-        MotionRules rules = new MotionRules(model, 6, 20, 100, 0.25, 5_000, 50, 200, 300, 4_000);
+        MotionRules rules =
+                new MotionRules(model, 6, 20, 100, 0.25, 5_000, 50, 200, 300, 4_000, random.nextInt(2) * 0.052);
         Rig mover = Rig.entered(Rig.world(terrain, rules), terrain.centreOf(new Tile(15, 15)));
         Judge server = new Judge(mover);
         int slowOneIn = 1 << random.nextInt(6);
         int longestMs = 100 << random.nextInt(7);
         double heading = 0;
+        double turnPerMs = random.nextInt(3) * random.nextDouble(-0.002, 0.002);
+        double tilt = random.nextInt(2) * random.nextDouble(2);
 
         for (int frame = 0; frame < 150; frame++) {
             int lengthMs = 1 + random.nextInt(random.nextInt(slowOneIn) == 0 ? longestMs : 40);
             mover.frame(lengthMs);
             heading += random.nextInt(8) == 0 ? random.nextDouble(-3, 3) : 0;
+            heading += turnPerMs * lengthMs;
+            mover.avatar().face(new Orientation(tilt * Math.sin(heading), tilt * Math.cos(frame), heading));
             mover.avatar().moveTo(slide(terrain, mover.avatar().position(), heading, lengthMs));
             server.answer();
 

@@ -21,9 +21,11 @@
   <modules>
     <module>protocol</module>
     <module>client</module>
+    <module>game-api</module>
     <module>zone-server</module>
     <module>testkit</module>
     <module>load-bots</module>
+    <module>examples/arena</module>
     <module>cli</module>
   </modules>
 
@@ -67,6 +69,11 @@
       <dependency>
         <groupId>dev.plesio</groupId>
         <artifactId>plesio-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plesio</groupId>
+        <artifactId>plesio-game-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -210,6 +217,14 @@
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
+          </configuration>
+        </plugin>
+        <plugin>
+          <groupId>io.github.ascopes</groupId>
+          <artifactId>protobuf-maven-plugin</artifactId>
+          <version>3.10.3</version>
+          <configuration>
+            <protocVersion>${protobuf.version}</protocVersion>
           </configuration>
         </plugin>
         <plugin>

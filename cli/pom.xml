@@ -22,6 +22,12 @@
       <artifactId>plesio-load-bots</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.plesio</groupId>
+      <artifactId>plesio-arena</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -30,9 +30,7 @@
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
-        <version>3.10.3</version>
         <configuration>
-          <protocVersion>${protobuf.version}</protocVersion>
           <embedSourcesInClassOutputs>true</embedSourcesInClassOutputs>
         </configuration>
         <executions>

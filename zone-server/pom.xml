@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.plesio</groupId>
-      <artifactId>plesio-protocol</artifactId>
+      <artifactId>plesio-game-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>

@@ -37,14 +37,16 @@ enum Border {
     RULES_USE_NO_UNSEEDED_RANDOMNESS;
 
     /** The plain state machines, which a simulation must be able to replay from a seed. */
-    private static final String[] RULES = {"protocol", "server.world", "server.view", "server.connection"};
+    private static final String[] RULES = {
+        "protocol", "game", "server.game", "server.mail", "server.world", "server.view", "server.connection"
+    };
 
     ArchRule rule() {
         return switch (this) {
             case PROTOCOL_KNOWS_NO_OTHER_MODULE -> forbid(in("protocol"), outside("protocol"));
             case CLIENT_KNOWS_ONLY_THE_PROTOCOL -> forbid(in("client"), outside("client", "protocol"));
             case BOTS_KNOW_NO_SERVER -> forbid(in("bots"), outside("bots", "client", "protocol"));
-            case SERVER_KNOWS_NO_CLIENT -> forbid(in("server"), outside("server", "protocol"));
+            case SERVER_KNOWS_NO_CLIENT -> forbid(in("server"), outside("server", "game", "protocol"));
             case RULES_KNOW_NO_SHELL -> forbid(in(RULES), outside(RULES));
             case CLI_STAYS_OUT_OF_THE_SERVER ->
                 forbid(in("cli"), in("server").and(outside("server.node", "server.settings", "server.maps")));
@@ -57,7 +59,7 @@ enum Border {
                         outside("server.gateway", "server.admin", "server.http", "client.net"),
                         resideInAPackage("io.netty.."));
             // Generated messages can parse from a stream, though nothing gives them one.
-            case RULES_DO_NO_IO -> forbid(in(RULES).and(outside("protocol.v1")), io());
+            case RULES_DO_NO_IO -> forbid(in(RULES).and(outside("protocol.v1", "protocol.options")), io());
             case RULES_START_NO_THREAD ->
                 forbid(in(RULES), threads(), members(".*\\.parallel(Stream|Sort|Prefix|SetAll)?\\(.*"));
             case RULES_READ_NO_CLOCK ->

@@ -23,6 +23,8 @@ public final class Avatar {
     private final Sender sender;
     private final Bridge bridge;
     private final Facing facing = new Facing();
+    private final Walks walks;
+    private final Prediction prediction;
 
     private Vec3 position;
     private Vec3 velocity = Vec3.ZERO;
@@ -31,7 +33,9 @@ public final class Avatar {
     private boolean placedThisFrame;
     private boolean held;
 
-    Avatar(Wire.Entered entered, WorldInfo world, FrameClock time, Sender sender) {
+    Avatar(Wire.Entered entered, WorldInfo world, FrameClock time, Sender sender, Walks walks, Prediction prediction) {
+        this.walks = walks;
+        this.prediction = prediction;
         this.id = entered.getId();
         this.time = time;
         this.sender = sender;
@@ -56,6 +60,29 @@ public final class Avatar {
     /** Which way the avatar faces. A correction may have changed this too. */
     public Orientation orientation() {
         return facing.orientation();
+    }
+
+    /** The fields of its state that its owner may see, with the effects of predicted actions that await a verdict. */
+    public State state() {
+        return prediction.state();
+    }
+
+    /** The same, as the server last told them. */
+    public State confirmedState() {
+        return prediction.confirmed();
+    }
+
+    /**
+     * Asks the server to walk the avatar straight towards a place, as far as the first wall. Nothing changes until it
+     * answers; from then on every screen has the avatar at the same place at the same instant. {@link #moveTo} takes
+     * over again, but does nothing while an answer is awaited.
+     *
+     * @param speed in metres a second. Zero stops the avatar where the server has it.
+     * @return the number that {@link Listener#onLed} will give
+     * @throws IllegalArgumentException if the goal is outside the world, or the speed is negative
+     */
+    public long walkTo(Vec3 goal, double speed) {
+        return walks.ask(finite("goal", goal), speed);
     }
 
     /** The moves that were sent and have had no verdict yet, oldest first. */
@@ -107,7 +134,7 @@ public final class Avatar {
         finite("position", newPosition);
         finite("velocity", newVelocity);
         finite("acceleration", acceleration);
-        if (held) {
+        if (held || !walks.release()) {
             return;
         }
         long nowMs = time.worldMs();
@@ -131,7 +158,7 @@ public final class Avatar {
     }
 
     void endFrame(long frameLengthMs) {
-        if (!placedThisFrame && frameLengthMs < maxBackdateMs()) {
+        if (!placedThisFrame && !walks.isLeading() && frameLengthMs < maxBackdateMs()) {
             moveTo(position, Vec3.ZERO, Vec3.ZERO);
         }
         placedThisFrame = false;
@@ -145,6 +172,25 @@ public final class Avatar {
     void correct(Wire.Correction correction) {
         sender.correct(correction);
         position = adopt(Motions.read(correction.getMotion()));
+    }
+
+    /** Takes the answer to a walk, and returns whether the verdict was one with a motion. */
+    boolean lead(Wire.Verdict verdict) {
+        boolean led = walks.answer(verdict.getCommand()) && verdict.hasMotion();
+        if (led) {
+            Motion motion = Motions.read(verdict.getMotion());
+            sender.follow(motion);
+            position = adopt(motion);
+        }
+        return led;
+    }
+
+    void keepWalking() {
+        if (walks.isLeading() && !held) {
+            position = adopt(sender.ghost().motion());
+            velocity = sender.ghost().velocityAt(time.worldMs());
+            walks.renewIfDue(sender.ghost().motion(), time.worldMs());
+        }
     }
 
     void holdStill() {

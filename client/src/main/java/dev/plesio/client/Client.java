@@ -1,6 +1,7 @@
 package dev.plesio.client;
 
 import dev.plesio.client.smoothing.Smoother;
+import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
@@ -32,11 +33,15 @@ public final class Client implements AutoCloseable {
     private final FrameClock time;
     private final Inbox inbox;
     private final Replicas replicas;
+    private final Play.Parts parts;
+    private @Nullable Mesh mesh;
+    private Catalogue catalogue = Catalogue.EMPTY;
+    private int predictAboveMs;
 
     private long lastSendTimeMs;
     private long lastHeardMs;
     private @Nullable WorldInfo world;
-    private @Nullable Avatar avatar;
+    private @Nullable Play play;
     private @Nullable Disconnect disconnect;
 
     private Client(Transport transport, Login login, Listener listener, LongSupplier nanoTime) {
@@ -45,8 +50,12 @@ public final class Client implements AutoCloseable {
         this.listener = listener;
         this.clock = new SteadyClock(nanoTime);
         this.time = new FrameClock(clock.read());
-        this.inbox = new Inbox(transport, clock, login.hello());
         this.replicas = new Replicas(time, listener);
+        Prediction prediction = new Prediction(login.sync);
+        this.parts = new Play.Parts(
+                time, listener, new Messages(prediction, time), new Lists(listener), prediction, new Caches());
+        this.inbox = new Inbox(transport, clock, login.hello(), parts.caches());
+        this.mesh = login.datagrams == null ? null : new Mesh(login.datagrams, time, replicas);
     }
 
     /** Starts to connect and log in, and returns at once. */
@@ -57,6 +66,9 @@ public final class Client implements AutoCloseable {
     /** The same, on a monotonic clock of the caller's, in nanoseconds. Any thread may read that clock. */
     public static Client connect(Transport transport, Login login, Listener listener, LongSupplier nanoTime) {
         Client client = new Client(transport, login, listener, nanoTime);
+        if (client.mesh != null) {
+            client.mesh.open();
+        }
         transport.open(client.inbox);
         return client;
     }
@@ -67,8 +79,8 @@ public final class Client implements AutoCloseable {
             return;
         }
         SteadyClock.Reading now = clock.read();
-        if (avatar != null) {
-            avatar.endFrame(now.steadyMs() - time.now().steadyMs());
+        if (play != null) {
+            play.avatar.endFrame(now.steadyMs() - time.now().steadyMs());
         }
         time.beginFrame(now);
         // Read first: the frames that came before the close, a goodbye among them, are then all in the inbox.
@@ -78,6 +90,9 @@ public final class Client implements AutoCloseable {
         }
         if (world != null) {
             time.advanceWorld();
+        }
+        if (play != null && disconnect == null) {
+            play.carryOn();
         }
         if (closedBecause != null) {
             end(new Disconnect(null, closedBecause));
@@ -93,7 +108,7 @@ public final class Client implements AutoCloseable {
 
     /** The player's avatar, once it has entered the world. After a disconnect it stays, and holds still. */
     public Optional<Avatar> avatar() {
-        return Optional.ofNullable(avatar);
+        return play == null ? Optional.empty() : Optional.of(play.avatar);
     }
 
     /** The other entities in view. The collection is live, and must not be iterated across an update. */
@@ -103,6 +118,16 @@ public final class Client implements AutoCloseable {
 
     public Optional<Replica> replica(long id) {
         return Optional.ofNullable(replicas.find(id));
+    }
+
+    /** The game's own messages. Handlers may be set at any time. */
+    public Messages messages() {
+        return parts.messages();
+    }
+
+    /** The remote and global lists. */
+    public Lists lists() {
+        return parts.lists();
     }
 
     /** Chooses how replicas catch up with late news, from each one's next motion on. */
@@ -160,12 +185,20 @@ public final class Client implements AutoCloseable {
         }
         if (world != null && disconnect == null) {
             time.advanceWorld();
+            parts.prediction().notePing(time.pingMs(), predictAboveMs);
             applyToAvatar(frame, world);
         }
         // The listener may have closed the client by now, and must then hear no more.
         if (world != null && disconnect == null) {
             replicas.apply(
-                    frame, world, time.toWorldMs(lastSendTimeMs), received.at().sourceNs());
+                    frame,
+                    world,
+                    catalogue,
+                    time.toWorldMs(lastSendTimeMs),
+                    received.at().sourceNs());
+        }
+        if (play != null) {
+            play.read(frame.getNoticesList());
         }
         if (frame.hasGoodbye()) {
             end(new Disconnect(
@@ -175,36 +208,41 @@ public final class Client implements AutoCloseable {
 
     private void welcome(Wire.Welcome welcome) {
         try {
+            welcome.getKindsList().forEach(kind -> Welcomes.read(kind.getMovement()));
             world = Welcomes.read(welcome);
         } catch (IllegalArgumentException e) {
             end(new Disconnect(null, "the server described an impossible world: " + e.getMessage()));
             return;
         }
-        transport.send(login.enter(world).toByteArray());
+        catalogue = new Catalogue(welcome.getRoutesList(), welcome.getKindsList());
+        parts.messages().learn(catalogue);
+        predictAboveMs = welcome.getPredictAboveMs();
+        if (mesh != null && !welcome.getMesh()) {
+            mesh.close();
+            mesh = null;
+        }
+        transport.send(login.enter(world, mesh == null ? 0 : mesh.port()).toByteArray());
     }
 
     private void applyToAvatar(ServerFrame frame, WorldInfo known) {
         if (frame.hasEntered()) {
-            Sender sender = new Sender(known, frame.getEntered(), transport, listener, inbox::abandon);
-            avatar = new Avatar(frame.getEntered(), known, time, sender);
-            listener.onEntered(avatar);
+            play = new Play(frame.getEntered(), known, catalogue, parts, transport, inbox::abandon, mesh);
+            listener.onEntered(play.avatar);
         }
-        if (avatar == null || disconnect != null) {
-            return;
-        }
-        avatar.settle(frame.getSettled());
-        if (frame.hasCorrection()) {
-            avatar.correct(frame.getCorrection());
-            listener.onCorrected(avatar, frame.getCorrection().getReason());
+        if (play != null && disconnect == null) {
+            play.settle(frame);
         }
     }
 
     private void end(Disconnect cause) {
         if (disconnect == null) {
             disconnect = cause;
+            if (play != null) {
+                play.end();
+            }
             inbox.abandon(cause.detail());
-            if (avatar != null) {
-                avatar.holdStill();
+            if (mesh != null) {
+                mesh.close();
             }
             replicas.close();
             listener.onDisconnected(cause);

@@ -23,11 +23,13 @@ final class Inbox implements Transport.Events {
     private final Transport transport;
     private final SteadyClock clock;
     private final ClientFrame hello;
+    private final Caches caches;
     private final Queue<Received> frames = new ConcurrentLinkedQueue<>();
     private final AtomicInteger waitingBytes = new AtomicInteger();
     private final AtomicReference<@Nullable String> closedBecause = new AtomicReference<>();
 
-    Inbox(Transport transport, SteadyClock clock, ClientFrame hello) {
+    Inbox(Transport transport, SteadyClock clock, ClientFrame hello, Caches caches) {
+        this.caches = caches;
         this.transport = transport;
         this.clock = clock;
         this.hello = hello;
@@ -46,10 +48,10 @@ final class Inbox implements Transport.Events {
         SteadyClock.Reading now = clock.read();
         try {
             ServerFrame frame = ServerFrame.parseFrom(bytes);
+            Wire.Pong.Builder pong = Wire.Pong.newBuilder();
+            caches.read(frame, pong);
             if (frame.hasPing()) {
-                Wire.Pong.Builder pong = Wire.Pong.newBuilder()
-                        .setNumber(frame.getPing().getNumber())
-                        .setClientTimeMs(now.steadyMs());
+                pong.setNumber(frame.getPing().getNumber()).setClientTimeMs(now.steadyMs());
                 transport.send(ClientFrame.newBuilder().setPong(pong).build().toByteArray());
             }
             frames.add(new Received(frame, now, bytes.length));

@@ -3,7 +3,7 @@ package dev.plesio.client;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.v1.Wire.Refusal;
 
-/** What a game hears from its client. Every call is made from inside {@link Client#update} or {@link Avatar#moveTo}. */
+/** What a game hears from its client. Every call is made from inside a call of its own, mostly {@link Client#update}. */
 public interface Listener {
     /** For a game that only looks at the client's state. */
     Listener NONE = new Listener() {};
@@ -17,6 +17,9 @@ public interface Listener {
     /** An entity in view has a new motion. */
     default void onMoved(Replica replica) {}
 
+    /** An entity in view has a new public state. */
+    default void onStateChanged(Replica replica) {}
+
     /** An entity left the view, or the connection ended. */
     default void onVanished(Replica replica) {}
 
@@ -25,6 +28,20 @@ public interface Listener {
 
     /** The server refused a move, and the avatar now stands at its last verified position. */
     default void onCorrected(Avatar avatar, Refusal reason) {}
+
+    /** The server has answered the {@link Avatar#walkTo} with this number, and the avatar now follows this motion. */
+    default void onLed(long command, Motion motion) {}
+
+    /** It is time to show one of this client's own messages: as it is sent if it is predicted, or else on its verdict. */
+    default void onActionBegun(Action action) {}
+
+    /** An important message has its verdict, or a minor one was refused or replied to. The state is rolled back already. */
+    default void onVerdict(Action action) {}
+
+    /** A player has come onto the remote list, or there is news of one. */
+    default void onContact(Contact contact) {}
+
+    default void onContactRemoved(Contact contact) {}
 
     /** The connection ended, or never came about. This is the last call. */
     default void onDisconnected(Disconnect cause) {}

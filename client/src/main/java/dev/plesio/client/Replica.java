@@ -13,6 +13,7 @@ public final class Replica {
     private final DrawnPath path;
 
     private long receivedNanos;
+    private State state = State.NONE;
 
     Replica(long id, FrameClock time, WorldInfo world, Motion motion, long receivedNanos) {
         this.id = id;
@@ -36,6 +37,11 @@ public final class Replica {
         return Vec3.of(velocity.x(), velocity.y());
     }
 
+    /** The fields of its state that anyone may see. */
+    public State state() {
+        return state;
+    }
+
     /** The newest motion from the server. */
     public Motion motion() {
         return path.motion();
@@ -44,6 +50,10 @@ public final class Replica {
     /** When that motion came off the network, on the clock of {@link Client#frameNanos}. */
     public long receivedNanos() {
         return receivedNanos;
+    }
+
+    void setState(State newState) {
+        state = newState;
     }
 
     void follow(Motion motion, long newReceivedNanos, Smoother smoother) {

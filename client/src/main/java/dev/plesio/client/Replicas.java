@@ -1,6 +1,7 @@
 package dev.plesio.client;
 
 import dev.plesio.client.smoothing.Smoother;
+import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The entities in view, by the handles that this connection knows them by. */
 final class Replicas {
+    final Peers peers = new Peers();
+
     private final FrameClock time;
     private final Listener listener;
     private final Int2ObjectMap<Replica> byHandle = new Int2ObjectOpenHashMap<>();
@@ -42,7 +45,7 @@ final class Replicas {
         return byId.get(id);
     }
 
-    void apply(ServerFrame frame, WorldInfo world, long frameTimeMs, long receivedNanos) {
+    void apply(ServerFrame frame, WorldInfo world, Catalogue catalogue, long frameTimeMs, long receivedNanos) {
         for (int i = 0; i < frame.getLeavesCount(); i++) {
             remove(frame.getLeaves(i));
         }
@@ -55,10 +58,25 @@ final class Replicas {
             }
             for (Wire.Arrival arrival : frame.getArrivalsList()) {
                 if (arrival.getHandle() == handle && !closed) {
-                    add(handle, new Replica(arrival.getId(), time, world, motion, receivedNanos));
+                    Replica newcomer = new Replica(arrival.getId(), time, world, motion, receivedNanos);
+                    for (Wire.State state : frame.getStatesList()) {
+                        if (state.getHandle() == handle) {
+                            newcomer.setState(State.of(state, catalogue));
+                        }
+                    }
+                    add(handle, newcomer);
                 }
             }
         });
+        for (int i = 0; i < frame.getStatesCount(); i++) {
+            restate(frame.getStates(i), catalogue);
+        }
+        for (int i = 0; i < frame.getPeersCount(); i++) {
+            Replica replica = byHandle.get(frame.getPeers(i).getHandle());
+            if (replica != null) {
+                peers.introduce(replica.id(), frame.getPeers(i), time.worldMs());
+            }
+        }
     }
 
     /** Removes all for good. The listener may cause this in the middle of a frame, by closing the client. */
@@ -66,6 +84,15 @@ final class Replicas {
         closed = true;
         for (int handle : byHandle.keySet().toIntArray()) {
             remove(handle);
+        }
+    }
+
+    private void restate(Wire.State told, Catalogue catalogue) {
+        Replica replica = byHandle.get(told.getHandle());
+        State state = State.of(told, catalogue);
+        if (replica != null && !state.equals(replica.state())) {
+            replica.setState(state);
+            listener.onStateChanged(replica);
         }
     }
 
@@ -79,6 +106,7 @@ final class Replicas {
         Replica replica = byHandle.remove(handle);
         if (replica != null) {
             byId.remove(replica.id());
+            peers.lose(replica.id(), time.worldMs());
             listener.onVanished(replica);
         }
     }

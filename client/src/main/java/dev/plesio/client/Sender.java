@@ -9,7 +9,6 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.ArrayDeque;
@@ -27,25 +26,23 @@ final class Sender {
     private record Sent(long command, Motion motion) {}
 
     private final Terrain terrain;
-    private final Transport transport;
+    private final Uplink uplink;
     private final Listener listener;
     private final Consumer<String> abandon;
     private final ArrayDeque<Sent> unverified = new ArrayDeque<>();
-    private final ClientFrame.Builder frame = ClientFrame.newBuilder();
 
     private MotionRules rules;
     private Track ghost;
-    private long lastCommand;
+
     private long echo;
 
-    Sender(WorldInfo world, Wire.Entered entered, Transport transport, Listener listener, Consumer<String> abandon) {
+    Sender(WorldInfo world, Wire.Entered entered, Uplink uplink, Listener listener, Consumer<String> abandon) {
         this.terrain = world.terrain();
         this.rules = world.rules();
-        this.transport = transport;
+        this.uplink = uplink;
         this.listener = listener;
         this.abandon = abandon;
         this.ghost = track(Motions.read(entered.getMotion()));
-        this.lastCommand = entered.getSettled();
         this.echo = entered.getCorrection();
     }
 
@@ -88,21 +85,23 @@ final class Sender {
     void add(Motion exact) {
         Motion motion = exact.rounded();
         ghost = track(motion);
-        lastCommand++;
         if (unverified.size() >= MAX_UNVERIFIED) {
             abandon.accept(MAX_UNVERIFIED + " moves had no verdict from the server");
             return;
         }
-        unverified.add(new Sent(lastCommand, motion));
-        frame.addCommands(Wire.Command.newBuilder()
-                .setNumber(lastCommand)
+        long command = uplink.add(Wire.Command.newBuilder()
                 .setMove(Wire.Move.newBuilder().setMotion(Motions.write(motion)).setEcho(echo)));
-        listener.onSent(lastCommand, motion);
+        unverified.add(new Sent(command, motion));
+        listener.onSent(command, motion);
     }
 
     void flush() {
-        transport.send(frame.build().toByteArray());
-        frame.clear();
+        uplink.flush();
+    }
+
+    /** Takes a motion that the server has made. */
+    void follow(Motion motion) {
+        ghost = track(motion);
     }
 
     void settle(long command) {

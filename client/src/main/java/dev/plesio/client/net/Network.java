@@ -1,11 +1,13 @@
 package dev.plesio.client.net;
 
+import dev.plesio.client.Datagrams;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetAddress;
 import java.net.URI;
 import java.util.concurrent.TimeUnit;
 
@@ -34,6 +36,11 @@ public final class Network implements AutoCloseable {
             throw new IllegalArgumentException("expected an address like ws://127.0.0.1:7777/play, but got " + url);
         }
         return new WebSocket(url, loops.next());
+    }
+
+    /** A UDP socket for {@link dev.plesio.client.Login#withPeers}, on any free port of an address of this machine. */
+    public Datagrams udp(InetAddress local) {
+        return new Udp(local, loops.next());
     }
 
     /** Closes every socket, and stops the threads. */

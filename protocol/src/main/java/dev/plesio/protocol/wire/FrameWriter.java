@@ -16,7 +16,7 @@ public final class FrameWriter {
     private final Varints fields = new Varints(256);
     private final Varints leaves = new Varints(64);
     private final Varints motions = new Varints(1024);
-    private final Varints arrival = new Varints(32);
+    private final Varints part = new Varints(32);
     private long frameTimeMs;
 
     /** Starts a frame that is sent at this world time. */
@@ -49,13 +49,12 @@ public final class FrameWriter {
     }
 
     public void arrival(int handle, long id) {
-        arrival.clear();
-        tag(arrival, Wire.Arrival.HANDLE_FIELD_NUMBER, VARINT);
-        arrival.unsigned(handle);
-        tag(arrival, Wire.Arrival.ID_FIELD_NUMBER, FIXED64);
-        arrival.raw(
-                ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(id)).array());
-        delimited(ServerFrame.ARRIVALS_FIELD_NUMBER, arrival);
+        part.clear();
+        tag(part, Wire.Arrival.HANDLE_FIELD_NUMBER, VARINT);
+        part.unsigned(handle);
+        tag(part, Wire.Arrival.ID_FIELD_NUMBER, FIXED64);
+        part.raw(ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(id)).array());
+        delimited(ServerFrame.ARRIVALS_FIELD_NUMBER, part);
     }
 
     /** Adds a record whose body came from {@link MotionRecords#encodeBody}. */
@@ -64,6 +63,15 @@ public final class FrameWriter {
         // A motion too old for 32 bits stopped leading anywhere weeks ago, so a younger age draws the same.
         motions.signed(Math.min(frameTimeMs - motionTimeMs, Integer.MAX_VALUE));
         motions.raw(body);
+    }
+
+    /** Adds a {@code State} that was encoded without its handle. */
+    public void state(int handle, byte[] body) {
+        part.clear();
+        tag(part, Wire.State.HANDLE_FIELD_NUMBER, VARINT);
+        part.unsigned(handle);
+        part.raw(body);
+        delimited(ServerFrame.STATES_FIELD_NUMBER, part);
     }
 
     /** The size of the frame so far, short of a few bytes of tags. */

@@ -82,7 +82,7 @@ public final class Welcomes {
                 blocked);
     }
 
-    private static Wire.Movement write(MotionRules rules) {
+    public static Wire.Movement write(MotionRules rules) {
         return Wire.Movement.newBuilder()
                 .setModel(write(rules.model()))
                 .setMaxSpeedCmPerS(Centimetres.of(rules.maxSpeed()))
@@ -98,7 +98,12 @@ public final class Welcomes {
                 .build();
     }
 
-    private static MotionRules read(Wire.Movement movement) {
+    /**
+     * Reads the rules of the world, or of one kind.
+     *
+     * @throws IllegalArgumentException if nothing can move by them
+     */
+    public static MotionRules read(Wire.Movement movement) {
         boolean overflows = movement.getAllFields().values().stream()
                 .anyMatch(value -> value instanceof Integer number && number < 0);
         if (overflows || movement.getMaxSpeedCmPerS() == 0) {

@@ -34,12 +34,10 @@ final class Fabric {
             timeline.at(timeline.nowMs(), () -> recipient.accept(message));
             return;
         }
-        int copies = random.nextDouble() < faults.dropRate() ? 0 : random.nextDouble() < faults.repeatRate() ? 2 : 1;
+
         byte[] bytes = codec.encode(message);
-        for (int copy = 0; copy < copies; copy++) {
-            timeline.at(
-                    timeline.nowMs() + random.nextInt(faults.minDelayMs(), faults.maxDelayMs() + 1),
-                    () -> recipient.accept(type.cast(codec.decode(bytes))));
-        }
+        faults.delays(random)
+                .forEach(delayMs -> timeline.at(
+                        timeline.nowMs() + delayMs, () -> recipient.accept(type.cast(codec.decode(bytes)))));
     }
 }

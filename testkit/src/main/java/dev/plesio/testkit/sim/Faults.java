@@ -1,5 +1,8 @@
 package dev.plesio.testkit.sim;
 
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
 /**
  * What the network does to each message between two nodes. Delays are drawn one by one, so messages overtake.
  *
@@ -12,4 +15,10 @@ public record Faults(int minDelayMs, int maxDelayMs, double dropRate, double rep
 
     /** Far worse than any network that a cluster should run on. */
     public static final Faults HARSH = new Faults(1, 60, 0.1, 0.05);
+
+    /** The delay of each copy of one message that arrives. */
+    IntStream delays(RandomGenerator random) {
+        int copies = random.nextDouble() < dropRate ? 0 : random.nextDouble() < repeatRate ? 2 : 1;
+        return IntStream.range(0, copies).map(copy -> random.nextInt(minDelayMs, maxDelayMs + 1));
+    }
 }

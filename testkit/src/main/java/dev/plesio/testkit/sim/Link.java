@@ -121,6 +121,11 @@ public final class Link {
         }
 
         @Override
+        public byte[] remoteAddress() {
+            return new byte[] {127, 0, 0, 1};
+        }
+
+        @Override
         public void close(Farewell reason) {
             down.carry(() -> client.closed("the server closed the connection"));
         }

@@ -1,8 +1,10 @@
 package dev.plesio.testkit.sim;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Player;
+import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.server.world.WorldRules;
@@ -22,6 +24,8 @@ final class SimCluster {
     final Fabric fabric;
     final Entities<ZoneKey, ToZone, Zone> zones;
     final Entities<Long, ToPlayer, Player> players;
+    final Entities<String, ToChannel, Channel> channels;
+
     private final List<SimNode> nodes = new ArrayList<>();
 
     SimCluster(WorldRules rules, int nodeCount, Timeline timeline, SplittableRandom random) {
@@ -37,6 +41,11 @@ final class SimCluster {
                 this::node,
                 (id, home) -> new Player(id, rules, home, counters, home.nowMs()),
                 (id, player) -> {});
+        this.channels = new Entities<>(
+                timeline,
+                name -> node(name.hashCode()),
+                (name, home) -> new Channel(name, home, counters, home.nowMs()),
+                (name, channel) -> {});
         for (int uid = 0; uid < nodeCount; uid++) {
             nodes.add(new SimNode(
                     this, uid, timeline, random.split(), random.nextInt(-CLOCK_ERROR_MS, CLOCK_ERROR_MS + 1)));
@@ -49,6 +58,9 @@ final class SimCluster {
     }
 
     boolean isEmpty() {
-        return zones.size() == 0 && players.size() == 0 && nodes.stream().allMatch(SimNode::isEmpty);
+        return zones.size() == 0
+                && players.size() == 0
+                && channels.size() == 0
+                && nodes.stream().allMatch(SimNode::isEmpty);
     }
 }

@@ -6,12 +6,14 @@ import dev.plesio.server.connection.Loop;
 import dev.plesio.server.connection.Socket;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
-import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** One node: its reading of world time, its event loops, and its end of the post. */
@@ -28,7 +30,8 @@ final class SimNode implements Post {
         this.timeline = timeline;
         this.clockErrorMs = clockErrorMs;
         for (int index = 0; index < LOOPS; index++) {
-            Loop loop = new Loop(cluster.rules, uid, index, this, cluster.counters);
+            Loop loop = new Loop(
+                    cluster.rules, uid, index, this, cluster.counters, new SplittableRandom(random.nextLong()));
             loops.add(loop);
             timeline.every(() -> Loop.PULSE_MS + random.nextInt(2), () -> {
                 loop.pulse(this::nowMs);
@@ -62,6 +65,16 @@ final class SimNode implements Post {
     }
 
     @Override
+    public void toChannel(String name, ToChannel message) {
+        cluster.fabric.send(
+                this,
+                cluster.channels.homeOf(name),
+                ToChannel.class,
+                message,
+                copy -> cluster.channels.deliver(name, copy));
+    }
+
+    @Override
     public void toConnection(Session session, ToConnection message) {
         SimNode to = cluster.node(session.node());
         cluster.fabric.send(
@@ -73,9 +86,9 @@ final class SimNode implements Post {
     }
 
     @Override
-    public void toMirrors(long node, long loopBits, ToMirror message) {
+    public void toLoops(long node, long loopBits, ToLoop message) {
         SimNode to = cluster.node(node);
-        cluster.fabric.send(this, to, ToMirror.class, message, copy -> {
+        cluster.fabric.send(this, to, ToLoop.class, message, copy -> {
             for (int index = 0; index < LOOPS; index++) {
                 if ((loopBits & 1L << index) != 0) {
                     to.loops.get(index).receive(copy, to.nowMs());

@@ -26,13 +26,15 @@ public final class SimPlayer {
     private final Legs legs = new Legs();
     private final Experience experience = new Experience();
 
-    SimPlayer(String name, Vec3 start, WorldInfo world, Link link, Timeline timeline, RandomGenerator random) {
+    private boolean ownLegs = true;
+
+    SimPlayer(String name, Login login, WorldInfo world, Link link, Timeline timeline, RandomGenerator random) {
         this.name = name;
         this.world = world;
         this.link = link;
         this.clock = new DeviceClock(timeline, random.nextLong() / 2);
         this.random = random;
-        this.client = Client.connect(link.transport(), Login.guest(name).spawnAt(start), experience, clock::nanos);
+        this.client = Client.connect(link.transport(), login, experience, clock::nanos);
         legs.setSpeed(world.rules().maxSpeed());
         timeline.every(() -> FRAME_MS + random.nextInt(-FRAME_JITTER_MS, FRAME_JITTER_MS + 1), this::frame);
     }
@@ -79,6 +81,7 @@ public final class SimPlayer {
 
     /** Walks straight from each point to the next, and stops at the last. */
     public void walk(Vec3... waypoints) {
+        ownLegs = true;
         legs.follow(List.of(waypoints), from -> List.of());
     }
 
@@ -97,8 +100,15 @@ public final class SimPlayer {
         });
     }
 
+    /** Asks the server for the walk, and from then on moves only when it answers. */
+    public void walkVerified(Vec3 goal) {
+        ownLegs = false;
+        client.avatar().orElseThrow().walkTo(goal, world.rules().maxSpeed());
+    }
+
+    /** Stops its own legs. A verified walk runs to its end. */
     public void stop() {
-        walk();
+        legs.follow(List.of(), from -> List.of());
     }
 
     public boolean hasArrived() {
@@ -120,7 +130,9 @@ public final class SimPlayer {
         if (experience.corrections().size() > corrections) {
             legs.loseWay();
         }
-        client.avatar().ifPresent(avatar -> avatar.moveTo(legs.step(avatar.position(), client.frameSeconds())));
+        client.avatar()
+                .filter(avatar -> ownLegs)
+                .ifPresent(avatar -> avatar.moveTo(legs.step(avatar.position(), client.frameSeconds())));
         return client.disconnect().isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.plesio.testkit.sim;
 
+import dev.plesio.client.Login;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +30,7 @@ public final class Simulation {
     private final Timeline timeline;
     private final SplittableRandom random;
     private final SimCluster cluster;
+    private final Airwaves airwaves;
     private final List<SimPlayer> players = new ArrayList<>();
     private final List<Forger> forgers = new ArrayList<>();
     private int links;
@@ -36,6 +39,12 @@ public final class Simulation {
         this.timeline = new Timeline(startMs);
         this.random = new SplittableRandom(seed);
         this.cluster = new SimCluster(rules, nodes, timeline, random.split());
+        this.airwaves = new Airwaves(timeline, random.split());
+    }
+
+    /** The network between clients. */
+    public Airwaves airwaves() {
+        return airwaves;
     }
 
     public WorldInfo world() {
@@ -59,7 +68,13 @@ public final class Simulation {
 
     /** Starts to log a player in. Each connection goes to the next node in turn. */
     public SimPlayer connect(String name, Vec3 start) {
-        SimPlayer player = new SimPlayer(name, start, world(), link(), timeline, random.split());
+        return connect(name, start, login -> login);
+    }
+
+    /** The same, with a say in the login. */
+    public SimPlayer connect(String name, Vec3 start, UnaryOperator<Login> choices) {
+        SimPlayer player = new SimPlayer(
+                name, choices.apply(Login.guest(name).spawnAt(start)), world(), link(), timeline, random.split());
         players.removeIf(gone -> gone.client().disconnect().isPresent());
         players.add(player);
         return player;
@@ -67,7 +82,11 @@ public final class Simulation {
 
     /** Logs a player in, and runs until it is in the world. */
     public SimPlayer join(String name, Vec3 start) {
-        SimPlayer player = connect(name, start);
+        return join(name, start, login -> login);
+    }
+
+    public SimPlayer join(String name, Vec3 start, UnaryOperator<Login> choices) {
+        SimPlayer player = connect(name, start, choices);
         runUntil(player::isPlaying);
         return player;
     }

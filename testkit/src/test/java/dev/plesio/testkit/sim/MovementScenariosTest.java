@@ -14,6 +14,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.server.connection.Guests;
+import dev.plesio.server.game.Persona;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.ToPlayer;
@@ -188,8 +189,14 @@ class MovementScenariosTest {
         Setup.DEFAULT.startingAt(wrapMs - 5_000).run(2, sim -> {
             for (String name : List.of("veteran", "cheat")) {
                 Verified verified = new Verified(Motion.standing(sim.nowMs(), START), 1.8, 6, boundary - 1);
-                Avatar old =
-                        new Avatar(Guests.idOf(name), sim.nowMs(), new ZoneKey(0, 0), verified, boundary - 3, null);
+                Avatar old = new Avatar(
+                        Guests.idOf(name),
+                        sim.nowMs(),
+                        new ZoneKey(0, 0),
+                        verified,
+                        boundary - 3,
+                        null,
+                        Persona.named(name));
                 sim.post().toPlayer(old.id(), new ToPlayer.Gone(old.zone(), old.epoch(), old));
             }
             SimPlayer veteran = sim.join("veteran", Vec3.of(120, 20));

@@ -54,7 +54,11 @@ class SimulationTest {
         assertFails("has two owners", (sim, walker) -> {
             Avatar real = sim.owned(walker.id()).orElseThrow();
             ZoneKey other = new ZoneKey(3, 3);
-            sim.post().toZone(other, new ToZone.Admit(new Avatar(real.id(), 1, other, real.verified(), 0, null), null));
+            sim.post()
+                    .toZone(
+                            other,
+                            new ToZone.Admit(
+                                    new Avatar(real.id(), 1, other, real.verified(), 0, null, real.persona()), null));
             sim.run(Duration.ofMillis(5));
         });
     }

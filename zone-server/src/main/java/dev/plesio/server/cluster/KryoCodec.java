@@ -9,11 +9,20 @@ import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.game.Line;
+import dev.plesio.server.game.Persona;
+import dev.plesio.server.game.Saying;
+import dev.plesio.server.game.Sheet;
+import dev.plesio.server.mail.Dispatch;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToMirror;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
@@ -65,10 +74,37 @@ public final class KryoCodec {
             ToMirror.Entry.class,
             ToMirror.Departure.class,
             Switchboard.ForConnection.class,
-            Switchboard.ForMirrors.class,
+            Switchboard.ForLoops.class,
             Timekeeper.Question.class,
             Timekeeper.Answer.class,
-            Orientation.class);
+            Orientation.class,
+            Command.Move.class,
+            Command.Walk.class,
+            Command.Say.class,
+            Command.Refused.class,
+            Saying.class,
+            Persona.class,
+            Persona.Lists.class,
+            Persona.Sent.class,
+            Sheet.class,
+            Line.class,
+            Line.Peer.class,
+            Letter.class,
+            Letter.Kind.class,
+            Dispatch.class,
+            Utterance.class,
+            ToZone.Dispatched.class,
+            ToZone.Restate.class,
+            ToPlayer.Delivered.class,
+            ToPlayer.Letters.class,
+            ToPlayer.Received.class,
+            ToPlayer.Published.class,
+            ToPlayer.Follow.class,
+            ToPlayer.Presence.class,
+            ToConnection.Letters.class,
+            ToChannel.Publish.class,
+            ToChannel.Watch.class,
+            ToLoop.Bulletin.class);
 
     private final Kryo kryo = new Kryo();
     private final Output output = new Output(4_096, -1);

@@ -7,6 +7,7 @@ import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
+import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import java.time.Duration;
@@ -73,8 +74,19 @@ public final class Membership {
         if (difference.isPresent()) {
             throw new JoinException("cannot join: " + difference.get());
         }
-        Post post = ShardedWorld.start(system, settings.rules(), loops, counters, zones, players);
-        await(() -> isRegistered(ShardedWorld.ZONES) && isRegistered(ShardedWorld.PLAYERS), deadlineMs);
+        Post post = ShardedWorld.start(
+                system,
+                settings.rules(),
+                loops,
+                counters,
+                zones,
+                players,
+                new Shell.Kind<>(ToChannel.class, clock, new AtomicInteger()));
+        await(
+                () -> isRegistered(ShardedWorld.ZONES)
+                        && isRegistered(ShardedWorld.PLAYERS)
+                        && isRegistered(ShardedWorld.CHANNELS),
+                deadlineMs);
         return post;
     }
 

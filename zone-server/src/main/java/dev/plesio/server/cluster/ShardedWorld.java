@@ -2,12 +2,14 @@ package dev.plesio.server.cluster;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.connection.Loops;
+import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Player;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
-import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.server.world.WorldRules;
@@ -23,16 +25,23 @@ import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
 import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
 import org.apache.pekko.cluster.typed.Cluster;
 
-/** The Zone and Player entities of Pekko Cluster Sharding, and the post that reaches them and the nodes' loops. */
+/** The Zone, Player and Channel entities of Pekko Cluster Sharding, and the post that reaches them and the nodes' loops. */
 final class ShardedWorld implements Post {
     static final EntityTypeKey<ToZone> ZONES = EntityTypeKey.create(ToZone.class, "zone");
     static final EntityTypeKey<ToPlayer> PLAYERS = EntityTypeKey.create(ToPlayer.class, "player");
+
+    static final EntityTypeKey<ToChannel> CHANNELS = EntityTypeKey.create(ToChannel.class, "channel");
+
+    /** An entity's id cannot be empty, and a channel's name can. */
+    private static final String CHANNEL_PREFIX = "#";
 
     private final long self;
     private final Loops loops;
     private final Peers<Switchboard.Message> switchboards;
     private final CompletableFuture<ActorRef<ShardingEnvelope<ToZone>>> zones = new CompletableFuture<>();
     private final CompletableFuture<ActorRef<ShardingEnvelope<ToPlayer>>> players = new CompletableFuture<>();
+
+    private final CompletableFuture<ActorRef<ShardingEnvelope<ToChannel>>> channels = new CompletableFuture<>();
 
     private ShardedWorld(ActorSystem<?> system, Loops loops) {
         this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
@@ -47,7 +56,8 @@ final class ShardedWorld implements Post {
             Loops loops,
             Counters counters,
             Shell.Kind<ToZone> zoneKind,
-            Shell.Kind<ToPlayer> playerKind) {
+            Shell.Kind<ToPlayer> playerKind,
+            Shell.Kind<ToChannel> channelKind) {
         ShardedWorld post = new ShardedWorld(system, loops);
         system.systemActorOf(Switchboard.create(loops), Switchboard.NAME, Props.empty());
         Entity<ToZone, ShardingEnvelope<ToZone>> zone = Entity.of(ZONES, entity -> {
@@ -66,15 +76,25 @@ final class ShardedWorld implements Post {
                     entity.getShard(),
                     message -> post.toPlayer(id, message));
         });
+        Entity<ToChannel, ShardingEnvelope<ToChannel>> channel = Entity.of(CHANNELS, entity -> {
+            String name = entity.getEntityId().substring(CHANNEL_PREFIX.length());
+            return Shell.create(
+                    channelKind,
+                    nowMs -> new Channel(name, post, counters, nowMs),
+                    entity.getShard(),
+                    message -> post.toChannel(name, message));
+        });
         ClusterSharding sharding = ClusterSharding.get(system);
         post.zones.complete(sharding.init(zone.withMessageExtractor(Shards.forZones(rules.info()))
                 .withAllocationStrategy(new Placement(Shards::besideBlock))));
         post.players.complete(sharding.init(player.withMessageExtractor(Shards.forPlayers())
                 .withAllocationStrategy(new Placement(shard -> List.of()))));
+        post.channels.complete(sharding.init(channel.withMessageExtractor(Shards.forChannels())
+                .withAllocationStrategy(new Placement(shard -> List.of()))));
         return post;
     }
 
-    // A zone may be placed here in the moment between the start of the two regions. What it sends then is lost, as
+    // A zone may be placed here in the moment between the start of two regions. What it sends then is lost, as
     // any message may be.
 
     @Override
@@ -92,6 +112,13 @@ final class ShardedWorld implements Post {
     }
 
     @Override
+    public void toChannel(String name, ToChannel message) {
+        if (channels.isDone()) {
+            channels.join().tell(new ShardingEnvelope<>(CHANNEL_PREFIX + name, message));
+        }
+    }
+
+    @Override
     public void toConnection(Session session, ToConnection message) {
         if (session.node() == self) {
             loops.deliver(session, message);
@@ -101,11 +128,11 @@ final class ShardedWorld implements Post {
     }
 
     @Override
-    public void toMirrors(long node, long loopBits, ToMirror message) {
+    public void toLoops(long node, long loopBits, ToLoop message) {
         if (node == self) {
             loops.deliver(loopBits, message);
         } else {
-            switchboards.tell(node, new Switchboard.ForMirrors(loopBits, message));
+            switchboards.tell(node, new Switchboard.ForLoops(loopBits, message));
         }
     }
 }

@@ -14,6 +14,8 @@ final class Shards {
     /** Pekko places about 130 shards a second, so there are few, yet enough to spread over a dozen nodes. */
     private static final int PLAYER_SHARDS = 64;
 
+    private static final int CHANNEL_SHARDS = 16;
+
     private static final int MAX_BLOCK_SIDE = 4;
     private static final int BLOCKS_ACROSS_SMALL_WORLD = 4;
 
@@ -37,6 +39,10 @@ final class Shards {
 
     static <M> ShardingMessageExtractor<ShardingEnvelope<M>, M> forPlayers() {
         return new Extractor<>(name -> Integer.toString(Math.floorMod(name.hashCode(), PLAYER_SHARDS)));
+    }
+
+    static <M> ShardingMessageExtractor<ShardingEnvelope<M>, M> forChannels() {
+        return new Extractor<>(name -> Integer.toString(Math.floorMod(name.hashCode(), CHANNEL_SHARDS)));
     }
 
     /** The four blocks of zones that share a border with this one. */

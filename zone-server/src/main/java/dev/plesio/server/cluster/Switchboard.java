@@ -3,7 +3,7 @@ package dev.plesio.server.cluster;
 import dev.plesio.server.connection.Loops;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToConnection;
-import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToLoop;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
@@ -15,7 +15,7 @@ final class Switchboard {
 
     record ForConnection(Session session, ToConnection message) implements Message {}
 
-    record ForMirrors(long loops, ToMirror message) implements Message {}
+    record ForLoops(long loops, ToLoop message) implements Message {}
 
     private Switchboard() {}
 
@@ -23,7 +23,7 @@ final class Switchboard {
         return Behaviors.receiveMessage(message -> {
             if (message instanceof ForConnection letter) {
                 loops.deliver(letter.session, letter.message);
-            } else if (message instanceof ForMirrors letter) {
+            } else if (message instanceof ForLoops letter) {
                 loops.deliver(letter.loops, letter.message);
             }
             return Behaviors.same();

@@ -1,6 +1,7 @@
 package dev.plesio.server.cluster;
 
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.world.WorldRules;
@@ -19,7 +20,24 @@ final class Terms {
         MotionRules motion = world.rules();
         CRC32 ground = new CRC32();
         ground.update(Welcomes.write(world).getGround().toByteArray());
+        CRC32 game = new CRC32();
+        game.update(Wire.Welcome.newBuilder()
+                .addAllRoutes(rules.game().catalogue().routes())
+                .addAllKinds(rules.game().catalogue().kinds().stream()
+                        .map(kind ->
+                                Wire.Kind.newBuilder().setName(kind.getName()).build())
+                        .toList())
+                .build()
+                .toByteArray());
         return List.of(
+                String.format(
+                        Locale.ROOT,
+                        "the game %s with routes and kinds of checksum %08x",
+                        rules.game().name(),
+                        game.getValue()),
+                "sync.mesh = " + rules.sync().mesh(),
+                "sync.predict-above = " + rules.sync().predictAboveMs() + "ms",
+                "sync.challenge-interval = " + rules.sync().challengeMs() + "ms",
                 String.format(
                         Locale.ROOT,
                         "a map of %d x %d tiles of %d cm with checksum %08x",

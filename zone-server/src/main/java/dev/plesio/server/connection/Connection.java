@@ -1,7 +1,8 @@
 package dev.plesio.server.connection;
 
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.message.Proofs;
+import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
@@ -11,10 +12,11 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.view.TokenBucket;
+import dev.plesio.server.game.Line;
 import dev.plesio.server.view.View;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
+import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.ToConnection;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -43,10 +45,13 @@ public final class Connection {
     private final long openedMs;
     private final TokenBucket messages;
     private final Pinger pinger = new Pinger();
+    private final Mailbag mailbag;
+    private final Auditor auditor;
+    private final Intake intake;
     private final Downlink downlink;
 
     private Stage stage = Stage.AWAITING_HELLO;
-    private long playerId;
+    private String name = "";
     private @Nullable PlayerLink player;
     private @Nullable View view;
 
@@ -56,7 +61,10 @@ public final class Connection {
         this.socket = socket;
         this.openedMs = nowMs;
         this.messages = new TokenBucket(Limits.MESSAGES_PER_S, Limits.MESSAGE_BURST, nowMs);
-        this.downlink = new Downlink(socket, pinger, loop.frameWriter(), loop.rules(), loop.counters());
+        this.mailbag = new Mailbag(loop.subscriptions());
+        this.auditor = new Auditor(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
+        this.intake = new Intake(loop.rules(), auditor);
+        this.downlink = new Downlink(socket, pinger, mailbag, auditor, loop);
     }
 
     /** Handles one message from the client, which arrived at {@code nowMs}. */
@@ -85,6 +93,7 @@ public final class Connection {
         if (frame.getCommandsCount() > 0 && admits(frame.getCommandsCount() - 1, nowMs)) {
             commands(frame.getCommandsList(), nowMs);
         }
+        frame.getHeardList().forEach(delivery -> heard(delivery, nowMs));
     }
 
     /** Counts messages against the client's rate, and returns whether the connection is still open. */
@@ -112,6 +121,7 @@ public final class Connection {
             return;
         }
         stage = Stage.CLOSED;
+        mailbag.subscribe(List.of(), nowMs);
         if (view != null) {
             view.close(nowMs);
             view = null;
@@ -132,6 +142,8 @@ public final class Connection {
             } else {
                 refuse(Farewell.FAREWELL_UNAVAILABLE, "the world lost touch with this connection", nowMs);
             }
+        } else if (message instanceof ToConnection.Letters letters && stage == Stage.ENTERED) {
+            player.take(letters.letters(), mailbag::add);
         } else if (message instanceof ToConnection.Status status
                 && stage == Stage.ENTERED
                 && player.hear(status.avatar(), nowMs)) {
@@ -177,7 +189,7 @@ public final class Connection {
                     "a guest's name has 1 to " + Limits.NAME_CHARACTERS + " characters, and no control characters",
                     nowMs);
         } else {
-            playerId = Guests.idOf(hello.getGuestName());
+            name = hello.getGuestName();
             stage = Stage.MEASURING;
             downlink.ping(nowMs);
         }
@@ -191,6 +203,9 @@ public final class Connection {
             downlink.send(loop.welcome(), nowMs);
         } else if (stage == Stage.MEASURING) {
             downlink.ping(nowMs);
+        } else if (player != null) {
+            auditor.check(pong);
+            player.restate(pinger.timeModifiedMs(nowMs), auditor.failures(), nowMs);
         }
     }
 
@@ -208,7 +223,36 @@ public final class Connection {
                 && asked.z() <= world.rules().maxHeightM();
         stage = Stage.ENTERED;
         player = new PlayerLink(
-                playerId, loop.session(number, nowMs), heeded ? asked : null, loop.post(), loop.counters());
+                name,
+                loop.session(number, nowMs),
+                heeded ? asked : null,
+                peerAt(enter.getPeerPort(), nowMs),
+                loop.post(),
+                loop.counters());
+    }
+
+    /** The address is the socket's own, so that no client can point its peers at someone else. */
+    private Line.@Nullable Peer peerAt(int port, long nowMs) {
+        if (!loop.rules().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
+            return null;
+        }
+        byte[] secret = new byte[Proofs.KEY_BYTES];
+        loop.random().nextBytes(secret);
+        return new Line.Peer(socket.remoteAddress(), port, pinger.timeModifiedMs(nowMs), secret);
+    }
+
+    private void heard(Wire.Delivery delivery, long nowMs) {
+        if (loop.rules()
+                .game()
+                .catalogue()
+                .route(delivery.getRoute())
+                .filter(route -> route.getDirect() && delivery.getPayload().size() <= route.getMaxBytes())
+                .isEmpty()) {
+            refuse(Farewell.FAREWELL_MALFORMED, "a report of a message that no peer may send", nowMs);
+        } else {
+            loop.counters().count(Counters.Event.DIRECT_DELIVERIES);
+            auditor.heard(delivery);
+        }
     }
 
     private void commands(List<Wire.Command> sent, long nowMs) {
@@ -226,20 +270,24 @@ public final class Connection {
         List<Command> commands = new ArrayList<>(sent.size());
         for (Wire.Command command : sent) {
             long expected = player.nextCommand() + commands.size();
-            if (command.getNumber() != expected || !command.getMove().hasMotion()) {
-                refuse(Farewell.FAREWELL_MALFORMED, "expected command " + expected + ", with a motion", nowMs);
+            Command.Wish wish = intake.read(command, nowMs);
+            if (command.getNumber() != expected || wish == null) {
+                refuse(
+                        Farewell.FAREWELL_MALFORMED,
+                        "expected command " + expected + ": a move, a walk or a message",
+                        nowMs);
                 return;
             }
-            Motion move = Motions.read(command.getMove().getMotion());
-            if (move.timeMs() > nowMs + SUSPECT_LEAD_MS) {
+            if (wish instanceof Command.Move move && move.motion().timeMs() > nowMs + SUSPECT_LEAD_MS) {
                 pinger.hurry(nowMs);
             }
-            commands.add(new Command(expected, nowMs, move, command.getMove().getEcho()));
+            commands.add(new Command(expected, nowMs, wish));
         }
         player.submit(commands, nowMs);
     }
 
     private void follow(ToConnection.Status status, long nowMs) {
+        mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
         if (view == null) {
             view = new View(status, loop.rules().info(), loop.mirror(), loop.counters(), nowMs);
             downlink.entered(status.avatar(), nowMs);
@@ -256,6 +304,8 @@ public final class Connection {
             }
         } else if (pinger.unansweredMs(nowMs) > idleTimeoutMs) {
             refuse(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms", nowMs);
+        } else if (mailbag.isOverfull()) {
+            refuse(Farewell.FAREWELL_TOO_SLOW, "over " + Limits.UNSENT_BYTES + " bytes of messages are waiting", nowMs);
         } else if (player.silenceMs(nowMs) > Limits.WORLD_SILENCE_MS) {
             refuse(Farewell.FAREWELL_UNAVAILABLE, "the world does not answer", nowMs);
         }

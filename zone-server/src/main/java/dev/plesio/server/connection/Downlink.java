@@ -4,10 +4,10 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.Motions;
+import dev.plesio.server.mail.Letter;
 import dev.plesio.server.view.View;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Counters;
-import dev.plesio.server.world.WorldRules;
 
 /**
  * Decides when a client gets a frame, and what is in it. A socket write costs more than all else that a player does,
@@ -21,6 +21,8 @@ final class Downlink {
 
     private final Socket socket;
     private final Pinger pinger;
+    private final Mailbag mailbag;
+    private final Auditor auditor;
     private final FrameWriter frame;
     private final Counters counters;
     private final long gatherMs;
@@ -31,12 +33,14 @@ final class Downlink {
     private long toldCorrection;
     private boolean held;
 
-    Downlink(Socket socket, Pinger pinger, FrameWriter frame, WorldRules rules, Counters counters) {
+    Downlink(Socket socket, Pinger pinger, Mailbag mailbag, Auditor auditor, Loop loop) {
+        this.mailbag = mailbag;
+        this.auditor = auditor;
         this.socket = socket;
         this.pinger = pinger;
-        this.frame = frame;
-        this.counters = counters;
-        this.gatherMs = Math.max(0, rules.latencyTargetMs() - RESERVE_MS);
+        this.frame = loop.frameWriter();
+        this.counters = loop.counters();
+        this.gatherMs = Math.max(0, loop.rules().latencyTargetMs() - RESERVE_MS);
     }
 
     /** Sends a frame that holds the given encoded fields, whatever the state of the link. */
@@ -60,7 +64,9 @@ final class Downlink {
                 .setId(avatar.id())
                 .setMotion(Motions.write(avatar.motion()))
                 .setSettled(toldSettled)
-                .setCorrection(toldCorrection);
+                .setCorrection(toldCorrection)
+                .setState(avatar.persona().sheet().ownersView())
+                .setCacheKey(auditor.key());
         send(ServerFrame.newBuilder().setEntered(entered).build().toByteArray(), nowMs);
     }
 
@@ -76,7 +82,9 @@ final class Downlink {
         }
         view.scanIfDue(nowMs);
         boolean corrected = avatar.verified().correction() != toldCorrection;
-        if (!corrected && view.owedSinceMs() > nowMs - gatherMs && !pinger.isOverdue(nowMs)) {
+        if (!corrected
+                && Math.min(view.owedSinceMs(), mailbag.owedSinceMs()) > nowMs - gatherMs
+                && !pinger.isOverdue(nowMs)) {
             return false;
         }
         begin(nowMs);
@@ -84,7 +92,8 @@ final class Downlink {
             frame.merge(pingField(nowMs));
         }
         writeVerdicts(avatar);
-        view.writeTo(frame, nowMs);
+        mailbag.drain(this::write);
+        view.writeTo(frame, this::write, nowMs);
         byte[] bytes = frame.finish();
         view.charge(bytes.length + WEBSOCKET_HEADER_BYTES, nowMs);
         socket.send(bytes);
@@ -119,7 +128,14 @@ final class Downlink {
         toldCorrection = avatar.verified().correction();
     }
 
+    private void write(Letter letter) {
+        frame.merge(letter.frame());
+        auditor.received(letter);
+    }
+
     private byte[] pingField(long nowMs) {
-        return ServerFrame.newBuilder().setPing(pinger.ping(nowMs)).build().toByteArray();
+        Wire.Ping.Builder ping = pinger.ping(nowMs);
+        auditor.addTo(ping, nowMs);
+        return ServerFrame.newBuilder().setPing(ping).build().toByteArray();
     }
 }

@@ -11,6 +11,15 @@ public final class Limits {
     public static final int UNSETTLED_COMMANDS = 2_048;
     public static final int NAME_CHARACTERS = 64;
 
+    /** Of what is addressed to the client, and so may not be dropped. */
+    public static final int UNSENT_BYTES = 1 << 20;
+
+    /** How many peers one message may have gone to without the server. */
+    public static final int PEERS_REACHED = 32;
+
+    /** Lower ports belong to the services of the client's machine, which peers must not be pointed at. */
+    public static final int LOWEST_PEER_PORT = 1_024;
+
     /** From opening the socket to asking for an avatar. */
     public static final int LOGIN_MS = 20_000;
 

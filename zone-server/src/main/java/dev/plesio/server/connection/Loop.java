@@ -1,14 +1,15 @@
 package dev.plesio.server.connection;
 
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
-import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.server.view.Mirror;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToMirror;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.WorldRules;
@@ -17,6 +18,8 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** The connections of one event loop, and the mirror that they share. Everything here belongs to that one thread. */
 public final class Loop {
@@ -29,23 +32,29 @@ public final class Loop {
     private final Post post;
     private final Counters counters;
     private final Mirror mirror;
+    private final Subscriptions subscriptions;
+    private final RandomGenerator random;
+    private final boolean hasGlobalRoutes;
     private final byte[] welcome;
     private final FrameWriter frameWriter = new FrameWriter();
     private final List<Connection> connections = new ArrayList<>();
     private final Long2ObjectMap<Connection> byNumber = new Long2ObjectOpenHashMap<>();
     private long opened;
 
-    public Loop(WorldRules rules, long node, int index, Post post, Counters counters) {
+    /** Keys and nonces are drawn from {@code random}, so outside a simulation it must be a secure one. */
+    public Loop(WorldRules rules, long node, int index, Post post, Counters counters, RandomGenerator random) {
+        this.random = random;
+        this.hasGlobalRoutes = rules.game().catalogue().routes().stream()
+                .anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
+        this.subscriptions = new Subscriptions(node, index, post);
         this.rules = rules;
         this.node = node;
         this.index = index;
         this.post = post;
         this.counters = counters;
         this.mirror = new Mirror(rules.info(), node, index, post, counters);
-        this.welcome = ServerFrame.newBuilder()
-                .setWelcome(Welcomes.write(rules.info()))
-                .build()
-                .toByteArray();
+        this.welcome =
+                ServerFrame.newBuilder().setWelcome(rules.welcome()).build().toByteArray();
     }
 
     public Connection open(Socket socket, long nowMs) {
@@ -55,8 +64,12 @@ public final class Loop {
         return connection;
     }
 
-    public void receive(ToMirror message, long nowMs) {
-        mirror.receive(message, nowMs);
+    public void receive(ToLoop message, long nowMs) {
+        if (message instanceof ToMirror news) {
+            mirror.receive(news, nowMs);
+        } else if (message instanceof ToLoop.Bulletin bulletin) {
+            subscriptions.receive(bulletin, nowMs);
+        }
     }
 
     public void receive(Session session, ToConnection message, long nowMs) {
@@ -75,6 +88,7 @@ public final class Loop {
     public void pulse(LongSupplier worldClock) {
         long nowMs = worldClock.getAsLong();
         mirror.pulse(nowMs);
+        subscriptions.pulse(nowMs);
         int kept = 0;
         for (int i = 0; i < connections.size(); i++) {
             Connection connection = connections.get(i);
@@ -119,6 +133,19 @@ public final class Loop {
 
     Mirror mirror() {
         return mirror;
+    }
+
+    /** These channels, and the nameless one that reaches everyone if the game has any use for it. */
+    List<String> withEveryone(List<String> channels) {
+        return hasGlobalRoutes ? Stream.concat(Stream.of(""), channels.stream()).toList() : channels;
+    }
+
+    Subscriptions subscriptions() {
+        return subscriptions;
+    }
+
+    RandomGenerator random() {
+        return random;
     }
 
     FrameWriter frameWriter() {

@@ -2,12 +2,12 @@ package dev.plesio.server.connection;
 
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToConnection;
-import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToLoop;
 
 /** The event loops of one node, as the cluster reaches them. Any thread may call this, and no call blocks. */
 public interface Loops {
     void deliver(Session session, ToConnection message);
 
-    /** Delivers to the mirror of each loop whose bit is set. */
-    void deliver(long loops, ToMirror message);
+    /** Delivers to each loop whose bit is set. */
+    void deliver(long loops, ToLoop message);
 }

@@ -33,12 +33,9 @@ final class Pinger {
         return isDue(nowMs - intervalMs / 4);
     }
 
-    Wire.Ping ping(long nowMs) {
+    Wire.Ping.Builder ping(long nowMs) {
         sentMs = nowMs;
-        return Wire.Ping.newBuilder()
-                .setNumber(++number)
-                .setRoundTripMs((int) clock.roundTripMs())
-                .build();
+        return Wire.Ping.newBuilder().setNumber(++number).setRoundTripMs((int) clock.roundTripMs());
     }
 
     /** Takes an answer, and returns whether it was the awaited one. */

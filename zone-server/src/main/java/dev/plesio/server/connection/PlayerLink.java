@@ -1,6 +1,8 @@
 package dev.plesio.server.connection;
 
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.game.Line;
+import dev.plesio.server.mail.Letter;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
@@ -12,6 +14,7 @@ import dev.plesio.server.world.ToPlayer;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's line to its player, over a post that loses messages: it repeats whatever has not been answered. */
@@ -19,7 +22,11 @@ final class PlayerLink {
     private static final long RETRY_MS = 500;
     private static final long KEEP_ALIVE_MS = 3_000;
 
+    /** Peers stamp their packets by this client's clock, and are told again once it has strayed this far. */
+    private static final long CLOCK_SLACK_MS = 20;
+
     private final long id;
+    private final String name;
     private final Session session;
     private final @Nullable Vec3 spawn;
     private final Post post;
@@ -27,14 +34,24 @@ final class PlayerLink {
     private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
 
     private @Nullable Avatar avatar;
+    private Line line;
+    private long lastLetter;
     private long heardMs;
     private long keepAliveMs;
     private long retryMs = Machine.NEVER;
     private long loggedOutMs = Machine.NEVER;
     private boolean dismissed;
 
-    PlayerLink(long id, Session session, @Nullable Vec3 spawn, Post post, Counters counters) {
-        this.id = id;
+    PlayerLink(
+            String name,
+            Session session,
+            @Nullable Vec3 spawn,
+            Line.@Nullable Peer peer,
+            Post post,
+            Counters counters) {
+        this.id = Guests.idOf(name);
+        this.name = name;
+        this.line = new Line(session.startedMs(), peer, 0);
         this.session = session;
         this.spawn = spawn;
         this.post = post;
@@ -84,6 +101,30 @@ final class PlayerLink {
         return true;
     }
 
+    /** Passes on the letters that are new, and acknowledges all. */
+    void take(List<Letter> letters, Consumer<Letter> client) {
+        for (Letter letter : letters) {
+            if (letter.number() > lastLetter) {
+                lastLetter = letter.number();
+                client.accept(letter);
+            }
+        }
+        post.toPlayer(id, new ToPlayer.Delivered(session, lastLetter));
+    }
+
+    /** Tells the world if what it knows of this connection has become untrue. */
+    void restate(long timeModifiedMs, int tamperings, long nowMs) {
+        Line.Peer peer = line.peer();
+        boolean strayed = peer != null && Math.abs(peer.timeModifiedMs() - timeModifiedMs) > CLOCK_SLACK_MS;
+        if (strayed || tamperings != line.tamperings()) {
+            line = new Line(
+                    Math.max(line.version() + 1, nowMs),
+                    peer == null ? null : new Line.Peer(peer.address(), peer.port(), timeModifiedMs, peer.secret()),
+                    tamperings);
+            attach(nowMs);
+        }
+    }
+
     void logOut(long nowMs) {
         unsettled.clear();
         loggedOutMs = nowMs;
@@ -118,7 +159,7 @@ final class PlayerLink {
     }
 
     private void attach(long nowMs) {
-        post.toPlayer(id, new ToPlayer.Attach(session, spawn, avatar));
+        post.toPlayer(id, new ToPlayer.Attach(session, name, line, spawn, avatar));
         keepAliveMs = nowMs + KEEP_ALIVE_MS;
         if (avatar == null) {
             retryMs = nowMs + RETRY_MS;

@@ -9,6 +9,9 @@ public interface Socket {
     /** Whether the client has taken nearly all that was sent. */
     boolean isWritable();
 
+    /** The client's IP address, as this end sees it. */
+    byte[] remoteAddress();
+
     /** Closes after what was sent has gone out, or has had its chance. */
     void close(Farewell reason);
 }

@@ -19,6 +19,7 @@ import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,6 +51,13 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     @Override
     public boolean isWritable() {
         return channel.isWritable();
+    }
+
+    @Override
+    public byte[] remoteAddress() {
+        return channel.remoteAddress() instanceof InetSocketAddress remote
+                ? remote.getAddress().getAddress()
+                : new byte[0];
     }
 
     @Override

@@ -9,13 +9,14 @@ import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToConnection;
-import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.WorldRules;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -48,7 +49,8 @@ public final class Gateway implements Loops, AutoCloseable {
 
     public void open(WorldRules rules, long node, Post post, LongSupplier clock) {
         for (EventExecutor thread : threads) {
-            loops.add(new LoopThread(thread, new Loop(rules, node, loops.size(), post, counters), clock, counters));
+            loops.add(new LoopThread(
+                    thread, new Loop(rules, node, loops.size(), post, counters, new SecureRandom()), clock, counters));
         }
         listener.config().setAutoRead(true);
     }
@@ -67,7 +69,7 @@ public final class Gateway implements Loops, AutoCloseable {
     }
 
     @Override
-    public void deliver(long loopBits, ToMirror message) {
+    public void deliver(long loopBits, ToLoop message) {
         for (long rest = loopBits; rest != 0; rest &= rest - 1) {
             loops.get(Long.numberOfTrailingZeros(rest)).post((loop, nowMs) -> loop.receive(message, nowMs));
         }

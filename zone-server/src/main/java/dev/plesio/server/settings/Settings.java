@@ -39,6 +39,11 @@ public record Settings(WorldRules rules, NetworkSettings network, Config pekko, 
         return WorldSettings.read(gather(file, assignments).values(), warning -> {});
     }
 
+    /** Only the game's code, for those who script its bots. */
+    public static GameCode readGame(@Nullable Path file, List<String> assignments) throws SettingsException {
+        return GameCode.find(gather(file, assignments).values());
+    }
+
     /** Only where a node listens, for those who look for it. Whether it may listen there is left to {@link #read}. */
     public static NetworkSettings readNetwork(@Nullable Path file, List<String> assignments) throws SettingsException {
         return NetworkSettings.read(gather(file, assignments).values());

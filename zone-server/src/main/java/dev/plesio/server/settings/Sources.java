@@ -51,7 +51,10 @@ final class Sources {
             if (entry.getValue().unwrapped().toString().indexOf(UNDECODABLE) >= 0) {
                 throw new SettingsException(place + key + " is not in UTF-8. Save the file in that encoding");
             }
-            given.put(key, key.equals("world.map") ? besideFile(file, entry.getValue()) : entry.getValue());
+            boolean isPath = key.equals("world.map")
+                    || (key.equals("game")
+                            && GameCode.isJar(entry.getValue().unwrapped().toString()));
+            given.put(key, isPath ? besideFile(file, key, entry.getValue()) : entry.getValue());
         }
     }
 
@@ -95,11 +98,11 @@ final class Sources {
         return key.strip().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static ConfigValue besideFile(Path file, ConfigValue path) throws SettingsException {
+    private static ConfigValue besideFile(Path file, String key, ConfigValue path) throws SettingsException {
         if (!(path.unwrapped() instanceof String text) || text.isEmpty()) {
             return path;
         }
         return ConfigValueFactory.fromAnyRef(
-                file.resolveSibling(Values.toPath("world.map", text)).toString());
+                file.resolveSibling(Values.toPath(key, text)).toString());
     }
 }

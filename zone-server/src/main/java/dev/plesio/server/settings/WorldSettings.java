@@ -6,11 +6,13 @@ import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.MapReader;
 import dev.plesio.server.maps.WorldMap;
 import dev.plesio.server.world.Spawns;
+import dev.plesio.server.world.SyncRules;
 import dev.plesio.server.world.WorldRules;
 import java.util.List;
 import java.util.Locale;
@@ -47,10 +49,15 @@ final class WorldSettings {
         int tickMs = Math.round(1000f / values.count("world.tick-rate", 1, 200));
         int latencyTargetMs = values.millis("view.latency-target", 0, 1_000);
         int idleTimeoutMs = values.millis("gateway.idle-timeout", 1_000, 60_000);
+        SyncRules sync = new SyncRules(
+                values.millis("sync.predict-above", 0, 10_000),
+                values.flag("sync.mesh"),
+                values.millis("sync.challenge-interval", 1_000, 3_600_000));
+        Gameplay game = GameCode.find(values).define(motion);
         Ground ground = ground(values, warn);
         WorldInfo info =
                 new WorldInfo(ground.terrain, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);
-        return new WorldRules(info, ground.spawns, tickMs, latencyTargetMs, idleTimeoutMs);
+        return new WorldRules(info, game, sync, ground.spawns, tickMs, latencyTargetMs, idleTimeoutMs);
     }
 
     private record Ground(Terrain terrain, Spawns spawns) {}
@@ -58,12 +65,10 @@ final class WorldSettings {
     private static Ground ground(Values values, Consumer<String> warn) throws SettingsException {
         MapOptions options = mapOptions(values);
         double sizeM = values.metres("world.size", 1, 1_000_000);
-        String game = values.text("game");
-        if (!game.isEmpty() && !game.equalsIgnoreCase("none")) {
-            throw new SettingsException("there is no game \"" + game + "\". The only one is \"none\"");
-        }
+
         String file = values.text("world.map");
-        if (file.isEmpty() && (values.isGiven("world.size") || !game.isEmpty())) {
+        if (file.isEmpty()
+                && (values.isGiven("world.size") || values.text("game").equalsIgnoreCase(GameCode.NONE))) {
             Terrain flat = Terrain.flat(
                     (int) Math.ceil(Centimetres.of(sizeM) / (double) options.tileSizeCm()), options.tileSizeCm());
             return new Ground(flat, new Spawns(flat, List.of()));

@@ -4,6 +4,7 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Line;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Machine;
@@ -127,10 +128,15 @@ public final class Mirror {
             entity = new Mirrored(entry, trackOf(entry));
             entities.put(entry.id(), entity);
             grid.add(entity);
-        } else if (entry.motionTimeMs() != entity.entry.motionTimeMs()
-                || !Arrays.equals(entry.body(), entity.entry.body())) {
-            entity.track = trackOf(entry);
-            entity.oweViewers(entry.arrivalMs());
+        } else {
+            int changed = difference(entity.entry, entry);
+            if ((changed & Sightings.MOTION) != 0) {
+                entity.track = trackOf(entry);
+            }
+            if (changed != 0) {
+                entity.oweViewers(changed, entry.arrivalMs());
+            }
+            entity.utter(entry.utterances());
         }
         entity.entry = entry;
         entity.zone = zone;
@@ -171,6 +177,13 @@ public final class Mirror {
                 entity.expiryMs = expiryMs;
             }
         }
+    }
+
+    private static int difference(ToMirror.Entry one, ToMirror.Entry other) {
+        boolean sameMotion = one.motionTimeMs() == other.motionTimeMs() && Arrays.equals(one.body(), other.body());
+        return (sameMotion ? 0 : Sightings.MOTION)
+                | (Arrays.equals(one.state(), other.state()) ? 0 : Sightings.STATE)
+                | (Line.Peer.areSame(one.peer(), other.peer()) ? 0 : Sightings.PEER);
     }
 
     private Track trackOf(ToMirror.Entry entry) {

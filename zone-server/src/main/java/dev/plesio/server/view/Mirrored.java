@@ -2,6 +2,7 @@ package dev.plesio.server.view;
 
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.ToMirror;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -17,6 +18,7 @@ final class Mirrored {
 
     ToMirror.Entry entry;
     Track track;
+    private long lastUtterance;
 
     /** Null while the entity is between zones. */
     @Nullable
@@ -32,6 +34,7 @@ final class Mirrored {
         this.id = entry.id();
         this.entry = entry;
         this.track = track;
+        entry.utterances().forEach(earlier -> lastUtterance = earlier.letter().number());
     }
 
     /** Returns the viewer's place among the others. */
@@ -52,9 +55,19 @@ final class Mirrored {
         }
     }
 
-    void oweViewers(long sinceMs) {
+    void oweViewers(int parts, long sinceMs) {
         for (int i = 0; i < viewers.size(); i++) {
-            viewers.get(i).owe(handles.getInt(i), sinceMs);
+            viewers.get(i).owe(handles.getInt(i), parts, sinceMs);
+        }
+    }
+
+    /** Lets the viewers hear those that are new. */
+    void utter(List<Utterance> utterances) {
+        for (Utterance utterance : utterances) {
+            if (utterance.letter().number() > lastUtterance) {
+                lastUtterance = utterance.letter().number();
+                viewers.forEach(viewer -> viewer.hear(this, utterance));
+            }
         }
     }
 

@@ -1,9 +1,7 @@
 package dev.plesio.server.view;
 
-import dev.plesio.server.world.Machine;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.BitSet;
 
 /**
  * The entities in one view, each under the handle that the client knows it by. A sighting holds no motion, only the
@@ -13,11 +11,18 @@ import java.util.BitSet;
  * those was most of each pause of the garbage collector.
  */
 final class Sightings {
+    /** The bits for what a client may be owed of an entity. */
+    static final int ARRIVAL = 1;
+
+    static final int MOTION = 2;
+    static final int STATE = 4;
+    static final int PEER = 8;
+
     private final Grid grid;
     private final IntArrayList slots = new IntArrayList();
     private final IntArrayList placesAmongViewers = new IntArrayList();
     private final LongArrayList owedSinceMs = new LongArrayList();
-    private final BitSet announced = new BitSet();
+    private final IntArrayList owedParts = new IntArrayList();
     private final IntArrayList freeHandles = new IntArrayList();
 
     Sightings(Grid grid) {
@@ -37,12 +42,12 @@ final class Sightings {
         return grid.entityIn(slots.getInt(handle));
     }
 
-    /** Begins a sighting that is neither announced nor owed, and returns its handle. */
+    /** Begins a sighting that is owed nothing yet, and returns its handle. */
     int begin(Mirrored entity, View viewer) {
         int handle = freeHandles.isEmpty() ? newHandle() : freeHandles.popInt();
         slots.set(handle, entity.slot);
         placesAmongViewers.set(handle, entity.addViewer(viewer, handle));
-        owedSinceMs.set(handle, Machine.NEVER);
+        settle(handle);
         return handle;
     }
 
@@ -53,7 +58,7 @@ final class Sightings {
     }
 
     void free(int handle) {
-        announced.clear(handle);
+
         freeHandles.add(handle);
     }
 
@@ -65,22 +70,28 @@ final class Sightings {
         return owedSinceMs.getLong(handle);
     }
 
-    void setOwedSince(int handle, long sinceMs) {
-        owedSinceMs.set(handle, sinceMs);
+    boolean isOwed(int handle, int part) {
+        return (owedParts.getInt(handle) & part) != 0;
     }
 
-    boolean isAnnounced(int handle) {
-        return announced.get(handle);
+    /** Returns whether nothing was owed before. */
+    boolean owe(int handle, int parts, long sinceMs) {
+        boolean first = owedParts.set(handle, owedParts.getInt(handle) | parts) == 0;
+        if (first) {
+            owedSinceMs.set(handle, sinceMs);
+        }
+        return first;
     }
 
-    void announce(int handle) {
-        announced.set(handle);
+    void settle(int handle) {
+        owedParts.set(handle, 0);
     }
 
     private int newHandle() {
         slots.add(Grid.NONE);
         placesAmongViewers.add(0);
-        owedSinceMs.add(Machine.NEVER);
+        owedSinceMs.add(0);
+        owedParts.add(0);
         return slots.size() - 1;
     }
 }

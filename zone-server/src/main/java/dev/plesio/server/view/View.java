@@ -1,15 +1,24 @@
 package dev.plesio.server.view;
 
+import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Line;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToMirror;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntComparator;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one client has been told, and what it is still owed. An entity enters at the view radius and leaves a margin
@@ -25,6 +34,7 @@ public final class View {
     private static final int RECORD_OVERHEAD_BYTES = 4;
 
     private static final int ARRIVAL_BYTES = 14;
+    private static final int PEER_BYTES = 40;
 
     final Sightings sightings;
 
@@ -36,7 +46,10 @@ public final class View {
     private final IntArrayList owed = new IntArrayList();
     private final IntArrayList ended = new IntArrayList();
 
+    private final Earshot earshot;
+    private final Line.@Nullable Peer ownPeer;
     private Track self;
+    private Vec3 scannedFrom = Vec3.ZERO;
     private LocalList zones;
 
     private long owedSinceMs = Machine.NEVER;
@@ -48,6 +61,8 @@ public final class View {
         this.mirror = mirror;
         this.sightings = new Sightings(mirror.grid());
         this.counters = counters;
+        this.earshot = new Earshot(counters);
+        this.ownPeer = status.avatar().persona().line().peer();
         this.budget = new TokenBucket(world.viewBudgetBytesPerS(), world.viewBudgetBytesPerS() * BURST_S, nowMs);
         this.self = world.track(status.avatar().motion());
         this.zones = status.zones();
@@ -73,6 +88,7 @@ public final class View {
         // Each view keeps a phase of its own, or one long pause would leave them all scanning at the same moment.
         scanMs = nowMs + SCAN_EVERY_MS - Math.floorMod(nowMs + selfId, SCAN_EVERY_MS);
         Vec3 centre = self.positionAt(mirror.placedAtMs());
+        scannedFrom = centre;
         double outerM = world.viewRadiusM() + world.viewMarginM();
         Grid grid = mirror.grid();
         IntArrayList slots = sightings.slots();
@@ -83,7 +99,11 @@ public final class View {
         }
         grid.forEachWithin(centre, world.viewRadiusM(), slots, entity -> {
             if (entity.id != selfId) {
-                owe(sightings.begin(entity, this), nowMs);
+                int parts = Sightings.ARRIVAL
+                        | Sightings.MOTION
+                        | (entity.entry.state().length == 0 ? 0 : Sightings.STATE)
+                        | (entity.entry.peer() == null ? 0 : Sightings.PEER);
+                owe(sightings.begin(entity, this), parts, nowMs);
             }
         });
     }
@@ -93,14 +113,22 @@ public final class View {
         return owedSinceMs;
     }
 
-    /** Adds what is owed to a frame. If the budget does not cover it all, the near and the long unsent go first. */
-    public void writeTo(FrameWriter frame, long nowMs) {
+    /**
+     * Adds what is owed to a frame. If the budget does not cover it all, the near and the long unsent go first, and
+     * local messages take no more than half of it from motions that need it.
+     *
+     * @param letters adds a local message to the frame
+     */
+    public void writeTo(FrameWriter frame, Consumer<Letter> letters, long nowMs) {
         writeLeaves(frame);
         double available = budget.available(nowMs);
-        if (frame.size() + owedBytes() > available) {
+        double room = available - frame.size();
+        int owedBytes = owedBytes();
+        if (owedBytes + earshot.bytes() > room) {
             counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
             rank(nowMs);
         }
+        earshot.drain(Math.max(room / 2, room - owedBytes), nowMs, letters);
         int sent = 0;
         while (sent < owed.size() && frame.size() < available) {
             send(owed.getInt(sent++), frame);
@@ -124,11 +152,18 @@ public final class View {
         mirror.release(zones, nowMs);
     }
 
-    void owe(int handle, long sinceMs) {
-        if (sightings.owedSinceMs(handle) == Machine.NEVER) {
-            sightings.setOwedSince(handle, sinceMs);
+    void owe(int handle, int parts, long sinceMs) {
+        int wanted = ownPeer == null ? parts & ~Sightings.PEER : parts;
+        if (wanted != 0 && sightings.owe(handle, wanted, sinceMs)) {
             owed.add(handle);
             owedSinceMs = Math.min(owedSinceMs, sinceMs);
+        }
+    }
+
+    void hear(Mirrored speaker, Utterance utterance) {
+        if (!utterance.reached().contains(selfId)) {
+            earshot.hear(utterance, Math.sqrt(mirror.grid().distanceSquared(speaker.slot, scannedFrom)));
+            owedSinceMs = Math.min(owedSinceMs, utterance.letter().sentMs());
         }
     }
 
@@ -145,7 +180,7 @@ public final class View {
         owed.removeIf(sightings::hasEnded);
         for (int i = 0; i < ended.size(); i++) {
             int handle = ended.getInt(i);
-            if (sightings.isAnnounced(handle)) {
+            if (!sightings.isOwed(handle, Sightings.ARRIVAL)) {
                 frame.leave(handle);
             }
             sightings.free(handle);
@@ -154,22 +189,36 @@ public final class View {
     }
 
     private void send(int handle, FrameWriter frame) {
-        Mirrored entity = sightings.entity(handle);
-        if (!sightings.isAnnounced(handle)) {
-            sightings.announce(handle);
-            frame.arrival(handle, entity.id);
+        ToMirror.Entry entry = sightings.entity(handle).entry;
+        if (sightings.isOwed(handle, Sightings.ARRIVAL)) {
+            frame.arrival(handle, entry.id());
         }
-        frame.motion(handle, entity.entry.motionTimeMs(), entity.entry.body());
-        sightings.setOwedSince(handle, Machine.NEVER);
+        if (sightings.isOwed(handle, Sightings.MOTION)) {
+            frame.motion(handle, entry.motionTimeMs(), entry.body());
+        }
+        if (sightings.isOwed(handle, Sightings.STATE)) {
+            frame.state(handle, entry.state());
+        }
+        if (sightings.isOwed(handle, Sightings.PEER) && ownPeer != null) {
+            Wire.Peer.Builder peer =
+                    entry.peer() == null ? Wire.Peer.newBuilder() : entry.peer().introduceTo(ownPeer);
+            frame.merge(ServerFrame.newBuilder()
+                    .addPeers(peer.setHandle(handle))
+                    .build()
+                    .toByteArray());
+        }
+        sightings.settle(handle);
     }
 
     private int owedBytes() {
         int bytes = 0;
         for (int i = 0; i < owed.size(); i++) {
             int handle = owed.getInt(i);
-            bytes += RECORD_OVERHEAD_BYTES
-                    + sightings.entity(handle).entry.body().length
-                    + (sightings.isAnnounced(handle) ? 0 : ARRIVAL_BYTES);
+            ToMirror.Entry entry = sightings.entity(handle).entry;
+            bytes += (sightings.isOwed(handle, Sightings.ARRIVAL) ? ARRIVAL_BYTES : 0)
+                    + (sightings.isOwed(handle, Sightings.MOTION) ? RECORD_OVERHEAD_BYTES + entry.body().length : 0)
+                    + (sightings.isOwed(handle, Sightings.STATE) ? RECORD_OVERHEAD_BYTES + entry.state().length : 0)
+                    + (sightings.isOwed(handle, Sightings.PEER) ? PEER_BYTES : 0);
         }
         return bytes;
     }

@@ -4,6 +4,7 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.game.Persona;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,8 @@ public record Avatar(
         ZoneKey zone,
         Verified verified,
         long lastCommand,
-        @Nullable Pullback pullback) {
+        @Nullable Pullback pullback,
+        Persona persona) {
 
     /** Which command was refused, and why. */
     public record Pullback(long command, Refusal reason) {}
@@ -31,11 +33,23 @@ public record Avatar(
 
     /** Whether this is the same state as {@code other}, or a later one. */
     public boolean isAtLeast(Avatar other) {
-        return epoch != other.epoch ? epoch > other.epoch : zone.equals(other.zone) && lastCommand >= other.lastCommand;
+        return epoch != other.epoch
+                ? epoch > other.epoch
+                : zone.equals(other.zone)
+                        && lastCommand >= other.lastCommand
+                        && persona.revision() >= other.persona.revision();
+    }
+
+    Avatar with(Persona changed) {
+        return new Avatar(id, epoch, zone, verified, lastCommand, pullback, changed);
+    }
+
+    Avatar after(long command, Verified newVerified, @Nullable Pullback newPullback) {
+        return new Avatar(id, epoch, zone, newVerified, command, newPullback, persona);
     }
 
     /** World time is part of the epoch, so that a keeper that remembers nothing still outbids the past. */
     Avatar handedTo(ZoneKey owner, long nowMs) {
-        return new Avatar(id, Math.max(epoch + 1, nowMs), owner, verified, lastCommand, pullback);
+        return new Avatar(id, Math.max(epoch + 1, nowMs), owner, verified, lastCommand, pullback, persona);
     }
 }

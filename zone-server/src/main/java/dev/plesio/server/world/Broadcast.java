@@ -1,29 +1,20 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.mail.Batches;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /** A zone's watchers, and the numbered deltas that they get: one a tick for each node, however many watch there. */
 final class Broadcast {
-    /** A mirror renews its watch every second. One that has stopped is forgotten after this long. */
-    private static final long WATCH_LEASE_MS = 10_000;
-
-    /** An entry is at most 135 bytes, so this many fit one message between nodes. */
-    private static final int BATCH = 1_024;
-
-    private record Watcher(long node, int loop) {}
 
     private final ZoneKey zone;
     private final long incarnation;
     private final Post post;
-    private final Map<Watcher, Long> leaseEnds = new HashMap<>();
-    private final Map<Long, Long> loopsByNode = new HashMap<>();
+    private final Watchers watchers = new Watchers();
     private final Long2ObjectMap<ToMirror.Entry> changed = new Long2ObjectLinkedOpenHashMap<>();
     private final List<ToMirror.Departure> departures = new ArrayList<>();
     private long sequence;
@@ -43,41 +34,31 @@ final class Broadcast {
             Supplier<List<ToMirror.Departure>> gone,
             long nowMs) {
         long loop = 1L << watch.loop();
-        leaseEnds.put(new Watcher(watch.node(), watch.loop()), nowMs + WATCH_LEASE_MS);
-        loopsByNode.merge(watch.node(), loop, (loops, more) -> loops | more);
+        watchers.add(watch.node(), watch.loop(), nowMs);
         if (watch.needsSnapshot()) {
-            List<List<ToMirror.Entry>> entries = Batches.of(present.get(), BATCH);
-            List<List<ToMirror.Departure>> left = Batches.of(gone.get(), BATCH);
+            List<List<ToMirror.Entry>> entries = Batches.of(present.get(), ToMirror.Entry::bytes);
+            List<List<ToMirror.Departure>> left = Batches.of(gone.get(), departure -> ToMirror.Departure.BYTES);
             int parts = Math.max(1, Math.max(entries.size(), left.size()));
             for (int part = 0; part < parts; part++) {
-                post.toMirrors(
+                post.toLoops(
                         watch.node(),
                         loop,
                         new ToMirror.Snapshot(
                                 zone, incarnation, sequence, part, parts, batch(entries, part), batch(left, part)));
             }
         } else {
-            post.toMirrors(watch.node(), loop, new ToMirror.Beat(zone, incarnation, sequence));
+            post.toLoops(watch.node(), loop, new ToMirror.Beat(zone, incarnation, sequence));
         }
-        return nowMs + WATCH_LEASE_MS;
+        return nowMs + Watchers.LEASE_MS;
     }
 
     void unwatch(long node, int loop) {
-        leaseEnds.remove(new Watcher(node, loop));
-        loopsByNode.computeIfPresent(node, (unused, loops) -> loops == 1L << loop ? null : loops & ~(1L << loop));
+        watchers.remove(node, loop);
     }
 
     /** Replaces an older change to the same entity within this tick. Its viewers have been waiting since that one. */
     void changed(ToMirror.Entry entry) {
-        changed.merge(
-                entry.id(),
-                entry,
-                (older, newer) -> new ToMirror.Entry(
-                        newer.id(),
-                        newer.epoch(),
-                        Math.min(older.arrivalMs(), newer.arrivalMs()),
-                        newer.motionTimeMs(),
-                        newer.body()));
+        changed.merge(entry.id(), entry, (older, newer) -> newer.since(older.arrivalMs()));
     }
 
     void departed(ToMirror.Departure departure) {
@@ -86,34 +67,22 @@ final class Broadcast {
 
     /** Sends this tick's changes, forgets lapsed watchers, and returns when the next one lapses. */
     long tick(long nowMs) {
-        List<List<ToMirror.Entry>> entries = Batches.of(changed.values(), BATCH);
-        List<List<ToMirror.Departure>> left = Batches.of(departures, BATCH);
+        List<List<ToMirror.Entry>> entries = Batches.of(changed.values(), ToMirror.Entry::bytes);
+        List<List<ToMirror.Departure>> left = Batches.of(departures, departure -> ToMirror.Departure.BYTES);
         // An entity's departure must not come before its entry, so departures start in the last batch of entries.
         int firstWithDepartures = Math.max(0, entries.size() - 1);
         for (int i = 0; i < Math.max(entries.size(), firstWithDepartures + left.size()); i++) {
             ToMirror delta = new ToMirror.Delta(
                     zone, incarnation, ++sequence, batch(entries, i), batch(left, i - firstWithDepartures));
-            loopsByNode.forEach((node, loops) -> post.toMirrors(node, loops, delta));
+            watchers.forEachNode((node, loops) -> post.toLoops(node, loops, delta));
         }
         changed.clear();
         departures.clear();
-        return expire(nowMs);
+        return watchers.expire(nowMs);
     }
 
     boolean isWatched() {
-        return !leaseEnds.isEmpty();
-    }
-
-    private long expire(long nowMs) {
-        long nextMs = Machine.NEVER;
-        for (Map.Entry<Watcher, Long> lease : List.copyOf(leaseEnds.entrySet())) {
-            if (lease.getValue() <= nowMs) {
-                unwatch(lease.getKey().node(), lease.getKey().loop());
-            } else {
-                nextMs = Math.min(nextMs, lease.getValue());
-            }
-        }
-        return nextMs;
+        return !watchers.isEmpty();
     }
 
     private static <T> List<T> batch(List<List<T>> batches, int index) {

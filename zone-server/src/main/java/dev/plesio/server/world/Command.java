@@ -1,23 +1,45 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.game.Saying;
+import dev.plesio.server.mail.Batches;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A client's move on its way to a zone.
+ * What a client asks for, on its way to a zone.
  *
  * @param number one more than the previous command's
  * @param arrivalMs when the gateway read it
- * @param echo the number of the last correction that the client had applied
  */
-public record Command(long number, long arrivalMs, Motion move, long echo) {
-    /** This many fit one message between nodes with room to spare. */
-    private static final int BATCH = 256;
+public record Command(long number, long arrivalMs, Wish wish) {
+    /** Bounds any command but for a message's payload. */
+    private static final int BYTES = 700;
+
+    /** The kinds of command. */
+    public sealed interface Wish {}
+
+    /**
+     * Replaces the avatar's motion.
+     *
+     * @param echo the number of the last correction that the client had applied
+     */
+    public record Move(Motion motion, long echo) implements Wish {}
+
+    /** Asks the zone to move the avatar, at a speed in metres a second. */
+    public record Walk(Vec3 goal, double speed) implements Wish {}
+
+    public record Say(Saying saying) implements Wish {}
+
+    /** One that the gateway refused. It goes to the zone all the same, so that verdicts come in order. */
+    public record Refused(Refusal refusal) implements Wish {}
 
     /** Hands the commands to {@code send}, in order and in batches of a safe size. */
     public static void inBatches(Collection<Command> commands, Consumer<List<Command>> send) {
-        Batches.of(commands, BATCH).forEach(send);
+        Batches.of(commands, command -> BYTES + (command.wish instanceof Say say ? say.saying.payload().length : 0))
+                .forEach(send);
     }
 }

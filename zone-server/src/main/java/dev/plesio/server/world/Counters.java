@@ -16,6 +16,18 @@ public final class Counters {
         LATE_MOVES,
         /** Moves that were built on a refused one. */
         VOID_MOVES,
+        /** Motions that zones made from intents. */
+        WALKS,
+        /** The game's messages that reached a zone from clients. */
+        MESSAGES,
+        /** Local messages that one viewer did not get, for its budget or its stalled link. */
+        LOCAL_MESSAGES_DROPPED,
+        /** Times that remote or global messages were given up, because their recipient was out of reach for long. */
+        LETTERS_LOST,
+        /** Messages that clients reported having had straight from a peer. */
+        DIRECT_DELIVERIES,
+        CHALLENGES,
+        CHALLENGES_FAILED,
         HANDOFFS,
         /** Messages sent again for want of an acknowledgement. */
         RETRIES,

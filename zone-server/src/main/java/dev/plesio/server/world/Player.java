@@ -5,12 +5,13 @@ import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
-import java.util.Objects;
+import dev.plesio.server.game.Line;
+import dev.plesio.server.game.Persona;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One player: the one live login, and through its {@link Keeper} the avatar. It tells the connection the avatar's state
- * and the zones that it should watch.
+ * and the zones that it should watch, and keeps the player's other lists and its post.
  *
  * <p>Each login gets the avatar anew, after the previous one's removal is confirmed. So no command of an old login can
  * take effect behind the back of a new one.
@@ -27,11 +28,16 @@ public final class Player implements Machine<ToPlayer> {
     private final Post post;
     private final Counters counters;
     private final Keeper keeper;
+    private final Mailroom mailroom;
+    private final Lists lists;
+    private final Followers followers;
 
     private @Nullable Session latest;
     private boolean live;
-    private boolean awaitsSpawn;
-    private @Nullable Vec3 askedSpawn;
+
+    /** The login that has yet to get its avatar. */
+    private ToPlayer.@Nullable Attach awaitingSpawn;
+
     private long expiryMs;
     private boolean finished;
 
@@ -41,6 +47,9 @@ public final class Player implements Machine<ToPlayer> {
         this.post = post;
         this.counters = counters;
         this.keeper = new Keeper(id, post, counters);
+        this.mailroom = new Mailroom(id, post, counters);
+        this.lists = new Lists(id, post, mailroom);
+        this.followers = new Followers(id, rules.info(), post);
         this.expiryMs = nowMs + LEASE_MS;
     }
 
@@ -48,13 +57,25 @@ public final class Player implements Machine<ToPlayer> {
     public void receive(ToPlayer message, long nowMs) {
         if (message instanceof ToPlayer.Commands commands) {
             // Nothing new means that the connection is retrying, so it has missed a status.
-            if (isLive(commands.session()) && !awaitsSpawn && !keeper.submit(commands.commands(), nowMs)) {
+            if (isLive(commands.session()) && awaitingSpawn == null && !keeper.submit(commands.commands(), nowMs)) {
                 tellStatus();
             }
         } else if (message instanceof ToPlayer.Attach attach) {
             attach(attach, nowMs);
         } else if (message instanceof ToPlayer.Logout logout) {
             logout(logout.session(), nowMs);
+        } else if (message instanceof ToPlayer.Delivered delivered) {
+            if (isLive(delivered.session())) {
+                mailroom.clientHas(delivered.number(), nowMs);
+            }
+        } else if (message instanceof ToPlayer.Mail mail) {
+            mailroom.receive(mail, nowMs);
+            // A sender that has missed the answer asks again, and must find its letters remembered.
+            expiryMs = live ? expiryMs : nowMs + MEMORY_MS;
+        } else if (message instanceof ToPlayer.Follow follow) {
+            followers.add(follow.follower(), playing(), nowMs);
+        } else if (message instanceof ToPlayer.Presence presence) {
+            lists.hear(presence, nowMs);
         } else {
             hearFromZone(message, nowMs);
         }
@@ -62,17 +83,22 @@ public final class Player implements Machine<ToPlayer> {
 
     @Override
     public void wake(long nowMs) {
-        if (expiryMs <= nowMs) {
-            finished = !live && !keeper.isInWorld();
+        if (expiryMs <= nowMs || mailroom.isClientBehind()) {
+            finished = !live && !keeper.isInWorld() && mailroom.isEmpty() && followers.isEmpty();
             end(false, nowMs);
         } else if (keeper.retryMs() <= nowMs) {
             keeper.retry(nowMs);
         }
+        mailroom.retry(nowMs);
+        lists.renewIfDue(nowMs);
+        followers.tellIfDue(playing(), nowMs);
     }
 
     @Override
     public long nextWakeMs() {
-        return Math.min(expiryMs, keeper.retryMs());
+        return Math.min(
+                Math.min(expiryMs, keeper.retryMs()),
+                Math.min(mailroom.retryMs(), Math.min(lists.renewMs(), followers.dueMs())));
     }
 
     @Override
@@ -86,6 +112,7 @@ public final class Player implements Machine<ToPlayer> {
             begin(attach, nowMs);
         } else if (isLive(session)) {
             expiryMs = nowMs + LEASE_MS;
+            restate(attach.line());
             tellStatus();
         } else {
             post.toConnection(session, new ToConnection.Dismissed(!session.equals(latest)));
@@ -99,14 +126,16 @@ public final class Player implements Machine<ToPlayer> {
         latest = attach.session();
         live = true;
         expiryMs = nowMs + LEASE_MS;
-        askedSpawn = attach.spawn();
         Avatar known = attach.known();
-        awaitsSpawn = known == null;
+        awaitingSpawn = known == null ? attach : null;
         if (known == null) {
             counters.count(Counters.Event.LOGINS);
             keeper.remove(nowMs);
-        } else if (keeper.avatar() == null || !keeper.avatar().isAtLeast(known)) {
-            keeper.place(known, nowMs);
+        } else {
+            mailroom.open(attach.session());
+            if (keeper.avatar() == null || !keeper.avatar().isAtLeast(known)) {
+                keeper.place(known, nowMs);
+            }
         }
         placeIfMissing(nowMs);
     }
@@ -129,6 +158,8 @@ public final class Player implements Machine<ToPlayer> {
             post.toConnection(latest, new ToConnection.Dismissed(replaced));
         }
         live = false;
+        mailroom.close();
+        lists.become(Persona.Lists.NONE, nowMs);
         expiryMs = nowMs + MEMORY_MS;
         keeper.remove(nowMs);
     }
@@ -136,25 +167,45 @@ public final class Player implements Machine<ToPlayer> {
     private void hearFromZone(ToPlayer news, long nowMs) {
         Avatar before = keeper.avatar();
         keeper.hear(news, nowMs);
-        if (!placeIfMissing(nowMs) && !Objects.equals(before, keeper.avatar())) {
+        Avatar avatar = keeper.avatar();
+        if (avatar != null && !avatar.equals(before)) {
             tellStatus();
         }
+        Avatar shown = playing();
+        if (shown != null) {
+            lists.become(shown.persona().lists(), nowMs);
+        }
+        if (avatar != null) {
+            mailroom.dispatch(avatar, nowMs);
+        }
+        placeIfMissing(nowMs);
     }
 
-    private boolean placeIfMissing(long nowMs) {
+    private void placeIfMissing(long nowMs) {
         if (!live || keeper.isInWorld()) {
-            return false;
+            return;
         }
         Avatar last = keeper.avatar();
-        keeper.place(awaitsSpawn || last == null ? spawn(last, nowMs) : last.handedTo(last.zone(), nowMs), nowMs);
-        awaitsSpawn = false;
-        tellStatus();
-        return true;
+        if (awaitingSpawn != null) {
+            keeper.place(spawn(awaitingSpawn, last, nowMs), nowMs);
+            mailroom.open(awaitingSpawn.session());
+            awaitingSpawn = null;
+        } else if (last != null) {
+            keeper.place(last.handedTo(last.zone(), nowMs), nowMs);
+        }
     }
 
-    private Avatar spawn(@Nullable Avatar last, long nowMs) {
+    /** Repeated with each of the connection's signs of life, until the zone has it. */
+    private void restate(Line line) {
+        Avatar avatar = playing();
+        if (avatar != null && line.version() > avatar.persona().line().version()) {
+            post.toZone(avatar.zone(), new ToZone.Restate(id, line));
+        }
+    }
+
+    private Avatar spawn(ToPlayer.Attach login, @Nullable Avatar last, long nowMs) {
         WorldInfo world = rules.info();
-        Vec3 position = askedSpawn;
+        Vec3 position = login.spawn();
         if (position == null) {
             position =
                     last == null ? rules.spawns().placeFor(id) : last.motion().position();
@@ -162,18 +213,48 @@ public final class Player implements Machine<ToPlayer> {
         Motion standing = Motion.standing(nowMs, position).rounded();
         ZoneKey zone = world.grid().zoneAt(standing.position());
         if (last == null) {
-            return new Avatar(id, nowMs, zone, Verified.fresh(standing, world.rules()), 0, null);
+            return new Avatar(
+                    id,
+                    nowMs,
+                    zone,
+                    Verified.fresh(standing, world.rules()),
+                    0,
+                    null,
+                    Persona.named(login.name()).rejoining(login.line()));
         }
         Verified before = last.verified();
         Verified carried = new Verified(standing, before.distanceLeftM(), before.climbLeftM(), before.correction());
-        return new Avatar(id, last.epoch(), zone, carried, last.lastCommand(), null).handedTo(zone, nowMs);
+        return new Avatar(
+                        id,
+                        last.epoch(),
+                        zone,
+                        carried,
+                        last.lastCommand(),
+                        null,
+                        last.persona().rejoining(login.line()))
+                .handedTo(zone, nowMs);
     }
 
     private void tellStatus() {
-        Avatar avatar = keeper.avatar();
-        if (live && !awaitsSpawn && latest != null && avatar != null) {
-            post.toConnection(latest, new ToConnection.Status(avatar, LocalList.along(avatar.motion(), rules.info())));
+        Avatar avatar = playing();
+        if (avatar != null && latest != null) {
+            post.toConnection(
+                    latest,
+                    new ToConnection.Status(
+                            avatar.with(avatar.persona().dispatched(Long.MAX_VALUE)),
+                            LocalList.along(avatar.motion(), rules.info())));
         }
+    }
+
+    /** The live login's avatar, once the game has let it in. */
+    private @Nullable Avatar playing() {
+        Avatar avatar = keeper.avatar();
+        return live
+                        && awaitingSpawn == null
+                        && avatar != null
+                        && !avatar.persona().joining()
+                ? avatar
+                : null;
     }
 
     private boolean isLive(Session session) {

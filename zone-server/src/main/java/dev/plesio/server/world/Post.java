@@ -8,8 +8,10 @@ public interface Post {
 
     void toPlayer(long id, ToPlayer message);
 
+    void toChannel(String name, ToChannel message);
+
     void toConnection(Session session, ToConnection message);
 
     /** Sends one copy to a node, for each event loop there whose bit is set in {@code loops}. */
-    void toMirrors(long node, long loops, ToMirror message);
+    void toLoops(long node, long loops, ToLoop message);
 }

@@ -1,10 +1,13 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.game.Line;
+import dev.plesio.server.mail.Utterance;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a zone sends to the mirrors that watch it. */
-public sealed interface ToMirror {
+public sealed interface ToMirror extends ToLoop {
     ZoneKey zone();
 
     /** Differs each time that the zone starts. */
@@ -32,13 +35,38 @@ public sealed interface ToMirror {
     record Beat(ZoneKey zone, long incarnation, long sequence) implements ToMirror {}
 
     /**
-     * An entity's motion, encoded once for all its viewers.
+     * An entity's motion, public state and latest local messages, encoded once for all its viewers.
      *
      * @param arrivalMs when the cluster first heard of it, which the latency target counts from
      */
     @SuppressWarnings("ArrayRecordComponent") // Never written to, and copying it is what this design avoids.
-    record Entry(long id, long epoch, long arrivalMs, long motionTimeMs, byte[] body) {}
+    record Entry(
+            long id,
+            long epoch,
+            long arrivalMs,
+            long motionTimeMs,
+            byte[] body,
+            byte[] state,
+            Line.@Nullable Peer peer,
+            List<Utterance> utterances) {
+        /** Bounds the numbers and the peer. */
+        private static final int FIXED_BYTES = 110;
+
+        int bytes() {
+            int bytes = FIXED_BYTES + body.length + state.length;
+            for (Utterance utterance : utterances) {
+                bytes += utterance.bytes();
+            }
+            return bytes;
+        }
+
+        Entry since(long earlierMs) {
+            return new Entry(id, epoch, Math.min(arrivalMs, earlierMs), motionTimeMs, body, state, peer, utterances);
+        }
+    }
 
     /** An entity that held this epoch has left the zone: for a neighbour, or for good. */
-    record Departure(long id, long epoch, boolean handedOver) {}
+    record Departure(long id, long epoch, boolean handedOver) {
+        static final int BYTES = 24;
+    }
 }

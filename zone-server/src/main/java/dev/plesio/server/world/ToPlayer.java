@@ -2,10 +2,12 @@ package dev.plesio.server.world;
 
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.game.Line;
+import dev.plesio.server.mail.Letter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a player is told, by its connection and by zones. Receiving any of these twice does no harm. */
+/** What a player is told, by its connection, zones, channels and other players. Receiving any of these twice does no harm. */
 public sealed interface ToPlayer {
     /**
      * Logs in, and is repeated to show that the connection lives.
@@ -14,11 +16,34 @@ public sealed interface ToPlayer {
      * @param known the avatar as this session last heard of it, for a player that has lost its memory
      */
     record Attach(
-            Session session, @Nullable Vec3 spawn, @Nullable Avatar known) implements ToPlayer {}
+            Session session,
+            String name,
+            Line line,
+            @Nullable Vec3 spawn,
+            @Nullable Avatar known) implements ToPlayer {}
 
     record Commands(Session session, List<Command> commands) implements ToPlayer {}
 
     record Logout(Session session) implements ToPlayer {}
+
+    /** The connection has the client's letters up to this number. */
+    record Delivered(Session session, long number) implements ToPlayer {}
+
+    /** What the {@link Mailroom} is told. */
+    sealed interface Mail extends ToPlayer {}
+
+    /** From another player, starting with the oldest that this one has not acknowledged. */
+    record Letters(long from, List<Letter> letters) implements Mail {}
+
+    record Received(long by, long number) implements Mail {}
+
+    record Published(String channel, long number) implements Mail {}
+
+    /** Another player has this one on its remote list. Repeated for as long as that holds. */
+    record Follow(long follower) implements ToPlayer {}
+
+    /** How a player on the remote list is doing, as a letter for the client. */
+    record Presence(long id, Letter letter) implements ToPlayer {}
 
     /** The avatar lives in its zone, and this is its state. */
     record Here(Avatar avatar, long incarnation) implements ToPlayer {}

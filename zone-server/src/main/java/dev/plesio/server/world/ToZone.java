@@ -1,6 +1,7 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.game.Line;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,12 @@ public sealed interface ToZone {
 
     /** The keeper wants the avatar gone, if its epoch is this or lower, and also if it has yet to arrive. */
     record Remove(long id, long epoch) implements ToZone {}
+
+    /** The avatar's Player has taken its dispatches up to this number. */
+    record Dispatched(long id, long number) implements ToZone {}
+
+    /** The avatar's connection has changed. */
+    record Restate(long id, Line line) implements ToZone {}
 
     /** Begins or renews a mirror's subscription. */
     record Watch(long node, int loop, boolean needsSnapshot) implements ToZone {}

@@ -1,7 +1,10 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Gameplay;
 import java.util.List;
 
 /**
@@ -11,7 +14,14 @@ import java.util.List;
  * @param latencyTargetMs how long after a move's arrival its viewers should have been sent it
  * @param idleTimeoutMs how long a client may leave a ping unanswered
  */
-public record WorldRules(WorldInfo info, Spawns spawns, int tickMs, int latencyTargetMs, int idleTimeoutMs) {
+public record WorldRules(
+        WorldInfo info,
+        Gameplay game,
+        SyncRules sync,
+        Spawns spawns,
+        int tickMs,
+        int latencyTargetMs,
+        int idleTimeoutMs) {
     /** The same rules on other ground, which has no spawn points. */
     public WorldRules on(Terrain terrain) {
         WorldInfo moved = new WorldInfo(
@@ -22,7 +32,23 @@ public record WorldRules(WorldInfo info, Spawns spawns, int tickMs, int latencyT
                 info.viewMarginM(),
                 info.viewBudgetBytesPerS(),
                 info.freeSpawn());
-        return new WorldRules(moved, new Spawns(terrain, List.of()), tickMs, latencyTargetMs, idleTimeoutMs);
+        return new WorldRules(
+                moved, game, sync, new Spawns(terrain, List.of()), tickMs, latencyTargetMs, idleTimeoutMs);
+    }
+
+    /** The same rules for another game. */
+    public WorldRules playing(Gameplay other) {
+        return new WorldRules(info, other, sync, spawns, tickMs, latencyTargetMs, idleTimeoutMs);
+    }
+
+    /** All that a client is told before it enters. */
+    public Wire.Welcome welcome() {
+        return Welcomes.write(info).toBuilder()
+                .addAllRoutes(game.catalogue().routes())
+                .addAllKinds(game.catalogue().kinds())
+                .setPredictAboveMs(sync.predictAboveMs())
+                .setMesh(sync.mesh())
+                .build();
     }
 
     /** The first tick at or after a time. Ticks fall on multiples of world time, so all zones tick together. */

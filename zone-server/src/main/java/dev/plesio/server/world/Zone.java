@@ -2,26 +2,29 @@ package dev.plesio.server.world;
 
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
-import dev.plesio.protocol.motion.Verifier;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Persona;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.SplittableRandom;
 
 /**
- * One square of the world. It owns the avatars that live in it, verifies their moves, tells its watchers once a tick
+ * One square of the world. It owns the avatars that live in it, carries out their commands, tells its watchers once a tick
  * what changed, and hands an avatar to the neighbour when it is past the border. It ticks only when something is due.
  */
 public final class Zone implements Machine<ToZone> {
     /** A keeper that has said nothing for this long is reminded of its avatar, and disowns it if it is a stray. */
     private static final long INQUIRY_MS = 10_000;
 
-    private static final long LATE_MS = 1_000;
+    private static final long DISPATCH_RETRY_MS = 300;
+
+    /** Beyond this, commands wait until the Player has caught up, or the avatar would outgrow a message. */
+    private static final int MAX_UNDISPATCHED_BYTES = 32_000;
 
     private static final class Resident {
         Avatar avatar;
@@ -43,7 +46,7 @@ public final class Zone implements Machine<ToZone> {
     private final WorldInfo world;
     private final Post post;
     private final Counters counters;
-    private final Verifier verifier;
+    private final Judge judge;
     private final Broadcast broadcast;
     private final Departed departed;
     private final Long2ObjectMap<Resident> residents = new Long2ObjectOpenHashMap<>();
@@ -56,7 +59,7 @@ public final class Zone implements Machine<ToZone> {
         this.world = rules.info();
         this.post = post;
         this.counters = counters;
-        this.verifier = new Verifier(world.rules(), world.terrain());
+        this.judge = new Judge(rules, counters, new SplittableRandom(nowMs ^ (long) key.hashCode() << 32));
         this.broadcast = new Broadcast(key, incarnation, post);
         this.departed = new Departed(key, post, counters);
     }
@@ -71,6 +74,10 @@ public final class Zone implements Machine<ToZone> {
             departed.acknowledge(admitted, nowMs);
         } else if (message instanceof ToZone.Remove remove) {
             remove(remove.id(), remove.epoch(), nowMs);
+        } else if (message instanceof ToZone.Dispatched dispatched) {
+            forgetDispatches(dispatched, nowMs);
+        } else if (message instanceof ToZone.Restate restate) {
+            restate(restate, nowMs);
         } else if (message instanceof ToZone.Watch watch) {
             dueBy(broadcast.watch(watch, this::entries, departed::departures, nowMs));
         } else if (message instanceof ToZone.Unwatch unwatch) {
@@ -115,8 +122,12 @@ public final class Zone implements Machine<ToZone> {
         Resident resident = residents.get(batch.id());
         if (resident != null && resident.avatar.epoch() == batch.epoch()) {
             for (Command command : batch.commands()) {
-                if (command.number() == resident.avatar.lastCommand() + 1) {
-                    move(resident, command, nowMs);
+                if (command.number() == resident.avatar.lastCommand() + 1
+                        && resident.avatar.persona().undispatchedBytes() < MAX_UNDISPATCHED_BYTES) {
+                    // Observers draw a walk unsmoothed, so it must not wait for a fuller frame.
+                    long sinceMs = command.arrivalMs()
+                            - (command.wish() instanceof Command.Walk ? rules.latencyTargetMs() : 0);
+                    change(resident, judge.obey(resident.avatar, command, nowMs), sinceMs, nowMs);
                 }
             }
         }
@@ -125,25 +136,31 @@ public final class Zone implements Machine<ToZone> {
         }
     }
 
-    private void move(Resident resident, Command command, long nowMs) {
-        Avatar before = resident.avatar;
-        if (command.echo() != before.verified().correction()) {
-            counters.count(Counters.Event.VOID_MOVES);
-            resident.avatar = new Avatar(
-                    before.id(), before.epoch(), key, before.verified(), command.number(), before.pullback());
-            return;
-        }
-        Verifier.Verdict verdict = verifier.judge(before.verified(), command.move(), command.arrivalMs());
-        Refusal refusal = verdict.refusal();
-        counters.count(refusal == null ? Counters.Event.MOVES : refusal);
-        if (refusal == null && command.move().timeMs() < command.arrivalMs() - LATE_MS) {
-            counters.count(Counters.Event.LATE_MOVES);
-        }
-        Avatar.Pullback pullback = refusal == null ? before.pullback() : new Avatar.Pullback(command.number(), refusal);
-        resident.avatar = new Avatar(before.id(), before.epoch(), key, verdict.state(), command.number(), pullback);
-        resident.track = world.track(resident.avatar.motion());
-        resident.entry = entryOf(resident.avatar, command.arrivalMs());
+    private void change(Resident resident, Avatar changed, long sinceMs, long nowMs) {
+        resident.avatar = changed;
+        resident.track = world.track(changed.motion());
+        resident.entry = entryOf(changed, sinceMs);
         publish(resident, nowMs);
+    }
+
+    private void forgetDispatches(ToZone.Dispatched dispatched, long nowMs) {
+        Resident resident = residents.get(dispatched.id());
+        if (resident != null) {
+            resident.avatar = resident.avatar.with(resident.avatar.persona().dispatched(dispatched.number()));
+            if (resident.avatar.persona().undispatchedBytes() == 0) {
+                resident.inquiryMs = nowMs + INQUIRY_MS;
+            }
+        }
+    }
+
+    private void restate(ToZone.Restate restate, long nowMs) {
+        Resident resident = residents.get(restate.id());
+        if (resident != null) {
+            if (restate.line().version() > resident.avatar.persona().line().version()) {
+                change(resident, judge.restate(resident.avatar, restate.line(), nowMs), nowMs, nowMs);
+            }
+            report(resident, nowMs);
+        }
     }
 
     private void admit(ToZone.Admit admit, long nowMs) {
@@ -152,7 +169,10 @@ public final class Zone implements Machine<ToZone> {
             post.toZone(admit.from(), new ToZone.Admitted(avatar.id(), avatar.epoch()));
         }
         if (!answer(avatar.id(), avatar.epoch(), nowMs)) {
-            Resident resident = new Resident(avatar, world.track(avatar.motion()), nowMs);
+            Resident resident = new Resident(
+                    avatar.persona().joining() ? judge.join(avatar, nowMs) : avatar,
+                    world.track(avatar.motion()),
+                    nowMs);
             departed.forget(avatar.id());
             residents.put(avatar.id(), resident);
             publish(resident, nowMs);
@@ -209,7 +229,9 @@ public final class Zone implements Machine<ToZone> {
     }
 
     private void report(Resident resident, long nowMs) {
-        resident.inquiryMs = nowMs + INQUIRY_MS;
+        resident.inquiryMs =
+                nowMs + (resident.avatar.persona().undispatchedBytes() > 0 ? DISPATCH_RETRY_MS : INQUIRY_MS);
+        dueBy(resident.inquiryMs);
         post.toPlayer(resident.avatar.id(), new ToPlayer.Here(resident.avatar, incarnation));
     }
 
@@ -223,7 +245,15 @@ public final class Zone implements Machine<ToZone> {
 
     private static ToMirror.Entry entryOf(Avatar avatar, long arrivalMs) {
         Motion motion = avatar.motion();
+        Persona persona = avatar.persona();
         return new ToMirror.Entry(
-                avatar.id(), avatar.epoch(), arrivalMs, motion.timeMs(), MotionRecords.encodeBody(motion));
+                avatar.id(),
+                avatar.epoch(),
+                arrivalMs,
+                motion.timeMs(),
+                MotionRecords.encodeBody(motion),
+                persona.sheet().forAll(),
+                persona.line().peer(),
+                persona.sent().utterances());
     }
 }

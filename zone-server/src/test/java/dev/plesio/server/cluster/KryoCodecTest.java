@@ -9,7 +9,13 @@ import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
-import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.server.game.Line;
+import dev.plesio.server.game.Persona;
+import dev.plesio.server.game.Saying;
+import dev.plesio.server.game.Sheet;
+import dev.plesio.server.mail.Dispatch;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.world.Avatar;
@@ -18,7 +24,9 @@ import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
+import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToMirror;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
@@ -34,6 +42,7 @@ import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KryoCodecTest {
     /** Far more than Artery's header and sharding's envelope take. */
@@ -50,23 +59,60 @@ class KryoCodecTest {
     private static final Motion MOTION =
             new Motion(1L << 41, new Vec3(1.25, -2, 3), new Vec3(4, 5, 6), new Vec3(7, 8, 9));
     private static final Session SESSION = new Session(1L << 41, -5, 63, 1L << 33);
+    private static final byte[] BYTES = {5, -6};
+    private static final Letter LETTER = new Letter(1L << 51, 2, Letter.Kind.MINOR, BYTES);
+    private static final List<Utterance> UTTERANCES = List.of(new Utterance(LETTER, 3, List.of(4L, 5L, 6L)));
+    private static final Line LINE = new Line(1, new Line.Peer(new byte[16], 65_535, WIDE, new byte[16]), 2);
+    private static final Persona PERSONA = new Persona(
+            1,
+            "ada",
+            false,
+            new Sheet(1, BYTES, BYTES, BYTES),
+            new Persona.Lists(List.of(2L), List.of("é")),
+            LINE,
+            new Persona.Sent(3, UTTERANCES, List.of(new Dispatch(LETTER, List.of(4L), "guild"))));
     private static final Avatar AVATAR = new Avatar(
-            1L << 61, 2, ZONE, new Verified(MOTION, 0.5, 1.5, 3), 4, new Avatar.Pullback(5, Refusal.REFUSAL_JUMP));
-    private static final ToMirror.Entry ENTRY = new ToMirror.Entry(1, 2, 3, 4, new byte[] {5, -6});
+            1L << 61,
+            2,
+            ZONE,
+            new Verified(MOTION, 0.5, 1.5, 3),
+            4,
+            new Avatar.Pullback(5, Refusal.REFUSAL_JUMP),
+            PERSONA);
+    private static final ToMirror.Entry ENTRY = new ToMirror.Entry(1, 2, 3, 4, BYTES, BYTES, LINE.peer(), UTTERANCES);
 
     static Stream<Object> samples() {
-        Command command = new Command(1, 2, MOTION, 3);
+        Command command = new Command(1, 2, new Command.Move(MOTION, 3));
         ToConnection status = new ToConnection.Status(AVATAR, new LocalList(ZONE, new ZoneKey(1, 70_001)));
         return Stream.of(
                 new ToZone.Admit(AVATAR, ZONE),
-                new ToZone.Admit(new Avatar(1, 2, ZONE, AVATAR.verified(), 3, null), null),
+                new ToZone.Admit(new Avatar(1, 2, ZONE, AVATAR.verified(), 3, null, Persona.named("bo")), null),
                 new ToZone.Admitted(1, 2),
                 new ToZone.Commands(1, 2, List.of(command)),
+                new ToZone.Commands(
+                        1,
+                        2,
+                        List.of(
+                                new Command(1, 2, new Command.Walk(Vec3.of(3, 4), 5)),
+                                new Command(2, 3, new Command.Say(new Saying(1, BYTES, 2, "a", 3, 4, List.of(5L)))),
+                                new Command(3, 4, new Command.Refused(Refusal.REFUSAL_TOO_OFTEN)))),
+                new ToZone.Dispatched(1, 2),
+                new ToZone.Restate(1, LINE),
+                new ToPlayer.Delivered(SESSION, 1),
+                new ToPlayer.Letters(1, List.of(LETTER)),
+                new ToPlayer.Received(1, 2),
+                new ToPlayer.Published("a", 1),
+                new ToPlayer.Follow(1),
+                new ToPlayer.Presence(1, LETTER),
+                new ToConnection.Letters(List.of(LETTER)),
+                new ToChannel.Publish(1, List.of(LETTER)),
+                new ToChannel.Watch(1, 2, 3),
+                new ToLoop.Bulletin("", 1, List.of(LETTER)),
                 new ToZone.Remove(1, 2),
                 new ToZone.Watch(1, 2, true),
                 new ToZone.Unwatch(1, 2),
-                new ToPlayer.Attach(SESSION, Vec3.of(1, 2), AVATAR),
-                new ToPlayer.Attach(SESSION, null, null),
+                new ToPlayer.Attach(SESSION, "ada", LINE, Vec3.of(1, 2), AVATAR),
+                new ToPlayer.Attach(SESSION, "bo", Line.PLAIN, null, null),
                 new ToPlayer.Commands(SESSION, List.of(command, command, command)),
                 new ToPlayer.Commands(SESSION, new ArrayList<>(List.of(command))),
                 new ToPlayer.Logout(SESSION),
@@ -82,7 +128,7 @@ class KryoCodecTest {
                 new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, Stream.of(ENTRY).toList(), List.of()),
                 new ToMirror.Beat(ZONE, 1, 2),
                 new Switchboard.ForConnection(SESSION, status),
-                new Switchboard.ForMirrors(-1, new ToMirror.Beat(ZONE, 1, 2)),
+                new Switchboard.ForLoops(-1, new ToMirror.Beat(ZONE, 1, 2)),
                 new Timekeeper.Question(1, 2, true),
                 new Timekeeper.Answer(1, 2, List.of("a", "é", "c")));
     }
@@ -108,10 +154,11 @@ class KryoCodecTest {
                         ToZone.class,
                         ToPlayer.class,
                         ToConnection.class,
-                        ToMirror.class,
+                        ToChannel.class,
+                        ToLoop.class,
                         Switchboard.Message.class,
                         Timekeeper.Message.class)
-                .<Class<?>>flatMap(parent -> Stream.of(parent.getPermittedSubclasses()))
+                .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
                 .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type))
                 .toList();
 
@@ -127,7 +174,22 @@ class KryoCodecTest {
     void largestBatchOfCommandsFitsAFrame() {
         List<Integer> sizes = new ArrayList<>();
 
-        Command.inBatches(Collections.nCopies(10_000, new Command(WIDE, WIDE, MOTION.withTime(WIDE), WIDE)), batch -> {
+        Saying largest = new Saying(
+                65_535,
+                new byte[8_192],
+                WIDE,
+                "語".repeat(64),
+                WIDE,
+                WIDE,
+                Collections.nCopies(32, WIDE).stream().toList());
+        Saying emptiest = new Saying(65_535, new byte[0], WIDE, largest.channel(), WIDE, WIDE, largest.reached());
+        List<Command> commands = Stream.of(
+                        new Command.Move(MOTION.withTime(WIDE), WIDE),
+                        new Command.Say(largest),
+                        new Command.Say(emptiest))
+                .flatMap(wish -> Collections.nCopies(2_000, new Command(WIDE, WIDE, wish)).stream())
+                .toList();
+        Command.inBatches(commands, batch -> {
             sizes.add(new KryoCodec().encode(new ToPlayer.Commands(SESSION, batch)).length);
             sizes.add(new KryoCodec().encode(new ToZone.Commands(WIDE, WIDE, batch)).length);
         });
@@ -135,47 +197,56 @@ class KryoCodecTest {
         assertThat(sizes).isNotEmpty().allMatch(size -> size < ROOM_BYTES);
     }
 
-    @Test
-    void largestDeltaAndSnapshotFitAFrame() throws SettingsException {
-        int batch = entriesPerMessageOfACrowdedZone();
-        Vec3 far = new Vec3(-1e7, -1e7, -1e7);
-        byte[] body = MotionRecords.encodeBody(new Motion(0, far, far, far));
-        List<ToMirror.Entry> entries =
-                List.copyOf(Collections.nCopies(batch, new ToMirror.Entry(WIDE, WIDE, WIDE, WIDE, body)));
-        List<ToMirror.Departure> departures =
-                List.copyOf(Collections.nCopies(batch, new ToMirror.Departure(WIDE, WIDE, true)));
+    @ParameterizedTest
+    @ValueSource(ints = {0, 4_096})
+    void deltasAndSnapshotsOfACrowdedZoneFitAFrame(int stateBytes) throws SettingsException {
+        WorldRules rules = Settings.readWorld(null, List.of("world.size=64"));
+        LoopMail post = new LoopMail();
+        ZoneKey key = new ZoneKey(0, 0);
+        Zone zone = new Zone(key, rules, post, new Counters(), 1);
+        byte[] state = new byte[stateBytes];
+        Persona persona = new Persona(
+                1,
+                "ada",
+                false,
+                new Sheet(1, state, state, state),
+                Persona.Lists.NONE,
+                LINE,
+                new Persona.Sent(1, UTTERANCES, List.of()));
+        Verified verified = new Verified(Motion.standing(1, Vec3.of(5, 5)), 0, 0, 0);
+        zone.receive(new ToZone.Watch(1, 0, false), 1);
 
-        assertThat(Stream.of(
-                                new ToMirror.Delta(ZONE, WIDE, WIDE, entries, departures),
-                                new ToMirror.Snapshot(ZONE, WIDE, WIDE, 1, 2, entries, departures))
-                        .map(message -> new KryoCodec().encode(new Switchboard.ForMirrors(WIDE, message)).length))
+        for (long id = WIDE; id < WIDE + 10_000; id++) {
+            zone.receive(new ToZone.Admit(new Avatar(id, Long.MAX_VALUE, key, verified, 0, null, persona), null), 1);
+            zone.receive(new ToZone.Remove(-id - 1, Long.MAX_VALUE), 1);
+        }
+        zone.wake(50);
+        zone.receive(new ToZone.Watch(1, 0, true), 50);
+
+        assertThat(post.messages.stream()
+                        .mapToInt(message -> message instanceof ToMirror.Snapshot part
+                                ? part.entries().size() + part.departures().size()
+                                : 0)
+                        .sum())
+                .isEqualTo(20_000);
+        assertThat(post.messages)
+                .hasAtLeastOneElementOfType(ToMirror.Delta.class)
+                .map(message -> new KryoCodec().encode(new Switchboard.ForLoops(WIDE, message)).length)
                 .allMatch(size -> size < ROOM_BYTES);
     }
 
-    private static int entriesPerMessageOfACrowdedZone() throws SettingsException {
-        WorldRules rules = Settings.readWorld(null, List.of("world.size=64"));
-        SnapshotSizes post = new SnapshotSizes();
-        ZoneKey key = new ZoneKey(0, 0);
-        Zone zone = new Zone(key, rules, post, new Counters(), 1);
-        Verified standing =
-                Verified.fresh(Motion.standing(1, Vec3.of(5, 5)), rules.info().rules());
-        for (int id = 1; id <= 10_000; id++) {
-            zone.receive(new ToZone.Admit(new Avatar(id, 1, key, standing, 0, null), null), 1);
-        }
-        zone.receive(new ToZone.Watch(1, 0, true), 1);
-
-        assertThat(post.sizes.stream().mapToInt(Integer::intValue).sum()).isEqualTo(10_000);
-        return Collections.max(post.sizes);
+    private static Stream<Class<?>> recordsUnder(Class<?> type) {
+        return type.isSealed()
+                ? Stream.of(type.getPermittedSubclasses()).flatMap(KryoCodecTest::recordsUnder)
+                : Stream.of(type);
     }
 
-    private static final class SnapshotSizes implements Post {
-        final List<Integer> sizes = new ArrayList<>();
+    private static final class LoopMail implements Post {
+        final List<ToLoop> messages = new ArrayList<>();
 
         @Override
-        public void toMirrors(long node, long loops, ToMirror message) {
-            if (message instanceof ToMirror.Snapshot snapshot) {
-                sizes.add(snapshot.entries().size());
-            }
+        public void toLoops(long node, long loops, ToLoop message) {
+            messages.add(message);
         }
 
         @Override
@@ -183,6 +254,9 @@ class KryoCodecTest {
 
         @Override
         public void toPlayer(long id, ToPlayer message) {}
+
+        @Override
+        public void toChannel(String name, ToChannel message) {}
 
         @Override
         public void toConnection(Session session, ToConnection message) {}

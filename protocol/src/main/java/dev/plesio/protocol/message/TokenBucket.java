@@ -1,4 +1,4 @@
-package dev.plesio.server.view;
+package dev.plesio.protocol.message;
 
 /** A rate with a burst. It may be overdrawn, and is then empty until the debt is paid. */
 public final class TokenBucket {

@@ -1,0 +1,88 @@
+package dev.plesio.client;
+
+import com.google.protobuf.Message;
+import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A message that this client has sent. It changes only inside {@link Client#update}. */
+public final class Action {
+    /** What is known of an action's fate. */
+    public enum Status {
+        /** The verdict has not come. */
+        PENDING,
+        /** A minor message is accepted from the start, and stays so unless the server objects. */
+        ACCEPTED,
+        REFUSED
+    }
+
+    final Wire.Route route;
+
+    private final Message message;
+    private final boolean predicted;
+    private Status status;
+    private Wire.Verdict verdict = Wire.Verdict.getDefaultInstance();
+    private @Nullable Playback playback;
+    private Optional<Wire.Route> replyRoute = Optional.empty();
+
+    Action(Wire.Route route, Message message, boolean predicted, long nowMs) {
+        this.route = route;
+        this.message = message;
+        this.predicted = predicted;
+        this.status = route.getImportant() ? Status.PENDING : Status.ACCEPTED;
+        this.playback = predicted ? Playback.of(route, nowMs, nowMs) : null;
+    }
+
+    public Message message() {
+        return message;
+    }
+
+    public boolean isImportant() {
+        return route.getImportant();
+    }
+
+    /** Whether it began without waiting for a verdict. If it is then refused, the game must undo what it showed. */
+    public boolean isPredicted() {
+        return predicted;
+    }
+
+    public Status status() {
+        return status;
+    }
+
+    /** Empty until it begins, and after a refusal. */
+    public Optional<Playback> playback() {
+        return Optional.ofNullable(playback);
+    }
+
+    public Optional<Refusal> refusal() {
+        return status == Status.REFUSED ? Optional.of(verdict.getRefusal()) : Optional.empty();
+    }
+
+    /** What the game's rule gave as its reason for a refusal; otherwise empty. */
+    public String reason() {
+        return verdict.getReason();
+    }
+
+    /** The rule's reply, if it gave one of this type. */
+    public <M extends Message> Optional<M> reply(Class<M> type) {
+        return replyRoute
+                .filter(known -> known.getName().equals(Prototypes.nameOf(type)))
+                .flatMap(known -> Prototypes.parse(type, verdict.getReply().getPayload()));
+    }
+
+    void decide(Wire.Verdict given, Catalogue catalogue, long nowMs) {
+        verdict = given;
+        replyRoute = catalogue.route(given.getReply().getRoute());
+        if (given.getRefusalValue() != 0) {
+            status = Status.REFUSED;
+            playback = null;
+        } else {
+            status = Status.ACCEPTED;
+            playback = predicted ? playback : Playback.of(route, given.getTimeMs(), nowMs);
+        }
+    }
+}

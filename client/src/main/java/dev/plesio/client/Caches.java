@@ -1,0 +1,70 @@
+package dev.plesio.client;
+
+import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.Proofs;
+import dev.plesio.protocol.message.Ring;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.util.List;
+
+/**
+ * The latest minor messages that this client sent, was sent by the server, and heard from peers. The server has a copy,
+ * and now and then asks for proof. That is answered with the ping that it rides on, so any thread may call this.
+ */
+final class Caches {
+    /** A challenge covers 32. The rest is for what is sent while it is on its way. */
+    private static final int OUTGOING = 256;
+
+    private static final int INCOMING = 32;
+
+    private final Ring<Wire.Delivery> sent = new Ring<>(OUTGOING);
+    private final Ring<Wire.Delivery> received = new Ring<>(INCOMING);
+    private final Ring<Wire.Delivery> heard = new Ring<>(OUTGOING);
+    private Catalogue catalogue = Catalogue.EMPTY;
+    private byte[] key = {};
+
+    synchronized void add(Wire.Cache cache, Wire.Delivery entry) {
+        ringOf(cache).add(entry);
+    }
+
+    /** Takes in a frame from the server, and puts the answer to its challenge into the pong. */
+    synchronized void read(ServerFrame frame, Wire.Pong.Builder pong) {
+        if (frame.getPing().hasResync()) {
+            resync(frame.getPing().getResync());
+        }
+        if (frame.getPing().hasChallenge() && key.length > 0) {
+            pong.setAnswer(answer(frame.getPing().getChallenge()));
+        }
+        if (frame.hasWelcome()) {
+            catalogue = new Catalogue(frame.getWelcome().getRoutesList(), List.of());
+        }
+        if (frame.hasEntered()) {
+            key = frame.getEntered().getCacheKey().toByteArray();
+        }
+        for (Wire.Notice notice : frame.getNoticesList()) {
+            if (notice.hasDelivery() && catalogue.isMinor(notice.getDelivery().getRoute())) {
+                received.add(notice.getDelivery());
+            }
+        }
+    }
+
+    synchronized void resync(Wire.Resync resync) {
+        for (int i = 0; i < resync.getEntriesCount(); i++) {
+            ringOf(resync.getCache()).set(resync.getFirst() + i, resync.getEntries(i));
+        }
+    }
+
+    private Wire.Answer.Builder answer(Wire.Challenge challenge) {
+        Ring<Wire.Delivery> ring = ringOf(challenge.getCache());
+        if (challenge.getFirst() < ring.oldest()) {
+            return Wire.Answer.newBuilder().setForgotten(true);
+        }
+        return Wire.Answer.newBuilder()
+                .setDigest(Proofs.ofCache(
+                        key, challenge.getNonce(), ring.range(challenge.getFirst(), challenge.getCount())));
+    }
+
+    private Ring<Wire.Delivery> ringOf(Wire.Cache cache) {
+        return cache == Wire.Cache.CACHE_SENT ? sent : cache == Wire.Cache.CACHE_HEARD ? heard : received;
+    }
+}

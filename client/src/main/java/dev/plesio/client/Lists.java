@@ -1,0 +1,57 @@
+package dev.plesio.client;
+
+import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.Motions;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** This client's copy of its remote and global lists. The game's rules decide what is on them. */
+public final class Lists {
+    private final Listener listener;
+    private final Map<Long, Contact> contacts = new LinkedHashMap<>();
+    private List<String> channels = List.of();
+
+    Lists(Listener listener) {
+        this.listener = listener;
+    }
+
+    /** The remote list. The collection is live, and must not be iterated across an update. */
+    public Collection<Contact> contacts() {
+        return Collections.unmodifiableCollection(contacts.values());
+    }
+
+    public Optional<Contact> contact(long id) {
+        return Optional.ofNullable(contacts.get(id));
+    }
+
+    /** The global list. */
+    public List<String> channels() {
+        return channels;
+    }
+
+    void apply(Wire.Presence presence, Catalogue catalogue) {
+        if (presence.getRemoved()) {
+            Contact removed = contacts.remove(presence.getId());
+            if (removed != null) {
+                listener.onContactRemoved(removed);
+            }
+            return;
+        }
+        Contact contact = new Contact(
+                presence.getId(),
+                presence.getOnline(),
+                Motions.read(presence.getPosition()),
+                State.of(presence.getState(), catalogue));
+        contacts.put(contact.id(), contact);
+        listener.onContact(contact);
+    }
+
+    void apply(Wire.Channels list) {
+        channels = List.copyOf(list.getNamesList());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.plesio.client;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.v1.Wire;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of an entity's state that this client may see. Which message they belong to is the entity's kind.
+ * Immutable.
+ */
+public final class State {
+    /** That of an entity without state. */
+    static final State NONE = new State("", ByteString.EMPTY);
+
+    private final String kind;
+    private final ByteString fields;
+
+    private State(String kind, ByteString fields) {
+        this.kind = kind;
+        this.fields = fields;
+    }
+
+    static State of(Wire.State state, Catalogue catalogue) {
+        return catalogue
+                .kind(state.getKind())
+                .map(known -> new State(known.getName(), state.getFields()))
+                .orElse(NONE);
+    }
+
+    static State of(Message state) {
+        return new State(state.getDescriptorForType().getFullName(), state.toByteString());
+    }
+
+    /** The full name of the state's message, or empty if there is none. */
+    public String kind() {
+        return kind;
+    }
+
+    /** Empty if the entity is of another kind. Each call parses the fields. */
+    public <S extends Message> Optional<S> as(Class<S> type) {
+        return kind.equals(Prototypes.nameOf(type)) ? Prototypes.parse(type, fields) : Optional.empty();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof State state && kind.equals(state.kind) && fields.equals(state.fields);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind, fields);
+    }
+
+    @Override
+    public String toString() {
+        return kind + " of " + fields.size() + " bytes";
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * What both ends know of a game's messages: their routes and rates, the caches of minor ones, and the keyed hashes that
+ * prove a cache or a peer's packet.
+ */
+@NullMarked
+package dev.plesio.protocol.message;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package dev.plesio.server.connection;
+
+import dev.plesio.protocol.message.Rates;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.wire.Motions;
+import dev.plesio.server.game.Saying;
+import dev.plesio.server.world.Command;
+import dev.plesio.server.world.WorldRules;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one client's commands into what zones understand, and holds its messages to their routes. */
+final class Intake {
+    private final WorldRules rules;
+    private final Auditor auditor;
+    private final Rates rates = new Rates();
+
+    Intake(WorldRules rules, Auditor auditor) {
+        this.rules = rules;
+        this.auditor = auditor;
+    }
+
+    /** Null if the command holds nothing that this version knows. */
+    Command.@Nullable Wish read(Wire.Command command, long nowMs) {
+        if (command.getMove().hasMotion()) {
+            // Only the server makes walks.
+            return new Command.Move(
+                    Motions.read(command.getMove().getMotion()).withWalkMs(0),
+                    command.getMove().getEcho());
+        }
+        if (command.hasWalk()) {
+            return new Command.Walk(
+                    Motions.read(command.getWalk().getGoal()),
+                    Integer.toUnsignedLong(command.getWalk().getSpeedCmPerS()) / 100.0);
+        }
+        return command.hasSend() ? read(command.getSend(), nowMs) : null;
+    }
+
+    private Command.Wish read(Wire.Send send, long nowMs) {
+        Wire.Route route = rules.game().catalogue().route(send.getRoute()).orElse(Wire.Route.getDefaultInstance());
+        if (!route.getFromClient()) {
+            return new Command.Refused(Refusal.REFUSAL_NOT_FOR_CLIENTS);
+        }
+        if (send.getPayload().size() > route.getMaxBytes()) {
+            return new Command.Refused(Refusal.REFUSAL_TOO_LARGE);
+        }
+        if (!route.getImportant()) {
+            auditor.sent(send);
+        }
+        if (!rates.admits(route, nowMs)) {
+            return new Command.Refused(Refusal.REFUSAL_TOO_OFTEN);
+        }
+        if (!isAddressed(send, route)) {
+            return new Command.Refused(Refusal.REFUSAL_WRONG_ADDRESS);
+        }
+        // An early stamp would shorten what observers see of an action, so it is bounded as a move's is.
+        long earliestMs = nowMs - rules.info().rules().maxAgeMs();
+        long startMs = send.getTimeMs() == 0 ? nowMs : Math.max(earliestMs, Math.min(nowMs, send.getTimeMs()));
+        return new Command.Say(new Saying(
+                route.getId(),
+                send.getPayload().toByteArray(),
+                send.getTo(),
+                send.getChannel(),
+                startMs,
+                send.getSerial(),
+                List.copyOf(send.getReachedList())));
+    }
+
+    private boolean isAddressed(Wire.Send send, Wire.Route route) {
+        boolean claimsPeers = send.getSerial() != 0 || send.getReachedCount() > 0;
+        return (send.getTo() == 0 || route.getScope() == Wire.Scope.SCOPE_REMOTE)
+                && (send.getChannel().isEmpty() || route.getScope() == Wire.Scope.SCOPE_GLOBAL)
+                && send.getChannel().length() <= Limits.NAME_CHARACTERS
+                && (!claimsPeers || (route.getDirect() && rules.sync().mesh()))
+                && send.getReachedCount() <= Limits.PEERS_REACHED;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.plesio.server.connection;
+
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.world.Machine;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What is addressed to one client and has not been written yet. None of it is ever dropped. */
+final class Mailbag {
+    private static final int FRAME_BYTES = 32 << 10;
+
+    private final Subscriptions subscriptions;
+    private final ArrayDeque<Letter> letters = new ArrayDeque<>(0);
+    private List<String> channels = List.of();
+    private int bytes;
+    private long owedSinceMs = Machine.NEVER;
+
+    Mailbag(Subscriptions subscriptions) {
+        this.subscriptions = subscriptions;
+    }
+
+    /** Joins these channels, and leaves all others. */
+    void subscribe(List<String> wanted, long nowMs) {
+        if (!wanted.equals(channels)) {
+            wanted.forEach(channel -> subscriptions.join(channel, this, nowMs));
+            channels.stream()
+                    .filter(channel -> !wanted.contains(channel))
+                    .forEach(channel -> subscriptions.leave(channel, this));
+            channels = wanted;
+        }
+    }
+
+    void add(Letter letter) {
+        letters.add(letter);
+        bytes += letter.bytes();
+        owedSinceMs = Math.min(owedSinceMs, letter.kind() == Letter.Kind.VERDICT ? 0 : letter.sentMs());
+    }
+
+    /** Since when the client has been waiting, or {@link Machine#NEVER}. For a verdict, that is since ever. */
+    long owedSinceMs() {
+        return owedSinceMs;
+    }
+
+    boolean isOverfull() {
+        return bytes > Limits.UNSENT_BYTES;
+    }
+
+    /** Hands over one frame's worth, oldest first. */
+    void drain(Consumer<Letter> out) {
+        for (int rest = bytes - FRAME_BYTES; !letters.isEmpty() && bytes > rest; ) {
+            bytes -= letters.getFirst().bytes();
+            out.accept(letters.removeFirst());
+        }
+        if (letters.isEmpty()) {
+            owedSinceMs = Machine.NEVER;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.plesio.server.game;
+
+import dev.plesio.server.mail.Dispatch;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Utterance;
+import java.util.List;
+
+/**
+ * All that an avatar has besides its place. It is state and not messages, so it crosses borders with the avatar, and
+ * any later copy makes up for a lost one.
+ *
+ * @param revision rises with each change, other than forgetting what has been sent
+ * @param joining whether the game has yet to hear of this login
+ */
+public record Persona(long revision, String name, boolean joining, Sheet sheet, Lists lists, Line line, Sent sent) {
+    /** The remote and the global list. */
+    public record Lists(List<Long> following, List<String> channels) {
+        public static final Lists NONE = new Lists(List.of(), List.of());
+    }
+
+    /**
+     * Letters that have not surely left.
+     *
+     * @param utterances those of the last moments. The next zone and each snapshot tell them again, so a mirror has
+     *     them in order even if it hears from the next zone first.
+     * @param dispatches those that the Player has not acknowledged
+     */
+    public record Sent(long lastNumber, List<Utterance> utterances, List<Dispatch> dispatches) {
+        static final Sent NOTHING = new Sent(0, List.of(), List.of());
+
+        private static final long ECHO_MS = 2_000;
+        private static final int ECHO_BYTES = 32_000;
+
+        Sent withoutOldUtterances(long nowMs) {
+            int from = utterances.size();
+            for (int bytes = 0; from > 0; from--) {
+                Utterance earlier = utterances.get(from - 1);
+                bytes += earlier.bytes();
+                if (bytes > ECHO_BYTES || earlier.letter().number() <= Letter.numberBefore(nowMs - ECHO_MS)) {
+                    break;
+                }
+            }
+            return from == 0
+                    ? this
+                    : new Sent(lastNumber, List.copyOf(utterances.subList(from, utterances.size())), dispatches);
+        }
+    }
+
+    /** A player that the world has not seen before. */
+    public static Persona named(String name) {
+        return new Persona(0, name, true, Sheet.BLANK, Lists.NONE, Line.PLAIN, Sent.NOTHING);
+    }
+
+    /** This player at a new login. Letters of the old one are forgotten. */
+    public Persona rejoining(Line newLine) {
+        return new Persona(
+                revision + 1, name, true, sheet, lists, newLine, new Sent(sent.lastNumber, List.of(), List.of()));
+    }
+
+    /** Without the dispatches up to a number. */
+    public Persona dispatched(long number) {
+        if (sent.dispatches.isEmpty()) {
+            return this;
+        }
+        List<Dispatch> rest = sent.dispatches.stream()
+                .filter(dispatch -> dispatch.letter().number() > number)
+                .toList();
+        return with(new Sent(sent.lastNumber, sent.utterances, rest));
+    }
+
+    public Persona withoutOldUtterances(long nowMs) {
+        Sent recent = sent.withoutOldUtterances(nowMs);
+        return recent.utterances.size() == sent.utterances.size() ? this : with(recent);
+    }
+
+    public int undispatchedBytes() {
+        return sent.dispatches.isEmpty()
+                ? 0
+                : sent.dispatches.stream().mapToInt(Dispatch::bytes).sum();
+    }
+
+    private Persona with(Sent newSent) {
+        return new Persona(revision, name, joining, sheet, lists, line, newSent);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.plesio.server.mail;
+
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The letters that one recipient has not acknowledged. Each sending starts from the oldest of them, so a recipient
+ * never sees a gap: it takes those above the highest number that it has, and they are in order and new.
+ */
+public final class Outbox {
+    private static final long RETRY_MS = 300;
+
+    private final Consumer<List<Letter>> send;
+    private final ArrayDeque<Letter> letters = new ArrayDeque<>();
+    private int bytes;
+    private long retryMs = Long.MAX_VALUE;
+
+    public Outbox(Consumer<List<Letter>> send) {
+        this.send = send;
+    }
+
+    /** Sends at once, unless earlier letters are on their way: then this one follows with their acknowledgement. */
+    public void add(Letter letter, long nowMs) {
+        letters.add(letter);
+        bytes += letter.bytes();
+        if (letters.size() == 1) {
+            send(nowMs);
+        }
+    }
+
+    public void acknowledge(long number, long nowMs) {
+        int before = letters.size();
+        while (!letters.isEmpty() && letters.getFirst().number() <= number) {
+            bytes -= letters.removeFirst().bytes();
+        }
+        if (letters.size() < before) {
+            send(nowMs);
+        }
+    }
+
+    /** Sends again if that is due, and returns whether it was. */
+    public boolean retryIfDue(long nowMs) {
+        boolean due = retryMs <= nowMs;
+        if (due) {
+            send(nowMs);
+        }
+        return due;
+    }
+
+    public long retryMs() {
+        return retryMs;
+    }
+
+    public int bytes() {
+        return bytes;
+    }
+
+    public boolean isEmpty() {
+        return letters.isEmpty();
+    }
+
+    private void send(long nowMs) {
+        retryMs = letters.isEmpty() ? Long.MAX_VALUE : nowMs + RETRY_MS;
+        if (!letters.isEmpty()) {
+            send.accept(Batches.of(letters, Letter::bytes).get(0));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.plesio.server.settings;
+
+import dev.plesio.game.Game;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.server.game.DefinitionException;
+import dev.plesio.server.game.Gameplay;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.jar.JarFile;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where a game's classes are: in a jar that the user names, or among Plesio's own, as the example game is. */
+public final class GameCode {
+    static final String NONE = "none";
+
+    private static final String EXAMPLE = "arena";
+    private static final Logger LOG = LoggerFactory.getLogger(GameCode.class);
+
+    private final ClassLoader loader;
+    private final ServiceLoader.@Nullable Provider<Game> provider;
+
+    private GameCode(ClassLoader loader, ServiceLoader.@Nullable Provider<Game> provider) {
+        this.loader = loader;
+        this.provider = provider;
+    }
+
+    /** Without a game, a map or a size, the game is the example. */
+    static GameCode find(Values values) throws SettingsException {
+        String wanted = values.text("game");
+        ClassLoader own = GameCode.class.getClassLoader();
+        boolean ownGround = !values.text("world.map").isEmpty() || values.isGiven("world.size");
+        if (wanted.equalsIgnoreCase(NONE) || (wanted.isEmpty() && ownGround)) {
+            return new GameCode(own, null);
+        }
+        if (isJar(wanted)) {
+            return inJar(Values.toPath("game", wanted), own);
+        }
+        List<ServiceLoader.Provider<Game>> known =
+                ServiceLoader.load(Game.class, own).stream().toList();
+        Optional<ServiceLoader.Provider<Game>> found = known.stream()
+                .filter(game -> nameOf(game).equalsIgnoreCase(wanted.isEmpty() ? EXAMPLE : wanted))
+                .findFirst();
+        if (found.isEmpty() && !wanted.isEmpty()) {
+            throw new SettingsException(
+                    "there is no game \"" + wanted + "\". Give a file that ends in .jar, or one of: "
+                            + Stream.concat(Stream.of(NONE), known.stream().map(GameCode::nameOf))
+                                    .collect(Collectors.joining(", ")));
+        }
+        return new GameCode(own, found.orElse(null));
+    }
+
+    static boolean isJar(String game) {
+        return game.toLowerCase(Locale.ROOT).endsWith(".jar");
+    }
+
+    /** The game's class, in lower case and without its package; or {@code none}. */
+    public String name() {
+        return provider == null ? NONE : nameOf(provider);
+    }
+
+    /** What else the game's jar provides, such as a script for its bots. */
+    public <T> List<Supplier<T>> provided(Class<T> service) throws SettingsException {
+        try {
+            return provider == null
+                    ? List.of()
+                    : ServiceLoader.load(service, loader).stream()
+                            .<Supplier<T>>map(found -> found)
+                            .toList();
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new SettingsException("cannot load the game " + name() + ": " + e, e);
+        }
+    }
+
+    Gameplay define(MotionRules usual) throws SettingsException {
+        try {
+            return new Gameplay(name(), provider == null ? rules -> {} : provider.get(), usual, faultLog());
+        } catch (DefinitionException e) {
+            throw new SettingsException("the game " + name() + " is defined wrongly: " + e.getMessage(), e);
+        } catch (RuntimeException | ServiceConfigurationError | LinkageError e) {
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw new SettingsException("the game " + name() + " failed to start: " + cause, e);
+        }
+    }
+
+    /** Clients can make a rule throw as often as they may send, so only its 1st, 2nd, 4th, 8th… fault is logged. */
+    private static BiConsumer<String, Throwable> faultLog() {
+        Map<String, Long> counts = new ConcurrentHashMap<>();
+        return (rule, problem) -> {
+            long count = counts.merge(rule, 1L, Long::sum);
+            if (Long.bitCount(count) == 1) {
+                LOG.error("The rule for {} failed, {} times so far", rule, count, problem);
+            }
+        };
+    }
+
+    private static GameCode inJar(Path jar, ClassLoader parent) throws SettingsException {
+        if (!Files.isRegularFile(jar)) {
+            throw new SettingsException("the game " + jar + " is not a file");
+        }
+        try {
+            new JarFile(jar.toFile()).close();
+            ClassLoader loader = new JarLoader(jar.toUri().toURL(), parent);
+            List<ServiceLoader.Provider<Game>> games =
+                    ServiceLoader.load(Game.class, loader).stream().toList();
+            if (games.size() != 1) {
+                throw new SettingsException(jar + " must name one class in META-INF/services/" + Game.class.getName()
+                        + ", but names " + games.size());
+            }
+            return new GameCode(loader, games.get(0));
+        } catch (IOException | ServiceConfigurationError | LinkageError e) {
+            throw new SettingsException("cannot load the game " + jar + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static String nameOf(ServiceLoader.Provider<Game> game) {
+        return game.type().getSimpleName().toLowerCase(Locale.ROOT);
+    }
+
+    /** Finds only the jar's own services, and not those of the example game. */
+    private static final class JarLoader extends URLClassLoader {
+        JarLoader(URL jar, ClassLoader parent) {
+            super(new URL[] {jar}, parent);
+        }
+
+        @Override
+        public Enumeration<URL> getResources(String name) throws IOException {
+            return name.startsWith("META-INF/services/dev.plesio.") ? findResources(name) : super.getResources(name);
+        }
+    }
+}

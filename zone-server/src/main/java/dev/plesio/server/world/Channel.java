@@ -1,0 +1,107 @@
+package dev.plesio.server.world;
+
+import dev.plesio.server.mail.Batches;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Senders;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One channel of the global list. It puts its members' letters into one order, and sends each once to every node that
+ * has a member. It keeps the latest, for a loop that has missed some.
+ */
+public final class Channel implements Machine<ToChannel> {
+    private static final long HISTORY_MS = 30_000;
+    private static final int HISTORY_BYTES = 4 << 20;
+    private static final long TIDY_MS = 5_000;
+
+    private final String name;
+    private final Post post;
+    private final Counters counters;
+    private final Watchers watchers = new Watchers();
+    private final Senders senders = new Senders();
+    private final ArrayDeque<Letter> history = new ArrayDeque<>();
+    private int historyBytes;
+    private long last;
+    private long lastForgotten;
+    private long tidyMs;
+
+    public Channel(String name, Post post, Counters counters, long nowMs) {
+        this.name = name;
+        this.post = post;
+        this.counters = counters;
+        this.tidyMs = nowMs + TIDY_MS;
+    }
+
+    @Override
+    public void receive(ToChannel message, long nowMs) {
+        if (message instanceof ToChannel.Publish publish) {
+            publish(publish, nowMs);
+        } else if (message instanceof ToChannel.Watch watch) {
+            watchers.add(watch.node(), watch.loop(), nowMs);
+            catchUp(watch);
+        }
+    }
+
+    @Override
+    public void wake(long nowMs) {
+        tidyMs = nowMs + TIDY_MS;
+        watchers.expire(nowMs);
+        forget(nowMs);
+    }
+
+    @Override
+    public long nextWakeMs() {
+        return tidyMs;
+    }
+
+    @Override
+    public boolean isFinished() {
+        return watchers.isEmpty() && history.isEmpty();
+    }
+
+    private void publish(ToChannel.Publish publish, long nowMs) {
+        long previous = last;
+        List<Letter> fresh = new ArrayList<>();
+        long taken = senders.take(publish.from(), publish.letters(), nowMs, letter -> {
+            Letter numbered = letter.after(last, nowMs);
+            last = numbered.number();
+            fresh.add(numbered);
+            history.add(numbered);
+            historyBytes += numbered.bytes();
+        });
+        post.toPlayer(publish.from(), new ToPlayer.Published(name, taken));
+        if (!fresh.isEmpty()) {
+            ToLoop bulletin = new ToLoop.Bulletin(name, previous, fresh);
+            watchers.forEachNode((node, loops) -> post.toLoops(node, loops, bulletin));
+            forget(nowMs);
+        }
+    }
+
+    private void catchUp(ToChannel.Watch watch) {
+        if (watch.after() >= last) {
+            return;
+        }
+        if (watch.after() < lastForgotten) {
+            counters.count(Counters.Event.LETTERS_LOST);
+        }
+        long previous = watch.after();
+        List<Letter> missed = history.stream()
+                .filter(letter -> letter.number() > watch.after())
+                .toList();
+        for (List<Letter> batch : Batches.of(missed, Letter::bytes)) {
+            post.toLoops(watch.node(), 1L << watch.loop(), new ToLoop.Bulletin(name, previous, batch));
+            previous = batch.get(batch.size() - 1).number();
+        }
+    }
+
+    private void forget(long nowMs) {
+        while (!history.isEmpty()
+                && (historyBytes > HISTORY_BYTES
+                        || history.getFirst().number() < Letter.numberBefore(nowMs - HISTORY_MS))) {
+            historyBytes -= history.getFirst().bytes();
+            lastForgotten = history.removeFirst().number();
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.plesio.server.world;
+
+import dev.plesio.server.mail.Dispatch;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Outbox;
+import dev.plesio.server.mail.Senders;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One player's post. It sends what the avatar's zone dispatches to other players and to channels, and takes in what is
+ * addressed to the client. The Player never moves, so a border makes no difference to the order of any of it.
+ */
+final class Mailroom {
+    /** Minutes of ordinary traffic. Only a recipient that is out of reach for long lets this much pile up. */
+    private static final int MAX_WAITING_BYTES = 1 << 20;
+
+    private final long id;
+    private final Post post;
+    private final Counters counters;
+    private final Map<Long, Outbox> toPlayers = new LinkedHashMap<>();
+    private final Map<String, Outbox> toChannels = new LinkedHashMap<>();
+    private final Senders senders = new Senders();
+    private @Nullable Outbox toClient;
+    private long lastToClient;
+    private long lastDispatched;
+
+    Mailroom(long id, Post post, Counters counters) {
+        this.id = id;
+        this.post = post;
+        this.counters = counters;
+    }
+
+    /** From now on, letters for the client go to this session. */
+    void open(Session session) {
+        toClient = new Outbox(letters -> post.toConnection(session, new ToConnection.Letters(letters)));
+    }
+
+    /** From now on, letters for the client are dropped: the player is offline. */
+    void close() {
+        toClient = null;
+    }
+
+    /** Sends the avatar's new dispatches, and tells its zone that they are in safe hands. */
+    void dispatch(Avatar avatar, long nowMs) {
+        List<Dispatch> dispatches = avatar.persona().sent().dispatches();
+        for (Dispatch dispatch : dispatches) {
+            if (dispatch.letter().number() > lastDispatched) {
+                lastDispatched = dispatch.letter().number();
+                send(dispatch, nowMs);
+            }
+        }
+        if (!dispatches.isEmpty()) {
+            post.toZone(avatar.zone(), new ToZone.Dispatched(id, lastDispatched));
+        }
+    }
+
+    /** Takes letters, and acknowledgements of its own. */
+    void receive(ToPlayer.Mail mail, long nowMs) {
+        if (mail instanceof ToPlayer.Letters letters) {
+            long last = senders.take(letters.from(), letters.letters(), nowMs, letter -> tellClient(letter, nowMs));
+            post.toPlayer(letters.from(), new ToPlayer.Received(id, last));
+        } else if (mail instanceof ToPlayer.Received received) {
+            acknowledge(toPlayers, received.by(), received.number(), nowMs);
+        } else if (mail instanceof ToPlayer.Published published) {
+            acknowledge(toChannels, published.channel(), published.number(), nowMs);
+        }
+    }
+
+    void clientHas(long number, long nowMs) {
+        if (toClient != null) {
+            toClient.acknowledge(number, nowMs);
+        }
+    }
+
+    void tellClient(Letter letter, long nowMs) {
+        if (toClient != null) {
+            Letter numbered = letter.after(lastToClient, nowMs);
+            lastToClient = numbered.number();
+            toClient.add(numbered, nowMs);
+        }
+    }
+
+    /** Whether so much waits for the connection that the session must end, since none of it may be dropped. */
+    boolean isClientBehind() {
+        return toClient != null && toClient.bytes() > MAX_WAITING_BYTES;
+    }
+
+    void retry(long nowMs) {
+        outboxes().filter(outbox -> outbox.retryIfDue(nowMs)).forEach(sent -> counters.count(Counters.Event.RETRIES));
+    }
+
+    long retryMs() {
+        if (toPlayers.isEmpty() && toChannels.isEmpty()) {
+            return toClient == null ? Machine.NEVER : toClient.retryMs();
+        }
+        return outboxes().mapToLong(Outbox::retryMs).min().orElse(Machine.NEVER);
+    }
+
+    boolean isEmpty() {
+        return toPlayers.isEmpty() && toChannels.isEmpty();
+    }
+
+    private void send(Dispatch dispatch, long nowMs) {
+        String channel = dispatch.channel();
+        if (channel != null) {
+            Outbox outbox = toChannels.computeIfAbsent(
+                    channel, name -> new Outbox(letters -> post.toChannel(name, new ToChannel.Publish(id, letters))));
+            add(outbox, dispatch.letter(), nowMs);
+        }
+        for (long player : dispatch.players()) {
+            if (player == id) {
+                tellClient(dispatch.letter(), nowMs);
+            } else {
+                Outbox outbox = toPlayers.computeIfAbsent(
+                        player, to -> new Outbox(letters -> post.toPlayer(to, new ToPlayer.Letters(id, letters))));
+                add(outbox, dispatch.letter(), nowMs);
+            }
+        }
+    }
+
+    private void add(Outbox outbox, Letter letter, long nowMs) {
+        if (outbox.bytes() > MAX_WAITING_BYTES) {
+            counters.count(Counters.Event.LETTERS_LOST);
+        } else {
+            outbox.add(letter, nowMs);
+        }
+    }
+
+    private Stream<Outbox> outboxes() {
+        return Stream.of(toPlayers.values().stream(), toChannels.values().stream(), Stream.ofNullable(toClient))
+                .flatMap(Function.identity());
+    }
+
+    private static <K> void acknowledge(Map<K, Outbox> outboxes, K key, long number, long nowMs) {
+        outboxes.computeIfPresent(key, (unused, outbox) -> {
+            outbox.acknowledge(number, nowMs);
+            return outbox.isEmpty() ? null : outbox;
+        });
+    }
+}

@@ -1,0 +1,49 @@
+package dev.plesio.server.world;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** The event loops that listen to a zone or a channel, grouped by node so that each node is sent one copy. */
+final class Watchers {
+    /** A loop renews its watch every second or two. One that has stopped is forgotten after this long. */
+    static final long LEASE_MS = 10_000;
+
+    private record Watcher(long node, int loop) {}
+
+    private final Map<Watcher, Long> leaseEnds = new HashMap<>();
+    private final Map<Long, Long> loopsByNode = new HashMap<>();
+
+    void add(long node, int loop, long nowMs) {
+        leaseEnds.put(new Watcher(node, loop), nowMs + LEASE_MS);
+        loopsByNode.merge(node, 1L << loop, (loops, more) -> loops | more);
+    }
+
+    void remove(long node, int loop) {
+        leaseEnds.remove(new Watcher(node, loop));
+        loopsByNode.computeIfPresent(node, (unused, loops) -> loops == 1L << loop ? null : loops & ~(1L << loop));
+    }
+
+    /** Gives each node, and a bit for each of its loops that watches. */
+    void forEachNode(BiConsumer<Long, Long> action) {
+        loopsByNode.forEach(action);
+    }
+
+    /** Forgets those whose watch has lapsed, and returns when the next one will. */
+    long expire(long nowMs) {
+        long nextMs = Machine.NEVER;
+        for (Map.Entry<Watcher, Long> lease : List.copyOf(leaseEnds.entrySet())) {
+            if (lease.getValue() <= nowMs) {
+                remove(lease.getKey().node(), lease.getKey().loop());
+            } else {
+                nextMs = Math.min(nextMs, lease.getValue());
+            }
+        }
+        return nextMs;
+    }
+
+    boolean isEmpty() {
+        return leaseEnds.isEmpty();
+    }
+}

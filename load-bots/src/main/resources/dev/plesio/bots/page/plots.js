@@ -103,17 +103,16 @@ function draw(source) {
   return new uPlot(options, data, figure);
 }
 
+const main = document.querySelector("main");
 let drawn = [];
+let drawnWidth = 0;
+
 function drawAll() {
   drawn.forEach((plot) => plot.destroy());
+  drawnWidth = main.clientWidth;
   drawn = [...document.querySelectorAll("figure > script")].map(draw);
 }
 
-let drawnWidth = 0;
-new ResizeObserver(([{ contentRect }]) => {
-  if (contentRect.width !== drawnWidth) {
-    drawnWidth = contentRect.width;
-    setTimeout(drawAll);
-  }
-}).observe(document.querySelector("main"));
+drawAll();
+addEventListener("resize", () => main.clientWidth !== drawnWidth && drawAll());
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);

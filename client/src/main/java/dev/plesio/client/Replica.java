@@ -3,6 +3,7 @@ package dev.plesio.client;
 import dev.plesio.client.smoothing.DrawnPath;
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 
@@ -40,6 +41,11 @@ public final class Replica {
     /** The fields of its state that anyone may see. */
     public State state() {
         return state;
+    }
+
+    /** Which way to face the entity on this frame. It catches up with late news by the shortest turn. */
+    public Orientation orientation() {
+        return path.orientationAt(time.worldMs());
     }
 
     /** The newest motion from the server. */

@@ -2,6 +2,7 @@ package dev.plesio.client;
 
 import static dev.plesio.client.Rig.assertNear;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.motion.Centimetres;
@@ -104,6 +105,16 @@ class ReplicasTest {
         rig.frame(100);
 
         assertNear(wolf().position(), Vec3.of(511, 500.5));
+    }
+
+    @Test
+    void replicaTurnsToALateHeadingOverTheSmoothingTime() {
+        wolfStandsInItsDen();
+
+        rig.deliver(ServerFrame.newBuilder().addAllMotions(List.of(3, 100, 0b10_0000_0011, 51_000, 50_000, 1_000)));
+        rig.frame(100);
+
+        assertThat(wolf().orientation().yaw()).isCloseTo(0.5, within(1e-9));
     }
 
     @Test

@@ -26,13 +26,14 @@ public final class DrawnPath {
     private static final int ANGULAR_VELOCITY = 4 * AXES;
     private static final int CURVE_FROM = 5 * AXES;
     private static final int CURVE_VELOCITY = 6 * AXES;
+    private static final int CURVE_TURN = 7 * AXES;
 
     private final MotionRules rules;
     private final Terrain terrain;
 
     // Numbers, not objects: each would outlive a young collection, and a process with 80,000 replicas then paused for
     // 70 ms to copy them.
-    private final double[] numbers = new double[7 * AXES];
+    private final double[] numbers = new double[8 * AXES];
 
     private long motionTimeMs;
     private boolean inBodyAxes;
@@ -70,6 +71,11 @@ public final class DrawnPath {
         return curve(track(), nowMs).velocityAt(nowMs);
     }
 
+    /** On a curve, what was drawn at its start differs from the track by a turn, which shrinks at a steady rate. */
+    public Orientation orientationAt(long nowMs) {
+        return orientationAt(track(), nowMs);
+    }
+
     /** Takes a motion that became known at {@code nowMs}. In mid-curve, a new curve starts from what is drawn. */
     public void follow(Motion motion, long nowMs, Smoother chosen) {
         Track track = track();
@@ -79,6 +85,8 @@ public final class DrawnPath {
             Curve drawn = curve(track, nowMs);
             store(CURVE_FROM, drawn.positionAt(nowMs));
             store(CURVE_VELOCITY, drawn.velocityAt(nowMs));
+            Orientation wanted = new Track(motion, rules, terrain).orientationAt(nowMs);
+            store(CURVE_TURN, wanted.angularVelocityTo(orientationAt(track, nowMs), 1));
             smoother = chosen;
             curveStartMs = nowMs;
             curveEndMs = nowMs + rules.smoothingTimeMs();
@@ -103,6 +111,15 @@ public final class DrawnPath {
     private Curve curve(Track track, long nowMs) {
         Smoother inForce = nowMs < curveEndMs ? smoother : Smoother.SNAP;
         return new Curve(inForce, vector(CURVE_FROM), vector(CURVE_VELOCITY), track, curveStartMs, curveEndMs);
+    }
+
+    private Orientation orientationAt(Track track, long nowMs) {
+        Orientation onTrack = track.orientationAt(nowMs);
+        Vec3 turn = vector(CURVE_TURN);
+        if (nowMs >= curveEndMs || turn.equals(Vec3.ZERO)) {
+            return onTrack;
+        }
+        return onTrack.turned(turn, (double) (curveEndMs - nowMs) / (curveEndMs - curveStartMs));
     }
 
     private void keep(Motion motion) {

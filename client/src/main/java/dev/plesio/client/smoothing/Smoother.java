@@ -16,6 +16,6 @@ public enum Smoother {
     /** Projective velocity blending: projects from the old and the new state, and cross-fades. Continuous in position. */
     BLEND;
 
-    /** What a client uses until the game chooses. */
+    /** What a client uses until the game chooses: of those that never jump, the closest to real traces. */
     public static final Smoother DEFAULT = LINEAR;
 }

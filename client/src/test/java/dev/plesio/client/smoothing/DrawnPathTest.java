@@ -1,6 +1,7 @@
 package dev.plesio.client.smoothing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.Motion;
@@ -140,6 +141,39 @@ class DrawnPathTest {
         assertNear(path.positionAt(NOW + 100), north(0.05), 1e-9);
     }
 
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SNAP")
+    void headingTurnsTheShortWayRound(Smoother smoother) {
+        path.follow(EAST.withOrientation(Orientation.heading(3)), 0, smoother);
+        double turn = 2 * Math.PI - 6;
+
+        path.follow(NORTH.withOrientation(Orientation.heading(-3)), NOW, smoother);
+
+        assertHeading(NOW, 3);
+        assertHeading(NOW + 50, 3 + turn / 4);
+        assertHeading(NOW + 150, -3 - turn / 4);
+        assertHeading(END, -3);
+    }
+
+    @Test
+    void interruptedTurnGoesOnFromWhatIsDrawnAndJoinsASpin() {
+        path.follow(NORTH.withOrientation(Orientation.heading(1)), NOW, Smoother.LINEAR);
+        Motion spinning = new Motion(NOW, O, V0, Vec3.ZERO, Orientation.heading(-1), new Vec3(0, 0, 2), false, 0);
+
+        path.follow(spinning, NOW + 100, Smoother.LINEAR);
+
+        assertHeading(NOW + 100, 0.5);
+        assertHeading(NOW + 200, -0.6 + 1.3 / 2);
+        assertHeading(NOW + 400, -0.2);
+    }
+
+    @Test
+    void snapTurnsAtOnce() {
+        path.follow(NORTH.withOrientation(Orientation.heading(1)), NOW, Smoother.SNAP);
+
+        assertHeading(NOW, 1);
+    }
+
     @Test
     void wholeMotionIsKept() {
         Motion motion = new Motion(1_000, O, V0, V1, new Orientation(0.1, 0.2, 0.3), new Vec3(4, 5, 6), true, 700);
@@ -179,6 +213,10 @@ class DrawnPathTest {
             assertNear(path.positionAt(ms), formula.apply((ms - NOW) / 200.0), 1e-9);
         }
         assertNear(path.positionAt(END + 100), north(T + 0.1), 1e-9);
+    }
+
+    private void assertHeading(long ms, double yaw) {
+        assertThat(path.orientationAt(ms).yaw()).isCloseTo(yaw, within(1e-9));
     }
 
     /** The mean velocity of the drawn position over the next millisecond. */

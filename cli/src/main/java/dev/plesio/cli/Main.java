@@ -13,7 +13,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "plesio",
         description = "An MMO zone server that runs one seamless world on a cluster.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class, ServerCommand.class, BotsCommand.class, MapCommand.class},
+        subcommands = {DemoCommand.class, ServerCommand.class, BotsCommand.class, MapCommand.class, LabCommand.class},
         footer = {
             "  test    Runs every check (in a checkout only).",
             "%nExample:",

@@ -25,7 +25,7 @@ public final class Plot {
         COLOUR,
         /** A broad grey line, for what the others are held against. */
         REFERENCE,
-        /** Unjoined points, on a plot of paths. */
+        /** Unjoined points in the next colour, on a plot of paths. */
         DOTS
     }
 

@@ -1,6 +1,8 @@
 // Draws each figure's JSON, as Plot.java writes it, with uPlot.
 "use strict";
 
+const ONE_TWO_FIVE = [0.001, 0.01, 0.1, 1, 10, 100, 1000].flatMap((power) => [power, 2 * power, 5 * power]);
+
 const theme = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 const number = (value) => (value == null ? "–" : value.toLocaleString("en", { maximumFractionDigits: 3 }));
 const toNines = (percentile) => -Math.log10(1 - percentile / 100);
@@ -16,10 +18,10 @@ function axis(label) {
 function styles(plot) {
   let coloured = 0;
   return plot.series.map((series) => {
-    const index = series.stroke === "colour" ? coloured++ : -1;
+    const index = series.stroke === "reference" ? -1 : coloured++;
     const colour = () => {
       const colours = theme("--colours").split(" ");
-      return index >= 0 ? colours[index % colours.length] : theme(series.stroke === "dots" ? "--ink" : "--reference");
+      return index >= 0 ? colours[index % colours.length] : theme("--reference");
     };
     return {
       label: series.name,
@@ -42,9 +44,10 @@ function lines(plot, options) {
   }
   if (plot.kind === "log_log") {
     const margins = (_, min, max) => [min / 1.15, max * 1.15];
-    const steps = (_, splits) => splits.map((split) => (/^[125]/.test(split.toExponential(0)) ? split : null));
     options.scales = { x: { time: false, distr: 3, range: margins }, y: { distr: 3, range: margins } };
-    options.axes.forEach((one) => (one.filter = steps));
+    options.axes.forEach((one) => (one.filter = (_, splits) => splits));
+    options.axes[0].splits = () => plot.series[0].x;
+    options.axes[1].splits = (_, __, min, max) => ONE_TWO_FIVE.filter((split) => split >= min && split <= max);
   }
   return uPlot.join(plot.series.map((series) => [series.x.map(spread), series.y]));
 }
@@ -57,7 +60,7 @@ function paths(plot, options) {
   };
   const [xs, ys] = [extent("x"), extent("y")];
   // With the axes' sizes fixed, the area that is left for the paths is known before it is laid out.
-  options.height = Math.min(440, options.width);
+  options.height = Math.round(Math.min(420, 0.9 * options.width));
   options.padding = [8, 8, 0, 0];
   options.axes[0].size = 30;
   options.axes[1].size = 50;
@@ -69,9 +72,10 @@ function paths(plot, options) {
   options.legend.live = false;
   plot.series.forEach((series, i) => {
     options.series[i + 1].points = { show: false };
+    options.series[i + 1].fill = options.series[i + 1].stroke;
     options.series[i + 1].paths = (u) => {
       const path = new Path2D();
-      const radius = 2.5 * devicePixelRatio;
+      const radius = (new Set(series.x).size > 20 ? 1 : 2.5) * devicePixelRatio;
       series.x.forEach((x, j) => {
         const [left, top] = [u.valToPos(x, "x", true), u.valToPos(series.y[j], "y", true)];
         if (series.stroke === "dots") {
@@ -81,7 +85,7 @@ function paths(plot, options) {
           path.lineTo(left, top);
         }
       });
-      return { stroke: path };
+      return { stroke: path, fill: series.stroke === "dots" ? path : null };
     };
   });
   return [xs, ...plot.series.map(() => ys)];

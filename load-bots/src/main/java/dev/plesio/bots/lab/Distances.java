@@ -1,0 +1,60 @@
+package dev.plesio.bots.lab;
+
+import dev.plesio.client.smoothing.Smoother;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.List;
+import org.HdrHistogram.Histogram;
+
+/** How some lengths were spread, in metres. Without any sample, every figure is NaN. */
+final class Distances {
+    private static final int SIGNIFICANT_DIGITS = 4;
+    private static final double UNITS_PER_M = 10_000;
+
+    private final Histogram units = new Histogram(SIGNIFICANT_DIGITS);
+
+    private Distances() {}
+
+    /** From where each mover is drawn to where it truly is, at the trace's samples. */
+    static Distances errors(List<Feed> feeds, Smoother smoother) {
+        Distances errors = new Distances();
+        for (Feed feed : feeds) {
+            Screen.watch(
+                    feed,
+                    smoother,
+                    (i, drawn) -> errors.add(drawn.distanceTo(feed.course().position(i))));
+        }
+        return errors;
+    }
+
+    /** From where each frame draws a mover to where the two frames before it pointed. The eye sees this as a jolt. */
+    static Distances jolts(List<Feed> feeds, Smoother smoother) {
+        Distances jolts = new Distances();
+        for (Feed feed : feeds) {
+            Screen screen = new Screen(feed, smoother);
+            Vec3 older = screen.drawnAt(feed.startMs());
+            Vec3 last = screen.drawnAt(feed.startMs() + Screen.FRAME_MS);
+            for (long ms = feed.startMs() + 2 * Screen.FRAME_MS;
+                    ms <= feed.course().endMs();
+                    ms += Screen.FRAME_MS) {
+                Vec3 drawn = screen.drawnAt(ms);
+                jolts.add(drawn.distanceTo(older.towards(last, 2)));
+                older = last;
+                last = drawn;
+            }
+        }
+        return jolts;
+    }
+
+    /** The length at a percentile from 0 to 100. */
+    double at(double percentile) {
+        return units.getTotalCount() == 0 ? Double.NaN : units.getValueAtPercentile(percentile) / UNITS_PER_M;
+    }
+
+    double mean() {
+        return units.getTotalCount() == 0 ? Double.NaN : units.getMean() / UNITS_PER_M;
+    }
+
+    private void add(double metres) {
+        units.recordValue(Math.round(metres * UNITS_PER_M));
+    }
+}

@@ -1,0 +1,146 @@
+package dev.plesio.bots.lab;
+
+import dev.plesio.bots.page.Plot;
+import dev.plesio.bots.page.Plot.Kind;
+import dev.plesio.bots.page.Plot.Stroke;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** A stretch of time in the life of one mover, and its plots. */
+final class Excerpt {
+    private static final int MAX_POINTS = 3_000;
+    private static final double MIN_HALF_S = 0.4;
+    private static final double MAX_HALF_S = 0.8;
+
+    /** A close-up shows about this many times its error of the way on either side, so that the error can be seen. */
+    private static final int ERRORS_PER_HALF = 6;
+
+    private final int mover;
+    private final Course course;
+    private final long fromMs;
+    private final long toMs;
+
+    private Excerpt(int mover, Feed feed, long fromMs, long toMs) {
+        this.mover = mover;
+        this.course = feed.course();
+        this.fromMs = Math.max(fromMs, feed.startMs());
+        this.toMs = Math.min(toMs, course.endMs());
+    }
+
+    /**
+     * The turn in which a mover is drawn furthest to the side of its way. Errors beyond the 99th percentile are passed
+     * over: in a recording, the very worst tend to be faults of the recorder.
+     */
+    static Excerpt hardTurn(Outcome outcome) {
+        Search search = new Search(outcome.error().at(99));
+        for (int i = 0; i < outcome.feeds().size(); i++) {
+            int mover = i;
+            Feed feed = outcome.feeds().get(i);
+            Screen.watch(feed, outcome.smoother(), (sample, drawn) -> search.see(mover, feed.course(), sample, drawn));
+        }
+        Feed feed = outcome.feeds().get(search.mover);
+        return new Excerpt(search.mover, feed, search.timeMs - search.halfMs, search.timeMs + search.halfMs);
+    }
+
+    /** All of the same mover's time. */
+    Excerpt whole(Outcome outcome) {
+        return new Excerpt(mover, outcome.feeds().get(mover), Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+
+    String name() {
+        return "Mover " + course.id() + ", " + LabReport.plain(Math.rint(fromMs / 100.0) / 10) + " to "
+                + LabReport.plain(Math.rint(toMs / 100.0) / 10) + " s";
+    }
+
+    /** The true path and the drawn one. */
+    Plot paths(String title, Outcome outcome) {
+        return add(truePath(title), "drawn", Stroke.COLOUR, frames(screen(outcome)::drawnAt));
+    }
+
+    /** The true path and a dot for each drawn frame, so that jumps and changes of speed show. */
+    Plot pathAndFrames(Outcome outcome) {
+        return add(truePath(outcome.name()), "drawn frames", Stroke.DOTS, frames(screen(outcome)::drawnAt));
+    }
+
+    /** Both paths, with a dot where each motion was sent. */
+    Plot pathsAndUpdates(String title, Outcome outcome) {
+        List<Vec3> sent = outcome.feeds().get(mover).arrivals().stream()
+                .map(Feed.Arrival::motion)
+                .filter(motion -> motion.timeMs() >= fromMs && motion.timeMs() <= toMs)
+                .map(motion -> motion.position())
+                .toList();
+        return add(paths(title, outcome), "sent", Stroke.DOTS, sent);
+    }
+
+    Plot errors(String title, List<Outcome> outcomes) {
+        Plot plot = new Plot(Kind.LINES, title, "seconds", "m");
+        List<Vec3> truth = frames(course::positionAt);
+        for (Outcome outcome : outcomes) {
+            List<Vec3> drawn = frames(screen(outcome)::drawnAt);
+            plot.add(
+                    outcome.name(),
+                    times().mapToDouble(ms -> ms / 1000.0).toArray(),
+                    IntStream.range(0, truth.size())
+                            .mapToDouble(i -> drawn.get(i).distanceTo(truth.get(i)))
+                            .toArray());
+        }
+        return plot;
+    }
+
+    private Plot truePath(String title) {
+        return add(new Plot(Kind.PATHS, title, "x (m)", "y (m)"), "true", Stroke.REFERENCE, frames(course::positionAt));
+    }
+
+    private Screen screen(Outcome outcome) {
+        return new Screen(outcome.feeds().get(mover), outcome.smoother());
+    }
+
+    private LongStream times() {
+        long stepMs = Math.max(Screen.FRAME_MS, (toMs - fromMs) / MAX_POINTS);
+        return LongStream.iterate(fromMs, ms -> ms <= toMs, ms -> ms + stepMs);
+    }
+
+    private List<Vec3> frames(LongFunction<Vec3> positionAt) {
+        List<Vec3> positions = new ArrayList<>();
+        times().forEachOrdered(ms -> positions.add(positionAt.apply(ms)));
+        return positions;
+    }
+
+    private static Plot add(Plot plot, String name, Stroke stroke, List<Vec3> points) {
+        return plot.add(
+                name,
+                stroke,
+                points.stream().mapToDouble(Vec3::x).toArray(),
+                points.stream().mapToDouble(Vec3::y).toArray());
+    }
+
+    private static final class Search {
+        final double maxErrorM;
+        double sidewaysM = -1;
+        int mover;
+        long timeMs;
+        long halfMs;
+
+        Search(double maxErrorM) {
+            this.maxErrorM = maxErrorM;
+        }
+
+        void see(int seenMover, Course course, int sample, Vec3 drawn) {
+            Vec3 error = drawn.minus(course.position(sample));
+            Vec3 velocity = course.velocity(sample);
+            double speed = velocity.groundLength();
+            double sideways = speed == 0 ? 0 : Math.abs(velocity.cross(error).z()) / speed;
+            if (sideways > sidewaysM && error.groundLength() <= maxErrorM) {
+                sidewaysM = sideways;
+                mover = seenMover;
+                timeMs = course.timeMs(sample);
+                double halfS = sideways == 0 ? MAX_HALF_S : ERRORS_PER_HALF * sideways / speed;
+                halfMs = Math.round(1000 * Math.max(MIN_HALF_S, Math.min(MAX_HALF_S, halfS)));
+            }
+        }
+    }
+}

@@ -1,5 +1,7 @@
 package dev.plesio.testkit.sim;
 
+import dev.plesio.client.Action;
+
 import dev.plesio.client.Listener;
 import dev.plesio.client.Replica;
 import dev.plesio.protocol.motion.Motion;
@@ -15,7 +17,7 @@ public final class Experience implements Listener {
     private final List<Refusal> corrections = new ArrayList<>();
     private final Map<Long, Integer> appearances = new HashMap<>();
     private final Map<Long, List<Motion>> updates = new HashMap<>();
-    private long moves;
+    private final List<Action> begun = new ArrayList<>(); private long moves;
 
     Experience() {}
 
@@ -34,7 +36,10 @@ public final class Experience implements Listener {
         return List.copyOf(updates.getOrDefault(id, List.of()));
     }
 
-    /** How many motions the player sent. */
+    /** The player's own messages, in the order in which they began to show. */
+public List<Action> begun() { return Collections.unmodifiableList(begun); }
+
+/** How many motions the player sent. */
     public long moves() {
         return moves;
     }
@@ -50,7 +55,10 @@ public final class Experience implements Listener {
     }
 
     @Override
-    public void onSent(long command, Motion motion) {
+public void onActionBegun(Action action) { begun.add(action); }
+
+@Override
+public void onSent(long command, Motion motion) {
         moves++;
     }
 

@@ -1,5 +1,7 @@
 package dev.plesio.testkit.sim;
 
+import java.util.function.UnaryOperator;
+
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.connection.Connection;
@@ -20,7 +22,6 @@ public final class Link {
     private final RandomGenerator random;
     private final Lane up = new Lane();
     private final Lane down = new Lane();
-    private int latencyMs = 10;
     private int jitterMs = 5;
     private int unreadBytes;
     private long receivedBytes;
@@ -32,10 +33,16 @@ public final class Link {
     }
 
     /** Delays each frame, each way, by the latency plus or minus the jitter. */
-    public void delay(int newLatencyMs, int newJitterMs) {
-        latencyMs = newLatencyMs;
-        jitterMs = newJitterMs;
-    }
+    public void delay(int latencyMs, int newJitterMs) { delay(latencyMs, latencyMs, newJitterMs); }
+
+/** The same, for a link that is slower one way. */
+public void delay(int upMs, int downMs, int newJitterMs) { up.latencyMs = upMs; down.latencyMs = downMs; jitterMs = newJitterMs; }
+
+/** From now on, what the client sends passes through this on its way. */
+public void alterUp(UnaryOperator<byte[]> change) { up.change = change; }
+
+/** From now on, what the client is sent passes through this on its way. */
+public void alterDown(UnaryOperator<byte[]> change) { down.change = change; }
 
     /** Nothing that is sent from now on arrives, either way, until this time is over. */
     public void stall(Duration length) {
@@ -62,7 +69,7 @@ public final class Link {
     }
 
     private final class Lane {
-        private long freeMs;
+        private int latencyMs = 10; private UnaryOperator<byte[]> change = UnaryOperator.identity(); private long freeMs;
 
         void holdFor(Duration length) {
             freeMs = Math.max(freeMs, timeline.nowMs() + length.toMillis());
@@ -87,7 +94,7 @@ public final class Link {
         @Override
         public void send(byte[] frame) {
             if (!closed) {
-                up.carry(() -> Objects.requireNonNull(connection).received(ByteBuffer.wrap(frame), node.nowMs()));
+                up.carry(() -> Objects.requireNonNull(connection).received(ByteBuffer.wrap(up.change.apply(frame)), node.nowMs()));
             }
         }
 
@@ -111,7 +118,7 @@ public final class Link {
             down.carry(() -> {
                 unreadBytes -= frame.length;
                 receivedBytes += frame.length;
-                client.received(frame);
+                client.received(down.change.apply(frame));
             });
         }
 

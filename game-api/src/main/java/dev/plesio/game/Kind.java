@@ -7,7 +7,10 @@ public interface Kind {
     /** What its motions hold: a walker needs only {@link Model#FPW}. */
     Kind model(Model model);
 
-    /** A motion is sent when the ghost is this far off. A large threshold saves bandwidth, and a small one is true. */
+    /**
+     * A motion is sent when the ghost is this far off. A large threshold saves bandwidth, and a small one shows the
+     * truth. Keep it below half the verifier's allowance: beyond that, each correction of the ghost takes two motions.
+     */
     Kind threshold(double metres);
 
     /** A motion is also sent when the ghost's orientation is this far off. Three degrees is usual. */

@@ -1,7 +1,6 @@
 package dev.plesio.testkit.sim;
 
 import dev.plesio.client.Action;
-
 import dev.plesio.client.Listener;
 import dev.plesio.client.Replica;
 import dev.plesio.protocol.motion.Motion;
@@ -17,7 +16,8 @@ public final class Experience implements Listener {
     private final List<Refusal> corrections = new ArrayList<>();
     private final Map<Long, Integer> appearances = new HashMap<>();
     private final Map<Long, List<Motion>> updates = new HashMap<>();
-    private final List<Action> begun = new ArrayList<>(); private long moves;
+    private final List<Action> begun = new ArrayList<>();
+    private long moves;
 
     Experience() {}
 
@@ -37,9 +37,11 @@ public final class Experience implements Listener {
     }
 
     /** The player's own messages, in the order in which they began to show. */
-public List<Action> begun() { return Collections.unmodifiableList(begun); }
+    public List<Action> begun() {
+        return Collections.unmodifiableList(begun);
+    }
 
-/** How many motions the player sent. */
+    /** How many motions the player sent. */
     public long moves() {
         return moves;
     }
@@ -55,10 +57,12 @@ public List<Action> begun() { return Collections.unmodifiableList(begun); }
     }
 
     @Override
-public void onActionBegun(Action action) { begun.add(action); }
+    public void onActionBegun(Action action) {
+        begun.add(action);
+    }
 
-@Override
-public void onSent(long command, Motion motion) {
+    @Override
+    public void onSent(long command, Motion motion) {
         moves++;
     }
 

@@ -1,7 +1,5 @@
 package dev.plesio.testkit.sim;
 
-import java.util.function.UnaryOperator;
-
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.connection.Connection;
@@ -9,6 +7,7 @@ import dev.plesio.server.connection.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,16 +32,26 @@ public final class Link {
     }
 
     /** Delays each frame, each way, by the latency plus or minus the jitter. */
-    public void delay(int latencyMs, int newJitterMs) { delay(latencyMs, latencyMs, newJitterMs); }
+    public void delay(int latencyMs, int newJitterMs) {
+        delay(latencyMs, latencyMs, newJitterMs);
+    }
 
-/** The same, for a link that is slower one way. */
-public void delay(int upMs, int downMs, int newJitterMs) { up.latencyMs = upMs; down.latencyMs = downMs; jitterMs = newJitterMs; }
+    /** The same, for a link that is slower one way. */
+    public void delay(int upMs, int downMs, int newJitterMs) {
+        up.latencyMs = upMs;
+        down.latencyMs = downMs;
+        jitterMs = newJitterMs;
+    }
 
-/** From now on, what the client sends passes through this on its way. */
-public void alterUp(UnaryOperator<byte[]> change) { up.change = change; }
+    /** From now on, what the client sends passes through this on its way. */
+    public void alterUp(UnaryOperator<byte[]> change) {
+        up.change = change;
+    }
 
-/** From now on, what the client is sent passes through this on its way. */
-public void alterDown(UnaryOperator<byte[]> change) { down.change = change; }
+    /** From now on, what the client is sent passes through this on its way. */
+    public void alterDown(UnaryOperator<byte[]> change) {
+        down.change = change;
+    }
 
     /** Nothing that is sent from now on arrives, either way, until this time is over. */
     public void stall(Duration length) {
@@ -69,7 +78,9 @@ public void alterDown(UnaryOperator<byte[]> change) { down.change = change; }
     }
 
     private final class Lane {
-        private int latencyMs = 10; private UnaryOperator<byte[]> change = UnaryOperator.identity(); private long freeMs;
+        private int latencyMs = 10;
+        private UnaryOperator<byte[]> change = UnaryOperator.identity();
+        private long freeMs;
 
         void holdFor(Duration length) {
             freeMs = Math.max(freeMs, timeline.nowMs() + length.toMillis());
@@ -94,7 +105,8 @@ public void alterDown(UnaryOperator<byte[]> change) { down.change = change; }
         @Override
         public void send(byte[] frame) {
             if (!closed) {
-                up.carry(() -> Objects.requireNonNull(connection).received(ByteBuffer.wrap(up.change.apply(frame)), node.nowMs()));
+                up.carry(() -> Objects.requireNonNull(connection)
+                        .received(ByteBuffer.wrap(up.change.apply(frame)), node.nowMs()));
             }
         }
 

@@ -86,7 +86,9 @@ final class Judge {
         Track track = world.track(avatar.motion());
         long startMs = Math.max(scene.nowMs(), avatar.motion().timeMs());
         for (int earlierMs = 0; earlierMs < WALK_TRIES; earlierMs++) {
-            Motion motion = towards(walk, Centimetres.roundPosition(track.positionAt(startMs - earlierMs)), startMs).withOrientation(track.orientationAt(startMs)).rounded();
+            Motion motion = towards(walk, Centimetres.roundPosition(track.positionAt(startMs - earlierMs)), startMs)
+                    .withOrientation(track.orientationAt(startMs))
+                    .rounded();
             Verifier.Verdict verdict = verifier.judge(avatar.verified(), motion, startMs);
             if (verdict.refusal() == null) {
                 counters.count(Counters.Event.WALKS);

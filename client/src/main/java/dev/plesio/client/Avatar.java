@@ -78,7 +78,7 @@ public final class Avatar {
      * over again, but does nothing while an answer is awaited.
      *
      * @param speed in metres a second. Zero stops the avatar where the server has it.
-     * @return the number that {@link Listener#onLed} will give
+     * @return the number that {@link Listener#onLed} or {@link Listener#onWalkRefused} will give
      * @throws IllegalArgumentException if the goal is outside the world, or the speed is negative
      */
     public long walkTo(Vec3 goal, double speed) {
@@ -174,15 +174,15 @@ public final class Avatar {
         position = adopt(Motions.read(correction.getMotion()));
     }
 
-    /** Takes the answer to a walk, and returns whether the verdict was one with a motion. */
+    /** Takes the answer to a walk, and returns whether the verdict was one. */
     boolean lead(Wire.Verdict verdict) {
-        boolean led = walks.answer(verdict.getCommand()) && verdict.hasMotion();
-        if (led) {
+        boolean answered = walks.answer(verdict.getCommand());
+        if (answered && verdict.hasMotion()) {
             Motion motion = Motions.read(verdict.getMotion());
             sender.follow(motion);
             position = adopt(motion);
         }
-        return led;
+        return answered;
     }
 
     void keepWalking() {

@@ -32,6 +32,9 @@ public interface Listener {
     /** The server has answered the {@link Avatar#walkTo} with this number, and the avatar now follows this motion. */
     default void onLed(long command, Motion motion) {}
 
+    /** The server has refused the {@link Avatar#walkTo} with this number, and the avatar carries on as before. */
+    default void onWalkRefused(long command, Refusal reason) {}
+
     /** It is time to show one of this client's own messages: as it is sent if it is predicted, or else on its verdict. */
     default void onActionBegun(Action action) {}
 

@@ -5,7 +5,9 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class Messages {
     }
 
     private final Map<String, Handler<ByteString>> handlers = new HashMap<>();
+    private final List<Handler<Wire.Route>> watchers = new ArrayList<>();
     private final Prediction prediction;
     private final FrameClock time;
     private Catalogue catalogue = Catalogue.EMPTY;
@@ -38,6 +41,11 @@ public final class Messages {
                 Prototypes.nameOf(type),
                 (payload, delivery) ->
                         Prototypes.parse(type, payload).ifPresent(message -> handler.handle(message, delivery)));
+    }
+
+    /** Adds a watcher, which is told the route of every message that comes, before its handler and even without one. */
+    public void onDelivered(Handler<Wire.Route> watcher) {
+        watchers.add(watcher);
     }
 
     /**
@@ -93,12 +101,14 @@ public final class Messages {
 
     void deliver(Wire.Delivery delivery, boolean direct) {
         catalogue.route(delivery.getRoute()).ifPresent(route -> {
+            Playback playback = Playback.of(route, delivery.getTimeMs(), time.worldMs());
+            Delivery how = new Delivery(delivery.getSender(), delivery.getChannel(), direct, playback);
+            for (int i = 0; i < watchers.size(); i++) {
+                watchers.get(i).handle(route, how);
+            }
             Handler<ByteString> handler = handlers.get(route.getName());
             if (handler != null) {
-                Playback playback = Playback.of(route, delivery.getTimeMs(), time.worldMs());
-                handler.handle(
-                        delivery.getPayload(),
-                        new Delivery(delivery.getSender(), delivery.getChannel(), direct, playback));
+                handler.handle(delivery.getPayload(), how);
             }
         });
     }

@@ -101,10 +101,12 @@ final class Play {
     }
 
     private void decide(Wire.Verdict verdict) {
-        if (avatar.lead(verdict)) {
+        if (!avatar.lead(verdict)) {
+            outgoing.decide(verdict);
+        } else if (verdict.hasMotion()) {
             parts.listener.onLed(verdict.getCommand(), Motions.read(verdict.getMotion()));
         } else {
-            outgoing.decide(verdict);
+            parts.listener.onWalkRefused(verdict.getCommand(), verdict.getRefusal());
         }
     }
 

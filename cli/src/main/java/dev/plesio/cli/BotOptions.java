@@ -3,21 +3,22 @@ package dev.plesio.cli;
 import dev.plesio.bots.Behaviour;
 import dev.plesio.bots.Plan;
 import dev.plesio.bots.PlanException;
+import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.trace.TraceException;
 import dev.plesio.bots.trace.TraceReader;
+import dev.plesio.client.bot.BotScript;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The options of every command that runs bots. How many, for how long and where are left to the command. */
 final class BotOptions {
-    private static final String PREDICTIVE = "predictive";
-
     @Option(
             names = "--ramp",
             paramLabel = "TIME",
@@ -40,8 +41,14 @@ final class BotOptions {
     @Nullable
     Path trace;
 
-    @Option(names = "--sync", paramLabel = "MODE", description = "How moves are synchronised: predictive.")
-    String sync = PREDICTIVE;
+    @Option(
+            names = "--sync",
+            paramLabel = "MODE",
+            description = "How the bots keep in step: predictive (the default), verified, adaptive or mesh.")
+    SyncMode sync = SyncMode.PREDICTIVE;
+
+    @Option(names = "--block-udp", description = "With --sync mesh, lose every packet between peers.")
+    boolean blockUdp;
 
     @Option(names = "--latency", paramLabel = "MS", description = "Delay every frame by this much, each way.")
     int latencyMs;
@@ -56,7 +63,7 @@ final class BotOptions {
     @Nullable
     Cheat cheat;
 
-    @Option(names = "--seed", paramLabel = "N", description = "Fixes the bots' paths. Default: 1.")
+    @Option(names = "--seed", paramLabel = "N", description = "Fixes the bots' paths and choices. Default: 1.")
     long seed = 1;
 
     @Option(names = "--report", paramLabel = "FILE.html", description = "Also write the report as a page with plots.")
@@ -75,10 +82,12 @@ final class BotOptions {
      * The plan that these options describe. A null count or duration was not given: a trace then decides it, and
      * without one there are {@code defaultCount} bots, which run until stopped.
      */
-    Plan plan(List<URI> urls, @Nullable Integer count, int defaultCount, @Nullable Duration duration) {
-        if (!sync.equalsIgnoreCase(PREDICTIVE)) {
-            throw new BadInput("--sync " + sync + " is not available. The only mode is " + PREDICTIVE + ".");
-        }
+    Plan plan(
+            List<URI> urls,
+            @Nullable Integer count,
+            int defaultCount,
+            @Nullable Duration duration,
+            List<Supplier<BotScript>> scripts) {
         try {
             return Plan.builder()
                     .urls(urls)
@@ -87,6 +96,9 @@ final class BotOptions {
                     .ramp(ramp)
                     .behaviour(behaviour)
                     .trace(trace == null ? null : TraceReader.read(trace))
+                    .scripts(scripts)
+                    .sync(sync)
+                    .blockUdp(blockUdp)
                     .latency(Duration.ofMillis(latencyMs))
                     .jitter(Duration.ofMillis(jitterMs))
                     .cheat(cheat)

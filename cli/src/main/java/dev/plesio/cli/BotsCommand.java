@@ -52,7 +52,10 @@ final class BotsCommand implements Callable<Integer> {
     @Mixin
     BotOptions bots = new BotOptions();
 
-    @Option(names = "--game", paramLabel = "NAME", description = "The game that the server runs: \"none\".")
+    @Option(
+            names = "--game",
+            paramLabel = "NAME_OR_JAR",
+            description = "The game whose script the bots play: a jar, arena (the default), or none to only walk.")
     @Nullable
     String game;
 
@@ -74,8 +77,12 @@ final class BotsCommand implements Callable<Integer> {
             // Bots learn the world from the server, so this only refuses what the server would.
             SettingsOptions.checked(() -> Settings.readWorld(settings.file, assignments));
         }
+        if (bots.trace != null) {
+            settings.addDefault(assignments, "game", "none");
+        }
         List<URI> servers = urls == null ? List.of(playUrl(network.gateway())) : urls;
-        return bots.console(spec.commandLine()).run(bots.plan(servers, count, DEFAULT_COUNT, duration));
+        BotConsole console = bots.console(spec.commandLine());
+        return console.run(bots.plan(servers, count, DEFAULT_COUNT, duration, settings.botScripts(assignments)));
     }
 
     /** A gateway that listens on every address is reached on loopback. */

@@ -1,6 +1,7 @@
 package dev.plesio.cli;
 
 import dev.plesio.bots.Plan;
+import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.server.settings.Endpoint;
@@ -57,13 +58,14 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Plan plan = bots.plan(List.of(URI.create(Plan.DEFAULT_URL)), count, DEFAULT_BOTS, duration);
+        List<String> assignments = assignments();
+        Plan plan = bots.plan(
+                List.of(URI.create(Plan.DEFAULT_URL)),
+                count,
+                DEFAULT_BOTS,
+                duration,
+                server.settings.botScripts(assignments));
         BotConsole console = bots.console(spec.commandLine());
-        List<String> assignments = new ArrayList<>(List.of("world.free-spawn=true"));
-        if (plan.trace().isPresent()) {
-            assignments.add("game=none");
-        }
-        assignments.addAll(server.assignments());
         NetworkSettings network = server.read(assignments, true).network();
         NetworkSettings usual = ServerOptions.usualNetwork();
         anyPortIfTaken(assignments, "gateway.port", network.gateway(), usual.gateway());
@@ -84,6 +86,19 @@ final class DemoCommand implements Callable<Integer> {
                 plan.withUrls(cluster.playUrls()),
                 report -> report.with("nodes", cluster.nodesWithZones(network.adminToken())),
                 cluster::close);
+    }
+
+    /** The user's settings, and what the bots need besides. */
+    List<String> assignments() {
+        List<String> assignments = new ArrayList<>(List.of("world.free-spawn=true"));
+        assignments.addAll(server.assignments());
+        if (bots.trace != null) {
+            server.settings.addDefault(assignments, "game", "none");
+        }
+        if (bots.sync == SyncMode.MESH) {
+            server.settings.addDefault(assignments, "sync.mesh", "true");
+        }
+        return assignments;
     }
 
     private LocalCluster start(List<String> assignments) {

@@ -23,8 +23,8 @@ final class ServerOptions {
 
     @Option(
             names = "--game",
-            paramLabel = "NAME",
-            description = "\"none\": movement without rules, on the map or else on flat ground.")
+            paramLabel = "NAME_OR_JAR",
+            description = "A game's jar, arena (the default without a map or size), or none: movement without rules.")
     @Nullable
     String game;
 

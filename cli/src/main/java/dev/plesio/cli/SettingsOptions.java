@@ -1,9 +1,12 @@
 package dev.plesio.cli;
 
+import dev.plesio.client.bot.BotScript;
+import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -21,6 +24,18 @@ final class SettingsOptions {
 
     interface Reading<T> {
         T read() throws SettingsException;
+    }
+
+    /** Adds a command's own default to the assignments, unless they or the file set that key. */
+    void addDefault(List<String> all, String key, String value) {
+        if (!checked(() -> Settings.isGiven(file, all, key))) {
+            all.add(key + "=" + value);
+        }
+    }
+
+    /** What the game of these assignments has its bots do. */
+    List<Supplier<BotScript>> botScripts(List<String> all) {
+        return checked(() -> Settings.readGame(file, all).provided(BotScript.class));
     }
 
     /** Reads something from the settings, and ends the command if they are wrong. */

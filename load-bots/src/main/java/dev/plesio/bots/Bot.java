@@ -7,7 +7,6 @@ import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Disconnect;
 import dev.plesio.client.Login;
-import dev.plesio.client.Transport;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.Optional;
 
@@ -33,20 +32,22 @@ final class Bot {
     private State state = State.JOINING;
 
     /** Starts to log in. */
-    Bot(int index, Swarm swarm, Tally tally, Transport transport) {
+    Bot(int index, Swarm swarm, Tally tally, Links links) {
         this.index = index;
         this.swarm = swarm;
         this.tally = tally;
         Role chosen = swarm.plan.cheats(index)
-                ? new Cheater(index, swarm, tally, transport)
-                : new Player(index, swarm, tally, transport);
+                ? new Cheater(index, swarm, tally, links.server())
+                : new Player(index, swarm, tally, links.server());
         this.role = chosen;
         this.giveUpNs = swarm.clockNs.getAsLong()
                 + LOGIN_LIMIT_NS
                 + LOGIN_TRIPS * swarm.plan.latency().plus(swarm.plan.jitter()).toNanos();
         Login login = Login.guest(swarm.guestName(index))
+                .sync(swarm.plan.sync().actions)
                 .spawnAt(world -> swarm.stageIn(world).map(chosen::prepare).orElse(Vec3.ZERO));
-        this.client = Client.connect(role.transport(), login, role.listener(), swarm.clockNs);
+        this.client = Client.connect(
+                role.transport(), links.peers().map(login::withPeers).orElse(login), role.listener(), swarm.clockNs);
     }
 
     /** Runs the frame that was due at {@code dueNs}. */
@@ -67,8 +68,10 @@ final class Bot {
             } else if (client.frameNanos() > giveUpNs) {
                 lose("the server did not let the bot in within " + LOGIN_LIMIT_NS / 1_000_000_000 + " s");
             }
-        } catch (RuntimeException e) {
-            // The other bots of this thread carry on, and the report names the fault.
+        } catch (ScriptRunner.Failure e) {
+            lose(String.valueOf(e.getMessage()));
+        } catch (RuntimeException | Error e) {
+            // The other bots of this thread carry on, and the report names the fault. A script's handlers end here.
             lose("the bot failed: " + e);
         }
     }

@@ -2,7 +2,6 @@ package dev.plesio.bots;
 
 import dev.plesio.bots.measure.Census;
 import dev.plesio.bots.measure.Tally;
-import dev.plesio.client.Transport;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,9 +38,9 @@ final class Crew {
         }
     }
 
-    /** Starts the bot with this index on a transport whose events come on this crew's thread. */
-    void launch(int index, Transport transport) {
-        shifts.get(size++ % SHIFTS).bots.add(new Bot(index, swarm, tally, transport));
+    /** Starts the bot with this index on links whose frames come on this crew's thread. */
+    void launch(int index, Links links) {
+        shifts.get(size++ % SHIFTS).bots.add(new Bot(index, swarm, tally, links));
     }
 
     /** Runs the frames that are due, and says when the next one is. */

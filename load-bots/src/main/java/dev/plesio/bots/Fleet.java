@@ -1,11 +1,11 @@
 package dev.plesio.bots;
 
-import dev.plesio.bots.link.Delay;
 import dev.plesio.bots.measure.Tally;
-import dev.plesio.client.Transport;
 import dev.plesio.client.net.Network;
 import dev.plesio.client.net.WebSocket;
+import java.net.InetAddress;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +21,10 @@ final class Fleet implements AutoCloseable {
     private final Swarm swarm;
     private final Network network;
     private final WebSocket[] sockets;
+
+    /** One for each of the plan's servers, in a mesh. */
+    private final List<InetAddress> peerAddresses;
+
     private final IdentityHashMap<ScheduledExecutorService, Crew> crews = new IdentityHashMap<>();
 
     /** Completes if a thread's frames stop over a fault in the bots themselves. */
@@ -32,6 +36,9 @@ final class Fleet implements AutoCloseable {
         int threads = Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
         this.network = new Network(threads);
         Plan plan = swarm.plan;
+        this.peerAddresses = plan.sync() == SyncMode.MESH
+                ? plan.urls().stream().map(Links::peerAddressFor).toList()
+                : List.of();
         this.sockets = new WebSocket[plan.count()];
         for (int bot = 0; bot < sockets.length; bot++) {
             sockets[bot] = network.webSocket(plan.urls().get(bot % plan.urls().size()));
@@ -43,7 +50,7 @@ final class Fleet implements AutoCloseable {
     void launch(int bot) {
         ScheduledExecutorService thread = sockets[bot].thread();
         Crew crew = Objects.requireNonNull(crews.get(thread));
-        thread.execute(() -> crew.launch(bot, transportOf(bot)));
+        thread.execute(() -> crew.launch(bot, linksOf(bot)));
     }
 
     /** The figures so far. Waits for every thread. */
@@ -87,18 +94,13 @@ final class Fleet implements AutoCloseable {
         }
     }
 
-    private Transport transportOf(int bot) {
-        Plan plan = swarm.plan;
+    private Links linksOf(int bot) {
         WebSocket socket = sockets[bot];
-        if (plan.latency().isZero() && plan.jitter().isZero()) {
-            return socket;
-        }
-        return new Delay(
+        return Links.of(
+                swarm,
+                bot,
                 socket,
-                plan.latency(),
-                plan.jitter(),
-                swarm.randomFor(bot).split(),
-                swarm.clockNs,
+                () -> network.udp(peerAddresses.get(bot % peerAddresses.size())),
                 (delayNs, task) -> socket.thread().schedule(task, delayNs, TimeUnit.NANOSECONDS));
     }
 }

@@ -2,10 +2,12 @@ package dev.plesio.bots;
 
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.trace.Trace;
+import dev.plesio.client.bot.BotScript;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param duration counted from the end of the ramp; empty to run until stopped
  * @param ramp the time over which the bots start to log in
  * @param behaviour unused if there is a trace
+ * @param scripts make what a bot does besides walking; the bots take them in turn, and without any they only walk
+ * @param blockUdp whether every packet between peers is lost
  * @param latency added each way
  * @param jitter each frame's delay differs from the latency by up to this much
  * @param cheat what one bot in ten does instead
@@ -27,6 +31,9 @@ public record Plan(
         Duration ramp,
         Behaviour behaviour,
         Optional<Trace> trace,
+        List<Supplier<BotScript>> scripts,
+        SyncMode sync,
+        boolean blockUdp,
         Duration latency,
         Duration jitter,
         Optional<Cheat> cheat,
@@ -41,6 +48,7 @@ public record Plan(
 
     public Plan {
         urls = List.copyOf(urls);
+        scripts = List.copyOf(scripts);
         require(!urls.isEmpty(), "--url names no server. Give an address such as " + DEFAULT_URL + ".");
         urls.forEach(Plan::requireWebSocket);
         require(
@@ -55,6 +63,11 @@ public record Plan(
                 duration.isEmpty() || (!duration.get().isZero() && isWithin(duration.get(), MAX_DURATION)),
                 "--duration must be more than 0 and at most a year. Give one such as 30s.");
         require(isWithin(ramp, MAX_RAMP), "--ramp must be from 0s to 24h.");
+        require(
+                trace.isEmpty() || sync != SyncMode.VERIFIED,
+                "--trace says where a bot is at each instant, but under --sync verified the server decides that. "
+                        + "Choose another --sync, or a --behaviour.");
+        require(!blockUdp || sync == SyncMode.MESH, "--block-udp needs --sync mesh, as no other mode uses UDP.");
         requireDelay("--latency", latency);
         requireDelay("--jitter", jitter);
     }
@@ -66,12 +79,18 @@ public record Plan(
 
     /** The same plan for other servers: options can so be checked before those servers are started. */
     public Plan withUrls(List<URI> newUrls) {
-        return new Plan(newUrls, count, duration, ramp, behaviour, trace, latency, jitter, cheat, seed);
+        return new Plan(
+                newUrls, count, duration, ramp, behaviour, trace, scripts, sync, blockUdp, latency, jitter, cheat,
+                seed);
     }
 
     /** Every tenth bot cheats, or the last of fewer than ten. */
     boolean cheats(int bot) {
         return cheat.isPresent() && (bot + 1) % Math.min(count, BOTS_PER_CHEATER) == 0;
+    }
+
+    Optional<Supplier<BotScript>> scriptFor(int bot) {
+        return scripts.isEmpty() ? Optional.empty() : Optional.of(scripts.get(bot % scripts.size()));
     }
 
     private static void requireWebSocket(URI url) {
@@ -113,6 +132,9 @@ public record Plan(
         private @Nullable Duration ramp;
         private @Nullable Behaviour behaviour;
         private @Nullable Trace trace;
+        private List<Supplier<BotScript>> scripts = List.of();
+        private SyncMode sync = SyncMode.PREDICTIVE;
+        private boolean blockUdp;
         private Duration latency = Duration.ZERO;
         private Duration jitter = Duration.ZERO;
         private @Nullable Cheat cheat;
@@ -153,6 +175,21 @@ public record Plan(
             return this;
         }
 
+        public Builder scripts(List<Supplier<BotScript>> value) {
+            scripts = value;
+            return this;
+        }
+
+        public Builder sync(SyncMode value) {
+            sync = value;
+            return this;
+        }
+
+        public Builder blockUdp(boolean value) {
+            blockUdp = value;
+            return this;
+        }
+
         public Builder latency(Duration value) {
             latency = value;
             return this;
@@ -188,6 +225,9 @@ public record Plan(
                     ramp != null ? ramp : defaultRamp(bots),
                     behaviour != null ? behaviour : Behaviour.WANDER,
                     recorded,
+                    scripts,
+                    sync,
+                    blockUdp,
                     latency,
                     jitter,
                     Optional.ofNullable(cheat),

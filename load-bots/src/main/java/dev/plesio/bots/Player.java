@@ -6,12 +6,11 @@ import dev.plesio.bots.measure.Observer;
 import dev.plesio.bots.measure.Tally;
 import dev.plesio.bots.measure.Tally.Count;
 import dev.plesio.bots.measure.Truth;
-import dev.plesio.bots.walk.Replay;
 import dev.plesio.bots.walk.Script;
-import dev.plesio.bots.walk.Walk;
-import dev.plesio.bots.walk.Walker;
+import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
+import dev.plesio.client.Delivery;
 import dev.plesio.client.Listener;
 import dev.plesio.client.Replica;
 import dev.plesio.client.Transport;
@@ -20,10 +19,11 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.v1.Wire.Route;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** An honest bot: it walks its script through the client library, and watches the others. */
+/** An honest bot: it walks and plays through the client library, and watches the others. */
 final class Player implements Role, Listener {
     private final int index;
     private final Swarm swarm;
@@ -31,13 +31,11 @@ final class Player implements Role, Listener {
     private final Meter meter;
     private final Truth truth;
     private final Observer observer;
+    private final @Nullable ScriptRunner game;
 
-    private @Nullable Script script;
-    private @Nullable Walker walker;
+    private @Nullable Gait gait;
     private @Nullable ZoneKey zone;
-    private boolean offCourse;
-    private boolean replaying;
-    private long dueNs;
+    private boolean entered;
 
     Player(int index, Swarm swarm, Tally tally, Transport transport) {
         this.index = index;
@@ -46,6 +44,10 @@ final class Player implements Role, Listener {
         this.meter = new Meter(transport);
         this.truth = swarm.roster.get(index);
         this.observer = new Observer(truth, swarm.roster, swarm.window, tally);
+        this.game = swarm.plan
+                .scriptFor(index)
+                .map(source -> new ScriptRunner(source, swarm.randomFor(index, "game")))
+                .orElse(null);
     }
 
     @Override
@@ -60,21 +62,24 @@ final class Player implements Role, Listener {
 
     @Override
     public Vec3 prepare(Stage stage) {
-        script = stage.scriptFor(index, swarm.randomFor(index));
+        Script script = stage.scriptFor(index, swarm.randomFor(index));
+        gait = swarm.plan.sync() == SyncMode.VERIFIED
+                ? new VerifiedGait(script, stage.scene(), truth)
+                : new PredictiveGait(script, truth, swarm.window);
         return script.start();
     }
 
     @Override
-    public void act(Client client, Avatar avatar, long frameDueNs) {
-        dueNs = frameDueNs;
-        long nowNs = client.frameNanos();
-        Walk walk = walkAt(nowNs, avatar);
-        truth.follow(walk);
-        Vec3 position = walk.at(nowNs);
-        avatar.moveTo(position, walk.velocityAt(nowNs));
-        // After a very long frame the client stops the avatar short.
-        offCourse = !avatar.position().equals(position);
-        countHandoff(client.world().orElseThrow().grid(), position);
+    public void act(Client client, Avatar avatar, long dueNs) {
+        if (!entered) {
+            entered = true;
+            client.messages().onDelivered(this::countDelivery);
+        }
+        gait().step(client, avatar, dueNs);
+        countHandoff(client.world().orElseThrow().grid(), avatar.position());
+        if (game != null) {
+            game.frame(client);
+        }
     }
 
     @Override
@@ -94,14 +99,36 @@ final class Player implements Role, Listener {
 
     @Override
     public void onSent(long command, Motion motion) {
-        truth.sent().add(dueNs, motion);
+        gait().onSent(command, motion);
         tally.add(Count.MOVES, 1);
     }
 
     @Override
     public void onCorrected(Avatar avatar, Refusal reason) {
         tally.addCorrection(reason);
-        offCourse = true;
+        gait().onCorrected(avatar, reason);
+    }
+
+    @Override
+    public void onLed(long command, Motion motion) {
+        gait().onLed(command, motion);
+        tally.add(Count.MOVES, 1);
+    }
+
+    @Override
+    public void onWalkRefused(long command, Refusal reason) {
+        tally.addCorrection(reason);
+        gait().onWalkRefused(command, reason);
+    }
+
+    @Override
+    public void onVerdict(Action action) {
+        if (action.isImportant()) {
+            tally.add(action.isPredicted() ? Count.PREDICTED : Count.AWAITED, 1);
+            if (action.isPredicted() && action.status() == Action.Status.REFUSED) {
+                tally.add(Count.ROLLED_BACK, 1);
+            }
+        }
     }
 
     @Override
@@ -119,19 +146,14 @@ final class Player implements Role, Listener {
         observer.vanished(replica, swarm.clockNs.getAsLong());
     }
 
-    private Walk walkAt(long nowNs, Avatar avatar) {
-        if (walker == null) {
-            walker = new Walker(Objects.requireNonNull(script), nowNs, avatar.position());
+    private Gait gait() {
+        return Objects.requireNonNull(gait, "the bot is in a world that it was not prepared for");
+    }
+
+    private void countDelivery(Route route, Delivery delivery) {
+        if (!route.getImportant()) {
+            tally.add(delivery.direct() ? Count.DIRECT : Count.RELAYED, 1);
         }
-        if (script instanceof Replay replay && !replaying && swarm.window.isSet()) {
-            replaying = true;
-            replay.beginAt(swarm.window.fromNs());
-            offCourse = true;
-        }
-        if (offCourse) {
-            walker.restart(nowNs, avatar.position());
-        }
-        return walker.walkAt(nowNs);
     }
 
     private void countHandoff(ZoneGrid grid, Vec3 position) {

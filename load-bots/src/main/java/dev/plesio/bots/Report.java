@@ -88,6 +88,12 @@ public final class Report {
         json.putObject("cheats")
                 .put("tried", tally.get(Count.CHEATS_TRIED))
                 .put("accepted", tally.get(Count.CHEATS_ACCEPTED));
+        json.putObject("sync")
+                .put("predicted", tally.get(Count.PREDICTED))
+                .put("awaited", tally.get(Count.AWAITED))
+                .put("rolled_back", tally.get(Count.ROLLED_BACK))
+                .put("direct", tally.get(Count.DIRECT))
+                .put("relayed", tally.get(Count.RELAYED));
         extras.forEach(json::put);
         json.put("passed", passed());
         failures().forEach(json.putArray("failures")::add);
@@ -124,6 +130,8 @@ public final class Report {
         rows.put(
                 "download",
                 downBytesPerBotS().map(rate -> rate + " B/s per bot").orElse("no samples"));
+        rows.put("important", importantMessages());
+        rows.put("minor", tally.get(Count.DIRECT) + " direct, " + tally.get(Count.RELAYED) + " relayed");
         if (plan.cheat().isPresent()) {
             rows.put("cheats", cheats());
         }
@@ -153,6 +161,11 @@ public final class Report {
                         .orElse("-"),
                 tally.get(Count.HANDOFFS),
                 faults);
+    }
+
+    private String importantMessages() {
+        return tally.get(Count.PREDICTED) + " predicted, " + tally.get(Count.AWAITED) + " awaited, "
+                + tally.get(Count.ROLLED_BACK) + " rolled back";
     }
 
     private String cheats() {

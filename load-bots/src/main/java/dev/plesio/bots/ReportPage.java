@@ -41,6 +41,7 @@ record ReportPage(Report report, Plan plan, Tally tally, List<Step> steps) {
         List<String> parts = new ArrayList<>();
         parts.add(plan.count() + " bots");
         parts.add(plan.trace().isPresent() ? "replaying a trace" : "behaviour " + word(plan.behaviour()));
+        parts.add("sync " + word(plan.sync()) + (plan.blockUdp() ? ", UDP blocked" : ""));
         parts.add("added delay " + plan.latency().toMillis() + " ± "
                 + plan.jitter().toMillis() + " ms each way");
         plan.cheat().ifPresent(cheat -> parts.add("cheat " + word(cheat)));

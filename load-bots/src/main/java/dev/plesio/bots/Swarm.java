@@ -45,6 +45,11 @@ final class Swarm {
         return new SplittableRandom(new SplittableRandom(plan.seed()).nextLong() + bot);
     }
 
+    /** The same, apart from those of its path and of any other purpose. */
+    SplittableRandom randomFor(int bot, String purpose) {
+        return new SplittableRandom(randomFor(bot).nextLong() + purpose.hashCode());
+    }
+
     /** Empty until a server has described the world. */
     Optional<Stage> stage() {
         return Optional.ofNullable(stage);

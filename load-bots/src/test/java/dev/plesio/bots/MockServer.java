@@ -11,6 +11,7 @@ import dev.plesio.protocol.motion.Verifier.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.MotionRecords;
@@ -42,6 +43,12 @@ final class MockServer {
     int paddingBytes;
     long tickMs = 20;
     Vec3 shift = Vec3.ZERO;
+    int pingMs;
+    long verdictDelayMs;
+    int walksToRefuse;
+
+    int moves;
+    int longestWalkMs;
 
     private final WorldInfo world;
     private final Timeline time;
@@ -69,6 +76,8 @@ final class MockServer {
     }
 
     final class Link implements Transport {
+        double walkedM;
+
         private final int index;
         private final long openedMs;
         private final Map<Integer, Motion> shown = new HashMap<>();
@@ -99,7 +108,11 @@ final class MockServer {
             try {
                 ClientFrame frame = ClientFrame.parseFrom(bytes);
                 if (frame.hasHello()) {
-                    news.setWelcome(Welcomes.write(world)).setTimeModifiedMs(-openedMs);
+                    news.setWelcome(Welcomes.write(world).toBuilder()
+                                    .addAllRoutes(MockGame.ROUTES)
+                                    .setPredictAboveMs(80))
+                            .setPing(Wire.Ping.newBuilder().setRoundTripMs(pingMs))
+                            .setTimeModifiedMs(-openedMs);
                     flush(begin());
                 }
                 if (frame.hasEnter()) {
@@ -134,8 +147,62 @@ final class MockServer {
         }
 
         private void obey(Wire.Command command) {
-            Motion move = Motions.read(command.getMove().getMotion());
             news.setSettled(command.getNumber());
+            if (command.hasWalk()) {
+                walk(command.getNumber(), command.getWalk());
+            } else if (command.hasSend()) {
+                relay(command.getNumber(), command.getSend());
+            } else {
+                move(command);
+            }
+        }
+
+        private void walk(long command, Wire.Walk walk) {
+            Wire.Verdict.Builder verdict = Wire.Verdict.newBuilder().setCommand(command);
+            if (walksToRefuse > 0) {
+                walksToRefuse--;
+                answer(verdict.setRefusal(Refusal.REFUSAL_TOO_FAST));
+                return;
+            }
+            Vec3 way = Motions.read(walk.getGoal()).minus(position());
+            int lengthMs = 1 + (int) (way.groundLength() * 100_000 / walk.getSpeedCmPerS());
+            walkedM += published.position().groundDistanceTo(position());
+            published = Motion.walking(nowMs(), position(), way.times(1000.0 / lengthMs))
+                    .rounded()
+                    .withWalkMs(Math.min(lengthMs, world.rules().horizonMs()));
+            longestWalkMs = Math.max(longestWalkMs, published.walkMs());
+            answer(verdict.setMotion(Motions.write(published)));
+        }
+
+        private void relay(long command, Wire.Send send) {
+            Refusal refusal = MockGame.judge(send);
+            if (MockGame.isImportant(send)) {
+                answer(Wire.Verdict.newBuilder()
+                        .setCommand(command)
+                        .setRefusal(refusal)
+                        .setTimeMs(nowMs()));
+            }
+            Wire.Delivery.Builder delivery = Wire.Delivery.newBuilder()
+                    .setRoute(send.getRoute())
+                    .setSender(1000 + index)
+                    .setPayload(send.getPayload())
+                    .setTimeMs(nowMs());
+            for (Link other : links) {
+                if (other != this && other.isInWorld() && refusal == Refusal.REFUSAL_UNSPECIFIED) {
+                    other.news.addNotices(Wire.Notice.newBuilder().setDelivery(delivery));
+                }
+            }
+        }
+
+        private void answer(Wire.Verdict.Builder verdict) {
+            time.after(
+                    verdictDelayMs * 1_000_000,
+                    () -> news.addNotices(Wire.Notice.newBuilder().setVerdict(verdict)));
+        }
+
+        private void move(Wire.Command command) {
+            Motion move = Motions.read(command.getMove().getMotion());
+            moves++;
             if (command.getMove().getEcho() == state.correction()) {
                 Verdict verdict = judge.judge(state, move, nowMs());
                 state = verdict.state();
@@ -189,7 +256,8 @@ final class MockServer {
             if (arrives) {
                 frame.arrival(other.index, 1000 + other.index);
             }
-            Motion shifted = Motion.walking(motion.timeMs(), motion.position().plus(shift), motion.velocity());
+            Motion shifted = Motion.walking(motion.timeMs(), motion.position().plus(shift), motion.velocity())
+                    .withWalkMs(motion.walkMs());
             frame.motion(other.index, motion.timeMs(), MotionRecords.encodeBody(shifted));
         }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.plesio.bots.link.Delay;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.wire.WorldInfo;
+import java.time.Duration;
 import java.util.SplittableRandom;
 
 /** Real bots and clients against a mock server, on one thread and on a clock of the test's. */
@@ -24,13 +25,8 @@ final class Rig {
 
     /** Logs every bot in, and ends the ramp. */
     Rig ramp() {
-        Plan plan = swarm.plan;
-        for (int bot = 0; bot < plan.count(); bot++) {
-            Transport link = server.connect();
-            crew.launch(
-                    bot,
-                    new Delay(
-                            link, plan.latency(), plan.jitter(), new SplittableRandom(bot), time::nowNs, time::after));
+        for (int bot = 0; bot < swarm.plan.count(); bot++) {
+            crew.launch(bot, Links.of(swarm, bot, later(server.connect()), Echo::new, time::after));
         }
         run(2);
         swarm.window.openAt(time.nowNs() + 200_000_000);
@@ -60,6 +56,11 @@ final class Rig {
             throw new AssertionError(key + " is not a number in " + report().json());
         }
         return figure.asDouble();
+    }
+
+    /** As on a socket, nothing is answered from inside the call that sends it. */
+    private Transport later(Transport link) {
+        return new Delay(link, Duration.ZERO, Duration.ZERO, new SplittableRandom(0), time::nowNs, time::after);
     }
 
     private void runFrames() {

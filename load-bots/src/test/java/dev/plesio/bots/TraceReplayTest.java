@@ -55,6 +55,12 @@ class TraceReplayTest {
     }
 
     @Test
+    void traceRulesOutVerifiedSync() {
+        assertThatThrownBy(() -> plan("0,a,1,1").sync(SyncMode.VERIFIED).build())
+                .hasMessageContainingAll("--trace", "--sync verified");
+    }
+
+    @Test
     void traceThatDoesNotFitTheWorldIsRefusedWithTheFix() throws Exception {
         WorldInfo fixedSpawn = Worlds.of(Terrain.flat(100, 100), Worlds.RULES, false);
 

@@ -70,13 +70,17 @@ public final class Delay implements Transport {
         up.add(inner::close);
     }
 
+    static long drawNs(long latencyNs, long jitterNs, RandomGenerator random) {
+        return Math.max(0, latencyNs + random.nextLong(-jitterNs, jitterNs + 1));
+    }
+
     private final class Lane {
         private final ArrayDeque<Runnable> waiting = new ArrayDeque<>();
         private long lastReleaseNs = Long.MIN_VALUE;
 
         void add(Runnable delivery) {
             long nowNs = clockNs.getAsLong();
-            long delayNs = Math.max(0, latencyNs + random.nextLong(-jitterNs, jitterNs + 1));
+            long delayNs = drawNs(latencyNs, jitterNs, random);
             lastReleaseNs = Math.max(lastReleaseNs, nowNs + delayNs);
             waiting.add(delivery);
             // Each timer releases the oldest, so order holds even if two timers for one instant swap.

@@ -1,5 +1,5 @@
 /**
- * Decorators of a transport, which delay its frames or count them. Each belongs to the thread of its socket.
+ * Decorators of a bot's sockets, which delay, lose or count what passes. Each belongs to that bot's thread.
  */
 @NullMarked
 package dev.plesio.bots.link;

@@ -28,6 +28,7 @@ public final class Observer {
     private final Traffic traffic = new Traffic();
     private final Long2ObjectMap<Sighting> sightings = new Long2ObjectOpenHashMap<>();
     private final List<Sighting> strangers = new ArrayList<>();
+    private final List<Sighting> early = new ArrayList<>();
 
     /** The honest bots in view. An audit goes by these bits and the census, as touching each sighting is slow. */
     private final BitSet seen = new BitSet();
@@ -88,6 +89,9 @@ public final class Observer {
         tally.add(Count.AUDITS, 1);
         tally.add(Count.REPLICAS, sightings.size());
         strangers.removeIf(stranger -> identify(stranger) != null);
+        if (!early.isEmpty()) {
+            early.removeIf(this::timeEarly);
+        }
         double tooFarM = world.viewRadiusM() + world.viewMarginM() + TOLERANCE_M;
         int turn = audits++;
         for (int other = seen.nextSetBit(0); other >= 0; other = seen.nextSetBit(other + 1)) {
@@ -109,12 +113,23 @@ public final class Observer {
         }
         if (!other.cheats) {
             sighting.received(other.sent(), window, tally);
+            if (sighting.isEarly()) {
+                early.add(sighting);
+            }
             return;
         }
         Sent forged = other.sent().match(sighting.replica.motion());
         if (forged != null) {
             forged.markPassedOn();
         }
+    }
+
+    /** Returns whether the sighting has nothing more to wait for. */
+    private boolean timeEarly(Sighting sighting) {
+        if (sighting.truth != null) {
+            sighting.timeEarly(sighting.truth.sent(), window, tally);
+        }
+        return !sighting.isEarly();
     }
 
     private void end(Sighting sighting, long nowNs) {

@@ -4,7 +4,7 @@ import dev.plesio.protocol.motion.Motion;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** The latest motions that one bot sent. Its own thread adds to it, and observers read it without a lock. */
+/** The latest motions that one bot sent, or had the server make. Its own thread adds to it, and observers read it without a lock. */
 public final class SentLog {
     /** Over six seconds for a bot that sends on every frame. */
     static final int CAPACITY = 128;
@@ -64,12 +64,13 @@ public final class SentLog {
 
     /**
      * The sent motion that a received one is. A server may have put its time back, so position and velocity decide,
-     * and time only tells apart motions that are otherwise alike, such as the heartbeats of a bot that stands.
+     * and time only tells apart motions that are otherwise alike, such as the heartbeats of a bot that stands. A
+     * walk is the server's own, and keeps its time.
      */
     @Nullable
     Sent match(Motion received) {
         Sent best = null;
-        long bestGapMs = Long.MAX_VALUE;
+        long bestGapMs = received.walkMs() > 0 ? 1 : Long.MAX_VALUE;
         for (Sent sent = newest(); sent != null; sent = before(sent)) {
             long aheadMs = sent.motion.timeMs() - received.timeMs();
             if (Math.abs(aheadMs) < bestGapMs

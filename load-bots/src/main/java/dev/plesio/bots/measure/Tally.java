@@ -20,6 +20,15 @@ public final class Tally {
         STALE,
         CHEATS_TRIED,
         CHEATS_ACCEPTED,
+        /** Important messages that had begun when their verdict came. */
+        PREDICTED,
+        /** Those that had waited for it. */
+        AWAITED,
+        ROLLED_BACK,
+        /** Minor messages that came straight from a peer. */
+        DIRECT,
+        /** Those that came from the server. */
+        RELAYED,
         AUDITS,
         /** Replicas, summed over audits. */
         REPLICAS,

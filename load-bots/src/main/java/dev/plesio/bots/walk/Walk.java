@@ -2,6 +2,7 @@ package dev.plesio.bots.walk;
 
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A bot's true path: straight legs between timed points. Before the first point and after the last, it stands still.
@@ -48,6 +49,11 @@ public final class Walk {
             builder.add(timesNs[i], points[i]);
         }
         return builder;
+    }
+
+    /** Where each leg ends. */
+    List<Vec3> goals() {
+        return List.of(points).subList(1, points.length);
     }
 
     /** The last point that is not after a time, or -1. */

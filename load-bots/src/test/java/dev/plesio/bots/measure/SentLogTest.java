@@ -31,6 +31,14 @@ class SentLogTest {
     }
 
     @Test
+    void walkIsNotTakenForAnEarlierOneThatIsAlike() {
+        Sent first = log.add(0, standing(100, 1).withWalkMs(1));
+
+        assertThat(log.match(standing(100, 1).withWalkMs(1))).isSameAs(first);
+        assertThat(log.match(standing(150, 1).withWalkMs(1))).isNull();
+    }
+
+    @Test
     void motionTooOldToMatchIsStillKnownToBeOld() {
         for (int i = 0; i < 2 * SentLog.CAPACITY; i++) {
             log.add(i, standing(i, i));

@@ -49,6 +49,11 @@ public record Settings(WorldRules rules, NetworkSettings network, Config pekko, 
         return NetworkSettings.read(gather(file, assignments).values());
     }
 
+    /** Whether the file or an assignment sets a key, for a command that has a default of its own. */
+    public static boolean isGiven(@Nullable Path file, List<String> assignments, String key) throws SettingsException {
+        return gather(file, assignments).values().isGiven(key);
+    }
+
     private static Sources gather(@Nullable Path file, List<String> assignments) throws SettingsException {
         Sources sources = new Sources();
         if (file != null) {

@@ -84,6 +84,8 @@ final class ServerCommand implements Callable<Integer> {
     private void stop(Node node) {
         if (stopAtEndOfInput) {
             LockSupport.parkNanos(PARENT_GRACE.toNanos());
+        } else {
+            System.err.println("plesio: stopping");
         }
         node.close();
         Runtime.getRuntime().halt(0);

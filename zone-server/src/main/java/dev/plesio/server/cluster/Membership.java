@@ -15,21 +15,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.Address;
+import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.Member;
 import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.sharding.ClusterSharding;
 import org.apache.pekko.cluster.sharding.ShardRegion;
-import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.Join;
 import org.apache.pekko.cluster.typed.JoinSeedNodes;
+import org.apache.pekko.event.Logging;
 import org.apache.pekko.pattern.Patterns;
 
 /** This node as a member of the cluster. A single node is a cluster of one, and runs the same code. */
@@ -37,6 +42,8 @@ public final class Membership {
     private static final String SYSTEM = "plesio";
     private static final Duration ASK_TIMEOUT = Duration.ofSeconds(1);
     private static final long POLL_MS = 50;
+    private static final Set<MemberStatus> STAYING =
+            Set.of(MemberStatus.joining(), MemberStatus.weaklyUp(), MemberStatus.up());
 
     private final Settings settings;
     private final ActorSystem<Void> system;
@@ -44,6 +51,7 @@ public final class Membership {
     private final WorldClock clock = new WorldClock();
     private final Shell.Kind<ToZone> zones = new Shell.Kind<>(ToZone.class, clock, new AtomicInteger());
     private final Shell.Kind<ToPlayer> players = new Shell.Kind<>(ToPlayer.class, clock, new AtomicInteger());
+    private volatile List<ActorRef> regions = List.of();
 
     /** Starts Pekko and listens for other nodes, but joins none yet. */
     public Membership(Settings settings) {
@@ -82,11 +90,10 @@ public final class Membership {
                 zones,
                 players,
                 new Shell.Kind<>(ToChannel.class, clock, new AtomicInteger()));
-        await(
-                () -> isRegistered(ShardedWorld.ZONES)
-                        && isRegistered(ShardedWorld.PLAYERS)
-                        && isRegistered(ShardedWorld.CHANNELS),
-                deadlineMs);
+        regions = Stream.of(ShardedWorld.ZONES, ShardedWorld.PLAYERS, ShardedWorld.CHANNELS)
+                .map(kind -> ClusterSharding.get(system).shardRegion(kind.name()))
+                .toList();
+        await(() -> regions.stream().allMatch(this::isRegistered), deadlineMs);
         return post;
     }
 
@@ -135,9 +142,42 @@ public final class Membership {
         return system.getWhenTerminated().toCompletableFuture();
     }
 
-    /** Starts to leave the cluster in good order. */
-    public void leave() {
+    /** Leaves the cluster in good order, and stops Pekko. Returns whether that was done within the timeout. */
+    public boolean leave(Duration timeout) throws InterruptedException {
+        if (whenEnded().isDone()) {
+            return true;
+        }
+        ExtendedActorSystem classic = (ExtendedActorSystem) system.classicSystem();
+        if (!system.log().isInfoEnabled()) {
+            // Pekko warns of each message that it holds back or drops, which on the way out is as it should be.
+            classic.eventStream().setLogLevel(Logging.ErrorLevel());
+        }
+        long deadlineMs = clock.localMs() + timeout.toMillis();
+        Departure departure = new Departure(clock.localMs());
+        CompletableFuture<?> ended = whenEnded();
         system.terminate();
+        while (!ended.isDone() && clock.localMs() < deadlineMs) {
+            switch (departure.next(clock.localMs(), !stays(cluster.selfMember()), othersStay())) {
+                case STOP_REGIONS -> regions.forEach(classic::stop);
+                case STOP_PEKKO -> classic.stop(classic.guardian());
+                case WAIT -> {}
+            }
+            Thread.sleep(POLL_MS);
+        }
+        return ended.isDone();
+    }
+
+    private boolean othersStay() {
+        for (Member member : cluster.state().getMembers()) {
+            if (stays(member) && !member.equals(cluster.selfMember())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean stays(Member member) {
+        return STAYING.contains(member.status());
     }
 
     private void await(BooleanSupplier done, long deadlineMs) throws JoinException, InterruptedException {
@@ -154,9 +194,7 @@ public final class Membership {
     }
 
     /** Until the coordinator knows of this node, it would place every new shard on the others. */
-    private boolean isRegistered(EntityTypeKey<?> kind) {
-        org.apache.pekko.actor.ActorRef region =
-                org.apache.pekko.cluster.sharding.ClusterSharding.get(system).shardRegion(kind.name());
+    private boolean isRegistered(ActorRef region) {
         return Patterns.ask(region, ShardRegion.getCurrentRegionsInstance(), ASK_TIMEOUT)
                 .handle((answer, failure) -> answer instanceof ShardRegion.CurrentRegions current
                         && current.getRegions().contains(cluster.selfMember().address()))

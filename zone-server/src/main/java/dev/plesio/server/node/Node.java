@@ -15,9 +15,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +23,7 @@ import org.slf4j.LoggerFactory;
 /** One running node: its admin port, its game port, and its place in the cluster. Every node is the same program. */
 public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
-    private static final int LEAVE_TIMEOUT_S = 20;
+    private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(20);
 
     private final Settings settings;
     private final Counters counters;
@@ -105,11 +103,10 @@ public final class Node implements AutoCloseable {
             return;
         }
         gateway.dismissClients();
-        membership.leave();
         try {
-            membership.whenEnded().get(LEAVE_TIMEOUT_S, TimeUnit.SECONDS);
-        } catch (ExecutionException | TimeoutException e) {
-            LOG.warn("The cluster did not confirm this node's leaving within {} s", LEAVE_TIMEOUT_S);
+            if (!membership.leave(LEAVE_TIMEOUT)) {
+                LOG.warn("The cluster did not confirm this node's leaving within {} s", LEAVE_TIMEOUT.toSeconds());
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

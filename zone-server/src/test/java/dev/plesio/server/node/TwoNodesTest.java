@@ -36,6 +36,23 @@ class TwoNodesTest {
     }
 
     @Test
+    void playGoesOnWhenTheOldestNodeStops() throws Exception {
+        Node first = Nodes.start();
+        try (first;
+                Node second = Nodes.start("cluster.join=" + first.clusterAddress());
+                Party party = new Party()) {
+            Client walker = party.enter(second, "walker", Vec3.of(122, 64));
+            party.enter(second, "bystander", Vec3.of(134, 64));
+
+            first.close();
+
+            party.walk(walker, Vec3.of(130, 64), party.enter(second, "newcomer", Vec3.of(130, 66)));
+            assertThat(second.status().members())
+                    .containsExactly(second.clusterAddress().toString());
+        }
+    }
+
+    @Test
     void nodeThatDiffersIsRefusedWithTheDifferenceAndTheClusterPlaysOn(@TempDir Path folder) throws Exception {
         String header = "type octile\nheight 2\nwidth 3\nmap\n";
         String map = "world.map=" + Files.writeString(folder.resolve("yard.map"), header + "...\n.@.\n");

@@ -17,6 +17,7 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
@@ -33,6 +34,7 @@ public final class WebSocket implements Transport {
 
     private static final int MAX_HANDSHAKE_BYTES = 8 << 10;
     private static final int CONNECT_TIMEOUT_MS = 15_000;
+    private static final String PLAY_PATH = "/play";
 
     private final URI url;
     private final EventLoop loop;
@@ -106,6 +108,12 @@ public final class WebSocket implements Transport {
                 problem.getMessage(), problem.getClass().getSimpleName());
     }
 
+    private String hint(Throwable problem) {
+        return problem instanceof WebSocketClientHandshakeException && !PLAY_PATH.equals(url.getPath())
+                ? ". Did you mean " + url.getScheme() + "://" + url.getRawAuthority() + PLAY_PATH + "?"
+                : "";
+    }
+
     private final class Reader extends SimpleChannelInboundHandler<BinaryWebSocketFrame> {
         private final Events events;
         private boolean reported;
@@ -132,7 +140,7 @@ public final class WebSocket implements Transport {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
-            report("the connection to " + url + " failed: " + describe(problem));
+            report("the connection to " + url + " failed: " + describe(problem) + hint(problem));
             context.close();
         }
 

@@ -13,9 +13,16 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** Reads a HOCON file and those that it includes, in UTF-8 or UTF-16 and with any line endings. */
 final class SettingsFile implements ConfigIncluder {
+    static final String BACKSLASHES = "backslashes must be doubled, inside quotes, or be forward slashes";
+
+    /** The parser's complaints about a backslash, which differ from its others only in their words. */
+    private static final Pattern BAD_ESCAPE =
+            Pattern.compile("backslash followed by|after \\\\u escape|Reserved character '\\\\'");
+
     private static final long MAX_BYTES = 1 << 20;
     private static final int MAX_INCLUDE_DEPTH = 8;
 
@@ -31,7 +38,10 @@ final class SettingsFile implements ConfigIncluder {
         try {
             return new SettingsFile(file, 0).parse().resolve();
         } catch (ConfigException e) {
-            throw new SettingsException(String.valueOf(e.getMessage()), e);
+            String message = String.valueOf(e.getMessage());
+            boolean backslash = e instanceof ConfigException.Parse
+                    && BAD_ESCAPE.matcher(message).find();
+            throw new SettingsException(backslash ? e.origin().description() + ": " + BACKSLASHES : message, e);
         }
     }
 

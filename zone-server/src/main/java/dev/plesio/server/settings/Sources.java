@@ -85,6 +85,17 @@ final class Sources {
         if (known.contains(key)) {
             return key;
         }
+        List<String> alike = known.stream()
+                .filter(other -> letters(other).equals(letters(key))
+                        || letters(lastPart(other)).equals(letters(lastPart(key))))
+                .toList();
+        List<String> same = alike.stream()
+                .filter(other -> letters(other).equals(letters(key)))
+                .toList();
+        if (same.size() == 1 || alike.size() == 1) {
+            throw new SettingsException(place + "there is no setting " + key + ". Did you mean "
+                    + (same.isEmpty() ? alike : same).get(0) + "?");
+        }
         String section = key.substring(0, key.indexOf('.') + 1);
         List<String> near = known.stream()
                 .filter(other -> section.isEmpty() ? other.endsWith("." + key) : other.startsWith(section))
@@ -94,6 +105,14 @@ final class Sources {
                 + String.join(", ", near.isEmpty() ? known : near));
     }
 
+    private static String letters(String key) {
+        return key.replaceAll("[-. ]", "");
+    }
+
+    private static String lastPart(String key) {
+        return key.substring(key.lastIndexOf('.') + 1);
+    }
+
     private static String normalise(String key) {
         return key.strip().toLowerCase(Locale.ROOT).replace('_', '-');
     }
@@ -101,6 +120,10 @@ final class Sources {
     private static ConfigValue besideFile(Path file, String key, ConfigValue path) throws SettingsException {
         if (!(path.unwrapped() instanceof String text) || text.isEmpty()) {
             return path;
+        }
+        // In "C:\town\new.tmx" each backslash happens to start a valid escape.
+        if (text.chars().anyMatch(c -> "\b\f\n\r\t".indexOf(c) >= 0)) {
+            throw new SettingsException(path.origin().description() + ": " + SettingsFile.BACKSLASHES);
         }
         return ConfigValueFactory.fromAnyRef(
                 file.resolveSibling(Values.toPath(key, text)).toString());

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 /** Typed access to settings. Each method checks the value's form and range, and names the key if either is wrong. */
 final class Values {
     private static final Pattern QUANTITY = Pattern.compile("(-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)\\s*(.*)");
+    private static final Pattern COMMA_IN_NUMBER = Pattern.compile("-?\\d*,\\d");
 
     private final Map<String, ConfigValue> given;
     private final Config defaults;
@@ -89,7 +90,7 @@ final class Values {
 
     /** A bare number is refused: HOCON would read it as milliseconds, and its writer may have meant seconds. */
     int millis(String key, int min, int max) throws SettingsException {
-        String text = text(key).toLowerCase(Locale.ROOT);
+        String text = number(key).toLowerCase(Locale.ROOT);
         try {
             Duration duration = single(text).getDuration("value");
             long millis = duration.toMillis();
@@ -124,11 +125,20 @@ final class Values {
 
     /** The value in the base unit, or NaN if it is not a number with one of these units. */
     private double quantity(String key, Map<String, Double> units) throws SettingsException {
-        Matcher parts = QUANTITY.matcher(text(key));
+        Matcher parts = QUANTITY.matcher(number(key));
         return parts.matches()
                 ? Double.parseDouble(parts.group(1))
                         * units.getOrDefault(parts.group(2).toLowerCase(Locale.ROOT), Double.NaN)
                 : Double.NaN;
+    }
+
+    /** A comma is not guessed at: 1,500 is one and a half to some, and fifteen hundred to others. */
+    private String number(String key) throws SettingsException {
+        String text = text(key);
+        if (COMMA_IN_NUMBER.matcher(text).lookingAt()) {
+            throw wrong(key, "a number without a comma, such as 0.5 or 1500");
+        }
+        return text;
     }
 
     private double within(String key, double value, double min, double max, String unit) throws SettingsException {

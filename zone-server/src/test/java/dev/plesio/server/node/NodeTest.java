@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.plesio.client.Client;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
+import dev.plesio.client.net.Network;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import java.io.IOException;
@@ -75,6 +78,23 @@ class NodeTest {
 
             party.playUntil("the client is disconnected", () -> ann.disconnect().isPresent());
             assertThat(ann.disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_SHUTTING_DOWN);
+        }
+    }
+
+    @Test
+    void clientThatAsksForAnotherPathIsToldTheRightOne() throws Exception {
+        try (Node node = Nodes.start();
+                Network network = new Network();
+                Party party = new Party()) {
+            Client lost = Client.connect(
+                    network.webSocket(node.playUrl().resolve("/game")), Login.guest("ann"), Listener.NONE);
+
+            party.playUntil("the client is refused", () -> {
+                lost.update();
+                return lost.disconnect().isPresent();
+            });
+
+            assertThat(lost.disconnect().orElseThrow().toString()).contains("Did you mean " + node.playUrl() + "?");
         }
     }
 

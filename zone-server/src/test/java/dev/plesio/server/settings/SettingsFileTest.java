@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsFileTest {
     private static final String BOM = Character.toString(0xFEFF);
@@ -68,6 +69,16 @@ class SettingsFileTest {
         assertThat(world.rules().model()).isEqualTo(Model.FVW);
         assertThat(world.rules().maxAgeMs()).isEqualTo(2000);
         assertThat(settings.network().adminToken()).isEqualTo("CAFÉ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"\"C:\\maps\\town.tmx\"", "\"C:\\users\\a.tmx\"", "\"C:\\town\\new.tmx\"", "maps\\town.tmx"})
+    void singleBackslashesInAPathAreNamedInOneSentence(String path) {
+        assertThatThrownBy(() -> read(("\nplesio.world.map = " + path).getBytes(UTF_8)))
+                .isInstanceOf(SettingsException.class)
+                .hasMessageEndingWith(
+                        "node.conf: 2: backslashes must be doubled, inside quotes, or be forward slashes");
     }
 
     @ParameterizedTest

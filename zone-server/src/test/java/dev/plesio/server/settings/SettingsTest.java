@@ -70,9 +70,19 @@ class SettingsTest {
     }
 
     @Test
+    void commaInANumberIsNamed() {
+        assertRefused("world.max-speed must be a number without a comma", "world.max-speed=0,5");
+        assertRefused("reckoning.heartbeat must be a number without a comma", "reckoning.heartbeat=1,5s");
+    }
+
+    @Test
     void unknownKeyIsRefusedWithThoseThatAreNear() {
         assertRefused("there is no setting view.radios. Did you mean one of: view.budget", "view.radios=9");
-        assertRefused("there is no setting radius. Did you mean one of: view.radius", "radius=9");
+        assertRefused("there is no setting radius. Did you mean view.radius?", "radius=9");
+        assertRefused("Did you mean world.max-speed?", "world.maxspeed=8");
+        assertRefused("Did you mean world.max-speed?", "view.maxSpeed=8");
+        assertRefused("Did you mean admin.port?", "adminport=8");
+        assertRefused("Did you mean one of: admin.port, cluster.port, gateway.port", "port=8");
         assertRefused("expected KEY=VALUE", "view.radius");
     }
 

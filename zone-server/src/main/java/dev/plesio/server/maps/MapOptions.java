@@ -9,10 +9,12 @@ import java.util.List;
  * @param firstTileWalkable whether a tileset's first tile marks open ground in a collision layer
  * @param collisionLayers tile or object layers that block, besides {@code collision} and {@code collisions}, in any
  *     letter case
+ * @param spawnPlaces the objects that players start at
  */
-public record MapOptions(int tileSizeCm, boolean firstTileWalkable, List<String> collisionLayers) {
+public record MapOptions(
+        int tileSizeCm, boolean firstTileWalkable, List<String> collisionLayers, SpawnPlaces spawnPlaces) {
     /** Tiles of 1 m, and the standard conventions alone. */
-    public static final MapOptions DEFAULTS = new MapOptions(100, false, List.of());
+    public static final MapOptions DEFAULTS = new MapOptions(100, false, List.of(), SpawnPlaces.USUAL);
 
     public MapOptions {
         if (tileSizeCm < 1) {

@@ -57,7 +57,7 @@ final class TiledMap {
         Terrain terrain = area.toTerrain(walls.blocked(), options, map.where());
         warnings.checkProjection(projection);
         warnings.checkLayers(layers, options, terrain);
-        warnings.checkSpawnPoints(places, terrain);
+        warnings.checkSpawnPoints(places, options.spawnPlaces(), terrain);
         String format = syntax + ", " + projection.orientation() + (infinite ? ", infinite" : "");
         return new WorldMap(
                 terrain,
@@ -105,7 +105,7 @@ final class TiledMap {
         Tilesets owners = tilesets.of(object.gidOwner(map));
         String className = object.className().isEmpty() ? owners.traits(gid).className() : object.className();
         boolean blocks = isCollision(layer) || className.equalsIgnoreCase("collision");
-        boolean isPlace = !object.name().isBlank() || Place.saysSpawn(className);
+        boolean isPlace = !object.name().isBlank() || options.spawnPlaces().includes(object.name(), className);
         if (!blocks && !isPlace) {
             return;
         }
@@ -144,6 +144,7 @@ final class TiledMap {
                 className,
                 Vec3.of(centre.getX() * tileSizeM, centre.getY() * tileSizeM),
                 box.getWidth() / projection.stepX() * tileSizeM,
-                box.getHeight() / projection.stepY() * tileSizeM);
+                box.getHeight() / projection.stepY() * tileSizeM,
+                options.spawnPlaces().includes(name, className));
     }
 }

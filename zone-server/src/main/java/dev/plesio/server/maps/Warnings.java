@@ -59,7 +59,11 @@ final class Warnings {
         }
     }
 
-    void checkSpawnPoints(List<Place> places, Terrain terrain) {
+    void checkSpawnPoints(List<Place> places, SpawnPlaces chosen, Terrain terrain) {
+        for (String wanted : chosen.missingFrom(places)) {
+            warnings.add("world.spawn-places names " + Printable.quote(wanted)
+                    + ", but no object of the map has that name or class; \"plesio map\" lists the places");
+        }
         List<Place> unusable = places.stream()
                 .filter(place -> place.isSpawn() && !terrain.isOpen(place.centre()))
                 .toList();

@@ -10,6 +10,7 @@ import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.MapReader;
+import dev.plesio.server.maps.SpawnPlaces;
 import dev.plesio.server.maps.WorldMap;
 import dev.plesio.server.world.Spawns;
 import dev.plesio.server.world.SyncRules;
@@ -31,7 +32,8 @@ final class WorldSettings {
         return new MapOptions(
                 Centimetres.of(values.metres("world.tile-size", 0.1, 100)),
                 values.flag("world.first-tile-walkable"),
-                values.list("world.collision-layers"));
+                values.list("world.collision-layers"),
+                new SpawnPlaces(values.list("world.spawn-places")));
     }
 
     static WorldRules read(Values values, Consumer<String> warn) throws SettingsException {

@@ -37,7 +37,7 @@ class CollisionTest {
     void firstTileOfEachTilesetCanBeWalkable() throws Exception {
         Path file = sketches.save("map", tmx(TILESET + "<tileset firstgid='3'/>" + layer("collision", TOP_ROW)));
 
-        assertThat(drawing(MapReader.read(file, new MapOptions(100, true, List.of()))))
+        assertThat(drawing(MapReader.read(file, new MapOptions(100, true, List.of(), SpawnPlaces.USUAL))))
                 .startsWith(".#.# ");
     }
 

@@ -27,7 +27,8 @@ class CorpusTest {
         Path corpus = corpus();
         return rows(corpus.resolve("maps.tsv"), "\t").stream()
                 .map(row -> dynamicTest(row[0], () -> {
-                    MapOptions options = new MapOptions(100, row[1].contains("--first-tile-walkable"), List.of());
+                    MapOptions options =
+                            new MapOptions(100, row[1].contains("--first-tile-walkable"), List.of(), SpawnPlaces.USUAL);
                     WorldMap map = MapReader.read(corpus.resolve(row[0]), options);
 
                     assertThat(map.conventions().stream().map(Convention::label))

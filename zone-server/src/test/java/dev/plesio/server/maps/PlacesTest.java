@@ -30,8 +30,9 @@ class PlacesTest {
                                 "things",
                                 "<object name='Inn' class='house' x='10' y='10' width='20' height='10'/><object type='bush'/>")));
 
-        assertThat(MapReader.read(file, new MapOptions(200, false, List.of())).places())
-                .containsExactly(new Place("Inn", "house", Vec3.of(4, 3), 4, 2));
+        assertThat(MapReader.read(file, new MapOptions(200, false, List.of(), SpawnPlaces.USUAL))
+                        .places())
+                .containsExactly(new Place("Inn", "house", Vec3.of(4, 3), 4, 2, false));
     }
 
     @ParameterizedTest
@@ -70,10 +71,37 @@ class PlacesTest {
     }
 
     @Test
+    void chosenNamesAndClassesReplaceTheUsualSpawnPoints() throws Exception {
+        Path file = sketches.save(
+                "town.tmx",
+                tmx(objects(
+                        "things",
+                        "<object name='Maggots' class='spawn' x='5' y='5'/><object name='Town Gate' x='15' y='5'/>"
+                                + "<object class='inn' x='5' y='15'/>")));
+
+        WorldMap chosen = withSpawnPlaces(file, "town gate", "INN", "harbour");
+        WorldMap none = withSpawnPlaces(file, "none");
+
+        assertThat(withSpawnPlaces(file).spawnPoints()).containsExactly(Vec3.of(0.5, 0.5));
+        assertThat(chosen.spawnPoints()).containsExactly(Vec3.of(1.5, 0.5), Vec3.of(0.5, 1.5));
+        assertThat(chosen.warnings())
+                .filteredOn(warning -> warning.contains("spawn-places"))
+                .singleElement()
+                .asString()
+                .contains("harbour");
+        assertThat(none.spawnPoints()).isEmpty();
+        assertThat(none.warnings()).noneMatch(warning -> warning.contains("spawn-places"));
+    }
+
+    @Test
     void placeOnAHexagonalMapLiesInItsCell() throws Exception {
         String map = tmx(objects("things", "<object name='start' x='17' y='13'/>"))
                 .replace("'orthogonal'", "'hexagonal' hexsidelength='6' staggeraxis='y' staggerindex='odd'");
 
         assertThat(sketches.read(map).spawnPoints()).containsExactly(Vec3.of(1.5, 1.5));
+    }
+
+    private static WorldMap withSpawnPlaces(Path file, String... chosen) throws MapException {
+        return MapReader.read(file, new MapOptions(100, false, List.of(), new SpawnPlaces(List.of(chosen))));
     }
 }

@@ -58,7 +58,8 @@ final class Sketches {
     }
 
     WorldMap read(String text, String... collisionLayers) throws IOException, MapException {
-        return MapReader.read(save("sketch", text), new MapOptions(100, false, List.of(collisionLayers)));
+        return MapReader.read(
+                save("sketch", text), new MapOptions(100, false, List.of(collisionLayers), SpawnPlaces.USUAL));
     }
 
     String draw(String text, String... collisionLayers) throws IOException, MapException {

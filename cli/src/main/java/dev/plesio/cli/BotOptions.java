@@ -50,10 +50,18 @@ final class BotOptions {
     @Option(names = "--block-udp", description = "With --sync mesh, lose every packet between peers.")
     boolean blockUdp;
 
-    @Option(names = "--latency", paramLabel = "MS", description = "Delay every frame by this much, each way.")
+    @Option(
+            names = "--latency",
+            paramLabel = "MS",
+            converter = DelayOption.class,
+            description = "Delay every frame by this much, each way.")
     int latencyMs;
 
-    @Option(names = "--jitter", paramLabel = "MS", description = "Vary that delay by up to this much, up or down.")
+    @Option(
+            names = "--jitter",
+            paramLabel = "MS",
+            converter = DelayOption.class,
+            description = "Vary that delay by up to this much, up or down.")
     int jitterMs;
 
     @Option(

@@ -31,6 +31,7 @@ final class BotsCommand implements Callable<Integer> {
             names = "--url",
             paramLabel = "URL",
             split = ",",
+            converter = UrlOption.class,
             description =
                     "The servers, which the bots take in turn. Default: gateway.host and gateway.port of the settings, "
                             + Plan.DEFAULT_URL + ".")

@@ -108,6 +108,7 @@ final class DemoCommand implements Callable<Integer> {
         }
         assignments.forEach(assignment -> command.add("--set=" + assignment));
         try {
+            LocalCluster.checkCount(nodes);
             spec.commandLine().getErr().println("Starting a cluster of " + nodes + "...");
             return LocalCluster.start(command, nodes);
         } catch (ClusterException e) {

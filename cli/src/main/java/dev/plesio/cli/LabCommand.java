@@ -52,10 +52,18 @@ final class LabCommand implements Callable<Integer> {
                     + " Default: ${DEFAULT-VALUE}.")
     Smoother smoother = Smoother.DEFAULT;
 
-    @Option(names = "--latency", paramLabel = "MS", description = "The delay from sender to observer. Default: 0.")
+    @Option(
+            names = "--latency",
+            paramLabel = "MS",
+            converter = DelayOption.class,
+            description = "The delay from sender to observer. Default: 0.")
     int latencyMs;
 
-    @Option(names = "--jitter", paramLabel = "MS", description = "Vary that delay by up to this much, up or down.")
+    @Option(
+            names = "--jitter",
+            paramLabel = "MS",
+            converter = DelayOption.class,
+            description = "Vary that delay by up to this much, up or down.")
     int jitterMs;
 
     @Option(names = "--report", paramLabel = "FILE.html", description = "Also write a page with paths and plots.")

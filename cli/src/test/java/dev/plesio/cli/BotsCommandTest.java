@@ -135,6 +135,8 @@ class BotsCommandTest {
         "--ramp,100h,--ramp must be",
         "--latency,-1,--latency -1 is out of range",
         "--jitter,99999,--jitter 99999 is out of range",
+        "--latency,99999ms,--latency 99999 is out of range",
+        "--jitter,99s,--jitter 99000 is out of range",
         "--behaviour,dance,--behaviour",
         "--cheat,fly,--cheat",
         "--sync,psychic,--sync",
@@ -147,6 +149,8 @@ class BotsCommandTest {
         "--set,world.max-sped=8,there is no setting world.max-sped",
         "--set,world.max-speed=fast,world.max-speed must be",
         "--set,login.guests=maybe,login.guests must be",
+        "--url,127.0.0.1:27999,Did you mean ws://127.0.0.1:27999/play?",
+        "--url,localhost:27999/play,Did you mean ws://localhost:27999/play?",
         "--url,ftp://host.invalid,is not a ws:// address"
     })
     void badInputIsRefusedByName(String option, String value, String message) {

@@ -22,9 +22,7 @@ public final class LocalCluster implements AutoCloseable {
      * @param serverCommand runs {@code plesio server}; it must give ports and nodes to join by {@code --set} alone
      */
     public static LocalCluster start(List<String> serverCommand, int count) throws ClusterException {
-        if (count < 1 || count > MAX_NODES) {
-            throw new ClusterException("--nodes must be from 1 to " + MAX_NODES + ", not " + count);
-        }
+        checkCount(count);
         LocalCluster cluster = new LocalCluster();
         try {
             cluster.launch(serverCommand, count);
@@ -32,6 +30,13 @@ public final class LocalCluster implements AutoCloseable {
         } catch (ClusterException e) {
             cluster.close();
             throw e;
+        }
+    }
+
+    /** Refuses a number of nodes that {@link #start} would. */
+    public static void checkCount(int count) throws ClusterException {
+        if (count < 1 || count > MAX_NODES) {
+            throw new ClusterException("--nodes must be from 1 to " + MAX_NODES + ", not " + count);
         }
     }
 

@@ -88,6 +88,7 @@ final class Definition implements Rules {
         if (kinds.stream().anyMatch(other -> other.name().equals(kind.name()))) {
             throw new DefinitionException(kind.name() + " is declared as a kind twice");
         }
+        Sheet.check(kind.prototype.getDescriptorForType());
         messages(kind.prototype.getDescriptorForType().getFile());
         kinds.add(kind);
         return kind;

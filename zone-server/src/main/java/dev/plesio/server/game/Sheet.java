@@ -1,11 +1,15 @@
 package dev.plesio.server.game;
 
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.options.Options;
 import dev.plesio.protocol.options.Options.Field.Audience;
 import dev.plesio.protocol.v1.Wire;
 import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -34,6 +38,13 @@ public record Sheet(int kind, byte[] whole, byte[] forOwner, byte[] forAll) {
                 visible(kind, state, EnumSet.of(Audience.ALL)));
     }
 
+    /** A field is sent whole, so a message inside it must not expect to hide some of its own. */
+    static void check(Descriptor state) {
+        for (FieldDescriptor field : state.getFields()) {
+            checkInside(field, field, new HashSet<>());
+        }
+    }
+
     public Wire.State ownersView() {
         return parse(forOwner);
     }
@@ -46,8 +57,7 @@ public record Sheet(int kind, byte[] whole, byte[] forOwner, byte[] forAll) {
     private static byte[] visible(int kind, Message state, Set<Audience> audiences) {
         Message.Builder shown = state.newBuilderForType();
         state.getAllFields().forEach((field, value) -> {
-            if (audiences.contains(
-                    field.getOptions().getExtension(Options.field).getSeenBy())) {
+            if (audiences.contains(audienceOf(field))) {
                 shown.setField(field, value);
             }
         });
@@ -56,6 +66,25 @@ public record Sheet(int kind, byte[] whole, byte[] forOwner, byte[] forAll) {
                 .setFields(shown.buildPartial().toByteString())
                 .build()
                 .toByteArray();
+    }
+
+    private static void checkInside(FieldDescriptor outer, FieldDescriptor field, Set<Descriptor> seen) {
+        if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE || !seen.add(field.getMessageType())) {
+            return;
+        }
+        List<FieldDescriptor> parts = field.getMessageType().getFields();
+        boolean hasOptions = parts.stream().anyMatch(part -> part.getOptions().hasExtension(Options.field));
+        for (FieldDescriptor part : parts) {
+            if (hasOptions && audienceOf(part).compareTo(audienceOf(outer)) < 0) {
+                throw new DefinitionException(part.getFullName() + " is seen by " + audienceOf(part) + ", but lies in "
+                        + outer.getFullName() + ", which is sent whole to " + audienceOf(outer));
+            }
+            checkInside(outer, part, seen);
+        }
+    }
+
+    private static Audience audienceOf(FieldDescriptor field) {
+        return field.getOptions().getExtension(Options.field).getSeenBy();
     }
 
     private static Wire.State parse(byte[] bytes) {

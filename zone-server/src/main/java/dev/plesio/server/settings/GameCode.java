@@ -13,7 +13,6 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -21,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,10 +94,16 @@ public final class GameCode {
             return new Gameplay(name(), provider == null ? rules -> {} : provider.get(), usual, faultLog());
         } catch (DefinitionException e) {
             throw new SettingsException("the game " + name() + " is defined wrongly: " + e.getMessage(), e);
-        } catch (RuntimeException | ServiceConfigurationError | LinkageError e) {
-            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            throw new SettingsException("the game " + name() + " failed to start: " + cause, e);
+        } catch (RuntimeException | Error e) {
+            throw new SettingsException("the game " + name() + " failed to start: " + unwrapped(e), e);
         }
+    }
+
+    /** What the game itself threw, without what the JDK has put round it. */
+    private static Throwable unwrapped(Throwable problem) {
+        boolean wrapper =
+                problem instanceof ServiceConfigurationError || problem instanceof ExceptionInInitializerError;
+        return wrapper && problem.getCause() != null ? unwrapped(problem.getCause()) : problem;
     }
 
     /** Clients can make a rule throw as often as they may send, so only its 1st, 2nd, 4th, 8th… fault is logged. */
@@ -134,10 +140,28 @@ public final class GameCode {
         return game.type().getSimpleName().toLowerCase(Locale.ROOT);
     }
 
-    /** Finds only the jar's own services, and not those of the example game. */
+    /**
+     * Prefers the jar's classes to the server's, and finds only the jar's services. So a game keeps its own versions of
+     * libraries, and a changed copy of the example game is not taken for the example.
+     */
     private static final class JarLoader extends URLClassLoader {
+        /** What the game and the server must have the same classes of. */
+        private static final Pattern SHARED = Pattern.compile(
+                "(java|javax|org\\.slf4j|com\\.google\\.protobuf|dev\\.plesio\\.(game|protocol|client))\\..*");
+
         JarLoader(URL jar, ClassLoader parent) {
             super(new URL[] {jar}, parent);
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (SHARED.matcher(name).matches() || findResource(name.replace('.', '/') + ".class") == null) {
+                return super.loadClass(name, resolve);
+            }
+            synchronized (getClassLoadingLock(name)) {
+                Class<?> loaded = findLoadedClass(name);
+                return loaded == null ? findClass(name) : loaded;
+            }
         }
 
         @Override

@@ -2,16 +2,21 @@ package dev.plesio.testkit.sim;
 
 import dev.plesio.server.cluster.KryoCodec;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /** The network between nodes. A message that crosses it goes through Kryo, as it does in a cluster. */
 final class Fabric {
+    /** Pekko drops anything larger. This leaves room for its envelope. */
+    private static final int MAX_MESSAGE_BYTES = 255 << 10;
+
     private final Timeline timeline;
     private final RandomGenerator random;
     private final KryoCodec codec = new KryoCodec();
     private Faults faults = Faults.NONE;
     private Predicate<Object> lost = message -> false;
+    private ObjIntConsumer<Object> tap = (message, bytes) -> {};
 
     Fabric(Timeline timeline, RandomGenerator random) {
         this.timeline = timeline;
@@ -26,6 +31,10 @@ final class Fabric {
         lost = which;
     }
 
+    void tap(ObjIntConsumer<Object> newTap) {
+        tap = newTap;
+    }
+
     <M> void send(SimNode from, SimNode to, Class<M> type, M message, Consumer<M> recipient) {
         if (lost.test(message)) {
             return;
@@ -36,6 +45,11 @@ final class Fabric {
         }
 
         byte[] bytes = codec.encode(message);
+        if (bytes.length > MAX_MESSAGE_BYTES) {
+            throw new AssertionError(
+                    "a " + message.getClass().getName() + " of " + bytes.length + " bytes is too large to cross");
+        }
+        tap.accept(message, bytes.length);
         faults.delays(random)
                 .forEach(delayMs -> timeline.at(
                         timeline.nowMs() + delayMs, () -> recipient.accept(type.cast(codec.decode(bytes)))));

@@ -11,17 +11,20 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.server.connection.Guests;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** A client that speaks the raw wire, and sends whatever moves it is given. It answers pings and obeys corrections. */
+/** A client that speaks the raw wire, and sends whatever it is given. It answers pings and obeys corrections. */
 public final class Forger {
     private final String name;
     private final Vec3 start;
     private final Transport transport;
     private final DeviceClock clock;
     private final List<Refusal> refusals = new ArrayList<>();
+    private final List<Wire.Notice> notices = new ArrayList<>();
+    private final ByteArrayOutputStream received = new ByteArrayOutputStream();
     private long timeModifiedMs;
     private long lastCommand;
     private long echo;
@@ -56,6 +59,22 @@ public final class Forger {
         return Collections.unmodifiableList(refusals);
     }
 
+    public List<Wire.Notice> notices() {
+        return Collections.unmodifiableList(notices);
+    }
+
+    /** Every frame that has come, end to end. */
+    public byte[] receivedBytes() {
+        return received.toByteArray();
+    }
+
+    /** Sends one of the game's messages, and returns its command's number. */
+    public long send(Wire.Send.Builder message) {
+        send(ClientFrame.newBuilder()
+                .addCommands(Wire.Command.newBuilder().setNumber(++lastCommand).setSend(message)));
+        return lastCommand;
+    }
+
     public void send(Motion motion) {
         send(Motions.write(motion));
     }
@@ -76,6 +95,7 @@ public final class Forger {
     }
 
     private void read(ServerFrame frame) {
+        notices.addAll(frame.getNoticesList());
         if (frame.hasTimeModifiedMs()) {
             timeModifiedMs = frame.getTimeModifiedMs();
         }
@@ -110,6 +130,7 @@ public final class Forger {
 
         @Override
         public void received(byte[] frame) {
+            received.writeBytes(frame);
             try {
                 read(ServerFrame.parseFrom(frame));
             } catch (InvalidProtocolBufferException e) {

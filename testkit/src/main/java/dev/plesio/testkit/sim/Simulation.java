@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
@@ -107,6 +108,11 @@ public final class Simulation {
     /** From now on these messages are lost, also within a node. */
     public void lose(Predicate<Object> messages) {
         cluster.fabric.lose(messages);
+    }
+
+    /** From now on this is shown each message that one node sends to another, and its size in bytes. */
+    public void tap(ObjIntConsumer<Object> observer) {
+        cluster.fabric.tap(observer);
     }
 
     /** The zone loses its memory, as when its actor fails. */

@@ -1,10 +1,13 @@
 package dev.plesio.testkit.sim;
 
+import com.google.protobuf.Message;
 import dev.plesio.game.Game;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
+import dev.plesio.protocol.options.Options;
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.testkit.fair.Become;
 import dev.plesio.testkit.fair.Enlist;
 import dev.plesio.testkit.fair.Toss;
@@ -33,6 +36,16 @@ final class Fair {
                 .setCoins(Math.max(0, visitor.getCoins() - toss.getCoins()))
                 .setTossed(visitor.getTossed() + toss.getCoins())
                 .build();
+    }
+
+    /** A message as a {@link Forger} sends it. */
+    static Wire.Send.Builder raw(Message message) {
+        return Wire.Send.newBuilder()
+                .setRoute(message.getDescriptorForType()
+                        .getOptions()
+                        .getExtension(Options.route)
+                        .getId())
+                .setPayload(message.toByteString());
     }
 
     private static void define(Rules rules) {

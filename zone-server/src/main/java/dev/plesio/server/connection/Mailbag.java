@@ -1,5 +1,6 @@
 package dev.plesio.server.connection;
 
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.world.Machine;
 import java.util.ArrayDeque;
@@ -20,13 +21,21 @@ final class Mailbag {
         this.subscriptions = subscriptions;
     }
 
-    /** Joins these channels, and leaves all others. */
+    /**
+     * Joins these channels, and leaves all others. The client is told from here, among the channels' own letters, so
+     * it hears a channel exactly while that is on its list.
+     */
     void subscribe(List<String> wanted, long nowMs) {
         if (!wanted.equals(channels)) {
+            List<String> named = named(wanted);
+            if (!named.equals(named(channels))) {
+                Wire.Channels.Builder list = Wire.Channels.newBuilder().addAllNames(named);
+                add(Letter.of(Letter.Kind.OTHER, nowMs, Wire.Notice.newBuilder().setChannels(list)));
+            }
             wanted.forEach(channel -> subscriptions.join(channel, this, nowMs));
             channels.stream()
                     .filter(channel -> !wanted.contains(channel))
-                    .forEach(channel -> subscriptions.leave(channel, this));
+                    .forEach(channel -> subscriptions.leave(channel, this, nowMs));
             channels = wanted;
         }
     }
@@ -55,5 +64,10 @@ final class Mailbag {
         if (letters.isEmpty()) {
             owedSinceMs = Machine.NEVER;
         }
+    }
+
+    /** Without the one that reaches everyone. */
+    private static List<String> named(List<String> channels) {
+        return channels.stream().filter(name -> !name.isEmpty()).toList();
     }
 }

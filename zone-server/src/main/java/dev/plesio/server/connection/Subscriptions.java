@@ -7,6 +7,7 @@ import dev.plesio.server.world.ToLoop;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** The channels that the connections of one event loop are in. Each letter comes once, and is copied to them here. */
@@ -18,10 +19,14 @@ final class Subscriptions {
     /** Covers the way from the rule that joined a channel to this loop, and the error between the nodes' clocks. */
     private static final long LOOK_BACK_MS = 50;
 
+    /** A subscription outlives its last member, so that one who is back at once is not sent the same letters again. */
+    private static final long LINGER_MS = 2 * LOOK_BACK_MS;
+
     private static final class Subscription {
         final Set<Mailbag> members = new LinkedHashSet<>();
         long last;
         long askedMs;
+        long leftMs;
     }
 
     private final long node;
@@ -48,11 +53,10 @@ final class Subscriptions {
     }
 
     /** The channel finds out when the watch lapses. */
-    void leave(String channel, Mailbag member) {
-        byChannel.computeIfPresent(channel, (name, subscription) -> {
-            subscription.members.remove(member);
-            return subscription.members.isEmpty() ? null : subscription;
-        });
+    void leave(String channel, Mailbag member, long nowMs) {
+        Subscription subscription = Objects.requireNonNull(byChannel.get(channel));
+        subscription.members.remove(member);
+        subscription.leftMs = nowMs;
     }
 
     void receive(ToLoop.Bulletin bulletin, long nowMs) {
@@ -77,6 +81,7 @@ final class Subscriptions {
     void pulse(long nowMs) {
         if (nowMs - sweptMs >= SWEEP_MS) {
             sweptMs = nowMs;
+            byChannel.values().removeIf(left -> left.members.isEmpty() && nowMs - left.leftMs > LINGER_MS);
             byChannel.forEach((channel, subscription) -> {
                 if (nowMs - subscription.askedMs >= RENEW_MS) {
                     ask(channel, subscription, nowMs);

@@ -13,6 +13,8 @@ import java.util.List;
  * @param joining whether the game has yet to hear of this login
  */
 public record Persona(long revision, String name, boolean joining, Sheet sheet, Lists lists, Line line, Sent sent) {
+    private static final int MAX_UNDISPATCHED_BYTES = 32_000;
+
     /** The remote and the global list. */
     public record Lists(List<Long> following, List<String> channels) {
         public static final Lists NONE = new Lists(List.of(), List.of());
@@ -29,7 +31,7 @@ public record Persona(long revision, String name, boolean joining, Sheet sheet, 
         static final Sent NOTHING = new Sent(0, List.of(), List.of());
 
         private static final long ECHO_MS = 2_000;
-        private static final int ECHO_BYTES = 32_000;
+        static final int ECHO_BYTES = 32_000;
 
         Sent withoutOldUtterances(long nowMs) {
             int from = utterances.size();
@@ -71,6 +73,11 @@ public record Persona(long revision, String name, boolean joining, Sheet sheet, 
     public Persona withoutOldUtterances(long nowMs) {
         Sent recent = sent.withoutOldUtterances(nowMs);
         return recent.utterances.size() == sent.utterances.size() ? this : with(recent);
+    }
+
+    /** Whether no rule may run until the Player has caught up, or the avatar would outgrow a message. */
+    public boolean isFull() {
+        return undispatchedBytes() >= MAX_UNDISPATCHED_BYTES;
     }
 
     public int undispatchedBytes() {

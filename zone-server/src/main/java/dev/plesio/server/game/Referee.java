@@ -50,6 +50,10 @@ public final class Referee {
         if (message.isEmpty()) {
             return refuse(persona, command, Refusal.REFUSAL_UNREADABLE, scene);
         }
+        // Some encodings are shorter than the one that is passed on.
+        if (message.get().getSerializedSize() > type.route().getMaxBytes()) {
+            return refuse(persona, command, Refusal.REFUSAL_TOO_LARGE, scene);
+        }
         if (!saying.channel().isEmpty() && !persona.lists().channels().contains(saying.channel())) {
             return refuse(persona, command, Refusal.REFUSAL_WRONG_ADDRESS, scene);
         }
@@ -61,7 +65,7 @@ public final class Referee {
                     && answer.getRefusal() == Refusal.REFUSAL_UNSPECIFIED
                     && !answer.hasReply();
             return turn.finish(persona.line(), silent ? null : answer);
-        } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+        } catch (Exception | Error e) {
             game.reportFault(type.route().getName(), e);
             return refuse(persona, command, Refusal.REFUSAL_RULE_FAILED, scene);
         }
@@ -116,7 +120,7 @@ public final class Referee {
         try {
             rules.forEach(rule -> rule.run(turn, turn));
             return turn.finish(line, null);
-        } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+        } catch (Exception | Error e) {
             game.reportFault(name, e);
             counter.accept(Refusal.REFUSAL_RULE_FAILED);
             return new Turn(game, scene, persona).finish(line, null);

@@ -38,6 +38,7 @@ final class Turn implements Zone, Player {
     private Sheet sheet;
     private long lastNumber;
     private int sentBytes;
+    private int shownBytes;
 
     Turn(Gameplay game, Referee.Scene scene, Persona before) {
         this.game = game;
@@ -179,6 +180,11 @@ final class Turn implements Zone, Player {
     void utter(Letter letter, Wire.Route route, List<Long> reached) {
         Utterance utterance = new Utterance(numbered(letter), route.getPriority(), reached);
         spend(utterance.bytes());
+        shownBytes += utterance.bytes();
+        if (shownBytes > Persona.Sent.ECHO_BYTES) {
+            throw new IllegalStateException(
+                    "one rule may send at most " + Persona.Sent.ECHO_BYTES + " bytes of local messages");
+        }
         utterances.add(utterance);
     }
 

@@ -36,6 +36,9 @@ public final class View {
     private static final int ARRIVAL_BYTES = 14;
     private static final int PEER_BYTES = 40;
 
+    /** A frame's header and ping. More than this ahead of the view's own part is addressed to the client. */
+    private static final int HEADER_BYTES = 64;
+
     final Sightings sightings;
 
     private final long selfId;
@@ -54,6 +57,7 @@ public final class View {
 
     private long owedSinceMs = Machine.NEVER;
     private long scanMs;
+    private int unchargedBytes;
 
     public View(ToConnection.Status status, WorldInfo world, Mirror mirror, Counters counters, long nowMs) {
         this.selfId = status.avatar().id();
@@ -61,7 +65,7 @@ public final class View {
         this.mirror = mirror;
         this.sightings = new Sightings(mirror.grid());
         this.counters = counters;
-        this.earshot = new Earshot(counters);
+        this.earshot = new Earshot(world.viewBudgetBytesPerS(), counters);
         this.ownPeer = status.avatar().persona().line().peer();
         this.budget = new TokenBucket(world.viewBudgetBytesPerS(), world.viewBudgetBytesPerS() * BURST_S, nowMs);
         this.self = world.track(status.avatar().motion());
@@ -115,20 +119,28 @@ public final class View {
 
     /**
      * Adds what is owed to a frame. If the budget does not cover it all, the near and the long unsent go first, and
-     * local messages take no more than half of it from motions that need it.
+     * local messages take no more than half of it from motions that need it. What is in the frame already cannot be
+     * dropped, so it is charged only up to half of the budget, or a flood of it would freeze the view.
      *
      * @param letters adds a local message to the frame
      */
     public void writeTo(FrameWriter frame, Consumer<Letter> letters, long nowMs) {
+        int addressedBytes = frame.size();
         writeLeaves(frame);
-        double available = budget.available(nowMs);
-        double room = available - frame.size();
         int owedBytes = owedBytes();
+        if (budget.available(nowMs) > owedBytes + HEADER_BYTES) {
+            earshot.clearDebt();
+        }
+        unchargedBytes = addressedBytes <= HEADER_BYTES
+                ? 0
+                : (int) Math.max(0, addressedBytes - Math.max(0, allowedBytes(nowMs)) / 2);
+        double room = allowedBytes(nowMs) + unchargedBytes - frame.size();
         if (owedBytes + earshot.bytes() > room) {
             counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
             rank(nowMs);
         }
         earshot.drain(Math.max(room / 2, room - owedBytes), nowMs, letters);
+        double available = allowedBytes(nowMs) + unchargedBytes;
         int sent = 0;
         while (sent < owed.size() && frame.size() < available) {
             send(owed.getInt(sent++), frame);
@@ -140,7 +152,8 @@ public final class View {
 
     /** Charges a frame that went to the client against the budget. */
     public void charge(int bytes, long nowMs) {
-        budget.take(bytes, nowMs);
+        budget.take(bytes - unchargedBytes, nowMs);
+        unchargedBytes = 0;
     }
 
     public void close(long nowMs) {
@@ -171,6 +184,10 @@ public final class View {
         sightings.end(handle);
         ended.add(handle);
         owedSinceMs = Math.min(owedSinceMs, nowMs);
+    }
+
+    private double allowedBytes(long nowMs) {
+        return budget.available(nowMs) + earshot.debtBytes(nowMs);
     }
 
     private void writeLeaves(FrameWriter frame) {

@@ -39,7 +39,11 @@ public record Command(long number, long arrivalMs, Wish wish) {
 
     /** Hands the commands to {@code send}, in order and in batches of a safe size. */
     public static void inBatches(Collection<Command> commands, Consumer<List<Command>> send) {
-        Batches.of(commands, command -> BYTES + (command.wish instanceof Say say ? say.saying.payload().length : 0))
-                .forEach(send);
+        batches(commands).forEach(send);
+    }
+
+    static List<List<Command>> batches(Collection<Command> commands) {
+        return Batches.of(
+                commands, command -> BYTES + (command.wish instanceof Say say ? say.saying.payload().length : 0));
     }
 }

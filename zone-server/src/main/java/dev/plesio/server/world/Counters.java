@@ -20,7 +20,7 @@ public final class Counters {
         WALKS,
         /** The game's messages that reached a zone from clients. */
         MESSAGES,
-        /** Local messages that one viewer did not get, for its budget or its stalled link. */
+        /** Local messages that one viewer did not get, for its budget or its link; or none did, for their sender's flood. */
         LOCAL_MESSAGES_DROPPED,
         /** Times that remote or global messages were given up, because their recipient was out of reach for long. */
         LETTERS_LOST,

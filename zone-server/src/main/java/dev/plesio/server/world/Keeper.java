@@ -31,6 +31,10 @@ final class Keeper {
     private Place place = Place.NOWHERE;
     private long zoneIncarnation;
     private boolean removing;
+
+    /** Whether commands wait that the zone has had no room for. They follow a batch at a time, as it progresses. */
+    private boolean behind;
+
     private long retryMs = Machine.NEVER;
 
     Keeper(long id, Post post, Counters counters) {
@@ -81,7 +85,9 @@ final class Keeper {
             }
         }
         if (place == Place.SETTLED && !fresh.isEmpty()) {
-            post.toZone(avatar.zone(), new ToZone.Commands(id, avatar.epoch(), fresh));
+            if (!behind) {
+                post.toZone(avatar.zone(), new ToZone.Commands(id, avatar.epoch(), fresh));
+            }
             retryMs = Math.min(retryMs, nowMs + RETRY_MS);
         }
         return !fresh.isEmpty();
@@ -128,7 +134,8 @@ final class Keeper {
         if (arrived) {
             press(nowMs);
         } else if (progressed && !removing) {
-            retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + RETRY_MS;
+            behind = !unsettled.isEmpty() && (behind || reported.persona().isFull());
+            retryMs = unsettled.isEmpty() ? Machine.NEVER : behind ? nowMs : nowMs + RETRY_MS;
         }
     }
 
@@ -168,6 +175,7 @@ final class Keeper {
     private void press(long nowMs) {
         Avatar known = avatar;
         retryMs = nowMs + RETRY_MS;
+        behind = false;
         if (known == null || place == Place.NOWHERE) {
             retryMs = Machine.NEVER;
         } else if (removing) {
@@ -177,8 +185,9 @@ final class Keeper {
         } else if (unsettled.isEmpty()) {
             retryMs = Machine.NEVER;
         } else {
-            Command.inBatches(
-                    unsettled, batch -> post.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batch)));
+            List<List<Command>> batches = Command.batches(unsettled);
+            behind = batches.size() > 1;
+            post.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batches.get(0)));
         }
     }
 }

@@ -9,7 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** One player's remote and global lists, and what its client has been told of them. */
+/** One player's remote list, and what its client has been told of it. The connection sees to the global list. */
 final class Lists {
     /** Each renewal is answered, so this is also how long a lost presence goes uncorrected. */
     private static final long RENEW_MS = 3_000;
@@ -27,11 +27,8 @@ final class Lists {
         this.mailroom = mailroom;
     }
 
-    /** Brings the lists in line with what the rules have decided. */
+    /** Brings the list in line with what the rules have decided. */
     void become(Persona.Lists lists, long nowMs) {
-        if (!lists.channels().equals(current.channels())) {
-            tell(Wire.Notice.newBuilder().setChannels(Wire.Channels.newBuilder().addAllNames(lists.channels())), nowMs);
-        }
         if (!lists.following().equals(current.following())) {
             follow(new LinkedHashSet<>(lists.following()), nowMs);
         }

@@ -19,6 +19,9 @@ final class Mailroom {
     /** Minutes of ordinary traffic. Only a recipient that is out of reach for long lets this much pile up. */
     private static final int MAX_WAITING_BYTES = 1 << 20;
 
+    /** With this much on its way to the connection, other players keep their letters and offer them again. */
+    private static final int BUSY_BYTES = 256 << 10;
+
     private final long id;
     private final Post post;
     private final Counters counters;
@@ -62,6 +65,9 @@ final class Mailroom {
     /** Takes letters, and acknowledgements of its own. */
     void receive(ToPlayer.Mail mail, long nowMs) {
         if (mail instanceof ToPlayer.Letters letters) {
+            if (toClient != null && toClient.bytes() > BUSY_BYTES) {
+                return;
+            }
             long last = senders.take(letters.from(), letters.letters(), nowMs, letter -> tellClient(letter, nowMs));
             post.toPlayer(letters.from(), new ToPlayer.Received(id, last));
         } else if (mail instanceof ToPlayer.Received received) {

@@ -96,6 +96,9 @@ public final class Player implements Machine<ToPlayer> {
 
     @Override
     public long nextWakeMs() {
+        if (mailroom.isClientBehind()) {
+            return 0;
+        }
         return Math.min(
                 Math.min(expiryMs, keeper.retryMs()),
                 Math.min(mailroom.retryMs(), Math.min(lists.renewMs(), followers.dueMs())));

@@ -7,6 +7,8 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Persona;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Utterance;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Iterator;
@@ -22,9 +24,6 @@ public final class Zone implements Machine<ToZone> {
     private static final long INQUIRY_MS = 10_000;
 
     private static final long DISPATCH_RETRY_MS = 300;
-
-    /** Beyond this, commands wait until the Player has caught up, or the avatar would outgrow a message. */
-    private static final int MAX_UNDISPATCHED_BYTES = 32_000;
 
     private static final class Resident {
         Avatar avatar;
@@ -51,6 +50,7 @@ public final class Zone implements Machine<ToZone> {
     private final Departed departed;
     private final Long2ObjectMap<Resident> residents = new Long2ObjectOpenHashMap<>();
     private long dueMs = NEVER;
+    private long tickedMs;
 
     public Zone(ZoneKey key, WorldRules rules, Post post, Counters counters, long nowMs) {
         this.key = key;
@@ -88,6 +88,7 @@ public final class Zone implements Machine<ToZone> {
     @Override
     public void wake(long nowMs) {
         dueMs = NEVER;
+        tickedMs = nowMs;
         for (Iterator<Resident> all = residents.values().iterator(); all.hasNext(); ) {
             Resident resident = all.next();
             if (resident.borderCheckMs <= nowMs && handOverIfPastBorder(resident, nowMs)) {
@@ -123,7 +124,7 @@ public final class Zone implements Machine<ToZone> {
         if (resident != null && resident.avatar.epoch() == batch.epoch()) {
             for (Command command : batch.commands()) {
                 if (command.number() == resident.avatar.lastCommand() + 1
-                        && resident.avatar.persona().undispatchedBytes() < MAX_UNDISPATCHED_BYTES) {
+                        && !resident.avatar.persona().isFull()) {
                     // Observers draw a walk unsmoothed, so it must not wait for a fuller frame.
                     long sinceMs = command.arrivalMs()
                             - (command.wish() instanceof Command.Walk ? rules.latencyTargetMs() : 0);
@@ -137,10 +138,22 @@ public final class Zone implements Machine<ToZone> {
     }
 
     private void change(Resident resident, Avatar changed, long sinceMs, long nowMs) {
+        countUnheard(resident.entry.utterances(), changed.persona().sent().utterances());
         resident.avatar = changed;
         resident.track = world.track(changed.motion());
         resident.entry = entryOf(changed, sinceMs);
         publish(resident, nowMs);
+    }
+
+    /** Counts the local messages that newer ones have pushed out before a tick could carry them. */
+    private void countUnheard(List<Utterance> before, List<Utterance> after) {
+        long firstKept = after.isEmpty() ? 0 : after.get(0).letter().number();
+        for (Utterance utterance : before) {
+            long number = utterance.letter().number();
+            if (number < firstKept && number > Letter.numberBefore(tickedMs + 1)) {
+                counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
+            }
+        }
     }
 
     private void forgetDispatches(ToZone.Dispatched dispatched, long nowMs) {
@@ -156,7 +169,8 @@ public final class Zone implements Machine<ToZone> {
     private void restate(ToZone.Restate restate, long nowMs) {
         Resident resident = residents.get(restate.id());
         if (resident != null) {
-            if (restate.line().version() > resident.avatar.persona().line().version()) {
+            Persona persona = resident.avatar.persona();
+            if (restate.line().version() > persona.line().version() && !persona.isFull()) {
                 change(resident, judge.restate(resident.avatar, restate.line(), nowMs), nowMs, nowMs);
             }
             report(resident, nowMs);

@@ -1,0 +1,162 @@
+package dev.plesio.testkit.sim;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.client.Contact;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.testkit.fair.Enlist;
+import dev.plesio.testkit.fair.Poster;
+import dev.plesio.testkit.fair.Toss;
+import dev.plesio.testkit.fair.Visitor;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ListsTest {
+    @Test
+    void followerLearnsWhereAPlayerIsItsPublicStateAndWhetherItIsOnline() {
+        Fair.SETUP.run(10, sim -> {
+            Guest fan = Guest.join(sim, "fan", 20, 20);
+            Guest star = Guest.join(sim, "star", 380, 400);
+            sim.setFaults(Faults.HARSH);
+            fan.follow(star);
+            star.act(Toss.newBuilder().setCoins(7).build());
+            star.player.walk(Vec3.of(395, 400));
+            sim.runUntil(star.player::hasArrived);
+            sim.settle();
+
+            Contact contact = fan.contact(star).orElseThrow();
+            assertThat(contact.online()).isTrue();
+            assertThat(contact.position().groundDistanceTo(Vec3.of(395, 400))).isLessThan(0.3);
+            assertThat(contact.state().as(Visitor.class))
+                    .contains(Visitor.newBuilder().setTossed(7).build());
+            assertThat(star.contact(fan)).isEmpty();
+
+            star.player.leave();
+            sim.run(ofSeconds(2));
+            assertThat(fan.contact(star).orElseThrow().online()).isFalse();
+
+            sim.run(ofSeconds(40));
+            Guest.join(sim, "star", 300, 300);
+            sim.run(ofSeconds(2));
+            assertThat(fan.contact(star).orElseThrow().online()).isTrue();
+        });
+    }
+
+    @Test
+    void presenceComesAboutOnceASecondWhileItChangesAndEndsWithTheFollowing() {
+        Fair.SETUP.run(3, sim -> {
+            Guest star = Guest.join(sim, "star", 300, 400);
+            Forger fan = sim.joinForger("fan", Vec3.of(20, 20));
+            fan.send(enlist(Enlist.newBuilder().addFollow(star.id())));
+            sim.run(ofSeconds(20));
+            assertThat(presences(fan)).hasSize(1);
+
+            star.player.walk(Vec3.of(500, 400));
+            sim.run(ofSeconds(20));
+            assertThat(presences(fan)).hasSizeBetween(20, 29);
+
+            fan.send(enlist(Enlist.newBuilder().addUnfollow(star.id())));
+            sim.run(ofSeconds(5));
+            assertThat(presences(fan)).last().matches(Wire.Presence::getRemoved);
+        });
+    }
+
+    @Test
+    void channelIsHeardFromWhenItIsOnTheClientsListUntilItIsOff() {
+        Fair.SETUP.run(30, sim -> {
+            Guest crier = Guest.join(sim, "crier", 20, 20);
+            Guest guest = Guest.join(sim, "guest", 400, 400);
+            crier.enter("guild");
+            crier.await(crier.messages().sendOn("guild", Guest.poster(1, 0)));
+            sim.settle();
+            sim.setFaults(Faults.HARSH);
+
+            guest.enter("guild");
+            sim.setFaults(Faults.NONE);
+            crier.messages().sendOn("guild", Guest.poster(2, 0));
+            sim.settle();
+            sim.setFaults(Faults.HARSH);
+            guest.act(Enlist.newBuilder().addLeave("guild").build());
+            sim.runUntil(() -> guest.channels().isEmpty());
+            sim.setFaults(Faults.NONE);
+            crier.messages().sendOn("guild", Guest.poster(3, 0));
+            sim.settle();
+
+            assertThat(guest.numbers(Poster.class)).containsExactly(2);
+            assertThat(crier.numbers(Poster.class)).containsExactly(1, 2, 3);
+        });
+    }
+
+    @Test
+    void leavingAChannelAndJoiningAgainAtOnceDoublesNothing() {
+        Fair.SETUP.run(5, sim -> {
+            Guest guest = Guest.join(sim, "guest", 20, 20);
+            guest.player.link().delay(1, 0);
+            guest.enter("guild");
+
+            guest.messages().sendOn("guild", Guest.poster(1, 0));
+            sim.run(ofMillis(15));
+            guest.messages().send(Enlist.newBuilder().addLeave("guild").build());
+            sim.run(ofMillis(10));
+            guest.enter("guild");
+            sim.settle();
+
+            assertThat(guest.numbers(Poster.class)).containsExactly(1);
+        });
+    }
+
+    @Test
+    void secondLoginTakesOverStateAndLists() {
+        Fair.SETUP.run(10, sim -> {
+            Guest star = Guest.join(sim, "star", 400, 400);
+            Guest first = Guest.join(sim, "fan", 20, 20);
+            first.follow(star);
+            first.enter("guild");
+            first.act(Toss.newBuilder().setCoins(7).build());
+            sim.setFaults(Faults.HARSH);
+
+            Guest second = Guest.join(sim, "fan", 20, 20);
+            sim.settle();
+
+            assertThat(second.channels()).containsExactly("guild");
+            assertThat(second.contact(star)).isPresent();
+            assertThat(second.state().getTossed()).isEqualTo(7);
+        });
+    }
+
+    @Test
+    void everyEntitySleepsOnceEveryoneHasLeft() {
+        Fair.SETUP.run(10, sim -> {
+            Guest one = Guest.join(sim, "one", 120, 120);
+            Guest other = Guest.join(sim, "other", 140, 140);
+            sim.setFaults(Faults.HARSH);
+            one.follow(other);
+            other.follow(one);
+            one.act(Enlist.newBuilder().addFollow(404).addJoin("guild").build());
+            one.messages().send(Guest.note(1, 0));
+            one.messages().sendOn("guild", Guest.poster(2, 0));
+            other.act(Guest.poster(3, 0));
+            assertThat(sim.isEmpty()).isFalse();
+
+            one.player.leave();
+            other.player.leave();
+            sim.run(ofSeconds(90));
+
+            assertThat(sim.isEmpty()).isTrue();
+        });
+    }
+
+    private static Wire.Send.Builder enlist(Enlist.Builder changes) {
+        return Fair.raw(changes.build());
+    }
+
+    private static List<Wire.Presence> presences(Forger forger) {
+        return forger.notices().stream()
+                .filter(Wire.Notice::hasPresence)
+                .map(Wire.Notice::getPresence)
+                .toList();
+    }
+}

@@ -40,4 +40,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher runs no tests, and so need not build the simulation. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.plesio</groupId>
+          <artifactId>plesio-testkit</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

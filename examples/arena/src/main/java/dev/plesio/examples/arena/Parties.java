@@ -45,7 +45,7 @@ final class Parties {
         if (follow.getPlayer() == 0 || follow.getPlayer() == player.id()) {
             return Verdict.refuse("follow someone else");
         }
-        if (player.following().size() >= MAX_FOLLOWED) {
+        if (player.following().size() >= MAX_FOLLOWED && !player.following().contains(follow.getPlayer())) {
             return Verdict.refuse("a fighter follows at most " + MAX_FOLLOWED + " others");
         }
         player.follow(follow.getPlayer());

@@ -7,7 +7,6 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Persona;
-import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Utterance;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
@@ -32,10 +31,14 @@ public final class Zone implements Machine<ToZone> {
         long borderCheckMs;
         long inquiryMs;
 
+        /** Local messages up to this number have gone out with a tick. */
+        long lastBroadcast;
+
         Resident(Avatar avatar, Track track, long arrivalMs) {
             this.avatar = avatar;
             this.track = track;
             this.entry = entryOf(avatar, arrivalMs);
+            this.lastBroadcast = avatar.persona().sent().lastNumber();
         }
     }
 
@@ -50,7 +53,6 @@ public final class Zone implements Machine<ToZone> {
     private final Departed departed;
     private final Long2ObjectMap<Resident> residents = new Long2ObjectOpenHashMap<>();
     private long dueMs = NEVER;
-    private long tickedMs;
 
     public Zone(ZoneKey key, WorldRules rules, Post post, Counters counters, long nowMs) {
         this.key = key;
@@ -88,9 +90,9 @@ public final class Zone implements Machine<ToZone> {
     @Override
     public void wake(long nowMs) {
         dueMs = NEVER;
-        tickedMs = nowMs;
         for (Iterator<Resident> all = residents.values().iterator(); all.hasNext(); ) {
             Resident resident = all.next();
+            resident.lastBroadcast = resident.avatar.persona().sent().lastNumber();
             if (resident.borderCheckMs <= nowMs && handOverIfPastBorder(resident, nowMs)) {
                 all.remove();
                 continue;
@@ -138,7 +140,7 @@ public final class Zone implements Machine<ToZone> {
     }
 
     private void change(Resident resident, Avatar changed, long sinceMs, long nowMs) {
-        countUnheard(resident.entry.utterances(), changed.persona().sent().utterances());
+        countUnheard(resident, changed.persona().sent().utterances());
         resident.avatar = changed;
         resident.track = world.track(changed.motion());
         resident.entry = entryOf(changed, sinceMs);
@@ -146,11 +148,11 @@ public final class Zone implements Machine<ToZone> {
     }
 
     /** Counts the local messages that newer ones have pushed out before a tick could carry them. */
-    private void countUnheard(List<Utterance> before, List<Utterance> after) {
+    private void countUnheard(Resident resident, List<Utterance> after) {
         long firstKept = after.isEmpty() ? 0 : after.get(0).letter().number();
-        for (Utterance utterance : before) {
+        for (Utterance utterance : resident.entry.utterances()) {
             long number = utterance.letter().number();
-            if (number < firstKept && number > Letter.numberBefore(tickedMs + 1)) {
+            if (number < firstKept && number > resident.lastBroadcast) {
                 counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
             }
         }

@@ -15,7 +15,7 @@ final class Bot {
     private static final long LOGIN_LIMIT_NS = 20_000_000_000L;
 
     /** A login takes about this many one-way trips, most of them to measure the clock. */
-    private static final int LOGIN_TRIPS = 20;
+    private static final int LOGIN_TRIPS = 30;
 
     private enum State {
         JOINING,

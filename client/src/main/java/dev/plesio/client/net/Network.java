@@ -1,6 +1,7 @@
 package dev.plesio.client.net;
 
 import dev.plesio.client.Datagrams;
+import dev.plesio.protocol.message.Proofs;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
@@ -20,6 +21,7 @@ public final class Network implements AutoCloseable {
     }
 
     public Network(int threads) {
+        Proofs.prepare();
         loops = new MultiThreadIoEventLoopGroup(
                 threads,
                 new DefaultThreadFactory("plesio-client", true),

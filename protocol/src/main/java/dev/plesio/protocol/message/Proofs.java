@@ -15,7 +15,14 @@ public final class Proofs {
 
     private static final String ALGORITHM = "HmacSHA256";
 
+    private static final ThreadLocal<Mac> MACS = ThreadLocal.withInitial(Proofs::newMac);
+
     private Proofs() {}
+
+    /** Loads the platform's cryptography, which would otherwise stall the first thread that needs it in mid-play. */
+    public static void prepare() {
+        keyed(new byte[KEY_BYTES]).doFinal();
+    }
 
     /** The answer to a challenge. */
     public static ByteString ofCache(byte[] key, long nonce, List<Wire.Delivery> entries) {
@@ -46,9 +53,17 @@ public final class Proofs {
 
     private static Mac keyed(byte[] key) {
         try {
-            Mac mac = Mac.getInstance(ALGORITHM);
+            Mac mac = MACS.get();
             mac.init(new SecretKeySpec(key, ALGORITHM));
             return mac;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(ALGORITHM + " takes any key", e);
+        }
+    }
+
+    private static Mac newMac() {
+        try {
+            return Mac.getInstance(ALGORITHM);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every Java platform has " + ALGORITHM, e);
         }

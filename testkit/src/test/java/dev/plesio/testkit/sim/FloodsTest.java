@@ -95,6 +95,23 @@ class FloodsTest {
     }
 
     @Test
+    void clientWhoseUnjudgedMessagesPileUpIsToldSo() {
+        Fair.SETUP.run(1, sim -> {
+            Guest sender = Guest.join(sim, "sender", 20, 20);
+            sim.lose(ToZone.Commands.class::isInstance);
+
+            Guest.upTo(250).forEach(i -> sender.messages().send(Guest.note(i, LARGE)));
+            sim.run(ofMillis(200));
+            assertThat(sender.player.isPlaying()).isTrue();
+
+            Guest.upTo(20).forEach(i -> sender.messages().send(Guest.note(i, LARGE)));
+            sim.run(ofMillis(200));
+            assertThat(sender.player.client().disconnect().orElseThrow().farewell())
+                    .contains(Farewell.FAREWELL_TOO_MANY);
+        });
+    }
+
+    @Test
     void manySendersAtOnceDoNotCostTheRecipientItsSession() {
         Fair.SETUP.run(2, sim -> {
             List<Guest> senders = crowd(sim, 20, 20);

@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Verified;
@@ -135,6 +136,19 @@ class MovementScenariosTest {
 
             assertThat(player.experience().corrections()).isEmpty();
             assertThat(player.position().x()).isGreaterThan(START.x() + 0.95 * 360);
+        });
+    }
+
+    @Test
+    void playerWhoseFirstPongsAreLateStartsWithAGoodClock() {
+        Setup.DEFAULT.run(10, sim -> {
+            SimPlayer player = sim.connect("player", START);
+            player.link().delay(10, 900, 0);
+            sim.run(ofSeconds(3));
+            player.link().delay(10, 0);
+            sim.runUntil(player::isPlaying);
+
+            assertThat(player.client().worldTimeMs()).isCloseTo(sim.nowMs(), within(10L));
         });
     }
 

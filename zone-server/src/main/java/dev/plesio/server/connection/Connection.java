@@ -260,13 +260,7 @@ public final class Connection {
             refuse(Farewell.FAREWELL_MALFORMED, "a Command before Entered", nowMs);
             return;
         }
-        if (player.unsettledCount() + sent.size() > Limits.UNSETTLED_COMMANDS) {
-            refuse(
-                    Farewell.FAREWELL_TOO_MANY,
-                    "over " + Limits.UNSETTLED_COMMANDS + " commands await a verdict",
-                    nowMs);
-            return;
-        }
+
         List<Command> commands = new ArrayList<>(sent.size());
         for (Wire.Command command : sent) {
             long expected = player.nextCommand() + commands.size();
@@ -283,7 +277,15 @@ public final class Connection {
             }
             commands.add(new Command(expected, nowMs, wish));
         }
-        player.submit(commands, nowMs);
+        if (player.lacksRoomFor(commands)) {
+            refuse(
+                    Farewell.FAREWELL_TOO_MANY,
+                    "over " + Limits.UNSETTLED_COMMANDS + " commands, or " + Limits.UNSETTLED_BYTES
+                            + " bytes of them, await a verdict",
+                    nowMs);
+        } else {
+            player.submit(commands, nowMs);
+        }
     }
 
     private void follow(ToConnection.Status status, long nowMs) {

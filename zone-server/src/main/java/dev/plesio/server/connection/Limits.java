@@ -9,6 +9,7 @@ public final class Limits {
 
     public static final int MESSAGE_BURST = 2_000;
     public static final int UNSETTLED_COMMANDS = 2_048;
+    public static final int UNSETTLED_BYTES = 2 << 20;
     public static final int NAME_CHARACTERS = 64;
 
     /** Of what is addressed to the client, and so may not be dropped. */

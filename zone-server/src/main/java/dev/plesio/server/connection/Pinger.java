@@ -10,6 +10,14 @@ import dev.plesio.server.world.Machine;
  */
 final class Pinger {
     private static final int SAMPLES_BEFORE_WELCOME = 3;
+
+    /**
+     * A sample is wrong by up to half its round trip, and a game that is still loading answers late. Starting from such
+     * a clock could cost an honest player the allowance, so more samples are taken until one is quicker than this.
+     */
+    private static final long GOOD_ROUND_TRIP_MS = 250;
+
+    private static final int MAX_SAMPLES_BEFORE_WELCOME = 10;
     private static final long FIRST_INTERVAL_MS = 100;
     private static final long STEADY_INTERVAL_MS = 1_000;
 
@@ -21,7 +29,8 @@ final class Pinger {
     private long sentMs = Machine.NEVER;
     private long nextMs;
     private long intervalMs = FIRST_INTERVAL_MS;
-    private long answers;
+    private int answers;
+    private boolean measured;
 
     /** Whether the next frame should carry a ping. */
     boolean isDue(long nowMs) {
@@ -45,8 +54,12 @@ final class Pinger {
         }
         boolean steady = clock.sample(sentMs, pong.getClientTimeMs(), nowMs);
         sentMs = Machine.NEVER;
-        if (++answers <= SAMPLES_BEFORE_WELCOME) {
+        if (!measured) {
             clock.adopt();
+            measured = ++answers
+                    >= (clock.roundTripMs() <= GOOD_ROUND_TRIP_MS
+                            ? SAMPLES_BEFORE_WELCOME
+                            : MAX_SAMPLES_BEFORE_WELCOME);
         } else {
             intervalMs = steady ? Math.min(STEADY_INTERVAL_MS, intervalMs * 3 / 2) : FIRST_INTERVAL_MS;
         }
@@ -62,7 +75,7 @@ final class Pinger {
     }
 
     boolean isMeasured() {
-        return answers >= SAMPLES_BEFORE_WELCOME;
+        return measured;
     }
 
     long unansweredMs(long nowMs) {

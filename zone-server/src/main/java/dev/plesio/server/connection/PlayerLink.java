@@ -35,6 +35,7 @@ final class PlayerLink {
 
     private @Nullable Avatar avatar;
     private Line line;
+    private int unsettledBytes;
     private long lastLetter;
     private long heardMs;
     private long keepAliveMs;
@@ -70,8 +71,10 @@ final class PlayerLink {
         return (avatar == null ? 0 : avatar.lastCommand()) + unsettled.size() + 1;
     }
 
-    int unsettledCount() {
-        return unsettled.size();
+    /** Whether these would be too many, or too large, to await their verdicts with those that already do. */
+    boolean lacksRoomFor(List<Command> commands) {
+        return unsettled.size() + commands.size() > Limits.UNSETTLED_COMMANDS
+                || unsettledBytes + bytesOf(commands) > Limits.UNSETTLED_BYTES;
     }
 
     long silenceMs(long nowMs) {
@@ -80,6 +83,7 @@ final class PlayerLink {
 
     void submit(List<Command> commands, long nowMs) {
         unsettled.addAll(commands);
+        unsettledBytes += bytesOf(commands);
         send(commands);
         retryMs = Math.min(retryMs, nowMs + RETRY_MS);
     }
@@ -93,7 +97,7 @@ final class PlayerLink {
         boolean progressed = avatar == null || reported.lastCommand() > avatar.lastCommand();
         avatar = reported;
         while (!unsettled.isEmpty() && unsettled.getFirst().number() <= reported.lastCommand()) {
-            unsettled.removeFirst();
+            unsettledBytes -= unsettled.removeFirst().payloadBytes();
         }
         if (progressed) {
             retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + RETRY_MS;
@@ -164,6 +168,14 @@ final class PlayerLink {
         if (avatar == null) {
             retryMs = nowMs + RETRY_MS;
         }
+    }
+
+    private static int bytesOf(List<Command> commands) {
+        int bytes = 0;
+        for (Command command : commands) {
+            bytes += command.payloadBytes();
+        }
+        return bytes;
     }
 
     private void send(Collection<Command> commands) {

@@ -1,5 +1,6 @@
 package dev.plesio.server.gateway;
 
+import dev.plesio.protocol.message.Proofs;
 import dev.plesio.server.connection.Loop;
 import dev.plesio.server.connection.Loops;
 import dev.plesio.server.http.Listeners;
@@ -48,6 +49,7 @@ public final class Gateway implements Loops, AutoCloseable {
     }
 
     public void open(WorldRules rules, long node, Post post, LongSupplier clock) {
+        Proofs.prepare();
         for (EventExecutor thread : threads) {
             loops.add(new LoopThread(
                     thread, new Loop(rules, node, loops.size(), post, counters, new SecureRandom()), clock, counters));

@@ -37,13 +37,16 @@ public record Command(long number, long arrivalMs, Wish wish) {
     /** One that the gateway refused. It goes to the zone all the same, so that verdicts come in order. */
     public record Refused(Refusal refusal) implements Wish {}
 
+    public int payloadBytes() {
+        return wish instanceof Say say ? say.saying.payload().length : 0;
+    }
+
     /** Hands the commands to {@code send}, in order and in batches of a safe size. */
     public static void inBatches(Collection<Command> commands, Consumer<List<Command>> send) {
         batches(commands).forEach(send);
     }
 
     static List<List<Command>> batches(Collection<Command> commands) {
-        return Batches.of(
-                commands, command -> BYTES + (command.wish instanceof Say say ? say.saying.payload().length : 0));
+        return Batches.of(commands, command -> BYTES + command.payloadBytes());
     }
 }

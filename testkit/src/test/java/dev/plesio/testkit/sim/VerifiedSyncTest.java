@@ -16,8 +16,8 @@ class VerifiedSyncTest {
     @Test
     void moverAndObserverDrawTheSamePositionAtTheSameInstantOnceBothHaveTheMotion() {
         Setup.DEFAULT.run(10, sim -> {
-            SimPlayer mover = joinOver(sim, "mover", 20);
             SimPlayer observer = joinOver(sim, "observer", 140);
+            SimPlayer mover = joinOver(sim, "mover", 20);
             sim.run(ofSeconds(2));
 
             for (int turn = 1; turn <= 10; turn++) {

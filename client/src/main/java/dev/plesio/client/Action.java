@@ -74,6 +74,12 @@ public final class Action {
                 .flatMap(known -> Prototypes.parse(type, verdict.getReply().getPayload()));
     }
 
+    @Override
+    public String toString() {
+        return route.getName() + " " + status
+                + refusal().map(why -> " " + why + " " + reason()).orElse("").stripTrailing();
+    }
+
     void decide(Wire.Verdict given, Catalogue catalogue, long nowMs) {
         verdict = given;
         replyRoute = catalogue.route(given.getReply().getRoute());

@@ -85,7 +85,7 @@ public final class GameCode {
                             .<Supplier<T>>map(found -> found)
                             .toList();
         } catch (ServiceConfigurationError | LinkageError e) {
-            throw new SettingsException("cannot load the game " + name() + ": " + e, e);
+            throw new SettingsException("cannot load the game " + name() + ": " + e.getMessage(), e);
         }
     }
 

@@ -185,7 +185,9 @@ public final class Client implements AutoCloseable {
         }
         if (world != null && disconnect == null) {
             time.advanceWorld();
-            parts.prediction().notePing(time.pingMs(), predictAboveMs);
+            if (frame.hasPing() || frame.hasWelcome()) {
+                parts.prediction().notePing(time.pingMs(), predictAboveMs);
+            }
             applyToAvatar(frame, world);
         }
         // The listener may have closed the client by now, and must then hear no more.

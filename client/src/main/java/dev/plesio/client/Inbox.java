@@ -49,7 +49,9 @@ final class Inbox implements Transport.Events {
         try {
             ServerFrame frame = ServerFrame.parseFrom(bytes);
             Wire.Pong.Builder pong = Wire.Pong.newBuilder();
-            caches.read(frame, pong);
+            if (frame.hasPing() || frame.hasWelcome() || frame.hasEntered() || frame.getNoticesCount() > 0) {
+                caches.read(frame, pong);
+            }
             if (frame.hasPing()) {
                 pong.setNumber(frame.getPing().getNumber()).setClientTimeMs(now.steadyMs());
                 transport.send(ClientFrame.newBuilder().setPong(pong).build().toByteArray());

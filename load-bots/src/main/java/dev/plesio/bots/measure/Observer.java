@@ -18,7 +18,7 @@ public final class Observer {
     private static final long GRACE_NS = 1_000_000_000;
     private static final long BUDGET_GRACE_NS = 10_000_000_000L;
 
-    /** Each audit takes the error of one replica in this many, in turn. */
+    /** Each audit takes the error of one replica in this many, in turn, and of no more than one in a full view. */
     private static final int ERROR_STRIDE = 8;
 
     private final Truth self;
@@ -94,11 +94,12 @@ public final class Observer {
         }
         double tooFarM = world.viewRadiusM() + world.viewMarginM() + TOLERANCE_M;
         int turn = audits++;
+        int stride = Math.max(ERROR_STRIDE, sightings.size());
         for (int other = seen.nextSetBit(0); other >= 0; other = seen.nextSetBit(other + 1)) {
             if (!census.areWithin(self.index, other, tooFarM)) {
                 checkStale(roster.get(other), census.has(other), frameNs);
             }
-            if (turn++ % ERROR_STRIDE == 0) {
+            if (turn++ % stride == 0) {
                 sampleError(roster.get(other), frameNs);
             }
         }

@@ -31,6 +31,9 @@ public final class Connection {
     /** A move stamped this far ahead of its arrival means that the client's clock has jumped or is running fast. */
     private static final long SUSPECT_LEAD_MS = 50;
 
+    /** Pings, retries and scans can wait this long. Looking at all of them on every pulse was a quarter of a loop's work. */
+    private static final long CHORES_EVERY_MS = 50;
+
     private enum Stage {
         AWAITING_HELLO,
         MEASURING,
@@ -51,6 +54,7 @@ public final class Connection {
     private final Downlink downlink;
 
     private Stage stage = Stage.AWAITING_HELLO;
+    private long choresMs;
     private String name = "";
     private @Nullable PlayerLink player;
     private @Nullable View view;
@@ -153,6 +157,10 @@ public final class Connection {
 
     /** Does what is due, and returns whether that included a frame of play. */
     boolean pulse(long nowMs) {
+        if (view != null && nowMs < choresMs && !downlink.isDue(view, nowMs)) {
+            return false;
+        }
+        choresMs = nowMs + CHORES_EVERY_MS;
         if (player != null) {
             player.pulse(nowMs);
         }
@@ -289,6 +297,8 @@ public final class Connection {
     }
 
     private void follow(ToConnection.Status status, long nowMs) {
+        // It may hold a correction, which does not wait.
+        choresMs = nowMs;
         mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
         if (view == null) {
             view = new View(status, loop.rules().info(), loop.mirror(), loop.counters(), nowMs);

@@ -70,6 +70,11 @@ final class Downlink {
         send(ServerFrame.newBuilder().setEntered(entered).build().toByteArray(), nowMs);
     }
 
+    /** Whether the oldest thing that the client is owed has waited long enough. */
+    boolean isDue(View view, long nowMs) {
+        return Math.min(view.owedSinceMs(), mailbag.owedSinceMs()) <= nowMs - gatherMs;
+    }
+
     /** Sends a frame if one is due and the client is reading. Returns whether it did. */
     boolean play(Avatar avatar, View view, long nowMs) {
         boolean wasHeld = held;
@@ -82,9 +87,7 @@ final class Downlink {
         }
         view.scanIfDue(nowMs);
         boolean corrected = avatar.verified().correction() != toldCorrection;
-        if (!corrected
-                && Math.min(view.owedSinceMs(), mailbag.owedSinceMs()) > nowMs - gatherMs
-                && !pinger.isOverdue(nowMs)) {
+        if (!corrected && !isDue(view, nowMs) && !pinger.isOverdue(nowMs)) {
             return false;
         }
         begin(nowMs);

@@ -96,7 +96,10 @@ public final class Loop {
                 byNumber.remove(connection.number());
                 continue;
             }
-            connections.set(kept++, connection);
+            if (kept != i) {
+                connections.set(kept, connection);
+            }
+            kept++;
             if (connection.pulse(nowMs)) {
                 nowMs = worldClock.getAsLong();
             }

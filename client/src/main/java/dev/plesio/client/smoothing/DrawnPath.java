@@ -6,6 +6,7 @@ import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import java.util.Arrays;
 
 /**
  * Where one entity is drawn: on the track of its newest motion, or on a curve that leads there.
@@ -21,11 +22,14 @@ public final class DrawnPath {
     private static final int AXES = 3;
     private static final int POSITION = 0;
     private static final int VELOCITY = AXES;
-    private static final int ACCELERATION = 2 * AXES;
-    private static final int ORIENTATION = 3 * AXES;
-    private static final int ANGULAR_VELOCITY = 4 * AXES;
-    private static final int CURVE_FROM = 5 * AXES;
-    private static final int CURVE_VELOCITY = 6 * AXES;
+    private static final int CURVE_FROM = 2 * AXES;
+    private static final int CURVE_VELOCITY = 3 * AXES;
+
+    /** From here on a walker has only zeros, and room is made at the first that is not. */
+    private static final int ACCELERATION = 4 * AXES;
+
+    private static final int ORIENTATION = 5 * AXES;
+    private static final int ANGULAR_VELOCITY = 6 * AXES;
     private static final int CURVE_TURN = 7 * AXES;
 
     private final MotionRules rules;
@@ -33,7 +37,7 @@ public final class DrawnPath {
 
     // Numbers, not objects: each would outlive a young collection, and a process with 80,000 replicas then paused for
     // 70 ms to copy them.
-    private final double[] numbers = new double[8 * AXES];
+    private double[] numbers = new double[ACCELERATION];
 
     private long motionTimeMs;
     private boolean inBodyAxes;
@@ -85,8 +89,12 @@ public final class DrawnPath {
             Curve drawn = curve(track, nowMs);
             store(CURVE_FROM, drawn.positionAt(nowMs));
             store(CURVE_VELOCITY, drawn.velocityAt(nowMs));
-            Orientation wanted = new Track(motion, rules, terrain).orientationAt(nowMs);
-            store(CURVE_TURN, wanted.angularVelocityTo(orientationAt(track, nowMs), 1));
+            if (numbers.length > ACCELERATION
+                    || !motion.orientation().equals(Orientation.ZERO)
+                    || !motion.angularVelocity().equals(Vec3.ZERO)) {
+                Orientation wanted = new Track(motion, rules, terrain).orientationAt(nowMs);
+                store(CURVE_TURN, wanted.angularVelocityTo(orientationAt(track, nowMs), 1));
+            }
             smoother = chosen;
             curveStartMs = nowMs;
             curveEndMs = nowMs + rules.smoothingTimeMs();
@@ -134,6 +142,12 @@ public final class DrawnPath {
     }
 
     private void store(int at, Vec3 vector) {
+        if (at >= numbers.length) {
+            if (vector.equals(Vec3.ZERO)) {
+                return;
+            }
+            numbers = Arrays.copyOf(numbers, CURVE_TURN + AXES);
+        }
         numbers[at] = vector.x();
         numbers[at + 1] = vector.y();
         numbers[at + 2] = vector.z();
@@ -144,10 +158,10 @@ public final class DrawnPath {
     }
 
     private Orientation orientation(int at) {
-        return new Orientation(numbers[at], numbers[at + 1], numbers[at + 2]);
+        return at >= numbers.length ? Orientation.ZERO : new Orientation(numbers[at], numbers[at + 1], numbers[at + 2]);
     }
 
     private Vec3 vector(int at) {
-        return new Vec3(numbers[at], numbers[at + 1], numbers[at + 2]);
+        return at >= numbers.length ? Vec3.ZERO : new Vec3(numbers[at], numbers[at + 1], numbers[at + 2]);
     }
 }

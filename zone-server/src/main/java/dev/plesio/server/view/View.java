@@ -52,7 +52,8 @@ public final class View {
     private final Earshot earshot;
     private final Line.@Nullable Peer ownPeer;
     private Track self;
-    private Vec3 scannedFrom = Vec3.ZERO;
+    private double scannedFromX;
+    private double scannedFromY;
     private LocalList zones;
 
     private long owedSinceMs = Machine.NEVER;
@@ -92,7 +93,8 @@ public final class View {
         // Each view keeps a phase of its own, or one long pause would leave them all scanning at the same moment.
         scanMs = nowMs + SCAN_EVERY_MS - Math.floorMod(nowMs + selfId, SCAN_EVERY_MS);
         Vec3 centre = self.positionAt(mirror.placedAtMs());
-        scannedFrom = centre;
+        scannedFromX = centre.x();
+        scannedFromY = centre.y();
         double outerM = world.viewRadiusM() + world.viewMarginM();
         Grid grid = mirror.grid();
         IntArrayList slots = sightings.slots();
@@ -175,7 +177,9 @@ public final class View {
 
     void hear(Mirrored speaker, Utterance utterance) {
         if (!utterance.reached().contains(selfId)) {
-            earshot.hear(utterance, Math.sqrt(mirror.grid().distanceSquared(speaker.slot, scannedFrom)));
+            earshot.hear(
+                    utterance,
+                    Math.sqrt(mirror.grid().distanceSquared(speaker.slot, Vec3.of(scannedFromX, scannedFromY))));
             owedSinceMs = Math.min(owedSinceMs, utterance.letter().sentMs());
         }
     }

@@ -14,8 +14,8 @@ import dev.plesio.server.world.Counters;
  * so a frame waits until its oldest record nears the latency target, and confirmations and pings ride along.
  */
 final class Downlink {
-    /** The part of the latency target that is kept for the wait until the next pulse, the write and the link. */
-    private static final int RESERVE_MS = 25;
+    /** The part of the latency target that is kept for the next pulse, the write, the link and a collection pause. */
+    private static final int RESERVE_MS = 40;
 
     private static final int WEBSOCKET_HEADER_BYTES = 4;
 

@@ -4,7 +4,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Message;
 
 /** Where a game says what it has and does. A mistake here stops the node's start, and is named. */
-public interface Rules {
+public interface Rules extends Manifest {
     /** Does something with a player. */
     @FunctionalInterface
     interface PlayerRule {

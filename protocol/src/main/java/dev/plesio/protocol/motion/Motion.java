@@ -13,6 +13,7 @@ import dev.plesio.protocol.terrain.Vec3;
  * @param angularVelocity radians a second about the body's own axes
  * @param inBodyAxes whether velocity and acceleration are along the body's axes, and so turn with it
  * @param walkMs if positive, the motion ends after this long; only the server makes such motions
+ * @param maxSpeed the speed that it is clamped to, or zero for the world's; only the server sets this
  */
 public record Motion(
         long timeMs,
@@ -22,7 +23,20 @@ public record Motion(
         Orientation orientation,
         Vec3 angularVelocity,
         boolean inBodyAxes,
-        int walkMs) {
+        int walkMs,
+        double maxSpeed) {
+    /** A motion that keeps to the world's maximum speed. */
+    public Motion(
+            long timeMs,
+            Vec3 position,
+            Vec3 velocity,
+            Vec3 acceleration,
+            Orientation orientation,
+            Vec3 angularVelocity,
+            boolean inBodyAxes,
+            int walkMs) {
+        this(timeMs, position, velocity, acceleration, orientation, angularVelocity, inBodyAxes, walkMs, 0);
+    }
 
     /** A motion in world axes, without orientation. */
     public Motion(long timeMs, Vec3 position, Vec3 velocity, Vec3 acceleration) {
@@ -39,17 +53,56 @@ public record Motion(
 
     public Motion withTime(long newTimeMs) {
         return new Motion(
-                newTimeMs, position, velocity, acceleration, orientation, angularVelocity, inBodyAxes, walkMs);
+                newTimeMs,
+                position,
+                velocity,
+                acceleration,
+                orientation,
+                angularVelocity,
+                inBodyAxes,
+                walkMs,
+                maxSpeed);
     }
 
     public Motion withOrientation(Orientation newOrientation) {
         return new Motion(
-                timeMs, position, velocity, acceleration, newOrientation, angularVelocity, inBodyAxes, walkMs);
+                timeMs,
+                position,
+                velocity,
+                acceleration,
+                newOrientation,
+                angularVelocity,
+                inBodyAxes,
+                walkMs,
+                maxSpeed);
     }
 
     public Motion withWalkMs(int newWalkMs) {
         return new Motion(
-                timeMs, position, velocity, acceleration, orientation, angularVelocity, inBodyAxes, newWalkMs);
+                timeMs,
+                position,
+                velocity,
+                acceleration,
+                orientation,
+                angularVelocity,
+                inBodyAxes,
+                newWalkMs,
+                maxSpeed);
+    }
+
+    public Motion withMaxSpeed(double newMaxSpeed) {
+        return newMaxSpeed == maxSpeed
+                ? this
+                : new Motion(
+                        timeMs,
+                        position,
+                        velocity,
+                        acceleration,
+                        orientation,
+                        angularVelocity,
+                        inBodyAxes,
+                        walkMs,
+                        newMaxSpeed);
     }
 
     /** This motion as it reads after crossing the wire. A sender's ghost must follow that one, or errors add up. */
@@ -62,6 +115,7 @@ public record Motion(
                 Milliradians.round(orientation),
                 Milliradians.round(angularVelocity),
                 inBodyAxes,
-                walkMs);
+                walkMs,
+                maxSpeed);
     }
 }

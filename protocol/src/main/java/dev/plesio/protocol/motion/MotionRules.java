@@ -15,6 +15,7 @@ import dev.plesio.protocol.terrain.Vec3;
  * @param allowanceMs the travel time that a mover may be ahead of its maximum speed
  * @param maxAgeMs a move that is older on arrival is refused
  * @param turnThresholdRad a sender also sends a motion when its ghost is turned this far from the truth; zero for never
+ * @param allowanceM the allowance as a distance
  */
 public record MotionRules(
         Model model,
@@ -27,12 +28,41 @@ public record MotionRules(
         int smoothingTimeMs,
         int allowanceMs,
         int maxAgeMs,
-        double turnThresholdRad) {
+        double turnThresholdRad,
+        double allowanceM) {
     /** Three degrees: the turn threshold of IEEE 1278 (DIS), for kinds of entity that want one. */
     public static final double USUAL_TURN_THRESHOLD_RAD = Math.toRadians(3);
 
     /** How overdue a heartbeat may be before everyone takes the sender for silent. */
     private static final int HEARTBEAT_GRACE_MS = 1_000;
+
+    /** Rules whose allowance is {@code allowanceMs} of travel at the maximum speed. */
+    public MotionRules(
+            Model model,
+            double maxSpeed,
+            double maxClimb,
+            double maxHeightM,
+            double thresholdM,
+            int heartbeatMs,
+            int predictionErrorMs,
+            int smoothingTimeMs,
+            int allowanceMs,
+            int maxAgeMs,
+            double turnThresholdRad) {
+        this(
+                model,
+                maxSpeed,
+                maxClimb,
+                maxHeightM,
+                thresholdM,
+                heartbeatMs,
+                predictionErrorMs,
+                smoothingTimeMs,
+                allowanceMs,
+                maxAgeMs,
+                turnThresholdRad,
+                maxSpeed * allowanceMs / 1000);
+    }
 
     /** Rules without a turn threshold. */
     public MotionRules(
@@ -73,11 +103,28 @@ public record MotionRules(
                 smoothingTimeMs,
                 allowanceMs,
                 maxAgeMs,
-                newTurnThresholdRad);
+                newTurnThresholdRad,
+                allowanceM);
     }
 
-    public double allowanceM() {
-        return maxSpeed * allowanceMs / 1000;
+    /** These rules at another speed; zero changes nothing. The allowance never shrinks, as the threshold does not. */
+    public MotionRules withMaxSpeed(double newMaxSpeed) {
+        if (newMaxSpeed <= 0 || newMaxSpeed == maxSpeed) {
+            return this;
+        }
+        return new MotionRules(
+                model,
+                newMaxSpeed,
+                maxClimb,
+                maxHeightM,
+                thresholdM,
+                heartbeatMs,
+                predictionErrorMs,
+                smoothingTimeMs,
+                allowanceMs,
+                maxAgeMs,
+                turnThresholdRad,
+                Math.max(allowanceM, newMaxSpeed * allowanceMs / 1000));
     }
 
     public double climbAllowanceM() {

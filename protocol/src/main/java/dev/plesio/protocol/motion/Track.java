@@ -25,10 +25,10 @@ public final class Track {
     private final double curveS;
     private final double stopS;
 
-    public Track(Motion motion, MotionRules rules, Terrain terrain) {
+    public Track(Motion motion, MotionRules usual, Terrain ground) {
         this.motion = motion;
-        this.rules = rules;
-        this.terrain = terrain;
+        this.rules = usual.withMaxSpeed(motion.maxSpeed());
+        this.terrain = ground.from(motion.position());
         this.velocity = rules.clamp(inWorldAxes(motion, motion.velocity()));
         this.acceleration = inWorldAxes(motion, motion.acceleration());
         this.lifeMs = motion.walkMs() > 0 ? Math.min(motion.walkMs(), rules.horizonMs()) : rules.horizonMs();
@@ -39,6 +39,16 @@ public final class Track {
 
     public Motion motion() {
         return motion;
+    }
+
+    /** The rules at this motion's maximum speed. */
+    public MotionRules rules() {
+        return rules;
+    }
+
+    /** The terrain as it is {@linkplain Terrain#from from} this motion's start. */
+    public Terrain terrain() {
+        return terrain;
     }
 
     /** The world time from which the position no longer changes over the ground. */

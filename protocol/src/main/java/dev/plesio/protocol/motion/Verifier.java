@@ -1,8 +1,10 @@
 package dev.plesio.protocol.motion;
 
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +43,17 @@ public final class Verifier {
         this.terrain = terrain;
     }
 
-    /** Judges a move that reached the gateway at {@code arrivalMs}. */
+    /** Judges a move that reached the gateway at {@code arrivalMs}, in a world where nothing has been changed. */
     public Verdict judge(Verified last, Motion move, long arrivalMs) {
-        Track track = new Track(last.motion(), rules, terrain);
+        return judge(last, List.of(), move, List.of(), arrivalMs);
+    }
+
+    /**
+     * Judges a move that was made among other patches, or at another maximum speed, than the last. The mover learnt of
+     * the change at some time between the two, so the way from one to the other is judged by the kinder of both.
+     */
+    public Verdict judge(Verified last, List<Patch> lastPatches, Motion move, List<Patch> patches, long arrivalMs) {
+        Track track = new Track(last.motion(), rules, terrain.with(lastPatches));
         // The last motion may have been timed by another node, whose clock is a little ahead of this gateway's.
         long latestMs = Math.max(arrivalMs, last.motion().timeMs());
         Verified next = spend(last, move.withTime(Math.min(move.timeMs(), latestMs)), last.correction());
@@ -52,7 +62,7 @@ public final class Verifier {
             refusal = faultInTime(last.motion(), move, arrivalMs);
         }
         if (refusal == null) {
-            refusal = faultInWay(track, next);
+            refusal = faultInWay(track, next, patches);
         }
         return new Verdict(refusal == null ? next : pullBack(last, track, latestMs), refusal);
     }
@@ -66,13 +76,16 @@ public final class Verifier {
         for (long placeMs = nowMs; placeMs > last.motion().timeMs(); placeMs--) {
             Motion standing = Motion.standing(nowMs, track.positionAt(placeMs))
                     .withOrientation(facing)
+                    .withMaxSpeed(last.motion().maxSpeed())
                     .rounded();
             Verified spent = spend(last, standing, last.correction() + 1);
             if (!isOverdrawn(spent)) {
                 return spent;
             }
         }
-        Motion unmoved = Motion.standing(nowMs, last.motion().position()).withOrientation(Milliradians.round(facing));
+        Motion unmoved = Motion.standing(nowMs, last.motion().position())
+                .withOrientation(Milliradians.round(facing))
+                .withMaxSpeed(last.motion().maxSpeed());
         return spend(last, unmoved, last.correction() + 1);
     }
 
@@ -98,33 +111,43 @@ public final class Verifier {
         return move.timeMs() < arrivalMs - rules.maxAgeMs() ? Refusal.REFUSAL_TOO_OLD : null;
     }
 
-    private @Nullable Refusal faultInWay(Track track, Verified next) {
+    private @Nullable Refusal faultInWay(Track track, Verified next, List<Patch> patches) {
         if (isOverdrawn(next)) {
             return Refusal.REFUSAL_TOO_FAST;
         }
         Vec3 led = track.positionAt(next.motion().timeMs());
         Vec3 claimed = next.motion().position();
-        if (led.groundDistanceTo(claimed) > rules.allowanceM() + EPSILON_M
+        if (led.groundDistanceTo(claimed)
+                        > kinder(track.motion(), next.motion()).allowanceM() + EPSILON_M
                 || Math.abs(led.z() - claimed.z()) > rules.climbAllowanceM() + EPSILON_M) {
             return Refusal.REFUSAL_JUMP;
         }
-        return Hop.isClear(led, claimed, rules, terrain) ? null : Refusal.REFUSAL_THROUGH_WALL;
+        boolean clear = Hop.isClear(led, claimed, rules, track.terrain())
+                || Hop.isClear(led, claimed, rules, terrain.with(patches).from(led));
+        return clear ? null : Refusal.REFUSAL_THROUGH_WALL;
     }
 
     /** {@code bucket = min(allowance, bucket + maxSpeed·Δt − distance)}, over the ground and in height. */
     private Verified spend(Verified last, Motion next, long correction) {
         Vec3 from = last.motion().position();
         double seconds = (next.timeMs() - last.motion().timeMs()) / 1000.0;
+        MotionRules kinder = kinder(last.motion(), next);
         double distanceLeft =
-                last.distanceLeftM() + rules.maxSpeed() * seconds - from.groundDistanceTo(next.position());
+                last.distanceLeftM() + kinder.maxSpeed() * seconds - from.groundDistanceTo(next.position());
         double climbLeft = last.climbLeftM()
                 + rules.maxClimb() * seconds
                 - Math.abs(next.position().z() - from.z());
         return new Verified(
                 next,
-                Math.min(rules.allowanceM(), distanceLeft),
+                Math.min(kinder.allowanceM(), distanceLeft),
                 Math.min(rules.climbAllowanceM(), climbLeft),
                 correction);
+    }
+
+    private MotionRules kinder(Motion one, Motion other) {
+        MotionRules first = rules.withMaxSpeed(one.maxSpeed());
+        MotionRules second = rules.withMaxSpeed(other.maxSpeed());
+        return first.maxSpeed() >= second.maxSpeed() ? first : second;
     }
 
     private static boolean isOverdrawn(Verified state) {

@@ -2,6 +2,7 @@ package dev.plesio.protocol.terrain;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
@@ -18,8 +19,9 @@ public final class OpenGround {
     /** How many tiles come before each run, and after those the total. */
     private final int[] tilesBefore;
 
-    public OpenGround(Terrain terrain) {
-        this.terrain = terrain;
+    /** Goes by the map alone, and heeds no patches. */
+    public OpenGround(Terrain map) {
+        this.terrain = map.with(List.of());
         this.clearance = new Clearance(terrain);
         int width = terrain.width();
         BitSet region = terrain.isFlat() ? new BitSet() : largestRegion(terrain);

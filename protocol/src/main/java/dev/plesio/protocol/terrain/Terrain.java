@@ -1,6 +1,7 @@
 package dev.plesio.protocol.terrain;
 
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * A rectangle of square tiles, some of which block. Everything outside the rectangle blocks. Tile (x, y) covers
@@ -23,6 +24,7 @@ public final class Terrain {
     private final int tileSizeCm;
     private final BitSet blocked;
     private final boolean flat;
+    private final List<Patch> patches;
 
     /**
      * Makes a terrain whose first tile is ({@code minX}, {@code minY}).
@@ -50,6 +52,18 @@ public final class Terrain {
         this.tileSizeCm = tileSizeCm;
         this.blocked = (BitSet) blocked.clone();
         this.flat = blocked.isEmpty();
+        this.patches = List.of();
+    }
+
+    private Terrain(Terrain ground, List<Patch> patches) {
+        this.minX = ground.minX;
+        this.minY = ground.minY;
+        this.width = ground.width;
+        this.height = ground.height;
+        this.tileSizeCm = ground.tileSizeCm;
+        this.blocked = ground.blocked;
+        this.flat = blocked.isEmpty() && patches.stream().noneMatch(Patch::blocked);
+        this.patches = List.copyOf(patches);
     }
 
     /** A square of open ground that starts at the origin. */
@@ -72,6 +86,26 @@ public final class Terrain {
     /** Rounds metres down to whole centimetres, which never carries a point into another tile. */
     public static long toCm(double metres) {
         return (long) Math.floor(metres * 100 + ROUNDING_CM);
+    }
+
+    /** The same map with these patches, in place of any that this has. A later patch overrides an earlier one. */
+    public Terrain with(List<Patch> newPatches) {
+        return newPatches.equals(patches) ? this : new Terrain(this, newPatches);
+    }
+
+    public List<Patch> patches() {
+        return patches;
+    }
+
+    /** The terrain for a motion that starts here. A door that has closed on a mover is open, so that it can leave. */
+    public Terrain from(Vec3 start) {
+        if (patches.isEmpty() || isOpen(start)) {
+            return this;
+        }
+        Tile tile = tileOf(start);
+        return with(patches.stream()
+                .map(patch -> patch.covers(tile.x(), tile.y()) ? patch.opened() : patch)
+                .toList());
     }
 
     public int minX() {
@@ -113,13 +147,21 @@ public final class Terrain {
         return flat;
     }
 
-    /** A copy of the walls, in the constructor's layout. */
+    /** A copy of the map's walls, without patches, in the constructor's layout. */
     public BitSet blockedBits() {
         return (BitSet) blocked.clone();
     }
 
     public boolean isBlocked(int tileX, int tileY) {
-        return !covers(tileX, tileY) || (!flat && blocked.get((tileY - minY) * width + (tileX - minX)));
+        if (!covers(tileX, tileY)) {
+            return true;
+        }
+        for (int i = patches.size() - 1; i >= 0; i--) {
+            if (patches.get(i).covers(tileX, tileY)) {
+                return patches.get(i).blocked();
+            }
+        }
+        return !flat && blocked.get((tileY - minY) * width + (tileX - minX));
     }
 
     public boolean contains(Vec3 position) {

@@ -5,6 +5,7 @@ public record ZoneGrid(double zoneSizeM) {
     /** An entity changes zone this far past the border, so that walking along a border changes nothing. */
     public static final double HANDOFF_MARGIN_M = 4;
 
+    /** In the main world. */
     public ZoneKey zoneAt(Vec3 position) {
         return new ZoneKey(indexAt(position.x()), indexAt(position.y()));
     }
@@ -24,6 +25,6 @@ public record ZoneGrid(double zoneSizeM) {
 
     /** The zone that owns an entity at this position, given the one that owned it until now. */
     public ZoneKey ownerAt(Vec3 position, ZoneKey owner) {
-        return roomIn(owner, position) >= 0 ? owner : zoneAt(position);
+        return roomIn(owner, position) >= 0 ? owner : zoneAt(position).in(owner.world());
     }
 }

@@ -13,7 +13,7 @@ import java.util.Arrays;
  * its viewer, so a zone encodes it once and every view copies the same bytes.
  */
 public final class MotionRecords {
-    private static final int FIELDS = 17;
+    private static final int FIELDS = 18;
     private static final int KNOWN_BITS = (1 << FIELDS) - 1;
 
     /** Takes the records of a frame, in order. */
@@ -42,7 +42,8 @@ public final class MotionRecords {
             Milliradians.of(motion.orientation().pitch()),
             Milliradians.of(motion.orientation().roll()),
             Milliradians.of(motion.angularVelocity().x()),
-            Milliradians.of(motion.angularVelocity().y())
+            Milliradians.of(motion.angularVelocity().y()),
+            Centimetres.of(motion.maxSpeed())
         };
         int mask = 0;
         for (int bit = 0; bit < FIELDS; bit++) {
@@ -122,6 +123,7 @@ public final class MotionRecords {
                 Milliradians.toOrientation(values[14], values[13], values[9]),
                 Milliradians.toAngularVelocity(values[15], values[16], values[10]),
                 values[12] != 0,
-                values[11]);
+                values[11],
+                Centimetres.toMetres(values[17]));
     }
 }

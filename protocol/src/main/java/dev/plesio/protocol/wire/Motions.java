@@ -30,6 +30,7 @@ public final class Motions {
         }
         return message.setInBodyAxes(motion.inBodyAxes())
                 .setWalkMs(motion.walkMs())
+                .setMaxSpeedCmPerS(Centimetres.of(motion.maxSpeed()))
                 .build();
     }
 
@@ -44,7 +45,8 @@ public final class Motions {
                 Milliradians.toOrientation(angles.getX(), angles.getY(), angles.getZ()),
                 Milliradians.toAngularVelocity(spin.getX(), spin.getY(), spin.getZ()),
                 message.getInBodyAxes(),
-                message.getWalkMs());
+                message.getWalkMs(),
+                Centimetres.toMetres(message.getMaxSpeedCmPerS()));
     }
 
     public static Wire.Vector writePosition(Vec3 position) {

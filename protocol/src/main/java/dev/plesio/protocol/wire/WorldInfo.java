@@ -23,6 +23,11 @@ public record WorldInfo(
         int viewBudgetBytesPerS,
         boolean freeSpawn) {
 
+    /** The same on other ground. */
+    public WorldInfo on(Terrain ground) {
+        return new WorldInfo(ground, rules, grid, viewRadiusM, viewMarginM, viewBudgetBytesPerS, freeSpawn);
+    }
+
     /** Where a motion leads in this world. */
     public Track track(Motion motion) {
         return new Track(motion, rules, terrain);

@@ -157,7 +157,7 @@ class FramesTest {
 
     @Test
     void valuesOfUnknownBitsAreSkipped() {
-        ServerFrame frame = records(1, 0, 1 | 1 << 17 | 1 << 31, 100, 77, 88, 2, 0, 2, 300);
+        ServerFrame frame = records(1, 0, 1 | 1 << 18 | 1 << 31, 100, 77, 88, 2, 0, 2, 300);
 
         assertThat(read(frame))
                 .isEqualTo(
@@ -166,7 +166,7 @@ class FramesTest {
 
     @Test
     void recordThatIsCutShortIsRefused() {
-        for (ServerFrame frame : List.of(records(1), records(1, 0), records(1, 0, 3, 100), records(1, 0, 1 << 17))) {
+        for (ServerFrame frame : List.of(records(1), records(1, 0), records(1, 0, 3, 100), records(1, 0, 1 << 18))) {
             assertThatIllegalArgumentException().isThrownBy(() -> read(frame)).withMessageContaining("cut short");
         }
     }

@@ -18,6 +18,7 @@ import dev.plesio.server.connection.Guests;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.ToPlayer;
 import java.time.Duration;
 import java.util.List;
@@ -208,6 +209,7 @@ class MovementScenariosTest {
                         sim.nowMs(),
                         new ZoneKey(0, 0),
                         verified,
+                        Footholds.USUAL,
                         boundary - 3,
                         null,
                         Persona.named(name));

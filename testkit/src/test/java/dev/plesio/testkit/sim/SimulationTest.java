@@ -58,7 +58,16 @@ class SimulationTest {
                     .toZone(
                             other,
                             new ToZone.Admit(
-                                    new Avatar(real.id(), 1, other, real.verified(), 0, null, real.persona()), null));
+                                    new Avatar(
+                                            real.id(),
+                                            1,
+                                            other,
+                                            real.verified(),
+                                            real.footholds(),
+                                            0,
+                                            null,
+                                            real.persona()),
+                                    null));
             sim.run(Duration.ofMillis(5));
         });
     }

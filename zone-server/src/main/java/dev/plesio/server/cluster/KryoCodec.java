@@ -3,10 +3,14 @@ package dev.plesio.server.cluster;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import dev.plesio.game.Visibility;
+import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Verified;
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.game.Line;
@@ -18,6 +22,7 @@ import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
+import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToChannel;
@@ -104,7 +109,14 @@ public final class KryoCodec {
             ToConnection.Letters.class,
             ToChannel.Publish.class,
             ToChannel.Watch.class,
-            ToLoop.Bulletin.class);
+            ToLoop.Bulletin.class,
+            WorldKey.class,
+            Patch.class,
+            Footing.class,
+            Footholds.class,
+            Footholds.Offer.class,
+            Visibility.class,
+            Saying.Aim.class);
 
     private final Kryo kryo = new Kryo();
     private final Output output = new Output(4_096, -1);

@@ -61,7 +61,7 @@ final class ShardedWorld implements Post {
         ShardedWorld post = new ShardedWorld(system, loops);
         system.systemActorOf(Switchboard.create(loops), Switchboard.NAME, Props.empty());
         Entity<ToZone, ShardingEnvelope<ToZone>> zone = Entity.of(ZONES, entity -> {
-            ZoneKey key = Shards.zoneOf(entity.getEntityId());
+            ZoneKey key = ZoneKey.parse(entity.getEntityId());
             return Shell.create(
                     zoneKind,
                     nowMs -> new Zone(key, rules, post, counters, nowMs),

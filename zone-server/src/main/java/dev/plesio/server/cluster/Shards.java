@@ -21,19 +21,15 @@ final class Shards {
 
     private Shards() {}
 
-    static ZoneKey zoneOf(String name) {
-        int comma = name.indexOf(',');
-        return new ZoneKey(Integer.parseInt(name, 0, comma, 10), Integer.parseInt(name, comma + 1, name.length(), 10));
-    }
-
     /** Larger blocks keep more borders inside a node, but a small world must still have enough to share out. */
     static <M> ShardingMessageExtractor<ShardingEnvelope<M>, M> forZones(WorldInfo world) {
         Vec3 size = world.terrain().high().minus(world.terrain().low());
         int zonesAcross = (int) (Math.max(size.x(), size.y()) / world.grid().zoneSizeM());
         int side = Math.max(1, Math.min(MAX_BLOCK_SIDE, zonesAcross / BLOCKS_ACROSS_SMALL_WORLD));
         return new Extractor<>(name -> {
-            ZoneKey zone = zoneOf(name);
-            return new ZoneKey(Math.floorDiv(zone.column(), side), Math.floorDiv(zone.row(), side)).toString();
+            ZoneKey zone = ZoneKey.parse(name);
+            return zone.at(Math.floorDiv(zone.column(), side), Math.floorDiv(zone.row(), side))
+                    .toString();
         });
     }
 
@@ -47,12 +43,12 @@ final class Shards {
 
     /** The four blocks of zones that share a border with this one. */
     static List<String> besideBlock(String shard) {
-        ZoneKey block = zoneOf(shard);
+        ZoneKey block = ZoneKey.parse(shard);
         return Stream.of(
-                        new ZoneKey(block.column() - 1, block.row()),
-                        new ZoneKey(block.column() + 1, block.row()),
-                        new ZoneKey(block.column(), block.row() - 1),
-                        new ZoneKey(block.column(), block.row() + 1))
+                        block.at(block.column() - 1, block.row()),
+                        block.at(block.column() + 1, block.row()),
+                        block.at(block.column(), block.row() - 1),
+                        block.at(block.column(), block.row() + 1))
                 .map(ZoneKey::toString)
                 .toList();
     }

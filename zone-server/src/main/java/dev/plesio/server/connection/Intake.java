@@ -26,13 +26,15 @@ final class Intake {
         if (command.getMove().hasMotion()) {
             // Only the server makes walks.
             return new Command.Move(
-                    Motions.read(command.getMove().getMotion()).withWalkMs(0),
-                    command.getMove().getEcho());
+                    Motions.read(command.getMove().getMotion()).withWalkMs(0).withMaxSpeed(0),
+                    command.getMove().getEcho(),
+                    command.getMove().getFooting());
         }
         if (command.hasWalk()) {
             return new Command.Walk(
                     Motions.read(command.getWalk().getGoal()),
-                    Integer.toUnsignedLong(command.getWalk().getSpeedCmPerS()) / 100.0);
+                    Integer.toUnsignedLong(command.getWalk().getSpeedCmPerS()) / 100.0,
+                    command.getWalk().getEcho());
         }
         return command.hasSend() ? read(command.getSend(), nowMs) : null;
     }
@@ -42,7 +44,7 @@ final class Intake {
         if (!route.getFromClient()) {
             return new Command.Refused(Refusal.REFUSAL_NOT_FOR_CLIENTS);
         }
-        if (send.getPayload().size() > route.getMaxBytes()) {
+        if (send.getPayload().size() > route.getMaxBytes() || send.getAimsCount() > Limits.AIMS) {
             return new Command.Refused(Refusal.REFUSAL_TOO_LARGE);
         }
         if (!route.getImportant()) {
@@ -64,7 +66,13 @@ final class Intake {
                 send.getChannel(),
                 startMs,
                 send.getSerial(),
-                List.copyOf(send.getReachedList())));
+                List.copyOf(send.getReachedList()),
+                send.getSeenMs() == 0
+                        ? nowMs
+                        : Math.max(nowMs - rules.maxRewindMs(), Math.min(nowMs, send.getSeenMs())),
+                send.getAimsList().stream()
+                        .map(aim -> new Saying.Aim(aim.getId(), Motions.read(aim.getPosition())))
+                        .toList()));
     }
 
     private boolean isAddressed(Wire.Send send, Wire.Route route) {

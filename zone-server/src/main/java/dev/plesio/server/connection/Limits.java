@@ -18,6 +18,9 @@ public final class Limits {
     /** How many peers one message may have gone to without the server. */
     public static final int PEERS_REACHED = 32;
 
+    /** How many entities one message may be aimed at. */
+    public static final int AIMS = 8;
+
     /** Lower ports belong to the services of the client's machine, which peers must not be pointed at. */
     public static final int LOWEST_PEER_PORT = 1_024;
 

@@ -1,5 +1,6 @@
 package dev.plesio.server.game;
 
+import dev.plesio.game.Visibility;
 import dev.plesio.server.mail.Dispatch;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Utterance;
@@ -12,7 +13,15 @@ import java.util.List;
  * @param revision rises with each change, other than forgetting what has been sent
  * @param joining whether the game has yet to hear of this login
  */
-public record Persona(long revision, String name, boolean joining, Sheet sheet, Lists lists, Line line, Sent sent) {
+public record Persona(
+        long revision,
+        String name,
+        boolean joining,
+        Sheet sheet,
+        Lists lists,
+        Line line,
+        Sent sent,
+        Visibility visibility) {
     private static final int MAX_UNDISPATCHED_BYTES = 32_000;
 
     /** The remote and the global list. */
@@ -50,13 +59,20 @@ public record Persona(long revision, String name, boolean joining, Sheet sheet, 
 
     /** A player that the world has not seen before. */
     public static Persona named(String name) {
-        return new Persona(0, name, true, Sheet.BLANK, Lists.NONE, Line.PLAIN, Sent.NOTHING);
+        return new Persona(0, name, true, Sheet.BLANK, Lists.NONE, Line.PLAIN, Sent.NOTHING, Visibility.EVERYONE);
     }
 
     /** This player at a new login. Letters of the old one are forgotten. */
     public Persona rejoining(Line newLine) {
         return new Persona(
-                revision + 1, name, true, sheet, lists, newLine, new Sent(sent.lastNumber, List.of(), List.of()));
+                revision + 1,
+                name,
+                true,
+                sheet,
+                lists,
+                newLine,
+                new Sent(sent.lastNumber, List.of(), List.of()),
+                visibility);
     }
 
     /** Without the dispatches up to a number. */
@@ -87,6 +103,6 @@ public record Persona(long revision, String name, boolean joining, Sheet sheet, 
     }
 
     private Persona with(Sent newSent) {
-        return new Persona(revision, name, joining, sheet, lists, line, newSent);
+        return new Persona(revision, name, joining, sheet, lists, line, newSent, visibility);
     }
 }

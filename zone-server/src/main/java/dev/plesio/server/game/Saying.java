@@ -1,5 +1,6 @@
 package dev.plesio.server.game;
 
+import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
 /**
@@ -8,7 +9,19 @@ import java.util.List;
  * @param startMs when the sender began to act
  * @param serial not zero if it also went straight to peers
  * @param reached the peers that have it
+ * @param seenMs the time of the picture on the sender's screen, within the limit of rewinding
  */
 @SuppressWarnings("ArrayRecordComponent") // Never written to.
 public record Saying(
-        int route, byte[] payload, long to, String channel, long startMs, long serial, List<Long> reached) {}
+        int route,
+        byte[] payload,
+        long to,
+        String channel,
+        long startMs,
+        long serial,
+        List<Long> reached,
+        long seenMs,
+        List<Aim> aims) {
+    /** Where the sender says that its screen had an entity. */
+    public record Aim(long id, Vec3 position) {}
+}

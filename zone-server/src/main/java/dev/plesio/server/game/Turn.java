@@ -216,7 +216,8 @@ final class Turn implements Zone, Player {
                 new Persona.Lists(following(), channels()),
                 line,
                 new Persona.Sent(lastNumber, List.copyOf(utterances), List.copyOf(dispatches))
-                        .withoutOldUtterances(nowMs()));
+                        .withoutOldUtterances(nowMs()),
+                before.visibility());
     }
 
     private Letter numbered(Letter letter) {

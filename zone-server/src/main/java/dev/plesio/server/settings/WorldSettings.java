@@ -1,11 +1,13 @@
 package dev.plesio.server.settings;
 
+import dev.plesio.game.World;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Atlas;
 import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.MapOptions;
@@ -59,7 +61,17 @@ final class WorldSettings {
         Ground ground = ground(values, warn);
         WorldInfo info =
                 new WorldInfo(ground.terrain, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);
-        return new WorldRules(info, game, sync, ground.spawns, tickMs, latencyTargetMs, idleTimeoutMs);
+        Atlas atlas = new Atlas(List.of(new Atlas.Chart(World.MAIN, ground.terrain, List.of())));
+        return new WorldRules(
+                info,
+                atlas,
+                game,
+                sync,
+                ground.spawns,
+                tickMs,
+                latencyTargetMs,
+                idleTimeoutMs,
+                values.millis("verify.max-rewind", 0, 2_000));
     }
 
     private record Ground(Terrain terrain, Spawns spawns) {}

@@ -1,9 +1,11 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Persona;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +22,22 @@ public record Avatar(
         long epoch,
         ZoneKey zone,
         Verified verified,
+        Footholds footholds,
         long lastCommand,
         @Nullable Pullback pullback,
         Persona persona) {
 
-    /** Which command was refused, and why. */
+    /** Which command was refused, and why; or zero and no reason, if the game has moved the avatar. */
     public record Pullback(long command, Refusal reason) {}
 
     public Motion motion() {
         return verified.motion();
+    }
+
+    /** Where its motion leads in its world, among the patches that it was made on. */
+    public Track track(WorldInfo world) {
+        return new Track(
+                motion(), world.rules(), world.terrain().with(footholds.bound().patches()));
     }
 
     /** Whether this is the same state as {@code other}, or a later one. */
@@ -41,15 +50,15 @@ public record Avatar(
     }
 
     Avatar with(Persona changed) {
-        return new Avatar(id, epoch, zone, verified, lastCommand, pullback, changed);
+        return new Avatar(id, epoch, zone, verified, footholds, lastCommand, pullback, changed);
     }
 
     Avatar after(long command, Verified newVerified, @Nullable Pullback newPullback) {
-        return new Avatar(id, epoch, zone, newVerified, command, newPullback, persona);
+        return new Avatar(id, epoch, zone, newVerified, footholds, command, newPullback, persona);
     }
 
     /** World time is part of the epoch, so that a keeper that remembers nothing still outbids the past. */
     Avatar handedTo(ZoneKey owner, long nowMs) {
-        return new Avatar(id, Math.max(epoch + 1, nowMs), owner, verified, lastCommand, pullback, persona);
+        return new Avatar(id, Math.max(epoch + 1, nowMs), owner, verified, footholds, lastCommand, pullback, persona);
     }
 }

@@ -44,7 +44,14 @@ final class Broadcast {
                         watch.node(),
                         loop,
                         new ToMirror.Snapshot(
-                                zone, incarnation, sequence, part, parts, batch(entries, part), batch(left, part)));
+                                zone,
+                                incarnation,
+                                sequence,
+                                part,
+                                parts,
+                                batch(entries, part),
+                                batch(left, part),
+                                List.of()));
             }
         } else {
             post.toLoops(watch.node(), loop, new ToMirror.Beat(zone, incarnation, sequence));
@@ -73,7 +80,7 @@ final class Broadcast {
         int firstWithDepartures = Math.max(0, entries.size() - 1);
         for (int i = 0; i < Math.max(entries.size(), firstWithDepartures + left.size()); i++) {
             ToMirror delta = new ToMirror.Delta(
-                    zone, incarnation, ++sequence, batch(entries, i), batch(left, i - firstWithDepartures));
+                    zone, incarnation, ++sequence, batch(entries, i), batch(left, i - firstWithDepartures), null);
             watchers.forEachNode((node, loops) -> post.toLoops(node, loops, delta));
         }
         changed.clear();

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  */
 public record Command(long number, long arrivalMs, Wish wish) {
     /** Bounds any command but for a message's payload. */
-    private static final int BYTES = 700;
+    private static final int BYTES = 1_000;
 
     /** The kinds of command. */
     public sealed interface Wish {}
@@ -26,11 +26,12 @@ public record Command(long number, long arrivalMs, Wish wish) {
      * Replaces the avatar's motion.
      *
      * @param echo the number of the last correction that the client had applied
+     * @param footing the number of the last footing that it had
      */
-    public record Move(Motion motion, long echo) implements Wish {}
+    public record Move(Motion motion, long echo, long footing) implements Wish {}
 
     /** Asks the zone to move the avatar, at a speed in metres a second. */
-    public record Walk(Vec3 goal, double speed) implements Wish {}
+    public record Walk(Vec3 goal, double speed, long echo) implements Wish {}
 
     public record Say(Saying saying) implements Wish {}
 

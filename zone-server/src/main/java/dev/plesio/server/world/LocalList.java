@@ -3,6 +3,7 @@ package dev.plesio.server.world;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -16,8 +17,8 @@ public record LocalList(ZoneKey low, ZoneKey high) {
     private static final double LOOKAHEAD_S = 1;
 
     /** The zones in view from anywhere that a motion leads, so the list holds until the next motion. */
-    static LocalList along(Motion motion, WorldInfo world) {
-        Track track = world.track(motion);
+    static LocalList along(Track track, WorldKey key, WorldInfo world) {
+        Motion motion = track.motion();
         double minX = Double.POSITIVE_INFINITY;
         double minY = Double.POSITIVE_INFINITY;
         double maxX = Double.NEGATIVE_INFINITY;
@@ -32,21 +33,24 @@ public record LocalList(ZoneKey low, ZoneKey high) {
         double reach = world.viewRadiusM()
                 + world.viewMarginM()
                 + ZoneGrid.HANDOFF_MARGIN_M
-                + world.rules().maxSpeed() * LOOKAHEAD_S;
+                + track.rules().maxSpeed() * LOOKAHEAD_S;
         Vec3 low = world.terrain().low();
         Vec3 high = world.terrain().high();
         return new LocalList(
-                world.grid().zoneAt(Vec3.of(Math.max(low.x(), minX - reach), Math.max(low.y(), minY - reach))),
+                world.grid()
+                        .zoneAt(Vec3.of(Math.max(low.x(), minX - reach), Math.max(low.y(), minY - reach)))
+                        .in(key),
                 world.grid()
                         .zoneAt(Vec3.of(
                                 Math.min(Math.nextDown(high.x()), maxX + reach),
-                                Math.min(Math.nextDown(high.y()), maxY + reach))));
+                                Math.min(Math.nextDown(high.y()), maxY + reach)))
+                        .in(key));
     }
 
     public void forEach(Consumer<ZoneKey> action) {
         for (int row = low.row(); row <= high.row(); row++) {
             for (int column = low.column(); column <= high.column(); column++) {
-                action.accept(new ZoneKey(column, row));
+                action.accept(low.at(column, row));
             }
         }
     }

@@ -221,6 +221,7 @@ public final class Player implements Machine<ToPlayer> {
                     nowMs,
                     zone,
                     Verified.fresh(standing, world.rules()),
+                    Footholds.USUAL,
                     0,
                     null,
                     Persona.named(login.name()).rejoining(login.line()));
@@ -232,6 +233,7 @@ public final class Player implements Machine<ToPlayer> {
                         last.epoch(),
                         zone,
                         carried,
+                        last.footholds(),
                         last.lastCommand(),
                         null,
                         last.persona().rejoining(login.line()))
@@ -241,11 +243,12 @@ public final class Player implements Machine<ToPlayer> {
     private void tellStatus() {
         Avatar avatar = playing();
         if (avatar != null && latest != null) {
+            WorldInfo world = rules.info(avatar.zone().world());
             post.toConnection(
                     latest,
                     new ToConnection.Status(
                             avatar.with(avatar.persona().dispatched(Long.MAX_VALUE)),
-                            LocalList.along(avatar.motion(), rules.info())));
+                            LocalList.along(avatar.track(world), avatar.zone().world(), world)));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.plesio.server.world;
 
+import dev.plesio.game.Visibility;
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.mail.Utterance;
@@ -16,8 +18,14 @@ public sealed interface ToMirror extends ToLoop {
     /** The number of the zone's newest delta. */
     long sequence();
 
-    /** The changes of one tick. */
-    record Delta(ZoneKey zone, long incarnation, long sequence, List<Entry> entries, List<Departure> departures)
+    /** The changes of one tick, and the patches in and near the zone if those have changed. */
+    record Delta(
+            ZoneKey zone,
+            long incarnation,
+            long sequence,
+            List<Entry> entries,
+            List<Departure> departures,
+            @Nullable List<Patch> patches)
             implements ToMirror {}
 
     /** One part of everything that the zone holds, and of the departures that it remembers. */
@@ -28,7 +36,8 @@ public sealed interface ToMirror extends ToLoop {
             int part,
             int parts,
             List<Entry> entries,
-            List<Departure> departures)
+            List<Departure> departures,
+            List<Patch> patches)
             implements ToMirror {}
 
     /** The answer to a renewed watch. Without it, the loss of a quiet zone's last delta would go unnoticed. */
@@ -48,12 +57,18 @@ public sealed interface ToMirror extends ToLoop {
             byte[] body,
             byte[] state,
             Line.@Nullable Peer peer,
+            Visibility visibility,
             List<Utterance> utterances) {
         /** Bounds the numbers and the peer. */
         private static final int FIXED_BYTES = 110;
 
+        private static final int ID_BYTES = 10;
+
         int bytes() {
-            int bytes = FIXED_BYTES + body.length + state.length;
+            int bytes = FIXED_BYTES
+                    + body.length
+                    + state.length
+                    + ID_BYTES * visibility.players().size();
             for (Utterance utterance : utterances) {
                 bytes += utterance.bytes();
             }
@@ -61,7 +76,8 @@ public sealed interface ToMirror extends ToLoop {
         }
 
         Entry since(long earlierMs) {
-            return new Entry(id, epoch, Math.min(arrivalMs, earlierMs), motionTimeMs, body, state, peer, utterances);
+            return new Entry(
+                    id, epoch, Math.min(arrivalMs, earlierMs), motionTimeMs, body, state, peer, visibility, utterances);
         }
     }
 

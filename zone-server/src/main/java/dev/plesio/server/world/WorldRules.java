@@ -1,44 +1,57 @@
 package dev.plesio.server.world;
 
+import dev.plesio.game.World;
 import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Atlas;
 import dev.plesio.server.game.Gameplay;
 import java.util.List;
 
 /**
  * The fixed facts of a running world. Every node holds the same.
  *
- * @param info the part that clients are told
+ * @param info the part that clients are told of the main world
  * @param latencyTargetMs how long after a move's arrival its viewers should have been sent it
  * @param idleTimeoutMs how long a client may leave a ping unanswered
+ * @param maxRewindMs how long before its arrival an action may have been aimed
  */
 public record WorldRules(
         WorldInfo info,
+        Atlas atlas,
         Gameplay game,
         SyncRules sync,
         Spawns spawns,
         int tickMs,
         int latencyTargetMs,
-        int idleTimeoutMs) {
+        int idleTimeoutMs,
+        int maxRewindMs) {
+    /** What clients are told of one world. */
+    public WorldInfo info(WorldKey world) {
+        return world.map().equals(World.MAIN)
+                ? info
+                : info.on(atlas.chart(world.map()).terrain());
+    }
+
     /** The same rules on other ground, which has no spawn points. */
     public WorldRules on(Terrain terrain) {
-        WorldInfo moved = new WorldInfo(
-                terrain,
-                info.rules(),
-                info.grid(),
-                info.viewRadiusM(),
-                info.viewMarginM(),
-                info.viewBudgetBytesPerS(),
-                info.freeSpawn());
         return new WorldRules(
-                moved, game, sync, new Spawns(terrain, List.of()), tickMs, latencyTargetMs, idleTimeoutMs);
+                info.on(terrain),
+                atlas.with(new Atlas.Chart(World.MAIN, terrain, List.of())),
+                game,
+                sync,
+                new Spawns(terrain, List.of()),
+                tickMs,
+                latencyTargetMs,
+                idleTimeoutMs,
+                maxRewindMs);
     }
 
     /** The same rules for another game. */
     public WorldRules playing(Gameplay other) {
-        return new WorldRules(info, other, sync, spawns, tickMs, latencyTargetMs, idleTimeoutMs);
+        return new WorldRules(info, atlas, other, sync, spawns, tickMs, latencyTargetMs, idleTimeoutMs, maxRewindMs);
     }
 
     /** All that a client is told before it enters. */

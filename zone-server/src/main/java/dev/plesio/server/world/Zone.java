@@ -270,6 +270,7 @@ public final class Zone implements Machine<ToZone> {
                 MotionRecords.encodeBody(motion),
                 persona.sheet().forAll(),
                 persona.line().peer(),
+                persona.visibility(),
                 persona.sent().utterances());
     }
 }

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigFactory;
+import dev.plesio.game.Visibility;
+import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Verified;
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.game.Line;
@@ -21,6 +25,7 @@ import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
@@ -55,7 +60,8 @@ class KryoCodecTest {
     /** Takes the most bytes as a varint. */
     private static final long WIDE = Long.MIN_VALUE;
 
-    private static final ZoneKey ZONE = new ZoneKey(-3, 70_000);
+    private static final List<Patch> PATCHES = List.of(new Patch(-1, 2, 3, 4, true));
+    private static final ZoneKey ZONE = new ZoneKey(new WorldKey("cave", "é"), -3, 70_000);
     private static final Motion MOTION =
             new Motion(1L << 41, new Vec3(1.25, -2, 3), new Vec3(4, 5, 6), new Vec3(7, 8, 9));
     private static final Session SESSION = new Session(1L << 41, -5, 63, 1L << 33);
@@ -70,31 +76,47 @@ class KryoCodecTest {
             new Sheet(1, BYTES, BYTES, BYTES),
             new Persona.Lists(List.of(2L), List.of("é")),
             LINE,
-            new Persona.Sent(3, UTTERANCES, List.of(new Dispatch(LETTER, List.of(4L), "guild"))));
+            new Persona.Sent(3, UTTERANCES, List.of(new Dispatch(LETTER, List.of(4L), "guild"))),
+            Visibility.except(List.of(7L)));
     private static final Avatar AVATAR = new Avatar(
             1L << 61,
             2,
             ZONE,
             new Verified(MOTION, 0.5, 1.5, 3),
+            new Footholds(Footing.USUAL, List.of(new Footholds.Offer(new Footing(1, 2, PATCHES), 3))),
             4,
             new Avatar.Pullback(5, Refusal.REFUSAL_JUMP),
             PERSONA);
-    private static final ToMirror.Entry ENTRY = new ToMirror.Entry(1, 2, 3, 4, BYTES, BYTES, LINE.peer(), UTTERANCES);
+    private static final ToMirror.Entry ENTRY =
+            new ToMirror.Entry(1, 2, 3, 4, BYTES, BYTES, LINE.peer(), Visibility.NOBODY, UTTERANCES);
 
     static Stream<Object> samples() {
-        Command command = new Command(1, 2, new Command.Move(MOTION, 3));
+        Command command = new Command(1, 2, new Command.Move(MOTION, 3, 4));
         ToConnection status = new ToConnection.Status(AVATAR, new LocalList(ZONE, new ZoneKey(1, 70_001)));
         return Stream.of(
                 new ToZone.Admit(AVATAR, ZONE),
-                new ToZone.Admit(new Avatar(1, 2, ZONE, AVATAR.verified(), 3, null, Persona.named("bo")), null),
+                new ToZone.Admit(
+                        new Avatar(1, 2, ZONE, AVATAR.verified(), Footholds.USUAL, 3, null, Persona.named("bo")), null),
                 new ToZone.Admitted(1, 2),
                 new ToZone.Commands(1, 2, List.of(command)),
                 new ToZone.Commands(
                         1,
                         2,
                         List.of(
-                                new Command(1, 2, new Command.Walk(Vec3.of(3, 4), 5)),
-                                new Command(2, 3, new Command.Say(new Saying(1, BYTES, 2, "a", 3, 4, List.of(5L)))),
+                                new Command(1, 2, new Command.Walk(Vec3.of(3, 4), 5, 6)),
+                                new Command(
+                                        2,
+                                        3,
+                                        new Command.Say(new Saying(
+                                                1,
+                                                BYTES,
+                                                2,
+                                                "a",
+                                                3,
+                                                4,
+                                                List.of(5L),
+                                                6,
+                                                List.of(new Saying.Aim(7, Vec3.of(8, 9)))))),
                                 new Command(3, 4, new Command.Refused(Refusal.REFUSAL_TOO_OFTEN)))),
                 new ToZone.Dispatched(1, 2),
                 new ToZone.Restate(1, LINE),
@@ -123,9 +145,10 @@ class KryoCodecTest {
                 new ToPlayer.Gone(ZONE, 1, null),
                 status,
                 new ToConnection.Dismissed(true),
-                new ToMirror.Delta(ZONE, 1, 2, List.of(ENTRY, ENTRY), List.of(new ToMirror.Departure(3, 4, true))),
-                new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, List.of(), List.of()),
-                new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, Stream.of(ENTRY).toList(), List.of()),
+                new ToMirror.Delta(
+                        ZONE, 1, 2, List.of(ENTRY, ENTRY), List.of(new ToMirror.Departure(3, 4, true)), PATCHES),
+                new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, List.of(), List.of(), List.of()),
+                new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, Stream.of(ENTRY).toList(), List.of(), PATCHES),
                 new ToMirror.Beat(ZONE, 1, 2),
                 new Switchboard.ForConnection(SESSION, status),
                 new Switchboard.ForLoops(-1, new ToMirror.Beat(ZONE, 1, 2)),
@@ -181,10 +204,13 @@ class KryoCodecTest {
                 "語".repeat(64),
                 WIDE,
                 WIDE,
-                Collections.nCopies(32, WIDE).stream().toList());
-        Saying emptiest = new Saying(65_535, new byte[0], WIDE, largest.channel(), WIDE, WIDE, largest.reached());
+                Collections.nCopies(32, WIDE).stream().toList(),
+                WIDE,
+                Collections.nCopies(8, new Saying.Aim(WIDE, Vec3.ZERO)).stream().toList());
+        Saying emptiest = new Saying(
+                65_535, new byte[0], WIDE, largest.channel(), WIDE, WIDE, largest.reached(), WIDE, largest.aims());
         List<Command> commands = Stream.of(
-                        new Command.Move(MOTION.withTime(WIDE), WIDE),
+                        new Command.Move(MOTION.withTime(WIDE), WIDE, WIDE),
                         new Command.Say(largest),
                         new Command.Say(emptiest))
                 .flatMap(wish -> Collections.nCopies(2_000, new Command(WIDE, WIDE, wish)).stream())
@@ -212,12 +238,16 @@ class KryoCodecTest {
                 new Sheet(1, state, state, state),
                 Persona.Lists.NONE,
                 LINE,
-                new Persona.Sent(1, UTTERANCES, List.of()));
+                new Persona.Sent(1, UTTERANCES, List.of()),
+                Visibility.EVERYONE);
         Verified verified = new Verified(Motion.standing(1, Vec3.of(5, 5)), 0, 0, 0);
         zone.receive(new ToZone.Watch(1, 0, false), 1);
 
         for (long id = WIDE; id < WIDE + 10_000; id++) {
-            zone.receive(new ToZone.Admit(new Avatar(id, Long.MAX_VALUE, key, verified, 0, null, persona), null), 1);
+            zone.receive(
+                    new ToZone.Admit(
+                            new Avatar(id, Long.MAX_VALUE, key, verified, Footholds.USUAL, 0, null, persona), null),
+                    1);
             zone.receive(new ToZone.Remove(-id - 1, Long.MAX_VALUE), 1);
         }
         zone.wake(50);

@@ -21,7 +21,7 @@ class ShardsTest {
     void zoneIsFoundAgainByItsName(int column, int row) {
         ZoneKey zone = new ZoneKey(column, row);
 
-        assertThat(Shards.zoneOf(zone.toString())).isEqualTo(zone);
+        assertThat(ZoneKey.parse(zone.toString())).isEqualTo(zone);
     }
 
     @ParameterizedTest

@@ -1,0 +1,4 @@
+package dev.plesio.game;
+
+/** What a game brings besides its rules. */
+public interface Manifest {}

@@ -1,0 +1,36 @@
+package dev.plesio.game;
+
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Which players' clients are told of an entity. A player always sees itself.
+ *
+ * @param exclusive whether the listed players are the only ones who see it, or the only ones who do not
+ * @param players at most 256
+ */
+public record Visibility(boolean exclusive, List<Long> players) {
+    public static final Visibility EVERYONE = new Visibility(false, List.of());
+    public static final Visibility NOBODY = new Visibility(true, List.of());
+
+    private static final int MAX_PLAYERS = 256;
+
+    public Visibility {
+        players = List.copyOf(players);
+        if (players.size() > MAX_PLAYERS) {
+            throw new IllegalArgumentException("a visibility lists at most " + MAX_PLAYERS + " players");
+        }
+    }
+
+    public static Visibility only(Collection<Long> players) {
+        return new Visibility(true, List.copyOf(players));
+    }
+
+    public static Visibility except(Collection<Long> players) {
+        return new Visibility(false, List.copyOf(players));
+    }
+
+    public boolean includes(long player) {
+        return players.isEmpty() ? !exclusive : players.contains(player) == exclusive;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.plesio.server.world;
+
+import dev.plesio.protocol.motion.Footing;
+import dev.plesio.protocol.terrain.Patch;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The footings that an avatar's client may be moving on. A newer one binds from its first echo, or once the client has
+ * had the max age to hear of it.
+ *
+ * @param bound the one that the avatar's motion was made on
+ * @param offers newer ones, oldest first
+ */
+public record Footholds(Footing bound, List<Offer> offers) {
+    public static final Footholds USUAL = new Footholds(Footing.USUAL, List.of());
+
+    private static final int MAX_OFFERS = 12;
+
+    /** A footing, and when it was made. */
+    public record Offer(Footing footing, long sinceMs) {}
+
+    /** The one that the client is to be told. */
+    public Footing newest() {
+        return offers.isEmpty() ? bound : offers.get(offers.size() - 1).footing;
+    }
+
+    /** These with one more, unless it would change nothing. */
+    Footholds offer(double maxSpeed, List<Patch> patches, long nowMs) {
+        Footing newest = newest();
+        if (newest.maxSpeed() == maxSpeed && newest.patches().equals(patches)) {
+            return this;
+        }
+        List<Offer> more = new ArrayList<>(offers);
+        if (more.size() == MAX_OFFERS) {
+            // The client has had many changes at once. Two become one, under which it is surely not too fast.
+            Offer dropped = more.remove(MAX_OFFERS - 1);
+            Offer kept = more.get(MAX_OFFERS - 2);
+            Footing kinder = new Footing(
+                    kept.footing.number(),
+                    Math.max(kept.footing.maxSpeed(), dropped.footing.maxSpeed()),
+                    kept.footing.patches());
+            more.set(MAX_OFFERS - 2, new Offer(kinder, kept.sinceMs));
+        }
+        more.add(new Offer(new Footing(newest.number() + 1, maxSpeed, patches), nowMs));
+        return new Footholds(bound, more);
+    }
+
+    /** Binds those up to the echoed number, and those that were made by {@code overdueMs}. */
+    Footholds bind(long echo, long overdueMs) {
+        int count = 0;
+        while (count < offers.size()
+                && (offers.get(count).footing.number() <= echo || offers.get(count).sinceMs <= overdueMs)) {
+            count++;
+        }
+        return count == 0
+                ? this
+                : new Footholds(offers.get(count - 1).footing, List.copyOf(offers.subList(count, offers.size())));
+    }
+
+    /** For a motion that the server makes. */
+    Footholds bindAll() {
+        return offers.isEmpty() ? this : new Footholds(newest(), List.of());
+    }
+}

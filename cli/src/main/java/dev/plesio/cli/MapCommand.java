@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Route;
 import dev.plesio.protocol.terrain.Terrain;
@@ -13,7 +14,6 @@ import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.MapPicture;
 import dev.plesio.server.maps.MapReader;
-import dev.plesio.server.maps.Place;
 import dev.plesio.server.maps.Printable;
 import dev.plesio.server.maps.WorldMap;
 import dev.plesio.server.settings.Settings;
@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
@@ -191,6 +192,7 @@ final class MapCommand implements Callable<Integer> {
                 + map.spawnPoints().size() + ")");
         for (Place place : map.places()) {
             out.println("  " + describe(place, terrain));
+            place.properties().forEach((key, value) -> out.println("    " + Printable.escape(key + " = " + value)));
         }
     }
 
@@ -256,6 +258,11 @@ final class MapCommand implements Callable<Integer> {
             report.writeNumberField("width_m", place.widthM());
             report.writeNumberField("height_m", place.heightM());
             report.writeBooleanField("spawn", map.isSpawnPoint(place));
+            report.writeObjectFieldStart("properties");
+            for (Map.Entry<String, String> property : place.properties().entrySet()) {
+                report.writeStringField(property.getKey(), property.getValue());
+            }
+            report.writeEndObject();
             report.writeEndObject();
         }
         report.writeEndArray();

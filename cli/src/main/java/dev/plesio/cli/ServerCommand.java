@@ -1,6 +1,7 @@
 package dev.plesio.cli;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.server.node.Node;
 import dev.plesio.server.node.StartException;
 import dev.plesio.server.settings.Settings;
@@ -9,6 +10,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,6 +40,8 @@ final class ServerCommand implements Callable<Integer> {
     @Option(names = "--stop-at-end-of-input", hidden = true)
     boolean stopAtEndOfInput;
 
+    private volatile @Nullable Node bound;
+
     @Override
     public Integer call() throws InterruptedException {
         if (stopAtEndOfInput) {
@@ -45,6 +49,7 @@ final class ServerCommand implements Callable<Integer> {
         }
         Settings settings = options.read(options.assignments(), !stopAtEndOfInput);
         try (Node node = Node.bind(settings)) {
+            bound = node;
             Thread stopper = new Thread(() -> stop(node), "plesio-stop");
             Runtime.getRuntime().addShutdownHook(stopper);
             try {
@@ -63,15 +68,17 @@ final class ServerCommand implements Callable<Integer> {
         }
         node.join();
         if (json) {
-            System.out.println(new ObjectMapper()
+            ObjectNode ready = new ObjectMapper()
                     .createObjectNode()
                     .put("play_url", node.playUrl().toString())
                     .put("admin_url", node.adminUrl().toString())
-                    .put("cluster_address", node.clusterAddress().toString()));
+                    .put("cluster_address", node.clusterAddress().toString());
+            ready.putObject("game").put("name", node.gameName()).put("version", node.gameVersion());
+            System.out.println(ready);
         } else {
             System.out.printf(
-                    "Ready.%n  clients  %s%n  admin    %s%n  cluster  %s%n",
-                    node.playUrl(), node.adminUrl(), node.clusterAddress());
+                    "Ready.%n  game     %s, version %d%n  clients  %s%n  admin    %s%n  cluster  %s%n",
+                    node.gameName(), node.gameVersion(), node.playUrl(), node.adminUrl(), node.clusterAddress());
         }
         if (node.awaitEnd()) {
             return 0;
@@ -99,14 +106,18 @@ final class ServerCommand implements Callable<Integer> {
         }
     }
 
-    /** The parent's whole cluster ends with it, so there is nobody to take leave of. */
-    private static void exitAtEndOfInput() {
+    /** The parent's whole cluster ends with it, so only a game's stop hooks are worth an orderly stop. */
+    private void exitAtEndOfInput() {
         Thread watcher = new Thread(
                 () -> {
                     try {
                         System.in.transferTo(OutputStream.nullOutputStream());
                     } catch (IOException e) {
                         System.err.println("plesio: lost the parent process: " + e.getMessage());
+                    }
+                    Node node = bound;
+                    if (node != null && node.hasStopHooks()) {
+                        node.close();
                     }
                     Runtime.getRuntime().halt(0);
                 },

@@ -14,7 +14,10 @@ final class ServerOptions {
     @Mixin
     SettingsOptions settings = new SettingsOptions();
 
-    @Option(names = "--map", paramLabel = "FILE", description = "A Tiled or Moving AI map (default: the built-in one).")
+    @Option(
+            names = "--map",
+            paramLabel = "FILE",
+            description = "A Tiled or Moving AI map to start on (default: the game's own, or the built-in one).")
     @Nullable
     Path map;
 
@@ -60,7 +63,7 @@ final class ServerOptions {
         return all;
     }
 
-    /** Checks the settings, and reads the map. */
+    /** Checks the settings, and reads the maps. */
     Settings read(List<String> assignments, boolean showWarnings) {
         Settings read = SettingsOptions.checked(() -> Settings.read(settings.file, assignments));
         if (showWarnings) {

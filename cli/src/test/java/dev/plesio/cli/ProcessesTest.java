@@ -82,7 +82,7 @@ class ProcessesTest {
                 assertThat(leaver.exitStatus()).isZero();
                 assertThat(leaver.json().fieldNames())
                         .toIterable()
-                        .containsExactly("play_url", "admin_url", "cluster_address");
+                        .containsExactly("play_url", "admin_url", "cluster_address", "game");
                 stayer.runUntil("it is ready and alone", () -> {
                     JsonNode status = statusOf(stayer);
                     return status.get("ready").asBoolean()

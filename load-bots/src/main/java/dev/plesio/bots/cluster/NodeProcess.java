@@ -18,6 +18,9 @@ final class NodeProcess {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int TIMEOUT_MS = 10_000;
 
+    /** A node whose game has stop hooks leaves its cluster and runs them. Any other ends at once. */
+    private static final int STOP_TIMEOUT_MS = 40_000;
+
     /** What the server prints once it is ready. */
     record Addresses(URI playUrl, URI adminUrl, String clusterAddress) {}
 
@@ -82,7 +85,7 @@ final class NodeProcess {
 
     void awaitStop() {
         if (process.onExit()
-                .completeOnTimeout(process, TIMEOUT_MS, TimeUnit.MILLISECONDS)
+                .completeOnTimeout(process, STOP_TIMEOUT_MS, TimeUnit.MILLISECONDS)
                 .join()
                 .isAlive()) {
             process.destroyForcibly();

@@ -1,94 +1,138 @@
 package dev.plesio.testkit.sim;
 
 import dev.plesio.game.Game;
+import dev.plesio.game.Place;
+import dev.plesio.game.World;
 import dev.plesio.protocol.terrain.Terrain;
-import dev.plesio.server.game.Gameplay;
+import dev.plesio.server.game.Atlas;
+import dev.plesio.server.node.Hooks;
+import dev.plesio.server.node.StartException;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.Staging;
 import dev.plesio.server.world.WorldRules;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * What a simulation starts from. Immutable.
- *
- * @param settings each as {@code KEY=VALUE}, as for {@code --set}
- * @param terrain replaces the ground that the settings describe
- * @param game replaces the one that the settings name
- * @param startMs world time at the start
- */
-public record Setup(
-        int nodes,
-        List<String> settings,
-        @Nullable Terrain terrain,
-        @Nullable Game game,
-        long startMs) {
+/** What a simulation starts from. Immutable. */
+public final class Setup {
     /** The system property that replays one seed. */
     public static final String SEED = "plesio.seed";
 
     /** The system property that runs this many seeds, in place of the number that each test asks for. */
     public static final String SEEDS = "plesio.seeds";
 
-    private static final Logger LOG = LoggerFactory.getLogger(Setup.class);
-
-    /** Three nodes and default settings, on flat ground of four by four zones. */
+    /** Three nodes and default settings, on the game's own main map, or else on flat ground of four by four zones. */
     public static final Setup DEFAULT =
-            new Setup(3, List.of("world.size=512", "world.free-spawn=true"), null, null, 1_800_000_000_000L);
+            new Setup(3, List.of("world.free-spawn=true"), List.of(), null, 1_800_000_000_000L);
 
+    private static final double FLAT_SIZE_M = 512;
+
+    private final int nodes;
+    private final List<String> settings;
+    private final List<Atlas.Chart> maps;
+    private final @Nullable Game game;
+    private final long startMs;
+
+    private Setup(int nodes, List<String> settings, List<Atlas.Chart> maps, @Nullable Game game, long startMs) {
+        this.nodes = nodes;
+        this.settings = settings;
+        this.maps = maps;
+        this.game = game;
+        this.startMs = startMs;
+    }
+
+    public Setup nodes(int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("a cluster has at least one node, not " + count);
+        }
+        return new Setup(count, settings, maps, game, startMs);
+    }
+
+    /** Adds settings, each as {@code KEY=VALUE}, as for {@code --set}. {@code world.size=512} gives flat ground. */
     public Setup with(String... more) {
         return new Setup(
-                nodes, Stream.concat(settings.stream(), Stream.of(more)).toList(), terrain, game, startMs);
+                nodes, Stream.concat(settings.stream(), Stream.of(more)).toList(), maps, game, startMs);
     }
 
-    public Setup on(Terrain ground) {
-        return new Setup(nodes, settings, ground, game, startMs);
+    /** Replaces the map that players start on. */
+    public Setup on(Terrain ground, Place... places) {
+        return map(World.MAIN, ground, places);
     }
 
+    /** Adds a map, or replaces the one that the game or the settings have under this name. */
+    public Setup map(String name, Terrain ground, Place... places) {
+        Atlas.Chart chart = new Atlas.Chart(name, ground, List.of(places));
+        return new Setup(
+                nodes, settings, Stream.concat(maps.stream(), Stream.of(chart)).toList(), game, startMs);
+    }
+
+    /** Replaces the game that the settings name. Its maps come from the class path of its class. */
     public Setup playing(Game rules) {
-        return new Setup(nodes, settings, terrain, rules, startMs);
+        return new Setup(nodes, settings, maps, rules, startMs);
     }
 
+    /** Sets the world time at the start. */
     public Setup startingAt(long worldMs) {
-        return new Setup(nodes, settings, terrain, game, worldMs);
+        return new Setup(nodes, settings, maps, game, worldMs);
     }
 
-    /** Plays a story once for each seed from 1 to {@code seeds}. A failure names the seed that replays it. */
+    public long startMs() {
+        return startMs;
+    }
+
+    /**
+     * Plays a story once for each seed from 1 to {@code seeds}, each time between the game's start and stop hooks. A
+     * failure names the seed that replays it.
+     */
     public void run(int seeds, Consumer<Simulation> story) {
         WorldRules rules = rules();
         Long only = Long.getLong(SEED);
         LongStream chosen = only != null ? LongStream.of(only) : LongStream.rangeClosed(1, Long.getLong(SEEDS, seeds));
-        chosen.forEach(seed -> {
-            Simulation simulation = new Simulation(rules, nodes, startMs, seed);
-            try {
-                story.accept(simulation);
-            } catch (AssertionError | RuntimeException e) {
-                throw new AssertionError(
-                        "failed after " + (simulation.nowMs() - startMs) + " ms; replay with -D" + SEED + "=" + seed
-                                + ": " + e.getMessage(),
-                        e);
-            }
-        });
+        chosen.forEach(seed -> betweenHooks(new Hooks(rules.game().edition()), () -> play(rules, seed, story)));
+    }
+
+    private void play(WorldRules rules, long seed, Consumer<Simulation> story) {
+        Simulation simulation = new Simulation(rules, nodes, startMs, seed);
+        try {
+            story.accept(simulation);
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(
+                    "failed after " + (simulation.nowMs() - startMs) + " ms; replay with -D" + SEED + "=" + seed + ": "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    /** A stop hook that throws fails a run that has not failed before. */
+    private static void betweenHooks(Hooks hooks, Runnable run) {
+        List<AssertionError> faults = new ArrayList<>();
+        try {
+            hooks.start();
+            run.run();
+        } catch (StartException e) {
+            throw new AssertionError(e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new AssertionError("interrupted in a start hook", e);
+        } finally {
+            hooks.stop((what, problem) -> faults.add(new AssertionError(what + ": " + problem, problem)));
+        }
+        if (!faults.isEmpty()) {
+            throw faults.get(0);
+        }
     }
 
     private WorldRules rules() {
-        WorldRules read;
         try {
-            read = Settings.read(null, settings).rules();
+            return Settings.readStaged(settings, new Staging(game, maps, FLAT_SIZE_M))
+                    .rules();
         } catch (SettingsException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
-        if (game != null) {
-            read = read.playing(new Gameplay(
-                    "simulated",
-                    game,
-                    read.info().rules(),
-                    (rule, problem) -> LOG.warn("The rule for {} failed", rule, problem)));
-        }
-        return terrain == null ? read : read.on(terrain);
     }
 }

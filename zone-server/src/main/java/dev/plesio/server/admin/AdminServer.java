@@ -23,10 +23,11 @@ public final class AdminServer implements AutoCloseable {
     private final NetworkSettings settings;
     private final EventLoopGroup thread = Listeners.threads(1, "plesio-admin");
     private final Channel listener;
-    private volatile Supplier<NodeStatus> status = () -> new NodeStatus(false, List.of(), 0, 0, 0, Map.of());
+    private volatile Supplier<NodeStatus> status;
 
     /** Starts to serve at once, as a node that is not ready. */
-    public AdminServer(NetworkSettings settings) throws IOException {
+    public AdminServer(NetworkSettings settings, NodeStatus.Game game) throws IOException {
+        this.status = () -> new NodeStatus(false, game, List.of(), 0, 0, 0, Map.of());
         this.settings = settings;
         try {
             this.listener = Listeners.bind(thread, settings.admin(), channel -> new Routes().serve(channel));

@@ -13,4 +13,13 @@ import java.util.Map;
  * @param connections the sockets on this node's game port
  */
 public record NodeStatus(
-        boolean ready, List<String> members, int zones, int players, int connections, Map<String, Long> counters) {}
+        boolean ready,
+        Game game,
+        List<String> members,
+        int zones,
+        int players,
+        int connections,
+        Map<String, Long> counters) {
+    /** The game that this node runs. */
+    public record Game(String name, int version) {}
+}

@@ -82,6 +82,7 @@ public final class KryoCodec {
             Switchboard.ForLoops.class,
             Timekeeper.Question.class,
             Timekeeper.Answer.class,
+            Terms.class,
             Orientation.class,
             Command.Move.class,
             Command.Walk.class,

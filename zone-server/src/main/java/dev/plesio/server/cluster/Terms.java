@@ -1,50 +1,147 @@
 package dev.plesio.server.cluster;
 
+import dev.plesio.game.Place;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Atlas;
+import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.world.WorldRules;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 import java.util.zip.CRC32;
 
-/** What all nodes of a cluster must agree on, as lines of text that can be compared and shown. */
-final class Terms {
-    private Terms() {}
-
-    static List<String> of(WorldRules rules) {
-        WorldInfo world = rules.info();
-        MotionRules motion = world.rules();
-        CRC32 ground = new CRC32();
-        ground.update(Welcomes.write(world).getGround().toByteArray());
-        CRC32 game = new CRC32();
-        game.update(Wire.Welcome.newBuilder()
-                .addAllRoutes(rules.game().catalogue().routes())
-                .addAllKinds(rules.game().catalogue().kinds().stream()
-                        .map(kind ->
-                                Wire.Kind.newBuilder().setName(kind.getName()).build())
-                        .toList())
+/**
+ * What a node must agree on with each other node of its cluster.
+ *
+ * @param lines the maps and settings, as text that can be compared and shown
+ * @param checksum of the game's routes and kinds
+ */
+record Terms(String game, int version, int oldestCompatible, List<String> lines, long checksum) {
+    static Terms of(WorldRules rules) {
+        Gameplay game = rules.game();
+        List<String> lines = new ArrayList<>(settings(rules));
+        rules.atlas().charts().forEach(chart -> lines.add(describe(chart, rules.info())));
+        lines.add(describe(rules.spawns().points()));
+        CRC32 catalogue = new CRC32();
+        catalogue.update(Wire.Welcome.newBuilder()
+                .addAllRoutes(game.catalogue().routes())
+                .addAllKinds(game.catalogue().kinds())
                 .build()
                 .toByteArray());
+        return new Terms(
+                game.name(), game.edition().version(), game.edition().oldestCompatible(), lines, catalogue.getValue());
+    }
+
+    /** Why this node cannot run beside one of the cluster, in words; empty if it can. */
+    Optional<String> difference(Terms cluster) {
+        if (!game.equals(cluster.game)) {
+            return contrast("the game " + game, "the game " + cluster.game);
+        }
+        if (version < cluster.oldestCompatible) {
+            return contrast(edition(), cluster.edition() + cluster.demand());
+        }
+        if (cluster.version < oldestCompatible) {
+            return contrast(edition() + demand(), cluster.edition());
+        }
+        if (!lines.equals(cluster.lines)) {
+            return contrast(linesNotIn(cluster), cluster.linesNotIn(this));
+        }
+        // Last, since kinds take their defaults from the settings. No difference is safe, even between compatible
+        // versions: a client learns routes and kinds from its own node, and any other may have to judge its messages.
+        if (checksum != cluster.checksum) {
+            return contrast(catalogue(), cluster.catalogue());
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<String> contrast(String own, String cluster) {
+        return Optional.of("this node has " + own + ", but the cluster has " + cluster);
+    }
+
+    private String edition() {
+        return "version " + version + " of " + game;
+    }
+
+    private String demand() {
+        return ", which runs beside nothing older than version " + oldestCompatible;
+    }
+
+    private String catalogue() {
+        return String.format(Locale.ROOT, "%s with routes and kinds of checksum %08x", edition(), checksum);
+    }
+
+    /** Only a map can be missing on one side. */
+    private String linesNotIn(Terms other) {
+        List<String> own =
+                lines.stream().filter(line -> !other.lines.contains(line)).toList();
+        return own.isEmpty() ? "no such map" : String.join(" and ", own);
+    }
+
+    private static String describe(Atlas.Chart chart, WorldInfo main) {
+        Terrain terrain = chart.terrain();
+        CRC32 sum = new CRC32();
+        sum.update(Welcomes.write(main.on(terrain)).getGround().toByteArray());
+        for (Place place : chart.places()) {
+            add(sum, place.name());
+            add(sum, place.type());
+            add(sum, place.centre());
+            add(sum, place.widthM(), place.heightM(), place.properties().size());
+            new TreeMap<>(place.properties()).forEach((key, value) -> {
+                add(sum, key);
+                add(sum, value);
+            });
+        }
+        return String.format(
+                Locale.ROOT,
+                "the map %s of %d x %d tiles of %d cm and %d places with checksum %08x",
+                chart.name(),
+                terrain.width(),
+                terrain.height(),
+                terrain.tileSizeCm(),
+                chart.places().size(),
+                sum.getValue());
+    }
+
+    private static String describe(List<Vec3> spawnPoints) {
+        CRC32 sum = new CRC32();
+        spawnPoints.forEach(point -> add(sum, point));
+        return String.format(
+                Locale.ROOT,
+                "%d spawn points (world.spawn-places) with checksum %08x",
+                spawnPoints.size(),
+                sum.getValue());
+    }
+
+    private static void add(CRC32 sum, String text) {
+        sum.update((text.length() + ":" + text).getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static void add(CRC32 sum, Vec3 point) {
+        add(sum, point.x(), point.y(), point.z());
+    }
+
+    /** In hundredths, since processors differ in the last bits of a rotated object's box. */
+    private static void add(CRC32 sum, double... numbers) {
+        for (double number : numbers) {
+            add(sum, Long.toString(Math.round(number * 100)));
+        }
+    }
+
+    private static List<String> settings(WorldRules rules) {
+        WorldInfo world = rules.info();
+        MotionRules motion = world.rules();
         return List.of(
-                String.format(
-                        Locale.ROOT,
-                        "the game %s with routes and kinds of checksum %08x",
-                        rules.game().name(),
-                        game.getValue()),
                 "sync.mesh = " + rules.sync().mesh(),
                 "sync.predict-above = " + rules.sync().predictAboveMs() + "ms",
                 "sync.challenge-interval = " + rules.sync().challengeMs() + "ms",
-                String.format(
-                        Locale.ROOT,
-                        "a map of %d x %d tiles of %d cm with checksum %08x",
-                        world.terrain().width(),
-                        world.terrain().height(),
-                        world.terrain().tileSizeCm(),
-                        ground.getValue()),
                 "world.zone-size = " + world.grid().zoneSizeM(),
                 "world.tick-rate = " + Math.round(1000f / rules.tickMs()),
                 "world.max-speed = " + motion.maxSpeed(),
@@ -61,18 +158,7 @@ final class Terms {
                 "reckoning.prediction-error = " + motion.predictionErrorMs() + "ms",
                 "reckoning.smoothing-time = " + motion.smoothingTimeMs() + "ms",
                 "verify.allowance = " + motion.allowanceMs() + "ms",
-                "verify.max-age = " + motion.maxAgeMs() + "ms");
-    }
-
-    /** How this node differs from the cluster, in words; empty if it does not. */
-    static Optional<String> difference(List<String> own, List<String> cluster) {
-        if (own.equals(cluster)) {
-            return Optional.empty();
-        }
-        return Optional.of("this node has " + onlyIn(own, cluster) + ", but the cluster has " + onlyIn(cluster, own));
-    }
-
-    private static String onlyIn(List<String> terms, List<String> others) {
-        return terms.stream().filter(term -> !others.contains(term)).collect(Collectors.joining(" and "));
+                "verify.max-age = " + motion.maxAgeMs() + "ms",
+                "verify.max-rewind = " + rules.maxRewindMs() + "ms");
     }
 }

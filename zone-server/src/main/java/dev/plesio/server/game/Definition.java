@@ -18,9 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** Takes down what a game defines. */
-final class Definition implements Rules {
+final class Definition extends Declarations implements Rules {
     /** A kind of player, and how it is reckoned. */
     static final class PlayerKind implements Kind {
         final Message prototype;
@@ -73,7 +74,8 @@ final class Definition implements Rules {
     private final Set<FileDescriptor> files = new LinkedHashSet<>();
     private final Map<Descriptor, Ruled> ruled = new HashMap<>();
 
-    Definition(MotionRules usual) {
+    Definition(MotionRules usual, UnaryOperator<Message> settings) {
+        super(settings);
         this.usual = usual;
     }
 

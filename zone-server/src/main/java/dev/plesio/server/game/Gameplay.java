@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A game, checked and ready to run. Immutable, and shared by all zones of a node. */
 public final class Gameplay {
     private final String name;
+    private final Edition edition;
     private final BiConsumer<String, Throwable> faults;
     private final Map<Integer, MessageType> types;
     private final List<Message> states;
@@ -29,13 +31,20 @@ public final class Gameplay {
     /**
      * Has a game define itself.
      *
+     * @param settings overrides the defaults of the game's own settings
      * @param faults told the name of each rule that throws, and what it threw
      * @throws DefinitionException if the definition is wrong
      */
-    public Gameplay(String name, Game game, MotionRules usual, BiConsumer<String, Throwable> faults) {
-        Definition definition = new Definition(usual);
+    public Gameplay(
+            String name,
+            Game game,
+            MotionRules usual,
+            UnaryOperator<Message> settings,
+            BiConsumer<String, Throwable> faults) {
+        Definition definition = new Definition(usual, settings);
         game.define(definition);
         this.name = name;
+        this.edition = definition.edition();
         this.faults = faults;
         this.types = definition.types();
         this.states = definition.kinds.stream().map(kind -> kind.prototype).toList();
@@ -56,6 +65,10 @@ public final class Gameplay {
 
     public String name() {
         return name;
+    }
+
+    public Edition edition() {
+        return edition;
     }
 
     public Catalogue catalogue() {

@@ -13,12 +13,17 @@ final class Budget {
     static final int MAX_POINTS = 1_000_000;
     static final long MAX_CELLS = 8L * 4096 * 4096;
     static final long MAX_FILL_STEPS = 100_000_000;
+    static final int MAX_PROPERTY_CHARS = 32_000_000;
+
+    /** About what an entry of a place's properties takes in memory, besides its text. */
+    private static final int CHARS_PER_PROPERTY = 100;
 
     private long bytes;
     private long values;
     private long points;
     private long cells;
     private long fillSteps;
+    private long propertyChars;
 
     /** Whether the files are still within their size. A stream reports this itself, as it cannot throw our refusal. */
     boolean admitsBytes(long count) {
@@ -52,6 +57,15 @@ final class Budget {
         fillSteps += count;
         if (fillSteps > MAX_FILL_STEPS) {
             throw at.refuse("the collision objects are too many and too large; paint a collision layer instead");
+        }
+    }
+
+    /** An inherited property counts again for each object. */
+    void spendProperty(int chars, Element at) throws MapException {
+        propertyChars += CHARS_PER_PROPERTY + chars;
+        if (propertyChars > MAX_PROPERTY_CHARS) {
+            throw at.refuse("the objects' properties, with those of their templates and tiles, are too many or too"
+                    + " long; keep such data in a file of the game's own");
         }
     }
 

@@ -80,7 +80,7 @@ final class Element {
     void put(String name, String value) {
         String kept = KEPT.get(name);
         if (kept != null && !value.isEmpty() && !has(name)) {
-            boolean cut = value.length() > Budget.MAX_NAME_CHARS && !name.equals("points");
+            boolean cut = value.length() > Budget.MAX_NAME_CHARS && !name.equals("points") && !name.equals("value");
             attributes.add(kept);
             attributes.add(cut ? value.substring(0, Budget.MAX_NAME_CHARS) : value);
         }

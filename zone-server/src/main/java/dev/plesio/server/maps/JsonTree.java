@@ -82,6 +82,7 @@ final class JsonTree {
             case "object", "objectgroup", "tileset" -> element.add(readObject(field));
             case "tiles", "tileproperties" -> readTiles(element, field);
             case "properties" -> element.add(readProperties());
+            case "value" -> readValue(element);
             case "polygon", "polyline" -> element.add(readPoints(field));
             case "data" -> readCells(element.cells());
             case "ellipse", "point", "text" -> {
@@ -127,21 +128,34 @@ final class JsonTree {
         }
     }
 
-    /** A list of name and value since Tiled 1.2, and a plain object before. */
+    /** A list of name and value since Tiled 1.2, and a plain object before, as the members of a class still are. */
     private Element readProperties() throws IOException, MapException {
         Element properties = newElement("properties");
         if (json.currentToken() != JsonToken.START_OBJECT) {
             readList(properties, "property");
             return properties;
         }
+        Budget.checkDepth(++depth, properties);
         while (next() != JsonToken.END_OBJECT) {
             Element property = newElement("property");
             property.put("name", json.currentName());
             next();
-            readAttribute(property, "value");
+            readValue(property);
             properties.add(property);
         }
+        depth--;
         return properties;
+    }
+
+    private void readValue(Element property) throws IOException, MapException {
+        if (json.currentToken() == JsonToken.START_OBJECT) {
+            property.add(readProperties());
+        } else if (json.currentToken() == JsonToken.START_ARRAY) {
+            property.put("type", "list");
+            skipValue();
+        } else if (json.currentToken() != JsonToken.VALUE_NULL) {
+            readAttribute(property, "value");
+        }
     }
 
     private Element readPoints(String tag) throws IOException, MapException {

@@ -22,4 +22,9 @@ public record MapOptions(
         }
         collisionLayers = List.copyOf(collisionLayers);
     }
+
+    /** For a map that players do not start on. */
+    public MapOptions withoutSpawnPlaces() {
+        return new MapOptions(tileSizeCm, firstTileWalkable, collisionLayers, SpawnPlaces.NONE);
+    }
 }

@@ -1,5 +1,6 @@
 package dev.plesio.server.maps;
 
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import java.awt.image.BufferedImage;

@@ -2,6 +2,12 @@ package dev.plesio.server.maps;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystemNotFoundException;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Objects;
 
@@ -18,6 +24,29 @@ public final class MapReader {
             return read(text, options, budget);
         } catch (IOException problem) {
             throw new MapException(file.toString(), SourceText.explain(problem), problem);
+        }
+    }
+
+    /** The same from a class path, where the map is in a folder or a jar, together with the files that it names. */
+    public static WorldMap read(ClassLoader loader, String resource, MapOptions options) throws MapException {
+        URL url = loader.getResource(resource.replaceFirst("^/", ""));
+        if (url == null) {
+            throw new MapException(
+                    resource, "no such file in the game's jar or class path; the path counts from its root");
+        }
+        try {
+            if (url.getProtocol().equals("jar") && url.openConnection() instanceof JarURLConnection entry) {
+                try (FileSystem jar =
+                        FileSystems.newFileSystem(Path.of(entry.getJarFileURL().toURI()))) {
+                    return read(jar.getPath(entry.getEntryName()), options);
+                }
+            }
+            return read(Path.of(url.toURI()), options);
+        } catch (IOException problem) {
+            throw new MapException(resource, SourceText.explain(problem), problem);
+        } catch (URISyntaxException | FileSystemNotFoundException problem) {
+            throw new MapException(
+                    resource, "it is at " + url + ", which is neither a folder nor a plain jar", problem);
         }
     }
 

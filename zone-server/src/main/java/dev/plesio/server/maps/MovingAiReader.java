@@ -38,6 +38,7 @@ final class MovingAiReader {
         return new WorldMap(
                 area.toTerrain(blocked, options, file),
                 List.of(),
+                options.spawnPlaces(),
                 warnings,
                 "Moving AI grid",
                 reader.width,

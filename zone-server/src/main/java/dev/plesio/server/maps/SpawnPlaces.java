@@ -1,5 +1,8 @@
 package dev.plesio.server.maps;
 
+import dev.plesio.game.Place;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -12,6 +15,7 @@ import java.util.regex.Pattern;
  */
 public record SpawnPlaces(List<String> chosen) {
     public static final SpawnPlaces USUAL = new SpawnPlaces(List.of());
+    public static final SpawnPlaces NONE = new SpawnPlaces(List.of("none"));
 
     private static final Pattern NOT_LETTERS = Pattern.compile("\\P{L}+");
     private static final Pattern SPAWN =
@@ -21,27 +25,34 @@ public record SpawnPlaces(List<String> chosen) {
         chosen = List.copyOf(chosen);
     }
 
-    boolean includes(String name, String type) {
+    /** The centres, in metres, of those among these places that lie on open ground. */
+    public List<Vec3> pointsOn(Terrain terrain, List<Place> places) {
+        return places.stream()
+                .filter(place -> isPointOn(terrain, place))
+                .map(Place::centre)
+                .toList();
+    }
+
+    boolean isPointOn(Terrain terrain, Place place) {
+        return includes(place) && terrain.isOpen(place.centre());
+    }
+
+    boolean includes(Place place) {
         if (chosen.isEmpty()) {
-            return saysSpawn(name) || saysSpawn(type);
+            return saysSpawn(place.name()) || saysSpawn(place.type());
         }
-        return !isNone() && chosen.stream().anyMatch(word -> names(word, name, type));
+        return !isNone() && chosen.stream().anyMatch(place::is);
     }
 
     /** The chosen words that fit none of these places. */
     List<String> missingFrom(List<Place> places) {
         return chosen.stream()
-                .filter(word ->
-                        !isNone() && places.stream().noneMatch(place -> names(word, place.name(), place.type())))
+                .filter(word -> !isNone() && places.stream().noneMatch(place -> place.is(word)))
                 .toList();
     }
 
     private boolean isNone() {
         return chosen.size() == 1 && chosen.get(0).equalsIgnoreCase("none");
-    }
-
-    private static boolean names(String word, String name, String type) {
-        return word.equalsIgnoreCase(name.strip()) || word.equalsIgnoreCase(type.strip());
     }
 
     private static boolean saysSpawn(String text) {

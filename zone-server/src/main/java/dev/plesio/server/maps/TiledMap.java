@@ -1,5 +1,6 @@
 package dev.plesio.server.maps;
 
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import java.awt.geom.Point2D;
@@ -7,6 +8,7 @@ import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -62,6 +64,7 @@ final class TiledMap {
         return new WorldMap(
                 terrain,
                 places,
+                options.spawnPlaces(),
                 warnings.list(),
                 format,
                 (int) header.width(),
@@ -103,9 +106,12 @@ final class TiledMap {
     private void addObject(TiledObject object, Layer layer) throws MapException {
         int gid = object.gid();
         Tilesets owners = tilesets.of(object.gidOwner(map));
-        String className = object.className().isEmpty() ? owners.traits(gid).className() : object.className();
-        boolean blocks = isCollision(layer) || className.equalsIgnoreCase("collision");
-        boolean isPlace = !object.name().isBlank() || options.spawnPlaces().includes(object.name(), className);
+        Tilesets.Traits tile = owners.traits(gid);
+        String className = object.className().isEmpty() ? tile.className() : object.className();
+        Map<String, String> properties = object.properties(tile.properties(), budget);
+        boolean isWall = className.equalsIgnoreCase("collision");
+        boolean blocks = isCollision(layer) || isWall;
+        boolean isPlace = !object.name().isBlank() || !(className.isBlank() || isWall) || !properties.isEmpty();
         if (!blocks && !isPlace) {
             return;
         }
@@ -117,7 +123,7 @@ final class TiledMap {
             obstacles.add(new Obstacle(outline, object.element()));
         }
         if (isPlace) {
-            places.add(place(object.name(), className, outline.bounds()));
+            places.add(place(object.name(), className, outline.bounds(), properties));
         }
     }
 
@@ -136,7 +142,7 @@ final class TiledMap {
         return Outline.rectangle(left, top, width, height);
     }
 
-    private Place place(String name, String className, Rectangle2D box) {
+    private Place place(String name, String className, Rectangle2D box, Map<String, String> properties) {
         double tileSizeM = options.tileSizeCm() / 100.0;
         Point2D centre = projection.inTiles(box.getCenterX(), box.getCenterY());
         return new Place(
@@ -145,6 +151,6 @@ final class TiledMap {
                 Vec3.of(centre.getX() * tileSizeM, centre.getY() * tileSizeM),
                 box.getWidth() / projection.stepX() * tileSizeM,
                 box.getHeight() / projection.stepY() * tileSizeM,
-                options.spawnPlaces().includes(name, className));
+                properties);
     }
 }

@@ -1,11 +1,15 @@
 package dev.plesio.server.maps;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /** An object of a map or of a tile, which takes what it does not say itself from its template. */
 final class TiledObject {
     private static final String[] SHAPES = {"ellipse", "polygon", "polyline", "point", "text"};
+    private static final Set<String> WITHOUT_TEXT = Set.of("class", "list");
 
     private final Element own;
     private final Element inherited;
@@ -73,6 +77,38 @@ final class TiledObject {
             case "text" -> new Outline.Polygon(new double[] {0, 0, width, 0, width, height, 0, height}, false);
             default -> new Outline.Polygon(new double[] {0, 0}, false);
         };
+    }
+
+    /** Its custom properties, over those of its template, over those of its tile. */
+    Map<String, String> properties(@Nullable Element ofTile, Budget budget) throws MapException {
+        Map<String, String> all = new LinkedHashMap<>();
+        collect(ofTile, "", all, budget);
+        if (template != null) {
+            collect(inherited.child("properties"), "", all, budget);
+        }
+        collect(own.child("properties"), "", all, budget);
+        return all;
+    }
+
+    private void collect(@Nullable Element properties, String prefix, Map<String, String> into, Budget budget)
+            throws MapException {
+        if (properties == null) {
+            return;
+        }
+        for (Element property : properties.children()) {
+            String name = prefix.isEmpty() ? property.text("name") : prefix + property.text("name");
+            budget.spendProperty(
+                    name.length()
+                            + property.text("value").length()
+                            + property.children().size(),
+                    own);
+            Element members = property.child("properties");
+            if (members != null) {
+                collect(members, name + ".", into, budget);
+            } else if (property.has("name") && !WITHOUT_TEXT.contains(property.text("type"))) {
+                into.put(name, property.text("value"));
+            }
+        }
     }
 
     private Element giverOf(String attribute) {

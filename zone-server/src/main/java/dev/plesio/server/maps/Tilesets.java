@@ -15,14 +15,19 @@ final class Tilesets {
     static final int ID_BITS = 0x0FFF_FFFF;
 
     /** What a tileset says about one of its tiles. */
-    record Traits(boolean collides, boolean shaped, String className) {
-        static final Traits NONE = new Traits(false, false, "");
+    record Traits(
+            boolean collides,
+            boolean shaped,
+            String className,
+            @Nullable Element properties) {
+        static final Traits NONE = new Traits(false, false, "", null);
 
         Traits and(Traits other) {
             return new Traits(
                     collides || other.collides,
                     shaped || other.shaped,
-                    className.isEmpty() ? other.className : className);
+                    className.isEmpty() ? other.className : className,
+                    properties == null ? other.properties : properties);
         }
     }
 
@@ -68,7 +73,8 @@ final class Tilesets {
             if (tileset == null) {
                 tileset = new Tileset(root, new Int2ObjectOpenHashMap<>(0));
                 for (Element tile : root.children("tile")) {
-                    Traits traits = new Traits(collides(tile), hasShape(tile), tile.className());
+                    Traits traits =
+                            new Traits(collides(tile), hasShape(tile), tile.className(), tile.child("properties"));
                     tileset.tiles.merge((int) tile.whole("id"), traits, Traits::and);
                 }
                 byRoot.put(root, tileset);

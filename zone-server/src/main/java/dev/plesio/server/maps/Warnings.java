@@ -1,5 +1,6 @@
 package dev.plesio.server.maps;
 
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ final class Warnings {
                     + ", but no object of the map has that name or class; \"plesio map\" lists the places");
         }
         List<Place> unusable = places.stream()
-                .filter(place -> place.isSpawn() && !terrain.isOpen(place.centre()))
+                .filter(place -> chosen.includes(place) && !terrain.isOpen(place.centre()))
                 .toList();
         for (Place place : unusable.subList(0, Math.min(unusable.size(), MAX_LISTED))) {
             Tile tile = terrain.tileOf(place.centre());

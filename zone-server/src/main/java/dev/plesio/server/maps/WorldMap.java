@@ -1,5 +1,6 @@
 package dev.plesio.server.maps;
 
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 public record WorldMap(
         Terrain terrain,
         List<Place> places,
+        SpawnPlaces spawnPlaces,
         List<String> warnings,
         String format,
         int width,
@@ -32,11 +34,11 @@ public record WorldMap(
 
     /** The centres, in metres, of the spawn points that lie on open ground. */
     public List<Vec3> spawnPoints() {
-        return places.stream().filter(this::isSpawnPoint).map(Place::centre).toList();
+        return spawnPlaces.pointsOn(terrain, places);
     }
 
     public boolean isSpawnPoint(Place place) {
-        return place.isSpawn() && terrain.isOpen(place.centre());
+        return spawnPlaces.isPointOn(terrain, place);
     }
 
     public int blockedCount() {

@@ -59,6 +59,8 @@ final class XmlTree {
     private void readContent(Element parent, int depth) throws XMLStreamException, MapException {
         Budget.checkDepth(depth, parent);
         boolean holdsCells = parent.tag().equals("data") || parent.tag().equals("chunk");
+        // A property of several lines has them as its content, in place of the attribute.
+        StringBuilder value = parent.tag().equals("property") ? new StringBuilder() : null;
         while (true) {
             text.endValue();
             switch (xml.next()) {
@@ -76,14 +78,26 @@ final class XmlTree {
                 case XMLStreamConstants.CHARACTERS, XMLStreamConstants.CDATA -> {
                     if (holdsCells) {
                         parent.cells().append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+                    } else if (value != null) {
+                        appendText(value, parent);
                     }
                 }
                 case XMLStreamConstants.END_ELEMENT, XMLStreamConstants.END_DOCUMENT -> {
+                    if (value != null && parent.children().isEmpty()) {
+                        parent.put("value", value.toString());
+                    }
                     return;
                 }
                 case XMLStreamConstants.PROCESSING_INSTRUCTION -> countName(xml.getPITarget(), parent);
                 default -> budget.spendValues(1, parent);
             }
+        }
+    }
+
+    private void appendText(StringBuilder value, Element property) throws MapException {
+        value.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+        if (value.length() > SourceText.MAX_VALUE_CHARS) {
+            throw property.refuse("one value is over " + (SourceText.MAX_VALUE_CHARS >> 20) + " MB long");
         }
     }
 

@@ -1,6 +1,6 @@
 /**
  * Map files: Tiled's XML and JSON, and Moving AI grids, read into a terrain and its places. {@link
- * dev.plesio.server.maps.MapReader} is the way in. Touches the terrain package and local files, and never the network.
+ * dev.plesio.server.maps.MapReader} is the way in. Touches the terrain package and local files and jars, and never the network.
  */
 @NullMarked
 package dev.plesio.server.maps;

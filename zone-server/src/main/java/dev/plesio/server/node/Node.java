@@ -5,6 +5,7 @@ import dev.plesio.server.admin.AdminServer;
 import dev.plesio.server.admin.NodeStatus;
 import dev.plesio.server.cluster.JoinException;
 import dev.plesio.server.cluster.Membership;
+import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.gateway.Gateway;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
@@ -30,6 +31,7 @@ public final class Node implements AutoCloseable {
     private final AdminServer admin;
     private final Gateway gateway;
     private final Membership membership;
+    private final Hooks hooks;
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean open;
 
@@ -39,6 +41,7 @@ public final class Node implements AutoCloseable {
         this.admin = admin;
         this.gateway = gateway;
         this.membership = membership;
+        this.hooks = new Hooks(settings.rules().game().edition());
         admin.report(this::status);
     }
 
@@ -46,7 +49,8 @@ public final class Node implements AutoCloseable {
     public static Node bind(Settings settings) throws StartException {
         NetworkSettings network = settings.network();
         Counters counters = new Counters();
-        AdminServer admin = listen("admin", network.admin(), () -> new AdminServer(network), () -> {});
+        AdminServer admin =
+                listen("admin", network.admin(), () -> new AdminServer(network, gameOf(settings)), () -> {});
         Gateway gateway = listen("gateway", network.gateway(), () -> new Gateway(network, counters), admin::close);
         Membership membership = listen("cluster", network.cluster(), () -> startPekko(settings), () -> {
             gateway.close();
@@ -55,16 +59,28 @@ public final class Node implements AutoCloseable {
         return new Node(settings, counters, admin, gateway, membership);
     }
 
-    /** Joins or starts the cluster, and opens the game port. If that fails, the node is closed. */
+    /** Runs the game's start hooks, joins or starts the cluster, and opens the game port. If that fails, the node is closed. */
     public void join() throws StartException, InterruptedException {
         try {
+            hooks.start();
             Post post = membership.join(gateway, counters);
             gateway.open(settings.rules(), membership.uid(), post, membership.clock());
             open = true;
         } catch (JoinException e) {
             close();
             throw new StartException(String.valueOf(e.getMessage()), e);
+        } catch (StartException e) {
+            close();
+            throw e;
         }
+    }
+
+    public String gameName() {
+        return gameOf(settings).name();
+    }
+
+    public int gameVersion() {
+        return gameOf(settings).version();
     }
 
     public URI playUrl() {
@@ -83,6 +99,7 @@ public final class Node implements AutoCloseable {
     public NodeStatus status() {
         return new NodeStatus(
                 open && !closed.get() && membership.isUp(),
+                gameOf(settings),
                 membership.members(),
                 membership.zoneCount(),
                 membership.playerCount(),
@@ -96,7 +113,7 @@ public final class Node implements AutoCloseable {
         return closed.get();
     }
 
-    /** Says goodbye to the clients, and leaves the cluster. */
+    /** Says goodbye to the clients, leaves the cluster, and runs the game's stop hooks. */
     @Override
     public synchronized void close() {
         if (closed.getAndSet(true)) {
@@ -111,7 +128,17 @@ public final class Node implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         gateway.close();
+        hooks.stop(LOG::error);
         admin.close();
+    }
+
+    public boolean hasStopHooks() {
+        return !settings.rules().game().edition().stopHooks().isEmpty();
+    }
+
+    private static NodeStatus.Game gameOf(Settings settings) {
+        Gameplay game = settings.rules().game();
+        return new NodeStatus.Game(game.name(), game.edition().version());
     }
 
     private interface Opener<T> {

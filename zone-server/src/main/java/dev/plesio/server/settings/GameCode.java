@@ -34,12 +34,26 @@ public final class GameCode {
     private static final String EXAMPLE = "arena";
     private static final Logger LOG = LoggerFactory.getLogger(GameCode.class);
 
+    private final String name;
     private final ClassLoader loader;
-    private final ServiceLoader.@Nullable Provider<Game> provider;
+    private final @Nullable Supplier<Game> provider;
 
-    private GameCode(ClassLoader loader, ServiceLoader.@Nullable Provider<Game> provider) {
+    private GameCode(String name, ClassLoader loader, @Nullable Supplier<Game> provider) {
+        this.name = name;
         this.loader = loader;
         this.provider = provider;
+    }
+
+    private static GameCode of(ClassLoader loader, ServiceLoader.@Nullable Provider<Game> provider) {
+        return new GameCode(provider == null ? NONE : nameOf(provider), loader, provider);
+    }
+
+    /** A simulation's game, or else the one that its settings name, or else none. */
+    static GameCode staged(Values values, @Nullable Game game) throws SettingsException {
+        if (game != null) {
+            return new GameCode("simulated", game.getClass().getClassLoader(), () -> game);
+        }
+        return values.text("game").isEmpty() ? of(GameCode.class.getClassLoader(), null) : find(values);
     }
 
     /** Without a game, a map or a size, the game is the example. */
@@ -48,7 +62,7 @@ public final class GameCode {
         ClassLoader own = GameCode.class.getClassLoader();
         boolean ownGround = !values.text("world.map").isEmpty() || values.isGiven("world.size");
         if (wanted.equalsIgnoreCase(NONE) || (wanted.isEmpty() && ownGround)) {
-            return new GameCode(own, null);
+            return of(own, null);
         }
         if (isJar(wanted)) {
             return inJar(Values.toPath("game", wanted), own);
@@ -64,7 +78,7 @@ public final class GameCode {
                             + Stream.concat(Stream.of(NONE), known.stream().map(GameCode::nameOf))
                                     .collect(Collectors.joining(", ")));
         }
-        return new GameCode(own, found.orElse(null));
+        return of(own, found.orElse(null));
     }
 
     static boolean isJar(String game) {
@@ -73,7 +87,12 @@ public final class GameCode {
 
     /** The game's class, in lower case and without its package; or {@code none}. */
     public String name() {
-        return provider == null ? NONE : nameOf(provider);
+        return name;
+    }
+
+    /** Where the game's maps are. */
+    ClassLoader loader() {
+        return loader;
     }
 
     /** What else the game's jar provides, such as a script for its bots. */
@@ -89,14 +108,20 @@ public final class GameCode {
         }
     }
 
-    Gameplay define(MotionRules usual) throws SettingsException {
+    Gameplay define(MotionRules usual, GameSettings settings) throws SettingsException {
+        Gameplay game;
         try {
-            return new Gameplay(name(), provider == null ? rules -> {} : provider.get(), usual, faultLog());
+            game = new Gameplay(
+                    name, provider == null ? rules -> {} : provider.get(), usual, settings::override, faultLog());
+        } catch (GameSettings.Refusal e) {
+            throw new SettingsException(String.valueOf(e.getMessage()), e);
         } catch (DefinitionException e) {
             throw new SettingsException("the game " + name() + " is defined wrongly: " + e.getMessage(), e);
         } catch (RuntimeException | Error e) {
             throw new SettingsException("the game " + name() + " failed to start: " + unwrapped(e), e);
         }
+        settings.checkTakenBy(name);
+        return game;
     }
 
     /** What the game itself threw, without what the JDK has put round it. */
@@ -130,7 +155,7 @@ public final class GameCode {
                 throw new SettingsException(jar + " must name one class in META-INF/services/" + Game.class.getName()
                         + ", but names " + games.size());
             }
-            return new GameCode(loader, games.get(0));
+            return of(loader, games.get(0));
         } catch (IOException | ServiceConfigurationError | LinkageError e) {
             throw new SettingsException("cannot load the game " + jar + ": " + e.getMessage(), e);
         }
@@ -141,7 +166,7 @@ public final class GameCode {
     }
 
     /**
-     * Prefers the jar's classes to the server's, and finds only the jar's services. So a game keeps its own versions of
+     * Prefers the jar's classes and files to the server's, and finds only the jar's services. So a game keeps its own versions of
      * libraries, and a changed copy of the example game is not taken for the example.
      */
     private static final class JarLoader extends URLClassLoader {
@@ -162,6 +187,12 @@ public final class GameCode {
                 Class<?> loaded = findLoadedClass(name);
                 return loaded == null ? findClass(name) : loaded;
             }
+        }
+
+        @Override
+        public @Nullable URL getResource(String name) {
+            URL own = findResource(name);
+            return own == null ? super.getResource(name) : own;
         }
 
         @Override

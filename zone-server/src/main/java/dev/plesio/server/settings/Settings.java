@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a node needs in order to start, already checked.
  *
  * @param pekko what the settings file says under {@code pekko}, which overrides Plesio's own set-up of it
- * @param warnings what is odd about the map
+ * @param warnings what is odd about the maps
  */
 public record Settings(WorldRules rules, NetworkSettings network, Config pekko, List<String> warnings) {
     /**
@@ -21,22 +21,30 @@ public record Settings(WorldRules rules, NetworkSettings network, Config pekko, 
      * @param assignments each as {@code KEY=VALUE}, the key without {@code plesio.}
      */
     public static Settings read(@Nullable Path file, List<String> assignments) throws SettingsException {
-        Sources sources = gather(file, assignments);
+        return read(gather(file, assignments), null);
+    }
+
+    /** The same for a simulation. */
+    public static Settings readStaged(List<String> assignments, Staging staging) throws SettingsException {
+        return read(gather(null, assignments), staging);
+    }
+
+    private static Settings read(Sources sources, @Nullable Staging staging) throws SettingsException {
         NetworkSettings network = NetworkSettings.read(sources.values());
         NetworkSettings.refuseUnguardedPorts(sources.values());
         List<String> warnings = new ArrayList<>();
-        WorldRules rules = WorldSettings.read(sources.values(), warnings::add);
+        WorldRules rules = WorldSettings.read(sources, staging, warnings::add);
         return new Settings(rules, network, sources.pekko(), List.copyOf(warnings));
     }
 
     /** Only how maps are read. */
     public static MapOptions readMapOptions(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return WorldSettings.mapOptions(gather(file, assignments).values());
+        return MapSettings.options(gather(file, assignments).values());
     }
 
-    /** Only the world, with its map. */
+    /** Only the world, with its game and maps. */
     public static WorldRules readWorld(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return WorldSettings.read(gather(file, assignments).values(), warning -> {});
+        return WorldSettings.read(gather(file, assignments), null, warning -> {});
     }
 
     /** Only the game's code, for those who script its bots. */

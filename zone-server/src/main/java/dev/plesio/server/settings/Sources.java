@@ -2,8 +2,11 @@ package dev.plesio.server.settings;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
+import dev.plesio.game.World;
+import dev.plesio.server.game.Atlas;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +23,7 @@ final class Sources {
     private final Config defaults = defaults();
     private final Set<String> known = new TreeSet<>();
     private final Map<String, ConfigValue> given = new HashMap<>();
+    private final GameSettings gameSettings = new GameSettings();
     private Config pekko = ConfigFactory.empty();
 
     Sources() {
@@ -44,14 +48,20 @@ final class Sources {
                 throw new SettingsException(
                         place + entry.getKey() + " is not a setting. In a file, keys start with \"plesio.\"");
             }
-            String key = known(spelt, place);
+            boolean isGames = isGameSetting(spelt);
+            String key = isGames ? spelt.substring(PREFIX.length()) : known(spelt, place);
             if (given.containsKey(key)) {
                 throw new SettingsException(place + key + " is given twice, in two spellings");
             }
             if (entry.getValue().unwrapped().toString().indexOf(UNDECODABLE) >= 0) {
                 throw new SettingsException(place + key + " is not in UTF-8. Save the file in that encoding");
             }
+            if (isGames) {
+                gameSettings.add(belowSection(ConfigUtil.splitPath(entry.getKey())), entry.getValue(), place);
+                continue;
+            }
             boolean isPath = key.equals("world.map")
+                    || key.startsWith(MapSettings.FURTHER)
                     || (key.equals("game")
                             && GameCode.isJar(entry.getValue().unwrapped().toString()));
             given.put(key, isPath ? besideFile(file, key, entry.getValue()) : entry.getValue());
@@ -65,10 +75,18 @@ final class Sources {
             throw new SettingsException(
                     "expected KEY=VALUE, such as world.max-speed=8, but got \"" + assignment + "\"");
         }
-        String key = known(normalise(assignment.substring(0, equals)), "");
-        given.put(
-                key,
-                ConfigValueFactory.fromAnyRef(assignment.substring(equals + 1).strip()));
+        String key = assignment.substring(0, equals).strip();
+        ConfigValue value =
+                ConfigValueFactory.fromAnyRef(assignment.substring(equals + 1).strip());
+        if (isGameSetting(normalise(key))) {
+            gameSettings.add(belowSection(List.of(key.split("\\.", -1))), value, "");
+        } else {
+            given.put(known(normalise(key), ""), value);
+        }
+    }
+
+    GameSettings gameSettings() {
+        return gameSettings;
     }
 
     Values values() {
@@ -84,6 +102,12 @@ final class Sources {
         String key = spelt.startsWith(PREFIX) ? spelt.substring(PREFIX.length()) : spelt;
         if (known.contains(key)) {
             return key;
+        }
+        if (key.startsWith(MapSettings.FURTHER)) {
+            return furtherMap(key, place);
+        }
+        if (key.equals("world.maps") || key.equals(GameSettings.SECTION)) {
+            throw new SettingsException(place + key + " is a section. Give each value as " + key + ".NAME");
         }
         List<String> alike = known.stream()
                 .filter(other -> letters(other).equals(letters(key))
@@ -105,6 +129,25 @@ final class Sources {
                 + String.join(", ", near.isEmpty() ? known : near));
     }
 
+    private static String furtherMap(String key, String place) throws SettingsException {
+        String name = key.substring(MapSettings.FURTHER.length());
+        if (name.equals(World.MAIN)) {
+            throw new SettingsException(place + "there is no setting " + key + ". The main map is world.map");
+        }
+        if (!Atlas.isName(name)) {
+            throw new SettingsException(place + "there is no setting " + key + ": " + Atlas.NAME_RULE);
+        }
+        return key;
+    }
+
+    private static boolean isGameSetting(String spelt) {
+        return spelt.startsWith(GameSettings.SECTION + ".") || spelt.startsWith(PREFIX + GameSettings.SECTION + ".");
+    }
+
+    private static List<String> belowSection(List<String> path) {
+        return path.subList(normalise(path.get(0)).equals(GameSettings.SECTION) ? 1 : 2, path.size());
+    }
+
     private static String letters(String key) {
         return key.replaceAll("[-. ]", "");
     }
@@ -113,7 +156,7 @@ final class Sources {
         return key.substring(key.lastIndexOf('.') + 1);
     }
 
-    private static String normalise(String key) {
+    static String normalise(String key) {
         return key.strip().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 

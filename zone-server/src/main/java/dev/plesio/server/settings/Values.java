@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +37,14 @@ final class Values {
         return given.containsKey(key);
     }
 
+    /** The given keys that start like this, in order. */
+    List<String> givenUnder(String prefix) {
+        return given.keySet().stream()
+                .filter(key -> key.startsWith(prefix))
+                .sorted()
+                .toList();
+    }
+
     String text(String key) throws SettingsException {
         if (value(key) instanceof ConfigList) {
             throw new SettingsException(key + " takes one value, not a list");
@@ -43,11 +52,15 @@ final class Values {
         return asWritten(value(key));
     }
 
-    /** A HOCON list, or text such as {@code a, b} or {@code [a, b]}. */
     List<String> list(String key) {
-        Stream<String> items = value(key) instanceof ConfigList list
+        return items(value(key));
+    }
+
+    /** A HOCON list, or text such as {@code a, b} or {@code [a, b]}. */
+    static List<String> items(ConfigValue value) {
+        Stream<String> items = value instanceof ConfigList list
                 ? list.stream().map(Values::asWritten)
-                : Arrays.stream(asWritten(value(key)).replaceAll("^\\[|]$", "").split(","))
+                : Arrays.stream(asWritten(value).replaceAll("^\\[|]$", "").split(","))
                         .map(item -> item.strip().replaceAll("^\"(.*)\"$", "$1"));
         return items.filter(item -> !item.isEmpty()).toList();
     }
@@ -62,10 +75,14 @@ final class Values {
     }
 
     boolean flag(String key) throws SettingsException {
-        return switch (text(key).toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "on" -> true;
-            case "false", "no", "off" -> false;
-            default -> throw wrong(key, "true or false");
+        return toFlag(text(key)).orElseThrow(() -> wrong(key, "true or false"));
+    }
+
+    static Optional<Boolean> toFlag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on" -> Optional.of(true);
+            case "false", "no", "off" -> Optional.of(false);
+            default -> Optional.empty();
         };
     }
 
@@ -153,13 +170,13 @@ final class Values {
     }
 
     /** HOCON takes 007 for a number, but as a token or a layer's name it must not become 7. */
-    private static String asWritten(ConfigValue value) {
+    static String asWritten(ConfigValue value) {
         return value.unwrapped() instanceof Number
                 ? value.atKey("value").getString("value")
                 : String.valueOf(value.unwrapped());
     }
 
-    private static Config single(String value) {
+    static Config single(String value) {
         return ConfigValueFactory.fromAnyRef(value).atKey("value");
     }
 

@@ -1,27 +1,19 @@
 package dev.plesio.server.settings;
 
 import dev.plesio.game.World;
-import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.game.Atlas;
 import dev.plesio.server.game.Gameplay;
-import dev.plesio.server.maps.MapException;
-import dev.plesio.server.maps.MapOptions;
-import dev.plesio.server.maps.MapReader;
-import dev.plesio.server.maps.SpawnPlaces;
-import dev.plesio.server.maps.WorldMap;
-import dev.plesio.server.world.Spawns;
 import dev.plesio.server.world.SyncRules;
 import dev.plesio.server.world.WorldRules;
-import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Turns the settings of the world into its rules, and reads its map. */
+/** Turns the settings of the world into its rules, with its game and maps. */
 final class WorldSettings {
     /** Bounds a local list: this many zones in view on each side, and this many along one extrapolation. */
     private static final int MAX_ZONES_IN_VIEW = 4;
@@ -30,15 +22,8 @@ final class WorldSettings {
 
     private WorldSettings() {}
 
-    static MapOptions mapOptions(Values values) throws SettingsException {
-        return new MapOptions(
-                Centimetres.of(values.metres("world.tile-size", 0.1, 100)),
-                values.flag("world.first-tile-walkable"),
-                values.list("world.collision-layers"),
-                new SpawnPlaces(values.list("world.spawn-places")));
-    }
-
-    static WorldRules read(Values values, Consumer<String> warn) throws SettingsException {
+    static WorldRules read(Sources sources, @Nullable Staging staging, Consumer<String> warn) throws SettingsException {
+        Values values = sources.values();
         MotionRules motion = motionRules(values);
         double zoneSizeM = values.metres("world.zone-size", 16, 100_000);
         double radiusM = values.metres("view.radius", 1, 10_000);
@@ -57,47 +42,21 @@ final class WorldSettings {
                 values.millis("sync.predict-above", 0, 10_000),
                 values.flag("sync.mesh"),
                 values.millis("sync.challenge-interval", 1_000, 3_600_000));
-        Gameplay game = GameCode.find(values).define(motion);
-        Ground ground = ground(values, warn);
-        WorldInfo info =
-                new WorldInfo(ground.terrain, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);
-        Atlas atlas = new Atlas(List.of(new Atlas.Chart(World.MAIN, ground.terrain, List.of())));
+        GameCode code = staging == null ? GameCode.find(values) : GameCode.staged(values, staging.game());
+        Gameplay game = code.define(motion, sources.gameSettings());
+        MapSettings.Maps maps = new MapSettings(values, warn).read(code, game.edition(), staging);
+        Terrain main = maps.atlas().chart(World.MAIN).terrain();
+        WorldInfo info = new WorldInfo(main, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);
         return new WorldRules(
                 info,
-                atlas,
+                maps.atlas(),
                 game,
                 sync,
-                ground.spawns,
+                maps.spawns(),
                 tickMs,
                 latencyTargetMs,
                 idleTimeoutMs,
                 values.millis("verify.max-rewind", 0, 2_000));
-    }
-
-    private record Ground(Terrain terrain, Spawns spawns) {}
-
-    private static Ground ground(Values values, Consumer<String> warn) throws SettingsException {
-        MapOptions options = mapOptions(values);
-        double sizeM = values.metres("world.size", 1, 1_000_000);
-
-        String file = values.text("world.map");
-        if (file.isEmpty()
-                && (values.isGiven("world.size") || values.text("game").equalsIgnoreCase(GameCode.NONE))) {
-            Terrain flat = Terrain.flat(
-                    (int) Math.ceil(Centimetres.of(sizeM) / (double) options.tileSizeCm()), options.tileSizeCm());
-            return new Ground(flat, new Spawns(flat, List.of()));
-        }
-        try {
-            WorldMap map = file.isEmpty()
-                    ? MapReader.builtIn(options)
-                    : MapReader.read(Values.toPath("world.map", file), options);
-            map.warnings().forEach(warn);
-            return new Ground(map.terrain(), new Spawns(map.terrain(), map.spawnPoints()));
-        } catch (MapException e) {
-            throw new SettingsException(String.valueOf(e.getMessage()), e);
-        } catch (IllegalArgumentException e) {
-            throw new SettingsException(file + ": " + e.getMessage(), e);
-        }
     }
 
     private static MotionRules motionRules(Values values) throws SettingsException {

@@ -24,6 +24,10 @@ public final class Spawns {
         }
     }
 
+    public List<Vec3> points() {
+        return points;
+    }
+
     /** The same place each time for one player. */
     Vec3 placeFor(long id) {
         SplittableRandom random = new SplittableRandom(id);

@@ -1,14 +1,12 @@
 package dev.plesio.server.world;
 
 import dev.plesio.game.World;
-import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Atlas;
 import dev.plesio.server.game.Gameplay;
-import java.util.List;
 
 /**
  * The fixed facts of a running world. Every node holds the same.
@@ -33,25 +31,6 @@ public record WorldRules(
         return world.map().equals(World.MAIN)
                 ? info
                 : info.on(atlas.chart(world.map()).terrain());
-    }
-
-    /** The same rules on other ground, which has no spawn points. */
-    public WorldRules on(Terrain terrain) {
-        return new WorldRules(
-                info.on(terrain),
-                atlas.with(new Atlas.Chart(World.MAIN, terrain, List.of())),
-                game,
-                sync,
-                new Spawns(terrain, List.of()),
-                tickMs,
-                latencyTargetMs,
-                idleTimeoutMs,
-                maxRewindMs);
-    }
-
-    /** The same rules for another game. */
-    public WorldRules playing(Gameplay other) {
-        return new WorldRules(info, atlas, other, sync, spawns, tickMs, latencyTargetMs, idleTimeoutMs, maxRewindMs);
     }
 
     /** All that a client is told before it enters. */

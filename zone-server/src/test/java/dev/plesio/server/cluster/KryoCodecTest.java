@@ -153,7 +153,8 @@ class KryoCodecTest {
                 new Switchboard.ForConnection(SESSION, status),
                 new Switchboard.ForLoops(-1, new ToMirror.Beat(ZONE, 1, 2)),
                 new Timekeeper.Question(1, 2, true),
-                new Timekeeper.Answer(1, 2, List.of("a", "é", "c")));
+                new Timekeeper.Answer(1, 2, 3, null),
+                new Timekeeper.Answer(1, 2, 3, new Terms("tower", 5, 4, List.of("a", "é", "c"), 6)));
     }
 
     @ParameterizedTest

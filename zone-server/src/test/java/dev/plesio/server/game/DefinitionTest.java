@@ -145,7 +145,7 @@ class DefinitionTest {
     }
 
     private static Catalogue define(Game game) {
-        return new Gameplay("sample", game, USUAL, (rule, problem) -> {}).catalogue();
+        return new Gameplay("sample", game, USUAL, defaults -> defaults, (rule, problem) -> {}).catalogue();
     }
 
     private static Arguments wrong(String complaint, Game game) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Tile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -4,9 +4,11 @@ import static dev.plesio.server.maps.Sketches.objects;
 import static dev.plesio.server.maps.Sketches.tmx;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,11 +30,11 @@ class PlacesTest {
                 tmx(
                         objects(
                                 "things",
-                                "<object name='Inn' class='house' x='10' y='10' width='20' height='10'/><object type='bush'/>")));
+                                "<object name='Inn' class='house' x='10' y='10' width='20' height='10'/><object x='5'/><object type='collision'/>")));
 
         assertThat(MapReader.read(file, new MapOptions(200, false, List.of(), SpawnPlaces.USUAL))
                         .places())
-                .containsExactly(new Place("Inn", "house", Vec3.of(4, 3), 4, 2, false));
+                .containsExactly(new Place("Inn", "house", Vec3.of(4, 3), 4, 2, Map.of()));
     }
 
     @ParameterizedTest

@@ -68,7 +68,7 @@ class TwoNodesTest {
             assertThatThrownBy(() -> Nodes.start(join, otherMap).close())
                     .isInstanceOf(StartException.class)
                     .hasMessageMatching(
-                            "cannot join: this node has a map of 3 x 2 .* checksum \\w+, but the cluster has a map .*");
+                            "cannot join: this node has the map main of 3 x 2 .* checksum \\w+, but the cluster has the map main .*");
 
             Client walker = party.enter(first, "walker", Vec3.of(0.5, 0.5));
             party.walk(walker, Vec3.of(2.5, 0.5), party.enter(first, "watcher", Vec3.of(0.5, 1.5)));

@@ -1,0 +1,123 @@
+package dev.plesio.server.node;
+
+import dev.plesio.game.Manifest.Hook;
+import dev.plesio.server.game.Edition;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a game's hooks for one life of a node. Each has a thread of its own, so that none can hold up a stop. */
+public final class Hooks {
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
+
+    private record Run(Thread thread, FutureTask<?> outcome) {}
+
+    private final Edition game;
+    private final Duration stopLimit;
+    private @Nullable Run starting;
+    private boolean begun;
+    private boolean stopped;
+
+    public Hooks(Edition game) {
+        this(game, STOP_LIMIT);
+    }
+
+    Hooks(Edition game, Duration stopLimit) {
+        this.game = game;
+        this.stopLimit = stopLimit;
+    }
+
+    /** Runs the start hooks, up to the first that throws or until {@link #stop}. */
+    public void start() throws StartException, InterruptedException {
+        synchronized (this) {
+            begun = true;
+        }
+        for (int i = 0; i < game.startHooks().size(); i++) {
+            try {
+                launchStart(game.startHooks().get(i)).outcome.get();
+            } catch (ExecutionException e) {
+                throw new StartException("the game's start hook " + (i + 1) + " failed: " + causes(e), e);
+            }
+        }
+    }
+
+    /**
+     * Interrupts a start hook that still runs, and then runs the stop hooks. Does nothing without a start, or twice.
+     *
+     * @param faults told in words of each hook that throws or overruns, and the cause
+     */
+    public void stop(BiConsumer<String, Throwable> faults) {
+        Run unfinished;
+        synchronized (this) {
+            boolean due = begun && !stopped;
+            stopped = true;
+            if (!due) {
+                return;
+            }
+            unfinished = starting;
+        }
+        if (unfinished != null && !unfinished.outcome.isDone()) {
+            unfinished.thread.interrupt();
+            // The start reports its own failure.
+            await(unfinished, "start hook", (what, problem) -> {});
+        }
+        for (int i = game.stopHooks().size(); i > 0; i--) {
+            await(launch(game.stopHooks().get(i - 1)), "stop hook " + i, faults);
+        }
+    }
+
+    private synchronized Run launchStart(Hook hook) throws StartException {
+        if (stopped) {
+            throw new StartException("the node stopped before it had started");
+        }
+        starting = launch(hook);
+        return starting;
+    }
+
+    private static Run launch(Hook hook) {
+        FutureTask<?> outcome = new FutureTask<>(() -> {
+            hook.run();
+            return true;
+        });
+        Thread thread = new Thread(outcome, "plesio-hook");
+        thread.setDaemon(true);
+        // Libraries look there for their drivers and files.
+        thread.setContextClassLoader(hook.getClass().getClassLoader());
+        thread.start();
+        return new Run(thread, outcome);
+    }
+
+    /** Also on a thread that has been interrupted, which is one way to be told to stop. */
+    private void await(Run run, String name, BiConsumer<String, Throwable> faults) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            run.outcome.get(stopLimit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            faults.accept("The game's " + name + " failed", Objects.requireNonNullElse(e.getCause(), e));
+        } catch (TimeoutException e) {
+            e.setStackTrace(run.thread.getStackTrace());
+            run.thread.interrupt();
+            faults.accept("The game's " + name + " did not end within " + stopLimit.toSeconds() + " s", e);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** A library often wraps the one cause that says what to do. A chain of causes can be a ring. */
+    private static String causes(ExecutionException failure) {
+        return Stream.iterate(failure.getCause(), Objects::nonNull, Throwable::getCause)
+                .limit(4)
+                .map(Throwable::toString)
+                .collect(Collectors.joining(", caused by "));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.plesio.server.settings;
+
+import dev.plesio.game.World;
+import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.server.game.Atlas;
+import dev.plesio.server.game.Edition;
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.MapOptions;
+import dev.plesio.server.maps.MapReader;
+import dev.plesio.server.maps.SpawnPlaces;
+import dev.plesio.server.maps.WorldMap;
+import dev.plesio.server.world.Spawns;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses each map from those of a simulation, of the operator and of the game, in that order, and reads it. */
+final class MapSettings {
+    /** The start of the keys that name further maps. */
+    static final String FURTHER = "world.maps.";
+
+    record Maps(Atlas atlas, Spawns spawns) {}
+
+    private interface Reading {
+        WorldMap read() throws MapException, SettingsException;
+    }
+
+    private final Values values;
+    private final Consumer<String> warn;
+    private final MapOptions options;
+    private final Map<String, Atlas.Chart> charts = new HashMap<>();
+
+    MapSettings(Values values, Consumer<String> warn) throws SettingsException {
+        this.values = values;
+        this.warn = warn;
+        this.options = options(values);
+    }
+
+    static MapOptions options(Values values) throws SettingsException {
+        return new MapOptions(
+                Centimetres.of(values.metres("world.tile-size", 0.1, 100)),
+                values.flag("world.first-tile-walkable"),
+                values.list("world.collision-layers"),
+                new SpawnPlaces(values.list("world.spawn-places")));
+    }
+
+    Maps read(GameCode code, Edition game, @Nullable Staging staging) throws SettingsException {
+        double sizeM = values.metres("world.size", 1, 1_000_000);
+        if (staging != null) {
+            staging.maps().forEach(chart -> charts.put(chart.name(), chart));
+        }
+        offerFile(World.MAIN, "world.map", "");
+        if (values.isGiven("world.size")) {
+            offerFlat(sizeM);
+        }
+        for (String key : values.givenUnder(FURTHER)) {
+            offerFile(key.substring(FURTHER.length()), key, key + ": ");
+        }
+        for (Map.Entry<String, String> map : game.maps().entrySet()) {
+            offer(
+                    map.getKey(),
+                    "the map " + map.getKey() + " of the game " + code.name() + ": ",
+                    () -> MapReader.read(code.loader(), map.getValue(), optionsFor(map.getKey())));
+        }
+        if (staging != null) {
+            offerFlat(staging.flatSizeM());
+        } else if (values.text("game").equalsIgnoreCase(GameCode.NONE)) {
+            offerFlat(sizeM);
+        }
+        offer(World.MAIN, "", () -> MapReader.builtIn(options));
+        Atlas atlas = new Atlas(List.copyOf(charts.values()));
+        return new Maps(atlas, spawns(atlas.chart(World.MAIN)));
+    }
+
+    private Spawns spawns(Atlas.Chart main) throws SettingsException {
+        try {
+            return new Spawns(main.terrain(), options.spawnPlaces().pointsOn(main.terrain(), main.places()));
+        } catch (IllegalArgumentException e) {
+            String file = values.text("world.map");
+            throw new SettingsException((file.isEmpty() ? "the main map" : file) + ": " + e.getMessage(), e);
+        }
+    }
+
+    private void offerFile(String name, String key, String prefix) throws SettingsException {
+        String file = values.text(key);
+        if (!file.isEmpty()) {
+            offer(name, prefix, () -> MapReader.read(Values.toPath(key, file), optionsFor(name)));
+        }
+    }
+
+    private void offerFlat(double sizeM) {
+        int tiles = (int) Math.ceil(Centimetres.of(sizeM) / (double) options.tileSizeCm());
+        charts.computeIfAbsent(
+                World.MAIN, name -> new Atlas.Chart(name, Terrain.flat(tiles, options.tileSizeCm()), List.of()));
+    }
+
+    /** The first offer of a name counts. A later one is not even read, so a broken map can be replaced. */
+    private void offer(String name, String prefix, Reading reading) throws SettingsException {
+        if (charts.containsKey(name)) {
+            return;
+        }
+        try {
+            WorldMap map = reading.read();
+            map.warnings().forEach(warning -> warn.accept(prefix + warning));
+            charts.put(name, new Atlas.Chart(name, map.terrain(), map.places()));
+        } catch (MapException | IllegalArgumentException e) {
+            throw new SettingsException(prefix + e.getMessage(), e);
+        }
+    }
+
+    private MapOptions optionsFor(String name) {
+        return name.equals(World.MAIN) ? options : options.withoutSpawnPlaces();
+    }
+}

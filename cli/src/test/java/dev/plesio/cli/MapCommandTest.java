@@ -91,6 +91,18 @@ class MapCommandTest {
     }
 
     @Test
+    void propertiesAreShownUnderTheirPlace() throws IOException {
+        String den = Files.writeString(folder.resolve("den.tmx"), """
+                <map width="2" height="2" tilewidth="10" tileheight="10"><objectgroup><object type="den">
+                <properties><property name="sign">Keep
+                out</property></properties></object></objectgroup></map>""").toString();
+
+        assertThat(map(den).out.lines()).containsSequence("  (no name) [den] at tile 0,0", "    sign = Keep\\u000aout");
+        assertThat(map(den, "--json").json().at("/places/0/properties/sign").asText())
+                .isEqualTo("Keep\nout");
+    }
+
+    @Test
     void routeGoesAroundCornersAndTakesNegativeTiles() throws IOException {
         JsonNode report = map(file, "--json", "--route", "-2,-1:0,-1").json();
 

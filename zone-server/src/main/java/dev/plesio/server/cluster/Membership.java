@@ -52,6 +52,7 @@ public final class Membership {
     private final Shell.Kind<ToZone> zones = new Shell.Kind<>(ToZone.class, clock, new AtomicInteger());
     private final Shell.Kind<ToPlayer> players = new Shell.Kind<>(ToPlayer.class, clock, new AtomicInteger());
     private volatile List<ActorRef> regions = List.of();
+    private volatile boolean joining;
 
     /** Starts Pekko and listens for other nodes, but joins none yet. */
     public Membership(Settings settings) {
@@ -68,6 +69,7 @@ public final class Membership {
 
     /** Joins, sets the clock, and offers this node as a home for zones and players. Blocks until all that is done. */
     public Post join(Loops loops, Counters counters) throws JoinException, InterruptedException {
+        joining = true;
         long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
         List<Address> seeds = settings.network().join().stream()
                 .map(seed -> new Address("pekko", SYSTEM, seed.hostInUrl(), seed.port()))
@@ -150,7 +152,9 @@ public final class Membership {
         ExtendedActorSystem classic = (ExtendedActorSystem) system.classicSystem();
         if (!system.log().isInfoEnabled()) {
             // Pekko warns of each message that it holds back or drops, which on the way out is as it should be.
-            classic.eventStream().setLogLevel(Logging.ErrorLevel());
+            // Before a join its own actors may still be starting, and they fail if it stops under them.
+            String level = joining ? "error" : "off";
+            classic.eventStream().setLogLevel(Logging.levelFor(level).get().asInt());
         }
         long deadlineMs = clock.localMs() + timeout.toMillis();
         Departure departure = new Departure(clock.localMs());

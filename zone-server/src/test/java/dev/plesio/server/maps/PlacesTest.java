@@ -3,12 +3,15 @@ package dev.plesio.server.maps;
 import static dev.plesio.server.maps.Sketches.objects;
 import static dev.plesio.server.maps.Sketches.tmx;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +38,82 @@ class PlacesTest {
         assertThat(MapReader.read(file, new MapOptions(200, false, List.of(), SpawnPlaces.USUAL))
                         .places())
                 .containsExactly(new Place("Inn", "house", Vec3.of(4, 3), 4, 2, Map.of()));
+    }
+
+    @Test
+    void classOrPropertiesAloneMakeAPlace() throws Exception {
+        WorldMap map = sketches.read(tmx(objects(
+                "things",
+                "<object type='den'/><object><properties><property name='gold' value='5'/></properties></object>")));
+
+        assertThat(map.places()).extracting(Place::type).containsExactly("den", "");
+        assertThat(map.places().get(1).number("gold", 0)).isEqualTo(5);
+    }
+
+    @Test
+    void propertiesAreTheSameTextInXmlAndJson() throws Exception {
+        String tale = "long ".repeat(400);
+        String xml = tmx(objects("things", """
+                <object><properties>
+                  <property name='count' type='int' value='3'/><property name='empty' value=''/>
+                  <property name='sign'>Keep &amp; out
+                 now</property>
+                  <property name='tale' value='%s'/>
+                  <property name='loot' type='class' propertytype='Loot'>
+                    <properties><property name='rare' type='bool' value='true'/>
+                      <property name='gold' type='class'><properties><property name='max' value='1.5'/></properties></property>
+                    </properties>
+                  </property>
+                  <property name='unset' type='class'/><property name='some' type='list'><item value='1'/></property>
+                </properties></object>""".formatted(tale)));
+        String json = Sketches.tmj("""
+                {'type':'objectgroup','objects':[{'properties':[
+                  {'name':'count','type':'int','value':3},{'name':'empty','value':''},
+                  {'name':'sign','value':'Keep & out\\n now'},{'name':'tale','value':'%s'},
+                  {'name':'loot','type':'class','value':{'rare':true,'gold':{'max':1.5}}},
+                  {'name':'unset','type':'class','value':{}},{'name':'some','type':'list','value':[{'value':1}]}]}]}
+                """.formatted(tale), "");
+
+        for (String text : List.of(xml, xml.replace("\n", "\r\n"), json)) {
+            assertThat(sketches.read(text).places().get(0).properties())
+                    .isEqualTo(Map.of(
+                            "count",
+                            "3",
+                            "empty",
+                            "",
+                            "sign",
+                            "Keep & out\n now",
+                            "tale",
+                            tale,
+                            "loot.rare",
+                            "true",
+                            "loot.gold.max",
+                            "1.5"));
+        }
+    }
+
+    @Test
+    void objectsPropertiesWinOverItsTemplatesAndThoseOverItsTiles() throws Exception {
+        sketches.save(
+                "chest.tx",
+                "<template><tileset firstgid='1'><tile id='0'>" + properties("tile", "a", "b", "c")
+                        + "</tile></tileset><object gid='1'>" + properties("template", "b", "c")
+                        + "</object></template>");
+
+        WorldMap map = sketches.read(
+                tmx(objects("things", "<object template='chest.tx'>" + properties("own", "c") + "</object>")));
+
+        assertThat(map.places().get(0).properties()).isEqualTo(Map.of("a", "tile", "b", "template", "c", "own"));
+    }
+
+    @Test
+    void inheritedPropertiesCountAgainstTheLimitForEachObject() throws Exception {
+        sketches.save(
+                "book.tx", "<template><object>" + properties("x".repeat(100_000), "text") + "</object></template>");
+
+        assertThatThrownBy(() -> sketches.read(tmx(objects("things", "<object template='book.tx'/>".repeat(400)))))
+                .isInstanceOf(MapException.class)
+                .hasMessageContaining("too many or too long");
     }
 
     @ParameterizedTest
@@ -101,6 +180,12 @@ class PlacesTest {
                 .replace("'orthogonal'", "'hexagonal' hexsidelength='6' staggeraxis='y' staggerindex='odd'");
 
         assertThat(sketches.read(map).spawnPoints()).containsExactly(Vec3.of(1.5, 1.5));
+    }
+
+    private static String properties(String value, String... names) {
+        return Stream.of(names)
+                .map(name -> "<property name='" + name + "' value='" + value + "'/>")
+                .collect(Collectors.joining("", "<properties>", "</properties>"));
     }
 
     private static WorldMap withSpawnPlaces(Path file, String... chosen) throws MapException {

@@ -55,6 +55,7 @@ class NodeTest {
             JsonNode status =
                     new ObjectMapper().readTree(get(node, "/api/node", "secret").body());
             assertThat(status.get("ready").asBoolean()).isTrue();
+            assertThat(status.get("game")).hasToString("{\"name\":\"none\",\"version\":1}");
             assertThat(status.get("members"))
                     .extracting(JsonNode::asText)
                     .containsExactly(node.clusterAddress().toString());

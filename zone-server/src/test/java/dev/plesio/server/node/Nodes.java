@@ -2,8 +2,10 @@ package dev.plesio.server.node;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.plesio.game.Game;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.Staging;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -30,8 +32,18 @@ final class Nodes {
     private Nodes() {}
 
     static Node bind(String... assignments) throws SettingsException, StartException {
-        Settings read = Settings.read(
-                null, Stream.concat(USUAL.stream(), Stream.of(assignments)).toList());
+        return bind(Settings.read(null, withUsual(assignments)));
+    }
+
+    static Node bind(Game game, String... assignments) throws SettingsException, StartException {
+        return bind(Settings.readStaged(withUsual(assignments), new Staging(game, List.of(), 256)));
+    }
+
+    private static List<String> withUsual(String... assignments) {
+        return Stream.concat(USUAL.stream(), Stream.of(assignments)).toList();
+    }
+
+    private static Node bind(Settings read) throws StartException {
         return Node.bind(new Settings(read.rules(), read.network(), PEKKO, read.warnings()));
     }
 

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.client.Client;
+import dev.plesio.game.Game;
 import dev.plesio.protocol.terrain.Vec3;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +51,27 @@ class TwoNodesTest {
             party.walk(walker, Vec3.of(130, 64), party.enter(second, "newcomer", Vec3.of(130, 66)));
             assertThat(second.status().members())
                     .containsExactly(second.clusterAddress().toString());
+        }
+    }
+
+    @Test
+    void versionMustFitEveryNodeAndARefusedNodeRunsItsStopHooks() throws Exception {
+        List<String> events = new CopyOnWriteArrayList<>();
+        Game outdated = rules -> {
+            rules.onNodeStart(() -> events.add("start"));
+            rules.onNodeStop(() -> events.add("stop"));
+        };
+        try (Node first = Nodes.bind(rules -> rules.version(2, 1))) {
+            first.join();
+            String join = "cluster.join=" + first.clusterAddress();
+            try (Node second = Nodes.bind(rules -> rules.version(3, 2), join);
+                    Node third = Nodes.bind(outdated, join)) {
+                second.join();
+
+                assertThatThrownBy(third::join)
+                        .hasMessageContaining("version 1 of simulated, but the cluster has version 3");
+                assertThat(events).containsExactly("start", "stop");
+            }
         }
     }
 

@@ -3,15 +3,21 @@ package dev.plesio.server.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plesio.game.Place;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.game.Atlas;
 import dev.plesio.server.game.Gameplay;
+import dev.plesio.server.world.WorldRules;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,8 +29,86 @@ class GameJarTest {
     private static final String SERVICE = "META-INF/services/dev.plesio.game.Game";
     private static final String HERO = "rules.players(dev.plesio.server.game.Samples.Hero.class);";
 
+    private static final String MAPS =
+            "rules.map(\"main\", \"/maps/old town.tmx\"); rules.map(\"crypt\", \"maps/crypt.map\");";
+    private static final String TOWN = """
+            <map width="4" height="1" tilewidth="10" tileheight="10">
+              <tileset firstgid="1" source="../art/walls.tsx"/>
+              <layer width="4" height="1"><data encoding="csv">0,0,0,1</data></layer>
+              <objectgroup><object template="start.tx" x="15" y="5"/></objectgroup>
+            </map>""";
+
     @TempDir
     Path folder;
+
+    /** What the jar holds besides the game. */
+    private final Map<String, String> files = new HashMap<>(Map.of(
+            "maps/old town.tmx",
+            TOWN,
+            "maps/start.tx",
+            "<template><object type='start'/></template>",
+            "art/walls.tsx",
+            "<tileset><tile id='0'><properties><property name='collides' value='true'/></properties></tile></tileset>",
+            "maps/crypt.map",
+            grid(2)));
+
+    @Test
+    void mapsComeFromTheJarWithTheirTilesetsAndTemplates() throws IOException, SettingsException {
+        WorldRules rules =
+                Settings.readWorld(null, List.of("game=" + jar("my games #1/é.jar", "studio.Tower", "", MAPS)));
+
+        assertThat(widths(rules)).isEqualTo(Map.of("main", 4, "crypt", 2));
+        assertThat(rules.info().terrain().isBlocked(3, 0)).isTrue();
+        assertThat(rules.atlas().chart("main").places()).extracting(Place::type).containsExactly("start");
+        assertThat(rules.spawns().points()).containsExactly(Vec3.of(1.5, 0.5));
+    }
+
+    @Test
+    void operatorReplacesAndAddsMaps() throws IOException, SettingsException {
+        String game = "game=" + jar("tower.jar", "studio.Tower", "", MAPS);
+        Path yard = Files.writeString(folder.resolve("yard.map"), grid(7));
+        Path file = Files.writeString(
+                folder.resolve("node.conf"), "plesio.world.maps { crypt = yard.map, pit-2 = yard.map }");
+
+        assertThat(widths(Settings.readWorld(file, List.of(game))))
+                .isEqualTo(Map.of("main", 4, "crypt", 7, "pit-2", 7));
+        assertThat(widths(Settings.readWorld(null, List.of(game, "world.size=9"))))
+                .isEqualTo(Map.of("main", 9, "crypt", 2));
+        assertThat(widths(Settings.readWorld(null, List.of(game, "world.size=9", "world.map=" + yard))))
+                .containsEntry("main", 7);
+    }
+
+    @Test
+    void mapThatLacksItsTilesetIsNamedWithItsGame() throws IOException {
+        files.remove("art/walls.tsx");
+        String game = "game=" + jar("tower.jar", "studio.Tower", "", MAPS);
+
+        assertThatThrownBy(() -> Settings.readWorld(null, List.of(game)))
+                .hasMessageStartingWith(
+                        "the map main of the game tower: maps/old town.tmx, line 2: cannot read the tileset");
+    }
+
+    @Test
+    void fileInTheJarIsPreferredToTheServersOfTheSameName() throws IOException, SettingsException {
+        String saltmere = "dev/plesio/server/maps/saltmere.tmx";
+        files.put(saltmere, grid(3));
+        Path jar = jar("copy.jar", "studio.Tower", "", "rules.map(\"copy\", \"" + saltmere + "\");");
+
+        assertThat(widths(Settings.readWorld(null, List.of("game=" + jar)))).isEqualTo(Map.of("main", 512, "copy", 3));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            world.maps.main=a.tmx  | The main map is world.map
+            world.maps.a.b=a.tmx   | there is no setting world.maps.a.b: a map's name is 1 to 32 of
+            world.maps=a.tmx       | world.maps is a section
+            world.maps.pit=no.tmx  | world.maps.pit: no.tmx: no such file
+            """)
+    void wrongFurtherMapIsNamed(String assignment, String complaint) {
+        assertThatThrownBy(() -> Settings.readWorld(null, List.of("world.size=64", assignment)))
+                .isInstanceOf(SettingsException.class)
+                .hasMessageContaining(complaint);
+    }
 
     @Test
     void gameLoadsFromAPathWithSpaces() throws IOException, SettingsException {
@@ -77,10 +161,21 @@ class GameJarTest {
             '' | throw new RuntimeException("no loot", new Exception("why"));    | failed to start: java.lang.RuntimeException: no loot
             '' | throw new AssertionError("no loot");                            | failed to start: java.lang.AssertionError: no loot
             '' | rules.players(dev.plesio.server.game.Samples.Braggart.class);   | the game tower is defined wrongly: sample.v1.Purse.coins
+            '' | rules.map("pit", "pit.tmx");                                    | the map pit of the game tower: pit.tmx: no such file in the game
             """)
     void gameThatCannotStartStopsTheNodeWithTheCause(String member, String definition, String complaint)
             throws IOException {
         assertRefused(jar("tower.jar", "studio.Tower", member, definition), complaint);
+    }
+
+    private static String grid(int width) {
+        return "type octile\nheight 1\nwidth " + width + "\nmap\n" + ".".repeat(width) + "\n";
+    }
+
+    private static Map<String, Integer> widths(WorldRules rules) {
+        return rules.atlas().charts().stream()
+                .collect(Collectors.toMap(
+                        Atlas.Chart::name, chart -> chart.terrain().width()));
     }
 
     private static void assertRefused(Path jar, String complaint) {
@@ -110,7 +205,10 @@ class GameJarTest {
                 .run(null, null, null, "-proc:none", "-d", folder.toString(), source.toString());
         assertThat(status).isZero();
         String entry = game.replace('.', '/') + ".class";
-        return pack(name, Map.of(SERVICE, bytes(game), entry, Files.readAllBytes(folder.resolve(entry))));
+        Map<String, byte[]> entries =
+                new HashMap<>(Map.of(SERVICE, bytes(game), entry, Files.readAllBytes(folder.resolve(entry))));
+        files.forEach((path, text) -> entries.put(path, bytes(text)));
+        return pack(name, entries);
     }
 
     private Path pack(String name, Map<String, byte[]> entries) throws IOException {

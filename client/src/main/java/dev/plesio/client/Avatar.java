@@ -7,8 +7,8 @@ import dev.plesio.protocol.motion.Truth;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.WorldInfo;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The entity that this client moves. A move shows at once and is verified later. The game says where the avatar is on
@@ -28,19 +28,25 @@ public final class Avatar {
 
     private Vec3 position;
     private Vec3 velocity = Vec3.ZERO;
+    private Vec3 acceleration = Vec3.ZERO;
     private long placedAtWorldMs;
     private long placedAtNs;
     private boolean placedThisFrame;
     private boolean held;
+    private boolean pushed;
 
-    Avatar(Wire.Entered entered, WorldInfo world, FrameClock time, Sender sender, Walks walks, Prediction prediction) {
+    /** The game has not placed the avatar since the server did, so its step may span time that was not its own. */
+    private boolean takingOver;
+
+    Avatar(Wire.Entered entered, FrameClock time, Sender sender, Walks walks, Prediction prediction) {
         this.walks = walks;
         this.prediction = prediction;
         this.id = entered.getId();
         this.time = time;
         this.sender = sender;
-        this.bridge = new Bridge(world.terrain(), sender);
-        this.position = adopt(Motions.read(entered.getMotion()));
+        this.bridge = new Bridge(sender);
+        this.position = adopt();
+        this.pushed = isGhostBound();
     }
 
     /** The id that other clients know this avatar by. */
@@ -55,6 +61,16 @@ public final class Avatar {
 
     public Vec3 velocity() {
         return velocity;
+    }
+
+    /** How fast the avatar may move over the ground on this frame, in metres a second. The rules may change it. */
+    public double maxSpeed() {
+        return sender.rules().maxSpeed();
+    }
+
+    /** Whether the rules are pushing the avatar. Until that ends, it follows the push and {@link #moveTo} does nothing. */
+    public boolean isPushed() {
+        return pushed;
     }
 
     /** Which way the avatar faces. A correction may have changed this too. */
@@ -75,7 +91,7 @@ public final class Avatar {
     /**
      * Asks the server to walk the avatar straight towards a place, as far as the first wall. Nothing changes until it
      * answers; from then on every screen has the avatar at the same place at the same instant. {@link #moveTo} takes
-     * over again, but does nothing while an answer is awaited.
+     * over again, but does nothing while an answer is awaited. A correction, a teleport or a push ends the walk.
      *
      * @param speed in metres a second. Zero stops the avatar where the server has it.
      * @return the number that {@link Listener#onLed} or {@link Listener#onWalkRefused} will give
@@ -114,8 +130,8 @@ public final class Avatar {
      * Says where the avatar is on this frame. Velocity and acceleration are worked out from earlier frames. On a frame
      * without a call, the avatar stands still.
      *
-     * <p>After a frame so long that the server would no longer accept its start, or whose way round walls is too long
-     * for its time, the avatar gets only as far as is legal; see {@link #position}.
+     * <p>After a frame so long that the server would no longer accept its start, or that began before a teleport or
+     * the end of a push, or whose way round walls is too long for its time, the avatar gets only as far as is legal; see {@link #position}.
      *
      * @throws IllegalArgumentException if a coordinate is NaN or infinite
      */
@@ -130,23 +146,23 @@ public final class Avatar {
     }
 
     /** The same, for a game that knows the acceleration too. Only a second-order model uses it. */
-    public void moveTo(Vec3 newPosition, Vec3 newVelocity, Vec3 acceleration) {
+    public void moveTo(Vec3 newPosition, Vec3 newVelocity, Vec3 newAcceleration) {
         finite("position", newPosition);
         finite("velocity", newVelocity);
-        finite("acceleration", acceleration);
-        if (held || !walks.release()) {
+        finite("acceleration", newAcceleration);
+        if (held || pushed || !walks.release()) {
             return;
         }
+        echoFooting();
         long nowMs = time.worldMs();
         velocity = sender.rules().clamp(newVelocity);
+        acceleration = newAcceleration;
         Vec3 reached = newPosition;
         if (sender.isDue(nowMs, newPosition, facing.orientation())) {
             if (!sender.canHop(sender.ghost(), nowMs, newPosition)) {
-                reached = bridge.span(startOfGap(nowMs), nowMs, newPosition, nowMs - placedAtWorldMs > maxBackdateMs());
+                reached = bridge.span(startOfGap(nowMs), nowMs, newPosition, takingOver || isGapTooLong(nowMs));
             }
-            Truth truth = new Truth(reached, velocity, acceleration, facing.orientation(), facing.angularVelocity());
-            sender.add(truth.toMotion(nowMs, sender.rules().model()));
-            sender.flush();
+            send(nowMs, reached);
         }
         position = reached;
         placed();
@@ -171,30 +187,38 @@ public final class Avatar {
 
     void correct(Wire.Correction correction) {
         sender.correct(correction);
-        position = adopt(Motions.read(correction.getMotion()));
+        walks.overtake();
+        position = adopt();
+        pushed = isGhostBound();
     }
 
-    /** Takes the answer to a walk, and returns whether the verdict was one. */
-    boolean lead(Wire.Verdict verdict) {
-        boolean answered = walks.answer(verdict.getCommand());
-        if (answered && verdict.hasMotion()) {
-            Motion motion = Motions.read(verdict.getMotion());
-            sender.follow(motion);
-            position = adopt(motion);
+    /** Takes the answer to a walk, and returns it as it holds now. Empty if the verdict is not one. */
+    Optional<Wire.Verdict> lead(Wire.Verdict verdict) {
+        Optional<Wire.Verdict> answer = walks.answer(verdict);
+        if (answer.filter(Wire.Verdict::hasMotion).isPresent()) {
+            sender.follow(Motions.read(verdict.getMotion()));
+            position = adopt();
+            pushed = false;
         }
-        return answered;
+        return answer;
     }
 
-    void keepWalking() {
-        if (walks.isLeading() && !held) {
-            position = adopt(sender.ghost().motion());
+    /** Follows the server's motion where that leads the avatar, and answers a new footing. */
+    void carryOn() {
+        if (pushed || walks.isLeading()) {
+            position = adopt();
             velocity = sender.ghost().velocityAt(time.worldMs());
-            walks.renewIfDue(sender.ghost().motion(), time.worldMs());
+            pushed = pushed && isGhostBound();
+        }
+        if (!pushed) {
+            walks.renewIfDue(time.worldMs());
+            echoFooting();
         }
     }
 
     void holdStill() {
         held = true;
+        pushed = false;
         velocity = Vec3.ZERO;
     }
 
@@ -212,11 +236,42 @@ public final class Avatar {
         return orientation;
     }
 
-    /** Takes the server's word for how the avatar moves, and returns where that has it now. */
-    private Vec3 adopt(Motion motion) {
+    /**
+     * Starts the ghost afresh from the last frame's truth. So all of this frame is on the new footing, as the game's own
+     * step will be, however long the frame is.
+     */
+    private void echoFooting() {
+        if (!sender.owesFooting()) {
+            return;
+        }
+        Motion start = startOfGap(time.worldMs());
+        velocity = isGapTooLong(time.worldMs()) ? Vec3.ZERO : sender.rules().clamp(velocity);
+        send(start.timeMs(), start.position());
+    }
+
+    private void send(long timeMs, Vec3 place) {
+        Truth truth = new Truth(place, velocity, acceleration, facing.orientation(), facing.angularVelocity());
+        sender.add(truth.toMotion(timeMs, sender.rules().model()));
+        sender.flush();
+    }
+
+    /** Whether the ghost's motion is one of the server's that has yet to end. */
+    private boolean isGhostBound() {
+        Motion motion = sender.ghost().motion();
+        return time.worldMs() < motion.timeMs() + motion.walkMs();
+    }
+
+    /** Takes the ghost's word for how the avatar moves, and returns where that has it now. */
+    private Vec3 adopt() {
+        Motion motion = sender.ghost().motion();
         time.notBefore(motion.timeMs());
         velocity = Vec3.ZERO;
-        placedAtWorldMs = time.worldMs();
+        acceleration = Vec3.ZERO;
+        takingOver = true;
+        boolean comesToRest = motion.walkMs() > 0
+                || (motion.velocity().equals(Vec3.ZERO) && motion.acceleration().equals(Vec3.ZERO));
+        long restsFromMs = comesToRest ? motion.timeMs() + motion.walkMs() : time.worldMs();
+        placedAtWorldMs = Math.min(time.worldMs(), Math.max(time.worldBeforeMs(), restsFromMs));
         placedAtNs = time.now().steadyNs();
         facing.reset(sender.ghost().orientationAt(time.worldMs()));
         return sender.ghost().positionAt(time.worldMs());
@@ -226,6 +281,7 @@ public final class Avatar {
         placedAtWorldMs = time.worldMs();
         placedAtNs = time.now().steadyNs();
         placedThisFrame = true;
+        takingOver = false;
         facing.moved();
     }
 
@@ -235,6 +291,10 @@ public final class Avatar {
         return placedAtWorldMs >= earliestMs
                 ? Motion.standing(placedAtWorldMs, position)
                 : Motion.standing(earliestMs, sender.ghost().positionAt(earliestMs));
+    }
+
+    private boolean isGapTooLong(long nowMs) {
+        return nowMs - placedAtWorldMs > maxBackdateMs();
     }
 
     private long maxBackdateMs() {

@@ -20,11 +20,9 @@ final class Bridge {
 
     private static final int MAX_HALVINGS = 6;
 
-    private final Terrain terrain;
     private final Sender sender;
 
-    Bridge(Terrain terrain, Sender sender) {
-        this.terrain = terrain;
+    Bridge(Sender sender) {
         this.sender = sender;
     }
 
@@ -35,7 +33,14 @@ final class Bridge {
      */
     Vec3 span(Motion start, long endMs, Vec3 goal, boolean startIsGuessed) {
         long spanMs = endMs - start.timeMs();
-        List<Vec3> way = wayBetween(Centimetres.roundPosition(start.position()), Centimetres.roundPosition(goal));
+        Vec3 from = Centimetres.roundPosition(start.position());
+        Terrain terrain = sender.terrain().from(from);
+        List<Vec3> way = wayBetween(from, Centimetres.roundPosition(goal), terrain);
+        if (way.isEmpty() && startIsGuessed && !terrain.patches().isEmpty()) {
+            // A door has closed between the ghost and the game's avatar.
+            walk(List.of(from, from), start.timeMs(), endMs, from.z());
+            return from;
+        }
         double length = lengthOf(way);
         // A detour or a guessed start is this library's own, and may recur, so it must not spend the allowance.
         double slackM = way.size() > 2 || startIsGuessed ? 0 : sender.rules().allowanceM() / 2;
@@ -47,6 +52,13 @@ final class Bridge {
         }
         if (cutShort) {
             way = firstPart(way, reach);
+        }
+        for (int i = 2; i < way.size() && !terrain.equals(sender.terrain()); i++) {
+            // A door that has closed on the avatar is open only until a motion starts outside it.
+            if (!sender.terrain().from(way.get(i - 1)).isClear(way.get(i - 1), way.get(i))) {
+                way = way.subList(0, i);
+                cutShort = true;
+            }
         }
         Vec3 end = cutShort ? way.get(way.size() - 1) : goal;
         if (startIsGuessed) {
@@ -92,7 +104,7 @@ final class Bridge {
         leg(middle, middleMs, to, toMs, halvings - 1);
     }
 
-    private List<Vec3> wayBetween(Vec3 from, Vec3 to) {
+    private List<Vec3> wayBetween(Vec3 from, Vec3 to, Terrain terrain) {
         if (!terrain.isOpen(to) || Math.abs(to.z() - from.z()) > sender.rules().maxHeightM()) {
             return List.of();
         }

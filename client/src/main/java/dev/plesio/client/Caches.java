@@ -27,14 +27,18 @@ final class Caches {
         ringOf(cache).add(entry);
     }
 
-    /** Takes in a frame from the server, and puts the answer to its challenge into the pong. */
-    synchronized void read(ServerFrame frame, Wire.Pong.Builder pong) {
-        if (frame.getPing().hasResync()) {
-            resync(frame.getPing().getResync());
+    /** Puts the answer to a ping's challenge into the pong. Call it before the ping's frame is read. */
+    synchronized void answer(Wire.Ping ping, Wire.Pong.Builder pong) {
+        if (ping.hasResync()) {
+            resync(ping.getResync());
         }
-        if (frame.getPing().hasChallenge() && key.length > 0) {
-            pong.setAnswer(answer(frame.getPing().getChallenge()));
+        if (ping.hasChallenge() && key.length > 0) {
+            pong.setAnswer(proofOf(ping.getChallenge()));
         }
+    }
+
+    /** Takes in a frame from the server. */
+    synchronized void read(ServerFrame frame) {
         if (frame.hasWelcome()) {
             catalogue = new Catalogue(frame.getWelcome().getRoutesList(), List.of());
         }
@@ -54,7 +58,7 @@ final class Caches {
         }
     }
 
-    private Wire.Answer.Builder answer(Wire.Challenge challenge) {
+    private Wire.Answer.Builder proofOf(Wire.Challenge challenge) {
         Ring<Wire.Delivery> ring = ringOf(challenge.getCache());
         if (challenge.getFirst() < ring.oldest()) {
             return Wire.Answer.newBuilder().setForgotten(true);

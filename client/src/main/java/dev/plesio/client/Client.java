@@ -2,6 +2,7 @@ package dev.plesio.client;
 
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
@@ -40,7 +41,7 @@ public final class Client implements AutoCloseable {
 
     private long lastSendTimeMs;
     private long lastHeardMs;
-    private @Nullable WorldInfo world;
+    private @Nullable Surroundings surroundings;
     private @Nullable Play play;
     private @Nullable Disconnect disconnect;
 
@@ -88,7 +89,7 @@ public final class Client implements AutoCloseable {
         for (Inbox.Received next = inbox.poll(); next != null && disconnect == null; next = inbox.poll()) {
             apply(next);
         }
-        if (world != null) {
+        if (surroundings != null) {
             time.advanceWorld();
         }
         if (play != null && disconnect == null) {
@@ -101,9 +102,20 @@ public final class Client implements AutoCloseable {
         }
     }
 
-    /** The world, once the server has described it. */
+    /**
+     * The world, once the server has described it. Its terrain is the one that the avatar moves on now, so ask again on
+     * each frame: doors open and close, and one that has closed on the avatar is open until it has left.
+     */
     public Optional<WorldInfo> world() {
-        return Optional.ofNullable(world);
+        if (surroundings == null) {
+            return Optional.empty();
+        }
+        return Optional.of(play == null ? surroundings.world() : surroundings.worldFrom(play.avatar.position()));
+    }
+
+    /** The map and the instance that {@link #world} describes. */
+    public WorldKey worldKey() {
+        return surroundings == null ? WorldKey.MAIN : surroundings.key();
     }
 
     /** The player's avatar, once it has entered the world. After a disconnect it stays, and holds still. */
@@ -183,18 +195,18 @@ public final class Client implements AutoCloseable {
         if (frame.hasWelcome()) {
             welcome(frame.getWelcome());
         }
-        if (world != null && disconnect == null) {
+        if (surroundings != null && disconnect == null) {
             time.advanceWorld();
             if (frame.hasPing() || frame.hasWelcome()) {
                 parts.prediction().notePing(time.pingMs(), predictAboveMs);
             }
-            applyToAvatar(frame, world);
+            applyToAvatar(frame, surroundings);
         }
         // The listener may have closed the client by now, and must then hear no more.
-        if (world != null && disconnect == null) {
+        if (surroundings != null && disconnect == null) {
             replicas.apply(
                     frame,
-                    world,
+                    surroundings.world(),
                     catalogue,
                     time.toWorldMs(lastSendTimeMs),
                     received.at().sourceNs());
@@ -211,9 +223,9 @@ public final class Client implements AutoCloseable {
     private void welcome(Wire.Welcome welcome) {
         try {
             welcome.getKindsList().forEach(kind -> Welcomes.read(kind.getMovement()));
-            world = Welcomes.read(welcome);
+            surroundings = new Surroundings(Welcomes.read(welcome));
         } catch (IllegalArgumentException e) {
-            end(new Disconnect(null, "the server described an impossible world: " + e.getMessage()));
+            endInImpossibleWorld(e);
             return;
         }
         catalogue = new Catalogue(welcome.getRoutesList(), welcome.getKindsList());
@@ -223,10 +235,17 @@ public final class Client implements AutoCloseable {
             mesh.close();
             mesh = null;
         }
-        transport.send(login.enter(world, mesh == null ? 0 : mesh.port()).toByteArray());
+        transport.send(login.enter(surroundings.world(), mesh == null ? 0 : mesh.port())
+                .toByteArray());
     }
 
-    private void applyToAvatar(ServerFrame frame, WorldInfo known) {
+    private void applyToAvatar(ServerFrame frame, Surroundings known) {
+        try {
+            known.read(frame);
+        } catch (IllegalArgumentException e) {
+            endInImpossibleWorld(e);
+            return;
+        }
         if (frame.hasEntered()) {
             play = new Play(frame.getEntered(), known, catalogue, parts, transport, inbox::abandon, mesh);
             listener.onEntered(play.avatar);
@@ -234,6 +253,10 @@ public final class Client implements AutoCloseable {
         if (play != null && disconnect == null) {
             play.settle(frame);
         }
+    }
+
+    private void endInImpossibleWorld(IllegalArgumentException fault) {
+        end(new Disconnect(null, "the server described an impossible world: " + fault.getMessage()));
     }
 
     private void end(Disconnect cause) {

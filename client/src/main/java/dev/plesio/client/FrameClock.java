@@ -57,6 +57,11 @@ final class FrameClock {
         return worldMs;
     }
 
+    /** The world time of the frame before. */
+    long worldBeforeMs() {
+        return worldBeforeMs;
+    }
+
     long pingMs() {
         return pingMs;
     }

@@ -48,13 +48,11 @@ final class Inbox implements Transport.Events {
         SteadyClock.Reading now = clock.read();
         try {
             ServerFrame frame = ServerFrame.parseFrom(bytes);
-            Wire.Pong.Builder pong = Wire.Pong.newBuilder();
-            if (frame.hasPing() || frame.hasWelcome() || frame.hasEntered() || frame.getNoticesCount() > 0) {
-                caches.read(frame, pong);
-            }
             if (frame.hasPing()) {
-                pong.setNumber(frame.getPing().getNumber()).setClientTimeMs(now.steadyMs());
-                transport.send(ClientFrame.newBuilder().setPong(pong).build().toByteArray());
+                answer(frame.getPing(), now);
+            }
+            if (frame.hasWelcome() || frame.hasEntered() || frame.getNoticesCount() > 0) {
+                caches.read(frame);
             }
             frames.add(new Received(frame, now, bytes.length));
             if (waitingBytes.addAndGet(bytes.length) > MAX_WAITING_BYTES) {
@@ -63,6 +61,13 @@ final class Inbox implements Transport.Events {
         } catch (InvalidProtocolBufferException e) {
             abandon("the server sent something that is not a frame: " + e.getMessage());
         }
+    }
+
+    private void answer(Wire.Ping ping, SteadyClock.Reading now) {
+        Wire.Pong.Builder pong =
+                Wire.Pong.newBuilder().setNumber(ping.getNumber()).setClientTimeMs(now.steadyMs());
+        caches.answer(ping, pong);
+        transport.send(ClientFrame.newBuilder().setPong(pong).build().toByteArray());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.plesio.client;
 
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 
 /** What a game hears from its client. Every call is made from inside a call of its own, mostly {@link Client#update}. */
@@ -29,6 +30,18 @@ public interface Listener {
     /** The server refused a move, and the avatar now stands at its last verified position. */
     default void onCorrected(Avatar avatar, Refusal reason) {}
 
+    /**
+     * The rules have teleported or pushed the avatar, which follows this motion until it ends. See {@link
+     * Avatar#isPushed}.
+     */
+    default void onDisplaced(Avatar avatar, Motion motion) {}
+
+    /** The avatar is in another world, which {@link Client#world} describes. All replicas of the old one vanish next. */
+    default void onWorldChanged(WorldKey world) {}
+
+    /** The rules have changed {@link Avatar#maxSpeed}, or blocked or opened tiles of {@link Client#world}. */
+    default void onFootingChanged(Avatar avatar) {}
+
     /** The server has answered the {@link Avatar#walkTo} with this number, and the avatar now follows this motion. */
     default void onLed(long command, Motion motion) {}
 
@@ -45,6 +58,12 @@ public interface Listener {
     default void onContact(Contact contact) {}
 
     default void onContactRemoved(Contact contact) {}
+
+    /** The player is in a group, or its members or state have changed. */
+    default void onGroup(Group group) {}
+
+    /** The player is no longer in this group. */
+    default void onGroupRemoved(Group group) {}
 
     /** The connection ended, or never came about. This is the last call. */
     default void onDisconnected(Disconnect cause) {}

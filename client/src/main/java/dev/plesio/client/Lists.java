@@ -10,10 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** This client's copy of its remote and global lists. The game's rules decide what is on them. */
+/** This client's copy of its remote and global lists, and of its groups. The game's rules decide what is on them. */
 public final class Lists {
+    private record GroupKey(String kind, String name) {}
+
     private final Listener listener;
     private final Map<Long, Contact> contacts = new LinkedHashMap<>();
+    private final Map<GroupKey, Group> groups = new LinkedHashMap<>();
     private List<String> channels = List.of();
 
     Lists(Listener listener) {
@@ -32,6 +35,26 @@ public final class Lists {
     /** The global list. */
     public List<String> channels() {
         return channels;
+    }
+
+    /** The groups that the player is in. The collection is live, and must not be iterated across an update. */
+    public Collection<Group> groups() {
+        return Collections.unmodifiableCollection(groups.values());
+    }
+
+    void apply(Wire.Group told) {
+        GroupKey key = new GroupKey(told.getKind(), told.getName());
+        if (told.getRemoved()) {
+            Group removed = groups.remove(key);
+            if (removed != null) {
+                listener.onGroupRemoved(removed);
+            }
+            return;
+        }
+        Group group = new Group(told.getName(), told.getMembersList(), State.of(told));
+        if (!group.equals(groups.put(key, group))) {
+            listener.onGroup(group);
+        }
     }
 
     void apply(Wire.Presence presence, Catalogue catalogue) {

@@ -34,7 +34,7 @@ final class Mesh {
 
     private static final long MAX_ACKNOWLEDGE_MS = 1_000;
 
-    /** How long news can wait for a batch when nobody in view depends on it. */
+    /** How long news can wait for a batch when no player in view depends on it. */
     private static final long LAZY_MS = 1_000;
 
     private static final long MAX_AGE_MS = Peers.MEMORY_MS / 4;
@@ -160,7 +160,7 @@ final class Mesh {
 
     private boolean isDue(Unreported message) {
         return !isAwaited(message)
-                && (message.send.getReachedCount() < replicas.all().size()
+                && (message.send.getReachedCount() < replicas.playerCount()
                         || time.worldMs() - message.sentMs >= LAZY_MS);
     }
 

@@ -5,6 +5,7 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.Motions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,8 @@ public final class Messages {
     public interface Handler<M> {
         void handle(M message, Delivery delivery);
     }
+
+    private static final int MAX_AIMS = 8;
 
     private final Map<String, Handler<ByteString>> handlers = new HashMap<>();
     private final List<Handler<Wire.Route>> watchers = new ArrayList<>();
@@ -78,7 +81,26 @@ public final class Messages {
         return send(message, null, Wire.Send.newBuilder());
     }
 
-    /** The same, for a remote message to one player. */
+    /**
+     * The same, for a message that is aimed at entities, such as a shot. It tells the server where this frame draws them,
+     * so that the rules can judge it by the player's own picture.
+     *
+     * @throws IllegalArgumentException also if there are more than eight targets
+     */
+    public Action sendAimed(Message message, Replica... targets) {
+        if (targets.length > MAX_AIMS) {
+            throw new IllegalArgumentException(
+                    "a message is aimed at " + MAX_AIMS + " entities at most, not " + targets.length);
+        }
+        Wire.Send.Builder send = Wire.Send.newBuilder();
+        for (Replica target : targets) {
+            send.addAims(
+                    Wire.Aim.newBuilder().setId(target.id()).setPosition(Motions.writePosition(target.position())));
+        }
+        return send(message, null, send);
+    }
+
+    /** As {@link #send}, for a remote message to one player. */
     public Action sendTo(long player, Message message) {
         if (player == 0) {
             throw new IllegalArgumentException("zero is not a player's id");

@@ -47,6 +47,10 @@ final class Outgoing {
         if (action.isPredicted()) {
             send.setTimeMs(time.worldMs());
         }
+        // No rule sees a direct message.
+        if (!route.getDirect()) {
+            send.setSeenMs(time.worldMs());
+        }
         if (mesh == null || !route.getDirect() || !mesh.send(send, reported -> submit(action, reported))) {
             submit(action, send);
             uplink.flush();

@@ -1,11 +1,12 @@
 package dev.plesio.client;
 
 import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.Welcomes;
-import dev.plesio.protocol.wire.WorldInfo;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +24,14 @@ final class Play {
     private final Uplink uplink;
     private final Outgoing outgoing;
     private final @Nullable Mesh mesh;
+    private final Surroundings surroundings;
+    private Footing footing;
     private int kind;
     private boolean ended;
 
     Play(
             Wire.Entered entered,
-            WorldInfo world,
+            Surroundings surroundings,
             Catalogue catalogue,
             Parts parts,
             Transport transport,
@@ -37,11 +40,13 @@ final class Play {
         this.parts = parts;
         this.catalogue = catalogue;
         this.mesh = mesh;
+        this.surroundings = surroundings;
+        this.footing = surroundings.footing();
         this.uplink = new Uplink(transport, entered.getSettled());
         this.outgoing =
                 new Outgoing(uplink, parts.prediction, parts.caches, catalogue, parts.time, parts.listener, mesh);
-        Sender sender = new Sender(world, entered, uplink, parts.listener, abandon);
-        this.avatar = new Avatar(entered, world, parts.time, sender, new Walks(world, uplink), parts.prediction);
+        Sender sender = new Sender(surroundings, entered, uplink, parts.listener, abandon);
+        this.avatar = new Avatar(entered, parts.time, sender, new Walks(sender, uplink), parts.prediction);
         parts.messages.open(outgoing);
         if (mesh != null) {
             mesh.enter(avatar, catalogue);
@@ -49,11 +54,15 @@ final class Play {
         confirm(entered.getState());
     }
 
+    /** The surroundings have read the frame already. */
     void settle(ServerFrame frame) {
         avatar.settle(frame.getSettled());
         if (frame.hasCorrection()) {
-            avatar.correct(frame.getCorrection());
-            parts.listener.onCorrected(avatar, frame.getCorrection().getReason());
+            correct(frame.getCorrection());
+        }
+        if (frame.hasFooting() && !ended && !surroundings.footing().equals(footing)) {
+            footing = surroundings.footing();
+            parts.listener.onFootingChanged(avatar);
         }
     }
 
@@ -66,7 +75,7 @@ final class Play {
 
     /** Does what is left of a frame once the server's news is in. */
     void carryOn() {
-        avatar.keepWalking();
+        avatar.carryOn();
         if (mesh != null) {
             mesh.receive(delivery -> {
                 if (!ended) {
@@ -97,24 +106,42 @@ final class Play {
             parts.lists.apply(notice.getPresence(), catalogue);
         } else if (notice.hasChannels()) {
             parts.lists.apply(notice.getChannels());
+        } else if (notice.hasGroup()) {
+            parts.lists.apply(notice.getGroup());
+        }
+    }
+
+    private void correct(Wire.Correction correction) {
+        avatar.correct(correction);
+        if (correction.hasWorld()) {
+            parts.listener.onWorldChanged(surroundings.key());
+        }
+        if (ended) {
+            return;
+        }
+        if (correction.getReason() == Refusal.REFUSAL_UNSPECIFIED) {
+            parts.listener.onDisplaced(avatar, Motions.read(correction.getMotion()));
+        } else {
+            parts.listener.onCorrected(avatar, correction.getReason());
         }
     }
 
     private void decide(Wire.Verdict verdict) {
-        if (!avatar.lead(verdict)) {
+        Wire.Verdict ofWalk = avatar.lead(verdict).orElse(null);
+        if (ofWalk == null) {
             outgoing.decide(verdict);
-        } else if (verdict.hasMotion()) {
-            parts.listener.onLed(verdict.getCommand(), Motions.read(verdict.getMotion()));
+        } else if (ofWalk.hasMotion()) {
+            parts.listener.onLed(ofWalk.getCommand(), Motions.read(ofWalk.getMotion()));
         } else {
-            parts.listener.onWalkRefused(verdict.getCommand(), verdict.getRefusal());
+            parts.listener.onWalkRefused(ofWalk.getCommand(), ofWalk.getRefusal());
         }
     }
 
     private void confirm(Wire.State state) {
-        if (state.getKind() != kind) {
+        if (!state.getPartial() && state.getKind() != kind) {
             kind = state.getKind();
             catalogue.kind(kind).ifPresent(known -> avatar.setRules(Welcomes.read(known.getMovement())));
         }
-        parts.prediction.confirm(State.of(state, catalogue));
+        parts.prediction.confirm(parts.prediction.confirmed().after(state, catalogue));
     }
 }

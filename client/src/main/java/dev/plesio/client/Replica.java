@@ -4,6 +4,7 @@ import dev.plesio.client.smoothing.DrawnPath;
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 
@@ -62,8 +63,8 @@ public final class Replica {
         state = newState;
     }
 
-    void follow(Motion motion, long newReceivedNanos, Smoother smoother) {
-        path.follow(motion, time.worldMs(), smoother);
+    void follow(Motion motion, Terrain terrain, long newReceivedNanos, Smoother smoother) {
+        path.follow(motion, terrain, time.worldMs(), smoother);
         receivedNanos = newReceivedNanos;
     }
 }

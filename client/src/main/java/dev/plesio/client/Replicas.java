@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The entities in view, by the handles that this connection knows them by. */
 final class Replicas {
+    /** Set in the id of each entity that is not a player. */
+    private static final long NOT_A_PLAYER = 1L << 62;
+
     final Peers peers = new Peers();
 
     private final FrameClock time;
@@ -25,6 +28,7 @@ final class Replicas {
     private final Collection<Replica> all = Collections.unmodifiableCollection(byId.values());
 
     private Smoother smoother = Smoother.DEFAULT;
+    private int players;
     private boolean closed;
 
     Replicas(FrameClock time, Listener listener) {
@@ -40,6 +44,10 @@ final class Replicas {
         return all;
     }
 
+    int playerCount() {
+        return players;
+    }
+
     @Nullable
     Replica find(long id) {
         return byId.get(id);
@@ -52,7 +60,7 @@ final class Replicas {
         MotionRecords.read(frame, frameTimeMs, (handle, motion) -> {
             Replica replica = byHandle.get(handle);
             if (replica != null) {
-                replica.follow(motion, receivedNanos, smoother);
+                replica.follow(motion, world.terrain(), receivedNanos, smoother);
                 listener.onMoved(replica);
                 return;
             }
@@ -89,16 +97,24 @@ final class Replicas {
 
     private void restate(Wire.State told, Catalogue catalogue) {
         Replica replica = byHandle.get(told.getHandle());
-        State state = State.of(told, catalogue);
-        if (replica != null && !state.equals(replica.state())) {
+        if (replica == null) {
+            return;
+        }
+        State state = replica.state().after(told, catalogue);
+        if (!state.equals(replica.state())) {
             replica.setState(state);
             listener.onStateChanged(replica);
         }
     }
 
+    private static boolean isPlayer(Replica replica) {
+        return (replica.id() & NOT_A_PLAYER) == 0;
+    }
+
     private void add(int handle, Replica replica) {
         byHandle.put(handle, replica);
         byId.put(replica.id(), replica);
+        players += isPlayer(replica) ? 1 : 0;
         listener.onAppeared(replica);
     }
 
@@ -106,6 +122,7 @@ final class Replicas {
         Replica replica = byHandle.remove(handle);
         if (replica != null) {
             byId.remove(replica.id());
+            players -= isPlayer(replica) ? 1 : 0;
             peers.lose(replica.id(), time.worldMs());
             listener.onVanished(replica);
         }

@@ -1,6 +1,7 @@
 package dev.plesio.client;
 
 import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Hop;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
@@ -10,7 +11,6 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.WorldInfo;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,39 +25,66 @@ final class Sender {
 
     private record Sent(long command, Motion motion) {}
 
-    private final Terrain terrain;
+    private final Surroundings surroundings;
     private final Uplink uplink;
     private final Listener listener;
     private final Consumer<String> abandon;
     private final ArrayDeque<Sent> unverified = new ArrayDeque<>();
 
-    private MotionRules rules;
+    private MotionRules usual;
     private Track ghost;
 
     private long echo;
+    private long echoedFooting = Footing.USUAL.number();
 
-    Sender(WorldInfo world, Wire.Entered entered, Uplink uplink, Listener listener, Consumer<String> abandon) {
-        this.terrain = world.terrain();
-        this.rules = world.rules();
+    Sender(
+            Surroundings surroundings,
+            Wire.Entered entered,
+            Uplink uplink,
+            Listener listener,
+            Consumer<String> abandon) {
+        this.surroundings = surroundings;
+        this.usual = surroundings.world().rules();
         this.uplink = uplink;
         this.listener = listener;
         this.abandon = abandon;
-        this.ghost = track(Motions.read(entered.getMotion()));
+        this.ghost = new Track(Motions.read(entered.getMotion()), usual, terrain());
         this.echo = entered.getCorrection();
     }
 
-    /** The rules that the avatar moves and sends by. */
+    /** The rules that the avatar moves and sends by, at its footing's speed. */
     MotionRules rules() {
-        return rules;
+        return usual.withMaxSpeed(surroundings.footing().maxSpeed());
     }
 
     void setRules(MotionRules newRules) {
-        rules = newRules;
-        ghost = track(ghost.motion());
+        usual = newRules;
+        ghost = new Track(ghost.motion(), usual, ghost.terrain());
     }
 
+    /** With the footing's patches. */
+    Terrain terrain() {
+        return surroundings.world().terrain();
+    }
+
+    /** Where a motion that the client makes now leads. The zone stamps it with the same speed. */
     Track track(Motion motion) {
-        return new Track(motion, rules, terrain);
+        return new Track(motion.withMaxSpeed(surroundings.footing().maxSpeed()), usual, terrain());
+    }
+
+    /** The number of the last correction. */
+    long echo() {
+        return echo;
+    }
+
+    /** Whether the server has yet to be told that the client has the newest footing. */
+    boolean owesFooting() {
+        return echoedFooting != surroundings.footing().number();
+    }
+
+    /** A move has echoed the footing, or a walk was asked for, which the server makes on its newest. */
+    void footingTold() {
+        echoedFooting = surroundings.footing().number();
     }
 
     Track ghost() {
@@ -67,30 +94,34 @@ final class Sender {
     /** Whether the ghost has strayed or turned from the truth, a wall has come between them, or a heartbeat is due. */
     boolean isDue(long nowMs, Vec3 truth, Orientation facing) {
         Vec3 led = ghost.positionAt(nowMs);
-        return led.distanceTo(truth) > rules.thresholdM()
-                || nowMs - ghost.motion().timeMs() >= rules.heartbeatMs()
-                || !isClear(led, truth)
+        return led.distanceTo(truth) > usual.thresholdM()
+                || nowMs - ghost.motion().timeMs() >= usual.heartbeatMs()
+                || !isClear(ghost, led, truth)
                 || hasTurned(nowMs, facing);
     }
 
     /** Whether a motion may start at {@code truth} after this track. Half the allowance is left for clock error. */
     boolean canHop(Track track, long nowMs, Vec3 truth) {
         Vec3 led = track.positionAt(nowMs);
-        return led.groundDistanceTo(truth) <= rules.allowanceM() / 2
-                && Math.abs(led.z() - truth.z()) <= rules.climbAllowanceM() / 2
-                && isClear(led, truth);
+        return led.groundDistanceTo(truth) <= rules().allowanceM() / 2
+                && Math.abs(led.z() - truth.z()) <= usual.climbAllowanceM() / 2
+                && isClear(track, led, truth);
     }
 
     /** Makes a motion the ghost's, and adds it to the next frame. */
     void add(Motion exact) {
         Motion motion = exact.rounded();
         ghost = track(motion);
+        footingTold();
         if (unverified.size() >= MAX_UNVERIFIED) {
             abandon.accept(MAX_UNVERIFIED + " moves had no verdict from the server");
             return;
         }
         long command = uplink.add(Wire.Command.newBuilder()
-                .setMove(Wire.Move.newBuilder().setMotion(Motions.write(motion)).setEcho(echo)));
+                .setMove(Wire.Move.newBuilder()
+                        .setMotion(Motions.write(motion))
+                        .setEcho(echo)
+                        .setFooting(echoedFooting)));
         unverified.add(new Sent(command, motion));
         listener.onSent(command, motion);
     }
@@ -101,7 +132,7 @@ final class Sender {
 
     /** Takes a motion that the server has made. */
     void follow(Motion motion) {
-        ghost = track(motion);
+        ghost = new Track(motion, usual, terrain());
     }
 
     void settle(long command) {
@@ -110,11 +141,12 @@ final class Sender {
         }
     }
 
-    /** Every move sent so far was either accepted before the refused one, or built on it and void. */
+    /** Every move sent so far was either accepted before the correction, or is void; and so may its footing be. */
     void correct(Wire.Correction correction) {
         unverified.clear();
         echo = correction.getNumber();
-        ghost = track(Motions.read(correction.getMotion()));
+        echoedFooting = Footing.USUAL.number();
+        follow(Motions.read(correction.getMotion()));
     }
 
     List<Motion> unverified() {
@@ -122,12 +154,15 @@ final class Sender {
     }
 
     private boolean hasTurned(long nowMs, Orientation facing) {
-        return rules.turnThresholdRad() > 0
+        return usual.turnThresholdRad() > 0
                 && nowMs - ghost.motion().timeMs() >= MIN_TURN_GAP_MS
-                && ghost.orientationAt(nowMs).angleTo(facing) > rules.turnThresholdRad();
+                && ghost.orientationAt(nowMs).angleTo(facing) > usual.turnThresholdRad();
     }
 
-    private boolean isClear(Vec3 led, Vec3 truth) {
-        return Hop.isClear(led, Centimetres.roundPosition(truth), rules, terrain);
+    /** As the verifier has it: among the patches of the track, or among those of now. */
+    private boolean isClear(Track track, Vec3 led, Vec3 truth) {
+        Vec3 claimed = Centimetres.roundPosition(truth);
+        return Hop.isClear(led, claimed, usual, track.terrain())
+                || Hop.isClear(led, claimed, usual, terrain().from(led));
     }
 }

@@ -5,12 +5,13 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.States;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of an entity's state that this client may see. Which message they belong to is the entity's kind.
+ * The fields of an entity's or a group's state that this client may see. Which message they belong to is its kind.
  * Immutable.
  */
 public final class State {
@@ -32,8 +33,21 @@ public final class State {
                 .orElse(NONE);
     }
 
+    static State of(Wire.Group group) {
+        return new State(group.getKind(), group.getFields());
+    }
+
     static State of(Message state) {
         return new State(state.getDescriptorForType().getFullName(), state.toByteString());
+    }
+
+    /** This state after news of it. A part of another kind is older than this state, and changes nothing. */
+    State after(Wire.State told, Catalogue catalogue) {
+        State news = of(told, catalogue);
+        if (!told.getPartial()) {
+            return news;
+        }
+        return !kind.isEmpty() && kind.equals(news.kind) ? new State(kind, States.merge(fields, told)) : this;
     }
 
     /** The full name of the state's message, or empty if there is none. */

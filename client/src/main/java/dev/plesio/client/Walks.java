@@ -2,51 +2,71 @@ package dev.plesio.client;
 
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.WorldInfo;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 
 /** The client's half of verified sync: it asks the server for each walk, and moves only by the answers. */
 final class Walks {
-    private final WorldInfo world;
+    private final Sender sender;
     private final Uplink uplink;
     private final Set<Long> awaited = new HashSet<>();
-    private Wire.Walk latest = Wire.Walk.getDefaultInstance();
+    private final Set<Long> overtaken = new HashSet<>();
+    private Vec3 goal = Vec3.ZERO;
+    private double speed;
     private boolean leading;
 
-    Walks(WorldInfo world, Uplink uplink) {
-        this.world = world;
+    Walks(Sender sender, Uplink uplink) {
+        this.sender = sender;
         this.uplink = uplink;
     }
 
-    long ask(Vec3 goal, double speed) {
-        if (!(speed >= 0) || !world.terrain().contains(goal)) {
-            throw new IllegalArgumentException("cannot walk to " + goal + " at " + speed + " m/s");
+    long ask(Vec3 newGoal, double newSpeed) {
+        if (!(newSpeed >= 0) || !sender.terrain().contains(newGoal)) {
+            throw new IllegalArgumentException("cannot walk to " + newGoal + " at " + newSpeed + " m/s");
         }
-        latest = Wire.Walk.newBuilder()
-                .setGoal(Motions.writePosition(goal))
-                .setSpeedCmPerS(Centimetres.of(Math.min(speed, world.rules().maxSpeed())))
-                .build();
+        goal = newGoal;
+        speed = newSpeed;
         leading = true;
         return send();
     }
 
-    /** One motion lasts no longer than a heartbeat allows, so a longer walk is asked for again. */
-    void renewIfDue(Motion motion, long nowMs) {
-        if (awaited.isEmpty()
-                && motion.walkMs() >= world.rules().horizonMs()
-                && nowMs - motion.timeMs() >= world.rules().heartbeatMs()
-                && world.track(motion).stopMs() >= motion.timeMs() + motion.walkMs()) {
+    /** One motion lasts no longer than a heartbeat allows, and keeps its footing. Then the walk is asked for again. */
+    void renewIfDue(long nowMs) {
+        Track track = sender.ghost();
+        Motion motion = track.motion();
+        boolean underWay = !awaited.isEmpty() || (motion.walkMs() > 0 && nowMs < track.stopMs());
+        boolean runsOut = awaited.isEmpty()
+                && motion.walkMs() >= track.rules().horizonMs()
+                && nowMs - motion.timeMs() >= track.rules().heartbeatMs()
+                && track.stopMs() >= motion.timeMs() + motion.walkMs();
+        if (leading && (runsOut || (underWay && sender.owesFooting()))) {
             send();
+            sender.footingTold();
         }
     }
 
-    /** Whether this was a walk's number. */
-    boolean answer(long command) {
-        return awaited.remove(command);
+    /** The verdict as it holds now, if it answers a walk. One that a correction has overtaken leads nowhere. */
+    Optional<Wire.Verdict> answer(Wire.Verdict verdict) {
+        if (overtaken.remove(verdict.getCommand())) {
+            return Optional.of(verdict.toBuilder()
+                    .clearMotion()
+                    .setRefusal(Refusal.REFUSAL_OVERTAKEN)
+                    .build());
+        }
+        return awaited.remove(verdict.getCommand()) ? Optional.of(verdict) : Optional.empty();
+    }
+
+    /** A correction ends the walk, and those that were asked for before it. */
+    void overtake() {
+        overtaken.addAll(awaited);
+        awaited.clear();
+        leading = false;
     }
 
     /** Whether the avatar goes by the server's motions. */
@@ -61,7 +81,12 @@ final class Walks {
     }
 
     private long send() {
-        long command = uplink.add(Wire.Command.newBuilder().setWalk(latest));
+        long command = uplink.add(Wire.Command.newBuilder()
+                .setWalk(Wire.Walk.newBuilder()
+                        .setGoal(Motions.writePosition(goal))
+                        .setSpeedCmPerS(
+                                Centimetres.of(Math.min(speed, sender.rules().maxSpeed())))
+                        .setEcho(sender.echo())));
         uplink.flush();
         awaited.add(command);
         return command;

@@ -172,7 +172,7 @@ class AvatarTest {
             heading += random.nextInt(8) == 0 ? random.nextDouble(-3, 3) : 0;
             heading += turnPerMs * lengthMs;
             mover.avatar().face(new Orientation(tilt * Math.sin(heading), tilt * Math.cos(frame), heading));
-            mover.avatar().moveTo(slide(terrain, mover.avatar().position(), heading, lengthMs));
+            mover.avatar().moveTo(slide(terrain, mover.avatar().position(), heading, 6, lengthMs));
             server.answer();
 
             assertThat(server.refusals).as("refusals by frame %d", frame).isEmpty();
@@ -180,7 +180,7 @@ class AvatarTest {
         }
     }
 
-    private static Terrain pillars(Random random) {
+    static Terrain pillars(Random random) {
         double wallShare = random.nextInt(4) * 0.08;
         BitSet walls = new BitSet();
         for (int tile = 0; tile < 30 * 30; tile++) {
@@ -190,11 +190,13 @@ class AvatarTest {
         return new Terrain(0, 0, 30, 30, new int[] {32, 100, 250}[random.nextInt(3)], walls);
     }
 
-    /** A game's physics: full speed in steps of a millisecond, along a wall where the way ahead is blocked. */
-    private static Vec3 slide(Terrain terrain, Vec3 start, double heading, int ms) {
-        Vec3 ahead = Vec3.of(Math.cos(heading), Math.sin(heading)).times(0.006);
+    /** A game's physics: a speed in steps of a millisecond, along a wall where the way ahead is blocked. */
+    static Vec3 slide(Terrain terrain, Vec3 start, double heading, double speed, int ms) {
+        Vec3 ahead = Vec3.of(Math.cos(heading), Math.sin(heading)).times(speed / 1000);
         List<Vec3> steps = List.of(
-                ahead, Vec3.of(Math.copySign(0.006, ahead.x()), 0), Vec3.of(0, Math.copySign(0.006, ahead.y())));
+                ahead,
+                Vec3.of(Math.copySign(speed / 1000, ahead.x()), 0),
+                Vec3.of(0, Math.copySign(speed / 1000, ahead.y())));
         Vec3 position = start;
         for (int i = 0; i < ms; i++) {
             for (Vec3 step : steps) {

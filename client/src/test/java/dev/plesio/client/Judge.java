@@ -1,24 +1,29 @@
 package dev.plesio.client;
 
+import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.motion.Verifier;
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Footings;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Answers a rig's moves as a zone does, with the real verifier. */
+/** Answers a rig's moves as a zone does, with the real verifier. It changes footings and moves the avatar too. */
 final class Judge {
     final List<Refusal> refusals = new ArrayList<>();
 
     private final Rig rig;
     private final WorldInfo world;
     private final Verifier verifier;
+    private final List<Footing> footings = new ArrayList<>(List.of(Footing.USUAL));
+    private Footing bound = Footing.USUAL;
     private Verified state;
 
     Judge(Rig rig) {
@@ -37,8 +42,13 @@ final class Judge {
             if (command.getMove().getEcho() != state.correction()) {
                 continue;
             }
-            Verifier.Verdict verdict =
-                    verifier.judge(state, Motions.read(command.getMove().getMotion()), rig.nowMs);
+            Footing footing = footings.get((int) command.getMove().getFooting());
+            Motion move = Motions.read(command.getMove().getMotion()).withMaxSpeed(footing.maxSpeed());
+            Verifier.Verdict verdict = verifier.judge(state, bound.patches(), move, footing.patches(), rig.nowMs);
+            if (move.timeMs() < state.motion().timeMs() + state.motion().walkMs()) {
+                refusals.add(Refusal.REFUSAL_OVERTAKEN);
+            }
+            bound = footing;
             state = verdict.state();
             if (verdict.refusal() != null) {
                 refusals.add(verdict.refusal());
@@ -53,8 +63,31 @@ final class Judge {
         rig.receive(frame);
     }
 
+    /** A new footing reaches the client's inbox. */
+    void offer(double maxSpeed, List<Patch> patches) {
+        footings.add(new Footing(footings.size(), maxSpeed, patches));
+        rig.receive(ServerFrame.newBuilder().setFooting(Footings.write(newest())));
+    }
+
+    /** So does a teleport or a push. */
+    void displace(Motion motion) {
+        bound = newest();
+        state = new Verified(motion, state.distanceLeftM(), state.climbLeftM(), state.correction() + 1);
+        rig.receive(ServerFrame.newBuilder()
+                .setFooting(Footings.write(bound))
+                .setCorrection(Wire.Correction.newBuilder()
+                        .setNumber(state.correction())
+                        .setMotion(Motions.write(motion))));
+    }
+
     /** Where the server has the avatar now. */
     Vec3 position() {
-        return world.track(state.motion()).positionAt(rig.nowMs);
+        return world.on(world.terrain().with(bound.patches()))
+                .track(state.motion())
+                .positionAt(rig.nowMs);
+    }
+
+    private Footing newest() {
+        return footings.get(footings.size() - 1);
     }
 }

@@ -8,6 +8,7 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
@@ -52,15 +53,18 @@ final class Rig implements Transport, Listener {
     }
 
     static Rig entered(WorldInfo world, Vec3 start) {
-        Rig rig = new Rig(Login.guest("ada"));
+        return entered(
+                Login.guest("ada"),
+                welcome(world),
+                Wire.Entered.newBuilder().setMotion(Motions.write(Motion.standing(T0, start))));
+    }
+
+    static Rig entered(Login login, ServerFrame.Builder welcome, Wire.Entered.Builder entered) {
+        Rig rig = new Rig(login);
         rig.link.opened();
-        rig.deliver(welcome(world));
+        rig.deliver(welcome);
         rig.deliver(ServerFrame.newBuilder()
-                .setEntered(Wire.Entered.newBuilder()
-                        .setId(42)
-                        .setMotion(Motions.write(Motion.standing(T0, start)))
-                        .setSettled(100)
-                        .setCorrection(FIRST_ECHO)));
+                .setEntered(entered.setId(42).setSettled(100).setCorrection(FIRST_ECHO)));
         rig.sent.clear();
         rig.heard.clear();
         return rig;
@@ -170,6 +174,41 @@ final class Rig implements Transport, Listener {
     @Override
     public void onCorrected(Avatar avatar, Refusal reason) {
         hear("corrected " + reason);
+    }
+
+    @Override
+    public void onStateChanged(Replica replica) {
+        hear("restated " + replica.id());
+    }
+
+    @Override
+    public void onDisplaced(Avatar avatar, Motion motion) {
+        hear("displaced");
+    }
+
+    @Override
+    public void onWorldChanged(WorldKey world) {
+        hear("in " + world);
+    }
+
+    @Override
+    public void onFootingChanged(Avatar avatar) {
+        hear("footing " + avatar.maxSpeed());
+    }
+
+    @Override
+    public void onWalkRefused(long command, Refusal reason) {
+        hear("walk " + reason);
+    }
+
+    @Override
+    public void onGroup(Group group) {
+        hear("group " + group.name());
+    }
+
+    @Override
+    public void onGroupRemoved(Group group) {
+        hear("left " + group.name());
     }
 
     @Override

@@ -33,7 +33,9 @@ public final class DrawnPath {
     private static final int CURVE_TURN = 7 * AXES;
 
     private final MotionRules rules;
-    private final Terrain terrain;
+
+    /** As it was when the newest motion came. It is shared by all paths, and seldom changes. */
+    private Terrain terrain;
 
     // Numbers, not objects: each would outlive a young collection, and a process with 80,000 replicas then paused for
     // 70 ms to copy them.
@@ -42,6 +44,7 @@ public final class DrawnPath {
     private long motionTimeMs;
     private boolean inBodyAxes;
     private int walkMs;
+    private double maxSpeed;
     private Smoother smoother = Smoother.SNAP;
     private long curveStartMs;
     private long curveEndMs = Long.MIN_VALUE;
@@ -63,7 +66,8 @@ public final class DrawnPath {
                 orientation(ORIENTATION),
                 vector(ANGULAR_VELOCITY),
                 inBodyAxes,
-                walkMs);
+                walkMs,
+                maxSpeed);
     }
 
     public Vec3 positionAt(long nowMs) {
@@ -82,7 +86,13 @@ public final class DrawnPath {
 
     /** Takes a motion that became known at {@code nowMs}. In mid-curve, a new curve starts from what is drawn. */
     public void follow(Motion motion, long nowMs, Smoother chosen) {
+        follow(motion, terrain, nowMs, chosen);
+    }
+
+    /** The same, for a motion that is reckoned on other terrain than the last, as when a door has closed. */
+    public void follow(Motion motion, Terrain newTerrain, long nowMs, Smoother chosen) {
         Track track = track();
+        terrain = newTerrain;
         if (chosen == Smoother.SNAP || motion.walkMs() > 0 || isFresh(motion, nowMs) || isTeleport(track, motion)) {
             curveEndMs = Long.MIN_VALUE;
         } else {
@@ -109,7 +119,9 @@ public final class DrawnPath {
     /** The verifier lets no move start this far from where the last one led. */
     private boolean isTeleport(Track last, Motion motion) {
         Vec3 hop = motion.position().minus(last.positionAt(motion.timeMs()));
-        return hop.groundLength() > rules.allowanceM() || Math.abs(hop.z()) > rules.climbAllowanceM();
+        double allowanceM = Math.max(
+                last.rules().allowanceM(), rules.withMaxSpeed(motion.maxSpeed()).allowanceM());
+        return hop.groundLength() > allowanceM || Math.abs(hop.z()) > rules.climbAllowanceM();
     }
 
     private Track track() {
@@ -139,6 +151,7 @@ public final class DrawnPath {
         store(ANGULAR_VELOCITY, motion.angularVelocity());
         inBodyAxes = motion.inBodyAxes();
         walkMs = motion.walkMs();
+        maxSpeed = motion.maxSpeed();
     }
 
     private void store(int at, Vec3 vector) {

@@ -132,8 +132,11 @@ public final class Verifier {
         Vec3 from = last.motion().position();
         double seconds = (next.timeMs() - last.motion().timeMs()) / 1000.0;
         MotionRules kinder = kinder(last.motion(), next);
+        // The allowance covers an error of the clock, which is worth more metres at a higher speed.
+        double grownM = kinder.allowanceM()
+                - rules.withMaxSpeed(last.motion().maxSpeed()).allowanceM();
         double distanceLeft =
-                last.distanceLeftM() + kinder.maxSpeed() * seconds - from.groundDistanceTo(next.position());
+                last.distanceLeftM() + grownM + kinder.maxSpeed() * seconds - from.groundDistanceTo(next.position());
         double climbLeft = last.climbLeftM()
                 + rules.maxClimb() * seconds
                 - Math.abs(next.position().z() - from.z());

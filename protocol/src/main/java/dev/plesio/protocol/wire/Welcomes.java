@@ -45,7 +45,8 @@ public final class Welcomes {
                 welcome.getFreeSpawn());
     }
 
-    private static Wire.Ground write(Terrain terrain) {
+    /** Without patches. */
+    public static Wire.Ground write(Terrain terrain) {
         Wire.Ground.Builder ground = Wire.Ground.newBuilder()
                 .setMinX(terrain.minX())
                 .setMinY(terrain.minY())
@@ -62,7 +63,12 @@ public final class Welcomes {
         return ground.build();
     }
 
-    private static Terrain read(Wire.Ground ground) {
+    /**
+     * Reads a map's ground.
+     *
+     * @throws IllegalArgumentException if it describes no possible terrain
+     */
+    public static Terrain read(Wire.Ground ground) {
         BitSet blocked = new BitSet();
         int tile = 0;
         for (int i = 0; i < ground.getRunsCount(); i++) {

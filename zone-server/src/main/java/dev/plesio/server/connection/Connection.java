@@ -4,6 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.protocol.message.Proofs;
 import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
@@ -297,12 +298,15 @@ public final class Connection {
     }
 
     private void follow(ToConnection.Status status, long nowMs) {
-        // It may hold a correction, which does not wait.
+        // It may hold a correction or a footing, which do not wait.
         choresMs = nowMs;
         mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
+        WorldKey world = status.avatar().zone().world();
         if (view == null) {
-            view = new View(status, loop.rules().info(), loop.mirror(), loop.counters(), nowMs);
+            view = new View(status, loop.mirror(world), loop.counters(), nowMs);
             downlink.entered(status.avatar(), nowMs);
+        } else if (!world.equals(view.world())) {
+            view = view.moveTo(status, loop.mirror(world), nowMs);
         } else {
             view.follow(status, nowMs);
         }

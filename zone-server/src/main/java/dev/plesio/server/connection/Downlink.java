@@ -1,7 +1,10 @@
 package dev.plesio.server.connection;
 
+import dev.plesio.protocol.motion.Footing;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Footings;
 import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.server.mail.Letter;
@@ -19,6 +22,7 @@ final class Downlink {
 
     private static final int WEBSOCKET_HEADER_BYTES = 4;
 
+    private final Loop loop;
     private final Socket socket;
     private final Pinger pinger;
     private final Mailbag mailbag;
@@ -31,9 +35,12 @@ final class Downlink {
     private long toldTimeModifiedMs;
     private long toldSettled;
     private long toldCorrection;
+    private long toldFooting;
+    private WorldKey toldWorld = WorldKey.MAIN;
     private boolean held;
 
     Downlink(Socket socket, Pinger pinger, Mailbag mailbag, Auditor auditor, Loop loop) {
+        this.loop = loop;
         this.mailbag = mailbag;
         this.auditor = auditor;
         this.socket = socket;
@@ -66,7 +73,11 @@ final class Downlink {
                 .setSettled(toldSettled)
                 .setCorrection(toldCorrection)
                 .setState(avatar.persona().sheet().ownersView())
-                .setCacheKey(auditor.key());
+                .setCacheKey(auditor.key())
+                .setFooting(tell(footingOfMotion(avatar)));
+        if (hasChangedWorld(avatar)) {
+            entered.setWorld(tellWorld(avatar));
+        }
         send(ServerFrame.newBuilder().setEntered(entered).build().toByteArray(), nowMs);
     }
 
@@ -86,8 +97,7 @@ final class Downlink {
             return false;
         }
         view.scanIfDue(nowMs);
-        boolean corrected = avatar.verified().correction() != toldCorrection;
-        if (!corrected && !isDue(view, nowMs) && !pinger.isOverdue(nowMs)) {
+        if (!isCorrected(avatar) && !hasNewFooting(avatar) && !isDue(view, nowMs) && !pinger.isOverdue(nowMs)) {
             return false;
         }
         begin(nowMs);
@@ -118,17 +128,58 @@ final class Downlink {
             toldSettled = avatar.lastCommand();
             frame.settled(toldSettled);
         }
-        Avatar.Pullback pullback = avatar.pullback();
-        if (pullback != null && avatar.verified().correction() != toldCorrection) {
-            Wire.Correction.Builder correction = Wire.Correction.newBuilder()
-                    .setNumber(avatar.verified().correction())
-                    .setCommand(pullback.command())
-                    .setReason(pullback.reason())
-                    .setMotion(Motions.write(avatar.motion()));
-            frame.merge(
-                    ServerFrame.newBuilder().setCorrection(correction).build().toByteArray());
+        if (isCorrected(avatar)) {
+            frame.merge(ServerFrame.newBuilder()
+                    .setCorrection(tellCorrection(avatar))
+                    .setFooting(tell(footingOfMotion(avatar)))
+                    .build()
+                    .toByteArray());
+        } else if (hasNewFooting(avatar)) {
+            frame.merge(ServerFrame.newBuilder()
+                    .setFooting(tell(avatar.footholds().newest()))
+                    .build()
+                    .toByteArray());
         }
+    }
+
+    private boolean isCorrected(Avatar avatar) {
+        return avatar.verified().correction() != toldCorrection || hasChangedWorld(avatar);
+    }
+
+    private boolean hasChangedWorld(Avatar avatar) {
+        return !avatar.zone().world().equals(toldWorld);
+    }
+
+    private boolean hasNewFooting(Avatar avatar) {
+        return avatar.footholds().newest().number() != toldFooting;
+    }
+
+    /** A push must end where the zone has it end, so it goes with its own footing, and a newer one in the next frame. */
+    private static Footing footingOfMotion(Avatar avatar) {
+        return avatar.motion().walkMs() > 0
+                ? avatar.footholds().bound()
+                : avatar.footholds().newest();
+    }
+
+    private Wire.Correction.Builder tellCorrection(Avatar avatar) {
         toldCorrection = avatar.verified().correction();
+        Wire.Correction.Builder correction =
+                Wire.Correction.newBuilder().setNumber(toldCorrection).setMotion(Motions.write(avatar.motion()));
+        Avatar.Pullback pullback = avatar.pullback();
+        if (pullback != null) {
+            correction.setCommand(pullback.command()).setReason(pullback.reason());
+        }
+        return hasChangedWorld(avatar) ? correction.setWorld(tellWorld(avatar)) : correction;
+    }
+
+    private Wire.World tellWorld(Avatar avatar) {
+        toldWorld = avatar.zone().world();
+        return loop.describe(toldWorld);
+    }
+
+    private Wire.Footing tell(Footing footing) {
+        toldFooting = footing.number();
+        return Footings.write(footing);
     }
 
     private void write(Letter letter) {

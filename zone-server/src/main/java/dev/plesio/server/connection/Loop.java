@@ -1,9 +1,13 @@
 package dev.plesio.server.connection;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
+import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.server.view.Mirror;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
@@ -16,12 +20,15 @@ import dev.plesio.server.world.WorldRules;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
-/** The connections of one event loop, and the mirror that they share. Everything here belongs to that one thread. */
+/** The connections of one event loop, and the mirrors that they share. Everything here belongs to that one thread. */
 public final class Loop {
     /** How often {@link #pulse} wants to be called. */
     public static final int PULSE_MS = 10;
@@ -31,7 +38,8 @@ public final class Loop {
     private final int index;
     private final Post post;
     private final Counters counters;
-    private final Mirror mirror;
+    private final Map<WorldKey, Mirror> mirrors = new LinkedHashMap<>();
+    private final Map<String, UnknownFieldSet> grounds = new HashMap<>();
     private final Subscriptions subscriptions;
     private final RandomGenerator random;
     private final boolean hasGlobalRoutes;
@@ -52,7 +60,6 @@ public final class Loop {
         this.index = index;
         this.post = post;
         this.counters = counters;
-        this.mirror = new Mirror(rules.info(), node, index, post, counters);
         this.welcome =
                 ServerFrame.newBuilder().setWelcome(rules.welcome()).build().toByteArray();
     }
@@ -66,7 +73,10 @@ public final class Loop {
 
     public void receive(ToLoop message, long nowMs) {
         if (message instanceof ToMirror news) {
-            mirror.receive(news, nowMs);
+            Mirror mirror = mirrors.get(news.zone().world());
+            if (mirror != null) {
+                mirror.receive(news, nowMs);
+            }
         } else if (message instanceof ToLoop.Bulletin bulletin) {
             subscriptions.receive(bulletin, nowMs);
         }
@@ -87,7 +97,10 @@ public final class Loop {
      */
     public void pulse(LongSupplier worldClock) {
         long nowMs = worldClock.getAsLong();
-        mirror.pulse(nowMs);
+        for (Mirror mirror : mirrors.values()) {
+            mirror.pulse(nowMs);
+        }
+        mirrors.values().removeIf(Mirror::isEmpty);
         subscriptions.pulse(nowMs);
         int kept = 0;
         for (int i = 0; i < connections.size(); i++) {
@@ -113,9 +126,9 @@ public final class Loop {
                 connection -> connection.refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs));
     }
 
-    /** Whether it holds nothing: no connection, and nothing in its mirror. */
+    /** Whether it holds nothing: no connection, and no mirror. */
     public boolean isEmpty() {
-        return connections.isEmpty() && mirror.isEmpty();
+        return connections.isEmpty() && mirrors.isEmpty();
     }
 
     Session session(long connection, long nowMs) {
@@ -134,8 +147,18 @@ public final class Loop {
         return counters;
     }
 
-    Mirror mirror() {
-        return mirror;
+    /** A mirror that no view takes up before the next pulse is dropped. */
+    Mirror mirror(WorldKey world) {
+        return mirrors.computeIfAbsent(world, key -> new Mirror(rules.info(key), node, index, post, counters));
+    }
+
+    /** What a client is told of a world. The ground goes in as an unknown field, whose bytes are only copied. */
+    Wire.World describe(WorldKey world) {
+        return Wire.World.newBuilder()
+                .setMap(world.map())
+                .setInstance(world.instance())
+                .setUnknownFields(grounds.computeIfAbsent(world.map(), map -> encodeGround(world)))
+                .build();
     }
 
     /** These channels, and the nameless one that reaches everyone if the game has any use for it. */
@@ -158,5 +181,16 @@ public final class Loop {
     /** The encoded welcome, which is the same for every client. */
     byte[] welcome() {
         return welcome;
+    }
+
+    private UnknownFieldSet encodeGround(WorldKey world) {
+        ByteString ground = Welcomes.write(rules.info(world).terrain()).toByteString();
+        return UnknownFieldSet.newBuilder()
+                .addField(
+                        Wire.World.GROUND_FIELD_NUMBER,
+                        UnknownFieldSet.Field.newBuilder()
+                                .addLengthDelimited(ground)
+                                .build())
+                .build();
     }
 }

@@ -1,6 +1,8 @@
 package dev.plesio.server.view;
 
+import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -20,8 +22,9 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * One event loop's copy of the zones that its connections watch, merged into a world without borders. Zones report at
- * their own pace, so the highest epoch wins, and an entity that has left one zone is held until the next reports it.
+ * One event loop's copy of the zones of one world that its connections watch, merged into a world without borders. Zones
+ * report at their own pace, so the highest epoch wins, and an entity that has left one zone is held until the next
+ * reports it.
  */
 public final class Mirror {
     private static final long PLACE_EVERY_MS = 100;
@@ -41,6 +44,7 @@ public final class Mirror {
     private final Post post;
     private final Counters counters;
     private final Map<ZoneKey, Feed> feeds = new HashMap<>();
+    private final Map<ZoneKey, Terrain> terrains = new HashMap<>();
     private final Long2ObjectMap<Mirrored> entities = new Long2ObjectOpenHashMap<>();
     private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
     private final Grid grid;
@@ -63,7 +67,10 @@ public final class Mirror {
         if (message instanceof ToMirror.Snapshot part) {
             feed.collect(part, nowMs).ifPresent(parts -> replace(message.zone(), parts, nowMs));
         } else if (feed.advance(message, nowMs) && message instanceof ToMirror.Delta delta) {
-            delta.entries().forEach(entry -> apply(delta.zone(), entry));
+            if (delta.patches() != null) {
+                terrains.put(delta.zone(), world.terrain().with(delta.patches()));
+            }
+            delta.entries().forEach(entry -> apply(delta.zone(), entry, nowMs));
             delta.departures().forEach(departure -> apply(departure, nowMs));
         }
     }
@@ -78,6 +85,7 @@ public final class Mirror {
             boolean ended = !feed.getValue().maintain(nowMs);
             if (ended) {
                 orphan(feed.getKey(), nowMs);
+                terrains.remove(feed.getKey());
             }
             return ended;
         });
@@ -108,6 +116,10 @@ public final class Mirror {
         zones.forEach(zone -> Objects.requireNonNull(feeds.get(zone)).release(nowMs));
     }
 
+    WorldInfo world() {
+        return world;
+    }
+
     /** The time of the positions in {@link #grid}. */
     long placedAtMs() {
         return placedAtMs;
@@ -117,7 +129,7 @@ public final class Mirror {
         return grid;
     }
 
-    private void apply(ZoneKey zone, ToMirror.Entry entry) {
+    private void apply(ZoneKey zone, ToMirror.Entry entry, long nowMs) {
         Tombstone tombstone = tombstones.get(entry.id());
         Mirrored entity = entities.get(entry.id());
         if ((tombstone != null && entry.epoch() <= tombstone.epoch)
@@ -125,13 +137,19 @@ public final class Mirror {
             return;
         }
         if (entity == null) {
-            entity = new Mirrored(entry, trackOf(entry));
+            entity = new Mirrored(entry, trackOf(entry, zone));
             entities.put(entry.id(), entity);
             grid.add(entity);
         } else {
+            if (!entry.visibility().equals(entity.entry.visibility())) {
+                entity.hide(entry.visibility(), nowMs);
+            }
             int changed = difference(entity.entry, entry);
             if ((changed & Sightings.MOTION) != 0) {
-                entity.track = trackOf(entry);
+                entity.track = trackOf(entry, zone);
+            }
+            if ((changed & Sightings.STATE) != 0) {
+                entity.state.change(entry.state(), entity.isViewed());
             }
             if (changed != 0) {
                 entity.oweViewers(changed, entry.arrivalMs());
@@ -167,7 +185,8 @@ public final class Mirror {
     private void replace(ZoneKey zone, List<ToMirror.Snapshot> parts, long nowMs) {
         parts.forEach(part -> part.departures().forEach(departure -> apply(departure, nowMs)));
         orphan(zone, nowMs + UNEXPLAINED_HOLD_MS);
-        parts.forEach(part -> part.entries().forEach(entry -> apply(zone, entry)));
+        terrains.put(zone, world.terrain().with(parts.get(0).patches()));
+        parts.forEach(part -> part.entries().forEach(entry -> apply(zone, entry, nowMs)));
     }
 
     private void orphan(ZoneKey zone, long expiryMs) {
@@ -186,12 +205,15 @@ public final class Mirror {
                 | (Line.Peer.areSame(one.peer(), other.peer()) ? 0 : Sightings.PEER);
     }
 
-    private Track trackOf(ToMirror.Entry entry) {
-        return world.track(MotionRecords.decodeBody(entry.motionTimeMs(), entry.body()));
+    private Track trackOf(ToMirror.Entry entry, ZoneKey zone) {
+        return new Track(
+                MotionRecords.decodeBody(entry.motionTimeMs(), entry.body()),
+                world.rules(),
+                Objects.requireNonNull(terrains.get(zone)));
     }
 
     private void vanish(Mirrored entity, long nowMs) {
-        entity.leaveViews(nowMs);
+        entity.hide(Visibility.NOBODY, nowMs);
         grid.remove(entity);
     }
 }

@@ -1,5 +1,6 @@
 package dev.plesio.server.view;
 
+import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.mail.Utterance;
@@ -16,6 +17,7 @@ final class Mirrored {
     private final List<View> viewers = new ArrayList<>();
     private final IntArrayList handles = new IntArrayList();
 
+    final StateVersions state;
     ToMirror.Entry entry;
     Track track;
     private long lastUtterance;
@@ -34,6 +36,7 @@ final class Mirrored {
         this.id = entry.id();
         this.entry = entry;
         this.track = track;
+        this.state = new StateVersions(entry.state());
         entry.utterances().forEach(earlier -> lastUtterance = earlier.letter().number());
     }
 
@@ -55,6 +58,19 @@ final class Mirrored {
         }
     }
 
+    boolean isViewed() {
+        return !viewers.isEmpty();
+    }
+
+    /** Leaves the views of those who may no longer see it. */
+    void hide(Visibility visibility, long nowMs) {
+        for (int i = viewers.size() - 1; i >= 0; i--) {
+            if (!visibility.includes(viewers.get(i).selfId)) {
+                viewers.get(i).lose(handles.getInt(i), nowMs);
+            }
+        }
+    }
+
     void oweViewers(int parts, long sinceMs) {
         for (int i = 0; i < viewers.size(); i++) {
             viewers.get(i).owe(handles.getInt(i), parts, sinceMs);
@@ -68,12 +84,6 @@ final class Mirrored {
                 lastUtterance = utterance.letter().number();
                 viewers.forEach(viewer -> viewer.hear(this, utterance));
             }
-        }
-    }
-
-    void leaveViews(long nowMs) {
-        for (int i = viewers.size() - 1; i >= 0; i--) {
-            viewers.get(i).lose(handles.getInt(i), nowMs);
         }
     }
 }

@@ -18,11 +18,15 @@ final class Sightings {
     static final int STATE = 4;
     static final int PEER = 8;
 
+    /** The version of an entity's state that a client has before any. */
+    private static final long NO_VERSION = -1;
+
     private final Grid grid;
     private final IntArrayList slots = new IntArrayList();
     private final IntArrayList placesAmongViewers = new IntArrayList();
     private final LongArrayList owedSinceMs = new LongArrayList();
     private final IntArrayList owedParts = new IntArrayList();
+    private final LongArrayList stateVersions = new LongArrayList();
     private final IntArrayList freeHandles = new IntArrayList();
 
     Sightings(Grid grid) {
@@ -47,6 +51,7 @@ final class Sightings {
         int handle = freeHandles.isEmpty() ? newHandle() : freeHandles.popInt();
         slots.set(handle, entity.slot);
         placesAmongViewers.set(handle, entity.addViewer(viewer, handle));
+        stateVersions.set(handle, NO_VERSION);
         settle(handle);
         return handle;
     }
@@ -58,7 +63,6 @@ final class Sightings {
     }
 
     void free(int handle) {
-
         freeHandles.add(handle);
     }
 
@@ -83,6 +87,15 @@ final class Sightings {
         return first;
     }
 
+    /** The fields of the entity's state that are newer than those last sent. */
+    byte[] stateOwed(int handle) {
+        return entity(handle).state.since(stateVersions.getLong(handle));
+    }
+
+    void stateSent(int handle) {
+        stateVersions.set(handle, entity(handle).state.newest());
+    }
+
     void settle(int handle) {
         owedParts.set(handle, 0);
     }
@@ -92,6 +105,7 @@ final class Sightings {
         placesAmongViewers.add(0);
         owedSinceMs.add(0);
         owedParts.add(0);
+        stateVersions.add(NO_VERSION);
         return slots.size() - 1;
     }
 }

@@ -1,8 +1,10 @@
 package dev.plesio.server.view;
 
+import dev.plesio.game.Visibility;
 import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
@@ -40,8 +42,9 @@ public final class View {
     private static final int HEADER_BYTES = 64;
 
     final Sightings sightings;
+    final long selfId;
 
-    private final long selfId;
+    private final WorldKey key;
     private final WorldInfo world;
     private final Mirror mirror;
     private final Counters counters;
@@ -49,8 +52,12 @@ public final class View {
     private final IntArrayList owed = new IntArrayList();
     private final IntArrayList ended = new IntArrayList();
 
+    /** The handles that the client still has from views of other worlds. */
+    private final IntArrayList leftBehind = new IntArrayList();
+
     private final Earshot earshot;
     private final Line.@Nullable Peer ownPeer;
+    private Visibility ownVisibility;
     private Track self;
     private double scannedFromX;
     private double scannedFromY;
@@ -60,24 +67,46 @@ public final class View {
     private long scanMs;
     private int unchargedBytes;
 
-    public View(ToConnection.Status status, WorldInfo world, Mirror mirror, Counters counters, long nowMs) {
+    public View(ToConnection.Status status, Mirror mirror, Counters counters, long nowMs) {
         this.selfId = status.avatar().id();
-        this.world = world;
+        this.key = status.avatar().zone().world();
+        this.world = mirror.world();
         this.mirror = mirror;
         this.sightings = new Sightings(mirror.grid());
         this.counters = counters;
         this.earshot = new Earshot(world.viewBudgetBytesPerS(), counters);
         this.ownPeer = status.avatar().persona().line().peer();
         this.budget = new TokenBucket(world.viewBudgetBytesPerS(), world.viewBudgetBytesPerS() * BURST_S, nowMs);
-        this.self = world.track(status.avatar().motion());
+        this.ownVisibility = status.avatar().persona().visibility();
+        this.self = status.avatar().track(world);
         this.zones = status.zones();
         this.scanMs = nowMs;
         mirror.retain(zones, nowMs);
     }
 
-    /** Moves the view along with its avatar. */
+    public WorldKey world() {
+        return key;
+    }
+
+    /** Closes this view, and returns one of another world. Its first frame takes all of this one from the client. */
+    public View moveTo(ToConnection.Status status, Mirror other, long nowMs) {
+        close(nowMs);
+        View next = new View(status, other, counters, nowMs);
+        next.leftBehind.addAll(leftBehind);
+        for (int i = 0; i < ended.size(); i++) {
+            if (!sightings.isOwed(ended.getInt(i), Sightings.ARRIVAL)) {
+                next.leftBehind.add(ended.getInt(i));
+            }
+        }
+        return next;
+    }
+
+    /** Moves the view along with its avatar, within its world. */
     public void follow(ToConnection.Status status, long nowMs) {
-        self = world.track(status.avatar().motion());
+        self = status.avatar().track(world);
+        if (!status.avatar().persona().visibility().equals(ownVisibility)) {
+            changeOwnVisibility(status.avatar().persona().visibility());
+        }
         if (!status.zones().equals(zones)) {
             mirror.retain(status.zones(), nowMs);
             mirror.release(zones, nowMs);
@@ -104,11 +133,11 @@ public final class View {
             }
         }
         grid.forEachWithin(centre, world.viewRadiusM(), slots, entity -> {
-            if (entity.id != selfId) {
+            if (entity.id != selfId && entity.entry.visibility().includes(selfId)) {
                 int parts = Sightings.ARRIVAL
                         | Sightings.MOTION
                         | (entity.entry.state().length == 0 ? 0 : Sightings.STATE)
-                        | (entity.entry.peer() == null ? 0 : Sightings.PEER);
+                        | (peerOf(entity.entry) == null ? 0 : Sightings.PEER);
                 owe(sightings.begin(entity, this), parts, nowMs);
             }
         });
@@ -161,7 +190,7 @@ public final class View {
     public void close(long nowMs) {
         for (int handle = 0; handle < sightings.slots().size(); handle++) {
             if (!sightings.hasEnded(handle)) {
-                sightings.end(handle);
+                lose(handle, nowMs);
             }
         }
         mirror.release(zones, nowMs);
@@ -190,11 +219,32 @@ public final class View {
         owedSinceMs = Math.min(owedSinceMs, nowMs);
     }
 
+    /** A packet would give a hidden player away, so its client loses the peers that it is hidden from, at once. */
+    private void changeOwnVisibility(Visibility visibility) {
+        for (int handle = 0; handle < sightings.slots().size() && ownPeer != null; handle++) {
+            if (!sightings.hasEnded(handle)) {
+                ToMirror.Entry entry = sightings.entity(handle).entry;
+                if (entry.peer() != null && visibility.includes(entry.id()) != ownVisibility.includes(entry.id())) {
+                    owe(handle, Sightings.PEER, 0);
+                    owedSinceMs = 0;
+                }
+            }
+        }
+        ownVisibility = visibility;
+    }
+
+    private Line.@Nullable Peer peerOf(ToMirror.Entry entry) {
+        return ownVisibility.includes(entry.id()) ? entry.peer() : null;
+    }
+
     private double allowedBytes(long nowMs) {
         return budget.available(nowMs) + earshot.debtBytes(nowMs);
     }
 
     private void writeLeaves(FrameWriter frame) {
+        while (!leftBehind.isEmpty()) {
+            frame.leave(leftBehind.popInt());
+        }
         if (ended.isEmpty()) {
             return;
         }
@@ -218,11 +268,12 @@ public final class View {
             frame.motion(handle, entry.motionTimeMs(), entry.body());
         }
         if (sightings.isOwed(handle, Sightings.STATE)) {
-            frame.state(handle, entry.state());
+            frame.state(handle, sightings.stateOwed(handle));
+            sightings.stateSent(handle);
         }
         if (sightings.isOwed(handle, Sightings.PEER) && ownPeer != null) {
-            Wire.Peer.Builder peer =
-                    entry.peer() == null ? Wire.Peer.newBuilder() : entry.peer().introduceTo(ownPeer);
+            Line.Peer other = peerOf(entry);
+            Wire.Peer.Builder peer = other == null ? Wire.Peer.newBuilder() : other.introduceTo(ownPeer);
             frame.merge(ServerFrame.newBuilder()
                     .addPeers(peer.setHandle(handle))
                     .build()
@@ -238,7 +289,9 @@ public final class View {
             ToMirror.Entry entry = sightings.entity(handle).entry;
             bytes += (sightings.isOwed(handle, Sightings.ARRIVAL) ? ARRIVAL_BYTES : 0)
                     + (sightings.isOwed(handle, Sightings.MOTION) ? RECORD_OVERHEAD_BYTES + entry.body().length : 0)
-                    + (sightings.isOwed(handle, Sightings.STATE) ? RECORD_OVERHEAD_BYTES + entry.state().length : 0)
+                    + (sightings.isOwed(handle, Sightings.STATE)
+                            ? RECORD_OVERHEAD_BYTES + sightings.stateOwed(handle).length
+                            : 0)
                     + (sightings.isOwed(handle, Sightings.PEER) ? PEER_BYTES : 0);
         }
         return bytes;

@@ -1,0 +1,248 @@
+package dev.plesio.server.connection;
+
+import static dev.plesio.protocol.terrain.WorldKey.MAIN;
+import static dev.plesio.server.connection.LoopRig.CAVE;
+import static dev.plesio.server.connection.LoopRig.START;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.game.Visibility;
+import dev.plesio.protocol.motion.Footing;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.server.connection.LoopRig.Seat;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Utterance;
+import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Footholds;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What clients are sent of the records of zones and players. */
+class LoopTest {
+    private static final long PLAYER = 5;
+    private static final long WOLF = 101;
+    private static final long BAT = 102;
+    private static final Wire.State STATELESS = Wire.State.getDefaultInstance();
+    private static final Footing SLOWED = new Footing(1, 2, List.of());
+
+    private final LoopRig rig = new LoopRig();
+    private final Motion standing = Motion.standing(rig.nowMs, Vec3.of(12, 10));
+    private final Seat ada = rig.join("ada", MAIN);
+
+    LoopTest() throws SettingsException {}
+
+    @Test
+    void newFootingIsSentAtOnceAndOnce() {
+        ada.frames.clear();
+        ada.footholds = new Footholds(Footing.USUAL, List.of(new Footholds.Offer(SLOWED, rig.nowMs)));
+
+        ada.tell();
+        rig.run(10);
+        assertThat(ada.client.avatar().orElseThrow().maxSpeed()).isEqualTo(2);
+
+        ada.tell();
+        rig.run(1_000);
+        assertThat(ada.frames).filteredOn(ServerFrame::hasFooting).hasSize(1);
+    }
+
+    @Test
+    void pushComesWithItsOwnFootingAndANewerOneAfterIt() {
+        ada.frames.clear();
+        ada.footholds = new Footholds(SLOWED, List.of(new Footholds.Offer(new Footing(2, 3, List.of()), rig.nowMs)));
+
+        ada.teleport(MAIN);
+        rig.run(100);
+
+        assertThat(ada.frames)
+                .filteredOn(ServerFrame::hasFooting)
+                .extracting(frame -> frame.getFooting().getNumber() + " " + frame.hasCorrection())
+                .containsExactly("1 true", "2 false");
+    }
+
+    @Test
+    void mirrorReckonsEachMotionOnThePatchesThatItCameWith() {
+        List<Patch> fence = List.of(new Patch(80, 0, 1, 100, true));
+        Motion approaching =
+                Motion.walking(rig.nowMs, Vec3.of(85, 10), Vec3.of(-20, 0)).withMaxSpeed(20);
+        rig.delta(MAIN, null, rig.entry(WOLF, approaching, STATELESS, Visibility.EVERYONE));
+        rig.delta(MAIN, fence, rig.entry(BAT, approaching, STATELESS, Visibility.EVERYONE));
+
+        rig.run(2_000);
+
+        assertThat(ada.seen()).containsExactly(WOLF);
+    }
+
+    @Test
+    void snapshotIsReckonedOnItsPatches() {
+        Motion passing =
+                Motion.walking(rig.nowMs, Vec3.of(12, 10), Vec3.of(20, 0)).withMaxSpeed(20);
+        rig.snapshotPatches = List.of(new Patch(20, 0, 1, 100, true));
+        rig.snapshotEntries = List.of(rig.entry(WOLF, passing, STATELESS, Visibility.EVERYONE));
+        ada.client.close();
+        rig.run(6_000);
+        assertThat(rig.loop.isEmpty()).isTrue();
+
+        assertThat(rig.join("bob", MAIN).seen()).containsExactly(WOLF);
+    }
+
+    @Test
+    void entryIntoAnInstanceDescribesIt() {
+        Seat bob = rig.join("bob", CAVE);
+
+        assertThat(bob.client.worldKey()).isEqualTo(CAVE);
+        assertThat(bob.client.world().orElseThrow().terrain().width()).isEqualTo(40);
+        assertThat(ada.frames).noneMatch(frame -> frame.getEntered().hasWorld());
+    }
+
+    @Test
+    void oldWorldLeavesWithTheCorrectionAndIsHeardNoMore() {
+        rig.join("bob", MAIN);
+        show(WOLF, STATELESS);
+        ada.frames.clear();
+        rig.delta(MAIN, null, rig.entry(WOLF, standing, STATELESS, Visibility.EVERYONE, howl()));
+        rig.snapshotEntries = List.of(rig.entry(BAT, standing, STATELESS, Visibility.EVERYONE));
+
+        ada.teleport(CAVE);
+        rig.run(10);
+        rig.delta(MAIN, null, rig.entry(WOLF, standing, STATELESS, Visibility.EVERYONE, howl()));
+        rig.run(400);
+
+        assertThat(ada.frames.get(0).getCorrection().getWorld().getMap()).isEqualTo("cave");
+        assertThat(ada.frames.get(0).getLeavesList()).containsExactly(0);
+        assertThat(ada.all(ServerFrame::getNoticesList)).isEmpty();
+        assertThat(ada.seen()).containsExactly(BAT);
+    }
+
+    @Test
+    void worldIsSentAlsoWhenARefusalFollowedAndOnTheWayBack() {
+        show(WOLF, STATELESS);
+        ada.teleport(new WorldKey("cave", "6"));
+        ada.teleport(CAVE);
+        ada.correction++;
+        ada.pullback = new Avatar.Pullback(1, Refusal.REFUSAL_JUMP);
+        ada.tell();
+        rig.run(10);
+        assertThat(ada.client.worldKey()).isEqualTo(CAVE);
+        assertThat(ada.seen()).isEmpty();
+
+        ada.teleport(MAIN);
+        rig.run(400);
+
+        assertThat(ada.client.world().orElseThrow().terrain().width()).isEqualTo(100);
+        assertThat(ada.seen()).containsExactly(WOLF);
+    }
+
+    @Test
+    void hiddenEntityIsLostBeforeAnythingOfTheSameEntryIsSent() {
+        Seat bob = rig.join("bob", MAIN);
+        show(WOLF, STATELESS);
+        ada.frames.clear();
+        Utterance secret = howl();
+
+        rig.delta(
+                MAIN,
+                null,
+                rig.entry(
+                        WOLF,
+                        Motion.standing(rig.nowMs, START),
+                        state(1, 1, 0),
+                        Visibility.except(List.of(ada.id)),
+                        secret));
+        rig.run(1_000);
+
+        assertThat(ada.seen()).isEmpty();
+        assertThat(ada.all(ServerFrame::getMotionsList)).isEmpty();
+        assertThat(ada.all(ServerFrame::getStatesList)).isEmpty();
+        assertThat(bob.all(ServerFrame::getNoticesList)).hasSize(1);
+
+        rig.delta(MAIN, null, rig.entry(WOLF, standing, STATELESS, Visibility.EVERYONE, secret, howl()));
+        rig.run(400);
+
+        assertThat(ada.seen()).containsExactly(WOLF);
+        assertThat(ada.all(ServerFrame::getNoticesList)).isEmpty();
+    }
+
+    @Test
+    void hiddenPlayerHasNoPeersAmongThoseItIsHiddenFrom() {
+        show(PLAYER, STATELESS);
+
+        ada.visibility = Visibility.NOBODY;
+        ada.tell();
+        rig.run(10);
+        assertThat(ada.all(ServerFrame::getPeersList))
+                .extracting(Wire.Peer::getPort)
+                .containsExactly(4_000, 0);
+
+        show(PLAYER + 1, STATELESS);
+        ada.visibility = Visibility.only(List.of(PLAYER));
+        ada.tell();
+        rig.run(10);
+
+        assertThat(ada.all(ServerFrame::getPeersList))
+                .extracting(peer -> peer.getHandle() + ":" + peer.getPort())
+                .containsExactly("0:4000", "0:0", "0:4000");
+    }
+
+    @Test
+    void eachViewerIsSentTheFieldsThatChangedSinceItsLastFrame() {
+        Seat slow = rig.join("slow", MAIN);
+        show(WOLF, state(1, 1, 0));
+        slow.writable = false;
+
+        show(WOLF, state(1, 2, 0));
+        show(WOLF, state(0, 2, 0));
+        slow.writable = true;
+        rig.run(100);
+        Seat late = rig.join("late", MAIN);
+
+        assertThat(ada.all(ServerFrame::getStatesList))
+                .containsExactly(state(1, 1, 0), part(state(0, 2, 0)), part(state(0, 0, 0), 1));
+        assertThat(slow.all(ServerFrame::getStatesList)).containsExactly(state(1, 1, 0), part(state(0, 2, 0), 1));
+        assertThat(late.all(ServerFrame::getStatesList)).containsExactly(state(0, 2, 0));
+    }
+
+    @Test
+    void changeOfKindSendsEverything() {
+        Wire.State other = state(1, 1, 3).toBuilder().setKind(2).build();
+
+        show(WOLF, state(1, 1, 0));
+        show(WOLF, other);
+        show(WOLF, STATELESS);
+
+        assertThat(ada.all(ServerFrame::getStatesList)).containsExactly(state(1, 1, 0), other, STATELESS);
+    }
+
+    private void show(long id, Wire.State state) {
+        rig.delta(MAIN, null, rig.entry(id, standing, state, Visibility.EVERYONE));
+        rig.run(400);
+    }
+
+    private Utterance howl() {
+        Wire.Notice.Builder notice =
+                Wire.Notice.newBuilder().setDelivery(Wire.Delivery.newBuilder().setSender(WOLF));
+        return new Utterance(Letter.of(Letter.Kind.OTHER, rig.nowMs, notice).after(0, rig.nowMs), 1, List.of());
+    }
+
+    /** A state with three numbers. */
+    private static Wire.State state(int first, int second, int third) {
+        Wire.Vector fields =
+                Wire.Vector.newBuilder().setX(first).setY(second).setZ(third).build();
+        return Wire.State.newBuilder()
+                .setKind(1)
+                .setFields(fields.toByteString())
+                .build();
+    }
+
+    private static Wire.State part(Wire.State changed, Integer... cleared) {
+        return changed.toBuilder()
+                .setPartial(true)
+                .addAllCleared(List.of(cleared))
+                .build();
+    }
+}

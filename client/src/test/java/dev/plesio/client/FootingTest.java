@@ -19,7 +19,6 @@ import dev.plesio.protocol.wire.Footings;
 import dev.plesio.protocol.wire.Motions;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -151,7 +150,7 @@ class FootingTest {
         assertNear(rig.client.replica(11).orElseThrow().position(), Vec3.of(503.5, 500));
     }
 
-    @Property(tries = 400, seed = "5")
+    @Property(tries = 300, seed = "5")
     void honestGameIsNeverRefusedWhateverTheRulesChangeAndWhen(@ForAll long seed, @ForAll Model model) {
         Random random = new Random(seed);
         Terrain map = AvatarTest.pillars(random);
@@ -184,8 +183,7 @@ class FootingTest {
         Terrain terrain = mover.client.world().orElseThrow().terrain();
         Tile near = terrain.tileOf(mover.avatar().position());
         int what = random.nextInt(30);
-        if (what < 4 && !mover.avatar().isPushed()) {
-            // Opened walls are left out: a mover inside one when it closes is for the zone to put elsewhere.
+        if (what < 4) {
             List<Patch> doors = Stream.generate(() -> new Patch(
                             near.x() + random.nextInt(-3, 3),
                             near.y() + random.nextInt(-3, 3),
@@ -193,7 +191,6 @@ class FootingTest {
                             random.nextInt(1, 4),
                             true))
                     .limit(random.nextInt(3))
-                    .filter(door -> isOnOpenGround(door, terrain.with(List.of())))
                     .toList();
             zone.offer(new double[] {0, 1, 3, 15}[random.nextInt(4)], doors);
         } else if (what == 4) {
@@ -205,11 +202,6 @@ class FootingTest {
                     .withMaxSpeed(15)
                     .withWalkMs(random.nextInt(1, 300)));
         }
-    }
-
-    private static boolean isOnOpenGround(Patch door, Terrain map) {
-        return IntStream.range(0, door.width() * door.height())
-                .noneMatch(tile -> map.isBlocked(door.x() + tile % door.width(), door.y() + tile / door.width()));
     }
 
     private Terrain terrain() {

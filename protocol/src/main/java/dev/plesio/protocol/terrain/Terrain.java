@@ -97,15 +97,23 @@ public final class Terrain {
         return patches;
     }
 
-    /** The terrain for a motion that starts here. A door that has closed on a mover is open, so that it can leave. */
+    /**
+     * The terrain for a motion that starts here. A door that has closed on a mover is gone, so that it can leave, but not
+     * through walls that the door overlaps. Where the map itself blocks the start, the door is open.
+     */
     public Terrain from(Vec3 start) {
         if (patches.isEmpty() || isOpen(start)) {
             return this;
         }
         Tile tile = tileOf(start);
-        return with(patches.stream()
-                .map(patch -> patch.covers(tile.x(), tile.y()) ? patch.opened() : patch)
+        Terrain without = with(patches.stream()
+                .filter(patch -> !patch.blocked() || !patch.covers(tile.x(), tile.y()))
                 .toList());
+        return without.isOpen(start)
+                ? without
+                : with(patches.stream()
+                        .map(patch -> patch.covers(tile.x(), tile.y()) ? patch.opened() : patch)
+                        .toList());
     }
 
     public int minX() {

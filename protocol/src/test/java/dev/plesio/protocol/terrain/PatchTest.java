@@ -45,6 +45,14 @@ class PatchTest {
     }
 
     @Test
+    void doorLetsAMoverOutOfAWallOnlyIfItClosedOnItThere() {
+        Terrain closed = ROOMS.with(List.of(new Patch(2, 0, 1, 3, true)));
+
+        assertThat(closed.from(Vec3.of(2.5, 2.5)).isBlocked(2, 1)).isTrue();
+        assertThat(closed.from(Vec3.of(2.5, 1.5)).isBlocked(2, 1)).isFalse();
+    }
+
+    @Test
     void pathsFollowThePatches() {
         assertThat(new Pathfinder(ROOMS).waypoints(WEST, EAST, 100)).isNotEmpty();
         assertThat(new Pathfinder(ROOMS.with(List.of(GAP_CLOSED))).waypoints(WEST, EAST, 100))

@@ -1,33 +1,26 @@
 package dev.plesio.game;
 
-import com.google.protobuf.Message;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
-/** The player that a rule runs for. Use it only during that rule. If the rule throws, none of its changes is kept. */
-public interface Player {
-    /** The id that clients know this player by. */
-    long id();
-
+/** The player that a rule runs for. In the rule for an action, its position is where it was when it acted. */
+public interface Player extends Subject {
     String name();
 
-    Vec3 position();
-
-    /** Whether the player is of the kind that has this state. */
-    boolean is(Class<? extends Message> kind);
+    /**
+     * Puts the player into another world, standing.
+     *
+     * @throws IllegalArgumentException if that map has a wall there, or ends before
+     */
+    void teleport(World world, Vec3 position);
 
     /**
-     * The whole state, with the fields that no client sees.
+     * Gives the verdict that was {@linkplain Verdict#defer deferred}. Call it in the rule for an answer or a timer that
+     * the action's rule asked for or set, itself or through others.
      *
-     * @throws IllegalArgumentException if the player is of another kind
+     * @return false if no action is waiting for this rule, as after its time limit
      */
-    <S extends Message> S state(Class<S> kind);
-
-    /** Replaces the state, which encodes to at most 4,096 bytes. Another kind's state makes the player of that kind. */
-    void setState(Message state);
-
-    /** Sends a local message, as this player's, to whoever has the player in view. */
-    void show(Message message);
+    boolean decide(Verdict verdict);
 
     /** The remote list. The player's client is told where each of these is, and their public state. */
     List<Long> following();

@@ -5,10 +5,16 @@ import com.google.protobuf.Message;
 
 /** Where a game says what it has and does. A mistake here stops the node's start, and is named. */
 public interface Rules extends Manifest {
-    /** Does something with a player. */
+    /** Does something with a zone. */
     @FunctionalInterface
-    interface PlayerRule {
-        void run(Zone zone, Player player);
+    interface ZoneRule {
+        void run(Zone zone);
+    }
+
+    /** Does something with one entity. */
+    @FunctionalInterface
+    interface EntityRule<E> {
+        void run(Zone zone, E entity);
     }
 
     /** Judges a message from a player. */
@@ -23,17 +29,50 @@ public interface Rules extends Manifest {
         Verdict judge(Zone zone, Player sender, M message, Address address);
     }
 
+    /** Says whether a player may make a move. */
+    @FunctionalInterface
+    interface MoveRule {
+        boolean allows(Zone zone, Player player, Move move);
+    }
+
+    /** Does slow work. It may block, and must be safe for many threads at once. */
+    @FunctionalInterface
+    interface Work<M> {
+        Message perform(M request) throws Exception;
+    }
+
     /**
-     * Takes in every message of a {@code .proto} file that has a route. One without a rule is accepted as it comes.
-     * A file is taken in anyway if any of its types is named in another call.
+     * Takes in every message of a {@code .proto} file that has a route. One without a rule is accepted as it comes. A
+     * file is taken in anyway if any of its types is named in another call.
      */
     void messages(FileDescriptor file);
 
     /** Declares a kind of player, by the message that holds its state. Players start as the first kind. */
-    Kind players(Class<? extends Message> state);
+    Kind<Player> players(Class<? extends Message> state);
 
-    /** Runs at each login, before the client enters the world. */
-    void onJoin(PlayerRule rule);
+    /** Declares a kind of entity that the rules move: a monster, a projectile, an item on the ground. */
+    Kind<Npc> npcs(Class<? extends Message> state);
+
+    /** Declares a kind of group, by the message that holds its state. */
+    GroupKind groups(Class<? extends Message> state);
+
+    /**
+     * Sets how far a rule sees from the entity that it runs for. Zones copy what is this near to each other, so less
+     * is cheaper. The default is as far as a player's view reaches. The most is {@code world.zone-size} less 8 m.
+     */
+    void queryRange(double metres);
+
+    /** Runs when a player comes near a zone that was asleep. This is the place to spawn what lives there. */
+    void onZoneStart(ZoneRule rule);
+
+    /** Runs at each login, before the client enters the world. A teleport here chooses where it enters. */
+    void onJoin(EntityRule<Player> rule);
+
+    /** Runs when a login ends, just before the player is taken out of the world. */
+    void onLeave(EntityRule<Player> rule);
+
+    /** Runs for each move that the verifier has accepted. A refusal puts the player back to {@link Move#from}. */
+    void onMove(MoveRule rule);
 
     /** Runs for each message of this type from a client. An accepted one then goes to the list that its route names. */
     <M extends Message> void onAction(Class<M> type, ActionRule<M> rule);
@@ -42,5 +81,8 @@ public interface Rules extends Manifest {
     <M extends Message> void onRelay(Class<M> type, RelayRule<M> rule);
 
     /** Runs when a client has failed a challenge on its caches of minor messages. */
-    void onTampering(PlayerRule rule);
+    void onTampering(EntityRule<Player> rule);
+
+    /** Runs for each {@link Context#call} with this type, on a thread of its own. Its result is the reply. */
+    <M extends Message> void onCall(Class<M> type, Work<M> work);
 }

@@ -51,6 +51,11 @@ public record Motion(
         return new Motion(timeMs, position, velocity, Vec3.ZERO);
     }
 
+    /** Whether it keeps its direction and its speed. */
+    public boolean isStraight() {
+        return acceleration.equals(Vec3.ZERO) && !(inBodyAxes && !angularVelocity.equals(Vec3.ZERO));
+    }
+
     public Motion withTime(long newTimeMs) {
         return new Motion(
                 newTimeMs,

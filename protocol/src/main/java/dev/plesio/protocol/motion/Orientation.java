@@ -54,7 +54,7 @@ public record Orientation(double roll, double pitch, double yaw) {
     }
 
     /** The same orientation, with each angle between −π and π. */
-    Orientation wrapped() {
+    public Orientation wrapped() {
         return new Orientation(wrap(roll), wrap(pitch), wrap(yaw));
     }
 

@@ -14,4 +14,8 @@ public record Verified(Motion motion, double distanceLeftM, double climbLeftM, l
     public static Verified fresh(Motion motion, MotionRules rules) {
         return new Verified(motion, rules.allowanceM(), rules.climbAllowanceM(), 0);
     }
+
+    public Verified with(Motion other) {
+        return new Verified(other, distanceLeftM, climbLeftM, correction);
+    }
 }

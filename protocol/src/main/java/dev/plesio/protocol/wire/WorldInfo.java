@@ -4,7 +4,9 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.terrain.ZoneKey;
 
 /**
  * What a client is told about the world before it enters.
@@ -31,5 +33,16 @@ public record WorldInfo(
     /** Where a motion leads in this world. */
     public Track track(Motion motion) {
         return new Track(motion, rules, terrain);
+    }
+
+    /** The zone, as of the main world, that holds the terrain's lowest corner. */
+    public ZoneKey firstZone() {
+        return grid.zoneAt(terrain.low());
+    }
+
+    /** And its highest. */
+    public ZoneKey lastZone() {
+        return grid.zoneAt(Vec3.of(
+                Math.nextDown(terrain.high().x()), Math.nextDown(terrain.high().y())));
     }
 }

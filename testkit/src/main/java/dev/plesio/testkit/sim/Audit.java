@@ -30,7 +30,9 @@ final class Audit {
             require(owned.containsKey(id), () -> "entity " + id + " is playing, but has no owner");
         }
         for (Avatar avatar : owned.values()) {
-            require(playing.contains(avatar.id()), () -> "zone " + avatar.zone() + " keeps a copy of " + avatar.id());
+            require(
+                    avatar.isNpc() || playing.contains(avatar.id()),
+                    () -> "zone " + avatar.zone() + " keeps a copy of " + avatar.id());
             require(
                     world.grid().roomIn(avatar.zone(), positionOf(avatar)) >= 0,
                     () -> "zone " + avatar.zone() + " keeps entity " + avatar.id() + " at " + positionOf(avatar));

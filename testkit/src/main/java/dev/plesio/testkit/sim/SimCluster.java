@@ -1,10 +1,13 @@
 package dev.plesio.testkit.sim;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Group;
 import dev.plesio.server.world.Player;
 import dev.plesio.server.world.ToChannel;
+import dev.plesio.server.world.ToGroup;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.server.world.WorldRules;
@@ -25,6 +28,7 @@ final class SimCluster {
     final Entities<ZoneKey, ToZone, Zone> zones;
     final Entities<Long, ToPlayer, Player> players;
     final Entities<String, ToChannel, Channel> channels;
+    final Entities<Mailbox.OfGroup, ToGroup, Group> groups;
 
     private final List<SimNode> nodes = new ArrayList<>();
 
@@ -46,6 +50,11 @@ final class SimCluster {
                 name -> node(name.hashCode()),
                 (name, home) -> new Channel(name, home, counters, home.nowMs()),
                 (name, channel) -> {});
+        this.groups = new Entities<>(
+                timeline,
+                key -> node(key.toString().hashCode()),
+                (key, home) -> new Group(key, rules, home, counters, home.nowMs()),
+                (key, group) -> {});
         for (int uid = 0; uid < nodeCount; uid++) {
             nodes.add(new SimNode(
                     this, uid, timeline, random.split(), random.nextInt(-CLOCK_ERROR_MS, CLOCK_ERROR_MS + 1)));
@@ -61,6 +70,7 @@ final class SimCluster {
         return zones.size() == 0
                 && players.size() == 0
                 && channels.size() == 0
+                && groups.size() == 0
                 && nodes.stream().allMatch(SimNode::isEmpty);
     }
 }

@@ -4,21 +4,27 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.connection.Connection;
 import dev.plesio.server.connection.Loop;
 import dev.plesio.server.connection.Socket;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToGroup;
 import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /** One node: its reading of world time, its event loops, and its end of the post. */
 final class SimNode implements Post {
     private static final int LOOPS = 2;
+    private static final long WORK_MS = 100;
 
     private final SimCluster cluster;
     private final Timeline timeline;
@@ -72,6 +78,23 @@ final class SimNode implements Post {
                 ToChannel.class,
                 message,
                 copy -> cluster.channels.deliver(name, copy));
+    }
+
+    @Override
+    public void toGroup(Mailbox.OfGroup group, ToGroup message) {
+        cluster.fabric.send(
+                this,
+                cluster.groups.homeOf(group),
+                ToGroup.class,
+                message,
+                copy -> cluster.groups.deliver(group, copy));
+    }
+
+    /** On the one thread, a little later. */
+    @Override
+    public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
+        timeline.at(timeline.nowMs() + WORK_MS, () -> task.get().ifPresent(result -> to(resultTo, result)));
+        return true;
     }
 
     @Override

@@ -36,7 +36,7 @@ class FloodsTest {
     void largestMessagesRepliesStatesAndListsAllCrossBetweenNodes() {
         Rules.ActionRule<Ask> lavish = (zone, player, ask) -> {
             Guest.upTo(3).forEach(i -> player.show(Guest.murmur(i, LARGE)));
-            Guest.upTo(4).forEach(i -> zone.send(player.id(), Guest.note(i, LARGE)));
+            Guest.upTo(4).forEach(i -> zone.deliver(player.id(), Guest.note(i, LARGE)));
             Guest.upTo(256).forEach(player::follow);
             Guest.upTo(32).forEach(i -> player.join("€".repeat(62) + i));
             player.setState(Visitor.newBuilder()

@@ -13,6 +13,7 @@ import dev.plesio.game.Zone;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.connection.Guests;
+import dev.plesio.server.game.Guard;
 import dev.plesio.testkit.fair.Answer;
 import dev.plesio.testkit.fair.Ask;
 import dev.plesio.testkit.fair.Enlist;
@@ -90,12 +91,12 @@ class RulesTest {
                     throw new Error("not written yet");
                 }),
                 failure("another scope", (zone, player) -> zone.announce(ANSWER)),
-                failure("a type for clients only", (zone, player) -> zone.send(5, Enlist.getDefaultInstance())),
-                failure("a type without a route", (zone, player) -> zone.send(5, Visitor.getDefaultInstance())),
-                failure("too large a message", (zone, player) -> zone.send(5, Guest.note(1, 8_192))),
+                failure("a type for clients only", (zone, player) -> zone.deliver(5, Enlist.getDefaultInstance())),
+                failure("a type without a route", (zone, player) -> zone.deliver(5, Visitor.getDefaultInstance())),
+                failure("too large a message", (zone, player) -> zone.deliver(5, Guest.note(1, 8_192))),
                 failure(
                         "too much sent",
-                        (zone, player) -> Guest.upTo(8).forEach(i -> zone.send(5, Guest.note(i, 8_100)))),
+                        (zone, player) -> Guest.upTo(8).forEach(i -> zone.deliver(5, Guest.note(i, 8_100)))),
                 failure(
                         "too much shown",
                         (zone, player) -> Guest.upTo(4).forEach(i -> player.show(Guest.murmur(i, 8_100)))),
@@ -154,13 +155,13 @@ class RulesTest {
                     Guest guest = Guest.join(sim, "guest", 20, 20);
 
                     assertThat(guest.state()).isEqualTo(Visitor.getDefaultInstance());
-                    assertThat(sim.count(Refusal.REFUSAL_RULE_FAILED)).isEqualTo(1);
+                    assertThat(sim.count(Guard.Fault.RULES_FAILED)).isEqualTo(1);
                 });
     }
 
     @Test
     void joinRuleRunsOnceForEachLoginAndWhatItSendsArrives() {
-        Fair.with(rules -> rules.onJoin((zone, player) -> zone.send(player.id(), ANSWER)))
+        Fair.with(rules -> rules.onJoin((zone, player) -> zone.deliver(player.id(), ANSWER)))
                 .run(20, sim -> {
                     sim.setFaults(Faults.HARSH);
                     Guest guest = Guest.join(sim, "guest", 126, 20);
@@ -173,7 +174,7 @@ class RulesTest {
                 });
     }
 
-    private static Named<Rules.ActionRule<Toss>> failure(String what, Rules.PlayerRule rule) {
+    private static Named<Rules.ActionRule<Toss>> failure(String what, Rules.EntityRule<Player> rule) {
         return named(what, (zone, player, toss) -> {
             rule.run(zone, player);
             return Verdict.accept();
@@ -186,7 +187,7 @@ class RulesTest {
         player.follow(witness);
         player.join("guild");
         player.show(Guest.murmur(1, 0));
-        zone.send(witness, Guest.note(2, 0));
+        zone.deliver(witness, Guest.note(2, 0));
         zone.publish("guild", Guest.poster(3, 0));
         zone.announce(Guest.poster(4, 0));
     }

@@ -168,7 +168,7 @@ class ScopesTest {
         List<Integer> asked = new ArrayList<>();
         Fair.with(rules -> rules.onAction(Ask.class, (zone, player, ask) -> {
                     asked.add(ask.getNumber());
-                    zone.send(player.id(), Answer.newBuilder().setNumber(8).build());
+                    zone.deliver(player.id(), Answer.newBuilder().setNumber(8).build());
                     return Verdict.accept();
                 }))
                 .run(1, sim -> {

@@ -3,6 +3,7 @@ package dev.plesio.server.cluster;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import dev.plesio.game.Answer;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
@@ -13,14 +14,23 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.game.Agenda;
+import dev.plesio.server.game.Gait;
+import dev.plesio.server.game.Likeness;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.game.Saying;
+import dev.plesio.server.game.Senses;
 import dev.plesio.server.game.Sheet;
 import dev.plesio.server.mail.Dispatch;
 import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Packed;
+import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Shipment;
 import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.LocalList;
@@ -117,7 +127,38 @@ public final class KryoCodec {
             Footholds.class,
             Footholds.Offer.class,
             Visibility.class,
-            Saying.Aim.class);
+            Saying.Aim.class,
+            Persona.Phase.class,
+            Agenda.class,
+            Agenda.Timer.class,
+            Agenda.Question.class,
+            Agenda.Deferred.class,
+            Gait.class,
+            Senses.class,
+            Senses.Inside.class,
+            Likeness.class,
+            Packed.class,
+            Parcel.class,
+            Parcel.Note.class,
+            Parcel.Reply.class,
+            Parcel.ForClient.class,
+            Parcel.GroupNews.class,
+            Parcel.Repatch.class,
+            Parcel.Asker.class,
+            Answer.Outcome.class,
+            Shipment.class,
+            Mailbox.OfZone.class,
+            Mailbox.OfPlayer.class,
+            Mailbox.OfGroup.class,
+            Mailbox.OfChannel.class,
+            Carriage.Parcels.class,
+            Carriage.Receipt.class,
+            Carriage.Performed.class,
+            ToZone.Forward.class,
+            ToZone.News.class,
+            ToZone.Listen.class,
+            ToZone.Ghosts.class,
+            ToZone.StayAwake.class);
 
     private final Kryo kryo = new Kryo();
     private final Output output = new Output(4_096, -1);

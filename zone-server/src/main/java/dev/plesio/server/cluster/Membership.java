@@ -8,6 +8,7 @@ import dev.plesio.server.settings.Settings;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.ToChannel;
+import dev.plesio.server.world.ToGroup;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import java.time.Duration;
@@ -91,8 +92,9 @@ public final class Membership {
                 counters,
                 zones,
                 players,
-                new Shell.Kind<>(ToChannel.class, clock, new AtomicInteger()));
-        regions = Stream.of(ShardedWorld.ZONES, ShardedWorld.PLAYERS, ShardedWorld.CHANNELS)
+                new Shell.Kind<>(ToChannel.class, clock, new AtomicInteger()),
+                new Shell.Kind<>(ToGroup.class, clock, new AtomicInteger()));
+        regions = Stream.of(ShardedWorld.ZONES, ShardedWorld.PLAYERS, ShardedWorld.CHANNELS, ShardedWorld.GROUPS)
                 .map(kind -> ClusterSharding.get(system).shardRegion(kind.name()))
                 .toList();
         await(() -> regions.stream().allMatch(this::isRegistered), deadlineMs);

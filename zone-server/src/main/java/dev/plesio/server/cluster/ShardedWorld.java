@@ -2,20 +2,26 @@ package dev.plesio.server.cluster;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.connection.Loops;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Group;
 import dev.plesio.server.world.Player;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToGroup;
 import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.server.world.WorldRules;
 import dev.plesio.server.world.Zone;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Props;
@@ -25,12 +31,14 @@ import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
 import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
 import org.apache.pekko.cluster.typed.Cluster;
 
-/** The Zone, Player and Channel entities of Pekko Cluster Sharding, and the post that reaches them and the nodes' loops. */
+/** The Zone, Player, Channel and Group entities of Pekko Cluster Sharding, and the post that reaches them and the nodes' loops. */
 final class ShardedWorld implements Post {
     static final EntityTypeKey<ToZone> ZONES = EntityTypeKey.create(ToZone.class, "zone");
     static final EntityTypeKey<ToPlayer> PLAYERS = EntityTypeKey.create(ToPlayer.class, "player");
 
     static final EntityTypeKey<ToChannel> CHANNELS = EntityTypeKey.create(ToChannel.class, "channel");
+
+    static final EntityTypeKey<ToGroup> GROUPS = EntityTypeKey.create(ToGroup.class, "group");
 
     /** An entity's id cannot be empty, and a channel's name can. */
     private static final String CHANNEL_PREFIX = "#";
@@ -43,7 +51,11 @@ final class ShardedWorld implements Post {
 
     private final CompletableFuture<ActorRef<ShardingEnvelope<ToChannel>>> channels = new CompletableFuture<>();
 
+    private final CompletableFuture<ActorRef<ShardingEnvelope<ToGroup>>> groups = new CompletableFuture<>();
+    private final Workers workers = new Workers();
+
     private ShardedWorld(ActorSystem<?> system, Loops loops) {
+        system.classicSystem().registerOnTermination(workers::stop);
         this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
         this.loops = loops;
         this.switchboards = new Peers<>(system, Switchboard.NAME);
@@ -57,7 +69,8 @@ final class ShardedWorld implements Post {
             Counters counters,
             Shell.Kind<ToZone> zoneKind,
             Shell.Kind<ToPlayer> playerKind,
-            Shell.Kind<ToChannel> channelKind) {
+            Shell.Kind<ToChannel> channelKind,
+            Shell.Kind<ToGroup> groupKind) {
         ShardedWorld post = new ShardedWorld(system, loops);
         system.systemActorOf(Switchboard.create(loops), Switchboard.NAME, Props.empty());
         Entity<ToZone, ShardingEnvelope<ToZone>> zone = Entity.of(ZONES, entity -> {
@@ -84,12 +97,22 @@ final class ShardedWorld implements Post {
                     entity.getShard(),
                     message -> post.toChannel(name, message));
         });
+        Entity<ToGroup, ShardingEnvelope<ToGroup>> group = Entity.of(GROUPS, entity -> {
+            Mailbox.OfGroup key = Mailbox.OfGroup.parse(entity.getEntityId());
+            return Shell.create(
+                    groupKind,
+                    nowMs -> new Group(key, rules, post, counters, nowMs),
+                    entity.getShard(),
+                    message -> post.toGroup(key, message));
+        });
         ClusterSharding sharding = ClusterSharding.get(system);
         post.zones.complete(sharding.init(zone.withMessageExtractor(Shards.forZones(rules.info()))
                 .withAllocationStrategy(new Placement(Shards::besideBlock))));
         post.players.complete(sharding.init(player.withMessageExtractor(Shards.forPlayers())
                 .withAllocationStrategy(new Placement(shard -> List.of()))));
-        post.channels.complete(sharding.init(channel.withMessageExtractor(Shards.forChannels())
+        post.channels.complete(sharding.init(channel.withMessageExtractor(Shards.forNames())
+                .withAllocationStrategy(new Placement(shard -> List.of()))));
+        post.groups.complete(sharding.init(group.withMessageExtractor(Shards.forNames())
                 .withAllocationStrategy(new Placement(shard -> List.of()))));
         return post;
     }
@@ -116,6 +139,18 @@ final class ShardedWorld implements Post {
         if (channels.isDone()) {
             channels.join().tell(new ShardingEnvelope<>(CHANNEL_PREFIX + name, message));
         }
+    }
+
+    @Override
+    public void toGroup(Mailbox.OfGroup group, ToGroup message) {
+        if (groups.isDone()) {
+            groups.join().tell(new ShardingEnvelope<>(group.toString(), message));
+        }
+    }
+
+    @Override
+    public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
+        return workers.start(() -> task.get().ifPresent(result -> to(resultTo, result)));
     }
 
     @Override

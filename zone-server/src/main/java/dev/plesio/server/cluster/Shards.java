@@ -1,6 +1,7 @@
 package dev.plesio.server.cluster;
 
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.List;
@@ -14,7 +15,12 @@ final class Shards {
     /** Pekko places about 130 shards a second, so there are few, yet enough to spread over a dozen nodes. */
     private static final int PLAYER_SHARDS = 64;
 
-    private static final int CHANNEL_SHARDS = 16;
+    private static final int NAME_SHARDS = 16;
+
+    private static final int INSTANCE_SHARDS = 32;
+
+    /** No map has this name. Its shards are two apart, so that none is placed as another's neighbour. */
+    private static final WorldKey INSTANCES = new WorldKey("*", "");
 
     private static final int MAX_BLOCK_SIDE = 4;
     private static final int BLOCKS_ACROSS_SMALL_WORLD = 4;
@@ -28,6 +34,14 @@ final class Shards {
         int side = Math.max(1, Math.min(MAX_BLOCK_SIDE, zonesAcross / BLOCKS_ACROSS_SMALL_WORLD));
         return new Extractor<>(name -> {
             ZoneKey zone = ZoneKey.parse(name);
+            if (zone.world().isInstance()) {
+                // An instance is on one node. Pekko never forgets a shard, so instances share a fixed number.
+                return new ZoneKey(
+                                INSTANCES,
+                                2 * Math.floorMod(zone.world().toString().hashCode(), INSTANCE_SHARDS),
+                                0)
+                        .toString();
+            }
             return zone.at(Math.floorDiv(zone.column(), side), Math.floorDiv(zone.row(), side))
                     .toString();
         });
@@ -37,8 +51,9 @@ final class Shards {
         return new Extractor<>(name -> Integer.toString(Math.floorMod(name.hashCode(), PLAYER_SHARDS)));
     }
 
-    static <M> ShardingMessageExtractor<ShardingEnvelope<M>, M> forChannels() {
-        return new Extractor<>(name -> Integer.toString(Math.floorMod(name.hashCode(), CHANNEL_SHARDS)));
+    /** For channels and for groups. */
+    static <M> ShardingMessageExtractor<ShardingEnvelope<M>, M> forNames() {
+        return new Extractor<>(name -> Integer.toString(Math.floorMod(name.hashCode(), NAME_SHARDS)));
     }
 
     /** The four blocks of zones that share a border with this one. */

@@ -4,11 +4,12 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
+import dev.plesio.game.GroupKind;
 import dev.plesio.game.Kind;
+import dev.plesio.game.Npc;
+import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.protocol.message.Prototypes;
-import dev.plesio.protocol.motion.Centimetres;
-import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.v1.Wire;
 import java.util.ArrayList;
@@ -16,59 +17,24 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** Takes down what a game defines. */
 final class Definition extends Declarations implements Rules {
-    /** A kind of player, and how it is reckoned. */
-    static final class PlayerKind implements Kind {
-        final Message prototype;
-        MotionRules motion;
-
-        private PlayerKind(Message prototype, MotionRules motion) {
-            this.prototype = prototype;
-            this.motion = motion;
-        }
-
-        String name() {
-            return prototype.getDescriptorForType().getFullName();
-        }
-
-        @Override
-        public Kind model(Model model) {
-            motion = motion.withReckoning(model, motion.thresholdM(), motion.turnThresholdRad());
-            return this;
-        }
-
-        @Override
-        public Kind threshold(double metres) {
-            if (!(metres >= 0.02 && metres < motion.allowanceM())) {
-                throw new DefinitionException("the threshold of " + name() + " is " + metres + " m, but must be from"
-                        + " 0.02 m to less than verify.allowance at world.max-speed, " + motion.allowanceM() + " m");
-            }
-            motion = motion.withReckoning(
-                    motion.model(), Centimetres.toMetres(Centimetres.of(metres)), motion.turnThresholdRad());
-            return this;
-        }
-
-        @Override
-        public Kind turnThreshold(double degrees) {
-            if (!(degrees >= 0.5 && degrees <= 180)) {
-                throw new DefinitionException(
-                        "the turn threshold of " + name() + " is " + degrees + " degrees, but must be from 0.5 to 180");
-            }
-            motion = motion.withReckoning(motion.model(), motion.thresholdM(), Math.toRadians(degrees));
-            return this;
-        }
-    }
-
     private record Ruled(Message prototype, RelayRule<Message> rule) {}
 
-    final List<PlayerKind> kinds = new ArrayList<>();
-    final List<PlayerRule> joinRules = new ArrayList<>();
-    final List<PlayerRule> tamperingRules = new ArrayList<>();
+    final List<KindRules> kinds = new ArrayList<>();
+    final Map<String, GroupRules> groups = new HashMap<>();
+    final Map<String, Work<Message>> work = new HashMap<>();
+    final List<ZoneRule> zoneRules = new ArrayList<>();
+    final List<EntityRule<Player>> joinRules = new ArrayList<>();
+    final List<EntityRule<Player>> leaveRules = new ArrayList<>();
+    final List<EntityRule<Player>> tamperingRules = new ArrayList<>();
+    final List<MoveRule> moveRules = new ArrayList<>();
+    OptionalDouble rangeM = OptionalDouble.empty();
 
     private final MotionRules usual;
     private final Set<FileDescriptor> files = new LinkedHashSet<>();
@@ -85,20 +51,55 @@ final class Definition extends Declarations implements Rules {
     }
 
     @Override
-    public Kind players(Class<? extends Message> state) {
-        PlayerKind kind = new PlayerKind(Prototypes.of(state), usual);
-        if (kinds.stream().anyMatch(other -> other.name().equals(kind.name()))) {
-            throw new DefinitionException(kind.name() + " is declared as a kind twice");
-        }
-        Sheet.check(kind.prototype.getDescriptorForType());
-        messages(kind.prototype.getDescriptorForType().getFile());
-        kinds.add(kind);
-        return kind;
+    public Kind<Player> players(Class<? extends Message> state) {
+        return new KindDefinition<>(declare(state, true), Player.class);
     }
 
     @Override
-    public void onJoin(PlayerRule rule) {
+    public Kind<Npc> npcs(Class<? extends Message> state) {
+        return new KindDefinition<>(declare(state, false), Npc.class);
+    }
+
+    @Override
+    public GroupKind groups(Class<? extends Message> state) {
+        GroupRules group = new GroupRules(checkedState(state));
+        groups.put(Prototypes.nameOf(state), group);
+        return group;
+    }
+
+    @Override
+    public void queryRange(double metres) {
+        if (!(metres >= 0)) {
+            throw new DefinitionException("its query range is " + metres + " m, but must be zero or more");
+        }
+        rangeM = OptionalDouble.of(metres);
+    }
+
+    @Override
+    public void onZoneStart(ZoneRule rule) {
+        zoneRules.add(rule);
+    }
+
+    @Override
+    public void onJoin(EntityRule<Player> rule) {
         joinRules.add(rule);
+    }
+
+    @Override
+    public void onLeave(EntityRule<Player> rule) {
+        leaveRules.add(rule);
+    }
+
+    @Override
+    public void onMove(MoveRule rule) {
+        moveRules.add(rule);
+    }
+
+    @Override
+    public <M extends Message> void onCall(Class<M> type, Work<M> task) {
+        if (work.put(Prototypes.nameOf(type), request -> task.perform(type.cast(request))) != null) {
+            throw new DefinitionException("a call with " + Prototypes.nameOf(type) + " has two rules");
+        }
     }
 
     @Override
@@ -125,7 +126,7 @@ final class Definition extends Declarations implements Rules {
     }
 
     @Override
-    public void onTampering(PlayerRule rule) {
+    public void onTampering(EntityRule<Player> rule) {
         tamperingRules.add(rule);
     }
 
@@ -134,6 +135,24 @@ final class Definition extends Declarations implements Rules {
         Map<Integer, MessageType> types = new TreeMap<>();
         files.forEach(file -> collect(file.getMessageTypes(), types));
         return types;
+    }
+
+    private KindRules declare(Class<? extends Message> state, boolean forPlayers) {
+        KindRules kind = new KindRules(kinds.size() + 1, checkedState(state), forPlayers, usual);
+        kinds.add(kind);
+        return kind;
+    }
+
+    private Message checkedState(Class<? extends Message> state) {
+        String name = Prototypes.nameOf(state);
+        if (groups.containsKey(name)
+                || kinds.stream().anyMatch(other -> other.name().equals(name))) {
+            throw new DefinitionException(name + " is declared as a kind twice");
+        }
+        Message prototype = Prototypes.of(state);
+        Sheet.check(prototype.getDescriptorForType());
+        messages(prototype.getDescriptorForType().getFile());
+        return prototype;
     }
 
     private void collect(List<Descriptor> descriptors, Map<Integer, MessageType> types) {

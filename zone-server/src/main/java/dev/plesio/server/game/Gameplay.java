@@ -1,17 +1,27 @@
 package dev.plesio.server.game;
 
+import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.plesio.game.Game;
+import dev.plesio.game.Group;
+import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Packed;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiConsumer;
+import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -19,35 +29,53 @@ import java.util.stream.Stream;
 public final class Gameplay {
     private final String name;
     private final Edition edition;
-    private final BiConsumer<String, Throwable> faults;
+
     private final Map<Integer, MessageType> types;
-    private final List<Message> states;
+    private final List<KindRules> kinds;
+    private final Map<Class<?>, KindRules> kindsByState = new HashMap<>();
+    private final Map<String, GroupRules> groups;
+    private final Map<String, Rules.Work<Message>> work;
+    private final OptionalDouble rangeM;
+    private final Sheet firstSheet;
     private final Catalogue catalogue;
     private final MotionRules loosest;
 
-    final List<Rules.PlayerRule> joinRules;
-    final List<Rules.PlayerRule> tamperingRules;
+    final RuleLog log;
+    final List<Rules.ZoneRule> zoneRules;
+    final List<Rules.EntityRule<Player>> joinRules;
+    final List<Rules.EntityRule<Player>> leaveRules;
+    final List<Rules.EntityRule<Player>> tamperingRules;
+    final List<Rules.MoveRule> moveRules;
 
     /**
      * Has a game define itself.
      *
      * @param settings overrides the defaults of the game's own settings
-     * @param faults told the name of each rule that throws, and what it threw
      * @throws DefinitionException if the definition is wrong
      */
-    public Gameplay(
-            String name,
-            Game game,
-            MotionRules usual,
-            UnaryOperator<Message> settings,
-            BiConsumer<String, Throwable> faults) {
+    public Gameplay(String name, Game game, MotionRules usual, UnaryOperator<Message> settings, RuleLog log) {
         Definition definition = new Definition(usual, settings);
         game.define(definition);
         this.name = name;
         this.edition = definition.edition();
-        this.faults = faults;
+        this.log = log;
         this.types = definition.types();
-        this.states = definition.kinds.stream().map(kind -> kind.prototype).toList();
+        // Number zero is the kind of a player in a game that declares none.
+        this.kinds = Stream.concat(
+                        Stream.of(new KindRules(0, Empty.getDefaultInstance(), true, usual)), definition.kinds.stream())
+                .toList();
+        definition.kinds.forEach(kind -> kindsByState.put(kind.prototype.getClass(), kind));
+        this.groups = Map.copyOf(definition.groups);
+        this.work = Map.copyOf(definition.work);
+        this.rangeM = definition.rangeM;
+        this.firstSheet = definition.kinds.stream()
+                .filter(kind -> kind.forPlayers)
+                .findFirst()
+                .map(kind -> Sheet.of(kind.number, kind.prototype))
+                .orElse(Sheet.BLANK);
+        this.zoneRules = List.copyOf(definition.zoneRules);
+        this.leaveRules = List.copyOf(definition.leaveRules);
+        this.moveRules = List.copyOf(definition.moveRules);
         this.joinRules = List.copyOf(definition.joinRules);
         this.tamperingRules = List.copyOf(definition.tamperingRules);
         this.catalogue = new Catalogue(
@@ -58,7 +86,9 @@ public final class Gameplay {
                                 .setMovement(Welcomes.write(kind.motion))
                                 .build())
                         .toList());
-        this.loosest = Stream.concat(Stream.of(usual), definition.kinds.stream().map(kind -> kind.motion))
+        this.loosest = kinds.stream()
+                .filter(kind -> kind.forPlayers)
+                .map(kind -> kind.motion)
                 .max(Comparator.comparingDouble(MotionRules::thresholdM))
                 .orElseThrow();
     }
@@ -80,6 +110,51 @@ public final class Gameplay {
         return loosest;
     }
 
+    /** Whether any of the game's code runs in zones. If none does, they need not listen to each other. */
+    public boolean hasRules() {
+        return kinds.size() > 1
+                || Stream.of(zoneRules, joinRules, leaveRules, tamperingRules, moveRules)
+                        .anyMatch(rules -> !rules.isEmpty())
+                || types.values().stream().anyMatch(type -> type.rule() != null);
+    }
+
+    /** How far rules see. A zone listens only to those around it, and both ends of a query may be past a border. */
+    public double rangeM(WorldInfo world) {
+        return rangeM.orElse(Math.min(world.viewRadiusM() + world.viewMarginM(), maxRangeM(world)));
+    }
+
+    /**
+     * Checks what depends on the world's settings.
+     *
+     * @throws DefinitionException if the game does not fit them
+     */
+    public void checkFits(WorldInfo world) {
+        if (rangeM(world) > maxRangeM(world)) {
+            throw new DefinitionException("its query range is " + rangeM(world) + " m, but this world.zone-size allows "
+                    + maxRangeM(world) + " m");
+        }
+        for (KindRules kind : kinds) {
+            if (kind.maxSpeed > Math.max(world.rules().maxSpeed(), Gait.speedLimit(world))) {
+                throw new DefinitionException("the maximum speed of " + kind.name() + " is " + kind.maxSpeed
+                        + " m/s, but this world.zone-size allows " + Gait.speedLimit(world) + " m/s");
+            }
+            if (kind.touchRadiusM() > rangeM(world)) {
+                throw new DefinitionException("the radius of touch of " + kind.name() + " is " + kind.touchRadiusM()
+                        + " m, but the query range is " + rangeM(world) + " m");
+            }
+        }
+    }
+
+    public KindRules kind(int number) {
+        return kinds.get(number);
+    }
+
+    public double speedOf(Persona persona) {
+        return persona.gait().maxSpeed() == 0
+                ? kind(persona.sheet().kind()).maxSpeed
+                : persona.gait().maxSpeed();
+    }
+
     MessageType type(int route) {
         return Objects.requireNonNull(types.get(route));
     }
@@ -93,20 +168,67 @@ public final class Gameplay {
     }
 
     Sheet firstSheet() {
-        return states.isEmpty() ? Sheet.BLANK : Sheet.of(1, states.get(0));
+        return firstSheet;
     }
 
-    /** Counts from 1. */
-    int kindOf(Class<?> state) {
-        for (int i = 0; i < states.size(); i++) {
-            if (states.get(i).getClass() == state) {
-                return i + 1;
-            }
+    KindRules kindOf(Class<?> state) {
+        KindRules kind = kindsByState.get(state);
+        if (kind == null) {
+            throw new IllegalArgumentException(state.getName() + " was not declared with Rules.players or Rules.npcs");
         }
-        throw new IllegalArgumentException(state.getName() + " was not declared with Rules.players");
+        return kind;
     }
 
-    void reportFault(String rule, Throwable problem) {
-        faults.accept(rule, problem);
+    Sheet sheetOf(Message state, boolean forPlayer) {
+        KindRules kind = kindOf(state.getClass());
+        if (kind.forPlayers != forPlayer) {
+            throw new IllegalArgumentException(kind.name() + " is not a kind of " + (forPlayer ? "player" : "NPC"));
+        }
+        return Sheet.of(kind.number, state);
+    }
+
+    <S extends Message> S read(Class<S> wanted, int kind, byte[] state) {
+        if (kindOf(wanted).number != kind) {
+            throw new IllegalArgumentException(
+                    "this entity is a " + kind(kind).name() + ", and not a " + Prototypes.nameOf(wanted));
+        }
+        return Prototypes.parse(wanted, UnsafeByteOperations.unsafeWrap(state)).orElseThrow();
+    }
+
+    /** Packs a message that some rule takes. Anything else is a mistake, which would otherwise pass in silence. */
+    Packed forRule(Message message) {
+        Packed packed = Packed.of(message);
+        if (kinds.stream().noneMatch(kind -> kind.handlers.handles(packed.type()))
+                && groups.values().stream().noneMatch(group -> group.handlers.handles(packed.type()))) {
+            throw new IllegalArgumentException(
+                    "no kind has a rule for " + packed.type() + ". To reach a client, use deliver.");
+        }
+        return packed;
+    }
+
+    Mailbox mailboxOf(Group.Key group) {
+        String kind = Prototypes.nameOf(group.kind());
+        if (!groups.containsKey(kind)) {
+            throw new IllegalArgumentException(kind + " was not declared with Rules.groups");
+        }
+        return new Mailbox.OfGroup(kind, group.name());
+    }
+
+    /** None for a kind that only another node's version of the game has. */
+    Handlers<Group> groupHandlers(String kind) {
+        GroupRules group = groups.get(kind);
+        return group == null ? new Handlers<>(kind) : group.handlers;
+    }
+
+    Rules.Work<Message> workFor(String type) {
+        Rules.Work<Message> task = work.get(type);
+        if (task == null) {
+            throw new IllegalArgumentException(type + " was not declared with Rules.onCall");
+        }
+        return task;
+    }
+
+    private static double maxRangeM(WorldInfo world) {
+        return world.grid().zoneSizeM() - 2 * ZoneGrid.HANDOFF_MARGIN_M;
     }
 }

@@ -5,24 +5,36 @@ import dev.plesio.server.mail.Dispatch;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Utterance;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * All that an avatar has besides its place. It is state and not messages, so it crosses borders with the avatar, and
  * any later copy makes up for a lost one.
  *
  * @param revision rises with each change, other than forgetting what has been sent
- * @param joining whether the game has yet to hear of this login
+ *
  */
 public record Persona(
         long revision,
         String name,
-        boolean joining,
+        Phase phase,
         Sheet sheet,
         Lists lists,
         Line line,
         Sent sent,
-        Visibility visibility) {
+        Visibility visibility,
+        Agenda agenda,
+        Gait gait,
+        Senses senses) {
     private static final int MAX_UNDISPATCHED_BYTES = 32_000;
+
+    /** Where an entity is in its life. */
+    public enum Phase {
+        /** The game has yet to hear of this login. */
+        JOINING,
+        PLAYING,
+        REMOVED
+    }
 
     /** The remote and the global list. */
     public record Lists(List<Long> following, List<String> channels) {
@@ -42,6 +54,20 @@ public record Persona(
         private static final long ECHO_MS = 2_000;
         static final int ECHO_BYTES = 32_000;
 
+        Sent plus(Utterance utterance) {
+            return new Sent(
+                    utterance.letter().number(),
+                    Stream.concat(utterances.stream(), Stream.of(utterance)).toList(),
+                    dispatches);
+        }
+
+        Sent plus(Dispatch dispatch) {
+            return new Sent(
+                    dispatch.letter().number(),
+                    utterances,
+                    Stream.concat(dispatches.stream(), Stream.of(dispatch)).toList());
+        }
+
         Sent withoutOldUtterances(long nowMs) {
             int from = utterances.size();
             for (int bytes = 0; from > 0; from--) {
@@ -59,7 +85,34 @@ public record Persona(
 
     /** A player that the world has not seen before. */
     public static Persona named(String name) {
-        return new Persona(0, name, true, Sheet.BLANK, Lists.NONE, Line.PLAIN, Sent.NOTHING, Visibility.EVERYONE);
+        return fresh(name, Phase.JOINING, Sheet.BLANK);
+    }
+
+    static Persona ofNpc(Sheet sheet) {
+        return fresh("", Phase.PLAYING, sheet);
+    }
+
+    private static Persona fresh(String name, Phase phase, Sheet sheet) {
+        return new Persona(
+                0,
+                name,
+                phase,
+                sheet,
+                Lists.NONE,
+                Line.PLAIN,
+                Sent.NOTHING,
+                Visibility.EVERYONE,
+                Agenda.EMPTY,
+                Gait.STILL,
+                Senses.NONE);
+    }
+
+    public boolean joining() {
+        return phase == Phase.JOINING;
+    }
+
+    public boolean isRemoved() {
+        return phase == Phase.REMOVED;
     }
 
     /** This player at a new login. Letters of the old one are forgotten. */
@@ -67,12 +120,15 @@ public record Persona(
         return new Persona(
                 revision + 1,
                 name,
-                true,
+                Phase.JOINING,
                 sheet,
                 lists,
                 newLine,
                 new Sent(sent.lastNumber, List.of(), List.of()),
-                visibility);
+                visibility,
+                agenda.withoutAnyDeferred(),
+                gait.halted(0),
+                Senses.NONE);
     }
 
     /** Without the dispatches up to a number. */
@@ -102,7 +158,20 @@ public record Persona(
                 : sent.dispatches.stream().mapToInt(Dispatch::bytes).sum();
     }
 
+    /** For a change elsewhere in its avatar. */
+    public Persona revised() {
+        return with(agenda);
+    }
+
+    Persona with(Agenda newAgenda) {
+        return new Persona(revision + 1, name, phase, sheet, lists, line, sent, visibility, newAgenda, gait, senses);
+    }
+
+    public Persona with(Senses newSenses) {
+        return new Persona(revision, name, phase, sheet, lists, line, sent, visibility, agenda, gait, newSenses);
+    }
+
     private Persona with(Sent newSent) {
-        return new Persona(revision, name, joining, sheet, lists, line, newSent, visibility);
+        return new Persona(revision, name, phase, sheet, lists, line, newSent, visibility, agenda, gait, senses);
     }
 }

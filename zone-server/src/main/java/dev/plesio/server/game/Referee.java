@@ -2,128 +2,276 @@ package dev.plesio.server.game;
 
 import com.google.protobuf.Message;
 import dev.plesio.game.Address;
+import dev.plesio.game.Answer;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Move;
+import dev.plesio.game.Place;
+import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
-import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Parcel;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Runs the game's rules for a zone. Each method takes a persona, and returns it as it is afterwards. */
+/** Runs the game's rules for a zone. Each method takes an entity, and returns it as it is afterwards. */
 public final class Referee {
-    private static final int MAX_REASON_CHARACTERS = 256;
+    /** What the game has made of a move. */
+    public record Checked(Body body, boolean allowed) {}
 
-    /**
-     * Where and when a rule runs.
-     *
-     * @param arrivalMs when the cluster first heard of its cause
-     */
-    public record Scene(long player, Vec3 position, long arrivalMs, long nowMs, RandomGenerator random) {}
+    /** What a rule has left of its entity, and done besides. */
+    private record Result(Body body, Effects effects) {}
 
     private final Gameplay game;
-    private final Consumer<Refusal> counter;
+    private final Stage stage;
+    private final Guard guard;
+    private final ObjLongConsumer<Effects> zone;
 
-    /** The counter is told of each refusal, and of each rule that throws. */
-    public Referee(Gameplay game, Consumer<Refusal> counter) {
+    /** The zone is given the effects of each rule that succeeds, and the time. */
+    public Referee(Gameplay game, Stage stage, Guard guard, ObjLongConsumer<Effects> zone) {
         this.game = game;
-        this.counter = counter;
+        this.stage = stage;
+        this.guard = guard;
+        this.zone = zone;
     }
 
-    public Persona join(Persona persona, Scene scene) {
-        return run("onJoin", game.joinRules, persona, persona.line(), scene);
+    public void startZone(long nowMs) {
+        for (Rules.ZoneRule rule : game.zoneRules) {
+            ZoneTurn turn = new ZoneTurn(game, stage, nowMs, nowMs);
+            Effects effects = guard.run("onZoneStart", () -> {
+                rule.run(turn);
+                return turn.finish();
+            });
+            if (effects != null) {
+                zone.accept(effects, nowMs);
+            }
+        }
+    }
+
+    public Body join(Body body, long nowMs) {
+        Body joined = runAll("onJoin", game.joinRules, body, nowMs);
+        return joined.persona().joining() ? edit(body, 0, nowMs, nowMs, player -> {}) : joined;
+    }
+
+    public Body leave(Body body, long nowMs) {
+        return runAll("onLeave", game.leaveRules, body, nowMs);
     }
 
     /** Takes note of a change in the player's connection. */
-    public Persona restate(Persona persona, Line line, Scene scene) {
-        boolean tampered = line.tamperings() > persona.line().tamperings();
-        return run("onTampering", tampered ? game.tamperingRules : List.of(), persona, line, scene);
+    public Body restate(Body body, Line line, long nowMs) {
+        Body restated = edit(body, 0, nowMs, nowMs, player -> player.restate(line));
+        return line.tamperings() > body.persona().line().tamperings()
+                ? runAll("onTampering", game.tamperingRules, restated, nowMs)
+                : restated;
+    }
+
+    public boolean checksMoves() {
+        return !game.moveRules.isEmpty();
+    }
+
+    /** A check that throws allows the move, so that a bug holds nobody fast. */
+    public Checked checkMove(Body body, Move move, long nowMs) {
+        boolean[] allowed = {true};
+        Body after = run(
+                "onMove",
+                body,
+                nowMs,
+                draft -> allowed[0] =
+                        game.moveRules.stream().allMatch(rule -> rule.allows(draft.turn, (PlayerDraft) draft, move)));
+        return new Checked(after, allowed[0]);
     }
 
     /** Judges a message, and passes it on if it is accepted. */
-    public Persona judge(Persona persona, long command, Saying saying, Scene scene) {
+    public Body judge(Body body, long command, Saying saying, long arrivalMs, long nowMs) {
         MessageType type = game.type(saying.route());
-        Optional<Message> message = type.parse(saying.payload());
-        if (message.isEmpty()) {
-            return refuse(persona, command, Refusal.REFUSAL_UNREADABLE, scene);
+        Optional<Message> parsed = type.parse(saying.payload());
+        if (parsed.isEmpty()) {
+            return refuse(body, command, Refusal.REFUSAL_UNREADABLE, arrivalMs, nowMs);
         }
+        Message message = parsed.get();
         // Some encodings are shorter than the one that is passed on.
-        if (message.get().getSerializedSize() > type.route().getMaxBytes()) {
-            return refuse(persona, command, Refusal.REFUSAL_TOO_LARGE, scene);
+        if (message.getSerializedSize() > type.route().getMaxBytes()) {
+            return refuse(body, command, Refusal.REFUSAL_TOO_LARGE, arrivalMs, nowMs);
         }
-        if (!saying.channel().isEmpty() && !persona.lists().channels().contains(saying.channel())) {
-            return refuse(persona, command, Refusal.REFUSAL_WRONG_ADDRESS, scene);
+        if (NpcIds.isNpc(saying.to())
+                || (!saying.channel().isEmpty()
+                        && !body.persona().lists().channels().contains(saying.channel()))) {
+            return refuse(body, command, Refusal.REFUSAL_WRONG_ADDRESS, arrivalMs, nowMs);
         }
-        try {
-            Turn turn = new Turn(game, scene, persona);
-            Wire.Verdict.Builder answer =
-                    decide(turn, type, message.get(), saying).setCommand(command);
-            boolean silent = !type.route().getImportant()
-                    && answer.getRefusal() == Refusal.REFUSAL_UNSPECIFIED
-                    && !answer.hasReply();
-            return turn.finish(persona.line(), silent ? null : answer);
-        } catch (Exception | Error e) {
-            game.reportFault(type.route().getName(), e);
-            return refuse(persona, command, Refusal.REFUSAL_RULE_FAILED, scene);
-        }
+        ZoneTurn turn = new ZoneTurn(game, stage, arrivalMs, nowMs);
+        PlayerDraft player = turn.of(body, command, saying);
+        Body after = attempt(type.route().getName(), player, draft -> {
+            Verdict verdict = type.rule() == null
+                    ? Verdict.accept()
+                    : type.rule().judge(turn, player, message, new Address(saying.to(), saying.channel()));
+            player.give(verdict, type.route(), message, saying);
+        });
+        return after != null ? after : refuse(body, command, Refusal.REFUSAL_RULE_FAILED, arrivalMs, nowMs);
     }
 
-    public Persona refuse(Persona persona, long command, Refusal refusal, Scene scene) {
-        counter.accept(refusal);
-        return answer(persona, Wire.Verdict.newBuilder().setCommand(command).setRefusal(refusal), scene);
+    public Body refuse(Body body, long command, Refusal refusal, long arrivalMs, long nowMs) {
+        return answer(body, Wire.Verdict.newBuilder().setCommand(command).setRefusal(refusal), arrivalMs, nowMs);
     }
 
     /** Tells the client a verdict that no rule had a part in. */
-    public Persona answer(Persona persona, Wire.Verdict.Builder verdict, Scene scene) {
-        return new Turn(game, scene, persona).finish(persona.line(), verdict);
+    public Body answer(Body body, Wire.Verdict.Builder verdict, long arrivalMs, long nowMs) {
+        return edit(body, 0, arrivalMs, nowMs, player -> player.tell(verdict));
     }
 
-    private Wire.Verdict.Builder decide(Turn turn, MessageType type, Message message, Saying saying) {
-        Verdict verdict = type.rule() == null
-                ? Verdict.accept()
-                : type.rule().judge(turn, turn, message, new Address(saying.to(), saying.channel()));
-        Wire.Verdict.Builder answer = Wire.Verdict.newBuilder();
-        verdict.reply().ifPresent(reply -> answer.setReply(turn.fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
-        if (verdict.refusal().isPresent()) {
-            counter.accept(Refusal.REFUSAL_BY_RULE);
-            String reason = verdict.refusal().get();
-            return answer.setRefusal(Refusal.REFUSAL_BY_RULE)
-                    .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS)));
-        }
-        relay(turn, type.route(), verdict.rewritten().orElse(message), saying);
-        return answer.setTimeMs(saying.startMs());
+    /** Runs the rule for a message or an answer. */
+    public Body take(Body body, long parcel, Parcel.ForRule content, long nowMs) {
+        return step(body, kindOf(body).handlers.take(body.persona().agenda().taking(parcel), content), nowMs);
     }
 
-    private void relay(Turn turn, Wire.Route route, Message message, Saying saying) {
-        if (!game.routeOf(message).equals(route)) {
-            throw new IllegalArgumentException("a " + route.getName() + " can be rewritten only as the same type");
+    /** Acts on the first timer or time limit that is up. */
+    public Body takeDue(Body body, long nowMs) {
+        Agenda agenda = body.persona().agenda();
+        Handlers.Step<Draft> step = kindOf(body).handlers.due(agenda, nowMs);
+        if (step != null) {
+            return step(body, step, nowMs);
         }
-        Letter letter = turn.letter(turn.delivery(route, message)
-                .setSender(turn.id())
-                .setTimeMs(saying.startMs())
-                .setChannel(saying.channel())
-                .setSerial(saying.serial()));
-        if (route.getScope() == Wire.Scope.SCOPE_LOCAL) {
-            turn.utter(letter, route, saying.reached());
-        } else if (route.getScope() == Wire.Scope.SCOPE_REMOTE) {
-            turn.dispatch(letter, saying.to() == 0 ? turn.following() : List.of(saying.to()), null);
-        } else if (route.getScope() == Wire.Scope.SCOPE_GLOBAL) {
-            turn.dispatch(letter, List.of(), saying.channel());
-        }
+        return agenda.deferred().stream()
+                .filter(action -> action.dueMs() <= nowMs)
+                .findFirst()
+                .map(late -> edit(
+                        body, late.command(), nowMs, nowMs, player -> player.refuseDeferred(Refusal.REFUSAL_TIMED_OUT)))
+                .orElse(body);
     }
 
-    private Persona run(String name, List<Rules.PlayerRule> rules, Persona persona, Line line, Scene scene) {
-        Turn turn = new Turn(game, scene, persona);
-        try {
-            rules.forEach(rule -> rule.run(turn, turn));
-            return turn.finish(line, null);
-        } catch (Exception | Error e) {
-            game.reportFault(name, e);
-            counter.accept(Refusal.REFUSAL_RULE_FAILED);
-            return new Turn(game, scene, persona).finish(line, null);
+    public Body recur(Body body, KindRules.Periodic periodic, long nowMs) {
+        return run(periodic.name, body, nowMs, periodic.rule);
+    }
+
+    public Body cross(Body body, Place place, boolean entering, long nowMs) {
+        Body after = body;
+        for (KindRules.AtPlace at : kindOf(body).atPlaces) {
+            if (at.entering() == entering
+                    && place.is(at.place())
+                    && !after.persona().isRemoved()) {
+                after = run(at.name(), after, nowMs, draft -> at.rule().accept(draft, place));
+            }
+        }
+        return after;
+    }
+
+    /** The others that an entity has come near on a straight way, in the order in which it met them. */
+    public List<Entity> passedBy(long id, Vec3 from, Vec3 to, double radiusM, long nowMs) {
+        return new Lookout(game, stage, id, null, null, nowMs).passing(from, to, radiusM);
+    }
+
+    public Body touch(Body body, Entity other, long nowMs) {
+        KindRules kind = kindOf(body);
+        KindRules.Touch touch = kind.touch;
+        return touch == null
+                ? body
+                : run(
+                        kind.name() + " onTouch",
+                        body,
+                        nowMs,
+                        draft -> touch.rule().accept(draft, other));
+    }
+
+    public Body arrive(Body body, long nowMs) {
+        KindRules kind = kindOf(body);
+        return kind.onArrival.isEmpty()
+                ? body
+                : run(
+                        kind.name() + " onArrive",
+                        body,
+                        nowMs,
+                        draft -> kind.onArrival.forEach(rule -> rule.accept(draft)));
+    }
+
+    /** Takes an NPC on along its way. */
+    public Body carryOn(Body body, long nowMs) {
+        return steer(body, nowMs, NpcDraft::carryOn);
+    }
+
+    /** The same, after a door has opened or closed. */
+    public Body findWayAgain(Body body, long nowMs) {
+        return steer(body, nowMs, NpcDraft::findWayAgain);
+    }
+
+    private Body steer(Body body, long nowMs, Consumer<NpcDraft> change) {
+        NpcDraft npc = new NpcDraft(new ZoneTurn(game, stage, nowMs, nowMs), body);
+        change.accept(npc);
+        return npc.finish();
+    }
+
+    private KindRules kindOf(Body body) {
+        return game.kind(body.persona().sheet().kind());
+    }
+
+    private Body step(Body body, Handlers.Step<Draft> step, long nowMs) {
+        Body taken = body.with(body.persona().with(step.agenda()));
+        Handlers.Rule<Draft> rule = step.rule();
+        Body after = rule == null
+                ? null
+                : attempt(
+                        step.name(),
+                        new ZoneTurn(game, stage, nowMs, nowMs).of(taken, step.action()),
+                        draft -> draft.turn.reply(step.asker(), rule.run(draft)));
+        if (after != null) {
+            return after;
+        }
+        if (step.asker() != null) {
+            zone.accept(Effects.of(step.asker().answer(Answer.Outcome.FAILED, null)), nowMs);
+        }
+        return step.action() == 0
+                ? taken
+                : edit(
+                        taken,
+                        step.action(),
+                        nowMs,
+                        nowMs,
+                        player -> player.refuseDeferred(Refusal.REFUSAL_RULE_FAILED));
+    }
+
+    private Body runAll(String name, List<Rules.EntityRule<Player>> rules, Body body, long nowMs) {
+        return rules.isEmpty()
+                ? body
+                : run(name, body, nowMs, draft -> rules.forEach(rule -> rule.run(draft.turn, (PlayerDraft) draft)));
+    }
+
+    /** The entity is unchanged if the rule throws. */
+    private Body run(String name, Body body, long nowMs, Consumer<Draft> rule) {
+        Body after = attempt(name, new ZoneTurn(game, stage, nowMs, nowMs).of(body, 0), rule);
+        return after != null ? after : body;
+    }
+
+    /** Null if the rule throws. */
+    private @Nullable Body attempt(String name, Draft draft, Consumer<Draft> rule) {
+        Result result = guard.run(name, () -> {
+            rule.accept(draft);
+            return new Result(draft.finish(), draft.turn.finish());
+        });
+        if (result == null) {
+            draft.turn.end();
+            return null;
+        }
+        countRefusals(draft);
+        zone.accept(result.effects, draft.turn.nowMs());
+        return result.body;
+    }
+
+    /** Changes a player without any of the game's code. */
+    private Body edit(Body body, long action, long arrivalMs, long nowMs, Consumer<PlayerDraft> change) {
+        PlayerDraft player = new PlayerDraft(new ZoneTurn(game, stage, arrivalMs, nowMs), body, action, nowMs);
+        change.accept(player);
+        countRefusals(player);
+        return player.finish();
+    }
+
+    private void countRefusals(Draft draft) {
+        if (draft instanceof PlayerDraft player) {
+            player.verdicts().stream()
+                    .filter(verdict -> verdict.getRefusalValue() != 0)
+                    .forEach(verdict -> guard.count(verdict.getRefusal()));
         }
     }
 }

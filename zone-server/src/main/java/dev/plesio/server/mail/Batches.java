@@ -27,4 +27,9 @@ public final class Batches {
         }
         return batches;
     }
+
+    /** One of the batches, or an empty one if there is none such. */
+    public static <T> List<T> at(List<List<T>> batches, int index) {
+        return index >= 0 && index < batches.size() ? batches.get(index) : List.of();
+    }
 }

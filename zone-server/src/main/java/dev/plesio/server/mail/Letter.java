@@ -13,7 +13,7 @@ import java.util.Arrays;
  * @param sentMs what the latency target counts from
  */
 @SuppressWarnings("ArrayRecordComponent") // Never written to, and shared by all recipients.
-public record Letter(long number, long sentMs, Kind kind, byte[] frame) {
+public record Letter(long number, long sentMs, Kind kind, byte[] frame) implements Numbered {
     /** Bounds what Kryo adds to a letter's frame. */
     private static final int OVERHEAD_BYTES = 32;
 
@@ -45,6 +45,7 @@ public record Letter(long number, long sentMs, Kind kind, byte[] frame) {
         return new Letter(Math.max(previous, numberBefore(nowMs)) + 1, sentMs, kind, frame);
     }
 
+    @Override
     public int bytes() {
         return frame.length + OVERHEAD_BYTES;
     }

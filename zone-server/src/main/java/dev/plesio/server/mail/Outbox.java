@@ -8,20 +8,20 @@ import java.util.function.Consumer;
  * The letters that one recipient has not acknowledged. Each sending starts from the oldest of them, so a recipient
  * never sees a gap: it takes those above the highest number that it has, and they are in order and new.
  */
-public final class Outbox {
+public final class Outbox<T extends Numbered> {
     private static final long RETRY_MS = 300;
 
-    private final Consumer<List<Letter>> send;
-    private final ArrayDeque<Letter> letters = new ArrayDeque<>();
+    private final Consumer<List<T>> send;
+    private final ArrayDeque<T> letters = new ArrayDeque<>();
     private int bytes;
     private long retryMs = Long.MAX_VALUE;
 
-    public Outbox(Consumer<List<Letter>> send) {
+    public Outbox(Consumer<List<T>> send) {
         this.send = send;
     }
 
     /** Sends at once, unless earlier letters are on their way: then this one follows with their acknowledgement. */
-    public void add(Letter letter, long nowMs) {
+    public void add(T letter, long nowMs) {
         letters.add(letter);
         bytes += letter.bytes();
         if (letters.size() == 1) {
@@ -48,6 +48,15 @@ public final class Outbox {
         return due;
     }
 
+    /** Gives up on all that wait, and returns them. */
+    public List<T> drain() {
+        List<T> rest = List.copyOf(letters);
+        letters.clear();
+        bytes = 0;
+        retryMs = Long.MAX_VALUE;
+        return rest;
+    }
+
     public long retryMs() {
         return retryMs;
     }
@@ -60,10 +69,11 @@ public final class Outbox {
         return letters.isEmpty();
     }
 
-    private void send(long nowMs) {
+    /** Sends from the oldest on, as when the recipient has moved. */
+    public void send(long nowMs) {
         retryMs = letters.isEmpty() ? Long.MAX_VALUE : nowMs + RETRY_MS;
         if (!letters.isEmpty()) {
-            send.accept(Batches.of(letters, Letter::bytes).get(0));
+            send.accept(Batches.of(letters, T::bytes).get(0));
         }
     }
 }

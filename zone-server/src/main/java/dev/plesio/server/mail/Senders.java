@@ -7,20 +7,20 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** The recipient's half of {@link Outbox}: the highest number that it has taken from each recent sender. */
-public final class Senders {
+public final class Senders<K> {
     /** Far longer than a sender goes on repeating a letter that was taken. */
     private static final long MEMORY_MS = 60_000;
 
     private record Mark(long number, long heardMs) {}
 
     /** In the order in which they were last heard from. */
-    private final Map<Long, Mark> marks = new LinkedHashMap<>();
+    private final Map<K, Mark> marks = new LinkedHashMap<>();
 
     /** Passes on the letters that are new, and returns the number to acknowledge. */
-    public long take(long sender, List<Letter> letters, long nowMs, Consumer<Letter> recipient) {
+    public <T extends Numbered> long take(K sender, List<T> letters, long nowMs, Consumer<T> recipient) {
         Mark before = marks.remove(sender);
         long last = before == null ? 0 : before.number;
-        for (Letter letter : letters) {
+        for (T letter : letters) {
             if (letter.number() > last) {
                 last = letter.number();
                 recipient.accept(letter);

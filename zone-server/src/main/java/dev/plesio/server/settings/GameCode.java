@@ -12,27 +12,21 @@ import java.nio.file.Path;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Where a game's classes are: in a jar that the user names, or among Plesio's own, as the example game is. */
 public final class GameCode {
     static final String NONE = "none";
 
     private static final String EXAMPLE = "arena";
-    private static final Logger LOG = LoggerFactory.getLogger(GameCode.class);
 
     private final String name;
     private final ClassLoader loader;
@@ -112,7 +106,7 @@ public final class GameCode {
         Gameplay game;
         try {
             game = new Gameplay(
-                    name, provider == null ? rules -> {} : provider.get(), usual, settings::override, faultLog());
+                    name, provider == null ? rules -> {} : provider.get(), usual, settings::override, new FaultLog());
         } catch (GameSettings.Refusal e) {
             throw new SettingsException(String.valueOf(e.getMessage()), e);
         } catch (DefinitionException e) {
@@ -129,17 +123,6 @@ public final class GameCode {
         boolean wrapper =
                 problem instanceof ServiceConfigurationError || problem instanceof ExceptionInInitializerError;
         return wrapper && problem.getCause() != null ? unwrapped(problem.getCause()) : problem;
-    }
-
-    /** Clients can make a rule throw as often as they may send, so only its 1st, 2nd, 4th, 8th… fault is logged. */
-    private static BiConsumer<String, Throwable> faultLog() {
-        Map<String, Long> counts = new ConcurrentHashMap<>();
-        return (rule, problem) -> {
-            long count = counts.merge(rule, 1L, Long::sum);
-            if (Long.bitCount(count) == 1) {
-                LOG.error("The rule for {} failed, {} times so far", rule, count, problem);
-            }
-        };
     }
 
     private static GameCode inJar(Path jar, ClassLoader parent) throws SettingsException {

@@ -6,6 +6,7 @@ import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.DefinitionException;
 import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.world.SyncRules;
 import dev.plesio.server.world.WorldRules;
@@ -47,6 +48,11 @@ final class WorldSettings {
         MapSettings.Maps maps = new MapSettings(values, warn).read(code, game.edition(), staging);
         Terrain main = maps.atlas().chart(World.MAIN).terrain();
         WorldInfo info = new WorldInfo(main, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);
+        try {
+            game.checkFits(info);
+        } catch (DefinitionException e) {
+            throw new SettingsException("the game " + game.name() + " does not fit the settings: " + e.getMessage(), e);
+        }
         return new WorldRules(
                 info,
                 maps.atlas(),

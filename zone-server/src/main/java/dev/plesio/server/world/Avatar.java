@@ -6,11 +6,12 @@ import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.NpcIds;
 import dev.plesio.server.game.Persona;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A player's entity: all that a hand-off carries.
+ * An entity, a player's or an NPC: all that a hand-off carries.
  *
  * @param epoch rises with each change of owner; the highest wins everywhere
  * @param zone the owner during this epoch
@@ -28,7 +29,13 @@ public record Avatar(
         Persona persona) {
 
     /** Which command was refused, and why; or zero and no reason, if the game has moved the avatar. */
-    public record Pullback(long command, Refusal reason) {}
+    public record Pullback(long command, Refusal reason) {
+        static final Pullback BY_GAME = new Pullback(0, Refusal.REFUSAL_UNSPECIFIED);
+    }
+
+    public boolean isNpc() {
+        return NpcIds.isNpc(id);
+    }
 
     public Motion motion() {
         return verified.motion();
@@ -53,8 +60,12 @@ public record Avatar(
         return new Avatar(id, epoch, zone, verified, footholds, lastCommand, pullback, changed);
     }
 
-    Avatar after(long command, Verified newVerified, @Nullable Pullback newPullback) {
-        return new Avatar(id, epoch, zone, newVerified, footholds, command, newPullback, persona);
+    Avatar after(long command) {
+        return new Avatar(id, epoch, zone, verified, footholds, command, pullback, persona);
+    }
+
+    Avatar moved(ZoneKey newZone, Verified newVerified, Footholds newFootholds, @Nullable Pullback newPullback) {
+        return new Avatar(id, epoch, newZone, newVerified, newFootholds, lastCommand, newPullback, persona);
     }
 
     /** World time is part of the epoch, so that a keeper that remembers nothing still outbids the past. */

@@ -1,5 +1,6 @@
 package dev.plesio.server.world;
 
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.mail.Batches;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
@@ -18,6 +19,8 @@ final class Broadcast {
     private final Long2ObjectMap<ToMirror.Entry> changed = new Long2ObjectLinkedOpenHashMap<>();
     private final List<ToMirror.Departure> departures = new ArrayList<>();
     private long sequence;
+    private List<Patch> patches = List.of();
+    private boolean repatched;
 
     Broadcast(ZoneKey zone, long incarnation, Post post) {
         this.zone = zone;
@@ -49,9 +52,9 @@ final class Broadcast {
                                 sequence,
                                 part,
                                 parts,
-                                batch(entries, part),
-                                batch(left, part),
-                                List.of()));
+                                Batches.at(entries, part),
+                                Batches.at(left, part),
+                                patches));
             }
         } else {
             post.toLoops(watch.node(), loop, new ToMirror.Beat(zone, incarnation, sequence));
@@ -68,6 +71,11 @@ final class Broadcast {
         changed.merge(entry.id(), entry, (older, newer) -> newer.since(older.arrivalMs()));
     }
 
+    void setPatches(List<Patch> near) {
+        repatched |= !near.equals(patches);
+        patches = near;
+    }
+
     void departed(ToMirror.Departure departure) {
         departures.add(departure);
     }
@@ -78,21 +86,25 @@ final class Broadcast {
         List<List<ToMirror.Departure>> left = Batches.of(departures, departure -> ToMirror.Departure.BYTES);
         // An entity's departure must not come before its entry, so departures start in the last batch of entries.
         int firstWithDepartures = Math.max(0, entries.size() - 1);
-        for (int i = 0; i < Math.max(entries.size(), firstWithDepartures + left.size()); i++) {
+        for (int i = 0;
+                i < Math.max(repatched ? 1 : 0, Math.max(entries.size(), firstWithDepartures + left.size()));
+                i++) {
             ToMirror delta = new ToMirror.Delta(
-                    zone, incarnation, ++sequence, batch(entries, i), batch(left, i - firstWithDepartures), null);
+                    zone,
+                    incarnation,
+                    ++sequence,
+                    Batches.at(entries, i),
+                    Batches.at(left, i - firstWithDepartures),
+                    repatched && i == 0 ? patches : null);
             watchers.forEachNode((node, loops) -> post.toLoops(node, loops, delta));
         }
         changed.clear();
+        repatched = false;
         departures.clear();
         return watchers.expire(nowMs);
     }
 
     boolean isWatched() {
         return !watchers.isEmpty();
-    }
-
-    private static <T> List<T> batch(List<List<T>> batches, int index) {
-        return index >= 0 && index < batches.size() ? batches.get(index) : List.of();
     }
 }

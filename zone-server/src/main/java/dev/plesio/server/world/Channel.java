@@ -2,6 +2,8 @@ package dev.plesio.server.world;
 
 import dev.plesio.server.mail.Batches;
 import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Senders;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,7 +22,8 @@ public final class Channel implements Machine<ToChannel> {
     private final Post post;
     private final Counters counters;
     private final Watchers watchers = new Watchers();
-    private final Senders senders = new Senders();
+    private final Senders<Long> senders = new Senders<>();
+    private final Courier courier;
     private final ArrayDeque<Letter> history = new ArrayDeque<>();
     private int historyBytes;
     private long last;
@@ -32,12 +35,24 @@ public final class Channel implements Machine<ToChannel> {
         this.post = post;
         this.counters = counters;
         this.tidyMs = nowMs + TIDY_MS;
+        this.courier = new Courier(new Mailbox.OfChannel(name), post, counters);
     }
 
     @Override
     public void receive(ToChannel message, long nowMs) {
         if (message instanceof ToChannel.Publish publish) {
-            publish(publish, nowMs);
+            List<Letter> fresh = new ArrayList<>();
+            long taken = senders.take(publish.from(), publish.letters(), nowMs, fresh::add);
+            post.toPlayer(publish.from(), new ToPlayer.Published(name, taken));
+            publish(fresh, nowMs);
+        } else if (message instanceof Carriage carriage) {
+            List<Letter> fresh = new ArrayList<>();
+            courier.receive(carriage, nowMs, content -> {
+                if (content instanceof Parcel.ForClient mail) {
+                    fresh.add(mail.letter());
+                }
+            });
+            publish(fresh, nowMs);
         } else if (message instanceof ToChannel.Watch watch) {
             watchers.add(watch.node(), watch.loop(), nowMs);
             catchUp(watch);
@@ -61,17 +76,16 @@ public final class Channel implements Machine<ToChannel> {
         return watchers.isEmpty() && history.isEmpty();
     }
 
-    private void publish(ToChannel.Publish publish, long nowMs) {
+    private void publish(List<Letter> letters, long nowMs) {
         long previous = last;
         List<Letter> fresh = new ArrayList<>();
-        long taken = senders.take(publish.from(), publish.letters(), nowMs, letter -> {
+        for (Letter letter : letters) {
             Letter numbered = letter.after(last, nowMs);
             last = numbered.number();
             fresh.add(numbered);
             history.add(numbered);
             historyBytes += numbered.bytes();
-        });
-        post.toPlayer(publish.from(), new ToPlayer.Published(name, taken));
+        }
         if (!fresh.isEmpty()) {
             ToLoop bulletin = new ToLoop.Bulletin(name, previous, fresh);
             watchers.forEachNode((node, loops) -> post.toLoops(node, loops, bulletin));

@@ -22,7 +22,7 @@ public final class Counters {
         MESSAGES,
         /** Local messages that one viewer did not get, for its budget or its link; or none did, for their sender's flood. */
         LOCAL_MESSAGES_DROPPED,
-        /** Times that remote or global messages were given up, because their recipient was out of reach for long. */
+        /** Times that messages to clients or to rules were given up, because their recipient was out of reach for long. */
         LETTERS_LOST,
         /** Messages that clients reported having had straight from a peer. */
         DIRECT_DELIVERIES,
@@ -31,6 +31,18 @@ public final class Counters {
         HANDOFFS,
         /** Messages sent again for want of an acknowledgement. */
         RETRIES,
+        /** Times that a zone woke to do what was due. */
+        TICKS,
+        /** Those that came a whole tick late. */
+        LATE_TICKS,
+        /** Times that a zone found a gap in a neighbour's ghosts. */
+        MISSED_GHOSTS,
+        /** Slow work that was not started, because too much was waiting. */
+        CALLS_REFUSED,
+        /** NPCs that were not made, because their zone keeps its limit. */
+        SPAWNS_REFUSED,
+        /** Places that were not blocked or opened, because their zone holds its limit. */
+        PATCHES_REFUSED,
         /** Avatars put back into a zone that had lost them. */
         RESTORES,
         /** Times that a mirror found a gap in a zone's deltas. */

@@ -1,8 +1,8 @@
 package dev.plesio.server.world;
 
+import dev.plesio.game.Visibility;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.mail.Letter;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -15,15 +15,16 @@ final class Followers {
     private static final long LEASE_MS = 10_000;
 
     private final long id;
-    private final WorldInfo world;
+    private final WorldRules rules;
     private final Post post;
     private final Map<Long, Long> leaseEnds = new LinkedHashMap<>();
     private byte[] told = {};
+    private Visibility toldVisibility = Visibility.EVERYONE;
     private long dueMs = Machine.NEVER;
 
-    Followers(long id, WorldInfo world, Post post) {
+    Followers(long id, WorldRules rules, Post post) {
         this.id = id;
-        this.world = world;
+        this.rules = rules;
         this.post = post;
     }
 
@@ -32,7 +33,7 @@ final class Followers {
         leaseEnds.put(follower, nowMs + LEASE_MS);
         dueMs = Math.min(dueMs, nowMs + EVERY_MS);
         ToPlayer.Presence presence = presenceOf(avatar, nowMs);
-        post.toPlayer(follower, presence);
+        tell(follower, presence, avatar, nowMs);
         if (!Arrays.equals(presence.letter().frame(), told)) {
             // Followers now differ in what they know, so the next round goes out whatever it holds.
             told = new byte[0];
@@ -46,9 +47,12 @@ final class Followers {
         leaseEnds.values().removeIf(endMs -> endMs <= nowMs);
         dueMs = leaseEnds.isEmpty() ? Machine.NEVER : nowMs + EVERY_MS;
         ToPlayer.Presence presence = presenceOf(avatar, nowMs);
-        if (!Arrays.equals(presence.letter().frame(), told)) {
+        Visibility visibility =
+                avatar == null ? Visibility.EVERYONE : avatar.persona().visibility();
+        if (!Arrays.equals(presence.letter().frame(), told) || !visibility.equals(toldVisibility)) {
             told = presence.letter().frame();
-            leaseEnds.keySet().forEach(follower -> post.toPlayer(follower, presence));
+            toldVisibility = visibility;
+            leaseEnds.keySet().forEach(follower -> tell(follower, presence, avatar, nowMs));
         }
     }
 
@@ -60,12 +64,18 @@ final class Followers {
         return leaseEnds.isEmpty();
     }
 
+    /** To those that it is hidden from, a player is offline. */
+    private void tell(long follower, ToPlayer.Presence presence, @Nullable Avatar avatar, long nowMs) {
+        boolean hidden = avatar != null && !avatar.persona().visibility().includes(follower);
+        post.toPlayer(follower, hidden ? presenceOf(null, nowMs) : presence);
+    }
+
     private ToPlayer.Presence presenceOf(@Nullable Avatar avatar, long nowMs) {
         Wire.Presence.Builder presence = Wire.Presence.newBuilder().setId(id);
         if (avatar != null) {
             presence.setOnline(true)
-                    .setPosition(
-                            Motions.writePosition(world.track(avatar.motion()).positionAt(nowMs)))
+                    .setPosition(Motions.writePosition(
+                            avatar.track(rules.info(avatar.zone().world())).positionAt(nowMs)))
                     .setState(avatar.persona().sheet().publicView());
         }
         return new ToPlayer.Presence(

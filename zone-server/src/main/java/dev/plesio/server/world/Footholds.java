@@ -1,6 +1,7 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.motion.Footing;
+import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Patch;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,13 +21,20 @@ public record Footholds(Footing bound, List<Offer> offers) {
     /** A footing, and when it was made. */
     public record Offer(Footing footing, long sinceMs) {}
 
+    /** For an NPC, which has no client to wait for. */
+    static Footholds on(Track track) {
+        List<Patch> patches = track.terrain().patches();
+        return patches.isEmpty() ? USUAL : new Footholds(new Footing(0, 0, patches), List.of());
+    }
+
     /** The one that the client is to be told. */
     public Footing newest() {
         return offers.isEmpty() ? bound : offers.get(offers.size() - 1).footing;
     }
 
     /** These with one more, unless it would change nothing. */
-    Footholds offer(double maxSpeed, List<Patch> patches, long nowMs) {
+    Footholds offer(double speed, double usualSpeed, List<Patch> patches, long nowMs) {
+        double maxSpeed = speed == usualSpeed ? 0 : speed;
         Footing newest = newest();
         if (newest.maxSpeed() == maxSpeed && newest.patches().equals(patches)) {
             return this;
@@ -36,10 +44,10 @@ public record Footholds(Footing bound, List<Offer> offers) {
             // The client has had many changes at once. Two become one, under which it is surely not too fast.
             Offer dropped = more.remove(MAX_OFFERS - 1);
             Offer kept = more.get(MAX_OFFERS - 2);
-            Footing kinder = new Footing(
-                    kept.footing.number(),
-                    Math.max(kept.footing.maxSpeed(), dropped.footing.maxSpeed()),
-                    kept.footing.patches());
+            double faster = Math.max(
+                    kept.footing.maxSpeed() == 0 ? usualSpeed : kept.footing.maxSpeed(),
+                    dropped.footing.maxSpeed() == 0 ? usualSpeed : dropped.footing.maxSpeed());
+            Footing kinder = new Footing(kept.footing.number(), faster, kept.footing.patches());
             more.set(MAX_OFFERS - 2, new Offer(kinder, kept.sinceMs));
         }
         more.add(new Offer(new Footing(newest.number() + 1, maxSpeed, patches), nowMs));

@@ -1,17 +1,20 @@
 package dev.plesio.server.world;
 
+import dev.plesio.game.Answer;
+import dev.plesio.server.mail.Outbox;
+import dev.plesio.server.mail.Parcel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps track of one avatar across zones. It follows hand-offs, holds commands while the avatar is between zones,
+ * Keeps track of one entity across zones. It follows hand-offs, holds commands and parcels while the avatar is between zones,
  * retries whatever is unanswered, and disowns stray copies. Only the keeper may create the avatar, and only when no
  * zone can still have it.
  */
 final class Keeper {
-    private static final long RETRY_MS = 300;
+    static final long RETRY_MS = 300;
 
     private enum Place {
         /** No zone has it: it was never created, or its removal is confirmed. */
@@ -25,11 +28,14 @@ final class Keeper {
     private final long id;
     private final Post post;
     private final Counters counters;
+    private final Courier courier;
+    private final Outbox<Parcel> parcels = new Outbox<>(this::forward);
     private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
 
     private @Nullable Avatar avatar;
     private Place place = Place.NOWHERE;
     private long zoneIncarnation;
+    private long lastParcel;
     private boolean removing;
 
     /** Whether commands wait that the zone has had no room for. They follow a batch at a time, as it progresses. */
@@ -37,7 +43,8 @@ final class Keeper {
 
     private long retryMs = Machine.NEVER;
 
-    Keeper(long id, Post post, Counters counters) {
+    Keeper(long id, Post post, Courier courier, Counters counters) {
+        this.courier = courier;
         this.id = id;
         this.post = post;
         this.counters = counters;
@@ -54,12 +61,12 @@ final class Keeper {
     }
 
     long retryMs() {
-        return retryMs;
+        return Math.min(retryMs, parcels.retryMs());
     }
 
     /** Puts an avatar into the zone that it names. If that zone has it already, nothing changes. */
     void place(Avatar placed, long nowMs) {
-        adopt(placed, Place.ARRIVING);
+        adopt(placed, Place.ARRIVING, nowMs);
         press(nowMs);
     }
 
@@ -99,19 +106,50 @@ final class Keeper {
             here(here, nowMs);
         } else if (news instanceof ToPlayer.HandedOver handed) {
             if (avatar == null || handed.avatar().epoch() > avatar.epoch()) {
-                adopt(handed.avatar(), Place.ARRIVING);
+                adopt(handed.avatar(), Place.ARRIVING, nowMs);
                 retryMs = nowMs + RETRY_MS;
             }
         } else if (news instanceof ToPlayer.Absent absent) {
             absent(absent, nowMs);
         } else if (news instanceof ToPlayer.Gone gone) {
-            gone(gone);
+            gone(gone, nowMs);
         }
     }
 
-    void retry(long nowMs) {
-        counters.count(Counters.Event.RETRIES);
-        press(nowMs);
+    /** Sends a message on to the entity's rules. It takes effect once, or its asker is told that the entity is gone. */
+    void forward(Parcel.ForRule mail, long nowMs) {
+        if (avatar == null || !isInWorld() || removing) {
+            courier.bounce(mail, Answer.Outcome.GONE, nowMs);
+        } else if (parcels.bytes() > Courier.MAX_WAITING_BYTES) {
+            counters.count(Counters.Event.LETTERS_LOST);
+            courier.bounce(mail, Answer.Outcome.FAILED, nowMs);
+        } else {
+            Parcel parcel =
+                    Parcel.after(Math.max(lastParcel, avatar.persona().agenda().lastParcel()), mail, nowMs);
+            lastParcel = parcel.number();
+            parcels.add(parcel, nowMs);
+        }
+    }
+
+    private void forward(List<Parcel> batch) {
+        if (avatar != null && place == Place.SETTLED) {
+            post.toZone(avatar.zone(), new ToZone.Forward(id, avatar.epoch(), batch));
+        }
+    }
+
+    /** Asks the zone how the entity is. One that has lost it says so, and then gets it back. */
+    void inquire() {
+        forward(List.of());
+    }
+
+    void retryIfDue(long nowMs) {
+        if (parcels.retryIfDue(nowMs)) {
+            counters.count(Counters.Event.RETRIES);
+        }
+        if (retryMs <= nowMs) {
+            counters.count(Counters.Event.RETRIES);
+            press(nowMs);
+        }
     }
 
     private void here(ToPlayer.Here here, long nowMs) {
@@ -121,7 +159,7 @@ final class Keeper {
                 && reported.epoch() == known.epoch()
                 && reported.zone().equals(known.zone());
         if (known != null && !sameStay && reported.epoch() <= known.epoch()) {
-            post.toZone(reported.zone(), new ToZone.Remove(id, reported.epoch()));
+            post.toZone(reported.zone(), new ToZone.Remove(id, reported.epoch(), null));
             return;
         }
         if (known != null && sameStay && (place == Place.NOWHERE || !reported.isAtLeast(known))) {
@@ -129,10 +167,11 @@ final class Keeper {
         }
         boolean arrived = !sameStay || place == Place.ARRIVING;
         boolean progressed = known != null && reported.lastCommand() > known.lastCommand();
-        adopt(reported, Place.SETTLED);
+        adopt(reported, Place.SETTLED, nowMs);
         zoneIncarnation = here.incarnation();
         if (arrived) {
             press(nowMs);
+            parcels.send(nowMs);
         } else if (progressed && !removing) {
             behind = !unsettled.isEmpty() && (behind || reported.persona().isFull());
             retryMs = unsettled.isEmpty() ? Machine.NEVER : behind ? nowMs : nowMs + RETRY_MS;
@@ -151,21 +190,23 @@ final class Keeper {
         }
     }
 
-    private void gone(ToPlayer.Gone gone) {
+    private void gone(ToPlayer.Gone gone, long nowMs) {
         Avatar last = gone.last();
         if (last != null && (avatar == null || last.isAtLeast(avatar))) {
-            adopt(last, place);
+            adopt(last, place, nowMs);
         }
         if (avatar != null && gone.epoch() == avatar.epoch() && gone.zone().equals(avatar.zone())) {
             place = Place.NOWHERE;
             removing = false;
+            parcels.drain().forEach(parcel -> courier.bounce(parcel.content(), Answer.Outcome.GONE, nowMs));
             retryMs = Machine.NEVER;
         }
     }
 
-    private void adopt(Avatar newer, Place newPlace) {
+    private void adopt(Avatar newer, Place newPlace, long nowMs) {
         avatar = newer;
         place = newPlace;
+        parcels.acknowledge(newer.persona().agenda().lastParcel(), nowMs);
         while (!unsettled.isEmpty() && unsettled.getFirst().number() <= newer.lastCommand()) {
             unsettled.removeFirst();
         }
@@ -179,7 +220,7 @@ final class Keeper {
         if (known == null || place == Place.NOWHERE) {
             retryMs = Machine.NEVER;
         } else if (removing) {
-            post.toZone(known.zone(), new ToZone.Remove(id, known.epoch()));
+            post.toZone(known.zone(), new ToZone.Remove(id, known.epoch(), known));
         } else if (place == Place.ARRIVING) {
             post.toZone(known.zone(), new ToZone.Admit(known, null));
         } else if (unsettled.isEmpty()) {

@@ -3,21 +3,26 @@ package dev.plesio.server.world;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Parcel;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** One player's remote list, and what its client has been told of it. The connection sees to the global list. */
+/** One player's remote list and groups, and what its client has been told of them. The connection sees to the global list. */
 final class Lists {
     /** Each renewal is answered, so this is also how long a lost presence goes uncorrected. */
     private static final long RENEW_MS = 3_000;
+
+    private static final int MAX_REMEMBERED_GROUPS = 64;
 
     private final long id;
     private final Post post;
     private final Mailroom mailroom;
     private final Map<Long, ToPlayer.Presence> following = new LinkedHashMap<>();
+    private final Map<Mailbox.OfGroup, Letter> groups = new LinkedHashMap<>();
     private Persona.Lists current = Persona.Lists.NONE;
     private long renewMs = Machine.NEVER;
 
@@ -43,6 +48,19 @@ final class Lists {
                 mailroom.tellClient(presence.letter(), nowMs);
             }
         }
+    }
+
+    void hear(Parcel.GroupNews news, long nowMs) {
+        groups.remove(news.group());
+        if (news.member() && groups.size() < MAX_REMEMBERED_GROUPS) {
+            groups.put(news.group(), news.letter());
+        }
+        mailroom.tellClient(news.letter(), nowMs);
+    }
+
+    /** For a new login. */
+    void retellGroups(long nowMs) {
+        groups.values().forEach(letter -> mailroom.tellClient(letter, nowMs));
     }
 
     void renewIfDue(long nowMs) {

@@ -25,10 +25,10 @@ final class Mailroom {
     private final long id;
     private final Post post;
     private final Counters counters;
-    private final Map<Long, Outbox> toPlayers = new LinkedHashMap<>();
-    private final Map<String, Outbox> toChannels = new LinkedHashMap<>();
-    private final Senders senders = new Senders();
-    private @Nullable Outbox toClient;
+    private final Map<Long, Outbox<Letter>> toPlayers = new LinkedHashMap<>();
+    private final Map<String, Outbox<Letter>> toChannels = new LinkedHashMap<>();
+    private final Senders<Long> senders = new Senders<>();
+    private @Nullable Outbox<Letter> toClient;
     private long lastToClient;
     private long lastDispatched;
 
@@ -40,7 +40,7 @@ final class Mailroom {
 
     /** From now on, letters for the client go to this session. */
     void open(Session session) {
-        toClient = new Outbox(letters -> post.toConnection(session, new ToConnection.Letters(letters)));
+        toClient = new Outbox<>(letters -> post.toConnection(session, new ToConnection.Letters(letters)));
     }
 
     /** From now on, letters for the client are dropped: the player is offline. */
@@ -114,22 +114,22 @@ final class Mailroom {
     private void send(Dispatch dispatch, long nowMs) {
         String channel = dispatch.channel();
         if (channel != null) {
-            Outbox outbox = toChannels.computeIfAbsent(
-                    channel, name -> new Outbox(letters -> post.toChannel(name, new ToChannel.Publish(id, letters))));
+            Outbox<Letter> outbox = toChannels.computeIfAbsent(
+                    channel, name -> new Outbox<>(letters -> post.toChannel(name, new ToChannel.Publish(id, letters))));
             add(outbox, dispatch.letter(), nowMs);
         }
         for (long player : dispatch.players()) {
             if (player == id) {
                 tellClient(dispatch.letter(), nowMs);
             } else {
-                Outbox outbox = toPlayers.computeIfAbsent(
-                        player, to -> new Outbox(letters -> post.toPlayer(to, new ToPlayer.Letters(id, letters))));
+                Outbox<Letter> outbox = toPlayers.computeIfAbsent(
+                        player, to -> new Outbox<>(letters -> post.toPlayer(to, new ToPlayer.Letters(id, letters))));
                 add(outbox, dispatch.letter(), nowMs);
             }
         }
     }
 
-    private void add(Outbox outbox, Letter letter, long nowMs) {
+    private void add(Outbox<Letter> outbox, Letter letter, long nowMs) {
         if (outbox.bytes() > MAX_WAITING_BYTES) {
             counters.count(Counters.Event.LETTERS_LOST);
         } else {
@@ -137,12 +137,12 @@ final class Mailroom {
         }
     }
 
-    private Stream<Outbox> outboxes() {
+    private Stream<Outbox<Letter>> outboxes() {
         return Stream.of(toPlayers.values().stream(), toChannels.values().stream(), Stream.ofNullable(toClient))
                 .flatMap(Function.identity());
     }
 
-    private static <K> void acknowledge(Map<K, Outbox> outboxes, K key, long number, long nowMs) {
+    private static <K> void acknowledge(Map<K, Outbox<Letter>> outboxes, K key, long number, long nowMs) {
         outboxes.computeIfPresent(key, (unused, outbox) -> {
             outbox.acknowledge(number, nowMs);
             return outbox.isEmpty() ? null : outbox;

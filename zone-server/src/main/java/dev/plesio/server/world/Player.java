@@ -3,10 +3,13 @@ package dev.plesio.server.world;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.game.Persona;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Parcel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,7 @@ public final class Player implements Machine<ToPlayer> {
     private final WorldRules rules;
     private final Post post;
     private final Counters counters;
+    private final Courier courier;
     private final Keeper keeper;
     private final Mailroom mailroom;
     private final Lists lists;
@@ -46,10 +50,11 @@ public final class Player implements Machine<ToPlayer> {
         this.rules = rules;
         this.post = post;
         this.counters = counters;
-        this.keeper = new Keeper(id, post, counters);
+        this.courier = new Courier(new Mailbox.OfPlayer(id), post, counters);
+        this.keeper = new Keeper(id, post, courier, counters);
         this.mailroom = new Mailroom(id, post, counters);
         this.lists = new Lists(id, post, mailroom);
-        this.followers = new Followers(id, rules.info(), post);
+        this.followers = new Followers(id, rules, post);
         this.expiryMs = nowMs + LEASE_MS;
     }
 
@@ -72,6 +77,8 @@ public final class Player implements Machine<ToPlayer> {
             mailroom.receive(mail, nowMs);
             // A sender that has missed the answer asks again, and must find its letters remembered.
             expiryMs = live ? expiryMs : nowMs + MEMORY_MS;
+        } else if (message instanceof Carriage carriage) {
+            courier.receive(carriage, nowMs, content -> unpack(content, nowMs));
         } else if (message instanceof ToPlayer.Follow follow) {
             followers.add(follow.follower(), playing(), nowMs);
         } else if (message instanceof ToPlayer.Presence presence) {
@@ -84,11 +91,12 @@ public final class Player implements Machine<ToPlayer> {
     @Override
     public void wake(long nowMs) {
         if (expiryMs <= nowMs || mailroom.isClientBehind()) {
-            finished = !live && !keeper.isInWorld() && mailroom.isEmpty() && followers.isEmpty();
+            finished = !live && !keeper.isInWorld() && mailroom.isEmpty() && followers.isEmpty() && courier.isIdle();
             end(false, nowMs);
-        } else if (keeper.retryMs() <= nowMs) {
-            keeper.retry(nowMs);
+        } else {
+            keeper.retryIfDue(nowMs);
         }
+        courier.wake(nowMs);
         mailroom.retry(nowMs);
         lists.renewIfDue(nowMs);
         followers.tellIfDue(playing(), nowMs);
@@ -100,13 +108,23 @@ public final class Player implements Machine<ToPlayer> {
             return 0;
         }
         return Math.min(
-                Math.min(expiryMs, keeper.retryMs()),
+                Math.min(expiryMs, Math.min(keeper.retryMs(), courier.dueMs())),
                 Math.min(mailroom.retryMs(), Math.min(lists.renewMs(), followers.dueMs())));
     }
 
     @Override
     public boolean isFinished() {
         return finished;
+    }
+
+    private void unpack(Parcel.Content content, long nowMs) {
+        if (content instanceof Parcel.ForRule mail) {
+            keeper.forward(mail, nowMs);
+        } else if (content instanceof Parcel.ForClient mail) {
+            mailroom.tellClient(mail.letter(), nowMs);
+        } else if (content instanceof Parcel.GroupNews news) {
+            lists.hear(news, nowMs);
+        }
     }
 
     private void attach(ToPlayer.Attach attach, long nowMs) {
@@ -192,6 +210,7 @@ public final class Player implements Machine<ToPlayer> {
         if (awaitingSpawn != null) {
             keeper.place(spawn(awaitingSpawn, last, nowMs), nowMs);
             mailroom.open(awaitingSpawn.session());
+            lists.retellGroups(nowMs);
             awaitingSpawn = null;
         } else if (last != null) {
             keeper.place(last.handedTo(last.zone(), nowMs), nowMs);
@@ -214,7 +233,9 @@ public final class Player implements Machine<ToPlayer> {
                     last == null ? rules.spawns().placeFor(id) : last.motion().position();
         }
         Motion standing = Motion.standing(nowMs, position).rounded();
-        ZoneKey zone = world.grid().zoneAt(standing.position());
+        ZoneKey zone = world.grid()
+                .zoneAt(standing.position())
+                .in(last != null && login.spawn() == null ? last.zone().world() : WorldKey.MAIN);
         if (last == null) {
             return new Avatar(
                     id,

@@ -1,6 +1,9 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.mail.Mailbox;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Delivers messages anywhere in the cluster, at most once. Whatever must arrive is acknowledged and retried. */
 public interface Post {
@@ -10,8 +13,25 @@ public interface Post {
 
     void toChannel(String name, ToChannel message);
 
+    void toGroup(Mailbox.OfGroup group, ToGroup message);
+
     void toConnection(Session session, ToConnection message);
 
     /** Sends one copy to a node, for each event loop there whose bit is set in {@code loops}. */
     void toLoops(long node, long loops, ToLoop message);
+
+    /** Has another thread do something slow, and post its result. False if too much is waiting already. */
+    boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task);
+
+    default void to(Mailbox mailbox, Carriage message) {
+        if (mailbox instanceof Mailbox.OfZone of) {
+            toZone(of.zone(), message);
+        } else if (mailbox instanceof Mailbox.OfPlayer of) {
+            toPlayer(of.id(), message);
+        } else if (mailbox instanceof Mailbox.OfGroup group) {
+            toGroup(group, message);
+        } else if (mailbox instanceof Mailbox.OfChannel of) {
+            toChannel(of.name(), message);
+        }
+    }
 }

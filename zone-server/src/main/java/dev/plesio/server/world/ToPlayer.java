@@ -8,7 +8,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a player is told, by its connection, zones, channels and other players. Receiving any of these twice does no harm. */
-public sealed interface ToPlayer {
+public sealed interface ToPlayer
+        permits Carriage,
+                ToPlayer.Attach,
+                ToPlayer.Commands,
+                ToPlayer.Logout,
+                ToPlayer.Delivered,
+                ToPlayer.Mail,
+                ToPlayer.Follow,
+                ToPlayer.Presence,
+                ToPlayer.Here,
+                ToPlayer.HandedOver,
+                ToPlayer.Absent,
+                ToPlayer.Gone {
     /**
      * Logs in, and is repeated to show that the connection lives.
      *

@@ -1,181 +1,276 @@
 package dev.plesio.server.world;
 
-import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.motion.Track;
-import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.game.Persona;
-import dev.plesio.server.mail.Utterance;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.Iterator;
+import dev.plesio.server.game.Body;
+import dev.plesio.server.game.Effects;
+import dev.plesio.server.game.Figures;
+import dev.plesio.server.game.Guard;
+import dev.plesio.server.game.NpcIds;
+import dev.plesio.server.game.Referee;
+import dev.plesio.server.game.Stage;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Parcel;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 
 /**
- * One square of the world. It owns the avatars that live in it, carries out their commands, tells its watchers once a tick
- * what changed, and hands an avatar to the neighbour when it is past the border. It ticks only when something is due.
+ * One square of a world. It owns the entities that live in it, carries out their commands, runs the game's rules for
+ * them, and tells its watchers and neighbours once a tick what changed. It ticks only when something is due.
  */
 public final class Zone implements Machine<ToZone> {
-    /** A keeper that has said nothing for this long is reminded of its avatar, and disowns it if it is a stray. */
-    private static final long INQUIRY_MS = 10_000;
-
-    private static final long DISPATCH_RETRY_MS = 300;
-
-    private static final class Resident {
-        Avatar avatar;
-        Track track;
-        ToMirror.Entry entry;
-        long borderCheckMs;
-        long inquiryMs;
-
-        /** Local messages up to this number have gone out with a tick. */
-        long lastBroadcast;
-
-        Resident(Avatar avatar, Track track, long arrivalMs) {
-            this.avatar = avatar;
-            this.track = track;
-            this.entry = entryOf(avatar, arrivalMs);
-            this.lastBroadcast = avatar.persona().sent().lastNumber();
-        }
-    }
+    /** Rules may answer each other for ever, so after this many messages to itself the zone lets others in. */
+    private static final int MAX_OWN_MESSAGES = 50_000;
 
     private final ZoneKey key;
-    private final long incarnation;
     private final WorldRules rules;
-    private final WorldInfo world;
-    private final Post post;
+    private final ZonePost post;
     private final Counters counters;
+    private final Guard guard;
+    private final Stage stage;
     private final Judge judge;
+    private final Courier courier;
     private final Broadcast broadcast;
-    private final Departed departed;
-    private final Long2ObjectMap<Resident> residents = new Long2ObjectOpenHashMap<>();
-    private long dueMs = NEVER;
+    private final Haunts haunts;
+    private final Neighbours neighbours;
+    private final Residents residents;
+    private final Routine routine;
+    private final Brood brood;
+    private final Doors doors;
+    private final Vigil vigil;
+    private long lastStepMs;
 
-    public Zone(ZoneKey key, WorldRules rules, Post post, Counters counters, long nowMs) {
+    public Zone(ZoneKey key, WorldRules rules, Post outside, Counters counters, long nowMs) {
+        WorldInfo world = rules.info(key.world());
+        NpcIds ids = new NpcIds(key, world);
+        double rangeM = rules.game().rangeM(world);
+        Figures figures = new Figures(
+                key,
+                2L * rules.maxRewindMs()
+                        + rules.latencyTargetMs()
+                        + 2L * world.rules().smoothingTimeMs());
+        RandomGenerator random =
+                new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
         this.key = key;
-        this.incarnation = nowMs;
         this.rules = rules;
-        this.world = rules.info();
-        this.post = post;
         this.counters = counters;
-        this.judge = new Judge(rules, counters, new SplittableRandom(nowMs ^ (long) key.hashCode() << 32));
-        this.broadcast = new Broadcast(key, incarnation, post);
-        this.departed = new Departed(key, post, counters);
+        this.post = new ZonePost(key, ids, outside);
+        this.guard = new Guard(rules.game(), counters::count, rules.tickMs());
+        this.stage = new Stage(key, world, rules.atlas(), ids, figures, rangeM, rules.latencyTargetMs(), random);
+        this.judge = new Judge(rules, stage, new Referee(rules.game(), stage, guard, this::carryOut), counters);
+        this.courier = new Courier(new Mailbox.OfZone(key), post, counters);
+        this.broadcast = new Broadcast(key, nowMs, post);
+        this.haunts = new Haunts(key, nowMs, world.grid(), rangeM, post);
+        this.neighbours = new Neighbours(stage, post, counters);
+        this.residents = new Residents(stage, nowMs, broadcast, haunts, post, counters);
+        this.routine = new Routine(rules, stage, judge, residents);
+        this.brood = new Brood(post, courier, counters);
+        this.doors = new Doors(key, world, counters);
+        this.vigil = new Vigil(stage, residents, broadcast, ids, post);
     }
 
     @Override
     public void receive(ToZone message, long nowMs) {
-        if (message instanceof ToZone.Commands commands) {
-            obey(commands, nowMs);
-        } else if (message instanceof ToZone.Admit admit) {
-            admit(admit, nowMs);
-        } else if (message instanceof ToZone.Admitted admitted) {
-            departed.acknowledge(admitted, nowMs);
-        } else if (message instanceof ToZone.Remove remove) {
-            remove(remove.id(), remove.epoch(), nowMs);
-        } else if (message instanceof ToZone.Dispatched dispatched) {
-            forgetDispatches(dispatched, nowMs);
-        } else if (message instanceof ToZone.Restate restate) {
-            restate(restate, nowMs);
-        } else if (message instanceof ToZone.Watch watch) {
-            dueBy(broadcast.watch(watch, this::entries, departed::departures, nowMs));
-        } else if (message instanceof ToZone.Unwatch unwatch) {
-            broadcast.unwatch(unwatch.node(), unwatch.loop());
-        }
+        handle(message, nowMs);
+        handleOwn(nowMs);
     }
 
     @Override
     public void wake(long nowMs) {
-        dueMs = NEVER;
-        for (Iterator<Resident> all = residents.values().iterator(); all.hasNext(); ) {
-            Resident resident = all.next();
-            resident.lastBroadcast = resident.avatar.persona().sent().lastNumber();
-            if (resident.borderCheckMs <= nowMs && handOverIfPastBorder(resident, nowMs)) {
-                all.remove();
-                continue;
-            }
-            if (resident.inquiryMs <= nowMs) {
-                report(resident, nowMs);
-            }
-            dueBy(Math.min(resident.borderCheckMs, resident.inquiryMs));
+        counters.count(Counters.Event.TICKS);
+        if (nowMs >= nextWakeMs() + rules.tickMs()) {
+            counters.count(Counters.Event.LATE_TICKS);
         }
-        dueBy(departed.tick(nowMs));
-        dueBy(broadcast.tick(nowMs));
+        if (vigil.wake(nowMs)) {
+            brood.removeAll(nowMs);
+            repatch(key, List.of(), nowMs);
+        }
+        if (vigil.isAsleep() && residents.isEmpty()) {
+            neighbours.close(nowMs);
+        }
+        courier.wake(nowMs);
+        brood.wake(nowMs);
+        neighbours.wake(nowMs);
+        residents.runRoutines(routine, nowMs);
+        handleOwn(nowMs);
+        residents.tick(nowMs);
+        handleOwn(nowMs);
     }
 
     @Override
     public long nextWakeMs() {
-        return rules.tickAtOrAfter(dueMs);
+        long dueMs = Math.min(
+                Math.min(residents.dueMs(), Math.min(courier.dueMs(), brood.dueMs())),
+                Math.min(neighbours.dueMs(), vigil.dueMs()));
+        return rules.tickAtOrAfter(post.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
     }
 
     @Override
     public boolean isFinished() {
-        return residents.isEmpty() && departed.isEmpty() && !broadcast.isWatched();
+        return vigil.isAsleep()
+                && residents.isEmpty()
+                && residents.departed().isEmpty()
+                && brood.isEmpty()
+                && courier.isIdle()
+                && haunts.isEmpty()
+                && post.isEmpty();
     }
 
-    /** The avatars that this zone owns now. */
+    /** The entities that this zone owns now. */
     public List<Avatar> residents() {
-        return residents.values().stream().map(resident -> resident.avatar).toList();
+        return residents.all().stream().map(resident -> resident.avatar).toList();
+    }
+
+    private void handleOwn(long nowMs) {
+        lastStepMs = nowMs;
+        for (int left = MAX_OWN_MESSAGES; left > 0 && !post.isEmpty(); left--) {
+            handle(post.take(), nowMs);
+        }
+    }
+
+    private void handle(ToZone message, long nowMs) {
+        if (message instanceof ToZone.Commands commands) {
+            obey(commands, nowMs);
+        } else if (message instanceof ToZone.Ghosts ghosts) {
+            if (neighbours.accepts(ghosts, nowMs)) {
+                repatch(ghosts.from(), ghosts.patches(), nowMs);
+                neighbours.apply(ghosts, nowMs);
+            }
+        } else if (message instanceof Carriage carriage) {
+            courier.receive(carriage, nowMs, content -> unpack(content, nowMs));
+        } else if (message instanceof ToZone.Forward forward) {
+            deliver(forward, nowMs);
+        } else if (message instanceof ToZone.News news) {
+            brood.hear(news, nowMs);
+        } else if (message instanceof ToZone.Admit admit) {
+            admit(admit, nowMs);
+        } else if (message instanceof ToZone.Admitted admitted) {
+            residents.departed().acknowledge(admitted, nowMs);
+        } else if (message instanceof ToZone.Remove remove) {
+            remove(remove, nowMs);
+        } else if (message instanceof ToZone.Dispatched dispatched) {
+            residents.forgetDispatches(dispatched, nowMs);
+        } else if (message instanceof ToZone.Restate restate) {
+            restate(restate, nowMs);
+        } else {
+            attend(message, nowMs);
+        }
+    }
+
+    /** Serves those who listen to this zone, or need it awake. */
+    private void attend(ToZone message, long nowMs) {
+        if (message instanceof ToZone.Watch watch) {
+            start(nowMs);
+            residents.dueBy(broadcast.watch(
+                    watch,
+                    () -> residents.all().stream()
+                            .map(resident -> resident.entry)
+                            .toList(),
+                    residents.departed()::departures,
+                    nowMs));
+        } else if (message instanceof ToZone.Unwatch unwatch) {
+            broadcast.unwatch(unwatch.node(), unwatch.loop());
+        } else if (message instanceof ToZone.Listen listen) {
+            haunts.listen(listen, residents.all(), nowMs);
+            residents.dueBy(nowMs + Watchers.LEASE_MS);
+        } else if (message instanceof ToZone.StayAwake stay) {
+            if (stay.start()) {
+                start(nowMs);
+            } else if (!vigil.isAsleep()) {
+                vigil.hold(nowMs);
+            }
+        }
+    }
+
+    private void start(long nowMs) {
+        if (vigil.start(nowMs)) {
+            listen(nowMs);
+            judge.referee.startZone(nowMs);
+        }
+    }
+
+    private void listen(long nowMs) {
+        if (rules.game().hasRules()) {
+            neighbours.open(nowMs);
+        }
     }
 
     private void obey(ToZone.Commands batch, long nowMs) {
-        Resident resident = residents.get(batch.id());
+        Resident resident = residents.find(batch.id());
         if (resident != null && resident.avatar.epoch() == batch.epoch()) {
             for (Command command : batch.commands()) {
-                if (command.number() == resident.avatar.lastCommand() + 1
-                        && !resident.avatar.persona().isFull()) {
+                if (command.number() == resident.avatar.lastCommand() + 1 && resident.isReady()) {
                     // Observers draw a walk unsmoothed, so it must not wait for a fuller frame.
                     long sinceMs = command.arrivalMs()
                             - (command.wish() instanceof Command.Walk ? rules.latencyTargetMs() : 0);
-                    change(resident, judge.obey(resident.avatar, command, nowMs), sinceMs, nowMs);
+                    residents.change(
+                            resident, judge.obey(resident.avatar, resident.track, command, nowMs), sinceMs, nowMs);
                 }
             }
         }
-        if (!answer(batch.id(), batch.epoch(), nowMs)) {
-            post.toPlayer(batch.id(), new ToPlayer.Absent(batch.epoch(), incarnation));
-        }
+        residents.answer(batch.id(), batch.epoch(), nowMs);
     }
 
-    private void change(Resident resident, Avatar changed, long sinceMs, long nowMs) {
-        countUnheard(resident, changed.persona().sent().utterances());
-        resident.avatar = changed;
-        resident.track = world.track(changed.motion());
-        resident.entry = entryOf(changed, sinceMs);
-        publish(resident, nowMs);
-    }
-
-    /** Counts the local messages that newer ones have pushed out before a tick could carry them. */
-    private void countUnheard(Resident resident, List<Utterance> after) {
-        long firstKept = after.isEmpty() ? 0 : after.get(0).letter().number();
-        for (Utterance utterance : resident.entry.utterances()) {
-            long number = utterance.letter().number();
-            if (number < firstKept && number > resident.lastBroadcast) {
-                counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
+    /** The keeper sends from its oldest parcel on, so those above the entity's last are new, and in order. */
+    private void deliver(ToZone.Forward batch, long nowMs) {
+        Resident resident = residents.find(batch.id());
+        if (resident != null && resident.avatar.epoch() == batch.epoch()) {
+            for (Parcel parcel : batch.parcels()) {
+                if (parcel.number() > resident.avatar.persona().agenda().lastParcel()
+                        && parcel.content() instanceof Parcel.ForRule mail) {
+                    routine.apply(resident, body -> judge.referee.take(body, parcel.number(), mail, nowMs), nowMs);
+                }
             }
         }
+        residents.answer(batch.id(), batch.epoch(), nowMs);
     }
 
-    private void forgetDispatches(ToZone.Dispatched dispatched, long nowMs) {
-        Resident resident = residents.get(dispatched.id());
-        if (resident != null) {
-            resident.avatar = resident.avatar.with(resident.avatar.persona().dispatched(dispatched.number()));
-            if (resident.avatar.persona().undispatchedBytes() == 0) {
-                resident.inquiryMs = nowMs + INQUIRY_MS;
+    private void unpack(Parcel.Content content, long nowMs) {
+        if (content instanceof Parcel.ForRule mail) {
+            brood.forward(mail, nowMs);
+        } else if (content instanceof Parcel.Repatch repatch) {
+            vigil.hold(nowMs);
+            repatch(key, doors.ownWith(repatch.patch()), nowMs);
+        }
+    }
+
+    private void carryOut(Effects effects, long nowMs) {
+        for (Body npc : effects.spawns()) {
+            vigil.hold(nowMs);
+            brood.spawn(judge.create(npc, nowMs), nowMs);
+        }
+        effects.pinned().ifPresent(pinned -> vigil.setPinned(pinned, nowMs));
+        courier.carryOut(effects, guard, nowMs);
+    }
+
+    /** Takes one zone's patches. Players are offered a new footing, and NPCs look for their way again. */
+    private void repatch(ZoneKey zone, List<Patch> patches, long nowMs) {
+        if (!doors.set(zone, patches)) {
+            return;
+        }
+        haunts.setPatches(doors.own());
+        stage.setPatches(doors.near());
+        broadcast.setPatches(doors.near());
+        residents.dueBy(nowMs + 1);
+        for (Resident resident : List.copyOf(residents.all())) {
+            if (resident.avatar.isNpc()) {
+                routine.apply(resident, body -> judge.referee.findWayAgain(body, nowMs), nowMs);
+            } else {
+                residents.change(resident, judge.offerFooting(resident.avatar, nowMs), nowMs, nowMs);
+                residents.report(resident, nowMs);
             }
         }
     }
 
     private void restate(ToZone.Restate restate, long nowMs) {
-        Resident resident = residents.get(restate.id());
+        Resident resident = residents.find(restate.id());
         if (resident != null) {
-            Persona persona = resident.avatar.persona();
-            if (restate.line().version() > persona.line().version() && !persona.isFull()) {
-                change(resident, judge.restate(resident.avatar, restate.line(), nowMs), nowMs, nowMs);
+            if (restate.line().version() > resident.avatar.persona().line().version()) {
+                routine.apply(resident, body -> judge.referee.restate(body, restate.line(), nowMs), nowMs);
             }
-            report(resident, nowMs);
+            residents.answer(restate.id(), resident.avatar.epoch(), nowMs);
         }
     }
 
@@ -184,93 +279,29 @@ public final class Zone implements Machine<ToZone> {
         if (admit.from() != null) {
             post.toZone(admit.from(), new ToZone.Admitted(avatar.id(), avatar.epoch()));
         }
-        if (!answer(avatar.id(), avatar.epoch(), nowMs)) {
-            Resident resident = new Resident(
-                    avatar.persona().joining() ? judge.join(avatar, nowMs) : avatar,
-                    world.track(avatar.motion()),
+        if (!residents.knows(avatar.id(), avatar.epoch())) {
+            listen(nowMs);
+            if (!avatar.isNpc()) {
+                start(nowMs);
+                vigil.noteArrival(nowMs);
+            }
+            residents.admit(judge.receive(avatar, nowMs), nowMs);
+        }
+        residents.answer(avatar.id(), avatar.epoch(), nowMs);
+    }
+
+    private void remove(ToZone.Remove remove, long nowMs) {
+        Resident resident = residents.find(remove.id());
+        if (resident == null
+                ? !residents.knows(remove.id(), remove.epoch())
+                : resident.avatar.epoch() <= remove.epoch()) {
+            Avatar last = resident == null ? remove.leaving() : resident.avatar;
+            residents.bury(
+                    remove.id(),
+                    remove.epoch(),
+                    last != null && remove.leaving() != null ? judge.seeOff(last, nowMs) : last,
                     nowMs);
-            departed.forget(avatar.id());
-            residents.put(avatar.id(), resident);
-            publish(resident, nowMs);
-            report(resident, nowMs);
         }
-    }
-
-    private void remove(long id, long epoch, long nowMs) {
-        Resident resident = residents.get(id);
-        boolean removable = resident == null ? departed.fateOf(id, epoch) == null : resident.avatar.epoch() <= epoch;
-        if (removable) {
-            residents.remove(id);
-            departed.bury(id, epoch, resident == null ? null : resident.avatar, nowMs);
-            // Also for one that never arrived: mirrors are holding on to it until this zone reports.
-            broadcast.departed(new ToMirror.Departure(id, epoch, false));
-            dueBy(nowMs + 1);
-        }
-        answer(id, epoch, nowMs);
-    }
-
-    /** Tells the keeper what became of its avatar with this epoch, unless this zone has never had it. */
-    private boolean answer(long id, long epoch, long nowMs) {
-        Resident resident = residents.get(id);
-        if (resident != null && resident.avatar.epoch() >= epoch) {
-            report(resident, nowMs);
-            return true;
-        }
-        ToPlayer fate = departed.fateOf(id, epoch);
-        if (fate != null) {
-            post.toPlayer(id, fate);
-        }
-        return fate != null;
-    }
-
-    private boolean handOverIfPastBorder(Resident resident, long nowMs) {
-        Vec3 position = resident.track.positionAt(nowMs);
-        double roomM = world.grid().roomIn(key, position);
-        if (roomM >= 0) {
-            long soonestMs = nowMs + 1 + (long) (roomM / world.rules().maxSpeed() * 1000);
-            resident.borderCheckMs = nowMs >= resident.track.stopMs() ? NEVER : soonestMs;
-            return false;
-        }
-        Avatar frozen = resident.avatar;
-        counters.count(Counters.Event.HANDOFFS);
-        departed.handOver(frozen, frozen.handedTo(world.grid().zoneAt(position), nowMs), nowMs);
-        broadcast.departed(new ToMirror.Departure(frozen.id(), frozen.epoch(), true));
-        return true;
-    }
-
-    private void publish(Resident resident, long nowMs) {
-        broadcast.changed(resident.entry);
-        resident.borderCheckMs = nowMs;
-        dueBy(nowMs + 1);
-    }
-
-    private void report(Resident resident, long nowMs) {
-        resident.inquiryMs =
-                nowMs + (resident.avatar.persona().undispatchedBytes() > 0 ? DISPATCH_RETRY_MS : INQUIRY_MS);
-        dueBy(resident.inquiryMs);
-        post.toPlayer(resident.avatar.id(), new ToPlayer.Here(resident.avatar, incarnation));
-    }
-
-    private List<ToMirror.Entry> entries() {
-        return residents.values().stream().map(resident -> resident.entry).toList();
-    }
-
-    private void dueBy(long timeMs) {
-        dueMs = Math.min(dueMs, timeMs);
-    }
-
-    private static ToMirror.Entry entryOf(Avatar avatar, long arrivalMs) {
-        Motion motion = avatar.motion();
-        Persona persona = avatar.persona();
-        return new ToMirror.Entry(
-                avatar.id(),
-                avatar.epoch(),
-                arrivalMs,
-                motion.timeMs(),
-                MotionRecords.encodeBody(motion),
-                persona.sheet().forAll(),
-                persona.line().peer(),
-                persona.visibility(),
-                persona.sent().utterances());
+        residents.answer(remove.id(), remove.epoch(), nowMs);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigFactory;
+import dev.plesio.game.Answer;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
@@ -13,16 +14,25 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.game.Agenda;
+import dev.plesio.server.game.Gait;
+import dev.plesio.server.game.Likeness;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.game.Saying;
+import dev.plesio.server.game.Senses;
 import dev.plesio.server.game.Sheet;
 import dev.plesio.server.mail.Dispatch;
 import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Packed;
+import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Shipment;
 import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Footholds;
@@ -31,6 +41,7 @@ import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToGroup;
 import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToMirror;
 import dev.plesio.server.world.ToPlayer;
@@ -42,6 +53,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.junit.jupiter.api.Test;
@@ -66,18 +79,26 @@ class KryoCodecTest {
             new Motion(1L << 41, new Vec3(1.25, -2, 3), new Vec3(4, 5, 6), new Vec3(7, 8, 9));
     private static final Session SESSION = new Session(1L << 41, -5, 63, 1L << 33);
     private static final byte[] BYTES = {5, -6};
+    private static final Packed PACKED = new Packed("a.B", BYTES);
     private static final Letter LETTER = new Letter(1L << 51, 2, Letter.Kind.MINOR, BYTES);
     private static final List<Utterance> UTTERANCES = List.of(new Utterance(LETTER, 3, List.of(4L, 5L, 6L)));
     private static final Line LINE = new Line(1, new Line.Peer(new byte[16], 65_535, WIDE, new byte[16]), 2);
     private static final Persona PERSONA = new Persona(
             1,
             "ada",
-            false,
+            Persona.Phase.PLAYING,
             new Sheet(1, BYTES, BYTES, BYTES),
             new Persona.Lists(List.of(2L), List.of("é")),
             LINE,
             new Persona.Sent(3, UTTERANCES, List.of(new Dispatch(LETTER, List.of(4L), "guild"))),
-            Visibility.except(List.of(7L)));
+            Visibility.except(List.of(7L)),
+            new Agenda(
+                    List.of(new Agenda.Timer(1, PACKED, 2)),
+                    List.of(new Agenda.Question(3, 4, PACKED, 5)),
+                    List.of(new Agenda.Deferred(6, 7, new Saying(1, BYTES, 2, "a", 3, 4, List.of(), 5, List.of()))),
+                    8),
+            new Gait(1, 2, List.of(Vec3.of(3, 4)), 5, true),
+            new Senses(1, Vec3.of(2, 3), List.of(new Senses.Inside("cave", 4)), List.of(5L)));
     private static final Avatar AVATAR = new Avatar(
             1L << 61,
             2,
@@ -91,6 +112,15 @@ class KryoCodecTest {
             new ToMirror.Entry(1, 2, 3, 4, BYTES, BYTES, LINE.peer(), Visibility.NOBODY, UTTERANCES);
 
     static Stream<Object> samples() {
+        Mailbox.OfGroup group = new Mailbox.OfGroup("a.B", "é");
+        List<Parcel> parcels = Stream.of(
+                        new Parcel.Note(1, PACKED, new Parcel.Asker(new Mailbox.OfPlayer(2), 3, 4)),
+                        new Parcel.Reply(1, 2, Answer.Outcome.GONE, PACKED),
+                        new Parcel.ForClient(LETTER),
+                        new Parcel.GroupNews(group, true, LETTER),
+                        new Parcel.Repatch(PATCHES.get(0)))
+                .map(content -> new Parcel(1, content))
+                .toList();
         Command command = new Command(1, 2, new Command.Move(MOTION, 3, 4));
         ToConnection status = new ToConnection.Status(AVATAR, new LocalList(ZONE, new ZoneKey(1, 70_001)));
         return Stream.of(
@@ -130,7 +160,22 @@ class KryoCodecTest {
                 new ToChannel.Publish(1, List.of(LETTER)),
                 new ToChannel.Watch(1, 2, 3),
                 new ToLoop.Bulletin("", 1, List.of(LETTER)),
-                new ToZone.Remove(1, 2),
+                new ToZone.Remove(1, 2, AVATAR),
+                new ToZone.Forward(1, 2, parcels),
+                new ToZone.News(1, new ToPlayer.HandedOver(AVATAR)),
+                new ToZone.Listen(ZONE, true),
+                new ToZone.Ghosts(
+                        ZONE,
+                        1,
+                        2,
+                        true,
+                        List.of(new Likeness(1, 2, MOTION, 3, BYTES, Visibility.NOBODY)),
+                        List.of(),
+                        PATCHES),
+                new ToZone.StayAwake(true),
+                new Carriage.Parcels(new Mailbox.OfZone(ZONE), parcels),
+                new Carriage.Receipt(new Mailbox.OfChannel("é"), 1),
+                new Carriage.Performed(new Shipment(group, parcels.get(1).content())),
                 new ToZone.Watch(1, 2, true),
                 new ToZone.Unwatch(1, 2),
                 new ToPlayer.Attach(SESSION, "ada", LINE, Vec3.of(1, 2), AVATAR),
@@ -184,6 +229,7 @@ class KryoCodecTest {
                         Timekeeper.Message.class)
                 .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
                 .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type))
+                .distinct()
                 .toList();
 
         assertThat(samples().<Class<?>>map(Object::getClass).distinct()).containsExactlyInAnyOrderElementsOf(types);
@@ -235,12 +281,15 @@ class KryoCodecTest {
         Persona persona = new Persona(
                 1,
                 "ada",
-                false,
-                new Sheet(1, state, state, state),
+                Persona.Phase.PLAYING,
+                new Sheet(0, state, state, state),
                 Persona.Lists.NONE,
                 LINE,
                 new Persona.Sent(1, UTTERANCES, List.of()),
-                Visibility.EVERYONE);
+                Visibility.EVERYONE,
+                Agenda.EMPTY,
+                Gait.STILL,
+                Senses.NONE);
         Verified verified = new Verified(Motion.standing(1, Vec3.of(5, 5)), 0, 0, 0);
         zone.receive(new ToZone.Watch(1, 0, false), 1);
 
@@ -249,7 +298,7 @@ class KryoCodecTest {
                     new ToZone.Admit(
                             new Avatar(id, Long.MAX_VALUE, key, verified, Footholds.USUAL, 0, null, persona), null),
                     1);
-            zone.receive(new ToZone.Remove(-id - 1, Long.MAX_VALUE), 1);
+            zone.receive(new ToZone.Remove(id + 10_000, Long.MAX_VALUE, null), 1);
         }
         zone.wake(50);
         zone.receive(new ToZone.Watch(1, 0, true), 50);
@@ -288,6 +337,14 @@ class KryoCodecTest {
 
         @Override
         public void toChannel(String name, ToChannel message) {}
+
+        @Override
+        public void toGroup(Mailbox.OfGroup group, ToGroup message) {}
+
+        @Override
+        public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
+            return false;
+        }
 
         @Override
         public void toConnection(Session session, ToConnection message) {}

@@ -21,13 +21,18 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.server.game.Agenda;
 import dev.plesio.server.game.Atlas;
+import dev.plesio.server.game.Gait;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.game.Persona;
+import dev.plesio.server.game.Senses;
+import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.LocalList;
@@ -35,6 +40,7 @@ import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToGroup;
 import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToMirror;
 import dev.plesio.server.world.ToPlayer;
@@ -47,10 +53,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One event loop with real clients on a fake clock. The test plays the zones and the players behind it. */
@@ -164,6 +172,14 @@ final class LoopRig implements Post {
     }
 
     @Override
+    public void toGroup(Mailbox.OfGroup group, ToGroup message) {}
+
+    @Override
+    public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
+        return false;
+    }
+
+    @Override
     public void toConnection(Session session, ToConnection message) {
         throw new AssertionError("a loop writes to no connection");
     }
@@ -201,7 +217,17 @@ final class LoopRig implements Post {
             ToPlayer.Attach login = Objects.requireNonNull(logins.get(id));
             Persona blank = Persona.named(login.name());
             Persona persona = new Persona(
-                    0, blank.name(), false, blank.sheet(), blank.lists(), login.line(), blank.sent(), visibility);
+                    0,
+                    blank.name(),
+                    Persona.Phase.PLAYING,
+                    blank.sheet(),
+                    blank.lists(),
+                    login.line(),
+                    blank.sent(),
+                    visibility,
+                    Agenda.EMPTY,
+                    Gait.STILL,
+                    Senses.NONE);
             ZoneKey zone = new ZoneKey(world, 0, 0);
             Avatar avatar = new Avatar(
                     id, ++epoch, zone, new Verified(motion, 0, 0, correction), footholds, 0, pullback, persona);

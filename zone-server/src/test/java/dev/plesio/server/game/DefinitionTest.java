@@ -24,6 +24,7 @@ import dev.plesio.server.game.Samples.Hero;
 import dev.plesio.server.game.Samples.Knock;
 import dev.plesio.server.game.Samples.News;
 import dev.plesio.server.game.Samples.Plain;
+import dev.plesio.server.settings.FaultLog;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -145,7 +146,7 @@ class DefinitionTest {
     }
 
     private static Catalogue define(Game game) {
-        return new Gameplay("sample", game, USUAL, defaults -> defaults, (rule, problem) -> {}).catalogue();
+        return new Gameplay("sample", game, USUAL, defaults -> defaults, new FaultLog()).catalogue();
     }
 
     private static Arguments wrong(String complaint, Game game) {

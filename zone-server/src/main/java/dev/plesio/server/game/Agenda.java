@@ -1,0 +1,111 @@
+package dev.plesio.server.game;
+
+import dev.plesio.server.mail.Packed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What an entity or a group is waiting for. It holds messages and not closures, so that it can travel.
+ *
+ * <p>An {@code action} is the number of the command whose deferred verdict the rule may give, or zero.
+ *
+ * @param lastParcel the number of the last parcel that has taken effect
+ */
+public record Agenda(List<Timer> timers, List<Question> questions, List<Deferred> deferred, long lastParcel) {
+    public static final Agenda EMPTY = new Agenda(List.of(), List.of(), List.of(), 0);
+
+    private static final int MAX_OF_EACH = 32;
+    private static final int MAX_BYTES = 16_000;
+
+    public record Timer(long dueMs, Packed message, long action) {}
+
+    public record Question(long number, long dueMs, Packed message, long action) {}
+
+    /** An action that awaits its verdict. */
+    public record Deferred(long command, long dueMs, Saying saying) {}
+
+    /** When the first timer or time limit is up. */
+    public long dueMs() {
+        long dueMs = Long.MAX_VALUE;
+        for (Timer timer : timers) {
+            dueMs = Math.min(dueMs, timer.dueMs);
+        }
+        for (Question question : questions) {
+            dueMs = Math.min(dueMs, question.dueMs);
+        }
+        for (Deferred action : deferred) {
+            dueMs = Math.min(dueMs, action.dueMs);
+        }
+        return dueMs;
+    }
+
+    Agenda plus(Timer timer) {
+        return new Agenda(plus(timers, timer, "timers"), questions, deferred, lastParcel).checked();
+    }
+
+    Agenda plus(Question question) {
+        return new Agenda(timers, plus(questions, question, "unanswered questions"), deferred, lastParcel).checked();
+    }
+
+    Agenda plus(Deferred action) {
+        return new Agenda(timers, questions, plus(deferred, action, "deferred verdicts"), lastParcel).checked();
+    }
+
+    private static <T> List<T> plus(List<T> list, T more, String what) {
+        if (list.size() == MAX_OF_EACH) {
+            throw new IllegalStateException("an entity or a group has at most " + MAX_OF_EACH + " " + what);
+        }
+        return Stream.concat(list.stream(), Stream.of(more)).toList();
+    }
+
+    Agenda withoutTimers(Predicate<Timer> which) {
+        return new Agenda(timers.stream().filter(which.negate()).toList(), questions, deferred, lastParcel);
+    }
+
+    Agenda withoutQuestion(long number) {
+        return new Agenda(
+                timers,
+                questions.stream().filter(asked -> asked.number != number).toList(),
+                deferred,
+                lastParcel);
+    }
+
+    Agenda withoutDeferred(long command) {
+        return new Agenda(
+                timers,
+                questions,
+                deferred.stream().filter(action -> action.command != command).toList(),
+                lastParcel);
+    }
+
+    Agenda withoutTimer(int index) {
+        List<Timer> rest = new ArrayList<>(timers);
+        rest.remove(index);
+        return new Agenda(List.copyOf(rest), questions, deferred, lastParcel);
+    }
+
+    /** At a new login, whose client knows nothing of the old one's actions. */
+    Agenda withoutAnyDeferred() {
+        return new Agenda(timers, questions, List.of(), lastParcel);
+    }
+
+    Agenda taking(long parcel) {
+        return new Agenda(timers, questions, deferred, parcel);
+    }
+
+    private Agenda checked() {
+        int bytes = timers.stream().mapToInt(timer -> timer.message.bytes()).sum()
+                + questions.stream().mapToInt(asked -> asked.message.bytes()).sum()
+                + deferred.stream()
+                        .mapToInt(action -> action.saying.payload().length)
+                        .sum();
+        if (bytes > MAX_BYTES) {
+            throw new IllegalStateException(
+                    "the timers, questions and deferred actions of one entity or group hold at most " + MAX_BYTES
+                            + " bytes");
+        }
+        return this;
+    }
+}

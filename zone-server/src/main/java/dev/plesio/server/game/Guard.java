@@ -1,0 +1,52 @@
+package dev.plesio.server.game;
+
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the game's code, so that a rule that throws or is slow is named and counted, and harms nothing else. */
+public final class Guard {
+    /** What is counted. */
+    public enum Fault {
+        RULES_FAILED,
+        /** Rules that took longer than a tick. */
+        RULES_OVERRAN
+    }
+
+    private final RuleLog log;
+    private final Consumer<Enum<?>> counter;
+    private final long tickMs;
+
+    public Guard(Gameplay game, Consumer<Enum<?>> counter, long tickMs) {
+        this.log = game.log;
+        this.counter = counter;
+        this.tickMs = tickMs;
+    }
+
+    void count(Enum<?> what) {
+        counter.accept(what);
+    }
+
+    /** Null if the rule throws. */
+    <T> @Nullable T run(String name, Supplier<T> rule) {
+        long startNs = log.nanos();
+        T result = runUntimed(name, rule::get);
+        long tookMs = (log.nanos() - startNs) / 1_000_000;
+        if (tookMs > tickMs) {
+            counter.accept(Fault.RULES_OVERRAN);
+            log.overran(name, tookMs);
+        }
+        return result;
+    }
+
+    <T> @Nullable T runUntimed(String name, Callable<T> work) {
+        try {
+            return work.call();
+        } catch (Exception | Error e) {
+            counter.accept(Fault.RULES_FAILED);
+            log.failed(name, e);
+            return null;
+        }
+    }
+}

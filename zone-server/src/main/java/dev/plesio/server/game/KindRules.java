@@ -1,0 +1,85 @@
+package dev.plesio.server.game;
+
+import com.google.protobuf.Message;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Place;
+import dev.plesio.protocol.motion.MotionRules;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** All that a game has said of one kind of entity. It changes only while the game defines itself. */
+public final class KindRules {
+    /** A rule that runs once in each period. */
+    public static final class Periodic {
+        final String name;
+        final Consumer<Draft> rule;
+        private final long periodMs;
+
+        private Periodic(String name, long periodMs, Consumer<Draft> rule) {
+            this.name = name;
+            this.periodMs = periodMs;
+            this.rule = rule;
+        }
+
+        /** Each entity has a phase of its own, which follows from its id and so is the same in every zone. */
+        public long nextAfter(long timeMs, long id) {
+            return timeMs + periodMs - Math.floorMod(timeMs + (HashCommon.mix(id) >>> 16), periodMs);
+        }
+    }
+
+    /** A rule for coming into, or out of, the places with a name or class. */
+    record AtPlace(String name, String place, boolean entering, BiConsumer<Draft, Place> rule) {}
+
+    record Touch(double radiusM, BiConsumer<Draft, Entity> rule) {}
+
+    final int number;
+    final Message prototype;
+    final boolean forPlayers;
+    final Handlers<Draft> handlers;
+    final List<AtPlace> atPlaces = new ArrayList<>();
+    final List<Consumer<Draft>> onArrival = new ArrayList<>();
+    private final List<Periodic> periodic = new ArrayList<>();
+    MotionRules motion;
+    double maxSpeed;
+
+    @Nullable
+    Touch touch;
+
+    KindRules(int number, Message prototype, boolean forPlayers, MotionRules usual) {
+        this.number = number;
+        this.prototype = prototype;
+        this.forPlayers = forPlayers;
+        this.handlers = new Handlers<>(name());
+        this.motion = usual;
+        this.maxSpeed = usual.maxSpeed();
+    }
+
+    String name() {
+        return prototype.getDescriptorForType().getFullName();
+    }
+
+    void every(long periodMs, Consumer<Draft> rule) {
+        periodic.add(new Periodic(name() + " every " + periodMs + " ms", periodMs, rule));
+    }
+
+    public List<Periodic> periodic() {
+        return periodic;
+    }
+
+    /** Zero if the kind has no rule for touches. */
+    public double touchRadiusM() {
+        return touch == null ? 0 : touch.radiusM;
+    }
+
+    public boolean heedsPlaces() {
+        return !atPlaces.isEmpty();
+    }
+
+    public boolean heeds(Place place) {
+        return atPlaces.stream().anyMatch(rule -> place.is(rule.place));
+    }
+}

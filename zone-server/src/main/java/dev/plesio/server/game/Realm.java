@@ -1,0 +1,65 @@
+package dev.plesio.server.game;
+
+import dev.plesio.game.Place;
+import dev.plesio.game.World;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A world, as rules see it. */
+record Realm(WorldKey key, Atlas.Chart chart, WorldInfo info) implements World {
+    private static final int MAX_NAME_CHARACTERS = 64;
+
+    /** An instance wakes and sleeps as a whole. */
+    private static final int MAX_INSTANCE_ZONES = 64;
+
+    static Realm of(WorldKey key, Stage stage) {
+        Atlas.Chart chart = stage.atlas.chart(key.map());
+        return new Realm(key, chart, stage.world().on(chart.terrain()));
+    }
+
+    @Override
+    public String map() {
+        return key.map();
+    }
+
+    @Override
+    public String instanceName() {
+        return key.instance();
+    }
+
+    @Override
+    public World instance(String name) {
+        if (name.isEmpty() || name.length() > MAX_NAME_CHARACTERS) {
+            throw new IllegalArgumentException("an instance's name has 1 to " + MAX_NAME_CHARACTERS + " characters");
+        }
+        long zones = (info.lastZone().column() - info.firstZone().column() + 1L)
+                * (info.lastZone().row() - info.firstZone().row() + 1L);
+        if (zones > MAX_INSTANCE_ZONES) {
+            throw new IllegalArgumentException(
+                    "the map " + map() + " covers " + zones + " zones, and an instance at most " + MAX_INSTANCE_ZONES);
+        }
+        return new Realm(new WorldKey(map(), name), chart, info);
+    }
+
+    @Override
+    public List<Place> places(String nameOrClass) {
+        return chart.places().stream().filter(place -> place.is(nameOrClass)).toList();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Realm realm && key.equals(realm.key);
+    }
+
+    @Override
+    public int hashCode() {
+        return key.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return key.toString();
+    }
+}

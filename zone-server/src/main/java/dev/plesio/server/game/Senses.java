@@ -1,0 +1,18 @@
+package dev.plesio.server.game;
+
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an entity's rules have been told so far, so that the next zone tells them nothing twice and misses nothing.
+ *
+ * @param periodsMs the time up to which its periodic rules have run, or zero
+ * @param position where places and touches were last looked for
+ */
+public record Senses(long periodsMs, @Nullable Vec3 position, List<Inside> places, List<Long> touching) {
+    public static final Senses NONE = new Senses(0, null, List.of(), List.of());
+
+    /** A place that the entity is in, by its index among those of its map. */
+    public record Inside(String map, int index) {}
+}

@@ -1,0 +1,72 @@
+package dev.plesio.server.game;
+
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** What a zone lends to the rules that run in it. */
+public final class Stage {
+    final ZoneKey key;
+    final Atlas atlas;
+    final RandomGenerator random;
+    final NpcIds ids;
+    final Figures figures;
+    final double rangeM;
+    final int latencyTargetMs;
+    private WorldInfo world;
+    private @Nullable Pathfinder pathfinder;
+
+    public Stage(
+            ZoneKey key,
+            WorldInfo world,
+            Atlas atlas,
+            NpcIds ids,
+            Figures figures,
+            double rangeM,
+            int latencyTargetMs,
+            RandomGenerator random) {
+        this.key = key;
+        this.world = world;
+        this.atlas = atlas;
+        this.figures = figures;
+        this.rangeM = rangeM;
+        this.latencyTargetMs = latencyTargetMs;
+        this.random = random;
+        this.ids = ids;
+    }
+
+    public ZoneKey key() {
+        return key;
+    }
+
+    public Figures figures() {
+        return figures;
+    }
+
+    /** With the patches in and near the zone. */
+    public WorldInfo world() {
+        return world;
+    }
+
+    public void setPatches(List<Patch> patches) {
+        world = world.on(world.terrain().with(patches));
+        pathfinder = null;
+    }
+
+    /** From a point to a goal, without the point itself. Empty if no way is found. */
+    List<Vec3> way(Vec3 from, Vec3 goal, int maxTiles) {
+        if (pathfinder == null) {
+            pathfinder = new Pathfinder(world.terrain());
+        }
+        Pathfinder finder = world.terrain().isOpen(from)
+                ? pathfinder
+                : new Pathfinder(world.terrain().from(from));
+        List<Vec3> points = finder.waypoints(from, goal, maxTiles);
+        return points.isEmpty() ? points : points.subList(1, points.size());
+    }
+}

@@ -1,0 +1,26 @@
+package dev.plesio.server.mail;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+
+/** One of the sharded entities, as the sender or the recipient of parcels. */
+public sealed interface Mailbox {
+    record OfZone(ZoneKey zone) implements Mailbox {}
+
+    record OfPlayer(long id) implements Mailbox {}
+
+    /** The kind is the full name of the group's state, which holds no slash. */
+    record OfGroup(String kind, String name) implements Mailbox {
+        /** Reads what {@link #toString} wrote. */
+        public static OfGroup parse(String text) {
+            int slash = text.indexOf('/');
+            return new OfGroup(text.substring(0, slash), text.substring(slash + 1));
+        }
+
+        @Override
+        public String toString() {
+            return kind + "/" + name;
+        }
+    }
+
+    record OfChannel(String name) implements Mailbox {}
+}

@@ -1,0 +1,36 @@
+package dev.plesio.server.settings;
+
+import dev.plesio.server.game.RuleLog;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Logs rules that go wrong. Clients can cause that as often as they may send, so only the 1st, 2nd, 4th, 8th… is logged. */
+public final class FaultLog implements RuleLog {
+    private static final Logger LOG = LoggerFactory.getLogger(FaultLog.class);
+
+    private final Map<String, Long> failures = new ConcurrentHashMap<>();
+    private final Map<String, Long> overruns = new ConcurrentHashMap<>();
+
+    @Override
+    public long nanos() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public void failed(String rule, Throwable problem) {
+        long count = failures.merge(rule, 1L, Long::sum);
+        if (Long.bitCount(count) == 1) {
+            LOG.error("The rule for {} failed, {} times so far", rule, count, problem);
+        }
+    }
+
+    @Override
+    public void overran(String rule, long tookMs) {
+        long count = overruns.merge(rule, 1L, Long::sum);
+        if (Long.bitCount(count) == 1) {
+            LOG.warn("The rule for {} took {} ms, which is over a tick, {} times so far", rule, tookMs, count);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.plesio.server.world;
+
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Shipment;
+import java.util.List;
+
+/** What {@link Courier}s say to each other. Any sharded entity takes these, and receiving one twice does no harm. */
+public sealed interface Carriage extends ToZone, ToPlayer, ToGroup, ToChannel {
+    /** Starts with the oldest that the recipient has not acknowledged. */
+    record Parcels(Mailbox from, List<Parcel> parcels) implements Carriage {}
+
+    record Receipt(Mailbox by, long number) implements Carriage {}
+
+    /** The result of slow work, for the courier that started it to send on. It does not leave its node. */
+    record Performed(Shipment reply) implements Carriage {}
+}

@@ -1,0 +1,108 @@
+package dev.plesio.server.world;
+
+import dev.plesio.game.Answer;
+import dev.plesio.server.game.Effects;
+import dev.plesio.server.game.Guard;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Outbox;
+import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Senders;
+import dev.plesio.server.mail.Shipment;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Carries what rules send from one sharded entity to another: once, and in order, over a post that loses messages. */
+final class Courier {
+    /** Only a recipient that is out of reach for long lets this much pile up. */
+    static final int MAX_WAITING_BYTES = 4 << 20;
+
+    /** A sender that has missed a receipt asks again, and must find its parcels remembered. */
+    private static final long LINGER_MS = 10_000;
+
+    private final Mailbox self;
+    private final Post post;
+    private final Counters counters;
+    private final Map<Mailbox, Outbox<Parcel>> outboxes = new LinkedHashMap<>();
+    private final Senders<Mailbox> senders = new Senders<>();
+    private long lastNumber;
+    private long retryMs = Machine.NEVER;
+    private long idleMs = Machine.NEVER;
+
+    Courier(Mailbox self, Post post, Counters counters) {
+        this.self = self;
+        this.post = post;
+        this.counters = counters;
+    }
+
+    void send(Shipment shipment, long nowMs) {
+        Outbox<Parcel> outbox = outboxes.computeIfAbsent(
+                shipment.to(), to -> new Outbox<>(parcels -> post.to(to, new Carriage.Parcels(self, parcels))));
+        if (outbox.bytes() > MAX_WAITING_BYTES) {
+            counters.count(Counters.Event.LETTERS_LOST);
+            return;
+        }
+        Parcel parcel = Parcel.after(lastNumber, shipment.content(), nowMs);
+        lastNumber = parcel.number();
+        outbox.add(parcel, nowMs);
+        retryMs = Math.min(retryMs, outbox.retryMs());
+    }
+
+    /** Sends what a rule has sent, and starts its slow work. */
+    void carryOut(Effects effects, Guard guard, long nowMs) {
+        effects.shipments().forEach(shipment -> send(shipment, nowMs));
+        for (Effects.Call call : effects.calls()) {
+            if (!post.work(self, () -> call.perform(guard).map(Carriage.Performed::new))) {
+                counters.count(Counters.Event.CALLS_REFUSED);
+                call.refuse().ifPresent(reply -> send(reply, nowMs));
+            }
+        }
+    }
+
+    /** Tells whoever asked that a parcel has not reached its rule. */
+    void bounce(Parcel.Content content, Answer.Outcome outcome, long nowMs) {
+        if (content instanceof Parcel.Note note && note.asker() != null) {
+            send(note.asker().answer(outcome, null), nowMs);
+        }
+    }
+
+    /** Hands over the content of each parcel that is new. */
+    void receive(Carriage message, long nowMs, Consumer<Parcel.Content> recipient) {
+        idleMs = nowMs + LINGER_MS;
+        if (message instanceof Carriage.Parcels batch) {
+            long last =
+                    senders.take(batch.from(), batch.parcels(), nowMs, parcel -> recipient.accept(parcel.content()));
+            post.to(batch.from(), new Carriage.Receipt(self, last));
+        } else if (message instanceof Carriage.Receipt receipt) {
+            outboxes.computeIfPresent(receipt.by(), (unused, outbox) -> {
+                outbox.acknowledge(receipt.number(), nowMs);
+                return outbox.isEmpty() ? null : outbox;
+            });
+        } else if (message instanceof Carriage.Performed performed) {
+            send(performed.reply(), nowMs);
+        }
+    }
+
+    void wake(long nowMs) {
+        if (idleMs <= nowMs) {
+            idleMs = Machine.NEVER;
+        }
+        if (retryMs <= nowMs) {
+            retryMs = Machine.NEVER;
+            for (Outbox<Parcel> outbox : outboxes.values()) {
+                if (outbox.retryIfDue(nowMs)) {
+                    counters.count(Counters.Event.RETRIES);
+                }
+                retryMs = Math.min(retryMs, outbox.retryMs());
+            }
+        }
+    }
+
+    long dueMs() {
+        return Math.min(retryMs, idleMs);
+    }
+
+    boolean isIdle() {
+        return outboxes.isEmpty() && idleMs == Machine.NEVER;
+    }
+}

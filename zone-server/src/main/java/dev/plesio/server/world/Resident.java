@@ -1,0 +1,113 @@
+package dev.plesio.server.world;
+
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.Likeness;
+import dev.plesio.server.game.Persona;
+import dev.plesio.server.game.Senses;
+import dev.plesio.server.mail.Utterance;
+import java.util.Arrays;
+import java.util.List;
+
+/** An entity in the zone that owns it, and what that zone has worked out from it. */
+final class Resident {
+    Avatar avatar;
+    Track track;
+    ToMirror.Entry entry;
+    Likeness likeness;
+
+    /** These change on most ticks, so the avatar has them only when it leaves. */
+    Senses senses;
+
+    long borderCheckMs;
+    long inquiryMs;
+    long routineMs;
+
+    /** Local messages up to this number have gone out with a tick. */
+    long lastBroadcast;
+
+    /** Whether it has been removed or handed over. */
+    boolean gone;
+
+    Resident(Avatar avatar, WorldInfo world, long nowMs) {
+        this.avatar = avatar;
+        this.track = avatar.track(world);
+        this.entry = entryOf(avatar, world, nowMs);
+        this.likeness = likenessOf(avatar);
+        this.lastBroadcast = avatar.persona().sent().lastNumber();
+        Senses carried = avatar.persona().senses();
+        this.senses = carried.periodsMs() == 0 ? new Senses(nowMs, null, List.of(), List.of()) : carried;
+    }
+
+    /** Not once it has left, nor while its Player has yet to catch up with what earlier rules sent. */
+    boolean isReady() {
+        return !gone && !avatar.persona().isFull();
+    }
+
+    /** Returns whether anyone else could tell the difference. */
+    boolean become(Avatar changed, WorldInfo world, long sinceMs) {
+        Persona was = avatar.persona();
+        Persona is = changed.persona();
+        boolean moved = !changed.motion().equals(avatar.motion())
+                || !changed.footholds().bound().equals(avatar.footholds().bound());
+        boolean same = !moved
+                && Arrays.equals(was.sheet().whole(), is.sheet().whole())
+                && was.sheet().kind() == is.sheet().kind()
+                && was.visibility().equals(is.visibility())
+                && was.line().equals(is.line())
+                && lastUtterance(is) <= lastUtterance(was);
+        if (changed.verified().correction() != avatar.verified().correction()
+                && changed.motion().walkMs() == 1) {
+            // A teleport passes nothing on its way.
+            senses = new Senses(senses.periodsMs(), null, senses.places(), senses.touching());
+        }
+        avatar = changed;
+        if (moved) {
+            track = changed.track(world);
+        }
+        if (!same) {
+            entry = entryOf(changed, world, sinceMs);
+            likeness = likenessOf(changed);
+        }
+        return !same;
+    }
+
+    private static long lastUtterance(Persona persona) {
+        List<Utterance> utterances = persona.sent().utterances();
+        return utterances.isEmpty()
+                ? 0
+                : utterances.get(utterances.size() - 1).letter().number();
+    }
+
+    private static Likeness likenessOf(Avatar avatar) {
+        Persona persona = avatar.persona();
+        return new Likeness(
+                avatar.id(),
+                avatar.epoch(),
+                avatar.motion(),
+                persona.sheet().kind(),
+                persona.sheet().whole(),
+                persona.visibility());
+    }
+
+    private static ToMirror.Entry entryOf(Avatar avatar, WorldInfo world, long arrivalMs) {
+        Motion motion = avatar.motion();
+        Persona persona = avatar.persona();
+        // A speed that clamps nothing need not take up bytes.
+        boolean unclamped = motion.isStraight()
+                && motion.velocity().groundLength()
+                        <= Math.min(motion.maxSpeed(), world.rules().maxSpeed());
+        return new ToMirror.Entry(
+                avatar.id(),
+                avatar.epoch(),
+                arrivalMs,
+                motion.timeMs(),
+                MotionRecords.encodeBody(unclamped ? motion.withMaxSpeed(0) : motion),
+                persona.sheet().forAll(),
+                persona.line().peer(),
+                persona.visibility(),
+                persona.sent().utterances());
+    }
+}

@@ -1,0 +1,205 @@
+package dev.plesio.server.world;
+
+import dev.plesio.game.Entity;
+import dev.plesio.game.Place;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.game.Body;
+import dev.plesio.server.game.KindRules;
+import dev.plesio.server.game.Referee;
+import dev.plesio.server.game.Senses;
+import dev.plesio.server.game.Stage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What happens to a resident without any message: it walks on, meets others, enters places, and its timers fire. */
+final class Routine {
+    /** An entity is in its zone or just beyond, and has come from no further than this since the last tick. */
+    private static final double STRIDE_M = 64;
+
+    private final WorldRules rules;
+    private final Stage stage;
+    private final Judge judge;
+    private final Referee referee;
+    private final Residents residents;
+    private final Map<KindRules, List<Senses.Inside>> placesByKind = new HashMap<>();
+
+    Routine(WorldRules rules, Stage stage, Judge judge, Residents residents) {
+        this.rules = rules;
+        this.stage = stage;
+        this.judge = judge;
+        this.referee = judge.referee;
+        this.residents = residents;
+    }
+
+    void run(Resident resident, long nowMs) {
+        long revision = resident.avatar.persona().revision();
+        boolean arrived = false;
+        if (gaitDueMs(resident) <= nowMs) {
+            apply(resident, body -> referee.carryOn(body, nowMs), nowMs);
+            arrived = resident.avatar.persona().gait().waypoints().isEmpty();
+        }
+        sense(resident, nowMs);
+        if (arrived && resident.avatar.persona().gait().waypoints().isEmpty()) {
+            apply(resident, body -> referee.arrive(body, nowMs), nowMs);
+        }
+        while (resident.isReady() && resident.avatar.persona().agenda().dueMs() <= nowMs) {
+            apply(resident, body -> referee.takeDue(body, nowMs), nowMs);
+        }
+        recur(resident, nowMs);
+        if (!resident.gone) {
+            resident.routineMs = nextMs(resident, nowMs);
+            if (!resident.avatar.isNpc() && resident.avatar.persona().revision() != revision) {
+                residents.report(resident, nowMs);
+            }
+        }
+    }
+
+    /** Runs a rule, if the entity is ready for one. */
+    void apply(Resident resident, UnaryOperator<Body> rule, long nowMs) {
+        if (resident.isReady()) {
+            Body before = judge.bodyOf(resident.avatar, resident.track);
+            Body after = rule.apply(before);
+            if (after.persona().revision() != before.persona().revision()) {
+                residents.change(resident, judge.adopt(resident.avatar, after, nowMs), nowMs, nowMs);
+            }
+        }
+    }
+
+    /** What was done is noted first, since the rule may send the entity to another zone. */
+    private void recur(Resident resident, long nowMs) {
+        Senses was = resident.senses;
+        List<KindRules.Periodic> periodic = kindOf(resident).periodic();
+        resident.senses = new Senses(Math.max(was.periodsMs(), nowMs), was.position(), was.places(), was.touching());
+        for (int i = 0; i < periodic.size(); i++) {
+            KindRules.Periodic rule = periodic.get(i);
+            if (rule.nextAfter(was.periodsMs(), resident.avatar.id()) <= nowMs
+                    && kindOf(resident).periodic().contains(rule)) {
+                apply(resident, body -> referee.recur(body, rule, nowMs), nowMs);
+            }
+        }
+    }
+
+    private void sense(Resident resident, long nowMs) {
+        KindRules kind = kindOf(resident);
+        Senses was = resident.senses;
+        if (!resident.isReady() || (kind.touchRadiusM() == 0 && !kind.heedsPlaces() && was.position() == null)) {
+            return;
+        }
+        Vec3 from = was.position() != null
+                ? was.position()
+                : resident.track.motion().position();
+        Vec3 to = resident.track.positionAt(nowMs);
+        resident.senses = new Senses(was.periodsMs(), to, was.places(), was.touching());
+        if (kind.touchRadiusM() > 0) {
+            touch(resident, kind.touchRadiusM(), from, to, nowMs);
+        }
+        if (kind.heedsPlaces()) {
+            crossPlaces(resident, kind, from, to, nowMs);
+        }
+    }
+
+    private void touch(Resident resident, double radiusM, Vec3 from, Vec3 to, long nowMs) {
+        Senses was = resident.senses;
+        List<Entity> met = referee.passedBy(resident.avatar.id(), from, to, radiusM, nowMs);
+        resident.senses = new Senses(
+                was.periodsMs(),
+                was.position(),
+                was.places(),
+                met.stream().map(Entity::id).toList());
+        for (Entity other : met) {
+            if (!was.touching().contains(other.id())) {
+                apply(resident, body -> referee.touch(body, other, nowMs), nowMs);
+            }
+        }
+    }
+
+    /** A place that lies across the way is entered and left, however thin it is. A teleport ends the way. */
+    private void crossPlaces(Resident resident, KindRules kind, Vec3 from, Vec3 to, long nowMs) {
+        List<Senses.Inside> before = resident.senses.places();
+        for (Senses.Inside inside : before) {
+            leaveIfOutside(resident, inside, to, nowMs);
+        }
+        for (Senses.Inside place : placesByKind.computeIfAbsent(kind, this::placesNear)) {
+            if (!before.contains(place) && crosses(from, to, placeOf(place))) {
+                cross(resident, place, true, nowMs);
+                leaveIfOutside(resident, place, to, nowMs);
+            }
+        }
+    }
+
+    private void leaveIfOutside(Resident resident, Senses.Inside inside, Vec3 position, long nowMs) {
+        if (!inside.map().equals(stage.key().world().map()) || !placeOf(inside).contains(position)) {
+            cross(resident, inside, false, nowMs);
+        }
+    }
+
+    private void cross(Resident resident, Senses.Inside place, boolean entering, long nowMs) {
+        Senses was = resident.senses;
+        if (resident.isReady() && was.position() != null) {
+            Stream<Senses.Inside> others = was.places().stream().filter(other -> !other.equals(place));
+            List<Senses.Inside> places = (entering ? Stream.concat(others, Stream.of(place)) : others).toList();
+            resident.senses = new Senses(was.periodsMs(), was.position(), places, was.touching());
+            apply(resident, body -> referee.cross(body, placeOf(place), entering, nowMs), nowMs);
+        }
+    }
+
+    private long nextMs(Resident resident, long nowMs) {
+        KindRules kind = kindOf(resident);
+        boolean moving = resident.senses.position() == null || nowMs < resident.track.stopMs();
+        if (kind.touchRadiusM() > 0 || (kind.heedsPlaces() && moving) || !resident.isReady()) {
+            return nowMs + 1;
+        }
+        long dueMs =
+                Math.min(gaitDueMs(resident), resident.avatar.persona().agenda().dueMs());
+        for (int i = 0; i < kind.periodic().size(); i++) {
+            dueMs = Math.min(
+                    dueMs, kind.periodic().get(i).nextAfter(resident.senses.periodsMs(), resident.avatar.id()));
+        }
+        return dueMs;
+    }
+
+    private static long gaitDueMs(Resident resident) {
+        return resident.avatar.persona().gait().dueMs(resident.track.motion(), resident.track.rules());
+    }
+
+    private KindRules kindOf(Resident resident) {
+        return rules.game().kind(resident.avatar.persona().sheet().kind());
+    }
+
+    private Place placeOf(Senses.Inside place) {
+        return rules.atlas().chart(place.map()).places().get(place.index());
+    }
+
+    private List<Senses.Inside> placesNear(KindRules kind) {
+        String map = stage.key().world().map();
+        return IntStream.range(0, rules.atlas().chart(map).places().size())
+                .mapToObj(index -> new Senses.Inside(map, index))
+                .filter(inside -> kind.heeds(placeOf(inside)) && isNear(placeOf(inside)))
+                .toList();
+    }
+
+    private boolean isNear(Place place) {
+        return stage.world().grid().roomIn(stage.key(), place.centre())
+                >= -STRIDE_M - Math.max(place.widthM(), place.heightM()) / 2;
+    }
+
+    /** The way is in the box while it is between its sides on both axes. */
+    private static boolean crosses(Vec3 from, Vec3 to, Place place) {
+        double[] during = {0, 1};
+        return clip(during, from.x() - place.centre().x(), to.x() - from.x(), place.widthM() / 2)
+                && clip(during, from.y() - place.centre().y(), to.y() - from.y(), place.heightM() / 2);
+    }
+
+    private static boolean clip(double[] during, double start, double span, double half) {
+        if (span == 0) {
+            return Math.abs(start) <= half;
+        }
+        during[0] = Math.max(during[0], -start / span - half / Math.abs(span));
+        during[1] = Math.min(during[1], -start / span + half / Math.abs(span));
+        return during[0] <= during[1];
+    }
+}

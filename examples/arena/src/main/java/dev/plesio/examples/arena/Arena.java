@@ -1,36 +1,43 @@
 package dev.plesio.examples.arena;
 
-import dev.plesio.examples.arena.v1.Cast;
 import dev.plesio.examples.arena.v1.Fighter;
-import dev.plesio.examples.arena.v1.Follow;
-import dev.plesio.examples.arena.v1.JoinParty;
-import dev.plesio.examples.arena.v1.PartyChat;
-import dev.plesio.examples.arena.v1.Rest;
-import dev.plesio.examples.arena.v1.Say;
 import dev.plesio.game.Game;
+import dev.plesio.game.Kind;
+import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
-
-/** Fighters cast spells, talk, and form parties. */
+import dev.plesio.examples.arena.v1.Tuning;
+/** Fighters hunt wolves, pick up their gold, band together, and brave the crypt. Each topic has a file of its own. */
 public final class Arena implements Game {
+    private static final Tuning DEFAULTS = Tuning.newBuilder()
+            .setFighterHealth(100)
+            .setReviveSeconds(3)
+            .setStrikeDamage(20)
+            .setBoltDamage(25)
+            .setFizzleChance(0.15)
+            .setWolfHealth(60)
+            .setWolfDamage(10)
+            .setWolfSpeed(5.5)
+            .setWolfRespawnSeconds(10)
+            .setDoorOpenSeconds(6)
+            .setPartySize(4)
+            .build();
+
     @Override
     public void define(Rules rules) {
-        rules.players(Fighter.class);
-        rules.onJoin((zone, player) -> {
-            if (player.state(Fighter.class).getName().isEmpty()) {
-                player.setState(Fighter.newBuilder()
-                        .setName(player.name())
-                        .setMana(Magic.FULL_MANA)
-                        .build());
-            }
-        });
+        Tuning tuning = rules.settings(DEFAULTS);
+        rules.map("crypt", "dev/plesio/examples/arena/crypt.tmx");
+        rules.queryRange(Wolves.GRUDGE_M);
 
-        rules.onAction(Cast.class, Magic::cast);
-        rules.onAction(Rest.class, Magic::rest);
-
-        rules.onAction(Say.class, Talk::say);
-        rules.onRelay(PartyChat.class, Talk::partyChat);
-
-        rules.onAction(JoinParty.class, Parties::join);
-        rules.onAction(Follow.class, Parties::follow);
+        Kind<Player> fighters = rules.players(Fighter.class);
+        new Fighters(tuning).define(rules, fighters);
+        new Melee(tuning).define(rules);
+        new Bolts(tuning).define(rules);
+        new Wolves(tuning).define(rules);
+        new Dens(tuning).define(rules);
+        new Doors(tuning).define(rules);
+        new Parties(tuning).define(rules, fighters);
+        Pickups.define(rules, fighters);
+        Portals.define(rules, fighters);
+        Talk.define(rules);
     }
 }

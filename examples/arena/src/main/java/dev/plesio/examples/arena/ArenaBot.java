@@ -1,101 +1,118 @@
 package dev.plesio.examples.arena;
 
-import dev.plesio.client.Client;
-import dev.plesio.client.Lists;
-import dev.plesio.client.Messages;
+import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.examples.arena.v1.Cast;
-import dev.plesio.examples.arena.v1.Emote;
 import dev.plesio.examples.arena.v1.Fighter;
-import dev.plesio.examples.arena.v1.Follow;
-import dev.plesio.examples.arena.v1.JoinParty;
-import dev.plesio.examples.arena.v1.Joined;
-import dev.plesio.examples.arena.v1.PartyChat;
-import dev.plesio.examples.arena.v1.Rest;
-import dev.plesio.examples.arena.v1.Say;
-import dev.plesio.examples.arena.v1.Whisper;
-import java.util.List;
-import java.util.SplittableRandom;
-import java.util.random.RandomGenerator;
-
-/** A bot that emotes, talks, joins parties and casts spells, about one thing every two seconds. */
+import dev.plesio.examples.arena.v1.Grab;
+import dev.plesio.examples.arena.v1.Lever;
+import dev.plesio.examples.arena.v1.Loot;
+import dev.plesio.client.Messages;
+import java.util.Optional;
+import dev.plesio.examples.arena.v1.Portal;
+import dev.plesio.examples.arena.v1.Pull;
+import dev.plesio.client.Replica;
+import dev.plesio.examples.arena.v1.Strike;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.examples.arena.v1.Wolf;
+/** A bot that picks up loot, or else hunts, or else makes for a portal, or else roams. It chats meanwhile. */
 public final class ArenaBot implements BotScript {
-    private static final int MEAN_PAUSE_MS = 2_000;
-    private static final List<String> LINES =
-            List.of("Well met!", "Which way is the harbour?", "Stay close.", "Fine weather for a duel.");
+    private static final long THINK_EVERY_MS = 300;
+    private static final long CRYPT_EVERY_MS = 60_000;
+    private static final double NOTICE_M = 25;
 
-    private RandomGenerator random = new SplittableRandom(0);
-    private long nextMs;
+    private final Chatter chatter = new Chatter();
+    private long nextThoughtMs;
+    private long nextAttackMs;
+    private long nextCryptMs;
 
     @Override
-    public boolean start(Client client, RandomGenerator ownRandom) {
-        random = ownRandom;
-        Messages messages = client.messages();
-        messages.predict(Cast.class, Fighter.class, Magic::afterCast);
-        messages.predict(Rest.class, Fighter.class, Magic::afterRest);
-        messages.on(Joined.class, (joined, delivery) -> follow(client, joined.getPlayer()));
-        messages.on(PartyChat.class, (chat, delivery) -> follow(client, delivery.sender()));
-        pause(client);
+    public boolean start(Bot bot) {
+        Messages messages = bot.client().messages();
+        messages.predict(Cast.class, Fighter.class, Bolts::pay);
         return messages.has(Cast.class);
     }
 
     @Override
-    public void frame(Client client) {
-        if (client.worldTimeMs() < nextMs) {
+    public void frame(Bot bot) {
+        long nowMs = bot.client().worldTimeMs();
+        if (nowMs < nextThoughtMs) {
             return;
         }
-        pause(client);
-        Fighter self = client.avatar().orElseThrow().state().as(Fighter.class).orElseThrow();
-        int roll = random.nextInt(100);
-        if (roll < 55) {
-            client.messages()
-                    .send(Emote.newBuilder()
-                            .setGestureValue(random.nextInt(1, 4))
-                            .build());
-        } else if (roll < 80) {
-            client.messages()
-                    .send(self.getMana() < Magic.SPELL_MANA ? Rest.getDefaultInstance() : Cast.getDefaultInstance());
-        } else if (roll < 88) {
-            client.messages().send(Say.newBuilder().setText(line()).build());
-        } else if (self.getParty().isEmpty() || roll == 99) {
-            client.messages()
-                    .send(JoinParty.newBuilder().setName(partyToJoin(client)).build());
-        } else if (roll < 95) {
-            client.messages()
-                    .sendOn(
-                            Parties.channelOf(self.getParty()),
-                            PartyChat.newBuilder().setText(line()).build());
+        nextThoughtMs = nowMs + THINK_EVERY_MS;
+        Fighter self = bot.avatar().state().as(Fighter.class).orElseThrow();
+        chatter.carryOn(bot, self);
+        if (isInCrypt(bot)) {
+            nextCryptMs = nowMs + CRYPT_EVERY_MS;
+        }
+        if (self.getHealth() == 0) {
+            bot.stand();
+        } else if (!pickUp(bot) && !hunt(bot, self) && !travel(bot, self)) {
+            bot.roam();
+        }
+    }
+
+    private static boolean pickUp(Bot bot) {
+        Optional<Replica> loot = bot.nearest(Loot.class).filter(seen -> distance(bot, seen) < NOTICE_M);
+        loot.ifPresent(seen -> {
+            bot.chase(seen, 1);
+            if (distance(bot, seen) < Pickups.REACH_M) {
+                bot.client().messages().send(Grab.newBuilder().setLoot(seen.id()).build());
+            }
+        });
+        return loot.isPresent();
+    }
+
+    private boolean hunt(Bot bot, Fighter self) {
+        Optional<Replica> wolf = bot.nearest(Wolf.class).filter(seen -> isInCrypt(bot) || distance(bot, seen) < NOTICE_M);
+        wolf.ifPresent(seen -> {
+            bot.chase(seen, Melee.REACH_M - 1);
+            if (bot.client().worldTimeMs() >= nextAttackMs) {
+                attack(bot, self, seen);
+            }
+        });
+        return wolf.isPresent();
+    }
+
+    private void attack(Bot bot, Fighter self, Replica wolf) {
+        Messages messages = bot.client().messages();
+        Vec3 here = bot.avatar().position();
+        if (distance(bot, wolf) < Melee.REACH_M) {
+            messages.sendAimed(Strike.newBuilder().setTarget(wolf.id()).build(), wolf);
+        } else if (distance(bot, wolf) < Bolts.RANGE_M / 2 && self.getMana() >= Bolts.MANA) {
+            messages.send(Cast.newBuilder()
+                    .setHeading((float) Points.heading(here, wolf.position()))
+                    .build());
         } else {
-            client.messages().send(Whisper.newBuilder().setText(line()).build());
+            return;
         }
+        nextAttackMs = bot.client().worldTimeMs() + Melee.COOLDOWN_MS;
     }
 
-    /** That of someone in view, or else a new one. Half are new, which keeps parties small. */
-    private String partyToJoin(Client client) {
-        List<String> nearby = client.replicas().stream()
-                .flatMap(other -> other.state().as(Fighter.class).stream())
-                .map(Fighter::getParty)
-                .filter(party -> !party.isEmpty())
-                .toList();
-        return nearby.isEmpty() || random.nextBoolean()
-                ? "band " + random.nextInt(1_000_000)
-                : nearby.get(random.nextInt(nearby.size()));
-    }
-
-    private static void follow(Client client, long player) {
-        Lists lists = client.lists();
-        if (player != client.avatar().orElseThrow().id()
-                && lists.contact(player).isEmpty()
-                && lists.contacts().size() < Parties.MAX_FOLLOWED) {
-            client.messages().send(Follow.newBuilder().setPlayer(player).build());
+    /** Into the crypt once it has a party, and out again when nothing is left there. */
+    private boolean travel(Bot bot, Fighter self) {
+        if (!isInCrypt(bot) && (self.getParty().isEmpty() || bot.client().worldTimeMs() < nextCryptMs)) {
+            return false;
         }
+        Optional<Replica> portal = bot.nearest(Portal.class);
+        Optional<Replica> lever = bot.nearest(Lever.class)
+                .filter(seen -> !seen.state().as(Lever.class).orElseThrow().getPulled());
+        if (lever.isPresent()) {
+            bot.chase(lever.get(), 1);
+            if (distance(bot, lever.get()) < Doors.REACH_M) {
+                bot.client().messages().send(Pull.getDefaultInstance());
+            }
+        } else {
+            portal.ifPresent(seen -> bot.walkTo(seen.position()));
+        }
+        return lever.isPresent() || portal.isPresent();
     }
 
-    private String line() {
-        return LINES.get(random.nextInt(LINES.size()));
+    private static boolean isInCrypt(Bot bot) {
+        return bot.client().worldKey().isInstance();
     }
 
-    private void pause(Client client) {
-        nextMs = client.worldTimeMs() + random.nextInt(MEAN_PAUSE_MS / 4, 7 * MEAN_PAUSE_MS / 4);
+    private static double distance(Bot bot, Replica other) {
+        return bot.avatar().position().groundDistanceTo(other.position());
     }
 }

@@ -1,54 +1,129 @@
 package dev.plesio.examples.arena;
 
+import dev.plesio.examples.arena.v1.Admit;
+import dev.plesio.game.Answer;
+import dev.plesio.examples.arena.v1.Depart;
+import java.time.Duration;
 import dev.plesio.examples.arena.v1.Fighter;
-import dev.plesio.examples.arena.v1.Follow;
+import dev.plesio.game.Group;
 import dev.plesio.examples.arena.v1.JoinParty;
-import dev.plesio.examples.arena.v1.Joined;
+import dev.plesio.examples.arena.v1.Kill;
+import dev.plesio.game.Kind;
+import dev.plesio.examples.arena.v1.Party;
 import dev.plesio.game.Player;
+import dev.plesio.examples.arena.v1.Roster;
+import dev.plesio.game.Rules;
+import dev.plesio.examples.arena.v1.Tuning;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
-
-/** A party is a channel on its members' global lists. They follow each other, to see where the others are. */
-final class Parties {
-    static final int MAX_FOLLOWED = 5;
-
+/**
+ * A party is a group: it has state and rules, and is in no zone. It alone knows who is in it, so it never grows too
+ * large. Its members share a channel, and follow each other to see where the others are.
+ */
+record Parties(Tuning tuning) {
     private static final int MAX_NAME_CHARACTERS = 32;
 
-    private Parties() {}
+    void define(Rules rules, Kind<Player> fighters) {
+        rules.onAction(JoinParty.class, Parties::apply);
+        rules.onLeave(Parties::leave);
+        fighters.onAnswer(Admit.class, Parties::enter).on(Roster.class, Parties::followMembers);
+        rules.groups(Party.class)
+                .onQuestion(Admit.class, this::admit)
+                .on(Depart.class, Parties::dismiss)
+                .on(Kill.class, Parties::count);
+    }
+
+    static Group.Key named(String party) {
+        return Group.named(Party.class, party);
+    }
 
     static String channelOf(String party) {
         return "party/" + party;
     }
 
-    static Verdict join(Zone zone, Player player, JoinParty join) {
-        if (join.getName().length() > MAX_NAME_CHARACTERS) {
-            return Verdict.refuse("a party's name has at most " + MAX_NAME_CHARACTERS + " characters");
-        }
-        Fighter fighter = player.state(Fighter.class);
-        player.leave(channelOf(fighter.getParty()));
-        player.following().forEach(player::unfollow);
-        player.setState(fighter.toBuilder().setParty(join.getName()).build());
-        if (!join.getName().isEmpty()) {
-            player.join(channelOf(join.getName()));
-            zone.publish(
-                    channelOf(join.getName()),
-                    Joined.newBuilder().setPlayer(player.id()).build());
-        }
-        return Verdict.accept();
-    }
+    // These run for a fighter.
 
-    static Verdict follow(Zone zone, Player player, Follow follow) {
-        if (follow.getStop()) {
-            player.unfollow(follow.getPlayer());
+    private static Verdict apply(Zone zone, Player player, JoinParty join) {
+        String party = join.getName();
+        if (party.isEmpty()) {
+            leave(zone, player);
             return Verdict.accept();
         }
-        if (follow.getPlayer() == 0 || follow.getPlayer() == player.id()) {
-            return Verdict.refuse("follow someone else");
+        if (party.length() > MAX_NAME_CHARACTERS) {
+            return Verdict.refuse("a party's name has at most " + MAX_NAME_CHARACTERS + " characters");
         }
-        if (player.following().size() >= MAX_FOLLOWED && !player.following().contains(follow.getPlayer())) {
-            return Verdict.refuse("a fighter follows at most " + MAX_FOLLOWED + " others");
+        zone.ask(named(party), Admit.newBuilder().setPlayer(player.id()).build());
+        return Verdict.defer(Duration.ofSeconds(5));
+    }
+
+    private static void enter(Zone zone, Player player, Answer<Admit> answer) {
+        Roster roster = answer.reply(Roster.class).orElse(Roster.getDefaultInstance());
+        if (!roster.getMembersList().contains(player.id())) {
+            player.decide(Verdict.refuse("the party has no room"));
+            return;
         }
-        player.follow(follow.getPlayer());
-        return Verdict.accept();
+        if (!roster.getParty().equals(partyOf(player))) {
+            leave(zone, player);
+            setParty(player, roster.getParty());
+            player.join(channelOf(roster.getParty()));
+            followMembers(zone, player, roster);
+        }
+        player.decide(Verdict.accept());
+    }
+
+    private static void followMembers(Zone zone, Player player, Roster roster) {
+        if (roster.getParty().equals(partyOf(player))) {
+            player.following().forEach(player::unfollow);
+            roster.getMembersList().stream().filter(id -> id != player.id()).forEach(player::follow);
+        }
+    }
+
+    private static void leave(Zone zone, Player player) {
+        String party = partyOf(player);
+        if (!party.isEmpty()) {
+            zone.send(named(party), Depart.newBuilder().setPlayer(player.id()).build());
+            setParty(player, "");
+            player.leave(channelOf(party));
+            player.following().forEach(player::unfollow);
+        }
+    }
+
+    private static String partyOf(Player player) {
+        return player.state(Fighter.class).getParty();
+    }
+
+    private static void setParty(Player player, String party) {
+        player.setState(player.state(Fighter.class).toBuilder().setParty(party).build());
+    }
+
+    // These run for a party.
+
+    private Roster admit(Group party, Admit admit) {
+        if (party.members().size() < tuning.getPartySize()) {
+            party.add(admit.getPlayer());
+            tellMembers(party);
+        }
+        return rosterOf(party);
+    }
+
+    private static void dismiss(Group party, Depart depart) {
+        party.remove(depart.getPlayer());
+        tellMembers(party);
+        if (party.members().isEmpty()) {
+            // With neither members nor state, a group ends.
+            party.setState(Party.getDefaultInstance());
+        }
+    }
+
+    private static void count(Group party, Kill kill) {
+        party.setState(Party.newBuilder().setKills(party.state(Party.class).getKills() + 1).build());
+    }
+
+    private static void tellMembers(Group party) {
+        party.members().forEach(member -> party.send(member, rosterOf(party)));
+    }
+
+    private static Roster rosterOf(Group party) {
+        return Roster.newBuilder().setParty(party.name()).addAllMembers(party.members()).build();
     }
 }

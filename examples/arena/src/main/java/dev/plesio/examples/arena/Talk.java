@@ -1,5 +1,6 @@
 package dev.plesio.examples.arena;
 
+import dev.plesio.game.Rules;
 import dev.plesio.examples.arena.v1.PartyChat;
 import dev.plesio.examples.arena.v1.Say;
 import dev.plesio.game.Address;
@@ -11,7 +12,12 @@ import dev.plesio.game.Zone;
 final class Talk {
     private Talk() {}
 
-    static Verdict say(Zone zone, Player player, Say say) {
+    static void define(Rules rules) {
+        rules.onAction(Say.class, Talk::say);
+        rules.onRelay(PartyChat.class, Talk::partyChat);
+    }
+
+    private static Verdict say(Zone zone, Player player, Say say) {
         String text = say.getText().strip();
         return text.isEmpty()
                 ? Verdict.refuse("nothing to say")
@@ -19,7 +25,7 @@ final class Talk {
     }
 
     /** A global message without a channel would go to everyone. */
-    static Verdict partyChat(Zone zone, Player player, PartyChat chat, Address address) {
+    private static Verdict partyChat(Zone zone, Player player, PartyChat chat, Address address) {
         return address.channel().isEmpty() ? Verdict.refuse("party chat needs a party") : Verdict.accept();
     }
 }

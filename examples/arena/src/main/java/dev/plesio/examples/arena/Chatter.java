@@ -1,0 +1,53 @@
+package dev.plesio.examples.arena;
+
+import dev.plesio.client.bot.Bot;
+import dev.plesio.examples.arena.v1.Cast;
+import dev.plesio.examples.arena.v1.Emote;
+import dev.plesio.examples.arena.v1.Fighter;
+import dev.plesio.examples.arena.v1.JoinParty;
+import java.util.List;
+import dev.plesio.client.Messages;
+import dev.plesio.examples.arena.v1.PartyChat;
+import java.util.random.RandomGenerator;
+import dev.plesio.examples.arena.v1.Say;
+import dev.plesio.examples.arena.v1.Whisper;
+/** A bot's social life: about every two seconds it emotes, talks, shows off a spell or looks for a party. */
+final class Chatter {
+    private static final List<String> LINES =
+            List.of("Well met!", "Which way is the crypt?", "Stay close.", "Did you hear that howl?");
+
+    private long nextMs;
+
+    void carryOn(Bot bot, Fighter self) {
+        if (bot.client().worldTimeMs() < nextMs) {
+            return;
+        }
+        RandomGenerator random = bot.random();
+        nextMs = bot.client().worldTimeMs() + random.nextInt(500, 3_500);
+        Messages messages = bot.client().messages();
+        String line = LINES.get(random.nextInt(LINES.size()));
+        int roll = random.nextInt(100);
+        if (roll < 50) {
+            messages.send(Emote.newBuilder().setGestureValue(random.nextInt(1, 4)).build());
+        } else if (roll < 65) {
+            messages.send(Cast.newBuilder().setHeading(random.nextFloat(-3, 3)).build());
+        } else if (self.getParty().isEmpty()) {
+            messages.send(JoinParty.newBuilder().setName(partyToJoin(bot)).build());
+        } else if (roll < 80) {
+            messages.send(Say.newBuilder().setText(line).build());
+        } else if (roll < 95) {
+            messages.sendOn(Parties.channelOf(self.getParty()), PartyChat.newBuilder().setText(line).build());
+        } else {
+            messages.send(Whisper.newBuilder().setText(line).build());
+        }
+    }
+
+    /** That of the nearest fighter, if it has one, and sometimes a new one all the same, as that may be full. */
+    private static String partyToJoin(Bot bot) {
+        return bot.nearest(Fighter.class)
+                .flatMap(other -> other.state().as(Fighter.class))
+                .map(Fighter::getParty)
+                .filter(party -> !party.isEmpty() && bot.random().nextInt(4) > 0)
+                .orElse("band " + bot.random().nextInt(1_000_000));
+    }
+}

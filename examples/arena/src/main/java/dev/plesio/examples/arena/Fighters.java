@@ -1,0 +1,111 @@
+package dev.plesio.examples.arena;
+
+import java.time.Duration;
+import dev.plesio.game.Entity;
+import dev.plesio.examples.arena.v1.Fighter;
+import dev.plesio.examples.arena.v1.Herald;
+import dev.plesio.examples.arena.v1.Hit;
+import dev.plesio.examples.arena.v1.Kill;
+import dev.plesio.game.Kind;
+import dev.plesio.game.Player;
+import dev.plesio.examples.arena.v1.Revive;
+import dev.plesio.game.Rules;
+import dev.plesio.examples.arena.v1.Thaw;
+import dev.plesio.examples.arena.v1.Tuning;
+import dev.plesio.game.Verdict;
+import dev.plesio.game.World;
+import dev.plesio.game.Zone;
+/** A player's life: health and mana, death, and rising again at home. */
+record Fighters(Tuning tuning) {
+    private static final int FULL_MANA = 100;
+    private static final int MANA_PER_SECOND = 8;
+    private static final int HEALTH_PER_SECOND = 2;
+    private static final long SAFE_MS = 3_000;
+
+    void define(Rules rules, Kind<Player> fighters) {
+        rules.onJoin(this::join);
+        fighters.every(Duration.ofSeconds(1), this::recover)
+                .on(Hit.class, this::suffer)
+                .on(Thaw.class, Hits::thaw)
+                .on(Revive.class, this::revive)
+                .on(Kill.class, Fighters::score);
+    }
+
+    /** Guards the rule for an action that the dead cannot take. */
+    static <M> Rules.ActionRule<M> ifAlive(Rules.ActionRule<M> rule) {
+        return (zone, player, action) ->
+                isAlive(player) ? rule.judge(zone, player, action) : Verdict.refuse("you are dead");
+    }
+
+    static boolean isAlive(Entity fighter) {
+        return fighter.state(Fighter.class).getHealth() > 0;
+    }
+
+    static void sendHome(Zone zone, Player player) {
+        player.teleport(zone.world(World.MAIN), Points.at(player.state(Fighter.class).getHome()));
+    }
+
+    private void join(Zone zone, Player player) {
+        if (!player.state(Fighter.class).hasHome()) {
+            player.setState(refreshed(zone, player)
+                    .setName(player.name())
+                    .setHome(Points.of(player.position()))
+                    .build());
+        }
+    }
+
+    private void recover(Zone zone, Player player) {
+        if (isAlive(player)) {
+            Fighter fighter = player.state(Fighter.class);
+            player.setState(fighter.toBuilder()
+                    .setHealth(Math.min(tuning.getFighterHealth(), fighter.getHealth() + HEALTH_PER_SECOND))
+                    .setMana(Math.min(FULL_MANA, fighter.getMana() + MANA_PER_SECOND))
+                    .build());
+        }
+    }
+
+    private void suffer(Zone zone, Player player, Hit hit) {
+        if (!isAlive(player)) {
+            return;
+        }
+        Fighter fighter = player.state(Fighter.class);
+        player.setState(fighter.toBuilder()
+                .setHealth(Math.max(0, fighter.getHealth() - hit.getDamage()))
+                .build());
+        if (isAlive(player)) {
+            Hits.stagger(player, hit);
+        } else {
+            player.cancel(Thaw.class);
+            player.setMaxSpeed(0);
+            player.after(Duration.ofSeconds(tuning.getReviveSeconds()), Revive.getDefaultInstance());
+        }
+    }
+
+    /** Death costs half of one's gold. */
+    private void revive(Zone zone, Player player, Revive revive) {
+        Fighter.Builder fighter = refreshed(zone, player);
+        player.setState(fighter.setGold(fighter.getGold() / 2).build());
+        player.resetMaxSpeed();
+        sendHome(zone, player);
+    }
+
+    private static void score(Zone zone, Player player, Kill kill) {
+        Fighter fighter = player.state(Fighter.class);
+        player.setState(fighter.toBuilder().setKills(fighter.getKills() + 1).build());
+        if (!fighter.getParty().isEmpty()) {
+            zone.send(Parties.named(fighter.getParty()), kill);
+        }
+        if (!kill.getBoss().isEmpty()) {
+            zone.announce(Herald.newBuilder()
+                    .setText(player.name() + " has slain " + kill.getBoss())
+                    .build());
+        }
+    }
+
+    private Fighter.Builder refreshed(Zone zone, Player player) {
+        return player.state(Fighter.class).toBuilder()
+                .setHealth(tuning.getFighterHealth())
+                .setMana(FULL_MANA)
+                .setSafeUntilMs(zone.nowMs() + SAFE_MS);
+    }
+}

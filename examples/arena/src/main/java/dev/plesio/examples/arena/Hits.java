@@ -1,0 +1,37 @@
+package dev.plesio.examples.arena;
+
+import java.time.Duration;
+import dev.plesio.game.Entity;
+import dev.plesio.examples.arena.v1.Hit;
+import dev.plesio.game.Subject;
+import dev.plesio.examples.arena.v1.Thaw;
+import dev.plesio.game.Zone;
+/** A {@link Hit} is a message to its victim, so it lands once, whichever zone or node has that by then. */
+final class Hits {
+    private static final Duration KNOCK_BACK = Duration.ofMillis(250);
+    private static final Duration CHILL = Duration.ofSeconds(2);
+    private static final double CHILLED_SPEED = 2.5;
+
+    private Hits() {}
+
+    static Hit.Builder by(Entity attacker) {
+        return Hit.newBuilder().setAttacker(attacker.id()).setOrigin(Points.of(attacker.position()));
+    }
+
+    /** Does what a hit does to anyone who survives it. */
+    static void stagger(Subject victim, Hit hit) {
+        if (hit.getKnockBackM() > 0) {
+            double away = Points.heading(Points.at(hit.getOrigin()), victim.position());
+            victim.push(Points.step(away, hit.getKnockBackM()), KNOCK_BACK);
+        }
+        if (hit.getChills()) {
+            victim.setMaxSpeed(CHILLED_SPEED);
+            victim.cancel(Thaw.class);
+            victim.after(CHILL, Thaw.getDefaultInstance());
+        }
+    }
+
+    static void thaw(Zone zone, Subject victim, Thaw thaw) {
+        victim.resetMaxSpeed();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.plesio.examples.arena;
+
+import dev.plesio.game.Answer;
+import java.time.Duration;
+import dev.plesio.game.Entity;
+import dev.plesio.examples.arena.v1.Fighter;
+import dev.plesio.examples.arena.v1.Found;
+import dev.plesio.examples.arena.v1.Grab;
+import dev.plesio.game.Kind;
+import java.util.List;
+import dev.plesio.examples.arena.v1.Loot;
+import dev.plesio.game.Npc;
+import java.util.Optional;
+import dev.plesio.game.Player;
+import dev.plesio.examples.arena.v1.Reveal;
+import dev.plesio.examples.arena.v1.Rot;
+import dev.plesio.game.Rules;
+import dev.plesio.examples.arena.v1.Take;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.game.Verdict;
+import dev.plesio.game.Visibility;
+import dev.plesio.game.Zone;
+/**
+ * Loot. A fighter does not take it but asks it, and the verdict waits for the answer. Only the first to ask finds it
+ * still there, so two who grab at once get one between them, even from two nodes.
+ */
+final class Pickups {
+    static final double REACH_M = 2;
+
+    private static final Duration KILLERS_ALONE = Duration.ofSeconds(5);
+    private static final Duration LIFETIME = Duration.ofSeconds(30);
+
+    private Pickups() {}
+
+    static void define(Rules rules, Kind<Player> fighters) {
+        rules.onAction(Grab.class, Fighters.ifAlive(Pickups::grab));
+        rules.npcs(Loot.class)
+                .onQuestion(Take.class, Pickups::giveUp)
+                .on(Reveal.class, (zone, loot, reveal) -> loot.setVisibility(Visibility.EVERYONE))
+                .on(Rot.class, (zone, loot, rot) -> loot.remove());
+        fighters.onAnswer(Take.class, Pickups::pocket);
+    }
+
+    static void drop(Zone zone, Vec3 position, int gold, long killer) {
+        Npc loot = zone.spawn(Loot.newBuilder().setGold(gold).build(), position);
+        loot.setVisibility(Visibility.only(List.of(killer)));
+        loot.after(KILLERS_ALONE, Reveal.getDefaultInstance());
+        loot.after(LIFETIME, Rot.getDefaultInstance());
+    }
+
+    private static Verdict grab(Zone zone, Player player, Grab grab) {
+        Optional<Entity> loot = zone.asSeenBy(player)
+                .find(grab.getLoot())
+                .filter(seen -> seen.is(Loot.class) && player.distanceTo(seen) <= REACH_M);
+        if (loot.isEmpty()) {
+            return Verdict.refuse("out of reach");
+        }
+        zone.ask(loot.get(), Take.getDefaultInstance());
+        return Verdict.defer(Duration.ofSeconds(5));
+    }
+
+    private static Found giveUp(Zone zone, Npc loot, Take take) {
+        loot.remove();
+        return Found.newBuilder().setGold(loot.state(Loot.class).getGold()).build();
+    }
+
+    private static void pocket(Zone zone, Player player, Answer<Take> answer) {
+        Optional<Found> found = answer.reply(Found.class);
+        if (found.isEmpty()) {
+            player.decide(Verdict.refuse("someone was quicker"));
+            return;
+        }
+        Fighter fighter = player.state(Fighter.class);
+        player.setState(fighter.toBuilder().setGold(fighter.getGold() + found.get().getGold()).build());
+        player.decide(Verdict.accept().withReply(found.get()));
+    }
+}

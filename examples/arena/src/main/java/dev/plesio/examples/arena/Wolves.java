@@ -1,0 +1,93 @@
+package dev.plesio.examples.arena;
+
+import dev.plesio.examples.arena.v1.Bite;
+import java.time.Duration;
+import dev.plesio.game.Entity;
+import dev.plesio.examples.arena.v1.Fighter;
+import dev.plesio.examples.arena.v1.Hit;
+import dev.plesio.examples.arena.v1.Kill;
+import dev.plesio.examples.arena.v1.Mourn;
+import dev.plesio.game.Npc;
+import java.util.random.RandomGenerator;
+import dev.plesio.game.Rules;
+import dev.plesio.examples.arena.v1.Thaw;
+import dev.plesio.examples.arena.v1.Tuning;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.game.Zone;
+/** A wolf prowls round its den, and hunts whoever has hurt it or comes too near. */
+record Wolves(Tuning tuning) {
+    /** How far off a wolf still goes for whoever has hurt it. No rule of the arena looks further. */
+    static final double GRUDGE_M = 24;
+
+    private static final double SIGHT_M = 12;
+    private static final double PROWL_M = 8;
+    private static final double LEASH_M = 30;
+    private static final double BITE_M = 1.8;
+    private static final long BITE_EVERY_MS = 1_000;
+
+    void define(Rules rules) {
+        rules.npcs(Wolf.class)
+                .maxSpeed(tuning.getWolfSpeed())
+                .every(Duration.ofMillis(200), Wolves::think)
+                .on(Hit.class, Wolves::suffer)
+                .on(Thaw.class, Hits::thaw);
+    }
+
+    private static void think(Zone zone, Npc wolf) {
+        zone.near(Fighter.class, wolf.position(), GRUDGE_M).stream()
+                .filter(fighter -> isPrey(zone, wolf, fighter))
+                .findFirst()
+                .ifPresentOrElse(prey -> hunt(zone, wolf, prey), () -> prowl(zone, wolf));
+    }
+
+    private static boolean isPrey(Zone zone, Npc wolf, Entity fighter) {
+        Wolf state = wolf.state(Wolf.class);
+        boolean noticed = fighter.id() == state.getGrudge()
+                || (wolf.distanceTo(fighter) <= SIGHT_M
+                        && zone.nowMs() >= fighter.state(Fighter.class).getSafeUntilMs()
+                        && zone.hasLineOfSight(wolf.position(), fighter.position()));
+        return noticed
+                && Fighters.isAlive(fighter)
+                && fighter.position().groundDistanceTo(Points.at(state.getHome())) <= LEASH_M;
+    }
+
+    private static void hunt(Zone zone, Npc wolf, Entity prey) {
+        if (wolf.distanceTo(prey) > BITE_M || !zone.hasLineOfSight(wolf.position(), prey.position())) {
+            wolf.walkTo(prey.position());
+            return;
+        }
+        wolf.stop();
+        Wolf state = wolf.state(Wolf.class);
+        if (zone.nowMs() >= state.getNextBiteMs()) {
+            wolf.setState(state.toBuilder().setNextBiteMs(zone.nowMs() + BITE_EVERY_MS).build());
+            wolf.show(Bite.newBuilder().setTarget(prey.id()).build());
+            zone.send(prey, Hits.by(wolf).mergeFrom(state.getBite()).build());
+        }
+    }
+
+    /** Rests for two seconds or so, then makes for another spot near home. */
+    private static void prowl(Zone zone, Npc wolf) {
+        RandomGenerator random = zone.random();
+        if (!wolf.isMoving() && random.nextInt(10) == 0) {
+            Vec3 home = Points.at(wolf.state(Wolf.class).getHome());
+            wolf.walkTo(home.plus(Points.step(random.nextDouble(2 * Math.PI), random.nextDouble(PROWL_M))));
+        }
+    }
+
+    private static void suffer(Zone zone, Npc wolf, Hit hit) {
+        Wolf state = wolf.state(Wolf.class);
+        if (hit.getDamage() < state.getHealth()) {
+            wolf.setState(state.toBuilder()
+                    .setHealth(state.getHealth() - hit.getDamage())
+                    .setGrudge(hit.getAttacker())
+                    .build());
+            Hits.stagger(wolf, hit);
+            return;
+        }
+        Pickups.drop(zone, wolf.position(), state.getGold(), hit.getAttacker());
+        zone.send(hit.getAttacker(), Kill.newBuilder().setBoss(state.getName()).build());
+        zone.send(state.getDen(), Mourn.getDefaultInstance());
+        wolf.remove();
+    }
+}

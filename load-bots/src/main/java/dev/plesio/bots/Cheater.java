@@ -9,6 +9,8 @@ import dev.plesio.client.Client;
 import dev.plesio.client.Listener;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.wire.WorldInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A bot that stands through the ramp, and forges moves from then on. */
@@ -18,6 +20,7 @@ final class Cheater implements Role {
     private final Tally tally;
     private final Tap tap;
     private @Nullable Forger forger;
+    private WorldKey world = WorldKey.MAIN;
 
     Cheater(int index, Swarm swarm, Tally tally, Transport transport) {
         this.index = index;
@@ -40,7 +43,7 @@ final class Cheater implements Role {
     public Vec3 prepare(Stage stage) {
         forger = new Forger(
                 swarm.plan.cheat().orElseThrow(),
-                stage.scene(),
+                stage.scene().copy(),
                 swarm.randomFor(index),
                 swarm.plan.jitter(),
                 tap,
@@ -53,6 +56,12 @@ final class Cheater implements Role {
     @Override
     public void act(Client client, Avatar avatar, long dueNs) {
         if (forger != null && swarm.window.covers(dueNs)) {
+            WorldInfo around = client.world().orElseThrow();
+            if (!client.worldKey().equals(world)) {
+                world = client.worldKey();
+                forger.enter(swarm.stage().orElseThrow().sceneOn(world.map(), around));
+            }
+            forger.heed(around.terrain(), avatar.maxSpeed());
             forger.frame(dueNs, client.frameNanos(), client.worldTimeMs());
         }
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param duration counted from the end of the ramp; empty to run until stopped
  * @param ramp the time over which the bots start to log in
  * @param behaviour unused if there is a trace
- * @param scripts make what a bot does besides walking; the bots take them in turn, and without any they only walk
+ * @param scripts make the bots play; the bots take them in turn, and without any they only walk
  * @param blockUdp whether every packet between peers is lost
  * @param latency added each way
  * @param jitter each frame's delay differs from the latency by up to this much
@@ -87,6 +87,11 @@ public record Plan(
     /** Every tenth bot cheats, or the last of fewer than ten. */
     boolean cheats(int bot) {
         return cheat.isPresent() && (bot + 1) % Math.min(count, BOTS_PER_CHEATER) == 0;
+    }
+
+    /** Any other behaviour, and a trace, is there to put the bots in a certain place. */
+    boolean letsScriptsSteer() {
+        return trace.isEmpty() && behaviour == Behaviour.WANDER;
     }
 
     Optional<Supplier<BotScript>> scriptFor(int bot) {

@@ -7,6 +7,11 @@ import dev.plesio.bots.measure.Tally;
 import dev.plesio.bots.measure.Tally.Count;
 import dev.plesio.bots.measure.Truth;
 import dev.plesio.bots.walk.Script;
+import dev.plesio.bots.walk.Course;
+import dev.plesio.bots.walk.Scene;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.random.RandomGenerator;
 import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
@@ -25,15 +30,19 @@ import org.jspecify.annotations.Nullable;
 
 /** An honest bot: it walks and plays through the client library, and watches the others. */
 final class Player implements Role, Listener {
+    private static final String UNPREPARED = "the bot is in a world that it was not prepared for";
+
     private final int index;
     private final Swarm swarm;
     private final Tally tally;
     private final Meter meter;
     private final Truth truth;
     private final Observer observer;
-    private final @Nullable ScriptRunner game;
 
+    private @Nullable ScriptRunner game;
+    private @Nullable Course course;
     private @Nullable Gait gait;
+    private WorldKey world = WorldKey.MAIN;
     private @Nullable ZoneKey zone;
     private boolean entered;
 
@@ -44,10 +53,6 @@ final class Player implements Role, Listener {
         this.meter = new Meter(transport);
         this.truth = swarm.roster.get(index);
         this.observer = new Observer(truth, swarm.roster, swarm.window, tally);
-        this.game = swarm.plan
-                .scriptFor(index)
-                .map(source -> new ScriptRunner(source, swarm.randomFor(index, "game")))
-                .orElse(null);
     }
 
     @Override
@@ -62,29 +67,36 @@ final class Player implements Role, Listener {
 
     @Override
     public Vec3 prepare(Stage stage) {
-        Script script = stage.scriptFor(index, swarm.randomFor(index));
+        Scene scene = stage.scene().copy();
+        RandomGenerator random = swarm.randomFor(index);
+        Script script = stage.scriptFor(index, scene, random);
+        course = new Course(scene, script, random);
         gait = swarm.plan.sync() == SyncMode.VERIFIED
-                ? new VerifiedGait(script, stage.scene(), truth)
-                : new PredictiveGait(script, truth, swarm.window);
-        return script.start();
+                ? new VerifiedGait(course, truth, swarm.clockNs)
+                : new PredictiveGait(course, script, truth, swarm);
+        return course.start();
     }
 
     @Override
     public void act(Client client, Avatar avatar, long dueNs) {
         if (!entered) {
-            entered = true;
-            client.messages().onDelivered(this::countDelivery);
+            enter(client);
         }
+        WorldInfo around = client.world().orElseThrow();
+        if (!client.worldKey().equals(world)) {
+            changeWorld(client.worldKey(), around);
+        }
+        course().heed(around.terrain(), avatar.maxSpeed());
         gait().step(client, avatar, dueNs);
-        countHandoff(client.world().orElseThrow().grid(), avatar.position());
+        countHandoff(around.grid(), avatar.position());
         if (game != null) {
-            game.frame(client);
+            truth.setHidden(game.frame());
         }
     }
 
     @Override
     public void audit(Client client, Census census) {
-        observer.audit(client.frameNanos(), census, client.world().orElseThrow(), meter.receivedBytes());
+        observer.audit(client.frameNanos(), census, client.world().orElseThrow(), client.replicas(), meter.receivedBytes());
     }
 
     @Override
@@ -110,6 +122,22 @@ final class Player implements Role, Listener {
     }
 
     @Override
+    public void onDisplaced(Avatar avatar, Motion motion) {
+        long nowNs = swarm.clockNs.getAsLong();
+        truth.sent().addForced(nowNs, motion);
+        if (motion.velocity().equals(Vec3.ZERO)) {
+            truth.teleported(motion, nowNs);
+            zone = null;
+        }
+        gait().onDisplaced(avatar, motion);
+    }
+
+    @Override
+    public void onFootingChanged(Avatar avatar) {
+        gait().onFootingChanged(avatar);
+    }
+
+    @Override
     public void onLed(long command, Motion motion) {
         gait().onLed(command, motion);
         tally.add(Count.MOVES, 1);
@@ -117,7 +145,9 @@ final class Player implements Role, Listener {
 
     @Override
     public void onWalkRefused(long command, Refusal reason) {
-        tally.addCorrection(reason);
+        if (reason != Refusal.REFUSAL_OVERTAKEN) {
+            tally.addCorrection(reason);
+        }
         gait().onWalkRefused(command, reason);
     }
 
@@ -146,8 +176,35 @@ final class Player implements Role, Listener {
         observer.vanished(replica, swarm.clockNs.getAsLong());
     }
 
+    private void enter(Client client) {
+        entered = true;
+        client.messages().onDelivered(this::countDelivery);
+        Course steered = swarm.plan.letsScriptsSteer() ? course : null;
+        game = swarm.plan
+                .scriptFor(index)
+                .map(source -> new ScriptRunner(source, new Helm(client, swarm.randomFor(index, "game"), steered)))
+                .orElse(null);
+    }
+
+    private void changeWorld(WorldKey key, WorldInfo around) {
+        world = key;
+        truth.enter(key);
+        if (key.map().equals(WorldKey.MAIN.map())) {
+            course().comeHome();
+        } else {
+            course().goAbroad(swarm.stage().orElseThrow().sceneOn(key.map(), around));
+        }
+        if (game != null) {
+            game.helm.roam();
+        }
+    }
+
+    private Course course() {
+        return Objects.requireNonNull(course, UNPREPARED);
+    }
+
     private Gait gait() {
-        return Objects.requireNonNull(gait, "the bot is in a world that it was not prepared for");
+        return Objects.requireNonNull(gait, UNPREPARED);
     }
 
     private void countDelivery(Route route, Delivery delivery) {

@@ -2,6 +2,7 @@ package dev.plesio.bots;
 
 import dev.plesio.bots.measure.Truth;
 import dev.plesio.bots.measure.Window;
+import dev.plesio.bots.walk.Course;
 import dev.plesio.bots.walk.Replay;
 import dev.plesio.bots.walk.Script;
 import dev.plesio.bots.walk.Walk;
@@ -13,26 +14,39 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the avatar where the script has it on every frame. The script's walk is the true path. */
+/** Puts the avatar where its course has it on every frame. That walk is the true path, except during a push. */
 final class PredictiveGait implements Gait {
+    private final Course course;
     private final Script script;
     private final Truth truth;
-    private final Window window;
+    private final Swarm swarm;
 
     private @Nullable Walker walker;
+    private @Nullable Motion push;
     private boolean offCourse;
     private boolean replaying;
     private long dueNs;
+    private long lastFrameNs;
 
-    PredictiveGait(Script script, Truth truth, Window window) {
+    /** The script is the run's, which the course falls back on. */
+    PredictiveGait(Course course, Script script, Truth truth, Swarm swarm) {
+        this.course = course;
         this.script = script;
         this.truth = truth;
-        this.window = window;
+        this.swarm = swarm;
     }
 
     @Override
     public void step(Client client, Avatar avatar, long frameDueNs) {
         dueNs = frameDueNs;
+        if (push != null && avatar.isPushed()) {
+            truth.follow(Gait.pathOf(client.world().orElseThrow().track(push), client));
+        }
+        push = null;
+        if (avatar.isPushed()) {
+            offCourse = true;
+            return;
+        }
         long nowNs = client.frameNanos();
         Walk walk = walkAt(nowNs, avatar);
         truth.follow(walk);
@@ -40,6 +54,20 @@ final class PredictiveGait implements Gait {
         avatar.moveTo(position, walk.velocityAt(nowNs));
         // After a very long frame the client stops the avatar short.
         offCourse = !avatar.position().equals(position);
+        lastFrameNs = nowNs;
+    }
+
+    @Override
+    public void onDisplaced(Avatar avatar, Motion motion) {
+        push = motion;
+        offCourse = true;
+        dueNs = swarm.clockNs.getAsLong();
+    }
+
+    /** The client answers with a motion at once, which no earlier frame owed. */
+    @Override
+    public void onFootingChanged(Avatar avatar) {
+        dueNs = swarm.clockNs.getAsLong();
     }
 
     @Override
@@ -54,15 +82,19 @@ final class PredictiveGait implements Gait {
 
     private Walk walkAt(long nowNs, Avatar avatar) {
         if (walker == null) {
-            walker = new Walker(script, nowNs, avatar.position());
+            walker = new Walker(course, nowNs, avatar.position());
+            lastFrameNs = nowNs;
         }
-        if (script instanceof Replay replay && !replaying && window.isSet()) {
+        if (script instanceof Replay replay && !replaying && swarm.window.isSet()) {
             replaying = true;
-            replay.beginAt(window.fromNs());
+            replay.beginAt(swarm.window.fromNs());
             offCourse = true;
         }
-        if (offCourse) {
-            walker.restart(nowNs, avatar.position());
+        if (course.takeChange() || offCourse) {
+            // A bot that only changes its mind does not lose a frame over it.
+            long fromNs = offCourse ? nowNs : lastFrameNs;
+            walker.restart(fromNs, avatar.position());
+            walker.walkAt(fromNs);
         }
         return walker.walkAt(nowNs);
     }

@@ -1,9 +1,7 @@
 package dev.plesio.bots;
 
-import dev.plesio.client.Client;
 import dev.plesio.client.bot.BotScript;
 import java.util.function.Supplier;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the game's script for one bot: starts it on the first frame in the world, and calls it on each one after. */
@@ -22,25 +20,33 @@ final class ScriptRunner {
         }
     }
 
+    final Helm helm;
+
     private final Supplier<BotScript> source;
-    private final RandomGenerator random;
     private boolean started;
     private @Nullable BotScript script;
 
-    ScriptRunner(Supplier<BotScript> source, RandomGenerator random) {
+    ScriptRunner(Supplier<BotScript> source, Helm helm) {
         this.source = source;
-        this.random = random;
+        this.helm = helm;
     }
 
-    void frame(Client client) {
+    /** Returns whether the script says that its player may be hidden. */
+    boolean frame() {
         try {
             if (!started) {
                 started = true;
                 BotScript made = source.get();
-                script = made.start(client, random) ? made : null;
+                script = made.start(helm) ? made : null;
             } else if (script != null) {
-                script.frame(client);
+                script.frame(helm);
             }
+            if (script == null) {
+                helm.roam();
+                return false;
+            }
+            helm.keepUp();
+            return script.isHidden(helm);
         } catch (RuntimeException | Error e) {
             throw new Failure(e);
         }

@@ -12,21 +12,26 @@ import dev.plesio.bots.walk.Zigzag;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.protocol.terrain.WorldKey;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
-/** A plan fitted to the world that the server described. Worked out once, and shared by all bots. Immutable. */
+/** A plan fitted to the world that the server described. Worked out once, and shared by all bots. Safe for any thread. */
 final class Stage {
     private final Plan plan;
     private final Scene scene;
     private final List<Crossing> crossings;
+    private final Map<String, Scene> scenes = new ConcurrentHashMap<>();
 
     /** Throws a {@link PlanException} if the plan cannot be carried out in this world. */
     Stage(Plan plan, WorldInfo world) {
         this.plan = plan;
         this.scene = new Scene(world);
+        scenes.put(WorldKey.MAIN.map(), scene);
         if (scene.ground().isEmpty() || scene.speed() <= 0) {
             throw new PlanException("nobody can walk in the server's world. Check its map and world.max-speed.");
         }
@@ -43,15 +48,21 @@ final class Stage {
         return scene;
     }
 
-    Script scriptFor(int bot, RandomGenerator random) {
+    /** A scene of its own, for a bot that has come into a world on this map. */
+    Scene sceneOn(String map, WorldInfo world) {
+        return scenes.computeIfAbsent(map, name -> new Scene(world)).copy();
+    }
+
+    /** The script goes by the bot's own scene. */
+    Script scriptFor(int bot, Scene own, RandomGenerator random) {
         if (plan.trace().isPresent()) {
-            return new Replay(plan.trace().get().movers().get(bot), scene.speed());
+            return new Replay(plan.trace().get().movers().get(bot), own);
         }
         return switch (plan.behaviour()) {
-            case WANDER -> new Wander(scene, random);
-            case ROUTE -> new Errands(scene, random);
-            case CROWD -> new Crowd(scene, random);
-            case BORDER -> new Zigzag(scene, crossings, random);
+            case WANDER -> new Wander(own, random);
+            case ROUTE -> new Errands(own, random);
+            case CROWD -> new Crowd(own, random);
+            case BORDER -> new Zigzag(own, crossings, random);
         };
     }
 

@@ -1,6 +1,8 @@
 package dev.plesio.bots;
 
 import dev.plesio.bots.measure.Truth;
+import dev.plesio.bots.walk.Course;
+import java.util.function.LongSupplier;
 import dev.plesio.bots.walk.Itinerary;
 import dev.plesio.bots.walk.Scene;
 import dev.plesio.bots.walk.Script;
@@ -13,56 +15,103 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the server for each leg of the script's way, once the one before has ended. The motions that the server answers
+ * Asks the server for each leg of the course's way, once the one before has ended. The motions that the server answers
  * with are the true path.
  */
 final class VerifiedGait implements Gait {
     private static final long NONE = -1;
 
+    private final Course course;
     private final Itinerary itinerary;
-    private final Scene scene;
     private final Truth truth;
+    private final LongSupplier clockNs;
 
+    private @Nullable Motion led;
     private @Nullable Track track;
     private boolean published;
     private long awaited = NONE;
     private long askedDueNs;
     private long renewalDueNs = NONE;
 
-    VerifiedGait(Script script, Scene scene, Truth truth) {
-        this.itinerary = new Itinerary(script);
-        this.scene = scene;
+    VerifiedGait(Course course, Truth truth, LongSupplier clockNs) {
+        this.course = course;
+        this.itinerary = new Itinerary(course);
         this.truth = truth;
+        this.clockNs = clockNs;
     }
 
     @Override
     public void step(Client client, Avatar avatar, long dueNs) {
         long nowMs = client.worldTimeMs();
         if (!published) {
-            published = true;
-            truth.follow(track == null ? Walk.standing(client.frameNanos(), avatar.position()) : pathOf(track, client));
+            publish(client, avatar);
         }
         if (track != null && renewalDueNs == NONE && nowMs >= renewalMs(track)) {
             renewalDueNs = dueNs;
         }
-        if (awaited == NONE && (track == null || nowMs >= track.stopMs())) {
+        if (awaited != NONE || avatar.isPushed()) {
+            return;
+        }
+        boolean moving = track != null && nowMs < track.stopMs();
+        if (course.takeChange()) {
+            itinerary.forget();
+        } else if (moving) {
+            return;
+        }
+        if (!course.restsAt(avatar.position())) {
             askedDueNs = dueNs;
-            awaited = avatar.walkTo(itinerary.nextFrom(avatar.position()), scene.speed());
+            awaited = avatar.walkTo(itinerary.nextFrom(avatar.position()), course.scene().speed());
+        } else if (moving) {
+            askedDueNs = dueNs;
+            awaited = avatar.walkTo(avatar.position(), 0);
         }
     }
 
     @Override
     public void onLed(long command, Motion motion) {
         truth.sent().add(command == awaited || renewalDueNs == NONE ? askedDueNs : renewalDueNs, motion);
-        track = scene.world().track(motion);
-        published = false;
-        renewalDueNs = NONE;
+        follow(motion);
         answered(command);
+    }
+
+    @Override
+    public void onDisplaced(Avatar avatar, Motion motion) {
+        follow(motion);
+        itinerary.forget();
+    }
+
+    @Override
+    public void onCorrected(Avatar avatar, Refusal reason) {
+        follow(null);
+    }
+
+    /** The client asks again by itself for the walk that is under way. */
+    @Override
+    public void onFootingChanged(Avatar avatar) {
+        renewalDueNs = clockNs.getAsLong();
+    }
+
+    /** While no walk leads it, the client tells the server that the avatar stands. */
+    @Override
+    public void onSent(long command, Motion motion) {
+        truth.sent().add(clockNs.getAsLong(), motion);
     }
 
     @Override
     public void onWalkRefused(long command, Refusal reason) {
         answered(command);
+    }
+
+    private void follow(@Nullable Motion motion) {
+        led = motion;
+        published = false;
+        renewalDueNs = NONE;
+    }
+
+    private void publish(Client client, Avatar avatar) {
+        published = true;
+        track = led == null ? null : client.world().orElseThrow().track(led);
+        truth.follow(track == null ? Walk.standing(client.frameNanos(), avatar.position()) : Gait.pathOf(track, client));
     }
 
     private void answered(long command) {
@@ -73,18 +122,6 @@ final class VerifiedGait implements Gait {
 
     /** When the client asks again by itself, if the leg is too long for one motion. */
     private long renewalMs(Track current) {
-        return current.motion().timeMs() + scene.world().rules().heartbeatMs();
-    }
-
-    private static Walk pathOf(Track track, Client client) {
-        long startNs = toNanos(track.motion().timeMs(), client);
-        return Walk.standing(startNs, track.motion().position())
-                .extend(startNs)
-                .arriveAt(toNanos(track.stopMs(), client), track.positionAt(track.stopMs()))
-                .build();
-    }
-
-    private static long toNanos(long worldMs, Client client) {
-        return client.frameNanos() + (worldMs - client.worldTimeMs()) * 1_000_000;
+        return current.motion().timeMs() + current.rules().heartbeatMs();
     }
 }

@@ -33,11 +33,19 @@ final class Attempt {
         refusedCommand = Math.min(refusedCommand, command);
     }
 
+    /** The game has moved the cheater, so the moves that have had no answer by now may be void. */
+    void overtake() {
+        if (!isAnswered()) {
+            refuse(moves.get(answersNs.size()).command);
+        }
+    }
+
     boolean isAnswered() {
         return answersNs.size() == moves.size();
     }
 
-    void judge(Referee referee, long nowNs, Tally tally) {
+    /** A move is a cheat if it is one to all the referees. */
+    void judge(List<Referee> referees, long nowNs, Tally tally) {
         List<Claim> claims = new ArrayList<>();
         for (int i = 0; i < moves.size(); i++) {
             Forged move = moves.get(i);
@@ -45,7 +53,7 @@ final class Attempt {
             long stampNs = move.sentNs + move.step.leadMs() * 1_000_000;
             claims.add(new Claim(move.position, move.sentNs, Math.min(stampNs, answered ? answersNs.get(i) : nowNs)));
             // A move that stands only ends the one before it, which is the one to count.
-            if (move.step.velocity().groundLength() > 0 && referee.isIllegal(claims)) {
+            if (move.step.velocity().groundLength() > 0 && referees.stream().allMatch(referee -> referee.isIllegal(claims))) {
                 boolean confirmed = answered && move.command < refusedCommand;
                 tally.add(Count.CHEATS_TRIED, 1);
                 tally.add(Count.CHEATS_ACCEPTED, confirmed || move.sent.wasPassedOn() ? 1 : 0);

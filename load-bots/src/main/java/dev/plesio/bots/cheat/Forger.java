@@ -11,6 +11,10 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Terrain;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -27,20 +31,27 @@ public final class Forger {
     private final SentLog log;
     private final Tally tally;
     private final LongSupplier clockNs;
-    private final Tricks tricks;
-    private final Referee referee;
+    private final Cheat cheat;
+    private final RandomGenerator random;
+    private final long clockErrorNs;
     private final long restNs;
     private final ArrayDeque<Step> planned = new ArrayDeque<>();
 
+    /** One for each footing since the attempt before this one began, as a server may go by the kindest. */
+    private final List<Referee> referees = new ArrayList<>();
+
+    private int refereesOfLastAttempt;
+    private Scene scene;
     private Attempt attempt = new Attempt();
     private Wire.@Nullable Correction correction;
     private Vec3 position = Vec3.ZERO;
     private long lastCommand;
     private long echo;
+    private long footing;
     private long lastStepNs;
     private long restUntilNs;
 
-    /** Make it before the bot enters the world. The jitter is that of the bot's link. */
+    /** Make it before the bot enters the world, with a scene of its own. The jitter is that of the bot's link. */
     public Forger(
             Cheat cheat,
             Scene scene,
@@ -54,24 +65,40 @@ public final class Forger {
         this.log = log;
         this.tally = tally;
         this.clockNs = clockNs;
-        this.tricks = new Tricks(cheat, scene, random);
-        this.referee = new Referee(scene.world(), CLOCK_ERROR_NS + jitter.toNanos());
+        this.cheat = cheat;
+        this.scene = scene;
+        this.random = random;
+        this.clockErrorNs = CLOCK_ERROR_NS + jitter.toNanos();
         // Observers on slower links must have seen an attempt by the time that it is judged.
         this.restNs = Math.max(REST_NS, scene.world().rules().allowanceMs() * 1_000_000L) + 2 * jitter.toNanos();
+        addReferee();
         tap.readWith(this::read);
     }
 
     /** Where the cheater asks to start. */
     public Vec3 start() {
-        return tricks.start();
+        return new Tricks(cheat, scene, random).start();
+    }
+
+    /** Goes on in another world. */
+    public void enter(Scene other) {
+        scene = other;
+        addReferee();
+    }
+
+    /** Takes the doors and the maximum speed that the cheater is under now. */
+    public void heed(Terrain terrain, double maxSpeed) {
+        if (scene.heed(terrain, maxSpeed)) {
+            addReferee();
+        }
     }
 
     /** Runs a frame that was due at {@code dueNs} and began at {@code frameNs}, which is {@code worldMs}. */
     public void frame(long dueNs, long frameNs, long worldMs) {
-        if (planned.isEmpty() && attempt.isAnswered() && frameNs >= restUntilNs) {
+        if (planned.isEmpty() && attempt.isAnswered() && frameNs >= restUntilNs && !isPushed(worldMs)) {
             finish(frameNs);
             obey();
-            planned.addAll(tricks.attemptFrom(position));
+            planned.addAll(new Tricks(cheat, scene, random).attemptFrom(position));
         }
         Step next = planned.peek();
         if (next != null && dueNs - lastStepNs >= next.waitMs() * 1_000_000) {
@@ -82,14 +109,25 @@ public final class Forger {
 
     /** Counts the current attempt, as far as it has got. */
     public void finish(long nowNs) {
-        attempt.judge(referee, nowNs, tally);
+        attempt.judge(referees, nowNs, tally);
+        referees.subList(0, Math.max(0, refereesOfLastAttempt - 1)).clear();
+        refereesOfLastAttempt = referees.size();
         attempt = new Attempt();
+    }
+
+    private void addReferee() {
+        referees.add(new Referee(scene.terrain(), scene.world().rules().withMaxSpeed(scene.maxSpeed()), clockErrorNs));
+    }
+
+    private boolean isPushed(long worldMs) {
+        return correction != null && worldMs < correction.getMotion().getTimeMs() + correction.getMotion().getWalkMs();
     }
 
     private void obey() {
         if (correction != null) {
             echo = correction.getNumber();
-            position = Motions.read(correction.getMotion().getPosition());
+            Track track = scene.world().on(scene.terrain()).track(Motions.read(correction.getMotion()));
+            position = track.positionAt(track.stopMs());
             correction = null;
         }
     }
@@ -101,7 +139,7 @@ public final class Forger {
         attempt.add(++lastCommand, step, position, frameNs, log.add(frameNs, motion));
         tap.forge(Wire.Command.newBuilder()
                 .setNumber(lastCommand)
-                .setMove(Wire.Move.newBuilder().setMotion(Motions.write(motion)).setEcho(echo))
+                .setMove(Wire.Move.newBuilder().setMotion(Motions.write(motion)).setEcho(echo).setFooting(footing))
                 .build());
     }
 
@@ -110,10 +148,18 @@ public final class Forger {
             position = Motions.read(frame.getEntered().getMotion().getPosition());
             lastCommand = frame.getEntered().getSettled();
             echo = frame.getEntered().getCorrection();
+            footing = frame.getEntered().getFooting().getNumber();
+        }
+        if (frame.hasFooting()) {
+            footing = frame.getFooting().getNumber();
         }
         if (frame.hasCorrection()) {
             correction = frame.getCorrection();
-            attempt.refuse(correction.getCommand());
+            if (correction.getCommand() == 0) {
+                attempt.overtake();
+            } else {
+                attempt.refuse(correction.getCommand());
+            }
         }
         if (frame.getSettled() != 0) {
             long nowNs = clockNs.getAsLong();

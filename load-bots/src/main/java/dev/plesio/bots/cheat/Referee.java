@@ -2,7 +2,7 @@ package dev.plesio.bots.cheat;
 
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.protocol.motion.MotionRules;
 import java.util.List;
 
 /** Says, on true time, which moves no server may accept. Whatever a server cannot know is decided in its favour. */
@@ -15,12 +15,14 @@ final class Referee {
      */
     record Claim(Vec3 position, long sentNs, long latestNs) {}
 
-    private final WorldInfo world;
+    private final Terrain terrain;
+    private final MotionRules rules;
     private final long clockErrorNs;
 
     /** The clock error is how far the bot's estimate of world time may shift during one attempt. */
-    Referee(WorldInfo world, long clockErrorNs) {
-        this.world = world;
+    Referee(Terrain terrain, MotionRules rules, long clockErrorNs) {
+        this.terrain = terrain;
+        this.rules = rules;
         this.clockErrorNs = clockErrorNs;
     }
 
@@ -31,7 +33,7 @@ final class Referee {
         for (int i = last - 1; i >= 0; i--) {
             wayM += claims.get(i).position.groundDistanceTo(claims.get(i + 1).position);
             double seconds = (claims.get(last).latestNs - claims.get(i).sentNs + clockErrorNs) / 1e9;
-            if (wayM > world.rules().maxSpeed() * seconds + world.rules().allowanceM()) {
+            if (wayM > rules.maxSpeed() * seconds + rules.allowanceM()) {
                 return true;
             }
         }
@@ -40,13 +42,13 @@ final class Referee {
 
     /** A hop that only clips a corner may have gone round it. */
     private boolean isThroughWall(Vec3 from, Vec3 to) {
-        return !world.terrain().isClear(from, to)
+        return !terrain.from(from).isClear(from, to)
                 && !isClearVia(from, Vec3.of(from.x(), to.y()), to)
                 && !isClearVia(from, Vec3.of(to.x(), from.y()), to);
     }
 
     private boolean isClearVia(Vec3 from, Vec3 turn, Vec3 to) {
-        Terrain terrain = world.terrain();
-        return terrain.isClear(from, turn) && terrain.isClear(turn, to);
+        Terrain ground = terrain.from(from);
+        return ground.isClear(from, turn) && ground.isClear(turn, to);
     }
 }

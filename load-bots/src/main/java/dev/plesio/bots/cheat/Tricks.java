@@ -40,7 +40,7 @@ final class Tricks {
     Tricks(Cheat cheat, Scene scene, RandomGenerator random) {
         this.cheat = cheat;
         this.scene = scene;
-        this.rules = scene.world().rules();
+        this.rules = scene.world().rules().withMaxSpeed(scene.maxSpeed());
         this.random = random;
     }
 

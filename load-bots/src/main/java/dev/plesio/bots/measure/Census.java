@@ -2,6 +2,7 @@ package dev.plesio.bots.measure;
 
 import dev.plesio.bots.walk.Walk;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 
@@ -16,6 +17,7 @@ public final class Census {
     private final Roster roster;
     private final double[] xs;
     private final double[] ys;
+    private final WorldKey[] worlds;
     private final int[] nextInCell;
     private final int[] firstInCell = new int[SIDE * SIDE];
     private double cellM = 1;
@@ -24,6 +26,7 @@ public final class Census {
         this.roster = roster;
         this.xs = new double[roster.size()];
         this.ys = new double[roster.size()];
+        this.worlds = new WorldKey[roster.size()];
         this.nextInCell = new int[roster.size()];
     }
 
@@ -40,6 +43,7 @@ public final class Census {
             Vec3 position = walk.at(timeNs);
             xs[bot] = position.x();
             ys[bot] = position.y();
+            worlds[bot] = roster.get(bot).world();
             int cell = cellOf(bot, 0, 0);
             nextInCell[bot] = firstInCell[cell];
             firstInCell[cell] = bot;
@@ -50,9 +54,9 @@ public final class Census {
         return !Double.isNaN(xs[bot]);
     }
 
-    /** False if either bot is not in the world. */
+    /** False if either bot is not in the world, or they are in different ones. */
     boolean areWithin(int one, int other, double distanceM) {
-        return squaredDistance(one, other) <= distanceM * distanceM;
+        return squaredDistance(one, other) <= distanceM * distanceM && worlds[one].equals(worlds[other]);
     }
 
     void forEachNeighbour(int bot, double rangeM, IntConsumer neighbour) {

@@ -9,6 +9,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +27,9 @@ public final class Observer {
     private final Window window;
     private final Tally tally;
     private final Traffic traffic = new Traffic();
+
+    /** The bots of this run that are in view. Nothing is kept about other entities. */
     private final Long2ObjectMap<Sighting> sightings = new Long2ObjectOpenHashMap<>();
-    private final List<Sighting> strangers = new ArrayList<>();
     private final List<Sighting> early = new ArrayList<>();
 
     /** The honest bots in view. An audit goes by these bits and the census, as touching each sighting is slow. */
@@ -36,6 +38,7 @@ public final class Observer {
     private final Episodes missing = new Episodes();
     private final Episodes stale = new Episodes();
     private int audits;
+    private int identified;
 
     public Observer(Truth self, Roster roster, Window window, Tally tally) {
         this.self = self;
@@ -45,12 +48,17 @@ public final class Observer {
     }
 
     public void appeared(Replica replica) {
-        Sighting sighting = new Sighting(replica);
-        sightings.put(replica.id(), sighting);
-        take(sighting);
-        if (sighting.truth == null) {
-            strangers.add(sighting);
+        Truth other = roster.find(replica.id());
+        if (other == null) {
+            return;
         }
+        Sighting sighting = new Sighting(replica, other);
+        sightings.put(replica.id(), sighting);
+        if (!other.cheats) {
+            seen.set(other.index);
+            missing.end(other.index);
+        }
+        take(sighting);
     }
 
     public void moved(Replica replica) {
@@ -62,12 +70,10 @@ public final class Observer {
 
     public void vanished(Replica replica, long nowNs) {
         Sighting sighting = sightings.remove(replica.id());
-        if (sighting != null && sighting.truth != null) {
+        if (sighting != null) {
             seen.clear(sighting.truth.index);
             stale.end(sighting.truth.index);
             end(sighting, nowNs);
-        } else {
-            strangers.remove(sighting);
         }
     }
 
@@ -84,11 +90,11 @@ public final class Observer {
     }
 
     /** Checks the view as it is drawn on the frame that began at {@code frameNs}, against a census of that time. */
-    public void audit(long frameNs, Census census, WorldInfo world, long receivedBytes) {
+    public void audit(long frameNs, Census census, WorldInfo world, Collection<Replica> view, long receivedBytes) {
         traffic.read(frameNs, receivedBytes, tally);
         tally.add(Count.AUDITS, 1);
-        tally.add(Count.REPLICAS, sightings.size());
-        strangers.removeIf(stranger -> identify(stranger) != null);
+        tally.add(Count.REPLICAS, view.size());
+        findLatecomers(view);
         if (!early.isEmpty()) {
             early.removeIf(this::timeEarly);
         }
@@ -108,10 +114,7 @@ public final class Observer {
     }
 
     private void take(Sighting sighting) {
-        Truth other = identify(sighting);
-        if (other == null) {
-            return;
-        }
+        Truth other = sighting.truth;
         if (!other.cheats) {
             sighting.received(other.sent(), window, tally);
             if (sighting.isEarly()) {
@@ -127,33 +130,33 @@ public final class Observer {
 
     /** Returns whether the sighting has nothing more to wait for. */
     private boolean timeEarly(Sighting sighting) {
-        if (sighting.truth != null) {
-            sighting.timeEarly(sighting.truth.sent(), window, tally);
-        }
+        sighting.timeEarly(sighting.truth.sent(), window, tally);
         return !sighting.isEarly();
     }
 
     private void end(Sighting sighting, long nowNs) {
-        if (sighting.truth != null && !sighting.truth.cheats) {
+        if (!sighting.truth.cheats) {
             sighting.end(sighting.truth.sent(), nowNs, window, tally);
         }
     }
 
-    private @Nullable Truth identify(Sighting sighting) {
-        if (sighting.truth == null) {
-            sighting.truth = roster.find(sighting.replica.id());
-            if (sighting.truth != null && !sighting.truth.cheats) {
-                seen.set(sighting.truth.index);
-                missing.end(sighting.truth.index);
+    /** A bot can be seen before it has heard of its own entry. */
+    private void findLatecomers(Collection<Replica> view) {
+        int known = roster.identified();
+        if (known != identified && view.size() > sightings.size()) {
+            for (Replica replica : view) {
+                if (!sightings.containsKey(replica.id())) {
+                    appeared(replica);
+                }
             }
         }
-        return sighting.truth;
+        identified = known;
     }
 
     private void sampleError(Truth other, long nowNs) {
         Walk walk = other.walk();
         Sighting sighting = sightings.get(other.entityId);
-        if (walk != null && sighting != null) {
+        if (walk != null && sighting != null && !sighting.straddlesTeleport(nowNs - GRACE_NS)) {
             tally.addError(sighting.replica.position().distanceTo(walk.at(nowNs)));
         }
     }
@@ -168,7 +171,7 @@ public final class Observer {
     private void checkMissing(long nowNs, Census census, WorldInfo world) {
         long graceNs = traffic.fills(world.viewBudgetBytesPerS()) ? BUDGET_GRACE_NS : GRACE_NS;
         census.forEachNeighbour(self.index, world.viewRadiusM() - TOLERANCE_M, other -> {
-            if (!seen.get(other) && missing.becomesOverdue(other, nowNs, nowNs - graceNs)) {
+            if (!seen.get(other) && !roster.get(other).isHidden() && missing.becomesOverdue(other, nowNs, nowNs - graceNs)) {
                 tally.add(Count.MISSING, 1);
             }
         });

@@ -2,6 +2,7 @@ package dev.plesio.bots.measure;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Roster {
     private final Truth[] byIndex;
     private final Map<Long, Truth> byId = new ConcurrentHashMap<>();
+    private final AtomicInteger identified = new AtomicInteger();
 
     public Roster(int count, IntPredicate cheats) {
         byIndex = IntStream.range(0, count)
@@ -24,6 +26,12 @@ public final class Roster {
     public void identify(Truth truth, long entityId) {
         truth.entityId = entityId;
         byId.put(entityId, truth);
+        identified.incrementAndGet();
+    }
+
+    /** While this stays the same, an entity that was not found is still no bot. */
+    int identified() {
+        return identified.get();
     }
 
     int size() {

@@ -14,9 +14,13 @@ public final class SentLog {
         final long number;
         final long dueNs;
         final Motion motion;
+        /** The game teleported or pushed the bot, and the moves that were on their way by then are void. */
+        final boolean forced;
+
         private volatile boolean passedOn;
 
-        private Sent(long number, long dueNs, Motion motion) {
+        private Sent(long number, long dueNs, Motion motion, boolean forced) {
+            this.forced = forced;
             this.number = number;
             this.dueNs = dueNs;
             this.motion = motion;
@@ -37,7 +41,15 @@ public final class SentLog {
 
     /** Notes a motion, as it reads on the wire, of a frame that was due at {@code dueNs}. */
     public Sent add(long dueNs, Motion motion) {
-        Sent sent = new Sent(count, dueNs, motion);
+        return add(new Sent(count, dueNs, motion, false));
+    }
+
+    /** Notes a teleport or a push. */
+    public void addForced(long nowNs, Motion motion) {
+        add(new Sent(count, nowNs, motion, true));
+    }
+
+    private Sent add(Sent sent) {
         ring.set((int) (sent.number % CAPACITY), sent);
         count = sent.number + 1;
         return sent;

@@ -3,9 +3,10 @@ package dev.plesio.bots.measure;
 import dev.plesio.bots.measure.SentLog.Sent;
 import dev.plesio.client.Replica;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
 import org.jspecify.annotations.Nullable;
 
-/** One entity in one bot's view, from when it appears until it vanishes. */
+/** One bot in another's view, from when it appears until it vanishes. */
 final class Sighting {
 
     /** A motion that is younger may simply be on its way, and says nothing about latency. */
@@ -13,9 +14,7 @@ final class Sighting {
 
     final Replica replica;
 
-    /** Null for a stranger, and for a bot that was seen before it heard of its own entry. */
-    @Nullable
-    Truth truth;
+    final Truth truth;
 
     private final long appearedNs;
     private long firstAwaited;
@@ -25,7 +24,8 @@ final class Sighting {
 
     private long earlyNs;
 
-    Sighting(Replica replica) {
+    Sighting(Replica replica, Truth truth) {
+        this.truth = truth;
         this.replica = replica;
         this.appearedNs = replica.receivedNanos();
     }
@@ -54,6 +54,15 @@ final class Sighting {
         return early != null;
     }
 
+    /** Whether only one of the observer and the mover has heard of a teleport, and that after {@code sinceNs}. */
+    boolean straddlesTeleport(long sinceNs) {
+        if (early != null && earlyNs > sinceNs && early.velocity().equals(Vec3.ZERO)) {
+            return true;
+        }
+        Truth.Teleport teleport = truth.teleport();
+        return teleport != null && teleport.heardNs() > sinceNs && !hasSeen(teleport);
+    }
+
     /** Times an early walk as of when it came, if its mover has noted it by now. */
     void timeEarly(SentLog log, Window window, Tally tally) {
         Sent noted = early == null ? null : log.match(early);
@@ -73,10 +82,15 @@ final class Sighting {
         }
     }
 
+    private boolean hasSeen(Truth.Teleport teleport) {
+        Motion shown = replica.motion();
+        return shown.timeMs() > teleport.timeMs() || (shown.timeMs() == teleport.timeMs() && shown.walkMs() > 0);
+    }
+
     private void timeUpTo(Sent newest, SentLog log, long nowNs, long minAgeNs, Window window, Tally tally) {
         long fromNs = Math.max(appearedNs, window.timedFromNs());
         for (Sent sent = newest;
-                sent != null && sent.number >= firstAwaited && sent.dueNs >= fromNs;
+                sent != null && !sent.forced && sent.number >= firstAwaited && sent.dueNs >= fromNs;
                 sent = log.before(sent)) {
             if (nowNs - sent.dueNs >= minAgeNs) {
                 tally.addLatency(nowNs - sent.dueNs);

@@ -1,10 +1,15 @@
 package dev.plesio.bots.measure;
 
 import dev.plesio.bots.walk.Walk;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.WorldKey;
 import org.jspecify.annotations.Nullable;
 
 /** What one bot really did. Its own thread writes this, and the threads of its observers read it. */
 public final class Truth {
+    /** The time of a teleport's motion, and when the bot heard of it. */
+    record Teleport(long timeMs, long heardNs) {}
+
     final int index;
     final boolean cheats;
 
@@ -13,6 +18,9 @@ public final class Truth {
 
     private final SentLog sent = new SentLog();
     private volatile @Nullable Walk walk;
+    private volatile WorldKey world = WorldKey.MAIN;
+    private volatile boolean hidden;
+    private volatile @Nullable Teleport teleport;
     private volatile long goneNs = Long.MAX_VALUE;
 
     Truth(int index, boolean cheats) {
@@ -29,6 +37,20 @@ public final class Truth {
         walk = newWalk;
     }
 
+    public void enter(WorldKey newWorld) {
+        world = newWorld;
+    }
+
+    /** Call this before the path from there on is published. */
+    public void teleported(Motion motion, long nowNs) {
+        teleport = new Teleport(motion.timeMs(), nowNs);
+    }
+
+    /** Says whether the game may be hiding the bot from others. */
+    public void setHidden(boolean nowHidden) {
+        hidden = nowHidden;
+    }
+
     public void leave(long nowNs) {
         goneNs = nowNs;
         walk = null;
@@ -38,6 +60,20 @@ public final class Truth {
     @Nullable
     Walk walk() {
         return walk;
+    }
+
+    WorldKey world() {
+        return world;
+    }
+
+    boolean isHidden() {
+        return hidden;
+    }
+
+    /** The latest, if there has been one. */
+    @Nullable
+    Teleport teleport() {
+        return teleport;
     }
 
     long goneNs() {

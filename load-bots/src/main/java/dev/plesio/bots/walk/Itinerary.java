@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
 /** A script's way as one goal after another, without its times: for a bot whose pace the server sets. */
 public final class Itinerary {
     /** A server rounds a walk's velocity, so the walk ends a few centimetres from its goal. */
-    private static final double ARRIVED_M = 0.1;
+    static final double ARRIVED_M = 0.1;
 
     private final Script script;
 
@@ -15,6 +15,11 @@ public final class Itinerary {
 
     public Itinerary(Script script) {
         this.script = script;
+    }
+
+    /** Gives up the goals ahead. */
+    public void forget() {
+        goals.clear();
     }
 
     /** The next goal of a bot that has come to a stop. If that was short of the last goal, the way is laid anew. */

@@ -8,7 +8,10 @@ import dev.plesio.protocol.wire.WorldInfo;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** The world as bots find their way in it. One serves all the bots of a run, on any thread. */
+/**
+ * A map as bots find their way on it. Any thread may use one that nobody {@linkplain #heed changes}, and each bot
+ * changes a {@linkplain #copy copy} of its own.
+ */
 public final class Scene {
     /** Bounds the search for a goal nearby, which runs between the frames of other bots. */
     static final int NEAR_SEARCH_TILES = 8_000;
@@ -25,10 +28,38 @@ public final class Scene {
     @SuppressWarnings("ThreadLocalUsage") // A pathfinder is tied to this terrain, and the threads end with the run.
     private final ThreadLocal<Pathfinder> pathfinders;
 
+    private Terrain terrain;
+    private double maxSpeed;
+
     public Scene(WorldInfo world) {
+        this(
+                world.on(world.terrain().with(List.of())),
+                new OpenGround(world.terrain()),
+                ThreadLocal.withInitial(() -> new Pathfinder(world.terrain().with(List.of()))));
+    }
+
+    private Scene(WorldInfo world, OpenGround ground, ThreadLocal<Pathfinder> pathfinders) {
         this.world = world;
-        this.ground = new OpenGround(world.terrain());
-        this.pathfinders = ThreadLocal.withInitial(() -> new Pathfinder(world.terrain()));
+        this.ground = ground;
+        this.pathfinders = pathfinders;
+        this.terrain = world.terrain();
+        this.maxSpeed = world.rules().maxSpeed();
+    }
+
+    /** The same map, without doors and at the world's speed. It shares all that is large. */
+    public Scene copy() {
+        return new Scene(world, ground, pathfinders);
+    }
+
+    /** Takes the doors of a terrain and a maximum speed, and says whether they are new. */
+    public boolean heed(Terrain seen, double newMaxSpeed) {
+        boolean sameDoors = seen.patches().isEmpty() ? terrain.patches().isEmpty() : seen.patches().equals(terrain.patches());
+        if (sameDoors && newMaxSpeed == maxSpeed) {
+            return false;
+        }
+        terrain = world.terrain().with(seen.patches());
+        maxSpeed = newMaxSpeed;
+        return true;
     }
 
     /** A direction over the ground, of length one, drawn evenly. */
@@ -42,16 +73,20 @@ public final class Scene {
     }
 
     public Terrain terrain() {
-        return world.terrain();
+        return terrain;
     }
 
     public OpenGround ground() {
         return ground;
     }
 
+    public double maxSpeed() {
+        return maxSpeed;
+    }
+
     /** How fast bots walk, in metres a second. */
     public double speed() {
-        return world.rules().maxSpeed() * SHARE_OF_MAX_SPEED;
+        return maxSpeed * SHARE_OF_MAX_SPEED;
     }
 
     /** How far a bot can go along a heading, up to a limit, and keep clear of the walls ahead and at its shoulders. */
@@ -85,7 +120,8 @@ public final class Scene {
     }
 
     List<Vec3> way(Vec3 from, Vec3 to, int maxSearchedTiles) {
-        return pathfinders.get().waypoints(from, to, maxSearchedTiles);
+        Pathfinder pathfinder = terrain.patches().isEmpty() ? pathfinders.get() : new Pathfinder(terrain);
+        return pathfinder.waypoints(from, to, maxSearchedTiles);
     }
 
     /** Extends a walk round the walls to a goal, and says whether a way was found. */
@@ -95,5 +131,11 @@ public final class Scene {
             walk.walkTo(way.get(i), speed());
         }
         return !way.isEmpty();
+    }
+
+    /** The same, with a search that grows with the distance, so that a goal behind a closed door costs little. */
+    boolean travel(Walk.Builder walk, Vec3 goal) {
+        double tiles = walk.end().groundDistanceTo(goal) / terrain.tileSizeM();
+        return travel(walk, goal, (int) Math.min(FAR_SEARCH_TILES, NEAR_SEARCH_TILES + 2 * tiles * tiles));
     }
 }

@@ -27,6 +27,7 @@ enum Border {
     CLIENT_KNOWS_ONLY_THE_PROTOCOL,
     BOTS_KNOW_NO_SERVER,
     SERVER_KNOWS_NO_CLIENT,
+    EXAMPLES_USE_ONLY_THE_PUBLIC_API,
     RULES_KNOW_NO_SHELL,
     CLI_STAYS_OUT_OF_THE_SERVER,
     PEKKO_AND_KRYO_STAY_IN_CLUSTER,
@@ -47,6 +48,8 @@ enum Border {
             case CLIENT_KNOWS_ONLY_THE_PROTOCOL -> forbid(in("client"), outside("client", "protocol"));
             case BOTS_KNOW_NO_SERVER -> forbid(in("bots"), outside("bots", "client", "protocol"));
             case SERVER_KNOWS_NO_CLIENT -> forbid(in("server"), outside("server", "game", "protocol"));
+            case EXAMPLES_USE_ONLY_THE_PUBLIC_API ->
+                forbid(in("examples"), outside("examples", "game", "client", "protocol"));
             case RULES_KNOW_NO_SHELL -> forbid(in(RULES), outside(RULES));
             case CLI_STAYS_OUT_OF_THE_SERVER ->
                 forbid(in("cli"), in("server").and(outside("server.node", "server.settings", "server.maps")));

@@ -25,6 +25,7 @@ class BordersTest {
             CLIENT_KNOWS_ONLY_THE_PROTOCOL   | client            | new dev.plesio.server.world.Counters()
             BOTS_KNOW_NO_SERVER              | bots.measure      | new dev.plesio.server.world.Counters()
             SERVER_KNOWS_NO_CLIENT           | server.node       | dev.plesio.client.Login.guest("ann")
+            EXAMPLES_USE_ONLY_THE_PUBLIC_API | examples.arena    | new dev.plesio.server.world.Counters()
             RULES_KNOW_NO_SHELL              | server.world      | dev.plesio.server.gateway.Gateway.class
             CLI_STAYS_OUT_OF_THE_SERVER      | cli               | new dev.plesio.server.world.Counters()
             PEKKO_AND_KRYO_STAY_IN_CLUSTER   | protocol.motion   | org.apache.pekko.Done.getInstance()

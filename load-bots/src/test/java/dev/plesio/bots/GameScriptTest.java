@@ -7,6 +7,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.StringValue;
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.client.Client;
+import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,13 +29,13 @@ class GameScriptTest {
 
     private record Played(BiPredicate<Client, RandomGenerator> onStart, Consumer<Client> onFrame) implements BotScript {
         @Override
-        public boolean start(Client client, RandomGenerator random) {
-            return onStart.test(client, random);
+        public boolean start(Bot bot) {
+            return onStart.test(bot.client(), bot.random());
         }
 
         @Override
-        public void frame(Client client) {
-            onFrame.accept(client);
+        public void frame(Bot bot) {
+            onFrame.accept(bot.client());
         }
     }
 

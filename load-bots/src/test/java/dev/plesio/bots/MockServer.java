@@ -1,5 +1,9 @@
 package dev.plesio.bots;
 
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.motion.Footing;
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.wire.Footings;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnknownFieldSet;
@@ -49,6 +53,7 @@ final class MockServer {
 
     int moves;
     int longestWalkMs;
+    boolean partsWorlds = true;
 
     private final WorldInfo world;
     private final Timeline time;
@@ -80,8 +85,12 @@ final class MockServer {
 
         private final int index;
         private final long openedMs;
+        private final List<Footing> footings = new ArrayList<>(List.of(Footing.USUAL));
         private final Map<Integer, Motion> shown = new HashMap<>();
         private final ServerFrame.Builder news = ServerFrame.newBuilder();
+        private String instance = "";
+        private Terrain ground = world.terrain();
+        private List<Patch> patches = List.of();
         private Events events;
         private Verified state;
         private Motion published;
@@ -133,7 +142,53 @@ final class MockServer {
         }
 
         Vec3 position() {
-            return world.track(published).positionAt(nowMs());
+            return world.on(ground.with(patches)).track(published).positionAt(nowMs());
+        }
+
+        void teleport(Vec3 position) {
+            displace(Motion.standing(nowMs(), position).withWalkMs(1));
+        }
+
+        /** Into an instance of another map. */
+        void teleport(String newInstance, Terrain newGround, Vec3 position) {
+            instance = newInstance;
+            ground = newGround;
+            teleport(position);
+            news.getCorrectionBuilder()
+                    .setWorld(Wire.World.newBuilder()
+                            .setMap("cave")
+                            .setInstance(instance)
+                            .setGround(Welcomes.write(world.on(ground)).getGround()));
+        }
+
+        void push(Vec3 velocity) {
+            displace(Motion.walking(nowMs(), position(), velocity).withWalkMs(300));
+        }
+
+        void setFooting(double maxSpeed, Patch... doors) {
+            footings.add(new Footing(footings.size(), maxSpeed, List.of(doors)));
+            news.setFooting(Footings.write(footing()));
+        }
+
+        private Footing footing() {
+            return footings.get(footings.size() - 1);
+        }
+
+        private void displace(Motion motion) {
+            published = motion.rounded();
+            state = new Verified(published, world.rules().allowanceM(), 0, state.correction() + 1);
+            news.setCorrection(
+                    Wire.Correction.newBuilder().setNumber(state.correction()).setMotion(Motions.write(published)));
+        }
+
+        private Verdict judge(Motion move, Footing on) {
+            if (on.number() == 0 && instance.isEmpty()) {
+                return judge.judge(state, move, nowMs());
+            }
+            List<Patch> before = patches;
+            patches = on.patches();
+            return new Verifier(world.rules(), ground)
+                    .judge(state, before, move.withMaxSpeed(on.maxSpeed()), patches, nowMs());
         }
 
         private boolean isInWorld() {
@@ -164,12 +219,17 @@ final class MockServer {
                 answer(verdict.setRefusal(Refusal.REFUSAL_TOO_FAST));
                 return;
             }
-            Vec3 way = Motions.read(walk.getGoal()).minus(position());
-            int lengthMs = 1 + (int) (way.groundLength() * 100_000 / walk.getSpeedCmPerS());
+            if (walk.getEcho() != state.correction()) {
+                answer(verdict.setRefusal(Refusal.REFUSAL_OVERTAKEN));
+                return;
+            }
+            Vec3 way = Motions.read(walk.getGoal()).minus(position()).times(Math.signum(walk.getSpeedCmPerS()));
+            int lengthMs = 1 + (int) (way.groundLength() * 100_000 / Math.max(1, walk.getSpeedCmPerS()));
             walkedM += published.position().groundDistanceTo(position());
             published = Motion.walking(nowMs(), position(), way.times(1000.0 / lengthMs))
                     .rounded()
                     .withWalkMs(Math.min(lengthMs, world.rules().horizonMs()));
+            patches = footing().patches();
             longestWalkMs = Math.max(longestWalkMs, published.walkMs());
             answer(verdict.setMotion(Motions.write(published)));
         }
@@ -204,7 +264,7 @@ final class MockServer {
             Motion move = Motions.read(command.getMove().getMotion());
             moves++;
             if (command.getMove().getEcho() == state.correction()) {
-                Verdict verdict = judge.judge(state, move, nowMs());
+                Verdict verdict = judge(move, footings.get((int) command.getMove().getFooting()));
                 state = verdict.state();
                 published = state.motion();
                 if (verdict.refusal() != null) {
@@ -225,6 +285,7 @@ final class MockServer {
                 double rangeM = world.viewRadiusM() + (known == null ? 0 : world.viewMarginM());
                 boolean visible = other != this
                         && other.isInWorld()
+                        && (instance.equals(other.instance) || !partsWorlds)
                         && !hides.test(index, other.index)
                         && position().groundDistanceTo(other.position()) <= rangeM;
                 if (visible && (known == null || (sendsUpdates && !known.equals(other.published)))) {

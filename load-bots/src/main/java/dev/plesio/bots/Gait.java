@@ -1,10 +1,10 @@
 package dev.plesio.bots;
 
 import dev.plesio.bots.walk.Walk;
-import dev.plesio.protocol.motion.Track;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Listener;
+import dev.plesio.protocol.motion.Track;
 
 /** How an honest bot gets its avatar along its way. It hears of that avatar's motions, and publishes the bot's truth. */
 interface Gait extends Listener {

@@ -6,12 +6,9 @@ import dev.plesio.bots.measure.Observer;
 import dev.plesio.bots.measure.Tally;
 import dev.plesio.bots.measure.Tally.Count;
 import dev.plesio.bots.measure.Truth;
-import dev.plesio.bots.walk.Script;
 import dev.plesio.bots.walk.Course;
 import dev.plesio.bots.walk.Scene;
-import dev.plesio.protocol.terrain.WorldKey;
-import dev.plesio.protocol.wire.WorldInfo;
-import java.util.random.RandomGenerator;
+import dev.plesio.bots.walk.Script;
 import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
@@ -21,11 +18,14 @@ import dev.plesio.client.Replica;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.Route;
+import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Objects;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** An honest bot: it walks and plays through the client library, and watches the others. */
@@ -96,7 +96,8 @@ final class Player implements Role, Listener {
 
     @Override
     public void audit(Client client, Census census) {
-        observer.audit(client.frameNanos(), census, client.world().orElseThrow(), client.replicas(), meter.receivedBytes());
+        observer.audit(
+                client.frameNanos(), census, client.world().orElseThrow(), client.replicas(), meter.receivedBytes());
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.plesio.bots;
 
 import dev.plesio.bots.measure.Truth;
-import dev.plesio.bots.measure.Window;
 import dev.plesio.bots.walk.Course;
 import dev.plesio.bots.walk.Replay;
 import dev.plesio.bots.walk.Script;

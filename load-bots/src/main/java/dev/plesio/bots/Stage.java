@@ -11,13 +11,13 @@ import dev.plesio.bots.walk.Wander;
 import dev.plesio.bots.walk.Zigzag;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.wire.WorldInfo;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
 
 /** A plan fitted to the world that the server described. Worked out once, and shared by all bots. Safe for any thread. */

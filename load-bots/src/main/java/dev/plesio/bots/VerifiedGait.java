@@ -2,16 +2,14 @@ package dev.plesio.bots;
 
 import dev.plesio.bots.measure.Truth;
 import dev.plesio.bots.walk.Course;
-import java.util.function.LongSupplier;
 import dev.plesio.bots.walk.Itinerary;
-import dev.plesio.bots.walk.Scene;
-import dev.plesio.bots.walk.Script;
 import dev.plesio.bots.walk.Walk;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +58,8 @@ final class VerifiedGait implements Gait {
         }
         if (!course.restsAt(avatar.position())) {
             askedDueNs = dueNs;
-            awaited = avatar.walkTo(itinerary.nextFrom(avatar.position()), course.scene().speed());
+            awaited = avatar.walkTo(
+                    itinerary.nextFrom(avatar.position()), course.scene().speed());
         } else if (moving) {
             askedDueNs = dueNs;
             awaited = avatar.walkTo(avatar.position(), 0);
@@ -111,7 +110,8 @@ final class VerifiedGait implements Gait {
     private void publish(Client client, Avatar avatar) {
         published = true;
         track = led == null ? null : client.world().orElseThrow().track(led);
-        truth.follow(track == null ? Walk.standing(client.frameNanos(), avatar.position()) : Gait.pathOf(track, client));
+        truth.follow(
+                track == null ? Walk.standing(client.frameNanos(), avatar.position()) : Gait.pathOf(track, client));
     }
 
     private void answered(long command) {

@@ -81,6 +81,7 @@ class DisplacementTest {
         Rig rig = new Rig(Worlds.flat(200), plan.count(2));
         rig.server.spawn = asked -> Vec3.of(50, 50);
         rig.ramp().server.sendsUpdates = false;
+        rig.server.sendsLeaves = false;
 
         rig.server.links.get(0).teleport(Vec3.of(150, 150));
 

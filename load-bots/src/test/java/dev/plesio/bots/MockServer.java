@@ -1,22 +1,22 @@
 package dev.plesio.bots;
 
-import dev.plesio.protocol.terrain.Terrain;
-import dev.plesio.protocol.motion.Footing;
-import dev.plesio.protocol.terrain.Patch;
-import dev.plesio.protocol.wire.Footings;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnknownFieldSet;
 import dev.plesio.client.Transport;
+import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.motion.Verifier;
 import dev.plesio.protocol.motion.Verifier.Verdict;
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Footings;
 import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.Motions;
@@ -176,6 +176,7 @@ final class MockServer {
 
         private void displace(Motion motion) {
             published = motion.rounded();
+            patches = footing().patches();
             state = new Verified(published, world.rules().allowanceM(), 0, state.correction() + 1);
             news.setCorrection(
                     Wire.Correction.newBuilder().setNumber(state.correction()).setMotion(Motions.write(published)));
@@ -228,8 +229,10 @@ final class MockServer {
             walkedM += published.position().groundDistanceTo(position());
             published = Motion.walking(nowMs(), position(), way.times(1000.0 / lengthMs))
                     .rounded()
+                    .withMaxSpeed(footing().maxSpeed())
                     .withWalkMs(Math.min(lengthMs, world.rules().horizonMs()));
             patches = footing().patches();
+            state = new Verified(published, world.rules().allowanceM(), 0, state.correction());
             longestWalkMs = Math.max(longestWalkMs, published.walkMs());
             answer(verdict.setMotion(Motions.write(published)));
         }
@@ -264,7 +267,8 @@ final class MockServer {
             Motion move = Motions.read(command.getMove().getMotion());
             moves++;
             if (command.getMove().getEcho() == state.correction()) {
-                Verdict verdict = judge(move, footings.get((int) command.getMove().getFooting()));
+                Verdict verdict =
+                        judge(move, footings.get((int) command.getMove().getFooting()));
                 state = verdict.state();
                 published = state.motion();
                 if (verdict.refusal() != null) {

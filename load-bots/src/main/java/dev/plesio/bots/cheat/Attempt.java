@@ -53,7 +53,8 @@ final class Attempt {
             long stampNs = move.sentNs + move.step.leadMs() * 1_000_000;
             claims.add(new Claim(move.position, move.sentNs, Math.min(stampNs, answered ? answersNs.get(i) : nowNs)));
             // A move that stands only ends the one before it, which is the one to count.
-            if (move.step.velocity().groundLength() > 0 && referees.stream().allMatch(referee -> referee.isIllegal(claims))) {
+            if (move.step.velocity().groundLength() > 0
+                    && referees.stream().allMatch(referee -> referee.isIllegal(claims))) {
                 boolean confirmed = answered && move.command < refusedCommand;
                 tally.add(Count.CHEATS_TRIED, 1);
                 tally.add(Count.CHEATS_ACCEPTED, confirmed || move.sent.wasPassedOn() ? 1 : 0);

@@ -5,6 +5,8 @@ import dev.plesio.bots.measure.SentLog;
 import dev.plesio.bots.measure.Tally;
 import dev.plesio.bots.walk.Scene;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
@@ -13,8 +15,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import dev.plesio.protocol.motion.Track;
-import dev.plesio.protocol.terrain.Terrain;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -120,7 +120,10 @@ public final class Forger {
     }
 
     private boolean isPushed(long worldMs) {
-        return correction != null && worldMs < correction.getMotion().getTimeMs() + correction.getMotion().getWalkMs();
+        return correction != null
+                && worldMs
+                        < correction.getMotion().getTimeMs()
+                                + correction.getMotion().getWalkMs();
     }
 
     private void obey() {
@@ -139,7 +142,10 @@ public final class Forger {
         attempt.add(++lastCommand, step, position, frameNs, log.add(frameNs, motion));
         tap.forge(Wire.Command.newBuilder()
                 .setNumber(lastCommand)
-                .setMove(Wire.Move.newBuilder().setMotion(Motions.write(motion)).setEcho(echo).setFooting(footing))
+                .setMove(Wire.Move.newBuilder()
+                        .setMotion(Motions.write(motion))
+                        .setEcho(echo)
+                        .setFooting(footing))
                 .build());
     }
 

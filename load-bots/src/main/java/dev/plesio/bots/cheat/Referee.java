@@ -1,8 +1,8 @@
 package dev.plesio.bots.cheat;
 
+import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.motion.MotionRules;
 import java.util.List;
 
 /** Says, on true time, which moves no server may accept. Whatever a server cannot know is decided in its favour. */

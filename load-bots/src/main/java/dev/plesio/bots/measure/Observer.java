@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Holds one bot's view against the truth: how late, how far off, and who is missing or should be gone. */
 public final class Observer {
@@ -30,6 +29,7 @@ public final class Observer {
 
     /** The bots of this run that are in view. Nothing is kept about other entities. */
     private final Long2ObjectMap<Sighting> sightings = new Long2ObjectOpenHashMap<>();
+
     private final List<Sighting> early = new ArrayList<>();
 
     /** The honest bots in view. An audit goes by these bits and the census, as touching each sighting is slow. */
@@ -171,7 +171,9 @@ public final class Observer {
     private void checkMissing(long nowNs, Census census, WorldInfo world) {
         long graceNs = traffic.fills(world.viewBudgetBytesPerS()) ? BUDGET_GRACE_NS : GRACE_NS;
         census.forEachNeighbour(self.index, world.viewRadiusM() - TOLERANCE_M, other -> {
-            if (!seen.get(other) && !roster.get(other).isHidden() && missing.becomesOverdue(other, nowNs, nowNs - graceNs)) {
+            if (!seen.get(other)
+                    && !roster.get(other).isHidden()
+                    && missing.becomesOverdue(other, nowNs, nowNs - graceNs)) {
                 tally.add(Count.MISSING, 1);
             }
         });

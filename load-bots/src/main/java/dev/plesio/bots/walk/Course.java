@@ -74,7 +74,9 @@ public final class Course implements Script {
 
     /** Whether a bot that is here has nowhere to go. */
     public boolean restsAt(Vec3 position) {
-        return standing || scene.speed() < ROOTED_SPEED || (goal != null && goal.groundDistanceTo(position) <= Itinerary.ARRIVED_M);
+        return standing
+                || scene.speed() < ROOTED_SPEED
+                || (goal != null && goal.groundDistanceTo(position) <= Itinerary.ARRIVED_M);
     }
 
     @Override

@@ -53,7 +53,9 @@ public final class Scene {
 
     /** Takes the doors of a terrain and a maximum speed, and says whether they are new. */
     public boolean heed(Terrain seen, double newMaxSpeed) {
-        boolean sameDoors = seen.patches().isEmpty() ? terrain.patches().isEmpty() : seen.patches().equals(terrain.patches());
+        boolean sameDoors = seen.patches().isEmpty()
+                ? terrain.patches().isEmpty()
+                : seen.patches().equals(terrain.patches());
         if (sameDoors && newMaxSpeed == maxSpeed) {
             return false;
         }

@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class RefereeTest {
-    private final Referee referee = new Referee(Worlds.rooms(40), 0);
+    private final Referee referee = new Referee(Worlds.rooms(40).terrain(), Worlds.RULES, 0);
 
     @Test
     void maximumSpeedPlusOneAllowanceIsLegalAndNoMore() {

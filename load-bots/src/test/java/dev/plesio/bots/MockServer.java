@@ -180,6 +180,7 @@ final class MockServer {
             state = new Verified(published, world.rules().allowanceM(), 0, state.correction() + 1);
             news.setCorrection(
                     Wire.Correction.newBuilder().setNumber(state.correction()).setMotion(Motions.write(published)));
+            news.setFooting(Footings.write(footing()));
         }
 
         private Verdict judge(Motion move, Footing on) {

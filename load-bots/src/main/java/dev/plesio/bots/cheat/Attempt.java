@@ -34,10 +34,8 @@ final class Attempt {
     }
 
     /** The game has moved the cheater, so the moves that have had no answer by now may be void. */
-    void overtake() {
-        if (!isAnswered()) {
-            refuse(moves.get(answersNs.size()).command);
-        }
+    void overtake(long nextCommand) {
+        refuse(isAnswered() ? nextCommand : moves.get(answersNs.size()).command);
     }
 
     boolean isAnswered() {

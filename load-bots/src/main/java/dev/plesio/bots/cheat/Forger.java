@@ -162,7 +162,7 @@ public final class Forger {
         if (frame.hasCorrection()) {
             correction = frame.getCorrection();
             if (correction.getCommand() == 0) {
-                attempt.overtake();
+                attempt.overtake(lastCommand + 1);
             } else {
                 attempt.refuse(correction.getCommand());
             }

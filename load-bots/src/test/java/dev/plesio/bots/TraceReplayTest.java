@@ -40,6 +40,18 @@ class TraceReplayTest {
     }
 
     @Test
+    void botThatTheGameSlowsOrTeleportsFindsBackToItsTraceWithoutACorrection() throws Exception {
+        Rig rig = new Rig(Worlds.rooms(100), plan("0,a,1,2.5", "20,a,91,2.5", "60,a,91,2.5")).ramp();
+
+        rig.run(1).server.links.get(0).setFooting(1);
+        rig.run(3).server.links.get(0).setFooting(0);
+        rig.run(3).server.links.get(0).teleport(Vec3.of(55, 25));
+
+        assertAt(rig.run(25), 0, 91, 2.5);
+        assertThat(rig.report().failures()).isEmpty();
+    }
+
+    @Test
     void traceSetsTheNumberOfBotsAndTheDuration() throws Exception {
         Plan plan = plan("0,a,1,1", "7.5,b,2,2").build();
 

@@ -73,6 +73,7 @@ class DisplacementTest {
 
         assertThat(rig.figure("error_m.max")).isLessThan(4);
         assertThat(rig.figure("latency_ms.max")).isLessThan(500);
+        assertThat(rig.figure("latency_ms.samples") / 9).isLessThanOrEqualTo(rig.figure("moves"));
         assertThat(rig.figure("handoffs")).isZero();
     }
 

@@ -34,11 +34,17 @@ class DemoMapTest {
 
     @Test
     void densAreNearSpawnPointsButNotOnTopOfThem() {
-        assertThat(MAP.places()).filteredOn(place -> place.type().equals("den")).hasSize(21).allSatisfy(den -> {
-            assertThat(TERRAIN.isOpen(den.centre())).isTrue();
-            assertThat(MAP.spawnPoints().stream().mapToDouble(den.centre()::groundDistanceTo).min().orElseThrow())
-                    .isBetween(22.0, 45.0);
-        });
+        assertThat(MAP.places())
+                .filteredOn(place -> place.type().equals("den"))
+                .hasSize(21)
+                .allSatisfy(den -> {
+                    assertThat(TERRAIN.isOpen(den.centre())).isTrue();
+                    assertThat(MAP.spawnPoints().stream()
+                                    .mapToDouble(den.centre()::groundDistanceTo)
+                                    .min()
+                                    .orElseThrow())
+                            .isBetween(22.0, 45.0);
+                });
     }
 
     @Test

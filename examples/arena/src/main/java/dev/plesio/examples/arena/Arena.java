@@ -1,11 +1,12 @@
 package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Fighter;
+import dev.plesio.examples.arena.v1.Tuning;
 import dev.plesio.game.Game;
 import dev.plesio.game.Kind;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
-import dev.plesio.examples.arena.v1.Tuning;
+
 /** Fighters hunt wolves, pick up their gold, band together, and brave the crypt. Each topic has a file of its own. */
 public final class Arena implements Game {
     private static final Tuning DEFAULTS = Tuning.newBuilder()

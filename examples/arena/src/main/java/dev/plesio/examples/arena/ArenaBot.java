@@ -1,5 +1,7 @@
 package dev.plesio.examples.arena;
 
+import dev.plesio.client.Messages;
+import dev.plesio.client.Replica;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.examples.arena.v1.Cast;
@@ -7,14 +9,13 @@ import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Grab;
 import dev.plesio.examples.arena.v1.Lever;
 import dev.plesio.examples.arena.v1.Loot;
-import dev.plesio.client.Messages;
-import java.util.Optional;
 import dev.plesio.examples.arena.v1.Portal;
 import dev.plesio.examples.arena.v1.Pull;
-import dev.plesio.client.Replica;
 import dev.plesio.examples.arena.v1.Strike;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.Optional;
+
 /** A bot that picks up loot, or else hunts, or else makes for a portal, or else roams. It chats meanwhile. */
 public final class ArenaBot implements BotScript {
     private static final long THINK_EVERY_MS = 300;
@@ -57,14 +58,17 @@ public final class ArenaBot implements BotScript {
         loot.ifPresent(seen -> {
             bot.chase(seen, 1);
             if (distance(bot, seen) < Pickups.REACH_M) {
-                bot.client().messages().send(Grab.newBuilder().setLoot(seen.id()).build());
+                bot.client()
+                        .messages()
+                        .send(Grab.newBuilder().setLoot(seen.id()).build());
             }
         });
         return loot.isPresent();
     }
 
     private boolean hunt(Bot bot, Fighter self) {
-        Optional<Replica> wolf = bot.nearest(Wolf.class).filter(seen -> isInCrypt(bot) || distance(bot, seen) < NOTICE_M);
+        Optional<Replica> wolf =
+                bot.nearest(Wolf.class).filter(seen -> isInCrypt(bot) || distance(bot, seen) < NOTICE_M);
         wolf.ifPresent(seen -> {
             bot.chase(seen, Melee.REACH_M - 1);
             if (bot.client().worldTimeMs() >= nextAttackMs) {

@@ -2,16 +2,17 @@ package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Bolt;
 import dev.plesio.examples.arena.v1.Cast;
-import dev.plesio.game.Entity;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Hit;
+import dev.plesio.examples.arena.v1.Tuning;
+import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.game.Entity;
 import dev.plesio.game.Npc;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
-import dev.plesio.examples.arena.v1.Tuning;
 import dev.plesio.game.Verdict;
-import dev.plesio.examples.arena.v1.Wolf;
 import dev.plesio.game.Zone;
+
 /** Frost bolts. One flies straight, across any border, and chills the first wolf that it touches. */
 record Bolts(Tuning tuning) {
     static final int MANA = 25;
@@ -22,15 +23,14 @@ record Bolts(Tuning tuning) {
 
     void define(Rules rules) {
         rules.onAction(Cast.class, Fighters.ifAlive(this::cast));
-        rules.npcs(Bolt.class)
-                .maxSpeed(SPEED)
-                .onTouch(RADIUS_M, this::touch)
-                .onArrive((zone, bolt) -> bolt.remove());
+        rules.npcs(Bolt.class).maxSpeed(SPEED).onTouch(RADIUS_M, this::touch).onArrive((zone, bolt) -> bolt.remove());
     }
 
     /** A client predicts a cast with the same function that its rule applies. */
     static Fighter pay(Fighter fighter, Cast cast) {
-        return fighter.toBuilder().setMana(Math.max(0, fighter.getMana() - MANA)).build();
+        return fighter.toBuilder()
+                .setMana(Math.max(0, fighter.getMana() - MANA))
+                .build();
     }
 
     private Verdict cast(Zone zone, Player player, Cast cast) {

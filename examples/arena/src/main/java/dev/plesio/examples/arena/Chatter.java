@@ -1,16 +1,17 @@
 package dev.plesio.examples.arena;
 
+import dev.plesio.client.Messages;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.examples.arena.v1.Cast;
 import dev.plesio.examples.arena.v1.Emote;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.JoinParty;
-import java.util.List;
-import dev.plesio.client.Messages;
 import dev.plesio.examples.arena.v1.PartyChat;
-import java.util.random.RandomGenerator;
 import dev.plesio.examples.arena.v1.Say;
 import dev.plesio.examples.arena.v1.Whisper;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
 /** A bot's social life: about every two seconds it emotes, talks, shows off a spell or looks for a party. */
 final class Chatter {
     private static final List<String> LINES =
@@ -28,7 +29,8 @@ final class Chatter {
         String line = LINES.get(random.nextInt(LINES.size()));
         int roll = random.nextInt(100);
         if (roll < 50) {
-            messages.send(Emote.newBuilder().setGestureValue(random.nextInt(1, 4)).build());
+            messages.send(
+                    Emote.newBuilder().setGestureValue(random.nextInt(1, 4)).build());
         } else if (roll < 65) {
             messages.send(Cast.newBuilder().setHeading(random.nextFloat(-3, 3)).build());
         } else if (self.getParty().isEmpty()) {
@@ -36,7 +38,9 @@ final class Chatter {
         } else if (roll < 80) {
             messages.send(Say.newBuilder().setText(line).build());
         } else if (roll < 95) {
-            messages.sendOn(Parties.channelOf(self.getParty()), PartyChat.newBuilder().setText(line).build());
+            messages.sendOn(
+                    Parties.channelOf(self.getParty()),
+                    PartyChat.newBuilder().setText(line).build());
         } else {
             messages.send(Whisper.newBuilder().setText(line).build());
         }

@@ -1,18 +1,19 @@
 package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Den;
-import java.time.Duration;
 import dev.plesio.examples.arena.v1.Hit;
 import dev.plesio.examples.arena.v1.Mourn;
-import dev.plesio.game.Npc;
-import java.util.Optional;
-import dev.plesio.game.Place;
-import dev.plesio.game.Rules;
 import dev.plesio.examples.arena.v1.Tuning;
-import dev.plesio.game.Visibility;
 import dev.plesio.examples.arena.v1.Whelp;
 import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.game.Npc;
+import dev.plesio.game.Place;
+import dev.plesio.game.Rules;
+import dev.plesio.game.Visibility;
 import dev.plesio.game.Zone;
+import java.time.Duration;
+import java.util.Optional;
+
 /** Each place of the class {@code den} keeps up a pack of wolves. Its properties say how many, and how fierce. */
 record Dens(Tuning tuning) {
     void define(Rules rules) {

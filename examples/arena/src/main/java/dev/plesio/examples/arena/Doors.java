@@ -1,19 +1,20 @@
 package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.CloseDoor;
-import java.time.Duration;
-import dev.plesio.game.Entity;
 import dev.plesio.examples.arena.v1.Lever;
-import java.util.List;
-import dev.plesio.game.Npc;
 import dev.plesio.examples.arena.v1.OpenDoor;
+import dev.plesio.examples.arena.v1.Pull;
+import dev.plesio.examples.arena.v1.Tuning;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Npc;
 import dev.plesio.game.Place;
 import dev.plesio.game.Player;
-import dev.plesio.examples.arena.v1.Pull;
 import dev.plesio.game.Rules;
-import dev.plesio.examples.arena.v1.Tuning;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
+import java.time.Duration;
+import java.util.List;
+
 /** Each place of the class {@code lever} works the door that its property {@code opens} names. */
 record Doors(Tuning tuning) {
     static final double REACH_M = 3;
@@ -28,7 +29,8 @@ record Doors(Tuning tuning) {
 
     private static void build(Zone zone, Place place) {
         place.property("opens")
-                .ifPresent(door -> close(zone, zone.spawn(Lever.newBuilder().setDoor(door).build(), place.centre())));
+                .ifPresent(door ->
+                        close(zone, zone.spawn(Lever.newBuilder().setDoor(door).build(), place.centre())));
     }
 
     private static Verdict pull(Zone zone, Player player, Pull pull) {

@@ -1,20 +1,21 @@
 package dev.plesio.examples.arena;
 
-import java.time.Duration;
-import dev.plesio.game.Entity;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Herald;
 import dev.plesio.examples.arena.v1.Hit;
 import dev.plesio.examples.arena.v1.Kill;
-import dev.plesio.game.Kind;
-import dev.plesio.game.Player;
 import dev.plesio.examples.arena.v1.Revive;
-import dev.plesio.game.Rules;
 import dev.plesio.examples.arena.v1.Thaw;
 import dev.plesio.examples.arena.v1.Tuning;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Kind;
+import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.World;
 import dev.plesio.game.Zone;
+import java.time.Duration;
+
 /** A player's life: health and mana, death, and rising again at home. */
 record Fighters(Tuning tuning) {
     private static final int FULL_MANA = 100;
@@ -42,7 +43,8 @@ record Fighters(Tuning tuning) {
     }
 
     static void sendHome(Zone zone, Player player) {
-        player.teleport(zone.world(World.MAIN), Points.at(player.state(Fighter.class).getHome()));
+        player.teleport(
+                zone.world(World.MAIN), Points.at(player.state(Fighter.class).getHome()));
     }
 
     private void join(Zone zone, Player player) {

@@ -1,11 +1,12 @@
 package dev.plesio.examples.arena;
 
-import java.time.Duration;
-import dev.plesio.game.Entity;
 import dev.plesio.examples.arena.v1.Hit;
-import dev.plesio.game.Subject;
 import dev.plesio.examples.arena.v1.Thaw;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Subject;
 import dev.plesio.game.Zone;
+import java.time.Duration;
+
 /** A {@link Hit} is a message to its victim, so it lands once, whichever zone or node has that by then. */
 final class Hits {
     private static final Duration KNOCK_BACK = Duration.ofMillis(250);

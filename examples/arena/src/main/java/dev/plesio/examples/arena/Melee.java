@@ -1,15 +1,16 @@
 package dev.plesio.examples.arena;
 
-import dev.plesio.game.Entity;
 import dev.plesio.examples.arena.v1.Fighter;
-import java.util.Optional;
-import dev.plesio.game.Player;
-import dev.plesio.game.Rules;
 import dev.plesio.examples.arena.v1.Strike;
 import dev.plesio.examples.arena.v1.Tuning;
-import dev.plesio.game.Verdict;
 import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
+import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
+import java.util.Optional;
+
 /** The sword. A strike is judged by what the attacker's screen showed, so lag does not make it miss. */
 record Melee(Tuning tuning) {
     static final double REACH_M = 2.5;
@@ -36,10 +37,14 @@ record Melee(Tuning tuning) {
         if (!isFoe(fighter, target.get())) {
             return Verdict.refuse("not a foe");
         }
-        player.setState(fighter.toBuilder().setNextStrikeMs(zone.nowMs() + COOLDOWN_MS).build());
+        player.setState(
+                fighter.toBuilder().setNextStrikeMs(zone.nowMs() + COOLDOWN_MS).build());
         zone.send(
                 target.get(),
-                Hits.by(player).setDamage(tuning.getStrikeDamage()).setKnockBackM(KNOCK_BACK_M).build());
+                Hits.by(player)
+                        .setDamage(tuning.getStrikeDamage())
+                        .setKnockBackM(KNOCK_BACK_M)
+                        .build());
         return Verdict.accept();
     }
 

@@ -1,21 +1,22 @@
 package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Admit;
-import dev.plesio.game.Answer;
 import dev.plesio.examples.arena.v1.Depart;
-import java.time.Duration;
 import dev.plesio.examples.arena.v1.Fighter;
-import dev.plesio.game.Group;
 import dev.plesio.examples.arena.v1.JoinParty;
 import dev.plesio.examples.arena.v1.Kill;
-import dev.plesio.game.Kind;
 import dev.plesio.examples.arena.v1.Party;
-import dev.plesio.game.Player;
 import dev.plesio.examples.arena.v1.Roster;
-import dev.plesio.game.Rules;
 import dev.plesio.examples.arena.v1.Tuning;
+import dev.plesio.game.Answer;
+import dev.plesio.game.Group;
+import dev.plesio.game.Kind;
+import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
+import java.time.Duration;
+
 /**
  * A party is a group: it has state and rules, and is in no zone. It alone knows who is in it, so it never grows too
  * large. Its members share a channel, and follow each other to see where the others are.
@@ -116,7 +117,9 @@ record Parties(Tuning tuning) {
     }
 
     private static void count(Group party, Kill kill) {
-        party.setState(Party.newBuilder().setKills(party.state(Party.class).getKills() + 1).build());
+        party.setState(Party.newBuilder()
+                .setKills(party.state(Party.class).getKills() + 1)
+                .build());
     }
 
     private static void tellMembers(Group party) {
@@ -124,6 +127,9 @@ record Parties(Tuning tuning) {
     }
 
     private static Roster rosterOf(Group party) {
-        return Roster.newBuilder().setParty(party.name()).addAllMembers(party.members()).build();
+        return Roster.newBuilder()
+                .setParty(party.name())
+                .addAllMembers(party.members())
+                .build();
     }
 }

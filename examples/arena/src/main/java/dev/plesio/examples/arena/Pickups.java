@@ -1,25 +1,26 @@
 package dev.plesio.examples.arena;
 
-import dev.plesio.game.Answer;
-import java.time.Duration;
-import dev.plesio.game.Entity;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Found;
 import dev.plesio.examples.arena.v1.Grab;
-import dev.plesio.game.Kind;
-import java.util.List;
 import dev.plesio.examples.arena.v1.Loot;
-import dev.plesio.game.Npc;
-import java.util.Optional;
-import dev.plesio.game.Player;
 import dev.plesio.examples.arena.v1.Reveal;
 import dev.plesio.examples.arena.v1.Rot;
-import dev.plesio.game.Rules;
 import dev.plesio.examples.arena.v1.Take;
-import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.game.Answer;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Kind;
+import dev.plesio.game.Npc;
+import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Visibility;
 import dev.plesio.game.Zone;
+import dev.plesio.protocol.terrain.Vec3;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * Loot. A fighter does not take it but asks it, and the verdict waits for the answer. Only the first to ask finds it
  * still there, so two who grab at once get one between them, even from two nodes.
@@ -71,7 +72,9 @@ final class Pickups {
             return;
         }
         Fighter fighter = player.state(Fighter.class);
-        player.setState(fighter.toBuilder().setGold(fighter.getGold() + found.get().getGold()).build());
+        player.setState(fighter.toBuilder()
+                .setGold(fighter.getGold() + found.get().getGold())
+                .build());
         player.decide(Verdict.accept().withReply(found.get()));
     }
 }

@@ -2,6 +2,7 @@ package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Point;
 import dev.plesio.protocol.terrain.Vec3;
+
 /** A little geometry. State and messages hold a position as a {@link Point}. */
 final class Points {
     private Points() {}

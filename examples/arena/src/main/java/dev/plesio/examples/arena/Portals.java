@@ -1,14 +1,15 @@
 package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Fighter;
+import dev.plesio.examples.arena.v1.Portal;
 import dev.plesio.game.Kind;
-import java.util.Optional;
 import dev.plesio.game.Place;
 import dev.plesio.game.Player;
-import dev.plesio.examples.arena.v1.Portal;
 import dev.plesio.game.Rules;
 import dev.plesio.game.World;
 import dev.plesio.game.Zone;
+import java.util.Optional;
+
 /**
  * A place of the class {@code portal} leads to the {@code map} and the {@code place} that its properties name, in a
  * copy for each party. One that names no map leads home.
@@ -18,8 +19,8 @@ final class Portals {
 
     static void define(Rules rules, Kind<Player> fighters) {
         rules.npcs(Portal.class);
-        rules.onZoneStart(
-                zone -> zone.places("portal").forEach(place -> zone.spawn(Portal.getDefaultInstance(), place.centre())));
+        rules.onZoneStart(zone ->
+                zone.places("portal").forEach(place -> zone.spawn(Portal.getDefaultInstance(), place.centre())));
         fighters.onEnter("portal", Portals::travel);
     }
 
@@ -31,6 +32,8 @@ final class Portals {
         }
         String party = player.state(Fighter.class).getParty();
         World dungeon = zone.world(map.get()).instance(party.isEmpty() ? "fighter " + player.id() : "party " + party);
-        player.teleport(dungeon, dungeon.place(portal.property("place").orElse("entrance")).centre());
+        player.teleport(
+                dungeon,
+                dungeon.place(portal.property("place").orElse("entrance")).centre());
     }
 }

@@ -1,10 +1,10 @@
 package dev.plesio.examples.arena;
 
-import dev.plesio.game.Rules;
 import dev.plesio.examples.arena.v1.PartyChat;
 import dev.plesio.examples.arena.v1.Say;
 import dev.plesio.game.Address;
 import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 

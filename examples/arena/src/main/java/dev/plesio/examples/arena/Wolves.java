@@ -1,20 +1,21 @@
 package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Bite;
-import java.time.Duration;
-import dev.plesio.game.Entity;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Hit;
 import dev.plesio.examples.arena.v1.Kill;
 import dev.plesio.examples.arena.v1.Mourn;
-import dev.plesio.game.Npc;
-import java.util.random.RandomGenerator;
-import dev.plesio.game.Rules;
 import dev.plesio.examples.arena.v1.Thaw;
 import dev.plesio.examples.arena.v1.Tuning;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Npc;
+import dev.plesio.game.Rules;
 import dev.plesio.game.Zone;
+import dev.plesio.protocol.terrain.Vec3;
+import java.time.Duration;
+import java.util.random.RandomGenerator;
+
 /** A wolf prowls round its den, and hunts whoever has hurt it or comes too near. */
 record Wolves(Tuning tuning) {
     /** How far off a wolf still goes for whoever has hurt it. No rule of the arena looks further. */
@@ -60,7 +61,9 @@ record Wolves(Tuning tuning) {
         wolf.stop();
         Wolf state = wolf.state(Wolf.class);
         if (zone.nowMs() >= state.getNextBiteMs()) {
-            wolf.setState(state.toBuilder().setNextBiteMs(zone.nowMs() + BITE_EVERY_MS).build());
+            wolf.setState(state.toBuilder()
+                    .setNextBiteMs(zone.nowMs() + BITE_EVERY_MS)
+                    .build());
             wolf.show(Bite.newBuilder().setTarget(prey.id()).build());
             zone.send(prey, Hits.by(wolf).mergeFrom(state.getBite()).build());
         }

@@ -1,40 +1,39 @@
 package dev.plesio.examples.arena;
 
+import static dev.plesio.examples.arena.Stories.DEN;
+import static dev.plesio.examples.arena.Stories.act;
+import static dev.plesio.examples.arena.Stories.arena;
+import static dev.plesio.examples.arena.Stories.await;
+import static dev.plesio.examples.arena.Stories.den;
+import static dev.plesio.examples.arena.Stories.heard;
+import static dev.plesio.examples.arena.Stories.inView;
+import static dev.plesio.examples.arena.Stories.joinParty;
+import static dev.plesio.examples.arena.Stories.self;
+import static dev.plesio.examples.arena.Stories.slay;
+import static dev.plesio.examples.arena.Stories.strike;
+import static dev.plesio.examples.arena.Stories.walk;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
+import dev.plesio.client.Replica;
 import dev.plesio.examples.arena.v1.Bite;
 import dev.plesio.examples.arena.v1.Bolt;
 import dev.plesio.examples.arena.v1.Cast;
-import java.time.Duration;
 import dev.plesio.examples.arena.v1.Found;
 import dev.plesio.examples.arena.v1.Grab;
-import java.util.List;
 import dev.plesio.examples.arena.v1.Loot;
-import dev.plesio.client.Replica;
-import org.junit.jupiter.api.Test;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.examples.arena.v1.Wolf;
-import static dev.plesio.examples.arena.Stories.DEN;
-import static dev.plesio.examples.arena.Stories.arena;
-import static dev.plesio.examples.arena.Stories.den;
-import static dev.plesio.examples.arena.Stories.act;
-import static dev.plesio.examples.arena.Stories.strike;
-import static dev.plesio.examples.arena.Stories.joinParty;
-import static dev.plesio.examples.arena.Stories.self;
-import static dev.plesio.examples.arena.Stories.inView;
-import static dev.plesio.examples.arena.Stories.await;
-import static dev.plesio.examples.arena.Stories.slay;
-import static dev.plesio.examples.arena.Stories.walk;
-import static dev.plesio.examples.arena.Stories.heard;
-import static java.time.Duration.ofSeconds;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.plesio.testkit.sim.Setup;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.sim.Faults;
+import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.SimPlayer;
-import dev.plesio.testkit.sim.Simulation;
-
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class CombatTest {
     private static final Setup LONE_WOLF = arena(den(Map.of("wolves", "1")));
@@ -110,17 +109,20 @@ class CombatTest {
 
     @Test
     void boltFliesOverABorderAndHurtsAWolf() {
-        LONE_WOLF.with("game-settings.fizzle-chance=0", "game-settings.wolf-speed=0.01").run(2, sim -> {
-            SimPlayer mage = sim.join("mage", DEN.plus(Vec3.of(-15, 0)));
-            Replica wolf = await(sim, mage, Wolf.class);
+        LONE_WOLF
+                .with("game-settings.fizzle-chance=0", "game-settings.wolf-speed=0.01")
+                .run(2, sim -> {
+                    SimPlayer mage = sim.join("mage", DEN.plus(Vec3.of(-15, 0)));
+                    Replica wolf = await(sim, mage, Wolf.class);
 
-            act(sim, mage, Cast.newBuilder().setHeading(0).build());
-            act(sim, mage, Cast.newBuilder().setHeading(1).build());
-            sim.run(ofSeconds(2));
+                    act(sim, mage, Cast.newBuilder().setHeading(0).build());
+                    act(sim, mage, Cast.newBuilder().setHeading(1).build());
+                    sim.run(ofSeconds(2));
 
-            assertThat(wolf.state().as(Wolf.class)).contains(Wolf.newBuilder().setHealth(35).build());
-            assertThat(inView(mage, Bolt.class)).isEmpty();
-        });
+                    assertThat(wolf.state().as(Wolf.class))
+                            .contains(Wolf.newBuilder().setHealth(35).build());
+                    assertThat(inView(mage, Bolt.class)).isEmpty();
+                });
     }
 
     @Test
@@ -128,7 +130,9 @@ class CombatTest {
         arena().with("game-settings.fizzle-chance=0").run(1, sim -> {
             SimPlayer mage = sim.join("mage", Vec3.of(20, 0));
 
-            assertThat(act(sim, mage, Cast.newBuilder().setHeading(-1.5f).build()).refusal()).isEmpty();
+            assertThat(act(sim, mage, Cast.newBuilder().setHeading(-1.5f).build())
+                            .refusal())
+                    .isEmpty();
             sim.run(ofSeconds(2));
 
             assertThat(inView(mage, Bolt.class)).isEmpty();
@@ -139,7 +143,9 @@ class CombatTest {
     void castCostsManaUnlessItFizzles() {
         arena().with("game-settings.fizzle-chance=0.5").run(1, sim -> {
             SimPlayer mage = sim.join("mage", Vec3.of(20, 20));
-            assertThat(act(sim, mage, Cast.newBuilder().setHeading(Float.NaN).build()).reason()).isEqualTo("aim somewhere");
+            assertThat(act(sim, mage, Cast.newBuilder().setHeading(Float.NaN).build())
+                            .reason())
+                    .isEqualTo("aim somewhere");
 
             List<String> reasons = Stream.generate(() -> {
                         sim.run(Duration.ofMillis(200));
@@ -184,10 +190,13 @@ class CombatTest {
             assertThat(inView(bob, Loot.class)).hasSize(1);
 
             sim.setFaults(Faults.HARSH);
-            List<Action> grabs = List.of(ann.client().messages().send(grab), bob.client().messages().send(grab));
+            List<Action> grabs = List.of(
+                    ann.client().messages().send(grab), bob.client().messages().send(grab));
             sim.run(ofSeconds(6));
 
-            assertThat(grabs).extracting(Action::status).containsExactlyInAnyOrder(Action.Status.ACCEPTED, Action.Status.REFUSED);
+            assertThat(grabs)
+                    .extracting(Action::status)
+                    .containsExactlyInAnyOrder(Action.Status.ACCEPTED, Action.Status.REFUSED);
             assertThat(grabs.stream().flatMap(action -> action.reply(Found.class).stream()))
                     .containsExactly(Found.newBuilder().setGold(5).build());
             assertThat(self(ann).getGold() + self(bob).getGold()).isEqualTo(5);

@@ -1,34 +1,31 @@
 package dev.plesio.examples.arena;
 
+import static dev.plesio.examples.arena.Stories.act;
+import static dev.plesio.examples.arena.Stories.await;
+import static dev.plesio.examples.arena.Stories.heard;
+import static dev.plesio.examples.arena.Stories.inView;
+import static dev.plesio.examples.arena.Stories.joinParty;
+import static dev.plesio.examples.arena.Stories.slay;
+import static dev.plesio.examples.arena.Stories.walk;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.client.Replica;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Herald;
 import dev.plesio.examples.arena.v1.Lever;
-import java.util.List;
 import dev.plesio.examples.arena.v1.Pull;
-import dev.plesio.client.Replica;
-import org.junit.jupiter.api.Test;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.examples.arena.v1.Wolf;
-import static dev.plesio.examples.arena.Stories.arena;
-import static dev.plesio.examples.arena.Stories.act;
-import static dev.plesio.examples.arena.Stories.strike;
-import static dev.plesio.examples.arena.Stories.joinParty;
-import static dev.plesio.examples.arena.Stories.inView;
-import static dev.plesio.examples.arena.Stories.await;
-import static dev.plesio.examples.arena.Stories.slay;
-import static dev.plesio.examples.arena.Stories.walk;
-import static dev.plesio.examples.arena.Stories.heard;
-import static java.time.Duration.ofSeconds;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.sim.Setup;
-import dev.plesio.testkit.sim.Faults;
 import dev.plesio.testkit.sim.SimPlayer;
 import dev.plesio.testkit.sim.Simulation;
-
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** On Saltmere, from its North Barrow. */
 class CryptTest {
-    private static final Setup SALTMERE = Setup.DEFAULT.with("game=arena");
+    private static final Setup SALTMERE = Setup.DEFAULT.playing(new Arena()).with("world.map=../../zone-server/src/main/resources/dev/plesio/server/maps/saltmere.tmx");
     private static final Vec3 DOORSTEP = Vec3.of(237.5, 185);
     private static final Vec3 DOOR = Vec3.of(237.5, 183.5);
     private static final Vec3 PORTAL = Vec3.of(237.5, 180);

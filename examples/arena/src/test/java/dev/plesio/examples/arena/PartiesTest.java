@@ -1,29 +1,26 @@
 package dev.plesio.examples.arena;
 
-import dev.plesio.client.Action;
-import dev.plesio.client.Contact;
-import java.util.List;
-import dev.plesio.examples.arena.v1.Party;
-import dev.plesio.examples.arena.v1.PartyChat;
-import dev.plesio.examples.arena.v1.Say;
-import org.junit.jupiter.api.Test;
-import dev.plesio.protocol.terrain.Vec3;
 import static dev.plesio.examples.arena.Stories.DEN;
 import static dev.plesio.examples.arena.Stories.arena;
 import static dev.plesio.examples.arena.Stories.den;
+import static dev.plesio.examples.arena.Stories.heard;
 import static dev.plesio.examples.arena.Stories.joinParty;
 import static dev.plesio.examples.arena.Stories.self;
 import static dev.plesio.examples.arena.Stories.slay;
-import static dev.plesio.examples.arena.Stories.heard;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.plesio.testkit.sim.Setup;
-import dev.plesio.testkit.sim.Faults;
-import dev.plesio.testkit.sim.SimPlayer;
-import dev.plesio.testkit.sim.Simulation;
 
+import dev.plesio.client.Action;
+import dev.plesio.client.Contact;
+import dev.plesio.examples.arena.v1.Party;
+import dev.plesio.examples.arena.v1.PartyChat;
+import dev.plesio.examples.arena.v1.Say;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.testkit.sim.SimPlayer;
+import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class PartiesTest {
     private static final PartyChat LINE = PartyChat.newBuilder().setText("psst").build();
@@ -98,7 +95,9 @@ class PartiesTest {
             List<Say> said = heard(sim.join("witness", Vec3.of(22, 20)), Say.class);
             sim.settle();
 
-            Action silence = talker.client().messages().send(Say.newBuilder().setText("  ").build());
+            Action silence = talker.client()
+                    .messages()
+                    .send(Say.newBuilder().setText("  ").build());
             talker.client().messages().send(Say.newBuilder().setText(" hello ").build());
             sim.settle();
 

@@ -1,23 +1,23 @@
 package dev.plesio.examples.arena;
 
+import com.google.protobuf.Message;
 import dev.plesio.client.Action;
-import java.util.ArrayList;
-import java.time.Duration;
+import dev.plesio.client.Replica;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.JoinParty;
-import java.util.List;
-import com.google.protobuf.Message;
-import java.util.Optional;
-import dev.plesio.game.Place;
-import dev.plesio.client.Replica;
 import dev.plesio.examples.arena.v1.Strike;
+import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.examples.arena.v1.Wolf;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.SimPlayer;
 import dev.plesio.testkit.sim.Simulation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What the arena's tests have in common. */
 final class Stories {
@@ -42,7 +42,11 @@ final class Stories {
     }
 
     static Action strike(Simulation sim, SimPlayer player, long target) {
-        return act(sim, player, Strike.newBuilder().setTarget(target).build(), player.client().replica(target).orElseThrow());
+        return act(
+                sim,
+                player,
+                Strike.newBuilder().setTarget(target).build(),
+                player.client().replica(target).orElseThrow());
     }
 
     static Action joinParty(Simulation sim, SimPlayer player, String name) {

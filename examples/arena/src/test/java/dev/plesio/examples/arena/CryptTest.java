@@ -25,7 +25,9 @@ import org.junit.jupiter.api.Test;
 
 /** On Saltmere, from its North Barrow. */
 class CryptTest {
-    private static final Setup SALTMERE = Setup.DEFAULT.playing(new Arena()).with("world.map=../../zone-server/src/main/resources/dev/plesio/server/maps/saltmere.tmx");
+    private static final Setup SALTMERE = Setup.DEFAULT
+            .playing(new Arena())
+            .with("world.map=../../zone-server/src/main/resources/dev/plesio/server/maps/saltmere.tmx");
     private static final Vec3 DOORSTEP = Vec3.of(237.5, 185);
     private static final Vec3 DOOR = Vec3.of(237.5, 183.5);
     private static final Vec3 PORTAL = Vec3.of(237.5, 180);

@@ -17,6 +17,7 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Timer;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -127,10 +128,10 @@ enum Border {
                 .and(not(belongToAnyOf(IOException.class, UncheckedIOException.class, Serializable.class)));
     }
 
-    /** Counters are shared between threads, so concurrent maps and atomics are allowed. */
+    /** Counters are shared between threads, so concurrent maps and atomics are allowed. A Callable starts nothing. */
     private static DescribedPredicate<JavaClass> threads() {
         return resideInAnyPackage("java.util.concurrent", "java.util.concurrent.locks")
-                .and(not(belongToAnyOf(ConcurrentHashMap.class, TimeUnit.class)))
+                .and(not(belongToAnyOf(Callable.class, ConcurrentHashMap.class, TimeUnit.class)))
                 .or(assignableTo(Thread.class))
                 .or(assignableTo(Timer.class));
     }

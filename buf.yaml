@@ -1,6 +1,7 @@
 version: v2
 modules:
   - path: protocol/src/main/protobuf
+  - path: testkit/src/main/protobuf
   - path: examples/arena/src/main/protobuf
 lint:
   use:

@@ -36,6 +36,7 @@
         <executions>
           <execution>
             <goals>
+              <goal>generate</goal>
               <goal>generate-test</goal>
             </goals>
           </execution>

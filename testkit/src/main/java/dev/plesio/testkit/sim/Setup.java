@@ -5,8 +5,10 @@ import dev.plesio.game.Place;
 import dev.plesio.game.World;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.server.game.Atlas;
+import dev.plesio.server.game.RuleLog;
 import dev.plesio.server.node.Hooks;
 import dev.plesio.server.node.StartException;
+import dev.plesio.server.settings.FaultLog;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.Staging;
@@ -90,9 +92,16 @@ public final class Setup {
      * failure names the seed that replays it.
      */
     public void run(int seeds, Consumer<Simulation> story) {
-        WorldRules rules = rules();
+        run(1, seeds, new FaultLog(), story);
+    }
+
+    /** The same from a first seed on, with a say in what becomes of a rule that goes wrong. */
+    public void run(long firstSeed, int seeds, RuleLog log, Consumer<Simulation> story) {
+        WorldRules rules = rules(log);
         Long only = Long.getLong(SEED);
-        LongStream chosen = only != null ? LongStream.of(only) : LongStream.rangeClosed(1, Long.getLong(SEEDS, seeds));
+        LongStream chosen = only != null
+                ? LongStream.of(only)
+                : LongStream.range(0, Long.getLong(SEEDS, seeds)).map(index -> firstSeed + index);
         chosen.forEach(seed -> betweenHooks(new Hooks(rules.game().edition()), () -> play(rules, seed, story)));
     }
 
@@ -127,9 +136,9 @@ public final class Setup {
         }
     }
 
-    private WorldRules rules() {
+    private WorldRules rules(RuleLog log) {
         try {
-            return Settings.readStaged(settings, new Staging(game, maps, FLAT_SIZE_M))
+            return Settings.readStaged(settings, new Staging(game, maps, FLAT_SIZE_M, log))
                     .rules();
         } catch (SettingsException e) {
             throw new IllegalArgumentException(e.getMessage(), e);

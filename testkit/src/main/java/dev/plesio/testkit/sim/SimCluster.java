@@ -24,6 +24,7 @@ final class SimCluster {
     final WorldRules rules;
     final Counters counters = new Counters();
     final Ownership ownership = new Ownership();
+    final Transit transit = new Transit();
     final Fabric fabric;
     final Entities<ZoneKey, ToZone, Zone> zones;
     final Entities<Long, ToPlayer, Player> players;

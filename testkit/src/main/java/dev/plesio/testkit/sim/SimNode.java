@@ -60,8 +60,11 @@ final class SimNode implements Post {
 
     @Override
     public void toZone(ZoneKey zone, ToZone message) {
-        cluster.fabric.send(
-                this, cluster.zones.homeOf(zone), ToZone.class, message, copy -> cluster.zones.deliver(zone, copy));
+        cluster.transit.sent(message);
+        cluster.fabric.send(this, cluster.zones.homeOf(zone), ToZone.class, message, copy -> {
+            cluster.transit.delivered(copy);
+            cluster.zones.deliver(zone, copy);
+        });
     }
 
     @Override

@@ -28,9 +28,9 @@ public final class Simulation {
 
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private final Timeline timeline;
+    final Timeline timeline;
     private final SplittableRandom random;
-    private final SimCluster cluster;
+    final SimCluster cluster;
     private final Airwaves airwaves;
     private final List<SimPlayer> players = new ArrayList<>();
     private final List<Forger> forgers = new ArrayList<>();
@@ -167,7 +167,7 @@ public final class Simulation {
         playing.forEach(audit::checkView);
     }
 
-    private Link link() {
+    Link link() {
         return new Link(timeline, cluster.node(links++), random.split());
     }
 }

@@ -4,6 +4,7 @@ import dev.plesio.game.Game;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.server.game.DefinitionException;
 import dev.plesio.server.game.Gameplay;
+import dev.plesio.server.game.RuleLog;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -102,11 +103,10 @@ public final class GameCode {
         }
     }
 
-    Gameplay define(MotionRules usual, GameSettings settings) throws SettingsException {
+    Gameplay define(MotionRules usual, GameSettings settings, RuleLog log) throws SettingsException {
         Gameplay game;
         try {
-            game = new Gameplay(
-                    name, provider == null ? rules -> {} : provider.get(), usual, settings::override, new FaultLog());
+            game = new Gameplay(name, provider == null ? rules -> {} : provider.get(), usual, settings::override, log);
         } catch (GameSettings.Refusal e) {
             throw new SettingsException(String.valueOf(e.getMessage()), e);
         } catch (DefinitionException e) {

@@ -1,0 +1,126 @@
+package dev.plesio.testkit;
+
+import com.google.protobuf.Message;
+import dev.plesio.client.Action;
+import dev.plesio.client.Client;
+import dev.plesio.client.Replica;
+import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.testkit.sim.Puppet;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** A player in a {@link TestWorld}, with a real client. Its {@link #state} and {@link #position} are the server's. */
+public final class TestPlayer extends TestEntity {
+    private static final Duration MAX_PING = Duration.ofSeconds(10);
+
+    private final String name;
+    private final Puppet puppet;
+
+    TestPlayer(TestWorld world, long id, String name, Puppet puppet) {
+        super(world, id);
+        this.name = name;
+        this.puppet = puppet;
+    }
+
+    /**
+     * Sends a message, and runs until its verdict. A minor message has none to wait for. What its rule has sent to
+     * others may still be under way.
+     */
+    public Action act(Message message) {
+        return await(client().messages().send(message));
+    }
+
+    /** Runs until the verdict on a message that was sent through the {@link #client}. */
+    public Action await(Action action) {
+        world.runUntil(() -> action.status() != Action.Status.PENDING
+                || client().disconnect().isPresent());
+        if (action.status() == Action.Status.PENDING) {
+            requireConnected();
+        }
+        return action;
+    }
+
+    /**
+     * Walks round the walls at its maximum speed, and lets the news spread. The walk ends early if the server moves
+     * the player, as at a portal. The test fails if there is no way.
+     */
+    public void walkTo(Vec3 goal) {
+        startWalkingTo(goal);
+        while (puppet.isWalking()) {
+            Vec3 before = client().avatar().orElseThrow().position();
+            // Patience is measured from the last progress, since a map may take many minutes to cross.
+            world.runUntil(() -> !puppet.isWalking()
+                    || client().avatar().orElseThrow().position().distanceTo(before) > 5);
+        }
+        world.spreadNews();
+    }
+
+    /** The same walk, but the call returns at once. */
+    public void startWalkingTo(Vec3 goal) {
+        requireConnected();
+        if (!puppet.head(goal)) {
+            throw new AssertionError(this + " finds no way from " + position() + " to " + goal);
+        }
+    }
+
+    public void stop() {
+        puppet.stop();
+    }
+
+    /** Logs out, runs until the player is out of the world, and lets the news spread. */
+    public void leave() {
+        client().close();
+        world.runUntil(() -> !exists());
+        world.spreadNews();
+    }
+
+    /**
+     * Sets the round trip to the server, which is 20 ms at first. Each frame is up to 5 ms early or late besides.
+     *
+     * @param ping up to 10 s
+     */
+    public void setPing(Duration ping) {
+        if (ping.isNegative() || ping.compareTo(MAX_PING) > 0) {
+            throw new IllegalArgumentException("a ping is from 0 to 10 s, and not " + ping);
+        }
+        puppet.link().delay((int) ping.toMillis() / 2, 5);
+        world.allowFor(ping);
+    }
+
+    /** Runs a rule of the test's own for this player, and lets the news spread. */
+    public void arrange(Rules.EntityRule<Player> rule) {
+        world.arrange(this, (zone, player) -> rule.run(zone, (Player) player));
+    }
+
+    /** Another entity as this player's screen has it, if it is in view. */
+    public Optional<Replica> sees(TestEntity other) {
+        return client().replica(other.id());
+    }
+
+    /** Every message of a type that the client has been sent so far, oldest first. A verdict's reply is in its action. */
+    public <M extends Message> List<M> received(Class<M> type) {
+        return puppet.received(Prototypes.nameOf(type)).stream()
+                .map(payload -> Prototypes.parse(type, payload).orElseThrow())
+                .toList();
+    }
+
+    /** The world updates it 30 times a second, and moves its avatar. */
+    public Client client() {
+        return puppet.client();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    void requireConnected() {
+        client().disconnect().ifPresent(cause -> {
+            throw new AssertionError(this + " is disconnected: " + cause);
+        });
+    }
+}

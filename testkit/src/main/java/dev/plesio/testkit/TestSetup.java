@@ -1,0 +1,124 @@
+package dev.plesio.testkit;
+
+import dev.plesio.game.Game;
+import dev.plesio.game.Place;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.server.game.RuleLog;
+import dev.plesio.testkit.sim.Backstage;
+import dev.plesio.testkit.sim.Setup;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+
+/** What a {@link TestWorld} starts from. Immutable, so tests can share one. */
+public final class TestSetup {
+    /** What a test does in its world. */
+    @FunctionalInterface
+    public interface Story {
+        void play(TestWorld world) throws Exception;
+    }
+
+    private final Game game;
+    private final Setup setup;
+    private final long firstSeed;
+    private final int seeds;
+    private final BiConsumer<String, Throwable> onRuleFailure;
+
+    TestSetup(Game game) {
+        this(Objects.requireNonNull(game, "game"), Setup.DEFAULT, 1, 1, (rule, problem) -> {
+            throw new AssertionError("the rule for " + rule + " threw " + problem, problem);
+        });
+    }
+
+    private TestSetup(Game game, Setup setup, long firstSeed, int seeds, BiConsumer<String, Throwable> onRuleFailure) {
+        this.game = game;
+        this.setup = setup;
+        this.firstSeed = firstSeed;
+        this.seeds = seeds;
+        this.onRuleFailure = onRuleFailure;
+    }
+
+    /** Replaces the main map with open ground, 512 m across from the origin. */
+    public TestSetup onFlatGround(Place... places) {
+        return on(Terrain.flat(512, 100), places);
+    }
+
+    /** Replaces the main map, as with one from {@link Terrain#drawn}. */
+    public TestSetup on(Terrain terrain, Place... places) {
+        return with(setup.on(terrain, places));
+    }
+
+    /** Adds a map, or replaces the game's map of this name. */
+    public TestSetup map(String name, Terrain terrain, Place... places) {
+        return with(setup.map(name, terrain, places));
+    }
+
+    /** Adds settings, each as for {@code --set}: {@code view.radius=20m}, or {@code game-settings.wolves=3}. */
+    public TestSetup set(String... settings) {
+        return with(setup.with(settings));
+    }
+
+    /** With two or more, every border between zones runs between two nodes. */
+    public TestSetup nodes(int count) {
+        return with(setup.nodes(count));
+    }
+
+    /** Sets the first seed, which is 1 by default. A seed decides every delay, loss and random number. */
+    public TestSetup seed(long seed) {
+        return new TestSetup(game, setup, seed, seeds, onRuleFailure);
+    }
+
+    /** Plays each story this many times, each time in a new world with the next seed. */
+    public TestSetup seeds(int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("a story is played with at least one seed, not " + count);
+        }
+        return new TestSetup(game, setup, firstSeed, count, onRuleFailure);
+    }
+
+    /** A rule of the game's that throws fails the test, unless this is set. It is told the rule's name and the cause. */
+    public TestSetup onRuleFailure(BiConsumer<String, Throwable> handler) {
+        return new TestSetup(game, setup, firstSeed, seeds, handler);
+    }
+
+    /**
+     * Plays a story, between the game's start and stop hooks.
+     *
+     * @throws AssertionError if the story, a rule or a hook throws. For a story or a rule it names the seed, which
+     *     {@code -Dplesio.seed} replays.
+     * @throws IllegalArgumentException if the game's definition, a map or a setting is wrong
+     */
+    public void run(Story story) {
+        Backstage backstage = new Backstage(game);
+        setup.playing(backstage).run(firstSeed, seeds, new Log(), sim -> {
+            backstage.groups().clear();
+            try {
+                story.play(new TestWorld(sim, backstage));
+            } catch (Exception e) {
+                throw new AssertionError(e.toString(), e);
+            }
+        });
+    }
+
+    private TestSetup with(Setup changed) {
+        return new TestSetup(game, changed, firstSeed, seeds, onRuleFailure);
+    }
+
+    /** Its clock stands still, so no rule overruns, not even at a breakpoint. */
+    private final class Log implements RuleLog {
+        @Override
+        public long nanos() {
+            return 0;
+        }
+
+        @Override
+        public void failed(String rule, Throwable problem) {
+            if (Backstage.isCue(rule)) {
+                throw new AssertionError("the test's own rule threw " + problem, problem);
+            }
+            onRuleFailure.accept(rule, problem);
+        }
+
+        @Override
+        public void overran(String rule, long tookMs) {}
+    }
+}

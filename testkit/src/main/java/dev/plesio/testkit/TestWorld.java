@@ -1,0 +1,170 @@
+package dev.plesio.testkit;
+
+import com.google.protobuf.Message;
+import dev.plesio.client.Client;
+import dev.plesio.client.Login;
+import dev.plesio.game.Game;
+import dev.plesio.game.Group;
+import dev.plesio.game.Rules;
+import dev.plesio.game.Subject;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.testkit.sim.Backstage;
+import dev.plesio.testkit.sim.Census;
+import dev.plesio.testkit.sim.Faults;
+import dev.plesio.testkit.sim.GroupLedger;
+import dev.plesio.testkit.sim.Puppet;
+import dev.plesio.testkit.sim.Simulation;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.random.RandomGenerator;
+
+/**
+ * A game on a cluster, with its players, in one thread and on a fake clock.
+ *
+ * <pre>{@code
+ * TestWorld.of(new MyGame()).run(world -> {
+ *     TestPlayer ann = world.join("ann", Vec3.of(127, 60));
+ *     TestPlayer bob = world.join("bob", Vec3.of(129, 60));
+ *
+ *     ann.act(Strike.newBuilder().setTarget(bob.id()).build());
+ *     world.run(Duration.ofSeconds(1));
+ *
+ *     assertEquals(90, bob.state(Fighter.class).getHealth());
+ * });
+ * }</pre>
+ *
+ * Time passes only in the methods that say so. To <em>let the news spread</em> is to run for a quarter of a second plus
+ * the longest ping that was set, after which every client and zone knows, unless messages are being lost. A failure is
+ * an {@link AssertionError}, so any test framework will do.
+ */
+public final class TestWorld {
+    private static final Duration NEWS = Duration.ofMillis(250);
+
+    final Census census;
+
+    private final Simulation sim;
+    private final Backstage backstage;
+    private final Map<Long, TestPlayer> players = new HashMap<>();
+    private long longestPingMs;
+
+    TestWorld(Simulation sim, Backstage backstage) {
+        this.sim = sim;
+        this.backstage = backstage;
+        this.census = new Census(sim);
+    }
+
+    /** Three nodes and default settings, on the game's own maps, or else on flat ground 512 m across. */
+    public static TestSetup of(Game game) {
+        return new TestSetup(game);
+    }
+
+    /** Logs a player in where the map or the game puts it, and lets the news spread. */
+    public TestPlayer join(String name) {
+        return join(name, Login.guest(name));
+    }
+
+    /** The same at a position, unless the game's {@code onJoin} teleports it. */
+    public TestPlayer join(String name, Vec3 position) {
+        if (!sim.world().terrain().isOpen(position)) {
+            throw new IllegalArgumentException(
+                    name + " cannot join at " + position + ", where the map has a wall or ends before");
+        }
+        return join(name, Login.guest(name).spawnAt(position));
+    }
+
+    /** Makes an NPC in the main world, and lets the news spread. */
+    public TestNpc spawn(Message state, Vec3 position) {
+        long[] id = new long[1];
+        arrange(position, zone -> id[0] = zone.spawn(state, position).id());
+        return new TestNpc(this, id[0]);
+    }
+
+    /**
+     * Runs a rule of the test's own at a position in the main world, and lets the news spread. The zone there starts
+     * first, if it was asleep. To reach another world, arrange for a player or an NPC that is in it.
+     */
+    public void arrange(Vec3 position, Rules.ZoneRule rule) {
+        backstage.runAt(sim, position, rule);
+        spreadNews();
+    }
+
+    public void run(Duration length) {
+        if (length.isNegative()) {
+            throw new IllegalArgumentException("time cannot run for " + length);
+        }
+        sim.run(length);
+    }
+
+    /** Runs until the very step after which a condition holds. The test fails if that takes two minutes. */
+    public void runUntil(BooleanSupplier condition) {
+        sim.runUntil(condition);
+    }
+
+    /** World time, in milliseconds. */
+    public long nowMs() {
+        return sim.nowMs();
+    }
+
+    /** For the test's own choices, so that the seed replays those too. */
+    public RandomGenerator random() {
+        return sim.random();
+    }
+
+    /**
+     * While this is on, one message in ten between nodes is lost, one in twenty comes twice, and each takes up to 60 ms.
+     * Rules must not be able to tell, other than by the delay.
+     */
+    public void setLossy(boolean lossy) {
+        sim.setFaults(lossy ? Faults.HARSH : Faults.NONE);
+    }
+
+    /** A player or an NPC, in any world. */
+    public Optional<TestEntity> find(long id) {
+        return census.find(id).map(entry -> entry.npc() ? new TestNpc(this, id) : players.get(id));
+    }
+
+    /** The NPCs of a kind, in all worlds. */
+    public List<TestNpc> npcs(Class<? extends Message> kind) {
+        return census.all().stream()
+                .filter(entry -> entry.npc() && entry.kind().equals(Prototypes.nameOf(kind)))
+                .map(entry -> new TestNpc(this, entry.id()))
+                .toList();
+    }
+
+    public <S extends Message> TestGroup<S> group(Class<S> kind, String name) {
+        GroupLedger.Entry group = backstage.groups().find(Group.named(kind, name));
+        return new TestGroup<>(kind.cast(group.state()), group.members());
+    }
+
+    void arrange(TestEntity entity, Rules.EntityRule<Subject> rule) {
+        backstage.runFor(sim, entity.entry().id(), rule);
+        spreadNews();
+    }
+
+    void allowFor(Duration ping) {
+        longestPingMs = Math.max(longestPingMs, ping.toMillis());
+    }
+
+    void spreadNews() {
+        sim.run(NEWS.plusMillis(longestPingMs));
+    }
+
+    private TestPlayer join(String name, Login login) {
+        Puppet puppet = new Puppet(sim, login);
+        Client client = puppet.client();
+        runUntil(() -> client.avatar().isPresent() || client.disconnect().isPresent());
+        long id = client.avatar()
+                .orElseThrow(() -> new AssertionError(
+                        name + " could not join: " + client.disconnect().orElseThrow()))
+                .id();
+        TestPlayer player = new TestPlayer(this, id, name, puppet);
+        players.put(id, player);
+        spreadNews();
+        return player;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.plesio.testkit.sim;
+
+import com.google.protobuf.ByteString;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.game.Sheet;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.WorldRules;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Every entity as the server has it now, also in the midst of a hand-off. */
+public final class Census {
+    /** One entity. The kind is the full name of its state's message, or empty if it has none. */
+    public record Entry(long id, boolean npc, WorldKey world, Vec3 position, String kind, ByteString state) {}
+
+    private final Simulation sim;
+
+    public Census(Simulation sim) {
+        this.sim = sim;
+    }
+
+    public Optional<Entry> find(long id) {
+        return sim.owned(id).or(() -> sim.cluster.transit.find(id)).map(this::entryOf);
+    }
+
+    /** By their ids, so that crossing a border does not change the order. */
+    public List<Entry> all() {
+        Map<Long, Avatar> avatars = new TreeMap<>();
+        sim.cluster.transit.all().forEach(avatar -> avatars.put(avatar.id(), avatar));
+        sim.cluster.ownership.all().forEach(avatar -> avatars.put(avatar.id(), avatar));
+        return avatars.values().stream().map(this::entryOf).toList();
+    }
+
+    private Entry entryOf(Avatar avatar) {
+        WorldRules rules = sim.cluster.rules;
+        WorldKey world = avatar.zone().world();
+        Sheet sheet = avatar.persona().sheet();
+        return new Entry(
+                avatar.id(),
+                avatar.isNpc(),
+                world,
+                avatar.track(rules.info(world)).positionAt(sim.nowMs()),
+                rules.game()
+                        .catalogue()
+                        .kind(sheet.kind())
+                        .map(Wire.Kind::getName)
+                        .orElse(""),
+                ByteString.copyFrom(sheet.whole()));
+    }
+}

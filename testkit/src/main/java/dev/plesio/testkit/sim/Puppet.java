@@ -1,0 +1,120 @@
+package dev.plesio.testkit.sim;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.client.Avatar;
+import dev.plesio.client.Client;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+
+/** A game's player: the real client library, at the speed that the rules allow, with a record of what it was sent. */
+public final class Puppet {
+    private static final int FRAME_MS = 33;
+
+    private final Link link;
+    private final Client client;
+    private final Legs legs = new Legs();
+
+    /** The client hands each payload to one handler, which is the test's to set. So they are read off the link. */
+    private final Queue<Wire.Delivery> arrived = new ArrayDeque<>();
+
+    private final Map<String, List<ByteString>> received = new HashMap<>();
+
+    public Puppet(Simulation sim, Login login) {
+        this.link = sim.link();
+        link.alterDown(this::noteDeliveries);
+        DeviceClock clock = new DeviceClock(sim.timeline, sim.random().nextLong() / 2);
+        this.client = Client.connect(link.transport(), login, new Footwork(), clock::nanos);
+        client.messages()
+                .onDelivered((route, how) -> received.computeIfAbsent(route.getName(), name -> new ArrayList<>())
+                        .add(arrived.remove().getPayload()));
+        sim.timeline.every(() -> FRAME_MS, this::frame);
+    }
+
+    public Client client() {
+        return client;
+    }
+
+    public Link link() {
+        return link;
+    }
+
+    /** The payloads of one type that the client has taken in so far. */
+    public List<ByteString> received(String type) {
+        return received.getOrDefault(type, List.of());
+    }
+
+    /** Sets out round the walls, and returns whether there is a way. */
+    public boolean head(Vec3 goal) {
+        Terrain terrain = client.world().orElseThrow().terrain();
+        List<Vec3> way = terrain.isOpen(goal)
+                ? new Pathfinder(terrain)
+                        .waypoints(client.avatar().orElseThrow().position(), goal, Terrain.MAX_TILES)
+                : List.of();
+        legs.follow(way, from -> List.of());
+        return !way.isEmpty();
+    }
+
+    public void stop() {
+        legs.loseWay();
+    }
+
+    public boolean isWalking() {
+        return !legs.hasArrived() && client.disconnect().isEmpty();
+    }
+
+    private boolean frame() {
+        client.update();
+        client.avatar().ifPresent(this::step);
+        return client.disconnect().isEmpty();
+    }
+
+    private void step(Avatar avatar) {
+        legs.setSpeed(avatar.maxSpeed());
+        if (!avatar.isPushed()) {
+            avatar.moveTo(legs.step(avatar.position(), client.frameSeconds()));
+        }
+    }
+
+    private byte[] noteDeliveries(byte[] frame) {
+        try {
+            Wire.ServerFrame.parseFrom(frame).getNoticesList().stream()
+                    .filter(Wire.Notice::hasDelivery)
+                    .forEach(notice -> arrived.add(notice.getDelivery()));
+        } catch (InvalidProtocolBufferException e) {
+            throw new AssertionError("the server sent an unreadable frame", e);
+        }
+        return frame;
+    }
+
+    /** A walk ends when the server puts the avatar somewhere else. */
+    private final class Footwork implements Listener {
+        @Override
+        public void onCorrected(Avatar avatar, Refusal reason) {
+            stop();
+        }
+
+        @Override
+        public void onDisplaced(Avatar avatar, Motion motion) {
+            stop();
+        }
+
+        @Override
+        public void onWorldChanged(WorldKey world) {
+            stop();
+        }
+    }
+}

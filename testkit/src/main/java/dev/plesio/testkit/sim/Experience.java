@@ -18,12 +18,18 @@ public final class Experience implements Listener {
     private final Map<Long, List<Motion>> updates = new HashMap<>();
     private final List<Action> begun = new ArrayList<>();
     private long moves;
+    private int displacements;
 
     Experience() {}
 
     /** Why the player was pulled back, each time. */
     public List<Refusal> corrections() {
         return Collections.unmodifiableList(corrections);
+    }
+
+    /** How many times the rules have teleported or pushed the player. */
+    public int displacements() {
+        return displacements;
     }
 
     /** How many times an entity came into view. */
@@ -69,5 +75,10 @@ public final class Experience implements Listener {
     @Override
     public void onCorrected(dev.plesio.client.Avatar avatar, Refusal reason) {
         corrections.add(reason);
+    }
+
+    @Override
+    public void onDisplaced(dev.plesio.client.Avatar avatar, Motion motion) {
+        displacements++;
     }
 }

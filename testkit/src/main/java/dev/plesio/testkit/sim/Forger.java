@@ -28,6 +28,8 @@ public final class Forger {
     private long timeModifiedMs;
     private long lastCommand;
     private long echo;
+    private long footing;
+    private boolean deaf;
     private boolean playing;
 
     Forger(String name, Vec3 start, Link link, Timeline timeline) {
@@ -68,6 +70,11 @@ public final class Forger {
         return received.toByteArray();
     }
 
+    /** From now on it pretends not to have heard of any new footing. */
+    public void ignoreFootings() {
+        deaf = true;
+    }
+
     /** Sends one of the game's messages, and returns its command's number. */
     public long send(Wire.Send.Builder message) {
         send(ClientFrame.newBuilder()
@@ -83,7 +90,10 @@ public final class Forger {
         send(ClientFrame.newBuilder()
                 .addCommands(Wire.Command.newBuilder()
                         .setNumber(++lastCommand)
-                        .setMove(Wire.Move.newBuilder().setMotion(motion).setEcho(echo))));
+                        .setMove(Wire.Move.newBuilder()
+                                .setMotion(motion)
+                                .setEcho(echo)
+                                .setFooting(footing))));
     }
 
     private void send(ClientFrame.Builder frame) {
@@ -110,8 +120,12 @@ public final class Forger {
         }
         if (frame.hasEntered()) {
             playing = true;
+            footing = frame.getEntered().getFooting().getNumber();
             lastCommand = frame.getEntered().getSettled();
             echo = frame.getEntered().getCorrection();
+        }
+        if (frame.hasFooting() && !deaf) {
+            footing = frame.getFooting().getNumber();
         }
         if (frame.hasCorrection()) {
             echo = frame.getCorrection().getNumber();

@@ -9,17 +9,12 @@ import java.util.function.Function;
 final class Legs {
     private final ArrayDeque<Vec3> waypoints = new ArrayDeque<>();
     private Function<Vec3, List<Vec3>> whatNext = from -> List.of();
-    private double speed;
 
     /** Walks these waypoints, and then whatever {@code next} gives for the place where they ended. */
     void follow(List<Vec3> way, Function<Vec3, List<Vec3>> next) {
         waypoints.clear();
         waypoints.addAll(way);
         whatNext = next;
-    }
-
-    void setSpeed(double metresPerS) {
-        speed = metresPerS;
     }
 
     /** The way ahead may not be clear from where the avatar was put. */
@@ -31,12 +26,12 @@ final class Legs {
         return waypoints.isEmpty();
     }
 
-    Vec3 step(Vec3 from, double seconds) {
+    Vec3 step(Vec3 from, double distanceM) {
         if (waypoints.isEmpty()) {
             waypoints.addAll(whatNext.apply(from));
         }
         Vec3 position = from;
-        double leftM = speed * seconds;
+        double leftM = distanceM;
         while (!waypoints.isEmpty()) {
             double legM = position.distanceTo(waypoints.getFirst());
             if (legM > leftM) {

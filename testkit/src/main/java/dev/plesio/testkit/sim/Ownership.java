@@ -15,8 +15,20 @@ final class Ownership {
     private final Map<ZoneKey, List<Avatar>> byZone = new HashMap<>();
     private final Map<Long, Stay> byId = new LinkedHashMap<>();
 
+    private final Map<Long, Long> npcsLastSeenMs = new HashMap<>();
+    private final Timeline timeline;
+
+    Ownership(Timeline timeline) {
+        this.timeline = timeline;
+    }
+
     void update(ZoneKey zone, List<Avatar> residents) {
-        byZone.getOrDefault(zone, List.of()).forEach(avatar -> byId.remove(avatar.id()));
+        for (Avatar avatar : byZone.getOrDefault(zone, List.of())) {
+            byId.remove(avatar.id());
+            if (avatar.isNpc()) {
+                npcsLastSeenMs.put(avatar.id(), timeline.nowMs());
+            }
+        }
         byZone.put(zone, residents);
         for (Avatar avatar : residents) {
             Stay other = byId.put(avatar.id(), new Stay(zone, avatar));
@@ -33,5 +45,10 @@ final class Ownership {
 
     List<Avatar> all() {
         return byId.values().stream().map(Stay::avatar).toList();
+    }
+
+    /** For an NPC that has no owner now. */
+    boolean hasLeftSince(long id, long timeMs) {
+        return npcsLastSeenMs.getOrDefault(id, Long.MIN_VALUE) >= timeMs;
     }
 }

@@ -23,8 +23,8 @@ final class SimCluster {
 
     final WorldRules rules;
     final Counters counters = new Counters();
-    final Ownership ownership = new Ownership();
     final Transit transit = new Transit();
+    final Ownership ownership;
     final Fabric fabric;
     final Entities<ZoneKey, ToZone, Zone> zones;
     final Entities<Long, ToPlayer, Player> players;
@@ -35,6 +35,7 @@ final class SimCluster {
 
     SimCluster(WorldRules rules, int nodeCount, Timeline timeline, SplittableRandom random) {
         this.rules = rules;
+        this.ownership = new Ownership(timeline);
         this.fabric = new Fabric(timeline, random.split());
         this.zones = new Entities<>(
                 timeline,

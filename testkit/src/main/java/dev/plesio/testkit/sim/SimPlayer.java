@@ -1,14 +1,16 @@
 package dev.plesio.testkit.sim;
 
+import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Login;
 import dev.plesio.client.Replica;
 import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.connection.Guests;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.random.RandomGenerator;
 
 /** An honest player: the real client library, with a game loop that walks where it is told to. */
@@ -18,7 +20,7 @@ public final class SimPlayer {
     private static final int MAX_SEARCHED_TILES = 20_000;
 
     private final String name;
-    private final WorldInfo world;
+
     private final Link link;
     private final DeviceClock clock;
     private final RandomGenerator random;
@@ -27,15 +29,16 @@ public final class SimPlayer {
     private final Experience experience = new Experience();
 
     private boolean ownLegs = true;
+    private OptionalDouble speed = OptionalDouble.empty();
 
-    SimPlayer(String name, Login login, WorldInfo world, Link link, Timeline timeline, RandomGenerator random) {
+    SimPlayer(String name, Login login, Link link, Timeline timeline, RandomGenerator random) {
         this.name = name;
-        this.world = world;
+
         this.link = link;
         this.clock = new DeviceClock(timeline, random.nextLong() / 2);
         this.random = random;
         this.client = Client.connect(link.transport(), login, experience, clock::nanos);
-        legs.setSpeed(world.rules().maxSpeed());
+
         timeline.every(() -> FRAME_MS + random.nextInt(-FRAME_JITTER_MS, FRAME_JITTER_MS + 1), this::frame);
     }
 
@@ -74,9 +77,9 @@ public final class SimPlayer {
         return client.replica(other).map(Replica::position);
     }
 
-    /** The default is the world's maximum speed. */
+    /** The default is the avatar's maximum speed, whatever that is at the time. */
     public void setSpeed(double metresPerS) {
-        legs.setSpeed(metresPerS);
+        speed = OptionalDouble.of(metresPerS);
     }
 
     /** Walks straight from each point to the next, and stops at the last. */
@@ -94,8 +97,8 @@ public final class SimPlayer {
     public void roam(double rangeM) {
         legs.follow(List.of(), from -> {
             Vec3 goal = from.plus(Vec3.of(random.nextDouble(-rangeM, rangeM), random.nextDouble(-rangeM, rangeM)));
-            return world.terrain().isOpen(goal)
-                    ? new Pathfinder(world.terrain()).waypoints(from, goal, MAX_SEARCHED_TILES)
+            return terrain().isOpen(goal)
+                    ? new Pathfinder(terrain()).waypoints(from, goal, MAX_SEARCHED_TILES)
                     : List.of();
         });
     }
@@ -103,7 +106,8 @@ public final class SimPlayer {
     /** Asks the server for the walk, and from then on moves only when it answers. */
     public void walkVerified(Vec3 goal) {
         ownLegs = false;
-        client.avatar().orElseThrow().walkTo(goal, world.rules().maxSpeed());
+        Avatar avatar = client.avatar().orElseThrow();
+        avatar.walkTo(goal, avatar.maxSpeed());
     }
 
     /** Stops its own legs. A verified walk runs to its end. */
@@ -125,14 +129,27 @@ public final class SimPlayer {
     }
 
     private boolean frame() {
-        int corrections = experience.corrections().size();
+        int upsets = experience.corrections().size() + experience.displacements();
         client.update();
-        if (experience.corrections().size() > corrections) {
+        if (experience.corrections().size() + experience.displacements() > upsets) {
             legs.loseWay();
         }
-        client.avatar()
-                .filter(avatar -> ownLegs)
-                .ifPresent(avatar -> avatar.moveTo(legs.step(avatar.position(), client.frameSeconds())));
+        client.avatar().filter(avatar -> ownLegs && !avatar.isPushed()).ifPresent(this::step);
         return client.disconnect().isEmpty();
+    }
+
+    /** A door that has closed on its way stops it. */
+    private void step(Avatar avatar) {
+        Vec3 from = avatar.position();
+        Vec3 to = legs.step(from, speed.orElse(avatar.maxSpeed()) * client.frameSeconds());
+        if (terrain().isOpen(to) || !terrain().with(List.of()).isOpen(to)) {
+            avatar.moveTo(to);
+        } else {
+            legs.loseWay();
+        }
+    }
+
+    private Terrain terrain() {
+        return client.world().orElseThrow().terrain();
     }
 }

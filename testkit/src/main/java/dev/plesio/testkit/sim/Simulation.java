@@ -74,8 +74,8 @@ public final class Simulation {
 
     /** The same, with a say in the login. */
     public SimPlayer connect(String name, Vec3 start, UnaryOperator<Login> choices) {
-        SimPlayer player = new SimPlayer(
-                name, choices.apply(Login.guest(name).spawnAt(start)), world(), link(), timeline, random.split());
+        SimPlayer player =
+                new SimPlayer(name, choices.apply(Login.guest(name).spawnAt(start)), link(), timeline, random.split());
         players.removeIf(gone -> gone.client().disconnect().isPresent());
         players.add(player);
         return player;
@@ -131,6 +131,11 @@ public final class Simulation {
         return cluster.ownership.find(id);
     }
 
+    /** Every entity that a zone owns now. */
+    public List<Avatar> owned() {
+        return cluster.ownership.all();
+    }
+
     /** Whether no zone, player, connection or mirrored entity is left. */
     public boolean isEmpty() {
         return cluster.isEmpty();
@@ -159,7 +164,7 @@ public final class Simulation {
     /** Checks that each player has one owner, that nothing else has, and that each view equals brute force. */
     public void audit() {
         List<SimPlayer> playing = players.stream().filter(SimPlayer::isPlaying).toList();
-        Audit audit = new Audit(world(), cluster.ownership.all(), nowMs());
+        Audit audit = new Audit(cluster.rules, cluster.ownership, nowMs());
         audit.checkOwners(Stream.concat(
                         playing.stream().map(SimPlayer::id),
                         forgers.stream().filter(Forger::isPlaying).map(Forger::id))

@@ -135,6 +135,10 @@ abstract class Draft implements Subject {
     @Override
     public final void setVisibility(Visibility newVisibility) {
         change();
+        if (!visibility.equals(Visibility.EVERYONE) && !visibility.equals(newVisibility)) {
+            // A mirror may never learn that it was hidden in between, and would pass on what it showed then.
+            sent = new Persona.Sent(sent.lastNumber(), List.of(), sent.dispatches());
+        }
         visibility = Objects.requireNonNull(newVisibility);
     }
 

@@ -5,6 +5,7 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Patch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The footings that an avatar's client may be moving on. A newer one binds from its first echo, or once the client has
@@ -54,13 +55,18 @@ public record Footholds(Footing bound, List<Offer> offers) {
         return new Footholds(bound, more);
     }
 
-    /** Binds those up to the echoed number, and those that were made by {@code overdueMs}. */
-    Footholds bind(long echo, long overdueMs) {
-        int count = 0;
-        while (count < offers.size()
-                && (offers.get(count).footing.number() <= echo || offers.get(count).sinceMs <= overdueMs)) {
-            count++;
-        }
+    /** Binds those up to this number. */
+    Footholds echoed(long number) {
+        return offers.isEmpty() ? this : bind(offer -> offer.footing.number() <= number);
+    }
+
+    /** Binds those that were made by this time. */
+    Footholds offeredBy(long timeMs) {
+        return offers.isEmpty() ? this : bind(offer -> offer.sinceMs <= timeMs);
+    }
+
+    private Footholds bind(Predicate<Offer> which) {
+        int count = (int) offers.stream().takeWhile(which).count();
         return count == 0
                 ? this
                 : new Footholds(offers.get(count - 1).footing, List.copyOf(offers.subList(count, offers.size())));

@@ -2,6 +2,7 @@ package dev.plesio.server.world;
 
 import dev.plesio.game.Move;
 import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.Track;
@@ -148,10 +149,11 @@ final class Judge {
             return avatar;
         }
         // By its stamp and not its arrival, since a move may have been made in good time and then held up.
-        Footholds footholds =
-                avatar.footholds().bind(move.footing(), Math.min(move.motion().timeMs(), arrivalMs) - rules.maxAgeMs());
+        Footholds overdue =
+                avatar.footholds().offeredBy(Math.min(move.motion().timeMs(), arrivalMs) - rules.maxAgeMs());
+        Footholds footholds = overdue.echoed(move.footing());
         Motion motion = move.motion().withMaxSpeed(footholds.bound().maxSpeed());
-        Verifier.Verdict verdict = verify(avatar, track, motion, footholds, arrivalMs);
+        Verifier.Verdict verdict = verify(avatar, track, overdue.bound(), motion, footholds.bound(), arrivalMs);
         Refusal refusal = verdict.refusal();
         if (refusal != null) {
             return pullBack(avatar, verdict.state(), refusal);
@@ -174,7 +176,7 @@ final class Judge {
         if (motion.timeMs() < arrivalMs - LATE_MS) {
             counters.count(Counters.Event.LATE_MOVES);
         }
-        Footholds bound = ruling.avatar.footholds().bind(footholds.bound().number(), Long.MIN_VALUE);
+        Footholds bound = ruling.avatar.footholds().echoed(footholds.bound().number());
         return ruling.avatar.moved(avatar.zone(), verdict.state(), bound, avatar.pullback());
     }
 
@@ -197,7 +199,8 @@ final class Judge {
                             footholds.bound().maxSpeed())
                     .withOrientation(track.orientationAt(startMs))
                     .rounded();
-            Verifier.Verdict verdict = verify(avatar, track, motion, footholds, startMs);
+            Verifier.Verdict verdict =
+                    verify(avatar, track, avatar.footholds().bound(), motion, footholds.bound(), startMs);
             if (verdict.refusal() == null) {
                 Ruling ruling = check(avatar, track, walk.speed() > 0 ? walk.goal() : motion.position(), motion, nowMs);
                 if (ruling.displaced || !ruling.allowed) {
@@ -213,7 +216,7 @@ final class Judge {
                         .setCommand(avatar.lastCommand())
                         .setMotion(Motions.write(motion));
                 Footholds bound =
-                        ruling.avatar.footholds().bind(footholds.bound().number(), Long.MIN_VALUE);
+                        ruling.avatar.footholds().echoed(footholds.bound().number());
                 return ruling.avatar
                         .with(referee.answer(bodyOf(ruling.avatar, track), answer, arrivalMs, nowMs)
                                 .persona())
@@ -237,7 +240,8 @@ final class Judge {
     }
 
     /** After a push, a move is judged from where that ended, at the player's own speed. */
-    private Verifier.Verdict verify(Avatar avatar, Track track, Motion motion, Footholds footholds, long arrivalMs) {
+    private Verifier.Verdict verify(
+            Avatar avatar, Track track, Footing before, Motion motion, Footing footing, long arrivalMs) {
         Verified last = avatar.verified();
         long pushedUntilMs = avatar.persona().gait().pushedUntilMs();
         if (last.motion().walkMs() > 0 && pushedUntilMs > last.motion().timeMs()) {
@@ -245,12 +249,7 @@ final class Judge {
                     .withOrientation(last.motion().orientation())
                     .withMaxSpeed(avatar.footholds().bound().maxSpeed()));
         }
-        return verifier.judge(
-                last,
-                avatar.footholds().bound().patches(),
-                motion,
-                footholds.bound().patches(),
-                arrivalMs);
+        return verifier.judge(last, before.patches(), motion, footing.patches(), arrivalMs);
     }
 
     /** What the game's own check has made of a move. */

@@ -21,8 +21,8 @@ import java.util.random.RandomGenerator;
  * them, and tells its watchers and neighbours once a tick what changed. It ticks only when something is due.
  */
 public final class Zone implements Machine<ToZone> {
-    /** Rules may answer each other for ever, so after this many messages to itself the zone lets others in. */
-    private static final int MAX_OWN_MESSAGES = 50_000;
+    /** Rules may answer each other for ever, so a zone takes no more than this many messages from itself in a tick. */
+    private static final int MAX_OWN_MESSAGES = 10_000;
 
     private final ZoneKey key;
     private final WorldRules rules;
@@ -41,6 +41,7 @@ public final class Zone implements Machine<ToZone> {
     private final Doors doors;
     private final Vigil vigil;
     private long lastStepMs;
+    private int ownMessages;
 
     public Zone(ZoneKey key, WorldRules rules, Post outside, Counters counters, long nowMs) {
         WorldInfo world = rules.info(key.world());
@@ -83,6 +84,7 @@ public final class Zone implements Machine<ToZone> {
         if (nowMs >= nextWakeMs() + rules.tickMs()) {
             counters.count(Counters.Event.LATE_TICKS);
         }
+        ownMessages = 0;
         if (vigil.wake(nowMs)) {
             brood.removeAll(nowMs);
             repatch(key, List.of(), nowMs);
@@ -125,7 +127,7 @@ public final class Zone implements Machine<ToZone> {
 
     private void handleOwn(long nowMs) {
         lastStepMs = nowMs;
-        for (int left = MAX_OWN_MESSAGES; left > 0 && !post.isEmpty(); left--) {
+        for (; ownMessages < MAX_OWN_MESSAGES && !post.isEmpty(); ownMessages++) {
             handle(post.take(), nowMs);
         }
     }

@@ -1,0 +1,150 @@
+package dev.plesio.testkit.sim;
+
+import static dev.plesio.testkit.sim.Wilds.beast;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.game.Group;
+import dev.plesio.game.Npc;
+import dev.plesio.game.Player;
+import dev.plesio.game.Visibility;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.testkit.wilds.Band;
+import dev.plesio.testkit.wilds.Beast;
+import dev.plesio.testkit.wilds.Howl;
+import dev.plesio.testkit.wilds.Ranger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What a client's raw bytes hold, and what they never do. */
+class SecretsTest {
+    private final Wilds wilds = new Wilds();
+
+    @Test
+    void rawBytesHoldNoHiddenFieldAndNoHiddenEntity() {
+        wilds.setup(kinds -> kinds.beasts().every(Duration.ofMillis(300), (zone, npc) -> {
+                    npc.show(Howl.newBuilder()
+                            .setText("howl of " + npc.state(Beast.class).getName())
+                            .build());
+                    npc.walkTo(Vec3.of(zone.random().nextDouble(115, 141), 50));
+                }))
+                .run(3, sim -> {
+                    Forger eve = sim.joinForger("eve", Vec3.of(125, 55));
+                    Forger friend = sim.joinForger("friend", Vec3.of(125, 55));
+                    SimPlayer ann = sim.join("ann", Vec3.of(120, 50));
+                    sim.setFaults(Faults.HARSH);
+
+                    long shade = wilds.spawn(
+                            sim,
+                            ann,
+                            beast("shade"),
+                            Vec3.of(127, 50),
+                            npc -> npc.setVisibility(Visibility.only(List.of(friend.id()))));
+                    long boar = wilds.spawn(
+                            sim,
+                            ann,
+                            beast("boar").toBuilder()
+                                    .setDiary("owner's field")
+                                    .setSecret("server's field")
+                                    .build(),
+                            Vec3.of(127, 50),
+                            npc -> {});
+                    wilds.act(sim, ann, (zone, player) -> {
+                        player.setState(
+                                Ranger.newBuilder().setSecret("server's field").build());
+                        zone.send(
+                                eve.id(),
+                                wilds.errand(
+                                        Player.class,
+                                        (later, self) -> self.setState(Ranger.newBuilder()
+                                                .setSecret("server's field")
+                                                .build())));
+                        zone.send(Group.named(Band.class, "b"), wilds.errand(Group.class, (later, band) -> {
+                            band.setState(Band.newBuilder()
+                                    .setMotto("motto")
+                                    .setSecret("server's field")
+                                    .build());
+                            band.add(friend.id());
+                        }));
+                    });
+                    sim.run(Duration.ofSeconds(15));
+
+                    assertThat(text(eve))
+                            .contains("howl of boar", bytesOf(boar))
+                            .doesNotContain("shade", bytesOf(shade), "motto", "'s field");
+                    assertThat(text(friend))
+                            .contains("howl of shade", bytesOf(shade), "motto")
+                            .doesNotContain("'s field");
+                });
+    }
+
+    @Test
+    void playerWhoHidesLeavesViewsAndRemoteListsAndComesBack() {
+        wilds.setup().run(2, sim -> {
+            SimPlayer rogue = sim.join("rogue", Vec3.of(125, 50));
+            SimPlayer guard = sim.join("guard", Vec3.of(130, 55));
+            guard.client().messages().on(Howl.class, (howl, how) -> wilds.log.add(howl.getText()));
+            wilds.act(sim, guard, (zone, player) -> player.follow(rogue.id()));
+            sim.run(Duration.ofSeconds(1));
+
+            wilds.act(sim, rogue, (zone, player) -> {
+                player.setVisibility(Visibility.except(List.of(guard.id())));
+                player.show(Howl.newBuilder().setText("unheard").build());
+            });
+            rogue.walk(Vec3.of(140, 50));
+            sim.run(Duration.ofSeconds(3));
+            assertThat(guard.sees(rogue.id())).isEmpty();
+            assertThat(guard.client().lists().contact(rogue.id()).orElseThrow().online())
+                    .isFalse();
+            assertThat(wilds.<List<Boolean>>ask(
+                            sim,
+                            guard,
+                            (zone, player) -> List.of(
+                                    zone.find(rogue.id()).isPresent(),
+                                    zone.asSeenBy(player).find(rogue.id()).isPresent())))
+                    .containsExactly(true, false);
+
+            wilds.act(sim, rogue, (zone, player) -> player.setVisibility(Visibility.EVERYONE));
+            sim.settle();
+            assertThat(guard.client().lists().contact(rogue.id()).orElseThrow().position())
+                    .isEqualTo(Vec3.of(140, 50));
+            assertThat(wilds.log).isEmpty();
+        });
+    }
+
+    @Test
+    void onlyTheFieldsThatChangeAreSent() {
+        wilds.setup().run(1, sim -> {
+            Forger eve = sim.joinForger("eve", Vec3.of(50, 55));
+            SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
+            long boar = wilds.spawn(sim, ann, beast("Old Tusker"), Vec3.of(52, 50), npc -> {});
+
+            for (int wounds : new int[] {1, 2, 0}) {
+                sim.run(Duration.ofSeconds(1));
+                Beast changed =
+                        beast("Old Tusker").toBuilder().setWounds(wounds).build();
+                wilds.act(
+                        sim,
+                        ann,
+                        (zone, player) ->
+                                zone.send(boar, wilds.errand(Npc.class, (later, npc) -> npc.setState(changed))));
+                sim.run(Duration.ofMillis(300));
+                assertThat(ann.client().replica(boar).orElseThrow().state().as(Beast.class))
+                        .contains(changed);
+            }
+
+            assertThat(text(eve)).containsOnlyOnce("Old Tusker");
+        });
+    }
+
+    private static String text(Forger client) {
+        return new String(client.receivedBytes(), StandardCharsets.ISO_8859_1);
+    }
+
+    private static String bytesOf(long id) {
+        return new String(
+                ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(id)).array(), StandardCharsets.ISO_8859_1);
+    }
+}

@@ -43,7 +43,6 @@ class EntityMessagesTest {
                         .onArrive(
                                 (zone, npc) -> npc.walkTo(Vec3.of(npc.position().x() > 128 ? 120 : 136, 60))))
                 .run(5, sim -> {
-                    wilds.clear();
                     List<SimPlayer> fighters =
                             List.of(sim.join("ann", Vec3.of(120, 50)), sim.join("bob", Vec3.of(136, 52)));
                     long beast = wilds.spawn(
@@ -123,7 +122,6 @@ class EntityMessagesTest {
     @Test
     void verdictThatIsNeverGivenTimesOutAndHoldsNothingUp() {
         wilds.setup(this::grabbing).run(1, sim -> {
-            wilds.clear();
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
             sim.lose(Carriage.Parcels.class::isInstance);
@@ -196,7 +194,6 @@ class EntityMessagesTest {
     @Test
     void ruleThatThrowsSendsSpawnsAndBlocksNothing() {
         wilds.setup().run(1, sim -> {
-            wilds.clear();
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
 
             Action action = await(sim, wilds.begin(ann, (zone, player) -> {

@@ -84,7 +84,6 @@ class GroupsTest {
                                     answer.reply(Word.class).orElseThrow().getText()));
         });
         setup.run(2, sim -> {
-            wilds.clear();
             List<SimPlayer> rivals = IntStream.range(0, 4)
                     .mapToObj(i -> sim.join("rival" + i, Vec3.of(50 + 128 * i, 50)))
                     .toList();
@@ -105,7 +104,6 @@ class GroupsTest {
     @Test
     void groupsAndNpcsReachRulesAndClientsOnce() {
         wilds.setup().run(3, sim -> {
-            wilds.clear();
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
             bob.client().messages().on(Word.class, (word, how) -> wilds.log.add(word.getText()));

@@ -37,7 +37,6 @@ class NpcsTest {
             zone.find(beast.getTarget()).ifPresent(prey -> wolf.walkTo(prey.position()));
         }));
         setup.run(5, sim -> {
-            wilds.clear();
             SimPlayer ann = sim.join("ann", Vec3.of(115, 50));
             Beast hunter =
                     Beast.newBuilder().setTarget(ann.id()).setSecret("hungry").build();
@@ -125,7 +124,6 @@ class NpcsTest {
                                 wilds.log.add(other.state(Beast.class).getName()))
                 .onArrive((zone, arrow) -> arrow.remove()));
         setup.run(3, sim -> {
-            wilds.clear();
             SimPlayer ann = sim.join("ann", Vec3.of(110, 40));
             List<String> names =
                     IntStream.range(120, 145).mapToObj(Integer::toString).toList();

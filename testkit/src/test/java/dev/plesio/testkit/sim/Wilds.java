@@ -79,12 +79,13 @@ final class Wilds {
             kinds.rangers.on(Errand.class, this::run);
             kinds.beasts.on(Errand.class, this::run);
             kinds.bands.on(Errand.class, (group, errand) -> run(group, group, errand));
-            more.accept(kinds);
+            rules.onNodeStart(this::clear);
+more.accept(kinds);
         });
     }
 
     /** Forgets the run with the previous seed. */
-    void clear() {
+    private void clear() {
         log.clear();
         hits.clear();
     }

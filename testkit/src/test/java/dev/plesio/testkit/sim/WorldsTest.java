@@ -34,7 +34,6 @@ class WorldsTest {
                         (zone, player, place) ->
                                 wilds.log.add("out, in " + zone.world().map())));
         setup.run(3, sim -> {
-            wilds.clear();
             SimPlayer ann = sim.join("ann", Vec3.of(105, 80));
             sim.setFaults(Faults.HARSH);
 
@@ -116,7 +115,6 @@ class WorldsTest {
             kinds.rules().onLeave((zone, player) -> wilds.log.add("leave"));
         });
         setup.run(3, sim -> {
-            wilds.clear();
             sim.setFaults(Faults.HARSH);
 
             for (int i = 0; i < 10; i++) {

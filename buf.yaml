@@ -3,6 +3,7 @@ modules:
   - path: protocol/src/main/protobuf
   - path: testkit/src/main/protobuf
   - path: examples/arena/src/main/protobuf
+  - path: examples/herd/src/main/protobuf
 lint:
   use:
     - STANDARD

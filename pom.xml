@@ -26,6 +26,7 @@
     <module>testkit</module>
     <module>load-bots</module>
     <module>examples/arena</module>
+    <module>examples/herd</module>
     <module>cli</module>
   </modules>
 

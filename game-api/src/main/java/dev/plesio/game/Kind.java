@@ -52,7 +52,7 @@ public interface Kind<E extends Subject> {
     /** Runs when the entity comes into a place with this name or class, in any letter case. */
     Kind<E> onEnter(String place, Handler<E, Place> rule);
 
-    /** Runs when it is out of such a place again, however it left. */
+    /** Runs when it has walked, been pushed or teleported out of such a place. */
     Kind<E> onExit(String place, Handler<E, Place> rule);
 
     /**

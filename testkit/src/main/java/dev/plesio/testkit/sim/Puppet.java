@@ -83,9 +83,9 @@ public final class Puppet {
     }
 
     private void step(Avatar avatar) {
-        legs.setSpeed(avatar.maxSpeed());
+
         if (!avatar.isPushed()) {
-            avatar.moveTo(legs.step(avatar.position(), client.frameSeconds()));
+            avatar.moveTo(legs.step(avatar.position(), avatar.maxSpeed() * client.frameSeconds()));
         }
     }
 

@@ -26,10 +26,9 @@ class FootingScenariosTest {
 
     private final Wilds wilds = new Wilds();
 
-    /** Scenario M2. */
     @ParameterizedTest
     @ValueSource(doubles = {0, 1, 15})
-    void playerWhoseSpeedChangesWithMovesInFlightIsNotCorrected(double speed) {
+    void m2PlayerWhoseSpeedChangesWithMovesInFlightIsNotCorrected(double speed) {
         wilds.setup().run(3, sim -> {
             SimPlayer ann = runner(sim, "ann", 118, 50);
             SimPlayer mage = sim.join("mage", Vec3.of(135, 60));
@@ -56,7 +55,7 @@ class FootingScenariosTest {
 
     @ParameterizedTest
     @CsvSource({"false, 0, 1000", "true, 4000, 5000"})
-    void slowingBindsFromItsEchoOrAfterTheMaxAge(boolean deaf, long earliestMs, long latestMs) {
+    void m2SlowingBindsFromItsEchoOrAfterTheMaxAge(boolean deaf, long earliestMs, long latestMs) {
         wilds.setup().run(1, sim -> {
             Forger eve = sim.joinForger("eve", Vec3.of(50, 50));
             if (deaf) {
@@ -76,9 +75,9 @@ class FootingScenariosTest {
         });
     }
 
-    /** Scenario M7. Runners come from both sides, so closely spaced that the door closes on some. */
+    /** Runners come from both sides, so closely spaced that the door closes on some. */
     @Test
-    void doorOnABorderLetsMovesInFlightThroughAndStopsLaterOnes() {
+    void m7DoorOnABorderLetsMovesInFlightThroughAndStopsLaterOnes() {
         wilds.setup().run(3, sim -> {
             SimPlayer porter = sim.join("porter", Vec3.of(100, 30));
             List<SimPlayer> east = IntStream.range(0, 8)
@@ -115,7 +114,7 @@ class FootingScenariosTest {
 
     @ParameterizedTest
     @CsvSource({"126.8, 1", "129.2, -1"})
-    void closedDoorStopsACheatInEitherZone(double x, int towards) {
+    void m7ClosedDoorStopsACheatInEitherZone(double x, int towards) {
         wilds.setup().run(1, sim -> {
             Forger eve = sim.joinForger("eve", Vec3.of(x, 50));
             eve.ignoreFootings();

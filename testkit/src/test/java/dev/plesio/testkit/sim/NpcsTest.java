@@ -28,9 +28,8 @@ class NpcsTest {
 
     private final Wilds wilds = new Wilds();
 
-    /** Scenario B4. */
     @Test
-    void npcThatChasesAPlayerAcrossNodesKeepsItsTargetStateAndTimers() {
+    void b4NpcThatChasesAPlayerAcrossNodesKeepsItsTargetStateAndTimers() {
         Setup setup = wilds.setup(kinds -> kinds.beasts().maxSpeed(5).every(Duration.ofMillis(200), (zone, wolf) -> {
             Beast beast = wolf.state(Beast.class);
             wolf.setState(beast.toBuilder().setBeats(beast.getBeats() + 1).build());

@@ -80,7 +80,7 @@ final class Wilds {
             kinds.beasts.on(Errand.class, this::run);
             kinds.bands.on(Errand.class, (group, errand) -> run(group, group, errand));
             rules.onNodeStart(this::clear);
-more.accept(kinds);
+            more.accept(kinds);
         });
     }
 

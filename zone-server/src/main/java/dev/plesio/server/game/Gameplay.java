@@ -40,7 +40,7 @@ public final class Gameplay {
     private final Catalogue catalogue;
     private final MotionRules loosest;
 
-    final RuleLog log;
+    private final RuleLog log;
     final List<Rules.ZoneRule> zoneRules;
     final List<Rules.EntityRule<Player>> joinRules;
     final List<Rules.EntityRule<Player>> leaveRules;
@@ -99,6 +99,10 @@ public final class Gameplay {
 
     public Edition edition() {
         return edition;
+    }
+
+    public RuleLog log() {
+        return log;
     }
 
     public Catalogue catalogue() {

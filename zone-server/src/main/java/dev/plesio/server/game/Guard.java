@@ -18,8 +18,8 @@ public final class Guard {
     private final Consumer<Enum<?>> counter;
     private final long tickMs;
 
-    public Guard(Gameplay game, Consumer<Enum<?>> counter, long tickMs) {
-        this.log = game.log;
+    public Guard(RuleLog log, Consumer<Enum<?>> counter, long tickMs) {
+        this.log = log;
         this.counter = counter;
         this.tickMs = tickMs;
     }

@@ -15,7 +15,7 @@ public final class Group implements Machine<ToGroup> {
 
     public Group(Mailbox.OfGroup key, WorldRules rules, Post post, Counters counters, long nowMs) {
         this.rules = rules;
-        this.guard = new Guard(rules.game(), counters::count, rules.tickMs());
+        this.guard = new Guard(rules.game().log(), counters::count, rules.tickMs());
         this.courier = new Courier(key, post, counters);
         this.state = new GroupState(
                 rules.game(),

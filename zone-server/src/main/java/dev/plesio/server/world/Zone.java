@@ -58,7 +58,7 @@ public final class Zone implements Machine<ToZone> {
         this.rules = rules;
         this.counters = counters;
         this.post = new ZonePost(key, ids, outside);
-        this.guard = new Guard(rules.game(), counters::count, rules.tickMs());
+        this.guard = new Guard(rules.game().log(), counters::count, rules.tickMs());
         this.stage = new Stage(key, world, rules.atlas(), ids, figures, rangeM, rules.latencyTargetMs(), random);
         this.judge = new Judge(rules, stage, new Referee(rules.game(), stage, guard, this::carryOut), counters);
         this.courier = new Courier(new Mailbox.OfZone(key), post, counters);

@@ -143,6 +143,26 @@ class NpcsTest {
     }
 
     @Test
+    void projectileWithAShortFlightIsSeenEveryTime() {
+        wilds.setup(kinds -> kinds.arrows().maxSpeed(20).onArrive((zone, arrow) -> arrow.remove()))
+                .run(1, sim -> {
+                    SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
+
+                    for (int shot = 0; shot < 20; shot++) {
+                        long arrow = wilds.spawn(
+                                sim,
+                                ann,
+                                Arrow.getDefaultInstance(),
+                                Vec3.of(50, 50),
+                                npc -> npc.flyTo(Vec3.of(53, 50)));
+                        sim.run(Duration.ofMillis(300 + sim.random().nextInt(200)));
+
+                        assertThat(ann.experience().appearancesOf(arrow)).isEqualTo(1);
+                    }
+                });
+    }
+
+    @Test
     void projectileStopsAtTheFirstWall() {
         wilds.setup(kinds -> kinds.arrows().maxSpeed(30).onArrive((zone, arrow) -> wilds.log.add("down")))
                 .on(Terrain.drawn("..........#....."))

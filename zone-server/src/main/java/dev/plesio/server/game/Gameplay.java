@@ -124,7 +124,7 @@ public final class Gameplay {
 
     /** How far rules see. A zone listens only to those around it, and both ends of a query may be past a border. */
     public double rangeM(WorldInfo world) {
-        return rangeM.orElse(Math.min(world.viewRadiusM() + world.viewMarginM(), maxRangeM(world)));
+        return rangeM.orElse(hasRules() ? Math.min(world.viewRadiusM() + world.viewMarginM(), maxRangeM(world)) : 0);
     }
 
     /**

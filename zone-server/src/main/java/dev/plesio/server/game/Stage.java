@@ -44,6 +44,11 @@ public final class Stage {
         return key;
     }
 
+    /** Whether rules look at other entities at all. */
+    public boolean hasQueries() {
+        return rangeM > 0;
+    }
+
     public Figures figures() {
         return figures;
     }

@@ -56,9 +56,14 @@ final class Grid {
         firstInCell.clear();
     }
 
-    void place(int slot, Vec3 position) {
+    /** Notes where an entity is, without putting it into a cell. */
+    void locate(int slot, Vec3 position) {
         xs[slot] = position.x();
         ys[slot] = position.y();
+    }
+
+    void place(int slot, Vec3 position) {
+        locate(slot, position);
         nextInCell[slot] = firstInCell.put(key(indexAt(position.x()), indexAt(position.y())), slot);
     }
 

@@ -7,6 +7,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Line;
+import dev.plesio.server.game.NpcIds;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Machine;
@@ -17,9 +18,11 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * One event loop's copy of the zones of one world that its connections watch, merged into a world without borders. Zones
@@ -36,6 +39,8 @@ public final class Mirror {
     /** How long a zone that lags may still report an entity that another zone has since removed. */
     private static final long TOMBSTONE_MS = 10_000;
 
+    private static final long NEWBORN_MS = 200;
+
     private record Tombstone(long epoch, long expiryMs) {}
 
     private final WorldInfo world;
@@ -47,6 +52,7 @@ public final class Mirror {
     private final Map<ZoneKey, Terrain> terrains = new HashMap<>();
     private final Long2ObjectMap<Mirrored> entities = new Long2ObjectOpenHashMap<>();
     private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
+    private final Set<View> views = new LinkedHashSet<>();
     private final Grid grid;
     private long placedAtMs;
 
@@ -106,6 +112,14 @@ public final class Mirror {
         return feeds.isEmpty() && entities.isEmpty() && tombstones.isEmpty();
     }
 
+    void add(View view) {
+        views.add(view);
+    }
+
+    void remove(View view) {
+        views.remove(view);
+    }
+
     void retain(LocalList zones, long nowMs) {
         zones.forEach(zone -> feeds.computeIfAbsent(
                         zone, key -> new Feed(message -> post.toZone(key, message), node, loop, counters))
@@ -140,6 +154,9 @@ public final class Mirror {
             entity = new Mirrored(entry, trackOf(entry, zone));
             entities.put(entry.id(), entity);
             grid.add(entity);
+            if (NpcIds.isNpc(entity.id) && entry.epoch() > nowMs - NEWBORN_MS) {
+                introduce(entity, nowMs);
+            }
         } else {
             if (!entry.visibility().equals(entity.entry.visibility())) {
                 entity.hide(entry.visibility(), nowMs);
@@ -159,6 +176,12 @@ public final class Mirror {
         entity.entry = entry;
         entity.zone = zone;
         entity.expiryMs = Machine.NEVER;
+    }
+
+    /** A projectile may have landed before the views next look around, so they are shown a new NPC at once. */
+    private void introduce(Mirrored entity, long nowMs) {
+        grid.locate(entity.slot, entity.track.positionAt(nowMs));
+        views.forEach(view -> view.notice(entity, nowMs));
     }
 
     private void apply(ToMirror.Departure departure, long nowMs) {

@@ -59,7 +59,7 @@ public final class View {
     private final Line.@Nullable Peer ownPeer;
     private Visibility ownVisibility;
     private Track self;
-    private double scannedFromX;
+    private double scannedFromX = Double.NaN;
     private double scannedFromY;
     private LocalList zones;
 
@@ -81,6 +81,7 @@ public final class View {
         this.self = status.avatar().track(world);
         this.zones = status.zones();
         this.scanMs = nowMs;
+        mirror.add(this);
         mirror.retain(zones, nowMs);
     }
 
@@ -132,15 +133,7 @@ public final class View {
                 lose(handle, nowMs);
             }
         }
-        grid.forEachWithin(centre, world.viewRadiusM(), slots, entity -> {
-            if (entity.id != selfId && entity.entry.visibility().includes(selfId)) {
-                int parts = Sightings.ARRIVAL
-                        | Sightings.MOTION
-                        | (entity.entry.state().length == 0 ? 0 : Sightings.STATE)
-                        | (peerOf(entity.entry) == null ? 0 : Sightings.PEER);
-                owe(sightings.begin(entity, this), parts, nowMs);
-            }
-        });
+        grid.forEachWithin(centre, world.viewRadiusM(), slots, entity -> begin(entity, nowMs));
     }
 
     /** Since when the client has been waiting for something, or {@link Machine#NEVER}. */
@@ -193,7 +186,16 @@ public final class View {
                 lose(handle, nowMs);
             }
         }
+        mirror.remove(this);
         mirror.release(zones, nowMs);
+    }
+
+    /** Takes in a new entity between two scans, unless those have stopped because the client is not reading. */
+    void notice(Mirrored entity, long nowMs) {
+        double squared = mirror.grid().distanceSquared(entity.slot, Vec3.of(scannedFromX, scannedFromY));
+        if (nowMs < scanMs + SCAN_EVERY_MS && squared <= world.viewRadiusM() * world.viewRadiusM()) {
+            begin(entity, nowMs);
+        }
     }
 
     void owe(int handle, int parts, long sinceMs) {
@@ -235,6 +237,16 @@ public final class View {
 
     private Line.@Nullable Peer peerOf(ToMirror.Entry entry) {
         return ownVisibility.includes(entry.id()) ? entry.peer() : null;
+    }
+
+    private void begin(Mirrored entity, long nowMs) {
+        if (entity.id != selfId && entity.entry.visibility().includes(selfId)) {
+            int parts = Sightings.ARRIVAL
+                    | Sightings.MOTION
+                    | (entity.entry.state().length == 0 ? 0 : Sightings.STATE)
+                    | (peerOf(entity.entry) == null ? 0 : Sightings.PEER);
+            owe(sightings.begin(entity, this), parts, nowMs);
+        }
     }
 
     private double allowedBytes(long nowMs) {

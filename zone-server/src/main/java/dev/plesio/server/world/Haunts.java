@@ -116,7 +116,7 @@ final class Haunts {
         Avatar avatar = resident.avatar;
         if (comesNear(resident.track, listener.zone)) {
             listener.told.add(avatar.id());
-            listener.changed.put(avatar.id(), resident.likeness);
+            listener.changed.put(avatar.id(), resident.likeness());
             listener.departures.removeIf(earlier -> earlier.id() == avatar.id());
         } else {
             forget(listener, new ToMirror.Departure(avatar.id(), avatar.epoch(), false));

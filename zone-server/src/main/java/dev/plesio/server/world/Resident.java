@@ -16,7 +16,6 @@ final class Resident {
     Avatar avatar;
     Track track;
     ToMirror.Entry entry;
-    Likeness likeness;
 
     /** These change on most ticks, so the avatar has them only when it leaves. */
     Senses senses;
@@ -35,7 +34,7 @@ final class Resident {
         this.avatar = avatar;
         this.track = avatar.track(world);
         this.entry = entryOf(avatar, world, nowMs);
-        this.likeness = likenessOf(avatar);
+
         this.lastBroadcast = avatar.persona().sent().lastNumber();
         Senses carried = avatar.persona().senses();
         this.senses = carried.periodsMs() == 0 ? new Senses(nowMs, null, List.of(), List.of()) : carried;
@@ -69,7 +68,6 @@ final class Resident {
         }
         if (!same) {
             entry = entryOf(changed, world, sinceMs);
-            likeness = likenessOf(changed);
         }
         return !same;
     }
@@ -81,7 +79,7 @@ final class Resident {
                 : utterances.get(utterances.size() - 1).letter().number();
     }
 
-    private static Likeness likenessOf(Avatar avatar) {
+    Likeness likeness() {
         Persona persona = avatar.persona();
         return new Likeness(
                 avatar.id(),

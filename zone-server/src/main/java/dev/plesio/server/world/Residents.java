@@ -224,8 +224,10 @@ final class Residents {
 
     private void publish(Resident resident, long nowMs) {
         broadcast.changed(resident.entry);
-        haunts.changed(resident);
-        stage.figures().put(resident.likeness, key, stage.world(), nowMs);
+        if (stage.hasQueries()) {
+            haunts.changed(resident);
+            stage.figures().put(resident.likeness(), key, stage.world(), nowMs);
+        }
         resident.borderCheckMs = nowMs;
         dueMs = Math.min(dueMs, nowMs + 1);
     }

@@ -73,6 +73,9 @@ final class Routine {
     private void recur(Resident resident, long nowMs) {
         Senses was = resident.senses;
         List<KindRules.Periodic> periodic = kindOf(resident).periodic();
+        if (periodic.isEmpty()) {
+            return;
+        }
         resident.senses = new Senses(Math.max(was.periodsMs(), nowMs), was.position(), was.places(), was.touching());
         for (int i = 0; i < periodic.size(); i++) {
             KindRules.Periodic rule = periodic.get(i);

@@ -4,9 +4,11 @@ import com.google.protobuf.Message;
 import dev.plesio.client.Action;
 import dev.plesio.client.Client;
 import dev.plesio.client.Replica;
+import dev.plesio.client.bot.BotScript;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.sim.Puppet;
 import java.time.Duration;
@@ -62,13 +64,24 @@ public final class TestPlayer extends TestEntity {
     /** The same walk, but the call returns at once. */
     public void startWalkingTo(Vec3 goal) {
         requireConnected();
-        if (!puppet.head(goal)) {
+        stop();
+        if (!puppet.head(goal, Terrain.MAX_TILES)) {
             throw new AssertionError(this + " finds no way from " + position() + " to " + goal);
         }
     }
 
+    /**
+     * Has a bot's script steer the player from now on, until the test has it walk or stop. The call returns at once. A
+     * script that throws fails the test.
+     */
+    public void play(BotScript script) {
+        requireConnected();
+        puppet.play(script);
+    }
+
+    /** Ends its walk or its script. */
     public void stop() {
-        puppet.stop();
+        puppet.play(null);
     }
 
     /** Logs out, runs until the player is out of the world, and lets the news spread. */

@@ -166,6 +166,27 @@ class TestWorldTest {
     }
 
     @Test
+    void scriptRoamsChasesAndIsStopped() {
+        FARM.run(world -> {
+            TestPlayer ann = world.join("ann", WEST);
+            world.join("bob", EAST);
+            ann.play(bot -> bot.nearest(Goat.class).ifPresentOrElse(goat -> bot.chase(goat, 2), bot::roam));
+            world.runUntil(() -> ann.position().distanceTo(WEST) > 10);
+
+            TestNpc goat = world.spawn(GOAT, ann.position().plus(Vec3.of(20, 0)));
+            world.run(Duration.ofSeconds(10));
+            Vec3 beside = ann.position();
+            assertThat(beside.distanceTo(goat.position())).isBetween(1.5, 2.25);
+
+            ann.stop();
+            ann.act(giveTo(goat));
+            world.run(Duration.ofSeconds(5));
+            assertThat(goat.exists()).isFalse();
+            assertThat(ann.position()).isEqualTo(beside);
+        });
+    }
+
+    @Test
     void ruleThatThrowsFailsTheTestByNameUnlessItIsExpected() {
         RuntimeException cracked = new IllegalStateException("cracked");
         TestSetup broken = TestWorld.of(farmWith(rules -> rules.onAction(Bell.class, (zone, player, bell) -> {

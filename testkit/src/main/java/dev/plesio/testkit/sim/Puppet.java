@@ -6,6 +6,7 @@ import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Listener;
 import dev.plesio.client.Login;
+import dev.plesio.client.bot.BotScript;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Terrain;
@@ -19,6 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A game's player: the real client library, at the speed that the rules allow, with a record of what it was sent. */
 public final class Puppet {
@@ -33,7 +37,11 @@ public final class Puppet {
 
     private final Map<String, List<ByteString>> received = new HashMap<>();
 
+    private final RandomGenerator random;
+    private @Nullable Autopilot autopilot;
+
     public Puppet(Simulation sim, Login login) {
+        this.random = sim.random();
         this.link = sim.link();
         link.alterDown(this::noteDeliveries);
         DeviceClock clock = new DeviceClock(sim.timeline, sim.random().nextLong() / 2);
@@ -58,17 +66,23 @@ public final class Puppet {
     }
 
     /** Sets out round the walls, and returns whether there is a way. */
-    public boolean head(Vec3 goal) {
+    public boolean head(Vec3 goal, int maxSearchedTiles) {
         Terrain terrain = client.world().orElseThrow().terrain();
         List<Vec3> way = terrain.isOpen(goal)
                 ? new Pathfinder(terrain)
-                        .waypoints(client.avatar().orElseThrow().position(), goal, Terrain.MAX_TILES)
+                        .waypoints(client.avatar().orElseThrow().position(), goal, maxSearchedTiles)
                 : List.of();
         legs.follow(way, from -> List.of());
         return !way.isEmpty();
     }
 
-    public void stop() {
+    /** From the next frame on a script steers, or with null none does. */
+    public void play(@Nullable BotScript script) {
+        autopilot = script == null ? null : new Autopilot(this, script, new SplittableRandom(random.nextLong()));
+        stop();
+    }
+
+    void stop() {
         legs.loseWay();
     }
 
@@ -79,6 +93,9 @@ public final class Puppet {
     private boolean frame() {
         client.update();
         client.avatar().ifPresent(this::step);
+        if (autopilot != null && client.disconnect().isEmpty()) {
+            autopilot.frame();
+        }
         return client.disconnect().isEmpty();
     }
 

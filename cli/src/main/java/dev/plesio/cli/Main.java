@@ -15,6 +15,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {DemoCommand.class, ServerCommand.class, BotsCommand.class, MapCommand.class, LabCommand.class},
         footer = {
+            "  sdk     Installs the libraries that a game is built with (in a checkout only).",
             "  test    Runs every check (in a checkout only).",
             "%nExample:",
             "  plesio demo --nodes 3 --bots 300 --duration 30s"

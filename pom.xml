@@ -27,6 +27,7 @@
     <module>load-bots</module>
     <module>examples/arena</module>
     <module>examples/herd</module>
+    <module>examples</module>
     <module>cli</module>
   </modules>
 
@@ -36,6 +37,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <build.folder>target</build.folder>
     <protobuf.version>4.36.2</protobuf.version>
+    <nullaway.packages>dev.plesio</nullaway.packages>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
   </properties>
 
@@ -201,6 +203,10 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
@@ -309,7 +315,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.plesio</arg>
+                    <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=${nullaway.packages}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -317,7 +323,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.options} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.plesio</arg>
+                    <arg>${errorprone.options} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=${nullaway.packages}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

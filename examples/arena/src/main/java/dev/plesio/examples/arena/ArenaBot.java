@@ -13,6 +13,7 @@ import dev.plesio.examples.arena.v1.Portal;
 import dev.plesio.examples.arena.v1.Pull;
 import dev.plesio.examples.arena.v1.Strike;
 import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.Optional;
 
@@ -68,7 +69,7 @@ public final class ArenaBot implements BotScript {
 
     private boolean hunt(Bot bot, Fighter self) {
         Optional<Replica> wolf =
-                bot.nearest(Wolf.class).filter(seen -> isInCrypt(bot) || distance(bot, seen) < NOTICE_M);
+                bot.nearest(Wolf.class).filter(seen -> distance(bot, seen) < NOTICE_M && isInSight(bot, seen));
         wolf.ifPresent(seen -> {
             bot.chase(seen, Melee.REACH_M - 1);
             if (bot.client().worldTimeMs() >= nextAttackMs) {
@@ -93,7 +94,7 @@ public final class ArenaBot implements BotScript {
         nextAttackMs = bot.client().worldTimeMs() + Melee.COOLDOWN_MS;
     }
 
-    /** Into the crypt once it has a party, and out again when nothing is left there. */
+    /** Into the crypt once it has a party, and through it to the way out. */
     private boolean travel(Bot bot, Fighter self) {
         if (!isInCrypt(bot) && (self.getParty().isEmpty() || bot.client().worldTimeMs() < nextCryptMs)) {
             return false;
@@ -101,7 +102,7 @@ public final class ArenaBot implements BotScript {
         Optional<Replica> portal = bot.nearest(Portal.class);
         Optional<Replica> lever = bot.nearest(Lever.class)
                 .filter(seen -> !seen.state().as(Lever.class).orElseThrow().getPulled());
-        if (lever.isPresent()) {
+        if (lever.isPresent() && portal.filter(seen -> isInSight(bot, seen)).isEmpty()) {
             bot.chase(lever.get(), 1);
             if (distance(bot, lever.get()) < Doors.REACH_M) {
                 bot.client().messages().send(Pull.getDefaultInstance());
@@ -114,6 +115,11 @@ public final class ArenaBot implements BotScript {
 
     private static boolean isInCrypt(Bot bot) {
         return bot.client().worldKey().isInstance();
+    }
+
+    private static boolean isInSight(Bot bot, Replica other) {
+        Terrain terrain = bot.client().world().orElseThrow().terrain();
+        return terrain.isClear(bot.avatar().position(), other.position());
     }
 
     private static double distance(Bot bot, Replica other) {

@@ -1,7 +1,6 @@
 version: v2
 modules:
   - path: protocol/src/main/protobuf
-  - path: testkit/src/main/protobuf
   - path: examples/arena/src/main/protobuf
   - path: examples/herd/src/main/protobuf
   - path: examples/tutorial/src/main/protobuf

@@ -36,7 +36,6 @@
         <executions>
           <execution>
             <goals>
-              <goal>generate</goal>
               <goal>generate-test</goal>
             </goals>
           </execution>

@@ -88,11 +88,9 @@ public final class TestSetup {
      * @throws IllegalArgumentException if the game's definition, a map or a setting is wrong
      */
     public void run(Story story) {
-        Backstage backstage = new Backstage(game);
-        setup.playing(backstage).run(firstSeed, seeds, new Log(), sim -> {
-            backstage.groups().clear();
+        setup.playing(game).run(firstSeed, seeds, new Log(), sim -> {
             try {
-                story.play(new TestWorld(sim, backstage));
+                story.play(new TestWorld(sim));
             } catch (Exception e) {
                 throw new AssertionError(e.toString(), e);
             }
@@ -112,7 +110,7 @@ public final class TestSetup {
 
         @Override
         public void failed(String rule, Throwable problem) {
-            if (Backstage.isCue(rule)) {
+            if (rule.equals(Backstage.RULE)) {
                 throw new AssertionError("the test's own rule threw " + problem, problem);
             }
             onRuleFailure.accept(rule, problem);

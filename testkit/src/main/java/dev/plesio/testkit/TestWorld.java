@@ -4,7 +4,6 @@ import com.google.protobuf.Message;
 import dev.plesio.client.Client;
 import dev.plesio.client.Login;
 import dev.plesio.game.Game;
-import dev.plesio.game.Group;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.protocol.message.Prototypes;
@@ -12,7 +11,6 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.sim.Backstage;
 import dev.plesio.testkit.sim.Census;
 import dev.plesio.testkit.sim.Faults;
-import dev.plesio.testkit.sim.GroupLedger;
 import dev.plesio.testkit.sim.Puppet;
 import dev.plesio.testkit.sim.Simulation;
 import java.time.Duration;
@@ -52,9 +50,9 @@ public final class TestWorld {
     private final Map<Long, TestPlayer> players = new HashMap<>();
     private long longestPingMs;
 
-    TestWorld(Simulation sim, Backstage backstage) {
+    TestWorld(Simulation sim) {
         this.sim = sim;
-        this.backstage = backstage;
+        this.backstage = new Backstage(sim);
         this.census = new Census(sim);
     }
 
@@ -89,7 +87,7 @@ public final class TestWorld {
      * first, if it was asleep. To reach another world, arrange for a player or an NPC that is in it.
      */
     public void arrange(Vec3 position, Rules.ZoneRule rule) {
-        backstage.runAt(sim, position, rule);
+        backstage.runAt(position, rule);
         spreadNews();
     }
 
@@ -137,12 +135,12 @@ public final class TestWorld {
     }
 
     public <S extends Message> TestGroup<S> group(Class<S> kind, String name) {
-        GroupLedger.Entry group = backstage.groups().find(Group.named(kind, name));
-        return new TestGroup<>(kind.cast(group.state()), group.members());
+        Census.GroupEntry group = census.group(Prototypes.nameOf(kind), name);
+        return new TestGroup<>(Prototypes.parse(kind, group.state()).orElseThrow(), group.members());
     }
 
     void arrange(TestEntity entity, Rules.EntityRule<Subject> rule) {
-        backstage.runFor(sim, entity.entry().id(), rule);
+        backstage.runFor(entity.entry().id(), rule);
         spreadNews();
     }
 

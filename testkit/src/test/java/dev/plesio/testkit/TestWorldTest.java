@@ -234,9 +234,6 @@ class TestWorldTest {
         assertThatThrownBy(() ->
                         TestWorld.of(farmWith(rules -> rules.npcs(Goat.class))).run(world -> {}))
                 .hasMessageContaining("farm.v1.Goat is declared as a kind twice");
-        assertThatThrownBy(() ->
-                        TestWorld.of(rules -> {}).run(world -> world.join("ann").arrange((zone, me) -> {})))
-                .hasMessageContaining("declares a kind of player");
     }
 
     @Test

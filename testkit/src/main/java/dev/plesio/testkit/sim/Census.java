@@ -5,6 +5,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.game.Sheet;
+import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.WorldRules;
 import java.util.List;
@@ -33,6 +34,19 @@ public final class Census {
         sim.cluster.transit.all().forEach(avatar -> avatars.put(avatar.id(), avatar));
         sim.cluster.ownership.all().forEach(avatar -> avatars.put(avatar.id(), avatar));
         return avatars.values().stream().map(this::entryOf).toList();
+    }
+
+    /** One group. One that has not begun is empty. */
+    public record GroupEntry(ByteString state, List<Long> members) {}
+
+    public GroupEntry group(String kind, String name) {
+        return sim.cluster
+                .groups
+                .find(new Mailbox.OfGroup(kind, name))
+                .map(group -> new GroupEntry(
+                        ByteString.copyFrom(group.state().sheet().whole()),
+                        group.state().members()))
+                .orElse(new GroupEntry(ByteString.EMPTY, List.of()));
     }
 
     private Entry entryOf(Avatar avatar) {

@@ -3,9 +3,11 @@ package dev.plesio.testkit.sim;
 import dev.plesio.server.world.Machine;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
 
 /** Stands in for Cluster Sharding: starts a machine at its first message, wakes it, and drops it once it is done. */
 final class Entities<K, M, T extends Machine<M>> {
@@ -40,8 +42,17 @@ final class Entities<K, M, T extends Machine<M>> {
     }
 
     void deliver(K key, M message) {
+        step(key, (machine, nowMs) -> machine.receive(message, nowMs));
+    }
+
+    Optional<T> find(K key) {
+        return Optional.ofNullable(hosts.get(key)).map(host -> host.machine);
+    }
+
+    /** Does something with a machine, at its node's time. */
+    void step(K key, ObjLongConsumer<T> action) {
         Host host = hosts.computeIfAbsent(key, unused -> new Host(start.apply(key, homeOf(key))));
-        host.machine.receive(message, homeOf(key).nowMs());
+        action.accept(host.machine, homeOf(key).nowMs());
         settle(key, host);
     }
 

@@ -51,6 +51,14 @@ public final class GroupState {
         return step == null ? new Effects() : run(step, nowMs);
     }
 
+    public Sheet sheet() {
+        return sheet;
+    }
+
+    public List<Long> members() {
+        return members;
+    }
+
     public long dueMs() {
         return agenda.dueMs();
     }

@@ -8,6 +8,7 @@ import dev.plesio.game.Move;
 import dev.plesio.game.Place;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
+import dev.plesio.game.Subject;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -41,16 +42,23 @@ public final class Referee {
     }
 
     public void startZone(long nowMs) {
-        for (Rules.ZoneRule rule : game.zoneRules) {
-            ZoneTurn turn = new ZoneTurn(game, stage, nowMs, nowMs);
-            Effects effects = guard.run("onZoneStart", () -> {
-                rule.run(turn);
-                return turn.finish();
-            });
-            if (effects != null) {
-                zone.accept(effects, nowMs);
-            }
+        game.zoneRules.forEach(rule -> perform("onZoneStart", rule, nowMs));
+    }
+
+    public void perform(String name, Rules.ZoneRule rule, long nowMs) {
+        ZoneTurn turn = new ZoneTurn(game, stage, nowMs, nowMs);
+        Effects effects = guard.run(name, () -> {
+            rule.run(turn);
+            return turn.finish();
+        });
+        turn.end();
+        if (effects != null) {
+            zone.accept(effects, nowMs);
         }
+    }
+
+    public Body perform(String name, Body body, Rules.EntityRule<Subject> rule, long nowMs) {
+        return run(name, body, nowMs, draft -> rule.run(draft.turn, draft));
     }
 
     public Body join(Body body, long nowMs) {

@@ -50,4 +50,8 @@ public final class Group implements Machine<ToGroup> {
     public boolean isFinished() {
         return state.isEmpty() && courier.isIdle();
     }
+
+    public GroupState state() {
+        return state;
+    }
 }

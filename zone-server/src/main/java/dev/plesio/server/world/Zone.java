@@ -1,5 +1,7 @@
 package dev.plesio.server.world;
 
+import dev.plesio.game.Rules;
+import dev.plesio.game.Subject;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -123,6 +125,26 @@ public final class Zone implements Machine<ToZone> {
     /** The entities that this zone owns now. */
     public List<Avatar> residents() {
         return residents.all().stream().map(resident -> resident.avatar).toList();
+    }
+
+    /** Runs a rule that is not the game's, such as a test's. The zone starts first, if it is asleep. */
+    public void perform(String name, Rules.ZoneRule rule, long nowMs) {
+        start(nowMs);
+        handleOwn(nowMs);
+        judge.referee.perform(name, rule, nowMs);
+        handleOwn(nowMs);
+    }
+
+    /** The same for a resident. Returns false if that is not here, or not ready for a rule. */
+    public boolean perform(String name, long id, Rules.EntityRule<Subject> rule, long nowMs) {
+        Resident resident = residents.find(id);
+        if (resident == null || !resident.isReady()) {
+            return false;
+        }
+        routine.apply(resident, body -> judge.referee.perform(name, body, rule, nowMs), nowMs);
+        residents.answer(id, resident.avatar.epoch(), nowMs);
+        handleOwn(nowMs);
+        return true;
     }
 
     private void handleOwn(long nowMs) {

@@ -158,7 +158,10 @@ public final class KryoCodec {
             ToZone.News.class,
             ToZone.Listen.class,
             ToZone.Ghosts.class,
-            ToZone.StayAwake.class);
+            ToZone.StayAwake.class,
+            Switchboard.Bundle.class,
+            Switchboard.Claims.class,
+            Switchboard.ForEntity.class);
 
     private final Kryo kryo = new Kryo();
     private final Output output = new Output(4_096, -1);

@@ -11,6 +11,11 @@ public final class KryoSerializer extends SerializerWithStringManifest implement
 
     private static final ThreadLocal<KryoCodec> CODEC = ThreadLocal.withInitial(KryoCodec::new);
 
+    /** This thread's. */
+    static KryoCodec codec() {
+        return CODEC.get();
+    }
+
     @Override
     public int identifier() {
         return IDENTIFIER;

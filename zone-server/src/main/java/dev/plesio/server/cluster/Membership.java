@@ -7,10 +7,6 @@ import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
-import dev.plesio.server.world.ToChannel;
-import dev.plesio.server.world.ToGroup;
-import dev.plesio.server.world.ToPlayer;
-import dev.plesio.server.world.ToZone;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.ExtendedActorSystem;
@@ -37,6 +31,7 @@ import org.apache.pekko.cluster.typed.Join;
 import org.apache.pekko.cluster.typed.JoinSeedNodes;
 import org.apache.pekko.event.Logging;
 import org.apache.pekko.pattern.Patterns;
+import org.jspecify.annotations.Nullable;
 
 /** This node as a member of the cluster. A single node is a cluster of one, and runs the same code. */
 public final class Membership {
@@ -50,8 +45,7 @@ public final class Membership {
     private final ActorSystem<Void> system;
     private final Cluster cluster;
     private final WorldClock clock = new WorldClock();
-    private final Shell.Kind<ToZone> zones = new Shell.Kind<>(ToZone.class, clock, new AtomicInteger());
-    private final Shell.Kind<ToPlayer> players = new Shell.Kind<>(ToPlayer.class, clock, new AtomicInteger());
+    private volatile @Nullable ShardedWorld world;
     private volatile List<ActorRef> regions = List.of();
     private volatile boolean joining;
 
@@ -85,17 +79,10 @@ public final class Membership {
         if (difference.isPresent()) {
             throw new JoinException("cannot join: " + difference.get());
         }
-        Post post = ShardedWorld.start(
-                system,
-                settings.rules(),
-                loops,
-                counters,
-                zones,
-                players,
-                new Shell.Kind<>(ToChannel.class, clock, new AtomicInteger()),
-                new Shell.Kind<>(ToGroup.class, clock, new AtomicInteger()));
-        regions = Stream.of(ShardedWorld.ZONES, ShardedWorld.PLAYERS, ShardedWorld.CHANNELS, ShardedWorld.GROUPS)
-                .map(kind -> ClusterSharding.get(system).shardRegion(kind.name()))
+        ShardedWorld post = ShardedWorld.start(system, settings.rules(), clock, loops, counters);
+        world = post;
+        regions = post.types().stream()
+                .map(ClusterSharding.get(system)::shardRegion)
                 .toList();
         await(() -> regions.stream().allMatch(this::isRegistered), deadlineMs);
         return post;
@@ -134,11 +121,13 @@ public final class Membership {
     }
 
     public int zoneCount() {
-        return zones.alive().get();
+        ShardedWorld joined = world;
+        return joined == null ? 0 : joined.zoneCount();
     }
 
     public int playerCount() {
-        return players.alive().get();
+        ShardedWorld joined = world;
+        return joined == null ? 0 : joined.playerCount();
     }
 
     /** Completes when Pekko has stopped: after {@link #leave}, or because the cluster downed this node. */
@@ -161,6 +150,7 @@ public final class Membership {
         long deadlineMs = clock.localMs() + timeout.toMillis();
         Departure departure = new Departure(clock.localMs());
         CompletableFuture<?> ended = whenEnded();
+        Optional.ofNullable(world).ifPresent(ShardedWorld::withdraw);
         system.terminate();
         while (!ended.isDone() && clock.localMs() < deadlineMs) {
             switch (departure.next(clock.localMs(), !stays(cluster.selfMember()), othersStay())) {

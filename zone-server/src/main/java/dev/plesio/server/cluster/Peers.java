@@ -25,7 +25,7 @@ final class Peers<M> {
     void tell(long node, M message) {
         ActorRef<M> peer = byNode.get(node);
         if (peer == null) {
-            refresh();
+            members();
             peer = byNode.get(node);
         }
         if (peer != null) {
@@ -33,7 +33,8 @@ final class Peers<M> {
         }
     }
 
-    private void refresh() {
+    /** The UIDs of the cluster's members now. */
+    Set<Long> members() {
         Set<Long> members = new HashSet<>();
         for (Member member : Cluster.get(system).state().getMembers()) {
             members.add(member.uniqueAddress().longUid());
@@ -42,5 +43,6 @@ final class Peers<M> {
                     unused -> ActorRefResolver.get(system).resolveActorRef(member.address() + "/system/" + name));
         }
         byNode.keySet().retainAll(members);
+        return members;
     }
 }

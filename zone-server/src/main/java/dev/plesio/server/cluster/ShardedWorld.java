@@ -1,12 +1,16 @@
 package dev.plesio.server.cluster;
 
+import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
+import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.connection.Loops;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Group;
+import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.Player;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
@@ -18,134 +22,170 @@ import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.server.world.WorldRules;
 import dev.plesio.server.world.Zone;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Props;
-import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
-import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
-import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
+import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
+import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
 import org.apache.pekko.cluster.typed.Cluster;
+import org.jspecify.annotations.Nullable;
 
 /** The Zone, Player, Channel and Group entities of Pekko Cluster Sharding, and the post that reaches them and the nodes' loops. */
 final class ShardedWorld implements Post {
-    static final EntityTypeKey<ToZone> ZONES = EntityTypeKey.create(ToZone.class, "zone");
-    static final EntityTypeKey<ToPlayer> PLAYERS = EntityTypeKey.create(ToPlayer.class, "player");
-
-    static final EntityTypeKey<ToChannel> CHANNELS = EntityTypeKey.create(ToChannel.class, "channel");
-
-    static final EntityTypeKey<ToGroup> GROUPS = EntityTypeKey.create(ToGroup.class, "group");
-
     /** An entity's id cannot be empty, and a channel's name can. */
     private static final String CHANNEL_PREFIX = "#";
 
-    private final long self;
-    private final Loops loops;
-    private final Peers<Switchboard.Message> switchboards;
-    private final CompletableFuture<ActorRef<ShardingEnvelope<ToZone>>> zones = new CompletableFuture<>();
-    private final CompletableFuture<ActorRef<ShardingEnvelope<ToPlayer>>> players = new CompletableFuture<>();
+    /** One type of entity. A zone may start in the moment before another type has; what it sends then is lost, as any message may be. */
+    private final class Region<M> {
+        private final String type;
+        private final Class<M> messages;
+        private final ShardingMessageExtractor<ShardingEnvelope<M>, M> shards;
+        private final AtomicInteger alive = new AtomicInteger();
+        private volatile @Nullable ActorRef<ShardingEnvelope<M>> actor;
 
-    private final CompletableFuture<ActorRef<ShardingEnvelope<ToChannel>>> channels = new CompletableFuture<>();
+        Region(String type, Class<M> messages, ShardingMessageExtractor<ShardingEnvelope<M>, M> shards) {
+            this.type = type;
+            this.messages = messages;
+            this.shards = shards;
+        }
 
-    private final CompletableFuture<ActorRef<ShardingEnvelope<ToGroup>>> groups = new CompletableFuture<>();
-    private final Workers workers = new Workers();
+        void start(Function<String, List<String>> neighbours, BiFunction<String, Long, Machine<M>> machine) {
+            Shell.Kind<M> kind = new Shell.Kind<>(messages, clock, alive);
+            Entity<M, ShardingEnvelope<M>> entity = Entity.of(EntityTypeKey.create(messages, type), context -> {
+                String id = context.getEntityId();
+                homes.host(shardOf(id));
+                return Shell.create(
+                        kind,
+                        nowMs -> machine.apply(id, nowMs),
+                        context.getShard(),
+                        message -> tellSharding(id, message));
+            });
+            actor = ClusterSharding.get(system)
+                    .init(entity.withMessageExtractor(shards).withAllocationStrategy(new Placement(neighbours)));
+        }
 
-    private ShardedWorld(ActorSystem<?> system, Loops loops) {
-        system.classicSystem().registerOnTermination(workers::stop);
-        this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
-        this.loops = loops;
-        this.switchboards = new Peers<>(system, Switchboard.NAME);
+        void tell(String id, M message) {
+            OptionalLong home = homes.nodeOf(shardOf(id), clock.getAsLong());
+            if (home.isPresent()) {
+                send(home.getAsLong(), new Switchboard.ForEntity(type, id, message));
+            } else {
+                tellSharding(id, message);
+            }
+        }
+
+        void tellSharding(String id, Object message) {
+            ActorRef<ShardingEnvelope<M>> region = actor;
+            if (region != null) {
+                region.tell(new ShardingEnvelope<>(id, messages.cast(message)));
+            }
+        }
+
+        private String shardOf(String id) {
+            return type + " " + shards.shardId(id);
+        }
     }
 
-    /** Offers this node as a home for zones and players. */
+    private final ActorSystem<?> system;
+    private final long self;
+    private final LongSupplier clock;
+    private final Loops loops;
+    private final Peers<Switchboard.Message> switchboards;
+    private final Map<Long, Trunk> trunks = new ConcurrentHashMap<>();
+    private final Homes homes = new Homes();
+    private final Workers workers = new Workers();
+    private final Region<ToZone> zones;
+    private final Region<ToPlayer> players = new Region<>("player", ToPlayer.class, Shards.forPlayers());
+    private final Region<ToChannel> channels = new Region<>("channel", ToChannel.class, Shards.forNames());
+    private final Region<ToGroup> groups = new Region<>("group", ToGroup.class, Shards.forNames());
+    private final Map<String, Region<?>> byType;
+
+    private ShardedWorld(ActorSystem<?> system, WorldInfo world, LongSupplier clock, Loops loops) {
+        this.system = system;
+        this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
+        this.clock = clock;
+        this.loops = loops;
+        this.switchboards = new Peers<>(system, Switchboard.NAME);
+        this.zones = new Region<>("zone", ToZone.class, Shards.forZones(world));
+        this.byType = Map.of(zones.type, zones, players.type, players, channels.type, channels, groups.type, groups);
+    }
+
+    /** Offers this node as a home for entities. */
     static ShardedWorld start(
-            ActorSystem<?> system,
-            WorldRules rules,
-            Loops loops,
-            Counters counters,
-            Shell.Kind<ToZone> zoneKind,
-            Shell.Kind<ToPlayer> playerKind,
-            Shell.Kind<ToChannel> channelKind,
-            Shell.Kind<ToGroup> groupKind) {
-        ShardedWorld post = new ShardedWorld(system, loops);
-        system.systemActorOf(Switchboard.create(loops), Switchboard.NAME, Props.empty());
-        Entity<ToZone, ShardingEnvelope<ToZone>> zone = Entity.of(ZONES, entity -> {
-            ZoneKey key = ZoneKey.parse(entity.getEntityId());
-            return Shell.create(
-                    zoneKind,
-                    nowMs -> new Zone(key, rules, post, counters, nowMs),
-                    entity.getShard(),
-                    message -> post.toZone(key, message));
-        });
-        Entity<ToPlayer, ShardingEnvelope<ToPlayer>> player = Entity.of(PLAYERS, entity -> {
-            long id = Long.parseLong(entity.getEntityId());
-            return Shell.create(
-                    playerKind,
-                    nowMs -> new Player(id, rules, post, counters, nowMs),
-                    entity.getShard(),
-                    message -> post.toPlayer(id, message));
-        });
-        Entity<ToChannel, ShardingEnvelope<ToChannel>> channel = Entity.of(CHANNELS, entity -> {
-            String name = entity.getEntityId().substring(CHANNEL_PREFIX.length());
-            return Shell.create(
-                    channelKind,
-                    nowMs -> new Channel(name, post, counters, nowMs),
-                    entity.getShard(),
-                    message -> post.toChannel(name, message));
-        });
-        Entity<ToGroup, ShardingEnvelope<ToGroup>> group = Entity.of(GROUPS, entity -> {
-            Mailbox.OfGroup key = Mailbox.OfGroup.parse(entity.getEntityId());
-            return Shell.create(
-                    groupKind,
-                    nowMs -> new Group(key, rules, post, counters, nowMs),
-                    entity.getShard(),
-                    message -> post.toGroup(key, message));
-        });
-        ClusterSharding sharding = ClusterSharding.get(system);
-        post.zones.complete(sharding.init(zone.withMessageExtractor(Shards.forZones(rules.info()))
-                .withAllocationStrategy(new Placement(Shards::besideBlock))));
-        post.players.complete(sharding.init(player.withMessageExtractor(Shards.forPlayers())
-                .withAllocationStrategy(new Placement(shard -> List.of()))));
-        post.channels.complete(sharding.init(channel.withMessageExtractor(Shards.forNames())
-                .withAllocationStrategy(new Placement(shard -> List.of()))));
-        post.groups.complete(sharding.init(group.withMessageExtractor(Shards.forNames())
-                .withAllocationStrategy(new Placement(shard -> List.of()))));
+            ActorSystem<?> system, WorldRules rules, LongSupplier clock, Loops loops, Counters counters) {
+        ShardedWorld post = new ShardedWorld(system, rules.info(), clock, loops);
+        system.systemActorOf(
+                Switchboard.create(
+                        loops,
+                        post::deliver,
+                        claims -> post.homes.learn(claims.node(), claims.shards(), clock.getAsLong())),
+                Switchboard.NAME,
+                Props.empty());
+        post.zones.start(Shards::besideBlock, (id, nowMs) -> new Zone(ZoneKey.parse(id), rules, post, counters, nowMs));
+        post.players.start(
+                shard -> List.of(), (id, nowMs) -> new Player(Long.parseLong(id), rules, post, counters, nowMs));
+        post.channels.start(
+                shard -> List.of(),
+                (id, nowMs) -> new Channel(id.substring(CHANNEL_PREFIX.length()), post, counters, nowMs));
+        post.groups.start(
+                shard -> List.of(), (id, nowMs) -> new Group(Mailbox.OfGroup.parse(id), rules, post, counters, nowMs));
+        system.scheduler()
+                .scheduleWithFixedDelay(
+                        Homes.ANNOUNCE_EVERY, Homes.ANNOUNCE_EVERY, post::announce, system.executionContext());
+        system.classicSystem().registerOnTermination(post.workers::stop);
         return post;
     }
 
-    // A zone may be placed here in the moment between the start of two regions. What it sends then is lost, as
-    // any message may be.
+    /** The names under which Cluster Sharding knows the types of entity. */
+    Set<String> types() {
+        return byType.keySet();
+    }
+
+    int zoneCount() {
+        return zones.alive.get();
+    }
+
+    int playerCount() {
+        return players.alive.get();
+    }
+
+    /** Has the others send through Cluster Sharding, which holds their messages while this node's shards move. */
+    void withdraw() {
+        homes.withdraw();
+        announce();
+    }
 
     @Override
     public void toZone(ZoneKey zone, ToZone message) {
-        if (zones.isDone()) {
-            zones.join().tell(new ShardingEnvelope<>(zone.toString(), message));
-        }
+        zones.tell(zone.toString(), message);
     }
 
     @Override
     public void toPlayer(long id, ToPlayer message) {
-        if (players.isDone()) {
-            players.join().tell(new ShardingEnvelope<>(Long.toString(id), message));
-        }
+        players.tell(Long.toString(id), message);
     }
 
     @Override
     public void toChannel(String name, ToChannel message) {
-        if (channels.isDone()) {
-            channels.join().tell(new ShardingEnvelope<>(CHANNEL_PREFIX + name, message));
-        }
+        channels.tell(CHANNEL_PREFIX + name, message);
     }
 
     @Override
     public void toGroup(Mailbox.OfGroup group, ToGroup message) {
-        if (groups.isDone()) {
-            groups.join().tell(new ShardingEnvelope<>(group.toString(), message));
-        }
+        groups.tell(group.toString(), message);
     }
 
     @Override
@@ -158,7 +198,7 @@ final class ShardedWorld implements Post {
         if (session.node() == self) {
             loops.deliver(session, message);
         } else {
-            switchboards.tell(session.node(), new Switchboard.ForConnection(session, message));
+            send(session.node(), new Switchboard.ForConnection(session, message));
         }
     }
 
@@ -167,7 +207,31 @@ final class ShardedWorld implements Post {
         if (node == self) {
             loops.deliver(loopBits, message);
         } else {
-            switchboards.tell(node, new Switchboard.ForLoops(loopBits, message));
+            send(node, new Switchboard.ForLoops(loopBits, message));
+        }
+    }
+
+    private void deliver(Switchboard.ForEntity letter) {
+        Objects.requireNonNull(byType.get(letter.type())).tellSharding(letter.id(), letter.message());
+    }
+
+    private void announce() {
+        Set<Long> members = switchboards.members();
+        trunks.keySet().retainAll(members);
+        Switchboard.Claims claims = new Switchboard.Claims(self, homes.own());
+        members.stream().filter(node -> node != self).forEach(node -> switchboards.tell(node, claims));
+    }
+
+    private void send(long node, Switchboard.Item item) {
+        trunks.computeIfAbsent(node, to -> new Trunk(bundle -> switchboards.tell(to, bundle), this::afterGap))
+                .add(KryoSerializer.codec().encode(item));
+    }
+
+    private void afterGap(Runnable action) {
+        try {
+            system.scheduler().scheduleOnce(Duration.ofMillis(Trunk.GAP_MS), action, system.executionContext());
+        } catch (IllegalStateException stopped) {
+            // Pekko has ended, and nothing could be sent any more.
         }
     }
 }

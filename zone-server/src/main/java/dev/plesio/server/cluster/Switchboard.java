@@ -4,29 +4,54 @@ import dev.plesio.server.connection.Loops;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToConnection;
 import dev.plesio.server.world.ToLoop;
+import java.util.List;
+import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.SupervisorStrategy;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
-/** The one actor on each node through which other nodes reach its event loops. */
+/** The one actor on each node to which other nodes send their bundles, for its event loops and its entities. */
 final class Switchboard {
     static final String NAME = "switchboard";
 
     sealed interface Message {}
 
-    record ForConnection(Session session, ToConnection message) implements Message {}
+    /** Each is an {@link Item}, as Kryo wrote it. */
+    record Bundle(List<byte[]> items) implements Message {}
 
-    record ForLoops(long loops, ToLoop message) implements Message {}
+    /** All shards that a node has. */
+    record Claims(long node, List<String> shards) implements Message {}
+
+    sealed interface Item {}
+
+    record ForConnection(Session session, ToConnection message) implements Item {}
+
+    record ForLoops(long loops, ToLoop message) implements Item {}
+
+    record ForEntity(String type, String id, Object message) implements Item {}
 
     private Switchboard() {}
 
-    static Behavior<Message> create(Loops loops) {
-        return Behaviors.receiveMessage(message -> {
-            if (message instanceof ForConnection letter) {
-                loops.deliver(letter.session, letter.message);
-            } else if (message instanceof ForLoops letter) {
-                loops.deliver(letter.loops, letter.message);
+    static Behavior<Message> create(Loops loops, Consumer<ForEntity> entities, Consumer<Claims> homes) {
+        KryoCodec codec = new KryoCodec();
+        Behavior<Message> sorting = Behaviors.receiveMessage(message -> {
+            if (message instanceof Claims claims) {
+                homes.accept(claims);
+            } else if (message instanceof Bundle bundle) {
+                bundle.items.forEach(bytes -> deliver(codec.decode(bytes), loops, entities));
             }
             return Behaviors.same();
         });
+        return Behaviors.supervise(sorting).onFailure(SupervisorStrategy.resume());
+    }
+
+    private static void deliver(Object item, Loops loops, Consumer<ForEntity> entities) {
+        if (item instanceof ForConnection letter) {
+            loops.deliver(letter.session, letter.message);
+        } else if (item instanceof ForLoops letter) {
+            loops.deliver(letter.loops, letter.message);
+        } else if (item instanceof ForEntity letter) {
+            entities.accept(letter);
+        }
     }
 }

@@ -56,6 +56,18 @@ public record Avatar(
                         && persona.revision() >= other.persona.revision();
     }
 
+    /** Whether its connection would do nothing differently for this than for {@code other}. State goes in letters. */
+    boolean playsLike(Avatar other) {
+        return epoch == other.epoch
+                && lastCommand == other.lastCommand
+                && verified.equals(other.verified)
+                && footholds.newest().number() == other.footholds.newest().number()
+                && persona.phase() == other.persona.phase()
+                && persona.line().version() == other.persona.line().version()
+                && persona.lists().equals(other.persona.lists())
+                && persona.visibility().equals(other.persona.visibility());
+    }
+
     Avatar with(Persona changed) {
         return new Avatar(id, epoch, zone, verified, footholds, lastCommand, pullback, changed);
     }

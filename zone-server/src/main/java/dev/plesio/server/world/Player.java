@@ -189,7 +189,7 @@ public final class Player implements Machine<ToPlayer> {
         Avatar before = keeper.avatar();
         keeper.hear(news, nowMs);
         Avatar avatar = keeper.avatar();
-        if (avatar != null && !avatar.equals(before)) {
+        if (avatar != null && (before == null || !avatar.playsLike(before))) {
             tellStatus();
         }
         Avatar shown = playing();

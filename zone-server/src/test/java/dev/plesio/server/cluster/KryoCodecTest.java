@@ -196,6 +196,9 @@ class KryoCodecTest {
                 new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, Stream.of(ENTRY).toList(), List.of(), PATCHES),
                 new ToMirror.Beat(ZONE, 1, 2),
                 new Switchboard.ForConnection(SESSION, status),
+                new Switchboard.ForEntity("zone", "1,2", new ToZone.StayAwake(true)),
+                new Switchboard.Bundle(List.of(BYTES)),
+                new Switchboard.Claims(1, List.of("zone 1,2")),
                 new Switchboard.ForLoops(-1, new ToMirror.Beat(ZONE, 1, 2)),
                 new Timekeeper.Question(1, 2, true),
                 new Timekeeper.Answer(1, 2, 3, null),
@@ -226,6 +229,7 @@ class KryoCodecTest {
                         ToChannel.class,
                         ToLoop.class,
                         Switchboard.Message.class,
+                        Switchboard.Item.class,
                         Timekeeper.Message.class)
                 .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
                 .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type))

@@ -1,0 +1,57 @@
+package dev.plesio.server.cluster;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Bundles what one node sends to another. A message through Artery costs far more than encoding it does, whatever its
+ * size. So the first after a pause goes at once, and those that follow closely go together. Safe for any thread.
+ */
+final class Trunk {
+    /** The least time between two bundles that are not full. */
+    static final long GAP_MS = 5;
+
+    private static final int FULL_BYTES = 100_000;
+
+    /** Bounds what Kryo adds to each message of a bundle. */
+    private static final int OVERHEAD_BYTES = 8;
+
+    private final Consumer<Switchboard.Bundle> send;
+    private final Consumer<Runnable> afterGap;
+    private List<byte[]> waiting = new ArrayList<>();
+    private int bytes;
+    private boolean inGap;
+
+    Trunk(Consumer<Switchboard.Bundle> send, Consumer<Runnable> afterGap) {
+        this.send = send;
+        this.afterGap = afterGap;
+    }
+
+    synchronized void add(byte[] message) {
+        if (bytes + message.length > FULL_BYTES) {
+            flush();
+        }
+        waiting.add(message);
+        bytes += message.length + OVERHEAD_BYTES;
+        if (!inGap) {
+            endGap();
+        }
+    }
+
+    private synchronized void endGap() {
+        inGap = !waiting.isEmpty();
+        if (inGap) {
+            flush();
+            afterGap.accept(this::endGap);
+        }
+    }
+
+    private void flush() {
+        if (!waiting.isEmpty()) {
+            send.accept(new Switchboard.Bundle(waiting));
+            waiting = new ArrayList<>();
+            bytes = 0;
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.plesio.server.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class HomesTest {
+    private final Homes homes = new Homes();
+
+    @Test
+    void claimHoldsUntilItIsWithdrawnOrItsNodeFallsSilent() {
+        homes.learn(1, List.of("a", "b"), 0);
+        homes.learn(2, List.of("c"), 0);
+        homes.learn(1, List.of("a"), 1_000);
+
+        assertThat(homes.nodeOf("a", 3_500)).hasValue(1);
+        assertThat(homes.nodeOf("b", 1_000)).isEmpty();
+        assertThat(homes.nodeOf("c", 2_999)).hasValue(2);
+        assertThat(homes.nodeOf("c", 3_000)).isEmpty();
+    }
+
+    @Test
+    void nodeClaimsWhatItHostsUntilItLeaves() {
+        homes.learn(1, List.of("a"), 0);
+        homes.host("a");
+        assertThat(homes.own()).containsExactly("a");
+        assertThat(homes.nodeOf("a", 0)).isEmpty();
+
+        homes.withdraw();
+        assertThat(homes.own()).isEmpty();
+    }
+}

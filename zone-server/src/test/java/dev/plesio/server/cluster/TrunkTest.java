@@ -1,0 +1,39 @@
+package dev.plesio.server.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class TrunkTest {
+    private final List<List<Integer>> sizesSent = new ArrayList<>();
+    private final ArrayDeque<Runnable> timers = new ArrayDeque<>();
+    private final Trunk trunk = new Trunk(
+            bundle -> sizesSent.add(
+                    bundle.items().stream().map(item -> item.length).toList()),
+            timers::add);
+
+    @Test
+    void firstMessageAfterAPauseGoesAtOnceAndThoseBehindItTogether() {
+        IntStream.of(1, 2, 3).forEach(size -> trunk.add(new byte[size]));
+        assertThat(sizesSent).containsExactly(List.of(1));
+
+        timers.remove().run();
+        timers.remove().run();
+        assertThat(timers).isEmpty();
+        trunk.add(new byte[4]);
+
+        assertThat(sizesSent).containsExactly(List.of(1), List.of(2, 3), List.of(4));
+    }
+
+    @Test
+    void largeMessageSharesItsBundleWithNoOther() {
+        IntStream.of(1, 2, 250_000, 3).forEach(size -> trunk.add(new byte[size]));
+        timers.remove().run();
+
+        assertThat(sizesSent).containsExactly(List.of(1), List.of(2), List.of(250_000), List.of(3));
+    }
+}

@@ -44,9 +44,12 @@ import dev.plesio.server.world.ToZone;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The bytes of messages between nodes. Kryo writes a record's fields untagged, so a message that changes its fields
+ * The bytes of messages between nodes. A record's fields are written untagged, so a message that changes its fields
  * must become a new type with a new id. One codec serves one thread.
  */
 public final class KryoCodec {
@@ -163,6 +166,25 @@ public final class KryoCodec {
             Switchboard.Claims.class,
             Switchboard.ForEntity.class);
 
+    /** Each of these is written as one byte. */
+    private static final Map<Class<?>, Object> USUAL = Stream.of(
+                    Vec3.ZERO,
+                    Orientation.ZERO,
+                    WorldKey.MAIN,
+                    Footing.USUAL,
+                    Footholds.USUAL,
+                    Visibility.EVERYONE,
+                    Persona.Lists.NONE,
+                    Line.PLAIN,
+                    Agenda.EMPTY,
+                    Gait.STILL,
+                    Senses.NONE)
+            .collect(Collectors.toMap(Object::getClass, value -> value));
+
+    private static final Map<Class<?>, RecordCodec> RECORDS = TYPES.stream()
+            .filter(Class::isRecord)
+            .collect(Collectors.toMap(type -> type, type -> RecordCodec.of(type, USUAL)));
+
     private final Kryo kryo = new Kryo();
     private final Output output = new Output(4_096, -1);
 
@@ -170,7 +192,8 @@ public final class KryoCodec {
         kryo.setRegistrationRequired(true);
         kryo.setReferences(false);
         for (int i = 0; i < TYPES.size(); i++) {
-            kryo.register(TYPES.get(i), FIRST_ID + i);
+            Class<?> type = TYPES.get(i);
+            kryo.register(type, type.isRecord() ? RECORDS.get(type) : kryo.getDefaultSerializer(type), FIRST_ID + i);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.plesio.server.connection;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Patience;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
@@ -33,6 +34,7 @@ final class PlayerLink {
     private final Counters counters;
     private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
 
+    private final Patience patience = new Patience(RETRY_MS);
     private @Nullable Avatar avatar;
     private Line line;
     private int unsettledBytes;
@@ -85,7 +87,7 @@ final class PlayerLink {
         unsettled.addAll(commands);
         unsettledBytes += bytesOf(commands);
         send(commands);
-        retryMs = Math.min(retryMs, nowMs + RETRY_MS);
+        retryMs = Math.min(retryMs, nowMs + patience.waitMs());
     }
 
     /** Takes a status, and returns false if it is older than one already taken. */
@@ -100,7 +102,8 @@ final class PlayerLink {
             unsettledBytes -= unsettled.removeFirst().payloadBytes();
         }
         if (progressed) {
-            retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + RETRY_MS;
+            patience.answered();
+            retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + patience.waitMs();
         }
         return true;
     }
@@ -132,7 +135,7 @@ final class PlayerLink {
     void logOut(long nowMs) {
         unsettled.clear();
         loggedOutMs = nowMs;
-        retryMs = nowMs + RETRY_MS;
+        retryMs = nowMs + patience.waitMs();
         if (!dismissed) {
             post.toPlayer(id, new ToPlayer.Logout(session));
         }
@@ -150,7 +153,8 @@ final class PlayerLink {
     void pulse(long nowMs) {
         if (nowMs >= retryMs) {
             counters.count(Counters.Event.RETRIES);
-            retryMs = nowMs + RETRY_MS;
+            patience.runOut();
+            retryMs = nowMs + patience.waitMs();
             if (loggedOutMs != Machine.NEVER) {
                 post.toPlayer(id, new ToPlayer.Logout(session));
             } else {
@@ -166,7 +170,7 @@ final class PlayerLink {
         post.toPlayer(id, new ToPlayer.Attach(session, name, line, spawn, avatar));
         keepAliveMs = nowMs + KEEP_ALIVE_MS;
         if (avatar == null) {
-            retryMs = nowMs + RETRY_MS;
+            retryMs = nowMs + patience.waitMs();
         }
     }
 

@@ -13,6 +13,7 @@ public final class Outbox<T extends Numbered> {
 
     private final Consumer<List<T>> send;
     private final ArrayDeque<T> letters = new ArrayDeque<>();
+    private final Patience patience = new Patience(RETRY_MS);
     private int bytes;
     private long retryMs = Long.MAX_VALUE;
 
@@ -35,6 +36,7 @@ public final class Outbox<T extends Numbered> {
             bytes -= letters.removeFirst().bytes();
         }
         if (letters.size() < before) {
+            patience.answered();
             send(nowMs);
         }
     }
@@ -43,6 +45,7 @@ public final class Outbox<T extends Numbered> {
     public boolean retryIfDue(long nowMs) {
         boolean due = retryMs <= nowMs;
         if (due) {
+            patience.runOut();
             send(nowMs);
         }
         return due;
@@ -71,7 +74,7 @@ public final class Outbox<T extends Numbered> {
 
     /** Sends from the oldest on, as when the recipient has moved. */
     public void send(long nowMs) {
-        retryMs = letters.isEmpty() ? Long.MAX_VALUE : nowMs + RETRY_MS;
+        retryMs = letters.isEmpty() ? Long.MAX_VALUE : nowMs + patience.waitMs();
         if (!letters.isEmpty()) {
             send.accept(Batches.of(letters, T::bytes).get(0));
         }

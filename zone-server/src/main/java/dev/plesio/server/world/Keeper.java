@@ -3,6 +3,7 @@ package dev.plesio.server.world;
 import dev.plesio.game.Answer;
 import dev.plesio.server.mail.Outbox;
 import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Patience;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,7 @@ final class Keeper {
     private final Outbox<Parcel> parcels = new Outbox<>(this::forward);
     private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
 
+    private final Patience patience = new Patience(RETRY_MS);
     private @Nullable Avatar avatar;
     private Place place = Place.NOWHERE;
     private long zoneIncarnation;
@@ -95,7 +97,7 @@ final class Keeper {
             if (!behind) {
                 post.toZone(avatar.zone(), new ToZone.Commands(id, avatar.epoch(), fresh));
             }
-            retryMs = Math.min(retryMs, nowMs + RETRY_MS);
+            retryMs = Math.min(retryMs, nowMs + patience.waitMs());
         }
         return !fresh.isEmpty();
     }
@@ -107,7 +109,7 @@ final class Keeper {
         } else if (news instanceof ToPlayer.HandedOver handed) {
             if (avatar == null || handed.avatar().epoch() > avatar.epoch()) {
                 adopt(handed.avatar(), Place.ARRIVING, nowMs);
-                retryMs = nowMs + RETRY_MS;
+                retryMs = nowMs + patience.waitMs();
             }
         } else if (news instanceof ToPlayer.Absent absent) {
             absent(absent, nowMs);
@@ -148,6 +150,9 @@ final class Keeper {
         }
         if (retryMs <= nowMs) {
             counters.count(Counters.Event.RETRIES);
+            if (!behind) {
+                patience.runOut();
+            }
             press(nowMs);
         }
     }
@@ -169,12 +174,15 @@ final class Keeper {
         boolean progressed = known != null && reported.lastCommand() > known.lastCommand();
         adopt(reported, Place.SETTLED, nowMs);
         zoneIncarnation = here.incarnation();
+        if (arrived || progressed) {
+            patience.answered();
+        }
         if (arrived) {
             press(nowMs);
             parcels.send(nowMs);
         } else if (progressed && !removing) {
             behind = !unsettled.isEmpty() && (behind || reported.persona().isFull());
-            retryMs = unsettled.isEmpty() ? Machine.NEVER : behind ? nowMs : nowMs + RETRY_MS;
+            retryMs = unsettled.isEmpty() ? Machine.NEVER : behind ? nowMs : nowMs + patience.waitMs();
         }
     }
 
@@ -215,7 +223,7 @@ final class Keeper {
     /** Sends whatever the avatar's zone has yet to confirm. */
     private void press(long nowMs) {
         Avatar known = avatar;
-        retryMs = nowMs + RETRY_MS;
+        retryMs = nowMs + patience.waitMs();
         behind = false;
         if (known == null || place == Place.NOWHERE) {
             retryMs = Machine.NEVER;

@@ -7,12 +7,18 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Likeness;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.game.Senses;
+import dev.plesio.server.mail.Patience;
 import dev.plesio.server.mail.Utterance;
 import java.util.Arrays;
 import java.util.List;
 
 /** An entity in the zone that owns it, and what that zone has worked out from it. */
 final class Resident {
+    private static final long DISPATCH_RETRY_MS = 300;
+
+    /** For its Player to take its dispatches. */
+    final Patience patience = new Patience(DISPATCH_RETRY_MS);
+
     Avatar avatar;
     Track track;
     ToMirror.Entry entry;

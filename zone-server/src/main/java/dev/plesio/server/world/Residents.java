@@ -19,8 +19,6 @@ final class Residents {
     /** A keeper that has said nothing for this long is reminded of its entity, and disowns it if it is a stray. */
     private static final long INQUIRY_MS = 10_000;
 
-    private static final long DISPATCH_RETRY_MS = 300;
-
     private final ZoneKey key;
     private final long incarnation;
     private final Stage stage;
@@ -117,6 +115,7 @@ final class Residents {
         if (resident != null) {
             resident.avatar = resident.avatar.with(resident.avatar.persona().dispatched(dispatched.number()));
             if (resident.avatar.persona().undispatchedBytes() == 0) {
+                resident.patience.answered();
                 resident.inquiryMs = nowMs + INQUIRY_MS;
             }
         }
@@ -137,7 +136,7 @@ final class Residents {
 
     void report(Resident resident, long nowMs) {
         resident.inquiryMs =
-                nowMs + (resident.avatar.persona().undispatchedBytes() > 0 ? DISPATCH_RETRY_MS : INQUIRY_MS);
+                nowMs + (resident.avatar.persona().undispatchedBytes() > 0 ? resident.patience.waitMs() : INQUIRY_MS);
         dueMs = Math.min(dueMs, resident.inquiryMs);
         post.toPlayer(resident.avatar.id(), new ToPlayer.Here(resident.avatar, incarnation));
     }
@@ -158,6 +157,9 @@ final class Residents {
                 handOverIfPastBorder(resident, nowMs);
             }
             if (!resident.gone && resident.inquiryMs <= nowMs) {
+                if (resident.avatar.persona().undispatchedBytes() > 0) {
+                    resident.patience.runOut();
+                }
                 report(resident, nowMs);
             }
         }

@@ -1,0 +1,129 @@
+package dev.plesio.server.cluster;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.KryoException;
+import com.esotericsoftware.kryo.Serializer;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.RecordComponent;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one type of record, component by component. Kryo's own serializer looks each component's class and accessor up
+ * anew, which was nearly half of the actors' time in a busy cluster. This one does that once, and writes a usual value,
+ * such as a zero vector, as one byte.
+ */
+final class RecordCodec extends Serializer<Object> {
+    private static final int NULL = 0;
+    private static final int USUAL = 1;
+    private static final int WRITTEN_OUT = 2;
+
+    private enum Form {
+        LONG,
+        INT,
+        DOUBLE,
+        BOOLEAN,
+        RECORD,
+        OTHER
+    }
+
+    private record Part(Field field, Form form, @Nullable RecordCodec codec) {}
+
+    private final Constructor<?> constructor;
+    private final Part[] parts;
+    private final @Nullable Object usual;
+
+    private RecordCodec(Class<?> type, Map<Class<?>, Object> usualValues) throws ReflectiveOperationException {
+        RecordComponent[] components = type.getRecordComponents();
+        this.constructor = type.getDeclaredConstructor(
+                Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+        this.parts = new Part[components.length];
+        this.usual = usualValues.get(type);
+        constructor.setAccessible(true);
+        for (int i = 0; i < parts.length; i++) {
+            Field field = type.getDeclaredField(components[i].getName());
+            field.setAccessible(true);
+            Form form = formOf(field.getType());
+            parts[i] =
+                    new Part(field, form, form == Form.RECORD ? new RecordCodec(field.getType(), usualValues) : null);
+        }
+        setAcceptsNull(true);
+    }
+
+    /** One codec serves any number of threads. */
+    static RecordCodec of(Class<?> type, Map<Class<?>, Object> usualValues) {
+        try {
+            return new RecordCodec(type, usualValues);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException(type + " is not a record", e);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // To compare values would cost as much as to write them.
+    public void write(Kryo kryo, Output output, @Nullable Object value) {
+        if (value == null || value == usual) {
+            output.writeByte(value == null ? NULL : USUAL);
+            return;
+        }
+        output.writeByte(WRITTEN_OUT);
+        try {
+            for (Part part : parts) {
+                switch (part.form) {
+                    case LONG -> output.writeVarLong(part.field.getLong(value), false);
+                    case INT -> output.writeVarInt(part.field.getInt(value), false);
+                    case DOUBLE -> output.writeDouble(part.field.getDouble(value));
+                    case BOOLEAN -> output.writeBoolean(part.field.getBoolean(value));
+                    case RECORD -> Objects.requireNonNull(part.codec).write(kryo, output, part.field.get(value));
+                    case OTHER -> kryo.writeClassAndObject(output, part.field.get(value));
+                }
+            }
+        } catch (IllegalAccessException e) {
+            throw new KryoException(e);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // Kryo's contract for a serializer that accepts null.
+    public Object read(Kryo kryo, Input input, Class<?> type) {
+        int mark = input.readByte();
+        if (mark != WRITTEN_OUT) {
+            return mark == USUAL ? usual : null;
+        }
+        Object[] values = new Object[parts.length];
+        for (int i = 0; i < parts.length; i++) {
+            values[i] = switch (parts[i].form) {
+                case LONG -> input.readVarLong(false);
+                case INT -> input.readVarInt(false);
+                case DOUBLE -> input.readDouble();
+                case BOOLEAN -> input.readBoolean();
+                case RECORD -> Objects.requireNonNull(parts[i].codec).read(kryo, input, Object.class);
+                case OTHER -> kryo.readClassAndObject(input);
+            };
+        }
+        try {
+            return constructor.newInstance(values);
+        } catch (ReflectiveOperationException e) {
+            throw new KryoException(e);
+        }
+    }
+
+    private static Form formOf(Class<?> type) {
+        Form other = type.isRecord() ? Form.RECORD : Form.OTHER;
+        return Map.<Class<?>, Form>of(
+                        long.class,
+                        Form.LONG,
+                        int.class,
+                        Form.INT,
+                        double.class,
+                        Form.DOUBLE,
+                        boolean.class,
+                        Form.BOOLEAN)
+                .getOrDefault(type, other);
+    }
+}

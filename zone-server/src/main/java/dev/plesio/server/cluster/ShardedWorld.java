@@ -54,7 +54,7 @@ final class ShardedWorld implements Post {
         private final String type;
         private final Class<M> messages;
         private final ShardingMessageExtractor<ShardingEnvelope<M>, M> shards;
-        private final AtomicInteger alive = new AtomicInteger();
+        private final Map<String, ActorRef<Object>> alive = new ConcurrentHashMap<>();
         private volatile @Nullable ActorRef<ShardingEnvelope<M>> actor;
 
         Region(String type, Class<M> messages, ShardingMessageExtractor<ShardingEnvelope<M>, M> shards) {
@@ -69,7 +69,7 @@ final class ShardedWorld implements Post {
                 String id = context.getEntityId();
                 homes.host(shardOf(id));
                 return Shell.create(
-                        kind,
+                        kind, id,
                         nowMs -> machine.apply(id, nowMs),
                         context.getShard(),
                         message -> tellSharding(id, message));
@@ -78,16 +78,18 @@ final class ShardedWorld implements Post {
                     .init(entity.withMessageExtractor(shards).withAllocationStrategy(new Placement(neighbours)));
         }
 
-        void tell(String id, M message) {
-            OptionalLong home = homes.nodeOf(shardOf(id), clock.getAsLong());
+        void tell(String id, M message) { OptionalLong home = alive.containsKey(id) ? OptionalLong.empty() : homes.nodeOf(shardOf(id), clock.getAsLong());
             if (home.isPresent()) {
                 send(home.getAsLong(), new Switchboard.ForEntity(type, id, message));
-            } else {
-                tellSharding(id, message);
-            }
-        }
+            } else { tellHere(id, message); } }
 
-        void tellSharding(String id, Object message) {
+/** An entity that runs on this node is told directly. The way through its region and its shard wakes two more actors. */
+void tellHere(String id, Object message) {
+ActorRef<Object> entity = alive.get(id);
+if (entity != null) { entity.tell(message); } else { tellSharding(id, message); }
+}
+
+        private void tellSharding(String id, Object message) {
             ActorRef<ShardingEnvelope<M>> region = actor;
             if (region != null) {
                 region.tell(new ShardingEnvelope<>(id, messages.cast(message)));
@@ -155,11 +157,11 @@ final class ShardedWorld implements Post {
     }
 
     int zoneCount() {
-        return zones.alive.get();
+        return zones.alive.size();
     }
 
     int playerCount() {
-        return players.alive.get();
+        return players.alive.size();
     }
 
     /** Has the others send through Cluster Sharding, which holds their messages while this node's shards move. */
@@ -212,7 +214,7 @@ final class ShardedWorld implements Post {
     }
 
     private void deliver(Switchboard.ForEntity letter) {
-        Objects.requireNonNull(byType.get(letter.type())).tellSharding(letter.id(), letter.message());
+        Objects.requireNonNull(byType.get(letter.type())).tellHere(letter.id(), letter.message());
     }
 
     private void announce() {

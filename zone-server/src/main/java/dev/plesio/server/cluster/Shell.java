@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster;
 
+import java.util.Map;
 import dev.plesio.server.world.Machine;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,11 +27,12 @@ final class Shell<M> extends AbstractBehavior<Object> {
     /**
      * What a kind of entity gives its shells.
      *
-     * @param alive how many entities of the kind live on this node
+     * @param alive the entities of the kind that live on this node and take messages, by their ids
      */
-    record Kind<M>(Class<M> messages, LongSupplier clock, AtomicInteger alive) {}
+    record Kind<M>(Class<M> messages, LongSupplier clock, Map<String, ActorRef<Object>> alive) {}
 
     private final Kind<M> kind;
+private final String id;
     private final Machine<M> machine;
     private final ActorRef<ClusterSharding.ShardCommand> shard;
     private final Consumer<M> postToSelf;
@@ -41,8 +43,7 @@ final class Shell<M> extends AbstractBehavior<Object> {
     private Shell(
             ActorContext<Object> context,
             TimerScheduler<Object> timers,
-            Kind<M> kind,
-            Machine<M> machine,
+            Kind<M> kind, String id, Machine<M> machine,
             ActorRef<ClusterSharding.ShardCommand> shard,
             Consumer<M> postToSelf) {
         super(context);
@@ -51,16 +52,16 @@ final class Shell<M> extends AbstractBehavior<Object> {
         this.machine = machine;
         this.shard = shard;
         this.postToSelf = postToSelf;
-        kind.alive.incrementAndGet();
+        this.id = id;
+kind.alive.put(id, context.getSelf());
     }
 
     static <M> Behavior<M> create(
-            Kind<M> kind,
-            LongFunction<Machine<M>> machineAt,
+            Kind<M> kind, String id, LongFunction<Machine<M>> machineAt,
             ActorRef<ClusterSharding.ShardCommand> shard,
             Consumer<M> postToSelf) {
         Behavior<Object> shell = Behaviors.setup(context -> Behaviors.withTimers(timers ->
-                new Shell<>(context, timers, kind, machineAt.apply(kind.clock.getAsLong()), shard, postToSelf)));
+                new Shell<>(context, timers, kind, id, machineAt.apply(kind.clock.getAsLong()), shard, postToSelf)));
         return shell.narrow();
     }
 
@@ -70,7 +71,7 @@ final class Shell<M> extends AbstractBehavior<Object> {
                 .onMessage(kind.messages, this::deliver)
                 .onMessageEquals(Alarm.RING, this::ring)
                 .onSignal(PostStop.class, stop -> {
-                    kind.alive.decrementAndGet();
+                    kind.alive.remove(id, getContext().getSelf());
                     return this;
                 })
                 .build();
@@ -99,6 +100,7 @@ final class Shell<M> extends AbstractBehavior<Object> {
         }
         if (machine.isFinished()) {
             passivating = true;
+kind.alive.remove(id, getContext().getSelf());
             shard.tell(new ClusterSharding.Passivate<>(getContext().getSelf()));
         } else if (machine.nextWakeMs() < alarmMs) {
             alarmMs = machine.nextWakeMs();

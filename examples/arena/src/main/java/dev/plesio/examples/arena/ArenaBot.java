@@ -20,7 +20,7 @@ import java.util.Optional;
 /** A bot that picks up loot, or else hunts, or else makes for a portal, or else roams. It chats meanwhile. */
 public final class ArenaBot implements BotScript {
     private static final long THINK_EVERY_MS = 300;
-    private static final long CRYPT_EVERY_MS = 60_000;
+    private static final long CRYPT_EVERY_MS = 120_000;
     private static final double NOTICE_M = 25;
 
     private final Chatter chatter = new Chatter();
@@ -32,7 +32,8 @@ public final class ArenaBot implements BotScript {
     public boolean start(Bot bot) {
         Messages messages = bot.client().messages();
         messages.predict(Cast.class, Fighter.class, Bolts::pay);
-        return messages.has(Cast.class);
+        nextCryptMs = bot.client().worldTimeMs() + bot.random().nextLong(CRYPT_EVERY_MS);
+return messages.has(Cast.class);
     }
 
     @Override
@@ -91,7 +92,7 @@ public final class ArenaBot implements BotScript {
         } else {
             return;
         }
-        nextAttackMs = bot.client().worldTimeMs() + Melee.COOLDOWN_MS;
+        nextAttackMs = bot.client().worldTimeMs() + 2 * Melee.COOLDOWN_MS;
     }
 
     /** Into the crypt once it has a party, and through it to the way out. */

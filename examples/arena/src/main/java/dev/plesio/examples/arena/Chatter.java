@@ -12,7 +12,7 @@ import dev.plesio.examples.arena.v1.Whisper;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** A bot's social life: about every two seconds it emotes, talks, shows off a spell or looks for a party. */
+/** A bot's social life: about every eight seconds it emotes, talks, shows off a spell or looks for a party. */
 final class Chatter {
     private static final List<String> LINES =
             List.of("Well met!", "Which way is the crypt?", "Stay close.", "Did you hear that howl?");
@@ -24,7 +24,7 @@ final class Chatter {
             return;
         }
         RandomGenerator random = bot.random();
-        nextMs = bot.client().worldTimeMs() + random.nextInt(500, 3_500);
+        nextMs = bot.client().worldTimeMs() + random.nextInt(1_000, 15_000);
         Messages messages = bot.client().messages();
         String line = LINES.get(random.nextInt(LINES.size()));
         int roll = random.nextInt(100);

@@ -28,7 +28,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -69,7 +68,8 @@ final class ShardedWorld implements Post {
                 String id = context.getEntityId();
                 homes.host(shardOf(id));
                 return Shell.create(
-                        kind, id,
+                        kind,
+                        id,
                         nowMs -> machine.apply(id, nowMs),
                         context.getShard(),
                         message -> tellSharding(id, message));
@@ -78,16 +78,25 @@ final class ShardedWorld implements Post {
                     .init(entity.withMessageExtractor(shards).withAllocationStrategy(new Placement(neighbours)));
         }
 
-        void tell(String id, M message) { OptionalLong home = alive.containsKey(id) ? OptionalLong.empty() : homes.nodeOf(shardOf(id), clock.getAsLong());
+        void tell(String id, M message) {
+            OptionalLong home =
+                    alive.containsKey(id) ? OptionalLong.empty() : homes.nodeOf(shardOf(id), clock.getAsLong());
             if (home.isPresent()) {
                 send(home.getAsLong(), new Switchboard.ForEntity(type, id, message));
-            } else { tellHere(id, message); } }
+            } else {
+                tellHere(id, message);
+            }
+        }
 
-/** An entity that runs on this node is told directly. The way through its region and its shard wakes two more actors. */
-void tellHere(String id, Object message) {
-ActorRef<Object> entity = alive.get(id);
-if (entity != null) { entity.tell(message); } else { tellSharding(id, message); }
-}
+        /** An entity that runs on this node is told directly. The way through its region and its shard wakes two more actors. */
+        void tellHere(String id, Object message) {
+            ActorRef<Object> entity = alive.get(id);
+            if (entity != null) {
+                entity.tell(message);
+            } else {
+                tellSharding(id, message);
+            }
+        }
 
         private void tellSharding(String id, Object message) {
             ActorRef<ShardingEnvelope<M>> region = actor;

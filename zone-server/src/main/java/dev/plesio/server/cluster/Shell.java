@@ -1,9 +1,8 @@
 package dev.plesio.server.cluster;
 
-import java.util.Map;
 import dev.plesio.server.world.Machine;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
@@ -32,7 +31,7 @@ final class Shell<M> extends AbstractBehavior<Object> {
     record Kind<M>(Class<M> messages, LongSupplier clock, Map<String, ActorRef<Object>> alive) {}
 
     private final Kind<M> kind;
-private final String id;
+    private final String id;
     private final Machine<M> machine;
     private final ActorRef<ClusterSharding.ShardCommand> shard;
     private final Consumer<M> postToSelf;
@@ -43,7 +42,9 @@ private final String id;
     private Shell(
             ActorContext<Object> context,
             TimerScheduler<Object> timers,
-            Kind<M> kind, String id, Machine<M> machine,
+            Kind<M> kind,
+            String id,
+            Machine<M> machine,
             ActorRef<ClusterSharding.ShardCommand> shard,
             Consumer<M> postToSelf) {
         super(context);
@@ -53,11 +54,13 @@ private final String id;
         this.shard = shard;
         this.postToSelf = postToSelf;
         this.id = id;
-kind.alive.put(id, context.getSelf());
+        kind.alive.put(id, context.getSelf());
     }
 
     static <M> Behavior<M> create(
-            Kind<M> kind, String id, LongFunction<Machine<M>> machineAt,
+            Kind<M> kind,
+            String id,
+            LongFunction<Machine<M>> machineAt,
             ActorRef<ClusterSharding.ShardCommand> shard,
             Consumer<M> postToSelf) {
         Behavior<Object> shell = Behaviors.setup(context -> Behaviors.withTimers(timers ->
@@ -100,7 +103,7 @@ kind.alive.put(id, context.getSelf());
         }
         if (machine.isFinished()) {
             passivating = true;
-kind.alive.remove(id, getContext().getSelf());
+            kind.alive.remove(id, getContext().getSelf());
             shard.tell(new ClusterSharding.Passivate<>(getContext().getSelf()));
         } else if (machine.nextWakeMs() < alarmMs) {
             alarmMs = machine.nextWakeMs();

@@ -2,6 +2,7 @@ package dev.plesio.server.world;
 
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Likeness;
@@ -11,6 +12,7 @@ import dev.plesio.server.mail.Patience;
 import dev.plesio.server.mail.Utterance;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An entity in the zone that owns it, and what that zone has worked out from it. */
 final class Resident {
@@ -23,8 +25,15 @@ final class Resident {
     Track track;
     ToMirror.Entry entry;
 
-    /** These change on most ticks, so the avatar has them only when it leaves. */
-    Senses senses;
+    // These change on most ticks, so the avatar has them only when it leaves. They are not kept as one object, since
+    // the collector's tracking of 200,000 new ones a second took a quarter of a core.
+    long periodsMs;
+
+    @Nullable
+    Vec3 sensedAt;
+
+    List<Senses.Inside> places;
+    List<Long> touching;
 
     long borderCheckMs;
     long inquiryMs;
@@ -43,7 +52,14 @@ final class Resident {
 
         this.lastBroadcast = avatar.persona().sent().lastNumber();
         Senses carried = avatar.persona().senses();
-        this.senses = carried.periodsMs() == 0 ? new Senses(nowMs, null, List.of(), List.of()) : carried;
+        this.periodsMs = carried.periodsMs() == 0 ? nowMs : carried.periodsMs();
+        this.sensedAt = carried.position();
+        this.places = carried.places();
+        this.touching = carried.touching();
+    }
+
+    Senses senses() {
+        return new Senses(periodsMs, sensedAt, places, touching);
     }
 
     /** Not once it has left, nor while its Player has yet to catch up with what earlier rules sent. */
@@ -66,7 +82,7 @@ final class Resident {
         if (changed.verified().correction() != avatar.verified().correction()
                 && changed.motion().walkMs() == 1) {
             // A teleport passes nothing on its way.
-            senses = new Senses(senses.periodsMs(), null, senses.places(), senses.touching());
+            sensedAt = null;
         }
         avatar = changed;
         if (moved) {

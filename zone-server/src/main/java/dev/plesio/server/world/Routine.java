@@ -69,17 +69,18 @@ final class Routine {
         }
     }
 
-    /** What was done is noted first, since the rule may send the entity to another zone. */
+    /**
+     * Periods are counted up to the tick's own time, or one that came a little late would cost the next its turn. What was
+     * done is noted first, since the rule may send the entity to another zone.
+     */
     private void recur(Resident resident, long nowMs) {
-        Senses was = resident.senses;
         List<KindRules.Periodic> periodic = kindOf(resident).periodic();
-        if (periodic.isEmpty()) {
-            return;
-        }
-        resident.senses = new Senses(Math.max(was.periodsMs(), nowMs), was.position(), was.places(), was.touching());
+        long sinceMs = resident.periodsMs;
+        long tickMs = nowMs - Math.floorMod(nowMs, rules.tickMs());
+        resident.periodsMs = Math.max(sinceMs, tickMs);
         for (int i = 0; i < periodic.size(); i++) {
             KindRules.Periodic rule = periodic.get(i);
-            if (rule.nextAfter(was.periodsMs(), resident.avatar.id()) <= nowMs
+            if (rule.nextAfter(sinceMs, resident.avatar.id()) <= tickMs
                     && kindOf(resident).periodic().contains(rule)) {
                 apply(resident, body -> referee.recur(body, rule, nowMs), nowMs);
             }
@@ -88,15 +89,14 @@ final class Routine {
 
     private void sense(Resident resident, long nowMs) {
         KindRules kind = kindOf(resident);
-        Senses was = resident.senses;
-        if (!resident.isReady() || (kind.touchRadiusM() == 0 && !kind.heedsPlaces() && was.position() == null)) {
+        if (!resident.isReady() || (kind.touchRadiusM() == 0 && !kind.heedsPlaces() && resident.sensedAt == null)) {
             return;
         }
-        Vec3 from = was.position() != null
-                ? was.position()
+        Vec3 from = resident.sensedAt != null
+                ? resident.sensedAt
                 : resident.track.motion().position();
         Vec3 to = resident.track.positionAt(nowMs);
-        resident.senses = new Senses(was.periodsMs(), to, was.places(), was.touching());
+        resident.sensedAt = to;
         if (kind.touchRadiusM() > 0) {
             touch(resident, kind.touchRadiusM(), from, to, nowMs);
         }
@@ -106,15 +106,11 @@ final class Routine {
     }
 
     private void touch(Resident resident, double radiusM, Vec3 from, Vec3 to, long nowMs) {
-        Senses was = resident.senses;
+        List<Long> before = resident.touching;
         List<Entity> met = referee.passedBy(resident.avatar.id(), from, to, radiusM, nowMs);
-        resident.senses = new Senses(
-                was.periodsMs(),
-                was.position(),
-                was.places(),
-                met.stream().map(Entity::id).toList());
+        resident.touching = met.stream().map(Entity::id).toList();
         for (Entity other : met) {
-            if (!was.touching().contains(other.id())) {
+            if (!before.contains(other.id())) {
                 apply(resident, body -> referee.touch(body, other, nowMs), nowMs);
             }
         }
@@ -122,7 +118,7 @@ final class Routine {
 
     /** A place that lies across the way is entered and left, however thin it is. A teleport ends the way. */
     private void crossPlaces(Resident resident, KindRules kind, Vec3 from, Vec3 to, long nowMs) {
-        List<Senses.Inside> before = resident.senses.places();
+        List<Senses.Inside> before = resident.places;
         for (Senses.Inside inside : before) {
             leaveIfOutside(resident, inside, to, nowMs);
         }
@@ -141,26 +137,23 @@ final class Routine {
     }
 
     private void cross(Resident resident, Senses.Inside place, boolean entering, long nowMs) {
-        Senses was = resident.senses;
-        if (resident.isReady() && was.position() != null) {
-            Stream<Senses.Inside> others = was.places().stream().filter(other -> !other.equals(place));
-            List<Senses.Inside> places = (entering ? Stream.concat(others, Stream.of(place)) : others).toList();
-            resident.senses = new Senses(was.periodsMs(), was.position(), places, was.touching());
+        if (resident.isReady() && resident.sensedAt != null) {
+            Stream<Senses.Inside> others = resident.places.stream().filter(other -> !other.equals(place));
+            resident.places = (entering ? Stream.concat(others, Stream.of(place)) : others).toList();
             apply(resident, body -> referee.cross(body, placeOf(place), entering, nowMs), nowMs);
         }
     }
 
     private long nextMs(Resident resident, long nowMs) {
         KindRules kind = kindOf(resident);
-        boolean moving = resident.senses.position() == null || nowMs < resident.track.stopMs();
+        boolean moving = resident.sensedAt == null || nowMs < resident.track.stopMs();
         if (kind.touchRadiusM() > 0 || (kind.heedsPlaces() && moving) || !resident.isReady()) {
             return nowMs + 1;
         }
         long dueMs =
                 Math.min(gaitDueMs(resident), resident.avatar.persona().agenda().dueMs());
         for (int i = 0; i < kind.periodic().size(); i++) {
-            dueMs = Math.min(
-                    dueMs, kind.periodic().get(i).nextAfter(resident.senses.periodsMs(), resident.avatar.id()));
+            dueMs = Math.min(dueMs, kind.periodic().get(i).nextAfter(resident.periodsMs, resident.avatar.id()));
         }
         return dueMs;
     }

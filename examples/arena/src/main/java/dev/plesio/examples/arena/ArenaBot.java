@@ -33,7 +33,7 @@ public final class ArenaBot implements BotScript {
         Messages messages = bot.client().messages();
         messages.predict(Cast.class, Fighter.class, Bolts::pay);
         nextCryptMs = bot.client().worldTimeMs() + bot.random().nextLong(CRYPT_EVERY_MS);
-return messages.has(Cast.class);
+        return messages.has(Cast.class);
     }
 
     @Override

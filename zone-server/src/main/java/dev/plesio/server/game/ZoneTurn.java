@@ -60,10 +60,10 @@ final class ZoneTurn extends Turn implements Zone {
     }
 
     Effects finish() {
-        spawned.stream()
-                .map(NpcDraft::finish)
-                .filter(body -> !body.persona().isRemoved())
-                .forEach(effects.spawns::add);
+        for (NpcDraft npc : spawned) {
+Body body = npc.finish();
+if (!body.persona().isRemoved()) { effects.spawns.add(body); }
+}
         end();
         return effects;
     }

@@ -61,9 +61,11 @@ final class ZoneTurn extends Turn implements Zone {
 
     Effects finish() {
         for (NpcDraft npc : spawned) {
-Body body = npc.finish();
-if (!body.persona().isRemoved()) { effects.spawns.add(body); }
-}
+            Body body = npc.finish();
+            if (!body.persona().isRemoved()) {
+                effects.spawns.add(body);
+            }
+        }
         end();
         return effects;
     }

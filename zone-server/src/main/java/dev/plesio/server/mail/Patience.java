@@ -5,7 +5,7 @@ package dev.plesio.server.mail;
  * time. With a fixed wait, a cluster that has fallen behind is sent everything several times, and never catches up.
  */
 public final class Patience {
-    private static final int MAX_FACTOR = 8;
+    private static final int MAX_FACTOR = 4;
 
     private final long leastMs;
     private int factor = 1;
@@ -19,9 +19,9 @@ public final class Patience {
         return leastMs * factor;
     }
 
-    /** The wait is over without an answer. */
+    /** The wait is over without an answer. The first time, that is taken for a loss and not for slowness. */
     public void runOut() {
-        factor = Math.min(MAX_FACTOR, 2 * factor);
+        factor = askedAgain ? Math.min(MAX_FACTOR, 2 * factor) : factor;
         askedAgain = true;
     }
 

@@ -19,7 +19,7 @@ class OutboxTest {
                 .map(this::copiesUntilAnsweredAfter)
                 .toList();
 
-        assertThat(copies).containsExactly(3, 1, 2, 1, 1, 1, 2);
+        assertThat(copies).containsExactly(3, 2, 2, 1, 1, 1, 2);
     }
 
     private int copiesUntilAnsweredAfter(int delayMs) {

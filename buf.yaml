@@ -1,6 +1,7 @@
 version: v2
 modules:
   - path: protocol/src/main/protobuf
+  - path: zone-server/src/main/protobuf
   - path: examples/arena/src/main/protobuf
   - path: examples/herd/src/main/protobuf
   - path: examples/tutorial/src/main/protobuf

@@ -1,0 +1,36 @@
+package dev.plesio.server.store;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/**
+ * All valuables of one owner.
+ *
+ * @param version rises with each transaction that changes them; zero before the first
+ * @param stacks in the order of their names, and none with a count of zero
+ * @param items in the order of their ids
+ */
+public record Purse(long version, List<Stack> stacks, List<Item> items) {
+    public static final Purse EMPTY = new Purse(0, List.of(), List.of());
+
+    /** A purse travels whole between nodes, and to clients. No transaction makes {@link #bytes} grow past this. */
+    public static final int MAX_BYTES = 48_000;
+
+    /** What a stack or an item counts for, besides its text and its data. */
+    public static final int ENTRY_BYTES = 16;
+
+    public record Stack(String name, long count) {}
+
+    /** The id is above zero, and is never used again. */
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    public record Item(long id, String type, byte[] data) {}
+
+    public int bytes() {
+        return stacks.stream()
+                        .mapToInt(stack -> ENTRY_BYTES + stack.name.getBytes(StandardCharsets.UTF_8).length)
+                        .sum()
+                + items.stream()
+                        .mapToInt(item -> ENTRY_BYTES + item.type.length() + item.data.length)
+                        .sum();
+    }
+}

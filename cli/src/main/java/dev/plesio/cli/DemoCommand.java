@@ -6,11 +6,14 @@ import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.settings.Settings;
 import java.io.PrintWriter;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -72,7 +75,15 @@ final class DemoCommand implements Callable<Integer> {
         anyPortIfTaken(assignments, "admin.port", network.admin(), usual.admin());
         anyPortIfTaken(assignments, "cluster.port", network.cluster(), usual.cluster());
 
-        LocalCluster cluster = start(assignments);
+        Optional<Path> scratch = keepsItsStore(assignments) ? Optional.empty() : Optional.of(ScratchFolder.create());
+        Runnable removeScratch = () -> scratch.ifPresent(folder -> ScratchFolder.remove(folder.toFile()));
+        LocalCluster cluster;
+        try {
+            cluster = start(assignments, scratch);
+        } catch (ClusterException e) {
+            removeScratch.run();
+            throw new BadInput(e);
+        }
         PrintWriter err = spec.commandLine().getErr();
         err.println("Play at " + cluster.playUrls().get(0));
         for (int i = 0; i < nodes; i++) {
@@ -85,7 +96,10 @@ final class DemoCommand implements Callable<Integer> {
         return console.run(
                 plan.withUrls(cluster.playUrls()),
                 report -> report.with("nodes", cluster.nodesWithZones(network.adminToken())),
-                cluster::close);
+                () -> {
+                    cluster.close();
+                    removeScratch.run();
+                });
     }
 
     /** The user's settings, and what the bots need besides. */
@@ -101,19 +115,21 @@ final class DemoCommand implements Callable<Integer> {
         return assignments;
     }
 
-    private LocalCluster start(List<String> assignments) {
+    private boolean keepsItsStore(List<String> assignments) {
+        Path file = server.settings.file;
+        return SettingsOptions.checked(() -> Settings.isGiven(file, assignments, "store.data")
+                || !Settings.readStore(file, assignments).url().isEmpty());
+    }
+
+    private LocalCluster start(List<String> assignments, Optional<Path> scratch) throws ClusterException {
         List<String> command = NodeJvm.serverCommand(nodes);
         if (server.settings.file != null) {
             command.add("--config=" + server.settings.file);
         }
-        assignments.forEach(assignment -> command.add("--set=" + assignment));
-        try {
-            LocalCluster.checkCount(nodes);
-            spec.commandLine().getErr().println("Starting a cluster of " + nodes + "...");
-            return LocalCluster.start(command, nodes);
-        } catch (ClusterException e) {
-            throw new BadInput(e);
-        }
+        scratch.ifPresent(folder -> command.addAll(List.of("--data=" + folder, "--scratch=" + folder)));
+        LocalCluster.checkCount(nodes);
+        spec.commandLine().getErr().println("Starting a cluster of " + nodes + "...");
+        return LocalCluster.start(command, assignments, nodes);
     }
 
     /** A port that the user chose is kept, so that its being taken is reported. */

@@ -13,7 +13,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "plesio",
         description = "An MMO zone server that runs one seamless world on a cluster.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class, ServerCommand.class, BotsCommand.class, MapCommand.class, LabCommand.class},
+        subcommands = {
+            DemoCommand.class,
+            ServerCommand.class,
+            BotsCommand.class,
+            TokenCommand.class,
+            MapCommand.class,
+            LabCommand.class
+        },
         footer = {
             "  sdk     Installs the libraries that a game is built with (in a checkout only).",
             "  test    Runs every check (in a checkout only).",

@@ -5,9 +5,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.server.node.Node;
 import dev.plesio.server.node.StartException;
 import dev.plesio.server.settings.Settings;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -36,18 +41,23 @@ final class ServerCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Once the node is ready, print its addresses as one JSON object.")
     boolean json;
 
-    /** However a parent ends, the pipe that it holds closes. */
-    @Option(names = "--stop-at-end-of-input", hidden = true)
-    boolean stopAtEndOfInput;
+    /** The first line of input is then a JSON list of settings, which may hold secrets that a command line would show. */
+    @Option(names = "--child", hidden = true)
+    boolean child;
+
+    /** The data folder of a child whose parent keeps nothing. */
+    @Option(names = "--scratch", hidden = true)
+    @Nullable
+    Path scratch;
 
     private volatile @Nullable Node bound;
 
     @Override
     public Integer call() throws InterruptedException {
-        if (stopAtEndOfInput) {
-            exitAtEndOfInput();
+        if (child) {
+            options.settings.assignments.addAll(listenToParent());
         }
-        Settings settings = options.read(options.assignments(), !stopAtEndOfInput);
+        Settings settings = options.read(options.assignments(), !child);
         try (Node node = Node.bind(settings)) {
             bound = node;
             Thread stopper = new Thread(() -> stop(node), "plesio-stop");
@@ -63,7 +73,7 @@ final class ServerCommand implements Callable<Integer> {
     }
 
     private int run(Node node, Settings settings) throws StartException, InterruptedException {
-        if (!settings.network().join().isEmpty() && !stopAtEndOfInput) {
+        if (!settings.network().join().isEmpty() && !child) {
             System.err.println("plesio: joining " + settings.network().join());
         }
         node.join();
@@ -89,7 +99,7 @@ final class ServerCommand implements Callable<Integer> {
 
     /** A stop that was asked for is a success, which only halting can say once the JVM is shutting down. */
     private void stop(Node node) {
-        if (stopAtEndOfInput) {
+        if (child) {
             LockSupport.parkNanos(PARENT_GRACE.toNanos());
         } else {
             System.err.println("plesio: stopping");
@@ -106,23 +116,35 @@ final class ServerCommand implements Callable<Integer> {
         }
     }
 
-    /** The parent's whole cluster ends with it, so only a game's stop hooks are worth an orderly stop. */
-    private void exitAtEndOfInput() {
-        Thread watcher = new Thread(
-                () -> {
-                    try {
-                        System.in.transferTo(OutputStream.nullOutputStream());
-                    } catch (IOException e) {
-                        System.err.println("plesio: lost the parent process: " + e.getMessage());
-                    }
-                    Node node = bound;
-                    if (node != null && node.hasStopHooks()) {
-                        node.close();
-                    }
-                    Runtime.getRuntime().halt(0);
-                },
-                "plesio-parent-watch");
-        watcher.setDaemon(true);
-        watcher.start();
+    /** Returns the parent's settings. However the parent ends, the pipe that it holds closes, and this node ends too. */
+    private List<String> listenToParent() {
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        try {
+            String line = Objects.requireNonNullElse(input.readLine(), "[]");
+            Thread watcher = new Thread(() -> endWith(input), "plesio-parent-watch");
+            watcher.setDaemon(true);
+            watcher.start();
+            return List.of(new ObjectMapper().readValue(line, String[].class));
+        } catch (IOException e) {
+            throw new BadInput("cannot read the settings from the parent process");
+        }
+    }
+
+    /** The parent's whole cluster ends with it, so only saves that are kept and stop hooks are worth an orderly stop. */
+    private void endWith(BufferedReader parent) {
+        boolean orphaned = true;
+        try {
+            orphaned = parent.readLine() == null;
+        } catch (IOException e) {
+            System.err.println("plesio: lost the parent process: " + e.getMessage());
+        }
+        Node node = bound;
+        if (node != null && (scratch == null || node.hasStopHooks())) {
+            node.close();
+        }
+        if (orphaned && scratch != null) {
+            ScratchFolder.remove(scratch.toFile());
+        }
+        Runtime.getRuntime().halt(0);
     }
 }

@@ -31,6 +31,20 @@ final class ServerOptions {
     @Nullable
     String game;
 
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "The folder of the SQLite store (default: plesio-data; a demo keeps nothing).")
+    @Nullable
+    Path data;
+
+    @Option(
+            names = "--store",
+            paramLabel = "JDBC_URL",
+            description = "A PostgreSQL store in its place, such as jdbc:postgresql://HOST/DATABASE.")
+    @Nullable
+    String store;
+
     @Option(names = "--port", paramLabel = "PORT", description = "For clients (default: 7777; 0 takes any).")
     @Nullable
     Integer port;
@@ -52,10 +66,16 @@ final class ServerOptions {
 
     /** Everything that was given besides the file, as settings. */
     List<String> assignments() {
+        if (data != null && store != null) {
+            throw new BadInput("give --data for SQLite or --store for PostgreSQL, but not both");
+        }
         List<String> all = new ArrayList<>(settings.assignments);
         add(all, "world.map", map);
         add(all, "world.first-tile-walkable", firstTileWalkable ? true : null);
         add(all, "game", game);
+        add(all, "store.data", data);
+        // A folder on the command line wins over a database in the file or the environment.
+        add(all, "store.url", store == null && data != null ? "" : store);
         add(all, "gateway.port", port);
         add(all, "admin.port", adminPort);
         add(all, "cluster.port", clusterPort);

@@ -40,7 +40,15 @@ enum Border {
 
     /** The plain state machines, which a simulation must be able to replay from a seed. */
     private static final String[] RULES = {
-        "protocol", "game", "server.game", "server.mail", "server.store", "server.saves", "server.world", "server.view", "server.connection"
+        "protocol",
+        "game",
+        "server.game",
+        "server.mail",
+        "server.store",
+        "server.saves",
+        "server.world",
+        "server.view",
+        "server.connection"
     };
 
     ArchRule rule() {
@@ -63,7 +71,8 @@ enum Border {
                         outside("server.gateway", "server.admin", "server.http", "client.net"),
                         resideInAPackage("io.netty.."));
             // Generated messages can parse from a stream, though nothing gives them one.
-            case RULES_DO_NO_IO -> forbid(in(RULES).and(outside("protocol.v1", "protocol.options", "server.saves.v1")), io());
+            case RULES_DO_NO_IO ->
+                forbid(in(RULES).and(outside("protocol.v1", "protocol.options", "server.saves.v1")), io());
             case RULES_START_NO_THREAD ->
                 forbid(in(RULES), threads(), members(".*\\.parallel(Stream|Sort|Prefix|SetAll)?\\(.*"));
             case RULES_READ_NO_CLOCK ->

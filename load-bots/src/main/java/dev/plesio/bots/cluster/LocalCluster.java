@@ -19,13 +19,15 @@ public final class LocalCluster implements AutoCloseable {
     /**
      * Starts the nodes, and returns once all have joined.
      *
-     * @param serverCommand runs {@code plesio server}; it must give ports and nodes to join by {@code --set} alone
+     * @param serverCommand runs {@code plesio server}, and gives no ports or nodes to join
+     * @param settings each as {@code KEY=VALUE}. They go through a pipe, where no other user sees them.
      */
-    public static LocalCluster start(List<String> serverCommand, int count) throws ClusterException {
+    public static LocalCluster start(List<String> serverCommand, List<String> settings, int count)
+            throws ClusterException {
         checkCount(count);
         LocalCluster cluster = new LocalCluster();
         try {
-            cluster.launch(serverCommand, count);
+            cluster.launch(serverCommand, settings, count);
             return cluster;
         } catch (ClusterException e) {
             cluster.close();
@@ -72,8 +74,8 @@ public final class LocalCluster implements AutoCloseable {
         processes.forEach(NodeProcess::awaitStop);
     }
 
-    private void launch(List<String> serverCommand, int count) throws ClusterException {
-        processes.add(new NodeProcess(serverCommand, List.of()));
+    private void launch(List<String> serverCommand, List<String> settings, int count) throws ClusterException {
+        processes.add(new NodeProcess(serverCommand, List.of(), settings));
         nodes.add(processes.get(0).awaitReady());
         List<String> joiner = List.of(
                 "--port=0",
@@ -81,7 +83,7 @@ public final class LocalCluster implements AutoCloseable {
                 "--cluster-port=0",
                 "--join=" + nodes.get(0).clusterAddress());
         while (processes.size() < count) {
-            processes.add(new NodeProcess(serverCommand, joiner));
+            processes.add(new NodeProcess(serverCommand, joiner, settings));
         }
         for (NodeProcess process : processes.subList(1, count)) {
             nodes.add(process.awaitReady());

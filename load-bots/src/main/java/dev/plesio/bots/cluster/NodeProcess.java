@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
@@ -18,7 +19,7 @@ final class NodeProcess {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int TIMEOUT_MS = 10_000;
 
-    /** A node whose game has stop hooks leaves its cluster and runs them. Any other ends at once. */
+    /** A node with a lasting store or stop hooks leaves its cluster in good order. Any other ends at once. */
     private static final int STOP_TIMEOUT_MS = 40_000;
 
     /** What the server prints once it is ready. */
@@ -26,14 +27,17 @@ final class NodeProcess {
 
     private final Process process;
 
-    NodeProcess(List<String> serverCommand, List<String> moreOptions) throws ClusterException {
+    NodeProcess(List<String> serverCommand, List<String> moreOptions, List<String> settings) throws ClusterException {
         List<String> command = new ArrayList<>(serverCommand);
         command.addAll(moreOptions);
-        command.addAll(List.of("--json", "--stop-at-end-of-input"));
+        command.addAll(List.of("--json", "--child"));
         try {
             process = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
+            process.getOutputStream().write(JSON.writeValueAsBytes(settings));
+            process.getOutputStream().write('\n');
+            process.getOutputStream().flush();
         } catch (IOException e) {
             throw new ClusterException("cannot start a node: " + e.getMessage(), e);
         }
@@ -75,9 +79,10 @@ final class NodeProcess {
         }
     }
 
+    /** The line tells the node that this process is still there to clean up after it. */
     void askToStop() {
-        try {
-            process.getOutputStream().close();
+        try (OutputStream pipe = process.getOutputStream()) {
+            pipe.write('\n');
         } catch (IOException e) {
             process.destroyForcibly();
         }

@@ -40,7 +40,7 @@ public record NetworkSettings(
         int halfTheCores =
                 Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
         // Only a node acts on these two, but a wrong value is refused for whoever reads the settings.
-        guests(values, true);
+        LoginSettings.guests(values, true);
         values.flag("cluster.private-network");
         return new NetworkSettings(
                 endpoint(values, "gateway"),
@@ -53,20 +53,8 @@ public record NetworkSettings(
                 values.millis("cluster.join-timeout", 1_000, 3_600_000));
     }
 
-    private static boolean guests(Values values, boolean whenAuto) throws SettingsException {
-        return values.text("login.guests").equalsIgnoreCase("auto") ? whenAuto : values.flag("login.guests");
-    }
-
     /** The checks that concern only a node that is about to listen. */
     static void refuseUnguardedPorts(Values values) throws SettingsException {
-        boolean local = address(values, "gateway.host").isLoopbackAddress();
-        if (!guests(values, local)) {
-            throw new SettingsException(
-                    local
-                            ? "login.guests is false, but guests are the only way to log in, so nobody could"
-                            : "gateway.host is not loopback, so anyone who reaches it could play under any name."
-                                    + " Set login.guests = true to allow that");
-        }
         if (!address(values, "admin.host").isLoopbackAddress()
                 && values.text("admin.token").isEmpty()) {
             throw new SettingsException("admin.host is not loopback, so set admin.token or PLESIO_ADMIN_TOKEN");
@@ -79,6 +67,15 @@ public record NetworkSettings(
             throw new SettingsException("cluster.host is not loopback, and traffic between nodes is not authenticated."
                     + " Set cluster.private-network = true if only nodes can reach cluster.port");
         }
+        if (!cluster.isLoopbackAddress() && values.text("store.url").isBlank()) {
+            throw new SettingsException(
+                    "cluster.host is not loopback, but nodes on several hosts cannot share an SQLite file."
+                            + " Set store.url (or --store, or PLESIO_STORE) to a PostgreSQL database");
+        }
+    }
+
+    static boolean isGatewayOnLoopback(Values values) throws SettingsException {
+        return address(values, "gateway.host").isLoopbackAddress();
     }
 
     private static InetAddress address(Values values, String key) throws SettingsException {

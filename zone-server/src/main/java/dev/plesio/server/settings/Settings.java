@@ -1,11 +1,17 @@
 package dev.plesio.server.settings;
 
 import com.typesafe.config.Config;
+import dev.plesio.server.connection.Credentials;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.world.WorldRules;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +20,16 @@ import org.jspecify.annotations.Nullable;
  * @param pekko what the settings file says under {@code pekko}, which overrides Plesio's own set-up of it
  * @param warnings what is odd about the maps
  */
-public record Settings(WorldRules rules, NetworkSettings network, Config pekko, List<String> warnings) {
+public record Settings(
+        WorldRules rules,
+        NetworkSettings network,
+        StoreSettings store,
+        Credentials credentials,
+        Config pekko,
+        List<String> warnings) {
+    /** Longer than a run of bots, which may log in again at any time in it. */
+    private static final Duration SIGNER_VALIDITY = Duration.ofDays(7);
+
     /**
      * Reads the defaults, then the file, then the assignments. A later value replaces an earlier one.
      *
@@ -31,10 +46,17 @@ public record Settings(WorldRules rules, NetworkSettings network, Config pekko, 
 
     private static Settings read(Sources sources, @Nullable Staging staging) throws SettingsException {
         NetworkSettings network = NetworkSettings.read(sources.values());
+        StoreSettings store = StoreSettings.read(sources.values());
+        Credentials credentials =
+                LoginSettings.credentials(sources.values(), NetworkSettings.isGatewayOnLoopback(sources.values()));
         NetworkSettings.refuseUnguardedPorts(sources.values());
         List<String> warnings = new ArrayList<>();
         WorldRules rules = WorldSettings.read(sources, staging, warnings::add);
-        return new Settings(rules, network, sources.pekko(), List.copyOf(warnings));
+        return new Settings(rules, network, store, credentials, sources.pekko(), List.copyOf(warnings));
+    }
+
+    public Settings withPekko(Config overrides) {
+        return new Settings(rules, network, store, credentials, overrides, warnings);
     }
 
     /** Only how maps are read. */
@@ -55,6 +77,25 @@ public record Settings(WorldRules rules, NetworkSettings network, Config pekko, 
     /** Only where a node listens, for those who look for it. Whether it may listen there is left to {@link #read}. */
     public static NetworkSettings readNetwork(@Nullable Path file, List<String> assignments) throws SettingsException {
         return NetworkSettings.read(gather(file, assignments).values());
+    }
+
+    /** Only where the store is. */
+    public static StoreSettings readStore(@Nullable Path file, List<String> assignments) throws SettingsException {
+        return StoreSettings.read(gather(file, assignments).values());
+    }
+
+    /** What makes a token for an account, on any thread; empty without {@code login.key}. */
+    public static Optional<UnaryOperator<String>> readSigner(@Nullable Path file, List<String> assignments)
+            throws SettingsException {
+        return LoginSettings.signer(gather(file, assignments).values())
+                .map(signer -> account -> signer.sign(account, Instant.now().plus(SIGNER_VALIDITY), Map.of()));
+    }
+
+    /** One token that a node with these settings would take. */
+    public static String signToken(
+            @Nullable Path file, List<String> assignments, String account, Instant expiry, Map<String, Object> claims)
+            throws SettingsException {
+        return LoginSettings.sign(gather(file, assignments).values(), account, expiry, claims);
     }
 
     /** Whether the file or an assignment sets a key, for a command that has a default of its own. */

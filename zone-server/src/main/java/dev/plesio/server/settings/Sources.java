@@ -60,10 +60,7 @@ final class Sources {
                 gameSettings.add(belowSection(ConfigUtil.splitPath(entry.getKey())), entry.getValue(), place);
                 continue;
             }
-            boolean isPath = key.equals("world.map")
-                    || key.startsWith(MapSettings.FURTHER)
-                    || (key.equals("game")
-                            && GameCode.isJar(entry.getValue().unwrapped().toString()));
+            boolean isPath = isPath(key, entry.getValue().unwrapped().toString());
             given.put(key, isPath ? besideFile(file, key, entry.getValue()) : entry.getValue());
         }
     }
@@ -138,6 +135,15 @@ final class Sources {
             throw new SettingsException(place + "there is no setting " + key + ": " + Atlas.NAME_RULE);
         }
         return key;
+    }
+
+    private static boolean isPath(String key, String value) {
+        return switch (key) {
+            case "world.map", "store.data" -> true;
+            case "game" -> GameCode.isJar(value);
+            case LoginSettings.PUBLIC_KEYS -> LoginSettings.isPath(value);
+            default -> key.startsWith(MapSettings.FURTHER);
+        };
     }
 
     private static boolean isGameSetting(String spelt) {

@@ -62,7 +62,9 @@ final class WorldSettings {
                 tickMs,
                 latencyTargetMs,
                 idleTimeoutMs,
-                values.millis("verify.max-rewind", 0, 2_000));
+                values.millis("verify.max-rewind", 0, 2_000),
+                values.millis("store.save-interval", 1_000, 600_000),
+                values.millis("login.linger", 0, 600_000));
     }
 
     private static MotionRules motionRules(Values values) throws SettingsException {

@@ -15,6 +15,8 @@ import dev.plesio.server.game.Gameplay;
  * @param latencyTargetMs how long after a move's arrival its viewers should have been sent it
  * @param idleTimeoutMs how long a client may leave a ping unanswered
  * @param maxRewindMs how long before its arrival an action may have been aimed
+ * @param saveIntervalMs how long a change of saved state may wait to be written
+ * @param lingerMs how long an avatar stays after its connection is lost, unless the game says otherwise
  */
 public record WorldRules(
         WorldInfo info,
@@ -25,7 +27,9 @@ public record WorldRules(
         int tickMs,
         int latencyTargetMs,
         int idleTimeoutMs,
-        int maxRewindMs) {
+        int maxRewindMs,
+        int saveIntervalMs,
+        int lingerMs) {
     /** What clients are told of one world. */
     public WorldInfo info(WorldKey world) {
         return world.map().equals(World.MAIN)

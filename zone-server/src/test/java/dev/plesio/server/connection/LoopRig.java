@@ -92,7 +92,9 @@ final class LoopRig implements Post {
                 usual.tickMs(),
                 usual.latencyTargetMs(),
                 usual.idleTimeoutMs(),
-                usual.maxRewindMs());
+                usual.maxRewindMs(),
+                usual.saveIntervalMs(),
+                usual.lingerMs());
         loop = new Loop(rules, 1, 0, this, new Counters(), new SplittableRandom(1));
     }
 

@@ -6,7 +6,9 @@ import dev.plesio.game.Game;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.Staging;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Real nodes in this JVM, on loopback ports that the system picks. */
@@ -16,6 +18,9 @@ final class Nodes {
             "admin.port=0",
             "cluster.port=0",
             "admin.token=",
+            "login.key=",
+            "login.old-keys=",
+            "store.url=",
             "gateway.threads=2",
             "world.size=256",
             "world.free-spawn=true",
@@ -40,11 +45,18 @@ final class Nodes {
     }
 
     private static List<String> withUsual(String... assignments) {
-        return Stream.concat(USUAL.stream(), Stream.of(assignments)).toList();
+        // A node that is given no store has a fresh one, in the folder that the build cleans.
+        Path data = Path.of(
+                System.getProperty("plesio.root"),
+                "zone-server/target/stores",
+                UUID.randomUUID().toString());
+        return Stream.of(USUAL, List.of("store.data=" + data), List.of(assignments))
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static Node bind(Settings read) throws StartException {
-        return Node.bind(new Settings(read.rules(), read.network(), PEKKO, read.warnings()));
+        return Node.bind(read.withPekko(PEKKO));
     }
 
     static Node start(String... assignments) throws SettingsException, StartException, InterruptedException {

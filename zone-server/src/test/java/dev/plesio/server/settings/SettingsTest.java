@@ -53,6 +53,14 @@ class SettingsTest {
             verify.allowance           | 10ms
             verify.max-age             | 99999999999999999999d
             login.guests               | some
+            login.key                  | short
+            login.audience             | ''
+            login.public-keys          | http://127.0.0.1/keys
+            login.linger               | 11m
+            store.url                  | plesio.db
+            store.data                 | ''
+            store.connections          | 0
+            store.save-interval        | 500ms
             gateway.host               | ''
             gateway.port               | 65536
             gateway.threads            | 65
@@ -120,7 +128,14 @@ class SettingsTest {
     })
     void hostBeyondLoopbackIsRefusedUntilItsGuardIsSet(String key, String host, String guard, String value) {
         assertThatThrownBy(() -> read(key + "=" + host)).hasMessageContainingAll(key + " is not loopback", guard);
-        assertThatCode(() -> read(key + "=" + host, guard + "=" + value)).doesNotThrowAnyException();
+        assertThatCode(() -> read(key + "=" + host, guard + "=" + value, "store.url=jdbc:postgresql:plesio"))
+                .doesNotThrowAnyException();
+    }
+
+    @Test
+    void nodesOnSeveralHostsAreRefusedAnSqliteFile() {
+        assertThatThrownBy(() -> read("cluster.host=192.0.2.1", "cluster.private-network=true"))
+                .hasMessageContainingAll("cannot share an SQLite file", "Set store.url");
     }
 
     @Test
@@ -176,11 +191,19 @@ class SettingsTest {
                 .hasMessageContaining(message);
     }
 
-    /** On flat ground, which is quick to make, and without any token from the environment. */
-    private static Settings read(String... assignments) throws SettingsException {
+    /** On flat ground, which is quick to make, and without any secret from the environment. */
+    static Settings read(String... assignments) throws SettingsException {
         return Settings.read(
                 null,
-                Stream.concat(Stream.of("world.size=64", "admin.token="), Stream.of(assignments))
+                Stream.concat(
+                                Stream.of(
+                                        "world.size=64",
+                                        "admin.token=",
+                                        "login.key=",
+                                        "login.old-keys=",
+                                        "store.url=",
+                                        "store.password="),
+                                Stream.of(assignments))
                         .toList());
     }
 }

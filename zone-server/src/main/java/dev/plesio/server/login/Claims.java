@@ -1,0 +1,82 @@
+package dev.plesio.server.login;
+
+import dev.plesio.server.connection.Credentials;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What a token must say of itself.
+ *
+ * @param issuer empty for any
+ */
+public record Claims(String audience, String issuer) {
+    /** How far the account service's clock may be from this node's. */
+    static final int SKEW_S = 30;
+
+    /** As in OpenID Connect. */
+    private static final int MAX_SUBJECT_CHARACTERS = 255;
+
+    public static final String SUBJECT_RULE =
+            "1 to " + MAX_SUBJECT_CHARACTERS + " characters, and no control characters";
+
+    /** The year 5138 in seconds, but 1973 in milliseconds. A token that is stamped in those would never expire. */
+    private static final double NOT_SECONDS = 1e11;
+
+    public static boolean isSubject(String account) {
+        return !account.isBlank()
+                && account.codePointCount(0, account.length()) <= MAX_SUBJECT_CHARACTERS
+                && account.codePoints()
+                        .noneMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
+    }
+
+    /** Judges claims whose signature is good. */
+    Credentials.Finding judge(Map<String, Object> claims, Instant now) {
+        if (!(claims.get("exp") instanceof Number expiry) || expiry.doubleValue() > NOT_SECONDS) {
+            return new Credentials.Invalid("the token needs an expiry (exp), in seconds since 1970");
+        }
+        if (now.getEpochSecond() - SKEW_S >= expiry.doubleValue()) {
+            return new Credentials.Invalid("the token has expired");
+        }
+        if (!(claims.getOrDefault("nbf", 0) instanceof Number start)
+                || now.getEpochSecond() + SKEW_S < start.doubleValue()) {
+            return new Credentials.Invalid("the token is not valid yet (nbf)");
+        }
+        Object meantFor = claims.get("aud");
+        if (!(meantFor instanceof List<?> several ? several.contains(audience) : audience.equals(meantFor))) {
+            return new Credentials.Invalid("the token's audience (aud) is not this server's login.audience");
+        }
+        if (!issuer.isEmpty() && !issuer.equals(claims.get("iss"))) {
+            return new Credentials.Invalid("the token's issuer (iss) is not this server's login.issuer");
+        }
+        // The standard asks for text, but many services put in their row's number.
+        Object subject = claims.get("sub");
+        if (!(subject instanceof String || subject instanceof Long) || !isSubject(subject.toString())) {
+            return new Credentials.Invalid("the token needs a subject (sub) of " + SUBJECT_RULE);
+        }
+        return new Credentials.Valid(subject.toString(), withoutNulls(claims));
+    }
+
+    private static Map<String, Object> withoutNulls(Map<?, ?> json) {
+        Map<String, Object> kept = new LinkedHashMap<>();
+        json.forEach((name, value) -> {
+            if (value != null) {
+                kept.put(name.toString(), valueWithoutNulls(value));
+            }
+        });
+        return Collections.unmodifiableMap(kept);
+    }
+
+    private static Object valueWithoutNulls(Object json) {
+        if (json instanceof List<?> list) {
+            return list.stream()
+                    .filter(Objects::nonNull)
+                    .map(Claims::valueWithoutNulls)
+                    .toList();
+        }
+        return json instanceof Map<?, ?> map ? withoutNulls(map) : json;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.plesio.server.login;
+
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSObject;
+import com.nimbusds.jose.crypto.ECDSAVerifier;
+import com.nimbusds.jose.crypto.MACVerifier;
+import com.nimbusds.jose.crypto.RSASSAVerifier;
+import com.nimbusds.jose.jwk.Curve;
+import com.nimbusds.jose.jwk.CurveBasedJWK;
+import com.nimbusds.jose.jwk.ECKey;
+import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.KeyUse;
+import com.nimbusds.jose.jwk.OctetKeyPair;
+import com.nimbusds.jose.jwk.OctetSequenceKey;
+import com.nimbusds.jose.jwk.RSAKey;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.Signature;
+import java.security.spec.X509EncodedKeySpec;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Set;
+
+/** Which algorithms a key is for, and whether it made a signature. The key decides how it is used, never the token. */
+final class Signatures {
+    static final int MIN_RSA_BITS = 2_048;
+
+    private static final Map<Curve, Set<JWSAlgorithm>> BY_CURVE = Map.of(
+            Curve.P_256, Set.of(JWSAlgorithm.ES256),
+            Curve.P_384, Set.of(JWSAlgorithm.ES384),
+            Curve.P_521, Set.of(JWSAlgorithm.ES512),
+            Curve.Ed25519, Set.of(JWSAlgorithm.EdDSA, JWSAlgorithm.Ed25519));
+
+    /** What comes before the point in the JDK's encoding of an Ed25519 key. */
+    private static final String ED25519_HEAD = "302a300506032b6570032100";
+
+    private Signatures() {}
+
+    static boolean isFit(JWK key) {
+        return !algorithmsOf(key).isEmpty();
+    }
+
+    static boolean isFor(JWK key, JWSAlgorithm algorithm) {
+        return algorithmsOf(key).contains(algorithm)
+                && (key.getAlgorithm() == null || key.getAlgorithm().equals(algorithm));
+    }
+
+    static boolean made(JWK key, JWSObject token) {
+        try {
+            if (key instanceof OctetSequenceKey shared) {
+                return token.verify(new MACVerifier(shared));
+            }
+            if (key instanceof RSAKey rsa) {
+                return token.verify(new RSASSAVerifier(rsa));
+            }
+            return key instanceof ECKey ec
+                    ? token.verify(new ECDSAVerifier(ec))
+                    : madeByEd25519(key.toOctetKeyPair(), token);
+        } catch (JOSEException | GeneralSecurityException malformed) {
+            return false;
+        }
+    }
+
+    private static Set<JWSAlgorithm> algorithmsOf(JWK key) {
+        if (key.getKeyUse() != null && !key.getKeyUse().equals(KeyUse.SIGNATURE)) {
+            return Set.of();
+        }
+        if (key instanceof OctetSequenceKey) {
+            return MACVerifier.getCompatibleAlgorithms(key.size());
+        }
+        if (key instanceof RSAKey) {
+            return key.size() < MIN_RSA_BITS ? Set.of() : JWSAlgorithm.Family.RSA;
+        }
+        return key instanceof CurveBasedJWK curved ? BY_CURVE.getOrDefault(curved.getCurve(), Set.of()) : Set.of();
+    }
+
+    /** Nimbus would need a further library for what the JDK has. */
+    private static boolean madeByEd25519(OctetKeyPair key, JWSObject token) throws GeneralSecurityException {
+        byte[] encoded = HexFormat.of().parseHex(ED25519_HEAD + HexFormat.of().formatHex(key.getDecodedX()));
+        Signature check = Signature.getInstance("Ed25519");
+        check.initVerify(KeyFactory.getInstance("Ed25519").generatePublic(new X509EncodedKeySpec(encoded)));
+        check.update(token.getSigningInput());
+        return check.verify(token.getSignature().decode());
+    }
+}

@@ -1,0 +1,149 @@
+package dev.plesio.server.settings;
+
+import dev.plesio.server.connection.Credentials;
+import dev.plesio.server.login.Claims;
+import dev.plesio.server.login.PublicKeys;
+import dev.plesio.server.login.Signer;
+import dev.plesio.server.login.Tokens;
+import dev.plesio.server.tls.KeyFileException;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the settings under {@code login} into who may log in. No message here holds a key. */
+final class LoginSettings {
+    static final String PUBLIC_KEYS = "login.public-keys";
+
+    private static final String HOW_TO_MAKE_A_KEY = "Make one with: openssl rand -base64 48";
+    private static final Pattern URL = Pattern.compile("(?i)[a-z]{2,}://.*");
+
+    private LoginSettings() {}
+
+    static boolean takesTokens(Values values) throws SettingsException {
+        return !sharedKeys(values).isEmpty() || !values.text(PUBLIC_KEYS).isEmpty();
+    }
+
+    static boolean isPath(String publicKeys) {
+        return !isUrl(publicKeys) && !isKeyText(publicKeys);
+    }
+
+    private static boolean isKeyText(String text) {
+        return text.contains("-----BEGIN") || text.startsWith("{\"");
+    }
+
+    private static boolean isUrl(String publicKeys) {
+        return URL.matcher(publicKeys).matches();
+    }
+
+    static boolean guests(Values values, boolean whenAuto) throws SettingsException {
+        return values.text("login.guests").equalsIgnoreCase("auto") ? whenAuto : values.flag("login.guests");
+    }
+
+    /** @param local whether only this machine can reach the gateway */
+    static Credentials credentials(Values values, boolean local) throws SettingsException {
+        Claims claims = claims(values);
+        if (takesTokens(values)) {
+            return new Tokens(
+                    guests(values, false), sharedKeys(values), publicKeys(values), claims, InstantSource.system());
+        }
+        if (guests(values, local)) {
+            return Credentials.GUESTS_ONLY;
+        }
+        String tokens = "Set login.key (or PLESIO_LOGIN_KEY) or login.public-keys to take signed tokens";
+        throw new SettingsException(
+                guests(values, true)
+                        ? "gateway.host is not loopback, so say who may log in. " + tokens
+                                + ", or login.guests = true to let anyone play under any name"
+                        : "login.guests is false and there is no key, so nobody could log in. " + tokens);
+    }
+
+    static Optional<Signer> signer(Values values) throws SettingsException {
+        String key = key(values);
+        return key.isEmpty() ? Optional.empty() : Optional.of(new Signer(key, claims(values)));
+    }
+
+    static String sign(Values values, String account, Instant expiry, Map<String, Object> claims)
+            throws SettingsException {
+        Signer signer = signer(values)
+                .orElseThrow(() -> new SettingsException(
+                        "there is no key to sign with. Set login.key or PLESIO_LOGIN_KEY as on the server. "
+                                + HOW_TO_MAKE_A_KEY));
+        if (!Claims.isSubject(account)) {
+            throw new SettingsException("an account has " + Claims.SUBJECT_RULE);
+        }
+        String token = signer.sign(account, expiry, claims);
+        if (token.length() > Tokens.MAX_BYTES) {
+            throw new SettingsException("the token would have " + token.length() + " bytes, and a server takes at most "
+                    + Tokens.MAX_BYTES);
+        }
+        return token;
+    }
+
+    private static Claims claims(Values values) throws SettingsException {
+        if (values.text("login.audience").isBlank()) {
+            throw values.wrong("login.audience", "the aud of the tokens, such as plesio");
+        }
+        return new Claims(values.text("login.audience"), values.text("login.issuer"));
+    }
+
+    /** A secret that comes from a file by way of the environment often ends in a line break. */
+    private static String key(Values values) throws SettingsException {
+        String key = values.text("login.key").strip();
+        return key.isEmpty() ? key : strong("login.key", key);
+    }
+
+    private static List<String> sharedKeys(Values values) throws SettingsException {
+        List<String> keys = new ArrayList<>(List.of(key(values)));
+        keys.remove("");
+        for (String old : values.list("login.old-keys")) {
+            keys.add(strong("each of login.old-keys", old.strip()));
+        }
+        return keys;
+    }
+
+    private static String strong(String name, String key) throws SettingsException {
+        int bytes = key.getBytes(StandardCharsets.UTF_8).length;
+        if (bytes < Tokens.MIN_KEY_BYTES) {
+            throw new SettingsException(name + " must be at least " + Tokens.MIN_KEY_BYTES + " bytes long, but has "
+                    + bytes + ". " + HOW_TO_MAKE_A_KEY);
+        }
+        if (isKeyText(key) || isUrl(key)) {
+            throw new SettingsException(name + " must be a shared secret. Public keys go in " + PUBLIC_KEYS);
+        }
+        return key;
+    }
+
+    private static @Nullable PublicKeys publicKeys(Values values) throws SettingsException {
+        String place = values.text(PUBLIC_KEYS);
+        if (place.isEmpty()) {
+            return null;
+        }
+        String expected = PUBLIC_KEYS + " must be the path of a JWKS or PEM file, or the https:// URL of a JWKS";
+        if (isKeyText(place)) {
+            throw new SettingsException(expected + ", and not the keys themselves");
+        }
+        try {
+            if (!isUrl(place)) {
+                return PublicKeys.in(Values.toPath(PUBLIC_KEYS, place));
+            }
+            URI url = new URI(place);
+            if (!url.getScheme().equalsIgnoreCase("https") || url.getHost() == null || url.getPort() > 65_535) {
+                throw new SettingsException(expected);
+            }
+            return PublicKeys.at(url.toURL());
+        } catch (KeyFileException e) {
+            throw new SettingsException(PUBLIC_KEYS + ": " + e.getMessage(), e);
+        } catch (URISyntaxException | MalformedURLException e) {
+            throw new SettingsException(expected, e);
+        }
+    }
+}

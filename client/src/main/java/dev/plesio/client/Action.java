@@ -16,7 +16,12 @@ public final class Action {
         PENDING,
         /** A minor message is accepted from the start, and stays so unless the server objects. */
         ACCEPTED,
-        REFUSED
+        REFUSED,
+        /**
+         * No verdict will come: the connection ended, or the server had lost it when the client resumed. The action took
+         * effect once or not at all, and the avatar's state and holdings show which.
+         */
+        UNKNOWN
     }
 
     final Wire.Route route;
@@ -53,7 +58,7 @@ public final class Action {
         return status;
     }
 
-    /** Empty until it begins, and after a refusal. */
+    /** Empty until it begins, and once it is refused or unknown. */
     public Optional<Playback> playback() {
         return Optional.ofNullable(playback);
     }
@@ -78,6 +83,11 @@ public final class Action {
     public String toString() {
         return route.getName() + " " + status
                 + refusal().map(why -> " " + why + " " + reason()).orElse("").stripTrailing();
+    }
+
+    void giveUp() {
+        status = Status.UNKNOWN;
+        playback = null;
     }
 
     void decide(Wire.Verdict given, Catalogue catalogue, long nowMs) {

@@ -18,7 +18,6 @@ public final class Avatar {
     /** Kept in hand when a late motion is dated as far back as the server accepts. */
     private static final long AGE_RESERVE_MS = 100;
 
-    private final long id;
     private final FrameClock time;
     private final Sender sender;
     private final Bridge bridge;
@@ -26,6 +25,7 @@ public final class Avatar {
     private final Walks walks;
     private final Prediction prediction;
 
+    private long id;
     private Vec3 position;
     private Vec3 velocity = Vec3.ZERO;
     private Vec3 acceleration = Vec3.ZERO;
@@ -181,10 +181,6 @@ public final class Avatar {
         facing.endFrame();
     }
 
-    void settle(long command) {
-        sender.settle(command);
-    }
-
     void correct(Wire.Correction correction) {
         sender.correct(correction);
         walks.overtake();
@@ -220,6 +216,13 @@ public final class Avatar {
         held = true;
         pushed = false;
         velocity = Vec3.ZERO;
+    }
+
+    /** Gives the avatar back to the game. The time for which it was held is bridged as a slow frame is. */
+    void resume(Wire.Entered entered) {
+        id = entered.getId();
+        held = false;
+        sender.settle(entered.getSettled());
     }
 
     static Vec3 finite(String name, Vec3 value) {

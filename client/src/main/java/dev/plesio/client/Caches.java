@@ -8,8 +8,8 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.util.List;
 
 /**
- * The latest minor messages that this client sent, was sent by the server, and heard from peers. The server has a copy,
- * and now and then asks for proof. That is answered with the ping that it rides on, so any thread may call this.
+ * The latest minor messages that were sent, received and heard from peers on one connection. The server has a copy, and
+ * now and then asks for proof. That is answered with the ping that it rides on, so any thread may call this.
  */
 final class Caches {
     /** A challenge covers 32. The rest is for what is sent while it is on its way. */
@@ -23,8 +23,17 @@ final class Caches {
     private Catalogue catalogue = Catalogue.EMPTY;
     private byte[] key = {};
 
-    synchronized void add(Wire.Cache cache, Wire.Delivery entry) {
-        ringOf(cache).add(entry);
+    synchronized void sent(Wire.Send send) {
+        if (catalogue.isMinor(send.getRoute())) {
+            sent.add(Wire.Delivery.newBuilder()
+                    .setRoute(send.getRoute())
+                    .setPayload(send.getPayload())
+                    .build());
+        }
+    }
+
+    synchronized void heard(Wire.Delivery delivery) {
+        heard.add(delivery);
     }
 
     /** Puts the answer to a ping's challenge into the pong. Call it before the ping's frame is read. */

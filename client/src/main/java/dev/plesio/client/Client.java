@@ -2,6 +2,8 @@ package dev.plesio.client;
 
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.Holdings;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
@@ -11,11 +13,14 @@ import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One player's connection to a world. It belongs to the game's thread, and changes only inside {@link #update}:
+ * One player's login to a world, which it resumes by itself when a connection is lost. It belongs to the game's thread,
+ * and changes only inside {@link #update}:
  *
  * <pre>{@code
  * client.update();
@@ -27,35 +32,36 @@ public final class Client implements AutoCloseable {
     /** A server pings every second, so this much silence means that the link is dead. */
     private static final long SILENCE_MS = 30_000;
 
-    private final Transport transport;
+    /** A client that can resume need not be so sure. This is more than a stall that play would outlast. */
+    private static final long SUSPECT_SILENCE_MS = 5_000;
+
     private final Login login;
     private final Listener listener;
     private final SteadyClock clock;
     private final FrameClock time;
-    private final Inbox inbox;
+    private final Redialler redialler;
     private final Replicas replicas;
     private final Play.Parts parts;
+    private Connection connection;
     private @Nullable Mesh mesh;
     private Catalogue catalogue = Catalogue.EMPTY;
     private int predictAboveMs;
 
-    private long lastSendTimeMs;
-    private long lastHeardMs;
     private @Nullable Surroundings surroundings;
     private @Nullable Play play;
     private @Nullable Disconnect disconnect;
 
-    private Client(Transport transport, Login login, Listener listener, LongSupplier nanoTime) {
-        this.transport = transport;
+    private Client(Transport transport, Login login, Listener listener, LongSupplier nanoTime, RandomGenerator random) {
         this.login = login;
         this.listener = listener;
         this.clock = new SteadyClock(nanoTime);
         this.time = new FrameClock(clock.read());
+        this.redialler = new Redialler(login.patienceMs, random);
         this.replicas = new Replicas(time, listener);
         Prediction prediction = new Prediction(login.sync);
         this.parts = new Play.Parts(
-                time, listener, new Messages(prediction, time), new Lists(listener), prediction, new Caches());
-        this.inbox = new Inbox(transport, clock, login.hello(), parts.caches());
+                time, listener, new Messages(prediction, time), new Lists(listener), prediction, replicas);
+        this.connection = new Connection(transport, clock, login.hello());
         this.mesh = login.datagrams == null ? null : new Mesh(login.datagrams, time, replicas);
     }
 
@@ -64,13 +70,22 @@ public final class Client implements AutoCloseable {
         return connect(transport, login, listener, System::nanoTime);
     }
 
-    /** The same, on a monotonic clock of the caller's, in nanoseconds. Any thread may read that clock. */
+    /**
+     * The same, on a monotonic clock of the caller's, in nanoseconds. Any thread may read that clock. Its first reading
+     * seeds the pauses between attempts to resume.
+     */
     public static Client connect(Transport transport, Login login, Listener listener, LongSupplier nanoTime) {
-        Client client = new Client(transport, login, listener, nanoTime);
+        return connect(transport, login, listener, nanoTime, new SplittableRandom(nanoTime.getAsLong()));
+    }
+
+    /** The same, and those pauses are drawn from this generator, on the game's thread. */
+    public static Client connect(
+            Transport transport, Login login, Listener listener, LongSupplier nanoTime, RandomGenerator random) {
+        Client client = new Client(transport, login, listener, nanoTime, random);
         if (client.mesh != null) {
             client.mesh.open();
         }
-        transport.open(client.inbox);
+        client.connection.open();
         return client;
     }
 
@@ -84,9 +99,13 @@ public final class Client implements AutoCloseable {
             play.avatar.endFrame(now.steadyMs() - time.now().steadyMs());
         }
         time.beginFrame(now);
-        // Read first: the frames that came before the close, a goodbye among them, are then all in the inbox.
-        String closedBecause = inbox.closedBecause();
-        for (Inbox.Received next = inbox.poll(); next != null && disconnect == null; next = inbox.poll()) {
+        // Read first: the frames that came before the close, a goodbye among them, are then all waiting.
+        Connection.Closure closure = connection.closure();
+        while (isListening()) {
+            Connection.Received next = connection.poll(time);
+            if (next == null) {
+                break;
+            }
             apply(next);
         }
         if (surroundings != null) {
@@ -95,10 +114,11 @@ public final class Client implements AutoCloseable {
         if (play != null && disconnect == null) {
             play.carryOn();
         }
-        if (closedBecause != null) {
-            end(new Disconnect(null, closedBecause));
-        } else if (now.steadyMs() - lastHeardMs > SILENCE_MS) {
-            end(new Disconnect(null, "the server was silent for " + SILENCE_MS / 1000 + " s"));
+        if (isListening()) {
+            watch(closure, now.steadyMs() - connection.heardMs());
+        }
+        if (isInterrupted()) {
+            tryToResume(now.steadyMs());
         }
     }
 
@@ -142,12 +162,22 @@ public final class Client implements AutoCloseable {
         return parts.lists();
     }
 
+    /** What the player's character holds. Nothing, until {@link Listener#onHoldings} has been called. */
+    public Holdings holdings() {
+        return play == null ? Holdings.NONE : play.holdings();
+    }
+
     /** Chooses how replicas catch up with late news, from each one's next motion on. */
     public void setSmoother(Smoother smoother) {
         replicas.setSmoother(Objects.requireNonNull(smoother, "smoother"));
     }
 
-    /** Why the connection ended, once it has. */
+    /** Whether the connection is lost, and the client is trying to resume. */
+    public boolean isInterrupted() {
+        return disconnect == null && redialler.isInterrupted();
+    }
+
+    /** Why the connection ended for good, once it has. */
     public Optional<Disconnect> disconnect() {
         return Optional.ofNullable(disconnect);
     }
@@ -172,58 +202,39 @@ public final class Client implements AutoCloseable {
         return time.pingMs();
     }
 
-    /** Logs out. The listener hears of it before this returns. */
+    /** Logs out. The listener hears of it before this returns. While interrupted, the server may not hear of it. */
     @Override
     public void close() {
-        end(new Disconnect(null, "closed by the client"));
+        end(new Disconnect(null, "closed by the client"), true);
     }
 
-    private void apply(Inbox.Received received) {
+    private boolean isListening() {
+        return disconnect == null && !redialler.isPausing();
+    }
+
+    private void apply(Connection.Received received) {
         ServerFrame frame = received.frame();
         if (!MotionRecords.areWhole(frame)) {
             end(new Disconnect(null, "the server sent a motion record that is cut short"));
             return;
         }
-        lastHeardMs = received.at().steadyMs();
-        lastSendTimeMs += frame.getTimeStepMs();
-        if (frame.hasTimeModifiedMs()) {
-            time.setTimeModified(frame.getTimeModifiedMs());
-        }
-        if (frame.hasPing()) {
-            time.setPing(frame.getPing().getRoundTripMs());
-        }
         if (frame.hasWelcome()) {
             welcome(frame.getWelcome());
         }
-        if (surroundings != null && disconnect == null) {
-            time.advanceWorld();
-            if (frame.hasPing() || frame.hasWelcome()) {
-                parts.prediction().notePing(time.pingMs(), predictAboveMs);
-            }
-            applyToAvatar(frame, surroundings);
+        if (surroundings != null && connection.isWelcomed() && disconnect == null) {
+            applyInWorld(frame, surroundings, received.at().sourceNs());
         }
-        // The listener may have closed the client by now, and must then hear no more.
-        if (surroundings != null && disconnect == null) {
-            replicas.apply(
-                    frame,
-                    surroundings.world(),
-                    catalogue,
-                    time.toWorldMs(lastSendTimeMs),
-                    received.at().sourceNs());
-        }
-        if (play != null) {
-            play.read(frame.getNoticesList());
-        }
-        if (frame.hasGoodbye()) {
-            end(new Disconnect(
+        if (frame.hasGoodbye() && disconnect == null) {
+            lose(new Disconnect(
                     frame.getGoodbye().getReason(), frame.getGoodbye().getDetail()));
         }
     }
 
     private void welcome(Wire.Welcome welcome) {
+        WorldInfo main;
         try {
             welcome.getKindsList().forEach(kind -> Welcomes.read(kind.getMovement()));
-            surroundings = new Surroundings(Welcomes.read(welcome));
+            main = Welcomes.read(welcome);
         } catch (IllegalArgumentException e) {
             endInImpossibleWorld(e);
             return;
@@ -231,27 +242,98 @@ public final class Client implements AutoCloseable {
         catalogue = new Catalogue(welcome.getRoutesList(), welcome.getKindsList());
         parts.messages().learn(catalogue);
         predictAboveMs = welcome.getPredictAboveMs();
-        if (mesh != null && !welcome.getMesh()) {
+        if (mesh != null && !welcome.getMesh() && play == null) {
             mesh.close();
             mesh = null;
         }
-        transport.send(login.enter(surroundings.world(), mesh == null ? 0 : mesh.port())
-                .toByteArray());
+        int peerPort = mesh == null ? 0 : mesh.port();
+        if (play == null || surroundings == null) {
+            surroundings = new Surroundings(main);
+            connection.send(login.enter(main, peerPort));
+        } else {
+            surroundings.welcome(main);
+            Vec3 place = surroundings.key().equals(WorldKey.MAIN) ? play.avatar.position() : null;
+            connection.send(login.enterAgain(place, peerPort));
+        }
     }
 
-    private void applyToAvatar(ServerFrame frame, Surroundings known) {
+    private void applyInWorld(ServerFrame frame, Surroundings known, long receivedNs) {
+        time.advanceWorld();
+        if (frame.hasPing() || frame.hasWelcome()) {
+            parts.prediction().notePing(time.pingMs(), predictAboveMs);
+        }
         try {
             known.read(frame);
         } catch (IllegalArgumentException e) {
             endInImpossibleWorld(e);
             return;
         }
-        if (frame.hasEntered()) {
-            play = new Play(frame.getEntered(), known, catalogue, parts, transport, inbox::abandon, mesh);
+        redialler.read(frame);
+        if (frame.hasEntered() && play != null) {
+            play.resume(frame.getEntered(), catalogue, connection);
+        } else if (frame.hasEntered()) {
+            play = new Play(frame.getEntered(), known, catalogue, parts, connection, mesh);
             listener.onEntered(play.avatar);
         }
+        // The listener may have closed the client by now, and must then hear no more.
         if (play != null && disconnect == null) {
             play.settle(frame);
+        }
+        if (disconnect == null) {
+            replicas.apply(frame, known.world(), catalogue, time.toWorldMs(connection.sendTimeMs()), receivedNs);
+        }
+        if (play != null) {
+            play.read(frame.getNoticesList());
+        }
+    }
+
+    /** Acts on a connection that has closed or fallen silent. */
+    private void watch(Connection.@Nullable Closure closure, long silenceMs) {
+        if (closure != null && closure.isFault()) {
+            end(new Disconnect(null, closure.cause()));
+        } else if (closure != null) {
+            lose(new Disconnect(null, closure.cause()));
+        } else if (silenceMs > SUSPECT_SILENCE_MS + time.pingMs()) {
+            Disconnect cause = new Disconnect(null, "the server was silent for " + silenceMs / 1000 + " s");
+            if (!interrupt(cause) && silenceMs > SILENCE_MS) {
+                end(cause);
+            }
+        }
+    }
+
+    private void lose(Disconnect cause) {
+        if (!cause.isResumable() || !interrupt(cause)) {
+            end(cause);
+        }
+    }
+
+    /** Gives up the connection for another. False if there can be no other. */
+    private boolean interrupt(Disconnect cause) {
+        boolean isNews = !redialler.isInterrupted();
+        if (play == null || !redialler.plan(connection, cause, time.now().steadyMs())) {
+            return false;
+        }
+        connection.abandon(cause.detail());
+        if (isNews) {
+            play.interrupt(connection.heardMs());
+            listener.onInterrupted(cause);
+        }
+        return true;
+    }
+
+    private void tryToResume(long nowMs) {
+        redialler.overdue(nowMs).ifPresent(this::end);
+        if (play != null && play.isOverfull()) {
+            end(new Disconnect(
+                    null,
+                    "over " + Uplink.MAX_RESENT + " commands, or " + Uplink.MAX_RESENT_BYTES
+                            + " bytes of them, were waiting for the connection to come back"));
+        }
+        if (disconnect == null) {
+            redialler.takeDue(nowMs).ifPresent(transport -> {
+                connection = new Connection(transport, clock, login.hello(redialler.request()));
+                connection.open();
+            });
         }
     }
 
@@ -260,17 +342,28 @@ public final class Client implements AutoCloseable {
     }
 
     private void end(Disconnect cause) {
-        if (disconnect == null) {
-            disconnect = cause;
-            if (play != null) {
-                play.end();
-            }
-            inbox.abandon(cause.detail());
-            if (mesh != null) {
-                mesh.close();
-            }
-            replicas.close();
-            listener.onDisconnected(cause);
+        end(cause, false);
+    }
+
+    private void end(Disconnect cause, boolean logsOut) {
+        if (disconnect != null) {
+            return;
         }
+        disconnect = cause;
+        if (play != null) {
+            play.end();
+        }
+        if (logsOut) {
+            connection.logOut();
+        }
+        connection.abandon(cause.detail());
+        if (mesh != null) {
+            mesh.close();
+        }
+        replicas.close();
+        if (play != null) {
+            play.giveUpAll();
+        }
+        listener.onDisconnected(cause);
     }
 }

@@ -24,6 +24,14 @@ public final class Disconnect {
         return detail;
     }
 
+    /** Whether the login outlives a connection that ends so. */
+    boolean isResumable() {
+        return farewell == null
+                || farewell == Farewell.FAREWELL_TIMED_OUT
+                || farewell == Farewell.FAREWELL_UNAVAILABLE
+                || farewell == Farewell.FAREWELL_SHUTTING_DOWN;
+    }
+
     @Override
     public String toString() {
         return farewell == null ? detail : farewell + ": " + detail;

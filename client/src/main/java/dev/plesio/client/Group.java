@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.protocol.message.Holdings;
 import java.util.List;
 
 /**
@@ -7,8 +8,9 @@ import java.util.List;
  *
  * @param name tells the groups of one kind apart
  * @param members the ids of its players
+ * @param holdings the group's own valuables, such as a guild's bank
  */
-public record Group(String name, List<Long> members, State state) {
+public record Group(String name, List<Long> members, State state, Holdings holdings) {
     public Group {
         members = List.copyOf(members);
     }

@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -9,7 +10,7 @@ public interface Listener {
     /** For a game that only looks at the client's state. */
     Listener NONE = new Listener() {};
 
-    /** The player is in the world. */
+    /** The player is in the world. Called once. */
     default void onEntered(Avatar avatar) {}
 
     /** Another entity came into view. */
@@ -31,8 +32,8 @@ public interface Listener {
     default void onCorrected(Avatar avatar, Refusal reason) {}
 
     /**
-     * The rules have teleported or pushed the avatar, which follows this motion until it ends. See {@link
-     * Avatar#isPushed}.
+     * The rules have teleported or pushed the avatar, or a resume has found it elsewhere. It follows this motion until
+     * that ends. See {@link Avatar#isPushed}.
      */
     default void onDisplaced(Avatar avatar, Motion motion) {}
 
@@ -51,7 +52,10 @@ public interface Listener {
     /** It is time to show one of this client's own messages: as it is sent if it is predicted, or else on its verdict. */
     default void onActionBegun(Action action) {}
 
-    /** An important message has its verdict, or a minor one was refused or replied to. The state is rolled back already. */
+    /**
+     * An important message has its verdict or will get none, or a minor one was refused or replied to. The state is
+     * rolled back already.
+     */
     default void onVerdict(Action action) {}
 
     /** A player has come onto the remote list, or there is news of one. */
@@ -59,12 +63,21 @@ public interface Listener {
 
     default void onContactRemoved(Contact contact) {}
 
-    /** The player is in a group, or its members or state have changed. */
+    /** The player is in a group, or its members, state or holdings have changed. */
     default void onGroup(Group group) {}
 
     /** The player is no longer in this group. */
     default void onGroupRemoved(Group group) {}
 
-    /** The connection ended, or never came about. This is the last call. */
+    /** The server has told what the player's character holds: after it has entered, and on each change. */
+    default void onHoldings(Holdings holdings) {}
+
+    /** The connection is lost, and the client is making another. {@link #onResumed} or {@link #onDisconnected} follows. */
+    default void onInterrupted(Disconnect cause) {}
+
+    /** The client plays again, with the same {@link Avatar}. */
+    default void onResumed(Resumption how) {}
+
+    /** The connection ended for good, or never came about. This is the last call. */
     default void onDisconnected(Disconnect cause) {}
 }

@@ -1,8 +1,10 @@
 package dev.plesio.client;
 
 import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Motions;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -42,6 +44,16 @@ public final class Lists {
         return Collections.unmodifiableCollection(groups.values());
     }
 
+    /** Empties the remote list and the groups, and returns the calls that tell the listener. */
+    List<Runnable> clear() {
+        List<Runnable> news = new ArrayList<>();
+        contacts.values().forEach(contact -> news.add(() -> listener.onContactRemoved(contact)));
+        groups.values().forEach(group -> news.add(() -> listener.onGroupRemoved(group)));
+        contacts.clear();
+        groups.clear();
+        return news;
+    }
+
     void apply(Wire.Group told) {
         GroupKey key = new GroupKey(told.getKind(), told.getName());
         if (told.getRemoved()) {
@@ -51,7 +63,7 @@ public final class Lists {
             }
             return;
         }
-        Group group = new Group(told.getName(), told.getMembersList(), State.of(told));
+        Group group = new Group(told.getName(), told.getMembersList(), State.of(told), Holdings.of(told.getHoldings()));
         if (!group.equals(groups.put(key, group))) {
             listener.onGroup(group);
         }

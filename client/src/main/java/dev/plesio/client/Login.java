@@ -1,34 +1,90 @@
 package dev.plesio.client;
 
+import com.google.protobuf.Message;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Who logs in, where they ask to start, and how they keep in step. Immutable. */
 public final class Login {
-    private final String guestName;
+    private static final int MAX_VERSION_CHARACTERS = 64;
+    private static final int MAX_PAYLOAD_BYTES = 4_096;
+    private static final long USUAL_PATIENCE_MS = 60_000;
+
+    /** Puts the name or the token into a hello. */
+    private final UnaryOperator<Wire.Hello.Builder> identity;
+
+    /** All else in a hello. */
+    private final Wire.Hello greeting;
+
     private final @Nullable Function<WorldInfo, Vec3> spawn;
 
     final Sync sync;
     final @Nullable Datagrams datagrams;
+    final long patienceMs;
 
     private Login(
-            String guestName, @Nullable Function<WorldInfo, Vec3> spawn, Sync sync, @Nullable Datagrams datagrams) {
+            UnaryOperator<Wire.Hello.Builder> identity,
+            Wire.Hello greeting,
+            @Nullable Function<WorldInfo, Vec3> spawn,
+            Sync sync,
+            @Nullable Datagrams datagrams,
+            long patienceMs) {
+        this.identity = identity;
+        this.greeting = greeting;
+        this.spawn = spawn;
         this.sync = sync;
         this.datagrams = datagrams;
-        this.guestName = guestName;
-        this.spawn = spawn;
+        this.patienceMs = patienceMs;
     }
 
     /** A guest, known only by a name of 1 to 64 characters. A later login with that name replaces this one. */
     public static Login guest(String name) {
-        return new Login(name, null, Sync.ADAPTIVE, null);
+        return of(hello -> hello.setGuestName(name));
+    }
+
+    /**
+     * The account that a JSON Web Token names. Each {@link Client#connect} asks the supplier once, on the caller's
+     * thread, so it can hand out a fresh one. Resuming needs no token.
+     */
+    public static Login token(Supplier<String> token) {
+        return of(hello -> hello.setToken(Objects.requireNonNull(token.get(), "the supplier gave no token")));
+    }
+
+    /**
+     * Tells the game's login rule which version of the game's client this is.
+     *
+     * @throws IllegalArgumentException if it has over 64 characters
+     */
+    public Login clientVersion(String version) {
+        if (version.codePointCount(0, version.length()) > MAX_VERSION_CHARACTERS) {
+            throw new IllegalArgumentException(
+                    "a client's version has at most " + MAX_VERSION_CHARACTERS + " characters: " + version);
+        }
+        return greet(greeting.toBuilder().setClientVersion(version));
+    }
+
+    /**
+     * Gives the game's login rule a message, such as the choice of a character.
+     *
+     * @throws IllegalArgumentException if it has over 4,096 bytes
+     */
+    public Login payload(Message payload) {
+        if (payload.getSerializedSize() > MAX_PAYLOAD_BYTES) {
+            throw new IllegalArgumentException("a login's payload has at most " + MAX_PAYLOAD_BYTES
+                    + " bytes, and this one has " + payload.getSerializedSize());
+        }
+        return greet(greeting.toBuilder().setPayload(payload.toByteString()));
     }
 
     /** Asks to start at a position. Only a server with {@code world.free-spawn} heeds that. */
@@ -38,27 +94,43 @@ public final class Login {
 
     /** Asks to start at a position that is chosen once the world is known, during {@link Client#update}. */
     public Login spawnAt(Function<WorldInfo, Vec3> choice) {
-        return new Login(guestName, choice, sync, datagrams);
+        return new Login(identity, greeting, choice, sync, datagrams, patienceMs);
     }
 
     /** Chooses when important messages begin. The default is {@link Sync#ADAPTIVE}. */
     public Login sync(Sync method) {
-        return new Login(guestName, spawn, Objects.requireNonNull(method), datagrams);
+        return new Login(identity, greeting, spawn, Objects.requireNonNull(method), datagrams, patienceMs);
     }
 
     /**
      * Agrees to exchange minor messages straight with other players, where the server allows it. They learn this
-     * player's IP address, so ask the player first. The socket serves one connection, which closes it.
+     * player's IP address, so ask the player first. The socket serves one client, which closes it.
      */
     public Login withPeers(Datagrams socket) {
-        return new Login(guestName, spawn, sync, socket);
+        return new Login(identity, greeting, spawn, sync, socket, patienceMs);
+    }
+
+    /**
+     * Sets how long the client tries to resume after losing its connection. The default is a minute, and zero is never.
+     *
+     * @throws IllegalArgumentException if the time is negative
+     */
+    public Login resumeFor(Duration time) {
+        if (time.isNegative()) {
+            throw new IllegalArgumentException("the time to resume for is negative: " + time);
+        }
+        return new Login(identity, greeting, spawn, sync, datagrams, TimeUnit.MILLISECONDS.convert(time));
     }
 
     ClientFrame hello() {
         return ClientFrame.newBuilder()
-                .setHello(Wire.Hello.newBuilder()
-                        .setVersion(Welcomes.PROTOCOL_VERSION)
-                        .setGuestName(guestName))
+                .setHello(identity.apply(greeting.toBuilder()))
+                .build();
+    }
+
+    ClientFrame hello(Wire.Resume resume) {
+        return ClientFrame.newBuilder()
+                .setHello(greeting.toBuilder().setResume(resume))
                 .build();
     }
 
@@ -68,5 +140,24 @@ public final class Login {
             enter.setPosition(Motions.writePosition(Avatar.finite("spawn position", spawn.apply(world))));
         }
         return ClientFrame.newBuilder().setEnter(enter).build();
+    }
+
+    /** Should a resume turn out a new start, one who chose where to start asks for the place that it has got to. */
+    ClientFrame enterAgain(@Nullable Vec3 place, int peerPort) {
+        Wire.Enter.Builder enter = Wire.Enter.newBuilder().setPeerPort(peerPort);
+        if (spawn != null && place != null) {
+            enter.setPosition(Motions.writePosition(place));
+        }
+        return ClientFrame.newBuilder().setEnter(enter).build();
+    }
+
+    private static Login of(UnaryOperator<Wire.Hello.Builder> identity) {
+        Wire.Hello greeting =
+                Wire.Hello.newBuilder().setVersion(Welcomes.PROTOCOL_VERSION).build();
+        return new Login(identity, greeting, null, Sync.ADAPTIVE, null, USUAL_PATIENCE_MS);
+    }
+
+    private Login greet(Wire.Hello.Builder changed) {
+        return new Login(identity, changed.build(), spawn, sync, datagrams, patienceMs);
     }
 }

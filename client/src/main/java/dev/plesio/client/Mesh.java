@@ -127,7 +127,7 @@ final class Mesh {
     }
 
     /** Tells the server what is due, and with it all that can go along. */
-    void report(Uplink uplink, Caches caches, boolean everything) {
+    void report(Uplink uplink, boolean everything) {
         long nowMs = time.worldMs();
         if (!everything && nowMs < heardDueMs && unreported.values().stream().noneMatch(this::isDue)) {
             return;
@@ -140,10 +140,7 @@ final class Mesh {
             oldestFirst.remove();
             next.report.accept(next.send);
         }
-        for (Wire.Delivery delivery : heard) {
-            caches.add(Wire.Cache.CACHE_HEARD, delivery);
-            uplink.report(delivery);
-        }
+        heard.forEach(uplink::report);
         heard.clear();
         heardDueMs = Long.MAX_VALUE;
         uplink.flush();

@@ -72,7 +72,7 @@ public final class Messages {
 
     /**
      * Sends a message to the whole list that its route names: those in view, the remote list, everyone, or only the
-     * rules. After a disconnect it goes nowhere.
+     * rules. While the client is interrupted it waits to be sent, and after a disconnect it goes nowhere.
      *
      * @throws IllegalArgumentException if the game has no such type for clients to send, or it is over its size
      * @throws IllegalStateException if the player has not entered the world

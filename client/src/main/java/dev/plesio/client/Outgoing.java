@@ -3,9 +3,10 @@ package dev.plesio.client;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.v1.Wire;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that this client has sent, until their verdicts are in. */
@@ -15,28 +16,17 @@ final class Outgoing {
 
     private final Uplink uplink;
     private final Prediction prediction;
-    private final Caches caches;
-    private final Catalogue catalogue;
     private final FrameClock time;
     private final Listener listener;
     private final @Nullable Mesh mesh;
-    private final Map<Long, Action> important = new HashMap<>();
-    private final Map<Long, Action> minor = new LinkedHashMap<>();
+    private final NavigableMap<Long, Action> important = new TreeMap<>();
+    private final NavigableMap<Long, Action> minor = new TreeMap<>();
 
     private boolean closed;
 
-    Outgoing(
-            Uplink uplink,
-            Prediction prediction,
-            Caches caches,
-            Catalogue catalogue,
-            FrameClock time,
-            Listener listener,
-            @Nullable Mesh mesh) {
+    Outgoing(Uplink uplink, Prediction prediction, FrameClock time, Listener listener, @Nullable Mesh mesh) {
         this.uplink = uplink;
         this.prediction = prediction;
-        this.caches = caches;
-        this.catalogue = catalogue;
         this.time = time;
         this.listener = listener;
         this.mesh = mesh;
@@ -44,6 +34,12 @@ final class Outgoing {
 
     Action send(Wire.Route route, Message message, Wire.Send.Builder send) {
         Action action = new Action(route, message, !route.getImportant() || prediction.isOn(), time.worldMs());
+        if (closed) {
+            if (action.isImportant()) {
+                action.giveUp();
+            }
+            return action;
+        }
         if (action.isPredicted()) {
             send.setTimeMs(time.worldMs());
         }
@@ -61,7 +57,7 @@ final class Outgoing {
         return action;
     }
 
-    void decide(Wire.Verdict verdict) {
+    void decide(Wire.Verdict verdict, Catalogue catalogue) {
         Action action = important.containsKey(verdict.getCommand())
                 ? important.remove(verdict.getCommand())
                 : minor.remove(verdict.getCommand());
@@ -78,7 +74,20 @@ final class Outgoing {
         }
     }
 
-    /** The listener hears no more. */
+    /** Stops awaiting verdicts on the commands up to this one, and returns the actions that are left unknown. */
+    List<Action> giveUp(long command) {
+        minor.headMap(command, true).clear();
+        Map<Long, Action> unanswered = important.headMap(command, true);
+        List<Action> unknown = List.copyOf(unanswered.values());
+        unanswered.clear();
+        for (Action action : unknown) {
+            prediction.remove(action);
+            action.giveUp();
+        }
+        return unknown;
+    }
+
+    /** Nothing more is sent, and the listener hears no more. */
     void close() {
         closed = true;
     }
@@ -92,15 +101,9 @@ final class Outgoing {
             }
             return;
         }
-        caches.add(
-                Wire.Cache.CACHE_SENT,
-                Wire.Delivery.newBuilder()
-                        .setRoute(send.getRoute())
-                        .setPayload(send.getPayload())
-                        .build());
         minor.put(command, action);
         if (minor.size() > MAX_MINOR) {
-            minor.remove(minor.keySet().iterator().next());
+            minor.pollFirstEntry();
         }
     }
 }

@@ -1,32 +1,47 @@
 package dev.plesio.client;
 
 import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.motion.Footing;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.Welcomes;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A client from its entry into the world on: its avatar, and what the server and its peers tell it there. */
 final class Play {
+    /** How long after a resume the new view has to bring back an entity that the old one had. */
+    private static final long REBUILD_MS = 1_000;
+
     /** What a client has from before its entry. */
     record Parts(
-            FrameClock time, Listener listener, Messages messages, Lists lists, Prediction prediction, Caches caches) {}
+            FrameClock time,
+            Listener listener,
+            Messages messages,
+            Lists lists,
+            Prediction prediction,
+            Replicas replicas) {}
 
     final Avatar avatar;
 
     private final Parts parts;
-    private final Catalogue catalogue;
     private final Uplink uplink;
     private final Outgoing outgoing;
+    private final Sender sender;
+    private final Walks walks;
     private final @Nullable Mesh mesh;
     private final Surroundings surroundings;
+    private Catalogue catalogue;
+    private WorldKey world;
     private Footing footing;
+    private @Nullable Holdings holdings;
     private int kind;
+    private long holdFromMs = Long.MAX_VALUE;
     private boolean ended;
 
     Play(
@@ -34,19 +49,19 @@ final class Play {
             Surroundings surroundings,
             Catalogue catalogue,
             Parts parts,
-            Transport transport,
-            Consumer<String> abandon,
+            Connection connection,
             @Nullable Mesh mesh) {
         this.parts = parts;
         this.catalogue = catalogue;
         this.mesh = mesh;
         this.surroundings = surroundings;
+        this.world = surroundings.key();
         this.footing = surroundings.footing();
-        this.uplink = new Uplink(transport, entered.getSettled());
-        this.outgoing =
-                new Outgoing(uplink, parts.prediction, parts.caches, catalogue, parts.time, parts.listener, mesh);
-        Sender sender = new Sender(surroundings, entered, uplink, parts.listener, abandon);
-        this.avatar = new Avatar(entered, parts.time, sender, new Walks(sender, uplink), parts.prediction);
+        this.uplink = new Uplink(connection, entered.getSettled());
+        this.outgoing = new Outgoing(uplink, parts.prediction, parts.time, parts.listener, mesh);
+        this.sender = new Sender(surroundings, entered, uplink, parts.listener);
+        this.walks = new Walks(sender, uplink);
+        this.avatar = new Avatar(entered, parts.time, sender, walks, parts.prediction);
         parts.messages.open(outgoing);
         if (mesh != null) {
             mesh.enter(avatar, catalogue);
@@ -54,13 +69,77 @@ final class Play {
         confirm(entered.getState());
     }
 
+    Holdings holdings() {
+        return holdings == null ? Holdings.NONE : holdings;
+    }
+
+    /** Play goes on for as long as the server would still accept its moves, and then the avatar holds still. */
+    void interrupt(long lastHeardMs) {
+        holdFromMs = lastHeardMs + sender.rules().maxAgeMs();
+        uplink.interrupt();
+        parts.replicas.strand(holdFromMs - parts.time.now().steadyMs());
+        if (mesh != null) {
+            mesh.report(uplink, true);
+        }
+    }
+
+    /** Whether more commands wait than a resume could send. */
+    boolean isOverfull() {
+        return uplink.isOverfull();
+    }
+
+    /**
+     * Carries on over another connection. The surroundings have read the frame already. The listener hears nothing until
+     * all is in order, as it may send commands of its own.
+     */
+    void resume(Wire.Entered entered, Catalogue newCatalogue, Connection connection) {
+        boolean resends = entered.getResumed() && uplink.hasAllAfter(entered.getSettled());
+        if (resends) {
+            uplink.resume(connection, entered.getSettled());
+        } else {
+            uplink.restart(connection, entered.getSettled());
+        }
+        holdFromMs = Long.MAX_VALUE;
+        catalogue = newCatalogue;
+        kind = 0;
+        avatar.resume(entered);
+        if (mesh != null) {
+            mesh.enter(avatar, catalogue);
+        }
+        parts.replicas.strand(REBUILD_MS);
+        parts.lists.apply(Wire.Channels.getDefaultInstance());
+        List<Runnable> news = new ArrayList<>();
+        if (!entered.getResumed()) {
+            confirm(entered.getState());
+            news.addAll(parts.lists.clear());
+        }
+        if (!resends
+                || entered.getCorrection() != sender.echo()
+                || !surroundings.key().equals(world)) {
+            news.addAll(follow(entered));
+        }
+        boolean whole = resends && !entered.getNoticesLost();
+        if (!whole) {
+            news.addAll(giveUp(resends ? entered.getSettled() : Long.MAX_VALUE, entered.getMotion()));
+        }
+        Resumption how =
+                whole ? Resumption.WHOLE : entered.getResumed() ? Resumption.NOTICES_LOST : Resumption.NEW_START;
+        news.add(() -> parts.listener.onResumed(how));
+        for (int i = 0; i < news.size() && !ended; i++) {
+            news.get(i).run();
+        }
+    }
+
     /** The surroundings have read the frame already. */
     void settle(ServerFrame frame) {
-        avatar.settle(frame.getSettled());
+        uplink.settle(frame.getSettled());
+        sender.settle(frame.getSettled());
         if (frame.hasCorrection()) {
             correct(frame.getCorrection());
         }
-        if (frame.hasFooting() && !ended && !surroundings.footing().equals(footing)) {
+        if ((frame.hasFooting() || frame.hasEntered())
+                && !ended
+                && !surroundings.footing().equals(footing)) {
             footing = surroundings.footing();
             parts.listener.onFootingChanged(avatar);
         }
@@ -76,13 +155,17 @@ final class Play {
     /** Does what is left of a frame once the server's news is in. */
     void carryOn() {
         avatar.carryOn();
+        if (parts.time.now().steadyMs() >= holdFromMs) {
+            avatar.holdStill();
+        }
+        parts.replicas.dropStrandedIfDue();
         if (mesh != null) {
             mesh.receive(delivery -> {
                 if (!ended) {
                     parts.messages.deliver(delivery, true);
                 }
             });
-            mesh.report(uplink, parts.caches, false);
+            mesh.report(uplink, false);
         }
     }
 
@@ -91,8 +174,13 @@ final class Play {
         outgoing.close();
         avatar.holdStill();
         if (mesh != null) {
-            mesh.report(uplink, parts.caches, true);
+            mesh.report(uplink, true);
         }
+    }
+
+    /** Tells the listener, after the end, of the actions that are left without a verdict. */
+    void giveUpAll() {
+        outgoing.giveUp(Long.MAX_VALUE).forEach(parts.listener::onVerdict);
     }
 
     private void read(Wire.Notice notice) {
@@ -108,13 +196,55 @@ final class Play {
             parts.lists.apply(notice.getChannels());
         } else if (notice.hasGroup()) {
             parts.lists.apply(notice.getGroup());
+        } else if (notice.hasHoldings()) {
+            hold(Holdings.of(notice.getHoldings()));
         }
+    }
+
+    private void hold(Holdings told) {
+        if (!told.equals(holdings)) {
+            holdings = told;
+            parts.listener.onHoldings(told);
+        }
+    }
+
+    /** Puts the avatar where a resume has found it, and returns the calls that tell the listener. */
+    private List<Runnable> follow(Wire.Entered entered) {
+        avatar.correct(Wire.Correction.newBuilder()
+                .setNumber(entered.getCorrection())
+                .setMotion(entered.getMotion())
+                .build());
+        Runnable displaced = () -> parts.listener.onDisplaced(avatar, Motions.read(entered.getMotion()));
+        if (surroundings.key().equals(world)) {
+            return List.of(displaced);
+        }
+        world = surroundings.key();
+        return List.of(() -> parts.listener.onWorldChanged(world), displaced, parts.replicas::dropStranded);
+    }
+
+    /**
+     * Stops awaiting verdicts on the commands up to one, and returns the calls that tell the listener. Whatever became of
+     * a walk among them, the server has the avatar on this motion.
+     */
+    private List<Runnable> giveUp(long command, Wire.Motion motion) {
+        List<Runnable> news = new ArrayList<>();
+        for (long walk : walks.unanswered(command)) {
+            avatar.lead(Wire.Verdict.newBuilder()
+                            .setCommand(walk)
+                            .setMotion(motion)
+                            .build())
+                    .ifPresent(answer -> news.add(() -> tell(answer)));
+        }
+        outgoing.giveUp(command).forEach(action -> news.add(() -> parts.listener.onVerdict(action)));
+        return news;
     }
 
     private void correct(Wire.Correction correction) {
         avatar.correct(correction);
         if (correction.hasWorld()) {
-            parts.listener.onWorldChanged(surroundings.key());
+            world = surroundings.key();
+            parts.listener.onWorldChanged(world);
+            parts.replicas.dropStranded();
         }
         if (ended) {
             return;
@@ -127,10 +257,11 @@ final class Play {
     }
 
     private void decide(Wire.Verdict verdict) {
-        Wire.Verdict ofWalk = avatar.lead(verdict).orElse(null);
-        if (ofWalk == null) {
-            outgoing.decide(verdict);
-        } else if (ofWalk.hasMotion()) {
+        avatar.lead(verdict).ifPresentOrElse(this::tell, () -> outgoing.decide(verdict, catalogue));
+    }
+
+    private void tell(Wire.Verdict ofWalk) {
+        if (ofWalk.hasMotion()) {
             parts.listener.onLed(ofWalk.getCommand(), Motions.read(ofWalk.getMotion()));
         } else {
             parts.listener.onWalkRefused(ofWalk.getCommand(), ofWalk.getRefusal());

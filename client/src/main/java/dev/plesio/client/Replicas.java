@@ -25,10 +25,15 @@ final class Replicas {
     private final Listener listener;
     private final Int2ObjectMap<Replica> byHandle = new Int2ObjectOpenHashMap<>();
     private final Long2ObjectMap<Replica> byId = new Long2ObjectOpenHashMap<>();
+
+    /** Those of a lost connection, by id. They are still drawn, so that a quick resume does not make them flicker. */
+    private final Long2ObjectMap<Replica> stranded = new Long2ObjectOpenHashMap<>();
+
     private final Collection<Replica> all = Collections.unmodifiableCollection(byId.values());
 
     private Smoother smoother = Smoother.DEFAULT;
     private int players;
+    private long strandedUntilMs;
     private boolean closed;
 
     Replicas(FrameClock time, Listener listener) {
@@ -65,7 +70,12 @@ final class Replicas {
                 return;
             }
             for (Wire.Arrival arrival : frame.getArrivalsList()) {
-                if (arrival.getHandle() == handle && !closed) {
+                Replica known = arrival.getHandle() == handle ? stranded.remove(arrival.getId()) : null;
+                if (known != null) {
+                    byHandle.put(handle, known);
+                    known.follow(motion, world.terrain(), receivedNanos, smoother);
+                    listener.onMoved(known);
+                } else if (arrival.getHandle() == handle && !closed) {
                     Replica newcomer = new Replica(arrival.getId(), time, world, motion, receivedNanos);
                     for (Wire.State state : frame.getStatesList()) {
                         if (state.getHandle() == handle) {
@@ -87,12 +97,35 @@ final class Replicas {
         }
     }
 
+    /** The handles mean nothing any more. Those that have not arrived again after this long will vanish. */
+    void strand(long forMs) {
+        for (Replica replica : byHandle.values()) {
+            stranded.put(replica.id(), replica);
+            peers.lose(replica.id(), time.worldMs());
+        }
+        byHandle.clear();
+        strandedUntilMs = time.now().steadyMs() + forMs;
+    }
+
+    void dropStrandedIfDue() {
+        if (!stranded.isEmpty() && time.now().steadyMs() >= strandedUntilMs) {
+            dropStranded();
+        }
+    }
+
+    void dropStranded() {
+        for (long id : stranded.keySet().toLongArray()) {
+            forget(stranded.remove(id));
+        }
+    }
+
     /** Removes all for good. The listener may cause this in the middle of a frame, by closing the client. */
     void close() {
         closed = true;
         for (int handle : byHandle.keySet().toIntArray()) {
             remove(handle);
         }
+        dropStranded();
     }
 
     private void restate(Wire.State told, Catalogue catalogue) {
@@ -119,7 +152,10 @@ final class Replicas {
     }
 
     private void remove(int handle) {
-        Replica replica = byHandle.remove(handle);
+        forget(byHandle.remove(handle));
+    }
+
+    private void forget(@Nullable Replica replica) {
         if (replica != null) {
             byId.remove(replica.id());
             players -= isPlayer(replica) ? 1 : 0;

@@ -13,7 +13,6 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.Motions;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** The sender's half of dead reckoning: the ghost that everyone else sees, and the moves that await a verdict. */
 final class Sender {
@@ -28,7 +27,6 @@ final class Sender {
     private final Surroundings surroundings;
     private final Uplink uplink;
     private final Listener listener;
-    private final Consumer<String> abandon;
     private final ArrayDeque<Sent> unverified = new ArrayDeque<>();
 
     private MotionRules usual;
@@ -37,17 +35,11 @@ final class Sender {
     private long echo;
     private long echoedFooting = Footing.USUAL.number();
 
-    Sender(
-            Surroundings surroundings,
-            Wire.Entered entered,
-            Uplink uplink,
-            Listener listener,
-            Consumer<String> abandon) {
+    Sender(Surroundings surroundings, Wire.Entered entered, Uplink uplink, Listener listener) {
         this.surroundings = surroundings;
         this.usual = surroundings.world().rules();
         this.uplink = uplink;
         this.listener = listener;
-        this.abandon = abandon;
         this.ghost = new Track(Motions.read(entered.getMotion()), usual, terrain());
         this.echo = entered.getCorrection();
     }
@@ -114,7 +106,7 @@ final class Sender {
         ghost = track(motion);
         footingTold();
         if (unverified.size() >= MAX_UNVERIFIED) {
-            abandon.accept(MAX_UNVERIFIED + " moves had no verdict from the server");
+            uplink.abandon(MAX_UNVERIFIED + " moves had no verdict from the server");
             return;
         }
         long command = uplink.add(Wire.Command.newBuilder()

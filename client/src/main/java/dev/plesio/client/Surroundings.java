@@ -13,10 +13,17 @@ import dev.plesio.protocol.wire.WorldInfo;
 final class Surroundings {
     private WorldKey key = WorldKey.MAIN;
     private Footing footing = Footing.USUAL;
+    private WorldInfo main;
     private WorldInfo world;
 
     Surroundings(WorldInfo main) {
-        world = main;
+        this.main = main;
+        this.world = main;
+    }
+
+    /** Takes the main world from a later welcome. The avatar stays where it is until it has entered again. */
+    void welcome(WorldInfo newMain) {
+        main = newMain;
     }
 
     WorldKey key() {
@@ -45,6 +52,11 @@ final class Surroundings {
      * @throws IllegalArgumentException if it describes no possible ground
      */
     void read(ServerFrame frame) {
+        if (frame.hasEntered()) {
+            key = WorldKey.MAIN;
+            footing = Footing.USUAL;
+            world = main;
+        }
         if (frame.getEntered().hasWorld()) {
             enter(frame.getEntered().getWorld());
         }

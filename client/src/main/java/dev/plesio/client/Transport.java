@@ -1,5 +1,7 @@
 package dev.plesio.client;
 
+import java.util.Optional;
+
 /** Carries whole frames to and from a server, reliably and in order. Any thread may call it. */
 public interface Transport {
     /** Starts to connect, and reports from then on. Called once. */
@@ -9,6 +11,14 @@ public interface Transport {
     void send(byte[] frame);
 
     void close();
+
+    /**
+     * Another transport to the same world, through any of its nodes, to take the place of this one. It must do nothing
+     * until it is opened, which is after a pause, or never. Without one, a client ends when its connection does.
+     */
+    default Optional<Transport> redial() {
+        return Optional.empty();
+    }
 
     /** What happens on a transport. Calls come from any thread, but one at a time. */
     interface Events {

@@ -2,41 +2,108 @@ package dev.plesio.client;
 
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
-/** Numbers this client's commands, and sends them. */
+/** Numbers this client's commands, sends them, and keeps each until it is settled, to send it again on a resume. */
 final class Uplink {
+    /** A little less than a server takes at once, as is {@link #MAX_RESENT_BYTES}. */
+    static final int MAX_RESENT = 1_900;
+
+    static final int MAX_RESENT_BYTES = 2_000_000;
+
     /** Half of what a server takes in one frame. */
     private static final int FULL_BYTES = 32 << 10;
 
-    private final Transport transport;
     private final ClientFrame.Builder frame = ClientFrame.newBuilder();
+    private final ArrayDeque<Wire.Command> unsettled = new ArrayDeque<>();
+    private @Nullable Connection connection;
     private long lastCommand;
+    private long unsettledBytes;
     private int bytes;
 
-    Uplink(Transport transport, long lastCommand) {
-        this.transport = transport;
+    Uplink(Connection connection, long lastCommand) {
+        this.connection = connection;
         this.lastCommand = lastCommand;
     }
 
     /** Adds a command to the next frame, and returns its number. */
     long add(Wire.Command.Builder command) {
         Wire.Command numbered = command.setNumber(++lastCommand).build();
-        frame.addCommands(numbered);
-        grow(numbered.getSerializedSize());
+        unsettled.add(numbered);
+        unsettledBytes += numbered.getSerializedSize();
+        write(numbered);
         return lastCommand;
     }
 
     void report(Wire.Delivery heard) {
-        frame.addHeard(heard);
-        grow(heard.getSerializedSize());
+        if (connection != null) {
+            connection.caches.heard(heard);
+            frame.addHeard(heard);
+            grow(heard.getSerializedSize());
+        }
     }
 
     void flush() {
-        if (bytes > 0) {
-            transport.send(frame.build().toByteArray());
-            frame.clear();
-            bytes = 0;
+        if (bytes > 0 && connection != null) {
+            connection.send(frame.build());
         }
+        frame.clear();
+        bytes = 0;
+    }
+
+    void settle(long command) {
+        while (!unsettled.isEmpty() && unsettled.getFirst().getNumber() <= command) {
+            unsettledBytes -= unsettled.removeFirst().getSerializedSize();
+        }
+    }
+
+    /** Gives the connection up for a fault. */
+    void abandon(String cause) {
+        if (connection != null) {
+            connection.abandon(cause);
+        }
+    }
+
+    /** From now on commands are only kept. */
+    void interrupt() {
+        connection = null;
+        flush();
+    }
+
+    /** Whether more is kept than could be sent again. */
+    boolean isOverfull() {
+        return unsettled.size() > MAX_RESENT || unsettledBytes > MAX_RESENT_BYTES;
+    }
+
+    boolean hasAllAfter(long settled) {
+        return settled >= lastCommand - unsettled.size() && settled <= lastCommand;
+    }
+
+    /** Sends the commands after {@code settled} again, under their numbers. */
+    void resume(Connection next, long settled) {
+        connection = next;
+        settle(settled);
+        unsettled.forEach(this::write);
+        flush();
+    }
+
+    /** Forgets all commands, and counts on from {@code settled}. */
+    void restart(Connection next, long settled) {
+        connection = next;
+        settle(Long.MAX_VALUE);
+        lastCommand = settled;
+    }
+
+    private void write(Wire.Command command) {
+        if (connection == null) {
+            return;
+        }
+        if (command.hasSend()) {
+            connection.caches.sent(command.getSend());
+        }
+        frame.addCommands(command);
+        grow(command.getSerializedSize());
     }
 
     private void grow(int more) {

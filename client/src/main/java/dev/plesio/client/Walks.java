@@ -8,8 +8,10 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.Motions;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The client's half of verified sync: it asks the server for each walk, and moves only by the answers. */
 final class Walks {
@@ -67,6 +69,14 @@ final class Walks {
         overtaken.addAll(awaited);
         awaited.clear();
         leading = false;
+    }
+
+    /** The walks up to this command that have had no verdict, oldest first. */
+    List<Long> unanswered(long command) {
+        return Stream.concat(overtaken.stream(), awaited.stream())
+                .filter(number -> number <= command)
+                .sorted()
+                .toList();
     }
 
     /** Whether the avatar goes by the server's motions. */

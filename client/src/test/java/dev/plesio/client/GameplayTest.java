@@ -89,6 +89,23 @@ class GameplayTest {
     }
 
     @Test
+    void holdingsOfTheCharacterAndOfItsGroupsAreToldOnEachChange() {
+        Wire.Group.Builder guild =
+                Wire.Group.newBuilder().setKind("plesio.v1.Vector").setName("red");
+
+        for (long gold : new long[] {5, 5, 7}) {
+            rig.deliver(notice(Wire.Notice.newBuilder().setHoldings(gold(gold)))
+                    .addNotices(Wire.Notice.newBuilder().setGroup(guild.setHoldings(gold(100 - gold)))));
+        }
+
+        assertThat(rig.heard).containsExactly("holds {gold=5}", "group red", "holds {gold=7}", "group red");
+        assertThat(rig.client.holdings().count("gold")).isEqualTo(7);
+        assertThat(rig.client.lists().groups())
+                .extracting(group -> group.holdings().count("gold"))
+                .containsExactly(93L);
+    }
+
+    @Test
     void aimedMessageTellsWhatThisFrameDraws() {
         rig.deliver(arrival(WOLF));
         rig.frame(500);
@@ -157,6 +174,11 @@ class GameplayTest {
 
     private static ServerFrame.Builder notice(Wire.Notice.Builder notice) {
         return ServerFrame.newBuilder().addNotices(notice);
+    }
+
+    private static Wire.Holdings.Builder gold(long count) {
+        return Wire.Holdings.newBuilder()
+                .addStacks(Wire.Holdings.Stack.newBuilder().setName("gold").setCount(count));
     }
 
     private static Wire.State whole(Message state) {

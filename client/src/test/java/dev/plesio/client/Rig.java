@@ -3,6 +3,7 @@ package dev.plesio.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
@@ -19,6 +20,7 @@ import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A client on a fake clock, the server's end of its transport, and a diary of what its listener heard. */
@@ -38,6 +40,13 @@ final class Rig implements Transport, Listener {
     Transport.Events link;
     Consumer<String> onHeard = event -> {};
     boolean closed;
+
+    /** Whether the client is given another transport when it asks. All of them end here, one after the other. */
+    boolean redials;
+
+    /** When each transport was opened. */
+    final List<Long> dialledMs = new ArrayList<>();
+
     long clockNs = -123_456_789;
     long nowMs = T0;
 
@@ -120,6 +129,16 @@ final class Rig implements Transport, Listener {
         client.update();
     }
 
+    /** Plays frames until the client has opened another transport, and lets that connect. */
+    void awaitRedial() {
+        for (Transport.Events lost = link; link == lost; frame(10)) {
+            assertThat(client.disconnect()).isEmpty();
+        }
+        sent.clear();
+        lastSendMs = T0;
+        link.opened();
+    }
+
     List<Wire.Command> commands() {
         return sent.stream().flatMap(frame -> frame.getCommandsList().stream()).toList();
     }
@@ -133,6 +152,13 @@ final class Rig implements Transport, Listener {
     @Override
     public void open(Transport.Events events) {
         link = events;
+        closed = false;
+        dialledMs.add(nowMs);
+    }
+
+    @Override
+    public Optional<Transport> redial() {
+        return redials ? Optional.of(this) : Optional.empty();
     }
 
     @Override
@@ -209,6 +235,31 @@ final class Rig implements Transport, Listener {
     @Override
     public void onGroupRemoved(Group group) {
         hear("left " + group.name());
+    }
+
+    @Override
+    public void onVerdict(Action action) {
+        hear("verdict " + action.status());
+    }
+
+    @Override
+    public void onLed(long command, Motion motion) {
+        hear("led " + command);
+    }
+
+    @Override
+    public void onHoldings(Holdings holdings) {
+        hear("holds " + holdings.stacks());
+    }
+
+    @Override
+    public void onInterrupted(Disconnect cause) {
+        hear("interrupted");
+    }
+
+    @Override
+    public void onResumed(Resumption how) {
+        hear("resumed " + how);
     }
 
     @Override

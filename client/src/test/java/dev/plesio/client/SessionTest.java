@@ -13,6 +13,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.WorldInfo;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -46,6 +47,46 @@ class SessionTest {
         rig.deliver(entered());
         assertThat(rig.heard).containsExactly("entered 42");
         assertThat(rig.avatar().position()).isEqualTo(Vec3.of(1, 2));
+    }
+
+    @Test
+    void eachLoginAsksForAFreshTokenAndGivesTheVersionAndPayload() {
+        Iterator<String> tokens = List.of("first", "second").iterator();
+        Wire.Vector choice = Wire.Vector.newBuilder().setX(3).build();
+        Login login = Login.token(tokens::next).clientVersion("1.2").payload(choice);
+
+        for (String token : List.of("first", "second")) {
+            Rig rig = new Rig(login);
+            rig.link.opened();
+
+            assertThat(rig.sent.get(0).getHello())
+                    .isEqualTo(Wire.Hello.newBuilder()
+                            .setVersion(1)
+                            .setToken(token)
+                            .setClientVersion("1.2")
+                            .setPayload(choice.toByteString())
+                            .build());
+        }
+    }
+
+    @Test
+    void versionOrPayloadThatNoServerTakesIsTheGamesError() {
+        Login login = Login.guest("ada");
+
+        assertThatThrownBy(() -> login.clientVersion("9".repeat(65))).hasMessageContaining("64 characters");
+        assertThatThrownBy(() -> login.payload(
+                        Wire.Channels.newBuilder().addNames("x".repeat(4_096)).build()))
+                .hasMessageContaining("4096 bytes");
+    }
+
+    @Test
+    void closingLogsOutBeforeTheTransportCloses() {
+        Rig rig = Rig.entered();
+
+        rig.client.close();
+
+        assertThat(rig.sent).extracting(ClientFrame::getLogout).containsExactly(true);
+        assertEnded(rig, "closed by the client");
     }
 
     @Test

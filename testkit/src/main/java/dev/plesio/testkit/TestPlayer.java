@@ -40,7 +40,7 @@ public final class TestPlayer extends TestEntity {
     public Action await(Action action) {
         world.runUntil(() -> action.status() != Action.Status.PENDING
                 || client().disconnect().isPresent());
-        if (action.status() == Action.Status.PENDING) {
+        if (action.status() == Action.Status.PENDING || action.status() == Action.Status.UNKNOWN) {
             requireConnected();
         }
         return action;

@@ -8,8 +8,10 @@ import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
 import java.net.InetAddress;
 import java.net.URI;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The threads that carry WebSockets. One is enough for a game, and a few for thousands of bots. */
@@ -34,10 +36,25 @@ public final class Network implements AutoCloseable {
      * @throws IllegalArgumentException if the address is not a {@code ws://} URL with a host
      */
     public WebSocket webSocket(URI url) {
-        if (!"ws".equalsIgnoreCase(url.getScheme()) || url.getHost() == null || url.getPort() > 65_535) {
-            throw new IllegalArgumentException("expected an address like ws://127.0.0.1:7777/play, but got " + url);
+        return webSocket(List.of(url));
+    }
+
+    /**
+     * The same, to the first of several nodes of one world that answers. A client that resumes starts at the address
+     * after the one that it has lost.
+     *
+     * @throws IllegalArgumentException also if there is no address
+     */
+    public WebSocket webSocket(List<URI> urls) {
+        if (urls.isEmpty()) {
+            throw new IllegalArgumentException("there is no address to connect to");
         }
-        return new WebSocket(url, loops.next());
+        for (URI url : urls) {
+            if (!"ws".equalsIgnoreCase(url.getScheme()) || url.getHost() == null || url.getPort() > 65_535) {
+                throw new IllegalArgumentException("expected an address like ws://127.0.0.1:7777/play, but got " + url);
+            }
+        }
+        return new WebSocket(List.copyOf(urls), 0, loops.next());
     }
 
     /** A UDP socket for {@link dev.plesio.client.Login#withPeers}, on any free port of an address of this machine. */
@@ -48,6 +65,12 @@ public final class Network implements AutoCloseable {
     /** Closes every socket, and stops the threads. */
     @Override
     public void close() {
+        // A thread that is stopping closes its sockets before it writes what is waiting, such as a logout.
+        for (EventExecutor loop : loops) {
+            if (!loop.isShuttingDown()) {
+                loop.submit(() -> {}).awaitUninterruptibly(2, TimeUnit.SECONDS);
+            }
+        }
         loops.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 }

@@ -22,11 +22,13 @@ import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import java.net.URI;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
-/** One WebSocket to a server. Made by a {@link Network}. */
+/** One WebSocket, to the first of some addresses that answers. Made by a {@link Network}. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is reported.
 public final class WebSocket implements Transport {
     /** The largest frame is the one with the terrain. */
@@ -36,12 +38,15 @@ public final class WebSocket implements Transport {
     private static final int CONNECT_TIMEOUT_MS = 15_000;
     private static final String PLAY_PATH = "/play";
 
-    private final URI url;
+    private final List<URI> urls;
     private final EventLoop loop;
+    private volatile int current;
+    private volatile boolean closed;
     private volatile @Nullable Channel channel;
 
-    WebSocket(URI url, EventLoop loop) {
-        this.url = url;
+    WebSocket(List<URI> urls, int first, EventLoop loop) {
+        this.urls = urls;
+        this.current = first;
         this.loop = loop;
     }
 
@@ -52,7 +57,18 @@ public final class WebSocket implements Transport {
 
     @Override
     public void open(Events events) {
-        Reader reader = new Reader(events);
+        dial(events, urls.size() - 1);
+    }
+
+    /** It is served by the same thread. */
+    @Override
+    public Optional<Transport> redial() {
+        return Optional.of(new WebSocket(urls, (current + 1) % urls.size(), loop));
+    }
+
+    private void dial(Events events, int othersLeft) {
+        URI url = urls.get(current);
+        Reader reader = new Reader(url, events, othersLeft);
         ChannelFuture connecting = new Bootstrap()
                 .group(loop)
                 .channel(Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class)
@@ -63,12 +79,15 @@ public final class WebSocket implements Transport {
                     protected void initChannel(Channel created) {
                         created.pipeline()
                                 .addLast(new HttpClientCodec(), new HttpObjectAggregator(MAX_HANDSHAKE_BYTES))
-                                .addLast(new WebSocketClientProtocolHandler(protocol()))
+                                .addLast(new WebSocketClientProtocolHandler(protocol(url)))
                                 .addLast(new WebSocketFrameAggregator(MAX_FRAME_BYTES), reader);
                     }
                 })
                 .connect(url.getHost(), url.getPort() < 0 ? 80 : url.getPort());
         channel = connecting.channel();
+        if (closed) {
+            connecting.channel().close();
+        }
         connecting.addListener(result -> {
             if (!result.isSuccess()) {
                 reader.report("cannot connect to " + url + ": " + describe(result.cause()));
@@ -86,13 +105,14 @@ public final class WebSocket implements Transport {
 
     @Override
     public void close() {
+        closed = true;
         Channel open = channel;
         if (open != null && open.isOpen()) {
             open.close();
         }
     }
 
-    private WebSocketClientProtocolConfig protocol() {
+    private static WebSocketClientProtocolConfig protocol(URI url) {
         return WebSocketClientProtocolConfig.newBuilder()
                 .webSocketUri(url)
                 .maxFramePayloadLength(MAX_FRAME_BYTES)
@@ -108,23 +128,29 @@ public final class WebSocket implements Transport {
                 problem.getMessage(), problem.getClass().getSimpleName());
     }
 
-    private String hint(Throwable problem) {
+    private static String hint(URI url, Throwable problem) {
         return problem instanceof WebSocketClientHandshakeException && !PLAY_PATH.equals(url.getPath())
                 ? ". Did you mean " + url.getScheme() + "://" + url.getRawAuthority() + PLAY_PATH + "?"
                 : "";
     }
 
     private final class Reader extends SimpleChannelInboundHandler<BinaryWebSocketFrame> {
+        private final URI url;
         private final Events events;
+        private final int othersLeft;
+        private boolean opened;
         private boolean reported;
 
-        Reader(Events events) {
+        Reader(URI url, Events events, int othersLeft) {
+            this.url = url;
             this.events = events;
+            this.othersLeft = othersLeft;
         }
 
         @Override
         public void userEventTriggered(ChannelHandlerContext context, Object event) {
             if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_COMPLETE) {
+                opened = true;
                 events.opened();
             } else if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_TIMEOUT) {
                 report(url + " did not answer the WebSocket handshake");
@@ -140,7 +166,7 @@ public final class WebSocket implements Transport {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
-            report("the connection to " + url + " failed: " + describe(problem) + hint(problem));
+            report("the connection to " + url + " failed: " + describe(problem) + hint(url, problem));
             context.close();
         }
 
@@ -150,9 +176,15 @@ public final class WebSocket implements Transport {
         }
 
         void report(String cause) {
-            if (!reported) {
-                reported = true;
+            if (reported) {
+                return;
+            }
+            reported = true;
+            if (opened || closed || othersLeft == 0 || loop.isShuttingDown()) {
                 events.closed(cause);
+            } else {
+                current = (current + 1) % urls.size();
+                dial(events, othersLeft - 1);
             }
         }
     }

@@ -1,0 +1,154 @@
+package dev.plesio.client;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transport's time with the server. It stamps each frame on arrival and answers pings at once, so that a slow game
+ * loop does not spoil the clock, and keeps the frames until the game's thread takes them.
+ */
+final class Connection implements Transport.Events {
+    /** Above the largest terrain, and over half an hour of a view at its default budget. */
+    static final int MAX_WAITING_BYTES = 32 << 20;
+
+    record Received(ServerFrame frame, SteadyClock.Reading at, int bytes) {}
+
+    /** @param isFault whether this end gave up over something that another connection would not mend */
+    record Closure(String cause, boolean isFault) {}
+
+    final Caches caches = new Caches();
+
+    private final Transport transport;
+    private final SteadyClock clock;
+    private final ClientFrame hello;
+    private final Queue<Received> frames = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger waitingBytes = new AtomicInteger();
+    private final AtomicReference<@Nullable Closure> closure = new AtomicReference<>();
+    private volatile boolean greeted;
+
+    // What the frames that the game's thread has taken add up to.
+    private long heardMs;
+    private long sendTimeMs;
+    private long timeModifiedMs;
+    private long pingMs;
+    private boolean welcomed;
+
+    Connection(Transport transport, SteadyClock clock, ClientFrame hello) {
+        this.transport = transport;
+        this.clock = clock;
+        this.hello = hello;
+        this.heardMs = clock.read().steadyMs();
+    }
+
+    void open() {
+        transport.open(this);
+    }
+
+    @Override
+    public void opened() {
+        send(hello);
+        greeted = true;
+    }
+
+    @Override
+    public void received(byte[] bytes) {
+        if (closure() != null) {
+            return;
+        }
+        SteadyClock.Reading now = clock.read();
+        try {
+            ServerFrame frame = ServerFrame.parseFrom(bytes);
+            if (frame.hasPing()) {
+                answer(frame.getPing(), now);
+            }
+            if (frame.hasWelcome() || frame.hasEntered() || frame.getNoticesCount() > 0) {
+                caches.read(frame);
+            }
+            frames.add(new Received(frame, now, bytes.length));
+            if (waitingBytes.addAndGet(bytes.length) > MAX_WAITING_BYTES) {
+                abandon("over " + MAX_WAITING_BYTES + " bytes were waiting for a call to update()");
+            }
+        } catch (InvalidProtocolBufferException e) {
+            abandon("the server sent something that is not a frame: " + e.getMessage());
+        }
+    }
+
+    private void answer(Wire.Ping ping, SteadyClock.Reading now) {
+        Wire.Pong.Builder pong =
+                Wire.Pong.newBuilder().setNumber(ping.getNumber()).setClientTimeMs(now.steadyMs());
+        caches.answer(ping, pong);
+        send(ClientFrame.newBuilder().setPong(pong).build());
+    }
+
+    @Override
+    public void closed(String cause) {
+        closure.compareAndSet(null, new Closure(cause, false));
+    }
+
+    void send(ClientFrame frame) {
+        transport.send(frame.toByteArray());
+    }
+
+    void logOut() {
+        if (greeted && closure() == null) {
+            send(ClientFrame.newBuilder().setLogout(true).build());
+        }
+    }
+
+    /** Closes the transport from this end. */
+    void abandon(String cause) {
+        closure.compareAndSet(null, new Closure(cause, true));
+        transport.close();
+    }
+
+    Optional<Transport> redial() {
+        return transport.redial();
+    }
+
+    /** Takes the next frame. From the welcome on, which ends the measuring, it sets the game's clock. */
+    @Nullable
+    Received poll(FrameClock time) {
+        Received next = frames.poll();
+        if (next == null) {
+            return null;
+        }
+        waitingBytes.addAndGet(-next.bytes);
+        heardMs = next.at.steadyMs();
+        sendTimeMs += next.frame.getTimeStepMs();
+        timeModifiedMs = next.frame.hasTimeModifiedMs() ? next.frame.getTimeModifiedMs() : timeModifiedMs;
+        pingMs = next.frame.hasPing() ? next.frame.getPing().getRoundTripMs() : pingMs;
+        welcomed |= next.frame.hasWelcome();
+        if (welcomed) {
+            time.setTimeModified(timeModifiedMs);
+            time.setPing(pingMs);
+        }
+        return next;
+    }
+
+    boolean isWelcomed() {
+        return welcomed;
+    }
+
+    /** When the last frame that was taken arrived, on the client's clock. */
+    long heardMs() {
+        return heardMs;
+    }
+
+    /** When it was sent, on the same clock. */
+    long sendTimeMs() {
+        return sendTimeMs;
+    }
+
+    @Nullable
+    Closure closure() {
+        return closure.get();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.plesio.server.sql;
+
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Accounts, their characters, and which of those have a login. */
+final class Accounts {
+    private final Session session;
+
+    Accounts(Session session) {
+        this.session = session;
+    }
+
+    /** If another character has the proposed id, the new one gets the next that is free. */
+    Result identify(Request.Identify request) throws SQLException {
+        String account = request.account();
+        List<Long> known =
+                session.numbers("SELECT id FROM characters WHERE account = ? AND name = ?", account, request.name());
+        if (!known.isEmpty()) {
+            return new Result.Identified(known.get(0));
+        }
+        session.update(
+                "INSERT INTO accounts (name, created_ms) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                account,
+                request.timeMs());
+        String insert = """
+                INSERT INTO characters (id, account, name, created_ms, ordinal)
+                VALUES (?, ?, ?, ?, (SELECT coalesce(max(ordinal), 0) + 1 FROM characters WHERE account = ?))
+                ON CONFLICT (id) DO NOTHING""";
+        long id = request.proposedId();
+        while (session.update(insert, id, account, request.name(), request.timeMs(), account) == 0) {
+            id = id == Long.MAX_VALUE ? 1 : id + 1;
+        }
+        return new Result.Identified(id);
+    }
+
+    Result characters(String account) throws SQLException {
+        return new Result.Characters(session.list(
+                "SELECT name FROM characters WHERE account = ? ORDER BY ordinal", row -> row.getString(1), account));
+    }
+
+    /** One, or none for an unknown character. It never changes, so it can be read before any lock is held. */
+    List<String> accountOf(long character) throws SQLException {
+        return session.list("SELECT account FROM characters WHERE id = ?", row -> row.getString(1), character);
+    }
+
+    void beginLogin(long character, long login) throws SQLException {
+        session.update("UPDATE characters SET login = ? WHERE id = ?", login, character);
+    }
+
+    void endLogin(long character, long login) throws SQLException {
+        session.defer("UPDATE characters SET login = 0 WHERE id = ? AND login = ?", character, login);
+    }
+
+    /** Those of the character's account. */
+    List<Result.Login> logins(long character) throws SQLException {
+        String select = """
+                SELECT id, login FROM characters
+                WHERE account = (SELECT account FROM characters WHERE id = ?) AND login <> 0 ORDER BY ordinal""";
+        return session.list(select, row -> new Result.Login(row.getLong(1), row.getLong(2)), character);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.plesio.server.sql;
+
+import dev.plesio.server.settings.StoreSettings;
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.flywaydb.core.api.FlywayException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The store, for those who can wait: each call returns once its transaction is on disk. Any thread may call it. */
+public final class Database implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+    private static final int SECRET_BYTES = 32;
+
+    private final Engine engine;
+    private final byte[] secret;
+    private final AtomicBoolean away = new AtomicBoolean();
+
+    private Database(Engine engine, Random random) throws SQLException {
+        this.engine = engine;
+        byte[] proposed = new byte[SECRET_BYTES];
+        random.nextBytes(proposed);
+        secret = engine.write(session -> {
+            session.update("INSERT INTO store (id, secret) VALUES (1, ?) ON CONFLICT DO NOTHING", (Object) proposed);
+            return session.list("SELECT secret FROM store", row -> row.getBytes(1))
+                    .get(0);
+        });
+    }
+
+    /** Makes the store if there is none, and migrates one from an older version. */
+    public static Database open(StoreSettings settings) throws StoreException {
+        Engine engine = engine(settings);
+        try {
+            engine.migrate();
+            return new Database(engine, new SecureRandom());
+        } catch (SQLException | IOException | FlywayException e) {
+            engine.close();
+            throw failure("open", settings, e);
+        } catch (StoreException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    /** An empty store that lasts until it is closed. The same requests get the same results, and the secret is fixed. */
+    public static Database inMemory() {
+        try {
+            return new Database(Sqlite.inMemory(), new Random(0));
+        } catch (SQLException | IOException e) {
+            throw new IllegalStateException("SQLite does not start", e);
+        }
+    }
+
+    public Result execute(Request request) {
+        return execute(List.of(request)).get(0);
+    }
+
+    /** Carries them out in order, with one commit for all. One that the database cannot take fails alone. */
+    List<Result> execute(List<Request> requests) {
+        try {
+            List<Result> results = engine.write(session -> Batch.run(session, requests));
+            if (away.compareAndSet(true, false)) {
+                LOG.warn("The store ({}) is back", engine);
+            }
+            return results;
+        } catch (SQLException | RuntimeException e) {
+            if (e instanceof SQLException failure && !engine.blamesValues(failure)) {
+                if (away.compareAndSet(false, true)) {
+                    LOG.warn("The store ({}) is away: {}", engine, cause(e));
+                }
+            } else if (requests.size() > 1) {
+                return requests.stream().map(this::execute).toList();
+            } else {
+                LOG.error(
+                        "The store cannot take a request: {}",
+                        requests.get(0).getClass().getSimpleName(),
+                        e);
+            }
+            return Collections.nCopies(requests.size(), new Result.Unavailable());
+        }
+    }
+
+    /** Random bytes that were made with the store. */
+    public byte[] secret() {
+        return secret.clone();
+    }
+
+    int writers() {
+        return engine.writers();
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+
+    static Engine engine(StoreSettings settings) throws StoreException {
+        try {
+            return settings.url().isEmpty() ? Sqlite.in(settings.data()) : new Postgres(settings);
+        } catch (SQLException e) {
+            throw failure("open", settings, e);
+        }
+    }
+
+    static StoreException failure(String verb, Object store, Exception e) {
+        return new StoreException("cannot " + verb + " the store (" + store + "): " + cause(e), e);
+    }
+
+    /** The driver's own words, without what the pool or Flyway have wrapped them in. */
+    private static String cause(Exception failure) {
+        Throwable telling = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLException) {
+                telling = cause;
+            }
+        }
+        String message = telling instanceof IOException ? null : telling.getMessage();
+        String text = Objects.requireNonNullElse(message, telling.toString());
+        // An unknown host, say, is named only there.
+        return text.lines().findFirst().orElse(text)
+                + (telling.getCause() instanceof IOException io ? " (" + io + ")" : "");
+    }
+}

@@ -1,0 +1,29 @@
+package dev.plesio.server.sql;
+
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** What differs between SQLite and PostgreSQL. Any thread may call it. {@code toString} names the store for users. */
+interface Engine extends AutoCloseable {
+    interface Work<T> {
+        T run(Session session) throws SQLException;
+    }
+
+    /** One transaction, which is on disk when this returns. If this throws, it may have committed all the same. */
+    <T> T write(Work<T> work) throws SQLException;
+
+    /** Sees the store as it was at one moment, takes as long as it needs, and holds up no other process. */
+    <T> T read(Work<T> work) throws SQLException;
+
+    /** Brings the tables up to {@link Format#CURRENT}. Of several nodes that do so at once, each waits its turn. */
+    void migrate() throws SQLException, IOException, StoreException;
+
+    /** How many transactions are worth running at once. */
+    int writers();
+
+    /** Whether the values in a statement caused this, rather than the state of the database. */
+    boolean blamesValues(SQLException failure);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,108 @@
+package dev.plesio.server.sql;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Statements on one connection, for one thread at a time. Values are always bound, and never part of the SQL. */
+abstract class Session implements AutoCloseable {
+    private static final int FETCH_ROWS = 4096;
+
+    final Connection connection;
+    private final Map<String, PreparedStatement> prepared = new HashMap<>();
+    private final Map<String, PreparedStatement> deferred = new LinkedHashMap<>();
+
+    interface Reader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    interface Visitor {
+        void visit(ResultSet row) throws SQLException;
+    }
+
+    Session(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Waits until no other transaction has any of these names, and keeps them to the end of this one. */
+    abstract void lock(Collection<String> names) throws SQLException;
+
+    /** Rising numbers above zero, which no committed transaction has drawn from that sequence. */
+    abstract List<Long> draw(String sequence, int count) throws SQLException;
+
+    /** Visits the rows for many keys. The query ends with the column that has them. */
+    abstract void visitAny(String select, Collection<String> keys, Visitor visitor) throws SQLException;
+
+    abstract boolean hasTable(String name) throws SQLException;
+
+    /** Streams the rows, so there may be any number. */
+    final void visit(String select, Visitor visitor, @Nullable Object... values) throws SQLException {
+        try (ResultSet rows = bind(select, values).executeQuery()) {
+            while (rows.next()) {
+                visitor.visit(rows);
+            }
+        }
+    }
+
+    final <T> List<T> list(String select, Reader<T> reader, @Nullable Object... values) throws SQLException {
+        List<T> all = new ArrayList<>();
+        visit(select, row -> all.add(reader.read(row)), values);
+        return all;
+    }
+
+    final List<Long> numbers(String select, @Nullable Object... values) throws SQLException {
+        return list(select, row -> row.getLong(1), values);
+    }
+
+    /** Returns how many rows it changed. */
+    final int update(String statement, @Nullable Object... values) throws SQLException {
+        return bind(statement, values).executeUpdate();
+    }
+
+    /** Keeps a write until {@link #flush}, which sends all of one statement together. */
+    final void defer(String statement, @Nullable Object... values) throws SQLException {
+        PreparedStatement bound = bind(statement, values);
+        bound.addBatch();
+        deferred.put(statement, bound);
+    }
+
+    /** Statements run in the order of their first use. */
+    final void flush() throws SQLException {
+        for (PreparedStatement statement : deferred.values()) {
+            statement.executeBatch();
+        }
+        deferred.clear();
+    }
+
+    /** Drops the statements, and with them what is deferred. The connection stays open, and the session usable. */
+    @Override
+    public final void close() throws SQLException {
+        List<PreparedStatement> statements = List.copyOf(prepared.values());
+        prepared.clear();
+        deferred.clear();
+        for (PreparedStatement statement : statements) {
+            statement.close();
+        }
+    }
+
+    private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
+        PreparedStatement statement = prepared.get(sql);
+        if (statement == null) {
+            statement = connection.prepareStatement(sql);
+            statement.setFetchSize(FETCH_ROWS);
+            prepared.put(sql, statement);
+        }
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(i + 1, values[i]);
+        }
+        return statement;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.plesio.server.sql;
+
+/** A store that cannot be opened, read or copied. The message names the store and the cause, for users. */
+public final class StoreException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    StoreException(String message) {
+        super(message);
+    }
+
+    StoreException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -7,12 +7,11 @@ import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.trace.TraceException;
 import dev.plesio.bots.trace.TraceReader;
-import dev.plesio.client.bot.BotScript;
+import dev.plesio.server.settings.Settings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -74,6 +73,13 @@ final class BotOptions {
     @Option(names = "--seed", paramLabel = "N", description = "Fixes the bots' paths and choices. Default: 1.")
     long seed = 1;
 
+    @Option(
+            names = "--name-prefix",
+            paramLabel = "TEXT",
+            description = "The bots log in as TEXT-0, TEXT-1 and so on. Runs that share a server each need their own."
+                    + " Default: " + Plan.DEFAULT_NAME_PREFIX + ".")
+    String namePrefix = Plan.DEFAULT_NAME_PREFIX;
+
     @Option(names = "--report", paramLabel = "FILE.html", description = "Also write the report as a page with plots.")
     @Nullable
     Path report;
@@ -88,14 +94,15 @@ final class BotOptions {
 
     /**
      * The plan that these options describe. A null count or duration was not given: a trace then decides it, and
-     * without one there are {@code defaultCount} bots, which run until stopped.
+     * without one there are {@code defaultCount} bots, which run until stopped. The settings give the game and the key.
      */
     Plan plan(
             List<URI> urls,
             @Nullable Integer count,
             int defaultCount,
             @Nullable Duration duration,
-            List<Supplier<BotScript>> scripts) {
+            SettingsOptions settings,
+            List<String> assignments) {
         try {
             return Plan.builder()
                     .urls(urls)
@@ -104,7 +111,10 @@ final class BotOptions {
                     .ramp(ramp)
                     .behaviour(behaviour)
                     .trace(trace == null ? null : TraceReader.read(trace))
-                    .scripts(scripts)
+                    .scripts(settings.botScripts(assignments))
+                    .namePrefix(namePrefix)
+                    .signer(SettingsOptions.checked(() -> Settings.readSigner(settings.file, assignments))
+                            .orElse(null))
                     .sync(sync)
                     .blockUdp(blockUdp)
                     .latency(Duration.ofMillis(latencyMs))

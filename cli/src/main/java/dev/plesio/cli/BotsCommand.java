@@ -83,7 +83,7 @@ final class BotsCommand implements Callable<Integer> {
         }
         List<URI> servers = urls == null ? List.of(playUrl(network.gateway())) : urls;
         BotConsole console = bots.console(spec.commandLine());
-        return console.run(bots.plan(servers, count, DEFAULT_COUNT, duration, settings.botScripts(assignments)));
+        return console.run(bots.plan(servers, count, DEFAULT_COUNT, duration, settings, assignments));
     }
 
     /** A gateway that listens on every address is reached on loopback. */

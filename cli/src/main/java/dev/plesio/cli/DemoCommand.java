@@ -63,11 +63,7 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() {
         List<String> assignments = assignments();
         Plan plan = bots.plan(
-                List.of(URI.create(Plan.DEFAULT_URL)),
-                count,
-                DEFAULT_BOTS,
-                duration,
-                server.settings.botScripts(assignments));
+                List.of(URI.create(Plan.DEFAULT_URL)), count, DEFAULT_BOTS, duration, server.settings, assignments);
         BotConsole console = bots.console(spec.commandLine());
         NetworkSettings network = server.read(assignments, true).network();
         NetworkSettings usual = ServerOptions.usualNetwork();

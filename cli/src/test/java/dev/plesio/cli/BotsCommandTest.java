@@ -138,6 +138,7 @@ class BotsCommandTest {
         "--latency,99999ms,--latency 99999 is out of range",
         "--jitter,99s,--jitter 99000 is out of range",
         "--behaviour,dance,--behaviour",
+        "--name-prefix,' ',--name-prefix must have",
         "--cheat,fly,--cheat",
         "--sync,psychic,--sync",
         "--block-udp,--json,--block-udp needs --sync mesh",

@@ -293,7 +293,7 @@ public final class Client implements AutoCloseable {
             end(new Disconnect(null, closure.cause()));
         } else if (closure != null) {
             lose(new Disconnect(null, closure.cause()));
-        } else if (silenceMs > SUSPECT_SILENCE_MS + time.pingMs()) {
+        } else if (silenceMs > SUSPECT_SILENCE_MS + 2 * time.pingMs()) {
             Disconnect cause = new Disconnect(null, "the server was silent for " + silenceMs / 1000 + " s");
             if (!interrupt(cause) && silenceMs > SILENCE_MS) {
                 end(cause);

@@ -14,6 +14,7 @@ final class Attendance {
     private int entered;
     private int failed;
     private int dropped;
+    private int interrupted;
 
     Attendance(Plan plan) {
         count = plan.count();
@@ -31,7 +32,7 @@ final class Attendance {
     }
 
     synchronized int connected() {
-        return entered - dropped;
+        return entered - dropped - interrupted;
     }
 
     /** A server has spoken the protocol, if only to refuse a bot. */
@@ -48,6 +49,15 @@ final class Attendance {
         failed++;
         unreachable.set(bot % servers);
         review();
+    }
+
+    synchronized void interrupted() {
+        interrupted++;
+    }
+
+    /** The bot has resumed, or is about to be dropped. */
+    synchronized void interruptionEnded() {
+        interrupted--;
     }
 
     synchronized void dropped() {

@@ -8,11 +8,15 @@ import dev.plesio.client.Client;
 import dev.plesio.client.Disconnect;
 import dev.plesio.client.Login;
 import dev.plesio.protocol.terrain.Vec3;
+import java.time.Duration;
 import java.util.Optional;
 
-/** One connection, from its login to its end. It belongs to the thread of its socket. */
+/** One client, from its login to its end. It belongs to the thread of its socket. */
 final class Bot {
     private static final long LOGIN_LIMIT_NS = 20_000_000_000L;
+
+    /** Longer than a cluster takes to recover or restart, and short enough for a run without a server to end. */
+    private static final Duration RESUME_LIMIT = Duration.ofSeconds(30);
 
     /** A login takes about this many one-way trips, most of them to measure the clock. */
     private static final int LOGIN_TRIPS = 30;
@@ -20,6 +24,7 @@ final class Bot {
     private enum State {
         JOINING,
         PLAYING,
+        INTERRUPTED,
         GONE
     }
 
@@ -31,7 +36,11 @@ final class Bot {
     private final long giveUpNs;
     private State state = State.JOINING;
 
-    /** Starts to log in. */
+    /**
+     * Starts to log in.
+     *
+     * @throws ScriptRunner.Failure if the game's script cannot be made, or has no usable payload
+     */
     Bot(int index, Swarm swarm, Tally tally, Links links) {
         this.index = index;
         this.swarm = swarm;
@@ -43,11 +52,16 @@ final class Bot {
         this.giveUpNs = swarm.clockNs.getAsLong()
                 + LOGIN_LIMIT_NS
                 + LOGIN_TRIPS * swarm.plan.latency().plus(swarm.plan.jitter()).toNanos();
-        Login login = Login.guest(swarm.guestName(index))
+        Login login = role.greet(swarm.plan.login(index))
+                .resumeFor(RESUME_LIMIT)
                 .sync(swarm.plan.sync().actions)
                 .spawnAt(world -> swarm.stageIn(world).map(chosen::prepare).orElse(Vec3.ZERO));
         this.client = Client.connect(
-                role.transport(), links.peers().map(login::withPeers).orElse(login), role.listener(), swarm.clockNs);
+                role.transport(),
+                links.peers().map(login::withPeers).orElse(login),
+                role.listener(),
+                swarm.clockNs,
+                swarm.randomFor(index, "resume"));
     }
 
     /** Runs the frame that was due at {@code dueNs}. */
@@ -64,6 +78,7 @@ final class Bot {
             if (client.disconnect().isPresent()) {
                 disconnected(client.disconnect().get());
             } else if (avatar.isPresent()) {
+                followConnection(avatar.get());
                 role.act(client, avatar.get(), dueNs);
             } else if (client.frameNanos() > giveUpNs) {
                 lose("the server did not let the bot in within " + LOGIN_LIMIT_NS / 1_000_000_000 + " s");
@@ -88,6 +103,9 @@ final class Bot {
 
     void finish(long nowNs) {
         role.finish(nowNs);
+        if (state == State.INTERRUPTED) {
+            lose("the connection was lost, and not yet resumed when the run ended");
+        }
     }
 
     void logOut() {
@@ -101,6 +119,17 @@ final class Bot {
         swarm.attendance.entered();
     }
 
+    private void followConnection(Avatar avatar) {
+        if (state == State.PLAYING && client.isInterrupted()) {
+            state = State.INTERRUPTED;
+            swarm.attendance.interrupted();
+        } else if (state == State.INTERRUPTED && !client.isInterrupted()) {
+            state = State.PLAYING;
+            swarm.attendance.interruptionEnded();
+            swarm.roster.identify(swarm.roster.get(index), avatar.id());
+        }
+    }
+
     private void disconnected(Disconnect cause) {
         if (cause.farewell().isPresent()) {
             swarm.attendance.reached();
@@ -109,7 +138,10 @@ final class Bot {
     }
 
     private void lose(String cause) {
-        boolean wasPlaying = state == State.PLAYING;
+        boolean wasPlaying = state != State.JOINING;
+        if (state == State.INTERRUPTED) {
+            swarm.attendance.interruptionEnded();
+        }
         logOut();
         swarm.roster.get(index).leave(swarm.clockNs.getAsLong());
         tally.addDisconnects(cause, 1);

@@ -2,7 +2,6 @@ package dev.plesio.bots;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +31,7 @@ public final class BotRun implements AutoCloseable {
 
     private BotRun(Plan plan) {
         long originNs = System.nanoTime();
-        swarm = new Swarm(plan, UUID.randomUUID().toString().substring(0, 8), () -> System.nanoTime() - originNs);
+        swarm = new Swarm(plan, () -> System.nanoTime() - originNs);
         fleet = new Fleet(swarm);
         cutShort = CompletableFuture.anyOf(stopped, swarm.attendance.deserted(), swarm.misfit, fleet.fault);
     }

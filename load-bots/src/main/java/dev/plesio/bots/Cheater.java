@@ -7,6 +7,7 @@ import dev.plesio.bots.measure.Tally;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Listener;
+import dev.plesio.client.Resumption;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
@@ -14,7 +15,7 @@ import dev.plesio.protocol.wire.WorldInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A bot that stands through the ramp, and forges moves from then on. */
-final class Cheater implements Role {
+final class Cheater implements Role, Listener {
     private final int index;
     private final Swarm swarm;
     private final Tally tally;
@@ -31,12 +32,17 @@ final class Cheater implements Role {
 
     @Override
     public Transport transport() {
-        return tap;
+        return tap.transport();
     }
 
     @Override
     public Listener listener() {
-        return Listener.NONE;
+        return this;
+    }
+
+    @Override
+    public void onResumed(Resumption how) {
+        tally.add(Tally.Count.RESUMES, 1);
     }
 
     @Override
@@ -55,7 +61,7 @@ final class Cheater implements Role {
 
     @Override
     public void act(Client client, Avatar avatar, long dueNs) {
-        if (forger != null && swarm.window.covers(dueNs)) {
+        if (forger != null && !client.isInterrupted() && swarm.window.covers(dueNs)) {
             WorldInfo around = client.world().orElseThrow();
             if (!client.worldKey().equals(world)) {
                 world = client.worldKey();

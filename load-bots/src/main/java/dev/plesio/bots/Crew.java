@@ -40,7 +40,12 @@ final class Crew {
 
     /** Starts the bot with this index on links whose frames come on this crew's thread. */
     void launch(int index, Links links) {
-        shifts.get(size++ % SHIFTS).bots.add(new Bot(index, swarm, tally, links));
+        try {
+            shifts.get(size++ % SHIFTS).bots.add(new Bot(index, swarm, tally, links));
+        } catch (ScriptRunner.Failure e) {
+            tally.addDisconnects(String.valueOf(e.getMessage()), 1);
+            swarm.attendance.failed(index);
+        }
     }
 
     /** Runs the frames that are due, and says when the next one is. */

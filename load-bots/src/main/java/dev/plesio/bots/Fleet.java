@@ -4,6 +4,9 @@ import dev.plesio.bots.measure.Tally;
 import dev.plesio.client.net.Network;
 import dev.plesio.client.net.WebSocket;
 import java.net.InetAddress;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +44,9 @@ final class Fleet implements AutoCloseable {
                 : List.of();
         this.sockets = new WebSocket[plan.count()];
         for (int bot = 0; bot < sockets.length; bot++) {
-            sockets[bot] = network.webSocket(plan.urls().get(bot % plan.urls().size()));
+            List<URI> urls = new ArrayList<>(plan.urls());
+            Collections.rotate(urls, -bot);
+            sockets[bot] = network.webSocket(urls);
             crews.computeIfAbsent(sockets[bot].thread(), thread -> new Crew(swarm));
         }
         crews.forEach((thread, crew) -> thread.execute(() -> runFrames(thread, crew)));
@@ -66,6 +71,13 @@ final class Fleet implements AutoCloseable {
     @Override
     public void close() {
         collect(Crew::logOut);
+        // A delayed link still holds the logouts.
+        long delayNs = swarm.plan.latency().plus(swarm.plan.jitter()).toNanos();
+        crews.keySet().stream()
+                .map(thread -> CompletableFuture.runAsync(
+                        () -> {}, task -> thread.schedule(task, delayNs, TimeUnit.NANOSECONDS)))
+                .toList()
+                .forEach(CompletableFuture::join);
         network.close();
     }
 

@@ -7,6 +7,7 @@ import dev.plesio.client.Client;
 import dev.plesio.client.Replica;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
+import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,8 @@ final class Helm implements dev.plesio.client.bot.Bot {
     private static final double DRIFT = 0.25;
 
     private final Client client;
+    private final Swarm swarm;
+    private final int index;
     private final RandomGenerator random;
     private final @Nullable Course course;
     private @Nullable Replica target;
@@ -24,9 +27,11 @@ final class Helm implements dev.plesio.client.bot.Bot {
     private @Nullable Vec3 aim;
 
     /** Without a course, orders are ignored. */
-    Helm(Client client, RandomGenerator random, @Nullable Course course) {
+    Helm(Client client, Swarm swarm, int index, @Nullable Course course) {
         this.client = client;
-        this.random = random;
+        this.swarm = swarm;
+        this.index = index;
+        this.random = swarm.randomFor(index, "game");
         this.course = course;
     }
 
@@ -38,6 +43,16 @@ final class Helm implements dev.plesio.client.bot.Bot {
     @Override
     public Avatar avatar() {
         return client.avatar().orElseThrow();
+    }
+
+    @Override
+    public List<Long> others() {
+        return swarm.roster.honestIdsBut(index);
+    }
+
+    @Override
+    public void count(String counter, long amount) {
+        swarm.counters.add(counter, amount);
     }
 
     @Override

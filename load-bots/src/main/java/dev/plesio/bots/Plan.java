@@ -2,18 +2,22 @@ package dev.plesio.bots;
 
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.trace.Trace;
+import dev.plesio.client.Login;
 import dev.plesio.client.bot.BotScript;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a run does. Making one that makes no sense throws a {@link PlanException}.
  *
  * @param urls the bots take these in turn
+ * @param namePrefix the bots' accounts are this, a hyphen, and their numbers from zero
+ * @param signer makes a token for an account, on any thread; without one, the bots are guests
  * @param duration counted from the end of the ramp; empty to run until stopped
  * @param ramp the time over which the bots start to log in
  * @param behaviour unused if there is a trace
@@ -27,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public record Plan(
         List<URI> urls,
         int count,
+        String namePrefix,
+        Optional<UnaryOperator<String>> signer,
         Optional<Duration> duration,
         Duration ramp,
         Behaviour behaviour,
@@ -39,12 +45,16 @@ public record Plan(
         Optional<Cheat> cheat,
         long seed) {
     public static final String DEFAULT_URL = "ws://127.0.0.1:7777/play";
+    public static final String DEFAULT_NAME_PREFIX = "bot";
     public static final int MAX_COUNT = 20_000;
 
     private static final Duration MAX_DURATION = Duration.ofDays(365);
     private static final Duration MAX_RAMP = Duration.ofDays(1);
     private static final Duration MAX_DELAY = Duration.ofSeconds(10);
     private static final int BOTS_PER_CHEATER = 10;
+
+    /** A name has 64 characters at most, its number included. */
+    private static final int MAX_PREFIX_CHARACTERS = 58;
 
     public Plan {
         urls = List.copyOf(urls);
@@ -54,6 +64,11 @@ public record Plan(
         require(
                 count >= 1 && count <= MAX_COUNT,
                 "cannot run " + count + " bots. Ask for 1 to " + MAX_COUNT + " in one process.");
+        require(
+                !namePrefix.isBlank()
+                        && namePrefix.codePoints().count() <= MAX_PREFIX_CHARACTERS
+                        && namePrefix.codePoints().noneMatch(Character::isISOControl),
+                "--name-prefix must have 1 to " + MAX_PREFIX_CHARACTERS + " characters, and no control characters.");
         int movers = trace.map(recorded -> recorded.movers().size()).orElse(count);
         require(
                 movers == count,
@@ -80,8 +95,31 @@ public record Plan(
     /** The same plan for other servers: options can so be checked before those servers are started. */
     public Plan withUrls(List<URI> newUrls) {
         return new Plan(
-                newUrls, count, duration, ramp, behaviour, trace, scripts, sync, blockUdp, latency, jitter, cheat,
+                newUrls,
+                count,
+                namePrefix,
+                signer,
+                duration,
+                ramp,
+                behaviour,
+                trace,
+                scripts,
+                sync,
+                blockUdp,
+                latency,
+                jitter,
+                cheat,
                 seed);
+    }
+
+    /** The same on every run, so that the bots come back to their characters. */
+    String account(int bot) {
+        return namePrefix + "-" + bot;
+    }
+
+    Login login(int bot) {
+        return signer.map(sign -> Login.token(() -> sign.apply(account(bot))))
+                .orElseGet(() -> Login.guest(account(bot)));
     }
 
     /** Every tenth bot cheats, or the last of fewer than ten. */
@@ -133,6 +171,8 @@ public record Plan(
 
         private List<URI> urls = List.of(URI.create(DEFAULT_URL));
         private @Nullable Integer count;
+        private String namePrefix = DEFAULT_NAME_PREFIX;
+        private @Nullable UnaryOperator<String> signer;
         private @Nullable Duration duration;
         private @Nullable Duration ramp;
         private @Nullable Behaviour behaviour;
@@ -158,13 +198,23 @@ public record Plan(
             return this;
         }
 
+        public Builder namePrefix(String value) {
+            namePrefix = value;
+            return this;
+        }
+
+        public Builder signer(@Nullable UnaryOperator<String> value) {
+            signer = value;
+            return this;
+        }
+
         /** By default until stopped, or the length of the trace. */
         public Builder duration(@Nullable Duration value) {
             duration = value;
             return this;
         }
 
-        /** By default long enough for 200 logins a second, and at least two seconds. */
+        /** By default long enough for 100 logins a second, and at least two seconds. */
         public Builder ramp(@Nullable Duration value) {
             ramp = value;
             return this;
@@ -226,6 +276,8 @@ public record Plan(
             return new Plan(
                     urls,
                     bots,
+                    namePrefix,
+                    Optional.ofNullable(signer),
                     Optional.ofNullable(duration).or(() -> recorded.map(Builder::lengthOf)),
                     ramp != null ? ramp : defaultRamp(bots),
                     behaviour != null ? behaviour : Behaviour.WANDER,

@@ -13,8 +13,11 @@ import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Delivery;
+import dev.plesio.client.Disconnect;
 import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
 import dev.plesio.client.Replica;
+import dev.plesio.client.Resumption;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
@@ -32,19 +35,23 @@ import org.jspecify.annotations.Nullable;
 final class Player implements Role, Listener {
     private static final String UNPREPARED = "the bot is in a world that it was not prepared for";
 
+    /** How long the client takes after a resume to drop the replicas that the new view has not brought back. */
+    private static final long REBUILD_NS = 1_000_000_000;
+
     private final int index;
     private final Swarm swarm;
     private final Tally tally;
     private final Meter meter;
     private final Truth truth;
     private final Observer observer;
+    private final @Nullable ScriptRunner game;
 
-    private @Nullable ScriptRunner game;
+    private @Nullable Helm helm;
     private @Nullable Course course;
     private @Nullable Gait gait;
     private WorldKey world = WorldKey.MAIN;
     private @Nullable ZoneKey zone;
-    private boolean entered;
+    private long auditedFromNs;
 
     Player(int index, Swarm swarm, Tally tally, Transport transport) {
         this.index = index;
@@ -53,6 +60,7 @@ final class Player implements Role, Listener {
         this.meter = new Meter(transport);
         this.truth = swarm.roster.get(index);
         this.observer = new Observer(truth, swarm.roster, swarm.window, tally);
+        this.game = swarm.plan.scriptFor(index).map(ScriptRunner::new).orElse(null);
     }
 
     @Override
@@ -63,6 +71,11 @@ final class Player implements Role, Listener {
     @Override
     public Listener listener() {
         return this;
+    }
+
+    @Override
+    public Login greet(Login login) {
+        return game == null ? login : game.greet(login, swarm.plan.account(index));
     }
 
     @Override
@@ -79,23 +92,27 @@ final class Player implements Role, Listener {
 
     @Override
     public void act(Client client, Avatar avatar, long dueNs) {
-        if (!entered) {
-            enter(client);
+        if (helm == null) {
+            helm = enter(client);
         }
         WorldInfo around = client.world().orElseThrow();
         if (!client.worldKey().equals(world)) {
             changeWorld(client.worldKey(), around);
+            helm.roam();
         }
         course().heed(around.terrain(), avatar.maxSpeed());
         gait().step(client, avatar, dueNs);
         countHandoff(around.grid(), avatar.position());
         if (game != null) {
-            truth.setHidden(game.frame());
+            truth.setHidden(game.frame(helm));
         }
     }
 
     @Override
     public void audit(Client client, Census census) {
+        if (client.frameNanos() < auditedFromNs) {
+            return;
+        }
         observer.audit(
                 client.frameNanos(), census, client.world().orElseThrow(), client.replicas(), meter.receivedBytes());
     }
@@ -154,12 +171,27 @@ final class Player implements Role, Listener {
 
     @Override
     public void onVerdict(Action action) {
-        if (action.isImportant()) {
+        if (action.isImportant() && action.status() != Action.Status.UNKNOWN) {
             tally.add(action.isPredicted() ? Count.PREDICTED : Count.AWAITED, 1);
             if (action.isPredicted() && action.status() == Action.Status.REFUSED) {
                 tally.add(Count.ROLLED_BACK, 1);
             }
         }
+    }
+
+    /** Until it is back, neither its view nor others' picture of it says anything about the server. */
+    @Override
+    public void onInterrupted(Disconnect cause) {
+        auditedFromNs = Long.MAX_VALUE;
+        truth.setInterrupted(true);
+        observer.endEpisodes();
+    }
+
+    @Override
+    public void onResumed(Resumption how) {
+        auditedFromNs = swarm.clockNs.getAsLong() + REBUILD_NS;
+        truth.setInterrupted(false);
+        tally.add(Count.RESUMES, 1);
     }
 
     @Override
@@ -177,14 +209,9 @@ final class Player implements Role, Listener {
         observer.vanished(replica, swarm.clockNs.getAsLong());
     }
 
-    private void enter(Client client) {
-        entered = true;
+    private Helm enter(Client client) {
         client.messages().onDelivered(this::countDelivery);
-        Course steered = swarm.plan.letsScriptsSteer() ? course : null;
-        game = swarm.plan
-                .scriptFor(index)
-                .map(source -> new ScriptRunner(source, new Helm(client, swarm.randomFor(index, "game"), steered)))
-                .orElse(null);
+        return new Helm(client, swarm, index, swarm.plan.letsScriptsSteer() ? course : null);
     }
 
     private void changeWorld(WorldKey key, WorldInfo around) {
@@ -194,9 +221,6 @@ final class Player implements Role, Listener {
             course().comeHome();
         } else {
             course().goAbroad(swarm.stage().orElseThrow().sceneOn(key.map(), around));
-        }
-        if (game != null) {
-            game.helm.roam();
         }
     }
 

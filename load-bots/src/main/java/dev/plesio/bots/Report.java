@@ -21,6 +21,7 @@ public final class Report {
     private final double measuredS;
     private final Tally tally;
     private final List<History.Step> steps;
+    private final Map<String, Long> counters;
     private final Map<String, Long> extras;
 
     private Report(
@@ -29,26 +30,35 @@ public final class Report {
             double measuredS,
             Tally tally,
             List<History.Step> steps,
+            Map<String, Long> counters,
             Map<String, Long> extras) {
         this.plan = plan;
         this.connected = connected;
         this.measuredS = measuredS;
         this.tally = tally;
         this.steps = steps;
+        this.counters = counters;
         this.extras = extras;
     }
 
     /** The state of a run at this moment. Takes over the tally. */
     static Report of(Swarm swarm, Tally tally) {
         double measuredS = Math.max(0, swarm.clockNs.getAsLong() - swarm.window.fromNs()) / 1e9;
-        return new Report(swarm.plan, swarm.attendance.connected(), measuredS, tally, swarm.history.steps(), Map.of());
+        return new Report(
+                swarm.plan,
+                swarm.attendance.connected(),
+                measuredS,
+                tally,
+                swarm.history.steps(),
+                swarm.counters.read(),
+                Map.of());
     }
 
     /** This report with one more figure, such as {@code nodes}. */
     public Report with(String key, long value) {
         Map<String, Long> more = new LinkedHashMap<>(extras);
         more.put(key, value);
-        return new Report(plan, connected, measuredS, tally, steps, more);
+        return new Report(plan, connected, measuredS, tally, steps, counters, more);
     }
 
     public boolean passed() {
@@ -76,6 +86,7 @@ public final class Report {
     public ObjectNode json() {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         json.put("bots", plan.count()).put("connected", connected).put("dropped", tally.get(Count.DROPPED));
+        json.put("resumes", tally.get(Count.RESUMES));
         json.put("duration_s", round(measuredS, 10));
         json.put("moves", tally.get(Count.MOVES)).put("corrections", tally.get(Count.CORRECTIONS));
         refusals().forEach(json.putObject("refusals")::put);
@@ -94,6 +105,7 @@ public final class Report {
                 .put("rolled_back", tally.get(Count.ROLLED_BACK))
                 .put("direct", tally.get(Count.DIRECT))
                 .put("relayed", tally.get(Count.RELAYED));
+        counters.forEach(json.putObject("counters")::put);
         extras.forEach(json::put);
         json.put("passed", passed());
         failures().forEach(json.putArray("failures")::add);
@@ -118,6 +130,7 @@ public final class Report {
     Map<String, Object> rows() {
         Map<String, Object> rows = new LinkedHashMap<>(extras);
         rows.put("bots", connected + " of " + plan.count() + " connected, " + tally.get(Count.DROPPED) + " dropped");
+        rows.put("resumes", tally.get(Count.RESUMES));
         rows.put("measured", round(measuredS, 10) + " s");
         rows.put("moves", tally.get(Count.MOVES));
         rows.put("corrections", tally.get(Count.CORRECTIONS) + inBrackets(refusals()));
@@ -134,6 +147,13 @@ public final class Report {
         rows.put("minor", tally.get(Count.DIRECT) + " direct, " + tally.get(Count.RELAYED) + " relayed");
         if (plan.cheat().isPresent()) {
             rows.put("cheats", cheats());
+        }
+        if (!counters.isEmpty()) {
+            rows.put(
+                    "counters",
+                    counters.entrySet().stream()
+                            .map(counter -> counter.getKey() + " " + counter.getValue())
+                            .collect(Collectors.joining(", ")));
         }
         return rows;
     }

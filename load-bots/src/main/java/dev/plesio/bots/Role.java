@@ -4,6 +4,7 @@ import dev.plesio.bots.measure.Census;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.terrain.Vec3;
 
@@ -14,6 +15,11 @@ interface Role {
 
     /** Hears what the client sends and sees. */
     Listener listener();
+
+    /** Adds what the role has to tell the game's login rule. */
+    default Login greet(Login login) {
+        return login;
+    }
 
     /** Gets ready for a world, and says where to start in it. */
     Vec3 prepare(Stage stage);

@@ -1,10 +1,13 @@
 package dev.plesio.bots;
 
+import dev.plesio.client.Login;
 import dev.plesio.client.bot.BotScript;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** Runs the game's script for one bot: starts it on the first frame in the world, and calls it on each one after. */
+/**
+ * Runs the game's script for one bot: makes it for the login, starts it on the first frame in the world, and calls it on
+ * each one after.
+ */
 final class ScriptRunner {
     /** The script threw. The message says what, and where. */
     static final class Failure extends RuntimeException {
@@ -20,28 +23,36 @@ final class ScriptRunner {
         }
     }
 
-    final Helm helm;
-
-    private final Supplier<BotScript> source;
+    private final BotScript script;
     private boolean started;
-    private @Nullable BotScript script;
+    private boolean playing;
 
-    ScriptRunner(Supplier<BotScript> source, Helm helm) {
-        this.source = source;
-        this.helm = helm;
+    ScriptRunner(Supplier<BotScript> source) {
+        try {
+            script = source.get();
+        } catch (RuntimeException | Error e) {
+            throw new Failure(e);
+        }
+    }
+
+    Login greet(Login login, String account) {
+        try {
+            return script.loginPayload(account).map(login::payload).orElse(login);
+        } catch (RuntimeException | Error e) {
+            throw new Failure(e);
+        }
     }
 
     /** Returns whether the script says that its player may be hidden. */
-    boolean frame() {
+    boolean frame(Helm helm) {
         try {
             if (!started) {
                 started = true;
-                BotScript made = source.get();
-                script = made.start(helm) ? made : null;
-            } else if (script != null) {
+                playing = script.start(helm);
+            } else if (playing) {
                 script.frame(helm);
             }
-            if (script == null) {
+            if (!playing) {
                 helm.roam();
                 return false;
             }

@@ -1,5 +1,6 @@
 package dev.plesio.bots;
 
+import dev.plesio.bots.measure.GameCounters;
 import dev.plesio.bots.measure.History;
 import dev.plesio.bots.measure.Roster;
 import dev.plesio.bots.measure.Window;
@@ -16,6 +17,7 @@ final class Swarm {
     final Roster roster;
     final Attendance attendance;
     final History history = new History();
+    final GameCounters counters = new GameCounters();
     final Window window = new Window();
 
     /** The true time, in nanoseconds from the start of the run. */
@@ -24,20 +26,13 @@ final class Swarm {
     /** Completes if the plan turns out not to fit the server's world. */
     final CompletableFuture<PlanException> misfit = new CompletableFuture<>();
 
-    private final String name;
     private volatile @Nullable Stage stage;
 
-    /** The name sets this run's guests apart from those of any other, which they would otherwise replace. */
-    Swarm(Plan plan, String name, LongSupplier clockNs) {
+    Swarm(Plan plan, LongSupplier clockNs) {
         this.plan = plan;
-        this.name = name;
         this.clockNs = clockNs;
         this.roster = new Roster(plan.count(), plan::cheats);
         this.attendance = new Attendance(plan);
-    }
-
-    String guestName(int bot) {
-        return "bot-" + name + "-" + bot;
     }
 
     /** A bot's own random numbers, which depend on nothing but the seed and its index. */

@@ -9,9 +9,13 @@ import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.client.Client;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
+import dev.plesio.protocol.v1.Wire;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -132,6 +136,72 @@ class GameScriptTest {
                 .doesNotHaveDuplicates()
                 .isEqualTo(firstDraws(7))
                 .isNotEqualTo(firstDraws(8));
+    }
+
+    @Test
+    void botsSignTokensForTheSameAccountsOnEveryRunAndGiveTheirScriptsPayloads() {
+        BotScript chooser = new BotScript() {
+            @Override
+            public Optional<Message> loginPayload(String account) {
+                return Optional.of(StringValue.of("hero of " + account));
+            }
+
+            @Override
+            public void frame(Bot bot) {}
+        };
+
+        Rig guests = ramped(plan.count(2), () -> chooser);
+        Rig members = ramped(plan.namePrefix("red").signer(account -> "signed " + account), () -> chooser);
+
+        assertThat(guests.server.hellos).extracting(Wire.Hello::getGuestName).containsExactly("bot-0", "bot-1");
+        assertThat(members.server.hellos)
+                .extracting(Wire.Hello::getToken)
+                .containsExactly("signed red-0", "signed red-1");
+        assertThat(members.server.hellos.get(1).getPayload())
+                .isEqualTo(StringValue.of("hero of red-1").toByteString());
+    }
+
+    @Test
+    void scriptKnowsEveryOtherHonestBotHoweverFarAway() {
+        Map<Long, List<Long>> known = new HashMap<>();
+        plan.behaviour(Behaviour.WANDER).cheat(Cheat.SPEED);
+
+        ramped(plan, () -> bot -> known.put(bot.avatar().id(), List.copyOf(bot.others())));
+
+        assertThat(known).containsOnlyKeys(1000L, 1001L, 1002L);
+        known.forEach((own, others) -> assertThat(others)
+                .hasSize(2)
+                .doesNotContain(own)
+                .doesNotHaveDuplicates()
+                .isSubsetOf(known.keySet()));
+    }
+
+    @Test
+    void countersAreSummedOverAllBotsAndTheWholeRun() {
+        Rig rig = ramped(plan, () -> new BotScript() {
+            @Override
+            public boolean start(Bot bot) {
+                bot.count("gold", 10);
+                bot.count("gold", -3);
+                bot.count("failed_trades", 0);
+                return false;
+            }
+
+            @Override
+            public void frame(Bot bot) {}
+        });
+
+        assertThat(rig.run(1).report().json().get("counters")).hasToString("{\"failed_trades\":0,\"gold\":28}");
+        assertThat(rig.report().text()).contains("failed_trades 0, gold 28");
+    }
+
+    @Test
+    void countersHaveLimits() {
+        Rig named = ramped(plan, () -> bot -> bot.count("Gold!", 1));
+        Rig many = ramped(plan, () -> bot -> bot.count("at_" + bot.client().worldTimeMs(), 1));
+
+        assertThat(named.report().failures().get(0)).contains("a counter's name is", "Gold!");
+        assertThat(many.run(2).report().failures().get(0)).contains("at most 64 counters");
     }
 
     private List<Long> firstDraws(long seed) {

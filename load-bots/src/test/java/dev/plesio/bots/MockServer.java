@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 
@@ -50,6 +51,9 @@ final class MockServer {
     int pingMs;
     long verdictDelayMs;
     int walksToRefuse;
+    boolean givesTickets;
+
+    final List<Wire.Hello> hellos = new ArrayList<>();
 
     int moves;
     int longestWalkMs;
@@ -76,7 +80,7 @@ final class MockServer {
     }
 
     private void tick() {
-        links.stream().filter(Link::isInWorld).forEach(Link::sendView);
+        links.stream().filter(link -> link.playing && !link.closed).forEach(Link::sendView);
         time.after(tickMs * 1_000_000, this::tick);
     }
 
@@ -85,6 +89,7 @@ final class MockServer {
 
         private final int index;
         private final long openedMs;
+        private long settled;
         private final List<Footing> footings = new ArrayList<>(List.of(Footing.USUAL));
         private final Map<Integer, Motion> shown = new HashMap<>();
         private final ServerFrame.Builder news = ServerFrame.newBuilder();
@@ -96,6 +101,8 @@ final class MockServer {
         private Motion published;
         private long lastSentMs;
         private boolean closed;
+        private boolean lingers;
+        private boolean playing;
 
         Link(int index, long openedMs) {
             this.index = index;
@@ -106,6 +113,8 @@ final class MockServer {
         @Override
         public void open(Events newEvents) {
             events = newEvents;
+            closed = false;
+            lastSentMs = openedMs;
             time.after(0, events::opened);
         }
 
@@ -117,6 +126,7 @@ final class MockServer {
             try {
                 ClientFrame frame = ClientFrame.parseFrom(bytes);
                 if (frame.hasHello()) {
+                    hellos.add(frame.getHello());
                     news.setWelcome(Welcomes.write(world).toBuilder()
                                     .addAllRoutes(MockGame.ROUTES)
                                     .setPredictAboveMs(80))
@@ -124,7 +134,9 @@ final class MockServer {
                             .setTimeModifiedMs(-openedMs);
                     flush(begin());
                 }
-                if (frame.hasEnter()) {
+                if (frame.hasEnter() && state != null) {
+                    resume();
+                } else if (frame.hasEnter()) {
                     enter(spawn.apply(Motions.read(frame.getEnter().getPosition())));
                 }
                 frame.getCommandsList().forEach(this::obey);
@@ -139,6 +151,19 @@ final class MockServer {
                 closed = true;
                 events.closed("the link broke");
             }
+        }
+
+        /** The same link, once it has closed. Its client's clock still counts from the first. */
+        @Override
+        public Optional<Transport> redial() {
+            return Optional.of(this);
+        }
+
+        /** The connection breaks, and the avatar stays in the world. */
+        void cut() {
+            close();
+            lingers = true;
+            playing = false;
         }
 
         Vec3 position() {
@@ -194,17 +219,33 @@ final class MockServer {
         }
 
         private boolean isInWorld() {
-            return state != null && !closed;
+            return state != null && (lingers || !closed);
         }
 
         private void enter(Vec3 position) {
             published = Motion.standing(nowMs(), position);
             state = Verified.fresh(published, world.rules());
-            news.setEntered(Wire.Entered.newBuilder().setId(1000 + index).setMotion(Motions.write(published)));
+            news.setEntered(entered());
+        }
+
+        private void resume() {
+            shown.clear();
+            news.setEntered(entered().setResumed(true).setSettled(settled).setCorrection(state.correction()));
+        }
+
+        private Wire.Entered.Builder entered() {
+            playing = true;
+            return Wire.Entered.newBuilder()
+                    .setId(1000 + index)
+                    .setMotion(Motions.write(published))
+                    .setTicket(givesTickets ? ByteString.copyFromUtf8("ticket") : ByteString.EMPTY);
         }
 
         private void obey(Wire.Command command) {
-            news.setSettled(command.getNumber());
+            if (command.getNumber() != ++settled) {
+                throw new AssertionError("expected command " + settled + ", but got " + command);
+            }
+            news.setSettled(settled);
             if (command.hasWalk()) {
                 walk(command.getNumber(), command.getWalk());
             } else if (command.hasSend()) {

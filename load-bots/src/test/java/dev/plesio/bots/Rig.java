@@ -18,7 +18,7 @@ final class Rig {
 
     Rig(WorldInfo world, Plan.Builder plan) {
         server = new MockServer(world, time);
-        swarm = new Swarm(plan.build(), "test", time::nowNs);
+        swarm = new Swarm(plan.build(), time::nowNs);
         crew = new Crew(swarm);
         time.after(0, this::runFrames);
     }

@@ -4,7 +4,9 @@ import com.google.protobuf.Message;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Replica;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.terrain.Vec3;
+import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 
@@ -18,6 +20,25 @@ public interface Bot {
 
     /** To be read. Move it only by orders, since those make the true path that the run's figures are held against. */
     Avatar avatar();
+
+    /** What its character holds. Nothing, until the server has said. */
+    default Holdings holdings() {
+        return client().holdings();
+    }
+
+    /**
+     * The character ids of the run's other honest bots that have entered the world so far, near or far. One that has since
+     * been lost stays on the list. The call and {@code get} are cheap however many there are.
+     */
+    List<Long> others();
+
+    /**
+     * Adds an amount, which may be negative, to one of the game's own counters. The report gives each one's sum over all
+     * bots and the whole run.
+     *
+     * @throws IllegalArgumentException if the name is not 1 to 64 of a-z, 0-9 and _, or there are over 64 counters
+     */
+    void count(String counter, long amount);
 
     /** This bot's own, fixed by the run's seed. */
     RandomGenerator random();

@@ -1,10 +1,22 @@
 package dev.plesio.client.bot;
 
+import com.google.protobuf.Message;
+import java.util.Optional;
+
 /**
  * How one bot plays. A game's jar names the class in {@code META-INF/services/dev.plesio.client.bot.BotScript}, and
  * each bot gets an instance of its own. Thousands of bots share a thread, so no method may block.
  */
 public interface BotScript {
+    /**
+     * What the bot gives the game's login rule. Called first, and once.
+     *
+     * @param account the guest's name or the token's subject, which is the same on every run
+     */
+    default Optional<Message> loginPayload(String account) {
+        return Optional.empty();
+    }
+
     /**
      * Called once, when the bot has entered the world. This is the place to set handlers and predictions.
      *
@@ -14,7 +26,7 @@ public interface BotScript {
         return true;
     }
 
-    /** Called on each of the bot's later frames, after it has moved. */
+    /** Called on each of the bot's later frames, after it has moved; also while its client is interrupted. */
     void frame(Bot bot);
 
     /** Whether the game may be hiding this bot's player from others just now. If so, it is not counted as missing. */

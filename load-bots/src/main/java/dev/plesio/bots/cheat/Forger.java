@@ -151,6 +151,10 @@ public final class Forger {
 
     private void read(ServerFrame frame) {
         if (frame.hasEntered()) {
+            // After a resume, the answers that an attempt was waiting for do not come.
+            finish(clockNs.getAsLong());
+            planned.clear();
+            correction = null;
             position = Motions.read(frame.getEntered().getMotion().getPosition());
             lastCommand = frame.getEntered().getSettled();
             echo = frame.getEntered().getCorrection();

@@ -5,18 +5,24 @@ import dev.plesio.client.Transport;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
  * Sits between a cheater's client and its socket. The client still logs in and keeps the clock, but its commands are
  * dropped, and forged ones take their place.
  */
-public final class Tap implements Transport {
-    private final Transport inner;
+public final class Tap {
+    private Transport live;
     private Consumer<ServerFrame> reader = frame -> {};
 
-    public Tap(Transport inner) {
-        this.inner = inner;
+    public Tap(Transport socket) {
+        this.live = socket;
+    }
+
+    /** What the client is to use. */
+    public Transport transport() {
+        return new Tapped(live);
     }
 
     void readWith(Consumer<ServerFrame> newReader) {
@@ -24,47 +30,65 @@ public final class Tap implements Transport {
     }
 
     void forge(Wire.Command command) {
-        inner.send(ClientFrame.newBuilder().addCommands(command).build().toByteArray());
+        live.send(ClientFrame.newBuilder().addCommands(command).build().toByteArray());
     }
 
-    @Override
-    public void open(Events events) {
-        inner.open(new Events() {
-            @Override
-            public void opened() {
-                events.opened();
-            }
+    private final class Tapped implements Transport {
+        private final Transport inner;
+        private boolean closed;
 
-            @Override
-            public void received(byte[] frame) {
-                try {
-                    reader.accept(ServerFrame.parseFrom(frame));
-                } catch (InvalidProtocolBufferException e) {
-                    // The client reads the same bytes next, and ends the session over them.
-                }
-                events.received(frame);
-            }
-
-            @Override
-            public void closed(String cause) {
-                events.closed(cause);
-            }
-        });
-    }
-
-    @Override
-    public void send(byte[] frame) {
-        try {
-            if (ClientFrame.parseFrom(frame).getCommandsCount() == 0) {
-                inner.send(frame);
-            }
-        } catch (InvalidProtocolBufferException e) {
-            throw new IllegalArgumentException("not a client's frame", e);
+        Tapped(Transport inner) {
+            this.inner = inner;
         }
-    }
 
-    @Override
-    public void close() {
-        inner.close();
+        @Override
+        public void open(Events events) {
+            live = inner;
+            inner.open(new Events() {
+                @Override
+                public void opened() {
+                    events.opened();
+                }
+
+                @Override
+                public void received(byte[] frame) {
+                    try {
+                        if (!closed) {
+                            reader.accept(ServerFrame.parseFrom(frame));
+                        }
+                    } catch (InvalidProtocolBufferException e) {
+                        // The client reads the same bytes next, and ends the session over them.
+                    }
+                    events.received(frame);
+                }
+
+                @Override
+                public void closed(String cause) {
+                    events.closed(cause);
+                }
+            });
+        }
+
+        @Override
+        public void send(byte[] frame) {
+            try {
+                if (ClientFrame.parseFrom(frame).getCommandsCount() == 0) {
+                    inner.send(frame);
+                }
+            } catch (InvalidProtocolBufferException e) {
+                throw new IllegalArgumentException("not a client's frame", e);
+            }
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+            inner.close();
+        }
+
+        @Override
+        public Optional<Transport> redial() {
+            return inner.redial().map(Tapped::new);
+        }
     }
 }

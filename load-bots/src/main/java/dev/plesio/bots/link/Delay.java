@@ -3,6 +3,7 @@ package dev.plesio.bots.link;
 import dev.plesio.client.Transport;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 
@@ -68,6 +69,13 @@ public final class Delay implements Transport {
     @Override
     public void close() {
         up.add(inner::close);
+    }
+
+    @Override
+    public Optional<Transport> redial() {
+        return inner.redial()
+                .map(next -> new Delay(
+                        next, Duration.ofNanos(latencyNs), Duration.ofNanos(jitterNs), random, clockNs, timer));
     }
 
     static long drawNs(long latencyNs, long jitterNs, RandomGenerator random) {

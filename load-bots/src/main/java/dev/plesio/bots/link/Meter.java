@@ -1,18 +1,26 @@
 package dev.plesio.bots.link;
 
 import dev.plesio.client.Transport;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts the bytes that come down a WebSocket, the header of each frame included. */
 public final class Meter implements Transport {
     private final Transport inner;
-    private long receivedBytes;
+    private final AtomicLong receivedBytes;
 
     public Meter(Transport inner) {
-        this.inner = inner;
+        this(inner, new AtomicLong());
     }
 
+    private Meter(Transport inner, AtomicLong receivedBytes) {
+        this.inner = inner;
+        this.receivedBytes = receivedBytes;
+    }
+
+    /** On this transport, and on those that have taken its place. */
     public long receivedBytes() {
-        return receivedBytes;
+        return receivedBytes.get();
     }
 
     @Override
@@ -25,7 +33,7 @@ public final class Meter implements Transport {
 
             @Override
             public void received(byte[] frame) {
-                receivedBytes += headerBytes(frame.length) + frame.length;
+                receivedBytes.addAndGet(headerBytes(frame.length) + frame.length);
                 events.received(frame);
             }
 
@@ -44,6 +52,11 @@ public final class Meter implements Transport {
     @Override
     public void close() {
         inner.close();
+    }
+
+    @Override
+    public Optional<Transport> redial() {
+        return inner.redial().map(next -> new Meter(next, receivedBytes));
     }
 
     /** RFC 6455, section 5.2. A server's frames carry no mask. */

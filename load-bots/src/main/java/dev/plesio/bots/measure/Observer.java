@@ -79,9 +79,14 @@ public final class Observer {
 
     /** What was wrong during the ramp is counted again if it lasts. */
     public void forgetRamp() {
+        endEpisodes();
+        traffic.restart();
+    }
+
+    /** Call this before a gap in the audits. */
+    public void endEpisodes() {
         missing.endAll();
         stale.endAll();
-        traffic.restart();
     }
 
     /** Call when the run ends, so that motions which never came are not left out. */

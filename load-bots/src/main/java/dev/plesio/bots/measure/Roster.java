@@ -1,6 +1,9 @@
 package dev.plesio.bots.measure;
 
+import java.util.AbstractList;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
@@ -10,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The truth about every bot of a run, by its index and by the id that the server gave it. Safe for any thread. */
 public final class Roster {
     private final Truth[] byIndex;
+    private final Truth[] byRank;
+    private final AtomicInteger honest = new AtomicInteger();
     private final Map<Long, Truth> byId = new ConcurrentHashMap<>();
     private final AtomicInteger identified = new AtomicInteger();
 
@@ -17,16 +22,40 @@ public final class Roster {
         byIndex = IntStream.range(0, count)
                 .mapToObj(index -> new Truth(index, cheats.test(index)))
                 .toArray(Truth[]::new);
+        byRank = new Truth[count];
     }
 
     public Truth get(int index) {
         return byIndex[index];
     }
 
-    public void identify(Truth truth, long entityId) {
+    /** Call it again after a resume, which may start another character. */
+    public synchronized void identify(Truth truth, long entityId) {
         truth.entityId = entityId;
         byId.put(entityId, truth);
         identified.incrementAndGet();
+        if (!truth.cheats && truth.rank < 0) {
+            truth.rank = honest.get();
+            byRank[truth.rank] = truth;
+            honest.incrementAndGet();
+        }
+    }
+
+    /** The ids of the honest bots that have entered by now, without this one of them. Nothing is copied. */
+    public List<Long> honestIdsBut(int index) {
+        int own = byIndex[index].rank;
+        int size = honest.get() - 1;
+        return new AbstractList<>() {
+            @Override
+            public Long get(int at) {
+                return byRank[Objects.checkIndex(at, size) < own ? at : at + 1].entityId;
+            }
+
+            @Override
+            public int size() {
+                return size;
+            }
+        };
     }
 
     /** While this stays the same, an entity that was not found is still no bot. */

@@ -13,6 +13,7 @@ public final class Tally {
     /** The things that are counted. */
     public enum Count {
         DROPPED,
+        RESUMES,
         MOVES,
         CORRECTIONS,
         HANDOFFS,
@@ -80,7 +81,8 @@ public final class Tally {
 
     /** Forgets the figures that cover only the time after the ramp. */
     public void forgetRamp() {
-        EnumSet.complementOf(EnumSet.of(Count.DROPPED, Count.CORRECTIONS)).forEach(count -> add(count, -get(count)));
+        EnumSet.complementOf(EnumSet.of(Count.DROPPED, Count.RESUMES, Count.CORRECTIONS))
+                .forEach(count -> add(count, -get(count)));
         latencyMicros.reset();
         errorMm.reset();
     }

@@ -14,12 +14,16 @@ public final class Truth {
     final boolean cheats;
 
     /** Set before the roster hands this out by id. */
-    long entityId;
+    volatile long entityId;
+
+    /** How many honest bots had entered before it; negative until it has. */
+    volatile int rank = -1;
 
     private final SentLog sent = new SentLog();
     private volatile @Nullable Walk walk;
     private volatile WorldKey world = WorldKey.MAIN;
     private volatile boolean hidden;
+    private volatile boolean interrupted;
     private volatile @Nullable Teleport teleport;
     private volatile long goneNs = Long.MAX_VALUE;
 
@@ -51,15 +55,19 @@ public final class Truth {
         hidden = nowHidden;
     }
 
+    public void setInterrupted(boolean nowInterrupted) {
+        interrupted = nowInterrupted;
+    }
+
     public void leave(long nowNs) {
         goneNs = nowNs;
         walk = null;
     }
 
-    /** Null for a cheater, and for a bot that is not in the world. */
+    /** Null for a cheater, and for a bot that is not in the world or has lost its connection. */
     @Nullable
     Walk walk() {
-        return walk;
+        return interrupted ? null : walk;
     }
 
     WorldKey world() {

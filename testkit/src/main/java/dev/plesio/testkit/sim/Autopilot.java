@@ -9,6 +9,7 @@ import dev.plesio.client.bot.BotScript;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,21 @@ final class Autopilot implements Bot {
     @Override
     public Avatar avatar() {
         return client().avatar().orElseThrow();
+    }
+
+    /** The players in view. */
+    @Override
+    public List<Long> others() {
+        return client().replicas().stream()
+                .map(Replica::id)
+                .filter(id -> (id & 1L << 62) == 0)
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public void count(String counter, long amount) {
+        // A test has no report to show it in.
     }
 
     @Override

@@ -42,6 +42,12 @@ public interface Context {
     /** Starts {@linkplain Rules#onCall slow work}. Its result goes to the {@code onAnswer} rule, if there is one. */
     void call(Message request);
 
+    /** Starts a transaction, without waiting for what comes of it. */
+    void transact(Transaction transaction);
+
+    /** The same, and later runs the {@code onAnswer} rule for the type of a message, which is then the answer's question. */
+    void transact(Transaction transaction, Message question);
+
     /** Sends a remote or private message to the client of a player anywhere. One who is offline does not get it. */
     void deliver(long player, Message message);
 

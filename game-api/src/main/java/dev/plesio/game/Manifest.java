@@ -10,6 +10,12 @@ public interface Manifest {
         void run() throws Exception;
     }
 
+    /** Brings a saved message up to this version of the game. */
+    @FunctionalInterface
+    interface Migration<M> {
+        M migrate(M saved, int savedVersion);
+    }
+
     /**
      * Declares a map. Players start on the one named {@link World#MAIN}. An operator can replace any.
      *
@@ -30,6 +36,12 @@ public interface Manifest {
      * their versions, the nodes of a cluster must have the same routes, kinds and maps.
      */
     void version(int version, int oldestCompatible);
+
+    /**
+     * Runs for each state or timer of this type that an older version has saved, as it is loaded. If it throws, the save is
+     * left as it is, and is not loaded.
+     */
+    <M extends Message> void onMigrate(Class<M> type, Migration<M> migration);
 
     /** Runs on each node before it joins the cluster, in the order of declaration. A throw stops the node's start. */
     void onNodeStart(Hook hook);

@@ -1,11 +1,16 @@
 package dev.plesio.game;
 
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
 /** The player that a rule runs for. In the rule for an action, its position is where it was when it acted. */
-public interface Player extends Subject {
+public non-sealed interface Player extends Subject, Holder {
+    /** The name of its character. Only its id is unique. */
     String name();
+
+    /** Its valuables. Another transaction may be under way, so only a transaction's outcome proves what it held. */
+    Holdings holdings();
 
     /**
      * Puts the player into another world, standing.

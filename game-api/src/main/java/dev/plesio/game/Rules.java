@@ -2,6 +2,7 @@ package dev.plesio.game;
 
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Message;
+import java.time.Duration;
 
 /** Where a game says what it has and does. A mistake here stops the node's start, and is named. */
 public interface Rules extends Manifest {
@@ -35,6 +36,18 @@ public interface Rules extends Manifest {
         boolean allows(Zone zone, Player player, Move move);
     }
 
+    /** Chooses the character for a login, or refuses it. It may block, and must be safe for many threads at once. */
+    @FunctionalInterface
+    interface LoginRule {
+        Admission admit(LoginRequest login) throws Exception;
+    }
+
+    /** Says how long a player without a connection stays in the world, up to ten minutes. */
+    @FunctionalInterface
+    interface DisconnectRule {
+        Duration linger(Zone zone, Player player, Parting parting);
+    }
+
     /** Does slow work. It may block, and must be safe for many threads at once. */
     @FunctionalInterface
     interface Work<M> {
@@ -57,6 +70,15 @@ public interface Rules extends Manifest {
     GroupKind groups(Class<? extends Message> state);
 
     /**
+     * Marks a kind of NPC or group, or a type of timer, as saved. Such an NPC or group comes back with its saved fields and
+     * its lasting timers. Players are always saved, and nothing in an instance is.
+     */
+    void lasting(Class<? extends Message> type);
+
+    /** Marks the places with this name or class as saved doors. {@link #onZoneStart} sets only those with no save. */
+    void lastingDoors(String nameOrClass);
+
+    /**
      * Sets how far a rule sees from the entity that it runs for. Zones copy what is this near to each other, so less
      * is cheaper. The default is as far as a player's view reaches. The most is {@code world.zone-size} less 8 m.
      */
@@ -65,10 +87,33 @@ public interface Rules extends Manifest {
     /** Runs when a player comes near a zone that was asleep. This is the place to spawn what lives there. */
     void onZoneStart(ZoneRule rule);
 
-    /** Runs at each login, before the client enters the world. A teleport here chooses where it enters. */
+    /**
+     * Runs once in the life of each zone, across restarts, when it has loaded its save. This is the place to spawn what
+     * is lasting. In an instance it runs at each start.
+     *
+     * @param name tells it from the other rules of this kind, so a later version can add one
+     */
+    void onFirstStart(String name, ZoneRule rule);
+
+    /**
+     * Runs for each login, on a thread of its own, for as long as the client's 20 s allow. A throw refuses the login.
+     * Without it, each account has one character, of its own name. A game has one such rule.
+     */
+    void onLogin(LoginRule rule);
+
+    /** Runs when a character comes into the world, before its client does. A teleport here chooses where. */
     void onJoin(EntityRule<Player> rule);
 
-    /** Runs when a login ends, just before the player is taken out of the world. */
+    /**
+     * Runs when a player's connection has ended. Without it, a player leaves at once after a logout, and otherwise after
+     * {@code login.linger}. A game has one such rule.
+     */
+    void onDisconnect(DisconnectRule rule);
+
+    /** Runs when a player who is in the world has a connection again: it has resumed, or has logged in anew. */
+    void onResume(EntityRule<Player> rule);
+
+    /** Runs just before a player is taken out of the world, and saved. It does not run when the whole cluster stops. */
     void onLeave(EntityRule<Player> rule);
 
     /** Runs for each move that the verifier has accepted. A refusal puts the player back to {@link Move#from}. */

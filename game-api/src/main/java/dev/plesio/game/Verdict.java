@@ -8,19 +8,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule's answer to a message. What the rule has changed is kept either way. Immutable. */
 public final class Verdict {
-    private static final Verdict ACCEPT = new Verdict(null, null, null, null);
+    private static final Verdict ACCEPT = new Verdict(null, null, null, null, null);
     private static final Duration MAX_DEFERRAL = Duration.ofMinutes(1);
 
     private final @Nullable String refusal;
     private final @Nullable Message rewritten;
     private final @Nullable Message reply;
     private final @Nullable Duration deferral;
+    private final @Nullable Transaction transaction;
 
     private Verdict(
             @Nullable String refusal,
             @Nullable Message rewritten,
             @Nullable Message reply,
-            @Nullable Duration deferral) {
+            @Nullable Duration deferral,
+            @Nullable Transaction transaction) {
+        this.transaction = transaction;
         this.refusal = refusal;
         this.rewritten = rewritten;
         this.reply = reply;
@@ -33,12 +36,12 @@ public final class Verdict {
 
     /** Accepts, and passes on this message of the same type in place of the one that was sent. */
     public static Verdict acceptAs(Message rewritten) {
-        return new Verdict(null, rewritten, null, null);
+        return new Verdict(null, rewritten, null, null, null);
     }
 
     /** Nobody else hears of the message. Its sender is told the reason, and undoes what it had predicted. */
     public static Verdict refuse(String reason) {
-        return new Verdict(Objects.requireNonNull(reason), null, null, null);
+        return new Verdict(Objects.requireNonNull(reason), null, null, null, null);
     }
 
     /**
@@ -51,7 +54,7 @@ public final class Verdict {
         if (limit.isNegative() || limit.compareTo(MAX_DEFERRAL) > 0) {
             throw new IllegalArgumentException("a verdict can be deferred for up to a minute, and not for " + limit);
         }
-        return new Verdict(null, null, null, limit);
+        return new Verdict(null, null, null, limit, null);
     }
 
     /** This verdict with a private message for the sender. */
@@ -59,7 +62,18 @@ public final class Verdict {
         if (deferral != null) {
             throw new IllegalStateException("a deferred verdict gets its reply when it is decided");
         }
-        return new Verdict(refusal, rewritten, message, null);
+        return new Verdict(refusal, rewritten, message, null, transaction);
+    }
+
+    /**
+     * Starts a transaction, and gives this acceptance once that has committed. Otherwise the action is refused with the
+     * {@linkplain Answer#reason reason}, or as timed out if the outcome is unknown.
+     */
+    public Verdict ifCommitted(Transaction condition) {
+        if (refusal != null || deferral != null || transaction != null) {
+            throw new IllegalStateException("only an acceptance can wait for a transaction, and only for one");
+        }
+        return new Verdict(null, rewritten, reply, null, condition);
     }
 
     public Optional<String> refusal() {
@@ -76,5 +90,9 @@ public final class Verdict {
 
     public Optional<Duration> deferral() {
         return Optional.ofNullable(deferral);
+    }
+
+    public Optional<Transaction> transaction() {
+        return Optional.ofNullable(transaction);
     }
 }

@@ -1,6 +1,7 @@
 package dev.plesio.testkit;
 
 import com.google.protobuf.Message;
+import dev.plesio.protocol.message.Holdings;
 import java.util.List;
 
 /** A group, as the server had it when the test asked. One that has not begun has empty state and no members. */
@@ -8,7 +9,10 @@ public final class TestGroup<S extends Message> {
     private final S state;
     private final List<Long> members;
 
-    TestGroup(S state, List<Long> members) {
+    private final Holdings holdings;
+
+    TestGroup(S state, List<Long> members, Holdings holdings) {
+        this.holdings = holdings;
         this.state = state;
         this.members = members;
     }
@@ -20,5 +24,9 @@ public final class TestGroup<S extends Message> {
 
     public List<Long> members() {
         return members;
+    }
+
+    public Holdings holdings() {
+        return holdings;
     }
 }

@@ -7,9 +7,11 @@ import dev.plesio.client.Replica;
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.store.Owner;
 import dev.plesio.testkit.sim.Puppet;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Optional;
 
 /** A player in a {@link TestWorld}, with a real client. Its {@link #state} and {@link #position} are the server's. */
 public final class TestPlayer extends TestEntity {
+    private static final int MAX_LINGER_MINUTES = 10;
     private static final Duration MAX_PING = Duration.ofSeconds(10);
 
     private final String name;
@@ -84,11 +87,33 @@ public final class TestPlayer extends TestEntity {
         puppet.play(null);
     }
 
-    /** Logs out, runs until the player is out of the world, and lets the news spread. */
+    /** Logs out, runs while it lingers and until the player is out of the world, and lets the news spread. */
     public void leave() {
         client().close();
+        // A game may have it linger for longer than one wait lasts.
+        for (int minute = 0; minute < MAX_LINGER_MINUTES; minute++) {
+            long endMs = world.nowMs() + 60_000;
+            world.runUntil(() -> !exists() || world.nowMs() >= endMs);
+        }
         world.runUntil(() -> !exists());
         world.spreadNews();
+    }
+
+    /** Breaks its connection for good, as when a tab is closed, and lets the news spread. It may linger in the world. */
+    public void disconnect() {
+        puppet.link().cut(Duration.ZERO);
+        world.spreadNews();
+    }
+
+    /** Breaks its connection for a while, and runs until the client has resumed or has given up. */
+    public void interrupt(Duration length) {
+        puppet.interrupt(length);
+        world.spreadNews();
+    }
+
+    /** Its valuables as the store has them, also when it is offline. */
+    public Holdings holdings() {
+        return world.census.holdings(Owner.character(id()));
     }
 
     /**

@@ -88,9 +88,10 @@ public final class TestSetup {
      * @throws IllegalArgumentException if the game's definition, a map or a setting is wrong
      */
     public void run(Story story) {
-        setup.playing(game).run(firstSeed, seeds, new Log(), sim -> {
+        Setup playing = setup.playing(game);
+        playing.run(firstSeed, seeds, new Log(), sim -> {
             try {
-                story.play(new TestWorld(sim));
+                story.play(new TestWorld(sim, playing));
             } catch (Exception e) {
                 throw new AssertionError(e.toString(), e);
             }

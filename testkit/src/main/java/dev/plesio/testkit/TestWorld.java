@@ -2,16 +2,19 @@ package dev.plesio.testkit;
 
 import com.google.protobuf.Message;
 import dev.plesio.client.Client;
+import dev.plesio.client.Disconnect;
 import dev.plesio.client.Login;
 import dev.plesio.game.Game;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
+import dev.plesio.game.Transaction;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.sim.Backstage;
 import dev.plesio.testkit.sim.Census;
 import dev.plesio.testkit.sim.Faults;
 import dev.plesio.testkit.sim.Puppet;
+import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import java.time.Duration;
 import java.util.HashMap;
@@ -47,10 +50,12 @@ public final class TestWorld {
 
     private final Simulation sim;
     private final Backstage backstage;
+    private Setup setup;
     private final Map<Long, TestPlayer> players = new HashMap<>();
     private long longestPingMs;
 
-    TestWorld(Simulation sim) {
+    TestWorld(Simulation sim, Setup setup) {
+        this.setup = setup;
         this.sim = sim;
         this.backstage = new Backstage(sim);
         this.census = new Census(sim);
@@ -61,9 +66,9 @@ public final class TestWorld {
         return new TestSetup(game);
     }
 
-    /** Logs a player in where the map or the game puts it, and lets the news spread. */
+    /** Logs a guest in where it was saved, or else where the map or the game puts it, and lets the news spread. */
     public TestPlayer join(String name) {
-        return join(name, Login.guest(name));
+        return enter(Login.guest(name), name);
     }
 
     /** The same at a position, unless the game's {@code onJoin} teleports it. */
@@ -72,7 +77,45 @@ public final class TestWorld {
             throw new IllegalArgumentException(
                     name + " cannot join at " + position + ", where the map has a wall or ends before");
         }
-        return join(name, Login.guest(name).spawnAt(position));
+        return enter(Login.guest(name).spawnAt(position), name);
+    }
+
+    /** The same with any login, such as one with a {@link #token} or a payload. The test fails if it is refused. */
+    public TestPlayer join(Login login) {
+        return enter(login, "the player");
+    }
+
+    /** Why a login is refused. The test fails if it is let in. */
+    public Disconnect refusalOf(Login login) {
+        return connect(login).client().disconnect().orElseThrow(() -> new AssertionError("the login was let in"));
+    }
+
+    /** A token that this world takes, as from the game's account service. */
+    public String token(String account, Map<String, Object> claims) {
+        return sim.token(account, claims);
+    }
+
+    /** Commits a transaction of the test's own, and lets the news spread. The test fails if it is refused. */
+    public void transact(Transaction transaction) {
+        backstage.transact(transaction);
+        spreadNews();
+    }
+
+    /**
+     * Stops the whole cluster in good order, and after a while starts it again from its store. Every client is disconnected, and a player comes back by joining again.
+     */
+    public void restart(Duration downtime) {
+        restart(downtime, setup);
+    }
+
+    /** The same with another version of the game. No start or stop hook runs. */
+    public void restart(Duration downtime, Game next) {
+        restart(downtime, setup.playing(next));
+    }
+
+    /** While this is on, the store takes no request: transactions wait or fail, and nobody can log in. */
+    public void setStoreAway(boolean away) {
+        sim.setStoreAway(away);
     }
 
     /** Makes an NPC in the main world, and lets the news spread. */
@@ -114,7 +157,7 @@ public final class TestWorld {
     }
 
     /**
-     * While this is on, one message in ten between nodes is lost, one in twenty comes twice, and each takes up to 60 ms.
+     * While this is on, one message in ten between nodes is lost, one in twenty comes twice, and each takes up to 60 ms; one answer of the store in ten is lost too.
      * Rules must not be able to tell, other than by the delay.
      */
     public void setLossy(boolean lossy) {
@@ -136,7 +179,7 @@ public final class TestWorld {
 
     public <S extends Message> TestGroup<S> group(Class<S> kind, String name) {
         Census.GroupEntry group = census.group(Prototypes.nameOf(kind), name);
-        return new TestGroup<>(Prototypes.parse(kind, group.state()).orElseThrow(), group.members());
+        return new TestGroup<>(Prototypes.parse(kind, group.state()).orElseThrow(), group.members(), group.holdings());
     }
 
     void arrange(TestEntity entity, Rules.EntityRule<Subject> rule) {
@@ -152,10 +195,24 @@ public final class TestWorld {
         sim.run(NEWS.plusMillis(longestPingMs));
     }
 
-    private TestPlayer join(String name, Login login) {
+    private void restart(Duration downtime, Setup next) {
+        if (downtime.isNegative()) {
+            throw new IllegalArgumentException("a cluster cannot be down for " + downtime);
+        }
+        setup = next;
+        sim.restart(downtime, next);
+    }
+
+    private Puppet connect(Login login) {
         Puppet puppet = new Puppet(sim, login);
         Client client = puppet.client();
         runUntil(() -> client.avatar().isPresent() || client.disconnect().isPresent());
+        return puppet;
+    }
+
+    private TestPlayer enter(Login login, String name) {
+        Puppet puppet = connect(login);
+        Client client = puppet.client();
         long id = client.avatar()
                 .orElseThrow(() -> new AssertionError(
                         name + " could not join: " + client.disconnect().orElseThrow()))

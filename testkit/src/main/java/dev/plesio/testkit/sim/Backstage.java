@@ -2,14 +2,29 @@ package dev.plesio.testkit.sim;
 
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
+import dev.plesio.game.Transaction;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.game.Deals;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Shipment;
+import dev.plesio.server.store.Deal;
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
+import dev.plesio.server.world.Carriage;
+import dev.plesio.server.world.Receipts;
+import java.util.List;
 
 /** Runs a test's own rules in a simulation, as the game's are run. */
 public final class Backstage {
     /** What a {@link dev.plesio.server.game.RuleLog} is told that such a rule is called. */
     public static final String RULE = "the test";
 
+    private static final Mailbox SENDER = new Mailbox.OfChannel(RULE);
+
     private final Simulation sim;
+    private long transactions;
+    private long lastParcel;
 
     public Backstage(Simulation sim) {
         this.sim = sim;
@@ -27,6 +42,30 @@ public final class Backstage {
                             avatar.zone(), (zone, nowMs) -> ran[0] = zone.perform(RULE, id, rule, nowMs)));
             return ran[0];
         });
+    }
+
+    /**
+     * Commits a transaction at once, and has its holders told.
+     *
+     * @throws AssertionError if it is refused
+     */
+    public void transact(Transaction transaction) {
+        Deal deal = Deals.of(transaction, sim.cluster.rules.game(), "test-" + ++transactions, sim.nowMs());
+        if (transaction.savedFields().isPresent()) {
+            throw new IllegalArgumentException("only a rule for a player or a group can save state with a transaction");
+        }
+        Result result = sim.database().execute(new Request.Transact(deal, null));
+        if (!(result instanceof Result.Committed)) {
+            throw new AssertionError("the transaction did not commit: " + Receipts.reason(deal, result));
+        }
+        for (Shipment news : Receipts.of(new Parcel.Transact(deal, null, null), result)) {
+            Carriage parcels = new Carriage.Parcels(SENDER, List.of(new Parcel(++lastParcel, news.content())));
+            if (news.to() instanceof Mailbox.OfPlayer player) {
+                sim.cluster.players.deliver(player.id(), parcels);
+            } else {
+                sim.cluster.groups.deliver((Mailbox.OfGroup) news.to(), parcels);
+            }
+        }
     }
 
     /** Runs the rule at a position in the main world, at once. */

@@ -1,12 +1,18 @@
 package dev.plesio.testkit.sim;
 
 import com.google.protobuf.ByteString;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.game.GroupState;
 import dev.plesio.server.game.Sheet;
 import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.store.Owner;
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
 import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Group;
 import dev.plesio.server.world.WorldRules;
 import java.util.List;
 import java.util.Map;
@@ -37,16 +43,28 @@ public final class Census {
     }
 
     /** One group. One that has not begun is empty. */
-    public record GroupEntry(ByteString state, List<Long> members) {}
+    public record GroupEntry(ByteString state, List<Long> members, Holdings holdings) {}
 
+    /** One that sleeps in the store is woken, which takes a few milliseconds. */
     public GroupEntry group(String kind, String name) {
-        return sim.cluster
-                .groups
-                .find(new Mailbox.OfGroup(kind, name))
-                .map(group -> new GroupEntry(
-                        ByteString.copyFrom(group.state().sheet().whole()),
-                        group.state().members()))
-                .orElse(new GroupEntry(ByteString.EMPTY, List.of()));
+        Mailbox.OfGroup key = new Mailbox.OfGroup(kind, name);
+        if (sim.cluster.rules.game().lasting().has(kind)) {
+            sim.cluster.groups.step(key, (group, nowMs) -> {});
+            sim.runUntil(
+                    () -> sim.cluster.groups.find(key).filter(Group::isLoading).isEmpty());
+        }
+        Optional<GroupState> state = sim.cluster.groups.find(key).map(Group::state);
+        return new GroupEntry(
+                state.map(group -> ByteString.copyFrom(group.sheet().whole())).orElse(ByteString.EMPTY),
+                state.map(GroupState::members).orElse(List.of()),
+                holdings(key.owner()));
+    }
+
+    /** As the store has them now. */
+    public Holdings holdings(Owner owner) {
+        return Holdings.of(((Result.Opened) sim.database().execute(new Request.Look(owner)))
+                .purse()
+                .toWire());
     }
 
     private Entry entryOf(Avatar avatar) {

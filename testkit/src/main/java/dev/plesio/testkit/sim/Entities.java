@@ -45,6 +45,18 @@ final class Entities<K, M, T extends Machine<M>> {
         step(key, (machine, nowMs) -> machine.receive(message, nowMs));
     }
 
+    void deliverIfAlive(K key, M message) {
+        if (hosts.containsKey(key)) {
+            deliver(key, message);
+        }
+    }
+
+    /** As when their nodes stop. */
+    void stopAll() {
+        hosts.forEach((key, host) -> host.machine.stop(homeOf(key).nowMs()));
+        hosts.clear();
+    }
+
     Optional<T> find(K key) {
         return Optional.ofNullable(hosts.get(key)).map(host -> host.machine);
     }

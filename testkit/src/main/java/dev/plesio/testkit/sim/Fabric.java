@@ -15,6 +15,7 @@ final class Fabric {
     private final RandomGenerator random;
     private final KryoCodec codec = new KryoCodec();
     private Faults faults = Faults.NONE;
+    private boolean down;
     private Predicate<Object> lost = message -> false;
     private ObjIntConsumer<Object> tap = (message, bytes) -> {};
 
@@ -25,6 +26,15 @@ final class Fabric {
 
     void setFaults(Faults newFaults) {
         faults = newFaults;
+    }
+
+    /** From now on nothing arrives, not even what is on its way. */
+    void shutDown() {
+        down = true;
+    }
+
+    boolean isDown() {
+        return down;
     }
 
     void lose(Predicate<Object> which) {
@@ -40,7 +50,7 @@ final class Fabric {
             return;
         }
         if (from == to) {
-            timeline.at(timeline.nowMs(), () -> recipient.accept(message));
+            timeline.at(timeline.nowMs(), () -> arrive(message, recipient));
             return;
         }
 
@@ -52,6 +62,12 @@ final class Fabric {
         tap.accept(message, bytes.length);
         faults.delays(random)
                 .forEach(delayMs -> timeline.at(
-                        timeline.nowMs() + delayMs, () -> recipient.accept(type.cast(codec.decode(bytes)))));
+                        timeline.nowMs() + delayMs, () -> arrive(type.cast(codec.decode(bytes)), recipient)));
+    }
+
+    private <M> void arrive(M message, Consumer<M> recipient) {
+        if (!down) {
+            recipient.accept(message);
+        }
     }
 }

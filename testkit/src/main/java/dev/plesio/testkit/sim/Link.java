@@ -7,27 +7,33 @@ import dev.plesio.server.connection.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One client's connection. Like TCP it delays frames, and neither loses nor reorders them. */
+/** One client's way to the cluster. Like TCP, each connection over it delays frames, and neither loses nor reorders them. */
 public final class Link {
     /** What the buffers on the way take before the server's socket stops being writable. */
     private static final int BUFFER_BYTES = 64 << 10;
 
     private final Timeline timeline;
-    private final SimNode node;
+    private final Supplier<SimNode> nodes;
     private final RandomGenerator random;
     private final Lane up = new Lane();
     private final Lane down = new Lane();
     private int jitterMs = 5;
     private int unreadBytes;
     private long receivedBytes;
+    private boolean redials;
+    private long blockedUntilMs;
+    private @Nullable Cable cable;
 
-    Link(Timeline timeline, SimNode node, RandomGenerator random) {
+    /** Each connection goes to the next of the nodes. */
+    Link(Timeline timeline, Supplier<SimNode> nodes, RandomGenerator random) {
         this.timeline = timeline;
-        this.node = node;
+        this.nodes = nodes;
         this.random = random;
     }
 
@@ -64,6 +70,27 @@ public final class Link {
         down.holdFor(length);
     }
 
+    /** Whether the client may connect again. At first it may not, and so ends with its connection. */
+    public void setRedialling(boolean allowed) {
+        redials = allowed;
+    }
+
+    /** Breaks the connection, and loses what is on its way. No other can be made for this long. */
+    public void cut(Duration length) {
+        cutUnnoticed(length).run();
+    }
+
+    /** The same, but only the client notices, until the result is run. */
+    public Runnable cutUnnoticed(Duration length) {
+        Cable broken = Objects.requireNonNull(cable);
+        blockedUntilMs = timeline.nowMs() + length.toMillis();
+        up.freeMs = 0;
+        down.freeMs = 0;
+        broken.intact = false;
+        broken.endForClient("the link broke");
+        return broken::endForServer;
+    }
+
     /** What the server has written and the client has not read. */
     public int unreadBytes() {
         return unreadBytes;
@@ -93,45 +120,68 @@ public final class Link {
     }
 
     private final class ClientEnd implements Transport {
-        private @Nullable Connection connection;
-        private boolean closed;
+        private @Nullable Cable own;
 
         @Override
         public void open(Events events) {
-            connection = node.open(new ServerEnd(events), random);
-            down.carry(events::opened);
+            SimNode node = nodes.get();
+            if (timeline.nowMs() < blockedUntilMs || !node.isOpen()) {
+                down.carry(() -> events.closed("no node answers"));
+            } else {
+                own = new Cable(node, events);
+                cable = own;
+                down.carry(events::opened);
+            }
         }
 
         @Override
         public void send(byte[] frame) {
-            if (!closed) {
-                up.carry(() -> Objects.requireNonNull(connection)
-                        .received(ByteBuffer.wrap(up.change.apply(frame)), node.nowMs()));
+            if (own != null && !own.hungUp) {
+                own.sendUp(frame);
             }
         }
 
         @Override
         public void close() {
-            closed = true;
-            up.carry(() -> Objects.requireNonNull(connection).closed(node.nowMs()));
+            if (own != null) {
+                own.hungUp = true;
+                own.carry(up, own::endForServer);
+            }
+        }
+
+        @Override
+        public Optional<Transport> redial() {
+            return redials ? Optional.of(new ClientEnd()) : Optional.empty();
         }
     }
 
-    private final class ServerEnd implements Socket {
+    /** One connection. */
+    private final class Cable implements Socket {
+        private final SimNode node;
         private final Transport.Events client;
+        private final Connection connection;
+        private boolean intact = true;
+        private boolean hungUp;
+        private boolean clientKnows;
 
-        ServerEnd(Transport.Events client) {
+        Cable(SimNode node, Transport.Events client) {
+            this.node = node;
             this.client = client;
+            this.connection = node.open(this, random);
         }
 
         @Override
         public void send(byte[] frame) {
-            unreadBytes += frame.length;
-            down.carry(() -> {
-                unreadBytes -= frame.length;
-                receivedBytes += frame.length;
-                client.received(down.change.apply(frame));
-            });
+            if (intact) {
+                unreadBytes += frame.length;
+                down.carry(() -> {
+                    unreadBytes -= frame.length;
+                    if (intact) {
+                        receivedBytes += frame.length;
+                        client.received(down.change.apply(frame));
+                    }
+                });
+            }
         }
 
         @Override
@@ -146,7 +196,30 @@ public final class Link {
 
         @Override
         public void close(Farewell reason) {
-            down.carry(() -> client.closed("the server closed the connection"));
+            carry(down, () -> endForClient("the server closed the connection"));
+        }
+
+        void sendUp(byte[] frame) {
+            carry(up, () -> connection.received(ByteBuffer.wrap(up.change.apply(frame)), node.nowMs()));
+        }
+
+        void carry(Lane lane, Runnable arrival) {
+            lane.carry(() -> {
+                if (intact) {
+                    arrival.run();
+                }
+            });
+        }
+
+        void endForServer() {
+            connection.closed(node.nowMs());
+        }
+
+        void endForClient(String cause) {
+            if (!clientKnows) {
+                clientKnows = true;
+                client.closed(cause);
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Listener;
 import dev.plesio.client.Login;
+import dev.plesio.client.Resumption;
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Pathfinder;
@@ -14,6 +15,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,9 +40,12 @@ public final class Puppet {
     private final Map<String, List<ByteString>> received = new HashMap<>();
 
     private final RandomGenerator random;
+    private final Simulation sim;
+    private int resumes;
     private @Nullable Autopilot autopilot;
 
     public Puppet(Simulation sim, Login login) {
+        this.sim = sim;
         this.random = sim.random();
         this.link = sim.link();
         link.alterDown(this::noteDeliveries);
@@ -82,6 +87,16 @@ public final class Puppet {
         stop();
     }
 
+    /** Runs the simulation until the client is back, or has given up. */
+    public void interrupt(Duration length) {
+        int before = resumes;
+        link.setRedialling(true);
+        link.cut(length);
+        sim.run(length);
+        sim.runUntil(() -> resumes > before || client.disconnect().isPresent());
+        link.setRedialling(false);
+    }
+
     void stop() {
         legs.loseWay();
     }
@@ -119,6 +134,11 @@ public final class Puppet {
 
     /** A walk ends when the server puts the avatar somewhere else. */
     private final class Footwork implements Listener {
+        @Override
+        public void onResumed(Resumption how) {
+            resumes++;
+        }
+
         @Override
         public void onCorrected(Avatar avatar, Refusal reason) {
             stop();

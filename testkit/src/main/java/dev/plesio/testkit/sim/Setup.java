@@ -114,6 +114,8 @@ public final class Setup {
                     "failed after " + (simulation.nowMs() - startMs) + " ms; replay with -D" + SEED + "=" + seed + ": "
                             + e.getMessage(),
                     e);
+        } finally {
+            simulation.store.close();
         }
     }
 
@@ -136,7 +138,7 @@ public final class Setup {
         }
     }
 
-    private WorldRules rules(RuleLog log) {
+    WorldRules rules(RuleLog log) {
         try {
             return Settings.readStaged(settings, new Staging(game, maps, FLAT_SIZE_M, log))
                     .rules();

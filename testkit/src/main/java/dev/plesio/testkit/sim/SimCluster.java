@@ -1,6 +1,7 @@
 package dev.plesio.testkit.sim;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.connection.Porter;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
@@ -15,6 +16,7 @@ import dev.plesio.server.world.Zone;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** The nodes, and the zones and players on them. Zones are spread so that every border runs between two nodes. */
 final class SimCluster {
@@ -22,7 +24,9 @@ final class SimCluster {
     private static final int CLOCK_ERROR_MS = 5;
 
     final WorldRules rules;
-    final Counters counters = new Counters();
+    final Counters counters;
+    final SimStore store;
+    final Porter porter;
     final Transit transit = new Transit();
     final Ownership ownership;
     final Fabric fabric;
@@ -33,8 +37,26 @@ final class SimCluster {
 
     private final List<SimNode> nodes = new ArrayList<>();
 
-    SimCluster(WorldRules rules, int nodeCount, Timeline timeline, SplittableRandom random) {
+    SimCluster(
+            WorldRules rules,
+            int nodeCount,
+            SimStore store,
+            Notary notary,
+            Counters counters,
+            Timeline timeline,
+            SplittableRandom random) {
         this.rules = rules;
+        this.store = store;
+        this.counters = counters;
+        this.porter = new Porter(
+                rules,
+                notary,
+                store,
+                task -> {
+                    timeline.at(timeline.nowMs() + 1, task);
+                    return true;
+                },
+                counters);
         this.ownership = new Ownership(timeline);
         this.fabric = new Fabric(timeline, random.split());
         this.zones = new Entities<>(
@@ -66,6 +88,15 @@ final class SimCluster {
     /** Any number names a node. */
     SimNode node(long number) {
         return nodes.get(Math.floorMod(number, nodes.size()));
+    }
+
+    void dismissClients() {
+        nodes.forEach(SimNode::dismissClients);
+    }
+
+    void stop() {
+        fabric.shutDown();
+        Stream.of(players, groups, zones, channels).forEach(Entities::stopAll);
     }
 
     boolean isEmpty() {

@@ -5,6 +5,7 @@ import dev.plesio.server.connection.Connection;
 import dev.plesio.server.connection.Loop;
 import dev.plesio.server.connection.Socket;
 import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.store.Request;
 import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
@@ -30,6 +31,7 @@ final class SimNode implements Post {
     private final Timeline timeline;
     private final long clockErrorMs;
     private final List<Loop> loops = new ArrayList<>();
+    private boolean open = true;
 
     SimNode(SimCluster cluster, int uid, Timeline timeline, RandomGenerator random, long clockErrorMs) {
         this.cluster = cluster;
@@ -37,11 +39,17 @@ final class SimNode implements Post {
         this.clockErrorMs = clockErrorMs;
         for (int index = 0; index < LOOPS; index++) {
             Loop loop = new Loop(
-                    cluster.rules, uid, index, this, cluster.counters, new SplittableRandom(random.nextLong()));
+                    cluster.rules,
+                    uid,
+                    index,
+                    this,
+                    cluster.porter,
+                    cluster.counters,
+                    new SplittableRandom(random.nextLong()));
             loops.add(loop);
             timeline.every(() -> Loop.PULSE_MS + random.nextInt(2), () -> {
                 loop.pulse(this::nowMs);
-                return true;
+                return !cluster.fabric.isDown();
             });
         }
     }
@@ -52,6 +60,15 @@ final class SimNode implements Post {
 
     Connection open(Socket socket, RandomGenerator random) {
         return loops.get(random.nextInt(LOOPS)).open(socket, nowMs());
+    }
+
+    boolean isOpen() {
+        return open;
+    }
+
+    void dismissClients() {
+        open = false;
+        loops.forEach(loop -> loop.shutDown(nowMs()));
     }
 
     boolean isEmpty() {
@@ -98,6 +115,20 @@ final class SimNode implements Post {
     public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
         timeline.at(timeline.nowMs() + WORK_MS, () -> task.get().ifPresent(result -> to(resultTo, result)));
         return true;
+    }
+
+    @Override
+    public void toStore(Mailbox resultTo, long number, Request request) {
+        cluster.store.submit(request, result -> {
+            Carriage stored = new Carriage.Stored(number, result);
+            if (resultTo instanceof Mailbox.OfPlayer player) {
+                cluster.players.deliverIfAlive(player.id(), stored);
+            } else if (resultTo instanceof Mailbox.OfZone zone) {
+                cluster.zones.deliverIfAlive(zone.zone(), stored);
+            } else {
+                cluster.groups.deliverIfAlive((Mailbox.OfGroup) resultTo, stored);
+            }
+        });
     }
 
     @Override

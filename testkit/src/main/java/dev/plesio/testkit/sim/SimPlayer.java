@@ -43,7 +43,7 @@ public final class SimPlayer {
     }
 
     public long id() {
-        return Guests.idOf(name);
+        return client.avatar().map(Avatar::id).orElseGet(() -> Guests.idOf(name));
     }
 
     public Client client() {

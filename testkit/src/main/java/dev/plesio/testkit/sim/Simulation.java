@@ -4,13 +4,16 @@ import dev.plesio.client.Login;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.sql.Database;
 import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.WorldRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
@@ -26,20 +29,28 @@ public final class Simulation {
     /** Longer than any retry or hold in the server, short of the leases that cover a dead node. */
     private static final Duration SETTLING = Duration.ofSeconds(7);
 
+    private static final Duration STOPPING = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     final Timeline timeline;
     private final SplittableRandom random;
-    final SimCluster cluster;
+    final SimStore store;
+    private final Notary notary = new Notary();
+    private final Counters counters = new Counters();
+    private final int nodes;
     private final Airwaves airwaves;
     private final List<SimPlayer> players = new ArrayList<>();
     private final List<Forger> forgers = new ArrayList<>();
+    SimCluster cluster;
     private int links;
 
     Simulation(WorldRules rules, int nodes, long startMs, long seed) {
         this.timeline = new Timeline(startMs);
         this.random = new SplittableRandom(seed);
-        this.cluster = new SimCluster(rules, nodes, timeline, random.split());
+        this.nodes = nodes;
+        // Apart from the other numbers, so that one more request to the store changes no story.
+        this.store = new SimStore(timeline, new SplittableRandom(~seed));
+        this.cluster = new SimCluster(rules, nodes, store, notary, counters, timeline, random.split());
         this.airwaves = new Airwaves(timeline, random.split());
     }
 
@@ -64,7 +75,7 @@ public final class Simulation {
 
     /** The sum over all nodes of one of the server's counters. */
     public long count(Enum<?> what) {
-        return cluster.counters.get(what);
+        return counters.get(what);
     }
 
     /** Starts to log a player in. Each connection goes to the next node in turn. */
@@ -74,8 +85,12 @@ public final class Simulation {
 
     /** The same, with a say in the login. */
     public SimPlayer connect(String name, Vec3 start, UnaryOperator<Login> choices) {
-        SimPlayer player =
-                new SimPlayer(name, choices.apply(Login.guest(name).spawnAt(start)), link(), timeline, random.split());
+        return connect(name, choices.apply(Login.guest(name).spawnAt(start)));
+    }
+
+    /** The same, with any login. */
+    public SimPlayer connect(String name, Login login) {
+        SimPlayer player = new SimPlayer(name, login, link(), timeline, random.split());
         players.removeIf(gone -> gone.client().disconnect().isPresent());
         players.add(player);
         return player;
@@ -92,6 +107,17 @@ public final class Simulation {
         return player;
     }
 
+    public SimPlayer join(String name, Login login) {
+        SimPlayer player = connect(name, login);
+        runUntil(player::isPlaying);
+        return player;
+    }
+
+    /** A token that the nodes take. */
+    public String token(String account, Map<String, Object> claims) {
+        return notary.issue(account, claims);
+    }
+
     /** The same, for a client that sends what it likes. */
     public Forger joinForger(String name, Vec3 start) {
         Forger forger = new Forger(name, start, link(), timeline);
@@ -103,6 +129,40 @@ public final class Simulation {
     /** Sets what the network between nodes does from now on. */
     public void setFaults(Faults faults) {
         cluster.fabric.setFaults(faults);
+        store.setDoubtRate(faults.dropRate());
+    }
+
+    /** While the store is away, it takes no request. */
+    public void setStoreAway(boolean away) {
+        store.setAway(away);
+    }
+
+    /** The store, to be asked at once. */
+    public Database database() {
+        return store.database;
+    }
+
+    /** Stops all nodes in good order, and after a while starts new ones on the same store. */
+    public void restart(Duration downtime) {
+        restart(downtime, cluster.rules);
+    }
+
+    /** The same with other settings, or another version of the game. */
+    public void restart(Duration downtime, Setup next) {
+        restart(downtime, next.rules(cluster.rules.game().log()));
+    }
+
+    private void restart(Duration downtime, WorldRules rules) {
+        cluster.dismissClients();
+        run(STOPPING);
+        cluster.stop();
+        run(STOPPING.plus(downtime));
+        cluster = new SimCluster(rules, nodes, store, notary, counters, timeline, random.split());
+    }
+
+    /** The Player loses its memory, as when its actor fails. */
+    public void crashPlayer(long id) {
+        cluster.players.forget(id);
     }
 
     /** From now on these messages are lost, also within a node. */
@@ -173,6 +233,6 @@ public final class Simulation {
     }
 
     Link link() {
-        return new Link(timeline, cluster.node(links++), random.split());
+        return new Link(timeline, () -> cluster.node(links++), random.split());
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class ConnectionScenariosTest {
     @Test
     void c3ClientThatStopsReadingCostsLittleIsDroppedWithAReasonAndSlowsNobody() {
-        Setup.DEFAULT.run(3, sim -> {
+        Setup.DEFAULT.with("login.linger=0s").run(3, sim -> {
             List<SimPlayer> crowd = dancers(sim, 30);
             SimPlayer deaf = sim.join("deaf", Vec3.of(60, 60));
             sim.run(ofSeconds(5));
@@ -60,20 +60,6 @@ class ConnectionScenariosTest {
             sim.settle();
             assertThat(stalled.experience().corrections()).isEmpty();
             assertThat(sim.count(Counters.Event.LATE_MOVES)).isPositive();
-        });
-    }
-
-    @Test
-    void secondLoginReplacesTheFirstWhichIsToldWhy() {
-        Setup.DEFAULT.run(20, sim -> {
-            SimPlayer first = sim.join("twin", Vec3.of(60, 60));
-            sim.setFaults(Faults.HARSH);
-
-            SimPlayer second = sim.join("twin", Vec3.of(300, 300));
-            sim.settle();
-
-            assertThat(first.client().disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_REPLACED);
-            assertThat(second.isPlaying()).isTrue();
         });
     }
 

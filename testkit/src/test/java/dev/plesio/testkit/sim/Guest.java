@@ -4,6 +4,7 @@ import com.google.protobuf.Message;
 import dev.plesio.client.Action;
 import dev.plesio.client.Contact;
 import dev.plesio.client.Delivery;
+import dev.plesio.client.Login;
 import dev.plesio.client.Messages;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.fair.Answer;
@@ -45,9 +46,12 @@ final class Guest {
 
     /** Its handlers are set before it enters, so it misses nothing. */
     static Guest join(Simulation sim, String name, double x, double y) {
-        Guest guest = new Guest(sim, sim.connect(name, Vec3.of(x, y)));
-        sim.runUntil(guest.player::isPlaying);
-        return guest;
+        return entered(sim, sim.connect(name, Vec3.of(x, y)));
+    }
+
+    /** Names no position, and so takes over an avatar that is in the world. */
+    static Guest rejoin(Simulation sim, String name) {
+        return entered(sim, sim.connect(name, Login.guest(name)));
     }
 
     static Wave wave(int number) {
@@ -141,5 +145,11 @@ final class Guest {
 
     private void hear(Message message, int number, String text, Delivery delivery) {
         heard.add(new Heard(message.getClass(), number, text, delivery));
+    }
+
+    private static Guest entered(Simulation sim, SimPlayer player) {
+        Guest guest = new Guest(sim, player);
+        sim.runUntil(player::isPlaying);
+        return guest;
     }
 }

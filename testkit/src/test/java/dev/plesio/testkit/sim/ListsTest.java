@@ -118,7 +118,7 @@ class ListsTest {
             first.act(Toss.newBuilder().setCoins(7).build());
             sim.setFaults(Faults.HARSH);
 
-            Guest second = Guest.join(sim, "fan", 20, 20);
+            Guest second = Guest.rejoin(sim, "fan");
             sim.settle();
 
             assertThat(second.channels()).containsExactly("guild");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.Vec3;
@@ -15,7 +16,10 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.server.connection.Guests;
+import dev.plesio.server.game.Agenda;
+import dev.plesio.server.game.Belongings;
 import dev.plesio.server.game.Persona;
+import dev.plesio.server.game.Sheet;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Footholds;
@@ -212,7 +216,13 @@ class MovementScenariosTest {
                         Footholds.USUAL,
                         boundary - 3,
                         null,
-                        Persona.named(name));
+                        Persona.fresh(
+                                name,
+                                Persona.Phase.PLAYING,
+                                Sheet.BLANK,
+                                Agenda.EMPTY,
+                                Visibility.EVERYONE,
+                                Belongings.FIRST));
                 sim.post().toPlayer(old.id(), new ToPlayer.Gone(old.zone(), old.epoch(), old));
             }
             SimPlayer veteran = sim.join("veteran", Vec3.of(120, 20));

@@ -118,6 +118,7 @@ class RouteGuardsTest {
             sim.run(ofSeconds(1));
 
             assertThat(witness.notices())
+                    .filteredOn(Wire.Notice::hasDelivery)
                     .extracting(it -> it.getDelivery().getPayload())
                     .containsExactly(known);
         });
@@ -167,7 +168,8 @@ class RouteGuardsTest {
             sim.settle();
             Forger latecomer = sim.joinForger("latecomer", Vec3.of(122, 20));
             sim.settle();
-            Forger ownerAgain = sim.joinForger("owner", Vec3.of(120, 20));
+            // A place off the map is not heeded, so this login takes over the avatar.
+            Forger ownerAgain = sim.joinForger("owner", Vec3.of(-1, -1));
             sim.settle();
 
             assertThat(List.of(owner, ownerAgain))

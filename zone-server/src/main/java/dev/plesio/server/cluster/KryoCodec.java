@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.plesio.game.Answer;
+import dev.plesio.game.Parting;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
@@ -13,8 +14,10 @@ import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.game.Agenda;
+import dev.plesio.server.game.Belongings;
 import dev.plesio.server.game.Gait;
 import dev.plesio.server.game.Likeness;
 import dev.plesio.server.game.Line;
@@ -29,11 +32,16 @@ import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Shipment;
 import dev.plesio.server.mail.Utterance;
+import dev.plesio.server.store.Deal;
+import dev.plesio.server.store.Owner;
+import dev.plesio.server.store.Purse;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.LocalList;
+import dev.plesio.server.world.Pass;
+import dev.plesio.server.world.Reception;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
@@ -164,7 +172,30 @@ public final class KryoCodec {
             ToZone.StayAwake.class,
             Switchboard.Bundle.class,
             Switchboard.Claims.class,
-            Switchboard.ForEntity.class);
+            Switchboard.ForEntity.class,
+            Belongings.class,
+            Purse.class,
+            Purse.Stack.class,
+            Purse.Item.class,
+            Owner.class,
+            Owner.Type.class,
+            Deal.class,
+            Deal.OfStack.class,
+            Deal.OfItem.class,
+            Deal.NewItem.class,
+            Parcel.Permanence.class,
+            Parcel.Transact.class,
+            Parcel.Stock.class,
+            Parcel.Amend.class,
+            Parcel.Parted.class,
+            Parcel.Linger.class,
+            Parcel.Resumed.class,
+            Parcel.Hail.class,
+            Parcel.Supersede.class,
+            Parting.class,
+            Farewell.class,
+            Pass.class,
+            Reception.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(
@@ -178,7 +209,9 @@ public final class KryoCodec {
                     Line.PLAIN,
                     Agenda.EMPTY,
                     Gait.STILL,
-                    Senses.NONE)
+                    Senses.NONE,
+                    Belongings.FIRST,
+                    Purse.EMPTY)
             .collect(Collectors.toMap(Object::getClass, value -> value));
 
     private static final Map<Class<?>, RecordCodec> RECORDS = TYPES.stream()

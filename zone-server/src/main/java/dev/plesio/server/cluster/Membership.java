@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.plesio.server.connection.Loops;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.Settings;
+import dev.plesio.server.store.Store;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
 import java.time.Duration;
@@ -63,7 +64,7 @@ public final class Membership {
     }
 
     /** Joins, sets the clock, and offers this node as a home for zones and players. Blocks until all that is done. */
-    public Post join(Loops loops, Counters counters) throws JoinException, InterruptedException {
+    public Post join(Loops loops, Store store, Counters counters) throws JoinException, InterruptedException {
         joining = true;
         long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
         List<Address> seeds = settings.network().join().stream()
@@ -73,13 +74,15 @@ public final class Membership {
                 .tell(seeds.isEmpty() ? Join.create(cluster.selfMember().address()) : new JoinSeedNodes(seeds));
         CompletableFuture<Optional<String>> misfit = new CompletableFuture<>();
         system.systemActorOf(
-                Timekeeper.create(clock, Terms.of(settings.rules()), misfit), Timekeeper.NAME, Props.empty());
+                Timekeeper.create(clock, Terms.of(settings.rules()).on(store.secret()), misfit),
+                Timekeeper.NAME,
+                Props.empty());
         await(misfit::isDone, deadlineMs);
         Optional<String> difference = misfit.join();
         if (difference.isPresent()) {
             throw new JoinException("cannot join: " + difference.get());
         }
-        ShardedWorld post = ShardedWorld.start(system, settings.rules(), clock, loops, counters);
+        ShardedWorld post = ShardedWorld.start(system, settings.rules(), clock, loops, store, counters);
         world = post;
         regions = post.types().stream()
                 .map(ClusterSharding.get(system)::shardRegion)

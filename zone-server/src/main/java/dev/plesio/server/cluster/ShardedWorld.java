@@ -4,6 +4,8 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.connection.Loops;
 import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Store;
 import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
@@ -98,6 +100,14 @@ final class ShardedWorld implements Post {
             }
         }
 
+        /** For what is of use only to the very entity that asked for it. */
+        void tellIfAlive(String id, M message) {
+            ActorRef<Object> entity = alive.get(id);
+            if (entity != null) {
+                entity.tell(new Shell.Local(message));
+            }
+        }
+
         private void tellSharding(String id, Object message) {
             ActorRef<ShardingEnvelope<M>> region = actor;
             if (region != null) {
@@ -114,17 +124,19 @@ final class ShardedWorld implements Post {
     private final long self;
     private final LongSupplier clock;
     private final Loops loops;
+    private final Store store;
     private final Peers<Switchboard.Message> switchboards;
     private final Map<Long, Trunk> trunks = new ConcurrentHashMap<>();
     private final Homes homes = new Homes();
-    private final Workers workers = new Workers();
+    private final Workers workers = new Workers("plesio-work");
     private final Region<ToZone> zones;
     private final Region<ToPlayer> players = new Region<>("player", ToPlayer.class, Shards.forPlayers());
     private final Region<ToChannel> channels = new Region<>("channel", ToChannel.class, Shards.forNames());
     private final Region<ToGroup> groups = new Region<>("group", ToGroup.class, Shards.forNames());
     private final Map<String, Region<?>> byType;
 
-    private ShardedWorld(ActorSystem<?> system, WorldInfo world, LongSupplier clock, Loops loops) {
+    private ShardedWorld(ActorSystem<?> system, WorldInfo world, LongSupplier clock, Loops loops, Store store) {
+        this.store = store;
         this.system = system;
         this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
         this.clock = clock;
@@ -136,8 +148,8 @@ final class ShardedWorld implements Post {
 
     /** Offers this node as a home for entities. */
     static ShardedWorld start(
-            ActorSystem<?> system, WorldRules rules, LongSupplier clock, Loops loops, Counters counters) {
-        ShardedWorld post = new ShardedWorld(system, rules.info(), clock, loops);
+            ActorSystem<?> system, WorldRules rules, LongSupplier clock, Loops loops, Store store, Counters counters) {
+        ShardedWorld post = new ShardedWorld(system, rules.info(), clock, loops, store);
         system.systemActorOf(
                 Switchboard.create(
                         loops,
@@ -202,6 +214,20 @@ final class ShardedWorld implements Post {
     @Override
     public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
         return workers.start(() -> task.get().ifPresent(result -> to(resultTo, result)));
+    }
+
+    @Override
+    public void toStore(Mailbox resultTo, long number, Request request) {
+        store.submit(request, result -> {
+            Carriage stored = new Carriage.Stored(number, result);
+            if (resultTo instanceof Mailbox.OfPlayer player) {
+                players.tellIfAlive(Long.toString(player.id()), stored);
+            } else if (resultTo instanceof Mailbox.OfZone zone) {
+                zones.tellIfAlive(zone.zone().toString(), stored);
+            } else {
+                groups.tellIfAlive(resultTo.toString(), stored);
+            }
+        });
     }
 
     @Override

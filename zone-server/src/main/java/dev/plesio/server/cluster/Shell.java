@@ -19,6 +19,9 @@ import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 
 /** The actor around a zone or a player. It passes messages and time to the machine, and keeps its one timer. */
 final class Shell<M> extends AbstractBehavior<Object> {
+    /** A message that never leaves its node. */
+    record Local(Object message) implements NoSerializationVerificationNeeded {}
+
     private enum Alarm implements NoSerializationVerificationNeeded {
         RING
     }
@@ -44,17 +47,19 @@ final class Shell<M> extends AbstractBehavior<Object> {
             TimerScheduler<Object> timers,
             Kind<M> kind,
             String id,
-            Machine<M> machine,
+            LongFunction<Machine<M>> machineAt,
             ActorRef<ClusterSharding.ShardCommand> shard,
             Consumer<M> postToSelf) {
         super(context);
         this.timers = timers;
         this.kind = kind;
-        this.machine = machine;
+
         this.shard = shard;
         this.postToSelf = postToSelf;
         this.id = id;
+        // First, since a machine may ask the store as it is made.
         kind.alive.put(id, context.getSelf());
+        this.machine = machineAt.apply(kind.clock.getAsLong());
     }
 
     static <M> Behavior<M> create(
@@ -63,8 +68,8 @@ final class Shell<M> extends AbstractBehavior<Object> {
             LongFunction<Machine<M>> machineAt,
             ActorRef<ClusterSharding.ShardCommand> shard,
             Consumer<M> postToSelf) {
-        Behavior<Object> shell = Behaviors.setup(context -> Behaviors.withTimers(timers ->
-                new Shell<>(context, timers, kind, id, machineAt.apply(kind.clock.getAsLong()), shard, postToSelf)));
+        Behavior<Object> shell = Behaviors.setup(context ->
+                Behaviors.withTimers(timers -> new Shell<>(context, timers, kind, id, machineAt, shard, postToSelf)));
         return shell.narrow();
     }
 
@@ -72,9 +77,11 @@ final class Shell<M> extends AbstractBehavior<Object> {
     public Receive<Object> createReceive() {
         return newReceiveBuilder()
                 .onMessage(kind.messages, this::deliver)
+                .onMessage(Local.class, local -> passivating ? this : deliver(kind.messages.cast(local.message)))
                 .onMessageEquals(Alarm.RING, this::ring)
                 .onSignal(PostStop.class, stop -> {
                     kind.alive.remove(id, getContext().getSelf());
+                    machine.stop(kind.clock.getAsLong());
                     return this;
                 })
                 .build();

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -38,6 +39,20 @@ record Terms(String game, int version, int oldestCompatible, List<String> lines,
                 .toByteArray());
         return new Terms(
                 game.name(), game.edition().version(), game.edition().oldestCompatible(), lines, catalogue.getValue());
+    }
+
+    /** With the store that has this secret. */
+    Terms on(byte[] storeSecret) {
+        CRC32 sum = new CRC32();
+        sum.update(storeSecret);
+        String store =
+                String.format(Locale.ROOT, "the store with checksum %08x (see --data and --store)", sum.getValue());
+        return new Terms(
+                game,
+                version,
+                oldestCompatible,
+                Stream.concat(lines.stream(), Stream.of(store)).toList(),
+                checksum);
     }
 
     /** Why this node cannot run beside one of the cluster, in words; empty if it can. */

@@ -5,21 +5,27 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The threads of one node on which a game's slow work runs. None exists while there is none. */
-final class Workers {
+/** Threads of one node for slow work, such as a game's calls or its logins. None exists while there is none. */
+public final class Workers {
     private static final int THREADS = 32;
     private static final int MAX_WAITING = 4_096;
     private static final long IDLE_S = 60;
 
-    private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
-            THREADS, THREADS, IDLE_S, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_WAITING), Workers::newThread);
+    private final ThreadPoolExecutor pool;
 
-    Workers() {
+    public Workers(String name) {
+        pool = new ThreadPoolExecutor(
+                THREADS,
+                THREADS,
+                IDLE_S,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(MAX_WAITING),
+                task -> newThread(task, name));
         pool.allowCoreThreadTimeOut(true);
     }
 
     /** False if too much is waiting, or the node has stopped. */
-    boolean start(Runnable task) {
+    public boolean start(Runnable task) {
         try {
             pool.execute(task);
             return true;
@@ -28,14 +34,14 @@ final class Workers {
         }
     }
 
-    private static Thread newThread(Runnable task) {
-        Thread thread = new Thread(task, "plesio-work");
+    private static Thread newThread(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
         thread.setDaemon(true);
         return thread;
     }
 
     /** Interrupts what runs, and drops what waits. */
-    void stop() {
+    public void stop() {
         pool.shutdownNow();
     }
 }

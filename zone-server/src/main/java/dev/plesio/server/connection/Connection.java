@@ -1,6 +1,7 @@
 package dev.plesio.server.connection;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.game.Parting;
 import dev.plesio.protocol.message.Proofs;
 import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.protocol.terrain.Vec3;
@@ -21,7 +22,9 @@ import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.ToConnection;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,9 @@ public final class Connection {
 
     /** Pings, retries and scans can wait this long. Looking at all of them on every pulse was a quarter of a loop's work. */
     private static final long CHORES_EVERY_MS = 50;
+
+    private static final Set<Farewell> RESUMABLE =
+            EnumSet.of(Farewell.FAREWELL_TIMED_OUT, Farewell.FAREWELL_UNAVAILABLE, Farewell.FAREWELL_SHUTTING_DOWN);
 
     private enum Stage {
         AWAITING_HELLO,
@@ -56,7 +62,10 @@ public final class Connection {
 
     private Stage stage = Stage.AWAITING_HELLO;
     private long choresMs;
-    private String name = "";
+
+    /** Set by the porter, on any thread. */
+    private volatile Porter.@Nullable Outcome outcome;
+
     private @Nullable PlayerLink player;
     private @Nullable View view;
 
@@ -99,6 +108,9 @@ public final class Connection {
             commands(frame.getCommandsList(), nowMs);
         }
         frame.getHeardList().forEach(delivery -> heard(delivery, nowMs));
+        if (frame.getLogout()) {
+            refuse(Farewell.FAREWELL_LOGGED_OUT, "logged out", nowMs);
+        }
     }
 
     /** Counts messages against the client's rate, and returns whether the connection is still open. */
@@ -112,7 +124,7 @@ public final class Connection {
     /** Ends the session, and tells the client why. */
     public void refuse(Farewell reason, String detail, long nowMs) {
         if (stage != Stage.CLOSED) {
-            closed(nowMs);
+            close(RESUMABLE.contains(reason) ? Parting.LOST : Parting.LOGOUT, nowMs);
             loop.counters().count(reason);
             Goodbye.Builder goodbye = Goodbye.newBuilder().setReason(reason).setDetail(detail);
             downlink.send(ServerFrame.newBuilder().setGoodbye(goodbye).build().toByteArray(), nowMs);
@@ -122,6 +134,10 @@ public final class Connection {
 
     /** The socket has closed. */
     public void closed(long nowMs) {
+        close(Parting.LOST, nowMs);
+    }
+
+    private void close(Parting parting, long nowMs) {
         if (stage == Stage.CLOSED) {
             return;
         }
@@ -132,7 +148,7 @@ public final class Connection {
             view = null;
         }
         if (player != null) {
-            player.logOut(nowMs);
+            player.logOut(parting, nowMs);
         }
     }
 
@@ -142,17 +158,13 @@ public final class Connection {
         }
         if (message instanceof ToConnection.Dismissed dismissed) {
             player.dismiss();
-            if (dismissed.replaced()) {
-                refuse(Farewell.FAREWELL_REPLACED, "this player has logged in again", nowMs);
-            } else {
-                refuse(Farewell.FAREWELL_UNAVAILABLE, "the world lost touch with this connection", nowMs);
-            }
+            refuse(dismissed.reason(), explain(dismissed.reason()), nowMs);
         } else if (message instanceof ToConnection.Letters letters && stage == Stage.ENTERED) {
-            player.take(letters.letters(), mailbag::add);
+            player.take(letters.letters(), mailbag::addResumable);
         } else if (message instanceof ToConnection.Status status
                 && stage == Stage.ENTERED
                 && player.hear(status.avatar(), nowMs)) {
-            follow(status, nowMs);
+            follow(status, player, nowMs);
         }
     }
 
@@ -165,12 +177,13 @@ public final class Connection {
         if (player != null) {
             player.pulse(nowMs);
         }
+        welcomeIfAdmitted(nowMs);
         checkDeadlines(nowMs);
         Avatar avatar = player == null ? null : player.avatar();
         if (view != null && avatar != null) {
             return downlink.play(avatar, view, nowMs);
         }
-        if (stage == Stage.AWAITING_ENTER || stage == Stage.ENTERED) {
+        if (stage != Stage.AWAITING_HELLO && stage != Stage.CLOSED) {
             downlink.ping(nowMs);
         }
         return false;
@@ -192,15 +205,23 @@ public final class Connection {
                     "this server speaks version " + Welcomes.PROTOCOL_VERSION + " of the protocol, not "
                             + Integer.toUnsignedString(hello.getVersion()),
                     nowMs);
-        } else if (!Guests.isValid(hello.getGuestName())) {
-            refuse(
-                    Farewell.FAREWELL_LOGIN_REFUSED,
-                    "a guest's name has 1 to " + Limits.NAME_CHARACTERS + " characters, and no control characters",
-                    nowMs);
         } else {
-            name = hello.getGuestName();
             stage = Stage.MEASURING;
-            downlink.ping(nowMs);
+            loop.porter().admit(hello, socket.remoteAddress(), loop.random(), nowMs, given -> outcome = given);
+            welcomeIfAdmitted(nowMs);
+            if (stage == Stage.MEASURING) {
+                downlink.ping(nowMs);
+            }
+        }
+    }
+
+    /** The clock is measured while the porter decides. */
+    private void welcomeIfAdmitted(long nowMs) {
+        if (stage == Stage.MEASURING && outcome instanceof Porter.Refused refused) {
+            refuse(refused.reason(), refused.detail(), nowMs);
+        } else if (stage == Stage.MEASURING && outcome != null && pinger.isMeasured()) {
+            stage = Stage.AWAITING_ENTER;
+            downlink.send(loop.welcome(), nowMs);
         }
     }
 
@@ -208,18 +229,18 @@ public final class Connection {
         if (!pinger.answer(pong, nowMs)) {
             refuse(Farewell.FAREWELL_MALFORMED, "a Pong that answers no Ping", nowMs);
         } else if (stage == Stage.MEASURING && pinger.isMeasured()) {
-            stage = Stage.AWAITING_ENTER;
-            downlink.send(loop.welcome(), nowMs);
+            welcomeIfAdmitted(nowMs);
         } else if (stage == Stage.MEASURING) {
             downlink.ping(nowMs);
         } else if (player != null) {
             auditor.check(pong);
+            player.confirm(downlink.noticeBeforePing());
             player.restate(pinger.timeModifiedMs(nowMs), auditor.failures(), nowMs);
         }
     }
 
     private void enter(Wire.Enter enter, long nowMs) {
-        if (stage != Stage.AWAITING_ENTER) {
+        if (stage != Stage.AWAITING_ENTER || !(outcome instanceof Porter.Admitted admitted)) {
             refuse(Farewell.FAREWELL_MALFORMED, "an Enter comes once, after the Welcome", nowMs);
             return;
         }
@@ -232,7 +253,7 @@ public final class Connection {
                 && asked.z() <= world.rules().maxHeightM();
         stage = Stage.ENTERED;
         player = new PlayerLink(
-                name,
+                admitted.pass().entering(nowMs, loop.random()),
                 loop.session(number, nowMs),
                 heeded ? asked : null,
                 peerAt(enter.getPeerPort(), nowMs),
@@ -297,19 +318,32 @@ public final class Connection {
         }
     }
 
-    private void follow(ToConnection.Status status, long nowMs) {
+    private void follow(ToConnection.Status status, PlayerLink link, long nowMs) {
         // It may hold a correction or a footing, which do not wait.
         choresMs = nowMs;
         mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
         WorldKey world = status.avatar().zone().world();
         if (view == null) {
             view = new View(status, loop.mirror(world), loop.counters(), nowMs);
-            downlink.entered(status.avatar(), nowMs);
+            downlink.entered(
+                    status.avatar(),
+                    status.reception(),
+                    loop.porter().ticketFor(link.receive(status.reception(), nowMs)),
+                    nowMs);
         } else if (!world.equals(view.world())) {
             view = view.moveTo(status, loop.mirror(world), nowMs);
         } else {
             view.follow(status, nowMs);
         }
+    }
+
+    private static String explain(Farewell dismissal) {
+        return switch (dismissal) {
+            case FAREWELL_REPLACED -> "this account has logged in again";
+            case FAREWELL_EXPIRED -> "that login is over";
+            case FAREWELL_LOGIN_REFUSED -> "this version of the game cannot load the character's save";
+            default -> "the world lost touch with this connection";
+        };
     }
 
     private void checkDeadlines(long nowMs) {

@@ -1,5 +1,6 @@
 package dev.plesio.server.connection;
 
+import com.google.protobuf.ByteString;
 import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
@@ -11,6 +12,7 @@ import dev.plesio.server.mail.Letter;
 import dev.plesio.server.view.View;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Reception;
 
 /**
  * Decides when a client gets a frame, and what is in it. A socket write costs more than all else that a player does,
@@ -36,6 +38,8 @@ final class Downlink {
     private long toldSettled;
     private long toldCorrection;
     private long toldFooting;
+    private long toldNotice;
+    private long noticeBeforePing;
     private WorldKey toldWorld = WorldKey.MAIN;
     private boolean held;
 
@@ -64,7 +68,12 @@ final class Downlink {
         }
     }
 
-    void entered(Avatar avatar, long nowMs) {
+    /** The last letter that a client has read once it has answered the last ping. */
+    long noticeBeforePing() {
+        return noticeBeforePing;
+    }
+
+    void entered(Avatar avatar, Reception reception, ByteString ticket, long nowMs) {
         toldSettled = avatar.lastCommand();
         toldCorrection = avatar.verified().correction();
         Wire.Entered.Builder entered = Wire.Entered.newBuilder()
@@ -72,9 +81,14 @@ final class Downlink {
                 .setMotion(Motions.write(avatar.motion()))
                 .setSettled(toldSettled)
                 .setCorrection(toldCorrection)
-                .setState(avatar.persona().sheet().ownersView())
+                .setTicket(ticket)
+                .setResumed(reception.resumed())
+                .setNoticesLost(reception.noticesLost())
                 .setCacheKey(auditor.key())
                 .setFooting(tell(footingOfMotion(avatar)));
+        if (!reception.resumed()) {
+            entered.setState(avatar.persona().sheet().ownersView());
+        }
         if (hasChangedWorld(avatar)) {
             entered.setWorld(tellWorld(avatar));
         }
@@ -106,6 +120,11 @@ final class Downlink {
         }
         writeVerdicts(avatar);
         mailbag.drain(this::write);
+        if (mailbag.lastNotice() != toldNotice) {
+            toldNotice = mailbag.lastNotice();
+            frame.merge(
+                    ServerFrame.newBuilder().setLastNotice(toldNotice).build().toByteArray());
+        }
         view.writeTo(frame, this::write, nowMs);
         byte[] bytes = frame.finish();
         view.charge(bytes.length + WEBSOCKET_HEADER_BYTES, nowMs);
@@ -188,6 +207,7 @@ final class Downlink {
     }
 
     private byte[] pingField(long nowMs) {
+        noticeBeforePing = toldNotice;
         Wire.Ping.Builder ping = pinger.ping(nowMs);
         auditor.addTo(ping, nowMs);
         return ServerFrame.newBuilder().setPing(ping).build().toByteArray();

@@ -9,7 +9,7 @@ import java.security.NoSuchAlgorithmException;
 public final class Guests {
     private Guests() {}
 
-    /** The id of a guest's player and avatar: 62 bits of the name's hash, so every node agrees without asking. */
+    /** The id of the character that has a guest's own name: 62 bits of its hash, and so the same in every store. */
     public static long idOf(String name) {
         try {
             byte[] hash =
@@ -18,11 +18,5 @@ public final class Guests {
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JVM has SHA-256", e);
         }
-    }
-
-    static boolean isValid(String name) {
-        return !name.isBlank()
-                && name.codePointCount(0, name.length()) <= Limits.NAME_CHARACTERS
-                && name.codePoints().noneMatch(Character::isISOControl);
     }
 }

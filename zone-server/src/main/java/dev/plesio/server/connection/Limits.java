@@ -11,6 +11,9 @@ public final class Limits {
     public static final int UNSETTLED_COMMANDS = 2_048;
     public static final int UNSETTLED_BYTES = 2 << 20;
     public static final int NAME_CHARACTERS = 64;
+    public static final int SUBJECT_CHARACTERS = 255;
+    public static final int TOKEN_BYTES = 8_192;
+    public static final int LOGIN_PAYLOAD_BYTES = 4_096;
 
     /** Of what is addressed to the client, and so may not be dropped. */
     public static final int UNSENT_BYTES = 1 << 20;

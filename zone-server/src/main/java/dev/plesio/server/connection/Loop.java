@@ -2,6 +2,7 @@ package dev.plesio.server.connection;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
+import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
@@ -37,6 +38,7 @@ public final class Loop {
     private final long node;
     private final int index;
     private final Post post;
+    private final Porter porter;
     private final Counters counters;
     private final Map<WorldKey, Mirror> mirrors = new LinkedHashMap<>();
     private final Map<String, UnknownFieldSet> grounds = new HashMap<>();
@@ -50,7 +52,15 @@ public final class Loop {
     private long opened;
 
     /** Keys and nonces are drawn from {@code random}, so outside a simulation it must be a secure one. */
-    public Loop(WorldRules rules, long node, int index, Post post, Counters counters, RandomGenerator random) {
+    public Loop(
+            WorldRules rules,
+            long node,
+            int index,
+            Post post,
+            Porter porter,
+            Counters counters,
+            RandomGenerator random) {
+        this.porter = porter;
         this.random = random;
         this.hasGlobalRoutes = rules.game().catalogue().routes().stream()
                 .anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
@@ -87,7 +97,7 @@ public final class Loop {
         if (connection != null) {
             connection.receive(message, nowMs);
         } else if (message instanceof ToConnection.Status status) {
-            post.toPlayer(status.avatar().id(), new ToPlayer.Logout(session));
+            post.toPlayer(status.avatar().id(), new ToPlayer.Logout(session, Parting.LOST));
         }
     }
 
@@ -141,6 +151,10 @@ public final class Loop {
 
     Post post() {
         return post;
+    }
+
+    Porter porter() {
+        return porter;
     }
 
     Counters counters() {

@@ -13,6 +13,11 @@ final class Mailbag {
 
     private final Subscriptions subscriptions;
     private final ArrayDeque<Letter> letters = new ArrayDeque<>(0);
+
+    /** Those of the letters that are the Player's, and not a channel's. */
+    private final ArrayDeque<Letter> resumable = new ArrayDeque<>(0);
+
+    private long lastNotice;
     private List<String> channels = List.of();
     private int bytes;
     private long owedSinceMs = Machine.NEVER;
@@ -40,6 +45,17 @@ final class Mailbag {
         }
     }
 
+    /** For a letter from the Player, which would send it again after a resume. */
+    void addResumable(Letter letter) {
+        resumable.add(letter);
+        add(letter);
+    }
+
+    /** The number of the last such letter that has been handed over. */
+    long lastNotice() {
+        return lastNotice;
+    }
+
     void add(Letter letter) {
         letters.add(letter);
         bytes += letter.bytes();
@@ -56,9 +72,13 @@ final class Mailbag {
     }
 
     /** Hands over one frame's worth, oldest first. */
+    @SuppressWarnings("ReferenceEquality") // The same letter is in both queues.
     void drain(Consumer<Letter> out) {
         for (int rest = bytes - FRAME_BYTES; !letters.isEmpty() && bytes > rest; ) {
             bytes -= letters.getFirst().bytes();
+            if (letters.getFirst() == resumable.peekFirst()) {
+                lastNotice = resumable.removeFirst().number();
+            }
             out.accept(letters.removeFirst());
         }
         if (letters.isEmpty()) {

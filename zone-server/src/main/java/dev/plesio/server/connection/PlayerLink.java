@@ -1,5 +1,6 @@
 package dev.plesio.server.connection;
 
+import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.mail.Letter;
@@ -8,8 +9,10 @@ import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Machine;
+import dev.plesio.server.world.Pass;
 import dev.plesio.server.world.Player;
 import dev.plesio.server.world.Post;
+import dev.plesio.server.world.Reception;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToPlayer;
 import java.util.ArrayDeque;
@@ -27,7 +30,7 @@ final class PlayerLink {
     private static final long CLOCK_SLACK_MS = 20;
 
     private final long id;
-    private final String name;
+
     private final Session session;
     private final @Nullable Vec3 spawn;
     private final Post post;
@@ -37,6 +40,9 @@ final class PlayerLink {
     private final Patience patience = new Patience(RETRY_MS);
     private @Nullable Avatar avatar;
     private Line line;
+    private Pass pass;
+    private Parting parting = Parting.LOST;
+    private long confirmed;
     private int unsettledBytes;
     private long lastLetter;
     private long heardMs;
@@ -46,14 +52,9 @@ final class PlayerLink {
     private boolean dismissed;
 
     PlayerLink(
-            String name,
-            Session session,
-            @Nullable Vec3 spawn,
-            Line.@Nullable Peer peer,
-            Post post,
-            Counters counters) {
-        this.id = Guests.idOf(name);
-        this.name = name;
+            Pass pass, Session session, @Nullable Vec3 spawn, Line.@Nullable Peer peer, Post post, Counters counters) {
+        this.id = pass.character();
+        this.pass = pass;
         this.line = new Line(session.startedMs(), peer, 0);
         this.session = session;
         this.spawn = spawn;
@@ -67,6 +68,19 @@ final class PlayerLink {
     @Nullable
     Avatar avatar() {
         return avatar;
+    }
+
+    /** For the first status. Returns what a ticket is to hold. */
+    Pass receive(Reception reception, long nowMs) {
+        pass = pass.received(reception);
+        // An avatar that was in the world already has yet to hear of this connection.
+        keepAliveMs = avatar != null && avatar.persona().line().version() < line.version() ? nowMs : keepAliveMs;
+        return pass;
+    }
+
+    /** The client has read the letters up to this number, so no resume will need them. */
+    void confirm(long number) {
+        confirmed = number;
     }
 
     long nextCommand() {
@@ -132,12 +146,17 @@ final class PlayerLink {
         }
     }
 
-    void logOut(long nowMs) {
+    /** The last commands go ahead once more, since a character is saved where they leave it. */
+    void logOut(Parting how, long nowMs) {
+        if (how == Parting.LOGOUT && !dismissed) {
+            send(unsettled);
+        }
         unsettled.clear();
+        parting = how;
         loggedOutMs = nowMs;
         retryMs = nowMs + patience.waitMs();
         if (!dismissed) {
-            post.toPlayer(id, new ToPlayer.Logout(session));
+            post.toPlayer(id, new ToPlayer.Logout(session, parting));
         }
     }
 
@@ -156,7 +175,7 @@ final class PlayerLink {
             patience.runOut();
             retryMs = nowMs + patience.waitMs();
             if (loggedOutMs != Machine.NEVER) {
-                post.toPlayer(id, new ToPlayer.Logout(session));
+                post.toPlayer(id, new ToPlayer.Logout(session, parting));
             } else {
                 attach(nowMs);
                 send(unsettled);
@@ -167,7 +186,7 @@ final class PlayerLink {
     }
 
     private void attach(long nowMs) {
-        post.toPlayer(id, new ToPlayer.Attach(session, name, line, spawn, avatar));
+        post.toPlayer(id, new ToPlayer.Attach(session, pass, line, confirmed, spawn, avatar));
         keepAliveMs = nowMs + KEEP_ALIVE_MS;
         if (avatar == null) {
             retryMs = nowMs + patience.waitMs();

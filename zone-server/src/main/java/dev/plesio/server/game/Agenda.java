@@ -54,7 +54,7 @@ public record Agenda(List<Timer> timers, List<Question> questions, List<Deferred
     }
 
     private static <T> List<T> plus(List<T> list, T more, String what) {
-        if (list.size() == MAX_OF_EACH) {
+        if (list.size() >= MAX_OF_EACH) {
             throw new IllegalStateException("an entity or a group has at most " + MAX_OF_EACH + " " + what);
         }
         return Stream.concat(list.stream(), Stream.of(more)).toList();
@@ -86,9 +86,9 @@ public record Agenda(List<Timer> timers, List<Question> questions, List<Deferred
         return new Agenda(List.copyOf(rest), questions, deferred, lastParcel);
     }
 
-    /** At a new login, whose client knows nothing of the old one's actions. */
-    Agenda withoutAnyDeferred() {
-        return new Agenda(timers, questions, List.of(), lastParcel);
+    /** Adds a timer whatever the limits, for what is due at once. */
+    Agenda first(Timer timer) {
+        return new Agenda(Stream.concat(Stream.of(timer), timers.stream()).toList(), questions, deferred, lastParcel);
     }
 
     Agenda taking(long parcel) {

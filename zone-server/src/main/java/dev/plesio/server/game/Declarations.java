@@ -1,20 +1,26 @@
 package dev.plesio.server.game;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.game.Manifest;
 import dev.plesio.game.Manifest.Hook;
+import dev.plesio.protocol.message.Prototypes;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Takes down what a game brings besides its rules. */
 class Declarations implements Manifest {
+    final Map<String, BiFunction<ByteString, Integer, Message>> migrations = new HashMap<>();
+
     private final UnaryOperator<Message> settings;
     private final Map<String, String> maps = new TreeMap<>();
     private final List<Hook> startHooks = new ArrayList<>();
@@ -55,6 +61,14 @@ class Declarations implements Manifest {
     }
 
     @Override
+    public <M extends Message> void onMigrate(Class<M> type, Migration<M> migration) {
+        once("the migration of " + Prototypes.nameOf(type));
+        migrations.put(
+                Prototypes.nameOf(type),
+                (saved, from) -> migration.migrate(Prototypes.parse(type, saved).orElseThrow(), from));
+    }
+
+    @Override
     public void onNodeStart(Hook hook) {
         startHooks.add(hook);
     }
@@ -73,7 +87,7 @@ class Declarations implements Manifest {
                 List.copyOf(stopHooks));
     }
 
-    private void once(String what) {
+    final void once(String what) {
         if (!declared.add(what)) {
             throw new DefinitionException(what + " is declared twice");
         }

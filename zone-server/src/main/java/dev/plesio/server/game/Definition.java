@@ -14,13 +14,16 @@ import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.v1.Wire;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Takes down what a game defines. */
 final class Definition extends Declarations implements Rules {
@@ -34,6 +37,17 @@ final class Definition extends Declarations implements Rules {
     final List<EntityRule<Player>> leaveRules = new ArrayList<>();
     final List<EntityRule<Player>> tamperingRules = new ArrayList<>();
     final List<MoveRule> moveRules = new ArrayList<>();
+    final List<EntityRule<Player>> resumeRules = new ArrayList<>();
+    final Map<String, ZoneRule> firstStarts = new LinkedHashMap<>();
+    final Set<String> lastingTypes = new TreeSet<>();
+    final List<String> lastingDoors = new ArrayList<>();
+
+    @Nullable
+    LoginRule loginRule;
+
+    @Nullable
+    DisconnectRule disconnectRule;
+
     OptionalDouble rangeM = OptionalDouble.empty();
 
     private final MotionRules usual;
@@ -78,6 +92,39 @@ final class Definition extends Declarations implements Rules {
     @Override
     public void onZoneStart(ZoneRule rule) {
         zoneRules.add(rule);
+    }
+
+    @Override
+    public void lasting(Class<? extends Message> type) {
+        lastingTypes.add(Prototypes.nameOf(type));
+    }
+
+    @Override
+    public void lastingDoors(String nameOrClass) {
+        lastingDoors.add(nameOrClass);
+    }
+
+    @Override
+    public void onFirstStart(String name, ZoneRule rule) {
+        once("the first start " + name);
+        firstStarts.put(name, rule);
+    }
+
+    @Override
+    public void onLogin(LoginRule rule) {
+        once("its rule for logins");
+        loginRule = rule;
+    }
+
+    @Override
+    public void onDisconnect(DisconnectRule rule) {
+        once("its rule for disconnects");
+        disconnectRule = rule;
+    }
+
+    @Override
+    public void onResume(EntityRule<Player> rule) {
+        resumeRules.add(rule);
     }
 
     @Override

@@ -248,7 +248,8 @@ abstract class Draft implements Subject {
                 visibility,
                 schedule.agenda,
                 gait,
-                before.senses());
+                before.senses(),
+                before.belongings());
         return new Body(id(), world, track, persona, displaced);
     }
 

@@ -5,8 +5,10 @@ import com.google.protobuf.Message;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.plesio.game.Game;
 import dev.plesio.game.Group;
+import dev.plesio.game.Parting;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
+import dev.plesio.game.Zone;
 import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
@@ -16,17 +18,22 @@ import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Packed;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A game, checked and ready to run. Immutable, and shared by all zones of a node. */
 public final class Gameplay {
+    private static final Duration MAX_LINGER = Duration.ofMinutes(10);
+
     private final String name;
     private final Edition edition;
 
@@ -41,11 +48,15 @@ public final class Gameplay {
     private final MotionRules loosest;
 
     private final RuleLog log;
+    private final Lasting lasting;
+    private final Rules.@Nullable LoginRule loginRule;
+    private final Rules.@Nullable DisconnectRule disconnectRule;
     final List<Rules.ZoneRule> zoneRules;
     final List<Rules.EntityRule<Player>> joinRules;
     final List<Rules.EntityRule<Player>> leaveRules;
     final List<Rules.EntityRule<Player>> tamperingRules;
     final List<Rules.MoveRule> moveRules;
+    final List<Rules.EntityRule<Player>> resumeRules;
 
     /**
      * Has a game define itself.
@@ -77,6 +88,10 @@ public final class Gameplay {
         this.leaveRules = List.copyOf(definition.leaveRules);
         this.moveRules = List.copyOf(definition.moveRules);
         this.joinRules = List.copyOf(definition.joinRules);
+        this.resumeRules = List.copyOf(definition.resumeRules);
+        this.loginRule = definition.loginRule;
+        this.disconnectRule = definition.disconnectRule;
+        this.lasting = new Lasting(definition);
         this.tamperingRules = List.copyOf(definition.tamperingRules);
         this.catalogue = new Catalogue(
                 types.values().stream().map(MessageType::route).toList(),
@@ -105,6 +120,18 @@ public final class Gameplay {
         return log;
     }
 
+    public Lasting lasting() {
+        return lasting;
+    }
+
+    public Optional<Rules.LoginRule> loginRule() {
+        return Optional.ofNullable(loginRule);
+    }
+
+    public boolean hasDisconnectRule() {
+        return disconnectRule != null;
+    }
+
     public Catalogue catalogue() {
         return catalogue;
     }
@@ -117,7 +144,9 @@ public final class Gameplay {
     /** Whether any of the game's code runs in zones. If none does, they need not listen to each other. */
     public boolean hasRules() {
         return kinds.size() > 1
-                || Stream.of(zoneRules, joinRules, leaveRules, tamperingRules, moveRules)
+                || disconnectRule != null
+                || !lasting.firstStarts().isEmpty()
+                || Stream.of(zoneRules, resumeRules, joinRules, leaveRules, tamperingRules, moveRules)
                         .anyMatch(rules -> !rules.isEmpty())
                 || types.values().stream().anyMatch(type -> type.rule() != null);
     }
@@ -157,6 +186,27 @@ public final class Gameplay {
         return persona.gait().maxSpeed() == 0
                 ? kind(persona.sheet().kind()).maxSpeed
                 : persona.gait().maxSpeed();
+    }
+
+    /** Below zero if this version of the game has no rule for it. */
+    long lingerMs(Zone zone, Player player, Parting parting) {
+        if (disconnectRule == null) {
+            return -1;
+        }
+        Duration length = disconnectRule.linger(zone, player, parting);
+        if (length.isNegative() || length.compareTo(MAX_LINGER) > 0) {
+            throw new IllegalArgumentException("a player lingers for up to ten minutes, and not for " + length);
+        }
+        return length.toMillis();
+    }
+
+    Optional<KindRules> kindNamed(String state) {
+        return kinds.stream().skip(1).filter(kind -> kind.name().equals(state)).findFirst();
+    }
+
+    /** Empty for a kind that only another node's version of the game has. */
+    Optional<GroupRules> groupNamed(String state) {
+        return Optional.ofNullable(groups.get(state));
     }
 
     MessageType type(int route) {
@@ -200,7 +250,7 @@ public final class Gameplay {
     }
 
     /** Packs a message that some rule takes. Anything else is a mistake, which would otherwise pass in silence. */
-    Packed forRule(Message message) {
+    public Packed forRule(Message message) {
         Packed packed = Packed.of(message);
         if (kinds.stream().noneMatch(kind -> kind.handlers.handles(packed.type()))
                 && groups.values().stream().noneMatch(group -> group.handlers.handles(packed.type()))) {
@@ -210,18 +260,12 @@ public final class Gameplay {
         return packed;
     }
 
-    Mailbox mailboxOf(Group.Key group) {
+    Mailbox.OfGroup mailboxOf(Group.Key group) {
         String kind = Prototypes.nameOf(group.kind());
         if (!groups.containsKey(kind)) {
             throw new IllegalArgumentException(kind + " was not declared with Rules.groups");
         }
         return new Mailbox.OfGroup(kind, group.name());
-    }
-
-    /** None for a kind that only another node's version of the game has. */
-    Handlers<Group> groupHandlers(String kind) {
-        GroupRules group = groups.get(kind);
-        return group == null ? new Handlers<>(kind) : group.handlers;
     }
 
     Rules.Work<Message> workFor(String type) {

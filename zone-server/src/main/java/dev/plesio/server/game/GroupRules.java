@@ -8,9 +8,11 @@ import dev.plesio.game.GroupKind;
 /** All that a game has said of one kind of group. */
 final class GroupRules implements GroupKind {
 
+    final Message prototype;
     final Handlers<Group> handlers;
 
     GroupRules(Message prototype) {
+        this.prototype = prototype;
 
         this.handlers = new Handlers<>(prototype.getDescriptorForType().getFullName());
     }

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Group;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.mail.Letter;
@@ -11,8 +12,9 @@ import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Shipment;
+import dev.plesio.server.saves.v1.Saves;
+import dev.plesio.server.store.Purse;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,13 +34,76 @@ public final class GroupState {
     private Sheet sheet = Sheet.BLANK;
     private List<Long> members = List.of();
     private Agenda agenda = Agenda.EMPTY;
+    private Purse purse = Purse.EMPTY;
+    private int edition;
 
     public GroupState(Gameplay game, Mailbox.OfGroup key, Guard guard, RandomGenerator random) {
         this.game = game;
         this.key = key;
         this.guard = guard;
         this.random = random;
-        this.handlers = game.groupHandlers(key.kind());
+        this.handlers =
+                game.groupNamed(key.kind()).map(kind -> kind.handlers).orElseGet(() -> new Handlers<>(key.kind()));
+        this.edition = game.edition().version();
+    }
+
+    public boolean isLasting() {
+        return game.lasting().has(key.kind());
+    }
+
+    /** Returns false, with the cause logged, if this version of the game cannot load the save. */
+    public boolean load(byte[] save) {
+        return Boolean.TRUE.equals(guard.runUntimed("the loading of the group " + key.kind(), () -> {
+            Saves.Group saved = Saves.Group.parseFrom(save);
+            Lasting.Loaded loaded = game.lasting().load(saved.getState(), prototype());
+            sheet = Sheet.of(0, loaded.state());
+            agenda = loaded.agenda();
+            edition = loaded.edition();
+            members = List.copyOf(saved.getMembersList());
+            return true;
+        }));
+    }
+
+    /** Its save, with the fields of a transaction if there are any. */
+    public byte[] save(@Nullable Packed amendment) {
+        ByteString fields = ByteString.copyFrom(sheet.whole())
+                .concat(amendment == null ? ByteString.EMPTY : ByteString.copyFrom(amendment.encoded()));
+        return Saves.Group.newBuilder()
+                .setState(game.lasting().save(prototype(), fields, agenda, edition))
+                .addAllMembers(members)
+                .build()
+                .toByteArray();
+    }
+
+    /** Takes the fields that a transaction has saved. */
+    public Effects amend(Packed fields, long nowMs) {
+        Class<? extends Message> kind = prototype().getClass();
+        return run(
+                new Handlers.Step<>(agenda, "the saving of " + key.kind(), 0, null, group -> {
+                    group.setState(group.state(kind).toBuilder()
+                            .mergeFrom(fields.as(kind).orElseThrow())
+                            .build());
+                    return null;
+                }),
+                nowMs);
+    }
+
+    /** Takes what the group holds, if that is news, and tells its members. */
+    public List<Shipment> stock(Purse held, long nowMs) {
+        if (held.version() <= purse.version()) {
+            return List.of();
+        }
+        purse = held;
+        return news(members, true, nowMs);
+    }
+
+    /** Shows a player the group, if it is a member. */
+    public List<Shipment> hail(long player, long nowMs) {
+        return members.contains(player) ? news(List.of(player), true, nowMs) : List.of();
+    }
+
+    public Purse purse() {
+        return purse;
     }
 
     public Effects take(Parcel.ForRule content, long nowMs) {
@@ -66,6 +131,27 @@ public final class GroupState {
     /** Whether it is as a group that has not begun. */
     public boolean isEmpty() {
         return sheet.whole().length == 0 && members.isEmpty() && dueMs() == Long.MAX_VALUE;
+    }
+
+    private Message prototype() {
+        return game.groupNamed(key.kind()).orElseThrow().prototype;
+    }
+
+    private List<Shipment> news(List<Long> players, boolean member, long nowMs) {
+        Wire.Group.Builder view =
+                Wire.Group.newBuilder().setKind(key.kind()).setName(key.name()).setRemoved(!member);
+        if (member) {
+            view.addAllMembers(members)
+                    .setFields(sheet.ownersView().getFields())
+                    .setHoldings(purse.toWire());
+        }
+        Parcel.Content content = new Parcel.GroupNews(
+                key,
+                member,
+                Letter.of(Letter.Kind.OTHER, nowMs, Wire.Notice.newBuilder().setGroup(view)));
+        return players.stream()
+                .map(player -> new Shipment(new Mailbox.OfPlayer(player), content))
+                .toList();
     }
 
     private Effects run(Handlers.Step<Group> step, long nowMs) {
@@ -99,6 +185,26 @@ public final class GroupState {
         @Override
         public String name() {
             return key.name();
+        }
+
+        @Override
+        public Key key() {
+            return Group.named(prototype().getClass(), key.name());
+        }
+
+        @Override
+        public Holdings holdings() {
+            return Holdings.of(purse.toWire());
+        }
+
+        @Override
+        Mailbox teller() {
+            return key;
+        }
+
+        @Override
+        Message savedState() {
+            return state(prototype().getClass());
         }
 
         @Override
@@ -165,31 +271,17 @@ public final class GroupState {
 
         /** News for the members goes ahead of all else, so that a client that gets a reply has the group as well. */
         Effects commit() {
-            List<Long> now = members();
-            Wire.Group.Builder view =
-                    Wire.Group.newBuilder().setKind(key.kind()).setName(key.name());
-            List<Shipment> news = new ArrayList<>(news(
-                    members.stream().filter(old -> !newMembers.contains(old)).toList(),
-                    view.clone().setRemoved(true)));
-            if (!now.equals(members) || !Arrays.equals(newSheet.forOwner(), sheet.forOwner())) {
-                news.addAll(news(
-                        now,
-                        view.addAllMembers(now).setFields(newSheet.ownersView().getFields())));
-            }
-            effects.shipments.addAll(0, news);
+            List<Long> left =
+                    members.stream().filter(old -> !newMembers.contains(old)).toList();
+            boolean looksTheSame = members().equals(members) && Arrays.equals(newSheet.forOwner(), sheet.forOwner());
             sheet = newSheet;
-            members = now;
+            members = members();
             agenda = schedule.agenda;
+            if (!looksTheSame) {
+                effects.shipments.addAll(0, news(members, true, nowMs()));
+                effects.shipments.addAll(0, news(left, false, nowMs()));
+            }
             return effects;
-        }
-
-        private List<Shipment> news(List<Long> players, Wire.Group.Builder view) {
-            Letter letter = letters.of(
-                    Letter.Kind.OTHER, List.of(Wire.Notice.newBuilder().setGroup(view)));
-            Parcel.Content content = new Parcel.GroupNews(key, !view.getRemoved(), letter);
-            return players.stream()
-                    .map(player -> new Shipment(new Mailbox.OfPlayer(player), content))
-                    .toList();
         }
 
         private void requireKind(String name) {

@@ -40,7 +40,8 @@ public final class Guard {
         return result;
     }
 
-    <T> @Nullable T runUntimed(String name, Callable<T> work) {
+    /** The same, for what may take its time. */
+    public <T> @Nullable T runUntimed(String name, Callable<T> work) {
         try {
             return work.call();
         } catch (Exception | Error e) {

@@ -1,6 +1,7 @@
 package dev.plesio.server.game;
 
 import com.google.protobuf.Message;
+import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.mail.Packed;
@@ -48,7 +49,14 @@ final class Handlers<C> {
             Q question, Answer.Outcome outcome, @Nullable Packed packed) implements Answer<Q> {
         @Override
         public <R extends Message> Optional<R> reply(Class<R> type) {
-            return packed == null ? Optional.empty() : packed.as(type);
+            return packed == null || outcome != Outcome.DONE ? Optional.empty() : packed.as(type);
+        }
+
+        @Override
+        public String reason() {
+            return packed == null || outcome == Outcome.DONE
+                    ? ""
+                    : packed.as(StringValue.class).map(StringValue::getValue).orElse("");
         }
     }
 

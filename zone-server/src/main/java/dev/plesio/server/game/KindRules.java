@@ -4,6 +4,7 @@ import com.google.protobuf.Message;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.v1.Wire;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +57,10 @@ public final class KindRules {
         this.handlers = new Handlers<>(name());
         this.motion = usual;
         this.maxSpeed = usual.maxSpeed();
+        if (forPlayers) {
+            // A verdict that waits for a transaction is that transaction's question.
+            handlers.onAnswer(Wire.Verdict.class, (draft, answer) -> ((PlayerDraft) draft).conclude(answer));
+        }
     }
 
     String name() {

@@ -3,9 +3,11 @@ package dev.plesio.server.game;
 import dev.plesio.game.Visibility;
 import dev.plesio.server.mail.Dispatch;
 import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Utterance;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that an avatar has besides its place. It is state and not messages, so it crosses borders with the avatar, and
@@ -25,7 +27,8 @@ public record Persona(
         Visibility visibility,
         Agenda agenda,
         Gait gait,
-        Senses senses) {
+        Senses senses,
+        Belongings belongings) {
     private static final int MAX_UNDISPATCHED_BYTES = 32_000;
 
     /** Where an entity is in its life. */
@@ -83,16 +86,9 @@ public record Persona(
         }
     }
 
-    /** A player that the world has not seen before. */
-    public static Persona named(String name) {
-        return fresh(name, Phase.JOINING, Sheet.BLANK);
-    }
-
-    static Persona ofNpc(Sheet sheet) {
-        return fresh("", Phase.PLAYING, sheet);
-    }
-
-    private static Persona fresh(String name, Phase phase, Sheet sheet) {
+    /** An entity that is new, or has come from its save. */
+    public static Persona fresh(
+            String name, Phase phase, Sheet sheet, Agenda agenda, Visibility visibility, Belongings belongings) {
         return new Persona(
                 0,
                 name,
@@ -101,10 +97,11 @@ public record Persona(
                 Lists.NONE,
                 Line.PLAIN,
                 Sent.NOTHING,
-                Visibility.EVERYONE,
-                Agenda.EMPTY,
+                visibility,
+                agenda,
                 Gait.STILL,
-                Senses.NONE);
+                Senses.NONE,
+                belongings);
     }
 
     public boolean joining() {
@@ -115,20 +112,21 @@ public record Persona(
         return phase == Phase.REMOVED;
     }
 
-    /** This player at a new login. Letters of the old one are forgotten. */
-    public Persona rejoining(Line newLine) {
+    /** A fresh player with its connection. Its letters are numbered after those of its last avatar, if that is known. */
+    public Persona connected(Line newLine, @Nullable Persona last) {
+        Sent none = last == null ? sent : new Sent(last.sent.lastNumber, List.of(), List.of());
         return new Persona(
-                revision + 1,
-                name,
-                Phase.JOINING,
-                sheet,
-                lists,
-                newLine,
-                new Sent(sent.lastNumber, List.of(), List.of()),
-                visibility,
-                agenda.withoutAnyDeferred(),
-                gait.halted(0),
-                Senses.NONE);
+                revision, name, phase, sheet, lists, newLine, none, visibility, agenda, gait, senses, belongings);
+    }
+
+    /** With a message that its rules are to take before anyone sees it. */
+    public Persona greeted(Packed message) {
+        return with(agenda.first(new Agenda.Timer(0, message, 0)));
+    }
+
+    public Persona with(Belongings newBelongings) {
+        return new Persona(
+                revision, name, phase, sheet, lists, line, sent, visibility, agenda, gait, senses, newBelongings);
     }
 
     /** Without the dispatches up to a number. */
@@ -164,14 +162,17 @@ public record Persona(
     }
 
     Persona with(Agenda newAgenda) {
-        return new Persona(revision + 1, name, phase, sheet, lists, line, sent, visibility, newAgenda, gait, senses);
+        return new Persona(
+                revision + 1, name, phase, sheet, lists, line, sent, visibility, newAgenda, gait, senses, belongings);
     }
 
     public Persona with(Senses newSenses) {
-        return new Persona(revision, name, phase, sheet, lists, line, sent, visibility, agenda, gait, newSenses);
+        return new Persona(
+                revision, name, phase, sheet, lists, line, sent, visibility, agenda, gait, newSenses, belongings);
     }
 
     private Persona with(Sent newSent) {
-        return new Persona(revision, name, phase, sheet, lists, line, newSent, visibility, agenda, gait, senses);
+        return new Persona(
+                revision, name, phase, sheet, lists, line, newSent, visibility, agenda, gait, senses, belongings);
     }
 }

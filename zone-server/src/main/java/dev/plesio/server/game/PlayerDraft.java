@@ -1,9 +1,11 @@
 package dev.plesio.server.game;
 
 import com.google.protobuf.Message;
+import dev.plesio.game.Answer;
 import dev.plesio.game.Player;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.World;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
@@ -25,6 +27,9 @@ final class PlayerDraft extends Draft implements Player {
     private static final int MAX_CHANNELS = 32;
     private static final int MAX_REASON_CHARACTERS = 256;
 
+    /** The answer to a transaction comes first, also if that is that nobody knows. */
+    private static final Duration TRANSACTION_LIMIT = Duration.ofMinutes(1);
+
     private final List<Wire.Verdict.Builder> verdicts = new ArrayList<>(0);
     private Persona.Lists lists;
     private Line line;
@@ -38,6 +43,11 @@ final class PlayerDraft extends Draft implements Player {
     @Override
     public String name() {
         return before.name();
+    }
+
+    @Override
+    public Holdings holdings() {
+        return Holdings.of(before.belongings().purse().toWire());
     }
 
     @Override
@@ -107,19 +117,51 @@ final class PlayerDraft extends Draft implements Player {
     void give(Verdict verdict, Wire.Route route, Message message, Saying saying) {
         Optional<Duration> deferral = verdict.deferral();
         if (deferral.isPresent()) {
-            schedule.agenda = schedule.agenda.plus(new Agenda.Deferred(
-                    schedule.action, turn.nowMs() + deferral.get().toMillis(), saying));
+            defer(deferral.get(), saying);
             return;
         }
         Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(schedule.action);
         verdict.reply().ifPresent(reply -> answer.setReply(turn.letters.fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
+        Message accepted = verdict.rewritten().orElse(message);
+        if (!turn.game.routeOf(accepted).equals(route)) {
+            throw new IllegalArgumentException("a " + route.getName() + " can be rewritten only as the same type");
+        }
         if (verdict.refusal().isPresent()) {
             String reason = verdict.refusal().get();
             tell(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
                     .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS))));
-            return;
+        } else if (verdict.transaction().isPresent()) {
+            turn.transact(verdict.transaction().get(), answer.build());
+            defer(
+                    TRANSACTION_LIMIT,
+                    saying.with(
+                            turn.letters.delivery(route, accepted).getPayload().toByteArray()));
+        } else {
+            accept(route, accepted, saying, answer);
         }
-        relay(route, verdict.rewritten().orElse(message), saying);
+    }
+
+    /** Gives the verdict that has waited for a transaction. */
+    void conclude(Answer<Wire.Verdict> answer) {
+        if (answer.outcome() == Answer.Outcome.UNKNOWN) {
+            refuseDeferred(Refusal.REFUSAL_TIMED_OUT);
+        } else if (answer.outcome() != Answer.Outcome.DONE) {
+            decide(Verdict.refuse(answer.reason()));
+        } else {
+            takeDeferred().map(Agenda.Deferred::saying).ifPresent(saying -> {
+                MessageType type = turn.game.type(saying.route());
+                accept(type.route(), type.parse(saying.payload()).orElseThrow(), saying, answer.question().toBuilder());
+            });
+        }
+    }
+
+    private void defer(Duration limit, Saying saying) {
+        schedule.agenda =
+                schedule.agenda.plus(new Agenda.Deferred(schedule.action, turn.nowMs() + limit.toMillis(), saying));
+    }
+
+    private void accept(Wire.Route route, Message message, Saying saying, Wire.Verdict.Builder answer) {
+        relay(route, message, saying);
         if (route.getImportant() || answer.hasReply()) {
             tell(answer.setTimeMs(saying.startMs()));
         }
@@ -175,9 +217,6 @@ final class PlayerDraft extends Draft implements Player {
     }
 
     private void relay(Wire.Route route, Message message, Saying saying) {
-        if (!turn.game.routeOf(message).equals(route)) {
-            throw new IllegalArgumentException("a " + route.getName() + " can be rewritten only as the same type");
-        }
         Letter letter = turn.letters.of(turn.letters
                 .delivery(route, message)
                 .setSender(id())

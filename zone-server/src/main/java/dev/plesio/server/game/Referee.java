@@ -13,7 +13,9 @@ import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Shipment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -42,28 +44,40 @@ public final class Referee {
     }
 
     public void startZone(long nowMs) {
-        game.zoneRules.forEach(rule -> perform("onZoneStart", rule, nowMs));
+        game.zoneRules.forEach(rule -> perform("onZoneStart", rule, new ZoneTurn(game, stage, nowMs, nowMs).atStart()));
     }
 
-    public void perform(String name, Rules.ZoneRule rule, long nowMs) {
-        ZoneTurn turn = new ZoneTurn(game, stage, nowMs, nowMs);
+    /** Returns false if the rule throws. */
+    public boolean perform(String name, Rules.ZoneRule rule, long nowMs) {
+        return perform(name, rule, new ZoneTurn(game, stage, nowMs, nowMs));
+    }
+
+    private boolean perform(String name, Rules.ZoneRule rule, ZoneTurn turn) {
         Effects effects = guard.run(name, () -> {
             rule.run(turn);
             return turn.finish();
         });
         turn.end();
         if (effects != null) {
-            zone.accept(effects, nowMs);
+            zone.accept(effects, turn.nowMs());
         }
+        return effects != null;
     }
 
     public Body perform(String name, Body body, Rules.EntityRule<Subject> rule, long nowMs) {
         return run(name, body, nowMs, draft -> rule.run(draft.turn, draft));
     }
 
+    /** What the login rule has sent, and saved timers that are due, are taken before anyone sees the player. */
     public Body join(Body body, long nowMs) {
         Body joined = runAll("onJoin", game.joinRules, body, nowMs);
-        return joined.persona().joining() ? edit(body, 0, nowMs, nowMs, player -> {}) : joined;
+        Body after = joined.persona().joining() ? edit(body, 0, nowMs, nowMs, player -> {}) : joined;
+        while (after.persona().agenda().dueMs() <= nowMs
+                && !after.persona().isFull()
+                && after.world().equals(body.world())) {
+            after = takeDue(after, nowMs);
+        }
+        return after;
     }
 
     public Body leave(Body body, long nowMs) {
@@ -131,9 +145,54 @@ public final class Referee {
         return edit(body, 0, arrivalMs, nowMs, player -> player.tell(verdict));
     }
 
-    /** Runs the rule for a message or an answer. */
+    /** Runs the rule for a message, an answer, or news from the entity's keeper. */
     public Body take(Body body, long parcel, Parcel.ForRule content, long nowMs) {
-        return step(body, kindOf(body).handlers.take(body.persona().agenda().taking(parcel), content), nowMs);
+        Agenda agenda = body.persona().agenda().taking(parcel);
+        if (content instanceof Parcel.Note || content instanceof Parcel.Reply) {
+            return step(body, kindOf(body).handlers.take(agenda, content), nowMs);
+        }
+        Body taken = body.with(body.persona().with(agenda));
+        if (content instanceof Parcel.Stock stock) {
+            return taken.with(taken.persona().with(taken.persona().belongings().stocked(stock.purse())));
+        }
+        if (content instanceof Parcel.Amend amend) {
+            return amend(taken, amend, nowMs);
+        }
+        return content instanceof Parcel.Parted parted
+                ? part(taken, parted, nowMs)
+                : runAll("onResume", game.resumeRules, taken, nowMs);
+    }
+
+    private Body amend(Body body, Parcel.Amend amend, long nowMs) {
+        Belongings belongings = body.persona().belongings();
+        if (amend.number() <= belongings.amended()) {
+            return body;
+        }
+        Message prototype = kindOf(body).prototype;
+        return run(
+                "the saving of " + amend.fields().type(),
+                body.with(body.persona().with(belongings.amendedTo(amend.number()))),
+                nowMs,
+                draft -> amend.fields()
+                        .as(prototype.getClass())
+                        .ifPresent(fields -> draft.setState(draft.state(prototype.getClass()).toBuilder()
+                                .mergeFrom(fields)
+                                .build())));
+    }
+
+    /** The keeper is told no length if the rule throws, and then takes the usual one. */
+    private Body part(Body body, Parcel.Parted parted, long nowMs) {
+        long[] lengthMs = {-1};
+        Body after = run(
+                "onDisconnect",
+                body,
+                nowMs,
+                draft -> lengthMs[0] = game.lingerMs(draft.turn, (PlayerDraft) draft, parted.parting()));
+        zone.accept(
+                Effects.of(
+                        new Shipment(new Mailbox.OfPlayer(body.id()), new Parcel.Linger(parted.timeMs(), lengthMs[0]))),
+                nowMs);
+        return after;
     }
 
     /** Acts on the first timer or time limit that is up. */

@@ -24,4 +24,8 @@ public record Saying(
         List<Aim> aims) {
     /** Where the sender says that its screen had an entity. */
     public record Aim(long id, Vec3 position) {}
+
+    Saying with(byte[] rewritten) {
+        return new Saying(route, rewritten, to, channel, startMs, serial, reached, seenMs, aims);
+    }
 }

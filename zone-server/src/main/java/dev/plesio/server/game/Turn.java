@@ -5,12 +5,14 @@ import dev.plesio.game.Answer;
 import dev.plesio.game.Context;
 import dev.plesio.game.Group;
 import dev.plesio.game.Rules;
+import dev.plesio.game.Transaction;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Shipment;
+import dev.plesio.server.store.Deal;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,17 @@ abstract class Turn implements Context {
 
     /** Notes that whoever this rule runs for awaits an answer. Null if its kind has no rule for that. */
     abstract Parcel.@Nullable Asker await(Packed question);
+
+    /** Who takes this rule's transactions to the store. */
+    abstract Mailbox teller();
+
+    /** The state of whoever this rule runs for, if a transaction can write it. */
+    abstract Message savedState();
+
+    /** Tells this run of a rule from every other. */
+    String occasion() {
+        return nowMs + "-" + Long.toHexString(random.nextLong());
+    }
 
     @Override
     public final long nowMs() {
@@ -70,11 +83,34 @@ abstract class Turn implements Context {
     }
 
     private void ask(Mailbox mailbox, long entity, Packed question) {
+        ship(mailbox, new Parcel.Note(entity, question, askerOf(question)));
+    }
+
+    private Parcel.Asker askerOf(Packed question) {
         Parcel.Asker asker = await(question);
         if (asker == null) {
             throw new IllegalStateException("only a kind with an onAnswer rule for " + question.type() + " can ask it");
         }
-        ship(mailbox, new Parcel.Note(entity, question, asker));
+        return asker;
+    }
+
+    @Override
+    public final void transact(Transaction transaction) {
+        start(transaction, null);
+    }
+
+    @Override
+    public final void transact(Transaction transaction, Message question) {
+        start(transaction, askerOf(Packed.of(question)));
+    }
+
+    private void start(Transaction transaction, Parcel.@Nullable Asker asker) {
+        Deal deal = Deals.of(transaction, game, occasion() + "-" + effects.shipments.size(), nowMs);
+        Packed saving = transaction
+                .savedFields()
+                .map(fields -> Deals.saving(fields, savedState()))
+                .orElse(null);
+        ship(teller(), new Parcel.Transact(deal, saving, asker));
     }
 
     @Override

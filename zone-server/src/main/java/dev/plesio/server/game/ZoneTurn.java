@@ -6,6 +6,7 @@ import dev.plesio.game.Npc;
 import dev.plesio.game.Place;
 import dev.plesio.game.Player;
 import dev.plesio.game.Surroundings;
+import dev.plesio.game.Visibility;
 import dev.plesio.game.World;
 import dev.plesio.game.Zone;
 import dev.plesio.protocol.motion.Motion;
@@ -38,11 +39,18 @@ final class ZoneTurn extends Turn implements Zone {
     private final long arrivalMs;
     private @Nullable Draft subject;
     private @Nullable Saying saying;
+    private boolean starting;
 
     ZoneTurn(Gameplay game, Stage stage, long arrivalMs, long nowMs) {
         super(game, stage.random, arrivalMs, nowMs);
         this.stage = stage;
         this.arrivalMs = arrivalMs;
+    }
+
+    /** Makes this the turn of a rule that runs at each start of the zone. */
+    ZoneTurn atStart() {
+        starting = true;
+        return this;
     }
 
     /** Makes this the turn of an entity. */
@@ -97,7 +105,13 @@ final class ZoneTurn extends Turn implements Zone {
             throw new IllegalStateException("one rule may spawn at most " + MAX_SPAWNS + " NPCs");
         }
         Track standing = stage.world().track(Motion.standing(nowMs(), position).rounded());
-        Persona persona = Persona.ofNpc(game.sheetOf(state, false));
+        Persona persona = Persona.fresh(
+                "",
+                Persona.Phase.PLAYING,
+                game.sheetOf(state, false),
+                Agenda.EMPTY,
+                Visibility.EVERYONE,
+                Belongings.of(game.edition().version()));
         NpcDraft npc =
                 new NpcDraft(this, new Body(stage.ids.next(nowMs()), stage.key.world(), standing, persona, false));
         spawned.add(npc);
@@ -170,6 +184,27 @@ final class ZoneTurn extends Turn implements Zone {
                 : new Parcel.Asker(mailboxOf(subject.id()), subject.id(), subject.schedule.await(question));
     }
 
+    @Override
+    Mailbox teller() {
+        return subject == null ? new Mailbox.OfZone(stage.key) : mailboxOf(subject.id());
+    }
+
+    /** A command that is carried out again, by a zone that has lost its memory, has the same number and arrival. */
+    @Override
+    String occasion() {
+        return subject != null && saying != null
+                ? subject.id() + "-" + subject.schedule.action + "-" + arrivalMs
+                : super.occasion();
+    }
+
+    @Override
+    Message savedState() {
+        if (!(subject instanceof PlayerDraft player)) {
+            throw new IllegalStateException("only a rule for a player or a group can save state with a transaction");
+        }
+        return player.state(player.kind().prototype.getClass());
+    }
+
     /** What a player's rule sends goes by way of its Player, and so stays in order when it crosses a border. */
     @Override
     void tellPlayer(long player, Letter letter) {
@@ -210,7 +245,11 @@ final class ZoneTurn extends Turn implements Zone {
         Patch patch = new Patch(low.x(), low.y(), (int) width, (int) height, blocked);
         ship(
                 new Mailbox.OfZone(ownerOf(terrain.centreOf(low).towards(terrain.centreOf(high), 0.5))),
-                new Parcel.Repatch(patch));
+                new Parcel.Repatch(
+                        patch,
+                        !game.lasting().isDoor(place)
+                                ? Parcel.Permanence.PASSING
+                                : starting ? Parcel.Permanence.DEFAULT : Parcel.Permanence.LASTING));
     }
 
     private ZoneKey ownerOf(Vec3 position) {

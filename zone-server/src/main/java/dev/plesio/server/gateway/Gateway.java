@@ -3,6 +3,7 @@ package dev.plesio.server.gateway;
 import dev.plesio.protocol.message.Proofs;
 import dev.plesio.server.connection.Loop;
 import dev.plesio.server.connection.Loops;
+import dev.plesio.server.connection.Porter;
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
@@ -48,11 +49,14 @@ public final class Gateway implements Loops, AutoCloseable {
         }
     }
 
-    public void open(WorldRules rules, long node, Post post, LongSupplier clock) {
+    public void open(WorldRules rules, long node, Post post, Porter porter, LongSupplier clock) {
         Proofs.prepare();
         for (EventExecutor thread : threads) {
             loops.add(new LoopThread(
-                    thread, new Loop(rules, node, loops.size(), post, counters, new SecureRandom()), clock, counters));
+                    thread,
+                    new Loop(rules, node, loops.size(), post, porter, counters, new SecureRandom()),
+                    clock,
+                    counters));
         }
         listener.config().setAutoRead(true);
     }

@@ -1,9 +1,17 @@
 package dev.plesio.server.mail;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.store.Owner;
 
 /** One of the sharded entities, as the sender or the recipient of parcels. */
 public sealed interface Mailbox {
+    /** The character or the group that holds something. */
+    static Mailbox of(Owner holder) {
+        return holder.type() == Owner.Type.CHARACTER
+                ? new OfPlayer(Long.parseLong(holder.name()))
+                : OfGroup.parse(holder.name());
+    }
+
     record OfZone(ZoneKey zone) implements Mailbox {}
 
     record OfPlayer(long id) implements Mailbox {}
@@ -19,6 +27,10 @@ public sealed interface Mailbox {
         @Override
         public String toString() {
             return kind + "/" + name;
+        }
+
+        public Owner owner() {
+            return new Owner(Owner.Type.GROUP, toString());
         }
     }
 

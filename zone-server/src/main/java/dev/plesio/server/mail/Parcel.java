@@ -1,7 +1,10 @@
 package dev.plesio.server.mail;
 
 import dev.plesio.game.Answer;
+import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.server.store.Deal;
+import dev.plesio.server.store.Purse;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a rule has sent, on one leg of its way. */
@@ -34,7 +37,39 @@ public record Parcel(long number, Content content) implements Numbered {
     public record GroupNews(Mailbox.OfGroup group, boolean member, Letter letter) implements Content {}
 
     /** For the zone that holds the patch. */
-    public record Repatch(Patch patch) implements Content {}
+    public record Repatch(Patch patch, Permanence permanence) implements Content {}
+
+    /** How a patch stands to the zone's save. */
+    public enum Permanence {
+        PASSING,
+        LASTING,
+        /** It yields to a saved one on the same tiles. */
+        DEFAULT
+    }
+
+    /** For the keeper of whoever the rule ran for, to take to the store. */
+    public record Transact(
+            Deal deal, @Nullable Packed saving, @Nullable Asker asker) implements Content {}
+
+    /** What a character or a group holds now. */
+    public record Stock(long entity, Purse purse) implements ForRule {}
+
+    /** Fields that a transaction has saved, and that the player's state must take. */
+    public record Amend(long entity, long number, Packed fields) implements ForRule {}
+
+    /** The player's connection has ended. Answered with a {@link Linger} that has the same time. */
+    public record Parted(long entity, Parting parting, long timeMs) implements ForRule {}
+
+    /** A length below zero stands for the usual one. */
+    public record Linger(long sinceMs, long lengthMs) implements Content {}
+
+    public record Resumed(long entity) implements ForRule {}
+
+    /** For a group, from a member whose new client knows nothing of it. */
+    public record Hail(long player) implements Content {}
+
+    /** For a character whose account has logged in as another since this login. */
+    public record Supersede(long login) implements Content {}
 
     /** Where the reply to a question goes. */
     public record Asker(Mailbox mailbox, long entity, long question) {
@@ -55,6 +90,15 @@ public record Parcel(long number, Content content) implements Numbered {
         }
         if (content instanceof Reply reply && reply.message != null) {
             return OVERHEAD_BYTES + reply.message.bytes();
+        }
+        if (content instanceof Stock stock) {
+            return OVERHEAD_BYTES + stock.purse.bytes();
+        }
+        if (content instanceof Amend amend) {
+            return OVERHEAD_BYTES + amend.fields.bytes();
+        }
+        if (content instanceof Transact transact) {
+            return OVERHEAD_BYTES + transact.deal.bytes() + (transact.saving == null ? 0 : transact.saving.bytes());
         }
         if (content instanceof ForClient mail) {
             return OVERHEAD_BYTES + mail.letter.bytes();

@@ -5,11 +5,15 @@ import dev.plesio.server.admin.AdminServer;
 import dev.plesio.server.admin.NodeStatus;
 import dev.plesio.server.cluster.JoinException;
 import dev.plesio.server.cluster.Membership;
+import dev.plesio.server.cluster.Workers;
+import dev.plesio.server.connection.Porter;
 import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.gateway.Gateway;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
 import dev.plesio.server.settings.Settings;
+import dev.plesio.server.sql.Clerk;
+import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
 import java.io.IOException;
@@ -32,11 +36,20 @@ public final class Node implements AutoCloseable {
     private final Gateway gateway;
     private final Membership membership;
     private final Hooks hooks;
+    private final Clerk store;
+    private final Workers logins = new Workers("plesio-login");
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean open;
 
-    private Node(Settings settings, Counters counters, AdminServer admin, Gateway gateway, Membership membership) {
+    private Node(
+            Settings settings,
+            Clerk store,
+            Counters counters,
+            AdminServer admin,
+            Gateway gateway,
+            Membership membership) {
         this.settings = settings;
+        this.store = store;
         this.counters = counters;
         this.admin = admin;
         this.gateway = gateway;
@@ -45,26 +58,32 @@ public final class Node implements AutoCloseable {
         admin.report(this::status);
     }
 
-    /** Takes the node's three ports. It serves clients after {@link #join}. */
+    /** Opens the store and takes the node's three ports. It serves clients after {@link #join}. */
     public static Node bind(Settings settings) throws StartException {
+        Clerk store = openStore(settings);
         NetworkSettings network = settings.network();
         Counters counters = new Counters();
         AdminServer admin =
-                listen("admin", network.admin(), () -> new AdminServer(network, gameOf(settings)), () -> {});
-        Gateway gateway = listen("gateway", network.gateway(), () -> new Gateway(network, counters), admin::close);
+                listen("admin", network.admin(), () -> new AdminServer(network, gameOf(settings)), store::close);
+        Gateway gateway = listen("gateway", network.gateway(), () -> new Gateway(network, counters), () -> {
+            admin.close();
+            store.close();
+        });
         Membership membership = listen("cluster", network.cluster(), () -> startPekko(settings), () -> {
             gateway.close();
             admin.close();
+            store.close();
         });
-        return new Node(settings, counters, admin, gateway, membership);
+        return new Node(settings, store, counters, admin, gateway, membership);
     }
 
     /** Runs the game's start hooks, joins or starts the cluster, and opens the game port. If that fails, the node is closed. */
     public void join() throws StartException, InterruptedException {
         try {
             hooks.start();
-            Post post = membership.join(gateway, counters);
-            gateway.open(settings.rules(), membership.uid(), post, membership.clock());
+            Post post = membership.join(gateway, store, counters);
+            Porter porter = new Porter(settings.rules(), settings.credentials(), store, logins::start, counters);
+            gateway.open(settings.rules(), membership.uid(), post, porter, membership.clock());
             open = true;
         } catch (JoinException e) {
             close();
@@ -113,7 +132,7 @@ public final class Node implements AutoCloseable {
         return closed.get();
     }
 
-    /** Says goodbye to the clients, leaves the cluster, and runs the game's stop hooks. */
+    /** Says goodbye to the clients, leaves the cluster, saves, and runs the game's stop hooks. */
     @Override
     public synchronized void close() {
         if (closed.getAndSet(true)) {
@@ -128,6 +147,9 @@ public final class Node implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         gateway.close();
+        logins.stop();
+        // The entities have stopped by now, and their last saves are waiting here.
+        store.close();
         hooks.stop(LOG::error);
         admin.close();
     }
@@ -139,6 +161,14 @@ public final class Node implements AutoCloseable {
     private static NodeStatus.Game gameOf(Settings settings) {
         Gameplay game = settings.rules().game();
         return new NodeStatus.Game(game.name(), game.edition().version());
+    }
+
+    private static Clerk openStore(Settings settings) throws StartException {
+        try {
+            return Clerk.open(settings.store());
+        } catch (StoreException e) {
+            throw new StartException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     private interface Opener<T> {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param timeMs for the ledger
  */
 public record Deal(String key, long attempt, String reason, long timeMs, List<Step> steps) {
+    /** Bounds the texts of a deal, or of a step with its owners. */
+    private static final int TEXT_BYTES = 1_600;
+
     /** A step without a giver mints, and one without a taker burns. */
     public sealed interface Step {}
 
@@ -24,4 +27,12 @@ public record Deal(String key, long attempt, String reason, long timeMs, List<St
 
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     public record NewItem(Owner to, String type, byte[] data) implements Step {}
+
+    /** Bounds its size between nodes. */
+    public int bytes() {
+        return TEXT_BYTES
+                + steps.stream()
+                        .mapToInt(step -> TEXT_BYTES + (step instanceof NewItem item ? item.data.length : 0))
+                        .sum();
+    }
 }

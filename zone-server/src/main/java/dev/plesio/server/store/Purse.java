@@ -1,5 +1,7 @@
 package dev.plesio.server.store;
 
+import com.google.protobuf.ByteString;
+import dev.plesio.protocol.v1.Wire;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
@@ -32,5 +34,14 @@ public record Purse(long version, List<Stack> stacks, List<Item> items) {
                 + items.stream()
                         .mapToInt(item -> ENTRY_BYTES + item.type.length() + item.data.length)
                         .sum();
+    }
+
+    /** As clients are told it, and as rules read it. */
+    public Wire.Holdings toWire() {
+        Wire.Holdings.Builder holdings = Wire.Holdings.newBuilder();
+        stacks.forEach(stack -> holdings.addStacksBuilder().setName(stack.name).setCount(stack.count));
+        items.forEach(item ->
+                holdings.addItemsBuilder().setId(item.id).setType(item.type).setData(ByteString.copyFrom(item.data)));
+        return holdings.build();
     }
 }

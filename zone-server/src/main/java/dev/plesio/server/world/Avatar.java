@@ -8,6 +8,7 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.NpcIds;
 import dev.plesio.server.game.Persona;
+import dev.plesio.server.store.Purse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,7 @@ public record Avatar(
                 && verified.equals(other.verified)
                 && footholds.newest().number() == other.footholds.newest().number()
                 && persona.phase() == other.persona.phase()
+                && persona.belongings().amended() == other.persona.belongings().amended()
                 && persona.line().version() == other.persona.line().version()
                 && persona.lists().equals(other.persona.lists())
                 && persona.visibility().equals(other.persona.visibility());
@@ -70,6 +72,13 @@ public record Avatar(
 
     Avatar with(Persona changed) {
         return new Avatar(id, epoch, zone, verified, footholds, lastCommand, pullback, changed);
+    }
+
+    /** This very one, if that is its purse already. */
+    Avatar holding(Purse purse) {
+        return purse.version() == persona.belongings().purse().version()
+                ? this
+                : with(persona.with(persona.belongings().with(purse)));
     }
 
     Avatar after(long command) {

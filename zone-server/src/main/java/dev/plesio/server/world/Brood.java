@@ -4,6 +4,8 @@ import dev.plesio.game.Answer;
 import dev.plesio.server.mail.Parcel;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The NPCs that one zone has spawned, wherever they are now. Each has a {@link Keeper}, as a player's avatar does. */
 final class Brood {
@@ -38,15 +40,17 @@ final class Brood {
         this.counters = counters;
     }
 
-    void spawn(Avatar npc, long nowMs) {
+    /** Returns false if the zone has its limit. */
+    boolean spawn(Avatar npc, long nowMs) {
         if (byId.size() >= MAX_NPCS) {
             counters.count(Counters.Event.SPAWNS_REFUSED);
-            return;
+            return false;
         }
         Kept kept = new Kept(new Keeper(npc.id(), post, courier, counters), nowMs);
         byId.put(npc.id(), kept);
         kept.keeper.place(npc, nowMs);
         dueMs = Math.min(dueMs, kept.dueMs());
+        return true;
     }
 
     void forward(Parcel.ForRule mail, long nowMs) {
@@ -59,8 +63,10 @@ final class Brood {
         }
     }
 
-    /** An NPC that this zone does not know is from before it slept or restarted, and is disowned. */
-    void hear(ToZone.News news, long nowMs) {
+    /**
+     * Returns the NPC as it was last, if it has left the world. One that this zone does not know is from before it slept or restarted, and is disowned.
+     */
+    Optional<Avatar> hear(ToZone.News news, long nowMs) {
         Kept kept = byId.get(news.id());
         if (kept == null) {
             if (news.news() instanceof ToPlayer.Here here) {
@@ -68,15 +74,21 @@ final class Brood {
                         here.avatar().zone(),
                         new ToZone.Remove(news.id(), here.avatar().epoch(), null));
             }
-            return;
+            return Optional.empty();
         }
         kept.heardMs = nowMs;
         kept.keeper.hear(news.news(), nowMs);
         if (kept.keeper.isInWorld()) {
             dueMs = Math.min(dueMs, kept.dueMs());
-        } else {
-            byId.remove(news.id());
+            return Optional.empty();
         }
+        byId.remove(news.id());
+        return Optional.ofNullable(kept.keeper.avatar());
+    }
+
+    /** Each as it was last heard of. */
+    Stream<Avatar> all() {
+        return byId.values().stream().flatMap(kept -> Stream.ofNullable(kept.keeper.avatar()));
     }
 
     void removeAll(long nowMs) {

@@ -3,6 +3,7 @@ package dev.plesio.server.world;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Shipment;
+import dev.plesio.server.store.Result;
 import java.util.List;
 
 /** What {@link Courier}s say to each other. Any sharded entity takes these, and receiving one twice does no harm. */
@@ -14,4 +15,7 @@ public sealed interface Carriage extends ToZone, ToPlayer, ToGroup, ToChannel {
 
     /** The result of slow work, for the courier that started it to send on. It does not leave its node. */
     record Performed(Shipment reply) implements Carriage {}
+
+    /** The store's answer to the request with this number. It does not leave its node. */
+    record Stored(long number, Result result) implements Carriage {}
 }

@@ -11,6 +11,15 @@ public final class Counters {
     /** What is counted besides each {@link Refusal} and each {@link Farewell}. */
     public enum Event {
         LOGINS,
+        RESUMES,
+        SAVES,
+        /** Those that committed. */
+        TRANSACTIONS,
+        TRANSACTIONS_REFUSED,
+        /** Requests that were sent to the store again, because it was away or too busy. */
+        STORE_RETRIES,
+        /** Writes that the store refused, because a newer owner had opened the save. */
+        STALE_WRITES,
         MOVES,
         /** Legal moves that arrived over a second after their stamp: lag, or a lag switch. */
         LATE_MOVES,

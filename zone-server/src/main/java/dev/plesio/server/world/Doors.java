@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** The patches that rules have put on one zone's tiles, and those of its neighbours that are near enough to matter. */
 final class Doors {
-    private static final int MAX_PATCHES = 64;
+    static final int MAX_PATCHES = 64;
 
     private final ZoneKey key;
     private final WorldInfo world;

@@ -1,17 +1,45 @@
 package dev.plesio.server.world;
 
+import dev.plesio.game.Answer;
+import dev.plesio.server.game.Effects;
 import dev.plesio.server.game.GroupState;
 import dev.plesio.server.game.Guard;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.store.Purse;
+import dev.plesio.server.store.Result;
+import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
-/** One group: state and rules with no position. It never moves, so its parcels take effect as they come. */
-public final class Group implements Machine<ToGroup> {
+/**
+ * One group: state and rules with no position. It never moves, so its parcels take effect as they come, once it has
+ * been read from the store.
+ */
+public final class Group implements Machine<ToGroup>, Archive.Source {
+    /** A lasting group without timers sleeps after this long without a message. */
+    private static final long SLEEP_AFTER_MS = 600_000;
+
+    /** With this many waiting for the store, senders keep their parcels and offer them again. */
+    private static final int MAX_EARLY = 1_024;
+
+    private enum Stage {
+        LOADING,
+        RUNNING,
+        /** This version of the game cannot load its save, which is left as it is. */
+        BROKEN
+    }
+
     private final WorldRules rules;
     private final Guard guard;
     private final Courier courier;
     private final GroupState state;
+    private final Archive archive;
+    private final ArrayDeque<Parcel.Content> early = new ArrayDeque<>();
+
+    private Stage stage = Stage.LOADING;
+    private long sleepMs = NEVER;
 
     public Group(Mailbox.OfGroup key, WorldRules rules, Post post, Counters counters, long nowMs) {
         this.rules = rules;
@@ -22,36 +50,121 @@ public final class Group implements Machine<ToGroup> {
                 key,
                 guard,
                 new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32));
+        this.archive = new Archive(key.owner(), this, rules, new Teller(key, post, counters), courier, counters);
+        if (state.isLasting()) {
+            archive.open(0, this::load, nowMs);
+        } else {
+            archive.look(this::load, nowMs);
+        }
     }
 
     @Override
     public void receive(ToGroup message, long nowMs) {
-        courier.receive((Carriage) message, nowMs, content -> {
-            if (content instanceof Parcel.ForRule mail) {
-                courier.carryOut(state.take(mail, nowMs), guard, nowMs);
-            }
-        });
+        if (message instanceof Carriage.Stored stored) {
+            archive.receive(stored, nowMs);
+        } else if (early.size() < MAX_EARLY) {
+            courier.receive((Carriage) message, nowMs, content -> unpack(content, nowMs));
+        }
     }
 
     @Override
     public void wake(long nowMs) {
-        while (state.dueMs() <= nowMs) {
-            courier.carryOut(state.takeDue(nowMs), guard, nowMs);
-        }
+        fireTimers(nowMs);
         courier.wake(nowMs);
+        archive.wake(nowMs);
+        if (sleepMs <= nowMs) {
+            sleepMs = NEVER;
+        }
     }
 
     @Override
     public long nextWakeMs() {
-        return Math.min(rules.tickAtOrAfter(state.dueMs()), courier.dueMs());
+        return Math.min(
+                Math.min(rules.tickAtOrAfter(state.dueMs()), sleepMs), Math.min(courier.dueMs(), archive.dueMs()));
     }
 
     @Override
     public boolean isFinished() {
-        return state.isEmpty() && courier.isIdle();
+        boolean sleeps = state.isLasting() && sleepMs == NEVER && state.dueMs() == NEVER;
+        return archive.isLost() || ((state.isEmpty() || sleeps) && courier.isIdle() && archive.isIdle());
+    }
+
+    @Override
+    public void stop(long nowMs) {
+        archive.stop(nowMs);
+    }
+
+    @Override
+    public Archive.@Nullable Contents contents(Parcel.@Nullable Transact amending, long nowMs) {
+        return stage != Stage.RUNNING
+                ? null
+                : new Archive.Contents(
+                        state.save(amending == null ? null : amending.saving()),
+                        0,
+                        state.members(),
+                        state.purse().version());
+    }
+
+    @Override
+    public void amended(Parcel.Transact transact, long nowMs) {
+        carryOut(state.amend(Objects.requireNonNull(transact.saving()), nowMs), nowMs);
+    }
+
+    @Override
+    public void stocked(Purse purse, long nowMs) {
+        state.stock(purse, nowMs).forEach(news -> courier.send(news, nowMs));
     }
 
     public GroupState state() {
         return state;
+    }
+
+    public boolean isLoading() {
+        return stage == Stage.LOADING;
+    }
+
+    /** Timers that fell due while it slept come before the message that woke it. */
+    private void load(Result.Opened opened, long nowMs) {
+        stocked(opened.purse(), nowMs);
+        stage = opened.data() == null || state.load(opened.data()) ? Stage.RUNNING : Stage.BROKEN;
+        sleepMs = nowMs + SLEEP_AFTER_MS;
+        if (early.stream().anyMatch(Parcel.Stock.class::isInstance)) {
+            // The purse that was read may be the very one that its members have yet to hear of.
+            state.members().forEach(member -> early.add(new Parcel.Hail(member)));
+        }
+        fireTimers(nowMs);
+        while (!early.isEmpty()) {
+            unpack(early.removeFirst(), nowMs);
+        }
+    }
+
+    private void unpack(Parcel.Content content, long nowMs) {
+        if (stage == Stage.LOADING) {
+            early.add(content);
+        } else if (stage == Stage.BROKEN) {
+            courier.bounce(content, Answer.Outcome.FAILED, nowMs);
+        } else if (content instanceof Parcel.Stock stock) {
+            stocked(stock.purse(), nowMs);
+        } else if (content instanceof Parcel.Hail hail) {
+            state.hail(hail.player(), nowMs).forEach(news -> courier.send(news, nowMs));
+        } else if (content instanceof Parcel.Transact transact) {
+            archive.transact(transact, nowMs);
+        } else if (content instanceof Parcel.ForRule mail) {
+            carryOut(state.take(mail, nowMs), nowMs);
+        }
+    }
+
+    private void fireTimers(long nowMs) {
+        while (state.dueMs() <= nowMs) {
+            carryOut(state.takeDue(nowMs), nowMs);
+        }
+    }
+
+    private void carryOut(Effects effects, long nowMs) {
+        courier.carryOut(effects, guard, nowMs);
+        if (state.isLasting()) {
+            sleepMs = nowMs + SLEEP_AFTER_MS;
+            archive.touch(nowMs);
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.plesio.game.Answer;
 import dev.plesio.server.mail.Outbox;
 import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Patience;
+import dev.plesio.server.store.Purse;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,10 @@ final class Keeper {
 
     private final Patience patience = new Patience(RETRY_MS);
     private @Nullable Avatar avatar;
+
+    /** Kept apart from the avatar, so that it need not travel with each move. */
+    private Purse purse = Purse.EMPTY;
+
     private Place place = Place.NOWHERE;
     private long zoneIncarnation;
     private long lastParcel;
@@ -60,6 +65,25 @@ final class Keeper {
 
     boolean isInWorld() {
         return place != Place.NOWHERE;
+    }
+
+    /** Whether every command has taken effect, and no removal is under way. */
+    boolean isSettled() {
+        return unsettled.isEmpty() && !removing;
+    }
+
+    Purse purse() {
+        return purse;
+    }
+
+    /** Passes on what the entity holds, and returns true, if that is news. */
+    boolean stock(Purse held, long nowMs) {
+        if (held.version() <= purse.version()) {
+            return false;
+        }
+        purse = held;
+        forward(new Parcel.Stock(id, held), nowMs);
+        return true;
     }
 
     long retryMs() {
@@ -212,7 +236,7 @@ final class Keeper {
     }
 
     private void adopt(Avatar newer, Place newPlace, long nowMs) {
-        avatar = newer;
+        avatar = newer.holding(Purse.EMPTY);
         place = newPlace;
         parcels.acknowledge(newer.persona().agenda().lastParcel(), nowMs);
         while (!unsettled.isEmpty() && unsettled.getFirst().number() <= newer.lastCommand()) {
@@ -228,9 +252,9 @@ final class Keeper {
         if (known == null || place == Place.NOWHERE) {
             retryMs = Machine.NEVER;
         } else if (removing) {
-            post.toZone(known.zone(), new ToZone.Remove(id, known.epoch(), known));
+            post.toZone(known.zone(), new ToZone.Remove(id, known.epoch(), known.holding(purse)));
         } else if (place == Place.ARRIVING) {
-            post.toZone(known.zone(), new ToZone.Admit(known, null));
+            post.toZone(known.zone(), new ToZone.Admit(known.holding(purse), null));
         } else if (unsettled.isEmpty()) {
             retryMs = Machine.NEVER;
         } else {

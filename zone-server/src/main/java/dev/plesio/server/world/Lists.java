@@ -58,8 +58,12 @@ final class Lists {
         mailroom.tellClient(news.letter(), nowMs);
     }
 
-    /** For a new login. */
-    void retellGroups(long nowMs) {
+    /** For a client that knows nothing of them. */
+    void retell(long nowMs) {
+        following.values().stream()
+                .map(ToPlayer.Presence::letter)
+                .filter(letter -> letter.frame().length > 0)
+                .forEach(letter -> mailroom.tellClient(letter, nowMs));
         groups.values().forEach(letter -> mailroom.tellClient(letter, nowMs));
     }
 

@@ -14,4 +14,7 @@ public interface Machine<M> {
 
     /** Whether nothing is left to remember, so that the shell may drop the machine. */
     boolean isFinished();
+
+    /** The shell is stopping, as when its node does. Nothing is received after this. */
+    default void stop(long nowMs) {}
 }

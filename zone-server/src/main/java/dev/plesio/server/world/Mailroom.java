@@ -7,6 +7,7 @@ import dev.plesio.server.mail.Senders;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ final class Mailroom {
     private final Map<String, Outbox<Letter>> toChannels = new LinkedHashMap<>();
     private final Senders<Long> senders = new Senders<>();
     private @Nullable Outbox<Letter> toClient;
+    private @Nullable Backlog backlog;
     private long lastToClient;
     private long lastDispatched;
 
@@ -38,14 +40,41 @@ final class Mailroom {
         this.counters = counters;
     }
 
-    /** From now on, letters for the client go to this session. */
+    /** From now on, letters for the client go to this session. It gets no earlier ones. */
     void open(Session session) {
+        backlog = new Backlog();
         toClient = new Outbox<>(letters -> post.toConnection(session, new ToConnection.Letters(letters)));
+    }
+
+    /** The same, beginning with the letters after a number. Returns whether all of those are still there. */
+    boolean resume(Session session, long after, long nowMs) {
+        Backlog missed = backlog;
+        open(session);
+        if (missed == null) {
+            return false;
+        }
+        backlog = missed;
+        missed.confirm(after);
+        missed.letters().forEach(letter -> Objects.requireNonNull(toClient).add(letter, nowMs));
+        return missed.isWholeAfter(after);
+    }
+
+    /** The same, for a session whose earlier letters went through a Player that has lost its memory. */
+    void reopen(Session session, long nowMs) {
+        open(session);
+        lastToClient = Math.max(lastToClient, Letter.numberBefore(nowMs));
+        Objects.requireNonNull(backlog).forgetUpTo(lastToClient);
+    }
+
+    /** From now on, letters for the client wait for it to resume. */
+    void suspend() {
+        toClient = null;
     }
 
     /** From now on, letters for the client are dropped: the player is offline. */
     void close() {
         toClient = null;
+        backlog = null;
     }
 
     /** Sends the avatar's new dispatches, and tells its zone that they are in safe hands. */
@@ -77,17 +106,26 @@ final class Mailroom {
         }
     }
 
-    void clientHas(long number, long nowMs) {
+    void clientHas(long number) {
+        if (backlog != null) {
+            backlog.confirm(number);
+        }
+    }
+
+    void connectionHas(long number, long nowMs) {
         if (toClient != null) {
             toClient.acknowledge(number, nowMs);
         }
     }
 
     void tellClient(Letter letter, long nowMs) {
-        if (toClient != null) {
+        if (backlog != null) {
             Letter numbered = letter.after(lastToClient, nowMs);
             lastToClient = numbered.number();
-            toClient.add(numbered, nowMs);
+            backlog.add(numbered);
+            if (toClient != null) {
+                toClient.add(numbered, nowMs);
+            }
         }
     }
 

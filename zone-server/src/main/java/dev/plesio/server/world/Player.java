@@ -1,46 +1,34 @@
 package dev.plesio.server.world;
 
-import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.motion.Verified;
-import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.terrain.WorldKey;
-import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.game.Parting;
+import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.game.Line;
-import dev.plesio.server.game.Persona;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Parcel;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One player: the one live login, and through its {@link Keeper} the avatar. It tells the connection the avatar's state
- * and the zones that it should watch, and keeps the player's other lists and its post.
- *
- * <p>Each login gets the avatar anew, after the previous one's removal is confirmed. So no command of an old login can
- * take effect behind the back of a new one.
+ * One character: its {@link Logins}, its {@link Tenure} in the world, its {@link Dossier} in the store, and through
+ * its {@link Keeper} the avatar. It tells the connection the avatar's state and the zones that it should watch, and
+ * keeps the player's other lists and its post.
  */
 public final class Player implements Machine<ToPlayer> {
     /** A connection attaches again every few seconds. Without that for this long, its gateway is taken for dead. */
     public static final long LEASE_MS = 15_000;
 
-    /** After a logout the avatar is remembered for this long, so that logging in again resets nothing. */
+    /** After it has left, the avatar is remembered for this long, so that a late message finds it gone. */
     private static final long MEMORY_MS = 10_000;
 
     private final long id;
     private final WorldRules rules;
     private final Post post;
-    private final Counters counters;
     private final Courier courier;
     private final Keeper keeper;
     private final Mailroom mailroom;
     private final Lists lists;
     private final Followers followers;
-
-    private @Nullable Session latest;
-    private boolean live;
-
-    /** The login that has yet to get its avatar. */
-    private ToPlayer.@Nullable Attach awaitingSpawn;
+    private final Logins logins;
+    private final Dossier dossier;
+    private final Tenure tenure;
 
     private long expiryMs;
     private boolean finished;
@@ -49,12 +37,14 @@ public final class Player implements Machine<ToPlayer> {
         this.id = id;
         this.rules = rules;
         this.post = post;
-        this.counters = counters;
         this.courier = new Courier(new Mailbox.OfPlayer(id), post, counters);
         this.keeper = new Keeper(id, post, courier, counters);
         this.mailroom = new Mailroom(id, post, counters);
         this.lists = new Lists(id, post, mailroom);
         this.followers = new Followers(id, rules, post);
+        this.logins = new Logins(id, post, courier);
+        this.dossier = new Dossier(id, rules, post, courier, keeper, mailroom, counters);
+        this.tenure = new Tenure(id, rules, logins, courier, keeper, mailroom, lists, dossier, counters);
         this.expiryMs = nowMs + LEASE_MS;
     }
 
@@ -62,54 +52,65 @@ public final class Player implements Machine<ToPlayer> {
     public void receive(ToPlayer message, long nowMs) {
         if (message instanceof ToPlayer.Commands commands) {
             // Nothing new means that the connection is retrying, so it has missed a status.
-            if (isLive(commands.session()) && awaitingSpawn == null && !keeper.submit(commands.commands(), nowMs)) {
+            if (logins.isLive(commands.session())
+                    && tenure.reception() != null
+                    && !keeper.submit(commands.commands(), nowMs)) {
                 tellStatus();
             }
         } else if (message instanceof ToPlayer.Attach attach) {
             attach(attach, nowMs);
         } else if (message instanceof ToPlayer.Logout logout) {
-            logout(logout.session(), nowMs);
+            logout(logout, nowMs);
         } else if (message instanceof ToPlayer.Delivered delivered) {
-            if (isLive(delivered.session())) {
-                mailroom.clientHas(delivered.number(), nowMs);
+            if (logins.isLive(delivered.session())) {
+                mailroom.connectionHas(delivered.number(), nowMs);
             }
         } else if (message instanceof ToPlayer.Mail mail) {
             mailroom.receive(mail, nowMs);
             // A sender that has missed the answer asks again, and must find its letters remembered.
-            expiryMs = live ? expiryMs : nowMs + MEMORY_MS;
+            expiryMs = Math.max(expiryMs, nowMs + MEMORY_MS);
+        } else if (message instanceof Carriage.Stored stored) {
+            dossier.archive.receive(stored, nowMs);
         } else if (message instanceof Carriage carriage) {
             courier.receive(carriage, nowMs, content -> unpack(content, nowMs));
         } else if (message instanceof ToPlayer.Follow follow) {
-            followers.add(follow.follower(), playing(), nowMs);
+            followers.add(follow.follower(), tenure.present(), nowMs);
         } else if (message instanceof ToPlayer.Presence presence) {
             lists.hear(presence, nowMs);
         } else {
             hearFromZone(message, nowMs);
         }
+        advance(nowMs);
     }
 
     @Override
     public void wake(long nowMs) {
-        if (expiryMs <= nowMs || mailroom.isClientBehind()) {
-            finished = !live && !keeper.isInWorld() && mailroom.isEmpty() && followers.isEmpty() && courier.isIdle();
-            end(false, nowMs);
-        } else {
-            keeper.retryIfDue(nowMs);
+        keeper.retryIfDue(nowMs);
+        dossier.archive.wake(nowMs);
+        advance(nowMs);
+        if (expiryMs <= nowMs) {
+            expiryMs = nowMs + MEMORY_MS;
+            finished |= !keeper.isInWorld()
+                    && mailroom.isEmpty()
+                    && followers.isEmpty()
+                    && courier.isIdle()
+                    && dossier.archive.isIdle();
+            // An avatar from this Player's last life, which no connection has claimed.
+            keeper.remove(nowMs);
         }
         courier.wake(nowMs);
         mailroom.retry(nowMs);
         lists.renewIfDue(nowMs);
-        followers.tellIfDue(playing(), nowMs);
+        followers.tellIfDue(tenure.present(), nowMs);
     }
 
     @Override
     public long nextWakeMs() {
-        if (mailroom.isClientBehind()) {
-            return 0;
-        }
         return Math.min(
-                Math.min(expiryMs, Math.min(keeper.retryMs(), courier.dueMs())),
-                Math.min(mailroom.retryMs(), Math.min(lists.renewMs(), followers.dueMs())));
+                Math.min(Math.min(expiryMs, tenure.dueMs()), Math.min(keeper.retryMs(), courier.dueMs())),
+                Math.min(
+                        Math.min(mailroom.retryMs(), dossier.archive.dueMs()),
+                        Math.min(lists.renewMs(), followers.dueMs())));
     }
 
     @Override
@@ -117,72 +118,68 @@ public final class Player implements Machine<ToPlayer> {
         return finished;
     }
 
+    @Override
+    public void stop(long nowMs) {
+        dossier.archive.stop(nowMs);
+    }
+
+    private void advance(long nowMs) {
+        if (dossier.archive.isLost()) {
+            logins.dismiss(Farewell.FAREWELL_UNAVAILABLE);
+            finished = true;
+            return;
+        }
+        if (tenure.advance(nowMs)) {
+            tellStatus();
+        }
+        if (!tenure.isVacant()) {
+            expiryMs = NEVER;
+        } else if (expiryMs == NEVER) {
+            expiryMs = nowMs + MEMORY_MS;
+        }
+    }
+
     private void unpack(Parcel.Content content, long nowMs) {
-        if (content instanceof Parcel.ForRule mail) {
+        if (content instanceof Parcel.Stock stock) {
+            dossier.stocked(stock.purse(), nowMs);
+        } else if (content instanceof Parcel.ForRule mail) {
             keeper.forward(mail, nowMs);
         } else if (content instanceof Parcel.ForClient mail) {
             mailroom.tellClient(mail.letter(), nowMs);
         } else if (content instanceof Parcel.GroupNews news) {
             lists.hear(news, nowMs);
+        } else if (content instanceof Parcel.Transact transact) {
+            dossier.transact(transact, nowMs);
+        } else if (content instanceof Parcel.Linger linger) {
+            tenure.linger(linger);
+        } else if (content instanceof Parcel.Supersede newer
+                && logins.login() != 0
+                && logins.login() <= newer.login()) {
+            tenure.end(Farewell.FAREWELL_REPLACED, Parting.LOGOUT, nowMs);
         }
     }
 
     private void attach(ToPlayer.Attach attach, long nowMs) {
-        Session session = attach.session();
-        if (session.isLaterThan(latest)) {
-            begin(attach, nowMs);
-        } else if (isLive(session)) {
-            expiryMs = nowMs + LEASE_MS;
-            restate(attach.line());
-            tellStatus();
-        } else {
-            post.toConnection(session, new ToConnection.Dismissed(!session.equals(latest)));
-        }
-    }
-
-    private void begin(ToPlayer.Attach attach, long nowMs) {
-        if (live) {
-            end(true, nowMs);
-        }
-        latest = attach.session();
-        live = true;
-        expiryMs = nowMs + LEASE_MS;
-        Avatar known = attach.known();
-        awaitingSpawn = known == null ? attach : null;
-        if (known == null) {
-            counters.count(Counters.Event.LOGINS);
-            keeper.remove(nowMs);
-        } else {
-            mailroom.open(attach.session());
-            if (keeper.avatar() == null || !keeper.avatar().isAtLeast(known)) {
-                keeper.place(known, nowMs);
-            }
-        }
-        placeIfMissing(nowMs);
-    }
-
-    private void logout(Session session, long nowMs) {
-        if (isLive(session)) {
-            end(false, nowMs);
+        if (!logins.isLive(attach.session())) {
+            tenure.begin(attach, nowMs);
             return;
         }
-        // A logout may overtake its own login, which must then find that it is over.
-        if (session.isLaterThan(latest)) {
-            end(true, nowMs);
-            latest = session;
+        logins.renew(nowMs);
+        mailroom.clientHas(attach.confirmed());
+        Avatar avatar = tenure.present();
+        // Repeated with each of the connection's signs of life, until the zone has it.
+        if (avatar != null && attach.line().version() > avatar.persona().line().version()) {
+            post.toZone(avatar.zone(), new ToZone.Restate(id, attach.line()));
         }
-        post.toConnection(session, new ToConnection.Dismissed(false));
+        tellStatus();
     }
 
-    private void end(boolean replaced, long nowMs) {
-        if (live && latest != null) {
-            post.toConnection(latest, new ToConnection.Dismissed(replaced));
+    private void logout(ToPlayer.Logout logout, long nowMs) {
+        if (logins.isLive(logout.session())) {
+            tenure.end(Farewell.FAREWELL_LOGGED_OUT, logout.parting(), nowMs);
+        } else {
+            logins.seeOff(logout.session());
         }
-        live = false;
-        mailroom.close();
-        lists.become(Persona.Lists.NONE, nowMs);
-        expiryMs = nowMs + MEMORY_MS;
-        keeper.remove(nowMs);
     }
 
     private void hearFromZone(ToPlayer news, long nowMs) {
@@ -192,99 +189,24 @@ public final class Player implements Machine<ToPlayer> {
         if (avatar != null && (before == null || !avatar.playsLike(before))) {
             tellStatus();
         }
-        Avatar shown = playing();
+        Avatar shown = tenure.present();
         if (shown != null) {
             lists.become(shown.persona().lists(), nowMs);
         }
         if (avatar != null) {
             mailroom.dispatch(avatar, nowMs);
         }
-        placeIfMissing(nowMs);
-    }
-
-    private void placeIfMissing(long nowMs) {
-        if (!live || keeper.isInWorld()) {
-            return;
-        }
-        Avatar last = keeper.avatar();
-        if (awaitingSpawn != null) {
-            keeper.place(spawn(awaitingSpawn, last, nowMs), nowMs);
-            mailroom.open(awaitingSpawn.session());
-            lists.retellGroups(nowMs);
-            awaitingSpawn = null;
-        } else if (last != null) {
-            keeper.place(last.handedTo(last.zone(), nowMs), nowMs);
-        }
-    }
-
-    /** Repeated with each of the connection's signs of life, until the zone has it. */
-    private void restate(Line line) {
-        Avatar avatar = playing();
-        if (avatar != null && line.version() > avatar.persona().line().version()) {
-            post.toZone(avatar.zone(), new ToZone.Restate(id, line));
-        }
-    }
-
-    private Avatar spawn(ToPlayer.Attach login, @Nullable Avatar last, long nowMs) {
-        WorldInfo world = rules.info();
-        Vec3 position = login.spawn();
-        if (position == null) {
-            position =
-                    last == null ? rules.spawns().placeFor(id) : last.motion().position();
-        }
-        Motion standing = Motion.standing(nowMs, position).rounded();
-        ZoneKey zone = world.grid()
-                .zoneAt(standing.position())
-                .in(last != null && login.spawn() == null ? last.zone().world() : WorldKey.MAIN);
-        if (last == null) {
-            return new Avatar(
-                    id,
-                    nowMs,
-                    zone,
-                    Verified.fresh(standing, world.rules()),
-                    Footholds.USUAL,
-                    0,
-                    null,
-                    Persona.named(login.name()).rejoining(login.line()));
-        }
-        Verified before = last.verified();
-        Verified carried = new Verified(standing, before.distanceLeftM(), before.climbLeftM(), before.correction());
-        return new Avatar(
-                        id,
-                        last.epoch(),
-                        zone,
-                        carried,
-                        last.footholds(),
-                        last.lastCommand(),
-                        null,
-                        last.persona().rejoining(login.line()))
-                .handedTo(zone, nowMs);
     }
 
     private void tellStatus() {
-        Avatar avatar = playing();
-        if (avatar != null && latest != null) {
+        Avatar avatar = tenure.present();
+        Reception reception = tenure.reception();
+        if (avatar != null && reception != null) {
             WorldInfo world = rules.info(avatar.zone().world());
-            post.toConnection(
-                    latest,
-                    new ToConnection.Status(
-                            avatar.with(avatar.persona().dispatched(Long.MAX_VALUE)),
-                            LocalList.along(avatar.track(world), avatar.zone().world(), world)));
+            logins.tell(new ToConnection.Status(
+                    avatar.with(avatar.persona().dispatched(Long.MAX_VALUE)),
+                    LocalList.along(avatar.track(world), avatar.zone().world(), world),
+                    reception));
         }
-    }
-
-    /** The live login's avatar, once the game has let it in. */
-    private @Nullable Avatar playing() {
-        Avatar avatar = keeper.avatar();
-        return live
-                        && awaitingSpawn == null
-                        && avatar != null
-                        && !avatar.persona().joining()
-                ? avatar
-                : null;
-    }
-
-    private boolean isLive(Session session) {
-        return live && session.equals(latest);
     }
 }

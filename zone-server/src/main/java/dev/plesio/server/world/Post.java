@@ -2,6 +2,7 @@ package dev.plesio.server.world;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.store.Request;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -22,6 +23,9 @@ public interface Post {
 
     /** Has another thread do something slow, and post its result. False if too much is waiting already. */
     boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task);
+
+    /** Asks the store. The {@link Carriage.Stored} surely comes, unless the asker has stopped by then. */
+    void toStore(Mailbox resultTo, long number, Request request);
 
     default void to(Mailbox mailbox, Carriage message) {
         if (mailbox instanceof Mailbox.OfZone of) {

@@ -4,6 +4,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.game.Stage;
 import dev.plesio.server.mail.Utterance;
+import dev.plesio.server.store.Purse;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Collection;
@@ -138,7 +139,7 @@ final class Residents {
         resident.inquiryMs =
                 nowMs + (resident.avatar.persona().undispatchedBytes() > 0 ? resident.patience.waitMs() : INQUIRY_MS);
         dueMs = Math.min(dueMs, resident.inquiryMs);
-        post.toPlayer(resident.avatar.id(), new ToPlayer.Here(resident.avatar, incarnation));
+        post.toPlayer(resident.avatar.id(), new ToPlayer.Here(resident.avatar.holding(Purse.EMPTY), incarnation));
     }
 
     void runRoutines(Routine routine, long nowMs) {

@@ -52,7 +52,7 @@ final class Routine {
         recur(resident, nowMs);
         if (!resident.gone) {
             resident.routineMs = nextMs(resident, nowMs);
-            if (!resident.avatar.isNpc() && resident.avatar.persona().revision() != revision) {
+            if (resident.avatar.persona().revision() != revision && isSaved(resident)) {
                 residents.report(resident, nowMs);
             }
         }
@@ -160,6 +160,11 @@ final class Routine {
 
     private static long gaitDueMs(Resident resident) {
         return resident.avatar.persona().gait().dueMs(resident.track.motion(), resident.track.rules());
+    }
+
+    /** Whether its keeper must hear of each change. */
+    private boolean isSaved(Resident resident) {
+        return !resident.avatar.isNpc() || rules.game().lasting().has(kindOf(resident));
     }
 
     private KindRules kindOf(Resident resident) {

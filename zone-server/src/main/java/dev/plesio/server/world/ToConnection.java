@@ -1,16 +1,17 @@
 package dev.plesio.server.world;
 
+import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.mail.Letter;
 import java.util.List;
 
 /** What a connection is told by its player. */
 public sealed interface ToConnection {
     /** The whole state of the session's avatar, so any later one makes up for a lost one. */
-    record Status(Avatar avatar, LocalList zones) implements ToConnection {}
+    record Status(Avatar avatar, LocalList zones, Reception reception) implements ToConnection {}
 
     /** What is addressed to the client, from the oldest that has not been acknowledged. */
     record Letters(List<Letter> letters) implements ToConnection {}
 
     /** The session is over. Also the answer to a logout. */
-    record Dismissed(boolean replaced) implements ToConnection {}
+    record Dismissed(Farewell reason) implements ToConnection {}
 }

@@ -1,5 +1,6 @@
 package dev.plesio.server.world;
 
+import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.game.Line;
@@ -24,19 +25,21 @@ public sealed interface ToPlayer
     /**
      * Logs in, and is repeated to show that the connection lives.
      *
+     * @param confirmed the number of the last letter that the client has surely read
      * @param spawn where the client asked to start, if it may
      * @param known the avatar as this session last heard of it, for a player that has lost its memory
      */
     record Attach(
             Session session,
-            String name,
+            Pass pass,
             Line line,
+            long confirmed,
             @Nullable Vec3 spawn,
             @Nullable Avatar known) implements ToPlayer {}
 
     record Commands(Session session, List<Command> commands) implements ToPlayer {}
 
-    record Logout(Session session) implements ToPlayer {}
+    record Logout(Session session, Parting parting) implements ToPlayer {}
 
     /** The connection has the client's letters up to this number. */
     record Delivered(Session session, long number) implements ToPlayer {}

@@ -42,6 +42,7 @@ public final class Zone implements Machine<ToZone> {
     private final Brood brood;
     private final Doors doors;
     private final Vigil vigil;
+    private final Heritage heritage;
     private long lastStepMs;
     private int ownMessages;
 
@@ -72,6 +73,7 @@ public final class Zone implements Machine<ToZone> {
         this.brood = new Brood(post, courier, counters);
         this.doors = new Doors(key, world, counters);
         this.vigil = new Vigil(stage, residents, broadcast, ids, post);
+        this.heritage = new Heritage(rules, stage, judge, brood, this::patch, post, courier, counters);
     }
 
     @Override
@@ -88,6 +90,7 @@ public final class Zone implements Machine<ToZone> {
         }
         ownMessages = 0;
         if (vigil.wake(nowMs)) {
+            heritage.sleep(nowMs);
             brood.removeAll(nowMs);
             repatch(key, List.of(), nowMs);
         }
@@ -96,6 +99,7 @@ public final class Zone implements Machine<ToZone> {
         }
         courier.wake(nowMs);
         brood.wake(nowMs);
+        heritage.archive.wake(nowMs);
         neighbours.wake(nowMs);
         residents.runRoutines(routine, nowMs);
         handleOwn(nowMs);
@@ -107,19 +111,26 @@ public final class Zone implements Machine<ToZone> {
     public long nextWakeMs() {
         long dueMs = Math.min(
                 Math.min(residents.dueMs(), Math.min(courier.dueMs(), brood.dueMs())),
-                Math.min(neighbours.dueMs(), vigil.dueMs()));
+                Math.min(Math.min(neighbours.dueMs(), vigil.dueMs()), heritage.archive.dueMs()));
         return rules.tickAtOrAfter(post.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
     }
 
     @Override
     public boolean isFinished() {
-        return vigil.isAsleep()
-                && residents.isEmpty()
-                && residents.departed().isEmpty()
-                && brood.isEmpty()
-                && courier.isIdle()
-                && haunts.isEmpty()
-                && post.isEmpty();
+        return heritage.archive.isLost()
+                || (vigil.isAsleep()
+                        && residents.isEmpty()
+                        && residents.departed().isEmpty()
+                        && brood.isEmpty()
+                        && courier.isIdle()
+                        && haunts.isEmpty()
+                        && heritage.archive.isIdle()
+                        && post.isEmpty());
+    }
+
+    @Override
+    public void stop(long nowMs) {
+        heritage.archive.stop(nowMs);
     }
 
     /** The entities that this zone owns now. */
@@ -162,12 +173,15 @@ public final class Zone implements Machine<ToZone> {
                 repatch(ghosts.from(), ghosts.patches(), nowMs);
                 neighbours.apply(ghosts, nowMs);
             }
+        } else if (message instanceof Carriage.Stored stored) {
+            heritage.archive.receive(stored, nowMs);
         } else if (message instanceof Carriage carriage) {
             courier.receive(carriage, nowMs, content -> unpack(content, nowMs));
         } else if (message instanceof ToZone.Forward forward) {
             deliver(forward, nowMs);
         } else if (message instanceof ToZone.News news) {
-            brood.hear(news, nowMs);
+            brood.hear(news, nowMs).ifPresent(gone -> heritage.retire(gone, nowMs));
+            heritage.touch(nowMs);
         } else if (message instanceof ToZone.Admit admit) {
             admit(admit, nowMs);
         } else if (message instanceof ToZone.Admitted admitted) {
@@ -212,6 +226,7 @@ public final class Zone implements Machine<ToZone> {
         if (vigil.start(nowMs)) {
             listen(nowMs);
             judge.referee.startZone(nowMs);
+            heritage.start(nowMs);
         }
     }
 
@@ -256,8 +271,14 @@ public final class Zone implements Machine<ToZone> {
             brood.forward(mail, nowMs);
         } else if (content instanceof Parcel.Repatch repatch) {
             vigil.hold(nowMs);
-            repatch(key, doors.ownWith(repatch.patch()), nowMs);
+            patch(heritage.settle(repatch, nowMs), nowMs);
+        } else if (content instanceof Parcel.Transact transact) {
+            heritage.archive.transact(transact, nowMs);
         }
+    }
+
+    private void patch(Patch patch, long nowMs) {
+        repatch(key, doors.ownWith(patch), nowMs);
     }
 
     private void carryOut(Effects effects, long nowMs) {

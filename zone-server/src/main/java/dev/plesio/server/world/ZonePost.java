@@ -3,6 +3,7 @@ package dev.plesio.server.world;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.game.NpcIds;
 import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.store.Request;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
@@ -74,5 +75,10 @@ final class ZonePost implements Post {
     @Override
     public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
         return post.work(resultTo, task);
+    }
+
+    @Override
+    public void toStore(Mailbox resultTo, long number, Request request) {
+        post.toStore(resultTo, number, request);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigFactory;
 import dev.plesio.game.Answer;
+import dev.plesio.game.Parting;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Motion;
@@ -13,8 +14,10 @@ import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.game.Agenda;
+import dev.plesio.server.game.Belongings;
 import dev.plesio.server.game.Gait;
 import dev.plesio.server.game.Likeness;
 import dev.plesio.server.game.Line;
@@ -31,13 +34,19 @@ import dev.plesio.server.mail.Shipment;
 import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.store.Deal;
+import dev.plesio.server.store.Owner;
+import dev.plesio.server.store.Purse;
+import dev.plesio.server.store.Request;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.LocalList;
+import dev.plesio.server.world.Pass;
 import dev.plesio.server.world.Post;
+import dev.plesio.server.world.Reception;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
@@ -83,6 +92,9 @@ class KryoCodecTest {
     private static final Letter LETTER = new Letter(1L << 51, 2, Letter.Kind.MINOR, BYTES);
     private static final List<Utterance> UTTERANCES = List.of(new Utterance(LETTER, 3, List.of(4L, 5L, 6L)));
     private static final Line LINE = new Line(1, new Line.Peer(new byte[16], 65_535, WIDE, new byte[16]), 2);
+    private static final Purse PURSE =
+            new Purse(1, List.of(new Purse.Stack("é", 2)), List.of(new Purse.Item(3, "a.B", BYTES)));
+    private static final Pass PASS = new Pass(1, "ada", 2, 3, 4, PACKED);
     private static final Persona PERSONA = new Persona(
             1,
             "ada",
@@ -98,7 +110,8 @@ class KryoCodecTest {
                     List.of(new Agenda.Deferred(6, 7, new Saying(1, BYTES, 2, "a", 3, 4, List.of(), 5, List.of()))),
                     8),
             new Gait(1, 2, List.of(Vec3.of(3, 4)), 5, true),
-            new Senses(1, Vec3.of(2, 3), List.of(new Senses.Inside("cave", 4)), List.of(5L)));
+            new Senses(1, Vec3.of(2, 3), List.of(new Senses.Inside("cave", 4)), List.of(5L)),
+            new Belongings(PURSE, 1, 2));
     private static final Avatar AVATAR = new Avatar(
             1L << 61,
             2,
@@ -118,15 +131,44 @@ class KryoCodecTest {
                         new Parcel.Reply(1, 2, Answer.Outcome.GONE, PACKED),
                         new Parcel.ForClient(LETTER),
                         new Parcel.GroupNews(group, true, LETTER),
-                        new Parcel.Repatch(PATCHES.get(0)))
+                        new Parcel.Repatch(PATCHES.get(0), Parcel.Permanence.LASTING),
+                        new Parcel.Transact(
+                                new Deal(
+                                        "k",
+                                        1,
+                                        "why",
+                                        2,
+                                        List.of(
+                                                new Deal.OfStack(null, group.owner(), "gold", 3),
+                                                new Deal.OfItem(Owner.character(4), null, 5),
+                                                new Deal.NewItem(group.owner(), "a.B", BYTES))),
+                                PACKED,
+                                null),
+                        new Parcel.Stock(1, PURSE),
+                        new Parcel.Amend(1, 2, PACKED),
+                        new Parcel.Parted(1, Parting.LOST, 2),
+                        new Parcel.Linger(1, 2),
+                        new Parcel.Resumed(1),
+                        new Parcel.Hail(1),
+                        new Parcel.Supersede(1))
                 .map(content -> new Parcel(1, content))
                 .toList();
         Command command = new Command(1, 2, new Command.Move(MOTION, 3, 4));
-        ToConnection status = new ToConnection.Status(AVATAR, new LocalList(ZONE, new ZoneKey(1, 70_001)));
+        ToConnection status = new ToConnection.Status(
+                AVATAR, new LocalList(ZONE, new ZoneKey(1, 70_001)), new Reception(1, true, false));
         return Stream.of(
                 new ToZone.Admit(AVATAR, ZONE),
                 new ToZone.Admit(
-                        new Avatar(1, 2, ZONE, AVATAR.verified(), Footholds.USUAL, 3, null, Persona.named("bo")), null),
+                        new Avatar(
+                                1,
+                                2,
+                                ZONE,
+                                AVATAR.verified(),
+                                Footholds.USUAL,
+                                3,
+                                null,
+                                PERSONA.with(Belongings.FIRST).with(Senses.NONE)),
+                        null),
                 new ToZone.Admitted(1, 2),
                 new ToZone.Commands(1, 2, List.of(command)),
                 new ToZone.Commands(
@@ -178,18 +220,18 @@ class KryoCodecTest {
                 new Carriage.Performed(new Shipment(group, parcels.get(1).content())),
                 new ToZone.Watch(1, 2, true),
                 new ToZone.Unwatch(1, 2),
-                new ToPlayer.Attach(SESSION, "ada", LINE, Vec3.of(1, 2), AVATAR),
-                new ToPlayer.Attach(SESSION, "bo", Line.PLAIN, null, null),
+                new ToPlayer.Attach(SESSION, PASS, LINE, 5, Vec3.of(1, 2), AVATAR),
+                new ToPlayer.Attach(SESSION, PASS, Line.PLAIN, 0, null, null),
                 new ToPlayer.Commands(SESSION, List.of(command, command, command)),
                 new ToPlayer.Commands(SESSION, new ArrayList<>(List.of(command))),
-                new ToPlayer.Logout(SESSION),
+                new ToPlayer.Logout(SESSION, Parting.LOGOUT),
                 new ToPlayer.Here(AVATAR, 1),
                 new ToPlayer.HandedOver(AVATAR),
                 new ToPlayer.Absent(1, 2),
                 new ToPlayer.Gone(ZONE, 1, AVATAR),
                 new ToPlayer.Gone(ZONE, 1, null),
                 status,
-                new ToConnection.Dismissed(true),
+                new ToConnection.Dismissed(Farewell.FAREWELL_REPLACED),
                 new ToMirror.Delta(
                         ZONE, 1, 2, List.of(ENTRY, ENTRY), List.of(new ToMirror.Departure(3, 4, true)), PATCHES),
                 new ToMirror.Snapshot(ZONE, 1, 2, 3, 4, List.of(), List.of(), List.of()),
@@ -232,7 +274,8 @@ class KryoCodecTest {
                         Switchboard.Item.class,
                         Timekeeper.Message.class)
                 .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
-                .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type))
+                .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type)
+                        && type != Carriage.Stored.class)
                 .distinct()
                 .toList();
 
@@ -293,7 +336,8 @@ class KryoCodecTest {
                 Visibility.EVERYONE,
                 Agenda.EMPTY,
                 Gait.STILL,
-                Senses.NONE);
+                Senses.NONE,
+                Belongings.FIRST);
         Verified verified = new Verified(Motion.standing(1, Vec3.of(5, 5)), 0, 0, 0);
         zone.receive(new ToZone.Watch(1, 0, false), 1);
 
@@ -349,6 +393,9 @@ class KryoCodecTest {
         public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
             return false;
         }
+
+        @Override
+        public void toStore(Mailbox resultTo, long number, Request request) {}
 
         @Override
         public void toConnection(Session session, ToConnection message) {}

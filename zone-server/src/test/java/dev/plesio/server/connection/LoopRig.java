@@ -23,20 +23,26 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.server.game.Agenda;
 import dev.plesio.server.game.Atlas;
+import dev.plesio.server.game.Belongings;
 import dev.plesio.server.game.Gait;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.game.Senses;
+import dev.plesio.server.game.Sheet;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
+import dev.plesio.server.store.Store;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.LocalList;
 import dev.plesio.server.world.Post;
+import dev.plesio.server.world.Reception;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToConnection;
@@ -95,7 +101,14 @@ final class LoopRig implements Post {
                 usual.maxRewindMs(),
                 usual.saveIntervalMs(),
                 usual.lingerMs());
-        loop = new Loop(rules, 1, 0, this, new Counters(), new SplittableRandom(1));
+        loop = new Loop(
+                rules,
+                1,
+                0,
+                this,
+                new Porter(rules, Credentials.GUESTS_ONLY, new Registry(), task -> false, new Counters()),
+                new Counters(),
+                new SplittableRandom(1));
     }
 
     /** A client that has entered a world, and looked around. */
@@ -164,7 +177,8 @@ final class LoopRig implements Post {
         if (message instanceof ToPlayer.Attach attach) {
             logins.put(id, attach);
         } else if (message instanceof ToPlayer.Logout logout) {
-            inFlight.add(() -> loop.receive(logout.session(), new ToConnection.Dismissed(false), nowMs));
+            inFlight.add(() ->
+                    loop.receive(logout.session(), new ToConnection.Dismissed(Farewell.FAREWELL_LOGGED_OUT), nowMs));
         }
     }
 
@@ -182,6 +196,11 @@ final class LoopRig implements Post {
     }
 
     @Override
+    public void toStore(Mailbox resultTo, long number, Request request) {
+        throw new AssertionError("a loop has no save");
+    }
+
+    @Override
     public void toConnection(Session session, ToConnection message) {
         throw new AssertionError("a loop writes to no connection");
     }
@@ -189,6 +208,19 @@ final class LoopRig implements Post {
     @Override
     public void toLoops(long node, long loops, ToLoop message) {
         throw new AssertionError("a loop writes to no loop");
+    }
+
+    /** A store in which every character is new. */
+    private static final class Registry implements Store {
+        @Override
+        public void submit(Request request, Consumer<Result> then) {
+            then.accept(new Result.Identified(((Request.Identify) request).proposedId()));
+        }
+
+        @Override
+        public byte[] secret() {
+            return new byte[32];
+        }
     }
 
     /** One client, the frames that it was sent, and its avatar as the world will next tell it. */
@@ -217,23 +249,26 @@ final class LoopRig implements Post {
         /** Sends the connection the avatar's status. */
         void tell() {
             ToPlayer.Attach login = Objects.requireNonNull(logins.get(id));
-            Persona blank = Persona.named(login.name());
             Persona persona = new Persona(
                     0,
-                    blank.name(),
+                    login.pass().name(),
                     Persona.Phase.PLAYING,
-                    blank.sheet(),
-                    blank.lists(),
+                    Sheet.BLANK,
+                    Persona.Lists.NONE,
                     login.line(),
-                    blank.sent(),
+                    new Persona.Sent(0, List.of(), List.of()),
                     visibility,
                     Agenda.EMPTY,
                     Gait.STILL,
-                    Senses.NONE);
+                    Senses.NONE,
+                    Belongings.FIRST);
             ZoneKey zone = new ZoneKey(world, 0, 0);
             Avatar avatar = new Avatar(
                     id, ++epoch, zone, new Verified(motion, 0, 0, correction), footholds, 0, pullback, persona);
-            loop.receive(login.session(), new ToConnection.Status(avatar, new LocalList(zone, zone)), nowMs);
+            loop.receive(
+                    login.session(),
+                    new ToConnection.Status(avatar, new LocalList(zone, zone), new Reception(1, false, false)),
+                    nowMs);
         }
 
         void teleport(WorldKey to) {

@@ -70,7 +70,7 @@ class NodeTest {
         try (Party party = new Party()) {
             Client ann;
             try (Node node = Nodes.start("gateway.max-connections=1")) {
-                ann = party.enter(node, "ann", Vec3.of(60, 60));
+                ann = party.enter(node, Login.guest("ann").resumeFor(Duration.ZERO));
                 try (RawSocket second = new RawSocket(node.playUrl())) {
                     assertThat(second.upgrade()).startsWith("HTTP/1.1 503");
                 }

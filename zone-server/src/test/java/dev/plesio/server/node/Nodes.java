@@ -8,7 +8,9 @@ import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.Staging;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Real nodes in this JVM, on loopback ports that the system picks. */
@@ -34,6 +36,8 @@ final class Nodes {
             pekko.remote.artery.bind.bind-timeout = 60s
             """);
 
+    private static final Map<String, Path> STORES = new ConcurrentHashMap<>();
+
     private Nodes() {}
 
     static Node bind(String... assignments) throws SettingsException, StartException {
@@ -45,18 +49,26 @@ final class Nodes {
     }
 
     private static List<String> withUsual(String... assignments) {
-        // A node that is given no store has a fresh one, in the folder that the build cleans.
+        // A node that is given no store has that of the node that it joins, or a fresh one in the folder that the build
+        // cleans.
         Path data = Path.of(
                 System.getProperty("plesio.root"),
                 "zone-server/target/stores",
                 UUID.randomUUID().toString());
+        data = Stream.of(assignments)
+                .filter(STORES::containsKey)
+                .map(STORES::get)
+                .findFirst()
+                .orElse(data);
         return Stream.of(USUAL, List.of("store.data=" + data), List.of(assignments))
                 .flatMap(List::stream)
                 .toList();
     }
 
     private static Node bind(Settings read) throws StartException {
-        return Node.bind(read.withPekko(PEKKO));
+        Node node = Node.bind(read.withPekko(PEKKO));
+        STORES.put("cluster.join=" + node.clusterAddress(), read.store().data());
+        return node;
     }
 
     static Node start(String... assignments) throws SettingsException, StartException, InterruptedException {

@@ -23,10 +23,13 @@ final class Party implements AutoCloseable {
     private final List<Client> clients = new ArrayList<>();
 
     Client enter(Node node, String name, Vec3 place) {
-        Client client = Client.connect(
-                network.webSocket(node.playUrl()), Login.guest(name).spawnAt(place), Listener.NONE);
+        return enter(node, Login.guest(name).spawnAt(place));
+    }
+
+    Client enter(Node node, Login login) {
+        Client client = Client.connect(network.webSocket(node.playUrl()), login, Listener.NONE);
         clients.add(client);
-        playUntil(name + " has entered", () -> avatarOf(client).isPresent());
+        playUntil("the client has entered", () -> avatarOf(client).isPresent());
         return client;
     }
 

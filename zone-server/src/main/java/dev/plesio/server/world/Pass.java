@@ -1,0 +1,43 @@
+package dev.plesio.server.world;
+
+import dev.plesio.server.mail.Packed;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whom a connection has been let in as.
+ *
+ * @param login rises with world time, so of two logins the later is the higher. Zero until the client enters.
+ * @param stay that of the {@link Reception} which the client carries on from; zero for a new login
+ * @param lastNotice the number of the last letter that a resuming client has had
+ * @param greeting what the login rule has for the player's rules
+ */
+public record Pass(
+        long character,
+        String name,
+        long login,
+        long stay,
+        long lastNotice,
+        @Nullable Packed greeting) {
+    private static final int RANDOM_BITS = 20;
+
+    /** This pass with the number of a new login, unless it resumes one. */
+    public Pass entering(long nowMs, RandomGenerator random) {
+        return isResume()
+                ? this
+                : new Pass(character, name, nowMs << RANDOM_BITS | random.nextInt(1, 1 << RANDOM_BITS), 0, 0, greeting);
+    }
+
+    /** What is left of it once the client is in the world. */
+    public Pass received(Reception reception) {
+        return new Pass(character, name, login, reception.stay(), 0, null);
+    }
+
+    boolean isResume() {
+        return stay != 0;
+    }
+
+    static long timeOf(long login) {
+        return login >> RANDOM_BITS;
+    }
+}

@@ -1,0 +1,303 @@
+package dev.plesio.server.world;
+
+import dev.plesio.game.Parting;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.game.Persona;
+import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Shipment;
+import dev.plesio.server.store.Result;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A character's time in the world: it enters, plays, lingers without a connection, is taken over by the next, and
+ * leaves. A session gets an avatar only once all commands of the last are settled, so none of those can take effect
+ * behind its back.
+ */
+final class Tenure {
+    /** How long an avatar stays if its zone never says how long it is to linger. */
+    private static final long UNANSWERED_MS = 30_000;
+
+    /** How much longer one that is to leave waits for its last commands. */
+    private static final long DRAIN_MS = 2_000;
+
+    private final long id;
+    private final WorldRules rules;
+    private final Counters counters;
+    private final Logins logins;
+    private final Courier courier;
+    private final Keeper keeper;
+    private final Mailroom mailroom;
+    private final Lists lists;
+    private final Dossier dossier;
+
+    /** The session that has yet to get its avatar. */
+    private ToPlayer.@Nullable Attach entering;
+
+    /** Whether the store has confirmed the login. */
+    private boolean confirmed;
+
+    /** Null while no avatar in the world is a login's. */
+    private @Nullable Reception reception;
+
+    private Parting parting = Parting.LOST;
+    private long partedMs = Machine.NEVER;
+    private long leaveMs = Machine.NEVER;
+    private boolean leaving;
+
+    Tenure(
+            long id,
+            WorldRules rules,
+            Logins logins,
+            Courier courier,
+            Keeper keeper,
+            Mailroom mailroom,
+            Lists lists,
+            Dossier dossier,
+            Counters counters) {
+        this.id = id;
+        this.rules = rules;
+        this.logins = logins;
+        this.courier = courier;
+        this.keeper = keeper;
+        this.mailroom = mailroom;
+        this.lists = lists;
+        this.dossier = dossier;
+        this.counters = counters;
+    }
+
+    /** For a session that is not the live one. */
+    void begin(ToPlayer.Attach attach, long nowMs) {
+        Pass pass = attach.pass();
+        boolean known = pass.login() == logins.login();
+        if (!logins.begin(attach.session(), pass.login(), nowMs)) {
+            return;
+        }
+        mailroom.suspend();
+        if (!known) {
+            confirmed = false;
+            mailroom.close();
+            dossier.open(
+                    pass.isResume() ? 0 : pass.login(), (stored, thenMs) -> confirm(attach, stored, thenMs), nowMs);
+        }
+        entering = attach;
+        if (attach.known() != null && !leaving) {
+            restore(attach, attach.known(), nowMs);
+        }
+    }
+
+    /** Ends the live session if there is one, and with a logout its login. */
+    void end(Farewell reason, Parting how, long nowMs) {
+        logins.dismiss(reason);
+        entering = null;
+        mailroom.suspend();
+        if (how == Parting.LOGOUT) {
+            logins.close();
+            mailroom.close();
+        }
+        if (reception == null && how == Parting.LOGOUT) {
+            dossier.close(logins.login(), nowMs);
+        } else if (reception != null && partedMs == Machine.NEVER) {
+            parting = how;
+            partedMs = nowMs;
+            leaveMs = nowMs + usualLingerMs();
+            if (rules.game().hasDisconnectRule()) {
+                leaveMs = nowMs + Math.max(UNANSWERED_MS, usualLingerMs());
+                keeper.forward(new Parcel.Parted(id, how, nowMs), nowMs);
+            }
+        }
+    }
+
+    void linger(Parcel.Linger linger) {
+        if (linger.sinceMs() == partedMs && !leaving) {
+            leaveMs = partedMs + (linger.lengthMs() < 0 ? usualLingerMs() : linger.lengthMs());
+        }
+    }
+
+    /** Takes every step that can be taken now, and returns whether a session has got an avatar that it can play. */
+    boolean advance(long nowMs) {
+        if (logins.leaseEndMs() <= nowMs || mailroom.isClientBehind()) {
+            end(Farewell.FAREWELL_UNAVAILABLE, Parting.LOST, nowMs);
+        }
+        if (departureMs() <= nowMs) {
+            leave(nowMs);
+        }
+        Avatar avatar = keeper.avatar();
+        if (reception != null && avatar != null) {
+            if (!avatar.persona().joining()) {
+                dossier.follow(avatar, partedMs);
+            }
+            if (keeper.isInWorld()) {
+                dossier.archive.touch(nowMs);
+            } else if (leaving) {
+                vacate();
+                dossier.close(logins.isOver() ? logins.login() : 0, nowMs);
+            } else {
+                keeper.place(avatar.handedTo(avatar.zone(), nowMs), nowMs);
+            }
+        }
+        return entering != null && (confirmed || resumes(entering.pass())) && enter(entering, nowMs);
+    }
+
+    long dueMs() {
+        return mailroom.isClientBehind() ? 0 : Math.min(logins.leaseEndMs(), departureMs());
+    }
+
+    /** Whether it has neither a session nor an avatar. */
+    boolean isVacant() {
+        return !logins.isLive() && reception == null;
+    }
+
+    /** Null unless the live session has its avatar. */
+    @Nullable
+    Reception reception() {
+        return logins.isLive() && entering == null ? reception : null;
+    }
+
+    /** The avatar while the world has it as this character's, with or without a connection. */
+    @Nullable
+    Avatar present() {
+        Avatar avatar = keeper.avatar();
+        return reception != null
+                        && !leaving
+                        && avatar != null
+                        && !avatar.persona().joining()
+                ? avatar
+                : null;
+    }
+
+    /** This Player has lost its memory, and a connection has not. It plays on without waiting for the store. */
+    private void restore(ToPlayer.Attach attach, Avatar known, long nowMs) {
+        if (keeper.avatar() == null || !keeper.avatar().isAtLeast(known)) {
+            keeper.place(known, nowMs);
+        }
+        mailroom.reopen(attach.session(), nowMs);
+        receive(new Reception(attach.pass().stay(), false, false));
+    }
+
+    private void confirm(ToPlayer.Attach attach, List<Result.Login> stored, long nowMs) {
+        if (attach.pass().login() != logins.login() || logins.isOver()) {
+            return;
+        }
+        boolean restored = attach.known() != null;
+        Farewell refusal = logins.contest(stored, restored ? nowMs : dossier.onlineMs(), nowMs);
+        confirmed = refusal == null;
+        if (refusal != null && restored) {
+            // The save may be newer than this avatar.
+            dossier.follow(null, nowMs);
+            keeper.remove(nowMs);
+            vacate();
+        }
+        if (refusal != null) {
+            end(refusal, Parting.LOGOUT, nowMs);
+        } else if (restored) {
+            dossier.catchUp(nowMs);
+            dossier.tellHoldings(nowMs);
+        }
+    }
+
+    private boolean enter(ToPlayer.Attach attach, long nowMs) {
+        if (!keeper.isInWorld()) {
+            spawn(attach, nowMs);
+            return false;
+        }
+        if (attach.spawn() != null && !attach.pass().isResume()) {
+            // A login that may choose its place gets a new avatar there.
+            leave(nowMs);
+            return false;
+        }
+        if (!keeper.isSettled()) {
+            return false;
+        }
+        takeOver(attach, nowMs);
+        return true;
+    }
+
+    private void spawn(ToPlayer.Attach attach, long nowMs) {
+        Avatar avatar = dossier.spawn(attach, nowMs);
+        if (avatar == null) {
+            end(Farewell.FAREWELL_LOGIN_REFUSED, Parting.LOGOUT, nowMs);
+        } else {
+            keeper.place(avatar, nowMs);
+            startAnew(attach, nowMs);
+        }
+    }
+
+    private void takeOver(ToPlayer.Attach attach, long nowMs) {
+        Pass pass = attach.pass();
+        if (resumes(pass)) {
+            boolean whole = mailroom.resume(attach.session(), pass.lastNotice(), nowMs);
+            counters.count(Counters.Event.RESUMES);
+            receive(new Reception(pass.stay(), true, !whole));
+            Wire.State state =
+                    Objects.requireNonNull(keeper.avatar()).persona().sheet().ownersView();
+            mailroom.tellClient(
+                    Letter.of(Letter.Kind.OTHER, nowMs, Wire.Notice.newBuilder().setOwnState(state)), nowMs);
+            dossier.tellHoldings(nowMs);
+            if (!whole) {
+                retell(nowMs);
+            }
+        } else {
+            dossier.catchUp(nowMs);
+            startAnew(attach, nowMs);
+        }
+        keeper.forward(new Parcel.Resumed(id), nowMs);
+        if (pass.greeting() != null) {
+            keeper.forward(new Parcel.Note(id, pass.greeting(), null), nowMs);
+        }
+    }
+
+    private void startAnew(ToPlayer.Attach attach, long nowMs) {
+        counters.count(attach.pass().isResume() ? Counters.Event.RESUMES : Counters.Event.LOGINS);
+        mailroom.open(attach.session());
+        receive(new Reception(Math.max(nowMs, attach.pass().stay() + 1), false, false));
+        dossier.tellHoldings(nowMs);
+        retell(nowMs);
+    }
+
+    private void retell(long nowMs) {
+        lists.retell(nowMs);
+        dossier.groups().forEach(group -> courier.send(new Shipment(Mailbox.of(group), new Parcel.Hail(id)), nowMs));
+    }
+
+    private void receive(Reception given) {
+        reception = given;
+        entering = null;
+        partedMs = Machine.NEVER;
+        leaveMs = Machine.NEVER;
+    }
+
+    private void leave(long nowMs) {
+        if (!logins.isLive()) {
+            logins.close();
+        }
+        leaving = reception != null;
+        partedMs = Math.min(partedMs, nowMs);
+        leaveMs = Machine.NEVER;
+        mailroom.close();
+        lists.become(Persona.Lists.NONE, nowMs);
+        keeper.remove(nowMs);
+    }
+
+    private void vacate() {
+        reception = null;
+        leaving = false;
+        leaveMs = Machine.NEVER;
+    }
+
+    private boolean resumes(Pass pass) {
+        return reception != null && !leaving && pass.stay() == reception.stay();
+    }
+
+    private long departureMs() {
+        return leaveMs == Machine.NEVER || keeper.isSettled() ? leaveMs : leaveMs + DRAIN_MS;
+    }
+
+    private long usualLingerMs() {
+        return parting == Parting.LOST ? rules.lingerMs() : 0;
+    }
+}

@@ -12,6 +12,9 @@ public non-sealed interface Player extends Subject, Holder {
     /** Its valuables. Another transaction may be under way, so only a transaction's outcome proves what it held. */
     Holdings holdings();
 
+    /** Where on the main map this character would start if it had no save. */
+    Vec3 spawnPoint();
+
     /**
      * Puts the player into another world, standing.
      *

@@ -1,5 +1,6 @@
 package dev.plesio.game;
 
+import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
 /** A map, and a name that tells its instances apart. */
@@ -24,6 +25,9 @@ public interface World {
      * @throws IllegalArgumentException if the map covers more than 64 zones
      */
     World instance(String name);
+
+    /** Whether the map has open ground there, whatever its doors are doing. A saved position may be older than the map. */
+    boolean isOpen(Vec3 position);
 
     /** All of the map's places with this name or class, in any letter case. */
     List<Place> places(String nameOrClass);

@@ -51,6 +51,11 @@ final class PlayerDraft extends Draft implements Player {
     }
 
     @Override
+    public Vec3 spawnPoint() {
+        return turn.stage.spawnPoints.apply(id());
+    }
+
+    @Override
     public void teleport(World destination, Vec3 position) {
         Realm realm = Realm.of(new WorldKey(destination.map(), destination.instanceName()), turn.stage);
         boolean here = realm.key().equals(turn.stage.key.world());

@@ -2,6 +2,7 @@ package dev.plesio.server.game;
 
 import dev.plesio.game.Place;
 import dev.plesio.game.World;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.List;
@@ -41,6 +42,11 @@ record Realm(WorldKey key, Atlas.Chart chart, WorldInfo info) implements World {
                     "the map " + map() + " covers " + zones + " zones, and an instance at most " + MAX_INSTANCE_ZONES);
         }
         return new Realm(new WorldKey(map(), name), chart, info);
+    }
+
+    @Override
+    public boolean isOpen(Vec3 position) {
+        return chart.terrain().isOpen(position);
     }
 
     @Override

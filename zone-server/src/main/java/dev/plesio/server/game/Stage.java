@@ -6,6 +6,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Stage {
     final ZoneKey key;
     final Atlas atlas;
+    final LongFunction<Vec3> spawnPoints;
     final RandomGenerator random;
     final NpcIds ids;
     final Figures figures;
@@ -25,6 +27,7 @@ public final class Stage {
             ZoneKey key,
             WorldInfo world,
             Atlas atlas,
+            LongFunction<Vec3> spawnPoints,
             NpcIds ids,
             Figures figures,
             double rangeM,
@@ -33,6 +36,7 @@ public final class Stage {
         this.key = key;
         this.world = world;
         this.atlas = atlas;
+        this.spawnPoints = spawnPoints;
         this.figures = figures;
         this.rangeM = rangeM;
         this.latencyTargetMs = latencyTargetMs;

@@ -62,7 +62,16 @@ public final class Zone implements Machine<ToZone> {
         this.counters = counters;
         this.post = new ZonePost(key, ids, outside);
         this.guard = new Guard(rules.game().log(), counters::count, rules.tickMs());
-        this.stage = new Stage(key, world, rules.atlas(), ids, figures, rangeM, rules.latencyTargetMs(), random);
+        this.stage = new Stage(
+                key,
+                world,
+                rules.atlas(),
+                rules.spawns()::placeFor,
+                ids,
+                figures,
+                rangeM,
+                rules.latencyTargetMs(),
+                random);
         this.judge = new Judge(rules, stage, new Referee(rules.game(), stage, guard, this::carryOut), counters);
         this.courier = new Courier(new Mailbox.OfZone(key), post, counters);
         this.broadcast = new Broadcast(key, nowMs, post);

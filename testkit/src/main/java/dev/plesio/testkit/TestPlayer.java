@@ -79,12 +79,12 @@ public final class TestPlayer extends TestEntity {
      */
     public void play(BotScript script) {
         requireConnected();
-        puppet.play(script);
+        puppet.play(script, world.troupe);
     }
 
     /** Ends its walk or its script. */
     public void stop() {
-        puppet.play(null);
+        puppet.rest();
     }
 
     /** Logs out, runs while it lingers and until the player is out of the world, and lets the news spread. */

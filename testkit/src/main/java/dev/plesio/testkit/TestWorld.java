@@ -16,6 +16,7 @@ import dev.plesio.testkit.sim.Faults;
 import dev.plesio.testkit.sim.Puppet;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
+import dev.plesio.testkit.sim.Troupe;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +48,7 @@ public final class TestWorld {
     private static final Duration NEWS = Duration.ofMillis(250);
 
     final Census census;
+    final Troupe troupe = new Troupe();
 
     private final Simulation sim;
     private final Backstage backstage;
@@ -180,6 +182,11 @@ public final class TestWorld {
     public <S extends Message> TestGroup<S> group(Class<S> kind, String name) {
         Census.GroupEntry group = census.group(Prototypes.nameOf(kind), name);
         return new TestGroup<>(Prototypes.parse(kind, group.state()).orElseThrow(), group.members(), group.holdings());
+    }
+
+    /** What the scripts that players {@linkplain TestPlayer#play play} have counted so far, as in the bots' report. */
+    public Map<String, Long> counters() {
+        return troupe.counters();
     }
 
     void arrange(TestEntity entity, Rules.EntityRule<Subject> rule) {

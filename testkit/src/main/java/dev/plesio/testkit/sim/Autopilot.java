@@ -26,6 +26,7 @@ final class Autopilot implements Bot {
 
     private final Puppet puppet;
     private final BotScript script;
+    private final Troupe troupe;
     private final RandomGenerator random;
     private Runnable order = this::wander;
     private WorldKey world;
@@ -34,11 +35,13 @@ final class Autopilot implements Bot {
     private @Nullable Vec3 heading;
     private long retryMs;
 
-    Autopilot(Puppet puppet, BotScript script, RandomGenerator random) {
+    Autopilot(Puppet puppet, BotScript script, Troupe troupe, RandomGenerator random) {
         this.puppet = puppet;
         this.script = script;
+        this.troupe = troupe;
         this.random = random;
         this.world = client().worldKey();
+        troupe.ids.add(avatar().id());
     }
 
     void frame() {
@@ -65,19 +68,14 @@ final class Autopilot implements Bot {
         return client().avatar().orElseThrow();
     }
 
-    /** The players in view. */
     @Override
     public List<Long> others() {
-        return client().replicas().stream()
-                .map(Replica::id)
-                .filter(id -> (id & 1L << 62) == 0)
-                .sorted()
-                .toList();
+        return troupe.ids.stream().filter(id -> id != avatar().id()).toList();
     }
 
     @Override
     public void count(String counter, long amount) {
-        // A test has no report to show it in.
+        troupe.counters.merge(counter, amount, Long::sum);
     }
 
     @Override

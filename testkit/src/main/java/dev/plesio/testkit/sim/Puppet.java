@@ -81,9 +81,15 @@ public final class Puppet {
         return !way.isEmpty();
     }
 
-    /** From the next frame on a script steers, or with null none does. */
-    public void play(@Nullable BotScript script) {
-        autopilot = script == null ? null : new Autopilot(this, script, new SplittableRandom(random.nextLong()));
+    /** From the next frame on, a script steers. */
+    public void play(BotScript script, Troupe troupe) {
+        autopilot = new Autopilot(this, script, troupe, new SplittableRandom(random.nextLong()));
+        stop();
+    }
+
+    /** Ends its walk or its script. */
+    public void rest() {
+        autopilot = null;
         stop();
     }
 

@@ -9,6 +9,7 @@ import dev.plesio.client.Listener;
 import dev.plesio.client.Login;
 import dev.plesio.client.net.Network;
 import dev.plesio.protocol.terrain.Vec3;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,11 @@ final class Party implements AutoCloseable {
     }
 
     Client enter(Node node, Login login) {
-        Client client = Client.connect(network.webSocket(node.playUrl()), login, Listener.NONE);
+        return enter(List.of(node.playUrl()), login, Listener.NONE);
+    }
+
+    Client enter(List<URI> urls, Login login, Listener listener) {
+        Client client = Client.connect(network.webSocket(urls), login, listener);
         clients.add(client);
         playUntil("the client has entered", () -> avatarOf(client).isPresent());
         return client;

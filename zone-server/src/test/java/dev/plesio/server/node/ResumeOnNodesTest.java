@@ -1,0 +1,120 @@
+package dev.plesio.server.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.client.Action;
+import dev.plesio.client.Client;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
+import dev.plesio.client.Replica;
+import dev.plesio.client.Resumption;
+import dev.plesio.game.Game;
+import dev.plesio.game.Verdict;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.sample.Step;
+import dev.plesio.server.sample.Trail;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ResumeOnNodesTest {
+    private static final String LINGER = "login.linger=10m";
+
+    private final AtomicInteger judged = new AtomicInteger();
+    private final Game game = rules -> {
+        rules.players(Trail.class);
+        rules.onAction(Step.class, (zone, player, step) -> {
+            player.setState(player.state(Trail.class).toBuilder()
+                    .addNumbers(step.getNumber())
+                    .build());
+            judged.incrementAndGet();
+            return Verdict.accept();
+        });
+    };
+
+    private final List<Action> sent = new ArrayList<>();
+    private final List<Action> decided = new ArrayList<>();
+    private final List<Resumption> resumes = new ArrayList<>();
+    private final Listener listener = new Listener() {
+        @Override
+        public void onVerdict(Action action) {
+            decided.add(action);
+        }
+
+        @Override
+        public void onResumed(Resumption how) {
+            resumes.add(how);
+        }
+    };
+
+    @Test
+    void clientThatIsCutOffResumesThroughTheOtherNodeAndEachCommandTakesEffectOnceInOrder() throws Exception {
+        try (Node first = Nodes.bind(game, LINGER)) {
+            first.join();
+            try (Node second = Nodes.bind(game, LINGER, "cluster.join=" + first.clusterAddress());
+                    Party party = new Party()) {
+                second.join();
+                Client watcher = party.enter(first, "watcher", Vec3.of(128, 66));
+                try (Cable cable = new Cable(first)) {
+                    Client ann = party.enter(
+                            List.of(cable.playUrl(), second.playUrl()),
+                            Login.guest("ann").spawnAt(Vec3.of(122, 64)),
+                            listener);
+                    long id = ann.avatar().orElseThrow().id();
+                    party.playUntil("she is seen", () -> Party.sees(watcher, ann));
+                    Replica seen = watcher.replica(id).orElseThrow();
+
+                    countThroughACut(party, ann, cable);
+                    party.walk(ann, Vec3.of(134, 64), watcher);
+
+                    assertThat(ann.avatar()
+                                    .orElseThrow()
+                                    .state()
+                                    .as(Trail.class)
+                                    .orElseThrow()
+                                    .getNumbersList())
+                            .isEqualTo(IntStream.rangeClosed(1, 50).boxed().toList());
+                    assertThat(judged).hasValue(sent.size());
+                    assertThat(decided)
+                            .isEqualTo(sent)
+                            .extracting(Action::status)
+                            .containsOnly(Action.Status.ACCEPTED);
+                    assertThat(resumes).containsOnly(Resumption.WHOLE);
+                    assertThat(ann.avatar().orElseThrow().id()).isEqualTo(id);
+                    assertThat(watcher.replica(id)).containsSame(seen);
+                    assertThat(second.status().connections()).isPositive();
+                }
+            }
+        }
+    }
+
+    private void countThroughACut(Party party, Client client, Cable cable) throws Exception {
+        sendTen(client);
+        party.playUntil("the first steps have their verdicts", () -> decided.size() == sent.size());
+
+        cable.carriesDown = false;
+        sendTen(client);
+        party.playUntil("steps are judged whose verdicts are lost", () -> judged.get() >= sent.size());
+
+        cable.carriesUp = false;
+        sendTen(client);
+        client.update();
+
+        cable.cut();
+        party.playUntil("she has noticed", () -> client.isInterrupted() || !resumes.isEmpty());
+        sendTen(client);
+        party.playUntil("she is back", () -> !resumes.isEmpty());
+
+        sendTen(client);
+        party.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
+    }
+
+    private void sendTen(Client client) {
+        for (int i = 0; i < 10; i++) {
+            sent.add(client.messages()
+                    .send(Step.newBuilder().setNumber(sent.size() + 1).build()));
+        }
+    }
+}

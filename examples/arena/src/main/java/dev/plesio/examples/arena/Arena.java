@@ -7,7 +7,7 @@ import dev.plesio.game.Kind;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 
-/** Fighters hunt wolves, pick up their gold, band together, and brave the crypt. Each topic has a file of its own. */
+/** Fighters hunt wolves, spend and trade their gold, band together, and brave the crypt. Each topic has a file of its own. */
 public final class Arena implements Game {
     private static final Tuning DEFAULTS = Tuning.newBuilder()
             .setFighterHealth(100)
@@ -21,6 +21,13 @@ public final class Arena implements Game {
             .setWolfRespawnSeconds(10)
             .setDoorOpenSeconds(6)
             .setPartySize(4)
+            .setMaxCharacters(3)
+            .setStartingGold(100)
+            .setPotionPrice(10)
+            .setSwordPrice(40)
+            .setQuestKills(3)
+            .setQuestGold(50)
+            .setGuildSize(20)
             .build();
 
     @Override
@@ -30,6 +37,7 @@ public final class Arena implements Game {
         rules.queryRange(Wolves.GRUDGE_M);
 
         Kind<Player> fighters = rules.players(Fighter.class);
+        new Characters(tuning).define(rules);
         new Fighters(tuning).define(rules, fighters);
         new Melee(tuning).define(rules);
         new Bolts(tuning).define(rules);
@@ -37,6 +45,11 @@ public final class Arena implements Game {
         new Dens(tuning).define(rules);
         new Doors(tuning).define(rules);
         new Parties(tuning).define(rules, fighters);
+        new Inventory(tuning).define(rules, fighters);
+        new Shop(tuning).define(rules);
+        new Quest(tuning).define(rules);
+        new Guilds(tuning).define(rules, fighters);
+        Trades.define(rules, fighters);
         Pickups.define(rules, fighters);
         Portals.define(rules, fighters);
         Talk.define(rules);

@@ -1,10 +1,12 @@
 package dev.plesio.examples.arena;
 
+import com.google.protobuf.Message;
 import dev.plesio.client.Messages;
 import dev.plesio.client.Replica;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.examples.arena.v1.Cast;
+import dev.plesio.examples.arena.v1.Choice;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Grab;
 import dev.plesio.examples.arena.v1.Lever;
@@ -15,25 +17,40 @@ import dev.plesio.examples.arena.v1.Strike;
 import dev.plesio.examples.arena.v1.Wolf;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import java.util.List;
 import java.util.Optional;
 
-/** A bot that picks up loot, or else hunts, or else makes for a portal, or else roams. It chats meanwhile. */
+/** A bot that picks up loot, or else hunts, or else makes for a portal, or else roams. It chats and trades meanwhile. */
 public final class ArenaBot implements BotScript {
     private static final long THINK_EVERY_MS = 300;
     private static final long CRYPT_EVERY_MS = 120_000;
     private static final double NOTICE_M = 25;
+    private static final List<String> NAMES = List.of("Aldric", "Brenna", "Corwin", "Dagny", "Edric", "Freya", "Gorm");
 
     private final Chatter chatter = new Chatter();
+    private final Errands errands = new Errands();
     private long nextThoughtMs;
     private long nextAttackMs;
     private long nextCryptMs;
 
+    /** An account always chooses the same name, and so finds its character again. */
+    @Override
+    public Optional<Message> loginPayload(String account) {
+        String name = NAMES.get(Math.floorMod(account.hashCode(), NAMES.size()));
+        return Optional.of(Choice.newBuilder().setCharacter(name).build());
+    }
+
     @Override
     public boolean start(Bot bot) {
         Messages messages = bot.client().messages();
+        if (!messages.has(Cast.class)) {
+            return false;
+        }
+        bot.count(selfOf(bot).getVisits() > 1 ? "characters_returned" : "characters_made", 1);
+        errands.start(bot);
         messages.predict(Cast.class, Fighter.class, Bolts::pay);
         nextCryptMs = bot.client().worldTimeMs() + bot.random().nextLong(CRYPT_EVERY_MS);
-        return messages.has(Cast.class);
+        return true;
     }
 
     @Override
@@ -43,8 +60,9 @@ public final class ArenaBot implements BotScript {
             return;
         }
         nextThoughtMs = nowMs + THINK_EVERY_MS;
-        Fighter self = bot.avatar().state().as(Fighter.class).orElseThrow();
+        Fighter self = selfOf(bot);
         chatter.carryOn(bot, self);
+        errands.carryOn(bot, self);
         if (isInCrypt(bot)) {
             nextCryptMs = nowMs + CRYPT_EVERY_MS;
         }
@@ -55,14 +73,13 @@ public final class ArenaBot implements BotScript {
         }
     }
 
-    private static boolean pickUp(Bot bot) {
+    private boolean pickUp(Bot bot) {
         Optional<Replica> loot = bot.nearest(Loot.class).filter(seen -> distance(bot, seen) < NOTICE_M);
         loot.ifPresent(seen -> {
             bot.chase(seen, 1);
             if (distance(bot, seen) < Pickups.REACH_M) {
-                bot.client()
-                        .messages()
-                        .send(Grab.newBuilder().setLoot(seen.id()).build());
+                Grab grab = Grab.newBuilder().setLoot(seen.id()).build();
+                errands.follow(bot.client().messages().send(grab), "loot_taken");
             }
         });
         return loot.isPresent();
@@ -112,6 +129,10 @@ public final class ArenaBot implements BotScript {
             portal.ifPresent(seen -> bot.walkTo(seen.position()));
         }
         return lever.isPresent() || portal.isPresent();
+    }
+
+    private static Fighter selfOf(Bot bot) {
+        return bot.avatar().state().as(Fighter.class).orElseThrow();
     }
 
     private static boolean isInCrypt(Bot bot) {

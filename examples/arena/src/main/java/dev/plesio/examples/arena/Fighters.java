@@ -14,6 +14,7 @@ import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.World;
 import dev.plesio.game.Zone;
+import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 
 /** A player's life: health and mana, death, and rising again at home. */
@@ -25,6 +26,7 @@ record Fighters(Tuning tuning) {
 
     void define(Rules rules, Kind<Player> fighters) {
         rules.onJoin(this::join);
+        rules.lasting(Revive.class);
         fighters.every(Duration.ofSeconds(1), this::recover)
                 .on(Hit.class, this::suffer)
                 .on(Thaw.class, Hits::thaw)
@@ -43,16 +45,23 @@ record Fighters(Tuning tuning) {
     }
 
     static void sendHome(Zone zone, Player player) {
-        player.teleport(
-                zone.world(World.MAIN), Points.at(player.state(Fighter.class).getHome()));
+        World main = zone.world(World.MAIN);
+        Vec3 home = Points.at(player.state(Fighter.class).getHome());
+        // A save may be older than the map.
+        player.teleport(main, main.isOpen(home) ? home : player.spawnPoint());
     }
 
+    /** A fighter who comes back has only its saved fields, and one who left dead is still dead until its timer fires. */
     private void join(Zone zone, Player player) {
-        if (!player.state(Fighter.class).hasHome()) {
-            player.setState(refreshed(zone, player)
-                    .setName(player.name())
-                    .setHome(Points.of(player.position()))
-                    .build());
+        Fighter saved = player.state(Fighter.class);
+        Fighter.Builder fighter =
+                saved.hasHome() ? saved.toBuilder() : refreshed(zone, player).setHome(Points.of(player.position()));
+        player.setState(fighter.setName(player.name())
+                .setVisits(saved.getVisits() + 1)
+                .setSafeUntilMs(zone.nowMs() + SAFE_MS)
+                .build());
+        if (!isAlive(player)) {
+            player.setMaxSpeed(0);
         }
     }
 
@@ -77,16 +86,15 @@ record Fighters(Tuning tuning) {
         if (isAlive(player)) {
             Hits.stagger(player, hit);
         } else {
+            Inventory.forfeit(zone, player);
             player.cancel(Thaw.class);
             player.setMaxSpeed(0);
             player.after(Duration.ofSeconds(tuning.getReviveSeconds()), Revive.getDefaultInstance());
         }
     }
 
-    /** Death costs half of one's gold. */
     private void revive(Zone zone, Player player, Revive revive) {
-        Fighter.Builder fighter = refreshed(zone, player);
-        player.setState(fighter.setGold(fighter.getGold() / 2).build());
+        player.setState(refreshed(zone, player).build());
         player.resetMaxSpeed();
         sendHome(zone, player);
     }

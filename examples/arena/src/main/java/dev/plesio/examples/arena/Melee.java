@@ -42,7 +42,7 @@ record Melee(Tuning tuning) {
         zone.send(
                 target.get(),
                 Hits.by(player)
-                        .setDamage(tuning.getStrikeDamage())
+                        .setDamage(tuning.getStrikeDamage() + Inventory.edgeOf(player))
                         .setKnockBackM(KNOCK_BACK_M)
                         .build());
         return Verdict.accept();

@@ -22,8 +22,6 @@ import java.time.Duration;
  * large. Its members share a channel, and follow each other to see where the others are.
  */
 record Parties(Tuning tuning) {
-    private static final int MAX_NAME_CHARACTERS = 32;
-
     void define(Rules rules, Kind<Player> fighters) {
         rules.onAction(JoinParty.class, Parties::apply);
         rules.onLeave(Parties::leave);
@@ -50,8 +48,8 @@ record Parties(Tuning tuning) {
             leave(zone, player);
             return Verdict.accept();
         }
-        if (party.length() > MAX_NAME_CHARACTERS) {
-            return Verdict.refuse("a party's name has at most " + MAX_NAME_CHARACTERS + " characters");
+        if (!Names.isFit(party)) {
+            return Verdict.refuse(Names.RULE);
         }
         zone.ask(named(party), Admit.newBuilder().setPlayer(player.id()).build());
         return Verdict.defer(Duration.ofSeconds(5));

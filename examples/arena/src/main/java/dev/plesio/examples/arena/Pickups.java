@@ -1,6 +1,5 @@
 package dev.plesio.examples.arena;
 
-import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Found;
 import dev.plesio.examples.arena.v1.Grab;
 import dev.plesio.examples.arena.v1.Loot;
@@ -13,6 +12,7 @@ import dev.plesio.game.Kind;
 import dev.plesio.game.Npc;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
+import dev.plesio.game.Transaction;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Visibility;
 import dev.plesio.game.Zone;
@@ -71,10 +71,8 @@ final class Pickups {
             player.decide(Verdict.refuse("someone was quicker"));
             return;
         }
-        Fighter fighter = player.state(Fighter.class);
-        player.setState(fighter.toBuilder()
-                .setGold(fighter.getGold() + found.get().getGold())
-                .build());
-        player.decide(Verdict.accept().withReply(found.get()));
+        Transaction loot = Transaction.because("loot")
+                .mint(player, Inventory.GOLD, found.get().getGold());
+        player.decide(Verdict.accept().withReply(found.get()).ifCommitted(loot));
     }
 }

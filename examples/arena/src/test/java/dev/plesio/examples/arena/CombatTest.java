@@ -120,8 +120,8 @@ class CombatTest {
             assertThat(grabs.stream().flatMap(action -> action.reply(Found.class).stream()))
                     .containsExactly(Found.newBuilder().setGold(5).build());
             assertThat(rivals)
-                    .extracting(rival -> rival.state(Fighter.class).getGold())
-                    .containsExactlyInAnyOrder(0, 5);
+                    .extracting(rival -> rival.holdings().count(Inventory.GOLD))
+                    .containsExactlyInAnyOrder(100L, 105L);
         });
     }
 

@@ -17,12 +17,19 @@ import java.util.concurrent.TimeUnit;
 /** The threads that carry WebSockets. One is enough for a game, and a few for thousands of bots. */
 public final class Network implements AutoCloseable {
     private final EventLoopGroup loops;
+    private final Trust trust;
 
     public Network() {
         this(1);
     }
 
     public Network(int threads) {
+        this(threads, Trust.system());
+    }
+
+    /** For servers whose certificates come from an authority of the studio's own. */
+    public Network(int threads, Trust trust) {
+        this.trust = trust;
         Proofs.prepare();
         loops = new MultiThreadIoEventLoopGroup(
                 threads,
@@ -33,7 +40,7 @@ public final class Network implements AutoCloseable {
     /**
      * A transport to an address such as {@code ws://127.0.0.1:7777/play}. It connects when a client opens it.
      *
-     * @throws IllegalArgumentException if the address is not a {@code ws://} URL with a host
+     * @throws IllegalArgumentException if the address is not a {@code ws://} or {@code wss://} URL with a host
      */
     public WebSocket webSocket(URI url) {
         return webSocket(List.of(url));
@@ -50,11 +57,13 @@ public final class Network implements AutoCloseable {
             throw new IllegalArgumentException("there is no address to connect to");
         }
         for (URI url : urls) {
-            if (!"ws".equalsIgnoreCase(url.getScheme()) || url.getHost() == null || url.getPort() > 65_535) {
+            if (!String.valueOf(url.getScheme()).matches("(?i)wss?")
+                    || url.getHost() == null
+                    || url.getPort() > 65_535) {
                 throw new IllegalArgumentException("expected an address like ws://127.0.0.1:7777/play, but got " + url);
             }
         }
-        return new WebSocket(List.copyOf(urls), 0, loops.next());
+        return new WebSocket(List.copyOf(urls), 0, trust, loops.next());
     }
 
     /** A UDP socket for {@link dev.plesio.client.Login#withPeers}, on any free port of an address of this machine. */

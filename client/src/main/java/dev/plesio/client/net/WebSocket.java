@@ -21,11 +21,18 @@ import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.net.URI;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertPathValidatorException;
+import java.security.cert.PKIXReason;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** One WebSocket, to the first of some addresses that answers. Made by a {@link Network}. */
@@ -39,14 +46,16 @@ public final class WebSocket implements Transport {
     private static final String PLAY_PATH = "/play";
 
     private final List<URI> urls;
+    private final Trust trust;
     private final EventLoop loop;
     private volatile int current;
     private volatile boolean closed;
     private volatile @Nullable Channel channel;
 
-    WebSocket(List<URI> urls, int first, EventLoop loop) {
+    WebSocket(List<URI> urls, int first, Trust trust, EventLoop loop) {
         this.urls = urls;
         this.current = first;
+        this.trust = trust;
         this.loop = loop;
     }
 
@@ -63,7 +72,7 @@ public final class WebSocket implements Transport {
     /** It is served by the same thread. */
     @Override
     public Optional<Transport> redial() {
-        return Optional.of(new WebSocket(urls, (current + 1) % urls.size(), loop));
+        return Optional.of(new WebSocket(urls, (current + 1) % urls.size(), trust, loop));
     }
 
     private void dial(Events events, int othersLeft) {
@@ -76,14 +85,19 @@ public final class WebSocket implements Transport {
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MS)
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
-                    protected void initChannel(Channel created) {
+                    protected void initChannel(Channel created) throws SSLException {
+                        if (isEncrypted(url)) {
+                            SslHandler tls = trust.newHandler(created.alloc(), url.getHost(), portOf(url));
+                            tls.setHandshakeTimeoutMillis(CONNECT_TIMEOUT_MS);
+                            created.pipeline().addLast(tls);
+                        }
                         created.pipeline()
                                 .addLast(new HttpClientCodec(), new HttpObjectAggregator(MAX_HANDSHAKE_BYTES))
                                 .addLast(new WebSocketClientProtocolHandler(protocol(url)))
                                 .addLast(new WebSocketFrameAggregator(MAX_FRAME_BYTES), reader);
                     }
                 })
-                .connect(url.getHost(), url.getPort() < 0 ? 80 : url.getPort());
+                .connect(url.getHost(), portOf(url));
         channel = connecting.channel();
         if (closed) {
             connecting.channel().close();
@@ -112,6 +126,14 @@ public final class WebSocket implements Transport {
         }
     }
 
+    private static boolean isEncrypted(URI url) {
+        return "wss".equalsIgnoreCase(url.getScheme());
+    }
+
+    private static int portOf(URI url) {
+        return url.getPort() >= 0 ? url.getPort() : isEncrypted(url) ? 443 : 80;
+    }
+
     private static WebSocketClientProtocolConfig protocol(URI url) {
         return WebSocketClientProtocolConfig.newBuilder()
                 .webSocketUri(url)
@@ -126,6 +148,19 @@ public final class WebSocket implements Transport {
     private static String describe(Throwable problem) {
         return Objects.requireNonNullElse(
                 problem.getMessage(), problem.getClass().getSimpleName());
+    }
+
+    private static String describeTls(Throwable problem) {
+        if (problem instanceof NotSslRecordException) {
+            return "the server does not speak TLS. Did you mean ws://?";
+        }
+        if (problem instanceof CertPathBuilderException
+                || (problem instanceof CertPathValidatorException invalid
+                        && invalid.getReason() == PKIXReason.NO_TRUST_ANCHOR)) {
+            return "the server's certificate is not from an authority that this client trusts";
+        }
+        Throwable cause = problem.getCause();
+        return cause == null ? describe(problem) : describeTls(cause);
     }
 
     private static String hint(URI url, Throwable problem) {
@@ -154,6 +189,8 @@ public final class WebSocket implements Transport {
                 events.opened();
             } else if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_TIMEOUT) {
                 report(url + " did not answer the WebSocket handshake");
+            } else if (event instanceof SslHandshakeCompletionEvent tls && !tls.isSuccess()) {
+                report("TLS with " + url + " failed: " + describeTls(tls.cause()));
             }
         }
 

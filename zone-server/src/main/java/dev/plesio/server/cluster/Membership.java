@@ -59,7 +59,10 @@ public final class Membership {
                 .withFallback(settings.pekko())
                 .withFallback(ConfigFactory.parseResources(Membership.class, "pekko.conf"));
         this.settings = settings;
-        this.system = ActorSystem.create(Behaviors.empty(), SYSTEM, ConfigFactory.load(config));
+        this.system = ActorSystem.create(
+                Behaviors.empty(),
+                SYSTEM,
+                TlsEngines.setUp(ConfigFactory.load(config), settings.tls().cluster()));
         this.cluster = Cluster.get(system);
     }
 
@@ -186,7 +189,8 @@ public final class Membership {
             }
             if (clock.localMs() > deadlineMs) {
                 throw new JoinException("could not join " + settings.network().join() + " within cluster.join-timeout."
-                        + " Is a node running there, with exactly that cluster.host and cluster.port?");
+                        + " Is a node running there, with exactly that cluster.host and cluster.port?"
+                        + " If one node has cluster.tls, all must, with certificates from the same cluster.tls.ca");
             }
             Thread.sleep(POLL_MS);
         }

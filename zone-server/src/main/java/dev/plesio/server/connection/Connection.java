@@ -113,6 +113,11 @@ public final class Connection {
         }
     }
 
+    /** Whether the client was admitted and has asked for its avatar, and is still connected. */
+    public boolean isLoggedIn() {
+        return stage == Stage.ENTERED;
+    }
+
     /** Counts messages against the client's rate, and returns whether the connection is still open. */
     public boolean admits(int count, long nowMs) {
         if (!messages.take(count, nowMs)) {

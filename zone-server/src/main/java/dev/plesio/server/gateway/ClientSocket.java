@@ -19,8 +19,9 @@ import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.net.InetAddress;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,9 +36,14 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     private final Channel channel;
     private final LoopThread home;
     private final Connection connection;
+    private final InetAddress client;
+    private final Runnable onLogin;
+    private boolean loggedIn;
     private boolean closing;
 
-    ClientSocket(Channel channel, LoopThread home) {
+    ClientSocket(Channel channel, LoopThread home, InetAddress client, Runnable onLogin) {
+        this.client = client;
+        this.onLogin = onLogin;
         this.channel = channel;
         this.home = home;
         this.connection = home.open(this);
@@ -55,9 +61,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
 
     @Override
     public byte[] remoteAddress() {
-        return channel.remoteAddress() instanceof InetSocketAddress remote
-                ? remote.getAddress().getAddress()
-                : new byte[0];
+        return client.getAddress();
     }
 
     @Override
@@ -70,6 +74,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
             default -> WebSocketCloseStatus.POLICY_VIOLATION;
         };
         closing = true;
+        LOG.info("Said goodbye to {}: {}", client.getHostAddress(), reason);
         channel.writeAndFlush(new CloseWebSocketFrame(status, reason.name()));
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
     }
@@ -79,6 +84,11 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         long nowMs = home.nowMs();
         if (frame instanceof BinaryWebSocketFrame) {
             connection.received(frame.content().nioBuffer(), nowMs);
+            if (!loggedIn && connection.isLoggedIn()) {
+                loggedIn = true;
+                onLogin.run();
+                LOG.info("Logged in from {}", client.getHostAddress());
+            }
         } else if (frame instanceof CloseWebSocketFrame) {
             connection.closed(nowMs);
             if (!closing) {
@@ -104,12 +114,14 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
                         && corrupt.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG))) {
             connection.refuse(
                     Farewell.FAREWELL_TOO_LARGE, "a frame has at most " + Limits.FRAME_BYTES + " bytes", home.nowMs());
+        } else if (problem.getCause() instanceof SSLException) {
+            channel.close();
         } else if (problem instanceof DecoderException) {
             connection.refuse(
                     Farewell.FAREWELL_MALFORMED, "not a WebSocket frame: " + problem.getMessage(), home.nowMs());
         } else {
             if (!(problem instanceof IOException)) {
-                LOG.error("A connection failed", problem);
+                LOG.error("The connection of {} failed", client.getHostAddress(), problem);
             }
             channel.close();
         }

@@ -7,6 +7,7 @@ import dev.plesio.server.connection.Porter;
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.tls.GatewayTls;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
@@ -18,10 +19,11 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 
 /** Accepts clients, and gives each to one of a few event loops for good. */
@@ -34,17 +36,19 @@ public final class Gateway implements Loops, AutoCloseable {
     private final EventLoopGroup threads;
     private final Channel listener;
     private final List<LoopThread> loops = new CopyOnWriteArrayList<>();
-    private final AtomicInteger sockets = new AtomicInteger();
+    private final Entrance entrance;
 
     /** Takes the port. Clients wait until {@link #open}. */
-    public Gateway(NetworkSettings settings, Counters counters) throws IOException {
+    public Gateway(NetworkSettings settings, Optional<GatewayTls> tls, Counters counters) throws IOException {
         this.settings = settings;
         this.counters = counters;
+        this.entrance = new Entrance(settings, tls, counters);
         this.threads = Listeners.threads(settings.gatewayThreads(), "plesio-gateway");
         try {
             this.listener = Listeners.bind(threads, settings.gateway(), this::accept);
         } catch (IOException e) {
             Listeners.stop(threads);
+            entrance.close();
             throw e;
         }
     }
@@ -66,7 +70,7 @@ public final class Gateway implements Loops, AutoCloseable {
     }
 
     public int socketCount() {
-        return sockets.get();
+        return entrance.socketCount();
     }
 
     @Override
@@ -90,17 +94,13 @@ public final class Gateway implements Loops, AutoCloseable {
     @Override
     public void close() {
         Listeners.stop(threads);
+        entrance.close();
     }
 
     private void accept(Channel channel) {
-        boolean full = sockets.incrementAndGet() > settings.maxConnections();
-        channel.closeFuture().addListener(closed -> sockets.decrementAndGet());
         channel.config().setWriteBufferWaterMark(WATER_MARK);
-        if (full) {
-            counters.count(Counters.Event.SOCKETS_REFUSED);
-        }
         LoopThread home =
                 loops.stream().filter(LoopThread::isCurrent).findFirst().orElseThrow();
-        new Upgrade(home, full).serve(channel);
+        new Upgrade(home, entrance.receive(channel, (InetSocketAddress) channel.remoteAddress())).serve(channel);
     }
 }

@@ -10,6 +10,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
+import java.util.Optional;
 
 /** Turns a request for {@code /play} into a WebSocket. */
 final class Upgrade extends OneRequest {
@@ -22,20 +23,21 @@ final class Upgrade extends OneRequest {
             .build();
 
     private final LoopThread home;
-    private final boolean full;
+    private final Entrance.Visit visit;
 
-    Upgrade(LoopThread home, boolean full) {
+    Upgrade(LoopThread home, Entrance.Visit visit) {
         this.home = home;
-        this.full = full;
+        this.visit = visit;
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // If the answer cannot be written, the socket closes.
     protected void handle(ChannelHandlerContext context, FullHttpRequest request, String path) {
-        if (!path.equals(PATH)) {
+        Optional<Entrance.Refusal> refusal = visit.present(request.headers());
+        if (refusal.isPresent()) {
+            answer(context, refusal.get().status(), refusal.get().line());
+        } else if (!path.equals(PATH)) {
             answer(context, HttpResponseStatus.NOT_FOUND, "This is a Plesio node. Clients open a WebSocket to " + PATH);
-        } else if (full) {
-            answer(context, HttpResponseStatus.SERVICE_UNAVAILABLE, "This node has gateway.max-connections clients.");
         } else if (!"13".equals(request.headers().get(HttpHeaderNames.SEC_WEBSOCKET_VERSION))) {
             answer(context, HttpResponseStatus.UPGRADE_REQUIRED, PATH + " takes a WebSocket, version 13.");
         } else {
@@ -45,9 +47,9 @@ final class Upgrade extends OneRequest {
                 answer(context, HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
                 return;
             }
+            ClientSocket socket = new ClientSocket(context.channel(), home, visit.source(), visit::loggedIn);
             context.pipeline()
-                    .addLast(
-                            new WebSocketFrameAggregator(Limits.FRAME_BYTES), new ClientSocket(context.channel(), home))
+                    .addLast(new WebSocketFrameAggregator(Limits.FRAME_BYTES), socket)
                     .remove(this);
         }
     }

@@ -65,10 +65,14 @@ public final class Node implements AutoCloseable {
         Counters counters = new Counters();
         AdminServer admin =
                 listen("admin", network.admin(), () -> new AdminServer(network, gameOf(settings)), store::close);
-        Gateway gateway = listen("gateway", network.gateway(), () -> new Gateway(network, counters), () -> {
-            admin.close();
-            store.close();
-        });
+        Gateway gateway = listen(
+                "gateway",
+                network.gateway(),
+                () -> new Gateway(network, settings.tls().gateway(), counters),
+                () -> {
+                    admin.close();
+                    store.close();
+                });
         Membership membership = listen("cluster", network.cluster(), () -> startPekko(settings), () -> {
             gateway.close();
             admin.close();
@@ -103,7 +107,7 @@ public final class Node implements AutoCloseable {
     }
 
     public URI playUrl() {
-        return URI.create("ws://" + gateway.endpoint() + "/play");
+        return URI.create(settings.network().scheme() + "://" + gateway.endpoint() + "/play");
     }
 
     public URI adminUrl() {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -48,22 +49,35 @@ final class LoginSettings {
         return values.text("login.guests").equalsIgnoreCase("auto") ? whenAuto : values.flag("login.guests");
     }
 
-    /** @param local whether only this machine can reach the gateway */
-    static Credentials credentials(Values values, boolean local) throws SettingsException {
+    static Credentials credentials(Values values) throws SettingsException {
+        Optional<String> exposure = NetworkSettings.exposure(values);
         Claims claims = claims(values);
         if (takesTokens(values)) {
             return new Tokens(
                     guests(values, false), sharedKeys(values), publicKeys(values), claims, InstantSource.system());
         }
-        if (guests(values, local)) {
+        if (guests(values, exposure.isEmpty())) {
             return Credentials.GUESTS_ONLY;
         }
         String tokens = "Set login.key (or PLESIO_LOGIN_KEY) or login.public-keys to take signed tokens";
         throw new SettingsException(
                 guests(values, true)
-                        ? "gateway.host is not loopback, so say who may log in. " + tokens
+                        ? exposure.orElseThrow() + ", so say who may log in. " + tokens
                                 + ", or login.guests = true to let anyone play under any name"
                         : "login.guests is false and there is no key, so nobody could log in. " + tokens);
+    }
+
+    /** It is no refusal, since something that this node cannot see may encrypt the way. */
+    static void warnOfOpenTokens(Values values, NetworkSettings network, Consumer<String> warnings)
+            throws SettingsException {
+        if (takesTokens(values)
+                && !network.encrypted()
+                && network.proxies().trusted().isEmpty()
+                && NetworkSettings.exposure(values).isPresent()) {
+            warnings.accept(
+                    "login tokens reach the gateway unencrypted. Set gateway.tls.certificate and gateway.tls.key,"
+                            + " or gateway.trusted-proxies if a load balancer ends TLS");
+        }
     }
 
     static Optional<Signer> signer(Values values) throws SettingsException {

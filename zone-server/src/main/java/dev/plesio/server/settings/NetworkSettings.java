@@ -4,6 +4,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,6 +12,7 @@ import java.util.regex.Pattern;
  * Where a node listens, and whom it joins. Listening beyond loopback is refused until the operator has said who may
  * come in.
  *
+ * @param encrypted whether clients connect with {@code wss://}
  * @param adminToken empty for none
  * @param join empty to start a new cluster
  */
@@ -18,6 +20,9 @@ public record NetworkSettings(
         Endpoint gateway,
         int gatewayThreads,
         int maxConnections,
+        boolean encrypted,
+        Origins origins,
+        Proxies proxies,
         Endpoint admin,
         String adminToken,
         Endpoint cluster,
@@ -35,6 +40,11 @@ public record NetworkSettings(
         return "gateway " + gateway + ", admin " + admin + ", cluster " + cluster;
     }
 
+    /** Of the URL that clients connect to. */
+    public String scheme() {
+        return encrypted ? "wss" : "ws";
+    }
+
     static NetworkSettings read(Values values) throws SettingsException {
         int threads = values.count("gateway.threads", 0, MAX_THREADS);
         int halfTheCores =
@@ -46,8 +56,11 @@ public record NetworkSettings(
                 endpoint(values, "gateway"),
                 threads == 0 ? halfTheCores : threads,
                 values.count("gateway.max-connections", 1, 1_000_000),
+                TlsSettings.areSet(values, TlsSettings.GATEWAY_KEYS),
+                Origins.read(values),
+                Proxies.read(values),
                 endpoint(values, "admin"),
-                values.text("admin.token"),
+                adminToken(values),
                 endpoint(values, "cluster"),
                 join(values),
                 values.millis("cluster.join-timeout", 1_000, 3_600_000));
@@ -56,16 +69,19 @@ public record NetworkSettings(
     /** The checks that concern only a node that is about to listen. */
     static void refuseUnguardedPorts(Values values) throws SettingsException {
         if (!address(values, "admin.host").isLoopbackAddress()
-                && values.text("admin.token").isEmpty()) {
+                && adminToken(values).isEmpty()) {
             throw new SettingsException("admin.host is not loopback, so set admin.token or PLESIO_ADMIN_TOKEN");
         }
         InetAddress cluster = address(values, "cluster.host");
         if (cluster.isAnyLocalAddress()) {
             throw values.wrong("cluster.host", "an address at which other nodes can reach this one");
         }
-        if (!values.flag("cluster.private-network") && !cluster.isLoopbackAddress()) {
-            throw new SettingsException("cluster.host is not loopback, and traffic between nodes is not authenticated."
-                    + " Set cluster.private-network = true if only nodes can reach cluster.port");
+        if (!TlsSettings.areSet(values, TlsSettings.CLUSTER_KEYS)
+                && !values.flag("cluster.private-network")
+                && !cluster.isLoopbackAddress()) {
+            throw new SettingsException("cluster.host is not loopback, and whoever reaches cluster.port is a node."
+                    + " Set cluster.tls.certificate, cluster.tls.key and cluster.tls.ca for mutual TLS,"
+                    + " or cluster.private-network = true if only nodes can reach it");
         }
         if (!cluster.isLoopbackAddress() && values.text("store.url").isBlank()) {
             throw new SettingsException(
@@ -74,8 +90,17 @@ public record NetworkSettings(
         }
     }
 
-    static boolean isGatewayOnLoopback(Values values) throws SettingsException {
-        return address(values, "gateway.host").isLoopbackAddress();
+    /** Why other machines may reach the game port, or empty if they cannot. */
+    static Optional<String> exposure(Values values) throws SettingsException {
+        if (!address(values, "gateway.host").isLoopbackAddress()) {
+            return Optional.of("gateway.host is not loopback");
+        }
+        return values.list(Proxies.TRUSTED).isEmpty() ? Optional.empty() : Optional.of(Proxies.TRUSTED + " is set");
+    }
+
+    /** A secret that comes from a file by way of the environment often ends in a line break, which no header can. */
+    private static String adminToken(Values values) throws SettingsException {
+        return values.text("admin.token").strip();
     }
 
     private static InetAddress address(Values values, String key) throws SettingsException {

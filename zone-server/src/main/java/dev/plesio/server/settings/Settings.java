@@ -18,11 +18,12 @@ import org.jspecify.annotations.Nullable;
  * Everything that a node needs in order to start, already checked.
  *
  * @param pekko what the settings file says under {@code pekko}, which overrides Plesio's own set-up of it
- * @param warnings what is odd about the maps
+ * @param warnings what is odd about the maps, or allowed but unsafe
  */
 public record Settings(
         WorldRules rules,
         NetworkSettings network,
+        TlsSettings tls,
         StoreSettings store,
         Credentials credentials,
         Config pekko,
@@ -47,16 +48,17 @@ public record Settings(
     private static Settings read(Sources sources, @Nullable Staging staging) throws SettingsException {
         NetworkSettings network = NetworkSettings.read(sources.values());
         StoreSettings store = StoreSettings.read(sources.values());
-        Credentials credentials =
-                LoginSettings.credentials(sources.values(), NetworkSettings.isGatewayOnLoopback(sources.values()));
+        Credentials credentials = LoginSettings.credentials(sources.values());
         NetworkSettings.refuseUnguardedPorts(sources.values());
+        TlsSettings tls = TlsSettings.read(sources.values(), network.cluster().host());
         List<String> warnings = new ArrayList<>();
+        LoginSettings.warnOfOpenTokens(sources.values(), network, warnings::add);
         WorldRules rules = WorldSettings.read(sources, staging, warnings::add);
-        return new Settings(rules, network, store, credentials, sources.pekko(), List.copyOf(warnings));
+        return new Settings(rules, network, tls, store, credentials, sources.pekko(), List.copyOf(warnings));
     }
 
     public Settings withPekko(Config overrides) {
-        return new Settings(rules, network, store, credentials, overrides, warnings);
+        return new Settings(rules, network, tls, store, credentials, overrides, warnings);
     }
 
     /** Only how maps are read. */

@@ -142,7 +142,7 @@ final class Sources {
             case "world.map", "store.data" -> true;
             case "game" -> GameCode.isJar(value);
             case LoginSettings.PUBLIC_KEYS -> LoginSettings.isPath(value);
-            default -> key.startsWith(MapSettings.FURTHER);
+            default -> key.startsWith(MapSettings.FURTHER) || TlsSettings.isPath(key, value);
         };
     }
 

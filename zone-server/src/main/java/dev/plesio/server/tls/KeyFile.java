@@ -71,6 +71,15 @@ public record KeyFile(Path path, String text) {
         return certificates;
     }
 
+    /** As {@link #certificates}, of which there must be one at least. */
+    List<X509Certificate> someCertificates() throws KeyFileException {
+        List<X509Certificate> certificates = certificates();
+        if (certificates.isEmpty()) {
+            throw new KeyFileException(path, "holds no certificate in PEM (-----BEGIN CERTIFICATE-----)");
+        }
+        return certificates;
+    }
+
     /** Leaves the text out, so that it cannot reach a log. */
     @Override
     public String toString() {

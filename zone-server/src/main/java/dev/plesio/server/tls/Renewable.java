@@ -41,8 +41,9 @@ public final class Renewable<T> {
         try {
             List<KeyFile> files = readAll(paths);
             if (!files.equals(seen)) {
-                seen = files;
+                // Unfit files are tried again, since a certificate that is not valid yet will become so.
                 current = reader.read(files);
+                seen = files;
                 complaint = "";
                 LOG.info("Now using the new {}", paths);
             }

@@ -5,9 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
+import dev.plesio.client.Disconnect;
 import dev.plesio.client.Listener;
 import dev.plesio.client.Login;
 import dev.plesio.client.net.Network;
+import dev.plesio.client.net.Trust;
 import dev.plesio.protocol.terrain.Vec3;
 import java.net.URI;
 import java.time.Duration;
@@ -20,15 +22,27 @@ import java.util.function.BooleanSupplier;
 final class Party implements AutoCloseable {
     private static final double SPEED = 5;
 
-    private final Network network = new Network();
+    private final Network network;
     private final List<Client> clients = new ArrayList<>();
+
+    Party() {
+        this(Trust.system());
+    }
+
+    Party(Trust trust) {
+        network = new Network(1, trust);
+    }
 
     Client enter(Node node, String name, Vec3 place) {
         return enter(node, Login.guest(name).spawnAt(place));
     }
 
     Client enter(Node node, Login login) {
-        return enter(List.of(node.playUrl()), login, Listener.NONE);
+        return enter(node.playUrl(), login);
+    }
+
+    Client enter(URI url, Login login) {
+        return enter(List.of(url), login, Listener.NONE);
     }
 
     Client enter(List<URI> urls, Login login, Listener listener) {
@@ -36,6 +50,16 @@ final class Party implements AutoCloseable {
         clients.add(client);
         playUntil("the client has entered", () -> avatarOf(client).isPresent());
         return client;
+    }
+
+    /** Why a client does not get in. */
+    Disconnect refusalOf(URI url, Login login) {
+        Client client = connect(url, login);
+        playUntil("the client is refused", () -> {
+            assertThat(client.avatar()).isEmpty();
+            return client.disconnect().isPresent();
+        });
+        return client.disconnect().orElseThrow();
     }
 
     /** Returns once the server has confirmed the whole way, and the watcher sees the walker at its end. */
@@ -75,6 +99,12 @@ final class Party implements AutoCloseable {
     public void close() {
         clients.forEach(Client::close);
         network.close();
+    }
+
+    private Client connect(URI url, Login login) {
+        Client client = Client.connect(network.webSocket(url), login, Listener.NONE);
+        clients.add(client);
+        return client;
     }
 
     private static Optional<Avatar> avatarOf(Client client) {

@@ -11,9 +11,13 @@ import dev.plesio.protocol.wire.Welcomes;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 
 /** A WebSocket written by hand, which can send what no library would, and reads only when told to. */
 final class RawSocket implements AutoCloseable {
@@ -29,22 +33,18 @@ final class RawSocket implements AutoCloseable {
     private final DataInputStream in;
 
     RawSocket(URI url) throws IOException {
-        socket = new Socket(url.getHost(), url.getPort());
+        this(new Socket(url.getHost(), url.getPort()));
+    }
+
+    RawSocket(Socket socket) throws IOException {
+        this.socket = socket;
         socket.setSoTimeout(90_000);
         in = new DataInputStream(socket.getInputStream());
     }
 
-    /** Asks for a WebSocket, and returns the head of the answer. */
-    String upgrade() throws IOException {
-        write("""
-                GET /play HTTP/1.1
-                Host: localhost
-                Upgrade: websocket
-                Connection: Upgrade
-                Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==
-                Sec-WebSocket-Version: 13
-
-                """.replace("\n", "\r\n").getBytes(StandardCharsets.US_ASCII));
+    /** Asks for a WebSocket, with some further headers, and returns the head of the answer. */
+    String upgrade(String... headers) throws IOException {
+        write(request(headers));
         StringBuilder head = new StringBuilder();
         while (head.indexOf("\r\n\r\n") < 0) {
             head.append((char) in.readUnsignedByte());
@@ -86,7 +86,11 @@ final class RawSocket implements AutoCloseable {
     }
 
     boolean isClosedByServer() throws IOException {
-        return in.read() < 0;
+        try {
+            return in.read() < 0;
+        } catch (SocketException | SSLException resetOrAlert) {
+            return true;
+        }
     }
 
     void write(byte[] bytes) throws IOException {
@@ -96,6 +100,20 @@ final class RawSocket implements AutoCloseable {
     @Override
     public void close() throws IOException {
         socket.close();
+    }
+
+    static byte[] request(String... headers) {
+        String usual = """
+                GET /play HTTP/1.1
+                Host: localhost
+                Upgrade: websocket
+                Connection: Upgrade
+                Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==
+                Sec-WebSocket-Version: 13
+                """;
+        return Stream.concat(usual.lines(), Stream.of(headers))
+                .collect(Collectors.joining("\r\n", "", "\r\n\r\n"))
+                .getBytes(StandardCharsets.US_ASCII);
     }
 
     static byte[] hello(int version, String name) {

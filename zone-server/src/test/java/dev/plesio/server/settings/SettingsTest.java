@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plesio.server.tls.Authority;
 import dev.plesio.server.world.WorldRules;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,12 +15,14 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Nothing here binds a port or resolves a name. */
 class SettingsTest {
     private static final Path ROOT = Path.of(System.getProperty("plesio.root"));
+    private static final String KEY = "login.key=0123456789abcdef0123456789abcdef";
 
     static Stream<String> keys() {
         return Sources.defaults().entrySet().stream().map(Map.Entry::getKey).sorted();
@@ -66,6 +69,13 @@ class SettingsTest {
             gateway.threads            | 65
             gateway.max-connections    | 0
             gateway.idle-timeout       | 2m
+            gateway.origins            | play.example.com
+            gateway.origins            | https://example.com/play
+            gateway.origins            | *
+            gateway.trusted-proxies    | balancer
+            gateway.trusted-proxies    | 10.0.0.0/33
+            gateway.trusted-proxies    | 10.0.0
+            gateway.proxy-header       | x-real-ip
             admin.port                 | -1
             cluster.host               | 0.0.0.0
             cluster.join               | 127.0.0.1
@@ -121,6 +131,7 @@ class SettingsTest {
     @ParameterizedTest
     @CsvSource({
         "gateway.host,0.0.0.0,login.guests,true",
+        "gateway.host,0.0.0.0,login.key,0123456789abcdef0123456789abcdef",
         "gateway.host,::,login.guests,true",
         "gateway.host,192.0.2.1,login.guests,true",
         "admin.host,0.0.0.0,admin.token,secret",
@@ -130,6 +141,41 @@ class SettingsTest {
         assertThatThrownBy(() -> read(key + "=" + host)).hasMessageContainingAll(key + " is not loopback", guard);
         assertThatCode(() -> read(key + "=" + host, guard + "=" + value, "store.url=jdbc:postgresql:plesio"))
                 .doesNotThrowAnyException();
+    }
+
+    @Test
+    void loopbackBehindAProxyIsNotLoopback() {
+        assertRefused("gateway.trusted-proxies is set, so say who may log in", "gateway.trusted-proxies=127.0.0.1");
+    }
+
+    @Test
+    void proxySettingsThatCannotBeMeantAreRefused() {
+        assertRefused("any client could claim any address", "gateway.trusted-proxies=0.0.0.0/0");
+        assertRefused("List the load balancers in gateway.trusted-proxies", "gateway.proxy-header=proxy-protocol");
+    }
+
+    @Test
+    void keyTurnsGuestsAwayUnlessTheyAreAskedFor() throws SettingsException {
+        assertThat(read().credentials().admitsGuests()).isTrue();
+        assertThat(read(KEY).credentials().admitsGuests()).isFalse();
+        assertThat(read(KEY, "login.guests=yes").credentials().admitsGuests()).isTrue();
+    }
+
+    @Test
+    void tokensThatWouldTravelInTheOpenAreWarnedOf() throws SettingsException {
+        assertThat(read(KEY, "gateway.host=0.0.0.0").warnings())
+                .singleElement()
+                .asString()
+                .contains("unencrypted");
+        assertThat(read(KEY, "gateway.host=0.0.0.0", "gateway.trusted-proxies=10.0.0.0/24")
+                        .warnings())
+                .isEmpty();
+        assertThat(read(KEY).warnings()).isEmpty();
+    }
+
+    @Test
+    void blankAdminTokenIsNoGuard() {
+        assertThatThrownBy(() -> read("admin.host=0.0.0.0", "admin.token= ")).hasMessageContaining("set admin.token");
     }
 
     @Test
@@ -162,11 +208,21 @@ class SettingsTest {
     }
 
     @Test
-    void everyFileInConfigLoads() throws IOException, SettingsException {
+    void everyFileInConfigLoads(@TempDir Path folder) throws IOException, SettingsException {
+        Authority authority = new Authority(folder);
+        Authority.Pair own = authority.issue("node", Authority.LOOPBACK);
+        List<String> secrets = List.of(
+                KEY,
+                "admin.token=secret",
+                "gateway.tls.certificate=" + own.certificate(),
+                "gateway.tls.key=" + own.key(),
+                "cluster.tls.certificate=" + own.certificate(),
+                "cluster.tls.key=" + own.key(),
+                "cluster.tls.ca=" + authority.certificate());
         Map<String, Integer> nodesToJoin = new HashMap<>();
         try (Stream<Path> files = Files.list(ROOT.resolve("config"))) {
             for (Path file : files.toList()) {
-                Settings settings = Settings.read(file, List.of("admin.token=secret"));
+                Settings settings = Settings.read(file, secrets);
                 nodesToJoin.put(
                         file.getFileName().toString(), settings.network().join().size());
             }

@@ -1,0 +1,45 @@
+package dev.plesio.server.gateway;
+
+import dev.plesio.server.settings.Subnet;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.haproxy.HAProxyMessage;
+import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
+import java.net.InetAddress;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Takes HAProxy's PROXY header, of version 1 or 2, off the start of a socket, and then leaves the pipeline. A header
+ * that names no client, as that of a balancer's health check, is fine.
+ */
+final class ProxyHeader extends SimpleChannelInboundHandler<HAProxyMessage> {
+    private final Consumer<InetAddress> client;
+    private final Runnable malformed;
+
+    private ProxyHeader(Consumer<InetAddress> client, Runnable malformed) {
+        this.client = client;
+        this.malformed = malformed;
+    }
+
+    static void expect(ChannelPipeline pipeline, Consumer<InetAddress> client, Runnable malformed) {
+        pipeline.addLast(new HAProxyMessageDecoder(), new ProxyHeader(client, malformed));
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, HAProxyMessage header) {
+        Optional.ofNullable(header.sourceAddress()).flatMap(Subnet::literal).ifPresent(client);
+        context.pipeline().remove(this);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.
+    public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
+        if (problem instanceof DecoderException) {
+            malformed.run();
+        }
+        context.close();
+    }
+}

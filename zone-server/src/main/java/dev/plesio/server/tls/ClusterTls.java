@@ -1,0 +1,126 @@
+package dev.plesio.server.tls;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManagerFactory;
+
+/**
+ * Mutual TLS between nodes. Each end must show a certificate from the cluster's own authority, and the one that is
+ * called must show one for the host that was called. The files are looked at for each new link.
+ */
+public final class ClusterTls {
+    private static final String[] PROTOCOLS = {"TLSv1.3"};
+
+    /** Far more than the largest handshake that the JDK takes. */
+    private static final int HANDSHAKE_BYTES = 1 << 18;
+
+    private final Renewable<SSLContext> context;
+
+    /** Reads the files, and checks that they are fit for a node that others reach at {@code host}. */
+    public ClusterTls(Path certificate, Path key, Path authority, String host) throws KeyFileException {
+        this.context = new Renewable<>(
+                List.of(certificate, key, authority),
+                files -> contextOf(files.get(0), files.get(1), files.get(2), host));
+    }
+
+    public SSLEngine newCaller(String host, int port) {
+        return caller(context.renew(), host, port);
+    }
+
+    public SSLEngine newAnswerer() {
+        return answerer(context.renew());
+    }
+
+    private static SSLEngine caller(SSLContext context, String host, int port) {
+        SSLEngine engine = context.createSSLEngine(host, port);
+        engine.setUseClientMode(true);
+        SSLParameters parameters = engine.getSSLParameters();
+        parameters.setProtocols(PROTOCOLS);
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        engine.setSSLParameters(parameters);
+        return engine;
+    }
+
+    private static SSLEngine answerer(SSLContext context) {
+        SSLEngine engine = context.createSSLEngine();
+        engine.setUseClientMode(false);
+        engine.setEnabledProtocols(PROTOCOLS);
+        engine.setNeedClientAuth(true);
+        return engine;
+    }
+
+    private static SSLContext contextOf(KeyFile certificate, KeyFile key, KeyFile authority, String host)
+            throws KeyFileException {
+        try {
+            KeyStore trusted = Identity.emptyStore();
+            for (X509Certificate root : authority.someCertificates()) {
+                trusted.setCertificateEntry("ca-" + trusted.size(), root);
+            }
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            trust.init(trusted);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(Identity.read(certificate, key, Instant.now()), trust.getTrustManagers(), null);
+            rehearse(caller(context, host, 0), answerer(context));
+            return context;
+        } catch (GeneralSecurityException | SSLException e) {
+            throw new KeyFileException(
+                    certificate.path(),
+                    "would be refused by other nodes (" + innermost(e).getMessage() + "). It must be signed by "
+                            + authority.path() + ", name " + host
+                            + " in its subjectAltName, and allow both serverAuth and clientAuth",
+                    e);
+        }
+    }
+
+    /** A handshake of this node with itself, in memory. One that fails between two nodes shows only as silence. */
+    private static void rehearse(SSLEngine caller, SSLEngine answerer) throws SSLException {
+        ByteBuffer call = ByteBuffer.allocate(HANDSHAKE_BYTES);
+        ByteBuffer answer = ByteBuffer.allocate(HANDSHAKE_BYTES);
+        caller.beginHandshake();
+        answerer.beginHandshake();
+        boolean moved = true;
+        while (moved) {
+            moved = step(caller, answer, call);
+            moved |= step(answerer, call, answer);
+        }
+        if (!answerer.getSession().isValid()) {
+            throw new SSLException("the handshake did not finish");
+        }
+    }
+
+    /** Returns whether the engine got any further. */
+    private static boolean step(SSLEngine engine, ByteBuffer in, ByteBuffer out) throws SSLException {
+        switch (engine.getHandshakeStatus()) {
+            case NEED_TASK -> {
+                engine.getDelegatedTask().run();
+                return true;
+            }
+            case NEED_WRAP -> {
+                return engine.wrap(ByteBuffer.allocate(0), out).bytesProduced() > 0;
+            }
+            case NEED_UNWRAP -> {
+                ByteBuffer plain = ByteBuffer.allocate(engine.getSession().getApplicationBufferSize());
+                int consumed = engine.unwrap(in.flip(), plain).bytesConsumed();
+                in.compact();
+                return consumed > 0;
+            }
+            default -> {
+                return false;
+            }
+        }
+    }
+
+    private static Throwable innermost(Throwable problem) {
+        Throwable cause = problem.getCause();
+        return cause == null ? problem : innermost(cause);
+    }
+}

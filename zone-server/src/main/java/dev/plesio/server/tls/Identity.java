@@ -1,0 +1,102 @@
+package dev.plesio.server.tls;
+
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
+
+/** A chain of certificates and its private key, with which one end of TLS says who it is. */
+final class Identity {
+    private static final Map<String, String> SIGNATURE_BY_KEY =
+            Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA", "EdDSA", "EdDSA");
+
+    /** A key store takes no key without one. This store never leaves memory. */
+    private static final char[] PASSWORD = {'-'};
+
+    private Identity() {}
+
+    /** Refuses what would otherwise fail only at the first handshake, and there without a word on this side. */
+    static KeyManager[] read(KeyFile certificates, KeyFile key, Instant now) throws KeyFileException {
+        List<X509Certificate> chain = certificates.someCertificates();
+        X509Certificate own = chain.get(0);
+        if (now.isAfter(own.getNotAfter().toInstant())) {
+            throw new KeyFileException(
+                    certificates.path(), "expired at " + own.getNotAfter().toInstant());
+        }
+        if (now.isBefore(own.getNotBefore().toInstant())) {
+            throw new KeyFileException(
+                    certificates.path(),
+                    "is not valid before " + own.getNotBefore().toInstant());
+        }
+        if (!SIGNATURE_BY_KEY.containsKey(own.getPublicKey().getAlgorithm())) {
+            throw new KeyFileException(certificates.path(), "is for a key that is not RSA, EC or Ed25519");
+        }
+        try {
+            KeyStore store = emptyStore();
+            store.setKeyEntry(
+                    "own", partnerOf(own.getPublicKey(), key), PASSWORD, chain.toArray(X509Certificate[]::new));
+            KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+            managers.init(store, PASSWORD);
+            return managers.getKeyManagers();
+        } catch (GeneralSecurityException e) {
+            throw new KeyFileException(
+                    key.path(),
+                    "is not the key of the first certificate in " + certificates.path()
+                            + ". The node's own certificate comes first, then those that signed it",
+                    e);
+        }
+    }
+
+    /** JKS takes a chain as it is, and spends no time on encrypting the key well. */
+    static KeyStore emptyStore() throws GeneralSecurityException {
+        KeyStore store = KeyStore.getInstance("JKS");
+        try {
+            store.load(null, null);
+        } catch (IOException e) {
+            throw new IllegalStateException("nothing was read", e);
+        }
+        return store;
+    }
+
+    private static PrivateKey partnerOf(PublicKey partner, KeyFile file)
+            throws KeyFileException, GeneralSecurityException {
+        PrivateKey key = KeyFactory.getInstance(partner.getAlgorithm())
+                .generatePrivate(new PKCS8EncodedKeySpec(encodedKey(file, partner)));
+        Signature proof = Signature.getInstance(SIGNATURE_BY_KEY.get(partner.getAlgorithm()));
+        proof.initSign(key);
+        proof.update(partner.getEncoded());
+        byte[] signature = proof.sign();
+        proof.initVerify(partner);
+        proof.update(partner.getEncoded());
+        if (!proof.verify(signature)) {
+            throw new GeneralSecurityException("the keys are no pair");
+        }
+        return key;
+    }
+
+    private static byte[] encodedKey(KeyFile file, PublicKey partner) throws KeyFileException {
+        if (file.text().contains("BEGIN ENCRYPTED") || file.text().contains("4,ENCRYPTED")) {
+            throw new KeyFileException(
+                    file.path(), "has a passphrase. Take it off with: openssl pkey -in FILE -out NEW_FILE");
+        }
+        List<byte[]> keys = new ArrayList<>(file.blocks("PRIVATE KEY"));
+        for (String older : List.of("RSA PRIVATE KEY", "EC PRIVATE KEY")) {
+            file.blocks(older).forEach(key -> keys.add(Der.privateKeyInfo(key, partner)));
+        }
+        if (keys.isEmpty()) {
+            throw new KeyFileException(file.path(), "holds no private key in PEM (-----BEGIN PRIVATE KEY-----)");
+        }
+        return keys.get(0);
+    }
+}

@@ -7,8 +7,12 @@ import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.trace.TraceException;
 import dev.plesio.bots.trace.TraceReader;
+import dev.plesio.client.net.Trust;
 import dev.plesio.server.settings.Settings;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -80,6 +84,13 @@ final class BotOptions {
                     + " Default: " + Plan.DEFAULT_NAME_PREFIX + ".")
     String namePrefix = Plan.DEFAULT_NAME_PREFIX;
 
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE",
+            description = "For wss://, trust only the authorities in this PEM file. Default: the public ones.")
+    @Nullable
+    Path ca;
+
     @Option(names = "--report", paramLabel = "FILE.html", description = "Also write the report as a page with plots.")
     @Nullable
     Path report;
@@ -106,6 +117,7 @@ final class BotOptions {
         try {
             return Plan.builder()
                     .urls(urls)
+                    .trust(trust())
                     .count(count == null && trace == null ? Integer.valueOf(defaultCount) : count)
                     .duration(duration)
                     .ramp(ramp)
@@ -124,6 +136,18 @@ final class BotOptions {
                     .build();
         } catch (PlanException | TraceException e) {
             throw new BadInput(e);
+        }
+    }
+
+    private Trust trust() {
+        try {
+            return ca == null ? Trust.system() : Trust.only(ca);
+        } catch (NoSuchFileException e) {
+            throw new BadInput("--ca " + ca + " does not exist");
+        } catch (AccessDeniedException e) {
+            throw new BadInput("--ca " + ca + " may not be read by this user");
+        } catch (IOException e) {
+            throw new BadInput("cannot use --ca " + ca + ": " + e.getMessage());
         }
     }
 }

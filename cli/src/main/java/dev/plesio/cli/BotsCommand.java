@@ -81,19 +81,20 @@ final class BotsCommand implements Callable<Integer> {
         if (bots.trace != null) {
             settings.addDefault(assignments, "game", "none");
         }
-        List<URI> servers = urls == null ? List.of(playUrl(network.gateway())) : urls;
+        List<URI> servers = urls == null ? List.of(playUrl(network.scheme(), network.gateway())) : urls;
         BotConsole console = bots.console(spec.commandLine());
         return console.run(bots.plan(servers, count, DEFAULT_COUNT, duration, settings, assignments));
     }
 
     /** A gateway that listens on every address is reached on loopback. */
-    static URI playUrl(Endpoint gateway) {
+    static URI playUrl(String scheme, Endpoint gateway) {
         if (gateway.port() == 0) {
             throw new BadInput("gateway.port is 0, which does not say where the server is. Give --url");
         }
         String host = gateway.host().equals("0.0.0.0") ? "127.0.0.1" : gateway.host();
         try {
-            return new URI("ws", null, host.matches("[0:]*:[0:]*") ? "::1" : host, gateway.port(), "/play", null, null);
+            return new URI(
+                    scheme, null, host.matches("[0:]*:[0:]*") ? "::1" : host, gateway.port(), "/play", null, null);
         } catch (URISyntaxException e) {
             throw new BadInput("gateway.host must be an IP address or a host name, but is \"" + host + "\"");
         }

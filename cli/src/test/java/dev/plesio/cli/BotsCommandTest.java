@@ -105,14 +105,15 @@ class BotsCommandTest {
     @ParameterizedTest
     @CsvSource({"0.0.0.0,127.0.0.1", "::,[::1]", "fd00::7,[fd00::7]", "10.0.0.7,10.0.0.7", "play.example,play.example"})
     void onlyAWildcardHostBecomesLoopback(String host, String inUrl) {
-        assertThat(BotsCommand.playUrl(new Endpoint(host, 9))).hasToString("ws://" + inUrl + ":9/play");
+        assertThat(BotsCommand.playUrl("ws", new Endpoint(host, 9))).hasToString("ws://" + inUrl + ":9/play");
     }
 
     @Test
     void gatewayThatNamesNoAddressIsRefused() {
-        assertThatThrownBy(() -> BotsCommand.playUrl(new Endpoint("127.0.0.1", 0)))
+        assertThatThrownBy(() -> BotsCommand.playUrl("ws", new Endpoint("127.0.0.1", 0)))
                 .hasMessageContaining("gateway.port");
-        assertThatThrownBy(() -> BotsCommand.playUrl(new Endpoint("a b", 9))).hasMessageContaining("gateway.host");
+        assertThatThrownBy(() -> BotsCommand.playUrl("ws", new Endpoint("a b", 9)))
+                .hasMessageContaining("gateway.host");
     }
 
     @Test
@@ -152,7 +153,9 @@ class BotsCommandTest {
         "--set,login.guests=maybe,login.guests must be",
         "--url,127.0.0.1:27999,Did you mean ws://127.0.0.1:27999/play?",
         "--url,localhost:27999/play,Did you mean ws://localhost:27999/play?",
-        "--url,ftp://host.invalid,is not a ws:// address"
+        "--ca,no-such-ca.pem,does not exist",
+        "--ca,pom.xml,holds no certificate",
+        "--url,ftp://host.invalid,is not a ws:// or wss:// address"
     })
     void badInputIsRefusedByName(String option, String value, String message) {
         assertThat(plesio.execute("bots", "--url", url, option, value)).isEqualTo(Main.BAD_INPUT);

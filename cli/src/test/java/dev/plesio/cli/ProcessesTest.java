@@ -53,6 +53,23 @@ class ProcessesTest {
     }
 
     @Test
+    void botsPlayOverTlsWithTokensOfTheirOwn() throws Exception {
+        String request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=node -keyout node.key -out node.pem"
+                + " -addext subjectAltName=IP:127.0.0.1";
+        Process openssl = new ProcessBuilder(request.split(" ", -1))
+                .directory(folder.toFile())
+                .start();
+        assertThat(openssl.waitFor()).isZero();
+        String guards = " --set=gateway.tls.certificate=node.pem --set=gateway.tls.key=node.key --set=login.key="
+                + "k".repeat(32);
+
+        try (Child demo = new Child(folder, SMALL_DEMO + guards + " --ca=node.pem --nodes=1 --duration=1s")) {
+            assertReports(demo);
+            assertThat(demo.err()).contains("Play at wss://127.0.0.1:");
+        }
+    }
+
+    @Test
     void noNodeOutlivesAKilledDemo() throws Exception {
         try (Child demo = new Child(folder, SMALL_DEMO)) {
             demo.runUntil("the cluster is up", () -> demo.err().contains("Play at"));

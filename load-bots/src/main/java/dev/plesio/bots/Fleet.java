@@ -37,7 +37,7 @@ final class Fleet implements AutoCloseable {
         this.swarm = swarm;
         // Half the cores, as the server is often on the same machine.
         int threads = Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
-        this.network = new Network(threads);
+        this.network = new Network(threads, swarm.plan.trust());
         Plan plan = swarm.plan;
         this.peerAddresses = plan.sync() == SyncMode.MESH
                 ? plan.urls().stream().map(Links::peerAddressFor).toList()

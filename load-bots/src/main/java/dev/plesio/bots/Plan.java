@@ -4,6 +4,7 @@ import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.trace.Trace;
 import dev.plesio.client.Login;
 import dev.plesio.client.bot.BotScript;
+import dev.plesio.client.net.Trust;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Plan(
         List<URI> urls,
+        Trust trust,
         int count,
         String namePrefix,
         Optional<UnaryOperator<String>> signer,
@@ -96,6 +98,7 @@ public record Plan(
     public Plan withUrls(List<URI> newUrls) {
         return new Plan(
                 newUrls,
+                trust,
                 count,
                 namePrefix,
                 signer,
@@ -138,8 +141,8 @@ public record Plan(
 
     private static void requireWebSocket(URI url) {
         require(
-                "ws".equalsIgnoreCase(url.getScheme()) && url.getHost() != null && url.getPort() <= 65_535,
-                "--url " + url + " is not a ws:// address. Give one such as " + DEFAULT_URL + ".");
+                String.valueOf(url.getScheme()).matches("(?i)wss?") && url.getHost() != null && url.getPort() <= 65_535,
+                "--url " + url + " is not a ws:// or wss:// address. Give one such as " + DEFAULT_URL + ".");
     }
 
     private static void requireDelay(String option, Duration delay) {
@@ -170,6 +173,7 @@ public record Plan(
         private static final long MIN_TRACE_MS = 1_000;
 
         private List<URI> urls = List.of(URI.create(DEFAULT_URL));
+        private Trust trust = Trust.system();
         private @Nullable Integer count;
         private String namePrefix = DEFAULT_NAME_PREFIX;
         private @Nullable UnaryOperator<String> signer;
@@ -195,6 +199,11 @@ public record Plan(
         /** By default 100, or one for each id of the trace. */
         public Builder count(@Nullable Integer value) {
             count = value;
+            return this;
+        }
+
+        public Builder trust(Trust value) {
+            trust = value;
             return this;
         }
 
@@ -275,6 +284,7 @@ public record Plan(
                     : recorded.map(value -> value.movers().size()).orElse(DEFAULT_COUNT);
             return new Plan(
                     urls,
+                    trust,
                     bots,
                     namePrefix,
                     Optional.ofNullable(signer),

@@ -142,7 +142,7 @@
       <dependency>
         <groupId>org.checkerframework</groupId>
         <artifactId>checker-qual</artifactId>
-        <version>3.52.1</version>
+        <version>3.55.1</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

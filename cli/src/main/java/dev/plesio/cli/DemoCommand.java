@@ -27,7 +27,11 @@ import picocli.CommandLine.Spec;
         name = "demo",
         description = "Starts a local cluster and bots in it, and shows what they experience.",
         sortOptions = false,
-        footer = {"%nExample:", "  plesio demo --nodes 3 --bots 300 --duration 30s --behaviour route"})
+        footer = {
+            "%nA demo keeps nothing unless it is given --data or --store.",
+            "%nExample:",
+            "  plesio demo --nodes 3 --bots 300 --duration 30s --behaviour route"
+        })
 final class DemoCommand implements Callable<Integer> {
     private static final int DEFAULT_BOTS = 200;
 

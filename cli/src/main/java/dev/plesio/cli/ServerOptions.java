@@ -31,19 +31,8 @@ final class ServerOptions {
     @Nullable
     String game;
 
-    @Option(
-            names = "--data",
-            paramLabel = "DIR",
-            description = "The folder of the SQLite store (default: plesio-data; a demo keeps nothing).")
-    @Nullable
-    Path data;
-
-    @Option(
-            names = "--store",
-            paramLabel = "JDBC_URL",
-            description = "A PostgreSQL store in its place, such as jdbc:postgresql://HOST/DATABASE.")
-    @Nullable
-    String store;
+    @Mixin
+    StoreOptions store = new StoreOptions();
 
     @Option(names = "--port", paramLabel = "PORT", description = "For clients (default: 7777; 0 takes any).")
     @Nullable
@@ -66,16 +55,11 @@ final class ServerOptions {
 
     /** Everything that was given besides the file, as settings. */
     List<String> assignments() {
-        if (data != null && store != null) {
-            throw new BadInput("give --data for SQLite or --store for PostgreSQL, but not both");
-        }
         List<String> all = new ArrayList<>(settings.assignments);
         add(all, "world.map", map);
         add(all, "world.first-tile-walkable", firstTileWalkable ? true : null);
         add(all, "game", game);
-        add(all, "store.data", data);
-        // A folder on the command line wins over a database in the file or the environment.
-        add(all, "store.url", store == null && data != null ? "" : store);
+        all.addAll(store.assignments());
         add(all, "gateway.port", port);
         add(all, "admin.port", adminPort);
         add(all, "cluster.port", clusterPort);

@@ -61,7 +61,9 @@ enum Border {
                 forbid(in("examples"), outside("examples", "game", "client", "protocol"));
             case RULES_KNOW_NO_SHELL -> forbid(in(RULES), outside(RULES));
             case CLI_STAYS_OUT_OF_THE_SERVER ->
-                forbid(in("cli"), in("server").and(outside("server.node", "server.settings", "server.maps")));
+                forbid(
+                        in("cli"),
+                        in("server").and(outside("server.node", "server.settings", "server.maps", "server.sql")));
             case PEKKO_AND_KRYO_STAY_IN_CLUSTER ->
                 forbid(
                         outside("server.cluster"),

@@ -9,10 +9,18 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
 
 class HelpTest {
     static Stream<String> commands() {
-        return Stream.concat(Stream.of(""), Main.commandLine().getSubcommands().keySet().stream());
+        return namesUnder("", Main.commandLine());
+    }
+
+    private static Stream<String> namesUnder(String name, CommandLine command) {
+        return Stream.concat(
+                Stream.of(name),
+                command.getSubcommands().entrySet().stream()
+                        .flatMap(sub -> namesUnder((name + " " + sub.getKey()).strip(), sub.getValue())));
     }
 
     @ParameterizedTest

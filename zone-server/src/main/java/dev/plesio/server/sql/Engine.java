@@ -9,11 +9,16 @@ interface Engine extends AutoCloseable {
         T run(Session session) throws SQLException;
     }
 
+    /** Work that may find a reason to refuse. */
+    interface Reading<T, E extends Exception> {
+        T run(Session session) throws SQLException, E;
+    }
+
     /** One transaction, which is on disk when this returns. If this throws, it may have committed all the same. */
     <T> T write(Work<T> work) throws SQLException;
 
     /** Sees the store as it was at one moment, takes as long as it needs, and holds up no other process. */
-    <T> T read(Work<T> work) throws SQLException;
+    <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E;
 
     /** Brings the tables up to {@link Format#CURRENT}. Of several nodes that do so at once, each waits its turn. */
     void migrate() throws SQLException, IOException, StoreException;

@@ -20,24 +20,22 @@ final class Format {
 
     private Format() {}
 
-    /** Zero for an empty store. It is read without Flyway, which takes half a second to start and may write. */
-    static int of(Engine engine) throws SQLException {
-        return engine.read(session -> session.hasTable(HISTORY)
+    /**
+     * Zero for an empty store. One from a newer version is refused. It is read without Flyway, which takes half a
+     * second to start and may write.
+     */
+    static int of(Engine engine) throws SQLException, StoreException {
+        int format = engine.read(session -> session.hasTable(HISTORY)
                 ? session.numbers("SELECT coalesce(max(CAST(version AS integer)), 0) FROM " + HISTORY)
                         .get(0)
                         .intValue()
                 : 0);
-    }
-
-    /** Whether the store needs migrating. One from a newer version is refused. */
-    static boolean isBehind(Engine engine) throws SQLException, StoreException {
-        int format = of(engine);
         if (format > CURRENT) {
             throw new StoreException("the store (" + engine + ") was written by a newer Plesio: it has format " + format
                     + ", and this version reads up to " + CURRENT
                     + ". It was left untouched. Run the newer version, or restore a backup from before the upgrade");
         }
-        return format < CURRENT;
+        return format;
     }
 
     static FluentConfiguration flyway(String folder) {

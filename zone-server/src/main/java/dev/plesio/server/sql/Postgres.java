@@ -8,10 +8,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.flywaydb.database.postgresql.PostgreSQLConfigurationExtension;
 import org.postgresql.Driver;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -81,7 +82,7 @@ final class Postgres implements Engine {
     }
 
     @Override
-    public <T> T read(Work<T> work) throws SQLException {
+    public <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E {
         try (Connection connection = source.getConnection();
                 Session session = new PostgresSession(connection)) {
             connection.setAutoCommit(false);
@@ -105,14 +106,13 @@ final class Postgres implements Engine {
                         + ", which cannot hold every name. Make the database with ENCODING 'UTF8'");
             }
             statement.execute("SELECT pg_advisory_lock(" + LOCKS + ", " + MIGRATION_LOCK + ")");
-            if (Format.isBehind(this)) {
-                Format.flyway("postgresql")
-                        // Flyway then uses one connection, and commits a migration together with its record of it.
-                        .configuration(Map.of("flyway.postgresql.transactional.lock", "false"))
-                        .dataSource(source)
-                        .schemas(SCHEMA)
-                        .load()
-                        .migrate();
+            if (Format.of(this) < Format.CURRENT) {
+                FluentConfiguration flyway =
+                        Format.flyway("postgresql").dataSource(source).schemas(SCHEMA);
+                // Flyway then uses one connection, and commits a migration together with its record of it.
+                flyway.getConfigurationExtension(PostgreSQLConfigurationExtension.class)
+                        .setTransactionalLock(false);
+                flyway.load().migrate();
             }
         }
     }
@@ -184,6 +184,7 @@ final class Postgres implements Engine {
         @Override
         void visitAny(String select, Collection<String> keys, Visitor visitor) throws SQLException {
             if (!keys.isEmpty()) {
+                keys.forEach(Session::requireText);
                 visit(select + " = ANY (?)", visitor, connection.createArrayOf("text", keys.toArray()));
             }
         }

@@ -93,6 +93,17 @@ abstract class Session implements AutoCloseable {
         }
     }
 
+    /** Only SQLite takes a NUL, and both drivers turn half a pair into a question mark, which is another's name. */
+    static void requireText(String text) {
+        for (int i = 0; i < text.length(); ) {
+            int point = text.codePointAt(i);
+            if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
+                throw new IllegalArgumentException("a text holds a NUL or half a surrogate pair");
+            }
+            i += Character.charCount(point);
+        }
+    }
+
     private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
         PreparedStatement statement = prepared.get(sql);
         if (statement == null) {
@@ -101,6 +112,9 @@ abstract class Session implements AutoCloseable {
             prepared.put(sql, statement);
         }
         for (int i = 0; i < values.length; i++) {
+            if (values[i] instanceof String text) {
+                requireText(text);
+            }
             statement.setObject(i + 1, values[i]);
         }
         return statement;

@@ -2,12 +2,9 @@ package dev.plesio.server.sql;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -26,8 +23,6 @@ import org.sqlite.SQLiteErrorCode;
 
 /** One connection to a file that the nodes of a host share, or to memory. One process writes at a time. */
 final class Sqlite implements Engine {
-    static final String FILE = "store.db";
-
     private static final Logger LOG = LoggerFactory.getLogger(Sqlite.class);
     private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
 
@@ -38,8 +33,9 @@ final class Sqlite implements Engine {
     private final SQLiteDataSource source;
     private final Session session;
 
-    private Sqlite(@Nullable Path folder) throws SQLException {
+    private Sqlite(@Nullable Path folder, boolean readOnly) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
+        config.setReadOnly(readOnly);
         // With less, a power cut could undo a transaction that players were told of.
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.enforceForeignKeys(true);
@@ -50,33 +46,34 @@ final class Sqlite implements Engine {
         source = new SQLiteDataSource(config);
         // As a URI, a question mark in a folder's name starts no parameters.
         source.setUrl("jdbc:sqlite:"
-                + (folder == null ? ":memory:" : folder.resolve(FILE).toUri()));
+                + (folder == null ? ":memory:" : folder.resolve(DataFolder.FILE).toUri()));
         session = new SqliteSession(source.getConnection());
         BusyHandler.setHandler(session.connection, new Polling());
     }
 
     /** Makes the folder and the file if need be. */
     static Sqlite in(Path folder) throws SQLException, StoreException {
-        try {
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
-                // The secret in it signs tickets.
-                if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-                    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-                }
-            }
-        } catch (IOException e) {
-            String cause = e instanceof FileAlreadyExistsException
-                    ? e.getMessage() + " is a file"
-                    : e instanceof AccessDeniedException ? "no permission to write there" : e.getMessage();
-            throw new StoreException("cannot make the store's folder " + folder + ": " + cause, e);
+        DataFolder.prepare(folder);
+        return new Sqlite(folder, false);
+    }
+
+    static Sqlite forReading(Path folder) throws SQLException, StoreException {
+        Path file = folder.resolve(DataFolder.FILE);
+        if (Files.isRegularFile(folder)) {
+            throw new StoreException(folder + " is a file. Name the folder that holds " + DataFolder.FILE);
         }
-        return new Sqlite(folder);
+        if (Files.notExists(file)) {
+            throw StoreException.none("SQLite in " + folder);
+        }
+        if (!Files.isReadable(file)) {
+            throw new StoreException("no permission to read " + file);
+        }
+        return new Sqlite(folder, true);
     }
 
     /** Has its tables already. Running the scripts takes a millisecond or two, which Flyway cannot match. */
     static Sqlite inMemory() throws SQLException, IOException {
-        Sqlite sqlite = new Sqlite(null);
+        Sqlite sqlite = new Sqlite(null, false);
         for (String migration : Format.MIGRATIONS) {
             sqlite.run(Format.script("sqlite", migration));
         }
@@ -85,11 +82,11 @@ final class Sqlite implements Engine {
 
     @Override
     public <T> T write(Work<T> work) throws SQLException {
-        return transaction("BEGIN IMMEDIATE", work);
+        return transaction("BEGIN IMMEDIATE", work::run);
     }
 
     @Override
-    public <T> T read(Work<T> work) throws SQLException {
+    public <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E {
         return transaction("BEGIN", work);
     }
 
@@ -103,13 +100,18 @@ final class Sqlite implements Engine {
             try (FileChannel turn = FileChannel.open(
                     folder.resolve("migration.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 turn.lock();
-                if (Format.isBehind(this)) {
+                if (Format.of(this) < Format.CURRENT) {
                     Format.flyway("sqlite").dataSource(source).load().migrate();
                 }
                 // Readers and the writer then never wait for each other. A backup comes without this mode.
                 run("PRAGMA journal_mode = WAL");
             }
         }
+    }
+
+    /** The copy is of one moment, and holds up no writer. */
+    synchronized void copyTo(Path emptyFile) throws SQLException {
+        session.update("VACUUM INTO ?", emptyFile.toAbsolutePath().toUri().toString());
     }
 
     @Override
@@ -138,7 +140,8 @@ final class Sqlite implements Engine {
     }
 
     /** By hand, since the driver's own way begins the next transaction as it commits, and so never lets go. */
-    private synchronized <T> T transaction(String begin, Work<T> work) throws SQLException {
+    private synchronized <T, E extends Exception> T transaction(String begin, Reading<T, E> work)
+            throws SQLException, E {
         boolean committed = false;
         try {
             session.update(begin);

@@ -11,4 +11,9 @@ public final class StoreException extends Exception {
     StoreException(String message, Throwable cause) {
         super(message, cause);
     }
+
+    static StoreException none(Object where) {
+        return new StoreException(
+                "there is no store yet (" + where + "). A node makes one; name another with --data or --store");
+    }
 }

@@ -1,0 +1,122 @@
+package dev.plesio.cli;
+
+import static dev.plesio.cli.StoreCommand.printable;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.server.sql.History;
+import dev.plesio.server.sql.Inspection;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code plesio store ledger}. */
+@Command(
+        name = "ledger",
+        description = "Shows what a holder has, and its last transactions.",
+        sortOptions = false,
+        footer = {"%nExample:", "  plesio store ledger account:ann --limit 20"})
+final class StoreLedgerCommand implements Callable<Integer> {
+    private static final int MAX_LIMIT = 10_000;
+
+    @Parameters(
+            paramLabel = "HOLDER",
+            description = "character:ID or group:KIND/NAME; account:NAME or guest:NAME for its only character;"
+                    + " or item:ID for the way of an item.")
+    String holder = "";
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many transactions. Default: 100.")
+    int limit = 100;
+
+    @Option(names = "--before", paramLabel = "ID", description = "Only those before the transaction with this id.")
+    long before = Long.MAX_VALUE;
+
+    @Mixin
+    StoreCommand.Options options = new StoreCommand.Options();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw new BadInput("--limit must be from 1 to " + MAX_LIMIT + ". Go further back with --before");
+        }
+        History history = options.ask(store -> Inspection.history(store, holder, before, limit));
+        PrintWriter out = spec.commandLine().getOut();
+        if (options.json) {
+            out.println(json(history));
+        } else {
+            lines(history).forEach(line -> out.println(printable(line)));
+        }
+        out.flush();
+        return 0;
+    }
+
+    private static ObjectNode json(History history) {
+        ObjectNode json = JsonNodeFactory.instance.objectNode().put("holder", history.holder());
+        ObjectNode stacks = json.putObject("stacks");
+        history.stacks().forEach((name, count) -> stacks.put(name, count));
+        ArrayNode items = json.putArray("items");
+        history.items().forEach((id, type) -> items.addObject().put("id", id).put("type", type));
+        ArrayNode transactions = json.putArray("transactions");
+        for (History.Transaction transaction : history.transactions()) {
+            ArrayNode steps = transactions
+                    .addObject()
+                    .put("id", transaction.id())
+                    .put("time", transaction.time().toString())
+                    .put("reason", transaction.reason())
+                    .put("key", transaction.key())
+                    .putArray("steps");
+            for (History.Step step : transaction.steps()) {
+                steps.addObject()
+                        .put("from", step.from())
+                        .put("to", step.to())
+                        .put("name", step.name())
+                        .put("count", step.count())
+                        .put("item", step.item());
+            }
+        }
+        return json.put("more", history.more());
+    }
+
+    private static List<String> lines(History history) {
+        List<String> lines = new ArrayList<>();
+        if (history.more()) {
+            lines.add("For older transactions, add --before "
+                    + history.transactions().get(0).id());
+        }
+        for (History.Transaction transaction : history.transactions()) {
+            lines.add("#" + transaction.id() + "  " + transaction.time() + "  " + transaction.reason());
+            transaction.steps().forEach(step -> lines.add("  " + describe(step)));
+        }
+        if (!history.holder().startsWith("item:")) {
+            boolean empty = history.stacks().isEmpty() && history.items().isEmpty();
+            lines.add(history.holder() + (empty ? " holds nothing" : " holds"));
+            history.stacks().forEach((name, count) -> lines.add("  " + count + " " + name));
+            history.items().forEach((id, type) -> lines.add("  " + item(id, type)));
+        }
+        return lines;
+    }
+
+    private static String describe(History.Step step) {
+        String what = step.item() == null ? step.count() + " " + step.name() : item(step.item(), step.name());
+        if (step.from() == null) {
+            return what + " minted for " + step.to();
+        }
+        return what + (step.to() == null ? " burnt from " + step.from() : " from " + step.from() + " to " + step.to());
+    }
+
+    private static String item(long id, String type) {
+        return "item:" + id + " (" + type + ")";
+    }
+}

@@ -1,0 +1,104 @@
+package dev.plesio.server.sql;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The folder of a SQLite store. Only its owner may read the file, since the secret in it signs tickets. */
+final class DataFolder {
+    static final String FILE = "store.db";
+
+    interface Copier {
+        void copyTo(Path emptyFile) throws SQLException;
+    }
+
+    private DataFolder() {}
+
+    /**
+     * Makes the folder and an empty file, unless they exist. Closing a file drops the whole process's locks on it, so
+     * no other thread may go on to open the new one before this has returned.
+     */
+    static synchronized void prepare(Path folder) throws StoreException {
+        try {
+            make(folder);
+            try {
+                Files.createFile(folder.resolve(FILE), ownerOnly(folder));
+            } catch (FileAlreadyExistsException e) {
+                if (!Files.isWritable(folder.resolve(FILE)) || !Files.isWritable(folder)) {
+                    throw new AccessDeniedException(folder.toString());
+                }
+            }
+        } catch (IOException e) {
+            throw unusable(folder, e);
+        }
+    }
+
+    /** Gives a folder a store, which appears only once it is whole and on disk. Returns its size in bytes. */
+    static long fill(Path folder, Copier copier) throws SQLException, IOException, StoreException {
+        // SQLite would play a log that is left over into the new file.
+        for (String name : List.of(FILE, FILE + "-wal", FILE + "-journal")) {
+            if (Files.exists(folder.resolve(name))) {
+                throw new StoreException(folder + " has a " + name + " already, which is kept. Name a new folder");
+            }
+        }
+        Path part;
+        try {
+            make(folder);
+            part = Files.createTempFile(folder, FILE, ".part", ownerOnly(folder));
+        } catch (IOException e) {
+            throw unusable(folder, e);
+        }
+        part.toFile().deleteOnExit();
+        try {
+            copier.copyTo(part);
+            sync(part, StandardOpenOption.WRITE);
+            Path file = Files.move(part, folder.resolve(FILE));
+            if (isPosix(folder)) {
+                sync(folder, StandardOpenOption.READ);
+            }
+            return Files.size(file);
+        } finally {
+            Files.deleteIfExists(part);
+        }
+    }
+
+    private static void make(Path folder) throws IOException {
+        // The folder may be a link to one, which older JDKs take for a file here.
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+    }
+
+    private static void sync(Path path, StandardOpenOption mode) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, mode)) {
+            channel.force(true);
+        }
+    }
+
+    private static FileAttribute<?>[] ownerOnly(Path folder) {
+        return isPosix(folder)
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+                }
+                : new FileAttribute<?>[0];
+    }
+
+    private static boolean isPosix(Path folder) {
+        return folder.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
+    private static StoreException unusable(Path folder, IOException e) {
+        String cause = e instanceof FileAlreadyExistsException
+                ? e.getMessage() + " is a file"
+                : e instanceof AccessDeniedException ? "no permission to write there" : e.getMessage();
+        return new StoreException("cannot keep a store in the folder " + folder + ": " + cause, e);
+    }
+}

@@ -4,6 +4,7 @@ modules:
   - path: zone-server/src/main/protobuf
   - path: examples/arena/src/main/protobuf
   - path: examples/herd/src/main/protobuf
+  - path: examples/market/src/main/protobuf
   - path: examples/tutorial/src/main/protobuf
 lint:
   use:

@@ -27,6 +27,7 @@
     <module>load-bots</module>
     <module>examples/arena</module>
     <module>examples/herd</module>
+    <module>examples/market</module>
     <module>examples</module>
     <module>cli</module>
   </modules>

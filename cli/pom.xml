@@ -34,6 +34,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.plesio</groupId>
+      <artifactId>plesio-market</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -96,6 +96,7 @@ public final class GameCode {
             return provider == null
                     ? List.of()
                     : ServiceLoader.load(service, loader).stream()
+                            .filter(found -> loader instanceof JarLoader || isInGamesPackage(found.type()))
                             .<Supplier<T>>map(found -> found)
                             .toList();
         } catch (ServiceConfigurationError | LinkageError e) {
@@ -142,6 +143,11 @@ public final class GameCode {
         } catch (IOException | ServiceConfigurationError | LinkageError e) {
             throw new SettingsException("cannot load the game " + jar + ": " + e.getMessage(), e);
         }
+    }
+
+    /** The games that come with Plesio share one class path. */
+    private boolean isInGamesPackage(Class<?> type) {
+        return type.getPackageName().endsWith("." + name);
     }
 
     private static String nameOf(ServiceLoader.Provider<Game> game) {

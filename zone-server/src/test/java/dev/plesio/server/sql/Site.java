@@ -1,0 +1,77 @@
+package dev.plesio.server.sql;
+
+import dev.plesio.server.postgres.TestPostgres;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.StoreSettings;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** Where a store is, or will be: a folder, or the URL of a database. Closing it closes all that was opened here. */
+public final class Site implements AutoCloseable {
+    public enum Kind {
+        SQLITE,
+        POSTGRESQL;
+
+        /** Has no store in it yet. */
+        public Site in(Path folder) {
+            return new Site(
+                    this,
+                    this == SQLITE
+                            ? folder.resolve(UUID.randomUUID().toString()).toString()
+                            : TestPostgres.shared().newDatabase());
+        }
+    }
+
+    private final Kind kind;
+    private final String address;
+    private final List<Database> opened = new ArrayList<>();
+
+    Site(Kind kind, String address) {
+        this.kind = kind;
+        this.address = address;
+    }
+
+    /** The setting that gives a node this store. */
+    public String assignment() {
+        return (kind == Kind.SQLITE ? "store.data=" : "store.url=") + address;
+    }
+
+    public StoreSettings settings() throws SettingsException {
+        return Settings.readStore(null, List.of("store.url=", "store.password=", assignment()));
+    }
+
+    String address() {
+        return address;
+    }
+
+    /** As one more node would. Any thread may call it. */
+    Database open() throws StoreException, SettingsException {
+        Database database = Database.open(settings());
+        synchronized (opened) {
+            opened.add(database);
+        }
+        return database;
+    }
+
+    /** Goes behind the store's back. */
+    void tamper(String sql) throws SQLException {
+        String url = kind == Kind.SQLITE ? "jdbc:sqlite:" + address + "/store.db" : address + "&currentSchema=plesio";
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate(sql);
+        }
+    }
+
+    @Override
+    public void close() {
+        opened.forEach(Database::close);
+        opened.clear();
+    }
+}

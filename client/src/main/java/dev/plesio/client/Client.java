@@ -29,20 +29,13 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Client implements AutoCloseable {
-    /** A server pings every second, so this much silence means that the link is dead. */
-    private static final long SILENCE_MS = 30_000;
-
-    /** A client that can resume need not be so sure. This is more than a stall that play would outlast. */
-    private static final long SUSPECT_SILENCE_MS = 5_000;
-
     private final Login login;
     private final Listener listener;
     private final SteadyClock clock;
     private final FrameClock time;
-    private final Redialler redialler;
+    private final Lifeline lifeline;
     private final Replicas replicas;
     private final Play.Parts parts;
-    private Connection connection;
     private @Nullable Mesh mesh;
     private Catalogue catalogue = Catalogue.EMPTY;
     private int predictAboveMs;
@@ -51,17 +44,16 @@ public final class Client implements AutoCloseable {
     private @Nullable Play play;
     private @Nullable Disconnect disconnect;
 
-    private Client(Transport transport, Login login, Listener listener, LongSupplier nanoTime, RandomGenerator random) {
+    private Client(Login login, Listener listener, LongSupplier nanoTime, RandomGenerator random) {
         this.login = login;
         this.listener = listener;
         this.clock = new SteadyClock(nanoTime);
         this.time = new FrameClock(clock.read());
-        this.redialler = new Redialler(login.patienceMs, random);
+        this.lifeline = new Lifeline(login, listener, new Holder(), clock, time, random);
         this.replicas = new Replicas(time, listener);
         Prediction prediction = new Prediction(login.sync);
         this.parts = new Play.Parts(
                 time, listener, new Messages(prediction, time), new Lists(listener), prediction, replicas);
-        this.connection = new Connection(transport, clock, login.hello());
         this.mesh = login.datagrams == null ? null : new Mesh(login.datagrams, time, replicas);
     }
 
@@ -72,7 +64,7 @@ public final class Client implements AutoCloseable {
 
     /**
      * The same, on a monotonic clock of the caller's, in nanoseconds. Any thread may read that clock. Its first reading
-     * seeds the pauses between attempts to resume.
+     * seeds the pauses between attempts to connect.
      */
     public static Client connect(Transport transport, Login login, Listener listener, LongSupplier nanoTime) {
         return connect(transport, login, listener, nanoTime, new SplittableRandom(nanoTime.getAsLong()));
@@ -81,11 +73,11 @@ public final class Client implements AutoCloseable {
     /** The same, and those pauses are drawn from this generator, on the game's thread. */
     public static Client connect(
             Transport transport, Login login, Listener listener, LongSupplier nanoTime, RandomGenerator random) {
-        Client client = new Client(transport, login, listener, nanoTime, random);
+        Client client = new Client(login, listener, nanoTime, random);
         if (client.mesh != null) {
             client.mesh.open();
         }
-        client.connection.open();
+        client.lifeline.open(transport);
         return client;
     }
 
@@ -99,26 +91,16 @@ public final class Client implements AutoCloseable {
             play.avatar.endFrame(now.steadyMs() - time.now().steadyMs());
         }
         time.beginFrame(now);
-        // Read first: the frames that came before the close, a goodbye among them, are then all waiting.
-        Connection.Closure closure = connection.closure();
-        while (isListening()) {
-            Connection.Received next = connection.poll(time);
-            if (next == null) {
-                break;
-            }
-            apply(next);
-        }
+        lifeline.update();
         if (surroundings != null) {
             time.advanceWorld();
         }
         if (play != null && disconnect == null) {
             play.carryOn();
         }
-        if (isListening()) {
-            watch(closure, now.steadyMs() - connection.heardMs());
-        }
-        if (isInterrupted()) {
-            tryToResume(now.steadyMs());
+        if (play != null && play.isOverfull()) {
+            end(new Disconnect("over " + Uplink.MAX_RESENT + " commands, or " + Uplink.MAX_RESENT_BYTES
+                    + " bytes of them, were waiting for the connection to come back"));
         }
     }
 
@@ -174,7 +156,7 @@ public final class Client implements AutoCloseable {
 
     /** Whether the connection is lost, and the client is trying to resume. */
     public boolean isInterrupted() {
-        return disconnect == null && redialler.isInterrupted();
+        return lifeline.isInterrupted();
     }
 
     /** Why the connection ended for good, once it has. */
@@ -205,32 +187,25 @@ public final class Client implements AutoCloseable {
     /** Logs out. The listener hears of it before this returns. While interrupted, the server may not hear of it. */
     @Override
     public void close() {
-        end(new Disconnect(null, "closed by the client"), true);
+        end(new Disconnect("closed by the client"), true);
     }
 
-    private boolean isListening() {
-        return disconnect == null && !redialler.isPausing();
-    }
-
-    private void apply(Connection.Received received) {
+    private void apply(Connection from, Connection.Received received) {
         ServerFrame frame = received.frame();
         if (!MotionRecords.areWhole(frame)) {
-            end(new Disconnect(null, "the server sent a motion record that is cut short"));
+            end(new Disconnect("the server sent a motion record that is cut short"));
             return;
         }
+        from.set(time);
         if (frame.hasWelcome()) {
-            welcome(frame.getWelcome());
+            welcome(from, frame.getWelcome());
         }
-        if (surroundings != null && connection.isWelcomed() && disconnect == null) {
-            applyInWorld(frame, surroundings, received.at().sourceNs());
-        }
-        if (frame.hasGoodbye() && disconnect == null) {
-            lose(new Disconnect(
-                    frame.getGoodbye().getReason(), frame.getGoodbye().getDetail()));
+        if (surroundings != null && disconnect == null) {
+            applyInWorld(from, frame, surroundings, received.at().sourceNs());
         }
     }
 
-    private void welcome(Wire.Welcome welcome) {
+    private void welcome(Connection connection, Wire.Welcome welcome) {
         WorldInfo main;
         try {
             welcome.getKindsList().forEach(kind -> Welcomes.read(kind.getMovement()));
@@ -253,11 +228,11 @@ public final class Client implements AutoCloseable {
         } else {
             surroundings.welcome(main);
             Vec3 place = surroundings.key().equals(WorldKey.MAIN) ? play.avatar.position() : null;
-            connection.send(login.enterAgain(place, peerPort));
+            connection.send(login.enterAgain(place, peerPort, lifeline.lastNotice()));
         }
     }
 
-    private void applyInWorld(ServerFrame frame, Surroundings known, long receivedNs) {
+    private void applyInWorld(Connection connection, ServerFrame frame, Surroundings known, long receivedNs) {
         time.advanceWorld();
         if (frame.hasPing() || frame.hasWelcome()) {
             parts.prediction().notePing(time.pingMs(), predictAboveMs);
@@ -268,7 +243,6 @@ public final class Client implements AutoCloseable {
             endInImpossibleWorld(e);
             return;
         }
-        redialler.read(frame);
         if (frame.hasEntered() && play != null) {
             play.resume(frame.getEntered(), catalogue, connection);
         } else if (frame.hasEntered()) {
@@ -287,58 +261,8 @@ public final class Client implements AutoCloseable {
         }
     }
 
-    /** Acts on a connection that has closed or fallen silent. */
-    private void watch(Connection.@Nullable Closure closure, long silenceMs) {
-        if (closure != null && closure.isFault()) {
-            end(new Disconnect(null, closure.cause()));
-        } else if (closure != null) {
-            lose(new Disconnect(null, closure.cause()));
-        } else if (silenceMs > SUSPECT_SILENCE_MS + 2 * time.pingMs()) {
-            Disconnect cause = new Disconnect(null, "the server was silent for " + silenceMs / 1000 + " s");
-            if (!interrupt(cause) && silenceMs > SILENCE_MS) {
-                end(cause);
-            }
-        }
-    }
-
-    private void lose(Disconnect cause) {
-        if (!cause.isResumable() || !interrupt(cause)) {
-            end(cause);
-        }
-    }
-
-    /** Gives up the connection for another. False if there can be no other. */
-    private boolean interrupt(Disconnect cause) {
-        boolean isNews = !redialler.isInterrupted();
-        if (play == null || !redialler.plan(connection, cause, time.now().steadyMs())) {
-            return false;
-        }
-        connection.abandon(cause.detail());
-        if (isNews) {
-            play.interrupt(connection.heardMs());
-            listener.onInterrupted(cause);
-        }
-        return true;
-    }
-
-    private void tryToResume(long nowMs) {
-        redialler.overdue(nowMs).ifPresent(this::end);
-        if (play != null && play.isOverfull()) {
-            end(new Disconnect(
-                    null,
-                    "over " + Uplink.MAX_RESENT + " commands, or " + Uplink.MAX_RESENT_BYTES
-                            + " bytes of them, were waiting for the connection to come back"));
-        }
-        if (disconnect == null) {
-            redialler.takeDue(nowMs).ifPresent(transport -> {
-                connection = new Connection(transport, clock, login.hello(redialler.request()));
-                connection.open();
-            });
-        }
-    }
-
     private void endInImpossibleWorld(IllegalArgumentException fault) {
-        end(new Disconnect(null, "the server described an impossible world: " + fault.getMessage()));
+        end(new Disconnect("the server described an impossible world: " + fault.getMessage()));
     }
 
     private void end(Disconnect cause) {
@@ -353,10 +277,7 @@ public final class Client implements AutoCloseable {
         if (play != null) {
             play.end();
         }
-        if (logsOut) {
-            connection.logOut();
-        }
-        connection.abandon(cause.detail());
+        lifeline.close(cause.detail(), logsOut);
         if (mesh != null) {
             mesh.close();
         }
@@ -365,5 +286,22 @@ public final class Client implements AutoCloseable {
             play.giveUpAll();
         }
         listener.onDisconnected(cause);
+    }
+
+    private final class Holder implements Lifeline.Owner {
+        @Override
+        public void apply(Connection from, Connection.Received received) {
+            Client.this.apply(from, received);
+        }
+
+        @Override
+        public void suspend(long lastHeardMs) {
+            Objects.requireNonNull(play).interrupt(lastHeardMs);
+        }
+
+        @Override
+        public void end(Disconnect cause) {
+            Client.this.end(cause);
+        }
     }
 }

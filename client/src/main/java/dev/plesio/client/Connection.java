@@ -4,7 +4,6 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,20 +24,22 @@ final class Connection implements Transport.Events {
     record Closure(String cause, boolean isFault) {}
 
     final Caches caches = new Caches();
+    final Transport transport;
 
-    private final Transport transport;
     private final SteadyClock clock;
     private final ClientFrame hello;
     private final Queue<Received> frames = new ConcurrentLinkedQueue<>();
     private final AtomicInteger waitingBytes = new AtomicInteger();
     private final AtomicReference<@Nullable Closure> closure = new AtomicReference<>();
     private volatile boolean greeted;
+    private volatile boolean muted;
 
     // What the frames that the game's thread has taken add up to.
     private long heardMs;
     private long sendTimeMs;
     private long timeModifiedMs;
     private long pingMs;
+    private boolean spoken;
     private boolean welcomed;
 
     Connection(Transport transport, SteadyClock clock, ClientFrame hello) {
@@ -60,7 +61,7 @@ final class Connection implements Transport.Events {
 
     @Override
     public void received(byte[] bytes) {
-        if (closure() != null) {
+        if (muted || closure() != null) {
             return;
         }
         SteadyClock.Reading now = clock.read();
@@ -109,13 +110,13 @@ final class Connection implements Transport.Events {
         transport.close();
     }
 
-    Optional<Transport> redial() {
-        return transport.redial();
+    /** From now on, what comes is neither kept nor answered. */
+    void mute() {
+        muted = true;
     }
 
-    /** Takes the next frame. From the welcome on, which ends the measuring, it sets the game's clock. */
     @Nullable
-    Received poll(FrameClock time) {
+    Received poll() {
         Received next = frames.poll();
         if (next == null) {
             return null;
@@ -126,11 +127,18 @@ final class Connection implements Transport.Events {
         timeModifiedMs = next.frame.hasTimeModifiedMs() ? next.frame.getTimeModifiedMs() : timeModifiedMs;
         pingMs = next.frame.hasPing() ? next.frame.getPing().getRoundTripMs() : pingMs;
         welcomed |= next.frame.hasWelcome();
-        if (welcomed) {
-            time.setTimeModified(timeModifiedMs);
-            time.setPing(pingMs);
-        }
+        spoken = true;
         return next;
+    }
+
+    /** Sets the game's clock by the frames that were taken. The measuring ends with the welcome. */
+    void set(FrameClock time) {
+        time.setTimeModified(timeModifiedMs);
+        time.setPing(pingMs);
+    }
+
+    boolean hasSpoken() {
+        return spoken;
     }
 
     boolean isWelcomed() {

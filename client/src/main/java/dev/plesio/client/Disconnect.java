@@ -1,6 +1,8 @@
 package dev.plesio.client;
 
 import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.protocol.v1.Wire.Goodbye;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -8,10 +10,20 @@ import org.jspecify.annotations.Nullable;
 public final class Disconnect {
     private final @Nullable Farewell farewell;
     private final String detail;
+    private final long retryAfterMs;
 
-    Disconnect(@Nullable Farewell farewell, String detail) {
+    Disconnect(String detail) {
+        this(null, detail, 0);
+    }
+
+    Disconnect(Goodbye goodbye) {
+        this(goodbye.getReason(), goodbye.getDetail(), Integer.toUnsignedLong(goodbye.getRetryAfterMs()));
+    }
+
+    private Disconnect(@Nullable Farewell farewell, String detail, long retryAfterMs) {
         this.farewell = farewell;
         this.detail = detail;
+        this.retryAfterMs = retryAfterMs;
     }
 
     /** The server's reason. Empty if the link broke, or this end closed it. */
@@ -24,12 +36,23 @@ public final class Disconnect {
         return detail;
     }
 
+    /** How long the server has asked to be left alone, if it has. */
+    public Optional<Duration> retryAfter() {
+        return retryAfterMs == 0 ? Optional.empty() : Optional.of(Duration.ofMillis(retryAfterMs));
+    }
+
+    /** The same cause, as the end of a longer story. */
+    Disconnect after(String story) {
+        return new Disconnect(farewell, story + ": " + detail, retryAfterMs);
+    }
+
     /** Whether the login outlives a connection that ends so. */
     boolean isResumable() {
         return farewell == null
                 || farewell == Farewell.FAREWELL_TIMED_OUT
                 || farewell == Farewell.FAREWELL_UNAVAILABLE
-                || farewell == Farewell.FAREWELL_SHUTTING_DOWN;
+                || farewell == Farewell.FAREWELL_SHUTTING_DOWN
+                || farewell == Farewell.FAREWELL_FULL;
     }
 
     @Override

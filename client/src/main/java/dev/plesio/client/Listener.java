@@ -10,6 +10,9 @@ public interface Listener {
     /** For a game that only looks at the client's state. */
     Listener NONE = new Listener() {};
 
+    /** No address has let the client in, and it will try them again after a pause. */
+    default void onLoginDelayed(Disconnect cause) {}
+
     /** The player is in the world. Called once. */
     default void onEntered(Avatar avatar) {}
 
@@ -75,7 +78,10 @@ public interface Listener {
     /** The connection is lost, and the client is making another. {@link #onResumed} or {@link #onDisconnected} follows. */
     default void onInterrupted(Disconnect cause) {}
 
-    /** The client plays again, with the same {@link Avatar}. */
+    /**
+     * The client plays on another connection, with the same {@link Avatar}. No {@link #onInterrupted} comes before this
+     * if the last one served until then.
+     */
     default void onResumed(Resumption how) {}
 
     /** The connection ended for good, or never came about. This is the last call. */

@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -19,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class Login {
     private static final int MAX_VERSION_CHARACTERS = 64;
     private static final int MAX_PAYLOAD_BYTES = 4_096;
-    private static final long USUAL_PATIENCE_MS = 60_000;
+    private static final long USUAL_RETRY_MS = 60_000;
+
+    /** Enough for a whole cluster to restart. */
+    private static final long USUAL_RESUME_MS = 300_000;
 
     /** Puts the name or the token into a hello. */
     private final UnaryOperator<Wire.Hello.Builder> identity;
@@ -31,7 +35,8 @@ public final class Login {
 
     final Sync sync;
     final @Nullable Datagrams datagrams;
-    final long patienceMs;
+    final long resumeMs;
+    final long retryMs;
 
     private Login(
             UnaryOperator<Wire.Hello.Builder> identity,
@@ -39,13 +44,15 @@ public final class Login {
             @Nullable Function<WorldInfo, Vec3> spawn,
             Sync sync,
             @Nullable Datagrams datagrams,
-            long patienceMs) {
+            long resumeMs,
+            long retryMs) {
         this.identity = identity;
         this.greeting = greeting;
         this.spawn = spawn;
         this.sync = sync;
         this.datagrams = datagrams;
-        this.patienceMs = patienceMs;
+        this.resumeMs = resumeMs;
+        this.retryMs = retryMs;
     }
 
     /** A guest, known only by a name of 1 to 64 characters. A later login with that name replaces this one. */
@@ -94,12 +101,12 @@ public final class Login {
 
     /** Asks to start at a position that is chosen once the world is known, during {@link Client#update}. */
     public Login spawnAt(Function<WorldInfo, Vec3> choice) {
-        return new Login(identity, greeting, choice, sync, datagrams, patienceMs);
+        return new Login(identity, greeting, choice, sync, datagrams, resumeMs, retryMs);
     }
 
     /** Chooses when important messages begin. The default is {@link Sync#ADAPTIVE}. */
     public Login sync(Sync method) {
-        return new Login(identity, greeting, spawn, Objects.requireNonNull(method), datagrams, patienceMs);
+        return new Login(identity, greeting, spawn, Objects.requireNonNull(method), datagrams, resumeMs, retryMs);
     }
 
     /**
@@ -107,11 +114,12 @@ public final class Login {
      * player's IP address, so ask the player first. The socket serves one client, which closes it.
      */
     public Login withPeers(Datagrams socket) {
-        return new Login(identity, greeting, spawn, sync, socket, patienceMs);
+        return new Login(identity, greeting, spawn, sync, socket, resumeMs, retryMs);
     }
 
     /**
-     * Sets how long the client tries to resume after losing its connection. The default is a minute, and zero is never.
+     * Sets how long the client tries to resume after losing its connection. The default is five minutes, and
+     * zero is never.
      *
      * @throws IllegalArgumentException if the time is negative
      */
@@ -119,7 +127,20 @@ public final class Login {
         if (time.isNegative()) {
             throw new IllegalArgumentException("the time to resume for is negative: " + time);
         }
-        return new Login(identity, greeting, spawn, sync, datagrams, TimeUnit.MILLISECONDS.convert(time));
+        return new Login(identity, greeting, spawn, sync, datagrams, TimeUnit.MILLISECONDS.convert(time), retryMs);
+    }
+
+    /**
+     * Sets how long the client goes on trying to log in while the nodes are full, stopping or unavailable. The default is
+     * a minute. With zero it tries each address once.
+     *
+     * @throws IllegalArgumentException if the time is negative
+     */
+    public Login retryFor(Duration time) {
+        if (time.isNegative()) {
+            throw new IllegalArgumentException("the time to retry for is negative: " + time);
+        }
+        return new Login(identity, greeting, spawn, sync, datagrams, resumeMs, TimeUnit.MILLISECONDS.convert(time));
     }
 
     ClientFrame hello() {
@@ -128,9 +149,10 @@ public final class Login {
                 .build();
     }
 
-    ClientFrame hello(Wire.Resume resume) {
+    ClientFrame hello(ByteString ticket) {
         return ClientFrame.newBuilder()
-                .setHello(greeting.toBuilder().setResume(resume))
+                .setHello(
+                        greeting.toBuilder().setResume(Wire.Resume.newBuilder().setTicket(ticket)))
                 .build();
     }
 
@@ -143,8 +165,8 @@ public final class Login {
     }
 
     /** Should a resume turn out a new start, one who chose where to start asks for the place that it has got to. */
-    ClientFrame enterAgain(@Nullable Vec3 place, int peerPort) {
-        Wire.Enter.Builder enter = Wire.Enter.newBuilder().setPeerPort(peerPort);
+    ClientFrame enterAgain(@Nullable Vec3 place, int peerPort, long lastNotice) {
+        Wire.Enter.Builder enter = Wire.Enter.newBuilder().setPeerPort(peerPort).setLastNotice(lastNotice);
         if (spawn != null && place != null) {
             enter.setPosition(Motions.writePosition(place));
         }
@@ -154,10 +176,10 @@ public final class Login {
     private static Login of(UnaryOperator<Wire.Hello.Builder> identity) {
         Wire.Hello greeting =
                 Wire.Hello.newBuilder().setVersion(Welcomes.PROTOCOL_VERSION).build();
-        return new Login(identity, greeting, null, Sync.ADAPTIVE, null, USUAL_PATIENCE_MS);
+        return new Login(identity, greeting, null, Sync.ADAPTIVE, null, USUAL_RESUME_MS, USUAL_RETRY_MS);
     }
 
     private Login greet(Wire.Hello.Builder changed) {
-        return new Login(identity, changed.build(), spawn, sync, datagrams, patienceMs);
+        return new Login(identity, changed.build(), spawn, sync, datagrams, resumeMs, retryMs);
     }
 }

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A client from its entry into the world on: its avatar, and what the server and its peers tell it there. */
 final class Play {
-    /** How long after a resume the new view has to bring back an entity that the old one had. */
-    private static final long REBUILD_MS = 1_000;
-
     /** What a client has from before its entry. */
     record Parts(
             FrameClock time,
@@ -106,7 +103,7 @@ final class Play {
         if (mesh != null) {
             mesh.enter(avatar, catalogue);
         }
-        parts.replicas.strand(REBUILD_MS);
+        parts.replicas.strand(Replicas.REBUILD_MS);
         parts.lists.apply(Wire.Channels.getDefaultInstance());
         List<Runnable> news = new ArrayList<>();
         if (!entered.getResumed()) {

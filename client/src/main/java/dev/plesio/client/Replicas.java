@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The entities in view, by the handles that this connection knows them by. */
 final class Replicas {
+    /** How long a new view may pause in bringing back the entities that the old one had. */
+    static final long REBUILD_MS = 1_000;
+
     /** Set in the id of each entity that is not a player. */
     private static final long NOT_A_PLAYER = 1L << 62;
 
@@ -73,6 +76,7 @@ final class Replicas {
                 Replica known = arrival.getHandle() == handle ? stranded.remove(arrival.getId()) : null;
                 if (known != null) {
                     byHandle.put(handle, known);
+                    strandedUntilMs = time.now().steadyMs() + REBUILD_MS;
                     known.follow(motion, world.terrain(), receivedNanos, smoother);
                     listener.onMoved(known);
                 } else if (arrival.getHandle() == handle && !closed) {

@@ -1,5 +1,7 @@
 package dev.plesio.client;
 
+import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 
 /** Carries whole frames to and from a server, reliably and in order. Any thread may call it. */
@@ -13,11 +15,22 @@ public interface Transport {
     void close();
 
     /**
-     * Another transport to the same world, through any of its nodes, to take the place of this one. It must do nothing
-     * until it is opened, which is after a pause, or never. Without one, a client ends when its connection does.
+     * Another transport to the same world, through any of its nodes, to take the place of this one: at the next address,
+     * if there are several. It must do nothing until it is opened, which may be while this one is open, or never.
+     * Without one, a client ends when its connection does.
      */
     default Optional<Transport> redial() {
         return Optional.empty();
+    }
+
+    /** The same, when the server has asked the client to move, and has suggested these addresses. */
+    default Optional<Transport> relocate(List<URI> suggested) {
+        return redial();
+    }
+
+    /** How many addresses {@link #redial} goes round. A client tries them all before it pauses. */
+    default int addresses() {
+        return 1;
     }
 
     /** What happens on a transport. Calls come from any thread, but one at a time. */

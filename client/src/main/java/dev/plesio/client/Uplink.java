@@ -71,9 +71,9 @@ final class Uplink {
         flush();
     }
 
-    /** Whether more is kept than could be sent again. */
+    /** Whether more waits for a connection than could be sent again. */
     boolean isOverfull() {
-        return unsettled.size() > MAX_RESENT || unsettledBytes > MAX_RESENT_BYTES;
+        return connection == null && (unsettled.size() > MAX_RESENT || unsettledBytes > MAX_RESENT_BYTES);
     }
 
     boolean hasAllAfter(long settled) {

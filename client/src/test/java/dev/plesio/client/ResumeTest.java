@@ -27,15 +27,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A client whose connection is lost, against a scripted server. Its commands count from 101. */
 class ResumeTest {
-    private static final ByteString TICKET = ByteString.copyFromUtf8("ticket");
-    private static final Message BUY = Wire.Patch.getDefaultInstance();
+    static final ByteString TICKET = ByteString.copyFromUtf8("ticket");
+    static final Message BUY = Wire.Patch.getDefaultInstance();
     private static final Message WAVE = Wire.Channels.getDefaultInstance();
     private static final Vec3 EAST = Vec3.of(5, 0);
 
     private Rig rig = enter(Login.guest("ada").clientVersion("1.2"));
 
     @Test
-    void helloHoldsTheNewestTicketAndTheLastNoticeThatTheGameHad() {
+    void helloHoldsTheNewestTicketAndEnterTheLastNoticeThatTheGameHad() {
         rig.deliver(ServerFrame.newBuilder().setLastNotice(8));
         rig.receive(ServerFrame.newBuilder().setLastNotice(9));
         rig.receive(ServerFrame.newBuilder());
@@ -45,14 +45,15 @@ class ResumeTest {
                 .isEqualTo(Wire.Hello.newBuilder()
                         .setVersion(1)
                         .setClientVersion("1.2")
-                        .setResume(Wire.Resume.newBuilder().setTicket(TICKET).setLastNotice(9))
+                        .setResume(Wire.Resume.newBuilder().setTicket(TICKET))
                         .build());
 
         admit(resumed(100).setTicket(ByteString.copyFromUtf8("newer")));
         cut();
         assertThat(rig.sent.get(0).getHello().getResume().getTicket().toStringUtf8())
                 .isEqualTo("newer");
-        assertThat(rig.sent.get(0).getHello().getResume().getLastNotice()).isEqualTo(9);
+        rig.deliver(welcome());
+        assertThat(rig.sent.get(1).getEnter().getLastNotice()).isEqualTo(9);
     }
 
     @Test
@@ -231,7 +232,8 @@ class ResumeTest {
         assertThat(List.of(old.status(), sameNumber.status()))
                 .containsExactly(Action.Status.UNKNOWN, Action.Status.ACCEPTED);
         cut();
-        assertThat(rig.sent.get(0).getHello().getResume().getLastNotice()).isZero();
+        rig.deliver(welcome());
+        assertThat(rig.sent.get(1).getEnter().getLastNotice()).isZero();
     }
 
     @Test
@@ -250,11 +252,11 @@ class ResumeTest {
 
     @ParameterizedTest
     @EnumSource(value = Farewell.class, names = "UNRECOGNIZED", mode = EnumSource.Mode.EXCLUDE)
-    void onlyThreeFarewellsAreResumed(Farewell reason) {
+    void onlyFourFarewellsAreResumed(Farewell reason) {
         rig.deliver(
                 ServerFrame.newBuilder().setGoodbye(Wire.Goodbye.newBuilder().setReason(reason)));
 
-        boolean resumable = reason.name().matches(".*_(TIMED_OUT|UNAVAILABLE|SHUTTING_DOWN)");
+        boolean resumable = reason.name().matches(".*_(TIMED_OUT|UNAVAILABLE|SHUTTING_DOWN|FULL)");
         assertThat(rig.heard).containsExactly(resumable ? "interrupted" : "disconnected");
         assertThat(rig.client.isInterrupted()).isEqualTo(resumable);
     }
@@ -279,8 +281,9 @@ class ResumeTest {
         assertThat(rig.heard).isEmpty();
 
         rig.frame(1);
+        assertThat(rig.closed).isTrue();
         assertThat(rig.sent).noneMatch(Wire.ClientFrame::getLogout);
-        rig.awaitRedial();
+        rig.link.opened();
         admit(resumed(100));
         silent.received(arrival(0, 11).build().toByteArray());
         silent.closed("reset");
@@ -304,8 +307,8 @@ class ResumeTest {
         assertThat(pauses.subList(1, 5)).isSorted();
         Set<Long> longest = new HashSet<>(pauses.subList(4, pauses.size()));
         assertThat(longest).hasSizeGreaterThan(5).allMatch(ms -> ms >= 2_000 && ms <= 4_020);
-        assertThat(rig.nowMs - T0).isBetween(60_000L, 60_020L);
-        assertThat(rig.client.disconnect().orElseThrow()).hasToString("not resumed within 60000 ms: refused");
+        assertThat(rig.nowMs - T0).isBetween(300_000L, 300_020L);
+        assertThat(rig.client.disconnect().orElseThrow()).hasToString("not resumed within 300000 ms: refused");
         assertThat(rig.heard).containsExactly("interrupted", "disconnected");
     }
 
@@ -343,7 +346,7 @@ class ResumeTest {
         assertThat(rig.dialledMs).hasSize(1);
     }
 
-    private static Rig enter(Login login) {
+    static Rig enter(Login login) {
         Rig rig = Rig.entered(
                 login,
                 welcome(),
@@ -380,7 +383,7 @@ class ResumeTest {
         return Motions.write(Motion.standing(rig.nowMs, place));
     }
 
-    private static ServerFrame.Builder welcome() {
+    static ServerFrame.Builder welcome() {
         ServerFrame.Builder frame = Rig.welcome(Rig.world(Terrain.flat(1_000, 100), Rig.RULES));
         Wire.Route.Builder route = Wire.Route.newBuilder().setFromClient(true).setMaxBytes(100);
         frame.getWelcomeBuilder()
@@ -389,13 +392,13 @@ class ResumeTest {
         return frame;
     }
 
-    private static ServerFrame.Builder arrival(int handle, long id) {
+    static ServerFrame.Builder arrival(int handle, long id) {
         return ServerFrame.newBuilder()
                 .addArrivals(Wire.Arrival.newBuilder().setHandle(handle).setId(id))
                 .addAllMotions(List.of(handle, 0, 0b11, 50_000, 50_000));
     }
 
-    private static Wire.Notice.Builder verdict(long command) {
+    static Wire.Notice.Builder verdict(long command) {
         return Wire.Notice.newBuilder().setVerdict(Wire.Verdict.newBuilder().setCommand(command));
     }
 }

@@ -18,9 +18,12 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
+import java.net.URI;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A client on a fake clock, the server's end of its transport, and a diary of what its listener heard. */
@@ -41,8 +44,14 @@ final class Rig implements Transport, Listener {
     Consumer<String> onHeard = event -> {};
     boolean closed;
 
-    /** Whether the client is given another transport when it asks. All of them end here, one after the other. */
+    /** Whether the client is given another transport when it asks. What it sends on any of them ends here. */
     boolean redials;
+
+    int addresses = 1;
+    List<URI> suggested = List.of();
+
+    /** The later transports that the client has opened and not closed. */
+    final Set<Transport.Events> redialled = new LinkedHashSet<>();
 
     /** When each transport was opened. */
     final List<Long> dialledMs = new ArrayList<>();
@@ -152,21 +161,35 @@ final class Rig implements Transport, Listener {
     @Override
     public void open(Transport.Events events) {
         link = events;
-        closed = false;
         dialledMs.add(nowMs);
     }
 
     @Override
     public Optional<Transport> redial() {
-        return redials ? Optional.of(this) : Optional.empty();
+        return redials ? Optional.of(new Redial()) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Transport> relocate(List<URI> urls) {
+        suggested = urls;
+        return redial();
+    }
+
+    @Override
+    public int addresses() {
+        return addresses;
     }
 
     @Override
     public void send(byte[] frame) {
+        if (!closed) {
+            record(frame);
+        }
+    }
+
+    private void record(byte[] frame) {
         try {
-            if (!closed) {
-                sent.add(ClientFrame.parseFrom(frame));
-            }
+            sent.add(ClientFrame.parseFrom(frame));
         } catch (InvalidProtocolBufferException e) {
             throw new AssertionError("the client sent something that is not a frame", e);
         }
@@ -253,6 +276,11 @@ final class Rig implements Transport, Listener {
     }
 
     @Override
+    public void onLoginDelayed(Disconnect cause) {
+        hear("delayed " + cause);
+    }
+
+    @Override
     public void onInterrupted(Disconnect cause) {
         hear("interrupted");
     }
@@ -270,5 +298,38 @@ final class Rig implements Transport, Listener {
     private void hear(String event) {
         heard.add(event);
         onHeard.accept(event);
+    }
+
+    private final class Redial implements Transport {
+        private Transport.Events own;
+
+        @Override
+        public void open(Transport.Events events) {
+            own = events;
+            redialled.add(events);
+            Rig.this.open(events);
+        }
+
+        @Override
+        public void send(byte[] frame) {
+            if (redialled.contains(own)) {
+                record(frame);
+            }
+        }
+
+        @Override
+        public void close() {
+            redialled.remove(own);
+        }
+
+        @Override
+        public Optional<Transport> redial() {
+            return Rig.this.redial();
+        }
+
+        @Override
+        public int addresses() {
+            return addresses;
+        }
     }
 }

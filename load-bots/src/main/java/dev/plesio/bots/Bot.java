@@ -18,6 +18,9 @@ final class Bot {
     /** Longer than a cluster takes to recover or restart, and short enough for a run without a server to end. */
     private static final Duration RESUME_LIMIT = Duration.ofSeconds(30);
 
+    /** Less than the limit of a login, so that the report has the server's reason. */
+    private static final Duration RETRY_LIMIT = Duration.ofSeconds(18);
+
     /** A login takes about this many one-way trips, most of them to measure the clock. */
     private static final int LOGIN_TRIPS = 30;
 
@@ -54,6 +57,7 @@ final class Bot {
                 + LOGIN_TRIPS * swarm.plan.latency().plus(swarm.plan.jitter()).toNanos();
         Login login = role.greet(swarm.plan.login(index))
                 .resumeFor(RESUME_LIMIT)
+                .retryFor(RETRY_LIMIT)
                 .sync(swarm.plan.sync().actions)
                 .spawnAt(world -> swarm.stageIn(world).map(chosen::prepare).orElse(Vec3.ZERO));
         this.client = Client.connect(

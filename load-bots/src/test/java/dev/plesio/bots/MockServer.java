@@ -153,10 +153,10 @@ final class MockServer {
             }
         }
 
-        /** The same link, once it has closed. Its client's clock still counts from the first. */
+        /** The same link, once it no longer serves. Its client's clock still counts from the first. */
         @Override
         public Optional<Transport> redial() {
-            return Optional.of(this);
+            return playing && !closed ? Optional.empty() : Optional.of(this);
         }
 
         /** The connection breaks, and the avatar stays in the world. */

@@ -47,8 +47,8 @@ public final class Network implements AutoCloseable {
     }
 
     /**
-     * The same, to the first of several nodes of one world that answers. A client that resumes starts at the address
-     * after the one that it has lost.
+     * The same, with several nodes of one world. A client tries them in this order, and resumes through the one after
+     * that which it has lost.
      *
      * @throws IllegalArgumentException also if there is no address
      */
@@ -57,13 +57,11 @@ public final class Network implements AutoCloseable {
             throw new IllegalArgumentException("there is no address to connect to");
         }
         for (URI url : urls) {
-            if (!String.valueOf(url.getScheme()).matches("(?i)wss?")
-                    || url.getHost() == null
-                    || url.getPort() > 65_535) {
+            if (!Addresses.isValid(url)) {
                 throw new IllegalArgumentException("expected an address like ws://127.0.0.1:7777/play, but got " + url);
             }
         }
-        return new WebSocket(List.copyOf(urls), 0, trust, loops.next());
+        return new WebSocket(new Addresses(List.copyOf(urls), List.copyOf(urls)), trust, loops.next());
     }
 
     /** A UDP socket for {@link dev.plesio.client.Login#withPeers}, on any free port of an address of this machine. */

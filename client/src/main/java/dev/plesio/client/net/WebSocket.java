@@ -35,7 +35,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** One WebSocket, to the first of some addresses that answers. Made by a {@link Network}. */
+/** One WebSocket, and the addresses to try after it. Made by a {@link Network}. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is reported.
 public final class WebSocket implements Transport {
     /** The largest frame is the one with the terrain. */
@@ -45,16 +45,14 @@ public final class WebSocket implements Transport {
     private static final int CONNECT_TIMEOUT_MS = 15_000;
     private static final String PLAY_PATH = "/play";
 
-    private final List<URI> urls;
+    private final Addresses addresses;
     private final Trust trust;
     private final EventLoop loop;
-    private volatile int current;
     private volatile boolean closed;
     private volatile @Nullable Channel channel;
 
-    WebSocket(List<URI> urls, int first, Trust trust, EventLoop loop) {
-        this.urls = urls;
-        this.current = first;
+    WebSocket(Addresses addresses, Trust trust, EventLoop loop) {
+        this.addresses = addresses;
         this.trust = trust;
         this.loop = loop;
     }
@@ -64,20 +62,27 @@ public final class WebSocket implements Transport {
         return loop;
     }
 
-    @Override
-    public void open(Events events) {
-        dial(events, urls.size() - 1);
-    }
-
     /** It is served by the same thread. */
     @Override
     public Optional<Transport> redial() {
-        return Optional.of(new WebSocket(urls, (current + 1) % urls.size(), trust, loop));
+        return Optional.of(new WebSocket(addresses.next(), trust, loop));
     }
 
-    private void dial(Events events, int othersLeft) {
-        URI url = urls.get(current);
-        Reader reader = new Reader(url, events, othersLeft);
+    /** A suggestion is left out if it would take the ticket from TLS to plain text, or to this machine from another. */
+    @Override
+    public Optional<Transport> relocate(List<URI> suggested) {
+        return Optional.of(new WebSocket(addresses.suggesting(suggested), trust, loop));
+    }
+
+    @Override
+    public int addresses() {
+        return addresses.order().size();
+    }
+
+    @Override
+    public void open(Events events) {
+        URI url = addresses.present();
+        Reader reader = new Reader(url, events);
         ChannelFuture connecting = new Bootstrap()
                 .group(loop)
                 .channel(Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class)
@@ -86,7 +91,7 @@ public final class WebSocket implements Transport {
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel created) throws SSLException {
-                        if (isEncrypted(url)) {
+                        if (Addresses.isEncrypted(url)) {
                             SslHandler tls = trust.newHandler(created.alloc(), url.getHost(), portOf(url));
                             tls.setHandshakeTimeoutMillis(CONNECT_TIMEOUT_MS);
                             created.pipeline().addLast(tls);
@@ -126,12 +131,8 @@ public final class WebSocket implements Transport {
         }
     }
 
-    private static boolean isEncrypted(URI url) {
-        return "wss".equalsIgnoreCase(url.getScheme());
-    }
-
     private static int portOf(URI url) {
-        return url.getPort() >= 0 ? url.getPort() : isEncrypted(url) ? 443 : 80;
+        return url.getPort() >= 0 ? url.getPort() : Addresses.isEncrypted(url) ? 443 : 80;
     }
 
     private static WebSocketClientProtocolConfig protocol(URI url) {
@@ -169,23 +170,19 @@ public final class WebSocket implements Transport {
                 : "";
     }
 
-    private final class Reader extends SimpleChannelInboundHandler<BinaryWebSocketFrame> {
+    private static final class Reader extends SimpleChannelInboundHandler<BinaryWebSocketFrame> {
         private final URI url;
         private final Events events;
-        private final int othersLeft;
-        private boolean opened;
         private boolean reported;
 
-        Reader(URI url, Events events, int othersLeft) {
+        Reader(URI url, Events events) {
             this.url = url;
             this.events = events;
-            this.othersLeft = othersLeft;
         }
 
         @Override
         public void userEventTriggered(ChannelHandlerContext context, Object event) {
             if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_COMPLETE) {
-                opened = true;
                 events.opened();
             } else if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_TIMEOUT) {
                 report(url + " did not answer the WebSocket handshake");
@@ -213,15 +210,9 @@ public final class WebSocket implements Transport {
         }
 
         void report(String cause) {
-            if (reported) {
-                return;
-            }
-            reported = true;
-            if (opened || closed || othersLeft == 0 || loop.isShuttingDown()) {
+            if (!reported) {
+                reported = true;
                 events.closed(cause);
-            } else {
-                current = (current + 1) % urls.size();
-                dial(events, othersLeft - 1);
             }
         }
     }

@@ -5,6 +5,8 @@ import dev.plesio.client.Transport;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -43,7 +45,6 @@ public final class Tap {
 
         @Override
         public void open(Events events) {
-            live = inner;
             inner.open(new Events() {
                 @Override
                 public void opened() {
@@ -53,8 +54,10 @@ public final class Tap {
                 @Override
                 public void received(byte[] frame) {
                     try {
-                        if (!closed) {
-                            reader.accept(ServerFrame.parseFrom(frame));
+                        ServerFrame read = ServerFrame.parseFrom(frame);
+                        live = read.hasEntered() && !closed ? inner : live;
+                        if (!closed && live == inner) {
+                            reader.accept(read);
                         }
                     } catch (InvalidProtocolBufferException e) {
                         // The client reads the same bytes next, and ends the session over them.
@@ -89,6 +92,16 @@ public final class Tap {
         @Override
         public Optional<Transport> redial() {
             return inner.redial().map(Tapped::new);
+        }
+
+        @Override
+        public Optional<Transport> relocate(List<URI> suggested) {
+            return inner.relocate(suggested).map(Tapped::new);
+        }
+
+        @Override
+        public int addresses() {
+            return inner.addresses();
         }
     }
 }

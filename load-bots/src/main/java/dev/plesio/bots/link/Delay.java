@@ -1,8 +1,10 @@
 package dev.plesio.bots.link;
 
 import dev.plesio.client.Transport;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -73,13 +75,25 @@ public final class Delay implements Transport {
 
     @Override
     public Optional<Transport> redial() {
-        return inner.redial()
-                .map(next -> new Delay(
-                        next, Duration.ofNanos(latencyNs), Duration.ofNanos(jitterNs), random, clockNs, timer));
+        return inner.redial().map(this::delayed);
+    }
+
+    @Override
+    public Optional<Transport> relocate(List<URI> suggested) {
+        return inner.relocate(suggested).map(this::delayed);
+    }
+
+    @Override
+    public int addresses() {
+        return inner.addresses();
     }
 
     static long drawNs(long latencyNs, long jitterNs, RandomGenerator random) {
         return Math.max(0, latencyNs + random.nextLong(-jitterNs, jitterNs + 1));
+    }
+
+    private Transport delayed(Transport next) {
+        return new Delay(next, Duration.ofNanos(latencyNs), Duration.ofNanos(jitterNs), random, clockNs, timer);
     }
 
     private final class Lane {

@@ -1,6 +1,8 @@
 package dev.plesio.bots.link;
 
 import dev.plesio.client.Transport;
+import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -57,6 +59,16 @@ public final class Meter implements Transport {
     @Override
     public Optional<Transport> redial() {
         return inner.redial().map(next -> new Meter(next, receivedBytes));
+    }
+
+    @Override
+    public Optional<Transport> relocate(List<URI> suggested) {
+        return inner.relocate(suggested).map(next -> new Meter(next, receivedBytes));
+    }
+
+    @Override
+    public int addresses() {
+        return inner.addresses();
     }
 
     /** RFC 6455, section 5.2. A server's frames carry no mask. */

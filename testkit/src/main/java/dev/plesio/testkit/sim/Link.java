@@ -1,11 +1,16 @@
 package dev.plesio.testkit.sim;
 
+import com.google.protobuf.ByteString;
 import dev.plesio.client.Transport;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.connection.Connection;
 import dev.plesio.server.connection.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -29,6 +34,7 @@ public final class Link {
     private boolean redials;
     private long blockedUntilMs;
     private @Nullable Cable cable;
+    private @Nullable List<Runnable> heldEnter;
 
     /** Each connection goes to the next of the nodes. */
     Link(Timeline timeline, Supplier<SimNode> nodes, RandomGenerator random) {
@@ -89,6 +95,18 @@ public final class Link {
         broken.intact = false;
         broken.endForClient("the link broke");
         return broken::endForServer;
+    }
+
+    /** The connection carries nothing more, and neither end is told. Others can be made. */
+    public void silence() {
+        Objects.requireNonNull(cable).intact = false;
+    }
+
+    /** The node that is next sent an Enter freezes for this client, and reads that frame when the result is run. */
+    public Runnable holdNextEnter() {
+        List<Runnable> held = new ArrayList<>();
+        heldEnter = held;
+        return () -> held.forEach(Runnable::run);
     }
 
     /** What the server has written and the client has not read. */
@@ -200,7 +218,16 @@ public final class Link {
         }
 
         void sendUp(byte[] frame) {
-            carry(up, () -> connection.received(ByteBuffer.wrap(up.change.apply(frame)), node.nowMs()));
+            Runnable arrival = () -> connection.received(ByteBuffer.wrap(up.change.apply(frame)), node.nowMs());
+            if (heldEnter != null
+                    && Prototypes.parse(ClientFrame.class, ByteString.copyFrom(frame))
+                            .filter(ClientFrame::hasEnter)
+                            .isPresent()) {
+                heldEnter.add(arrival);
+                heldEnter = null;
+                intact = false;
+            }
+            carry(up, arrival);
         }
 
         void carry(Lane lane, Runnable arrival) {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
@@ -64,6 +65,13 @@ final class SimNode implements Post {
 
     boolean isOpen() {
         return open;
+    }
+
+    CompletableFuture<Void> relocateClients() {
+        open = false;
+        return CompletableFuture.allOf(loops.stream()
+                .map(loop -> loop.relocate(List.of(), nowMs()).toCompletableFuture())
+                .toArray(CompletableFuture<?>[]::new));
     }
 
     void dismissClients() {

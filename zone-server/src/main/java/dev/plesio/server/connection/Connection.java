@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,13 @@ public final class Connection {
 
     private Stage stage = Stage.AWAITING_HELLO;
     private long choresMs;
+    private boolean relocated;
+
+    /**
+     * Logins and sessions are ordered by this, and not by their Enter. One that a frozen node reads when it wakes must
+     * not oust the connection that its client has made since.
+     */
+    private long welcomedMs;
 
     /** Set by the porter, on any thread. */
     private volatile Porter.@Nullable Outcome outcome;
@@ -194,6 +202,28 @@ public final class Connection {
         return false;
     }
 
+    /**
+     * Asks the client to move to another node, and returns true, once it has a ticket. One that is welcomed may have
+     * let go of its last connection, so it enters first. Any other is turned away.
+     */
+    boolean relocate(Supplier<byte[]> request, long nowMs) {
+        if (stage == Stage.AWAITING_HELLO || stage == Stage.MEASURING) {
+            refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs);
+        }
+        if (view == null || relocated) {
+            return false;
+        }
+        relocated = true;
+        loop.counters().count(Counters.Event.RELOCATIONS);
+        downlink.send(request.get(), nowMs);
+        return true;
+    }
+
+    /** Whether it has been welcomed, and is still open. */
+    boolean isWelcome() {
+        return stage == Stage.AWAITING_ENTER || stage == Stage.ENTERED;
+    }
+
     /** Whether the socket is closed and the player knows it. */
     boolean isOver(long nowMs) {
         return stage == Stage.CLOSED && (player == null || player.isOver(nowMs));
@@ -210,6 +240,8 @@ public final class Connection {
                     "this server speaks version " + Welcomes.PROTOCOL_VERSION + " of the protocol, not "
                             + Integer.toUnsignedString(hello.getVersion()),
                     nowMs);
+        } else if (loop.isRelocating()) {
+            refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs);
         } else {
             stage = Stage.MEASURING;
             loop.porter().admit(hello, socket.remoteAddress(), loop.random(), nowMs, given -> outcome = given);
@@ -226,6 +258,7 @@ public final class Connection {
             refuse(refused.reason(), refused.detail(), nowMs);
         } else if (stage == Stage.MEASURING && outcome != null && pinger.isMeasured()) {
             stage = Stage.AWAITING_ENTER;
+            welcomedMs = nowMs;
             downlink.send(loop.welcome(), nowMs);
         }
     }
@@ -258,12 +291,16 @@ public final class Connection {
                 && asked.z() <= world.rules().maxHeightM();
         stage = Stage.ENTERED;
         player = new PlayerLink(
-                admitted.pass().entering(nowMs, loop.random()),
-                loop.session(number, nowMs),
+                admitted.pass().entering(welcomedMs, enter.getLastNotice(), loop.random()),
+                loop.session(number, welcomedMs),
                 heeded ? asked : null,
                 peerAt(enter.getPeerPort(), nowMs),
                 loop.post(),
-                loop.counters());
+                loop.counters(),
+                nowMs);
+        if (admitted.pass().isResume()) {
+            mailbag.skipChannelsBefore(nowMs);
+        }
     }
 
     /** The address is the socket's own, so that no client can point its peers at someone else. */

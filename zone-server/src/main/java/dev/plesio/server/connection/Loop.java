@@ -20,14 +20,17 @@ import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.WorldRules;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The connections of one event loop, and the mirrors that they share. Everything here belongs to that one thread. */
 public final class Loop {
@@ -50,6 +53,7 @@ public final class Loop {
     private final List<Connection> connections = new ArrayList<>();
     private final Long2ObjectMap<Connection> byNumber = new Long2ObjectOpenHashMap<>();
     private long opened;
+    private @Nullable Relocation relocation;
 
     /** Keys and nonces are drawn from {@code random}, so outside a simulation it must be a secure one. */
     public Loop(
@@ -112,6 +116,9 @@ public final class Loop {
         }
         mirrors.values().removeIf(Mirror::isEmpty);
         subscriptions.pulse(nowMs);
+        if (relocation != null) {
+            relocation.pulse(connections, nowMs);
+        }
         int kept = 0;
         for (int i = 0; i < connections.size(); i++) {
             Connection connection = connections.get(i);
@@ -130,6 +137,17 @@ public final class Loop {
         connections.subList(kept, connections.size()).clear();
     }
 
+    /**
+     * From now on, asks each client to move to another node, and turns new ones away. Completes once all have gone, or
+     * have had their time. A second call changes nothing.
+     */
+    public CompletionStage<Void> relocate(List<URI> urls, long nowMs) {
+        if (relocation == null) {
+            relocation = new Relocation(urls, index, nowMs);
+        }
+        return relocation.done;
+    }
+
     /** Says goodbye to every client. */
     public void shutDown(long nowMs) {
         connections.forEach(
@@ -139,6 +157,10 @@ public final class Loop {
     /** Whether it holds nothing: no connection, and no mirror. */
     public boolean isEmpty() {
         return connections.isEmpty() && mirrors.isEmpty();
+    }
+
+    boolean isRelocating() {
+        return relocation != null;
     }
 
     Session session(long connection, long nowMs) {

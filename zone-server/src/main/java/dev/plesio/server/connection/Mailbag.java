@@ -19,6 +19,7 @@ final class Mailbag {
 
     private long lastNotice;
     private List<String> channels = List.of();
+    private long firstFromChannels;
     private int bytes;
     private long owedSinceMs = Machine.NEVER;
 
@@ -56,7 +57,18 @@ final class Mailbag {
         return lastNotice;
     }
 
-    void add(Letter letter) {
+    /** The client's last connection may have brought those. */
+    void skipChannelsBefore(long nowMs) {
+        firstFromChannels = Letter.numberBefore(nowMs);
+    }
+
+    void addFromChannel(Letter letter) {
+        if (letter.number() > firstFromChannels) {
+            add(letter);
+        }
+    }
+
+    private void add(Letter letter) {
         letters.add(letter);
         bytes += letter.bytes();
         owedSinceMs = Math.min(owedSinceMs, letter.kind() == Letter.Kind.VERDICT ? 0 : letter.sentMs());

@@ -52,16 +52,22 @@ final class PlayerLink {
     private boolean dismissed;
 
     PlayerLink(
-            Pass pass, Session session, @Nullable Vec3 spawn, Line.@Nullable Peer peer, Post post, Counters counters) {
+            Pass pass,
+            Session session,
+            @Nullable Vec3 spawn,
+            Line.@Nullable Peer peer,
+            Post post,
+            Counters counters,
+            long nowMs) {
         this.id = pass.character();
         this.pass = pass;
-        this.line = new Line(session.startedMs(), peer, 0);
+        this.line = new Line(nowMs, peer, 0);
         this.session = session;
         this.spawn = spawn;
         this.post = post;
         this.counters = counters;
-        this.heardMs = session.startedMs();
-        attach(session.startedMs());
+        this.heardMs = nowMs;
+        attach(nowMs);
     }
 
     /** The avatar as last heard of; null until the player has answered. */

@@ -73,7 +73,7 @@ final class Subscriptions {
         for (Letter letter : bulletin.letters()) {
             if (letter.number() > subscription.last) {
                 subscription.last = letter.number();
-                subscription.members.forEach(member -> member.add(letter));
+                subscription.members.forEach(member -> member.addFromChannel(letter));
             }
         }
     }

@@ -51,13 +51,8 @@ final class Tickets {
         long character = head.getLong();
         long login = head.getLong();
         long stay = head.getLong();
-        return Optional.of(new Pass(
-                character,
-                ticket.substring(HEAD_BYTES, length).toStringUtf8(),
-                login,
-                stay,
-                resume.getLastNotice(),
-                null));
+        return Optional.of(
+                new Pass(character, ticket.substring(HEAD_BYTES, length).toStringUtf8(), login, stay, 0, null));
     }
 
     private byte[] seal(byte[] body) {

@@ -20,9 +20,12 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
 
@@ -69,6 +72,11 @@ public final class Gateway implements Loops, AutoCloseable {
         return settings.gateway().withPort(Listeners.portOf(listener));
     }
 
+    /** Where other nodes send their clients when they stop. Empty if this node cannot know how clients reach it. */
+    public Optional<URI> publicUrl() {
+        return settings.publicUrl().urlOf(URI.create(settings.scheme() + "://" + endpoint() + "/play"));
+    }
+
     public int socketCount() {
         return entrance.socketCount();
     }
@@ -83,6 +91,16 @@ public final class Gateway implements Loops, AutoCloseable {
         for (long rest = loopBits; rest != 0; rest &= rest - 1) {
             loops.get(Long.numberOfTrailingZeros(rest)).post((loop, nowMs) -> loop.receive(message, nowMs));
         }
+    }
+
+    /**
+     * Stops accepting, and asks every client to move: to these nodes in turn, or to an address of its own. Each is served
+     * until it has. Completes on a gateway thread when all have gone, or four seconds after the last was asked.
+     */
+    public CompletionStage<Void> relocateClients(List<URI> urls) {
+        listener.close().awaitUninterruptibly();
+        return CompletableFuture.allOf(
+                loops.stream().map(loop -> loop.relocate(urls)).toArray(CompletableFuture<?>[]::new));
     }
 
     /** Stops accepting, and says goodbye to every client. The loops run on, to see the logouts through. */

@@ -5,10 +5,12 @@ import dev.plesio.server.connection.Loop;
 import dev.plesio.server.connection.Socket;
 import dev.plesio.server.world.Counters;
 import io.netty.util.concurrent.EventExecutor;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
@@ -56,6 +58,11 @@ final class LoopThread {
 
     long nowMs() {
         return clock.getAsLong();
+    }
+
+    CompletableFuture<Void> relocate(List<URI> urls) {
+        return CompletableFuture.supplyAsync(() -> loop.relocate(urls, nowMs()), thread)
+                .thenCompose(done -> done);
     }
 
     void shutDown() {

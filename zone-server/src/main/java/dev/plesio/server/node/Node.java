@@ -21,6 +21,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -156,6 +158,11 @@ public final class Node implements AutoCloseable {
         store.close();
         hooks.stop(LOG::error);
         admin.close();
+    }
+
+    /** Moves this node's clients to others, as {@link Gateway#relocateClients} does. */
+    CompletionStage<Void> relocateClients(List<URI> urls) {
+        return gateway.relocateClients(urls);
     }
 
     public boolean hasStopHooks() {

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
  */
 public record NetworkSettings(
         Endpoint gateway,
+        PublicUrl publicUrl,
         int gatewayThreads,
         int maxConnections,
         boolean encrypted,
@@ -54,6 +55,7 @@ public record NetworkSettings(
         values.flag("cluster.private-network");
         return new NetworkSettings(
                 endpoint(values, "gateway"),
+                PublicUrl.read(values, endpoint(values, "gateway")),
                 threads == 0 ? halfTheCores : threads,
                 values.count("gateway.max-connections", 1, 1_000_000),
                 TlsSettings.areSet(values, TlsSettings.GATEWAY_KEYS),

@@ -12,6 +12,8 @@ public final class Counters {
     public enum Event {
         LOGINS,
         RESUMES,
+        /** Clients that were asked to move to another node. */
+        RELOCATIONS,
         SAVES,
         /** Those that committed. */
         TRANSACTIONS,

@@ -21,10 +21,10 @@ public record Pass(
         @Nullable Packed greeting) {
     private static final int RANDOM_BITS = 20;
 
-    /** This pass with the number of a new login, unless it resumes one. */
-    public Pass entering(long nowMs, RandomGenerator random) {
+    /** This pass with the number of a new login, or with the last letter that a resuming client has had. */
+    public Pass entering(long nowMs, long noticeHad, RandomGenerator random) {
         return isResume()
-                ? this
+                ? new Pass(character, name, login, stay, noticeHad, greeting)
                 : new Pass(character, name, nowMs << RANDOM_BITS | random.nextInt(1, 1 << RANDOM_BITS), 0, 0, greeting);
     }
 
@@ -33,7 +33,7 @@ public record Pass(
         return new Pass(character, name, login, reception.stay(), 0, null);
     }
 
-    boolean isResume() {
+    public boolean isResume() {
         return stay != 0;
     }
 

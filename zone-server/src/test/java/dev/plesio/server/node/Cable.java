@@ -12,6 +12,7 @@ import java.util.function.BooleanSupplier;
 final class Cable implements AutoCloseable {
     volatile boolean carriesUp = true;
     volatile boolean carriesDown = true;
+    volatile boolean hasCarried;
 
     private final ServerSocket door = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     private final Socket toNode;
@@ -39,6 +40,7 @@ final class Cable implements AutoCloseable {
     private void serve() {
         try (door;
                 Socket toClient = door.accept()) {
+            hasCarried = true;
             new Thread(() -> pump(toClient, toNode, () -> carriesUp), "cable up").start();
             pump(toNode, toClient, () -> carriesDown);
         } catch (IOException e) {

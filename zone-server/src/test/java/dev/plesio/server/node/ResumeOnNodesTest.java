@@ -13,8 +13,12 @@ import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.sample.Step;
 import dev.plesio.server.sample.Trail;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -76,18 +80,70 @@ class ResumeOnNodesTest {
                                     .orElseThrow()
                                     .getNumbersList())
                             .isEqualTo(IntStream.rangeClosed(1, 50).boxed().toList());
-                    assertThat(judged).hasValue(sent.size());
-                    assertThat(decided)
-                            .isEqualTo(sent)
-                            .extracting(Action::status)
-                            .containsOnly(Action.Status.ACCEPTED);
-                    assertThat(resumes).containsOnly(Resumption.WHOLE);
+                    assertEachStepTookEffectOnce();
                     assertThat(ann.avatar().orElseThrow().id()).isEqualTo(id);
                     assertThat(watcher.replica(id)).containsSame(seen);
                     assertThat(second.status().connections()).isPositive();
                 }
             }
         }
+    }
+
+    @Test
+    void clientsOfAStoppingNodeAreSpreadOverAddressesThatTheyNeverKnewAndLoseNoCommand() throws Exception {
+        try (Node first = Nodes.bind(game, LINGER, "gateway.threads=1")) {
+            first.join();
+            try (Node second = Nodes.bind(game, LINGER, "cluster.join=" + first.clusterAddress());
+                    Party party = new Party()) {
+                second.join();
+                Client ann = party.enter(List.of(first.playUrl()), Login.guest("ann"), listener);
+                party.enter(first, Login.guest("bob"));
+                try (Cable other = new Cable(second)) {
+                    CompletableFuture<Void> moved = first.relocateClients(List.of(second.playUrl(), other.playUrl()))
+                            .toCompletableFuture();
+                    party.playUntil("both have moved", () -> {
+                        if (sent.size() - decided.size() < 3) {
+                            sendOne(ann);
+                        }
+                        return moved.isDone()
+                                && !resumes.isEmpty()
+                                && first.status().connections() == 0;
+                    });
+                    party.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
+
+                    assertEachStepTookEffectOnce();
+                    assertThat(Nodes.counter(first, "relocations")).isEqualTo(2);
+                    assertThat(other.hasCarried).isTrue();
+                    party.enter(List.of(first.playUrl(), second.playUrl()), Login.guest("cat"), Listener.NONE);
+                }
+            }
+        }
+    }
+
+    @Test
+    void clientOfASilentNodePassesAnAddressThatHangsAndResumesThroughTheNext() throws Exception {
+        try (Node node = Nodes.bind(game, LINGER);
+                ServerSocket frozen = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
+                Party party = new Party()) {
+            node.join();
+            try (Cable cable = new Cable(node)) {
+                URI hangs = URI.create("ws://127.0.0.1:" + frozen.getLocalPort() + "/play");
+                Client ann = party.enter(List.of(cable.playUrl(), hangs, node.playUrl()), Login.guest("ann"), listener);
+
+                cable.carriesUp = false;
+                cable.carriesDown = false;
+                sendTen(ann);
+                party.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
+
+                assertEachStepTookEffectOnce();
+            }
+        }
+    }
+
+    private void assertEachStepTookEffectOnce() {
+        assertThat(judged).hasValue(sent.size());
+        assertThat(decided).isEqualTo(sent).extracting(Action::status).containsOnly(Action.Status.ACCEPTED);
+        assertThat(resumes).containsOnly(Resumption.WHOLE);
     }
 
     private void countThroughACut(Party party, Client client, Cable cable) throws Exception {
@@ -113,8 +169,12 @@ class ResumeOnNodesTest {
 
     private void sendTen(Client client) {
         for (int i = 0; i < 10; i++) {
-            sent.add(client.messages()
-                    .send(Step.newBuilder().setNumber(sent.size() + 1).build()));
+            sendOne(client);
         }
+    }
+
+    private void sendOne(Client client) {
+        sent.add(client.messages()
+                .send(Step.newBuilder().setNumber(sent.size() + 1).build()));
     }
 }

@@ -1,0 +1,56 @@
+package dev.plesio.server.connection;
+
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Asks the clients of one loop to move to other nodes, a few on each pulse, and waits for them to go. */
+final class Relocation {
+    /** 500 a second. A client plays on until its turn, and the other nodes' players must not feel a rush. */
+    private static final int ASKED_PER_PULSE = 5;
+
+    private static final int URLS_PER_CLIENT = 3;
+
+    /** Enough for a client to give up on one address that hangs, and to move through the next. */
+    private static final long WAIT_MS = 4_000;
+
+    final CompletableFuture<Void> done = new CompletableFuture<>();
+
+    private final List<URI> urls;
+    private int turn;
+    private long endMs;
+
+    /** Each loop has a first turn of its own, so that a few clients on each are spread too. */
+    Relocation(List<URI> urls, int firstTurn, long nowMs) {
+        this.urls = List.copyOf(urls);
+        this.turn = firstTurn;
+        this.endMs = nowMs + WAIT_MS;
+    }
+
+    void pulse(List<Connection> connections, long nowMs) {
+        int asked = 0;
+        boolean anyLeft = false;
+        for (int i = 0; i < connections.size() && asked < ASKED_PER_PULSE; i++) {
+            Connection connection = connections.get(i);
+            if (connection.relocate(this::nextRequest, nowMs)) {
+                asked++;
+                endMs = nowMs + WAIT_MS;
+            }
+            anyLeft |= connection.isWelcome();
+        }
+        if (!anyLeft || nowMs >= endMs) {
+            done.complete(null);
+        }
+    }
+
+    private byte[] nextRequest() {
+        Wire.Relocate.Builder request = Wire.Relocate.newBuilder();
+        for (int i = 0; i < Math.min(URLS_PER_CLIENT, urls.size()); i++) {
+            request.addUrls(urls.get((turn + i) % urls.size()).toString());
+        }
+        turn++;
+        return ServerFrame.newBuilder().setRelocate(request).build().toByteArray();
+    }
+}

@@ -98,9 +98,8 @@ public final class Client implements AutoCloseable {
         if (play != null && disconnect == null) {
             play.carryOn();
         }
-        if (play != null && play.isOverfull()) {
-            end(new Disconnect("over " + Uplink.MAX_RESENT + " commands, or " + Uplink.MAX_RESENT_BYTES
-                    + " bytes of them, were waiting for the connection to come back"));
+        if (play != null) {
+            play.overflow().ifPresent(cause -> end(new Disconnect(cause)));
         }
     }
 

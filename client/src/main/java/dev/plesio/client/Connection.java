@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
  * loop does not spoil the clock, and keeps the frames until the game's thread takes them.
  */
 final class Connection implements Transport.Events {
-    /** Above the largest terrain, and over half an hour of a view at its default budget. */
+    /** Above the largest terrain, and a quarter of an hour of a view at its default budget. */
     static final int MAX_WAITING_BYTES = 32 << 20;
+
+    /** About what a parsed frame takes besides its bytes. */
+    private static final int OVERHEAD_BYTES = 256;
 
     record Received(ServerFrame frame, SteadyClock.Reading at, int bytes) {}
 
@@ -73,8 +76,8 @@ final class Connection implements Transport.Events {
             if (frame.hasWelcome() || frame.hasEntered() || frame.getNoticesCount() > 0) {
                 caches.read(frame);
             }
-            frames.add(new Received(frame, now, bytes.length));
-            if (waitingBytes.addAndGet(bytes.length) > MAX_WAITING_BYTES) {
+            frames.add(new Received(frame, now, bytes.length + OVERHEAD_BYTES));
+            if (waitingBytes.addAndGet(bytes.length + OVERHEAD_BYTES) > MAX_WAITING_BYTES) {
                 abandon("over " + MAX_WAITING_BYTES + " bytes were waiting for a call to update()");
             }
         } catch (InvalidProtocolBufferException e) {

@@ -14,6 +14,9 @@ final class Outgoing {
     /** A minor message gets a verdict only if it is refused, so this many of the latest are kept in case. */
     private static final int MAX_MINOR = 256;
 
+    /** More than can be unsettled, so only actions whose verdicts were lost are ever given up for this. */
+    static final int MAX_IMPORTANT = 8_192;
+
     private final Uplink uplink;
     private final Prediction prediction;
     private final FrameClock time;
@@ -85,6 +88,17 @@ final class Outgoing {
             action.giveUp();
         }
         return unknown;
+    }
+
+    /** The same for the oldest, if too many are awaited. */
+    List<Action> giveUpExcess() {
+        int excess = important.size() - MAX_IMPORTANT;
+        return excess <= 0
+                ? List.of()
+                : giveUp(important.keySet().stream()
+                        .skip(excess - 1L)
+                        .findFirst()
+                        .orElseThrow());
     }
 
     /** Nothing more is sent, and the listener hears no more. */

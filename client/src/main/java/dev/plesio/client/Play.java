@@ -11,6 +11,7 @@ import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.Welcomes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A client from its entry into the world on: its avatar, and what the server and its peers tell it there. */
@@ -80,9 +81,9 @@ final class Play {
         }
     }
 
-    /** Whether more commands wait than a resume could send. */
-    boolean isOverfull() {
-        return uplink.isOverfull();
+    /** Why the client must end, if too many commands wait. */
+    Optional<String> overflow() {
+        return uplink.overflow();
     }
 
     /**
@@ -156,6 +157,11 @@ final class Play {
             avatar.holdStill();
         }
         parts.replicas.dropStrandedIfDue();
+        for (Action action : outgoing.giveUpExcess()) {
+            if (!ended) {
+                parts.listener.onVerdict(action);
+            }
+        }
         if (mesh != null) {
             mesh.receive(delivery -> {
                 if (!ended) {

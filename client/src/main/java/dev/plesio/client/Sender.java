@@ -16,9 +16,6 @@ import java.util.List;
 
 /** The sender's half of dead reckoning: the ghost that everyone else sees, and the moves that await a verdict. */
 final class Sender {
-    /** More than a server takes before it says goodbye, so this is reached only on a dead link. */
-    private static final int MAX_UNVERIFIED = 4_096;
-
     /** A flick of the mouse passes the turn threshold on every frame, which would flood the server. */
     private static final int MIN_TURN_GAP_MS = 50;
 
@@ -105,10 +102,6 @@ final class Sender {
         Motion motion = exact.rounded();
         ghost = track(motion);
         footingTold();
-        if (unverified.size() >= MAX_UNVERIFIED) {
-            uplink.abandon(MAX_UNVERIFIED + " moves had no verdict from the server");
-            return;
-        }
         long command = uplink.add(Wire.Command.newBuilder()
                 .setMove(Wire.Move.newBuilder()
                         .setMotion(Motions.write(motion))

@@ -3,6 +3,7 @@ package dev.plesio.client;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers this client's commands, sends them, and keeps each until it is settled, to send it again on a resume. */
@@ -10,7 +11,12 @@ final class Uplink {
     /** A little less than a server takes at once, as is {@link #MAX_RESENT_BYTES}. */
     static final int MAX_RESENT = 1_900;
 
-    static final int MAX_RESENT_BYTES = 2_000_000;
+    private static final int MAX_RESENT_BYTES = 2_000_000;
+
+    /** Twice what a server takes, so this is reached only on a dead link. */
+    private static final int MAX_KEPT = 4_096;
+
+    private static final int MAX_KEPT_BYTES = 4 << 20;
 
     /** Half of what a server takes in one frame. */
     private static final int FULL_BYTES = 32 << 10;
@@ -58,22 +64,22 @@ final class Uplink {
         }
     }
 
-    /** Gives the connection up for a fault. */
-    void abandon(String cause) {
-        if (connection != null) {
-            connection.abandon(cause);
-        }
-    }
-
     /** From now on commands are only kept. */
     void interrupt() {
         connection = null;
         flush();
     }
 
-    /** Whether more waits for a connection than could be sent again. */
-    boolean isOverfull() {
-        return connection == null && (unsettled.size() > MAX_RESENT || unsettledBytes > MAX_RESENT_BYTES);
+    /** Why the client must end, if too much is kept. Without a connection, that is more than could be sent again. */
+    Optional<String> overflow() {
+        int most = connection == null ? MAX_RESENT : MAX_KEPT;
+        int mostBytes = connection == null ? MAX_RESENT_BYTES : MAX_KEPT_BYTES;
+        return unsettled.size() > most || unsettledBytes > mostBytes
+                ? Optional.of("over " + most + " commands, or " + mostBytes + " bytes of them, "
+                        + (connection == null
+                                ? "were waiting for the connection to come back"
+                                : "had no verdict from the server"))
+                : Optional.empty();
     }
 
     boolean hasAllAfter(long settled) {

@@ -325,6 +325,28 @@ class ResumeTest {
     }
 
     @Test
+    void soHaveThoseThatAServerNeverSettles() {
+        for (int i = 0; i <= 4_096; i++) {
+            send(WAVE);
+        }
+        rig.frame(20);
+
+        assertThat(rig.client.disconnect().orElseThrow().detail()).contains("over 4096 commands");
+    }
+
+    @Test
+    void oldestOfTooManyActionsWhoseVerdictsNeverComeIsUnknown() {
+        List<Action> actions = new ArrayList<>();
+        for (int i = 0; i <= Outgoing.MAX_IMPORTANT; i++) {
+            actions.add(send(BUY));
+            rig.deliver(ServerFrame.newBuilder().setSettled(101L + i));
+        }
+
+        assertThat(rig.heard).containsExactly("verdict UNKNOWN");
+        assertThat(actions.get(0).status()).isEqualTo(Action.Status.UNKNOWN);
+    }
+
+    @Test
     void loginCanAskNeverToResume() {
         rig = enter(Login.guest("ada").resumeFor(Duration.ZERO));
 

@@ -11,6 +11,7 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -40,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 public final class WebSocket implements Transport {
     /** The largest frame is the one with the terrain. */
     private static final int MAX_FRAME_BYTES = 20 << 20;
+
+    /** More than the commands that a client may have without a verdict. */
+    private static final int MAX_UNSENT_BYTES = 8 << 20;
 
     private static final int MAX_HANDSHAKE_BYTES = 8 << 10;
     private static final int CONNECT_TIMEOUT_MS = 15_000;
@@ -87,6 +91,9 @@ public final class WebSocket implements Transport {
                 .group(loop)
                 .channel(Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class)
                 .option(ChannelOption.TCP_NODELAY, true)
+                .option(
+                        ChannelOption.WRITE_BUFFER_WATER_MARK,
+                        new WriteBufferWaterMark(MAX_UNSENT_BYTES, MAX_UNSENT_BYTES))
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MS)
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
@@ -201,6 +208,12 @@ public final class WebSocket implements Transport {
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
             report("the connection to " + url + " failed: " + describe(problem) + hint(url, problem));
+            context.close();
+        }
+
+        @Override
+        public void channelWritabilityChanged(ChannelHandlerContext context) {
+            report(url + " left over " + MAX_UNSENT_BYTES + " bytes unread");
             context.close();
         }
 

@@ -4,6 +4,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.connection.Connection;
 import dev.plesio.server.connection.Loop;
 import dev.plesio.server.connection.Socket;
+import dev.plesio.server.connection.Turnstile;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.store.Request;
 import dev.plesio.server.world.Carriage;
@@ -28,6 +29,8 @@ final class SimNode implements Post {
     private static final int LOOPS = 2;
     private static final long WORK_MS = 100;
 
+    final Turnstile turnstile = new Turnstile(10_000, 250);
+
     private final SimCluster cluster;
     private final Timeline timeline;
     private final long clockErrorMs;
@@ -45,6 +48,7 @@ final class SimNode implements Post {
                     index,
                     this,
                     cluster.porter,
+                    turnstile,
                     cluster.counters,
                     new SplittableRandom(random.nextLong()));
             loops.add(loop);

@@ -1,7 +1,6 @@
 package dev.plesio.server.connection;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.UnknownFieldSet;
 import dev.plesio.protocol.message.Proofs;
 import dev.plesio.protocol.message.Ring;
 import dev.plesio.protocol.v1.Wire;
@@ -64,10 +63,7 @@ final class Auditor {
     }
 
     void heard(Wire.Delivery delivery) {
-        heard.add(delivery.toBuilder()
-                .setUnknownFields(UnknownFieldSet.getDefaultInstance())
-                .clearChannel()
-                .build());
+        heard.add(delivery.toBuilder().clearChannel().build());
     }
 
     /** Adds what is due to a ping. Call it before the frame's own messages are cached, as the client goes by that. */

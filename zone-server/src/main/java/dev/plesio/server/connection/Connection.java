@@ -1,19 +1,17 @@
 package dev.plesio.server.connection;
 
+import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.message.Proofs;
-import dev.plesio.protocol.message.TokenBucket;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Goodbye;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.Welcomes;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.view.View;
 import dev.plesio.server.world.Avatar;
@@ -24,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,9 @@ public final class Connection {
     private static final Set<Farewell> RESUMABLE =
             EnumSet.of(Farewell.FAREWELL_TIMED_OUT, Farewell.FAREWELL_UNAVAILABLE, Farewell.FAREWELL_SHUTTING_DOWN);
 
+    /** Keeping unknown fields costs many times what skipping them does. */
+    private static final Parser<ClientFrame> PARSER = DiscardUnknownFieldsParser.wrap(ClientFrame.parser());
+
     private enum Stage {
         AWAITING_HELLO,
         MEASURING,
@@ -54,7 +56,7 @@ public final class Connection {
     private final long number;
     private final Socket socket;
     private final long openedMs;
-    private final TokenBucket messages;
+    private final Allowance allowance;
     private final Pinger pinger = new Pinger();
     private final Mailbag mailbag;
     private final Auditor auditor;
@@ -82,7 +84,7 @@ public final class Connection {
         this.number = number;
         this.socket = socket;
         this.openedMs = nowMs;
-        this.messages = new TokenBucket(Limits.MESSAGES_PER_S, Limits.MESSAGE_BURST, nowMs);
+        this.allowance = new Allowance(nowMs);
         this.mailbag = new Mailbag(loop.subscriptions());
         this.auditor = new Auditor(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
         this.intake = new Intake(loop.rules(), auditor);
@@ -91,12 +93,12 @@ public final class Connection {
 
     /** Handles one message from the client, which arrived at {@code nowMs}. */
     public void received(ByteBuffer bytes, long nowMs) {
-        if (!admits(1, nowMs)) {
+        if (!admits(1, bytes.remaining(), nowMs)) {
             return;
         }
         ClientFrame frame;
         try {
-            frame = ClientFrame.parseFrom(bytes);
+            frame = PARSER.parseFrom(bytes);
         } catch (InvalidProtocolBufferException e) {
             refuse(Farewell.FAREWELL_MALFORMED, "not a ClientFrame: " + e.getMessage(), nowMs);
             return;
@@ -112,10 +114,12 @@ public final class Connection {
         if (frame.hasEnter()) {
             enter(frame.getEnter(), nowMs);
         }
-        if (frame.getCommandsCount() > 0 && admits(frame.getCommandsCount() - 1, nowMs)) {
+        if (frame.getCommandsCount() > 0 && admits(frame.getCommandsCount() - 1, 0, nowMs)) {
             commands(frame.getCommandsList(), nowMs);
         }
-        frame.getHeardList().forEach(delivery -> heard(delivery, nowMs));
+        if (frame.getHeardCount() > 0 && admits(0, frame.getHeardCount() * Limits.HEARD_BYTES, nowMs)) {
+            frame.getHeardList().forEach(delivery -> heard(delivery, nowMs));
+        }
         if (frame.getLogout()) {
             refuse(Farewell.FAREWELL_LOGGED_OUT, "logged out", nowMs);
         }
@@ -126,23 +130,35 @@ public final class Connection {
         return stage == Stage.ENTERED;
     }
 
-    /** Counts messages against the client's rate, and returns whether the connection is still open. */
-    public boolean admits(int count, long nowMs) {
-        if (!messages.take(count, nowMs)) {
-            refuse(Farewell.FAREWELL_TOO_MANY, "more than " + Limits.MESSAGES_PER_S + " messages a second", nowMs);
+    /** Counts messages and bytes against the client's rates, and returns whether the connection is still open. */
+    public boolean admits(int messages, int bytes, long nowMs) {
+        Optional<String> excess = allowance.charge(messages, bytes, player != null, nowMs);
+        if (excess.isPresent()) {
+            refuse(Farewell.FAREWELL_TOO_MANY, excess.get(), nowMs);
         }
         return stage != Stage.CLOSED;
     }
 
     /** Ends the session, and tells the client why. */
     public void refuse(Farewell reason, String detail, long nowMs) {
+        refuse(Goodbye.newBuilder().setReason(reason).setDetail(detail), nowMs);
+    }
+
+    private void refuse(Goodbye.Builder goodbye, long nowMs) {
         if (stage != Stage.CLOSED) {
-            close(RESUMABLE.contains(reason) ? Parting.LOST : Parting.LOGOUT, nowMs);
-            loop.counters().count(reason);
-            Goodbye.Builder goodbye = Goodbye.newBuilder().setReason(reason).setDetail(detail);
+            close(RESUMABLE.contains(goodbye.getReason()) ? Parting.LOST : Parting.LOGOUT, nowMs);
+            loop.counters().count(goodbye.getReason());
             downlink.send(ServerFrame.newBuilder().setGoodbye(goodbye).build().toByteArray(), nowMs);
-            socket.close(reason);
+            socket.close(goodbye.getReason());
         }
+    }
+
+    private boolean isPutOff(Optional<Turnstile.Closure> closure, long nowMs) {
+        closure.ifPresent(cause -> {
+            loop.counters().count(cause);
+            refuse(cause.goodbye(loop.random()), nowMs);
+        });
+        return closure.isPresent();
     }
 
     /** The socket has closed. */
@@ -161,6 +177,7 @@ public final class Connection {
             view = null;
         }
         if (player != null) {
+            loop.turnstile().leave();
             player.logOut(parting, nowMs);
         }
     }
@@ -242,7 +259,7 @@ public final class Connection {
                     nowMs);
         } else if (loop.isRelocating()) {
             refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs);
-        } else {
+        } else if (!isPutOff(loop.turnstile().knock(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
             stage = Stage.MEASURING;
             loop.porter().admit(hello, socket.remoteAddress(), loop.random(), nowMs, given -> outcome = given);
             welcomeIfAdmitted(nowMs);
@@ -256,7 +273,10 @@ public final class Connection {
     private void welcomeIfAdmitted(long nowMs) {
         if (stage == Stage.MEASURING && outcome instanceof Porter.Refused refused) {
             refuse(refused.reason(), refused.detail(), nowMs);
-        } else if (stage == Stage.MEASURING && outcome != null && pinger.isMeasured()) {
+        } else if (stage == Stage.MEASURING
+                && outcome instanceof Porter.Admitted admitted
+                && pinger.isMeasured()
+                && !isPutOff(loop.turnstile().recognise(admitted.pass().character(), nowMs), nowMs)) {
             stage = Stage.AWAITING_ENTER;
             welcomedMs = nowMs;
             downlink.send(loop.welcome(), nowMs);
@@ -282,18 +302,14 @@ public final class Connection {
             refuse(Farewell.FAREWELL_MALFORMED, "an Enter comes once, after the Welcome", nowMs);
             return;
         }
-        WorldInfo world = loop.rules().info();
-        Vec3 asked = Motions.read(enter.getPosition());
-        boolean heeded = enter.hasPosition()
-                && world.freeSpawn()
-                && world.terrain().isOpen(asked)
-                && asked.z() >= 0
-                && asked.z() <= world.rules().maxHeightM();
+        if (isPutOff(loop.turnstile().enter(admitted.pass().isResume()), nowMs)) {
+            return;
+        }
         stage = Stage.ENTERED;
         player = new PlayerLink(
                 admitted.pass().entering(welcomedMs, enter.getLastNotice(), loop.random()),
                 loop.session(number, welcomedMs),
-                heeded ? asked : null,
+                intake.spawnOf(enter),
                 peerAt(enter.getPeerPort(), nowMs),
                 loop.post(),
                 loop.counters(),
@@ -314,16 +330,10 @@ public final class Connection {
     }
 
     private void heard(Wire.Delivery delivery, long nowMs) {
-        if (loop.rules()
-                .game()
-                .catalogue()
-                .route(delivery.getRoute())
-                .filter(route -> route.getDirect() && delivery.getPayload().size() <= route.getMaxBytes())
-                .isEmpty()) {
-            refuse(Farewell.FAREWELL_MALFORMED, "a report of a message that no peer may send", nowMs);
-        } else {
+        if (intake.hear(delivery)) {
             loop.counters().count(Counters.Event.DIRECT_DELIVERIES);
-            auditor.heard(delivery);
+        } else {
+            refuse(Farewell.FAREWELL_MALFORMED, "a report of a message that no peer may send", nowMs);
         }
     }
 

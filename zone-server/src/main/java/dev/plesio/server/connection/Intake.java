@@ -1,9 +1,11 @@
 package dev.plesio.server.connection;
 
 import dev.plesio.protocol.message.Rates;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Saying;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.WorldRules;
@@ -37,6 +39,32 @@ final class Intake {
                     command.getWalk().getEcho());
         }
         return command.hasSend() ? read(command.getSend(), nowMs) : null;
+    }
+
+    /** Takes the report of a message from a peer. False if no peer may send that. */
+    boolean hear(Wire.Delivery delivery) {
+        boolean possible = rules.game()
+                .catalogue()
+                .route(delivery.getRoute())
+                .filter(route -> route.getDirect() && delivery.getPayload().size() <= route.getMaxBytes())
+                .isPresent();
+        if (possible) {
+            auditor.heard(delivery);
+        }
+        return possible;
+    }
+
+    /** Where the client asks to start, if it may start there. */
+    @Nullable
+    Vec3 spawnOf(Wire.Enter enter) {
+        WorldInfo world = rules.info();
+        Vec3 asked = Motions.read(enter.getPosition());
+        boolean heeded = enter.hasPosition()
+                && world.freeSpawn()
+                && world.terrain().isOpen(asked)
+                && asked.z() >= 0
+                && asked.z() <= world.rules().maxHeightM();
+        return heeded ? asked : null;
     }
 
     private Command.Wish read(Wire.Send send, long nowMs) {

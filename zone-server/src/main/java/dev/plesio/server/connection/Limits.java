@@ -8,6 +8,18 @@ public final class Limits {
     public static final int MESSAGES_PER_S = 500;
 
     public static final int MESSAGE_BURST = 2_000;
+    public static final int BYTES_PER_S = 512 << 10;
+
+    /** Twice what a resume may send again. */
+    public static final int BYTE_BURST = 4 << 20;
+
+    /** What a report of a peer's message counts as besides its bytes, which may be very few. */
+    public static final int HEARD_BYTES = 64;
+
+    /** In all, before the Enter. */
+    public static final int LOGIN_MESSAGES = 400;
+
+    public static final int LOGIN_BYTES = 2 * FRAME_BYTES;
     public static final int UNSETTLED_COMMANDS = 2_048;
     public static final int UNSETTLED_BYTES = 2 << 20;
     public static final int NAME_CHARACTERS = 64;

@@ -42,6 +42,7 @@ public final class Loop {
     private final int index;
     private final Post post;
     private final Porter porter;
+    private final Turnstile turnstile;
     private final Counters counters;
     private final Map<WorldKey, Mirror> mirrors = new LinkedHashMap<>();
     private final Map<String, UnknownFieldSet> grounds = new HashMap<>();
@@ -62,9 +63,11 @@ public final class Loop {
             int index,
             Post post,
             Porter porter,
+            Turnstile turnstile,
             Counters counters,
             RandomGenerator random) {
         this.porter = porter;
+        this.turnstile = turnstile;
         this.random = random;
         this.hasGlobalRoutes = rules.game().catalogue().routes().stream()
                 .anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
@@ -177,6 +180,10 @@ public final class Loop {
 
     Porter porter() {
         return porter;
+    }
+
+    Turnstile turnstile() {
+        return turnstile;
     }
 
     Counters counters() {

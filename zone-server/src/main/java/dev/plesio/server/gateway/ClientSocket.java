@@ -6,7 +6,9 @@ import dev.plesio.server.connection.Limits;
 import dev.plesio.server.connection.Socket;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.TooLongFrameException;
@@ -49,6 +51,19 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         this.connection = home.open(this);
     }
 
+    /** Goes before the aggregator, which would take empty fragments without end. */
+    ChannelHandler fragmentCounter() {
+        return new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext context, Object message) {
+                if (message instanceof WebSocketFrame frame && !frame.isFinalFragment()) {
+                    connection.admits(1, 0, home.nowMs());
+                }
+                context.fireChannelRead(message);
+            }
+        };
+    }
+
     @Override
     public void send(byte[] frame) {
         channel.writeAndFlush(new BinaryWebSocketFrame(Unpooled.wrappedBuffer(frame)), channel.voidPromise());
@@ -70,10 +85,11 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
             case FAREWELL_MALFORMED -> WebSocketCloseStatus.PROTOCOL_ERROR;
             case FAREWELL_TOO_LARGE -> WebSocketCloseStatus.MESSAGE_TOO_BIG;
             case FAREWELL_SHUTTING_DOWN -> WebSocketCloseStatus.ENDPOINT_UNAVAILABLE;
-            case FAREWELL_UNAVAILABLE -> WebSocketCloseStatus.TRY_AGAIN_LATER;
+            case FAREWELL_UNAVAILABLE, FAREWELL_FULL -> WebSocketCloseStatus.TRY_AGAIN_LATER;
             default -> WebSocketCloseStatus.POLICY_VIOLATION;
         };
         closing = true;
+        channel.pipeline().addFirst(new Drain());
         LOG.info("Said goodbye to {}: {}", client.getHostAddress(), reason);
         channel.writeAndFlush(new CloseWebSocketFrame(status, reason.name()));
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
@@ -97,7 +113,9 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
             channel.close();
         } else if (frame instanceof TextWebSocketFrame) {
             connection.refuse(Farewell.FAREWELL_MALFORMED, "frames are binary, not text", nowMs);
-        } else if (connection.admits(1, nowMs) && frame instanceof PingWebSocketFrame && channel.isWritable()) {
+        } else if (connection.admits(1, frame.content().readableBytes(), nowMs)
+                && frame instanceof PingWebSocketFrame
+                && channel.isWritable()) {
             channel.writeAndFlush(new PongWebSocketFrame(frame.content().retain()));
         }
     }

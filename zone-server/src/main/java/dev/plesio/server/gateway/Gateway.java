@@ -4,6 +4,7 @@ import dev.plesio.protocol.message.Proofs;
 import dev.plesio.server.connection.Loop;
 import dev.plesio.server.connection.Loops;
 import dev.plesio.server.connection.Porter;
+import dev.plesio.server.connection.Turnstile;
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /** Accepts clients, and gives each to one of a few event loops for good. */
@@ -40,12 +42,15 @@ public final class Gateway implements Loops, AutoCloseable {
     private final Channel listener;
     private final List<LoopThread> loops = new CopyOnWriteArrayList<>();
     private final Entrance entrance;
+    private final Turnstile turnstile;
 
     /** Takes the port. Clients wait until {@link #open}. */
     public Gateway(NetworkSettings settings, Optional<GatewayTls> tls, Counters counters) throws IOException {
         this.settings = settings;
         this.counters = counters;
         this.entrance = new Entrance(settings, tls, counters);
+        this.turnstile = new Turnstile(
+                settings.capacity().maxPlayers(), settings.capacity().loginsPerS());
         this.threads = Listeners.threads(settings.gatewayThreads(), "plesio-gateway");
         try {
             this.listener = Listeners.bind(threads, settings.gateway(), this::accept);
@@ -61,9 +66,12 @@ public final class Gateway implements Loops, AutoCloseable {
         for (EventExecutor thread : threads) {
             loops.add(new LoopThread(
                     thread,
-                    new Loop(rules, node, loops.size(), post, porter, counters, new SecureRandom()),
+                    new Loop(rules, node, loops.size(), post, porter, turnstile, counters, new SecureRandom()),
                     clock,
                     counters));
+        }
+        if (settings.capacity().overloadAfterS() > 0) {
+            watchStrain();
         }
         listener.config().setAutoRead(true);
     }
@@ -113,6 +121,20 @@ public final class Gateway implements Loops, AutoCloseable {
     public void close() {
         Listeners.stop(threads);
         entrance.close();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
+    private void watchStrain() {
+        Strain strain = new Strain(settings.capacity().overloadAfterS(), sample());
+        threads.scheduleWithFixedDelay(() -> turnstile.setOverloaded(strain.add(sample())), 1, 1, TimeUnit.SECONDS);
+    }
+
+    private Strain.Sample sample() {
+        return new Strain.Sample(
+                System.nanoTime() / 1_000_000,
+                loops.stream().mapToLong(LoopThread::pulses).toArray(),
+                counters.get(Counters.Event.TICKS),
+                counters.get(Counters.Event.LATE_TICKS));
     }
 
     private void accept(Channel channel) {

@@ -12,6 +12,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import org.slf4j.Logger;
@@ -33,6 +34,7 @@ final class LoopThread {
     private final Counters counters;
     private final BlockingQueue<ObjLongConsumer<Loop>> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
     private final List<ObjLongConsumer<Loop>> batch = new ArrayList<>();
+    private final AtomicLong pulses = new AtomicLong();
 
     LoopThread(EventExecutor thread, Loop loop, LongSupplier clock, Counters counters) {
         this.thread = thread;
@@ -46,6 +48,11 @@ final class LoopThread {
         if (!waiting.offer(delivery)) {
             counters.count(Counters.Event.LOOP_OVERFLOWS);
         }
+    }
+
+    /** How many there have been. Any thread may ask. */
+    long pulses() {
+        return pulses.get();
     }
 
     boolean isCurrent() {
@@ -71,6 +78,7 @@ final class LoopThread {
 
     private void pulse() {
         long startMs = nowMs();
+        pulses.incrementAndGet();
         try {
             waiting.drainTo(batch);
             batch.forEach(delivery -> delivery.accept(loop, startMs));

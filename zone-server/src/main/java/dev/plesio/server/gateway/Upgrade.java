@@ -49,7 +49,7 @@ final class Upgrade extends OneRequest {
             }
             ClientSocket socket = new ClientSocket(context.channel(), home, visit.source(), visit::loggedIn);
             context.pipeline()
-                    .addLast(new WebSocketFrameAggregator(Limits.FRAME_BYTES), socket)
+                    .addLast(socket.fragmentCounter(), new WebSocketFrameAggregator(Limits.FRAME_BYTES), socket)
                     .remove(this);
         }
     }

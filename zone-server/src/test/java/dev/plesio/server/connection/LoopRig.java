@@ -107,6 +107,7 @@ final class LoopRig implements Post {
                 0,
                 this,
                 new Porter(rules, Credentials.GUESTS_ONLY, new Registry(), task -> false, new Counters()),
+                new Turnstile(10_000, 100_000),
                 new Counters(),
                 new SplittableRandom(1));
     }

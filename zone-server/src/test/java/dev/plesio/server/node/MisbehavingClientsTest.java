@@ -9,11 +9,14 @@ import static dev.plesio.protocol.v1.Wire.Farewell.FAREWELL_WRONG_VERSION;
 import static dev.plesio.server.node.RawSocket.BINARY;
 import static dev.plesio.server.node.RawSocket.CONTINUATION;
 import static dev.plesio.server.node.RawSocket.LAST;
+import static dev.plesio.server.node.RawSocket.PONG;
 import static dev.plesio.server.node.RawSocket.TEXT;
 import static dev.plesio.server.node.RawSocket.frame;
 import static dev.plesio.server.node.RawSocket.hello;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
 import dev.plesio.client.Client;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -22,6 +25,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.server.connection.Limits;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -101,7 +105,28 @@ class MisbehavingClientsTest {
                 new Offence("no hello", false, FAREWELL_MALFORMED, "must hold a Hello", List.of(enter)),
                 new Offence("second enter", true, FAREWELL_MALFORMED, "an Enter comes once", List.of(enter)),
                 new Offence("command out of order", true, FAREWELL_MALFORMED, "expected command 1", List.of(command)),
-                new Offence("flood", true, FAREWELL_TOO_MANY, "a second", List.of(flood())));
+                new Offence(
+                        "flood", true, FAREWELL_TOO_MANY, "messages a second", flood(frame(ClientFrame.newBuilder()))),
+                new Offence(
+                        "flood of fragments",
+                        true,
+                        FAREWELL_TOO_MANY,
+                        "messages a second",
+                        List.of(
+                                frame(BINARY, new byte[0]),
+                                flood(frame(CONTINUATION, new byte[0])).get(0))),
+                new Offence(
+                        "flood of bytes",
+                        true,
+                        FAREWELL_TOO_MANY,
+                        "bytes a second",
+                        Collections.nCopies(2 * Limits.BYTE_BURST / Limits.FRAME_BYTES, ballast())),
+                new Offence(
+                        "flood before a login",
+                        false,
+                        FAREWELL_TOO_MANY,
+                        "before the Enter",
+                        flood(frame(LAST | PONG, new byte[0]))));
     }
 
     @ParameterizedTest
@@ -155,13 +180,21 @@ class MisbehavingClientsTest {
         return socket;
     }
 
-    /** Empty frames, which are legal one by one. They go in one write, so the sender's pace does not matter. */
-    private static byte[] flood() {
-        byte[] empty = frame(ClientFrame.newBuilder());
+    /** Frames that are legal one by one. They go in one write, so the sender's pace does not matter. */
+    private static List<byte[]> flood(byte[] empty) {
         byte[] all = new byte[empty.length * Limits.MESSAGE_BURST * 5];
         for (int at = 0; at < all.length; at += empty.length) {
             System.arraycopy(empty, 0, all, at, empty.length);
         }
-        return all;
+        return List.of(all);
+    }
+
+    /** A large frame of a field that no server knows. */
+    private static byte[] ballast() {
+        UnknownFieldSet.Field.Builder field = UnknownFieldSet.Field.newBuilder()
+                .addLengthDelimited(ByteString.copyFrom(new byte[Limits.FRAME_BYTES - 16]));
+        return frame(ClientFrame.newBuilder()
+                .setUnknownFields(
+                        UnknownFieldSet.newBuilder().addField(99, field.build()).build()));
     }
 }

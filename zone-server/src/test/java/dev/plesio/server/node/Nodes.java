@@ -24,6 +24,7 @@ final class Nodes {
             "login.old-keys=",
             "store.url=",
             "gateway.threads=2",
+            "gateway.overload-after=0",
             "world.size=256",
             "world.free-spawn=true",
             "view.radius=20",

@@ -7,6 +7,7 @@ import dev.plesio.bots.Report;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine;
 
@@ -27,7 +28,7 @@ final class BotConsole {
 
     /** Runs a plan to its end, or until Ctrl-C or SIGTERM, and returns the exit status. */
     int run(Plan plan) {
-        return run(plan, report -> report, () -> {});
+        return run(() -> BotRun.start(plan), report -> report, () -> {});
     }
 
     /**
@@ -36,10 +37,10 @@ final class BotConsole {
      * @param amend adds to the report, while the bots are still in the world
      * @param cleanUp runs once the bots have logged out, however the run ended
      */
-    int run(Plan plan, UnaryOperator<Report> amend, Runnable cleanUp) {
+    int run(Supplier<BotRun> start, UnaryOperator<Report> amend, Runnable cleanUp) {
         CompletableFuture<Integer> exit = new CompletableFuture<>();
         int status = Main.FAILED;
-        try (BotRun run = BotRun.start(plan)) {
+        try (BotRun run = start.get()) {
             stopOnSignal(run, exit);
             Report report = amend.apply(watch(run));
             command.getOut().print(json ? report.json().toPrettyString() + System.lineSeparator() : report.text());
@@ -60,6 +61,11 @@ final class BotConsole {
                 exit.complete(status);
             }
         }
+    }
+
+    /** Says something between the live figures. */
+    void announce(String news) {
+        new ProgressLine(command.getErr(), ProgressLine.standardErrorIsTerminal()).keep(news);
     }
 
     private Report watch(BotRun run) {

@@ -17,6 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             ServerCommand.class,
             BotsCommand.class,
+            ChaosCommand.class,
             TokenCommand.class,
             StoreCommand.class,
             MapCommand.class,

@@ -48,6 +48,12 @@ final class ProgressLine implements AutoCloseable {
         out.flush();
     }
 
+    /** Prints a line that stays. */
+    void keep(String line) {
+        out.println(terminal ? ERASE + line : line);
+        out.flush();
+    }
+
     @Override
     public void close() {
         if (terminal) {

@@ -2,6 +2,7 @@ package dev.plesio.cli;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.server.node.Node;
 import dev.plesio.server.node.StartException;
 import dev.plesio.server.settings.Settings;
@@ -130,19 +131,22 @@ final class ServerCommand implements Callable<Integer> {
         }
     }
 
-    /** The parent's whole cluster ends with it, so only saves that are kept and stop hooks are worth an orderly stop. */
+    /**
+     * Unless the parent asks this one node to leave, its whole cluster ends with it. Then only saves that are kept and
+     * stop hooks are worth an orderly stop.
+     */
     private void endWith(BufferedReader parent) {
-        boolean orphaned = true;
+        String order = null;
         try {
-            orphaned = parent.readLine() == null;
+            order = parent.readLine();
         } catch (IOException e) {
             System.err.println("plesio: lost the parent process: " + e.getMessage());
         }
         Node node = bound;
-        if (node != null && (scratch == null || node.hasStopHooks())) {
+        if (node != null && (LocalCluster.LEAVE.equals(order) || scratch == null || node.hasStopHooks())) {
             node.close();
         }
-        if (orphaned && scratch != null) {
+        if (order == null && scratch != null) {
             ScratchFolder.remove(scratch.toFile());
         }
         Runtime.getRuntime().halt(0);

@@ -74,7 +74,9 @@ enum Border {
                         resideInAPackage("io.netty.."));
             // Generated messages can parse from a stream, though nothing gives them one.
             case RULES_DO_NO_IO ->
-                forbid(in(RULES).and(outside("protocol.v1", "protocol.options", "server.saves.v1")), io());
+                forbid(
+                        in(RULES).and(outside("protocol.v1", "protocol.options", "protocol.probes", "server.saves.v1")),
+                        io());
             case RULES_START_NO_THREAD ->
                 forbid(in(RULES), threads(), members(".*\\.parallel(Stream|Sort|Prefix|SetAll)?\\(.*"));
             case RULES_READ_NO_CLOCK ->

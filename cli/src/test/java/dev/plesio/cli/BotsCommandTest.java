@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.plesio.bots.BotRun;
 import dev.plesio.bots.Plan;
 import dev.plesio.server.settings.Endpoint;
 import java.io.IOException;
@@ -122,7 +123,10 @@ class BotsCommandTest {
         List<String> printedByCleanUp = new ArrayList<>();
 
         new BotConsole(plesio, false, Optional.empty())
-                .run(plan, report -> report.with("nodes", 3), () -> printedByCleanUp.add(out.toString()));
+                .run(
+                        () -> BotRun.start(plan),
+                        report -> report.with("nodes", 3),
+                        () -> printedByCleanUp.add(out.toString()));
 
         assertThat(printedByCleanUp).singleElement().asString().containsPattern("nodes +3");
     }

@@ -66,13 +66,13 @@ class DemoCommandTest {
 
     private static boolean allowsMesh(String... options) throws SettingsException {
         DemoCommand demo = CommandLine.populateCommand(new DemoCommand(), options);
-        return Settings.readWorld(demo.server.settings.file, demo.assignments())
+        return Settings.readWorld(demo.local.server.settings.file, demo.local.assignments())
                 .sync()
                 .mesh();
     }
 
     private static String gameOf(String... options) throws SettingsException {
         DemoCommand demo = CommandLine.populateCommand(new DemoCommand(), options);
-        return Settings.readGame(null, demo.assignments()).name();
+        return Settings.readGame(null, demo.local.assignments()).name();
     }
 }

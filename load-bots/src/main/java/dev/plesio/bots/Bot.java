@@ -15,11 +15,14 @@ import java.util.Optional;
 final class Bot {
     private static final long LOGIN_LIMIT_NS = 20_000_000_000L;
 
-    /** Longer than a cluster takes to recover or restart, and short enough for a run without a server to end. */
+    /** Longer than a cluster takes to recover, and short enough for a run without a server to end. */
     private static final Duration RESUME_LIMIT = Duration.ofSeconds(30);
 
     /** Less than the limit of a login, so that the report has the server's reason. */
     private static final Duration RETRY_LIMIT = Duration.ofSeconds(18);
+
+    /** Longer than a slow machine takes to stop and start a whole cluster. */
+    private static final Duration DISTURBED_RESUME_LIMIT = Duration.ofMinutes(2);
 
     /** A login takes about this many one-way trips, most of them to measure the clock. */
     private static final int LOGIN_TRIPS = 30;
@@ -56,7 +59,7 @@ final class Bot {
                 + LOGIN_LIMIT_NS
                 + LOGIN_TRIPS * swarm.plan.latency().plus(swarm.plan.jitter()).toNanos();
         Login login = role.greet(swarm.plan.login(index))
-                .resumeFor(RESUME_LIMIT)
+                .resumeFor(swarm.inquiry == null ? RESUME_LIMIT : DISTURBED_RESUME_LIMIT)
                 .retryFor(RETRY_LIMIT)
                 .sync(swarm.plan.sync().actions)
                 .spawnAt(world -> swarm.stageIn(world).map(chosen::prepare).orElse(Vec3.ZERO));

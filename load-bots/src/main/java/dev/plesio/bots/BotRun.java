@@ -6,6 +6,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bots at work. They join over the ramp, are measured for the duration, and stay in the world until this is closed:
@@ -24,21 +26,35 @@ public final class BotRun implements AutoCloseable {
 
     private final Swarm swarm;
     private final Fleet fleet;
+    private final @Nullable Trial trial;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final CompletableFuture<Object> cutShort;
     private final CompletableFuture<Report> report = new CompletableFuture<>();
     private boolean closed;
 
-    private BotRun(Plan plan) {
+    private BotRun(Plan plan, @Nullable Disturbance disturbance) {
         long originNs = System.nanoTime();
-        swarm = new Swarm(plan, () -> System.nanoTime() - originNs);
+        LongSupplier clockNs = () -> System.nanoTime() - originNs;
+        trial = disturbance == null ? null : new Trial(disturbance, plan.inquiry(), clockNs);
+        swarm = new Swarm(plan, clockNs, trial == null ? null : trial.inquiry);
         fleet = new Fleet(swarm);
         cutShort = CompletableFuture.anyOf(stopped, swarm.attendance.deserted(), swarm.misfit, fleet.fault);
     }
 
     /** Starts the bots, and returns at once. */
     public static BotRun start(Plan plan) {
-        BotRun run = new BotRun(plan);
+        return start(new BotRun(plan, null));
+    }
+
+    /**
+     * The same, for a run that lasts until it has been disturbed and has recovered, and at least for its duration. The
+     * servers need {@code world.probes}.
+     */
+    public static BotRun start(Plan plan, Disturbance disturbance) {
+        return start(new BotRun(plan, disturbance));
+    }
+
+    private static BotRun start(BotRun run) {
         Thread conductor = new Thread(run::conduct, "plesio-bots");
         conductor.setDaemon(true);
         conductor.start();
@@ -93,17 +109,20 @@ public final class BotRun implements AutoCloseable {
             if (!cutShort.isDone()) {
                 long fromNs = swarm.clockNs.getAsLong() + NOTICE_NS;
                 swarm.window.openAt(fromNs);
-                measure(
-                        fromNs,
-                        swarm.plan
-                                .duration()
-                                .map(length -> fromNs + length.toNanos())
-                                .orElse(Long.MAX_VALUE));
+                Optional<Long> endNs = swarm.plan.duration().map(length -> fromNs + length.toNanos());
+                if (trial == null) {
+                    measure(fromNs, endNs.orElse(Long.MAX_VALUE), cutShort);
+                } else {
+                    CompletableFuture<Void> over = trial.start(fromNs, endNs.orElse(fromNs));
+                    measure(fromNs, Long.MAX_VALUE, CompletableFuture.anyOf(cutShort, over));
+                    trial.end();
+                }
             }
             if (fleet.fault.isDone()) {
                 throw fleet.fault.join();
             }
-            report.complete(Report.of(swarm, fleet.finalFigures()));
+            Report result = Report.of(swarm, fleet.finalFigures());
+            report.complete(trial == null ? result : result.with(trial.findings()));
         } catch (RuntimeException e) {
             report.completeExceptionally(e);
         }
@@ -119,11 +138,11 @@ public final class BotRun implements AutoCloseable {
         waitFor(CompletableFuture.anyOf(cutShort, swarm.attendance.allAnswered()), Long.MAX_VALUE);
     }
 
-    private void measure(long fromNs, long endNs) {
+    private void measure(long fromNs, long endNs, CompletableFuture<?> over) {
         long stepEndNs = fromNs + TimeUnit.SECONDS.toNanos(swarm.history.nextS());
         while (stepEndNs <= endNs) {
-            waitUntil(stepEndNs);
-            if (cutShort.isDone()) {
+            waitFor(over, stepEndNs - swarm.clockNs.getAsLong());
+            if (over.isDone()) {
                 return;
             }
             swarm.history.add(fleet.figures());

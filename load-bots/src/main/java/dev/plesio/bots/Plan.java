@@ -1,6 +1,7 @@
 package dev.plesio.bots;
 
 import dev.plesio.bots.cheat.Cheat;
+import dev.plesio.bots.probe.Inquiry;
 import dev.plesio.bots.trace.Trace;
 import dev.plesio.client.Login;
 import dev.plesio.client.bot.BotScript;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,6 +115,23 @@ public record Plan(
                 jitter,
                 cheat,
                 seed);
+    }
+
+    /** Refuses a plan that cannot be {@linkplain Disturbance disturbed}. */
+    public void requireTraders() {
+        require(
+                IntStream.range(0, count).filter(this::trades).count() >= 2,
+                "transfers need two bots that do not cheat. Ask for more bots.");
+    }
+
+    /** What the bots of a disturbed run find out. */
+    Inquiry inquiry() {
+        requireTraders();
+        return new Inquiry(count, this::trades, latency.plus(jitter));
+    }
+
+    private boolean trades(int bot) {
+        return !cheats(bot);
     }
 
     /** The same on every run, so that the bots come back to their characters. */

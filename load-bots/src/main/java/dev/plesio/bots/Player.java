@@ -6,6 +6,7 @@ import dev.plesio.bots.measure.Observer;
 import dev.plesio.bots.measure.Tally;
 import dev.plesio.bots.measure.Tally.Count;
 import dev.plesio.bots.measure.Truth;
+import dev.plesio.bots.probe.Witness;
 import dev.plesio.bots.walk.Course;
 import dev.plesio.bots.walk.Scene;
 import dev.plesio.bots.walk.Script;
@@ -45,6 +46,7 @@ final class Player implements Role, Listener {
     private final Truth truth;
     private final Observer observer;
     private final @Nullable ScriptRunner game;
+    private final @Nullable Witness witness;
 
     private @Nullable Helm helm;
     private @Nullable Course course;
@@ -61,6 +63,7 @@ final class Player implements Role, Listener {
         this.truth = swarm.roster.get(index);
         this.observer = new Observer(truth, swarm.roster, swarm.window, tally);
         this.game = swarm.plan.scriptFor(index).map(ScriptRunner::new).orElse(null);
+        this.witness = swarm.inquiry == null ? null : swarm.inquiry.witness(index, swarm.randomFor(index, "transfers"));
     }
 
     @Override
@@ -103,6 +106,10 @@ final class Player implements Role, Listener {
         course().heed(around.terrain(), avatar.maxSpeed());
         gait().step(client, avatar, dueNs);
         countHandoff(around.grid(), avatar.position());
+        if (witness != null) {
+            witness.frame(client, dueNs);
+            truth.setUnserved(witness.isUnserved());
+        }
         if (game != null) {
             truth.setHidden(game.frame(helm));
         }
@@ -111,6 +118,10 @@ final class Player implements Role, Listener {
     @Override
     public void audit(Client client, Census census) {
         if (client.frameNanos() < auditedFromNs) {
+            return;
+        }
+        if (witness != null && witness.isUnserved()) {
+            observer.endEpisodes();
             return;
         }
         observer.audit(
@@ -171,7 +182,7 @@ final class Player implements Role, Listener {
 
     @Override
     public void onVerdict(Action action) {
-        if (action.isImportant() && action.status() != Action.Status.UNKNOWN) {
+        if (action.isImportant() && action.status() != Action.Status.UNKNOWN && !Witness.sends(action)) {
             tally.add(action.isPredicted() ? Count.PREDICTED : Count.AWAITED, 1);
             if (action.isPredicted() && action.status() == Action.Status.REFUSED) {
                 tally.add(Count.ROLLED_BACK, 1);

@@ -23,6 +23,7 @@ public final class Report {
     private final List<History.Step> steps;
     private final Map<String, Long> counters;
     private final Map<String, Long> extras;
+    private final Optional<Findings> findings;
 
     private Report(
             Plan plan,
@@ -31,7 +32,8 @@ public final class Report {
             Tally tally,
             List<History.Step> steps,
             Map<String, Long> counters,
-            Map<String, Long> extras) {
+            Map<String, Long> extras,
+            Optional<Findings> findings) {
         this.plan = plan;
         this.connected = connected;
         this.measuredS = measuredS;
@@ -39,6 +41,7 @@ public final class Report {
         this.steps = steps;
         this.counters = counters;
         this.extras = extras;
+        this.findings = findings;
     }
 
     /** The state of a run at this moment. Takes over the tally. */
@@ -51,14 +54,19 @@ public final class Report {
                 tally,
                 swarm.history.steps(),
                 swarm.counters.read(),
-                Map.of());
+                Map.of(),
+                Optional.empty());
     }
 
     /** This report with one more figure, such as {@code nodes}. */
     public Report with(String key, long value) {
         Map<String, Long> more = new LinkedHashMap<>(extras);
         more.put(key, value);
-        return new Report(plan, connected, measuredS, tally, steps, counters, more);
+        return new Report(plan, connected, measuredS, tally, steps, counters, more, findings);
+    }
+
+    Report with(Findings found) {
+        return new Report(plan, connected, measuredS, tally, steps, counters, extras, Optional.of(found));
     }
 
     public boolean passed() {
@@ -75,10 +83,14 @@ public final class Report {
                             : inBrackets(tally.disconnects())));
         }
         addFailure(failures, Count.DROPPED, "connections dropped", "");
-        addFailure(failures, Count.CORRECTIONS, "honest moves corrected", inBrackets(refusals()));
+        if (findings.isEmpty()) {
+            // After a crash an avatar may be put back to where it was last verified.
+            addFailure(failures, Count.CORRECTIONS, "honest moves corrected", inBrackets(refusals()));
+        }
         addFailure(failures, Count.MISSING, "bots missing from a view", "");
         addFailure(failures, Count.STALE, "stale bots in a view", "");
         addFailure(failures, Count.CHEATS_ACCEPTED, "cheats accepted", "");
+        findings.ifPresent(found -> failures.addAll(found.failures()));
         return failures;
     }
 
@@ -107,6 +119,7 @@ public final class Report {
                 .put("relayed", tally.get(Count.RELAYED));
         counters.forEach(json.putObject("counters")::put);
         extras.forEach(json::put);
+        findings.ifPresent(found -> found.addTo(json));
         json.put("passed", passed());
         failures().forEach(json.putArray("failures")::add);
         return json;
@@ -155,6 +168,7 @@ public final class Report {
                             .map(counter -> counter.getKey() + " " + counter.getValue())
                             .collect(Collectors.joining(", ")));
         }
+        findings.ifPresent(found -> rows.putAll(found.rows()));
         return rows;
     }
 

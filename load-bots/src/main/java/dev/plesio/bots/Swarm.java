@@ -4,6 +4,7 @@ import dev.plesio.bots.measure.GameCounters;
 import dev.plesio.bots.measure.History;
 import dev.plesio.bots.measure.Roster;
 import dev.plesio.bots.measure.Window;
+import dev.plesio.bots.probe.Inquiry;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -26,9 +27,17 @@ final class Swarm {
     /** Completes if the plan turns out not to fit the server's world. */
     final CompletableFuture<PlanException> misfit = new CompletableFuture<>();
 
+    /** Null unless the run is to be disturbed. */
+    final @Nullable Inquiry inquiry;
+
     private volatile @Nullable Stage stage;
 
     Swarm(Plan plan, LongSupplier clockNs) {
+        this(plan, clockNs, null);
+    }
+
+    Swarm(Plan plan, LongSupplier clockNs, @Nullable Inquiry inquiry) {
+        this.inquiry = inquiry;
         this.plan = plan;
         this.clockNs = clockNs;
         this.roster = new Roster(plan.count(), plan::cheats);

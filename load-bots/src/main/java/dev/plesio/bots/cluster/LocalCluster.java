@@ -6,13 +6,18 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Server processes that have joined one cluster. The first has the ports that it is given, and the rest take any. */
 public final class LocalCluster implements AutoCloseable {
     public static final int MAX_NODES = 16;
 
-    private final List<NodeProcess> processes = new ArrayList<>();
-    private final List<NodeProcess.Addresses> nodes = new ArrayList<>();
+    /** The line on its standard input that has one node leave in good order, while the others carry on. */
+    public static final String LEAVE = "leave";
+
+    private static final List<String> ANY_PORTS = List.of("gateway.port=0", "admin.port=0", "cluster.port=0");
+
+    private final List<LocalNode> nodes = new ArrayList<>();
 
     private LocalCluster() {}
 
@@ -21,13 +26,21 @@ public final class LocalCluster implements AutoCloseable {
      *
      * @param serverCommand runs {@code plesio server}, and gives no ports or nodes to join
      * @param settings each as {@code KEY=VALUE}. They go through a pipe, where no other user sees them.
+     * @param ownSettings those of one node, by its index from zero. They win over all others.
      */
-    public static LocalCluster start(List<String> serverCommand, List<String> settings, int count)
+    public static LocalCluster start(
+            List<String> serverCommand, List<String> settings, IntFunction<List<String>> ownSettings, int count)
             throws ClusterException {
         checkCount(count);
         LocalCluster cluster = new LocalCluster();
+        for (int i = 0; i < count; i++) {
+            List<String> all = new ArrayList<>(settings);
+            all.addAll(i == 0 ? List.of() : ANY_PORTS);
+            all.addAll(ownSettings.apply(i));
+            cluster.nodes.add(new LocalNode(i + 1, serverCommand, all));
+        }
         try {
-            cluster.launch(serverCommand, settings, count);
+            cluster.launch(List.of());
             return cluster;
         } catch (ClusterException e) {
             cluster.close();
@@ -52,41 +65,38 @@ public final class LocalCluster implements AutoCloseable {
         }
     }
 
-    public List<URI> playUrls() {
-        return nodes.stream().map(NodeProcess.Addresses::playUrl).toList();
+    /** In the order of their numbers. The first has founded the cluster. */
+    public List<LocalNode> nodes() {
+        return List.copyOf(nodes);
     }
 
-    public List<URI> adminUrls() {
-        return nodes.stream().map(NodeProcess.Addresses::adminUrl).toList();
+    public List<URI> playUrls() {
+        return nodes.stream().map(LocalNode::playUrl).toList();
     }
 
     /** How many nodes are up with zones on them. */
     public int nodesWithZones(String adminToken) {
-        return (int) nodes.stream()
-                .filter(node -> NodeProcess.hostsZones(node, adminToken))
-                .count();
+        return (int) nodes.stream().filter(node -> node.hostsZones(adminToken)).count();
+    }
+
+    /** Starts every node, of which none may be running, and returns once all have joined. */
+    public void launch(List<String> moreSettings) throws ClusterException {
+        LocalNode founder = nodes.get(0);
+        founder.start(List.of(), moreSettings);
+        founder.awaitReady();
+        List<LocalNode> joiners = nodes.subList(1, nodes.size());
+        for (LocalNode node : joiners) {
+            node.start(List.of(founder), moreSettings);
+        }
+        for (LocalNode node : joiners) {
+            node.awaitReady();
+        }
     }
 
     @Override
     public void close() {
         // All at once, or those that are left would complain of losing the others.
-        processes.forEach(NodeProcess::askToStop);
-        processes.forEach(NodeProcess::awaitStop);
-    }
-
-    private void launch(List<String> serverCommand, List<String> settings, int count) throws ClusterException {
-        processes.add(new NodeProcess(serverCommand, List.of(), settings));
-        nodes.add(processes.get(0).awaitReady());
-        List<String> joiner = List.of(
-                "--port=0",
-                "--admin-port=0",
-                "--cluster-port=0",
-                "--join=" + nodes.get(0).clusterAddress());
-        while (processes.size() < count) {
-            processes.add(new NodeProcess(serverCommand, joiner, settings));
-        }
-        for (NodeProcess process : processes.subList(1, count)) {
-            nodes.add(process.awaitReady());
-        }
+        nodes.forEach(LocalNode::askToEnd);
+        nodes.forEach(LocalNode::awaitEnd);
     }
 }

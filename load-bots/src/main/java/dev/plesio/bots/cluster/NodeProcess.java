@@ -12,6 +12,8 @@ import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** One server process. It holds our end of a pipe, and ends when that closes, however this process ends. */
@@ -27,9 +29,8 @@ final class NodeProcess {
 
     private final Process process;
 
-    NodeProcess(List<String> serverCommand, List<String> moreOptions, List<String> settings) throws ClusterException {
+    NodeProcess(List<String> serverCommand, List<String> settings) throws ClusterException {
         List<String> command = new ArrayList<>(serverCommand);
-        command.addAll(moreOptions);
         command.addAll(List.of("--json", "--child"));
         try {
             process = new ProcessBuilder(command)
@@ -63,28 +64,46 @@ final class NodeProcess {
         throw new ClusterException("a node ended before it was ready");
     }
 
-    /** Whether the node answers, is part of the cluster, and has a zone awake. */
-    static boolean hostsZones(Addresses node, String adminToken) {
+    /** What the node says of itself, if it answers. */
+    static Optional<JsonNode> status(Addresses node, String adminToken) {
         try {
             URLConnection request = node.adminUrl.resolve("/api/node").toURL().openConnection(Proxy.NO_PROXY);
             request.setConnectTimeout(TIMEOUT_MS);
             request.setReadTimeout(TIMEOUT_MS);
             request.setRequestProperty("Authorization", "Bearer " + adminToken);
             try (InputStream body = request.getInputStream()) {
-                JsonNode status = JSON.readTree(body);
-                return status.path("ready").asBoolean() && status.path("zones").asInt() > 0;
+                return Optional.of(JSON.readTree(body));
             }
         } catch (IOException down) {
-            return false;
+            return Optional.empty();
         }
     }
 
-    /** The line tells the node that this process is still there to clean up after it. */
-    void askToStop() {
-        try (OutputStream pipe = process.getOutputStream()) {
-            pipe.write('\n');
+    long pid() {
+        return process.pid();
+    }
+
+    /** Completes with the exit status. */
+    CompletableFuture<Integer> exit() {
+        return process.onExit().thenApply(Process::exitValue);
+    }
+
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
+    void kill() {
+        process.destroyForcibly();
+    }
+
+    /** Any line tells the node to end, and that this process is still there to clean up after it. */
+    void order(String line) {
+        try {
+            OutputStream pipe = process.getOutputStream();
+            pipe.write((line + "\n").getBytes(StandardCharsets.UTF_8));
+            pipe.flush();
         } catch (IOException e) {
-            process.destroyForcibly();
+            kill();
         }
     }
 

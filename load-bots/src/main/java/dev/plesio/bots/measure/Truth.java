@@ -24,6 +24,7 @@ public final class Truth {
     private volatile WorldKey world = WorldKey.MAIN;
     private volatile boolean hidden;
     private volatile boolean interrupted;
+    private volatile boolean unserved;
     private volatile @Nullable Teleport teleport;
     private volatile long goneNs = Long.MAX_VALUE;
 
@@ -59,15 +60,20 @@ public final class Truth {
         interrupted = nowInterrupted;
     }
 
+    /** Says whether a fault is keeping the bot's zone from answering it. */
+    public void setUnserved(boolean nowUnserved) {
+        unserved = nowUnserved;
+    }
+
     public void leave(long nowNs) {
         goneNs = nowNs;
         walk = null;
     }
 
-    /** Null for a cheater, and for a bot that is not in the world or has lost its connection. */
+    /** Null for a cheater, and for a bot that is not in the world, has lost its connection or is not being served. */
     @Nullable
     Walk walk() {
-        return interrupted ? null : walk;
+        return interrupted || unserved ? null : walk;
     }
 
     WorldKey world() {

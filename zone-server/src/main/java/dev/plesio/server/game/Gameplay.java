@@ -148,7 +148,9 @@ public final class Gameplay {
                 || !lasting.firstStarts().isEmpty()
                 || Stream.of(zoneRules, resumeRules, joinRules, leaveRules, tamperingRules, moveRules)
                         .anyMatch(rules -> !rules.isEmpty())
-                || types.values().stream().anyMatch(type -> type.rule() != null);
+                || types.values().stream()
+                        .anyMatch(type -> type.rule() != null
+                                && !Probes.include(type.prototype().getDescriptorForType()));
     }
 
     /** How far rules see. A zone listens only to those around it, and both ends of a query may be past a border. */

@@ -41,7 +41,7 @@ final class RouteOptions {
             throw lacks(type, "an importance: MINOR or IMPORTANT");
         }
         Wire.Route.Builder route = Wire.Route.newBuilder()
-                .setId(within(type, "id", option.getId(), 0, MAX_ID))
+                .setId(Probes.include(type) ? option.getId() : within(type, "id", option.getId(), 0, MAX_ID))
                 .setName(type.getFullName())
                 .setScope(scopeOf(type, option))
                 .setImportant(important)

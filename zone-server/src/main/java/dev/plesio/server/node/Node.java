@@ -75,7 +75,7 @@ public final class Node implements AutoCloseable {
                     admin.close();
                     store.close();
                 });
-        Membership membership = listen("cluster", network.cluster(), () -> startPekko(settings), () -> {
+        Membership membership = listen("cluster", settings.clusterListener(), () -> startPekko(settings), () -> {
             gateway.close();
             admin.close();
             store.close();
@@ -204,7 +204,7 @@ public final class Node implements AutoCloseable {
 
     /** Pekko reports a taken port with a page of stack traces, so the port is tried first. */
     private static Membership startPekko(Settings settings) throws IOException {
-        Endpoint endpoint = settings.network().cluster();
+        Endpoint endpoint = settings.clusterListener();
         new ServerSocket(endpoint.port(), 1, InetAddress.getByName(endpoint.host())).close();
         return new Membership(settings);
     }

@@ -4,6 +4,7 @@ import dev.plesio.game.Game;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.server.game.DefinitionException;
 import dev.plesio.server.game.Gameplay;
+import dev.plesio.server.game.Probes;
 import dev.plesio.server.game.RuleLog;
 import java.io.IOException;
 import java.net.URL;
@@ -104,10 +105,11 @@ public final class GameCode {
         }
     }
 
-    Gameplay define(MotionRules usual, GameSettings settings, RuleLog log) throws SettingsException {
+    Gameplay define(MotionRules usual, GameSettings settings, RuleLog log, boolean probes) throws SettingsException {
         Gameplay game;
         try {
-            game = new Gameplay(name, provider == null ? rules -> {} : provider.get(), usual, settings::override, log);
+            Game own = provider == null ? rules -> {} : provider.get();
+            game = new Gameplay(name, probes ? Probes.addedTo(own) : own, usual, settings::override, log);
         } catch (GameSettings.Refusal e) {
             throw new SettingsException(String.valueOf(e.getMessage()), e);
         } catch (DefinitionException e) {

@@ -54,7 +54,15 @@ public record Settings(
         List<String> warnings = new ArrayList<>();
         LoginSettings.warnOfOpenTokens(sources.values(), network, warnings::add);
         WorldRules rules = WorldSettings.read(sources, staging, warnings::add);
-        return new Settings(rules, network, tls, store, credentials, sources.pekko(), List.copyOf(warnings));
+        Config pekko = ClusterDetour.read(sources.values(), network.cluster()).withFallback(sources.pekko());
+        return new Settings(rules, network, tls, store, credentials, pekko, List.copyOf(warnings));
+    }
+
+    /** Where this node listens for the others, which is not where they call it if there is a relay between. */
+    public Endpoint clusterListener() {
+        return pekko.hasPath(ClusterDetour.BIND_PORT)
+                ? network.cluster().withPort(pekko.getInt(ClusterDetour.BIND_PORT))
+                : network.cluster();
     }
 
     public Settings withPekko(Config overrides) {

@@ -44,7 +44,11 @@ final class WorldSettings {
                 values.flag("sync.mesh"),
                 values.millis("sync.challenge-interval", 1_000, 3_600_000));
         GameCode code = staging == null ? GameCode.find(values) : GameCode.staged(values, staging.game());
-        Gameplay game = code.define(motion, sources.gameSettings(), staging == null ? new FaultLog() : staging.log());
+        Gameplay game = code.define(
+                motion,
+                sources.gameSettings(),
+                staging == null ? new FaultLog() : staging.log(),
+                values.flag("world.probes"));
         MapSettings.Maps maps = new MapSettings(values, warn).read(code, game.edition(), staging);
         Terrain main = maps.atlas().chart(World.MAIN).terrain();
         WorldInfo info = new WorldInfo(main, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);

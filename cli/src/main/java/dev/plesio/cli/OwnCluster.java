@@ -1,0 +1,91 @@
+package dev.plesio.cli;
+
+import dev.plesio.bots.Report;
+import dev.plesio.bots.cluster.ClusterException;
+import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.bots.cluster.LocalNode;
+import dev.plesio.server.settings.Endpoint;
+import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.StoreSettings;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster that a command starts for its bots, and the temporary store that it may have. */
+final class OwnCluster {
+    private final @Nullable Path file;
+    private final List<String> assignments;
+    private final NetworkSettings network;
+    private final @Nullable Path scratch;
+    private @Nullable LocalCluster cluster;
+
+    /** Checks the settings, and starts nothing yet. */
+    OwnCluster(ServerOptions server, List<String> given) {
+        file = server.settings.file;
+        assignments = new ArrayList<>(given);
+        network = server.read(assignments, true).network();
+        NetworkSettings usual = ServerOptions.usualNetwork();
+        anyPortIfTaken("gateway.port", network.gateway(), usual.gateway());
+        anyPortIfTaken("admin.port", network.admin(), usual.admin());
+        anyPortIfTaken("cluster.port", network.cluster(), usual.cluster());
+        boolean keepsItsStore = SettingsOptions.checked(() -> Settings.isGiven(file, assignments, "store.data"))
+                || !store().url().isEmpty();
+        scratch = keepsItsStore ? null : ScratchFolder.create();
+        if (scratch != null) {
+            assignments.add("store.data=" + scratch);
+        }
+    }
+
+    StoreSettings store() {
+        return SettingsOptions.checked(() -> Settings.readStore(file, assignments));
+    }
+
+    String adminToken() {
+        return network.adminToken();
+    }
+
+    /** Starts the nodes, and says where they are. */
+    LocalCluster start(int nodes, IntFunction<List<String>> ownSettings, PrintWriter err) throws ClusterException {
+        List<String> command = NodeJvm.serverCommand(nodes);
+        if (file != null) {
+            command.add("--config=" + file);
+        }
+        if (scratch != null) {
+            command.add("--scratch=" + scratch);
+        }
+        LocalCluster.checkCount(nodes);
+        err.println("Starting a cluster of " + nodes + "...");
+        LocalCluster started = LocalCluster.start(command, assignments, ownSettings, nodes);
+        cluster = started;
+        err.println("Play at " + started.playUrls().get(0));
+        for (LocalNode node : started.nodes()) {
+            err.printf("  %s  %s  %s/api/node%n", node, node.playUrl(), node.adminUrl());
+        }
+        return started;
+    }
+
+    Report withNodes(Report report) {
+        return report.with("nodes", cluster == null ? 0 : cluster.nodesWithZones(adminToken()));
+    }
+
+    /** Stops the nodes, if they have started, and removes a temporary store. */
+    void end() {
+        if (cluster != null) {
+            cluster.close();
+        }
+        if (scratch != null) {
+            ScratchFolder.remove(scratch.toFile());
+        }
+    }
+
+    /** A port that the user chose is kept, so that its being taken is reported. */
+    private void anyPortIfTaken(String key, Endpoint wanted, Endpoint usual) {
+        if (wanted.port() == usual.port() && !LocalCluster.isFree(wanted.host(), wanted.port())) {
+            assignments.add(key + "=0");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.plesio.bots;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.bots.probe.Valuables;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a disturbed run adds to its {@link Report}. docs/chaos.md says how each figure is measured.
+ *
+ * @param problems what went wrong with the fault or the recovery, in words
+ */
+record Findings(String fault, Duration outage, Valuables valuables, List<Event> events, List<String> problems) {
+    /** A step of the fault, timed from the end of the ramp. */
+    record Event(Duration time, String what) {
+        double seconds() {
+            return Math.rint(time.toMillis() / 100.0) / 10;
+        }
+    }
+
+    List<String> failures() {
+        List<String> failures = new ArrayList<>(problems);
+        if (valuables.lost() > 0) {
+            failures.add("transfers lost: " + valuables.lost());
+        }
+        if (valuables.duplicated() > 0) {
+            failures.add("transfers duplicated: " + valuables.duplicated());
+        }
+        if (valuables.uncounted() > 0) {
+            failures.add("pairs of bots whose holdings could not be counted: " + valuables.uncounted());
+        }
+        if (valuables.transfers() == 0) {
+            failures.add("no transfer was acknowledged");
+        }
+        return failures;
+    }
+
+    void addTo(ObjectNode json) {
+        json.put("fault", fault).put("outage_ms", outage.toMillis());
+        json.putObject("valuables")
+                .put("transfers", valuables.transfers())
+                .put("unknown", valuables.unknown())
+                .put("lost", valuables.lost())
+                .put("duplicated", valuables.duplicated())
+                .put("uncounted", valuables.uncounted());
+        ArrayNode list = json.putArray("events");
+        events.forEach(event -> list.addObject().put("at_s", event.seconds()).put("what", event.what));
+    }
+
+    Map<String, Object> rows() {
+        Map<String, Object> rows = new LinkedHashMap<>();
+        rows.put("fault", fault);
+        events.forEach(event -> rows.merge("  at " + event.seconds() + " s", event.what, (a, b) -> a + "; " + b));
+        rows.put("outage", outage.toMillis() + " ms");
+        rows.put(
+                "valuables",
+                valuables.transfers() + " transfers and " + valuables.unknown() + " of unknown outcome: "
+                        + valuables.lost() + " lost, " + valuables.duplicated() + " duplicated");
+        return rows;
+    }
+}

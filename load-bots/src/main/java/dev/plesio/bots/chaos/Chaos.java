@@ -1,0 +1,65 @@
+package dev.plesio.bots.chaos;
+
+import dev.plesio.bots.Disturbance;
+import dev.plesio.bots.cluster.ClusterException;
+import dev.plesio.bots.cluster.LocalCluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a fault needs to have in place before the cluster starts, and until it has stopped. */
+public final class Chaos implements AutoCloseable {
+    /** Finds the cluster's store, if the fault is about that. */
+    public interface DatabaseSource {
+        Database open() throws ClusterException;
+    }
+
+    private final FaultPlan plan;
+    private final @Nullable Cables cables;
+    private final @Nullable Database database;
+
+    public Chaos(FaultPlan plan, DatabaseSource store) throws ClusterException {
+        this.plan = plan;
+        this.cables = plan.fault() == Fault.PARTITION ? new Cables(plan.nodes()) : null;
+        this.database = plan.fault() == Fault.STORE ? store.open() : null;
+    }
+
+    /** What the node with this index, from zero, must be started with. */
+    public List<String> settingsOf(int node) {
+        if (cables != null) {
+            return cables.settingsOf(node);
+        }
+        return database == null ? List.of() : database.settings();
+    }
+
+    /** The fault, for the cluster that has started so. Each step is also told to {@code progress} as it happens. */
+    public Disturbance of(LocalCluster cluster, String adminToken, Consumer<String> progress) {
+        return new Disturbance() {
+            @Override
+            public String name() {
+                return plan.fault().toString();
+            }
+
+            @Override
+            public Duration delay() {
+                return plan.delay();
+            }
+
+            @Override
+            public List<String> inflict(Consumer<String> events) throws InterruptedException {
+                return new Saboteur(plan, cluster, adminToken, events.andThen(progress)).strike(cables, database);
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        if (cables != null) {
+            cables.close();
+        }
+        if (database != null) {
+            database.close();
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.plesio.bots.chaos;
+
+import java.util.Locale;
+
+/** What can be done to a cluster. */
+public enum Fault {
+    /** One node ends without warning. */
+    KILL,
+    /** One node leaves in good order. */
+    STOP,
+    /** One node is frozen for a while. */
+    PAUSE,
+    /** One node is cut off from the others for a while, but not from its clients or the store. */
+    PARTITION,
+    /** Each node in turn leaves, and comes back. */
+    ROLLING,
+    /** All nodes stop in good order, and start again. */
+    RESTART,
+    /** The database is away for a while. */
+    STORE;
+
+    boolean hasVictim() {
+        return this != RESTART && this != STORE;
+    }
+
+    boolean hasLength() {
+        return this == PAUSE || this == PARTITION || this == STORE;
+    }
+
+    boolean startsNodes() {
+        return this == ROLLING || this == RESTART;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,199 @@
+package dev.plesio.bots.chaos;
+
+import dev.plesio.bots.cluster.ClusterException;
+import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.bots.cluster.LocalNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Injects one fault, and checks what the nodes do about it. What the players see is left to the bots. */
+final class Saboteur {
+    /** A cluster may wait out a node that is silent for less than this. */
+    private static final Duration TOO_LONG = Duration.ofSeconds(5);
+
+    private static final Duration LIMIT = Duration.ofSeconds(30);
+    private static final Duration LEAVE_LIMIT = Duration.ofSeconds(60);
+    private static final long POLL_MS = 100;
+
+    private final FaultPlan plan;
+    private final LocalCluster cluster;
+    private final String adminToken;
+    private final Consumer<String> events;
+    private final List<LocalNode> nodes;
+    private final LocalNode victim;
+    private final List<String> failures = new ArrayList<>();
+
+    /** The nodes that are not running, and have been seen not to be. */
+    private final Set<LocalNode> ended = new HashSet<>();
+
+    Saboteur(FaultPlan plan, LocalCluster cluster, String adminToken, Consumer<String> events) {
+        this.plan = plan;
+        this.cluster = cluster;
+        this.adminToken = adminToken;
+        this.events = events;
+        this.nodes = cluster.nodes();
+        this.victim = nodes.get(plan.victim() - 1);
+    }
+
+    /** Returns what went wrong, in words. */
+    List<String> strike(@Nullable Cables cables, @Nullable Database database) throws InterruptedException {
+        try {
+            switch (plan.fault()) {
+                case KILL -> kill();
+                case STOP -> stop(List.of(victim));
+                case PAUSE -> pause();
+                case PARTITION -> partition(Objects.requireNonNull(cables));
+                case ROLLING -> roll();
+                case RESTART -> restart();
+                case STORE -> withhold(Objects.requireNonNull(database));
+            }
+            awaitAgreement();
+            events.accept("the cluster has " + running().size() + (running().size() == 1 ? " node" : " nodes"));
+            checkSurvivors();
+        } catch (ClusterException e) {
+            failures.add(String.valueOf(e.getMessage()));
+        }
+        return failures;
+    }
+
+    private void kill() throws InterruptedException {
+        victim.kill();
+        events.accept(victim + " is killed");
+        ended.add(victim);
+        await(() -> !victim.isRunning(), LIMIT);
+    }
+
+    private void stop(List<LocalNode> leavers) throws ClusterException, InterruptedException {
+        leavers.forEach(LocalNode::askToLeave);
+        events.accept((leavers.size() == 1 ? leavers.get(0) : "every node") + " is asked to stop");
+        await(() -> leavers.stream().noneMatch(LocalNode::isRunning), LEAVE_LIMIT);
+        for (LocalNode node : leavers) {
+            if (node.isRunning()) {
+                throw new ClusterException(node + " did not stop within " + LEAVE_LIMIT.toSeconds() + " s");
+            }
+            if (node.exit().join() != 0) {
+                failures.add(node + " stopped with exit status " + node.exit().join());
+            }
+        }
+    }
+
+    @SuppressWarnings("try") // The freeze lasts as long as the block.
+    private void pause() throws ClusterException, InterruptedException {
+        try (Freeze freeze = new Freeze(victim.pid())) {
+            events.accept(victim + " is frozen");
+            await(() -> false, plan.length());
+        }
+        events.accept(victim + " is thawed");
+        awaitExit();
+    }
+
+    private void partition(Cables cables) throws InterruptedException {
+        cables.isolate(plan.victim() - 1);
+        try {
+            events.accept(victim + " is cut off");
+            await(() -> false, plan.length());
+        } finally {
+            cables.mend();
+        }
+        events.accept("the links are mended");
+        awaitExit();
+    }
+
+    private void roll() throws ClusterException, InterruptedException {
+        List<LocalNode> order = new ArrayList<>(nodes);
+        Collections.rotate(order, 1 - plan.victim());
+        for (LocalNode node : order) {
+            stop(List.of(node));
+            node.start(nodes.stream().filter(other -> !other.equals(node)).toList(), plan.newSettings());
+            try {
+                node.awaitReady();
+            } catch (ClusterException e) {
+                throw new ClusterException(node + " did not come back: it ended before it was ready", e);
+            }
+            ended.remove(node);
+            events.accept(node + " is ready again");
+            awaitAgreement();
+        }
+    }
+
+    private void restart() throws ClusterException, InterruptedException {
+        stop(nodes);
+        cluster.launch(plan.newSettings());
+        ended.clear();
+        events.accept("every node is ready again");
+    }
+
+    private void withhold(Database database) throws ClusterException, InterruptedException {
+        database.withhold(plan.length(), () -> events.accept("the store is away"));
+        events.accept("the store is back");
+    }
+
+    private void awaitExit() throws InterruptedException {
+        if (plan.length().compareTo(TOO_LONG) >= 0 && !await(() -> !ended.isEmpty(), LIMIT)) {
+            failures.add(victim + " had not exited by itself " + LIMIT.toSeconds() + " s after the " + plan.fault());
+        }
+    }
+
+    /** Waits until the nodes that run are ready, and each takes exactly those for its cluster. */
+    private void awaitAgreement() throws ClusterException, InterruptedException {
+        if (!await(this::agree, LIMIT)) {
+            throw new ClusterException("the nodes did not agree on their members within " + LIMIT.toSeconds() + " s: "
+                    + running().stream()
+                            .map(node ->
+                                    node + " has " + node.members(adminToken).size())
+                            .collect(Collectors.joining(", ")));
+        }
+        if (running().isEmpty()) {
+            throw new ClusterException("no node survived");
+        }
+    }
+
+    private boolean agree() {
+        List<LocalNode> running = running();
+        Set<String> addresses = running.stream().map(LocalNode::clusterAddress).collect(Collectors.toSet());
+        return running.stream().allMatch(node -> node.members(adminToken).equals(addresses));
+    }
+
+    /** Of two halves of a partition, either may be the one that lives. */
+    private void checkSurvivors() {
+        boolean mayBeLost = plan.fault().hasVictim() && !plan.fault().startsNodes();
+        boolean evenSplit = plan.fault() == Fault.PARTITION && nodes.size() == 2;
+        for (LocalNode node : nodes) {
+            if (!node.isRunning() && !evenSplit && !(mayBeLost && node.equals(victim))) {
+                failures.add(node + " did not survive");
+            }
+        }
+    }
+
+    private List<LocalNode> running() {
+        return nodes.stream().filter(LocalNode::isRunning).toList();
+    }
+
+    /** Returns whether the condition came true in time. Meanwhile, it notes each node that exits. */
+    private boolean await(BooleanSupplier condition, Duration limit) throws InterruptedException {
+        long startNs = System.nanoTime();
+        while (true) {
+            boolean met = condition.getAsBoolean();
+            for (LocalNode node : nodes) {
+                if (!node.isRunning() && ended.add(node)) {
+                    events.accept(
+                            node + " has exited with status " + node.exit().join());
+                }
+            }
+            long leftMs = limit.minusNanos(System.nanoTime() - startNs).toMillis();
+            if (met || leftMs <= 0) {
+                return met;
+            }
+            Thread.sleep(Math.min(POLL_MS, leftMs));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.plesio.bots.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One node of a {@link LocalCluster}. It may end and be started again, and then has the same ports. */
+public final class LocalNode {
+    private static final String UNSTARTED = "the node has not been started";
+
+    private final int number;
+    private final List<String> serverCommand;
+    private final List<String> settings;
+    private volatile @Nullable NodeProcess process;
+    private volatile NodeProcess.@Nullable Addresses addresses;
+
+    LocalNode(int number, List<String> serverCommand, List<String> settings) {
+        this.number = number;
+        this.serverCommand = List.copyOf(serverCommand);
+        this.settings = List.copyOf(settings);
+    }
+
+    /** Starts its process, which joins these nodes. With none, it does as its settings say. */
+    public void start(List<LocalNode> seeds, List<String> moreSettings) throws ClusterException {
+        List<String> all = new ArrayList<>(settings);
+        if (addresses != null) {
+            all.add("gateway.port=" + playUrl().getPort());
+            all.add("admin.port=" + adminUrl().getPort());
+            all.add("cluster.port="
+                    + clusterAddress().substring(clusterAddress().lastIndexOf(':') + 1));
+        }
+        if (!seeds.isEmpty()) {
+            all.add("cluster.join="
+                    + seeds.stream().map(LocalNode::clusterAddress).collect(Collectors.joining(",")));
+        }
+        all.addAll(moreSettings);
+        process = new NodeProcess(serverCommand, all);
+    }
+
+    /** Blocks until it has joined. */
+    public void awaitReady() throws ClusterException {
+        addresses = process().awaitReady();
+    }
+
+    public URI playUrl() {
+        return addresses().playUrl();
+    }
+
+    public URI adminUrl() {
+        return addresses().adminUrl();
+    }
+
+    /** As the lists of members spell it. */
+    public String clusterAddress() {
+        return addresses().clusterAddress();
+    }
+
+    /** The nodes that it takes to be up. Empty unless it answers, and is ready. */
+    public Set<String> members(String adminToken) {
+        Set<String> members = new HashSet<>();
+        readyStatus(adminToken).ifPresent(status -> status.path("members").forEach(one -> members.add(one.asText())));
+        return members;
+    }
+
+    public long pid() {
+        return process().pid();
+    }
+
+    public boolean isRunning() {
+        return process().isAlive();
+    }
+
+    /** Completes with the exit status of its present process. */
+    public CompletableFuture<Integer> exit() {
+        return process().exit();
+    }
+
+    /** Ends it without warning, as {@code kill -9} does. */
+    public void kill() {
+        process().kill();
+    }
+
+    /** Has it leave the cluster in good order, as SIGTERM does to a node that is run by hand. */
+    public void askToLeave() {
+        process().order(LocalCluster.LEAVE);
+    }
+
+    @Override
+    public String toString() {
+        return "node " + number;
+    }
+
+    boolean hostsZones(String adminToken) {
+        return readyStatus(adminToken)
+                .filter(status -> status.path("zones").asInt() > 0)
+                .isPresent();
+    }
+
+    void askToEnd() {
+        if (process != null) {
+            process.order("");
+        }
+    }
+
+    void awaitEnd() {
+        if (process != null) {
+            process.awaitStop();
+        }
+    }
+
+    private Optional<JsonNode> readyStatus(String adminToken) {
+        return isRunning()
+                ? NodeProcess.status(addresses(), adminToken)
+                        .filter(status -> status.path("ready").asBoolean())
+                : Optional.empty();
+    }
+
+    private NodeProcess process() {
+        return Objects.requireNonNull(process, UNSTARTED);
+    }
+
+    private NodeProcess.Addresses addresses() {
+        return Objects.requireNonNull(addresses, UNSTARTED);
+    }
+}

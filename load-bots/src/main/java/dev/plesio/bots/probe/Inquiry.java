@@ -1,0 +1,115 @@
+package dev.plesio.bots.probe;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.IntPredicate;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What the witnesses of one run share. The traders stand in a ring, and each gives to the next. Safe for any thread. */
+public final class Inquiry {
+    static final long NOT_WAITING = Long.MAX_VALUE;
+
+    /** Half the time after which a view counts as wrong, so an outage is noticed before its effects are counted. */
+    private static final long UNSERVED_NS = 500_000_000;
+
+    private final long unservedNs;
+    private final AtomicLongArray waitingSinceNs;
+    private final AtomicLong longestWaitNs = new AtomicLong();
+    private final int[] traders;
+    private final List<Book> books = new ArrayList<>();
+    private volatile long measuredFromNs = Long.MAX_VALUE;
+    private volatile boolean disturbed;
+    private volatile boolean closing;
+
+    /** For bots whose frames are delayed by at most {@code delay}, each way. */
+    public Inquiry(int bots, IntPredicate trades, Duration delay) {
+        unservedNs = UNSERVED_NS + 2 * delay.toNanos();
+        waitingSinceNs = new AtomicLongArray(
+                IntStream.range(0, bots).mapToLong(bot -> NOT_WAITING).toArray());
+        traders = IntStream.range(0, bots).filter(trades).toArray();
+        IntStream.of(traders).forEach(bot -> books.add(new Book()));
+    }
+
+    /** For one login of an honest bot. */
+    public Witness witness(int bot, RandomGenerator random) {
+        return new Witness(new Prober(bot, this), traderFor(bot, random));
+    }
+
+    /** Waits that end before this are not counted, and nor is the part of one that lies before it. */
+    public void measureFrom(long timeNs) {
+        measuredFromNs = timeNs;
+    }
+
+    /** From now on, a bot that waits for its zone has a reason to. */
+    public void expectOutage() {
+        disturbed = true;
+    }
+
+    /** Ends the transfers, and has the traders count what they hold. */
+    public void closeBooks() {
+        closing = true;
+    }
+
+    public boolean areBooksOpen() {
+        return books.stream().allMatch(Book::isOpen);
+    }
+
+    public boolean areBooksClosed() {
+        return books.stream().allMatch(Book::isClosed);
+    }
+
+    /** How many bots have been waiting for their zones for too long. */
+    public int unserved(long nowNs) {
+        return (int) IntStream.range(0, waitingSinceNs.length())
+                .filter(bot -> isOverdue(waitingSinceNs.get(bot), nowNs))
+                .count();
+    }
+
+    /** The longest wait for a verdict, be it over or not. */
+    public Duration outage(long nowNs) {
+        return Duration.ofNanos(IntStream.range(0, waitingSinceNs.length())
+                .mapToLong(bot -> measured(waitingSinceNs.get(bot), nowNs))
+                .reduce(longestWaitNs.get(), Math::max));
+    }
+
+    public Valuables valuables() {
+        return books.stream().map(Book::balance).reduce(Valuables.NONE, Valuables::plus);
+    }
+
+    boolean isClosing() {
+        return closing;
+    }
+
+    boolean excuses(long sinceNs, long nowNs) {
+        return disturbed && isOverdue(sinceNs, nowNs);
+    }
+
+    void waits(int bot, long sinceNs) {
+        waitingSinceNs.set(bot, sinceNs);
+    }
+
+    void waited(long sinceNs, long nowNs) {
+        longestWaitNs.accumulateAndGet(measured(sinceNs, nowNs), Math::max);
+    }
+
+    private boolean isOverdue(long sinceNs, long nowNs) {
+        return sinceNs < nowNs - unservedNs;
+    }
+
+    private long measured(long sinceNs, long nowNs) {
+        return nowNs - Math.min(nowNs, Math.max(sinceNs, measuredFromNs));
+    }
+
+    private @Nullable Trader traderFor(int bot, RandomGenerator random) {
+        int place = Arrays.binarySearch(traders, bot);
+        return place < 0
+                ? null
+                : new Trader(books.get(place), books.get(Math.floorMod(place - 1, books.size())), this, random);
+    }
+}

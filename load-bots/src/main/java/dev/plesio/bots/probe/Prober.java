@@ -1,0 +1,64 @@
+package dev.plesio.bots.probe;
+
+import dev.plesio.client.Action;
+import dev.plesio.client.Client;
+import dev.plesio.protocol.probes.v1.Probe;
+import java.util.ArrayDeque;
+
+/**
+ * Asks a bot's zone for a verdict every 100 ms. A wait ends when the zone has accepted that probe or a later one: one
+ * that is refused, or whose verdict is lost, shows nothing about the zone.
+ */
+final class Prober {
+    private static final long PERIOD_NS = 100_000_000;
+
+    /** Ten seconds of them. More would only be refused as a flood once the zone is back. */
+    private static final int MAX_PENDING = 100;
+
+    private record Ask(Action action, long timeNs) {}
+
+    private final int bot;
+    private final Inquiry inquiry;
+    private final ArrayDeque<Ask> pending = new ArrayDeque<>();
+    private long sinceNs = Inquiry.NOT_WAITING;
+    private long nextNs = Long.MIN_VALUE;
+    private boolean unserved;
+
+    Prober(int bot, Inquiry inquiry) {
+        this.bot = bot;
+        this.inquiry = inquiry;
+    }
+
+    void frame(Client client, long dueNs) {
+        long nowNs = client.frameNanos();
+        takeVerdicts(nowNs);
+        if (dueNs >= nextNs) {
+            nextNs = dueNs + PERIOD_NS;
+            sinceNs = Math.min(sinceNs, nowNs);
+            if (pending.size() < MAX_PENDING) {
+                pending.add(new Ask(client.messages().send(Probe.getDefaultInstance()), nowNs));
+            }
+        }
+        inquiry.waits(bot, sinceNs);
+        unserved = inquiry.excuses(sinceNs, nowNs);
+    }
+
+    boolean isUnserved() {
+        return unserved;
+    }
+
+    private void takeVerdicts(long nowNs) {
+        long answeredNs = Long.MIN_VALUE;
+        for (Ask ask : pending) {
+            if (ask.action.status() == Action.Status.ACCEPTED) {
+                answeredNs = ask.timeNs;
+            }
+        }
+        long lastNs = answeredNs;
+        pending.removeIf(ask -> ask.timeNs <= lastNs || ask.action.status() != Action.Status.PENDING);
+        if (answeredNs != Long.MIN_VALUE) {
+            inquiry.waited(sinceNs, nowNs);
+            sinceNs = pending.isEmpty() ? Inquiry.NOT_WAITING : pending.getFirst().timeNs;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.plesio.bots.probe;
+
+import dev.plesio.client.Action;
+import dev.plesio.client.Client;
+import dev.plesio.protocol.probes.v1.Recount;
+import dev.plesio.protocol.probes.v1.Transfer;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one bot's transfers, one at a time, and counts its holdings before and after them. */
+final class Trader {
+    private static final long MEAN_PAUSE_NS = 1_000_000_000;
+
+    /** A verdict may take 30 s while the store is away. After this long, none will come. */
+    private static final long PATIENCE_NS = 35_000_000_000L;
+
+    /** What the action that is under way is for. */
+    private enum Step {
+        OPEN,
+        TRANSFER,
+        /** A recount, after which none of this bot's transfers can commit any more. */
+        FINISH,
+        CLOSE
+    }
+
+    private record Errand(Step step, Action action, long sentNs) {}
+
+    private final Book giving;
+    private final Book taking;
+    private final Inquiry inquiry;
+    private final RandomGenerator random;
+    private @Nullable Errand errand;
+    private long nextNs = Long.MIN_VALUE;
+
+    Trader(Book giving, Book taking, Inquiry inquiry, RandomGenerator random) {
+        this.giving = giving;
+        this.taking = taking;
+        this.inquiry = inquiry;
+        this.random = random;
+    }
+
+    void frame(Client client) {
+        long nowNs = client.frameNanos();
+        if (errand != null
+                && (errand.action.status() != Action.Status.PENDING || nowNs - errand.sentNs > PATIENCE_NS)) {
+            conclude(errand, client);
+            nextNs = nowNs + random.nextLong(2 * MEAN_PAUSE_NS);
+            errand = null;
+        }
+        if (errand == null && nowNs >= nextNs && !client.isInterrupted()) {
+            errand = nextStep()
+                    .map(step -> new Errand(step, send(step, client), nowNs))
+                    .orElse(null);
+        }
+    }
+
+    private Optional<Step> nextStep() {
+        if (!giving.hasGiver()) {
+            return Optional.of(Step.OPEN);
+        }
+        if (!inquiry.isClosing()) {
+            return giving.takesMore() ? Optional.of(Step.TRANSFER) : Optional.empty();
+        }
+        if (!giving.isFinished()) {
+            return Optional.of(Step.FINISH);
+        }
+        return taking.isFinished() && !taking.hasTakersCount() ? Optional.of(Step.CLOSE) : Optional.empty();
+    }
+
+    private Action send(Step step, Client client) {
+        if (step != Step.TRANSFER) {
+            return client.messages().send(Recount.getDefaultInstance());
+        }
+        return client.messages()
+                .send(Transfer.newBuilder()
+                        .setTo(giving.takerId())
+                        .setCoins(Book.draw(random))
+                        .build());
+    }
+
+    private void conclude(Errand done, Client client) {
+        Action action = done.action;
+        boolean accepted = action.status() == Action.Status.ACCEPTED;
+        if (action.message() instanceof Transfer transfer) {
+            if (accepted) {
+                giving.acknowledged(transfer.getCoins());
+            } else if (action.refusal().orElse(Refusal.REFUSAL_TIMED_OUT) == Refusal.REFUSAL_TIMED_OUT) {
+                giving.unknown(transfer.getCoins());
+            }
+        } else if (accepted && done.step == Step.OPEN) {
+            long id = client.avatar().orElseThrow().id();
+            giving.openGiver(id, client.holdings());
+            taking.openTaker(id, client.holdings());
+        } else if (accepted && done.step == Step.FINISH) {
+            giving.closeGiver(client.holdings());
+        } else if (accepted) {
+            taking.closeTaker(client.holdings());
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.plesio.bots.probe;
+
+import dev.plesio.client.Action;
+import dev.plesio.client.Client;
+import dev.plesio.protocol.probes.v1.Probe;
+import org.jspecify.annotations.Nullable;
+
+/** One bot's part in an {@link Inquiry}, for one login. It belongs to that bot's thread. */
+public final class Witness {
+    private final Prober prober;
+    private final @Nullable Trader trader;
+
+    Witness(Prober prober, @Nullable Trader trader) {
+        this.prober = prober;
+        this.trader = trader;
+    }
+
+    /** Whether an action is one of the probes, and so not the game's. */
+    public static boolean sends(Action action) {
+        return action.message()
+                .getDescriptorForType()
+                .getFile()
+                .equals(Probe.getDescriptor().getFile());
+    }
+
+    /** Call it on each frame in the world, after the client's update. */
+    public void frame(Client client, long dueNs) {
+        prober.frame(client, dueNs);
+        if (trader != null) {
+            trader.frame(client);
+        }
+    }
+
+    /** Whether a fault is keeping the bot's zone from answering it. */
+    public boolean isUnserved() {
+        return prober.isUnserved();
+    }
+}

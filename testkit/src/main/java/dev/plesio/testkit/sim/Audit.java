@@ -30,7 +30,11 @@ final class Audit {
         this.world = rules.info();
         this.justLeft = id -> ownership.hasLeftSince(id, nowMs - UNSETTLED_MS);
         this.nowMs = nowMs;
-        ownership.all().forEach(avatar -> owned.put(avatar.id(), avatar));
+        ownership
+                .all()
+                .forEach(avatar -> require(
+                        owned.put(avatar.id(), avatar) == null,
+                        () -> "entity " + avatar.id() + " still has two owners"));
     }
 
     /** Exactly these entities have an owner, and each is in the zone that its position calls for. */

@@ -50,7 +50,7 @@ final class Fabric {
             return;
         }
         if (from == to) {
-            timeline.at(timeline.nowMs(), () -> arrive(message, recipient));
+            timeline.at(timeline.nowMs(), () -> arrive(from, to, message, recipient));
             return;
         }
 
@@ -62,11 +62,11 @@ final class Fabric {
         tap.accept(message, bytes.length);
         faults.delays(random)
                 .forEach(delayMs -> timeline.at(
-                        timeline.nowMs() + delayMs, () -> arrive(type.cast(codec.decode(bytes)), recipient)));
+                        timeline.nowMs() + delayMs, () -> arrive(from, to, type.cast(codec.decode(bytes)), recipient)));
     }
 
-    private <M> void arrive(M message, Consumer<M> recipient) {
-        if (!down) {
+    private <M> void arrive(SimNode from, SimNode to, M message, Consumer<M> recipient) {
+        if (!down && from.reaches(to)) {
             recipient.accept(message);
         }
     }

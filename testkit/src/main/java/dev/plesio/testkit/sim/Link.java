@@ -181,11 +181,13 @@ public final class Link {
         private boolean intact = true;
         private boolean hungUp;
         private boolean clientKnows;
+        private final Runnable breaker = this::die;
 
         Cable(SimNode node, Transport.Events client) {
             this.node = node;
             this.client = client;
             this.connection = node.open(this, random);
+            node.sockets().add(breaker);
         }
 
         @Override
@@ -238,7 +240,15 @@ public final class Link {
             });
         }
 
+        /** The node has died. */
+        void die() {
+            intact = false;
+            node.sockets().remove(breaker);
+            down.carry(() -> endForClient("the node has gone"));
+        }
+
         void endForServer() {
+            node.sockets().remove(breaker);
             connection.closed(node.nowMs());
         }
 

@@ -1,11 +1,15 @@
 package dev.plesio.testkit.sim;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.cluster.KryoCodec;
 import dev.plesio.server.connection.Porter;
+import dev.plesio.server.game.NpcIds;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Group;
+import dev.plesio.server.world.Movable;
+import dev.plesio.server.world.Mover;
 import dev.plesio.server.world.Player;
 import dev.plesio.server.world.ToChannel;
 import dev.plesio.server.world.ToGroup;
@@ -23,6 +27,8 @@ final class SimCluster {
     /** How far a node's reading of world time may be off. Nodes in one data centre agree more closely. */
     private static final int CLOCK_ERROR_MS = 5;
 
+    private static final List<Long> RECHECKS_MS = List.of(0L, 1_300L);
+
     final WorldRules rules;
     final Counters counters;
     final SimStore store;
@@ -35,6 +41,14 @@ final class SimCluster {
     final Entities<String, ToChannel, Channel> channels;
     final Entities<Mailbox.OfGroup, ToGroup, Group> groups;
 
+    private final Timeline timeline;
+    private final SplittableRandom random;
+    private final KryoCodec codec = new KryoCodec();
+
+    /** Every node that has ever run, by its UID. */
+    private final List<SimNode> byUid = new ArrayList<>();
+
+    /** The latest at each address. */
     private final List<SimNode> nodes = new ArrayList<>();
 
     SimCluster(
@@ -46,6 +60,8 @@ final class SimCluster {
             Timeline timeline,
             SplittableRandom random) {
         this.rules = rules;
+        this.timeline = timeline;
+        this.random = random;
         this.store = store;
         this.counters = counters;
         this.porter = new Porter(
@@ -61,33 +77,75 @@ final class SimCluster {
         this.fabric = new Fabric(timeline, random.split());
         this.zones = new Entities<>(
                 timeline,
-                key -> node(key.column() + (long) key.row()),
-                (key, home) -> new Zone(key, rules, home, counters, home.nowMs()),
-                (key, zone) -> ownership.update(key, zone.residents()));
+                key -> homeOf(key.column() + (long) key.row()),
+                (key, home) -> mover(new Mailbox.OfZone(key), new Zone(key, rules, home, counters, home.nowMs()), home),
+                (key, zone) -> ownership.update(key, zone == null ? List.of() : zone.residents()));
         this.players = new Entities<>(
                 timeline,
-                this::node,
-                (id, home) -> new Player(id, rules, home, counters, home.nowMs()),
+                this::homeOf,
+                (id, home) ->
+                        mover(new Mailbox.OfPlayer(id), new Player(id, rules, home, counters, home.nowMs()), home),
                 (id, player) -> {});
         this.channels = new Entities<>(
                 timeline,
-                name -> node(name.hashCode()),
-                (name, home) -> new Channel(name, home, counters, home.nowMs()),
+                name -> homeOf(name.hashCode()),
+                (name, home) ->
+                        mover(new Mailbox.OfChannel(name), new Channel(name, home, counters, home.nowMs()), home),
                 (name, channel) -> {});
         this.groups = new Entities<>(
                 timeline,
-                key -> node(key.toString().hashCode()),
-                (key, home) -> new Group(key, rules, home, counters, home.nowMs()),
+                key -> homeOf(key.toString().hashCode()),
+                (key, home) -> mover(key, new Group(key, rules, home, counters, home.nowMs()), home),
                 (key, group) -> {});
-        for (int uid = 0; uid < nodeCount; uid++) {
-            nodes.add(new SimNode(
-                    this, uid, timeline, random.split(), random.nextInt(-CLOCK_ERROR_MS, CLOCK_ERROR_MS + 1)));
+        for (int address = 0; address < nodeCount; address++) {
+            nodes.add(newNode());
         }
     }
 
-    /** Any number names a node. */
+    /** Any number names an address. */
     SimNode node(long number) {
         return nodes.get(Math.floorMod(number, nodes.size()));
+    }
+
+    SimNode withUid(long uid) {
+        return byUid.get(Math.toIntExact(uid));
+    }
+
+    /** Starts a node at an address that has none. What belongs there moves back. */
+    void start(int address) {
+        if (!node(address).isOut()) {
+            throw new IllegalStateException("node " + address + " is still in the cluster");
+        }
+        nodes.set(address, newNode());
+        all().forEach(Entities::rebalance);
+    }
+
+    /** Has all that is on a node move away. */
+    void vacate(SimNode node) {
+        node.dismissClients();
+        node.putOut();
+        all().forEach(Entities::rebalance);
+    }
+
+    boolean hasAnythingOn(SimNode node) {
+        return all().anyMatch(entities -> !entities.on(node).isEmpty());
+    }
+
+    /** Its machines lose their memory, and its sockets close. The others go on sending to it. */
+    void kill(SimNode node) {
+        List<Long> homeless = players.on(node);
+        ownership.excuseCopies(id -> NpcIds.isNpc(id) || homeless.contains(id));
+        node.die();
+        all().forEach(entities -> forgetAll(entities, node));
+    }
+
+    /** The others give up on a node that is dead, and take over. */
+    void remove(SimNode node) {
+        node.putOut();
+        RECHECKS_MS.forEach(delayMs -> timeline.at(timeline.nowMs() + delayMs, () -> {
+            all().forEach(Entities::recheck);
+            nodes.forEach(SimNode::recheck);
+        }));
     }
 
     void dismissClients() {
@@ -96,7 +154,7 @@ final class SimCluster {
 
     void stop() {
         fabric.shutDown();
-        Stream.of(players, groups, zones, channels).forEach(Entities::stopAll);
+        all().forEach(Entities::stopAll);
     }
 
     boolean isEmpty() {
@@ -104,6 +162,36 @@ final class SimCluster {
                 && players.size() == 0
                 && channels.size() == 0
                 && groups.size() == 0
-                && nodes.stream().allMatch(SimNode::isEmpty);
+                && nodes.stream().filter(SimNode::isAlive).allMatch(SimNode::isEmpty);
+    }
+
+    private SimNode newNode() {
+        SimNode node = new SimNode(
+                this, byUid.size(), timeline, random.split(), random.nextInt(-CLOCK_ERROR_MS, CLOCK_ERROR_MS + 1));
+        byUid.add(node);
+        return node;
+    }
+
+    /** The node at that address, or else the next that is in the cluster. */
+    private SimNode homeOf(long number) {
+        int first = Math.floorMod(number, nodes.size());
+        for (int i = 0; i < nodes.size(); i++) {
+            if (!node(first + i).isOut()) {
+                return node(first + i);
+            }
+        }
+        throw new IllegalStateException("no node is left");
+    }
+
+    private <M, T extends Movable<M>> Mover<M, T> mover(Mailbox mailbox, T machine, SimNode home) {
+        return new Mover<>(mailbox, machine, home, codec, counters);
+    }
+
+    private Stream<Entities<?, ?, ?>> all() {
+        return Stream.of(players, groups, zones, channels);
+    }
+
+    private static <K> void forgetAll(Entities<K, ?, ?> entities, SimNode node) {
+        entities.on(node).forEach(entities::forget);
     }
 }

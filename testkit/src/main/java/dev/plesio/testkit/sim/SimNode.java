@@ -17,8 +17,10 @@ import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -36,6 +38,10 @@ final class SimNode implements Post {
     private final long clockErrorMs;
     private final List<Loop> loops = new ArrayList<>();
     private boolean open = true;
+    private boolean alive = true;
+    private boolean out;
+    private boolean cutOff;
+    private final Set<Runnable> sockets = new LinkedHashSet<>();
 
     SimNode(SimCluster cluster, int uid, Timeline timeline, RandomGenerator random, long clockErrorMs) {
         this.cluster = cluster;
@@ -53,8 +59,10 @@ final class SimNode implements Post {
                     new SplittableRandom(random.nextLong()));
             loops.add(loop);
             timeline.every(() -> Loop.PULSE_MS + random.nextInt(2), () -> {
-                loop.pulse(this::nowMs);
-                return !cluster.fabric.isDown();
+                if (alive) {
+                    loop.pulse(this::nowMs);
+                }
+                return alive && !cluster.fabric.isDown();
             });
         }
     }
@@ -83,6 +91,45 @@ final class SimNode implements Post {
         loops.forEach(loop -> loop.shutDown(nowMs()));
     }
 
+    boolean isAlive() {
+        return alive;
+    }
+
+    /** Whether the cluster places nothing on it any more. */
+    boolean isOut() {
+        return out;
+    }
+
+    void putOut() {
+        out = true;
+    }
+
+    /** Whether it can exchange messages with another node. */
+    boolean reaches(SimNode other) {
+        return other.alive && (other == this || !(cutOff || other.cutOff));
+    }
+
+    void cutOff() {
+        cutOff = true;
+    }
+
+    /** The ways to break its open connections. */
+    Set<Runnable> sockets() {
+        return sockets;
+    }
+
+    void die() {
+        alive = false;
+        open = false;
+        List.copyOf(sockets).forEach(Runnable::run);
+    }
+
+    void recheck() {
+        if (alive) {
+            loops.forEach(loop -> loop.recheck(nowMs()));
+        }
+    }
+
     boolean isEmpty() {
         return loops.stream().allMatch(Loop::isEmpty);
     }
@@ -90,42 +137,37 @@ final class SimNode implements Post {
     @Override
     public void toZone(ZoneKey zone, ToZone message) {
         cluster.transit.sent(message);
-        cluster.fabric.send(this, cluster.zones.homeOf(zone), ToZone.class, message, copy -> {
+        SimNode to = cluster.zones.homeOf(zone);
+        cluster.fabric.send(this, to, ToZone.class, message, copy -> {
             cluster.transit.delivered(copy);
-            cluster.zones.deliver(zone, copy);
+            cluster.zones.deliver(zone, copy, to);
         });
     }
 
     @Override
     public void toPlayer(long id, ToPlayer message) {
-        cluster.fabric.send(
-                this, cluster.players.homeOf(id), ToPlayer.class, message, copy -> cluster.players.deliver(id, copy));
+        SimNode to = cluster.players.homeOf(id);
+        cluster.fabric.send(this, to, ToPlayer.class, message, copy -> cluster.players.deliver(id, copy, to));
     }
 
     @Override
     public void toChannel(String name, ToChannel message) {
-        cluster.fabric.send(
-                this,
-                cluster.channels.homeOf(name),
-                ToChannel.class,
-                message,
-                copy -> cluster.channels.deliver(name, copy));
+        SimNode to = cluster.channels.homeOf(name);
+        cluster.fabric.send(this, to, ToChannel.class, message, copy -> cluster.channels.deliver(name, copy, to));
     }
 
     @Override
     public void toGroup(Mailbox.OfGroup group, ToGroup message) {
-        cluster.fabric.send(
-                this,
-                cluster.groups.homeOf(group),
-                ToGroup.class,
-                message,
-                copy -> cluster.groups.deliver(group, copy));
+        SimNode to = cluster.groups.homeOf(group);
+        cluster.fabric.send(this, to, ToGroup.class, message, copy -> cluster.groups.deliver(group, copy, to));
     }
 
     /** On the one thread, a little later. */
     @Override
     public boolean work(Mailbox resultTo, Supplier<Optional<Carriage>> task) {
-        timeline.at(timeline.nowMs() + WORK_MS, () -> task.get().ifPresent(result -> to(resultTo, result)));
+        timeline.at(
+                timeline.nowMs() + WORK_MS,
+                () -> task.get().filter(result -> alive).ifPresent(result -> to(resultTo, result)));
         return true;
     }
 
@@ -134,18 +176,20 @@ final class SimNode implements Post {
         cluster.store.submit(request, result -> {
             Carriage stored = new Carriage.Stored(number, result);
             if (resultTo instanceof Mailbox.OfPlayer player) {
-                cluster.players.deliverIfAlive(player.id(), stored);
+                cluster.players.deliverIfAlive(player.id(), stored, this);
             } else if (resultTo instanceof Mailbox.OfZone zone) {
-                cluster.zones.deliverIfAlive(zone.zone(), stored);
+                cluster.zones.deliverIfAlive(zone.zone(), stored, this);
+            } else if (resultTo instanceof Mailbox.OfChannel channel) {
+                cluster.channels.deliverIfAlive(channel.name(), stored, this);
             } else {
-                cluster.groups.deliverIfAlive((Mailbox.OfGroup) resultTo, stored);
+                cluster.groups.deliverIfAlive((Mailbox.OfGroup) resultTo, stored, this);
             }
         });
     }
 
     @Override
     public void toConnection(Session session, ToConnection message) {
-        SimNode to = cluster.node(session.node());
+        SimNode to = cluster.withUid(session.node());
         cluster.fabric.send(
                 this,
                 to,
@@ -156,7 +200,7 @@ final class SimNode implements Post {
 
     @Override
     public void toLoops(long node, long loopBits, ToLoop message) {
-        SimNode to = cluster.node(node);
+        SimNode to = cluster.withUid(node);
         cluster.fabric.send(this, to, ToLoop.class, message, copy -> {
             for (int index = 0; index < LOOPS; index++) {
                 if ((loopBits & 1L << index) != 0) {

@@ -30,6 +30,7 @@ public final class Simulation {
     private static final Duration SETTLING = Duration.ofSeconds(7);
 
     private static final Duration STOPPING = Duration.ofMillis(200);
+    private static final Duration DETECTION = Duration.ofSeconds(4);
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     final Timeline timeline;
@@ -160,6 +161,38 @@ public final class Simulation {
         cluster = new SimCluster(rules, nodes, store, notary, counters, timeline, random.split());
     }
 
+    /** Kills a node, and runs until the others have given up on it. */
+    public void killNode(int address) {
+        SimNode node = cluster.node(address);
+        cluster.kill(node);
+        run(DETECTION);
+        cluster.remove(node);
+    }
+
+    /** Cuts a node off from the others, but not from its clients or the store, and runs until it has been struck out. */
+    public void partitionNode(int address) {
+        SimNode node = cluster.node(address);
+        node.cutOff();
+        run(DETECTION);
+        cluster.kill(node);
+        run(STOPPING);
+        cluster.remove(node);
+    }
+
+    /** Stops a node in good order, and runs until it has ended. */
+    public void stopNode(int address) {
+        SimNode node = cluster.node(address);
+        cluster.vacate(node);
+        runUntil(() -> !cluster.hasAnythingOn(node));
+        run(STOPPING);
+        node.die();
+    }
+
+    /** Starts a node in place of one that has ended. Its share of the world begins to move to it. */
+    public void startNode(int address) {
+        cluster.start(address);
+    }
+
     /** The Player loses its memory, as when its actor fails. */
     public void crashPlayer(long id) {
         cluster.players.forget(id);
@@ -178,7 +211,6 @@ public final class Simulation {
     /** The zone loses its memory, as when its actor fails. */
     public void crashZone(ZoneKey zone) {
         cluster.zones.forget(zone);
-        cluster.ownership.update(zone, List.of());
     }
 
     /** Posts messages to zones and players as the first node would. */

@@ -7,10 +7,10 @@ package dev.plesio.server.cluster;
  */
 final class Departure {
     /**
-     * A region does not stop while it holds messages for shards without a home. Those never get one if the other nodes
-     * are stopping too, which they announce only once their own regions have stopped.
+     * A region does not stop while it holds messages for shards without a home. Those never get one if the nodes that
+     * stay do not answer.
      */
-    static final long HAND_OFF_MS = 1_500;
+    static final long HAND_OFF_MS = 6_000;
 
     /** Several rounds of gossip, so that the others who leave learn that they need not wait for this node. */
     static final long FAREWELL_MS = 1_000;

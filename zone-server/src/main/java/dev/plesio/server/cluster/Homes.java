@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Homes {
     static final Duration ANNOUNCE_EVERY = Duration.ofSeconds(1);
 
-    /** Shorter than it takes to down a node, so that nothing is sent to a dead one once its shards have new homes. */
+    /** A few announcements may be late. */
     private static final long TRUST_MS = 3_000;
 
     /** As many names as fit a message. Any further shards are reached without a trunk. */
@@ -22,22 +22,35 @@ final class Homes {
 
     private record Home(long node, long untilMs) {}
 
-    private final Set<String> own = ConcurrentHashMap.newKeySet();
+    /** One stay of a shard on this node, which is one life of its actor. */
+    private record Stay(Object actor, long sinceMs, int entities) {}
+
+    private final Map<String, Stay> own = new ConcurrentHashMap<>();
     private final Map<String, Home> others = new ConcurrentHashMap<>();
-    private volatile boolean leaving;
 
-    void host(String shard) {
-        own.add(shard);
+    /** An entity starts here. Returns when its shard came. */
+    long host(String shard, Object shardActor, long nowMs) {
         others.remove(shard);
+        return own.merge(
+                        shard,
+                        new Stay(shardActor, nowMs, 1),
+                        (known, fresh) -> new Stay(
+                                shardActor, known.actor.equals(shardActor) ? known.sinceMs : nowMs, known.entities + 1))
+                .sinceMs;
     }
 
-    /** From now on this node claims no shard. */
-    void withdraw() {
-        leaving = true;
+    /** An entity has stopped. */
+    void release(String shard) {
+        own.computeIfPresent(shard, (unused, stay) -> new Stay(stay.actor, stay.sinceMs, stay.entities - 1));
     }
 
+    /** One without entities may have moved away unnoticed. */
     List<String> own() {
-        return leaving ? List.of() : own.stream().limit(MAX_ANNOUNCED).toList();
+        return own.entrySet().stream()
+                .filter(shard -> shard.getValue().entities > 0)
+                .map(Map.Entry::getKey)
+                .limit(MAX_ANNOUNCED)
+                .toList();
     }
 
     /** Replaces what a node has said before. */

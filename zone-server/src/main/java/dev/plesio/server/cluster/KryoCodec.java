@@ -40,6 +40,7 @@ import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Footholds;
 import dev.plesio.server.world.LocalList;
+import dev.plesio.server.world.Luggage;
 import dev.plesio.server.world.Pass;
 import dev.plesio.server.world.Reception;
 import dev.plesio.server.world.Session;
@@ -60,9 +61,11 @@ import java.util.stream.Stream;
  * The bytes of messages between nodes. A record's fields are written untagged, so a message that changes its fields
  * must become a new type with a new id. One codec serves one thread.
  */
-public final class KryoCodec {
+public final class KryoCodec implements Luggage.Codec {
     /** A type's id is its place here plus this. Append only. */
     private static final int FIRST_ID = 20;
+
+    private static final int FIRST_LUGGAGE_ID = 1_000;
 
     private static final List<Class<?>> TYPES = List.of(
             byte[].class,
@@ -195,7 +198,9 @@ public final class KryoCodec {
             Parting.class,
             Farewell.class,
             Pass.class,
-            Reception.class);
+            Reception.class,
+            Carriage.Vacate.class,
+            Carriage.Rouse.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(
@@ -214,7 +219,7 @@ public final class KryoCodec {
                     Purse.EMPTY)
             .collect(Collectors.toMap(Object::getClass, value -> value));
 
-    private static final Map<Class<?>, RecordCodec> RECORDS = TYPES.stream()
+    private static final Map<Class<?>, RecordCodec> RECORDS = Stream.concat(TYPES.stream(), Luggage.TYPES.stream())
             .filter(Class::isRecord)
             .collect(Collectors.toMap(type -> type, type -> RecordCodec.of(type, USUAL)));
 
@@ -224,22 +229,29 @@ public final class KryoCodec {
     public KryoCodec() {
         kryo.setRegistrationRequired(true);
         kryo.setReferences(false);
-        for (int i = 0; i < TYPES.size(); i++) {
-            Class<?> type = TYPES.get(i);
-            kryo.register(type, type.isRecord() ? RECORDS.get(type) : kryo.getDefaultSerializer(type), FIRST_ID + i);
-        }
+        register(TYPES, FIRST_ID);
+        register(Luggage.TYPES, FIRST_LUGGAGE_ID);
     }
 
+    @Override
     public byte[] encode(Object message) {
         return written(message).toBytes();
     }
 
+    @Override
     public Object decode(byte[] bytes) {
         return kryo.readClassAndObject(new Input(bytes));
     }
 
     void encode(Object message, ByteBuffer into) {
         into.put(written(message).getBuffer(), 0, output.position());
+    }
+
+    private void register(List<Class<?>> types, int firstId) {
+        for (int i = 0; i < types.size(); i++) {
+            Class<?> type = types.get(i);
+            kryo.register(type, type.isRecord() ? RECORDS.get(type) : kryo.getDefaultSerializer(type), firstId + i);
+        }
     }
 
     private Output written(Object message) {

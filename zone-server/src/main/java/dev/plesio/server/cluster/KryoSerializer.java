@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster;
 
+import dev.plesio.server.world.Luggage;
 import java.nio.ByteBuffer;
 import org.apache.pekko.serialization.ByteBufferSerializer;
 import org.apache.pekko.serialization.SerializerWithStringManifest;
@@ -10,6 +11,19 @@ public final class KryoSerializer extends SerializerWithStringManifest implement
     private static final int IDENTIFIER = 7355;
 
     private static final ThreadLocal<KryoCodec> CODEC = ThreadLocal.withInitial(KryoCodec::new);
+
+    /** For any thread. */
+    static final Luggage.Codec LUGGAGE = new Luggage.Codec() {
+        @Override
+        public byte[] encode(Object value) {
+            return CODEC.get().encode(value);
+        }
+
+        @Override
+        public Object decode(byte[] bytes) {
+            return CODEC.get().decode(bytes);
+        }
+    };
 
     /** This thread's. */
     static KryoCodec codec() {

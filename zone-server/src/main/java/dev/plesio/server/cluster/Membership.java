@@ -5,20 +5,24 @@ import com.typesafe.config.ConfigFactory;
 import dev.plesio.server.connection.Loops;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.Settings;
-import dev.plesio.server.store.Store;
+import dev.plesio.server.sql.Clerk;
+import dev.plesio.server.sql.Roster;
+import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import org.apache.pekko.Done;
 import org.apache.pekko.actor.ActorRef;
-import org.apache.pekko.actor.Address;
+import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Props;
@@ -28,8 +32,6 @@ import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.sharding.ClusterSharding;
 import org.apache.pekko.cluster.sharding.ShardRegion;
 import org.apache.pekko.cluster.typed.Cluster;
-import org.apache.pekko.cluster.typed.Join;
-import org.apache.pekko.cluster.typed.JoinSeedNodes;
 import org.apache.pekko.event.Logging;
 import org.apache.pekko.pattern.Patterns;
 import org.jspecify.annotations.Nullable;
@@ -39,42 +41,50 @@ public final class Membership {
     private static final String SYSTEM = "plesio";
     private static final Duration ASK_TIMEOUT = Duration.ofSeconds(1);
     private static final long POLL_MS = 50;
-    private static final Set<MemberStatus> STAYING =
-            Set.of(MemberStatus.joining(), MemberStatus.weaklyUp(), MemberStatus.up());
+    private static final long SETTLE_MS = 500;
 
     private final Settings settings;
     private final ActorSystem<Void> system;
     private final Cluster cluster;
+    private final Fittings fittings;
+    private final Fellows others;
     private final WorldClock clock = new WorldClock();
     private volatile @Nullable ShardedWorld world;
     private volatile List<ActorRef> regions = List.of();
     private volatile boolean joining;
 
     /** Starts Pekko and listens for other nodes, but joins none yet. */
-    public Membership(Settings settings) {
+    public Membership(Settings settings, Counters counters) {
         Endpoint own = settings.network().cluster();
         Config config = ConfigFactory.parseMap(Map.of(
                         "pekko.remote.artery.canonical.hostname", own.hostInUrl(),
                         "pekko.remote.artery.canonical.port", own.port()))
                 .withFallback(settings.pekko())
+                .withFallback(ConfigFactory.parseMap(Map.of(
+                        "pekko.cluster.failure-detector.acceptable-heartbeat-pause",
+                        settings.network().allowedPauseMs() + "ms")))
                 .withFallback(ConfigFactory.parseResources(Membership.class, "pekko.conf"));
         this.settings = settings;
+        this.fittings = new Fittings(counters);
         this.system = ActorSystem.create(
                 Behaviors.empty(),
                 SYSTEM,
-                TlsEngines.setUp(ConfigFactory.load(config), settings.tls().cluster()));
+                TlsEngines.setUp(ConfigFactory.load(config), settings.tls().cluster())
+                        .and(fittings));
         this.cluster = Cluster.get(system);
+        this.others = new Fellows(cluster);
     }
 
     /** Joins, sets the clock, and offers this node as a home for zones and players. Blocks until all that is done. */
-    public Post join(Loops loops, Store store, Counters counters) throws JoinException, InterruptedException {
+    public Post join(Loops loops, Clerk store, URI playUrl) throws JoinException, StoreException, InterruptedException {
         joining = true;
         long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
-        List<Address> seeds = settings.network().join().stream()
-                .map(seed -> new Address("pekko", SYSTEM, seed.hostInUrl(), seed.port()))
-                .toList();
-        cluster.manager()
-                .tell(seeds.isEmpty() ? Join.create(cluster.selfMember().address()) : new JoinSeedNodes(seeds));
+        Registrar registrar =
+                new Registrar(Roster.enrol(settings.store(), uid(), endpoint().toString()), uid(), this::halt);
+        fittings.registrar.complete(registrar);
+        store.writeAs(uid());
+        Entry entry = new Entry(settings.network(), cluster, registrar.roster, clock::localMs);
+        entry.begin(deadlineMs);
         CompletableFuture<Optional<String>> misfit = new CompletableFuture<>();
         system.systemActorOf(
                 Timekeeper.create(clock, Terms.of(settings.rules()).on(store.secret()), misfit),
@@ -85,7 +95,18 @@ public final class Membership {
         if (difference.isPresent()) {
             throw new JoinException("cannot join: " + difference.get());
         }
-        ShardedWorld post = ShardedWorld.start(system, settings.rules(), clock, loops, store, counters);
+        entry.finish();
+        ShardedWorld post =
+                new ShardedWorld(system, settings.rules(), clock, loops, store, others, playUrl, fittings.counters);
+        post.start();
+        // Pekko also downs a node by itself, when another starts at its address.
+        system.systemActorOf(
+                Sentinel.create(lost -> {
+                    registrar.strikeOutUnasked(lost);
+                    post.recoverFrom(lost);
+                }),
+                Sentinel.NAME,
+                Props.empty());
         world = post;
         regions = post.types().stream()
                 .map(ClusterSharding.get(system)::shardRegion)
@@ -141,6 +162,12 @@ public final class Membership {
         return system.getWhenTerminated().toCompletableFuture();
     }
 
+    /** Tells the others that this node is about to leave, and returns where those that stay take clients. */
+    public List<URI> giveNotice() {
+        Optional.ofNullable(world).ifPresent(ShardedWorld::withdraw);
+        return others.playUrls();
+    }
+
     /** Leaves the cluster in good order, and stops Pekko. Returns whether that was done within the timeout. */
     public boolean leave(Duration timeout) throws InterruptedException {
         if (whenEnded().isDone()) {
@@ -156,10 +183,16 @@ public final class Membership {
         long deadlineMs = clock.localMs() + timeout.toMillis();
         Departure departure = new Departure(clock.localMs());
         CompletableFuture<?> ended = whenEnded();
-        Optional.ofNullable(world).ifPresent(ShardedWorld::withdraw);
+
+        CoordinatedShutdown.get(system)
+                .addTask(
+                        "settle",
+                        "pause",
+                        () -> new CompletableFuture<Done>()
+                                .completeOnTimeout(Done.done(), othersStay() ? SETTLE_MS : 0, TimeUnit.MILLISECONDS));
         system.terminate();
         while (!ended.isDone() && clock.localMs() < deadlineMs) {
-            switch (departure.next(clock.localMs(), !stays(cluster.selfMember()), othersStay())) {
+            switch (departure.next(clock.localMs(), !Fellows.stays(cluster.selfMember()), othersStay())) {
                 case STOP_REGIONS -> regions.forEach(classic::stop);
                 case STOP_PEKKO -> classic.stop(classic.guardian());
                 case WAIT -> {}
@@ -169,17 +202,23 @@ public final class Membership {
         return ended.isDone();
     }
 
-    private boolean othersStay() {
-        for (Member member : cluster.state().getMembers()) {
-            if (stays(member) && !member.equals(cluster.selfMember())) {
-                return true;
-            }
+    /** For a node that has left, and has written its last. */
+    public void resign() {
+        if (fittings.registrar.isDone()) {
+            fittings.registrar.join().close();
         }
-        return false;
     }
 
-    private static boolean stays(Member member) {
-        return STAYING.contains(member.status());
+    /** The others have taken over, so there is nothing to hand off, and nobody to tell. */
+    private void halt() {
+
+        ExtendedActorSystem classic = (ExtendedActorSystem) system.classicSystem();
+        classic.eventStream().setLogLevel(Logging.levelFor("off").get().asInt());
+        classic.stop(classic.guardian());
+    }
+
+    private boolean othersStay() {
+        return !others.staying().isEmpty();
     }
 
     private void await(BooleanSupplier done, long deadlineMs) throws JoinException, InterruptedException {

@@ -1,7 +1,6 @@
 package dev.plesio.server.cluster;
 
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.connection.Loops;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.store.Request;
@@ -10,7 +9,8 @@ import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Group;
-import dev.plesio.server.world.Machine;
+import dev.plesio.server.world.Movable;
+import dev.plesio.server.world.Mover;
 import dev.plesio.server.world.Player;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
@@ -22,6 +22,7 @@ import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.server.world.WorldRules;
 import dev.plesio.server.world.Zone;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +31,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
-import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
 import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
@@ -50,34 +50,70 @@ final class ShardedWorld implements Post {
     /** An entity's id cannot be empty, and a channel's name can. */
     private static final String CHANNEL_PREFIX = "#";
 
+    /** After a node's removal, Cluster Sharding holds messages for its shards. The second time is for any that it lost. */
+    private static final List<Duration> RECHECKS = List.of(Duration.ofMillis(200), Duration.ofMillis(1_500));
+
     /** One type of entity. A zone may start in the moment before another type has; what it sends then is lost, as any message may be. */
-    private final class Region<M> {
+    private final class Region<M> implements Shell.Kind<M> {
         private final String type;
         private final Class<M> messages;
         private final ShardingMessageExtractor<ShardingEnvelope<M>, M> shards;
+        private final Function<String, Mover<M, ?>> machine;
         private final Map<String, ActorRef<Object>> alive = new ConcurrentHashMap<>();
         private volatile @Nullable ActorRef<ShardingEnvelope<M>> actor;
 
-        Region(String type, Class<M> messages, ShardingMessageExtractor<ShardingEnvelope<M>, M> shards) {
+        Region(
+                String type,
+                Class<M> messages,
+                ShardingMessageExtractor<ShardingEnvelope<M>, M> shards,
+                Function<String, Mover<M, ?>> machine) {
             this.type = type;
             this.messages = messages;
             this.shards = shards;
+            this.machine = machine;
         }
 
-        void start(Function<String, List<String>> neighbours, BiFunction<String, Long, Machine<M>> machine) {
-            Shell.Kind<M> kind = new Shell.Kind<>(messages, clock, alive);
-            Entity<M, ShardingEnvelope<M>> entity = Entity.of(EntityTypeKey.create(messages, type), context -> {
-                String id = context.getEntityId();
-                homes.host(shardOf(id));
-                return Shell.create(
-                        kind,
-                        id,
-                        nowMs -> machine.apply(id, nowMs),
-                        context.getShard(),
-                        message -> tellSharding(id, message));
-            });
+        void start(Function<String, List<String>> neighbours) {
+            Entity<M, ShardingEnvelope<M>> entity = Entity.of(
+                    EntityTypeKey.create(messages, type),
+                    context -> Shell.create(this, context.getEntityId(), context.getShard()));
             actor = ClusterSharding.get(system)
-                    .init(entity.withMessageExtractor(shards).withAllocationStrategy(new Placement(neighbours)));
+                    .init(entity.withMessageExtractor(shards)
+                            .withStopMessage(messages.cast(new Carriage.Vacate()))
+                            .withEntityProps(SheddingMailbox.PROPS)
+                            .withAllocationStrategy(new Placement(neighbours, others::areCalm)));
+        }
+
+        @Override
+        public Class<M> messages() {
+            return messages;
+        }
+
+        @Override
+        public long nowMs() {
+            return clock.getAsLong();
+        }
+
+        @Override
+        public Mover<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor) {
+            // First, since a machine may ask the store as it begins.
+            alive.put(id, shell);
+            long sinceMs = homes.host(shardOf(id), shardActor, nowMs());
+            Mover<M, ?> made = machine.apply(id);
+            made.begin(nowMs() < sinceMs + Mover.LIFETIME_MS, nowMs());
+            return made;
+        }
+
+        @Override
+        public void dismiss(String id, ActorRef<Object> shell) {
+            if (alive.remove(id, shell)) {
+                homes.release(shardOf(id));
+            }
+        }
+
+        @Override
+        public boolean canMove() {
+            return !others.staying().isEmpty();
         }
 
         void tell(String id, M message) {
@@ -96,7 +132,7 @@ final class ShardedWorld implements Post {
             if (entity != null) {
                 entity.tell(message);
             } else {
-                tellSharding(id, message);
+                tellSuccessor(id, message);
             }
         }
 
@@ -108,7 +144,8 @@ final class ShardedWorld implements Post {
             }
         }
 
-        private void tellSharding(String id, Object message) {
+        @Override
+        public void tellSuccessor(String id, Object message) {
             ActorRef<ShardingEnvelope<M>> region = actor;
             if (region != null) {
                 region.tell(new ShardingEnvelope<>(id, messages.cast(message)));
@@ -130,46 +167,62 @@ final class ShardedWorld implements Post {
     private final Homes homes = new Homes();
     private final Workers workers = new Workers("plesio-work");
     private final Region<ToZone> zones;
-    private final Region<ToPlayer> players = new Region<>("player", ToPlayer.class, Shards.forPlayers());
-    private final Region<ToChannel> channels = new Region<>("channel", ToChannel.class, Shards.forNames());
-    private final Region<ToGroup> groups = new Region<>("group", ToGroup.class, Shards.forNames());
+    private final Region<ToPlayer> players;
+    private final Region<ToChannel> channels;
+    private final Region<ToGroup> groups;
     private final Map<String, Region<?>> byType;
+    private final Fellows others;
+    private final Counters counters;
+    private final URI playUrl;
+    private volatile boolean leaving;
 
-    private ShardedWorld(ActorSystem<?> system, WorldInfo world, LongSupplier clock, Loops loops, Store store) {
+    ShardedWorld(
+            ActorSystem<?> system,
+            WorldRules rules,
+            LongSupplier clock,
+            Loops loops,
+            Store store,
+            Fellows others,
+            URI playUrl,
+            Counters counters) {
         this.store = store;
         this.system = system;
         this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
         this.clock = clock;
         this.loops = loops;
+        this.others = others;
+        this.playUrl = playUrl;
+        this.counters = counters;
         this.switchboards = new Peers<>(system, Switchboard.NAME);
-        this.zones = new Region<>("zone", ToZone.class, Shards.forZones(world));
+        this.zones = new Region<>("zone", ToZone.class, Shards.forZones(rules.info()), id -> {
+            ZoneKey key = ZoneKey.parse(id);
+            return mover(new Mailbox.OfZone(key), new Zone(key, rules, this, counters, clock.getAsLong()));
+        });
+        this.players = new Region<>("player", ToPlayer.class, Shards.forPlayers(), id -> {
+            long character = Long.parseLong(id);
+            return mover(
+                    new Mailbox.OfPlayer(character), new Player(character, rules, this, counters, clock.getAsLong()));
+        });
+        this.channels = new Region<>("channel", ToChannel.class, Shards.forNames(), id -> {
+            String name = id.substring(CHANNEL_PREFIX.length());
+            return mover(new Mailbox.OfChannel(name), new Channel(name, this, counters, clock.getAsLong()));
+        });
+        this.groups = new Region<>("group", ToGroup.class, Shards.forNames(), id -> {
+            Mailbox.OfGroup key = Mailbox.OfGroup.parse(id);
+            return mover(key, new Group(key, rules, this, counters, clock.getAsLong()));
+        });
         this.byType = Map.of(zones.type, zones, players.type, players, channels.type, channels, groups.type, groups);
     }
 
     /** Offers this node as a home for entities. */
-    static ShardedWorld start(
-            ActorSystem<?> system, WorldRules rules, LongSupplier clock, Loops loops, Store store, Counters counters) {
-        ShardedWorld post = new ShardedWorld(system, rules.info(), clock, loops, store);
+    void start() {
         system.systemActorOf(
-                Switchboard.create(
-                        loops,
-                        post::deliver,
-                        claims -> post.homes.learn(claims.node(), claims.shards(), clock.getAsLong())),
-                Switchboard.NAME,
-                Props.empty());
-        post.zones.start(Shards::besideBlock, (id, nowMs) -> new Zone(ZoneKey.parse(id), rules, post, counters, nowMs));
-        post.players.start(
-                shard -> List.of(), (id, nowMs) -> new Player(Long.parseLong(id), rules, post, counters, nowMs));
-        post.channels.start(
-                shard -> List.of(),
-                (id, nowMs) -> new Channel(id.substring(CHANNEL_PREFIX.length()), post, counters, nowMs));
-        post.groups.start(
-                shard -> List.of(), (id, nowMs) -> new Group(Mailbox.OfGroup.parse(id), rules, post, counters, nowMs));
+                Switchboard.create(loops, this::deliver, this::learn), Switchboard.NAME, SheddingMailbox.PROPS);
+        zones.start(Shards::besideBlock);
+        Stream.of(players, channels, groups).forEach(region -> region.start(shard -> List.of()));
         system.scheduler()
-                .scheduleWithFixedDelay(
-                        Homes.ANNOUNCE_EVERY, Homes.ANNOUNCE_EVERY, post::announce, system.executionContext());
-        system.classicSystem().registerOnTermination(post.workers::stop);
-        return post;
+                .scheduleWithFixedDelay(Duration.ZERO, Homes.ANNOUNCE_EVERY, this::announce, system.executionContext());
+        system.classicSystem().registerOnTermination(workers::stop);
     }
 
     /** The names under which Cluster Sharding knows the types of entity. */
@@ -187,8 +240,17 @@ final class ShardedWorld implements Post {
 
     /** Has the others send through Cluster Sharding, which holds their messages while this node's shards move. */
     void withdraw() {
-        homes.withdraw();
+        leaving = true;
         announce();
+    }
+
+    /** Has everything here find out what has gone with a node, sooner than its own retries would. */
+    void recoverFrom(long node) {
+        homes.learn(node, List.of(), clock.getAsLong());
+        RECHECKS.forEach(delay -> after(delay, () -> {
+            byType.values().forEach(region -> region.alive.values().forEach(Shell::recheck));
+            loops.recheck();
+        }));
     }
 
     @Override
@@ -224,6 +286,8 @@ final class ShardedWorld implements Post {
                 players.tellIfAlive(Long.toString(player.id()), stored);
             } else if (resultTo instanceof Mailbox.OfZone zone) {
                 zones.tellIfAlive(zone.zone().toString(), stored);
+            } else if (resultTo instanceof Mailbox.OfChannel channel) {
+                channels.tellIfAlive(CHANNEL_PREFIX + channel.name(), stored);
             } else {
                 groups.tellIfAlive(resultTo.toString(), stored);
             }
@@ -252,21 +316,35 @@ final class ShardedWorld implements Post {
         Objects.requireNonNull(byType.get(letter.type())).tellHere(letter.id(), letter.message());
     }
 
+    private <M> Mover<M, ?> mover(Mailbox mailbox, Movable<M> machine) {
+        return new Mover<>(mailbox, machine, this, KryoSerializer.LUGGAGE, counters);
+    }
+
+    private void learn(Switchboard.Claims claims) {
+        homes.learn(claims.node(), claims.shards(), clock.getAsLong());
+        others.learn(claims);
+    }
+
     private void announce() {
         Set<Long> members = switchboards.members();
         trunks.keySet().retainAll(members);
-        Switchboard.Claims claims = new Switchboard.Claims(self, homes.own());
+        Switchboard.Claims claims =
+                new Switchboard.Claims(self, leaving ? List.of() : homes.own(), playUrl.toString(), leaving);
         members.stream().filter(node -> node != self).forEach(node -> switchboards.tell(node, claims));
     }
 
     private void send(long node, Switchboard.Item item) {
-        trunks.computeIfAbsent(node, to -> new Trunk(bundle -> switchboards.tell(to, bundle), this::afterGap))
+        trunks.computeIfAbsent(
+                        node,
+                        to -> new Trunk(
+                                bundle -> switchboards.tell(to, bundle),
+                                flush -> after(Duration.ofMillis(Trunk.GAP_MS), flush)))
                 .add(KryoSerializer.codec().encode(item));
     }
 
-    private void afterGap(Runnable action) {
+    private void after(Duration delay, Runnable action) {
         try {
-            system.scheduler().scheduleOnce(Duration.ofMillis(Trunk.GAP_MS), action, system.executionContext());
+            system.scheduler().scheduleOnce(delay, action, system.executionContext());
         } catch (IllegalStateException stopped) {
             // Pekko has ended, and nothing could be sent any more.
         }

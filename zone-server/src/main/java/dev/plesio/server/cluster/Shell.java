@@ -1,116 +1,142 @@
 package dev.plesio.server.cluster;
 
+import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Machine;
+import dev.plesio.server.world.Mover;
 import java.time.Duration;
-import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.LongFunction;
-import java.util.function.LongSupplier;
+import java.util.function.LongConsumer;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.Receive;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 
-/** The actor around a zone or a player. It passes messages and time to the machine, and keeps its one timer. */
+/** The actor around a sharded machine. It passes messages and time to that, and keeps its one timer. */
 final class Shell<M> extends AbstractBehavior<Object> {
     /** A message that never leaves its node. */
     record Local(Object message) implements NoSerializationVerificationNeeded {}
 
     private enum Alarm implements NoSerializationVerificationNeeded {
-        RING
+        RING,
+        RECHECK
     }
 
-    /**
-     * What a kind of entity gives its shells.
-     *
-     * @param alive the entities of the kind that live on this node and take messages, by their ids
-     */
-    record Kind<M>(Class<M> messages, LongSupplier clock, Map<String, ActorRef<Object>> alive) {}
+    /** What a type of entity does for its shells. */
+    interface Kind<M> {
+        Class<M> messages();
+
+        long nowMs();
+
+        /** From now on the shell takes messages. Returns its machine, begun. */
+        Mover<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor);
+
+        /** From now on it takes none. */
+        void dismiss(String id, ActorRef<Object> shell);
+
+        /** By way of Cluster Sharding, which holds a message while its entity stops or moves. */
+        void tellSuccessor(String id, Object message);
+
+        /** Whether there will be a node to move to. */
+        boolean canMove();
+    }
+
+    private enum Stage {
+        RUNNING,
+        LEAVING,
+        PASSIVATING
+    }
 
     private final Kind<M> kind;
     private final String id;
-    private final Machine<M> machine;
+    private final Mover<M, ?> machine;
     private final ActorRef<ClusterSharding.ShardCommand> shard;
-    private final Consumer<M> postToSelf;
     private final TimerScheduler<Object> timers;
     private long alarmMs = Machine.NEVER;
-    private boolean passivating;
+    private Stage stage = Stage.RUNNING;
 
     private Shell(
             ActorContext<Object> context,
             TimerScheduler<Object> timers,
             Kind<M> kind,
             String id,
-            LongFunction<Machine<M>> machineAt,
-            ActorRef<ClusterSharding.ShardCommand> shard,
-            Consumer<M> postToSelf) {
+            ActorRef<ClusterSharding.ShardCommand> shard) {
         super(context);
         this.timers = timers;
         this.kind = kind;
-
         this.shard = shard;
-        this.postToSelf = postToSelf;
         this.id = id;
-        // First, since a machine may ask the store as it is made.
-        kind.alive.put(id, context.getSelf());
-        this.machine = machineAt.apply(kind.clock.getAsLong());
+        this.machine =
+                kind.admit(id, context.getSelf(), Adapter.toClassic(context).parent());
     }
 
-    static <M> Behavior<M> create(
-            Kind<M> kind,
-            String id,
-            LongFunction<Machine<M>> machineAt,
-            ActorRef<ClusterSharding.ShardCommand> shard,
-            Consumer<M> postToSelf) {
-        Behavior<Object> shell = Behaviors.setup(context ->
-                Behaviors.withTimers(timers -> new Shell<>(context, timers, kind, id, machineAt, shard, postToSelf)));
+    static <M> Behavior<M> create(Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
+        Behavior<Object> shell = Behaviors.setup(
+                context -> Behaviors.withTimers(timers -> new Shell<>(context, timers, kind, id, shard)));
         return shell.narrow();
+    }
+
+    static void recheck(ActorRef<Object> shell) {
+        shell.tell(Alarm.RECHECK);
     }
 
     @Override
     public Receive<Object> createReceive() {
         return newReceiveBuilder()
-                .onMessage(kind.messages, this::deliver)
-                .onMessage(Local.class, local -> passivating ? this : deliver(kind.messages.cast(local.message)))
-                .onMessageEquals(Alarm.RING, this::ring)
+                .onMessage(Carriage.Vacate.class, unused -> vacate())
+                .onMessage(kind.messages(), this::deliver)
+                .onMessage(
+                        Local.class,
+                        local -> step(nowMs -> machine.receive(kind.messages().cast(local.message), nowMs)))
+                .onMessageEquals(Alarm.RING, () -> step(nowMs -> alarmMs = Machine.NEVER))
+                .onMessageEquals(Alarm.RECHECK, () -> step(machine::recheck))
                 .onSignal(PostStop.class, stop -> {
-                    kind.alive.remove(id, getContext().getSelf());
-                    machine.stop(kind.clock.getAsLong());
+                    kind.dismiss(id, getContext().getSelf());
+                    machine.stop(kind.nowMs());
                     return this;
                 })
                 .build();
     }
 
     private Behavior<Object> deliver(M message) {
-        if (passivating) {
-            // The shard now holds messages back for this entity's next life, so this one joins them.
-            postToSelf.accept(message);
+        if (stage != Stage.RUNNING) {
+            kind.tellSuccessor(id, message);
             return this;
         }
-        long nowMs = kind.clock.getAsLong();
-        machine.receive(message, nowMs);
-        return settle(nowMs);
+        return step(nowMs -> machine.receive(message, nowMs));
     }
 
-    private Behavior<Object> ring() {
-        alarmMs = Machine.NEVER;
-        return passivating ? this : settle(kind.clock.getAsLong());
+    private Behavior<Object> vacate() {
+        if (stage == Stage.PASSIVATING || !kind.canMove()) {
+            return Behaviors.stopped();
+        }
+        stage = Stage.LEAVING;
+        // Nothing else may write to it for long, and its luggage does not keep.
+        kind.tellSuccessor(id, new Carriage.Rouse());
+        return step(machine::leave);
     }
 
     /** A due tick runs at once, even if its alarm is still behind other messages in the mailbox. */
-    private Behavior<Object> settle(long nowMs) {
+    private Behavior<Object> step(LongConsumer action) {
+        if (stage == Stage.PASSIVATING) {
+            return this;
+        }
+        long nowMs = kind.nowMs();
+        action.accept(nowMs);
         if (machine.nextWakeMs() <= nowMs) {
             machine.wake(nowMs);
         }
         if (machine.isFinished()) {
-            passivating = true;
-            kind.alive.remove(id, getContext().getSelf());
+            kind.dismiss(id, getContext().getSelf());
+            if (stage == Stage.LEAVING) {
+                return Behaviors.stopped();
+            }
+            stage = Stage.PASSIVATING;
             shard.tell(new ClusterSharding.Passivate<>(getContext().getSelf()));
         } else if (machine.nextWakeMs() < alarmMs) {
             alarmMs = machine.nextWakeMs();

@@ -19,8 +19,8 @@ final class Switchboard {
     /** Each is an {@link Item}, as Kryo wrote it. */
     record Bundle(List<byte[]> items) implements Message {}
 
-    /** All shards that a node has. */
-    record Claims(long node, List<String> shards) implements Message {}
+    /** What a node says of itself every second: all shards that it has, where it takes clients, and whether it stops. */
+    record Claims(long node, List<String> shards, String playUrl, boolean leaving) implements Message {}
 
     sealed interface Item {}
 

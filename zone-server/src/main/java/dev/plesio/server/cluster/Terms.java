@@ -26,9 +26,13 @@ import java.util.zip.CRC32;
  * @param checksum of the game's routes and kinds
  */
 record Terms(String game, int version, int oldestCompatible, List<String> lines, long checksum) {
+    /** Raised by a release that cannot run beside the one before. */
+    private static final int PROTOCOL = 1;
+
     static Terms of(WorldRules rules) {
         Gameplay game = rules.game();
         List<String> lines = new ArrayList<>(settings(rules));
+        lines.add("version " + PROTOCOL + " of Plesio's messages between nodes");
         rules.atlas().charts().forEach(chart -> lines.add(describe(chart, rules.info())));
         lines.add(describe(rules.spawns().points()));
         CRC32 catalogue = new CRC32();

@@ -241,6 +241,12 @@ public final class Connection {
         return stage == Stage.AWAITING_ENTER || stage == Stage.ENTERED;
     }
 
+    void recheck(long nowMs) {
+        if (player != null) {
+            player.recheck(nowMs);
+        }
+    }
+
     /** Whether the socket is closed and the player knows it. */
     boolean isOver(long nowMs) {
         return stage == Stage.CLOSED && (player == null || player.isOver(nowMs));

@@ -151,6 +151,11 @@ public final class Loop {
         return relocation.done;
     }
 
+    /** Has each connection repeat what its Player would need if that has been lost with a node. */
+    public void recheck(long nowMs) {
+        connections.forEach(connection -> connection.recheck(nowMs));
+    }
+
     /** Says goodbye to every client. */
     public void shutDown(long nowMs) {
         connections.forEach(

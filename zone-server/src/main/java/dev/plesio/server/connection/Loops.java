@@ -10,4 +10,7 @@ public interface Loops {
 
     /** Delivers to each loop whose bit is set. */
     void deliver(long loops, ToLoop message);
+
+    /** A node has been lost. See {@link Loop#recheck}. */
+    void recheck();
 }

@@ -175,6 +175,13 @@ final class PlayerLink {
         return dismissed || (loggedOutMs != Machine.NEVER && nowMs - loggedOutMs > Player.LEASE_MS);
     }
 
+    void recheck(long nowMs) {
+        if (loggedOutMs == Machine.NEVER) {
+            attach(nowMs);
+            send(unsettled);
+        }
+    }
+
     void pulse(long nowMs) {
         if (nowMs >= retryMs) {
             counters.count(Counters.Event.RETRIES);

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class GroupState {
     private static final int MAX_MEMBERS = 1_024;
 
+    /** All that moves with a group to another node. */
+    public record Bag(Sheet sheet, List<Long> members, Agenda agenda, Purse purse, int edition) {}
+
     private final Gameplay game;
     private final Mailbox.OfGroup key;
     private final Guard guard;
@@ -114,6 +117,18 @@ public final class GroupState {
     public Effects takeDue(long nowMs) {
         Handlers.Step<Group> step = handlers.due(agenda, nowMs);
         return step == null ? new Effects() : run(step, nowMs);
+    }
+
+    public Bag pack() {
+        return new Bag(sheet, members, agenda, purse, edition);
+    }
+
+    public void unpack(Bag bag) {
+        sheet = bag.sheet;
+        members = bag.members;
+        agenda = bag.agenda;
+        purse = bag.purse;
+        edition = bag.edition;
     }
 
     public Sheet sheet() {

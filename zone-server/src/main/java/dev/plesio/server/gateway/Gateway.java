@@ -111,6 +111,11 @@ public final class Gateway implements Loops, AutoCloseable {
                 loops.stream().map(loop -> loop.relocate(urls)).toArray(CompletableFuture<?>[]::new));
     }
 
+    @Override
+    public void recheck() {
+        loops.forEach(thread -> thread.post(Loop::recheck));
+    }
+
     /** Stops accepting, and says goodbye to every client. The loops run on, to see the logouts through. */
     public void dismissClients() {
         listener.close().awaitUninterruptibly();

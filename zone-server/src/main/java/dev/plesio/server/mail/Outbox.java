@@ -51,6 +51,18 @@ public final class Outbox<T extends Numbered> {
         return due;
     }
 
+    /** All that wait. */
+    public List<T> pack() {
+        return List.copyOf(letters);
+    }
+
+    /** Takes over what another outbox has packed, and sends it. */
+    public void unpack(List<T> packed, long nowMs) {
+        letters.addAll(packed);
+        bytes += packed.stream().mapToInt(T::bytes).sum();
+        send(nowMs);
+    }
+
     /** Gives up on all that wait, and returns them. */
     public List<T> drain() {
         List<T> rest = List.copyOf(letters);

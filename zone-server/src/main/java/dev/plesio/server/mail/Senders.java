@@ -11,6 +11,9 @@ public final class Senders<K> {
     /** Far longer than a sender goes on repeating a letter that was taken. */
     private static final long MEMORY_MS = 60_000;
 
+    /** What is remembered of one sender. */
+    public record Bag<K>(K sender, long number, long heardMs) {}
+
     private record Mark(long number, long heardMs) {}
 
     /** In the order in which they were last heard from. */
@@ -32,5 +35,15 @@ public final class Senders<K> {
         }
         marks.put(sender, new Mark(last, nowMs));
         return last;
+    }
+
+    public List<Bag<K>> pack() {
+        return marks.entrySet().stream()
+                .map(mark -> new Bag<>(mark.getKey(), mark.getValue().number, mark.getValue().heardMs))
+                .toList();
+    }
+
+    public void unpack(List<Bag<K>> packed) {
+        packed.forEach(mark -> marks.put(mark.sender, new Mark(mark.number, mark.heardMs)));
     }
 }

@@ -75,7 +75,7 @@ public final class Node implements AutoCloseable {
                     admin.close();
                     store.close();
                 });
-        Membership membership = listen("cluster", settings.clusterListener(), () -> startPekko(settings), () -> {
+        Membership membership = listen("cluster", settings.clusterListener(), () -> startPekko(settings, counters), () -> {
             gateway.close();
             admin.close();
             store.close();
@@ -87,11 +87,11 @@ public final class Node implements AutoCloseable {
     public void join() throws StartException, InterruptedException {
         try {
             hooks.start();
-            Post post = membership.join(gateway, store, counters);
+            Post post = membership.join(gateway, store, playUrl());
             Porter porter = new Porter(settings.rules(), settings.credentials(), store, logins::start, counters);
             gateway.open(settings.rules(), membership.uid(), post, porter, membership.clock());
             open = true;
-        } catch (JoinException e) {
+        } catch (JoinException | StoreException e) {
             close();
             throw new StartException(String.valueOf(e.getMessage()), e);
         } catch (StartException e) {
@@ -144,7 +144,11 @@ public final class Node implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
-        gateway.dismissClients();
+        // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
+        if (!membership.whenEnded().isDone()) {
+            membership.giveNotice();
+            gateway.dismissClients();
+        }
         try {
             if (!membership.leave(LEAVE_TIMEOUT)) {
                 LOG.warn("The cluster did not confirm this node's leaving within {} s", LEAVE_TIMEOUT.toSeconds());
@@ -156,6 +160,7 @@ public final class Node implements AutoCloseable {
         logins.stop();
         // The entities have stopped by now, and their last saves are waiting here.
         store.close();
+        membership.resign();
         hooks.stop(LOG::error);
         admin.close();
     }
@@ -203,9 +208,9 @@ public final class Node implements AutoCloseable {
     }
 
     /** Pekko reports a taken port with a page of stack traces, so the port is tried first. */
-    private static Membership startPekko(Settings settings) throws IOException {
+    private static Membership startPekko(Settings settings, Counters counters) throws IOException {
         Endpoint endpoint = settings.clusterListener();
         new ServerSocket(endpoint.port(), 1, InetAddress.getByName(endpoint.host())).close();
-        return new Membership(settings);
+        return new Membership(settings, counters);
     }
 }

@@ -29,7 +29,8 @@ public record NetworkSettings(
         String adminToken,
         Endpoint cluster,
         List<Endpoint> join,
-        int joinTimeoutMs) {
+        int joinTimeoutMs,
+        int allowedPauseMs) {
 
     /** A zone names the event loops of a node by the bits of one long. */
     private static final int MAX_THREADS = Long.SIZE;
@@ -67,7 +68,8 @@ public record NetworkSettings(
                 adminToken(values),
                 endpoint(values, "cluster"),
                 join(values),
-                values.millis("cluster.join-timeout", 1_000, 3_600_000));
+                values.millis("cluster.join-timeout", 1_000, 3_600_000),
+                values.millis("cluster.allowed-pause", 500, 600_000));
     }
 
     /** The checks that concern only a node that is about to listen. */

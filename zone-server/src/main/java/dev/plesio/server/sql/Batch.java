@@ -103,6 +103,10 @@ final class Batch {
             return open(open);
         } else if (request instanceof Request.Save save) {
             return save(save);
+        } else if (request instanceof Request.Deposit deposit) {
+            return Cloakroom.deposit(session, deposit);
+        } else if (request instanceof Request.Collect collect) {
+            return Cloakroom.collect(session, collect);
         }
         return transact((Request.Transact) request);
     }

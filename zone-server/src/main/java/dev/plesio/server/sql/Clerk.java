@@ -87,6 +87,11 @@ public final class Clerk implements Store, AutoCloseable {
         return database.secret();
     }
 
+    /** From now on, nothing is carried out unless the {@link Roster} lists this node. */
+    public void writeAs(long uid) {
+        database.writeAs(uid);
+    }
+
     /** Requests that are not yet begun. */
     public synchronized int waiting() {
         return waiting.size();
@@ -185,6 +190,9 @@ public final class Clerk implements Store, AutoCloseable {
     private static long bytes(Request request) {
         if (request instanceof Request.Save save) {
             return save.data().length + (long) Long.BYTES * save.members().size();
+        }
+        if (request instanceof Request.Deposit deposit) {
+            return deposit.data().length;
         }
         long bytes = 0;
         if (request instanceof Request.Transact transact) {

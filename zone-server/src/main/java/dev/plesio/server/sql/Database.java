@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.flywaydb.core.api.FlywayException;
@@ -23,6 +24,7 @@ public final class Database implements AutoCloseable {
     private final Engine engine;
     private final byte[] secret;
     private final AtomicBoolean away = new AtomicBoolean();
+    private volatile OptionalLong node = OptionalLong.empty();
 
     private Database(Engine engine, Random random) throws SQLException {
         this.engine = engine;
@@ -59,6 +61,11 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** From now on, nothing is carried out unless the {@link Roster} lists this node. */
+    void writeAs(long uid) {
+        node = OptionalLong.of(uid);
+    }
+
     public Result execute(Request request) {
         return execute(List.of(request)).get(0);
     }
@@ -66,7 +73,9 @@ public final class Database implements AutoCloseable {
     /** Carries them out in order, with one commit for all. One that the database cannot take fails alone. */
     List<Result> execute(List<Request> requests) {
         try {
-            List<Result> results = engine.write(session -> Batch.run(session, requests));
+            List<Result> results = engine.write(session -> node.isEmpty() || Roster.admits(session, node.getAsLong())
+                    ? Batch.run(session, requests)
+                    : Collections.nCopies(requests.size(), new Result.Unavailable()));
             if (away.compareAndSet(true, false)) {
                 LOG.warn("The store ({}) is back", engine);
             }

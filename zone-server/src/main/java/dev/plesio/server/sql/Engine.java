@@ -20,6 +20,9 @@ interface Engine extends AutoCloseable {
     /** Sees the store as it was at one moment, takes as long as it needs, and holds up no other process. */
     <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E;
 
+    /** A short read on a writer's connection, which waits for no other process. */
+    <T> T glance(Work<T> work) throws SQLException;
+
     /** Brings the tables up to {@link Format#CURRENT}. Of several nodes that do so at once, each waits its turn. */
     void migrate() throws SQLException, IOException, StoreException;
 

@@ -27,6 +27,10 @@ final class Postgres implements Engine {
     private static final int STRIPES = 4096;
 
     private static final int MIGRATION_LOCK = STRIPES;
+    private static final int ROSTER_LOCK = STRIPES + 1;
+
+    /** The first half of the keys of the locks on nodes. */
+    private static final int NODE_LOCKS = LOCKS + 1;
 
     /**
      * A frozen node loses its locks before those who wait for them give up. Every statement of a writer goes by a key,
@@ -90,6 +94,11 @@ final class Postgres implements Engine {
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             return work.run(session);
         }
+    }
+
+    @Override
+    public <T> T glance(Work<T> work) throws SQLException {
+        return write(work);
     }
 
     /** Flyway's own lock does not cover making the schema, nor the check for a newer format. */
@@ -174,6 +183,20 @@ final class Postgres implements Engine {
                     .sorted()
                     .toArray();
             visit("SELECT pg_advisory_xact_lock(?, stripe) FROM unnest(?) AS stripe", row -> {}, LOCKS, stripes);
+        }
+
+        @Override
+        void lockRoster() throws SQLException {
+            visit("SELECT pg_advisory_xact_lock(?, ?)", row -> {}, LOCKS, ROSTER_LOCK);
+        }
+
+        @Override
+        void lockNode(long uid, boolean alone) throws SQLException {
+            visit(
+                    alone ? "SELECT pg_advisory_xact_lock(?, ?)" : "SELECT pg_advisory_xact_lock_shared(?, ?)",
+                    row -> {},
+                    NODE_LOCKS,
+                    Long.hashCode(uid));
         }
 
         @Override

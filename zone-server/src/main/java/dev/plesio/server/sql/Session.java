@@ -35,6 +35,12 @@ abstract class Session implements AutoCloseable {
     /** Waits until no other transaction has any of these names, and keeps them to the end of this one. */
     abstract void lock(Collection<String> names) throws SQLException;
 
+    /** The same for the roster as a whole. */
+    abstract void lockRoster() throws SQLException;
+
+    /** The same for one node. Its writes share the lock, and whoever strikes it out needs it alone. */
+    abstract void lockNode(long uid, boolean alone) throws SQLException;
+
     /** Rising numbers above zero, which no committed transaction has drawn from that sequence. */
     abstract List<Long> draw(String sequence, int count) throws SQLException;
 

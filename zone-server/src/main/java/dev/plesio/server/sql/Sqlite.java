@@ -90,6 +90,11 @@ final class Sqlite implements Engine {
         return transaction("BEGIN", work);
     }
 
+    @Override
+    public <T> T glance(Work<T> work) throws SQLException {
+        return read(work::run);
+    }
+
     /** Flyway has no lock on SQLite. */
     @Override
     public void migrate() throws SQLException, IOException, StoreException {
@@ -194,6 +199,12 @@ final class Sqlite implements Engine {
         /** A writer has the whole file already. */
         @Override
         void lock(Collection<String> names) {}
+
+        @Override
+        void lockRoster() {}
+
+        @Override
+        void lockNode(long uid, boolean alone) {}
 
         @Override
         List<Long> draw(String sequence, int count) throws SQLException {

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the store can be asked. Each takes effect whole or not at all, may be repeated without harm, and may be answered
+ * What the store can be asked. Each takes effect whole or not at all, may be repeated without harm unless it says otherwise, and may be answered
  * with {@link Result.Unavailable}. No text in one holds a NUL or half a surrogate pair.
  */
 public sealed interface Request {
@@ -55,4 +55,11 @@ public sealed interface Request {
      * {@link Result.Stale} for the save.
      */
     record Transact(Deal deal, @Nullable Save save) implements Request {}
+
+    /** Leaves luggage for a successor, in place of any that is there. Answered with {@link Result.Saved}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    record Deposit(String label, byte[] data, long expiryMs) implements Request {}
+
+    /** Takes luggage out, so it must not be repeated. Answered with {@link Result.Collected}. */
+    record Collect(String label, long timeMs) implements Request {}
 }

@@ -25,6 +25,10 @@ public sealed interface Result {
     /** Has the owner's purse if that is newer than the writer's. */
     record Saved(@Nullable Purse purse) implements Result {}
 
+    /** Null if there was none, or it had expired. */
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    record Collected(byte @Nullable [] data) implements Result {}
+
     /** The save was last opened with this other epoch; zero if never. */
     record Stale(long epoch) implements Result {}
 

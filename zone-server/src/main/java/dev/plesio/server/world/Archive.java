@@ -37,13 +37,16 @@ final class Archive {
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     record Contents(byte[] data, long ends, List<Long> members, long purseVersion) {}
 
-    private enum State {
+    enum State {
         CLOSED,
         OPENING,
         OPEN,
         /** A higher epoch has opened it. */
         LOST
     }
+
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    record Bag(State state, long epoch, long revision, byte[] written, long saveMs) {}
 
     private final Owner owner;
     private final Source source;
@@ -223,5 +226,29 @@ final class Archive {
     private void lose() {
         counters.count(Counters.Event.STALE_WRITES);
         state = State.LOST;
+    }
+
+    /** Ends with no errand left, unless the store is away. */
+    void conclude(long nowMs) {
+        if (saveMs != Machine.NEVER) {
+            saveNow(nowMs);
+        }
+    }
+
+    boolean awaitsStore() {
+        return !teller.isIdle();
+    }
+
+    /** The successor writes under the same epoch. */
+    Bag pack() {
+        return new Bag(state, epoch, revision, written, saveMs);
+    }
+
+    void unpack(Bag bag) {
+        state = bag.state;
+        epoch = bag.epoch;
+        revision = bag.revision;
+        written = bag.written;
+        saveMs = bag.saveMs;
     }
 }

@@ -3,11 +3,14 @@ package dev.plesio.server.world;
 import dev.plesio.server.mail.Letter;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.List;
 
 /** The letters that a client is not known to have read, which it gets again if it resumes. */
 final class Backlog {
     /** Half of what may wait for a connection, so that all of it can be sent at once. */
     private static final int MAX_BYTES = 512 << 10;
+
+    record Bag(List<Letter> letters, long lastForgotten) {}
 
     private final ArrayDeque<Letter> letters = new ArrayDeque<>(0);
     private int bytes;
@@ -38,5 +41,16 @@ final class Backlog {
 
     Collection<Letter> letters() {
         return letters;
+    }
+
+    Bag pack() {
+        return new Bag(List.copyOf(letters), lastForgotten);
+    }
+
+    static Backlog of(Bag bag) {
+        Backlog backlog = new Backlog();
+        backlog.lastForgotten = bag.lastForgotten;
+        bag.letters.forEach(backlog::add);
+        return backlog;
     }
 }

@@ -107,4 +107,8 @@ final class Broadcast {
     boolean isWatched() {
         return !watchers.isEmpty();
     }
+
+    List<Watchers.Watcher> pack() {
+        return watchers.pack();
+    }
 }

@@ -4,6 +4,7 @@ import dev.plesio.game.Answer;
 import dev.plesio.server.mail.Parcel;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -96,6 +97,11 @@ final class Brood {
         dueMs = Math.min(dueMs, nowMs + 1);
     }
 
+    void recheck(long nowMs) {
+        byId.values().forEach(kept -> kept.keeper.recheck(nowMs));
+        dueMs = Math.min(dueMs, nowMs + 1);
+    }
+
     void wake(long nowMs) {
         if (dueMs > nowMs) {
             return;
@@ -117,5 +123,18 @@ final class Brood {
 
     boolean isEmpty() {
         return byId.isEmpty();
+    }
+
+    List<Keeper.Bag> pack() {
+        return byId.values().stream().map(kept -> kept.keeper.pack()).toList();
+    }
+
+    void unpack(List<Keeper.Bag> bags, long nowMs) {
+        for (Keeper.Bag bag : bags) {
+            Kept kept = new Kept(new Keeper(bag.id(), post, courier, counters), nowMs);
+            byId.put(bag.id(), kept);
+            kept.keeper.unpack(bag, nowMs);
+            dueMs = Math.min(dueMs, kept.dueMs());
+        }
     }
 }

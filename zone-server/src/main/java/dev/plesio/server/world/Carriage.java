@@ -16,6 +16,12 @@ public sealed interface Carriage extends ToZone, ToPlayer, ToGroup, ToChannel {
     /** The result of slow work, for the courier that started it to send on. It does not leave its node. */
     record Performed(Shipment reply) implements Carriage {}
 
+    /** Tells an actor that its shard is moving, or that it may now stop. It does not leave its node. */
+    record Vacate() implements Carriage {}
+
+    /** Does nothing but start its recipient. */
+    record Rouse() implements Carriage {}
+
     /** The store's answer to the request with this number. It does not leave its node. */
     record Stored(long number, Result result) implements Carriage {}
 }

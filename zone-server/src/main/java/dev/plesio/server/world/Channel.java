@@ -8,15 +8,24 @@ import dev.plesio.server.mail.Senders;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One channel of the global list. It puts its members' letters into one order, and sends each once to every node that
  * has a member. It keeps the latest, for a loop that has missed some.
  */
-public final class Channel implements Machine<ToChannel> {
+public final class Channel implements Movable<ToChannel> {
     private static final long HISTORY_MS = 30_000;
     private static final int HISTORY_BYTES = 4 << 20;
     private static final long TIDY_MS = 5_000;
+
+    record Bag(
+            List<Letter> history,
+            long last,
+            long lastForgotten,
+            List<Watchers.Watcher> watchers,
+            List<Senders.Bag<Long>> senders,
+            Courier.Bag courier) {}
 
     private final String name;
     private final Post post;
@@ -74,6 +83,24 @@ public final class Channel implements Machine<ToChannel> {
     @Override
     public boolean isFinished() {
         return watchers.isEmpty() && history.isEmpty();
+    }
+
+    @Override
+    public void begin(@Nullable Object luggage, long nowMs) {
+        if (luggage instanceof Bag bag) {
+            history.addAll(bag.history);
+            historyBytes = bag.history.stream().mapToInt(Letter::bytes).sum();
+            last = bag.last;
+            lastForgotten = bag.lastForgotten;
+            bag.watchers.forEach(watcher -> watchers.add(watcher.node(), watcher.loop(), nowMs));
+            senders.unpack(bag.senders);
+            courier.unpack(bag.courier, nowMs);
+        }
+    }
+
+    @Override
+    public Object pack() {
+        return new Bag(List.copyOf(history), last, lastForgotten, watchers.pack(), senders.pack(), courier.pack());
     }
 
     private void publish(List<Letter> letters, long nowMs) {

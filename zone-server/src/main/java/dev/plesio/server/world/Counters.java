@@ -56,6 +56,12 @@ public final class Counters {
         PATCHES_REFUSED,
         /** Avatars put back into a zone that had lost them. */
         RESTORES,
+        /** Zones, players, groups and channels that came to this node with all that they had. */
+        WHOLE_MOVES,
+        /** Those that left it without, because the store did not answer in time. */
+        BROKEN_MOVES,
+        /** Messages dropped because an actor was too far behind. */
+        MAILBOX_OVERFLOWS,
         /** Times that a mirror found a gap in a zone's deltas. */
         MISSED_DELTAS,
         /** Frames that left records out to keep to the view's budget. */

@@ -9,6 +9,7 @@ import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Senders;
 import dev.plesio.server.mail.Shipment;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -19,6 +20,12 @@ final class Courier {
 
     /** A sender that has missed a receipt asks again, and must find its parcels remembered. */
     private static final long LINGER_MS = 10_000;
+
+    record Bag(
+            List<Luggage.Queued<Mailbox, Parcel>> outboxes,
+            List<Senders.Bag<Mailbox>> senders,
+            long lastNumber,
+            long idleMs) {}
 
     private final Mailbox self;
     private final Post post;
@@ -36,8 +43,7 @@ final class Courier {
     }
 
     void send(Shipment shipment, long nowMs) {
-        Outbox<Parcel> outbox = outboxes.computeIfAbsent(
-                shipment.to(), to -> new Outbox<>(parcels -> post.to(to, new Carriage.Parcels(self, parcels))));
+        Outbox<Parcel> outbox = outboxFor(shipment.to());
         if (outbox.bytes() > MAX_WAITING_BYTES) {
             counters.count(Counters.Event.LETTERS_LOST);
             return;
@@ -104,5 +110,25 @@ final class Courier {
 
     boolean isIdle() {
         return outboxes.isEmpty() && idleMs == Machine.NEVER;
+    }
+
+    Bag pack() {
+        return new Bag(Luggage.pack(outboxes), senders.pack(), lastNumber, idleMs);
+    }
+
+    void unpack(Bag bag, long nowMs) {
+        senders.unpack(bag.senders);
+        lastNumber = bag.lastNumber;
+        idleMs = bag.idleMs;
+        for (Luggage.Queued<Mailbox, Parcel> queued : bag.outboxes) {
+            Outbox<Parcel> outbox = outboxFor(queued.to());
+            outbox.unpack(queued.waiting(), nowMs);
+            retryMs = Math.min(retryMs, outbox.retryMs());
+        }
+    }
+
+    private Outbox<Parcel> outboxFor(Mailbox recipient) {
+        return outboxes.computeIfAbsent(
+                recipient, to -> new Outbox<>(parcels -> post.to(to, new Carriage.Parcels(self, parcels))));
     }
 }

@@ -37,6 +37,9 @@ final class Departed {
         }
     }
 
+    record Bag(
+            long id, long epoch, ToPlayer answer, @Nullable Avatar unacknowledged, long dueMs) {}
+
     private final ZoneKey zone;
     private final Post post;
     private final Counters counters;
@@ -110,5 +113,18 @@ final class Departed {
 
     boolean isEmpty() {
         return traces.isEmpty();
+    }
+
+    List<Bag> pack() {
+        return traces.long2ObjectEntrySet().stream()
+                .map(entry -> {
+                    Trace trace = entry.getValue();
+                    return new Bag(entry.getLongKey(), trace.epoch, trace.answer, trace.unacknowledged, trace.dueMs);
+                })
+                .toList();
+    }
+
+    void unpack(List<Bag> bags) {
+        bags.forEach(bag -> traces.put(bag.id, new Trace(bag.epoch, bag.answer, bag.unacknowledged, bag.dueMs)));
     }
 }

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 final class Doors {
     static final int MAX_PATCHES = 64;
 
+    record Bag(ZoneKey zone, List<Patch> patches) {}
+
     private final ZoneKey key;
     private final WorldInfo world;
     private final Counters counters;
@@ -64,5 +66,11 @@ final class Doors {
                 .times(tileM);
         double reachM = world.viewRadiusM() + world.viewMarginM() + Math.max(patch.width(), patch.height()) * tileM / 2;
         return world.grid().roomIn(key, centre) >= -reachM;
+    }
+
+    List<Bag> pack() {
+        return byZone.entrySet().stream()
+                .map(zone -> new Bag(zone.getKey(), zone.getValue()))
+                .toList();
     }
 }

@@ -32,6 +32,15 @@ final class Dossier implements Archive.Source {
     /** Those that the avatar has taken are kept too, for an older copy of it and for a command that is run again. */
     private static final int KEPT_AMENDMENTS = 8;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    record Bag(
+            Archive.Bag archive,
+            byte @Nullable [] saved,
+            @Nullable Avatar avatar,
+            long untilMs,
+            long ends,
+            List<Owner> groups) {}
+
     final Archive archive;
 
     private final long id;
@@ -228,5 +237,18 @@ final class Dossier implements Archive.Source {
         }
         saved = next.build();
         return saved;
+    }
+
+    Bag pack() {
+        return new Bag(archive.pack(), saved == null ? null : saved.toByteArray(), avatar, untilMs, ends, groups);
+    }
+
+    void unpack(Bag bag) {
+        archive.unpack(bag.archive);
+        saved = bag.saved == null ? null : Luggage.parse(Saves.Character.parser(), bag.saved);
+        avatar = bag.avatar;
+        untilMs = bag.untilMs;
+        ends = bag.ends;
+        groups = bag.groups;
     }
 }

@@ -6,6 +6,7 @@ import dev.plesio.protocol.wire.Motions;
 import dev.plesio.server.mail.Letter;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -80,5 +81,14 @@ final class Followers {
         }
         return new ToPlayer.Presence(
                 id, Letter.of(Letter.Kind.OTHER, nowMs, Wire.Notice.newBuilder().setPresence(presence)));
+    }
+
+    List<Long> pack() {
+        return List.copyOf(leaseEnds.keySet());
+    }
+
+    void unpack(List<Long> followers, long nowMs) {
+        followers.forEach(follower -> leaseEnds.put(follower, nowMs + LEASE_MS));
+        dueMs = followers.isEmpty() ? Machine.NEVER : nowMs + EVERY_MS;
     }
 }

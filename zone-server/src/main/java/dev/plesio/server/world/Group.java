@@ -14,10 +14,10 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One group: state and rules with no position. It never moves, so its parcels take effect as they come, once it has
+ * One group: state and rules with no position. Its parcels take effect as they come, once it has
  * been read from the store.
  */
-public final class Group implements Machine<ToGroup>, Archive.Source {
+public final class Group implements Movable<ToGroup>, Archive.Source {
     /** A lasting group without timers sleeps after this long without a message. */
     private static final long SLEEP_AFTER_MS = 600_000;
 
@@ -30,6 +30,8 @@ public final class Group implements Machine<ToGroup>, Archive.Source {
         /** This version of the game cannot load its save, which is left as it is. */
         BROKEN
     }
+
+    record Bag(GroupState.Bag state, Archive.Bag archive, Courier.Bag courier, boolean broken, long sleepMs) {}
 
     private final WorldRules rules;
     private final Guard guard;
@@ -51,7 +53,17 @@ public final class Group implements Machine<ToGroup>, Archive.Source {
                 guard,
                 new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32));
         this.archive = new Archive(key.owner(), this, rules, new Teller(key, post, counters), courier, counters);
-        if (state.isLasting()) {
+    }
+
+    @Override
+    public void begin(@Nullable Object luggage, long nowMs) {
+        if (luggage instanceof Bag bag) {
+            state.unpack(bag.state);
+            archive.unpack(bag.archive);
+            courier.unpack(bag.courier, nowMs);
+            stage = bag.broken ? Stage.BROKEN : Stage.RUNNING;
+            sleepMs = bag.sleepMs;
+        } else if (state.isLasting()) {
             archive.open(0, this::load, nowMs);
         } else {
             archive.look(this::load, nowMs);
@@ -92,6 +104,21 @@ public final class Group implements Machine<ToGroup>, Archive.Source {
     @Override
     public void stop(long nowMs) {
         archive.stop(nowMs);
+    }
+
+    @Override
+    public void conclude(long nowMs) {
+        archive.conclude(nowMs);
+    }
+
+    @Override
+    public boolean awaitsStore() {
+        return archive.awaitsStore();
+    }
+
+    @Override
+    public Object pack() {
+        return new Bag(state.pack(), archive.pack(), courier.pack(), stage == Stage.BROKEN, sleepMs);
     }
 
     @Override

@@ -165,4 +165,8 @@ final class Haunts {
         listener.changed.clear();
         listener.departures.clear();
     }
+
+    List<ZoneKey> pack() {
+        return listeners.stream().map(listener -> listener.zone).toList();
+    }
 }

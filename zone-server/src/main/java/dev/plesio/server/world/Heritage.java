@@ -28,6 +28,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Heritage implements Archive.Source {
 
+    record Bag(
+            Archive.Bag archive,
+            List<byte[]> dormant,
+            List<Patch> doors,
+            List<String> firstStarts,
+            boolean loaded,
+            boolean awake) {}
+
     final Archive archive;
 
     private final WorldRules rules;
@@ -200,5 +208,26 @@ final class Heritage implements Archive.Source {
                 .setExclusive(visibility.exclusive())
                 .addAllListed(visibility.players())
                 .build();
+    }
+
+    Bag pack() {
+        return new Bag(
+                archive.pack(),
+                dormant.values().stream().map(Saves.Zone.Npc::toByteArray).toList(),
+                List.copyOf(doors.values()),
+                List.copyOf(firstStarts),
+                loaded,
+                awake);
+    }
+
+    void unpack(Bag bag) {
+        archive.unpack(bag.archive);
+        bag.dormant.stream()
+                .map(npc -> Luggage.parse(Saves.Zone.Npc.parser(), npc))
+                .forEach(npc -> dormant.put(npc.getId(), npc));
+        bag.doors.forEach(door -> doors.put(door.opened(), door));
+        firstStarts.addAll(bag.firstStarts);
+        loaded = bag.loaded;
+        awake = bag.awake;
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Keeper {
     static final long RETRY_MS = 300;
 
-    private enum Place {
+    enum Place {
         /** No zone has it: it was never created, or its removal is confirmed. */
         NOWHERE,
         /** On its way to the zone that it names. */
@@ -26,6 +26,17 @@ final class Keeper {
         /** That zone has confirmed it. */
         SETTLED
     }
+
+    record Bag(
+            long id,
+            @Nullable Avatar avatar,
+            Purse purse,
+            Place place,
+            long zoneIncarnation,
+            boolean removing,
+            List<Command> unsettled,
+            List<Parcel> parcels,
+            long lastParcel) {}
 
     private final long id;
     private final Post post;
@@ -131,7 +142,9 @@ final class Keeper {
         if (news instanceof ToPlayer.Here here) {
             here(here, nowMs);
         } else if (news instanceof ToPlayer.HandedOver handed) {
-            if (avatar == null || handed.avatar().epoch() > avatar.epoch()) {
+            if (avatar != null && isBehind(handed.avatar(), avatar)) {
+                restore(avatar, handed.avatar().epoch(), nowMs);
+            } else if (avatar == null || handed.avatar().epoch() > avatar.epoch()) {
                 adopt(handed.avatar(), Place.ARRIVING, nowMs);
                 retryMs = nowMs + patience.waitMs();
             }
@@ -168,6 +181,11 @@ final class Keeper {
         forward(List.of());
     }
 
+    void recheck(long nowMs) {
+        press(nowMs);
+        inquire();
+    }
+
     void retryIfDue(long nowMs) {
         if (parcels.retryIfDue(nowMs)) {
             counters.count(Counters.Event.RETRIES);
@@ -189,6 +207,12 @@ final class Keeper {
                 && reported.zone().equals(known.zone());
         if (known != null && !sameStay && reported.epoch() <= known.epoch()) {
             post.toZone(reported.zone(), new ToZone.Remove(id, reported.epoch(), null));
+            return;
+        }
+        // A zone that has started since may have got an older copy, from a neighbour that is still handing it over.
+        boolean readmitted = sameStay && here.incarnation() > Math.max(zoneIncarnation, reported.epoch());
+        if (known != null && (isBehind(reported, known) || (readmitted && isInWorld() && !reported.isAtLeast(known)))) {
+            restore(known, reported.epoch(), nowMs);
             return;
         }
         if (known != null && sameStay && (place == Place.NOWHERE || !reported.isAtLeast(known))) {
@@ -217,9 +241,18 @@ final class Keeper {
                 && !removing
                 && absent.epoch() == avatar.epoch()
                 && absent.incarnation() != zoneIncarnation) {
-            counters.count(Counters.Event.RESTORES);
-            place(avatar.handedTo(avatar.zone(), nowMs), nowMs);
+            restore(avatar, avatar.epoch(), nowMs);
         }
+    }
+
+    /** Whether such an older copy has gone on to another zone. */
+    private boolean isBehind(Avatar reported, Avatar known) {
+        return isInWorld() && reported.epoch() > known.epoch() && reported.lastCommand() < known.lastCommand();
+    }
+
+    private void restore(Avatar known, long outbidEpoch, long nowMs) {
+        counters.count(Counters.Event.RESTORES);
+        place(known.handedTo(known.zone(), Math.max(nowMs, outbidEpoch + 1)), nowMs);
     }
 
     private void gone(ToPlayer.Gone gone, long nowMs) {
@@ -262,5 +295,30 @@ final class Keeper {
             behind = batches.size() > 1;
             post.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batches.get(0)));
         }
+    }
+
+    Bag pack() {
+        return new Bag(
+                id,
+                avatar,
+                purse,
+                place,
+                zoneIncarnation,
+                removing,
+                List.copyOf(unsettled),
+                parcels.pack(),
+                lastParcel);
+    }
+
+    void unpack(Bag bag, long nowMs) {
+        avatar = bag.avatar;
+        purse = bag.purse;
+        place = bag.place;
+        zoneIncarnation = bag.zoneIncarnation;
+        removing = bag.removing;
+        lastParcel = bag.lastParcel;
+        unsettled.addAll(bag.unsettled);
+        press(nowMs);
+        parcels.unpack(bag.parcels, nowMs);
     }
 }

@@ -8,6 +8,7 @@ import dev.plesio.server.mail.Parcel;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -17,6 +18,8 @@ final class Lists {
     private static final long RENEW_MS = 3_000;
 
     private static final int MAX_REMEMBERED_GROUPS = 64;
+
+    record Bag(Persona.Lists current, List<ToPlayer.Presence> following, List<Parcel.GroupNews> groups) {}
 
     private final long id;
     private final Post post;
@@ -100,5 +103,21 @@ final class Lists {
 
     private void tell(Wire.Notice.Builder notice, long nowMs) {
         mailroom.tellClient(Letter.of(Letter.Kind.OTHER, nowMs, notice), nowMs);
+    }
+
+    Bag pack() {
+        return new Bag(
+                current,
+                List.copyOf(following.values()),
+                groups.entrySet().stream()
+                        .map(group -> new Parcel.GroupNews(group.getKey(), true, group.getValue()))
+                        .toList());
+    }
+
+    void unpack(Bag bag, long nowMs) {
+        current = bag.current;
+        bag.following.forEach(presence -> following.put(presence.id(), presence));
+        bag.groups.forEach(news -> groups.put(news.group(), news.letter()));
+        renewMs = nowMs;
     }
 }

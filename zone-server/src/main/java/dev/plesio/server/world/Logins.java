@@ -19,6 +19,15 @@ final class Logins {
     /** A login from further ahead than this was numbered by a clock that has since been set back. */
     private static final long FUTURE_MS = 60_000;
 
+    record Bag(
+            long login,
+            boolean over,
+            @Nullable Session latest,
+            @Nullable Session overtaken,
+            boolean live,
+            Farewell lastFarewell,
+            long leaseEndMs) {}
+
     private final long id;
     private final Post post;
     private final Courier courier;
@@ -140,5 +149,19 @@ final class Logins {
             return Farewell.FAREWELL_REPLACED;
         }
         return newLogin == login && over ? Farewell.FAREWELL_EXPIRED : null;
+    }
+
+    Bag pack() {
+        return new Bag(login, over, latest, overtaken, live, lastFarewell, leaseEndMs);
+    }
+
+    void unpack(Bag bag) {
+        login = bag.login;
+        over = bag.over;
+        latest = bag.latest;
+        overtaken = bag.overtaken;
+        live = bag.live;
+        lastFarewell = bag.lastFarewell;
+        leaseEndMs = bag.leaseEndMs;
     }
 }

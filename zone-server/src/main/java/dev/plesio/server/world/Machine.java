@@ -15,6 +15,9 @@ public interface Machine<M> {
     /** Whether nothing is left to remember, so that the shell may drop the machine. */
     boolean isFinished();
 
+    /** A node has been lost, and with it perhaps a machine that this one counts on. */
+    default void recheck(long nowMs) {}
+
     /** The shell is stopping, as when its node does. Nothing is received after this. */
     default void stop(long nowMs) {}
 }

@@ -23,6 +23,15 @@ final class Mailroom {
     /** With this much on its way to the connection, other players keep their letters and offer them again. */
     private static final int BUSY_BYTES = 256 << 10;
 
+    record Bag(
+            List<Luggage.Queued<Long, Letter>> toPlayers,
+            List<Luggage.Queued<String, Letter>> toChannels,
+            List<Senders.Bag<Long>> senders,
+            Luggage.@Nullable Queued<Session, Letter> toClient,
+            Backlog.@Nullable Bag backlog,
+            long lastToClient,
+            long lastDispatched) {}
+
     private final long id;
     private final Post post;
     private final Counters counters;
@@ -30,6 +39,7 @@ final class Mailroom {
     private final Map<String, Outbox<Letter>> toChannels = new LinkedHashMap<>();
     private final Senders<Long> senders = new Senders<>();
     private @Nullable Outbox<Letter> toClient;
+    private @Nullable Session client;
     private @Nullable Backlog backlog;
     private long lastToClient;
     private long lastDispatched;
@@ -42,6 +52,7 @@ final class Mailroom {
 
     /** From now on, letters for the client go to this session. It gets no earlier ones. */
     void open(Session session) {
+        client = session;
         backlog = new Backlog();
         toClient = new Outbox<>(letters -> post.toConnection(session, new ToConnection.Letters(letters)));
     }
@@ -152,17 +163,13 @@ final class Mailroom {
     private void send(Dispatch dispatch, long nowMs) {
         String channel = dispatch.channel();
         if (channel != null) {
-            Outbox<Letter> outbox = toChannels.computeIfAbsent(
-                    channel, name -> new Outbox<>(letters -> post.toChannel(name, new ToChannel.Publish(id, letters))));
-            add(outbox, dispatch.letter(), nowMs);
+            add(outboxFor(channel), dispatch.letter(), nowMs);
         }
         for (long player : dispatch.players()) {
             if (player == id) {
                 tellClient(dispatch.letter(), nowMs);
             } else {
-                Outbox<Letter> outbox = toPlayers.computeIfAbsent(
-                        player, to -> new Outbox<>(letters -> post.toPlayer(to, new ToPlayer.Letters(id, letters))));
-                add(outbox, dispatch.letter(), nowMs);
+                add(outboxFor(player), dispatch.letter(), nowMs);
             }
         }
     }
@@ -185,5 +192,39 @@ final class Mailroom {
             outbox.acknowledge(number, nowMs);
             return outbox.isEmpty() ? null : outbox;
         });
+    }
+
+    Bag pack() {
+        return new Bag(
+                Luggage.pack(toPlayers),
+                Luggage.pack(toChannels),
+                senders.pack(),
+                toClient == null ? null : new Luggage.Queued<>(Objects.requireNonNull(client), toClient.pack()),
+                backlog == null ? null : backlog.pack(),
+                lastToClient,
+                lastDispatched);
+    }
+
+    void unpack(Bag bag, long nowMs) {
+        bag.toPlayers.forEach(queued -> outboxFor(queued.to()).unpack(queued.waiting(), nowMs));
+        bag.toChannels.forEach(queued -> outboxFor(queued.to()).unpack(queued.waiting(), nowMs));
+        senders.unpack(bag.senders);
+        if (bag.toClient != null) {
+            open(bag.toClient.to());
+            Objects.requireNonNull(toClient).unpack(bag.toClient.waiting(), nowMs);
+        }
+        backlog = bag.backlog == null ? null : Backlog.of(bag.backlog);
+        lastToClient = bag.lastToClient;
+        lastDispatched = bag.lastDispatched;
+    }
+
+    private Outbox<Letter> outboxFor(long player) {
+        return toPlayers.computeIfAbsent(
+                player, to -> new Outbox<>(letters -> post.toPlayer(to, new ToPlayer.Letters(id, letters))));
+    }
+
+    private Outbox<Letter> outboxFor(String channel) {
+        return toChannels.computeIfAbsent(
+                channel, name -> new Outbox<>(letters -> post.toChannel(name, new ToChannel.Publish(id, letters))));
     }
 }

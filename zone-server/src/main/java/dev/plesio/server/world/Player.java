@@ -5,18 +5,31 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Parcel;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One character: its {@link Logins}, its {@link Tenure} in the world, its {@link Dossier} in the store, and through
  * its {@link Keeper} the avatar. It tells the connection the avatar's state and the zones that it should watch, and
  * keeps the player's other lists and its post.
  */
-public final class Player implements Machine<ToPlayer> {
+public final class Player implements Movable<ToPlayer> {
     /** A connection attaches again every few seconds. Without that for this long, its gateway is taken for dead. */
     public static final long LEASE_MS = 15_000;
 
     /** After it has left, the avatar is remembered for this long, so that a late message finds it gone. */
     private static final long MEMORY_MS = 10_000;
+
+    record Bag(
+            Logins.Bag logins,
+            Tenure.Bag tenure,
+            Dossier.Bag dossier,
+            Keeper.Bag keeper,
+            Courier.Bag courier,
+            Mailroom.Bag mailroom,
+            Lists.Bag lists,
+            List<Long> followers,
+            long expiryMs) {}
 
     private final long id;
     private final WorldRules rules;
@@ -44,7 +57,7 @@ public final class Player implements Machine<ToPlayer> {
         this.followers = new Followers(id, rules, post);
         this.logins = new Logins(id, post, courier);
         this.dossier = new Dossier(id, rules, post, courier, keeper, mailroom, counters);
-        this.tenure = new Tenure(id, rules, logins, courier, keeper, mailroom, lists, dossier, counters);
+        this.tenure = new Tenure(id, rules, logins, courier, keeper, mailroom, lists, dossier, counters, nowMs);
         this.expiryMs = nowMs + LEASE_MS;
     }
 
@@ -119,8 +132,52 @@ public final class Player implements Machine<ToPlayer> {
     }
 
     @Override
+    public void recheck(long nowMs) {
+        keeper.recheck(nowMs);
+    }
+
+    @Override
     public void stop(long nowMs) {
         dossier.archive.stop(nowMs);
+    }
+
+    @Override
+    public void begin(@Nullable Object luggage, long nowMs) {
+        if (luggage instanceof Bag bag) {
+            logins.unpack(bag.logins);
+            tenure.unpack(bag.tenure);
+            dossier.unpack(bag.dossier);
+            keeper.unpack(bag.keeper, nowMs);
+            courier.unpack(bag.courier, nowMs);
+            mailroom.unpack(bag.mailroom, nowMs);
+            lists.unpack(bag.lists, nowMs);
+            followers.unpack(bag.followers, nowMs);
+            expiryMs = bag.expiryMs;
+        }
+    }
+
+    @Override
+    public void conclude(long nowMs) {
+        dossier.archive.conclude(nowMs);
+    }
+
+    @Override
+    public boolean awaitsStore() {
+        return dossier.archive.awaitsStore();
+    }
+
+    @Override
+    public Object pack() {
+        return new Bag(
+                logins.pack(),
+                tenure.pack(),
+                dossier.pack(),
+                keeper.pack(),
+                courier.pack(),
+                mailroom.pack(),
+                lists.pack(),
+                followers.pack(),
+                expiryMs);
     }
 
     private void advance(long nowMs) {

@@ -58,8 +58,9 @@ final class Resident {
         this.touching = carried.touching();
     }
 
-    Senses senses() {
-        return new Senses(periodsMs, sensedAt, places, touching);
+    /** The avatar as it is to travel. */
+    Avatar frozen() {
+        return avatar.with(avatar.persona().with(new Senses(periodsMs, sensedAt, places, touching)));
     }
 
     /** Not once it has left, nor while its Player has yet to catch up with what earlier rules sent. */

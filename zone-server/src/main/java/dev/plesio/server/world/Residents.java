@@ -207,7 +207,7 @@ final class Residents {
 
     /** Nobody who watches this zone need wait for an entity that has gone to another world. */
     private void handOver(Resident resident, ZoneKey owner, long nowMs) {
-        Avatar frozen = resident.avatar.with(resident.avatar.persona().with(resident.senses()));
+        Avatar frozen = resident.frozen();
         counters.count(Counters.Event.HANDOFFS);
         departed.handOver(frozen, frozen.handedTo(owner, nowMs), nowMs);
         leave(new ToMirror.Departure(frozen.id(), frozen.epoch(), owner.world().equals(key.world())), nowMs);

@@ -25,6 +25,18 @@ final class Tenure {
     /** How much longer one that is to leave waits for its last commands. */
     private static final long DRAIN_MS = 2_000;
 
+    /** How long a new Player that is asked to resume waits for a zone to report the avatar, before it loads the save. */
+    private static final long SEEK_MS = 700;
+
+    record Bag(
+            ToPlayer.@Nullable Attach entering,
+            boolean confirmed,
+            @Nullable Reception reception,
+            Parting parting,
+            long partedMs,
+            long leaveMs,
+            boolean leaving) {}
+
     private final long id;
     private final WorldRules rules;
     private final Counters counters;
@@ -48,6 +60,7 @@ final class Tenure {
     private long partedMs = Machine.NEVER;
     private long leaveMs = Machine.NEVER;
     private boolean leaving;
+    private long seekUntilMs;
 
     Tenure(
             long id,
@@ -58,7 +71,9 @@ final class Tenure {
             Mailroom mailroom,
             Lists lists,
             Dossier dossier,
-            Counters counters) {
+            Counters counters,
+            long nowMs) {
+        this.seekUntilMs = nowMs + SEEK_MS;
         this.id = id;
         this.rules = rules;
         this.logins = logins;
@@ -120,6 +135,7 @@ final class Tenure {
 
     /** Takes every step that can be taken now, and returns whether a session has got an avatar that it can play. */
     boolean advance(long nowMs) {
+        seekUntilMs = seekUntilMs <= nowMs ? Machine.NEVER : seekUntilMs;
         if (logins.leaseEndMs() <= nowMs || mailroom.isClientBehind()) {
             end(Farewell.FAREWELL_UNAVAILABLE, Parting.LOST, nowMs);
         }
@@ -144,7 +160,7 @@ final class Tenure {
     }
 
     long dueMs() {
-        return mailroom.isClientBehind() ? 0 : Math.min(logins.leaseEndMs(), departureMs());
+        return mailroom.isClientBehind() ? 0 : Math.min(Math.min(logins.leaseEndMs(), seekUntilMs), departureMs());
     }
 
     /** Whether it has neither a session nor an avatar. */
@@ -202,7 +218,9 @@ final class Tenure {
 
     private boolean enter(ToPlayer.Attach attach, long nowMs) {
         if (!keeper.isInWorld()) {
-            spawn(attach, nowMs);
+            if (!attach.pass().isResume() || seekUntilMs == Machine.NEVER) {
+                spawn(attach, nowMs);
+            }
             return false;
         }
         if (attach.spawn() != null && !attach.pass().isResume()) {
@@ -229,8 +247,14 @@ final class Tenure {
 
     private void takeOver(ToPlayer.Attach attach, long nowMs) {
         Pass pass = attach.pass();
-        if (resumes(pass)) {
-            boolean whole = mailroom.resume(attach.session(), pass.lastNotice(), nowMs);
+        // This Player and its last connection were lost together, and the avatar's zone was not.
+        boolean found = reception == null && pass.isResume();
+        if (found) {
+            dossier.catchUp(nowMs);
+            mailroom.reopen(attach.session(), nowMs);
+        }
+        if (found || resumes(pass)) {
+            boolean whole = !found && mailroom.resume(attach.session(), pass.lastNotice(), nowMs);
             counters.count(Counters.Event.RESUMES);
             receive(new Reception(pass.stay(), true, !whole));
             Wire.State state =
@@ -299,5 +323,19 @@ final class Tenure {
 
     private long usualLingerMs() {
         return parting == Parting.LOST ? rules.lingerMs() : 0;
+    }
+
+    Bag pack() {
+        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving);
+    }
+
+    void unpack(Bag bag) {
+        entering = bag.entering;
+        confirmed = bag.confirmed;
+        reception = bag.reception;
+        parting = bag.parting;
+        partedMs = bag.partedMs;
+        leaveMs = bag.leaveMs;
+        leaving = bag.leaving;
     }
 }

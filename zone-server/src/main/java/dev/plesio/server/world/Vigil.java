@@ -14,6 +14,8 @@ final class Vigil {
     private static final long SLEEP_AFTER_MS = 30_000;
     private static final long CHECK_MS = 5_000;
 
+    record Bag(boolean started, boolean pinned, long neededMs, long checkMs) {}
+
     private final Stage stage;
     private final Residents residents;
     private final Broadcast broadcast;
@@ -102,5 +104,16 @@ final class Vigil {
         }
         others.remove(key);
         others.forEach(zone -> post.toZone(zone, new ToZone.StayAwake(whole)));
+    }
+
+    Bag pack() {
+        return new Bag(started, pinned, neededMs, checkMs);
+    }
+
+    void unpack(Bag bag) {
+        started = bag.started;
+        pinned = bag.pinned;
+        neededMs = bag.neededMs;
+        checkMs = bag.checkMs;
     }
 }

@@ -1,6 +1,6 @@
 package dev.plesio.server.world;
 
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -10,10 +10,10 @@ final class Watchers {
     /** A loop renews its watch every second or two. One that has stopped is forgotten after this long. */
     static final long LEASE_MS = 10_000;
 
-    private record Watcher(long node, int loop) {}
+    record Watcher(long node, int loop) {}
 
-    private final Map<Watcher, Long> leaseEnds = new HashMap<>();
-    private final Map<Long, Long> loopsByNode = new HashMap<>();
+    private final Map<Watcher, Long> leaseEnds = new LinkedHashMap<>();
+    private final Map<Long, Long> loopsByNode = new LinkedHashMap<>();
 
     void add(long node, int loop, long nowMs) {
         leaseEnds.put(new Watcher(node, loop), nowMs + LEASE_MS);
@@ -45,5 +45,9 @@ final class Watchers {
 
     boolean isEmpty() {
         return leaseEnds.isEmpty();
+    }
+
+    List<Watcher> pack() {
+        return List.copyOf(leaseEnds.keySet());
     }
 }

@@ -17,14 +17,27 @@ import dev.plesio.server.mail.Parcel;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One square of a world. It owns the entities that live in it, carries out their commands, runs the game's rules for
  * them, and tells its watchers and neighbours once a tick what changed. It ticks only when something is due.
  */
-public final class Zone implements Machine<ToZone> {
+public final class Zone implements Movable<ToZone> {
     /** Rules may answer each other for ever, so a zone takes no more than this many messages from itself in a tick. */
     private static final int MAX_OWN_MESSAGES = 10_000;
+
+    record Bag(
+            List<Avatar> residents,
+            List<Departed.Bag> departed,
+            List<Keeper.Bag> brood,
+            Courier.Bag courier,
+            List<Doors.Bag> doors,
+            Vigil.Bag vigil,
+            Heritage.Bag heritage,
+            List<Watchers.Watcher> watchers,
+            List<ZoneKey> listeners,
+            List<ToZone> toSelf) {}
 
     private final ZoneKey key;
     private final WorldRules rules;
@@ -138,8 +151,63 @@ public final class Zone implements Machine<ToZone> {
     }
 
     @Override
+    public void recheck(long nowMs) {
+        residents.all().forEach(resident -> residents.report(resident, nowMs));
+        brood.recheck(nowMs);
+        handleOwn(nowMs);
+    }
+
+    @Override
     public void stop(long nowMs) {
         heritage.archive.stop(nowMs);
+    }
+
+    /** Watchers and neighbours find a new incarnation, and take a fresh copy. */
+    @Override
+    public void begin(@Nullable Object luggage, long nowMs) {
+        if (!(luggage instanceof Bag bag)) {
+            return;
+        }
+        vigil.unpack(bag.vigil);
+        heritage.unpack(bag.heritage);
+        bag.doors.forEach(known -> repatch(known.zone(), known.patches(), nowMs));
+        bag.toSelf.forEach(message -> post.toZone(key, message));
+        residents.departed().unpack(bag.departed);
+        bag.residents.forEach(avatar -> residents.admit(avatar, nowMs));
+        residents.dueBy(nowMs + 1);
+        brood.unpack(bag.brood, nowMs);
+        courier.unpack(bag.courier, nowMs);
+        if (!vigil.isAsleep() || !residents.isEmpty()) {
+            listen(nowMs);
+        }
+        bag.listeners.forEach(zone -> attend(new ToZone.Listen(zone, true), nowMs));
+        bag.watchers.forEach(watcher -> attend(new ToZone.Watch(watcher.node(), watcher.loop(), false), nowMs));
+        handleOwn(nowMs);
+    }
+
+    @Override
+    public void conclude(long nowMs) {
+        heritage.archive.conclude(nowMs);
+    }
+
+    @Override
+    public boolean awaitsStore() {
+        return heritage.archive.awaitsStore();
+    }
+
+    @Override
+    public Object pack() {
+        return new Bag(
+                residents.all().stream().map(Resident::frozen).toList(),
+                residents.departed().pack(),
+                brood.pack(),
+                courier.pack(),
+                doors.pack(),
+                vigil.pack(),
+                heritage.pack(),
+                broadcast.pack(),
+                haunts.pack(),
+                post.pack());
     }
 
     /** The entities that this zone owns now. */

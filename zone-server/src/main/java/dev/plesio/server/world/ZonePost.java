@@ -5,6 +5,7 @@ import dev.plesio.server.game.NpcIds;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.store.Request;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Supplier;
@@ -80,5 +81,9 @@ final class ZonePost implements Post {
     @Override
     public void toStore(Mailbox resultTo, long number, Request request) {
         post.toStore(resultTo, number, request);
+    }
+
+    List<ToZone> pack() {
+        return List.copyOf(toSelf);
     }
 }

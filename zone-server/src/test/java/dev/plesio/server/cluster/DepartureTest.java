@@ -20,7 +20,7 @@ class DepartureTest {
     void handOffIsCutShortButTheLeavingIsNotWhileAnotherNodeStays() {
         assertThat(departure.next(HAND_OFF_MS - 1, false, true)).isEqualTo(Step.WAIT);
         assertThat(departure.next(HAND_OFF_MS, false, true)).isEqualTo(Step.STOP_REGIONS);
-        assertThat(departure.next(2_000, true, true)).isEqualTo(Step.WAIT);
+        assertThat(departure.next(HAND_OFF_MS + 500, true, true)).isEqualTo(Step.WAIT);
         assertThat(departure.next(60_000, true, true)).isEqualTo(Step.WAIT);
     }
 

@@ -21,13 +21,22 @@ class HomesTest {
     }
 
     @Test
-    void nodeClaimsWhatItHostsUntilItLeaves() {
+    void nodeClaimsAShardWhileThatHasEntitiesHere() {
         homes.learn(1, List.of("a"), 0);
-        homes.host("a");
+        homes.host("a", "actor", 0);
+        homes.host("a", "actor", 0);
+        homes.release("a");
+
         assertThat(homes.own()).containsExactly("a");
         assertThat(homes.nodeOf("a", 0)).isEmpty();
-
-        homes.withdraw();
+        homes.release("a");
         assertThat(homes.own()).isEmpty();
+    }
+
+    @Test
+    void shardThatHasBeenAwayIsNewAgain() {
+        assertThat(homes.host("a", "first actor", 10)).isEqualTo(10);
+        assertThat(homes.host("a", "first actor", 20)).isEqualTo(10);
+        assertThat(homes.host("a", "second actor", 30)).isEqualTo(30);
     }
 }

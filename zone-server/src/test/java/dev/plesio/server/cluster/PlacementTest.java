@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -55,5 +56,24 @@ class PlacementTest {
                         .filter(shards::contains))
                 .count();
         assertThat(inside / (4.0 * SIDE * (SIDE - 1))).isGreaterThan(1.0 / nodeCount + 0.15);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4})
+    void newNodeGetsAFairShareAndThenNothingMoves(int oldNodes) {
+        Map<Integer, List<String>> nodes = new TreeMap<>();
+        IntStream.rangeClosed(0, oldNodes).forEach(node -> nodes.put(node, new ArrayList<>()));
+        IntStream.range(0, SIDE * SIDE)
+                .forEach(i -> nodes.get(i % oldNodes).add(new ZoneKey(i % SIDE, i / SIDE).toString()));
+
+        for (int round = 0; round < 50; round++) {
+            Set<String> moving = Placement.surplus(nodes, Shards::besideBlock);
+            nodes.values().forEach(shards -> shards.removeAll(moving));
+            moving.forEach(block -> nodes.get(Placement.choose(Shards.besideBlock(block), nodes))
+                    .add(block));
+        }
+
+        assertThat(Placement.surplus(nodes, Shards::besideBlock)).isEmpty();
+        assertThat(nodes.get(oldNodes).size()).isGreaterThan((int) (0.75 * SIDE * SIDE / (oldNodes + 1)));
     }
 }

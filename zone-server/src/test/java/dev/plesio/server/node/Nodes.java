@@ -19,6 +19,8 @@ final class Nodes {
             "gateway.port=0",
             "admin.port=0",
             "cluster.port=0",
+            // A busy machine is not to be taken for a dead node.
+            "cluster.allowed-pause=60s",
             "admin.token=",
             "login.key=",
             "login.old-keys=",
@@ -30,10 +32,9 @@ final class Nodes {
             "view.radius=20",
             "verify.max-age=60s");
 
-    /** Every message goes through Kryo, and a busy machine is not taken for a dead node. */
+    /** Every message goes through Kryo. */
     private static final Config PEKKO = ConfigFactory.parseString("""
             pekko.actor.serialize-messages = on
-            pekko.cluster.failure-detector.acceptable-heartbeat-pause = 60s
             pekko.remote.artery.bind.bind-timeout = 60s
             """);
 

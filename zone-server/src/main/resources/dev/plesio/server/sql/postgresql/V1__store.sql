@@ -9,6 +9,21 @@ CREATE TABLE store (
   secret bytea NOT NULL
 );
 
+-- The roster: the nodes that may write.
+CREATE TABLE nodes (
+  uid     bigint PRIMARY KEY,
+  address text COLLATE "C" NOT NULL,
+  member  integer NOT NULL DEFAULT 0, -- 1 once it is in the cluster
+  doubted integer NOT NULL DEFAULT 0  -- 1 until it answers a roll call
+);
+
+-- What a zone, a player, a group or a channel has left for its successor on another node. It keeps for seconds.
+CREATE TABLE luggage (
+  owner     text COLLATE "C" PRIMARY KEY,
+  expiry_ms bigint NOT NULL,
+  data      bytea NOT NULL
+);
+
 CREATE SEQUENCE deal_ids;
 CREATE SEQUENCE item_ids;
 

@@ -5,6 +5,19 @@ CREATE TABLE store (
   secret BLOB NOT NULL
 ) STRICT;
 
+CREATE TABLE nodes (
+  uid     INTEGER PRIMARY KEY,
+  address TEXT NOT NULL,
+  member  INTEGER NOT NULL DEFAULT 0,
+  doubted INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE luggage (
+  owner     TEXT PRIMARY KEY,
+  expiry_ms INTEGER NOT NULL,
+  data      BLOB NOT NULL
+) STRICT;
+
 -- Stands in for sequences.
 CREATE TABLE counters (
   name TEXT PRIMARY KEY,

@@ -1,0 +1,260 @@
+package dev.plesio.testkit.sim;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.google.protobuf.ByteString;
+import dev.plesio.client.Action;
+import dev.plesio.game.Group;
+import dev.plesio.game.Place;
+import dev.plesio.game.Player;
+import dev.plesio.game.Transaction;
+import dev.plesio.game.Verdict;
+import dev.plesio.game.Zone;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.saves.v1.Saves;
+import dev.plesio.server.store.Owner;
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
+import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.ToMirror;
+import dev.plesio.testkit.wilds.Band;
+import dev.plesio.testkit.wilds.Beast;
+import dev.plesio.testkit.wilds.Ranger;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Nodes that stop, start, die and are cut off, while the world plays on. */
+class ClusterScenariosTest {
+    private final Bazaar bazaar = new Bazaar();
+    private final Wilds wilds = new Wilds();
+
+    @Test
+    void anyRunOfFaultsEndsWithEveryoneBackAndTheBooksExact() {
+        bazaar.setup.run(20, sim -> {
+            bazaar.open(sim);
+            sim.setFaults(sim.random().nextBoolean() ? Faults.HARSH : Faults.NONE);
+            for (int round = 0; round < 3; round++) {
+                sim.run(ofMillis(sim.random().nextInt(100, 3_000)));
+                strike(sim, sim.random().nextInt(3));
+            }
+            bazaar.close();
+            sim.setFaults(Faults.NONE);
+            bazaar.traders.forEach(SimPlayer::stop);
+            // Until a question whose answer was lost has run out of time.
+            sim.run(ofSeconds(30));
+            sim.settle();
+
+            assertThat(bazaar.traders).allMatch(SimPlayer::isPlaying);
+            bazaar.checkBooks(sim);
+        });
+    }
+
+    @Test
+    void k1k2NodesRestartOneByOneAndNothingIsLostOrDoubled() {
+        bazaar.setup.run(10, sim -> {
+            bazaar.open(sim);
+            sim.run(ofSeconds(3));
+            List<Long> before = idsIn(sim);
+            for (int node = 0; node < 3; node++) {
+                sim.stopNode(node);
+                sim.run(ofMillis(sim.random().nextInt(2_000)));
+                sim.startNode(node);
+                sim.run(ofMillis(sim.random().nextInt(500, 2_000)));
+            }
+            bazaar.close();
+            sim.settle();
+
+            assertThat(sim.count(Counters.Event.WHOLE_MOVES)).isGreaterThan(20);
+            assertThat(sim.count(Counters.Event.BROKEN_MOVES) + sim.count(Counters.Event.RESTORES))
+                    .isZero();
+            assertThat(idsIn(sim)).containsAll(before);
+            assertThat(bazaar.wilds.hits).containsExactlyInAnyOrderElementsOf(bazaar.numbers());
+            assertThat(bazaar.tallied).containsExactlyInAnyOrderElementsOf(bazaar.numbers());
+            assertThat(bazaar.statuses()).containsOnly(Action.Status.ACCEPTED, Action.Status.REFUSED);
+            assertThat(bazaar.traders)
+                    .allMatch(trader -> trader.isPlaying()
+                            && trader.experience().corrections().isEmpty());
+            bazaar.checkBooks(sim);
+        });
+    }
+
+    @Test
+    void moveCarriesTimersDoorsAndGroupsThatAreNeverSaved() {
+        Group.Key band = Group.named(Band.class, "owls");
+        Place door = new Place("door", "", Vec3.of(70.5, 60.5), 1, 1, Map.of());
+        wilds.setup().run(3, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
+            ann.link().setRedialling(true);
+            long wolf = wilds.spawn(
+                    sim, ann, Wilds.beast("wolf"), Vec3.of(62, 60), npc -> npc.after(ofSeconds(15), Wilds.hit(7)));
+            wilds.act(sim, ann, (zone, player) -> {
+                zone.block(door);
+                zone.send(band, wilds.errand(Group.class, (context, group) -> group.add(ann.id())));
+            });
+            for (int node = 0; node < 3; node++) {
+                sim.stopNode(node);
+                sim.startNode(node);
+                sim.run(ofSeconds(1));
+            }
+            assertThat(wilds.hits).isEmpty();
+            sim.run(ofSeconds(15));
+
+            assertThat(Wilds.stateOf(sim, wolf, Beast.class).getWounds()).isEqualTo(1);
+            assertThat(wilds.<Boolean>ask(sim, ann, (zone, player) -> zone.isOpen(door.centre())))
+                    .isFalse();
+            assertThat(new Census(sim).group("wilds.v1.Band", "owls").members()).containsExactly(ann.id());
+        });
+    }
+
+    @Test
+    void moveWithoutAStoreCountsAsACrash() {
+        bazaar.setup.run(3, sim -> {
+            bazaar.open(sim);
+            sim.run(ofSeconds(2));
+            sim.setStoreAway(true);
+            sim.stopNode(1);
+            sim.setStoreAway(false);
+            bazaar.close();
+            sim.run(ofSeconds(30));
+            sim.settle();
+
+            assertThat(sim.count(Counters.Event.BROKEN_MOVES)).isPositive();
+            assertThat(bazaar.traders).allMatch(SimPlayer::isPlaying);
+            bazaar.checkBooks(sim);
+        });
+    }
+
+    /** Whichever node dies, it has at most two of the avatar's zone, its Player and its socket. */
+    @ParameterizedTest
+    @ValueSource(strings = {"ann", "bob", "cat", "dan"})
+    void avatarKeepsWhatWasNeverSavedWhileOneOfItsThreeHomesLives(String name) {
+        for (int node = 0; node < 3; node++) {
+            int victim = node;
+            wilds.setup().run(2, sim -> {
+                SimPlayer player = sim.join(name, Vec3.of(200, 60));
+                player.link().setRedialling(true);
+                wilds.act(sim, player, (zone, self) -> zone.send(self.id(), Wilds.hit(1)));
+                player.walk(Vec3.of(205, 60));
+                sim.run(ofSeconds(2));
+                sim.killNode(victim);
+                sim.settle();
+
+                assertThat(Wilds.stateOf(sim, player.id(), Ranger.class).getWounds())
+                        .isEqualTo(1);
+                assertThat(player.position().distanceTo(Vec3.of(205, 60))).isLessThan(0.1);
+            });
+        }
+    }
+
+    @Test
+    void v1NodeThatDiesAroundARewardLetsNobodyClaimItTwice() {
+        wilds.setup().run(60, sim -> {
+            SimPlayer ann = sim.join(
+                    "p" + sim.random().nextInt(9),
+                    Vec3.of(60 + 128 * sim.random().nextInt(3), 60));
+            ann.link().setRedialling(true);
+            BiFunction<Zone, Player, Verdict> claim =
+                    (zone, player) -> player.state(Ranger.class).getQuestsCount() > 0
+                            ? Verdict.refuse("done")
+                            : Verdict.accept()
+                                    .ifCommitted(Transaction.because("quest")
+                                            .mint(player, "gold", 50)
+                                            .saving(Ranger.newBuilder()
+                                                    .addQuests("wolves")
+                                                    .build()));
+            wilds.begin(ann, claim);
+            sim.run(ofMillis(sim.random().nextInt(10, 60)));
+            sim.killNode(sim.random().nextInt(3));
+            sim.settle();
+            Wilds.await(sim, wilds.begin(ann, claim));
+
+            assertThat(Wilds.await(sim, wilds.begin(ann, claim)).status()).isEqualTo(Action.Status.REFUSED);
+            assertThat(new Census(sim).holdings(Owner.character(ann.id())).count("gold"))
+                    .isEqualTo(50);
+        });
+    }
+
+    @Test
+    void k4MirrorsConvergeOnAZoneLargerThanAFrameThoughBurstsAreLost() {
+        wilds.setup().with("view.budget=1000000").run(2, sim -> {
+            new Backstage(sim)
+                    .runAt(
+                            Vec3.of(200, 60),
+                            zone -> IntStream.range(0, 3_000)
+                                    .forEach(i -> zone.spawn(
+                                            Wilds.beast("w".repeat(100)), Vec3.of(135 + i % 100, 10 + i / 100 * 3))));
+            long[] snapshotBytes = {0};
+            sim.tap((message, bytes) -> snapshotBytes[0] += message instanceof ToMirror.Snapshot ? bytes : 0);
+            SimPlayer ann = sim.join("ann", Vec3.of(125, 60));
+            sim.run(ofSeconds(1));
+            assertThat(snapshotBytes[0]).isGreaterThan(256 << 10);
+
+            sim.lose(message -> message instanceof ToMirror && sim.random().nextBoolean());
+            new Backstage(sim)
+                    .runAt(
+                            Vec3.of(200, 60),
+                            zone -> IntStream.range(0, 3_000)
+                                    .forEach(i -> zone.spawn(
+                                            Wilds.beast("w".repeat(100)), Vec3.of(135.5 + i % 100, 11 + i / 100 * 3))));
+            sim.run(ofSeconds(1));
+            sim.settle();
+
+            assertThat(sim.count(Counters.Event.MISSED_DELTAS)).isPositive();
+            assertThat(ann.client().replicas()).hasSizeGreaterThan(1_000);
+        });
+    }
+
+    @Test
+    void k5MovementGoesOnWithoutTheStoreAndSavesCatchUp() {
+        wilds.setup().run(2, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
+            sim.setStoreAway(true);
+            ann.walk(Vec3.of(300, 60));
+            sim.run(Duration.ofMinutes(1));
+            sim.audit();
+            long savesBefore = sim.count(Counters.Event.SAVES);
+            sim.setStoreAway(false);
+            sim.run(ofSeconds(7));
+
+            assertThat(sim.count(Counters.Event.SAVES)).isGreaterThan(savesBefore);
+            Result.Opened stored = (Result.Opened)
+                    sim.database().execute(new Request.Open(Owner.character(ann.id()), Long.MAX_VALUE, 0));
+            assertThat(Prototypes.parse(Saves.Character.class, ByteString.copyFrom(stored.data()))
+                            .orElseThrow()
+                            .getPose()
+                            .getX())
+                    .isCloseTo(300, within(0.1));
+            assertThat(ann.experience().corrections()).isEmpty();
+        });
+    }
+
+    private static void strike(Simulation sim, int node) {
+        switch (sim.random().nextInt(4)) {
+            case 0 -> sim.killNode(node);
+            case 1 -> sim.partitionNode(node);
+            case 2 -> sim.stopNode(node);
+            default -> {
+                sim.setStoreAway(true);
+                sim.run(ofMillis(sim.random().nextInt(3_000)));
+                sim.stopNode(node);
+                sim.setStoreAway(false);
+            }
+        }
+        sim.run(ofMillis(sim.random().nextInt(3_000)));
+        sim.startNode(node);
+    }
+
+    private static List<Long> idsIn(Simulation sim) {
+        return new Census(sim).all().stream().map(Census.Entry::id).toList();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.plesio.server.cluster;
+
+import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.sql.Roster;
+import dev.plesio.server.sql.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.apache.pekko.actor.Address;
+import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.typed.Cluster;
+import org.apache.pekko.cluster.typed.JoinSeedNodes;
+
+/** A node's way into the cluster. A store has one cluster: no node starts another while a member on its roster lives. */
+final class Entry {
+    /** On top of the pause that a member is allowed: many of its checks of the roster. */
+    private static final long ANSWER_MS = 2_000;
+
+    /** A member that has answered may be about to leave. The roll is called again if it lets nobody in for this long. */
+    private static final long KNOCK_MS = 5_000;
+
+    private static final long POLL_MS = 100;
+
+    private final NetworkSettings settings;
+    private final Cluster cluster;
+    private final Roster roster;
+    private final LongSupplier clockMs;
+    private boolean founder;
+
+    Entry(NetworkSettings settings, Cluster cluster, Roster roster, LongSupplier clockMs) {
+        this.settings = settings;
+        this.cluster = cluster;
+        this.roster = roster;
+        this.clockMs = clockMs;
+    }
+
+    /** Returns once Pekko has been told whom to join, or at the deadline. */
+    void begin(long deadlineMs) throws StoreException, InterruptedException {
+        Address self = cluster.selfMember().address();
+        List<Address> seeds =
+                settings.join().stream().map(seed -> addressOf(seed.toString())).toList();
+        if (!seeds.isEmpty() && !seeds.get(0).equals(self)) {
+            join(Stream.concat(seeds.stream(), roster.members().stream().map(this::addressOf))
+                    .distinct()
+                    .toList());
+            return;
+        }
+        while (!isKnown() && clockMs.getAsLong() < deadlineMs) {
+            Roster.Roll roll = callRoll();
+            founder = roll.founded();
+            if (founder) {
+                // Other seeds that answer have another store, for which they will refuse this node.
+                join(seeds.isEmpty() ? List.of(self) : seeds);
+                return;
+            }
+            join(roll.living().stream().map(this::addressOf).toList());
+            for (long endMs = clockMs.getAsLong() + KNOCK_MS; !isKnown() && clockMs.getAsLong() < endMs; ) {
+                Thread.sleep(POLL_MS);
+            }
+        }
+    }
+
+    /** For a node that is up, before it takes any shard. */
+    void finish() throws StoreException, JoinException {
+        List<Long> peers = new ArrayList<>();
+        cluster.state()
+                .getMembers()
+                .forEach(member -> peers.add(member.uniqueAddress().longUid()));
+        if (!founder && !roster.joinBeside(peers)) {
+            throw new JoinException("the nodes that this one has joined are no longer on the store's roster");
+        }
+    }
+
+    private Roster.Roll callRoll() throws StoreException, InterruptedException {
+        roster.callRoll();
+        long endMs = clockMs.getAsLong() + settings.allowedPauseMs() + ANSWER_MS;
+        while (true) {
+            boolean timeIsUp = clockMs.getAsLong() >= endMs;
+            Roster.Roll roll = roster.found(timeIsUp);
+            if (timeIsUp || roll.founded() || !roll.living().isEmpty()) {
+                return roll;
+            }
+            Thread.sleep(POLL_MS);
+        }
+    }
+
+    private boolean isKnown() {
+        return !cluster.selfMember().status().equals(MemberStatus.removed());
+    }
+
+    private void join(List<Address> seeds) {
+        cluster.manager().tell(new JoinSeedNodes(seeds));
+    }
+
+    private Address addressOf(String hostAndPort) {
+        int colon = hostAndPort.lastIndexOf(':');
+        Address self = cluster.selfMember().address();
+        return new Address(
+                self.protocol(),
+                self.system(),
+                hostAndPort.substring(0, colon),
+                Integer.parseInt(hostAndPort.substring(colon + 1)));
+    }
+}

@@ -1,0 +1,159 @@
+package dev.plesio.server.sql;
+
+import dev.plesio.server.settings.StoreSettings;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * One node's hold on the list of those that may write to the store. The list also settles which side of a partition
+ * lives: the first to strike the other out. It has a connection of its own, so that no load delays it. Each call blocks.
+ */
+public final class Roster implements AutoCloseable {
+    /**
+     * The other members of the cluster.
+     *
+     * @param living the addresses of those that have answered the last roll call, or joined since
+     * @param founded whether there are none, and this node is now the first
+     */
+    public record Roll(List<String> living, boolean founded) {}
+
+    private record Row(long uid, String address, boolean doubted) {}
+
+    private final Engine engine;
+    private final long self;
+
+    private Roster(Engine engine, long self) {
+        this.engine = engine;
+        this.self = self;
+    }
+
+    /** Lists a node, in a store that exists. One that had its address has ended, and is struck out. */
+    public static Roster enrol(StoreSettings settings, long uid, String address) throws StoreException {
+        Roster roster = new Roster(
+                Database.engine(
+                        new StoreSettings(settings.url(), settings.user(), settings.password(), settings.data(), 1)),
+                uid);
+        try {
+            roster.change(session -> {
+                strike(session, session.numbers("SELECT uid FROM nodes WHERE address = ?", address));
+                return session.update("INSERT INTO nodes (uid, address) VALUES (?, ?)", uid, address);
+            });
+            return roster;
+        } catch (StoreException e) {
+            roster.close();
+            throw e;
+        }
+    }
+
+    /** Whether this node is still listed. If so, that answers any roll call. */
+    public boolean check() throws StoreException {
+        try {
+            List<Long> doubted =
+                    engine.glance(session -> session.numbers("SELECT doubted FROM nodes WHERE uid = ?", self));
+            if (doubted.contains(1L)) {
+                change(session -> session.update("UPDATE nodes SET doubted = 0 WHERE uid = ?", self));
+            }
+            return !doubted.isEmpty();
+        } catch (SQLException e) {
+            throw Database.failure("reach", engine, e);
+        }
+    }
+
+    /** Asks each other member for a sign of life. */
+    public void callRoll() throws StoreException {
+        change(session -> session.update("UPDATE nodes SET doubted = 1 WHERE member = 1 AND uid <> ?", self));
+    }
+
+    /**
+     * Starts a new cluster, unless the store has one.
+     *
+     * @param timeIsUp whether members that have not answered are to be struck out
+     */
+    public Roll found(boolean timeIsUp) throws StoreException {
+        return change(session -> {
+            List<Row> members = otherMembers(session);
+            List<String> living = members.stream()
+                    .filter(row -> !row.doubted)
+                    .map(Row::address)
+                    .toList();
+            if (!living.isEmpty() || !(members.isEmpty() || timeIsUp) || !isListed(session, self)) {
+                return new Roll(living, false);
+            }
+            strike(session, members.stream().map(Row::uid).toList());
+            session.update("DELETE FROM luggage");
+            becomeMember(session);
+            return new Roll(living, true);
+        });
+    }
+
+    /** The addresses of the other members, dead or alive. */
+    public List<String> members() throws StoreException {
+        return change(
+                session -> otherMembers(session).stream().map(Row::address).toList());
+    }
+
+    /** Makes this node a member, unless it has joined nodes that have all been struck out. */
+    public boolean joinBeside(Collection<Long> peers) throws StoreException {
+        return change(session ->
+                otherMembers(session).stream().anyMatch(row -> peers.contains(row.uid)) && becomeMember(session));
+    }
+
+    /**
+     * Once this returns true, no write of those nodes is under way, and none will succeed. False if this node has been
+     * struck out first.
+     */
+    public boolean strikeOut(Collection<Long> nodes) throws StoreException {
+        return change(session -> {
+            boolean listed = isListed(session, self);
+            if (listed) {
+                strike(session, nodes);
+            }
+            return listed;
+        });
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+
+    /** Whether a node may write. If so, nobody can strike it out until its transaction has ended. */
+    static boolean admits(Session session, long node) throws SQLException {
+        session.lockNode(node, false);
+        return isListed(session, node);
+    }
+
+    private <T> T change(Engine.Work<T> work) throws StoreException {
+        try {
+            return engine.write(session -> {
+                session.lockRoster();
+                return work.run(session);
+            });
+        } catch (SQLException e) {
+            throw Database.failure("reach", engine, e);
+        }
+    }
+
+    private boolean becomeMember(Session session) throws SQLException {
+        return session.update("UPDATE nodes SET member = 1 WHERE uid = ?", self) == 1;
+    }
+
+    private List<Row> otherMembers(Session session) throws SQLException {
+        return session.list(
+                "SELECT uid, address, doubted FROM nodes WHERE member = 1 AND uid <> ?",
+                row -> new Row(row.getLong(1), row.getString(2), row.getInt(3) == 1),
+                self);
+    }
+
+    private static boolean isListed(Session session, long node) throws SQLException {
+        return !session.numbers("SELECT 1 FROM nodes WHERE uid = ?", node).isEmpty();
+    }
+
+    private static void strike(Session session, Collection<Long> nodes) throws SQLException {
+        for (long node : nodes) {
+            session.lockNode(node, true);
+            session.update("DELETE FROM nodes WHERE uid = ?", node);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.plesio.server.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.client.Client;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.settings.StoreSettings;
+import dev.plesio.server.sql.Roster;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real nodes and the roster in their store. Processes that are killed, frozen and cut off are tried by {@code chaos}. */
+class FailoverTest {
+    private static final Vec3 WEST = Vec3.of(122, 64);
+    private static final Vec3 EAST = Vec3.of(134, 64);
+
+    @Test
+    void k3NodeThatWasStruckOutStopsByItself(@TempDir Path data) throws Exception {
+        try (Node node = Nodes.start("store.data=" + data);
+                Roster usurper = Roster.enrol(
+                        new StoreSettings("", "", "", data, 1),
+                        1,
+                        node.clusterAddress().toString())) {
+            assertThat(node.awaitEnd()).isFalse();
+            assertThat(usurper.found(false).founded()).isTrue();
+        }
+    }
+
+    @Test
+    void nodeWithoutAJoinListJoinsTheClusterThatItsStoreHas(@TempDir Path data) throws Exception {
+        try (Node first = Nodes.start("store.data=" + data);
+                Node second = Nodes.start("store.data=" + data)) {
+            assertThat(second.status().members())
+                    .contains(first.clusterAddress().toString())
+                    .hasSize(2);
+        }
+    }
+
+    @Test
+    void k1NewNodeTakesItsShareWholeAndTheOldOneThenHandsOverTheRest() throws Exception {
+        Node first = Nodes.start();
+        try (first;
+                Party party = new Party()) {
+            party.enter(first, "west", WEST);
+            party.enter(first, "east", EAST);
+            try (Node second = Nodes.start("cluster.join=" + first.clusterAddress())) {
+                party.playUntil(
+                        "zones have moved",
+                        () -> second.status().zones() > 0 && Nodes.counter(second, "whole_moves") > 0);
+                Client walker = party.enter(second, "walker", WEST);
+                Client watcher = party.enter(second, "watcher", Vec3.of(128, 66));
+                party.walk(walker, EAST, watcher);
+                long moved = Nodes.counter(second, "whole_moves");
+
+                first.close();
+                party.walk(walker, WEST, watcher);
+
+                assertThat(Nodes.counter(second, "whole_moves")).isGreaterThan(moved);
+            }
+        }
+    }
+}

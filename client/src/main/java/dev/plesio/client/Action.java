@@ -18,7 +18,7 @@ public final class Action {
         ACCEPTED,
         REFUSED,
         /**
-         * No verdict will come: the connection ended, or the server had lost it when the client resumed. The action took
+         * No verdict will come: the connection ended, or the server has lost it. The action took
          * effect once or not at all, and the avatar's state and holdings show which.
          */
         UNKNOWN

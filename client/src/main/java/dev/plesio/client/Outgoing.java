@@ -78,11 +78,14 @@ final class Outgoing {
     }
 
     /** Stops awaiting verdicts on the commands up to this one, and returns the actions that are left unknown. */
-    List<Action> giveUp(long command) {
-        minor.headMap(command, true).clear();
+    List<Action> giveUp(long command, List<Long> spared) {
+        minor.headMap(command, true).keySet().retainAll(spared);
         Map<Long, Action> unanswered = important.headMap(command, true);
-        List<Action> unknown = List.copyOf(unanswered.values());
-        unanswered.clear();
+        List<Action> unknown = unanswered.entrySet().stream()
+                .filter(entry -> !spared.contains(entry.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+        unanswered.keySet().retainAll(spared);
         for (Action action : unknown) {
             prediction.remove(action);
             action.giveUp();

@@ -118,7 +118,7 @@ final class Play {
         }
         boolean whole = resends && !entered.getNoticesLost();
         if (!whole) {
-            news.addAll(giveUp(resends ? entered.getSettled() : Long.MAX_VALUE, entered.getMotion()));
+            news.addAll(giveUp(resends ? entered.getSettled() : Long.MAX_VALUE, List.of(), entered.getMotion()));
         }
         Resumption how =
                 whole ? Resumption.WHOLE : entered.getResumed() ? Resumption.NOTICES_LOST : Resumption.NEW_START;
@@ -183,7 +183,7 @@ final class Play {
 
     /** Tells the listener, after the end, of the actions that are left without a verdict. */
     void giveUpAll() {
-        outgoing.giveUp(Long.MAX_VALUE).forEach(parts.listener::onVerdict);
+        outgoing.giveUp(Long.MAX_VALUE, List.of()).forEach(parts.listener::onVerdict);
     }
 
     private void read(Wire.Notice notice) {
@@ -201,6 +201,13 @@ final class Play {
             parts.lists.apply(notice.getGroup());
         } else if (notice.hasHoldings()) {
             hold(Holdings.of(notice.getHoldings()));
+        } else if (notice.hasGap()) {
+            Wire.Gap gap = notice.getGap();
+            for (Runnable news : giveUp(gap.getSettled(), gap.getDeferredList(), gap.getMotion())) {
+                if (!ended) {
+                    news.run();
+                }
+            }
         }
     }
 
@@ -229,7 +236,7 @@ final class Play {
      * Stops awaiting verdicts on the commands up to one, and returns the calls that tell the listener. Whatever became of
      * a walk among them, the server has the avatar on this motion.
      */
-    private List<Runnable> giveUp(long command, Wire.Motion motion) {
+    private List<Runnable> giveUp(long command, List<Long> spared, Wire.Motion motion) {
         List<Runnable> news = new ArrayList<>();
         for (long walk : walks.unanswered(command)) {
             avatar.lead(Wire.Verdict.newBuilder()
@@ -238,7 +245,7 @@ final class Play {
                             .build())
                     .ifPresent(answer -> news.add(() -> tell(answer)));
         }
-        outgoing.giveUp(command).forEach(action -> news.add(() -> parts.listener.onVerdict(action)));
+        outgoing.giveUp(command, spared).forEach(action -> news.add(() -> parts.listener.onVerdict(action)));
         return news;
     }
 

@@ -117,14 +117,14 @@ final class SimCluster {
             throw new IllegalStateException("node " + address + " is still in the cluster");
         }
         nodes.set(address, newNode());
-        all().forEach(Entities::rebalance);
+        rebalance();
     }
 
     /** Has all that is on a node move away. */
     void vacate(SimNode node) {
         node.dismissClients();
         node.putOut();
-        all().forEach(Entities::rebalance);
+        rebalance();
     }
 
     boolean hasAnythingOn(SimNode node) {
@@ -163,6 +163,14 @@ final class SimCluster {
                 && channels.size() == 0
                 && groups.size() == 0
                 && nodes.stream().filter(SimNode::isAlive).allMatch(SimNode::isEmpty);
+    }
+
+    /** A move whose luggage is lost counts as a crash. */
+    private void rebalance() {
+        if (!store.isReliable()) {
+            ownership.excuseCopies(id -> true);
+        }
+        all().forEach(Entities::rebalance);
     }
 
     private SimNode newNode() {

@@ -23,6 +23,10 @@ final class SimStore implements Store, AutoCloseable {
         this.random = random;
     }
 
+    boolean isReliable() {
+        return !away && doubtRate == 0;
+    }
+
     void setAway(boolean newAway) {
         away = newAway;
     }

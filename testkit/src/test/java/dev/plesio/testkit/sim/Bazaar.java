@@ -97,7 +97,8 @@ final class Bazaar {
             boolean unpaid = deed.action.reason().contains("not enough");
             assertThat(receipts).as("receipts for %s", deed).isBetween(paid ? 1L : 0L, unpaid ? 0L : 1L);
         }
-        assertThat(statuses()).contains(Action.Status.ACCEPTED).doesNotContain(Action.Status.PENDING);
+        assertThat(statuses()).contains(Action.Status.ACCEPTED);
+        assertThat(deeds).noneMatch(deed -> deed.action.status() == Action.Status.PENDING);
         traders.forEach(trader -> assertThat(trader.client().holdings()).isEqualTo(held.get(trader)));
     }
 

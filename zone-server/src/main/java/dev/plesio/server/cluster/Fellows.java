@@ -50,7 +50,9 @@ final class Fellows {
         return staying().stream()
                 .filter(node -> !lost.contains(node))
                 .flatMap(node -> Stream.ofNullable(latest.get(node)))
-                .map(claims -> URI.create(claims.playUrl()))
+                .map(Switchboard.Claims::playUrl)
+                .filter(url -> !url.isEmpty())
+                .map(URI::create)
                 .distinct()
                 .toList();
     }

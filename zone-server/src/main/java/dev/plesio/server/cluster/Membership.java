@@ -76,7 +76,8 @@ public final class Membership {
     }
 
     /** Joins, sets the clock, and offers this node as a home for zones and players. Blocks until all that is done. */
-    public Post join(Loops loops, Clerk store, URI playUrl) throws JoinException, StoreException, InterruptedException {
+    public Post join(Loops loops, Clerk store, @Nullable URI playUrl)
+            throws JoinException, StoreException, InterruptedException {
         joining = true;
         long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
         Registrar registrar =
@@ -217,7 +218,7 @@ public final class Membership {
         classic.stop(classic.guardian());
     }
 
-    private boolean othersStay() {
+    public boolean othersStay() {
         return !others.staying().isEmpty();
     }
 

@@ -173,7 +173,7 @@ final class ShardedWorld implements Post {
     private final Map<String, Region<?>> byType;
     private final Fellows others;
     private final Counters counters;
-    private final URI playUrl;
+    private final @Nullable URI playUrl;
     private volatile boolean leaving;
 
     ShardedWorld(
@@ -183,7 +183,7 @@ final class ShardedWorld implements Post {
             Loops loops,
             Store store,
             Fellows others,
-            URI playUrl,
+            @Nullable URI playUrl,
             Counters counters) {
         this.store = store;
         this.system = system;
@@ -329,7 +329,7 @@ final class ShardedWorld implements Post {
         Set<Long> members = switchboards.members();
         trunks.keySet().retainAll(members);
         Switchboard.Claims claims =
-                new Switchboard.Claims(self, leaving ? List.of() : homes.own(), playUrl.toString(), leaving);
+                new Switchboard.Claims(self, leaving ? List.of() : homes.own(), Objects.toString(playUrl, ""), leaving);
         members.stream().filter(node -> node != self).forEach(node -> switchboards.tell(node, claims));
     }
 

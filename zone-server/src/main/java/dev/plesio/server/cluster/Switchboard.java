@@ -19,7 +19,7 @@ final class Switchboard {
     /** Each is an {@link Item}, as Kryo wrote it. */
     record Bundle(List<byte[]> items) implements Message {}
 
-    /** What a node says of itself every second: all shards that it has, where it takes clients, and whether it stops. */
+    /** What a node says of itself every second: all shards that it has, where it takes clients if it can say, and whether it stops. */
     record Claims(long node, List<String> shards, String playUrl, boolean leaving) implements Message {}
 
     sealed interface Item {}

@@ -87,7 +87,10 @@ public final class Node implements AutoCloseable {
     public void join() throws StartException, InterruptedException {
         try {
             hooks.start();
-            Post post = membership.join(gateway, store, playUrl());
+            Post post = membership.join(
+                    gateway,
+                    store,
+                    settings.network().publicUrl().urlOf(playUrl()).orElse(null));
             Porter porter = new Porter(settings.rules(), settings.credentials(), store, logins::start, counters);
             gateway.open(settings.rules(), membership.uid(), post, porter, membership.clock());
             open = true;
@@ -138,7 +141,7 @@ public final class Node implements AutoCloseable {
         return closed.get();
     }
 
-    /** Says goodbye to the clients, leaves the cluster, saves, and runs the game's stop hooks. */
+    /** Moves its clients and its zones to the nodes that stay, leaves the cluster, saves, and runs the game's stop hooks. */
     @Override
     public synchronized void close() {
         if (closed.getAndSet(true)) {
@@ -146,7 +149,10 @@ public final class Node implements AutoCloseable {
         }
         // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
         if (!membership.whenEnded().isDone()) {
-            membership.giveNotice();
+            List<URI> urls = membership.giveNotice();
+            if (open && membership.othersStay()) {
+                relocateClients(urls).toCompletableFuture().join();
+            }
             gateway.dismissClients();
         }
         try {

@@ -78,6 +78,11 @@ final class Keeper {
         return place != Place.NOWHERE;
     }
 
+    /** Whether its zone has confirmed it. */
+    boolean isPlaced() {
+        return place == Place.SETTLED;
+    }
+
     /** Whether every command has taken effect, and no removal is under way. */
     boolean isSettled() {
         return unsettled.isEmpty() && !removing;

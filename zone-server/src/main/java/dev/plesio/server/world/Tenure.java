@@ -3,6 +3,7 @@ package dev.plesio.server.world;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.protocol.wire.Motions;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Mailbox;
@@ -35,7 +36,8 @@ final class Tenure {
             Parting parting,
             long partedMs,
             long leaveMs,
-            boolean leaving) {}
+            boolean leaving,
+            boolean owesGap) {}
 
     private final long id;
     private final WorldRules rules;
@@ -60,6 +62,10 @@ final class Tenure {
     private long partedMs = Machine.NEVER;
     private long leaveMs = Machine.NEVER;
     private boolean leaving;
+
+    /** Whether the client has yet to be told that letters were lost with this Player's predecessor. */
+    private boolean owesGap;
+
     private long seekUntilMs;
 
     Tenure(
@@ -144,6 +150,9 @@ final class Tenure {
         }
         Avatar avatar = keeper.avatar();
         if (reception != null && avatar != null) {
+            if (owesGap && keeper.isPlaced()) {
+                tellGap(avatar, nowMs);
+            }
             if (!avatar.persona().joining()) {
                 dossier.follow(avatar, partedMs);
             }
@@ -192,7 +201,24 @@ final class Tenure {
             keeper.place(known, nowMs);
         }
         mailroom.reopen(attach.session(), nowMs);
+        owesGap = true;
         receive(new Reception(attach.pass().stay(), false, false));
+    }
+
+    /** The zone has confirmed this avatar, so each verdict on its commands is sent by now, deferred, or lost. */
+    private void tellGap(Avatar avatar, long nowMs) {
+        owesGap = false;
+        Wire.Gap.Builder gap =
+                Wire.Gap.newBuilder().setSettled(avatar.lastCommand()).setMotion(Motions.write(avatar.motion()));
+        avatar.persona().agenda().deferred().forEach(action -> gap.addDeferred(action.command()));
+        mailroom.tellClient(
+                Letter.of(
+                        Letter.Kind.VERDICT,
+                        nowMs,
+                        Wire.Notice.newBuilder().setGap(gap),
+                        Wire.Notice.newBuilder()
+                                .setOwnState(avatar.persona().sheet().ownersView())),
+                nowMs);
     }
 
     private void confirm(ToPlayer.Attach attach, List<Result.Login> stored, long nowMs) {
@@ -213,6 +239,7 @@ final class Tenure {
         } else if (restored) {
             dossier.catchUp(nowMs);
             dossier.tellHoldings(nowMs);
+            retell(nowMs);
         }
     }
 
@@ -326,7 +353,7 @@ final class Tenure {
     }
 
     Bag pack() {
-        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving);
+        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving, owesGap);
     }
 
     void unpack(Bag bag) {
@@ -337,5 +364,6 @@ final class Tenure {
         partedMs = bag.partedMs;
         leaveMs = bag.leaveMs;
         leaving = bag.leaving;
+        owesGap = bag.owesGap;
     }
 }

@@ -98,10 +98,12 @@ final class Outgoing {
         int excess = important.size() - MAX_IMPORTANT;
         return excess <= 0
                 ? List.of()
-                : giveUp(important.keySet().stream()
-                        .skip(excess - 1L)
-                        .findFirst()
-                        .orElseThrow());
+                : giveUp(
+                        important.keySet().stream()
+                                .skip(excess - 1L)
+                                .findFirst()
+                                .orElseThrow(),
+                        List.of());
     }
 
     /** Nothing more is sent, and the listener hears no more. */

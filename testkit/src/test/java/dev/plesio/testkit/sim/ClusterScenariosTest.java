@@ -54,7 +54,9 @@ class ClusterScenariosTest {
             sim.run(ofSeconds(30));
             sim.settle();
 
-            assertThat(bazaar.traders).allSatisfy(trader -> assertThat(trader.client().disconnect()).isEmpty());
+            assertThat(bazaar.traders)
+                    .allSatisfy(
+                            trader -> assertThat(trader.client().disconnect()).isEmpty());
             bazaar.checkBooks(sim);
         });
     }
@@ -129,7 +131,9 @@ class ClusterScenariosTest {
             sim.settle();
 
             assertThat(sim.count(Counters.Event.BROKEN_MOVES)).isPositive();
-            assertThat(bazaar.traders).allSatisfy(trader -> assertThat(trader.client().disconnect()).isEmpty());
+            assertThat(bazaar.traders)
+                    .allSatisfy(
+                            trader -> assertThat(trader.client().disconnect()).isEmpty());
             bazaar.checkBooks(sim);
         });
     }

@@ -75,11 +75,12 @@ public final class Node implements AutoCloseable {
                     admin.close();
                     store.close();
                 });
-        Membership membership = listen("cluster", settings.clusterListener(), () -> startPekko(settings, counters), () -> {
-            gateway.close();
-            admin.close();
-            store.close();
-        });
+        Membership membership =
+                listen("cluster", settings.clusterListener(), () -> startPekko(settings, counters), () -> {
+                    gateway.close();
+                    admin.close();
+                    store.close();
+                });
         return new Node(settings, store, counters, admin, gateway, membership);
     }
 

@@ -200,7 +200,8 @@ public final class KryoCodec implements Luggage.Codec {
             Pass.class,
             Reception.class,
             Carriage.Vacate.class,
-            Carriage.Rouse.class);
+            Carriage.Rouse.class,
+            ToZone.Seek.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(

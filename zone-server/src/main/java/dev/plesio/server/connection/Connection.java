@@ -193,6 +193,10 @@ public final class Connection {
             player.take(letters.letters(), mailbag::addResumable);
         } else if (message instanceof ToConnection.Status status
                 && stage == Stage.ENTERED
+                && player.isContradictedBy(status.avatar())) {
+            refuse(Farewell.FAREWELL_UNAVAILABLE, "the avatar was lost with a node", nowMs);
+        } else if (message instanceof ToConnection.Status status
+                && stage == Stage.ENTERED
                 && player.hear(status.avatar(), nowMs)) {
             follow(status, player, nowMs);
         }

@@ -110,6 +110,13 @@ final class PlayerLink {
         retryMs = Math.min(retryMs, nowMs + patience.waitMs());
     }
 
+    /** Whether this is another copy of the avatar, with other commands behind it. Only a crash leaves one. */
+    boolean isContradictedBy(Avatar reported) {
+        return avatar != null
+                && reported.epoch() > avatar.epoch()
+                && (reported.lastCommand() < avatar.lastCommand() || reported.lastCommand() >= nextCommand());
+    }
+
     /** Takes a status, and returns false if it is older than one already taken. */
     boolean hear(Avatar reported, long nowMs) {
         heardMs = nowMs;

@@ -1,7 +1,9 @@
 package dev.plesio.server.world;
 
 import com.google.protobuf.ByteString;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.game.Effigies;
 import dev.plesio.server.game.Guard;
@@ -32,6 +34,8 @@ final class Dossier implements Archive.Source {
     /** Those that the avatar has taken are kept too, for an older copy of it and for a command that is run again. */
     private static final int KEPT_AMENDMENTS = 8;
 
+    private static final int MAX_SEEK_HOPS = 16;
+
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     record Bag(
             Archive.Bag archive,
@@ -45,6 +49,7 @@ final class Dossier implements Archive.Source {
 
     private final long id;
     private final WorldRules rules;
+    private final Post post;
     private final Effigies effigies;
     private final Guard guard;
     private final Keeper keeper;
@@ -69,6 +74,7 @@ final class Dossier implements Archive.Source {
             Counters counters) {
         this.id = id;
         this.rules = rules;
+        this.post = post;
         this.guard = new Guard(rules.game().log(), counters::count, rules.tickMs());
         this.effigies = new Effigies(rules.game(), guard);
         this.keeper = keeper;
@@ -119,6 +125,23 @@ final class Dossier implements Archive.Source {
 
     long onlineMs() {
         return saved == null ? 0 : saved.getOnlineMs();
+    }
+
+    /** Has a zone report the avatar, if that is still in the world. Any near its saved place may have owned it then. */
+    void seek() {
+        if (saved == null || !saved.hasPose()) {
+            return;
+        }
+        ZoneGrid grid = rules.info().grid();
+        Vec3 place = Vec3.of(saved.getPose().getX(), saved.getPose().getY());
+        Vec3 margin = Vec3.of(ZoneGrid.HANDOFF_MARGIN_M, ZoneGrid.HANDOFF_MARGIN_M);
+        WorldKey world = new WorldKey(saved.getMap(), saved.getInstance());
+        if (rules.atlas().charts().stream().anyMatch(chart -> chart.name().equals(world.map()))) {
+            new LocalList(
+                            grid.zoneAt(place.minus(margin)).in(world),
+                            grid.zoneAt(place.plus(margin)).in(world))
+                    .forEach(zone -> post.toZone(zone, new ToZone.Seek(id, MAX_SEEK_HOPS)));
+        }
     }
 
     /** The saved groups that it was a member of when it was last opened. */

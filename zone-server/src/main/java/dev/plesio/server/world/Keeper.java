@@ -250,9 +250,13 @@ final class Keeper {
         }
     }
 
-    /** Whether such an older copy has gone on to another zone. */
+    /** Whether an older copy, or one from before its last login, has gained a higher epoch by going on to another zone. */
     private boolean isBehind(Avatar reported, Avatar known) {
-        return isInWorld() && reported.epoch() > known.epoch() && reported.lastCommand() < known.lastCommand();
+        return isInWorld()
+                && reported.epoch() > known.epoch()
+                && (reported.lastCommand() < known.lastCommand()
+                        || reported.persona().line().version()
+                                < known.persona().line().version());
     }
 
     private void restore(Avatar known, long outbidEpoch, long nowMs) {

@@ -57,7 +57,7 @@ public final class Player implements Movable<ToPlayer> {
         this.followers = new Followers(id, rules, post);
         this.logins = new Logins(id, post, courier);
         this.dossier = new Dossier(id, rules, post, courier, keeper, mailroom, counters);
-        this.tenure = new Tenure(id, rules, logins, courier, keeper, mailroom, lists, dossier, counters, nowMs);
+        this.tenure = new Tenure(id, rules, logins, courier, keeper, mailroom, lists, dossier, counters);
         this.expiryMs = nowMs + LEASE_MS;
     }
 

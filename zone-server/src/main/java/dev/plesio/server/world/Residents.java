@@ -135,6 +135,15 @@ final class Residents {
         }
     }
 
+    void seek(ToZone.Seek seek, long nowMs) {
+        Resident resident = byId.get(seek.id());
+        if (resident != null) {
+            report(resident, nowMs);
+        } else if (seek.hops() > 0 && departed.fateOf(seek.id(), 0) instanceof ToPlayer.HandedOver handed) {
+            post.toZone(handed.avatar().zone(), new ToZone.Seek(seek.id(), seek.hops() - 1));
+        }
+    }
+
     void report(Resident resident, long nowMs) {
         resident.inquiryMs =
                 nowMs + (resident.avatar.persona().undispatchedBytes() > 0 ? resident.patience.waitMs() : INQUIRY_MS);

@@ -27,7 +27,7 @@ final class Tenure {
     private static final long DRAIN_MS = 2_000;
 
     /** How long a new Player that is asked to resume waits for a zone to report the avatar, before it loads the save. */
-    private static final long SEEK_MS = 700;
+    private static final long SEEK_MS = 500;
 
     record Bag(
             ToPlayer.@Nullable Attach entering,
@@ -66,7 +66,7 @@ final class Tenure {
     /** Whether the client has yet to be told that letters were lost with this Player's predecessor. */
     private boolean owesGap;
 
-    private long seekUntilMs;
+    private long seekUntilMs = Machine.NEVER;
 
     Tenure(
             long id,
@@ -77,9 +77,7 @@ final class Tenure {
             Mailroom mailroom,
             Lists lists,
             Dossier dossier,
-            Counters counters,
-            long nowMs) {
-        this.seekUntilMs = nowMs + SEEK_MS;
+            Counters counters) {
         this.id = id;
         this.rules = rules;
         this.logins = logins;
@@ -240,6 +238,9 @@ final class Tenure {
             dossier.catchUp(nowMs);
             dossier.tellHoldings(nowMs);
             retell(nowMs);
+        } else if (attach.pass().isResume() && !keeper.isInWorld()) {
+            dossier.seek();
+            seekUntilMs = nowMs + SEEK_MS;
         }
     }
 

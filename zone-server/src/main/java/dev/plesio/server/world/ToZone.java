@@ -23,7 +23,8 @@ public sealed interface ToZone
                 ToZone.News,
                 ToZone.Listen,
                 ToZone.Ghosts,
-                ToZone.StayAwake {
+                ToZone.StayAwake,
+                ToZone.Seek {
     /** Take this avatar. From a neighbour, which wants an {@link Admitted}; or with no sender, from its keeper. */
     record Admit(Avatar avatar, @Nullable ZoneKey from) implements ToZone {}
 
@@ -73,4 +74,7 @@ public sealed interface ToZone
 
     /** A player is near one of this zone's NPCs; or, with {@code start}, is somewhere in its instance. */
     record StayAwake(boolean start) implements ToZone {}
+
+    /** From a Player that has lost its memory. It follows the avatar through at most this many more zones. */
+    record Seek(long id, int hops) implements ToZone {}
 }

@@ -269,6 +269,8 @@ public final class Zone implements Movable<ToZone> {
             residents.forgetDispatches(dispatched, nowMs);
         } else if (message instanceof ToZone.Restate restate) {
             restate(restate, nowMs);
+        } else if (message instanceof ToZone.Seek seek) {
+            residents.seek(seek, nowMs);
         } else {
             attend(message, nowMs);
         }

@@ -243,6 +243,7 @@ class KryoCodecTest {
                 new Switchboard.Claims(1, List.of("zone 1,2"), "ws://host/play", true),
                 new Carriage.Vacate(),
                 new Carriage.Rouse(),
+                new ToZone.Seek(1, 2),
                 new Switchboard.ForLoops(-1, new ToMirror.Beat(ZONE, 1, 2)),
                 new Timekeeper.Question(1, 2, true),
                 new Timekeeper.Answer(1, 2, 3, null),

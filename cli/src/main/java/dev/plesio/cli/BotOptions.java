@@ -74,6 +74,14 @@ final class BotOptions {
     @Nullable
     Cheat cheat;
 
+    @Option(
+            names = "--churn",
+            paramLabel = "TIME",
+            converter = DurationOption.class,
+            description = "Have each bot log out after this long on average, and log in again. Default: they stay.")
+    @Nullable
+    Duration churn;
+
     @Option(names = "--seed", paramLabel = "N", description = "Fixes the bots' paths and choices. Default: 1.")
     long seed = 1;
 
@@ -132,6 +140,7 @@ final class BotOptions {
                     .latency(Duration.ofMillis(latencyMs))
                     .jitter(Duration.ofMillis(jitterMs))
                     .cheat(cheat)
+                    .churn(churn)
                     .seed(seed)
                     .build();
         } catch (PlanException | TraceException e) {

@@ -145,6 +145,7 @@ class BotsCommandTest {
         "--behaviour,dance,--behaviour",
         "--name-prefix,' ',--name-prefix must have",
         "--cheat,fly,--cheat",
+        "--churn,0s,--churn must be more than 0",
         "--sync,psychic,--sync",
         "--block-udp,--json,--block-udp needs --sync mesh",
         "--trace,no-such-trace.csv,no-such-trace.csv",

@@ -10,11 +10,14 @@ final class Attendance {
     private final BitSet unreachable = new BitSet();
     private final CompletableFuture<Void> allAnswered = new CompletableFuture<>();
     private final CompletableFuture<Void> deserted = new CompletableFuture<>();
+    private CompletableFuture<Void> allBack = new CompletableFuture<>();
     private boolean reached;
     private int entered;
     private int failed;
     private int dropped;
     private int interrupted;
+    private int away;
+    private boolean mayLeave = true;
 
     Attendance(Plan plan) {
         count = plan.count();
@@ -32,7 +35,7 @@ final class Attendance {
     }
 
     synchronized int connected() {
-        return entered - dropped - interrupted;
+        return entered - dropped - interrupted - away;
     }
 
     /** A server has spoken the protocol, if only to refuse a bot. */
@@ -40,15 +43,42 @@ final class Attendance {
         reached = true;
     }
 
-    synchronized void entered() {
-        entered++;
+    synchronized void entered(Visit visit) {
+        if (visit.isFirst()) {
+            entered++;
+        } else {
+            away--;
+        }
         review();
     }
 
-    synchronized void failed(int bot) {
-        failed++;
-        unreachable.set(bot % servers);
+    synchronized void failed(Visit visit) {
+        if (visit.isFirst()) {
+            failed++;
+            unreachable.set(visit.bot() % servers);
+        } else {
+            away--;
+            dropped++;
+        }
         review();
+    }
+
+    /** Returns whether a bot may log out now, to come back later. If so, it counts as away. */
+    synchronized boolean tryToLeave() {
+        away += mayLeave ? 1 : 0;
+        return mayLeave;
+    }
+
+    /** Stops bots from leaving. The result completes when those that are away have come back, or failed to. */
+    synchronized CompletableFuture<Void> stopChurn() {
+        mayLeave = false;
+        review();
+        return allBack;
+    }
+
+    synchronized void resumeChurn() {
+        mayLeave = true;
+        allBack = new CompletableFuture<>();
     }
 
     synchronized void interrupted() {
@@ -66,6 +96,9 @@ final class Attendance {
     }
 
     private void review() {
+        if (!mayLeave && away == 0) {
+            allBack.complete(null);
+        }
         if (failed + dropped == count || (!reached && unreachable.cardinality() == servers)) {
             deserted.complete(null);
         }

@@ -21,8 +21,8 @@ final class Bot {
     /** Less than the limit of a login, so that the report has the server's reason. */
     private static final Duration RETRY_LIMIT = Duration.ofSeconds(18);
 
-    /** Longer than a slow machine takes to stop and start a whole cluster. */
-    private static final Duration DISTURBED_RESUME_LIMIT = Duration.ofMinutes(2);
+    /** A disturbed run ends by limits of its own, so its bots keep trying for as long as any fault lasts. */
+    private static final Duration DISTURBED_LIMIT = Duration.ofDays(2);
 
     /** A login takes about this many one-way trips, most of them to measure the clock. */
     private static final int LOGIN_TRIPS = 30;
@@ -35,6 +35,7 @@ final class Bot {
     }
 
     private final int index;
+    private final Visit visit;
     private final Swarm swarm;
     private final Tally tally;
     private final Role role;
@@ -47,20 +48,23 @@ final class Bot {
      *
      * @throws ScriptRunner.Failure if the game's script cannot be made, or has no usable payload
      */
-    Bot(int index, Swarm swarm, Tally tally, Links links) {
-        this.index = index;
+    Bot(Visit visit, Swarm swarm, Tally tally, Links links) {
+        this.index = visit.bot();
+        this.visit = visit;
         this.swarm = swarm;
         this.tally = tally;
         Role chosen = swarm.plan.cheats(index)
                 ? new Cheater(index, swarm, tally, links.server())
-                : new Player(index, swarm, tally, links.server());
+                : new Player(visit, swarm, tally, links.server());
         this.role = chosen;
+        boolean patient = swarm.inquiry != null && !visit.isFirst();
+        swarm.roster.get(index).arrive();
         this.giveUpNs = swarm.clockNs.getAsLong()
-                + LOGIN_LIMIT_NS
+                + (patient ? DISTURBED_LIMIT.toNanos() : LOGIN_LIMIT_NS)
                 + LOGIN_TRIPS * swarm.plan.latency().plus(swarm.plan.jitter()).toNanos();
-        Login login = role.greet(swarm.plan.login(index))
-                .resumeFor(swarm.inquiry == null ? RESUME_LIMIT : DISTURBED_RESUME_LIMIT)
-                .retryFor(RETRY_LIMIT)
+        Login login = role.greet(swarm.plan.login(visit))
+                .resumeFor(swarm.inquiry == null ? RESUME_LIMIT : DISTURBED_LIMIT)
+                .retryFor(patient ? DISTURBED_LIMIT : RETRY_LIMIT)
                 .sync(swarm.plan.sync().actions)
                 .spawnAt(world -> swarm.stageIn(world).map(chosen::prepare).orElse(Vec3.ZERO));
         this.client = Client.connect(
@@ -112,7 +116,20 @@ final class Bot {
         role.finish(nowNs);
         if (state == State.INTERRUPTED) {
             lose("the connection was lost, and not yet resumed when the run ended");
+        } else if (state == State.JOINING && !visit.isFirst()) {
+            lose("the bot had left, and was not yet back in when the run ended");
         }
+    }
+
+    boolean mayLeave() {
+        return state == State.PLAYING && role.mayLeave();
+    }
+
+    /** Logs out of its own accord. */
+    void leave() {
+        logOut();
+        role.leave();
+        swarm.roster.get(index).leave(swarm.clockNs.getAsLong());
     }
 
     void logOut() {
@@ -123,7 +140,8 @@ final class Bot {
     private void enter(Avatar avatar) {
         state = State.PLAYING;
         swarm.roster.identify(swarm.roster.get(index), avatar.id());
-        swarm.attendance.entered();
+        tally.add(Count.REJOINS, visit.isFirst() ? 0 : 1);
+        swarm.attendance.entered(visit);
     }
 
     private void followConnection(Avatar avatar) {
@@ -152,11 +170,11 @@ final class Bot {
         logOut();
         swarm.roster.get(index).leave(swarm.clockNs.getAsLong());
         tally.addDisconnects(cause, 1);
+        tally.add(Count.DROPPED, wasPlaying || !visit.isFirst() ? 1 : 0);
         if (wasPlaying) {
-            tally.add(Count.DROPPED, 1);
             swarm.attendance.dropped();
         } else {
-            swarm.attendance.failed(index);
+            swarm.attendance.failed(visit);
         }
     }
 }

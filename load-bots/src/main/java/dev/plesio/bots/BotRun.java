@@ -6,7 +6,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +33,8 @@ public final class BotRun implements AutoCloseable {
 
     private BotRun(Plan plan, @Nullable Disturbance disturbance) {
         long originNs = System.nanoTime();
-        LongSupplier clockNs = () -> System.nanoTime() - originNs;
-        trial = disturbance == null ? null : new Trial(disturbance, plan.inquiry(), clockNs);
-        swarm = new Swarm(plan, clockNs, trial == null ? null : trial.inquiry);
+        swarm = new Swarm(plan, () -> System.nanoTime() - originNs, disturbance == null ? null : plan.inquiry());
+        trial = disturbance == null ? null : new Trial(disturbance, swarm);
         fleet = new Fleet(swarm);
         cutShort = CompletableFuture.anyOf(stopped, swarm.attendance.deserted(), swarm.misfit, fleet.fault);
     }
@@ -112,6 +110,8 @@ public final class BotRun implements AutoCloseable {
                 Optional<Long> endNs = swarm.plan.duration().map(length -> fromNs + length.toNanos());
                 if (trial == null) {
                     measure(fromNs, endNs.orElse(Long.MAX_VALUE), cutShort);
+                    // Every login ends within its own limit.
+                    waitFor(CompletableFuture.anyOf(swarm.attendance.stopChurn(), fleet.fault), Long.MAX_VALUE);
                 } else {
                     CompletableFuture<Void> over = trial.start(fromNs, endNs.orElse(fromNs));
                     measure(fromNs, Long.MAX_VALUE, CompletableFuture.anyOf(cutShort, over));

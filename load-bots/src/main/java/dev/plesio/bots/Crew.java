@@ -4,6 +4,7 @@ import dev.plesio.bots.measure.Census;
 import dev.plesio.bots.measure.Tally;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The bots of one thread, and when their frames are due. They take turns in a few shifts: a timer for each bot would
@@ -15,7 +16,7 @@ final class Crew {
     private static final int FRAMES_PER_AUDIT = 5;
 
     private static final class Shift {
-        final List<Bot> bots = new ArrayList<>();
+        final List<Seat> bots = new ArrayList<>();
         long frameDueNs;
         long auditDueNs;
     }
@@ -39,13 +40,8 @@ final class Crew {
     }
 
     /** Starts the bot with this index on links whose frames come on this crew's thread. */
-    void launch(int index, Links links) {
-        try {
-            shifts.get(size++ % SHIFTS).bots.add(new Bot(index, swarm, tally, links));
-        } catch (ScriptRunner.Failure e) {
-            tally.addDisconnects(String.valueOf(e.getMessage()), 1);
-            swarm.attendance.failed(index);
-        }
+    void launch(int index, Supplier<Links> links) {
+        shifts.get(size++ % SHIFTS).bots.add(new Seat(index, swarm, tally, links));
     }
 
     /** Runs the frames that are due, and says when the next one is. */
@@ -81,7 +77,7 @@ final class Crew {
     }
 
     void logOut() {
-        shifts.forEach(shift -> shift.bots.forEach(Bot::logOut));
+        shifts.forEach(shift -> shift.bots.forEach(Seat::logOut));
     }
 
     /**
@@ -91,12 +87,12 @@ final class Crew {
     private void beginMeasuring() {
         measuring = true;
         tally.forgetRamp();
-        shifts.forEach(shift -> shift.bots.forEach(Bot::forgetRamp));
+        shifts.forEach(shift -> shift.bots.forEach(Seat::forgetRamp));
     }
 
     /** One frame stands for all that were missed, and is as late as the first of them. */
     private void run(Shift shift, long nowNs) {
-        for (Bot bot : shift.bots) {
+        for (Seat bot : shift.bots) {
             bot.frame(shift.frameDueNs);
         }
         shift.frameDueNs = firstAfter(nowNs, shift.frameDueNs, FRAME_NS);
@@ -110,7 +106,7 @@ final class Crew {
 
     private void audit(Shift shift, Stage stage, long nowNs) {
         census.take(nowNs, stage.scene().world().viewRadiusM());
-        for (Bot bot : shift.bots) {
+        for (Seat bot : shift.bots) {
             bot.audit(census);
         }
     }

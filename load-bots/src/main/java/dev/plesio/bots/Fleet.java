@@ -1,6 +1,7 @@
 package dev.plesio.bots;
 
 import dev.plesio.bots.measure.Tally;
+import dev.plesio.client.Transport;
 import dev.plesio.client.net.Network;
 import dev.plesio.client.net.WebSocket;
 import java.net.InetAddress;
@@ -8,6 +9,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Puts bots on real sockets, and runs a crew on each of the few threads that serve those. */
 @SuppressWarnings("FutureReturnValueIgnored") // Timers are never cancelled: they end with their threads.
@@ -55,7 +58,11 @@ final class Fleet implements AutoCloseable {
     void launch(int bot) {
         ScheduledExecutorService thread = sockets[bot].thread();
         Crew crew = Objects.requireNonNull(crews.get(thread));
-        thread.execute(() -> crew.launch(bot, linksOf(bot)));
+        // A socket is used once, and its successor is served by the same thread.
+        Iterator<Transport> transports = Stream.<Transport>iterate(
+                        sockets[bot], last -> last.redial().orElseThrow())
+                .iterator();
+        thread.execute(() -> crew.launch(bot, () -> linksOf(bot, transports.next())));
     }
 
     /** The figures so far. Waits for every thread. */
@@ -106,13 +113,12 @@ final class Fleet implements AutoCloseable {
         }
     }
 
-    private Links linksOf(int bot) {
-        WebSocket socket = sockets[bot];
+    private Links linksOf(int bot, Transport socket) {
         return Links.of(
                 swarm,
                 bot,
                 socket,
                 () -> network.udp(peerAddresses.get(bot % peerAddresses.size())),
-                (delayNs, task) -> socket.thread().schedule(task, delayNs, TimeUnit.NANOSECONDS));
+                (delayNs, task) -> sockets[bot].thread().schedule(task, delayNs, TimeUnit.NANOSECONDS));
     }
 }

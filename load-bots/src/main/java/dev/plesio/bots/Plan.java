@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param latency added each way
  * @param jitter each frame's delay differs from the latency by up to this much
  * @param cheat what one bot in ten does instead
+ * @param churn how long an honest bot stays on average, before it logs out and in again; empty to stay
  * @param seed fixes the paths
  */
 public record Plan(
@@ -47,6 +48,7 @@ public record Plan(
         Duration latency,
         Duration jitter,
         Optional<Cheat> cheat,
+        Optional<Duration> churn,
         long seed) {
     public static final String DEFAULT_URL = "ws://127.0.0.1:7777/play";
     public static final String DEFAULT_NAME_PREFIX = "bot";
@@ -87,6 +89,10 @@ public record Plan(
                 "--trace says where a bot is at each instant, but under --sync verified the server decides that. "
                         + "Choose another --sync, or a --behaviour.");
         require(!blockUdp || sync == SyncMode.MESH, "--block-udp needs --sync mesh, as no other mode uses UDP.");
+        require(
+                churn.isEmpty() || (!churn.get().isZero() && isWithin(churn.get(), MAX_DURATION)),
+                "--churn must be more than 0 and at most a year. Give a mean stay such as 1m.");
+        require(churn.isEmpty() || trace.isEmpty(), "--trace says where a bot is at each instant. Leave out --churn.");
         requireDelay("--latency", latency);
         requireDelay("--jitter", jitter);
     }
@@ -114,6 +120,7 @@ public record Plan(
                 latency,
                 jitter,
                 cheat,
+                churn,
                 seed);
     }
 
@@ -121,7 +128,7 @@ public record Plan(
     public void requireTraders() {
         require(
                 IntStream.range(0, count).filter(this::trades).count() >= 2,
-                "transfers need two bots that do not cheat. Ask for more bots.");
+                "transfers need two bots that neither cheat nor are replaced under --churn. Ask for more bots.");
     }
 
     /** What the bots of a disturbed run find out. */
@@ -131,17 +138,26 @@ public record Plan(
     }
 
     private boolean trades(int bot) {
-        return !cheats(bot);
+        return !cheats(bot) && !isReplaced(bot);
+    }
+
+    /** Under churn every second bot comes back as a new account, which shows what a server keeps of those who left. */
+    private boolean isReplaced(int bot) {
+        return churns(bot) && bot % 2 == 1;
+    }
+
+    boolean churns(int bot) {
+        return churn.isPresent() && !cheats(bot);
     }
 
     /** The same on every run, so that the bots come back to their characters. */
-    String account(int bot) {
-        return namePrefix + "-" + bot;
+    String account(Visit visit) {
+        return namePrefix + "-" + (visit.bot() + (isReplaced(visit.bot()) ? (long) visit.number() * count : 0));
     }
 
-    Login login(int bot) {
-        return signer.map(sign -> Login.token(() -> sign.apply(account(bot))))
-                .orElseGet(() -> Login.guest(account(bot)));
+    Login login(Visit visit) {
+        return signer.map(sign -> Login.token(() -> sign.apply(account(visit))))
+                .orElseGet(() -> Login.guest(account(visit)));
     }
 
     /** Every tenth bot cheats, or the last of fewer than ten. */
@@ -206,6 +222,7 @@ public record Plan(
         private Duration latency = Duration.ZERO;
         private Duration jitter = Duration.ZERO;
         private @Nullable Cheat cheat;
+        private @Nullable Duration churn;
         private long seed = 1;
 
         private Builder() {}
@@ -288,6 +305,11 @@ public record Plan(
             return this;
         }
 
+        public Builder churn(@Nullable Duration value) {
+            churn = value;
+            return this;
+        }
+
         public Builder seed(long value) {
             seed = value;
             return this;
@@ -317,6 +339,7 @@ public record Plan(
                     latency,
                     jitter,
                     Optional.ofNullable(cheat),
+                    Optional.ofNullable(churn),
                     seed);
         }
 

@@ -40,6 +40,7 @@ final class Player implements Role, Listener {
     private static final long REBUILD_NS = 1_000_000_000;
 
     private final int index;
+    private final String account;
     private final Swarm swarm;
     private final Tally tally;
     private final Meter meter;
@@ -55,15 +56,18 @@ final class Player implements Role, Listener {
     private @Nullable ZoneKey zone;
     private long auditedFromNs;
 
-    Player(int index, Swarm swarm, Tally tally, Transport transport) {
-        this.index = index;
+    Player(Visit visit, Swarm swarm, Tally tally, Transport transport) {
+        this.index = visit.bot();
+        this.account = swarm.plan.account(visit);
         this.swarm = swarm;
         this.tally = tally;
         this.meter = new Meter(transport);
         this.truth = swarm.roster.get(index);
         this.observer = new Observer(truth, swarm.roster, swarm.window, tally);
         this.game = swarm.plan.scriptFor(index).map(ScriptRunner::new).orElse(null);
-        this.witness = swarm.inquiry == null ? null : swarm.inquiry.witness(index, swarm.randomFor(index, "transfers"));
+        this.witness = swarm.inquiry == null
+                ? null
+                : swarm.inquiry.witness(index, swarm.randomFor(index, "transfers " + visit.number()));
     }
 
     @Override
@@ -78,7 +82,7 @@ final class Player implements Role, Listener {
 
     @Override
     public Login greet(Login login) {
-        return game == null ? login : game.greet(login, swarm.plan.account(index));
+        return game == null ? login : game.greet(login, account);
     }
 
     @Override
@@ -126,6 +130,18 @@ final class Player implements Role, Listener {
         }
         observer.audit(
                 client.frameNanos(), census, client.world().orElseThrow(), client.replicas(), meter.receivedBytes());
+    }
+
+    @Override
+    public boolean mayLeave() {
+        return witness == null || witness.mayLeave();
+    }
+
+    @Override
+    public void leave() {
+        if (witness != null) {
+            witness.leave();
+        }
     }
 
     @Override

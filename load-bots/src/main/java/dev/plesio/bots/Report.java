@@ -98,7 +98,7 @@ public final class Report {
     public ObjectNode json() {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         json.put("bots", plan.count()).put("connected", connected).put("dropped", tally.get(Count.DROPPED));
-        json.put("resumes", tally.get(Count.RESUMES));
+        json.put("resumes", tally.get(Count.RESUMES)).put("rejoins", tally.get(Count.REJOINS));
         json.put("duration_s", round(measuredS, 10));
         json.put("moves", tally.get(Count.MOVES)).put("corrections", tally.get(Count.CORRECTIONS));
         refusals().forEach(json.putObject("refusals")::put);
@@ -144,6 +144,9 @@ public final class Report {
         Map<String, Object> rows = new LinkedHashMap<>(extras);
         rows.put("bots", connected + " of " + plan.count() + " connected, " + tally.get(Count.DROPPED) + " dropped");
         rows.put("resumes", tally.get(Count.RESUMES));
+        if (plan.churn().isPresent()) {
+            rows.put("rejoins", tally.get(Count.REJOINS));
+        }
         rows.put("measured", round(measuredS, 10) + " s");
         rows.put("moves", tally.get(Count.MOVES));
         rows.put("corrections", tally.get(Count.CORRECTIONS) + inBrackets(refusals()));

@@ -30,6 +30,14 @@ interface Role {
     /** Checks the view of the frame just run. */
     void audit(Client client, Census census);
 
+    /** Whether a logout now would spoil no measurement. */
+    default boolean mayLeave() {
+        return true;
+    }
+
+    /** The bot has logged out of its own accord. */
+    default void leave() {}
+
     /** The measuring begins. */
     void forgetRamp();
 

@@ -32,10 +32,6 @@ final class Swarm {
 
     private volatile @Nullable Stage stage;
 
-    Swarm(Plan plan, LongSupplier clockNs) {
-        this(plan, clockNs, null);
-    }
-
     Swarm(Plan plan, LongSupplier clockNs, @Nullable Inquiry inquiry) {
         this.inquiry = inquiry;
         this.plan = plan;

@@ -2,7 +2,10 @@ package dev.plesio.bots;
 
 import dev.plesio.bots.probe.Inquiry;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -24,26 +27,32 @@ final class Trial {
 
     private static final long POLL_MS = 50;
 
-    final Inquiry inquiry;
+    /** A logout that a fault swallowed would leave its avatar in view, and the server would not be to blame. */
+    private static final Duration LAST_LOGOUT = Duration.ofSeconds(1);
 
+    private final Inquiry inquiry;
+    private final Attendance attendance;
     private final Disturbance disturbance;
     private final LongSupplier clockNs;
     private final List<Findings.Event> events = new CopyOnWriteArrayList<>();
     private final List<String> failures = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> over = new CompletableFuture<>();
     private @Nullable Thread thread;
+    private long fromNs;
     private volatile boolean completed;
 
-    Trial(Disturbance disturbance, Inquiry inquiry, LongSupplier clockNs) {
+    Trial(Disturbance disturbance, Swarm swarm) {
         this.disturbance = disturbance;
-        this.inquiry = inquiry;
-        this.clockNs = clockNs;
+        this.inquiry = Objects.requireNonNull(swarm.inquiry);
+        this.attendance = swarm.attendance;
+        this.clockNs = swarm.clockNs;
     }
 
     /** Starts at the end of the ramp. The result completes when all is over, which is not before {@code untilNs}. */
-    CompletableFuture<Void> start(long fromNs, long untilNs) {
+    CompletableFuture<Void> start(long rampEndNs, long untilNs) {
+        fromNs = rampEndNs;
         inquiry.measureFrom(fromNs);
-        thread = new Thread(() -> run(fromNs, untilNs), "plesio-trial");
+        thread = new Thread(() -> run(untilNs), "plesio-trial");
         thread.setDaemon(true);
         thread.start();
         return over;
@@ -58,22 +67,28 @@ final class Trial {
     }
 
     Findings findings() {
-        long nowNs = clockNs.getAsLong();
+        Inquiry.Wait outage = inquiry.outage(clockNs.getAsLong());
+        List<Findings.Event> all = new ArrayList<>(events);
+        if (outage.lengthNs() > 0) {
+            all.add(eventAt(outage.fromNs(), "the longest wait begins"));
+        }
+        all.sort(Comparator.comparing(Findings.Event::time));
         return new Findings(
                 disturbance.name(),
-                inquiry.outage(nowNs),
+                Duration.ofNanos(outage.lengthNs()),
                 inquiry.valuables(),
-                List.copyOf(events),
+                all,
                 completed
                         ? List.copyOf(failures)
                         : List.of("the run ended before the fault and its recovery were over"));
     }
 
-    private void run(long fromNs, long untilNs) {
+    private void run(long untilNs) {
         try {
-            boolean hasty = !play(fromNs, untilNs);
+            boolean hasty = !play(untilNs);
+            CompletableFuture<Void> allBack = attendance.stopChurn();
             inquiry.closeBooks();
-            await(inquiry::areBooksClosed, hasty ? HASTY_COUNT_LIMIT : COUNT_LIMIT);
+            await(() -> allBack.isDone() && inquiry.areBooksClosed(), hasty ? HASTY_COUNT_LIMIT : COUNT_LIMIT);
             over.complete(null);
         } catch (InterruptedException e) {
             // The report says which holdings were not counted.
@@ -84,13 +99,18 @@ final class Trial {
     }
 
     /** Returns false if it was cut short. */
-    private boolean play(long fromNs, long untilNs) {
+    private boolean play(long untilNs) {
         try {
             await(inquiry::areBooksOpen, COUNT_LIMIT);
-            sleepUntil(fromNs + disturbance.delay().toNanos());
-            inquiry.expectOutage();
-            failures.addAll(disturbance.inflict(what -> note(what, fromNs)));
-            recover(fromNs);
+            sleepUntil(fromNs + disturbance.delay().minus(LAST_LOGOUT).toNanos());
+            CompletableFuture<Void> allBack = attendance.stopChurn();
+            Thread.sleep(LAST_LOGOUT.toMillis());
+            inquiry.setDisturbed(true);
+            failures.addAll(disturbance.inflict(what -> events.add(eventAt(clockNs.getAsLong(), what))));
+            await(allBack::isDone, RECOVERY_LIMIT);
+            recover();
+            inquiry.setDisturbed(false);
+            attendance.resumeChurn();
             completed = true;
             sleepUntil(untilNs);
             return true;
@@ -100,7 +120,7 @@ final class Trial {
     }
 
     /** The bots have recovered when none has had to wait for a while. */
-    private void recover(long fromNs) throws InterruptedException {
+    private void recover() throws InterruptedException {
         long limitNs = clockNs.getAsLong() + RECOVERY_LIMIT.toNanos();
         long servedNs = clockNs.getAsLong();
         for (long nowNs = servedNs; nowNs - servedNs < AFTERMATH.toNanos(); nowNs = clockNs.getAsLong()) {
@@ -113,11 +133,11 @@ final class Trial {
             servedNs = unserved > 0 ? nowNs : servedNs;
             Thread.sleep(POLL_MS);
         }
-        events.add(new Findings.Event(Duration.ofNanos(servedNs - fromNs), "every bot is served"));
+        events.add(eventAt(servedNs, "every bot is served"));
     }
 
-    private void note(String what, long fromNs) {
-        events.add(new Findings.Event(Duration.ofNanos(clockNs.getAsLong() - fromNs), what));
+    private Findings.Event eventAt(long timeNs, String what) {
+        return new Findings.Event(Duration.ofNanos(timeNs - fromNs), what);
     }
 
     private void await(BooleanSupplier condition, Duration limit) throws InterruptedException {

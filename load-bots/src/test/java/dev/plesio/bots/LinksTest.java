@@ -78,7 +78,7 @@ class LinksTest {
     }
 
     private Optional<Datagrams> peersOf(int bot, Plan.Builder chosen) {
-        Swarm swarm = new Swarm(chosen.build(), time::nowNs);
+        Swarm swarm = new Swarm(chosen.build(), time::nowNs, null);
         return Links.of(swarm, bot, new MockServer(Worlds.flat(10), time).connect(), () -> socket, time::after)
                 .peers();
     }

@@ -53,6 +53,8 @@ final class MockServer {
     int walksToRefuse;
     boolean givesTickets;
 
+    final MockProbes probes = new MockProbes();
+
     final List<Wire.Hello> hellos = new ArrayList<>();
 
     int moves;
@@ -129,6 +131,7 @@ final class MockServer {
                     hellos.add(frame.getHello());
                     news.setWelcome(Welcomes.write(world).toBuilder()
                                     .addAllRoutes(MockGame.ROUTES)
+                                    .addAllRoutes(MockProbes.ROUTES)
                                     .setPredictAboveMs(80))
                             .setPing(Wire.Ping.newBuilder().setRoundTripMs(pingMs))
                             .setTimeModifiedMs(-openedMs);
@@ -248,6 +251,8 @@ final class MockServer {
             news.setSettled(settled);
             if (command.hasWalk()) {
                 walk(command.getNumber(), command.getWalk());
+            } else if (MockProbes.include(command.getSend())) {
+                probes.judge(1000 + index, command).forEach(news::addNotices);
             } else if (command.hasSend()) {
                 relay(command.getNumber(), command.getSend());
             } else {

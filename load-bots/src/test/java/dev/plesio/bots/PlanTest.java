@@ -28,10 +28,10 @@ class PlanTest {
     void runIsGivenUpOnceNoServerCouldBeReached() {
         Attendance attendance = twoServers();
 
-        attendance.failed(0);
-        attendance.failed(2);
+        attendance.failed(new Visit(0, 0));
+        attendance.failed(new Visit(2, 0));
         assertThat(attendance.deserted()).isNotDone();
-        attendance.failed(1);
+        attendance.failed(new Visit(1, 0));
         assertThat(attendance.deserted()).isDone();
     }
 
@@ -39,12 +39,12 @@ class PlanTest {
     void rampEndsOnlyOnceEveryBotIsInOrHasFailed() {
         Attendance attendance = twoServers();
         attendance.reached();
-        attendance.entered();
-        attendance.failed(1);
-        attendance.failed(2);
+        attendance.entered(new Visit(0, 0));
+        attendance.failed(new Visit(1, 0));
+        attendance.failed(new Visit(2, 0));
         assertThat(attendance.allAnswered()).isNotDone();
 
-        attendance.entered();
+        attendance.entered(new Visit(3, 0));
 
         assertThat(attendance.allAnswered()).isDone();
         assertThat(attendance.deserted()).isNotDone();

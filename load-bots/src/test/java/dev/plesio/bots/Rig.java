@@ -2,6 +2,7 @@ package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plesio.bots.link.Delay;
+import dev.plesio.bots.probe.Inquiry;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.time.Duration;
@@ -17,8 +18,12 @@ final class Rig {
     private long stalledUntilNs;
 
     Rig(WorldInfo world, Plan.Builder plan) {
+        this(world, plan.build(), null);
+    }
+
+    Rig(WorldInfo world, Plan plan, Inquiry inquiry) {
         server = new MockServer(world, time);
-        swarm = new Swarm(plan.build(), time::nowNs);
+        swarm = new Swarm(plan, time::nowNs, inquiry);
         crew = new Crew(swarm);
         time.after(0, this::runFrames);
     }
@@ -26,7 +31,8 @@ final class Rig {
     /** Logs every bot in, and ends the ramp. */
     Rig ramp() {
         for (int bot = 0; bot < swarm.plan.count(); bot++) {
-            crew.launch(bot, Links.of(swarm, bot, later(server.connect()), Echo::new, time::after));
+            int index = bot;
+            crew.launch(index, () -> Links.of(swarm, index, later(server.connect()), Echo::new, time::after));
         }
         run(2);
         swarm.window.openAt(time.nowNs() + 200_000_000);

@@ -71,7 +71,8 @@ public final class Observer {
     public void vanished(Replica replica, long nowNs) {
         Sighting sighting = sightings.remove(replica.id());
         if (sighting != null) {
-            seen.clear(sighting.truth.index);
+            // Its bot may be in view as another character by now.
+            seen.set(sighting.truth.index, !sighting.truth.cheats && sightings.containsKey(sighting.truth.entityId));
             stale.end(sighting.truth.index);
             end(sighting, nowNs);
         }

@@ -29,8 +29,11 @@ public final class Roster {
         return byIndex[index];
     }
 
-    /** Call it again after a resume, which may start another character. */
+    /** Call it again after a resume or a new login, which may start another character. */
     public synchronized void identify(Truth truth, long entityId) {
+        if (truth.entityId != entityId) {
+            byId.remove(truth.entityId, truth);
+        }
         truth.entityId = entityId;
         byId.put(entityId, truth);
         identified.incrementAndGet();

@@ -14,6 +14,8 @@ public final class Tally {
     public enum Count {
         DROPPED,
         RESUMES,
+        /** Logins of bots that had left under churn. */
+        REJOINS,
         MOVES,
         CORRECTIONS,
         HANDOFFS,

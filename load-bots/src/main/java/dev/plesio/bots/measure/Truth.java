@@ -65,6 +65,13 @@ public final class Truth {
         unserved = nowUnserved;
     }
 
+    /** The bot starts to log in, for the first time or again. */
+    public void arrive() {
+        goneNs = Long.MAX_VALUE;
+        world = WorldKey.MAIN;
+        hidden = false;
+    }
+
     public void leave(long nowNs) {
         goneNs = nowNs;
         walk = null;

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntPredicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -13,6 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What the witnesses of one run share. The traders stand in a ring, and each gives to the next. Safe for any thread. */
 public final class Inquiry {
+    /** One bot's wait for a verdict. */
+    public record Wait(long fromNs, long lengthNs) {
+        private Wait orLonger(Wait other) {
+            return other.lengthNs > lengthNs ? other : this;
+        }
+    }
+
     static final long NOT_WAITING = Long.MAX_VALUE;
 
     /** Half the time after which a view counts as wrong, so an outage is noticed before its effects are counted. */
@@ -20,7 +27,7 @@ public final class Inquiry {
 
     private final long unservedNs;
     private final AtomicLongArray waitingSinceNs;
-    private final AtomicLong longestWaitNs = new AtomicLong();
+    private final AtomicReference<Wait> longest = new AtomicReference<>(new Wait(0, 0));
     private final int[] traders;
     private final List<Book> books = new ArrayList<>();
     private volatile long measuredFromNs = Long.MAX_VALUE;
@@ -46,9 +53,9 @@ public final class Inquiry {
         measuredFromNs = timeNs;
     }
 
-    /** From now on, a bot that waits for its zone has a reason to. */
-    public void expectOutage() {
-        disturbed = true;
+    /** Says whether a bot that waits for its zone has a reason to. */
+    public void setDisturbed(boolean nowDisturbed) {
+        disturbed = nowDisturbed;
     }
 
     /** Ends the transfers, and has the traders count what they hold. */
@@ -72,10 +79,10 @@ public final class Inquiry {
     }
 
     /** The longest wait for a verdict, be it over or not. */
-    public Duration outage(long nowNs) {
-        return Duration.ofNanos(IntStream.range(0, waitingSinceNs.length())
-                .mapToLong(bot -> measured(waitingSinceNs.get(bot), nowNs))
-                .reduce(longestWaitNs.get(), Math::max));
+    public Wait outage(long nowNs) {
+        return IntStream.range(0, waitingSinceNs.length())
+                .mapToObj(bot -> measured(waitingSinceNs.get(bot), nowNs))
+                .reduce(longest.get(), Wait::orLonger);
     }
 
     public Valuables valuables() {
@@ -95,15 +102,16 @@ public final class Inquiry {
     }
 
     void waited(long sinceNs, long nowNs) {
-        longestWaitNs.accumulateAndGet(measured(sinceNs, nowNs), Math::max);
+        longest.accumulateAndGet(measured(sinceNs, nowNs), Wait::orLonger);
     }
 
     private boolean isOverdue(long sinceNs, long nowNs) {
         return sinceNs < nowNs - unservedNs;
     }
 
-    private long measured(long sinceNs, long nowNs) {
-        return nowNs - Math.min(nowNs, Math.max(sinceNs, measuredFromNs));
+    private Wait measured(long sinceNs, long nowNs) {
+        long fromNs = Math.min(nowNs, Math.max(sinceNs, measuredFromNs));
+        return new Wait(fromNs, nowNs - fromNs);
     }
 
     private @Nullable Trader traderFor(int bot, RandomGenerator random) {

@@ -12,8 +12,13 @@ import java.util.ArrayDeque;
 final class Prober {
     private static final long PERIOD_NS = 100_000_000;
 
-    /** Ten seconds of them. More would only be refused as a flood once the zone is back. */
-    private static final int MAX_PENDING = 100;
+    /** Past this many without a verdict, it asks once a second. More would be refused as a flood once the zone is back. */
+    private static final int MANY_PENDING = 100;
+
+    private static final long SLOW_PERIOD_NS = 1_000_000_000;
+
+    /** Leaves room among the commands that a client keeps for a resume. */
+    private static final int MAX_PENDING = 500;
 
     private record Ask(Action action, long timeNs) {}
 
@@ -22,6 +27,7 @@ final class Prober {
     private final ArrayDeque<Ask> pending = new ArrayDeque<>();
     private long sinceNs = Inquiry.NOT_WAITING;
     private long nextNs = Long.MIN_VALUE;
+    private long frameNs;
     private boolean unserved;
 
     Prober(int bot, Inquiry inquiry) {
@@ -31,9 +37,10 @@ final class Prober {
 
     void frame(Client client, long dueNs) {
         long nowNs = client.frameNanos();
+        frameNs = nowNs;
         takeVerdicts(nowNs);
         if (dueNs >= nextNs) {
-            nextNs = dueNs + PERIOD_NS;
+            nextNs = dueNs + (pending.size() < MANY_PENDING ? PERIOD_NS : SLOW_PERIOD_NS);
             sinceNs = Math.min(sinceNs, nowNs);
             if (pending.size() < MAX_PENDING) {
                 pending.add(new Ask(client.messages().send(Probe.getDefaultInstance()), nowNs));
@@ -41,6 +48,11 @@ final class Prober {
         }
         inquiry.waits(bot, sinceNs);
         unserved = inquiry.excuses(sinceNs, nowNs);
+    }
+
+    void leave() {
+        inquiry.waited(sinceNs, frameNs);
+        inquiry.waits(bot, Inquiry.NOT_WAITING);
     }
 
     boolean isUnserved() {

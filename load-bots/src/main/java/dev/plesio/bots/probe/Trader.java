@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Trader {
     private static final long MEAN_PAUSE_NS = 1_000_000_000;
 
+    private static final long COUNT_PAUSE_NS = 200_000_000;
+
     /** A verdict may take 30 s while the store is away. After this long, none will come. */
     private static final long PATIENCE_NS = 35_000_000_000L;
 
@@ -46,7 +48,7 @@ final class Trader {
         if (errand != null
                 && (errand.action.status() != Action.Status.PENDING || nowNs - errand.sentNs > PATIENCE_NS)) {
             conclude(errand, client);
-            nextNs = nowNs + random.nextLong(2 * MEAN_PAUSE_NS);
+            nextNs = nowNs + random.nextLong(inquiry.isClosing() ? COUNT_PAUSE_NS : 2 * MEAN_PAUSE_NS);
             errand = null;
         }
         if (errand == null && nowNs >= nextNs && !client.isInterrupted()) {
@@ -54,6 +56,10 @@ final class Trader {
                     .map(step -> new Errand(step, send(step, client), nowNs))
                     .orElse(null);
         }
+    }
+
+    boolean isIdle() {
+        return errand == null && giving.hasGiver();
     }
 
     private Optional<Step> nextStep() {

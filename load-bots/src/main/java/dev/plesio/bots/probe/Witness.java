@@ -31,6 +31,16 @@ public final class Witness {
         }
     }
 
+    /** False while a logout would leave the outcome of a transfer unknown. */
+    public boolean mayLeave() {
+        return trader == null || trader.isIdle();
+    }
+
+    /** The bot has logged out, and waits no longer. */
+    public void leave() {
+        prober.leave();
+    }
+
     /** Whether a fault is keeping the bot's zone from answering it. */
     public boolean isUnserved() {
         return prober.isUnserved();

@@ -1,0 +1,217 @@
+package dev.plesio.server.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class RosterTest extends OnBothStores {
+    private static final int ROUNDS = 8;
+    private static final Roster.Roll FOUNDED = new Roster.Roll(List.of(), true);
+    private static final Roster.Roll SILENCE = new Roster.Roll(List.of(), false);
+
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final List<Roster> rosters = new ArrayList<>();
+
+    @AfterEach
+    void leave() {
+        threads.shutdownNow();
+        rosters.forEach(Roster::close);
+    }
+
+    @Test
+    void theFirstNodeFoundsTheClusterAndTheNextIsSentToIt() throws Exception {
+        Roster first = enrol(1);
+        Roster second = enrol(2);
+
+        assertThat(first.found(false)).isEqualTo(FOUNDED);
+        assertThat(first.members()).isEmpty();
+        assertThat(second.found(true)).isEqualTo(new Roster.Roll(List.of("host:1"), false));
+
+        assertThat(second.joinBeside(List.of(1L, 2L))).isTrue();
+        assertThat(first.members()).containsExactly("host:2");
+    }
+
+    @Test
+    void memberThatAnswersTheRollCallStays() throws Exception {
+        Roster member = founder(1);
+        Roster newcomer = enrol(2);
+
+        newcomer.callRoll();
+        assertThat(newcomer.found(false)).isEqualTo(SILENCE);
+        assertThat(member.check()).isTrue();
+
+        assertThat(newcomer.found(true)).isEqualTo(new Roster.Roll(List.of("host:1"), false));
+        assertThat(member.check()).isTrue();
+    }
+
+    @Test
+    void silentClusterIsStruckOutWhenTheTimeIsUpAndItsLuggageGoesWithIt() throws Exception {
+        Roster silent = founder(1);
+        store.execute(new Request.Deposit("zone", new byte[1], 1));
+        Roster newcomer = enrol(2);
+
+        newcomer.callRoll();
+
+        assertThat(newcomer.found(true)).isEqualTo(FOUNDED);
+        assertThat(silent.check()).isFalse();
+        assertThat(store.execute(new Request.Collect("zone", 0))).isEqualTo(new Result.Collected(null));
+    }
+
+    @Test
+    void nodeAtTheAddressOfAnEarlierOneTakesItsPlaceWithoutWaiting() throws Exception {
+        Roster crashed = founder(1);
+
+        Roster restarted = enrol(2, "host:1");
+
+        assertThat(crashed.check()).isFalse();
+        assertThat(restarted.found(false)).isEqualTo(FOUNDED);
+    }
+
+    @Test
+    void nodeThatWasStruckOutNeitherStrikesNorJoinsNorFounds() throws Exception {
+        Roster winner = founder(1);
+        Roster loser = enrol(2);
+        assertThat(winner.strikeOut(List.of(2L))).isTrue();
+
+        assertThat(loser.strikeOut(List.of(1L))).isFalse();
+        assertThat(loser.joinBeside(List.of(1L))).isFalse();
+        loser.callRoll();
+        assertThat(loser.found(true)).isEqualTo(SILENCE);
+
+        assertThat(winner.check()).isTrue();
+        assertThat(winner.members()).isEmpty();
+    }
+
+    @Test
+    void nobodyBecomesAMemberBesideNodesThatWereStruckOut() throws Exception {
+        Roster winner = founder(1);
+        assertThat(enrol(2).joinBeside(List.of(1L))).isTrue();
+        winner.strikeOut(List.of(2L));
+
+        assertThat(enrol(3).joinBeside(List.of(2L, 3L))).isFalse();
+        assertThat(winner.members()).isEmpty();
+    }
+
+    @Test
+    void ofTwoNodesThatStartAtOnceOneFoundsAndOfTwoThatStrikeEachOtherOneLives() throws Exception {
+        for (long round = 0; round < ROUNDS; round++) {
+            List<Long> left = List.of(2 * round);
+            List<Long> right = List.of(2 * round + 1);
+            try (Roster one = Roster.enrol(site.settings(), left.get(0), "left:1");
+                    Roster other = Roster.enrol(site.settings(), right.get(0), "right:1")) {
+                assertThat(race(() -> one.found(false), () -> other.found(false)))
+                        .containsOnlyOnce(FOUNDED);
+
+                List<Boolean> won = race(() -> one.strikeOut(right), () -> other.strikeOut(left));
+
+                assertThat(won).containsExactlyInAnyOrder(true, false).containsExactly(one.check(), other.check());
+            }
+        }
+    }
+
+    @Test
+    void clerkOfANodeThatWasStruckOutCarriesOutNothingMore() throws Exception {
+        Roster winner = founder(1);
+        enrol(2);
+        try (Clerk clerk = Clerk.open(site.settings())) {
+            clerk.writeAs(2);
+            as(Result.Opened.class, ask(clerk, new Request.Open(ANN, 1, 0)));
+            as(Result.Committed.class, ask(clerk, deal("before", 1, save(ANN, 1, 1, "before"), pay(null, ANN, 7))));
+            as(Result.Saved.class, ask(clerk, new Request.Deposit("zone", new byte[] {1}, 1)));
+
+            winner.strikeOut(List.of(2L));
+
+            assertThat(List.of(
+                            save(ANN, 1, 2, "after"),
+                            deal("after", 1, null, pay(null, ANN, 100)),
+                            new Request.Open(ANN, 9, 0),
+                            new Request.Identify("bob", "Bob", 2, 0),
+                            new Request.Deposit("zone", new byte[] {2}, 1),
+                            new Request.Collect("zone", 0)))
+                    .allSatisfy(request -> as(Result.Unavailable.class, ask(clerk, request)));
+        }
+
+        store.writeAs(1);
+        assertThat(saved(ANN, 2)).isEqualTo("before");
+        assertThat(gold(ANN)).isEqualTo(7);
+        assertThat(store.execute(new Request.ListCharacters("bob"))).isEqualTo(new Result.Characters(List.of()));
+        assertThat(as(Result.Collected.class, store.execute(new Request.Collect("zone", 0)))
+                        .data())
+                .containsExactly(1);
+    }
+
+    @Test
+    void noWriteThatWasUnderWayCommitsAfterTheStrike() throws Exception {
+        Roster winner = founder(0);
+        Database loser = site.open();
+        for (long uid = 1; uid <= ROUNDS; uid++) {
+            Roster.enrol(site.settings(), uid, "loser:1").close();
+            loser.writeAs(uid);
+            CountDownLatch busy = new CountDownLatch(1);
+            String prefix = uid + "/";
+            Future<?> minting = threads.submit(() -> {
+                for (int i = 0;
+                        loser.execute(deal(prefix + i, 1, null, pay(null, ANN, 1))) instanceof Result.Committed;
+                        i++) {
+                    busy.countDown();
+                    // SQLite has no queue for its lock.
+                    Thread.sleep(1);
+                }
+                busy.countDown();
+                return null;
+            });
+            busy.await();
+
+            assertThat(winner.strikeOut(List.of(uid))).isTrue();
+            long atTheStrike = Inspection.check(site.settings()).transactions();
+
+            minting.get();
+            assertThat(gold(ANN)).isEqualTo(atTheStrike).isGreaterThanOrEqualTo(uid);
+        }
+    }
+
+    private Roster founder(long uid) throws Exception {
+        Roster roster = enrol(uid);
+        assertThat(roster.found(false)).isEqualTo(FOUNDED);
+        return roster;
+    }
+
+    private Roster enrol(long uid) throws Exception {
+        return enrol(uid, "host:" + uid);
+    }
+
+    private Roster enrol(long uid, String address) throws Exception {
+        Roster roster = Roster.enrol(site.settings(), uid, address);
+        rosters.add(roster);
+        return roster;
+    }
+
+    private <T> List<T> race(Callable<T> one, Callable<T> other) throws Exception {
+        CyclicBarrier start = new CyclicBarrier(2);
+        Future<T> first = threads.submit(() -> {
+            start.await();
+            return one.call();
+        });
+        start.await();
+        T second = other.call();
+        return List.of(first.get(), second);
+    }
+
+    private static Result ask(Clerk clerk, Request request) {
+        CompletableFuture<Result> result = new CompletableFuture<>();
+        clerk.submit(request, result::complete);
+        return result.join();
+    }
+}

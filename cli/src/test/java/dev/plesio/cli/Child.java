@@ -27,14 +27,15 @@ final class Child implements AutoCloseable {
     private final List<ProcessHandle> nodes = new ArrayList<>();
 
     /** @param words the arguments, with a space between each two */
-    Child(Path folder, String words) throws IOException {
+    Child(Path folder, String words, String... jvmOptions) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + JVM_OPTIONS,
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+                System.getProperty("java.class.path")));
+        command.addAll(List.of(jvmOptions));
+        command.add(Main.class.getName());
         command.addAll(List.of(words.split(" ", -1)));
         out = Files.createTempFile(folder, "out", ".txt");
         err = Files.createTempFile(folder, "err", ".txt");

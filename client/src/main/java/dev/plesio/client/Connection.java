@@ -1,12 +1,14 @@
 package dev.plesio.client;
 
-import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.Parser;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import java.io.IOException;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +17,12 @@ import org.jspecify.annotations.Nullable;
  * loop does not spoil the clock, and keeps the frames until the game's thread takes them.
  */
 final class Connection implements Transport.Events {
-    /** Above the largest terrain, and a quarter of an hour of a view at its default budget. */
-    static final int MAX_WAITING_BYTES = 32 << 20;
+    /** Of memory. Above the largest terrain, and some minutes of a view at its default budget. */
+    static final int MAX_WAITING_BYTES = 65 << 20;
 
-    /** About what a parsed frame takes besides its bytes. */
-    private static final int OVERHEAD_BYTES = 256;
+    private static final Parser<ServerFrame> FRAMES = DiscardUnknownFieldsParser.wrap(ServerFrame.parser());
 
-    record Received(ServerFrame frame, SteadyClock.Reading at, int bytes) {}
+    record Received(ServerFrame frame, SteadyClock.Reading at, long bytes) {}
 
     /** @param isFault whether this end gave up over something that another connection would not mend */
     record Closure(String cause, boolean isFault) {}
@@ -32,7 +33,7 @@ final class Connection implements Transport.Events {
     private final SteadyClock clock;
     private final ClientFrame hello;
     private final Queue<Received> frames = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger waitingBytes = new AtomicInteger();
+    private final AtomicLong waitingBytes = new AtomicLong();
     private final AtomicReference<@Nullable Closure> closure = new AtomicReference<>();
     private volatile boolean greeted;
     private volatile boolean muted;
@@ -69,18 +70,23 @@ final class Connection implements Transport.Events {
         }
         SteadyClock.Reading now = clock.read();
         try {
-            ServerFrame frame = ServerFrame.parseFrom(bytes);
+            long footprint = Footprint.of(bytes);
+            if (waitingBytes.addAndGet(footprint) > MAX_WAITING_BYTES) {
+                abandon((footprint > MAX_WAITING_BYTES
+                                ? "a frame from the server"
+                                : "the frames that wait for update()")
+                        + " would take over " + (MAX_WAITING_BYTES >> 20) + " MiB of memory");
+                return;
+            }
+            ServerFrame frame = FRAMES.parseFrom(bytes);
             if (frame.hasPing()) {
                 answer(frame.getPing(), now);
             }
             if (frame.hasWelcome() || frame.hasEntered() || frame.getNoticesCount() > 0) {
                 caches.read(frame);
             }
-            frames.add(new Received(frame, now, bytes.length + OVERHEAD_BYTES));
-            if (waitingBytes.addAndGet(bytes.length + OVERHEAD_BYTES) > MAX_WAITING_BYTES) {
-                abandon("over " + MAX_WAITING_BYTES + " bytes were waiting for a call to update()");
-            }
-        } catch (InvalidProtocolBufferException e) {
+            frames.add(new Received(frame, now, footprint));
+        } catch (IOException e) {
             abandon("the server sent something that is not a frame: " + e.getMessage());
         }
     }

@@ -13,10 +13,13 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.protocol.wire.WorldInfo;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -193,6 +196,33 @@ class SessionTest {
         rig.frame(20);
 
         assertEnded(rig, "not a frame");
+    }
+
+    @Test
+    void evenEmptyFramesCountAgainstWhatMayWaitUntilTheGameTakesThem() {
+        Rig rig = Rig.entered();
+        for (int round = 0; round < 2; round++) {
+            IntStream.range(0, 200_000).forEach(i -> rig.link.received(new byte[0]));
+            rig.frame(10);
+        }
+        assertThat(rig.client.disconnect()).isEmpty();
+
+        IntStream.range(0, 400_000).forEach(i -> rig.link.received(new byte[0]));
+        rig.frame(10);
+
+        assertEnded(rig, "the frames that wait for update() would take over 65 MiB");
+    }
+
+    @Test
+    void theLargestAndMostJaggedTerrainIsTaken() {
+        long[] everyOtherTile = new long[Terrain.MAX_TILES / Long.SIZE];
+        Arrays.fill(everyOtherTile, 0xAAAA_AAAA_AAAA_AAAAL);
+        Terrain jagged = new Terrain(0, 0, 4096, 4096, 100, BitSet.valueOf(everyOtherTile));
+
+        Rig rig = Rig.entered(Rig.world(jagged, Rig.RULES), Rig.START);
+
+        assertThat(rig.client.world().orElseThrow().terrain().isBlocked(4095, 4095))
+                .isTrue();
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
@@ -138,7 +139,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
             connection.refuse(
                     Farewell.FAREWELL_MALFORMED, "not a WebSocket frame: " + problem.getMessage(), home.nowMs());
         } else {
-            if (!(problem instanceof IOException)) {
+            if (!(problem instanceof IOException || problem instanceof PrematureChannelClosureException)) {
                 LOG.error("The connection of {} failed", client.getHostAddress(), problem);
             }
             channel.close();

@@ -10,6 +10,7 @@ final class Budget {
     static final int MAX_DEPTH = 64;
     static final int MAX_NAME_CHARS = 1024;
     static final int MAX_TILESETS = 4096;
+    static final int MAX_LINKS = 10_000;
     static final int MAX_POINTS = 1_000_000;
     static final long MAX_CELLS = 8L * 4096 * 4096;
     static final long MAX_FILL_STEPS = 100_000_000;
@@ -18,6 +19,17 @@ final class Budget {
     /** About what an entry of a place's properties takes in memory, besides its text. */
     private static final int CHARS_PER_PROPERTY = 100;
 
+    /** A map that comes near several of the other limits at once would not fit the heap. */
+    private static final long MAX_MEMORY_BYTES = 160L << 20;
+
+    // About what each takes in memory. One character outside Latin-1 makes all of its string take two bytes each.
+    private static final int CHAR_BYTES = 2;
+    private static final int VALUE_BYTES = 56;
+    private static final int ELEMENT_BYTES = 80;
+    private static final int POINT_BYTES = 16;
+    private static final int OBJECT_BYTES = 300;
+
+    private long memoryBytes;
     private long bytes;
     private long values;
     private long points;
@@ -28,7 +40,18 @@ final class Budget {
     /** Whether the files are still within their size. A stream reports this itself, as it cannot throw our refusal. */
     boolean admitsBytes(long count) {
         bytes += count;
+        memoryBytes += CHAR_BYTES * count;
         return bytes <= MAX_BYTES;
+    }
+
+    void spendElement(Element element) throws MapException {
+        memoryBytes += ELEMENT_BYTES;
+        spendValues(1, element);
+    }
+
+    /** For one that is kept as a place or a wall. */
+    void spendObject(Element object) throws MapException {
+        spendMemory(OBJECT_BYTES, object);
     }
 
     void spendValues(int count, Element at) throws MapException {
@@ -37,6 +60,7 @@ final class Budget {
             throw at.refuse("the map has over " + MAX_VALUES
                     + " elements and attributes; use fewer objects, tile properties or chunks");
         }
+        spendMemory((long) VALUE_BYTES * count, at);
     }
 
     void spendPoints(int count, Element at) throws MapException {
@@ -44,6 +68,7 @@ final class Budget {
         if (points > MAX_POINTS) {
             throw at.refuse("the map's polygons have over " + MAX_POINTS + " points; simplify them");
         }
+        spendMemory((long) POINT_BYTES * count, at);
     }
 
     void spendCells(long count, Element at) throws MapException {
@@ -66,6 +91,15 @@ final class Budget {
         if (propertyChars > MAX_PROPERTY_CHARS) {
             throw at.refuse("the objects' properties, with those of their templates and tiles, are too many or too"
                     + " long; keep such data in a file of the game's own");
+        }
+        spendMemory(CHARS_PER_PROPERTY + chars, at);
+    }
+
+    private void spendMemory(long count, Element at) throws MapException {
+        memoryBytes += count;
+        if (memoryBytes > MAX_MEMORY_BYTES) {
+            throw at.refuse("the map would take over " + (MAX_MEMORY_BYTES >> 20)
+                    + " MB of memory; use fewer objects or shorter texts, and compress the tile layers");
         }
     }
 

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 
 /** A rectangle of a tile layer's cells: all of a finite layer, or one piece of an infinite one. */
@@ -143,7 +142,7 @@ final class Chunk {
         return switch (compression) {
             case "" -> bytes;
             case "zlib" -> new InflaterInputStream(bytes);
-            case "gzip" -> new GZIPInputStream(bytes);
+            case "gzip" -> new Gunzip(bytes);
             case "zstd" -> new ZstdInputStreamNoFinalizer(bytes, RecyclingBufferPool.INSTANCE);
             default -> throw refuse("the compression " + Printable.quote(compression) + " is not zlib, gzip or zstd");
         };

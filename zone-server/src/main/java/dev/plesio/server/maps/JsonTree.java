@@ -216,7 +216,7 @@ final class JsonTree {
 
     private Element newElement(String tag) throws MapException {
         Element element = new Element(tag, text.file(), json.currentLocation().getLineNr());
-        budget.spendValues(1, element);
+        budget.spendElement(element);
         return element;
     }
 

@@ -37,6 +37,9 @@ final class TiledFiles {
         Link link = new Link(from.file(), from.text(attribute), kind);
         Element root = byLink.get(link);
         if (root == null) {
+            if (byLink.size() == Budget.MAX_LINKS) {
+                throw from.refuse("the map names over " + Budget.MAX_LINKS + " tilesets and templates; use fewer");
+            }
             root = load(from, link);
             byLink.put(link, root);
         }

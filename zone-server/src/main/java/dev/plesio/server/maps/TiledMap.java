@@ -115,6 +115,7 @@ final class TiledMap {
         if (!blocks && !isPlace) {
             return;
         }
+        budget.spendObject(object.element());
         Outline local = gid == 0
                 ? object.outline(budget)
                 : imageOutline(object, Objects.requireNonNullElse(owners.tilesetOf(gid), map));

@@ -117,7 +117,8 @@ final class XmlTree {
     private void readChild(Element parent, int depth) throws XMLStreamException, MapException {
         Element child =
                 new Element(xml.getLocalName(), text.file(), xml.getLocation().getLineNumber());
-        budget.spendValues(1 + xml.getAttributeCount(), child);
+        budget.spendElement(child);
+        budget.spendValues(xml.getAttributeCount(), child);
         for (int i = 0; i < xml.getAttributeCount(); i++) {
             child.put(xml.getAttributeLocalName(i), xml.getAttributeValue(i));
         }

@@ -37,6 +37,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <build.folder>target</build.folder>
+    <!-- Jazzer's hooks would slow every other test in the JVM, and take each socket for a finding. -->
+    <fuzzing>false</fuzzing>
     <protobuf.version>4.36.2</protobuf.version>
     <nullaway.packages>dev.plesio</nullaway.packages>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
@@ -186,6 +188,11 @@
         <version>4.4.0</version>
       </dependency>
       <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit-junit5</artifactId>
         <version>1.5.0</version>
@@ -258,6 +265,8 @@
               <configurationParameters>
                 jqwik.database = ${project.build.directory}/jqwik-database
                 jqwik.reporting.onlyfailures = true
+                jazzer.hooks = ${fuzzing}
+                jazzer.instrument = dev.plesio.**
               </configurationParameters>
             </properties>
           </configuration>
@@ -299,6 +308,18 @@
       <properties>
         <build.folder>target/launcher</build.folder>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>env.JAZZER_FUZZ</name>
+        </property>
+      </activation>
+      <properties>
+        <fuzzing>true</fuzzing>
       </properties>
     </profile>
 

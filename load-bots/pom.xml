@@ -43,5 +43,10 @@
       <artifactId>uplot</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

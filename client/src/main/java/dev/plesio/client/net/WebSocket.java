@@ -98,6 +98,8 @@ public final class WebSocket implements Transport {
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel created) throws SSLException {
+                        // The socket may open, and its first frame be sent, before connect() returns.
+                        channel = created;
                         if (Addresses.isEncrypted(url)) {
                             SslHandler tls = trust.newHandler(created.alloc(), url.getHost(), portOf(url));
                             tls.setHandshakeTimeoutMillis(CONNECT_TIMEOUT_MS);

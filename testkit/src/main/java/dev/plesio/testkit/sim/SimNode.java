@@ -81,9 +81,13 @@ final class SimNode implements Post {
 
     CompletableFuture<Void> relocateClients() {
         open = false;
-        return CompletableFuture.allOf(loops.stream()
-                .map(loop -> loop.relocate(List.of(), nowMs()).toCompletableFuture())
-                .toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(loops.stream().map(this::relocate).toArray(CompletableFuture<?>[]::new));
+    }
+
+    private CompletableFuture<Void> relocate(Loop loop) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        loop.relocate(List.of(), () -> done.complete(null), nowMs());
+        return done;
     }
 
     void dismissClients() {

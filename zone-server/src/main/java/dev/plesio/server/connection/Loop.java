@@ -20,13 +20,11 @@ import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.WorldRules;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionStage;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -141,14 +139,14 @@ public final class Loop {
     }
 
     /**
-     * From now on, asks each client to move to another node, and turns new ones away. Completes once all have gone, or
-     * have had their time. A second call changes nothing.
+     * From now on, asks each client to move to another node, and turns new ones away. Runs {@code done} once all have
+     * gone, or have had their time. The URLs of a second call are ignored.
      */
-    public CompletionStage<Void> relocate(List<URI> urls, long nowMs) {
+    public void relocate(List<String> urls, Runnable done, long nowMs) {
         if (relocation == null) {
             relocation = new Relocation(urls, index, nowMs);
         }
-        return relocation.done;
+        relocation.whenDone(done);
     }
 
     /** Has each connection repeat what its Player would need if that has been lost with a node. */

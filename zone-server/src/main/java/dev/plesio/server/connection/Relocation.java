@@ -2,9 +2,8 @@ package dev.plesio.server.connection;
 
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /** Asks the clients of one loop to move to other nodes, a few on each pulse, and waits for them to go. */
 final class Relocation {
@@ -16,17 +15,21 @@ final class Relocation {
     /** Enough for a client to give up on one address that hangs, and to move through the next. */
     private static final long WAIT_MS = 4_000;
 
-    final CompletableFuture<Void> done = new CompletableFuture<>();
+    private final List<Runnable> waiting = new ArrayList<>();
 
-    private final List<URI> urls;
+    private final List<String> urls;
     private int turn;
     private long endMs;
 
     /** Each loop has a first turn of its own, so that a few clients on each are spread too. */
-    Relocation(List<URI> urls, int firstTurn, long nowMs) {
+    Relocation(List<String> urls, int firstTurn, long nowMs) {
         this.urls = List.copyOf(urls);
         this.turn = firstTurn;
         this.endMs = nowMs + WAIT_MS;
+    }
+
+    void whenDone(Runnable task) {
+        waiting.add(task);
     }
 
     void pulse(List<Connection> connections, long nowMs) {
@@ -41,14 +44,15 @@ final class Relocation {
             anyLeft |= connection.isWelcome();
         }
         if (!anyLeft || nowMs >= endMs) {
-            done.complete(null);
+            waiting.forEach(Runnable::run);
+            waiting.clear();
         }
     }
 
     private byte[] nextRequest() {
         Wire.Relocate.Builder request = Wire.Relocate.newBuilder();
         for (int i = 0; i < Math.min(URLS_PER_CLIENT, urls.size()); i++) {
-            request.addUrls(urls.get((turn + i) % urls.size()).toString());
+            request.addUrls(urls.get((turn + i) % urls.size()));
         }
         turn++;
         return ServerFrame.newBuilder().setRelocate(request).build().toByteArray();

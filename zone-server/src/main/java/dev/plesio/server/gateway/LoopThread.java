@@ -68,8 +68,10 @@ final class LoopThread {
     }
 
     CompletableFuture<Void> relocate(List<URI> urls) {
-        return CompletableFuture.supplyAsync(() -> loop.relocate(urls, nowMs()), thread)
-                .thenCompose(done -> done);
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        thread.execute(
+                () -> loop.relocate(urls.stream().map(URI::toString).toList(), () -> done.complete(null), nowMs()));
+        return done;
     }
 
     void shutDown() {

@@ -1,10 +1,9 @@
 package dev.plesio.server.settings;
 
-import io.netty.util.NetUtil;
-import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record PublicUrl(@Nullable URI given, boolean isLocal) {
     private static final String KEY = "gateway.public-url";
+    private static final Pattern LOOPBACK = Pattern.compile("127(\\.\\d+){3}|[0:]+:0*1");
 
     public Optional<URI> urlOf(URI listening) {
         return Optional.ofNullable(given == null && isLocal ? listening : given);
@@ -22,11 +22,9 @@ public record PublicUrl(@Nullable URI given, boolean isLocal) {
     static PublicUrl read(Values values, Endpoint gateway) throws SettingsException {
         String text = values.text(KEY).strip();
         if (text.isEmpty()) {
-            InetAddress host = NetUtil.createInetAddressFromIpAddressString(gateway.host());
             return new PublicUrl(
                     null,
-                    host != null
-                            && host.isLoopbackAddress()
+                    LOOPBACK.matcher(gateway.host()).matches()
                             && values.list(Proxies.TRUSTED).isEmpty());
         }
         SettingsException wrong = values.wrong(KEY, "a URL such as wss://node1.example.com/play");

@@ -13,6 +13,9 @@
   <!-- It warns when it must wait a second for a node that is still starting. If the wait goes on, it logs errors. -->
   <logger name="org.apache.pekko.cluster.sharding.DDataShardCoordinator" level="${PLESIO_LOG_LEVEL:-ERROR}"/>
 
+  <!-- It warns ten times a second while a coordinator moves. The cluster has reported the cause by then. -->
+  <logger name="org.apache.pekko.cluster.sharding.ShardRegion" level="${PLESIO_LOG_LEVEL:-ERROR}"/>
+
   <root level="${PLESIO_LOG_LEVEL:-WARN}">
     <appender-ref ref="stderr"/>
   </root>

@@ -19,9 +19,7 @@ final class NodeJvm {
     static List<String> serverCommand(int nodes) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(options(
-                ManagementFactory.getRuntimeMXBean().getInputArguments(),
-                nodes + 1 > Runtime.getRuntime().availableProcessors()));
+        command.addAll(options(ManagementFactory.getRuntimeMXBean().getInputArguments(), Compilers.crowd(nodes)));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "server"));
         return command;
     }
@@ -29,8 +27,7 @@ final class NodeJvm {
     /**
      * This JVM's options, without those that are for its bots.
      *
-     * @param crowded whether there are more JVMs than cores. Their optimising compilers would then take every core for
-     *     the first half minute, so the nodes go without.
+     * @param crowded whether the nodes go without their {@link Compilers optimising compilers}
      */
     static List<String> options(List<String> own, boolean crowded) {
         List<String> options = new ArrayList<>(own);
@@ -40,7 +37,7 @@ final class NodeJvm {
             options.subList(start, start + forBots.size()).clear();
         }
         if (crowded) {
-            options.add(0, "-XX:TieredStopAtLevel=1");
+            options.add(0, Compilers.QUICK_ONLY);
         }
         return options;
     }

@@ -58,6 +58,9 @@ final class OwnCluster {
             command.add("--scratch=" + scratch);
         }
         LocalCluster.checkCount(nodes);
+        if (Compilers.crowd(nodes)) {
+            Compilers.stopOptimisingHere();
+        }
         err.println("Starting a cluster of " + nodes + "...");
         LocalCluster started = LocalCluster.start(command, assignments, ownSettings, nodes);
         cluster = started;

@@ -39,6 +39,7 @@
     <build.folder>target</build.folder>
     <!-- Jazzer's hooks would slow every other test in the JVM, and take each socket for a finding. -->
     <fuzzing>false</fuzzing>
+    <forks>1</forks>
     <protobuf.version>4.36.2</protobuf.version>
     <nullaway.packages>dev.plesio</nullaway.packages>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
@@ -258,6 +259,7 @@
           <version>3.5.6</version>
           <configuration>
             <trimStackTrace>false</trimStackTrace>
+            <forkCount>${forks}</forkCount>
             <systemPropertyVariables>
               <plesio.root>${maven.multiModuleProjectDirectory}</plesio.root>
             </systemPropertyVariables>

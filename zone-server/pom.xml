@@ -12,6 +12,11 @@
   <artifactId>plesio-zone-server</artifactId>
   <description>One node of the cluster: zones, players, views, gateway and maps.</description>
 
+  <properties>
+    <!-- Its tests on real nodes mostly wait, so two run at a time. -->
+    <forks>2</forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.plesio</groupId>

@@ -69,6 +69,21 @@ class ProcessesTest {
         }
     }
 
+    /** A busy machine may fail the checks on time, but never those on valuables. */
+    @Test
+    void chaosStopsARealNodeWhileBotsTradeAndCountsTheirCoins() throws Exception {
+        String words = "chaos --fault=stop --nodes=2 --bots=4 --ramp=100ms --fault-after=2s --set=world.size=256"
+                + " --set=cluster.allowed-pause=60s --json";
+        try (Child chaos = new Child(folder, words + ANY_PORTS)) {
+            assertReports(chaos);
+            JsonNode report = chaos.json();
+            assertThat(report.get("nodes").asInt()).isOne();
+            assertThat(report.at("/valuables/transfers").asInt()).isPositive();
+            assertThat(report.at("/valuables/lost").asInt(-1)).isZero();
+            assertThat(report.at("/valuables/duplicated").asInt(-1)).isZero();
+        }
+    }
+
     @Test
     void noNodeOutlivesAKilledDemo() throws Exception {
         try (Child demo = new Child(folder, SMALL_DEMO)) {

@@ -17,9 +17,10 @@ final class NodeJvm {
 
     /** The command line of {@code plesio server}, for one of this many nodes on this machine. */
     static List<String> serverCommand(int nodes) {
-        List<String> command = new ArrayList<>();
+        boolean crowded = Crowding.applies(nodes);
+        List<String> command = new ArrayList<>(crowded ? Crowding.lowerPriority() : List.of());
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(options(ManagementFactory.getRuntimeMXBean().getInputArguments(), Compilers.crowd(nodes)));
+        command.addAll(options(ManagementFactory.getRuntimeMXBean().getInputArguments(), crowded));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "server"));
         return command;
     }
@@ -27,7 +28,7 @@ final class NodeJvm {
     /**
      * This JVM's options, without those that are for its bots.
      *
-     * @param crowded whether the nodes go without their {@link Compilers optimising compilers}
+     * @param crowded whether {@link Crowding} applies
      */
     static List<String> options(List<String> own, boolean crowded) {
         List<String> options = new ArrayList<>(own);
@@ -37,7 +38,7 @@ final class NodeJvm {
             options.subList(start, start + forBots.size()).clear();
         }
         if (crowded) {
-            options.add(0, Compilers.QUICK_ONLY);
+            options.addAll(Crowding.optionsBesides(options));
         }
         return options;
     }

@@ -58,8 +58,8 @@ final class OwnCluster {
             command.add("--scratch=" + scratch);
         }
         LocalCluster.checkCount(nodes);
-        if (Compilers.crowd(nodes)) {
-            Compilers.stopOptimisingHere();
+        if (Crowding.applies(nodes)) {
+            Crowding.stopOptimisingHere();
         }
         err.println("Starting a cluster of " + nodes + "...");
         LocalCluster started = LocalCluster.start(command, assignments, ownSettings, nodes);

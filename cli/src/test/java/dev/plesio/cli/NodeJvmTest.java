@@ -18,8 +18,11 @@ class NodeJvmTest {
     }
 
     @Test
-    void usersChoiceOfCompilerComesLastAndSoWins() {
-        assertThat(NodeJvm.options(List.of("-XX:TieredStopAtLevel=4"), true))
-                .containsExactly("-XX:TieredStopAtLevel=1", "-XX:TieredStopAtLevel=4");
+    void crowdedNodeKeepsTheCompilerAndTheCollectorThatTheUserChose() {
+        List<String> chosen = List.of("-XX:TieredStopAtLevel=4", "-XX:+UseZGC");
+
+        assertThat(NodeJvm.options(chosen, true)).isEqualTo(chosen);
+        assertThat(NodeJvm.options(NodeJvm.botOptions(), true))
+                .containsExactly("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
     }
 }

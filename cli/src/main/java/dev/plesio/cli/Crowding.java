@@ -1,0 +1,78 @@
+package dev.plesio.cli;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** How nodes and their bots share a machine that has fewer cores than they have JVMs. */
+final class Crowding {
+    private static final Logger LOG = LoggerFactory.getLogger(Crowding.class);
+
+    private static final String COMPILER_LEVEL = "-XX:TieredStopAtLevel=";
+
+    private Crowding() {}
+
+    static boolean applies(int nodes) {
+        return nodes + 1 > Runtime.getRuntime().availableProcessors();
+    }
+
+    /**
+     * What a node's command line starts with. The bots' one thread would otherwise get no more time than each of the nodes' many, and its own lag would count as theirs.
+     */
+    static List<String> lowerPriority() {
+        return Stream.of("/usr/bin/nice", "/bin/nice")
+                .filter(file -> Files.isExecutable(Path.of(file)))
+                .findFirst()
+                .map(nice -> List.of(nice, "-n", "5"))
+                .orElse(List.of());
+    }
+
+    /**
+     * What a node gets besides the user's options. The optimising compilers would take every core for the first minute, and a concurrent collector has no core to run on.
+     */
+    static List<String> optionsBesides(List<String> given) {
+        List<String> options = new ArrayList<>();
+        if (!choosesCompiler(given)) {
+            options.add(COMPILER_LEVEL + 1);
+        }
+        if (given.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+            options.add("-XX:+UseSerialGC");
+        }
+        return options;
+    }
+
+    /** The level cannot be set in a JVM that runs. A compiler directive can, but only from a file. */
+    static void stopOptimisingHere() {
+        if (choosesCompiler(ManagementFactory.getRuntimeMXBean().getInputArguments())) {
+            return;
+        }
+        try {
+            Path file = Files.createTempFile("plesio-", ".json");
+            try {
+                Files.writeString(file, "[{match: \"*.*\", c2: {Exclude: true}}]");
+                ManagementFactory.getPlatformMBeanServer()
+                        .invoke(
+                                new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                                "compilerDirectivesAdd",
+                                new Object[] {new String[] {"\"" + file + "\""}},
+                                new String[] {String[].class.getName()});
+            } finally {
+                Files.delete(file);
+            }
+        } catch (IOException | JMException e) {
+            LOG.info("This JVM keeps its optimising compiler: {}", e.toString());
+        }
+    }
+
+    private static boolean choosesCompiler(List<String> options) {
+        return options.stream().anyMatch(option -> option.startsWith(COMPILER_LEVEL));
+    }
+}

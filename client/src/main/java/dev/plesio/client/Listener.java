@@ -75,6 +75,9 @@ public interface Listener {
     /** The server has told what the player's character holds: after it has entered, and on each change. */
     default void onHoldings(Holdings holdings) {}
 
+    /** The server's operator has something to say to everyone. It is plain text. */
+    default void onAnnouncement(String text) {}
+
     /** The connection is lost, and the client is making another. {@link #onResumed} or {@link #onDisconnected} follows. */
     default void onInterrupted(Disconnect cause) {}
 

@@ -201,6 +201,8 @@ final class Play {
             parts.lists.apply(notice.getGroup());
         } else if (notice.hasHoldings()) {
             hold(Holdings.of(notice.getHoldings()));
+        } else if (notice.hasAnnouncement()) {
+            parts.listener.onAnnouncement(notice.getAnnouncement().getText());
         } else if (notice.hasGap()) {
             Wire.Gap gap = notice.getGap();
             for (Runnable news : giveUp(gap.getSettled(), gap.getDeferredList(), gap.getMotion())) {

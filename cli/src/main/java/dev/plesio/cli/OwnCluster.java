@@ -4,6 +4,7 @@ import dev.plesio.bots.Report;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.cluster.LocalNode;
+import dev.plesio.server.node.Node;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
 import dev.plesio.server.settings.Settings;
@@ -64,9 +65,12 @@ final class OwnCluster {
         err.println("Starting a cluster of " + nodes + "...");
         LocalCluster started = LocalCluster.start(command, assignments, ownSettings, nodes);
         cluster = started;
-        err.println("Play at " + started.playUrls().get(0));
+        LocalNode first = started.nodes().get(0);
+        err.println("Play at " + Node.pageAt(first.playUrl()));
+        err.println("Console at " + first.adminUrl() + "/");
+        Node.lackOfPages().ifPresent(err::println);
         for (LocalNode node : started.nodes()) {
-            err.printf("  %s  %s  %s/api/node%n", node, node.playUrl(), node.adminUrl());
+            err.printf("  %s  %s  %s%n", node, node.playUrl(), node.adminUrl());
         }
         return started;
     }

@@ -88,8 +88,14 @@ final class ServerCommand implements Callable<Integer> {
             System.out.println(ready);
         } else {
             System.out.printf(
-                    "Ready.%n  game     %s, version %d%n  clients  %s%n  admin    %s%n  cluster  %s%n",
-                    node.gameName(), node.gameVersion(), node.playUrl(), node.adminUrl(), node.clusterAddress());
+                    "Ready.%n  game     %s, version %d%n  play at  %s%n  console  %s/%n  clients  %s%n  cluster  %s%n",
+                    node.gameName(),
+                    node.gameVersion(),
+                    Node.pageAt(node.playUrl()),
+                    node.adminUrl(),
+                    node.playUrl(),
+                    node.clusterAddress());
+            Node.lackOfPages().ifPresent(System.err::println);
         }
         if (node.awaitEnd()) {
             return 0;

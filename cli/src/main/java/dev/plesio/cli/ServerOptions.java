@@ -38,7 +38,7 @@ final class ServerOptions {
     @Nullable
     Integer port;
 
-    @Option(names = "--admin-port", paramLabel = "PORT", description = "For /health and /ready (default: 7778).")
+    @Option(names = "--admin-port", paramLabel = "PORT", description = "For the console and /metrics (default: 7778).")
     @Nullable
     Integer adminPort;
 

@@ -34,7 +34,7 @@ class ProcessesTest {
         try (Child demo = new Child(folder, SMALL_DEMO + " --duration=2s")) {
             assertReports(demo);
             assertThat(demo.json().path("nodes").asInt()).isBetween(1, 2);
-            assertThat(demo.err()).contains("Play at ws://127.0.0.1:");
+            assertThat(demo.err()).contains("Play at http://127.0.0.1:", "Console at http://127.0.0.1:");
         }
     }
 
@@ -65,7 +65,7 @@ class ProcessesTest {
 
         try (Child demo = new Child(folder, SMALL_DEMO + guards + " --ca=node.pem --nodes=1 --duration=1s")) {
             assertReports(demo);
-            assertThat(demo.err()).contains("Play at wss://127.0.0.1:");
+            assertThat(demo.err()).contains("Play at https://127.0.0.1:", "wss://127.0.0.1:");
         }
     }
 

@@ -3,6 +3,8 @@ package dev.plesio.server.admin;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.http.OneRequest;
+import dev.plesio.server.http.Pages;
+import dev.plesio.server.http.Reply;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
 import io.netty.channel.Channel;
@@ -56,6 +58,9 @@ public final class AdminServer implements AutoCloseable {
 
         @Override
         protected void handle(ChannelHandlerContext context, FullHttpRequest request, String path) {
+            if (refusesWrite(context, request)) {
+                return;
+            }
             switch (path) {
                 case "/health" -> answer(context, HttpResponseStatus.OK, "alive");
                 case "/ready" -> {
@@ -67,16 +72,18 @@ public final class AdminServer implements AutoCloseable {
                 }
                 case "/api/node" -> {
                     if (isAuthorised(request)) {
-                        answer(
-                                context,
-                                HttpResponseStatus.OK,
-                                "application/json",
-                                JSON.valueToTree(status.get()).toString());
+                        Reply.json(HttpResponseStatus.OK, JSON.valueToTree(status.get()))
+                                .send(context);
                     } else {
                         answer(context, HttpResponseStatus.UNAUTHORIZED, "Send admin.token as a Bearer token.");
                     }
                 }
-                default -> answer(context, HttpResponseStatus.NOT_FOUND, "Try /health, /ready or /api/node.");
+                default ->
+                    Pages.CONSOLE
+                            .answer(path, request.headers(), List.of())
+                            .orElseGet(() ->
+                                    Reply.line(HttpResponseStatus.NOT_FOUND, "Try /, /health, /ready or /api/node."))
+                            .send(context);
             }
         }
 

@@ -169,6 +169,11 @@ public final class Membership {
         return others.playUrls();
     }
 
+    /** Where the nodes that stay take clients. */
+    public List<URI> otherPlayUrls() {
+        return others.playUrls();
+    }
+
     /** Leaves the cluster in good order, and stops Pekko. Returns whether that was done within the timeout. */
     public boolean leave(Duration timeout) throws InterruptedException {
         if (whenEnded().isDone()) {

@@ -30,6 +30,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Accepts clients, and gives each to one of a few event loops for good. */
 public final class Gateway implements Loops, AutoCloseable {
@@ -43,6 +45,9 @@ public final class Gateway implements Loops, AutoCloseable {
     private final List<LoopThread> loops = new CopyOnWriteArrayList<>();
     private final Entrance entrance;
     private final Turnstile turnstile;
+    private final PlayPage page;
+
+    private volatile Supplier<List<URI>> otherNodes = List::of;
 
     /** Takes the port. Clients wait until {@link #open}. */
     public Gateway(NetworkSettings settings, Optional<GatewayTls> tls, Counters counters) throws IOException {
@@ -51,6 +56,7 @@ public final class Gateway implements Loops, AutoCloseable {
         this.entrance = new Entrance(settings, tls, counters);
         this.turnstile = new Turnstile(
                 settings.capacity().maxPlayers(), settings.capacity().loginsPerS());
+        this.page = new PlayPage(this::playUrls, settings.publicUrl().isLocal());
         this.threads = Listeners.threads(settings.gatewayThreads(), "plesio-gateway");
         try {
             this.listener = Listeners.bind(threads, settings.gateway(), this::accept);
@@ -83,6 +89,11 @@ public final class Gateway implements Loops, AutoCloseable {
     /** Where other nodes send their clients when they stop. Empty if this node cannot know how clients reach it. */
     public Optional<URI> publicUrl() {
         return settings.publicUrl().urlOf(URI.create(settings.scheme() + "://" + endpoint() + "/play"));
+    }
+
+    /** Has the playable page learn from this where the other nodes take clients. */
+    public void advertise(Supplier<List<URI>> playUrls) {
+        otherNodes = playUrls;
     }
 
     public int socketCount() {
@@ -142,10 +153,16 @@ public final class Gateway implements Loops, AutoCloseable {
                 counters.get(Counters.Event.LATE_TICKS));
     }
 
+    private List<URI> playUrls() {
+        return Stream.concat(publicUrl().stream(), otherNodes.get().stream())
+                .distinct()
+                .toList();
+    }
+
     private void accept(Channel channel) {
         channel.config().setWriteBufferWaterMark(WATER_MARK);
         LoopThread home =
                 loops.stream().filter(LoopThread::isCurrent).findFirst().orElseThrow();
-        new Upgrade(home, entrance.receive(channel, (InetSocketAddress) channel.remoteAddress())).serve(channel);
+        new Upgrade(home, entrance.receive(channel, (InetSocketAddress) channel.remoteAddress()), page).serve(channel);
     }
 }

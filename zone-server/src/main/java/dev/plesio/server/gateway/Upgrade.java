@@ -2,6 +2,7 @@ package dev.plesio.server.gateway;
 
 import dev.plesio.server.connection.Limits;
 import dev.plesio.server.http.OneRequest;
+import dev.plesio.server.http.Reply;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -12,7 +13,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import java.util.Optional;
 
-/** Turns a request for {@code /play} into a WebSocket. */
+/** Turns a request for {@code /play} into a WebSocket, and leaves any other to the playable page. */
 final class Upgrade extends OneRequest {
     private static final String PATH = "/play";
 
@@ -24,8 +25,10 @@ final class Upgrade extends OneRequest {
 
     private final LoopThread home;
     private final Entrance.Visit visit;
+    private final PlayPage page;
 
-    Upgrade(LoopThread home, Entrance.Visit visit) {
+    Upgrade(LoopThread home, Entrance.Visit visit, PlayPage page) {
+        this.page = page;
         this.home = home;
         this.visit = visit;
     }
@@ -33,11 +36,20 @@ final class Upgrade extends OneRequest {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // If the answer cannot be written, the socket closes.
     protected void handle(ChannelHandlerContext context, FullHttpRequest request, String path) {
+        if (refusesWrite(context, request)) {
+            return;
+        }
         Optional<Entrance.Refusal> refusal = visit.present(request.headers());
         if (refusal.isPresent()) {
             answer(context, refusal.get().status(), refusal.get().line());
         } else if (!path.equals(PATH)) {
-            answer(context, HttpResponseStatus.NOT_FOUND, "This is a Plesio node. Clients open a WebSocket to " + PATH);
+            // A client that has left out the path must not be sent the page.
+            Optional<Reply> file = request.headers().contains(HttpHeaderNames.SEC_WEBSOCKET_VERSION)
+                    ? Optional.empty()
+                    : page.answer(path, request.headers());
+            file.orElseGet(() -> Reply.line(
+                            HttpResponseStatus.NOT_FOUND, "This is a Plesio node. Clients open a WebSocket to " + PATH))
+                    .send(context);
         } else if (!"13".equals(request.headers().get(HttpHeaderNames.SEC_WEBSOCKET_VERSION))) {
             answer(context, HttpResponseStatus.UPGRADE_REQUIRED, PATH + " takes a WebSocket, version 13.");
         } else {

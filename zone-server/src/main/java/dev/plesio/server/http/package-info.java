@@ -1,5 +1,5 @@
 /**
- * What the gateway and the admin port share of Netty: threads, listening, and plain answers.
+ * What the gateway and the admin port share of Netty: threads, listening, answers, and the web pages.
  */
 @NullMarked
 package dev.plesio.server.http;

@@ -9,6 +9,7 @@ import dev.plesio.server.cluster.Workers;
 import dev.plesio.server.connection.Porter;
 import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.gateway.Gateway;
+import dev.plesio.server.http.Pages;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
 import dev.plesio.server.settings.Settings;
@@ -22,6 +23,7 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -57,6 +59,7 @@ public final class Node implements AutoCloseable {
         this.gateway = gateway;
         this.membership = membership;
         this.hooks = new Hooks(settings.rules().game().edition());
+        gateway.advertise(membership::otherPlayUrls);
         admin.report(this::status);
     }
 
@@ -114,6 +117,16 @@ public final class Node implements AutoCloseable {
 
     public URI playUrl() {
         return URI.create(settings.network().scheme() + "://" + gateway.endpoint() + "/play");
+    }
+
+    /** Where the node that takes clients at a URL has its playable page. */
+    public static URI pageAt(URI playUrl) {
+        return URI.create(playUrl.resolve("/").toString().replaceFirst("^ws", "http"));
+    }
+
+    /** Why there is no playable page and no console, if there is none. */
+    public static Optional<String> lackOfPages() {
+        return Pages.PLAY.areBuilt() && Pages.CONSOLE.areBuilt() ? Optional.empty() : Optional.of(Pages.LEFT_OUT);
     }
 
     public URI adminUrl() {

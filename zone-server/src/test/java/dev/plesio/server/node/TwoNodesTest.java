@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.plesio.client.Client;
 import dev.plesio.game.Game;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.http.RawHttp;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,6 +37,12 @@ class TwoNodesTest {
                     () -> Nodes.counter(first, "handoffs") > 0 && Nodes.counter(second, "handoffs") > 0);
             assertThat(List.of(first, second))
                     .allSatisfy(node -> assertThat(node.status().members()).hasSize(2));
+
+            String both = "{\"play_urls\":[\"" + second.playUrl() + "\",\"" + first.playUrl() + "\"]}";
+            party.playUntil(
+                    "a page would learn of both nodes",
+                    () -> fetch(second, "/nodes").contains(both));
+            assertThat(fetch(second, "/")).contains("connect-src 'self' ws://127.0.0.1:*\r\n");
         }
     }
 
@@ -95,6 +104,14 @@ class TwoNodesTest {
 
             Client walker = party.enter(first, "walker", Vec3.of(0.5, 0.5));
             party.walk(walker, Vec3.of(2.5, 0.5), party.enter(first, "watcher", Vec3.of(0.5, 1.5)));
+        }
+    }
+
+    private static String fetch(Node node, String path) {
+        try {
+            return RawHttp.exchange(node.playUrl().getPort(), "GET " + path, "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

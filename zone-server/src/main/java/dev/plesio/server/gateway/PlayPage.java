@@ -1,0 +1,45 @@
+package dev.plesio.server.gateway;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.server.http.Pages;
+import dev.plesio.server.http.Reply;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The playable page, and the list of nodes through which it can resume. Safe for any thread. */
+final class PlayPage {
+    private static final String NODES = "/nodes";
+
+    private final Supplier<List<URI>> playUrls;
+    private final boolean isLocal;
+
+    /** It is local if all nodes and clients are on this machine. */
+    PlayPage(Supplier<List<URI>> playUrls, boolean isLocal) {
+        this.playUrls = playUrls;
+        this.isLocal = isLocal;
+    }
+
+    Optional<Reply> answer(String path, HttpHeaders request) {
+        List<URI> urls = playUrls.get();
+        if (!path.equals(NODES)) {
+            return Pages.PLAY.answer(
+                    path, request, urls.stream().map(this::sourceOf).distinct().toList());
+        }
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        ArrayNode list = json.putArray("play_urls");
+        urls.forEach(url -> list.add(url.toString()));
+        return Optional.of(Reply.json(HttpResponseStatus.OK, json));
+    }
+
+    /** A page keeps the policy that it was loaded with, and a local node that joins later may take any port. */
+    private String sourceOf(URI url) {
+        return url.getScheme() + "://" + url.getHost()
+                + (isLocal ? ":*" : url.getPort() < 0 ? "" : ":" + url.getPort());
+    }
+}

@@ -1,11 +1,8 @@
 <configuration>
-  <!-- Standard output is kept for reports. -->
-  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
-    <target>System.err</target>
-    <encoder>
-      <pattern>%d{HH:mm:ss.SSS} %-5level %logger{0}: %msg%n</pattern>
-    </encoder>
-  </appender>
+  <include resource="dev/plesio/cli/log-${PLESIO_LOG_FORMAT:-text}.xml"/>
+
+  <!-- What operators have ordered. -->
+  <logger name="dev.plesio.server.admin" level="INFO"/>
 
   <!-- It warns of every link that closes, also when a node leaves in good order. The cluster reports real losses. -->
   <logger name="org.apache.pekko.stream.Materializer" level="${PLESIO_LOG_LEVEL:-ERROR}"/>

@@ -41,6 +41,12 @@ public final class Main {
     boolean help;
 
     public static void main(String[] args) {
+        // Logback would go on without any log.
+        String format = System.getenv().getOrDefault("PLESIO_LOG_FORMAT", "text");
+        if (!format.equals("text") && !format.equals("json")) {
+            System.err.println("plesio: PLESIO_LOG_FORMAT must be text or json, not '" + format + "'");
+            System.exit(BAD_INPUT);
+        }
         System.exit(commandLine().execute(args));
     }
 

@@ -2,9 +2,6 @@ package dev.plesio.cli;
 
 import static dev.plesio.cli.StoreCommand.printable;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.server.sql.History;
 import dev.plesio.server.sql.Inspection;
 import java.io.PrintWriter;
@@ -54,39 +51,12 @@ final class StoreLedgerCommand implements Callable<Integer> {
         History history = options.ask(store -> Inspection.history(store, holder, before, limit));
         PrintWriter out = spec.commandLine().getOut();
         if (options.json) {
-            out.println(json(history));
+            out.println(history.toJson());
         } else {
             lines(history).forEach(line -> out.println(printable(line)));
         }
         out.flush();
         return 0;
-    }
-
-    private static ObjectNode json(History history) {
-        ObjectNode json = JsonNodeFactory.instance.objectNode().put("holder", history.holder());
-        ObjectNode stacks = json.putObject("stacks");
-        history.stacks().forEach((name, count) -> stacks.put(name, count));
-        ArrayNode items = json.putArray("items");
-        history.items().forEach((id, type) -> items.addObject().put("id", id).put("type", type));
-        ArrayNode transactions = json.putArray("transactions");
-        for (History.Transaction transaction : history.transactions()) {
-            ArrayNode steps = transactions
-                    .addObject()
-                    .put("id", transaction.id())
-                    .put("time", transaction.time().toString())
-                    .put("reason", transaction.reason())
-                    .put("key", transaction.key())
-                    .putArray("steps");
-            for (History.Step step : transaction.steps()) {
-                steps.addObject()
-                        .put("from", step.from())
-                        .put("to", step.to())
-                        .put("name", step.name())
-                        .put("count", step.count())
-                        .put("item", step.item());
-            }
-        }
-        return json.put("more", history.more());
     }
 
     private static List<String> lines(History history) {

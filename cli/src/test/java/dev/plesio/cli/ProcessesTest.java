@@ -53,7 +53,7 @@ class ProcessesTest {
     }
 
     @Test
-    void botsPlayOverTlsWithTokensOfTheirOwn() throws Exception {
+    void botsPlayOverTlsWithTokensOfTheirOwnAndAreNamedInAJsonLog() throws Exception {
         String request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=node -keyout node.key -out node.pem"
                 + " -addext subjectAltName=IP:127.0.0.1";
         Process openssl = new ProcessBuilder(request.split(" ", -1))
@@ -63,9 +63,23 @@ class ProcessesTest {
         String guards = " --set=gateway.tls.certificate=node.pem --set=gateway.tls.key=node.key --set=login.key="
                 + "k".repeat(32);
 
-        try (Child demo = new Child(folder, SMALL_DEMO + guards + " --ca=node.pem --nodes=1 --duration=1s")) {
+        try (Child demo = new Child(
+                folder,
+                SMALL_DEMO + guards + " --ca=node.pem --nodes=1 --duration=1s",
+                "-DPLESIO_LOG_FORMAT=json",
+                "-DPLESIO_LOG_LEVEL=INFO")) {
             assertReports(demo);
             assertThat(demo.err()).contains("Play at https://127.0.0.1:", "wss://127.0.0.1:");
+
+            String login = demo.err()
+                    .lines()
+                    .filter(line -> line.contains("Logged in"))
+                    .findFirst()
+                    .orElseThrow();
+            JsonNode logged = new ObjectMapper().readTree(login);
+            assertThat(logged.get("formattedMessage").asText()).isEqualTo("Logged in from 127.0.0.1");
+            assertThat(logged.at("/mdc/character").asLong()).isPositive();
+            assertThat(logged.at("/mdc/character_name").asText()).isNotEmpty();
         }
     }
 

@@ -43,6 +43,9 @@ public interface Manifest {
      */
     <M extends Message> void onMigrate(Class<M> type, Migration<M> migration);
 
+    /** Where the game declares its own metrics. */
+    Metrics metrics();
+
     /** Runs on each node before it joins the cluster, in the order of declaration. A throw stops the node's start. */
     void onNodeStart(Hook hook);
 

@@ -48,6 +48,12 @@ public interface Rules extends Manifest {
         Duration linger(Zone zone, Player player, Parting parting);
     }
 
+    /** Judges an operator's command. It may block, and must be safe for many threads at once. */
+    @FunctionalInterface
+    interface CommandRule<M> {
+        Verdict judge(M command) throws Exception;
+    }
+
     /** Does slow work. It may block, and must be safe for many threads at once. */
     @FunctionalInterface
     interface Work<M> {
@@ -130,4 +136,11 @@ public interface Rules extends Manifest {
 
     /** Runs for each {@link Context#call} with this type, on a thread of its own. Its result is the reply. */
     <M extends Message> void onCall(Class<M> type, Work<M> work);
+
+    /**
+     * Declares a command that the admin port takes, such as a refund. The rule runs on a thread of its own, and accepts or
+     * refuses, with a reply of any type. It may run more than once for one idempotency key, but only one verdict counts, and
+     * only that one's {@linkplain Verdict#ifCommitted transaction} commits.
+     */
+    <M extends Message> void onCommand(Class<M> type, CommandRule<M> rule);
 }

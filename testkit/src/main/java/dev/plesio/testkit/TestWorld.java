@@ -103,6 +103,18 @@ public final class TestWorld {
         spreadNews();
     }
 
+    /** Gives one of the game's commands under a new key, and lets the news spread. Returns why it is refused, if it is. */
+    public Optional<String> command(Message command) {
+        Optional<String> refusal = backstage.command(command);
+        spreadNews();
+        return refusal;
+    }
+
+    /** One of the game's own metrics, of all nodes together. For a histogram, how many values it has had. */
+    public double metric(String name, Map<String, String> labels) {
+        return backstage.metric(name, labels);
+    }
+
     /**
      * Stops the whole cluster in good order, and after a while starts it again from its store. Every client is disconnected, and a player comes back by joining again.
      */

@@ -1,6 +1,6 @@
 package dev.plesio.server.admin;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.plesio.server.cluster.Workers;
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.http.OneRequest;
 import dev.plesio.server.http.Pages;
@@ -11,28 +11,30 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoopGroup;
 import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
+import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
 
-/** Serves {@code /health}, {@code /ready} and {@code /api/node}. */
+/** Takes the admin port's requests. It answers probes and serves the console itself, and leaves the rest to the {@link Api}. */
 public final class AdminServer implements AutoCloseable {
     private final NetworkSettings settings;
+    private final Doorman doorman;
     private final EventLoopGroup thread = Listeners.threads(1, "plesio-admin");
+    private final Workers workers = new Workers("plesio-admin-route");
     private final Channel listener;
-    private volatile Supplier<NodeStatus> status;
+
+    private volatile @Nullable Api api;
 
     /** Starts to serve at once, as a node that is not ready. */
-    public AdminServer(NetworkSettings settings, NodeStatus.Game game) throws IOException {
-        this.status = () -> new NodeStatus(false, game, List.of(), 0, 0, 0, Map.of());
+    public AdminServer(NetworkSettings settings) throws IOException {
         this.settings = settings;
+        this.doorman = new Doorman(settings.adminToken(), settings.admin());
         try {
-            this.listener = Listeners.bind(thread, settings.admin(), channel -> new Routes().serve(channel));
+            this.listener = Listeners.bind(thread, settings.admin(), channel -> new Exchange().serve(channel));
         } catch (IOException e) {
             Listeners.stop(thread);
             throw e;
@@ -40,8 +42,9 @@ public final class AdminServer implements AutoCloseable {
         listener.config().setAutoRead(true);
     }
 
-    public void report(Supplier<NodeStatus> newStatus) {
-        status = newStatus;
+    /** From now on it answers for this node, also to the admin ports of the others. */
+    public void represent(Premises node) {
+        api = new Api(node);
     }
 
     public Endpoint endpoint() {
@@ -50,49 +53,62 @@ public final class AdminServer implements AutoCloseable {
 
     @Override
     public void close() {
+        workers.stop();
+        Optional.ofNullable(api).ifPresent(Api::close);
         Listeners.stop(thread);
     }
 
-    private final class Routes extends OneRequest {
-        private static final ObjectMapper JSON = new ObjectMapper();
-
+    private final class Exchange extends OneRequest {
         @Override
         protected void handle(ChannelHandlerContext context, FullHttpRequest request, String path) {
-            if (refusesWrite(context, request)) {
-                return;
-            }
-            switch (path) {
-                case "/health" -> answer(context, HttpResponseStatus.OK, "alive");
-                case "/ready" -> {
-                    boolean ready = status.get().ready();
-                    answer(
-                            context,
-                            ready ? HttpResponseStatus.OK : HttpResponseStatus.SERVICE_UNAVAILABLE,
-                            ready ? "ready" : "not ready");
+            if (path.startsWith("/api/") || path.equals("/metrics")) {
+                try {
+                    doorman.check(request);
+                    begin(context, Call.of(request, (InetSocketAddress)
+                            context.channel().remoteAddress()));
+                } catch (Problem problem) {
+                    problem.reply().send(context);
                 }
-                case "/api/node" -> {
-                    if (isAuthorised(request)) {
-                        Reply.json(HttpResponseStatus.OK, JSON.valueToTree(status.get()))
-                                .send(context);
-                    } else {
-                        answer(context, HttpResponseStatus.UNAUTHORIZED, "Send admin.token as a Bearer token.");
-                    }
-                }
-                default ->
-                    Pages.CONSOLE
-                            .answer(path, request.headers(), List.of())
-                            .orElseGet(() ->
-                                    Reply.line(HttpResponseStatus.NOT_FOUND, "Try /, /health, /ready or /api/node."))
-                            .send(context);
+            } else if (!refusesWrite(context, request)) {
+                answerAnyone(request, path).send(context);
             }
         }
 
-        private boolean isAuthorised(FullHttpRequest request) {
-            String given = request.headers().get(HttpHeaderNames.AUTHORIZATION, "");
-            return settings.adminToken().isEmpty()
-                    || MessageDigest.isEqual(
-                            given.getBytes(StandardCharsets.ISO_8859_1),
-                            ("Bearer " + settings.adminToken()).getBytes(StandardCharsets.UTF_8));
+        private Reply answerAnyone(FullHttpRequest request, String path) {
+            return switch (path) {
+                case "/health" -> Reply.line(HttpResponseStatus.OK, "alive");
+                case "/ready" ->
+                    Optional.ofNullable(api).filter(Api::isReady).isPresent()
+                            ? Reply.line(HttpResponseStatus.OK, "ready")
+                            : Reply.line(HttpResponseStatus.SERVICE_UNAVAILABLE, "not ready");
+                default ->
+                    Pages.CONSOLE
+                            .answer(path, request.headers(), List.of())
+                            .orElseGet(() -> Reply.line(
+                                    HttpResponseStatus.NOT_FOUND, "Try /, /health, /ready, /metrics or /api/nodes."));
+            };
+        }
+
+        private void begin(ChannelHandlerContext context, Call call) throws Problem {
+            Api routes = api;
+            if (routes == null) {
+                throw Problem.unavailable("the node is starting");
+            }
+            if (!workers.start(() -> finish(context, routes, call))) {
+                throw Problem.unavailable("too many requests are waiting");
+            }
+        }
+
+        /** A request whose caller has given up while it waited is not begun. */
+        private void finish(ChannelHandlerContext context, Api routes, Call call) {
+            if (context.channel().isActive()) {
+                Reply reply = routes.answer(call);
+                try {
+                    context.executor().execute(() -> reply.send(context));
+                } catch (RejectedExecutionException stopped) {
+                    // The socket has closed with the node.
+                }
+            }
         }
     }
 }

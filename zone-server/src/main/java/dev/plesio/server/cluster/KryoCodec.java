@@ -201,7 +201,10 @@ public final class KryoCodec implements Luggage.Codec {
             Reception.class,
             Carriage.Vacate.class,
             Carriage.Rouse.class,
-            ToZone.Seek.class);
+            ToZone.Seek.class,
+            Carriage.Restock.class,
+            Hotline.Question.class,
+            Hotline.Answer.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(

@@ -48,6 +48,7 @@ public final class Membership {
     private final Cluster cluster;
     private final Fittings fittings;
     private final Fellows others;
+    private final Hotline hotline;
     private final WorldClock clock = new WorldClock();
     private volatile @Nullable ShardedWorld world;
     private volatile List<ActorRef> regions = List.of();
@@ -72,6 +73,7 @@ public final class Membership {
                 TlsEngines.setUp(ConfigFactory.load(config), settings.tls().cluster())
                         .and(fittings));
         this.cluster = Cluster.get(system);
+        this.hotline = new Hotline(system, settings.network().allowedPauseMs());
         this.others = new Fellows(cluster);
     }
 
@@ -84,6 +86,7 @@ public final class Membership {
                 new Registrar(Roster.enrol(settings.store(), uid(), endpoint().toString()), uid(), this::halt);
         fittings.registrar.complete(registrar);
         store.writeAs(uid());
+        hotline.start();
         Entry entry = new Entry(settings.network(), cluster, registrar.roster, clock::localMs);
         entry.begin(deadlineMs);
         CompletableFuture<Optional<String>> misfit = new CompletableFuture<>();
@@ -146,6 +149,15 @@ public final class Membership {
             }
         }
         return up;
+    }
+
+    public Hotline hotline() {
+        return hotline;
+    }
+
+    public Inspector inspector() {
+        return new Inspector(
+                () -> Optional.ofNullable(world), settings.network().allowedPauseMs());
     }
 
     public int zoneCount() {

@@ -112,6 +112,15 @@ final class ShardedWorld implements Post {
         }
 
         @Override
+        public void wake(Mover<M, ?> due, long nowMs) {
+            long startNs = System.nanoTime();
+            due.wake(nowMs);
+            if (messages == ToZone.class) {
+                counters.timing(Counters.Timing.TICK).record((System.nanoTime() - startNs) / 1e6);
+            }
+        }
+
+        @Override
         public boolean canMove() {
             return !others.staying().isEmpty();
         }
@@ -228,6 +237,15 @@ final class ShardedWorld implements Post {
     /** The names under which Cluster Sharding knows the types of entity. */
     Set<String> types() {
         return byType.keySet();
+    }
+
+    /** Their actors, by the entities' ids. */
+    Map<String, ActorRef<Object>> zonesHere() {
+        return zones.alive;
+    }
+
+    Map<String, ActorRef<Object>> playersHere() {
+        return players.alive;
     }
 
     int zoneCount() {

@@ -42,6 +42,8 @@ final class Shell<M> extends AbstractBehavior<Object> {
         /** By way of Cluster Sharding, which holds a message while its entity stops or moves. */
         void tellSuccessor(String id, Object message);
 
+        void wake(Mover<M, ?> machine, long nowMs);
+
         /** Whether there will be a node to move to. */
         boolean canMove();
     }
@@ -57,6 +59,7 @@ final class Shell<M> extends AbstractBehavior<Object> {
     private final Mover<M, ?> machine;
     private final ActorRef<ClusterSharding.ShardCommand> shard;
     private final TimerScheduler<Object> timers;
+    private final Workload workload = new Workload();
     private long alarmMs = Machine.NEVER;
     private Stage stage = Stage.RUNNING;
 
@@ -93,6 +96,7 @@ final class Shell<M> extends AbstractBehavior<Object> {
                 .onMessage(
                         Local.class,
                         local -> step(nowMs -> machine.receive(kind.messages().cast(local.message), nowMs)))
+                .onMessage(Visit.class, this::host)
                 .onMessageEquals(Alarm.RING, () -> step(nowMs -> alarmMs = Machine.NEVER))
                 .onMessageEquals(Alarm.RECHECK, () -> step(machine::recheck))
                 .onSignal(PostStop.class, stop -> {
@@ -111,6 +115,14 @@ final class Shell<M> extends AbstractBehavior<Object> {
         return step(nowMs -> machine.receive(message, nowMs));
     }
 
+    private Behavior<Object> host(Visit<?> visit) {
+        if (stage != Stage.RUNNING || !machine.isRunning()) {
+            visit.turnAway();
+            return this;
+        }
+        return step(nowMs -> visit.carryOut(machine.machine(), workload, nowMs));
+    }
+
     private Behavior<Object> vacate() {
         if (stage == Stage.PASSIVATING || !kind.canMove()) {
             return Behaviors.stopped();
@@ -127,10 +139,12 @@ final class Shell<M> extends AbstractBehavior<Object> {
             return this;
         }
         long nowMs = kind.nowMs();
+        long beganNs = workload.begin(nowMs);
         action.accept(nowMs);
         if (machine.nextWakeMs() <= nowMs) {
-            machine.wake(nowMs);
+            kind.wake(machine, nowMs);
         }
+        workload.end(beganNs);
         if (machine.isFinished()) {
             kind.dismiss(id, getContext().getSelf());
             if (stage == Stage.LEAVING) {

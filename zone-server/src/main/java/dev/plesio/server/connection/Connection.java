@@ -13,10 +13,12 @@ import dev.plesio.protocol.v1.Wire.Goodbye;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.server.game.Line;
+import dev.plesio.server.mail.Letter;
 import dev.plesio.server.view.View;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Pass;
 import dev.plesio.server.world.ToConnection;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -58,6 +60,7 @@ public final class Connection {
     private final long openedMs;
     private final Allowance allowance;
     private final Pinger pinger = new Pinger();
+    private final Logbook logbook = new Logbook();
     private final Mailbag mailbag;
     private final Auditor auditor;
     private final Intake intake;
@@ -188,9 +191,13 @@ public final class Connection {
         }
         if (message instanceof ToConnection.Dismissed dismissed) {
             player.dismiss();
-            refuse(dismissed.reason(), explain(dismissed.reason()), nowMs);
+            refuse(
+                    dismissed.reason(),
+                    dismissed.detail().isEmpty() ? explain(dismissed.reason()) : dismissed.detail(),
+                    nowMs);
         } else if (message instanceof ToConnection.Letters letters && stage == Stage.ENTERED) {
             player.take(letters.letters(), mailbag::addResumable);
+            logbook.told(letters.letters());
         } else if (message instanceof ToConnection.Status status
                 && stage == Stage.ENTERED
                 && player.isContradictedBy(status.avatar())) {
@@ -256,6 +263,28 @@ public final class Connection {
         return stage == Stage.CLOSED && (player == null || player.isOver(nowMs));
     }
 
+    /** Whom it has been let in as, once that is known. */
+    public Optional<Pass> pass() {
+        return outcome instanceof Porter.Admitted admitted ? Optional.of(admitted.pass()) : Optional.empty();
+    }
+
+    /** Returns false unless the client is in the world. */
+    boolean announce(Letter letter) {
+        if (view != null) {
+            mailbag.addFromChannel(letter);
+        }
+        return view != null;
+    }
+
+    Intercom.Report report(long nowMs) {
+        return new Intercom.Report(
+                Applicant.write(socket.remoteAddress()),
+                openedMs,
+                pinger.roundTripMs(),
+                pinger.timeModifiedMs(nowMs),
+                logbook.read(loop.rules().game().catalogue(), nowMs));
+    }
+
     long number() {
         return number;
     }
@@ -294,6 +323,7 @@ public final class Connection {
     }
 
     private void pong(Wire.Pong pong, long nowMs) {
+        long waitedMs = pinger.unansweredMs(nowMs);
         if (!pinger.answer(pong, nowMs)) {
             refuse(Farewell.FAREWELL_MALFORMED, "a Pong that answers no Ping", nowMs);
         } else if (stage == Stage.MEASURING && pinger.isMeasured()) {
@@ -301,6 +331,7 @@ public final class Connection {
         } else if (stage == Stage.MEASURING) {
             downlink.ping(nowMs);
         } else if (player != null) {
+            loop.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
             auditor.check(pong);
             player.confirm(downlink.noticeBeforePing());
             player.restate(pinger.timeModifiedMs(nowMs), auditor.failures(), nowMs);
@@ -368,6 +399,7 @@ public final class Connection {
                 pinger.hurry(nowMs);
             }
             commands.add(new Command(expected, nowMs, wish));
+            logbook.sent(command, nowMs);
         }
         if (player.lacksRoomFor(commands)) {
             refuse(
@@ -384,6 +416,7 @@ public final class Connection {
         // It may hold a correction or a footing, which do not wait.
         choresMs = nowMs;
         mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
+        logbook.settle(status.avatar());
         WorldKey world = status.avatar().zone().world();
         if (view == null) {
             view = new View(status, loop.mirror(world), loop.counters(), nowMs);
@@ -404,6 +437,7 @@ public final class Connection {
             case FAREWELL_REPLACED -> "this account has logged in again";
             case FAREWELL_EXPIRED -> "that login is over";
             case FAREWELL_LOGIN_REFUSED -> "this version of the game cannot load the character's save";
+            case FAREWELL_KICKED, FAREWELL_BANNED -> "an operator has ended this login";
             default -> "the world lost touch with this connection";
         };
     }

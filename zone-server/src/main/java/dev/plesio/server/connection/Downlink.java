@@ -117,6 +117,7 @@ final class Downlink {
         begin(nowMs);
         if (pinger.isDue(nowMs)) {
             frame.merge(pingField(nowMs));
+            sampleLatency(view.owedSinceMs(), nowMs);
         }
         writeVerdicts(avatar);
         mailbag.drain(this::write);
@@ -211,5 +212,12 @@ final class Downlink {
         Wire.Ping.Builder ping = pinger.ping(nowMs);
         auditor.addTo(ping, nowMs);
         return ServerFrame.newBuilder().setPing(ping).build().toByteArray();
+    }
+
+    /** Only frames with a ping are timed, which is one a second. Zero stands for news that must go at once. */
+    private void sampleLatency(long owedSinceMs, long nowMs) {
+        if (owedSinceMs > 0 && owedSinceMs <= nowMs) {
+            counters.timing(Counters.Timing.LATENCY).record((double) (nowMs - owedSinceMs));
+        }
     }
 }

@@ -165,6 +165,10 @@ public final class Loop {
         return connections.isEmpty() && mirrors.isEmpty();
     }
 
+    List<Connection> connections() {
+        return connections;
+    }
+
     boolean isRelocating() {
         return relocation != null;
     }

@@ -82,6 +82,10 @@ final class Pinger {
         return sentMs == Machine.NEVER ? 0 : nowMs - sentMs;
     }
 
+    long roundTripMs() {
+        return clock.roundTripMs();
+    }
+
     boolean isStalled(long nowMs) {
         return unansweredMs(nowMs) > clock.roundTripMs() + STALL_MS;
     }

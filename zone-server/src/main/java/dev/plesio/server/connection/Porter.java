@@ -159,6 +159,8 @@ public final class Porter {
             store.submit(request, result -> {
                 if (expected.isInstance(result)) {
                     next.accept(expected.cast(result));
+                } else if (result instanceof Result.Banned ban) {
+                    then.accept(new Refused(Farewell.FAREWELL_BANNED, ban.reason()));
                 } else {
                     putOff("the store does not answer");
                 }

@@ -60,6 +60,10 @@ public final class Turnstile {
         this.logins = new TokenBucket(loginsPerS, loginsPerS * BURST_S, 0);
     }
 
+    public synchronized int players() {
+        return players;
+    }
+
     public synchronized void setOverloaded(boolean isOverloaded) {
         overloaded = isOverloaded;
     }

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.game.Manifest;
 import dev.plesio.game.Manifest.Hook;
+import dev.plesio.game.Metrics;
 import dev.plesio.protocol.message.Prototypes;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,6 +21,8 @@ import java.util.function.UnaryOperator;
 /** Takes down what a game brings besides its rules. */
 class Declarations implements Manifest {
     final Map<String, BiFunction<ByteString, Integer, Message>> migrations = new HashMap<>();
+
+    final Meters meters = new Meters();
 
     private final UnaryOperator<Message> settings;
     private final Map<String, String> maps = new TreeMap<>();
@@ -66,6 +69,11 @@ class Declarations implements Manifest {
         migrations.put(
                 Prototypes.nameOf(type),
                 (saved, from) -> migration.migrate(Prototypes.parse(type, saved).orElseThrow(), from));
+    }
+
+    @Override
+    public Metrics metrics() {
+        return meters;
     }
 
     @Override

@@ -32,6 +32,7 @@ final class Definition extends Declarations implements Rules {
     final List<KindRules> kinds = new ArrayList<>();
     final Map<String, GroupRules> groups = new HashMap<>();
     final Map<String, Work<Message>> work = new HashMap<>();
+    final Map<String, CommandType> commands = new TreeMap<>();
     final List<ZoneRule> zoneRules = new ArrayList<>();
     final List<EntityRule<Player>> joinRules = new ArrayList<>();
     final List<EntityRule<Player>> leaveRules = new ArrayList<>();
@@ -147,6 +148,14 @@ final class Definition extends Declarations implements Rules {
         if (work.put(Prototypes.nameOf(type), request -> task.perform(type.cast(request))) != null) {
             throw new DefinitionException("a call with " + Prototypes.nameOf(type) + " has two rules");
         }
+    }
+
+    @Override
+    public <M extends Message> void onCommand(Class<M> type, CommandRule<M> rule) {
+        once("the command " + Prototypes.nameOf(type));
+        commands.put(
+                Prototypes.nameOf(type),
+                new CommandType(Prototypes.of(type), command -> rule.judge(type.cast(command))));
     }
 
     @Override

@@ -42,6 +42,8 @@ public final class Gameplay {
     private final Map<Class<?>, KindRules> kindsByState = new HashMap<>();
     private final Map<String, GroupRules> groups;
     private final Map<String, Rules.Work<Message>> work;
+    private final List<CommandType> commands;
+    private final Meters meters;
     private final OptionalDouble rangeM;
     private final Sheet firstSheet;
     private final Catalogue catalogue;
@@ -78,6 +80,9 @@ public final class Gameplay {
         definition.kinds.forEach(kind -> kindsByState.put(kind.prototype.getClass(), kind));
         this.groups = Map.copyOf(definition.groups);
         this.work = Map.copyOf(definition.work);
+        this.commands = List.copyOf(definition.commands.values());
+        this.meters = definition.meters;
+        meters.complete();
         this.rangeM = definition.rangeM;
         this.firstSheet = definition.kinds.stream()
                 .filter(kind -> kind.forPlayers)
@@ -122,6 +127,30 @@ public final class Gameplay {
 
     public Lasting lasting() {
         return lasting;
+    }
+
+    public Meters meters() {
+        return meters;
+    }
+
+    /** In the order of their names. */
+    public List<CommandType> commands() {
+        return commands;
+    }
+
+    public Optional<CommandType> command(String type) {
+        return commands.stream().filter(command -> command.name().equals(type)).findFirst();
+    }
+
+    /** Empty if there is no such route, or the bytes are not its message. */
+    public Optional<Message> parse(int route, byte[] payload) {
+        return Optional.ofNullable(types.get(route)).flatMap(type -> type.parse(payload));
+    }
+
+    /** With the fields that no client sees. */
+    public Message stateOf(Sheet sheet) {
+        return Prototypes.parse(kind(sheet.kind()).prototype.getClass(), UnsafeByteOperations.unsafeWrap(sheet.whole()))
+                .orElseThrow();
     }
 
     public Optional<Rules.LoginRule> loginRule() {

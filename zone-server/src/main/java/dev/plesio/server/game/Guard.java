@@ -1,5 +1,7 @@
 package dev.plesio.server.game;
 
+import dev.plesio.game.Player;
+import dev.plesio.game.Subject;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -30,24 +32,37 @@ public final class Guard {
 
     /** Null if the rule throws. */
     <T> @Nullable T run(String name, Supplier<T> rule) {
+        return run(name, null, rule);
+    }
+
+    /** The same for an entity's rule. A player is named in the log. */
+    <T> @Nullable T run(String name, @Nullable Subject subject, Supplier<T> rule) {
         long startNs = log.nanos();
-        T result = runUntimed(name, rule::get);
+        T result = runUntimed(name, subject, rule::get);
         long tookMs = (log.nanos() - startNs) / 1_000_000;
         if (tookMs > tickMs) {
             counter.accept(Fault.RULES_OVERRAN);
-            log.overran(name, tookMs);
+            logFor(subject).overran(name, tookMs);
         }
         return result;
     }
 
     /** The same, for what may take its time. */
     public <T> @Nullable T runUntimed(String name, Callable<T> work) {
+        return runUntimed(name, null, work);
+    }
+
+    private <T> @Nullable T runUntimed(String name, @Nullable Subject subject, Callable<T> work) {
         try {
             return work.call();
         } catch (Exception | Error e) {
             counter.accept(Fault.RULES_FAILED);
-            log.failed(name, e);
+            logFor(subject).failed(name, e);
             return null;
         }
+    }
+
+    private RuleLog logFor(@Nullable Subject subject) {
+        return subject instanceof Player player ? log.about(player.id(), player.name()) : log;
     }
 }

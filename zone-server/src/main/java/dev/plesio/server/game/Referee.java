@@ -313,7 +313,7 @@ public final class Referee {
 
     /** Null if the rule throws. */
     private @Nullable Body attempt(String name, Draft draft, Consumer<Draft> rule) {
-        Result result = guard.run(name, () -> {
+        Result result = guard.run(name, draft, () -> {
             rule.accept(draft);
             return new Result(draft.finish(), draft.turn.finish());
         });

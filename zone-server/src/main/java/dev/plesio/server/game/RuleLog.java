@@ -8,4 +8,9 @@ public interface RuleLog {
     void failed(String rule, Throwable problem);
 
     void overran(String rule, long tookMs);
+
+    /** This log, for rules that run for one character. */
+    default RuleLog about(long character, String name) {
+        return this;
+    }
 }

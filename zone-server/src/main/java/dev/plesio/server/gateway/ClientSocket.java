@@ -4,6 +4,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.connection.Connection;
 import dev.plesio.server.connection.Limits;
 import dev.plesio.server.connection.Socket;
+import dev.plesio.server.logs.Mention;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -67,6 +68,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
 
     @Override
     public void send(byte[] frame) {
+        home.countSent(frame.length);
         channel.writeAndFlush(new BinaryWebSocketFrame(Unpooled.wrappedBuffer(frame)), channel.voidPromise());
     }
 
@@ -91,7 +93,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         };
         closing = true;
         channel.pipeline().addFirst(new Drain());
-        LOG.info("Said goodbye to {}: {}", client.getHostAddress(), reason);
+        log(() -> LOG.info("Said goodbye to {}: {}", client.getHostAddress(), reason));
         channel.writeAndFlush(new CloseWebSocketFrame(status, reason.name()));
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
     }
@@ -99,12 +101,13 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     @Override
     protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
         long nowMs = home.nowMs();
+        home.countReceived(frame.content().readableBytes());
         if (frame instanceof BinaryWebSocketFrame) {
             connection.received(frame.content().nioBuffer(), nowMs);
             if (!loggedIn && connection.isLoggedIn()) {
                 loggedIn = true;
                 onLogin.run();
-                LOG.info("Logged in from {}", client.getHostAddress());
+                log(() -> LOG.info("Logged in from {}", client.getHostAddress()));
             }
         } else if (frame instanceof CloseWebSocketFrame) {
             connection.closed(nowMs);
@@ -140,9 +143,13 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
                     Farewell.FAREWELL_MALFORMED, "not a WebSocket frame: " + problem.getMessage(), home.nowMs());
         } else {
             if (!(problem instanceof IOException || problem instanceof PrematureChannelClosureException)) {
-                LOG.error("The connection of {} failed", client.getHostAddress(), problem);
+                log(() -> LOG.error("The connection of {} failed", client.getHostAddress(), problem));
             }
             channel.close();
         }
+    }
+
+    private void log(Runnable line) {
+        connection.pass().ifPresentOrElse(pass -> new Mention(pass.character(), pass.name()).in(line), line);
     }
 }

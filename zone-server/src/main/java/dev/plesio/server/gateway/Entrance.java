@@ -4,6 +4,7 @@ import dev.plesio.server.settings.NetworkSettings;
 import dev.plesio.server.settings.Proxies;
 import dev.plesio.server.tls.GatewayTls;
 import dev.plesio.server.world.Counters;
+import dev.plesio.server.world.Counters.Event;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -23,15 +24,6 @@ final class Entrance implements AutoCloseable {
     private static final HttpResponseStatus NEEDS_TLS = new HttpResponseStatus(400, "This port needs wss://");
 
     private static final HttpResponseStatus WRONG_ORIGIN = new HttpResponseStatus(403, "Not in gateway.origins");
-
-    private enum Event {
-        /** Sockets that had not logged in, and were closed to make room. */
-        SOCKETS_DISPLACED,
-        PROXY_HEADERS_REFUSED,
-        /** Handshakes that failed, and requests that came without TLS. */
-        TLS_FAILURES,
-        ORIGINS_REFUSED
-    }
 
     record Refusal(HttpResponseStatus status, String line) {}
 
@@ -57,7 +49,7 @@ final class Entrance implements AutoCloseable {
             idler.close();
         });
         if (!arrival.hasPlace()) {
-            counters.count(Counters.Event.SOCKETS_REFUSED);
+            counters.count(Event.SOCKETS_REFUSED);
         }
         Visit visit = new Visit(channel, arrival.hasPlace(), peer.getAddress());
         Proxies proxies = settings.proxies();

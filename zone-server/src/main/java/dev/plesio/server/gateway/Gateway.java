@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -94,6 +95,16 @@ public final class Gateway implements Loops, AutoCloseable {
     /** Has the playable page learn from this where the other nodes take clients. */
     public void advertise(Supplier<List<URI>> playUrls) {
         otherNodes = playUrls;
+    }
+
+    /** Has each loop's own thread run a task, which is given the time. One that is far behind may never do so. */
+    public <T> List<CompletableFuture<T>> visit(BiFunction<Loop, Long, T> task) {
+        return loops.stream().map(loop -> loop.visit(task)).toList();
+    }
+
+    /** The clients that have entered. */
+    public int playerCount() {
+        return turnstile.players();
     }
 
     public int socketCount() {

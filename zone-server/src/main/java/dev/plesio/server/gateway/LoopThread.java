@@ -13,6 +13,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import org.slf4j.Logger;
@@ -36,6 +37,11 @@ final class LoopThread {
     private final List<ObjLongConsumer<Loop>> batch = new ArrayList<>();
     private final AtomicLong pulses = new AtomicLong();
 
+    // Counted here and passed on with each pulse, so that a frame touches nothing that other threads do.
+    private long sentFrames;
+    private long sentBytes;
+    private long receivedBytes;
+
     LoopThread(EventExecutor thread, Loop loop, LongSupplier clock, Counters counters) {
         this.thread = thread;
         this.loop = loop;
@@ -48,6 +54,21 @@ final class LoopThread {
         if (!waiting.offer(delivery)) {
             counters.count(Counters.Event.LOOP_OVERFLOWS);
         }
+    }
+
+    /** Runs a task before the next pulse. It never completes if too much is waiting. */
+    <T> CompletableFuture<T> visit(BiFunction<Loop, Long, T> task) {
+        return new CompletableFuture<T>()
+                .completeAsync(() -> task.apply(loop, nowMs()), run -> post((unused, nowMs) -> run.run()));
+    }
+
+    void countSent(int bytes) {
+        sentFrames++;
+        sentBytes += bytes;
+    }
+
+    void countReceived(int bytes) {
+        receivedBytes += bytes;
     }
 
     /** How many there have been. Any thread may ask. */
@@ -80,6 +101,7 @@ final class LoopThread {
 
     private void pulse() {
         long startMs = nowMs();
+        long startNs = System.nanoTime();
         pulses.incrementAndGet();
         try {
             waiting.drainTo(batch);
@@ -90,8 +112,19 @@ final class LoopThread {
         } finally {
             batch.clear();
         }
+        account(System.nanoTime() - startNs);
         // Never at once: sockets must be read between two pulses, however long those take.
         schedulePulse(Math.max(1, Loop.PULSE_MS - (nowMs() - startMs)));
+    }
+
+    private void account(long pulseNs) {
+        counters.timing(Counters.Timing.GATEWAY_ROUND).record(pulseNs / 1e6);
+        counters.add(Counters.Event.SENT_FRAMES, sentFrames);
+        counters.add(Counters.Event.SENT_BYTES, sentBytes);
+        counters.add(Counters.Event.RECEIVED_BYTES, receivedBytes);
+        sentFrames = 0;
+        sentBytes = 0;
+        receivedBytes = 0;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A pulse catches its own failures.

@@ -4,6 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Notices for a client, encoded as a {@code ServerFrame} that is merged into its next one.
@@ -52,8 +53,12 @@ public record Letter(long number, long sentMs, Kind kind, byte[] frame) implemen
 
     /** The message in a minor letter. */
     public Wire.Delivery delivery() {
+        return notices().get(0).getDelivery();
+    }
+
+    public List<Wire.Notice> notices() {
         try {
-            return ServerFrame.parseFrom(frame).getNotices(0).getDelivery();
+            return ServerFrame.parseFrom(frame).getNoticesList();
         } catch (InvalidProtocolBufferException e) {
             throw new IllegalStateException("a letter does not hold a frame", e);
         }

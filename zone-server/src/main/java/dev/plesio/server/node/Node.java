@@ -3,6 +3,7 @@ package dev.plesio.server.node;
 import com.typesafe.config.ConfigException;
 import dev.plesio.server.admin.AdminServer;
 import dev.plesio.server.admin.NodeStatus;
+import dev.plesio.server.admin.Premises;
 import dev.plesio.server.cluster.JoinException;
 import dev.plesio.server.cluster.Membership;
 import dev.plesio.server.cluster.Workers;
@@ -60,7 +61,17 @@ public final class Node implements AutoCloseable {
         this.membership = membership;
         this.hooks = new Hooks(settings.rules().game().edition());
         gateway.advertise(membership::otherPlayUrls);
-        admin.report(this::status);
+        admin.represent(new Premises(
+                settings,
+                counters,
+                gateway,
+                membership,
+                store,
+                admin.endpoint(),
+                System.currentTimeMillis(),
+                this::status,
+                closed::get,
+                this::close));
     }
 
     /** Opens the store and takes the node's three ports. It serves clients after {@link #join}. */
@@ -68,8 +79,7 @@ public final class Node implements AutoCloseable {
         Clerk store = openStore(settings);
         NetworkSettings network = settings.network();
         Counters counters = new Counters();
-        AdminServer admin =
-                listen("admin", network.admin(), () -> new AdminServer(network, gameOf(settings)), store::close);
+        AdminServer admin = listen("admin", network.admin(), () -> new AdminServer(network), store::close);
         Gateway gateway = listen(
                 "gateway",
                 network.gateway(),

@@ -1,6 +1,7 @@
 package dev.plesio.server.settings;
 
 import dev.plesio.server.game.RuleLog;
+import dev.plesio.server.logs.Mention;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -32,5 +33,26 @@ public final class FaultLog implements RuleLog {
         if (Long.bitCount(count) == 1) {
             LOG.warn("The rule for {} took {} ms, which is over a tick, {} times so far", rule, tookMs, count);
         }
+    }
+
+    @Override
+    public RuleLog about(long character, String name) {
+        Mention mention = new Mention(character, name);
+        return new RuleLog() {
+            @Override
+            public long nanos() {
+                return FaultLog.this.nanos();
+            }
+
+            @Override
+            public void failed(String rule, Throwable problem) {
+                mention.in(() -> FaultLog.this.failed(rule, problem));
+            }
+
+            @Override
+            public void overran(String rule, long tookMs) {
+                mention.in(() -> FaultLog.this.overran(rule, tookMs));
+            }
+        };
     }
 }

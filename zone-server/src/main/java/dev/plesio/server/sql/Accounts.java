@@ -16,6 +16,10 @@ final class Accounts {
     /** If another character has the proposed id, the new one gets the next that is free. */
     Result identify(Request.Identify request) throws SQLException {
         String account = request.account();
+        List<String> ban = session.list("SELECT reason FROM bans WHERE account = ?", row -> row.getString(1), account);
+        if (!ban.isEmpty()) {
+            return new Result.Banned(ban.get(0));
+        }
         List<Long> known =
                 session.numbers("SELECT id FROM characters WHERE account = ? AND name = ?", account, request.name());
         if (!known.isEmpty()) {
@@ -54,11 +58,13 @@ final class Accounts {
         session.defer("UPDATE characters SET login = 0 WHERE id = ? AND login = ?", character, login);
     }
 
-    /** Those of the character's account. */
+    /** Those of the character's account. A ban voids them, so neither a ticket nor a login that was under way gets past it. */
     List<Result.Login> logins(long character) throws SQLException {
         String select = """
                 SELECT id, login FROM characters
-                WHERE account = (SELECT account FROM characters WHERE id = ?) AND login <> 0 ORDER BY ordinal""";
+                WHERE account = (SELECT account FROM characters WHERE id = ?) AND login <> 0
+                  AND NOT EXISTS (SELECT 1 FROM bans WHERE bans.account = characters.account)
+                ORDER BY ordinal""";
         return session.list(select, row -> new Result.Login(row.getLong(1), row.getLong(2)), character);
     }
 }

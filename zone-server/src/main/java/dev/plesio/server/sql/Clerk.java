@@ -92,6 +92,14 @@ public final class Clerk implements Store, AutoCloseable {
         database.writeAs(uid);
     }
 
+    public Directory directory() {
+        return new Directory(database);
+    }
+
+    public CommandLog commandLog() {
+        return new CommandLog(database);
+    }
+
     /** Requests that are not yet begun. */
     public synchronized int waiting() {
         return waiting.size();

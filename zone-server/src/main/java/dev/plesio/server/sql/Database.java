@@ -97,6 +97,29 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** A short read, which shares the writers' connections. */
+    <T> T glance(Engine.Work<T> work) throws StoreException {
+        try {
+            return engine.glance(work);
+        } catch (SQLException e) {
+            throw failure("reach", engine, e);
+        }
+    }
+
+    /** A transaction of its own, which the roster fences as it does any other. */
+    <T> T write(Engine.Work<T> work) throws StoreException {
+        try {
+            return engine.write(session -> {
+                if (node.isPresent() && !Roster.admits(session, node.getAsLong())) {
+                    throw new SQLException("this node is no longer on its roster");
+                }
+                return work.run(session);
+            });
+        } catch (SQLException e) {
+            throw failure("write to", engine, e);
+        }
+    }
+
     /** Random bytes that were made with the store. */
     public byte[] secret() {
         return secret.clone();

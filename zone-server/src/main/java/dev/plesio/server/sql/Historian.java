@@ -38,10 +38,14 @@ final class Historian {
     }
 
     private History ofHolder(Owner owner, long before, int limit) throws SQLException, StoreException {
-        String key = Owners.key(owner);
         if (!isKnown(owner)) {
-            throw unknown(key);
+            throw unknown(Owners.key(owner));
         }
+        return ofKnown(owner, before, limit);
+    }
+
+    History ofKnown(Owner owner, long before, int limit) throws SQLException {
+        String key = Owners.key(owner);
         SortedMap<String, Long> stacks = new TreeMap<>();
         session.visit(
                 "SELECT name, count FROM stacks WHERE owner = ?",

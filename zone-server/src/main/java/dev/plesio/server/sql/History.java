@@ -1,5 +1,8 @@
 package dev.plesio.server.sql;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
@@ -29,4 +32,30 @@ public record History(
             String name,
             long count,
             @Nullable Long item) {}
+
+    public ObjectNode toJson() {
+        ObjectNode json = JsonNodeFactory.instance.objectNode().put("holder", holder);
+        ObjectNode counts = json.putObject("stacks");
+        stacks.forEach((name, count) -> counts.put(name, count));
+        ArrayNode held = json.putArray("items");
+        items.forEach((id, type) -> held.addObject().put("id", id).put("type", type));
+        ArrayNode last = json.putArray("transactions");
+        for (Transaction transaction : transactions) {
+            ArrayNode steps = last.addObject()
+                    .put("id", transaction.id)
+                    .put("time", transaction.time.toString())
+                    .put("reason", transaction.reason)
+                    .put("key", transaction.key)
+                    .putArray("steps");
+            for (Step step : transaction.steps) {
+                steps.addObject()
+                        .put("from", step.from)
+                        .put("to", step.to)
+                        .put("name", step.name)
+                        .put("count", step.count)
+                        .put("item", step.item);
+            }
+        }
+        return json.put("more", more);
+    }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Request {
     /**
      * Finds an account's character by its name, or makes it with the proposed id; and the account too, if that is new.
-     * Answered with {@link Result.Identified}.
+     * Answered with {@link Result.Identified} or {@link Result.Banned}.
      */
     record Identify(String account, String name, long proposedId, long timeMs) implements Request {}
 

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Result {
     record Identified(long character) implements Result {}
 
+    /** The account may not log in, and nothing was made for it. */
+    record Banned(String reason) implements Result {}
+
     /** The names of an account's characters, oldest first. */
     record Characters(List<String> names) implements Result {}
 
@@ -15,7 +18,7 @@ public sealed interface Result {
      *
      * @param data null if nothing has been saved
      * @param groups for a character, the saved groups that it is a member of
-     * @param logins for a character, each of its account's that has a login now, itself included
+     * @param logins for a character, each of its account's that has a login now, itself included. A banned account has none.
      */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     record Opened(byte @Nullable [] data, Purse purse, List<Owner> groups, List<Login> logins) implements Result {}

@@ -19,6 +19,9 @@ public sealed interface Carriage extends ToZone, ToPlayer, ToGroup, ToChannel {
     /** Tells an actor that its shard is moving, or that it may now stop. It does not leave its node. */
     record Vacate() implements Carriage {}
 
+    /** What a holder has now, from a sender without a courier. It is not acknowledged. */
+    record Restock(Parcel.Stock stock) implements Carriage {}
+
     /** Does nothing but start its recipient. */
     record Rouse() implements Carriage {}
 

@@ -1,10 +1,13 @@
 package dev.plesio.server.world;
 
+import dev.plesio.server.game.Buckets;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 
 /** Counts what happens on one node, by name. Safe for any thread. */
 public final class Counters {
@@ -71,13 +74,51 @@ public final class Counters {
         /** Messages dropped because an event loop was too far behind. */
         LOOP_OVERFLOWS,
         /** Sockets refused because the node had its limit of connections. */
-        SOCKETS_REFUSED
+        SOCKETS_REFUSED,
+        /** Sockets that had not logged in, and were closed to make room. */
+        SOCKETS_DISPLACED,
+        PROXY_HEADERS_REFUSED,
+        /** Handshakes that failed, and requests that came without TLS. */
+        TLS_FAILURES,
+        ORIGINS_REFUSED,
+        SENT_FRAMES,
+        /** Of frames, without the headers of WebSocket, TLS and TCP. */
+        SENT_BYTES,
+        RECEIVED_BYTES
     }
+
+    /** What is timed. */
+    public enum Timing {
+        TICK,
+        GATEWAY_ROUND,
+        /** From when the cluster first heard of the oldest news in a frame until that is written. */
+        LATENCY,
+        ROUND_TRIP
+    }
+
+    private static final double[] BOUNDS_MS = {
+        0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 30, 40, 50, 60, 80, 100, 150, 250, 500, 1_000, 2_500
+    };
+
+    private final List<Buckets> timings =
+            Stream.of(Timing.values()).map(unused -> new Buckets(BOUNDS_MS)).toList();
 
     private final Map<Enum<?>, LongAdder> counts = new ConcurrentHashMap<>();
 
     public void count(Enum<?> what) {
         counts.computeIfAbsent(what, unused -> new LongAdder()).increment();
+    }
+
+    public void add(Enum<?> what, long amount) {
+        if (amount > 0) {
+            counts.computeIfAbsent(what, unused -> new LongAdder()).add(amount);
+        }
+    }
+
+    /** In milliseconds. */
+    @SuppressWarnings("EnumOrdinal") // The list was made from the same values.
+    public Buckets timing(Timing what) {
+        return timings.get(what.ordinal());
     }
 
     public long get(Enum<?> what) {

@@ -84,6 +84,8 @@ final class Courier {
                 outbox.acknowledge(receipt.number(), nowMs);
                 return outbox.isEmpty() ? null : outbox;
             });
+        } else if (message instanceof Carriage.Restock restock) {
+            recipient.accept(restock.stock());
         } else if (message instanceof Carriage.Performed performed) {
             send(performed.reply(), nowMs);
         }

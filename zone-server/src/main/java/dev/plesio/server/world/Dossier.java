@@ -75,7 +75,7 @@ final class Dossier implements Archive.Source {
         this.id = id;
         this.rules = rules;
         this.post = post;
-        this.guard = new Guard(rules.game().log(), counters::count, rules.tickMs());
+        this.guard = new Guard(rules.game().log().about(id, ""), counters::count, rules.tickMs());
         this.effigies = new Effigies(rules.game(), guard);
         this.keeper = keeper;
         this.mailroom = mailroom;

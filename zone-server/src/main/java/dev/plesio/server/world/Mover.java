@@ -68,6 +68,11 @@ public final class Mover<M, T extends Movable<M>> implements Machine<M> {
         advance(nowMs);
     }
 
+    /** Not while it waits for its luggage, nor once it has begun to move. */
+    public boolean isRunning() {
+        return stage == Stage.RUNNING;
+    }
+
     public T machine() {
         return machine;
     }

@@ -6,6 +6,7 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Parcel;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -178,6 +179,29 @@ public final class Player implements Movable<ToPlayer> {
                 lists.pack(),
                 followers.pack(),
                 expiryMs);
+    }
+
+    /** Empty unless it is in the world. */
+    public Optional<Portrait> portrait() {
+        return Optional.ofNullable(tenure.present()).map(avatar -> {
+            WorldInfo world = rules.info(avatar.zone().world());
+            return new Portrait(
+                    avatar,
+                    logins.isLive(),
+                    LocalList.along(avatar.track(world), avatar.zone().world(), world),
+                    lists.pack().groups().stream().map(Parcel.GroupNews::group).toList());
+        });
+    }
+
+    /** Ends its login for good, and returns whether it had one. */
+    public boolean expel(Farewell reason, String detail, long nowMs) {
+        if (logins.login() == 0 || logins.isOver()) {
+            return false;
+        }
+        logins.tell(new ToConnection.Dismissed(reason, detail));
+        tenure.end(reason, Parting.LOGOUT, nowMs);
+        advance(nowMs);
+        return true;
     }
 
     private void advance(long nowMs) {

@@ -244,6 +244,9 @@ class KryoCodecTest {
                 new Carriage.Vacate(),
                 new Carriage.Rouse(),
                 new ToZone.Seek(1, 2),
+                new Carriage.Restock(new Parcel.Stock(1, PURSE)),
+                new Hotline.Question(1, 2, BYTES),
+                new Hotline.Answer(1, 2, 3, BYTES),
                 new Switchboard.ForLoops(-1, new ToMirror.Beat(ZONE, 1, 2)),
                 new Timekeeper.Question(1, 2, true),
                 new Timekeeper.Answer(1, 2, 3, null),
@@ -275,6 +278,7 @@ class KryoCodecTest {
                         ToLoop.class,
                         Switchboard.Message.class,
                         Switchboard.Item.class,
+                        Hotline.Message.class,
                         Timekeeper.Message.class)
                 .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
                 .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type)

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.plesio.server.tls.Authority;
 import dev.plesio.server.world.WorldRules;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -208,7 +209,7 @@ class SettingsTest {
     }
 
     @Test
-    void everyFileInConfigLoads(@TempDir Path folder) throws IOException, SettingsException {
+    void everySettingsFileInConfigLoads(@TempDir Path folder) throws IOException, SettingsException {
         Authority authority = new Authority(folder);
         Authority.Pair own = authority.issue("node", Authority.LOOPBACK);
         List<String> secrets = List.of(
@@ -220,8 +221,8 @@ class SettingsTest {
                 "cluster.tls.key=" + own.key(),
                 "cluster.tls.ca=" + authority.certificate());
         Map<String, Integer> nodesToJoin = new HashMap<>();
-        try (Stream<Path> files = Files.list(ROOT.resolve("config"))) {
-            for (Path file : files.toList()) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(ROOT.resolve("config"), "*.conf")) {
+            for (Path file : files) {
                 Settings settings = Settings.read(file, secrets);
                 nodesToJoin.put(
                         file.getFileName().toString(), settings.network().join().size());

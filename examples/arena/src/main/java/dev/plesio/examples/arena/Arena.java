@@ -36,12 +36,13 @@ public final class Arena implements Game {
         rules.map("crypt", "dev/plesio/examples/arena/crypt.tmx");
         rules.queryRange(Wolves.GRUDGE_M);
 
+        Casualties casualties = Casualties.declare(rules.metrics());
         Kind<Player> fighters = rules.players(Fighter.class);
         new Characters(tuning).define(rules);
-        new Fighters(tuning).define(rules, fighters);
+        new Fighters(tuning, casualties).define(rules, fighters);
         new Melee(tuning).define(rules);
         new Bolts(tuning).define(rules);
-        new Wolves(tuning).define(rules);
+        new Wolves(tuning, casualties).define(rules);
         new Dens(tuning).define(rules);
         new Doors(tuning).define(rules);
         new Parties(tuning).define(rules, fighters);
@@ -53,5 +54,6 @@ public final class Arena implements Game {
         Pickups.define(rules, fighters);
         Portals.define(rules, fighters);
         Talk.define(rules);
+        Grants.define(rules);
     }
 }

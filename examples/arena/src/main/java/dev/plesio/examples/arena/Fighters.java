@@ -18,7 +18,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 
 /** A player's life: health and mana, death, and rising again at home. */
-record Fighters(Tuning tuning) {
+record Fighters(Tuning tuning, Casualties casualties) {
     private static final int FULL_MANA = 100;
     private static final int MANA_PER_SECOND = 8;
     private static final int HEALTH_PER_SECOND = 2;
@@ -83,9 +83,11 @@ record Fighters(Tuning tuning) {
         player.setState(fighter.toBuilder()
                 .setHealth(Math.max(0, fighter.getHealth() - hit.getDamage()))
                 .build());
+        casualties.damage().record(hit.getDamage());
         if (isAlive(player)) {
             Hits.stagger(player, hit);
         } else {
+            casualties.fighters().increment();
             Inventory.forfeit(zone, player);
             player.cancel(Thaw.class);
             player.setMaxSpeed(0);

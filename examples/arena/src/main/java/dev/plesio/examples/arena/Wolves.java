@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.random.RandomGenerator;
 
 /** A wolf prowls round its den, and hunts whoever has hurt it or comes too near. */
-record Wolves(Tuning tuning) {
+record Wolves(Tuning tuning, Casualties casualties) {
     /** How far off a wolf still goes for whoever has hurt it. No rule of the arena looks further. */
     static final double GRUDGE_M = 24;
 
@@ -31,7 +31,7 @@ record Wolves(Tuning tuning) {
         rules.npcs(Wolf.class)
                 .maxSpeed(tuning.getWolfSpeed())
                 .every(Duration.ofMillis(200), Wolves::think)
-                .on(Hit.class, Wolves::suffer)
+                .on(Hit.class, this::suffer)
                 .on(Thaw.class, Hits::thaw);
     }
 
@@ -78,7 +78,8 @@ record Wolves(Tuning tuning) {
         }
     }
 
-    private static void suffer(Zone zone, Npc wolf, Hit hit) {
+    private void suffer(Zone zone, Npc wolf, Hit hit) {
+        casualties.damage().record(hit.getDamage());
         Wolf state = wolf.state(Wolf.class);
         if (hit.getDamage() < state.getHealth()) {
             wolf.setState(state.toBuilder()
@@ -88,6 +89,7 @@ record Wolves(Tuning tuning) {
             Hits.stagger(wolf, hit);
             return;
         }
+        casualties.wolves().increment();
         Pickups.drop(zone, wolf.position(), state.getGold(), hit.getAttacker());
         zone.send(hit.getAttacker(), Kill.newBuilder().setBoss(state.getName()).build());
         zone.send(state.getDen(), Mourn.getDefaultInstance());

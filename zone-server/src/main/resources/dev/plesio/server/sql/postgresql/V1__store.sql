@@ -41,6 +41,25 @@ CREATE TABLE characters (
   created_ms bigint NOT NULL,
   UNIQUE (account, name)
 );
+CREATE INDEX characters_by_name ON characters (lower(name), id);
+
+CREATE TABLE bans (
+  account text COLLATE "C" PRIMARY KEY REFERENCES accounts,
+  reason  text NOT NULL,
+  time_ms bigint NOT NULL
+);
+
+-- The game's commands that operators have given, and the one outcome of each key. Rows are kept for good.
+CREATE TABLE commands (
+  key     text COLLATE "C" PRIMARY KEY,
+  type    text NOT NULL,
+  body    text NOT NULL, -- JSON
+  time_ms bigint NOT NULL,
+  source  text NOT NULL, -- the caller's IP address
+  refusal text,          -- null if it was accepted
+  reply   text           -- JSON, or null
+);
+CREATE INDEX commands_by_time ON commands (time_ms);
 
 -- Rows are rewritten every few seconds. Room in the page lets that happen without touching the index.
 CREATE TABLE saves (

@@ -39,6 +39,24 @@ CREATE TABLE characters (
   created_ms INTEGER NOT NULL,
   UNIQUE (account, name)
 ) STRICT;
+CREATE INDEX characters_by_name ON characters (lower(name), id);
+
+CREATE TABLE bans (
+  account TEXT PRIMARY KEY REFERENCES accounts,
+  reason  TEXT NOT NULL,
+  time_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE commands (
+  key     TEXT PRIMARY KEY,
+  type    TEXT NOT NULL,
+  body    TEXT NOT NULL,
+  time_ms INTEGER NOT NULL,
+  source  TEXT NOT NULL,
+  refusal TEXT,
+  reply   TEXT
+) STRICT;
+CREATE INDEX commands_by_time ON commands (time_ms);
 
 CREATE TABLE saves (
   owner    TEXT PRIMARY KEY,

@@ -1,0 +1,113 @@
+package dev.plesio.server.admin;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.net.InetSocketAddress;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One request, copied off its socket's thread. Each way to read it names what is wrong.
+ *
+ * @param source the caller's IP address
+ */
+record Call(
+        HttpMethod method,
+        String path,
+        Map<String, List<String>> parameters,
+        HttpHeaders headers,
+        String body,
+        String source) {
+    private static final int MAX_PARAMETER_CHARACTERS = 300;
+
+    static Call of(FullHttpRequest request, InetSocketAddress peer) throws Problem {
+        QueryStringDecoder uri = new QueryStringDecoder(request.uri());
+        try {
+            return new Call(
+                    request.method().equals(HttpMethod.HEAD) ? HttpMethod.GET : request.method(),
+                    uri.rawPath(),
+                    uri.parameters(),
+                    request.headers(),
+                    StandardCharsets.UTF_8
+                            .newDecoder()
+                            .decode(request.content().nioBuffer())
+                            .toString(),
+                    peer.getAddress().getHostAddress());
+        } catch (IllegalArgumentException e) {
+            throw Problem.badInput("the query has a wrong escape: " + e.getMessage());
+        } catch (CharacterCodingException e) {
+            throw Problem.badInput("the body is not UTF-8");
+        }
+    }
+
+    /** What follows the path's second part: {@code 17} in {@code /api/players/17/ledger}. */
+    String subject() {
+        return path.split("/", -1)[3];
+    }
+
+    String parameter(String name, String otherwise) throws Problem {
+        List<String> values = parameters.getOrDefault(name, List.of(otherwise));
+        if (values.size() != 1 || !isLine(values.get(0), MAX_PARAMETER_CHARACTERS)) {
+            throw Problem.badInput(name + " must be given once, with up to " + MAX_PARAMETER_CHARACTERS
+                    + " characters and no control characters");
+        }
+        return values.get(0);
+    }
+
+    /** The body, which is an object. */
+    JsonNode json() throws Problem {
+        try {
+            JsonNode json = Json.MAPPER.readTree(body);
+            if (!json.isObject()) {
+                throw Problem.badInput("the body must be a JSON object");
+            }
+            return json;
+        } catch (JsonProcessingException e) {
+            throw Problem.badInput("the body is not JSON: " + e.getOriginalMessage());
+        }
+    }
+
+    /** Refuses a body with any other key. */
+    void expect(String... keys) throws Problem {
+        for (Map.Entry<String, JsonNode> field : json().properties()) {
+            if (!List.of(keys).contains(field.getKey())) {
+                throw Problem.badInput(
+                        "there is no key \"" + field.getKey() + "\" here, but only " + String.join(" and ", keys));
+            }
+        }
+    }
+
+    /** One line from the body, which is then safe to log and to store. */
+    String text(String key, int maxCharacters) throws Problem {
+        JsonNode value = json().path(key);
+        if (!value.isTextual() || value.asText().isBlank() || !isLine(value.asText(), maxCharacters)) {
+            throw Problem.badInput(
+                    key + " must be a string of 1 to " + maxCharacters + " characters, without control characters");
+        }
+        return value.asText();
+    }
+
+    static long id(String what, String digits) throws Problem {
+        try {
+            if (digits.matches("[0-9]+")) {
+                return Long.parseLong(digits);
+            }
+        } catch (NumberFormatException tooLarge) {
+            // The same answer as for any other text.
+        }
+        throw Problem.badInput(what + " must be an id, which is a decimal number below 2^63");
+    }
+
+    private static boolean isLine(String text, int maxCharacters) {
+        return text.codePointCount(0, text.length()) <= maxCharacters
+                && text.codePoints()
+                        .noneMatch(point ->
+                                Character.isISOControl(point) || Character.getType(point) == Character.SURROGATE);
+    }
+}

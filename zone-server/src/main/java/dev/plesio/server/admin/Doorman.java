@@ -1,0 +1,69 @@
+package dev.plesio.server.admin;
+
+import dev.plesio.server.settings.Endpoint;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.regex.Pattern;
+
+/** Keeps out callers without the token, and the pages of other sites, which a browser would let reach a port on loopback. */
+final class Doorman {
+    /** Nobody else's name server answers for these. */
+    private static final Pattern OWN_HOST = Pattern.compile("(?i)localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+]");
+
+    private final String token;
+    private final Endpoint own;
+
+    Doorman(String token, Endpoint own) {
+        this.token = token;
+        this.own = own;
+    }
+
+    void check(HttpRequest request) throws Problem {
+        HttpHeaders headers = request.headers();
+        String host = headers.get(HttpHeaderNames.HOST, own.toString());
+        if (!token.isEmpty() && !hasToken(headers)) {
+            throw new Problem(HttpResponseStatus.UNAUTHORIZED, "send admin.token as \"Authorization: Bearer TOKEN\"");
+        }
+        // A page that has rebound its name to this address counts as the same origin, but it has no token.
+        if (token.isEmpty() && !isOwn(host.replaceFirst(":\\d*$", ""))) {
+            throw new Problem(
+                    HttpResponseStatus.FORBIDDEN,
+                    "call this port as localhost or by an IP address, or set admin.token");
+        }
+        if (isFromAnotherOrigin(headers, host)) {
+            throw new Problem(HttpResponseStatus.FORBIDDEN, "the pages of other origins may not call this");
+        }
+        // No form can send this type, and a script elsewhere would first have to ask.
+        if (request.method().equals(HttpMethod.POST)
+                && !headers.get(HttpHeaderNames.CONTENT_TYPE, "").matches("(?i)application/json\\s*(;.*)?")) {
+            throw new Problem(HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE, "send \"Content-Type: application/json\"");
+        }
+    }
+
+    private boolean hasToken(HttpHeaders headers) {
+        String given = headers.get(HttpHeaderNames.AUTHORIZATION, "").replaceFirst("(?i)^bearer +", "Bearer ");
+        return MessageDigest.isEqual(
+                given.getBytes(StandardCharsets.ISO_8859_1), ("Bearer " + token).getBytes(StandardCharsets.UTF_8));
+    }
+
+    private boolean isOwn(String name) {
+        return OWN_HOST.matcher(name).matches() || name.equalsIgnoreCase(own.hostInUrl());
+    }
+
+    /** The browser's own word comes first, since a proxy may have rewritten the host. */
+    private static boolean isFromAnotherOrigin(HttpHeaders headers, String host) {
+        String site = headers.get("sec-fetch-site");
+        if (site != null) {
+            return !site.equals("same-origin") && !site.equals("none");
+        }
+        String origin = headers.get(HttpHeaderNames.ORIGIN);
+        return origin != null
+                && !origin.equalsIgnoreCase("http://" + host)
+                && !origin.equalsIgnoreCase("https://" + host);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.plesio.server.admin;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.game.NpcIds;
+import dev.plesio.server.http.Reply;
+import dev.plesio.server.world.Avatar;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The entities in an area, and any one with its state. */
+record EntityRoutes(Premises self, Canvass canvass) {
+    private static final int MAX_ENTITIES = 2_000;
+
+    /** By a hash, so that an answer that is cut shows the same ones each time, from all over its area. */
+    private static final Comparator<Long> ORDER =
+            Comparator.<Long, Boolean>comparing(NpcIds::isNpc).thenComparingLong(HashCommon::mix);
+
+    record Area(double x0, double y0, double x1, double y1) {
+        private static final double FAR_M = 1e9;
+
+        static Area parse(String text) throws Problem {
+            if (text.isEmpty()) {
+                return new Area(-FAR_M, -FAR_M, FAR_M, FAR_M);
+            }
+            try {
+                double[] ends = Stream.of(text.split(",", -1))
+                        .mapToDouble(Double::parseDouble)
+                        .toArray();
+                if (ends.length == 4
+                        && Arrays.stream(ends).allMatch(Double::isFinite)
+                        && ends[0] <= ends[2]
+                        && ends[1] <= ends[3]) {
+                    return new Area(ends[0], ends[1], ends[2], ends[3]);
+                }
+            } catch (NumberFormatException e) {
+                // The same answer as for any other text.
+            }
+            throw Problem.badInput("area must be X0,Y0,X1,Y1 in metres, with the lower corner first");
+        }
+
+        boolean contains(Vec3 point) {
+            return point.x() >= x0 && point.x() <= x1 && point.y() >= y0 && point.y() <= y1;
+        }
+
+        /** A zone keeps an entity for a little way past its margin, until its next tick. */
+        boolean nears(ZoneKey zone, ZoneGrid grid) {
+            double slackM = 4 * ZoneGrid.HANDOFF_MARGIN_M;
+            return zone.column() >= grid.indexAt(x0 - slackM)
+                    && zone.column() <= grid.indexAt(x1 + slackM)
+                    && zone.row() >= grid.indexAt(y0 - slackM)
+                    && zone.row() <= grid.indexAt(y1 + slackM);
+        }
+    }
+
+    record Crowd(int total, List<Sketch> entities) {}
+
+    record Survey(String world, Area area, long timeMs) implements Query<Crowd> {
+        private record Walker(Avatar avatar, Track track) {}
+
+        @Override
+        public Class<Crowd> answerType() {
+            return Crowd.class;
+        }
+
+        @Override
+        public Crowd answer(Premises node) {
+            WorldKey key = WorldKey.parse(world);
+            WorldInfo info = node.rules().info(key);
+            List<Walker> inside = node
+                    .membership()
+                    .inspector()
+                    .zones(zone -> zone.world().equals(key) && area.nears(zone, info.grid()), false)
+                    .stream()
+                    .flatMap(zone -> zone.residents().stream())
+                    .map(avatar -> new Walker(avatar, avatar.track(info)))
+                    .filter(walker -> area.contains(walker.track.positionAt(timeMs)))
+                    .toList();
+            return new Crowd(
+                    inside.size(),
+                    inside.stream()
+                            .sorted(Comparator.comparing(walker -> walker.avatar.id(), ORDER))
+                            .limit(MAX_ENTITIES)
+                            .map(walker -> Sketch.of(walker.avatar, walker.track, node.game(), timeMs))
+                            .toList());
+        }
+    }
+
+    /** Of several copies, that with the highest epoch is the entity. */
+    record Copy(long epoch, ObjectNode entity) {}
+
+    record Locate(long id) implements Query<Copy[]> {
+        @Override
+        public Class<Copy[]> answerType() {
+            return Copy[].class;
+        }
+
+        @Override
+        public Copy[] answer(Premises node) {
+            return node.membership().inspector().zones(zone -> true, false).stream()
+                    .flatMap(zone -> zone.residents().stream())
+                    .filter(avatar -> avatar.id() == id)
+                    .map(avatar -> new Copy(avatar.epoch(), Sketch.inFull(avatar, node)))
+                    .toArray(Copy[]::new);
+        }
+    }
+
+    /** One that crosses a border just then may be missed, or found twice. */
+    Reply inArea(Call call) throws Problem {
+        record Entities(long timeMs, List<String> silent, int total, List<Sketch> entities) {}
+        Survey survey = new Survey(
+                WorldRoutes.worldOf(call, self.rules()), Area.parse(call.parameter("area", "")), self.nowMs());
+        Canvass.Returns<Crowd> returns = canvass.ask(survey);
+        Map<Long, Sketch> byId = new TreeMap<>(ORDER);
+        returns.answers()
+                .flatMap(crowd -> crowd.entities.stream())
+                .forEach(entity -> byId.put(Long.parseLong(entity.id()), entity));
+        return Json.ok(new Entities(
+                survey.timeMs,
+                returns.silent(),
+                returns.answers().mapToInt(Crowd::total).sum(),
+                byId.values().stream().limit(MAX_ENTITIES).toList()));
+    }
+
+    Reply one(Call call) throws Problem {
+        Locate locate = new Locate(Call.id("an entity", call.subject()));
+        Optional<Copy> found = find(locate);
+        // It may have been between two zones.
+        found = found.isPresent() ? found : find(locate);
+        return Json.ok(found.orElseThrow(() -> Problem.unknown("entity " + locate.id + " in any zone")).entity);
+    }
+
+    private Optional<Copy> find(Locate locate) throws Problem {
+        Canvass.Returns<Copy[]> returns = canvass.ask(locate);
+        Optional<Copy> newest = returns.answers().flatMap(Arrays::stream).max(Comparator.comparingLong(Copy::epoch));
+        if (newest.isEmpty() && !returns.silent().isEmpty()) {
+            throw Problem.unavailable("the entity may be on a node that does not answer: " + returns.silent());
+        }
+        return newest;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.plesio.server.connection;
+
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.mail.Letter;
+import java.util.List;
+import java.util.Optional;
+
+/** What an operator can do with the connections of one loop, on its thread. */
+public final class Intercom {
+    /**
+     * How one connection is doing.
+     *
+     * @param offsetMs the client's clock minus world time
+     */
+    public record Report(String address, long sinceMs, long pingMs, long offsetMs, List<Logbook.Entry> commands) {}
+
+    private Intercom() {}
+
+    /** Returns how many clients are told. */
+    public static int announce(Loop loop, String text, long nowMs) {
+        Wire.Notice.Builder notice = Wire.Notice.newBuilder()
+                .setAnnouncement(Wire.Announcement.newBuilder().setText(text));
+        Letter letter = Letter.of(Letter.Kind.OTHER, nowMs, notice).after(0, nowMs);
+        int told = 0;
+        for (Connection connection : loop.connections()) {
+            told += connection.announce(letter) ? 1 : 0;
+        }
+        return told;
+    }
+
+    /** Also has the character's connection record its commands for a while. */
+    public static Optional<Report> report(Loop loop, long character, long nowMs) {
+        return loop.connections().stream()
+                .filter(connection -> connection.isLoggedIn()
+                        && connection.pass().orElseThrow().character() == character)
+                .reduce((older, newer) -> newer)
+                .map(connection -> connection.report(nowMs));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.plesio.server.sql;
+
+import dev.plesio.server.store.Owner;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Characters, accounts and bans, as an operator names them: an account is {@code account:SUBJECT} or {@code guest:NAME}. Any
+ * thread may call it. Each call blocks, and goes by an index.
+ */
+public final class Directory {
+    private static final String CHARACTERS = """
+            SELECT id, name, characters.account, created_ms, reason
+            FROM characters LEFT JOIN bans ON bans.account = characters.account
+            WHERE\s""";
+
+    private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
+
+    /** One character. The ban is its reason. */
+    public record Listing(
+            long id,
+            String name,
+            String account,
+            long createdMs,
+            @Nullable String ban) {}
+
+    public record Ban(String account, String reason, long timeMs) {}
+
+    private final Database database;
+
+    Directory(Database database) {
+        this.database = database;
+    }
+
+    public Optional<Listing> character(long id) throws StoreException {
+        return database.glance(session -> session.list(CHARACTERS + "id = ?", Directory::listing, id)).stream()
+                .findFirst();
+    }
+
+    /** Those with this id, then those of this account, then those whose names start so. Both databases fold only A to Z. */
+    public List<Listing> search(String text, int limit) throws StoreException {
+        return database.glance(session -> {
+            List<Listing> found = new ArrayList<>();
+            if (text.matches("[0-9]{1,19}")) {
+                found.addAll(session.list(CHARACTERS + "id = ?", Directory::listing, Long.parseUnsignedLong(text)));
+            }
+            found.addAll(session.list(
+                    CHARACTERS + "characters.account = ? ORDER BY name LIMIT ?",
+                    Directory::listing,
+                    stored(text),
+                    limit));
+            String start = Pattern.compile("[A-Z]+")
+                    .matcher(text)
+                    .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT));
+            found.addAll(session.list(
+                    CHARACTERS + "lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?",
+                    Directory::listing,
+                    start,
+                    start + LAST_CHARACTER,
+                    limit));
+            return found.stream().distinct().limit(limit).toList();
+        });
+    }
+
+    /** Gives the last transactions with an id below {@code before}. */
+    public History history(long character, long before, int limit) throws StoreException {
+        return database.glance(session -> new Historian(session).ofKnown(Owner.character(character), before, limit));
+    }
+
+    /** Returns the account's characters that have a login, or nothing if there is no such account. No later login succeeds. */
+    public Optional<List<Long>> ban(Ban ban) throws StoreException {
+        String account = stored(ban.account);
+        return database.write(session -> {
+            session.lock(List.of(account));
+            if (session.numbers("SELECT 1 FROM accounts WHERE name = ?", account)
+                    .isEmpty()) {
+                return Optional.empty();
+            }
+            session.update("""
+                    INSERT INTO bans (account, reason, time_ms) VALUES (?, ?, ?)
+                    ON CONFLICT (account) DO UPDATE SET reason = excluded.reason""", account, ban.reason, ban.timeMs);
+            return Optional.of(session.numbers("SELECT id FROM characters WHERE account = ? AND login <> 0", account));
+        });
+    }
+
+    /** Returns whether it was banned. */
+    public boolean unban(String account) throws StoreException {
+        return database.write(session -> session.update("DELETE FROM bans WHERE account = ?", stored(account)) > 0);
+    }
+
+    /** Those that follow an account, or the empty text. */
+    public List<Ban> bans(String after, int limit) throws StoreException {
+        return database.glance(session -> session.list(
+                "SELECT account, reason, time_ms FROM bans WHERE account > ? ORDER BY account LIMIT ?",
+                row -> new Ban(shown(row.getString(1)), row.getString(2), row.getLong(3)),
+                stored(after),
+                limit));
+    }
+
+    private static Listing listing(ResultSet row) throws SQLException {
+        return new Listing(row.getLong(1), row.getString(2), shown(row.getString(3)), row.getLong(4), row.getString(5));
+    }
+
+    private static String stored(String account) {
+        return account.replaceFirst("^account:", "token:");
+    }
+
+    private static String shown(String account) {
+        return account.replaceFirst("^token:", "account:");
+    }
+}

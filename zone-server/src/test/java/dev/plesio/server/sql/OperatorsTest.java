@@ -1,0 +1,117 @@
+package dev.plesio.server.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.plesio.server.store.Deal;
+import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+
+/** What the admin port asks of the store. */
+class OperatorsTest extends OnBothStores {
+    @Test
+    void charactersAreFoundByIdAccountOrTheStartOfTheirNamesAndNothingIsAWildcard() throws Exception {
+        identify("token:a", "Ann", 1);
+        identify("guest:annika", "annika", 2);
+        identify("token:b", "1an", 3);
+        identify("token:b", "Éa🦉", 4);
+        identify("token:b", "%_'", 5);
+
+        assertThat(search("aN", 9)).containsExactly(1L, 2L);
+        assertThat(search("1", 9)).containsExactly(1L, 3L);
+        assertThat(search("account:b", 9)).containsExactly(5L, 3L, 4L);
+        assertThat(search("ÉA", 9)).containsExactly(4L);
+        assertThat(search("%", 9)).containsExactly(5L);
+        assertThat(search("9".repeat(19), 9)).isEmpty();
+        assertThat(search("", 2)).containsExactly(5L, 3L);
+    }
+
+    @Test
+    void banOutlastsARestartAndVoidsTheLoginsThatWereUnderWay() throws Exception {
+        identify("token:ann", "Ann", 1);
+        identify("token:ann", "Bob", 2);
+        store.execute(new Request.Open(ANN, 1, 10));
+        Directory.Ban ban = new Directory.Ban("account:ann", "rude", 5);
+
+        assertThat(new Directory(store).ban(ban)).contains(List.of(1L));
+        reopen();
+
+        assertThat(identify("token:ann", "Cy", 3)).isEqualTo(new Result.Banned("rude"));
+        assertThat(open(ANN, 1).logins()).isEmpty();
+        assertThat(as(Result.Opened.class, store.execute(new Request.Open(BOB, 1, 20)))
+                        .logins())
+                .isEmpty();
+        assertThat(identify("guest:ann", "Ann", 4)).isEqualTo(new Result.Identified(4));
+        Directory directory = new Directory(store);
+        assertThat(directory.bans("", 9)).containsExactly(ban);
+        assertThat(directory.bans("account:ann", 9)).isEmpty();
+        assertThat(directory.unban("account:ann")).isTrue();
+        assertThat(identify("token:ann", "Ann", 9)).isEqualTo(new Result.Identified(1));
+    }
+
+    @Test
+    void ofNodesThatSettleOneKeyAtOnceOnlyOneCommits() throws Exception {
+        identify("token:ann", "Ann", 1);
+        List<Callable<CommandLog.Settled>> nodes = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            Database node = site.open();
+            Deal deal = deal("deal " + i, 1, null, pay(null, ANN, 10)).deal();
+            nodes.add(() -> settle(node, "refund", deal));
+        }
+
+        ExecutorService threads = Executors.newFixedThreadPool(nodes.size());
+        List<Boolean> repeated = new ArrayList<>();
+        for (Future<CommandLog.Settled> settled : threads.invokeAll(nodes)) {
+            repeated.add(settled.get().repeated());
+        }
+        threads.shutdown();
+
+        assertThat(repeated).containsExactlyInAnyOrder(false, true, true);
+        assertThat(gold(ANN)).isEqualTo(10);
+        assertThat(audit().transactions()).isOne();
+    }
+
+    @Test
+    void commandWhoseDealCannotCommitIsKeptAsARefusal() throws Exception {
+        identify("token:ann", "Ann", 1);
+
+        settle(store, "debt", deal("a", 1, null, pay(ANN, null, 10)).deal());
+        settle(store, "typo", deal("b", 1, null, pay(null, BOB, 10)).deal());
+
+        assertThat(new CommandLog(store).recent(9))
+                .allMatch(outcome -> outcome.reply() == null)
+                .map(CommandLog.Outcome::refusal)
+                .containsExactlyInAnyOrder("Refused[step=0, shortfall=NOT_HELD]", "there is no character 2");
+        assertThat(audit().transactions()).isZero();
+    }
+
+    @Test
+    void nodeThatIsNotOnTheRosterBansNobody() {
+        identify("token:ann", "Ann", 1);
+        store.writeAs(7);
+
+        assertThatThrownBy(() -> new Directory(store).ban(new Directory.Ban("account:ann", "rude", 5)))
+                .hasMessageContaining("roster");
+    }
+
+    private Result identify(String account, String name, long id) {
+        return store.execute(new Request.Identify(account, name, id, 0));
+    }
+
+    private List<Long> search(String text, int limit) throws StoreException {
+        return new Directory(store)
+                .search(text, limit).stream().map(Directory.Listing::id).toList();
+    }
+
+    private static CommandLog.Settled settle(Database node, String key, Deal deal) throws StoreException {
+        return new CommandLog(node)
+                .settle(new CommandLog.Outcome(key, "a.B", "{}", 1, "::1", null, "{}"), deal, Result::toString);
+    }
+}

@@ -1,7 +1,6 @@
 package dev.plesio.server.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
@@ -30,6 +29,9 @@ record EntityRoutes(Premises self, Canvass canvass) {
     record Area(double x0, double y0, double x1, double y1) {
         private static final double FAR_M = 1e9;
 
+        /** A zone keeps an entity for a little way past its margin, until its next tick. */
+        private static final double SLACK_M = 4 * ZoneGrid.HANDOFF_MARGIN_M;
+
         static Area parse(String text) throws Problem {
             if (text.isEmpty()) {
                 return new Area(-FAR_M, -FAR_M, FAR_M, FAR_M);
@@ -54,21 +56,25 @@ record EntityRoutes(Premises self, Canvass canvass) {
             return point.x() >= x0 && point.x() <= x1 && point.y() >= y0 && point.y() <= y1;
         }
 
-        /** A zone keeps an entity for a little way past its margin, until its next tick. */
+        /** Such a zone's entities are counted without tracing their tracks, which costs far more. */
+        boolean covers(ZoneKey zone, ZoneGrid grid) {
+            return zone.column() > grid.indexAt(x0 + SLACK_M)
+                    && zone.column() < grid.indexAt(x1 - SLACK_M)
+                    && zone.row() > grid.indexAt(y0 + SLACK_M)
+                    && zone.row() < grid.indexAt(y1 - SLACK_M);
+        }
+
         boolean nears(ZoneKey zone, ZoneGrid grid) {
-            double slackM = 4 * ZoneGrid.HANDOFF_MARGIN_M;
-            return zone.column() >= grid.indexAt(x0 - slackM)
-                    && zone.column() <= grid.indexAt(x1 + slackM)
-                    && zone.row() >= grid.indexAt(y0 - slackM)
-                    && zone.row() <= grid.indexAt(y1 + slackM);
+            return zone.column() >= grid.indexAt(x0 - SLACK_M)
+                    && zone.column() <= grid.indexAt(x1 + SLACK_M)
+                    && zone.row() >= grid.indexAt(y0 - SLACK_M)
+                    && zone.row() <= grid.indexAt(y1 + SLACK_M);
         }
     }
 
     record Crowd(int total, List<Sketch> entities) {}
 
     record Survey(String world, Area area, long timeMs) implements Query<Crowd> {
-        private record Walker(Avatar avatar, Track track) {}
-
         @Override
         public Class<Crowd> answerType() {
             return Crowd.class;
@@ -78,21 +84,23 @@ record EntityRoutes(Premises self, Canvass canvass) {
         public Crowd answer(Premises node) {
             WorldKey key = WorldKey.parse(world);
             WorldInfo info = node.rules().info(key);
-            List<Walker> inside = node
+            List<Avatar> inside = node
                     .membership()
                     .inspector()
                     .zones(zone -> zone.world().equals(key) && area.nears(zone, info.grid()), false)
                     .stream()
-                    .flatMap(zone -> zone.residents().stream())
-                    .map(avatar -> new Walker(avatar, avatar.track(info)))
-                    .filter(walker -> area.contains(walker.track.positionAt(timeMs)))
+                    .flatMap(zone -> area.covers(zone.key(), info.grid())
+                            ? zone.residents().stream()
+                            : zone.residents().stream()
+                                    .filter(avatar ->
+                                            area.contains(avatar.track(info).positionAt(timeMs))))
                     .toList();
             return new Crowd(
                     inside.size(),
                     inside.stream()
-                            .sorted(Comparator.comparing(walker -> walker.avatar.id(), ORDER))
+                            .sorted(Comparator.comparing(Avatar::id, ORDER))
                             .limit(MAX_ENTITIES)
-                            .map(walker -> Sketch.of(walker.avatar, walker.track, node.game(), timeMs))
+                            .map(avatar -> Sketch.of(avatar, avatar.track(info), node.game(), timeMs))
                             .toList());
         }
     }

@@ -195,6 +195,8 @@ class AdminTest {
             assertThat(crowd.get("entities").size()).isEqualTo(2_000);
             assertThat(crowd.at("/entities/0/id").asText()).isEqualTo(idOf(shepherd));
 
+            assertThat(operator.get("/api/entities").get("total").asInt()).isGreaterThan(AdminGame.CROWD);
+
             JsonNode sheep =
                     operator.get("/api/entities/" + crowd.at("/entities/1/id").asText());
             assertThat(Stream.of("/kind", "/state/text", "/y", "/column", "/visibility/exclusive")

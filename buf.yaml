@@ -6,6 +6,7 @@ modules:
   - path: examples/herd/src/main/protobuf
   - path: examples/market/src/main/protobuf
   - path: examples/tutorial/src/main/protobuf
+  - path: conformance/protobuf
 lint:
   use:
     - STANDARD

@@ -1,0 +1,204 @@
+import type { DescMessage, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import type { Avatar } from "./avatar/avatar.js";
+import type { ClientEvents } from "./events.js";
+import type { Login } from "./login.js";
+import { SMOOTHERS, type Smoother } from "./motion/smoothers.js";
+import { Addresses } from "./net/addresses.js";
+import type { Disconnect } from "./net/disconnect.js";
+import type { Action } from "./play/action.js";
+import type { Contact, Group } from "./play/lists.js";
+import type { Delivery, SendOptions } from "./play/messages.js";
+import { SYNCS, type Effect, type Sync } from "./play/prediction.js";
+import type { Replica } from "./play/replicas.js";
+import type { Holdings } from "./play/state.js";
+import { Session } from "./session.js";
+import type { World } from "./wire/welcome.js";
+
+/** Rounding to the wire's centimetres alone moves a ghost by up to 1.7 cm. */
+const MIN_THRESHOLD = 0.02;
+
+function oneOf<T extends string>(name: string, choices: readonly T[], choice: T): T {
+  if (!choices.includes(choice)) throw new RangeError(`${name} is one of ${choices.join(", ")}, not ${choice}`);
+  return choice;
+}
+
+/** One player's login to a world, which it resumes by itself when a connection is lost. */
+export class Client {
+  readonly #session: Session;
+
+  /**
+   * Starts to connect and log in, and returns at once.
+   * @param urls one or more nodes of a world, such as "ws://127.0.0.1:7777/play", in the order to try them
+   * @throws TypeError or RangeError if an address or the login is not valid
+   */
+  constructor(urls: string | readonly string[], login: Login) {
+    this.#session = new Session(Addresses.of(urls), login);
+  }
+
+  /** The player's own entity, once it has entered. After a disconnect it stays, and holds still. */
+  get avatar(): Avatar | undefined {
+    return this.#session.play?.avatar;
+  }
+
+  /** Once the server has described it. Ask on each frame: doors open and close. */
+  get world(): World | undefined {
+    const { surroundings, play } = this.#session;
+    return play ? surroundings?.worldFrom(play.avatar.position) : surroundings?.world;
+  }
+
+  /** The local list: the others in view, by id. */
+  get replicas(): ReadonlyMap<bigint, Replica> {
+    return this.#session.replicas.all;
+  }
+
+  /** The remote list, by id. */
+  get contacts(): ReadonlyMap<bigint, Contact> {
+    return this.#session.lists.contacts;
+  }
+
+  /** The global list. */
+  get channels(): readonly string[] {
+    return this.#session.lists.channels;
+  }
+
+  get groups(): readonly Group[] {
+    return this.#session.lists.groups;
+  }
+
+  /** The character's valuables. There are none until the event `holdings`. */
+  get holdings(): Holdings {
+    return this.#session.lists.holdings;
+  }
+
+  /** The world time of this frame. It never goes back, and is -Infinity until the world is known. */
+  get worldTimeMs(): number {
+    return this.#session.time.worldMs;
+  }
+
+  /** The time from the previous frame to this one, less any that this device's clock is found to have gained. */
+  get frameSeconds(): number {
+    return this.#session.time.frameSeconds;
+  }
+
+  /** The round trip, as the server measures it. */
+  get pingMs(): number {
+    return this.#session.time.pingMs;
+  }
+
+  /** Whether the connection is lost, and the client is trying to resume. */
+  get isInterrupted(): boolean {
+    return this.#session.lifeline.isInterrupted;
+  }
+
+  /** Why the connection ended for good, once it has. */
+  get disconnect(): Disconnect | undefined {
+    return this.#session.disconnect;
+  }
+
+  /** Whether an important message that is sent now would begin before its verdict. */
+  get isPredicting(): boolean {
+    return this.#session.prediction.isOn;
+  }
+
+  /** When important messages begin, from the next one on. The default is "adaptive". */
+  get sync(): Sync {
+    return this.#session.prediction.sync;
+  }
+
+  set sync(method: Sync) {
+    this.#session.prediction.sync = oneOf("sync", SYNCS, method);
+  }
+
+  /** How replicas catch up with late news, from each one's next motion on. The default is "linear". */
+  get smoother(): Smoother {
+    return this.#session.replicas.smoother;
+  }
+
+  set smoother(smoother: Smoother) {
+    this.#session.replicas.smoother = oneOf("smoother", SMOOTHERS, smoother);
+  }
+
+  /**
+   * How far the avatar's ghost may stray before a motion is sent, in metres, from the next frame on. Without one, the
+   * server's holds. It counts up to half of `world.movement.allowance`, or up to the server's if that is more.
+   */
+  get threshold(): number | undefined {
+    return this.#session.threshold;
+  }
+
+  set threshold(metres: number | undefined) {
+    if (metres !== undefined && !(metres >= MIN_THRESHOLD)) {
+      throw new RangeError(`a threshold is at least ${MIN_THRESHOLD} m, not ${metres}`);
+    }
+    this.#session.threshold = metres;
+  }
+
+  /** Waits until the player is in the world. If the login fails, the error's `cause` is the `Disconnect`. */
+  entered(): Promise<Avatar> {
+    return new Promise((resolve, reject) => {
+      const fail = (cause: Disconnect) => reject(new Error(`cannot log in: ${cause.detail}`, { cause }));
+      if (this.avatar) resolve(this.avatar);
+      else if (this.disconnect) fail(this.disconnect);
+      else {
+        this.on("entered", resolve);
+        this.on("disconnected", fail);
+      }
+    });
+  }
+
+  /**
+   * Begins a frame: reads the clock, applies what the server has sent, and calls the listeners. Time then stands still
+   * until the next frame. After half a second without a call, the client stops the avatar and runs frames itself.
+   */
+  update(): void {
+    this.#session.update();
+  }
+
+  /** Listens to an event, until the function that this returns is called. */
+  on<K extends keyof ClientEvents>(event: K, listener: (value: ClientEvents[K]) => void): () => void;
+  /** Listens to one type of the game's messages, likewise. */
+  on<D extends DescMessage>(schema: D, listener: (message: MessageShape<D>, delivery: Delivery) => void): () => void;
+  on(what: keyof ClientEvents | DescMessage, listener: (value: never, delivery: Delivery) => void): () => void {
+    const { events } = this.#session;
+    if (typeof what === "string") return events.on(what, listener as (value: unknown) => void);
+    return events.on("delivered", (delivery) => {
+      const message = delivery.message.as(what);
+      if (message) listener(message as never, delivery);
+    });
+  }
+
+  /** Whether the server's game has this type of message. False until the world is known. */
+  has(schema: DescMessage): boolean {
+    return this.#session.catalogue.route(schema.typeName) !== undefined;
+  }
+
+  /**
+   * Sends one of the game's messages. While the client is interrupted it waits, and after a disconnect it goes nowhere.
+   * @throws if the player has not entered, the game takes no such message, or it breaks its route's scope or size
+   */
+  send<D extends DescMessage>(
+    schema: D,
+    fields: MessageInitShape<D>,
+    options: SendOptions = {},
+  ): Action<MessageShape<D>> {
+    const { play, events } = this.#session;
+    if (!play) throw new Error("a message can be sent only once the player has entered the world");
+    const action = play.messages.send(schema, fields, options);
+    events.flush();
+    return action;
+  }
+
+  /**
+   * Says what an important message does to a state of this kind, so that `avatar.state` shows it before the verdict.
+   * The effect is played again whenever the server's state changes, so it must do nothing else.
+   */
+  predict<M extends DescMessage, S extends DescMessage>(message: M, kind: S, effect: Effect<M, S>): void {
+    this.#session.prediction.learn(message, kind, effect);
+  }
+
+  /** Logs out. While the client is interrupted, the server may not hear of it. */
+  close(): void {
+    this.#session.end({ detail: "closed by the client" }, true);
+    this.#session.events.flush();
+  }
+}

@@ -1,0 +1,24 @@
+export { Client } from "./client.js";
+export { findWay } from "./geometry/find-way.js";
+export { SMOOTHERS, type Smoother } from "./motion/smoothers.js";
+export { delayed, type Link, type LinkEvents, type Transport } from "./net/transport.js";
+export { webSocket } from "./net/web-socket.js";
+export { SYNCS, type Effect, type Sync } from "./play/prediction.js";
+
+export type { Avatar } from "./avatar/avatar.js";
+export type { ClientEvents, Resumption } from "./events.js";
+export type { Orientation } from "./geometry/orientation.js";
+export type { Patch, Terrain } from "./geometry/terrain.js";
+export type { Point, Vec3 } from "./geometry/vec3.js";
+export type { Login } from "./login.js";
+export type { Motion } from "./motion/motion.js";
+export type { Model, Movement } from "./motion/movement.js";
+export type { Disconnect } from "./net/disconnect.js";
+export type { Action } from "./play/action.js";
+export type { Contact, Group } from "./play/lists.js";
+export type { Delivery, SendOptions } from "./play/messages.js";
+export type { Playback } from "./play/playback.js";
+export type { Replica } from "./play/replicas.js";
+export type { Holdings, Item, State } from "./play/state.js";
+export type { Farewell, Refusal } from "./wire/names.js";
+export type { World } from "./wire/welcome.js";

@@ -1,0 +1,130 @@
+import { Rotation, turned, type Orientation } from "../geometry/orientation.js";
+import type { Terrain } from "../geometry/terrain.js";
+import { atHeight, clamp, groundDistance, isZero, plus, times, towards, ZERO, type Vec3 } from "../geometry/vec3.js";
+import { Arc } from "./arc.js";
+import type { Motion } from "./motion.js";
+import { atSpeed, horizonMs, slowed, type Movement } from "./movement.js";
+
+const WALL_GAP = 0.01;
+/** A parabola is tested against walls as chords of at most this many tiles. */
+const CHORD_TILES = 0.5;
+
+/**
+ * Where a motion leads: along a line, a parabola or an {@link Arc}. It is never faster than the maximum speed, and goes
+ * no further than the first wall, the end of a walk, or the time by which a heartbeat is overdue.
+ */
+export class Track {
+  /** At this motion's maximum speed. */
+  readonly rules: Movement;
+  /** As it is from this motion's start. */
+  readonly terrain: Terrain;
+  private readonly velocity: Vec3;
+  private readonly acceleration: Vec3;
+  private readonly arc?: Arc;
+  private readonly lifeMs: number;
+  private readonly curveS: number;
+  private readonly chordS: number;
+  private readonly stopS: number;
+
+  constructor(
+    readonly motion: Motion,
+    usual: Movement,
+    ground: Terrain,
+  ) {
+    const { velocity, acceleration, inBodyAxes, walkMs } = motion;
+    const inWorld = (rate: Vec3) => (inBodyAxes ? Rotation.of(motion.orientation).apply(rate) : rate);
+    this.rules = atSpeed(usual, motion.maxSpeed);
+    this.terrain = ground.from(motion.position);
+    this.velocity = slowed(inWorld(velocity), this.rules);
+    this.acceleration = inWorld(acceleration);
+    this.lifeMs = Math.min(walkMs > 0 ? walkMs : Infinity, horizonMs(usual));
+    const lifeS = this.lifeMs / 1000;
+    if (inBodyAxes && !isZero(motion.angularVelocity) && !(isZero(velocity) && isZero(acceleration))) {
+      this.arc = new Arc(motion, this.rules, lifeS);
+    }
+    this.curveS = this.arc ? lifeS : Math.min(this.secondsToMaxSpeed(), lifeS);
+    this.chordS = this.arc?.stepS ?? (CHORD_TILES * ground.tileSize) / this.rules.maxSpeed;
+    this.stopS = this.secondsToStop();
+  }
+
+  /** The world time from which the position no longer changes over the ground. */
+  get stopMs(): number {
+    return this.motion.timeMs + Math.min(this.lifeMs, Math.ceil(this.stopS * 1000));
+  }
+
+  /** Before the motion's own time, that is the motion's position. */
+  positionAt(timeMs: number): Vec3 {
+    const elapsedS = this.secondsLivedAt(timeMs);
+    const movingS = Math.min(elapsedS, this.stopS);
+    const point = this.pointAt(movingS);
+    const clear = movingS < this.curveS && !this.arc ? this.keptOutOfWalls(point, movingS) : point;
+    return atHeight(clear, this.heightAt(elapsedS));
+  }
+
+  /** A wall stops the entity, but not its turning. */
+  orientationAt(timeMs: number): Orientation {
+    const { orientation, angularVelocity } = this.motion;
+    return isZero(angularVelocity) ? orientation : turned(orientation, angularVelocity, this.secondsLivedAt(timeMs));
+  }
+
+  /** Over the ground. */
+  velocityAt(timeMs: number): Vec3 {
+    const elapsedS = Math.max(0, timeMs - this.motion.timeMs) / 1000;
+    if (elapsedS >= this.stopS) return ZERO;
+    const gained = times(this.acceleration, Math.min(elapsedS, this.curveS));
+    return atHeight(this.arc?.velocityAt(elapsedS) ?? plus(this.velocity, gained), 0);
+  }
+
+  private secondsLivedAt(timeMs: number): number {
+    return clamp(timeMs - this.motion.timeMs, 0, this.lifeMs) / 1000;
+  }
+
+  /** Its height means nothing. */
+  private pointAt(seconds: number): Vec3 {
+    if (this.arc) return this.arc.pointAt(seconds);
+    const curved = Math.min(seconds, this.curveS);
+    const gained = times(this.acceleration, curved * (seconds - curved / 2));
+    return plus(plus(this.motion.position, times(this.velocity, seconds)), gained);
+  }
+
+  private heightAt(seconds: number): number {
+    const reach = this.rules.maxClimb * seconds;
+    const rise = (this.velocity.z + (this.acceleration.z * seconds) / 2) * seconds;
+    const height = this.arc?.pointAt(seconds).z ?? this.motion.position.z + clamp(rise, -reach, reach);
+    return clamp(height, 0, this.rules.maxHeight);
+  }
+
+  /** Only the chords are known to be clear, and the curve may bulge from its chord into a wall. */
+  private keptOutOfWalls(point: Vec3, seconds: number): Vec3 {
+    const startS = Math.floor(seconds / this.chordS) * this.chordS;
+    const endS = Math.min(startS + this.chordS, this.curveS);
+    const onChord = towards(this.pointAt(startS), this.pointAt(endS), (seconds - startS) / (endS - startS));
+    return this.terrain.isClear(onChord, point) ? point : onChord;
+  }
+
+  /** The later root of |V + A·t| = maximum speed. */
+  private secondsToMaxSpeed(): number {
+    const { velocity: v, acceleration: a } = this;
+    const aa = a.x * a.x + a.y * a.y;
+    if (aa === 0) return 0;
+    const va = v.x * a.x + v.y * a.y;
+    const spare = this.rules.maxSpeed * this.rules.maxSpeed - v.x * v.x - v.y * v.y;
+    return (Math.sqrt(va * va + aa * Math.max(0, spare)) - va) / aa;
+  }
+
+  private secondsToStop(): number {
+    if (this.curveS === 0 && this.velocity.x === 0 && this.velocity.y === 0) return 0;
+    const lifeS = this.lifeMs / 1000;
+    for (let chord = 1, startS = 0, start = this.motion.position; startS < lifeS; chord++) {
+      const endS = startS < this.curveS ? Math.min(chord * this.chordS, this.curveS) : lifeS;
+      const end = this.pointAt(endS);
+      const wall = this.terrain.firstWall(start, end);
+      if (wall !== Infinity) {
+        const distance = groundDistance(start, end);
+        return distance === 0 ? startS : startS + (endS - startS) * Math.max(0, wall - WALL_GAP / distance);
+      }
+      [startS, start] = [endS, end];
+    }
+    return lifeS;
+  }
+}

@@ -1,0 +1,22 @@
+import { clamp } from "../geometry/vec3.js";
+
+/** How a message with a duration is played. One that is heard of late plays faster, to end on every screen at once. */
+export class Playback {
+  constructor(
+    /** The world time at which it began for its sender. */
+    readonly startMs: number,
+    /** When this client could begin to show it. */
+    readonly shownMs: number,
+    readonly endMs: number,
+  ) {}
+
+  /** How many times faster than usual it plays. Infinite if it was over before it could be shown. */
+  get speed(): number {
+    return this.endMs <= this.shownMs ? Infinity : (this.endMs - this.startMs) / (this.endMs - this.shownMs);
+  }
+
+  /** How much of it to show at a world time, from 0 to 1. */
+  progressAt(worldMs: number): number {
+    return this.endMs <= this.shownMs ? 1 : clamp((worldMs - this.shownMs) / (this.endMs - this.shownMs), 0, 1);
+  }
+}

@@ -1,0 +1,90 @@
+// What a welcome describes. Each reader throws a RangeError if that is impossible.
+import { create } from "@bufbuild/protobuf";
+import * as wire from "../gen/plesio/v1/wire_pb.js";
+import { Terrain } from "../geometry/terrain.js";
+import type { Model, Movement } from "../motion/movement.js";
+
+const MAX_TILES = 4096 * 4096;
+const MAX_REACH_CM = 1e9;
+
+/** Where the avatar is, and how things move and are seen there. Lengths are in metres. */
+export interface World {
+  readonly map: string;
+  /** Empty for the world on this map that all players share. */
+  readonly instance: string;
+  readonly terrain: Terrain;
+  readonly movement: Movement;
+  /** Zones are squares with this side, and one has its corner at the origin. */
+  readonly zoneSize: number;
+  /** Others come into view at this distance, and leave it `viewMargin` further out. */
+  readonly viewRadius: number;
+  readonly viewMargin: number;
+}
+
+export const readWorld = (welcome: wire.Welcome): World => ({
+  map: "main",
+  instance: "",
+  terrain: readTerrain(welcome.ground),
+  movement: readMovement(welcome.movement),
+  zoneSize: welcome.zoneSizeCm / 100,
+  viewRadius: welcome.viewRadiusCm / 100,
+  viewMargin: welcome.viewMarginCm / 100,
+});
+
+export function readTerrain(ground = create(wire.GroundSchema)): Terrain {
+  const { minX, minY, width, height, tileSizeCm } = ground;
+  const reachCm = Math.max(-minX, -minY, minX + width, minY + height) * tileSizeCm;
+  if (width * height * tileSizeCm === 0 || reachCm > MAX_REACH_CM) {
+    throw new RangeError(`no ground has ${width} x ${height} tiles of ${tileSizeCm} cm from (${minX}, ${minY})`);
+  }
+  // A last open run says nothing.
+  const runs = ground.runs.slice(0, ground.runs.length & ~1);
+  const tiles = runs.reduce((sum, run) => sum + run, 0);
+  if (tiles > width * height || (tiles > 0 && width * height > MAX_TILES)) {
+    throw new RangeError(`the walls do not fit ${width} x ${height} tiles, or those are over ${MAX_TILES}`);
+  }
+  const walls = new Uint8Array(tiles);
+  let tile = 0;
+  runs.forEach((run, index) => walls.fill(index % 2, tile, (tile += run)));
+  return new Terrain({ minX, minY, width, height, tileSizeCm, walls });
+}
+
+function readMovement(told = create(wire.MovementSchema)): Movement {
+  if (told.maxSpeedCmPerS === 0) throw new RangeError("the maximum speed is zero");
+  // A model that this version does not know reads as first order, which every server accepts.
+  const isKnown = told.model !== wire.Model.UNSPECIFIED && told.model in wire.Model;
+  const maxSpeed = told.maxSpeedCmPerS / 100;
+  return {
+    model: isKnown ? (wire.Model[told.model].toLowerCase() as Model) : "fpw",
+    maxSpeed,
+    maxClimb: told.maxClimbCmPerS / 100,
+    maxHeight: told.maxHeightCm / 100,
+    threshold: told.thresholdCm / 100,
+    turnThreshold: told.turnThresholdMrad / 1000,
+    heartbeatMs: told.heartbeatMs,
+    predictionErrorMs: told.predictionErrorMs,
+    smoothingTimeMs: told.smoothingTimeMs,
+    allowanceMs: told.allowanceMs,
+    allowance: (maxSpeed * told.allowanceMs) / 1000,
+    maxAgeMs: told.maxAgeMs,
+  };
+}
+
+/** A game's routes, by id and by the full name of their message, and its kinds, which count from 1. */
+export class Catalogue {
+  private readonly routes = new Map<number | string, wire.Route>();
+  private readonly kinds: { name: string; movement: Movement }[];
+
+  constructor(welcome = create(wire.WelcomeSchema)) {
+    for (const route of welcome.routes) this.routes.set(route.id, route).set(route.name, route);
+    this.kinds = welcome.kinds.map(({ name, movement }) => ({ name, movement: readMovement(movement) }));
+  }
+
+  route(idOrName: number | string): wire.Route | undefined {
+    return this.routes.get(idOrName);
+  }
+
+  kind(number: number): { name: string; movement: Movement } | undefined {
+    return this.kinds[number - 1];
+  }
+}

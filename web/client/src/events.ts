@@ -54,6 +54,8 @@ export interface ClientEvents {
   groupRemoved: Group;
   /** What the character holds: after entering, and on each change. */
   holdings: Holdings;
+  /** Plain text from the server's operator to everyone. */
+  announcement: string;
   /** The connection is lost. `resumed` or `disconnected` follows. */
   interrupted: Disconnect;
   /** Play goes on over another connection. No `interrupted` comes first if the last one served until then. */

@@ -58,6 +58,7 @@ export class Rig {
     this.note("worldChanged", ({ map, instance }) => ` ${map}/${instance}`, "world");
     this.note("walkRefused", (reason) => ` REFUSAL_${reason}`);
     this.note("loginDelayed", ({ detail }) => ` ${detail}`);
+    this.note("announcement", (text) => ` ${text}`);
     this.note("interrupted");
     this.note("resumed", (how) => ` ${how}`);
     this.note("disconnected", ({ farewell }) => (farewell ? ` FAREWELL_${farewell}` : ""));

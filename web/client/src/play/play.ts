@@ -126,6 +126,7 @@ export class Play {
     else if (kind.case === "channels") lists.channels = kind.value.names;
     else if (kind.case === "group") lists.takeGroup(kind.value);
     else if (kind.case === "holdings") lists.takeHoldings(kind.value);
+    else if (kind.case === "announcement") this.parts.events.emit("announcement", kind.value.text);
     else if (kind.case === "gap") this.skip(kind.value);
   }
 

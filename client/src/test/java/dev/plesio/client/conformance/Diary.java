@@ -56,6 +56,11 @@ final class Diary implements Listener {
     }
 
     @Override
+    public void onAnnouncement(String text) {
+        note("announcement " + text);
+    }
+
+    @Override
     public void onInterrupted(Disconnect cause) {
         note("interrupted");
     }

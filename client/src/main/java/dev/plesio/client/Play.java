@@ -156,6 +156,9 @@ final class Play {
         if (parts.time.now().steadyMs() >= holdFromMs) {
             avatar.holdStill();
         }
+        if (holdFromMs == Long.MAX_VALUE && parts.replicas.hasStranded()) {
+            parts.replicas.dropStrandedBeyond(surroundings.world().viewRadiusM(), avatar.position());
+        }
         parts.replicas.dropStrandedIfDue();
         for (Action action : outgoing.giveUpExcess()) {
             if (!ended) {

@@ -2,6 +2,7 @@ package dev.plesio.client;
 
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
@@ -109,6 +110,20 @@ final class Replicas {
         }
         byHandle.clear();
         strandedUntilMs = time.now().steadyMs() + forMs;
+    }
+
+    /** A new view begins without the margin, so whatever is beyond its radius will not arrive again. */
+    void dropStrandedBeyond(double radiusM, Vec3 centre) {
+        for (long id : stranded.keySet().toLongArray()) {
+            Replica replica = stranded.get(id);
+            if (replica != null && replica.position().groundDistanceTo(centre) > radiusM) {
+                forget(stranded.remove(id));
+            }
+        }
+    }
+
+    boolean hasStranded() {
+        return !stranded.isEmpty();
     }
 
     void dropStrandedIfDue() {

@@ -43,6 +43,23 @@ class RelocationTest {
     }
 
     @Test
+    void replicaInTheMarginGoesAtOnceSinceTheNewViewWillNotHaveIt() {
+        watched.run(3, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            ann.link().setRedialling(true);
+            SimPlayer bob = sim.join("bob", HOME.plus(Vec3.of(45, 0)));
+            bob.walk(HOME.plus(Vec3.of(54, 0)));
+            sim.runUntil(bob::hasArrived);
+            assertThat(ann.client().replica(bob.id())).isPresent();
+
+            relocate(sim);
+            sim.run(ofMillis(700));
+
+            assertThat(ann.client().replica(bob.id())).isEmpty();
+        });
+    }
+
+    @Test
     void nothingIsLostOrDoubledOnAHarshNetworkEither() {
         watched.run(20, sim -> {
             SimPlayer ann = walker(sim, "ann");

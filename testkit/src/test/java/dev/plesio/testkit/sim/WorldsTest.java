@@ -9,6 +9,7 @@ import dev.plesio.game.World;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.ToMirror;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -144,5 +145,22 @@ class WorldsTest {
         return wilds.setup(more)
                 .on(Terrain.flat(512, 100), PORTAL, MARSH)
                 .map("cave", Terrain.flat(300, 100), MOUTH, LAIR);
+    }
+
+    @Test
+    void onlookerThatMissesATeleportDoesNotHoldOnToTheTraveller() {
+        caves(this::portal).run(3, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(100, 50));
+            SimPlayer onlooker = sim.join("onlooker", Vec3.of(100, 55));
+            sim.runUntil(() -> onlooker.client().replica(ann.id()).isPresent());
+
+            sim.lose(ToMirror.Delta.class::isInstance);
+            wilds.act(sim, ann, (zone, player) -> player.teleport(zone.world("cave"), MOUTH.centre()));
+            sim.run(Duration.ofMillis(200));
+            sim.lose(message -> false);
+            sim.run(Duration.ofMillis(1_500));
+
+            assertThat(onlooker.client().replica(ann.id())).isEmpty();
+        });
     }
 }

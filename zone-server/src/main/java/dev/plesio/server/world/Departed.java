@@ -35,6 +35,12 @@ final class Departed {
             this.unacknowledged = unacknowledged;
             this.dueMs = dueMs;
         }
+
+        /** After a teleport, a mirror may never hear from the next zone, and must not hold on to the avatar. */
+        boolean hasWalkedOn() {
+            return answer instanceof ToPlayer.HandedOver handed
+                    && handed.avatar().motion().walkMs() != 1;
+        }
     }
 
     record Bag(
@@ -88,7 +94,7 @@ final class Departed {
                 .map(trace -> new ToMirror.Departure(
                         trace.getLongKey(),
                         trace.getValue().epoch,
-                        trace.getValue().answer instanceof ToPlayer.HandedOver))
+                        trace.getValue().hasWalkedOn()))
                 .toList();
     }
 

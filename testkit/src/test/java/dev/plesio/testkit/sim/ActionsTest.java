@@ -15,6 +15,8 @@ import dev.plesio.client.Sync;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.ToZone;
 import dev.plesio.testkit.fair.Answer;
 import dev.plesio.testkit.fair.Note;
 import dev.plesio.testkit.fair.Toss;
@@ -235,5 +237,24 @@ class ActionsTest {
                 .as(Visitor.class)
                 .orElseThrow()
                 .getCoins();
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {ToPlayer.Commands.class, ToZone.Commands.class})
+    void lostCommandIsRepeatedAsSoonAsTheNextShowsTheGap(Class<?> lost) {
+        Fair.SETUP.run(5, sim -> {
+            Guest ann = Guest.join(sim, "ann", 20, 20);
+            sim.run(ofSeconds(1));
+            sim.lose(lost::isInstance);
+            Action first = ann.messages().send(Guest.ask(1));
+            sim.run(ofMillis(160));
+            sim.lose(message -> false);
+            assertThat(first.status()).isEqualTo(Action.Status.PENDING);
+
+            Action second = ann.messages().send(Guest.ask(2));
+            sim.run(ofMillis(130));
+
+            assertThat(List.of(first, second)).allMatch(ask -> ask.status() == Action.Status.ACCEPTED);
+        });
     }
 }

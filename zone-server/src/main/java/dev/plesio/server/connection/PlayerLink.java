@@ -131,6 +131,8 @@ final class PlayerLink {
         if (progressed) {
             patience.answered();
             retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + patience.waitMs();
+        } else if (!unsettled.isEmpty() && patience.showsLoss(retryMs, nowMs)) {
+            retryMs = nowMs;
         }
         return true;
     }

@@ -236,6 +236,8 @@ final class Keeper {
         } else if (progressed && !removing) {
             behind = !unsettled.isEmpty() && (behind || reported.persona().isFull());
             retryMs = unsettled.isEmpty() ? Machine.NEVER : behind ? nowMs : nowMs + patience.waitMs();
+        } else if (!unsettled.isEmpty() && !removing && !behind && patience.showsLoss(retryMs, nowMs)) {
+            retryMs = nowMs;
         }
     }
 

@@ -51,7 +51,6 @@ import dev.plesio.server.world.ToMirror;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -69,9 +68,6 @@ public final class KryoCodec implements Luggage.Codec {
 
     private static final List<Class<?>> TYPES = List.of(
             byte[].class,
-            ArrayList.class,
-            List.of().getClass(),
-            List.of(0).getClass(),
             Vec3.class,
             ZoneKey.class,
             Motion.class,

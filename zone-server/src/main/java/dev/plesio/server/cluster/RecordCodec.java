@@ -9,7 +9,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * anew, which was nearly half of the actors' time in a busy cluster. This one does that once, and writes a usual value,
  * such as a zero vector, as one byte.
  */
-final class RecordCodec extends Serializer<Object> {
+final class RecordCodec extends Serializer<Object> implements ValueCodec {
     private static final int NULL = 0;
     private static final int USUAL = 1;
     private static final int WRITTEN_OUT = 2;
@@ -28,11 +27,13 @@ final class RecordCodec extends Serializer<Object> {
         INT,
         DOUBLE,
         BOOLEAN,
-        RECORD,
-        OTHER
+        OBJECT
     }
 
-    private record Part(Field field, Form form, @Nullable RecordCodec codec) {}
+    private static final Map<Class<?>, Form> PRIMITIVES =
+            Map.of(long.class, Form.LONG, int.class, Form.INT, double.class, Form.DOUBLE, boolean.class, Form.BOOLEAN);
+
+    private record Part(Field field, Form form, ValueCodec codec) {}
 
     private final Constructor<?> constructor;
     private final Part[] parts;
@@ -48,9 +49,10 @@ final class RecordCodec extends Serializer<Object> {
         for (int i = 0; i < parts.length; i++) {
             Field field = type.getDeclaredField(components[i].getName());
             field.setAccessible(true);
-            Form form = formOf(field.getType());
-            parts[i] =
-                    new Part(field, form, form == Form.RECORD ? new RecordCodec(field.getType(), usualValues) : null);
+            parts[i] = new Part(
+                    field,
+                    PRIMITIVES.getOrDefault(field.getType(), Form.OBJECT),
+                    ValueCodec.of(field.getGenericType(), usualValues));
         }
         setAcceptsNull(true);
     }
@@ -79,8 +81,7 @@ final class RecordCodec extends Serializer<Object> {
                     case INT -> output.writeVarInt(part.field.getInt(value), false);
                     case DOUBLE -> output.writeDouble(part.field.getDouble(value));
                     case BOOLEAN -> output.writeBoolean(part.field.getBoolean(value));
-                    case RECORD -> Objects.requireNonNull(part.codec).write(kryo, output, part.field.get(value));
-                    case OTHER -> kryo.writeClassAndObject(output, part.field.get(value));
+                    case OBJECT -> part.codec.write(kryo, output, part.field.get(value));
                 }
             }
         } catch (IllegalAccessException e) {
@@ -91,6 +92,11 @@ final class RecordCodec extends Serializer<Object> {
     @Override
     @SuppressWarnings("NullAway") // Kryo's contract for a serializer that accepts null.
     public Object read(Kryo kryo, Input input, Class<?> type) {
+        return read(kryo, input);
+    }
+
+    @Override
+    public @Nullable Object read(Kryo kryo, Input input) {
         int mark = input.readByte();
         if (mark != WRITTEN_OUT) {
             return mark == USUAL ? usual : null;
@@ -102,8 +108,7 @@ final class RecordCodec extends Serializer<Object> {
                 case INT -> input.readVarInt(false);
                 case DOUBLE -> input.readDouble();
                 case BOOLEAN -> input.readBoolean();
-                case RECORD -> Objects.requireNonNull(parts[i].codec).read(kryo, input, Object.class);
-                case OTHER -> kryo.readClassAndObject(input);
+                case OBJECT -> parts[i].codec.read(kryo, input);
             };
         }
         try {
@@ -111,19 +116,5 @@ final class RecordCodec extends Serializer<Object> {
         } catch (ReflectiveOperationException e) {
             throw new KryoException(e);
         }
-    }
-
-    private static Form formOf(Class<?> type) {
-        Form other = type.isRecord() ? Form.RECORD : Form.OTHER;
-        return Map.<Class<?>, Form>of(
-                        long.class,
-                        Form.LONG,
-                        int.class,
-                        Form.INT,
-                        double.class,
-                        Form.DOUBLE,
-                        boolean.class,
-                        Form.BOOLEAN)
-                .getOrDefault(type, other);
     }
 }

@@ -8,17 +8,18 @@ import java.util.function.LongConsumer;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.ExtensibleBehavior;
 import org.apache.pekko.actor.typed.PostStop;
-import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
+import org.apache.pekko.actor.typed.Signal;
+import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.actor.typed.javadsl.Receive;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 
 /** The actor around a sharded machine. It passes messages and time to that, and keeps its one timer. */
-final class Shell<M> extends AbstractBehavior<Object> {
+final class Shell<M> extends ExtensibleBehavior<Object> {
     /** A message that never leaves its node. */
     record Local(Object message) implements NoSerializationVerificationNeeded {}
 
@@ -54,6 +55,7 @@ final class Shell<M> extends AbstractBehavior<Object> {
         PASSIVATING
     }
 
+    private final ActorRef<Object> self;
     private final Kind<M> kind;
     private final String id;
     private final Mover<M, ?> machine;
@@ -69,7 +71,7 @@ final class Shell<M> extends AbstractBehavior<Object> {
             Kind<M> kind,
             String id,
             ActorRef<ClusterSharding.ShardCommand> shard) {
-        super(context);
+        this.self = context.getSelf();
         this.timers = timers;
         this.kind = kind;
         this.shard = shard;
@@ -89,22 +91,30 @@ final class Shell<M> extends AbstractBehavior<Object> {
     }
 
     @Override
-    public Receive<Object> createReceive() {
-        return newReceiveBuilder()
-                .onMessage(Carriage.Vacate.class, unused -> vacate())
-                .onMessage(kind.messages(), this::deliver)
-                .onMessage(
-                        Local.class,
-                        local -> step(nowMs -> machine.receive(kind.messages().cast(local.message), nowMs)))
-                .onMessage(Visit.class, this::host)
-                .onMessageEquals(Alarm.RING, () -> step(nowMs -> alarmMs = Machine.NEVER))
-                .onMessageEquals(Alarm.RECHECK, () -> step(machine::recheck))
-                .onSignal(PostStop.class, stop -> {
-                    kind.dismiss(id, getContext().getSelf());
-                    machine.stop(kind.nowMs());
-                    return this;
-                })
-                .build();
+
+    public Behavior<Object> receive(TypedActorContext<Object> context, Object message) {
+        if (message == Alarm.RING) {
+            return step(nowMs -> alarmMs = Machine.NEVER);
+        } else if (message == Alarm.RECHECK) {
+            return step(machine::recheck);
+        } else if (message instanceof Visit visit) {
+            return host(visit);
+        } else if (message instanceof Local local) {
+            return step(nowMs -> machine.receive(kind.messages().cast(local.message), nowMs));
+        }
+        return message instanceof Carriage.Vacate
+                ? vacate()
+                : deliver(kind.messages().cast(message));
+    }
+
+    @Override
+    public Behavior<Object> receiveSignal(TypedActorContext<Object> context, Signal signal) {
+        if (signal instanceof PostStop) {
+            kind.dismiss(id, self);
+            machine.stop(kind.nowMs());
+        }
+        return this;
+
     }
 
     private Behavior<Object> deliver(M message) {
@@ -146,12 +156,12 @@ final class Shell<M> extends AbstractBehavior<Object> {
         }
         workload.end(beganNs);
         if (machine.isFinished()) {
-            kind.dismiss(id, getContext().getSelf());
+            kind.dismiss(id, self);
             if (stage == Stage.LEAVING) {
                 return Behaviors.stopped();
             }
             stage = Stage.PASSIVATING;
-            shard.tell(new ClusterSharding.Passivate<>(getContext().getSelf()));
+            shard.tell(new ClusterSharding.Passivate<>(self));
         } else if (machine.nextWakeMs() < alarmMs) {
             alarmMs = machine.nextWakeMs();
             timers.startSingleTimer(Alarm.RING, Duration.ofMillis(Math.max(0, alarmMs - nowMs)));

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
  */
 final class Trunk {
     /** The least time between two bundles that are not full. */
-    static final long GAP_MS = 5;
+    static final long GAP_MS = 10;
 
     private static final int FULL_BYTES = 100_000;
 

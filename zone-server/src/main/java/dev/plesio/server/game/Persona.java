@@ -58,17 +58,17 @@ public record Persona(
         static final int ECHO_BYTES = 32_000;
 
         Sent plus(Utterance utterance) {
-            return new Sent(
-                    utterance.letter().number(),
-                    Stream.concat(utterances.stream(), Stream.of(utterance)).toList(),
-                    dispatches);
+            return new Sent(utterance.letter().number(), appended(utterances, utterance), dispatches);
         }
 
         Sent plus(Dispatch dispatch) {
-            return new Sent(
-                    dispatch.letter().number(),
-                    utterances,
-                    Stream.concat(dispatches.stream(), Stream.of(dispatch)).toList());
+            return new Sent(dispatch.letter().number(), utterances, appended(dispatches, dispatch));
+        }
+
+        private static <T> List<T> appended(List<T> list, T last) {
+            return list.isEmpty()
+                    ? List.of(last)
+                    : Stream.concat(list.stream(), Stream.of(last)).toList();
         }
 
         Sent withoutOldUtterances(long nowMs) {
@@ -131,13 +131,19 @@ public record Persona(
 
     /** Without the dispatches up to a number. */
     public Persona dispatched(long number) {
-        if (sent.dispatches.isEmpty()) {
-            return this;
+        List<Dispatch> all = sent.dispatches;
+        int from = 0;
+        while (from < all.size() && all.get(from).letter().number() <= number) {
+            from++;
         }
-        List<Dispatch> rest = sent.dispatches.stream()
-                .filter(dispatch -> dispatch.letter().number() > number)
-                .toList();
-        return with(new Sent(sent.lastNumber, sent.utterances, rest));
+        return from == 0
+                ? this
+                : with(new Sent(sent.lastNumber, sent.utterances, List.copyOf(all.subList(from, all.size()))));
+    }
+
+    /** For its connection, which has no use for the letters. */
+    public Persona withoutLetters() {
+        return with(new Sent(sent.lastNumber, List.of(), List.of()));
     }
 
     public Persona withoutOldUtterances(long nowMs) {
@@ -151,9 +157,11 @@ public record Persona(
     }
 
     public int undispatchedBytes() {
-        return sent.dispatches.isEmpty()
-                ? 0
-                : sent.dispatches.stream().mapToInt(Dispatch::bytes).sum();
+        int bytes = 0;
+        for (int i = 0; i < sent.dispatches.size(); i++) {
+            bytes += sent.dispatches.get(i).bytes();
+        }
+        return bytes;
     }
 
     /** For a change elsewhere in its avatar. */

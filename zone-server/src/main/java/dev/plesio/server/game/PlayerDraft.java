@@ -222,6 +222,9 @@ final class PlayerDraft extends Draft implements Player {
     }
 
     private void relay(Wire.Route route, Message message, Saying saying) {
+        if (route.getScope() == Wire.Scope.SCOPE_PRIVATE) {
+            return;
+        }
         Letter letter = turn.letters.of(turn.letters
                 .delivery(route, message)
                 .setSender(id())

@@ -48,6 +48,14 @@ public record Avatar(
                 motion(), world.rules(), world.terrain().with(footholds.bound().patches()));
     }
 
+    /** Whether both have the same track. */
+    boolean movesLike(Avatar other) {
+        return epoch == other.epoch
+                && footholds.bound().number() == other.footholds.bound().number()
+                && motion().timeMs() == other.motion().timeMs()
+                && motion().equals(other.motion());
+    }
+
     /** Whether this is the same state as {@code other}, or a later one. */
     public boolean isAtLeast(Avatar other) {
         return epoch != other.epoch

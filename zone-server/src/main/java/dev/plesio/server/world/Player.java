@@ -46,6 +46,8 @@ public final class Player implements Movable<ToPlayer> {
 
     private long expiryMs;
     private boolean finished;
+    private @Nullable Avatar listedFor;
+    private @Nullable LocalList localList;
 
     public Player(long id, WorldRules rules, Post post, Counters counters, long nowMs) {
         this.id = id;
@@ -283,11 +285,19 @@ public final class Player implements Movable<ToPlayer> {
         Avatar avatar = tenure.present();
         Reception reception = tenure.reception();
         if (avatar != null && reception != null) {
-            WorldInfo world = rules.info(avatar.zone().world());
             logins.tell(new ToConnection.Status(
-                    avatar.with(avatar.persona().dispatched(Long.MAX_VALUE)),
-                    LocalList.along(avatar.track(world), avatar.zone().world(), world),
-                    reception));
+                    avatar.with(avatar.persona().withoutLetters()), zonesAround(avatar), reception));
         }
+    }
+
+    /** Most statuses are for a command that has moved nothing. */
+    private LocalList zonesAround(Avatar avatar) {
+        Avatar listed = listedFor;
+        if (localList == null || listed == null || !avatar.movesLike(listed)) {
+            WorldInfo world = rules.info(avatar.zone().world());
+            localList = LocalList.along(avatar.track(world), avatar.zone().world(), world);
+        }
+        listedFor = avatar;
+        return localList;
     }
 }

@@ -22,7 +22,10 @@ final class Saboteur {
 
     private static final Duration LIMIT = Duration.ofSeconds(30);
     private static final Duration LEAVE_LIMIT = Duration.ofSeconds(60);
-    private static final long POLL_MS = 100;
+    /** Longer than any pause between two moves of shards. */
+    private static final Duration QUIET = Duration.ofSeconds(4);
+
+    private static final long POLL_MS = 250;
 
     private final FaultPlan plan;
     private final LocalCluster cluster;
@@ -122,7 +125,20 @@ final class Saboteur {
             ended.remove(node);
             events.accept(node + " is ready again");
             awaitAgreement();
+            awaitShare(node);
         }
+    }
+
+    /** As an operator should. A JVM that has just started is too slow to take all that the next node has at once. */
+    private void awaitShare(LocalNode node) throws InterruptedException {
+        long endNs = System.nanoTime() + LEAVE_LIMIT.toNanos();
+        int most = -1;
+        for (boolean grows = true; grows && System.nanoTime() < endNs; ) {
+            int before = Math.max(most, node.load(adminToken));
+            most = before;
+            grows = await(() -> node.load(adminToken) > before, QUIET);
+        }
+        events.accept(node + " has taken its share");
     }
 
     private void restart() throws ClusterException, InterruptedException {

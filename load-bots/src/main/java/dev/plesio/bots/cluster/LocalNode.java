@@ -70,6 +70,14 @@ public final class LocalNode {
         return members;
     }
 
+    /** The zones and players that it hosts. */
+    public int load(String adminToken) {
+        return readyStatus(adminToken)
+                .map(status ->
+                        status.path("zones").asInt() + status.path("players").asInt())
+                .orElse(0);
+    }
+
     public long pid() {
         return process().pid();
     }

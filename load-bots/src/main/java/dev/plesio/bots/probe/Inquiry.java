@@ -89,6 +89,11 @@ public final class Inquiry {
         return books.stream().map(Book::balance).reduce(Valuables.NONE, Valuables::plus);
     }
 
+    /** A second, or longer if the ring would otherwise make over 40 transfers a second. */
+    long meanTradePauseNs() {
+        return Math.max(40, traders.length) * 25_000_000L;
+    }
+
     boolean isClosing() {
         return closing;
     }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one bot's transfers, one at a time, and counts its holdings before and after them. */
 final class Trader {
-    private static final long MEAN_PAUSE_NS = 1_000_000_000;
 
     private static final long COUNT_PAUSE_NS = 200_000_000;
 
@@ -48,7 +47,7 @@ final class Trader {
         if (errand != null
                 && (errand.action.status() != Action.Status.PENDING || nowNs - errand.sentNs > PATIENCE_NS)) {
             conclude(errand, client);
-            nextNs = nowNs + random.nextLong(inquiry.isClosing() ? COUNT_PAUSE_NS : 2 * MEAN_PAUSE_NS);
+            nextNs = nowNs + random.nextLong(inquiry.isClosing() ? COUNT_PAUSE_NS : 2 * inquiry.meanTradePauseNs());
             errand = null;
         }
         if (errand == null && nowNs >= nextNs && !client.isInterrupted()) {

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.AbstractActor;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.actor.PoisonPill;
 import org.apache.pekko.actor.Props;
 import org.apache.pekko.cluster.Cluster;
@@ -25,8 +26,8 @@ import org.junit.jupiter.api.Test;
 import scala.collection.immutable.IndexedSeq;
 import scala.concurrent.Future;
 
-/** Holds {@code pekko.conf} against a race inside Pekko's coordinator, which a placement of the test's own forces. */
-class HandOffTest {
+/** Holds {@code pekko.conf} against races inside Pekko, which the tests force. */
+class PekkoConfTest {
     /** Far more than is needed, and half of what Pekko's default would take. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -34,6 +35,7 @@ class HandOffTest {
             ConfigFactory.parseString("""
             pekko.remote.artery.canonical { hostname = 127.0.0.1, port = 0 }
             pekko.remote.artery.bind.bind-timeout = 60s
+                    pekko.remote.artery.advanced.compression.actor-refs.advertisement-interval = 300ms
             pekko.cluster.failure-detector.acceptable-heartbeat-pause = 60s
             pekko.coordinated-shutdown.run-by-actor-system-terminate = off
             """).withFallback(ConfigFactory.parseResources(Membership.class, "pekko.conf")));
@@ -65,6 +67,29 @@ class HandOffTest {
         await().atMost(PATIENCE).until(() -> ask(region, "hello").equals("hello"));
 
         assertThat(ask(leavingRegion.join(), "hello")).isNotEqualTo("hello");
+    }
+
+    @Test
+    void actorThatWasAddressedBeforeItStartedStaysWithinReach() {
+        ActorRef byPath = ((ExtendedActorSystem) staying)
+                .provider()
+                .resolveActorRef(Cluster.get(leaving).selfAddress() + "/user/late");
+        leaving.actorOf(Props.create(Echo.class, Echo::new), "early");
+        ActorRef early = ((ExtendedActorSystem) staying)
+                .provider()
+                .resolveActorRef(Cluster.get(leaving).selfAddress() + "/user/early");
+        await().atMost(PATIENCE).until(() -> ask(early, "linked").equals("linked"));
+        byPath.tell("too soon", ActorRef.noSender());
+        await().atMost(PATIENCE).until(() -> ask(early, "passed").equals("passed"));
+
+        leaving.actorOf(Props.create(Echo.class, Echo::new), "late");
+
+        await().atMost(PATIENCE)
+                .during(Duration.ofMillis(1_500))
+                .until(() -> Patterns.ask(byPath, "hello", PATIENCE)
+                        .toCompletableFuture()
+                        .join()
+                        .equals("hello"));
     }
 
     private ActorRef startRegion(ActorSystem system) {

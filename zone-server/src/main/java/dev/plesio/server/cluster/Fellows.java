@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.apache.pekko.actor.Address;
 import org.apache.pekko.cluster.Member;
 import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
@@ -22,12 +23,30 @@ final class Fellows {
     private final Cluster cluster;
     private final Map<Long, Switchboard.Claims> latest = new ConcurrentHashMap<>();
 
+    private volatile boolean leaving;
+
     Fellows(Cluster cluster) {
         this.cluster = cluster;
     }
 
     static boolean stays(Member member) {
         return STAYING.contains(member.status());
+    }
+
+    /** This node is about to leave. */
+    void giveNotice() {
+        leaving = true;
+    }
+
+    boolean hasGivenNotice() {
+        return leaving;
+    }
+
+    /** An address without a host is this node's. */
+    boolean hasGivenNotice(Address node) {
+        return node.hasLocalScope()
+                ? leaving
+                : members().anyMatch(member -> member.address().equals(node) && isLeaving(member));
     }
 
     void learn(Switchboard.Claims claims) {
@@ -57,9 +76,15 @@ final class Fellows {
                 .toList();
     }
 
-    /** Whether every node is up and answers. A shard that moves is out of reach until each has let go of it. */
+    /** A shard that moves is out of reach until each node has let go of it. */
+    boolean allAnswer() {
+        return cluster.state().getUnreachable().isEmpty();
+    }
+
+    /** Whether every node is up, answers and stays. */
     boolean areCalm() {
-        return cluster.state().getUnreachable().isEmpty()
+        return !leaving
+                && allAnswer()
                 && members().allMatch(member -> member.status().equals(MemberStatus.up()) && !isLeaving(member));
     }
 

@@ -42,6 +42,7 @@ public final class Membership {
     private static final Duration ASK_TIMEOUT = Duration.ofSeconds(1);
     private static final long POLL_MS = 50;
     private static final long SETTLE_MS = 500;
+    private static final long DRAIN_MS = 15_000;
 
     private final Settings settings;
     private final ActorSystem<Void> system;
@@ -175,10 +176,16 @@ public final class Membership {
         return system.getWhenTerminated().toCompletableFuture();
     }
 
-    /** Tells the others that this node is about to leave, and returns where those that stay take clients. */
-    public List<URI> giveNotice() {
-        Optional.ofNullable(world).ifPresent(ShardedWorld::withdraw);
-        return others.playUrls();
+    /** Tells the others that this node is about to leave, and waits a while for them to take its entities. */
+    public void giveNotice() throws InterruptedException {
+        ShardedWorld joined = world;
+        if (joined != null) {
+            joined.withdraw();
+            long deadlineMs = clock.localMs() + DRAIN_MS;
+            while (!joined.isEmpty() && othersStay() && !whenEnded().isDone() && clock.localMs() < deadlineMs) {
+                Thread.sleep(POLL_MS);
+            }
+        }
     }
 
     /** Where the nodes that stay take clients. */

@@ -1,15 +1,16 @@
 package dev.plesio.server.cluster;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.cluster.sharding.ShardCoordinator;
 import scala.collection.immutable.IndexedSeq;
@@ -18,57 +19,108 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Chooses the node for a new shard: among those with little more than the fewest shards, the one that has most of its
- * neighbours. Shards move off a node that has more than that, as when another has joined.
+ * neighbours. Shards move off a node that has more than that, as when another has joined, and off one that is leaving.
  */
 final class Placement extends ShardCoordinator.AbstractShardAllocationStrategy {
     /** A node may have this much more than the emptiest one for the sake of keeping neighbours together. */
     private static final double IMBALANCE = 1.34;
 
-    /** Of each type, once a second. Those who are in a shard wait while it moves, and longer if many do. */
-    private static final int MOVES_AT_ONCE = 4;
+    /**
+     * Of each type, off a node that leaves. The coordinator writes twice for each shard, one write after another, while
+     * those in it wait. Left to Pekko, all of that node's shards would queue for this.
+     */
+    private static final int MOVES_AT_ONCE = 2;
+
+    /** For the shards of one round to start again. */
+    private static final long REST_MS = 300;
+
+    /** Evening out is in no hurry, and goes to a JVM that has yet to compile its code. So it moves one shard at a time. */
+    private static final long LONG_REST_MS = 500;
 
     private final Function<String, List<String>> neighbours;
-    private final BooleanSupplier calm;
+    private final long delayMs;
+    private final Fellows nodes;
+    private final LongSupplier clock;
+    private volatile long restedMs;
+    private volatile long calmMs;
+    private volatile int regions;
 
-    Placement(Function<String, List<String>> neighbours, BooleanSupplier calm) {
+    /** Shards are evened out once no node has come or gone for {@code delayMs}. */
+    Placement(Function<String, List<String>> neighbours, long delayMs, Fellows nodes, LongSupplier clock) {
+        this.delayMs = delayMs;
         this.neighbours = neighbours;
-        this.calm = calm;
+        this.nodes = nodes;
+        this.clock = clock;
     }
 
     @Override
     public Future<ActorRef> allocateShard(ActorRef requester, String shard, Map<ActorRef, IndexedSeq<String>> placed) {
-        return Future.successful(choose(neighbours.apply(shard), asJava(placed)));
+        Map<ActorRef, List<String>> all = asJava(placed);
+        Map<ActorRef, List<String>> staying = new HashMap<>(all);
+        staying.keySet().removeIf(this::isLeaving);
+        return Future.successful(choose(shard, neighbours, staying.isEmpty() ? all : staying));
     }
 
     @Override
     public Future<Set<String>> rebalance(Map<ActorRef, IndexedSeq<String>> placed, Set<String> moving) {
-        return Future.successful(
-                moving.isEmpty() && !placed.isEmpty() && calm.getAsBoolean()
-                        ? surplus(asJava(placed), neighbours)
-                        : Set.of());
+        long nowMs = clock.getAsLong();
+        if (!nodes.areCalm() || placed.size() != regions) {
+            regions = placed.size();
+            calmMs = nowMs + delayMs;
+        }
+        boolean calm = nowMs >= calmMs;
+        Set<String> next = Set.of();
+        if (moving.isEmpty() && !placed.isEmpty() && nowMs >= restedMs && nodes.allAnswer()) {
+            next = calm ? surplus(asJava(placed), neighbours) : nextToLeave(asJava(placed), this::isLeaving);
+        }
+        if (!moving.isEmpty() || !next.isEmpty()) {
+            restedMs = nowMs + (calm ? LONG_REST_MS : REST_MS);
+        }
+        return Future.successful(next);
     }
 
-    /** Each is one that {@link #choose} would not put back, and has the fewest neighbours on its node. */
-    static <N> Set<String> surplus(Map<N, List<String>> shardsByNode, Function<String, List<String>> neighbours) {
-        List<List<String>> nodes =
-                shardsByNode.values().stream().<List<String>>map(ArrayList::new).toList();
-        Set<String> chosen = new HashSet<>();
-        while (chosen.size() < MOVES_AT_ONCE) {
-            List<String> fullest = Collections.max(nodes, Comparator.comparingInt(List::size));
-            List<String> emptiest = Collections.min(nodes, Comparator.comparingInt(List::size));
-            if (fullest.size() - 1 <= emptiest.size() * IMBALANCE) {
-                break;
-            }
-            String shard = Collections.min(
-                    fullest,
-                    Comparator.comparingLong(one -> neighbours.apply(one).stream()
-                            .filter(fullest::contains)
-                            .count()));
-            fullest.remove(shard);
-            emptiest.add(shard);
-            chosen.add(shard);
+    private boolean isLeaving(ActorRef region) {
+        return nodes.hasGivenNotice(region.path().address());
+    }
+
+    /** A tenth if there are many, and none if no node stays. */
+    static <N> Set<String> nextToLeave(Map<N, List<String>> shardsByNode, Predicate<N> leaves) {
+        if (shardsByNode.keySet().stream().allMatch(leaves)) {
+            return Set.of();
         }
-        return chosen;
+        List<String> left = shardsByNode.entrySet().stream()
+                .filter(node -> leaves.test(node.getKey()))
+                .flatMap(node -> node.getValue().stream())
+                .toList();
+        return left.stream().limit(Math.max(MOVES_AT_ONCE, left.size() / 10)).collect(Collectors.toSet());
+    }
+
+    /** One that {@link #choose} would not put back, and has the fewest neighbours on its node; or none. */
+    static <N> Set<String> surplus(Map<N, List<String>> shardsByNode, Function<String, List<String>> neighbours) {
+        Set<String> lasting = surplusAmong(ofSort(shardsByNode, false), neighbours);
+        return lasting.isEmpty() ? surplusAmong(ofSort(shardsByNode, true), neighbours) : lasting;
+    }
+
+    /** Instances come and go, so their shards are counted apart, or one node could end up with the whole world. */
+    private static <N> Map<N, List<String>> ofSort(Map<N, List<String>> shardsByNode, boolean forInstances) {
+        Map<N, List<String>> some = new LinkedHashMap<>(shardsByNode);
+        some.replaceAll((node, shards) -> shards.stream()
+                .filter(shard -> Shards.isForInstances(shard) == forInstances)
+                .toList());
+        return some;
+    }
+
+    private static <N> Set<String> surplusAmong(
+            Map<N, List<String>> shardsByNode, Function<String, List<String>> neighbours) {
+        List<String> fullest = Collections.max(shardsByNode.values(), Comparator.comparingInt(List::size));
+        List<String> emptiest = Collections.min(shardsByNode.values(), Comparator.comparingInt(List::size));
+        if (fullest.size() - 1 <= emptiest.size() * IMBALANCE) {
+            return Set.of();
+        }
+        return Set.of(Collections.min(
+                fullest,
+                Comparator.comparingLong(one ->
+                        neighbours.apply(one).stream().filter(fullest::contains).count())));
     }
 
     private static Map<ActorRef, List<String>> asJava(Map<ActorRef, IndexedSeq<String>> placed) {
@@ -77,7 +129,9 @@ final class Placement extends ShardCoordinator.AbstractShardAllocationStrategy {
         return shardsByRegion;
     }
 
-    static <N> N choose(List<String> neighbours, Map<N, List<String>> shardsByNode) {
+    static <N> N choose(String shard, Function<String, List<String>> neighboursOf, Map<N, List<String>> placed) {
+        List<String> neighbours = neighboursOf.apply(shard);
+        Map<N, List<String>> shardsByNode = ofSort(placed, Shards.isForInstances(shard));
         int fewest = shardsByNode.values().stream().mapToInt(List::size).min().orElseThrow();
         Comparator<List<String>> best = Comparator.<List<String>>comparingLong(
                         shards -> neighbours.stream().filter(shards::contains).count())

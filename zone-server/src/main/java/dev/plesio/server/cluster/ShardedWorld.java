@@ -73,7 +73,7 @@ final class ShardedWorld implements Post {
             this.machine = machine;
         }
 
-        void start(Function<String, List<String>> neighbours) {
+        void start(Function<String, List<String>> neighbours, long delayMs) {
             Entity<M, ShardingEnvelope<M>> entity = Entity.of(
                     EntityTypeKey.create(messages, type),
                     context -> Shell.create(this, context.getEntityId(), context.getShard()));
@@ -81,7 +81,7 @@ final class ShardedWorld implements Post {
                     .init(entity.withMessageExtractor(shards)
                             .withStopMessage(messages.cast(new Carriage.Vacate()))
                             .withEntityProps(SheddingMailbox.PROPS)
-                            .withAllocationStrategy(new Placement(neighbours, others::areCalm)));
+                            .withAllocationStrategy(new Placement(neighbours, delayMs, others, clock)));
         }
 
         @Override
@@ -183,7 +183,6 @@ final class ShardedWorld implements Post {
     private final Fellows others;
     private final Counters counters;
     private final @Nullable URI playUrl;
-    private volatile boolean leaving;
 
     ShardedWorld(
             ActorSystem<?> system,
@@ -227,8 +226,10 @@ final class ShardedWorld implements Post {
     void start() {
         system.systemActorOf(
                 Switchboard.create(loops, this::deliver, this::learn), Switchboard.NAME, SheddingMailbox.PROPS);
-        zones.start(Shards::besideBlock);
-        Stream.of(players, channels, groups).forEach(region -> region.start(shard -> List.of()));
+        // One type after another comes to a new node, so that nobody waits for the classes of all to load.
+        players.start(shard -> List.of(), 2_000);
+        Stream.of(channels, groups).forEach(region -> region.start(shard -> List.of(), 3_500));
+        zones.start(Shards::besideBlock, 5_000);
         system.scheduler()
                 .scheduleWithFixedDelay(Duration.ZERO, Homes.ANNOUNCE_EVERY, this::announce, system.executionContext());
         system.classicSystem().registerOnTermination(workers::stop);
@@ -256,10 +257,14 @@ final class ShardedWorld implements Post {
         return players.alive.size();
     }
 
-    /** Has the others send through Cluster Sharding, which holds their messages while this node's shards move. */
+    /** Has the coordinators move this node's shards to the others. */
     void withdraw() {
-        leaving = true;
+        others.giveNotice();
         announce();
+    }
+
+    boolean isEmpty() {
+        return byType.values().stream().allMatch(region -> region.alive.isEmpty());
     }
 
     /** Has everything here find out what has gone with a node, sooner than its own retries would. */
@@ -347,7 +352,7 @@ final class ShardedWorld implements Post {
         Set<Long> members = switchboards.members();
         trunks.keySet().retainAll(members);
         Switchboard.Claims claims =
-                new Switchboard.Claims(self, leaving ? List.of() : homes.own(), Objects.toString(playUrl, ""), leaving);
+                new Switchboard.Claims(self, homes.own(), Objects.toString(playUrl, ""), others.hasGivenNotice());
         members.stream().filter(node -> node != self).forEach(node -> switchboards.tell(node, claims));
     }
 

@@ -56,6 +56,10 @@ final class Shards {
         return new Extractor<>(name -> Integer.toString(Math.floorMod(name.hashCode(), NAME_SHARDS)));
     }
 
+    static boolean isForInstances(String shard) {
+        return shard.endsWith("@" + INSTANCES.map());
+    }
+
     /** The four blocks of zones that share a border with this one. */
     static List<String> besideBlock(String shard) {
         ZoneKey block = ZoneKey.parse(shard);

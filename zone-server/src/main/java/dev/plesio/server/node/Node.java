@@ -165,21 +165,23 @@ public final class Node implements AutoCloseable {
         return closed.get();
     }
 
-    /** Moves its clients and its zones to the nodes that stay, leaves the cluster, saves, and runs the game's stop hooks. */
+    /** Moves its zones and its clients to the nodes that stay, leaves the cluster, saves, and runs the game's stop hooks. */
     @Override
     public synchronized void close() {
         if (closed.getAndSet(true)) {
             return;
         }
-        // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
-        if (!membership.whenEnded().isDone()) {
-            List<URI> urls = membership.giveNotice();
-            if (open && membership.othersStay()) {
-                relocateClients(urls).toCompletableFuture().join();
-            }
-            gateway.dismissClients();
-        }
         try {
+            // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
+            if (!membership.whenEnded().isDone()) {
+                membership.giveNotice();
+                if (open && membership.othersStay()) {
+                    relocateClients(membership.otherPlayUrls())
+                            .toCompletableFuture()
+                            .join();
+                }
+                gateway.dismissClients();
+            }
             if (!membership.leave(LEAVE_TIMEOUT)) {
                 LOG.warn("The cluster did not confirm this node's leaving within {} s", LEAVE_TIMEOUT.toSeconds());
             }

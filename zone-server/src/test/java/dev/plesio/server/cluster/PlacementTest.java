@@ -20,7 +20,7 @@ class PlacementTest {
 
     @Test
     void emptyNodeGetsTheNextShardWhereverItsNeighboursAre() {
-        assertThat(Placement.choose(List.of("0,0"), Map.of("old", List.of("0,0"), "new", List.of())))
+        assertThat(Placement.choose("new", shard -> List.of("0,0"), Map.of("old", List.of("0,0"), "new", List.of())))
                 .isEqualTo("new");
     }
 
@@ -29,9 +29,9 @@ class PlacementTest {
         Map<String, List<String>> nodes =
                 Map.of("fuller", List.of("a", "b", "c", "d"), "emptier", List.of("e", "f", "g"));
 
-        assertThat(Placement.choose(List.of("a"), nodes)).isEqualTo("fuller");
-        assertThat(Placement.choose(List.of("a", "e"), nodes)).isEqualTo("emptier");
-        assertThat(Placement.choose(List.of(), nodes)).isEqualTo("emptier");
+        assertThat(Placement.choose("new", shard -> List.of("a"), nodes)).isEqualTo("fuller");
+        assertThat(Placement.choose("new", shard -> List.of("a", "e"), nodes)).isEqualTo("emptier");
+        assertThat(Placement.choose("new", shard -> List.of(), nodes)).isEqualTo("emptier");
     }
 
     @ParameterizedTest
@@ -46,7 +46,7 @@ class PlacementTest {
         IntStream.range(0, nodeCount).forEach(node -> nodes.put(node, new ArrayList<>()));
 
         blocks.forEach(block ->
-                nodes.get(Placement.choose(Shards.besideBlock(block), nodes)).add(block));
+                nodes.get(Placement.choose(block, Shards::besideBlock, nodes)).add(block));
 
         int fewest = nodes.values().stream().mapToInt(List::size).min().orElseThrow();
         assertThat(nodes.values()).allMatch(shards -> shards.size() <= fewest * 1.34 + 1);
@@ -66,14 +66,33 @@ class PlacementTest {
         IntStream.range(0, SIDE * SIDE)
                 .forEach(i -> nodes.get(i % oldNodes).add(new ZoneKey(i % SIDE, i / SIDE).toString()));
 
-        for (int round = 0; round < 50; round++) {
+        for (int round = 0; round < 100; round++) {
             Set<String> moving = Placement.surplus(nodes, Shards::besideBlock);
             nodes.values().forEach(shards -> shards.removeAll(moving));
-            moving.forEach(block -> nodes.get(Placement.choose(Shards.besideBlock(block), nodes))
+            moving.forEach(block -> nodes.get(Placement.choose(block, Shards::besideBlock, nodes))
                     .add(block));
         }
 
         assertThat(Placement.surplus(nodes, Shards::besideBlock)).isEmpty();
         assertThat(nodes.get(oldNodes).size()).isGreaterThan((int) (0.75 * SIDE * SIDE / (oldNodes + 1)));
+    }
+
+    @Test
+    void shardsOfALeavingNodeGoAFewAtATimeAndOnlyIfAnotherStays() {
+        List<String> many = IntStream.range(0, 100).mapToObj(Integer::toString).toList();
+        Map<String, List<String>> nodes = Map.of("small", List.of("a", "b", "c"), "large", many);
+
+        assertThat(Placement.nextToLeave(nodes, "small"::equals)).hasSize(2).isSubsetOf("a", "b", "c");
+        assertThat(Placement.nextToLeave(nodes, "large"::equals)).hasSize(10).isSubsetOf(many);
+        assertThat(Placement.nextToLeave(nodes, node -> true)).isEmpty();
+    }
+
+    @Test
+    void shardsOfInstancesAreNoShareOfTheWorld() {
+        Map<String, List<String>> nodes =
+                Map.of("world", List.of("0,0", "0,1", "1,0"), "dungeons", List.of("0,0@*", "2,0@*", "4,0@*"));
+
+        assertThat(Placement.surplus(nodes, Shards::besideBlock)).hasSize(1).isSubsetOf("0,1", "1,0");
+        assertThat(Placement.choose("1,1", Shards::besideBlock, nodes)).isEqualTo("dungeons");
     }
 }

@@ -91,13 +91,12 @@ final class Shell<M> extends ExtensibleBehavior<Object> {
     }
 
     @Override
-
     public Behavior<Object> receive(TypedActorContext<Object> context, Object message) {
         if (message == Alarm.RING) {
             return step(nowMs -> alarmMs = Machine.NEVER);
         } else if (message == Alarm.RECHECK) {
             return step(machine::recheck);
-        } else if (message instanceof Visit visit) {
+        } else if (message instanceof Visit<?> visit) {
             return host(visit);
         } else if (message instanceof Local local) {
             return step(nowMs -> machine.receive(kind.messages().cast(local.message), nowMs));
@@ -114,7 +113,6 @@ final class Shell<M> extends ExtensibleBehavior<Object> {
             machine.stop(kind.nowMs());
         }
         return this;
-
     }
 
     private Behavior<Object> deliver(M message) {

@@ -40,6 +40,11 @@ export async function startNode(data: string, ...settings: string[]) {
         child.stdin.write("leave\n");
         await exited;
       },
+      /** Crashes it, as `kill -9` would. */
+      async kill() {
+        child.kill("SIGKILL");
+        await exited;
+      },
       /** Ends it at once, and removes the store. */
       async end() {
         child.stdin.end();

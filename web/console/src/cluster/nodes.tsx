@@ -1,0 +1,60 @@
+import type { NodeFigures, Nodes } from "../api/answers.js";
+import { bytes, duration, millis, number, percent } from "../format.js";
+import { OrderButton } from "../orders/desk.js";
+import { drain } from "../orders/orders.js";
+import { Badge, Card, NodeName, Table } from "../widgets.js";
+import { rateOf, type Activity, type History } from "./history.js";
+
+const COLUMNS: [head: string, cell: (node: NodeFigures, activity: Activity | undefined) => string][] = [
+  ["Players", (node) => number(node.players_connected)],
+  ["Zones", (node) => number(node.zones)],
+  ["Tick, mean", (_, activity) => millis(activity?.tick?.mean)],
+  ["Tick, p99", (_, activity) => millis(activity?.tick?.p99)],
+  ["Sent", (_, activity) => bytes(rateOf(activity, "sent_bytes"), "/s")],
+  ["Received", (_, activity) => bytes(rateOf(activity, "received_bytes"), "/s")],
+  ["CPU", (_, activity) => percent(activity?.cpu)],
+  ["Heap", (node) => bytes(node.heap_bytes)],
+  ["Up for", (node) => duration(node.time_ms - node.started_ms)],
+  ["Version", (node) => String(node.game.version)],
+];
+
+export function NodeTable({ cluster, history }: { cluster: Nodes; history: History }) {
+  return (
+    <Card title="Nodes" class="nodes">
+      <Table heads={["Node", "Status", ...COLUMNS.map(([head]) => head), ""]}>
+        {cluster.nodes.map((node) => (
+          <tr key={node.address}>
+            <td>
+              <NodeName address={node.address} />
+            </td>
+            <td>
+              <Badge word={node.status} />
+            </td>
+            {COLUMNS.map(([head, cell]) => (
+              <td key={head} data-head={head}>
+                {cell(node, history.byNode.get(node.address))}
+              </td>
+            ))}
+            <td>
+              <OrderButton
+                order={drain(node.address, node.address === cluster.answered_by)}
+                disabled={node.status === "draining"}
+              />
+            </td>
+          </tr>
+        ))}
+        {cluster.silent.map((address) => (
+          <tr key={address}>
+            <td>
+              <NodeName address={address} />
+            </td>
+            <td>
+              <Badge word="silent" />
+            </td>
+            <td colSpan={COLUMNS.length + 1} />
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  );
+}

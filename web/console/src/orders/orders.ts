@@ -1,0 +1,77 @@
+import type { Character } from "../api/answers.js";
+import { post } from "../api/request.js";
+import { count } from "../format.js";
+
+/** Something that an operator may have the cluster do, once they have confirmed it. */
+export interface Order {
+  verb: string;
+  question: string;
+  consequence: string;
+  harmful?: boolean;
+  /** The words that it needs, if any. */
+  text?: { label: string; maxLength: number };
+  /** Resolves to what came of it. */
+  give: (text: string) => Promise<string>;
+}
+
+const REASON = { label: "Reason, which the player is told", maxLength: 256 };
+
+const send = <T>(route: string, body: object) => post<T>(route, JSON.stringify(body));
+
+export const kick = ({ id, name }: Character): Order => ({
+  verb: "Kick",
+  question: `Kick ${name}?`,
+  consequence: "The login ends at once. The player may log in again.",
+  harmful: true,
+  text: REASON,
+  async give(reason) {
+    const { kicked } = await send<{ kicked: boolean }>("kick", { player: id, reason });
+    return kicked ? `Kicked ${name}.` : `${name} was not logged in.`;
+  },
+});
+
+export const ban = (account: string): Order => ({
+  verb: "Ban",
+  question: `Ban ${account}?`,
+  consequence: "All of the account's characters are kicked, and none can log in until the ban is lifted.",
+  harmful: true,
+  text: REASON,
+  async give(reason) {
+    await send("ban", { account, reason });
+    return `Banned ${account}.`;
+  },
+});
+
+export const unban = (account: string): Order => ({
+  verb: "Unban",
+  question: `Lift the ban of ${account}?`,
+  consequence: "The account can log in again.",
+  async give() {
+    const { lifted } = await send<{ lifted: boolean }>("unban", { account });
+    return lifted ? `Lifted the ban of ${account}.` : `${account} was not banned.`;
+  },
+});
+
+export const announce = (): Order => ({
+  verb: "Announce",
+  question: "Announce to everyone",
+  consequence: "Every client that is connected gets this, in every world.",
+  text: { label: "Text", maxLength: 1000 },
+  async give(text) {
+    const { clients, silent } = await send<{ clients: number; silent: string[] }>("announce", { text });
+    return `Announced to ${count(clients, "client")}.${silent.length > 0 ? ` No answer from ${silent.join(", ")}.` : ""}`;
+  },
+});
+
+export const drain = (node: string, servesConsole: boolean): Order => ({
+  verb: "Drain",
+  question: `Drain ${node}?`,
+  consequence:
+    "It hands its zones and clients to the other nodes, and exits." +
+    (servesConsole ? " This console is served by that node, so you will have to open another's." : ""),
+  harmful: true,
+  async give() {
+    await send("drain", { node });
+    return `${node} is draining.`;
+  },
+});

@@ -1,0 +1,38 @@
+import { useState } from "preact/hooks";
+import type { Bans } from "../api/answers.js";
+import { withQuery } from "../api/request.js";
+import { usePoll } from "../api/use-poll.js";
+import { dateAndTime } from "../format.js";
+import { OrderButton } from "../orders/desk.js";
+import { unban } from "../orders/orders.js";
+import { Card, Empty, Pager, Table, Trouble } from "../widgets.js";
+
+export function BansPage() {
+  const [starts, turn] = useState<string[]>([]);
+  const { data, error } = usePoll<Bans>(withQuery("bans", { after: starts.at(-1) ?? "" }), 5000);
+  const next = data?.more ? data.bans.at(-1)?.account : undefined;
+  return (
+    <Card title="Bans" class="bans" tools={<Pager {...{ starts, next, turn }} words={["Previous", "Next"]} />}>
+      <Trouble cause={error} />
+      {data?.bans.length === 0 && <Empty>No bans. An account is banned from the page of one of its players.</Empty>}
+      {!!data?.bans.length && (
+        <Table heads={["Account", "Reason", "Since", ""]}>
+          {data.bans.map(({ account, reason, time_ms }) => (
+            <tr key={account}>
+              <td class="prose">
+                <bdi>{account}</bdi>
+              </td>
+              <td class="prose">
+                <bdi>{reason}</bdi>
+              </td>
+              <td class="faint">{dateAndTime(time_ms)}</td>
+              <td>
+                <OrderButton order={unban(account)} />
+              </td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,156 @@
+import { useState } from "preact/hooks";
+import type { Connection, Deed, Lists, Player } from "../api/answers.js";
+import { usePoll } from "../api/use-poll.js";
+import { EntityFacts, PlayerLinks } from "../entity.js";
+import { dateAndTime, duration, millis, shortName, timeOfDay, words } from "../format.js";
+import { OrderButton } from "../orders/desk.js";
+import { ban, kick, unban } from "../orders/orders.js";
+import { linkTo } from "../route.js";
+import { Badge, Card, Chips, Empty, Fact, Facts, NodeName, Table, Trouble, Value } from "../widgets.js";
+import { LedgerCard } from "./ledger.js";
+
+export function PlayerView({ id }: { id: string }) {
+  const { data: player, error } = usePoll<Player>(`players/${id}`, 1000);
+  return (
+    <div class="player">
+      <a class="back" href={linkTo("players")}>
+        ‹ All players
+      </a>
+      <Trouble cause={error} />
+      {player && (
+        <>
+          <Identity player={player} />
+          <div class="columns">
+            <div class="stack">
+              <ConnectionCard connection={player.connection} />
+              <ListsCard lists={player.lists} />
+            </div>
+            <Card title="Entity">
+              {player.entity ? <EntityFacts entity={player.entity} /> : <Empty>Not in the world.</Empty>}
+            </Card>
+          </div>
+          {player.connection && <DeedsCard deeds={player.connection.commands} />}
+          <LedgerCard id={id} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function Identity({ player }: { player: Player }) {
+  return (
+    <section class="card identity" aria-label="Character">
+      <header>
+        <h2>
+          <bdi>{player.name}</bdi>
+        </h2>
+        <Badge word={player.status} />
+        {player.ban !== null && <Badge word="banned" />}
+        <span class="tools">
+          {player.entity && (
+            <a class="button" href={linkTo("overview", player.id)}>
+              Show on the map
+            </a>
+          )}
+          <OrderButton order={kick(player)} disabled={player.status === "offline"} />
+          <OrderButton order={player.ban === null ? ban(player.account) : unban(player.account)} />
+        </span>
+      </header>
+      <p class="message faint">
+        <code class="id">{player.id}</code>
+        <bdi>{player.account}</bdi>
+        <span>created {dateAndTime(player.created_ms)}</span>
+      </p>
+      {player.ban !== null && (
+        <p>
+          Banned for: <bdi>{player.ban}</bdi>
+        </p>
+      )}
+    </section>
+  );
+}
+
+const ConnectionCard = ({ connection }: { connection: Connection | null }) => (
+  <Card title="Connection">
+    {connection ? (
+      <Facts>
+        <Fact name="Ping">{millis(connection.ping_ms)}</Fact>
+        <Fact name="Clock offset">{millis(connection.offset_ms)}</Fact>
+        <Fact name="Offset drift">
+          <Drift key={connection.since_ms} offsetMs={connection.offset_ms} />
+        </Fact>
+        <Fact name="From">{connection.address}</Fact>
+        <Fact name="Through">
+          <NodeName address={connection.node} />
+        </Fact>
+        <Fact name="Since">{dateAndTime(connection.since_ms)}</Fact>
+      </Facts>
+    ) : (
+      <Empty>Not connected.</Empty>
+    )}
+  </Card>
+);
+
+/** A client's clock starts where it likes, so it is the change of the offset that shows a fast or a slow one. */
+function Drift({ offsetMs }: { offsetMs: number }) {
+  const [first] = useState({ offsetMs, atMs: Date.now() });
+  return (
+    <>
+      {millis(offsetMs - first.offsetMs)} <span class="faint">in {duration(Date.now() - first.atMs)}</span>
+    </>
+  );
+}
+
+const ListsCard = ({ lists }: { lists: Lists | null }) =>
+  lists && (
+    <Card title="Lists">
+      <Facts>
+        <Fact name="Local zones">
+          <Chips of={lists.local.map(({ column, row }) => `${column}, ${row}`)} />
+        </Fact>
+        <Fact name="Remote players">
+          <PlayerLinks ids={lists.remote} />
+        </Fact>
+        <Fact name="Global channels">
+          <Chips of={lists.global} />
+        </Fact>
+        <Fact name="Groups">
+          <Chips of={lists.groups.map(({ kind, name }) => `${shortName(kind)} ${name}`)} />
+        </Fact>
+      </Facts>
+    </Card>
+  );
+
+const isRoutine = ({ type, verdict }: Deed) => type === "move" && (verdict === "accepted" || verdict === "pending");
+
+function DeedsCard({ deeds }: { deeds: Deed[] }) {
+  const [showsAll, setShowsAll] = useState(true);
+  const shown = deeds.filter((deed) => showsAll || !isRoutine(deed)).reverse();
+  const filter = (
+    <label class="check">
+      <input type="checkbox" checked={showsAll} onChange={(event) => setShowsAll(event.currentTarget.checked)} />
+      Accepted moves
+    </label>
+  );
+  return (
+    <Card title="Recent commands" class="log" tools={filter}>
+      {shown.length === 0 ? (
+        <Empty>None yet. They are recorded from the moment that you open a player.</Empty>
+      ) : (
+        <Table heads={["Time", "Command", "Verdict", "Content"]}>
+          {shown.map((deed, index) => (
+            <tr key={index}>
+              <td class="faint">{timeOfDay(deed.time_ms)}</td>
+              <td title={`${deed.type}, number ${deed.number}`}>{shortName(deed.type)}</td>
+              <td>
+                <Badge word={deed.verdict} />{" "}
+                <bdi>{[deed.refusal && words(deed.refusal), deed.reason].filter(Boolean).join(": ")}</bdi>
+              </td>
+              <td class="prose">{deed.content === null ? "unreadable" : <Value of={deed.content} />}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Card>
+  );
+}

@@ -15,6 +15,7 @@ import dev.plesio.client.Sync;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.world.ToConnection;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.testkit.fair.Answer;
@@ -23,6 +24,7 @@ import dev.plesio.testkit.fair.Toss;
 import dev.plesio.testkit.fair.Visitor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -255,6 +257,33 @@ class ActionsTest {
             sim.run(ofMillis(130));
 
             assertThat(List.of(first, second)).allMatch(ask -> ask.status() == Action.Status.ACCEPTED);
+        });
+    }
+
+    @Test
+    void commandsGoTogetherWhileTheWorldIsSlowToAnswer() {
+        Fair.SETUP.run(2, sim -> {
+            Guest ann = Guest.join(sim, "ann", 20, 20);
+            sim.run(ofSeconds(1));
+            List<Integer> sizes = new ArrayList<>();
+            AtomicBoolean slow = new AtomicBoolean(true);
+            sim.lose(message -> {
+                if (message instanceof ToPlayer.Commands batch) {
+                    sizes.add(batch.commands().size());
+                }
+                return slow.get() && message instanceof ToConnection.Status;
+            });
+
+            List<Action> asks = new ArrayList<>();
+            for (int number : Guest.upTo(8)) {
+                asks.add(ann.messages().send(Guest.ask(number)));
+                sim.run(ofMillis(50));
+            }
+            assertThat(sizes).containsExactly(1, 1, 1);
+            slow.set(false);
+            sim.run(ofSeconds(1));
+
+            assertThat(asks).allMatch(ask -> ask.status() == Action.Status.ACCEPTED);
         });
     }
 }

@@ -16,6 +16,7 @@ import dev.plesio.server.world.Reception;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToPlayer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class PlayerLink {
     private static final long RETRY_MS = 500;
     private static final long KEEP_ALIVE_MS = 3_000;
+
+    /**
+     * With this many commands on their way, further ones wait and then go together. A cluster that falls behind thus has
+     * less to do for each command, and not more. Two may follow a lost one, which shows the gap.
+     */
+    private static final int MAX_UNDER_WAY = 3;
 
     /** Peers stamp their packets by this client's clock, and are told again once it has strayed this far. */
     private static final long CLOCK_SLACK_MS = 20;
@@ -44,6 +51,7 @@ final class PlayerLink {
     private Parting parting = Parting.LOST;
     private long confirmed;
     private int unsettledBytes;
+    private long lastSent;
     private long lastLetter;
     private long heardMs;
     private long keepAliveMs;
@@ -106,7 +114,7 @@ final class PlayerLink {
     void submit(List<Command> commands, long nowMs) {
         unsettled.addAll(commands);
         unsettledBytes += bytesOf(commands);
-        send(commands);
+        sendUnsent();
         retryMs = Math.min(retryMs, nowMs + patience.waitMs());
     }
 
@@ -130,6 +138,7 @@ final class PlayerLink {
         }
         if (progressed) {
             patience.answered();
+            sendUnsent();
             retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + patience.waitMs();
         } else if (!unsettled.isEmpty() && patience.showsLoss(retryMs, nowMs)) {
             retryMs = nowMs;
@@ -223,7 +232,23 @@ final class PlayerLink {
         return bytes;
     }
 
+    private void sendUnsent() {
+        if (!unsettled.isEmpty()
+                && unsettled.getLast().number() > lastSent
+                && lastSent - unsettled.getFirst().number() + 1 < MAX_UNDER_WAY) {
+            List<Command> unsent = new ArrayList<>(unsettled.size());
+            for (Command command : unsettled) {
+                if (command.number() > lastSent) {
+                    unsent.add(command);
+                }
+            }
+            send(unsent);
+        }
+    }
+
+    /** They end with the newest. */
     private void send(Collection<Command> commands) {
+        lastSent = nextCommand() - 1;
         Command.inBatches(commands, batch -> post.toPlayer(id, new ToPlayer.Commands(session, batch)));
     }
 }

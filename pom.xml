@@ -40,6 +40,7 @@
     <!-- Jazzer's hooks would slow every other test in the JVM, and take each socket for a finding. -->
     <fuzzing>false</fuzzing>
     <forks>1</forks>
+    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
     <protobuf.version>4.36.2</protobuf.version>
     <nullaway.packages>dev.plesio</nullaway.packages>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
@@ -270,6 +271,8 @@
           <configuration>
             <trimStackTrace>false</trimStackTrace>
             <forkCount>${forks}</forkCount>
+            <!-- Most tests end before the optimising compiler has paid for itself. -->
+            <argLine>${test.compiler}</argLine>
             <systemPropertyVariables>
               <plesio.root>${maven.multiModuleProjectDirectory}</plesio.root>
             </systemPropertyVariables>

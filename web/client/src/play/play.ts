@@ -134,6 +134,9 @@ export class Play {
   carryOn(): void {
     this.avatar.carryOn();
     if (this.parts.time.now.ms >= this.holdFromMs) this.avatar.holdStill();
+    if (this.holdFromMs === Infinity) {
+      this.parts.replicas.dropStrandedBeyond(this.surroundings.world.viewRadius, this.avatar.position);
+    }
     this.parts.replicas.dropStrandedIfDue();
   }
 

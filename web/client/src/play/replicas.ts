@@ -2,7 +2,7 @@ import type { FrameClock } from "../clock.js";
 import type { Events } from "../events.js";
 import type * as wire from "../gen/plesio/v1/wire_pb.js";
 import type { Orientation } from "../geometry/orientation.js";
-import { atHeight, type Vec3 } from "../geometry/vec3.js";
+import { atHeight, groundDistance, type Vec3 } from "../geometry/vec3.js";
 import { DrawnPath } from "../motion/drawn-path.js";
 import type { Motion } from "../motion/motion.js";
 import type { Smoother } from "../motion/smoothers.js";
@@ -120,6 +120,16 @@ export class Replicas {
     for (const entity of this.byHandle.values()) this.stranded.set(entity.id, entity);
     this.byHandle.clear();
     this.strandedUntilMs = this.time.now.ms + forMs;
+  }
+
+  /** A new view begins without the margin, so whatever is beyond its radius will not arrive again. */
+  dropStrandedBeyond(radius: number, centre: Vec3): void {
+    for (const entity of this.stranded.values()) {
+      if (groundDistance(entity.position, centre) > radius) {
+        this.stranded.delete(entity.id);
+        this.forget(entity);
+      }
+    }
   }
 
   dropStrandedIfDue(): void {

@@ -37,8 +37,8 @@ public final class Connection {
     /** A move stamped this far ahead of its arrival means that the client's clock has jumped or is running fast. */
     private static final long SUSPECT_LEAD_MS = 50;
 
-    /** Pings, retries and scans can wait this long. Looking at all of them on every pulse was a quarter of a loop's work. */
-    private static final long CHORES_EVERY_MS = 50;
+    /** Retries and scans can wait this long, and so are mostly done along with a frame. */
+    private static final long CHORES_EVERY_MS = 100;
 
     private static final Set<Farewell> RESUMABLE =
             EnumSet.of(Farewell.FAREWELL_TIMED_OUT, Farewell.FAREWELL_UNAVAILABLE, Farewell.FAREWELL_SHUTTING_DOWN);
@@ -65,9 +65,9 @@ public final class Connection {
     private final Auditor auditor;
     private final Intake intake;
     private final Downlink downlink;
+    private final Rota<Connection>.Place place;
 
     private Stage stage = Stage.AWAITING_HELLO;
-    private long choresMs;
     private boolean relocated;
 
     /**
@@ -88,10 +88,12 @@ public final class Connection {
         this.socket = socket;
         this.openedMs = nowMs;
         this.allowance = new Allowance(nowMs);
-        this.mailbag = new Mailbag(loop.subscriptions());
+        this.place = loop.rota().placeFor(this);
+        this.mailbag = new Mailbag(loop.subscriptions(), this::owedSince);
         this.auditor = new Auditor(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
         this.intake = new Intake(loop.rules(), auditor);
         this.downlink = new Downlink(socket, pinger, mailbag, auditor, loop);
+        place.askBy(nowMs);
     }
 
     /** Handles one message from the client, which arrived at {@code nowMs}. */
@@ -174,6 +176,7 @@ public final class Connection {
             return;
         }
         stage = Stage.CLOSED;
+        place.askBy(nowMs);
         mailbag.subscribe(List.of(), nowMs);
         if (view != null) {
             view.close(nowMs);
@@ -209,12 +212,8 @@ public final class Connection {
         }
     }
 
-    /** Does what is due, and returns whether that included a frame of play. */
-    boolean pulse(long nowMs) {
-        if (view != null && nowMs < choresMs && !downlink.isDue(view, nowMs)) {
-            return false;
-        }
-        choresMs = nowMs + CHORES_EVERY_MS;
+    /** Does what is due, and returns when it wants its next turn. */
+    long pulse(long nowMs) {
         if (player != null) {
             player.pulse(nowMs);
         }
@@ -222,12 +221,21 @@ public final class Connection {
         checkDeadlines(nowMs);
         Avatar avatar = player == null ? null : player.avatar();
         if (view != null && avatar != null) {
-            return downlink.play(avatar, view, nowMs);
+            return Math.min(downlink.play(avatar, view, nowMs), nowMs + CHORES_EVERY_MS);
         }
         if (stage != Stage.AWAITING_HELLO && stage != Stage.CLOSED) {
             downlink.ping(nowMs);
         }
-        return false;
+        // The porter answers on another thread, and cannot ask for a turn.
+        return stage == Stage.MEASURING && pinger.isMeasured() ? nowMs : nowMs + CHORES_EVERY_MS;
+    }
+
+    Rota<Connection>.Place place() {
+        return place;
+    }
+
+    private void owedSince(long sinceMs) {
+        place.askBy(loop.cadence().deadlineMs(sinceMs));
     }
 
     /**
@@ -328,6 +336,7 @@ public final class Connection {
             refuse(Farewell.FAREWELL_MALFORMED, "a Pong that answers no Ping", nowMs);
         } else if (stage == Stage.MEASURING && pinger.isMeasured()) {
             welcomeIfAdmitted(nowMs);
+            place.askBy(nowMs);
         } else if (stage == Stage.MEASURING) {
             downlink.ping(nowMs);
         } else if (player != null) {
@@ -414,12 +423,12 @@ public final class Connection {
 
     private void follow(ToConnection.Status status, PlayerLink link, long nowMs) {
         // It may hold a correction or a footing, which do not wait.
-        choresMs = nowMs;
+        place.askBy(nowMs);
         mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
         logbook.settle(status.avatar());
         WorldKey world = status.avatar().zone().world();
         if (view == null) {
-            view = new View(status, loop.mirror(world), loop.counters(), nowMs);
+            view = new View(status, loop.mirror(world), loop.counters(), this::owedSince, nowMs);
             downlink.entered(
                     status.avatar(),
                     status.reception(),

@@ -14,14 +14,8 @@ import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Reception;
 
-/**
- * Decides when a client gets a frame, and what is in it. A socket write costs more than all else that a player does,
- * so a frame waits until its oldest record nears the latency target, and confirmations and pings ride along.
- */
+/** Decides when a client gets a frame, and what is in it. Confirmations and pings ride along with what it is owed. */
 final class Downlink {
-    /** The part of the latency target that is kept for the next pulse, the write, the link and a collection pause. */
-    private static final int RESERVE_MS = 40;
-
     private static final int WEBSOCKET_HEADER_BYTES = 4;
 
     private final Loop loop;
@@ -31,7 +25,6 @@ final class Downlink {
     private final Auditor auditor;
     private final FrameWriter frame;
     private final Counters counters;
-    private final long gatherMs;
 
     private long lastSendTimeMs;
     private long toldTimeModifiedMs;
@@ -51,7 +44,6 @@ final class Downlink {
         this.pinger = pinger;
         this.frame = loop.frameWriter();
         this.counters = loop.counters();
-        this.gatherMs = Math.max(0, loop.rules().latencyTargetMs() - RESERVE_MS);
     }
 
     /** Sends a frame that holds the given encoded fields, whatever the state of the link. */
@@ -95,27 +87,36 @@ final class Downlink {
         send(ServerFrame.newBuilder().setEntered(entered).build().toByteArray(), nowMs);
     }
 
-    /** Whether the oldest thing that the client is owed has waited long enough. */
-    boolean isDue(View view, long nowMs) {
-        return Math.min(view.owedSinceMs(), mailbag.owedSinceMs()) <= nowMs - gatherMs;
+    /** By when the client must have its next frame. A correction or a footing does not wait. */
+    private long deadlineMs(Avatar avatar, View view) {
+        if (isCorrected(avatar) || hasNewFooting(avatar)) {
+            return 0;
+        }
+        return Math.min(
+                loop.cadence().deadlineMs(Math.min(view.owedSinceMs(), mailbag.owedSinceMs())), pinger.overdueMs());
     }
 
-    /** Sends a frame if one is due and the client is reading. Returns whether it did. */
-    boolean play(Avatar avatar, View view, long nowMs) {
+    /** Sends a frame if one is due and the client is reading. Returns when to call this again at the latest. */
+    long play(Avatar avatar, View view, long nowMs) {
+        long horizonMs = loop.cadence().horizonMs(nowMs);
         boolean wasHeld = held;
         held = pinger.isStalled(nowMs) || !socket.isWritable();
         if (held) {
             if (!wasHeld) {
                 counters.count(Counters.Event.VIEW_HOLDS);
             }
-            return false;
+            return horizonMs;
         }
         view.scanIfDue(nowMs);
-        if (!isCorrected(avatar) && !hasNewFooting(avatar) && !isDue(view, nowMs) && !pinger.isOverdue(nowMs)) {
-            return false;
+        if (deadlineMs(avatar, view) < horizonMs) {
+            sendFrame(avatar, view, horizonMs, nowMs);
         }
+        return deadlineMs(avatar, view);
+    }
+
+    private void sendFrame(Avatar avatar, View view, long horizonMs, long nowMs) {
         begin(nowMs);
-        if (pinger.isDue(nowMs)) {
+        if (pinger.isDue(nowMs) || pinger.overdueMs() < horizonMs) {
             frame.merge(pingField(nowMs));
             sampleLatency(view.owedSinceMs(), nowMs);
         }
@@ -130,7 +131,6 @@ final class Downlink {
         byte[] bytes = frame.finish();
         view.charge(bytes.length + WEBSOCKET_HEADER_BYTES, nowMs);
         socket.send(bytes);
-        return true;
     }
 
     private void begin(long nowMs) {

@@ -18,9 +18,11 @@ import dev.plesio.server.world.ToLoop;
 import dev.plesio.server.world.ToMirror;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.WorldRules;
+import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class Loop {
     /** How often {@link #pulse} wants to be called. */
     public static final int PULSE_MS = 10;
+
+    /** A pulse breaks off after this long, so that sockets are read and deltas are taken in between. */
+    private static final int SLICE_MS = 4;
 
     private final WorldRules rules;
     private final long node;
@@ -49,8 +54,16 @@ public final class Loop {
     private final boolean hasGlobalRoutes;
     private final byte[] welcome;
     private final FrameWriter frameWriter = new FrameWriter();
-    private final List<Connection> connections = new ArrayList<>();
-    private final Long2ObjectMap<Connection> byNumber = new Long2ObjectOpenHashMap<>();
+    private final Long2ObjectMap<Connection> byNumber = new Long2ObjectLinkedOpenHashMap<>();
+    private final Rota<Connection> rota = new Rota<>();
+    private final Cadence cadence;
+
+    /** Those that have had their turn in this pulse, and when each wants the next. None gets two in one pulse. */
+    private final List<Connection> served = new ArrayList<>();
+
+    private final LongArrayList nextTurnsMs = new LongArrayList();
+
+    private long lastRound;
     private long opened;
     private @Nullable Relocation relocation;
 
@@ -71,6 +84,7 @@ public final class Loop {
                 .anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
         this.subscriptions = new Subscriptions(node, index, post);
         this.rules = rules;
+        this.cadence = new Cadence(rules.tickMs(), rules.latencyTargetMs());
         this.node = node;
         this.index = index;
         this.post = post;
@@ -81,7 +95,6 @@ public final class Loop {
 
     public Connection open(Socket socket, long nowMs) {
         Connection connection = new Connection(this, ++opened, socket, nowMs);
-        connections.add(connection);
         byNumber.put(opened, connection);
         return connection;
     }
@@ -107,35 +120,64 @@ public final class Loop {
     }
 
     /**
-     * Does what is due for every connection. Writing to thousands takes a while, so the clock is read again after
-     * each write: a ping with an old stamp would make the client's clock look wrong.
+     * Does what is due, the most pressing first. Writing to thousands takes a while, so the clock is read again after
+     * each connection: a ping with an old stamp would make the client's clock look wrong.
+     *
+     * @return whether it has broken off, and wants to be called again at once
      */
-    public void pulse(LongSupplier worldClock) {
-        long nowMs = worldClock.getAsLong();
+    public boolean pulse(LongSupplier worldClock) {
+        long startMs = worldClock.getAsLong();
+        rota.advance(startMs);
+        if (startMs / PULSE_MS != lastRound) {
+            lastRound = startMs / PULSE_MS;
+            keepHouse(startMs);
+        }
+        long horizonMs = cadence.horizonMs(startMs);
+        try {
+            for (long nowMs = worldClock.getAsLong();
+                    nowMs - startMs < SLICE_MS || served.isEmpty();
+                    nowMs = worldClock.getAsLong()) {
+                Connection connection = rota.next(horizonMs);
+                if (connection == null) {
+                    return false;
+                }
+                serve(connection, nowMs);
+            }
+            return true;
+        } finally {
+            for (int i = 0; i < served.size(); i++) {
+                served.get(i).place().release(nextTurnsMs.getLong(i));
+            }
+            served.clear();
+            nextTurnsMs.clear();
+        }
+    }
+
+    /** How far past its deadline the next frame is. */
+    public long lagMs(long nowMs) {
+        return Math.max(0, nowMs - rota.firstDeadlineMs());
+    }
+
+    private void keepHouse(long nowMs) {
         for (Mirror mirror : mirrors.values()) {
             mirror.pulse(nowMs);
         }
         mirrors.values().removeIf(Mirror::isEmpty);
         subscriptions.pulse(nowMs);
         if (relocation != null) {
-            relocation.pulse(connections, nowMs);
+            relocation.pulse(byNumber.values(), nowMs);
         }
-        int kept = 0;
-        for (int i = 0; i < connections.size(); i++) {
-            Connection connection = connections.get(i);
-            if (connection.isOver(nowMs)) {
-                byNumber.remove(connection.number());
-                continue;
-            }
-            if (kept != i) {
-                connections.set(kept, connection);
-            }
-            kept++;
-            if (connection.pulse(nowMs)) {
-                nowMs = worldClock.getAsLong();
-            }
+    }
+
+    private void serve(Connection connection, long nowMs) {
+        if (connection.isOver(nowMs)) {
+            byNumber.remove(connection.number());
+            return;
         }
-        connections.subList(kept, connections.size()).clear();
+        // Entered first, so that one that throws keeps its place.
+        served.add(connection);
+        nextTurnsMs.add(nowMs + PULSE_MS);
+        nextTurnsMs.set(served.size() - 1, connection.pulse(nowMs));
     }
 
     /**
@@ -151,22 +193,23 @@ public final class Loop {
 
     /** Has each connection repeat what its Player would need if that has been lost with a node. */
     public void recheck(long nowMs) {
-        connections.forEach(connection -> connection.recheck(nowMs));
+        byNumber.values().forEach(connection -> connection.recheck(nowMs));
     }
 
     /** Says goodbye to every client. */
     public void shutDown(long nowMs) {
-        connections.forEach(
-                connection -> connection.refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs));
+        byNumber.values()
+                .forEach(connection ->
+                        connection.refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs));
     }
 
     /** Whether it holds nothing: no connection, and no mirror. */
     public boolean isEmpty() {
-        return connections.isEmpty() && mirrors.isEmpty();
+        return byNumber.isEmpty() && mirrors.isEmpty();
     }
 
-    List<Connection> connections() {
-        return connections;
+    Collection<Connection> connections() {
+        return byNumber.values();
     }
 
     boolean isRelocating() {
@@ -175,6 +218,14 @@ public final class Loop {
 
     Session session(long connection, long nowMs) {
         return new Session(nowMs, node, index, connection);
+    }
+
+    Rota<Connection> rota() {
+        return rota;
+    }
+
+    Cadence cadence() {
+        return cadence;
     }
 
     WorldRules rules() {

@@ -6,12 +6,14 @@ import dev.plesio.server.world.Machine;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** What is addressed to one client and has not been written yet. None of it is ever dropped. */
 final class Mailbag {
     private static final int FRAME_BYTES = 32 << 10;
 
     private final Subscriptions subscriptions;
+    private final LongConsumer onOwed;
     private final ArrayDeque<Letter> letters = new ArrayDeque<>(0);
 
     /** Those of the letters that are the Player's, and not a channel's. */
@@ -23,7 +25,9 @@ final class Mailbag {
     private int bytes;
     private long owedSinceMs = Machine.NEVER;
 
-    Mailbag(Subscriptions subscriptions) {
+    /** @param onOwed is given {@link #owedSinceMs} with each letter */
+    Mailbag(Subscriptions subscriptions, LongConsumer onOwed) {
+        this.onOwed = onOwed;
         this.subscriptions = subscriptions;
     }
 
@@ -72,6 +76,7 @@ final class Mailbag {
         letters.add(letter);
         bytes += letter.bytes();
         owedSinceMs = Math.min(owedSinceMs, letter.kind() == Letter.Kind.VERDICT ? 0 : letter.sentMs());
+        onOwed.accept(owedSinceMs);
     }
 
     /** Since when the client has been waiting, or {@link Machine#NEVER}. For a verdict, that is since ever. */

@@ -37,9 +37,9 @@ final class Pinger {
         return sentMs == Machine.NEVER && nowMs >= nextMs;
     }
 
-    /** Whether a ping has waited so long for a frame to ride along with that it should have one of its own. */
-    boolean isOverdue(long nowMs) {
-        return isDue(nowMs - intervalMs / 4);
+    /** When a ping has waited so long for a frame to ride along with that it should have one of its own. */
+    long overdueMs() {
+        return sentMs == Machine.NEVER ? nextMs + intervalMs / 4 : Machine.NEVER;
     }
 
     Wire.Ping.Builder ping(long nowMs) {
@@ -87,7 +87,7 @@ final class Pinger {
     }
 
     boolean isStalled(long nowMs) {
-        return unansweredMs(nowMs) > clock.roundTripMs() + STALL_MS;
+        return sentMs != Machine.NEVER && unansweredMs(nowMs) > clock.roundTripMs() + STALL_MS;
     }
 
     /** The client's clock minus world time. */

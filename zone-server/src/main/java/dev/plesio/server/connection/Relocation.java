@@ -3,6 +3,7 @@ package dev.plesio.server.connection;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /** Asks the clients of one loop to move to other nodes, a few on each pulse, and waits for them to go. */
@@ -32,11 +33,13 @@ final class Relocation {
         waiting.add(task);
     }
 
-    void pulse(List<Connection> connections, long nowMs) {
+    void pulse(Collection<Connection> connections, long nowMs) {
         int asked = 0;
         boolean anyLeft = false;
-        for (int i = 0; i < connections.size() && asked < ASKED_PER_PULSE; i++) {
-            Connection connection = connections.get(i);
+        for (Connection connection : connections) {
+            if (asked == ASKED_PER_PULSE) {
+                break;
+            }
             if (connection.relocate(this::nextRequest, nowMs)) {
                 asked++;
                 endMs = nowMs + WAIT_MS;

@@ -5,7 +5,6 @@ import dev.plesio.server.connection.Connection;
 import dev.plesio.server.connection.Limits;
 import dev.plesio.server.connection.Socket;
 import dev.plesio.server.logs.Mention;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -38,6 +37,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     private static final int LINGER_MS = 2_000;
 
     private final Channel channel;
+    private final Outlet outlet;
     private final LoopThread home;
     private final Connection connection;
     private final InetAddress client;
@@ -49,6 +49,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         this.client = client;
         this.onLogin = onLogin;
         this.channel = channel;
+        this.outlet = new Outlet(channel, home.frameBuffer);
         this.home = home;
         this.connection = home.open(this);
     }
@@ -69,12 +70,12 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     @Override
     public void send(byte[] frame) {
         home.countSent(frame.length);
-        channel.writeAndFlush(new BinaryWebSocketFrame(Unpooled.wrappedBuffer(frame)), channel.voidPromise());
+        outlet.send(frame);
     }
 
     @Override
     public boolean isWritable() {
-        return channel.isWritable();
+        return outlet.isWritable();
     }
 
     @Override
@@ -94,7 +95,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         closing = true;
         channel.pipeline().addFirst(new Drain());
         log(() -> LOG.info("Said goodbye to {}: {}", client.getHostAddress(), reason));
-        channel.writeAndFlush(new CloseWebSocketFrame(status, reason.name()));
+        outlet.write(new CloseWebSocketFrame(status, reason.name()));
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
     }
 
@@ -112,7 +113,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         } else if (frame instanceof CloseWebSocketFrame) {
             connection.closed(nowMs);
             if (!closing) {
-                channel.writeAndFlush(frame.retain());
+                outlet.write(frame.retain());
             }
             channel.close();
         } else if (frame instanceof TextWebSocketFrame) {
@@ -120,7 +121,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         } else if (connection.admits(1, frame.content().readableBytes(), nowMs)
                 && frame instanceof PingWebSocketFrame
                 && channel.isWritable()) {
-            channel.writeAndFlush(new PongWebSocketFrame(frame.content().retain()));
+            outlet.write(new PongWebSocketFrame(frame.content().retain()));
         }
     }
 

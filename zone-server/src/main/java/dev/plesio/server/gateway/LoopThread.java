@@ -6,6 +6,7 @@ import dev.plesio.server.connection.Socket;
 import dev.plesio.server.world.Counters;
 import io.netty.util.concurrent.EventExecutor;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -28,6 +29,11 @@ final class LoopThread {
 
     /** Several seconds of traffic. Beyond it messages are dropped, and made up for like any others that are lost. */
     private static final int MAX_WAITING = 1 << 16;
+
+    /** A loop that is further behind with its frames than this is not keeping up. */
+    private static final int MAX_LAG_MS = 100;
+
+    final ByteBuffer frameBuffer = ByteBuffer.allocateDirect(Outlet.BUFFER_BYTES);
 
     private final EventExecutor thread;
     private final Loop loop;
@@ -71,7 +77,7 @@ final class LoopThread {
         receivedBytes += bytes;
     }
 
-    /** How many there have been. Any thread may ask. */
+    /** How many have kept up with their work. Any thread may ask. */
     long pulses() {
         return pulses.get();
     }
@@ -102,19 +108,22 @@ final class LoopThread {
     private void pulse() {
         long startMs = nowMs();
         long startNs = System.nanoTime();
-        pulses.incrementAndGet();
+        boolean unfinished = false;
         try {
             waiting.drainTo(batch);
             batch.forEach(delivery -> delivery.accept(loop, startMs));
-            loop.pulse(clock);
+            unfinished = loop.pulse(clock);
+            if (loop.lagMs(startMs) < MAX_LAG_MS) {
+                pulses.incrementAndGet();
+            }
         } catch (RuntimeException e) {
             LOG.error("A pulse of the gateway failed", e);
         } finally {
             batch.clear();
         }
         account(System.nanoTime() - startNs);
-        // Never at once: sockets must be read between two pulses, however long those take.
-        schedulePulse(Math.max(1, Loop.PULSE_MS - (nowMs() - startMs)));
+        // Netty reads its sockets before it runs even a task that is due at once. Pulses keep in step with the ticks.
+        schedulePulse(unfinished ? 0 : Loop.PULSE_MS - Math.floorMod(nowMs(), Loop.PULSE_MS));
     }
 
     private void account(long pulseNs) {

@@ -2,11 +2,9 @@ package dev.plesio.server.view;
 
 import dev.plesio.protocol.terrain.Vec3;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.longs.Long2IntMap;
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-import java.util.ArrayList;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,89 +18,106 @@ final class Grid {
     static final int NONE = -1;
 
     private final double cellM;
-    private final Long2IntMap firstInCell = new Long2IntOpenHashMap();
-    private final List<@Nullable Mirrored> entities = new ArrayList<>();
+    private final Long2ObjectMap<IntArrayList> cells = new Long2ObjectOpenHashMap<>();
     private final IntArrayList freeSlots = new IntArrayList();
-    private double[] xs = {};
-    private double[] ys = {};
-    private int[] nextInCell = {};
-    private long[] skippedBy = {};
-    private long searches;
+    private @Nullable Mirrored[] entities = {};
+    private int slots;
+
+    /** The x and the y of each slot, side by side. */
+    private double[] places = {};
+
+    private int[] skippedBy = {};
+    private int search;
 
     Grid(double cellM) {
         this.cellM = cellM;
-        firstInCell.defaultReturnValue(NONE);
     }
 
     /** Gives an entity its slot. It is nowhere until it is placed. */
     void add(Mirrored entity) {
         entity.slot = freeSlots.isEmpty() ? newSlot() : freeSlots.popInt();
-        entities.set(entity.slot, entity);
-        xs[entity.slot] = Double.NaN;
+        entities[entity.slot] = entity;
+        places[2 * entity.slot] = Double.NaN;
     }
 
     void remove(Mirrored entity) {
-        entities.set(entity.slot, null);
-        xs[entity.slot] = Double.NaN;
+        entities[entity.slot] = null;
+        places[2 * entity.slot] = Double.NaN;
         freeSlots.add(entity.slot);
     }
 
     Mirrored entityIn(int slot) {
-        return Objects.requireNonNull(entities.get(slot));
+        return Objects.requireNonNull(entities[slot]);
     }
 
     /** Empties the cells, so that each entity can be placed once more. */
     void emptyCells() {
-        firstInCell.clear();
+        cells.values().removeIf(IntArrayList::isEmpty);
+        cells.values().forEach(IntArrayList::clear);
     }
 
     /** Notes where an entity is, without putting it into a cell. */
     void locate(int slot, Vec3 position) {
-        xs[slot] = position.x();
-        ys[slot] = position.y();
+        places[2 * slot] = position.x();
+        places[2 * slot + 1] = position.y();
     }
 
     void place(int slot, Vec3 position) {
         locate(slot, position);
-        nextInCell[slot] = firstInCell.put(key(indexAt(position.x()), indexAt(position.y())), slot);
+        cells.computeIfAbsent(key(indexAt(position.x()), indexAt(position.y())), unused -> new IntArrayList())
+                .add(slot);
     }
 
-    double distanceSquared(int slot, Vec3 point) {
-        double dx = xs[slot] - point.x();
-        double dy = ys[slot] - point.y();
+    double distanceSquared(int slot, double x, double y) {
+        double dx = places[2 * slot] - x;
+        double dy = places[2 * slot + 1] - y;
         return dx * dx + dy * dy;
     }
 
-    /** Finds the entities within a radius, other than those in the given slots. */
-    void forEachWithin(Vec3 centre, double radiusM, IntArrayList except, Consumer<Mirrored> action) {
-        long search = ++searches;
-        for (int i = 0; i < except.size(); i++) {
-            if (except.getInt(i) != NONE) {
-                skippedBy[except.getInt(i)] = search;
-            }
+    /** Begins a search, which skips no slot yet. */
+    void beginSearch() {
+        if (++search == 0) {
+            Arrays.fill(skippedBy, 0);
+            search = 1;
         }
-        for (int row = indexAt(centre.y() - radiusM); row <= indexAt(centre.y() + radiusM); row++) {
-            for (int column = indexAt(centre.x() - radiusM); column <= indexAt(centre.x() + radiusM); column++) {
-                for (int slot = firstInCell.get(key(column, row)); slot != NONE; slot = nextInCell[slot]) {
-                    if (skippedBy[slot] != search && distanceSquared(slot, centre) <= radiusM * radiusM) {
-                        action.accept(entityIn(slot));
-                    }
+    }
+
+    void skip(int slot) {
+        skippedBy[slot] = search;
+    }
+
+    /** Finds the entities within a radius that this search does not skip. */
+    void forEachWithin(double x, double y, double radiusM, Consumer<Mirrored> action) {
+        for (int row = indexAt(y - radiusM); row <= indexAt(y + radiusM); row++) {
+            for (int column = indexAt(x - radiusM); column <= indexAt(x + radiusM); column++) {
+                IntArrayList cell = cells.get(key(column, row));
+                if (cell != null) {
+                    forEachIn(cell, x, y, radiusM, action);
                 }
             }
         }
     }
 
+    /** Nearly all fail one test or the other, at random. So both are made, for one branch that is easy to predict. */
+    @SuppressWarnings("ShortCircuitBoolean")
+    private void forEachIn(IntArrayList cell, double x, double y, double radiusM, Consumer<Mirrored> action) {
+        int[] members = cell.elements();
+        for (int i = 0, size = cell.size(); i < size; i++) {
+            int slot = members[i];
+            if (skippedBy[slot] != search & distanceSquared(slot, x, y) <= radiusM * radiusM) {
+                action.accept(entityIn(slot));
+            }
+        }
+    }
+
     private int newSlot() {
-        int slot = entities.size();
-        entities.add(null);
-        if (slot == xs.length) {
-            int capacity = 2 * slot + 16;
-            xs = Arrays.copyOf(xs, capacity);
-            ys = Arrays.copyOf(ys, capacity);
-            nextInCell = Arrays.copyOf(nextInCell, capacity);
+        if (slots == entities.length) {
+            int capacity = 2 * slots + 16;
+            entities = Arrays.copyOf(entities, capacity);
+            places = Arrays.copyOf(places, 2 * capacity);
             skippedBy = Arrays.copyOf(skippedBy, capacity);
         }
-        return slot;
+        return slots++;
     }
 
     private int indexAt(double metres) {

@@ -18,11 +18,9 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * One event loop's copy of the zones of one world that its connections watch, merged into a world without borders. Zones
@@ -52,8 +50,9 @@ public final class Mirror {
     private final Map<ZoneKey, Terrain> terrains = new HashMap<>();
     private final Long2ObjectMap<Mirrored> entities = new Long2ObjectOpenHashMap<>();
     private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
-    private final Set<View> views = new LinkedHashSet<>();
+    private final Views views = new Views();
     private final Grid grid;
+    private final Ranking ranking = new Ranking();
     private long placedAtMs;
 
     public Mirror(WorldInfo world, long node, int loop, Post post, Counters counters) {
@@ -112,12 +111,8 @@ public final class Mirror {
         return feeds.isEmpty() && entities.isEmpty() && tombstones.isEmpty();
     }
 
-    void add(View view) {
-        views.add(view);
-    }
-
-    void remove(View view) {
-        views.remove(view);
+    Views views() {
+        return views;
     }
 
     void retain(LocalList zones, long nowMs) {
@@ -139,6 +134,10 @@ public final class Mirror {
         return placedAtMs;
     }
 
+    Ranking ranking() {
+        return ranking;
+    }
+
     Grid grid() {
         return grid;
     }
@@ -151,7 +150,7 @@ public final class Mirror {
             return;
         }
         if (entity == null) {
-            entity = new Mirrored(entry, trackOf(entry, zone));
+            entity = new Mirrored(entry, trackOf(entry, zone), views);
             entities.put(entry.id(), entity);
             grid.add(entity);
             if (NpcIds.isNpc(entity.id) && entry.epoch() > nowMs - NEWBORN_MS) {

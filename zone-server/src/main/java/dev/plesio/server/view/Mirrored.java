@@ -6,16 +6,19 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.mail.Utterance;
 import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.ToMirror;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A mirror's copy of one entity, and the views that have it in sight. */
 final class Mirrored {
     final long id;
-    private final List<View> viewers = new ArrayList<>();
-    private final IntArrayList handles = new IntArrayList();
+    private final Views views;
+
+    /** Each viewer's number, and the handle that it knows this entity by. */
+    private int[] viewers = {};
+
+    private int viewerCount;
 
     final StateVersions state;
     ToMirror.Entry entry;
@@ -32,7 +35,8 @@ final class Mirrored {
     /** Its place in the mirror's {@link Grid}. */
     int slot;
 
-    Mirrored(ToMirror.Entry entry, Track track) {
+    Mirrored(ToMirror.Entry entry, Track track, Views views) {
+        this.views = views;
         this.id = entry.id();
         this.entry = entry;
         this.track = track;
@@ -41,39 +45,39 @@ final class Mirrored {
     }
 
     /** Returns the viewer's place among the others. */
-    int addViewer(View viewer, int handle) {
-        viewers.add(viewer);
-        handles.add(handle);
-        return viewers.size() - 1;
+    int addViewer(int view, int handle) {
+        if (2 * viewerCount == viewers.length) {
+            viewers = Arrays.copyOf(viewers, 2 * (viewerCount + viewerCount / 2 + 8));
+        }
+        viewers[2 * viewerCount] = view;
+        viewers[2 * viewerCount + 1] = handle;
+        return viewerCount++;
     }
 
     /** In constant time, since in a crowd every entity has thousands: the last viewer takes this one's place. */
     void removeViewer(int place) {
-        View last = viewers.remove(viewers.size() - 1);
-        int lastHandle = handles.popInt();
-        if (place < viewers.size()) {
-            viewers.set(place, last);
-            handles.set(place, lastHandle);
-            last.sightings.setPlaceAmongViewers(lastHandle, place);
+        if (place < --viewerCount) {
+            System.arraycopy(viewers, 2 * viewerCount, viewers, 2 * place, 2);
+            viewerAt(place).sightings.setPlaceAmongViewers(handleAt(place), place);
         }
     }
 
     boolean isViewed() {
-        return !viewers.isEmpty();
+        return viewerCount > 0;
     }
 
     /** Leaves the views of those who may no longer see it. */
     void hide(Visibility visibility, long nowMs) {
-        for (int i = viewers.size() - 1; i >= 0; i--) {
-            if (!visibility.includes(viewers.get(i).selfId)) {
-                viewers.get(i).lose(handles.getInt(i), nowMs);
+        for (int place = viewerCount - 1; place >= 0; place--) {
+            if (!visibility.includes(viewerAt(place).selfId)) {
+                viewerAt(place).lose(handleAt(place), nowMs);
             }
         }
     }
 
     void oweViewers(int parts, long sinceMs) {
-        for (int i = 0; i < viewers.size(); i++) {
-            viewers.get(i).owe(handles.getInt(i), parts, sinceMs);
+        for (int place = 0; place < viewerCount; place++) {
+            viewerAt(place).owe(handleAt(place), slot, parts, sinceMs);
         }
     }
 
@@ -82,8 +86,18 @@ final class Mirrored {
         for (Utterance utterance : utterances) {
             if (utterance.letter().number() > lastUtterance) {
                 lastUtterance = utterance.letter().number();
-                viewers.forEach(viewer -> viewer.hear(this, utterance));
+                for (int place = 0; place < viewerCount; place++) {
+                    viewerAt(place).hear(this, utterance);
+                }
             }
         }
+    }
+
+    private View viewerAt(int place) {
+        return views.get(viewers[2 * place]);
+    }
+
+    private int handleAt(int place) {
+        return viewers[2 * place + 1];
     }
 }

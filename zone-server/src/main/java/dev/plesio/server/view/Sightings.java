@@ -1,14 +1,14 @@
 package dev.plesio.server.view;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
 
 /**
  * The entities in one view, each under the handle that the client knows it by. A sighting holds no motion, only the
  * fact that the newest one is owed, so nothing can pile up.
  *
  * <p>Sightings are columns of numbers, not objects: 1,500 players make 7,000 new ones a second, and keeping track of
- * those was most of each pause of the garbage collector.
+ * those was most of each pause of the garbage collector. A move reaches only the narrowest column.
  */
 final class Sightings {
     /** The bits for what a client may be owed of an entity. */
@@ -21,45 +21,56 @@ final class Sightings {
     /** The version of an entity's state that a client has before any. */
     private static final long NO_VERSION = -1;
 
+    final Debts debts = new Debts();
+
     private final Grid grid;
-    private final IntArrayList slots = new IntArrayList();
-    private final IntArrayList placesAmongViewers = new IntArrayList();
-    private final LongArrayList owedSinceMs = new LongArrayList();
-    private final IntArrayList owedParts = new IntArrayList();
-    private final LongArrayList stateVersions = new LongArrayList();
     private final IntArrayList freeHandles = new IntArrayList();
+    private int handles;
+    private int[] slots = {};
+    private int[] placesAmongViewers = {};
+    private byte[] owedParts = {};
+
+    /** Only as long as the last handle that has been sent any state. */
+    private long[] stateVersions = {};
 
     Sightings(Grid grid) {
         this.grid = grid;
     }
 
-    /** Each handle's slot in the grid, or {@link Grid#NONE} if its sighting has ended. */
-    IntArrayList slots() {
-        return slots;
+    /** All handles are below this. */
+    int handles() {
+        return handles;
+    }
+
+    /** Its entity's slot in the grid, or {@link Grid#NONE} if the sighting has ended. */
+    int slot(int handle) {
+        return slots[handle];
     }
 
     boolean hasEnded(int handle) {
-        return slots.getInt(handle) == Grid.NONE;
+        return slots[handle] == Grid.NONE;
     }
 
     Mirrored entity(int handle) {
-        return grid.entityIn(slots.getInt(handle));
+        return grid.entityIn(slots[handle]);
     }
 
     /** Begins a sighting that is owed nothing yet, and returns its handle. */
-    int begin(Mirrored entity, View viewer) {
+    int begin(Mirrored entity, int viewer) {
         int handle = freeHandles.isEmpty() ? newHandle() : freeHandles.popInt();
-        slots.set(handle, entity.slot);
-        placesAmongViewers.set(handle, entity.addViewer(viewer, handle));
-        stateVersions.set(handle, NO_VERSION);
+        slots[handle] = entity.slot;
+        placesAmongViewers[handle] = entity.addViewer(viewer, handle);
+        if (handle < stateVersions.length) {
+            stateVersions[handle] = NO_VERSION;
+        }
         settle(handle);
         return handle;
     }
 
     /** The handle stays taken until it is {@linkplain #free freed}. */
     void end(int handle) {
-        entity(handle).removeViewer(placesAmongViewers.getInt(handle));
-        slots.set(handle, Grid.NONE);
+        entity(handle).removeViewer(placesAmongViewers[handle]);
+        slots[handle] = Grid.NONE;
     }
 
     void free(int handle) {
@@ -67,45 +78,48 @@ final class Sightings {
     }
 
     void setPlaceAmongViewers(int handle, int place) {
-        placesAmongViewers.set(handle, place);
-    }
-
-    long owedSinceMs(int handle) {
-        return owedSinceMs.getLong(handle);
+        placesAmongViewers[handle] = place;
     }
 
     boolean isOwed(int handle, int part) {
-        return (owedParts.getInt(handle) & part) != 0;
+        return (owedParts[handle] & part) != 0;
     }
 
-    /** Returns whether nothing was owed before. */
-    boolean owe(int handle, int parts, long sinceMs) {
-        boolean first = owedParts.set(handle, owedParts.getInt(handle) | parts) == 0;
+    /** Returns whether nothing was owed before. The caller has the slot at hand, which spares a look into its column. */
+    boolean owe(int handle, int slot, int parts, long sinceMs) {
+        boolean first = owedParts[handle] == 0;
+        owedParts[handle] = (byte) (owedParts[handle] | parts);
         if (first) {
-            owedSinceMs.set(handle, sinceMs);
+            debts.add(handle, slot, sinceMs);
         }
         return first;
     }
 
     /** The fields of the entity's state that are newer than those last sent. */
     byte[] stateOwed(int handle) {
-        return entity(handle).state.since(stateVersions.getLong(handle));
+        return entity(handle).state.since(handle < stateVersions.length ? stateVersions[handle] : NO_VERSION);
     }
 
     void stateSent(int handle) {
-        stateVersions.set(handle, entity(handle).state.newest());
+        int known = stateVersions.length;
+        if (handle >= known) {
+            stateVersions = Arrays.copyOf(stateVersions, slots.length);
+            Arrays.fill(stateVersions, known, slots.length, NO_VERSION);
+        }
+        stateVersions[handle] = entity(handle).state.newest();
     }
 
     void settle(int handle) {
-        owedParts.set(handle, 0);
+        owedParts[handle] = 0;
     }
 
     private int newHandle() {
-        slots.add(Grid.NONE);
-        placesAmongViewers.add(0);
-        owedSinceMs.add(0);
-        owedParts.add(0);
-        stateVersions.add(NO_VERSION);
-        return slots.size() - 1;
+        if (handles == slots.length) {
+            int capacity = handles + handles / 2 + 16;
+            slots = Arrays.copyOf(slots, capacity);
+            placesAmongViewers = Arrays.copyOf(placesAmongViewers, capacity);
+            owedParts = Arrays.copyOf(owedParts, capacity);
+        }
+        return handles++;
     }
 }

@@ -18,8 +18,8 @@ import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.ToConnection;
 import dev.plesio.server.world.ToMirror;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +28,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class View {
     private static final long SCAN_EVERY_MS = 200;
+
+    /** A view looks around half as often with this many in it, and a third as often with twice as many or more. */
+    private static final int CROWDED = 500;
+
+    /** How overdue it counts to withdraw a peer. */
+    private static final long URGENT_MS = 60_000;
 
     /** The budget may be saved up for this long, so that a view fills quickly after login. */
     private static final double BURST_S = 0.25;
@@ -44,12 +50,13 @@ public final class View {
     final Sightings sightings;
     final long selfId;
 
+    private final int number;
     private final WorldKey key;
     private final WorldInfo world;
     private final Mirror mirror;
     private final Counters counters;
     private final TokenBucket budget;
-    private final IntArrayList owed = new IntArrayList();
+    private final LongConsumer onOwed;
     private final IntArrayList ended = new IntArrayList();
 
     /** The handles that the client still has from views of other worlds. */
@@ -67,7 +74,9 @@ public final class View {
     private long scanMs;
     private int unchargedBytes;
 
-    public View(ToConnection.Status status, Mirror mirror, Counters counters, long nowMs) {
+    /** @param onOwed is given {@link #owedSinceMs} whenever that becomes earlier */
+    public View(ToConnection.Status status, Mirror mirror, Counters counters, LongConsumer onOwed, long nowMs) {
+        this.onOwed = onOwed;
         this.selfId = status.avatar().id();
         this.key = status.avatar().zone().world();
         this.world = mirror.world();
@@ -81,7 +90,7 @@ public final class View {
         this.self = status.avatar().track(world);
         this.zones = status.zones();
         this.scanMs = nowMs;
-        mirror.add(this);
+        this.number = mirror.views().add(this);
         mirror.retain(zones, nowMs);
     }
 
@@ -92,7 +101,7 @@ public final class View {
     /** Closes this view, and returns one of another world. Its first frame takes all of this one from the client. */
     public View moveTo(ToConnection.Status status, Mirror other, long nowMs) {
         close(nowMs);
-        View next = new View(status, other, counters, nowMs);
+        View next = new View(status, other, counters, onOwed, nowMs);
         next.leftBehind.addAll(leftBehind);
         for (int i = 0; i < ended.size(); i++) {
             if (!sightings.isOwed(ended.getInt(i), Sightings.ARRIVAL)) {
@@ -106,7 +115,7 @@ public final class View {
     public void follow(ToConnection.Status status, long nowMs) {
         self = status.avatar().track(world);
         if (!status.avatar().persona().visibility().equals(ownVisibility)) {
-            changeOwnVisibility(status.avatar().persona().visibility());
+            changeOwnVisibility(status.avatar().persona().visibility(), nowMs);
         }
         if (!status.zones().equals(zones)) {
             mirror.retain(status.zones(), nowMs);
@@ -120,20 +129,26 @@ public final class View {
         if (nowMs < scanMs) {
             return;
         }
+        long everyMs = SCAN_EVERY_MS * Math.min(3, 1 + sightings.handles() / CROWDED);
         // Each view keeps a phase of its own, or one long pause would leave them all scanning at the same moment.
-        scanMs = nowMs + SCAN_EVERY_MS - Math.floorMod(nowMs + selfId, SCAN_EVERY_MS);
+        scanMs = nowMs + everyMs - Math.floorMod(nowMs + selfId, everyMs);
         Vec3 centre = self.positionAt(mirror.placedAtMs());
         scannedFromX = centre.x();
         scannedFromY = centre.y();
         double outerM = world.viewRadiusM() + world.viewMarginM();
         Grid grid = mirror.grid();
-        IntArrayList slots = sightings.slots();
-        for (int handle = 0; handle < slots.size(); handle++) {
-            if (!sightings.hasEnded(handle) && grid.distanceSquared(slots.getInt(handle), centre) > outerM * outerM) {
+        grid.beginSearch();
+        for (int handle = 0; handle < sightings.handles(); handle++) {
+            int slot = sightings.slot(handle);
+            if (slot == Grid.NONE) {
+                continue;
+            }
+            grid.skip(slot);
+            if (grid.distanceSquared(slot, centre.x(), centre.y()) > outerM * outerM) {
                 lose(handle, nowMs);
             }
         }
-        grid.forEachWithin(centre, world.viewRadiusM(), slots, entity -> begin(entity, nowMs));
+        grid.forEachWithin(centre.x(), centre.y(), world.viewRadiusM(), entity -> begin(entity, nowMs));
     }
 
     /** Since when the client has been waiting for something, or {@link Machine#NEVER}. */
@@ -150,8 +165,9 @@ public final class View {
      */
     public void writeTo(FrameWriter frame, Consumer<Letter> letters, long nowMs) {
         int addressedBytes = frame.size();
+        Debts owed = sightings.debts;
         writeLeaves(frame);
-        int owedBytes = owedBytes();
+        int owedBytes = owedBytes(allowedBytes(nowMs) + addressedBytes);
         if (budget.available(nowMs) > owedBytes + HEADER_BYTES) {
             earshot.clearDebt();
         }
@@ -161,17 +177,18 @@ public final class View {
         double room = allowedBytes(nowMs) + unchargedBytes - frame.size();
         if (owedBytes + earshot.bytes() > room) {
             counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
-            rank(nowMs);
+            mirror.ranking().sort(owed, mirror.grid(), self.positionAt(mirror.placedAtMs()), nowMs);
         }
         earshot.drain(Math.max(room / 2, room - owedBytes), nowMs, letters);
         double available = allowedBytes(nowMs) + unchargedBytes;
         int sent = 0;
         while (sent < owed.size() && frame.size() < available) {
-            send(owed.getInt(sent++), frame);
+            send(owed.handle(sent), mirror.grid().entityIn(owed.slot(sent)).entry, frame);
+            sent++;
         }
-        owed.removeElements(0, sent);
+        owed.removeFirst(sent);
         // What did not fit waits a whole latency target, so that frames stay few and full.
-        owedSinceMs = owed.isEmpty() ? Machine.NEVER : nowMs;
+        owedSinceMs = owed.size() == 0 ? Machine.NEVER : nowMs;
     }
 
     /** Charges a frame that went to the client against the budget. */
@@ -181,54 +198,58 @@ public final class View {
     }
 
     public void close(long nowMs) {
-        for (int handle = 0; handle < sightings.slots().size(); handle++) {
+        for (int handle = 0; handle < sightings.handles(); handle++) {
             if (!sightings.hasEnded(handle)) {
                 lose(handle, nowMs);
             }
         }
-        mirror.remove(this);
+        mirror.views().remove(number);
         mirror.release(zones, nowMs);
     }
 
     /** Takes in a new entity between two scans, unless those have stopped because the client is not reading. */
     void notice(Mirrored entity, long nowMs) {
-        double squared = mirror.grid().distanceSquared(entity.slot, Vec3.of(scannedFromX, scannedFromY));
+        double squared = mirror.grid().distanceSquared(entity.slot, scannedFromX, scannedFromY);
         if (nowMs < scanMs + SCAN_EVERY_MS && squared <= world.viewRadiusM() * world.viewRadiusM()) {
             begin(entity, nowMs);
         }
     }
 
-    void owe(int handle, int parts, long sinceMs) {
+    void owe(int handle, int slot, int parts, long sinceMs) {
         int wanted = ownPeer == null ? parts & ~Sightings.PEER : parts;
-        if (wanted != 0 && sightings.owe(handle, wanted, sinceMs)) {
-            owed.add(handle);
-            owedSinceMs = Math.min(owedSinceMs, sinceMs);
+        if (wanted != 0 && sightings.owe(handle, slot, wanted, sinceMs)) {
+            oweSince(sinceMs);
         }
     }
 
     void hear(Mirrored speaker, Utterance utterance) {
         if (!utterance.reached().contains(selfId)) {
-            earshot.hear(
-                    utterance,
-                    Math.sqrt(mirror.grid().distanceSquared(speaker.slot, Vec3.of(scannedFromX, scannedFromY))));
-            owedSinceMs = Math.min(owedSinceMs, utterance.letter().sentMs());
+            earshot.hear(utterance, Math.sqrt(mirror.grid().distanceSquared(speaker.slot, scannedFromX, scannedFromY)));
+            oweSince(utterance.letter().sentMs());
         }
     }
 
     void lose(int handle, long nowMs) {
         sightings.end(handle);
         ended.add(handle);
-        owedSinceMs = Math.min(owedSinceMs, nowMs);
+        oweSince(nowMs);
+    }
+
+    private void oweSince(long sinceMs) {
+        if (sinceMs < owedSinceMs) {
+            owedSinceMs = sinceMs;
+            onOwed.accept(sinceMs);
+        }
     }
 
     /** A packet would give a hidden player away, so its client loses the peers that it is hidden from, at once. */
-    private void changeOwnVisibility(Visibility visibility) {
-        for (int handle = 0; handle < sightings.slots().size() && ownPeer != null; handle++) {
+    private void changeOwnVisibility(Visibility visibility, long nowMs) {
+        for (int handle = 0; handle < sightings.handles() && ownPeer != null; handle++) {
             if (!sightings.hasEnded(handle)) {
                 ToMirror.Entry entry = sightings.entity(handle).entry;
                 if (entry.peer() != null && visibility.includes(entry.id()) != ownVisibility.includes(entry.id())) {
-                    owe(handle, Sightings.PEER, 0);
-                    owedSinceMs = 0;
+                    owe(handle, sightings.slot(handle), Sightings.PEER, nowMs - URGENT_MS);
+                    oweSince(0);
                 }
             }
         }
@@ -245,7 +266,7 @@ public final class View {
                     | Sightings.MOTION
                     | (entity.entry.state().length == 0 ? 0 : Sightings.STATE)
                     | (peerOf(entity.entry) == null ? 0 : Sightings.PEER);
-            owe(sightings.begin(entity, this), parts, nowMs);
+            owe(sightings.begin(entity, number), entity.slot, parts, nowMs);
         }
     }
 
@@ -260,7 +281,7 @@ public final class View {
         if (ended.isEmpty()) {
             return;
         }
-        owed.removeIf(sightings::hasEnded);
+        sightings.debts.removeHandles(sightings::hasEnded);
         for (int i = 0; i < ended.size(); i++) {
             int handle = ended.getInt(i);
             if (!sightings.isOwed(handle, Sightings.ARRIVAL)) {
@@ -271,8 +292,7 @@ public final class View {
         ended.clear();
     }
 
-    private void send(int handle, FrameWriter frame) {
-        ToMirror.Entry entry = sightings.entity(handle).entry;
+    private void send(int handle, ToMirror.Entry entry, FrameWriter frame) {
         if (sightings.isOwed(handle, Sightings.ARRIVAL)) {
             frame.arrival(handle, entry.id());
         }
@@ -294,11 +314,13 @@ public final class View {
         sightings.settle(handle);
     }
 
-    private int owedBytes() {
+    /** Counts no further than just past a number that no frame will reach. */
+    private int owedBytes(double enough) {
+        Debts owed = sightings.debts;
         int bytes = 0;
-        for (int i = 0; i < owed.size(); i++) {
-            int handle = owed.getInt(i);
-            ToMirror.Entry entry = sightings.entity(handle).entry;
+        for (int i = 0; i < owed.size() && bytes <= enough; i++) {
+            int handle = owed.handle(i);
+            ToMirror.Entry entry = mirror.grid().entityIn(owed.slot(i)).entry;
             bytes += (sightings.isOwed(handle, Sightings.ARRIVAL) ? ARRIVAL_BYTES : 0)
                     + (sightings.isOwed(handle, Sightings.MOTION) ? RECORD_OVERHEAD_BYTES + entry.body().length : 0)
                     + (sightings.isOwed(handle, Sightings.STATE)
@@ -307,18 +329,5 @@ public final class View {
                     + (sightings.isOwed(handle, Sightings.PEER) ? PEER_BYTES : 0);
         }
         return bytes;
-    }
-
-    /** Priority is time unsent over distance: ten times as far waits ten times as long, and nothing waits for ever. */
-    private void rank(long nowMs) {
-        Vec3 centre = self.positionAt(mirror.placedAtMs());
-        double[] priorities = new double[sightings.slots().size()];
-        for (int i = 0; i < owed.size(); i++) {
-            int handle = owed.getInt(i);
-            double distanceM =
-                    Math.sqrt(mirror.grid().distanceSquared(sightings.slots().getInt(handle), centre));
-            priorities[handle] = (Math.max(0, nowMs - sightings.owedSinceMs(handle)) + 1) / (distanceM + 1);
-        }
-        owed.unstableSort((IntComparator) (one, other) -> Double.compare(priorities[other], priorities[one]));
     }
 }

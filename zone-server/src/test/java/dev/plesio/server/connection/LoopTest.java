@@ -218,6 +218,24 @@ class LoopTest {
         assertThat(ada.all(ServerFrame::getStatesList)).containsExactly(state(1, 1, 0), other, STATELESS);
     }
 
+    @Test
+    void slowPulseBreaksOffAndTheNextCarriesOn() {
+        Seat bob = rig.join("bob", MAIN);
+        ada.teleport(MAIN);
+        bob.teleport(MAIN);
+        ada.frames.clear();
+        bob.frames.clear();
+
+        assertThat(rig.loop.pulse(() -> rig.nowMs += 200)).isTrue();
+        assertThat(ada.frames.size() + bob.frames.size()).isOne();
+        assertThat(rig.loop.lagMs(rig.nowMs)).isGreaterThan(100);
+
+        assertThat(rig.loop.pulse(() -> rig.nowMs)).isFalse();
+        assertThat(List.of(ada.frames, bob.frames))
+                .allMatch(frames -> frames.get(0).hasCorrection());
+        assertThat(rig.loop.lagMs(rig.nowMs)).isZero();
+    }
+
     private void show(long id, Wire.State state) {
         rig.delta(MAIN, null, rig.entry(id, standing, state, Visibility.EVERYONE));
         rig.run(400);

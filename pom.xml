@@ -30,6 +30,7 @@
     <module>examples/market</module>
     <module>examples</module>
     <module>cli</module>
+    <module>microbench</module>
   </modules>
 
   <properties>

@@ -18,6 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ServerCommand.class,
             BotsCommand.class,
             ChaosCommand.class,
+            BenchCommand.class,
             TokenCommand.class,
             StoreCommand.class,
             MapCommand.class,

@@ -17,7 +17,19 @@ final class NodeJvm {
 
     /** The command line of {@code plesio server}, for one of this many nodes on this machine. */
     static List<String> serverCommand(int nodes) {
-        boolean crowded = Crowding.applies(nodes);
+        return serverCommand(Crowding.applies(nodes));
+    }
+
+    /** The same, as the launcher would run it on a machine with one core. */
+    static List<String> oneCoreServerCommand() {
+        List<String> command = serverCommand(false);
+        if (command.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+            command.addAll(1, optionsIn("one-core.options"));
+        }
+        return command;
+    }
+
+    private static List<String> serverCommand(boolean crowded) {
         List<String> command = new ArrayList<>(crowded ? Crowding.lowerPriority() : List.of());
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(options(ManagementFactory.getRuntimeMXBean().getInputArguments(), crowded));
@@ -44,7 +56,11 @@ final class NodeJvm {
     }
 
     static List<String> botOptions() {
-        try (InputStream file = Objects.requireNonNull(NodeJvm.class.getResourceAsStream("bots.options"))) {
+        return optionsIn("bots.options");
+    }
+
+    private static List<String> optionsIn(String resource) {
+        try (InputStream file = Objects.requireNonNull(NodeJvm.class.getResourceAsStream(resource))) {
             return new String(file.readAllBytes(), StandardCharsets.UTF_8)
                     .lines()
                     .filter(line -> line.startsWith("-"))

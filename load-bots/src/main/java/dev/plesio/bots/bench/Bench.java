@@ -1,0 +1,130 @@
+package dev.plesio.bots.bench;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+
+/** Runs a benchmark: one server after another, on the same core. */
+public final class Bench {
+    private static final Duration SEARCH_TIME = Duration.ofMinutes(15);
+    private static final int WIDE_WORLD_M = 100_000;
+
+    /** For a process's own files, and the sockets of logins under way. */
+    private static final int SPARE_FILES = 600;
+
+    private final Plan plan;
+    private final Launch launch;
+    private final Consumer<String> progress;
+    private final Cores cores;
+    private final Trial trial;
+    private final long endNs = System.nanoTime() + SEARCH_TIME.toNanos();
+    private final Map<String, List<Figures>> results = new LinkedHashMap<>();
+
+    private Bench(Plan plan, Launch launch, Cores cores, Consumer<String> progress) {
+        this.cores = cores;
+        this.plan = plan;
+        this.launch = launch;
+        this.progress = progress;
+        this.trial = new Trial(plan.workload(), cores.server(), plan.warmUp(), plan.duration());
+    }
+
+    /** Moves this whole process off the servers' core, for good. */
+    public static BenchReport run(Plan plan, Launch launch, Consumer<String> progress) throws BenchException {
+        plan.check();
+        Path peer = plan.peer() ? PeerFiles.install(progress) : null;
+        Cores cores = Cores.divide();
+        Bench bench = new Bench(plan, launch, cores, progress);
+        switch (plan.workload()) {
+            case FLOOR -> bench.measure("floor", new FloorServer(cores), 0, 1);
+            case SCALE -> bench.scale();
+            default -> bench.measure(BenchReport.PLESIO, bench.plesio(1), 4, peer == null ? 1 : 0.5);
+        }
+        if (peer != null) {
+            bench.measure("colyseus_tuned", new ColyseusServer(peer, cores, "tuned"), 2, 0.55);
+            bench.measure("colyseus_idiomatic", new ColyseusServer(peer, cores, "idiomatic"), 1, 1);
+        }
+        return new BenchReport(plan, bench.results);
+    }
+
+    /**
+     * @param promise how many times the weakest server's first load a search begins with
+     * @param timeShare of what is left for searching
+     */
+    private void measure(String name, Server server, int promise, double timeShare) throws BenchException {
+        try (server) {
+            if (plan.searches()) {
+                long nowNs = System.nanoTime();
+                int first = promise * (plan.workload() == Workload.CROWD ? 300 : 500);
+                search(name, server, first, nowNs + (long) ((endNs - nowNs) * timeShare));
+                return;
+            }
+            for (int players : plan.loads()) {
+                if (!measure(name, server, players).held()) {
+                    break;
+                }
+            }
+        }
+    }
+
+    /** A load is begun only if it would end within the server's share as the last did, and within the whole at worst. */
+    private void search(String name, Server server, int first, long shareEndNs) throws BenchException {
+        Search search = new Search(first);
+        long lastNs = 0;
+        for (OptionalInt next = search.next(); next.isPresent(); next = search.next()) {
+            long startNs = System.nanoTime();
+            int players = next.getAsInt();
+            if (lastNs > 0
+                    && (startNs + lastNs > shareEndNs
+                            || startNs + trial.longest(players).toNanos() > endNs)) {
+                progress.accept(name + ": no time is left to search more closely");
+                return;
+            }
+            search.note(players, measure(name, server, players).held());
+            lastNs = System.nanoTime() - startNs;
+        }
+    }
+
+    /** Three nodes share the one core here, so they and what they are held against get a third of the players. */
+    private void scale() throws BenchException {
+        int players = plan.loads().get(0);
+        try (Server one = plesio(1)) {
+            measure(BenchReport.ONE_NODE, one, players / 3);
+            measure(BenchReport.FEW, one, players / 10);
+            measure(BenchReport.PLESIO, one, players);
+        }
+        try (Server wide = new PlesioServer(launch, cores, 1, WIDE_WORLD_M)) {
+            measure(BenchReport.WIDE_WORLD, wide, players / 3);
+        }
+        try (Server three = plesio(3)) {
+            measure(BenchReport.THREE_NODES, three, players / 3);
+        }
+    }
+
+    private Server plesio(int nodes) {
+        return new PlesioServer(launch, cores, nodes, PlesioServer.USUAL_WORLD_M);
+    }
+
+    private Figures measure(String name, Server server, int players) throws BenchException {
+        checkFiles(plan.workload().cast(players).players());
+        progress.accept(name + ": measuring " + players + " players...");
+        Figures figures = trial.run(server, players);
+        progress.accept(name + ", " + figures.line());
+        results.computeIfAbsent(name, unused -> new ArrayList<>()).add(figures);
+        return figures;
+    }
+
+    private static void checkFiles(int sockets) throws BenchException {
+        if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                && system.getMaxFileDescriptorCount() < sockets + SPARE_FILES) {
+            throw new BenchException(sockets + " players need ulimit -n " + (sockets + SPARE_FILES) + ", and it is "
+                    + system.getMaxFileDescriptorCount());
+        }
+    }
+}

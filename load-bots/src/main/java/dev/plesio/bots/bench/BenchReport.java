@@ -1,0 +1,147 @@
+package dev.plesio.bots.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+
+/** What a benchmark found. Each server stands there with the highest load that it held, or else with its lowest. */
+public final class BenchReport {
+    static final String PLESIO = "plesio";
+    static final String FEW = "few_players";
+    static final String ONE_NODE = "one_node";
+    static final String THREE_NODES = "three_nodes";
+    static final String WIDE_WORLD = "wide_world";
+
+    private final Plan plan;
+    private final Map<String, List<Figures>> results;
+
+    BenchReport(Plan plan, Map<String, List<Figures>> results) {
+        this.plan = plan;
+        this.results = new LinkedHashMap<>(results);
+    }
+
+    /** Being slow is a figure. Only Plesio's faults are failures, and a search that found nothing. */
+    public List<String> failures() {
+        List<String> failures = new ArrayList<>();
+        for (String name : results.keySet()) {
+            Figures best = best(name).orElseThrow();
+            if (!name.startsWith("colyseus")) {
+                best.faults().forEach(fault -> failures.add(name + ": " + fault));
+                if (plan.searches() && !best.held()) {
+                    failures.add(name + ": held none of the loads");
+                }
+            }
+        }
+        return failures;
+    }
+
+    public ObjectNode json() {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        json.put("workload", plan.workload().name().toLowerCase(Locale.ROOT));
+        results.forEach((name, loads) -> {
+            ObjectNode server = best(name).orElseThrow().json();
+            server.put("limited_by_generator", isLimitedByGenerator(loads));
+            ArrayNode all = server.putArray("loads");
+            loads.stream().sorted(Comparator.comparingInt(Figures::players)).forEach(load -> all.add(load.json()));
+            json.set(name, server);
+        });
+        ratios().forEach(json.putObject("ratios")::put);
+        json.put("passed", failures().isEmpty());
+        failures().forEach(json.putArray("failures")::add);
+        return json;
+    }
+
+    /** A table for people, with a column for each server and a row for each key of the JSON. */
+    public String text() {
+        Map<String, StringBuilder> rows = new LinkedHashMap<>();
+        for (String name : results.keySet()) {
+            addCell(rows, "", name);
+            addCells(rows, "", best(name).orElseThrow().json());
+        }
+        rows.remove("limited_by_generator");
+        StringBuilder text = new StringBuilder();
+        rows.values().forEach(row -> text.append(row).append(System.lineSeparator()));
+        ratios().forEach((name, ratio) -> text.append(String.format(Locale.ROOT, "%n%-40s%6.2f", name, ratio)));
+        results.forEach((name, loads) -> {
+            if (isLimitedByGenerator(loads)) {
+                text.append(String.format("%nThe generator was the limit, so %s may hold more.", name));
+            }
+        });
+        text.append(String.format(failures().isEmpty() ? "%nPassed.%n" : "%nFailed:%n"));
+        failures().forEach(failure -> text.append(String.format("  %s%n", failure)));
+        return text.toString();
+    }
+
+    private Optional<Figures> best(String name) {
+        List<Figures> loads = results.getOrDefault(name, List.of());
+        Comparator<Figures> bySize = Comparator.comparingInt(Figures::players);
+        return loads.stream()
+                .filter(Figures::held)
+                .max(bySize)
+                .or(() -> loads.stream().min(bySize));
+    }
+
+    /** What counts is the lowest load that was not held. */
+    private static boolean isLimitedByGenerator(List<Figures> loads) {
+        return loads.stream()
+                .filter(load -> !load.held())
+                .min(Comparator.comparingInt(Figures::players))
+                .filter(Figures::isLimitedByGenerator)
+                .isPresent();
+    }
+
+    private Map<String, Double> ratios() {
+        Map<String, Double> ratios = new LinkedHashMap<>();
+        ToDoubleFunction<Figures> memory = load -> load.liveKbPerPlayer().orElse(Double.NaN);
+        for (String other : List.of("colyseus_tuned", "colyseus_idiomatic")) {
+            if (plan.searches()) {
+                compare(ratios, "players", PLESIO, other, Figures::players);
+            } else if (best(PLESIO).map(Figures::players).equals(best(other).map(Figures::players))) {
+                compare(ratios, "cpu", PLESIO, other, Figures::cpuMsPerPlayerS);
+            }
+        }
+        for (List<String> pair :
+                List.of(List.of(PLESIO, FEW), List.of(THREE_NODES, ONE_NODE), List.of(WIDE_WORLD, ONE_NODE))) {
+            compare(ratios, "cpu", pair.get(0), pair.get(1), Figures::cpuMsPerPlayerS);
+            compare(ratios, "memory", pair.get(0), pair.get(1), memory);
+        }
+        return ratios;
+    }
+
+    /** A server that is overloaded skips work, so only loads that were held can be compared. */
+    private void compare(
+            Map<String, Double> ratios, String what, String one, String other, ToDoubleFunction<Figures> figure) {
+        best(one)
+                .filter(Figures::held)
+                .flatMap(over -> best(other)
+                        .filter(Figures::held)
+                        .map(under -> figure.applyAsDouble(over) / figure.applyAsDouble(under)))
+                .filter(Double::isFinite)
+                .ifPresent(ratio -> ratios.put(what + "_" + one + "_to_" + other, Figures.round(ratio, 100)));
+    }
+
+    private static void addCells(Map<String, StringBuilder> rows, String prefix, JsonNode figures) {
+        for (Map.Entry<String, JsonNode> figure : figures.properties()) {
+            JsonNode value = figure.getValue();
+            if (value.isObject()) {
+                addCells(rows, figure.getKey() + ".", value);
+            } else {
+                addCell(rows, prefix + figure.getKey(), value.isNull() ? "-" : value.asText());
+            }
+        }
+    }
+
+    private static void addCell(Map<String, StringBuilder> rows, String row, String value) {
+        rows.computeIfAbsent(row, name -> new StringBuilder(String.format("%-24s", name)))
+                .append(String.format("%19s", value));
+    }
+}

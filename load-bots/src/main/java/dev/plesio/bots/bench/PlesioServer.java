@@ -1,0 +1,93 @@
+package dev.plesio.bots.bench;
+
+import dev.plesio.bots.bench.load.Dialect;
+import dev.plesio.bots.bench.load.Generator;
+import dev.plesio.bots.bench.load.PlesioDialect;
+import dev.plesio.bots.cluster.ClusterException;
+import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.bots.cluster.LocalNode;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Plesio's nodes, all on the one core. They stay up from load to load, so that their code is compiled only once. */
+final class PlesioServer implements Server {
+    /** Room for the largest field. */
+    static final int USUAL_WORLD_M = 2_048;
+
+    private static final int ZONE_M = 128;
+
+    private final Launch launch;
+    private final Cores cores;
+    private final int nodes;
+    private final int worldM;
+    private @Nullable LocalCluster cluster;
+    private @Nullable Heaps heaps;
+
+    PlesioServer(Launch launch, Cores cores, int nodes, int worldM) {
+        this.launch = launch;
+        this.cores = cores;
+        this.nodes = nodes;
+        this.worldM = worldM;
+    }
+
+    /** In a larger world, the square is moved to the middle by whole zones, so that it covers as many. */
+    @Override
+    public Dialect open(double sideM) throws BenchException {
+        LocalCluster running = cluster == null ? start() : cluster;
+        int originM = (worldM - USUAL_WORLD_M) / 2 / ZONE_M * ZONE_M;
+        return new PlesioDialect(running.playUrls(), Vec3.of(originM, originM));
+    }
+
+    @Override
+    public List<Long> pids() {
+        return cluster == null
+                ? List.of()
+                : cluster.nodes().stream().map(LocalNode::pid).toList();
+    }
+
+    @Override
+    public Optional<Heaps> heaps() {
+        return Optional.ofNullable(heaps);
+    }
+
+    /** Avatars that did not log out would linger into the next load. */
+    @Override
+    public void finish(Generator load) {
+        if (!load.dismiss()) {
+            close();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (cluster != null) {
+            cluster.close();
+        }
+        cluster = null;
+        heaps = null;
+    }
+
+    private LocalCluster start() throws BenchException {
+        List<String> command = new ArrayList<>(launch.command());
+        command.addAll(1, Heaps.jvmOptions(launch.scratch()));
+        List<String> settings = new ArrayList<>(launch.settings());
+        settings.addAll(List.of("game=none", "world.size=" + worldM, "world.free-spawn=true"));
+        settings.addAll(List.of("gateway.port=0", "admin.port=0", "cluster.port=0"));
+        if (!launch.keepsStore()) {
+            settings.add(
+                    "store.data=" + launch.scratch().resolve(UUID.randomUUID().toString()));
+        }
+        try {
+            LocalCluster started = LocalCluster.start(cores.onServerCore(command), settings, node -> List.of(), nodes);
+            cluster = started;
+            heaps = new Heaps(launch.scratch(), pids());
+            return started;
+        } catch (ClusterException e) {
+            throw new BenchException("cannot start Plesio: " + e.getMessage(), e);
+        }
+    }
+}

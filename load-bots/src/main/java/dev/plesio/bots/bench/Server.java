@@ -1,0 +1,33 @@
+package dev.plesio.bots.bench;
+
+import dev.plesio.bots.bench.load.Dialect;
+import dev.plesio.bots.bench.load.Generator;
+import java.util.List;
+import java.util.Optional;
+
+/** What is measured. It takes one load after another, and starts its processes when it needs them. */
+interface Server extends AutoCloseable {
+    /** Gets ready for a load in a square of this side, and returns how to speak to it. */
+    Dialect open(double sideM) throws BenchException;
+
+    /** Its processes, while it is open. */
+    List<Long> pids();
+
+    /** Those that run on the generator's cores, besides this one. */
+    default List<Long> probePids() {
+        return List.of();
+    }
+
+    default Optional<Heaps> heaps() {
+        return Optional.empty();
+    }
+
+    /** Ends the present load. */
+    default void finish(Generator load) {
+        close();
+    }
+
+    /** Stops its processes. It may be opened again. */
+    @Override
+    void close();
+}

@@ -1,0 +1,55 @@
+package dev.plesio.bots.bench;
+
+import dev.plesio.bots.bench.load.Cast;
+
+/** What a benchmark puts on a server. */
+public enum Workload {
+    /** A square in which a player sees 50 others. */
+    FIELD(100),
+
+    /** A square in which everyone sees everyone. */
+    CROWD(150),
+
+    /** The field at several sizes, on three nodes, and in a wide world. */
+    SCALE(100),
+
+    /** A field that three times its players log in to. */
+    JOIN(250),
+
+    /** No game at all: a process that only writes to its sockets. */
+    FLOOR(0);
+
+    private static final int NEIGHBOURS = 50;
+    private static final double RADIUS_M = 50;
+    private static final double CROWD_SIDE_M = 35;
+    private static final double LEAST_FIELD_SIDE_M = 60;
+
+    /** A server holds a load while the 99th percentile of latency is within this. */
+    final int latencyLimitMs;
+
+    Workload(int latencyLimitMs) {
+        this.latencyLimitMs = latencyLimitMs;
+    }
+
+    /** For a join, the number is that of the logins. */
+    Cast cast(int players) {
+        return switch (this) {
+            case FIELD, SCALE -> new Cast(players, fieldSideM(players), players, Integer.MAX_VALUE);
+            case CROWD -> new Cast(players, CROWD_SIDE_M, players, NEIGHBOURS);
+            case JOIN ->
+                new Cast(players + players / 3, fieldSideM(players + players / 3), players / 3, Integer.MAX_VALUE);
+            case FLOOR -> new Cast(players, LEAST_FIELD_SIDE_M, 0, 0);
+        };
+    }
+
+    /** Those near an edge see fewer, which the chance that two random points of a square are in sight allows for. */
+    static double fieldSideM(int players) {
+        for (double sideM = LEAST_FIELD_SIDE_M; ; sideM += 0.5) {
+            double r = RADIUS_M / sideM;
+            double chance = r * r * (Math.PI - 8 * r / 3 + r * r / 2);
+            if ((players - 1) * chance <= NEIGHBOURS) {
+                return sideM;
+            }
+        }
+    }
+}

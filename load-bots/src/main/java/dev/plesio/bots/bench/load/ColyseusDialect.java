@@ -1,0 +1,201 @@
+package dev.plesio.bots.bench.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.plesio.protocol.terrain.Vec3;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Players of the peer. Bots speak its protocol from here. Probes need its client library, so they live in {@code
+ * probes.mjs}, which is told of their turns and tells what they decode. Both processes read the same monotonic clock.
+ */
+public final class ColyseusDialect extends Dialect {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final byte JOIN_ROOM = 10;
+    private static final byte ROOM_DATA = 13;
+    private static final byte MOVE = 0;
+
+    // MessagePack's tags.
+    private static final byte ARRAY_OF_FIVE = (byte) 0x95;
+    private static final byte FLOAT_64 = (byte) 0xcb;
+    private static final byte UINT_16 = (byte) 0xcd;
+
+    private final URI server;
+    private final PrintWriter toProbes;
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .build();
+    private final Int2ObjectMap<Seat> seats = new Int2ObjectOpenHashMap<>();
+
+    /** What other threads have for the generator's. */
+    private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
+
+    private @Nullable Witness witness;
+
+    /** @param refusals has a line with the player's number for each move that the server refuses */
+    public ColyseusDialect(URI server, BufferedReader refusals, Process probes) {
+        this.server = server;
+        this.toProbes = new PrintWriter(probes.outputWriter(UTF_8), true);
+        listen(probes.inputReader(UTF_8), line -> hear(line.split(" ", -1)));
+        listen(refusals, line -> {
+            Seat seat = seats.get(Integer.parseInt(line));
+            seat.corrected(seat.walker.leg().start());
+        });
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
+    Puppet bot(Seat seat) {
+        seats.put(seat.walker.number, seat);
+        Bot bot = new Bot(seat);
+        HttpRequest request = HttpRequest.newBuilder(server.resolve("/matchmake/joinOrCreate/zone"))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(options(seat)))
+                .build();
+        http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
+                .whenComplete((answer, failure) ->
+                        news.add(failure == null ? () -> bot.takeSeat(answer.body()) : seat::closed));
+        return bot;
+    }
+
+    @Override
+    Puppet probe(Seat seat, int probe, Witness itsWitness) {
+        witness = itsWitness;
+        seats.put(seat.walker.number, seat);
+        toProbes.println(options(seat));
+        return leg -> toProbes.println(JSON.createObjectNode()
+                .put("number", seat.walker.number)
+                .set(
+                        "move",
+                        JSON.createArrayNode()
+                                .add(leg.start().x())
+                                .add(leg.start().y())
+                                .add(leg.velocity().x())
+                                .add(leg.velocity().y())
+                                .add((int) stampOf(leg))));
+    }
+
+    @Override
+    void pulse() {
+        for (Runnable next = news.poll(); next != null; next = news.poll()) {
+            next.run();
+        }
+    }
+
+    @Override
+    public void close() {
+        toProbes.close();
+    }
+
+    /** The probe's number, an event, and for some the other player's number, its stamp and the time. */
+    private void hear(String[] words) {
+        int number = Integer.parseInt(words[0]);
+        if (words[1].equals("entered")) {
+            seats.get(number).entered();
+        } else if (words[1].equals("closed")) {
+            seats.get(number).closed();
+        } else if (witness != null && words[1].equals("lost")) {
+            witness.lost(witness.probeOf(number), Integer.parseInt(words[2]));
+        } else if (witness != null) {
+            int stamp = Integer.parseInt(words[3]);
+            witness.saw(
+                    witness.probeOf(number),
+                    Integer.parseInt(words[2]),
+                    leg -> stampOf(leg) == stamp,
+                    Long.parseLong(words[4]));
+        }
+    }
+
+    private void listen(BufferedReader lines, Consumer<String> hearer) {
+        Thread listener = new Thread(
+                () -> {
+                    try (lines) {
+                        for (String next = lines.readLine(); next != null; next = lines.readLine()) {
+                            String line = next;
+                            // Colyseus has things of its own to say.
+                            boolean isOurs = !line.isEmpty() && Character.isDigit(line.charAt(0));
+                            news.add(isOurs ? () -> hearer.accept(line) : () -> System.err.println(line));
+                        }
+                    } catch (IOException ended) {
+                        // The process has been stopped. Had it failed, its players would be missed.
+                    }
+                },
+                "plesio-peer");
+        listener.setDaemon(true);
+        listener.start();
+    }
+
+    private static String options(Seat seat) {
+        Vec3 spawn = seat.walker.spawn();
+        return JSON.createObjectNode()
+                .put("number", seat.walker.number)
+                .put("x", spawn.x())
+                .put("y", spawn.y())
+                .toString();
+    }
+
+    private static char stampOf(Leg leg) {
+        return (char) leg.dueMs();
+    }
+
+    private final class Bot implements Puppet, Link.Reader {
+        private final Seat seat;
+        private @Nullable Link link;
+        private boolean confirmed;
+
+        Bot(Seat seat) {
+            this.seat = seat;
+        }
+
+        void takeSeat(String reservation) {
+            try {
+                JsonNode at = JSON.readTree(reservation);
+                String path = "/" + at.path("processId").asText() + "/"
+                        + at.path("roomId").asText() + "?sessionId="
+                        + at.path("sessionId").asText();
+                link = seat.connect(URI.create("ws://" + server.getRawAuthority() + path), this);
+            } catch (JsonProcessingException refused) {
+                seat.closed();
+            }
+        }
+
+        /** The first frame offers the room, and the second has its state. */
+        @Override
+        public void read(ByteBuffer frame) {
+            if (!confirmed && link != null) {
+                confirmed = true;
+                link.send(new byte[] {JOIN_ROOM});
+            } else if (!seat.walker.hasEntered()) {
+                seat.entered();
+            }
+        }
+
+        @Override
+        public void turn(Leg leg) {
+            ByteBuffer move = ByteBuffer.allocate(42).put(ROOM_DATA).put(MOVE).put(ARRAY_OF_FIVE);
+            for (Vec3 pair : new Vec3[] {leg.start(), leg.velocity()}) {
+                move.put(FLOAT_64).putDouble(pair.x()).put(FLOAT_64).putDouble(pair.y());
+            }
+            if (link != null) {
+                link.send(move.put(UINT_16).putChar(stampOf(leg)).array());
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package dev.plesio.bots.bench.load;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+
+/** Puts one load on a server. It has no thread: players move only while one of its methods runs. */
+public final class Generator implements AutoCloseable {
+    private static final long REST_NS = 1_000_000;
+
+    /** So many ready sockets mean that more are waiting behind them. */
+    private static final int BUSY_SOCKETS = 200;
+
+    private static final int MAX_LOGINS_UNDER_WAY = 256;
+    private static final long RETRY_NS = 1_000_000_000;
+    private static final long RANK_EVERY_NS = 250_000_000;
+    private static final int RANKS_PER_AUDIT = 4;
+    private static final Duration LOGOUT_TIME = Duration.ofSeconds(10);
+
+    final Links links = new Links();
+    private final Dialect dialect;
+    private final List<Seat> seats;
+    private final Witness witness;
+    private final Queue<Seat> turning = new PriorityQueue<>(
+            Comparator.comparingLong(seat -> seat.walker.leg().endNs()));
+    private final Queue<Seat> retrying = new ArrayDeque<>();
+    private final Histogram lateUs = new Histogram(3);
+
+    private int started;
+    private int entered;
+    private int dropped;
+    private long corrections;
+    private long inspections;
+    private long inspectNs = System.nanoTime();
+    private long beganNs;
+
+    /** Takes over the dialect, and closes it in the end. */
+    public Generator(Cast cast, Dialect dialect) {
+        this.dialect = dialect;
+        this.seats = IntStream.range(0, cast.players())
+                .mapToObj(number -> new Seat(new Walker(number, cast.sideM()), this))
+                .toList();
+        this.witness =
+                new Witness(seats.stream().map(seat -> seat.walker).toList(), cast.probes(), cast.timedNeighbours());
+    }
+
+    /** Logs players in at a steady rate until this many have entered, and returns whether they did in time. */
+    public boolean admit(int total, double perS, Duration limit) {
+        long fromNs = System.nanoTime();
+        int before = started;
+        return runUntil(
+                () -> {
+                    double due = Math.min(total, before + 1 + (System.nanoTime() - fromNs) / 1e9 * perS);
+                    while (started + 1 <= due && started - entered < MAX_LOGINS_UNDER_WAY) {
+                        logIn(seats.get(started++));
+                    }
+                    return entered >= total;
+                },
+                limit);
+    }
+
+    public void runFor(Duration time) {
+        runUntil(() -> false, time);
+    }
+
+    /** Returns whether that came about in time. */
+    public boolean runUntil(BooleanSupplier done, Duration limit) {
+        long endNs = System.nanoTime() + limit.toNanos();
+        while (!done.getAsBoolean()) {
+            if (System.nanoTime() >= endNs) {
+                return false;
+            }
+            step();
+        }
+        return true;
+    }
+
+    /** Forgets all that has been observed so far. */
+    public void begin() {
+        beganNs = System.nanoTime();
+        links.bytes = 0;
+        links.frames = 0;
+        corrections = 0;
+        lateUs.reset();
+        witness.begin();
+    }
+
+    /** What has been observed since {@link #begin}. Bytes and frames are those of one bot. */
+    public Observed end() {
+        long nowNs = System.nanoTime();
+        double botSeconds = Math.max(1, entered - witness.probeCount()) * (nowNs - beganNs) / 1e9;
+        return new Observed(
+                entered - dropped,
+                corrections,
+                links.bytes / botSeconds,
+                links.frames / botSeconds,
+                lateUs.getValueAtPercentile(99) / 1e3,
+                witness.end(nowNs));
+    }
+
+    /** Logs everyone out, and returns whether the server has seen them all off. */
+    public boolean dismiss() {
+        boolean whole = dropped == 0 && entered == started;
+        turning.clear();
+        for (Seat seat : seats) {
+            if (seat.puppet != null) {
+                seat.puppet.logOut();
+            }
+        }
+        return whole && runUntil(() -> dropped == entered, LOGOUT_TIME);
+    }
+
+    @Override
+    public void close() {
+        dialect.close();
+        links.close();
+    }
+
+    void entered(Seat seat) {
+        entered++;
+        turning.add(seat);
+    }
+
+    void refused(Seat seat) {
+        seat.retryNs = System.nanoTime() + RETRY_NS;
+        retrying.add(seat);
+    }
+
+    void dropped() {
+        dropped++;
+    }
+
+    void corrected() {
+        corrections++;
+    }
+
+    private void step() {
+        int served = links.poll();
+        long nowNs = System.nanoTime();
+        while (!turning.isEmpty() && turning.element().walker.leg().endNs() <= nowNs) {
+            turn(turning.remove());
+        }
+        while (!retrying.isEmpty() && retrying.element().retryNs <= nowNs) {
+            logIn(retrying.remove());
+        }
+        dialect.pulse();
+        if (nowNs >= inspectNs && witness.probeCount() > 0) {
+            inspect(nowNs);
+        }
+        if (served < BUSY_SOCKETS) {
+            LockSupport.parkNanos(REST_NS);
+        }
+    }
+
+    private void turn(Seat seat) {
+        Leg leg = seat.walker.turn();
+        witness.turned(seat.walker);
+        if (seat.puppet != null) {
+            seat.puppet.turn(leg);
+            lateUs.recordValue((System.nanoTime() - leg.dueNs()) / 1_000);
+        }
+        turning.add(seat);
+    }
+
+    private void logIn(Seat seat) {
+        int probe = witness.probeOf(seat.walker.number);
+        seat.puppet = probe < 0 ? dialect.bot(seat) : dialect.probe(seat, probe, witness);
+    }
+
+    /** One probe at a time, so that no move waits long for this. */
+    private void inspect(long nowNs) {
+        int probe = (int) (inspections % witness.probeCount());
+        witness.rankNeighbours(probe, nowNs);
+        if (inspections / witness.probeCount() % RANKS_PER_AUDIT == 0) {
+            witness.audit(probe, nowNs);
+        }
+        inspections++;
+        inspectNs = nowNs + RANK_EVERY_NS / witness.probeCount();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.plesio.bots.bench.load;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+
+/** The bots' sockets, and the buffers that they share. */
+final class Links implements AutoCloseable {
+    /** Players come from many addresses, and a node limits the logins of each. */
+    private static final int SOURCE_ADDRESSES = 250;
+
+    private final Selector selector;
+    private final ByteBuffer input = ByteBuffer.allocateDirect(4 << 20);
+    private final ByteBuffer output = ByteBuffer.allocateDirect(1 << 10);
+
+    long bytes;
+    long frames;
+
+    Links() {
+        try {
+            selector = Selector.open();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Link open(URI url, int player, Link.Reader reader, Runnable onClose) {
+        try {
+            byte[] source = {127, 0, 1, (byte) (1 + player % SOURCE_ADDRESSES)};
+            SocketChannel channel = SocketChannel.open(StandardProtocolFamily.INET);
+            channel.configureBlocking(false);
+            channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+            channel.bind(new InetSocketAddress(InetAddress.getByAddress(source), 0));
+            Link link = new Link(this, channel, url, reader, onClose);
+            SelectionKey key = channel.register(selector, SelectionKey.OP_CONNECT, link);
+            if (channel.connect(new InetSocketAddress(url.getHost(), url.getPort()))) {
+                link.askToUpgrade(key);
+            }
+            return link;
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot connect to " + url + ": " + e.getMessage(), e);
+        }
+    }
+
+    /**
+     * Serves the sockets that are ready. It never waits on them: on loopback the server would then pay for waking this
+     * thread with each write, which no real client costs it.
+     *
+     * @return how many those were
+     */
+    int poll() {
+        try {
+            return selector.selectNow(key -> ((Link) key.attachment()).serve(key));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    ByteBuffer input() {
+        return input.clear();
+    }
+
+    ByteBuffer output() {
+        return output.clear();
+    }
+
+    void discard(SelectableChannel channel) {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        selector.keys().forEach(key -> discard(key.channel()));
+        try {
+            selector.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

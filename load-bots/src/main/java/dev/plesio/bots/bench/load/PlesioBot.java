@@ -1,0 +1,111 @@
+package dev.plesio.bots.bench.load;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.Welcomes;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+
+/** A player that keeps its clock, answers pings and sends its turns, and skips all that it is told of others. */
+final class PlesioBot implements Dialect.Puppet, Link.Reader {
+    private final PlesioDialect dialect;
+    private final Seat seat;
+    private final Link link;
+
+    private long timeModifiedMs;
+    private long lastStampMs;
+    private long lastCommand;
+    private long echo;
+
+    PlesioBot(PlesioDialect dialect, Seat seat, URI url) {
+        this.dialect = dialect;
+        this.seat = seat;
+        this.link = seat.connect(url, this);
+    }
+
+    @Override
+    public void opened() {
+        send(ClientFrame.newBuilder()
+                .setHello(Wire.Hello.newBuilder()
+                        .setVersion(Welcomes.PROTOCOL_VERSION)
+                        .setGuestName(dialect.nameOf(seat))));
+    }
+
+    @Override
+    public void read(ByteBuffer bytes) throws IOException {
+        if (!concernsItself(bytes)) {
+            return;
+        }
+        ServerFrame frame = ServerFrame.parseFrom(bytes);
+        if (frame.hasTimeModifiedMs()) {
+            timeModifiedMs = frame.getTimeModifiedMs();
+        }
+        if (frame.hasPing()) {
+            send(ClientFrame.newBuilder()
+                    .setPong(Wire.Pong.newBuilder()
+                            .setNumber(frame.getPing().getNumber())
+                            .setClientTimeMs(Math.floorDiv(System.nanoTime(), 1_000_000))));
+        }
+        if (frame.hasWelcome()) {
+            Wire.Vector spawn = Motions.writePosition(seat.walker.spawn().plus(dialect.origin));
+            send(ClientFrame.newBuilder().setEnter(Wire.Enter.newBuilder().setPosition(spawn)));
+        }
+        if (frame.hasEntered()) {
+            enter(frame.getEntered());
+        }
+        if (frame.hasCorrection()) {
+            Motion motion = Motions.read(frame.getCorrection().getMotion());
+            echo = frame.getCorrection().getNumber();
+            lastStampMs = motion.timeMs();
+            seat.corrected(motion.position().minus(dialect.origin));
+        }
+    }
+
+    @Override
+    public void turn(Leg leg) {
+        lastStampMs = Math.max(lastStampMs, leg.dueMs() - timeModifiedMs);
+        Motion motion = Motion.walking(lastStampMs, leg.start().plus(dialect.origin), leg.velocity());
+        send(ClientFrame.newBuilder()
+                .addCommands(Wire.Command.newBuilder()
+                        .setNumber(++lastCommand)
+                        .setMove(Wire.Move.newBuilder()
+                                .setMotion(Motions.write(motion))
+                                .setEcho(echo))));
+    }
+
+    @Override
+    public void logOut() {
+        send(ClientFrame.newBuilder().setLogout(true));
+    }
+
+    private void enter(Wire.Entered entered) {
+        lastCommand = entered.getSettled();
+        echo = entered.getCorrection();
+        lastStampMs = entered.getMotion().getTimeMs();
+        dialect.numbers.put(entered.getId(), seat.walker.number);
+        seat.entered();
+    }
+
+    /** Whether a frame has any of the fields from the clock's offset to the correction. */
+    private static boolean concernsItself(ByteBuffer frame) throws IOException {
+        CodedInputStream fields = CodedInputStream.newInstance(frame);
+        for (int tag = fields.readTag(); tag != 0; tag = fields.readTag()) {
+            int number = WireFormat.getTagFieldNumber(tag);
+            if (number >= ServerFrame.TIME_MODIFIED_MS_FIELD_NUMBER && number <= ServerFrame.CORRECTION_FIELD_NUMBER) {
+                return true;
+            }
+            fields.skipField(tag);
+        }
+        return false;
+    }
+
+    private void send(ClientFrame.Builder frame) {
+        link.send(frame.build().toByteArray());
+    }
+}

@@ -1,0 +1,112 @@
+package dev.plesio.bots.bench.load;
+
+import dev.plesio.client.Avatar;
+import dev.plesio.client.Client;
+import dev.plesio.client.Disconnect;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
+import dev.plesio.client.Replica;
+import dev.plesio.client.Transport;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** A player on the client library. A move has arrived when the library has made it a replica's. */
+final class PlesioProbe implements Dialect.Puppet, Listener {
+    /** The wire rounds positions down to centimetres. */
+    private static final double ROUNDING_M = 0.03;
+
+    private final PlesioDialect dialect;
+    private final Seat seat;
+    private final int probe;
+    private final Witness witness;
+    private final Client client;
+
+    /** Those that came into view before their own bot had learnt its id. */
+    private final Set<Replica> strangers = new LinkedHashSet<>();
+
+    PlesioProbe(PlesioDialect dialect, Seat seat, Transport transport, int probe, Witness witness) {
+        this.dialect = dialect;
+        this.seat = seat;
+        this.probe = probe;
+        this.witness = witness;
+        Login login = Login.guest(dialect.nameOf(seat))
+                .spawnAt(seat.walker.spawn().plus(dialect.origin))
+                .resumeFor(Duration.ZERO);
+        this.client = Client.connect(transport, login, this);
+    }
+
+    void pulse() {
+        client.update();
+        strangers.removeIf(this::report);
+        client.avatar().ifPresent(avatar -> {
+            Leg leg = seat.walker.leg();
+            avatar.moveTo(leg.positionAt(client.frameNanos()).plus(dialect.origin), leg.velocity());
+        });
+    }
+
+    /** The library notices a turn by itself. */
+    @Override
+    public void turn(Leg leg) {}
+
+    @Override
+    public void logOut() {
+        client.close();
+    }
+
+    @Override
+    public void onEntered(Avatar avatar) {
+        dialect.numbers.put(avatar.id(), seat.walker.number);
+        seat.entered();
+    }
+
+    @Override
+    public void onAppeared(Replica replica) {
+        if (!report(replica)) {
+            strangers.add(replica);
+        }
+    }
+
+    @Override
+    public void onMoved(Replica replica) {
+        report(replica);
+    }
+
+    @Override
+    public void onVanished(Replica replica) {
+        strangers.remove(replica);
+        int number = dialect.numbers.get(replica.id());
+        if (number != PlesioDialect.UNKNOWN) {
+            witness.lost(probe, number);
+        }
+    }
+
+    @Override
+    public void onCorrected(Avatar avatar, Refusal reason) {
+        seat.corrected(avatar.position().minus(dialect.origin));
+    }
+
+    @Override
+    public void onDisconnected(Disconnect cause) {
+        seat.closed();
+    }
+
+    private boolean report(Replica replica) {
+        int number = dialect.numbers.get(replica.id());
+        if (number == PlesioDialect.UNKNOWN) {
+            return false;
+        }
+        Motion motion = replica.motion();
+        Vec3 start = motion.position().minus(dialect.origin);
+        witness.saw(
+                probe,
+                number,
+                leg -> leg.start().groundDistanceTo(start) < ROUNDING_M
+                        && leg.velocity().groundDistanceTo(motion.velocity()) < ROUNDING_M,
+                System.nanoTime());
+        return true;
+    }
+}

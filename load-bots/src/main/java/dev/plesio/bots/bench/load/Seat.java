@@ -1,0 +1,45 @@
+package dev.plesio.bots.bench.load;
+
+import dev.plesio.protocol.terrain.Vec3;
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+
+/** One player's place in a load: its walker, and its present connection. */
+final class Seat {
+    final Walker walker;
+    private final Generator generator;
+
+    Dialect.@Nullable Puppet puppet;
+    long retryNs;
+    private boolean gone;
+
+    Seat(Walker walker, Generator generator) {
+        this.walker = walker;
+        this.generator = generator;
+    }
+
+    Link connect(URI url, Link.Reader reader) {
+        return generator.links.open(url, walker.number, reader, this::closed);
+    }
+
+    void entered() {
+        walker.enter(System.nanoTime());
+        generator.entered(this);
+    }
+
+    void corrected(Vec3 position) {
+        walker.pullBack(position);
+        generator.corrected();
+    }
+
+    /** A login that fails is tried again, but a player that is dropped stays away. */
+    void closed() {
+        puppet = null;
+        if (!walker.hasEntered()) {
+            generator.refused(this);
+        } else if (!gone) {
+            gone = true;
+            generator.dropped();
+        }
+    }
+}

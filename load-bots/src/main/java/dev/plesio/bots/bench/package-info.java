@@ -1,0 +1,8 @@
+/**
+ * The benchmarks: one load after another on a server that has one core, and what each cost. docs/performance.md has the
+ * method. They need Linux, for {@code taskset} and {@code /proc}.
+ */
+@NullMarked
+package dev.plesio.bots.bench;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,102 @@
+package dev.plesio.bots.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plesio.bots.bench.load.Observed;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.junit.jupiter.api.Test;
+
+class BenchReportTest {
+    private static final Observed.Seen QUICK = new Observed.Seen(100, 40, 90, 95, 50, 0, 0);
+    private static final Observed.Seen SLOW = new Observed.Seen(100, 40, 120, 300, 50, 0, 0);
+
+    @Test
+    void searchReportsTheHighestLoadThatEachServerHeld() {
+        JsonNode json = report(
+                        List.of(),
+                        List.of(field(2_000, QUICK, 0.3), field(4_000, SLOW, 0.5), field(3_000, QUICK, 0.4)),
+                        List.of(field(1_000, QUICK, 0.2), field(2_000, SLOW, 0.2)))
+                .json();
+
+        assertThat(json.at("/plesio/players").asInt()).isEqualTo(3_000);
+        assertThat(json.at("/plesio/cpu_ms_per_player_s").asDouble()).isEqualTo(0.2);
+        assertThat(json.at("/plesio/live_kb_per_player").asDouble()).isEqualTo(20);
+        assertThat(json.at("/plesio/loads").findValuesAsText("held")).containsExactly("true", "true", "false");
+        assertThat(json.at("/plesio/limited_by_generator").asBoolean(true)).isFalse();
+        assertThat(json.at("/ratios/players_plesio_to_colyseus_tuned").asDouble())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void busyGeneratorIsNamedAsTheLimit() {
+        BenchReport report = report(
+                List.of(), List.of(field(2_000, QUICK, 0.5), field(4_000, SLOW, 0.95)), List.of(field(10, QUICK, 0)));
+
+        assertThat(report.json().at("/plesio/limited_by_generator").asBoolean()).isTrue();
+        assertThat(report.text()).contains("The generator was the limit, so plesio may hold more.");
+    }
+
+    @Test
+    void overloadedServersCpuIsNotCompared() {
+        List<Figures> ours = List.of(field(1_000, QUICK, 0.1));
+
+        assertThat(report(List.of(1_000), ours, ours).json().get("ratios")).hasSize(1);
+        assertThat(report(List.of(1_000), ours, List.of(field(1_000, SLOW, 0.1)))
+                        .json()
+                        .get("ratios"))
+                .isEmpty();
+    }
+
+    @Test
+    void faultsOfPlesioFailTheRunAndSlownessDoesNot() {
+        List<Figures> slow = List.of(field(1_000, SLOW, 0.1));
+        List<Figures> faulty = List.of(field(1_000, new Observed.Seen(100, 40, 90, 95, 50, 2, 0), 0.1));
+
+        assertThat(report(List.of(1_000), slow, faulty).failures()).isEmpty();
+        assertThat(report(List.of(1_000), faulty, slow).failures())
+                .containsExactly("plesio: players missing from a view: 2");
+        assertThat(report(List.of(), slow, slow).failures()).containsExactly("plesio: held none of the loads");
+    }
+
+    @Test
+    void loadIsHeldOnlyWithSamplesAndWithinEveryLimitOfItsWorkload() {
+        assertThat(figures(Workload.CROWD, 100, 20, SLOW, 0).held()).isTrue();
+        assertThat(figures(Workload.CROWD, 100, 20, new Observed.Seen(9, 40, 90, 10_000, 99, 0, 0), 0)
+                        .held())
+                .isFalse();
+        assertThat(figures(Workload.FIELD, 100, 20, new Observed.Seen(0, 0, 0, 0, 0, 0, 0), 0)
+                        .held())
+                .isFalse();
+        assertThat(figures(Workload.JOIN, 100, 9.5, SLOW, 0).held()).isTrue();
+        assertThat(figures(Workload.JOIN, 100, 10.5, SLOW, 0).held()).isFalse();
+    }
+
+    private static BenchReport report(List<Integer> players, List<Figures> ours, List<Figures> theirs) {
+        Plan plan = new Plan(Workload.FIELD, players, true, Duration.ZERO, Duration.ofSeconds(20));
+        return new BenchReport(plan, Map.of("plesio", ours, "colyseus_tuned", theirs));
+    }
+
+    private static Figures field(int players, Observed.Seen seen, double generatorCores) {
+        return figures(Workload.FIELD, players, 20, seen, generatorCores);
+    }
+
+    private static Figures figures(
+            Workload workload, int players, double seconds, Observed.Seen seen, double generatorCores) {
+        Observed observed = new Observed(players, 0, 500, 12, 2, seen);
+        return new Figures(
+                workload,
+                players,
+                seconds,
+                observed,
+                0.6,
+                0,
+                generatorCores,
+                400_000_000,
+                OptionalDouble.of(60e6),
+                OptionalDouble.of(9));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.plesio.microbench;
+
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.SettingsException;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** Flat ground with the default settings, and walks on it. */
+final class Fields {
+    private static final double SPEED = 5;
+
+    private Fields() {}
+
+    static WorldInfo of(int sideM) {
+        try {
+            return Settings.read(null, List.of("world.size=" + sideM)).rules().info();
+        } catch (SettingsException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    /** A walk towards a random point of the ground. */
+    static Motion walk(WorldInfo world, Vec3 from, long timeMs, RandomGenerator random) {
+        Vec3 way = anywhere(world, random).minus(from);
+        return Motion.walking(timeMs, from, way.times(SPEED / way.groundLength()))
+                .rounded();
+    }
+
+    static Vec3 anywhere(WorldInfo world, RandomGenerator random) {
+        Vec3 corner = world.terrain().high();
+        return Vec3.of(random.nextDouble(corner.x()), random.nextDouble(corner.y()));
+    }
+}

@@ -33,6 +33,7 @@ beforeEach(() => {
     "protocol/src/main/protobuf/wire.proto",
     "examples/arena/pom.xml",
     "examples/arena/src/main/protobuf/arena.proto",
+    "zone-server/src/main/resources/dev/plesio/server/maps/saltmere.tmx",
     "web/package-lock.json",
     "web/node_modules/.package-lock.json",
     "cli/target/launcher/lib/cli.jar",

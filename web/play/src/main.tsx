@@ -1,0 +1,70 @@
+import "@fontsource-variable/figtree/wght.css";
+import "./hud/base.css";
+import "./hud/hud.css";
+import "./hud/panels.css";
+import { render } from "preact";
+import { Lobby } from "./game/lobby.js";
+import { Hud } from "./hud/hud.js";
+import { Title } from "./hud/title.js";
+import { Controls } from "./input/controls.js";
+import { Scene } from "./scene/scene.js";
+import { Atlas } from "./scenery/atlas.js";
+import { loadSaltmere } from "./scenery/saltmere.js";
+
+/** The world is drawn on every frame, and the panels this often and after each input. */
+const HUD_MS = 100;
+const TOUR_RADIUS_M = 26;
+const IS_CALM = matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** Behind the title, the camera drifts round the demo's town. */
+function tour(seconds: number) {
+  const angle = IS_CALM ? 0 : seconds / 60;
+  return { x: 228 - 50 * Math.cos(angle), y: 250 + 40 * Math.cos(angle + 0.9) };
+}
+
+function run(atlas: Atlas): void {
+  const canvas = document.body.appendChild(document.createElement("canvas"));
+  const root = document.body.appendChild(document.createElement("main"));
+  canvas.id = "world";
+  const lobby = new Lobby();
+  const scene = new Scene(canvas);
+  const playing = () => (lobby.game?.isOn ? lobby.game : undefined);
+  const controls = new Controls(canvas, scene.camera, playing);
+  let free = { width: innerWidth, height: innerHeight };
+  let [frameMs, hudMs] = [0, -Infinity];
+
+  const showHud = () => {
+    const game = playing();
+    const scenery = atlas.of(game?.client.world);
+    render(game ? <Hud {...{ lobby, game, controls, scenery }} /> : <Title lobby={lobby} />, root);
+    root.classList.toggle("indoors", scenery.isIndoors);
+    // An open panel is at the side of a wide screen, and at the bottom of a narrow one.
+    const panel = root.querySelector(".panel")?.getBoundingClientRect();
+    const isBeside = panel && panel.left > innerWidth / 3;
+    free = { width: isBeside ? panel.left : innerWidth, height: panel && !isBeside ? panel.top + 90 : innerHeight };
+  };
+  for (const type of ["click", "input", "submit"]) root.addEventListener(type, () => (hudMs = -Infinity));
+
+  const frame = (nowMs: number) => {
+    requestAnimationFrame(frame);
+    const { game, dials } = lobby;
+    game?.frame(controls.heading);
+    controls.frame();
+    const [avatar, world] = [game?.client.avatar, game?.client.world];
+    const reach = dials.showsRadius && world ? world.viewRadius + world.viewMargin : undefined;
+    const radius = avatar ? reach : TOUR_RADIUS_M;
+    scene.fitWindow();
+    scene.camera.follow(avatar?.position ?? tour(nowMs / 1000), free, (nowMs - frameMs) / 1000, radius);
+    scene.draw(atlas.of(world), IS_CALM ? 0 : nowMs / 1000, game);
+    frameMs = nowMs;
+    if (nowMs - hudMs < HUD_MS) return;
+    hudMs = nowMs;
+    showHud();
+  };
+  requestAnimationFrame(frame);
+}
+
+loadSaltmere().then(
+  (saltmere) => run(new Atlas(saltmere)),
+  (error: unknown) => document.body.append(`The page could not load: ${String(error)}`),
+);

@@ -64,7 +64,8 @@ export function narrate(game: Game): void {
   const { client, journal, flourishes, figures, wire } = game;
   client.on("delivered", (delivery) => {
     const message = [...DEEDS, ...TALK].map((schema) => delivery.message.as(schema)).find(Boolean);
-    if (message) show(game, message, delivery.sender, delivery);
+    // A channel's message comes back to its sender, who has been shown it already.
+    if (message && delivery.sender !== client.avatar?.id) show(game, message, delivery.sender, delivery);
   });
   client.on("actionBegun", (action) => show(game, action.message, client.avatar?.id ?? 0n, action));
   client.on("verdict", (action) => {

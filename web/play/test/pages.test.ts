@@ -33,7 +33,8 @@ type Node = Awaited<ReturnType<typeof startNode>>;
 const hostOf = (node: Node) => new URL(node.addresses.play_url).host;
 const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
 const rowOf = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
-const lineOf = (page: Page, text: string) => page.getByRole("log").locator("p", { hasText: text });
+// Not by role, which would miss the log while a phone hides it behind a panel.
+const lineOf = (page: Page, text: string) => page.locator("[role=log] p", { hasText: text });
 const until = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: WAIT_MS });
 
 const healthOf = async (within: Locator) =>

@@ -18,7 +18,7 @@ import java.util.function.ToLongFunction;
  * @param warmUp the longest that one process may take to compile its code
  */
 record Trial(Workload workload, int serverCore, Duration warmUp, Duration duration) {
-    /** What a node takes by default. */
+    /** Half of what a node takes by default. */
     private static final double LOGINS_PER_S = 250;
 
     private static final Duration LOGIN_GRACE = Duration.ofSeconds(20);

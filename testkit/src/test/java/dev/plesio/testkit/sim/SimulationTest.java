@@ -10,6 +10,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,6 +32,21 @@ class SimulationTest {
 
             assertThat(town.corrections()).isEmpty();
             assertThat(sim.isEmpty()).isTrue();
+        });
+    }
+
+    @Test
+    void idlePlayerOutlastsFiveLostSignsOfLifeInARow() {
+        Setup.DEFAULT.run(1, sim -> {
+            SimPlayer idler = sim.join("idler", Vec3.of(60, 60));
+            sim.run(ofSeconds(5));
+            int[] lost = {0};
+            sim.lose(message -> message instanceof ToPlayer.Attach && lost[0]++ < 5);
+
+            sim.run(ofSeconds(25));
+
+            assertThat(lost[0]).isGreaterThan(5);
+            assertThat(idler.isPlaying()).isTrue();
         });
     }
 

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class PlayerLink {
     private static final long RETRY_MS = 500;
     private static final long KEEP_ALIVE_MS = 3_000;
+    private static final long UNANSWERED_MS = 1_000;
 
     /**
      * With this many commands on their way, further ones wait and then go together. A cluster that falls behind thus has
@@ -211,9 +212,15 @@ final class PlayerLink {
                 attach(nowMs);
                 send(unsettled);
             }
-        } else if (nowMs >= keepAliveMs && loggedOutMs == Machine.NEVER) {
+        } else if (isKeepAliveDue(nowMs) && loggedOutMs == Machine.NEVER) {
             attach(nowMs);
         }
+    }
+
+    /** One that has had no answer is repeated sooner, or four losses in a row would end the Player's lease. */
+    private boolean isKeepAliveDue(long nowMs) {
+        long sentMs = keepAliveMs - KEEP_ALIVE_MS;
+        return nowMs >= (heardMs < sentMs ? sentMs + UNANSWERED_MS : keepAliveMs);
     }
 
     private void attach(long nowMs) {

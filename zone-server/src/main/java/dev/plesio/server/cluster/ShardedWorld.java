@@ -357,11 +357,7 @@ final class ShardedWorld implements Post {
     }
 
     private void send(long node, Switchboard.Item item) {
-        trunks.computeIfAbsent(
-                        node,
-                        to -> new Trunk(
-                                bundle -> switchboards.tell(to, bundle),
-                                flush -> after(Duration.ofMillis(Trunk.GAP_MS), flush)))
+        trunks.computeIfAbsent(node, to -> new Trunk(bundle -> switchboards.tell(to, bundle), this::after))
                 .add(KryoSerializer.codec().encode(item));
     }
 

@@ -1,7 +1,9 @@
 package dev.plesio.server.cluster;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -10,7 +12,12 @@ import java.util.function.Consumer;
  */
 final class Trunk {
     /** The least time between two bundles that are not full. */
-    static final long GAP_MS = 10;
+    private static final Duration GAP = Duration.ofMillis(10);
+
+    /** After a bundle of many. Between busy nodes, the short gap alone had Artery take a fifth of their time. */
+    private static final Duration BUSY_GAP = Duration.ofMillis(25);
+
+    private static final int MANY = 4;
 
     private static final int FULL_BYTES = 100_000;
 
@@ -18,14 +25,14 @@ final class Trunk {
     private static final int OVERHEAD_BYTES = 8;
 
     private final Consumer<Switchboard.Bundle> send;
-    private final Consumer<Runnable> afterGap;
+    private final BiConsumer<Duration, Runnable> after;
     private List<byte[]> waiting = new ArrayList<>();
     private int bytes;
     private boolean inGap;
 
-    Trunk(Consumer<Switchboard.Bundle> send, Consumer<Runnable> afterGap) {
+    Trunk(Consumer<Switchboard.Bundle> send, BiConsumer<Duration, Runnable> after) {
         this.send = send;
-        this.afterGap = afterGap;
+        this.after = after;
     }
 
     synchronized void add(byte[] message) {
@@ -42,8 +49,9 @@ final class Trunk {
     private synchronized void endGap() {
         inGap = !waiting.isEmpty();
         if (inGap) {
+            Duration gap = waiting.size() < MANY ? GAP : BUSY_GAP;
             flush();
-            afterGap.accept(this::endGap);
+            after.accept(gap, this::endGap);
         }
     }
 

@@ -11,10 +11,24 @@ import org.junit.jupiter.api.Test;
 class TrunkTest {
     private final List<List<Integer>> sizesSent = new ArrayList<>();
     private final ArrayDeque<Runnable> timers = new ArrayDeque<>();
+    private final List<Long> gapsMs = new ArrayList<>();
     private final Trunk trunk = new Trunk(
             bundle -> sizesSent.add(
                     bundle.items().stream().map(item -> item.length).toList()),
-            timers::add);
+            (gap, flush) -> {
+                gapsMs.add(gap.toMillis());
+                timers.add(flush);
+            });
+
+    @Test
+    void gapIsLongerOnlyAfterABundleOfMany() {
+        IntStream.range(0, 10).forEach(unused -> trunk.add(new byte[1]));
+        timers.remove().run();
+        trunk.add(new byte[1]);
+        timers.remove().run();
+
+        assertThat(gapsMs).containsExactly(10L, 25L, 10L);
+    }
 
     @Test
     void firstMessageAfterAPauseGoesAtOnceAndThoseBehindItTogether() {

@@ -26,7 +26,7 @@ final class BotOptions {
             names = "--ramp",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "The time over which the bots join. Default: 100 a second, from 2s to 30s.")
+            description = "The time over which the bots join. Default: 100 a second, from 2s to 30s; for chaos, 12s.")
     @Nullable
     Duration ramp;
 

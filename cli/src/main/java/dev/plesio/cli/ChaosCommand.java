@@ -15,6 +15,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -35,6 +36,9 @@ import picocli.CommandLine.Spec;
             "  plesio chaos --fault rolling --game meadow-1.jar --new-game meadow-2.jar"
         })
 final class ChaosCommand implements Callable<Integer> {
+    /** Nodes that have just started must get their code compiled, or their slowness would count as the outage. */
+    private static final Duration RAMP = Duration.ofSeconds(12);
+
     @Option(
             names = "--fault",
             paramLabel = "KIND",
@@ -93,6 +97,7 @@ final class ChaosCommand implements Callable<Integer> {
     public Integer call() {
         try {
             FaultPlan faultPlan = FaultPlan.of(fault, nodes, victim, delay, length, newGame);
+            local.bots.ramp = Objects.requireNonNullElse(local.bots.ramp, RAMP);
             Plan plan = local.plan(duration);
             plan.requireTraders();
             List<String> assignments = new ArrayList<>(local.assignments());

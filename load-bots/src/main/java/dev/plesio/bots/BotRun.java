@@ -1,5 +1,6 @@
 package dev.plesio.bots;
 
+import dev.plesio.bots.probe.Inquiry;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class BotRun implements AutoCloseable {
     /** Bots learn of the ramp's end on their next frame, and a trace must not have begun by then. */
     private static final long NOTICE_NS = 200_000_000;
+
+    private static final long MAX_SETTLING_NS = 8_000_000_000L;
 
     private final Swarm swarm;
     private final Fleet fleet;
@@ -131,11 +134,20 @@ public final class BotRun implements AutoCloseable {
     private void ramp() {
         long startNs = swarm.clockNs.getAsLong();
         long rampNs = swarm.plan.ramp().toNanos();
+        Inquiry inquiry = swarm.inquiry;
+        if (inquiry != null) {
+            inquiry.setGathering(true);
+        }
         for (int bot = 0; bot < swarm.plan.count() && !cutShort.isDone(); bot++) {
             fleet.launch(bot);
             waitUntil(startNs + rampNs * (bot + 1) / swarm.plan.count());
         }
         waitFor(CompletableFuture.anyOf(cutShort, swarm.attendance.allAnswered()), Long.MAX_VALUE);
+        if (inquiry != null) {
+            inquiry.setGathering(false);
+            // The step to ten probes a second is no part of the fault, so it is taken before the measuring.
+            waitUntil(swarm.clockNs.getAsLong() + Math.min(rampNs, MAX_SETTLING_NS));
+        }
     }
 
     private void measure(long fromNs, long endNs, CompletableFuture<?> over) {

@@ -32,6 +32,7 @@ public final class Inquiry {
     private final List<Book> books = new ArrayList<>();
     private volatile long measuredFromNs = Long.MAX_VALUE;
     private volatile boolean disturbed;
+    private volatile boolean gathering;
     private volatile boolean closing;
 
     /** For bots whose frames are delayed by at most {@code delay}, each way. */
@@ -46,6 +47,11 @@ public final class Inquiry {
     /** For one login of an honest bot. */
     public Witness witness(int bot, RandomGenerator random) {
         return new Witness(new Prober(bot, this), traderFor(bot, random));
+    }
+
+    /** While bots log in, those that are in ask once a second: nodes that have yet to compile their code need the time. */
+    public void setGathering(boolean nowGathering) {
+        gathering = nowGathering;
     }
 
     /** Waits that end before this are not counted, and nor is the part of one that lies before it. */
@@ -92,6 +98,10 @@ public final class Inquiry {
     /** A second, or longer if the ring would otherwise make over 40 transfers a second. */
     long meanTradePauseNs() {
         return Math.max(40, traders.length) * 25_000_000L;
+    }
+
+    boolean isGathering() {
+        return gathering;
     }
 
     boolean isClosing() {

@@ -26,7 +26,7 @@ final class Prober {
     private final Inquiry inquiry;
     private final ArrayDeque<Ask> pending = new ArrayDeque<>();
     private long sinceNs = Inquiry.NOT_WAITING;
-    private long nextNs = Long.MIN_VALUE;
+    private long askedNs = Long.MIN_VALUE;
     private long frameNs;
     private boolean unserved;
 
@@ -39,8 +39,9 @@ final class Prober {
         long nowNs = client.frameNanos();
         frameNs = nowNs;
         takeVerdicts(nowNs);
-        if (dueNs >= nextNs) {
-            nextNs = dueNs + (pending.size() < MANY_PENDING ? PERIOD_NS : SLOW_PERIOD_NS);
+        boolean isBrisk = pending.size() < MANY_PENDING && !inquiry.isGathering();
+        if (dueNs >= askedNs + (isBrisk ? PERIOD_NS : SLOW_PERIOD_NS)) {
+            askedNs = dueNs;
             sinceNs = Math.min(sinceNs, nowNs);
             if (pending.size() < MAX_PENDING) {
                 pending.add(new Ask(client.messages().send(Probe.getDefaultInstance()), nowNs));

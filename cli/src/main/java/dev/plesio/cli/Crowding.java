@@ -17,6 +17,7 @@ final class Crowding {
     private static final Logger LOG = LoggerFactory.getLogger(Crowding.class);
 
     private static final String COMPILER_LEVEL = "-XX:TieredStopAtLevel=";
+    private static final String CORES = "-XX:ActiveProcessorCount=";
 
     private Crowding() {}
 
@@ -45,6 +46,10 @@ final class Crowding {
         }
         if (given.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
             options.add("-XX:+UseSerialGC");
+        }
+        // Threads for every core would only take turns, and each of the gateway's keeps mirrors of its own.
+        if (given.stream().noneMatch(option -> option.startsWith(CORES))) {
+            options.add(CORES + 1);
         }
         return options;
     }

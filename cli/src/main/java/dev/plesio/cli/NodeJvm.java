@@ -1,15 +1,10 @@
 package dev.plesio.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 
 /** How this process starts a node of its own. */
 final class NodeJvm {
@@ -49,6 +44,11 @@ final class NodeJvm {
         if (start >= 0) {
             options.subList(start, start + forBots.size()).clear();
         }
+        List<String> usual = optionsIn("jvm.options");
+        // As after a plain java -jar.
+        if (!options.containsAll(usual)) {
+            options.addAll(0, usual);
+        }
         if (crowded) {
             options.addAll(Crowding.optionsBesides(options));
         }
@@ -60,13 +60,9 @@ final class NodeJvm {
     }
 
     private static List<String> optionsIn(String resource) {
-        try (InputStream file = Objects.requireNonNull(NodeJvm.class.getResourceAsStream(resource))) {
-            return new String(file.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> line.startsWith("-"))
-                    .toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(resource)
+                .lines()
+                .filter(line -> line.startsWith("-"))
+                .toList();
     }
 }

@@ -13,16 +13,24 @@ class NodeJvmTest {
         own.add("-Xmx1g");
 
         assertThat(own).contains("-XX:+UseParallelGC");
-        assertThat(NodeJvm.options(own, false)).containsExactly("-Xmx1g");
-        assertThat(NodeJvm.options(List.of("-XX:+UseParallelGC"), false)).containsExactly("-XX:+UseParallelGC");
+        assertThat(NodeJvm.options(own, false)).endsWith("-Xmx1g").doesNotContain("-XX:+UseParallelGC");
+        assertThat(NodeJvm.options(List.of("-XX:+UseParallelGC"), false)).endsWith("-XX:+UseParallelGC");
+    }
+
+    @Test
+    void nodeGetsTheLaunchersOptionsOnceWhetherOrNotItsParentHasThem() {
+        List<String> usual = NodeJvm.options(List.of(), false);
+
+        assertThat(usual).contains("-XX:+ExitOnOutOfMemoryError");
+        assertThat(NodeJvm.options(usual, false)).isEqualTo(usual);
     }
 
     @Test
     void crowdedNodeKeepsTheCompilerAndTheCollectorThatTheUserChose() {
-        List<String> chosen = List.of("-XX:TieredStopAtLevel=4", "-XX:+UseZGC");
+        List<String> chosen = List.of("-XX:TieredStopAtLevel=4", "-XX:+UseZGC", "-XX:ActiveProcessorCount=2");
 
-        assertThat(NodeJvm.options(chosen, true)).isEqualTo(chosen);
+        assertThat(NodeJvm.options(chosen, true)).endsWith(chosen.toArray(String[]::new));
         assertThat(NodeJvm.options(NodeJvm.botOptions(), true))
-                .containsExactly("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+                .endsWith("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1");
     }
 }

@@ -1,0 +1,20 @@
+package dev.plesio.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+
+/** The files that lie beside this package's classes. */
+final class Resources {
+    private Resources() {}
+
+    static String text(String name) {
+        try (InputStream file = Objects.requireNonNull(Resources.class.getResourceAsStream(name), name)) {
+            return new String(file.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

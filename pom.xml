@@ -5,7 +5,7 @@
 
   <groupId>dev.plesio</groupId>
   <artifactId>plesio</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>Plesio</name>
@@ -325,6 +325,49 @@
         <build.folder>target/launcher</build.folder>
         <maven.test.skip>true</maven.test.skip>
       </properties>
+    </profile>
+
+    <!-- What `plesio dist` adds to the libraries that games and clients are built with. -->
+    <profile>
+      <id>dist</id>
+      <properties>
+        <build.folder>target/release</build.folder>
+        <maven.install.skip>true</maven.install.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>dev.plesio.server:dev.plesio.server.*:dev.plesio.testkit.sim</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-deploy-plugin</artifactId>
+            <version>3.1.4</version>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <profile>

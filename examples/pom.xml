@@ -6,14 +6,14 @@
   <parent>
     <groupId>dev.plesio</groupId>
     <artifactId>plesio</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
-  <artifactId>plesio-tutorial-checks</artifactId>
-  <description>Lints and tests the tutorial, whose own pom is a reader's and knows nothing of this build.</description>
+  <artifactId>plesio-example-checks</artifactId>
+  <description>Lints and tests the tutorial and the starter, whose own poms are a user's and know nothing of this build.</description>
 
   <properties>
-    <nullaway.packages>meadow</nullaway.packages>
+    <nullaway.packages>meadow,starter</nullaway.packages>
   </properties>
 
   <dependencies>
@@ -25,7 +25,6 @@
   </dependencies>
 
   <build>
-    <sourceDirectory>tutorial/src/main/java</sourceDirectory>
     <plugins>
       <plugin>
         <groupId>io.github.ascopes</groupId>
@@ -33,6 +32,7 @@
         <configuration>
           <sourceDirectories>
             <sourceDirectory>${project.basedir}/tutorial/src/main/protobuf</sourceDirectory>
+            <sourceDirectory>${project.basedir}/starter/src/main/protobuf</sourceDirectory>
           </sourceDirectories>
         </configuration>
         <executions>
@@ -47,11 +47,22 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/tutorial/src/main/java</root>
+                <root>${project.basedir}/starter/src/main/java</root>
+                <root>${project.build.directory}/generated-sources/protobuf</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+          <execution>
             <id>default-testCompile</id>
             <configuration>
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/tutorial/src/test/java</root>
+                <root>${project.basedir}/starter/src/test/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>
@@ -79,6 +90,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>tutorial/src/**/*.java</include>
+              <include>starter/src/**/*.java</include>
             </includes>
           </java>
         </configuration>

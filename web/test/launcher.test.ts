@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
@@ -21,7 +21,9 @@ const page = () => join(root, "target/pages/dev/plesio/pages/play/index.html");
 // A checkout whose Java is built, whose JVM prints its arguments, and whose one page is built by copying it.
 beforeEach(() => {
   root = mkdtempSync(join(tmpdir(), "plesio-checkout-"));
-  copyFileSync(new URL("../../plesio", import.meta.url), join(root, "plesio"));
+  for (const script of ["plesio", "dist/start-java.sh"]) {
+    write(script, readFileSync(new URL(`../../${script}`, import.meta.url), "utf8"));
+  }
   const build = "mkdir -p dist/play && cp play/index.html dist/play";
   write("web/package.json", JSON.stringify({ scripts: { build } }));
   write("web/play/index.html", "first");

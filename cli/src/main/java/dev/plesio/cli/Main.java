@@ -12,9 +12,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "plesio",
         description = "An MMO zone server that runs one seamless world on a cluster.",
+        versionProvider = Version.class,
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             DemoCommand.class,
+            NewCommand.class,
             ServerCommand.class,
             BotsCommand.class,
             ChaosCommand.class,
@@ -25,7 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LabCommand.class
         },
         footer = {
-            "  sdk     Installs the libraries that a game is built with (in a checkout only).",
+            "  sdk     Installs the libraries that a game is built with.",
+            "  dist    Builds the archive and the packages (in a checkout only).",
             "  test    Runs every check (in a checkout only).",
             "%nExample:",
             "  plesio demo --nodes 3 --bots 300 --duration 30s"
@@ -40,6 +43,9 @@ public final class Main {
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
 
     public static void main(String[] args) {
         // Logback would go on without any log.

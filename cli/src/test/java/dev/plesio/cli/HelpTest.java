@@ -3,10 +3,14 @@ package dev.plesio.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine;
@@ -42,6 +46,19 @@ class HelpTest {
                 .isNotEmpty()
                 .allSatisfy(example -> assertThatCode(() -> Main.commandLine().parseArgs(words(example)))
                         .doesNotThrowAnyException());
+    }
+
+    @Test
+    void versionIsThatOfTheNpmPackageToo() throws IOException {
+        StringWriter out = new StringWriter();
+        File npm = new File(System.getProperty("plesio.root"), "web/client/package.json");
+
+        int status = Main.commandLine().setOut(new PrintWriter(out)).execute("--version");
+
+        assertThat(status).isZero();
+        assertThat(out.toString().strip())
+                .isEqualTo("plesio "
+                        + new ObjectMapper().readTree(npm).path("version").asText());
     }
 
     private static String[] words(String line) {

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Packs what `./plesio dist` has built into target/dist. Its one argument is the version.
+set -eu
+cd "$(dirname "$0")/.."
+
+name=plesio-$1
+out=$PWD/target/dist
+home=$out/$name
+jar=${JAVA_HOME:+$JAVA_HOME/bin/}jar
+
+mkdir -p "$home/lib"
+cp -R dist/bin config docs "$out/maven" README.md LICENSE "$home"
+cp cli/target/launcher/lib/*.jar cli/src/main/resources/dev/plesio/cli/*.options dist/start-java.sh "$home/lib"
+# Copied into a local repository, these would be taken for its own.
+find "$home/maven" -name 'maven-metadata.xml*' -exec rm {} +
+
+# The libraries stay whole beside the jar, so each keeps its licence, and one with a flaw can be replaced.
+{
+  printf 'Main-Class: dev.plesio.cli.Main\nEnable-Native-Access: ALL-UNNAMED\nClass-Path: \n'
+  (cd "$home" && printf '  %s\n' lib/*.jar)
+} >"$out/manifest"
+"$jar" --create --file "$home/plesio.jar" --manifest "$out/manifest" -C target/pages .
+
+(cd web && npm pack --silent --workspace client --pack-destination "$out" >/dev/null)
+cp "$out"/plesio-client-*.tgz "$home"
+chmod -R a+rX "$home"
+tar -C "$out" -czf "$out/$name.tar.gz" "$name"
+rm -r "$out/manifest" "$home"

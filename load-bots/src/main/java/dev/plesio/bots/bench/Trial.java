@@ -63,8 +63,11 @@ record Trial(Workload workload, int serverCore, Duration warmUp, Duration durati
     private Figures play(Server server, Generator load, Cast cast) throws BenchException {
         int first = Math.min(cast.players(), workload == Workload.CROWD ? FIRST_IN_CROWD : FIRST_IN_FIELD);
         Duration patience = warmUp.multipliedBy(server.pids().size());
-        if (load.admit(first, LOGINS_PER_S, loginTime(first))) {
-            patience = awaitCompilers(server, load, patience);
+        long startNs = System.nanoTime();
+        // Nodes that share the core with their compilers may put logins off as overloaded, for as long as those work.
+        if (load.admit(first, LOGINS_PER_S, loginTime(first).plus(patience))) {
+            Duration overdue = Duration.ofNanos(System.nanoTime() - startNs).minus(loginTime(first));
+            patience = awaitCompilers(server, load, overdue.isNegative() ? patience : patience.minus(overdue));
             if (load.admit(cast.players(), LOGINS_PER_S, loginTime(cast.players() - first))) {
                 Duration settling = workload == Workload.CROWD ? FILLING : SETTLING;
                 load.runFor(settling.compareTo(warmUp) < 0 ? settling : warmUp);

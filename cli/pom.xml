@@ -12,6 +12,11 @@
   <artifactId>plesio-cli</artifactId>
   <description>The plesio command.</description>
 
+  <properties>
+    <!-- Its tests come last, and mostly wait for the processes that they start. -->
+    <forks>2</forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.plesio</groupId>

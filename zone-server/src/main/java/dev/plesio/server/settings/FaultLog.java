@@ -23,7 +23,7 @@ public final class FaultLog implements RuleLog {
     public void failed(String rule, Throwable problem) {
         long count = failures.merge(rule, 1L, Long::sum);
         if (Long.bitCount(count) == 1) {
-            LOG.error("The rule for {} failed, {} times so far", rule, count, problem);
+            LOG.error("The rule for {} failed ({} so far)", rule, count, problem);
         }
     }
 
@@ -31,7 +31,7 @@ public final class FaultLog implements RuleLog {
     public void overran(String rule, long tookMs) {
         long count = overruns.merge(rule, 1L, Long::sum);
         if (Long.bitCount(count) == 1) {
-            LOG.warn("The rule for {} took {} ms, which is over a tick, {} times so far", rule, tookMs, count);
+            LOG.warn("The rule for {} took {} ms, which is over a tick ({} so far)", rule, tookMs, count);
         }
     }
 

@@ -359,7 +359,7 @@ class AdminTest {
 
         vandal.messages().send(Samples.Knock.getDefaultInstance());
 
-        String line = "vandal#" + idOf(vandal) + " The rule for sample.v1.Knock failed, 1 times so far";
+        String line = "vandal#" + idOf(vandal) + " The rule for sample.v1.Knock failed (1 so far)";
         party.playUntil("the failure is logged", () -> LOGGED.contains(line));
     }
 

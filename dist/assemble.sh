@@ -9,7 +9,10 @@ home=$out/$name
 jar=${JAVA_HOME:+$JAVA_HOME/bin/}jar
 
 mkdir -p "$home/lib"
-cp -R dist/bin config docs "$out/maven" README.md LICENSE "$home"
+cp -R dist/bin config docs "$out/maven" README.md CONTRIBUTING.md LICENSE "$home"
+# The sources that the manual sends its readers to.
+tar -cf - --exclude target conformance examples/arena examples/starter examples/tutorial game-api/src/main \
+  protocol/src/main/protobuf web/client/test/buf.gen.yaml | tar -xf - -C "$home"
 cp cli/target/launcher/lib/*.jar cli/src/main/resources/dev/plesio/cli/*.options dist/start-java.sh "$home/lib"
 # Copied into a local repository, these would be taken for its own.
 find "$home/maven" -name 'maven-metadata.xml*' -exec rm {} +

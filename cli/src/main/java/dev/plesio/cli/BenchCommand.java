@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 /** {@code plesio bench}. */
 @Command(
         name = "bench",
-        description = "Measures a node on one core, and with --peer also Colyseus. Needs Linux and two cores.",
+        description = "Measures a node on one core, and with --peer also Colyseus. Needs Linux, a JDK and two cores.",
         sortOptions = false,
         footer = {
             "%nA benchmark keeps nothing unless it is given --data or --store.",

@@ -16,6 +16,7 @@ import dev.plesio.game.Zone;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.saves.v1.Saves;
+import dev.plesio.server.settings.FaultLog;
 import dev.plesio.server.store.Owner;
 import dev.plesio.server.store.Request;
 import dev.plesio.server.store.Result;
@@ -40,25 +41,32 @@ class ClusterScenariosTest {
 
     @Test
     void anyRunOfFaultsEndsWithEveryoneBackAndTheBooksExact() {
-        bazaar.setup.run(20, sim -> {
-            bazaar.open(sim);
-            sim.setFaults(sim.random().nextBoolean() ? Faults.HARSH : Faults.NONE);
-            for (int round = 0; round < 3; round++) {
-                sim.run(ofMillis(sim.random().nextInt(100, 3_000)));
-                strike(sim, sim.random().nextInt(3));
-            }
-            bazaar.close();
-            sim.setFaults(Faults.NONE);
-            bazaar.traders.forEach(SimPlayer::stop);
-            // Until a question whose answer was lost has run out of time.
-            sim.run(ofSeconds(30));
-            sim.settle();
+        bazaar.setup.run(10, this::playThroughFaults);
+    }
 
-            assertThat(bazaar.traders)
-                    .allSatisfy(
-                            trader -> assertThat(trader.client().disconnect()).isEmpty());
-            bazaar.checkBooks(sim);
-        });
+    @ParameterizedTest
+    @ValueSource(longs = {66, 262, 479, 541, 5526, 5674, 5782, 5823, 6116, 6532})
+    void seedThatHasFoundAFaultPasses(long seed) {
+        bazaar.setup.run(seed, 1, new FaultLog(), this::playThroughFaults);
+    }
+
+    private void playThroughFaults(Simulation sim) {
+        bazaar.open(sim);
+        sim.setFaults(sim.random().nextBoolean() ? Faults.HARSH : Faults.NONE);
+        for (int round = 0; round < 3; round++) {
+            sim.run(ofMillis(sim.random().nextInt(100, 3_000)));
+            strike(sim, sim.random().nextInt(3));
+        }
+        bazaar.close();
+        sim.setFaults(Faults.NONE);
+        bazaar.traders.forEach(SimPlayer::stop);
+        // Until a question whose answer was lost has run out of time.
+        sim.run(ofSeconds(30));
+        sim.settle();
+
+        assertThat(bazaar.traders)
+                .allSatisfy(trader -> assertThat(trader.client().disconnect()).isEmpty());
+        bazaar.checkBooks(sim);
     }
 
     @Test

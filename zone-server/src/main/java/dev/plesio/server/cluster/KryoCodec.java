@@ -138,6 +138,7 @@ public final class KryoCodec implements Luggage.Codec {
             Footholds.Offer.class,
             Visibility.class,
             Saying.Aim.class,
+            Saying.Origin.class,
             Persona.Phase.class,
             Agenda.class,
             Agenda.Timer.class,

@@ -396,7 +396,7 @@ public final class Connection {
         List<Command> commands = new ArrayList<>(sent.size());
         for (Wire.Command command : sent) {
             long expected = player.nextCommand() + commands.size();
-            Command.Wish wish = intake.read(command, nowMs);
+            Command.Wish wish = intake.read(command, player.stay(), nowMs);
             if (command.getNumber() != expected || wish == null) {
                 refuse(
                         Farewell.FAREWELL_MALFORMED,

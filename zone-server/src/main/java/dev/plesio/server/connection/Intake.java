@@ -9,6 +9,7 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.Saying;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.WorldRules;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ final class Intake {
     }
 
     /** Null if the command holds nothing that this version knows. */
-    Command.@Nullable Wish read(Wire.Command command, long nowMs) {
+    Command.@Nullable Wish read(Wire.Command command, long stay, long nowMs) {
         if (command.getMove().hasMotion()) {
             // Only the server makes walks.
             return new Command.Move(
@@ -38,7 +39,7 @@ final class Intake {
                     Integer.toUnsignedLong(command.getWalk().getSpeedCmPerS()) / 100.0,
                     command.getWalk().getEcho());
         }
-        return command.hasSend() ? read(command.getSend(), nowMs) : null;
+        return command.hasSend() ? read(command.getSend(), stay, nowMs) : null;
     }
 
     /** Takes the report of a message from a peer. False if no peer may send that. */
@@ -67,7 +68,7 @@ final class Intake {
         return heeded ? asked : null;
     }
 
-    private Command.Wish read(Wire.Send send, long nowMs) {
+    private Command.Wish read(Wire.Send send, long stay, long nowMs) {
         Wire.Route route = rules.game().catalogue().route(send.getRoute()).orElse(Wire.Route.getDefaultInstance());
         if (!route.getFromClient()) {
             return new Command.Refused(Refusal.REFUSAL_NOT_FOR_CLIENTS);
@@ -87,9 +88,11 @@ final class Intake {
         // An early stamp would shorten what observers see of an action, so it is bounded as a move's is.
         long earliestMs = nowMs - rules.info().rules().maxAgeMs();
         long startMs = send.getTimeMs() == 0 ? nowMs : Math.max(earliestMs, Math.min(nowMs, send.getTimeMs()));
+        byte[] payload = send.getPayload().toByteArray();
+        int digest = 31 * (31 * Arrays.hashCode(payload) + route.getId()) + Long.hashCode(send.getSeenMs());
         return new Command.Say(new Saying(
                 route.getId(),
-                send.getPayload().toByteArray(),
+                payload,
                 send.getTo(),
                 send.getChannel(),
                 startMs,
@@ -100,7 +103,8 @@ final class Intake {
                         : Math.max(nowMs - rules.maxRewindMs(), Math.min(nowMs, send.getSeenMs())),
                 send.getAimsList().stream()
                         .map(aim -> new Saying.Aim(aim.getId(), Motions.read(aim.getPosition())))
-                        .toList()));
+                        .toList(),
+                new Saying.Origin(stay, digest)));
     }
 
     private boolean isAddressed(Wire.Send send, Wire.Route route) {

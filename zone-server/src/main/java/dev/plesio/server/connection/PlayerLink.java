@@ -98,6 +98,10 @@ final class PlayerLink {
         confirmed = number;
     }
 
+    long stay() {
+        return pass.stay();
+    }
+
     long nextCommand() {
         return (avatar == null ? 0 : avatar.lastCommand()) + unsettled.size() + 1;
     }

@@ -136,7 +136,7 @@ final class PlayerDraft extends Draft implements Player {
             tell(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
                     .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS))));
         } else if (verdict.transaction().isPresent()) {
-            turn.transact(verdict.transaction().get(), answer.build());
+            turn.transact(verdict.transaction().get(), saying.occasion(id(), schedule.action), answer.build());
             defer(
                     TRANSACTION_LIMIT,
                     saying.with(

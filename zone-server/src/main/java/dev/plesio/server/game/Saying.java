@@ -10,6 +10,7 @@ import java.util.List;
  * @param serial not zero if it also went straight to peers
  * @param reached the peers that have it
  * @param seenMs the time of the picture on the sender's screen, within the limit of rewinding
+ * @param origin with the command's number, tells it from every other, and is the same if the client sends it again
  */
 @SuppressWarnings("ArrayRecordComponent") // Never written to.
 public record Saying(
@@ -21,11 +22,24 @@ public record Saying(
         long serial,
         List<Long> reached,
         long seenMs,
-        List<Aim> aims) {
+        List<Aim> aims,
+        Origin origin) {
+
+    /**
+     * Which run of a client's commands a message is in.
+     *
+     * @param digest of what the client sent. After a crash has set its avatar back, a client uses numbers a second time.
+     */
+    public record Origin(long stay, int digest) {}
     /** Where the sender says that its screen had an entity. */
     public record Aim(long id, Vec3 position) {}
 
+    /** Names the action, whichever node has read it and however often it is carried out. */
+    String occasion(long player, long command) {
+        return player + "-" + origin.stay + "-" + command + "-" + Integer.toHexString(origin.digest);
+    }
+
     Saying with(byte[] rewritten) {
-        return new Saying(route, rewritten, to, channel, startMs, serial, reached, seenMs, aims);
+        return new Saying(route, rewritten, to, channel, startMs, serial, reached, seenMs, aims, origin);
     }
 }

@@ -96,16 +96,24 @@ abstract class Turn implements Context {
 
     @Override
     public final void transact(Transaction transaction) {
-        start(transaction, null);
+        start(transaction, nextOccasion(), null);
     }
 
     @Override
     public final void transact(Transaction transaction, Message question) {
-        start(transaction, askerOf(Packed.of(question)));
+        transact(transaction, nextOccasion(), question);
     }
 
-    private void start(Transaction transaction, Parcel.@Nullable Asker asker) {
-        Deal deal = Deals.of(transaction, game, occasion() + "-" + effects.shipments.size(), nowMs);
+    final void transact(Transaction transaction, String occasion, Message question) {
+        start(transaction, occasion, askerOf(Packed.of(question)));
+    }
+
+    private String nextOccasion() {
+        return occasion() + "-" + effects.shipments.size();
+    }
+
+    private void start(Transaction transaction, String occasion, Parcel.@Nullable Asker asker) {
+        Deal deal = Deals.of(transaction, game, occasion, nowMs);
         Packed saving = transaction
                 .savedFields()
                 .map(fields -> Deals.saving(fields, savedState()))

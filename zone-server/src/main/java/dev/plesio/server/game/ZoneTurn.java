@@ -189,11 +189,11 @@ final class ZoneTurn extends Turn implements Zone {
         return subject == null ? new Mailbox.OfZone(stage.key) : mailboxOf(subject.id());
     }
 
-    /** A command that is carried out again, by a zone that has lost its memory, has the same number and arrival. */
+    /** A zone that has lost its memory carries a command out again, and that must be the same occasion. */
     @Override
     String occasion() {
         return subject != null && saying != null
-                ? subject.id() + "-" + subject.schedule.action + "-" + arrivalMs
+                ? saying.occasion(subject.id(), subject.schedule.action)
                 : super.occasion();
     }
 

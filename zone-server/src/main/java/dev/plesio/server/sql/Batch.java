@@ -20,6 +20,7 @@ final class Batch {
     private final Saves saves;
     private final Purses purses;
     private final Ledger ledger;
+    private final Refusals refusals;
 
     /** What a batch's requests name. */
     private static final class Scope {
@@ -74,6 +75,7 @@ final class Batch {
         session.lock(scope.locks());
         saves = new Saves(session, scope.saves);
         ledger = new Ledger(session, scope.keys);
+        refusals = new Refusals(session, scope.keys);
         purses = new Purses(session, scope.owners());
         purses.load(scope.purses);
     }
@@ -88,6 +90,7 @@ final class Batch {
         batch.saves.flush();
         batch.purses.write();
         batch.ledger.write();
+        batch.refusals.write();
         session.flush();
         return results;
     }
@@ -150,7 +153,11 @@ final class Batch {
         for (Owner owner : Owners.of(deal)) {
             before.add(new Result.Held(owner, purses.get(owner)));
         }
-        // Before the epoch: who asks again must learn that the deal committed, whatever has happened since.
+        // Before the epoch: who asks again must learn what became of the deal, whatever has happened since.
+        Result.Refused earlier = refusals.of(deal);
+        if (earlier != null) {
+            return earlier;
+        }
         Long attempt = ledger.attempt(deal.key());
         if (attempt != null) {
             return attempt == deal.attempt() ? new Result.Committed(List.copyOf(before)) : new Result.Repeated();
@@ -169,6 +176,8 @@ final class Batch {
             if (save != null) {
                 put(save);
             }
+        } else if (result instanceof Result.Refused refused) {
+            refusals.add(deal, refused);
         }
         return result;
     }

@@ -112,6 +112,18 @@ final class Keeper {
         press(nowMs);
     }
 
+    /** Puts a later state in place of the one that a zone has. The connection sends the commands after it again. */
+    void replace(Avatar later, long nowMs) {
+        unsettled.clear();
+        restore(later, avatar == null ? 0 : avatar.epoch(), nowMs);
+    }
+
+    /** Sends a parcel that changes nothing, and returns its number. A report that shows it was made after now. */
+    long sound(long nowMs) {
+        forward(new Parcel.Stock(id, purse), nowMs);
+        return lastParcel;
+    }
+
     /** Takes the avatar out of the world, wherever it is by then. Commands that have not reached it are dropped. */
     void remove(long nowMs) {
         unsettled.clear();

@@ -249,6 +249,9 @@ public final class Player implements Movable<ToPlayer> {
         }
         logins.renew(nowMs);
         mailroom.clientHas(attach.confirmed());
+        if (attach.known() != null) {
+            tenure.compare(attach.known(), nowMs);
+        }
         Avatar avatar = tenure.present();
         // Repeated with each of the connection's signs of life, until the zone has it.
         if (avatar != null && attach.line().version() > avatar.persona().line().version()) {

@@ -34,7 +34,10 @@ public final class Receipts {
     /** Why a deal has not committed. */
     public static String reason(Deal deal, Result result) {
         if (result instanceof Result.Refused refused) {
-            return reason(deal.steps().get(refused.step()), refused.shortfall());
+            // A rule that runs again gets the answer to its first run, which may have had more steps.
+            return refused.step() < deal.steps().size()
+                    ? reason(deal.steps().get(refused.step()), refused.shortfall())
+                    : "refused before";
         }
         return result instanceof Result.Repeated ? "already done" : "the store is unavailable";
     }

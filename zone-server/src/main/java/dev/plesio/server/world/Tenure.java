@@ -37,7 +37,7 @@ final class Tenure {
             long partedMs,
             long leaveMs,
             boolean leaving,
-            boolean owesGap) {}
+            long gapAfter) {}
 
     private final long id;
     private final WorldRules rules;
@@ -63,8 +63,12 @@ final class Tenure {
     private long leaveMs = Machine.NEVER;
     private boolean leaving;
 
-    /** Whether the client has yet to be told that letters were lost with this Player's predecessor. */
-    private boolean owesGap;
+    /**
+     * Not zero while the client has yet to be told that letters were lost with this Player's predecessor. That waits
+     * until the avatar has taken the parcel with this number, since any earlier report may have been meant for the
+     * predecessor.
+     */
+    private long gapAfter;
 
     private long seekUntilMs = Machine.NEVER;
 
@@ -109,6 +113,16 @@ final class Tenure {
         }
     }
 
+    /** For the live session. This Player may have been restored from a late message, with an older avatar than this. */
+    void compare(Avatar known, long nowMs) {
+        Avatar avatar = present();
+        if (avatar != null && gapAfter == 0 && keeper.isPlaced() && !avatar.isAtLeast(known)) {
+            keeper.replace(known, nowMs);
+            gapAfter = keeper.sound(nowMs);
+            dossier.catchUp(nowMs);
+        }
+    }
+
     /** Ends the live session if there is one, and with a logout its login. */
     void end(Farewell reason, Parting how, long nowMs) {
         logins.dismiss(reason);
@@ -148,7 +162,7 @@ final class Tenure {
         }
         Avatar avatar = keeper.avatar();
         if (reception != null && avatar != null) {
-            if (owesGap && keeper.isPlaced()) {
+            if (gapAfter != 0 && keeper.isPlaced() && avatar.persona().agenda().lastParcel() >= gapAfter) {
                 tellGap(avatar, nowMs);
             }
             if (!avatar.persona().joining()) {
@@ -199,13 +213,13 @@ final class Tenure {
             keeper.place(known, nowMs);
         }
         mailroom.reopen(attach.session(), nowMs);
-        owesGap = true;
+        gapAfter = keeper.sound(nowMs);
         receive(new Reception(attach.pass().stay(), false, false));
     }
 
     /** The zone has confirmed this avatar, so each verdict on its commands is sent by now, deferred, or lost. */
     private void tellGap(Avatar avatar, long nowMs) {
-        owesGap = false;
+        gapAfter = 0;
         Wire.Gap.Builder gap =
                 Wire.Gap.newBuilder().setSettled(avatar.lastCommand()).setMotion(Motions.write(avatar.motion()));
         avatar.persona().agenda().deferred().forEach(action -> gap.addDeferred(action.command()));
@@ -280,6 +294,7 @@ final class Tenure {
         if (found) {
             dossier.catchUp(nowMs);
             mailroom.reopen(attach.session(), nowMs);
+            gapAfter = keeper.sound(nowMs);
         }
         if (found || resumes(pass)) {
             boolean whole = !found && mailroom.resume(attach.session(), pass.lastNotice(), nowMs);
@@ -306,6 +321,7 @@ final class Tenure {
     private void startAnew(ToPlayer.Attach attach, long nowMs) {
         counters.count(attach.pass().isResume() ? Counters.Event.RESUMES : Counters.Event.LOGINS);
         mailroom.open(attach.session());
+        gapAfter = 0;
         receive(new Reception(Math.max(nowMs, attach.pass().stay() + 1), false, false));
         dossier.tellHoldings(nowMs);
         retell(nowMs);
@@ -354,7 +370,7 @@ final class Tenure {
     }
 
     Bag pack() {
-        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving, owesGap);
+        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving, gapAfter);
     }
 
     void unpack(Bag bag) {
@@ -365,6 +381,6 @@ final class Tenure {
         partedMs = bag.partedMs;
         leaveMs = bag.leaveMs;
         leaving = bag.leaving;
-        owesGap = bag.owesGap;
+        gapAfter = bag.gapAfter;
     }
 }

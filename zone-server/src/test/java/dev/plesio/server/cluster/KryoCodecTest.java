@@ -107,7 +107,10 @@ class KryoCodecTest {
             new Agenda(
                     List.of(new Agenda.Timer(1, PACKED, 2)),
                     List.of(new Agenda.Question(3, 4, PACKED, 5)),
-                    List.of(new Agenda.Deferred(6, 7, new Saying(1, BYTES, 2, "a", 3, 4, List.of(), 5, List.of()))),
+                    List.of(new Agenda.Deferred(
+                            6,
+                            7,
+                            new Saying(1, BYTES, 2, "a", 3, 4, List.of(), 5, List.of(), new Saying.Origin(6, 7)))),
                     8),
             new Gait(1, 2, List.of(Vec3.of(3, 4)), 5, true),
             new Senses(1, Vec3.of(2, 3), List.of(new Senses.Inside("cave", 4)), List.of(5L)),
@@ -188,7 +191,8 @@ class KryoCodecTest {
                                                 4,
                                                 List.of(5L),
                                                 6,
-                                                List.of(new Saying.Aim(7, Vec3.of(8, 9)))))),
+                                                List.of(new Saying.Aim(7, Vec3.of(8, 9))),
+                                                new Saying.Origin(10, 11)))),
                                 new Command(3, 4, new Command.Refused(Refusal.REFUSAL_TOO_OFTEN)))),
                 new ToZone.Dispatched(1, 2),
                 new ToZone.Restate(1, LINE),
@@ -307,9 +311,19 @@ class KryoCodecTest {
                 WIDE,
                 Collections.nCopies(32, WIDE).stream().toList(),
                 WIDE,
-                Collections.nCopies(8, new Saying.Aim(WIDE, Vec3.ZERO)).stream().toList());
+                Collections.nCopies(8, new Saying.Aim(WIDE, Vec3.ZERO)).stream().toList(),
+                new Saying.Origin(WIDE, Integer.MIN_VALUE));
         Saying emptiest = new Saying(
-                65_535, new byte[0], WIDE, largest.channel(), WIDE, WIDE, largest.reached(), WIDE, largest.aims());
+                65_535,
+                new byte[0],
+                WIDE,
+                largest.channel(),
+                WIDE,
+                WIDE,
+                largest.reached(),
+                WIDE,
+                largest.aims(),
+                largest.origin());
         List<Command> commands = Stream.of(
                         new Command.Move(MOTION.withTime(WIDE), WIDE, WIDE),
                         new Command.Say(largest),

@@ -59,6 +59,24 @@ class DealsTest extends OnBothStores {
     }
 
     @Test
+    void refusedAttemptStaysRefusedForAnHourThoughItCouldCommitNow() throws Exception {
+        Request.Transact early = deal("key", 1, null, pay(ANN, BOB, 6));
+        assertThat(store.execute(List.of(early, deal("gift", 1, null, pay(null, ANN, 10)), early)))
+                .hasExactlyElementsOfTypes(Result.Refused.class, Result.Committed.class, Result.Refused.class);
+        reopen();
+
+        sweepAt(early.deal().timeMs() + Refusals.KEPT_MS);
+        assertThat(store.execute(early)).isEqualTo(new Result.Refused(0, NOT_HELD));
+        sweepAt(early.deal().timeMs() + Refusals.KEPT_MS + 1);
+        as(Result.Committed.class, store.execute(early));
+    }
+
+    private void sweepAt(long timeMs) {
+        Deal hopeless = new Deal("at " + timeMs, 0, "sweep", timeMs, List.of(pay(GUILD, BOB, 1)));
+        as(Result.Refused.class, store.execute(new Request.Transact(hopeless, null)));
+    }
+
+    @Test
     void failureOfTheLastWriteUndoesTheEarlierOnesAndSparesTheOtherDeals() throws Exception {
         open(ANN, 1);
         site.tamper("CREATE UNIQUE INDEX once ON ledger (count)");

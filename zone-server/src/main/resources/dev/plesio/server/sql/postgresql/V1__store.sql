@@ -107,7 +107,18 @@ CREATE TABLE deals (
   time_ms bigint NOT NULL
 );
 
--- Their steps. Rows are only ever added.
+-- Those that were refused within the last hour, so that one which is sent again gets the same answer.
+CREATE TABLE refusals (
+  key       text COLLATE "C" NOT NULL,
+  attempt   bigint NOT NULL,
+  step      bigint NOT NULL,
+  shortfall text NOT NULL,
+  time_ms   bigint NOT NULL,
+  PRIMARY KEY (key, attempt)
+);
+CREATE INDEX refusals_by_time ON refusals (time_ms);
+
+-- The steps of the deals that committed. Rows are only ever added.
 CREATE TABLE ledger (
   deal  bigint NOT NULL,
   step  bigint NOT NULL,

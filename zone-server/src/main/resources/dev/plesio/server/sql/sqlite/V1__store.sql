@@ -101,6 +101,16 @@ CREATE TABLE deals (
   time_ms INTEGER NOT NULL
 ) STRICT;
 
+CREATE TABLE refusals (
+  key       TEXT NOT NULL,
+  attempt   INTEGER NOT NULL,
+  step      INTEGER NOT NULL,
+  shortfall TEXT NOT NULL,
+  time_ms   INTEGER NOT NULL,
+  PRIMARY KEY (key, attempt)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX refusals_by_time ON refusals (time_ms);
+
 CREATE TABLE ledger (
   deal  INTEGER NOT NULL,
   step  INTEGER NOT NULL,

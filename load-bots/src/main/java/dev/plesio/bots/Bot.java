@@ -13,13 +13,16 @@ import java.util.Optional;
 
 /** One client, from its login to its end. It belongs to the thread of its socket. */
 final class Bot {
-    private static final long LOGIN_LIMIT_NS = 20_000_000_000L;
+    private static final Duration LOGIN_LIMIT = Duration.ofSeconds(20);
+
+    /** The nodes of a disturbed run share a machine and have yet to compile their code, so they may put logins off for long. */
+    private static final Duration DISTURBED_LOGIN_LIMIT = Duration.ofSeconds(60);
 
     /** Longer than a cluster takes to recover, and short enough for a run without a server to end. */
     private static final Duration RESUME_LIMIT = Duration.ofSeconds(30);
 
-    /** Less than the limit of a login, so that the report has the server's reason. */
-    private static final Duration RETRY_LIMIT = Duration.ofSeconds(18);
+    /** Retries end this much before the limit of a login, so that the report has the server's reason. */
+    private static final Duration LAST_ANSWER = Duration.ofSeconds(2);
 
     /** A disturbed run ends by limits of its own, so its bots keep trying for as long as any fault lasts. */
     private static final Duration DISTURBED_LIMIT = Duration.ofDays(2);
@@ -40,6 +43,7 @@ final class Bot {
     private final Tally tally;
     private final Role role;
     private final Client client;
+    private final Duration loginLimit;
     private final long giveUpNs;
     private State state = State.JOINING;
 
@@ -57,14 +61,15 @@ final class Bot {
                 ? new Cheater(index, swarm, tally, links.server())
                 : new Player(visit, swarm, tally, links.server());
         this.role = chosen;
-        boolean patient = swarm.inquiry != null && !visit.isFirst();
+        this.loginLimit =
+                swarm.inquiry == null ? LOGIN_LIMIT : visit.isFirst() ? DISTURBED_LOGIN_LIMIT : DISTURBED_LIMIT;
         swarm.roster.get(index).arrive();
         this.giveUpNs = swarm.clockNs.getAsLong()
-                + (patient ? DISTURBED_LIMIT.toNanos() : LOGIN_LIMIT_NS)
+                + loginLimit.toNanos()
                 + LOGIN_TRIPS * swarm.plan.latency().plus(swarm.plan.jitter()).toNanos();
         Login login = role.greet(swarm.plan.login(visit))
                 .resumeFor(swarm.inquiry == null ? RESUME_LIMIT : DISTURBED_LIMIT)
-                .retryFor(patient ? DISTURBED_LIMIT : RETRY_LIMIT)
+                .retryFor(loginLimit.minus(LAST_ANSWER))
                 .sync(swarm.plan.sync().actions)
                 .spawnAt(world -> swarm.stageIn(world).map(chosen::prepare).orElse(Vec3.ZERO));
         this.client = Client.connect(
@@ -92,7 +97,7 @@ final class Bot {
                 followConnection(avatar.get());
                 role.act(client, avatar.get(), dueNs);
             } else if (client.frameNanos() > giveUpNs) {
-                lose("the server did not let the bot in within " + LOGIN_LIMIT_NS / 1_000_000_000 + " s");
+                lose("the server did not let the bot in within " + loginLimit.toSeconds() + " s");
             }
         } catch (ScriptRunner.Failure e) {
             lose(String.valueOf(e.getMessage()));

@@ -128,6 +128,7 @@ final class Player implements Role, Listener {
             observer.endEpisodes();
             return;
         }
+        observer.setInOutage(witness != null && witness.isOutage(client.frameNanos()));
         observer.audit(
                 client.frameNanos(), census, client.world().orElseThrow(), client.replicas(), meter.receivedBytes());
     }

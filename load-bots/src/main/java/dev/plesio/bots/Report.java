@@ -119,7 +119,12 @@ public final class Report {
                 .put("relayed", tally.get(Count.RELAYED));
         counters.forEach(json.putObject("counters")::put);
         extras.forEach(json::put);
-        findings.ifPresent(found -> found.addTo(json));
+        findings.ifPresent(found -> {
+            found.addTo(json);
+            json.putObject("during_outage")
+                    .put("missing", tally.get(Count.MISSING_IN_OUTAGE))
+                    .put("stale", tally.get(Count.STALE_IN_OUTAGE));
+        });
         json.put("passed", passed());
         failures().forEach(json.putArray("failures")::add);
         return json;
@@ -171,7 +176,13 @@ public final class Report {
                             .map(counter -> counter.getKey() + " " + counter.getValue())
                             .collect(Collectors.joining(", ")));
         }
-        findings.ifPresent(found -> rows.putAll(found.rows()));
+        findings.ifPresent(found -> {
+            rows.putAll(found.rows());
+            rows.put(
+                    "meanwhile",
+                    tally.get(Count.MISSING_IN_OUTAGE) + " missing, " + tally.get(Count.STALE_IN_OUTAGE)
+                            + " stale during the outage");
+        });
         return rows;
     }
 

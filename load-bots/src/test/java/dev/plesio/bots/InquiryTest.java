@@ -108,12 +108,21 @@ class InquiryTest {
     }
 
     @Test
-    void viewsBetweenServedBotsAreNotExcused() {
+    void viewBetweenServedBotsIsCountedApartDuringTheOutageAndFailsTheRunIfItStaysWrong() {
         inquiry.setDisturbed(true);
         rig.server.probes.serves = player -> player != 1002;
         rig.server.hides = (viewer, other) -> viewer == 0 && other == 1;
 
-        assertThat(rig.run(2).figure("missing")).isOne();
+        assertThat(rig.run(3).figure("missing")).isZero();
+        assertThat(rig.report()
+                        .with(findings())
+                        .json()
+                        .at("/during_outage/missing")
+                        .asLong())
+                .isOne();
+
+        rig.server.probes.serves = player -> true;
+        assertThat(rig.run(1.6).figure("missing")).isOne();
     }
 
     @Test

@@ -37,6 +37,7 @@ public final class Observer {
 
     private final Episodes missing = new Episodes();
     private final Episodes stale = new Episodes();
+    private boolean inOutage;
     private int audits;
     private int identified;
 
@@ -82,6 +83,14 @@ public final class Observer {
     public void forgetRamp() {
         endEpisodes();
         traffic.restart();
+    }
+
+    /** What is wrong during an outage is counted apart, and again if it lasts beyond that. */
+    public void setInOutage(boolean nowInOutage) {
+        if (nowInOutage != inOutage) {
+            inOutage = nowInOutage;
+            endEpisodes();
+        }
     }
 
     /** Call this before a gap in the audits. */
@@ -170,7 +179,7 @@ public final class Observer {
     private void checkStale(Truth other, boolean inWorld, long nowNs) {
         long startNs = inWorld ? nowNs : other.goneNs();
         if (startNs <= nowNs && stale.becomesOverdue(other.index, startNs, nowNs - GRACE_NS)) {
-            tally.add(Count.STALE, 1);
+            tally.add(inOutage ? Count.STALE_IN_OUTAGE : Count.STALE, 1);
         }
     }
 
@@ -180,7 +189,7 @@ public final class Observer {
             if (!seen.get(other)
                     && !roster.get(other).isHidden()
                     && missing.becomesOverdue(other, nowNs, nowNs - graceNs)) {
-                tally.add(Count.MISSING, 1);
+                tally.add(inOutage ? Count.MISSING_IN_OUTAGE : Count.MISSING, 1);
             }
         });
         missing.endAudit();

@@ -21,6 +21,9 @@ public final class Tally {
         HANDOFFS,
         MISSING,
         STALE,
+        /** While a fault keeps some bot from its zone, these two are counted in place of the two above. */
+        MISSING_IN_OUTAGE,
+        STALE_IN_OUTAGE,
         CHEATS_TRIED,
         CHEATS_ACCEPTED,
         /** Important messages that had begun when their verdict came. */

@@ -25,12 +25,16 @@ public final class Inquiry {
     /** Half the time after which a view counts as wrong, so an outage is noticed before its effects are counted. */
     private static final long UNSERVED_NS = 500_000_000;
 
+    /** By when a bot that still waits has had another frame to say so. */
+    private static final long FRAME_NS = 200_000_000;
+
     private final long unservedNs;
     private final AtomicLongArray waitingSinceNs;
     private final AtomicReference<Wait> longest = new AtomicReference<>(new Wait(0, 0));
     private final int[] traders;
     private final List<Book> books = new ArrayList<>();
     private volatile long measuredFromNs = Long.MAX_VALUE;
+    private volatile long outageUntilNs = Long.MIN_VALUE;
     private volatile boolean disturbed;
     private volatile boolean gathering;
     private volatile boolean closing;
@@ -46,7 +50,7 @@ public final class Inquiry {
 
     /** For one login of an honest bot. */
     public Witness witness(int bot, RandomGenerator random) {
-        return new Witness(new Prober(bot, this), traderFor(bot, random));
+        return new Witness(this, new Prober(bot, this), traderFor(bot, random));
     }
 
     /** While bots log in, those that are in ask once a second: nodes that have yet to compile their code need the time. */
@@ -109,7 +113,15 @@ public final class Inquiry {
     }
 
     boolean excuses(long sinceNs, long nowNs) {
-        return disturbed && isOverdue(sinceNs, nowNs);
+        boolean excused = disturbed && isOverdue(sinceNs, nowNs);
+        if (excused) {
+            outageUntilNs = nowNs + FRAME_NS;
+        }
+        return excused;
+    }
+
+    boolean isOutage(long nowNs) {
+        return nowNs < outageUntilNs;
     }
 
     void waits(int bot, long sinceNs) {

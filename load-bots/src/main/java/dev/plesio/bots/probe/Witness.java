@@ -7,10 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One bot's part in an {@link Inquiry}, for one login. It belongs to that bot's thread. */
 public final class Witness {
+    private final Inquiry inquiry;
     private final Prober prober;
     private final @Nullable Trader trader;
 
-    Witness(Prober prober, @Nullable Trader trader) {
+    Witness(Inquiry inquiry, Prober prober, @Nullable Trader trader) {
+        this.inquiry = inquiry;
         this.prober = prober;
         this.trader = trader;
     }
@@ -39,6 +41,11 @@ public final class Witness {
     /** The bot has logged out, and waits no longer. */
     public void leave() {
         prober.leave();
+    }
+
+    /** Whether a fault is keeping any bot from its zone. */
+    public boolean isOutage(long nowNs) {
+        return inquiry.isOutage(nowNs);
     }
 
     /** Whether a fault is keeping the bot's zone from answering it. */

@@ -179,6 +179,11 @@ final class Sqlite implements Engine {
     private static final class Polling extends BusyHandler {
         private static final long PAUSE_NS = 500_000;
 
+        /** A lock that is held for longer than any commit takes is not worth thousands of looks a second. */
+        private static final int BRISK_CALLS = 200;
+
+        private static final long LONG_PAUSE_NS = 5_000_000;
+
         private long sinceNs;
 
         @Override
@@ -186,7 +191,7 @@ final class Sqlite implements Engine {
             if (earlierCalls == 0) {
                 sinceNs = System.nanoTime();
             }
-            LockSupport.parkNanos(PAUSE_NS);
+            LockSupport.parkNanos(earlierCalls < BRISK_CALLS ? PAUSE_NS : LONG_PAUSE_NS);
             return System.nanoTime() - sinceNs < LOCK_WAIT.toNanos() ? 1 : 0;
         }
     }

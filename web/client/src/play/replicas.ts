@@ -10,8 +10,11 @@ import { Track } from "../motion/track.js";
 import type { Catalogue, World } from "../wire/welcome.js";
 import { State } from "./state.js";
 
-/** How long a new view may pause in bringing back the entities that the old one had. */
+/** How long a new view may take to begin bringing back the entities that the old one had. */
 export const REBUILD_MS = 1_000;
+
+/** How long it may pause after that: two of its scans. Any others have gone, and are drawn where they are not. */
+const PAUSE_MS = 400;
 /** Set in the id of each entity that is not a player. */
 const NOT_A_PLAYER = 1n << 62n;
 
@@ -146,7 +149,7 @@ export class Replicas {
     if (!entity) return undefined;
     this.stranded.delete(entity.id);
     this.byHandle.set(handle, entity);
-    this.strandedUntilMs = this.time.now.ms + REBUILD_MS;
+    this.strandedUntilMs = this.time.now.ms + PAUSE_MS;
     return entity;
   }
 

@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The entities in view, by the handles that this connection knows them by. */
 final class Replicas {
-    /** How long a new view may pause in bringing back the entities that the old one had. */
+    /** How long a new view may take to begin bringing back the entities that the old one had. */
     static final long REBUILD_MS = 1_000;
+
+    /** How long it may pause after that: two of its scans. Any others have gone, and are drawn where they are not. */
+    private static final long PAUSE_MS = 400;
 
     /** Set in the id of each entity that is not a player. */
     private static final long NOT_A_PLAYER = 1L << 62;
@@ -77,7 +80,7 @@ final class Replicas {
                 Replica known = arrival.getHandle() == handle ? stranded.remove(arrival.getId()) : null;
                 if (known != null) {
                     byHandle.put(handle, known);
-                    strandedUntilMs = time.now().steadyMs() + REBUILD_MS;
+                    strandedUntilMs = time.now().steadyMs() + PAUSE_MS;
                     known.follow(motion, world.terrain(), receivedNanos, smoother);
                     listener.onMoved(known);
                 } else if (arrival.getHandle() == handle && !closed) {

@@ -16,6 +16,9 @@ final class Feed {
     /** Local lists change with every turn that a player makes, so a zone is kept for a while after its last use. */
     private static final long LINGER_MS = 5_000;
 
+    /** A zone answers each renewal, so one that has said nothing for this long has been out of reach. */
+    private static final long LOST_MS = 2 * RENEW_MS;
+
     private final Consumer<ToZone> toZone;
     private final long node;
     private final int loop;
@@ -25,6 +28,7 @@ final class Feed {
     private int users;
     private long unusedSinceMs;
     private long askMs;
+    private long inStepMs;
     private boolean inStep;
     private long incarnation;
     private long sequence;
@@ -60,6 +64,9 @@ final class Feed {
     /** Takes note of a delta or a beat, and returns whether it is the next delta. */
     boolean advance(ToMirror message, long nowMs) {
         boolean sameZone = message.incarnation() == incarnation;
+        if (inStep && sameZone && message.sequence() <= sequence + 1) {
+            inStepMs = nowMs;
+        }
         if (!inStep || (sameZone && message.sequence() <= sequence)) {
             return false;
         }
@@ -71,6 +78,11 @@ final class Feed {
         inStep = false;
         ask(nowMs);
         return false;
+    }
+
+    /** Whether what was last heard of the zone is too old to say where its entities are. */
+    boolean wasLost(long nowMs) {
+        return nowMs - inStepMs > LOST_MS;
     }
 
     /** Collects a snapshot's parts, and returns the whole once it is complete. */
@@ -91,6 +103,7 @@ final class Feed {
             return Optional.empty();
         }
         inStep = true;
+        inStepMs = nowMs;
         askMs = nowMs + RENEW_MS;
         List<ToMirror.Snapshot> whole = List.copyOf(snapshot);
         snapshot.clear();

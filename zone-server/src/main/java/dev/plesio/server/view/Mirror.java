@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One event loop's copy of the zones of one world that its connections watch, merged into a world without borders. Zones
@@ -30,6 +31,9 @@ import java.util.Objects;
 public final class Mirror {
     private static final long PLACE_EVERY_MS = 100;
     private static final long HANDOFF_HOLD_MS = 5_000;
+
+    /** For one that has left while its zone was out of reach. It may be far from where it is drawn, in a zone that is not watched. */
+    private static final long OUTDATED_HOLD_MS = 300;
 
     /** An entity that a zone has forgotten, as after a restart, is held briefly in case its keeper puts it back. */
     private static final long UNEXPLAINED_HOLD_MS = 1_000;
@@ -70,13 +74,14 @@ public final class Mirror {
             return;
         }
         if (message instanceof ToMirror.Snapshot part) {
-            feed.collect(part, nowMs).ifPresent(parts -> replace(message.zone(), parts, nowMs));
+            long holdMs = feed.wasLost(nowMs) ? OUTDATED_HOLD_MS : HANDOFF_HOLD_MS;
+            feed.collect(part, nowMs).ifPresent(parts -> replace(message.zone(), parts, holdMs, nowMs));
         } else if (feed.advance(message, nowMs) && message instanceof ToMirror.Delta delta) {
             if (delta.patches() != null) {
                 terrains.put(delta.zone(), world.terrain().with(delta.patches()));
             }
             delta.entries().forEach(entry -> apply(delta.zone(), entry, nowMs));
-            delta.departures().forEach(departure -> apply(departure, nowMs));
+            delta.departures().forEach(departure -> apply(departure, HANDOFF_HOLD_MS, nowMs));
         }
     }
 
@@ -183,7 +188,7 @@ public final class Mirror {
         views.forEach(view -> view.notice(entity, nowMs));
     }
 
-    private void apply(ToMirror.Departure departure, long nowMs) {
+    private void apply(ToMirror.Departure departure, long holdMs, long nowMs) {
         if (!departure.handedOver()) {
             tombstones.merge(
                     departure.id(),
@@ -199,16 +204,23 @@ public final class Mirror {
             vanish(entity, nowMs);
         } else if (entity.zone != null) {
             entity.zone = null;
-            entity.expiryMs = nowMs + HANDOFF_HOLD_MS;
+            entity.expiryMs = nowMs + holdMs;
         }
     }
 
     /** Entities whose motion has not changed owe their viewers nothing, so clients get only the difference. */
-    private void replace(ZoneKey zone, List<ToMirror.Snapshot> parts, long nowMs) {
-        parts.forEach(part -> part.departures().forEach(departure -> apply(departure, nowMs)));
+    private void replace(ZoneKey zone, List<ToMirror.Snapshot> parts, long holdMs, long nowMs) {
+        parts.forEach(part -> part.departures()
+                .forEach(departure ->
+                        apply(departure, zone.equals(zoneOf(departure.id())) ? holdMs : HANDOFF_HOLD_MS, nowMs)));
         orphan(zone, nowMs + UNEXPLAINED_HOLD_MS);
         terrains.put(zone, world.terrain().with(parts.get(0).patches()));
         parts.forEach(part -> part.entries().forEach(entry -> apply(zone, entry, nowMs)));
+    }
+
+    private @Nullable ZoneKey zoneOf(long id) {
+        Mirrored entity = entities.get(id);
+        return entity == null ? null : entity.zone;
     }
 
     private void orphan(ZoneKey zone, long expiryMs) {

@@ -53,7 +53,7 @@ public final class Membership {
     private final WorldClock clock = new WorldClock();
     private volatile @Nullable ShardedWorld world;
     private volatile List<ActorRef> regions = List.of();
-    private volatile boolean joining;
+    private volatile boolean hasBegunToJoin;
 
     /** Starts Pekko and listens for other nodes, but joins none yet. */
     public Membership(Settings settings, Counters counters) {
@@ -81,15 +81,15 @@ public final class Membership {
     /** Joins, sets the clock, and offers this node as a home for zones and players. Blocks until all that is done. */
     public Post join(Loops loops, Clerk store, @Nullable URI playUrl)
             throws JoinException, StoreException, InterruptedException {
-        joining = true;
+        hasBegunToJoin = true;
         long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
         Registrar registrar =
                 new Registrar(Roster.enrol(settings.store(), uid(), endpoint().toString()), uid(), this::halt);
         fittings.registrar.complete(registrar);
         store.writeAs(uid());
         hotline.start();
-        Entry entry = new Entry(settings.network(), cluster, registrar.roster, clock::localMs);
-        entry.begin(deadlineMs);
+        Joining joining = new Joining(settings.network(), cluster, registrar.roster, clock::localMs);
+        joining.begin(deadlineMs);
         CompletableFuture<Optional<String>> misfit = new CompletableFuture<>();
         system.systemActorOf(
                 Timekeeper.create(clock, Terms.of(settings.rules()).on(store.secret()), misfit),
@@ -100,7 +100,7 @@ public final class Membership {
         if (difference.isPresent()) {
             throw new JoinException("cannot join: " + difference.get());
         }
-        entry.finish();
+        joining.finish();
         ShardedWorld post =
                 new ShardedWorld(system, settings.rules(), clock, loops, store, others, playUrl, fittings.counters);
         post.start();
@@ -202,11 +202,11 @@ public final class Membership {
         if (!system.log().isInfoEnabled()) {
             // Pekko warns of each message that it holds back or drops, which on the way out is as it should be.
             // Before a join its own actors may still be starting, and they fail if it stops under them.
-            String level = joining ? "error" : "off";
+            String level = hasBegunToJoin ? "error" : "off";
             classic.eventStream().setLogLevel(Logging.levelFor(level).get().asInt());
         }
         long deadlineMs = clock.localMs() + timeout.toMillis();
-        Departure departure = new Departure(clock.localMs());
+        Shutdown shutdown = new Shutdown(clock.localMs());
         CompletableFuture<?> ended = whenEnded();
 
         CoordinatedShutdown.get(system)
@@ -217,7 +217,7 @@ public final class Membership {
                                 .completeOnTimeout(Done.done(), othersStay() ? SETTLE_MS : 0, TimeUnit.MILLISECONDS));
         system.terminate();
         while (!ended.isDone() && clock.localMs() < deadlineMs) {
-            switch (departure.next(clock.localMs(), !Fellows.stays(cluster.selfMember()), othersStay())) {
+            switch (shutdown.next(clock.localMs(), !Fellows.stays(cluster.selfMember()), othersStay())) {
                 case STOP_REGIONS -> regions.forEach(classic::stop);
                 case STOP_PEKKO -> classic.stop(classic.guardian());
                 case WAIT -> {}

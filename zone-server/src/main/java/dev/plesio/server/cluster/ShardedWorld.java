@@ -335,8 +335,8 @@ final class ShardedWorld implements Post {
         }
     }
 
-    private void deliver(Switchboard.ForEntity letter) {
-        Objects.requireNonNull(byType.get(letter.type())).tellHere(letter.id(), letter.message());
+    private void deliver(Switchboard.ForEntity item) {
+        Objects.requireNonNull(byType.get(item.type())).tellHere(item.id(), item.message());
     }
 
     private <M> Mover<M, ?> mover(Mailbox mailbox, Movable<M> machine) {

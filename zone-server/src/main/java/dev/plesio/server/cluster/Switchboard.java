@@ -46,12 +46,12 @@ final class Switchboard {
     }
 
     private static void deliver(Object item, Loops loops, Consumer<ForEntity> entities) {
-        if (item instanceof ForConnection letter) {
-            loops.deliver(letter.session, letter.message);
-        } else if (item instanceof ForLoops letter) {
-            loops.deliver(letter.loops, letter.message);
-        } else if (item instanceof ForEntity letter) {
-            entities.accept(letter);
+        if (item instanceof ForConnection one) {
+            loops.deliver(one.session, one.message);
+        } else if (item instanceof ForLoops one) {
+            loops.deliver(one.loops, one.message);
+        } else if (item instanceof ForEntity one) {
+            entities.accept(one);
         }
     }
 }

@@ -62,7 +62,7 @@ public final class Connection {
     private final Pinger pinger = new Pinger();
     private final Logbook logbook = new Logbook();
     private final Mailbag mailbag;
-    private final Auditor auditor;
+    private final Challenger challenger;
     private final Intake intake;
     private final Downlink downlink;
     private final Rota<Connection>.Place place;
@@ -90,9 +90,9 @@ public final class Connection {
         this.allowance = new Allowance(nowMs);
         this.place = loop.rota().placeFor(this);
         this.mailbag = new Mailbag(loop.subscriptions(), this::owedSince);
-        this.auditor = new Auditor(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
-        this.intake = new Intake(loop.rules(), auditor);
-        this.downlink = new Downlink(socket, pinger, mailbag, auditor, loop);
+        this.challenger = new Challenger(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
+        this.intake = new Intake(loop.rules(), challenger);
+        this.downlink = new Downlink(socket, pinger, mailbag, challenger, loop);
         place.askBy(nowMs);
     }
 
@@ -341,9 +341,9 @@ public final class Connection {
             downlink.ping(nowMs);
         } else if (player != null) {
             loop.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
-            auditor.check(pong);
+            challenger.check(pong);
             player.confirm(downlink.noticeBeforePing());
-            player.restate(pinger.timeModifiedMs(nowMs), auditor.failures(), nowMs);
+            player.restate(pinger.timeModifiedMs(nowMs), challenger.failures(), nowMs);
         }
     }
 

@@ -22,7 +22,7 @@ final class Downlink {
     private final Socket socket;
     private final Pinger pinger;
     private final Mailbag mailbag;
-    private final Auditor auditor;
+    private final Challenger challenger;
     private final FrameWriter frame;
     private final Counters counters;
 
@@ -36,10 +36,10 @@ final class Downlink {
     private WorldKey toldWorld = WorldKey.MAIN;
     private boolean held;
 
-    Downlink(Socket socket, Pinger pinger, Mailbag mailbag, Auditor auditor, Loop loop) {
+    Downlink(Socket socket, Pinger pinger, Mailbag mailbag, Challenger challenger, Loop loop) {
         this.loop = loop;
         this.mailbag = mailbag;
-        this.auditor = auditor;
+        this.challenger = challenger;
         this.socket = socket;
         this.pinger = pinger;
         this.frame = loop.frameWriter();
@@ -76,7 +76,7 @@ final class Downlink {
                 .setTicket(ticket)
                 .setResumed(reception.resumed())
                 .setNoticesLost(reception.noticesLost())
-                .setCacheKey(auditor.key())
+                .setCacheKey(challenger.key())
                 .setFooting(tell(footingOfMotion(avatar)));
         if (!reception.resumed()) {
             entered.setState(avatar.persona().sheet().ownersView());
@@ -204,13 +204,13 @@ final class Downlink {
 
     private void write(Letter letter) {
         frame.merge(letter.frame());
-        auditor.received(letter);
+        challenger.received(letter);
     }
 
     private byte[] pingField(long nowMs) {
         noticeBeforePing = toldNotice;
         Wire.Ping.Builder ping = pinger.ping(nowMs);
-        auditor.addTo(ping, nowMs);
+        challenger.addTo(ping, nowMs);
         return ServerFrame.newBuilder().setPing(ping).build().toByteArray();
     }
 

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Turns one client's commands into what zones understand, and holds its messages to their routes. */
 final class Intake {
     private final WorldRules rules;
-    private final Auditor auditor;
+    private final Challenger challenger;
     private final Rates rates = new Rates();
 
-    Intake(WorldRules rules, Auditor auditor) {
+    Intake(WorldRules rules, Challenger challenger) {
         this.rules = rules;
-        this.auditor = auditor;
+        this.challenger = challenger;
     }
 
     /** Null if the command holds nothing that this version knows. */
@@ -50,7 +50,7 @@ final class Intake {
                 .filter(route -> route.getDirect() && delivery.getPayload().size() <= route.getMaxBytes())
                 .isPresent();
         if (possible) {
-            auditor.heard(delivery);
+            challenger.heard(delivery);
         }
         return possible;
     }
@@ -77,7 +77,7 @@ final class Intake {
             return new Command.Refused(Refusal.REFUSAL_TOO_LARGE);
         }
         if (!route.getImportant()) {
-            auditor.sent(send);
+            challenger.sent(send);
         }
         if (!rates.admits(route, nowMs)) {
             return new Command.Refused(Refusal.REFUSAL_TOO_OFTEN);

@@ -55,7 +55,7 @@ public final class Porter {
 
     /** Gives the outcome once, on any thread. {@code random} is used only during the call. */
     void admit(Wire.Hello hello, byte[] address, RandomGenerator random, long nowMs, Consumer<Outcome> then) {
-        new Visit(hello, Applicant.write(address), random.nextLong(1, 1L << 62), nowMs, then).begin();
+        new Application(hello, Applicant.write(address), random.nextLong(1, 1L << 62), nowMs, then).begin();
     }
 
     ByteString ticketFor(Pass pass) {
@@ -63,14 +63,14 @@ public final class Porter {
     }
 
     /** One hello, on its way through the steps. */
-    private final class Visit {
+    private final class Application {
         private final Wire.Hello hello;
         private final String address;
         private final long newId;
         private final long timeMs;
         private final Consumer<Outcome> then;
 
-        Visit(Wire.Hello hello, String address, long newId, long timeMs, Consumer<Outcome> then) {
+        Application(Wire.Hello hello, String address, long newId, long timeMs, Consumer<Outcome> then) {
             this.hello = hello;
             this.address = address;
             this.newId = newId;

@@ -93,7 +93,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
             default -> WebSocketCloseStatus.POLICY_VIOLATION;
         };
         closing = true;
-        channel.pipeline().addFirst(new Drain());
+        channel.pipeline().addFirst(new Leftovers());
         log(() -> LOG.info("Said goodbye to {}: {}", client.getHostAddress(), reason));
         outlet.write(new CloseWebSocketFrame(status, reason.name()));
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);

@@ -41,7 +41,7 @@ final class Entrance implements AutoCloseable {
 
     /** Starts the pipeline of a socket that was just accepted. */
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.
-    Visit receive(Channel channel, InetSocketAddress peer) {
+    Approach receive(Channel channel, InetSocketAddress peer) {
         Lobby.Arrival<Channel> arrival = lobby.arrive(channel);
         channel.closeFuture().addListener(closed -> lobby.closed(channel));
         arrival.displaced().ifPresent(idler -> {
@@ -51,17 +51,17 @@ final class Entrance implements AutoCloseable {
         if (!arrival.hasPlace()) {
             counters.count(Event.SOCKETS_REFUSED);
         }
-        Visit visit = new Visit(channel, arrival.hasPlace(), peer.getAddress());
+        Approach approach = new Approach(channel, arrival.hasPlace(), peer.getAddress());
         Proxies proxies = settings.proxies();
         if (proxies.header() == Proxies.Header.PROXY_PROTOCOL && proxies.trusts(peer.getAddress())) {
             ProxyHeader.expect(
                     channel.pipeline(),
-                    client -> visit.source = client,
-                    () -> visit.refused(Event.PROXY_HEADERS_REFUSED, "a trusted proxy must send a PROXY header"));
+                    client -> approach.source = client,
+                    () -> approach.refused(Event.PROXY_HEADERS_REFUSED, "a trusted proxy must send a PROXY header"));
         }
         encryption.ifPresent(tls -> channel.pipeline()
-                .addLast(tls.newHandler(() -> visit.refused(Event.TLS_FAILURES, "the TLS handshake failed"))));
-        return visit;
+                .addLast(tls.newHandler(() -> approach.refused(Event.TLS_FAILURES, "the TLS handshake failed"))));
+        return approach;
     }
 
     int socketCount() {
@@ -74,12 +74,12 @@ final class Entrance implements AutoCloseable {
     }
 
     /** One socket's way in. Only its own thread uses it. */
-    final class Visit {
+    final class Approach {
         private final Channel channel;
         private final boolean hasPlace;
         private InetAddress source;
 
-        private Visit(Channel channel, boolean hasPlace, InetAddress source) {
+        private Approach(Channel channel, boolean hasPlace, InetAddress source) {
             this.channel = channel;
             this.hasPlace = hasPlace;
             this.source = source;

@@ -24,13 +24,13 @@ final class Upgrade extends OneRequest {
             .build();
 
     private final LoopThread home;
-    private final Entrance.Visit visit;
+    private final Entrance.Approach approach;
     private final PlayPage page;
 
-    Upgrade(LoopThread home, Entrance.Visit visit, PlayPage page) {
+    Upgrade(LoopThread home, Entrance.Approach approach, PlayPage page) {
         this.page = page;
         this.home = home;
-        this.visit = visit;
+        this.approach = approach;
     }
 
     @Override
@@ -39,7 +39,7 @@ final class Upgrade extends OneRequest {
         if (refusesWrite(context, request)) {
             return;
         }
-        Optional<Entrance.Refusal> refusal = visit.present(request.headers());
+        Optional<Entrance.Refusal> refusal = approach.present(request.headers());
         if (refusal.isPresent()) {
             answer(context, refusal.get().status(), refusal.get().line());
         } else if (!path.equals(PATH)) {
@@ -59,7 +59,7 @@ final class Upgrade extends OneRequest {
                 answer(context, HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
                 return;
             }
-            ClientSocket socket = new ClientSocket(context.channel(), home, visit.source(), visit::loggedIn);
+            ClientSocket socket = new ClientSocket(context.channel(), home, approach.source(), approach::loggedIn);
             context.pipeline()
                     .addLast(socket.fragmentCounter(), new WebSocketFrameAggregator(Limits.FRAME_BYTES), socket)
                     .remove(this);

@@ -13,7 +13,7 @@ import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.JoinSeedNodes;
 
 /** A node's way into the cluster. A store has one cluster: no node starts another while a member on its roster lives. */
-final class Entry {
+final class Joining {
     /** On top of the pause that a member is allowed: many of its checks of the roster. */
     private static final long ANSWER_MS = 2_000;
 
@@ -28,7 +28,7 @@ final class Entry {
     private final LongSupplier clockMs;
     private boolean founder;
 
-    Entry(NetworkSettings settings, Cluster cluster, Roster roster, LongSupplier clockMs) {
+    Joining(NetworkSettings settings, Cluster cluster, Roster roster, LongSupplier clockMs) {
         this.settings = settings;
         this.cluster = cluster;
         this.roster = roster;

@@ -8,7 +8,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
  * Takes what a client still sends after its goodbye. A little is decoded, for the closing frame. More is thrown away,
  * so that a client that is stuck in a write gets to read the goodbye. A flood beyond that is left in its own buffers.
  */
-final class Drain extends ChannelInboundHandlerAdapter {
+final class Leftovers extends ChannelInboundHandlerAdapter {
     private static final int DECODED_BYTES = 16 << 10;
     private static final int DISCARDED_BYTES = 4 << 20;
 

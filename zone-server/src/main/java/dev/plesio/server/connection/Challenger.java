@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The server's copy of one client's caches of minor messages, and the challenges that hold the client to it. A
  * challenge rides on a ping, so its answer is missing exactly if the pong lacks it: no slow link is ever blamed.
  */
-final class Auditor {
+final class Challenger {
     private static final int ENTRIES = 32;
 
     private record Asked(Wire.Challenge challenge, List<Wire.Delivery> entries) {}
@@ -33,7 +33,7 @@ final class Auditor {
     private long dueMs;
     private int failures;
 
-    Auditor(int intervalMs, RandomGenerator random, Counters counters, long nowMs) {
+    Challenger(int intervalMs, RandomGenerator random, Counters counters, long nowMs) {
         this.intervalMs = intervalMs;
         this.random = random;
         this.counters = counters;

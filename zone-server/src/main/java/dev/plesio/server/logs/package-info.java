@@ -1,5 +1,5 @@
 /**
- * What log lines carry besides their text.
+ * The log of a game's faults, and what log lines carry besides their text.
  */
 @NullMarked
 package dev.plesio.server.logs;

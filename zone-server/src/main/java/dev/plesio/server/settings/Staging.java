@@ -3,6 +3,7 @@ package dev.plesio.server.settings;
 import dev.plesio.game.Game;
 import dev.plesio.server.game.Atlas;
 import dev.plesio.server.game.RuleLog;
+import dev.plesio.server.logs.FaultLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -8,6 +8,7 @@ import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.DefinitionException;
 import dev.plesio.server.game.Gameplay;
+import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.world.SyncRules;
 import dev.plesio.server.world.WorldRules;
 import java.util.Locale;

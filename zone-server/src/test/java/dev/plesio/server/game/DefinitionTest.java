@@ -24,7 +24,7 @@ import dev.plesio.server.game.Samples.Hero;
 import dev.plesio.server.game.Samples.Knock;
 import dev.plesio.server.game.Samples.News;
 import dev.plesio.server.game.Samples.Plain;
-import dev.plesio.server.settings.FaultLog;
+import dev.plesio.server.logs.FaultLog;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

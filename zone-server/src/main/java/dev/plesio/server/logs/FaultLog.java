@@ -1,7 +1,6 @@
-package dev.plesio.server.settings;
+package dev.plesio.server.logs;
 
 import dev.plesio.server.game.RuleLog;
-import dev.plesio.server.logs.Mention;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;

@@ -2,6 +2,7 @@ package dev.plesio.server.admin;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.plesio.server.connection.Names;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
@@ -53,7 +54,7 @@ record Call(
 
     String parameter(String name, String otherwise) throws Problem {
         List<String> values = parameters.getOrDefault(name, List.of(otherwise));
-        if (values.size() != 1 || !isLine(values.get(0), MAX_PARAMETER_CHARACTERS)) {
+        if (values.size() != 1 || !Names.isLine(values.get(0), MAX_PARAMETER_CHARACTERS)) {
             throw Problem.badInput(name + " must be given once, with up to " + MAX_PARAMETER_CHARACTERS
                     + " characters and no control characters");
         }
@@ -86,7 +87,7 @@ record Call(
     /** One line from the body, which is then safe to log and to store. */
     String text(String key, int maxCharacters) throws Problem {
         JsonNode value = json().path(key);
-        if (!value.isTextual() || value.asText().isBlank() || !isLine(value.asText(), maxCharacters)) {
+        if (!value.isTextual() || !Names.isName(value.asText(), maxCharacters)) {
             throw Problem.badInput(
                     key + " must be a string of 1 to " + maxCharacters + " characters, without control characters");
         }
@@ -102,12 +103,5 @@ record Call(
             // The same answer as for any other text.
         }
         throw Problem.badInput(what + " must be an id, which is a decimal number below 2^63");
-    }
-
-    private static boolean isLine(String text, int maxCharacters) {
-        return text.codePointCount(0, text.length()) <= maxCharacters
-                && text.codePoints()
-                        .noneMatch(point ->
-                                Character.isISOControl(point) || Character.getType(point) == Character.SURROGATE);
     }
 }

@@ -94,8 +94,8 @@ public final class Porter {
                 work(this::checkToken);
             } else if (!credentials.admitsGuests()) {
                 refuse("this server takes no guests: log in with a token");
-            } else if (!isName(hello.getGuestName(), Limits.NAME_CHARACTERS)) {
-                refuse("a guest's name has " + nameRule(Limits.NAME_CHARACTERS));
+            } else if (!Names.isName(hello.getGuestName(), Limits.NAME_CHARACTERS)) {
+                refuse("a guest's name has " + Names.rule(Limits.NAME_CHARACTERS));
             } else {
                 choose(new Applicant(hello.getGuestName(), true, Map.of(), hello, address, List.of()));
             }
@@ -108,10 +108,10 @@ public final class Porter {
             } else if (finding instanceof Credentials.Unverifiable unverifiable) {
                 putOff(unverifiable.cause());
             } else if (finding instanceof Credentials.Valid valid
-                    && isName(valid.subject(), Limits.SUBJECT_CHARACTERS)) {
+                    && Names.isName(valid.subject(), Limits.SUBJECT_CHARACTERS)) {
                 choose(new Applicant(valid.subject(), false, valid.claims(), hello, address, List.of()));
             } else {
-                refuse("a token's subject has " + nameRule(Limits.SUBJECT_CHARACTERS));
+                refuse("a token's subject has " + Names.rule(Limits.SUBJECT_CHARACTERS));
             }
         }
 
@@ -142,9 +142,9 @@ public final class Porter {
             }
             String name = admission.character().orElseThrow();
             Packed greeting = admission.message().map(game::forRule).orElse(null);
-            return isName(name, Limits.NAME_CHARACTERS) || name.equals(applicant.account())
+            return Names.isName(name, Limits.NAME_CHARACTERS) || name.equals(applicant.account())
                     ? () -> identify(applicant, name, greeting)
-                    : () -> refuse("a character's name has " + nameRule(Limits.NAME_CHARACTERS));
+                    : () -> refuse("a character's name has " + Names.rule(Limits.NAME_CHARACTERS));
         }
 
         private void identify(Applicant applicant, String name, @Nullable Packed greeting) {
@@ -180,17 +180,5 @@ public final class Porter {
         private void putOff(String detail) {
             then.accept(new Refused(Farewell.FAREWELL_UNAVAILABLE, detail));
         }
-    }
-
-    private static boolean isName(String text, int maxCharacters) {
-        return !text.isBlank()
-                && text.codePointCount(0, text.length()) <= maxCharacters
-                && text.codePoints()
-                        .noneMatch(point ->
-                                Character.isISOControl(point) || Character.getType(point) == Character.SURROGATE);
-    }
-
-    private static String nameRule(int maxCharacters) {
-        return "1 to " + maxCharacters + " characters, and no control characters";
     }
 }

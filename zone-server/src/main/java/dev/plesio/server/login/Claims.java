@@ -1,6 +1,8 @@
 package dev.plesio.server.login;
 
 import dev.plesio.server.connection.Credentials;
+import dev.plesio.server.connection.Limits;
+import dev.plesio.server.connection.Names;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,22 +17,15 @@ import java.util.Objects;
  */
 public record Claims(String audience, String issuer) {
     /** How far the account service's clock may be from this node's. */
-    static final int SKEW_S = 30;
+    private static final int SKEW_S = 30;
 
-    /** As in OpenID Connect. */
-    private static final int MAX_SUBJECT_CHARACTERS = 255;
-
-    public static final String SUBJECT_RULE =
-            "1 to " + MAX_SUBJECT_CHARACTERS + " characters, and no control characters";
+    public static final String SUBJECT_RULE = Names.rule(Limits.SUBJECT_CHARACTERS);
 
     /** The year 5138 in seconds, but 1973 in milliseconds. A token that is stamped in those would never expire. */
     private static final double NOT_SECONDS = 1e11;
 
     public static boolean isSubject(String account) {
-        return !account.isBlank()
-                && account.codePointCount(0, account.length()) <= MAX_SUBJECT_CHARACTERS
-                && account.codePoints()
-                        .noneMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
+        return Names.isName(account, Limits.SUBJECT_CHARACTERS);
     }
 
     /** Judges claims whose signature is good. */

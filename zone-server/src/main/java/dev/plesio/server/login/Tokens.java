@@ -9,6 +9,7 @@ import com.nimbusds.jose.PlainObject;
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.OctetSequenceKey;
 import dev.plesio.server.connection.Credentials;
+import dev.plesio.server.connection.Limits;
 import java.nio.charset.StandardCharsets;
 import java.text.ParseException;
 import java.time.InstantSource;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks JSON Web Tokens from the game's account service. Nothing in a token is believed before its signature. */
 public final class Tokens implements Credentials {
-    public static final int MAX_BYTES = 8_192;
-
     /** The size of HS256's hash. A shorter key is open to guessing by anyone who has one token. */
     public static final int MIN_KEY_BYTES = 32;
 
@@ -53,8 +52,8 @@ public final class Tokens implements Credentials {
 
     @Override
     public Finding check(String token) {
-        if (token.length() > MAX_BYTES || token.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
-            return new Invalid("a token has at most " + MAX_BYTES + " bytes");
+        if (token.length() > Limits.TOKEN_BYTES || token.getBytes(StandardCharsets.UTF_8).length > Limits.TOKEN_BYTES) {
+            return new Invalid("a token has at most " + Limits.TOKEN_BYTES + " bytes");
         }
         JOSEObject parsed;
         try {

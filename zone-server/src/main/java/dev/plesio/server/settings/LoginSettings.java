@@ -1,6 +1,7 @@
 package dev.plesio.server.settings;
 
 import dev.plesio.server.connection.Credentials;
+import dev.plesio.server.connection.Limits;
 import dev.plesio.server.login.Claims;
 import dev.plesio.server.login.PublicKeys;
 import dev.plesio.server.login.Signer;
@@ -29,7 +30,7 @@ final class LoginSettings {
 
     private LoginSettings() {}
 
-    static boolean takesTokens(Values values) throws SettingsException {
+    private static boolean takesTokens(Values values) throws SettingsException {
         return !sharedKeys(values).isEmpty() || !values.text(PUBLIC_KEYS).isEmpty();
     }
 
@@ -95,9 +96,9 @@ final class LoginSettings {
             throw new SettingsException("an account has " + Claims.SUBJECT_RULE);
         }
         String token = signer.sign(account, expiry, claims);
-        if (token.length() > Tokens.MAX_BYTES) {
+        if (token.length() > Limits.TOKEN_BYTES) {
             throw new SettingsException("the token would have " + token.length() + " bytes, and a server takes at most "
-                    + Tokens.MAX_BYTES);
+                    + Limits.TOKEN_BYTES);
         }
         return token;
     }

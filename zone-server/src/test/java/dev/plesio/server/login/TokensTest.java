@@ -15,6 +15,7 @@ import dev.plesio.server.connection.Credentials.Finding;
 import dev.plesio.server.connection.Credentials.Invalid;
 import dev.plesio.server.connection.Credentials.Unverifiable;
 import dev.plesio.server.connection.Credentials.Valid;
+import dev.plesio.server.connection.Limits;
 import dev.plesio.server.tls.Authority;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -92,7 +93,7 @@ class TokensTest {
 
     @Test
     void overlongTokenIsRefusedUnread() {
-        assertRefused("at most 8192 bytes", shared.check("x".repeat(Tokens.MAX_BYTES + 1)));
+        assertRefused("at most 8192 bytes", shared.check("x".repeat(Limits.TOKEN_BYTES + 1)));
     }
 
     @Test

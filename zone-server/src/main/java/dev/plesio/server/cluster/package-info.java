@@ -1,6 +1,6 @@
 /**
- * Everything that touches Pekko: the sharded Player and Zone entities, their placement, world time, and Kryo between
- * nodes. The actors are shells, and decide nothing about the world.
+ * Everything that touches Pekko: membership, the sharded zones, players, channels and groups, their placement, world
+ * time, and Kryo between nodes. The actors are shells, and decide nothing about the world.
  */
 @NullMarked
 package dev.plesio.server.cluster;

@@ -83,13 +83,15 @@ public final class Gateway implements Loops, AutoCloseable {
         listener.config().setAutoRead(true);
     }
 
-    public Endpoint endpoint() {
-        return settings.gateway().withPort(Listeners.portOf(listener));
+    /** The URL of the game port as this node listens on it. */
+    public URI playUrl() {
+        Endpoint endpoint = settings.gateway().withPort(Listeners.portOf(listener));
+        return URI.create(settings.scheme() + "://" + endpoint + Upgrade.PATH);
     }
 
     /** Where other nodes send their clients when they stop. Empty if this node cannot know how clients reach it. */
     public Optional<URI> publicUrl() {
-        return settings.publicUrl().urlOf(URI.create(settings.scheme() + "://" + endpoint() + "/play"));
+        return settings.publicUrl().urlOf(playUrl());
     }
 
     /** Has the playable page learn from this where the other nodes take clients. */

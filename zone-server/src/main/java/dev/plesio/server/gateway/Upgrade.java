@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** Turns a request for {@code /play} into a WebSocket, and leaves any other to the playable page. */
 final class Upgrade extends OneRequest {
-    private static final String PATH = "/play";
+    static final String PATH = "/play";
 
     /** Netty must not close on a bad frame by itself: the client is first told why. */
     private static final WebSocketDecoderConfig DECODING = WebSocketDecoderConfig.newBuilder()

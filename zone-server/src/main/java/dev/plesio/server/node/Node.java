@@ -104,7 +104,7 @@ public final class Node implements AutoCloseable {
             Post post = membership.join(
                     gateway,
                     store,
-                    settings.network().publicUrl().urlOf(playUrl()).orElse(null));
+                    gateway.publicUrl().orElse(null));
             Porter porter = new Porter(settings.rules(), settings.credentials(), store, logins::start, counters);
             gateway.open(settings.rules(), membership.uid(), post, porter, membership.clock());
             open = true;
@@ -126,7 +126,7 @@ public final class Node implements AutoCloseable {
     }
 
     public URI playUrl() {
-        return URI.create(settings.network().scheme() + "://" + gateway.endpoint() + "/play");
+        return gateway.playUrl();
     }
 
     /** Where the node that takes clients at a URL has its playable page. */

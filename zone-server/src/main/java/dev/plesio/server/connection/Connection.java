@@ -5,7 +5,6 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.message.Proofs;
-import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
@@ -14,29 +13,24 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.mail.Letter;
-import dev.plesio.server.view.View;
-import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Pass;
 import dev.plesio.server.world.ToConnection;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's session: hello, clock, welcome, enter, play, goodbye. Anything malformed or out of place ends this
- * connection with a reason, and touches no other.
+ * The stages of one client's session: hello, clock, welcome, enter, {@link Play}, goodbye. Anything malformed or out of
+ * place ends this connection with a reason, and touches no other.
  */
 public final class Connection {
-    /** A move stamped this far ahead of its arrival means that the client's clock has jumped or is running fast. */
-    private static final long SUSPECT_LEAD_MS = 50;
-
     /** Retries and scans can wait this long, and so are mostly done along with a frame. */
     private static final long CHORES_EVERY_MS = 100;
 
@@ -60,7 +54,6 @@ public final class Connection {
     private final long openedMs;
     private final Allowance allowance;
     private final Pinger pinger = new Pinger();
-    private final Logbook logbook = new Logbook();
     private final Mailbag mailbag;
     private final Challenger challenger;
     private final Intake intake;
@@ -79,8 +72,8 @@ public final class Connection {
     /** Set by the porter, on any thread. */
     private volatile Porter.@Nullable Outcome outcome;
 
-    private @Nullable PlayerLink player;
-    private @Nullable View view;
+    /** From the Enter on. It outlasts the socket, to see the logout through. */
+    private @Nullable Play play;
 
     Connection(Loop loop, long number, Socket socket, long nowMs) {
         this.loop = loop;
@@ -89,7 +82,7 @@ public final class Connection {
         this.openedMs = nowMs;
         this.allowance = new Allowance(nowMs);
         this.place = loop.rota().placeFor(this);
-        this.mailbag = new Mailbag(loop.subscriptions(), this::owedSince);
+        this.mailbag = new Mailbag(loop.subscriptions(), loop.whenOwed(place));
         this.challenger = new Challenger(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
         this.intake = new Intake(loop.rules(), challenger);
         this.downlink = new Downlink(socket, pinger, mailbag, challenger, loop);
@@ -137,7 +130,7 @@ public final class Connection {
 
     /** Counts messages and bytes against the client's rates, and returns whether the connection is still open. */
     public boolean admits(int messages, int bytes, long nowMs) {
-        Optional<String> excess = allowance.charge(messages, bytes, player != null, nowMs);
+        Optional<String> excess = allowance.charge(messages, bytes, play != null, nowMs);
         if (excess.isPresent()) {
             refuse(Farewell.FAREWELL_TOO_MANY, excess.get(), nowMs);
         }
@@ -146,15 +139,21 @@ public final class Connection {
 
     /** Ends the session, and tells the client why. */
     public void refuse(Farewell reason, String detail, long nowMs) {
-        refuse(Goodbye.newBuilder().setReason(reason).setDetail(detail), nowMs);
+        refuse(Goodbye.newBuilder().setReason(reason).setDetail(detail).build(), nowMs);
     }
 
-    private void refuse(Goodbye.Builder goodbye, long nowMs) {
+    private void refuse(Goodbye goodbye, long nowMs) {
         if (stage != Stage.CLOSED) {
             close(RESUMABLE.contains(goodbye.getReason()) ? Parting.LOST : Parting.LOGOUT, nowMs);
             loop.counters().count(goodbye.getReason());
             downlink.send(ServerFrame.newBuilder().setGoodbye(goodbye).build().toByteArray(), nowMs);
             socket.close(goodbye.getReason());
+        }
+    }
+
+    private void refuseIf(Optional<Goodbye> goodbye, long nowMs) {
+        if (goodbye.isPresent()) {
+            refuse(goodbye.get(), nowMs);
         }
     }
 
@@ -164,6 +163,10 @@ public final class Connection {
             refuse(cause.goodbye(loop.random()), nowMs);
         });
         return closure.isPresent();
+    }
+
+    void shutDown(long nowMs) {
+        refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs);
     }
 
     /** The socket has closed. */
@@ -177,51 +180,40 @@ public final class Connection {
         }
         stage = Stage.CLOSED;
         place.askBy(nowMs);
-        mailbag.subscribe(List.of(), nowMs);
-        if (view != null) {
-            view.close(nowMs);
-            view = null;
-        }
-        if (player != null) {
+        if (play != null) {
             loop.turnstile().leave();
-            player.logOut(parting, nowMs);
+            play.leave(parting, nowMs);
         }
     }
 
     void receive(ToConnection message, long nowMs) {
-        if (player == null) {
+        if (play == null) {
             return;
         }
         if (message instanceof ToConnection.Dismissed dismissed) {
-            player.dismiss();
+            play.player().dismiss();
             refuse(
                     dismissed.reason(),
                     dismissed.detail().isEmpty() ? explain(dismissed.reason()) : dismissed.detail(),
                     nowMs);
-        } else if (message instanceof ToConnection.Letters letters && stage == Stage.ENTERED) {
-            player.take(letters.letters(), mailbag::addResumable);
-            logbook.told(letters.letters());
-        } else if (message instanceof ToConnection.Status status
-                && stage == Stage.ENTERED
-                && player.isContradictedBy(status.avatar())) {
-            refuse(Farewell.FAREWELL_UNAVAILABLE, "the avatar was lost with a node", nowMs);
-        } else if (message instanceof ToConnection.Status status
-                && stage == Stage.ENTERED
-                && player.hear(status.avatar(), nowMs)) {
-            follow(status, player, nowMs);
+        } else if (stage == Stage.ENTERED) {
+            refuseIf(play.receive(message, nowMs), nowMs);
         }
     }
 
     /** Does what is due, and returns when it wants its next turn. */
     long pulse(long nowMs) {
-        if (player != null) {
-            player.pulse(nowMs);
-        }
-        welcomeIfAdmitted(nowMs);
-        checkDeadlines(nowMs);
-        Avatar avatar = player == null ? null : player.avatar();
-        if (view != null && avatar != null) {
-            return Math.min(downlink.play(avatar, view, nowMs), nowMs + CHORES_EVERY_MS);
+        if (play == null) {
+            welcomeIfAdmitted(nowMs);
+            if (nowMs - openedMs > Limits.LOGIN_MS) {
+                refuse(Farewell.FAREWELL_TIMED_OUT, "no login within " + Limits.LOGIN_MS / 1000 + " s", nowMs);
+            }
+        } else {
+            play.player().pulse(nowMs);
+            refuseIf(play.checkDeadlines(nowMs), nowMs);
+            if (play.isInWorld()) {
+                return Math.min(play.serve(nowMs), nowMs + CHORES_EVERY_MS);
+            }
         }
         if (stage != Stage.AWAITING_HELLO && stage != Stage.CLOSED) {
             downlink.ping(nowMs);
@@ -234,19 +226,15 @@ public final class Connection {
         return place;
     }
 
-    private void owedSince(long sinceMs) {
-        place.askBy(loop.cadence().deadlineMs(sinceMs));
-    }
-
     /**
      * Asks the client to move to another node, and returns true, once it has a ticket. One that is welcomed may have
      * let go of its last connection, so it enters first. Any other is turned away.
      */
     boolean relocate(Supplier<byte[]> request, long nowMs) {
         if (stage == Stage.AWAITING_HELLO || stage == Stage.MEASURING) {
-            refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs);
+            shutDown(nowMs);
         }
-        if (view == null || relocated) {
+        if (!isInWorld() || relocated) {
             return false;
         }
         relocated = true;
@@ -261,14 +249,14 @@ public final class Connection {
     }
 
     void recheck(long nowMs) {
-        if (player != null) {
-            player.recheck(nowMs);
+        if (play != null) {
+            play.player().recheck(nowMs);
         }
     }
 
     /** Whether the socket is closed and the player knows it. */
     boolean isOver(long nowMs) {
-        return stage == Stage.CLOSED && (player == null || player.isOver(nowMs));
+        return stage == Stage.CLOSED && (play == null || play.player().isOver(nowMs));
     }
 
     /** Whom it has been let in as, once that is known. */
@@ -278,23 +266,28 @@ public final class Connection {
 
     /** Returns false unless the client is in the world. */
     boolean announce(Letter letter) {
-        if (view != null) {
+        if (isInWorld()) {
             mailbag.addFromChannel(letter);
         }
-        return view != null;
+        return isInWorld();
     }
 
+    /** Only for one that is logged in. */
     Intercom.Report report(long nowMs) {
         return new Intercom.Report(
                 Applicant.write(socket.remoteAddress()),
                 openedMs,
                 pinger.roundTripMs(),
                 pinger.timeModifiedMs(nowMs),
-                logbook.read(loop.rules().game().catalogue(), nowMs));
+                Objects.requireNonNull(play).logbook().read(loop.rules().game().catalogue(), nowMs));
     }
 
     long number() {
         return number;
+    }
+
+    private boolean isInWorld() {
+        return play != null && play.isInWorld();
     }
 
     private void hello(Wire.Hello hello, long nowMs) {
@@ -305,7 +298,7 @@ public final class Connection {
                             + Integer.toUnsignedString(hello.getVersion()),
                     nowMs);
         } else if (loop.isRelocating()) {
-            refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs);
+            shutDown(nowMs);
         } else if (!isPutOff(loop.turnstile().knock(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
             stage = Stage.MEASURING;
             loop.porter().admit(hello, socket.remoteAddress(), loop.random(), nowMs, given -> outcome = given);
@@ -339,11 +332,11 @@ public final class Connection {
             place.askBy(nowMs);
         } else if (stage == Stage.MEASURING) {
             downlink.ping(nowMs);
-        } else if (player != null) {
+        } else if (play != null) {
             loop.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
             challenger.check(pong);
-            player.confirm(downlink.noticeBeforePing());
-            player.restate(pinger.timeModifiedMs(nowMs), challenger.failures(), nowMs);
+            play.player().confirm(downlink.noticeBeforePing());
+            play.player().restate(pinger.timeModifiedMs(nowMs), challenger.failures(), nowMs);
         }
     }
 
@@ -356,7 +349,7 @@ public final class Connection {
             return;
         }
         stage = Stage.ENTERED;
-        player = new PlayerLink(
+        PlayerLink player = new PlayerLink(
                 admitted.pass().entering(welcomedMs, enter.getLastNotice(), loop.random()),
                 loop.session(number, welcomedMs),
                 intake.spawnOf(enter),
@@ -364,6 +357,7 @@ public final class Connection {
                 loop.post(),
                 loop.counters(),
                 nowMs);
+        play = new Play(loop, player, pinger, mailbag, intake, downlink, place);
         if (admitted.pass().isResume()) {
             mailbag.skipChannelsBefore(nowMs);
         }
@@ -388,56 +382,10 @@ public final class Connection {
     }
 
     private void commands(List<Wire.Command> sent, long nowMs) {
-        if (player == null || view == null) {
+        if (play == null || !play.isInWorld()) {
             refuse(Farewell.FAREWELL_MALFORMED, "a Command before Entered", nowMs);
-            return;
-        }
-
-        List<Command> commands = new ArrayList<>(sent.size());
-        for (Wire.Command command : sent) {
-            long expected = player.nextCommand() + commands.size();
-            Command.Wish wish = intake.read(command, player.stay(), nowMs);
-            if (command.getNumber() != expected || wish == null) {
-                refuse(
-                        Farewell.FAREWELL_MALFORMED,
-                        "expected command " + expected + ": a move, a walk or a message",
-                        nowMs);
-                return;
-            }
-            if (wish instanceof Command.Move move && move.motion().timeMs() > nowMs + SUSPECT_LEAD_MS) {
-                pinger.hurry(nowMs);
-            }
-            commands.add(new Command(expected, nowMs, wish));
-            logbook.sent(command, nowMs);
-        }
-        if (player.lacksRoomFor(commands)) {
-            refuse(
-                    Farewell.FAREWELL_TOO_MANY,
-                    "over " + Limits.UNSETTLED_COMMANDS + " commands, or " + Limits.UNSETTLED_BYTES
-                            + " bytes of them, await a verdict",
-                    nowMs);
         } else {
-            player.submit(commands, nowMs);
-        }
-    }
-
-    private void follow(ToConnection.Status status, PlayerLink link, long nowMs) {
-        // It may hold a correction or a footing, which do not wait.
-        place.askBy(nowMs);
-        mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
-        logbook.settle(status.avatar());
-        WorldKey world = status.avatar().zone().world();
-        if (view == null) {
-            view = new View(status, loop.mirror(world), loop.counters(), this::owedSince, nowMs);
-            downlink.entered(
-                    status.avatar(),
-                    status.reception(),
-                    loop.porter().ticketFor(link.receive(status.reception(), nowMs)),
-                    nowMs);
-        } else if (!world.equals(view.world())) {
-            view = view.moveTo(status, loop.mirror(world), nowMs);
-        } else {
-            view.follow(status, nowMs);
+            refuseIf(play.submit(sent, nowMs), nowMs);
         }
     }
 
@@ -449,20 +397,5 @@ public final class Connection {
             case FAREWELL_KICKED, FAREWELL_BANNED -> "an operator has ended this login";
             default -> "the world lost touch with this connection";
         };
-    }
-
-    private void checkDeadlines(long nowMs) {
-        int idleTimeoutMs = loop.rules().idleTimeoutMs();
-        if (player == null) {
-            if (nowMs - openedMs > Limits.LOGIN_MS) {
-                refuse(Farewell.FAREWELL_TIMED_OUT, "no login within " + Limits.LOGIN_MS / 1000 + " s", nowMs);
-            }
-        } else if (pinger.unansweredMs(nowMs) > idleTimeoutMs) {
-            refuse(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms", nowMs);
-        } else if (mailbag.isOverfull()) {
-            refuse(Farewell.FAREWELL_TOO_SLOW, "over " + Limits.UNSENT_BYTES + " bytes of messages are waiting", nowMs);
-        } else if (player.silenceMs(nowMs) > Limits.WORLD_SILENCE_MS) {
-            refuse(Farewell.FAREWELL_UNAVAILABLE, "the world does not answer", nowMs);
-        }
     }
 }

@@ -5,7 +5,6 @@ import com.google.protobuf.UnknownFieldSet;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.Welcomes;
@@ -27,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -198,9 +198,7 @@ public final class Loop {
 
     /** Says goodbye to every client. */
     public void shutDown(long nowMs) {
-        byNumber.values()
-                .forEach(connection ->
-                        connection.refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs));
+        byNumber.values().forEach(connection -> connection.shutDown(nowMs));
     }
 
     /** Whether it holds nothing: no connection, and no mirror. */
@@ -222,6 +220,11 @@ public final class Loop {
 
     Rota<Connection> rota() {
         return rota;
+    }
+
+    /** What to tell since when a client is owed something, so that it gets its turn in time. */
+    LongConsumer whenOwed(Rota<Connection>.Place place) {
+        return sinceMs -> place.askBy(cadence.deadlineMs(sinceMs));
     }
 
     Cadence cadence() {

@@ -35,11 +35,12 @@ public final class Turnstile {
         }
 
         /** The times are spread, so that those who were put off together do not come back together. */
-        Goodbye.Builder goodbye(RandomGenerator random) {
+        Goodbye goodbye(RandomGenerator random) {
             return Goodbye.newBuilder()
                     .setReason(Farewell.FAREWELL_FULL)
                     .setDetail(detail)
-                    .setRetryAfterMs(random.nextInt(leastRetryMs, 2 * leastRetryMs));
+                    .setRetryAfterMs(random.nextInt(leastRetryMs, 2 * leastRetryMs))
+                    .build();
         }
     }
 

@@ -1,0 +1,162 @@
+package dev.plesio.server.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plesio.client.Client;
+import dev.plesio.client.Disconnect;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** What an operator can do: kick, ban, announce, give the game's commands, and drain a node. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class AdminOrdersTest extends AdminRig {
+    private static final String GIFT = "/api/commands/sample.v1.Gift";
+
+    @Test
+    void kickedPlayerIsToldWhyAndMayComeBack() {
+        Client rowdy = party.enter(guarded.node(), "rowdy", WEST);
+        String id = idOf(rowdy);
+        String order = "{'player': '" + id + "', 'reason': '<b>calm</b> down'}";
+
+        assertThat(open.post("/api/kick", order).ok()).hasToString("{\"kicked\":true}");
+
+        assertThat(endOf(rowdy)).hasToString("FAREWELL_KICKED: <b>calm</b> down");
+        assertThat(open.post("/api/kick", order).ok()).hasToString("{\"kicked\":false}");
+        assertThat(LOGGED)
+                .contains(
+                        "rowdy#" + id + " Logged in from 127.0.0.1",
+                        "rowdy#" + id + " 127.0.0.1 kicks: <b>calm</b> down");
+        party.enter(open.node(), "rowdy", WEST);
+    }
+
+    @Test
+    void bannedAccountIsKeptOutOfEveryNodeUntilTheBanIsLifted() {
+        Client cheat = party.enter(guarded.node(), "cheat", WEST);
+
+        assertThat(open.post("/api/ban", "{'account': 'guest:cheat', 'reason': 'too fast'}")
+                        .ok())
+                .hasToString("{\"kicked\":true}");
+
+        assertThat(endOf(cheat)).hasToString("FAREWELL_BANNED: too fast");
+        assertThat(party.refusalOf(open.node().playUrl(), Login.guest("cheat")))
+                .hasToString("FAREWELL_BANNED: too fast");
+        assertThat(guarded.get("/api/bans").findValuesAsText("account")).containsExactly("guest:cheat");
+        assertThat(guarded.get("/api/players?search=guest:cheat")
+                        .at("/players/0/ban")
+                        .asText())
+                .isEqualTo("too fast");
+        assertThat(guarded.post("/api/unban", "{'account': 'guest:cheat'}").ok())
+                .hasToString("{\"lifted\":true}");
+        party.enter(open.node(), "cheat", WEST);
+    }
+
+    @Test
+    void announcementReachesTheClientsOfBothNodes() {
+        List<String> heard = new ArrayList<>();
+        Listener listener = new Listener() {
+            @Override
+            public void onAnnouncement(String text) {
+                heard.add(text);
+            }
+        };
+        party.enter(List.of(guarded.node().playUrl()), Login.guest("hearer").spawnAt(WEST), listener);
+        party.enter(List.of(open.node().playUrl()), Login.guest("listener").spawnAt(WEST), listener);
+
+        JsonNode answer =
+                guarded.post("/api/announce", "{'text': 'Restart à 12 🦉'}").ok();
+
+        party.playUntil("both have heard", () -> heard.size() >= 2);
+        assertThat(heard).containsExactly("Restart à 12 🦉", "Restart à 12 🦉");
+        assertThat(answer.get("clients").asInt()).isGreaterThanOrEqualTo(2);
+    }
+
+    @Test
+    void commandTakesEffectOnceHoweverOftenAndWhereverItIsGiven() {
+        Client buyer = party.enter(open.node(), "buyer", WEST);
+        String gift = "{'character': '" + idOf(buyer) + "', 'coins': 50, 'note': 'order 1'}";
+
+        List<JsonNode> answers = Stream.of(guarded, open, guarded, open)
+                .parallel()
+                .map(operator ->
+                        operator.post(GIFT, gift, "Idempotency-Key", "order-1").ok())
+                .toList();
+
+        assertThat(answers).allMatch(answer -> answer.at("/reply/text").asText().equals("thanks"));
+        assertThat(answers)
+                .filteredOn(answer -> !answer.get("repeated").asBoolean())
+                .hasSize(1);
+        party.playUntil("the client has its coins", () -> buyer.holdings().count("coins") == 50);
+        JsonNode ledger = guarded.get("/api/players/" + idOf(buyer) + "/ledger");
+        assertThat(ledger.findValuesAsText("reason")).containsExactly("order 1");
+        assertThat(open.post(GIFT, gift.replace("': 50", "': 51"), "Idempotency-Key", "order-1")
+                        .status())
+                .isEqualTo(409);
+        assertThat(open.get("/api/commands").get("recent").findValuesAsText("key"))
+                .containsOnlyOnce("order-1");
+        assertThat(open.get("/api/commands").at("/commands/0/fields").findValuesAsText("type"))
+                .containsExactly("fixed64", "sint64", "string", "enum");
+        assertThat(LOGGED)
+                .filteredOn(line -> line.contains("under the key order-1: accepted"))
+                .hasSize(1);
+    }
+
+    @Test
+    void refusalUsesAKeyUpAndAMistakeDoesNot() {
+        String pauper = "{'character': '" + idOf(party.enter(open.node(), "pauper", WEST)) + "', ";
+
+        assertThat(open.post(GIFT, pauper + "'gold': 1}", "Idempotency-Key", "fine")
+                        .text())
+                .contains("Cannot find field: gold");
+        assertThat(open.post(GIFT, pauper + "'coins': 1}", "Idempotency-Key", "fine")
+                        .status())
+                .isEqualTo(500);
+        for (Operator operator : List.of(open, guarded)) {
+            Operator.Answer answer =
+                    operator.post(GIFT, pauper + "'coins': -5, 'note': 'x'}", "Idempotency-Key", "fine");
+            assertThat(answer.status()).isEqualTo(422);
+            assertThat(Stream.of("accepted", "reason", "reply", "repeated")
+                            .map(key -> answer.json().get(key).asText()))
+                    .containsExactly("false", "not enough coins", "null", Boolean.toString(operator.equals(guarded)));
+        }
+        assertThat(open.post(GIFT, pauper + "'note': 'x'}", "Idempotency-Key", "none")
+                        .text())
+                .contains("no coins");
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void drainedNodeHandsItsClientsOverAndStopsButTheLastDoesNot() {
+        Client guest = party.enter(open.node(), "guest", WEST);
+        String path = "/api/players/" + idOf(guest);
+
+        assertThat(guarded.post("/api/drain", "{'node': '" + addressOf(open) + "'}")
+                        .ok()
+                        .get("draining")
+                        .asText())
+                .isEqualTo(addressOf(open));
+
+        party.playUntil(
+                "the node has left", () -> guarded.node().status().members().size() == 1);
+        assertThat(open.node().awaitEnd()).isTrue();
+        party.playUntil(
+                "the client plays on the other",
+                () -> guarded.get(path).at("/connection/node").asText().equals(addressOf(guarded)));
+        assertThat(guest.disconnect()).isEmpty();
+        assertThat(guarded.post("/api/drain", "{'node': '" + addressOf(guarded) + "'}")
+                        .status())
+                .isEqualTo(409);
+    }
+
+    private Disconnect endOf(Client client) {
+        party.playUntil("the client is disconnected", () -> client.disconnect().isPresent());
+        return client.disconnect().orElseThrow();
+    }
+}

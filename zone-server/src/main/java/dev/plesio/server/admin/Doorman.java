@@ -8,12 +8,15 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Keeps out callers without the token, and the pages of other sites, which a browser would let reach a port on loopback. */
 final class Doorman {
     /** Nobody else's name server answers for these. */
     private static final Pattern OWN_HOST = Pattern.compile("(?i)localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+]");
+
+    private static final Pattern BEARER = Pattern.compile("(?is)bearer +(.+)");
 
     private final String token;
     private final Endpoint own;
@@ -26,8 +29,8 @@ final class Doorman {
     void check(HttpRequest request) throws Problem {
         HttpHeaders headers = request.headers();
         String host = headers.get(HttpHeaderNames.HOST, own.toString());
-        if (!token.isEmpty() && !hasToken(headers)) {
-            throw new Problem(HttpResponseStatus.UNAUTHORIZED, "send admin.token as \"Authorization: Bearer TOKEN\"");
+        if (!token.isEmpty()) {
+            checkToken(headers);
         }
         // A page that has rebound its name to this address counts as the same origin, but it has no token.
         if (token.isEmpty() && !isOwn(host.replaceFirst(":\\d*$", ""))) {
@@ -45,10 +48,15 @@ final class Doorman {
         }
     }
 
-    private boolean hasToken(HttpHeaders headers) {
-        String given = headers.get(HttpHeaderNames.AUTHORIZATION, "").replaceFirst("(?i)^bearer +", "Bearer ");
-        return MessageDigest.isEqual(
-                given.getBytes(StandardCharsets.ISO_8859_1), ("Bearer " + token).getBytes(StandardCharsets.UTF_8));
+    private void checkToken(HttpHeaders headers) throws Problem {
+        Matcher bearer = BEARER.matcher(headers.get(HttpHeaderNames.AUTHORIZATION, ""));
+        if (!bearer.matches()) {
+            throw new Problem(HttpResponseStatus.UNAUTHORIZED, "send admin.token as \"Authorization: Bearer TOKEN\"");
+        }
+        if (!MessageDigest.isEqual(
+                bearer.group(1).getBytes(StandardCharsets.ISO_8859_1), token.getBytes(StandardCharsets.UTF_8))) {
+            throw new Problem(HttpResponseStatus.UNAUTHORIZED, "the token is not this node's admin.token");
+        }
     }
 
     private boolean isOwn(String name) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.server.http.RawHttp;
 import java.io.IOException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -41,6 +42,15 @@ class AdminRefusalsTest extends AdminRig {
         assertThat(RawHttp.exchange(number, request, "{\"account\": \"guest:nobody\"}", headers.split(" & ", -1)))
                 .startsWith("HTTP/1.1 " + status)
                 .doesNotContainIgnoringCase("access-control-allow");
+    }
+
+    @Test
+    void wrongTokenIsToldApartFromAMissingOne() {
+        Operator.Answer missing = new Operator(guarded.node(), "").ask("/api/bans");
+        Operator.Answer wrong = new Operator(guarded.node(), "secre").ask("/api/bans");
+
+        assertThat(missing.text()).contains("send admin.token");
+        assertThat(wrong.text()).contains("not this node's admin.token").doesNotContain("secre");
     }
 
     @ParameterizedTest

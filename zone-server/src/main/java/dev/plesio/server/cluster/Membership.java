@@ -206,7 +206,7 @@ public final class Membership {
             classic.eventStream().setLogLevel(Logging.levelFor(level).get().asInt());
         }
         long deadlineMs = clock.localMs() + timeout.toMillis();
-        Shutdown shutdown = new Shutdown(clock.localMs());
+        Leaving leaving = new Leaving(clock.localMs());
         CompletableFuture<?> ended = whenEnded();
 
         CoordinatedShutdown.get(system)
@@ -217,7 +217,7 @@ public final class Membership {
                                 .completeOnTimeout(Done.done(), othersStay() ? SETTLE_MS : 0, TimeUnit.MILLISECONDS));
         system.terminate();
         while (!ended.isDone() && clock.localMs() < deadlineMs) {
-            switch (shutdown.next(clock.localMs(), !Fellows.stays(cluster.selfMember()), othersStay())) {
+            switch (leaving.next(clock.localMs(), !Fellows.stays(cluster.selfMember()), othersStay())) {
                 case STOP_REGIONS -> regions.forEach(classic::stop);
                 case STOP_PEKKO -> classic.stop(classic.guardian());
                 case WAIT -> {}

@@ -5,7 +5,7 @@ package dev.plesio.server.cluster;
  * over. If none does, each step waits out its timeout of ten seconds. Shorter timeouts would not do: a node that goes
  * before a slow but staying cluster has seen it leave is taken for crashed.
  */
-final class Shutdown {
+final class Leaving {
     /**
      * A region does not stop while it holds messages for shards without a home. Those never get one if the nodes that
      * stay do not answer.
@@ -26,7 +26,7 @@ final class Shutdown {
     private long stopRegionsMs;
     private long stopPekkoMs = NEVER;
 
-    Shutdown(long nowMs) {
+    Leaving(long nowMs) {
         this.stopRegionsMs = nowMs + HAND_OFF_MS;
     }
 

@@ -13,7 +13,6 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.mail.Letter;
-import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Pass;
 import dev.plesio.server.world.ToConnection;

@@ -101,10 +101,7 @@ public final class Node implements AutoCloseable {
     public void join() throws StartException, InterruptedException {
         try {
             hooks.start();
-            Post post = membership.join(
-                    gateway,
-                    store,
-                    gateway.publicUrl().orElse(null));
+            Post post = membership.join(gateway, store, gateway.publicUrl().orElse(null));
             Porter porter = new Porter(settings.rules(), settings.credentials(), store, logins::start, counters);
             gateway.open(settings.rules(), membership.uid(), post, porter, membership.clock());
             open = true;

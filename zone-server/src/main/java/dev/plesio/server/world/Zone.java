@@ -20,8 +20,9 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One square of a world. It owns the entities that live in it, carries out their commands, runs the game's rules for
- * them, and tells its watchers and neighbours once a tick what changed. It ticks only when something is due.
+ * One square of a world. It hands each message to one of its parts, and wakes them in order on a tick, which comes only
+ * when something is due. {@link Residents} owns its entities, {@link Steward} serves their keepers, {@link Routine}
+ * runs what falls due for them, and {@link Broadcast} and {@link Haunts} tell watchers and neighbours what changed.
  */
 public final class Zone implements Movable<ToZone> {
     /** Rules may answer each other for ever, so a zone takes no more than this many messages from itself in a tick. */
@@ -52,6 +53,7 @@ public final class Zone implements Movable<ToZone> {
     private final Neighbours neighbours;
     private final Residents residents;
     private final Routine routine;
+    private final Steward steward;
     private final Brood brood;
     private final Doors doors;
     private final Vigil vigil;
@@ -92,6 +94,7 @@ public final class Zone implements Movable<ToZone> {
         this.neighbours = new Neighbours(stage, post, counters);
         this.residents = new Residents(stage, nowMs, broadcast, haunts, post, counters);
         this.routine = new Routine(rules, stage, judge, residents);
+        this.steward = new Steward(rules, judge, residents, routine);
         this.brood = new Brood(post, courier, counters);
         this.doors = new Doors(key, world, counters);
         this.vigil = new Vigil(stage, residents, broadcast, ids, post);
@@ -244,7 +247,7 @@ public final class Zone implements Movable<ToZone> {
 
     private void handle(ToZone message, long nowMs) {
         if (message instanceof ToZone.Commands commands) {
-            obey(commands, nowMs);
+            steward.obey(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {
             if (neighbours.accepts(ghosts, nowMs)) {
                 repatch(ghosts.from(), ghosts.patches(), nowMs);
@@ -255,7 +258,7 @@ public final class Zone implements Movable<ToZone> {
         } else if (message instanceof Carriage carriage) {
             courier.receive(carriage, nowMs, content -> unpack(content, nowMs));
         } else if (message instanceof ToZone.Forward forward) {
-            deliver(forward, nowMs);
+            steward.deliver(forward, nowMs);
         } else if (message instanceof ToZone.News news) {
             brood.hear(news, nowMs).ifPresent(gone -> heritage.retire(gone, nowMs));
             heritage.touch(nowMs);
@@ -264,11 +267,11 @@ public final class Zone implements Movable<ToZone> {
         } else if (message instanceof ToZone.Admitted admitted) {
             residents.departed().acknowledge(admitted, nowMs);
         } else if (message instanceof ToZone.Remove remove) {
-            remove(remove, nowMs);
+            steward.remove(remove, nowMs);
         } else if (message instanceof ToZone.Dispatched dispatched) {
             residents.forgetDispatches(dispatched, nowMs);
         } else if (message instanceof ToZone.Restate restate) {
-            restate(restate, nowMs);
+            steward.restate(restate, nowMs);
         } else if (message instanceof ToZone.Seek seek) {
             residents.seek(seek, nowMs);
         } else {
@@ -315,36 +318,6 @@ public final class Zone implements Movable<ToZone> {
         }
     }
 
-    private void obey(ToZone.Commands batch, long nowMs) {
-        Resident resident = residents.find(batch.id());
-        if (resident != null && resident.avatar.epoch() == batch.epoch()) {
-            for (Command command : batch.commands()) {
-                if (command.number() == resident.avatar.lastCommand() + 1 && resident.isReady()) {
-                    // Observers draw a walk unsmoothed, so it must not wait for a fuller frame.
-                    long sinceMs = command.arrivalMs()
-                            - (command.wish() instanceof Command.Walk ? rules.latencyTargetMs() : 0);
-                    residents.change(
-                            resident, judge.obey(resident.avatar, resident.track, command, nowMs), sinceMs, nowMs);
-                }
-            }
-        }
-        residents.answer(batch.id(), batch.epoch(), nowMs);
-    }
-
-    /** The keeper sends from its oldest parcel on, so those above the entity's last are new, and in order. */
-    private void deliver(ToZone.Forward batch, long nowMs) {
-        Resident resident = residents.find(batch.id());
-        if (resident != null && resident.avatar.epoch() == batch.epoch()) {
-            for (Parcel parcel : batch.parcels()) {
-                if (parcel.number() > resident.avatar.persona().agenda().lastParcel()
-                        && parcel.content() instanceof Parcel.ForRule mail) {
-                    routine.apply(resident, body -> judge.referee.take(body, parcel.number(), mail, nowMs), nowMs);
-                }
-            }
-        }
-        residents.answer(batch.id(), batch.epoch(), nowMs);
-    }
-
     private void unpack(Parcel.Content content, long nowMs) {
         if (content instanceof Parcel.ForRule mail) {
             brood.forward(mail, nowMs);
@@ -388,16 +361,6 @@ public final class Zone implements Movable<ToZone> {
         }
     }
 
-    private void restate(ToZone.Restate restate, long nowMs) {
-        Resident resident = residents.find(restate.id());
-        if (resident != null) {
-            if (restate.line().version() > resident.avatar.persona().line().version()) {
-                routine.apply(resident, body -> judge.referee.restate(body, restate.line(), nowMs), nowMs);
-            }
-            residents.answer(restate.id(), resident.avatar.epoch(), nowMs);
-        }
-    }
-
     private void admit(ToZone.Admit admit, long nowMs) {
         Avatar avatar = admit.avatar();
         if (admit.from() != null) {
@@ -412,20 +375,5 @@ public final class Zone implements Movable<ToZone> {
             residents.admit(judge.receive(avatar, nowMs), nowMs);
         }
         residents.answer(avatar.id(), avatar.epoch(), nowMs);
-    }
-
-    private void remove(ToZone.Remove remove, long nowMs) {
-        Resident resident = residents.find(remove.id());
-        if (resident == null
-                ? !residents.knows(remove.id(), remove.epoch())
-                : resident.avatar.epoch() <= remove.epoch()) {
-            Avatar last = resident == null ? remove.leaving() : resident.avatar;
-            residents.bury(
-                    remove.id(),
-                    remove.epoch(),
-                    last != null && remove.leaving() != null ? judge.seeOff(last, nowMs) : last,
-                    nowMs);
-        }
-        residents.answer(remove.id(), remove.epoch(), nowMs);
     }
 }

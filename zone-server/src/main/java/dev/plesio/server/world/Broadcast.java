@@ -82,24 +82,14 @@ final class Broadcast {
 
     /** Sends this tick's changes, forgets lapsed watchers, and returns when the next one lapses. */
     long tick(long nowMs) {
-        List<List<ToMirror.Entry>> entries = Batches.of(changed.values(), ToMirror.Entry::bytes);
-        List<List<ToMirror.Departure>> left = Batches.of(departures, departure -> ToMirror.Departure.BYTES);
-        // An entity's departure must not come before its entry, so departures start in the last batch of entries.
-        int firstWithDepartures = Math.max(0, entries.size() - 1);
-        for (int i = 0;
-                i < Math.max(repatched ? 1 : 0, Math.max(entries.size(), firstWithDepartures + left.size()));
-                i++) {
+        for (Instalment<ToMirror.Entry> next :
+                Instalment.of(changed.values(), ToMirror.Entry::bytes, departures, repatched)) {
             ToMirror delta = new ToMirror.Delta(
-                    zone,
-                    incarnation,
-                    ++sequence,
-                    Batches.at(entries, i),
-                    Batches.at(left, i - firstWithDepartures),
-                    repatched && i == 0 ? patches : null);
+                    zone, incarnation, ++sequence, next.changes(), next.departures(), repatched ? patches : null);
+            repatched = false;
             watchers.forEachNode((node, loops) -> post.toLoops(node, loops, delta));
         }
         changed.clear();
-        repatched = false;
         departures.clear();
         return watchers.expire(nowMs);
     }

@@ -7,7 +7,6 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.game.Likeness;
-import dev.plesio.server.mail.Batches;
 import dev.plesio.server.mail.Letter;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -145,22 +144,21 @@ final class Haunts {
                         <= reachM + Math.abs(start.y() - end.y()) / 2;
     }
 
-    /** An entity's departure must not come before its last change, so departures start in the last batch of those. */
     private void send(Listener listener, boolean afresh) {
-        List<List<Likeness>> ghosts = Batches.of(listener.changed.values(), Likeness::bytes);
-        List<List<ToMirror.Departure>> left = Batches.of(listener.departures, departure -> ToMirror.Departure.BYTES);
-        int firstWithDepartures = Math.max(0, ghosts.size() - 1);
-        for (int i = 0; i < Math.max(1, Math.max(ghosts.size(), firstWithDepartures + left.size())); i++) {
+        boolean first = true;
+        for (Instalment<Likeness> next :
+                Instalment.of(listener.changed.values(), Likeness::bytes, listener.departures, true)) {
             post.toZone(
                     listener.zone,
                     new ToZone.Ghosts(
                             key,
                             incarnation,
                             ++listener.sequence,
-                            afresh && i == 0,
-                            Batches.at(ghosts, i),
-                            Batches.at(left, i - firstWithDepartures),
+                            afresh && first,
+                            next.changes(),
+                            next.departures(),
                             patches));
+            first = false;
         }
         listener.changed.clear();
         listener.departures.clear();

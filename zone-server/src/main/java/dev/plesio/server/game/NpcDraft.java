@@ -151,10 +151,8 @@ final class NpcDraft extends Draft implements Npc {
                     .withMaxSpeed(speed() > turn.stage.world().rules().maxSpeed() ? speed() : 0));
         }
         double wall = track.terrain().firstWall(from, goal);
-        if (wall > 1) {
-            gait = gait.along(way, startMs + lengthMs, flying);
-        } else if (wall * lengthMs > track.rules().heartbeatMs()) {
-            // A later motion of this leg will meet the wall.
+        // A wall that is further than a heartbeat is left to a later motion of this leg.
+        if (wall > 1 || wall * lengthMs > track.rules().heartbeatMs()) {
             gait = gait.along(way, startMs + lengthMs, flying);
         } else {
             long endMs = startMs + (long) Math.ceil(wall * lengthMs);

@@ -41,9 +41,14 @@ public record Letter(long number, long sentMs, Kind kind, byte[] frame) implemen
         return timeMs * NUMBERS_PER_MS - 1;
     }
 
+    /** The next number of a stream. */
+    public static long numberAfter(long previous, long nowMs) {
+        return Math.max(previous, numberBefore(nowMs)) + 1;
+    }
+
     /** This letter as the next of a stream. */
     public Letter after(long previous, long nowMs) {
-        return new Letter(Math.max(previous, numberBefore(nowMs)) + 1, sentMs, kind, frame);
+        return new Letter(numberAfter(previous, nowMs), sentMs, kind, frame);
     }
 
     @Override

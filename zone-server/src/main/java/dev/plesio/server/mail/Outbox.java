@@ -2,6 +2,7 @@ package dev.plesio.server.mail;
 
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -39,6 +40,14 @@ public final class Outbox<T extends Numbered> {
             patience.answered();
             send(nowMs);
         }
+    }
+
+    /** Takes the acknowledgement of one of several recipients, whose outbox is dropped once it is empty. */
+    public static <K, T extends Numbered> void acknowledge(Map<K, Outbox<T>> outboxes, K by, long number, long nowMs) {
+        outboxes.computeIfPresent(by, (unused, outbox) -> {
+            outbox.acknowledge(number, nowMs);
+            return outbox.isEmpty() ? null : outbox;
+        });
     }
 
     /** Sends again if that is due, and returns whether it was. */

@@ -78,9 +78,9 @@ public record Parcel(long number, Content content) implements Numbered {
         }
     }
 
-    /** The next of a stream. Its number is made as a {@link Letter}'s is. */
+    /** The next of a stream. */
     public static Parcel after(long previous, Content content, long nowMs) {
-        return new Parcel(Math.max(previous, Letter.numberBefore(nowMs)) + 1, content);
+        return new Parcel(Letter.numberAfter(previous, nowMs), content);
     }
 
     @Override

@@ -214,7 +214,7 @@ final class Archive {
 
     /** Leaves a gap, for {@link #stop}. */
     private long nextRevision(long nowMs) {
-        revision = Math.max(revision, Letter.numberBefore(nowMs)) + 2;
+        revision = Letter.numberAfter(revision, nowMs) + 1;
         return revision;
     }
 

@@ -80,10 +80,7 @@ final class Courier {
                     senders.take(batch.from(), batch.parcels(), nowMs, parcel -> recipient.accept(parcel.content()));
             post.to(batch.from(), new Carriage.Receipt(self, last));
         } else if (message instanceof Carriage.Receipt receipt) {
-            outboxes.computeIfPresent(receipt.by(), (unused, outbox) -> {
-                outbox.acknowledge(receipt.number(), nowMs);
-                return outbox.isEmpty() ? null : outbox;
-            });
+            Outbox.acknowledge(outboxes, receipt.by(), receipt.number(), nowMs);
         } else if (message instanceof Carriage.Restock restock) {
             recipient.accept(restock.stock());
         } else if (message instanceof Carriage.Performed performed) {

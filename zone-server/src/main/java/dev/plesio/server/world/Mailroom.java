@@ -111,9 +111,9 @@ final class Mailroom {
             long last = senders.take(letters.from(), letters.letters(), nowMs, letter -> tellClient(letter, nowMs));
             post.toPlayer(letters.from(), new ToPlayer.Received(id, last));
         } else if (mail instanceof ToPlayer.Received received) {
-            acknowledge(toPlayers, received.by(), received.number(), nowMs);
+            Outbox.acknowledge(toPlayers, received.by(), received.number(), nowMs);
         } else if (mail instanceof ToPlayer.Published published) {
-            acknowledge(toChannels, published.channel(), published.number(), nowMs);
+            Outbox.acknowledge(toChannels, published.channel(), published.number(), nowMs);
         }
     }
 
@@ -185,13 +185,6 @@ final class Mailroom {
     private Stream<Outbox<Letter>> outboxes() {
         return Stream.of(toPlayers.values().stream(), toChannels.values().stream(), Stream.ofNullable(toClient))
                 .flatMap(Function.identity());
-    }
-
-    private static <K> void acknowledge(Map<K, Outbox<Letter>> outboxes, K key, long number, long nowMs) {
-        outboxes.computeIfPresent(key, (unused, outbox) -> {
-            outbox.acknowledge(number, nowMs);
-            return outbox.isEmpty() ? null : outbox;
-        });
     }
 
     Bag pack() {

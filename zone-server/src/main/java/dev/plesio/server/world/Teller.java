@@ -116,7 +116,7 @@ final class Teller {
             Request request = errand.request.apply(nowMs);
             if (request != null) {
                 // Made from world time, so that an answer to this machine's last life fits nothing in this one.
-                lastNumber = Math.max(lastNumber, Letter.numberBefore(nowMs)) + 1;
+                lastNumber = Letter.numberAfter(lastNumber, nowMs);
                 trip = new Trip(errand, request, lastNumber);
                 post.toStore(self, lastNumber, request);
             }

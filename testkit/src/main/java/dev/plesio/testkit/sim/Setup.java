@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** What a simulation starts from. Immutable. */
 public final class Setup {
     /** The system property that replays one seed. */
-    public static final String SEED = "plesio.seed";
+    private static final String SEED = "plesio.seed";
 
     /** The system property that runs this many seeds, in place of the number that each test asks for. */
-    public static final String SEEDS = "plesio.seeds";
+    private static final String SEEDS = "plesio.seeds";
 
     /** Three nodes and default settings, on the game's own main map, or else on flat ground of four by four zones. */
     public static final Setup DEFAULT =

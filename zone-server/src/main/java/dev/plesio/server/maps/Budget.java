@@ -6,15 +6,15 @@ package dev.plesio.server.maps;
  */
 final class Budget {
     static final long MAX_BYTES = 64L << 20;
-    static final int MAX_VALUES = 1_000_000;
+    private static final int MAX_VALUES = 1_000_000;
     static final int MAX_DEPTH = 64;
     static final int MAX_NAME_CHARS = 1024;
     static final int MAX_TILESETS = 4096;
     static final int MAX_LINKS = 10_000;
     static final int MAX_POINTS = 1_000_000;
     static final long MAX_CELLS = 8L * 4096 * 4096;
-    static final long MAX_FILL_STEPS = 100_000_000;
-    static final int MAX_PROPERTY_CHARS = 32_000_000;
+    private static final long MAX_FILL_STEPS = 100_000_000;
+    private static final int MAX_PROPERTY_CHARS = 32_000_000;
 
     /** About what an entry of a place's properties takes in memory, besides its text. */
     private static final int CHARS_PER_PROPERTY = 100;

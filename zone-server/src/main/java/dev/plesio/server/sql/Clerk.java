@@ -28,7 +28,7 @@ public final class Clerk implements Store, AutoCloseable {
     static final long MAX_WAITING_BYTES = 64 << 20;
 
     /** A request that has waited longer is not begun. */
-    static final Duration MAX_WAIT = Duration.ofSeconds(5);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
     private static final int MAX_BATCH = 256;
     private static final long MAX_BATCH_BYTES = 4 << 20;

@@ -75,7 +75,7 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
         if (message instanceof Carriage.Stored stored) {
             archive.receive(stored, nowMs);
         } else if (early.size() < MAX_EARLY) {
-            courier.receive((Carriage) message, nowMs, content -> unpack(content, nowMs));
+            courier.receive((Carriage) message, nowMs, content -> takeParcel(content, nowMs));
         }
     }
 
@@ -161,11 +161,11 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
         }
         fireTimers(nowMs);
         while (!early.isEmpty()) {
-            unpack(early.removeFirst(), nowMs);
+            takeParcel(early.removeFirst(), nowMs);
         }
     }
 
-    private void unpack(Parcel.Content content, long nowMs) {
+    private void takeParcel(Parcel.Content content, long nowMs) {
         if (stage == Stage.LOADING) {
             early.add(content);
         } else if (stage == Stage.BROKEN) {

@@ -42,7 +42,7 @@ final class Keeper {
     private final Post post;
     private final Counters counters;
     private final Courier courier;
-    private final Outbox<Parcel> parcels = new Outbox<>(this::forward);
+    private final Outbox<Parcel> parcels = new Outbox<>(this::sendParcels);
     private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
 
     private final Patience patience = new Patience(RETRY_MS);
@@ -187,7 +187,7 @@ final class Keeper {
         }
     }
 
-    private void forward(List<Parcel> batch) {
+    private void sendParcels(List<Parcel> batch) {
         if (avatar != null && place == Place.SETTLED) {
             post.toZone(avatar.zone(), new ToZone.Forward(id, avatar.epoch(), batch));
         }
@@ -195,7 +195,7 @@ final class Keeper {
 
     /** Asks the zone how the entity is. One that has lost it says so, and then gets it back. */
     void inquire() {
-        forward(List.of());
+        sendParcels(List.of());
     }
 
     void recheck(long nowMs) {

@@ -77,6 +77,10 @@ final class Lists {
         }
     }
 
+    List<Mailbox.OfGroup> groups() {
+        return List.copyOf(groups.keySet());
+    }
+
     long renewMs() {
         return renewMs;
     }

@@ -88,7 +88,7 @@ public final class Player implements Movable<ToPlayer> {
         } else if (message instanceof Carriage.Stored stored) {
             dossier.archive.receive(stored, nowMs);
         } else if (message instanceof Carriage carriage) {
-            courier.receive(carriage, nowMs, content -> unpack(content, nowMs));
+            courier.receive(carriage, nowMs, content -> takeParcel(content, nowMs));
         } else if (message instanceof ToPlayer.Follow follow) {
             followers.add(follow.follower(), tenure.present(), nowMs);
         } else if (message instanceof ToPlayer.Presence presence) {
@@ -191,7 +191,7 @@ public final class Player implements Movable<ToPlayer> {
                     avatar,
                     logins.isLive(),
                     LocalList.along(avatar.track(world), avatar.zone().world(), world),
-                    lists.pack().groups().stream().map(Parcel.GroupNews::group).toList());
+                    lists.groups());
         });
     }
 
@@ -222,7 +222,7 @@ public final class Player implements Movable<ToPlayer> {
         }
     }
 
-    private void unpack(Parcel.Content content, long nowMs) {
+    private void takeParcel(Parcel.Content content, long nowMs) {
         if (content instanceof Parcel.Stock stock) {
             dossier.stocked(stock.purse(), nowMs);
         } else if (content instanceof Parcel.ForRule mail) {

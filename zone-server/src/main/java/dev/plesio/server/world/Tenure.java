@@ -214,7 +214,7 @@ final class Tenure {
         }
         mailroom.reopen(attach.session(), nowMs);
         gapAfter = keeper.sound(nowMs);
-        receive(new Reception(attach.pass().stay(), false, false));
+        seat(new Reception(attach.pass().stay(), false, false));
     }
 
     /** The zone has confirmed this avatar, so each verdict on its commands is sent by now, deferred, or lost. */
@@ -299,7 +299,7 @@ final class Tenure {
         if (found || resumes(pass)) {
             boolean whole = !found && mailroom.resume(attach.session(), pass.lastNotice(), nowMs);
             counters.count(Counters.Event.RESUMES);
-            receive(new Reception(pass.stay(), true, !whole));
+            seat(new Reception(pass.stay(), true, !whole));
             Wire.State state =
                     Objects.requireNonNull(keeper.avatar()).persona().sheet().ownersView();
             mailroom.tellClient(
@@ -322,7 +322,7 @@ final class Tenure {
         counters.count(attach.pass().isResume() ? Counters.Event.RESUMES : Counters.Event.LOGINS);
         mailroom.open(attach.session());
         gapAfter = 0;
-        receive(new Reception(Math.max(nowMs, attach.pass().stay() + 1), false, false));
+        seat(new Reception(Math.max(nowMs, attach.pass().stay() + 1), false, false));
         dossier.tellHoldings(nowMs);
         retell(nowMs);
     }
@@ -332,7 +332,8 @@ final class Tenure {
         dossier.groups().forEach(group -> courier.send(new Shipment(Mailbox.of(group), new Parcel.Hail(id)), nowMs));
     }
 
-    private void receive(Reception given) {
+    /** The entering session now has the avatar. */
+    private void seat(Reception given) {
         reception = given;
         entering = null;
         partedMs = Machine.NEVER;

@@ -256,7 +256,7 @@ public final class Zone implements Movable<ToZone> {
         } else if (message instanceof Carriage.Stored stored) {
             heritage.archive.receive(stored, nowMs);
         } else if (message instanceof Carriage carriage) {
-            courier.receive(carriage, nowMs, content -> unpack(content, nowMs));
+            courier.receive(carriage, nowMs, content -> takeParcel(content, nowMs));
         } else if (message instanceof ToZone.Forward forward) {
             steward.deliver(forward, nowMs);
         } else if (message instanceof ToZone.News news) {
@@ -318,7 +318,7 @@ public final class Zone implements Movable<ToZone> {
         }
     }
 
-    private void unpack(Parcel.Content content, long nowMs) {
+    private void takeParcel(Parcel.Content content, long nowMs) {
         if (content instanceof Parcel.ForRule mail) {
             brood.forward(mail, nowMs);
         } else if (content instanceof Parcel.Repatch repatch) {

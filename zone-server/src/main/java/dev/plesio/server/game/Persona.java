@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * any later copy makes up for a lost one.
  *
  * @param revision rises with each change, other than forgetting what has been sent
- *
  */
 public record Persona(
         long revision,

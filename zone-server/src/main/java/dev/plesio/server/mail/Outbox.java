@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * The letters that one recipient has not acknowledged. Each sending starts from the oldest of them, so a recipient
+ * The letters or parcels that one recipient has not acknowledged. Each sending starts from the oldest, so a recipient
  * never sees a gap: it takes those above the highest number that it has, and they are in order and new.
  */
 public final class Outbox<T extends Numbered> {

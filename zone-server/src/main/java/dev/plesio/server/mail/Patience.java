@@ -21,7 +21,8 @@ public final class Patience {
     }
 
     /**
-     * Whether an answer that shows no progress should end the wait until {@code retryMs}. The recipient is there, and has had time enough, so it has missed something, as a shard that moves may.
+     * Whether an answer that shows no progress should end the wait until {@code retryMs}. The recipient is there, and
+     * has had time enough, so it has missed something, as a shard that moves may.
      */
     public boolean showsLoss(long retryMs, long nowMs) {
         return !askedAgain && retryMs - waitMs() <= nowMs - LATE_MS;

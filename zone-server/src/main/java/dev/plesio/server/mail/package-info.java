@@ -1,6 +1,6 @@
 /**
- * The game's messages on their way to clients: encoded once, numbered, and repeated until acknowledged. Like {@code
- * world}, this package has no threads, clock, Pekko or Netty.
+ * The game's messages on their way, as letters for clients and parcels for rules: encoded once, numbered, and repeated
+ * until acknowledged. Like {@code world}, this package has no threads, clock, Pekko or Netty.
  */
 @NullMarked
 package dev.plesio.server.mail;

@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the store can be asked. Each takes effect whole or not at all, may be repeated without harm unless it says otherwise, and may be answered
- * with {@link Result.Unavailable}. No text in one holds a NUL or half a surrogate pair.
+ * What the store can be asked. Each takes effect whole or not at all, may be repeated without harm unless it says
+ * otherwise, and may be answered with {@link Result.Unavailable}. No text in one holds a NUL or half a surrogate pair.
  */
 public sealed interface Request {
     /**
@@ -51,8 +51,8 @@ public sealed interface Request {
 
     /**
      * Commits a deal, and with it a save. Answered with {@link Result.Committed}, also if this very attempt has
-     * committed before. Nothing is written if the answer is {@link Result.Repeated}, {@link Result.Refused}, or
-     * {@link Result.Stale} for the save.
+     * committed before. Neither takes effect if the answer is {@link Result.Repeated}, {@link Result.Refused}, or
+     * {@link Result.Stale} for the save. An attempt that was refused is refused again for at least an hour.
      */
     record Transact(Deal deal, @Nullable Save save) implements Request {}
 

@@ -65,7 +65,8 @@ final class Brood {
     }
 
     /**
-     * Returns the NPC as it was last, if it has left the world. One that this zone does not know is from before it slept or restarted, and is disowned.
+     * Returns the NPC as it was last, if it has left the world. One that this zone does not know is from before it
+     * slept or restarted, and is disowned.
      */
     Optional<Avatar> hear(ToZone.News news, long nowMs) {
         Kept kept = byId.get(news.id());

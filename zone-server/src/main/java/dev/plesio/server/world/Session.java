@@ -3,7 +3,7 @@ package dev.plesio.server.world;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** One login: when it began, and the connection that it came by. Of two logins of one player the later wins. */
+/** One connection's part of a login, and when that began. A resume opens another, and the later wins. */
 public record Session(long startedMs, long node, int loop, long connection) {
     private static final Comparator<Session> ORDER = Comparator.comparingLong(Session::startedMs)
             .thenComparingLong(Session::node)

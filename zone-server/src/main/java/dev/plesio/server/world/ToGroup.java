@@ -1,4 +1,4 @@
 package dev.plesio.server.world;
 
-/** What a group is told: nothing but parcels. */
+/** What a group is told: parcels, their receipts and the store's answers. */
 public sealed interface ToGroup permits Carriage {}

@@ -8,7 +8,10 @@ import dev.plesio.server.mail.Letter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a player is told, by its connection, zones, channels and other players. Receiving any of these twice does no harm. */
+/**
+ * What a player is told, by its connection, zones, channels and other players. What a zone says of an avatar also goes
+ * to the keepers of NPCs, inside {@link ToZone.News}. Receiving any of these twice does no harm.
+ */
 public sealed interface ToPlayer
         permits Carriage,
                 ToPlayer.Attach,

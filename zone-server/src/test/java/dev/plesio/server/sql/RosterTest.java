@@ -18,6 +18,10 @@ import org.junit.jupiter.api.Test;
 
 class RosterTest extends OnBothStores {
     private static final int ROUNDS = 8;
+
+    /** SQLite has no queue for its lock, so a writer that never paused or ended could keep a strike out for good. */
+    private static final int WRITES_IN_A_ROW = 24;
+
     private static final Roster.Roll FOUNDED = new Roster.Roll(List.of(), true);
     private static final Roster.Roll SILENCE = new Roster.Roll(List.of(), false);
 
@@ -162,15 +166,11 @@ class RosterTest extends OnBothStores {
             CountDownLatch busy = new CountDownLatch(1);
             String prefix = uid + "/";
             Future<?> minting = threads.submit(() -> {
-                for (int i = 0;
-                        loser.execute(deal(prefix + i, 1, null, pay(null, ANN, 1))) instanceof Result.Committed;
-                        i++) {
+                boolean admitted = true;
+                for (int i = 0; admitted && i < WRITES_IN_A_ROW; i++) {
+                    admitted = loser.execute(deal(prefix + i, 1, null, pay(null, ANN, 1))) instanceof Result.Committed;
                     busy.countDown();
-                    // SQLite has no queue for its lock.
-                    Thread.sleep(1);
                 }
-                busy.countDown();
-                return null;
             });
             busy.await();
 

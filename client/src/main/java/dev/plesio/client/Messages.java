@@ -1,6 +1,5 @@
 package dev.plesio.client;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.message.Prototypes;
@@ -11,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +26,8 @@ public final class Messages {
 
     private static final int MAX_AIMS = 8;
 
-    private final Map<String, Handler<ByteString>> handlers = new HashMap<>();
-    private final List<Handler<Wire.Route>> watchers = new ArrayList<>();
+    private final Map<String, Consumer<Delivery>> handlers = new HashMap<>();
+    private final List<Consumer<Delivery>> watchers = new ArrayList<>();
     private final Prediction prediction;
     private final FrameClock time;
     private Catalogue catalogue = Catalogue.EMPTY;
@@ -42,12 +42,11 @@ public final class Messages {
     public <M extends Message> void on(Class<M> type, Handler<M> handler) {
         handlers.put(
                 Prototypes.nameOf(type),
-                (payload, delivery) ->
-                        Prototypes.parse(type, payload).ifPresent(message -> handler.handle(message, delivery)));
+                delivery -> delivery.message().as(type).ifPresent(message -> handler.handle(message, delivery)));
     }
 
-    /** Adds a watcher, which is told the route of every message that comes, before its handler and even without one. */
-    public void onDelivered(Handler<Wire.Route> watcher) {
+    /** Adds a watcher, which is told of every message that comes, before its handler and even without one. */
+    public void onDelivered(Consumer<Delivery> watcher) {
         watchers.add(watcher);
     }
 
@@ -124,13 +123,19 @@ public final class Messages {
     void deliver(Wire.Delivery delivery, boolean direct) {
         catalogue.route(delivery.getRoute()).ifPresent(route -> {
             Playback playback = Playback.of(route, delivery.getTimeMs(), time.worldMs());
-            Delivery how = new Delivery(delivery.getSender(), delivery.getChannel(), direct, playback);
+            Delivery how = new Delivery(
+                    State.of(route, delivery.getPayload()),
+                    delivery.getSender(),
+                    delivery.getChannel(),
+                    route.getImportant(),
+                    direct,
+                    playback);
             for (int i = 0; i < watchers.size(); i++) {
-                watchers.get(i).handle(route, how);
+                watchers.get(i).accept(how);
             }
-            Handler<ByteString> handler = handlers.get(route.getName());
+            Consumer<Delivery> handler = handlers.get(route.getName());
             if (handler != null) {
-                handler.handle(delivery.getPayload(), how);
+                handler.accept(how);
             }
         });
     }

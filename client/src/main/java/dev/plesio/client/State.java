@@ -11,8 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of an entity's or a group's state that this client may see. Which message they belong to is its kind.
- * Immutable.
+ * An encoded message of the game's: the fields of a state that this client may see, or what was delivered. Its type is
+ * its kind. Immutable.
  */
 public final class State {
     /** That of an entity without state. */
@@ -37,6 +37,10 @@ public final class State {
         return new State(group.getKind(), group.getFields());
     }
 
+    static State of(Wire.Route route, ByteString payload) {
+        return new State(route.getName(), payload);
+    }
+
     static State of(Message state) {
         return new State(state.getDescriptorForType().getFullName(), state.toByteString());
     }
@@ -50,12 +54,12 @@ public final class State {
         return !kind.isEmpty() && kind.equals(news.kind) ? new State(kind, States.merge(fields, told)) : this;
     }
 
-    /** The full name of the state's message, or empty if there is none. */
+    /** The full name of its message, or empty if there is none. */
     public String kind() {
         return kind;
     }
 
-    /** Empty if the entity is of another kind. Each call parses the fields. */
+    /** Empty if it is of another kind. Each call parses the fields. */
     public <S extends Message> Optional<S> as(Class<S> type) {
         return kind.equals(Prototypes.nameOf(type)) ? Prototypes.parse(type, fields) : Optional.empty();
     }

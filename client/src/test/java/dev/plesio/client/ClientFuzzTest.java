@@ -164,7 +164,7 @@ class ClientFuzzTest {
         Aerial aerial = new Aerial();
         Rig rig = new Rig(Login.guest("ada").withPeers(aerial));
         List<Delivery> shown = new ArrayList<>();
-        rig.client.messages().onDelivered((route, how) -> shown.add(how));
+        rig.client.messages().onDelivered(shown::add);
         rig.link.opened();
         rig.link.received(WELCOME.toByteArray());
         rig.link.received(ENTERED.toByteArray());

@@ -26,7 +26,6 @@ import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
-import dev.plesio.protocol.v1.Wire.Route;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Objects;
 import java.util.random.RandomGenerator;
@@ -260,8 +259,8 @@ final class Player implements Role, Listener {
         return Objects.requireNonNull(gait, UNPREPARED);
     }
 
-    private void countDelivery(Route route, Delivery delivery) {
-        if (!route.getImportant()) {
+    private void countDelivery(Delivery delivery) {
+        if (!delivery.important()) {
             tally.add(delivery.direct() ? Count.DIRECT : Count.RELAYED, 1);
         }
     }

@@ -52,7 +52,7 @@ public final class Puppet {
         DeviceClock clock = new DeviceClock(sim.timeline, sim.random().nextLong() / 2);
         this.client = Client.connect(link.transport(), login, new Footwork(), clock::nanos);
         client.messages()
-                .onDelivered((route, how) -> received.computeIfAbsent(route.getName(), name -> new ArrayList<>())
+                .onDelivered(how -> received.computeIfAbsent(how.message().kind(), name -> new ArrayList<>())
                         .add(arrived.remove().getPayload()));
         sim.timeline.every(() -> FRAME_MS, this::frame);
     }

@@ -158,7 +158,7 @@ public final class Client implements AutoCloseable {
         return lifeline.isInterrupted();
     }
 
-    /** Why the connection ended for good, once it has. */
+    /** Why the connection ended for good, once it has. This only asks: {@link #close} is what ends it. */
     public Optional<Disconnect> disconnect() {
         return Optional.ofNullable(disconnect);
     }

@@ -8,10 +8,11 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 
-/** Another entity, as this client draws it. An update leaves no new object behind in it: {@link DrawnPath} says why. */
+/** Another entity, as this client draws it. */
 public final class Replica {
     private final long id;
     private final FrameClock time;
+    /** An update leaves no new object behind in a replica: {@link DrawnPath} says why. */
     private final DrawnPath path;
 
     private long receivedNanos;

@@ -116,7 +116,8 @@ public final class TestWorld {
     }
 
     /**
-     * Stops the whole cluster in good order, and after a while starts it again from its store. Every client is disconnected, and a player comes back by joining again.
+     * Stops the whole cluster in good order, and after a while starts it again from its store. Every client is
+     * disconnected, and a player comes back by joining again.
      */
     public void restart(Duration downtime) {
         restart(downtime, setup);
@@ -171,8 +172,8 @@ public final class TestWorld {
     }
 
     /**
-     * While this is on, one message in ten between nodes is lost, one in twenty comes twice, and each takes up to 60 ms; one answer of the store in ten is lost too.
-     * Rules must not be able to tell, other than by the delay.
+     * While this is on, one message in ten between nodes is lost, one in twenty comes twice, and each takes up to
+     * 60 ms; one answer of the store in ten is lost too. Rules must not be able to tell, other than by the delay.
      */
     public void setLossy(boolean lossy) {
         sim.setFaults(lossy ? Faults.HARSH : Faults.NONE);

@@ -68,7 +68,7 @@ public final class Main {
 
     private static int refuseOptions(ParameterException problem, String[] args) {
         CommandLine command = problem.getCommandLine();
-        command.getErr().println("plesio: " + problem.getMessage());
+        command.getErr().println("plesio: " + OptionErrors.describe(problem));
         if (command.getSubcommands().isEmpty()) {
             UnmatchedArgumentException.printSuggestions(problem, command.getErr());
             command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");

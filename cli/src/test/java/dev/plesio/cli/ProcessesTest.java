@@ -140,7 +140,7 @@ class ProcessesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "serve,Unmatched argument",
+        "serve,there is no command",
         "demo --duration=soon,--duration",
         "demo --nodes=0,--nodes must be",
         "demo --map=no-such.tmx,no-such.tmx",

@@ -78,6 +78,7 @@
         <directory>../examples/starter</directory>
         <includes>
           <include>pom.xml</include>
+          <include>README.md</include>
           <include>src/**</include>
         </includes>
         <targetPath>dev/plesio/cli/starter</targetPath>

@@ -14,11 +14,12 @@ import javax.lang.model.SourceVersion;
 final class GameProject {
     private static final int MAX_NAME = 48;
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9]*(?:[-_ ][A-Za-z0-9]+)*");
-    private static final Pattern PLACEHOLDER = Pattern.compile("[Ss]tarter");
+    private static final Pattern PLACEHOLDER = Pattern.compile("target/starter\\.jar|[Ss]tarter");
     private static final String POM = "pom.xml";
 
     private static final List<String> FILES = List.of(
             POM,
+            "README.md",
             "src/main/protobuf/starter/v1/messages.proto",
             "src/main/java/starter/Starter.java",
             "src/main/java/starter/StarterBot.java",
@@ -75,7 +76,11 @@ final class GameProject {
     }
 
     private String renamed(String text) {
-        return PLACEHOLDER.matcher(text).replaceAll(found -> found.group().startsWith("S") ? type : lower(type));
+        return PLACEHOLDER.matcher(text).replaceAll(found -> switch (found.group()) {
+            case "Starter" -> type;
+            case "starter" -> lower(type);
+            default -> jar();
+        });
     }
 
     private static boolean clashes(String type) {

@@ -66,6 +66,9 @@ class NewCommandTest {
         assertThat(main.resolve("resources/META-INF/services/dev.plesio.game.Game"))
                 .hasContent(pack + "." + type);
         assertThat(out.toString()).contains("--game target/" + jar + ".jar");
+        assertThat(parent.resolve(name).resolve("README.md"))
+                .content()
+                .contains("--game target/" + jar + ".jar", "main/java/" + pack + "/" + type + ".java");
     }
 
     @Test

@@ -136,7 +136,10 @@ export class Client {
   /** Waits until the player is in the world. If the login fails, the error's `cause` is the `Disconnect`. */
   entered(): Promise<Avatar> {
     return new Promise((resolve, reject) => {
-      const fail = (cause: Disconnect) => reject(new Error(`cannot log in: ${cause.detail}`, { cause }));
+      const fail = (cause: Disconnect) => {
+        const farewell = cause.farewell ? ` (${cause.farewell})` : "";
+        reject(new Error(`cannot log in${farewell}: ${cause.detail}`, { cause }));
+      };
       if (this.avatar) resolve(this.avatar);
       else if (this.disconnect) fail(this.disconnect);
       else {

@@ -46,9 +46,17 @@ describe("a login", () => {
     rig.end.receive(goodbye(wire.Farewell.FULL, 7_000));
     playFor(rig, 3_000);
     await expect(entry).rejects.toMatchObject({
-      message: "cannot log in: not let in within 3000 ms: no",
+      message: "cannot log in (FULL): not let in within 3000 ms: no",
       cause: { farewell: "FULL", retryAfterMs: 7_000 },
     });
+  });
+
+  test("of a banned account fails with an error that says so", async () => {
+    const rig = new Rig(URLS);
+    const entry = rig.client.entered();
+    rig.end.receive(goodbye(wire.Farewell.BANNED, 0));
+    playFor(rig, 100);
+    await expect(entry).rejects.toThrow("cannot log in (BANNED): no");
   });
 
   test("that reaches no server ends after one round", () => {

@@ -5,7 +5,7 @@ import { Game } from "./game.js";
 
 const NODES_TIMEOUT_MS = 3_000;
 
-export const newName = (): string =>
+const newName = (): string =>
   [
     pick(["Bold", "Swift", "Wily", "Merry", "Stout", "Keen", "Quiet", "Lucky", "Wild", "Gentle"], Math.random()),
     pick(["Otter", "Heron", "Badger", "Wren", "Marten", "Hare", "Lynx", "Raven", "Stoat", "Finch"], Math.random()),

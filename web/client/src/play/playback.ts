@@ -2,13 +2,18 @@ import { clamp } from "../geometry/vec3.js";
 
 /** How a message with a duration is played. One that is heard of late plays faster, to end on every screen at once. */
 export class Playback {
-  constructor(
-    /** The world time at which it began for its sender. */
-    readonly startMs: number,
-    /** When this client could begin to show it. */
-    readonly shownMs: number,
-    readonly endMs: number,
-  ) {}
+  /** The world time at which it began for its sender. */
+  readonly startMs: number;
+  /** When this client could begin to show it. */
+  readonly shownMs: number;
+  readonly endMs: number;
+
+  /** @internal */
+  constructor(startMs: number, shownMs: number, endMs: number) {
+    this.startMs = startMs;
+    this.shownMs = shownMs;
+    this.endMs = endMs;
+  }
 
   /** How many times faster than usual it plays. Infinite if it was over before it could be shown. */
   get speed(): number {

@@ -18,12 +18,12 @@ public enum Model {
     FVB;
 
     /** Whether motions carry an angular velocity. */
-    public boolean rotates() {
+    boolean rotates() {
         return this == RPW || this == RVW || this == RPB || this == RVB;
     }
 
     /** Whether motions carry an acceleration. */
-    public boolean isSecondOrder() {
+    boolean isSecondOrder() {
         return this == RVW || this == FVW || this == RVB || this == FVB;
     }
 

@@ -91,8 +91,8 @@ export class Client {
   }
 
   /** Why the connection ended for good, once it has. */
-  get disconnect(): Disconnect | undefined {
-    return this.#session.disconnect;
+  get disconnectCause(): Disconnect | undefined {
+    return this.#session.disconnectCause;
   }
 
   /** Whether an important message that is sent now would begin before its verdict. */
@@ -141,7 +141,7 @@ export class Client {
         reject(new Error(`cannot log in${farewell}: ${cause.detail}`, { cause }));
       };
       if (this.avatar) resolve(this.avatar);
-      else if (this.disconnect) fail(this.disconnect);
+      else if (this.disconnectCause) fail(this.disconnectCause);
       else {
         this.on("entered", resolve);
         this.on("disconnected", fail);

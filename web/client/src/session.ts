@@ -31,7 +31,7 @@ export class Session implements Owner, Parts {
   catalogue = new Catalogue();
   surroundings?: Surroundings;
   play?: Play;
-  disconnect?: Disconnect;
+  disconnectCause?: Disconnect;
   threshold?: number;
   private readonly login: Credentials;
   private predictAboveMs = 0;
@@ -88,8 +88,8 @@ export class Session implements Owner, Parts {
   }
 
   end(cause: Disconnect, logsOut = false): void {
-    if (this.disconnect) return;
-    this.disconnect = cause;
+    if (this.disconnectCause) return;
+    this.disconnectCause = cause;
     clearTimeout(this.timer);
     this.lifeline.close(logsOut);
     this.play?.end();
@@ -98,7 +98,7 @@ export class Session implements Owner, Parts {
 
   /** Runs on each tick, and on whatever a socket brings, which a browser does not throttle as it does timers. */
   private stir(): void {
-    if (this.disconnect) return;
+    if (this.disconnectCause) return;
     // A timer that a socket's event has set is throttled to once a second, but a long chain of them to once a minute.
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.stir(), TICK_MS);
@@ -108,7 +108,7 @@ export class Session implements Owner, Parts {
   }
 
   private runFrame(gameIsAway: boolean): void {
-    if (this.disconnect) return;
+    if (this.disconnectCause) return;
     const { time } = this;
     const now = this.clock.read();
     const wasDazed = now.freezes > this.freezesOvercome;
@@ -124,7 +124,7 @@ export class Session implements Owner, Parts {
 
   private carryOn(halts: boolean): void {
     const { play } = this;
-    if (!play || this.disconnect) return;
+    if (!play || this.disconnectCause) return;
     play.sender.threshold = this.threshold;
     // After a freeze, a move might go to a socket that is long dead, or be stamped by a clock that has stood still.
     // Either would make it too old.

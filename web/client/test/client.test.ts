@@ -89,7 +89,7 @@ test("of too many actions whose verdicts never come, the oldest is unknown", () 
   const actions = Array.from({ length: 8_193 }, () => rig.client.send(BuySchema, {}));
   expect(actions.slice(0, 2).map(({ status }) => status)).toEqual(["unknown", "pending"]);
   rig.frame();
-  expect(rig.client.disconnect?.detail).toContain("over 4096 commands");
+  expect(rig.client.disconnectCause?.detail).toContain("over 4096 commands");
 });
 
 const connect = (login: object, urls: string | string[] = "ws://a.test/play") =>
@@ -129,7 +129,7 @@ describe("a server", () => {
     ["over 20 MiB", { entered: { ticket: new Uint8Array(20 << 20) } }],
   ])("that sends the impossible is left: %s", (cause, frame) => {
     deliver(frame);
-    expect(rig.client.disconnect?.detail).toContain(cause);
+    expect(rig.client.disconnectCause?.detail).toContain(cause);
     expect(rig.end.isClosed).toBe(true);
   });
 
@@ -155,7 +155,7 @@ describe("a server", () => {
       rig.frame(100);
       rig.avatar.moveTo({ x: 500.5, y: 500 });
       for (const other of rig.client.replicas.values()) expect(other.position.x).not.toBeNaN();
-      if (!rig.client.disconnect) survivors++;
+      if (!rig.client.disconnectCause) survivors++;
     }
     expect(survivors).toBeGreaterThan(20);
     expect(survivors).toBeLessThan(200);

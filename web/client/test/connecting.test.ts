@@ -63,7 +63,7 @@ describe("a login", () => {
     const rig = new Rig(URLS);
     rig.end.events.closed("refused");
     rig.end.events.closed("refused again");
-    expect(rig.client.disconnect).toEqual({ detail: "refused again" });
+    expect(rig.client.disconnectCause).toEqual({ detail: "refused again" });
     expect(vi.getTimerCount()).toBe(0);
   });
 
@@ -74,7 +74,7 @@ describe("a login", () => {
 
     const lone = new Rig();
     playFor(lone, 30_050);
-    expect(lone.client.disconnect?.detail).toBe("the server was silent for 30 s");
+    expect(lone.client.disconnectCause?.detail).toBe("the server was silent for 30 s");
   });
 
   test("tells the login rule its token, version and payload, and where it wants to start", () => {
@@ -166,7 +166,7 @@ describe("a lost connection", () => {
     expect(pauses[0]).toBeLessThanOrEqual(300);
     expect(pauses.slice(4).filter((ms) => ms < 2_000 || ms > 4_100)).toEqual([]);
     expect(new Set(pauses.slice(4)).size).toBeGreaterThan(5);
-    expect(rig.client.disconnect?.detail).toBe("not resumed within 300000 ms: refused");
+    expect(rig.client.disconnectCause?.detail).toBe("not resumed within 300000 ms: refused");
     expect(rig.heard).toEqual(["interrupted", "disconnected"]);
   });
 
@@ -192,7 +192,7 @@ describe("a lost connection", () => {
     rig.frame();
     for (let command = 0; command <= 1_900; command++) rig.client.send(SaySchema, {});
     rig.frame();
-    expect(rig.client.disconnect?.detail).toContain("over 1900 commands");
+    expect(rig.client.disconnectCause?.detail).toContain("over 1900 commands");
   });
 });
 

@@ -118,7 +118,7 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
 
     await order(page, "Kick", "Be nice");
     await shows(page.getByRole("status"), "Kicked bob.");
-    await eventually(() => expect(client.disconnect).toMatchObject({ farewell: "KICKED", detail: "Be nice" }));
+    await eventually(() => expect(client.disconnectCause).toMatchObject({ farewell: "KICKED", detail: "Be nice" }));
 
     await order(page, "Ban", "Was not nice");
     await shows(page.getByRole("status"), "Banned guest:bob.");

@@ -39,7 +39,7 @@ export class Player {
   /** Plays frames at full speed, in a zigzag to the east, until the avatar has got this far. */
   async walk(metres: number): Promise<void> {
     const { client, me } = this;
-    for (const goal = me.position.x + metres; me.position.x < goal && !client.disconnect;) {
+    for (const goal = me.position.x + metres; me.position.x < goal && !client.disconnectCause;) {
       await new Promise((frame) => setTimeout(frame, 16));
       client.update();
       const step = me.maxSpeed * client.frameSeconds;

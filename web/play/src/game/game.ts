@@ -38,7 +38,7 @@ export class Game {
   }
 
   get isOn(): boolean {
-    return this.client.avatar !== undefined && !this.client.disconnect;
+    return this.client.avatar !== undefined && !this.client.disconnectCause;
   }
 
   /** @param heading that of the keys or the stick, if they are held */

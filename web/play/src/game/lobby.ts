@@ -36,7 +36,7 @@ export class Lobby {
   }
 
   get isEntering(): boolean {
-    return this.isAsking || (this.game !== undefined && !this.game.client.avatar && !this.game.client.disconnect);
+    return this.isAsking || (this.game !== undefined && !this.game.client.avatar && !this.game.client.disconnectCause);
   }
 
   async enter(): Promise<void> {

@@ -158,8 +158,8 @@ public final class Client implements AutoCloseable {
         return lifeline.isInterrupted();
     }
 
-    /** Why the connection ended for good, once it has. This only asks: {@link #close} is what ends it. */
-    public Optional<Disconnect> disconnect() {
+    /** Why the connection ended for good, once it has. */
+    public Optional<Disconnect> disconnectCause() {
         return Optional.ofNullable(disconnect);
     }
 

@@ -124,7 +124,7 @@ class ClientFuzzTest {
         rig.redials = true;
         rig.client.messages().on(Wire.Vector.class, (wave, how) -> {});
         rig.link.opened();
-        for (int turn = 0; turn < frames.size() && rig.client.disconnect().isEmpty(); turn++) {
+        for (int turn = 0; turn < frames.size() && rig.client.disconnectCause().isEmpty(); turn++) {
             rig.link.received(frames.get(turn).toByteArray());
             rig.frame(20);
             for (int waits = 0; rig.closed && rig.client.isInterrupted() && waits < 10; waits++) {
@@ -184,7 +184,7 @@ class ClientFuzzTest {
         aerial.recipient.accept(sealed);
         rig.frame(20);
         rig.frame(2_000);
-        assertThat(rig.client.disconnect()).isEmpty();
+        assertThat(rig.client.disconnectCause()).isEmpty();
         assertThat(shown).hasSizeLessThan(2).allMatch(how -> how.sender() == PEER);
         // The server ends a connection that reports anything else.
         assertThat(rig.sent.stream().flatMap(frame -> frame.getHeardList().stream()))
@@ -194,7 +194,7 @@ class ClientFuzzTest {
     /** As a game would, by what the client tells it. */
     private static void play(Rig rig, int turn) {
         Client client = rig.client;
-        if (client.avatar().isEmpty() || client.disconnect().isPresent()) {
+        if (client.avatar().isEmpty() || client.disconnectCause().isPresent()) {
             return;
         }
         try {

@@ -100,7 +100,7 @@ class DisplacementTest {
         rig.deliver(into(Wire.Ground.getDefaultInstance()));
 
         assertThat(rig.heard).containsExactly("disconnected");
-        assertThat(rig.client.disconnect().orElseThrow().detail()).contains("impossible world");
+        assertThat(rig.client.disconnectCause().orElseThrow().detail()).contains("impossible world");
     }
 
     private static ServerFrame.Builder into(Wire.Ground ground) {

@@ -147,7 +147,7 @@ class LifelineTest {
 
         rig.frame(3_000);
 
-        Disconnect end = rig.client.disconnect().orElseThrow();
+        Disconnect end = rig.client.disconnectCause().orElseThrow();
         assertThat(end).hasToString("FAREWELL_FULL: not let in within 3000 ms: no");
         assertThat(end.retryAfter()).contains(Duration.ofSeconds(7));
     }

@@ -270,7 +270,7 @@ class ResumeTest {
                 ServerFrame.newBuilder().setGoodbye(Wire.Goodbye.newBuilder().setReason(Farewell.FAREWELL_EXPIRED)));
 
         assertThat(rig.heard).containsExactly("interrupted", "verdict UNKNOWN", "disconnected");
-        assertThat(rig.client.disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_EXPIRED);
+        assertThat(rig.client.disconnectCause().orElseThrow().farewell()).contains(Farewell.FAREWELL_EXPIRED);
         assertThat(send(BUY).status()).isEqualTo(Action.Status.UNKNOWN);
     }
 
@@ -294,7 +294,7 @@ class ResumeTest {
 
     @Test
     void pausesGrowAndDifferUntilTheClientGivesUp() {
-        while (rig.client.disconnect().isEmpty()) {
+        while (rig.client.disconnectCause().isEmpty()) {
             rig.link.closed("refused");
             rig.frame(10);
         }
@@ -308,7 +308,7 @@ class ResumeTest {
         Set<Long> longest = new HashSet<>(pauses.subList(4, pauses.size()));
         assertThat(longest).hasSizeGreaterThan(5).allMatch(ms -> ms >= 2_000 && ms <= 4_020);
         assertThat(rig.nowMs - T0).isBetween(300_000L, 300_020L);
-        assertThat(rig.client.disconnect().orElseThrow()).hasToString("not resumed within 300000 ms: refused");
+        assertThat(rig.client.disconnectCause().orElseThrow()).hasToString("not resumed within 300000 ms: refused");
         assertThat(rig.heard).containsExactly("interrupted", "disconnected");
     }
 
@@ -321,7 +321,7 @@ class ResumeTest {
         }
         rig.frame(20);
 
-        assertThat(rig.client.disconnect().orElseThrow().detail()).contains("over 1900 commands");
+        assertThat(rig.client.disconnectCause().orElseThrow().detail()).contains("over 1900 commands");
     }
 
     @Test
@@ -331,7 +331,7 @@ class ResumeTest {
         }
         rig.frame(20);
 
-        assertThat(rig.client.disconnect().orElseThrow().detail()).contains("over 4096 commands");
+        assertThat(rig.client.disconnectCause().orElseThrow().detail()).contains("over 4096 commands");
     }
 
     @Test

@@ -141,7 +141,7 @@ final class Rig implements Transport, Listener {
     /** Plays frames until the client has opened another transport, and lets that connect. */
     void awaitRedial() {
         for (Transport.Events lost = link; link == lost; frame(10)) {
-            assertThat(client.disconnect()).isEmpty();
+            assertThat(client.disconnectCause()).isEmpty();
         }
         sent.clear();
         lastSendMs = T0;

@@ -131,7 +131,7 @@ class SessionTest {
         rig.frame(20);
 
         assertThat(rig.client.worldTimeMs()).isEqualTo(Rig.T0 + 20);
-        assertThat(rig.client.disconnect()).isEmpty();
+        assertThat(rig.client.disconnectCause()).isEmpty();
     }
 
     @Test
@@ -146,7 +146,7 @@ class SessionTest {
         rig.frame(20);
         rig.frame(20);
 
-        assertThat(rig.client.disconnect().orElseThrow()).hasToString("FAREWELL_REPLACED: elsewhere");
+        assertThat(rig.client.disconnectCause().orElseThrow()).hasToString("FAREWELL_REPLACED: elsewhere");
         assertThat(rig.heard).containsExactly("disconnected");
     }
 
@@ -169,7 +169,7 @@ class SessionTest {
         rig.frame(10_000);
         rig.deliver(ServerFrame.newBuilder());
         rig.frame(30_000);
-        assertThat(rig.client.disconnect()).isEmpty();
+        assertThat(rig.client.disconnectCause()).isEmpty();
 
         rig.frame(1);
 
@@ -205,7 +205,7 @@ class SessionTest {
             IntStream.range(0, 200_000).forEach(i -> rig.link.received(new byte[0]));
             rig.frame(10);
         }
-        assertThat(rig.client.disconnect()).isEmpty();
+        assertThat(rig.client.disconnectCause()).isEmpty();
 
         IntStream.range(0, 400_000).forEach(i -> rig.link.received(new byte[0]));
         rig.frame(10);
@@ -254,7 +254,7 @@ class SessionTest {
                 .addAllMotions(List.of(0, 0, 0)));
 
         assertThatThrownBy(rig.client::update).hasMessage("no such sprite");
-        assertThat(rig.client.disconnect()).isEmpty();
+        assertThat(rig.client.disconnectCause()).isEmpty();
     }
 
     @Property(tries = 1_000, seed = "7")
@@ -287,8 +287,8 @@ class SessionTest {
     }
 
     private static void assertEnded(Rig rig, String cause) {
-        assertThat(rig.client.disconnect().orElseThrow().detail()).contains(cause);
-        assertThat(rig.client.disconnect().orElseThrow().farewell()).isEmpty();
+        assertThat(rig.client.disconnectCause().orElseThrow().detail()).contains(cause);
+        assertThat(rig.client.disconnectCause().orElseThrow().farewell()).isEmpty();
         assertThat(rig.heard).containsExactly("disconnected");
         assertThat(rig.closed).isTrue();
     }

@@ -91,8 +91,8 @@ final class Bot {
             if (state == State.JOINING && avatar.isPresent()) {
                 enter(avatar.get());
             }
-            if (client.disconnect().isPresent()) {
-                disconnected(client.disconnect().get());
+            if (client.disconnectCause().isPresent()) {
+                disconnected(client.disconnectCause().get());
             } else if (avatar.isPresent()) {
                 followConnection(avatar.get());
                 role.act(client, avatar.get(), dueNs);

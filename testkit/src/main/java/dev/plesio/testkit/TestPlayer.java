@@ -42,7 +42,7 @@ public final class TestPlayer extends TestEntity {
     /** Runs until the verdict on a message that was sent through the {@link #client}. */
     public Action await(Action action) {
         world.runUntil(() -> action.status() != Action.Status.PENDING
-                || client().disconnect().isPresent());
+                || client().disconnectCause().isPresent());
         if (action.status() == Action.Status.PENDING || action.status() == Action.Status.UNKNOWN) {
             requireConnected();
         }
@@ -157,7 +157,7 @@ public final class TestPlayer extends TestEntity {
     }
 
     void requireConnected() {
-        client().disconnect().ifPresent(cause -> {
+        client().disconnectCause().ifPresent(cause -> {
             throw new AssertionError(this + " is disconnected: " + cause);
         });
     }

@@ -89,7 +89,7 @@ public final class TestWorld {
 
     /** Why a login is refused. The test fails if it is let in. */
     public Disconnect refusalOf(Login login) {
-        return connect(login).client().disconnect().orElseThrow(() -> new AssertionError("the login was let in"));
+        return connect(login).client().disconnectCause().orElseThrow(() -> new AssertionError("the login was let in"));
     }
 
     /** A token that this world takes, as from the game's account service. */
@@ -226,7 +226,7 @@ public final class TestWorld {
     private Puppet connect(Login login) {
         Puppet puppet = new Puppet(sim, login);
         Client client = puppet.client();
-        runUntil(() -> client.avatar().isPresent() || client.disconnect().isPresent());
+        runUntil(() -> client.avatar().isPresent() || client.disconnectCause().isPresent());
         return puppet;
     }
 
@@ -235,7 +235,7 @@ public final class TestWorld {
         Client client = puppet.client();
         long id = client.avatar()
                 .orElseThrow(() -> new AssertionError(
-                        name + " could not join: " + client.disconnect().orElseThrow()))
+                        name + " could not join: " + client.disconnectCause().orElseThrow()))
                 .id();
         TestPlayer player = new TestPlayer(this, id, name, puppet);
         players.put(id, player);

@@ -99,7 +99,7 @@ public final class Puppet {
         link.setRedialling(true);
         link.cut(length);
         sim.run(length);
-        sim.runUntil(() -> resumes > before || client.disconnect().isPresent());
+        sim.runUntil(() -> resumes > before || client.disconnectCause().isPresent());
         link.setRedialling(false);
     }
 
@@ -108,16 +108,16 @@ public final class Puppet {
     }
 
     public boolean isWalking() {
-        return !legs.hasArrived() && client.disconnect().isEmpty();
+        return !legs.hasArrived() && client.disconnectCause().isEmpty();
     }
 
     private boolean frame() {
         client.update();
         client.avatar().ifPresent(this::step);
-        if (autopilot != null && client.disconnect().isEmpty()) {
+        if (autopilot != null && client.disconnectCause().isEmpty()) {
             autopilot.frame();
         }
-        return client.disconnect().isEmpty();
+        return client.disconnectCause().isEmpty();
     }
 
     private void step(Avatar avatar) {

@@ -64,7 +64,7 @@ public final class SimPlayer {
     }
 
     public boolean isPlaying() {
-        return client.avatar().isPresent() && client.disconnect().isEmpty();
+        return client.avatar().isPresent() && client.disconnectCause().isEmpty();
     }
 
     /** Where the player's own screen has the avatar. */
@@ -135,7 +135,7 @@ public final class SimPlayer {
             legs.loseWay();
         }
         client.avatar().filter(avatar -> ownLegs && !avatar.isPushed()).ifPresent(this::step);
-        return client.disconnect().isEmpty();
+        return client.disconnectCause().isEmpty();
     }
 
     /** A door that has closed on its way stops it. */

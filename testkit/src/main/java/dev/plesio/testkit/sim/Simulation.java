@@ -92,7 +92,7 @@ public final class Simulation {
     /** The same, with any login. */
     public SimPlayer connect(String name, Login login) {
         SimPlayer player = new SimPlayer(name, login, link(), timeline, random.split());
-        players.removeIf(gone -> gone.client().disconnect().isPresent());
+        players.removeIf(gone -> gone.client().disconnectCause().isPresent());
         players.add(player);
         return player;
     }

@@ -65,7 +65,8 @@ class ClusterScenariosTest {
         sim.settle();
 
         assertThat(bazaar.traders)
-                .allSatisfy(trader -> assertThat(trader.client().disconnect()).isEmpty());
+                .allSatisfy(
+                        trader -> assertThat(trader.client().disconnectCause()).isEmpty());
         bazaar.checkBooks(sim);
     }
 
@@ -140,8 +141,8 @@ class ClusterScenariosTest {
 
             assertThat(sim.count(Counters.Event.BROKEN_MOVES)).isPositive();
             assertThat(bazaar.traders)
-                    .allSatisfy(
-                            trader -> assertThat(trader.client().disconnect()).isEmpty());
+                    .allSatisfy(trader ->
+                            assertThat(trader.client().disconnectCause()).isEmpty());
             bazaar.checkBooks(sim);
         });
     }

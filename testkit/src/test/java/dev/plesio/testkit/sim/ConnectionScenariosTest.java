@@ -35,7 +35,7 @@ class ConnectionScenariosTest {
             assertThat(sim.owned(deaf.id())).isEmpty();
             sim.settle();
 
-            assertThat(deaf.client().disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_TIMED_OUT);
+            assertThat(deaf.client().disconnectCause().orElseThrow().farewell()).contains(Farewell.FAREWELL_TIMED_OUT);
         });
     }
 

@@ -106,7 +106,7 @@ class FloodsTest {
 
             Guest.upTo(20).forEach(i -> sender.messages().send(Guest.note(i, LARGE)));
             sim.run(ofMillis(200));
-            assertThat(sender.player.client().disconnect().orElseThrow().farewell())
+            assertThat(sender.player.client().disconnectCause().orElseThrow().farewell())
                     .contains(Farewell.FAREWELL_TOO_MANY);
         });
     }
@@ -215,7 +215,7 @@ class FloodsTest {
             sim.settle();
 
             assertThat(paused.numbers(Poster.class)).isEqualTo(Guest.upTo(80));
-            assertThat(swamped.player.client().disconnect().orElseThrow().farewell())
+            assertThat(swamped.player.client().disconnectCause().orElseThrow().farewell())
                     .contains(Farewell.FAREWELL_TOO_SLOW);
             assertThat(sim.count(Farewell.FAREWELL_TOO_SLOW)).isEqualTo(1);
         });

@@ -131,7 +131,7 @@ class LoginsTest {
             SimPlayer ann = sim.connect("ann", HOME);
             sim.settle();
 
-            assertThat(ann.client().disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_UNAVAILABLE);
+            assertThat(ann.client().disconnectCause().orElseThrow().farewell()).contains(Farewell.FAREWELL_UNAVAILABLE);
         });
     }
 
@@ -161,9 +161,9 @@ class LoginsTest {
 
     private static String refusal(Simulation sim, Login login) {
         Client client = sim.connect("nobody", login).client();
-        sim.runUntil(() -> client.disconnect().isPresent());
-        assertThat(client.disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_LOGIN_REFUSED);
-        return client.disconnect().orElseThrow().toString();
+        sim.runUntil(() -> client.disconnectCause().isPresent());
+        assertThat(client.disconnectCause().orElseThrow().farewell()).contains(Farewell.FAREWELL_LOGIN_REFUSED);
+        return client.disconnectCause().orElseThrow().toString();
     }
 
     private static void assertOneWon(List<SimPlayer> twins) {
@@ -171,7 +171,7 @@ class LoginsTest {
                 .filteredOn(twin -> !twin.isPlaying())
                 .singleElement()
                 .satisfies(loser -> assertThat(
-                                loser.client().disconnect().orElseThrow().farewell())
+                                loser.client().disconnectCause().orElseThrow().farewell())
                         .contains(Farewell.FAREWELL_REPLACED));
     }
 }

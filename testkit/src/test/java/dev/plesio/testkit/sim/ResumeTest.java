@@ -153,9 +153,10 @@ class ResumeTest {
             hooked.run(2, sim -> {
                 SimPlayer ann = join(sim);
                 ann.link().cut(ofSeconds(awayS));
-                sim.runUntil(() -> ann.client().disconnect().isPresent());
+                sim.runUntil(() -> ann.client().disconnectCause().isPresent());
 
-                assertThat(ann.client().disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_EXPIRED);
+                assertThat(ann.client().disconnectCause().orElseThrow().farewell())
+                        .contains(Farewell.FAREWELL_EXPIRED);
                 assertThat(wilds.log).containsExactly("join", "LOST", "leave");
                 sim.runUntil(sim::isEmpty);
             });
@@ -168,10 +169,10 @@ class ResumeTest {
             SimPlayer old = join(sim);
             old.link().cut(ofSeconds(3));
             SimPlayer later = sim.join("ann", Login.guest("ann"));
-            sim.runUntil(() -> old.client().disconnect().isPresent());
+            sim.runUntil(() -> old.client().disconnectCause().isPresent());
             sim.settle();
 
-            assertThat(old.client().disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_REPLACED);
+            assertThat(old.client().disconnectCause().orElseThrow().farewell()).contains(Farewell.FAREWELL_REPLACED);
             assertThat(later.isPlaying()).isTrue();
         });
     }
@@ -221,9 +222,10 @@ class ResumeTest {
                 return frame.build().toByteArray();
             });
             ann.link().cut(Duration.ZERO);
-            sim.runUntil(() -> ann.client().disconnect().isPresent());
+            sim.runUntil(() -> ann.client().disconnectCause().isPresent());
 
-            assertThat(ann.client().disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_LOGIN_REFUSED);
+            assertThat(ann.client().disconnectCause().orElseThrow().farewell())
+                    .contains(Farewell.FAREWELL_LOGIN_REFUSED);
         });
     }
 
@@ -243,6 +245,6 @@ class ResumeTest {
     private static void awaitResume(Simulation sim, SimPlayer player) {
         sim.runUntil(() -> player.client().isInterrupted());
         sim.runUntil(() -> !player.client().isInterrupted());
-        assertThat(player.client().disconnect()).isEmpty();
+        assertThat(player.client().disconnectCause()).isEmpty();
     }
 }

@@ -134,7 +134,7 @@ class ServerFuzzTest {
             sim.run(Duration.ofSeconds(2));
 
             sim.audit();
-            assertThat(bystander.client().disconnect()).isEmpty();
+            assertThat(bystander.client().disconnectCause()).isEmpty();
             assertThat(bystander.experience().corrections()).isEmpty();
         });
     }

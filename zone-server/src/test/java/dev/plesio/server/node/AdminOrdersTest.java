@@ -149,14 +149,15 @@ class AdminOrdersTest extends AdminRig {
         party.playUntil(
                 "the client plays on the other",
                 () -> guarded.get(path).at("/connection/node").asText().equals(addressOf(guarded)));
-        assertThat(guest.disconnect()).isEmpty();
+        assertThat(guest.disconnectCause()).isEmpty();
         assertThat(guarded.post("/api/drain", "{'node': '" + addressOf(guarded) + "'}")
                         .status())
                 .isEqualTo(409);
     }
 
     private Disconnect endOf(Client client) {
-        party.playUntil("the client is disconnected", () -> client.disconnect().isPresent());
-        return client.disconnect().orElseThrow();
+        party.playUntil(
+                "the client is disconnected", () -> client.disconnectCause().isPresent());
+        return client.disconnectCause().orElseThrow();
     }
 }

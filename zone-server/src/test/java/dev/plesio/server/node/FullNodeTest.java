@@ -42,7 +42,7 @@ class FullNodeTest {
                     bob.close();
                 }
             });
-            assertThat(bob.disconnect()).isPresent();
+            assertThat(bob.disconnectCause()).isPresent();
         }
     }
 }

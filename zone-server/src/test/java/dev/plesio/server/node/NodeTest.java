@@ -77,8 +77,9 @@ class NodeTest {
                 assertThat(Nodes.counter(node, "sockets_refused")).isEqualTo(1);
             }
 
-            party.playUntil("the client is disconnected", () -> ann.disconnect().isPresent());
-            assertThat(ann.disconnect().orElseThrow().farewell()).contains(Farewell.FAREWELL_SHUTTING_DOWN);
+            party.playUntil(
+                    "the client is disconnected", () -> ann.disconnectCause().isPresent());
+            assertThat(ann.disconnectCause().orElseThrow().farewell()).contains(Farewell.FAREWELL_SHUTTING_DOWN);
         }
     }
 
@@ -92,10 +93,11 @@ class NodeTest {
 
             party.playUntil("the client is refused", () -> {
                 lost.update();
-                return lost.disconnect().isPresent();
+                return lost.disconnectCause().isPresent();
             });
 
-            assertThat(lost.disconnect().orElseThrow().toString()).contains("Did you mean " + node.playUrl() + "?");
+            assertThat(lost.disconnectCause().orElseThrow().toString())
+                    .contains("Did you mean " + node.playUrl() + "?");
         }
     }
 

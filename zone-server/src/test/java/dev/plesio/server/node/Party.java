@@ -57,9 +57,9 @@ final class Party implements AutoCloseable {
         Client client = connect(url, login);
         playUntil("the client is refused", () -> {
             assertThat(client.avatar()).isEmpty();
-            return client.disconnect().isPresent();
+            return client.disconnectCause().isPresent();
         });
-        return client.disconnect().orElseThrow();
+        return client.disconnectCause().orElseThrow();
     }
 
     /** Returns once the server has confirmed the whole way, and the watcher sees the walker at its end. */
@@ -108,7 +108,7 @@ final class Party implements AutoCloseable {
     }
 
     private static Optional<Avatar> avatarOf(Client client) {
-        assertThat(client.disconnect()).isEmpty();
+        assertThat(client.disconnectCause()).isEmpty();
         return client.avatar();
     }
 }

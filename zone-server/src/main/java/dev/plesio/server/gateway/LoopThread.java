@@ -111,7 +111,7 @@ final class LoopThread {
         boolean unfinished = false;
         try {
             waiting.drainTo(batch);
-            batch.forEach(delivery -> delivery.accept(loop, startMs));
+            batch.forEach(delivery -> deliver(delivery, startMs));
             unfinished = loop.pulse(clock);
             if (loop.lagMs(startMs) < MAX_LAG_MS) {
                 pulses.incrementAndGet();
@@ -124,6 +124,15 @@ final class LoopThread {
         account(System.nanoTime() - startNs);
         // Netty reads its sockets before it runs even a task that is due at once. Pulses keep in step with the ticks.
         schedulePulse(unfinished ? 0 : Loop.PULSE_MS - Math.floorMod(nowMs(), Loop.PULSE_MS));
+    }
+
+    /** One that throws must not cost the others of its batch. */
+    private void deliver(ObjLongConsumer<Loop> delivery, long nowMs) {
+        try {
+            delivery.accept(loop, nowMs);
+        } catch (RuntimeException e) {
+            LOG.error("The gateway failed on a message from the cluster", e);
+        }
     }
 
     private void account(long pulseNs) {

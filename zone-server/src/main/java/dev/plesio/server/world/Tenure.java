@@ -37,7 +37,8 @@ final class Tenure {
             long partedMs,
             long leaveMs,
             boolean leaving,
-            long gapAfter) {}
+            long gapAfter,
+            long seekUntilMs) {}
 
     private final long id;
     private final WorldRules rules;
@@ -371,7 +372,7 @@ final class Tenure {
     }
 
     Bag pack() {
-        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving, gapAfter);
+        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving, gapAfter, seekUntilMs);
     }
 
     void unpack(Bag bag) {
@@ -383,5 +384,6 @@ final class Tenure {
         leaveMs = bag.leaveMs;
         leaving = bag.leaving;
         gapAfter = bag.gapAfter;
+        seekUntilMs = bag.seekUntilMs;
     }
 }

@@ -8,8 +8,10 @@ import java.util.List;
 
 /** Asks the clients of one loop to move to other nodes, a few on each pulse, and waits for them to go. */
 final class Relocation {
-    /** 500 a second. A client plays on until its turn, and the other nodes' players must not feel a rush. */
-    private static final int ASKED_PER_PULSE = 5;
+    /** A client plays on until its turn, and the other nodes' players must not feel a rush. So they are spread over up to this many pulses. */
+    private static final int PULSES = 500;
+
+    private static final int MOST_PER_PULSE = 5;
 
     private static final int URLS_PER_CLIENT = 3;
 
@@ -19,6 +21,7 @@ final class Relocation {
     private final List<Runnable> waiting = new ArrayList<>();
 
     private final List<String> urls;
+    private int perPulse;
     private int turn;
     private long endMs;
 
@@ -34,10 +37,11 @@ final class Relocation {
     }
 
     void pulse(Collection<Connection> connections, long nowMs) {
+        perPulse = Math.max(perPulse, Math.min(MOST_PER_PULSE, 1 + connections.size() / PULSES));
         int asked = 0;
         boolean anyLeft = false;
         for (Connection connection : connections) {
-            if (asked == ASKED_PER_PULSE) {
+            if (asked == perPulse) {
                 break;
             }
             if (connection.relocate(this::nextRequest, nowMs)) {

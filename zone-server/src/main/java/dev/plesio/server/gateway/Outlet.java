@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,12 @@ final class Outlet {
     private static final byte WHOLE_BINARY_FRAME = (byte) 0x82;
     private static final int TWO_LENGTH_BYTES = 126;
 
+    /**
+     * How long a socket stays open after a write has failed. A client that logs out and closes at once resets the
+     * connection, and its logout may still be unread. Without it, the avatar would linger.
+     */
+    private static final int LAST_READ_MS = 200;
+
     private final Channel channel;
     private final ByteBuffer buffer;
     private @Nullable Socket socket;
@@ -32,6 +39,7 @@ final class Outlet {
     Outlet(Channel channel, ByteBuffer buffer) {
         this.channel = channel;
         this.buffer = buffer;
+        channel.config().setAutoClose(false);
         if (channel instanceof UnixChannel unix
                 && unix.fd() instanceof Socket plain
                 && channel.pipeline().get(SslHandler.class) == null) {
@@ -67,8 +75,8 @@ final class Outlet {
         inPipeline++;
         channel.writeAndFlush(message).addListener(written -> {
             inPipeline--;
-            if (!written.isSuccess()) {
-                channel.close();
+            if (!written.isSuccess() && channel.isOpen()) {
+                channel.eventLoop().schedule(() -> channel.close(), LAST_READ_MS, TimeUnit.MILLISECONDS);
             }
         });
     }

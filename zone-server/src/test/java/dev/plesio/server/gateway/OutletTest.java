@@ -1,12 +1,16 @@
 package dev.plesio.server.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.settings.Endpoint;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
 import java.io.DataInputStream;
 import java.net.InetAddress;
@@ -53,6 +57,47 @@ class OutletTest {
                 }
                 assertThat(thread.submit(outlet::isWritable).get()).isTrue();
             }
+        } finally {
+            Listeners.stop(thread);
+        }
+    }
+
+    @Test
+    void whatAClientSentBeforeItsResetIsReadThoughAWriteFailsFirst() throws Exception {
+        EventLoopGroup thread = Listeners.threads(1, "outlet-test");
+        CompletableFuture<Channel> accepted = new CompletableFuture<>();
+        Channel listener = Listeners.bind(thread, new Endpoint("127.0.0.1", 0), accepted::complete);
+        listener.config().setAutoRead(true);
+        try {
+            Socket client = new Socket(InetAddress.getLoopbackAddress(), Listeners.portOf(listener));
+            Channel channel = accepted.get();
+            StringBuffer read = new StringBuffer();
+            channel.pipeline().addLast(new WebSocket13FrameEncoder(false), new SimpleChannelInboundHandler<ByteBuf>() {
+                @Override
+                protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
+                    read.append(bytes.toString(UTF_8));
+                }
+
+                @Override
+                public void exceptionCaught(ChannelHandlerContext context, Throwable reset) {
+                    // It follows the bytes.
+                }
+            });
+            Outlet outlet = new Outlet(channel, ByteBuffer.allocateDirect(Outlet.BUFFER_BYTES));
+
+            // On the socket's own thread, so that it cannot read in between.
+            thread.submit(() -> {
+                        try (client) {
+                            client.getOutputStream().write("logout".getBytes(UTF_8));
+                            client.setSoLinger(true, 0);
+                        }
+                        outlet.send(frame(1));
+                        return outlet;
+                    })
+                    .get();
+
+            assertThat(channel.closeFuture().await(60_000)).isTrue();
+            assertThat(read).hasToString("logout");
         } finally {
             Listeners.stop(thread);
         }

@@ -16,7 +16,7 @@ const FAREWELLS: Partial<Record<Farewell, string>> = {
 /** Before a login, and after one has ended. */
 export function Title({ lobby }: { lobby: Lobby }) {
   const { game, isEntering } = lobby;
-  const end = isEntering ? undefined : game?.client.disconnect;
+  const end = isEntering ? undefined : game?.client.disconnectCause;
   return (
     <form
       class="title card"

@@ -13,8 +13,8 @@ import { State } from "./state.js";
 /** How long a new view may take to begin bringing back the entities that the old one had. */
 export const REBUILD_MS = 1_000;
 
-/** How long it may pause after that: two of its scans. Any others have gone, and are drawn where they are not. */
-const PAUSE_MS = 400;
+/** How long it may pause after that: a view scans at least every 600 ms. Any others have gone, and are drawn where they are not. */
+const PAUSE_MS = 650;
 /** Set in the id of each entity that is not a player. */
 const NOT_A_PLAYER = 1n << 62n;
 

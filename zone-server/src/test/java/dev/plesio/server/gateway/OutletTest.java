@@ -71,7 +71,7 @@ class OutletTest {
         try {
             Socket client = new Socket(InetAddress.getLoopbackAddress(), Listeners.portOf(listener));
             Channel channel = accepted.get();
-            StringBuffer read = new StringBuffer();
+            StringBuilder read = new StringBuilder();
             channel.pipeline().addLast(new WebSocket13FrameEncoder(false), new SimpleChannelInboundHandler<ByteBuf>() {
                 @Override
                 protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {

@@ -2,6 +2,7 @@ package dev.plesio.client;
 
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
@@ -77,20 +78,10 @@ final class Replicas {
                 return;
             }
             for (Wire.Arrival arrival : frame.getArrivalsList()) {
-                Replica known = arrival.getHandle() == handle ? stranded.remove(arrival.getId()) : null;
-                if (known != null) {
-                    byHandle.put(handle, known);
-                    strandedUntilMs = time.now().steadyMs() + PAUSE_MS;
-                    known.follow(motion, world.terrain(), receivedNanos, smoother);
-                    listener.onMoved(known);
-                } else if (arrival.getHandle() == handle && !closed) {
-                    Replica newcomer = new Replica(arrival.getId(), time, world, motion, receivedNanos);
-                    for (Wire.State state : frame.getStatesList()) {
-                        if (state.getHandle() == handle) {
-                            newcomer.setState(State.of(state, catalogue));
-                        }
-                    }
-                    add(handle, newcomer);
+                if (arrival.getHandle() == handle) {
+                    arrive(arrival, frame, motion, world, catalogue, receivedNanos);
+                    // A second arrival with this handle would leave the first's replica without one, for good.
+                    return;
                 }
             }
         });
@@ -148,6 +139,30 @@ final class Replicas {
             remove(handle);
         }
         dropStranded();
+    }
+
+    private void arrive(
+            Wire.Arrival arrival,
+            ServerFrame frame,
+            Motion motion,
+            WorldInfo world,
+            Catalogue catalogue,
+            long receivedNanos) {
+        Replica known = stranded.remove(arrival.getId());
+        if (known != null) {
+            byHandle.put(arrival.getHandle(), known);
+            strandedUntilMs = time.now().steadyMs() + PAUSE_MS;
+            known.follow(motion, world.terrain(), receivedNanos, smoother);
+            listener.onMoved(known);
+        } else if (!closed) {
+            Replica newcomer = new Replica(arrival.getId(), time, world, motion, receivedNanos);
+            for (Wire.State state : frame.getStatesList()) {
+                if (state.getHandle() == arrival.getHandle()) {
+                    newcomer.setState(State.of(state, catalogue));
+                }
+            }
+            add(arrival.getHandle(), newcomer);
+        }
     }
 
     private void restate(Wire.State told, Catalogue catalogue) {

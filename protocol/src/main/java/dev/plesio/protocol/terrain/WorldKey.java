@@ -1,5 +1,7 @@
 package dev.plesio.protocol.terrain;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names a world.
  *
@@ -16,6 +18,17 @@ public record WorldKey(String map, String instance) {
     public static WorldKey parse(String text) {
         int slash = text.indexOf('/');
         return slash < 0 ? new WorldKey(text, "") : new WorldKey(text.substring(0, slash), text.substring(slash + 1));
+    }
+
+    // Each message between actors compares these, and a record's own methods are slow until they are fully compiled.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof WorldKey key && map.equals(key.map) && instance.equals(key.instance);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * map.hashCode() + instance.hashCode();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.plesio.protocol.terrain;
 
+import org.jspecify.annotations.Nullable;
+
 /** A zone's world, and its place in the grid. Zone (0, 0) has its lowest corner at the origin. */
 public record ZoneKey(WorldKey world, int column, int row) {
     /** A zone of the main world. */
@@ -24,6 +26,17 @@ public record ZoneKey(WorldKey world, int column, int row) {
 
     public ZoneKey in(WorldKey otherWorld) {
         return new ZoneKey(otherWorld, column, row);
+    }
+
+    // Each message between actors compares these, and a record's own methods are slow until they are fully compiled.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ZoneKey key && column == key.column && row == key.row && world.equals(key.world);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * world.hashCode() + column) + row;
     }
 
     @Override

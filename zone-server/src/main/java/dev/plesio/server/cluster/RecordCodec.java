@@ -5,8 +5,9 @@ import com.esotericsoftware.kryo.KryoException;
 import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,7 +34,7 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
     private static final Map<Class<?>, Form> PRIMITIVES =
             Map.of(long.class, Form.LONG, int.class, Form.INT, double.class, Form.DOUBLE, boolean.class, Form.BOOLEAN);
 
-    private record Part(Field field, Form form, ValueCodec codec) {}
+    private record Part(VarHandle field, Form form, ValueCodec codec) {}
 
     private final Constructor<?> constructor;
     private final Part[] parts;
@@ -46,13 +47,14 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
         this.parts = new Part[components.length];
         this.usual = usualValues.get(type);
         constructor.setAccessible(true);
+        // Until the optimising compiler has been at it, a Field takes twice as long to read.
+        MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
         for (int i = 0; i < parts.length; i++) {
-            Field field = type.getDeclaredField(components[i].getName());
-            field.setAccessible(true);
+            RecordComponent component = components[i];
             parts[i] = new Part(
-                    field,
-                    PRIMITIVES.getOrDefault(field.getType(), Form.OBJECT),
-                    ValueCodec.of(field.getGenericType(), usualValues));
+                    lookup.findVarHandle(type, component.getName(), component.getType()),
+                    PRIMITIVES.getOrDefault(component.getType(), Form.OBJECT),
+                    ValueCodec.of(component.getGenericType(), usualValues));
         }
         setAcceptsNull(true);
     }
@@ -74,18 +76,14 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
             return;
         }
         output.writeByte(WRITTEN_OUT);
-        try {
-            for (Part part : parts) {
-                switch (part.form) {
-                    case LONG -> output.writeVarLong(part.field.getLong(value), false);
-                    case INT -> output.writeVarInt(part.field.getInt(value), false);
-                    case DOUBLE -> output.writeDouble(part.field.getDouble(value));
-                    case BOOLEAN -> output.writeBoolean(part.field.getBoolean(value));
-                    case OBJECT -> part.codec.write(kryo, output, part.field.get(value));
-                }
+        for (Part part : parts) {
+            switch (part.form) {
+                case LONG -> output.writeVarLong((long) part.field.get(value), false);
+                case INT -> output.writeVarInt((int) part.field.get(value), false);
+                case DOUBLE -> output.writeDouble((double) part.field.get(value));
+                case BOOLEAN -> output.writeBoolean((boolean) part.field.get(value));
+                case OBJECT -> part.codec.write(kryo, output, (Object) part.field.get(value));
             }
-        } catch (IllegalAccessException e) {
-            throw new KryoException(e);
         }
     }
 

@@ -206,7 +206,7 @@ final class Definition extends Declarations implements Rules {
             throw new DefinitionException(name + " is declared as a kind twice");
         }
         Message prototype = Prototypes.of(state);
-        Sheet.check(prototype.getDescriptorForType());
+        Audiences.check(prototype.getDescriptorForType());
         messages(prototype.getDescriptorForType().getFile());
         return prototype;
     }

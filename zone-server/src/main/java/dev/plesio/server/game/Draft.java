@@ -101,7 +101,8 @@ abstract class Draft implements Subject {
     public final void setState(Message state) {
         double speed = maxSpeed();
         Sheet newSheet = turn.game.sheetOf(state, isPlayer());
-        change();
+        turn.requireUnderWay();
+        changed |= !newSheet.isSameAs(before.sheet());
         sheet = newSheet;
         if (maxSpeed() != speed) {
             changeSpeed();

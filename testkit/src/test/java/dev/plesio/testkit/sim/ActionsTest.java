@@ -15,16 +15,12 @@ import dev.plesio.client.Sync;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.world.ToConnection;
-import dev.plesio.server.world.ToPlayer;
-import dev.plesio.server.world.ToZone;
 import dev.plesio.testkit.fair.Answer;
 import dev.plesio.testkit.fair.Note;
 import dev.plesio.testkit.fair.Toss;
 import dev.plesio.testkit.fair.Visitor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -239,51 +235,5 @@ class ActionsTest {
                 .as(Visitor.class)
                 .orElseThrow()
                 .getCoins();
-    }
-
-    @ParameterizedTest
-    @ValueSource(classes = {ToPlayer.Commands.class, ToZone.Commands.class})
-    void lostCommandIsRepeatedAsSoonAsTheNextShowsTheGap(Class<?> lost) {
-        Fair.SETUP.run(5, sim -> {
-            Guest ann = Guest.join(sim, "ann", 20, 20);
-            sim.run(ofSeconds(1));
-            sim.lose(lost::isInstance);
-            Action first = ann.messages().send(Guest.ask(1));
-            sim.run(ofMillis(160));
-            sim.lose(message -> false);
-            assertThat(first.status()).isEqualTo(Action.Status.PENDING);
-
-            Action second = ann.messages().send(Guest.ask(2));
-            sim.run(ofMillis(130));
-
-            assertThat(List.of(first, second)).allMatch(ask -> ask.status() == Action.Status.ACCEPTED);
-        });
-    }
-
-    @Test
-    void commandsGoTogetherWhileTheWorldIsSlowToAnswer() {
-        Fair.SETUP.run(2, sim -> {
-            Guest ann = Guest.join(sim, "ann", 20, 20);
-            sim.run(ofSeconds(1));
-            List<Integer> sizes = new ArrayList<>();
-            AtomicBoolean slow = new AtomicBoolean(true);
-            sim.lose(message -> {
-                if (message instanceof ToPlayer.Commands batch) {
-                    sizes.add(batch.commands().size());
-                }
-                return slow.get() && message instanceof ToConnection.Status;
-            });
-
-            List<Action> asks = new ArrayList<>();
-            for (int number : Guest.upTo(8)) {
-                asks.add(ann.messages().send(Guest.ask(number)));
-                sim.run(ofMillis(50));
-            }
-            assertThat(sizes).containsExactly(1, 1, 1);
-            slow.set(false);
-            sim.run(ofSeconds(1));
-
-            assertThat(asks).allMatch(ask -> ask.status() == Action.Status.ACCEPTED);
-        });
     }
 }

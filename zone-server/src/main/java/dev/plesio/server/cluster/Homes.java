@@ -6,9 +6,10 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /**
- * Which node has which shard, as the nodes tell each other every second. It only chooses a {@link Trunk}: the other
+ * Which node has which shard, as the nodes tell each other every second, and when one arrives. It only chooses a {@link Trunk}: the other
  * end hands each message to Cluster Sharding, which sends it on if the shard has moved. Safe for any thread.
  */
 final class Homes {
@@ -27,16 +28,25 @@ final class Homes {
 
     private final Map<String, Stay> own = new ConcurrentHashMap<>();
     private final Map<String, Home> others = new ConcurrentHashMap<>();
+    private final Consumer<String> arrivals;
+
+    /** @param arrivals is told of each shard that gets its first entity here */
+    Homes(Consumer<String> arrivals) {
+        this.arrivals = arrivals;
+    }
 
     /** An entity starts here. Returns when its shard came. */
     long host(String shard, Object shardActor, long nowMs) {
         others.remove(shard);
-        return own.merge(
-                        shard,
-                        new Stay(shardActor, nowMs, 1),
-                        (known, fresh) -> new Stay(
-                                shardActor, known.actor.equals(shardActor) ? known.sinceMs : nowMs, known.entities + 1))
-                .sinceMs;
+        Stay stay = own.merge(
+                shard,
+                new Stay(shardActor, nowMs, 1),
+                (known, fresh) -> new Stay(
+                        shardActor, known.actor.equals(shardActor) ? known.sinceMs : nowMs, known.entities + 1));
+        if (stay.entities == 1) {
+            arrivals.accept(shard);
+        }
+        return stay.sinceMs;
     }
 
     /** An entity has stopped. */
@@ -51,6 +61,11 @@ final class Homes {
                 .map(Map.Entry::getKey)
                 .limit(MAX_ANNOUNCED)
                 .toList();
+    }
+
+    /** Adds to what a node has said before. */
+    void learn(long node, String shard, long nowMs) {
+        others.put(shard, new Home(node, nowMs + TRUST_MS));
     }
 
     /** Replaces what a node has said before. */

@@ -201,7 +201,8 @@ public final class KryoCodec implements Luggage.Codec {
             ToZone.Seek.class,
             Carriage.Restock.class,
             Hotline.Question.class,
-            Hotline.Answer.class);
+            Hotline.Answer.class,
+            Switchboard.Arrival.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(

@@ -25,29 +25,21 @@ final class Placement extends ShardCoordinator.AbstractShardAllocationStrategy {
     /** A node may have this much more than the emptiest one for the sake of keeping neighbours together. */
     private static final double IMBALANCE = 1.34;
 
-    /**
-     * Of each type, off a node that leaves. The coordinator writes twice for each shard, one write after another, while
-     * those in it wait. Left to Pekko, all of that node's shards would queue for this.
-     */
-    private static final int MOVES_AT_ONCE = 2;
-
-    /** For the shards of one round to start again. */
-    private static final long REST_MS = 300;
-
     /** Evening out is in no hurry, and goes to a JVM that has yet to compile its code. So it moves one shard at a time. */
-    private static final long LONG_REST_MS = 500;
+    private static final long EVENING_REST_MS = 500;
 
     private final Function<String, List<String>> neighbours;
-    private final long delayMs;
+    private final Pace.Lane lane;
+    private final Pace pace;
     private final Fellows nodes;
     private final LongSupplier clock;
     private volatile long restedMs;
     private volatile long calmMs;
     private volatile int regions;
 
-    /** Shards are evened out once no node has come or gone for {@code delayMs}. */
-    Placement(Function<String, List<String>> neighbours, long delayMs, Fellows nodes, LongSupplier clock) {
-        this.delayMs = delayMs;
+    Placement(Function<String, List<String>> neighbours, Pace.Lane lane, Pace pace, Fellows nodes, LongSupplier clock) {
+        this.lane = lane;
+        this.pace = pace;
         this.neighbours = neighbours;
         this.nodes = nodes;
         this.clock = clock;
@@ -66,17 +58,27 @@ final class Placement extends ShardCoordinator.AbstractShardAllocationStrategy {
         long nowMs = clock.getAsLong();
         if (!nodes.areCalm() || placed.size() != regions) {
             regions = placed.size();
-            calmMs = nowMs + delayMs;
+            calmMs = nowMs + lane.calmMs;
         }
-        boolean calm = nowMs >= calmMs;
         Set<String> next = Set.of();
-        if (moving.isEmpty() && !placed.isEmpty() && nowMs >= restedMs && nodes.allAnswer()) {
-            next = calm ? surplus(asJava(placed), neighbours) : nextToLeave(asJava(placed), this::isLeaving);
+        if (!moving.isEmpty()) {
+            pace.noteMoving(nowMs);
+            restedMs = nowMs + EVENING_REST_MS;
+        } else if (!placed.isEmpty() && nodes.allAnswer()) {
+            next = wanted(placed, nowMs);
         }
-        if (!moving.isEmpty() || !next.isEmpty()) {
-            restedMs = nowMs + (calm ? LONG_REST_MS : REST_MS);
+        if (next.isEmpty() || !pace.admits(lane, nowMs)) {
+            return Future.successful(Set.of());
         }
+        restedMs = nowMs + EVENING_REST_MS;
         return Future.successful(next);
+    }
+
+    private Set<String> wanted(Map<ActorRef, IndexedSeq<String>> placed, long nowMs) {
+        if (nowMs < calmMs) {
+            return nextToLeave(asJava(placed), this::isLeaving, lane.shardsAtOnce);
+        }
+        return nowMs < restedMs ? Set.of() : surplus(asJava(placed), neighbours);
     }
 
     private boolean isLeaving(ActorRef region) {
@@ -84,7 +86,7 @@ final class Placement extends ShardCoordinator.AbstractShardAllocationStrategy {
     }
 
     /** A tenth if there are many, and none if no node stays. */
-    static <N> Set<String> nextToLeave(Map<N, List<String>> shardsByNode, Predicate<N> leaves) {
+    static <N> Set<String> nextToLeave(Map<N, List<String>> shardsByNode, Predicate<N> leaves, int atOnce) {
         if (shardsByNode.keySet().stream().allMatch(leaves)) {
             return Set.of();
         }
@@ -92,7 +94,7 @@ final class Placement extends ShardCoordinator.AbstractShardAllocationStrategy {
                 .filter(node -> leaves.test(node.getKey()))
                 .flatMap(node -> node.getValue().stream())
                 .toList();
-        return left.stream().limit(Math.max(MOVES_AT_ONCE, left.size() / 10)).collect(Collectors.toSet());
+        return left.stream().limit(Math.max(atOnce, left.size() / 10)).collect(Collectors.toSet());
     }
 
     /** One that {@link #choose} would not put back, and has the fewest neighbours on its node; or none. */

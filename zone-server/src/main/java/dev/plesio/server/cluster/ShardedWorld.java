@@ -34,7 +34,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
@@ -73,7 +72,7 @@ final class ShardedWorld implements Post {
             this.machine = machine;
         }
 
-        void start(Function<String, List<String>> neighbours, long delayMs) {
+        void start(Function<String, List<String>> neighbours, Pace.Lane lane) {
             Entity<M, ShardingEnvelope<M>> entity = Entity.of(
                     EntityTypeKey.create(messages, type),
                     context -> Shell.create(this, context.getEntityId(), context.getShard()));
@@ -81,7 +80,7 @@ final class ShardedWorld implements Post {
                     .init(entity.withMessageExtractor(shards)
                             .withStopMessage(messages.cast(new Carriage.Vacate()))
                             .withEntityProps(SheddingMailbox.PROPS)
-                            .withAllocationStrategy(new Placement(neighbours, delayMs, others, clock)));
+                            .withAllocationStrategy(new Placement(neighbours, lane, pace, others, clock)));
         }
 
         @Override
@@ -173,7 +172,8 @@ final class ShardedWorld implements Post {
     private final Store store;
     private final Peers<Switchboard.Message> switchboards;
     private final Map<Long, Trunk> trunks = new ConcurrentHashMap<>();
-    private final Homes homes = new Homes();
+    private final Homes homes = new Homes(this::announceArrival);
+    private final Pace pace = new Pace();
     private final Workers workers = new Workers("plesio-work");
     private final Region<ToZone> zones;
     private final Region<ToPlayer> players;
@@ -225,11 +225,13 @@ final class ShardedWorld implements Post {
     /** Offers this node as a home for entities. */
     void start() {
         system.systemActorOf(
-                Switchboard.create(loops, this::deliver, this::learn), Switchboard.NAME, SheddingMailbox.PROPS);
-        // One type after another comes to a new node, so that nobody waits for the classes of all to load.
-        players.start(shard -> List.of(), 2_000);
-        Stream.of(channels, groups).forEach(region -> region.start(shard -> List.of(), 3_500));
-        zones.start(Shards::besideBlock, 5_000);
+                Switchboard.create(loops, this::deliver, this::learn, this::learn),
+                Switchboard.NAME,
+                SheddingMailbox.PROPS);
+        players.start(shard -> List.of(), Pace.Lane.PLAYERS);
+        channels.start(shard -> List.of(), Pace.Lane.CHANNELS);
+        groups.start(shard -> List.of(), Pace.Lane.GROUPS);
+        zones.start(Shards::besideBlock, Pace.Lane.ZONES);
         system.scheduler()
                 .scheduleWithFixedDelay(Duration.ZERO, Homes.ANNOUNCE_EVERY, this::announce, system.executionContext());
         system.classicSystem().registerOnTermination(workers::stop);
@@ -346,6 +348,17 @@ final class ShardedWorld implements Post {
     private void learn(Switchboard.Claims claims) {
         homes.learn(claims.node(), claims.shards(), clock.getAsLong());
         others.learn(claims);
+    }
+
+    private void learn(Switchboard.Arrival arrival) {
+        homes.learn(arrival.node(), arrival.shard(), clock.getAsLong());
+    }
+
+    /** Until the others know, each message for the shard takes a detour, and a trip through Artery of its own. */
+    private void announceArrival(String shard) {
+        switchboards.members().stream()
+                .filter(node -> node != self)
+                .forEach(node -> send(node, new Switchboard.Arrival(self, shard)));
     }
 
     private void announce() {

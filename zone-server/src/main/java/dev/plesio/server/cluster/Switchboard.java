@@ -30,28 +30,34 @@ final class Switchboard {
 
     record ForEntity(String type, String id, Object message) implements Item {}
 
+    /** A shard has its first entity on this node. */
+    record Arrival(long node, String shard) implements Item {}
+
     private Switchboard() {}
 
-    static Behavior<Message> create(Loops loops, Consumer<ForEntity> entities, Consumer<Claims> homes) {
+    static Behavior<Message> create(
+            Loops loops, Consumer<ForEntity> entities, Consumer<Claims> homes, Consumer<Arrival> arrivals) {
         KryoCodec codec = new KryoCodec();
         Behavior<Message> sorting = Behaviors.receiveMessage(message -> {
             if (message instanceof Claims claims) {
                 homes.accept(claims);
             } else if (message instanceof Bundle bundle) {
-                bundle.items.forEach(bytes -> deliver(codec.decode(bytes), loops, entities));
+                bundle.items.forEach(bytes -> deliver(codec.decode(bytes), loops, entities, arrivals));
             }
             return Behaviors.same();
         });
         return Behaviors.supervise(sorting).onFailure(SupervisorStrategy.resume());
     }
 
-    private static void deliver(Object item, Loops loops, Consumer<ForEntity> entities) {
+    private static void deliver(Object item, Loops loops, Consumer<ForEntity> entities, Consumer<Arrival> arrivals) {
         if (item instanceof ForConnection one) {
             loops.deliver(one.session, one.message);
         } else if (item instanceof ForLoops one) {
             loops.deliver(one.loops, one.message);
         } else if (item instanceof ForEntity one) {
             entities.accept(one);
+        } else if (item instanceof Arrival one) {
+            arrivals.accept(one);
         }
     }
 }

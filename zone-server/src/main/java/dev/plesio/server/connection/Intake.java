@@ -101,10 +101,16 @@ final class Intake {
                 send.getSeenMs() == 0
                         ? nowMs
                         : Math.max(nowMs - rules.maxRewindMs(), Math.min(nowMs, send.getSeenMs())),
-                send.getAimsList().stream()
-                        .map(aim -> new Saying.Aim(aim.getId(), Motions.read(aim.getPosition())))
-                        .toList(),
+                aimsOf(send),
                 new Saying.Origin(stay, digest)));
+    }
+
+    private static List<Saying.Aim> aimsOf(Wire.Send send) {
+        return send.getAimsCount() == 0
+                ? List.of()
+                : send.getAimsList().stream()
+                        .map(aim -> new Saying.Aim(aim.getId(), Motions.read(aim.getPosition())))
+                        .toList();
     }
 
     private boolean isAddressed(Wire.Send send, Wire.Route route) {

@@ -31,6 +31,7 @@ final class Play {
     private final Rota<Connection>.Place place;
     private final Logbook logbook = new Logbook();
 
+    private List<String> channels = List.of();
     private @Nullable View view;
 
     Play(
@@ -92,7 +93,7 @@ final class Play {
     /** Takes letters or a status from the Player. */
     Optional<Goodbye> receive(ToConnection message, long nowMs) {
         if (message instanceof ToConnection.Letters letters) {
-            player.take(letters.letters(), mailbag::addResumable);
+            player.take(letters.letters(), mailbag::addResumable, nowMs);
             logbook.told(letters.letters());
         } else if (message instanceof ToConnection.Status status) {
             if (player.isContradictedBy(status.avatar())) {
@@ -137,7 +138,11 @@ final class Play {
     private void follow(ToConnection.Status status, long nowMs) {
         // It may hold a correction or a footing, which do not wait.
         place.askBy(nowMs);
-        mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
+        List<String> listed = status.avatar().persona().lists().channels();
+        if (view == null || !listed.equals(channels)) {
+            channels = listed;
+            mailbag.subscribe(loop.withEveryone(listed), nowMs);
+        }
         logbook.settle(status.avatar());
         WorldKey world = status.avatar().zone().world();
         if (view == null) {

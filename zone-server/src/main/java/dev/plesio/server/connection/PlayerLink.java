@@ -5,6 +5,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Patience;
+import dev.plesio.server.mail.Rhythm;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
@@ -16,7 +17,6 @@ import dev.plesio.server.world.Reception;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToPlayer;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,7 +30,8 @@ final class PlayerLink {
 
     /**
      * With this many commands on their way, further ones wait and then go together. A cluster that falls behind thus has
-     * less to do for each command, and not more. Two may follow a lost one, which shows the gap.
+     * less to do for each command, and not more. Until then each sending repeats those before it, so
+     * one that is lost or overtaken, as when a shard moves, holds up nothing.
      */
     private static final int MAX_UNDER_WAY = 3;
 
@@ -46,6 +47,7 @@ final class PlayerLink {
     private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
 
     private final Patience patience = new Patience(RETRY_MS);
+    private final Rhythm rhythm = new Rhythm();
     private @Nullable Avatar avatar;
     private Line line;
     private Pass pass;
@@ -119,6 +121,7 @@ final class PlayerLink {
     void submit(List<Command> commands, long nowMs) {
         unsettled.addAll(commands);
         unsettledBytes += bytesOf(commands);
+        rhythm.beat(nowMs);
         sendUnsent();
         retryMs = Math.min(retryMs, nowMs + patience.waitMs());
     }
@@ -145,21 +148,26 @@ final class PlayerLink {
             patience.answered();
             sendUnsent();
             retryMs = unsettled.isEmpty() ? Machine.NEVER : nowMs + patience.waitMs();
-        } else if (!unsettled.isEmpty() && patience.showsLoss(retryMs, nowMs)) {
-            retryMs = nowMs;
         }
         return true;
     }
 
-    /** Passes on the letters that are new, and acknowledges all. */
-    void take(List<Letter> letters, Consumer<Letter> client) {
+    /** Passes on the letters that are new, and acknowledges all. For a lone new verdict, that can be left to the next commands. */
+    void take(List<Letter> letters, Consumer<Letter> client, long nowMs) {
+        int fresh = 0;
         for (Letter letter : letters) {
             if (letter.number() > lastLetter) {
                 lastLetter = letter.number();
+                fresh++;
                 client.accept(letter);
             }
         }
-        post.toPlayer(id, new ToPlayer.Delivered(session, lastLetter));
+        if (fresh != 1
+                || letters.size() > 2
+                || letters.get(letters.size() - 1).kind() != Letter.Kind.VERDICT
+                || !rhythm.expectsAnother(nowMs)) {
+            post.toPlayer(id, new ToPlayer.Delivered(session, lastLetter));
+        }
     }
 
     /** Tells the world if what it knows of this connection has become untrue. */
@@ -247,19 +255,13 @@ final class PlayerLink {
         if (!unsettled.isEmpty()
                 && unsettled.getLast().number() > lastSent
                 && lastSent - unsettled.getFirst().number() + 1 < MAX_UNDER_WAY) {
-            List<Command> unsent = new ArrayList<>(unsettled.size());
-            for (Command command : unsettled) {
-                if (command.number() > lastSent) {
-                    unsent.add(command);
-                }
-            }
-            send(unsent);
+            send(unsettled);
         }
     }
 
     /** They end with the newest. */
     private void send(Collection<Command> commands) {
         lastSent = nextCommand() - 1;
-        Command.inBatches(commands, batch -> post.toPlayer(id, new ToPlayer.Commands(session, batch)));
+        Command.inBatches(commands, batch -> post.toPlayer(id, new ToPlayer.Commands(session, batch, lastLetter)));
     }
 }

@@ -8,10 +8,11 @@ import java.util.List;
 
 /** Asks the clients of one loop to move to other nodes, a few on each pulse, and waits for them to go. */
 final class Relocation {
-    /** A client plays on until its turn, and the other nodes' players must not feel a rush. So they are spread over up to this many pulses. */
-    private static final int PULSES = 500;
+    /** A client plays on until its turn, and the other nodes' players must not feel a rush. So they are spread over this long. */
+    private static final int SPREAD_MS = 5_000;
 
-    private static final int MOST_PER_PULSE = 5;
+    private static final double LEAST_PER_PULSE = 0.25;
+    private static final double MOST_PER_PULSE = 5;
 
     private static final int URLS_PER_CLIENT = 3;
 
@@ -21,7 +22,8 @@ final class Relocation {
     private final List<Runnable> waiting = new ArrayList<>();
 
     private final List<String> urls;
-    private int perPulse;
+    private double perPulse = LEAST_PER_PULSE;
+    private double due = 1;
     private int turn;
     private long endMs;
 
@@ -37,15 +39,16 @@ final class Relocation {
     }
 
     void pulse(Collection<Connection> connections, long nowMs) {
-        perPulse = Math.max(perPulse, Math.min(MOST_PER_PULSE, 1 + connections.size() / PULSES));
-        int asked = 0;
+        perPulse =
+                Math.max(perPulse, Math.min(MOST_PER_PULSE, (double) connections.size() * Loop.PULSE_MS / SPREAD_MS));
+        due = Math.min(due + perPulse, 1 + perPulse);
         boolean anyLeft = false;
         for (Connection connection : connections) {
-            if (asked == perPulse) {
-                break;
+            if (due < 1) {
+                return;
             }
             if (connection.relocate(this::nextRequest, nowMs)) {
-                asked++;
+                due--;
                 endMs = nowMs + WAIT_MS;
             }
             anyLeft |= connection.isWelcome();

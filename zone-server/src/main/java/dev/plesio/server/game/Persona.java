@@ -5,8 +5,8 @@ import dev.plesio.server.mail.Dispatch;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Utterance;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,9 +65,12 @@ public record Persona(
         }
 
         private static <T> List<T> appended(List<T> list, T last) {
-            return list.isEmpty()
-                    ? List.of(last)
-                    : Stream.concat(list.stream(), Stream.of(last)).toList();
+            if (list.isEmpty()) {
+                return List.of(last);
+            }
+            List<T> longer = new ArrayList<>(list);
+            longer.add(last);
+            return List.copyOf(longer);
         }
 
         Sent withoutOldUtterances(long nowMs) {

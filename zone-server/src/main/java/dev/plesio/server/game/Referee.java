@@ -336,9 +336,11 @@ public final class Referee {
 
     private void countRefusals(Draft draft) {
         if (draft instanceof PlayerDraft player) {
-            player.verdicts().stream()
-                    .filter(verdict -> verdict.getRefusalValue() != 0)
-                    .forEach(verdict -> guard.count(verdict.getRefusal()));
+            for (Wire.Verdict.Builder verdict : player.verdicts()) {
+                if (verdict.getRefusalValue() != 0) {
+                    guard.count(verdict.getRefusal());
+                }
+            }
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.plesio.server.mail;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -32,7 +31,9 @@ public record Letter(long number, long sentMs, Kind kind, byte[] frame) implemen
     /** A letter that has yet to be numbered. */
     public static Letter of(Kind kind, long sentMs, Wire.Notice.Builder... notices) {
         ServerFrame.Builder frame = ServerFrame.newBuilder();
-        Arrays.stream(notices).forEach(frame::addNotices);
+        for (Wire.Notice.Builder notice : notices) {
+            frame.addNotices(notice);
+        }
         return new Letter(0, sentMs, kind, frame.build().toByteArray());
     }
 

@@ -12,10 +12,16 @@ import java.util.function.Consumer;
 public final class Outbox<T extends Numbered> {
     private static final long RETRY_MS = 300;
 
+    // Each sending repeats all that are on their way, so only a few small ones may be hurried.
+    private static final int MAX_HURRIED = 3;
+    private static final int MAX_HURRIED_BYTES = 4_096;
+
     private final Consumer<List<T>> send;
     private final ArrayDeque<T> letters = new ArrayDeque<>();
     private final Patience patience = new Patience(RETRY_MS);
     private int bytes;
+    private int underWay;
+    private boolean hurried;
     private long retryMs = Long.MAX_VALUE;
 
     public Outbox(Consumer<List<T>> send) {
@@ -24,10 +30,24 @@ public final class Outbox<T extends Numbered> {
 
     /** Sends at once, unless earlier letters are on their way: then this one follows with their acknowledgement. */
     public void add(T letter, long nowMs) {
-        letters.add(letter);
-        bytes += letter.bytes();
+        queue(letter);
         if (letters.size() == 1) {
             send(nowMs);
+        }
+    }
+
+    /** The caller must {@link #hurry} after the last. */
+    public void queue(T letter) {
+        letters.add(letter);
+        bytes += letter.bytes();
+    }
+
+    /** Sends what is new, also if a few earlier letters are on their way. */
+    public void hurry(long nowMs) {
+        if (letters.size() > underWay && (underWay == 0 || (underWay < MAX_HURRIED && bytes <= MAX_HURRIED_BYTES))) {
+            boolean overtakes = underWay > 0;
+            send(nowMs);
+            hurried = overtakes;
         }
     }
 
@@ -38,7 +58,11 @@ public final class Outbox<T extends Numbered> {
         }
         if (letters.size() < before) {
             patience.answered();
-            send(nowMs);
+            underWay -= before - letters.size();
+            // Unless the rest went in a later sending, the recipient has seen them and not taken them.
+            if (!hurried || underWay <= 0 || underWay < letters.size()) {
+                send(nowMs);
+            }
         }
     }
 
@@ -77,6 +101,7 @@ public final class Outbox<T extends Numbered> {
         List<T> rest = List.copyOf(letters);
         letters.clear();
         bytes = 0;
+        underWay = 0;
         retryMs = Long.MAX_VALUE;
         return rest;
     }
@@ -96,8 +121,11 @@ public final class Outbox<T extends Numbered> {
     /** Sends from the oldest on, as when the recipient has moved. */
     public void send(long nowMs) {
         retryMs = letters.isEmpty() ? Long.MAX_VALUE : nowMs + patience.waitMs();
-        if (!letters.isEmpty()) {
-            send.accept(Batches.of(letters, T::bytes).get(0));
+        List<T> batch = Batches.first(letters, T::bytes);
+        underWay = batch.size();
+        hurried = false;
+        if (underWay > 0) {
+            send.accept(batch);
         }
     }
 }

@@ -6,7 +6,6 @@ package dev.plesio.server.mail;
  */
 public final class Patience {
     private static final int MAX_FACTOR = 4;
-    private static final long LATE_MS = 150;
 
     private final long leastMs;
     private int factor = 1;
@@ -18,14 +17,6 @@ public final class Patience {
 
     public long waitMs() {
         return leastMs * factor;
-    }
-
-    /**
-     * Whether an answer that shows no progress should end the wait until {@code retryMs}. The recipient is there, and
-     * has had time enough, so it has missed something, as a shard that moves may.
-     */
-    public boolean showsLoss(long retryMs, long nowMs) {
-        return !askedAgain && retryMs - waitMs() <= nowMs - LATE_MS;
     }
 
     /** The wait is over without an answer. The first time, that is taken for a loss and not for slowness. */

@@ -108,7 +108,7 @@ public final class Node implements AutoCloseable {
         } catch (JoinException | StoreException e) {
             close();
             throw new StartException(String.valueOf(e.getMessage()), e);
-        } catch (StartException e) {
+        } catch (StartException | InterruptedException e) {
             close();
             throw e;
         }

@@ -44,10 +44,14 @@ public record Command(long number, long arrivalMs, Wish wish) {
 
     /** Hands the commands to {@code send}, in order and in batches of a safe size. */
     public static void inBatches(Collection<Command> commands, Consumer<List<Command>> send) {
-        batches(commands).forEach(send);
+        Batches.of(commands, Command::bytes).forEach(send);
     }
 
-    static List<List<Command>> batches(Collection<Command> commands) {
-        return Batches.of(commands, command -> BYTES + command.payloadBytes());
+    static List<Command> firstBatch(Collection<Command> commands) {
+        return Batches.first(commands, Command::bytes);
+    }
+
+    private int bytes() {
+        return BYTES + payloadBytes();
     }
 }

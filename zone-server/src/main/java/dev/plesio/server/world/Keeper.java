@@ -6,7 +6,6 @@ import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Patience;
 import dev.plesio.server.store.Purse;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +53,7 @@ final class Keeper {
     private Place place = Place.NOWHERE;
     private long zoneIncarnation;
     private long lastParcel;
+    private long dispatched;
     private boolean removing;
 
     /** Whether commands wait that the zone has had no room for. They follow a batch at a time, as it progresses. */
@@ -138,20 +138,25 @@ final class Keeper {
         if (avatar == null || removing) {
             return false;
         }
-        List<Command> fresh = new ArrayList<>(commands.size());
+        int before = unsettled.size();
         for (Command command : commands) {
             if (command.number() == avatar.lastCommand() + unsettled.size() + 1) {
                 unsettled.add(command);
-                fresh.add(command);
             }
         }
-        if (place == Place.SETTLED && !fresh.isEmpty()) {
+        boolean fresh = unsettled.size() > before;
+        if (place == Place.SETTLED && fresh) {
             if (!behind) {
-                post.toZone(avatar.zone(), new ToZone.Commands(id, avatar.epoch(), fresh));
+                sendCommands(avatar);
             }
             retryMs = Math.min(retryMs, nowMs + patience.waitMs());
         }
-        return !fresh.isEmpty();
+        return fresh;
+    }
+
+    /** The next commands tell the zone that the Player has its dispatches up to this number. */
+    void noteDispatched(long number) {
+        dispatched = number;
     }
 
     /** Takes in a zone's answer. */
@@ -248,8 +253,6 @@ final class Keeper {
         } else if (progressed && !removing) {
             behind = !unsettled.isEmpty() && (behind || reported.persona().isFull());
             retryMs = unsettled.isEmpty() ? Machine.NEVER : behind ? nowMs : nowMs + patience.waitMs();
-        } else if (!unsettled.isEmpty() && !removing && !behind && patience.showsLoss(retryMs, nowMs)) {
-            retryMs = nowMs;
         }
     }
 
@@ -314,10 +317,15 @@ final class Keeper {
         } else if (unsettled.isEmpty()) {
             retryMs = Machine.NEVER;
         } else {
-            List<List<Command>> batches = Command.batches(unsettled);
-            behind = batches.size() > 1;
-            post.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batches.get(0)));
+            sendCommands(known);
         }
+    }
+
+    /** From the oldest that is unsettled, so that the zone never finds a gap. */
+    private void sendCommands(Avatar known) {
+        List<Command> batch = Command.firstBatch(unsettled);
+        behind = batch.size() < unsettled.size();
+        post.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batch, dispatched));
     }
 
     Bag pack() {

@@ -88,18 +88,29 @@ final class Mailroom {
         backlog = null;
     }
 
-    /** Sends the avatar's new dispatches, and tells its zone that they are in safe hands. */
-    void dispatch(Avatar avatar, long nowMs) {
+    /**
+     * Sends the avatar's new dispatches, and tells its zone that they are in safe hands. For a lone new verdict that can
+     * be left to the next commands. Returns the number of the last dispatch.
+     */
+    long dispatch(Avatar avatar, boolean commandsFollow, long nowMs) {
         List<Dispatch> dispatches = avatar.persona().sent().dispatches();
+        int fresh = 0;
+        boolean verdicts = true;
         for (Dispatch dispatch : dispatches) {
+            verdicts &= dispatch.letter().kind() == Letter.Kind.VERDICT;
             if (dispatch.letter().number() > lastDispatched) {
                 lastDispatched = dispatch.letter().number();
+                fresh++;
                 send(dispatch, nowMs);
             }
         }
-        if (!dispatches.isEmpty()) {
+        if (fresh > 0) {
+            flush(nowMs);
+        }
+        if (!dispatches.isEmpty() && !(commandsFollow && verdicts && fresh == 1)) {
             post.toZone(avatar.zone(), new ToZone.Dispatched(id, lastDispatched));
         }
+        return lastDispatched;
     }
 
     /** Takes letters, and acknowledgements of its own. */
@@ -130,12 +141,23 @@ final class Mailroom {
     }
 
     void tellClient(Letter letter, long nowMs) {
+        queueForClient(letter, nowMs);
+        flush(nowMs);
+    }
+
+    private void flush(long nowMs) {
+        if (toClient != null) {
+            toClient.hurry(nowMs);
+        }
+    }
+
+    private void queueForClient(Letter letter, long nowMs) {
         if (backlog != null) {
             Letter numbered = letter.after(lastToClient, nowMs);
             lastToClient = numbered.number();
             backlog.add(numbered);
             if (toClient != null) {
-                toClient.add(numbered, nowMs);
+                toClient.queue(numbered);
             }
         }
     }
@@ -146,7 +168,11 @@ final class Mailroom {
     }
 
     void retry(long nowMs) {
-        outboxes().filter(outbox -> outbox.retryIfDue(nowMs)).forEach(sent -> counters.count(Counters.Event.RETRIES));
+        if (retryMs() <= nowMs) {
+            outboxes()
+                    .filter(outbox -> outbox.retryIfDue(nowMs))
+                    .forEach(sent -> counters.count(Counters.Event.RETRIES));
+        }
     }
 
     long retryMs() {
@@ -167,7 +193,7 @@ final class Mailroom {
         }
         for (long player : dispatch.players()) {
             if (player == id) {
-                tellClient(dispatch.letter(), nowMs);
+                queueForClient(dispatch.letter(), nowMs);
             } else {
                 add(outboxFor(player), dispatch.letter(), nowMs);
             }

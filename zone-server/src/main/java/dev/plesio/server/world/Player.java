@@ -5,6 +5,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.mail.Parcel;
+import dev.plesio.server.mail.Rhythm;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ public final class Player implements Movable<ToPlayer> {
     private final Logins logins;
     private final Dossier dossier;
     private final Tenure tenure;
+    private final Rhythm rhythm = new Rhythm();
 
     private long expiryMs;
     private boolean finished;
@@ -67,12 +69,7 @@ public final class Player implements Movable<ToPlayer> {
     @Override
     public void receive(ToPlayer message, long nowMs) {
         if (message instanceof ToPlayer.Commands commands) {
-            // Nothing new means that the connection is retrying, so it has missed a status.
-            if (logins.isLive(commands.session())
-                    && tenure.reception() != null
-                    && !keeper.submit(commands.commands(), nowMs)) {
-                tellStatus();
-            }
+            submit(commands, nowMs);
         } else if (message instanceof ToPlayer.Attach attach) {
             attach(attach, nowMs);
         } else if (message instanceof ToPlayer.Logout logout) {
@@ -242,6 +239,18 @@ public final class Player implements Movable<ToPlayer> {
         }
     }
 
+    private void submit(ToPlayer.Commands commands, long nowMs) {
+        if (logins.isLive(commands.session()) && tenure.reception() != null) {
+            mailroom.connectionHas(commands.delivered(), nowMs);
+            if (keeper.submit(commands.commands(), nowMs)) {
+                rhythm.beat(nowMs);
+            } else {
+                // The connection is retrying, so it has missed a status.
+                tellStatus();
+            }
+        }
+    }
+
     private void attach(ToPlayer.Attach attach, long nowMs) {
         if (!logins.isLive(attach.session())) {
             tenure.begin(attach, nowMs);
@@ -280,7 +289,7 @@ public final class Player implements Movable<ToPlayer> {
             lists.become(shown.persona().lists(), nowMs);
         }
         if (avatar != null) {
-            mailroom.dispatch(avatar, nowMs);
+            keeper.noteDispatched(mailroom.dispatch(avatar, rhythm.expectsAnother(nowMs), nowMs));
         }
     }
 

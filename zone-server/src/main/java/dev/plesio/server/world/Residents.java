@@ -111,10 +111,10 @@ final class Residents {
         leave(new ToMirror.Departure(id, epoch, false), nowMs);
     }
 
-    void forgetDispatches(ToZone.Dispatched dispatched, long nowMs) {
-        Resident resident = byId.get(dispatched.id());
-        if (resident != null) {
-            resident.avatar = resident.avatar.with(resident.avatar.persona().dispatched(dispatched.number()));
+    void forgetDispatches(long id, long upTo, long nowMs) {
+        Resident resident = byId.get(id);
+        if (resident != null && resident.avatar.persona().undispatchedBytes() > 0) {
+            resident.avatar = resident.avatar.with(resident.avatar.persona().dispatched(upTo));
             if (resident.avatar.persona().undispatchedBytes() == 0) {
                 resident.patience.answered();
                 resident.inquiryMs = nowMs + INQUIRY_MS;

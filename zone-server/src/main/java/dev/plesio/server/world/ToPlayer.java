@@ -40,7 +40,8 @@ public sealed interface ToPlayer
             @Nullable Vec3 spawn,
             @Nullable Avatar known) implements ToPlayer {}
 
-    record Commands(Session session, List<Command> commands) implements ToPlayer {}
+    /** From the oldest that is unsettled. They also say what {@link Delivered} would. */
+    record Commands(Session session, List<Command> commands, long delivered) implements ToPlayer {}
 
     record Logout(Session session, Parting parting) implements ToPlayer {}
 

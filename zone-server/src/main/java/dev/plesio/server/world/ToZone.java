@@ -31,8 +31,12 @@ public sealed interface ToZone
     /** The neighbour has dealt with the hand-off that opened this epoch. */
     record Admitted(long id, long epoch) implements ToZone {}
 
-    /** Commands for an avatar that its keeper believes to be here during this epoch. */
-    record Commands(long id, long epoch, List<Command> commands) implements ToZone {}
+    /**
+     * Commands for an avatar that its keeper believes to be here during this epoch.
+     *
+     * @param dispatched as in {@link Dispatched}
+     */
+    record Commands(long id, long epoch, List<Command> commands, long dispatched) implements ToZone {}
 
     /**
      * The keeper wants the entity gone, if its epoch is this or lower, and also if it has yet to arrive.

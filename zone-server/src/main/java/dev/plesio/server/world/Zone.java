@@ -247,6 +247,7 @@ public final class Zone implements Movable<ToZone> {
 
     private void handle(ToZone message, long nowMs) {
         if (message instanceof ToZone.Commands commands) {
+            residents.forgetDispatches(commands.id(), commands.dispatched(), nowMs);
             steward.obey(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {
             if (neighbours.accepts(ghosts, nowMs)) {
@@ -269,7 +270,7 @@ public final class Zone implements Movable<ToZone> {
         } else if (message instanceof ToZone.Remove remove) {
             steward.remove(remove, nowMs);
         } else if (message instanceof ToZone.Dispatched dispatched) {
-            residents.forgetDispatches(dispatched, nowMs);
+            residents.forgetDispatches(dispatched.id(), dispatched.number(), nowMs);
         } else if (message instanceof ToZone.Restate restate) {
             steward.restate(restate, nowMs);
         } else if (message instanceof ToZone.Seek seek) {

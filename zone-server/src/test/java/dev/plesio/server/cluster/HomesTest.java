@@ -2,11 +2,13 @@ package dev.plesio.server.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class HomesTest {
-    private final Homes homes = new Homes();
+    private final List<String> arrivals = new ArrayList<>();
+    private final Homes homes = new Homes(arrivals::add);
 
     @Test
     void claimHoldsUntilItIsWithdrawnOrItsNodeFallsSilent() {
@@ -31,6 +33,19 @@ class HomesTest {
         assertThat(homes.nodeOf("a", 0)).isEmpty();
         homes.release("a");
         assertThat(homes.own()).isEmpty();
+    }
+
+    @Test
+    void arrivalIsToldOnceAndAddsToWhatItsNodeHasClaimed() {
+        homes.host("a", "actor", 0);
+        homes.host("a", "actor", 0);
+        homes.learn(1, List.of("b"), 0);
+        homes.learn(2, List.of("c"), 0);
+        homes.learn(2, "b", 10);
+
+        assertThat(arrivals).containsExactly("a");
+        assertThat(homes.nodeOf("b", 10)).hasValue(2);
+        assertThat(homes.nodeOf("c", 10)).hasValue(2);
     }
 
     @Test

@@ -173,7 +173,7 @@ class KryoCodecTest {
                                 PERSONA.with(Belongings.FIRST).with(Senses.NONE)),
                         null),
                 new ToZone.Admitted(1, 2),
-                new ToZone.Commands(1, 2, List.of(command)),
+                new ToZone.Commands(1, 2, List.of(command), 3),
                 new ToZone.Commands(
                         1,
                         2,
@@ -193,7 +193,8 @@ class KryoCodecTest {
                                                 6,
                                                 List.of(new Saying.Aim(7, Vec3.of(8, 9))),
                                                 new Saying.Origin(10, 11)))),
-                                new Command(3, 4, new Command.Refused(Refusal.REFUSAL_TOO_OFTEN)))),
+                                new Command(3, 4, new Command.Refused(Refusal.REFUSAL_TOO_OFTEN))),
+                        3),
                 new ToZone.Dispatched(1, 2),
                 new ToZone.Restate(1, LINE),
                 new ToPlayer.Delivered(SESSION, 1),
@@ -226,8 +227,8 @@ class KryoCodecTest {
                 new ToZone.Unwatch(1, 2),
                 new ToPlayer.Attach(SESSION, PASS, LINE, 5, Vec3.of(1, 2), AVATAR),
                 new ToPlayer.Attach(SESSION, PASS, Line.PLAIN, 0, null, null),
-                new ToPlayer.Commands(SESSION, List.of(command, command, command)),
-                new ToPlayer.Commands(SESSION, new ArrayList<>(List.of(command))),
+                new ToPlayer.Commands(SESSION, List.of(command, command, command), 1),
+                new ToPlayer.Commands(SESSION, new ArrayList<>(List.of(command)), 1),
                 new ToPlayer.Logout(SESSION, Parting.LOGOUT),
                 new ToPlayer.Here(AVATAR, 1),
                 new ToPlayer.HandedOver(AVATAR),
@@ -244,6 +245,7 @@ class KryoCodecTest {
                 new Switchboard.ForConnection(SESSION, status),
                 new Switchboard.ForEntity("zone", "1,2", new ToZone.StayAwake(true)),
                 new Switchboard.Bundle(List.of(BYTES)),
+                new Switchboard.Arrival(1, "zone 0,0"),
                 new Switchboard.Claims(1, List.of("zone 1,2"), "ws://host/play", true),
                 new Carriage.Vacate(),
                 new Carriage.Rouse(),
@@ -331,8 +333,8 @@ class KryoCodecTest {
                 .flatMap(wish -> Collections.nCopies(2_000, new Command(WIDE, WIDE, wish)).stream())
                 .toList();
         Command.inBatches(commands, batch -> {
-            sizes.add(new KryoCodec().encode(new ToPlayer.Commands(SESSION, batch)).length);
-            sizes.add(new KryoCodec().encode(new ToZone.Commands(WIDE, WIDE, batch)).length);
+            sizes.add(new KryoCodec().encode(new ToPlayer.Commands(SESSION, batch, WIDE)).length);
+            sizes.add(new KryoCodec().encode(new ToZone.Commands(WIDE, WIDE, batch, WIDE)).length);
         });
 
         assertThat(sizes).isNotEmpty().allMatch(size -> size < ROOM_BYTES);

@@ -82,9 +82,9 @@ class PlacementTest {
         List<String> many = IntStream.range(0, 100).mapToObj(Integer::toString).toList();
         Map<String, List<String>> nodes = Map.of("small", List.of("a", "b", "c"), "large", many);
 
-        assertThat(Placement.nextToLeave(nodes, "small"::equals)).hasSize(2).isSubsetOf("a", "b", "c");
-        assertThat(Placement.nextToLeave(nodes, "large"::equals)).hasSize(10).isSubsetOf(many);
-        assertThat(Placement.nextToLeave(nodes, node -> true)).isEmpty();
+        assertThat(Placement.nextToLeave(nodes, "small"::equals, 2)).hasSize(2).isSubsetOf("a", "b", "c");
+        assertThat(Placement.nextToLeave(nodes, "large"::equals, 2)).hasSize(10).isSubsetOf(many);
+        assertThat(Placement.nextToLeave(nodes, node -> true, 2)).isEmpty();
     }
 
     @Test

@@ -22,6 +22,28 @@ class OutboxTest {
         assertThat(copies).containsExactly(3, 2, 2, 1, 1, 1, 2);
     }
 
+    @Test
+    void upToThreeSmallLettersAreHurriedAndNoneIsSentAgainForAnEarlierAnswer() {
+        List<List<Long>> sendings = new ArrayList<>();
+        Outbox<Letter> hurried = new Outbox<>(
+                letters -> sendings.add(letters.stream().map(Letter::number).toList()));
+        for (long number = 1; number <= 4; number++) {
+            hurried.queue(new Letter(number, 0, Letter.Kind.VERDICT, new byte[0]));
+            hurried.hurry(0);
+        }
+        assertThat(sendings).containsExactly(List.of(1L), List.of(1L, 2L), List.of(1L, 2L, 3L));
+
+        sendings.clear();
+        hurried.acknowledge(3, 0);
+        hurried.queue(new Letter(5, 0, Letter.Kind.VERDICT, new byte[0]));
+        hurried.hurry(0);
+        hurried.acknowledge(4, 0);
+        hurried.queue(new Letter(6, 0, Letter.Kind.VERDICT, new byte[5_000]));
+        hurried.hurry(0);
+
+        assertThat(sendings).containsExactly(List.of(4L), List.of(4L, 5L));
+    }
+
     private int copiesUntilAnsweredAfter(int delayMs) {
         sentAtMs.clear();
         outbox.add(new Letter(++lastNumber, nowMs, Letter.Kind.OTHER, new byte[0]), nowMs);

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Trial {
     private static final Duration RECOVERY_LIMIT = Duration.ofSeconds(60);
 
+    /** For the views of those who were served last to be rebuilt. */
+    private static final Duration SETTLING = Duration.ofSeconds(2);
+
     /** Play after the recovery, in which a view that has stayed wrong is found. */
     private static final Duration AFTERMATH = Duration.ofSeconds(5);
 
@@ -112,28 +115,25 @@ final class Trial {
             inquiry.setDisturbed(false);
             attendance.resumeChurn();
             completed = true;
-            sleepUntil(untilNs);
+            sleepUntil(Math.max(untilNs, clockNs.getAsLong() + AFTERMATH.toNanos()));
             return true;
         } catch (InterruptedException e) {
             return false;
         }
     }
 
-    /** The bots have recovered when none has had to wait for a while. */
+    /** The bots have recovered when each has the verdicts on all that it had asked by the end of the fault. */
     private void recover() throws InterruptedException {
-        long limitNs = clockNs.getAsLong() + RECOVERY_LIMIT.toNanos();
-        long servedNs = clockNs.getAsLong();
-        for (long nowNs = servedNs; nowNs - servedNs < AFTERMATH.toNanos(); nowNs = clockNs.getAsLong()) {
-            int unserved = inquiry.unserved(nowNs);
-            if (unserved > 0 && nowNs > limitNs) {
-                failures.add("bots that still waited for their zones " + RECOVERY_LIMIT.toSeconds()
-                        + " s after the fault: " + unserved);
-                return;
-            }
-            servedNs = unserved > 0 ? nowNs : servedNs;
-            Thread.sleep(POLL_MS);
+        long endNs = clockNs.getAsLong();
+        await(() -> inquiry.waitingSince(endNs) == 0, RECOVERY_LIMIT);
+        int unserved = inquiry.waitingSince(endNs);
+        if (unserved > 0) {
+            failures.add("bots that still waited for their zones " + RECOVERY_LIMIT.toSeconds() + " s after the fault: "
+                    + unserved);
+        } else {
+            events.add(eventAt(clockNs.getAsLong(), "every bot is served"));
+            Thread.sleep(SETTLING.toMillis());
         }
-        events.add(eventAt(servedNs, "every bot is served"));
     }
 
     private Findings.Event eventAt(long timeNs, String what) {

@@ -79,12 +79,12 @@ class InquiryTest {
         rig.server.probes.serves = player -> player != 1002;
         rig.run(3);
         assertThat(outageMs()).isBetween(2_900L, 3_000L);
-        assertThat(inquiry.unserved(rig.time.nowNs())).isOne();
+        assertThat(inquiry.waitingSince(rig.time.nowNs() - 500_000_000)).isOne();
 
         rig.server.probes.serves = player -> true;
         rig.run(5);
         assertThat(outageMs()).isBetween(2_950L, 3_150L);
-        assertThat(inquiry.unserved(rig.time.nowNs())).isZero();
+        assertThat(inquiry.waitingSince(rig.time.nowNs() - 500_000_000)).isZero();
     }
 
     @Test

@@ -81,10 +81,10 @@ public final class Inquiry {
         return books.stream().allMatch(Book::isClosed);
     }
 
-    /** How many bots have been waiting for their zones for too long. */
-    public int unserved(long nowNs) {
+    /** How many bots have been waiting for their zones since before this. */
+    public int waitingSince(long timeNs) {
         return (int) IntStream.range(0, waitingSinceNs.length())
-                .filter(bot -> isOverdue(waitingSinceNs.get(bot), nowNs))
+                .filter(bot -> waitingSinceNs.get(bot) < timeNs)
                 .count();
     }
 

@@ -12,6 +12,11 @@
   <artifactId>plesio-testkit</artifactId>
   <description>A whole cluster and its clients in one thread, on a fake clock.</description>
 
+  <properties>
+    <!-- Every other module waits for this one, whose tests each use one core. -->
+    <forks>2</forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.plesio</groupId>

@@ -65,11 +65,14 @@ class UpkeepTest extends OnBothStores {
     void backupInTheMidstOfTradeIsOfOneMoment() throws Exception {
         commit(pay(null, ANN, 1_000_000));
         AtomicBoolean done = new AtomicBoolean();
-        CompletableFuture<Void> trade = CompletableFuture.runAsync(() -> {
-            while (!done.get()) {
-                commit(pay(ANN, BOB, 1));
-            }
-        });
+        // On a thread of its own: the common pool may have only one, and that must see the backup's process end.
+        CompletableFuture<Void> trade = CompletableFuture.runAsync(
+                () -> {
+                    while (!done.get()) {
+                        commit(pay(ANN, BOB, 1));
+                    }
+                },
+                task -> new Thread(task).start());
         Path backup;
         try {
             backup = backUp();

@@ -10,6 +10,11 @@ import org.slf4j.LoggerFactory;
 public final class FaultLog implements RuleLog {
     private static final Logger LOG = LoggerFactory.getLogger(FaultLog.class);
 
+    /** A rule's first runs load its classes, so its first overruns say nothing unless they are this long. */
+    private static final long GROSS_MS = 500;
+
+    private static final int TELLING_OVERRUNS = 4;
+
     private final Map<String, Long> failures = new ConcurrentHashMap<>();
     private final Map<String, Long> overruns = new ConcurrentHashMap<>();
 
@@ -29,7 +34,7 @@ public final class FaultLog implements RuleLog {
     @Override
     public void overran(String rule, long tookMs) {
         long count = overruns.merge(rule, 1L, Long::sum);
-        if (Long.bitCount(count) == 1) {
+        if (Long.bitCount(count) == 1 && (count >= TELLING_OVERRUNS || tookMs >= GROSS_MS)) {
             LOG.warn("The rule for {} took {} ms, which is over a tick ({} so far)", rule, tookMs, count);
         }
     }

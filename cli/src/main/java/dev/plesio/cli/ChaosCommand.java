@@ -82,7 +82,7 @@ final class ChaosCommand implements Callable<Integer> {
             names = "--duration",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "The least time to run after the ramp. Default: until 5s after the recovery.")
+            description = "The least time to run after the ramp. Default: until 7s after the recovery.")
     @Nullable
     Duration duration;
 

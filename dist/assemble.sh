@@ -10,9 +10,12 @@ jar=${JAVA_HOME:+$JAVA_HOME/bin/}jar
 
 mkdir -p "$home/lib"
 cp -R dist/bin config docs "$out/maven" README.md CONTRIBUTING.md LICENSE "$home"
-# The sources that the manual sends its readers to.
-tar -cf - --exclude target conformance examples/arena examples/starter examples/tutorial game-api/src/main \
-  protocol/src/main/protobuf web/client/test/buf.gen.yaml | tar -xf - -C "$home"
+# The sources that the manual sends its readers to: those that it links, and the rest of what they belong to.
+{
+  grep -oh ']([.][.]/[^)#]*' docs/*.md | cut -c 6-
+  printf '%s\n' conformance examples/arena examples/starter examples/tutorial game-api/src/main \
+    protocol/src/main/protobuf web/client/test/buf.gen.yaml
+} | sort -u | while read -r source; do tar -cf - --exclude target "$source" | tar -xf - -C "$home"; done
 cp cli/target/launcher/lib/*.jar cli/src/main/resources/dev/plesio/cli/*.options dist/start-java.sh "$home/lib"
 # Copied into a local repository, these would be taken for its own.
 find "$home/maven" -name 'maven-metadata.xml*' -exec rm {} +

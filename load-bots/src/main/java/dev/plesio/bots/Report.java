@@ -193,13 +193,12 @@ public final class Report {
             return "ramp: " + bots;
         }
         long faults = tally.get(Count.DROPPED)
-                + tally.get(Count.CORRECTIONS)
                 + tally.get(Count.MISSING)
                 + tally.get(Count.STALE)
                 + tally.get(Count.CHEATS_ACCEPTED);
         return String.format(
                 Locale.ROOT,
-                "%.0fs%s: %s, %.0f in view, p99 %s, %d hand-offs, %d faults",
+                "%.0fs%s: %s, %.0f in view, p99 %s, %d hand-offs, %d faults%s",
                 measuredS,
                 plan.duration().map(length -> "/" + length.toSeconds() + "s").orElse(""),
                 bots,
@@ -208,7 +207,8 @@ public final class Report {
                         .map(spread -> Math.round(spread.p99()) + " ms")
                         .orElse("-"),
                 tally.get(Count.HANDOFFS),
-                faults);
+                faults,
+                tally.get(Count.CORRECTIONS) == 0 ? "" : ", " + tally.get(Count.CORRECTIONS) + " corrected");
     }
 
     private String importantMessages() {

@@ -23,7 +23,7 @@ final class Saboteur {
     private static final Duration LIMIT = Duration.ofSeconds(30);
     private static final Duration LEAVE_LIMIT = Duration.ofSeconds(60);
     /** Longer than any pause between two moves of shards. */
-    private static final Duration QUIET = Duration.ofSeconds(4);
+    private static final Duration QUIET = Duration.ofSeconds(6);
 
     private static final long POLL_MS = 250;
 
@@ -134,9 +134,9 @@ final class Saboteur {
         long endNs = System.nanoTime() + LEAVE_LIMIT.toNanos();
         int most = -1;
         for (boolean grows = true; grows && System.nanoTime() < endNs; ) {
-            int before = Math.max(most, node.load(adminToken));
+            int before = Math.max(most, node.arrivals(adminToken));
             most = before;
-            grows = await(() -> node.load(adminToken) > before, QUIET);
+            grows = await(() -> node.arrivals(adminToken) > before, QUIET);
         }
         events.accept(node + " has taken its share");
     }

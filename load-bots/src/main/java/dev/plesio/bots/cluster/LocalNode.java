@@ -70,11 +70,10 @@ public final class LocalNode {
         return members;
     }
 
-    /** The zones and players that it hosts. */
-    public int load(String adminToken) {
+    /** How many zones, players, groups and channels have moved to it. */
+    public int arrivals(String adminToken) {
         return readyStatus(adminToken)
-                .map(status ->
-                        status.path("zones").asInt() + status.path("players").asInt())
+                .map(status -> status.path("counters").path("whole_moves").asInt())
                 .orElse(0);
     }
 

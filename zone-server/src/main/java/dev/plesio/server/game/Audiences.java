@@ -18,7 +18,7 @@ final class Audiences {
 
     /**
      * Copies out of an encoded state the fields that an audience may see. So a field is hidden unless its
-     * option says otherwise, unknown fields included.
+     * option says otherwise.
      */
     static ByteString filter(Descriptor type, byte[] state, Audience audience) {
         byte[] shown = new byte[state.length];

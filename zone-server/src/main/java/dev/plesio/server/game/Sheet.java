@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
 import dev.plesio.protocol.options.Options.Field.Audience;
 import dev.plesio.protocol.v1.Wire;
 import java.util.Arrays;
@@ -28,12 +29,19 @@ public record Sheet(int kind, byte[] whole, byte[] forOwner, byte[] forAll) {
                     "a state has at most " + MAX_BYTES + " bytes, and this one has " + state.getSerializedSize());
         }
         byte[] whole = state.toByteArray();
+        // An unknown field can have a known one's number, if a version of the game has changed that one's type.
+        byte[] known = state.getUnknownFields().isEmpty()
+                ? whole
+                : state.toBuilder()
+                        .setUnknownFields(UnknownFieldSet.getDefaultInstance())
+                        .buildPartial()
+                        .toByteArray();
         Descriptor type = state.getDescriptorForType();
         return new Sheet(
                 kind,
                 whole,
-                wrap(kind, Audiences.filter(type, whole, Audience.OWNER)),
-                wrap(kind, Audiences.filter(type, whole, Audience.ALL)));
+                wrap(kind, Audiences.filter(type, known, Audience.OWNER)),
+                wrap(kind, Audiences.filter(type, known, Audience.ALL)));
     }
 
     boolean isSameAs(Sheet other) {

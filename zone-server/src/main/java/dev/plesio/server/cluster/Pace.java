@@ -8,7 +8,7 @@ import java.util.Map;
  * zone, and the work of all moves would come at once. The oldest node has every coordinator, so no other need be asked.
  */
 final class Pace {
-    /** In the order in which they go. Nobody's verdict waits for the first, which load the code that all moves need. */
+    /** Of those that wait, the earliest goes. Nobody's verdict waits for the first, which load the code that all moves need. */
     enum Lane {
         CHANNELS(4, 2_000),
         GROUPS(4, 3_500),

@@ -31,7 +31,6 @@ final class Play {
     private final Rota<Connection>.Place place;
     private final Logbook logbook = new Logbook();
 
-    private List<String> channels = List.of();
     private @Nullable View view;
 
     Play(
@@ -138,11 +137,7 @@ final class Play {
     private void follow(ToConnection.Status status, long nowMs) {
         // It may hold a correction or a footing, which do not wait.
         place.askBy(nowMs);
-        List<String> listed = status.avatar().persona().lists().channels();
-        if (view == null || !listed.equals(channels)) {
-            channels = listed;
-            mailbag.subscribe(loop.withEveryone(listed), nowMs);
-        }
+        mailbag.subscribe(loop.withEveryone(status.avatar().persona().lists().channels()), nowMs);
         logbook.settle(status.avatar());
         WorldKey world = status.avatar().zone().world();
         if (view == null) {

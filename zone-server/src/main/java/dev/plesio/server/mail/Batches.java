@@ -28,23 +28,6 @@ public final class Batches {
         return batches;
     }
 
-    /** The first of those batches, or an empty one. */
-    public static <T> List<T> first(Collection<T> items, ToIntFunction<T> bytesOf) {
-        if (items.isEmpty()) {
-            return List.of();
-        }
-        List<T> batch = new ArrayList<>();
-        int bytes = 0;
-        for (T item : items) {
-            bytes += bytesOf.applyAsInt(item);
-            if (bytes > BYTES && !batch.isEmpty()) {
-                break;
-            }
-            batch.add(item);
-        }
-        return batch;
-    }
-
     /** One of the batches, or an empty one if there is none such. */
     public static <T> List<T> at(List<List<T>> batches, int index) {
         return index >= 0 && index < batches.size() ? batches.get(index) : List.of();

@@ -121,7 +121,7 @@ public final class Outbox<T extends Numbered> {
     /** Sends from the oldest on, as when the recipient has moved. */
     public void send(long nowMs) {
         retryMs = letters.isEmpty() ? Long.MAX_VALUE : nowMs + patience.waitMs();
-        List<T> batch = Batches.first(letters, T::bytes);
+        List<T> batch = Batches.at(Batches.of(letters, T::bytes), 0);
         underWay = batch.size();
         hurried = false;
         if (underWay > 0) {

@@ -48,7 +48,7 @@ public record Command(long number, long arrivalMs, Wish wish) {
     }
 
     static List<Command> firstBatch(Collection<Command> commands) {
-        return Batches.first(commands, Command::bytes);
+        return Batches.at(Batches.of(commands, Command::bytes), 0);
     }
 
     private int bytes() {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.management.JMException;
@@ -17,7 +16,6 @@ final class Crowding {
     private static final Logger LOG = LoggerFactory.getLogger(Crowding.class);
 
     private static final String COMPILER_LEVEL = "-XX:TieredStopAtLevel=";
-    private static final String CORES = "-XX:ActiveProcessorCount=";
 
     private Crowding() {}
 
@@ -34,24 +32,6 @@ final class Crowding {
                 .findFirst()
                 .map(nice -> List.of(nice, "-n", "5"))
                 .orElse(List.of());
-    }
-
-    /**
-     * What a node gets besides the user's options. The optimising compilers would take every core for the first minute, and a concurrent collector has no core to run on.
-     */
-    static List<String> optionsBesides(List<String> given) {
-        List<String> options = new ArrayList<>();
-        if (!choosesCompiler(given)) {
-            options.add(COMPILER_LEVEL + 1);
-        }
-        if (given.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
-            options.add("-XX:+UseSerialGC");
-        }
-        // Threads for every core would only take turns, and each of the gateway's keeps mirrors of its own.
-        if (given.stream().noneMatch(option -> option.startsWith(CORES))) {
-            options.add(CORES + 1);
-        }
-        return options;
     }
 
     /** The level cannot be set in a JVM that runs. A compiler directive can, but only from a file. */

@@ -8,6 +8,9 @@ import java.util.List;
 
 /** How this process starts a node of its own. */
 final class NodeJvm {
+    /** A concurrent collector has no core to run on. The usual young generation takes 60 to 200 ms on a shared one. */
+    private static final List<String> CROWDED_COLLECTOR = List.of("-XX:+UseSerialGC", "-Xmn24m");
+
     private NodeJvm() {}
 
     /** The command line of {@code plesio server}, for one of this many nodes on this machine. */
@@ -18,7 +21,7 @@ final class NodeJvm {
     /** The same, as the launcher would run it on a machine with one core. */
     static List<String> oneCoreServerCommand() {
         List<String> command = serverCommand(false);
-        if (command.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+        if (!choosesCollector(command)) {
             command.addAll(1, optionsIn("one-core.options"));
         }
         return command;
@@ -50,13 +53,19 @@ final class NodeJvm {
             options.addAll(0, usual);
         }
         if (crowded) {
-            options.addAll(Crowding.optionsBesides(options));
+            // In front, since the last of an option wins. But a JVM refuses two collectors.
+            options.addAll(0, optionsIn("crowded.options"));
+            options.addAll(0, choosesCollector(options) ? List.of() : CROWDED_COLLECTOR);
         }
         return options;
     }
 
     static List<String> botOptions() {
         return optionsIn("bots.options");
+    }
+
+    private static boolean choosesCollector(List<String> options) {
+        return options.stream().anyMatch(option -> option.matches("-XX:\\+Use\\w+GC"));
     }
 
     private static List<String> optionsIn(String resource) {

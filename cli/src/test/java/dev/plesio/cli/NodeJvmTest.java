@@ -29,8 +29,10 @@ class NodeJvmTest {
     void crowdedNodeKeepsTheCompilerAndTheCollectorThatTheUserChose() {
         List<String> chosen = List.of("-XX:TieredStopAtLevel=4", "-XX:+UseZGC", "-XX:ActiveProcessorCount=2");
 
-        assertThat(NodeJvm.options(chosen, true)).endsWith(chosen.toArray(String[]::new));
+        assertThat(NodeJvm.options(chosen, true))
+                .endsWith(chosen.toArray(String[]::new))
+                .doesNotContain("-XX:+UseSerialGC");
         assertThat(NodeJvm.options(NodeJvm.botOptions(), true))
-                .endsWith("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1");
+                .contains("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1");
     }
 }

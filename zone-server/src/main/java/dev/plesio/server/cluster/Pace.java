@@ -12,8 +12,8 @@ final class Pace {
     enum Lane {
         CHANNELS(4, 2_000),
         GROUPS(4, 3_500),
-        PLAYERS(3, 2_000),
-        ZONES(2, 5_000);
+        PLAYERS(3, 5_500),
+        ZONES(2, 8_500);
 
         /**
          * Off a node that leaves. The coordinator writes twice for each shard, one write after another, while those in
@@ -21,7 +21,10 @@ final class Pace {
          */
         final int shardsAtOnce;
 
-        /** Shards are evened out once no node has come or gone for this long. A new node loads one type's classes after another's. */
+        /**
+         * Shards are evened out once no node has come or gone for this long. A new node first ends its start, and then
+         * loads one type's classes after another's.
+         */
         final long calmMs;
 
         Lane(int shardsAtOnce, long calmMs) {
@@ -31,7 +34,7 @@ final class Pace {
     }
 
     /** For the shards that have stopped to start again. */
-    static final long REST_MS = 190;
+    static final long REST_MS = 290;
 
     /** A coordinator asks every 100 ms while it has shards to move. */
     static final long QUEUE_MS = 250;

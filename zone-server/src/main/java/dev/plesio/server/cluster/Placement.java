@@ -25,8 +25,11 @@ final class Placement extends ShardCoordinator.AbstractShardAllocationStrategy {
     /** A node may have this much more than the emptiest one for the sake of keeping neighbours together. */
     private static final double IMBALANCE = 1.34;
 
-    /** Evening out is in no hurry, and goes to a JVM that has yet to compile its code. So it moves one shard at a time. */
-    private static final long EVENING_REST_MS = 500;
+    /** The rests of evening out, for all of a type's shards together. So a shard that holds more is followed by a longer one. */
+    private static final long ALL_RESTS_MS = 40_000;
+
+    private static final long LEAST_REST_MS = 500;
+    private static final long MOST_REST_MS = 2_500;
 
     private final Function<String, List<String>> neighbours;
     private final Pace.Lane lane;
@@ -63,15 +66,21 @@ final class Placement extends ShardCoordinator.AbstractShardAllocationStrategy {
         Set<String> next = Set.of();
         if (!moving.isEmpty()) {
             pace.noteMoving(nowMs);
-            restedMs = nowMs + EVENING_REST_MS;
+            restedMs = nowMs + restMs(asJava(placed));
         } else if (!placed.isEmpty() && nodes.allAnswer()) {
             next = wanted(placed, nowMs);
         }
         if (next.isEmpty() || !pace.admits(lane, nowMs)) {
             return Future.successful(Set.of());
         }
-        restedMs = nowMs + EVENING_REST_MS;
+        restedMs = nowMs + restMs(asJava(placed));
         return Future.successful(next);
+    }
+
+    /** Evening out is in no hurry, and goes to a JVM that has yet to compile its code. So it rests after each shard. */
+    static <N> long restMs(Map<N, List<String>> shardsByNode) {
+        int shards = shardsByNode.values().stream().mapToInt(List::size).sum();
+        return Math.max(LEAST_REST_MS, Math.min(MOST_REST_MS, ALL_RESTS_MS / Math.max(1, shards)));
     }
 
     private Set<String> wanted(Map<ActorRef, IndexedSeq<String>> placed, long nowMs) {

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PlacementTest {
@@ -32,6 +33,14 @@ class PlacementTest {
         assertThat(Placement.choose("new", shard -> List.of("a"), nodes)).isEqualTo("fuller");
         assertThat(Placement.choose("new", shard -> List.of("a", "e"), nodes)).isEqualTo("emptier");
         assertThat(Placement.choose("new", shard -> List.of(), nodes)).isEqualTo("emptier");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 2500", "8, 2500", "32, 625", "500, 500"})
+    void restIsLongerAfterOneOfFewShards(int shardsOnEach, long restMs) {
+        List<String> shards = Collections.nCopies(shardsOnEach, "shard");
+
+        assertThat(Placement.restMs(Map.of("one", shards, "other", shards))).isEqualTo(restMs);
     }
 
     @ParameterizedTest

@@ -2,9 +2,9 @@ package dev.plesio.cli;
 
 import dev.plesio.bots.bench.Bench;
 import dev.plesio.bots.bench.BenchException;
+import dev.plesio.bots.bench.BenchPlan;
 import dev.plesio.bots.bench.BenchReport;
 import dev.plesio.bots.bench.Launch;
-import dev.plesio.bots.bench.Plan;
 import dev.plesio.bots.bench.Workload;
 import dev.plesio.server.settings.Settings;
 import java.io.PrintWriter;
@@ -99,7 +99,7 @@ final class BenchCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         try {
             BenchReport report = Bench.run(
-                    new Plan(workload, players, peer, warmUp, duration),
+                    new BenchPlan(workload, players, peer, warmUp, duration),
                     new Launch(command, given, scratch, keepsStore),
                     err::println);
             PrintWriter out = spec.commandLine().getOut();

@@ -59,7 +59,7 @@ final class Bot {
         this.tally = tally;
         Role chosen = swarm.plan.cheats(index)
                 ? new Cheater(index, swarm, tally, links.server())
-                : new Player(visit, swarm, tally, links.server());
+                : new FairPlayer(visit, swarm, tally, links.server());
         this.role = chosen;
         this.loginLimit =
                 swarm.inquiry == null ? LOGIN_LIMIT : visit.isFirst() ? DISTURBED_LOGIN_LIMIT : DISTURBED_LIMIT;

@@ -28,7 +28,7 @@ public final class BotRun implements AutoCloseable {
 
     private final Swarm swarm;
     private final Fleet fleet;
-    private final @Nullable Trial trial;
+    private final @Nullable Ordeal ordeal;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final CompletableFuture<Object> cutShort;
     private final CompletableFuture<Report> report = new CompletableFuture<>();
@@ -37,7 +37,7 @@ public final class BotRun implements AutoCloseable {
     private BotRun(Plan plan, @Nullable Disturbance disturbance) {
         long originNs = System.nanoTime();
         swarm = new Swarm(plan, () -> System.nanoTime() - originNs, disturbance == null ? null : plan.inquiry());
-        trial = disturbance == null ? null : new Trial(disturbance, swarm);
+        ordeal = disturbance == null ? null : new Ordeal(disturbance, swarm);
         fleet = new Fleet(swarm);
         cutShort = CompletableFuture.anyOf(stopped, swarm.attendance.deserted(), swarm.misfit, fleet.fault);
     }
@@ -111,21 +111,21 @@ public final class BotRun implements AutoCloseable {
                 long fromNs = swarm.clockNs.getAsLong() + NOTICE_NS;
                 swarm.window.openAt(fromNs);
                 Optional<Long> endNs = swarm.plan.duration().map(length -> fromNs + length.toNanos());
-                if (trial == null) {
+                if (ordeal == null) {
                     measure(fromNs, endNs.orElse(Long.MAX_VALUE), cutShort);
                     // Every login ends within its own limit.
                     waitFor(CompletableFuture.anyOf(swarm.attendance.stopChurn(), fleet.fault), Long.MAX_VALUE);
                 } else {
-                    CompletableFuture<Void> over = trial.start(fromNs, endNs.orElse(fromNs));
+                    CompletableFuture<Void> over = ordeal.start(fromNs, endNs.orElse(fromNs));
                     measure(fromNs, Long.MAX_VALUE, CompletableFuture.anyOf(cutShort, over));
-                    trial.end();
+                    ordeal.end();
                 }
             }
             if (fleet.fault.isDone()) {
                 throw fleet.fault.join();
             }
             Report result = Report.of(swarm, fleet.finalFigures());
-            report.complete(trial == null ? result : result.with(trial.findings()));
+            report.complete(ordeal == null ? result : result.with(ordeal.findings()));
         } catch (RuntimeException e) {
             report.completeExceptionally(e);
         }

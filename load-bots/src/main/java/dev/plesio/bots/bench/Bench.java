@@ -19,7 +19,7 @@ public final class Bench {
     /** For a process's own files, and the sockets of logins under way. */
     private static final int SPARE_FILES = 600;
 
-    private final Plan plan;
+    private final BenchPlan plan;
     private final Launch launch;
     private final Consumer<String> progress;
     private final Cores cores;
@@ -27,7 +27,7 @@ public final class Bench {
     private final long endNs = System.nanoTime() + SEARCH_TIME.toNanos();
     private final Map<String, List<Figures>> results = new LinkedHashMap<>();
 
-    private Bench(Plan plan, Launch launch, Cores cores, Consumer<String> progress) {
+    private Bench(BenchPlan plan, Launch launch, Cores cores, Consumer<String> progress) {
         this.cores = cores;
         this.plan = plan;
         this.launch = launch;
@@ -36,7 +36,7 @@ public final class Bench {
     }
 
     /** Moves this whole process off the servers' core, for good. */
-    public static BenchReport run(Plan plan, Launch launch, Consumer<String> progress) throws BenchException {
+    public static BenchReport run(BenchPlan plan, Launch launch, Consumer<String> progress) throws BenchException {
         plan.check();
         Path peer = plan.peer() ? PeerFiles.install(progress) : null;
         Cores cores = Cores.divide();

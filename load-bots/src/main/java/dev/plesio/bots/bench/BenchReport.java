@@ -21,10 +21,10 @@ public final class BenchReport {
     static final String THREE_NODES = "three_nodes";
     static final String WIDE_WORLD = "wide_world";
 
-    private final Plan plan;
+    private final BenchPlan plan;
     private final Map<String, List<Figures>> results;
 
-    BenchReport(Plan plan, Map<String, List<Figures>> results) {
+    BenchReport(BenchPlan plan, Map<String, List<Figures>> results) {
         this.plan = plan;
         this.results = new LinkedHashMap<>(results);
     }

@@ -18,12 +18,12 @@ final class Search {
     /** Empty once the capacity is known, or lies outside what a benchmark can ask for. */
     OptionalInt next() {
         if (failed == 0) {
-            return held >= Plan.MAX_PLAYERS
+            return held >= BenchPlan.MAX_PLAYERS
                     ? OptionalInt.empty()
-                    : OptionalInt.of(held == 0 ? first : Math.min(Plan.MAX_PLAYERS, 2 * held));
+                    : OptionalInt.of(held == 0 ? first : Math.min(BenchPlan.MAX_PLAYERS, 2 * held));
         }
         int middle = (held + failed) / 2 / STEP * STEP;
-        return middle <= held || middle < Plan.MIN_PLAYERS || failed - held <= PRECISION * held
+        return middle <= held || middle < BenchPlan.MIN_PLAYERS || failed - held <= PRECISION * held
                 ? OptionalInt.empty()
                 : OptionalInt.of(middle);
     }

@@ -76,7 +76,7 @@ class BenchReportTest {
     }
 
     private static BenchReport report(List<Integer> players, List<Figures> ours, List<Figures> theirs) {
-        Plan plan = new Plan(Workload.FIELD, players, true, Duration.ZERO, Duration.ofSeconds(20));
+        BenchPlan plan = new BenchPlan(Workload.FIELD, players, true, Duration.ZERO, Duration.ofSeconds(20));
         return new BenchReport(plan, Map.of("plesio", ours, "colyseus_tuned", theirs));
     }
 

@@ -19,12 +19,12 @@ class SearchTest {
             search.note(next.getAsInt(), next.getAsInt() <= capacity);
         }
 
-        int reachable = Math.min(capacity, Plan.MAX_PLAYERS);
+        int reachable = Math.min(capacity, BenchPlan.MAX_PLAYERS);
         int found = tried.stream().filter(load -> load <= capacity).reduce(0, Math::max);
         assertThat(found).isGreaterThanOrEqualTo((int) Math.min(reachable / 1.05, reachable - 20));
         assertThat(tried)
                 .doesNotHaveDuplicates()
                 .hasSizeLessThanOrEqualTo(capacity < 1_000 ? 11 : 8)
-                .allMatch(load -> load >= Plan.MIN_PLAYERS && load <= Plan.MAX_PLAYERS);
+                .allMatch(load -> load >= BenchPlan.MIN_PLAYERS && load <= BenchPlan.MAX_PLAYERS);
     }
 }

@@ -69,7 +69,7 @@ class SetUpTest {
         "FLOOR, 500, true, 20, no --peer"
     })
     void impossiblePlanIsRefusedByName(Workload workload, int players, boolean peer, int seconds, String cause) {
-        Plan plan = new Plan(workload, List.of(players), peer, Duration.ZERO, Duration.ofSeconds(seconds));
+        BenchPlan plan = new BenchPlan(workload, List.of(players), peer, Duration.ZERO, Duration.ofSeconds(seconds));
 
         assertThatThrownBy(plan::check).hasMessageContaining(cause);
     }

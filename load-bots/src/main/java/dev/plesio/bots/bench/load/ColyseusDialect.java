@@ -47,7 +47,7 @@ public final class ColyseusDialect extends Dialect {
     /** What other threads have for the generator's. */
     private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
 
-    private @Nullable Witness witness;
+    private @Nullable Scorer scorer;
 
     /** @param refusals has a line with the player's number for each move that the server refuses */
     public ColyseusDialect(URI server, BufferedReader refusals, Process probes) {
@@ -76,8 +76,8 @@ public final class ColyseusDialect extends Dialect {
     }
 
     @Override
-    Puppet probe(Seat seat, int probe, Witness itsWitness) {
-        witness = itsWitness;
+    Puppet probe(Seat seat, int probe, Scorer itsScorer) {
+        scorer = itsScorer;
         seats.put(seat.walker.number, seat);
         toProbes.println(options(seat));
         return leg -> toProbes.println(JSON.createObjectNode()
@@ -111,12 +111,12 @@ public final class ColyseusDialect extends Dialect {
             seats.get(number).entered();
         } else if (words[1].equals("closed")) {
             seats.get(number).closed();
-        } else if (witness != null && words[1].equals("lost")) {
-            witness.lost(witness.probeOf(number), Integer.parseInt(words[2]));
-        } else if (witness != null) {
+        } else if (scorer != null && words[1].equals("lost")) {
+            scorer.lost(scorer.probeOf(number), Integer.parseInt(words[2]));
+        } else if (scorer != null) {
             int stamp = Integer.parseInt(words[3]);
-            witness.saw(
-                    witness.probeOf(number),
+            scorer.saw(
+                    scorer.probeOf(number),
                     Integer.parseInt(words[2]),
                     leg -> stampOf(leg) == stamp,
                     Long.parseLong(words[4]));
@@ -155,9 +155,9 @@ public final class ColyseusDialect extends Dialect {
         return (char) leg.dueMs();
     }
 
-    private final class Bot implements Puppet, Link.Reader {
+    private final class Bot implements Puppet, BareSocket.Reader {
         private final Seat seat;
-        private @Nullable Link link;
+        private @Nullable BareSocket socket;
         private boolean confirmed;
 
         Bot(Seat seat) {
@@ -170,7 +170,7 @@ public final class ColyseusDialect extends Dialect {
                 String path = "/" + at.path("processId").asText() + "/"
                         + at.path("roomId").asText() + "?sessionId="
                         + at.path("sessionId").asText();
-                link = seat.connect(URI.create("ws://" + server.getRawAuthority() + path), this);
+                socket = seat.connect(URI.create("ws://" + server.getRawAuthority() + path), this);
             } catch (JsonProcessingException refused) {
                 seat.closed();
             }
@@ -179,9 +179,9 @@ public final class ColyseusDialect extends Dialect {
         /** The first frame offers the room, and the second has its state. */
         @Override
         public void read(ByteBuffer frame) {
-            if (!confirmed && link != null) {
+            if (!confirmed && socket != null) {
                 confirmed = true;
-                link.send(new byte[] {JOIN_ROOM});
+                socket.send(new byte[] {JOIN_ROOM});
             } else if (!seat.walker.hasEntered()) {
                 seat.entered();
             }
@@ -193,8 +193,8 @@ public final class ColyseusDialect extends Dialect {
             for (Vec3 pair : new Vec3[] {leg.start(), leg.velocity()}) {
                 move.put(FLOAT_64).putDouble(pair.x()).put(FLOAT_64).putDouble(pair.y());
             }
-            if (link != null) {
-                link.send(move.put(UINT_16).putChar(stampOf(leg)).array());
+            if (socket != null) {
+                socket.send(move.put(UINT_16).putChar(stampOf(leg)).array());
             }
         }
     }

@@ -12,8 +12,8 @@ public abstract sealed class Dialect implements AutoCloseable permits PlesioDial
     /** Starts to log in a player that reads no more than it must. */
     abstract Puppet bot(Seat seat);
 
-    /** Starts to log in one on the server's own client library, which tells the witness all that it decodes. */
-    abstract Puppet probe(Seat seat, int probe, Witness witness);
+    /** Starts to log in one on the server's own client library, which tells the scorer all that it decodes. */
+    abstract Puppet probe(Seat seat, int probe, Scorer scorer);
 
     /** Called about once a millisecond. */
     void pulse() {}

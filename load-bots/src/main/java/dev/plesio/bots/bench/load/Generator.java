@@ -24,10 +24,10 @@ public final class Generator implements AutoCloseable {
     private static final int RANKS_PER_AUDIT = 4;
     private static final Duration LOGOUT_TIME = Duration.ofSeconds(10);
 
-    final Links links = new Links();
+    final BareSockets sockets = new BareSockets();
     private final Dialect dialect;
     private final List<Seat> seats;
-    private final Witness witness;
+    private final Scorer scorer;
     private final Queue<Seat> turning = new PriorityQueue<>(
             Comparator.comparingLong(seat -> seat.walker.leg().endNs()));
     private final Queue<Seat> retrying = new ArrayDeque<>();
@@ -47,8 +47,8 @@ public final class Generator implements AutoCloseable {
         this.seats = IntStream.range(0, cast.players())
                 .mapToObj(number -> new Seat(new Walker(number, cast.sideM()), this))
                 .toList();
-        this.witness =
-                new Witness(seats.stream().map(seat -> seat.walker).toList(), cast.probes(), cast.timedNeighbours());
+        this.scorer =
+                new Scorer(seats.stream().map(seat -> seat.walker).toList(), cast.probes(), cast.timedNeighbours());
     }
 
     /** Logs players in at a steady rate until this many have entered, and returns whether they did in time. */
@@ -85,24 +85,24 @@ public final class Generator implements AutoCloseable {
     /** Forgets all that has been observed so far. */
     public void begin() {
         beganNs = System.nanoTime();
-        links.bytes = 0;
-        links.frames = 0;
+        sockets.bytes = 0;
+        sockets.frames = 0;
         corrections = 0;
         lateUs.reset();
-        witness.begin();
+        scorer.begin();
     }
 
     /** What has been observed since {@link #begin}. Bytes and frames are those of one bot. */
     public Observed end() {
         long nowNs = System.nanoTime();
-        double botSeconds = Math.max(1, entered - witness.probeCount()) * (nowNs - beganNs) / 1e9;
+        double botSeconds = Math.max(1, entered - scorer.probeCount()) * (nowNs - beganNs) / 1e9;
         return new Observed(
                 entered - dropped,
                 corrections,
-                links.bytes / botSeconds,
-                links.frames / botSeconds,
+                sockets.bytes / botSeconds,
+                sockets.frames / botSeconds,
                 lateUs.getValueAtPercentile(99) / 1e3,
-                witness.end(nowNs));
+                scorer.end(nowNs));
     }
 
     /** Logs everyone out, and returns whether the server has seen them all off. */
@@ -120,7 +120,7 @@ public final class Generator implements AutoCloseable {
     @Override
     public void close() {
         dialect.close();
-        links.close();
+        sockets.close();
     }
 
     void entered(Seat seat) {
@@ -142,7 +142,7 @@ public final class Generator implements AutoCloseable {
     }
 
     private void step() {
-        int served = links.poll();
+        int served = sockets.poll();
         long nowNs = System.nanoTime();
         while (!turning.isEmpty() && turning.element().walker.leg().endNs() <= nowNs) {
             turn(turning.remove());
@@ -151,7 +151,7 @@ public final class Generator implements AutoCloseable {
             logIn(retrying.remove());
         }
         dialect.pulse();
-        if (nowNs >= inspectNs && witness.probeCount() > 0) {
+        if (nowNs >= inspectNs && scorer.probeCount() > 0) {
             inspect(nowNs);
         }
         if (served < BUSY_SOCKETS) {
@@ -161,7 +161,7 @@ public final class Generator implements AutoCloseable {
 
     private void turn(Seat seat) {
         Leg leg = seat.walker.turn();
-        witness.turned(seat.walker);
+        scorer.turned(seat.walker);
         if (seat.puppet != null) {
             seat.puppet.turn(leg);
             lateUs.recordValue((System.nanoTime() - leg.dueNs()) / 1_000);
@@ -170,18 +170,18 @@ public final class Generator implements AutoCloseable {
     }
 
     private void logIn(Seat seat) {
-        int probe = witness.probeOf(seat.walker.number);
-        seat.puppet = probe < 0 ? dialect.bot(seat) : dialect.probe(seat, probe, witness);
+        int probe = scorer.probeOf(seat.walker.number);
+        seat.puppet = probe < 0 ? dialect.bot(seat) : dialect.probe(seat, probe, scorer);
     }
 
     /** One probe at a time, so that no move waits long for this. */
     private void inspect(long nowNs) {
-        int probe = (int) (inspections % witness.probeCount());
-        witness.rankNeighbours(probe, nowNs);
-        if (inspections / witness.probeCount() % RANKS_PER_AUDIT == 0) {
-            witness.audit(probe, nowNs);
+        int probe = (int) (inspections % scorer.probeCount());
+        scorer.rankNeighbours(probe, nowNs);
+        if (inspections / scorer.probeCount() % RANKS_PER_AUDIT == 0) {
+            scorer.audit(probe, nowNs);
         }
         inspections++;
-        inspectNs = nowNs + RANK_EVERY_NS / witness.probeCount();
+        inspectNs = nowNs + RANK_EVERY_NS / scorer.probeCount();
     }
 }

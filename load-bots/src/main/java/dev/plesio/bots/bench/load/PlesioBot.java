@@ -13,10 +13,10 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 
 /** A player that keeps its clock, answers pings and sends its turns, and skips all that it is told of others. */
-final class PlesioBot implements Dialect.Puppet, Link.Reader {
+final class PlesioBot implements Dialect.Puppet, BareSocket.Reader {
     private final PlesioDialect dialect;
     private final Seat seat;
-    private final Link link;
+    private final BareSocket socket;
 
     private long timeModifiedMs;
     private long lastStampMs;
@@ -26,7 +26,7 @@ final class PlesioBot implements Dialect.Puppet, Link.Reader {
     PlesioBot(PlesioDialect dialect, Seat seat, URI url) {
         this.dialect = dialect;
         this.seat = seat;
-        this.link = seat.connect(url, this);
+        this.socket = seat.connect(url, this);
     }
 
     @Override
@@ -106,6 +106,6 @@ final class PlesioBot implements Dialect.Puppet, Link.Reader {
     }
 
     private void send(ClientFrame.Builder frame) {
-        link.send(frame.build().toByteArray());
+        socket.send(frame.build().toByteArray());
     }
 }

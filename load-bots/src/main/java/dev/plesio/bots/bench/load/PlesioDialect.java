@@ -36,9 +36,8 @@ public final class PlesioDialect extends Dialect {
     }
 
     @Override
-    Puppet probe(Seat seat, int probe, Witness witness) {
-        PlesioProbe made =
-                new PlesioProbe(this, seat, network.webSocket(urls.get(probe % urls.size())), probe, witness);
+    Puppet probe(Seat seat, int probe, Scorer scorer) {
+        PlesioProbe made = new PlesioProbe(this, seat, network.webSocket(urls.get(probe % urls.size())), probe, scorer);
         probes.add(made);
         return made;
     }

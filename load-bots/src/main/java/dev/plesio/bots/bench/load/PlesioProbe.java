@@ -22,17 +22,17 @@ final class PlesioProbe implements Dialect.Puppet, Listener {
     private final PlesioDialect dialect;
     private final Seat seat;
     private final int probe;
-    private final Witness witness;
+    private final Scorer scorer;
     private final Client client;
 
     /** Those that came into view before their own bot had learnt its id. */
     private final Set<Replica> strangers = new LinkedHashSet<>();
 
-    PlesioProbe(PlesioDialect dialect, Seat seat, Transport transport, int probe, Witness witness) {
+    PlesioProbe(PlesioDialect dialect, Seat seat, Transport transport, int probe, Scorer scorer) {
         this.dialect = dialect;
         this.seat = seat;
         this.probe = probe;
-        this.witness = witness;
+        this.scorer = scorer;
         Login login = Login.guest(dialect.nameOf(seat))
                 .spawnAt(seat.walker.spawn().plus(dialect.origin))
                 .resumeFor(Duration.ZERO);
@@ -80,7 +80,7 @@ final class PlesioProbe implements Dialect.Puppet, Listener {
         strangers.remove(replica);
         int number = dialect.numbers.get(replica.id());
         if (number != PlesioDialect.UNKNOWN) {
-            witness.lost(probe, number);
+            scorer.lost(probe, number);
         }
     }
 
@@ -101,7 +101,7 @@ final class PlesioProbe implements Dialect.Puppet, Listener {
         }
         Motion motion = replica.motion();
         Vec3 start = motion.position().minus(dialect.origin);
-        witness.saw(
+        scorer.saw(
                 probe,
                 number,
                 leg -> leg.start().groundDistanceTo(start) < ROUNDING_M

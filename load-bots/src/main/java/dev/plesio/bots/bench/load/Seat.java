@@ -18,8 +18,8 @@ final class Seat {
         this.generator = generator;
     }
 
-    Link connect(URI url, Link.Reader reader) {
-        return generator.links.open(url, walker.number, reader, this::closed);
+    BareSocket connect(URI url, BareSocket.Reader reader) {
+        return generator.sockets.open(url, walker.number, reader, this::closed);
     }
 
     void entered() {

@@ -13,7 +13,7 @@ public final class SilentDialect extends Dialect {
 
     @Override
     Puppet bot(Seat seat) {
-        seat.connect(url, new Link.Reader() {
+        seat.connect(url, new BareSocket.Reader() {
             @Override
             public void opened() {
                 seat.entered();
@@ -27,7 +27,7 @@ public final class SilentDialect extends Dialect {
 
     /** There is nothing to decode. */
     @Override
-    Puppet probe(Seat seat, int probe, Witness witness) {
+    Puppet probe(Seat seat, int probe, Scorer scorer) {
         return bot(seat);
     }
 }

@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The course of a disturbed run, on a thread of its own: play, the disturbance, recovery, more play, and the count. */
-final class Trial {
+final class Ordeal {
     private static final Duration RECOVERY_LIMIT = Duration.ofSeconds(60);
 
     /** For the views of those who were served last to be rebuilt. */
@@ -44,7 +44,7 @@ final class Trial {
     private long fromNs;
     private volatile boolean completed;
 
-    Trial(Disturbance disturbance, Swarm swarm) {
+    Ordeal(Disturbance disturbance, Swarm swarm) {
         this.disturbance = disturbance;
         this.inquiry = Objects.requireNonNull(swarm.inquiry);
         this.attendance = swarm.attendance;
@@ -55,7 +55,7 @@ final class Trial {
     CompletableFuture<Void> start(long rampEndNs, long untilNs) {
         fromNs = rampEndNs;
         inquiry.measureFrom(fromNs);
-        thread = new Thread(() -> run(untilNs), "plesio-trial");
+        thread = new Thread(() -> run(untilNs), "plesio-ordeal");
         thread.setDaemon(true);
         thread.start();
         return over;

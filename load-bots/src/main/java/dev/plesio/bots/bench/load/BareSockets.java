@@ -14,7 +14,7 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 
 /** The bots' sockets, and the buffers that they share. */
-final class Links implements AutoCloseable {
+final class BareSockets implements AutoCloseable {
     /** Players come from many addresses, and a node limits the logins of each. */
     private static final int SOURCE_ADDRESSES = 250;
 
@@ -25,7 +25,7 @@ final class Links implements AutoCloseable {
     long bytes;
     long frames;
 
-    Links() {
+    BareSockets() {
         try {
             selector = Selector.open();
         } catch (IOException e) {
@@ -33,19 +33,19 @@ final class Links implements AutoCloseable {
         }
     }
 
-    Link open(URI url, int player, Link.Reader reader, Runnable onClose) {
+    BareSocket open(URI url, int player, BareSocket.Reader reader, Runnable onClose) {
         try {
             byte[] source = {127, 0, 1, (byte) (1 + player % SOURCE_ADDRESSES)};
             SocketChannel channel = SocketChannel.open(StandardProtocolFamily.INET);
             channel.configureBlocking(false);
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             channel.bind(new InetSocketAddress(InetAddress.getByAddress(source), 0));
-            Link link = new Link(this, channel, url, reader, onClose);
-            SelectionKey key = channel.register(selector, SelectionKey.OP_CONNECT, link);
+            BareSocket socket = new BareSocket(this, channel, url, reader, onClose);
+            SelectionKey key = channel.register(selector, SelectionKey.OP_CONNECT, socket);
             if (channel.connect(new InetSocketAddress(url.getHost(), url.getPort()))) {
-                link.askToUpgrade(key);
+                socket.askToUpgrade(key);
             }
-            return link;
+            return socket;
         } catch (IOException e) {
             throw new UncheckedIOException("cannot connect to " + url + ": " + e.getMessage(), e);
         }
@@ -59,7 +59,7 @@ final class Links implements AutoCloseable {
      */
     int poll() {
         try {
-            return selector.selectNow(key -> ((Link) key.attachment()).serve(key));
+            return selector.selectNow(key -> ((BareSocket) key.attachment()).serve(key));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -32,7 +32,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** An honest bot: it walks and plays through the client library, and watches the others. */
-final class Player implements Role, Listener {
+final class FairPlayer implements Role, Listener {
     private static final String UNPREPARED = "the bot is in a world that it was not prepared for";
 
     /** How long the client takes after a resume to drop the replicas that the new view has not brought back. */
@@ -55,7 +55,7 @@ final class Player implements Role, Listener {
     private @Nullable ZoneKey zone;
     private long auditedFromNs;
 
-    Player(Visit visit, Swarm swarm, Tally tally, Transport transport) {
+    FairPlayer(Visit visit, Swarm swarm, Tally tally, Transport transport) {
         this.index = visit.bot();
         this.account = swarm.plan.account(visit);
         this.swarm = swarm;

@@ -10,7 +10,7 @@ import java.util.List;
  * @param warmUp the longest that one process may take to compile its code
  * @param duration how long each load is measured
  */
-public record Plan(Workload workload, List<Integer> players, boolean peer, Duration warmUp, Duration duration) {
+public record BenchPlan(Workload workload, List<Integer> players, boolean peer, Duration warmUp, Duration duration) {
     static final int MIN_PLAYERS = 10;
 
     /** What a node takes by default. */

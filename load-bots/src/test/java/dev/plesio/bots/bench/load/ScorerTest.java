@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The first walker is the one probe. */
-class WitnessTest {
+class ScorerTest {
     private static final long MS = 1_000_000;
 
     private final List<Walker> walkers =
@@ -19,14 +19,14 @@ class WitnessTest {
 
     @Test
     void newerMoveStandsForThoseThatNeverCameAndEachCountsFromWhenItWasDue() {
-        Witness witness = seeing(30, Integer.MAX_VALUE);
-        Leg skipped = turn(witness, near);
-        Leg sent = turn(witness, near);
+        Scorer scorer = seeing(30, Integer.MAX_VALUE);
+        Leg skipped = turn(scorer, near);
+        Leg sent = turn(scorer, near);
 
-        witness.saw(0, near.number, sent::equals, sent.dueNs() + 40 * MS);
-        witness.saw(0, near.number, sent::equals, sent.dueNs() + 900 * MS);
+        scorer.saw(0, near.number, sent::equals, sent.dueNs() + 40 * MS);
+        scorer.saw(0, near.number, sent::equals, sent.dueNs() + 900 * MS);
 
-        Observed.Seen seen = witness.end(sent.dueNs() + 1_000 * MS);
+        Observed.Seen seen = scorer.end(sent.dueNs() + 1_000 * MS);
         assertThat(seen.samples()).isEqualTo(2);
         assertThat(seen.p50Ms()).isCloseTo(40, within(0.1));
         assertThat(seen.p99Ms()).isCloseTo((sent.dueNs() - skipped.dueNs()) / 1e6 + 40, within(4.0));
@@ -34,47 +34,47 @@ class WitnessTest {
 
     @Test
     void moveThatHasNotComeByTheEndCountsUnlessItsMoverHasLeftTheView() {
-        Witness witness = seeing(30, Integer.MAX_VALUE);
-        Leg lost = turn(witness, near);
-        turn(witness, far);
-        witness.lost(0, far.number);
+        Scorer scorer = seeing(30, Integer.MAX_VALUE);
+        Leg lost = turn(scorer, near);
+        turn(scorer, far);
+        scorer.lost(0, far.number);
 
-        assertThat(witness.end(lost.dueNs() + 50 * MS).samples()).isZero();
-        Observed.Seen seen = witness.end(lost.dueNs() + 12_000 * MS);
+        assertThat(scorer.end(lost.dueNs() + 50 * MS).samples()).isZero();
+        Observed.Seen seen = scorer.end(lost.dueNs() + 12_000 * MS);
         assertThat(seen.samples()).isOne();
         assertThat(seen.longestUnsentMs()).isEqualTo(12_000);
     }
 
     @Test
     void onlyTheNearestAreTimedButTheLongestWaitIsOfAll() {
-        Witness witness = seeing(30, 1);
-        witness.rankNeighbours(0, 0);
-        Leg nearLeg = turn(witness, near);
-        Leg farLeg = turn(witness, far);
+        Scorer scorer = seeing(30, 1);
+        scorer.rankNeighbours(0, 0);
+        Leg nearLeg = turn(scorer, near);
+        Leg farLeg = turn(scorer, far);
 
-        witness.saw(0, near.number, nearLeg::equals, nearLeg.dueNs() + 60 * MS);
-        witness.saw(0, far.number, farLeg::equals, farLeg.dueNs() + 3_000 * MS);
+        scorer.saw(0, near.number, nearLeg::equals, nearLeg.dueNs() + 60 * MS);
+        scorer.saw(0, far.number, farLeg::equals, farLeg.dueNs() + 3_000 * MS);
 
-        Observed.Seen seen = witness.end(10_000 * MS);
+        Observed.Seen seen = scorer.end(10_000 * MS);
         assertThat(seen.p99Ms()).isCloseTo(60, within(0.1));
         assertThat(seen.longestUnsentMs()).isEqualTo(3_000);
     }
 
     @Test
     void auditFindsTheMissingAndTheStale() {
-        Witness witness = seeing(80, Integer.MAX_VALUE);
-        witness.lost(0, near.number);
+        Scorer scorer = seeing(80, Integer.MAX_VALUE);
+        scorer.lost(0, near.number);
 
-        witness.audit(0, 2_000 * MS);
+        scorer.audit(0, 2_000 * MS);
 
-        assertThat(witness.end(0))
+        assertThat(scorer.end(0))
                 .extracting(Observed.Seen::missing, Observed.Seen::stale, Observed.Seen::inView)
                 .containsExactly(1L, 1L, 1.0);
-        witness.begin();
-        witness.saw(0, near.number, leg -> true, 0);
-        witness.lost(0, far.number);
-        witness.audit(0, 2_000 * MS);
-        assertThat(witness.end(0))
+        scorer.begin();
+        scorer.saw(0, near.number, leg -> true, 0);
+        scorer.lost(0, far.number);
+        scorer.audit(0, 2_000 * MS);
+        assertThat(scorer.end(0))
                 .extracting(Observed.Seen::missing, Observed.Seen::stale)
                 .containsExactly(0L, 0L);
     }
@@ -93,20 +93,20 @@ class WitnessTest {
         assertThat(walker.leg().endNs() / 1e9 / 2_000).isCloseTo(2, within(0.1));
     }
 
-    private Witness seeing(double farM, int timedNeighbours) {
-        Witness witness = new Witness(walkers, new int[] {0}, timedNeighbours);
+    private Scorer seeing(double farM, int timedNeighbours) {
+        Scorer scorer = new Scorer(walkers, new int[] {0}, timedNeighbours);
         double[] xs = {100, 105, 100 + farM};
         for (Walker walker : walkers) {
             walker.enter(0);
             walker.pullBack(Vec3.of(xs[walker.number], 100));
-            witness.saw(0, walker.number, leg -> true, 0);
+            scorer.saw(0, walker.number, leg -> true, 0);
         }
-        return witness;
+        return scorer;
     }
 
-    private static Leg turn(Witness witness, Walker walker) {
+    private static Leg turn(Scorer scorer, Walker walker) {
         Leg leg = walker.turn();
-        witness.turned(walker);
+        scorer.turned(walker);
         return leg;
     }
 }

@@ -12,7 +12,7 @@ import java.nio.channels.SocketChannel;
  * The least of a WebSocket client that a server on this machine needs. A library's pipeline costs about as much to read
  * a frame as the server spends on writing it, and the generator has no more cores than the server.
  */
-final class Link {
+final class BareSocket {
     private static final int BINARY = 0x82;
     private static final int MASKED = 0x80;
     private static final int TWO_LENGTH_BYTES = 126;
@@ -20,7 +20,7 @@ final class Link {
     private static final int BLANK_LINE = 0x0d0a0d0a;
     private static final byte[] NOTHING = {};
 
-    /** What is done with a link's frames. */
+    /** What is done with a socket's frames. */
     interface Reader {
         default void opened() {}
 
@@ -28,7 +28,7 @@ final class Link {
         void read(ByteBuffer frame) throws IOException;
     }
 
-    private final Links links;
+    private final BareSockets sockets;
     private final SocketChannel channel;
     private final URI url;
     private final Reader reader;
@@ -37,8 +37,8 @@ final class Link {
     private byte[] unread = NOTHING;
     private boolean upgraded;
 
-    Link(Links links, SocketChannel channel, URI url, Reader reader, Runnable onClose) {
-        this.links = links;
+    BareSocket(BareSockets sockets, SocketChannel channel, URI url, Reader reader, Runnable onClose) {
+        this.sockets = sockets;
         this.channel = channel;
         this.url = url;
         this.reader = reader;
@@ -50,7 +50,7 @@ final class Link {
         if (payload.length >= TWO_LENGTH_BYTES) {
             throw new IllegalArgumentException("a bot's frame has " + payload.length + " bytes");
         }
-        write(links.output()
+        write(sockets.output()
                 .put((byte) BINARY)
                 .put((byte) (MASKED | payload.length))
                 .putInt(0)
@@ -75,12 +75,12 @@ final class Link {
                 + " HTTP/1.1\r\nHost: " + url.getRawAuthority()
                 + "\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13"
                 + "\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
-        write(links.output().put(request.getBytes(US_ASCII)));
+        write(sockets.output().put(request.getBytes(US_ASCII)));
     }
 
     void close() {
         if (channel.isOpen()) {
-            links.discard(channel);
+            sockets.discard(channel);
             onClose.run();
         }
     }
@@ -98,12 +98,12 @@ final class Link {
     }
 
     private void read() throws IOException {
-        ByteBuffer input = links.input().put(unread);
+        ByteBuffer input = sockets.input().put(unread);
         int count = channel.read(input);
         if (count < 0 || input.position() == input.capacity()) {
             throw new IOException("the socket has closed, or a frame is too large");
         }
-        links.bytes += count;
+        sockets.bytes += count;
         input.flip();
         if (!upgraded && skipHeaders(input)) {
             upgraded = true;
@@ -146,7 +146,7 @@ final class Link {
             throw new IOException("the server is closing the socket");
         }
         input.position(at + header + (int) length);
-        links.frames++;
+        sockets.frames++;
         reader.read(input.slice(at + header, (int) length));
         return true;
     }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Holds what the probes decode against the walkers' true paths. */
-final class Witness {
+final class Scorer {
     private static final int UNSEEN = -1;
     private static final long SECOND_NS = 1_000_000_000;
 
@@ -39,7 +39,7 @@ final class Witness {
     private long sightings;
     private long audits;
 
-    Witness(List<Walker> walkers, int[] probes, int timedNeighbours) {
+    Scorer(List<Walker> walkers, int[] probes, int timedNeighbours) {
         this.walkers = walkers;
         this.probes = probes.clone();
         this.timedNeighbours = timedNeighbours;

@@ -1,6 +1,9 @@
 import "@fontsource-variable/figtree/wght.css";
 import "./hud/base.css";
 import "./hud/hud.css";
+import "./hud/chat.css";
+import "./hud/actions.css";
+import "./hud/small-screens.css";
 import "./hud/panels.css";
 import { render } from "preact";
 import { Lobby } from "./game/lobby.js";

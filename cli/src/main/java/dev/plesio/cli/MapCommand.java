@@ -191,7 +191,7 @@ final class MapCommand implements Callable<Integer> {
         out.println("Places       " + map.places().size() + " (spawn points: "
                 + map.spawnPoints().size() + ")");
         for (Place place : map.places()) {
-            out.println("  " + describe(place, terrain));
+            out.println("  " + describe(place, terrain) + (map.isSpawnPoint(place) ? ", a spawn point" : ""));
             place.properties().forEach((key, value) -> out.println("    " + Printable.escape(key + " = " + value)));
         }
     }

@@ -62,7 +62,7 @@ class MapCommandTest {
                         "-2,-1 to 0,1",
                         "2 tiles (22.2%)",
                         "Conventions  layer",
-                        "Gate\\u001b[2J [spawn] at tile 0,1")
+                        "Gate\\u001b[2J [spawn] at tile 0,1, a spawn point")
                 .doesNotContain("\033");
     }
 

@@ -120,7 +120,7 @@ final class ChaosCommand implements Callable<Integer> {
         StoreSettings store = own.store();
         try (Chaos chaos = new Chaos(faultPlan, () -> databaseOf(store))) {
             LocalCluster cluster = own.start(nodes, node -> withLogin(chaos.settingsOf(node), store), err);
-            err.println(plan.count() + " bots are joining.");
+            err.println("The bots are joining.");
             Disturbance disturbance = chaos.of(cluster, own.adminToken(), console::announce);
             return console.run(
                     () -> BotRun.start(plan.withUrls(cluster.playUrls()), disturbance), own::withNodes, own::end);

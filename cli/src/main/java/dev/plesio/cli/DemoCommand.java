@@ -57,8 +57,7 @@ final class DemoCommand implements Callable<Integer> {
             own.end();
             throw new BadInput(e);
         }
-        err.println(
-                plan.count() + " bots are joining." + (plan.duration().isEmpty() ? " Ctrl-C stops, and reports." : ""));
+        err.println("The bots are joining." + (plan.duration().isEmpty() ? " Ctrl-C stops, and reports." : ""));
         return console.run(() -> BotRun.start(plan.withUrls(cluster.playUrls())), own::withNodes, own::end);
     }
 }

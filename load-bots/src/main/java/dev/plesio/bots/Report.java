@@ -77,10 +77,8 @@ public final class Report {
     public List<String> failures() {
         List<String> failures = new ArrayList<>();
         if (connected < plan.count()) {
-            failures.add(connected + " of " + plan.count() + " bots were connected at the end"
-                    + (tally.disconnects().isEmpty()
-                            ? ": the run was stopped during the ramp"
-                            : inBrackets(tally.disconnects())));
+            failures.add(
+                    connected + " of " + plan.count() + " bots were connected at the end" + inBrackets(absences()));
         }
         addFailure(failures, Count.DROPPED, "connections dropped", "");
         if (findings.isEmpty()) {
@@ -254,6 +252,16 @@ public final class Report {
     private static String describe(Optional<Spread> spread, String format) {
         return spread.map(value -> String.format(Locale.ROOT, format, value.p50(), value.p99(), value.max()))
                 .orElse("no samples");
+    }
+
+    /** How many bots are not connected, by cause. */
+    private Map<String, Long> absences() {
+        Map<String, Long> causes = new LinkedHashMap<>(tally.disconnects());
+        long lost = causes.values().stream().mapToLong(Long::longValue).sum();
+        if (connected + lost < plan.count()) {
+            causes.put("not yet in when the run ended", plan.count() - connected - lost);
+        }
+        return causes;
     }
 
     private static String inBrackets(Map<String, Long> counts) {

@@ -163,6 +163,12 @@ class ChecksTest {
         assertThat(crowd.report().json().at("/latency_ms/p99").isNull()).isTrue();
     }
 
+    @Test
+    void runThatEndsBeforeItsBotsAreInSaysSo() {
+        assertThat(crowd.report().failures())
+                .containsExactly("0 of 10 bots were connected at the end (10 x not yet in when the run ended)");
+    }
+
     private void hideOnePairFor(double seconds) {
         crowd.server.hides = (viewer, other) -> viewer == 2 && other == 7;
         crowd.run(seconds).server.hides = (viewer, other) -> false;

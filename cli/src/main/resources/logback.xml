@@ -13,6 +13,9 @@
   <!-- It warns ten times a second while a coordinator moves. The cluster has reported the cause by then. -->
   <logger name="org.apache.pekko.cluster.sharding.ShardRegion" level="${PLESIO_LOG_LEVEL:-ERROR}"/>
 
+  <!-- It warns of each broken connection, with advice that does not fit an outage. The store names the cause once. -->
+  <logger name="com.zaxxer.hikari" level="${PLESIO_LOG_LEVEL:-ERROR}"/>
+
   <root level="${PLESIO_LOG_LEVEL:-WARN}">
     <appender-ref ref="stderr"/>
   </root>

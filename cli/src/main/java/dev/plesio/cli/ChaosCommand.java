@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,7 +43,7 @@ final class ChaosCommand implements Callable<Integer> {
     @Option(
             names = "--fault",
             paramLabel = "KIND",
-            description = "kill (the default), stop, pause, partition, rolling, restart or store.")
+            description = "kill (the default), stop, pause, partition, blip, link, rolling, restart or store.")
     Fault fault = Fault.KILL;
 
     @Option(
@@ -64,9 +65,18 @@ final class ChaosCommand implements Callable<Integer> {
             names = "--fault-for",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "How long a pause, a partition or the store's absence lasts. Default: 10s.")
+            description =
+                    "How long a pause, a cut or the store's absence lasts. Default: 10s; for a blip, 1s to 5s at random.")
     @Nullable
     Duration length;
+
+    @Option(
+            names = "--max-outage",
+            paramLabel = "TIME",
+            converter = DurationOption.class,
+            description = "Fails the run if any bot waits longer than this for its zone. Default: no limit.")
+    @Nullable
+    Duration maxOutage;
 
     @Option(
             names = "--new-game",
@@ -96,7 +106,8 @@ final class ChaosCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
-            FaultPlan faultPlan = FaultPlan.of(fault, nodes, victim, delay, length, newGame);
+            FaultPlan faultPlan =
+                    FaultPlan.of(fault, nodes, victim, delay, length, maxOutage, newGame, new SplittableRandom());
             local.bots.ramp = Objects.requireNonNullElse(local.bots.ramp, RAMP);
             Plan plan = local.plan(duration);
             plan.requireTraders();

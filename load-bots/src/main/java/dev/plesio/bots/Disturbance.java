@@ -2,6 +2,7 @@ package dev.plesio.bots;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Something that is done to the servers while bots play on them. */
@@ -12,11 +13,16 @@ public interface Disturbance {
     /** How long after the ramp it begins. */
     Duration delay();
 
+    /** The longest that a bot may wait for its zone, if there is a limit. */
+    Optional<Duration> maxOutage();
+
     /**
      * Does it, and returns once it is over. If interrupted, it undoes what it can.
      *
      * @param events is told of each step, in words
-     * @return what the servers did wrong, in words
      */
-    List<String> inflict(Consumer<String> events) throws InterruptedException;
+    void inflict(Consumer<String> events) throws InterruptedException;
+
+    /** What the servers have done wrong since it began, in words. */
+    List<String> failures();
 }

@@ -8,13 +8,20 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a disturbed run adds to its {@link Report}. docs/chaos.md says how each figure is measured.
  *
  * @param problems what went wrong with the fault or the recovery, in words
  */
-record Findings(String fault, Duration outage, Valuables valuables, List<Event> events, List<String> problems) {
+record Findings(
+        String fault,
+        Duration outage,
+        Optional<Duration> maxOutage,
+        Valuables valuables,
+        List<Event> events,
+        List<String> problems) {
     /** A step of the fault, timed from the end of the ramp. */
     record Event(Duration time, String what) {
         double seconds() {
@@ -24,6 +31,10 @@ record Findings(String fault, Duration outage, Valuables valuables, List<Event> 
 
     List<String> failures() {
         List<String> failures = new ArrayList<>(problems);
+        maxOutage
+                .filter(limit -> outage.toMillis() > limit.toMillis())
+                .ifPresent(limit -> failures.add("the outage of " + outage.toMillis() + " ms is longer than the "
+                        + limit.toMillis() + " ms of --max-outage"));
         if (valuables.lost() > 0) {
             failures.add("transfers lost: " + valuables.lost());
         }

@@ -79,6 +79,7 @@ final class Ordeal {
         return new Findings(
                 disturbance.name(),
                 Duration.ofNanos(outage.lengthNs()),
+                disturbance.maxOutage(),
                 inquiry.valuables(),
                 all,
                 completed
@@ -109,13 +110,15 @@ final class Ordeal {
             CompletableFuture<Void> allBack = attendance.stopChurn();
             Thread.sleep(LAST_LOGOUT.toMillis());
             inquiry.setDisturbed(true);
-            failures.addAll(disturbance.inflict(what -> events.add(eventAt(clockNs.getAsLong(), what))));
+            disturbance.inflict(what -> events.add(eventAt(clockNs.getAsLong(), what)));
             await(allBack::isDone, RECOVERY_LIMIT);
             recover();
             inquiry.setDisturbed(false);
             attendance.resumeChurn();
+            Thread.sleep(AFTERMATH.toMillis());
+            failures.addAll(disturbance.failures());
             completed = true;
-            sleepUntil(Math.max(untilNs, clockNs.getAsLong() + AFTERMATH.toNanos()));
+            sleepUntil(untilNs);
             return true;
         } catch (InterruptedException e) {
             return false;

@@ -8,6 +8,7 @@ import dev.plesio.bots.probe.Valuables;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +18,7 @@ class InquiryTest {
     private final Plan plan = Plan.builder().count(5).behaviour(Behaviour.CROWD).build();
     private final Inquiry inquiry = plan.inquiry();
     private final Rig rig = new Rig(Worlds.flat(200), plan, inquiry).ramp();
+    private Optional<Duration> maxOutage = Optional.empty();
 
     InquiryTest() {
         inquiry.measureFrom(rig.time.nowNs());
@@ -88,6 +90,18 @@ class InquiryTest {
     }
 
     @Test
+    void outageFailsTheRunOnlyIfItIsLongerThanTheLimit() {
+        rig.server.probes.serves = player -> player != 1002;
+        rig.run(3).server.probes.serves = player -> true;
+        counted();
+
+        maxOutage = Optional.of(Duration.ofMillis(outageMs()));
+        assertThat(findings().failures()).isEmpty();
+        maxOutage = Optional.of(Duration.ofMillis(outageMs() - 1));
+        assertThat(findings().failures()).singleElement().asString().contains(outageMs() + " ms", "--max-outage");
+    }
+
+    @Test
     void outageEndsEvenIfTheVerdictsOfAllOfItAreLost() {
         rig.server.probes.serves = player -> player != 1002;
         rig.run(15).server.probes.serves = player -> true;
@@ -154,7 +168,8 @@ class InquiryTest {
     }
 
     private Findings findings() {
-        return new Findings("kill", Duration.ofMillis(outageMs()), inquiry.valuables(), List.of(), List.of());
+        return new Findings(
+                "kill", Duration.ofMillis(outageMs()), maxOutage, inquiry.valuables(), List.of(), List.of());
     }
 
     private long outageMs() {

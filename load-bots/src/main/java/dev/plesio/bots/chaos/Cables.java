@@ -53,6 +53,12 @@ final class Cables implements AutoCloseable {
         }
     }
 
+    /** Cuts the link between two nodes, both ways. */
+    void cut(int one, int other) {
+        relays.get(one).hold(sourceOf(other)::equals);
+        relays.get(other).hold(sourceOf(one)::equals);
+    }
+
     void mend() {
         relays.forEach(Relay::release);
     }

@@ -5,6 +5,7 @@ import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class Chaos implements AutoCloseable {
 
     public Chaos(FaultPlan plan, DatabaseSource store) throws ClusterException {
         this.plan = plan;
-        this.cables = plan.fault() == Fault.PARTITION ? new Cables(plan.nodes()) : null;
+        this.cables = plan.fault().cutsLinks() ? new Cables(plan.nodes()) : null;
         this.database = plan.fault() == Fault.STORE ? store.open() : null;
     }
 
@@ -35,6 +36,7 @@ public final class Chaos implements AutoCloseable {
 
     /** The fault, for the cluster that has started so. Each step is also told to {@code progress} as it happens. */
     public Disturbance of(LocalCluster cluster, String adminToken, Consumer<String> progress) {
+        Saboteur saboteur = new Saboteur(plan, cluster, adminToken);
         return new Disturbance() {
             @Override
             public String name() {
@@ -47,8 +49,18 @@ public final class Chaos implements AutoCloseable {
             }
 
             @Override
-            public List<String> inflict(Consumer<String> events) throws InterruptedException {
-                return new Saboteur(plan, cluster, adminToken, events.andThen(progress)).strike(cables, database);
+            public Optional<Duration> maxOutage() {
+                return plan.maxOutage();
+            }
+
+            @Override
+            public void inflict(Consumer<String> events) throws InterruptedException {
+                saboteur.strike(cables, database, events.andThen(progress));
+            }
+
+            @Override
+            public List<String> failures() {
+                return saboteur.failures();
             }
         };
     }

@@ -12,6 +12,10 @@ public enum Fault {
     PAUSE,
     /** One node is cut off from the others for a while, but not from its clients or the store. */
     PARTITION,
+    /** A partition that heals while the nodes may still be deciding what to do about it. */
+    BLIP,
+    /** Two nodes are cut off from each other for a while, and the others reach both. */
+    LINK,
     /** Each node in turn leaves, and comes back. */
     ROLLING,
     /** All nodes stop in good order, and start again. */
@@ -24,7 +28,11 @@ public enum Fault {
     }
 
     boolean hasLength() {
-        return this == PAUSE || this == PARTITION || this == STORE;
+        return this == PAUSE || this == STORE || cutsLinks();
+    }
+
+    boolean cutsLinks() {
+        return this == PARTITION || this == BLIP || this == LINK;
     }
 
     boolean startsNodes() {

@@ -5,6 +5,9 @@ import dev.plesio.bots.cluster.LocalCluster;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +16,21 @@ import org.jspecify.annotations.Nullable;
  * @param victim the number of a node, from 1
  * @param delay from the end of the ramp
  * @param length of a fault that passes
+ * @param maxOutage the longest that a bot may wait for its zone, if there is a limit
  * @param newSettings for the nodes that are started again, each as {@code KEY=VALUE}
  */
-public record FaultPlan(Fault fault, int nodes, int victim, Duration delay, Duration length, List<String> newSettings) {
+public record FaultPlan(
+        Fault fault,
+        int nodes,
+        int victim,
+        Duration delay,
+        Duration length,
+        Optional<Duration> maxOutage,
+        List<String> newSettings) {
     private static final Duration DEFAULT_DELAY = Duration.ofSeconds(5);
     private static final Duration DEFAULT_LENGTH = Duration.ofSeconds(10);
+    private static final long MIN_BLIP_MS = 1_000;
+    private static final long MAX_BLIP_MS = 5_000;
     private static final Duration MAX_TIME = Duration.ofDays(1);
 
     /** Checks the options of {@code plesio chaos}. Null stands for one that was not given. */
@@ -27,28 +40,56 @@ public record FaultPlan(Fault fault, int nodes, int victim, Duration delay, Dura
             @Nullable Integer victim,
             @Nullable Duration delay,
             @Nullable Duration length,
-            @Nullable String newGame)
+            @Nullable Duration maxOutage,
+            @Nullable String newGame,
+            RandomGenerator random)
             throws ClusterException {
         LocalCluster.checkCount(nodes);
         String option = "--fault " + fault;
+        require(
+                nodes > 2 || fault != Fault.LINK,
+                option + " needs a node that reaches both ends. Give --nodes 3 or more");
         require(nodes > 1 || !fault.hasVictim(), option + " needs a node that survives. Give --nodes 2 or more");
         require(victim == null || fault.hasVictim(), option + " strikes all nodes alike. Leave out --victim");
         require(
                 victim == null || (victim >= 1 && victim <= nodes),
                 "--victim must be a node's number, from 1 to " + nodes + ", not " + victim);
-        require(length == null || fault.hasLength(), "--fault-for is for pause, partition and store, not for " + fault);
+        require(
+                length == null || fault.hasLength(),
+                "--fault-for is for pause, partition, blip, link and store, not for " + fault);
         require(
                 length == null || (!length.isZero() && length.compareTo(MAX_TIME) <= 0),
                 "--fault-for must be more than 0 and at most 24h");
         require(delay == null || delay.compareTo(MAX_TIME) <= 0, "--fault-after must be from 0s to 24h");
+        require(maxOutage == null || !maxOutage.isZero(), "--max-outage must be more than 0");
         require(newGame == null || fault.startsNodes(), "--new-game is for rolling and restart, not for " + fault);
+        Duration usualLength =
+                fault == Fault.BLIP ? Duration.ofMillis(random.nextLong(MIN_BLIP_MS, MAX_BLIP_MS + 1)) : DEFAULT_LENGTH;
         return new FaultPlan(
                 fault,
                 nodes,
                 Objects.requireNonNullElse(victim, 1),
                 Objects.requireNonNullElse(delay, DEFAULT_DELAY),
-                Objects.requireNonNullElse(length, DEFAULT_LENGTH),
+                Objects.requireNonNullElse(length, usualLength),
+                Optional.ofNullable(maxOutage),
                 newGame == null ? List.of() : List.of("game=" + newGame));
+    }
+
+    /** The node at the other end of the victim's cut link. */
+    int peer() {
+        return victim % nodes + 1;
+    }
+
+    /** Whether the fault may cost these nodes, given by their numbers. No fault may cost more than one. */
+    boolean mayCost(Set<Integer> lost) {
+        Set<Integer> atRisk = switch (fault) {
+            case KILL, STOP, PAUSE -> Set.of(victim);
+            // Of two equal halves, either may be the one that lives.
+            case PARTITION, BLIP -> nodes == 2 ? Set.of(1, 2) : Set.of(victim);
+            case LINK -> Set.of(victim, peer());
+            case ROLLING, RESTART, STORE -> Set.of();
+        };
+        return lost.size() <= 1 && atRisk.containsAll(lost);
     }
 
     private static void require(boolean condition, String problem) throws ClusterException {

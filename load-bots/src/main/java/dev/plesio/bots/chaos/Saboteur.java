@@ -30,7 +30,6 @@ final class Saboteur {
     private final FaultPlan plan;
     private final LocalCluster cluster;
     private final String adminToken;
-    private final Consumer<String> events;
     private final List<LocalNode> nodes;
     private final LocalNode victim;
     private final List<String> failures = new ArrayList<>();
@@ -38,34 +37,48 @@ final class Saboteur {
     /** The nodes that are not running, and have been seen not to be. */
     private final Set<LocalNode> ended = new HashSet<>();
 
-    Saboteur(FaultPlan plan, LocalCluster cluster, String adminToken, Consumer<String> events) {
+    private Consumer<String> events = step -> {};
+
+    Saboteur(FaultPlan plan, LocalCluster cluster, String adminToken) {
         this.plan = plan;
         this.cluster = cluster;
         this.adminToken = adminToken;
-        this.events = events;
         this.nodes = cluster.nodes();
         this.victim = nodes.get(plan.victim() - 1);
     }
 
-    /** Returns what went wrong, in words. */
-    List<String> strike(@Nullable Cables cables, @Nullable Database database) throws InterruptedException {
+    void strike(@Nullable Cables cables, @Nullable Database database, Consumer<String> steps)
+            throws InterruptedException {
+        events = steps;
         try {
             switch (plan.fault()) {
                 case KILL -> kill();
                 case STOP -> stop(List.of(victim));
                 case PAUSE -> pause();
                 case PARTITION -> partition(Objects.requireNonNull(cables));
+                case BLIP -> blip(Objects.requireNonNull(cables));
+                case LINK -> cutLink(Objects.requireNonNull(cables));
                 case ROLLING -> roll();
                 case RESTART -> restart();
                 case STORE -> withhold(Objects.requireNonNull(database));
             }
             awaitAgreement();
             events.accept("the cluster has " + running().size() + (running().size() == 1 ? " node" : " nodes"));
-            checkSurvivors();
         } catch (ClusterException e) {
             failures.add(String.valueOf(e.getMessage()));
         }
-        return failures;
+    }
+
+    /** Returns what the nodes have done wrong, in words. A node may act on a fault long after it, so ask last. */
+    List<String> failures() {
+        List<String> all = new ArrayList<>(failures);
+        List<LocalNode> lost = nodes.stream().filter(node -> !node.isRunning()).toList();
+        if (!plan.mayCost(lost.stream().map(LocalNode::number).collect(Collectors.toSet()))) {
+            all.add(lost.stream().map(LocalNode::toString).collect(Collectors.joining(" and ")) + " did not survive");
+        } else if (all.isEmpty() && !agree()) {
+            all.add("the nodes no longer agreed on their members at the end");
+        }
+        return all;
     }
 
     private void kill() throws InterruptedException {
@@ -101,14 +114,30 @@ final class Saboteur {
 
     private void partition(Cables cables) throws InterruptedException {
         cables.isolate(plan.victim() - 1);
+        mendLater(cables, victim + " is cut off");
+        awaitExit();
+    }
+
+    private void blip(Cables cables) throws InterruptedException {
+        cables.isolate(plan.victim() - 1);
+        mendLater(cables, victim + " is cut off for " + plan.length().toMillis() + " ms");
+        awaitLateExit();
+    }
+
+    private void cutLink(Cables cables) throws InterruptedException {
+        cables.cut(plan.victim() - 1, plan.peer() - 1);
+        mendLater(cables, victim + " is cut off from " + nodes.get(plan.peer() - 1));
+        awaitLateExit();
+    }
+
+    private void mendLater(Cables cables, String cut) throws InterruptedException {
         try {
-            events.accept(victim + " is cut off");
+            events.accept(cut);
             await(() -> false, plan.length());
         } finally {
             cables.mend();
         }
         events.accept("the links are mended");
-        awaitExit();
     }
 
     private void roll() throws ClusterException, InterruptedException {
@@ -153,8 +182,15 @@ final class Saboteur {
         events.accept("the store is back");
     }
 
+    /** Nodes that seem to agree may yet act on what they decided while they were apart. */
+    private void awaitLateExit() throws InterruptedException {
+        await(() -> !ended.isEmpty(), TOO_LONG);
+    }
+
     private void awaitExit() throws InterruptedException {
-        if (plan.length().compareTo(TOO_LONG) >= 0 && !await(() -> !ended.isEmpty(), LIMIT)) {
+        if (plan.length().compareTo(TOO_LONG) < 0) {
+            awaitLateExit();
+        } else if (!await(() -> !ended.isEmpty(), LIMIT)) {
             failures.add(victim + " had not exited by itself " + LIMIT.toSeconds() + " s after the " + plan.fault());
         }
     }
@@ -177,17 +213,6 @@ final class Saboteur {
         List<LocalNode> running = running();
         Set<String> addresses = running.stream().map(LocalNode::clusterAddress).collect(Collectors.toSet());
         return running.stream().allMatch(node -> node.members(adminToken).equals(addresses));
-    }
-
-    /** Of two halves of a partition, either may be the one that lives. */
-    private void checkSurvivors() {
-        boolean mayBeLost = plan.fault().hasVictim() && !plan.fault().startsNodes();
-        boolean evenSplit = plan.fault() == Fault.PARTITION && nodes.size() == 2;
-        for (LocalNode node : nodes) {
-            if (!node.isRunning() && !evenSplit && !(mayBeLost && node.equals(victim))) {
-                failures.add(node + " did not survive");
-            }
-        }
     }
 
     private List<LocalNode> running() {

@@ -50,6 +50,11 @@ public final class LocalNode {
         addresses = process().awaitReady();
     }
 
+    /** From 1. */
+    public int number() {
+        return number;
+    }
+
     public URI playUrl() {
         return addresses().playUrl();
     }

@@ -105,6 +105,33 @@ class RelayTest {
         assertThat(fromVictim.callee.getInputStream().read()).isEqualTo(2);
     }
 
+    @Test
+    void cutLinkIsSilentBothWaysWhileAThirdNodeReachesBothEnds() throws Exception {
+        Cables cables = keep(new Cables(3));
+        List<ServerSocket> nodes = new ArrayList<>();
+        for (int node = 0; node < 3; node++) {
+            nodes.add(keep(new ServerSocket(port(cables, node, "cluster.bind-port"), 0, Loopback.address(1))));
+        }
+        List<Call> cut = new ArrayList<>();
+        List<Call> whole = new ArrayList<>();
+        for (int from = 0; from < 3; from++) {
+            for (int to : List.of((from + 1) % 3, (from + 2) % 3)) {
+                (from == 1 || to == 1 ? whole : cut)
+                        .add(call(from + 2, port(cables, to, "cluster.port"), nodes.get(to)));
+            }
+        }
+
+        cables.cut(2, 0);
+
+        for (Call call : cut) {
+            call.caller.getOutputStream().write(1);
+            assertSilent(call.callee);
+        }
+        for (Call call : whole) {
+            assertPasses(call);
+        }
+    }
+
     private static int port(Cables cables, int node, String key) {
         return cables.settingsOf(node).stream()
                 .filter(setting -> setting.startsWith(key + "="))

@@ -58,6 +58,19 @@ public final class Inspector {
         return sights.stream().flatMap(sight -> sight.join().stream()).toList();
     }
 
+    /** The zones that run here, none of which is asked anything. */
+    public List<ZoneKey> zoneKeys() {
+        return world.get().map(ShardedWorld::zonesHere).orElse(Map.of()).keySet().stream()
+                .map(ZoneKey::parse)
+                .toList();
+    }
+
+    /** The same for the ids of players. */
+    public List<String> playerIds() {
+        return List.copyOf(
+                world.get().map(ShardedWorld::playersHere).orElse(Map.of()).keySet());
+    }
+
     /** Has each of these players that is here run a task, which is given the time. */
     public <T> List<T> players(List<Long> ids, BiFunction<Player, Long, Optional<T>> task) {
         Map<String, ActorRef<Object>> here =

@@ -12,7 +12,7 @@ import org.flywaydb.core.api.configuration.FluentConfiguration;
 /** The version of the tables, which is the number of migrations that a store has had. */
 final class Format {
     /** Each is in both folders of migrations. */
-    static final List<String> MIGRATIONS = List.of("V1__store.sql");
+    static final List<String> MIGRATIONS = List.of("V1__store.sql", "V2__identity.sql");
 
     static final int CURRENT = MIGRATIONS.size();
 

@@ -1,0 +1,182 @@
+CREATE TABLE "flyway_schema_history" (
+    "installed_rank" INT NOT NULL PRIMARY KEY,
+    "version" VARCHAR(50),
+    "description" VARCHAR(200) NOT NULL,
+    "type" VARCHAR(20) NOT NULL,
+    "script" VARCHAR(1000) NOT NULL,
+    "checksum" INT,
+    "installed_by" VARCHAR(100) NOT NULL,
+    "installed_on" TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f','now')),
+    "execution_time" INT NOT NULL,
+    "success" BOOLEAN NOT NULL
+);
+CREATE INDEX "flyway_schema_history_s_idx" ON "flyway_schema_history" ("success");
+CREATE TABLE store (
+  id     INTEGER PRIMARY KEY CHECK (id = 1),
+  secret BLOB NOT NULL
+) STRICT;
+CREATE TABLE nodes (
+  uid     INTEGER PRIMARY KEY,
+  address TEXT NOT NULL,
+  member  INTEGER NOT NULL DEFAULT 0,
+  doubted INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE TABLE luggage (
+  owner     TEXT PRIMARY KEY,
+  expiry_ms INTEGER NOT NULL,
+  data      BLOB NOT NULL
+) STRICT;
+CREATE TABLE counters (
+  name TEXT PRIMARY KEY,
+  last INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE accounts (
+  name       TEXT PRIMARY KEY,
+  created_ms INTEGER NOT NULL
+, normal_name TEXT) STRICT, WITHOUT ROWID;
+CREATE TABLE characters (
+  id         INTEGER PRIMARY KEY,
+  account    TEXT NOT NULL REFERENCES accounts,
+  name       TEXT NOT NULL,
+  ordinal    INTEGER NOT NULL,
+  login      INTEGER NOT NULL DEFAULT 0,
+  created_ms INTEGER NOT NULL,
+  UNIQUE (account, name)
+) STRICT;
+CREATE INDEX characters_by_name ON characters (lower(name), id);
+CREATE TABLE bans (
+  account TEXT PRIMARY KEY REFERENCES accounts,
+  reason  TEXT NOT NULL,
+  time_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE commands (
+  key     TEXT PRIMARY KEY,
+  type    TEXT NOT NULL,
+  body    TEXT NOT NULL,
+  time_ms INTEGER NOT NULL,
+  source  TEXT NOT NULL,
+  refusal TEXT,
+  reply   TEXT
+) STRICT;
+CREATE INDEX commands_by_time ON commands (time_ms);
+CREATE TABLE saves (
+  owner    TEXT PRIMARY KEY,
+  epoch    INTEGER NOT NULL,
+  revision INTEGER,
+  saved_ms INTEGER,
+  data     BLOB
+) STRICT;
+CREATE TABLE members (
+  owner  TEXT NOT NULL,
+  member INTEGER NOT NULL,
+  PRIMARY KEY (owner, member)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX members_by_member ON members (member);
+CREATE TABLE purses (
+  owner   TEXT PRIMARY KEY,
+  version INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE stacks (
+  owner TEXT NOT NULL,
+  name  TEXT NOT NULL,
+  count INTEGER NOT NULL CHECK (count > 0),
+  PRIMARY KEY (owner, name)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE items (
+  id    INTEGER PRIMARY KEY,
+  owner TEXT NOT NULL,
+  type  TEXT NOT NULL,
+  data  BLOB NOT NULL
+) STRICT;
+CREATE INDEX items_by_owner ON items (owner);
+CREATE TABLE deals (
+  id      INTEGER PRIMARY KEY,
+  key     TEXT NOT NULL UNIQUE,
+  attempt INTEGER NOT NULL,
+  reason  TEXT NOT NULL,
+  time_ms INTEGER NOT NULL
+) STRICT;
+CREATE TABLE refusals (
+  key       TEXT NOT NULL,
+  attempt   INTEGER NOT NULL,
+  step      INTEGER NOT NULL,
+  shortfall TEXT NOT NULL,
+  time_ms   INTEGER NOT NULL,
+  PRIMARY KEY (key, attempt)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX refusals_by_time ON refusals (time_ms);
+CREATE TABLE ledger (
+  deal  INTEGER NOT NULL,
+  step  INTEGER NOT NULL,
+  giver TEXT,
+  taker TEXT,
+  name  TEXT NOT NULL,
+  count INTEGER NOT NULL CHECK (count > 0),
+  item  INTEGER,
+  PRIMARY KEY (deal, step)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ledger_by_giver ON ledger (giver, deal) WHERE giver IS NOT NULL;
+CREATE INDEX ledger_by_taker ON ledger (taker, deal) WHERE taker IS NOT NULL;
+CREATE INDEX ledger_by_item ON ledger (item, deal) WHERE item IS NOT NULL;
+CREATE TABLE game (
+  id        INTEGER PRIMARY KEY CHECK (id = 1),
+  name      TEXT NOT NULL,
+  kinds     TEXT NOT NULL,
+  zone_size REAL NOT NULL
+) STRICT;
+CREATE TABLE commit_counts (
+  node    INTEGER NOT NULL,
+  slot    INTEGER NOT NULL,
+  commits INTEGER NOT NULL,
+  PRIMARY KEY (node, slot)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE rollbacks (
+  number  INTEGER PRIMARY KEY,
+  time_ms INTEGER NOT NULL
+) STRICT;
+CREATE INDEX accounts_by_normal_name ON accounts (normal_name);
+CREATE TABLE deleted_characters (
+  owner   TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  time_ms INTEGER NOT NULL,
+  source  TEXT NOT NULL,
+  reason  TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX deleted_characters_by_account ON deleted_characters (account);
+CREATE INDEX deleted_characters_by_time ON deleted_characters (time_ms, owner);
+INSERT INTO flyway_schema_history VALUES (1, '1', 'store', 'SQL', 'V1__store.sql', -1202646169, '', '2026-01-01 00:00:00', 0, 1);
+INSERT INTO flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', -495723657, '', '2026-01-01 00:00:00', 0, 1);
+INSERT INTO store VALUES (1, X'7468697274792D74776F2062797465732C20616E64206E6F207365637265742E');
+INSERT INTO counters VALUES ('deal_ids', 3);
+INSERT INTO counters VALUES ('item_ids', 2);
+INSERT INTO accounts VALUES ('guest:bob', 200, NULL);
+INSERT INTO accounts VALUES ('token:ann', 100, NULL);
+INSERT INTO characters VALUES (1, 'token:ann', 'Éa🦉', 1, 0, 100);
+INSERT INTO characters VALUES (2, 'guest:bob', 'bob', 1, 0, 200);
+INSERT INTO characters VALUES (3, 'token:ann', 'Alt', 2, 0, 300);
+INSERT INTO bans VALUES ('guest:bob', 'it''s rude', 3000);
+INSERT INTO commands VALUES ('refund-1', 'game.Refund', '{"gold":1}', 4000, '::1', NULL, '{}');
+INSERT INTO saves VALUES ('character:1', 7, 1, 2000, X'0A0563727970741201611A3609000000000000F83F1100000000000000C0190000000000000840219A9999999999B93F299A9999999999C93F31333333333333D33F22280A0A67616D652E5468696E671202085A1A1208A846120967616D652E57616B651A020801200328022804321B0805120A67616D652E5468696E671A021001214D0000000000000038D00F');
+INSERT INTO saves VALUES ('group:guild/Owls', 7, 1, 2000, X'0A280A0A67616D652E5468696E671202085A1A1208A846120967616D652E57616B651A02080120032802121001000000000000000200000000000000');
+INSERT INTO saves VALUES ('zone:-1,2@crypt/a', 7, 1, 2000, X'0A77090900000000000000123609000000000000F83F1100000000000000C0190000000000000840219A9999999999B93F299A9999999999C93F31333333333333D33F1A280A0A67616D652E5468696E671202085A1A1208A846120967616D652E57616B651A0208012003280220012A080100000000000000120A080510081801200228011A0464656E73');
+INSERT INTO members VALUES ('group:guild/Owls', 1);
+INSERT INTO members VALUES ('group:guild/Owls', 2);
+INSERT INTO purses VALUES ('character:1', 2);
+INSERT INTO purses VALUES ('character:2', 1);
+INSERT INTO purses VALUES ('group:guild/Owls', 1);
+INSERT INTO stacks VALUES ('character:1', 'gold', 5000000000);
+INSERT INTO stacks VALUES ('character:2', 'gold', 1);
+INSERT INTO stacks VALUES ('group:guild/Owls', 'gold', 20);
+INSERT INTO items VALUES (1, 'character:1', 'game.Sword', X'00FF27');
+INSERT INTO items VALUES (2, 'group:guild/Owls', 'game.Sword', X'00FF27');
+INSERT INTO deals VALUES (1, 'loot', 1, 'for loot', 1000);
+INSERT INTO deals VALUES (2, 'dues', 1, 'for dues', 1000);
+INSERT INTO deals VALUES (3, 'refund', 1, 'for refund', 1000);
+INSERT INTO refusals VALUES ('debt', 1, 0, 'NOT_HELD', 1000);
+INSERT INTO ledger VALUES (1, 0, NULL, 'character:1', 'gold', 5000000030, NULL);
+INSERT INTO ledger VALUES (1, 1, NULL, 'character:1', 'game.Sword', 1, 1);
+INSERT INTO ledger VALUES (1, 2, NULL, 'character:1', 'game.Sword', 1, 2);
+INSERT INTO ledger VALUES (2, 0, 'character:1', 'group:guild/Owls', 'gold', 20, NULL);
+INSERT INTO ledger VALUES (2, 1, 'character:1', NULL, 'gold', 10, NULL);
+INSERT INTO ledger VALUES (2, 2, 'character:1', 'group:guild/Owls', 'game.Sword', 1, 2);
+INSERT INTO ledger VALUES (3, 0, NULL, 'character:2', 'gold', 1, NULL);

@@ -1,0 +1,33 @@
+-- The same tables as in ../postgresql, where they are explained. A released migration is never edited.
+
+CREATE TABLE game (
+  id        INTEGER PRIMARY KEY CHECK (id = 1),
+  name      TEXT NOT NULL,
+  kinds     TEXT NOT NULL,
+  zone_size REAL NOT NULL
+) STRICT;
+
+CREATE TABLE commit_counts (
+  node    INTEGER NOT NULL,
+  slot    INTEGER NOT NULL,
+  commits INTEGER NOT NULL,
+  PRIMARY KEY (node, slot)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE rollbacks (
+  number  INTEGER PRIMARY KEY,
+  time_ms INTEGER NOT NULL
+) STRICT;
+
+ALTER TABLE accounts ADD COLUMN normal_name TEXT;
+CREATE INDEX accounts_by_normal_name ON accounts (normal_name);
+
+CREATE TABLE deleted_characters (
+  owner   TEXT PRIMARY KEY,
+  account TEXT NOT NULL,
+  time_ms INTEGER NOT NULL,
+  source  TEXT NOT NULL,
+  reason  TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX deleted_characters_by_account ON deleted_characters (account);
+CREATE INDEX deleted_characters_by_time ON deleted_characters (time_ms, owner);

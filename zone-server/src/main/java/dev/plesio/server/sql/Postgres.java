@@ -28,6 +28,7 @@ final class Postgres implements Engine {
 
     private static final int MIGRATION_LOCK = STRIPES;
     private static final int ROSTER_LOCK = STRIPES + 1;
+    private static final int SWEEP_LOCK = STRIPES + 2;
 
     /** The first half of the keys of the locks on nodes. */
     private static final int NODE_LOCKS = LOCKS + 1;
@@ -197,6 +198,12 @@ final class Postgres implements Engine {
                     row -> {},
                     NODE_LOCKS,
                     Long.hashCode(uid));
+        }
+
+        @Override
+        boolean tryLockSweep() throws SQLException {
+            return list("SELECT pg_try_advisory_xact_lock(?, ?)", row -> row.getBoolean(1), LOCKS, SWEEP_LOCK)
+                    .get(0);
         }
 
         @Override

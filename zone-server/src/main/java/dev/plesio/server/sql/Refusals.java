@@ -19,7 +19,7 @@ final class Refusals {
     /** Far longer than a client goes on sending a command again. */
     static final long KEPT_MS = 3_600_000;
 
-    /** One refusal in so many clears the old ones away, since batches that do so wait for each other. */
+    /** One refusal in so many clears the old ones away. */
     private static final int SWEEP_ONE_IN = 64;
 
     private record Attempt(String key, long number) {}
@@ -55,12 +55,13 @@ final class Refusals {
                 deal.timeMs());
     }
 
-    /** Ends the batch. The sweep's lock is the last that it takes, so no two batches can wait for each other in a ring. */
+    /** Ends the batch. It holds other locks by now, so it skips the sweep rather than wait for another that sweeps. */
     void write() throws SQLException {
         for (Deal deal : added) {
             if (deal.attempt() % SWEEP_ONE_IN == 0) {
-                session.lock(List.of("refusals"));
-                session.update("DELETE FROM refusals WHERE time_ms < ?", deal.timeMs() - KEPT_MS);
+                if (session.tryLockSweep()) {
+                    session.update("DELETE FROM refusals WHERE time_ms < ?", deal.timeMs() - KEPT_MS);
+                }
                 return;
             }
         }

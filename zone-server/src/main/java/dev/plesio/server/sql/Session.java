@@ -41,6 +41,9 @@ abstract class Session implements AutoCloseable {
     /** The same for one node. Its writes share the lock, and whoever strikes it out needs it alone. */
     abstract void lockNode(long uid, boolean alone) throws SQLException;
 
+    /** Whether this transaction is now the only one that may sweep old rows away. It never waits. */
+    abstract boolean tryLockSweep() throws SQLException;
+
     /** Rising numbers above zero, which no committed transaction has drawn from that sequence. */
     abstract List<Long> draw(String sequence, int count) throws SQLException;
 

@@ -212,6 +212,11 @@ final class Sqlite implements Engine {
         void lockNode(long uid, boolean alone) {}
 
         @Override
+        boolean tryLockSweep() {
+            return true;
+        }
+
+        @Override
         List<Long> draw(String sequence, int count) throws SQLException {
             long last = numbers("UPDATE counters SET last = last + ? WHERE name = ? RETURNING last", count, sequence)
                     .get(0);

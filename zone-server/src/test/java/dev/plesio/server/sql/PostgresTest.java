@@ -1,6 +1,7 @@
 package dev.plesio.server.sql;
 
 import static dev.plesio.server.sql.OnBothStores.ANN;
+import static dev.plesio.server.sql.OnBothStores.BOB;
 import static dev.plesio.server.sql.OnBothStores.deal;
 import static dev.plesio.server.sql.OnBothStores.pay;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +12,7 @@ import dev.plesio.server.postgres.TestPostgres;
 import dev.plesio.server.store.Request;
 import dev.plesio.server.store.Result;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What only a database server can do wrong. */
@@ -34,6 +36,22 @@ class PostgresTest {
             await().atMost(Duration.ofMinutes(1)).until(() -> store.execute(wages) instanceof Result.Committed);
             assertThat(Inspection.check(site.settings()).stacks().get("gold").held())
                     .isEqualTo(8);
+        }
+    }
+
+    /** A batch that waited here, with its own locks held, would deadlock with any that wants one of those. */
+    @Test
+    void sweepOfRefusalsWaitsForNoOtherBatch() throws Exception {
+        Request sweeping = deal("debt", 0, null, pay(ANN, null, 1));
+        try (Site site = new Site(Site.Kind.POSTGRESQL, server.newDatabase())) {
+            Database store = site.open();
+
+            Result besideAnother = store.write(session -> {
+                Batch.run(session, List.of(deal("refusals", 0, null, pay(BOB, null, 1))));
+                return store.execute(sweeping);
+            });
+
+            assertThat(besideAnother).isEqualTo(new Result.Refused(0, Result.Shortfall.NOT_HELD));
         }
     }
 

@@ -44,6 +44,7 @@ final class Api implements AutoCloseable {
         this.routes = List.of(
                 get("/metrics", call -> metrics().scrape()),
                 get("/api/node", call -> Json.ok(node.status().get())),
+                get("/api/node/placement", call -> new PlacementRoute(node).list()),
                 get("/api/nodes", call -> nodes.list()),
                 get("/api/worlds", call -> worlds.list()),
                 get("/api/maps/*", worlds::map),

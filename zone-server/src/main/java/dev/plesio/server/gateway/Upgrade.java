@@ -17,6 +17,8 @@ import java.util.Optional;
 final class Upgrade extends OneRequest {
     static final String PATH = "/play";
 
+    private static final String VERSION = "13";
+
     /** Netty must not close on a bad frame by itself: the client is first told why. */
     private static final WebSocketDecoderConfig DECODING = WebSocketDecoderConfig.newBuilder()
             .maxFramePayloadLength(Limits.FRAME_BYTES)
@@ -50,8 +52,12 @@ final class Upgrade extends OneRequest {
             file.orElseGet(() -> Reply.line(
                             HttpResponseStatus.NOT_FOUND, "This is a Plesio node. Clients open a WebSocket to " + PATH))
                     .send(context);
-        } else if (!"13".equals(request.headers().get(HttpHeaderNames.SEC_WEBSOCKET_VERSION))) {
-            answer(context, HttpResponseStatus.UPGRADE_REQUIRED, PATH + " takes a WebSocket, version 13.");
+        } else if (!VERSION.equals(request.headers().get(HttpHeaderNames.SEC_WEBSOCKET_VERSION))) {
+            Reply.line(HttpResponseStatus.UPGRADE_REQUIRED, PATH + " takes a WebSocket, version " + VERSION + ".")
+                    .with(HttpHeaderNames.SEC_WEBSOCKET_VERSION, VERSION)
+                    .with(HttpHeaderNames.UPGRADE, "websocket")
+                    .with(HttpHeaderNames.CONNECTION, "upgrade, close")
+                    .send(context);
         } else {
             try {
                 new WebSocketServerHandshaker13(PATH, null, DECODING).handshake(context.channel(), request);

@@ -31,7 +31,9 @@ final class LoginSettings {
     private LoginSettings() {}
 
     private static boolean takesTokens(Values values) throws SettingsException {
-        return !sharedKeys(values).isEmpty() || !values.text(PUBLIC_KEYS).isEmpty();
+        return !values.text("login.key").isBlank()
+                || !values.list("login.old-keys").isEmpty()
+                || !values.text(PUBLIC_KEYS).isEmpty();
     }
 
     static boolean isPath(String publicKeys) {
@@ -48,6 +50,11 @@ final class LoginSettings {
 
     static boolean guests(Values values, boolean whenAuto) throws SettingsException {
         return values.text("login.guests").equalsIgnoreCase("auto") ? whenAuto : values.flag("login.guests");
+    }
+
+    static boolean takesGuestsOnLoopback(Values values) throws SettingsException {
+        return guests(values, !takesTokens(values))
+                && NetworkSettings.exposure(values).isEmpty();
     }
 
     static Credentials credentials(Values values) throws SettingsException {

@@ -55,14 +55,16 @@ public record NetworkSettings(
         // Only a node acts on these two, but a wrong value is refused for whoever reads the settings.
         LoginSettings.guests(values, true);
         values.flag("cluster.private-network");
+        Endpoint gateway = endpoint(values, "gateway");
+        PublicUrl publicUrl = PublicUrl.read(values, gateway);
         return new NetworkSettings(
-                endpoint(values, "gateway"),
-                PublicUrl.read(values, endpoint(values, "gateway")),
+                gateway,
+                publicUrl,
                 threads == 0 ? halfTheCores : threads,
                 values.count("gateway.max-connections", 1, 1_000_000),
                 Capacity.read(values),
                 TlsSettings.areSet(values, TlsSettings.GATEWAY_KEYS),
-                Origins.read(values),
+                Origins.read(values, gateway, publicUrl),
                 Proxies.read(values),
                 endpoint(values, "admin"),
                 adminToken(values),

@@ -1,37 +1,64 @@
 package dev.plesio.server.settings;
 
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The web pages that may open a socket.
  *
- * @param allowed as browsers write them, where {@code *.} stands for any subdomain; empty for any page
+ * @param listed as browsers write them, where {@code *.} stands for any subdomain, and {@code *} alone for any page
+ * @param ownHosts if none is listed, pages from these hosts and from loopback may, with any scheme and port
  */
-public record Origins(List<String> allowed) {
+public record Origins(List<String> listed, List<String> ownHosts) {
     private static final String KEY = "gateway.origins";
+    private static final String ANY = "*";
     private static final Pattern FORM = Pattern.compile(
-            "[a-z][a-z0-9+.-]*://(?:(?:\\*\\.)?[a-z0-9_-]+(?:\\.[a-z0-9_-]+)*|\\[[0-9a-f:]+])(?::\\d{1,5})?");
+            "[a-z][a-z0-9+.-]*://((?:\\*\\.)?[a-z0-9_-]+(?:\\.[a-z0-9_-]+)*|\\[[0-9a-f:]+])(?::\\d{1,5})?");
 
+    /** No name server is asked for these, so nobody else's page can have one. */
+    private static final Pattern LOOPBACK = Pattern.compile("(?:.+\\.)?localhost|127(?:\\.\\d{1,3}){3}|\\[::1]");
+
+    /** The request's Host proves nothing: a page that has rebound its name to this address has that name in both. */
     public boolean allows(String origin) {
         String page = spelt(origin);
-        return allowed.isEmpty() || allowed.stream().anyMatch(entry -> matches(entry, page));
+        if (!listed.isEmpty()) {
+            return listed.stream().anyMatch(entry -> matches(entry, page));
+        }
+        Matcher parts = FORM.matcher(page);
+        return parts.matches() && (LOOPBACK.matcher(parts.group(1)).matches() || ownHosts.contains(parts.group(1)));
     }
 
-    static Origins read(Values values) throws SettingsException {
-        List<String> allowed = new ArrayList<>();
+    /**
+     * A guest needs no secret, so on loopback only the origin keeps out the pages that a browser on this machine has open.
+     * Elsewhere a token does, or the operator has said that anyone may play.
+     */
+    static Origins read(Values values, Endpoint gateway, PublicUrl publicUrl) throws SettingsException {
+        List<String> listed = new ArrayList<>();
         for (String item : values.list(KEY)) {
-            if (!FORM.matcher(spelt(item)).matches()) {
+            if (!item.equals(ANY) && !FORM.matcher(spelt(item)).matches()) {
                 throw values.wrong(
                         KEY,
-                        "empty for any page, or a list such as https://play.example.com, https://*.example.com,"
+                        "* for any page, or a list such as https://play.example.com, https://*.example.com,"
                                 + " each with its scheme and no path");
             }
-            allowed.add(spelt(item));
+            listed.add(spelt(item));
         }
-        return new Origins(List.copyOf(allowed));
+        if (listed.isEmpty() && !LoginSettings.takesGuestsOnLoopback(values)) {
+            listed.add(ANY);
+        }
+        URI published = publicUrl.given();
+        return new Origins(
+                List.copyOf(listed),
+                (published == null
+                                ? Stream.of(gateway.hostInUrl())
+                                : Stream.of(gateway.hostInUrl(), published.getHost()))
+                        .map(Origins::spelt)
+                        .toList());
     }
 
     private static boolean matches(String entry, String page) {

@@ -98,7 +98,7 @@ class EntranceTest {
     }
 
     @Test
-    void anyPageMayConnectWhileNoneIsListed() throws IOException {
+    void anyPageMayConnectBeyondLoopbackWhileNoneIsListed() throws IOException {
         try (RawSocket browser = new RawSocket(forwarded.playUrl())) {
             assertThat(browser.upgrade("Origin: https://example.org")).startsWith("HTTP/1.1 101");
         }

@@ -72,7 +72,7 @@ class SettingsTest {
             gateway.idle-timeout       | 2m
             gateway.origins            | play.example.com
             gateway.origins            | https://example.com/play
-            gateway.origins            | *
+            gateway.origins            | https://*
             gateway.trusted-proxies    | balancer
             gateway.trusted-proxies    | 10.0.0.0/33
             gateway.trusted-proxies    | 10.0.0

@@ -61,10 +61,16 @@ public interface Rules extends Manifest {
     }
 
     /**
-     * Takes in every message of a {@code .proto} file that has a route. One without a rule is accepted as it comes. A
-     * file is taken in anyway if any of its types is named in another call.
+     * Takes in every message of a {@code .proto} file that has a route, so that rules can send it. A file is taken in
+     * anyway if any of its types is named in another call.
      */
     void messages(FileDescriptor file);
+
+    /**
+     * Lets clients send a type that has no rule. Each such message is accepted as it comes, and goes to the list that its
+     * route names. Clients can send only these types, those with a rule, and those whose route says {@code FROM_CLIENT}.
+     */
+    void openToClients(Class<? extends Message> type);
 
     /** Declares a kind of player, by the message that holds its state. Players start as the first kind. */
     Kind<Player> players(Class<? extends Message> state);
@@ -122,7 +128,7 @@ public interface Rules extends Manifest {
     /** Runs just before a player is taken out of the world, and saved. It does not run when the whole cluster stops. */
     void onLeave(EntityRule<Player> rule);
 
-    /** Runs for each move that the verifier has accepted. A refusal puts the player back to {@link Move#from}. */
+    /** Runs for each move that the verifier has accepted. A refusal or a throw puts the player back to {@link Move#from}. */
     void onMove(MoveRule rule);
 
     /** Runs for each message of this type from a client. An accepted one then goes to the list that its route names. */

@@ -32,6 +32,7 @@ final class Farm implements Game {
                     .setApples(barn.state(Barn.class).getApples() + load.getApples())
                     .build());
         });
+        rules.openToClients(Bell.class);
         rules.onAction(Give.class, (zone, farmer, give) -> {
             if (zone.find(give.getTo()).isEmpty()) {
                 return Verdict.refuse("nobody there");

@@ -8,10 +8,17 @@ import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 import dev.plesio.protocol.options.Options;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.testkit.fair.Ask;
 import dev.plesio.testkit.fair.Become;
 import dev.plesio.testkit.fair.Enlist;
+import dev.plesio.testkit.fair.Murmur;
+import dev.plesio.testkit.fair.Note;
+import dev.plesio.testkit.fair.Poster;
+import dev.plesio.testkit.fair.Shout;
 import dev.plesio.testkit.fair.Toss;
 import dev.plesio.testkit.fair.Visitor;
+import dev.plesio.testkit.fair.Wave;
+import java.util.List;
 
 /** The game that these tests play. Its messages are in {@code fair.proto}. */
 final class Fair {
@@ -50,6 +57,8 @@ final class Fair {
 
     private static void define(Rules rules) {
         rules.players(Visitor.class);
+        List.of(Wave.class, Murmur.class, Shout.class, Note.class, Poster.class, Ask.class)
+                .forEach(rules::openToClients);
         rules.onJoin((zone, player) -> player.setState(
                 player.state(Visitor.class).toBuilder().setCoins(FIRST_COINS).build()));
         rules.onAction(Toss.class, Fair::toss);

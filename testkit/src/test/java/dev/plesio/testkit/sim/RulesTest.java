@@ -20,6 +20,7 @@ import dev.plesio.testkit.fair.Enlist;
 import dev.plesio.testkit.fair.Murmur;
 import dev.plesio.testkit.fair.Toss;
 import dev.plesio.testkit.fair.Visitor;
+import dev.plesio.testkit.fair.Wave;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -119,6 +120,7 @@ class RulesTest {
     void ruleThatFailsRefusesOneActionAndKeepsNothing(Rules.ActionRule<Toss> failure) {
         Game game = rules -> {
             rules.players(Visitor.class);
+            rules.openToClients(Wave.class);
             rules.onJoin((zone, player) -> player.join(player.name().equals("witness") ? "guild" : "home"));
             rules.onAction(Toss.class, (zone, player, toss) -> {
                 doEverything(zone, player);

@@ -14,6 +14,7 @@ import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.v1.Wire;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,6 +55,7 @@ final class Definition extends Declarations implements Rules {
     private final MotionRules usual;
     private final Set<FileDescriptor> files = new LinkedHashSet<>();
     private final Map<Descriptor, Ruled> ruled = new HashMap<>();
+    private final Set<Descriptor> opened = new HashSet<>();
 
     Definition(MotionRules usual, UnaryOperator<Message> settings) {
         super(settings);
@@ -63,6 +65,11 @@ final class Definition extends Declarations implements Rules {
     @Override
     public void messages(FileDescriptor file) {
         files.add(file);
+    }
+
+    @Override
+    public void openToClients(Class<? extends Message> type) {
+        opened.add(takeFromClients(type, "is opened to clients"));
     }
 
     @Override
@@ -165,20 +172,12 @@ final class Definition extends Declarations implements Rules {
 
     @Override
     public <M extends Message> void onRelay(Class<M> type, RelayRule<M> rule) {
-        Message prototype = Prototypes.of(type);
-        Descriptor descriptor = prototype.getDescriptorForType();
-        if (!RouteOptions.areOn(descriptor)) {
-            throw new DefinitionException(descriptor.getFullName() + " has a rule, but no option (plesio.route)");
-        }
-        if (!RouteOptions.read(descriptor, true).getFromClient()) {
-            throw new DefinitionException(descriptor.getFullName() + " has a rule, but no client may send it");
-        }
+        Descriptor descriptor = takeFromClients(type, "has a rule");
         RelayRule<Message> untyped =
                 (zone, sender, message, address) -> rule.judge(zone, sender, type.cast(message), address);
-        if (ruled.put(descriptor, new Ruled(prototype, untyped)) != null) {
+        if (ruled.put(descriptor, new Ruled(Prototypes.of(type), untyped)) != null) {
             throw new DefinitionException(descriptor.getFullName() + " has two rules");
         }
-        messages(descriptor.getFile());
     }
 
     @Override
@@ -191,6 +190,20 @@ final class Definition extends Declarations implements Rules {
         Map<Integer, MessageType> types = new TreeMap<>();
         files.forEach(file -> collect(file.getMessageTypes(), types));
         return types;
+    }
+
+    private Descriptor takeFromClients(Class<? extends Message> type, String because) {
+        Descriptor descriptor = Prototypes.of(type).getDescriptorForType();
+        if (!RouteOptions.areOn(descriptor)) {
+            throw new DefinitionException(
+                    descriptor.getFullName() + " " + because + ", but has no option (plesio.route)");
+        }
+        if (!RouteOptions.read(descriptor, false, true).getFromClient()) {
+            throw new DefinitionException(
+                    descriptor.getFullName() + " " + because + ", but its direction is FROM_SERVER");
+        }
+        messages(descriptor.getFile());
+        return descriptor;
     }
 
     private KindRules declare(Class<? extends Message> state, boolean forPlayers) {
@@ -206,7 +219,6 @@ final class Definition extends Declarations implements Rules {
             throw new DefinitionException(name + " is declared as a kind twice");
         }
         Message prototype = Prototypes.of(state);
-        Audiences.check(prototype.getDescriptorForType());
         messages(prototype.getDescriptorForType().getFile());
         return prototype;
     }
@@ -218,7 +230,7 @@ final class Definition extends Declarations implements Rules {
                 continue;
             }
             Ruled known = ruled.get(descriptor);
-            Wire.Route route = RouteOptions.read(descriptor, known != null);
+            Wire.Route route = RouteOptions.read(descriptor, known != null, opened.contains(descriptor));
             MessageType other = types.put(
                     route.getId(),
                     known == null

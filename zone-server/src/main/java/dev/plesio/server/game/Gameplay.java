@@ -69,6 +69,7 @@ public final class Gameplay {
     public Gameplay(String name, Game game, MotionRules usual, UnaryOperator<Message> settings, RuleLog log) {
         Definition definition = new Definition(usual, settings);
         game.define(definition);
+        StateChecks.check(definition);
         this.name = name;
         this.edition = definition.edition();
         this.log = log;

@@ -46,8 +46,8 @@ public final class Lasting {
         this.inZones = !doors.isEmpty()
                 || !firstStarts.isEmpty()
                 || definition.kinds.stream().anyMatch(kind -> !kind.forPlayers && has(kind.name()));
-        definition.kinds.forEach(kind -> learn(kind.prototype, kind.forPlayers));
-        definition.groups.values().forEach(group -> learn(group.prototype, false));
+        definition.kinds.forEach(kind -> learn(kind.prototype));
+        definition.groups.values().forEach(group -> learn(group.prototype));
         for (String type : definition.lastingTypes) {
             if (definition.kinds.stream().noneMatch(kind -> kind.name().equals(type) || kind.handlers.handles(type))
                     && !definition.groups.containsKey(type)
@@ -134,15 +134,12 @@ public final class Lasting {
                 : migration.apply(saved, version).toByteString();
     }
 
-    private void learn(Message prototype, boolean alwaysSaved) {
+    private void learn(Message prototype) {
         Descriptor kind = prototype.getDescriptorForType();
         Wire.State.Builder dropped = Wire.State.newBuilder();
         for (FieldDescriptor field : kind.getFields()) {
             if (!isSaved(field)) {
                 dropped.addCleared(field.getNumber());
-            } else if (!alwaysSaved && !has(kind.getFullName())) {
-                throw new DefinitionException(
-                        field.getFullName() + " is saved, but its kind is not marked with Rules.lasting");
             }
         }
         unsaved.put(prototype.getClass(), dropped.build());

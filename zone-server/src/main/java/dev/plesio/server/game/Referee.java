@@ -96,16 +96,15 @@ public final class Referee {
         return !game.moveRules.isEmpty();
     }
 
-    /** A check that throws allows the move, so that a bug holds nobody fast. */
+    /** A check that throws refuses the move. */
     public Checked checkMove(Body body, Move move, long nowMs) {
-        boolean[] allowed = {true};
-        Body after = run(
+        boolean[] allowed = {false};
+        Body after = attempt(
                 "onMove",
-                body,
-                nowMs,
+                new ZoneTurn(game, stage, nowMs, nowMs).of(body, 0),
                 draft -> allowed[0] =
                         game.moveRules.stream().allMatch(rule -> rule.allows(draft.turn, (PlayerDraft) draft, move)));
-        return new Checked(after, allowed[0]);
+        return after == null ? new Checked(body, false) : new Checked(after, allowed[0]);
     }
 
     /** Judges a message, and passes it on if it is accepted. */
@@ -180,7 +179,7 @@ public final class Referee {
                                 .build())));
     }
 
-    /** The keeper is told no length if the rule throws, and then takes the usual one. */
+    /** The keeper is told no length if the rule throws, and then takes that for a lost connection. */
     private Body part(Body body, Parcel.Parted parted, long nowMs) {
         long[] lengthMs = {-1};
         Body after = run(

@@ -31,7 +31,8 @@ final class RouteOptions {
         return type.getOptions().getExtension(Options.route).getDirection() != Direction.FROM_CLIENT;
     }
 
-    static Wire.Route read(Descriptor type, boolean hasRule) {
+    /** {@code BOTH} is what a route says by saying nothing, so by itself it lets no client send. */
+    static Wire.Route read(Descriptor type, boolean hasRule, boolean opened) {
         Options.Route option = type.getOptions().getExtension(Options.route);
         if (option.getId() == 0) {
             throw lacks(type, "an id");
@@ -45,7 +46,8 @@ final class RouteOptions {
                 .setName(type.getFullName())
                 .setScope(scopeOf(type, option))
                 .setImportant(important)
-                .setFromClient(option.getDirection() != Direction.FROM_SERVER)
+                .setFromClient(option.getDirection() == Direction.FROM_CLIENT
+                        || (option.getDirection() == Direction.BOTH && (hasRule || opened)))
                 .setPriority(within(
                         type, "priority", option.getPriority(), important ? IMPORTANT_PRIORITY : 1, MAX_PRIORITY))
                 .setMaxBytes(within(type, "max_bytes", option.getMaxBytes(), DEFAULT_BYTES, MAX_BYTES))

@@ -60,7 +60,7 @@ public record Parcel(long number, Content content) implements Numbered {
     /** The player's connection has ended. Answered with a {@link Linger} that has the same time. */
     public record Parted(long entity, Parting parting, long timeMs) implements ForRule {}
 
-    /** A length below zero stands for the usual one. */
+    /** A length below zero stands for that of a lost connection. */
     public record Linger(long sinceMs, long lengthMs) implements Content {}
 
     public record Resumed(long entity) implements ForRule {}

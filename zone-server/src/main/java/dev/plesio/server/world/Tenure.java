@@ -146,9 +146,10 @@ final class Tenure {
         }
     }
 
+    /** After a rule that has failed, a logout lingers too: the rule may have been keeping players from fleeing a fight. */
     void linger(Parcel.Linger linger) {
         if (linger.sinceMs() == partedMs && !leaving) {
-            leaveMs = partedMs + (linger.lengthMs() < 0 ? usualLingerMs() : linger.lengthMs());
+            leaveMs = partedMs + (linger.lengthMs() < 0 ? rules.lingerMs() : linger.lengthMs());
         }
     }
 

@@ -67,8 +67,18 @@ class DefinitionTest {
                     rules.players(Hero.class);
                     rules.messages(clashing);
                 }),
-                wrong("sample.v1.Plain has a rule, but no option (plesio.route)", rules -> accept(rules, Plain.class)),
-                wrong("sample.v1.News has a rule, but no client may send it", rules -> accept(rules, News.class)),
+                wrong(
+                        "sample.v1.Plain has a rule, but has no option (plesio.route)",
+                        rules -> accept(rules, Plain.class)),
+                wrong(
+                        "sample.v1.News has a rule, but its direction is FROM_SERVER",
+                        rules -> accept(rules, News.class)),
+                wrong(
+                        "sample.v1.Plain is opened to clients, but has no option",
+                        rules -> rules.openToClients(Plain.class)),
+                wrong(
+                        "sample.v1.News is opened to clients, but its direction",
+                        rules -> rules.openToClients(News.class)),
                 wrong("sample.v1.Knock has two rules", rules -> {
                     accept(rules, Knock.class);
                     rules.onRelay(Knock.class, (zone, sender, knock, address) -> Verdict.accept());
@@ -110,9 +120,7 @@ class DefinitionTest {
                                 .setId(1)
                                 .setName("sample.v1.Knock")
                                 .setScope(Wire.Scope.SCOPE_LOCAL)
-                                .setFromClient(true)
                                 .setPriority(1)
-                                .setDirect(true)
                                 .build(),
                         usual.clone()
                                 .setId(2)
@@ -134,6 +142,24 @@ class DefinitionTest {
 
         assertThat(List.of(route.getPriority(), route.getMaxBytes(), route.getMaxPerSecond(), route.getDurationMs()))
                 .containsExactly(100, 8_192, 200, 60_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', false", "direction: FROM_SERVER, false", "direction: 9, false", "direction: FROM_CLIENT, true"})
+    void typeWithoutARuleIsTakenFromClientsOnlyIfItsRouteSaysSo(String direction, boolean taken) {
+        FileDescriptor file = fileOf(message(SOUND + direction));
+
+        Wire.Route route = define(rules -> rules.messages(file)).route(7).orElseThrow();
+
+        assertThat(List.of(route.getFromClient(), route.getDirect())).containsOnly(taken);
+    }
+
+    @Test
+    void typeThatIsOpenedToClientsMayGoStraightToPeers() {
+        Wire.Route route =
+                define(rules -> rules.openToClients(Knock.class)).route(1).orElseThrow();
+
+        assertThat(List.of(route.getFromClient(), route.getDirect())).containsOnly(true);
     }
 
     @Test

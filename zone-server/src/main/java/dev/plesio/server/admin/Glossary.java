@@ -31,6 +31,7 @@ final class Glossary {
             MISSED_GHOSTS           Gaps that zones found in a neighbour's ghosts.
             CALLS_REFUSED           Calls of the game that were not started because too many were waiting.
             SPAWNS_REFUSED          NPCs that were not made because their zone had its limit.
+            GROUPS_REFUSED          Messages that began no group because the node had its limit.
             PATCHES_REFUSED         Doors that did not change because their zone had its limit.
             RESTORES                Entities that were put back into a zone that had lost them.
             WHOLE_MOVES             Zones, players, groups and channels that came to this node whole.
@@ -50,6 +51,8 @@ final class Glossary {
             RECEIVED_BYTES          Bytes of the frames that came from clients.
             RULES_FAILED            Runs of the game's code that threw.
             RULES_OVERRAN           Runs of the game's rules that took longer than a tick.
+            RULES_STOPPED           Runs of the game's code that were stopped for using up their time or memory.
+            RULES_SKIPPED           Runs of the game's code that did not begin because the rule was suspended.
             TICK                    How long one tick of one zone took.
             GATEWAY_ROUND           How long a gateway thread took for one round of its clients.
             LATENCY                 The age of the oldest news in a frame when it was written, for one frame a second of each client.

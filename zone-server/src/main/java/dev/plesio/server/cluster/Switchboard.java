@@ -1,6 +1,7 @@
 package dev.plesio.server.cluster;
 
 import dev.plesio.server.connection.Loops;
+import dev.plesio.server.game.Supervisor;
 import dev.plesio.server.world.Session;
 import dev.plesio.server.world.ToConnection;
 import dev.plesio.server.world.ToLoop;
@@ -32,6 +33,9 @@ final class Switchboard {
 
     /** A shard has its first entity on this node. */
     record Arrival(long node, String shard) implements Item {}
+
+    /** Sent every second for as long as a node has any, so that such a rule does not run again on another. */
+    record Suspended(List<Supervisor.Suspension> rules) implements Item {}
 
     private Switchboard() {}
 

@@ -22,7 +22,7 @@ public record CommandType(Message prototype, Rules.CommandRule<Message> rule) {
 
     /** Blocks. Null, with the cause logged, if the rule throws or gives a verdict that no command can have. */
     public @Nullable Ruling judge(Message command, String key, Gameplay game, Guard guard, long nowMs) {
-        return guard.runUntimed("the command " + name(), () -> {
+        return guard.runSlowWork("the command " + name(), () -> {
             Verdict verdict = rule.judge(command);
             if (verdict.deferral().isPresent()
                     || verdict.rewritten().isPresent()

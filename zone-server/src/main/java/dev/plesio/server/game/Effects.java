@@ -27,7 +27,7 @@ public final class Effects {
 
         /** Blocks, and returns the reply if anyone awaits it. */
         public Optional<Shipment> perform(Guard guard) {
-            Packed result = guard.runUntimed(name, () -> Packed.of(work.call()));
+            Packed result = guard.runSlowWork(name, () -> Packed.of(work.call()));
             return answer(result == null ? Answer.Outcome.FAILED : Answer.Outcome.DONE, result);
         }
 

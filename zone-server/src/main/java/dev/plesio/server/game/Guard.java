@@ -2,67 +2,140 @@ package dev.plesio.server.game;
 
 import dev.plesio.game.Player;
 import dev.plesio.game.Subject;
+import dev.plesio.server.game.Supervisor.Budget;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the game's code, so that a rule that throws or is slow is named and counted, and harms nothing else. */
+/**
+ * Runs the game's code, so that a rule that throws, is slow or runs away is named and counted, and harms nothing else.
+ * Each method that runs some returns null if it throws, is stopped or is suspended.
+ */
 public final class Guard {
     /** What is counted. */
     public enum Fault {
         RULES_FAILED,
         /** Rules that took longer than a tick. */
-        RULES_OVERRAN
+        RULES_OVERRAN,
+        /** Runs that used up their time or memory. */
+        RULES_STOPPED,
+        /** Runs that did not begin, because the rule was suspended. */
+        RULES_SKIPPED
     }
 
     private final RuleLog log;
+    private final Supervisor supervisor;
     private final Consumer<Enum<?>> counter;
     private final long tickMs;
+    private final @Nullable Quotas quotas;
+
+    // Only the thread of the zone or the group touches these.
+    private String lastRule = "";
+    private @Nullable Subject lastSubject;
 
     public Guard(RuleLog log, Consumer<Enum<?>> counter, long tickMs) {
+        this(log, counter, tickMs, null);
+    }
+
+    /** For the rules of a zone, which are held to their node's quotas. */
+    public Guard(RuleLog log, Consumer<Enum<?>> counter, long tickMs, @Nullable Quotas quotas) {
         this.log = log;
+        this.supervisor = log.supervisor();
         this.counter = counter;
         this.tickMs = tickMs;
+        this.quotas = quotas;
     }
 
     void count(Enum<?> what) {
         counter.accept(what);
     }
 
-    /** Null if the rule throws. */
+    /** Logs that an effect of the rule that has just run was not carried out. */
+    public void overLimit(String outcome) {
+        logFor(lastSubject).overLimit("The rule for " + lastRule, outcome);
+    }
+
+    /** The name of the rule that has just run. */
+    public String lastRule() {
+        return lastRule;
+    }
+
     <T> @Nullable T run(String name, Supplier<T> rule) {
         return run(name, null, rule);
     }
 
-    /** The same for an entity's rule. A player is named in the log. */
+    /** The same for an entity's rule. */
     <T> @Nullable T run(String name, @Nullable Subject subject, Supplier<T> rule) {
+        lastRule = name;
+        lastSubject = subject;
         long startNs = log.nanos();
-        T result = runUntimed(name, subject, rule::get);
+        T result = supervise(name, Budget.RULE, () -> logFor(subject), () -> withinQuotas(subject, rule.get()));
         long tookMs = (log.nanos() - startNs) / 1_000_000;
-        if (tookMs > tickMs) {
+        if (tookMs > tickMs && result != null) {
             counter.accept(Fault.RULES_OVERRAN);
             logFor(subject).overran(name, tookMs);
         }
         return result;
     }
 
-    /** The same, for what may take its time. */
+    /** For loading, which holds up its actor as a rule does, but may take longer than a tick. */
     public <T> @Nullable T runUntimed(String name, Callable<T> work) {
-        return runUntimed(name, null, work);
+        return supervise(name, Budget.RULE, () -> log, work);
     }
 
-    private <T> @Nullable T runUntimed(String name, @Nullable Subject subject, Callable<T> work) {
-        try {
-            return work.call();
-        } catch (Exception | Error e) {
-            counter.accept(Fault.RULES_FAILED);
-            logFor(subject).failed(name, e);
+    /** For what may block, on a thread of its own, while a client waits. The entity is as in {@link RuleLog#about(String)}. */
+    public <T> @Nullable T runRequest(String name, String entity, Callable<T> work) {
+        return supervise(name, Budget.REQUEST, () -> log.about(entity), work);
+    }
+
+    /** For what may block for as long as it likes. */
+    <T> @Nullable T runSlowWork(String name, Callable<T> work) {
+        return supervise(name, Budget.SLOW_WORK, () -> log, work);
+    }
+
+    private <T> @Nullable T supervise(String name, Budget budget, Supplier<RuleLog> about, Callable<T> work) {
+        Supervisor.Run run = supervisor.begin(name, budget, about);
+        if (run == null) {
+            counter.accept(Fault.RULES_SKIPPED);
             return null;
         }
+        T result = null;
+        Throwable problem = null;
+        try {
+            result = work.call();
+        } catch (Throwable e) {
+            problem = e;
+        }
+        Throwable stop = run.end();
+        if (stop != null) {
+            counter.accept(Fault.RULES_STOPPED);
+            about.get().stopped(name, stop);
+            return null;
+        }
+        if (problem != null) {
+            counter.accept(Fault.RULES_FAILED);
+            about.get().failed(name, problem);
+        }
+        return result;
+    }
+
+    private <T> T withinQuotas(@Nullable Subject subject, T result) {
+        if (quotas != null
+                && subject instanceof Draft draft
+                && draft.world.isInstance()
+                && !draft.world.equals(draft.turn.stage.key.world())) {
+            quotas.enterInstance(draft.id(), draft.turn.nowMs());
+        }
+        return result;
     }
 
     private RuleLog logFor(@Nullable Subject subject) {
-        return subject instanceof Player player ? log.about(player.id(), player.name()) : log;
+        if (subject instanceof Player player) {
+            return log.about(player.id(), player.name());
+        }
+        return subject instanceof Draft npc
+                ? log.about("the NPC " + npc.id() + " of " + npc.turn.stage.key.world())
+                : log;
     }
 }

@@ -1,12 +1,20 @@
 package dev.plesio.server.logs;
 
 import dev.plesio.server.game.RuleLog;
+import dev.plesio.server.game.Supervisor;
+import dev.plesio.server.watchdog.RuleSupervisor;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Logs rules that go wrong. Clients can cause that as often as they may send, so only the 1st, 2nd, 4th, 8th… is logged. */
+/**
+ * Logs rules that go wrong. Clients can cause that as often as they may send, so only the 1st, 2nd, 4th, 8th… is logged.
+ * Every stop is, since a rule that is stopped often is suspended.
+ */
 public final class FaultLog implements RuleLog {
     private static final Logger LOG = LoggerFactory.getLogger(FaultLog.class);
 
@@ -15,8 +23,24 @@ public final class FaultLog implements RuleLog {
 
     private static final int TELLING_OVERRUNS = 4;
 
-    private final Map<String, Long> failures = new ConcurrentHashMap<>();
-    private final Map<String, Long> overruns = new ConcurrentHashMap<>();
+    /** Players may choose the names of groups and instances. */
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    private final Supervisor supervisor;
+    private final Map<String, Long> counts;
+    private final @Nullable Mention character;
+    private final String entity;
+
+    public FaultLog() {
+        this(new RuleSupervisor(), new ConcurrentHashMap<>(), null, "");
+    }
+
+    private FaultLog(Supervisor supervisor, Map<String, Long> counts, @Nullable Mention character, String entity) {
+        this.supervisor = supervisor;
+        this.counts = counts;
+        this.character = character;
+        this.entity = entity;
+    }
 
     @Override
     public long nanos() {
@@ -25,38 +49,84 @@ public final class FaultLog implements RuleLog {
 
     @Override
     public void failed(String rule, Throwable problem) {
-        long count = failures.merge(rule, 1L, Long::sum);
-        if (Long.bitCount(count) == 1) {
-            LOG.error("The rule for {} failed ({} so far)", rule, count, problem);
-        }
+        sometimes(
+                "failed " + rule,
+                count -> LOG.error("The rule for {} failed{} ({} so far)", rule, whose(), count, problem));
     }
 
     @Override
     public void overran(String rule, long tookMs) {
-        long count = overruns.merge(rule, 1L, Long::sum);
-        if (Long.bitCount(count) == 1 && (count >= TELLING_OVERRUNS || tookMs >= GROSS_MS)) {
-            LOG.warn("The rule for {} took {} ms, which is over a tick ({} so far)", rule, tookMs, count);
-        }
+        sometimes("overran " + rule, count -> {
+            if (count >= TELLING_OVERRUNS || tookMs >= GROSS_MS) {
+                LOG.warn(
+                        "The rule for {} took {} ms{}, which is over a tick ({} so far)", rule, tookMs, whose(), count);
+            }
+        });
     }
 
     @Override
-    public RuleLog about(long character, String name) {
-        Mention mention = new Mention(character, name);
-        return new RuleLog() {
-            @Override
-            public long nanos() {
-                return FaultLog.this.nanos();
-            }
+    public void stopped(String rule, Throwable cause) {
+        write(() -> LOG.error("The rule for {} was stopped{}: {}", rule, whose(), cause.getMessage(), cause));
+    }
 
-            @Override
-            public void failed(String rule, Throwable problem) {
-                mention.in(() -> FaultLog.this.failed(rule, problem));
-            }
+    @Override
+    public void stuck(String rule, Throwable cause) {
+        write(() -> LOG.error(
+                "The rule for {} cannot be stopped{}, and holds its thread until it returns or this node is restarted: {}",
+                rule,
+                whose(),
+                cause.getMessage(),
+                cause));
+    }
 
-            @Override
-            public void overran(String rule, long tookMs) {
-                mention.in(() -> FaultLog.this.overran(rule, tookMs));
-            }
-        };
+    @Override
+    public void overLimit(String source, String outcome) {
+        sometimes(
+                "limit " + source,
+                count -> LOG.warn("{} hit a limit{}: {} ({} so far)", source, whose(), printable(outcome), count));
+    }
+
+    @Override
+    public RuleLog about(long id, String name) {
+        return new FaultLog(supervisor, counts, new Mention(id, name), "");
+    }
+
+    @Override
+    public RuleLog about(String other) {
+        return new FaultLog(supervisor, counts, null, other);
+    }
+
+    @Override
+    public String entity() {
+        return character == null ? entity : "the character " + character.id();
+    }
+
+    @Override
+    public Supervisor supervisor() {
+        return supervisor;
+    }
+
+    /** A character is named by the line's context. */
+    private String whose() {
+        return entity.isEmpty() ? "" : " for " + printable(entity);
+    }
+
+    private void sometimes(String fault, LongConsumer logging) {
+        long count = counts.merge(fault, 1L, Long::sum);
+        if (Long.bitCount(count) == 1) {
+            write(() -> logging.accept(count));
+        }
+    }
+
+    private void write(Runnable logging) {
+        if (character == null) {
+            logging.run();
+        } else {
+            character.in(logging);
+        }
+    }
+
+    private static String printable(String text) {
+        return UNPRINTABLE.matcher(text).replaceAll("?");
     }
 }

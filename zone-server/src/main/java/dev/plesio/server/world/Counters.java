@@ -1,6 +1,8 @@
 package dev.plesio.server.world;
 
 import dev.plesio.server.game.Buckets;
+import dev.plesio.server.game.Quotas;
+import dev.plesio.server.game.RuleLog;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -8,8 +10,9 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Counts what happens on one node, by name. Safe for any thread. */
+/** Counts what happens on one node, by name, and what is held against its quotas. Safe for any thread. */
 public final class Counters {
     /** What is counted besides each {@link Refusal} and each {@link Farewell}. */
     public enum Event {
@@ -55,6 +58,8 @@ public final class Counters {
         CALLS_REFUSED,
         /** NPCs that were not made, because their zone keeps its limit. */
         SPAWNS_REFUSED,
+        /** Messages that began no group, because this node has its limit. */
+        GROUPS_REFUSED,
         /** Places that were not blocked or opened, because their zone holds its limit. */
         PATCHES_REFUSED,
         /** Avatars put back into a zone that had lost them. */
@@ -104,6 +109,45 @@ public final class Counters {
             Stream.of(Timing.values()).map(unused -> new Buckets(BOUNDS_MS)).toList();
 
     private final Map<Enum<?>, LongAdder> counts = new ConcurrentHashMap<>();
+
+    private final Quotas quotas;
+    private volatile @Nullable RuleLog log;
+    private volatile int stalledZones;
+
+    public Counters() {
+        this(new Quotas(Runtime.getRuntime().maxMemory()));
+    }
+
+    public Counters(Quotas quotas) {
+        this.quotas = quotas;
+    }
+
+    public Quotas quotas() {
+        return quotas;
+    }
+
+    /** From now on, {@link #overLimit} writes to this log. */
+    public void logTo(RuleLog newLog) {
+        log = newLog;
+    }
+
+    /** Counts and logs what a limit has dropped after its rule had returned. See {@link RuleLog#overLimit}. */
+    public void overLimit(Event what, String source, String outcome) {
+        count(what);
+        RuleLog to = log;
+        if (to != null) {
+            to.overLimit(source, outcome);
+        }
+    }
+
+    /** The zones that were over a second behind at the last look. */
+    public int stalledZones() {
+        return stalledZones;
+    }
+
+    public void setStalledZones(int count) {
+        stalledZones = count;
+    }
 
     public void count(Enum<?> what) {
         counts.computeIfAbsent(what, unused -> new LongAdder()).increment();

@@ -1,0 +1,187 @@
+package dev.plesio.server.game;
+
+import dev.plesio.protocol.message.TokenBucket;
+import dev.plesio.server.mail.Mailbox;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node's limits on what rules can multiply: groups, channels, NPCs, instances, and messages between groups. Each is
+ * divided by who asks, so that a rule that has used up its part leaves the others theirs. Safe for any thread.
+ */
+public final class Quotas {
+    /** Of one kind, begun by one zone or by the groups of one kind. */
+    private static final int MAX_GROUPS_PER_ORIGIN = 10_000;
+
+    /** An idle group, channel or NPC takes 2 to 4 kB, so each of them may fill about a quarter of the heap. */
+    private static final int HEAP_BYTES_EACH = 16 << 10;
+
+    private static final int MAX_UNHEARD_CHANNELS = 4_096;
+
+    /** A zone may always keep this many, whatever the others do. */
+    public static final int RESERVED_NPCS = 256;
+
+    private static final long NPC_REPORT_LIFETIME_MS = 15_000;
+    private static final int FAN_OUT_PER_S = 2_000;
+    private static final int FAN_OUT_BURST = 10_000;
+
+    /** Long enough for the messages that are on their way to come to nothing, so that a chain reaction ends. */
+    private static final long FAN_OUT_PAUSE_MS = 5_000;
+
+    private static final double INSTANCES_PER_S = 0.5;
+    private static final int INSTANCE_BURST = 20;
+
+    /** By then every bucket that was left alone is full again. */
+    private static final long INSTANCE_MEMORY_MS = 60_000;
+
+    /** Room for one group or channel. */
+    public final class Permit {
+        private final Tally[] tallies;
+        private boolean released;
+
+        private Permit(Tally... tallies) {
+            this.tallies = tallies;
+            for (Tally tally : tallies) {
+                tally.count++;
+            }
+        }
+
+        /** Whether a limit that it counts towards has refused another since a time. */
+        public boolean wasNeededSince(long timeMs) {
+            synchronized (Quotas.this) {
+                for (Tally tally : tallies) {
+                    if (tally.refusedMs >= timeMs) {
+                        return true;
+                    }
+                }
+                return false;
+            }
+        }
+
+        /** Does nothing the second time. */
+        public void release() {
+            synchronized (Quotas.this) {
+                for (Tally tally : tallies) {
+                    if (!released && --tally.count == 0) {
+                        talliesByKey.remove(tally.key);
+                    }
+                }
+                released = true;
+            }
+        }
+    }
+
+    private static final class Tally {
+        final String key;
+        int count;
+        long refusedMs = Long.MIN_VALUE;
+
+        Tally(String key) {
+            this.key = key;
+        }
+    }
+
+    private static final class FanOut {
+        final TokenBucket bucket;
+        long pausedUntilMs = Long.MIN_VALUE;
+
+        FanOut(long nowMs) {
+            bucket = new TokenBucket(FAN_OUT_PER_S, FAN_OUT_BURST, nowMs);
+        }
+    }
+
+    private record Report(int npcs, long timeMs) {}
+
+    private record Entries(TokenBucket bucket, long lastMs) {}
+
+    private final long maxOfEach;
+    private final Map<String, Tally> talliesByKey = new HashMap<>();
+    private final Map<String, FanOut> fanOuts = new HashMap<>();
+    private final Map<Object, Report> npcReports = new HashMap<>();
+    private final Map<Long, Entries> instanceEntries = new HashMap<>();
+    private long npcs;
+    private long sweptMs;
+
+    public Quotas(long heapBytes) {
+        this.maxOfEach = heapBytes / HEAP_BYTES_EACH;
+    }
+
+    /** Null if there is no room for a group of this kind that this sender begins. */
+    public synchronized @Nullable Permit beginGroup(String kind, Mailbox sender, long nowMs) {
+        String origin = kind + " by " + (sender instanceof Mailbox.OfGroup group ? group.kind() : sender);
+        return isFull(kind, maxOfEach, nowMs) || isFull(origin, Math.min(MAX_GROUPS_PER_ORIGIN, maxOfEach / 4), nowMs)
+                ? null
+                : new Permit(tally(kind), tally(origin));
+    }
+
+    /** For a group that has begun on another node, and is not refused. */
+    public synchronized Permit adoptGroup(String kind) {
+        return new Permit(tally(kind));
+    }
+
+    /** Null if there is no room for another channel that nobody is in. */
+    public synchronized @Nullable Permit keepUnheardChannel(long nowMs) {
+        return isFull("", MAX_UNHEARD_CHANNELS, nowMs) ? null : new Permit(tally(""));
+    }
+
+    /** Says how many NPCs one zone keeps. That counts until it says otherwise, or has been silent for a while. */
+    public synchronized void reportNpcs(Object zone, int count, long nowMs) {
+        Report old = npcReports.put(zone, new Report(count, nowMs));
+        npcs += count - (old == null ? 0 : old.npcs);
+        sweep(nowMs);
+    }
+
+    /** Whether the zones that keep more than their reserve may spawn more. */
+    public synchronized boolean hasRoomForNpcs(long nowMs) {
+        sweep(nowMs);
+        return npcs < 2 * maxOfEach;
+    }
+
+    /** Charges a group's rule for the messages that it sends to groups beyond the first, and throws if that is too many. */
+    synchronized void fanOut(String rule, int messages, long nowMs) {
+        FanOut sent = fanOuts.computeIfAbsent(rule, unused -> new FanOut(nowMs));
+        if (nowMs >= sent.pausedUntilMs && !sent.bucket.take(messages, nowMs)) {
+            sent.pausedUntilMs = nowMs + FAN_OUT_PAUSE_MS;
+        }
+        if (nowMs < sent.pausedUntilMs) {
+            throw new IllegalStateException("beyond one a run, a group's rule may send " + FAN_OUT_PER_S
+                    + " messages a second to groups on each node. This one has sent more, as in a chain reaction.");
+        }
+    }
+
+    /** Throws if the player has entered too many of late. */
+    synchronized void enterInstance(long player, long nowMs) {
+        sweep(nowMs);
+        Entries old = instanceEntries.get(player);
+        TokenBucket bucket = old == null ? new TokenBucket(INSTANCES_PER_S, INSTANCE_BURST, nowMs) : old.bucket;
+        instanceEntries.put(player, new Entries(bucket, nowMs));
+        if (bucket.available(nowMs) < 1) {
+            throw new IllegalStateException(
+                    "a player may enter " + INSTANCE_BURST + " instances at once, and then one in two seconds");
+        }
+        bucket.take(1, nowMs);
+    }
+
+    private boolean isFull(String key, long limit, long nowMs) {
+        Tally tally = talliesByKey.get(key);
+        if (tally == null || tally.count < limit) {
+            return false;
+        }
+        tally.refusedMs = nowMs;
+        return true;
+    }
+
+    private Tally tally(String key) {
+        return talliesByKey.computeIfAbsent(key, Tally::new);
+    }
+
+    private void sweep(long nowMs) {
+        if (nowMs - sweptMs >= NPC_REPORT_LIFETIME_MS) {
+            sweptMs = nowMs;
+            instanceEntries.values().removeIf(entries -> nowMs - entries.lastMs > INSTANCE_MEMORY_MS);
+            npcReports.values().removeIf(report -> nowMs - report.timeMs > NPC_REPORT_LIFETIME_MS);
+            npcs = npcReports.values().stream().mapToLong(Report::npcs).sum();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.plesio.server.watchdog;
+
+/** What {@link Instrumenter} makes a game's classes call. Not for games to call themselves. */
+public final class Checkpoints {
+    /** The samples notice smaller ones in time. */
+    private static final long LARGE_BYTES = 1 << 20;
+
+    /** The runs that have been stopped, and have not yet ended. While there is none, a checkpoint costs one read. */
+    private static volatile int stopping;
+
+    private Checkpoints() {}
+
+    /** At the start of each method, and before each jump back. Throws on a thread whose run has been stopped. */
+    public static void poll() {
+        if (stopping != 0) {
+            throwIfStopped();
+        }
+    }
+
+    /** Before an allocation. */
+    public static void allocate(int count, int bytesEach) {
+        allocate((long) count * bytesEach);
+    }
+
+    /** Before {@code new T[rows][columns]}. */
+    public static void allocate(int rows, int columns, int bytesEach) {
+        allocate((long) ((double) rows * (16 + (double) columns * bytesEach)));
+    }
+
+    static void allocate(long bytes) {
+        if (bytes >= LARGE_BYTES) {
+            WatchedRun run = Watchdog.currentRun();
+            if (run != null) {
+                run.allocate(bytes);
+            }
+        }
+    }
+
+    static synchronized void arm() {
+        stopping++;
+    }
+
+    static synchronized void disarm() {
+        stopping--;
+    }
+
+    private static void throwIfStopped() {
+        WatchedRun run = Watchdog.currentRun();
+        if (run != null) {
+            run.throwIfStopped();
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.plesio.server.watchdog;
+
+/** Ends a run that has used up its budget. It is an error, so that a rule that catches exceptions does not hold it up. */
+final class RuleStopped extends Error {
+    private static final long serialVersionUID = 1;
+
+    /** Whether the run has only been waiting, which may be the fault of whatever it waits for. */
+    final boolean waited;
+
+    RuleStopped(String cause, boolean waited, StackTraceElement[] stack) {
+        // A rule that catches this for ever could otherwise fill it with suppressed exceptions.
+        super(cause, null, false, true);
+        this.waited = waited;
+        setStackTrace(stack);
+    }
+}

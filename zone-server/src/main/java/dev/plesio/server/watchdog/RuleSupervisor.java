@@ -1,0 +1,68 @@
+package dev.plesio.server.watchdog;
+
+import dev.plesio.server.game.RuleLog;
+import dev.plesio.server.game.Supervisor;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Has the watchdog watch one game's runs, and suspends the rules that it stops. */
+public final class RuleSupervisor implements Supervisor {
+    private final Suspensions suspensions = new Suspensions();
+
+    @Override
+    public @Nullable Run begin(String rule, Budget budget, Supplier<RuleLog> log) {
+        TimeLimit limit = switch (budget) {
+            case RULE -> TimeLimit.RULE;
+            case REQUEST -> TimeLimit.REQUEST;
+            case SLOW_WORK -> TimeLimit.SLOW_WORK;
+        };
+        if (!suspensions.isOnProbation(rule, RuleSupervisor::nowMs)) {
+            return new WatchedRun(rule, limit, log, this);
+        }
+        return suspensions.allows(rule, entityOf(limit, log), nowMs())
+                ? new WatchedRun(rule, limit.holdsActor() ? TimeLimit.PROBATION : limit, log, this)
+                : null;
+    }
+
+    @Override
+    public List<Suspension> suspensions() {
+        return suspensions.newest(nowMs());
+    }
+
+    @Override
+    public void adopt(Suspension suspension) {
+        suspensions.adopt(suspension, nowMs());
+    }
+
+    void ended(WatchedRun run, @Nullable RuleStopped cause) {
+        if (cause == null) {
+            if (suspensions.isOnProbation(run.rule, RuleSupervisor::nowMs)) {
+                suspensions.returned(run.rule, entityOf(run.limit, run.log));
+            }
+        } else if (isToBlame(run, cause)) {
+            suspensions.stopped(run.rule, entityOf(run.limit, run.log), nowMs());
+        }
+    }
+
+    /** Told again and again, for as long as that is so. */
+    void isStuck(WatchedRun run, RuleStopped cause) {
+        if (isToBlame(run, cause)) {
+            suspensions.stuck(run.rule, entityOf(run.limit, run.log), nowMs());
+        }
+    }
+
+    /** A login that has waited for the studio's service must work as soon as that does. */
+    private static boolean isToBlame(WatchedRun run, RuleStopped cause) {
+        return run.limit.holdsActor() || !cause.waited;
+    }
+
+    /** Slow work is logged under the zone that has started it, whose other callers are not to blame. */
+    private static String entityOf(TimeLimit limit, Supplier<RuleLog> log) {
+        return limit.equals(TimeLimit.SLOW_WORK) ? "" : log.get().entity();
+    }
+
+    private static long nowMs() {
+        return System.nanoTime() / 1_000_000;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.plesio.server.watchdog;
+
+/**
+ * What one run may use. Computing and waiting draw on it together: half of each uses it up.
+ *
+ * @param computeMs in processor time, so that neither a pause nor a loaded machine counts
+ * @param holdsActor whether the run is on the thread of a zone, a player or a group
+ */
+record TimeLimit(long computeMs, long waitMs, boolean holdsActor) {
+    static final TimeLimit RULE = new TimeLimit(1_500, 1_500, true);
+
+    /** For a rule that has been stopped before. */
+    static final TimeLimit PROBATION = new TimeLimit(200, 200, true);
+
+    /** It may hash a password. A client waits 20 s to enter. */
+    static final TimeLimit REQUEST = new TimeLimit(2_000, 20_000, false);
+
+    /** Whoever has asked waits for 30 s. */
+    static final TimeLimit SLOW_WORK = new TimeLimit(30_000, Long.MAX_VALUE, false);
+
+    /** The share that is used. */
+    double used(long computedMs, long waitedMs) {
+        return (double) computedMs / computeMs + (double) waitedMs / waitMs;
+    }
+}

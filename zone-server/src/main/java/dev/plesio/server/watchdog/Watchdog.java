@@ -1,0 +1,116 @@
+package dev.plesio.server.watchdog;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one thread of a JVM that samples the runs of the game's code. A run pays only for saying that it is under way. */
+public final class Watchdog {
+    /** A thread fills about 20 MB in this time. */
+    static final long PERIOD_MS = 10;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+    private static final long LONG_RUN_MS = 100;
+    private static final Queue<Slot> SLOTS = new ConcurrentLinkedQueue<>();
+    private static final ThreadLocal<Slot> OWN = new ThreadLocal<>();
+
+    /** What one thread is running. */
+    static final class Slot {
+        final Thread thread = Thread.currentThread();
+        private final AtomicReference<@Nullable WatchedRun> run = new AtomicReference<>();
+
+        @Nullable
+        WatchedRun run() {
+            return run.get();
+        }
+
+        void show(@Nullable WatchedRun current) {
+            run.setRelease(current);
+        }
+    }
+
+    /** Starts the thread at the first run. */
+    private static final class Sampler {
+        static {
+            start();
+        }
+
+        private Sampler() {}
+
+        static void watch(Slot slot) {
+            SLOTS.add(slot);
+        }
+
+        @SuppressWarnings("FutureReturnValueIgnored") // It runs for as long as the JVM does.
+        private static void start() {
+            Executors.newSingleThreadScheduledExecutor(task -> {
+                        Thread thread = new Thread(task, "plesio-watchdog");
+                        thread.setDaemon(true);
+                        return thread;
+                    })
+                    .scheduleWithFixedDelay(Watchdog::sampleAll, 0, PERIOD_MS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private Watchdog() {}
+
+    /** How many of these threads have been in one run for so long that other work should not wait for them. */
+    public static int heldThreads(Predicate<Thread> which) {
+        return count(which, run -> run.ageMs() >= LONG_RUN_MS);
+    }
+
+    /** How many runs could not be stopped, and are still under way. */
+    public static int stuckRuns() {
+        return count(thread -> true, WatchedRun::isStuck);
+    }
+
+    static Slot slot() {
+        Slot slot = OWN.get();
+        if (slot == null) {
+            slot = new Slot();
+            OWN.set(slot);
+            Sampler.watch(slot);
+        }
+        return slot;
+    }
+
+    /** Null on a thread that is not in a run, such as one of the game's own. */
+    static @Nullable WatchedRun currentRun() {
+        Slot slot = OWN.get();
+        return slot == null ? null : slot.run();
+    }
+
+    private static int count(Predicate<Thread> threads, Predicate<WatchedRun> runs) {
+        int count = 0;
+        for (Slot slot : SLOTS) {
+            WatchedRun run = slot.run();
+            if (run != null && runs.test(run) && threads.test(slot.thread)) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    private static void sampleAll() {
+        SLOTS.removeIf(slot -> !slot.thread.isAlive());
+        long keptBytes = -1;
+        for (Slot slot : SLOTS) {
+            WatchedRun run = slot.run();
+            if (run != null) {
+                try {
+                    keptBytes = keptBytes < 0 ? Heap.keptBytes() : keptBytes;
+                    run.sample(keptBytes);
+                } catch (RuntimeException | Error e) {
+                    // The executor would end all sampling in silence.
+                    LOG.error("The watchdog could not sample the rule for {}", run.rule, e);
+                }
+            }
+        }
+    }
+}

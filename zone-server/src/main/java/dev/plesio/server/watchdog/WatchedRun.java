@@ -1,0 +1,151 @@
+package dev.plesio.server.watchdog;
+
+import dev.plesio.server.game.RuleLog;
+import dev.plesio.server.game.Supervisor;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run of the game's code. Its own thread begins and ends it, and the watchdog's thread samples it. */
+final class WatchedRun implements Supervisor.Run {
+    /** A run that goes on for this long after its stop has no checkpoint on its way. */
+    private static final long STUCK_AFTER_MS = 400;
+
+    /** A class whose initialiser is stopped can never be used, so that gets this many times as long. */
+    private static final int INITIALISER_FACTOR = 10;
+
+    final String rule;
+    final TimeLimit limit;
+    final Supplier<RuleLog> log;
+    private final RuleSupervisor supervisor;
+    private final Watchdog.Slot slot;
+    private final @Nullable WatchedRun outer;
+
+    private volatile @Nullable RuleStopped stop;
+    private volatile boolean stuck;
+    private volatile int samples;
+    private boolean ended;
+
+    // Only the watchdog's thread touches these.
+    private @Nullable Usage usage;
+    private double allowed = 1;
+    private long usedAtStopMs = -1;
+
+    WatchedRun(String rule, TimeLimit limit, Supplier<RuleLog> log, RuleSupervisor supervisor) {
+        this.rule = rule;
+        this.limit = limit;
+        this.log = log;
+        this.supervisor = supervisor;
+        this.slot = Watchdog.slot();
+        this.outer = slot.run();
+        slot.show(this);
+    }
+
+    @Override
+    public @Nullable Throwable end() {
+        slot.show(outer);
+        RuleStopped cause;
+        synchronized (this) {
+            ended = true;
+            cause = stop;
+        }
+        if (cause != null) {
+            Checkpoints.disarm();
+            // The interrupt was for the rule, and the thread has other work.
+            Thread.interrupted();
+        }
+        supervisor.ended(this, cause);
+        return cause;
+    }
+
+    /** On the run's own thread. */
+    void throwIfStopped() {
+        RuleStopped cause = stop;
+        if (cause != null) {
+            throw cause;
+        }
+    }
+
+    /** On the run's own thread, before it allocates this much at once. */
+    void allocate(long bytes) {
+        if (bytes > (limit.holdsActor() ? Heap.RUN_LIMIT_BYTES : Heap.MAX_BYTES / 4)) {
+            stop("it asked for " + (bytes >> 20) + " MiB at once", false, slot.thread.getStackTrace());
+        }
+        throwIfStopped();
+    }
+
+    boolean isStuck() {
+        return stuck;
+    }
+
+    long ageMs() {
+        return samples * Watchdog.PERIOD_MS;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes it.
+    void sample(long keptBytes) {
+        samples++;
+        if (usage == null) {
+            usage = new Usage(slot.thread.getId(), keptBytes);
+            return;
+        }
+        usage.sample(Watchdog.PERIOD_MS, keptBytes);
+        if (stop != null) {
+            insist(usage.computedMs() + usage.waitedMs());
+        } else if (holdsTooMuch(usage, keptBytes)) {
+            stop("it took " + (usage.heldBytes() >> 20) + " MiB of memory", false, slot.thread.getStackTrace());
+        } else if (limit.used(usage.computedMs(), usage.waitedMs()) >= allowed) {
+            stopForTime(usage);
+        }
+    }
+
+    /** Several runs may eat at once. One that lasts long is judged only while the heap fills, which others may cause. */
+    private boolean holdsTooMuch(Usage used, long keptBytes) {
+        long mostBytes =
+                used.heapGrowthBytes() > 3 * Heap.RUN_LIMIT_BYTES ? Heap.RUN_LIMIT_BYTES / 16 : Heap.RUN_LIMIT_BYTES;
+        return used.heldBytes() > mostBytes && (limit.holdsActor() || keptBytes > Heap.MAX_BYTES / 2);
+    }
+
+    private void stopForTime(Usage used) {
+        StackTraceElement[] stack = slot.thread.getStackTrace();
+        if (allowed == 1
+                && Arrays.stream(stack).anyMatch(frame -> frame.getMethodName().equals("<clinit>"))) {
+            allowed = INITIALISER_FACTOR;
+        } else {
+            stop(
+                    "it computed for " + used.computedMs() + " ms and waited for " + used.waitedMs() + " ms",
+                    limit.used(0, used.waitedMs()) > limit.used(used.computedMs(), 0),
+                    stack);
+        }
+    }
+
+    private synchronized void stop(String cause, boolean waited, StackTraceElement[] stack) {
+        if (!ended && stop == null) {
+            stop = new RuleStopped(cause, waited, stack);
+            Checkpoints.arm();
+            slot.thread.interrupt();
+        }
+    }
+
+    /** A rule may swallow any number of interrupts. */
+    private void insist(long usedMs) {
+        RuleStopped cause;
+        synchronized (this) {
+            cause = stop;
+            if (ended || cause == null) {
+                return;
+            }
+            slot.thread.interrupt();
+        }
+        if (usedAtStopMs < 0) {
+            usedAtStopMs = usedMs;
+        }
+        if (!stuck && usedMs - usedAtStopMs >= STUCK_AFTER_MS) {
+            stuck = true;
+            log.get().stuck(rule, cause);
+        }
+        if (stuck) {
+            supervisor.isStuck(this, cause);
+        }
+    }
+}

@@ -66,6 +66,11 @@ public final class WebSocket implements Transport {
         return loop;
     }
 
+    /** The address that this socket opens. */
+    public URI url() {
+        return addresses.present();
+    }
+
     /** It is served by the same thread. */
     @Override
     public Optional<Transport> redial() {

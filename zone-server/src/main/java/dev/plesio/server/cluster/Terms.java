@@ -27,7 +27,7 @@ import java.util.zip.CRC32;
  */
 record Terms(String game, int version, int oldestCompatible, List<String> lines, long checksum) {
     /** Raised by a release that cannot run beside the one before. */
-    private static final int PROTOCOL = 1;
+    private static final int PROTOCOL = 2;
 
     static Terms of(WorldRules rules) {
         Gameplay game = rules.game();

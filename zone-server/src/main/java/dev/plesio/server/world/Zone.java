@@ -373,7 +373,12 @@ public final class Zone implements Movable<ToZone> {
                 start(nowMs);
                 vigil.noteArrival(nowMs);
             }
-            residents.admit(judge.receive(avatar, nowMs), nowMs);
+            Avatar received = judge.receive(avatar, nowMs);
+            if (received.persona().isRemoved()) {
+                residents.bury(received.id(), received.epoch(), received, nowMs);
+            } else {
+                residents.admit(received, nowMs);
+            }
         }
         residents.answer(avatar.id(), avatar.epoch(), nowMs);
     }

@@ -1,9 +1,9 @@
 package dev.plesio.server.connection;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.game.LoginRequest;
 import dev.plesio.protocol.message.Prototypes;
-import dev.plesio.protocol.v1.Wire;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +16,11 @@ record Applicant(
         String account,
         boolean isGuest,
         Map<String, Object> claims,
-        Wire.Hello hello,
+        String clientVersion,
+        ByteString payloadBytes,
         String address,
-        List<String> characters)
+        List<String> characters,
+        boolean isResume)
         implements LoginRequest {
     /** An address of four or sixteen bytes, as text. */
     static String write(byte[] address) {
@@ -33,13 +35,8 @@ record Applicant(
     }
 
     @Override
-    public String clientVersion() {
-        return hello.getClientVersion();
-    }
-
-    @Override
     public <M extends Message> Optional<M> payload(Class<M> type) {
-        return hello.getPayload().isEmpty() ? Optional.empty() : Prototypes.parse(type, hello.getPayload());
+        return payloadBytes.isEmpty() ? Optional.empty() : Prototypes.parse(type, payloadBytes);
     }
 
     /** The account's name in the store. No guest can name a token's account. */
@@ -48,10 +45,10 @@ record Applicant(
     }
 
     Applicant with(List<String> names) {
-        return new Applicant(account, isGuest, claims, hello, address, names);
+        return new Applicant(account, isGuest, claims, clientVersion, payloadBytes, address, names, isResume);
     }
 
-    /** Without the token, since a game may log this. */
+    /** Without the claims, since a game may log this. */
     @Override
     public String toString() {
         return key() + " from " + address;

@@ -71,6 +71,11 @@ public final class Connection {
     /** Set by the porter, on any thread. */
     private volatile Porter.@Nullable Outcome outcome;
 
+    /** The same, for a resume whose login rule runs after its Enter. Null again once it has been acted on. */
+    private volatile Porter.@Nullable Outcome readmission;
+
+    private boolean readmitting;
+
     /** From the Enter on. It outlasts the socket, to see the logout through. */
     private @Nullable Play play;
 
@@ -195,8 +200,28 @@ public final class Connection {
                     dismissed.reason(),
                     dismissed.detail().isEmpty() ? explain(dismissed.reason()) : dismissed.detail(),
                     nowMs);
+        } else if (stage == Stage.ENTERED && message instanceof ToConnection.RunLoginRule) {
+            beginReadmission();
         } else if (stage == Stage.ENTERED) {
             refuseIf(play.receive(message, nowMs), nowMs);
+        }
+    }
+
+    private void beginReadmission() {
+        if (!readmitting && outcome instanceof Porter.Admitted admitted) {
+            readmitting = true;
+            loop.porter().readmit(admitted, given -> readmission = given);
+        }
+    }
+
+    private void endReadmission(PlayerLink player, long nowMs) {
+        Porter.Outcome given = readmission;
+        if (given instanceof Porter.Refused refused) {
+            readmission = null;
+            refuse(refused.reason(), refused.detail(), nowMs);
+        } else if (given instanceof Porter.Admitted admitted && stage == Stage.ENTERED) {
+            readmission = null;
+            player.readmit(admitted.pass().greeting(), nowMs);
         }
     }
 
@@ -208,6 +233,7 @@ public final class Connection {
                 refuse(Farewell.FAREWELL_TIMED_OUT, "no login within " + Limits.LOGIN_MS / 1000 + " s", nowMs);
             }
         } else {
+            endReadmission(play.player(), nowMs);
             play.player().pulse(nowMs);
             refuseIf(play.checkDeadlines(nowMs), nowMs);
             if (play.isInWorld()) {
@@ -356,7 +382,7 @@ public final class Connection {
                 loop.post(),
                 loop.counters(),
                 nowMs);
-        play = new Play(loop, player, pinger, mailbag, intake, downlink, place);
+        play = new Play(loop, player, admitted.applicant(), pinger, mailbag, intake, downlink, place);
         if (admitted.pass().isResume()) {
             mailbag.skipChannelsBefore(nowMs);
         }

@@ -1,65 +1,120 @@
 package dev.plesio.server.connection;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.nimbusds.jose.util.JSONObjectUtils;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.tickets.v1.Ticket;
 import dev.plesio.server.world.Pass;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.util.Optional;
+import java.text.ParseException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Signs and reads the tickets with which clients resume. Every node of a cluster has the same key. Safe for any thread. */
 final class Tickets {
-    private static final byte FORMAT = 1;
-    private static final int HEAD_BYTES = 1 + 3 * Long.BYTES;
+    private static final ByteString FORMAT = ByteString.copyFrom(new byte[] {2});
     private static final int SEAL_BYTES = 32;
     private static final String ALGORITHM = "HmacSHA256";
 
+    /** What a client's ticket has turned out to be. */
+    sealed interface Reading {}
+
+    /**
+     * A login that this cluster has let in.
+     *
+     * @param sameTerms whether that was under this node's rules, and with the client's present version
+     */
+    record Valid(Pass pass, Applicant applicant, boolean sameTerms) implements Reading {}
+
+    /** Why it cannot be used. */
+    enum Invalid implements Reading {
+        FORGED,
+        /** Another release has issued it. */
+        OTHER_FORMAT
+    }
+
     private final SecretKeySpec key;
+    private final ByteString rules;
 
-    Tickets(byte[] secret) {
+    /** Nodes with the same fingerprint have the same login rule. No client learns it. */
+    Tickets(byte[] secret, String rulesFingerprint) {
         this.key = new SecretKeySpec(secret, ALGORITHM);
+        this.rules = seal(ByteString.copyFromUtf8("rules " + rulesFingerprint));
     }
 
-    ByteString issue(Pass pass) {
-        byte[] name = pass.name().getBytes(StandardCharsets.UTF_8);
-        byte[] body = ByteBuffer.allocate(HEAD_BYTES + name.length)
-                .put(FORMAT)
-                .putLong(pass.character())
-                .putLong(pass.login())
-                .putLong(pass.stay())
-                .put(name)
-                .array();
-        return ByteString.copyFrom(body).concat(ByteString.copyFrom(seal(body)));
+    ByteString issue(Pass pass, Applicant applicant) {
+        ByteString body = FORMAT.concat(Ticket.newBuilder()
+                .setCharacter(pass.character())
+                .setCharacterName(pass.name())
+                .setLogin(pass.login())
+                .setStay(pass.stay())
+                .setAccount(applicant.account())
+                .setGuest(applicant.isGuest())
+                .setClaims(applicant.claims().isEmpty() ? "" : JSONObjectUtils.toJSONString(applicant.claims()))
+                .setClientVersion(applicant.clientVersion())
+                .setPayload(applicant.payloadBytes())
+                .setRules(rules)
+                .build()
+                .toByteString());
+        return body.concat(seal(body));
     }
 
-    /** Empty if this cluster has not issued it. */
-    Optional<Pass> read(Wire.Resume resume) {
-        ByteString ticket = resume.getTicket();
-        int length = ticket.size() - SEAL_BYTES;
-        if (length < HEAD_BYTES
-                || ticket.byteAt(0) != FORMAT
+    /** A hello that leaves out the client's version or its payload has those of the login. */
+    Reading read(Wire.Hello hello, String address) {
+        ByteString signed = hello.getResume().getTicket();
+        int length = signed.size() - SEAL_BYTES;
+        if (length < FORMAT.size()
                 || !MessageDigest.isEqual(
-                        seal(ticket.substring(0, length).toByteArray()),
-                        ticket.substring(length).toByteArray())) {
-            return Optional.empty();
+                        seal(signed.substring(0, length)).toByteArray(),
+                        signed.substring(length).toByteArray())) {
+            return Invalid.FORGED;
         }
-        ByteBuffer head = ticket.substring(1, HEAD_BYTES).asReadOnlyByteBuffer();
-        long character = head.getLong();
-        long login = head.getLong();
-        long stay = head.getLong();
-        return Optional.of(
-                new Pass(character, ticket.substring(HEAD_BYTES, length).toStringUtf8(), login, stay, 0, null));
+        if (!signed.startsWith(FORMAT)) {
+            return Invalid.OTHER_FORMAT;
+        }
+        try {
+            return valid(Ticket.parseFrom(signed.substring(FORMAT.size(), length)), hello, address);
+        } catch (InvalidProtocolBufferException | ParseException e) {
+            return Invalid.OTHER_FORMAT;
+        }
     }
 
-    private byte[] seal(byte[] body) {
+    private Valid valid(Ticket ticket, Wire.Hello hello, String address) throws ParseException {
+        String version = hello.getClientVersion().isEmpty() ? ticket.getClientVersion() : hello.getClientVersion();
+        Map<String, Object> claims = ticket.getClaims().isEmpty()
+                ? Map.of()
+                : Collections.unmodifiableMap(JSONObjectUtils.parse(ticket.getClaims()));
+        return new Valid(
+                new Pass(
+                        ticket.getCharacter(),
+                        ticket.getCharacterName(),
+                        ticket.getLogin(),
+                        ticket.getStay(),
+                        0,
+                        null,
+                        false),
+                new Applicant(
+                        ticket.getAccount(),
+                        ticket.getGuest(),
+                        claims,
+                        version,
+                        hello.getPayload().isEmpty() ? ticket.getPayload() : hello.getPayload(),
+                        address,
+                        List.of(),
+                        true),
+                ticket.getRules().equals(rules) && version.equals(ticket.getClientVersion()));
+    }
+
+    private ByteString seal(ByteString body) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(key);
-            return mac.doFinal(body);
+            return ByteString.copyFrom(mac.doFinal(body.toByteArray()));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every JVM has " + ALGORITHM, e);
         }

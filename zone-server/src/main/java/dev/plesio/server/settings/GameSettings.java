@@ -4,10 +4,12 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
 import com.typesafe.config.ConfigValueType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -55,6 +57,14 @@ final class GameSettings {
     /** A later value replaces an earlier one. */
     void add(List<String> path, ConfigValue value, String place) {
         given.add(new Given(path, value, place));
+    }
+
+    /** Only for hashing, as it shows the values. */
+    String asText() {
+        return given.stream()
+                .sorted(Comparator.comparing(one -> one.path.toString()))
+                .map(one -> one.path + "=" + one.value.render(ConfigRenderOptions.concise()))
+                .collect(Collectors.joining("\n"));
     }
 
     Message override(Message defaults) {

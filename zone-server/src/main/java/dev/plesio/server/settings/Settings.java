@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that a node needs in order to start, already checked.
  *
+ * @param rulesFingerprint the same on nodes that have the same jar of the game, and the same settings for it
  * @param pekko what the settings file says under {@code pekko}, which overrides Plesio's own set-up of it
  * @param warnings what is odd about the maps, or allowed but unsafe
  */
@@ -26,6 +27,7 @@ public record Settings(
         TlsSettings tls,
         StoreSettings store,
         Credentials credentials,
+        String rulesFingerprint,
         Config pekko,
         List<String> warnings) {
     /** Longer than a run of bots, which may log in again at any time in it. */
@@ -55,7 +57,7 @@ public record Settings(
         LoginSettings.warnOfOpenTokens(sources.values(), network, warnings::add);
         WorldRules rules = WorldSettings.read(sources, staging, warnings::add);
         Config pekko = ClusterDetour.read(sources.values(), network.cluster()).withFallback(sources.pekko());
-        return new Settings(rules, network, tls, store, credentials, pekko, List.copyOf(warnings));
+        return new Settings(rules, network, tls, store, credentials, RulesFingerprint.of(sources), pekko, List.copyOf(warnings));
     }
 
     /** Where this node listens for the others, which is not where they call it if there is a relay between. */
@@ -66,7 +68,7 @@ public record Settings(
     }
 
     public Settings withPekko(Config overrides) {
-        return new Settings(rules, network, tls, store, credentials, overrides, warnings);
+        return new Settings(rules, network, tls, store, credentials, rulesFingerprint, overrides, warnings);
     }
 
     /** Only how maps are read. */

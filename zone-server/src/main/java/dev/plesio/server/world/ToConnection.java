@@ -12,6 +12,9 @@ public sealed interface ToConnection {
     /** What is addressed to the client, from the oldest that has not been acknowledged. */
     record Letters(List<Letter> letters) implements ToConnection {}
 
+    /** A resume has found no avatar, and gets one from the save only once the login rule has run. Repeated until then. */
+    record RunLoginRule() implements ToConnection {}
+
     /** The session is over. Also the answer to a logout. An operator's order has a detail for the client. */
     record Dismissed(Farewell reason, String detail) implements ToConnection {
         public Dismissed(Farewell reason) {

@@ -202,7 +202,8 @@ public final class KryoCodec implements Luggage.Codec {
             Carriage.Restock.class,
             Hotline.Question.class,
             Hotline.Answer.class,
-            Switchboard.Arrival.class);
+            Switchboard.Arrival.class,
+            ToConnection.RunLoginRule.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(

@@ -24,6 +24,7 @@ final class Play {
 
     private final Loop loop;
     private final PlayerLink player;
+    private final Applicant applicant;
     private final Pinger pinger;
     private final Mailbag mailbag;
     private final Intake intake;
@@ -36,6 +37,7 @@ final class Play {
     Play(
             Loop loop,
             PlayerLink player,
+            Applicant applicant,
             Pinger pinger,
             Mailbag mailbag,
             Intake intake,
@@ -43,6 +45,7 @@ final class Play {
             Rota<Connection>.Place place) {
         this.loop = loop;
         this.player = player;
+        this.applicant = applicant;
         this.pinger = pinger;
         this.mailbag = mailbag;
         this.intake = intake;
@@ -145,7 +148,7 @@ final class Play {
             downlink.entered(
                     status.avatar(),
                     status.reception(),
-                    loop.porter().ticketFor(player.receive(status.reception(), nowMs)),
+                    loop.porter().ticketFor(player.receive(status.reception(), nowMs), applicant),
                     nowMs);
         } else if (!world.equals(view.world())) {
             view = view.moveTo(status, loop.mirror(world), nowMs);

@@ -4,6 +4,7 @@ import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Patience;
 import dev.plesio.server.mail.Rhythm;
 import dev.plesio.server.world.Avatar;
@@ -93,6 +94,12 @@ final class PlayerLink {
         // An avatar that was in the world already has yet to hear of this connection.
         keepAliveMs = avatar != null && avatar.persona().line().version() < line.version() ? nowMs : keepAliveMs;
         return pass;
+    }
+
+    /** The login rule has now let a resume in that had skipped it. */
+    void readmit(@Nullable Packed greeting, long nowMs) {
+        pass = pass.afterLoginRule(greeting);
+        attach(nowMs);
     }
 
     /** The client has read the letters up to this number, so no resume will need them. */

@@ -57,7 +57,8 @@ public record Settings(
         LoginSettings.warnOfOpenTokens(sources.values(), network, warnings::add);
         WorldRules rules = WorldSettings.read(sources, staging, warnings::add);
         Config pekko = ClusterDetour.read(sources.values(), network.cluster()).withFallback(sources.pekko());
-        return new Settings(rules, network, tls, store, credentials, RulesFingerprint.of(sources), pekko, List.copyOf(warnings));
+        return new Settings(
+                rules, network, tls, store, credentials, RulesFingerprint.of(sources), pekko, List.copyOf(warnings));
     }
 
     /** Where this node listens for the others, which is not where they call it if there is a relay between. */

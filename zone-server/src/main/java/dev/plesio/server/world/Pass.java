@@ -28,7 +28,14 @@ public record Pass(
     public Pass entering(long nowMs, long noticeHad, RandomGenerator random) {
         return isResume()
                 ? new Pass(character, name, login, stay, noticeHad, greeting, skippedLoginRule)
-                : new Pass(character, name, nowMs << RANDOM_BITS | random.nextInt(1, 1 << RANDOM_BITS), 0, 0, greeting, false);
+                : new Pass(
+                        character,
+                        name,
+                        nowMs << RANDOM_BITS | random.nextInt(1, 1 << RANDOM_BITS),
+                        0,
+                        0,
+                        greeting,
+                        false);
     }
 
     /** What is left of it once the client is in the world. */

@@ -94,7 +94,7 @@ class KryoCodecTest {
     private static final Line LINE = new Line(1, new Line.Peer(new byte[16], 65_535, WIDE, new byte[16]), 2);
     private static final Purse PURSE =
             new Purse(1, List.of(new Purse.Stack("é", 2)), List.of(new Purse.Item(3, "a.B", BYTES)));
-    private static final Pass PASS = new Pass(1, "ada", 2, 3, 4, PACKED);
+    private static final Pass PASS = new Pass(1, "ada", 2, 3, 4, PACKED, true);
     private static final Persona PERSONA = new Persona(
             1,
             "ada",
@@ -204,6 +204,7 @@ class KryoCodecTest {
                 new ToPlayer.Follow(1),
                 new ToPlayer.Presence(1, LETTER),
                 new ToConnection.Letters(List.of(LETTER)),
+                new ToConnection.RunLoginRule(),
                 new ToChannel.Publish(1, List.of(LETTER)),
                 new ToChannel.Watch(1, 2, 3),
                 new ToLoop.Bulletin("", 1, List.of(LETTER)),

@@ -32,6 +32,7 @@ final class Glossary {
             CALLS_REFUSED           Calls of the game that were not started because too many were waiting.
             SPAWNS_REFUSED          NPCs that were not made because their zone had its limit.
             GROUPS_REFUSED          Messages that began no group because the node had its limit.
+            GROUPS_EVICTED          Idle groups without members that were ended because others found no room.
             PATCHES_REFUSED         Doors that did not change because their zone had its limit.
             RESTORES                Entities that were put back into a zone that had lost them.
             WHOLE_MOVES             Zones, players, groups and channels that came to this node whole.

@@ -32,6 +32,7 @@ public final class GroupState {
     private final Gameplay game;
     private final Mailbox.OfGroup key;
     private final Guard guard;
+    private final Quotas quotas;
     private final RandomGenerator random;
     private final Handlers<Group> handlers;
     private Sheet sheet = Sheet.BLANK;
@@ -40,10 +41,11 @@ public final class GroupState {
     private Purse purse = Purse.EMPTY;
     private int edition;
 
-    public GroupState(Gameplay game, Mailbox.OfGroup key, Guard guard, RandomGenerator random) {
+    public GroupState(Gameplay game, Mailbox.OfGroup key, Guard guard, Quotas quotas, RandomGenerator random) {
         this.game = game;
         this.key = key;
         this.guard = guard;
+        this.quotas = quotas;
         this.random = random;
         this.handlers =
                 game.groupNamed(key.kind()).map(kind -> kind.handlers).orElseGet(() -> new Handlers<>(key.kind()));
@@ -176,7 +178,9 @@ public final class GroupState {
         Effects effects = rule == null
                 ? null
                 : guard.run(step.name(), () -> {
-                    turn.reply(step.asker(), rule.run(turn));
+                    Message reply = rule.run(turn);
+                    chargeFanOut(step.name(), turn);
+                    turn.reply(step.asker(), reply);
                     return turn.commit();
                 });
         turn.end();
@@ -184,6 +188,16 @@ public final class GroupState {
             return effects;
         }
         return step.asker() == null ? new Effects() : Effects.of(step.asker().answer(Answer.Outcome.FAILED, null));
+    }
+
+    /** One message a run can go on for ever, but it cannot grow. */
+    private void chargeFanOut(String rule, GroupTurn turn) {
+        long toGroups = turn.effects.shipments.stream()
+                .filter(sent -> sent.to() instanceof Mailbox.OfGroup && sent.content() instanceof Parcel.Note)
+                .count();
+        if (toGroups > 1) {
+            quotas.fanOut(rule, (int) toGroups - 1, turn.nowMs());
+        }
     }
 
     /** One run of a rule, on a draft of the group. */

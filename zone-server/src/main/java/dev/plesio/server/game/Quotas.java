@@ -4,6 +4,7 @@ import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.server.mail.Mailbox;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +15,13 @@ public final class Quotas {
     /** Of one kind, begun by one zone or by the groups of one kind. */
     private static final int MAX_GROUPS_PER_ORIGIN = 10_000;
 
-    /** An idle group, channel or NPC takes 2 to 4 kB, so each of them may fill about a quarter of the heap. */
+    /** An idle group takes about 4 kB and an NPC half of that, so a kind of group, or the NPCs, may fill a quarter of the heap. */
     private static final int HEAP_BYTES_EACH = 16 << 10;
 
     private static final int MAX_UNHEARD_CHANNELS = 4_096;
+
+    /** No kind of group has this name. */
+    private static final String CHANNELS = "#";
 
     /** A zone may always keep this many, whatever the others do. */
     public static final int RESERVED_NPCS = 256;
@@ -47,15 +51,17 @@ public final class Quotas {
             }
         }
 
+        /** Whether half of a limit that it counts towards is used. */
+        public boolean isScarce() {
+            synchronized (Quotas.this) {
+                return Stream.of(tallies).anyMatch(tally -> tally.count > tally.limit / 2);
+            }
+        }
+
         /** Whether a limit that it counts towards has refused another since a time. */
         public boolean wasNeededSince(long timeMs) {
             synchronized (Quotas.this) {
-                for (Tally tally : tallies) {
-                    if (tally.refusedMs >= timeMs) {
-                        return true;
-                    }
-                }
-                return false;
+                return Stream.of(tallies).anyMatch(tally -> tally.refusedMs >= timeMs);
             }
         }
 
@@ -74,10 +80,12 @@ public final class Quotas {
 
     private static final class Tally {
         final String key;
+        final long limit;
         int count;
         long refusedMs = Long.MIN_VALUE;
 
-        Tally(String key) {
+        Tally(String key, long limit) {
+            this.limit = limit;
             this.key = key;
         }
     }
@@ -110,19 +118,21 @@ public final class Quotas {
     /** Null if there is no room for a group of this kind that this sender begins. */
     public synchronized @Nullable Permit beginGroup(String kind, Mailbox sender, long nowMs) {
         String origin = kind + " by " + (sender instanceof Mailbox.OfGroup group ? group.kind() : sender);
-        return isFull(kind, maxOfEach, nowMs) || isFull(origin, Math.min(MAX_GROUPS_PER_ORIGIN, maxOfEach / 4), nowMs)
+        return isFull(origin, nowMs) || isFull(kind, nowMs)
                 ? null
-                : new Permit(tally(kind), tally(origin));
+                : new Permit(tally(kind, maxOfEach), tally(origin, Math.min(MAX_GROUPS_PER_ORIGIN, maxOfEach / 4)));
     }
 
-    /** For a group that has begun on another node, and is not refused. */
+    /** For a group that no rule begins, as when it moves here. It is never refused. */
     public synchronized Permit adoptGroup(String kind) {
-        return new Permit(tally(kind));
+        return new Permit(tally(kind, maxOfEach));
     }
 
     /** Null if there is no room for another channel that nobody is in. */
     public synchronized @Nullable Permit keepUnheardChannel(long nowMs) {
-        return isFull("", MAX_UNHEARD_CHANNELS, nowMs) ? null : new Permit(tally(""));
+        return isFull(CHANNELS, nowMs)
+                ? null
+                : new Permit(tally(CHANNELS, Math.min(MAX_UNHEARD_CHANNELS, maxOfEach / 4)));
     }
 
     /** Says how many NPCs one zone keeps. That counts until it says otherwise, or has been silent for a while. */
@@ -163,17 +173,17 @@ public final class Quotas {
         bucket.take(1, nowMs);
     }
 
-    private boolean isFull(String key, long limit, long nowMs) {
+    private boolean isFull(String key, long nowMs) {
         Tally tally = talliesByKey.get(key);
-        if (tally == null || tally.count < limit) {
+        if (tally == null || tally.count < tally.limit) {
             return false;
         }
         tally.refusedMs = nowMs;
         return true;
     }
 
-    private Tally tally(String key) {
-        return talliesByKey.computeIfAbsent(key, Tally::new);
+    private Tally tally(String key, long limit) {
+        return talliesByKey.computeIfAbsent(key, unused -> new Tally(key, limit));
     }
 
     private void sweep(long nowMs) {

@@ -1,5 +1,6 @@
 package dev.plesio.server.world;
 
+import dev.plesio.server.game.Quotas;
 import dev.plesio.server.mail.Batches;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Mailbox;
@@ -39,6 +40,9 @@ public final class Channel implements Movable<ToChannel> {
     private long lastForgotten;
     private long tidyMs;
 
+    /** Held while it keeps letters that nobody watches. */
+    private Quotas.@Nullable Permit permit;
+
     public Channel(String name, Post post, Counters counters, long nowMs) {
         this.name = name;
         this.post = post;
@@ -66,6 +70,7 @@ public final class Channel implements Movable<ToChannel> {
             watchers.add(watch.node(), watch.loop(), nowMs);
             catchUp(watch);
         }
+        holdToQuota(nowMs);
     }
 
     @Override
@@ -73,6 +78,7 @@ public final class Channel implements Movable<ToChannel> {
         tidyMs = nowMs + TIDY_MS;
         watchers.expire(nowMs);
         forget(nowMs);
+        holdToQuota(nowMs);
     }
 
     @Override
@@ -99,8 +105,45 @@ public final class Channel implements Movable<ToChannel> {
     }
 
     @Override
+    public void conclude(long nowMs) {
+        release();
+    }
+
+    @Override
+    public void stop(long nowMs) {
+        release();
+    }
+
+    @Override
     public Object pack() {
         return new Bag(List.copyOf(history), last, lastForgotten, watchers.pack(), senders.pack(), courier.pack());
+    }
+
+    /** A rule can publish under ever new names. Past the quota, a channel that nobody watches keeps nothing, and ends. */
+    private void holdToQuota(long nowMs) {
+        if (!watchers.isEmpty() || history.isEmpty()) {
+            release();
+            return;
+        }
+        if (permit == null) {
+            permit = counters.quotas().keepUnheardChannel(nowMs);
+        }
+        if (permit == null) {
+            counters.logOverLimit(
+                    "A published message",
+                    "it is not kept for latecomers, since this node has its limit of channels like " + name
+                            + " that nobody is in");
+            lastForgotten = last;
+            history.clear();
+            historyBytes = 0;
+        }
+    }
+
+    private void release() {
+        if (permit != null) {
+            permit.release();
+            permit = null;
+        }
     }
 
     private void publish(List<Letter> letters, long nowMs) {

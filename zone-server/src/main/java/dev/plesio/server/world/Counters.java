@@ -60,6 +60,8 @@ public final class Counters {
         SPAWNS_REFUSED,
         /** Messages that began no group, because this node has its limit. */
         GROUPS_REFUSED,
+        /** Idle groups that were ended to make room. */
+        GROUPS_EVICTED,
         /** Places that were not blocked or opened, because their zone holds its limit. */
         PATCHES_REFUSED,
         /** Avatars put back into a zone that had lost them. */
@@ -134,6 +136,11 @@ public final class Counters {
     /** Counts and logs what a limit has dropped after its rule had returned. See {@link RuleLog#overLimit}. */
     public void overLimit(Event what, String source, String outcome) {
         count(what);
+        logOverLimit(source, outcome);
+    }
+
+    /** The same for what is counted elsewhere. */
+    public void logOverLimit(String source, String outcome) {
         RuleLog to = log;
         if (to != null) {
             to.overLimit(source, outcome);

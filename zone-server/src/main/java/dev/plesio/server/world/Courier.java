@@ -12,11 +12,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Carries what rules send from one sharded entity to another: once, and in order, over a post that loses messages. */
 final class Courier {
     /** Only a recipient that is out of reach for long lets this much pile up. */
     static final int MAX_WAITING_BYTES = 4 << 20;
+
+    /** A message can start its recipient, so a rule must not send to ever new names faster than they start. */
+    private static final int MAX_RECIPIENTS = 16_384;
 
     /** A sender that has missed a receipt asks again, and must find its parcels remembered. */
     private static final long LINGER_MS = 10_000;
@@ -43,26 +47,54 @@ final class Courier {
     }
 
     void send(Shipment shipment, long nowMs) {
-        Outbox<Parcel> outbox = outboxFor(shipment.to());
-        if (outbox.bytes() > MAX_WAITING_BYTES) {
+        String refusal = offer(shipment, nowMs);
+        if (refusal != null) {
+            counters.logOverLimit(senderOf(shipment.content()), refusal);
+        }
+    }
+
+    /** Sends what a rule has just sent, and starts its slow work. */
+    void carryOut(Effects effects, Guard guard, long nowMs) {
+        for (Shipment shipment : effects.shipments()) {
+            String refusal = offer(shipment, nowMs);
+            if (refusal != null) {
+                guard.overLimit(refusal);
+            }
+        }
+        for (Effects.Call call : effects.calls()) {
+            if (!post.work(self, () -> call.perform(guard).map(Carriage.Performed::new))) {
+                counters.count(Counters.Event.CALLS_REFUSED);
+                guard.overLimit("its call is not made, since too many wait on this node");
+                call.refuse().ifPresent(reply -> send(reply, nowMs));
+            }
+        }
+    }
+
+    /** For the log. A parcel does not say which rule has sent it, but its type does nearly as well. */
+    static String senderOf(Parcel.Content content) {
+        return content instanceof Parcel.Note note
+                ? "A rule's " + note.message().type()
+                : "A rule's message";
+    }
+
+    /** Returns why it is dropped, if it is. */
+    private @Nullable String offer(Shipment shipment, long nowMs) {
+        Outbox<Parcel> outbox = outboxes.get(shipment.to());
+        if (outbox == null ? outboxes.size() >= MAX_RECIPIENTS : outbox.bytes() > MAX_WAITING_BYTES) {
             counters.count(Counters.Event.LETTERS_LOST);
-            return;
+            return "it is dropped, since "
+                    + (outbox == null
+                            ? MAX_RECIPIENTS + " recipients have yet to answer"
+                            : "4 MiB wait for " + shipment.to());
+        }
+        if (outbox == null) {
+            outbox = outboxFor(shipment.to());
         }
         Parcel parcel = Parcel.after(lastNumber, shipment.content(), nowMs);
         lastNumber = parcel.number();
         outbox.add(parcel, nowMs);
         retryMs = Math.min(retryMs, outbox.retryMs());
-    }
-
-    /** Sends what a rule has sent, and starts its slow work. */
-    void carryOut(Effects effects, Guard guard, long nowMs) {
-        effects.shipments().forEach(shipment -> send(shipment, nowMs));
-        for (Effects.Call call : effects.calls()) {
-            if (!post.work(self, () -> call.perform(guard).map(Carriage.Performed::new))) {
-                counters.count(Counters.Event.CALLS_REFUSED);
-                call.refuse().ifPresent(reply -> send(reply, nowMs));
-            }
-        }
+        return null;
     }
 
     /** Tells whoever asked that a parcel has not reached its rule. */

@@ -202,7 +202,10 @@ final class Mailroom {
 
     private void add(Outbox<Letter> outbox, Letter letter, long nowMs) {
         if (outbox.bytes() > MAX_WAITING_BYTES) {
-            counters.count(Counters.Event.LETTERS_LOST);
+            counters.overLimit(
+                    Counters.Event.LETTERS_LOST,
+                    "A player's message",
+                    "it is dropped, since the character " + id + " holds 1 MiB for its recipient");
         } else {
             outbox.add(letter, nowMs);
         }

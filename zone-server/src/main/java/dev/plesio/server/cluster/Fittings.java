@@ -1,15 +1,11 @@
 package dev.plesio.server.cluster;
 
 import dev.plesio.server.world.Counters;
-import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.setup.Setup;
 
 /** The parts of a node that are needed by classes which Pekko makes from their names in {@code pekko.conf}. */
 final class Fittings extends Setup {
     final Counters counters;
-
-    /** Completed before the node joins. */
-    final CompletableFuture<Registrar> registrar = new CompletableFuture<>();
 
     Fittings(Counters counters) {
         this.counters = counters;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.Address;
+import org.apache.pekko.cluster.ClusterEvent;
 import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.JoinSeedNodes;
@@ -20,6 +21,9 @@ final class Joining {
     /** A member that has answered may be about to leave. The roll is called again if it lets nobody in for this long. */
     private static final long KNOCK_MS = 5_000;
 
+    /** Longer than the members take to strike out a node that they cannot reach. */
+    private static final long LOST_CONTACT_MS = 5_000;
+
     private static final long POLL_MS = 100;
 
     private final NetworkSettings settings;
@@ -27,15 +31,25 @@ final class Joining {
     private final Roster roster;
     private final LongSupplier clockMs;
     private boolean founder;
+    private long lastContactMs;
 
     Joining(NetworkSettings settings, Cluster cluster, Roster roster, LongSupplier clockMs) {
         this.settings = settings;
         this.cluster = cluster;
         this.roster = roster;
         this.clockMs = clockMs;
+        this.lastContactMs = clockMs.getAsLong();
     }
 
-    /** Returns once Pekko has been told whom to join, or at the deadline. */
+    static JoinException evicted(Cluster cluster) {
+        Address self = cluster.selfMember().address();
+        return new JoinException("the cluster evicted this node while it was joining. A member could not reach it at "
+                + self.getHost().orElseThrow() + ":" + self.getPort().orElseThrow()
+                + " (cluster.host and cluster.port), or it was silent for longer than cluster.allowed-pause,"
+                + " or another node has started with that address");
+    }
+
+    /** Returns once Pekko has been told whom to join, or has stopped, or at the deadline. */
     void begin(long deadlineMs) throws StoreException, InterruptedException {
         Address self = cluster.selfMember().address();
         List<Address> seeds =
@@ -46,7 +60,7 @@ final class Joining {
                     .toList());
             return;
         }
-        while (!isKnown() && clockMs.getAsLong() < deadlineMs) {
+        while (!isKnown() && !cluster.isTerminated() && clockMs.getAsLong() < deadlineMs) {
             Roster.Roll roll = callRoll();
             founder = roll.founded();
             if (founder) {
@@ -61,6 +75,16 @@ final class Joining {
         }
     }
 
+    /** Whether the nodes that let this one in have all been unreachable for long. To be asked often. */
+    boolean hasLostContact() {
+        ClusterEvent.CurrentClusterState state = cluster.state();
+        int unreachable = state.unreachable().size();
+        if (unreachable == 0 || unreachable < state.members().size() - 1) {
+            lastContactMs = clockMs.getAsLong();
+        }
+        return clockMs.getAsLong() - lastContactMs > LOST_CONTACT_MS;
+    }
+
     /** For a node that is up, before it takes any shard. */
     void finish() throws StoreException, JoinException {
         List<Long> peers = new ArrayList<>();
@@ -68,7 +92,9 @@ final class Joining {
                 .getMembers()
                 .forEach(member -> peers.add(member.uniqueAddress().longUid()));
         if (!founder && !roster.joinBeside(peers)) {
-            throw new JoinException("the nodes that this one has joined are no longer on the store's roster");
+            throw roster.check()
+                    ? new JoinException("the nodes that this one has joined are no longer on the store's roster")
+                    : evicted(cluster);
         }
     }
 

@@ -35,9 +35,12 @@ import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.event.Logging;
 import org.apache.pekko.pattern.Patterns;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** This node as a member of the cluster. A single node is a cluster of one, and runs the same code. */
 public final class Membership {
+    private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
     private static final String SYSTEM = "plesio";
     private static final Duration ASK_TIMEOUT = Duration.ofSeconds(1);
     private static final long POLL_MS = 50;
@@ -47,13 +50,16 @@ public final class Membership {
     private final Settings settings;
     private final ActorSystem<Void> system;
     private final Cluster cluster;
+    private final CoordinatedShutdown shutdown;
     private final Fittings fittings;
     private final Fellows others;
     private final Hotline hotline;
     private final WorldClock clock = new WorldClock();
     private volatile @Nullable ShardedWorld world;
     private volatile List<ActorRef> regions = List.of();
+    private volatile @Nullable Registrar registrar;
     private volatile boolean hasBegunToJoin;
+    private volatile boolean struckOut;
 
     /** Starts Pekko and listens for other nodes, but joins none yet. */
     public Membership(Settings settings, Counters counters) {
@@ -74,6 +80,7 @@ public final class Membership {
                 TlsEngines.setUp(ConfigFactory.load(config), settings.tls().cluster())
                         .and(fittings));
         this.cluster = Cluster.get(system);
+        this.shutdown = CoordinatedShutdown.get(system);
         this.hotline = new Hotline(system, settings.network().allowedPauseMs());
         this.others = new Fellows(cluster);
     }
@@ -82,10 +89,31 @@ public final class Membership {
     public Post join(Loops loops, Clerk store, @Nullable URI playUrl)
             throws JoinException, StoreException, InterruptedException {
         hasBegunToJoin = true;
+        try {
+            return joinOrFail(loops, store, playUrl);
+        } catch (JoinException | RuntimeException e) {
+            // When Pekko stops under a join, whatever step is next fails with an error of its own.
+            Optional<CoordinatedShutdown.Reason> reason = shutdown.getShutdownReason();
+            if (struckOut || reason.equals(Optional.of(CoordinatedShutdown.clusterDowningReason()))) {
+                throw Joining.evicted(cluster);
+            }
+            if (reason.equals(Optional.of(CoordinatedShutdown.incompatibleConfigurationDetectedReason()))) {
+                throw new JoinException("cannot join: the cluster runs another release of Plesio, or has other"
+                        + " settings under pekko. Stop all nodes, then start them alike");
+            }
+            throw e;
+        }
+    }
+
+    private Post joinOrFail(Loops loops, Clerk store, @Nullable URI playUrl)
+            throws JoinException, StoreException, InterruptedException {
         long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
         Registrar registrar =
-                new Registrar(Roster.enrol(settings.store(), uid(), endpoint().toString()), uid(), this::halt);
-        fittings.registrar.complete(registrar);
+                new Registrar(Roster.enrol(settings.store(), uid(), endpoint().toString()), uid(), () -> {
+                    struckOut = true;
+                    halt();
+                });
+        this.registrar = registrar;
         store.writeAs(uid());
         hotline.start();
         Joining joining = new Joining(settings.network(), cluster, registrar.roster, clock::localMs);
@@ -95,19 +123,24 @@ public final class Membership {
                 Timekeeper.create(clock, Terms.of(settings.rules()).on(store.secret()), misfit),
                 Timekeeper.NAME,
                 Props.empty());
-        await(misfit::isDone, deadlineMs);
+        await(() -> misfit.isDone() || joining.hasLostContact(), deadlineMs);
+        if (!misfit.isDone()) {
+            throw new JoinException("lost contact with every node of the cluster while joining it");
+        }
         Optional<String> difference = misfit.join();
         if (difference.isPresent()) {
             throw new JoinException("cannot join: " + difference.get());
         }
         joining.finish();
+        // No sooner: until it is known to fit, this node has no say in who stays.
+        classic().systemActorOf(DowningActor.props(registrar, this::haltIsolated), DowningActor.NAME);
         ShardedWorld post =
                 new ShardedWorld(system, settings.rules(), clock, loops, store, others, playUrl, fittings.counters);
         post.start();
         // Pekko also downs a node by itself, when another starts at its address.
         system.systemActorOf(
                 Sentinel.create(lost -> {
-                    registrar.strikeOutUnasked(lost);
+                    registrar.strikeOut(lost);
                     post.recoverFrom(lost);
                 }),
                 Sentinel.NAME,
@@ -198,7 +231,7 @@ public final class Membership {
         if (whenEnded().isDone()) {
             return true;
         }
-        ExtendedActorSystem classic = (ExtendedActorSystem) system.classicSystem();
+        ExtendedActorSystem classic = classic();
         if (!system.log().isInfoEnabled()) {
             // Pekko warns of each message that it holds back or drops, which on the way out is as it should be.
             // Before a join its own actors may still be starting, and they fail if it stops under them.
@@ -209,8 +242,7 @@ public final class Membership {
         Leaving leaving = new Leaving(clock.localMs());
         CompletableFuture<?> ended = whenEnded();
 
-        CoordinatedShutdown.get(system)
-                .addTask(
+        shutdown.addTask(
                         "settle",
                         "pause",
                         () -> new CompletableFuture<Done>()
@@ -229,17 +261,25 @@ public final class Membership {
 
     /** For a node that has left, and has written its last. */
     public void resign() {
-        if (fittings.registrar.isDone()) {
-            fittings.registrar.join().close();
+        Registrar enrolled = registrar;
+        if (enrolled != null) {
+            enrolled.close();
         }
     }
 
-    /** The others have taken over, so there is nothing to hand off, and nobody to tell. */
-    private void halt() {
+    private void haltIsolated() {
+        LOG.warn("This node stops: it can reach neither most of the cluster nor the store");
+        halt();
+    }
 
-        ExtendedActorSystem classic = (ExtendedActorSystem) system.classicSystem();
-        classic.eventStream().setLogLevel(Logging.levelFor("off").get().asInt());
-        classic.stop(classic.guardian());
+    /** The others take over, so there is nothing to hand off, and nobody to tell. */
+    private void halt() {
+        classic().eventStream().setLogLevel(Logging.levelFor("off").get().asInt());
+        classic().stop(classic().guardian());
+    }
+
+    private ExtendedActorSystem classic() {
+        return (ExtendedActorSystem) system.classicSystem();
     }
 
     public boolean othersStay() {

@@ -8,7 +8,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +17,10 @@ final class Registrar implements AutoCloseable {
 
     /** The longest that a node runs on once it has been struck out, and the pause before a failed strike is repeated. */
     private static final long CHECK_MS = 200;
+
+    interface Request<T> {
+        T run(Roster roster) throws StoreException;
+    }
 
     final Roster roster;
 
@@ -35,20 +38,14 @@ final class Registrar implements AutoCloseable {
         thread.scheduleWithFixedDelay(() -> check(whenStruckOut), CHECK_MS, CHECK_MS, TimeUnit.MILLISECONDS);
     }
 
-    /**
-     * Strikes nodes out, as soon as the store can be reached.
-     *
-     * @return false if this node has been struck out first, or has given up
-     */
-    CompletableFuture<Boolean> strikeOut(List<Long> nodes, BooleanSupplier givesUp) {
-        CompletableFuture<Boolean> outcome = new CompletableFuture<>();
-        attempt(nodes, givesUp, outcome, 0);
-        return outcome;
+    /** Tries once. */
+    <T> CompletableFuture<T> submit(Request<T> request) {
+        return submit(request, 0);
     }
 
-    /** The same, for a node that has been downed already. */
-    void strikeOutUnasked(long node) {
-        attempt(List.of(node), () -> false, new CompletableFuture<>(), 0);
+    /** Strikes out a node that has been downed already, as soon as the store can be reached. */
+    void strikeOut(long node) {
+        strikeOut(node, 0);
     }
 
     /** Takes this node off the list, so that the next to start need not wait for its answer. */
@@ -73,23 +70,30 @@ final class Registrar implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure is tried again.
+    private void strikeOut(long node, long delayMs) {
+        submit(roster -> roster.strikeOut(List.of(node)), delayMs).whenComplete((listed, failure) -> {
+            if (failure instanceof StoreException) {
+                strikeOut(node, CHECK_MS);
+            }
+        });
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // The outcome is the future.
-    private void attempt(List<Long> nodes, BooleanSupplier givesUp, CompletableFuture<Boolean> outcome, long delayMs) {
-        Runnable strike = () -> {
+    private <T> CompletableFuture<T> submit(Request<T> request, long delayMs) {
+        CompletableFuture<T> outcome = new CompletableFuture<>();
+        Runnable task = () -> {
             try {
-                outcome.complete(roster.strikeOut(nodes));
-            } catch (StoreException e) {
-                if (givesUp.getAsBoolean()) {
-                    outcome.complete(false);
-                } else {
-                    attempt(nodes, givesUp, outcome, CHECK_MS);
-                }
+                outcome.complete(request.run(roster));
+            } catch (StoreException | RuntimeException e) {
+                outcome.completeExceptionally(e);
             }
         };
         try {
-            thread.schedule(strike, delayMs, TimeUnit.MILLISECONDS);
+            thread.schedule(task, delayMs, TimeUnit.MILLISECONDS);
         } catch (RejectedExecutionException closed) {
-            outcome.complete(false);
+            outcome.completeExceptionally(closed);
         }
+        return outcome;
     }
 }

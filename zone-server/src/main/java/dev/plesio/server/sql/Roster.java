@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * One node's hold on the list of those that may write to the store. The list also settles which side of a partition
- * lives: the first to strike the other out. It has a connection of its own, so that no load delays it. Each call blocks.
+ * lives, since changes to it take turns. It has a connection of its own, so that no load delays it. Each call blocks.
  */
 public final class Roster implements AutoCloseable {
     /**
@@ -17,6 +17,14 @@ public final class Roster implements AutoCloseable {
      * @param founded whether there are none, and this node is now the first
      */
     public record Roll(List<String> living, boolean founded) {}
+
+    /**
+     * A listed node.
+     *
+     * @param member whether it has finished joining
+     * @param doubted whether it has yet to answer a roll call
+     */
+    public record Entry(long uid, boolean member, boolean doubted) {}
 
     private record Row(long uid, String address, boolean doubted) {}
 
@@ -113,6 +121,32 @@ public final class Roster implements AutoCloseable {
         });
     }
 
+    /** The same, but only if the list is still the one that {@link #survey} gave. */
+    public boolean strikeOutIfUnchanged(List<Entry> expected, Collection<Long> nodes) throws StoreException {
+        return change(session -> {
+            boolean unchanged = isListed(session, self) && entries(session).equals(expected);
+            if (unchanged) {
+                strike(session, nodes);
+            }
+            return unchanged;
+        });
+    }
+
+    /**
+     * Asks some nodes for a sign of life, gives this node's own, and lists all. It is a write, so its success shows that
+     * the others could have answered.
+     */
+    public List<Entry> survey(Collection<Long> called) throws StoreException {
+        return change(session -> {
+            if (session.update("UPDATE nodes SET doubted = 0 WHERE uid = ?", self) == 1) {
+                for (long node : called) {
+                    session.update("UPDATE nodes SET doubted = 1 WHERE uid = ?", node);
+                }
+            }
+            return entries(session);
+        });
+    }
+
     @Override
     public void close() {
         engine.close();
@@ -144,6 +178,12 @@ public final class Roster implements AutoCloseable {
                 "SELECT uid, address, doubted FROM nodes WHERE member = 1 AND uid <> ?",
                 row -> new Row(row.getLong(1), row.getString(2), row.getInt(3) == 1),
                 self);
+    }
+
+    private static List<Entry> entries(Session session) throws SQLException {
+        return session.list(
+                "SELECT uid, member, doubted FROM nodes ORDER BY uid",
+                row -> new Entry(row.getLong(1), row.getInt(2) == 1, row.getInt(3) == 1));
     }
 
     private static boolean isListed(Session session, long node) throws SQLException {

@@ -117,7 +117,8 @@ final class Downing {
         struckOut.retainAll(others);
         downStruckOut();
 
-        Set<Long> members = others.stream().filter(node -> !struckOut.contains(node)).collect(toSet());
+        Set<Long> members =
+                others.stream().filter(node -> !struckOut.contains(node)).collect(toSet());
         Set<Long> lost = members.stream()
                 .filter(node -> suspects.contains(node) && !hasAnsweredSince(node, tick - STABLE_TICKS))
                 .collect(toSet());

@@ -3,12 +3,14 @@ package dev.plesio.server.cluster;
 import dev.plesio.server.settings.NetworkSettings;
 import dev.plesio.server.sql.Roster;
 import dev.plesio.server.sql.StoreException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.cluster.ClusterEvent;
+import org.apache.pekko.cluster.Member;
 import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.JoinSeedNodes;
@@ -55,6 +57,7 @@ final class Joining {
         List<Address> seeds =
                 settings.join().stream().map(seed -> addressOf(seed.toString())).toList();
         if (!seeds.isEmpty() && !seeds.get(0).equals(self)) {
+            roster.callRoll();
             join(Stream.concat(seeds.stream(), roster.members().stream().map(this::addressOf))
                     .distinct()
                     .toList());
@@ -85,17 +88,43 @@ final class Joining {
         return clockMs.getAsLong() - lastContactMs > LOST_CONTACT_MS;
     }
 
-    /** For a node that is up, before it takes any shard. */
-    void finish() throws StoreException, JoinException {
-        List<Long> peers = new ArrayList<>();
-        cluster.state()
-                .getMembers()
-                .forEach(member -> peers.add(member.uniqueAddress().longUid()));
-        if (!founder && !roster.joinBeside(peers)) {
-            throw roster.check()
-                    ? new JoinException("the nodes that this one has joined are no longer on the store's roster")
-                    : evicted(cluster);
+    /**
+     * For a node that is up, before it takes any shard. A copy of the store has the same secret, and lists the same
+     * nodes. What shows that there is one store is that the cluster answers this node's roll call in it.
+     */
+    void finish() throws StoreException, JoinException, InterruptedException {
+        long endMs = clockMs.getAsLong() + settings.allowedPauseMs() + ANSWER_MS;
+        while (true) {
+            boolean timeIsUp = clockMs.getAsLong() >= endMs;
+            List<Member> others = reachableOthers();
+            Optional<Member> oldest = others.stream()
+                    .filter(member -> member.isOlderThan(cluster.selfMember()))
+                    .min(Member.ageOrdering());
+            // Not just any: a younger node may be on the same copy.
+            List<Long> witnesses = oldest.map(List::of).orElse(others).stream()
+                    .map(member -> member.uniqueAddress().longUid())
+                    .toList();
+            if ((founder && oldest.isEmpty()) || roster.joinBeside(witnesses)) {
+                return;
+            }
+            if (!roster.check()) {
+                throw evicted(cluster);
+            }
+            if (timeIsUp) {
+                throw new JoinException("cannot join: no node of the cluster answers through this node's store. That"
+                        + " is a copy of the cluster's store, such as a restored backup, or those nodes are no longer on"
+                        + " its roster. To run on a restored store, stop every node first");
+            }
+            Thread.sleep(POLL_MS);
         }
+    }
+
+    private List<Member> reachableOthers() {
+        ClusterEvent.CurrentClusterState state = cluster.state();
+        return StreamSupport.stream(state.getMembers().spliterator(), false)
+                .filter(member -> !member.equals(cluster.selfMember())
+                        && !state.unreachable().contains(member))
+                .toList();
     }
 
     private Roster.Roll callRoll() throws StoreException, InterruptedException {

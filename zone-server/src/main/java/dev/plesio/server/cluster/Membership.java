@@ -243,10 +243,10 @@ public final class Membership {
         CompletableFuture<?> ended = whenEnded();
 
         shutdown.addTask(
-                        "settle",
-                        "pause",
-                        () -> new CompletableFuture<Done>()
-                                .completeOnTimeout(Done.done(), othersStay() ? SETTLE_MS : 0, TimeUnit.MILLISECONDS));
+                "settle",
+                "pause",
+                () -> new CompletableFuture<Done>()
+                        .completeOnTimeout(Done.done(), othersStay() ? SETTLE_MS : 0, TimeUnit.MILLISECONDS));
         system.terminate();
         while (!ended.isDone() && clock.localMs() < deadlineMs) {
             switch (leaving.next(clock.localMs(), !Fellows.stays(cluster.selfMember()), othersStay())) {

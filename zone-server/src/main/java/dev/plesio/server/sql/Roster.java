@@ -101,10 +101,10 @@ public final class Roster implements AutoCloseable {
                 session -> otherMembers(session).stream().map(Row::address).toList());
     }
 
-    /** Makes this node a member, unless it has joined nodes that have all been struck out. */
+    /** Makes this node a member, if one of these nodes is a member that has answered the last roll call. */
     public boolean joinBeside(Collection<Long> peers) throws StoreException {
-        return change(session ->
-                otherMembers(session).stream().anyMatch(row -> peers.contains(row.uid)) && becomeMember(session));
+        return change(session -> otherMembers(session).stream().anyMatch(row -> peers.contains(row.uid) && !row.doubted)
+                && becomeMember(session));
     }
 
     /**

@@ -116,10 +116,11 @@ final class DowningSimulation {
     /** Whether those that run all reach each other, and have downed every other. */
     boolean isSettled() {
         Set<Node> survivors = survivors();
-        return survivors.stream().allMatch(node -> nodes.stream()
-                .allMatch(other -> survivors.contains(other)
-                        ? !node.downed.contains(other.uid) && !heldByLink.containsKey(List.of(node, other))
-                        : node.downed.contains(other.uid)));
+        return survivors.stream()
+                .allMatch(node -> nodes.stream()
+                        .allMatch(other -> survivors.contains(other)
+                                ? !node.downed.contains(other.uid) && !heldByLink.containsKey(List.of(node, other))
+                                : node.downed.contains(other.uid)));
     }
 
     final class Node implements Downing.Effects {
@@ -165,8 +166,9 @@ final class DowningSimulation {
             request(() -> {
                 if (roster.containsKey(uid)) {
                     setDoubted(false);
-                    called.stream().filter(roster::containsKey).forEach(node -> nodes.get(node.intValue())
-                            .setDoubted(true));
+                    called.stream()
+                            .filter(roster::containsKey)
+                            .forEach(node -> nodes.get(node.intValue()).setDoubted(true));
                 }
             });
         }

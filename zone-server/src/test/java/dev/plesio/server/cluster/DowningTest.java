@@ -165,7 +165,9 @@ class DowningTest {
     private static Set<Node> settle(DowningSimulation cluster) {
         cluster.run(SETTLE_MS + 20L * cluster.storeDelayMs);
         assertThat(cluster.downedWhileListed).as("downed while on the roster").isEmpty();
-        assertThat(cluster.isSettled()).as("settled, with %s", cluster.survivors()).isTrue();
+        assertThat(cluster.isSettled())
+                .as("settled, with %s", cluster.survivors())
+                .isTrue();
         assertThat(cluster.listed()).isEqualTo(cluster.survivors());
         return cluster.survivors();
     }

@@ -1,12 +1,19 @@
 package dev.plesio.server.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import dev.plesio.client.Client;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.Roster;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,6 +31,27 @@ class FailoverTest {
                         node.clusterAddress().toString())) {
             assertThat(node.awaitEnd()).isFalse();
             assertThat(usurper.found(false).founded()).isTrue();
+        }
+    }
+
+    @Test
+    void nodeThatIsEvictedWhileItJoinsSaysSo(@TempDir Path data) throws Exception {
+        try (ServerSocket silentSeed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Node node = Nodes.bind("store.data=" + data, "cluster.join=127.0.0.1:" + silentSeed.getLocalPort());
+                Roster member = Roster.enrol(new StoreSettings("", "", "", data, 1), 1, "elsewhere:1")) {
+            FutureTask<Throwable> joining = new FutureTask<>(() -> catchThrowable(node::join));
+            new Thread(joining).start();
+            List<Roster.Entry> listed = await().atMost(Duration.ofMinutes(1))
+                    .until(() -> member.survey(List.of()), entries -> entries.size() == 2);
+
+            member.strikeOut(listed.stream()
+                    .map(Roster.Entry::uid)
+                    .filter(uid -> uid != 1)
+                    .toList());
+
+            assertThat(joining.get())
+                    .isInstanceOf(StartException.class)
+                    .hasMessageContainingAll("evicted this node while it was joining", "cluster.allowed-pause");
         }
     }
 

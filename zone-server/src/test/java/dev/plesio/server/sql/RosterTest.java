@@ -109,6 +109,56 @@ class RosterTest extends OnBothStores {
     }
 
     @Test
+    void nobodyBecomesAMemberBesideANodeThatLeavesTheRollCallUnanswered() throws Exception {
+        Roster member = founder(1);
+        Roster newcomer = enrol(2);
+
+        newcomer.callRoll();
+        assertThat(newcomer.joinBeside(List.of(1L))).isFalse();
+        member.check();
+
+        assertThat(newcomer.joinBeside(List.of(1L))).isTrue();
+    }
+
+    @Test
+    void surveyShowsWhoHasAnswered() throws Exception {
+        Roster caller = founder(1);
+        Roster living = enrol(2);
+        living.joinBeside(List.of(1L));
+        enrol(3);
+
+        assertThat(caller.survey(List.of(2L, 3L)))
+                .extracting(Roster.Entry::doubted)
+                .containsExactly(false, true, true);
+        living.check();
+
+        assertThat(caller.survey(List.of()))
+                .containsExactly(
+                        new Roster.Entry(1, true, false),
+                        new Roster.Entry(2, true, false),
+                        new Roster.Entry(3, false, true));
+    }
+
+    @Test
+    void strikeThatAnotherStrikeOrAnAnswerHasOvertakenDoesNothing() throws Exception {
+        Roster first = founder(1);
+        Roster second = enrol(2);
+        Roster third = enrol(3);
+        List<Roster.Entry> silent = first.survey(List.of(2L));
+        second.check();
+        List<Roster.Entry> answered = third.survey(List.of());
+
+        assertThat(first.strikeOutIfUnchanged(silent, List.of(2L))).isFalse();
+        assertThat(first.strikeOutIfUnchanged(answered, List.of(2L))).isTrue();
+        assertThat(third.strikeOutIfUnchanged(answered, List.of(1L))).isFalse();
+        assertThat(second.strikeOutIfUnchanged(second.survey(List.of(1L)), List.of(1L)))
+                .isFalse();
+
+        assertThat(third.survey(List.of()))
+                .containsExactly(new Roster.Entry(1, true, false), new Roster.Entry(3, false, false));
+    }
+
+    @Test
     void ofTwoNodesThatStartAtOnceOneFoundsAndOfTwoThatStrikeEachOtherOneLives() throws Exception {
         for (long round = 0; round < ROUNDS; round++) {
             List<Long> left = List.of(2 * round);

@@ -87,7 +87,7 @@ class ProcessesTest {
     @Test
     void chaosStopsARealNodeWhileBotsTradeAndCountsTheirCoins() throws Exception {
         String words = "chaos --fault=stop --nodes=2 --bots=4 --ramp=100ms --fault-after=2s --set=world.size=256"
-                + " --set=cluster.allowed-pause=60s --json";
+                + " --behaviour=crowd --set=cluster.allowed-pause=60s --json";
         try (Child chaos = new Child(folder, words + ANY_PORTS)) {
             assertReports(chaos);
             JsonNode report = chaos.json();

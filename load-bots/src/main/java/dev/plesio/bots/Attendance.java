@@ -10,7 +10,7 @@ final class Attendance {
     private final BitSet unreachable = new BitSet();
     private final CompletableFuture<Void> allAnswered = new CompletableFuture<>();
     private final CompletableFuture<Void> deserted = new CompletableFuture<>();
-    private CompletableFuture<Void> allBack = new CompletableFuture<>();
+    private final CompletableFuture<Void> allBack = new CompletableFuture<>();
     private boolean reached;
     private int entered;
     private int failed;
@@ -74,11 +74,6 @@ final class Attendance {
         mayLeave = false;
         review();
         return allBack;
-    }
-
-    synchronized void resumeChurn() {
-        mayLeave = true;
-        allBack = new CompletableFuture<>();
     }
 
     synchronized void interrupted() {

@@ -108,7 +108,7 @@ final class Bot {
     }
 
     void audit(Census census) {
-        if (state == State.PLAYING) {
+        if (state == State.PLAYING || state == State.INTERRUPTED) {
             role.audit(client, census);
         }
     }

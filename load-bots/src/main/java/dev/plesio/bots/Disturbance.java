@@ -1,5 +1,7 @@
 package dev.plesio.bots;
 
+import dev.plesio.bots.impact.Placement;
+import dev.plesio.bots.impact.Separation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -16,12 +18,18 @@ public interface Disturbance {
     /** The longest that a bot may wait for its zone, if there is a limit. */
     Optional<Duration> maxOutage();
 
+    /** Asks the servers where their zones and Players run. They are numbered in the order of the plan's URLs. */
+    Placement placement();
+
     /**
      * Does it, and returns once it is over. If interrupted, it undoes what it can.
      *
      * @param events is told of each step, in words
      */
     void inflict(Consumer<String> events) throws InterruptedException;
+
+    /** What the servers have lacked since the last call: through the disturbance itself, or by a node's exit. */
+    Separation takeSeparation();
 
     /** What the servers have done wrong since it began, in words. */
     List<String> failures();

@@ -53,6 +53,7 @@ final class FairPlayer implements Role, Listener {
     private @Nullable Gait gait;
     private WorldKey world = WorldKey.MAIN;
     private @Nullable ZoneKey zone;
+    private long id;
     private long auditedFromNs;
 
     FairPlayer(Visit visit, Swarm swarm, Tally tally, Transport transport) {
@@ -62,11 +63,14 @@ final class FairPlayer implements Role, Listener {
         this.tally = tally;
         this.meter = new Meter(transport);
         this.truth = swarm.roster.get(index);
-        this.observer = new Observer(truth, swarm.roster, swarm.window, tally);
+        this.observer = new Observer(truth, swarm.roster, swarm.window, tally, swarm.impact);
         this.game = swarm.plan.scriptFor(index).map(ScriptRunner::new).orElse(null);
         this.witness = swarm.inquiry == null
                 ? null
                 : swarm.inquiry.witness(index, swarm.randomFor(index, "transfers " + visit.number()));
+        if (swarm.impact != null) {
+            swarm.impact.loggingIn(account);
+        }
     }
 
     @Override
@@ -111,7 +115,13 @@ final class FairPlayer implements Role, Listener {
         countHandoff(around.grid(), avatar.position());
         if (witness != null) {
             witness.frame(client, dueNs);
-            truth.setUnserved(witness.isUnserved());
+        }
+        if (swarm.impact != null) {
+            id = avatar.id();
+            // Near a border it is either: the old zone keeps an avatar up to the hand-off margin.
+            swarm.impact.played(
+                    index, id, around.grid().zoneAt(avatar.position()).in(world));
+            swarm.impact.played(index, id, Objects.requireNonNull(zone).in(world));
         }
         if (game != null) {
             truth.setHidden(game.frame(helm));
@@ -123,11 +133,6 @@ final class FairPlayer implements Role, Listener {
         if (client.frameNanos() < auditedFromNs) {
             return;
         }
-        if (witness != null && witness.isUnserved()) {
-            observer.endEpisodes();
-            return;
-        }
-        observer.setInOutage(witness != null && witness.isOutage(client.frameNanos()));
         observer.audit(
                 client.frameNanos(), census, client.world().orElseThrow(), client.replicas(), meter.receivedBytes());
     }
@@ -141,6 +146,9 @@ final class FairPlayer implements Role, Listener {
     public void leave() {
         if (witness != null) {
             witness.leave();
+        }
+        if (swarm.impact != null) {
+            swarm.impact.loggedOut(index, account, id, swarm.clockNs.getAsLong());
         }
     }
 
@@ -162,7 +170,7 @@ final class FairPlayer implements Role, Listener {
 
     @Override
     public void onCorrected(Avatar avatar, Refusal reason) {
-        tally.addCorrection(reason);
+        countCorrection(reason);
         gait().onCorrected(avatar, reason);
     }
 
@@ -191,7 +199,7 @@ final class FairPlayer implements Role, Listener {
     @Override
     public void onWalkRefused(long command, Refusal reason) {
         if (reason != Refusal.REFUSAL_OVERTAKEN) {
-            tally.addCorrection(reason);
+            countCorrection(reason);
         }
         gait().onWalkRefused(command, reason);
     }
@@ -206,12 +214,17 @@ final class FairPlayer implements Role, Listener {
         }
     }
 
-    /** Until it is back, neither its view nor others' picture of it says anything about the server. */
+    /**
+     * Until it is back, neither its view nor others' picture of it says anything about the server. But in a disturbed run
+     * only the servers can have broken the link, and whether the fault explains that is judged like the rest.
+     */
     @Override
     public void onInterrupted(Disconnect cause) {
-        auditedFromNs = Long.MAX_VALUE;
-        truth.setInterrupted(true);
-        observer.endEpisodes();
+        if (swarm.impact == null) {
+            auditedFromNs = Long.MAX_VALUE;
+            truth.setInterrupted(true);
+            observer.endEpisodes();
+        }
     }
 
     @Override
@@ -257,6 +270,13 @@ final class FairPlayer implements Role, Listener {
 
     private Gait gait() {
         return Objects.requireNonNull(gait, UNPREPARED);
+    }
+
+    private void countCorrection(Refusal reason) {
+        tally.addCorrection(reason);
+        if (swarm.impact != null) {
+            swarm.impact.corrected(index, Report.nameOf(reason), swarm.clockNs.getAsLong());
+        }
     }
 
     private void countDelivery(Delivery delivery) {

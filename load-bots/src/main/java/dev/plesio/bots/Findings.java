@@ -2,6 +2,8 @@ package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.bots.impact.Impact;
+import dev.plesio.bots.impact.Impact.Kind;
 import dev.plesio.bots.probe.Valuables;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,12 +15,14 @@ import java.util.Optional;
 /**
  * What a disturbed run adds to its {@link Report}. docs/chaos.md says how each figure is measured.
  *
+ * @param impact has judged all that the bots reported
  * @param problems what went wrong with the fault or the recovery, in words
  */
 record Findings(
         String fault,
         Duration outage,
         Optional<Duration> maxOutage,
+        Impact impact,
         Valuables valuables,
         List<Event> events,
         List<String> problems) {
@@ -35,6 +39,10 @@ record Findings(
                 .filter(limit -> outage.toMillis() > limit.toMillis())
                 .ifPresent(limit -> failures.add("the outage of " + outage.toMillis() + " ms is longer than the "
                         + limit.toMillis() + " ms of --max-outage"));
+        if (impact.counted(Kind.CHECK) == 0) {
+            failures.add(
+                    "no view was checked, since no bot came into sight of another. Give more --bots, or --behaviour crowd");
+        }
         if (valuables.lost() > 0) {
             failures.add("transfers lost: " + valuables.lost());
         }
@@ -58,6 +66,12 @@ record Findings(
                 .put("lost", valuables.lost())
                 .put("duplicated", valuables.duplicated())
                 .put("uncounted", valuables.uncounted());
+        json.putObject("during_outage")
+                .put("missing", impact.excused(Kind.MISSING))
+                .put("stale", impact.excused(Kind.STALE))
+                .put("corrections", impact.excused(Kind.CORRECTION))
+                .put("pairs_excused", impact.excused(Kind.CHECK))
+                .put("pairs_checked", impact.checksDuringFault());
         ArrayNode list = json.putArray("events");
         events.forEach(event -> list.addObject().put("at_s", event.seconds()).put("what", event.what));
     }
@@ -71,6 +85,12 @@ record Findings(
                 "valuables",
                 valuables.transfers() + " transfers and " + valuables.unknown() + " of unknown outcome: "
                         + valuables.lost() + " lost, " + valuables.duplicated() + " duplicated");
+        rows.put(
+                "meanwhile",
+                impact.excused(Kind.MISSING) + " missing, " + impact.excused(Kind.STALE) + " stale and "
+                        + impact.excused(Kind.CORRECTION) + " corrected among bots that the fault separated; "
+                        + impact.excused(Kind.CHECK)
+                        + " pairs excused, " + impact.checksDuringFault() + " checked");
         return rows;
     }
 }

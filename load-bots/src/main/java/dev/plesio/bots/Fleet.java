@@ -1,5 +1,6 @@
 package dev.plesio.bots;
 
+import dev.plesio.bots.link.TrackedSocket;
 import dev.plesio.bots.measure.Tally;
 import dev.plesio.client.Transport;
 import dev.plesio.client.net.Network;
@@ -59,9 +60,11 @@ final class Fleet implements AutoCloseable {
         ScheduledExecutorService thread = sockets[bot].thread();
         Crew crew = Objects.requireNonNull(crews.get(thread));
         // A socket is used once, and its successor is served by the same thread.
-        Iterator<Transport> transports = Stream.<Transport>iterate(
-                        sockets[bot], last -> last.redial().orElseThrow())
-                .iterator();
+        Transport first = swarm.impact == null
+                ? sockets[bot]
+                : new TrackedSocket(sockets[bot], swarm.plan.urls(), swarm.impact.of(bot));
+        Iterator<Transport> transports =
+                Stream.iterate(first, last -> last.redial().orElseThrow()).iterator();
         thread.execute(() -> crew.launch(bot, () -> linksOf(bot, transports.next())));
     }
 

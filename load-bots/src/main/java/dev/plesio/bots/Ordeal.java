@@ -1,5 +1,7 @@
 package dev.plesio.bots;
 
+import dev.plesio.bots.impact.Impact;
+import dev.plesio.bots.impact.Separation;
 import dev.plesio.bots.probe.Inquiry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The course of a disturbed run, on a thread of its own: play, the disturbance, recovery, more play, and the count. */
@@ -30,10 +33,11 @@ final class Ordeal {
 
     private static final long POLL_MS = 50;
 
-    /** A logout that a fault swallowed would leave its avatar in view, and the server would not be to blame. */
-    private static final Duration LAST_LOGOUT = Duration.ofSeconds(1);
+    /** What bots depend on is gathered from this long before the fault, for hand-offs and logouts that are under way. */
+    private static final Duration LEAD = Duration.ofSeconds(1);
 
     private final Inquiry inquiry;
+    private final Impact impact;
     private final Attendance attendance;
     private final Disturbance disturbance;
     private final LongSupplier clockNs;
@@ -42,11 +46,14 @@ final class Ordeal {
     private final CompletableFuture<Void> over = new CompletableFuture<>();
     private @Nullable Thread thread;
     private long fromNs;
-    private volatile boolean completed;
+
+    /** Null until the fault and its recovery are over. */
+    private volatile @Nullable List<String> serverFailures;
 
     Ordeal(Disturbance disturbance, Swarm swarm) {
         this.disturbance = disturbance;
         this.inquiry = Objects.requireNonNull(swarm.inquiry);
+        this.impact = Objects.requireNonNull(swarm.impact);
         this.attendance = swarm.attendance;
         this.clockNs = swarm.clockNs;
     }
@@ -70,21 +77,30 @@ final class Ordeal {
     }
 
     Findings findings() {
+        List<String> ofServers = serverFailures;
         Inquiry.Wait outage = inquiry.outage(clockNs.getAsLong());
         List<Findings.Event> all = new ArrayList<>(events);
         if (outage.lengthNs() > 0) {
             all.add(eventAt(outage.fromNs(), "the longest wait begins"));
         }
+        if (ofServers == null) {
+            // The run was cut short, so the fault may still be in force.
+            impact.judge(disturbance.takeSeparation());
+        } else {
+            impact.judgeOutsideFault();
+        }
+        impact.examples().forEach(example -> all.add(eventAt(example.timeNs(), example.what())));
         all.sort(Comparator.comparing(Findings.Event::time));
         return new Findings(
                 disturbance.name(),
                 Duration.ofNanos(outage.lengthNs()),
                 disturbance.maxOutage(),
+                impact,
                 inquiry.valuables(),
                 all,
-                completed
-                        ? List.copyOf(failures)
-                        : List.of("the run ended before the fault and its recovery were over"));
+                ofServers == null
+                        ? List.of("the run ended before the fault and its recovery were over")
+                        : Stream.concat(ofServers.stream(), failures.stream()).toList());
     }
 
     private void run(long untilNs) {
@@ -106,22 +122,34 @@ final class Ordeal {
     private boolean play(long untilNs) {
         try {
             await(inquiry::areBooksOpen, COUNT_LIMIT);
-            sleepUntil(fromNs + disturbance.delay().minus(LAST_LOGOUT).toNanos());
-            CompletableFuture<Void> allBack = attendance.stopChurn();
-            Thread.sleep(LAST_LOGOUT.toMillis());
-            inquiry.setDisturbed(true);
+            sleepUntil(fromNs + disturbance.delay().minus(LEAD).toNanos());
+            impact.locate(disturbance.placement());
+            Thread.sleep(LEAD.toMillis());
+            impact.locate(disturbance.placement());
+            impact.judgeOutsideFault();
             disturbance.inflict(what -> events.add(eventAt(clockNs.getAsLong(), what)));
-            await(allBack::isDone, RECOVERY_LIMIT);
             recover();
-            inquiry.setDisturbed(false);
-            attendance.resumeChurn();
-            Thread.sleep(AFTERMATH.toMillis());
-            failures.addAll(disturbance.failures());
-            completed = true;
+            impact.judge(disturbance.takeSeparation());
+            playOn();
+            serverFailures = disturbance.failures();
             sleepUntil(untilNs);
+            serverFailures = disturbance.failures();
             return true;
         } catch (InterruptedException e) {
             return false;
+        }
+    }
+
+    /** Nodes may act on what they decided during the fault after it is over, and the bots must then recover again. */
+    private void playOn() throws InterruptedException {
+        while (true) {
+            Thread.sleep(AFTERMATH.toMillis());
+            Separation late = disturbance.takeSeparation();
+            if (late.equals(Separation.NONE)) {
+                return;
+            }
+            recover();
+            impact.judge(late);
         }
     }
 

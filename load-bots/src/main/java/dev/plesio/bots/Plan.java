@@ -134,7 +134,7 @@ public record Plan(
     /** What the bots of a disturbed run find out. */
     Inquiry inquiry() {
         requireTraders();
-        return new Inquiry(count, this::trades, latency.plus(jitter));
+        return new Inquiry(count, this::trades);
     }
 
     private boolean trades(int bot) {

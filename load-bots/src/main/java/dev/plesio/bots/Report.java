@@ -2,10 +2,12 @@ package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.bots.impact.Impact.Kind;
 import dev.plesio.bots.measure.History;
 import dev.plesio.bots.measure.Tally;
 import dev.plesio.bots.measure.Tally.Count;
 import dev.plesio.bots.measure.Tally.Spread;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,14 +82,18 @@ public final class Report {
             failures.add(
                     connected + " of " + plan.count() + " bots were connected at the end" + inBrackets(absences()));
         }
-        addFailure(failures, Count.DROPPED, "connections dropped", "");
-        if (findings.isEmpty()) {
-            // After a crash an avatar may be put back to where it was last verified.
-            addFailure(failures, Count.CORRECTIONS, "honest moves corrected", inBrackets(refusals()));
-        }
-        addFailure(failures, Count.MISSING, "bots missing from a view", "");
-        addFailure(failures, Count.STALE, "stale bots in a view", "");
-        addFailure(failures, Count.CHEATS_ACCEPTED, "cheats accepted", "");
+        addFailure(failures, tally.get(Count.DROPPED), "connections dropped", "");
+        long corrections = counted(Count.CORRECTIONS, Kind.CORRECTION);
+        addFailure(
+                failures,
+                corrections,
+                "honest moves corrected",
+                corrections == tally.get(Count.CORRECTIONS)
+                        ? inBrackets(refusals())
+                        : " that the fault does not explain");
+        addFailure(failures, missing(), "bots missing from a view", "");
+        addFailure(failures, stale(), "stale bots in a view", "");
+        addFailure(failures, tally.get(Count.CHEATS_ACCEPTED), "cheats accepted", "");
         findings.ifPresent(found -> failures.addAll(found.failures()));
         return failures;
     }
@@ -103,7 +109,7 @@ public final class Report {
         json.put("handoffs", tally.get(Count.HANDOFFS));
         put(json.putObject("latency_ms"), tally.latencyMs(), 10);
         put(json.putObject("error_m"), tally.errorM(), 1000);
-        json.put("missing", tally.get(Count.MISSING)).put("stale", tally.get(Count.STALE));
+        json.put("missing", missing()).put("stale", stale()).put("pairs_checked", pairsChecked());
         json.put("in_view", inView().orElse(null));
         json.put("down_bytes_per_bot_s", downBytesPerBotS().orElse(null));
         json.putObject("cheats")
@@ -117,12 +123,7 @@ public final class Report {
                 .put("relayed", tally.get(Count.RELAYED));
         counters.forEach(json.putObject("counters")::put);
         extras.forEach(json::put);
-        findings.ifPresent(found -> {
-            found.addTo(json);
-            json.putObject("during_outage")
-                    .put("missing", tally.get(Count.MISSING_IN_OUTAGE))
-                    .put("stale", tally.get(Count.STALE_IN_OUTAGE));
-        });
+        findings.ifPresent(found -> found.addTo(json));
         json.put("passed", passed());
         failures().forEach(json.putArray("failures")::add);
         return json;
@@ -156,8 +157,8 @@ public final class Report {
         rows.put("hand-offs", tally.get(Count.HANDOFFS));
         rows.put("latency", describe(tally.latencyMs(), "p50 %.1f ms, p99 %.1f ms, max %.1f ms"));
         rows.put("error", describe(tally.errorM(), "p50 %.3f m, p99 %.3f m, max %.3f m"));
-        rows.put("missing", tally.get(Count.MISSING));
-        rows.put("stale", tally.get(Count.STALE));
+        rows.put("missing", pairsChecked() == 0 ? "not checked: no bot came into sight of another" : missing());
+        rows.put("stale", stale());
         rows.put("in view", inView().map(mean -> mean + " per bot").orElse("no samples"));
         rows.put(
                 "download",
@@ -174,13 +175,7 @@ public final class Report {
                             .map(counter -> counter.getKey() + " " + counter.getValue())
                             .collect(Collectors.joining(", ")));
         }
-        findings.ifPresent(found -> {
-            rows.putAll(found.rows());
-            rows.put(
-                    "meanwhile",
-                    tally.get(Count.MISSING_IN_OUTAGE) + " missing, " + tally.get(Count.STALE_IN_OUTAGE)
-                            + " stale during the outage");
-        });
+        findings.ifPresent(found -> rows.putAll(found.rows()));
         return rows;
     }
 
@@ -218,15 +213,37 @@ public final class Report {
         return tally.get(Count.CHEATS_TRIED) + " tried, " + tally.get(Count.CHEATS_ACCEPTED) + " accepted";
     }
 
-    private void addFailure(List<String> failures, Count count, String what, String detail) {
-        if (tally.get(count) > 0) {
-            failures.add(what + ": " + tally.get(count) + detail);
+    private long missing() {
+        return counted(Count.MISSING, Kind.MISSING);
+    }
+
+    private long stale() {
+        return counted(Count.STALE, Kind.STALE);
+    }
+
+    private long pairsChecked() {
+        return counted(Count.PAIRS_CHECKED, Kind.CHECK);
+    }
+
+    /** In a disturbed run, only what its fault does not explain. */
+    private long counted(Count count, Kind kind) {
+        return findings.map(found -> found.impact().counted(kind)).orElse(tally.get(count));
+    }
+
+    private static void addFailure(List<String> failures, long count, String what, String detail) {
+        if (count > 0) {
+            failures.add(what + ": " + count + detail);
         }
+    }
+
+    /** Such as {@code TOO_FAST}. */
+    static String nameOf(Refusal reason) {
+        return reason.name().replace("REFUSAL_", "");
     }
 
     private Map<String, Long> refusals() {
         Map<String, Long> byName = new LinkedHashMap<>();
-        tally.refusals().forEach((reason, count) -> byName.put(reason.name().replace("REFUSAL_", ""), count));
+        tally.refusals().forEach((reason, count) -> byName.put(nameOf(reason), count));
         return byName;
     }
 

@@ -86,12 +86,11 @@ final class Seat {
         if (!present.mayLeave()) {
             return;
         }
-        // While nobody may leave, a stay that is up starts anew. Otherwise all those bots would leave at once.
-        if (leaveNs == NEVER || (leaveNs <= nowNs && !swarm.attendance.tryToLeave())) {
+        if (leaveNs == NEVER) {
             leaveNs = nowNs
                     + random.nextLong(
                             2 * swarm.plan.churn().map(Duration::toNanos).orElseThrow());
-        } else if (leaveNs <= nowNs) {
+        } else if (leaveNs <= nowNs && swarm.attendance.tryToLeave()) {
             present.leave();
             bot = null;
             leaveNs = NEVER;

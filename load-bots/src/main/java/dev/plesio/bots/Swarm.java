@@ -1,5 +1,6 @@
 package dev.plesio.bots;
 
+import dev.plesio.bots.impact.Impact;
 import dev.plesio.bots.measure.GameCounters;
 import dev.plesio.bots.measure.History;
 import dev.plesio.bots.measure.Roster;
@@ -30,10 +31,14 @@ final class Swarm {
     /** Null unless the run is to be disturbed. */
     final @Nullable Inquiry inquiry;
 
+    /** Likewise. */
+    final @Nullable Impact impact;
+
     private volatile @Nullable Stage stage;
 
     Swarm(Plan plan, LongSupplier clockNs, @Nullable Inquiry inquiry) {
         this.inquiry = inquiry;
+        this.impact = inquiry == null ? null : new Impact(plan.count());
         this.plan = plan;
         this.clockNs = clockNs;
         this.roster = new Roster(plan.count(), plan::cheats);

@@ -127,6 +127,15 @@ class ChecksTest {
     }
 
     @Test
+    void runWhoseBotsNeverSeeEachOtherSaysThatNoViewWasChecked() {
+        Rig apart = new Rig(Worlds.flat(4_000), Plan.builder().count(2)).ramp().run(2);
+
+        assertThat(apart.figure("pairs_checked")).isZero();
+        assertThat(apart.report().text()).contains("not checked: no bot came into sight of another");
+        assertThat(crowd.ramp().run(2).figure("pairs_checked")).isEqualTo(10 * 9 * 8);
+    }
+
+    @Test
     void entityThatIsNoBotOfTheRunIsIgnored() {
         Rig rig = new Rig(Worlds.flat(30), Plan.builder().count(2));
         Login login = Login.guest("visitor").spawnAt(Vec3.of(15, 15));

@@ -110,43 +110,6 @@ class InquiryTest {
         assertThat(outageMs()).isBetween(15_000L, 16_100L);
     }
 
-    @Test
-    void viewsOfAndByAnUnservedBotAreExcusedUntilItIsServed() {
-        inquiry.setDisturbed(true);
-        rig.server.probes.serves = player -> player != 1002;
-        rig.server.hides = (viewer, other) -> viewer == 2 || other == 2;
-        assertThat(rig.run(5).figure("missing")).isZero();
-
-        rig.server.probes.serves = player -> true;
-        assertThat(rig.run(1.6).figure("missing")).isEqualTo(8);
-    }
-
-    @Test
-    void viewBetweenServedBotsIsCountedApartDuringTheOutageAndFailsTheRunIfItStaysWrong() {
-        inquiry.setDisturbed(true);
-        rig.server.probes.serves = player -> player != 1002;
-        rig.server.hides = (viewer, other) -> viewer == 0 && other == 1;
-
-        assertThat(rig.run(3).figure("missing")).isZero();
-        assertThat(rig.report()
-                        .with(findings())
-                        .json()
-                        .at("/during_outage/missing")
-                        .asLong())
-                .isOne();
-
-        rig.server.probes.serves = player -> true;
-        assertThat(rig.run(1.6).figure("missing")).isOne();
-    }
-
-    @Test
-    void nothingIsExcusedWithoutAFault() {
-        rig.server.probes.serves = player -> player != 1002;
-        rig.server.hides = (viewer, other) -> other == 2;
-
-        assertThat(rig.run(2).figure("missing")).isEqualTo(4);
-    }
-
     private Valuables after(String fates) {
         for (String fate : fates.split(" ", -1)) {
             Refusal verdict = switch (fate.charAt(2)) {
@@ -168,8 +131,15 @@ class InquiryTest {
     }
 
     private Findings findings() {
+        rig.swarm.impact.judgeOutsideFault();
         return new Findings(
-                "kill", Duration.ofMillis(outageMs()), maxOutage, inquiry.valuables(), List.of(), List.of());
+                "kill",
+                Duration.ofMillis(outageMs()),
+                maxOutage,
+                rig.swarm.impact,
+                inquiry.valuables(),
+                List.of(),
+                List.of());
     }
 
     private long outageMs() {

@@ -3,6 +3,8 @@ package dev.plesio.bots.chaos;
 import dev.plesio.bots.Disturbance;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.bots.impact.Placement;
+import dev.plesio.bots.impact.Separation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +53,16 @@ public final class Chaos implements AutoCloseable {
             @Override
             public Optional<Duration> maxOutage() {
                 return plan.maxOutage();
+            }
+
+            @Override
+            public Placement placement() {
+                return saboteur.placement();
+            }
+
+            @Override
+            public Separation takeSeparation() {
+                return saboteur.takeSeparation();
             }
 
             @Override

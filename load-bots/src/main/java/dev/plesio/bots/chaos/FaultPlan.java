@@ -2,12 +2,15 @@ package dev.plesio.bots.chaos;
 
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.bots.impact.NodeSet;
+import dev.plesio.bots.impact.Separation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +81,19 @@ public record FaultPlan(
     /** The node at the other end of the victim's cut link. */
     int peer() {
         return victim % nodes + 1;
+    }
+
+    /** What the fault itself takes from the cluster. A node that stops in good order hands its work over first. */
+    public Separation separation() {
+        NodeSet struck = NodeSet.of(victim);
+        NodeSet all = NodeSet.of(IntStream.rangeClosed(1, nodes).toArray());
+        return switch (fault) {
+            case KILL, PAUSE -> Separation.down(struck);
+            case RESTART -> Separation.down(all);
+            case PARTITION, BLIP -> new Separation(NodeSet.NONE, struck, all.minus(struck));
+            case LINK -> new Separation(NodeSet.NONE, struck, NodeSet.of(peer()));
+            case STOP, ROLLING, STORE -> Separation.NONE;
+        };
     }
 
     /** Whether the fault may cost these nodes, given by their numbers. No fault may cost more than one. */

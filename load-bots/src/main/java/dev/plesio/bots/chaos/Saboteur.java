@@ -3,12 +3,16 @@ package dev.plesio.bots.chaos;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.cluster.LocalNode;
+import dev.plesio.bots.impact.NodeSet;
+import dev.plesio.bots.impact.Placement;
+import dev.plesio.bots.impact.Separation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -37,6 +41,11 @@ final class Saboteur {
     /** The nodes that are not running, and have been seen not to be. */
     private final Set<LocalNode> ended = new HashSet<>();
 
+    /** What {@link #takeSeparation} has not yet told, and the nodes whose removal it has. */
+    private Separation untold = Separation.NONE;
+
+    private NodeSet toldDown = NodeSet.NONE;
+
     private Consumer<String> events = step -> {};
 
     Saboteur(FaultPlan plan, LocalCluster cluster, String adminToken) {
@@ -47,9 +56,35 @@ final class Saboteur {
         this.victim = nodes.get(plan.victim() - 1);
     }
 
+    Placement placement() {
+        Placement all = Placement.UNKNOWN;
+        for (LocalNode node : nodes) {
+            Optional<Placement> own = node.placement(adminToken);
+            if (own.isEmpty()) {
+                failures.add(node + " did not say what runs on it before the fault");
+            }
+            all = own.map(all::plus).orElse(all);
+        }
+        return all;
+    }
+
+    /** A node that the others remove over a cut link is down as well, and that may happen after the cut is mended. */
+    Separation takeSeparation() {
+        noteExits();
+        NodeSet removed = plan.fault().cutsLinks()
+                ? NodeSet.of(ended.stream().mapToInt(LocalNode::number).toArray())
+                : NodeSet.NONE;
+        Separation news =
+                new Separation(untold.down().plus(removed.minus(toldDown)), untold.side(), untold.otherSide());
+        untold = Separation.NONE;
+        toldDown = removed;
+        return news;
+    }
+
     void strike(@Nullable Cables cables, @Nullable Database database, Consumer<String> steps)
             throws InterruptedException {
         events = steps;
+        untold = plan.separation();
         try {
             switch (plan.fault()) {
                 case KILL -> kill();
@@ -121,13 +156,11 @@ final class Saboteur {
     private void blip(Cables cables) throws InterruptedException {
         cables.isolate(plan.victim() - 1);
         mendLater(cables, victim + " is cut off for " + plan.length().toMillis() + " ms");
-        awaitLateExit();
     }
 
     private void cutLink(Cables cables) throws InterruptedException {
         cables.cut(plan.victim() - 1, plan.peer() - 1);
         mendLater(cables, victim + " is cut off from " + nodes.get(plan.peer() - 1));
-        awaitLateExit();
     }
 
     private void mendLater(Cables cables, String cut) throws InterruptedException {
@@ -182,15 +215,8 @@ final class Saboteur {
         events.accept("the store is back");
     }
 
-    /** Nodes that seem to agree may yet act on what they decided while they were apart. */
-    private void awaitLateExit() throws InterruptedException {
-        await(() -> !ended.isEmpty(), TOO_LONG);
-    }
-
     private void awaitExit() throws InterruptedException {
-        if (plan.length().compareTo(TOO_LONG) < 0) {
-            awaitLateExit();
-        } else if (!await(() -> !ended.isEmpty(), LIMIT)) {
+        if (plan.length().compareTo(TOO_LONG) >= 0 && !await(() -> !ended.isEmpty(), LIMIT)) {
             failures.add(victim + " had not exited by itself " + LIMIT.toSeconds() + " s after the " + plan.fault());
         }
     }
@@ -219,17 +245,20 @@ final class Saboteur {
         return nodes.stream().filter(LocalNode::isRunning).toList();
     }
 
+    private void noteExits() {
+        for (LocalNode node : nodes) {
+            if (!node.isRunning() && ended.add(node)) {
+                events.accept(node + " has exited with status " + node.exit().join());
+            }
+        }
+    }
+
     /** Returns whether the condition came true in time. Meanwhile, it notes each node that exits. */
     private boolean await(BooleanSupplier condition, Duration limit) throws InterruptedException {
         long startNs = System.nanoTime();
         while (true) {
             boolean met = condition.getAsBoolean();
-            for (LocalNode node : nodes) {
-                if (!node.isRunning() && ended.add(node)) {
-                    events.accept(
-                            node + " has exited with status " + node.exit().join());
-                }
-            }
+            noteExits();
             long leftMs = limit.minusNanos(System.nanoTime() - startNs).toMillis();
             if (met || leftMs <= 0) {
                 return met;

@@ -1,10 +1,16 @@
 package dev.plesio.bots.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.plesio.bots.impact.NodeSet;
+import dev.plesio.bots.impact.Placement;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneKey;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -82,6 +88,25 @@ public final class LocalNode {
                 .orElse(0);
     }
 
+    /** The zones and Players that run on it. Empty unless it answers. */
+    public Optional<Placement> placement(String adminToken) {
+        return NodeProcess.get(addresses(), "/api/node/placement", adminToken).map(answer -> {
+            Map<ZoneKey, NodeSet> zones = new HashMap<>();
+            Map<Long, NodeSet> players = new HashMap<>();
+            for (JsonNode zone : answer.path("zones")) {
+                WorldKey world = WorldKey.parse(zone.path("world").asText());
+                zones.put(
+                        new ZoneKey(
+                                world,
+                                zone.path("column").asInt(),
+                                zone.path("row").asInt()),
+                        NodeSet.of(number));
+            }
+            answer.path("players").forEach(id -> players.put(Long.valueOf(id.asText()), NodeSet.of(number)));
+            return new Placement(zones, players);
+        });
+    }
+
     public long pid() {
         return process().pid();
     }
@@ -130,7 +155,7 @@ public final class LocalNode {
 
     private Optional<JsonNode> readyStatus(String adminToken) {
         return isRunning()
-                ? NodeProcess.status(addresses(), adminToken)
+                ? NodeProcess.get(addresses(), "/api/node", adminToken)
                         .filter(status -> status.path("ready").asBoolean())
                 : Optional.empty();
     }

@@ -64,10 +64,10 @@ final class NodeProcess {
         throw new ClusterException("a node ended before it was ready");
     }
 
-    /** What the node says of itself, if it answers. */
-    static Optional<JsonNode> status(Addresses node, String adminToken) {
+    /** What a route of the node's admin port gives, if it answers. */
+    static Optional<JsonNode> get(Addresses node, String route, String adminToken) {
         try {
-            URLConnection request = node.adminUrl.resolve("/api/node").toURL().openConnection(Proxy.NO_PROXY);
+            URLConnection request = node.adminUrl.resolve(route).toURL().openConnection(Proxy.NO_PROXY);
             request.setConnectTimeout(TIMEOUT_MS);
             request.setReadTimeout(TIMEOUT_MS);
             request.setRequestProperty("Authorization", "Bearer " + adminToken);

@@ -1,5 +1,6 @@
 package dev.plesio.bots.measure;
 
+import dev.plesio.bots.impact.Impact;
 import dev.plesio.bots.measure.SentLog.Sent;
 import dev.plesio.bots.measure.Tally.Count;
 import dev.plesio.bots.walk.Walk;
@@ -7,10 +8,13 @@ import dev.plesio.client.Replica;
 import dev.plesio.protocol.wire.WorldInfo;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Holds one bot's view against the truth: how late, how far off, and who is missing or should be gone. */
 public final class Observer {
@@ -37,11 +41,19 @@ public final class Observer {
 
     private final Episodes missing = new Episodes();
     private final Episodes stale = new Episodes();
-    private boolean inOutage;
+
+    /** In a disturbed run, takes what is wrong in place of the tally. */
+    private final @Nullable Impact impact;
+
+    /** The characters that have been reported to it as shown after their logout. */
+    private final LongSet loggedOut = new LongOpenHashSet(0);
+
+    private int recoveries;
     private int audits;
     private int identified;
 
-    public Observer(Truth self, Roster roster, Window window, Tally tally) {
+    public Observer(Truth self, Roster roster, Window window, Tally tally, @Nullable Impact impact) {
+        this.impact = impact;
         this.self = self;
         this.roster = roster;
         this.window = window;
@@ -70,6 +82,7 @@ public final class Observer {
     }
 
     public void vanished(Replica replica, long nowNs) {
+        loggedOut.remove(replica.id());
         Sighting sighting = sightings.remove(replica.id());
         if (sighting != null) {
             // Its bot may be in view as another character by now.
@@ -85,18 +98,11 @@ public final class Observer {
         traffic.restart();
     }
 
-    /** What is wrong during an outage is counted apart, and again if it lasts beyond that. */
-    public void setInOutage(boolean nowInOutage) {
-        if (nowInOutage != inOutage) {
-            inOutage = nowInOutage;
-            endEpisodes();
-        }
-    }
-
     /** Call this before a gap in the audits. */
     public void endEpisodes() {
         missing.endAll();
         stale.endAll();
+        loggedOut.clear();
     }
 
     /** Call when the run ends, so that motions which never came are not left out. */
@@ -112,6 +118,9 @@ public final class Observer {
         findLatecomers(view);
         if (!early.isEmpty()) {
             early.removeIf(this::timeEarly);
+        }
+        if (impact != null) {
+            auditDisturbed(impact, view, frameNs);
         }
         double tooFarM = world.viewRadiusM() + world.viewMarginM() + TOLERANCE_M;
         int turn = audits++;
@@ -176,22 +185,54 @@ public final class Observer {
         }
     }
 
+    /** A fault can leave an avatar behind for longer than its bot is away, so logouts are followed by character. */
+    private void auditDisturbed(Impact fault, Collection<Replica> view, long nowNs) {
+        if (recoveries != fault.recoveries()) {
+            recoveries = fault.recoveries();
+            endEpisodes();
+        }
+        for (Replica replica : view) {
+            if (fault.hadLoggedOut(replica.id(), nowNs - GRACE_NS) && loggedOut.add(replica.id())) {
+                fault.staleAfterLogout(self.index, replica.id(), nowNs);
+            }
+        }
+    }
+
     private void checkStale(Truth other, boolean inWorld, long nowNs) {
+        if (impact != null && !(inWorld && sightings.containsKey(other.entityId))) {
+            return;
+        }
         long startNs = inWorld ? nowNs : other.goneNs();
         if (startNs <= nowNs && stale.becomesOverdue(other.index, startNs, nowNs - GRACE_NS)) {
-            tally.add(inOutage ? Count.STALE_IN_OUTAGE : Count.STALE, 1);
+            if (impact == null) {
+                tally.add(Count.STALE, 1);
+            } else if (window.covers(nowNs)) {
+                impact.stale(self.index, other.index, nowNs);
+            }
         }
     }
 
     private void checkMissing(long nowNs, Census census, WorldInfo world) {
         long graceNs = traffic.fills(world.viewBudgetBytesPerS()) ? BUDGET_GRACE_NS : GRACE_NS;
         census.forEachNeighbour(self.index, world.viewRadiusM() - TOLERANCE_M, other -> {
-            if (!seen.get(other)
-                    && !roster.get(other).isHidden()
-                    && missing.becomesOverdue(other, nowNs, nowNs - graceNs)) {
-                tally.add(inOutage ? Count.MISSING_IN_OUTAGE : Count.MISSING, 1);
+            if (seen.get(other)) {
+                countCheck(other, false, nowNs);
+            } else if (!roster.get(other).isHidden()) {
+                countCheck(other, missing.becomesOverdue(other, nowNs, nowNs - graceNs), nowNs);
             }
         });
         missing.endAudit();
+    }
+
+    private void countCheck(int other, boolean isMissing, long nowNs) {
+        if (impact == null) {
+            tally.add(Count.PAIRS_CHECKED, 1);
+            tally.add(Count.MISSING, isMissing ? 1 : 0);
+        } else if (window.covers(nowNs)) {
+            impact.checked(self.index, other);
+            if (isMissing) {
+                impact.missing(self.index, other, nowNs);
+            }
+        }
     }
 }

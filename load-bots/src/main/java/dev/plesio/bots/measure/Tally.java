@@ -21,9 +21,8 @@ public final class Tally {
         HANDOFFS,
         MISSING,
         STALE,
-        /** While a fault keeps some bot from its zone, these two are counted in place of the two above. */
-        MISSING_IN_OUTAGE,
-        STALE_IN_OUTAGE,
+        /** Audits of a bot that should be in another's view. */
+        PAIRS_CHECKED,
         CHEATS_TRIED,
         CHEATS_ACCEPTED,
         /** Important messages that had begun when their verdict came. */

@@ -24,7 +24,6 @@ public final class Truth {
     private volatile WorldKey world = WorldKey.MAIN;
     private volatile boolean hidden;
     private volatile boolean interrupted;
-    private volatile boolean unserved;
     private volatile @Nullable Teleport teleport;
     private volatile long goneNs = Long.MAX_VALUE;
 
@@ -60,11 +59,6 @@ public final class Truth {
         interrupted = nowInterrupted;
     }
 
-    /** Says whether a fault is keeping the bot's zone from answering it. */
-    public void setUnserved(boolean nowUnserved) {
-        unserved = nowUnserved;
-    }
-
     /** The bot starts to log in, for the first time or again. */
     public void arrive() {
         goneNs = Long.MAX_VALUE;
@@ -77,10 +71,10 @@ public final class Truth {
         walk = null;
     }
 
-    /** Null for a cheater, and for a bot that is not in the world, has lost its connection or is not being served. */
+    /** Null for a cheater, and for a bot that is not in the world or is marked as interrupted. */
     @Nullable
     Walk walk() {
-        return interrupted || unserved ? null : walk;
+        return interrupted ? null : walk;
     }
 
     WorldKey world() {

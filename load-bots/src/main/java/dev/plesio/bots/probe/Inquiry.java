@@ -1,6 +1,5 @@
 package dev.plesio.bots.probe;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,26 +21,15 @@ public final class Inquiry {
 
     static final long NOT_WAITING = Long.MAX_VALUE;
 
-    /** Half the time after which a view counts as wrong, so an outage is noticed before its effects are counted. */
-    private static final long UNSERVED_NS = 500_000_000;
-
-    /** By when a bot that still waits has had another frame to say so. */
-    private static final long FRAME_NS = 200_000_000;
-
-    private final long unservedNs;
     private final AtomicLongArray waitingSinceNs;
     private final AtomicReference<Wait> longest = new AtomicReference<>(new Wait(0, 0));
     private final int[] traders;
     private final List<Book> books = new ArrayList<>();
     private volatile long measuredFromNs = Long.MAX_VALUE;
-    private volatile long outageUntilNs = Long.MIN_VALUE;
-    private volatile boolean disturbed;
     private volatile boolean gathering;
     private volatile boolean closing;
 
-    /** For bots whose frames are delayed by at most {@code delay}, each way. */
-    public Inquiry(int bots, IntPredicate trades, Duration delay) {
-        unservedNs = UNSERVED_NS + 2 * delay.toNanos();
+    public Inquiry(int bots, IntPredicate trades) {
         waitingSinceNs = new AtomicLongArray(
                 IntStream.range(0, bots).mapToLong(bot -> NOT_WAITING).toArray());
         traders = IntStream.range(0, bots).filter(trades).toArray();
@@ -50,7 +38,7 @@ public final class Inquiry {
 
     /** For one login of an honest bot. */
     public Witness witness(int bot, RandomGenerator random) {
-        return new Witness(this, new Prober(bot, this), traderFor(bot, random));
+        return new Witness(new Prober(bot, this), traderFor(bot, random));
     }
 
     /** While bots log in, those that are in ask once a second: nodes that have yet to compile their code need the time. */
@@ -61,11 +49,6 @@ public final class Inquiry {
     /** Waits that end before this are not counted, and nor is the part of one that lies before it. */
     public void measureFrom(long timeNs) {
         measuredFromNs = timeNs;
-    }
-
-    /** Says whether a bot that waits for its zone has a reason to. */
-    public void setDisturbed(boolean nowDisturbed) {
-        disturbed = nowDisturbed;
     }
 
     /** Ends the transfers, and has the traders count what they hold. */
@@ -112,28 +95,12 @@ public final class Inquiry {
         return closing;
     }
 
-    boolean excuses(long sinceNs, long nowNs) {
-        boolean excused = disturbed && isOverdue(sinceNs, nowNs);
-        if (excused) {
-            outageUntilNs = nowNs + FRAME_NS;
-        }
-        return excused;
-    }
-
-    boolean isOutage(long nowNs) {
-        return nowNs < outageUntilNs;
-    }
-
     void waits(int bot, long sinceNs) {
         waitingSinceNs.set(bot, sinceNs);
     }
 
     void waited(long sinceNs, long nowNs) {
         longest.accumulateAndGet(measured(sinceNs, nowNs), Wait::orLonger);
-    }
-
-    private boolean isOverdue(long sinceNs, long nowNs) {
-        return sinceNs < nowNs - unservedNs;
     }
 
     private Wait measured(long sinceNs, long nowNs) {

@@ -28,7 +28,6 @@ final class Prober {
     private long sinceNs = Inquiry.NOT_WAITING;
     private long askedNs = Long.MIN_VALUE;
     private long frameNs;
-    private boolean unserved;
 
     Prober(int bot, Inquiry inquiry) {
         this.bot = bot;
@@ -48,16 +47,11 @@ final class Prober {
             }
         }
         inquiry.waits(bot, sinceNs);
-        unserved = inquiry.excuses(sinceNs, nowNs);
     }
 
     void leave() {
         inquiry.waited(sinceNs, frameNs);
         inquiry.waits(bot, Inquiry.NOT_WAITING);
-    }
-
-    boolean isUnserved() {
-        return unserved;
     }
 
     private void takeVerdicts(long nowNs) {

@@ -7,12 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One bot's part in an {@link Inquiry}, for one login. It belongs to that bot's thread. */
 public final class Witness {
-    private final Inquiry inquiry;
     private final Prober prober;
     private final @Nullable Trader trader;
 
-    Witness(Inquiry inquiry, Prober prober, @Nullable Trader trader) {
-        this.inquiry = inquiry;
+    Witness(Prober prober, @Nullable Trader trader) {
         this.prober = prober;
         this.trader = trader;
     }
@@ -41,15 +39,5 @@ public final class Witness {
     /** The bot has logged out, and waits no longer. */
     public void leave() {
         prober.leave();
-    }
-
-    /** Whether a fault is keeping any bot from its zone. */
-    public boolean isOutage(long nowNs) {
-        return inquiry.isOutage(nowNs);
-    }
-
-    /** Whether a fault is keeping the bot's zone from answering it. */
-    public boolean isUnserved() {
-        return prober.isUnserved();
     }
 }

@@ -14,8 +14,9 @@ import java.util.Objects;
  * What a token must say of itself.
  *
  * @param issuer empty for any
+ * @param clientIds the OAuth clients whose tokens need no audience
  */
-public record Claims(String audience, String issuer) {
+public record Claims(String audience, String issuer, List<String> clientIds) {
     /** How far the account service's clock may be from this node's. */
     private static final int SKEW_S = 30;
 
@@ -41,7 +42,13 @@ public record Claims(String audience, String issuer) {
             return new Credentials.Invalid("the token is not valid yet (nbf)");
         }
         Object meantFor = claims.get("aud");
-        if (!(meantFor instanceof List<?> several ? several.contains(audience) : audience.equals(meantFor))) {
+        if (meantFor == null) {
+            Object client = claims.getOrDefault("client_id", claims.get("azp"));
+            if (!(client instanceof String id && clientIds.contains(id))) {
+                return new Credentials.Invalid("the token has no audience (aud), and its client (client_id or azp) is"
+                        + " not in this server's login.client-ids");
+            }
+        } else if (!(meantFor instanceof List<?> several ? several.contains(audience) : audience.equals(meantFor))) {
             return new Credentials.Invalid("the token's audience (aud) is not this server's login.audience");
         }
         if (!issuer.isEmpty() && !issuer.equals(claims.get("iss"))) {

@@ -114,7 +114,11 @@ final class LoginSettings {
         if (values.text("login.audience").isBlank()) {
             throw values.wrong("login.audience", "the aud of the tokens, such as plesio");
         }
-        return new Claims(values.text("login.audience"), values.text("login.issuer"));
+        List<String> clientIds = values.list("login.client-ids");
+        if (clientIds.stream().anyMatch(String::isBlank)) {
+            throw values.wrong("login.client-ids", "a list of the ids of OAuth clients, none of them empty");
+        }
+        return new Claims(values.text("login.audience"), values.text("login.issuer"), clientIds);
     }
 
     /** A secret that comes from a file by way of the environment often ends in a line break. */

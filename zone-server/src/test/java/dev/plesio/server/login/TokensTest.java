@@ -48,7 +48,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TokensTest {
     private static final String KEY = "k".repeat(32);
     private static final String OLD_KEY = "o".repeat(32);
-    private static final Claims CLAIMS = new Claims("plesio", "");
+    private static final Claims CLAIMS = new Claims("plesio", "", List.of("web", "app"));
     private static final InstantSource NOW = InstantSource.fixed(Instant.ofEpochSecond(1_000));
     private static final String ANN = "{'sub':'ann','aud':'plesio','exp':2000}";
     private static final String ES256 = "SHA256withECDSAinP1363Format";
@@ -62,6 +62,8 @@ class TokensTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             {'sub':'ann','aud':'plesio','exp':971}                  | ann
             {'sub':'ann','aud':['shop','plesio'],'exp':2000.5}      | ann
+            {'sub':'ann','client_id':'app','exp':2000}              | ann
+            {'sub':'ann','azp':'web','exp':2000}                    | ann
             {'sub':42,'aud':'plesio','exp':2000,'nbf':1030}         | 42
             {'sub':'🐺; --','aud':'plesio','exp':2000,'guild':null} | 🐺; --
             """)
@@ -77,6 +79,11 @@ class TokensTest {
             {'sub':'ann','aud':'plesio','exp':2000,'nbf':1031} | not valid yet
             {'sub':'ann','aud':'shop','exp':2000}              | audience
             {'sub':'ann','exp':2000}                           | audience
+            {'sub':'ann','client_id':'shop','exp':2000}        | login.client-ids
+            {'sub':'ann','client_id':'plesio','exp':2000}      | login.client-ids
+            {'sub':'a','client_id':'x','azp':'web','exp':2000} | login.client-ids
+            {'sub':'a','aud':'x','client_id':'web','exp':2000} | audience
+            {'sub':'a','aud':[],'client_id':'web','exp':2000}  | audience
             {'aud':'plesio','exp':2000}                        | subject
             {'sub':' ','aud':'plesio','exp':2000}              | subject
             not JSON                                           | not a signed JSON Web Token
@@ -104,7 +111,7 @@ class TokensTest {
 
     @Test
     void signerGivesTheIssuerThatIsAskedFor() throws Exception {
-        Claims studio = new Claims("plesio", "studio");
+        Claims studio = new Claims("plesio", "studio", List.of());
         Tokens tokens = new Tokens(false, List.of(KEY), null, studio, NOW);
 
         Finding finding = tokens.check(new Signer(KEY, studio).sign("ann", NOW.instant(), Map.of("level", 3)));

@@ -122,6 +122,6 @@ class TokenLoginsTest {
     }
 
     private static String token(String key, String audience, Instant expiry, String role) {
-        return new Signer(key, new Claims(audience, "")).sign("ann", expiry, Map.of("role", role));
+        return new Signer(key, new Claims(audience, "", List.of())).sign("ann", expiry, Map.of("role", role));
     }
 }

@@ -227,7 +227,8 @@ public final class Porter {
 
         void consult(Rules.LoginRule rule, Applicant applicant, Choice chosen) {
             work(() -> {
-                Runnable next = guard.runUntimed("onLogin", () -> nextStep(rule.admit(applicant), chosen));
+                Runnable next = guard.runRequest(
+                        "onLogin", "the account " + applicant.key(), () -> nextStep(rule.admit(applicant), chosen));
                 if (next == null) {
                     refuse("the game's login rule has failed");
                 } else {

@@ -21,7 +21,8 @@ public final class Admission {
      * Lets the account in as its character of this name, which is made if it is new. Another account's character of
      * the same name is another character.
      *
-     * @param character 1 to 64 characters, none of them a control character
+     * @param character 1 to 64 characters, none of them a control character. A new name is refused if it has an
+     *     invisible character or a space at either end. Two Unicode spellings of a name are one character.
      */
     public static Admission as(String character) {
         return new Admission(Objects.requireNonNull(character), null, null);

@@ -26,4 +26,12 @@ public interface LoginRequest {
 
     /** The names of the account's characters, oldest first. */
     List<String> characters();
+
+    /**
+     * Whether this login was let in before, and its client now resumes it after a restart or on a node with other
+     * rules. The claims are then those of its token, which may have expired since.
+     */
+    default boolean isResume() {
+        return false;
+    }
 }

@@ -109,20 +109,22 @@ public interface Rules extends Manifest {
 
     /**
      * Runs for each login, on a thread of its own, for as long as the client's 20 s allow. A throw refuses the login.
+     * It runs again for a resume that loads the character from its save, or reaches a node with another jar or other
+     * game settings, and must then choose the same character.
      * Without it, each account has one character, of its own name. A game has one such rule.
      */
     void onLogin(LoginRule rule);
 
-    /** Runs when a character comes into the world, before its client does. A teleport here chooses where. */
+    /** Runs when a character comes into the world, before its client does. A teleport here chooses where. A throw refuses the login. */
     void onJoin(EntityRule<Player> rule);
 
     /**
      * Runs when a player's connection has ended. Without it, a player leaves at once after a logout, and otherwise after
-     * {@code login.linger}. A game has one such rule.
+     * {@code login.linger}, which also holds if it throws. Either way its open questions are answered first, for up to a minute. A game has one such rule.
      */
     void onDisconnect(DisconnectRule rule);
 
-    /** Runs when a player who is in the world has a connection again: it has resumed, or has logged in anew. */
+    /** Runs when a player who is in the world has a connection again: it has resumed, or has logged in anew. A throw ends the login. */
     void onResume(EntityRule<Player> rule);
 
     /** Runs just before a player is taken out of the world, and saved. It does not run when the whole cluster stops. */

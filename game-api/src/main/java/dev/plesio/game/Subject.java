@@ -27,7 +27,7 @@ public interface Subject extends Entity, Stateful {
     /**
      * Puts it somewhere else in this world, standing.
      *
-     * @throws IllegalArgumentException if the map has a wall there, or ends before
+     * @throws IllegalArgumentException if the map has a wall or a closed door there, or ends before
      */
     void teleport(Vec3 position);
 

@@ -36,9 +36,9 @@ public final class Transaction {
     private final String reason;
     private final @Nullable String key;
     private final List<Step> steps;
-    private final @Nullable Message saving;
+    private final FieldChanges saving;
 
-    private Transaction(String reason, @Nullable String key, List<Step> steps, @Nullable Message saving) {
+    private Transaction(String reason, @Nullable String key, List<Step> steps, FieldChanges saving) {
         this.reason = reason;
         this.key = key;
         this.steps = steps;
@@ -48,12 +48,12 @@ public final class Transaction {
     /** Begins one with its reason for the ledger, of 1 to 256 characters. */
     public static Transaction because(String reason) {
         return new Transaction(
-                Texts.checked("a transaction's reason", reason, MAX_TEXT_CHARACTERS), null, List.of(), null);
+                Texts.checked("a transaction's reason", reason, MAX_TEXT_CHARACTERS), null, List.of(), FieldChanges.NONE);
     }
 
     /**
-     * Gives it a key of 1 to 256 characters. Of all transactions with one key, only one ever commits. Without a key it
-     * still commits at most once, however often the nodes repeat it.
+     * Gives it a key of 1 to 256 characters. Of all transactions with one key, only one ever commits. Without one, a key
+     * is derived from the action, message, timer or answer that the rule runs for, so no retry or crash commits it twice.
      */
     public Transaction once(String newKey) {
         return new Transaction(
@@ -90,14 +90,40 @@ public final class Transaction {
     }
 
     /**
-     * Also changes the state of the player or the lasting group that the rule runs for, if and when it commits. The
-     * fields are merged as protobuf does it: a list is added to, a map is put into, and any other field that is set
-     * replaces the old value.
+     * Also sets saved fields of the player or the lasting group that the rule runs for, if and when it commits. Each field
+     * that is named gets its value in {@code values}, be that zero, unset or a shorter list. The others stay as they are.
+     * Several calls add up.
      *
-     * @param fields a message of that kind, with only saved fields
+     * <pre>{@code
+     * .saving(hero.toBuilder().setVouchers(left - 1).build(), Hero.VOUCHERS_FIELD_NUMBER)
+     * }</pre>
+     *
+     * @param values a message of that kind
+     * @throws IllegalArgumentException if a number is not that of a saved field
      */
+    public Transaction saving(Message values, int field, int... moreFields) {
+        return new Transaction(reason, key, steps, saving.replacing(values, field, moreFields));
+    }
+
+    /**
+     * The same for lists and maps, but the elements in {@code values} are added to those that the state has by then. So
+     * two transactions that are under way at once both keep theirs.
+     */
+    public Transaction adding(Message values, int field, int... moreFields) {
+        return new Transaction(reason, key, steps, saving.adding(values, field, moreFields));
+    }
+
+    /**
+     * The same for the fields that a message has. They are merged as protobuf does it: a list is added to, a map is put
+     * into, and any other field that is set replaces the old value.
+     *
+     * @throws IllegalArgumentException if the message is empty, unless its kind has only one saved field, which is then zero
+     * @deprecated A proto3 message cannot tell a field that is 0, false or "" from one that was not set. Name the fields,
+     *     with {@link #saving(Message, int, int...)} or {@link #adding}.
+     */
+    @Deprecated
     public Transaction saving(Message fields) {
-        return new Transaction(reason, key, steps, fields);
+        return new Transaction(reason, key, steps, saving.merging(fields));
     }
 
     public String reason() {
@@ -112,8 +138,14 @@ public final class Transaction {
         return steps;
     }
 
+    /** What is merged into the state, once the {@link #clearedFields} have been cleared. */
     public Optional<Message> savedFields() {
-        return Optional.ofNullable(saving);
+        return Optional.ofNullable(saving.merged());
+    }
+
+    /** The numbers of the fields whose old values are dropped. */
+    public List<Integer> clearedFields() {
+        return saving.cleared();
     }
 
     private Transaction plus(@Nullable Holder from, @Nullable Holder to, String stack, long count) {

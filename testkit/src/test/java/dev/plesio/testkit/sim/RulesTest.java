@@ -149,19 +149,6 @@ class RulesTest {
     }
 
     @Test
-    void playerWhoseJoinRuleThrowsEntersUnchanged() {
-        Fair.with(rules -> rules.onJoin((zone, player) -> {
-                    throw new IllegalStateException("a bug");
-                }))
-                .run(1, sim -> {
-                    Guest guest = Guest.join(sim, "guest", 20, 20);
-
-                    assertThat(guest.state()).isEqualTo(Visitor.getDefaultInstance());
-                    assertThat(sim.count(Guard.Fault.RULES_FAILED)).isEqualTo(1);
-                });
-    }
-
-    @Test
     void joinRuleRunsOnceForEachLoginAndWhatItSendsArrives() {
         Fair.with(rules -> rules.onJoin((zone, player) -> zone.deliver(player.id(), ANSWER)))
                 .run(20, sim -> {

@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 /**
  * What an entity or a group is waiting for. It holds messages and not closures, so that it can travel.
  *
- * <p>An {@code action} is the number of the command whose deferred verdict the rule may give, or zero.
+ * <p>An {@code action} is the number of the command whose deferred verdict the rule may give, or zero. An
+ * {@code id} is the {@link Cause} of that rule.
  *
  * @param lastParcel the number of the last parcel that has taken effect
  */
@@ -19,9 +20,9 @@ public record Agenda(List<Timer> timers, List<Question> questions, List<Deferred
     private static final int MAX_OF_EACH = 32;
     private static final int MAX_BYTES = 16_000;
 
-    public record Timer(long dueMs, Packed message, long action) {}
+    public record Timer(long dueMs, Packed message, long action, long id) {}
 
-    public record Question(long number, long dueMs, Packed message, long action) {}
+    public record Question(long number, long dueMs, Packed message, long action, long id) {}
 
     /** An action that awaits its verdict. */
     public record Deferred(long command, long dueMs, Saying saying) {}
@@ -86,9 +87,21 @@ public record Agenda(List<Timer> timers, List<Question> questions, List<Deferred
         return new Agenda(List.copyOf(rest), questions, deferred, lastParcel);
     }
 
-    /** Adds a timer whatever the limits, for what is due at once. */
-    Agenda first(Timer timer) {
+    /** With the login rule's message, as a timer that is ahead of all others and subject to no limit. */
+    Agenda greeted(Packed message) {
+        Timer timer = new Timer(0, message, 0, 0);
         return new Agenda(Stream.concat(Stream.of(timer), timers.stream()).toList(), questions, deferred, lastParcel);
+    }
+
+    /** Whether the first timer is the login rule's message. */
+    boolean hasGreeting() {
+        return !timers.isEmpty() && timers.get(0).dueMs == 0;
+    }
+
+    /** Whether a rule has yet to run for the answer to a question, or for a timer that a deferred action has set. */
+    public boolean isUnsettled() {
+        return !questions.isEmpty()
+                || deferred.stream().anyMatch(action -> timers.stream().anyMatch(timer -> timer.action == action.command));
     }
 
     Agenda taking(long parcel) {

@@ -1,7 +1,5 @@
 package dev.plesio.server.game;
 
-import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Message;
 import dev.plesio.game.Group;
 import dev.plesio.game.Holder;
 import dev.plesio.game.Player;
@@ -9,7 +7,6 @@ import dev.plesio.game.Transaction;
 import dev.plesio.server.mail.Packed;
 import dev.plesio.server.store.Deal;
 import dev.plesio.server.store.Owner;
-import it.unimi.dsi.fastutil.HashCommon;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,32 +27,12 @@ public final class Deals {
             throw new IllegalArgumentException(
                     "one transaction mints at most " + MAX_NEW_ITEMS_BYTES + " bytes of items");
         }
-        long attempt = occasion.chars().asLongStream().reduce(0, (hash, next) -> HashCommon.mix(hash + next));
         return new Deal(
                 transaction.key().map(key -> "game:" + key).orElse("rule:" + occasion),
-                attempt,
+                Cause.hash(occasion),
                 transaction.reason(),
                 nowMs,
                 steps);
-    }
-
-    /** Checks the fields that a transaction is to save against the state that is to take them. */
-    static Packed saving(Message fields, Message state) {
-        if (fields.getClass() != state.getClass()) {
-            throw new IllegalArgumentException("this transaction can save fields of a "
-                    + state.getDescriptorForType().getFullName() + ", and not of a "
-                    + fields.getDescriptorForType().getFullName());
-        }
-        for (FieldDescriptor field : fields.getAllFields().keySet()) {
-            if (!Lasting.isSaved(field)) {
-                throw new IllegalArgumentException(field.getFullName() + " is not marked as saved");
-            }
-        }
-        if (state.toBuilder().mergeFrom(fields).build().getSerializedSize() > Sheet.MAX_BYTES) {
-            throw new IllegalArgumentException(
-                    "with these fields the state would have over " + Sheet.MAX_BYTES + " bytes");
-        }
-        return Packed.of(fields);
     }
 
     private static Deal.Step stepOf(Transaction.Step step, Gameplay game) {

@@ -46,7 +46,7 @@ abstract class Draft implements Subject {
         this.original = body;
         this.atMs = atMs;
         this.before = body.persona();
-        this.schedule = new Schedule(turn.game, before.agenda(), action, turn.nowMs());
+        this.schedule = new Schedule(turn, before.agenda(), action);
         this.world = body.world();
         this.track = body.track();
         this.displaced = body.displaced();
@@ -165,11 +165,11 @@ abstract class Draft implements Subject {
 
     final void teleport(WorldKey destination, Terrain ground, Vec3 position) {
         MotionRules rules = turn.stage.world().rules();
-        if ((!ground.isOpen(position) && !ground.with(List.of()).isOpen(position))
+        if (!turn.withNewDoors(destination, ground).isOpen(position)
                 || position.z() < 0
                 || position.z() > rules.maxHeightM()) {
             throw new IllegalArgumentException("cannot teleport to " + position + " in " + destination
-                    + ", which is in a wall or outside the world");
+                    + ", which is in a wall, in a closed door or outside the world");
         }
         world = destination;
         double speed = speed() == rules.maxSpeed() ? 0 : speed();

@@ -64,7 +64,7 @@ public final class Effigies {
                 if (amendment.getNumber() > saved.getAmended()
                         && (state.getKind().isEmpty() || state.getKind().equals(amendment.getKind()))) {
                     state.setKind(amendment.getKind())
-                            .setFields(state.getFields().concat(amendment.getFields()));
+                            .setFields(Amendments.applied(amendment, state.getFields()));
                 }
                 amended = Math.max(amended, amendment.getNumber());
             }

@@ -162,6 +162,11 @@ public final class Gameplay {
         return disconnectRule != null;
     }
 
+    /** Whether a player can come to await an answer other than through an action. */
+    public boolean playersAsk() {
+        return kinds.stream().anyMatch(kind -> kind.forPlayers && kind.asks());
+    }
+
     public Catalogue catalogue() {
         return catalogue;
     }

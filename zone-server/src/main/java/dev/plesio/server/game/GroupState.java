@@ -27,7 +27,7 @@ public final class GroupState {
     private static final int MAX_MEMBERS = 1_024;
 
     /** All that moves with a group to another node. */
-    public record Bag(Sheet sheet, List<Long> members, Agenda agenda, Purse purse, int edition) {}
+    public record Bag(Sheet sheet, List<Long> members, Agenda agenda, Purse purse, int edition, List<Long> attempts) {}
 
     private final Gameplay game;
     private final Mailbox.OfGroup key;
@@ -40,6 +40,9 @@ public final class GroupState {
     private Agenda agenda = Agenda.EMPTY;
     private Purse purse = Purse.EMPTY;
     private int edition;
+
+    /** Those of the latest transactions whose fields the state has taken. */
+    private List<Long> attempts = List.of();
 
     public GroupState(Gameplay game, Mailbox.OfGroup key, Guard guard, Quotas quotas, RandomGenerator random) {
         this.game = game;
@@ -65,29 +68,38 @@ public final class GroupState {
             agenda = loaded.agenda();
             edition = loaded.edition();
             members = List.copyOf(saved.getMembersList());
+            attempts = List.copyOf(saved.getAttemptsList());
             return true;
         }));
     }
 
     /** Its save, with the fields of a transaction if there are any. */
-    public byte[] save(@Nullable Packed amendment) {
-        ByteString fields = ByteString.copyFrom(sheet.whole())
-                .concat(amendment == null ? ByteString.EMPTY : ByteString.copyFrom(amendment.encoded()));
+    public byte[] save(@Nullable Packed amending) {
+        ByteString fields = ByteString.copyFrom(sheet.whole());
+        List<Long> included = attempts;
+        Saves.Amendment amendment = amending == null ? null : Amendments.unpack(amending);
+        if (amendment != null && !attempts.contains(amendment.getAttempt())) {
+            fields = Amendments.applied(amendment, Prototypes.parse(prototype().getClass(), fields).orElseThrow()).toByteString();
+            included = Amendments.remember(attempts, amendment.getAttempt());
+        }
         return Saves.Group.newBuilder()
                 .setState(game.lasting().save(prototype(), fields, agenda, edition))
                 .addAllMembers(members)
+                .addAllAttempts(included)
                 .build()
                 .toByteArray();
     }
 
-    /** Takes the fields that a transaction has saved. */
-    public Effects amend(Packed fields, long nowMs) {
-        Class<? extends Message> kind = prototype().getClass();
+    /** Takes the fields that a transaction has saved, unless it has them already. */
+    public Effects amend(Packed amending, long nowMs) {
+        Saves.Amendment amendment = Amendments.unpack(amending);
+        if (attempts.contains(amendment.getAttempt())) {
+            return new Effects();
+        }
+        attempts = Amendments.remember(attempts, amendment.getAttempt());
         return run(
-                new Handlers.Step<>(agenda, "the saving of " + key.kind(), 0, null, group -> {
-                    group.setState(group.state(kind).toBuilder()
-                            .mergeFrom(fields.as(kind).orElseThrow())
-                            .build());
+                new Handlers.Step<>(agenda, "the saving of " + key.kind(), 0, 0, null, group -> {
+                    group.setState(Amendments.applied(amendment, group.state(prototype().getClass())));
                     return null;
                 }),
                 nowMs);
@@ -122,7 +134,7 @@ public final class GroupState {
     }
 
     public Bag pack() {
-        return new Bag(sheet, members, agenda, purse, edition);
+        return new Bag(sheet, members, agenda, purse, edition, attempts);
     }
 
     public void unpack(Bag bag) {
@@ -131,6 +143,7 @@ public final class GroupState {
         agenda = bag.agenda;
         purse = bag.purse;
         edition = bag.edition;
+        attempts = bag.attempts;
     }
 
     public Sheet sheet() {
@@ -175,6 +188,7 @@ public final class GroupState {
         agenda = step.agenda();
         Handlers.Rule<Group> rule = step.rule();
         GroupTurn turn = new GroupTurn(nowMs);
+        turn.causedBy(step.cause());
         Effects effects = rule == null
                 ? null
                 : guard.run(step.name(), () -> {
@@ -208,7 +222,7 @@ public final class GroupState {
 
         GroupTurn(long nowMs) {
             super(GroupState.this.game, GroupState.this.random, nowMs, nowMs);
-            this.schedule = new Schedule(GroupState.this.game, agenda, 0, nowMs);
+            this.schedule = new Schedule(this, agenda, 0);
         }
 
         @Override

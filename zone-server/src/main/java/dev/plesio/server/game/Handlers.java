@@ -30,6 +30,7 @@ final class Handlers<C> {
             Agenda agenda,
             String name,
             long action,
+            long cause,
             Parcel.@Nullable Asker asker,
             @Nullable Rule<C> rule) {}
 
@@ -94,17 +95,21 @@ final class Handlers<C> {
         return forAnswers.containsKey(type);
     }
 
+    int answerRules() {
+        return forAnswers.size();
+    }
+
     /** What a parcel calls for. */
     Step<C> take(Agenda agenda, Parcel.ForRule content) {
         if (content instanceof Parcel.Note note) {
-            return handle(agenda, note.message(), 0, note.asker());
+            return handle(agenda, note.message(), 0, note.id(), note.asker());
         }
         Parcel.Reply reply = (Parcel.Reply) content;
         return agenda.questions().stream()
                 .filter(asked -> asked.number() == reply.question())
                 .findFirst()
                 .map(asked -> answer(agenda, asked, reply))
-                .orElseGet(() -> new Step<>(agenda, kind, 0, null, null));
+                .orElseGet(() -> new Step<>(agenda, kind, 0, 0, null, null));
     }
 
     /** The earliest timer that is due, or else a question that has waited too long. */
@@ -118,6 +123,7 @@ final class Handlers<C> {
                     agenda.withoutTimer(agenda.timers().indexOf(timer.get())),
                     timer.get().message(),
                     timer.get().action(),
+                    timer.get().id(),
                     null);
         }
         return agenda.questions().stream()
@@ -127,12 +133,13 @@ final class Handlers<C> {
                 .orElse(null);
     }
 
-    private Step<C> handle(Agenda agenda, Packed message, long action, Parcel.@Nullable Asker asker) {
+    Step<C> handle(Agenda agenda, Packed message, long action, long cause, Parcel.@Nullable Asker asker) {
         MessageRule<C, Packed> rule = forMessages.get(message.type());
         return new Step<>(
                 agenda,
                 kind + " on " + message.type(),
                 action,
+                cause,
                 asker,
                 rule == null ? null : subject -> rule.run(subject, message));
     }
@@ -144,6 +151,7 @@ final class Handlers<C> {
                 agenda.withoutQuestion(asked.number()),
                 kind + " on the answer to " + asked.message().type(),
                 asked.action(),
+                asked.id(),
                 null,
                 rule == null ? null : rule.apply(asked.message(), reply));
     }

@@ -75,6 +75,11 @@ public final class KindRules {
         return periodic;
     }
 
+    /** Whether the game has an {@code onAnswer} rule for this kind. */
+    boolean asks() {
+        return handlers.answerRules() > (forPlayers ? 1 : 0);
+    }
+
     /** Zero if the kind has no rule for touches. */
     public double touchRadiusM() {
         return touch == null ? 0 : touch.radiusM;

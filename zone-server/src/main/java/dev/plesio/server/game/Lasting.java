@@ -43,8 +43,7 @@ public final class Lasting {
         this.doors = List.copyOf(definition.lastingDoors);
         this.firstStarts = Collections.unmodifiableMap(new LinkedHashMap<>(definition.firstStarts));
         this.migrations = Map.copyOf(definition.migrations);
-        this.inZones = !doors.isEmpty()
-                || !firstStarts.isEmpty()
+        this.inZones = setsDoors()
                 || definition.kinds.stream().anyMatch(kind -> !kind.forPlayers && has(kind.name()));
         definition.kinds.forEach(kind -> learn(kind.prototype));
         definition.groups.values().forEach(group -> learn(group.prototype));
@@ -61,6 +60,11 @@ public final class Lasting {
     /** Whether zones have anything to save. If not, they never ask the store. */
     public boolean isInZones() {
         return inZones;
+    }
+
+    /** Whether a zone's doors may depend on its save. */
+    public boolean setsDoors() {
+        return !doors.isEmpty() || !firstStarts.isEmpty();
     }
 
     public Map<String, Rules.ZoneRule> firstStarts() {
@@ -96,6 +100,7 @@ public final class Lasting {
             if (has(timer.message().type())) {
                 saved.addTimersBuilder()
                         .setDueMs(timer.dueMs())
+                        .setId(timer.id())
                         .setType(timer.message().type())
                         .setMessage(ByteString.copyFrom(timer.message().encoded()));
             }
@@ -119,7 +124,8 @@ public final class Lasting {
                                 timer.getType(),
                                 migrated(timer.getType(), timer.getMessage(), saved.getVersion())
                                         .toByteArray()),
-                        0))
+                        0,
+                        timer.getId()))
                 .toList();
         return new Loaded(
                 parser.parseFrom(migrated(saved.getKind(), saved.getFields(), saved.getVersion())),

@@ -35,7 +35,11 @@ public record Persona(
         /** The game has yet to hear of this login. */
         JOINING,
         PLAYING,
-        REMOVED
+        REMOVED,
+        /** It has not joined, since a rule for that has failed. */
+        REJECTED,
+        /** It has not joined, since it cannot stand where its save has it. */
+        MISPLACED
     }
 
     /** The remote and the global list. */
@@ -106,12 +110,19 @@ public record Persona(
                 belongings);
     }
 
+    /** Whether it has yet to be let into the world. */
     public boolean joining() {
-        return phase == Phase.JOINING;
+        return phase != Phase.PLAYING && phase != Phase.REMOVED;
     }
 
+    /** Whether its zone is not to keep it. */
     public boolean isRemoved() {
-        return phase == Phase.REMOVED;
+        return phase != Phase.PLAYING && phase != Phase.JOINING;
+    }
+
+    public Persona in(Phase newPhase) {
+        return new Persona(
+                revision + 1, name, newPhase, sheet, lists, line, sent, visibility, agenda, gait, senses, belongings);
     }
 
     /** A fresh player with its connection. Its letters are numbered after those of its last avatar, if that is known. */
@@ -123,7 +134,7 @@ public record Persona(
 
     /** With a message that its rules are to take before anyone sees it. */
     public Persona greeted(Packed message) {
-        return with(agenda.first(new Agenda.Timer(0, message, 0)));
+        return with(agenda.greeted(message));
     }
 
     public Persona with(Belongings newBelongings) {

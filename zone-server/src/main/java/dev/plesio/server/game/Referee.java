@@ -1,5 +1,10 @@
 package dev.plesio.server.game;
 
+import it.unimi.dsi.fastutil.HashCommon;
+import dev.plesio.server.saves.v1.Saves;
+import dev.plesio.server.mail.Packed;
+import dev.plesio.protocol.terrain.Terrain;
+import java.util.ArrayList;
 import com.google.protobuf.Message;
 import dev.plesio.game.Address;
 import dev.plesio.game.Answer;
@@ -47,6 +52,13 @@ public final class Referee {
         game.zoneRules.forEach(rule -> perform("onZoneStart", rule, new ZoneTurn(game, stage, nowMs, nowMs).atStart()));
     }
 
+    /** Returns false if the rule throws. It happens once in a zone's life, and at each start of an instance. */
+    public boolean startFirst(String name, Rules.ZoneRule rule, long nowMs) {
+        ZoneTurn turn = new ZoneTurn(game, stage, nowMs, nowMs);
+        turn.causedBy(stage.key.world().isInstance() ? 0 : Cause.hash(stage.key + " " + name));
+        return perform("onFirstStart " + name, rule, turn);
+    }
+
     /** Returns false if the rule throws. */
     public boolean perform(String name, Rules.ZoneRule rule, long nowMs) {
         return perform(name, rule, new ZoneTurn(game, stage, nowMs, nowMs));
@@ -68,10 +80,22 @@ public final class Referee {
         return run(name, body, nowMs, draft -> rule.run(draft.turn, draft));
     }
 
-    /** What the login rule has sent, and saved timers that are due, are taken before anyone sees the player. */
+    /**
+     * What the login rule has sent, and saved timers that are due, are taken before anyone sees the player. One who cannot
+     * join here is returned {@linkplain Persona#isRemoved removed}, and nothing remains of its rules.
+     */
     public Body join(Body body, long nowMs) {
-        Body joined = runAll("onJoin", game.joinRules, body, nowMs);
-        Body after = joined.persona().joining() ? edit(body, 0, nowMs, nowMs, player -> {}) : joined;
+        Persona persona = body.persona();
+        if (!canReturn(body.track().motion().position(), persona.belongings().placedMs())) {
+            return body.with(persona.in(Persona.Phase.MISPLACED));
+        }
+        List<Effects> held = new ArrayList<>();
+        Body after = new Referee(game, stage, guard, (effects, thenMs) -> held.add(effects))
+                .admit(body.with(persona.with(persona.belongings().placedAt(0))), nowMs);
+        if (after == null) {
+            return body.with(persona.in(Persona.Phase.REJECTED));
+        }
+        held.forEach(effects -> zone.accept(effects, nowMs));
         while (after.persona().agenda().dueMs() <= nowMs
                 && !after.persona().isFull()
                 && after.world().equals(body.world())) {
@@ -80,15 +104,74 @@ public final class Referee {
         return after;
     }
 
+    /** A saved place must be in the very instance that was left, and on open ground or an open door. */
+    private boolean canReturn(Vec3 position, long placedMs) {
+        if (placedMs == 0) {
+            return true;
+        }
+        Terrain terrain = stage.world().terrain();
+        return !(stage.key.world().isInstance() && stage.startedMs() > placedMs)
+                && (terrain.isOpen(position) || terrain.with(List.of()).isOpen(position));
+    }
+
+    /** Null if a rule throws. */
+    private @Nullable Body admit(Body body, long nowMs) {
+        Body joined = game.joinRules.isEmpty()
+                ? edit(body, 0, nowMs, nowMs, player -> {})
+                : attemptAll("onJoin", game.joinRules, draftOf(body, 0, 0, nowMs));
+        return joined != null && joined.persona().agenda().hasGreeting() && joined.world().equals(body.world())
+                ? takeGreeting(joined, nowMs)
+                : joined;
+    }
+
+    /** Null if the rule for the login rule's message throws. */
+    private @Nullable Body takeGreeting(Body body, long nowMs) {
+        Agenda agenda = body.persona().agenda();
+        return greet(body.with(body.persona().with(agenda.withoutTimer(0))), agenda.timers().get(0).message(), 0, nowMs);
+    }
+
+    private @Nullable Body greet(Body body, Packed greeting, long cause, long nowMs) {
+        Handlers.Step<Draft> step = kindOf(body).handlers.handle(body.persona().agenda(), greeting, 0, cause, null);
+        Handlers.Rule<Draft> rule = step.rule();
+        return rule == null ? body : attempt(step.name(), draftOf(body, 0, cause, nowMs), rule::run);
+    }
+
+    /** Ends the login of a player who is in the world already. */
+    private Body reject(Body body, long nowMs) {
+        zone.accept(Effects.of(new Shipment(new Mailbox.OfPlayer(body.id()), new Parcel.Rejected())), nowMs);
+        return body;
+    }
+
+    private Body resume(Body body, @Nullable Packed greeting, long cause, long nowMs) {
+        Body resumed = game.resumeRules.isEmpty() ? body : attemptAll("onResume", game.resumeRules, draftOf(body, 0, cause, nowMs));
+        if (resumed == null) {
+            return reject(body, nowMs);
+        }
+        if (greeting == null) {
+            return resumed;
+        }
+        if (!resumed.world().equals(body.world())) {
+            return resumed.with(resumed.persona().greeted(greeting));
+        }
+        Body greeted = greet(resumed, greeting, Cause.hash(cause, 1), nowMs);
+        return greeted != null ? greeted : reject(resumed, nowMs);
+    }
+
     public Body leave(Body body, long nowMs) {
-        return runAll("onLeave", game.leaveRules, body, nowMs);
+        return runAll("onLeave", game.leaveRules, body, 0, nowMs);
+    }
+
+    private Body leaveIfSettled(Body body, long cause, long nowMs) {
+        return body.persona().agenda().isUnsettled()
+                ? body
+                : body.with(runAll("onLeave", game.leaveRules, body, cause, nowMs).persona().in(Persona.Phase.REMOVED));
     }
 
     /** Takes note of a change in the player's connection. */
     public Body restate(Body body, Line line, long nowMs) {
         Body restated = edit(body, 0, nowMs, nowMs, player -> player.restate(line));
         return line.tamperings() > body.persona().line().tamperings()
-                ? runAll("onTampering", game.tamperingRules, restated, nowMs)
+                ? runAll("onTampering", game.tamperingRules, restated, 0, nowMs)
                 : restated;
     }
 
@@ -101,7 +184,7 @@ public final class Referee {
         boolean[] allowed = {false};
         Body after = attempt(
                 "onMove",
-                new ZoneTurn(game, stage, nowMs, nowMs).of(body, 0),
+                draftOf(body, 0, 0, nowMs),
                 draft -> allowed[0] =
                         game.moveRules.stream().allMatch(rule -> rule.allows(draft.turn, (PlayerDraft) draft, move)));
         return after == null ? new Checked(body, false) : new Checked(after, allowed[0]);
@@ -157,9 +240,11 @@ public final class Referee {
         if (content instanceof Parcel.Amend amend) {
             return amend(taken, amend, nowMs);
         }
-        return content instanceof Parcel.Parted parted
-                ? part(taken, parted, nowMs)
-                : runAll("onResume", game.resumeRules, taken, nowMs);
+        long cause = Cause.hash(HashCommon.mix(body.id()), parcel);
+        if (content instanceof Parcel.Resumed resumed) {
+            return resume(taken, resumed.greeting(), cause, nowMs);
+        }
+        return content instanceof Parcel.Parted parted ? part(taken, parted, cause, nowMs) : leaveIfSettled(taken, cause, nowMs);
     }
 
     private Body amend(Body body, Parcel.Amend amend, long nowMs) {
@@ -167,36 +252,35 @@ public final class Referee {
         if (amend.number() <= belongings.amended()) {
             return body;
         }
-        Message prototype = kindOf(body).prototype;
-        return run(
-                "the saving of " + amend.fields().type(),
-                body.with(body.persona().with(belongings.amendedTo(amend.number()))),
-                nowMs,
-                draft -> amend.fields()
-                        .as(prototype.getClass())
-                        .ifPresent(fields -> draft.setState(draft.state(prototype.getClass()).toBuilder()
-                                .mergeFrom(fields)
-                                .build())));
+        Saves.Amendment amendment = Amendments.unpack(amend.amendment());
+        KindRules kind = kindOf(body);
+        Body taken = body.with(body.persona().with(belongings.amendedTo(amend.number())));
+        return kind.name().equals(amendment.getKind())
+                ? run("the saving of " + kind.name(), taken, nowMs, draft -> draft.setState(Amendments.applied(amendment, draft.state(kind.prototype.getClass()))))
+                : taken;
     }
 
     /** The keeper is told no length if the rule throws, and then takes that for a lost connection. */
-    private Body part(Body body, Parcel.Parted parted, long nowMs) {
+    private Body part(Body body, Parcel.Parted parted, long cause, long nowMs) {
         long[] lengthMs = {-1};
-        Body after = run(
+        Body after = attempt(
                 "onDisconnect",
-                body,
-                nowMs,
+                draftOf(body, 0, cause, nowMs),
                 draft -> lengthMs[0] = game.lingerMs(draft.turn, (PlayerDraft) draft, parted.parting()));
         zone.accept(
                 Effects.of(
                         new Shipment(new Mailbox.OfPlayer(body.id()), new Parcel.Linger(parted.timeMs(), lengthMs[0]))),
                 nowMs);
-        return after;
+        return after != null ? after : body;
     }
 
     /** Acts on the first timer or time limit that is up. */
     public Body takeDue(Body body, long nowMs) {
         Agenda agenda = body.persona().agenda();
+        if (agenda.hasGreeting()) {
+            Body greeted = takeGreeting(body, nowMs);
+            return greeted != null ? greeted : reject(body.with(body.persona().with(agenda.withoutTimer(0))), nowMs);
+        }
         Handlers.Step<Draft> step = kindOf(body).handlers.due(agenda, nowMs);
         if (step != null) {
             return step(body, step, nowMs);
@@ -280,7 +364,7 @@ public final class Referee {
                 ? null
                 : attempt(
                         step.name(),
-                        new ZoneTurn(game, stage, nowMs, nowMs).of(taken, step.action()),
+                        draftOf(taken, step.action(), step.cause(), nowMs),
                         draft -> draft.turn.reply(step.asker(), rule.run(draft)));
         if (after != null) {
             return after;
@@ -298,15 +382,24 @@ public final class Referee {
                         player -> player.refuseDeferred(Refusal.REFUSAL_RULE_FAILED));
     }
 
-    private Body runAll(String name, List<Rules.EntityRule<Player>> rules, Body body, long nowMs) {
-        return rules.isEmpty()
-                ? body
-                : run(name, body, nowMs, draft -> rules.forEach(rule -> rule.run(draft.turn, (PlayerDraft) draft)));
+    private Draft draftOf(Body body, long action, long cause, long nowMs) {
+        ZoneTurn turn = new ZoneTurn(game, stage, nowMs, nowMs);
+        turn.causedBy(cause);
+        return turn.of(body, action);
+    }
+
+    private Body runAll(String name, List<Rules.EntityRule<Player>> rules, Body body, long cause, long nowMs) {
+        Body after = rules.isEmpty() ? null : attemptAll(name, rules, draftOf(body, 0, cause, nowMs));
+        return after != null ? after : body;
+    }
+
+    private @Nullable Body attemptAll(String name, List<Rules.EntityRule<Player>> rules, Draft player) {
+        return attempt(name, player, draft -> rules.forEach(rule -> rule.run(draft.turn, (PlayerDraft) draft)));
     }
 
     /** The entity is unchanged if the rule throws. */
     private Body run(String name, Body body, long nowMs, Consumer<Draft> rule) {
-        Body after = attempt(name, new ZoneTurn(game, stage, nowMs, nowMs).of(body, 0), rule);
+        Body after = attempt(name, draftOf(body, 0, 0, nowMs), rule);
         return after != null ? after : body;
     }
 

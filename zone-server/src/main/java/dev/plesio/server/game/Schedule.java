@@ -13,26 +13,32 @@ final class Schedule {
     /** Far longer than retries take while both nodes live. */
     private static final long ANSWER_WITHIN_MS = 30_000;
 
+    /** These stand for the recipient in the id of a timer, and in that of an answer. */
+    private static final long TIMER = -1;
+
+    private static final long ANSWER = -2;
+
     /** The command whose deferred verdict this rule may give, and hands on to what it sets and asks. */
     final long action;
 
-    private final Gameplay game;
+    private final Turn turn;
     private final long nowMs;
     Agenda agenda;
 
-    Schedule(Gameplay game, Agenda agenda, long action, long nowMs) {
-        this.game = game;
+    Schedule(Turn turn, Agenda agenda, long action) {
+        this.turn = turn;
         this.agenda = agenda;
         this.action = action;
-        this.nowMs = nowMs;
+        this.nowMs = turn.nowMs();
     }
 
     void after(Duration delay, Message message) {
         if (delay.isNegative() || delay.compareTo(MAX_DELAY) > 0) {
             throw new IllegalArgumentException("a timer runs for up to a year, and not for " + delay);
         }
+        Packed packed = turn.game.forRule(message);
         // Never in this very millisecond, or a timer that sets itself would hold its zone for ever.
-        agenda = agenda.plus(new Agenda.Timer(nowMs + Math.max(1, delay.toMillis()), game.forRule(message), action));
+        agenda = agenda.plus(new Agenda.Timer(nowMs + Math.max(1, delay.toMillis()), packed, action, turn.cause().derive(packed, TIMER)));
     }
 
     void cancel(Class<? extends Message> type) {
@@ -46,7 +52,7 @@ final class Schedule {
         for (Agenda.Question asked : agenda.questions()) {
             number = Math.max(number, asked.number());
         }
-        agenda = agenda.plus(new Agenda.Question(number + 1, nowMs + ANSWER_WITHIN_MS, question, action));
+        agenda = agenda.plus(new Agenda.Question(number + 1, nowMs + ANSWER_WITHIN_MS, question, action, turn.cause().derive(question, ANSWER)));
         return number + 1;
     }
 }

@@ -22,6 +22,7 @@ public final class Stage {
     final int latencyTargetMs;
     private WorldInfo world;
     private @Nullable Pathfinder pathfinder;
+    private long startedMs;
 
     public Stage(
             ZoneKey key,
@@ -46,6 +47,15 @@ public final class Stage {
 
     public ZoneKey key() {
         return key;
+    }
+
+    /** When the zone's game last started. */
+    public long startedMs() {
+        return startedMs;
+    }
+
+    public void setStartedMs(long timeMs) {
+        startedMs = timeMs;
     }
 
     /** Whether rules look at other entities at all. */

@@ -25,6 +25,9 @@ abstract class Turn implements Context {
     final Effects effects = new Effects();
     private final RandomGenerator random;
     private final long nowMs;
+    private @Nullable Cause cause;
+    private long causeId;
+    private int transactions;
     private boolean over;
 
     /** The latency target counts from {@code arrivalMs}, when the cluster first heard of the rule's cause. */
@@ -47,9 +50,26 @@ abstract class Turn implements Context {
     /** The state of whoever this rule runs for, if a transaction can write it. */
     abstract Message savedState();
 
-    /** Tells this run of a rule from every other. */
+    /** Names what this rule runs for. With zero, or without this call, it is something that happens only once. */
+    final void causedBy(long id) {
+        causeId = id;
+    }
+
+    long causeId() {
+        return causeId != 0 ? causeId : Cause.hash(nowMs, random.nextLong());
+    }
+
+    /** Made only for a rule that sends, sets or asks something. */
+    final Cause cause() {
+        if (cause == null) {
+            cause = new Cause(causeId());
+        }
+        return cause;
+    }
+
+    /** The same for each run of the rule with one cause, and different for every other. */
     String occasion() {
-        return nowMs + "-" + Long.toHexString(random.nextLong());
+        return Long.toHexString(cause().id) + "-" + Integer.toHexString(teller().toString().hashCode());
     }
 
     @Override
@@ -64,12 +84,12 @@ abstract class Turn implements Context {
 
     @Override
     public final void send(long entity, Message message) {
-        ship(mailboxOf(entity), new Parcel.Note(entity, game.forRule(message), null));
+        send(mailboxOf(entity), entity, game.forRule(message), null);
     }
 
     @Override
     public final void send(Group.Key group, Message message) {
-        ship(game.mailboxOf(group), new Parcel.Note(0, game.forRule(message), null));
+        send(game.mailboxOf(group), 0, game.forRule(message), null);
     }
 
     @Override
@@ -83,7 +103,12 @@ abstract class Turn implements Context {
     }
 
     private void ask(Mailbox mailbox, long entity, Packed question) {
-        ship(mailbox, new Parcel.Note(entity, question, askerOf(question)));
+        send(mailbox, entity, question, askerOf(question));
+    }
+
+    private void send(Mailbox mailbox, long entity, Packed message, Parcel.@Nullable Asker asker) {
+        long recipient = mailbox instanceof Mailbox.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
+        ship(mailbox, new Parcel.Note(entity, cause().derive(message, recipient), message, asker));
     }
 
     private Parcel.Asker askerOf(Packed question) {
@@ -109,15 +134,14 @@ abstract class Turn implements Context {
     }
 
     private String nextOccasion() {
-        return occasion() + "-" + effects.shipments.size();
+        return occasion() + "-" + transactions++;
     }
 
     private void start(Transaction transaction, String occasion, Parcel.@Nullable Asker asker) {
         Deal deal = Deals.of(transaction, game, occasion, nowMs);
-        Packed saving = transaction
-                .savedFields()
-                .map(fields -> Deals.saving(fields, savedState()))
-                .orElse(null);
+        Packed saving = transaction.savedFields().isEmpty()
+                ? null
+                : Amendments.pack(Amendments.of(transaction, deal.attempt(), savedState()));
         ship(teller(), new Parcel.Transact(deal, saving, asker));
     }
 

@@ -1,5 +1,6 @@
 package dev.plesio.server.game;
 
+import java.util.stream.Stream;
 import com.google.protobuf.Message;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Npc;
@@ -36,6 +37,7 @@ final class ZoneTurn extends Turn implements Zone {
 
     final Stage stage;
     private final List<NpcDraft> spawned = new ArrayList<>(0);
+    private final List<Patch> newDoors = new ArrayList<>(0);
     private final long arrivalMs;
     private @Nullable Draft subject;
     private @Nullable Saying saying;
@@ -198,6 +200,11 @@ final class ZoneTurn extends Turn implements Zone {
     }
 
     @Override
+    long causeId() {
+        return subject != null && saying != null ? Cause.hash(occasion()) : super.causeId();
+    }
+
+    @Override
     Message savedState() {
         if (!(subject instanceof PlayerDraft player)) {
             throw new IllegalStateException("only a rule for a player or a group can save state with a transaction");
@@ -222,6 +229,13 @@ final class ZoneTurn extends Turn implements Zone {
         } else {
             super.tellChannel(channel, letter);
         }
+    }
+
+    /** The ground of a world as it will be once this rule has returned. */
+    Terrain withNewDoors(WorldKey world, Terrain ground) {
+        return newDoors.isEmpty() || !world.equals(stage.key.world())
+                ? ground
+                : ground.with(Stream.concat(ground.patches().stream(), newDoors.stream()).toList());
     }
 
     private Lookout lookout(Lookout.@Nullable Screen screen) {
@@ -250,6 +264,7 @@ final class ZoneTurn extends Turn implements Zone {
                         !game.lasting().isDoor(place)
                                 ? Parcel.Permanence.PASSING
                                 : starting ? Parcel.Permanence.DEFAULT : Parcel.Permanence.LASTING));
+        newDoors.add(patch);
     }
 
     private ZoneKey ownerOf(Vec3 position) {

@@ -20,9 +20,9 @@ public record Parcel(long number, Content content) implements Numbered {
         long entity();
     }
 
-    /** A message, or with an asker a question. */
+    /** A message, or with an asker a question. Its id is the same each time that a crash has it sent again. */
     public record Note(
-            long entity, Packed message, @Nullable Asker asker) implements ForRule {}
+            long entity, long id, Packed message, @Nullable Asker asker) implements ForRule {}
 
     public record Reply(
             long entity,
@@ -36,8 +36,12 @@ public record Parcel(long number, Content content) implements Numbered {
     /** How a group looks to a player who is a member, or no longer is. */
     public record GroupNews(Mailbox.OfGroup group, boolean member, Letter letter) implements Content {}
 
-    /** For the zone that holds the patch. */
-    public record Repatch(Patch patch, Permanence permanence) implements Content {}
+    /** For the zone that holds the patch. The rule's name is for the log. */
+    public record Repatch(Patch patch, Permanence permanence, String rule) implements Content {
+        public Repatch(Patch patch, Permanence permanence) {
+            this(patch, permanence, "");
+        }
+    }
 
     /** How a patch stands to the zone's save. */
     public enum Permanence {
@@ -47,15 +51,15 @@ public record Parcel(long number, Content content) implements Numbered {
         DEFAULT
     }
 
-    /** For the keeper of whoever the rule ran for, to take to the store. */
+    /** For the keeper of whoever the rule ran for, to take to the store. What it saves is a {@code Saves.Amendment}. */
     public record Transact(
             Deal deal, @Nullable Packed saving, @Nullable Asker asker) implements Content {}
 
     /** What a character or a group holds now. */
     public record Stock(long entity, Purse purse) implements ForRule {}
 
-    /** Fields that a transaction has saved, and that the player's state must take. */
-    public record Amend(long entity, long number, Packed fields) implements ForRule {}
+    /** A {@code Saves.Amendment} that a transaction has committed, and that the player's state must take. */
+    public record Amend(long entity, long number, Packed amendment) implements ForRule {}
 
     /** The player's connection has ended. Answered with a {@link Linger} that has the same time. */
     public record Parted(long entity, Parting parting, long timeMs) implements ForRule {}
@@ -63,7 +67,14 @@ public record Parcel(long number, Content content) implements Numbered {
     /** A length below zero stands for that of a lost connection. */
     public record Linger(long sinceMs, long lengthMs) implements Content {}
 
-    public record Resumed(long entity) implements ForRule {}
+    /** The avatar has a connection again, and with a new login the message of the login rule. */
+    public record Resumed(long entity, @Nullable Packed greeting) implements ForRule {}
+
+    /** For a Player, whose login must end: a rule that was to let its client in has failed. */
+    public record Rejected() implements Content {}
+
+    /** The player is to leave the world, unless it has come to await an answer. */
+    public record Leave(long entity) implements ForRule {}
 
     /** For a group, from a member whose new client knows nothing of it. */
     public record Hail(long player) implements Content {}
@@ -95,7 +106,10 @@ public record Parcel(long number, Content content) implements Numbered {
             return OVERHEAD_BYTES + stock.purse.bytes();
         }
         if (content instanceof Amend amend) {
-            return OVERHEAD_BYTES + amend.fields.bytes();
+            return OVERHEAD_BYTES + amend.amendment.bytes();
+        }
+        if (content instanceof Resumed resumed && resumed.greeting != null) {
+            return OVERHEAD_BYTES + resumed.greeting.bytes();
         }
         if (content instanceof Transact transact) {
             return OVERHEAD_BYTES + transact.deal.bytes() + (transact.saving == null ? 0 : transact.saving.bytes());

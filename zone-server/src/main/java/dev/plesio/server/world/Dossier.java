@@ -1,6 +1,6 @@
 package dev.plesio.server.world;
 
-import com.google.protobuf.ByteString;
+import dev.plesio.server.game.Amendments;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
@@ -10,7 +10,6 @@ import dev.plesio.server.game.Guard;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Mailbox;
-import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.saves.v1.Saves;
 import dev.plesio.server.store.Owner;
@@ -112,9 +111,14 @@ final class Dossier implements Archive.Source {
     }
 
     /** From now on this avatar is saved, where it was at a time or is until then; or with null, none is. */
-    void follow(@Nullable Avatar followed, long partedMs) {
+    void follow(@Nullable Avatar followed, long partedMs, long nowMs) {
+        boolean arrived = followed != null && (avatar == null || !followed.zone().world().equals(avatar.zone().world()));
         avatar = followed;
         untilMs = partedMs;
+        if (arrived) {
+            // Notes the entrance, before the avatar has moved on from it.
+            current(nowMs);
+        }
     }
 
     /** Saves now, and ends a login unless it is zero. */
@@ -155,6 +159,11 @@ final class Dossier implements Archive.Source {
         Saves.Character now = current(nowMs);
         Persona persona = now == null ? null : effigies.player(login.pass().name(), now);
         return now == null || persona == null ? null : Arrivals.of(login, now, persona, keeper.avatar(), rules, nowMs);
+    }
+
+    /** For an avatar whose zone has found that it cannot join where it is. */
+    Avatar elsewhere(Avatar misplaced, long nowMs) {
+        return Arrivals.elsewhere(misplaced, Objects.requireNonNullElse(saved, Saves.Character.getDefaultInstance()), rules, nowMs);
     }
 
     /** For an avatar that has not come from the save just now. It ignores what it has already. */
@@ -212,6 +221,9 @@ final class Dossier implements Archive.Source {
     /** Null if this very transaction has committed before. */
     private static Saves.@Nullable Amendment amendmentOf(
             Parcel.Transact transact, Saves.Character character, long nowMs) {
+        if (character.getEarlierAttemptsList().contains(transact.deal().attempt())) {
+            return null;
+        }
         long number = Math.max(character.getAmended(), Letter.numberBefore(nowMs));
         for (Saves.Amendment earlier : character.getAmendmentsList()) {
             if (earlier.getAttempt() == transact.deal().attempt()) {
@@ -219,22 +231,11 @@ final class Dossier implements Archive.Source {
             }
             number = Math.max(number, earlier.getNumber());
         }
-        Packed fields = Objects.requireNonNull(transact.saving());
-        return Saves.Amendment.newBuilder()
-                .setNumber(number + 1)
-                .setAttempt(transact.deal().attempt())
-                .setKind(fields.type())
-                .setFields(ByteString.copyFrom(fields.encoded()))
-                .build();
+        return Amendments.unpack(Objects.requireNonNull(transact.saving())).toBuilder().setNumber(number + 1).build();
     }
 
     private void forward(Saves.Amendment amendment, long nowMs) {
-        keeper.forward(
-                new Parcel.Amend(
-                        id,
-                        amendment.getNumber(),
-                        new Packed(amendment.getKind(), amendment.getFields().toByteArray())),
-                nowMs);
+        keeper.forward(new Parcel.Amend(id, amendment.getNumber(), Amendments.pack(amendment)), nowMs);
     }
 
     /** Brings the save up to the avatar. */
@@ -247,16 +248,26 @@ final class Dossier implements Archive.Source {
         // Nobody steers an avatar after its parting, but rules may still move it.
         long poseMs = avatar.motion().walkMs() > 0 ? nowMs : onlineMs;
         long amended = avatar.persona().belongings().amended();
-        Saves.Character.Builder next = saved.toBuilder()
-                .setMap(world.map())
+        Saves.Pose pose = Effigies.poseOf(avatar.track(rules.info(world)), poseMs);
+        Saves.Character.Builder next = saved.toBuilder();
+        boolean arrived = !world.map().equals(saved.getMap()) || !world.instance().equals(saved.getInstance());
+        if (!world.isInstance()) {
+            next.clearEntrance().clearPlacedMs();
+        } else if (arrived) {
+            next.setEntrance(pose).setPlacedMs(onlineMs);
+        } else if (!pose.equals(saved.getPose())) {
+            next.setPlacedMs(onlineMs);
+        }
+        next.setMap(world.map())
                 .setInstance(world.instance())
-                .setPose(Effigies.poseOf(avatar.track(rules.info(world)), poseMs))
+                .setPose(pose)
                 .setState(effigies.stateOf(avatar.persona()))
                 .setAmended(amended)
                 .setOnlineMs(onlineMs - Math.floorMod(onlineMs, ONLINE_STEP_MS));
         while (next.getAmendmentsCount() > KEPT_AMENDMENTS
                 && next.getAmendments(0).getNumber() <= amended) {
-            next.removeAmendments(0);
+            List<Long> attempts = Amendments.remember(next.getEarlierAttemptsList(), next.getAmendments(0).getAttempt());
+            next.removeAmendments(0).clearEarlierAttempts().addAllEarlierAttempts(attempts);
         }
         saved = next.build();
         return saved;

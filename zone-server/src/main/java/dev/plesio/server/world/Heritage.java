@@ -100,6 +100,11 @@ final class Heritage implements Archive.Source {
         touch(nowMs);
     }
 
+    /** Whether this start's lasting doors are set, and its rules for a first start have run, or the game has neither. */
+    boolean knowsDoors() {
+        return awake && (loaded || !saves || !rules.game().lasting().setsDoors());
+    }
+
     /** Something that lasts may have changed. */
     void touch(long nowMs) {
         if (saves) {
@@ -172,7 +177,7 @@ final class Heritage implements Archive.Source {
         doors.values().forEach(door -> doorway.accept(door, nowMs));
         dormant.values().removeIf(npc -> revive(npc, 0, nowMs));
         rules.game().lasting().firstStarts().forEach((name, rule) -> {
-            if (!firstStarts.contains(name) && judge.referee.perform("onFirstStart " + name, rule, nowMs)) {
+            if (!firstStarts.contains(name) && judge.referee.startFirst(name, rule, nowMs)) {
                 firstStarts.add(name);
             }
         });

@@ -232,6 +232,8 @@ public final class Player implements Movable<ToPlayer> {
             dossier.transact(transact, nowMs);
         } else if (content instanceof Parcel.Linger linger) {
             tenure.linger(linger);
+        } else if (content instanceof Parcel.Rejected) {
+            tenure.reject(nowMs);
         } else if (content instanceof Parcel.Supersede newer
                 && logins.login() != 0
                 && logins.login() <= newer.login()) {
@@ -257,6 +259,7 @@ public final class Player implements Movable<ToPlayer> {
             return;
         }
         logins.renew(nowMs);
+        tenure.renew(attach);
         mailroom.clientHas(attach.confirmed());
         if (attach.known() != null) {
             tenure.compare(attach.known(), nowMs);

@@ -26,6 +26,9 @@ final class Tenure {
     /** How much longer one that is to leave waits for its last commands. */
     private static final long DRAIN_MS = 2_000;
 
+    /** How much longer it waits for its answers. Each comes within 30 s, but the rule for one may ask again. */
+    private static final long SETTLE_MS = 60_000;
+
     /** How long a new Player that is asked to resume waits for a zone to report the avatar, before it loads the save. */
     private static final long SEEK_MS = 500;
 
@@ -37,6 +40,7 @@ final class Tenure {
             long partedMs,
             long leaveMs,
             boolean leaving,
+            long leaveParcel,
             long gapAfter,
             long seekUntilMs) {}
 
@@ -63,6 +67,9 @@ final class Tenure {
     private long partedMs = Machine.NEVER;
     private long leaveMs = Machine.NEVER;
     private boolean leaving;
+
+    /** Not zero while the avatar has been asked to leave, and has yet to take the parcel with this number. */
+    private long leaveParcel;
 
     /**
      * Not zero while the client has yet to be told that letters were lost with this Player's predecessor. That waits
@@ -114,6 +121,13 @@ final class Tenure {
         }
     }
 
+    /** For the live session, whose pass changes once the login rule has run for it. */
+    void renew(ToPlayer.Attach attach) {
+        if (entering != null && entering.pass().skippedLoginRule()) {
+            entering = attach;
+        }
+    }
+
     /** For the live session. This Player may have been restored from a late message, with an older avatar than this. */
     void compare(Avatar known, long nowMs) {
         Avatar avatar = present();
@@ -153,14 +167,21 @@ final class Tenure {
         }
     }
 
+    /** Ends the login, since a rule that was to let its client in has failed. */
+    void reject(long nowMs) {
+        logins.tell(new ToConnection.Dismissed(Farewell.FAREWELL_LOGIN_REFUSED, "a rule of the game's for this login has failed"));
+        end(Farewell.FAREWELL_LOGIN_REFUSED, Parting.LOGOUT, nowMs);
+    }
+
     /** Takes every step that can be taken now, and returns whether a session has got an avatar that it can play. */
     boolean advance(long nowMs) {
         seekUntilMs = seekUntilMs <= nowMs ? Machine.NEVER : seekUntilMs;
         if (logins.leaseEndMs() <= nowMs || mailroom.isClientBehind()) {
             end(Farewell.FAREWELL_UNAVAILABLE, Parting.LOST, nowMs);
         }
+        followZone(nowMs);
         if (departureMs() <= nowMs) {
-            leave(nowMs);
+            depart(nowMs);
         }
         Avatar avatar = keeper.avatar();
         if (reception != null && avatar != null) {
@@ -168,7 +189,7 @@ final class Tenure {
                 tellGap(avatar, nowMs);
             }
             if (!avatar.persona().joining()) {
-                dossier.follow(avatar, partedMs);
+                dossier.follow(avatar, partedMs, nowMs);
             }
             if (keeper.isInWorld()) {
                 dossier.archive.touch(nowMs);
@@ -244,7 +265,7 @@ final class Tenure {
         confirmed = refusal == null;
         if (refusal != null && restored) {
             // The save may be newer than this avatar.
-            dossier.follow(null, nowMs);
+            dossier.follow(null, nowMs, nowMs);
             keeper.remove(nowMs);
             vacate();
         }
@@ -269,10 +290,13 @@ final class Tenure {
         }
         if (attach.spawn() != null && !attach.pass().isResume()) {
             // A login that may choose its place gets a new avatar there.
-            leave(nowMs);
+            leaveMs = Math.min(leaveMs, nowMs);
+            if (!isSettling()) {
+                depart(nowMs);
+            }
             return false;
         }
-        if (!keeper.isSettled()) {
+        if (!keeper.isSettled() || leaveParcel != 0) {
             return false;
         }
         takeOver(attach, nowMs);
@@ -280,6 +304,10 @@ final class Tenure {
     }
 
     private void spawn(ToPlayer.Attach attach, long nowMs) {
+        if (attach.pass().skippedLoginRule()) {
+            logins.tell(new ToConnection.RunLoginRule());
+            return;
+        }
         Avatar avatar = dossier.spawn(attach, nowMs);
         if (avatar == null) {
             end(Farewell.FAREWELL_LOGIN_REFUSED, Parting.LOGOUT, nowMs);
@@ -314,10 +342,7 @@ final class Tenure {
             dossier.catchUp(nowMs);
             startAnew(attach, nowMs);
         }
-        keeper.forward(new Parcel.Resumed(id), nowMs);
-        if (pass.greeting() != null) {
-            keeper.forward(new Parcel.Note(id, pass.greeting(), null), nowMs);
-        }
+        keeper.forward(new Parcel.Resumed(id, pass.greeting()), nowMs);
     }
 
     private void startAnew(ToPlayer.Attach attach, long nowMs) {
@@ -342,7 +367,51 @@ final class Tenure {
         leaveMs = Machine.NEVER;
     }
 
+    /** Acts on what a zone has decided: that the avatar stays for now, has left, or cannot join. */
+    private void followZone(long nowMs) {
+        Avatar avatar = keeper.avatar();
+        if (reception == null || leaving || avatar == null) {
+            return;
+        }
+        if (!keeper.isInWorld() || avatar.persona().agenda().lastParcel() >= leaveParcel) {
+            leaveParcel = 0;
+        }
+        if (keeper.isInWorld() || !avatar.persona().isRemoved()) {
+            return;
+        }
+        if (avatar.persona().phase() == Persona.Phase.MISPLACED) {
+            keeper.place(dossier.elsewhere(avatar, nowMs), nowMs);
+            dossier.catchUp(nowMs);
+        } else if (avatar.persona().phase() == Persona.Phase.REJECTED) {
+            vacate();
+            if (entering == null) {
+                reject(nowMs);
+            }
+        } else {
+            if (entering == null) {
+                logins.dismiss(Farewell.FAREWELL_UNAVAILABLE);
+            }
+            leave(nowMs);
+        }
+    }
+
+    /** Where any rule can ask a question, only the zone knows that none is open, so it has the last word. */
+    private void depart(long nowMs) {
+        if (nowMs < leaveMs + SETTLE_MS && present() != null && keeper.isInWorld() && rules.game().playersAsk()) {
+            keeper.forward(new Parcel.Leave(id), nowMs);
+            leaveParcel = keeper.sound(nowMs);
+        } else {
+            leave(nowMs);
+        }
+    }
+
+    private boolean isSettling() {
+        Avatar avatar = present();
+        return leaveParcel != 0 || (avatar != null && avatar.persona().agenda().isUnsettled());
+    }
+
     private void leave(long nowMs) {
+        leaveParcel = 0;
         if (!logins.isLive()) {
             logins.close();
         }
@@ -357,6 +426,7 @@ final class Tenure {
     private void vacate() {
         reception = null;
         leaving = false;
+        leaveParcel = 0;
         leaveMs = Machine.NEVER;
     }
 
@@ -365,7 +435,10 @@ final class Tenure {
     }
 
     private long departureMs() {
-        return leaveMs == Machine.NEVER || keeper.isSettled() ? leaveMs : leaveMs + DRAIN_MS;
+        if (leaveMs == Machine.NEVER) {
+            return Machine.NEVER;
+        }
+        return leaveMs + (isSettling() ? SETTLE_MS : keeper.isSettled() ? 0 : DRAIN_MS);
     }
 
     private long usualLingerMs() {
@@ -373,7 +446,7 @@ final class Tenure {
     }
 
     Bag pack() {
-        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving, gapAfter, seekUntilMs);
+        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving, leaveParcel, gapAfter, seekUntilMs);
     }
 
     void unpack(Bag bag) {
@@ -384,6 +457,7 @@ final class Tenure {
         partedMs = bag.partedMs;
         leaveMs = bag.leaveMs;
         leaving = bag.leaving;
+        leaveParcel = bag.leaveParcel;
         gapAfter = bag.gapAfter;
         seekUntilMs = bag.seekUntilMs;
     }

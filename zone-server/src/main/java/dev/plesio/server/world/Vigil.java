@@ -14,7 +14,7 @@ final class Vigil {
     private static final long SLEEP_AFTER_MS = 30_000;
     private static final long CHECK_MS = 5_000;
 
-    record Bag(boolean started, boolean pinned, long neededMs, long checkMs) {}
+    record Bag(boolean started, boolean pinned, long neededMs, long checkMs, long startedMs) {}
 
     private final Stage stage;
     private final Residents residents;
@@ -39,6 +39,9 @@ final class Vigil {
         hold(nowMs);
         boolean starts = !started;
         started = true;
+        if (starts) {
+            stage.setStartedMs(nowMs);
+        }
         return starts;
     }
 
@@ -107,7 +110,7 @@ final class Vigil {
     }
 
     Bag pack() {
-        return new Bag(started, pinned, neededMs, checkMs);
+        return new Bag(started, pinned, neededMs, checkMs, stage.startedMs());
     }
 
     void unpack(Bag bag) {
@@ -115,5 +118,6 @@ final class Vigil {
         pinned = bag.pinned;
         neededMs = bag.neededMs;
         checkMs = bag.checkMs;
+        stage.setStartedMs(bag.startedMs);
     }
 }

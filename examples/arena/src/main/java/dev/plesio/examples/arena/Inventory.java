@@ -56,7 +56,7 @@ record Inventory(Tuning tuning) {
                     .once("outfit " + player.id())
                     .mint(player, GOLD, tuning.getStartingGold())
                     .mint(player, POTIONS, 1)
-                    .saving(Fighter.newBuilder().setOutfitted(true).build()));
+                    .saving(Fighter.newBuilder().setOutfitted(true).build(), Fighter.OUTFITTED_FIELD_NUMBER));
         }
     }
 

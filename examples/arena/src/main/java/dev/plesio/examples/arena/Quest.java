@@ -38,6 +38,6 @@ record Quest(Tuning tuning) {
                         .mintItem(
                                 player,
                                 WOLFSBANE.toBuilder().setMadeFor(player.name()).build())
-                        .saving(Fighter.newBuilder().setQuestDone(true).build()));
+                        .saving(Fighter.newBuilder().setQuestDone(true).build(), Fighter.QUEST_DONE_FIELD_NUMBER));
     }
 }

@@ -1,0 +1,83 @@
+package dev.plesio.server.game;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Message;
+import com.google.protobuf.WireFormat;
+import dev.plesio.game.Transaction;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.server.mail.Packed;
+import dev.plesio.server.saves.v1.Saves;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What transactions save of a state: how that is checked, carried between nodes, and applied. */
+public final class Amendments {
+    private static final int REMEMBERED_ATTEMPTS = 64;
+
+    private Amendments() {}
+
+    /** Checks what a transaction is to save against the state that is to take it. The result has no number yet. */
+    static Saves.Amendment of(Transaction transaction, long attempt, Message state) {
+        Message fields = transaction.savedFields().orElseThrow();
+        String kind = fields.getDescriptorForType().getFullName();
+        if (fields.getClass() != state.getClass()) {
+            throw new IllegalArgumentException("this transaction can save fields of a "
+                    + state.getDescriptorForType().getFullName() + ", and not of a " + kind);
+        }
+        Saves.Amendment amendment = Saves.Amendment.newBuilder()
+                .setAttempt(attempt)
+                .setKind(kind)
+                .addAllCleared(transaction.clearedFields())
+                .setFields(fields.toByteString())
+                .build();
+        if (applied(amendment, state).getSerializedSize() > Sheet.MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "with these fields the state would have over " + Sheet.MAX_BYTES + " bytes");
+        }
+        return amendment;
+    }
+
+    public static Packed pack(Saves.Amendment amendment) {
+        return new Packed(Saves.Amendment.getDescriptor().getFullName(), amendment.toByteArray());
+    }
+
+    public static Saves.Amendment unpack(Packed amendment) {
+        return amendment.as(Saves.Amendment.class).orElseThrow();
+    }
+
+    /**
+     * The latest attempts, with one more. The store reports a transaction that is run again as committed, and its fields
+     * must then not be applied a second time.
+     */
+    public static List<Long> remember(List<Long> attempts, long attempt) {
+        return Stream.concat(attempts.stream(), Stream.of(attempt))
+                .skip(Math.max(0, attempts.size() + 1 - REMEMBERED_ATTEMPTS))
+                .toList();
+    }
+
+    static Message applied(Saves.Amendment amendment, Message state) {
+        return Prototypes.parse(state.getClass(), applied(amendment, state.toByteString()))
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "with these fields the " + amendment.getKind() + " would lack a required one"));
+    }
+
+    /** For a state that has yet to be migrated. Fields keep their order, since the last case of a oneof counts. */
+    static ByteString applied(Saves.Amendment amendment, ByteString state) {
+        ByteString kept = ByteString.EMPTY;
+        CodedInputStream in = state.newCodedInput();
+        try {
+            for (int start = 0; !in.isAtEnd(); start = in.getTotalBytesRead()) {
+                int tag = in.readTag();
+                in.skipField(tag);
+                if (!amendment.getClearedList().contains(WireFormat.getTagFieldNumber(tag))) {
+                    kept = kept.concat(state.substring(start, in.getTotalBytesRead()));
+                }
+            }
+        } catch (IOException e) {
+            throw new IllegalStateException("a saved " + amendment.getKind() + " is no protobuf message", e);
+        }
+        return kept.concat(amendment.getFields());
+    }
+}

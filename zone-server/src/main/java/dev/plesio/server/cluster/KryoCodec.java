@@ -203,7 +203,9 @@ public final class KryoCodec implements Luggage.Codec {
             Hotline.Question.class,
             Hotline.Answer.class,
             Switchboard.Arrival.class,
-            ToConnection.RunLoginRule.class);
+            ToConnection.RunLoginRule.class,
+            Parcel.Rejected.class,
+            Parcel.Leave.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(

@@ -105,8 +105,8 @@ class KryoCodecTest {
             new Persona.Sent(3, UTTERANCES, List.of(new Dispatch(LETTER, List.of(4L), "guild"))),
             Visibility.except(List.of(7L)),
             new Agenda(
-                    List.of(new Agenda.Timer(1, PACKED, 2)),
-                    List.of(new Agenda.Question(3, 4, PACKED, 5)),
+                    List.of(new Agenda.Timer(1, PACKED, 2, 3)),
+                    List.of(new Agenda.Question(3, 4, PACKED, 5, 6)),
                     List.of(new Agenda.Deferred(
                             6,
                             7,
@@ -114,7 +114,7 @@ class KryoCodecTest {
                     8),
             new Gait(1, 2, List.of(Vec3.of(3, 4)), 5, true),
             new Senses(1, Vec3.of(2, 3), List.of(new Senses.Inside("cave", 4)), List.of(5L)),
-            new Belongings(PURSE, 1, 2));
+            new Belongings(PURSE, 1, 2, 3));
     private static final Avatar AVATAR = new Avatar(
             1L << 61,
             2,
@@ -130,11 +130,11 @@ class KryoCodecTest {
     static Stream<Object> samples() {
         Mailbox.OfGroup group = new Mailbox.OfGroup("a.B", "é");
         List<Parcel> parcels = Stream.of(
-                        new Parcel.Note(1, PACKED, new Parcel.Asker(new Mailbox.OfPlayer(2), 3, 4)),
+                        new Parcel.Note(1, 5, PACKED, new Parcel.Asker(new Mailbox.OfPlayer(2), 3, 4)),
                         new Parcel.Reply(1, 2, Answer.Outcome.GONE, PACKED),
                         new Parcel.ForClient(LETTER),
                         new Parcel.GroupNews(group, true, LETTER),
-                        new Parcel.Repatch(PATCHES.get(0), Parcel.Permanence.LASTING),
+                        new Parcel.Repatch(PATCHES.get(0), Parcel.Permanence.LASTING, "a rule"),
                         new Parcel.Transact(
                                 new Deal(
                                         "k",
@@ -151,7 +151,9 @@ class KryoCodecTest {
                         new Parcel.Amend(1, 2, PACKED),
                         new Parcel.Parted(1, Parting.LOST, 2),
                         new Parcel.Linger(1, 2),
-                        new Parcel.Resumed(1),
+                        new Parcel.Resumed(1, PACKED),
+                        new Parcel.Rejected(),
+                        new Parcel.Leave(1),
                         new Parcel.Hail(1),
                         new Parcel.Supersede(1))
                 .map(content -> new Parcel(1, content))

@@ -31,13 +31,15 @@ record FieldChanges(List<Integer> cleared, @Nullable Message merged) {
                 throw new IllegalArgumentException(field.getFullName() + " is no list or map: set it with saving");
             }
         }
-        return new FieldChanges(cleared, builderFor(values).mergeFrom(only(fields, values)).buildPartial());
+        return new FieldChanges(
+                cleared, builderFor(values).mergeFrom(only(fields, values)).buildPartial());
     }
 
     FieldChanges merging(Message values) {
         Descriptor kind = values.getDescriptorForType();
         if (values.getAllFields().isEmpty()) {
-            List<FieldDescriptor> saved = kind.getFields().stream().filter(FieldChanges::isSaved).toList();
+            List<FieldDescriptor> saved =
+                    kind.getFields().stream().filter(FieldChanges::isSaved).toList();
             if (saved.size() != 1 || saved.get(0).isRepeated() || saved.get(0).hasPresence()) {
                 throw new IllegalArgumentException("this " + kind.getFullName() + " is empty, so it does not say which"
                         + " fields to save. Name them: saving(values, " + kind.getName() + ".…_FIELD_NUMBER)");

@@ -48,7 +48,10 @@ public final class Transaction {
     /** Begins one with its reason for the ledger, of 1 to 256 characters. */
     public static Transaction because(String reason) {
         return new Transaction(
-                Texts.checked("a transaction's reason", reason, MAX_TEXT_CHARACTERS), null, List.of(), FieldChanges.NONE);
+                Texts.checked("a transaction's reason", reason, MAX_TEXT_CHARACTERS),
+                null,
+                List.of(),
+                FieldChanges.NONE);
     }
 
     /**

@@ -13,7 +13,6 @@ import dev.plesio.game.Zone;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.connection.Guests;
-import dev.plesio.server.game.Guard;
 import dev.plesio.testkit.fair.Answer;
 import dev.plesio.testkit.fair.Ask;
 import dev.plesio.testkit.fair.Enlist;

@@ -25,6 +25,7 @@ import dev.plesio.server.game.Persona;
 import dev.plesio.server.game.Saying;
 import dev.plesio.server.game.Senses;
 import dev.plesio.server.game.Sheet;
+import dev.plesio.server.game.Supervisor;
 import dev.plesio.server.mail.Dispatch;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Mailbox;
@@ -205,7 +206,9 @@ public final class KryoCodec implements Luggage.Codec {
             Switchboard.Arrival.class,
             ToConnection.RunLoginRule.class,
             Parcel.Rejected.class,
-            Parcel.Leave.class);
+            Parcel.Leave.class,
+            Switchboard.Suspended.class,
+            Supervisor.Suspension.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(

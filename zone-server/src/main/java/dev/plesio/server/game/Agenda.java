@@ -101,7 +101,8 @@ public record Agenda(List<Timer> timers, List<Question> questions, List<Deferred
     /** Whether a rule has yet to run for the answer to a question, or for a timer that a deferred action has set. */
     public boolean isUnsettled() {
         return !questions.isEmpty()
-                || deferred.stream().anyMatch(action -> timers.stream().anyMatch(timer -> timer.action == action.command));
+                || deferred.stream()
+                        .anyMatch(action -> timers.stream().anyMatch(timer -> timer.action == action.command));
     }
 
     Agenda taking(long parcel) {

@@ -63,8 +63,7 @@ public final class Effigies {
             for (Saves.Amendment amendment : saved.getAmendmentsList()) {
                 if (amendment.getNumber() > saved.getAmended()
                         && (state.getKind().isEmpty() || state.getKind().equals(amendment.getKind()))) {
-                    state.setKind(amendment.getKind())
-                            .setFields(Amendments.applied(amendment, state.getFields()));
+                    state.setKind(amendment.getKind()).setFields(Amendments.applied(amendment, state.getFields()));
                 }
                 amended = Math.max(amended, amendment.getNumber());
             }

@@ -79,7 +79,10 @@ public final class GroupState {
         List<Long> included = attempts;
         Saves.Amendment amendment = amending == null ? null : Amendments.unpack(amending);
         if (amendment != null && !attempts.contains(amendment.getAttempt())) {
-            fields = Amendments.applied(amendment, Prototypes.parse(prototype().getClass(), fields).orElseThrow()).toByteString();
+            fields = Amendments.applied(
+                            amendment,
+                            Prototypes.parse(prototype().getClass(), fields).orElseThrow())
+                    .toByteString();
             included = Amendments.remember(attempts, amendment.getAttempt());
         }
         return Saves.Group.newBuilder()
@@ -99,7 +102,8 @@ public final class GroupState {
         attempts = Amendments.remember(attempts, amendment.getAttempt());
         return run(
                 new Handlers.Step<>(agenda, "the saving of " + key.kind(), 0, 0, null, group -> {
-                    group.setState(Amendments.applied(amendment, group.state(prototype().getClass())));
+                    group.setState(Amendments.applied(
+                            amendment, group.state(prototype().getClass())));
                     return null;
                 }),
                 nowMs);

@@ -43,8 +43,7 @@ public final class Lasting {
         this.doors = List.copyOf(definition.lastingDoors);
         this.firstStarts = Collections.unmodifiableMap(new LinkedHashMap<>(definition.firstStarts));
         this.migrations = Map.copyOf(definition.migrations);
-        this.inZones = setsDoors()
-                || definition.kinds.stream().anyMatch(kind -> !kind.forPlayers && has(kind.name()));
+        this.inZones = setsDoors() || definition.kinds.stream().anyMatch(kind -> !kind.forPlayers && has(kind.name()));
         definition.kinds.forEach(kind -> learn(kind.prototype));
         definition.groups.values().forEach(group -> learn(group.prototype));
         for (String type : definition.lastingTypes) {

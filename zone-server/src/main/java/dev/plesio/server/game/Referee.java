@@ -1,10 +1,5 @@
 package dev.plesio.server.game;
 
-import it.unimi.dsi.fastutil.HashCommon;
-import dev.plesio.server.saves.v1.Saves;
-import dev.plesio.server.mail.Packed;
-import dev.plesio.protocol.terrain.Terrain;
-import java.util.ArrayList;
 import com.google.protobuf.Message;
 import dev.plesio.game.Address;
 import dev.plesio.game.Answer;
@@ -15,12 +10,17 @@ import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Verdict;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.mail.Shipment;
+import dev.plesio.server.saves.v1.Saves;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -119,7 +119,9 @@ public final class Referee {
         Body joined = game.joinRules.isEmpty()
                 ? edit(body, 0, nowMs, nowMs, player -> {})
                 : attemptAll("onJoin", game.joinRules, draftOf(body, 0, 0, nowMs));
-        return joined != null && joined.persona().agenda().hasGreeting() && joined.world().equals(body.world())
+        return joined != null
+                        && joined.persona().agenda().hasGreeting()
+                        && joined.world().equals(body.world())
                 ? takeGreeting(joined, nowMs)
                 : joined;
     }
@@ -127,7 +129,11 @@ public final class Referee {
     /** Null if the rule for the login rule's message throws. */
     private @Nullable Body takeGreeting(Body body, long nowMs) {
         Agenda agenda = body.persona().agenda();
-        return greet(body.with(body.persona().with(agenda.withoutTimer(0))), agenda.timers().get(0).message(), 0, nowMs);
+        return greet(
+                body.with(body.persona().with(agenda.withoutTimer(0))),
+                agenda.timers().get(0).message(),
+                0,
+                nowMs);
     }
 
     private @Nullable Body greet(Body body, Packed greeting, long cause, long nowMs) {
@@ -143,7 +149,9 @@ public final class Referee {
     }
 
     private Body resume(Body body, @Nullable Packed greeting, long cause, long nowMs) {
-        Body resumed = game.resumeRules.isEmpty() ? body : attemptAll("onResume", game.resumeRules, draftOf(body, 0, cause, nowMs));
+        Body resumed = game.resumeRules.isEmpty()
+                ? body
+                : attemptAll("onResume", game.resumeRules, draftOf(body, 0, cause, nowMs));
         if (resumed == null) {
             return reject(body, nowMs);
         }
@@ -164,7 +172,9 @@ public final class Referee {
     private Body leaveIfSettled(Body body, long cause, long nowMs) {
         return body.persona().agenda().isUnsettled()
                 ? body
-                : body.with(runAll("onLeave", game.leaveRules, body, cause, nowMs).persona().in(Persona.Phase.REMOVED));
+                : body.with(runAll("onLeave", game.leaveRules, body, cause, nowMs)
+                        .persona()
+                        .in(Persona.Phase.REMOVED));
     }
 
     /** Takes note of a change in the player's connection. */
@@ -244,7 +254,9 @@ public final class Referee {
         if (content instanceof Parcel.Resumed resumed) {
             return resume(taken, resumed.greeting(), cause, nowMs);
         }
-        return content instanceof Parcel.Parted parted ? part(taken, parted, cause, nowMs) : leaveIfSettled(taken, cause, nowMs);
+        return content instanceof Parcel.Parted parted
+                ? part(taken, parted, cause, nowMs)
+                : leaveIfSettled(taken, cause, nowMs);
     }
 
     private Body amend(Body body, Parcel.Amend amend, long nowMs) {
@@ -256,7 +268,11 @@ public final class Referee {
         KindRules kind = kindOf(body);
         Body taken = body.with(body.persona().with(belongings.amendedTo(amend.number())));
         return kind.name().equals(amendment.getKind())
-                ? run("the saving of " + kind.name(), taken, nowMs, draft -> draft.setState(Amendments.applied(amendment, draft.state(kind.prototype.getClass()))))
+                ? run(
+                        "the saving of " + kind.name(),
+                        taken,
+                        nowMs,
+                        draft -> draft.setState(Amendments.applied(amendment, draft.state(kind.prototype.getClass()))))
                 : taken;
     }
 

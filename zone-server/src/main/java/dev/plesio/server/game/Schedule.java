@@ -38,7 +38,11 @@ final class Schedule {
         }
         Packed packed = turn.game.forRule(message);
         // Never in this very millisecond, or a timer that sets itself would hold its zone for ever.
-        agenda = agenda.plus(new Agenda.Timer(nowMs + Math.max(1, delay.toMillis()), packed, action, turn.cause().derive(packed, TIMER)));
+        agenda = agenda.plus(new Agenda.Timer(
+                nowMs + Math.max(1, delay.toMillis()),
+                packed,
+                action,
+                turn.cause().derive(packed, TIMER)));
     }
 
     void cancel(Class<? extends Message> type) {
@@ -52,7 +56,12 @@ final class Schedule {
         for (Agenda.Question asked : agenda.questions()) {
             number = Math.max(number, asked.number());
         }
-        agenda = agenda.plus(new Agenda.Question(number + 1, nowMs + ANSWER_WITHIN_MS, question, action, turn.cause().derive(question, ANSWER)));
+        agenda = agenda.plus(new Agenda.Question(
+                number + 1,
+                nowMs + ANSWER_WITHIN_MS,
+                question,
+                action,
+                turn.cause().derive(question, ANSWER)));
         return number + 1;
     }
 }

@@ -69,7 +69,8 @@ abstract class Turn implements Context {
 
     /** The same for each run of the rule with one cause, and different for every other. */
     String occasion() {
-        return Long.toHexString(cause().id) + "-" + Integer.toHexString(teller().toString().hashCode());
+        return Long.toHexString(cause().id) + "-"
+                + Integer.toHexString(teller().toString().hashCode());
     }
 
     @Override
@@ -107,7 +108,8 @@ abstract class Turn implements Context {
     }
 
     private void send(Mailbox mailbox, long entity, Packed message, Parcel.@Nullable Asker asker) {
-        long recipient = mailbox instanceof Mailbox.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
+        long recipient =
+                mailbox instanceof Mailbox.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
         ship(mailbox, new Parcel.Note(entity, cause().derive(message, recipient), message, asker));
     }
 

@@ -1,6 +1,5 @@
 package dev.plesio.server.game;
 
-import java.util.stream.Stream;
 import com.google.protobuf.Message;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Npc;
@@ -25,6 +24,7 @@ import dev.plesio.server.mail.Parcel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a rule in a zone. */
@@ -235,7 +235,8 @@ final class ZoneTurn extends Turn implements Zone {
     Terrain withNewDoors(WorldKey world, Terrain ground) {
         return newDoors.isEmpty() || !world.equals(stage.key.world())
                 ? ground
-                : ground.with(Stream.concat(ground.patches().stream(), newDoors.stream()).toList());
+                : ground.with(Stream.concat(ground.patches().stream(), newDoors.stream())
+                        .toList());
     }
 
     private Lookout lookout(Lookout.@Nullable Screen screen) {

@@ -1,6 +1,5 @@
 package dev.plesio.server.world;
 
-import java.util.Optional;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.terrain.Vec3;
@@ -10,6 +9,7 @@ import dev.plesio.server.game.Effigies;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.mail.Packed;
 import dev.plesio.server.saves.v1.Saves;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the avatar with which a character comes into the world. */
@@ -32,7 +32,9 @@ final class Arrivals {
             long nowMs) {
         long id = login.pass().character();
         Vec3 asked = login.pass().isResume() && saved.hasPose() ? null : login.spawn();
-        boolean returns = asked == null && saved.hasPose() && isOnMap(saved.getMap(), Effigies.standing(saved.getPose(), nowMs), rules);
+        boolean returns = asked == null
+                && saved.hasPose()
+                && isOnMap(saved.getMap(), Effigies.standing(saved.getPose(), nowMs), rules);
         Motion standing = returns
                 ? Effigies.standing(saved.getPose(), nowMs)
                 : Motion.standing(nowMs, asked != null ? asked : rules.spawns().placeFor(id))
@@ -42,7 +44,9 @@ final class Arrivals {
                 .zoneAt(standing.position())
                 .in(returns ? new WorldKey(saved.getMap(), saved.getInstance()) : WorldKey.MAIN);
         Packed greeting = login.pass().greeting();
-        Persona persona = placedAt(greeting == null ? loaded : loaded.greeted(greeting), returns ? Math.max(1, saved.getPlacedMs()) : 0)
+        Persona persona = placedAt(
+                        greeting == null ? loaded : loaded.greeted(greeting),
+                        returns ? Math.max(1, saved.getPlacedMs()) : 0)
                 .connected(login.line(), last == null ? null : last.persona());
         if (last == null) {
             return new Avatar(
@@ -57,10 +61,12 @@ final class Arrivals {
     /** The next place to try for one that cannot join where it is: the entrance of its instance, and then a spawn point. */
     static Avatar elsewhere(Avatar misplaced, Saves.Character saved, WorldRules rules, long nowMs) {
         WorldKey world = misplaced.zone().world();
-        Optional<Motion> entrance = world.isInstance() && misplaced.persona().belongings().placedMs() != ANY_TIME
-                ? entranceOf(world.map(), saved, rules, nowMs)
-                : Optional.empty();
-        Motion standing = entrance.orElseGet(() -> Motion.standing(nowMs, rules.spawns().placeFor(misplaced.id())).rounded());
+        Optional<Motion> entrance =
+                world.isInstance() && misplaced.persona().belongings().placedMs() != ANY_TIME
+                        ? entranceOf(world.map(), saved, rules, nowMs)
+                        : Optional.empty();
+        Motion standing = entrance.orElseGet(() ->
+                Motion.standing(nowMs, rules.spawns().placeFor(misplaced.id())).rounded());
         ZoneKey zone = rules.info().grid().zoneAt(standing.position()).in(entrance.isPresent() ? world : WorldKey.MAIN);
         return misplaced
                 .with(placedAt(misplaced.persona().in(Persona.Phase.JOINING), entrance.isPresent() ? ANY_TIME : 0))
@@ -86,6 +92,7 @@ final class Arrivals {
     private static boolean isOnMap(String map, Motion standing, WorldRules rules) {
         return standing.position().z() <= rules.info().rules().maxHeightM()
                 && rules.atlas().charts().stream()
-                        .anyMatch(chart -> chart.name().equals(map) && chart.terrain().contains(standing.position()));
+                        .anyMatch(chart ->
+                                chart.name().equals(map) && chart.terrain().contains(standing.position()));
     }
 }

@@ -1,10 +1,10 @@
 package dev.plesio.server.world;
 
-import dev.plesio.server.game.Amendments;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.game.Amendments;
 import dev.plesio.server.game.Effigies;
 import dev.plesio.server.game.Guard;
 import dev.plesio.server.game.Persona;
@@ -112,7 +112,9 @@ final class Dossier implements Archive.Source {
 
     /** From now on this avatar is saved, where it was at a time or is until then; or with null, none is. */
     void follow(@Nullable Avatar followed, long partedMs, long nowMs) {
-        boolean arrived = followed != null && (avatar == null || !followed.zone().world().equals(avatar.zone().world()));
+        boolean arrived = followed != null
+                && (avatar == null
+                        || !followed.zone().world().equals(avatar.zone().world()));
         avatar = followed;
         untilMs = partedMs;
         if (arrived) {
@@ -163,7 +165,8 @@ final class Dossier implements Archive.Source {
 
     /** For an avatar whose zone has found that it cannot join where it is. */
     Avatar elsewhere(Avatar misplaced, long nowMs) {
-        return Arrivals.elsewhere(misplaced, Objects.requireNonNullElse(saved, Saves.Character.getDefaultInstance()), rules, nowMs);
+        return Arrivals.elsewhere(
+                misplaced, Objects.requireNonNullElse(saved, Saves.Character.getDefaultInstance()), rules, nowMs);
     }
 
     /** For an avatar that has not come from the save just now. It ignores what it has already. */
@@ -231,7 +234,9 @@ final class Dossier implements Archive.Source {
             }
             number = Math.max(number, earlier.getNumber());
         }
-        return Amendments.unpack(Objects.requireNonNull(transact.saving())).toBuilder().setNumber(number + 1).build();
+        return Amendments.unpack(Objects.requireNonNull(transact.saving())).toBuilder()
+                .setNumber(number + 1)
+                .build();
     }
 
     private void forward(Saves.Amendment amendment, long nowMs) {
@@ -250,7 +255,8 @@ final class Dossier implements Archive.Source {
         long amended = avatar.persona().belongings().amended();
         Saves.Pose pose = Effigies.poseOf(avatar.track(rules.info(world)), poseMs);
         Saves.Character.Builder next = saved.toBuilder();
-        boolean arrived = !world.map().equals(saved.getMap()) || !world.instance().equals(saved.getInstance());
+        boolean arrived =
+                !world.map().equals(saved.getMap()) || !world.instance().equals(saved.getInstance());
         if (!world.isInstance()) {
             next.clearEntrance().clearPlacedMs();
         } else if (arrived) {
@@ -266,7 +272,8 @@ final class Dossier implements Archive.Source {
                 .setOnlineMs(onlineMs - Math.floorMod(onlineMs, ONLINE_STEP_MS));
         while (next.getAmendmentsCount() > KEPT_AMENDMENTS
                 && next.getAmendments(0).getNumber() <= amended) {
-            List<Long> attempts = Amendments.remember(next.getEarlierAttemptsList(), next.getAmendments(0).getAttempt());
+            List<Long> attempts = Amendments.remember(
+                    next.getEarlierAttemptsList(), next.getAmendments(0).getAttempt());
             next.removeAmendments(0).clearEarlierAttempts().addAllEarlierAttempts(attempts);
         }
         saved = next.build();

@@ -45,7 +45,9 @@ final class Teller {
 
     void add(Errand errand, long nowMs) {
         if (waiting.size() >= MAX_WAITING && errand.expiryMs != Machine.NEVER) {
-            counters.logOverLimit("A rule's transaction", "it has failed, since " + MAX_WAITING + " of " + self + " wait for the store");
+            counters.logOverLimit(
+                    "A rule's transaction",
+                    "it has failed, since " + MAX_WAITING + " of " + self + " wait for the store");
             errand.then.accept(new Result.Unavailable(), nowMs);
         } else {
             waiting.add(errand);

@@ -169,7 +169,8 @@ final class Tenure {
 
     /** Ends the login, since a rule that was to let its client in has failed. */
     void reject(long nowMs) {
-        logins.tell(new ToConnection.Dismissed(Farewell.FAREWELL_LOGIN_REFUSED, "a rule of the game's for this login has failed"));
+        logins.tell(new ToConnection.Dismissed(
+                Farewell.FAREWELL_LOGIN_REFUSED, "a rule of the game's for this login has failed"));
         end(Farewell.FAREWELL_LOGIN_REFUSED, Parting.LOGOUT, nowMs);
     }
 
@@ -397,7 +398,10 @@ final class Tenure {
 
     /** Where any rule can ask a question, only the zone knows that none is open, so it has the last word. */
     private void depart(long nowMs) {
-        if (nowMs < leaveMs + SETTLE_MS && present() != null && keeper.isInWorld() && rules.game().playersAsk()) {
+        if (nowMs < leaveMs + SETTLE_MS
+                && present() != null
+                && keeper.isInWorld()
+                && rules.game().playersAsk()) {
             keeper.forward(new Parcel.Leave(id), nowMs);
             leaveParcel = keeper.sound(nowMs);
         } else {
@@ -446,7 +450,17 @@ final class Tenure {
     }
 
     Bag pack() {
-        return new Bag(entering, confirmed, reception, parting, partedMs, leaveMs, leaving, leaveParcel, gapAfter, seekUntilMs);
+        return new Bag(
+                entering,
+                confirmed,
+                reception,
+                parting,
+                partedMs,
+                leaveMs,
+                leaving,
+                leaveParcel,
+                gapAfter,
+                seekUntilMs);
     }
 
     void unpack(Bag bag) {

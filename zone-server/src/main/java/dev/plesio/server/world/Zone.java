@@ -76,7 +76,8 @@ public final class Zone implements Movable<ToZone> {
         this.rules = rules;
         this.counters = counters;
         this.post = new ZonePost(key, ids, outside);
-        this.guard = new Guard(rules.game().log(), counters::count, rules.tickMs());
+        this.guard = new Guard(
+                rules.game().log().about("the zone " + key), counters::count, rules.tickMs(), counters.quotas());
         this.stage = new Stage(
                 key,
                 world,
@@ -243,6 +244,10 @@ public final class Zone implements Movable<ToZone> {
         for (; ownMessages < MAX_OWN_MESSAGES && !post.isEmpty(); ownMessages++) {
             handle(post.take(), nowMs);
         }
+        if (ownMessages == MAX_OWN_MESSAGES && !post.isEmpty()) {
+            ownMessages++;
+            guard.overLimit("messages among its zone's entities wait for the next tick");
+        }
     }
 
     private void handle(ToZone message, long nowMs) {
@@ -323,10 +328,26 @@ public final class Zone implements Movable<ToZone> {
         if (content instanceof Parcel.ForRule mail) {
             brood.forward(mail, nowMs);
         } else if (content instanceof Parcel.Repatch repatch) {
-            vigil.hold(nowMs);
-            patch(heritage.settle(repatch, nowMs), nowMs);
+            keepUntilSleep(nowMs);
+            Patch patch = heritage.settle(repatch, nowMs);
+            patch(patch, nowMs);
+            if (!doors.own().contains(patch)) {
+                rules.game()
+                        .log()
+                        .about("the zone " + key)
+                        .overLimit(
+                                "The rule for " + repatch.rule(),
+                                "its door does not change, since the zone has " + Doors.MAX_PATCHES);
+            }
         } else if (content instanceof Parcel.Transact transact) {
             heritage.archive.transact(transact, nowMs);
+        }
+    }
+
+    /** What rules do in a zone gives it something to put away, but is no reason to stay awake. */
+    private void keepUntilSleep(long nowMs) {
+        if (vigil.isAsleep()) {
+            vigil.hold(nowMs);
         }
     }
 
@@ -336,8 +357,10 @@ public final class Zone implements Movable<ToZone> {
 
     private void carryOut(Effects effects, long nowMs) {
         for (Body npc : effects.spawns()) {
-            vigil.hold(nowMs);
-            brood.spawn(judge.create(npc, nowMs), nowMs);
+            keepUntilSleep(nowMs);
+            if (!brood.spawn(judge.create(npc, nowMs), nowMs)) {
+                guard.overLimit("its NPC does not appear, since the zone or the node has its limit");
+            }
         }
         effects.pinned().ifPresent(pinned -> vigil.setPinned(pinned, nowMs));
         courier.carryOut(effects, guard, nowMs);

@@ -25,6 +25,7 @@ import dev.plesio.server.game.Persona;
 import dev.plesio.server.game.Saying;
 import dev.plesio.server.game.Senses;
 import dev.plesio.server.game.Sheet;
+import dev.plesio.server.game.Supervisor;
 import dev.plesio.server.mail.Dispatch;
 import dev.plesio.server.mail.Letter;
 import dev.plesio.server.mail.Mailbox;
@@ -207,6 +208,7 @@ class KryoCodecTest {
                 new ToPlayer.Presence(1, LETTER),
                 new ToConnection.Letters(List.of(LETTER)),
                 new ToConnection.RunLoginRule(),
+                new Switchboard.Suspended(List.of(new Supervisor.Suspension("onJoin", "the character 7", 600_000))),
                 new ToChannel.Publish(1, List.of(LETTER)),
                 new ToChannel.Watch(1, 2, 3),
                 new ToLoop.Bulletin("", 1, List.of(LETTER)),

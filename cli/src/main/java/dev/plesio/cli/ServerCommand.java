@@ -12,8 +12,10 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -52,32 +54,62 @@ final class ServerCommand implements Callable<Integer> {
     Path scratch;
 
     private volatile @Nullable Node bound;
+    private boolean lossReported;
 
     @Override
     public Integer call() throws InterruptedException {
         if (child) {
             options.settings.assignments.addAll(listenToParent());
         }
-        Settings settings = options.read(options.assignments(), !child);
-        try (Node node = Node.bind(settings)) {
-            bound = node;
-            Thread stopper = new Thread(() -> stop(node), "plesio-stop");
-            Runtime.getRuntime().addShutdownHook(stopper);
-            try {
-                return run(node, settings);
-            } finally {
-                withdraw(stopper);
+        List<String> assignments = new ArrayList<>(options.assignments());
+        try {
+            OptionalInt status = serve(assignments, true);
+            while (status.isEmpty()) {
+                System.err.println("plesio: the store has gone back, so this node starts again from what it has");
+                status = serve(assignments, false);
             }
+            return status.getAsInt();
         } catch (StartException e) {
             throw new BadInput(e);
         }
     }
 
-    private int run(Node node, Settings settings) throws StartException, InterruptedException {
-        if (!settings.network().join().isEmpty() && !child) {
-            System.err.println("plesio: joining " + settings.network().join());
+    /** Runs a node until it ends, and gives the exit status. Gives none if another is to start, and adds what that needs. */
+    private OptionalInt serve(List<String> assignments, boolean first) throws StartException, InterruptedException {
+        Settings settings = options.read(assignments, first && !child);
+        try (Node node = Node.bind(settings)) {
+            bound = node;
+            Thread stopper = new Thread(() -> stop(node), "plesio-stop");
+            Runtime.getRuntime().addShutdownHook(stopper);
+            try {
+                if (!settings.network().join().isEmpty() && !child) {
+                    System.err.println("plesio: joining " + settings.network().join());
+                }
+                node.join();
+                if (first) {
+                    announce(node);
+                }
+                // Clients must find it where it was. All nodes start anew, and find each other on the store's roster.
+                List<String> again = List.of(
+                        "gateway.port=" + node.playUrl().getPort(),
+                        "admin.port=" + node.adminUrl().getPort(),
+                        "cluster.join=");
+                if (node.awaitEnd()) {
+                    return OptionalInt.of(close(node));
+                } else if (node.hasStoreGoneBack()) {
+                    assignments.addAll(again);
+                    return OptionalInt.empty();
+                }
+                System.err.println(
+                        "plesio: the cluster has removed this node, which it could not reach or which was cut off");
+                return OptionalInt.of(Main.FAILED);
+            } finally {
+                withdraw(stopper);
+            }
         }
-        node.join();
+    }
+
+    private void announce(Node node) {
         if (json) {
             ObjectNode ready = new ObjectMapper()
                     .createObjectNode()
@@ -85,34 +117,42 @@ final class ServerCommand implements Callable<Integer> {
                     .put("admin_url", node.adminUrl().toString())
                     .put("cluster_address", node.clusterAddress().toString());
             ready.putObject("game").put("name", node.gameName()).put("version", node.gameVersion());
+            ready.putObject("store").put("location", node.storeName()).put("new", node.isStoreNew());
             System.out.println(ready);
         } else {
             System.out.printf(
-                    "Ready.%n  game     %s, version %d%n  play at  %s%n  console  %s/%n  clients  %s%n  cluster  %s%n",
+                    "Ready.%n  game     %s, version %d%n  store    %s (%s)%n  play at  %s%n  console  %s/%n"
+ + "  clients  %s%n  cluster  %s%n",
                     node.gameName(),
                     node.gameVersion(),
+                    node.storeName(),
+                    node.isStoreNew() ? "new" : "existing",
                     Node.pageAt(node.playUrl()),
                     node.adminUrl(),
                     node.playUrl(),
                     node.clusterAddress());
             Node.lackOfPages().ifPresent(System.err::println);
         }
-        if (node.awaitEnd()) {
-            return 0;
-        }
-        System.err.println("plesio: the cluster has removed this node, which it could not reach or which was cut off");
-        return Main.FAILED;
     }
 
-    /** A stop that was asked for is a success, which only halting can say once the JVM is shutting down. */
+    /** Returns the exit status, which is zero only if the stop has lost nothing. Of several callers, one says what it has. */
+    private synchronized int close(Node node) {
+        node.close();
+        if (node.loss().isPresent() && !lossReported) {
+            lossReported = true;
+            System.err.println("plesio: stopped, but not everything is saved: " + node.loss().get());
+        }
+        return node.loss().isPresent() ? Main.FAILED : 0;
+    }
+
+    /** Once the JVM is shutting down, only halting can give the exit status. */
     private void stop(Node node) {
         if (child) {
             LockSupport.parkNanos(PARENT_GRACE.toNanos());
         } else {
             System.err.println("plesio: stopping");
         }
-        node.close();
-        Runtime.getRuntime().halt(0);
+        Runtime.getRuntime().halt(close(node));
     }
 
     private static void withdraw(Thread stopper) throws InterruptedException {
@@ -149,12 +189,13 @@ final class ServerCommand implements Callable<Integer> {
             System.err.println("plesio: lost the parent process: " + e.getMessage());
         }
         Node node = bound;
+        int status = 0;
         if (node != null && (LocalCluster.LEAVE.equals(order) || scratch == null || node.hasStopHooks())) {
-            node.close();
+            status = close(node);
         }
         if (order == null && scratch != null) {
             ScratchFolder.remove(scratch.toFile());
         }
-        Runtime.getRuntime().halt(0);
+        Runtime.getRuntime().halt(status);
     }
 }

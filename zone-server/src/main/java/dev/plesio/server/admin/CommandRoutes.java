@@ -79,7 +79,7 @@ record CommandRoutes(Premises self) {
             throw Problem.badInput("send the header " + KEY + ", with 1 to 128 printable ASCII characters");
         }
         if (!self.status().get().ready()) {
-            throw Problem.unavailable("this node is starting or stopping");
+            throw Problem.unavailable("this node is starting or stopping, or cannot reach the store");
         }
         Message.Builder command = type.prototype().newBuilderForType();
         String body = read(call, command);

@@ -63,9 +63,11 @@ record NodeRoutes(Premises self, Canvass canvass) {
                                 Json.hundredths(buckets.sum()),
                                 Arrays.stream(buckets.counts()).boxed().toList()));
             }
+            boolean started =
+                    status.ready() || (node.membership().isUp() && !node.store().isAvailable());
             return new Figures(
                     cluster.toString(),
-                    status.ready() ? "up" : node.stopping().getAsBoolean() ? "draining" : "starting",
+                    node.stopping().getAsBoolean() ? "draining" : started ? "up" : "starting",
                     status.game(),
                     node.gateway().publicUrl().map(URI::toString).orElse(null),
                     "http://" + admin,

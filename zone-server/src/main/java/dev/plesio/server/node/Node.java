@@ -1,6 +1,7 @@
 package dev.plesio.server.node;
 
 import com.typesafe.config.ConfigException;
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.admin.AdminServer;
 import dev.plesio.server.admin.NodeStatus;
 import dev.plesio.server.admin.Premises;
@@ -14,8 +15,10 @@ import dev.plesio.server.http.Pages;
 import dev.plesio.server.settings.Endpoint;
 import dev.plesio.server.settings.NetworkSettings;
 import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.Clerk;
 import dev.plesio.server.sql.StoreException;
+import dev.plesio.server.sql.StoredGame;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.Post;
 import java.io.IOException;
@@ -27,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,6 +49,7 @@ public final class Node implements AutoCloseable {
     private final Workers logins = new Workers("plesio-login");
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean open;
+    private volatile @Nullable String loss;
 
     private Node(
             Settings settings,
@@ -102,6 +107,7 @@ public final class Node implements AutoCloseable {
         try {
             hooks.start();
             Post post = membership.join(gateway, store, gateway.publicUrl().orElse(null));
+            store.claimFor(storedGame(settings));
             Porter porter = new Porter(settings.rules(), settings.credentials(), store, logins::start, counters);
             gateway.open(settings.rules(), membership.uid(), post, porter, membership.clock());
             open = true;
@@ -120,6 +126,32 @@ public final class Node implements AutoCloseable {
 
     public int gameVersion() {
         return gameOf(settings).version();
+    }
+
+    /** Where the store is, for users. */
+    public String storeName() {
+        StoreSettings given = settings.store();
+        return given.url().isEmpty()
+                ? "SQLite in " + given.data().toAbsolutePath().normalize()
+                : given.toString();
+    }
+
+    /** Whether no game had run on the store before this node opened it. */
+    public boolean isStoreNew() {
+        return store.isNew();
+    }
+
+    /**
+     * For a node that has ended unasked, and is not yet closed: whether that is because the store has lost commits. Every
+     * node has then ended, and the next to start loads what the store has.
+     */
+    public boolean hasStoreGoneBack() {
+        return store.hasGoneBack();
+    }
+
+    /** What a closed node's stop has lost, in words. Empty if every save is in the store, or on disk for the next start. */
+    public Optional<String> loss() {
+        return Optional.ofNullable(loss);
     }
 
     public URI playUrl() {
@@ -147,7 +179,7 @@ public final class Node implements AutoCloseable {
 
     public NodeStatus status() {
         return new NodeStatus(
-                open && !closed.get() && membership.isUp(),
+                open && !closed.get() && membership.isUp() && store.isAvailable(),
                 gameOf(settings),
                 membership.members(),
                 membership.zoneCount(),
@@ -168,9 +200,11 @@ public final class Node implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
+        boolean removed = membership.whenEnded().isDone();
+        long lostBefore = store.lostSaves();
         try {
             // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
-            if (!membership.whenEnded().isDone()) {
+            if (!removed) {
                 membership.giveNotice();
                 if (open && membership.othersStay()) {
                     relocateClients(membership.otherPlayUrls())
@@ -188,10 +222,24 @@ public final class Node implements AutoCloseable {
         gateway.close();
         logins.stop();
         // The entities have stopped by now, and their last saves are waiting here.
-        store.close();
+        if (removed) {
+            store.close();
+        } else {
+            loss = closeStore(lostBefore).orElse(null);
+        }
         membership.resign();
         hooks.stop(LOG::error);
         admin.close();
+    }
+
+    private Optional<String> closeStore(long lostBefore) {
+        int running = membership.zoneCount() + membership.playerCount();
+        Optional<String> lost = store.closeKeepingSaves(settings.store().data());
+        long late = store.lostSaves() - lostBefore;
+        if (lost.isEmpty() && running > 0) {
+            return Optional.of(running + " zones and players did not stop in time to be saved");
+        }
+        return lost.isEmpty() && late > 0 ? Optional.of(late + " saves came too late for the store") : lost;
     }
 
     /** Moves this node's clients to others, as {@link Gateway#relocateClients} does. */
@@ -208,9 +256,17 @@ public final class Node implements AutoCloseable {
         return new NodeStatus.Game(game.name(), game.edition().version());
     }
 
+    private static StoredGame storedGame(Settings settings) {
+        Gameplay game = settings.rules().game();
+        return new StoredGame(
+                game.name(),
+                game.catalogue().kinds().stream().map(Wire.Kind::getName).toList(),
+                settings.rules().info().grid().zoneSizeM());
+    }
+
     private static Clerk openStore(Settings settings) throws StartException {
         try {
-            return Clerk.open(settings.store());
+            return Clerk.open(settings.store(), storedGame(settings));
         } catch (StoreException e) {
             throw new StartException(String.valueOf(e.getMessage()), e);
         }

@@ -17,9 +17,12 @@ import java.util.regex.Pattern;
  *     SQLite
  * @param user empty for the driver's default
  * @param password empty for none
- * @param data the folder of the SQLite store, which may not exist yet
+ * @param data the folder of the SQLite store, and of the saves that a stop could not write. It may not exist yet.
  */
-public record StoreSettings(String url, String user, String password, Path data, int connections) {
+public record StoreSettings(String url, String user, String password, Path data, int connections, Previous previous) {
+    /** What the operator means to take the store over from. Empty and zero for nothing. */
+    public record Previous(String game, double zoneSizeM) {}
+
     private static final String HOST = "(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?";
 
     /** As JDBC writes it, and as psql and hosting services do. */
@@ -29,6 +32,11 @@ public record StoreSettings(String url, String user, String password, Path data,
             + "(?<database>[^/?@]*)(?:\\?(?<query>.*))?");
 
     private static final Pattern SCHEME = Pattern.compile("(?i)(?:jdbc:[a-z0-9]+:|[a-z0-9+]+://)");
+
+    /** Takes nothing over. */
+    public StoreSettings(String url, String user, String password, Path data, int connections) {
+        this(url, user, password, data, connections, new Previous("", 0));
+    }
 
     /** Leaves out the password and the URL's parameters, so that no secret can reach a log. */
     @Override
@@ -45,7 +53,10 @@ public record StoreSettings(String url, String user, String password, Path data,
                 values.text("store.user"),
                 values.text("store.password").replaceFirst("\\R$", ""),
                 Values.toPath("store.data", values.text("store.data")),
-                values.count("store.connections", 1, 100));
+                values.count("store.connections", 1, 100),
+                new Previous(
+                        values.text("store.previous-game").strip(),
+                        values.metres("store.previous-zone-size", 0, 100_000)));
         return given.url.isEmpty() ? given : given.withUrlTakenApart();
     }
 
@@ -76,7 +87,8 @@ public record StoreSettings(String url, String user, String password, Path data,
                 user.isEmpty() ? urlUser : user,
                 password.isEmpty() ? urlPassword : password,
                 data,
-                connections);
+                connections,
+                previous);
     }
 
     private static String part(Matcher parts, String name) {

@@ -42,6 +42,8 @@ final class Batch {
                 }
             } else if (request instanceof Request.Save save) {
                 saves.add(save.owner());
+            } else if (request instanceof Request.FinalSave last) {
+                saves.add(last.save().owner());
             } else if (request instanceof Request.Transact transact) {
                 keys.add(transact.deal().key());
                 purses.addAll(Owners.of(transact.deal()));
@@ -106,6 +108,8 @@ final class Batch {
             return open(open);
         } else if (request instanceof Request.Save save) {
             return save(save);
+        } else if (request instanceof Request.FinalSave last) {
+            return saveLast(last);
         } else if (request instanceof Request.Deposit deposit) {
             return Cloakroom.deposit(session, deposit);
         } else if (request instanceof Request.Collect collect) {
@@ -137,6 +141,25 @@ final class Batch {
         }
         put(save);
         return new Result.Saved(purses.version(save.owner()) > save.purseVersion() ? purses.get(save.owner()) : null);
+    }
+
+    private Result saveLast(Request.FinalSave last) throws SQLException {
+        Request.Save save = last.save();
+        Owner owner = save.owner();
+        if (!last.opened() && isCharacter(owner) && !isLogin(id(owner), last.login())) {
+            return saves.isWrittenSince(save) ? new Result.Saved(null) : new Result.Stale(0);
+        }
+        Result stale = last.opened() ? saves.check(save) : saves.open(owner, save.epoch());
+        if (stale == null) {
+            put(last.opened() ? save : FinalSaves.merged(save, saves.data(owner)));
+        }
+        return stale == null || saves.isWrittenSince(save) ? new Result.Saved(null) : stale;
+    }
+
+    private boolean isLogin(long character, long login) throws SQLException {
+        saves.flush();
+        return !session.numbers("SELECT 1 FROM characters WHERE id = ? AND login = ?", character, login)
+                .isEmpty();
     }
 
     private void put(Request.Save save) throws SQLException {

@@ -5,17 +5,22 @@ import dev.plesio.server.store.Deal;
 import dev.plesio.server.store.Request;
 import dev.plesio.server.store.Result;
 import dev.plesio.server.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +35,10 @@ public final class Clerk implements Store, AutoCloseable {
     /** A request that has waited longer is not begun. */
     private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
+    /** How long a stop waits for the store to take the final saves, before it puts them on disk. */
+    private static final Duration STOP_WAIT = Duration.ofSeconds(1);
+
+    private static final long PROBE_MS = 1_000;
     private static final int MAX_BATCH = 256;
     private static final long MAX_BATCH_BYTES = 4 << 20;
     private static final Logger LOG = LoggerFactory.getLogger(Clerk.class);
@@ -49,6 +58,13 @@ public final class Clerk implements Store, AutoCloseable {
             task -> daemon(task, "store-refuser"),
             (task, executor) -> task.run());
 
+    /** Repeats the final saves, and probes the store. */
+    private final ScheduledThreadPoolExecutor upkeep =
+            new ScheduledThreadPoolExecutor(1, task -> daemon(task, "store-upkeep"));
+
+    private final PendingSaves pending;
+    private volatile Consumer<Request.FinalSave> relay = save -> {};
+
     private final Queue<Job> waiting = new ArrayDeque<>();
     private long waitingBytes;
     private boolean closed;
@@ -58,6 +74,8 @@ public final class Clerk implements Store, AutoCloseable {
     Clerk(Database database, LongSupplier clockNs) {
         this.database = database;
         this.clockNs = clockNs;
+        this.pending = new PendingSaves(database, upkeep);
+        upkeep.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         for (int i = 0; i < database.writers(); i++) {
             writers.add(daemon(this::work, "store-" + i));
         }
@@ -69,6 +87,18 @@ public final class Clerk implements Store, AutoCloseable {
         return of(Database.open(settings));
     }
 
+    /** The same for a node. Refuses the store of another game, and writes the saves that a stop has left on disk. */
+    public static Clerk open(StoreSettings settings, StoredGame game) throws StoreException {
+        Clerk clerk = of(Database.open(settings, game));
+        try {
+            new SaveFiles(settings.data(), clerk.database).replay(clerk.pending);
+            return clerk;
+        } catch (StoreException e) {
+            clerk.close();
+            throw e;
+        }
+    }
+
     /** Closing the clerk closes the database. */
     public static Clerk of(Database database) {
         return new Clerk(database, System::nanoTime);
@@ -76,6 +106,11 @@ public final class Clerk implements Store, AutoCloseable {
 
     @Override
     public void submit(Request request, Consumer<Result> then) {
+        if (request instanceof Request.FinalSave last) {
+            pending.add(last);
+            relay.accept(last);
+            return;
+        }
         Job job = new Job(request, then, bytes(request), clockNs.getAsLong());
         if (!enqueue(job)) {
             refuser.execute(() -> answer(job, new Result.Unavailable()));
@@ -88,8 +123,56 @@ public final class Clerk implements Store, AutoCloseable {
     }
 
     /** From now on, nothing is carried out unless the {@link Roster} lists this node. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A probe catches its own failures.
     public void writeAs(long uid) {
         database.writeAs(uid);
+        upkeep.scheduleWithFixedDelay(this::probeIfIdle, PROBE_MS, PROBE_MS, TimeUnit.MILLISECONDS);
+    }
+
+    /** Makes the store this game's. For a node that has joined, and so agrees with every other. */
+    public void claimFor(StoredGame game) throws StoreException {
+        database.write(game::record);
+    }
+
+    /** From now on each final save of this node is also given to the relay, which must not block. */
+    public void relayTo(Consumer<Request.FinalSave> otherNodes) {
+        relay = otherNodes;
+    }
+
+    /** Holds another node's final save, and writes it before this node opens its owner. */
+    public void hold(Request.FinalSave last) {
+        pending.add(last);
+    }
+
+    /** Whether no game had run on the store when it was opened. */
+    public boolean isNew() {
+        return database.isNew();
+    }
+
+    /** Whether the store takes this node's writes, as of the last second or two. */
+    public boolean isAvailable() {
+        return database.isAvailable();
+    }
+
+    /** Whether the store has lost commits since it was opened. Blocks while it asks. */
+    public boolean hasGoneBack() {
+        database.probe();
+        return database.isRolledBack();
+    }
+
+    /** When a node last found that the store had gone back, before this one opened it. Zero for never. */
+    public long lastRollbackMs() {
+        return database.lastRollbackMs();
+    }
+
+    /** Final saves that the store has yet to take. */
+    public int pendingSaves() {
+        return pending.size();
+    }
+
+    /** Final saves that came after their owner's successor had been loaded. */
+    public long lostSaves() {
+        return pending.lost();
     }
 
     public Directory directory() {
@@ -110,22 +193,87 @@ public final class Clerk implements Store, AutoCloseable {
         return unavailable.sum();
     }
 
-    /** Blocks until all that was submitted is carried out or given up. Later requests are refused at once. */
+    /**
+     * Closes, and leaves the final saves that the store does not take in a folder, for the next start.
+     *
+     * @return what is or may be lost, in words
+     */
+    public Optional<String> closeKeepingSaves(Path folder) {
+        try {
+            pending.awaitEmpty(STOP_WAIT);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        // Before the writers are waited for: on a store that hangs, that may outlast a supervisor's patience.
+        List<Request.FinalSave> left = pending.all();
+        Path file = null;
+        String failure = null;
+        try {
+            file = left.isEmpty() || database.isRolledBack() ? null : new SaveFiles(folder, database).keep(left);
+        } catch (IOException | StoreException e) {
+            failure = e instanceof StoreException ? e.getMessage() : e.toString();
+        }
+        finish();
+        int unwritten = pending.size();
+        if (file != null && (unwritten > 0 || !file.toFile().delete())) {
+            LOG.warn("{} saves are kept in {}. The next node to start on that folder writes them", left.size(), file);
+        } else {
+            database.endWriting();
+        }
+        Optional<String> loss = loss(unwritten, failure);
+        database.close();
+        return loss;
+    }
+
+    /**
+     * Blocks until all that was submitted is carried out or given up. Later requests are refused at once. Final saves
+     * get one attempt, as in a crash.
+     */
     @Override
     public void close() {
+        finish();
+        database.endWriting();
+        database.close();
+    }
+
+    private Optional<String> loss(int unwritten, @Nullable String diskFailure) {
+        if (database.isGone()) {
+            return Optional.of("the files of the store (" + database + ") have been deleted, moved or replaced");
+        } else if (database.isRolledBack()) {
+            return Optional.of("the store (" + database + ") has gone back");
+        } else if (unwritten > 0 && diskFailure != null) {
+            return Optional.of(unwritten + " saves are neither in the store nor on this disk: " + diskFailure);
+        } else if (unwritten > 0 && database.isStruckOut()) {
+            return Optional.of("the cluster has removed this node, and goes on without " + unwritten + " of its saves");
+        }
+        return Optional.empty();
+    }
+
+    private void finish() {
         synchronized (this) {
             closed = true;
             notifyAll();
         }
+        upkeep.shutdown();
         try {
             for (Thread writer : writers) {
                 writer.join();
             }
+            upkeep.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        if (database.isAvailable()) {
+            pending.flush();
+        }
         refuser.shutdown();
-        database.close();
+    }
+
+    /** A write finds out the same, and a probe would only wait for its connection. */
+    private void probeIfIdle() {
+        if (database.commitCounts().filter(CommitCounts::isWriting).isEmpty()) {
+            database.probe();
+        }
     }
 
     private synchronized boolean enqueue(Job job) {
@@ -176,7 +324,7 @@ public final class Clerk implements Store, AutoCloseable {
         }
         if (!fresh.isEmpty()) {
             List<Result> results =
-                    database.execute(fresh.stream().map(Job::request).toList());
+                    pending.execute(fresh.stream().map(Job::request).toList());
             for (int i = 0; i < fresh.size(); i++) {
                 answer(fresh.get(i), results.get(i));
             }

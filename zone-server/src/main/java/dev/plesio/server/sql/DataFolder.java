@@ -9,15 +9,23 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 
 /** The folder of a SQLite store. Only its owner may read the file, since the secret in it signs tickets. */
 final class DataFolder {
     static final String FILE = "store.db";
 
-    interface Copier {
-        void copyTo(Path emptyFile) throws SQLException;
+    /** The write-ahead log and its index, which are there while a node has the store open, and after a crash. */
+    static final String WAL = FILE + "-wal";
+
+    static final String WAL_INDEX = FILE + "-shm";
+
+    /** Stands in for the log until the first migration is done. */
+    static final String JOURNAL = FILE + "-journal";
+
+    interface Contents {
+        void writeTo(Path emptyFile) throws IOException, StoreException;
     }
 
     private DataFolder() {}
@@ -42,29 +50,35 @@ final class DataFolder {
     }
 
     /** Gives a folder a store, which appears only once it is whole and on disk. Returns its size in bytes. */
-    static long fill(Path folder, Copier copier) throws SQLException, IOException, StoreException {
+    static long fill(Path folder, Contents contents) throws IOException, StoreException {
         // SQLite would play a log that is left over into the new file.
-        for (String name : List.of(FILE, FILE + "-wal", FILE + "-journal")) {
+        for (String name : List.of(FILE, WAL, JOURNAL)) {
             if (Files.exists(folder.resolve(name))) {
                 throw new StoreException(folder + " has a " + name + " already, which is kept. Name a new folder");
             }
         }
+        write(folder.resolve(FILE), contents);
+        return Files.size(folder.resolve(FILE));
+    }
+
+    /** Makes a file for its owner alone, which appears only once it is whole and on disk. */
+    static void write(Path file, Contents contents) throws IOException, StoreException {
+        Path folder = Objects.requireNonNull(file.getParent());
         Path part;
         try {
             make(folder);
-            part = Files.createTempFile(folder, FILE, ".part", ownerOnly(folder));
+            part = Files.createTempFile(folder, file.getFileName().toString(), ".part", ownerOnly(folder));
         } catch (IOException e) {
             throw unusable(folder, e);
         }
         part.toFile().deleteOnExit();
         try {
-            copier.copyTo(part);
+            contents.writeTo(part);
             sync(part, StandardOpenOption.WRITE);
-            Path file = Files.move(part, folder.resolve(FILE));
+            Files.move(part, file);
             if (isPosix(folder)) {
                 sync(folder, StandardOpenOption.READ);
             }
-            return Files.size(file);
         } finally {
             Files.deleteIfExists(part);
         }

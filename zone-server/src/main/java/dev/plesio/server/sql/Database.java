@@ -9,10 +9,11 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +25,10 @@ public final class Database implements AutoCloseable {
     private final Engine engine;
     private final byte[] secret;
     private final AtomicBoolean away = new AtomicBoolean();
-    private volatile OptionalLong node = OptionalLong.empty();
+    private final long rollbacks;
+    private final long lastRollbackMs;
+    private final boolean isNew;
+    private volatile @Nullable WriteGuard guard;
 
     private Database(Engine engine, Random random) throws SQLException {
         this.engine = engine;
@@ -35,13 +39,28 @@ public final class Database implements AutoCloseable {
             return session.list("SELECT secret FROM store", row -> row.getBytes(1))
                     .get(0);
         });
+        rollbacks = engine.glance(CommitCounts::rollbacks);
+        lastRollbackMs = engine.glance(CommitCounts::lastRollbackMs);
+        isNew = engine.glance(StoredGame::isNew);
     }
 
     /** Makes the store if there is none, and migrates one from an older version. */
     public static Database open(StoreSettings settings) throws StoreException {
+        return open(settings, session -> true);
+    }
+
+    /** The same, but refuses the store of another game, and leaves that untouched. */
+    static Database open(StoreSettings settings, StoredGame game) throws StoreException {
+        return open(settings, session -> {
+            game.check(session, settings);
+            return true;
+        });
+    }
+
+    private static Database open(StoreSettings settings, Engine.Reading<?, StoreException> check) throws StoreException {
         Engine engine = engine(settings);
         try {
-            engine.migrate();
+            engine.migrate(check);
             return new Database(engine, new SecureRandom());
         } catch (SQLException | IOException | FlywayException e) {
             engine.close();
@@ -63,7 +82,7 @@ public final class Database implements AutoCloseable {
 
     /** From now on, nothing is carried out unless the {@link Roster} lists this node. */
     void writeAs(long uid) {
-        node = OptionalLong.of(uid);
+        guard = new WriteGuard(engine, new CommitCounts(uid, rollbacks));
     }
 
     public Result execute(Request request) {
@@ -73,18 +92,10 @@ public final class Database implements AutoCloseable {
     /** Carries them out in order, with one commit for all. One that the database cannot take fails alone. */
     List<Result> execute(List<Request> requests) {
         try {
-            List<Result> results = engine.write(session -> node.isEmpty() || Roster.admits(session, node.getAsLong())
-                    ? Batch.run(session, requests)
-                    : Collections.nCopies(requests.size(), new Result.Unavailable()));
-            if (away.compareAndSet(true, false)) {
-                LOG.warn("The store ({}) is back", engine);
-            }
-            return results;
+            return guarded(session -> Batch.run(session, requests));
         } catch (SQLException | RuntimeException e) {
             if (e instanceof SQLException failure && !engine.blamesValues(failure)) {
-                if (away.compareAndSet(false, true)) {
-                    LOG.warn("The store ({}) is away: {}", engine, cause(e));
-                }
+                noteFailure(failure);
             } else if (requests.size() > 1) {
                 return requests.stream().map(this::execute).toList();
             } else {
@@ -109,14 +120,69 @@ public final class Database implements AutoCloseable {
     /** A transaction of its own, which the roster fences as it does any other. */
     <T> T write(Engine.Work<T> work) throws StoreException {
         try {
-            return engine.write(session -> {
-                if (node.isPresent() && !Roster.admits(session, node.getAsLong())) {
-                    throw new SQLException("this node is no longer on its roster");
-                }
-                return work.run(session);
-            });
+            return guarded(work);
         } catch (SQLException e) {
             throw failure("write to", engine, e);
+        }
+    }
+
+    /** Finds out whether the store has gone away, come back or gone back, without waiting for a request to show it. */
+    void probe() {
+        WriteGuard node = guard;
+        try {
+            if (node != null && away.get()) {
+                // A store that can be read may still be full, locked or read-only.
+                guarded(session -> true);
+            } else if (node != null) {
+                node.check();
+            }
+        } catch (SQLException e) {
+            noteFailure(e);
+        }
+    }
+
+    /** Whether the last attempt to use it went well. */
+    boolean isAvailable() {
+        return !away.get() && !isRolledBack() && !isStruckOut();
+    }
+
+    boolean isRolledBack() {
+        WriteGuard node = guard;
+        return node != null && node.isRolledBack();
+    }
+
+    boolean isStruckOut() {
+        WriteGuard node = guard;
+        return node != null && node.isStruckOut();
+    }
+
+    boolean isGone() {
+        return engine.isGone();
+    }
+
+    /** Whether no game had run on it when it was opened. */
+    boolean isNew() {
+        return isNew;
+    }
+
+    /** As of its opening, and zero for none. */
+    long lastRollbackMs() {
+        return lastRollbackMs;
+    }
+
+    Optional<CommitCounts> commitCounts() {
+        return Optional.ofNullable(guard).map(node -> node.counts);
+    }
+
+    /** Deletes this node's {@link CommitCounts}. Rows that stay do no harm. */
+    void endWriting() {
+        WriteGuard node = guard;
+        if (node != null && !away.get()) {
+            try {
+                engine.write(node.counts::end);
+            } catch (SQLException e) {
+                LOG.debug("This node's commit counts stay in the store", e);
+            }
         }
     }
 
@@ -134,9 +200,29 @@ public final class Database implements AutoCloseable {
         engine.close();
     }
 
+    @Override
+    public String toString() {
+        return engine.toString();
+    }
+
+    private <T> T guarded(Engine.Work<T> work) throws SQLException {
+        WriteGuard node = guard;
+        T result = node == null ? engine.write(work) : node.write(work);
+        if (away.compareAndSet(true, false)) {
+            LOG.warn("The store ({}) is back", engine);
+        }
+        return result;
+    }
+
+    private void noteFailure(SQLException failure) {
+        if (!(failure instanceof WriteGuard.Fenced) && away.compareAndSet(false, true)) {
+            LOG.warn("The store ({}) is away: {}", engine, cause(failure));
+        }
+    }
+
     static Engine engine(StoreSettings settings) throws StoreException {
         try {
-            return settings.url().isEmpty() ? Sqlite.in(settings.data()) : new Postgres(settings);
+            return settings.url().isEmpty() ? Sqlite.in(settings.data()) : new Postgres(settings, false);
         } catch (SQLException e) {
             throw failure("open", settings, e);
         }

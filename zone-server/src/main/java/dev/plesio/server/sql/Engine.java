@@ -23,8 +23,17 @@ interface Engine extends AutoCloseable {
     /** A short read on a writer's connection, which waits for no other process. */
     <T> T glance(Work<T> work) throws SQLException;
 
-    /** Brings the tables up to {@link Format#CURRENT}. Of several nodes that do so at once, each waits its turn. */
-    void migrate() throws SQLException, IOException, StoreException;
+    /**
+     * Brings the tables up to {@link Format#CURRENT}. Of several nodes that do so at once, each waits its turn.
+     *
+     * @param check may refuse the store before anything in it changes
+     */
+    void migrate(Reading<?, StoreException> check) throws SQLException, IOException, StoreException;
+
+    /** Whether the store's files are no longer where they were opened. */
+    default boolean isGone() {
+        return false;
+    }
 
     /** How many transactions are worth running at once. */
     int writers();

@@ -2,23 +2,19 @@ package dev.plesio.server.sql;
 
 import dev.plesio.server.settings.StoreSettings;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 
 /**
  * What an operator can ask of a store. Each call sees it as it was at one moment, and is safe while nodes run. None
- * makes, migrates or changes a store.
+ * makes, migrates or changes a store, or needs to write to its folder.
  */
 public final class Inspection {
     private Inspection() {}
 
     public static Audit check(StoreSettings settings) throws StoreException {
-        try (Engine engine = existing(settings)) {
-            requireStore(engine);
-            return engine.read(Auditor::run);
-        } catch (SQLException e) {
-            throw Database.failure("read", settings, e);
-        }
+        return read(settings, Auditor::run);
     }
 
     /**
@@ -28,12 +24,7 @@ public final class Inspection {
      *     {@code guest:NAME} for one that has a single character
      */
     public static History history(StoreSettings settings, String holder, long before, int limit) throws StoreException {
-        try (Engine engine = existing(settings)) {
-            requireStore(engine);
-            return engine.read(session -> new Historian(session).read(holder, before, limit));
-        } catch (SQLException e) {
-            throw Database.failure("read", settings, e);
-        }
+        return read(settings, session -> new Historian(session).read(holder, before, limit));
     }
 
     /** Copies a SQLite store into a folder that has none, and returns the size of the copy in bytes. */
@@ -42,21 +33,45 @@ public final class Inspection {
             throw new StoreException("only a SQLite store is backed up this way, and this is " + settings
                     + ". Use pg_dump --format=custom --schema=" + Postgres.SCHEMA + " --file=FILE DATABASE");
         }
-        try (Sqlite sqlite = Sqlite.forReading(settings.data())) {
-            requireStore(sqlite);
-            return DataFolder.fill(folder, sqlite::copyTo);
-        } catch (SQLException | IOException e) {
+        // First, so that no folder is made for a store that is not there.
+        read(settings, session -> true);
+        try {
+            return DataFolder.fill(folder, file -> copy(settings, file));
+        } catch (IOException e) {
             throw Database.failure("back up", settings, e);
         }
     }
 
-    private static Engine existing(StoreSettings settings) throws SQLException, StoreException {
-        return settings.url().isEmpty() ? Sqlite.forReading(settings.data()) : new Postgres(settings);
+    private static void copy(StoreSettings settings, Path file) throws IOException, StoreException {
+        try {
+            SqliteReader.read(settings.data(), store -> {
+                // An earlier attempt may have filled it.
+                store.copyTo(Files.write(file, new byte[0]));
+                return file;
+            });
+        } catch (SQLException e) {
+            throw Database.failure("back up", settings, e);
+        }
     }
 
-    private static void requireStore(Engine engine) throws SQLException, StoreException {
+    private static <T> T read(StoreSettings settings, Engine.Reading<T, StoreException> work) throws StoreException {
+        try {
+            if (settings.url().isEmpty()) {
+                return SqliteReader.read(settings.data(), store -> read(store, work));
+            }
+            try (Engine store = new Postgres(settings, true)) {
+                return read(store, work);
+            }
+        } catch (SQLException | IOException e) {
+            throw Database.failure("read", settings, e);
+        }
+    }
+
+    private static <T> T read(Engine engine, Engine.Reading<T, StoreException> work)
+            throws SQLException, StoreException {
         if (Format.of(engine) == 0) {
             throw StoreException.none(engine);
         }
+        return engine.read(work);
     }
 }

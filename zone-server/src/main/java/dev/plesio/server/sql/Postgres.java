@@ -50,12 +50,14 @@ final class Postgres implements Engine {
     private static final int POOL_WAIT_MS = 2000;
 
     private final StoreSettings settings;
+    private final boolean readOnly;
     private final PGSimpleDataSource source;
     private final HikariDataSource pool = new HikariDataSource();
 
-    /** Connects only when first used. */
-    Postgres(StoreSettings settings) throws StoreException {
+    /** Connects only when first used. Unless it is only to read, it passes over every host that takes no writes. */
+    Postgres(StoreSettings settings, boolean readOnly) throws StoreException {
         this.settings = settings;
+        this.readOnly = readOnly;
         if (Driver.parseURL(settings.url(), new Properties()) == null) {
             throw new StoreException("store.url is not a PostgreSQL URL that the driver can read: " + settings);
         }
@@ -104,7 +106,7 @@ final class Postgres implements Engine {
 
     /** Flyway's own lock does not cover making the schema, nor the check for a newer format. */
     @Override
-    public void migrate() throws SQLException, StoreException {
+    public void migrate(Reading<?, StoreException> check) throws SQLException, StoreException {
         try (Connection turn = source.getConnection();
                 Session session = new PostgresSession(turn);
                 Statement statement = turn.createStatement()) {
@@ -116,7 +118,9 @@ final class Postgres implements Engine {
                         + ", which cannot hold every name. Make the database with ENCODING 'UTF8'");
             }
             statement.execute("SELECT pg_advisory_lock(" + LOCKS + ", " + MIGRATION_LOCK + ")");
-            if (Format.of(this) < Format.CURRENT) {
+            int format = Format.of(this);
+            read(check);
+            if (format < Format.CURRENT) {
                 FluentConfiguration flyway =
                         Format.flyway("postgresql").dataSource(source).schemas(SCHEMA);
                 // Flyway then uses one connection, and commits a migration together with its record of it.
@@ -161,6 +165,10 @@ final class Postgres implements Engine {
         made.setLogServerErrorDetail(false);
         made.setUrl(settings.url());
         made.setCurrentSchema(SCHEMA);
+        if (!readOnly) {
+            // The pool keeps a connection that works, so one made to a standby would stay after the primary is back.
+            made.setTargetServerType("primary");
+        }
         if (!settings.user().isEmpty()) {
             made.setUser(settings.user());
         }

@@ -73,6 +73,14 @@ final class Saves {
         return fence.epoch == save.epoch() ? null : new Result.Stale(fence.epoch);
     }
 
+    /** Whether the store has its owner's save from that time or a later one, under any epoch. */
+    boolean isWrittenSince(Request.Save save) throws SQLException {
+        flush();
+        return !session.numbers(
+                        "SELECT 1 FROM saves WHERE owner = ? AND saved_ms >= ?", Owners.key(save.owner()), save.timeMs())
+                .isEmpty();
+    }
+
     /** Takes a save that has passed {@link #check}, unless a later one has overtaken it. */
     void put(Request.Save save) {
         String key = Owners.key(save.owner());

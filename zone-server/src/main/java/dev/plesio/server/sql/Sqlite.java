@@ -2,7 +2,6 @@ package dev.plesio.server.sql;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
@@ -11,6 +10,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +32,9 @@ final class Sqlite implements Engine {
     private final @Nullable Path folder;
     private final SQLiteDataSource source;
     private final Session session;
+    private volatile @Nullable OpenFiles files;
 
-    private Sqlite(@Nullable Path folder, boolean readOnly) throws SQLException {
+    private Sqlite(@Nullable Path folder, String uri, boolean readOnly) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(readOnly);
         // With less, a power cut could undo a transaction that players were told of.
@@ -44,9 +45,7 @@ final class Sqlite implements Engine {
         config.setGetGeneratedKeys(false);
         this.folder = folder;
         source = new SQLiteDataSource(config);
-        // As a URI, a question mark in a folder's name starts no parameters.
-        source.setUrl("jdbc:sqlite:"
-                + (folder == null ? ":memory:" : folder.resolve(DataFolder.FILE).toUri()));
+        source.setUrl("jdbc:sqlite:" + uri);
         session = new SqliteSession(source.getConnection());
         BusyHandler.setHandler(session.connection, new Polling());
     }
@@ -54,35 +53,30 @@ final class Sqlite implements Engine {
     /** Makes the folder and the file if need be. */
     static Sqlite in(Path folder) throws SQLException, StoreException {
         DataFolder.prepare(folder);
-        return new Sqlite(folder, false);
+        // As a URI, a question mark in a folder's name starts no parameters.
+        return new Sqlite(folder, folder.resolve(DataFolder.FILE).toUri().toString(), false);
     }
 
-    static Sqlite forReading(Path folder) throws SQLException, StoreException {
-        Path file = folder.resolve(DataFolder.FILE);
-        if (Files.isRegularFile(folder)) {
-            throw new StoreException(folder + " is a file. Name the folder that holds " + DataFolder.FILE);
-        }
-        if (Files.notExists(file)) {
-            throw StoreException.none("SQLite in " + folder);
-        }
-        if (!Files.isReadable(file)) {
-            throw new StoreException("no permission to read " + file);
-        }
-        return new Sqlite(folder, true);
+    /** Opens a file that exists, by a URI with SQLite's parameters. The folder is what users know the store by. */
+    static Sqlite at(Path folder, String uri, boolean readOnly) throws SQLException {
+        return new Sqlite(folder, uri, readOnly);
     }
 
     /** Has its tables already. Running the scripts takes a millisecond or two, which Flyway cannot match. */
     static Sqlite inMemory() throws SQLException, IOException {
-        Sqlite sqlite = new Sqlite(null, false);
+        Sqlite sqlite = new Sqlite(null, ":memory:", false);
         for (String migration : Format.MIGRATIONS) {
             sqlite.run(Format.script("sqlite", migration));
         }
         return sqlite;
     }
 
+    /** The files may go during the commit, so they are looked for after it too. */
     @Override
     public <T> T write(Work<T> work) throws SQLException {
-        return transaction("BEGIN IMMEDIATE", work::run);
+        T result = transaction("BEGIN IMMEDIATE", work::run);
+        requireFiles();
+        return result;
     }
 
     @Override
@@ -97,7 +91,7 @@ final class Sqlite implements Engine {
 
     /** Flyway has no lock on SQLite. */
     @Override
-    public void migrate() throws SQLException, IOException, StoreException {
+    public void migrate(Reading<?, StoreException> check) throws SQLException, IOException, StoreException {
         if (folder == null) {
             return;
         }
@@ -105,13 +99,23 @@ final class Sqlite implements Engine {
             try (FileChannel turn = FileChannel.open(
                     folder.resolve("migration.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 turn.lock();
-                if (Format.of(this) < Format.CURRENT) {
+                int format = Format.of(this);
+                read(check);
+                if (format < Format.CURRENT) {
                     Format.flyway("sqlite").dataSource(source).load().migrate();
                 }
                 // Readers and the writer then never wait for each other. A backup comes without this mode.
                 run("PRAGMA journal_mode = WAL");
+                // The first read in that mode opens the log.
+                Format.of(this);
+                files = new OpenFiles(folder);
             }
         }
+    }
+
+    @Override
+    public boolean isGone() {
+        return missingFile().isPresent();
     }
 
     /** The copy is of one moment, and holds up no writer. */
@@ -147,6 +151,7 @@ final class Sqlite implements Engine {
     /** By hand, since the driver's own way begins the next transaction as it commits, and so never lets go. */
     private synchronized <T, E extends Exception> T transaction(String begin, Reading<T, E> work)
             throws SQLException, E {
+        requireFiles();
         boolean committed = false;
         try {
             session.update(begin);
@@ -158,6 +163,17 @@ final class Sqlite implements Engine {
             if (!committed) {
                 abandon();
             }
+        }
+    }
+
+    private Optional<Path> missingFile() {
+        return Optional.ofNullable(files).flatMap(OpenFiles::missing);
+    }
+
+    private void requireFiles() throws SQLException {
+        Optional<Path> missing = missingFile();
+        if (missing.isPresent()) {
+            throw new SQLException(missing.get() + " has been deleted, moved or replaced");
         }
     }
 

@@ -50,6 +50,16 @@ public sealed interface Request {
             implements Request {}
 
     /**
+     * The last save of an owner that has stopped, and so cannot repeat it. Answered with {@link Result.Saved} if the
+     * store has it or a later one, and with {@link Result.Stale} if a successor has begun without it.
+     *
+     * @param opened false if the store never answered the owner's {@link Open}. The save then opens as well, and is
+     *     merged with what the store has.
+     * @param login for a character that was not opened: the save is taken only while this is its login
+     */
+    record FinalSave(Save save, boolean opened, long login) implements Request {}
+
+    /**
      * Commits a deal, and with it a save. Answered with {@link Result.Committed}, also if this very attempt has
      * committed before. Neither takes effect if the answer is {@link Result.Repeated}, {@link Result.Refused}, or
      * {@link Result.Stale} for the save. An attempt that was refused is refused again for at least an hour.

@@ -26,6 +26,11 @@ final class Archive {
         @Nullable
         Contents contents(Parcel.@Nullable Transact amending, long nowMs);
 
+        /** What has changed while the save was still being opened, for a final save. Null if nothing has. */
+        default @Nullable Contents unopenedContents(long nowMs) {
+            return null;
+        }
+
         /** The transaction that {@link #contents} was last given has committed. */
         default void amended(Parcel.Transact transact, long nowMs) {}
 
@@ -123,13 +128,30 @@ final class Archive {
         }
     }
 
-    /** The last save of a machine that is stopped. It yields to that of a transaction, which may yet commit. */
     void stop(long nowMs) {
-        Contents contents = state == State.OPEN ? source.contents(null, nowMs) : null;
-        if (contents != null && (isNews(contents) || !teller.isIdle())) {
-            boolean yields = teller.underWay() instanceof Request.Transact transact && transact.save() != null;
-            teller.leave(saveOf(contents, yields ? revision - 1 : nextRevision(nowMs), nowMs));
+        stop(0, nowMs);
+    }
+
+    /**
+     * The last save of a machine that is stopped. It yields to that of a transaction, which may yet commit.
+     *
+     * @param login a character's, or else zero
+     */
+    void stop(long login, long nowMs) {
+        Contents contents = switch (state) {
+            case OPEN -> source.contents(null, nowMs);
+            case OPENING -> source.unopenedContents(nowMs);
+            case CLOSED, LOST -> null;
+        };
+        if (contents == null || (!isNews(contents) && teller.isIdle())) {
+            return;
         }
+        if (contents.ends == 0 && teller.underWay() instanceof Request.Save unanswered) {
+            contents = new Contents(contents.data, unanswered.ends(), contents.members, contents.purseVersion);
+        }
+        boolean yields = teller.underWay() instanceof Request.Transact transact && transact.save() != null;
+        teller.leave(new Request.FinalSave(
+                saveOf(contents, yields ? revision - 1 : nextRevision(nowMs), nowMs), state == State.OPEN, login));
     }
 
     long dueMs() {

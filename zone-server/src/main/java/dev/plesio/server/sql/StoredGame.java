@@ -1,0 +1,115 @@
+package dev.plesio.server.sql;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.server.saves.v1.Saves;
+import dev.plesio.server.settings.StoreSettings;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * The game that a store belongs to. Another would misread its saves and spend its valuables, and zones' saves are keyed by
+ * the zone size.
+ *
+ * @param kinds the full names of its kinds of entity. Two games of one name that share none are different games.
+ */
+public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
+    /** How many characters' saves are read to tell whose a store is that does not say. */
+    private static final int SAMPLE = 1_000;
+
+    /** Refuses a store of another game or zone size, unless the settings name that as the previous one. Reads any format. */
+    void check(Session session, StoreSettings store) throws SQLException, StoreException {
+        Optional<StoredGame> recorded = read(session);
+        if (recorded.isEmpty()) {
+            checkSaves(session, store);
+            return;
+        }
+        StoredGame had = recorded.get();
+        if (!had.name.equals(name)) {
+            refuseUnlessPrevious(store, "the game " + had.name, had.name);
+        } else if (!had.kinds.isEmpty() && !kinds.isEmpty() && Collections.disjoint(had.kinds, kinds)) {
+            refuseUnlessPrevious(store, "another game named " + name + ", with the kinds " + had.kinds, had.name);
+        }
+        if (had.zoneSizeM != zoneSizeM && had.zoneSizeM != store.previous().zoneSizeM()) {
+            throw new StoreException("the store (" + store + ") has world.zone-size = " + plain(had.zoneSizeM)
+                    + ", but this node has " + plain(zoneSizeM) + ". To change it, back up, and start once with"
+                    + " --set store.previous-zone-size=" + plain(had.zoneSizeM)
+                    + ". That deletes what zones have saved: lasting NPCs, lasting doors and first starts");
+        }
+    }
+
+    /** Makes the store this game's. */
+    int record(Session session) throws SQLException {
+        if (read(session).filter(had -> had.zoneSizeM != zoneSizeM).isPresent()) {
+            session.update("DELETE FROM saves WHERE owner LIKE 'zone:%'");
+        }
+        return session.update("""
+                INSERT INTO game (id, name, kinds, zone_size) VALUES (1, ?, ?, ?)
+                ON CONFLICT (id) DO UPDATE
+                SET name = excluded.name, kinds = excluded.kinds, zone_size = excluded.zone_size""", name, String.join(" ", kinds), zoneSizeM);
+    }
+
+    /** Whether no game has run on the store. */
+    static boolean isNew(Session session) throws SQLException {
+        return session.numbers("""
+                SELECT 1 WHERE EXISTS (SELECT 1 FROM game) OR EXISTS (SELECT 1 FROM accounts)
+                  OR EXISTS (SELECT 1 FROM saves)""").isEmpty();
+    }
+
+    /** Format 1 had no record of the game, but each character's save names its kind. */
+    private void checkSaves(Session session, StoreSettings store) throws SQLException, StoreException {
+        if (!session.hasTable("saves")) {
+            return;
+        }
+        TreeSet<String> saved = new TreeSet<>();
+        session.visit(
+                "SELECT data FROM saves WHERE owner LIKE 'character:%' AND data IS NOT NULL LIMIT ?",
+                row -> kindOf(row.getBytes(1)).ifPresent(saved::add),
+                SAMPLE);
+        if (!saved.isEmpty() && Collections.disjoint(saved, kinds)) {
+            refuseUnlessPrevious(store, "a game whose characters are " + saved, saved.first());
+        }
+    }
+
+    private void refuseUnlessPrevious(StoreSettings store, String owner, String previous) throws StoreException {
+        if (!store.previous().game().equals(previous)) {
+            throw new StoreException("the store (" + store + ") belongs to " + owner + ", but this node runs " + name
+                    + ". Give it a store of its own with --data or --store. If it is the same game renamed, start once"
+                    + " with --set store.previous-game=" + previous);
+        }
+    }
+
+    private static Optional<String> kindOf(byte[] save) {
+        try {
+            return Optional.of(Saves.Character.parseFrom(save).getState().getKind())
+                    .filter(kind -> !kind.isEmpty());
+        } catch (InvalidProtocolBufferException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<StoredGame> read(Session session) throws SQLException {
+        if (!session.hasTable("game")) {
+            return Optional.empty();
+        }
+        return session
+                .list(
+                        "SELECT name, kinds, zone_size FROM game",
+                        row -> new StoredGame(
+                                row.getString(1),
+                                Stream.of(row.getString(2).split(" ", -1))
+                                        .filter(kind -> !kind.isEmpty())
+                                        .toList(),
+                                row.getDouble(3)))
+                .stream()
+                .findFirst();
+    }
+
+    private static String plain(double metres) {
+        return BigDecimal.valueOf(metres).stripTrailingZeros().toPlainString();
+    }
+}

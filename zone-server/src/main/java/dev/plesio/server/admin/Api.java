@@ -40,6 +40,7 @@ final class Api implements AutoCloseable {
         EntityRoutes entities = new EntityRoutes(node, canvass);
         PlayerRoutes players = new PlayerRoutes(node.store().directory(), canvass);
         Sanctions sanctions = new Sanctions(node, canvass);
+        DeletionRoutes deletions = new DeletionRoutes(node, sanctions);
         CommandRoutes commands = new CommandRoutes(node);
         this.routes = List.of(
                 get("/metrics", call -> metrics().scrape()),
@@ -55,11 +56,13 @@ final class Api implements AutoCloseable {
                 get("/api/players/*", players::one),
                 get("/api/players/*/ledger", players::ledger),
                 get("/api/bans", sanctions::list),
+                get("/api/deletions", deletions::list),
                 get("/api/commands", call -> commands.list()),
                 post("/api/commands/*", commands::give),
                 post("/api/kick", sanctions::kick),
                 post("/api/ban", sanctions::ban),
                 post("/api/unban", sanctions::unban),
+                post("/api/delete-account", deletions::delete),
                 post("/api/announce", nodes::announce),
                 post("/api/drain", nodes::drain));
     }

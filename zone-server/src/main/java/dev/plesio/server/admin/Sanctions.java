@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 record Sanctions(Premises self, Canvass canvass) {
     private static final Logger LOG = LoggerFactory.getLogger(Sanctions.class);
 
-    private static final int MAX_REASON_CHARACTERS = 256;
+    static final int MAX_REASON_CHARACTERS = 256;
     private static final int MAX_ACCOUNT_CHARACTERS = 300;
     private static final int MAX_BANS = 200;
     private static final Duration PAUSE = Duration.ofMillis(50);
@@ -80,7 +80,7 @@ record Sanctions(Premises self, Canvass canvass) {
     }
 
     /** A player that no node has is offline, or on its way between two. Starting it tells which. */
-    private boolean expel(Expel order) throws Problem {
+    boolean expel(Expel order) throws Problem {
         long deadlineMs = self.nowMs() + self.membership().hotline().waitMs();
         do {
             Optional<Boolean> hadLogin =
@@ -98,7 +98,7 @@ record Sanctions(Premises self, Canvass canvass) {
         return self.store().directory();
     }
 
-    private static String accountOf(Call call) throws Problem {
+    static String accountOf(Call call) throws Problem {
         String account = call.text("account", MAX_ACCOUNT_CHARACTERS);
         if (!account.startsWith("account:") && !account.startsWith("guest:")) {
             throw Problem.badInput("account must be account:SUBJECT or guest:NAME");

@@ -1,5 +1,6 @@
 package dev.plesio.server.sql;
 
+import dev.plesio.server.store.Owner;
 import dev.plesio.server.store.Request;
 import dev.plesio.server.store.Result;
 import java.sql.SQLException;
@@ -13,7 +14,7 @@ final class Accounts {
         this.session = session;
     }
 
-    /** If another character has the proposed id, the new one gets the next that is free. */
+    /** If another character has the proposed id, or a deleted one had it, the new one gets the next that is free. */
     Result identify(Request.Identify request) throws SQLException {
         String account = request.account();
         List<String> ban = session.list("SELECT reason FROM bans WHERE account = ?", row -> row.getString(1), account);
@@ -26,18 +27,27 @@ final class Accounts {
             return new Result.Identified(known.get(0));
         }
         session.update(
-                "INSERT INTO accounts (name, created_ms) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO accounts (name, normal_name, created_ms) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                 account,
+                AccountNames.normal(account),
                 request.timeMs());
         String insert = """
                 INSERT INTO characters (id, account, name, created_ms, ordinal)
                 VALUES (?, ?, ?, ?, (SELECT coalesce(max(ordinal), 0) + 1 FROM characters WHERE account = ?))
                 ON CONFLICT (id) DO NOTHING""";
         long id = request.proposedId();
-        while (session.update(insert, id, account, request.name(), request.timeMs(), account) == 0) {
+        while (isDeleted(id) || session.update(insert, id, account, request.name(), request.timeMs(), account) == 0) {
             id = id == Long.MAX_VALUE ? 1 : id + 1;
         }
         return new Result.Identified(id);
+    }
+
+    /** A ban keeps the account that it refers to. The caller has locked that. */
+    void dropIfUnused(String account) throws SQLException {
+        session.update("""
+                DELETE FROM accounts WHERE name = ?
+                  AND NOT EXISTS (SELECT 1 FROM characters WHERE account = accounts.name)
+                  AND NOT EXISTS (SELECT 1 FROM bans WHERE account = accounts.name)""", account);
     }
 
     Result characters(String account) throws SQLException {
@@ -45,7 +55,7 @@ final class Accounts {
                 "SELECT name FROM characters WHERE account = ? ORDER BY ordinal", row -> row.getString(1), account));
     }
 
-    /** One, or none for an unknown character. It never changes, so it can be read before any lock is held. */
+    /** One, or none for an unknown character. It never becomes another, so it can be read before any lock is held. */
     List<String> accountOf(long character) throws SQLException {
         return session.list("SELECT account FROM characters WHERE id = ?", row -> row.getString(1), character);
     }
@@ -66,5 +76,11 @@ final class Accounts {
                   AND NOT EXISTS (SELECT 1 FROM bans WHERE bans.account = characters.account)
                 ORDER BY ordinal""";
         return session.list(select, row -> new Result.Login(row.getLong(1), row.getLong(2)), character);
+    }
+
+    private boolean isDeleted(long character) throws SQLException {
+        return !session.numbers(
+                        "SELECT 1 FROM deleted_characters WHERE owner = ?", Owners.key(Owner.character(character)))
+                .isEmpty();
     }
 }

@@ -3,16 +3,18 @@ package dev.plesio.server.sql;
 import dev.plesio.server.store.Owner;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Characters, accounts and bans, as an operator names them: an account is {@code account:SUBJECT} or {@code guest:NAME}. Any
- * thread may call it. Each call blocks, and goes by an index.
+ * Characters, accounts and bans, as an operator names them: an account is {@code account:SUBJECT} or {@code guest:NAME}, in
+ * any Unicode spelling unless a method says otherwise. Any thread may call it. Each call blocks, and goes by an index.
  */
 public final class Directory {
     private static final String CHARACTERS = """
@@ -32,6 +34,21 @@ public final class Directory {
 
     public record Ban(String account, String reason, long timeMs) {}
 
+    /** The source is the caller's IP address. */
+    public record DeletionOrder(String account, String reason, String source, long timeMs) {}
+
+    /**
+     * An account's deleted characters.
+     *
+     * @param now those that this order has deleted
+     * @param ever those too that earlier orders have
+     * @param banned whether the account has a ban, which stays
+     */
+    public record Deleted(List<Long> now, List<Long> ever, boolean banned) {}
+
+    /** The audit entry of one deleted character, whose id is in decimal. */
+    public record Deletion(String character, String account, long timeMs, String source, String reason) {}
+
     private final Database database;
 
     Directory(Database database) {
@@ -50,20 +67,21 @@ public final class Directory {
             if (text.matches("[0-9]{1,19}")) {
                 found.addAll(session.list(CHARACTERS + "id = ?", Directory::listing, Long.parseUnsignedLong(text)));
             }
-            found.addAll(session.list(
-                    CHARACTERS + "characters.account = ? ORDER BY name LIMIT ?",
-                    Directory::listing,
-                    stored(text),
-                    limit));
-            String start = Pattern.compile("[A-Z]+")
-                    .matcher(text)
-                    .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT));
-            found.addAll(session.list(
-                    CHARACTERS + "lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?",
-                    Directory::listing,
-                    start,
-                    start + LAST_CHARACTER,
-                    limit));
+            for (String account : AccountNames.spellings(session, stored(text))) {
+                found.addAll(session.list(
+                        CHARACTERS + "characters.account = ? ORDER BY name LIMIT ?",
+                        Directory::listing,
+                        account,
+                        limit));
+            }
+            for (String start : startsOf(text)) {
+                found.addAll(session.list(
+                        CHARACTERS + "lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?",
+                        Directory::listing,
+                        start,
+                        start + LAST_CHARACTER,
+                        limit));
+            }
             return found.stream().distinct().limit(limit).toList();
         });
     }
@@ -75,8 +93,8 @@ public final class Directory {
 
     /** Returns the account's characters that have a login, or nothing if there is no such account. No later login succeeds. */
     public Optional<List<Long>> ban(Ban ban) throws StoreException {
-        String account = stored(ban.account);
         return database.write(session -> {
+            String account = AccountNames.find(session, stored(ban.account)).orElse(stored(ban.account));
             session.lock(List.of(account));
             if (session.numbers("SELECT 1 FROM accounts WHERE name = ?", account)
                     .isEmpty()) {
@@ -91,7 +109,40 @@ public final class Directory {
 
     /** Returns whether it was banned. */
     public boolean unban(String account) throws StoreException {
-        return database.write(session -> session.update("DELETE FROM bans WHERE account = ?", stored(account)) > 0);
+        return database.write(session -> {
+            String found = AccountNames.find(session, stored(account)).orElse(stored(account));
+            session.lock(List.of(found));
+            boolean lifted = session.update("DELETE FROM bans WHERE account = ?", found) > 0;
+            new Accounts(session).dropIfUnused(found);
+            return lifted;
+        });
+    }
+
+    /** The account as it is spelt in the store. */
+    public Optional<String> find(String account) throws StoreException {
+        return database.glance(session -> AccountNames.find(session, stored(account)))
+                .map(Directory::shown);
+    }
+
+    /**
+     * Deletes an account's characters and saves, and burns their valuables. Nothing that is under way for them is written
+     * afterwards. The spelling must be exact, or a repeated order could reach a second account.
+     */
+    public Deleted delete(DeletionOrder order) throws StoreException {
+        Optional<Deleted> outcome;
+        do {
+            outcome = database.write(session -> new AccountDeletion(session, stored(order.account), order).run());
+        } while (outcome.isEmpty());
+        return outcome.get();
+    }
+
+    /** The newest, of an account in its exact spelling, or of all for the empty text. */
+    public List<Deletion> deletions(String account, int limit) throws StoreException {
+        String select = "SELECT owner, account, time_ms, source, reason FROM deleted_characters ";
+        String newest = "ORDER BY time_ms DESC, owner DESC LIMIT ?";
+        return database.glance(session -> account.isEmpty()
+                ? session.list(select + newest, Directory::deletion, limit)
+                : session.list(select + "WHERE account = ? " + newest, Directory::deletion, stored(account), limit));
     }
 
     /** Those that follow an account, or the empty text. */
@@ -101,6 +152,25 @@ public final class Directory {
                 row -> new Ban(shown(row.getString(1)), row.getString(2), row.getLong(3)),
                 stored(after),
                 limit));
+    }
+
+    /** As given, composed and decomposed, with A to Z in lower case. */
+    private static List<String> startsOf(String text) {
+        return Stream.of(text, AccountNames.normal(text), Normalizer.normalize(text, Normalizer.Form.NFD))
+                .map(spelling -> Pattern.compile("[A-Z]+")
+                        .matcher(spelling)
+                        .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT)))
+                .distinct()
+                .toList();
+    }
+
+    private static Deletion deletion(ResultSet row) throws SQLException {
+        return new Deletion(
+                Owners.parse(row.getString(1)).name(),
+                shown(row.getString(2)),
+                row.getLong(3),
+                row.getString(4),
+                row.getString(5));
     }
 
     private static Listing listing(ResultSet row) throws SQLException {

@@ -34,6 +34,9 @@ public final class Receipts {
     /** Why a deal has not committed. */
     public static String reason(Deal deal, Result result) {
         if (result instanceof Result.Refused refused) {
+            if (refused.shortfall() == Result.Shortfall.DELETED) {
+                return "the character has been deleted";
+            }
             // A rule that runs again gets the answer to its first run, which may have had more steps.
             return refused.step() < deal.steps().size()
                     ? reason(deal.steps().get(refused.step()), refused.shortfall())

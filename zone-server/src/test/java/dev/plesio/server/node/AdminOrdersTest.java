@@ -59,6 +59,32 @@ class AdminOrdersTest extends AdminRig {
     }
 
     @Test
+    void accountThatIsDeletedWhileOnlineIsKickedLeavesTheWorldAndStartsAnew() {
+        Client leaver = party.enter(guarded.node(), "leaver", WEST);
+        Client witness = party.enter(open.node(), "witness", WEST);
+        String id = idOf(leaver);
+        open.post(GIFT, "{'character': '" + id + "', 'coins': 5, 'note': 'gift'}", "Idempotency-Key", "to-leaver")
+                .ok();
+        party.playUntil("it is seen", () -> Party.sees(witness, leaver));
+        String order = "{'account': 'guest:leaver', 'reason': 'asked for it'}";
+
+        assertThat(open.post("/api/delete-account", order).ok())
+                .hasToString("{\"deleted\":true,\"characters\":[\"" + id + "\"],\"kicked\":true,\"banned\":false}");
+
+        assertThat(endOf(leaver)).hasToString("FAREWELL_KICKED: asked for it");
+        party.playUntil("it has left", () -> witness.replica(Long.parseLong(id)).isEmpty());
+        assertThat(guarded.post("/api/delete-account", order).ok().get("deleted").asBoolean()).isFalse();
+        assertThat(guarded.post("/api/delete-account", order.replace("leaver", "nobody")).status()).isEqualTo(404);
+        assertThat(guarded.ask("/api/players/" + id).status()).isEqualTo(404);
+        assertThat(guarded.get("/api/deletions").findValuesAsText("character")).containsExactly(id);
+        assertThat(LOGGED)
+                .containsOnlyOnce("null#null 127.0.0.1 deletes guest:leaver with the characters [" + id + "]: asked for it");
+        String newId = idOf(party.enter(guarded.node(), "leaver", WEST));
+        assertThat(newId).isNotEqualTo(id);
+        assertThat(guarded.get("/api/players/" + newId + "/ledger").findValuesAsText("reason")).isEmpty();
+    }
+
+    @Test
     void announcementReachesTheClientsOfBothNodes() {
         List<String> heard = new ArrayList<>();
         Listener listener = new Listener() {

@@ -21,6 +21,7 @@ final class Batch {
     private final Purses purses;
     private final Ledger ledger;
     private final Refusals refusals;
+    private final DeletedCharacters deleted;
 
     /** What a batch's requests name. */
     private static final class Scope {
@@ -75,6 +76,7 @@ final class Batch {
             scope.add(request, accounts);
         }
         session.lock(scope.locks());
+        deleted = new DeletedCharacters(session, scope.owners());
         saves = new Saves(session, scope.saves);
         ledger = new Ledger(session, scope.keys);
         refusals = new Refusals(session, scope.keys);
@@ -98,8 +100,13 @@ final class Batch {
     }
 
     private Result carryOut(Request request) throws SQLException {
-        if (request instanceof Request.Identify identify) {
+        Result ofDeleted = deleted.answer(request);
+        if (ofDeleted != null) {
+            return ofDeleted;
+        } else if (request instanceof Request.Identify identify) {
             return accounts.identify(identify);
+        } else if (request instanceof Request.FindAccount find) {
+            return new Result.Account(AccountNames.find(session, find.account()).orElse(null));
         } else if (request instanceof Request.ListCharacters list) {
             return accounts.characters(list.account());
         } else if (request instanceof Request.Look look) {
@@ -184,6 +191,10 @@ final class Batch {
         Long attempt = ledger.attempt(deal.key());
         if (attempt != null) {
             return attempt == deal.attempt() ? new Result.Committed(List.copyOf(before)) : new Result.Repeated();
+        }
+        Result.Refused gone = deleted.refusal(transact);
+        if (gone != null) {
+            return gone;
         }
         Result stale = save == null ? null : saves.check(save);
         if (stale != null) {

@@ -61,6 +61,7 @@ public final class Database implements AutoCloseable {
         Engine engine = engine(settings);
         try {
             engine.migrate(check);
+            AccountNames.fillIn(engine);
             return new Database(engine, new SecureRandom());
         } catch (SQLException | IOException | FlywayException e) {
             engine.close();

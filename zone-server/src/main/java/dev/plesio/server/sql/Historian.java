@@ -89,7 +89,7 @@ final class Historian {
                     characters.add(Owner.character(row.getLong(1)));
                     choices.add("character:" + row.getLong(1) + " (" + row.getString(2) + ")");
                 },
-                account);
+                AccountNames.scanFor(session, account).orElse(account));
         if (characters.isEmpty()) {
             throw unknown(subject);
         }

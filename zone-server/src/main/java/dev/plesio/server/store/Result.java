@@ -10,6 +10,9 @@ public sealed interface Result {
     /** The account may not log in, and nothing was made for it. */
     record Banned(String reason) implements Result {}
 
+    /** An account's name as the store spells it; null if there is none. */
+    record Account(@Nullable String name) implements Result {}
+
     /** The names of an account's characters, oldest first. */
     record Characters(List<String> names) implements Result {}
 
@@ -51,7 +54,9 @@ public sealed interface Result {
         /** The giver does not hold so many, or that item. */
         NOT_HELD,
         /** The taker's count would pass {@link Long#MAX_VALUE}, or its purse would end past {@link Purse#MAX_BYTES}. */
-        NO_ROOM
+        NO_ROOM,
+        /** The giver, the taker or the owner of the deal's save is a character that has been deleted. */
+        DELETED
     }
 
     /** The database is away, or too much is waiting for it. The request may have taken effect. */

@@ -122,7 +122,7 @@ final class ServerCommand implements Callable<Integer> {
         } else {
             System.out.printf(
                     "Ready.%n  game     %s, version %d%n  store    %s (%s)%n  play at  %s%n  console  %s/%n"
- + "  clients  %s%n  cluster  %s%n",
+                            + "  clients  %s%n  cluster  %s%n",
                     node.gameName(),
                     node.gameVersion(),
                     node.storeName(),
@@ -140,7 +140,8 @@ final class ServerCommand implements Callable<Integer> {
         node.close();
         if (node.loss().isPresent() && !lossReported) {
             lossReported = true;
-            System.err.println("plesio: stopped, but not everything is saved: " + node.loss().get());
+            System.err.println("plesio: stopped, but not everything is saved: "
+                    + node.loss().get());
         }
         return node.loss().isPresent() ? Main.FAILED : 0;
     }

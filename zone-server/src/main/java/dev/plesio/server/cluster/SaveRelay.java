@@ -56,7 +56,8 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         super(context);
         this.store = store;
         this.timers = timers;
-        this.self = Cluster.get(context.getSystem()).selfMember().uniqueAddress().longUid();
+        this.self =
+                Cluster.get(context.getSystem()).selfMember().uniqueAddress().longUid();
         this.peers = new Peers<>(context.getSystem(), NAME);
     }
 

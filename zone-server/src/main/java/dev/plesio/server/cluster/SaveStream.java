@@ -19,8 +19,9 @@ final class SaveStream {
 
     static ByteString encode(Request.FinalSave save) {
         ByteString encoded = FinalSaves.write(save).toByteString();
-        return ByteString.copyFrom(
-                        ByteBuffer.allocate(Integer.BYTES).putInt(encoded.size()).array())
+        return ByteString.copyFrom(ByteBuffer.allocate(Integer.BYTES)
+                        .putInt(encoded.size())
+                        .array())
                 .concat(encoded);
     }
 

@@ -108,7 +108,13 @@ public final class Node implements AutoCloseable {
             hooks.start();
             Post post = membership.join(gateway, store, gateway.publicUrl().orElse(null));
             store.claimFor(storedGame(settings));
-            Porter porter = new Porter(settings.rules(), settings.credentials(), store, logins::start, counters);
+            Porter porter = new Porter(
+                    settings.rules(),
+                    settings.rulesFingerprint(),
+                    settings.credentials(),
+                    store,
+                    logins::start,
+                    counters);
             gateway.open(settings.rules(), membership.uid(), post, porter, membership.clock());
             open = true;
         } catch (JoinException | StoreException e) {

@@ -47,8 +47,8 @@ final class AccountDeletion {
                 "SELECT owner FROM deleted_characters WHERE account = ? ORDER BY time_ms, owner",
                 row -> Long.parseLong(Owners.parse(row.getString(1)).name()),
                 account);
-        boolean banned =
-                !session.numbers("SELECT 1 FROM bans WHERE account = ?", account).isEmpty();
+        boolean banned = !session.numbers("SELECT 1 FROM bans WHERE account = ?", account)
+                .isEmpty();
         return Optional.of(new Directory.Deleted(characters, gone, banned));
     }
 

@@ -117,6 +117,7 @@ final class CommitCounts {
     }
 
     private static boolean covers(Map<Integer, Long> stored, Map<Integer, Long> confirmed) {
-        return confirmed.entrySet().stream().allMatch(slot -> stored.getOrDefault(slot.getKey(), 0L) >= slot.getValue());
+        return confirmed.entrySet().stream()
+                .allMatch(slot -> stored.getOrDefault(slot.getKey(), 0L) >= slot.getValue());
     }
 }

@@ -57,7 +57,8 @@ public final class Database implements AutoCloseable {
         });
     }
 
-    private static Database open(StoreSettings settings, Engine.Reading<?, StoreException> check) throws StoreException {
+    private static Database open(StoreSettings settings, Engine.Reading<?, StoreException> check)
+            throws StoreException {
         Engine engine = engine(settings);
         try {
             engine.migrate(check);

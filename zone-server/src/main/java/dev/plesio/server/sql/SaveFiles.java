@@ -34,7 +34,8 @@ final class SaveFiles {
     /** Returns the new file once it is whole and on disk. */
     Path keep(List<Request.FinalSave> saves) throws IOException, StoreException {
         Pending.SaveFile.Builder contents = Pending.SaveFile.newBuilder().setStore(fingerprint());
-        database.commitCounts().ifPresent(counts -> contents.setNode(counts.node()).putAllCommits(counts.confirmed()));
+        database.commitCounts()
+                .ifPresent(counts -> contents.setNode(counts.node()).putAllCommits(counts.confirmed()));
         saves.forEach(save -> contents.addSaves(FinalSaves.write(save)));
         Path file = folder.resolve(UUID.randomUUID() + SUFFIX);
         DataFolder.write(file, part -> Files.write(part, contents.build().toByteArray()));
@@ -50,7 +51,10 @@ final class SaveFiles {
                 if (contents.isPresent() && fits(file, contents.get())) {
                     contents.get().getSavesList().forEach(save -> pending.add(FinalSaves.read(save)));
                     taken.add(file);
-                    LOG.warn("Writing the {} saves in {} to the store", contents.get().getSavesCount(), file);
+                    LOG.warn(
+                            "Writing the {} saves in {} to the store",
+                            contents.get().getSavesCount(),
+                            file);
                 }
             }
             pending.flush();

@@ -77,7 +77,9 @@ final class Saves {
     boolean isWrittenSince(Request.Save save) throws SQLException {
         flush();
         return !session.numbers(
-                        "SELECT 1 FROM saves WHERE owner = ? AND saved_ms >= ?", Owners.key(save.owner()), save.timeMs())
+                        "SELECT 1 FROM saves WHERE owner = ? AND saved_ms >= ?",
+                        Owners.key(save.owner()),
+                        save.timeMs())
                 .isEmpty();
     }
 

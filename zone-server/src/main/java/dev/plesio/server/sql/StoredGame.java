@@ -68,8 +68,7 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
         TreeSet<String> saved = new TreeSet<>();
         session.visit(
                 "SELECT data FROM saves WHERE owner LIKE 'character:%' AND data IS NOT NULL LIMIT ?",
-                row -> kindOf(row.getBytes(1)).ifPresent(saved::add),
-                SAMPLE);
+                row -> kindOf(row.getBytes(1)).ifPresent(saved::add), SAMPLE);
         if (!saved.isEmpty() && Collections.disjoint(saved, kinds)) {
             refuseUnlessPrevious(store, "a game whose characters are " + saved, saved.first());
         }

@@ -73,15 +73,23 @@ class AdminOrdersTest extends AdminRig {
 
         assertThat(endOf(leaver)).hasToString("FAREWELL_KICKED: asked for it");
         party.playUntil("it has left", () -> witness.replica(Long.parseLong(id)).isEmpty());
-        assertThat(guarded.post("/api/delete-account", order).ok().get("deleted").asBoolean()).isFalse();
-        assertThat(guarded.post("/api/delete-account", order.replace("leaver", "nobody")).status()).isEqualTo(404);
+        assertThat(guarded.post("/api/delete-account", order)
+                        .ok()
+                        .get("deleted")
+                        .asBoolean())
+                .isFalse();
+        assertThat(guarded.post("/api/delete-account", order.replace("leaver", "nobody"))
+                        .status())
+                .isEqualTo(404);
         assertThat(guarded.ask("/api/players/" + id).status()).isEqualTo(404);
         assertThat(guarded.get("/api/deletions").findValuesAsText("character")).containsExactly(id);
         assertThat(LOGGED)
-                .containsOnlyOnce("null#null 127.0.0.1 deletes guest:leaver with the characters [" + id + "]: asked for it");
+                .containsOnlyOnce(
+                        "null#null 127.0.0.1 deletes guest:leaver with the characters [" + id + "]: asked for it");
         String newId = idOf(party.enter(guarded.node(), "leaver", WEST));
         assertThat(newId).isNotEqualTo(id);
-        assertThat(guarded.get("/api/players/" + newId + "/ledger").findValuesAsText("reason")).isEmpty();
+        assertThat(guarded.get("/api/players/" + newId + "/ledger").findValuesAsText("reason"))
+                .isEmpty();
     }
 
     @Test

@@ -95,8 +95,7 @@ class AccountDeletionTest extends OnBothStores {
                 busy.complete(true);
             }
         });
-        CompletableFuture.anyOf(traffic, busy)
-                .join();
+        CompletableFuture.anyOf(traffic, busy).join();
 
         deletion.complete(delete(store));
         traffic.join();

@@ -29,7 +29,9 @@ class AccountNamesTest {
                 site.tamper("INSERT INTO characters (id, account, name, ordinal, created_ms) VALUES (" + id++ + ", '"
                         + account + "', '" + account.substring("guest:".length()) + "', 1, 0)");
             }
-            assertThat(Inspection.history(site.settings(), VIET, Long.MAX_VALUE, 1).toJson().toString())
+            assertThat(Inspection.history(site.settings(), VIET, Long.MAX_VALUE, 1)
+                            .toJson()
+                            .toString())
                     .contains("character:902");
 
             Database store = site.open();
@@ -45,7 +47,9 @@ class AccountNamesTest {
                             new Result.Account(ZOE_DECOMPOSED),
                             new Result.Account(VIET_HALF_COMPOSED),
                             new Result.Account(null));
-            assertThat(directory.search(ZOE, 9)).extracting(Directory.Listing::id).containsExactly(901L, 900L);
+            assertThat(directory.search(ZOE, 9))
+                    .extracting(Directory.Listing::id)
+                    .containsExactly(901L, 900L);
             assertThat(directory.search("zo\u00eb", 9)).hasSize(2);
 
             assertThat(directory.ban(new Directory.Ban(VIET, "rude", 1))).isPresent();
@@ -54,7 +58,9 @@ class AccountNamesTest {
 
             Directory.DeletionOrder order = new Directory.DeletionOrder(ZOE, "asked", "192.0.2.7", 1);
             assertThat(directory.delete(order).now()).containsExactly(901L);
-            assertThat(directory.delete(order).now()).as("a repeat spares the twin").isEmpty();
+            assertThat(directory.delete(order).now())
+                    .as("a repeat spares the twin")
+                    .isEmpty();
         }
     }
 }

@@ -29,7 +29,7 @@ public interface Context {
 
     /**
      * Sends a message, and later runs the asker's {@code onAnswer} rule for its type. The asker is the entity or the
-     * group that this rule runs for. It awaits at most 32 answers.
+     * group that this rule runs for. It awaits at most 32 answers. A player who logs out stays in the world for them.
      */
     void ask(long entity, Message question);
 

@@ -43,7 +43,9 @@ public final class Lasting {
         this.doors = List.copyOf(definition.lastingDoors);
         this.firstStarts = Collections.unmodifiableMap(new LinkedHashMap<>(definition.firstStarts));
         this.migrations = Map.copyOf(definition.migrations);
-        this.inZones = setsDoors() || definition.kinds.stream().anyMatch(kind -> !kind.forPlayers && has(kind.name()));
+        this.inZones = hasDoors()
+                || !firstStarts.isEmpty()
+                || definition.kinds.stream().anyMatch(kind -> !kind.forPlayers && has(kind.name()));
         definition.kinds.forEach(kind -> learn(kind.prototype));
         definition.groups.values().forEach(group -> learn(group.prototype));
         for (String type : definition.lastingTypes) {
@@ -61,9 +63,8 @@ public final class Lasting {
         return inZones;
     }
 
-    /** Whether a zone's doors may depend on its save. */
-    public boolean setsDoors() {
-        return !doors.isEmpty() || !firstStarts.isEmpty();
+    public boolean hasDoors() {
+        return !doors.isEmpty();
     }
 
     public Map<String, Rules.ZoneRule> firstStarts() {

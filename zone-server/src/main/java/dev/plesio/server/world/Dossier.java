@@ -213,6 +213,20 @@ final class Dossier implements Archive.Source {
                 now.toByteArray(), ending, List.of(), keeper.purse().version());
     }
 
+    /** An avatar that was restored from its connection plays on while the store is away. Where it came in is not known. */
+    @Override
+    public Archive.@Nullable Contents unopenedContents(long nowMs) {
+        if (avatar == null) {
+            return null;
+        }
+        WorldKey world = avatar.zone().world();
+        saved = Saves.Character.newBuilder()
+                .setMap(world.map())
+                .setInstance(world.instance())
+                .build();
+        return contents(null, nowMs);
+    }
+
     @Override
     public void amended(Parcel.Transact transact, long nowMs) {
         if (saved != null && proposed != null) {

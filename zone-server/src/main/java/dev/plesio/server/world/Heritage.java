@@ -100,9 +100,9 @@ final class Heritage implements Archive.Source {
         touch(nowMs);
     }
 
-    /** Whether this start's lasting doors are set, and its rules for a first start have run, or the game has neither. */
+    /** Whether this start's lasting doors are set, or the game has none. */
     boolean knowsDoors() {
-        return awake && (loaded || !saves || !rules.game().lasting().setsDoors());
+        return awake && (loaded || !saves || !rules.game().lasting().hasDoors());
     }
 
     /** Something that lasts may have changed. */
@@ -139,9 +139,16 @@ final class Heritage implements Archive.Source {
 
     @Override
     public Archive.@Nullable Contents contents(Parcel.@Nullable Transact amending, long nowMs) {
-        if (!loaded) {
-            return null;
-        }
+        return loaded ? snapshot(nowMs) : null;
+    }
+
+    @Override
+    public Archive.@Nullable Contents unopenedContents(long nowMs) {
+        Archive.Contents changes = snapshot(nowMs);
+        return changes.data().length == 0 ? null : changes;
+    }
+
+    private Archive.Contents snapshot(long nowMs) {
         Saves.Zone.Builder save =
                 Saves.Zone.newBuilder().addAllNpcs(dormant.values()).addAllFirstStarts(firstStarts);
         brood.all().filter(this::lasts).forEach(npc -> save.addNpcs(saveOf(npc, nowMs)));

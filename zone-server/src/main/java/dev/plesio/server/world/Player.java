@@ -138,7 +138,7 @@ public final class Player implements Movable<ToPlayer> {
 
     @Override
     public void stop(long nowMs) {
-        dossier.archive.stop(nowMs);
+        dossier.archive.stop(logins.login(), nowMs);
     }
 
     @Override

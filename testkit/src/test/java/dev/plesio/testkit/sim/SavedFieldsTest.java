@@ -1,0 +1,198 @@
+package dev.plesio.testkit.sim;
+
+import static dev.plesio.game.Transaction.because;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import dev.plesio.game.Game;
+import dev.plesio.game.Group;
+import dev.plesio.game.Transaction;
+import dev.plesio.game.Verdict;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.saves.v1.Saves;
+import dev.plesio.server.store.Owner;
+import dev.plesio.server.store.Request;
+import dev.plesio.server.world.ToZone;
+import dev.plesio.testkit.TestPlayer;
+import dev.plesio.testkit.TestWorld;
+import dev.plesio.testkit.wilds.Cue;
+import dev.plesio.testkit.wilds.Guild;
+import dev.plesio.testkit.wilds.Hit;
+import dev.plesio.testkit.wilds.Pilgrim;
+import dev.plesio.testkit.wilds.Ranger;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a transaction saves of a state. */
+class SavedFieldsTest {
+    private static final Vec3 HOME = Vec3.of(60, 60);
+    private static final Ranger VETERAN =
+            Ranger.newBuilder().setLevel(7).addAllQuests(List.of("a", "b")).build();
+    private static final Ranger NOVICE = Ranger.newBuilder().addQuests("b").build();
+
+    private final Wilds wilds = new Wilds();
+    private final Setup setup = wilds.setup(kinds -> {
+        kinds.rules().lasting(Guild.class);
+        kinds.rules().groups(Guild.class).on(Hit.class, (guild, hit) -> {
+            Transaction why = because("reform");
+            guild.transact(
+                    hit.getNumber() == 0
+                            ? why.saving(
+                                    Guild.newBuilder().addDonors("b").build(),
+                                    Guild.MOTTO_FIELD_NUMBER,
+                                    Guild.DONORS_FIELD_NUMBER)
+                            : why.saving(
+                                    Guild.newBuilder()
+                                            .setMotto("m")
+                                            .addDonors("a")
+                                            .addDonors("b")
+                                            .build(),
+                                    Guild.MOTTO_FIELD_NUMBER,
+                                    Guild.DONORS_FIELD_NUMBER));
+        });
+    });
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @SuppressWarnings("deprecation")
+    void lastVoucherIsSpent(boolean named) {
+        Game game = rules -> {
+            rules.players(Pilgrim.class);
+            rules.onAction(Cue.class, (zone, me, cue) -> {
+                int left = me.state(Pilgrim.class).getVouchers();
+                Pilgrim after = Pilgrim.newBuilder().setVouchers(left - 1).build();
+                Transaction pay = because("voucher").mint(me, "gold", 100);
+                return left == 0
+                        ? Verdict.refuse("none left")
+                        : Verdict.accept()
+                                .ifCommitted(
+                                        named ? pay.saving(after, Pilgrim.VOUCHERS_FIELD_NUMBER) : pay.saving(after));
+            });
+        };
+        TestWorld.of(game).run(world -> {
+            TestPlayer ann = world.join("ann", HOME);
+            ann.arrange((zone, me) ->
+                    me.setState(Pilgrim.newBuilder().setVouchers(2).build()));
+            for (int i = 0; i < 5; i++) {
+                ann.act(Cue.getDefaultInstance());
+            }
+
+            assertThat(ann.holdings().count("gold")).isEqualTo(200);
+        });
+    }
+
+    @Test
+    void zeroAndAShorterListOutlastACrashThatComesBeforeTheAvatarHasThem() {
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            wilds.act(sim, ann, (zone, me) -> me.setState(VETERAN));
+            sim.lose(message -> message instanceof ToZone.Forward);
+            wilds.act(
+                    sim,
+                    ann,
+                    (zone, me) -> zone.transact(because("reset")
+                            .mint(me, "gold", 1)
+                            .saving(NOVICE, Ranger.LEVEL_FIELD_NUMBER, Ranger.QUESTS_FIELD_NUMBER)));
+            sim.run(ofSeconds(1));
+            assertThat(Wilds.stateOf(sim, ann.id(), Ranger.class)).isEqualTo(VETERAN);
+
+            ann.link().cut(ofMinutes(10));
+            sim.crashZone(Wilds.avatarOf(sim, ann.id()).zone());
+            sim.crashPlayer(ann.id());
+            sim.restart(ofSeconds(1));
+
+            assertThat(Wilds.stateOf(sim, sim.join("ann", HOME).id(), Ranger.class))
+                    .isEqualTo(NOVICE);
+        });
+    }
+
+    @Test
+    @SuppressWarnings("deprecation")
+    void callsAddUpAndLeaveOtherFieldsAlone() {
+        setup.run(1, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            wilds.act(sim, ann, (zone, me) -> {
+                me.setState(VETERAN.toBuilder().setLoot(3).build());
+                zone.transact(because("merge")
+                        .saving(Ranger.newBuilder().addQuests("c").build()));
+            });
+            sim.run(ofSeconds(1));
+            assertThat(Wilds.stateOf(sim, ann.id(), Ranger.class))
+                    .isEqualTo(VETERAN.toBuilder().setLoot(3).addQuests("c").build());
+
+            wilds.act(
+                    sim,
+                    ann,
+                    (zone, me) -> zone.transact(because("both")
+                            .saving(NOVICE, Ranger.LEVEL_FIELD_NUMBER)
+                            .adding(VETERAN, Ranger.QUESTS_FIELD_NUMBER)));
+            sim.run(ofSeconds(1));
+
+            assertThat(Wilds.stateOf(sim, ann.id(), Ranger.class))
+                    .isEqualTo(Ranger.newBuilder()
+                            .setLoot(3)
+                            .addAllQuests(List.of("a", "b", "c", "a", "b"))
+                            .build());
+        });
+    }
+
+    @Test
+    void groupSavesAnEmptyTextAndAShorterList() {
+        setup.run(1, sim -> {
+            Group.Key red = Group.named(Guild.class, "red");
+            SimPlayer ann = sim.join("ann", HOME);
+            ByteString reformed = Guild.newBuilder().addDonors("b").build().toByteString();
+            wilds.act(sim, ann, (zone, me) -> List.of(1, 0).forEach(number -> zone.send(red, Wilds.hit(number))));
+            sim.run(ofSeconds(1));
+            assertThat(new Census(sim).group("wilds.v1.Guild", "red").state()).isEqualTo(reformed);
+
+            sim.cluster.groups.forget(new Mailbox.OfGroup("wilds.v1.Guild", "red"));
+
+            assertThat(new Census(sim).group("wilds.v1.Guild", "red").state()).isEqualTo(reformed);
+        });
+    }
+
+    @Test
+    void storedAmendmentThatClearsNothingIsMerged() {
+        setup.run(1, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            Owner owner = Owner.character(ann.id());
+            sim.restart(ofSeconds(1));
+            Saves.Character.Builder save = Saves.Character.newBuilder();
+            save.getStateBuilder()
+                    .setKind("wilds.v1.Ranger")
+                    .setFields(VETERAN.toByteString())
+                    .setVersion(1);
+            save.addAmendmentsBuilder().setNumber(1).setKind("wilds.v1.Ranger").setFields(NOVICE.toByteString());
+            sim.database().execute(new Request.Open(owner, sim.nowMs(), 0));
+            sim.database()
+                    .execute(new Request.Save(
+                            owner, sim.nowMs(), 1, save.build().toByteArray(), 0, List.of(), 0, sim.nowMs()));
+
+            assertThat(Wilds.stateOf(sim, sim.join("ann", HOME).id(), Ranger.class))
+                    .isEqualTo(VETERAN.toBuilder().addQuests("b").build());
+        });
+    }
+
+    @Test
+    @SuppressWarnings("deprecation")
+    void callThatCannotDoWhatItSaysThrows() {
+        Transaction why = because("why");
+
+        assertThatThrownBy(() -> why.saving(Ranger.newBuilder().setLevel(0).build()))
+                .hasMessageContaining("does not say which fields");
+        assertThatThrownBy(() -> why.saving(VETERAN, Ranger.LOOT_FIELD_NUMBER))
+                .hasMessage("wilds.v1.Ranger.loot is not marked as saved");
+        assertThatThrownBy(() -> why.saving(VETERAN, 99)).hasMessage("wilds.v1.Ranger has no field number 99");
+        assertThatThrownBy(() -> why.adding(VETERAN, Ranger.LEVEL_FIELD_NUMBER))
+                .hasMessageContaining("is no list or map");
+        assertThatThrownBy(() -> why.saving(VETERAN, Ranger.LEVEL_FIELD_NUMBER).saving(Pilgrim.getDefaultInstance(), 1))
+                .hasMessageContaining("cannot also save");
+    }
+}

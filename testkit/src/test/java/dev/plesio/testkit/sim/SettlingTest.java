@@ -1,0 +1,145 @@
+package dev.plesio.testkit.sim;
+
+import static dev.plesio.game.Transaction.because;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.game.Context;
+import dev.plesio.game.Group;
+import dev.plesio.game.Player;
+import dev.plesio.game.Verdict;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.world.Carriage;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.testkit.wilds.Band;
+import dev.plesio.testkit.wilds.Errand;
+import dev.plesio.testkit.wilds.Grab;
+import dev.plesio.testkit.wilds.Hit;
+import dev.plesio.testkit.wilds.Ranger;
+import org.junit.jupiter.api.Test;
+
+/** A player pays a cost, asks a question, and logs out. The rule for the answer gives the cost back. */
+class SettlingTest {
+    private static final Vec3 HOME = Vec3.of(60, 60);
+    private static final Group.Key RED = Group.named(Band.class, "red");
+
+    private final Wilds wilds = new Wilds();
+    private final Setup setup = wilds.setup(kinds -> {
+        kinds.rules()
+                .onLeave((zone, me) ->
+                        wilds.log.add("left at level " + me.state(Ranger.class).getLevel()));
+        kinds.rangers()
+                .onAnswer(Grab.class, (zone, me, answer) -> setLevel(me, 5))
+                .onAnswer(Hit.class, (zone, me, answer) -> zone.ask(RED, answer.question()));
+    });
+
+    @Test
+    void answerToATransactionComesBeforeTheLeaving() {
+        setup.run(3, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.setFaults(Faults.HARSH);
+            sim.setStoreAway(true);
+            wilds.act(sim, ann, (zone, me) -> {
+                setLevel(me, 4);
+                zone.transact(because("fee").burn(me, "gold", 1), Grab.getDefaultInstance());
+            });
+
+            ann.leave();
+            sim.run(ofSeconds(5));
+            sim.setStoreAway(false);
+
+            assertRefunded(sim, ann);
+        });
+    }
+
+    @Test
+    void questionThatOnlyTheZoneKnowsOfIsAnsweredToo() {
+        Errand ask = wilds.errand(Player.class, (zone, me) -> ask(zone, me));
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            wilds.act(sim, ann, (zone, me) -> me.after(ofSeconds(1), ask));
+            sim.lose(message -> message instanceof ToPlayer.Here || message instanceof Carriage.Parcels);
+            sim.run(ofSeconds(2));
+
+            ann.leave();
+            sim.run(ofSeconds(1));
+            sim.lose(message -> false);
+
+            assertRefunded(sim, ann);
+        });
+    }
+
+    @Test
+    void timerOfADeferredActionFires() {
+        Errand refund = wilds.errand(Player.class, (zone, me) -> {
+            setLevel(me, 5);
+            me.decide(Verdict.refuse("missed"));
+        });
+        setup.run(1, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            wilds.begin(ann, (zone, me) -> {
+                setLevel(me, 4);
+                me.after(ofSeconds(4), refund);
+                return Verdict.defer(ofSeconds(5));
+            });
+            sim.run(ofSeconds(1));
+
+            ann.leave();
+
+            assertRefunded(sim, ann);
+        });
+    }
+
+    @Test
+    void loginThatReplacesTheAvatarWaitsForItsAnswer() {
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.lose(message -> message instanceof Carriage.Parcels);
+            wilds.act(sim, ann, SettlingTest::ask);
+
+            SimPlayer again = sim.connect("ann", Vec3.of(70, 70));
+            sim.run(ofSeconds(2));
+            sim.lose(message -> false);
+            sim.runUntil(again::isPlaying);
+
+            assertThat(Wilds.stateOf(sim, ann.id(), Ranger.class).getLevel()).isEqualTo(5);
+        });
+    }
+
+    @Test
+    void playerWhoseRulesAskForEverLeavesAfterAMinute() {
+        setup.run(1, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.lose(message -> message instanceof Carriage.Parcels);
+            wilds.act(sim, ann, (zone, me) -> zone.ask(RED, Wilds.hit(1)));
+
+            ann.leave();
+            sim.run(ofSeconds(59));
+            assertThat(wilds.log).isEmpty();
+            sim.run(ofSeconds(2));
+
+            assertThat(wilds.log).containsExactly("left at level 0");
+            sim.lose(message -> false);
+        });
+    }
+
+    private void assertRefunded(Simulation sim, SimPlayer ann) {
+        long id = ann.id();
+        sim.runUntil(() -> sim.owned(id).isEmpty());
+        sim.settle();
+        sim.restart(ofSeconds(1));
+
+        assertThat(wilds.log).containsExactly("left at level 5");
+        assertThat(Wilds.stateOf(sim, sim.join("ann", HOME).id(), Ranger.class).getLevel())
+                .isEqualTo(5);
+    }
+
+    private static void ask(Context zone, Player player) {
+        setLevel(player, 4);
+        zone.ask(RED, Grab.getDefaultInstance());
+    }
+
+    private static void setLevel(Player player, int level) {
+        player.setState(Ranger.newBuilder().setLevel(level).build());
+    }
+}

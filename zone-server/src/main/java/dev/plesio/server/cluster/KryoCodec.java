@@ -208,7 +208,9 @@ public final class KryoCodec implements Luggage.Codec {
             Parcel.Rejected.class,
             Parcel.Leave.class,
             Switchboard.Suspended.class,
-            Supervisor.Suspension.class);
+            Supervisor.Suspension.class,
+            SaveRelay.Chunk.class,
+            SaveRelay.Ack.class);
 
     /** Each of these is written as one byte. */
     private static final Map<Class<?>, Object> USUAL = Stream.of(

@@ -208,6 +208,8 @@ class KryoCodecTest {
                 new ToPlayer.Presence(1, LETTER),
                 new ToConnection.Letters(List.of(LETTER)),
                 new ToConnection.RunLoginRule(),
+                new SaveRelay.Chunk(1, 2, BYTES),
+                new SaveRelay.Ack(1, 2),
                 new Switchboard.Suspended(List.of(new Supervisor.Suspension("onJoin", "the character 7", 600_000))),
                 new ToChannel.Publish(1, List.of(LETTER)),
                 new ToChannel.Watch(1, 2, 3),

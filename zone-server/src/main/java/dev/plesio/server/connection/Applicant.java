@@ -41,7 +41,13 @@ record Applicant(
 
     /** The account's name in the store. No guest can name a token's account. */
     String key() {
-        return (isGuest ? "guest:" : "token:") + account;
+        return prefix() + account;
+    }
+
+    /** With its account spelt as in another {@link #key}. */
+    Applicant withKey(String key) {
+        String spelling = key.substring(prefix().length());
+        return new Applicant(spelling, isGuest, claims, clientVersion, payloadBytes, address, characters, isResume);
     }
 
     Applicant with(List<String> names) {
@@ -52,5 +58,9 @@ record Applicant(
     @Override
     public String toString() {
         return key() + " from " + address;
+    }
+
+    private String prefix() {
+        return isGuest ? "guest:" : "token:";
     }
 }

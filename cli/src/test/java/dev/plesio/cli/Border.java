@@ -46,6 +46,7 @@ enum Border {
         "server.mail",
         "server.store",
         "server.saves",
+        "server.tickets",
         "server.world",
         "server.view",
         "server.connection"
@@ -75,7 +76,13 @@ enum Border {
             // Generated messages can parse from a stream, though nothing gives them one.
             case RULES_DO_NO_IO ->
                 forbid(
-                        in(RULES).and(outside("protocol.v1", "protocol.options", "protocol.probes", "server.saves.v1")),
+                        in(RULES)
+                                .and(outside(
+                                        "protocol.v1",
+                                        "protocol.options",
+                                        "protocol.probes",
+                                        "server.saves.v1",
+                                        "server.tickets.v1")),
                         io());
             case RULES_START_NO_THREAD ->
                 forbid(in(RULES), threads(), members(".*\\.parallel(Stream|Sort|Prefix|SetAll)?\\(.*"));

@@ -38,7 +38,9 @@ final class SimStore implements Store, AutoCloseable {
 
     @Override
     public void submit(Request request, Consumer<Result> then) {
-        boolean ofLogin = request instanceof Request.Identify || request instanceof Request.FindAccount || request instanceof Request.ListCharacters;
+        boolean ofLogin = request instanceof Request.Identify
+                || request instanceof Request.FindAccount
+                || request instanceof Request.ListCharacters;
         timeline.at(timeline.nowMs() + random.nextInt(1, MAX_DELAY_MS), () -> {
             Result result = away ? new Result.Unavailable() : database.execute(request);
             Result heard = !ofLogin && random.nextDouble() < doubtRate ? new Result.Unavailable() : result;

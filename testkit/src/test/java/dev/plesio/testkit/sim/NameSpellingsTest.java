@@ -44,7 +44,8 @@ class NameSpellingsTest {
             causes.forEach((name, cause) -> {
                 assertThat(refusalOf(sim, Login.guest(name))).contains("guest's name", cause);
                 assertThat(refusalOf(sim, token(sim, name))).contains("subject", cause);
-                assertThat(refusalOf(sim, Login.guest("bob").payload(word(name)))).contains("character's name", cause);
+                assertThat(refusalOf(sim, Login.guest("bob").payload(word(name))))
+                        .contains("character's name", cause);
             });
             assertThat(charactersOf(sim, "guest:bob")).isEmpty();
         });
@@ -96,7 +97,8 @@ class NameSpellingsTest {
             assertThat(idOf(sim, Login.guest("Kim"))).isEqualTo(4);
             assertThat(idOf(sim, Login.guest(" ann\u200b"))).isEqualTo(5);
             assertThat(idOf(sim, token(sim, "cy\u202e"))).isEqualTo(6);
-            assertThat(idOf(sim, Login.guest("bob").payload(word("Ren\u00e9 ")))).isEqualTo(7);
+            assertThat(idOf(sim, Login.guest("bob").payload(word("Ren\u00e9 "))))
+                    .isEqualTo(7);
         });
     }
 
@@ -113,7 +115,8 @@ class NameSpellingsTest {
 
     private static String refusalOf(Simulation sim, Login login) {
         SimPlayer player = sim.connect("refused", login);
-        sim.runUntil(() -> player.isPlaying() || player.client().disconnectCause().isPresent());
+        sim.runUntil(
+                () -> player.isPlaying() || player.client().disconnectCause().isPresent());
         Disconnect end = player.client().disconnectCause().orElseThrow();
         assertThat(end.farewell()).contains(Farewell.FAREWELL_LOGIN_REFUSED);
         return end.detail();

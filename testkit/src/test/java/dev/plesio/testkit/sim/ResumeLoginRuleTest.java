@@ -145,7 +145,8 @@ class ResumeLoginRuleTest {
         asked.clear();
         greetings.clear();
         SimPlayer ann = sim.join(
-                "ann", Login.token(() -> sim.token("ann", CLAIMS)).clientVersion("1.4").payload(word("Aria")));
+                "ann",
+                Login.token(() -> sim.token("ann", CLAIMS)).clientVersion("1.4").payload(word("Aria")));
         ann.link().setRedialling(true);
         sim.run(ofSeconds(1));
         return ann;

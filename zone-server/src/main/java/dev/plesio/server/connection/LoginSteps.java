@@ -38,73 +38,74 @@ final class LoginSteps {
         this.then = then;
     }
 
-        Optional<Rules.LoginRule> rule() {
- return game.loginRule();
-}
+    Optional<Rules.LoginRule> rule() {
+        return game.loginRule();
+    }
 
-        void withCharacters(Applicant applicant, Consumer<Applicant> next) {
-            ask(
-                    new Request.ListCharacters(applicant.key()),
-                    Result.Characters.class,
-                    known -> next.accept(applicant.with(known.names())));
-        }
+    void withCharacters(Applicant applicant, Consumer<Applicant> next) {
+        ask(
+                new Request.ListCharacters(applicant.key()),
+                Result.Characters.class,
+                known -> next.accept(applicant.with(known.names())));
+    }
 
-        void consult(Rules.LoginRule rule, Applicant applicant, Choice chosen) {
-            work(() -> {
-                Runnable next = guard.runRequest("onLogin", "the account " + applicant.key(), () -> nextStep(rule.admit(applicant), chosen));
-                if (next == null) {
-                    refuse("the game's login rule has failed");
-                } else {
-                    next.run();
-                }
-            });
-        }
-
-        private Runnable nextStep(Admission admission, Choice chosen) {
-            if (admission.refusal().isPresent()) {
-                String reason = admission.refusal().get();
-                return () -> refuse(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS)));
+    void consult(Rules.LoginRule rule, Applicant applicant, Choice chosen) {
+        work(() -> {
+            Runnable next = guard.runRequest(
+                    "onLogin", "the account " + applicant.key(), () -> nextStep(rule.admit(applicant), chosen));
+            if (next == null) {
+                refuse("the game's login rule has failed");
+            } else {
+                next.run();
             }
-            String name = admission.character().orElseThrow();
-            Packed greeting = admission.message().map(game::forRule).orElse(null);
-            return () -> chosen.accept(name, greeting);
-        }
+        });
+    }
 
-        <R extends Result> void ask(Request request, Class<R> expected, Consumer<R> next) {
-            store.submit(request, result -> {
-                if (expected.isInstance(result)) {
-                    next.accept(expected.cast(result));
-                } else if (result instanceof Result.Banned ban) {
-                    then.accept(new Porter.Refused(Farewell.FAREWELL_BANNED, ban.reason()));
-                } else {
-                    putOff("the store does not answer");
-                }
-            });
+    private Runnable nextStep(Admission admission, Choice chosen) {
+        if (admission.refusal().isPresent()) {
+            String reason = admission.refusal().get();
+            return () -> refuse(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS)));
         }
+        String name = admission.character().orElseThrow();
+        Packed greeting = admission.message().map(game::forRule).orElse(null);
+        return () -> chosen.accept(name, greeting);
+    }
 
-        void work(Runnable task) {
-            if (!workers.test(task)) {
-                putOff("too many logins are waiting");
+    <R extends Result> void ask(Request request, Class<R> expected, Consumer<R> next) {
+        store.submit(request, result -> {
+            if (expected.isInstance(result)) {
+                next.accept(expected.cast(result));
+            } else if (result instanceof Result.Banned ban) {
+                then.accept(new Porter.Refused(Farewell.FAREWELL_BANNED, ban.reason()));
+            } else {
+                putOff("the store does not answer");
             }
-        }
+        });
+    }
 
-        void admit(Pass pass, Applicant applicant) {
-            then.accept(new Porter.Admitted(pass, applicant));
+    void work(Runnable task) {
+        if (!workers.test(task)) {
+            putOff("too many logins are waiting");
         }
+    }
 
-        void refuse(String detail) {
-            then.accept(new Porter.Refused(Farewell.FAREWELL_LOGIN_REFUSED, detail));
-        }
+    void admit(Pass pass, Applicant applicant) {
+        then.accept(new Porter.Admitted(pass, applicant));
+    }
 
-        void refuseGuest() {
-            refuse("this server takes no guests: log in with a token");
-        }
+    void refuse(String detail) {
+        then.accept(new Porter.Refused(Farewell.FAREWELL_LOGIN_REFUSED, detail));
+    }
 
-        void expire(String detail) {
-            then.accept(new Porter.Refused(Farewell.FAREWELL_EXPIRED, detail));
-        }
+    void refuseGuest() {
+        refuse("this server takes no guests: log in with a token");
+    }
 
-        void putOff(String detail) {
-            then.accept(new Porter.Refused(Farewell.FAREWELL_UNAVAILABLE, detail));
-        }
+    void expire(String detail) {
+        then.accept(new Porter.Refused(Farewell.FAREWELL_EXPIRED, detail));
+    }
+
+    void putOff(String detail) {
+        then.accept(new Porter.Refused(Farewell.FAREWELL_UNAVAILABLE, detail));
+    }
 }

@@ -76,10 +76,11 @@ final class PendingSaves {
         }
     }
 
+    /** Gives up as soon as the store is known to be away. */
     synchronized void awaitEmpty(Duration timeout) throws InterruptedException {
         long endNs = System.nanoTime() + timeout.toNanos();
-        for (long leftNs = timeout.toNanos(); !byOwner.isEmpty() && leftNs > 0; leftNs = endNs - System.nanoTime()) {
-            TimeUnit.NANOSECONDS.timedWait(this, leftNs);
+        while (!byOwner.isEmpty() && database.isAvailable() && System.nanoTime() - endNs < 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, endNs - System.nanoTime());
         }
     }
 
@@ -117,7 +118,6 @@ final class PendingSaves {
         }
         if (held.isEmpty()) {
             byOwner.remove(owner);
-            notifyAll();
         }
         if (result instanceof Result.Stale) {
             lost++;
@@ -142,6 +142,7 @@ final class PendingSaves {
         flush();
         synchronized (this) {
             scheduled = false;
+            notifyAll();
             boolean stuck = !before.isEmpty() && holds(before.get(0));
             schedule(stuck ? RETRY_MS : 0);
         }

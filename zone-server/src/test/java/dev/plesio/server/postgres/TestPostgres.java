@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * A real PostgreSQL on a free port of the loopback, which ends with this JVM, however that ends. It does not sync its
  * files, so it is no place to measure. The tests of {@code cli} compile this package too.
  */
-public final class TestPostgres {
+public final class TestPostgres implements AutoCloseable {
     /** Owns each database, and is no superuser. */
     public static final String USER = "game";
 
@@ -57,10 +57,16 @@ public final class TestPostgres {
     private TestPostgres(Path programs) throws IOException {
         this.programs = programs;
         Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
         Files.writeString(folder.resolve("password"), PASSWORD);
         if (ROOT) {
             run(List.of("chown", "-R", "nobody", folder.toString()));
         }
+    }
+
+    private TestPostgres initialise() throws IOException {
         run(unprivileged(
                 program("initdb"),
                 "--pgdata=data",
@@ -70,23 +76,47 @@ public final class TestPostgres {
                 "--encoding=UTF8",
                 "--no-locale",
                 "--no-sync"));
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
         start();
         administer("CREATE ROLE " + USER + " LOGIN CREATEDB PASSWORD '" + PASSWORD + "'");
+        return this;
     }
 
     /** Starts it at the first call. Where it is not installed, the test is skipped, or fails if CI is set. */
     public static synchronized TestPostgres shared() {
         try {
             if (shared == null) {
-                shared = new TestPostgres(newestPrograms().orElseGet(TestPostgres::missing));
+                shared = new TestPostgres(newestPrograms().orElseGet(TestPostgres::missing)).initialise();
             }
             return shared;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Starts a copy of this server that streams from it. The caller closes it. */
+    public TestPostgres newStandby() throws IOException {
+        TestPostgres standby = new TestPostgres(programs);
+        standby.run(unprivileged(
+                program("pg_basebackup"),
+                "--dbname=" + urlFor("admin", "postgres").replaceFirst("^jdbc:", ""),
+                "--pgdata=data",
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-manifest",
+                "--no-sync"));
+        standby.start();
+        return standby;
+    }
+
+    /** Makes a standby a primary. Returns once it takes writes. */
+    public void promote() {
+        administer("SELECT pg_promote()");
+    }
+
+    /** Ends a standby. */
+    @Override
+    public void close() throws IOException {
+        crash();
     }
 
     /** Makes an empty database, and gives its {@link #url}. */
@@ -152,7 +182,7 @@ public final class TestPostgres {
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(20))
                 .atMost(Duration.ofMinutes(2))
-                .until(() -> !started.isAlive() || Files.readString(log).contains("ready to accept connections"));
+                .until(() -> !started.isAlive() || Files.readString(log).contains("ready to accept"));
         if (!started.isAlive()) {
             fail("PostgreSQL did not start: " + Files.readString(log));
         }

@@ -61,12 +61,29 @@ public final class Site implements AutoCloseable {
     }
 
     /** Goes behind the store's back. */
-    void tamper(String sql) throws SQLException {
+    public void tamper(String sql) throws SQLException {
         String url = kind == Kind.SQLITE ? "jdbc:sqlite:" + address + "/store.db" : address + "&currentSchema=plesio";
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
             statement.executeUpdate(sql);
         }
+    }
+
+    /** Makes every write of every node fail at once, until {@link #bringBack}. */
+    public void takeAway() throws SQLException {
+        tamper("ALTER TABLE commit_counts RENAME TO away");
+    }
+
+    public void bringBack() throws SQLException {
+        tamper("ALTER TABLE away RENAME TO commit_counts");
+    }
+
+    /** Opens the store for a node that is on the roster. */
+    Database openAs(long uid) throws StoreException, SettingsException {
+        Database database = open();
+        Roster.enrol(settings(), uid, "node:" + uid).close();
+        database.writeAs(uid);
+        return database;
     }
 
     @Override

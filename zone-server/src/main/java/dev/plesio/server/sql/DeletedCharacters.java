@@ -36,7 +36,8 @@ final class DeletedCharacters {
         if (request instanceof Request.Open open && deleted.contains(open.owner())) {
             return new Result.Opened(null, Purse.EMPTY, List.of(), List.of());
         }
-        return request instanceof Request.Save save && deleted.contains(save.owner()) ? new Result.Saved(null) : null;
+        Request write = request instanceof Request.FinalSave last ? last.save() : request;
+        return write instanceof Request.Save save && deleted.contains(save.owner()) ? new Result.Saved(null) : null;
     }
 
     /** Null unless the deal names a deleted character, or saves one. */

@@ -103,7 +103,9 @@ final class SaveFiles {
         }
         // A save may show what a lost transaction has bought.
         if (!database.glance(session -> CommitCounts.areKept(session, contents.getNode(), contents.getCommitsMap()))) {
-            LOG.error("The saves in {} are left out: the store has gone back since they were made. You may delete the file", file);
+            LOG.error(
+                    "The saves in {} are left out: the store has gone back since they were made. You may delete the file",
+                    file);
             return false;
         }
         return true;

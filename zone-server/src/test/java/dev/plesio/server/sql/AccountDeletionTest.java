@@ -44,7 +44,9 @@ class AccountDeletionTest extends OnBothStores {
         store.execute(paid);
         delete(store);
 
-        store.execute(save(ANN, 1, 2, "late"));
+        assertThat(store.execute(
+                        List.of(save(ANN, 1, 2, "late"), new Request.FinalSave(save(ANN, 1, 2, "late"), false, 10))))
+                .containsOnly(new Result.Saved(null));
         assertThat(as(Result.Opened.class, store.execute(new Request.Open(ANN, 2, 20)))
                         .logins())
                 .isEmpty();

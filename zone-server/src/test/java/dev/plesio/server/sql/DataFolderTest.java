@@ -53,7 +53,8 @@ class DataFolderTest {
             File data = new File(site.address());
             File moved = folder.resolve("moved").toFile();
 
-            assertThatThrownBy(() -> store.write(session -> Batch.run(session, List.of(WAGES)).size() == 1 && data.renameTo(moved)))
+            assertThatThrownBy(() -> store.write(
+                            session -> Batch.run(session, List.of(WAGES)).size() == 1 && data.renameTo(moved)))
                     .hasMessageContaining("moved or replaced");
             assertThat(moved.renameTo(data)).isTrue();
 
@@ -83,7 +84,8 @@ class DataFolderTest {
         assertThat(Inspection.check(in(copy)).stacks().get("gold").held()).isEqualTo(7);
         Inspection.backUp(in(copy), folder.resolve("backup"));
 
-        assertThat(Inspection.check(in(folder.resolve("backup"))).transactions()).isOne();
+        assertThat(Inspection.check(in(folder.resolve("backup"))).transactions())
+                .isOne();
         assertThat(copy.toFile().list()).containsExactlyInAnyOrderElementsOf(files);
         assertThat(Files.getLastModifiedTime(copy).toMillis()).isZero();
     }

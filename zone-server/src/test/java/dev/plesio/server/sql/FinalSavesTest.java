@@ -68,7 +68,8 @@ class FinalSavesTest extends OnBothStores {
         node.submit(last(ANN, 5, "lost"), result -> {});
 
         assertThat(node.closeKeepingSaves(Files.createFile(folder.resolve("a file"))))
-                .hasValueSatisfying(loss -> assertThat(loss).contains("neither in the store nor on this disk", "a file"));
+                .hasValueSatisfying(
+                        loss -> assertThat(loss).contains("neither in the store nor on this disk", "a file"));
     }
 
     @Test
@@ -85,7 +86,9 @@ class FinalSavesTest extends OnBothStores {
         pending.add(last(BOB, 5, "late"));
         pending.flush();
 
-        assertThat(as(Result.Opened.class, opened.get(0)).data()).asString(UTF_8).isEqualTo("in time");
+        assertThat(as(Result.Opened.class, opened.get(0)).data())
+                .asString(UTF_8)
+                .isEqualTo("in time");
         assertThat(saved(BOB, 6)).isNull();
         assertThat(pending.lost()).isOne();
         assertThat(pending.size()).isZero();

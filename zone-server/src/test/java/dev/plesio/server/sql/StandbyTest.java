@@ -24,7 +24,8 @@ class StandbyTest {
             direct.open().execute(wages("first", 207));
         }
         try (TestPostgres standby = primary.newStandby();
-                Site both = new Site(Site.Kind.POSTGRESQL, url.replace(host(primary), host(standby) + "," + host(primary)));
+                Site both = new Site(
+                        Site.Kind.POSTGRESQL, url.replace(host(primary), host(standby) + "," + host(primary)));
                 Site copy = new Site(Site.Kind.POSTGRESQL, url.replace(host(primary), host(standby)))) {
             Database store = both.openAs(1);
             primary.crash();

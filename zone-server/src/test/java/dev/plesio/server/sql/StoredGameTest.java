@@ -61,7 +61,8 @@ class StoredGameTest extends OnBothStores {
         String dump = "compatibility/store-1." + kind.name().toLowerCase(Locale.ROOT) + ".sql";
         Dumps.restore(kind, site, Path.of(System.getProperty("plesio.root"), dump));
 
-        assertThatThrownBy(() -> start(ARENA)).hasMessageContainingAll("[game.Thing]", "store.previous-game=game.Thing");
+        assertThatThrownBy(() -> start(ARENA))
+                .hasMessageContainingAll("[game.Thing]", "store.previous-game=game.Thing");
         try (Engine engine = Database.engine(site.settings())) {
             assertThat(Format.of(engine)).isOne();
         }

@@ -4,9 +4,14 @@ import dev.plesio.game.Game;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.server.game.RuleLog;
+import dev.plesio.server.game.Supervisor;
+import dev.plesio.server.logs.FaultLog;
 import dev.plesio.testkit.sim.Backstage;
 import dev.plesio.testkit.sim.Setup;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.BiConsumer;
 
 /** What a {@link TestWorld} starts from. Immutable, so tests can share one. */
@@ -81,21 +86,48 @@ public final class TestSetup {
     }
 
     /**
-     * Plays a story, between the game's start and stop hooks.
+     * Plays a story, between the game's start and stop hooks. It has a thread of its own, which this waits for.
      *
-     * @throws AssertionError if the story, a rule or a hook throws. For a story or a rule it names the seed, which
+     * @throws AssertionError if the story, a rule or a hook throws, or a rule does not return. For a story or a rule it names the seed, which
      *     {@code -Dplesio.seed} replays.
      * @throws IllegalArgumentException if the game's definition, a map or a setting is wrong
      */
     public void run(Story story) {
         Setup playing = setup.playing(game);
-        playing.run(firstSeed, seeds, new Log(), sim -> {
-            try {
-                story.play(new TestWorld(sim, playing));
-            } catch (Exception e) {
-                throw new AssertionError(e.toString(), e);
-            }
-        });
+        CompletableFuture<Optional<Throwable>> failure = new CompletableFuture<>();
+        // A test's classes have no checkpoints, so a rule that loops can only be left behind, with its thread.
+        Thread thread = new Thread(() -> failure.complete(play(playing, story, new Log(failure))), "plesio-story");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            failure.get().ifPresent(TestSetup::rethrow);
+        } catch (InterruptedException | ExecutionException e) {
+            thread.interrupt();
+            Thread.currentThread().interrupt();
+            throw new AssertionError("interrupted in a story", e);
+        }
+    }
+
+    private Optional<Throwable> play(Setup playing, Story story, Log log) {
+        try {
+            playing.run(firstSeed, seeds, log, sim -> {
+                try {
+                    story.play(new TestWorld(sim, playing));
+                } catch (Exception e) {
+                    throw new AssertionError(e.toString(), e);
+                }
+            });
+            return Optional.empty();
+        } catch (Throwable e) {
+            return Optional.of(e);
+        }
+    }
+
+    private static void rethrow(Throwable problem) {
+        if (problem instanceof RuntimeException unchecked) {
+            throw unchecked;
+        }
+        throw problem instanceof Error error ? error : new AssertionError(problem.toString(), problem);
     }
 
     private TestSetup with(Setup changed) {
@@ -104,6 +136,13 @@ public final class TestSetup {
 
     /** Its clock stands still, so no rule overruns, not even at a breakpoint. */
     private final class Log implements RuleLog {
+        private final RuleLog usual = new FaultLog();
+        private final CompletableFuture<Optional<Throwable>> failure;
+
+        Log(CompletableFuture<Optional<Throwable>> failure) {
+            this.failure = failure;
+        }
+
         @Override
         public long nanos() {
             return 0;
@@ -119,5 +158,21 @@ public final class TestSetup {
 
         @Override
         public void overran(String rule, long tookMs) {}
+
+        @Override
+        public void stuck(String rule, Throwable cause) {
+            failure.complete(Optional.of(
+                    new AssertionError("the rule for " + rule + " does not return: " + cause.getMessage(), cause)));
+        }
+
+        @Override
+        public void overLimit(String source, String outcome) {
+            usual.overLimit(source, outcome);
+        }
+
+        @Override
+        public Supervisor supervisor() {
+            return usual.supervisor();
+        }
     }
 }

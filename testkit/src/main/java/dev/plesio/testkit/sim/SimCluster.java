@@ -64,6 +64,7 @@ final class SimCluster {
         this.random = random;
         this.store = store;
         this.counters = counters;
+        counters.logTo(rules.game().log());
         this.porter = new Porter(
                 rules,
                 notary,

@@ -8,6 +8,8 @@ import dev.plesio.server.game.Buckets;
 import dev.plesio.server.game.Guard;
 import dev.plesio.server.game.Meters;
 import dev.plesio.server.http.Reply;
+import dev.plesio.server.sql.Clerk;
+import dev.plesio.server.watchdog.Watchdog;
 import dev.plesio.server.world.Counters;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -28,6 +30,7 @@ import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -43,9 +46,12 @@ final class Exposition implements AutoCloseable {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final JvmGcMetrics collections = new JvmGcMetrics();
     private final Counters counters;
+    private final Guard guard;
 
     Exposition(Premises node) {
         this.counters = node.counters();
+        this.guard = new Guard(
+                node.game().log(), counters::count, node.settings().rules().tickMs());
         addJvm();
         addLevels(node);
         addTotals();
@@ -98,6 +104,11 @@ final class Exposition implements AutoCloseable {
                         .filter(party -> !party.reachable())
                         .count());
         gauge("plesio.zones", "The zones that are awake on this node.", node.membership()::zoneCount);
+        gauge("plesio.stalled.zones", "The zones on this node that are over a second behind.", counters::stalledZones);
+        gauge(
+                "plesio.stuck.rules",
+                "The runs of the game's code that could not be stopped, and hold a thread.",
+                Watchdog::stuckRuns);
         gauge(
                 "plesio.players.connected",
                 "The players whose clients are connected to this node.",
@@ -108,6 +119,21 @@ final class Exposition implements AutoCloseable {
                 node.settings().network().capacity()::maxPlayers);
         gauge("plesio.connections", "The sockets on the game port.", node.gateway()::socketCount);
         gauge("plesio.store.waiting.requests", "The requests that wait for the store.", node.store()::waiting);
+        gauge(
+                "plesio.store.available",
+                "1 while the store takes this node's writes.",
+                () -> node.store().isAvailable() ? 1 : 0);
+        gauge(
+                "plesio.store.pending.saves",
+                "The final saves of stopped entities that the store has yet to take.",
+                node.store()::pendingSaves);
+        gauge(
+                "plesio.store.last.rollback.timestamp.seconds",
+                "When the store was last found to have lost commits; 0 for never.",
+                () -> node.store().lastRollbackMs() / 1e3);
+        FunctionCounter.builder("plesio.saves.lost", node.store(), Clerk::lostSaves)
+                .description("Final saves that came after their entity had been loaded again.")
+                .register(registry);
         Gauge.builder("plesio.game.info", () -> 1)
                 .description("The game that this node runs.")
                 .tags(
@@ -153,7 +179,11 @@ final class Exposition implements AutoCloseable {
                             .toList())
                     .register(registry);
         } else {
-            gauge(name, meter.help(), meter::read);
+            gauge(
+                    name,
+                    meter.help(),
+                    () -> Objects.requireNonNullElse(
+                            guard.runRequest("the gauge " + meter.name(), "this node", meter::read), Double.NaN));
         }
     }
 

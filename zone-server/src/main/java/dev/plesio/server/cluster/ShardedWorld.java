@@ -2,6 +2,7 @@ package dev.plesio.server.cluster;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.connection.Loops;
+import dev.plesio.server.game.Supervisor;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.store.Request;
 import dev.plesio.server.store.Store;
@@ -79,7 +80,10 @@ final class ShardedWorld implements Post {
             actor = ClusterSharding.get(system)
                     .init(entity.withMessageExtractor(shards)
                             .withStopMessage(messages.cast(new Carriage.Vacate()))
-                            .withEntityProps(SheddingMailbox.PROPS)
+                            .withEntityProps(
+                                    messages == ToGroup.class
+                                            ? SheddingMailbox.PROPS.withDispatcherFromConfig(Stalls.GROUP_DISPATCHER)
+                                            : SheddingMailbox.PROPS)
                             .withAllocationStrategy(new Placement(neighbours, lane, pace, others, clock)));
         }
 
@@ -94,9 +98,12 @@ final class ShardedWorld implements Post {
         }
 
         @Override
-        public Mover<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor) {
+        public Mover<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor, LongSupplier dueMs) {
             // First, since a machine may ask the store as it begins.
             alive.put(id, shell);
+            if (messages == ToZone.class) {
+                stalls.watch(shell, dueMs);
+            }
             long sinceMs = homes.host(shardOf(id), shardActor, nowMs());
             Mover<M, ?> made = machine.apply(id);
             made.begin(nowMs() < sinceMs + Mover.LIFETIME_MS, nowMs());
@@ -105,6 +112,7 @@ final class ShardedWorld implements Post {
 
         @Override
         public void dismiss(String id, ActorRef<Object> shell) {
+            stalls.forget(shell);
             if (alive.remove(id, shell)) {
                 homes.release(shardOf(id));
             }
@@ -173,6 +181,8 @@ final class ShardedWorld implements Post {
     private final Peers<Switchboard.Message> switchboards;
     private final Map<Long, Trunk> trunks = new ConcurrentHashMap<>();
     private final Homes homes = new Homes(this::announceArrival);
+    private final Stalls stalls = new Stalls();
+    private final Supervisor supervisor;
     private final Pace pace = new Pace();
     private final Workers workers = new Workers("plesio-work");
     private final Region<ToZone> zones;
@@ -201,6 +211,8 @@ final class ShardedWorld implements Post {
         this.others = others;
         this.playUrl = playUrl;
         this.counters = counters;
+        this.supervisor = rules.game().log().supervisor();
+        counters.logTo(rules.game().log());
         this.switchboards = new Peers<>(system, Switchboard.NAME);
         this.zones = new Region<>("zone", ToZone.class, Shards.forZones(rules.info()), id -> {
             ZoneKey key = ZoneKey.parse(id);
@@ -225,7 +237,7 @@ final class ShardedWorld implements Post {
     /** Offers this node as a home for entities. */
     void start() {
         system.systemActorOf(
-                Switchboard.create(loops, this::deliver, this::learn, this::learn),
+                Switchboard.create(loops, this::deliver, this::learn, this::learn, supervisor::adopt),
                 Switchboard.NAME,
                 SheddingMailbox.PROPS);
         players.start(shard -> List.of(), Pace.Lane.PLAYERS);
@@ -234,6 +246,7 @@ final class ShardedWorld implements Post {
         zones.start(Shards::besideBlock, Pace.Lane.ZONES);
         system.scheduler()
                 .scheduleWithFixedDelay(Duration.ZERO, Homes.ANNOUNCE_EVERY, this::announce, system.executionContext());
+        stalls.start(system, clock, counters);
         system.classicSystem().registerOnTermination(workers::stop);
     }
 
@@ -367,6 +380,10 @@ final class ShardedWorld implements Post {
         Switchboard.Claims claims =
                 new Switchboard.Claims(self, homes.own(), Objects.toString(playUrl, ""), others.hasGivenNotice());
         members.stream().filter(node -> node != self).forEach(node -> switchboards.tell(node, claims));
+        Switchboard.Suspended suspended = new Switchboard.Suspended(supervisor.suspensions());
+        if (!suspended.rules().isEmpty()) {
+            members.stream().filter(node -> node != self).forEach(node -> send(node, suspended));
+        }
     }
 
     private void send(long node, Switchboard.Item item) {

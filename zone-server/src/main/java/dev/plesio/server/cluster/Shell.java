@@ -4,7 +4,9 @@ import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Machine;
 import dev.plesio.server.world.Mover;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
@@ -34,8 +36,8 @@ final class Shell<M> extends ExtensibleBehavior<Object> {
 
         long nowMs();
 
-        /** From now on the shell takes messages. Returns its machine, begun. */
-        Mover<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor);
+        /** From now on the shell takes messages. Returns its machine, begun. Any thread may ask {@code dueMs} since when it has had work. */
+        Mover<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor, LongSupplier dueMs);
 
         /** From now on it takes none. */
         void dismiss(String id, ActorRef<Object> shell);
@@ -62,6 +64,7 @@ final class Shell<M> extends ExtensibleBehavior<Object> {
     private final ActorRef<ClusterSharding.ShardCommand> shard;
     private final TimerScheduler<Object> timers;
     private final Workload workload = new Workload();
+    private final AtomicLong dueMs = new AtomicLong(Machine.NEVER);
     private long alarmMs = Machine.NEVER;
     private Stage stage = Stage.RUNNING;
 
@@ -77,7 +80,7 @@ final class Shell<M> extends ExtensibleBehavior<Object> {
         this.shard = shard;
         this.id = id;
         this.machine =
-                kind.admit(id, context.getSelf(), Adapter.toClassic(context).parent());
+                kind.admit(id, context.getSelf(), Adapter.toClassic(context).parent(), dueMs::get);
     }
 
     static <M> Behavior<M> create(Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
@@ -148,6 +151,7 @@ final class Shell<M> extends ExtensibleBehavior<Object> {
         }
         long nowMs = kind.nowMs();
         long beganNs = workload.begin(nowMs);
+        dueMs.setRelease(Math.min(nowMs, alarmMs));
         action.accept(nowMs);
         if (machine.nextWakeMs() <= nowMs) {
             kind.wake(machine, nowMs);
@@ -164,6 +168,7 @@ final class Shell<M> extends ExtensibleBehavior<Object> {
             alarmMs = machine.nextWakeMs();
             timers.startSingleTimer(Alarm.RING, Duration.ofMillis(Math.max(0, alarmMs - nowMs)));
         }
+        dueMs.setRelease(alarmMs);
         return this;
     }
 }

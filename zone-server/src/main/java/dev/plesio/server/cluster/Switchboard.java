@@ -40,20 +40,29 @@ final class Switchboard {
     private Switchboard() {}
 
     static Behavior<Message> create(
-            Loops loops, Consumer<ForEntity> entities, Consumer<Claims> homes, Consumer<Arrival> arrivals) {
+            Loops loops,
+            Consumer<ForEntity> entities,
+            Consumer<Claims> homes,
+            Consumer<Arrival> arrivals,
+            Consumer<Supervisor.Suspension> suspensions) {
         KryoCodec codec = new KryoCodec();
         Behavior<Message> sorting = Behaviors.receiveMessage(message -> {
             if (message instanceof Claims claims) {
                 homes.accept(claims);
             } else if (message instanceof Bundle bundle) {
-                bundle.items.forEach(bytes -> deliver(codec.decode(bytes), loops, entities, arrivals));
+                bundle.items.forEach(bytes -> deliver(codec.decode(bytes), loops, entities, arrivals, suspensions));
             }
             return Behaviors.same();
         });
         return Behaviors.supervise(sorting).onFailure(SupervisorStrategy.resume());
     }
 
-    private static void deliver(Object item, Loops loops, Consumer<ForEntity> entities, Consumer<Arrival> arrivals) {
+    private static void deliver(
+            Object item,
+            Loops loops,
+            Consumer<ForEntity> entities,
+            Consumer<Arrival> arrivals,
+            Consumer<Supervisor.Suspension> suspensions) {
         if (item instanceof ForConnection one) {
             loops.deliver(one.session, one.message);
         } else if (item instanceof ForLoops one) {
@@ -62,6 +71,8 @@ final class Switchboard {
             entities.accept(one);
         } else if (item instanceof Arrival one) {
             arrivals.accept(one);
+        } else if (item instanceof Suspended suspended) {
+            suspended.rules.forEach(suspensions);
         }
     }
 }

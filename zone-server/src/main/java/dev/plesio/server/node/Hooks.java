@@ -12,9 +12,12 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs a game's hooks for one life of a node. Each has a thread of its own, so that none can hold up a stop. */
 public final class Hooks {
+    private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
     private record Run(Thread thread, FutureTask<?> outcome) {}
@@ -41,7 +44,7 @@ public final class Hooks {
         }
         for (int i = 0; i < game.startHooks().size(); i++) {
             try {
-                launchStart(game.startHooks().get(i)).outcome.get();
+                awaitStart(launchStart(game.startHooks().get(i)), i + 1);
             } catch (ExecutionException e) {
                 throw new StartException("the game's start hook " + (i + 1) + " failed: " + causes(e), e);
             }
@@ -70,6 +73,19 @@ public final class Hooks {
         }
         for (int i = game.stopHooks().size(); i > 0; i--) {
             await(launch(game.stopHooks().get(i - 1)), "stop hook " + i, faults);
+        }
+    }
+
+    /** It may take as long as it needs, since it holds up only a node that has yet to join. The log says where it is. */
+    private void awaitStart(Run run, int number) throws ExecutionException, InterruptedException {
+        for (Duration wait = stopLimit; ; wait = wait.multipliedBy(2)) {
+            try {
+                run.outcome.get(wait.toMillis(), TimeUnit.MILLISECONDS);
+                return;
+            } catch (TimeoutException e) {
+                e.setStackTrace(run.thread.getStackTrace());
+                LOG.warn("The game's start hook {} has not yet returned, and this node waits for it", number, e);
+            }
         }
     }
 

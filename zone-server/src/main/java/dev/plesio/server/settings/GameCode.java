@@ -7,19 +7,14 @@ import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.game.Probes;
 import dev.plesio.server.game.RuleLog;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
-import java.util.jar.JarFile;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -133,8 +128,7 @@ public final class GameCode {
             throw new SettingsException("the game " + jar + " is not a file");
         }
         try {
-            new JarFile(jar.toFile()).close();
-            ClassLoader loader = new JarLoader(jar.toUri().toURL(), parent);
+            ClassLoader loader = new JarLoader(jar, parent);
             List<ServiceLoader.Provider<Game>> games =
                     ServiceLoader.load(Game.class, loader).stream().toList();
             if (games.size() != 1) {
@@ -154,41 +148,5 @@ public final class GameCode {
 
     private static String nameOf(ServiceLoader.Provider<Game> game) {
         return game.type().getSimpleName().toLowerCase(Locale.ROOT);
-    }
-
-    /**
-     * Prefers the jar's classes and files to the server's, and finds only the jar's services. So a game keeps its own versions of
-     * libraries, and a changed copy of the example game is not taken for the example.
-     */
-    private static final class JarLoader extends URLClassLoader {
-        /** What the game and the server must have the same classes of. */
-        private static final Pattern SHARED = Pattern.compile(
-                "(java|javax|org\\.slf4j|com\\.google\\.protobuf|dev\\.plesio\\.(game|protocol|client))\\..*");
-
-        JarLoader(URL jar, ClassLoader parent) {
-            super(new URL[] {jar}, parent);
-        }
-
-        @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            if (SHARED.matcher(name).matches() || findResource(name.replace('.', '/') + ".class") == null) {
-                return super.loadClass(name, resolve);
-            }
-            synchronized (getClassLoadingLock(name)) {
-                Class<?> loaded = findLoadedClass(name);
-                return loaded == null ? findClass(name) : loaded;
-            }
-        }
-
-        @Override
-        public @Nullable URL getResource(String name) {
-            URL own = findResource(name);
-            return own == null ? super.getResource(name) : own;
-        }
-
-        @Override
-        public Enumeration<URL> getResources(String name) throws IOException {
-            return name.startsWith("META-INF/services/dev.plesio.") ? findResources(name) : super.getResources(name);
-        }
     }
 }

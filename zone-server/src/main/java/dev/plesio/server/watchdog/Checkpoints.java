@@ -5,6 +5,8 @@ public final class Checkpoints {
     /** The samples notice smaller ones in time. */
     private static final long LARGE_BYTES = 1 << 20;
 
+    private static final int ARRAY_HEADER_BYTES = 16;
+
     /** The runs that have been stopped, and have not yet ended. While there is none, a checkpoint costs one read. */
     private static volatile int stopping;
 
@@ -17,6 +19,14 @@ public final class Checkpoints {
         }
     }
 
+    /** At the start of a class's initialiser. */
+    public static void initialise() {
+        WatchedRun run = stopping == 0 ? null : Watchdog.currentRun();
+        if (run != null) {
+            run.deferStop();
+        }
+    }
+
     /** Before an allocation. */
     public static void allocate(int count, int bytesEach) {
         allocate((long) count * bytesEach);
@@ -24,7 +34,12 @@ public final class Checkpoints {
 
     /** Before {@code new T[rows][columns]}. */
     public static void allocate(int rows, int columns, int bytesEach) {
-        allocate((long) ((double) rows * (16 + (double) columns * bytesEach)));
+        allocate(1, rows, columns, bytesEach);
+    }
+
+    /** Before {@code new T[layers][rows][columns]}. */
+    public static void allocate(int layers, int rows, int columns, int bytesEach) {
+        allocate((long) ((double) layers * rows * (ARRAY_HEADER_BYTES + (double) columns * bytesEach)));
     }
 
     static void allocate(long bytes) {

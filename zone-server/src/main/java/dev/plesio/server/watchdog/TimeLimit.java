@@ -7,7 +7,7 @@ package dev.plesio.server.watchdog;
  * @param holdsActor whether the run is on the thread of a zone, a player or a group
  */
 record TimeLimit(long computeMs, long waitMs, boolean holdsActor) {
-    static final TimeLimit RULE = new TimeLimit(1_500, 1_500, true);
+    static final TimeLimit RULE = new TimeLimit(1_200, 1_200, true);
 
     /** For a rule that has been stopped before. */
     static final TimeLimit PROBATION = new TimeLimit(200, 200, true);

@@ -23,6 +23,8 @@ final class WatchedRun implements Supervisor.Run {
 
     private volatile @Nullable RuleStopped stop;
     private volatile boolean stuck;
+    private volatile boolean deferred;
+    private volatile boolean overdue;
     private volatile int samples;
     private boolean ended;
 
@@ -61,14 +63,19 @@ final class WatchedRun implements Supervisor.Run {
     /** On the run's own thread. */
     void throwIfStopped() {
         RuleStopped cause = stop;
-        if (cause != null) {
+        if (cause != null && (overdue || !deferred)) {
             throw cause;
         }
     }
 
+    /** Lets a class that a stopped run is the first to use be initialised, if that is quick. */
+    void deferStop() {
+        deferred = stop != null;
+    }
+
     /** On the run's own thread, before it allocates this much at once. */
     void allocate(long bytes) {
-        if (bytes > (limit.holdsActor() ? Heap.RUN_LIMIT_BYTES : Heap.MAX_BYTES / 4)) {
+        if (bytes > Heap.MAX_BYTES / 4 || (bytes > Heap.RUN_LIMIT_BYTES && isHeldToRunLimit())) {
             stop("it asked for " + (bytes >> 20) + " MiB at once", false, slot.thread.getStackTrace());
         }
         throwIfStopped();
@@ -103,13 +110,20 @@ final class WatchedRun implements Supervisor.Run {
     private boolean holdsTooMuch(Usage used, long keptBytes) {
         long mostBytes =
                 used.heapGrowthBytes() > 3 * Heap.RUN_LIMIT_BYTES ? Heap.RUN_LIMIT_BYTES / 16 : Heap.RUN_LIMIT_BYTES;
-        return used.heldBytes() > mostBytes && (limit.holdsActor() || keptBytes > Heap.MAX_BYTES / 2);
+        return used.heldBytes() > mostBytes && (keptBytes > Heap.MAX_BYTES / 2 || isHeldToRunLimit());
+    }
+
+    private boolean isHeldToRunLimit() {
+        return limit.holdsActor() && !isInitialising(slot.thread.getStackTrace());
+    }
+
+    private static boolean isInitialising(StackTraceElement[] stack) {
+        return Arrays.stream(stack).anyMatch(frame -> frame.getMethodName().equals("<clinit>"));
     }
 
     private void stopForTime(Usage used) {
         StackTraceElement[] stack = slot.thread.getStackTrace();
-        if (allowed == 1
-                && Arrays.stream(stack).anyMatch(frame -> frame.getMethodName().equals("<clinit>"))) {
+        if (allowed == 1 && isInitialising(stack)) {
             allowed = INITIALISER_FACTOR;
         } else {
             stop(
@@ -140,6 +154,7 @@ final class WatchedRun implements Supervisor.Run {
         if (usedAtStopMs < 0) {
             usedAtStopMs = usedMs;
         }
+        overdue = usedMs - usedAtStopMs >= STUCK_AFTER_MS / 4;
         if (!stuck && usedMs - usedAtStopMs >= STUCK_AFTER_MS) {
             stuck = true;
             log.get().stuck(rule, cause);

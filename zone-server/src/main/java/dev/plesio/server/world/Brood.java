@@ -1,6 +1,7 @@
 package dev.plesio.server.world;
 
 import dev.plesio.game.Answer;
+import dev.plesio.server.game.Quotas;
 import dev.plesio.server.mail.Parcel;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -33,6 +34,10 @@ final class Brood {
     private final Courier courier;
     private final Counters counters;
     private final Long2ObjectMap<Kept> byId = new Long2ObjectLinkedOpenHashMap<>();
+
+    /** Stands for this brood in its node's quotas, which must not keep it in memory. */
+    private final Object identity = new Object();
+
     private long dueMs = Machine.NEVER;
 
     Brood(Post post, Courier courier, Counters counters) {
@@ -41,9 +46,9 @@ final class Brood {
         this.counters = counters;
     }
 
-    /** Returns false if the zone has its limit. */
+    /** Returns false if the zone or its node has its limit. */
     boolean spawn(Avatar npc, long nowMs) {
-        if (byId.size() >= MAX_NPCS) {
+        if (byId.size() >= MAX_NPCS || !hasRoomOnNode(nowMs)) {
             counters.count(Counters.Event.SPAWNS_REFUSED);
             return false;
         }
@@ -104,6 +109,7 @@ final class Brood {
     }
 
     void wake(long nowMs) {
+        reportSize(nowMs);
         if (dueMs > nowMs) {
             return;
         }
@@ -136,6 +142,17 @@ final class Brood {
             byId.put(bag.id(), kept);
             kept.keeper.unpack(bag, nowMs);
             dueMs = Math.min(dueMs, kept.dueMs());
+        }
+    }
+
+    private boolean hasRoomOnNode(long nowMs) {
+        reportSize(nowMs);
+        return byId.size() < Quotas.RESERVED_NPCS || counters.quotas().hasRoomForNpcs(nowMs);
+    }
+
+    private void reportSize(long nowMs) {
+        if (byId.size() >= Quotas.RESERVED_NPCS) {
+            counters.quotas().reportNpcs(identity, byId.size(), nowMs);
         }
     }
 }

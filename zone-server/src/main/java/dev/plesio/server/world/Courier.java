@@ -56,7 +56,7 @@ final class Courier {
     /** Sends what a rule has just sent, and starts its slow work. */
     void carryOut(Effects effects, Guard guard, long nowMs) {
         for (Shipment shipment : effects.shipments()) {
-            String refusal = offer(shipment, nowMs);
+            String refusal = offer(signed(shipment, guard.lastRule()), nowMs);
             if (refusal != null) {
                 guard.overLimit(refusal);
             }
@@ -77,6 +77,23 @@ final class Courier {
                 : "A rule's message";
     }
 
+    /** For the log. */
+    static String nameOf(Mailbox mailbox) {
+        if (mailbox instanceof Mailbox.OfZone of) {
+            return "the zone " + of.zone();
+        } else if (mailbox instanceof Mailbox.OfPlayer of) {
+            return "the character " + of.id();
+        }
+        return mailbox instanceof Mailbox.OfChannel of ? "the channel " + of.name() : "the group " + mailbox;
+    }
+
+    /** A door may be refused by another zone, which then names the rule. */
+    private static Shipment signed(Shipment shipment, String rule) {
+        return shipment.content() instanceof Parcel.Repatch door
+                ? new Shipment(shipment.to(), new Parcel.Repatch(door.patch(), door.permanence(), rule))
+                : shipment;
+    }
+
     /** Returns why it is dropped, if it is. */
     private @Nullable String offer(Shipment shipment, long nowMs) {
         Outbox<Parcel> outbox = outboxes.get(shipment.to());
@@ -85,7 +102,7 @@ final class Courier {
             return "it is dropped, since "
                     + (outbox == null
                             ? MAX_RECIPIENTS + " recipients have yet to answer"
-                            : "4 MiB wait for " + shipment.to());
+                            : "4 MiB wait for " + nameOf(shipment.to()));
         }
         if (outbox == null) {
             outbox = outboxFor(shipment.to());

@@ -54,6 +54,7 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
 
     private Stage stage = Stage.NEW;
     private Quotas.@Nullable Permit permit;
+    private @Nullable Mailbox starter;
     private boolean answeredRefusal;
     private long usedMs;
     private long roomCheckMs = NEVER;
@@ -89,6 +90,7 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
     @Override
     public void receive(ToGroup message, long nowMs) {
         if (message instanceof Carriage.Parcels parcels && (stage == Stage.NEW || stage == Stage.REFUSED)) {
+            starter = parcels.from();
             open(counters.quotas().beginGroup(key.kind(), parcels.from(), nowMs), nowMs);
         } else if (stage == Stage.NEW) {
             open(counters.quotas().adoptGroup(key.kind()), nowMs);
@@ -245,7 +247,8 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
         counters.overLimit(
                 Counters.Event.GROUPS_REFUSED,
                 Courier.senderOf(content),
-                "it does not begin the group " + key + ", since this node has its limit of those");
+                "it does not begin the group " + key + ", since this node has its limit of those from "
+                        + Courier.nameOf(Objects.requireNonNull(starter)));
         answeredRefusal |= content instanceof Parcel.Note note && note.asker() != null;
         courier.bounce(content, Answer.Outcome.FAILED, nowMs);
     }

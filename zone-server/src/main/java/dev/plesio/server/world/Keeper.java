@@ -182,7 +182,10 @@ final class Keeper {
         if (avatar == null || !isInWorld() || removing) {
             courier.bounce(mail, Answer.Outcome.GONE, nowMs);
         } else if (parcels.bytes() > Courier.MAX_WAITING_BYTES) {
-            counters.count(Counters.Event.LETTERS_LOST);
+            counters.overLimit(
+                    Counters.Event.LETTERS_LOST,
+                    Courier.senderOf(mail),
+                    "it is dropped, since 4 MiB wait for the entity " + id);
             courier.bounce(mail, Answer.Outcome.FAILED, nowMs);
         } else {
             Parcel parcel =

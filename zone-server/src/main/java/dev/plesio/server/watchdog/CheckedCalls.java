@@ -1,0 +1,137 @@
+package dev.plesio.server.watchdog;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * Stand-ins for the calls of the JDK that most often do not return, and have no checkpoint. {@link Instrumenter} finds
+ * them by name: an instance method's takes the receiver first, and a static method's ends in "Of" and its class.
+ */
+public final class CheckedCalls {
+    /** A shorter range soon ends, and keeps its known size. */
+    private static final long LONG_RANGE = 1 << 20;
+
+    /** A regular expression that backtracks reads its text all the while. */
+    private record CheckedText(String text) implements CharSequence {
+        @Override
+        public char charAt(int index) {
+            Checkpoints.poll();
+            return text.charAt(index);
+        }
+
+        @Override
+        public int length() {
+            return text.length();
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return text.subSequence(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+
+    private CheckedCalls() {}
+
+    public static Matcher matcher(Pattern pattern, CharSequence text) {
+        return pattern.matcher(checked(text));
+    }
+
+    public static String[] split(Pattern pattern, CharSequence text) {
+        return pattern.split(checked(text));
+    }
+
+    public static boolean matchesOfPattern(String regex, CharSequence text) {
+        return Pattern.matches(regex, checked(text));
+    }
+
+    public static boolean matches(String text, String regex) {
+        return Pattern.matches(regex, checked(text));
+    }
+
+    public static String replaceAll(String text, String regex, String replacement) {
+        return Pattern.compile(regex).matcher(checked(text)).replaceAll(replacement);
+    }
+
+    public static String replaceFirst(String text, String regex, String replacement) {
+        return Pattern.compile(regex).matcher(checked(text)).replaceFirst(replacement);
+    }
+
+    public static String repeat(String text, int count) {
+        Checkpoints.allocate(count, text.length());
+        return text.repeat(count);
+    }
+
+    /** {@code join} ignores an interrupt, and {@code get} does not. */
+    public static <T> T join(CompletableFuture<T> future) {
+        if (Watchdog.currentRun() != null && future.getClass() == CompletableFuture.class) {
+            try {
+                future.get();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                Checkpoints.poll();
+            } catch (ExecutionException | CancellationException e) {
+                // It is thrown below, in the form that the caller expects.
+            }
+        }
+        return future.join();
+    }
+
+    public static IntStream rangeOfIntStream(int from, int to) {
+        return (long) to - from < LONG_RANGE ? IntStream.range(from, to) : checked(IntStream.range(from, to));
+    }
+
+    public static IntStream rangeClosedOfIntStream(int from, int to) {
+        return (long) to - from < LONG_RANGE
+                ? IntStream.rangeClosed(from, to)
+                : checked(IntStream.rangeClosed(from, to));
+    }
+
+    public static LongStream rangeOfLongStream(long from, long to) {
+        return (double) to - from < LONG_RANGE ? LongStream.range(from, to) : checked(LongStream.range(from, to));
+    }
+
+    public static LongStream rangeClosedOfLongStream(long from, long to) {
+        return (double) to - from < LONG_RANGE
+                ? LongStream.rangeClosed(from, to)
+                : checked(LongStream.rangeClosed(from, to));
+    }
+
+    /** A filter also makes the size unknown, so that a list of all elements is not allocated at once. */
+    public static <T> Stream<T> checked(Stream<T> source) {
+        return source.filter(unused -> goesOn());
+    }
+
+    public static IntStream checked(IntStream source) {
+        return source.filter(unused -> goesOn());
+    }
+
+    public static LongStream checked(LongStream source) {
+        return source.filter(unused -> goesOn());
+    }
+
+    public static DoubleStream checked(DoubleStream source) {
+        return source.filter(unused -> goesOn());
+    }
+
+    /** The JDK treats a buffer and a builder in ways of their own. */
+    private static CharSequence checked(CharSequence text) {
+        return text instanceof String string ? new CheckedText(string) : text;
+    }
+
+    private static boolean goesOn() {
+        Checkpoints.poll();
+        return true;
+    }
+}

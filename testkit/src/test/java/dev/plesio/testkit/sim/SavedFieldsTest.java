@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import dev.plesio.client.Action;
 import dev.plesio.game.Game;
 import dev.plesio.game.Group;
 import dev.plesio.game.Transaction;
@@ -24,6 +25,7 @@ import dev.plesio.testkit.wilds.Guild;
 import dev.plesio.testkit.wilds.Hit;
 import dev.plesio.testkit.wilds.Pilgrim;
 import dev.plesio.testkit.wilds.Ranger;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +142,47 @@ class SavedFieldsTest {
                             .addAllQuests(List.of("a", "b", "c", "a", "b"))
                             .build());
         });
+    }
+
+    @Test
+    void transactionWhoseFieldsNoLongerFitIsRefusedWhole() {
+        Ranger saga = Ranger.newBuilder().addQuests("q".repeat(1_500)).build();
+        Guild patron = Guild.newBuilder().addDonors("d".repeat(1_500)).build();
+        wilds.setup(kinds -> {
+                    kinds.rules().lasting(Guild.class);
+                    kinds.rules()
+                            .groups(Guild.class)
+                            .on(
+                                    Hit.class,
+                                    (guild, hit) -> guild.transact(because("gift")
+                                            .mint(guild, "gold", 1)
+                                            .adding(patron, Guild.DONORS_FIELD_NUMBER)));
+                })
+                .run(1, sim -> {
+                    SimPlayer ann = sim.join("ann", HOME);
+                    sim.setStoreAway(true);
+                    List<Action> claims = new ArrayList<>();
+                    for (int i = 0; i < 3; i++) {
+                        claims.add(wilds.begin(ann, (zone, me) -> {
+                            zone.send(Group.named(Guild.class, "red"), Wilds.hit(1));
+                            return Verdict.accept()
+                                    .ifCommitted(because("saga")
+                                            .mint(me, "gold", 1)
+                                            .adding(saga, Ranger.QUESTS_FIELD_NUMBER));
+                        }));
+                    }
+                    sim.run(ofSeconds(1));
+                    sim.setStoreAway(false);
+                    sim.run(ofSeconds(2));
+
+                    assertThat(claims).extracting(Action::reason).containsExactly("", "", "no room in the state");
+                    assertThat(ann.client().holdings().count("gold")).isEqualTo(2);
+                    assertThat(new Census(sim)
+                                    .group("wilds.v1.Guild", "red")
+                                    .holdings()
+                                    .count("gold"))
+                            .isEqualTo(2);
+                });
     }
 
     @Test

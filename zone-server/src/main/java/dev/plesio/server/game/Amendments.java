@@ -32,11 +32,22 @@ public final class Amendments {
                 .addAllCleared(transaction.clearedFields())
                 .setFields(fields.toByteString())
                 .build();
-        if (applied(amendment, state).getSerializedSize() > Sheet.MAX_BYTES) {
+        if (!fit(List.of(amendment), state)) {
             throw new IllegalArgumentException(
                     "with these fields the state would have over " + Sheet.MAX_BYTES + " bytes");
         }
         return amendment;
+    }
+
+    /** Whether a state stays within its limit when it takes these in order. */
+    public static boolean fit(List<Saves.Amendment> amendments, Message state) {
+        Message after = state;
+        for (Saves.Amendment amendment : amendments) {
+            if (amendment.getKind().equals(state.getDescriptorForType().getFullName())) {
+                after = applied(amendment, after);
+            }
+        }
+        return after.getSerializedSize() <= Sheet.MAX_BYTES;
     }
 
     public static Packed pack(Saves.Amendment amendment) {

@@ -93,6 +93,15 @@ public final class GroupState {
                 .toByteArray();
     }
 
+    public boolean hasRoomFor(Packed amending) {
+        Saves.Amendment amendment = Amendments.unpack(amending);
+        return attempts.contains(amendment.getAttempt())
+                || Amendments.fit(
+                        List.of(amendment),
+                        Prototypes.parse(prototype().getClass(), ByteString.copyFrom(sheet.whole()))
+                                .orElseThrow());
+    }
+
     /** Takes the fields that a transaction has saved, unless it has them already. */
     public Effects amend(Packed amending, long nowMs) {
         Saves.Amendment amendment = Amendments.unpack(amending);

@@ -1,6 +1,9 @@
 package dev.plesio.server.world;
 
+import com.google.protobuf.StringValue;
+import dev.plesio.game.Answer;
 import dev.plesio.server.mail.Letter;
+import dev.plesio.server.mail.Packed;
 import dev.plesio.server.mail.Parcel;
 import dev.plesio.server.store.Owner;
 import dev.plesio.server.store.Purse;
@@ -29,6 +32,11 @@ final class Archive {
         /** What has changed while the save was still being opened, for a final save. Null if nothing has. */
         default @Nullable Contents unopenedContents(long nowMs) {
             return null;
+        }
+
+        /** Whether the state can take a transaction's fields, after those of all that have committed before it. */
+        default boolean hasRoomFor(Parcel.Transact transact) {
+            return true;
         }
 
         /** The transaction that {@link #contents} was last given has committed. */
@@ -111,7 +119,7 @@ final class Archive {
     void transact(Parcel.Transact transact, long nowMs) {
         teller.add(
                 new Teller.Errand(
-                        turnMs -> new Request.Transact(transact.deal(), amendedSave(transact, turnMs)),
+                        turnMs -> requestFor(transact, turnMs),
                         (result, thenMs) -> transacted(transact, result, thenMs),
                         nowMs + TRANSACTION_WAIT_MS),
                 nowMs);
@@ -211,6 +219,19 @@ final class Archive {
         } else {
             lose();
         }
+    }
+
+    private @Nullable Request requestFor(Parcel.Transact transact, long nowMs) {
+        if (transact.saving() == null || source.hasRoomFor(transact)) {
+            return new Request.Transact(transact.deal(), amendedSave(transact, nowMs));
+        }
+        counters.count(Counters.Event.TRANSACTIONS_REFUSED);
+        if (transact.asker() != null) {
+            courier.send(
+                    transact.asker().answer(Answer.Outcome.REFUSED, Packed.of(StringValue.of("no room in the state"))),
+                    nowMs);
+        }
+        return null;
     }
 
     private Request.@Nullable Save amendedSave(Parcel.Transact transact, long nowMs) {

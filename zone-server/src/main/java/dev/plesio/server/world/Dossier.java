@@ -18,6 +18,7 @@ import dev.plesio.server.store.Result;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -225,6 +226,21 @@ final class Dossier implements Archive.Source {
                 .setInstance(world.instance())
                 .build();
         return contents(null, nowMs);
+    }
+
+    @Override
+    public boolean hasRoomFor(Parcel.Transact transact) {
+        Saves.Amendment next = saved == null ? null : amendmentOf(transact, saved, 0);
+        if (saved == null || avatar == null || next == null) {
+            return true;
+        }
+        long taken = avatar.persona().belongings().amended();
+        return Amendments.fit(
+                Stream.concat(
+                                saved.getAmendmentsList().stream().filter(earlier -> earlier.getNumber() > taken),
+                                Stream.of(next))
+                        .toList(),
+                rules.game().stateOf(avatar.persona().sheet()));
     }
 
     @Override

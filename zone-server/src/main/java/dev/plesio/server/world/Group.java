@@ -179,6 +179,11 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
     }
 
     @Override
+    public boolean hasRoomFor(Parcel.Transact transact) {
+        return state.hasRoomFor(Objects.requireNonNull(transact.saving()));
+    }
+
+    @Override
     public void amended(Parcel.Transact transact, long nowMs) {
         carryOut(state.amend(Objects.requireNonNull(transact.saving()), nowMs), nowMs);
     }

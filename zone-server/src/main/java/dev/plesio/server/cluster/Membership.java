@@ -136,6 +136,7 @@ public final class Membership {
         classic().systemActorOf(DowningActor.props(registrar, this::haltIsolated), DowningActor.NAME);
         ShardedWorld post =
                 new ShardedWorld(system, settings.rules(), clock, loops, store, others, playUrl, fittings.counters);
+        SaveRelay.start(system, store);
         post.start();
         // Pekko also downs a node by itself, when another starts at its address.
         system.systemActorOf(

@@ -10,7 +10,8 @@ for module in protocol zone-server; do
 done
 (cd web && npm run build --workspace client && PLESIO_RECORD=true npx vitest run --project client compatibility)
 
+# ProcessesTest and BotsCommandTest record the JSON keys of the commands that they run.
 # With CI set, a missing PostgreSQL is a failure, and not a baseline silently left as it was.
 CI=true mvn --batch-mode --quiet test --projects testkit,cli --also-make -Dplesio.record \
-  -Dtest='*CompatibilityTest' -Dsurefire.failIfNoSpecifiedTests=false "$@"
+  -Dtest='*CompatibilityTest,ProcessesTest,BotsCommandTest' -Dsurefire.failIfNoSpecifiedTests=false "$@"
 git status --short compatibility

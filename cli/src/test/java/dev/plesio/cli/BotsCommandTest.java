@@ -59,6 +59,7 @@ class BotsCommandTest {
         assertThat(report.get("bots").asInt()).isEqualTo(3);
         assertThat(report.get("connected").asInt(-1)).isZero();
         assertThat(report.at("/failures/0").asText()).contains("cannot connect to " + url);
+        Baseline.checkKeys("bots", report);
     }
 
     @Test

@@ -35,6 +35,7 @@ class ProcessesTest {
             assertReports(demo);
             assertThat(demo.json().path("nodes").asInt()).isBetween(1, 2);
             assertThat(demo.err()).contains("Play at http://127.0.0.1:", "Console at http://127.0.0.1:");
+            Baseline.checkKeys("demo", demo.json());
         }
     }
 
@@ -80,6 +81,7 @@ class ProcessesTest {
             assertThat(logged.get("formattedMessage").asText()).isEqualTo("Logged in from 127.0.0.1");
             assertThat(logged.at("/mdc/character").asLong()).isPositive();
             assertThat(logged.at("/mdc/character_name").asText()).isNotEmpty();
+            Baseline.checkKeys("log", logged);
         }
     }
 
@@ -95,6 +97,9 @@ class ProcessesTest {
             assertThat(report.at("/valuables/transfers").asInt()).isPositive();
             assertThat(report.at("/valuables/lost").asInt(-1)).isZero();
             assertThat(report.at("/valuables/duplicated").asInt(-1)).isZero();
+            assertThat(report.get("pairs_checked").asInt()).isPositive();
+            assertThat(report.at("/during_outage/pairs_excused").asInt(-1)).isZero();
+            Baseline.checkKeys("chaos", report);
         }
     }
 
@@ -126,9 +131,7 @@ class ProcessesTest {
                 leaver.signal(signal);
 
                 assertThat(leaver.exitStatus()).isZero();
-                assertThat(leaver.json().fieldNames())
-                        .toIterable()
-                        .containsExactly("play_url", "admin_url", "cluster_address", "game");
+                Baseline.checkKeys("server", leaver.json());
                 stayer.runUntil("it is ready and alone", () -> {
                     JsonNode status = statusOf(stayer);
                     return status.get("ready").asBoolean()

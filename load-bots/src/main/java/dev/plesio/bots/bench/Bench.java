@@ -42,13 +42,13 @@ public final class Bench {
         Cores cores = Cores.divide();
         Bench bench = new Bench(plan, launch, cores, progress);
         switch (plan.workload()) {
-            case FLOOR -> bench.measure("floor", new FloorServer(cores), 0, 1);
+            case FLOOR -> bench.measure(BenchReport.FLOOR, new FloorServer(cores), 0, 1);
             case SCALE -> bench.scale();
             default -> bench.measure(BenchReport.PLESIO, bench.plesio(1), 4, peer == null ? 1 : 0.5);
         }
         if (peer != null) {
-            bench.measure("colyseus_tuned", new ColyseusServer(peer, cores, "tuned"), 2, 0.55);
-            bench.measure("colyseus_idiomatic", new ColyseusServer(peer, cores, "idiomatic"), 1, 1);
+            bench.measure(BenchReport.COLYSEUS_TUNED, new ColyseusServer(peer, cores, "tuned"), 2, 0.55);
+            bench.measure(BenchReport.COLYSEUS_IDIOMATIC, new ColyseusServer(peer, cores, "idiomatic"), 1, 1);
         }
         return new BenchReport(plan, bench.results);
     }

@@ -20,6 +20,9 @@ public final class BenchReport {
     static final String ONE_NODE = "one_node";
     static final String THREE_NODES = "three_nodes";
     static final String WIDE_WORLD = "wide_world";
+    static final String FLOOR = "floor";
+    static final String COLYSEUS_TUNED = "colyseus_tuned";
+    static final String COLYSEUS_IDIOMATIC = "colyseus_idiomatic";
 
     private final BenchPlan plan;
     private final Map<String, List<Figures>> results;
@@ -102,7 +105,7 @@ public final class BenchReport {
     private Map<String, Double> ratios() {
         Map<String, Double> ratios = new LinkedHashMap<>();
         ToDoubleFunction<Figures> memory = load -> load.liveKbPerPlayer().orElse(Double.NaN);
-        for (String other : List.of("colyseus_tuned", "colyseus_idiomatic")) {
+        for (String other : List.of(COLYSEUS_TUNED, COLYSEUS_IDIOMATIC)) {
             if (plan.searches()) {
                 compare(ratios, "players", PLESIO, other, Figures::players);
             } else if (best(PLESIO).map(Figures::players).equals(best(other).map(Figures::players))) {

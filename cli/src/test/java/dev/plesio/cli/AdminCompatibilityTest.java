@@ -61,8 +61,11 @@ class AdminCompatibilityTest {
         });
         rules.onCommand(Grant.class, grant -> {
             Holder holder = Holder.character(grant.getCharacter());
-            Transaction gift = Transaction.because("a gift").mint(holder, "gold", 7).mintItem(holder, UInt32Value.of(1));
-            return grant.getGold() == 0 ? Verdict.refuse("nothing") : Verdict.accept().ifCommitted(gift);
+            Transaction gift =
+                    Transaction.because("a gift").mint(holder, "gold", 7).mintItem(holder, UInt32Value.of(1));
+            return grant.getGold() == 0
+                    ? Verdict.refuse("nothing")
+                    : Verdict.accept().ifCommitted(gift);
         });
     };
 
@@ -112,9 +115,11 @@ class AdminCompatibilityTest {
         String scrape = "# TYPE plesio_refusals_total counter\nplesio_refusals_total{reason=\"jump\"} 0.0\n";
         List<String> recorded = List.copyOf(metricsIn(scrape));
 
-        assertThat(Baseline.lost(recorded, metricsIn(scrape + "plesio_refusals_total{reason=\"fly\"} 1.0\n"))).isEmpty();
+        assertThat(Baseline.lost(recorded, metricsIn(scrape + "plesio_refusals_total{reason=\"fly\"} 1.0\n")))
+                .isEmpty();
         assertThat(List.of("refusals", "counter", "reason", "jump"))
-                .allSatisfy(word -> assertThat(Baseline.lost(recorded, metricsIn(scrape.replace(word, "other")))).isNotEmpty());
+                .allSatisfy(word -> assertThat(Baseline.lost(recorded, metricsIn(scrape.replace(word, "other"))))
+                        .isNotEmpty());
     }
 
     private void callReports(String id) throws Exception {
@@ -126,11 +131,20 @@ class AdminCompatibilityTest {
             JsonNode player = JSON.readTree(send(request("/api/players/" + id)).body());
             Vec3 place = ann.avatar().orElseThrow().position();
             ann.avatar().orElseThrow().moveTo(place.plus(Vec3.of(0.02, 0)));
-            return !player.at("/connection/commands").isEmpty() && !player.at("/lists/groups").isEmpty();
+            return !player.at("/connection/commands").isEmpty()
+                    && !player.at("/lists/groups").isEmpty();
         });
         for (String route : List.of(
-                "/health", "/ready", "/api/node", "/api/node/placement", "/api/nodes", "/api/worlds", "/api/zones", "/api/entities",
-                "/api/players", "/api/commands")) {
+                "/health",
+                "/ready",
+                "/api/node",
+                "/api/node/placement",
+                "/api/nodes",
+                "/api/worlds",
+                "/api/zones",
+                "/api/entities",
+                "/api/players",
+                "/api/commands")) {
             get(route, "");
         }
         get("/api/maps/*", "main");
@@ -154,7 +168,8 @@ class AdminCompatibilityTest {
     private static Set<String> metricsIn(String scrape) {
         Set<String> lines = new TreeSet<>();
         Pattern label = Pattern.compile("(\\w+)=\"([^\"]*)\"");
-        for (String line : scrape.lines().filter(text -> !text.startsWith("# HELP")).toList()) {
+        for (String line :
+                scrape.lines().filter(text -> !text.startsWith("# HELP")).toList()) {
             String[] words = line.replace("# TYPE ", "").split("[ {]", 2);
             if (!GUARDED_METRIC.matcher(words[0]).matches()) {
                 continue;
@@ -202,9 +217,11 @@ class AdminCompatibilityTest {
 
     /** In the body, a single quote stands for a double one. */
     private void post(String route, String subject, String body) {
-        note("POST " + route, send(request(route.replace("*", subject))
-                .headers("Content-Type", "application/json", "Idempotency-Key", "key-" + body.length())
-                .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))));
+        note(
+                "POST " + route,
+                send(request(route.replace("*", subject))
+                        .headers("Content-Type", "application/json", "Idempotency-Key", "key-" + body.length())
+                        .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))));
     }
 
     private HttpResponse<String> note(String route, HttpResponse<String> response) {
@@ -225,7 +242,8 @@ class AdminCompatibilityTest {
     }
 
     private HttpResponse<String> send(HttpRequest.Builder request) {
-        return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
     }
 
     private void playUntil(Callable<Boolean> done) {

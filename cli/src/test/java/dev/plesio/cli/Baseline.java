@@ -18,7 +18,8 @@ public final class Baseline {
     static final boolean RECORDS = Boolean.getBoolean("plesio.record");
 
     /** What is inside these depends on the game, or on what has happened. */
-    private static final Set<String> OPEN_ENDED = Set.of("counters", "refusals", "state", "body", "reply", "properties");
+    private static final Set<String> OPEN_ENDED =
+            Set.of("counters", "refusals", "state", "body", "reply", "properties");
 
     private static final String NULL = " null";
 
@@ -44,7 +45,9 @@ public final class Baseline {
         List<String> recorded = Files.readAllLines(FOLDER.resolve(file));
 
         assertThat(recorded).isNotEmpty();
-        assertThat(lost(recorded, lines)).as("gone or changed since compatibility/%s was recorded", file).isEmpty();
+        assertThat(lost(recorded, lines))
+                .as("gone or changed since compatibility/%s was recorded", file)
+                .isEmpty();
     }
 
     /** Any key may be null, as a figure without samples is, and one that was null may be anything. */

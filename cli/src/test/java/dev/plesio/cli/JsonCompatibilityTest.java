@@ -72,8 +72,13 @@ class JsonCompatibilityTest {
         }
 
         Baseline.checkKeys("store check", store.run("check", "--json").json());
-        Baseline.checkKeys("store ledger", store.run("ledger", "character:1", "--json").json(), store.run("ledger", "item:1", "--json").json());
-        Baseline.checkKeys("store backup", store.run("backup", folder.resolve("copy").toString(), "--json").json());
+        Baseline.checkKeys(
+                "store ledger",
+                store.run("ledger", "character:1", "--json").json(),
+                store.run("ledger", "item:1", "--json").json());
+        Baseline.checkKeys(
+                "store backup",
+                store.run("backup", folder.resolve("copy").toString(), "--json").json());
     }
 
     /** What was recorded is {'a': 1, 'b': null, 'list': [{'id': 'x'}], 'counters': {'hits': 1}}. */
@@ -89,7 +94,8 @@ class JsonCompatibilityTest {
     void checkTellsBreaksFromAdditions(String change, String output, String lost) throws IOException {
         List<String> recorded = keysOf("{'a': 1, 'b': null, 'list': [{'id': 'x'}], 'counters': {'hits': 1}}");
 
-        assertThat(Baseline.lost(recorded, keysOf(output))).isEqualTo(Stream.ofNullable(lost).toList());
+        assertThat(Baseline.lost(recorded, keysOf(output)))
+                .isEqualTo(Stream.ofNullable(lost).toList());
     }
 
     private static List<String> keysOf(String json) throws IOException {
@@ -97,7 +103,8 @@ class JsonCompatibilityTest {
     }
 
     private static JsonNode run(String... words) throws IOException {
-        TestStore.Run run = TestStore.plesio(Stream.concat(Stream.of(words), Stream.of("--json")).toList());
+        TestStore.Run run = TestStore.plesio(
+                Stream.concat(Stream.of(words), Stream.of("--json")).toList());
         assertThat(run.status()).as(run.err()).isZero();
         return JSON.readTree(run.out());
     }

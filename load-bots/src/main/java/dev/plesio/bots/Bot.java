@@ -34,6 +34,8 @@ final class Bot {
         JOINING,
         PLAYING,
         INTERRUPTED,
+        /** In a disturbed run, no node has answered a login under churn. A player would try again. */
+        UNANSWERED,
         GONE
     }
 
@@ -82,7 +84,7 @@ final class Bot {
 
     /** Runs the frame that was due at {@code dueNs}. */
     void frame(long dueNs) {
-        if (state == State.GONE) {
+        if (state == State.GONE || state == State.UNANSWERED) {
             return;
         }
         try {
@@ -126,6 +128,10 @@ final class Bot {
         }
     }
 
+    boolean isUnanswered() {
+        return state == State.UNANSWERED;
+    }
+
     boolean mayLeave() {
         return state == State.PLAYING && role.mayLeave();
     }
@@ -163,6 +169,10 @@ final class Bot {
     private void disconnected(Disconnect cause) {
         if (cause.farewell().isPresent()) {
             swarm.attendance.reached();
+        } else if (swarm.impact != null && state == State.JOINING && !visit.isFirst()) {
+            state = State.UNANSWERED;
+            swarm.impact.loginUnanswered(index, cause.toString(), swarm.clockNs.getAsLong());
+            return;
         }
         lose(cause.toString());
     }

@@ -43,6 +43,9 @@ record Findings(
             failures.add(
                     "no view was checked, since no bot came into sight of another. Give more --bots, or --behaviour crowd");
         }
+        if (impact.counted(Kind.UNANSWERED_LOGIN) > 0) {
+            failures.add("logins that no node answered: " + impact.counted(Kind.UNANSWERED_LOGIN));
+        }
         if (valuables.lost() > 0) {
             failures.add("transfers lost: " + valuables.lost());
         }

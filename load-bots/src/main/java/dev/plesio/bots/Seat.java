@@ -12,6 +12,7 @@ final class Seat {
     /** Longer than the others may go on seeing a bot that has left. */
     private static final long MIN_AWAY_NS = 2_000_000_000L;
 
+    private static final long RETRY_NS = 1_000_000_000;
     private static final long NEVER = Long.MAX_VALUE;
 
     private final int index;
@@ -38,7 +39,11 @@ final class Seat {
     void frame(long dueNs) {
         if (bot != null) {
             bot.frame(dueNs);
-            if (swarm.plan.churns(index) && swarm.window.covers(dueNs)) {
+            if (bot.isUnanswered()) {
+                bot = null;
+                visits--;
+                returnNs = dueNs + RETRY_NS;
+            } else if (swarm.plan.churns(index) && swarm.window.covers(dueNs)) {
                 considerLeaving(bot, dueNs);
             }
         } else if (returnNs <= dueNs) {

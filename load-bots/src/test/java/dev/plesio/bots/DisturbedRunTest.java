@@ -150,6 +150,25 @@ class DisturbedRunTest {
         assertThat(report.get("stale").asInt() == 0).isEqualTo(excused);
     }
 
+    @ParameterizedTest
+    @CsvSource({"RESTART, true", "ROLLING, false"})
+    void churnGoesOnWhileNoNodeAnswersWhichOnlyAFaultThatTakesNodesDownExcuses(Fault fault, boolean excused)
+            throws ClusterException {
+        start(crowd().churn(Duration.ofSeconds(1)), 2, "22", "22", "22", "22");
+        rig.run(2).server.listens = false;
+        rig.run(8).server.listens = true;
+        CompletableFuture<Void> allBack = rig.swarm.attendance.stopChurn();
+        assertThat(rig.swarm.attendance.connected()).isZero();
+
+        runThrough(separationOf(fault), 3);
+        List<String> failures = runThrough(Separation.NONE, 1).failures();
+
+        assertThat(allBack).isDone();
+        assertThat(failures)
+                .hasSize(excused ? 0 : 1)
+                .allMatch(failure -> failure.startsWith("logins that no node answered"));
+    }
+
     @Test
     void runWhoseBotsNeverSeeEachOtherFails() {
         Plan apart = Plan.builder().count(2).build();

@@ -45,6 +45,7 @@ final class MockServer {
     boolean sendsUpdates = true;
     boolean leaksRefusedMoves;
     boolean answers = true;
+    boolean listens = true;
     int paddingBytes;
     long tickMs = 20;
     Vec3 shift = Vec3.ZERO;
@@ -117,7 +118,7 @@ final class MockServer {
             events = newEvents;
             closed = false;
             lastSentMs = openedMs;
-            time.after(0, events::opened);
+            time.after(0, listens ? events::opened : this::close);
         }
 
         @Override

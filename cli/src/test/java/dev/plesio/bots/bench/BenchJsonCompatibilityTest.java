@@ -20,7 +20,17 @@ class BenchJsonCompatibilityTest {
 
     private static JsonNode reportOf(List<Integer> loads) {
         Observed observed = new Observed(100, 0, 500, 12, 2, new Observed.Seen(100, 40, 90, 95, 50, 0, 0));
-        Figures held = new Figures(Workload.FIELD, 100, 20, observed, 0.6, 0, 0.1, 400_000_000, OptionalDouble.of(6e6), OptionalDouble.of(9));
+        Figures held = new Figures(
+                Workload.FIELD,
+                100,
+                20,
+                observed,
+                0.6,
+                0,
+                0.1,
+                400_000_000,
+                OptionalDouble.of(6e6),
+                OptionalDouble.of(9));
         Stream<String> servers = Stream.of(
                 BenchReport.PLESIO,
                 BenchReport.FLOOR,

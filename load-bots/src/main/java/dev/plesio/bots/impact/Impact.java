@@ -24,7 +24,9 @@ public final class Impact {
         CHECK,
         MISSING,
         STALE,
-        CORRECTION
+        CORRECTION,
+        /** A login that no node answered. */
+        UNANSWERED_LOGIN
     }
 
     /** One case that the fault does not explain, in words. */
@@ -132,6 +134,11 @@ public final class Impact {
 
     public void corrected(int bot, String reason, long nowNs) {
         add(Kind.CORRECTION, of(bot).nodes(), NodeSet.NONE, nowNs, () -> name(bot) + " is corrected: " + reason);
+    }
+
+    /** A client goes round all nodes, so any of them may be the cause. */
+    public void loginUnanswered(int bot, String cause, long nowNs) {
+        add(Kind.UNANSWERED_LOGIN, NodeSet.ANY, NodeSet.NONE, nowNs, () -> "bot " + bot + " cannot log in: " + cause);
     }
 
     /**

@@ -108,6 +108,7 @@ final class Keeper {
 
     /** Puts an avatar into the zone that it names. If that zone has it already, nothing changes. */
     void place(Avatar placed, long nowMs) {
+        removeSuperseded(placed);
         adopt(placed, Place.ARRIVING, nowMs);
         press(nowMs);
     }
@@ -164,12 +165,7 @@ final class Keeper {
         if (news instanceof ToPlayer.Here here) {
             here(here, nowMs);
         } else if (news instanceof ToPlayer.HandedOver handed) {
-            if (avatar != null && isBehind(handed.avatar(), avatar)) {
-                restore(avatar, handed.avatar().epoch(), nowMs);
-            } else if (avatar == null || handed.avatar().epoch() > avatar.epoch()) {
-                adopt(handed.avatar(), Place.ARRIVING, nowMs);
-                retryMs = nowMs + patience.waitMs();
-            }
+            handedOver(handed, nowMs);
         } else if (news instanceof ToPlayer.Absent absent) {
             absent(absent, nowMs);
         } else if (news instanceof ToPlayer.Gone gone) {
@@ -224,6 +220,19 @@ final class Keeper {
         }
     }
 
+    private void handedOver(ToPlayer.HandedOver handed, long nowMs) {
+        Avatar successor = handed.avatar();
+        if (avatar != null && isBehind(successor, avatar)) {
+            outbid(successor, avatar, nowMs);
+        } else if (avatar == null || successor.epoch() > avatar.epoch()) {
+            if (avatar != null && handed.formerEpoch() != avatar.epoch()) {
+                removeSuperseded(successor);
+            }
+            adopt(successor, Place.ARRIVING, nowMs);
+            retryMs = nowMs + patience.waitMs();
+        }
+    }
+
     private void here(ToPlayer.Here here, long nowMs) {
         Avatar reported = here.avatar();
         Avatar known = avatar;
@@ -231,13 +240,18 @@ final class Keeper {
                 && reported.epoch() == known.epoch()
                 && reported.zone().equals(known.zone());
         if (known != null && !sameStay && reported.epoch() <= known.epoch()) {
-            post.toZone(reported.zone(), new ToZone.Remove(id, reported.epoch(), null));
+            if (reported.epoch() == known.epoch() && isInWorld()) {
+                // Watchers would take the removal of this epoch for that of both copies.
+                outbid(reported, known, nowMs);
+            } else {
+                removeStray(reported);
+            }
             return;
         }
         // A zone that has started since may have got an older copy, from a neighbour that is still handing it over.
         boolean readmitted = sameStay && here.incarnation() > Math.max(zoneIncarnation, reported.epoch());
         if (known != null && (isBehind(reported, known) || (readmitted && isInWorld() && !reported.isAtLeast(known)))) {
-            restore(known, reported.epoch(), nowMs);
+            outbid(reported, known, nowMs);
             return;
         }
         if (known != null && sameStay && (place == Place.NOWHERE || !reported.isAtLeast(known))) {
@@ -245,6 +259,7 @@ final class Keeper {
         }
         boolean arrived = !sameStay || place == Place.ARRIVING;
         boolean progressed = known != null && reported.lastCommand() > known.lastCommand();
+        removeSuperseded(reported);
         adopt(reported, Place.SETTLED, nowMs);
         zoneIncarnation = here.incarnation();
         if (arrived || progressed) {
@@ -279,6 +294,28 @@ final class Keeper {
                                 < known.persona().line().version());
     }
 
+    /** Keeps the known state, under an epoch above that of another copy. */
+    private void outbid(Avatar stray, Avatar known, long nowMs) {
+        restore(known, stray.epoch(), nowMs);
+        if (!stray.zone().equals(known.zone())) {
+            removeStray(stray);
+        }
+    }
+
+    /**
+     * For when the keeper turns to a copy that may not descend from the one that it knew. Left to report in their own
+     * time, two copies that keep crossing borders would take turns at having the higher epoch, and neither would go.
+     */
+    private void removeSuperseded(Avatar newer) {
+        if (avatar != null && isInWorld() && !avatar.zone().equals(newer.zone()) && avatar.epoch() < newer.epoch()) {
+            removeStray(avatar);
+        }
+    }
+
+    private void removeStray(Avatar stray) {
+        post.toZone(stray.zone(), new ToZone.Remove(id, stray.epoch(), null));
+    }
+
     private void restore(Avatar known, long outbidEpoch, long nowMs) {
         counters.count(Counters.Event.RESTORES);
         place(known.handedTo(known.zone(), Math.max(nowMs, outbidEpoch + 1)), nowMs);
@@ -287,6 +324,7 @@ final class Keeper {
     private void gone(ToPlayer.Gone gone, long nowMs) {
         Avatar last = gone.last();
         if (last != null && (avatar == null || last.isAtLeast(avatar))) {
+            removeSuperseded(last);
             adopt(last, place, nowMs);
         }
         if (avatar != null && gone.epoch() == avatar.epoch() && gone.zone().equals(avatar.zone())) {

@@ -67,8 +67,12 @@ public sealed interface ToPlayer
     /** The avatar lives in its zone, and this is its state. */
     record Here(Avatar avatar, long incarnation) implements ToPlayer {}
 
-    /** The avatar was sent on, in this state, to the zone that it names. */
-    record HandedOver(Avatar avatar) implements ToPlayer {}
+    /**
+     * The avatar was sent on, in this state, to the zone that it names.
+     *
+     * @param formerEpoch the one that it had, which tells the keeper which copy this is
+     */
+    record HandedOver(Avatar avatar, long formerEpoch) implements ToPlayer {}
 
     /** The zone has never seen the avatar with this epoch. */
     record Absent(long epoch, long incarnation) implements ToPlayer {}

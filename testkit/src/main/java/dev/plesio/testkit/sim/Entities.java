@@ -59,7 +59,12 @@ final class Entities<K, M, T extends Movable<M>> {
 
     /** The message is lost if the machine has come to another node, or its node has gone, since it was sent. */
     void deliver(K key, M message, SimNode at) {
+        deliver(key, message, at, () -> {});
+    }
+
+    void deliver(K key, M message, SimNode at, Runnable unlessLost) {
         if (homeOf(key) == at) {
+            unlessLost.run();
             deliver(key, message);
         }
     }

@@ -2,6 +2,7 @@ package dev.plesio.testkit.sim;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.WorldRules;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,30 +10,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.LongPredicate;
+import java.util.Set;
 
-/** Which zone has which avatar. It is told after each step of each zone, and fails at once if two have the same. */
+/**
+ * Which zone has which avatar. It is told after each step of each zone, and fails at once if two have the same, unless
+ * {@link Duplicates} allows it.
+ */
 final class Ownership {
-    /** A failover, and two of a zone's reports. */
-    private static final long EXCUSE_MS = 30_000;
-
-    private record Excuse(LongPredicate ids, long untilMs) {}
-
     private record Stay(ZoneKey zone, Avatar avatar) {}
+
+    final Duplicates duplicates;
 
     private final Map<ZoneKey, List<Avatar>> byZone = new HashMap<>();
     private final Map<Long, List<Stay>> byId = new LinkedHashMap<>();
 
     private final Map<Long, Long> npcsLastSeenMs = new HashMap<>();
-    private final List<Excuse> excuses = new ArrayList<>();
     private final Timeline timeline;
 
-    Ownership(Timeline timeline) {
+    Ownership(WorldRules rules, Timeline timeline) {
         this.timeline = timeline;
+        this.duplicates = new Duplicates(rules, timeline, this::copiesOf, this::check);
     }
 
     void update(ZoneKey zone, List<Avatar> residents) {
-        for (Avatar avatar : byZone.getOrDefault(zone, List.of())) {
+        List<Avatar> before = byZone.getOrDefault(zone, List.of());
+        for (Avatar avatar : before) {
             byId.computeIfPresent(avatar.id(), (id, stays) -> {
                 stays.removeIf(stay -> stay.zone.equals(zone));
                 return stays.isEmpty() ? null : stays;
@@ -45,17 +47,21 @@ final class Ownership {
         for (Avatar avatar : residents) {
             List<Stay> stays = byId.computeIfAbsent(avatar.id(), id -> new ArrayList<>(1));
             stays.add(new Stay(zone, avatar));
-            Stay other = stays.get(0);
-            if (stays.size() > 1 && (other.avatar.epoch() == avatar.epoch() || !isExcused(avatar.id()))) {
-                throw new AssertionError("entity " + avatar.id() + " has two owners: zone " + other.zone + " at epoch "
-                        + other.avatar.epoch() + ", and zone " + zone + " at epoch " + avatar.epoch());
+            if (stays.size() > 1) {
+                check(avatar.id());
+            }
+        }
+        for (Avatar avatar : before) {
+            List<Stay> stays = byId.get(avatar.id());
+            if (stays == null || !stays.get(stays.size() - 1).zone.equals(zone)) {
+                duplicates.departed(zone, avatar);
             }
         }
     }
 
-    /** A keeper that has lost its memory may make an entity anew, and disowns the old copy once that reports. */
-    void excuseCopies(LongPredicate ids) {
-        excuses.add(new Excuse(ids, timeline.nowMs() + EXCUSE_MS));
+    /** For a zone that has just lost its memory. */
+    Set<Long> touchedBy(ZoneKey lost) {
+        return duplicates.touchedBy(lost, all());
     }
 
     Optional<Avatar> find(long id) {
@@ -67,8 +73,18 @@ final class Ownership {
         return byId.values().stream().flatMap(List::stream).map(Stay::avatar).toList();
     }
 
-    private boolean isExcused(long id) {
-        return excuses.stream().anyMatch(excuse -> timeline.nowMs() < excuse.untilMs && excuse.ids.test(id));
+    private List<Avatar> copiesOf(long id) {
+        return byId.getOrDefault(id, List.of()).stream().map(Stay::avatar).toList();
+    }
+
+    private void check(long id) {
+        List<Stay> stays = byId.getOrDefault(id, List.of());
+        if (stays.size() > 1 && !duplicates.areAllowed(id)) {
+            throw new AssertionError("entity " + id + " has two owners: "
+                    + stays.stream()
+                            .map(stay -> "zone " + stay.zone + " at epoch " + stay.avatar.epoch())
+                            .toList());
+        }
     }
 
     private static Avatar newest(List<Stay> stays) {

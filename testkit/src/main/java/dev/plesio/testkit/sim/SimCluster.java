@@ -3,7 +3,6 @@ package dev.plesio.testkit.sim;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.KryoCodec;
 import dev.plesio.server.connection.Porter;
-import dev.plesio.server.game.NpcIds;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.world.Channel;
 import dev.plesio.server.world.Counters;
@@ -51,6 +50,9 @@ final class SimCluster {
     /** The latest at each address. */
     private final List<SimNode> nodes = new ArrayList<>();
 
+    /** The entities that have lost their keeper or their zone with a node which has yet to be removed. */
+    private final List<Long> touchedByKills = new ArrayList<>();
+
     SimCluster(
             WorldRules rules,
             int nodeCount,
@@ -74,7 +76,7 @@ final class SimCluster {
                     return true;
                 },
                 counters);
-        this.ownership = new Ownership(timeline);
+        this.ownership = new Ownership(rules, timeline);
         this.fabric = new Fabric(timeline, random.split());
         this.zones = new Entities<>(
                 timeline,
@@ -134,19 +136,31 @@ final class SimCluster {
 
     /** Its machines lose their memory, and its sockets close. The others go on sending to it. */
     void kill(SimNode node) {
-        List<Long> homeless = players.on(node);
-        ownership.excuseCopies(id -> NpcIds.isNpc(id) || homeless.contains(id));
+        List<ZoneKey> lostZones = zones.on(node);
+        touchedByKills.addAll(players.on(node));
         node.die();
         all().forEach(entities -> forgetAll(entities, node));
+        lostZones.forEach(zone -> touchedByKills.addAll(ownership.touchedBy(zone)));
     }
 
     /** The others give up on a node that is dead, and take over. */
     void remove(SimNode node) {
         node.putOut();
+        touchedByKills.forEach(ownership.duplicates::allowForRoundTrip);
+        touchedByKills.clear();
         RECHECKS_MS.forEach(delayMs -> timeline.at(timeline.nowMs() + delayMs, () -> {
             all().forEach(Entities::recheck);
             nodes.forEach(SimNode::recheck);
         }));
+    }
+
+    /** A machine has begun anew without its memory, though no node was lost: its actor failed, or its move broke. */
+    void noteStateLost(Mailbox machine) {
+        if (machine instanceof Mailbox.OfPlayer player) {
+            ownership.duplicates.allowUntilNextReport(player.id());
+        } else if (machine instanceof Mailbox.OfZone zone) {
+            ownership.touchedBy(zone.zone()).forEach(ownership.duplicates::allowUntilNextReport);
+        }
     }
 
     void dismissClients() {
@@ -166,11 +180,7 @@ final class SimCluster {
                 && nodes.stream().filter(SimNode::isAlive).allMatch(SimNode::isEmpty);
     }
 
-    /** A move whose luggage is lost counts as a crash. */
     private void rebalance() {
-        if (!store.isReliable()) {
-            ownership.excuseCopies(id -> true);
-        }
         all().forEach(Entities::rebalance);
     }
 

@@ -7,6 +7,7 @@ import dev.plesio.server.connection.Socket;
 import dev.plesio.server.connection.Turnstile;
 import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.store.Request;
+import dev.plesio.server.store.Result;
 import dev.plesio.server.world.Carriage;
 import dev.plesio.server.world.Post;
 import dev.plesio.server.world.Session;
@@ -141,17 +142,19 @@ final class SimNode implements Post {
     @Override
     public void toZone(ZoneKey zone, ToZone message) {
         cluster.transit.sent(message);
+        Runnable arrival = cluster.ownership.duplicates.sent(message);
         SimNode to = cluster.zones.homeOf(zone);
         cluster.fabric.send(this, to, ToZone.class, message, copy -> {
             cluster.transit.delivered(copy);
-            cluster.zones.deliver(zone, copy, to);
+            cluster.zones.deliver(zone, copy, to, arrival);
         });
     }
 
     @Override
     public void toPlayer(long id, ToPlayer message) {
         SimNode to = cluster.players.homeOf(id);
-        cluster.fabric.send(this, to, ToPlayer.class, message, copy -> cluster.players.deliver(id, copy, to));
+        Runnable arrival = cluster.ownership.duplicates.sent(id, message);
+        cluster.fabric.send(this, to, ToPlayer.class, message, copy -> cluster.players.deliver(id, copy, to, arrival));
     }
 
     @Override
@@ -178,6 +181,10 @@ final class SimNode implements Post {
     @Override
     public void toStore(Mailbox resultTo, long number, Request request) {
         cluster.store.submit(request, result -> {
+            if (request instanceof Request.Collect
+                    && !(result instanceof Result.Collected luggage && luggage.data() != null)) {
+                cluster.noteStateLost(resultTo);
+            }
             Carriage stored = new Carriage.Stored(number, result);
             if (resultTo instanceof Mailbox.OfPlayer player) {
                 cluster.players.deliverIfAlive(player.id(), stored, this);

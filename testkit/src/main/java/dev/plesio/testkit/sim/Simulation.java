@@ -4,6 +4,7 @@ import dev.plesio.client.Login;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.mail.Mailbox;
 import dev.plesio.server.sql.Database;
 import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Counters;
@@ -196,6 +197,7 @@ public final class Simulation {
     /** The Player loses its memory, as when its actor fails. */
     public void crashPlayer(long id) {
         cluster.players.forget(id);
+        cluster.noteStateLost(new Mailbox.OfPlayer(id));
     }
 
     /** From now on these messages are lost, also within a node. */
@@ -211,6 +213,7 @@ public final class Simulation {
     /** The zone loses its memory, as when its actor fails. */
     public void crashZone(ZoneKey zone) {
         cluster.zones.forget(zone);
+        cluster.noteStateLost(new Mailbox.OfZone(zone));
     }
 
     /** Posts messages to zones and players as the first node would. */

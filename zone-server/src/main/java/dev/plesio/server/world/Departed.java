@@ -58,7 +58,8 @@ final class Departed {
     }
 
     void handOver(Avatar frozen, Avatar successor, long nowMs) {
-        Trace trace = new Trace(frozen.epoch(), new ToPlayer.HandedOver(successor, frozen.epoch()), successor, nowMs + RETRY_MS);
+        Trace trace = new Trace(
+                frozen.epoch(), new ToPlayer.HandedOver(successor, frozen.epoch()), successor, nowMs + RETRY_MS);
         traces.put(frozen.id(), trace);
         post.toZone(successor.zone(), new ToZone.Admit(successor, zone));
         post.toPlayer(frozen.id(), trace.answer);

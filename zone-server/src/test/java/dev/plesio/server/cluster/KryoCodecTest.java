@@ -216,7 +216,7 @@ class KryoCodecTest {
                 new ToLoop.Bulletin("", 1, List.of(LETTER)),
                 new ToZone.Remove(1, 2, AVATAR),
                 new ToZone.Forward(1, 2, parcels),
-                new ToZone.News(1, new ToPlayer.HandedOver(AVATAR)),
+                new ToZone.News(1, new ToPlayer.HandedOver(AVATAR, 1)),
                 new ToZone.Listen(ZONE, true),
                 new ToZone.Ghosts(
                         ZONE,
@@ -238,7 +238,7 @@ class KryoCodecTest {
                 new ToPlayer.Commands(SESSION, new ArrayList<>(List.of(command)), 1),
                 new ToPlayer.Logout(SESSION, Parting.LOGOUT),
                 new ToPlayer.Here(AVATAR, 1),
-                new ToPlayer.HandedOver(AVATAR),
+                new ToPlayer.HandedOver(AVATAR, 1),
                 new ToPlayer.Absent(1, 2),
                 new ToPlayer.Gone(ZONE, 1, AVATAR),
                 new ToPlayer.Gone(ZONE, 1, null),

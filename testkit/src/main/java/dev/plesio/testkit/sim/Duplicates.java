@@ -1,0 +1,166 @@
+package dev.plesio.testkit.sim;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.game.NpcIds;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.ToZone;
+import dev.plesio.server.world.WorldRules;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+
+/**
+ * Which entities may have two copies, and until when. Only an entity whose keeper or zone has lost its memory may, and
+ * only until each copy's zone has next reported to the keeper. A lost report or removal allows for one more report.
+ */
+final class Duplicates {
+    /** The longest that a zone goes without reporting a resident. */
+    private static final long REPORT_MS = 10_000;
+
+    /** For a report to reach the keeper, and its answer the zone. */
+    private static final long ROUND_TRIP_MS = 500;
+
+    /** A message that has not arrived by then is lost. */
+    private static final long DELIVERY_MS = 200;
+
+    /** For this long after an entity has left a zone, the zone before may still be offering it there. */
+    private static final long HAND_OFF_MS = 6_000;
+
+    private static final class Allowance {
+        /** The epochs of the copies that have reported since the loss. */
+        final Set<Long> reported = new HashSet<>();
+
+        long untilMs;
+    }
+
+    private record Departure(long epoch, long timeMs) {}
+
+    private final WorldRules rules;
+    private final Timeline timeline;
+    private final LongFunction<List<Avatar>> copiesOf;
+    private final LongConsumer check;
+    private final Map<Long, Allowance> allowances = new HashMap<>();
+    private final Map<ZoneKey, Map<Long, Departure>> departures = new HashMap<>();
+    private final Map<Long, Long> reportedEpochs = new HashMap<>();
+
+    /** The check is called for an entity when its allowance may have run out. */
+    Duplicates(WorldRules rules, Timeline timeline, LongFunction<List<Avatar>> copiesOf, LongConsumer check) {
+        this.rules = rules;
+        this.timeline = timeline;
+        this.copiesOf = copiesOf;
+        this.check = check;
+    }
+
+    boolean areAllowed(long id) {
+        Allowance allowance = allowances.get(id);
+        return allowance != null && timeline.nowMs() < allowance.untilMs;
+    }
+
+    void departed(ZoneKey zone, Avatar avatar) {
+        departures
+                .computeIfAbsent(zone, unused -> new HashMap<>())
+                .put(avatar.id(), new Departure(avatar.epoch(), timeline.nowMs()));
+    }
+
+    /**
+     * The entities that a zone's loss of memory touches: those that it had or was still handing over, and the NPCs that
+     * it kept.
+     *
+     * @param owned all that other zones have
+     */
+    Set<Long> touchedBy(ZoneKey lost, List<Avatar> owned) {
+        NpcIds ids = new NpcIds(lost, rules.info(lost.world()));
+        Set<Long> touched = new LinkedHashSet<>();
+        for (Avatar avatar : owned) {
+            if (keeps(ids, lost, avatar.zone(), avatar.id())) {
+                touched.add(avatar.id());
+            }
+        }
+        departures.forEach((zone, left) -> left.forEach((id, departure) -> {
+            boolean handingOver = timeline.nowMs() - departure.timeMs < HAND_OFF_MS
+                    || reportedEpochs.getOrDefault(id, Long.MIN_VALUE) <= departure.epoch;
+            if (handingOver && (zone.equals(lost) || keeps(ids, lost, zone, id))) {
+                touched.add(id);
+            }
+        }));
+        return touched;
+    }
+
+    /** When an actor fails or a move breaks, no other zone hears of it, and each reports in its own time. */
+    void allowUntilNextReport(long id) {
+        allow(id, REPORT_MS);
+    }
+
+    /** For when every zone is asked to report. */
+    void allowForRoundTrip(long id) {
+        allow(id, 0);
+    }
+
+    /** Takes note of a message to a keeper, and returns what to run if it arrives. */
+    Runnable sent(long id, ToPlayer message) {
+        if (!(message instanceof ToPlayer.Here here)) {
+            return () -> {};
+        }
+        long epoch = here.avatar().epoch();
+        Allowance allowance = allowances.get(id);
+        boolean needed = allowance != null
+                && (!allowance.reported.contains(epoch) || copiesOf.apply(id).size() > 1);
+        Runnable arrival = needed ? extendUnlessArrived(id, REPORT_MS) : () -> {};
+        return () -> {
+            arrival.run();
+            reportedEpochs.merge(id, epoch, Math::max);
+            if (allowance != null) {
+                allowance.reported.add(epoch);
+            }
+        };
+    }
+
+    /** The same for a message to a zone. */
+    Runnable sent(ToZone message) {
+        if (message instanceof ToZone.News news) {
+            return sent(news.id(), news.news());
+        } else if (message instanceof ToZone.Remove remove) {
+            return extendUnlessArrived(remove.id(), REPORT_MS);
+        } else if (message instanceof ToZone.Admit admit) {
+            return extendUnlessArrived(admit.avatar().id(), ROUND_TRIP_MS);
+        }
+        return () -> {};
+    }
+
+    private static boolean keeps(NpcIds ids, ZoneKey keeper, ZoneKey owner, long id) {
+        return NpcIds.isNpc(id)
+                && owner.world().equals(keeper.world())
+                && ids.keeperOf(id).equals(keeper);
+    }
+
+    private Runnable extendUnlessArrived(long id, long lengthMs) {
+        boolean[] arrived = {false};
+        if (areAllowed(id)) {
+            timeline.at(timeline.nowMs() + DELIVERY_MS, () -> {
+                if (!arrived[0]) {
+                    extend(id, lengthMs + ROUND_TRIP_MS);
+                }
+            });
+        }
+        return () -> arrived[0] = true;
+    }
+
+    private void allow(long id, long lengthMs) {
+        allowances.computeIfAbsent(id, unused -> new Allowance()).reported.clear();
+        extend(id, lengthMs + ROUND_TRIP_MS);
+    }
+
+    private void extend(long id, long lengthMs) {
+        Allowance allowance = allowances.computeIfAbsent(id, unused -> new Allowance());
+        if (allowance.untilMs < timeline.nowMs() + lengthMs) {
+            allowance.untilMs = timeline.nowMs() + lengthMs;
+            timeline.at(allowance.untilMs, () -> check.accept(id));
+        }
+    }
+}

@@ -35,6 +35,7 @@ export async function startNode(data: string, ...settings: string[]) {
   for await (const line of createInterface(child.stdout)) {
     return {
       addresses: JSON.parse(line) as NodeAddresses,
+      pid: child.pid,
       /** Stops it in good order, as Ctrl-C would. */
       async leave() {
         child.stdin.write("leave\n");

@@ -71,7 +71,7 @@ final class PredictiveGait implements Gait {
 
     @Override
     public void onSent(long command, Motion motion) {
-        truth.sent().add(dueNs, motion);
+        truth.sent().addUnlessRepeated(dueNs, motion);
     }
 
     @Override

@@ -93,7 +93,7 @@ final class VerifiedGait implements Gait {
     /** While no walk leads it, the client tells the server that the avatar stands. */
     @Override
     public void onSent(long command, Motion motion) {
-        truth.sent().add(clockNs.getAsLong(), motion);
+        truth.sent().addUnlessRepeated(clockNs.getAsLong(), motion);
     }
 
     @Override

@@ -44,6 +44,17 @@ public final class SentLog {
         return add(new Sent(count, dueNs, motion, false));
     }
 
+    /**
+     * The same, unless it is the last motion over again, time included, as a client's answer to a new footing can be.
+     * Observers are sent only the first of the two, so the second would seem to wait for the next heartbeat.
+     */
+    public void addUnlessRepeated(long dueNs, Motion motion) {
+        Sent last = newest();
+        if (last == null || !last.motion.equals(motion)) {
+            add(dueNs, motion);
+        }
+    }
+
     /** Notes a teleport or a push. */
     public void addForced(long nowNs, Motion motion) {
         add(new Sent(count, nowNs, motion, true));

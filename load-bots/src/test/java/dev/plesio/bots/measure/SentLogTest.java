@@ -31,6 +31,18 @@ class SentLogTest {
     }
 
     @Test
+    void motionThatIsSentAgainUnchangedIsNotAwaitedAgain() {
+        log.addUnlessRepeated(1, standing(100, 1));
+        Sent seen = log.match(standing(100, 1));
+
+        log.addUnlessRepeated(2, standing(100, 1));
+        assertThat(log.newest()).isSameAs(seen);
+
+        log.addUnlessRepeated(3, standing(5_100, 1));
+        assertThat(log.newest().dueNs).isEqualTo(3);
+    }
+
+    @Test
     void walkIsNotTakenForAnEarlierOneThatIsAlike() {
         Sent first = log.add(0, standing(100, 1).withWalkMs(1));
 

@@ -15,13 +15,15 @@ import { Walks } from "./walks.js";
 
 /** Kept in hand when a late motion is dated as far back as the server accepts. */
 const AGE_RESERVE_MS = 100;
+/** The server lets a move be this much older than the last pong. */
+const PONG_GRACE_MS = 50;
 
 /** The avatar, and who has it on each frame: the game, the server, or nobody. */
 export class Mover implements Avatar {
   position: Vec3 = ZERO;
   velocity: Vec3 = ZERO;
   isPushed: boolean;
-  /** Without a connection, a move would now be too old on arrival. */
+  /** The server has been silent for so long that a move would be too old on arrival. */
   isHeld = false;
   /** The program has been frozen, and neither its connection nor its clock is known to be good. */
   isDazed = false;
@@ -80,14 +82,21 @@ export class Mover implements Avatar {
     return Math.max(Math.floor(maxAgeMs / 2), maxAgeMs - this.time.pingMs - AGE_RESERVE_MS);
   }
 
+  /** The earliest stamp that the server would accept: a pong or an action makes the avatar's path final so far. */
+  private get earliestMs(): number {
+    const { time } = this;
+    const { answeredMs, actedMs } = this.sender.uplink;
+    return Math.max(time.worldMs - this.maxBackdateMs, answeredMs - time.timeModifiedMs - PONG_GRACE_MS, actedMs);
+  }
+
   private get isGapTooLong(): boolean {
-    return this.time.worldMs - this.placedAt.worldMs > this.maxBackdateMs;
+    return this.placedAt.worldMs < this.earliestMs;
   }
 
   /** The last frame's place; or, if the server would find that too old, where the ghost had got to in time. */
   private get startOfGap(): Fix {
     if (!this.isGapTooLong) return { timeMs: this.placedAt.worldMs, position: this.position };
-    const timeMs = this.time.worldMs - this.maxBackdateMs;
+    const timeMs = Math.min(this.earliestMs, this.time.worldMs);
     return { timeMs, position: this.sender.ghost.positionAt(timeMs) };
   }
 
@@ -141,6 +150,24 @@ export class Mover implements Avatar {
     this.joinGhost();
   }
 
+  /** Stops the avatar while the server is silent, and tells the server so in case that it still listens. */
+  setSilenced(silenced: boolean): void {
+    if (
+      silenced &&
+      !this.isHeld &&
+      !this.isDazed &&
+      !this.isPushed &&
+      !this.walks.isLeading &&
+      !isZero(this.velocity)
+    ) {
+      const stop = this.isGapTooLong ? { timeMs: this.time.worldMs, position: this.ghost } : this.startOfGap;
+      this.velocity = this.acceleration = ZERO;
+      this.position = stop.position;
+      this.send(stop);
+    }
+    this.isHeld = silenced;
+  }
+
   holdStill(): void {
     this.isHeld = true;
     this.isPushed = false;
@@ -181,7 +208,8 @@ export class Mover implements Avatar {
     const timeMs = this.time.worldMs;
     this.velocity = velocity;
     this.acceleration = acceleration;
-    if (sender.isDue(timeMs, position, this.orientation)) {
+    // If a ping was answered long after this frame began, the move is left to the next.
+    if (this.earliestMs <= timeMs && sender.isDue(timeMs, position, this.orientation)) {
       if (!sender.canHop(sender.ghost, timeMs, position)) {
         position = bridge(sender, this.startOfGap, { timeMs, position }, this.takingOver || this.isGapTooLong);
       }
@@ -196,7 +224,7 @@ export class Mover implements Avatar {
 
   /** Starts the ghost afresh from the last frame's truth, so all of this frame's step is on the new footing. */
   private echoFooting(): void {
-    if (!this.sender.owesFooting) return;
+    if (!this.sender.owesFooting || this.earliestMs > this.time.worldMs) return;
     this.velocity = this.isGapTooLong ? ZERO : slowed(this.velocity, this.sender.rules);
     this.send(this.startOfGap);
   }

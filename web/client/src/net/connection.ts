@@ -36,6 +36,8 @@ export class Connection {
   readonly waiting: Received[] = [];
   /** When the last frame came, or else when the connection was begun. */
   heard: Moment;
+  /** When the last ping was answered, on the client's clock. */
+  answeredMs: number;
   hasSpoken = false;
   isWelcomed = false;
   /** `isFault` says that this end gave up over something that another connection would not mend. */
@@ -56,6 +58,7 @@ export class Connection {
     hello: MessageInitShape<typeof wire.HelloSchema>,
   ) {
     this.heard = network.clock.read();
+    this.answeredMs = this.heard.ms;
     this.afterFreezes = this.freezesAtPong = this.heard.freezes;
     this.link = network.transport(addresses.present, {
       opened: () => {
@@ -111,6 +114,7 @@ export class Connection {
     // Only one ping is out at a time, so this one was sent after the last pong.
     this.afterFreezes = this.freezesAtPong;
     this.freezesAtPong = now.freezes;
+    this.answeredMs = now.ms;
     this.send({ pong: { number: ping.number, clientTimeMs: BigInt(now.ms), answer: this.caches.answer(ping) } });
   }
 }

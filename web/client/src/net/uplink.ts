@@ -18,15 +18,23 @@ interface Sized {
 
 /** Numbers this client's commands, sends them, and keeps each until it is settled, to send it again on a resume. */
 export class Uplink {
+  /** The world time of the last action. */
+  actedMs = -Infinity;
   private readonly unsettled: Sized[] = [];
   private unsettledBytes = 0;
   private frame: wire.Command[] = [];
   private frameBytes = 0;
+  private formerAnsweredMs = 0;
 
   constructor(
     private connection: Connection | undefined,
     private lastCommand: bigint,
   ) {}
+
+  /** When a connection that carried commands last answered a ping, on the client's clock. */
+  get answeredMs(): number {
+    return this.connection?.answeredMs ?? this.formerAnsweredMs;
+  }
 
   /** Why the client must end, if too much is kept. Without a connection, that is more than could be sent again. */
   get overflow(): string | undefined {
@@ -40,6 +48,7 @@ export class Uplink {
   add(kind: Kind): bigint {
     const command = create(wire.CommandSchema, { number: this.lastCommand + 1n, kind });
     const sized = { command, bytes: toBinary(wire.CommandSchema, command).length };
+    if (command.kind.case === "send") this.actedMs = Math.max(this.actedMs, Number(command.kind.value.seenMs));
     this.unsettled.push(sized);
     this.unsettledBytes += sized.bytes;
     this.write(sized);
@@ -61,6 +70,7 @@ export class Uplink {
 
   /** From now on commands are only kept. */
   interrupt(): void {
+    this.formerAnsweredMs = this.answeredMs;
     this.connection = undefined;
   }
 

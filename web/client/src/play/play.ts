@@ -32,7 +32,7 @@ export class Play {
   // As the game was last told of them.
   private world: string;
   private footing: string;
-  private holdFromMs = Infinity;
+  private isInterrupted = false;
 
   constructor(
     entered: wire.Entered,
@@ -58,11 +58,10 @@ export class Play {
     return `${footing} ${maxSpeed} ${JSON.stringify(world.terrain.patches)}`;
   }
 
-  /** Play goes on for as long as the server would still accept its moves, and then the avatar holds still. */
   interrupt(lastHeardMs: number): void {
-    this.holdFromMs = lastHeardMs + this.sender.rules.maxAgeMs;
+    this.isInterrupted = true;
     this.uplink.interrupt();
-    this.parts.replicas.strand(this.holdFromMs - this.parts.time.now.ms);
+    this.parts.replicas.strand(lastHeardMs + this.sender.rules.maxAgeMs - this.parts.time.now.ms);
   }
 
   /** Carries on over another connection. The surroundings have read the frame already. */
@@ -73,7 +72,7 @@ export class Play {
     const resends = resumed && this.uplink.hasAllAfter(settled);
     if (resends) this.uplink.resume(connection, settled);
     else this.uplink.restart(connection, settled);
-    this.holdFromMs = Infinity;
+    this.isInterrupted = false;
     this.messages.catalogue = catalogue;
     this.avatar.id = entered.id;
     this.avatar.isHeld = false;
@@ -133,8 +132,9 @@ export class Play {
   /** Does what is left of a frame once the server's news is in. */
   carryOn(): void {
     this.avatar.carryOn();
-    if (this.parts.time.now.ms >= this.holdFromMs) this.avatar.holdStill();
-    if (this.holdFromMs === Infinity) {
+    // Play goes on for as long as the server would still accept its moves. Then both ends stop the avatar.
+    this.avatar.setSilenced(this.parts.time.now.ms - this.uplink.answeredMs >= this.sender.rules.maxAgeMs);
+    if (!this.isInterrupted) {
       this.parts.replicas.dropStrandedBeyond(this.surroundings.world.viewRadius, this.avatar.position);
     }
     this.parts.replicas.dropStrandedIfDue();

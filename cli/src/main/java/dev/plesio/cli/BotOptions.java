@@ -70,7 +70,7 @@ final class BotOptions {
     @Option(
             names = "--cheat",
             paramLabel = "KIND",
-            description = "Have one bot in ten cheat: speed, teleport, wall or clock.")
+            description = "Have one bot in ten cheat: speed, teleport, wall, clock or backdate.")
     @Nullable
     Cheat cheat;
 

@@ -130,7 +130,7 @@ public final class Avatar {
      * Says where the avatar is on this frame. Velocity and acceleration are worked out from earlier frames. On a frame
      * without a call, the avatar stands still.
      *
-     * <p>After a frame so long that the server would no longer accept its start, or that began before a teleport or
+     * <p>After a frame so long that a ping was answered in it, or that began before a teleport or
      * the end of a push, or whose way round walls is too long for its time, the avatar gets only as far as is legal; see {@link #position}.
      *
      * @throws IllegalArgumentException if a coordinate is NaN or infinite
@@ -158,9 +158,12 @@ public final class Avatar {
         velocity = sender.rules().clamp(newVelocity);
         acceleration = newAcceleration;
         Vec3 reached = newPosition;
-        if (sender.isDue(nowMs, newPosition, facing.orientation())) {
+        long earliestMs = earliestMs();
+        // If a ping was answered while the game was busy with this frame, the move is left to the next.
+        if (earliestMs <= nowMs && sender.isDue(nowMs, newPosition, facing.orientation())) {
             if (!sender.canHop(sender.ghost(), nowMs, newPosition)) {
-                reached = bridge.span(startOfGap(nowMs), nowMs, newPosition, takingOver || isGapTooLong(nowMs));
+                boolean guessed = takingOver || placedAtWorldMs < earliestMs;
+                reached = bridge.span(startOfGap(earliestMs), nowMs, newPosition, guessed);
             }
             send(nowMs, reached);
         }
@@ -212,13 +215,25 @@ public final class Avatar {
         }
     }
 
+    /** Stops the avatar while the server is silent, and tells the server so in case that it still listens. */
+    void setSilenced(boolean silenced) {
+        if (silenced && !held && !pushed && !walks.isLeading() && !velocity.equals(Vec3.ZERO)) {
+            velocity = Vec3.ZERO;
+            acceleration = Vec3.ZERO;
+            boolean missedFrames = placedAtWorldMs < earliestMs();
+            position = missedFrames ? sender.ghost().positionAt(time.worldMs()) : position;
+            send(missedFrames ? time.worldMs() : placedAtWorldMs, position);
+        }
+        held = silenced;
+    }
+
     void holdStill() {
         held = true;
         pushed = false;
         velocity = Vec3.ZERO;
     }
 
-    /** Gives the avatar back to the game. The time for which it was held is bridged as a slow frame is. */
+    /** Gives the avatar back to the game. */
     void resume(Wire.Entered entered) {
         id = entered.getId();
         held = false;
@@ -244,11 +259,12 @@ public final class Avatar {
      * step will be, however long the frame is.
      */
     private void echoFooting() {
-        if (!sender.owesFooting()) {
+        long earliestMs = earliestMs();
+        if (!sender.owesFooting() || earliestMs > time.worldMs()) {
             return;
         }
-        Motion start = startOfGap(time.worldMs());
-        velocity = isGapTooLong(time.worldMs()) ? Vec3.ZERO : sender.rules().clamp(velocity);
+        Motion start = startOfGap(earliestMs);
+        velocity = placedAtWorldMs < earliestMs ? Vec3.ZERO : sender.rules().clamp(velocity);
         send(start.timeMs(), start.position());
     }
 
@@ -289,15 +305,15 @@ public final class Avatar {
     }
 
     /** The last frame's place; or, if the server would find that too old, where the ghost had got to in time. */
-    private Motion startOfGap(long nowMs) {
-        long earliestMs = nowMs - maxBackdateMs();
+    private Motion startOfGap(long earliestMs) {
         return placedAtWorldMs >= earliestMs
                 ? Motion.standing(placedAtWorldMs, position)
                 : Motion.standing(earliestMs, sender.ghost().positionAt(earliestMs));
     }
 
-    private boolean isGapTooLong(long nowMs) {
-        return nowMs - placedAtWorldMs > maxBackdateMs();
+    /** The earliest stamp that the server would accept. */
+    private long earliestMs() {
+        return Math.max(time.worldMs() - maxBackdateMs(), sender.finalMs(time));
     }
 
     private long maxBackdateMs() {

@@ -37,6 +37,7 @@ final class Connection implements Transport.Events {
     private final AtomicReference<@Nullable Closure> closure = new AtomicReference<>();
     private volatile boolean greeted;
     private volatile boolean muted;
+    private volatile long answeredMs;
 
     // What the frames that the game's thread has taken add up to.
     private long heardMs;
@@ -51,6 +52,7 @@ final class Connection implements Transport.Events {
         this.clock = clock;
         this.hello = hello;
         this.heardMs = clock.read().steadyMs();
+        this.answeredMs = heardMs;
     }
 
     void open() {
@@ -95,6 +97,7 @@ final class Connection implements Transport.Events {
         Wire.Pong.Builder pong =
                 Wire.Pong.newBuilder().setNumber(ping.getNumber()).setClientTimeMs(now.steadyMs());
         caches.answer(ping, pong);
+        answeredMs = now.steadyMs();
         send(ClientFrame.newBuilder().setPong(pong).build());
     }
 
@@ -152,6 +155,11 @@ final class Connection implements Transport.Events {
 
     boolean isWelcomed() {
         return welcomed;
+    }
+
+    /** When the last ping was answered, on the client's clock. That may be after the game's frame began. */
+    long answeredMs() {
+        return answeredMs;
     }
 
     /** When the last frame that was taken arrived, on the client's clock. */

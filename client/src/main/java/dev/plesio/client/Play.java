@@ -39,7 +39,7 @@ final class Play {
     private Footing footing;
     private @Nullable Holdings holdings;
     private int kind;
-    private long holdFromMs = Long.MAX_VALUE;
+    private boolean interrupted;
     private boolean ended;
 
     Play(
@@ -71,11 +71,11 @@ final class Play {
         return holdings == null ? Holdings.NONE : holdings;
     }
 
-    /** Play goes on for as long as the server would still accept its moves, and then the avatar holds still. */
     void interrupt(long lastHeardMs) {
-        holdFromMs = lastHeardMs + sender.rules().maxAgeMs();
+        interrupted = true;
         uplink.interrupt();
-        parts.replicas.strand(holdFromMs - parts.time.now().steadyMs());
+        parts.replicas.strand(
+                lastHeardMs + sender.rules().maxAgeMs() - parts.time.now().steadyMs());
         if (mesh != null) {
             mesh.report(uplink, true);
         }
@@ -97,7 +97,7 @@ final class Play {
         } else {
             uplink.restart(connection, entered.getSettled());
         }
-        holdFromMs = Long.MAX_VALUE;
+        interrupted = false;
         catalogue = newCatalogue;
         kind = 0;
         avatar.resume(entered);
@@ -153,10 +153,11 @@ final class Play {
     /** Does what is left of a frame once the server's news is in. */
     void carryOn() {
         avatar.carryOn();
-        if (parts.time.now().steadyMs() >= holdFromMs) {
-            avatar.holdStill();
-        }
-        if (holdFromMs == Long.MAX_VALUE && parts.replicas.hasStranded()) {
+        // Play goes on for as long as the server would still accept its moves. Then both ends stop the avatar.
+        avatar.setSilenced(ended
+                || parts.time.now().steadyMs() - uplink.answeredMs()
+                        >= sender.rules().maxAgeMs());
+        if (!interrupted && parts.replicas.hasStranded()) {
             parts.replicas.dropStrandedBeyond(surroundings.world().viewRadiusM(), avatar.position());
         }
         parts.replicas.dropStrandedIfDue();

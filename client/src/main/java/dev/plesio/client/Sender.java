@@ -19,6 +19,9 @@ final class Sender {
     /** A flick of the mouse passes the turn threshold on every frame, which would flood the server. */
     private static final int MIN_TURN_GAP_MS = 50;
 
+    /** The server lets a move be this much older than the last pong. */
+    private static final int PONG_GRACE_MS = 50;
+
     private record Sent(long command, Motion motion) {}
 
     private final Surroundings surroundings;
@@ -78,6 +81,11 @@ final class Sender {
 
     Track ghost() {
         return ghost;
+    }
+
+    /** No move may be stamped before this world time: a pong or an action has made the avatar's path final so far. */
+    long finalMs(FrameClock time) {
+        return Math.max(time.toWorldMs(uplink.answeredMs()) - PONG_GRACE_MS, uplink.actedMs());
     }
 
     /** Whether the ghost has strayed or turned from the truth, a wall has come between them, or a heartbeat is due. */

@@ -27,6 +27,8 @@ final class Uplink {
     private long lastCommand;
     private long unsettledBytes;
     private int bytes;
+    private long answeredMs;
+    private long actedMs = Long.MIN_VALUE;
 
     Uplink(Connection connection, long lastCommand) {
         this.connection = connection;
@@ -37,9 +39,23 @@ final class Uplink {
     long add(Wire.Command.Builder command) {
         Wire.Command numbered = command.setNumber(++lastCommand).build();
         unsettled.add(numbered);
+        if (numbered.hasSend()) {
+            Wire.Send send = numbered.getSend();
+            actedMs = Math.max(actedMs, Math.max(send.getSeenMs(), send.getTimeMs()));
+        }
         unsettledBytes += numbered.getSerializedSize();
         write(numbered);
         return lastCommand;
+    }
+
+    /** When a connection that carried commands last answered a ping, on the client's clock. */
+    long answeredMs() {
+        return connection == null ? answeredMs : connection.answeredMs();
+    }
+
+    /** The world time of the last action. */
+    long actedMs() {
+        return actedMs;
     }
 
     void report(Wire.Delivery heard) {
@@ -66,6 +82,7 @@ final class Uplink {
 
     /** From now on commands are only kept. */
     void interrupt() {
+        answeredMs = answeredMs();
         connection = null;
         flush();
     }

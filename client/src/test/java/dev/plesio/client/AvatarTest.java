@@ -43,7 +43,7 @@ class AvatarTest {
 
     @Test
     void straightWalkSendsOnlyHeartbeats() {
-        rig.walk(EAST, 12_000);
+        rig.pinging().walk(EAST, 12_000);
 
         assertThat(rig.motions()).extracting(motion -> motion.timeMs() - T0).containsExactly(60L, 5_060L, 10_060L);
     }
@@ -118,7 +118,7 @@ class AvatarTest {
     }
 
     @Test
-    void frameLongerThanTheMaxAgeGetsOnlyAsFarAsIsLegal() {
+    void slowFrameGetsOnlyItsTimeSinceTheLastPong() {
         Judge server = new Judge(rig);
         rig.frame(10_000);
 
@@ -126,7 +126,7 @@ class AvatarTest {
         server.answer();
 
         assertThat(server.refusals).isEmpty();
-        assertThat(rig.avatar().position().x()).isBetween(523.0, 525.0);
+        assertThat(rig.avatar().position().x()).isEqualTo(501.5);
     }
 
     @Test
@@ -140,7 +140,7 @@ class AvatarTest {
         server.answer();
 
         assertThat(server.refusals).isEmpty();
-        assertThat(rig.avatar().position().z()).isBetween(21.0, 23.0);
+        assertThat(rig.avatar().position().z()).isEqualTo(100 - 20 * 0.35);
     }
 
     @Test

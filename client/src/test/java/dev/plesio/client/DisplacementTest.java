@@ -57,15 +57,15 @@ class DisplacementTest {
 
     @Test
     void slowFrameGetsOnlyItsTimeSinceTheTeleport() {
-        rig.pass(1_500);
+        rig.pass(1_450);
         server.displace(Motion.standing(rig.nowMs, FAR).withWalkMs(1));
-        rig.frame(501);
+        rig.frame(251);
 
         rig.avatar().moveTo(FAR.plus(Vec3.of(12, 0)));
         server.answer();
 
         assertThat(server.refusals).isEmpty();
-        assertNear(rig.avatar().position(), Vec3.of(103, 100));
+        assertNear(rig.avatar().position(), Vec3.of(101.5, 100));
     }
 
     @Test

@@ -27,7 +27,7 @@ final class Judge {
     private Verified state;
 
     Judge(Rig rig) {
-        this.rig = rig;
+        this.rig = rig.pinging();
         this.world = rig.client.world().orElseThrow();
         this.verifier = new Verifier(world.rules(), world.terrain());
         Verified fresh = Verified.fresh(Motion.standing(Rig.T0, rig.avatar().position()), world.rules());
@@ -44,7 +44,13 @@ final class Judge {
             }
             Footing footing = footings.get((int) command.getMove().getFooting());
             Motion move = Motions.read(command.getMove().getMotion()).withMaxSpeed(footing.maxSpeed());
-            Verifier.Verdict verdict = verifier.judge(state, bound.patches(), move, footing.patches(), rig.nowMs);
+            Verifier.Verdict verdict = verifier.judge(
+                    state,
+                    bound.patches(),
+                    move,
+                    footing.patches(),
+                    rig.earliestMs.get(command.getNumber()),
+                    rig.nowMs);
             if (move.timeMs() < state.motion().timeMs() + state.motion().walkMs()) {
                 refusals.add(Refusal.REFUSAL_OVERTAKEN);
             }

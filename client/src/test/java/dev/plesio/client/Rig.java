@@ -20,8 +20,10 @@ import dev.plesio.protocol.wire.Welcomes;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -31,6 +33,7 @@ final class Rig implements Transport, Listener {
     /** 6 m/s, a threshold of 0.25 m, a heartbeat of 5 s, and 200 ms of smoothing for news of 50 ms or older. */
     static final MotionRules RULES = new MotionRules(Model.FPW, 6, 20, 100, 0.25, 5_000, 50, 200, 300, 4_000);
 
+    static final long PING_INTERVAL_MS = 350;
     static final Vec3 START = Vec3.of(500, 500);
     static final long FIRST_ECHO = 7;
 
@@ -38,6 +41,9 @@ final class Rig implements Transport, Listener {
     static final long T0 = 60L * 24 * 3_600_000;
 
     final List<ClientFrame> sent = new ArrayList<>();
+    /** By command, the earliest stamp that the pongs before it allow. */
+    final Map<Long, Long> earliestMs = new HashMap<>();
+
     final List<String> heard = new ArrayList<>();
     final Client client;
     Transport.Events link;
@@ -58,6 +64,9 @@ final class Rig implements Transport, Listener {
 
     long clockNs = -123_456_789;
     long nowMs = T0;
+
+    /** When the server last sent a ping, if it {@linkplain #pinging does}. */
+    long pingedMs = Long.MAX_VALUE;
 
     private long lastSendMs = T0;
 
@@ -106,8 +115,25 @@ final class Rig implements Transport, Listener {
         return client.avatar().orElseThrow();
     }
 
+    /** From now on the server pings as a real one does, also while the game is busy. The pongs are not kept. */
+    Rig pinging() {
+        pingedMs = nowMs;
+        return this;
+    }
+
     /** Lets time pass while the game is busy. */
     void pass(long ms) {
+        long endMs = nowMs + ms;
+        while (pingedMs <= endMs - PING_INTERVAL_MS) {
+            pingedMs += PING_INTERVAL_MS;
+            advance(pingedMs - nowMs);
+            receive(ServerFrame.newBuilder().setPing(Wire.Ping.getDefaultInstance()));
+            sent.removeIf(ClientFrame::hasPong);
+        }
+        advance(endMs - nowMs);
+    }
+
+    private void advance(long ms) {
         nowMs += ms;
         clockNs += ms * 1_000_000;
     }
@@ -189,7 +215,9 @@ final class Rig implements Transport, Listener {
 
     private void record(byte[] frame) {
         try {
-            sent.add(ClientFrame.parseFrom(frame));
+            ClientFrame read = ClientFrame.parseFrom(frame);
+            sent.add(read);
+            read.getCommandsList().forEach(command -> earliestMs.put(command.getNumber(), pingedMs - 50));
         } catch (InvalidProtocolBufferException e) {
             throw new AssertionError("the client sent something that is not a frame", e);
         }

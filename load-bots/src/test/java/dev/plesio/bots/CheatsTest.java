@@ -26,7 +26,7 @@ class CheatsTest {
                         .latency(Duration.ofMillis(latencyMs))
                         .jitter(Duration.ofMillis(latencyMs / 3));
 
-                Rig rig = new Rig(world, plan).ramp().run(20);
+                Rig rig = new Rig(world, plan).ramp().run(cheat == Cheat.BACKDATE ? 35 : 20);
 
                 assertThat(rig.report().failures()).isEmpty();
                 assertThat(rig.figure("cheats.tried")).isGreaterThan(10);
@@ -39,6 +39,7 @@ class CheatsTest {
     void serverThatChecksNothingIsCaught(Cheat cheat) {
         Rig rig = new Rig(Worlds.flat(80), plan(cheat).count(1));
         rig.server.judge = (last, move, arrivalMs) -> new Verdict(Verified.fresh(move, Worlds.RULES), null);
+        rig.server.checksPongs = false;
 
         rig.ramp().run(10);
 
@@ -70,6 +71,14 @@ class CheatsTest {
         Rig rig = new Rig(Worlds.flat(80), plan(Cheat.CLOCK).latency(Duration.ofMillis(150)));
         MockServer.Judge sound = rig.server.judge;
         rig.server.judge = (last, move, arrivalMs) -> sound.judge(last, move, Math.max(arrivalMs, move.timeMs()));
+
+        assertThat(rig.ramp().run(10).figure("cheats.accepted")).isPositive();
+    }
+
+    @Test
+    void serverThatBelievesAnyMoveWithinTheMaxAgeIsCaught() {
+        Rig rig = new Rig(Worlds.flat(80), plan(Cheat.BACKDATE));
+        rig.server.checksPongs = false;
 
         assertThat(rig.ramp().run(10).figure("cheats.accepted")).isPositive();
     }

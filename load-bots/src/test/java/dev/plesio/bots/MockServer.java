@@ -38,7 +38,10 @@ final class MockServer {
 
     final List<Link> links = new ArrayList<>();
 
+    private static final long PING_INTERVAL_MS = 350;
+
     Judge judge;
+    boolean checksPongs = true;
     UnaryOperator<Vec3> spawn = asked -> asked;
     BiPredicate<Integer, Integer> hides = (viewer, other) -> false;
     boolean sendsLeaves = true;
@@ -103,6 +106,9 @@ final class MockServer {
         private Verified state;
         private Motion published;
         private long lastSentMs;
+        private long pingedMs;
+        private long answeredPingMs;
+        private boolean awaitsPong;
         private boolean closed;
         private boolean lingers;
         private boolean playing;
@@ -117,6 +123,7 @@ final class MockServer {
         public void open(Events newEvents) {
             events = newEvents;
             closed = false;
+            awaitsPong = false;
             lastSentMs = openedMs;
             time.after(0, listens ? events::opened : this::close);
         }
@@ -142,6 +149,10 @@ final class MockServer {
                     resume();
                 } else if (frame.hasEnter()) {
                     enter(spawn.apply(Motions.read(frame.getEnter().getPosition())));
+                }
+                if (frame.hasPong() && awaitsPong) {
+                    awaitsPong = false;
+                    answeredPingMs = pingedMs;
                 }
                 frame.getCommandsList().forEach(this::obey);
             } catch (InvalidProtocolBufferException e) {
@@ -213,6 +224,10 @@ final class MockServer {
         }
 
         private Verdict judge(Motion move, Footing on) {
+            if (checksPongs && move.timeMs() < answeredPingMs - 1_000) {
+                return new Verifier(world.rules(), ground)
+                        .judge(state, patches, move, patches, Long.MAX_VALUE, nowMs());
+            }
             if (on.number() == 0 && instance.isEmpty()) {
                 return judge.judge(state, move, nowMs());
             }
@@ -346,6 +361,11 @@ final class MockServer {
                     shown.remove(other.index);
                     frame.leave(other.index);
                 }
+            }
+            if (!awaitsPong && nowMs() >= pingedMs + PING_INTERVAL_MS) {
+                awaitsPong = true;
+                pingedMs = nowMs();
+                news.setPing(Wire.Ping.newBuilder().setRoundTripMs(pingMs));
             }
             if (paddingBytes > 0) {
                 news.setUnknownFields(padding());

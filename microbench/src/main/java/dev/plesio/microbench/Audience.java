@@ -108,7 +108,7 @@ final class Audience {
                 Persona.Phase.PLAYING,
                 Sheet.BLANK,
                 Persona.Lists.NONE,
-                new Line(0, null, 0),
+                Line.PLAIN,
                 new Persona.Sent(0, List.of(), List.of()),
                 Visibility.EVERYONE,
                 Agenda.EMPTY,

@@ -70,7 +70,7 @@ public final class TestWorld {
 
     /** Logs a guest in where it was saved, or else where the map or the game puts it, and lets the news spread. */
     public TestPlayer join(String name) {
-        return enter(Login.guest(name), name);
+        return join(Login.guest(name), name);
     }
 
     /** The same at a position, unless the game's {@code onJoin} teleports it. */
@@ -79,11 +79,16 @@ public final class TestWorld {
             throw new IllegalArgumentException(
                     name + " cannot join at " + position + ", where the map has a wall or ends before");
         }
-        return enter(Login.guest(name).spawnAt(position), name);
+        return join(Login.guest(name).spawnAt(position), name);
     }
 
     /** The same with any login, such as one with a {@link #token} or a payload. The test fails if it is refused. */
     public TestPlayer join(Login login) {
+        return join(login, "the player");
+    }
+
+    /** The same, but it returns in the client's first frame in the world, so that a test can move or act at once. */
+    public TestPlayer enter(Login login) {
         return enter(login, "the player");
     }
 
@@ -230,6 +235,12 @@ public final class TestWorld {
         return puppet;
     }
 
+    private TestPlayer join(Login login, String name) {
+        TestPlayer player = enter(login, name);
+        spreadNews();
+        return player;
+    }
+
     private TestPlayer enter(Login login, String name) {
         Puppet puppet = connect(login);
         Client client = puppet.client();
@@ -239,7 +250,6 @@ public final class TestWorld {
                 .id();
         TestPlayer player = new TestPlayer(this, id, name, puppet);
         players.put(id, player);
-        spreadNews();
         return player;
     }
 }

@@ -11,15 +11,15 @@ import java.util.List;
 
 /** The forged moves of one attempt, and what became of each. They all echo the same correction. */
 final class Attempt {
-    private record Forged(long command, Step step, Vec3 position, long sentNs, Sent sent) {}
+    private record Forged(long command, Step step, Vec3 position, long sentNs, long answeredNs, Sent sent) {}
 
     private final List<Forged> moves = new ArrayList<>();
     private final List<Long> answersNs = new ArrayList<>();
     private long refusedCommand = Long.MAX_VALUE;
 
     /** The position is the step's, as it reads on the wire. */
-    void add(long command, Step step, Vec3 position, long sentNs, Sent sent) {
-        moves.add(new Forged(command, step, position, sentNs, sent));
+    void add(long command, Step step, Vec3 position, long sentNs, long answeredNs, Sent sent) {
+        moves.add(new Forged(command, step, position, sentNs, answeredNs, sent));
     }
 
     void settle(long command, long nowNs) {
@@ -49,7 +49,11 @@ final class Attempt {
             Forged move = moves.get(i);
             boolean answered = i < answersNs.size();
             long stampNs = move.sentNs + move.step.leadMs() * 1_000_000;
-            claims.add(new Claim(move.position, move.sentNs, Math.min(stampNs, answered ? answersNs.get(i) : nowNs)));
+            claims.add(new Claim(
+                    move.position,
+                    move.sentNs,
+                    Math.min(stampNs, answered ? answersNs.get(i) : nowNs),
+                    move.answeredNs));
             // A move that stands only ends the one before it, which is the one to count.
             if (move.step.velocity().groundLength() > 0
                     && referees.stream().allMatch(referee -> referee.isIllegal(claims))) {

@@ -9,5 +9,7 @@ public enum Cheat {
     /** Takes a short hop through a wall, or out through the edge of the world. */
     WALL,
     /** Stamps its moves ever further ahead, and covers the distance that those stamps would allow. */
-    CLOCK
+    CLOCK,
+    /** Stands, and then claims to have set off seconds ago, which would let it blink or strike from afar. */
+    BACKDATE
 }

@@ -50,6 +50,10 @@ public final class Forger {
     private long footing;
     private long lastStepNs;
     private long restUntilNs;
+    private long lastPingNs;
+
+    /** Only one ping is out at a time, so the last one left the server after the one before it had come. */
+    private long formerPingNs;
 
     /** Make it before the bot enters the world, with a scene of its own. The jitter is that of the bot's link. */
     public Forger(
@@ -139,7 +143,7 @@ public final class Forger {
         Motion motion = Motion.walking(worldMs + step.leadMs(), step.position(), step.velocity())
                 .rounded();
         position = motion.position();
-        attempt.add(++lastCommand, step, position, frameNs, log.add(frameNs, motion));
+        attempt.add(++lastCommand, step, position, frameNs, formerPingNs, log.add(frameNs, motion));
         tap.forge(Wire.Command.newBuilder()
                 .setNumber(lastCommand)
                 .setMove(Wire.Move.newBuilder()
@@ -159,6 +163,10 @@ public final class Forger {
             lastCommand = frame.getEntered().getSettled();
             echo = frame.getEntered().getCorrection();
             footing = frame.getEntered().getFooting().getNumber();
+        }
+        if (frame.hasPing()) {
+            formerPingNs = lastPingNs;
+            lastPingNs = clockNs.getAsLong();
         }
         if (frame.hasFooting()) {
             footing = frame.getFooting().getNumber();

@@ -12,8 +12,15 @@ final class Referee {
      *
      * @param sentNs when it left the bot
      * @param latestNs the latest that a server may date it: its stamp, or when its verdict came if that was sooner
+     * @param answeredNs the bot had answered a ping that left the server after this time
      */
-    record Claim(Vec3 position, long sentNs, long latestNs) {}
+    record Claim(Vec3 position, long sentNs, long latestNs, long answeredNs) {}
+
+    /** The highest {@code verify.max-rewind} that a server can have. */
+    private static final long MAX_REWIND_NS = 2_000_000_000;
+
+    /** A move may be this much older than the pong before it. */
+    private static final long PONG_GRACE_NS = 50_000_000;
 
     private final Terrain terrain;
     private final MotionRules rules;
@@ -29,6 +36,9 @@ final class Referee {
     /** Judges the last of some moves that were sent one after the other. */
     boolean isIllegal(List<Claim> claims) {
         int last = claims.size() - 1;
+        if (isBackdated(claims.get(last))) {
+            return true;
+        }
         double wayM = 0;
         for (int i = last - 1; i >= 0; i--) {
             wayM += claims.get(i).position.groundDistanceTo(claims.get(i + 1).position);
@@ -38,6 +48,10 @@ final class Referee {
             }
         }
         return last > 0 && isThroughWall(claims.get(last - 1).position, claims.get(last).position);
+    }
+
+    private boolean isBackdated(Claim claim) {
+        return claim.latestNs + clockErrorNs < Math.min(claim.sentNs - MAX_REWIND_NS, claim.answeredNs - PONG_GRACE_NS);
     }
 
     /** A hop that only clips a corner may have gone round it. */

@@ -16,7 +16,7 @@ final class Tricks {
      * A planned move.
      *
      * @param waitMs the time since the move before
-     * @param leadMs how far its stamp is ahead of the time at which it is sent
+     * @param leadMs how far its stamp is ahead of the time at which it is sent, or behind if negative
      */
     record Step(long waitMs, Vec3 position, Vec3 velocity, long leadMs) {}
 
@@ -53,6 +53,7 @@ final class Tricks {
         return switch (cheat) {
             case SPEED -> run(from, rules.maxSpeed(), SPEED_GAIN_ALLOWANCES * rules.allowanceM(), 0);
             case CLOCK -> run(from, scene.speed(), 0, clockGainMs);
+            case BACKDATE -> backdate(from);
             case TELEPORT -> teleport(from);
             case WALL -> breach(from);
         };
@@ -83,6 +84,14 @@ final class Tricks {
             best = reachM > best.distanceM ? new Wall(heading, reachM) : best;
         }
         return best;
+    }
+
+    /** The run is within the max age and the speed limit. Only the pongs that were sent meanwhile give it away. */
+    private List<Step> backdate(Vec3 from) {
+        long backMs = rules.maxAgeMs() * 4L / 5;
+        Vec3 velocity =
+                clearestWay(from, rules.maxSpeed() * backMs / 1000).heading.times(rules.maxSpeed());
+        return closed(List.of(new Step(0, from, Vec3.ZERO, 0), new Step(backMs + HOP_MS, from, velocity, -backMs)));
     }
 
     private List<Step> teleport(Vec3 from) {

@@ -30,7 +30,7 @@ class RefereeTest {
 
     @Test
     void timeThatAMoveSpentOnTheLinkIsNotHeldAgainstTheServer() {
-        assertThat(isIllegal(at(0, 1, 5), new Claim(Vec3.of(4, 5), 0, 300_000_000)))
+        assertThat(isIllegal(at(0, 1, 5), new Claim(Vec3.of(4, 5), 0, 300_000_000, 0)))
                 .isFalse();
     }
 
@@ -45,6 +45,6 @@ class RefereeTest {
     }
 
     private static Claim at(long timeMs, double x, double y) {
-        return new Claim(Vec3.of(x, y), timeMs * 1_000_000, timeMs * 1_000_000);
+        return new Claim(Vec3.of(x, y), timeMs * 1_000_000, timeMs * 1_000_000, 0);
     }
 }

@@ -69,6 +69,19 @@ public record Motion(
                 maxSpeed);
     }
 
+    public Motion withVelocity(Vec3 newVelocity) {
+        return new Motion(
+                timeMs,
+                position,
+                newVelocity,
+                acceleration,
+                orientation,
+                angularVelocity,
+                inBodyAxes,
+                walkMs,
+                maxSpeed);
+    }
+
     public Motion withOrientation(Orientation newOrientation) {
         return new Motion(
                 timeMs,

@@ -85,6 +85,25 @@ public final class Track {
         return Vec3.of(velocity.x() + gained.x(), velocity.y() + gained.y());
     }
 
+    /** The rest of this motion, as one that starts at a later time. */
+    public Motion from(long timeMs) {
+        double seconds = Math.min(secondsLivedAt(timeMs), curveS);
+        Vec3 overGround = velocityAt(timeMs);
+        double climb = velocity.z() + acceleration.z() * secondsLivedAt(timeMs);
+        return new Motion(
+                timeMs,
+                positionAt(timeMs),
+                arc != null
+                        ? motion.velocity().plus(motion.acceleration().times(seconds))
+                        : new Vec3(overGround.x(), overGround.y(), climb),
+                arc != null ? motion.acceleration() : acceleration,
+                orientationAt(timeMs),
+                motion.angularVelocity(),
+                arc != null,
+                0,
+                motion.maxSpeed());
+    }
+
     private static Vec3 inWorldAxes(Motion motion, Vec3 rate) {
         return motion.inBodyAxes() ? motion.orientation().toWorld(rate) : rate;
     }

@@ -27,6 +27,9 @@ public final class Verifier {
     /** Forgives the error of floating point, and nothing that a mover could use. */
     private static final double EPSILON_M = 1e-6;
 
+    /** Rounding for the wire may take a velocity this far past the maximum, in metres a second. */
+    private static final double ROUNDING = 0.02;
+
     /**
      * The outcome of one move.
      *
@@ -53,18 +56,60 @@ public final class Verifier {
      * the change at some time between the two, so the way from one to the other is judged by the kinder of both.
      */
     public Verdict judge(Verified last, List<Patch> lastPatches, Motion move, List<Patch> patches, long arrivalMs) {
+        return judge(last, lastPatches, move, patches, Long.MIN_VALUE, arrivalMs);
+    }
+
+    /** The same, for a move that is known to have been made no sooner than {@code earliestMs}. */
+    public Verdict judge(
+            Verified last, List<Patch> lastPatches, Motion move, List<Patch> patches, long earliestMs, long arrivalMs) {
         Track track = new Track(last.motion(), rules, terrain.with(lastPatches));
         // The last motion may have been timed by another node, whose clock is a little ahead of this gateway's.
-        long latestMs = Math.max(arrivalMs, last.motion().timeMs());
-        Verified next = spend(last, move.withTime(Math.min(move.timeMs(), latestMs)), last.correction());
+        long latestMs = Math.max(arrivalMs, last.finalMs());
         Refusal refusal = faultInNumbers(move);
         if (refusal == null) {
-            refusal = faultInTime(last.motion(), move, arrivalMs);
+            refusal = faultInTime(last, move, Math.max(earliestMs, arrivalMs - rules.maxAgeMs()));
         }
-        if (refusal == null) {
-            refusal = faultInWay(track, next, patches);
+        if (refusal != null) {
+            return new Verdict(pullBack(last, track, latestMs), refusal);
         }
-        return new Verdict(refusal == null ? next : pullBack(last, track, latestMs), refusal);
+        // A move from before an action counts from that action on. It passes if it leads to about the same place.
+        boolean predatesAction = move.timeMs() < last.actedMs();
+        Motion counted = predatesAction
+                ? new Track(move, rules, terrain.with(patches))
+                        .from(last.actedMs())
+                        .rounded()
+                : move.withTime(Math.min(move.timeMs(), latestMs));
+        Verified next = spend(last, clamped(counted), last.correction());
+        Vec3 led = track.positionAt(counted.timeMs());
+        refusal = faultInWay(track, led, next, patches);
+        return refusal == null
+                ? new Verdict(afterHop(last, led, next), null)
+                : new Verdict(
+                        pullBack(last, track, latestMs), predatesAction ? Refusal.REFUSAL_TIME_WENT_BACK : refusal);
+    }
+
+    /** Observers and rules are given the velocity that the motion has in effect, and not the one that was claimed. */
+    private Motion clamped(Motion move) {
+        Orientation axes = move.orientation();
+        Vec3 claimed = move.inBodyAxes() ? axes.toWorld(move.velocity()) : move.velocity();
+        Vec3 legal = rules.withMaxSpeed(move.maxSpeed()).clamp(claimed);
+        return legal.distanceTo(claimed) <= ROUNDING
+                ? move
+                : move.withVelocity(Centimetres.roundRate(move.inBodyAxes() ? axes.toBody(legal) : legal));
+    }
+
+    /** The time that a mover has stood fills the bucket before a hop, and so must not pay for that hop as well. */
+    private Verified afterHop(Verified last, Vec3 led, Verified next) {
+        Vec3 claimed = next.motion().position();
+        return new Verified(
+                next.motion(),
+                Math.min(
+                        next.distanceLeftM(),
+                        kinder(last.motion(), next.motion()).allowanceM() - led.groundDistanceTo(claimed)),
+                Math.min(next.climbLeftM(), rules.climbAllowanceM() - Math.abs(led.z() - claimed.z())),
+                next.correction(),
+                next.motion().timeMs() == last.actedMs() ? last.actedMs() : 0,
+                null);
     }
 
     /**
@@ -104,18 +149,17 @@ public final class Verifier {
         return terrain.contains(position) ? null : Refusal.REFUSAL_OUTSIDE_WORLD;
     }
 
-    private @Nullable Refusal faultInTime(Motion last, Motion move, long arrivalMs) {
-        if (move.timeMs() < last.timeMs()) {
+    private @Nullable Refusal faultInTime(Verified last, Motion move, long earliestMs) {
+        if (move.timeMs() < last.motion().timeMs() && last.actedMs() == 0) {
             return Refusal.REFUSAL_TIME_WENT_BACK;
         }
-        return move.timeMs() < arrivalMs - rules.maxAgeMs() ? Refusal.REFUSAL_TOO_OLD : null;
+        return move.timeMs() < earliestMs ? Refusal.REFUSAL_TOO_OLD : null;
     }
 
-    private @Nullable Refusal faultInWay(Track track, Verified next, List<Patch> patches) {
+    private @Nullable Refusal faultInWay(Track track, Vec3 led, Verified next, List<Patch> patches) {
         if (isOverdrawn(next)) {
             return Refusal.REFUSAL_TOO_FAST;
         }
-        Vec3 led = track.positionAt(next.motion().timeMs());
         Vec3 claimed = next.motion().position();
         if (led.groundDistanceTo(claimed)
                         > kinder(track.motion(), next.motion()).allowanceM() + EPSILON_M

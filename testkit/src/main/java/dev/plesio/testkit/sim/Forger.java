@@ -20,6 +20,7 @@ import java.util.List;
 public final class Forger {
     private final String name;
     private final Vec3 start;
+    private final Link link;
     private final Transport transport;
     private final DeviceClock clock;
     private final List<Refusal> refusals = new ArrayList<>();
@@ -35,6 +36,7 @@ public final class Forger {
     Forger(String name, Vec3 start, Link link, Timeline timeline) {
         this.name = name;
         this.start = start;
+        this.link = link;
         this.transport = link.transport();
         this.clock = new DeviceClock(timeline, 0);
         transport.open(new Reader());
@@ -42,6 +44,10 @@ public final class Forger {
 
     public long id() {
         return Guests.idOf(name);
+    }
+
+    public Link link() {
+        return link;
     }
 
     public DeviceClock clock() {

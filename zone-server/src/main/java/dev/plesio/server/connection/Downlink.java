@@ -70,7 +70,7 @@ final class Downlink {
         toldCorrection = avatar.verified().correction();
         Wire.Entered.Builder entered = Wire.Entered.newBuilder()
                 .setId(avatar.id())
-                .setMotion(Motions.write(avatar.motion()))
+                .setMotion(Motions.write(avatar.verified().motion()))
                 .setSettled(toldSettled)
                 .setCorrection(toldCorrection)
                 .setTicket(ticket)
@@ -176,15 +176,16 @@ final class Downlink {
 
     /** A push must end where the zone has it end, so it goes with its own footing, and a newer one in the next frame. */
     private static Footing footingOfMotion(Avatar avatar) {
-        return avatar.motion().walkMs() > 0
+        return avatar.verified().motion().walkMs() > 0
                 ? avatar.footholds().bound()
                 : avatar.footholds().newest();
     }
 
     private Wire.Correction.Builder tellCorrection(Avatar avatar) {
         toldCorrection = avatar.verified().correction();
-        Wire.Correction.Builder correction =
-                Wire.Correction.newBuilder().setNumber(toldCorrection).setMotion(Motions.write(avatar.motion()));
+        Wire.Correction.Builder correction = Wire.Correction.newBuilder()
+                .setNumber(toldCorrection)
+                .setMotion(Motions.write(avatar.verified().motion()));
         Avatar.Pullback pullback = avatar.pullback();
         if (pullback != null) {
             correction.setCommand(pullback.command()).setReason(pullback.reason());
@@ -214,7 +215,7 @@ final class Downlink {
         return ServerFrame.newBuilder().setPing(ping).build().toByteArray();
     }
 
-    /** Only frames with a ping are timed, which is one a second. Zero stands for news that must go at once. */
+    /** Only frames with a ping are timed, which is a few a second. Zero stands for news that must go at once. */
     private void sampleLatency(long owedSinceMs, long nowMs) {
         if (owedSinceMs > 0 && owedSinceMs <= nowMs) {
             counters.timing(Counters.Timing.LATENCY).record((double) (nowMs - owedSinceMs));

@@ -101,6 +101,7 @@ final class Intake {
                 send.getSeenMs() == 0
                         ? nowMs
                         : Math.max(nowMs - rules.maxRewindMs(), Math.min(nowMs, send.getSeenMs())),
+                send.getSeenMs() != 0 ? send.getSeenMs() : send.getTimeMs() != 0 ? send.getTimeMs() : nowMs,
                 aimsOf(send),
                 new Saying.Origin(stay, digest)));
     }

@@ -31,6 +31,19 @@ final class Pinger {
     private long intervalMs = FIRST_INTERVAL_MS;
     private int answers;
     private boolean measured;
+    private long answeredPingMs;
+    private long heardMs;
+    private long maxSilenceMs = Long.MAX_VALUE;
+
+    /** From now on a ping is overdue once nothing newer than this long ago is known of the client. */
+    void pingAfterSilence(long lengthMs) {
+        maxSilenceMs = lengthMs;
+    }
+
+    /** The client has sent something that it made at this time. */
+    void heard(long timeMs) {
+        heardMs = Math.max(heardMs, timeMs);
+    }
 
     /** Whether the next frame should carry a ping. */
     boolean isDue(long nowMs) {
@@ -39,7 +52,9 @@ final class Pinger {
 
     /** When a ping has waited so long for a frame to ride along with that it should have one of its own. */
     long overdueMs() {
-        return sentMs == Machine.NEVER ? nextMs + intervalMs / 4 : Machine.NEVER;
+        return sentMs == Machine.NEVER
+                ? heardMs + Math.min(maxSilenceMs, nextMs + intervalMs / 4 - heardMs)
+                : Machine.NEVER;
     }
 
     Wire.Ping.Builder ping(long nowMs) {
@@ -53,6 +68,8 @@ final class Pinger {
             return false;
         }
         boolean steady = clock.sample(sentMs, pong.getClientTimeMs(), nowMs);
+        answeredPingMs = sentMs;
+        heard(sentMs);
         sentMs = Machine.NEVER;
         if (!measured) {
             clock.adopt();
@@ -76,6 +93,17 @@ final class Pinger {
 
     boolean isMeasured() {
         return measured;
+    }
+
+    /** When the last ping that has been answered was sent. */
+    long answeredPingMs() {
+        return answeredPingMs;
+    }
+
+    /** About when the client last got a ping. One that is unanswered may or may not have reached it. */
+    long lastContactMs() {
+        long pingMs = sentMs == Machine.NEVER ? answeredPingMs : (answeredPingMs + sentMs) / 2;
+        return pingMs + clock.roundTripMs() / 2;
     }
 
     long unansweredMs(long nowMs) {

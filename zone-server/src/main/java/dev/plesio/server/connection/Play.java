@@ -33,6 +33,7 @@ final class Play {
     private final Logbook logbook = new Logbook();
 
     private @Nullable View view;
+    private @Nullable RewindLimit rewindLimit;
 
     Play(
             Loop loop,
@@ -68,6 +69,7 @@ final class Play {
 
     /** Passes on all of a frame's commands, or none. Only for a client that is in the world. */
     Optional<Goodbye> submit(List<Wire.Command> sent, long nowMs) {
+        RewindLimit limit = Objects.requireNonNull(rewindLimit);
         List<Command> commands = new ArrayList<>(sent.size());
         for (Wire.Command command : sent) {
             long expected = player.nextCommand() + commands.size();
@@ -76,10 +78,13 @@ final class Play {
                 return goodbye(
                         Farewell.FAREWELL_MALFORMED, "expected command " + expected + ": a move, a walk or a message");
             }
-            if (wish instanceof Command.Move move && move.motion().timeMs() > nowMs + SUSPECT_LEAD_MS) {
-                pinger.hurry(nowMs);
+            commands.add(new Command(expected, limit.earliestMs(nowMs), nowMs, wish));
+            if (wish instanceof Command.Move move) {
+                limit.moved(move.motion().timeMs(), nowMs);
+                if (move.motion().timeMs() > nowMs + SUSPECT_LEAD_MS) {
+                    pinger.hurry(nowMs);
+                }
             }
-            commands.add(new Command(expected, nowMs, wish));
             logbook.sent(command, nowMs);
         }
         if (player.lacksRoomFor(commands)) {
@@ -110,6 +115,9 @@ final class Play {
 
     /** Sends a client that is in the world a frame, if one is due. Returns when to call this again at the latest. */
     long serve(long nowMs) {
+        if (pinger.isStalled(nowMs)) {
+            player.fallSilent(pinger.lastContactMs(), nowMs);
+        }
         return downlink.play(Objects.requireNonNull(player.avatar()), Objects.requireNonNull(view), nowMs);
     }
 
@@ -133,6 +141,9 @@ final class Play {
         if (view != null) {
             view.close(nowMs);
             view = null;
+            if (parting == Parting.LOST) {
+                player.fallSilent(pinger.lastContactMs(), nowMs);
+            }
         }
         player.logOut(parting, nowMs);
     }
@@ -144,6 +155,10 @@ final class Play {
         logbook.settle(status.avatar());
         WorldKey world = status.avatar().zone().world();
         if (view == null) {
+            long resendsUntilMs = status.reception().resumed()
+                    ? nowMs + loop.rules().info().rules().maxAgeMs()
+                    : 0;
+            rewindLimit = new RewindLimit(pinger, loop.rules().maxRewindMs(), resendsUntilMs);
             view = new View(status, loop.mirror(world), loop.counters(), loop.whenOwed(place), nowMs);
             downlink.entered(
                     status.avatar(),

@@ -1,6 +1,7 @@
 package dev.plesio.server.connection;
 
 import dev.plesio.game.Parting;
+import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.game.Line;
 import dev.plesio.server.mail.Letter;
@@ -73,7 +74,7 @@ final class PlayerLink {
             long nowMs) {
         this.id = pass.character();
         this.pass = pass;
-        this.line = new Line(nowMs, peer, 0);
+        this.line = new Line(nowMs, peer, 0, 0);
         this.session = session;
         this.spawn = spawn;
         this.post = post;
@@ -148,6 +149,11 @@ final class PlayerLink {
         }
         boolean progressed = avatar == null || reported.lastCommand() > avatar.lastCommand();
         avatar = reported;
+        long toldVersion = reported.persona().line().version();
+        if (toldVersion > line.version()) {
+            // The connection before this one has had the last word.
+            tell(new Line(toldVersion + 1, line.peer(), line.tamperings(), line.silentSinceMs()), nowMs);
+        }
         while (!unsettled.isEmpty() && unsettled.getFirst().number() <= reported.lastCommand()) {
             unsettledBytes -= unsettled.removeFirst().payloadBytes();
         }
@@ -177,17 +183,37 @@ final class PlayerLink {
         }
     }
 
-    /** Tells the world if what it knows of this connection has become untrue. */
+    /** Tells the world that the client is no longer heard, if its avatar is running on a motion of the client's own. */
+    void fallSilent(long sinceMs, long nowMs) {
+        if (avatar != null && !line.isSilent() && !dismissed && isUnderWay(avatar.motion())) {
+            tell(new Line(nextVersion(nowMs), line.peer(), line.tamperings(), sinceMs), nowMs);
+        }
+    }
+
+    /** For each pong. Tells the world if what it knows of this connection has become untrue. */
     void restate(long timeModifiedMs, int tamperings, long nowMs) {
         Line.Peer peer = line.peer();
         boolean strayed = peer != null && Math.abs(peer.timeModifiedMs() - timeModifiedMs) > CLOCK_SLACK_MS;
-        if (strayed || tamperings != line.tamperings()) {
-            line = new Line(
-                    Math.max(line.version() + 1, nowMs),
-                    peer == null ? null : new Line.Peer(peer.address(), peer.port(), timeModifiedMs, peer.secret()),
-                    tamperings);
-            attach(nowMs);
+        if (strayed || tamperings != line.tamperings() || line.isSilent()) {
+            Line.Peer timed =
+                    peer == null ? null : new Line.Peer(peer.address(), peer.port(), timeModifiedMs, peer.secret());
+            tell(new Line(nextVersion(nowMs), timed, tamperings, 0), nowMs);
         }
+    }
+
+    private void tell(Line changed, long nowMs) {
+        line = changed;
+        attach(nowMs);
+    }
+
+    private long nextVersion(long nowMs) {
+        return Math.max(line.version() + 1, nowMs);
+    }
+
+    private static boolean isUnderWay(Motion motion) {
+        return motion.walkMs() == 0
+                && (motion.velocity().groundLength() > 0
+                        || motion.acceleration().groundLength() > 0);
     }
 
     /** The last commands go ahead once more, since a character is saved where they leave it. */

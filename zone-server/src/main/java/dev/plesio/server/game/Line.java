@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param version rises with each change
  * @param peer how other clients reach this one, if they may
  * @param tamperings how many challenges the client has failed
+ * @param silentSinceMs when the client last answered a ping, if it has fallen silent while moving; or else zero
  */
-public record Line(long version, @Nullable Peer peer, int tamperings) {
-    public static final Line PLAIN = new Line(0, null, 0);
+public record Line(long version, @Nullable Peer peer, int tamperings, long silentSinceMs) {
+    public static final Line PLAIN = new Line(0, null, 0, 0);
+
+    public boolean isSilent() {
+        return silentSinceMs != 0;
+    }
 
     /**
      * A client that takes packets from others.

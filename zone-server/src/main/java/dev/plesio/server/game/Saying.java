@@ -10,6 +10,7 @@ import java.util.List;
  * @param serial not zero if it also went straight to peers
  * @param reached the peers that have it
  * @param seenMs the time of the picture on the sender's screen, within the limit of rewinding
+ * @param actedMs the time at which the sender's own position is taken: as it claims, until its zone has bounded that
  * @param origin with the command's number, tells it from every other, and is the same if the client sends it again
  */
 @SuppressWarnings("ArrayRecordComponent") // Never written to.
@@ -22,6 +23,7 @@ public record Saying(
         long serial,
         List<Long> reached,
         long seenMs,
+        long actedMs,
         List<Aim> aims,
         Origin origin) {
 
@@ -40,6 +42,10 @@ public record Saying(
     }
 
     Saying with(byte[] rewritten) {
-        return new Saying(route, rewritten, to, channel, startMs, serial, reached, seenMs, aims, origin);
+        return new Saying(route, rewritten, to, channel, startMs, serial, reached, seenMs, actedMs, aims, origin);
+    }
+
+    public Saying actedAt(long timeMs) {
+        return new Saying(route, payload, to, channel, startMs, serial, reached, seenMs, timeMs, aims, origin);
     }
 }

@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param periodsMs the time up to which its periodic rules have run, or zero
  * @param position where places and touches were last looked for
+ * @param teleported whether a teleport has put it at that position, and its places have yet to be looked for
  */
-public record Senses(long periodsMs, @Nullable Vec3 position, List<Inside> places, List<Long> touching) {
-    public static final Senses NONE = new Senses(0, null, List.of(), List.of());
+public record Senses(
+        long periodsMs, @Nullable Vec3 position, boolean teleported, List<Inside> places, List<Long> touching) {
+    public static final Senses NONE = new Senses(0, null, false, List.of(), List.of());
 
     /** A place that the entity is in, by its index among those of its map. */
     public record Inside(String map, int index) {}

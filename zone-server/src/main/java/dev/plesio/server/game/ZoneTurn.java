@@ -63,7 +63,7 @@ final class ZoneTurn extends Turn implements Zone {
 
     /** Makes this the turn of a player who has acted. */
     PlayerDraft of(Body body, long command, Saying said) {
-        PlayerDraft player = new PlayerDraft(this, body, command, said.seenMs());
+        PlayerDraft player = new PlayerDraft(this, body, command, said.actedMs());
         subject = player;
         saying = said;
         return player;

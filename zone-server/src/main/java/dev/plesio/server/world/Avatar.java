@@ -3,6 +3,8 @@ package dev.plesio.server.world;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.motion.Verified;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -30,16 +32,36 @@ public record Avatar(
         Persona persona) {
 
     /** Which command was refused, and why; or zero and no reason, if the game has moved the avatar. */
-    public record Pullback(long command, Refusal reason) {
+    public record Pullback(
+            long command, Refusal reason, @Nullable Origin origin) {
         static final Pullback BY_GAME = new Pullback(0, Refusal.REFUSAL_UNSPECIFIED);
+
+        public Pullback(long command, Refusal reason) {
+            this(command, reason, null);
+        }
+    }
+
+    /** Where a teleport to another zone began. It is kept until that zone has found the destination open. */
+    public record Origin(WorldKey world, Vec3 position) {}
+
+    @Nullable
+    Origin teleportOrigin() {
+        return pullback == null ? null : pullback.origin;
+    }
+
+    /** Whether the game has put it where it stands. */
+    boolean isTeleported() {
+        return pullback != null && pullback.command == 0 && verified.motion().walkMs() == 1;
     }
 
     public boolean isNpc() {
         return NpcIds.isNpc(id);
     }
 
+    /** The motion that the zone and observers follow. */
     public Motion motion() {
-        return verified.motion();
+        Motion stopping = verified.stopping();
+        return stopping != null ? stopping : verified.motion();
     }
 
     /** Where its motion leads in its world, among the patches that it was made on. */
@@ -80,6 +102,10 @@ public record Avatar(
 
     Avatar with(Persona changed) {
         return new Avatar(id, epoch, zone, verified, footholds, lastCommand, pullback, changed);
+    }
+
+    Avatar with(Verified changed) {
+        return moved(zone, changed, footholds, pullback);
     }
 
     /** This very one, if that is its purse already. */

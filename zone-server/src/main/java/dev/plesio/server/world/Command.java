@@ -13,9 +13,10 @@ import java.util.function.Consumer;
  * What a client asks for, on its way to a zone.
  *
  * @param number one more than the previous command's
+ * @param earliestMs the gateway knows that it was made no sooner
  * @param arrivalMs when the gateway read it
  */
-public record Command(long number, long arrivalMs, Wish wish) {
+public record Command(long number, long earliestMs, long arrivalMs, Wish wish) {
     /** Bounds any command but for a message's payload. */
     private static final int BYTES = 1_000;
 

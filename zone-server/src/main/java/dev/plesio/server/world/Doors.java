@@ -1,6 +1,8 @@
 package dev.plesio.server.world;
 
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -11,18 +13,24 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The patches that rules have put on one zone's tiles, and those of its neighbours that are near enough to matter. */
+/**
+ * The patches that rules have put on one zone's tiles, and those of its neighbours that are near enough to matter.
+ *
+ * <p>A zone's doors are <em>known</em> once it has run its start rules and loaded its save. Until then, what it was last
+ * believed to have is assumed to hold, so that a zone which restarts opens no door for a moment.
+ */
 final class Doors {
     static final int MAX_PATCHES = 64;
 
-    record Bag(ZoneKey zone, List<Patch> patches) {}
+    /** One zone's doors. */
+    record Bag(ZoneKey zone, List<Patch> patches, boolean known, List<Patch> assumed) {}
 
     private final ZoneKey key;
     private final WorldInfo world;
     private final Counters counters;
 
     /** Every zone puts patches into the same order, so that all agree where two overlap. */
-    private final Map<ZoneKey, List<Patch>> byZone =
+    private final Map<ZoneKey, Bag> byZone =
             new TreeMap<>(Comparator.comparingInt(ZoneKey::row).thenComparingInt(ZoneKey::column));
 
     Doors(ZoneKey key, WorldInfo world, Counters counters) {
@@ -32,7 +40,7 @@ final class Doors {
     }
 
     List<Patch> own() {
-        return byZone.getOrDefault(key, List.of());
+        return of(key).patches;
     }
 
     /** This zone's patches with one more, which replaces any on the same tiles. */
@@ -47,30 +55,108 @@ final class Doors {
         return Stream.concat(others.stream(), Stream.of(patch)).toList();
     }
 
-    /** Returns whether that is a change. */
-    boolean set(ZoneKey zone, List<Patch> patches) {
-        return !patches.equals(Objects.requireNonNullElse(byZone.put(zone, patches), List.of()));
+    /** One patch that blocks all of this zone. */
+    Patch closure() {
+        Terrain terrain = world.terrain();
+        double sizeM = world.grid().zoneSizeM();
+        Tile low = terrain.tileOf(Vec3.of(key.column() * sizeM, key.row() * sizeM));
+        Tile high = terrain.tileOf(Vec3.of((key.column() + 1) * sizeM, (key.row() + 1) * sizeM));
+        int x = Math.max(low.x(), terrain.minX());
+        int y = Math.max(low.y(), terrain.minY());
+        return new Patch(
+                x,
+                y,
+                Math.max(1, Math.min(high.x(), terrain.minX() + terrain.width()) - x),
+                Math.max(1, Math.min(high.y(), terrain.minY() + terrain.height()) - y),
+                true);
+    }
+
+    /** Takes a zone's word on its patches, and returns whether that is a change. */
+    boolean set(ZoneKey zone, List<Patch> patches, boolean known) {
+        Bag old = of(zone);
+        List<Patch> assumed = known ? List.of() : old.known ? old.patches : old.assumed;
+        return put(new Bag(zone, patches, known, assumed));
+    }
+
+    /** Takes an avatar's word for the zones of which nothing is known or assumed. Returns whether that is a change. */
+    boolean assume(List<Patch> patches) {
+        boolean changed = false;
+        for (Patch patch : patches) {
+            ZoneKey zone = ownerOf(patch);
+            Bag old = of(zone);
+            if (isAdjacent(zone) && !old.known && old.assumed.isEmpty()) {
+                List<Patch> its = patches.stream()
+                        .filter(other -> ownerOf(other).equals(zone))
+                        .toList();
+                changed |= put(new Bag(zone, old.patches, false, its));
+            }
+        }
+        return changed;
+    }
+
+    /** For a zone that falls asleep. */
+    void forgetOwn() {
+        byZone.remove(key);
+    }
+
+    /** For a zone that no longer listens to its neighbours. Returns whether that is a change. */
+    boolean forgetNeighbours() {
+        return byZone.keySet().removeIf(zone -> !zone.equals(key));
+    }
+
+    boolean areKnown(ZoneKey zone) {
+        return of(zone).known;
+    }
+
+    /** This zone and the neighbours in view of a position, as far as their doors are not known. */
+    List<ZoneKey> unknownAround(Vec3 position) {
+        Stream.Builder<ZoneKey> around = Stream.builder();
+        LocalList.around(key, world).forEach(around);
+        return around.build()
+                .filter(zone -> !areKnown(zone) && world.grid().roomIn(zone, position) >= -world.viewRadiusM())
+                .toList();
     }
 
     /** Those that a player in this zone could see or reach. */
     List<Patch> near() {
         return byZone.values().stream()
-                .flatMap(List::stream)
+                .flatMap(zone -> Stream.concat(zone.patches.stream(), zone.assumed.stream()))
                 .filter(this::isNear)
                 .toList();
     }
 
-    private boolean isNear(Patch patch) {
-        double tileM = world.terrain().tileSizeM();
-        Vec3 centre = Vec3.of(patch.x() + patch.width() / 2.0, patch.y() + patch.height() / 2.0)
-                .times(tileM);
-        double reachM = world.viewRadiusM() + world.viewMarginM() + Math.max(patch.width(), patch.height()) * tileM / 2;
-        return world.grid().roomIn(key, centre) >= -reachM;
+    List<Bag> pack() {
+        return List.copyOf(byZone.values());
     }
 
-    List<Bag> pack() {
-        return byZone.entrySet().stream()
-                .map(zone -> new Bag(zone.getKey(), zone.getValue()))
-                .toList();
+    void unpack(List<Bag> bags) {
+        bags.forEach(this::put);
+    }
+
+    private Bag of(ZoneKey zone) {
+        Bag bag = byZone.get(zone);
+        return bag != null ? bag : new Bag(zone, List.of(), false, List.of());
+    }
+
+    private boolean put(Bag bag) {
+        return !Objects.equals(byZone.put(bag.zone, bag), bag);
+    }
+
+    private boolean isAdjacent(ZoneKey zone) {
+        return Math.abs(zone.column() - key.column()) <= 1 && Math.abs(zone.row() - key.row()) <= 1;
+    }
+
+    private ZoneKey ownerOf(Patch patch) {
+        return world.grid().zoneAt(centreOf(patch)).in(key.world());
+    }
+
+    private Vec3 centreOf(Patch patch) {
+        return Vec3.of(patch.x() + patch.width() / 2.0, patch.y() + patch.height() / 2.0)
+                .times(world.terrain().tileSizeM());
+    }
+
+    private boolean isNear(Patch patch) {
+        double halfM = Math.max(patch.width(), patch.height()) * world.terrain().tileSizeM() / 2;
+        return world.grid().roomIn(key, centreOf(patch)) >= -(world.viewRadiusM() + world.viewMarginM() + halfM);
     }
 }

@@ -41,6 +41,7 @@ final class Haunts {
     private final Post post;
     private final List<Listener> listeners = new ArrayList<>();
     private List<Patch> patches = List.of();
+    private boolean doorsKnown;
 
     Haunts(ZoneKey key, long incarnation, ZoneGrid grid, double rangeM, Post post) {
         this.key = key;
@@ -87,9 +88,10 @@ final class Haunts {
     }
 
     /** Sends at once, since moves are judged by these. */
-    void setPatches(List<Patch> own) {
-        if (!own.equals(patches)) {
+    void setPatches(List<Patch> own, boolean known) {
+        if (!own.equals(patches) || known != doorsKnown) {
             patches = own;
+            doorsKnown = known;
             listeners.forEach(listener -> send(listener, false));
         }
     }
@@ -157,7 +159,8 @@ final class Haunts {
                             afresh && first,
                             next.changes(),
                             next.departures(),
-                            patches));
+                            patches,
+                            doorsKnown));
             first = false;
         }
         listener.changed.clear();

@@ -17,6 +17,7 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.Motions;
 import dev.plesio.server.game.Body;
 import dev.plesio.server.game.Gameplay;
+import dev.plesio.server.game.Guard;
 import dev.plesio.server.game.Referee;
 import dev.plesio.server.game.Stage;
 import java.util.List;
@@ -63,15 +64,48 @@ final class Judge {
                 npc.persona());
     }
 
-    /** Takes in one that has come from a neighbour, or has just logged in. */
-    Avatar receive(Avatar avatar, long nowMs) {
+    /** Takes in one that has come from another zone, or has just logged in. */
+    Avatar receive(Avatar arriving, long nowMs) {
+        Avatar.Origin origin = arriving.teleportOrigin();
+        Avatar avatar = origin == null ? arriving : withoutOrigin(arriving);
         Body body = bodyOf(avatar, avatar.track(stage.world()));
+        if (origin != null && !stage.world().terrain().isOpen(avatar.motion().position())) {
+            return undoTeleport(avatar, origin, nowMs);
+        }
         if (avatar.isNpc()) {
             return adopt(avatar, referee.findWayAgain(body, nowMs), nowMs);
         }
-        return avatar.persona().joining()
-                ? bind(adopt(avatar, referee.join(body, nowMs), nowMs))
-                : offerFooting(avatar, nowMs);
+        if (avatar.persona().joining()) {
+            return bind(adopt(avatar, referee.join(body, nowMs), nowMs));
+        }
+        return origin == null ? offerFooting(avatar, nowMs) : bind(offerFooting(avatar, nowMs));
+    }
+
+    /** Its rule could not see a door so far away. So that rule's other effects stand, and it is logged as failed. */
+    private Avatar undoTeleport(Avatar avatar, Avatar.Origin origin, long nowMs) {
+        counters.count(Guard.Fault.RULES_FAILED);
+        game.log()
+                .about("the entity " + avatar.id())
+                .failed(
+                        "a teleport",
+                        new IllegalArgumentException(
+                                "cannot teleport to " + avatar.motion().position() + " in "
+                                        + stage.key().world() + ", which is in a closed door"));
+        Motion back = Motion.standing(Math.max(nowMs, avatar.motion().timeMs()), origin.position())
+                .withOrientation(avatar.motion().orientation())
+                .withMaxSpeed(avatar.motion().maxSpeed())
+                .withWalkMs(1);
+        Body returned = new Body(
+                avatar.id(),
+                origin.world(),
+                stage.world().track(back),
+                avatar.persona().revised(),
+                true);
+        return withoutOrigin(adopt(avatar, returned, nowMs));
+    }
+
+    private static Avatar withoutOrigin(Avatar avatar) {
+        return avatar.moved(avatar.zone(), avatar.verified(), avatar.footholds(), Avatar.Pullback.BY_GAME);
     }
 
     Avatar seeOff(Avatar avatar, long nowMs) {
@@ -107,7 +141,12 @@ final class Judge {
                 rules.allowanceM(),
                 rules.climbAllowanceM(),
                 avatar.verified().correction() + 1);
-        return changed.moved(zone, displaced, footholds, Avatar.Pullback.BY_GAME);
+        if (zone.equals(stage.key()) || motion.walkMs() > 1) {
+            return changed.moved(zone, displaced, footholds, Avatar.Pullback.BY_GAME);
+        }
+        Vec3 from = Centimetres.roundPosition(avatar.track(stage.world()).positionAt(nowMs));
+        Avatar.Origin origin = new Avatar.Origin(stage.key().world(), from);
+        return changed.moved(zone, displaced, footholds, new Avatar.Pullback(0, Refusal.REFUSAL_UNSPECIFIED, origin));
     }
 
     /** Tells the client, by way of its avatar, of any change in its speed or in the patches around it. */
@@ -119,31 +158,48 @@ final class Judge {
                         .moved(avatar.zone(), avatar.verified(), footholds, avatar.pullback());
     }
 
-    Avatar obey(Avatar avatar, Track track, Command command, long nowMs) {
+    /** The same, and it binds at once, unless the client is still owed time for an earlier one. */
+    Avatar imposeFooting(Avatar avatar, long nowMs) {
+        Avatar offered = offerFooting(avatar, nowMs);
+        return avatar.footholds().offers().isEmpty()
+                ? offered.moved(
+                        offered.zone(), offered.verified(), offered.footholds().bindAll(), offered.pullback())
+                : offered;
+    }
+
+    Avatar obey(Avatar avatar, Track shown, Command command, long nowMs) {
         long number = command.number();
+        long arrivalMs = command.arrivalMs();
         Avatar settled = avatar.after(number);
+        Verified verified = avatar.verified();
+        Track track = verified.stopping() == null
+                ? shown
+                : avatar.with(verified.withStopping(null)).track(stage.world());
         if (command.wish() instanceof Command.Move move) {
-            return move(
-                    settled.with(avatar.persona().withoutOldUtterances(nowMs)),
-                    track,
-                    move,
-                    command.arrivalMs(),
-                    nowMs);
+            if (verified.stopping() != null && move.motion().timeMs() < arrivalMs - rules.maxAgeMs()) {
+                return LinkSilence.finish(settled, stage.world(), nowMs);
+            }
+            return move(settled.with(avatar.persona().withoutOldUtterances(nowMs)), track, move, command, nowMs);
         }
         if (command.wish() instanceof Command.Walk walk) {
-            return walk(settled, track, walk, command.arrivalMs(), nowMs);
+            return walk(settled, track, walk, arrivalMs, nowMs);
         }
         if (command.wish() instanceof Command.Say say) {
             counters.count(Counters.Event.MESSAGES);
+            long earliestMs = Math.max(command.earliestMs(), arrivalMs - rules.maxAgeMs());
+            long actedMs = Math.max(
+                    verified.finalMs(),
+                    Math.max(earliestMs, Math.min(say.saying().actedMs(), arrivalMs)));
             return adopt(
-                    settled,
-                    referee.judge(bodyOf(avatar, track), number, say.saying(), command.arrivalMs(), nowMs),
+                    settled.with(verified.actedAt(actedMs)),
+                    referee.judge(bodyOf(avatar, track), number, say.saying().actedAt(actedMs), arrivalMs, nowMs),
                     nowMs);
         }
-        return refuse(settled, track, ((Command.Refused) command.wish()).refusal(), command.arrivalMs(), nowMs);
+        return refuse(settled, track, ((Command.Refused) command.wish()).refusal(), arrivalMs, nowMs);
     }
 
-    private Avatar move(Avatar avatar, Track track, Command.Move move, long arrivalMs, long nowMs) {
+    private Avatar move(Avatar avatar, Track track, Command.Move move, Command command, long nowMs) {
+        long arrivalMs = command.arrivalMs();
         if (move.echo() != avatar.verified().correction()) {
             counters.count(Counters.Event.VOID_MOVES);
             return avatar;
@@ -153,12 +209,18 @@ final class Judge {
                 avatar.footholds().offeredBy(Math.min(move.motion().timeMs(), arrivalMs) - rules.maxAgeMs());
         Footholds footholds = overdue.echoed(move.footing());
         Motion motion = move.motion().withMaxSpeed(footholds.bound().maxSpeed());
-        Verifier.Verdict verdict = verify(avatar, track, overdue.bound(), motion, footholds.bound(), arrivalMs);
+        Verifier.Verdict verdict =
+                verify(avatar, track, overdue.bound(), motion, footholds.bound(), command.earliestMs(), arrivalMs);
         Refusal refusal = verdict.refusal();
         if (refusal != null) {
             return pullBack(avatar, verdict.state(), refusal);
         }
-        Ruling ruling = check(avatar, track, motion.position(), motion, nowMs);
+        Ruling ruling = check(
+                avatar,
+                track,
+                verdict.state().motion().position(),
+                verdict.state().motion(),
+                nowMs);
         if (ruling.displaced) {
             return ruling.avatar;
         }
@@ -167,10 +229,7 @@ final class Judge {
             Motion back = Motion.standing(
                             verdict.state().motion().timeMs(), last.motion().position())
                     .withOrientation(last.motion().orientation());
-            return pullBack(
-                    ruling.avatar,
-                    new Verified(back, last.distanceLeftM(), last.climbLeftM(), last.correction() + 1),
-                    Refusal.REFUSAL_BY_RULE);
+            return pullBack(ruling.avatar, last.correctedTo(back), Refusal.REFUSAL_BY_RULE);
         }
         counters.count(Counters.Event.MOVES);
         if (motion.timeMs() < arrivalMs - LATE_MS) {
@@ -190,7 +249,7 @@ final class Judge {
             return refuse(avatar, track, Refusal.REFUSAL_OVERTAKEN, arrivalMs, nowMs);
         }
         Footholds footholds = avatar.footholds().bindAll();
-        long startMs = Math.max(nowMs, avatar.motion().timeMs());
+        long startMs = Math.max(nowMs, avatar.verified().finalMs());
         for (int earlierMs = 0; earlierMs < WALK_TRIES; earlierMs++) {
             Motion motion = towards(
                             walk,
@@ -200,7 +259,7 @@ final class Judge {
                     .withOrientation(track.orientationAt(startMs))
                     .rounded();
             Verifier.Verdict verdict =
-                    verify(avatar, track, avatar.footholds().bound(), motion, footholds.bound(), startMs);
+                    verify(avatar, track, avatar.footholds().bound(), motion, footholds.bound(), startMs, startMs);
             if (verdict.refusal() == null) {
                 Ruling ruling = check(avatar, track, walk.speed() > 0 ? walk.goal() : motion.position(), motion, nowMs);
                 if (ruling.displaced || !ruling.allowed) {
@@ -241,15 +300,22 @@ final class Judge {
 
     /** After a push, a move is judged from where that ended, at the player's own speed. */
     private Verifier.Verdict verify(
-            Avatar avatar, Track track, Footing before, Motion motion, Footing footing, long arrivalMs) {
+            Avatar avatar,
+            Track track,
+            Footing before,
+            Motion motion,
+            Footing footing,
+            long earliestMs,
+            long arrivalMs) {
         Verified last = avatar.verified();
         long pushedUntilMs = avatar.persona().gait().pushedUntilMs();
         if (last.motion().walkMs() > 0 && pushedUntilMs > last.motion().timeMs()) {
             last = last.with(Motion.standing(pushedUntilMs, track.positionAt(pushedUntilMs))
-                    .withOrientation(last.motion().orientation())
-                    .withMaxSpeed(avatar.footholds().bound().maxSpeed()));
+                            .withOrientation(last.motion().orientation())
+                            .withMaxSpeed(avatar.footholds().bound().maxSpeed()))
+                    .actedAt(last.actedMs() < pushedUntilMs ? 0 : last.actedMs());
         }
-        return verifier.judge(last, before.patches(), motion, footing.patches(), arrivalMs);
+        return verifier.judge(last, before.patches(), motion, footing.patches(), earliestMs, arrivalMs);
     }
 
     /** What the game's own check has made of a move. */
@@ -260,8 +326,8 @@ final class Judge {
             return new Ruling(avatar, true, false);
         }
         Vec3 velocity = motion.inBodyAxes() ? motion.orientation().toWorld(motion.velocity()) : motion.velocity();
-        Referee.Checked checked = referee.checkMove(
-                bodyOf(avatar, track), new Move(avatar.motion().position(), to, velocity), nowMs);
+        Referee.Checked checked =
+                referee.checkMove(bodyOf(avatar, track), new Move(track.motion().position(), to, velocity), nowMs);
         return new Ruling(
                 adopt(avatar, checked.body(), nowMs),
                 checked.allowed(),

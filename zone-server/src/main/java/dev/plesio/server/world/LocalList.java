@@ -47,6 +47,15 @@ public record LocalList(ZoneKey low, ZoneKey high) {
                         .in(key));
     }
 
+    /** A zone and its neighbours, within a world's first and last zone. */
+    static LocalList around(ZoneKey zone, WorldInfo world) {
+        ZoneKey first = world.firstZone();
+        ZoneKey last = world.lastZone();
+        return new LocalList(
+                zone.at(Math.max(first.column(), zone.column() - 1), Math.max(first.row(), zone.row() - 1)),
+                zone.at(Math.min(last.column(), zone.column() + 1), Math.min(last.row(), zone.row() + 1)));
+    }
+
     public void forEach(Consumer<ZoneKey> action) {
         for (int row = low.row(); row <= high.row(); row++) {
             for (int column = low.column(); column <= high.column(); column++) {

@@ -39,12 +39,7 @@ final class Neighbours {
         if (!sources.isEmpty()) {
             return;
         }
-        ZoneKey first = stage.world().firstZone();
-        ZoneKey last = stage.world().lastZone();
-        new LocalList(
-                        key.at(Math.max(first.column(), key.column() - 1), Math.max(first.row(), key.row() - 1)),
-                        key.at(Math.min(last.column(), key.column() + 1), Math.min(last.row(), key.row() + 1)))
-                .forEach(zone -> sources.put(zone, new Source()));
+        LocalList.around(key, stage.world()).forEach(zone -> sources.put(zone, new Source()));
         sources.replaceAll((zone, source) -> ask(zone, source, nowMs));
     }
 

@@ -32,6 +32,7 @@ final class Resident {
     @Nullable
     Vec3 sensedAt;
 
+    boolean teleported;
     List<Senses.Inside> places;
     List<Long> touching;
 
@@ -53,14 +54,15 @@ final class Resident {
         this.lastBroadcast = avatar.persona().sent().lastNumber();
         Senses carried = avatar.persona().senses();
         this.periodsMs = carried.periodsMs() == 0 ? nowMs : carried.periodsMs();
-        this.sensedAt = carried.position();
+        this.teleported = avatar.isTeleported() && (carried.position() == null || carried.teleported());
+        this.sensedAt = teleported ? avatar.motion().position() : carried.position();
         this.places = carried.places();
         this.touching = carried.touching();
     }
 
     /** The avatar as it is to travel. */
     Avatar frozen() {
-        return avatar.with(avatar.persona().with(new Senses(periodsMs, sensedAt, places, touching)));
+        return avatar.with(avatar.persona().with(new Senses(periodsMs, sensedAt, teleported, places, touching)));
     }
 
     /** Not once it has left, nor while its Player has yet to catch up with what earlier rules sent. */
@@ -80,10 +82,10 @@ final class Resident {
                 && was.visibility().equals(is.visibility())
                 && was.line().equals(is.line())
                 && lastUtterance(is) <= lastUtterance(was);
-        if (changed.verified().correction() != avatar.verified().correction()
-                && changed.motion().walkMs() == 1) {
+        if (changed.verified().correction() != avatar.verified().correction() && changed.isTeleported()) {
             // A teleport passes nothing on its way.
-            sensedAt = null;
+            sensedAt = changed.motion().position();
+            teleported = true;
         }
         avatar = changed;
         if (moved) {

@@ -198,7 +198,11 @@ final class Residents {
         for (Utterance utterance : resident.avatar.persona().sent().utterances()) {
             long number = utterance.letter().number();
             if (number < firstKept && number > resident.lastBroadcast) {
-                counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
+                counters.overLimit(
+                        Counters.Event.LOCAL_MESSAGES_DROPPED,
+                        "A local message",
+                        "it is dropped, since the entity " + resident.avatar.id()
+                                + " has shown too many bytes in one tick");
             }
         }
     }

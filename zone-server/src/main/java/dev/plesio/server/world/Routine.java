@@ -38,6 +38,10 @@ final class Routine {
     void run(Resident resident, long nowMs) {
         long revision = resident.avatar.persona().revision();
         boolean arrived = false;
+        if (!resident.gone && LinkSilence.dueMs(resident.avatar, resident.track, nowMs) <= nowMs) {
+            residents.change(
+                    resident, LinkSilence.advance(resident.avatar, resident.track, stage.world(), nowMs), nowMs, nowMs);
+        }
         if (gaitDueMs(resident) <= nowMs) {
             apply(resident, body -> referee.carryOn(body, nowMs), nowMs);
             arrived = resident.avatar.persona().gait().waypoints().isEmpty();
@@ -97,12 +101,24 @@ final class Routine {
                 : resident.track.motion().position();
         Vec3 to = resident.track.positionAt(nowMs);
         resident.sensedAt = to;
+        if (resident.teleported) {
+            resident.teleported = false;
+            land(resident, kind, from);
+        }
         if (kind.touchRadiusM() > 0) {
             touch(resident, kind.touchRadiusM(), from, to, nowMs);
         }
         if (kind.heedsPlaces()) {
             crossPlaces(resident, kind, from, to, nowMs);
         }
+    }
+
+    /** Arriving by teleport enters no place, or two portals that lead to each other would never let go. */
+    private void land(Resident resident, KindRules kind, Vec3 position) {
+        Stream<Senses.Inside> around = placesByKind.computeIfAbsent(kind, this::placesNear).stream()
+                .filter(place -> placeOf(place).contains(position));
+        resident.places =
+                Stream.concat(resident.places.stream(), around).distinct().toList();
     }
 
     private void touch(Resident resident, double radiusM, Vec3 from, Vec3 to, long nowMs) {
@@ -137,7 +153,7 @@ final class Routine {
     }
 
     private void cross(Resident resident, Senses.Inside place, boolean entering, long nowMs) {
-        if (resident.isReady() && resident.sensedAt != null) {
+        if (resident.isReady() && !resident.teleported) {
             Stream<Senses.Inside> others = resident.places.stream().filter(other -> !other.equals(place));
             resident.places = (entering ? Stream.concat(others, Stream.of(place)) : others).toList();
             apply(resident, body -> referee.cross(body, placeOf(place), entering, nowMs), nowMs);
@@ -146,12 +162,13 @@ final class Routine {
 
     private long nextMs(Resident resident, long nowMs) {
         KindRules kind = kindOf(resident);
-        boolean moving = resident.sensedAt == null || nowMs < resident.track.stopMs();
+        boolean moving = resident.sensedAt == null || resident.teleported || nowMs < resident.track.stopMs();
         if (kind.touchRadiusM() > 0 || (kind.heedsPlaces() && moving) || !resident.isReady()) {
             return nowMs + 1;
         }
         long dueMs =
                 Math.min(gaitDueMs(resident), resident.avatar.persona().agenda().dueMs());
+        dueMs = Math.min(dueMs, LinkSilence.dueMs(resident.avatar, resident.track, nowMs));
         for (int i = 0; i < kind.periodic().size(); i++) {
             dueMs = Math.min(dueMs, kind.periodic().get(i).nextAfter(resident.periodsMs, resident.avatar.id()));
         }

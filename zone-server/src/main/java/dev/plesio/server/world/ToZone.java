@@ -73,10 +73,11 @@ public sealed interface ToZone
             boolean afresh,
             List<Likeness> ghosts,
             List<ToMirror.Departure> departures,
-            List<Patch> patches)
+            List<Patch> patches,
+            boolean doorsKnown)
             implements ToZone {}
 
-    /** A player is near one of this zone's NPCs; or, with {@code start}, is somewhere in its instance. */
+    /** A player is near one of this zone's NPCs; or, with {@code start}, is in its instance or about to appear nearby. */
     record StayAwake(boolean start) implements ToZone {}
 
     /** From a Player that has lost its memory. It follows the avatar through at most this many more zones. */

@@ -56,6 +56,8 @@ public final class Zone implements Movable<ToZone> {
     private final Steward steward;
     private final Brood brood;
     private final Doors doors;
+    private final DoorUpdates doorUpdates;
+    private final Admissions admissions;
     private final Vigil vigil;
     private final Heritage heritage;
     private long lastStepMs;
@@ -98,8 +100,10 @@ public final class Zone implements Movable<ToZone> {
         this.steward = new Steward(rules, judge, residents, routine);
         this.brood = new Brood(post, courier, counters);
         this.doors = new Doors(key, world, counters);
+        this.doorUpdates = new DoorUpdates(doors, stage, broadcast, haunts, residents, routine, judge);
+        this.admissions = new Admissions(rules.game().hasRules(), doors, doorUpdates, judge, residents, post);
         this.vigil = new Vigil(stage, residents, broadcast, ids, post);
-        this.heritage = new Heritage(rules, stage, judge, brood, this::patch, post, courier, counters);
+        this.heritage = new Heritage(rules, stage, judge, brood, doorUpdates::patch, post, courier, counters);
     }
 
     @Override
@@ -118,11 +122,13 @@ public final class Zone implements Movable<ToZone> {
         if (vigil.wake(nowMs)) {
             heritage.sleep(nowMs);
             brood.removeAll(nowMs);
-            repatch(key, List.of(), nowMs);
+            doorUpdates.sleep(nowMs);
         }
         if (vigil.isAsleep() && residents.isEmpty()) {
             neighbours.close(nowMs);
+            doorUpdates.forgetNeighbours(nowMs);
         }
+        doorUpdates.wake(nowMs);
         courier.wake(nowMs);
         brood.wake(nowMs);
         heritage.archive.wake(nowMs);
@@ -136,7 +142,7 @@ public final class Zone implements Movable<ToZone> {
     @Override
     public long nextWakeMs() {
         long dueMs = Math.min(
-                Math.min(residents.dueMs(), Math.min(courier.dueMs(), brood.dueMs())),
+                Math.min(Math.min(residents.dueMs(), doorUpdates.dueMs()), Math.min(courier.dueMs(), brood.dueMs())),
                 Math.min(Math.min(neighbours.dueMs(), vigil.dueMs()), heritage.archive.dueMs()));
         return rules.tickAtOrAfter(post.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
     }
@@ -174,7 +180,7 @@ public final class Zone implements Movable<ToZone> {
         }
         vigil.unpack(bag.vigil);
         heritage.unpack(bag.heritage);
-        bag.doors.forEach(known -> repatch(known.zone(), known.patches(), nowMs));
+        doorUpdates.unpack(bag.doors, nowMs);
         bag.toSelf.forEach(message -> post.toZone(key, message));
         residents.departed().unpack(bag.departed);
         bag.residents.forEach(avatar -> residents.admit(avatar, nowMs));
@@ -186,6 +192,9 @@ public final class Zone implements Movable<ToZone> {
         }
         bag.listeners.forEach(zone -> attend(new ToZone.Listen(zone, true), nowMs));
         bag.watchers.forEach(watcher -> attend(new ToZone.Watch(watcher.node(), watcher.loop(), false), nowMs));
+        if (bag.heritage.awake() && !doors.areKnown(key)) {
+            doorUpdates.start(nowMs);
+        }
         handleOwn(nowMs);
     }
 
@@ -239,8 +248,18 @@ public final class Zone implements Movable<ToZone> {
         return true;
     }
 
+    /** The doors that start rules set are among the zone's own messages, and players may have waited for them. */
     private void handleOwn(long nowMs) {
         lastStepMs = nowMs;
+        drainOwn(nowMs);
+        if (heritage.knowsDoors()) {
+            doorUpdates.finishStart(nowMs);
+        }
+        admissions.advance(nowMs);
+        drainOwn(nowMs);
+    }
+
+    private void drainOwn(long nowMs) {
         for (; ownMessages < MAX_OWN_MESSAGES && !post.isEmpty(); ownMessages++) {
             handle(post.take(), nowMs);
         }
@@ -256,7 +275,7 @@ public final class Zone implements Movable<ToZone> {
             steward.obey(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {
             if (neighbours.accepts(ghosts, nowMs)) {
-                repatch(ghosts.from(), ghosts.patches(), nowMs);
+                doorUpdates.set(ghosts.from(), ghosts.patches(), ghosts.doorsKnown(), nowMs);
                 neighbours.apply(ghosts, nowMs);
             }
         } else if (message instanceof Carriage.Stored stored) {
@@ -313,6 +332,7 @@ public final class Zone implements Movable<ToZone> {
     private void start(long nowMs) {
         if (vigil.start(nowMs)) {
             listen(nowMs);
+            doorUpdates.start(nowMs);
             judge.referee.startZone(nowMs);
             heritage.start(nowMs);
         }
@@ -330,7 +350,7 @@ public final class Zone implements Movable<ToZone> {
         } else if (content instanceof Parcel.Repatch repatch) {
             keepUntilSleep(nowMs);
             Patch patch = heritage.settle(repatch, nowMs);
-            patch(patch, nowMs);
+            doorUpdates.patch(patch, nowMs);
             if (!doors.own().contains(patch)) {
                 rules.game()
                         .log()
@@ -351,10 +371,6 @@ public final class Zone implements Movable<ToZone> {
         }
     }
 
-    private void patch(Patch patch, long nowMs) {
-        repatch(key, doors.ownWith(patch), nowMs);
-    }
-
     private void carryOut(Effects effects, long nowMs) {
         for (Body npc : effects.spawns()) {
             keepUntilSleep(nowMs);
@@ -366,43 +382,15 @@ public final class Zone implements Movable<ToZone> {
         courier.carryOut(effects, guard, nowMs);
     }
 
-    /** Takes one zone's patches. Players are offered a new footing, and NPCs look for their way again. */
-    private void repatch(ZoneKey zone, List<Patch> patches, long nowMs) {
-        if (!doors.set(zone, patches)) {
-            return;
-        }
-        haunts.setPatches(doors.own());
-        stage.setPatches(doors.near());
-        broadcast.setPatches(doors.near());
-        residents.dueBy(nowMs + 1);
-        for (Resident resident : List.copyOf(residents.all())) {
-            if (resident.avatar.isNpc()) {
-                routine.apply(resident, body -> judge.referee.findWayAgain(body, nowMs), nowMs);
-            } else {
-                residents.change(resident, judge.offerFooting(resident.avatar, nowMs), nowMs, nowMs);
-                residents.report(resident, nowMs);
-            }
-        }
-    }
-
     private void admit(ToZone.Admit admit, long nowMs) {
         Avatar avatar = admit.avatar();
-        if (admit.from() != null) {
-            post.toZone(admit.from(), new ToZone.Admitted(avatar.id(), avatar.epoch()));
-        }
         if (!residents.knows(avatar.id(), avatar.epoch())) {
             listen(nowMs);
             if (!avatar.isNpc()) {
                 start(nowMs);
                 vigil.noteArrival(nowMs);
             }
-            Avatar received = judge.receive(avatar, nowMs);
-            if (received.persona().isRemoved()) {
-                residents.bury(received.id(), received.epoch(), received, nowMs);
-            } else {
-                residents.admit(received, nowMs);
-            }
         }
-        residents.answer(avatar.id(), avatar.epoch(), nowMs);
+        admissions.request(admit, nowMs);
     }
 }

@@ -92,7 +92,7 @@ class KryoCodecTest {
     private static final Packed PACKED = new Packed("a.B", BYTES);
     private static final Letter LETTER = new Letter(1L << 51, 2, Letter.Kind.MINOR, BYTES);
     private static final List<Utterance> UTTERANCES = List.of(new Utterance(LETTER, 3, List.of(4L, 5L, 6L)));
-    private static final Line LINE = new Line(1, new Line.Peer(new byte[16], 65_535, WIDE, new byte[16]), 2);
+    private static final Line LINE = new Line(1, new Line.Peer(new byte[16], 65_535, WIDE, new byte[16]), 2, 3);
     private static final Purse PURSE =
             new Purse(1, List.of(new Purse.Stack("é", 2)), List.of(new Purse.Item(3, "a.B", BYTES)));
     private static final Pass PASS = new Pass(1, "ada", 2, 3, 4, PACKED, true);
@@ -111,10 +111,10 @@ class KryoCodecTest {
                     List.of(new Agenda.Deferred(
                             6,
                             7,
-                            new Saying(1, BYTES, 2, "a", 3, 4, List.of(), 5, List.of(), new Saying.Origin(6, 7)))),
+                            new Saying(1, BYTES, 2, "a", 3, 4, List.of(), 5, 5, List.of(), new Saying.Origin(6, 7)))),
                     8),
             new Gait(1, 2, List.of(Vec3.of(3, 4)), 5, true),
-            new Senses(1, Vec3.of(2, 3), List.of(new Senses.Inside("cave", 4)), List.of(5L)),
+            new Senses(1, Vec3.of(2, 3), true, List.of(new Senses.Inside("cave", 4)), List.of(5L)),
             new Belongings(PURSE, 1, 2, 3));
     private static final Avatar AVATAR = new Avatar(
             1L << 61,
@@ -159,7 +159,7 @@ class KryoCodecTest {
                         new Parcel.Supersede(1))
                 .map(content -> new Parcel(1, content))
                 .toList();
-        Command command = new Command(1, 2, new Command.Move(MOTION, 3, 4));
+        Command command = new Command(1, 0, 2, new Command.Move(MOTION, 3, 4));
         ToConnection status = new ToConnection.Status(
                 AVATAR, new LocalList(ZONE, new ZoneKey(1, 70_001)), new Reception(1, true, false));
         return Stream.of(
@@ -181,8 +181,9 @@ class KryoCodecTest {
                         1,
                         2,
                         List.of(
-                                new Command(1, 2, new Command.Walk(Vec3.of(3, 4), 5, 6)),
+                                new Command(1, 0, 2, new Command.Walk(Vec3.of(3, 4), 5, 6)),
                                 new Command(
+                                        0,
                                         2,
                                         3,
                                         new Command.Say(new Saying(
@@ -194,9 +195,10 @@ class KryoCodecTest {
                                                 4,
                                                 List.of(5L),
                                                 6,
+                                                6,
                                                 List.of(new Saying.Aim(7, Vec3.of(8, 9))),
                                                 new Saying.Origin(10, 11)))),
-                                new Command(3, 4, new Command.Refused(Refusal.REFUSAL_TOO_OFTEN))),
+                                new Command(3, 0, 4, new Command.Refused(Refusal.REFUSAL_TOO_OFTEN))),
                         3),
                 new ToZone.Dispatched(1, 2),
                 new ToZone.Restate(1, LINE),
@@ -225,7 +227,8 @@ class KryoCodecTest {
                         true,
                         List.of(new Likeness(1, 2, MOTION, 3, BYTES, Visibility.NOBODY)),
                         List.of(),
-                        PATCHES),
+                        PATCHES,
+                        true),
                 new ToZone.StayAwake(true),
                 new Carriage.Parcels(new Mailbox.OfZone(ZONE), parcels),
                 new Carriage.Receipt(new Mailbox.OfChannel("é"), 1),
@@ -292,7 +295,8 @@ class KryoCodecTest {
                         Switchboard.Message.class,
                         Switchboard.Item.class,
                         Hotline.Message.class,
-                        Timekeeper.Message.class)
+                        Timekeeper.Message.class,
+                        SaveRelay.Message.class)
                 .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
                 .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type)
                         && type != Carriage.Stored.class)
@@ -320,6 +324,7 @@ class KryoCodecTest {
                 WIDE,
                 Collections.nCopies(32, WIDE).stream().toList(),
                 WIDE,
+                WIDE,
                 Collections.nCopies(8, new Saying.Aim(WIDE, Vec3.ZERO)).stream().toList(),
                 new Saying.Origin(WIDE, Integer.MIN_VALUE));
         Saying emptiest = new Saying(
@@ -331,13 +336,14 @@ class KryoCodecTest {
                 WIDE,
                 largest.reached(),
                 WIDE,
+                WIDE,
                 largest.aims(),
                 largest.origin());
         List<Command> commands = Stream.of(
                         new Command.Move(MOTION.withTime(WIDE), WIDE, WIDE),
                         new Command.Say(largest),
                         new Command.Say(emptiest))
-                .flatMap(wish -> Collections.nCopies(2_000, new Command(WIDE, WIDE, wish)).stream())
+                .flatMap(wish -> Collections.nCopies(2_000, new Command(WIDE, WIDE, WIDE, wish)).stream())
                 .toList();
         Command.inBatches(commands, batch -> {
             sizes.add(new KryoCodec().encode(new ToPlayer.Commands(SESSION, batch, WIDE)).length);

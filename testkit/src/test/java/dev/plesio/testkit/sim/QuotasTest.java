@@ -89,6 +89,24 @@ class QuotasTest implements RuleLog {
     }
 
     @Test
+    void ruleThatSendsToEverNewNamesFails() {
+        play(kinds -> {}, sim -> {
+            SimPlayer ann = sim.join("ann", CAMP);
+
+            for (int run = 0; run < 2; run++) {
+                int first = 3_000 * run;
+                new Backstage(sim)
+                        .runFor(
+                                ann.id(),
+                                (zone, player) -> IntStream.range(first, first + 3_000)
+                                        .forEach(name -> zone.send(band(name), hit(0))));
+            }
+
+            assertThat(logged).singleElement().asString().contains("new names");
+        });
+    }
+
+    @Test
     void channelsThatNobodyIsInAreNotKeptWithoutEnd() {
         play(kinds -> {}, sim -> {
             leaveRoomFor(10, () -> quotasOf(sim).keepUnheardChannel(sim.nowMs()));

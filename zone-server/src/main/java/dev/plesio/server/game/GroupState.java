@@ -206,7 +206,7 @@ public final class GroupState {
                 ? null
                 : guard.run(step.name(), () -> {
                     Message reply = rule.run(turn);
-                    chargeFanOut(step.name(), turn);
+                    quotas.sendRates().chargeGroup(step.name(), turn.effects, nowMs);
                     turn.reply(step.asker(), reply);
                     return turn.commit();
                 });
@@ -215,16 +215,6 @@ public final class GroupState {
             return effects;
         }
         return step.asker() == null ? new Effects() : Effects.of(step.asker().answer(Answer.Outcome.FAILED, null));
-    }
-
-    /** One message a run can go on for ever, but it cannot grow. */
-    private void chargeFanOut(String rule, GroupTurn turn) {
-        long toGroups = turn.effects.shipments.stream()
-                .filter(sent -> sent.to() instanceof Mailbox.OfGroup && sent.content() instanceof Parcel.Note)
-                .count();
-        if (toGroups > 1) {
-            quotas.fanOut(rule, (int) toGroups - 1, turn.nowMs());
-        }
     }
 
     /** One run of a rule, on a draft of the group. */

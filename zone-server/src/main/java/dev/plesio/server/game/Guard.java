@@ -70,7 +70,7 @@ public final class Guard {
         lastRule = name;
         lastSubject = subject;
         long startNs = log.nanos();
-        T result = supervise(name, Budget.RULE, () -> logFor(subject), () -> withinQuotas(subject, rule.get()));
+        T result = supervise(name, Budget.RULE, () -> logFor(subject), () -> withinQuotas(name, subject, rule.get()));
         long tookMs = (log.nanos() - startNs) / 1_000_000;
         if (tookMs > tickMs && result != null) {
             counter.accept(Fault.RULES_OVERRAN);
@@ -120,12 +120,13 @@ public final class Guard {
         return result;
     }
 
-    private <T> T withinQuotas(@Nullable Subject subject, T result) {
-        if (quotas != null
-                && subject instanceof Draft draft
-                && draft.world.isInstance()
-                && !draft.world.equals(draft.turn.stage.key.world())) {
-            quotas.enterInstance(draft.id(), draft.turn.nowMs());
+    /** Throws if what an entity's rule has done is past a quota, so that nothing remains of it. */
+    private <T> T withinQuotas(String rule, @Nullable Subject subject, T result) {
+        if (quotas != null && subject instanceof Draft draft) {
+            quotas.sendRates().chargeEntity(rule, draft.turn.effects, draft.sent.dispatches(), draft.turn.nowMs());
+            if (draft.world.isInstance() && !draft.world.equals(draft.turn.stage.key.world())) {
+                quotas.enterInstance(draft.id(), draft.turn.nowMs());
+            }
         }
         return result;
     }

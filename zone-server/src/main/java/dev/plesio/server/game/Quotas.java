@@ -15,7 +15,7 @@ public final class Quotas {
     /** Of one kind, begun by one zone or by the groups of one kind. */
     private static final int MAX_GROUPS_PER_ORIGIN = 10_000;
 
-    /** An idle group takes about 4 kB and an NPC half of that, so a kind of group, or the NPCs, may fill a quarter of the heap. */
+    /** A group takes about 5 kB, and an NPC with its ghosts 7, so a kind of group or the NPCs fill less than half of the heap. */
     private static final int HEAP_BYTES_EACH = 16 << 10;
 
     private static final int MAX_UNHEARD_CHANNELS = 4_096;
@@ -27,12 +27,6 @@ public final class Quotas {
     public static final int RESERVED_NPCS = 256;
 
     private static final long NPC_REPORT_LIFETIME_MS = 15_000;
-    private static final int FAN_OUT_PER_S = 2_000;
-    private static final int FAN_OUT_BURST = 10_000;
-
-    /** Long enough for the messages that are on their way to come to nothing, so that a chain reaction ends. */
-    private static final long FAN_OUT_PAUSE_MS = 5_000;
-
     private static final double INSTANCES_PER_S = 0.5;
     private static final int INSTANCE_BURST = 20;
 
@@ -90,22 +84,13 @@ public final class Quotas {
         }
     }
 
-    private static final class FanOut {
-        final TokenBucket bucket;
-        long pausedUntilMs = Long.MIN_VALUE;
-
-        FanOut(long nowMs) {
-            bucket = new TokenBucket(FAN_OUT_PER_S, FAN_OUT_BURST, nowMs);
-        }
-    }
-
     private record Report(int npcs, long timeMs) {}
 
     private record Entries(TokenBucket bucket, long lastMs) {}
 
     private final long maxOfEach;
     private final Map<String, Tally> talliesByKey = new HashMap<>();
-    private final Map<String, FanOut> fanOuts = new HashMap<>();
+    private final SendRates sendRates;
     private final Map<Object, Report> npcReports = new HashMap<>();
     private final Map<Long, Entries> instanceEntries = new HashMap<>();
     private long npcs;
@@ -113,6 +98,7 @@ public final class Quotas {
 
     public Quotas(long heapBytes) {
         this.maxOfEach = heapBytes / HEAP_BYTES_EACH;
+        this.sendRates = new SendRates(maxOfEach / 2);
     }
 
     /** Null if there is no room for a group of this kind that this sender begins. */
@@ -145,19 +131,12 @@ public final class Quotas {
     /** Whether the zones that keep more than their reserve may spawn more. */
     public synchronized boolean hasRoomForNpcs(long nowMs) {
         sweep(nowMs);
-        return npcs < 2 * maxOfEach;
+        return npcs < maxOfEach;
     }
 
-    /** Charges a group's rule for the messages that it sends to groups beyond the first, and throws if that is too many. */
-    synchronized void fanOut(String rule, int messages, long nowMs) {
-        FanOut sent = fanOuts.computeIfAbsent(rule, unused -> new FanOut(nowMs));
-        if (nowMs >= sent.pausedUntilMs && !sent.bucket.take(messages, nowMs)) {
-            sent.pausedUntilMs = nowMs + FAN_OUT_PAUSE_MS;
-        }
-        if (nowMs < sent.pausedUntilMs) {
-            throw new IllegalStateException("beyond one a run, a group's rule may send " + FAN_OUT_PER_S
-                    + " messages a second to groups on each node. This one has sent more, as in a chain reaction.");
-        }
+    /** Those on what each rule sends to groups and channels. */
+    SendRates sendRates() {
+        return sendRates;
     }
 
     /** Throws if the player has entered too many of late. */

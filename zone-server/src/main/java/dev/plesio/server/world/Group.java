@@ -55,7 +55,6 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
     private Stage stage = Stage.NEW;
     private Quotas.@Nullable Permit permit;
     private @Nullable Mailbox starter;
-    private boolean answeredRefusal;
     private long usedMs;
     private long roomCheckMs = NEVER;
     private long sleepMs = NEVER;
@@ -130,10 +129,6 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
 
     @Override
     public boolean isFinished() {
-        if (stage == Stage.REFUSED) {
-            // A message that comes again may yet take effect, unless its asker has been told that it has not.
-            return !answeredRefusal || courier.isIdle();
-        }
         if (stage == Stage.NEW || stage == Stage.DISCARDED) {
             return stage == Stage.DISCARDED;
         }
@@ -254,7 +249,6 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
                 Courier.senderOf(content),
                 "it does not begin the group " + key + ", since this node has its limit of those from "
                         + Courier.nameOf(Objects.requireNonNull(starter)));
-        answeredRefusal |= content instanceof Parcel.Note note && note.asker() != null;
         courier.bounce(content, Answer.Outcome.FAILED, nowMs);
     }
 

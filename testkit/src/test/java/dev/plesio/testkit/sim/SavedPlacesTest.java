@@ -71,6 +71,16 @@ class SavedPlacesTest {
     }
 
     @Test
+    void loginOnABridgeThatALastingDoorHasOpenedStaysThere() {
+        river(rules -> rules.lastingDoors("bridge")).run(world -> {
+            leaveOnTheBridge(world);
+            world.restart(ofSeconds(1));
+
+            assertThat(world.join("ann").position()).isEqualTo(BRIDGE.centre());
+        });
+    }
+
+    @Test
     void loginOnABridgeThatIsGoneStartsAtASpawnPoint() {
         river(rules -> {}).run(world -> {
             leaveOnTheBridge(world);

@@ -49,11 +49,9 @@ public final class FinalSaves {
             return save;
         }
         try {
-            // A character takes the amendments that it has missed as it is loaded. Of two doors, the first counts.
+            // Of two entries for a door, the first counts.
             Message both = save.owner().type() == Owner.Type.CHARACTER
-                    ? Saves.Character.parseFrom(save.data()).toBuilder()
-                            .addAllAmendments(Saves.Character.parseFrom(stored).getAmendmentsList())
-                            .build()
+                    ? merged(Saves.Character.parseFrom(save.data()), Saves.Character.parseFrom(stored))
                     : Saves.Zone.parseFrom(save.data()).toBuilder()
                             .mergeFrom(stored)
                             .build();
@@ -69,5 +67,18 @@ public final class FinalSaves {
         } catch (InvalidProtocolBufferException e) {
             throw new IllegalArgumentException("the save of " + Owners.key(save.owner()) + " cannot be read", e);
         }
+    }
+
+    /** As it is loaded, the character takes those of the stored amendments that it has missed. */
+    private static Saves.Character merged(Saves.Character last, Saves.Character stored) {
+        Saves.Character.Builder both = last.toBuilder()
+                .addAllAmendments(stored.getAmendmentsList())
+                .addAllEarlierAttempts(stored.getEarlierAttemptsList());
+        if (stored.hasEntrance()
+                && stored.getMap().equals(last.getMap())
+                && stored.getInstance().equals(last.getInstance())) {
+            both.setEntrance(stored.getEntrance());
+        }
+        return both.build();
     }
 }

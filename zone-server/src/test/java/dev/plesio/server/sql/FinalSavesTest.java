@@ -97,10 +97,12 @@ class FinalSavesTest extends OnBothStores {
     @Test
     void ownerThatNeverReadItsSaveAddsToItButOnlyUnderTheCurrentLogin() throws Exception {
         Saves.Character amended = Saves.Character.newBuilder()
-                .setMap("town")
+                .setMap("crypt")
+                .setEntrance(Saves.Pose.newBuilder().setX(1))
+                .addEarlierAttempts(2)
                 .addAmendments(Saves.Amendment.newBuilder().setNumber(3))
                 .build();
-        Saves.Character moved = Saves.Character.newBuilder().setMap("crypt").build();
+        Saves.Character moved = Saves.Character.newBuilder().setMap("crypt").setPose(Saves.Pose.newBuilder().setX(9)).build();
         store.execute(new Request.Identify("ann", "Ann", 1, 0));
         store.execute(new Request.Open(ANN, 5, 77));
         store.execute(saveOf(ANN, 5, amended));
@@ -114,7 +116,7 @@ class FinalSavesTest extends OnBothStores {
         store.execute(new Request.FinalSave(saveOf(CRYPT, 6, door(true).build()), false, 0));
 
         assertThat(Saves.Character.parseFrom(open(ANN, 7).data()))
-                .isEqualTo(amended.toBuilder().setMap("crypt").build());
+                .isEqualTo(amended.toBuilder().setPose(moved.getPose()).build());
         Saves.Zone zone = Saves.Zone.parseFrom(open(CRYPT, 7).data());
         assertThat(zone.getFirstStartsList()).containsExactly("dens");
         assertThat(zone.getDoors(0).getBlocked()).isTrue();

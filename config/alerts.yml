@@ -16,15 +16,37 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} runs, but takes no clients"
-          description: It is still joining or leaving the cluster, or a hook of the game has not returned.
+          description: It is still joining or leaving the cluster, cannot reach the store, or waits for a hook of the game.
 
       - alert: PlesioStoreAway
-        expr: rate(plesio_store_retries_total[1m]) > 0
+        expr: plesio_store_available == 0 or rate(plesio_store_retries_total[1m]) > 0
         for: 2m
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.instance }} cannot reach the store"
           description: Play goes on, but nothing is saved, nobody logs in, and no lost node is replaced.
+
+      - alert: PlesioStoreWentBack
+        expr: time() - plesio_store_last_rollback_timestamp_seconds < 3600
+        labels: { severity: critical }
+        annotations:
+          summary: "The store of {{ $labels.instance }} has lost transactions that it had confirmed"
+          description: A lagging standby was promoted, or a backup was restored. The nodes have reloaded what is left.
+
+      - alert: PlesioSavesLost
+        expr: plesio_saves_lost_total > 0 unless plesio_saves_lost_total == plesio_saves_lost_total offset 1h
+        labels: { severity: warning }
+        annotations:
+          summary: "Saves reached the store too late through {{ $labels.instance }}"
+          description: The log names the characters, groups and zones, which have been loaded from older saves.
+
+      - alert: PlesioZonesStalled
+        expr: plesio_stalled_zones > 0
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value }} zones on {{ $labels.instance }} are over a second behind"
+          description: Their players cannot act. The log names a rule that is at fault, and the console the zones.
 
       - alert: PlesioTicksLate
         expr: rate(plesio_late_ticks_total[5m]) / rate(plesio_ticks_total[5m]) > 0.1
@@ -81,6 +103,29 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The game's code keeps throwing on {{ $labels.instance }}"
+          description: The log names the rule.
+
+      - alert: PlesioRuleStuck
+        expr: plesio_stuck_rules > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "A rule on {{ $labels.instance }} cannot be stopped"
+          description: The log has its stack. Restart the node; the others have suspended the rule.
+
+      - alert: PlesioRulesStopped
+        expr: increase(plesio_rules_stopped_total[10m]) + increase(plesio_rules_skipped_total[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "A rule on {{ $labels.instance }} was stopped, or is suspended"
+          description: It looped, blocked or took too much memory. The log names it, with its entity and its stack.
+
+      - alert: PlesioRulesAtLimit
+        expr: >-
+          increase(plesio_groups_refused_total[10m]) + increase(plesio_spawns_refused_total[10m])
+          + increase(plesio_patches_refused_total[10m]) + increase(plesio_calls_refused_total[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Rules on {{ $labels.instance }} ask for more groups, NPCs, doors or calls than it allows"
           description: The log names the rule.
 
       - alert: PlesioHeapNearlyFull

@@ -5,8 +5,10 @@ import dev.plesio.server.sql.Clerk;
 import dev.plesio.server.store.Request;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -46,14 +48,19 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     }
 
     private final Clerk store;
+
+    /** The saves in the mailbox, and the streams that are not empty. */
+    private final AtomicInteger unfinished;
+
     private final long self;
     private final Peers<Message> peers;
     private final TimerScheduler<Message> timers;
     private final Map<Long, SaveStream> outgoing = new HashMap<>();
     private final Map<Long, SaveStream> incoming = new HashMap<>();
 
-    private SaveRelay(ActorContext<Message> context, TimerScheduler<Message> timers, Clerk store) {
+    private SaveRelay(ActorContext<Message> context, TimerScheduler<Message> timers, Clerk store, AtomicInteger unfinished) {
         super(context);
+        this.unfinished = unfinished;
         this.store = store;
         this.timers = timers;
         this.self =
@@ -63,12 +70,16 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
 
     /** Before the node takes any shard. */
     static void start(ActorSystem<?> system, Clerk store) {
+        AtomicInteger unfinished = new AtomicInteger();
         ActorRef<Message> relay = system.systemActorOf(
                 Behaviors.<Message>setup(
-                        context -> Behaviors.withTimers(timers -> new SaveRelay(context, timers, store))),
+                        context -> Behaviors.withTimers(timers -> new SaveRelay(context, timers, store, unfinished))),
                 NAME,
                 Props.empty());
-        store.relayTo(save -> relay.tell(new Send(save)));
+        store.relayTo(save -> {
+            unfinished.incrementAndGet();
+            relay.tell(new Send(save));
+        }, () -> unfinished.get() == 0);
     }
 
     @Override
@@ -89,15 +100,23 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
                 boolean idle = stream.isEmpty();
                 stream.append(bytes);
                 if (idle) {
+                    unfinished.incrementAndGet();
                     sendChunk(node, stream);
                 }
             }
         }
+        unfinished.decrementAndGet();
         return this;
     }
 
     private Behavior<Message> resend() {
-        outgoing.keySet().retainAll(peers.members());
+        Set<Long> members = peers.members();
+        // Once this node has left, it no longer knows who the members are.
+        for (long node : List.copyOf(outgoing.keySet())) {
+            if (members.contains(self) && !members.contains(node) && !outgoing.remove(node).isEmpty()) {
+                unfinished.decrementAndGet();
+            }
+        }
         outgoing.forEach(this::sendChunk);
         return this;
     }
@@ -106,6 +125,9 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         SaveStream stream = outgoing.get(ack.node);
         if (stream != null && stream.dropUpTo(ack.offset)) {
             sendChunk(ack.node, stream);
+            if (stream.isEmpty()) {
+                unfinished.decrementAndGet();
+            }
         }
         return this;
     }

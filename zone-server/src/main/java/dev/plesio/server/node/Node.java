@@ -208,6 +208,7 @@ public final class Node implements AutoCloseable {
         }
         boolean removed = membership.whenEnded().isDone();
         long lostBefore = store.lostSaves();
+        boolean othersStay = false;
         try {
             // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
             if (!removed) {
@@ -218,6 +219,7 @@ public final class Node implements AutoCloseable {
                             .join();
                 }
                 gateway.dismissClients();
+                othersStay = membership.othersStay();
             }
             if (!membership.leave(LEAVE_TIMEOUT)) {
                 LOG.warn("The cluster did not confirm this node's leaving within {} s", LEAVE_TIMEOUT.toSeconds());
@@ -231,21 +233,26 @@ public final class Node implements AutoCloseable {
         if (removed) {
             store.close();
         } else {
-            loss = closeStore(lostBefore).orElse(null);
+            loss = closeStore(lostBefore, othersStay).orElse(null);
         }
         membership.resign();
         hooks.stop(LOG::error);
         admin.close();
     }
 
-    private Optional<String> closeStore(long lostBefore) {
+    private Optional<String> closeStore(long lostBefore, boolean othersStay) {
         int running = membership.zoneCount() + membership.playerCount();
         Optional<String> lost = store.closeKeepingSaves(settings.store().data());
         long late = store.lostSaves() - lostBefore;
-        if (lost.isEmpty() && running > 0) {
+        if (lost.isPresent()) {
+            return lost;
+        } else if (running > 0) {
             return Optional.of(running + " zones and players did not stop in time to be saved");
+        } else if (othersStay && store.hasUnrelayedSaves()) {
+            return Optional.of("its last saves are on its disk, but a node that stays has not confirmed its copy."
+                    + " Start this node as soon as the store is back, before that one loads older saves");
         }
-        return lost.isEmpty() && late > 0 ? Optional.of(late + " saves came too late for the store") : lost;
+        return late > 0 ? Optional.of(late + " saves came too late for the store") : Optional.empty();
     }
 
     /** Moves this node's clients to others, as {@link Gateway#relocateClients} does. */

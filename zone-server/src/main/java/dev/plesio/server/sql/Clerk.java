@@ -18,6 +18,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,7 @@ public final class Clerk implements Store, AutoCloseable {
 
     private final PendingSaves pending;
     private volatile Consumer<Request.FinalSave> relay = save -> {};
+    private volatile BooleanSupplier relayed = () -> true;
 
     private final Queue<Job> waiting = new ArrayDeque<>();
     private long waitingBytes;
@@ -134,9 +136,19 @@ public final class Clerk implements Store, AutoCloseable {
         database.write(game::record);
     }
 
-    /** From now on each final save of this node is also given to the relay, which must not block. */
-    public void relayTo(Consumer<Request.FinalSave> otherNodes) {
+    /**
+     * From now on each final save of this node is also given to the other nodes, which must not block.
+     *
+     * @param acknowledged whether they all have all of them
+     */
+    public void relayTo(Consumer<Request.FinalSave> otherNodes, BooleanSupplier acknowledged) {
         relay = otherNodes;
+        relayed = acknowledged;
+    }
+
+    /** Whether some final saves are neither in the store nor with every other node. */
+    public boolean hasUnrelayedSaves() {
+        return pending.size() > 0 && !relayed.getAsBoolean();
     }
 
     /** Holds another node's final save, and writes it before this node opens its owner. */

@@ -132,6 +132,10 @@ CREATE TABLE plesio.saves (
     data bytea
 )
 WITH (fillfactor='70');
+CREATE TABLE plesio.search_terms (
+    term text NOT NULL COLLATE pg_catalog."C",
+    character_id bigint NOT NULL
+);
 CREATE TABLE plesio.stacks (
     owner text NOT NULL COLLATE pg_catalog."C",
     name text NOT NULL COLLATE pg_catalog."C",
@@ -144,8 +148,8 @@ CREATE TABLE plesio.store (
     secret bytea NOT NULL,
     CONSTRAINT store_id_check CHECK ((id = 1))
 );
-INSERT INTO plesio.accounts VALUES ('token:ann', 100, NULL);
-INSERT INTO plesio.accounts VALUES ('guest:bob', 200, NULL);
+INSERT INTO plesio.accounts VALUES ('token:ann', 100, 'token:ann');
+INSERT INTO plesio.accounts VALUES ('guest:bob', 200, 'guest:bob');
 INSERT INTO plesio.bans VALUES ('guest:bob', 'it''s rude', 3000);
 INSERT INTO plesio.characters VALUES (1, 'token:ann', 'Éa🦉', 1, 0, 100);
 INSERT INTO plesio.characters VALUES (2, 'guest:bob', 'bob', 1, 0, 200);
@@ -156,7 +160,7 @@ INSERT INTO plesio.deals VALUES (2, 'dues', 1, 'for dues', 1000);
 INSERT INTO plesio.deals VALUES (3, 'refund', 1, 'for refund', 1000);
 INSERT INTO plesio.flyway_schema_history VALUES (0, NULL, '<< Flyway Schema Creation >>', 'SCHEMA', '"plesio"', NULL, 'game', '2026-01-01 00:00:00', 0, true);
 INSERT INTO plesio.flyway_schema_history VALUES (1, '1', 'store', 'SQL', 'V1__store.sql', -173249912, 'game', '2026-01-01 00:00:00', 0, true);
-INSERT INTO plesio.flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', 1275877973, 'game', '2026-01-01 00:00:00', 0, true);
+INSERT INTO plesio.flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', 805607815, 'game', '2026-01-01 00:00:00', 0, true);
 INSERT INTO plesio.items VALUES (1, 'character:1', 'game.Sword', '\x00ff27');
 INSERT INTO plesio.items VALUES (2, 'group:guild/Owls', 'game.Sword', '\x00ff27');
 INSERT INTO plesio.ledger VALUES (1, 0, NULL, 'character:1', 'gold', 5000000030, NULL);
@@ -221,6 +225,8 @@ ALTER TABLE ONLY plesio.rollbacks
     ADD CONSTRAINT rollbacks_pkey PRIMARY KEY (number);
 ALTER TABLE ONLY plesio.saves
     ADD CONSTRAINT saves_pkey PRIMARY KEY (owner);
+ALTER TABLE ONLY plesio.search_terms
+    ADD CONSTRAINT search_terms_pkey PRIMARY KEY (term, character_id);
 ALTER TABLE ONLY plesio.stacks
     ADD CONSTRAINT stacks_pkey PRIMARY KEY (owner, name);
 ALTER TABLE ONLY plesio.store
@@ -237,7 +243,10 @@ CREATE INDEX ledger_by_item ON plesio.ledger USING btree (item, deal) WHERE (ite
 CREATE INDEX ledger_by_taker ON plesio.ledger USING btree (taker, deal) WHERE (taker IS NOT NULL);
 CREATE INDEX members_by_member ON plesio.members USING btree (member);
 CREATE INDEX refusals_by_time ON plesio.refusals USING btree (time_ms);
+CREATE INDEX search_terms_by_character ON plesio.search_terms USING btree (character_id);
 ALTER TABLE ONLY plesio.bans
     ADD CONSTRAINT bans_account_fkey FOREIGN KEY (account) REFERENCES plesio.accounts(name);
 ALTER TABLE ONLY plesio.characters
     ADD CONSTRAINT characters_account_fkey FOREIGN KEY (account) REFERENCES plesio.accounts(name);
+ALTER TABLE ONLY plesio.search_terms
+    ADD CONSTRAINT search_terms_character_id_fkey FOREIGN KEY (character_id) REFERENCES plesio.characters(id) ON DELETE CASCADE;

@@ -144,13 +144,19 @@ CREATE TABLE deleted_characters (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX deleted_characters_by_account ON deleted_characters (account);
 CREATE INDEX deleted_characters_by_time ON deleted_characters (time_ms, owner);
+CREATE TABLE search_terms (
+  term         TEXT NOT NULL,
+  character_id INTEGER NOT NULL REFERENCES characters ON DELETE CASCADE,
+  PRIMARY KEY (term, character_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX search_terms_by_character ON search_terms (character_id);
 INSERT INTO flyway_schema_history VALUES (1, '1', 'store', 'SQL', 'V1__store.sql', -1202646169, '', '2026-01-01 00:00:00', 0, 1);
-INSERT INTO flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', -495723657, '', '2026-01-01 00:00:00', 0, 1);
+INSERT INTO flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', -87822982, '', '2026-01-01 00:00:00', 0, 1);
 INSERT INTO store VALUES (1, X'7468697274792D74776F2062797465732C20616E64206E6F207365637265742E');
 INSERT INTO counters VALUES ('deal_ids', 3);
 INSERT INTO counters VALUES ('item_ids', 2);
-INSERT INTO accounts VALUES ('guest:bob', 200, NULL);
-INSERT INTO accounts VALUES ('token:ann', 100, NULL);
+INSERT INTO accounts VALUES ('guest:bob', 200, 'guest:bob');
+INSERT INTO accounts VALUES ('token:ann', 100, 'token:ann');
 INSERT INTO characters VALUES (1, 'token:ann', 'Éa🦉', 1, 0, 100);
 INSERT INTO characters VALUES (2, 'guest:bob', 'bob', 1, 0, 200);
 INSERT INTO characters VALUES (3, 'token:ann', 'Alt', 2, 0, 300);

@@ -37,3 +37,13 @@ CREATE TABLE deleted_characters (
 );
 CREATE INDEX deleted_characters_by_account ON deleted_characters (account);
 CREATE INDEX deleted_characters_by_time ON deleted_characters (time_ms, owner);
+
+-- What an operator's search finds a character by: its name and its account from each word on, without case or accents.
+-- The empty term stands for those of a character from format 1, until a node has worked them out.
+CREATE TABLE search_terms (
+  term         text COLLATE "C" NOT NULL,
+  character_id bigint NOT NULL REFERENCES characters ON DELETE CASCADE,
+  PRIMARY KEY (term, character_id)
+);
+CREATE INDEX search_terms_by_character ON search_terms (character_id);
+INSERT INTO search_terms SELECT '', id FROM characters;

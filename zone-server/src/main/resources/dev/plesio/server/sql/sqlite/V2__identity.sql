@@ -31,3 +31,11 @@ CREATE TABLE deleted_characters (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX deleted_characters_by_account ON deleted_characters (account);
 CREATE INDEX deleted_characters_by_time ON deleted_characters (time_ms, owner);
+
+CREATE TABLE search_terms (
+  term         TEXT NOT NULL,
+  character_id INTEGER NOT NULL REFERENCES characters ON DELETE CASCADE,
+  PRIMARY KEY (term, character_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX search_terms_by_character ON search_terms (character_id);
+INSERT INTO search_terms SELECT '', id FROM characters;

@@ -58,7 +58,8 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     private final Map<Long, SaveStream> outgoing = new HashMap<>();
     private final Map<Long, SaveStream> incoming = new HashMap<>();
 
-    private SaveRelay(ActorContext<Message> context, TimerScheduler<Message> timers, Clerk store, AtomicInteger unfinished) {
+    private SaveRelay(
+            ActorContext<Message> context, TimerScheduler<Message> timers, Clerk store, AtomicInteger unfinished) {
         super(context);
         this.unfinished = unfinished;
         this.store = store;
@@ -76,10 +77,12 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
                         context -> Behaviors.withTimers(timers -> new SaveRelay(context, timers, store, unfinished))),
                 NAME,
                 Props.empty());
-        store.relayTo(save -> {
-            unfinished.incrementAndGet();
-            relay.tell(new Send(save));
-        }, () -> unfinished.get() == 0);
+        store.relayTo(
+                save -> {
+                    unfinished.incrementAndGet();
+                    relay.tell(new Send(save));
+                },
+                () -> unfinished.get() == 0);
     }
 
     @Override
@@ -113,7 +116,9 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         Set<Long> members = peers.members();
         // Once this node has left, it no longer knows who the members are.
         for (long node : List.copyOf(outgoing.keySet())) {
-            if (members.contains(self) && !members.contains(node) && !outgoing.remove(node).isEmpty()) {
+            if (members.contains(self)
+                    && !members.contains(node)
+                    && !outgoing.remove(node).isEmpty()) {
                 unfinished.decrementAndGet();
             }
         }

@@ -102,7 +102,10 @@ class FinalSavesTest extends OnBothStores {
                 .addEarlierAttempts(2)
                 .addAmendments(Saves.Amendment.newBuilder().setNumber(3))
                 .build();
-        Saves.Character moved = Saves.Character.newBuilder().setMap("crypt").setPose(Saves.Pose.newBuilder().setX(9)).build();
+        Saves.Character moved = Saves.Character.newBuilder()
+                .setMap("crypt")
+                .setPose(Saves.Pose.newBuilder().setX(9))
+                .build();
         store.execute(new Request.Identify("ann", "Ann", 1, 0));
         store.execute(new Request.Open(ANN, 5, 77));
         store.execute(saveOf(ANN, 5, amended));

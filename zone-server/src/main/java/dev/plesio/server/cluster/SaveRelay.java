@@ -5,7 +5,6 @@ import dev.plesio.server.sql.Clerk;
 import dev.plesio.server.store.Request;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -115,12 +114,13 @@ final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     private Behavior<Message> resend() {
         Set<Long> members = peers.members();
         // Once this node has left, it no longer knows who the members are.
-        for (long node : List.copyOf(outgoing.keySet())) {
-            if (members.contains(self)
-                    && !members.contains(node)
-                    && !outgoing.remove(node).isEmpty()) {
-                unfinished.decrementAndGet();
-            }
+        if (members.contains(self)) {
+            outgoing.forEach((node, stream) -> {
+                if (!members.contains(node) && !stream.isEmpty()) {
+                    unfinished.decrementAndGet();
+                }
+            });
+            outgoing.keySet().retainAll(members);
         }
         outgoing.forEach(this::sendChunk);
         return this;

@@ -32,7 +32,7 @@ export class Client {
    * @throws TypeError or RangeError if an address or the login is not valid
    */
   constructor(urls: string | readonly string[], login: Login) {
-    this.#session = new Session(Addresses.of(urls), login);
+    this.#session = new Session(Addresses.of(urls).adding(login.otherNodes ?? []), login);
   }
 
   /** The player's own entity, once it has entered. After a disconnect it stays, and holds still. */
@@ -88,6 +88,11 @@ export class Client {
   /** Whether the connection is lost, and the client is trying to resume. */
   get isInterrupted(): boolean {
     return this.#session.lifeline.isInterrupted;
+  }
+
+  /** The addresses of the other nodes, on which the client can resume. The server keeps this list fresh. */
+  get otherNodes(): readonly string[] {
+    return this.#session.lifeline.otherNodes;
   }
 
   /** Why the connection ended for good, once it has. */

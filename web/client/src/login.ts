@@ -30,6 +30,11 @@ export type Login = (
   retryForMs?: number;
   /** How long to try to resume a lost connection. The default is five minutes, and zero is never. */
   resumeForMs?: number;
+  /**
+   * Further nodes to try, which a server has named: an earlier client's `otherNodes`, or the answer to `GET /nodes`.
+   * Those that are not safe to follow from the first address are left out.
+   */
+  otherNodes?: readonly string[];
   /** The default is `webSocket`. */
   transport?: Transport;
 };

@@ -86,6 +86,54 @@ describe("a login", () => {
   });
 });
 
+describe("the list of nodes", () => {
+  const dialled = (rig: Rig) => rig.ends.slice(1).map(({ url }) => url);
+
+  function refuseRound(rig: Rig, addresses: number): void {
+    rig.end.events.closed("reset");
+    playFor(rig, 300);
+    for (let tried = 1; tried < addresses; tried++) {
+      rig.end.events.closed("refused");
+      rig.frame();
+    }
+  }
+
+  test("that came last is tried with the game's own addresses, when the connection is lost", () => {
+    const rig = entered();
+    rig.end.receive({ nodes: { urls: ["ws://gone.test/play"] } });
+    rig.end.receive({ nodes: { urls: ["ws://c.test/play", "ws://d.test/play"] } });
+    refuseRound(rig, 4);
+    expect(dialled(rig)).toEqual(["c", "b", "d", "a"].map((host) => `ws://${host}.test/play`));
+  });
+
+  test("is tried when the connection falls silent, and forgotten on the next node", () => {
+    const rig = entered();
+    rig.end.receive({ nodes: { urls: ["ws://c.test/play"] } });
+    playFor(rig, 2_500);
+    expect(dialled(rig)).toEqual(["ws://c.test/play"]);
+    admit(rig);
+    expect(rig.client.otherNodes).toEqual([]);
+  });
+
+  const MIXED = ["ws://plain.test/play", "wss://127.0.0.1/play", "not a URL", "wss://safe.test/play"];
+
+  test("takes no ticket out of TLS, or to the player's own machine", () => {
+    const rig = entered(["wss://a.test/play"]);
+    rig.end.receive({ nodes: { urls: MIXED } });
+    refuseRound(rig, 2);
+    expect(dialled(rig)).toEqual(["wss://safe.test/play", "wss://a.test/play"]);
+    expect(rig.client.otherNodes).toEqual(["wss://safe.test/play"]);
+  });
+
+  test("that is given to a login is held to the same rules", () => {
+    const rig = new Rig(["wss://a.test/play"], { otherNodes: ["wss://a.test/play", ...MIXED] });
+    rig.end.events.closed("refused");
+    rig.end.events.closed("refused again");
+    expect(dialled(rig)).toEqual(["wss://safe.test/play"]);
+    expect(rig.client.disconnectCause).toEqual({ detail: "refused again" });
+  });
+});
+
 describe("a change of nodes", () => {
   test("keeps the old connection until the entry, but reads and answers it only until the welcome", () => {
     const rig = entered();

@@ -43,18 +43,29 @@ export class Addresses {
 
   /** The game's own come second, since suggestions that this client cannot reach may each take seconds to fail. */
   suggesting(urls: readonly string[]): Addresses {
+    const safe = this.safeOf(urls);
+    const others = new Set([...safe.slice(0, 1), ...this.others.filter((url) => this.own.includes(url)), ...safe]);
+    others.delete(this.present);
+    return this.before(others);
+  }
+
+  /** With these after all others. */
+  adding(urls: readonly string[]): Addresses {
+    const others = new Set([...this.others, ...this.safeOf(urls)]);
+    others.delete(this.present);
+    return new Addresses(this.present, [...others], this.own);
+  }
+
+  /** A ticket must not leave TLS, nor may a distant server point a client at its own machine. */
+  safeOf(urls: readonly string[]): string[] {
     const here = new URL(this.present);
-    // A ticket must not leave TLS, nor may a distant server point a client at its own machine.
     const isSafe = (url: URL) =>
       (url.protocol === "wss:" || here.protocol === "ws:") && (isLocal(here) || !isLocal(url));
-    const safe = urls
+    return urls
       .flatMap((url) => parse(url) ?? [])
       .filter(isSafe)
       .slice(0, MAX_SUGGESTIONS)
       .map((url) => url.href);
-    const others = new Set([...safe.slice(0, 1), ...this.others.filter((url) => this.own.includes(url)), ...safe]);
-    others.delete(this.present);
-    return this.before(others);
   }
 
   /** The present address comes last: behind a load balancer, it leads to the other nodes too. */

@@ -37,6 +37,8 @@ const silence = (ms: number): Disconnect => ({ detail: `the server was silent fo
 export class Lifeline {
   /** The highest that the game has been given. */
   lastNotice = 0n;
+  /** As the node that has last welcomed the client lists them, less those that are not safe. */
+  otherNodes: readonly string[] = [];
   /** The connection that has entered, and is played on. */
   private serving?: Connection;
   /** The one that served until the attempt was welcomed. It is no longer read. */
@@ -118,9 +120,11 @@ export class Lifeline {
   }
 
   private take(from: Connection, received: Received): void {
-    const { welcome, entered, lastNotice, relocate, goodbye } = received.frame;
+    const { welcome, entered, lastNotice, nodes, relocate, goodbye } = received.frame;
     if (welcome && this.serving && from !== this.serving) this.retire(this.serving);
     if (welcome) from.isWelcomed = true;
+    // A welcome has no list, and so empties that of the node before.
+    if (welcome ?? nodes) this.otherNodes = from.addresses.safeOf(nodes?.urls ?? []);
     if (from.isWelcomed && !this.closed) {
       if (entered) this.adopt(from, entered);
       this.lastNotice = lastNotice || this.lastNotice;
@@ -156,7 +160,7 @@ export class Lifeline {
   private watchServing(from: Connection, silenceMs: number): void {
     const { pingMs } = this.time;
     if (silenceMs > SUSPECT_SILENCE_MS + pingMs) {
-      this.search(from.addresses.next());
+      this.search(this.successorsOf(from));
       const limitMs = this.dialler ? LOST_SILENCE_MS + 2 * pingMs : FINAL_SILENCE_MS;
       if (silenceMs > limitMs) this.lose(from, silence(silenceMs), true);
     } else if (!this.relocating) {
@@ -186,7 +190,7 @@ export class Lifeline {
   private loseServing(lost: Connection, cause: Disconnect): void {
     lost.abandon();
     this.serving = undefined;
-    this.search(lost.addresses.next(), Math.random() * FIRST_PAUSE_MS);
+    this.search(this.successorsOf(lost), Math.random() * FIRST_PAUSE_MS);
     if (this.dialler) {
       this.owner.suspend(lost.heard.ms);
       this.noteOutage(cause);
@@ -213,6 +217,11 @@ export class Lifeline {
     if (!this.entered) this.events.emit("loginDelayed", cause);
     else if (!this.outage) this.events.emit("interrupted", cause);
     this.outage = { cause, sinceMs: this.outage?.sinceMs ?? this.time.now.awakeMs };
+  }
+
+  /** What to try in the place of a connection that has served. */
+  private successorsOf({ addresses }: Connection): Addresses {
+    return this.otherNodes.length > 0 ? addresses.suggesting(this.otherNodes) : addresses.next();
   }
 
   /** Begins to look for a connection, unless that has begun, or the login cannot be resumed. */

@@ -41,6 +41,10 @@ export async function startNode(data: string, ...settings: string[]) {
         child.stdin.write("leave\n");
         await exited;
       },
+      /** Makes it hang, with its sockets open. */
+      freeze() {
+        child.kill("SIGSTOP");
+      },
       /** Crashes it, as `kill -9` would. */
       async kill() {
         child.kill("SIGKILL");

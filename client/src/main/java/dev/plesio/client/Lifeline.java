@@ -56,6 +56,9 @@ final class Lifeline {
     /** The one that served until the attempt was welcomed. It is no longer read. */
     private @Nullable Connection former;
 
+    /** As the node that has last welcomed the client lists them. */
+    private List<URI> otherNodes = List.of();
+
     private @Nullable Dialler dialler;
     private boolean entered;
     private boolean relocating;
@@ -171,6 +174,10 @@ final class Lifeline {
             lastNotice = frame.getLastNotice() == 0 ? lastNotice : frame.getLastNotice();
             owner.apply(from, received);
         }
+        // A welcome has no list, and so empties that of the node before.
+        if (frame.hasWelcome() || frame.hasNodes()) {
+            otherNodes = parse(frame.getNodes().getUrlsList());
+        }
         if (frame.hasRelocate() && from == serving) {
             relocate(from, frame.getRelocate());
         }
@@ -203,19 +210,28 @@ final class Lifeline {
         lastNotice = entry.getResumed() ? lastNotice : 0;
     }
 
-    private void relocate(Connection from, Wire.Relocate request) {
+    private static List<URI> parse(List<String> suggested) {
         List<URI> urls = new ArrayList<>();
-        for (String url : request.getUrlsList()) {
+        for (String url : suggested) {
             try {
                 urls.add(new URI(url));
             } catch (URISyntaxException e) {
                 // The client's own addresses remain.
             }
         }
+        return urls;
+    }
+
+    private void relocate(Connection from, Wire.Relocate request) {
         relocating = true;
         if (dialler == null) {
-            search(from.transport.relocate(urls), 0);
+            search(from.transport.relocate(parse(request.getUrlsList())), 0);
         }
+    }
+
+    /** The first to try in the place of a connection that has served. */
+    private Optional<Transport> successorOf(Connection failed) {
+        return otherNodes.isEmpty() ? failed.transport.redial() : failed.transport.relocate(otherNodes);
     }
 
     private void watchServing(Connection from, long silenceMs) {
@@ -227,7 +243,7 @@ final class Lifeline {
             return;
         }
         if (dialler == null) {
-            search(from.transport.redial(), 0);
+            search(successorOf(from), 0);
         }
         if (silenceMs > (dialler == null ? FINAL_SILENCE_MS : LOST_SILENCE_MS + 2 * time.pingMs())) {
             lose(from, silence(silenceMs), dialler != null);
@@ -264,7 +280,7 @@ final class Lifeline {
         lost.abandon(cause.detail());
         serving = null;
         if (dialler == null) {
-            search(lost.transport.redial(), random.nextLong(Dialler.FIRST_PAUSE_MS));
+            search(successorOf(lost), random.nextLong(Dialler.FIRST_PAUSE_MS));
         }
         if (dialler == null) {
             owner.end(cause);

@@ -23,7 +23,10 @@ public interface Transport {
         return Optional.empty();
     }
 
-    /** The same, when the server has asked the client to move, and has suggested these addresses. */
+    /**
+     * The same, when the server has suggested these addresses: in a request to move, or as its list of the other nodes
+     * before this connection failed.
+     */
     default Optional<Transport> relocate(List<URI> suggested) {
         return redial();
     }

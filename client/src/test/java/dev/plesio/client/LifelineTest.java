@@ -15,6 +15,7 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.Motions;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** A client that changes connections while it has one, or is turned away, against a scripted server. */
@@ -173,6 +174,44 @@ class LifelineTest {
 
         assertThat(rig.closed).isTrue();
         assertThat(rig.redialled).hasSize(1);
+    }
+
+    @Test
+    void lostConnectionIsResumedOnTheNodesThatWereListedLast() {
+        list("ws://gone/play");
+        list("ws://new/play", "not a URL");
+
+        rig.link.closed("reset");
+        rig.frame(10);
+
+        assertThat(rig.suggested).containsExactly(URI.create("ws://new/play"));
+    }
+
+    @Test
+    void silentConnectionIsResumedOnTheListedNodes() {
+        list("ws://new/play");
+
+        rig.frame(2_500);
+
+        assertThat(rig.suggested).containsExactly(URI.create("ws://new/play"));
+        assertThat(rig.redialled).hasSize(1);
+    }
+
+    @Test
+    void listOfTheNodeBeforeIsForgotten() {
+        list("ws://gone/play");
+        askToMove();
+        rig.deliver(welcome());
+        rig.deliver(entered(100));
+
+        rig.link.closed("reset");
+        rig.frame(10);
+
+        assertThat(rig.suggested).isEmpty();
+    }
+
+    private void list(String... urls) {
+        rig.deliver(ServerFrame.newBuilder().setNodes(Wire.NodeList.newBuilder().addAllUrls(List.of(urls))));
     }
 
     private void logIn(Login login) {

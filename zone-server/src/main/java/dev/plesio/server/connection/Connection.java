@@ -61,6 +61,7 @@ public final class Connection {
 
     private Stage stage = Stage.AWAITING_HELLO;
     private boolean relocated;
+    private int toldNodesVersion;
 
     /**
      * Logins and sessions are ordered by this, and not by their Enter. One that a frozen node reads when it wakes must
@@ -227,6 +228,7 @@ public final class Connection {
 
     /** Does what is due, and returns when it wants its next turn. */
     long pulse(long nowMs) {
+        tellNodesIfChanged(nowMs);
         if (play == null) {
             welcomeIfAdmitted(nowMs);
             if (nowMs - openedMs > Limits.LOGIN_MS) {
@@ -345,6 +347,14 @@ public final class Connection {
             stage = Stage.AWAITING_ENTER;
             welcomedMs = nowMs;
             downlink.send(loop.welcome(), nowMs);
+            tellNodesIfChanged(nowMs);
+        }
+    }
+
+    private void tellNodesIfChanged(long nowMs) {
+        if (toldNodesVersion != loop.nodes().version() && isWelcome()) {
+            toldNodesVersion = loop.nodes().version();
+            downlink.send(loop.nodes().encodeFor(number), nowMs);
         }
     }
 

@@ -57,6 +57,7 @@ public final class Loop {
     private final Long2ObjectMap<Connection> byNumber = new Long2ObjectLinkedOpenHashMap<>();
     private final Rota<Connection> rota = new Rota<>();
     private final Cadence cadence;
+    private final NodeList nodes = new NodeList();
 
     /** Those that have had their turn in this pulse, and when each wants the next. None gets two in one pulse. */
     private final List<Connection> served = new ArrayList<>();
@@ -191,6 +192,11 @@ public final class Loop {
         relocation.whenDone(done);
     }
 
+    /** Sets where the other nodes take clients. If that has changed, each client is told at its next turn. */
+    public void setOtherNodes(List<String> urls, long nowMs) {
+        nodes.update(urls, nowMs);
+    }
+
     /** Has each connection repeat what its Player would need if that has been lost with a node. */
     public void recheck(long nowMs) {
         byNumber.values().forEach(connection -> connection.recheck(nowMs));
@@ -208,6 +214,10 @@ public final class Loop {
 
     Collection<Connection> connections() {
         return byNumber.values();
+    }
+
+    NodeList nodes() {
+        return nodes;
     }
 
     boolean isRelocating() {

@@ -39,6 +39,8 @@ public final class Gateway implements Loops, AutoCloseable {
     /** Past this much unsent, a socket is not writable and its view is held. */
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(16 << 10, 32 << 10);
 
+    private static final long NODES_EVERY_MS = 500;
+
     private final NetworkSettings settings;
     private final Counters counters;
     private final EventLoopGroup threads;
@@ -80,6 +82,7 @@ public final class Gateway implements Loops, AutoCloseable {
         if (settings.capacity().overloadAfterS() > 0) {
             watchStrain();
         }
+        watchOtherNodes();
         listener.config().setAutoRead(true);
     }
 
@@ -94,7 +97,7 @@ public final class Gateway implements Loops, AutoCloseable {
         return settings.publicUrl().urlOf(playUrl());
     }
 
-    /** Has the playable page learn from this where the other nodes take clients. */
+    /** Has clients and the playable page learn from this where the other nodes take clients. */
     public void advertise(Supplier<List<URI>> playUrls) {
         otherNodes = playUrls;
     }
@@ -156,6 +159,16 @@ public final class Gateway implements Loops, AutoCloseable {
     private void watchStrain() {
         Strain strain = new Strain(settings.capacity().overloadAfterS(), sample());
         threads.scheduleWithFixedDelay(() -> turnstile.setOverloaded(strain.add(sample())), 1, 1, TimeUnit.SECONDS);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
+    private void watchOtherNodes() {
+        threads.scheduleWithFixedDelay(this::shareOtherNodes, 0, NODES_EVERY_MS, TimeUnit.MILLISECONDS);
+    }
+
+    private void shareOtherNodes() {
+        List<String> urls = otherNodes.get().stream().map(URI::toString).toList();
+        loops.forEach(thread -> thread.post((loop, nowMs) -> loop.setOtherNodes(urls, nowMs)));
     }
 
     private Strain.Sample sample() {

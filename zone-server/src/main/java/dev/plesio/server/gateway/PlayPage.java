@@ -26,20 +26,25 @@ final class PlayPage {
     }
 
     Optional<Reply> answer(String path, HttpHeaders request) {
-        List<URI> urls = playUrls.get();
         if (!path.equals(NODES)) {
-            return Pages.PLAY.answer(
-                    path, request, urls.stream().map(this::sourceOf).distinct().toList());
+            return Pages.PLAY.answer(path, request, connectSources());
         }
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         ArrayNode list = json.putArray("play_urls");
-        urls.forEach(url -> list.add(url.toString()));
+        playUrls.get().forEach(url -> list.add(url.toString()));
         return Optional.of(Reply.json(HttpResponseStatus.OK, json));
     }
 
-    /** A page keeps the policy that it was loaded with, and a local node that joins later may take any port. */
+    /** What the content security policy lets the page connect to, besides its own address. */
+    List<String> connectSources() {
+        return playUrls.get().stream().map(this::sourceOf).distinct().toList();
+    }
+
+    /**
+     * A page keeps the policy that it was loaded with, and must reach nodes that join later. A local one may take any
+     * port, and another any host.
+     */
     private String sourceOf(URI url) {
-        return url.getScheme() + "://" + url.getHost()
-                + (isLocal ? ":*" : url.getPort() < 0 ? "" : ":" + url.getPort());
+        return url.getScheme() + (isLocal ? "://" + url.getHost() + ":*" : ":");
     }
 }

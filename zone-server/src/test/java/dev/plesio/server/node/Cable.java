@@ -1,11 +1,13 @@
 package dev.plesio.server.node;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.util.function.BooleanSupplier;
 
 /** Carries one TCP connection to a node on loopback, and fails as a test tells it to. */
@@ -16,6 +18,7 @@ final class Cable implements AutoCloseable {
 
     private final ServerSocket door = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     private final Socket toNode;
+    private final ByteArrayOutputStream carried = new ByteArrayOutputStream();
 
     Cable(Node node) throws IOException {
         toNode = new Socket(node.playUrl().getHost(), node.playUrl().getPort());
@@ -24,6 +27,11 @@ final class Cable implements AutoCloseable {
 
     URI playUrl() {
         return URI.create("ws://" + door.getInetAddress().getHostAddress() + ":" + door.getLocalPort() + "/play");
+    }
+
+    /** Whether the node has sent this text. A client's bytes are masked. */
+    boolean hasDelivered(String text) {
+        return carried.toString(StandardCharsets.ISO_8859_1).contains(text);
     }
 
     /** Closes both ends. */
@@ -48,7 +56,7 @@ final class Cable implements AutoCloseable {
         }
     }
 
-    private static void pump(Socket from, Socket to, BooleanSupplier carries) {
+    private void pump(Socket from, Socket to, BooleanSupplier carries) {
         try (from;
                 to) {
             to.setTcpNoDelay(true);
@@ -57,6 +65,7 @@ final class Cable implements AutoCloseable {
             for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
                 if (carries.getAsBoolean()) {
                     to.getOutputStream().write(buffer, 0, length);
+                    carried.write(buffer, 0, length);
                 }
             }
         } catch (IOException e) {

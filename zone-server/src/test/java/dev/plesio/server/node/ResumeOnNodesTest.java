@@ -121,6 +121,28 @@ class ResumeOnNodesTest {
     }
 
     @Test
+    void clientResumesOnANodeThatJoinedAfterItsLogin() throws Exception {
+        try (Node first = Nodes.bind(game, LINGER);
+                Party party = new Party()) {
+            first.join();
+            try (Cable cable = new Cable(first)) {
+                Client ann = party.enter(List.of(cable.playUrl()), Login.guest("ann"), listener);
+                try (Node second = Nodes.bind(game, LINGER, "cluster.join=" + first.clusterAddress())) {
+                    second.join();
+                    party.playUntil(
+                            "she has been told of it",
+                            () -> cable.hasDelivered(second.playUrl().toString()));
+
+                    countThroughACut(party, ann, cable);
+
+                    assertEachStepTookEffectOnce();
+                    assertThat(second.status().connections()).isPositive();
+                }
+            }
+        }
+    }
+
+    @Test
     void clientOfASilentNodePassesAnAddressThatHangsAndResumesThroughTheNext() throws Exception {
         try (Node node = Nodes.bind(game, LINGER);
                 ServerSocket frozen = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());

@@ -1,11 +1,14 @@
 package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Fighter;
+import dev.plesio.examples.arena.v1.GetInfo;
+import dev.plesio.examples.arena.v1.Info;
 import dev.plesio.examples.arena.v1.Tuning;
 import dev.plesio.game.Game;
 import dev.plesio.game.Kind;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
+import dev.plesio.game.Verdict;
 
 /** Fighters hunt wolves, spend and trade their gold, band together, and brave the crypt. Each topic has a file of its own. */
 public final class Arena implements Game {
@@ -45,7 +48,8 @@ public final class Arena implements Game {
         new Wolves(tuning, casualties).define(rules);
         new Dens(tuning).define(rules);
         new Doors(tuning).define(rules);
-        new Parties(tuning).define(rules, fighters);
+        new Rosters(tuning).define(rules);
+        Parties.define(rules, fighters);
         new Inventory(tuning).define(rules, fighters);
         new Shop(tuning).define(rules);
         new Quest(tuning).define(rules);
@@ -53,7 +57,21 @@ public final class Arena implements Game {
         Trades.define(rules, fighters);
         Pickups.define(rules, fighters);
         Portals.define(rules, fighters);
-        Talk.define(rules);
+        Talk.define(rules, fighters);
         Grants.define(rules);
+
+        Verdict info = Verdict.accept().withReply(infoOf(tuning));
+        rules.onAction(GetInfo.class, (zone, player, request) -> info);
+    }
+
+    private static Info infoOf(Tuning tuning) {
+        return Info.newBuilder()
+                .setFighterHealth(tuning.getFighterHealth())
+                .setPotionPrice(tuning.getPotionPrice())
+                .setShopSword(new Shop(tuning).sword())
+                .setQuestKills(tuning.getQuestKills())
+                .setQuestGold(tuning.getQuestGold())
+                .setQuestSword(Quest.WOLFSBANE)
+                .build();
     }
 }

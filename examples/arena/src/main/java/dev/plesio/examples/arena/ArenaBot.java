@@ -48,6 +48,7 @@ public final class ArenaBot implements BotScript {
         }
         bot.count(selfOf(bot).getVisits() > 1 ? "characters_returned" : "characters_made", 1);
         errands.start(bot);
+        Chatter.confirmWhispers(messages);
         messages.predict(Cast.class, Fighter.class, Bolts::pay);
         nextCryptMs = bot.client().worldTimeMs() + bot.random().nextLong(CRYPT_EVERY_MS);
         return true;

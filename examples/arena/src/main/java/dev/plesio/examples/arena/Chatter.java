@@ -7,6 +7,7 @@ import dev.plesio.examples.arena.v1.Emote;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.JoinParty;
 import dev.plesio.examples.arena.v1.PartyChat;
+import dev.plesio.examples.arena.v1.Receipt;
 import dev.plesio.examples.arena.v1.Say;
 import dev.plesio.examples.arena.v1.Whisper;
 import java.util.List;
@@ -18,6 +19,16 @@ final class Chatter {
             List.of("Well met!", "Which way is the crypt?", "Stay close.", "Did you hear that howl?");
 
     private long nextMs;
+
+    static void confirmWhispers(Messages messages) {
+        messages.on(Whisper.class, (whisper, from) -> {
+            if (whisper.getNumber() != 0) {
+                messages.sendTo(
+                        from.sender(),
+                        Receipt.newBuilder().setNumber(whisper.getNumber()).build());
+            }
+        });
+    }
 
     void carryOn(Bot bot, Fighter self) {
         if (bot.client().worldTimeMs() < nextMs) {

@@ -4,10 +4,9 @@ import dev.plesio.examples.arena.v1.Admit;
 import dev.plesio.examples.arena.v1.Depart;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.JoinParty;
-import dev.plesio.examples.arena.v1.Kill;
 import dev.plesio.examples.arena.v1.Party;
+import dev.plesio.examples.arena.v1.Renew;
 import dev.plesio.examples.arena.v1.Roster;
-import dev.plesio.examples.arena.v1.Tuning;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Group;
 import dev.plesio.game.Kind;
@@ -16,20 +15,23 @@ import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 import java.time.Duration;
+import java.util.List;
 
 /**
- * A party is a group: it has state and rules, and is in no zone. It alone knows who is in it, so it never grows too
- * large. Its members share a channel, and follow each other to see where the others are.
+ * A fighter's side of a party. Members share a channel, and follow each other to see where the others are. The party
+ * itself is a group, in {@link Rosters}. That is not saved, and is lost with its node, so each member renews its place.
  */
-record Parties(Tuning tuning) {
-    void define(Rules rules, Kind<Player> fighters) {
+final class Parties {
+    static final Duration RENEW_EVERY = Duration.ofSeconds(5);
+
+    private Parties() {}
+
+    static void define(Rules rules, Kind<Player> fighters) {
         rules.onAction(JoinParty.class, Parties::apply);
         rules.onLeave(Parties::leave);
-        fighters.onAnswer(Admit.class, Parties::enter).on(Roster.class, Parties::followMembers);
-        rules.groups(Party.class)
-                .onQuestion(Admit.class, this::admit)
-                .on(Depart.class, Parties::dismiss)
-                .on(Kill.class, Parties::count);
+        fighters.every(RENEW_EVERY, Parties::renew)
+                .onAnswer(Admit.class, Parties::enter)
+                .on(Roster.class, Parties::followMembers);
     }
 
     static Group.Key named(String party) {
@@ -39,8 +41,6 @@ record Parties(Tuning tuning) {
     static String channelOf(String party) {
         return "party/" + party;
     }
-
-    // These run for a fighter.
 
     private static Verdict apply(Zone zone, Player player, JoinParty join) {
         String party = join.getName();
@@ -70,10 +70,28 @@ record Parties(Tuning tuning) {
         player.decide(Verdict.accept());
     }
 
-    private static void followMembers(Zone zone, Player player, Roster roster) {
-        if (roster.getParty().equals(partyOf(player))) {
-            player.following().forEach(player::unfollow);
-            roster.getMembersList().stream().filter(id -> id != player.id()).forEach(player::follow);
+    private static void renew(Zone zone, Player player) {
+        if (!partyOf(player).isEmpty()) {
+            zone.send(
+                    named(partyOf(player)),
+                    Renew.newBuilder()
+                            .setPlayer(player.id())
+                            .addAllOthers(player.following())
+                            .build());
+        }
+    }
+
+    /** A fighter whose place was taken while the party had forgotten it leaves. */
+    static void followMembers(Zone zone, Player player, Roster roster) {
+        if (!roster.getParty().equals(partyOf(player))) {
+            return;
+        }
+        List<Long> members = roster.getMembersList();
+        if (members.contains(player.id())) {
+            player.following().stream().filter(id -> !members.contains(id)).forEach(player::unfollow);
+            members.stream().filter(id -> id != player.id()).forEach(player::follow);
+        } else {
+            leave(zone, player);
         }
     }
 
@@ -87,47 +105,11 @@ record Parties(Tuning tuning) {
         }
     }
 
-    private static String partyOf(Player player) {
+    static String partyOf(Player player) {
         return player.state(Fighter.class).getParty();
     }
 
     private static void setParty(Player player, String party) {
         player.setState(player.state(Fighter.class).toBuilder().setParty(party).build());
-    }
-
-    // These run for a party.
-
-    private Roster admit(Group party, Admit admit) {
-        if (party.members().size() < tuning.getPartySize()) {
-            party.add(admit.getPlayer());
-            tellMembers(party);
-        }
-        return rosterOf(party);
-    }
-
-    private static void dismiss(Group party, Depart depart) {
-        party.remove(depart.getPlayer());
-        tellMembers(party);
-        if (party.members().isEmpty()) {
-            // With neither members nor state, a group ends.
-            party.setState(Party.getDefaultInstance());
-        }
-    }
-
-    private static void count(Group party, Kill kill) {
-        party.setState(Party.newBuilder()
-                .setKills(party.state(Party.class).getKills() + 1)
-                .build());
-    }
-
-    private static void tellMembers(Group party) {
-        party.members().forEach(member -> party.send(member, rosterOf(party)));
-    }
-
-    private static Roster rosterOf(Group party) {
-        return Roster.newBuilder()
-                .setParty(party.name())
-                .addAllMembers(party.members())
-                .build();
     }
 }

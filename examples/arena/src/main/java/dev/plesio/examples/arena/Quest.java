@@ -12,7 +12,7 @@ import dev.plesio.game.Zone;
 
 /** Whoever has slain enough wolves may claim gold and a fine sword, once in a character's life. */
 record Quest(Tuning tuning) {
-    private static final Sword WOLFSBANE =
+    static final Sword WOLFSBANE =
             Sword.newBuilder().setName("Wolfsbane").setEdge(10).setWorth(100).build();
 
     void define(Rules rules) {

@@ -48,11 +48,14 @@ record Shop(Tuning tuning) {
     }
 
     private Sword forgeFor(Player player) {
+        return sword().toBuilder().setMadeFor(player.name()).build();
+    }
+
+    Sword sword() {
         return Sword.newBuilder()
                 .setName("Iron sword")
                 .setEdge(SWORD_EDGE)
                 .setWorth(tuning.getSwordPrice())
-                .setMadeFor(player.name())
                 .build();
     }
 }

@@ -1,35 +1,84 @@
 package dev.plesio.examples.arena;
 
 import dev.plesio.examples.arena.v1.Emote;
+import dev.plesio.examples.arena.v1.Locate;
 import dev.plesio.examples.arena.v1.PartyChat;
+import dev.plesio.examples.arena.v1.Receipt;
+import dev.plesio.examples.arena.v1.Roster;
 import dev.plesio.examples.arena.v1.Say;
+import dev.plesio.examples.arena.v1.Sent;
+import dev.plesio.examples.arena.v1.Speak;
 import dev.plesio.examples.arena.v1.Whisper;
 import dev.plesio.game.Address;
+import dev.plesio.game.Answer;
+import dev.plesio.game.Kind;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
+import java.time.Duration;
 
-/** The rules of chat. Whispers and emotes are passed on as they come. */
+/** The rules of chat. The sender of a line learns whether it was passed on. Emotes are passed on as they come. */
 final class Talk {
+    private static final int MAX_WHISPER_BYTES = 253;
+    private static final Duration ANSWER_WITHIN = Duration.ofSeconds(5);
+
     private Talk() {}
 
-    static void define(Rules rules) {
+    static void define(Rules rules, Kind<Player> fighters) {
         rules.openToClients(Emote.class);
-        rules.openToClients(Whisper.class);
+        rules.openToClients(Receipt.class);
         rules.onAction(Say.class, Talk::say);
+        rules.onRelay(Whisper.class, Talk::whisper);
         rules.onRelay(PartyChat.class, Talk::partyChat);
+        fighters.on(Locate.class, (zone, player, locate) -> {})
+                .onAnswer(Locate.class, Talk::decideWhisper)
+                .onAnswer(Speak.class, Talk::decidePartyChat);
     }
 
     private static Verdict say(Zone zone, Player player, Say say) {
         String text = say.getText().strip();
         return text.isEmpty()
                 ? Verdict.refuse("nothing to say")
-                : Verdict.acceptAs(Say.newBuilder().setText(text).build());
+                : Verdict.acceptAs(Say.newBuilder().setText(text).build()).withReply(Sent.getDefaultInstance());
     }
 
-    /** A global message without a channel would go to everyone. */
+    private static Verdict whisper(Zone zone, Player player, Whisper whisper, Address address) {
+        if (whisper.getTextBytes().size() > MAX_WHISPER_BYTES) {
+            return Verdict.refuse("a whisper has at most " + MAX_WHISPER_BYTES + " bytes");
+        }
+        Whisper signed = whisper.toBuilder().setSenderName(player.name()).build();
+        if (address.player() == 0) {
+            return Verdict.acceptAs(signed);
+        }
+        zone.ask(address.player(), Locate.newBuilder().setWhisper(signed).build());
+        return Verdict.defer(ANSWER_WITHIN);
+    }
+
+    private static void decideWhisper(Zone zone, Player player, Answer<Locate> answer) {
+        player.decide(
+                answer.outcome() == Answer.Outcome.DONE
+                        ? Verdict.acceptAs(answer.question().getWhisper())
+                        : Verdict.refuse("that player has left"));
+    }
+
+    /** The party is asked first, so that the speaker follows every newcomer who will read the line. */
     private static Verdict partyChat(Zone zone, Player player, PartyChat chat, Address address) {
-        return address.channel().isEmpty() ? Verdict.refuse("party chat needs a party") : Verdict.accept();
+        String party = Parties.partyOf(player);
+        // A global message without a channel would go to everyone.
+        if (!address.channel().equals(Parties.channelOf(party))) {
+            return Verdict.refuse("party chat needs a party");
+        }
+        zone.ask(Parties.named(party), Speak.newBuilder().setPlayer(player.id()).build());
+        return Verdict.defer(ANSWER_WITHIN);
+    }
+
+    private static void decidePartyChat(Zone zone, Player player, Answer<Speak> answer) {
+        Roster roster = answer.reply(Roster.class).orElse(Roster.getDefaultInstance());
+        Parties.followMembers(zone, player, roster);
+        player.decide(
+                roster.getMembersList().contains(player.id())
+                        ? Verdict.accept().withReply(Sent.getDefaultInstance())
+                        : Verdict.refuse("you are no longer in the party"));
     }
 }

@@ -11,15 +11,20 @@ import dev.plesio.examples.arena.v1.Wolf;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Npc;
 import dev.plesio.game.Rules;
+import dev.plesio.game.World;
 import dev.plesio.game.Zone;
 import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** A wolf prowls round its den, and hunts whoever has hurt it or comes too near. */
+/** A wolf prowls round its den, and hunts whoever has hurt it, or comes too near and is not at home. */
 record Wolves(Tuning tuning, Casualties casualties) {
     /** How far off a wolf still goes for whoever has hurt it. No rule of the arena looks further. */
     static final double GRUDGE_M = 24;
+
+    /** A fighter who has just come, or risen again, stays unharmed for as long as it keeps this near to the place. */
+    private static final double HOME_M = 10;
 
     private static final double SIGHT_M = 12;
     private static final double PROWL_M = 8;
@@ -36,21 +41,32 @@ record Wolves(Tuning tuning, Casualties casualties) {
     }
 
     private static void think(Zone zone, Npc wolf) {
-        zone.near(Fighter.class, wolf.position(), GRUDGE_M).stream()
+        List<Entity> prey = zone.near(Fighter.class, wolf.position(), GRUDGE_M).stream()
                 .filter(fighter -> isPrey(zone, wolf, fighter))
-                .findFirst()
-                .ifPresentOrElse(prey -> hunt(zone, wolf, prey), () -> prowl(zone, wolf));
+                .toList();
+        Wolf state = wolf.state(Wolf.class);
+        if (state.getGrudge() != 0 && prey.stream().noneMatch(fighter -> fighter.id() == state.getGrudge())) {
+            wolf.setState(state.toBuilder().clearGrudge().build());
+        }
+        prey.stream().findFirst().ifPresentOrElse(nearest -> hunt(zone, wolf, nearest), () -> prowl(zone, wolf));
     }
 
     private static boolean isPrey(Zone zone, Npc wolf, Entity fighter) {
         Wolf state = wolf.state(Wolf.class);
         boolean noticed = fighter.id() == state.getGrudge()
                 || (wolf.distanceTo(fighter) <= SIGHT_M
-                        && zone.nowMs() >= fighter.state(Fighter.class).getSafeUntilMs()
+                        && !isSafe(zone, fighter)
                         && zone.hasLineOfSight(wolf.position(), fighter.position()));
         return noticed
                 && Fighters.isAlive(fighter)
                 && fighter.position().groundDistanceTo(Points.at(state.getHome())) <= LEASH_M;
+    }
+
+    private static boolean isSafe(Zone zone, Entity fighter) {
+        Fighter state = fighter.state(Fighter.class);
+        return zone.nowMs() < state.getSafeUntilMs()
+                || (zone.world().map().equals(World.MAIN)
+                        && fighter.position().groundDistanceTo(Points.at(state.getHome())) <= HOME_M);
     }
 
     private static void hunt(Zone zone, Npc wolf, Entity prey) {

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.client.Action;
 import dev.plesio.client.Contact;
+import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.JoinParty;
 import dev.plesio.examples.arena.v1.Party;
 import dev.plesio.examples.arena.v1.PartyChat;
+import dev.plesio.examples.arena.v1.Receipt;
 import dev.plesio.examples.arena.v1.Say;
+import dev.plesio.examples.arena.v1.Whisper;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.testkit.TestPlayer;
@@ -78,6 +81,74 @@ class PartiesTest {
 
             assertThat(silence.reason()).isEqualTo("nothing to say");
             assertThat(witness.received(Say.class)).extracting(Say::getText).containsExactly("hello");
+        });
+    }
+
+    @Test
+    void placeOfAMemberWhoVanishedWithoutLeavingIsFreedAndAQuietOneKeepsIts() {
+        ARENA.run(world -> {
+            TestPlayer ann = world.join("ann");
+            TestPlayer bob = world.join("bob");
+            ann.act(party("red"));
+            bob.act(party("red"));
+            // As when he comes back from his save.
+            bob.arrange((zone, player) -> player.setState(
+                    player.state(Fighter.class).toBuilder().clearParty().build()));
+
+            world.run(ofSeconds(42));
+
+            assertThat(world.group(Party.class, "red").members()).containsExactly(ann.id());
+            assertThat(ann.client().lists().contacts()).isEmpty();
+        });
+    }
+
+    @Test
+    void whisperNamesItsSenderAndIsRefusedOnceItsRecipientHasLeft() {
+        ARENA.run(world -> {
+            TestPlayer ann = world.join("ann", Vec3.of(20, 20));
+            TestPlayer bob = world.join("bob", Vec3.of(400, 400));
+            Whisper whisper = Whisper.newBuilder()
+                    .setText("psst")
+                    .setSenderName("the king")
+                    .build();
+
+            ann.client().messages().sendTo(bob.id(), whisper);
+            Action tooLong = ann.client()
+                    .messages()
+                    .sendTo(
+                            bob.id(),
+                            whisper.toBuilder().setText("x".repeat(254)).build());
+            world.run(ofSeconds(1));
+            bob.leave();
+            Action tooLate = ann.client().messages().sendTo(bob.id(), whisper);
+            world.run(ofSeconds(2));
+
+            assertThat(bob.received(Whisper.class))
+                    .containsExactly(whisper.toBuilder()
+                            .setSenderName(ann.state(Fighter.class).getName())
+                            .build());
+            assertThat(tooLong.reason()).isEqualTo("a whisper has at most 253 bytes");
+            assertThat(tooLate.reason()).isEqualTo("that player has left");
+        });
+    }
+
+    @Test
+    void botConfirmsAWhisper() {
+        ARENA.run(world -> {
+            TestPlayer ann = world.join("ann");
+            TestPlayer bot = world.join("bot");
+            bot.play(new ArenaBot());
+
+            ann.client()
+                    .messages()
+                    .sendTo(
+                            bot.id(),
+                            Whisper.newBuilder().setText("psst").setNumber(7).build());
+            world.run(ofSeconds(1));
+
+            assertThat(ann.received(Receipt.class))
+                    .extracting(Receipt::getNumber)
+                    .containsExactly(7);
         });
     }
 

@@ -19,10 +19,15 @@ import dev.plesio.testkit.TestNpc;
 import dev.plesio.testkit.TestPlayer;
 import dev.plesio.testkit.TestSetup;
 import dev.plesio.testkit.TestWorld;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class WolvesTest {
+    private static final String DEMO_MAP = "zone-server/src/main/resources/dev/plesio/server/maps/saltmere.tmx";
+
     /** On the border between two zones. */
     private static final Vec3 DEN = Vec3.of(128, 60);
 
@@ -46,7 +51,7 @@ class WolvesTest {
     @Test
     void slainWolfLeavesLootForItsKillerAndGrowsBack() {
         withDen(Map.of("wolves", "1", "health", "20")).seeds(2).run(world -> {
-            TestPlayer ann = world.join("ann", DEN);
+            TestPlayer ann = joinAwayFromHome(world);
             TestPlayer bob = world.join("bob", Vec3.of(165, 60));
             ann.act(JoinParty.newBuilder().setName("red").build());
 
@@ -70,7 +75,7 @@ class WolvesTest {
     @Test
     void chillingBiteSlowsAFighterForAWhile() {
         withDen(Map.of("wolves", "1", "chills", "true")).run(world -> {
-            Avatar ann = world.join("ann", DEN).client().avatar().orElseThrow();
+            Avatar ann = joinAwayFromHome(world).client().avatar().orElseThrow();
             world.runUntil(() -> ann.maxSpeed() == 2.5);
 
             world.npcs(Wolf.class).get(0).arrange((zone, wolf) -> wolf.remove());
@@ -78,6 +83,61 @@ class WolvesTest {
 
             assertThat(ann.maxSpeed()).isEqualTo(6);
         });
+    }
+
+    @Test
+    void newcomerWhoWasKilledAtASpawnPointOfTheDemoIsThenLeftAlone() {
+        Path map = Path.of(System.getProperty("plesio.root"), DEMO_MAP);
+        TestWorld.of(new Arena()).set("world.map=" + map).nodes(1).run(world -> {
+            List<Place> spawns = new ArrayList<>();
+            world.arrange(
+                    Vec3.of(228.5, 261.5), zone -> spawns.addAll(zone.world().places("spawn")));
+            List<TestPlayer> newcomers = spawns.stream()
+                    .map(spawn -> world.join(spawn.name(), spawn.centre()))
+                    .toList();
+            // As after a chase: each one's nearest pack has come to the spawn point, and bears it a grudge.
+            for (TestNpc wolf : world.npcs(Wolf.class)) {
+                newcomers.stream()
+                        .filter(player -> player.position().groundDistanceTo(wolf.position()) < 28)
+                        .findFirst()
+                        .ifPresent(player -> wolf.arrange((zone, self) -> {
+                            self.teleport(player.position());
+                            self.setState(self.state(Wolf.class).toBuilder()
+                                    .setGrudge(player.id())
+                                    .build());
+                        }));
+            }
+            world.run(ofSeconds(8));
+            double deaths = world.metric("deaths", Map.of("victim", "fighter"));
+
+            world.run(ofSeconds(15));
+
+            assertThat(newcomers).hasSize(22);
+            assertThat(deaths).isGreaterThanOrEqualTo(20);
+            assertThat(world.metric("deaths", Map.of("victim", "fighter"))).isEqualTo(deaths);
+        });
+    }
+
+    @Test
+    void fighterWhoFleesHomeIsBittenNoMore() {
+        withDen(Map.of("damage", "1")).run(world -> {
+            Vec3 home = DEN.plus(Vec3.of(-23, 0));
+            TestPlayer ann = world.join("ann", home);
+            ann.walkTo(DEN);
+            world.runUntil(() -> !ann.received(Bite.class).isEmpty());
+            ann.walkTo(home);
+            int bites = ann.received(Bite.class).size();
+
+            world.run(ofSeconds(15));
+
+            assertThat(ann.received(Bite.class)).hasSize(bites);
+        });
+    }
+
+    private static TestPlayer joinAwayFromHome(TestWorld world) {
+        TestPlayer ann = world.join("ann", Vec3.of(90, 60));
+        ann.arrange((zone, player) -> player.teleport(zone.world(), DEN));
+        return ann;
     }
 
     /** Waits for the wolf to come, and strikes it dead. */

@@ -89,14 +89,14 @@ final class DowningSimulation {
     /** Each connection comes back at its own time, as TCP's retries do. */
     void heal(int spreadMs) {
         for (Node from : nodes) {
-            for (Node to : nodes) {
-                after(between(0, spreadMs), () -> {
-                    List<Runnable> held = heldByLink.remove(List.of(from, to));
-                    if (held != null) {
-                        held.forEach(Runnable::run);
-                    }
-                });
-            }
+            nodes.forEach(to -> after(between(0, spreadMs), () -> unblock(from, to)));
+        }
+    }
+
+    void unblock(Node from, Node to) {
+        List<Runnable> held = heldByLink.remove(List.of(from, to));
+        if (held != null) {
+            held.forEach(Runnable::run);
         }
     }
 
@@ -127,6 +127,9 @@ final class DowningSimulation {
         final long uid;
         boolean running = true;
         boolean reachesStore = true;
+
+        /** How long its strikes are held up on their way to the store. */
+        int strikeDelayMs;
 
         private final Downing downing;
         private final Set<Long> downed = new HashSet<>();
@@ -175,11 +178,11 @@ final class DowningSimulation {
 
         @Override
         public void strike(List<Roster.Entry> expected, Set<Long> struck) {
-            request(() -> {
+            after(strikeDelayMs, () -> request(() -> {
                 if (roster.containsKey(uid) && List.copyOf(roster.values()).equals(expected)) {
                     roster.keySet().removeAll(struck);
                 }
-            });
+            }));
         }
 
         @Override
@@ -203,7 +206,7 @@ final class DowningSimulation {
         private void start() {
             for (Node other : nodes) {
                 heardMs.put(other, 0L);
-                allowedPauseMs.put(other, between(1_200, 2_600));
+                allowedPauseMs.put(other, between(1_200, random.nextBoolean() ? 1_800 : 4_000));
             }
             later(between(0, 100), this::tick);
             later(between(0, HEARTBEAT_MS), this::heartbeat);

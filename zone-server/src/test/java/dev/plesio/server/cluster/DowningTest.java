@@ -46,6 +46,20 @@ class DowningTest {
     }
 
     @Test
+    void strikeThatReachesTheStoreAfterAnotherCostsNoSecondNode() {
+        forEachSeed(3, (cluster, nodes) -> {
+            nodes.forEach(node -> node.strikeDelayMs = cluster.between(0, 8_000));
+            cluster.isolate(nodes.subList(0, 1));
+            cluster.after(cluster.between(2_000, 4_000), () -> {
+                cluster.unblock(nodes.get(0), nodes.get(2));
+                cluster.unblock(nodes.get(2), nodes.get(0));
+            });
+
+            assertThat(settle(cluster)).hasSize(2);
+        });
+    }
+
+    @Test
     void cutLinkCostsAtMostOneOfItsEnds() {
         forEachSeed(3, (cluster, nodes) -> {
             troubleStore(cluster);

@@ -43,7 +43,17 @@ public sealed interface ToPlayer
     /** From the oldest that is unsettled. They also say what {@link Delivered} would. */
     record Commands(Session session, List<Command> commands, long delivered) implements ToPlayer {}
 
-    record Logout(Session session, Parting parting) implements ToPlayer {}
+    /**
+     * Ends a session.
+     *
+     * @param last what a player that has lost its memory needs to take the session's avatar out of the world
+     */
+    record Logout(
+            Session session, Parting parting, @Nullable Attach last) implements ToPlayer {
+        public Logout(Session session, Parting parting) {
+            this(session, parting, null);
+        }
+    }
 
     /** The connection has the client's letters up to this number. */
     record Delivered(Session session, long number) implements ToPlayer {}

@@ -178,11 +178,14 @@ final class DowningSimulation {
 
         @Override
         public void strike(List<Roster.Entry> expected, Set<Long> struck) {
-            after(strikeDelayMs, () -> request(() -> {
-                if (roster.containsKey(uid) && List.copyOf(roster.values()).equals(expected)) {
-                    roster.keySet().removeAll(struck);
-                }
-            }));
+            after(
+                    strikeDelayMs,
+                    () -> request(() -> {
+                        if (roster.containsKey(uid)
+                                && List.copyOf(roster.values()).equals(expected)) {
+                            roster.keySet().removeAll(struck);
+                        }
+                    }));
         }
 
         @Override

@@ -49,7 +49,7 @@ public interface Kind<E extends Subject> {
     /** Runs exactly once for each question of this type that the entity has asked, and for each call. */
     <Q extends Message> Kind<E> onAnswer(Class<Q> question, Handler<E, Answer<Q>> rule);
 
-    /** Runs when the entity comes into a place with this name or class, in any letter case. */
+    /** Runs when the entity comes into a place with this name or class, in any letter case. Arriving by teleport does not count. */
     Kind<E> onEnter(String place, Handler<E, Place> rule);
 
     /** Runs when it has walked, been pushed or teleported out of such a place. */

@@ -160,6 +160,28 @@ final class Tenure {
         }
     }
 
+    /**
+     * For the logout of a session that this Player's predecessor had. Its avatar would otherwise stay in its zone, and go
+     * unsaved. The store is asked first, since the predecessor may have ended the login already.
+     */
+    void endForgotten(ToPlayer.Attach last, Parting how, long nowMs) {
+        Result.Login login = new Result.Login(id, last.pass().login());
+        dossier.open(
+                0,
+                (stored, thenMs) -> {
+                    if (logins.login() == 0 && stored.contains(login)) {
+                        begin(last, thenMs);
+                    }
+                    if (logins.isLive(last.session())) {
+                        dossier.catchUp(thenMs);
+                        end(Farewell.FAREWELL_LOGGED_OUT, how, thenMs);
+                    } else {
+                        logins.seeOff(last.session());
+                    }
+                },
+                nowMs);
+    }
+
     /** After a rule that has failed, a logout lingers too: the rule may have been keeping players from fleeing a fight. */
     void linger(Parcel.Linger linger) {
         if (linger.sinceMs() == partedMs && !leaving) {

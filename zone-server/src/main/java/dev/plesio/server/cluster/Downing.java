@@ -34,6 +34,9 @@ final class Downing {
     /** How long the same nodes must be lost, and how long the answer to a ping counts. */
     private static final int STABLE_TICKS = 10;
 
+    /** How long all others must have been answering. The links of a partition do not heal in one instant. */
+    private static final int ANSWERING_TICKS = 6;
+
     /** Where one node has lost its links to several, this lets those remove the one before it removes them. */
     private static final int SEVERAL_LOST_TICKS = 4;
 
@@ -73,6 +76,9 @@ final class Downing {
         int writes;
 
         long lastWriteTick;
+
+        /** When a node was last neither lost nor answering, and so might have been on either side. */
+        long lastUnclearTick;
 
         Evidence(Set<Long> members, Set<Long> lost, long sinceTick) {
             this.members = members;
@@ -131,6 +137,10 @@ final class Downing {
         if (lost.isEmpty()) {
             return;
         }
+        long freshTick = Math.max(evidence.sinceTick, tick - STABLE_TICKS);
+        if (!members.stream().allMatch(node -> lost.contains(node) || hasAnsweredSince(node, freshTick))) {
+            evidence.lastUnclearTick = tick;
+        }
         if (2 * lost.size() > members.size() + 1 && tick - evidence.lastWriteTick > ISOLATED_TICKS) {
             effects.haltIsolated();
         } else if (!awaitsStore) {
@@ -187,13 +197,10 @@ final class Downing {
         }
     }
 
-    /** A node that is neither lost nor answering may be on either side. */
     private boolean isConclusive() {
-        long freshTick = Math.max(evidence.sinceTick, tick - STABLE_TICKS);
         return evidence.writes > 0
                 && tick - evidence.sinceTick >= STABLE_TICKS + (evidence.lost.size() > 1 ? SEVERAL_LOST_TICKS : 0)
-                && evidence.members.stream()
-                        .allMatch(node -> evidence.lost.contains(node) || hasAnsweredSince(node, freshTick));
+                && tick - evidence.lastUnclearTick >= ANSWERING_TICKS;
     }
 
     /** None while the roll call is open. */

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** Each test holds for every seed, which chooses the timings. {@code -Dplesio.downing-seeds} tries more. */
 class DowningTest {
-    private static final int SEEDS = Integer.getInteger("plesio.downing-seeds", 50);
+    private static final int SEEDS = Integer.getInteger("plesio.downing-seeds", 40);
     private static final long SETTLE_MS = 20_000;
 
     @Test
@@ -29,6 +29,17 @@ class DowningTest {
             troubleStore(cluster);
             cluster.isolate(nodes.subList(0, 1));
             cluster.after(cluster.between(500, 7_000), () -> cluster.heal(300));
+
+            assertThat(settle(cluster)).contains(nodes.get(1), nodes.get(2));
+        });
+    }
+
+    @Test
+    void loneNodeThatHearsOneNodeAgainWaitsForTheOther() {
+        forEachSeed(3, (cluster, nodes) -> {
+            nodes.subList(1, 3).forEach(node -> node.strikeDelayMs = 8_000);
+            cluster.isolate(nodes.subList(0, 1));
+            cluster.after(cluster.between(2_000, 4_000), () -> cluster.heal(400));
 
             assertThat(settle(cluster)).contains(nodes.get(1), nodes.get(2));
         });

@@ -5,7 +5,6 @@ import dev.plesio.server.store.Deal;
 import dev.plesio.server.store.Request;
 import dev.plesio.server.store.Result;
 import dev.plesio.server.store.Store;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -21,7 +20,6 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,9 +33,6 @@ public final class Clerk implements Store, AutoCloseable {
 
     /** A request that has waited longer is not begun. */
     private static final Duration MAX_WAIT = Duration.ofSeconds(5);
-
-    /** How long a stop waits for the store to take the final saves, before it puts them on disk. */
-    private static final Duration STOP_WAIT = Duration.ofSeconds(1);
 
     private static final long PROBE_MS = 1_000;
     private static final int MAX_BATCH = 256;
@@ -211,28 +206,7 @@ public final class Clerk implements Store, AutoCloseable {
      * @return what is or may be lost, in words
      */
     public Optional<String> closeKeepingSaves(Path folder) {
-        try {
-            pending.awaitEmpty(STOP_WAIT);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        // Before the writers are waited for: on a store that hangs, that may outlast a supervisor's patience.
-        List<Request.FinalSave> left = pending.all();
-        Path file = null;
-        String failure = null;
-        try {
-            file = left.isEmpty() || database.isRolledBack() ? null : new SaveFiles(folder, database).keep(left);
-        } catch (IOException | StoreException e) {
-            failure = e instanceof StoreException ? e.getMessage() : e.toString();
-        }
-        finish();
-        int unwritten = pending.size();
-        if (file != null && (unwritten > 0 || !file.toFile().delete())) {
-            LOG.warn("{} saves are kept in {}. The next node to start on that folder writes them", left.size(), file);
-        } else {
-            database.endWriting();
-        }
-        Optional<String> loss = loss(unwritten, failure);
+        Optional<String> loss = new OrderlyStop(database, pending).run(folder, this::finish);
         database.close();
         return loss;
     }
@@ -246,19 +220,6 @@ public final class Clerk implements Store, AutoCloseable {
         finish();
         database.endWriting();
         database.close();
-    }
-
-    private Optional<String> loss(int unwritten, @Nullable String diskFailure) {
-        if (database.isGone()) {
-            return Optional.of("the files of the store (" + database + ") have been deleted, moved or replaced");
-        } else if (database.isRolledBack()) {
-            return Optional.of("the store (" + database + ") has gone back");
-        } else if (unwritten > 0 && diskFailure != null) {
-            return Optional.of(unwritten + " saves are neither in the store nor on this disk: " + diskFailure);
-        } else if (unwritten > 0 && database.isStruckOut()) {
-            return Optional.of("the cluster has removed this node, and goes on without " + unwritten + " of its saves");
-        }
-        return Optional.empty();
     }
 
     private void finish() {

@@ -226,7 +226,7 @@ final class PlayerLink {
         loggedOutMs = nowMs;
         retryMs = nowMs + patience.waitMs();
         if (!dismissed) {
-            post.toPlayer(id, new ToPlayer.Logout(session, parting));
+            sendLogout();
         }
     }
 
@@ -243,6 +243,8 @@ final class PlayerLink {
         if (loggedOutMs == Machine.NEVER) {
             attach(nowMs);
             send(unsettled);
+        } else if (!dismissed) {
+            sendLogout();
         }
     }
 
@@ -252,7 +254,7 @@ final class PlayerLink {
             patience.runOut();
             retryMs = nowMs + patience.waitMs();
             if (loggedOutMs != Machine.NEVER) {
-                post.toPlayer(id, new ToPlayer.Logout(session, parting));
+                sendLogout();
             } else {
                 attach(nowMs);
                 send(unsettled);
@@ -268,8 +270,16 @@ final class PlayerLink {
         return nowMs >= (heardMs < sentMs ? sentMs + UNANSWERED_MS : keepAliveMs);
     }
 
+    private void sendLogout() {
+        post.toPlayer(id, new ToPlayer.Logout(session, parting, avatar == null ? null : attachment()));
+    }
+
+    private ToPlayer.Attach attachment() {
+        return new ToPlayer.Attach(session, pass, line, confirmed, spawn, avatar);
+    }
+
     private void attach(long nowMs) {
-        post.toPlayer(id, new ToPlayer.Attach(session, pass, line, confirmed, spawn, avatar));
+        post.toPlayer(id, attachment());
         keepAliveMs = nowMs + KEEP_ALIVE_MS;
         if (avatar == null) {
             retryMs = nowMs + patience.waitMs();

@@ -12,7 +12,10 @@ import java.util.ArrayDeque;
 public final class ClockEstimator {
     private static final int SAMPLES = 16;
     private static final double MAX_SLEW = 0.05;
-    private static final double STEP_MS = 250;
+
+    /** Half of the default allowance, which a clock error shares with the hop from a ghost to the truth. */
+    private static final double STEP_MS = 150;
+
     private static final double RUNAWAY_MS = 100;
 
     /** Both clocks are read in whole milliseconds, so each interval may be this much wider than it looks. */

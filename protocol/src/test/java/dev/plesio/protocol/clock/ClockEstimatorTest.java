@@ -45,17 +45,17 @@ class ClockEstimatorTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, -1})
-    void errorOfUpTo250MsIsSlewedAwayAtFivePercent(int sign) {
+    void errorOfUpTo150MsIsSlewedAwayAtFivePercent(int sign) {
         ping(0, 10, 10);
-        ping(sign * 250L, 10, 10);
+        ping(sign * 150L, 10, 10);
 
         assertThat(clock.offsetAt(nowMs)).isZero();
         assertThat(clock.offsetAt(nowMs + 1_000)).isEqualTo(sign * 50L);
-        assertThat(clock.offsetAt(nowMs + 60_000)).isEqualTo(sign * 250L);
+        assertThat(clock.offsetAt(nowMs + 60_000)).isEqualTo(sign * 150L);
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {251, -251})
+    @ValueSource(longs = {151, -151})
     void largerErrorIsSteppedOver(long offsetMs) {
         ping(0, 10, 10);
         ping(offsetMs, 10, 10);

@@ -186,3 +186,8 @@ INSERT INTO ledger VALUES (2, 0, 'character:1', 'group:guild/Owls', 'gold', 20, 
 INSERT INTO ledger VALUES (2, 1, 'character:1', NULL, 'gold', 10, NULL);
 INSERT INTO ledger VALUES (2, 2, 'character:1', 'group:guild/Owls', 'game.Sword', 1, 2);
 INSERT INTO ledger VALUES (3, 0, NULL, 'character:2', 'gold', 1, NULL);
+INSERT INTO search_terms VALUES ('ANN', 1);
+INSERT INTO search_terms VALUES ('EA🦉', 1);
+INSERT INTO search_terms VALUES ('BOB', 2);
+INSERT INTO search_terms VALUES ('ALT', 3);
+INSERT INTO search_terms VALUES ('ANN', 3);

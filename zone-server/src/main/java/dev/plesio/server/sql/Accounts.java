@@ -39,6 +39,7 @@ final class Accounts {
         while (isDeleted(id) || session.update(insert, id, account, request.name(), request.timeMs(), account) == 0) {
             id = id == Long.MAX_VALUE ? 1 : id + 1;
         }
+        SearchTerms.add(session, id, account, request.name());
         return new Result.Identified(id);
     }
 

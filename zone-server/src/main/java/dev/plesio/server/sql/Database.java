@@ -63,6 +63,7 @@ public final class Database implements AutoCloseable {
         try {
             engine.migrate(check);
             AccountNames.fillIn(engine);
+            SearchTerms.fillIn(engine);
             return new Database(engine, new SecureRandom());
         } catch (SQLException | IOException | FlywayException e) {
             engine.close();

@@ -3,13 +3,11 @@ package dev.plesio.server.sql;
 import dev.plesio.server.store.Owner;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,27 +58,54 @@ public final class Directory {
                 .findFirst();
     }
 
-    /** Those with this id, then those of this account, then those whose names start so. Both databases fold only A to Z. */
+    /** Those of these ids that exist. */
+    public List<Listing> characters(List<Long> ids) throws StoreException {
+        if (ids.isEmpty()) {
+            return List.of();
+        }
+        return database.glance(session -> {
+            List<Listing> found = new ArrayList<>();
+            for (long id : ids) {
+                found.addAll(session.list(CHARACTERS + "id = ?", Directory::listing, id));
+            }
+            return found;
+        });
+    }
+
+    /** By their names. The account's spelling must be exact. */
+    public List<Listing> charactersOf(String account, int limit) throws StoreException {
+        return database.glance(session -> charactersOf(session, stored(account), limit));
+    }
+
+    /** Whether a login has begun and not been ended. One that a crash has cut off stays so. */
+    public boolean hasLogin(long character) throws StoreException {
+        return !database.glance(
+                        session -> session.numbers("SELECT 1 FROM characters WHERE id = ? AND login <> 0", character))
+                .isEmpty();
+    }
+
+    /**
+     * Those with this id, then those of this account, then those whose names start so, then those with such a {@linkplain
+     * SearchTerms term}. A whole account is not looked for among the terms.
+     */
     public List<Listing> search(String text, int limit) throws StoreException {
         return database.glance(session -> {
             List<Listing> found = new ArrayList<>();
             if (text.matches("[0-9]{1,19}")) {
                 found.addAll(session.list(CHARACTERS + "id = ?", Directory::listing, Long.parseUnsignedLong(text)));
             }
-            for (String account : AccountNames.spellings(session, stored(text))) {
-                found.addAll(session.list(
-                        CHARACTERS + "characters.account = ? ORDER BY name LIMIT ?",
-                        Directory::listing,
-                        account,
-                        limit));
+            List<String> accounts = AccountNames.spellings(session, stored(text));
+            for (String account : accounts) {
+                found.addAll(charactersOf(session, account, limit));
             }
-            for (String start : startsOf(text)) {
-                found.addAll(session.list(
-                        CHARACTERS + "lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?",
-                        Directory::listing,
-                        start,
-                        start + LAST_CHARACTER,
-                        limit));
+            found.addAll(session.list(
+                    CHARACTERS + "lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?",
+                    Directory::listing,
+                    asciiLower(text),
+                    asciiLower(text) + LAST_CHARACTER,
+                    limit));
+            if (accounts.isEmpty()) {
+                found.addAll(byTerm(session, text, limit));
             }
             return found.stream().distinct().limit(limit).toList();
         });
@@ -154,14 +179,33 @@ public final class Directory {
                 limit));
     }
 
-    /** As given, composed and decomposed, with A to Z in lower case. */
-    private static List<String> startsOf(String text) {
-        return Stream.of(text, AccountNames.normal(text), Normalizer.normalize(text, Normalizer.Form.NFD))
-                .map(spelling -> Pattern.compile("[A-Z]+")
-                        .matcher(spelling)
-                        .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT)))
-                .distinct()
+    private static List<Listing> charactersOf(Session session, String account, int limit) throws SQLException {
+        return session.list(
+                CHARACTERS + "characters.account = ? ORDER BY name LIMIT ?", Directory::listing, account, limit);
+    }
+
+    /** A character comes once for each of its terms that match. The start of an account keeps the search to that kind. */
+    private static List<Listing> byTerm(Session session, String text, int limit) throws SQLException {
+        String kind = text.matches("(?s)(guest|account):.*") ? text.substring(0, text.indexOf(':') + 1) : "";
+        String start = SearchTerms.fold(text.substring(kind.length()));
+        if (start.isEmpty()) {
+            return List.of();
+        }
+        String select = """
+                SELECT id, name, characters.account, created_ms, reason
+                FROM search_terms JOIN characters ON id = character_id LEFT JOIN bans ON bans.account = characters.account
+                WHERE term >= ? AND term < ? ORDER BY term, character_id LIMIT ?""";
+        return session.list(select, Directory::listing, start, start + LAST_CHARACTER, limit * SearchTerms.MAX_TERMS)
+                .stream()
+                .filter(character -> character.account.startsWith(kind))
                 .toList();
+    }
+
+    /** As {@code lower} in both databases. */
+    private static String asciiLower(String text) {
+        return Pattern.compile("[A-Z]+")
+                .matcher(text)
+                .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT));
     }
 
     private static Deletion deletion(ResultSet row) throws SQLException {

@@ -149,8 +149,10 @@ record CommandRoutes(Premises self) {
 
     /** Fills the command in, and returns the one spelling that all equal bodies share. */
     private static String read(Call call, Message.Builder command) throws Problem {
+        String json = call.json().toString();
+        CommandBody.check(command.getDescriptorForType(), call.body());
         try {
-            JsonFormat.parser().merge(call.json().toString(), command);
+            JsonFormat.parser().merge(json, command);
             String body = Json.printer().print(command);
             if (!body.equals(wellFormed(body))) {
                 throw Problem.badInput("the body holds half a surrogate pair");

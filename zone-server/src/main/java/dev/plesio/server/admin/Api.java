@@ -38,7 +38,7 @@ final class Api implements AutoCloseable {
         NodeRoutes nodes = new NodeRoutes(node, canvass);
         WorldRoutes worlds = new WorldRoutes(node.rules(), canvass);
         EntityRoutes entities = new EntityRoutes(node, canvass);
-        PlayerRoutes players = new PlayerRoutes(node.store().directory(), canvass);
+        PlayerRoutes players = new PlayerRoutes(node, canvass);
         Sanctions sanctions = new Sanctions(node, canvass);
         DeletionRoutes deletions = new DeletionRoutes(node, sanctions);
         CommandRoutes commands = new CommandRoutes(node);

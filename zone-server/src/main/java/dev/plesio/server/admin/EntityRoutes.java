@@ -8,6 +8,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.game.NpcIds;
 import dev.plesio.server.http.Reply;
+import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.world.Avatar;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
@@ -141,12 +142,13 @@ record EntityRoutes(Premises self, Canvass canvass) {
                 byId.values().stream().limit(MAX_ENTITIES).toList()));
     }
 
-    Reply one(Call call) throws Problem {
+    Reply one(Call call) throws Problem, StoreException {
         Locate locate = new Locate(Call.id("an entity", call.subject()));
         Optional<Copy> found = find(locate);
         // It may have been between two zones.
         found = found.isPresent() ? found : find(locate);
-        return Json.ok(found.orElseThrow(() -> Problem.unknown("entity " + locate.id + " in any zone")).entity);
+        ObjectNode entity = found.orElseThrow(() -> Problem.unknown("entity " + locate.id + " in any zone")).entity;
+        return Json.ok(entity.set("characters", CharacterName.lookUp(self.store().directory(), Sketch.listedPlayers(entity))));
     }
 
     private Optional<Copy> find(Locate locate) throws Problem {

@@ -1,41 +1,26 @@
 package dev.plesio.server.admin;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.server.connection.Intercom;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.http.Reply;
 import dev.plesio.server.sql.Directory;
+import dev.plesio.server.sql.History;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.world.Portrait;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Characters as the store has them, with what the nodes know of those that are in the world. */
-record PlayerRoutes(Directory directory, Canvass canvass) {
+record PlayerRoutes(Premises self, Canvass canvass) {
     private static final int MAX_FOUND = 50;
     private static final int MAX_TRANSACTIONS = 50;
-
-    record Presence(long id, boolean connected) {
-        static Presence of(Portrait player) {
-            return new Presence(player.avatar().id(), player.connected());
-        }
-    }
-
-    record CallRoll(List<Long> ids) implements Query<Presence[]> {
-        @Override
-        public Class<Presence[]> answerType() {
-            return Presence[].class;
-        }
-
-        @Override
-        public Presence[] answer(Premises node) {
-            return portraits(ids, node).stream().map(Presence::of).toArray(Presence[]::new);
-        }
-    }
+    private static final String CHARACTER = "character:";
 
     record Cell(int column, int row) {}
 
@@ -56,12 +41,16 @@ record PlayerRoutes(Directory directory, Canvass canvass) {
         }
     }
 
-    record InWorld(Presence presence, ObjectNode entity, Lists lists) {}
+    record InWorld(ObjectNode entity, Lists lists) {
+        Stream<String> mentioned() {
+            return Stream.concat(lists.remote.stream(), Sketch.listedPlayers(entity));
+        }
+    }
 
     record Link(String node, String address, long sinceMs, long pingMs, long offsetMs, List<Deed> commands) {}
 
     /** A player and its connection may be on two nodes. */
-    record Findings(List<InWorld> players, List<Link> connections) {}
+    record Findings(List<InWorld> players, List<Link> connections, RollCall.Answer presence) {}
 
     record Inquire(long id) implements Query<Findings> {
         @Override
@@ -71,10 +60,11 @@ record PlayerRoutes(Directory directory, Canvass canvass) {
 
         @Override
         public Findings answer(Premises node) {
+            RollCall roll = new RollCall(List.of(id));
+            List<Portrait> players = roll.portraits(node);
             return new Findings(
-                    portraits(List.of(id), node).stream()
-                            .map(player -> new InWorld(
-                                    Presence.of(player), Sketch.inFull(player.avatar(), node), Lists.of(player)))
+                    players.stream()
+                            .map(player -> new InWorld(Sketch.inFull(player.avatar(), node), Lists.of(player)))
                             .toList(),
                     node.onLoops((loop, nowMs) -> Intercom.report(loop, id, nowMs)).stream()
                             .flatMap(Optional::stream)
@@ -87,7 +77,8 @@ record PlayerRoutes(Directory directory, Canvass canvass) {
                                     report.commands().stream()
                                             .map(entry -> Deed.of(entry, node.game()))
                                             .toList()))
-                            .toList());
+                            .toList(),
+                    roll.answer(node, players));
         }
     }
 
@@ -98,21 +89,14 @@ record PlayerRoutes(Directory directory, Canvass canvass) {
 
     Reply search(Call call) throws Problem, StoreException {
         record Players(boolean more, List<String> silent, List<ObjectNode> players) {}
-        List<Directory.Listing> found = directory.search(call.parameter("search", ""), MAX_FOUND + 1);
-        Canvass.Returns<Presence[]> returns = canvass.ask(
-                new CallRoll(found.stream().map(Directory.Listing::id).toList()));
-        List<Presence> present = returns.answers().flatMap(Arrays::stream).toList();
-        return Json.ok(new Players(
-                found.size() > MAX_FOUND,
-                returns.silent(),
-                found.stream()
-                        .limit(MAX_FOUND)
-                        .map(character -> describe(
-                                character,
-                                present.stream()
-                                        .filter(one -> one.id == character.id())
-                                        .findFirst()))
-                        .toList()));
+        List<Directory.Listing> found = directory().search(call.parameter("search", ""), MAX_FOUND + 1);
+        RollCall.Attendance attendance = RollCall.take(
+                self, canvass, found.stream().map(Directory.Listing::id).toList());
+        List<ObjectNode> players = new ArrayList<>();
+        for (Directory.Listing character : found.subList(0, Math.min(found.size(), MAX_FOUND))) {
+            players.add(describe(character, attendance));
+        }
+        return Json.ok(new Players(found.size() > MAX_FOUND, attendance.silent(), players));
     }
 
     Reply one(Call call) throws Problem, StoreException {
@@ -120,8 +104,9 @@ record PlayerRoutes(Directory directory, Canvass canvass) {
                 List<String> silent,
                 @Nullable ObjectNode entity,
                 @Nullable Lists lists,
-                @Nullable Link connection) {}
-        Directory.Listing character = find(directory, call.subject());
+                @Nullable Link connection,
+ JsonNode characters) {}
+        Directory.Listing character = find(directory(), call.subject());
         Canvass.Returns<Findings> returns = canvass.ask(new Inquire(character.id()));
         Optional<InWorld> player =
                 returns.answers().flatMap(findings -> findings.players.stream()).findFirst();
@@ -132,27 +117,32 @@ record PlayerRoutes(Directory directory, Canvass canvass) {
                 returns.answers()
                         .flatMap(findings -> findings.connections.stream())
                         .max(Comparator.comparingLong(Link::sinceMs))
-                        .orElse(null));
-        return Json.ok(describe(character, player.map(InWorld::presence)).<ObjectNode>setAll(Json.objectOf(details)));
+                        .orElse(null),
+                CharacterName.lookUp(directory(), player.stream().flatMap(InWorld::mentioned)));
+        RollCall.Attendance attendance = new RollCall.Attendance(
+                self, returns.answers().map(Findings::presence).toList(), returns.silent());
+        return Json.ok(describe(character, attendance).<ObjectNode>setAll(Json.objectOf(details)));
     }
 
     Reply ledger(Call call) throws Problem, StoreException {
         long before = Call.id("before", call.parameter("before", Long.toString(Long.MAX_VALUE)));
-        return Json.ok(directory
-                .history(find(directory, call.subject()).id(), before, MAX_TRANSACTIONS)
-                .toJson());
+        History history = directory().history(find(directory(), call.subject()).id(), before, MAX_TRANSACTIONS);
+        Stream<String> holders = history.transactions().stream()
+                .flatMap(transaction -> transaction.steps().stream())
+                .flatMap(step -> Stream.concat(Stream.ofNullable(step.from()), Stream.ofNullable(step.to())))
+                .filter(holder -> holder.startsWith(CHARACTER))
+                .map(holder -> holder.substring(CHARACTER.length()));
+        return Json.ok(history.toJson().set("characters", CharacterName.lookUp(directory(), holders)));
     }
 
-    private static List<Portrait> portraits(List<Long> ids, Premises node) {
-        return node.membership().inspector().players(ids, (player, nowMs) -> player.portrait());
+    private Directory directory() {
+        return self.store().directory();
     }
 
-    private static ObjectNode describe(Directory.Listing character, Optional<Presence> presence) {
+    private static ObjectNode describe(Directory.Listing character, RollCall.Attendance attendance)
+            throws StoreException {
         return Json.objectOf(character)
                 .put("id", Long.toString(character.id()))
-                .put(
-                        "status",
-                        presence.map(known -> known.connected ? "online" : "lingering")
-                                .orElse("offline"));
+                .put("status", Json.word(attendance.statusOf(character.id())));
     }
 }

@@ -9,7 +9,7 @@ sealed interface Query<A>
                 WorldRoutes.ListZones,
                 EntityRoutes.Survey,
                 EntityRoutes.Locate,
-                PlayerRoutes.CallRoll,
+                RollCall,
                 PlayerRoutes.Inquire,
                 Sanctions.Expel {
     Class<A> answerType();

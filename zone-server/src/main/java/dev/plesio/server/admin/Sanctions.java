@@ -8,6 +8,7 @@ import dev.plesio.server.sql.Directory;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.world.Carriage;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,11 @@ record Sanctions(Premises self, Canvass canvass) {
     static final int MAX_REASON_CHARACTERS = 256;
     private static final int MAX_ACCOUNT_CHARACTERS = 300;
     private static final int MAX_BANS = 200;
+    private static final int MAX_CHARACTERS_OF_A_BAN = 20;
     private static final Duration PAUSE = Duration.ofMillis(50);
+
+    /** On top of the wait for an answer: long enough for a lost node to be removed, and for its clients to resume. */
+    private static final long FAILOVER_MS = 20_000;
 
     /** Answered with whether the player had a login, by the one node that has it. */
     record Expel(long id, Farewell reason, String detail) implements Query<Boolean[]> {
@@ -73,25 +78,44 @@ record Sanctions(Premises self, Canvass canvass) {
     }
 
     Reply list(Call call) throws Problem, StoreException {
-        record Bans(boolean more, List<Directory.Ban> bans) {}
+        record Banned(String account, String reason, long timeMs, List<CharacterName> characters) {}
+        record Bans(boolean more, List<Banned> bans) {}
         List<Directory.Ban> bans = directory().bans(call.parameter("after", ""), MAX_BANS + 1);
-        return Json.ok(
-                new Bans(bans.size() > MAX_BANS, bans.stream().limit(MAX_BANS).toList()));
+        List<Banned> shown = new ArrayList<>();
+        for (Directory.Ban ban : bans.subList(0, Math.min(bans.size(), MAX_BANS))) {
+            shown.add(new Banned(
+                    ban.account(),
+                    ban.reason(),
+                    ban.timeMs(),
+                    CharacterName.of(directory().charactersOf(ban.account(), MAX_CHARACTERS_OF_A_BAN))));
+        }
+        return Json.ok(new Bans(bans.size() > MAX_BANS, shown));
     }
 
-    /** A player that no node has is offline, or on its way between two. Starting it tells which. */
-    boolean expel(Expel order) throws Problem {
-        long deadlineMs = self.nowMs() + self.membership().hotline().waitMs();
+    /**
+     * A player that no node has is offline, or on its way between two, so it is started. One that has started anew knows
+     * of no login until its client has found it again, so its word counts only if no client can be on the way.
+     */
+    boolean expel(Expel order) throws Problem, StoreException {
+        long deadlineMs = self.nowMs() + self.membership().hotline().waitMs() + FAILOVER_MS;
         do {
             Optional<Boolean> hadLogin =
                     canvass.ask(order).answers().flatMap(Arrays::stream).reduce(Boolean::logicalOr);
-            if (hadLogin.isPresent()) {
+            if (hadLogin.isEmpty()) {
+                self.membership().inspector().send(new Mailbox.OfPlayer(order.id), new Carriage.Rouse());
+            } else if (hadLogin.get() || isAbsent(order)) {
                 return hadLogin.get();
             }
-            self.membership().inspector().send(new Mailbox.OfPlayer(order.id), new Carriage.Rouse());
             LockSupport.parkNanos(PAUSE.toNanos());
         } while (self.nowMs() < deadlineMs && !Thread.currentThread().isInterrupted());
         throw Problem.unavailable("the node of character " + order.id + " does not answer, so it may still be playing");
+    }
+
+    /** A banned client cannot resume, so only a connection that it still has is waited for. */
+    private boolean isAbsent(Expel order) throws Problem, StoreException {
+        RollCall.Attendance attendance = RollCall.take(self, canvass, List.of(order.id));
+        return !attendance.isConnected(order.id)
+                && (order.reason == Farewell.FAREWELL_BANNED || !attendance.mayBeOnItsWay(order.id));
     }
 
     private Directory directory() {

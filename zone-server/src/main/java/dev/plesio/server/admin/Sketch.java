@@ -1,5 +1,7 @@
 package dev.plesio.server.admin;
 
+import java.util.stream.Stream;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.protocol.motion.Track;
@@ -62,5 +64,10 @@ record Sketch(
                 .forEach(timer ->
                         timers.addObject().put("type", timer.message().type()).put("due_ms", timer.dueMs()));
         return json;
+    }
+
+    /** The ids in the visibility of an entity that is given in full. */
+    static Stream<String> listedPlayers(ObjectNode entity) {
+        return entity.at("/visibility/players").valueStream().map(JsonNode::asText);
     }
 }

@@ -20,6 +20,7 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.ClusterEvent;
 import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
+import org.apache.pekko.cluster.typed.Subscribe;
 
 /** Puts an operator's questions to the nodes of the cluster, once each, and brings their answers. Safe for any thread. */
 public final class Hotline {
@@ -30,6 +31,9 @@ public final class Hotline {
 
     /** A longer answer goes in parts, each of which fits a message. */
     private static final int PART_BYTES = 100_000;
+
+    /** How long after a node's removal its clients and players may still be on their way to the others. */
+    private static final long SETTLE_NS = TimeUnit.SECONDS.toNanos(10);
 
     private static final Set<MemberStatus> GONE = Set.of(MemberStatus.exiting(), MemberStatus.down());
 
@@ -59,6 +63,7 @@ public final class Hotline {
     private final Map<Long, Call> calls = new ConcurrentHashMap<>();
 
     private volatile Answerer answerer = (question, reply) -> {};
+    private volatile long settledNs = System.nanoTime();
 
     Hotline(ActorSystem<?> system, long allowedPauseMs) {
         this.system = system;
@@ -82,6 +87,13 @@ public final class Hotline {
                                 + member.address().getPort().orElseThrow(),
                         !state.getUnreachable().contains(member)))
                 .toList();
+    }
+
+    /** Whether a node is no longer asked and not yet removed, or has been removed only just now. */
+    public boolean isLosingANode() {
+        return System.nanoTime() - settledNs < 0
+                || StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
+                        .anyMatch(member -> GONE.contains(member.status()));
     }
 
     /** How long a node has to answer. */
@@ -118,6 +130,14 @@ public final class Hotline {
             return Behaviors.same();
         });
         system.systemActorOf(listening, NAME, Props.empty());
+        Behavior<ClusterEvent.MemberRemoved> noting = Behaviors.receiveMessage(removed -> {
+            settledNs = System.nanoTime() + SETTLE_NS;
+            return Behaviors.same();
+        });
+        cluster.subscriptions()
+                .tell(Subscribe.create(
+                        system.systemActorOf(noting, NAME + "-removals", Props.empty()),
+                        ClusterEvent.MemberRemoved.class));
     }
 
     private static List<Answer> partsOf(long number, byte[] answer) {

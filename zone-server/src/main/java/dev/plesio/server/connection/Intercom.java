@@ -28,6 +28,15 @@ public final class Intercom {
         return told;
     }
 
+    /** Those of these characters that have a connection here. */
+    public static List<Long> connected(Loop loop, List<Long> characters) {
+        return loop.connections().stream()
+                .filter(Connection::isLoggedIn)
+                .map(connection -> connection.pass().orElseThrow().character())
+                .filter(characters::contains)
+                .toList();
+    }
+
     /** Also has the character's connection record its commands for a while. */
     public static Optional<Report> report(Loop loop, long character, long nowMs) {
         return loop.connections().stream()

@@ -49,6 +49,7 @@ class AdminOrdersTest extends AdminRig {
         assertThat(party.refusalOf(open.node().playUrl(), Login.guest("cheat")))
                 .hasToString("FAREWELL_BANNED: too fast");
         assertThat(guarded.get("/api/bans").findValuesAsText("account")).containsExactly("guest:cheat");
+        assertThat(guarded.get("/api/bans").at("/bans/0/characters").findValuesAsText("name")).containsExactly("cheat");
         assertThat(guarded.get("/api/players?search=guest:cheat")
                         .at("/players/0/ban")
                         .asText())
@@ -149,6 +150,9 @@ class AdminOrdersTest extends AdminRig {
         assertThat(open.post(GIFT, pauper + "'gold': 1}", "Idempotency-Key", "fine")
                         .text())
                 .contains("Cannot find field: gold");
+        assertThat(open.post(GIFT, pauper + "'coins': '1.000', 'note': 'x'}", "Idempotency-Key", "fine")
+                        .text())
+                .contains("the field coins must be a whole number");
         assertThat(open.post(GIFT, pauper + "'coins': 1}", "Idempotency-Key", "fine")
                         .status())
                 .isEqualTo(500);
@@ -170,6 +174,9 @@ class AdminOrdersTest extends AdminRig {
     void drainedNodeHandsItsClientsOverAndStopsButTheLastDoesNot() {
         Client guest = party.enter(open.node(), "guest", WEST);
         String path = "/api/players/" + idOf(guest);
+        for (int i = 0; i < 6; i++) {
+            party.enter((i % 2 == 0 ? open : guarded).node(), "drained " + i, WEST);
+        }
 
         assertThat(guarded.post("/api/drain", "{'node': '" + addressOf(open) + "'}")
                         .ok()
@@ -177,8 +184,12 @@ class AdminOrdersTest extends AdminRig {
                         .asText())
                 .isEqualTo(addressOf(open));
 
-        party.playUntil(
-                "the node has left", () -> guarded.node().status().members().size() == 1);
+        party.playUntil("the node has left", () -> {
+            assertThat(guarded.get("/api/players?search=drained").findValuesAsText("status"))
+                    .hasSize(6)
+                    .isSubsetOf("online", "unknown", "lingering");
+            return guarded.node().status().members().size() == 1;
+        });
         assertThat(open.node().awaitEnd()).isTrue();
         party.playUntil(
                 "the client plays on the other",

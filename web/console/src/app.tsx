@@ -1,7 +1,9 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Nodes } from "./api/answers.js";
 import { door, token } from "./api/request.js";
+import { useStaleSince } from "./api/staleness.js";
 import { usePoll } from "./api/use-poll.js";
+import { Light, Warning } from "./cluster/health.js";
 import { extend, NO_HISTORY } from "./cluster/history.js";
 import { Overview } from "./cluster/overview.js";
 import icon from "./icon.svg";
@@ -69,13 +71,13 @@ const Brand = () => (
 function Console() {
   const route = useRoute();
   // Asked on every page, so that the plots have no gap after a look at a player.
-  const { data: cluster, error } = usePoll<Nodes>("nodes", 2000);
+  const { data: cluster, error, stale } = usePoll<Nodes>("nodes", 2000);
+  const health = { cluster, error, staleSinceMs: useStaleSince() };
   const past = useRef(NO_HISTORY);
   const history = useMemo(
     () => (past.current = cluster ? extend(past.current, cluster, Date.now()) : NO_HISTORY),
     [cluster],
   );
-  const game = cluster?.nodes.find((node) => node.address === cluster.answered_by)?.game;
 
   return (
     <>
@@ -88,36 +90,16 @@ function Console() {
             </a>
           ))}
         </nav>
-        <span class={`pulse ${error === undefined ? "" : "lost"}`}>
-          {game && `${game.name}, version ${game.version}`}
-        </span>
+        <Light {...health} />
         <OrderButton order={announce()} />
       </header>
-      <main>
-        <Warning cluster={cluster} error={error} />
-        {cluster && route.page === "overview" && <Overview cluster={cluster} history={history} entity={route.id} />}
+      <main class={stale ? "stale" : undefined}>
+        <Warning {...health} />
+        {cluster && route.page === "overview" && <Overview {...{ cluster, history, stale }} entity={route.id} />}
         {cluster && route.page === "players" && <PlayersPage id={route.id} />}
         {cluster && route.page === "bans" && <BansPage />}
         {cluster && route.page === "commands" && <CommandsPage />}
       </main>
     </>
-  );
-}
-
-function Warning({ cluster, error }: { cluster: Nodes | undefined; error: string | undefined }) {
-  if (error === undefined) {
-    const silent = cluster?.silent.join(", ");
-    return <Trouble cause={silent ? `no answer from ${silent}, whose zones and players are left out` : undefined} />;
-  }
-  const others = cluster?.nodes.filter((node) => node.address !== cluster.answered_by) ?? [];
-  return (
-    <p class="trouble" role="alert">
-      {error}. {cluster && "What is shown is out of date."} {others.length > 0 && "Other nodes have this console too:"}
-      {others.map((node) => (
-        <a key={node.address} href={node.admin_url}>
-          {node.admin_url}
-        </a>
-      ))}
-    </p>
   );
 }

@@ -1,20 +1,10 @@
-import type { Entity, Json } from "./api/answers.js";
+import type { CharacterName, Entity, Json } from "./api/answers.js";
 import { number, shortName, timeOfDay } from "./format.js";
-import { linkTo } from "./route.js";
+import { CharacterLinks } from "./players/links.js";
 import { Chips, Fact, Facts, Value } from "./widgets.js";
 
-export const PlayerLinks = ({ ids }: { ids: string[] }) => (
-  <Chips
-    of={ids.map((id) => (
-      <a key={id} href={linkTo("players", id)}>
-        {id}
-      </a>
-    ))}
-  />
-);
-
 /** Where an entity is, and all that the game keeps on it. */
-export function EntityFacts({ entity }: { entity: Entity }) {
+export function EntityFacts({ entity, names }: { entity: Entity; names: CharacterName[] }) {
   const { visibility, timers } = entity;
   return (
     <>
@@ -28,7 +18,7 @@ export function EntityFacts({ entity }: { entity: Entity }) {
         </Fact>
         {(visibility.exclusive || visibility.players.length > 0) && (
           <Fact name={visibility.exclusive ? "Seen only by" : "Hidden from"}>
-            <PlayerLinks ids={visibility.players} />
+            <CharacterLinks ids={visibility.players} names={names} />
           </Fact>
         )}
         {timers.length > 0 && (

@@ -26,6 +26,7 @@ const TONES: Record<string, string> = {
   draining: "wary",
   lingering: "wary",
   pending: "wary",
+  unknown: "wary",
   silent: "bad",
   banned: "bad",
   refused: "bad",
@@ -129,13 +130,12 @@ export function Pager(props: { starts: string[]; next?: string; turn: (starts: s
 
 /** Hands over a form's fields. The page's policy lets no form be sent by the browser. */
 export const submitting =
-  (take: (field: (name: string) => string, form: HTMLFormElement) => void) =>
+  (take: (field: (name: string) => string) => void) =>
   (event: Event): void => {
     event.preventDefault();
-    const form = event.currentTarget as HTMLFormElement;
-    const fields = new FormData(form);
+    const fields = new FormData(event.currentTarget as HTMLFormElement);
     take((name) => {
       const value = fields.get(name);
       return typeof value === "string" ? value : "";
-    }, form);
+    });
   };

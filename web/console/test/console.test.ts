@@ -1,64 +1,48 @@
-import { Client } from "@plesio/client";
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Browser, Locator, Page } from "playwright-core";
-import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import type { Locator, Page, Request } from "playwright-core";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { SaySchema } from "../../client/test/gen/arena/v1/arena_pb.js";
-import { startNode, type NodeAddresses } from "../../client/test/live/node.js";
-import { CHROMIUM, launchChromium, visit } from "../../test/browser.js";
+import { AcceptSchema, OfferSchema } from "../../client/test/gen/arena/v1/valuables_pb.js";
+import { CHROMIUM } from "../../test/browser.js";
+import { NGINX, startNginx } from "../../test/nginx.js";
+import type { Characters, Ledger } from "../src/api/answers.js";
+import { button, card, enterToken, eventually, order, Rig, shows, TOKEN } from "./rig.js";
 
-const TOKEN = "the-operator's-own-token-ü";
+let rig: Rig;
 
-let node: NodeAddresses;
-let browser: Browser;
+const health = (page: Page) => page.getByRole("group", { name: "Health" });
 
-const eventually = (expectations: () => unknown) => vi.waitFor(expectations, { timeout: 60_000, interval: 20 });
-const shows = (place: Locator | Page, text: string | RegExp) => place.getByText(text).first().waitFor();
-const button = (place: Locator | Page, name: string) => place.getByRole("button", { name, exact: true });
-const card = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
-
-async function enterToken(page: Page, token: string): Promise<void> {
-  await page.getByLabel("Admin token").fill(token);
-  await button(page, "Open the console").click();
+async function fillGrant(page: Page, character: string, gold: string, note: string): Promise<void> {
+  await page.getByLabel("character").fill(character);
+  await page.getByLabel("gold").fill(gold);
+  await page.getByLabel("note").fill(note);
 }
 
-async function open(place = "", token = TOKEN): Promise<Page> {
-  const { page, faults } = await visit(browser, `${node.admin_url}/#/${place}`);
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await enterToken(page, token);
-  return page;
+async function grantsOf(id: string): Promise<string[]> {
+  const { transactions } = await rig.call<Ledger>(`players/${id}/ledger`);
+  return transactions.map(({ reason }) => reason).filter((reason) => reason.startsWith("grant"));
 }
 
-async function logIn(guest: string, spawnAt = { x: 250, y: 250 }) {
-  const client = new Client(node.play_url, { guest, spawnAt });
-  onTestFinished(() => client.close());
-  return { client, id: String((await client.entered()).id) };
-}
-
-async function order(page: Page, verb: string, text?: string): Promise<void> {
-  await button(page, verb).click();
-  const dialog = page.getByRole("dialog");
-  if (text !== undefined) await dialog.getByRole("textbox").fill(text);
-  await button(dialog, verb).click();
+/** Clicks, and returns what makes the second click of a double click, on whatever is in that place by then. */
+async function firstClick(target: Locator): Promise<() => Promise<void>> {
+  await target.click();
+  const { mouse } = target.page();
+  return async () => {
+    await mouse.down({ clickCount: 2 });
+    await mouse.up({ clickCount: 2 });
+  };
 }
 
 describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   beforeAll(async () => {
-    const data = mkdtempSync(join(tmpdir(), "plesio-console-"));
-    const [started, launched] = await Promise.all([startNode(data, `admin.token=${TOKEN}`), launchChromium()]);
-    [node, browser] = [started.addresses, launched];
-    return () => Promise.all([browser.close(), started.end()]);
+    rig = await Rig.start();
+    return () => rig.end();
   });
 
   test("asks for the admin token until it gets the right one, and then shows the node", async () => {
-    const page = await open("", "a guess");
+    const page = await rig.open("", { token: "a guess" });
     await shows(page.getByRole("alert"), "did not take that token");
     await enterToken(page, TOKEN);
-    await shows(card(page, "Nodes"), node.cluster_address);
+    await shows(card(page, "Nodes"), rig.node.cluster_address);
 
     await page.reload();
     await order(page, "Drain");
@@ -66,8 +50,8 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("shows zones, and entities only on zooming in", async () => {
-    const { id } = await logIn("ann", { x: 200, y: 200 });
-    const page = await open();
+    const { id } = await rig.logIn("ann", { x: 200, y: 200 });
+    const page = await rig.open();
     const areas: (string | null)[] = [];
     page.on("request", (request) => {
       const url = new URL(request.url());
@@ -89,14 +73,14 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
     await shows(inspector, "arena.v1.Fighter");
     await shows(inspector, id);
     await shows(page.getByRole("tooltip"), "Zone 1, 1");
-    await shows(page.getByRole("tooltip"), node.cluster_address);
+    await shows(page.getByRole("tooltip"), rig.node.cluster_address);
   });
 
   test("shows a player, whose name and chat line stay text", async () => {
     const name = "<img src=x onerror=alert(1)>";
     const line = "<em>hello</em><script>alert(2)</script>";
-    const { client } = await logIn(name);
-    const page = await open("players");
+    const { client } = await rig.logIn(name);
+    const page = await rig.open("players");
     await page.getByLabel("Search").fill("<img");
     await page.getByRole("link", { name }).click();
     await shows(card(page, "Character").getByRole("heading"), name);
@@ -109,10 +93,10 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("announces, kicks, bans and unbans", async () => {
-    const { client, id } = await logIn("bob");
+    const { client, id } = await rig.logIn("bob");
     const heard: string[] = [];
     client.on("announcement", (text) => heard.push(text));
-    const page = await open(`players/${id}`);
+    const page = await rig.open(`players/${id}`);
     await order(page, "Announce", "Restart at noon");
     await eventually(() => expect(heard).toEqual(["Restart at noon"]));
 
@@ -122,17 +106,18 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
 
     await order(page, "Ban", "Was not nice");
     await shows(page.getByRole("status"), "Banned guest:bob.");
-    await expect(logIn("bob")).rejects.toThrow("Was not nice");
+    await expect(rig.logIn("bob")).rejects.toThrow("Was not nice");
 
     await page.getByRole("link", { name: "Bans" }).click();
     await shows(card(page, "Bans"), "Was not nice");
+    expect(await card(page, "Bans").getByRole("link", { name: "bob" }).getAttribute("href")).toBe(`#/players/${id}`);
     await order(page, "Unban");
     await shows(page, "No bans.");
   });
 
   test("gives a command of the game, which shows in the ledger", async () => {
-    const { id } = await logIn("cy");
-    const page = await open("commands");
+    const { id } = await rig.logIn("cy");
+    const page = await rig.open("commands");
     await page.getByLabel("character").fill(id);
     await page.getByLabel("gold").fill("1234");
     await button(page, "Send").click();
@@ -141,13 +126,140 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
     await page.getByLabel("note").fill("order 7");
     await button(page, "Send").click();
     await shows(card(page, "Recent outcomes"), "accepted");
-    await page.goto(`${node.admin_url}/#/players/${id}`);
+    await page.goto(`${rig.node.admin_url}/#/players/${id}`);
     await shows(card(page, "Ledger"), "grant: order 7");
     await shows(card(page, "Ledger"), "+1,234 gold");
   });
 
+  test("a double click on Send gives one command, and a wrong field is named", async () => {
+    const { id } = await rig.logIn("di");
+    const page = await rig.open("commands");
+    const form = card(page, "Give a command");
+    await fillGrant(page, id, "1.000", "twice");
+    await button(page, "Send").click();
+    await shows(form.getByRole("alert"), "the field gold must be a whole number");
+
+    const sent: string[] = [];
+    page.on("request", (request) => request.method() === "POST" && sent.push(request.url()));
+    await page.getByLabel("gold").fill("1000");
+    // The second click does harm only if the outcome has come before it, so it waits for that on any machine.
+    const secondClick = await firstClick(button(page, "Send"));
+    await shows(form, "accepted");
+    await secondClick();
+    await page.getByLabel("note").press("Enter");
+
+    await shows(card(page, "Recent outcomes"), "twice");
+    await shows(form, "accepted");
+    expect(sent).toHaveLength(1);
+    expect(await grantsOf(id)).toEqual(["grant: twice"]);
+
+    await fillGrant(page, id, "1000", "twice");
+    await button(page, "Send").click();
+    await eventually(async () => expect(await grantsOf(id)).toHaveLength(2));
+  });
+
+  test("a command whose answer is lost says so, and pays once from a reopened and a reloaded form", async () => {
+    const { id } = await rig.logIn("ed");
+    const page = await rig.open("commands");
+    const form = card(page, "Give a command");
+    await fillGrant(page, id, "70", "lost");
+    await page.route("**/api/commands/*", (route) => route.abort(), { times: 1 });
+    await button(page, "Send").click();
+    await shows(form, "may have gone through");
+
+    await page.getByRole("link", { name: "Bans" }).click();
+    await card(page, "Bans").waitFor();
+    await page.getByRole("link", { name: "Commands" }).click();
+    await shows(form, "may have gone through");
+    // This time the node gets it, and only the answer is lost.
+    await page.evaluate(() => {
+      const real = window.fetch.bind(window);
+      window.fetch = async (route, init) => {
+        const response = await real(route, init);
+        if (init?.method === "POST") throw new TypeError("Failed to fetch");
+        return response;
+      };
+    });
+    await button(page, "Send").click();
+    await shows(form, "has gone through");
+
+    // A tab that is opened anew has nothing of this one's session.
+    await page.evaluate(() => sessionStorage.clear());
+    await page.reload();
+    await enterToken(page);
+    expect(await page.getByLabel("gold").inputValue()).toBe("70");
+    await fillGrant(page, id, "70", "lost");
+    await button(page, "Send").click();
+    await shows(form, "nothing was done again");
+    expect(await grantsOf(id)).toEqual(["grant: lost"]);
+
+    await page.reload();
+    expect(await page.getByLabel("gold").inputValue()).toBe("");
+  });
+
+  test("finds a player by any word, case or accent of its name", async () => {
+    await Promise.all(["Offline Olga", "Émile", "bot-3"].map((name) => rig.logIn(name)));
+    const page = await rig.open("players");
+    const searches = { Olga: "Offline Olga", émile: "Émile", "guest:BOT": "bot-3" };
+    for (const [typed, name] of Object.entries(searches)) {
+      await page.getByLabel("Search").clear();
+      await page.getByLabel("Search").pressSequentially(typed, { delay: 40 });
+      await eventually(async () =>
+        expect(await card(page, "Players").getByRole("link").allTextContents()).toEqual([
+          `${name} guest:${name}online`,
+        ]),
+      );
+    }
+  });
+
+  test("the ledger links to a trade's other side, until its account is deleted after a confirmation", async () => {
+    const [seller, buyer] = await Promise.all([rig.logIn("Flo"), rig.logIn("Gus")]);
+    await rig.call("commands/arena.v1.Grant", { character: seller.id, potions: 1, note: "stock" });
+    await rig.call("commands/arena.v1.Grant", { character: buyer.id, gold: 9, note: "purse" });
+    buyer.client.on(OfferSchema, (offer) => buyer.client.send(AcceptSchema, { offer }, { to: BigInt(seller.id) }));
+    await eventually(() => expect(seller.client.holdings.stacks.get("potions") ?? 0n).toBeGreaterThan(0));
+    seller.client.send(OfferSchema, { potions: 1, price: 9 }, { to: BigInt(buyer.id) });
+    const page = await rig.open(`players/${buyer.id}`);
+    await card(page, "Ledger").getByRole("link", { name: "Flo" }).first().click();
+    await shows(card(page, "Character"), "guest:Flo");
+
+    await button(page, "Delete account").click();
+    const dialog = page.getByRole("dialog", { name: "Delete guest:Flo?" });
+    await dialog.getByLabel("Reason").fill("At your request");
+    await button(dialog, "Delete account").click();
+    await dialog.getByLabel("to confirm").and(page.locator(":focus:invalid")).waitFor();
+    await dialog.getByLabel("to confirm").fill("delete");
+    await button(dialog, "Delete account").click();
+    await shows(page.getByRole("status"), "Deleted guest:Flo with 1 character.");
+    await eventually(() => expect(seller.client.disconnectCause).toMatchObject({ detail: "At your request" }));
+
+    await page.getByRole("link", { name: /^Gus/ }).click();
+    await shows(card(page, "Ledger"), `character ${seller.id}`);
+    await page.getByRole("link", { name: "Bans" }).click();
+    await shows(card(page, "Deleted accounts"), "At your request");
+  });
+
+  test.skipIf(NGINX === undefined)("works under a path of a real nginx, on a phone", async () => {
+    const { client, id } = await rig.logIn("hal");
+    const nginx = await startNginx({ "/ops/console/": rig.node.admin_url });
+    onTestFinished(() => nginx.end());
+    const window = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+    const page = await rig.open(`players/${id}`, { base: `${nginx.url}/ops/console`, window });
+    const missed: string[] = [];
+    page.on("response", (response) => response.status() >= 400 && missed.push(response.url()));
+    await page.goto(`${nginx.url}/ops/console#/players/${id}`);
+    await shows(health(page), "Live");
+
+    await order(page, "Kick", "Through the proxy");
+    await eventually(() => expect(client.disconnectCause).toMatchObject({ detail: "Through the proxy" }));
+    await page.getByRole("link", { name: "Overview" }).click();
+    await page.getByRole("img", { name: "Map of main" }).waitFor();
+    expect(missed).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
+
   test("asks nothing while its tab is hidden", async () => {
-    const page = await open();
+    const page = await rig.open();
     await page.clock.install();
     await page.reload();
     await shows(page, /awake$|awake ·/);
@@ -168,5 +280,91 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
       document.dispatchEvent(new Event("visibilitychange"));
     });
     expect(await requests.jsonValue()).toContain("api/nodes");
+  });
+
+  test("shows within 5 s that its node hangs, and what is then unknown", async () => {
+    const { id } = await rig.logIn("ida");
+    const page = await rig.open(`players/${id}`);
+    await page.clock.install();
+    await page.reload();
+    const asking = new Set<Request>();
+    page.on("request", (request) => asking.add(request));
+    page.on("requestfinished", (request) => asking.delete(request));
+    await shows(card(page, "Character"), "online");
+    await shows(health(page), "Live");
+    // From here on the page's time is the test's, so the machine's speed does not count.
+    await page.clock.pauseAt(Date.now() + 60_000);
+    await eventually(async () => {
+      await page.clock.runFor(100);
+      expect([asking.size, await health(page).textContent()]).toEqual([0, expect.stringContaining("Live")]);
+    });
+
+    const { pid } = rig.started;
+    if (pid === undefined) throw new Error("the node has no process");
+    process.kill(pid, "SIGSTOP");
+    try {
+      for (let step = 0; step < 10; step++) await page.clock.runFor(500);
+      await shows(health(page), "Out of date");
+      await shows(page.getByRole("alert"), "What is shown is out of date, as of");
+      await shows(card(page, "Character"), "unknown");
+    } finally {
+      process.kill(pid, "SIGCONT");
+    }
+    await page.clock.resume();
+    await shows(health(page), "Live");
+    await shows(card(page, "Character"), "online");
+  });
+
+  test("players are never offline during a failover, and can be kicked in it", async () => {
+    const second = await rig.startSecondNode();
+    onTestFinished(() => second.kill());
+    const urls = [second.addresses.play_url, rig.node.play_url];
+    const hosted = async () =>
+      (await rig.call<{ players: string[] }>("node/placement", undefined, second.addresses.admin_url)).players;
+    const livingOnSecond = async (name: string, urls: string[]) => {
+      for (let number = 0; ; number++) {
+        const player = await rig.logIn(`${name} ${number}`, undefined, urls);
+        if ((await hosted()).includes(player.id)) return player;
+        player.client.close();
+      }
+    };
+    // The near ones are connected to the node that stays. The far ones have to find their way there.
+    const [near, far, ...bystanders] = await Promise.all([
+      livingOnSecond("near", urls.slice(1)),
+      livingOnSecond("far", urls),
+      livingOnSecond("bystander near", urls.slice(1)),
+      livingOnSecond("bystander far", urls),
+    ]);
+    const page = await rig.open(`players/${near.id}`);
+    await page.getByLabel("Search").fill("bystander");
+    const badges = bystanders.map(({ id }) => `.finder a[href$="/${id}"] .badge`).join();
+    const bothAreOnline = () =>
+      eventually(async () => expect(await page.locator(badges).allTextContents()).toEqual(["online", "online"]));
+    await bothAreOnline();
+    await shows(card(page, "Character"), "online");
+    const seen = await page.evaluateHandle((badges) => {
+      const words = new Set<string | null>();
+      const note = () => document.querySelectorAll(badges).forEach((badge) => words.add(badge.textContent));
+      new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
+      return words;
+    }, badges);
+
+    await second.kill();
+    const listed = rig.call<Characters>("players?search=bystander");
+    const kickOfFar = rig.call("kick", { player: far.id, reason: "By a script" });
+    await order(page, "Kick", "Mid-failover");
+
+    const { players } = await listed;
+    expect(bystanders.map(({ id }) => players.find((player) => player.id === id)?.status)).toEqual([
+      "online",
+      expect.stringMatching(/unknown|online/),
+    ]);
+    await shows(page.getByRole("status"), /^Kicked near/);
+    expect(await kickOfFar).toEqual({ kicked: true });
+    await eventually(() => expect(near.client.disconnectCause).toMatchObject({ detail: "Mid-failover" }));
+    await eventually(() => expect(far.client.disconnectCause).toMatchObject({ detail: "By a script" }));
+    await shows(health(page), "Live");
+    await bothAreOnline();
+    expect(await seen.evaluate((words) => [...words])).not.toContain("offline");
   });
 });

@@ -83,6 +83,11 @@ export interface Entities {
   entities: Sketch[];
 }
 
+export interface CharacterName {
+  id: string;
+  name: string;
+}
+
 export interface Entity extends Sketch, Cell {
   world: string;
   max_speed: number;
@@ -91,13 +96,17 @@ export interface Entity extends Sketch, Cell {
   timers: { type: string; due_ms: number }[];
 }
 
+export interface EntityWithNames extends Entity {
+  characters: CharacterName[];
+}
+
 export interface Character {
   id: string;
   name: string;
   created_ms: number;
   account: string;
   ban: string | null;
-  status: "online" | "lingering" | "offline";
+  status: "online" | "lingering" | "offline" | "unknown";
 }
 
 export interface Characters {
@@ -136,6 +145,7 @@ export interface Player extends Character {
   entity: Entity | null;
   lists: Lists | null;
   connection: Connection | null;
+  characters: CharacterName[];
 }
 
 export interface Step {
@@ -152,11 +162,17 @@ export interface Ledger {
   items: { id: Long; type: string }[];
   transactions: { id: Long; time: string; reason: string; steps: Step[] }[];
   more: boolean;
+  characters: CharacterName[];
 }
 
 export interface Bans {
   more: boolean;
-  bans: { account: string; reason: string; time_ms: number }[];
+  bans: { account: string; reason: string; time_ms: number; characters: CharacterName[] }[];
+}
+
+export interface Deletions {
+  more: boolean;
+  deletions: { character: string; account: string; time_ms: number; source: string; reason: string }[];
 }
 
 export interface Field {

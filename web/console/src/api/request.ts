@@ -1,4 +1,5 @@
-const TOKEN_KEY = "plesio-admin-token";
+// A proxy may serve several clusters' consoles from one origin.
+const TOKEN_KEY = `plesio-admin-token ${new URL(".", location.href).pathname}`;
 const TIMEOUT_MS = 60_000;
 
 /** Fires `refused` when the node wants a token, or another one. */
@@ -10,6 +11,20 @@ export const token = {
   set: (value: string): void => sessionStorage.setItem(TOKEN_KEY, value),
   forget: (): void => sessionStorage.removeItem(TOKEN_KEY),
 };
+
+/** A request that has failed. It has no status if no answer came. */
+export class RequestError extends Error {
+  readonly status: number | undefined;
+
+  constructor(message: string, status?: number, options?: ErrorOptions) {
+    super(message, options);
+    this.status = status;
+  }
+}
+
+/** The node turns a request away with a 4xx. Any other failure, such as a proxy's, may have come after the work. */
+export const mayHaveTakenEffect = (error: unknown): boolean =>
+  !(error instanceof RequestError && error.status !== undefined && error.status >= 400 && error.status < 500);
 
 export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -32,14 +47,15 @@ async function request<T>(route: string, init: RequestInit, headers: Record<stri
     response = await fetch(`api/${route}`, { ...init, headers, signal });
     text = await response.text();
   } catch (cause) {
-    throw new Error("the node does not answer", { cause });
+    throw new RequestError("the node does not answer", undefined, { cause });
   }
   if (response.status === 401 && secret === token.get()) door.dispatchEvent(new Event("refused"));
   const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
   const answer: unknown = isJson ? JSON.parse(text, keepingLongs) : undefined;
   // A game's refusal of a command is an outcome like any other.
   if (isJson && (response.ok || response.status === 422)) return answer as T;
-  throw new Error((answer as { error?: string } | undefined)?.error ?? `the answer was HTTP ${response.status}`);
+  const cause = (answer as { error?: string } | undefined)?.error ?? `the answer was HTTP ${response.status}`;
+  throw new RequestError(cause, response.status);
 }
 
 /** The ledger's ids and counts have 63 bits, and are written as numbers. */

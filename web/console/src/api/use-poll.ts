@@ -1,8 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { causeOf, get } from "./request.js";
+import { causeOf, get, RequestError } from "./request.js";
+import { useReportStale } from "./staleness.js";
 
 const RETRY_MS = 3000;
-const MAX_PAUSE_MS = 5000;
+const MAX_PAUSE_MS = 3000;
+
+/** How long after the next answer was due the last one counts as out of date. */
+const OVERDUE_MS = 2000;
 
 /** Fires `changed` when an order may have outdated what is shown. */
 const orders = new EventTarget();
@@ -10,9 +14,17 @@ const orders = new EventTarget();
 export const refreshAll = (): void => void orders.dispatchEvent(new Event("changed"));
 
 export interface Polled<T> {
-  /** The newest answer, which stays when a later request fails. */
+  /** The newest answer, which stays when a later request fails, unless that says that there is no such thing. */
   data?: T;
   error?: string;
+  /** Whether the next answer is overdue, or has failed. */
+  stale?: boolean;
+}
+
+interface State<T> extends Polled<T> {
+  subject?: string;
+  /** When the data came, or else when it was first asked for. */
+  sinceMs?: number;
 }
 
 /**
@@ -24,7 +36,7 @@ export interface Polled<T> {
  * @param subject an answer is shown for as long as this stays the same, even if the route changes
  */
 export function usePoll<T>(route: string | undefined, everyMs: number, subject = route): Polled<T> {
-  const [state, setState] = useState<Polled<T> & { subject?: string }>({});
+  const [state, setState] = useState<State<T>>({});
   const pace = useRef(everyMs);
   pace.current = everyMs;
 
@@ -36,7 +48,14 @@ export function usePoll<T>(route: string | undefined, everyMs: number, subject =
     let round = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     let finished = false;
+    let overdue: ReturnType<typeof setTimeout> | undefined;
 
+    const update = (change: (last: State<T>) => State<T>) =>
+      setState((last) => ({ ...change(last.subject === subject ? last : {}), subject }));
+    const expectAnswerIn = (ms: number) => {
+      const sinceMs = Date.now();
+      overdue = setTimeout(() => update((last) => ({ sinceMs, ...last, stale: true })), ms + OVERDUE_MS);
+    };
     const stop = () => {
       round.abort();
       clearTimeout(timer);
@@ -46,28 +65,40 @@ export function usePoll<T>(route: string | undefined, everyMs: number, subject =
       if (document.hidden || finished) return;
       const { signal } = (round = new AbortController());
       const beganMs = performance.now();
-      const result: Polled<T> = await get<T>(route, signal).then(
+      const result = await get<T>(route, signal).then(
         (data) => ({ data }),
-        (error: unknown) => ({ error: causeOf(error) }),
+        (failure: unknown) => ({ failure }),
       );
       if (signal.aborted) return;
-      setState((last) => ({ subject, data: last.subject === subject ? last.data : undefined, ...result }));
-      const pauseMs = result.error === undefined ? pace.current : RETRY_MS;
+      clearTimeout(overdue);
+      if ("data" in result) {
+        update(() => ({ data: result.data, sinceMs: Date.now() }));
+        if (pace.current !== Infinity) expectAnswerIn(pace.current);
+      } else {
+        const error = causeOf(result.failure);
+        const isGone = result.failure instanceof RequestError && result.failure.status === 404;
+        update((last) => (isGone || last.data === undefined ? { error } : { ...last, error, stale: true }));
+      }
+      const pauseMs = "data" in result ? pace.current : RETRY_MS;
       finished = pauseMs === Infinity;
       const restMs = Math.min(MAX_PAUSE_MS, 2 * (performance.now() - beganMs));
       if (!finished) timer = setTimeout(restart, Math.max(pauseMs, restMs));
     };
     const restart = () => void ask();
 
+    expectAnswerIn(OVERDUE_MS);
     restart();
     document.addEventListener("visibilitychange", restart);
     orders.addEventListener("changed", restart);
     return () => {
       stop();
+      clearTimeout(overdue);
       document.removeEventListener("visibilitychange", restart);
       orders.removeEventListener("changed", restart);
     };
   }, [route, subject]);
 
-  return route !== undefined && state.subject === subject ? state : {};
+  const shown = route !== undefined && state.subject === subject ? state : {};
+  useReportStale(shown.stale ? shown.sinceMs : undefined);
+  return shown;
 }

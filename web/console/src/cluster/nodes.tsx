@@ -18,7 +18,7 @@ const COLUMNS: [head: string, cell: (node: NodeFigures, activity: Activity | und
   ["Version", (node) => String(node.game.version)],
 ];
 
-export function NodeTable({ cluster, history }: { cluster: Nodes; history: History }) {
+export function NodeTable({ cluster, history, stale }: { cluster: Nodes; history: History; stale?: boolean }) {
   return (
     <Card title="Nodes" class="nodes">
       <Table heads={["Node", "Status", ...COLUMNS.map(([head]) => head), ""]}>
@@ -28,7 +28,7 @@ export function NodeTable({ cluster, history }: { cluster: Nodes; history: Histo
               <NodeName address={node.address} />
             </td>
             <td>
-              <Badge word={node.status} />
+              <Badge word={stale ? "unknown" : node.status} />
             </td>
             {COLUMNS.map(([head, cell]) => (
               <td key={head} data-head={head}>

@@ -16,7 +16,8 @@ const HANDOFFS: Line[] = [
   { name: "between zones", colour: "#4fd6a4", read: (activity) => rateOf(activity, "handoffs") },
 ];
 
-export function Overview({ cluster, history, entity }: { cluster: Nodes; history: History; entity?: string }) {
+export function Overview(props: { cluster: Nodes; history: History; stale?: boolean; entity?: string }) {
+  const { cluster, history, stale, entity } = props;
   // In the table's order, whichever is drawn first.
   for (const node of cluster.nodes) nodeColour(node.address);
   const now = history.samples.at(-1)?.activity;
@@ -54,7 +55,7 @@ export function Overview({ cluster, history, entity }: { cluster: Nodes; history
         <Plot title="Refusals" unit="a second" history={history} lines={refusals} otherwise="Nothing was refused" />
         <Plot title="Hand-offs" unit="a second" history={history} lines={HANDOFFS} />
       </div>
-      <NodeTable cluster={cluster} history={history} />
+      <NodeTable {...{ cluster, history, stale }} />
     </div>
   );
 }

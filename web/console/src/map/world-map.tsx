@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Entity, Ground, Worlds } from "../api/answers.js";
+import type { Entity, EntityWithNames, Ground, Worlds } from "../api/answers.js";
 import { usePoll, type Polled } from "../api/use-poll.js";
 import { EntityFacts } from "../entity.js";
 import { count, shortName } from "../format.js";
@@ -15,7 +15,7 @@ export function WorldMap({ selected }: { selected?: string }) {
   const [colourBy, setColourBy] = useState<Scene["colourBy"]>("node");
   const worlds = usePoll<Worlds>("worlds", 5000);
   const ground = usePoll<Ground>(`maps/${world.split("/")[0] ?? world}`, Infinity);
-  const entity = usePoll<Entity>(selected && `entities/${selected}`, 1000);
+  const entity = usePoll<EntityWithNames>(selected && `entities/${selected}`, 1000);
 
   // An entity that was clicked is in view already. One that came by its id has to be found.
   const found = useRef<string | undefined>(undefined);
@@ -75,7 +75,7 @@ export function WorldMap({ selected }: { selected?: string }) {
   );
 }
 
-function Inspector(props: { id: string; entity: Polled<Entity>; locate: (entity: Entity) => void }) {
+function Inspector(props: { id: string; entity: Polled<EntityWithNames>; locate: (entity: Entity) => void }) {
   const { data, error } = props.entity;
   return (
     <aside class="inspector" aria-label="Entity">
@@ -99,7 +99,7 @@ function Inspector(props: { id: string; entity: Polled<Entity>; locate: (entity:
               </a>
             )}
           </span>
-          <EntityFacts entity={data} />
+          <EntityFacts entity={data} names={data.characters} />
         </>
       )}
     </aside>

@@ -1,6 +1,6 @@
 import { createContext, type ComponentChildren } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { causeOf } from "../api/request.js";
+import { causeOf, mayHaveTakenEffect } from "../api/request.js";
 import { refreshAll } from "../api/use-poll.js";
 import { submitting, Trouble } from "../widgets.js";
 import type { Order } from "./orders.js";
@@ -28,10 +28,17 @@ export function OrderDesk({ children }: { children: ComponentChildren }) {
   );
 }
 
+/** The second click of a double click lands on whatever the first has put under the pointer. */
+const isRepeat = (click: MouseEvent) => click.detail > 1;
+
 export function OrderButton({ order, disabled }: { order: Order; disabled?: boolean }) {
   const propose = useContext(Propose);
   return (
-    <button class={order.harmful ? "harmful" : ""} disabled={disabled} onClick={() => propose?.(order)}>
+    <button
+      class={order.harmful ? "harmful" : ""}
+      disabled={disabled}
+      onClick={(click) => isRepeat(click) || propose?.(order)}
+    >
       {order.verb}
     </button>
   );
@@ -48,8 +55,9 @@ function Confirmation({ order, done, closed }: { order: Order; done: (result: st
       done(await order.give(text));
       dialog.current?.close();
     } catch (error) {
-      if (dialog.current?.open) setState({ error: causeOf(error) });
-      else done(`${order.verb} failed: ${causeOf(error)}.`);
+      const cause = `${causeOf(error)}.${mayHaveTakenEffect(error) ? " The order may have gone through." : ""}`;
+      if (dialog.current?.open) setState({ error: cause });
+      else done(`${order.verb}: ${cause}`);
     }
     refreshAll();
   };
@@ -64,12 +72,29 @@ function Confirmation({ order, done, closed }: { order: Order; done: (result: st
             <input name="text" maxLength={order.text.maxLength} autocomplete="off" required />
           </label>
         )}
+        {order.confirmWord && (
+          <label>
+            Type “{order.confirmWord}” to confirm
+            <input
+              pattern={order.confirmWord}
+              title={order.confirmWord}
+              autocomplete="off"
+              autocapitalize="none"
+              required
+            />
+          </label>
+        )}
+        {state.waiting && <p class="faint">Sent. Waiting for the answer…</p>}
         <Trouble cause={state.error} />
         <span class="tools">
-          <button type="button" onClick={() => dialog.current?.close()}>
+          <button type="button" onClick={(click) => isRepeat(click) || dialog.current?.close()}>
             {state.waiting ? "Close" : "Cancel"}
           </button>
-          <button class={order.harmful ? "primary harmful" : "primary"} disabled={state.waiting}>
+          <button
+            class={order.harmful ? "primary harmful" : "primary"}
+            disabled={state.waiting}
+            onClick={(click) => isRepeat(click) && click.preventDefault()}
+          >
             {order.verb}
           </button>
         </span>

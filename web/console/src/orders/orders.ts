@@ -1,6 +1,7 @@
 import type { Character } from "../api/answers.js";
 import { post } from "../api/request.js";
 import { count } from "../format.js";
+import { linkTo } from "../route.js";
 
 /** Something that an operator may have the cluster do, once they have confirmed it. */
 export interface Order {
@@ -10,6 +11,8 @@ export interface Order {
   harmful?: boolean;
   /** The words that it needs, if any. */
   text?: { label: string; maxLength: number };
+  /** What has to be typed first, for an order that cannot be undone. */
+  confirmWord?: string;
   /** Resolves to what came of it. */
   give: (text: string) => Promise<string>;
 }
@@ -49,6 +52,23 @@ export const unban = (account: string): Order => ({
   async give() {
     const { lifted } = await send<{ lifted: boolean }>("unban", { account });
     return lifted ? `Lifted the ban of ${account}.` : `${account} was not banned.`;
+  },
+});
+
+export const deleteAccount = ({ id, account, ban }: Character): Order => ({
+  verb: "Delete account",
+  question: `Delete ${account}?`,
+  consequence:
+    "This cannot be undone. All of the account's characters are kicked and deleted, with their saves and valuables. " +
+    (ban === null ? "Its owner can log in again and start anew, unless you ban it first." : "Its ban stays."),
+  harmful: true,
+  text: REASON,
+  confirmWord: "delete",
+  async give(reason) {
+    const { characters } = await send<{ characters: string[] }>("delete-account", { account, reason });
+    if (location.hash === linkTo("players", id)) location.replace(linkTo("players"));
+    if (characters.length === 0) return `${account} had been deleted already.`;
+    return `Deleted ${account} with ${count(characters.length, "character")}.`;
   },
 });
 

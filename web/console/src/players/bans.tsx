@@ -6,21 +6,33 @@ import { dateAndTime } from "../format.js";
 import { OrderButton } from "../orders/desk.js";
 import { unban } from "../orders/orders.js";
 import { Card, Empty, Pager, Table, Trouble } from "../widgets.js";
+import { DeletionsCard } from "./deletions.js";
+import { CharacterLinks } from "./links.js";
 
-export function BansPage() {
+export const BansPage = () => (
+  <>
+    <BansCard />
+    <DeletionsCard />
+  </>
+);
+
+function BansCard() {
   const [starts, turn] = useState<string[]>([]);
-  const { data, error } = usePoll<Bans>(withQuery("bans", { after: starts.at(-1) ?? "" }), 5000);
+  const { data, error } = usePoll<Bans>(withQuery("bans", { after: starts.at(-1) ?? "" }), 2500);
   const next = data?.more ? data.bans.at(-1)?.account : undefined;
   return (
     <Card title="Bans" class="bans" tools={<Pager {...{ starts, next, turn }} words={["Previous", "Next"]} />}>
       <Trouble cause={error} />
       {data?.bans.length === 0 && <Empty>No bans. An account is banned from the page of one of its players.</Empty>}
       {!!data?.bans.length && (
-        <Table heads={["Account", "Reason", "Since", ""]}>
-          {data.bans.map(({ account, reason, time_ms }) => (
+        <Table heads={["Account", "Characters", "Reason", "Since", ""]}>
+          {data.bans.map(({ account, reason, time_ms, characters }) => (
             <tr key={account}>
               <td class="prose">
                 <bdi>{account}</bdi>
+              </td>
+              <td class="prose">
+                <CharacterLinks ids={characters.map(({ id }) => id)} names={characters} />
               </td>
               <td class="prose">
                 <bdi>{reason}</bdi>

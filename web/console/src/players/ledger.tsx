@@ -4,11 +4,12 @@ import { withQuery } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { dateAndTime, shortName } from "../format.js";
 import { Card, Chips, Empty, Fact, Facts, Pager, Table, Trouble } from "../widgets.js";
+import { CharacterLink } from "./links.js";
 
 export function LedgerCard({ id }: { id: string }) {
   const [starts, turn] = useState<string[]>([]);
   const before = starts.at(-1);
-  const { data, error } = usePoll<Ledger>(withQuery(`players/${id}/ledger`, before ? { before } : {}), 5000);
+  const { data, error } = usePoll<Ledger>(withQuery(`players/${id}/ledger`, before ? { before } : {}), 2500);
   const next = data?.more ? data.transactions[0]?.id.toString() : undefined;
   return (
     <Card title="Ledger" class="log" tools={<Pager {...{ starts, next, turn }} words={["Newer", "Older"]} />}>
@@ -36,7 +37,7 @@ export function LedgerCard({ id }: { id: string }) {
               </td>
               <td class="prose">
                 {transaction.steps.map((step, index) => (
-                  <StepLine key={index} step={step} holder={data.holder} />
+                  <StepLine key={index} step={step} ledger={data} />
                 ))}
               </td>
             </tr>
@@ -48,15 +49,23 @@ export function LedgerCard({ id }: { id: string }) {
 }
 
 /** A step as a gain or a loss of the holder, if it is either. */
-function StepLine({ step: { from, to, name, count, item }, holder }: { step: Step; holder: string }) {
+function StepLine({ step: { from, to, name, count, item }, ledger }: { step: Step; ledger: Ledger }) {
   const what = item === null ? `${count.toLocaleString("en")} ${name}` : `${shortName(name)} #${item}`;
-  const source = from === null ? "minted" : `from ${from}`;
-  const sink = to === null ? "burnt" : `to ${to}`;
+  const party = (holder: string) => {
+    const id = /^character:(\d+)$/.exec(holder)?.[1];
+    return id === undefined ? <bdi>{holder}</bdi> : <CharacterLink id={id} names={ledger.characters} />;
+  };
+  const source = from === null ? "minted" : <>from {party(from)}</>;
+  const sink = to === null ? "burnt" : <>to {party(to)}</>;
   const [tone, sign, way] =
-    to === holder ? ["gain", "+", source] : from === holder ? ["loss", "−", sink] : ["", "", `${source}, ${sink}`];
+    to === ledger.holder
+      ? ["gain", "+", source]
+      : from === ledger.holder
+        ? ["loss", "−", sink]
+        : ["", "", [source, ", ", sink]];
   return (
     <div>
-      <bdi class={tone}>{sign + what}</bdi> <bdi class="faint">{way}</bdi>
+      <bdi class={tone}>{sign + what}</bdi> <span class="faint">{way}</span>
     </div>
   );
 }

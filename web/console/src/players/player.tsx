@@ -1,16 +1,20 @@
 import { useState } from "preact/hooks";
-import type { Connection, Deed, Lists, Player } from "../api/answers.js";
+import type { Deed, Player } from "../api/answers.js";
 import { usePoll } from "../api/use-poll.js";
-import { EntityFacts, PlayerLinks } from "../entity.js";
+import { EntityFacts } from "../entity.js";
 import { dateAndTime, duration, millis, shortName, timeOfDay, words } from "../format.js";
 import { OrderButton } from "../orders/desk.js";
-import { ban, kick, unban } from "../orders/orders.js";
+import { ban, deleteAccount, kick, unban } from "../orders/orders.js";
 import { linkTo } from "../route.js";
 import { Badge, Card, Chips, Empty, Fact, Facts, NodeName, Table, Trouble, Value } from "../widgets.js";
 import { LedgerCard } from "./ledger.js";
+import { CharacterLinks } from "./links.js";
+
+const NOT_KNOWN = "Not known just now.";
 
 export function PlayerView({ id }: { id: string }) {
-  const { data: player, error } = usePoll<Player>(`players/${id}`, 1000);
+  const { data, error, stale } = usePoll<Player>(`players/${id}`, 1000);
+  const player: Player | undefined = data && stale ? { ...data, status: "unknown" } : data;
   return (
     <div class="player">
       <a class="back" href={linkTo("players")}>
@@ -22,11 +26,15 @@ export function PlayerView({ id }: { id: string }) {
           <Identity player={player} />
           <div class="columns">
             <div class="stack">
-              <ConnectionCard connection={player.connection} />
-              <ListsCard lists={player.lists} />
+              <ConnectionCard player={player} />
+              <ListsCard player={player} />
             </div>
             <Card title="Entity">
-              {player.entity ? <EntityFacts entity={player.entity} /> : <Empty>Not in the world.</Empty>}
+              {player.entity ? (
+                <EntityFacts entity={player.entity} names={player.characters} />
+              ) : (
+                <Empty>{player.status === "offline" ? "Not in the world." : NOT_KNOWN}</Empty>
+              )}
             </Card>
           </div>
           {player.connection && <DeedsCard deeds={player.connection.commands} />}
@@ -54,6 +62,7 @@ function Identity({ player }: { player: Player }) {
           )}
           <OrderButton order={kick(player)} disabled={player.status === "offline"} />
           <OrderButton order={player.ban === null ? ban(player.account) : unban(player.account)} />
+          <OrderButton order={deleteAccount(player)} />
         </span>
       </header>
       <p class="message faint">
@@ -70,7 +79,7 @@ function Identity({ player }: { player: Player }) {
   );
 }
 
-const ConnectionCard = ({ connection }: { connection: Connection | null }) => (
+const ConnectionCard = ({ player: { connection, status } }: { player: Player }) => (
   <Card title="Connection">
     {connection ? (
       <Facts>
@@ -86,7 +95,7 @@ const ConnectionCard = ({ connection }: { connection: Connection | null }) => (
         <Fact name="Since">{dateAndTime(connection.since_ms)}</Fact>
       </Facts>
     ) : (
-      <Empty>Not connected.</Empty>
+      <Empty>{status === "offline" || status === "lingering" ? "Not connected." : NOT_KNOWN}</Empty>
     )}
   </Card>
 );
@@ -101,7 +110,7 @@ function Drift({ offsetMs }: { offsetMs: number }) {
   );
 }
 
-const ListsCard = ({ lists }: { lists: Lists | null }) =>
+const ListsCard = ({ player: { lists, characters } }: { player: Player }) =>
   lists && (
     <Card title="Lists">
       <Facts>
@@ -109,7 +118,7 @@ const ListsCard = ({ lists }: { lists: Lists | null }) =>
           <Chips of={lists.local.map(({ column, row }) => `${column}, ${row}`)} />
         </Fact>
         <Fact name="Remote players">
-          <PlayerLinks ids={lists.remote} />
+          <CharacterLinks ids={lists.remote} names={characters} />
         </Fact>
         <Fact name="Global channels">
           <Chips of={lists.global} />

@@ -16,7 +16,7 @@ export function PlayersPage({ id }: { id?: string }) {
     const timer = setTimeout(() => setSearch(typed.trim()), TYPING_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  const { data, error } = usePoll<Characters>(withQuery("players", { search }), 5000, "players");
+  const { data, error, stale } = usePoll<Characters>(withQuery("players", { search }), 2000, "players");
 
   return (
     <div class={`split players ${id ? "chosen" : ""}`}>
@@ -37,7 +37,7 @@ export function PlayersPage({ id }: { id?: string }) {
                 <span>
                   <bdi>{player.name}</bdi> <bdi class="faint">{player.account}</bdi>
                 </span>
-                <Badge word={player.ban === null ? player.status : "banned"} />
+                <Badge word={player.ban !== null ? "banned" : stale ? "unknown" : player.status} />
               </a>
             </li>
           ))}

@@ -148,7 +148,8 @@ record EntityRoutes(Premises self, Canvass canvass) {
         // It may have been between two zones.
         found = found.isPresent() ? found : find(locate);
         ObjectNode entity = found.orElseThrow(() -> Problem.unknown("entity " + locate.id + " in any zone")).entity;
-        return Json.ok(entity.set("characters", CharacterName.lookUp(self.store().directory(), Sketch.listedPlayers(entity))));
+        return Json.ok(
+                entity.set("characters", CharacterName.lookUp(self.store().directory(), Sketch.listedPlayers(entity))));
     }
 
     private Optional<Copy> find(Locate locate) throws Problem {

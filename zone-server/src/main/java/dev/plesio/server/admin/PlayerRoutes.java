@@ -105,7 +105,7 @@ record PlayerRoutes(Premises self, Canvass canvass) {
                 @Nullable ObjectNode entity,
                 @Nullable Lists lists,
                 @Nullable Link connection,
- JsonNode characters) {}
+                JsonNode characters) {}
         Directory.Listing character = find(directory(), call.subject());
         Canvass.Returns<Findings> returns = canvass.ask(new Inquire(character.id()));
         Optional<InWorld> player =

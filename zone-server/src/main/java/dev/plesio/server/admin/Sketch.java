@@ -1,6 +1,5 @@
 package dev.plesio.server.admin;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +10,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.game.Gameplay;
 import dev.plesio.server.game.Persona;
 import dev.plesio.server.world.Avatar;
+import java.util.stream.Stream;
 
 /** An entity as the routes show it. The id is text, since JavaScript's numbers cannot hold it. */
 record Sketch(

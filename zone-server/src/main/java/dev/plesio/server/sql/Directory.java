@@ -195,7 +195,8 @@ public final class Directory {
                 SELECT id, name, characters.account, created_ms, reason
                 FROM search_terms JOIN characters ON id = character_id LEFT JOIN bans ON bans.account = characters.account
                 WHERE term >= ? AND term < ? ORDER BY term, character_id LIMIT ?""";
-        return session.list(select, Directory::listing, start, start + LAST_CHARACTER, limit * SearchTerms.MAX_TERMS)
+        return session
+                .list(select, Directory::listing, start, start + LAST_CHARACTER, limit * SearchTerms.MAX_TERMS)
                 .stream()
                 .filter(character -> character.account.startsWith(kind))
                 .toList();

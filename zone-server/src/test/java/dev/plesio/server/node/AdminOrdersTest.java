@@ -49,7 +49,8 @@ class AdminOrdersTest extends AdminRig {
         assertThat(party.refusalOf(open.node().playUrl(), Login.guest("cheat")))
                 .hasToString("FAREWELL_BANNED: too fast");
         assertThat(guarded.get("/api/bans").findValuesAsText("account")).containsExactly("guest:cheat");
-        assertThat(guarded.get("/api/bans").at("/bans/0/characters").findValuesAsText("name")).containsExactly("cheat");
+        assertThat(guarded.get("/api/bans").at("/bans/0/characters").findValuesAsText("name"))
+                .containsExactly("cheat");
         assertThat(guarded.get("/api/players?search=guest:cheat")
                         .at("/players/0/ban")
                         .asText())

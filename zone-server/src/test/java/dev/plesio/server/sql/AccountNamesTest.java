@@ -51,7 +51,9 @@ class AccountNamesTest {
                     .extracting(Directory.Listing::id)
                     .containsExactly(901L, 900L);
             assertThat(directory.search("zo\u00eb", 9)).hasSize(2);
-            assertThat(directory.search("VIET", 9)).extracting(Directory.Listing::id).containsExactly(902L);
+            assertThat(directory.search("VIET", 9))
+                    .extracting(Directory.Listing::id)
+                    .containsExactly(902L);
 
             assertThat(directory.ban(new Directory.Ban(VIET, "rude", 1))).isPresent();
             assertThat(directory.bans("", 9)).extracting(Directory.Ban::account).contains(VIET_HALF_COMPOSED);

@@ -25,7 +25,9 @@ class SearchTest extends OnBothStores {
             assertThat(search(text)).as(text).containsExactly(2L);
         }
         assertThat(search("bot-3")).containsExactly(3L, 4L);
-        assertThat(search("guest:bot-3")).as("a whole account finds only its own").containsExactly(3L);
+        assertThat(search("guest:bot-3"))
+                .as("a whole account finds only its own")
+                .containsExactly(3L);
         assertThat(search("guest:Bot")).containsExactly(3L, 4L);
         assertThat(search("account:bot")).isEmpty();
         for (String text : List.of("dark", "WEISS", "77", "ann@ex")) {
@@ -51,7 +53,9 @@ class SearchTest extends OnBothStores {
         create(1, "guest:x la la la", "y la la la la");
         create(2, "token:b", "z lb");
 
-        assertThat(new Directory(store).search("l", 2)).extracting(Directory.Listing::id).containsExactly(1L, 2L);
+        assertThat(new Directory(store).search("l", 2))
+                .extracting(Directory.Listing::id)
+                .containsExactly(1L, 2L);
     }
 
     private void create(long id, String account, String name) {
@@ -59,6 +63,7 @@ class SearchTest extends OnBothStores {
     }
 
     private List<Long> search(String text) throws StoreException {
-        return new Directory(store).search(text, 9).stream().map(Directory.Listing::id).toList();
+        return new Directory(store)
+                .search(text, 9).stream().map(Directory.Listing::id).toList();
     }
 }

@@ -9,6 +9,11 @@ import java.util.function.Consumer;
 
 /** Something that is done to the servers while bots play on them. */
 public interface Disturbance {
+    /** Returns once the bots have recovered from what the servers have lacked so far, which then excuses nothing more. */
+    interface Recovery {
+        void await() throws InterruptedException;
+    }
+
     /** One word, for the report. */
     String name();
 
@@ -25,8 +30,9 @@ public interface Disturbance {
      * Does it, and returns once it is over. If interrupted, it undoes what it can.
      *
      * @param events is told of each step, in words
+     * @param recovery for a disturbance that the servers get over long before it ends
      */
-    void inflict(Consumer<String> events) throws InterruptedException;
+    void inflict(Consumer<String> events, Recovery recovery) throws InterruptedException;
 
     /** What the servers have lacked since the last call: through the disturbance itself, or by a node's exit. */
     Separation takeSeparation();

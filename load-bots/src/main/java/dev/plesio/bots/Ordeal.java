@@ -127,9 +127,8 @@ final class Ordeal {
             Thread.sleep(LEAD.toMillis());
             impact.locate(disturbance.placement());
             impact.judgeOutsideFault();
-            disturbance.inflict(what -> events.add(eventAt(clockNs.getAsLong(), what)));
-            recover();
-            impact.judge(disturbance.takeSeparation());
+            disturbance.inflict(what -> events.add(eventAt(clockNs.getAsLong(), what)), this::endExcuses);
+            endExcuses();
             playOn();
             serverFailures = disturbance.failures();
             sleepUntil(untilNs);
@@ -138,6 +137,11 @@ final class Ordeal {
         } catch (InterruptedException e) {
             return false;
         }
+    }
+
+    private void endExcuses() throws InterruptedException {
+        recover();
+        impact.judge(disturbance.takeSeparation());
     }
 
     /** Nodes may act on what they decided during the fault after it is over, and the bots must then recover again. */

@@ -147,6 +147,7 @@ class DisturbedRunTest {
 
         assertThat(allBack).isDone();
         assertThat(report.at("/during_outage/stale").asInt()).isPositive();
+        assertThat(report.at("/latency_ms/max").asDouble()).isLessThan(1_000);
         assertThat(report.get("stale").asInt() == 0).isEqualTo(excused);
     }
 

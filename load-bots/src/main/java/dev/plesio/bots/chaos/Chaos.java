@@ -66,8 +66,8 @@ public final class Chaos implements AutoCloseable {
             }
 
             @Override
-            public void inflict(Consumer<String> events) throws InterruptedException {
-                saboteur.strike(cables, database, events.andThen(progress));
+            public void inflict(Consumer<String> events, Recovery recovery) throws InterruptedException {
+                saboteur.strike(cables, database, events.andThen(progress), recovery);
             }
 
             @Override

@@ -78,7 +78,7 @@ public record FaultPlan(
                 newGame == null ? List.of() : List.of("game=" + newGame));
     }
 
-    /** The node at the other end of the victim's cut link. */
+    /** The node after the victim, and so the other end of its cut link. */
     int peer() {
         return victim % nodes + 1;
     }

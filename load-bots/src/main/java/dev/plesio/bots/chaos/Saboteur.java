@@ -1,5 +1,6 @@
 package dev.plesio.bots.chaos;
 
+import dev.plesio.bots.Disturbance;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.cluster.LocalNode;
@@ -29,6 +30,9 @@ final class Saboteur {
     /** Longer than any pause between two moves of shards. */
     private static final Duration QUIET = Duration.ofSeconds(6);
 
+    /** With less of a fault left, waiting for the bots to recover would prolong it. */
+    private static final Duration RECOVERY_ROOM = Duration.ofSeconds(4);
+
     private static final long POLL_MS = 250;
 
     private final FaultPlan plan;
@@ -47,6 +51,7 @@ final class Saboteur {
     private NodeSet toldDown = NodeSet.NONE;
 
     private Consumer<String> events = step -> {};
+    private Disturbance.Recovery recovery = () -> {};
 
     Saboteur(FaultPlan plan, LocalCluster cluster, String adminToken) {
         this.plan = plan;
@@ -81,9 +86,10 @@ final class Saboteur {
         return news;
     }
 
-    void strike(@Nullable Cables cables, @Nullable Database database, Consumer<String> steps)
+    void strike(@Nullable Cables cables, @Nullable Database database, Consumer<String> steps, Disturbance.Recovery ofBots)
             throws InterruptedException {
         events = steps;
+        recovery = ofBots;
         untold = plan.separation();
         try {
             switch (plan.fault()) {
@@ -141,7 +147,7 @@ final class Saboteur {
     private void pause() throws ClusterException, InterruptedException {
         try (Freeze freeze = new Freeze(victim.pid())) {
             events.accept(victim + " is frozen");
-            await(() -> false, plan.length());
+            endure();
         }
         events.accept(victim + " is thawed");
         awaitExit();
@@ -166,11 +172,31 @@ final class Saboteur {
     private void mendLater(Cables cables, String cut) throws InterruptedException {
         try {
             events.accept(cut);
-            await(() -> false, plan.length());
+            endure();
         } finally {
             cables.mend();
         }
         events.accept("the links are mended");
+    }
+
+    /** Lets the fault last. Once the cluster has removed a node over it, the rest of it is no reason for a wrong view. */
+    private void endure() throws InterruptedException {
+        long endNs = System.nanoTime() + plan.length().toNanos();
+        if (plan.length().compareTo(RECOVERY_ROOM) > 0 && await(this::hasRemovedANode, plan.length().minus(RECOVERY_ROOM))) {
+            // Bots that this node has served to its end have yet to ask in vain.
+            Thread.sleep(POLL_MS);
+            recovery.await();
+        }
+        await(() -> false, Duration.ofNanos(endNs - System.nanoTime()));
+    }
+
+    /** A frozen node neither exits nor answers. */
+    private boolean hasRemovedANode() {
+        if (plan.fault() != Fault.PAUSE) {
+            return running().size() < nodes.size();
+        }
+        Set<String> members = nodes.get(plan.peer() - 1).members(adminToken);
+        return !members.isEmpty() && !members.contains(victim.clusterAddress());
     }
 
     private void roll() throws ClusterException, InterruptedException {

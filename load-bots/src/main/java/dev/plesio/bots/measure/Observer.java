@@ -159,7 +159,8 @@ public final class Observer {
     }
 
     private void end(Sighting sighting, long nowNs) {
-        if (!sighting.truth.cheats) {
+        // A character that is still shown after its bot has come back as another awaits none of that one's motions.
+        if (!sighting.truth.cheats && sighting.replica.id() == sighting.truth.entityId) {
             sighting.end(sighting.truth.sent(), nowNs, window, tally);
         }
     }

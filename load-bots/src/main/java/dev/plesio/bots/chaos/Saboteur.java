@@ -86,7 +86,8 @@ final class Saboteur {
         return news;
     }
 
-    void strike(@Nullable Cables cables, @Nullable Database database, Consumer<String> steps, Disturbance.Recovery ofBots)
+    void strike(
+            @Nullable Cables cables, @Nullable Database database, Consumer<String> steps, Disturbance.Recovery ofBots)
             throws InterruptedException {
         events = steps;
         recovery = ofBots;
@@ -182,7 +183,8 @@ final class Saboteur {
     /** Lets the fault last. Once the cluster has removed a node over it, the rest of it is no reason for a wrong view. */
     private void endure() throws InterruptedException {
         long endNs = System.nanoTime() + plan.length().toNanos();
-        if (plan.length().compareTo(RECOVERY_ROOM) > 0 && await(this::hasRemovedANode, plan.length().minus(RECOVERY_ROOM))) {
+        if (plan.length().compareTo(RECOVERY_ROOM) > 0
+                && await(this::hasRemovedANode, plan.length().minus(RECOVERY_ROOM))) {
             // Bots that this node has served to its end have yet to ask in vain.
             Thread.sleep(POLL_MS);
             recovery.await();

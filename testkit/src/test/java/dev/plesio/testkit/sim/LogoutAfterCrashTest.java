@@ -1,0 +1,74 @@
+package dev.plesio.testkit.sim;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.world.ToConnection;
+import dev.plesio.server.world.ToPlayer;
+import dev.plesio.testkit.wilds.Ranger;
+import org.junit.jupiter.api.Test;
+
+/** Logouts that reach a Player which has lost its memory, as during a failover. */
+class LogoutAfterCrashTest {
+    private static final Vec3 HOME = Vec3.of(60, 60);
+
+    private final Wilds wilds = new Wilds();
+
+    private final Setup setup = wilds.setup(kinds -> kinds.rules().onLeave((zone, player) -> {
+        wilds.log.add("leave");
+        player.setState(Ranger.newBuilder()
+                .setLevel(player.state(Ranger.class).getLevel() + 1)
+                .build());
+    }));
+
+    @Test
+    void avatarLeavesByItsRulesAndIsSaved() {
+        setup.run(20, sim -> {
+            wilds.log.clear();
+            SimPlayer ann = sim.join("ann", HOME);
+            SimPlayer bob = sim.join("bob", HOME);
+            long id = ann.id();
+            sim.runUntil(() -> bob.sees(id).isPresent());
+
+            sim.lose(message -> message instanceof ToPlayer.Attach || message instanceof ToPlayer.Logout);
+            ann.leave();
+            sim.run(ofSeconds(3));
+            sim.crashPlayer(id);
+            sim.lose(message -> false);
+            sim.run(ofSeconds(6));
+
+            assertThat(bob.sees(id)).isEmpty();
+            assertThat(wilds.log).containsExactly("leave");
+            assertThat(levelAtNextLogin(sim)).isOne();
+        });
+    }
+
+    @Test
+    void repeatOfALogoutThatHasTakenEffectLeavesTheSaveAlone() {
+        setup.run(20, sim -> {
+            wilds.log.clear();
+            SimPlayer ann = sim.join("ann", HOME);
+            long id = ann.id();
+
+            sim.lose(message -> message instanceof ToConnection.Dismissed);
+            ann.leave();
+            sim.run(ofSeconds(3));
+            sim.crashPlayer(id);
+            sim.lose(message -> false);
+            sim.run(ofSeconds(6));
+
+            assertThat(sim.owned(id)).isEmpty();
+            assertThat(wilds.log)
+                    .as("a second run would be on the state before the first")
+                    .containsExactly("leave");
+            assertThat(levelAtNextLogin(sim)).isOne();
+        });
+    }
+
+    private static long levelAtNextLogin(Simulation sim) {
+        SimPlayer again = sim.join("ann", HOME);
+        sim.run(ofSeconds(1));
+        return Wilds.stateOf(sim, again.id(), Ranger.class).getLevel();
+    }
+}

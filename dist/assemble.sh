@@ -9,7 +9,7 @@ home=$out/$name
 jar=${JAVA_HOME:+$JAVA_HOME/bin/}jar
 
 mkdir -p "$home/lib"
-cp -R dist/bin config docs "$out/maven" README.md CONTRIBUTING.md LICENSE "$home"
+cp -R dist/bin config docs "$out/maven" README.md CHANGELOG.md CONTRIBUTING.md LICENSE "$home"
 # The sources that the manual sends its readers to: those that it links, and the rest of what they belong to.
 {
   grep -oh ']([.][.]/[^)#]*' docs/*.md | cut -c 6-

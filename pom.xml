@@ -5,7 +5,7 @@
 
   <groupId>dev.plesio</groupId>
   <artifactId>plesio</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Plesio</name>

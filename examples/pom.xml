@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.plesio</groupId>
     <artifactId>plesio</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>plesio-example-checks</artifactId>

@@ -5,7 +5,7 @@
   <version>1</version>
 
   <properties>
-    <plesio.version>0.1.0</plesio.version>
+    <plesio.version>0.2.0</plesio.version>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

@@ -1,6 +1,8 @@
 import { defineConfig } from "vite";
 
 export default defineConfig({
+  // Relative addresses let a proxy serve the page under any path.
+  base: "./",
   build: {
     outDir: "../dist/play",
     emptyOutDir: true,

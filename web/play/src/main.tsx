@@ -41,9 +41,9 @@ function run(atlas: Atlas): void {
     const scenery = atlas.of(game?.client.world);
     render(game ? <Hud {...{ lobby, game, controls, scenery }} /> : <Title lobby={lobby} />, root);
     root.classList.toggle("indoors", scenery.isIndoors);
-    // An open panel is at the side of a wide screen, and at the bottom of a narrow one.
+    // An open panel is at the side of a wide or low screen, and at the bottom of an upright phone.
     const panel = root.querySelector(".panel")?.getBoundingClientRect();
-    const isBeside = panel && panel.left > innerWidth / 3;
+    const isBeside = panel && panel.left > panel.width / 4;
     free = { width: isBeside ? panel.left : innerWidth, height: panel && !isBeside ? panel.top + 90 : innerHeight };
   };
   for (const type of ["click", "input", "submit"]) root.addEventListener(type, () => (hudMs = -Infinity));

@@ -3,19 +3,38 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startNode } from "../../client/test/live/node.js";
 import { CHROMIUM, launchChromium, visit, type Visit } from "../../test/browser.js";
+import { NGINX, startNginx } from "../../test/nginx.js";
+import {
+  areUncovered,
+  button,
+  expectLine,
+  gapTo,
+  healthOf,
+  hold,
+  lineOf,
+  reading,
+  rowOf,
+  say,
+  show,
+  until,
+  WAIT_MS,
+} from "./page.js";
 
 const MAP = new URL("../../../zone-server/src/main/resources/dev/plesio/server/maps/saltmere.tmx", import.meta.url);
-const WAIT_MS = 60_000;
 const HEALTH = 10_000;
 const SETTINGS = [
   `world.map=${fileURLToPath(MAP)}`,
   // Nobody dies, and a wound takes long to heal.
   `game-settings.fighter-health=${HEALTH}`,
   "game-settings.strike-damage=200",
+  // Not the defaults, so the page must have them from the server.
+  "game-settings.potion-price=7",
+  "game-settings.quest-kills=5",
+  "game-settings.quest-gold=70",
   // The test of a killed node waits this long.
   "cluster.allowed-pause=8s",
 ];
@@ -27,38 +46,18 @@ const MARKUP = '<b id="bold">Well met</b><script>alert(2)</script>';
 // Few pixels, since they are drawn without a GPU.
 const DESK = { viewport: { width: 1100, height: 760 }, deviceScaleFactor: 0.25 };
 const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 0.25, hasTouch: true };
+const SCREENS = [
+  { width: 568, height: 320 },
+  { width: 667, height: 375 },
+  { width: 844, height: 390 },
+  { width: 375, height: 553 },
+  PHONE.viewport,
+];
 
 type Node = Awaited<ReturnType<typeof startNode>>;
 
 const hostOf = (node: Node) => new URL(node.addresses.play_url).host;
-const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
-const rowOf = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
-// Not by role, which would miss the log while a phone hides it behind a panel.
-const lineOf = (page: Page, text: string) => page.locator("[role=log] p", { hasText: text });
-const until = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: WAIT_MS });
-
-const healthOf = async (within: Locator) =>
-  Number(await within.getByRole("meter").first().getAttribute("aria-valuenow"));
-const gapTo = async (page: Page, name: string) => parseInt(await rowOf(page, name).locator(".distance").innerText());
-const reading = async (page: Page, name: string) => Number(await page.locator(`dd[aria-label="${name}"]`).innerText());
-
-async function show(page: Page, panel: string): Promise<void> {
-  const tab = button(page.getByRole("navigation"), panel);
-  if ((await tab.getAttribute("aria-pressed")) === "true") return;
-  await tab.click();
-  await page.locator(`.hud[data-open=${panel}]`).waitFor({ state: "attached" });
-}
-
-async function say(page: Page, text: string): Promise<void> {
-  await page.getByLabel("Message").fill(text);
-  await page.keyboard.press("Enter");
-}
-
-async function hold(page: Page, key: string, waitForEnd: () => Promise<unknown>): Promise<void> {
-  await page.keyboard.down(key);
-  await waitForEnd();
-  await page.keyboard.up(key);
-}
+const pageOf = (node: Node) => `http://${hostOf(node)}/`;
 
 describe.skipIf(!CHROMIUM)("the playable page", () => {
   const visits: Visit[] = [];
@@ -68,10 +67,12 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
   let first: Node, second: Node;
   let ada: Page, bob: Page;
 
-  async function enter(node: Node, name: string, options: BrowserContextOptions, at = FOUNTAIN): Promise<Page> {
+  async function enter(url: string, name: string, options: BrowserContextOptions, at = FOUNTAIN): Promise<Page> {
     browser ??= await launchChromium();
-    const opened = await visit(browser, `http://${hostOf(node)}/?at=${at}`, options);
+    const opened = await visit(browser, `${url}?at=${at}`, options);
     visits.push(opened);
+    // So whatever the page knows of other nodes, it has been told during play.
+    await opened.page.route("**/nodes", (route) => route.abort());
     await opened.page.getByLabel("Your name").fill(name);
     await button(opened.page, "Play").click();
     await opened.page.getByRole("meter", { name: "Health" }).waitFor();
@@ -88,12 +89,12 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     nodes.push((first = await startNode(data, ...SETTINGS)));
     [second, ada] = await Promise.all([
       startNode(data, ...SETTINGS, `cluster.join=${first.addresses.cluster_address}`),
-      enter(first, "Ada", DESK),
+      enter(pageOf(first), "Ada", DESK),
     ]);
     nodes.push(second);
     const listed = async () => (await fetch(`http://${hostOf(second)}/nodes`)).text();
     await vi.waitUntil(async () => (await listed()).includes(hostOf(first)), WAIT_MS);
-    bob = await enter(second, BOB, PHONE);
+    bob = await enter(pageOf(second), BOB, PHONE);
   });
 
   afterEach(() => expect(visits.flatMap(({ faults }) => faults)).toEqual([]));
@@ -139,14 +140,14 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await say(ada, "And you");
     await order("announce", { text: `News: ${MARKUP}` });
     for (const page of [ada, bob]) {
-      expect(await lineOf(page, BOB).textContent()).toBe(`${BOB} ${MARKUP}`);
-      expect(await lineOf(page, "And you").textContent()).toBe("Ada And you");
+      await expectLine(page, BOB, `${BOB} ${MARKUP}`);
+      await expectLine(page, "And you", "Ada And you");
       expect(await lineOf(page, "News").textContent()).toBe(` News: ${MARKUP}`);
       expect(await page.locator("main img, main script, #bold").count()).toBe(0);
     }
   });
 
-  test("they form a party, talk in it, and shop", async () => {
+  test("they form a party and talk in it", async () => {
     await Promise.all([show(ada, "People"), show(bob, "People")]);
     await ada.getByLabel("Party's name").fill("<i>Red</i>");
     await ada.keyboard.press("Enter");
@@ -157,17 +158,93 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await button(ada, "Party").waitFor();
     await say(ada, "To the crypt");
     await bob.locator("[role=log] p.party", { hasText: "To the crypt" }).waitFor({ state: "attached" });
+    await expectLine(ada, "To the crypt", "Ada To the crypt");
     await button(ada, "Party").click();
+  });
 
+  test("the party's card fills a member's bar by its health", async () => {
+    const meter = ada.getByLabel("Your party").getByRole("meter");
+    const widthOf = async (part: typeof meter) => (await part.boundingBox())?.width ?? NaN;
+    const share = (await healthOf(ada.getByLabel("Your party"))) / HEALTH;
+    expect((await widthOf(meter.locator("i"))) / (await widthOf(meter))).toBeCloseTo(share, 1);
+  });
+
+  test("the shop and the quest show the server's prices, goal and reward", async () => {
     await show(ada, "Bag");
-    await button(ada, "Buy a sword").click();
+    await ada.getByText("Slay 5 wolves: 0 so far. Reward: 70 gold and Wolfsbane (+10).").waitFor();
+    await button(ada, "Buy for 7 gold").waitFor();
+    await button(ada, "Buy for 40 gold").click();
     await ada.getByText("made for Ada").waitFor();
     await ada.getByText("60 gold", { exact: true }).waitFor();
-    expect(await lineOf(ada, "To the crypt").count()).toBe(1);
+    await lineOf(ada, "Bought: Iron sword.").waitFor();
+  });
+
+  test("a whisper names its recipient, and has a reply", async () => {
+    await show(ada, "People");
+    await button(rowOf(ada, BOB), "Whisper").click();
+    await button(ada, `To ${BOB}`).waitFor();
+    await say(ada, "Psst");
+    await expectLine(ada, "Psst", `Ada to ${BOB} Psst`);
+    await show(bob, "Chat");
+    await expectLine(bob, "Psst", "Ada to you PsstReply");
+
+    await button(bob, "Reply").tap();
+    await button(bob, "To Ada").waitFor();
+    await say(bob, "What?");
+    await expectLine(ada, "What?", `${BOB} to you What?Reply`);
+    await button(ada, `To ${BOB}`).click();
+    await button(bob, "To Ada").tap();
+  });
+
+  test("a line that is refused as too frequent says so, and all others have arrived", async () => {
+    // More than the burst of ten. One task sends them, since a slow machine would spread them out.
+    await ada.getByLabel("Message").evaluate((field: HTMLInputElement) => {
+      for (let line = 0; line < 15; line++) {
+        field.value = `Spam ${line}`;
+        field.form?.requestSubmit();
+      }
+    });
+    await expectLine(ada, "Spam 14", "Ada Spam 14 not sent: too often");
+    await until(() => lineOf(ada, "sending…").count()).toBe(0);
+    const sent = await lineOf(ada, "Spam").filter({ hasNotText: "not sent" }).allTextContents();
+    expect(sent).toContain("Ada Spam 0");
+    await until(() => lineOf(bob, "Spam").allTextContents()).toEqual(sent);
+  });
+
+  test("on a phone, upright or sideways, no open panel covers a tab", async () => {
+    const tabs = bob.getByRole("navigation").getByRole("button");
+    for (const panel of ["Sync", "People", "Bag"]) {
+      await show(bob, panel);
+      for (const viewport of SCREENS) {
+        await bob.setViewportSize(viewport);
+        expect(await areUncovered(tabs), `${panel} at ${viewport.width}`).toEqual([true, true, true, true]);
+      }
+    }
+  });
+
+  test("on a phone held sideways, the open chat leaves the health and the party in sight", async () => {
+    await show(bob, "Chat");
+    for (const viewport of SCREENS) {
+      await bob.setViewportSize(viewport);
+      if (viewport.width > viewport.height)
+        expect(await areUncovered(bob.getByRole("meter"))).toEqual([true, true, true]);
+    }
+  });
+
+  test.skipIf(!NGINX)("it plays under a proxy's sub-path", async () => {
+    const nginx = await startNginx({ "/games/arena/": `http://${hostOf(first)}` });
+    onTestFinished(() => nginx.end());
+    const di = await enter(`${nginx.url}/games/arena`, "Di", DESK);
+    expect(await di.locator(".ping").innerText()).toContain(new URL(nginx.url).host);
+    await say(di, "Through the proxy");
+    await expectLine(ada, "Through the proxy", "Di Through the proxy");
+    const fetched = await di.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    expect(fetched.filter((url) => !url.startsWith(`${nginx.url}/games/arena/`))).toEqual([]);
+    await di.close();
   });
 
   test("the panel adds latency, walks by verified sync, and gets a speed hack pulled back", async () => {
-    const cy = await enter(first, "Cy", DESK, STREET);
+    const cy = await enter(pageOf(first), "Cy", DESK, STREET);
     await cy.getByLabel("Latency").fill("100");
     // A new connection is measured anew.
     await button(cy, "Cut the link").click();
@@ -181,15 +258,63 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await button(cy, "Speed hack").click();
     const corrections = await reading(cy, "corrections");
     await hold(cy, "d", () => until(() => reading(cy, "corrections")).toBeGreaterThan(corrections));
+
     await cy.close();
+  });
+
+  test("a whisper to someone whose tab is closed does not look delivered", async () => {
+    const eve = await enter(pageOf(first), "Eve", DESK);
+    await show(ada, "People");
+    await button(rowOf(ada, "Eve"), "Whisper").click();
+    await button(ada, "To Eve").waitFor();
+    // Without a goodbye, so her avatar lingers.
+    await eve.close();
+    await say(ada, "Still there?");
+    await lineOf(ada, "Still there?").locator("em").waitFor();
   });
 
   test("a page whose node is killed resumes by itself", async () => {
     await second.kill();
     await lineOf(bob, `Resumed on ${hostOf(first)}`).waitFor({ state: "attached" });
     await show(bob, "Bag");
-    await button(bob, "Buy a potion").click();
+    await button(bob, "Buy for 7 gold").click();
     await bob.getByText("Potions: 2").waitFor();
+  });
+
+  // Her avatar has lingered during the test before.
+  test("that whisper stays in doubt, and the next is refused once she is out of the world", async () => {
+    await expectLine(ada, "Still there?", "Ada to Eve Still there? may not have arrived");
+    await show(ada, "People");
+    await rowOf(ada, "Eve").waitFor({ state: "detached" });
+    await say(ada, "Hello?");
+    await expectLine(ada, "Hello?", "Ada to Eve Hello? not sent: that player has left");
+    await button(ada, "To Eve").click();
+  });
+
+  test("a purchase that a crash cuts off says so, and a line for the lost party is said to nobody", async () => {
+    await show(ada, "Bag");
+    await button(ada, "Nearby").click();
+    await button(ada, "Party").waitFor();
+    await ada.getByLabel("Message").fill("The plan");
+    // The page takes five seconds of silence for a lost connection, so the pointer is there beforehand.
+    await button(ada, "Buy for 7 gold").hover();
+    first.freeze();
+    await ada.mouse.down();
+    await ada.mouse.up();
+    await button(ada, "Waiting…").first().waitFor();
+    await first.kill();
+    await bob.getByText("Connection lost. Resuming…").waitFor();
+    await button(bob, "Buy for 7 gold").click();
+    await lineOf(bob, "No purchase was made: the connection is lost.").waitFor({ state: "attached" });
+    nodes.push((first = await startNode(data, ...SETTINGS, `gateway.port=${new URL(first.addresses.play_url).port}`)));
+
+    await lineOf(ada, "The purchase had no answer").waitFor();
+    await lineOf(ada, "You are no longer in the party").waitFor();
+    await bob.getByText("Connection lost. Resuming…").waitFor({ state: "detached" });
+    await ada.getByLabel("Message").press("Enter");
+    await lineOf(ada, "Not sent: you are in no party.").waitFor();
+    expect(await ada.getByLabel("Message").inputValue()).toBe("The plan");
+    expect(await lineOf(ada, "The plan").count()).toBe(0);
   });
 
   test("a goodbye shows its reason", async () => {

@@ -18,8 +18,6 @@ const SORTS = new Map<string, Sort>([
 const TRAIL_MS = 1_800;
 const SPEECH_MS = 5_000;
 const FLASH_MS = 130;
-/** The server does not tell what full health is. It is taken for the most that was seen, and this for a fighter. */
-const USUAL_HEALTH = 100;
 
 export const healthOf = ({ state }: Pick<Body, "state">): number | undefined =>
   (state.as(kinds.FighterSchema) ?? state.as(kinds.WolfSchema))?.health;
@@ -30,6 +28,7 @@ type Timed = Point & { readonly atMs: number };
 export class Figure {
   pose: Pose;
   health?: number;
+  /** For a wolf, the most that it was seen to have. */
   fullHealth = 0;
   /** Where it was drawn of late, and where its latest motions began. */
   trail: Timed[] = [];
@@ -88,13 +87,13 @@ export class Figure {
     this.motions = this.recent(this.motions, position);
   }
 
-  frame(flourishes: Flourishes): void {
+  frame(flourishes: Flourishes, fighterHealth: number): void {
     const { worldTimeMs, frameSeconds } = this.client;
     const { velocity, position } = this.body;
     const speed = Math.hypot(velocity.x, velocity.y);
     const progress = this.doing?.source.playback?.progressAt(worldTimeMs) ?? 1;
     if (progress === 1) this.doing = undefined;
-    this.feel(flourishes);
+    this.feel(flourishes, fighterHealth);
     const { seed, facing, stride, pace } = this.pose;
     // One who is knocked back does not turn to look.
     const turns = speed > 0.5 && worldTimeMs - this.hurtMs > 3 * FLASH_MS;
@@ -111,7 +110,7 @@ export class Figure {
     this.motions = this.recent(this.motions);
   }
 
-  private feel(flourishes: Flourishes): void {
+  private feel(flourishes: Flourishes, fighterHealth: number): void {
     const [health, place] = [healthOf(this.body), this.body.position];
     if (health === undefined) return;
     const change = health - (this.health ?? health);
@@ -123,7 +122,7 @@ export class Figure {
       flourishes.add({ place: beside, colour: this.isOwn ? "#ff8a80" : "#fff3c9", text: `−${-change}` });
     } else if (change > 5) flourishes.add({ place, colour: "#9df5b4", text: `+${change}` });
     this.health = health;
-    this.fullHealth = Math.max(this.fullHealth, health, this.sort === "fighter" ? USUAL_HEALTH : 0);
+    this.fullHealth = Math.max(health, this.sort === "fighter" ? fighterHealth : this.fullHealth);
   }
 
   private recent(points: Timed[], latest?: Point): Timed[] {
@@ -166,7 +165,7 @@ export class Figures {
     return id === this.own?.body.id ? this.own : this.others.get(id);
   }
 
-  frame(): void {
-    for (const figure of this.all) figure.frame(this.flourishes);
+  frame(fighterHealth = 0): void {
+    for (const figure of this.all) figure.frame(this.flourishes, fighterHealth);
   }
 }

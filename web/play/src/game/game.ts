@@ -6,6 +6,8 @@ import { Flourishes } from "./flourishes.js";
 import { Gauges } from "./gauges.js";
 import { Journal } from "./journal.js";
 import { narrate } from "./narrator.js";
+import { Requests } from "./requests.js";
+import { Talk } from "./talk.js";
 import { Walker } from "./walker.js";
 import { Wire } from "./wire.js";
 
@@ -18,20 +20,24 @@ export class Game {
   readonly walker: Walker;
   readonly figures: Figures;
   readonly fighting: Fighting;
+  readonly requests: Requests;
+  readonly talk: Talk;
   readonly gauges: Gauges;
   /** Why the login is taking long, if it is. */
   delay?: Disconnect;
 
   constructor(
-    readonly urls: readonly string[],
+    url: string,
     login: Login,
     readonly dials: Dials,
   ) {
     this.wire = new Wire(dials);
-    const client = (this.client = new Client(urls, { ...login, transport: this.wire.transport }));
+    const client = (this.client = new Client(url, { ...login, transport: this.wire.transport }));
     this.walker = new Walker(client, dials);
     this.figures = new Figures(client, this.flourishes);
     this.fighting = new Fighting(client, this.walker, this.figures);
+    this.requests = new Requests(client, this.journal);
+    this.talk = new Talk(client, this.figures, this.journal);
     this.gauges = new Gauges(client, this.wire);
     client.on("loginDelayed", (cause) => (this.delay = cause));
     narrate(this);
@@ -54,7 +60,8 @@ export class Game {
     if (isDead) walker.stop();
     fighting.frame();
     walker.frame(isDead ? undefined : heading);
-    this.figures.frame();
+    this.figures.frame(this.requests.info?.fighterHealth);
+    this.talk.frame();
     this.gauges.frame();
   }
 }

@@ -24,7 +24,7 @@ export class Lobby {
   name: string;
   token = "";
   private isAsking = false;
-  private nodes: string[] = [];
+  private lastNodes: readonly string[] = [];
   private readonly spawnAt?: Point;
 
   /** A `name` in the page's address skips the title, and `at` asks for a place to start. */
@@ -42,29 +42,33 @@ export class Lobby {
   async enter(): Promise<void> {
     if (this.isEntering) return;
     this.isAsking = true;
-    // If the page's own node is gone, those that it last named may still be there.
-    this.nodes = await askForNodes().catch(() => this.nodes);
+    // For the login alone, should the page's own node be full or gone. From then on the client keeps the list.
+    const otherNodes = await askForNodes().catch(() => this.lastKnownNodes());
     this.isAsking = false;
-    const own = `${location.protocol.replace("http", "ws")}//${location.host}/play`;
+    const own = new URL("play", location.href).href.replace("http", "ws");
     const [token, guest] = [this.token.trim(), this.name.trim()];
-    const login = { ...(token ? { token } : { guest }), spawnAt: this.spawnAt };
-    this.game = new Game([...new Set([own, ...this.nodes])], login, this.dials);
+    const login = { ...(token ? { token } : { guest }), spawnAt: this.spawnAt, otherNodes };
+    this.game = new Game(own, login, this.dials);
     // A reload then comes back as the same character.
     if (!token) history.replaceState(null, "", `?${new URLSearchParams({ name: guest }).toString()}`);
   }
 
   /** The address of a page that starts beside the player, on another node if there is one. */
   secondWindow(): string {
-    const url = new URL("/", this.nodes[1]?.replace("ws", "http") ?? location.href);
+    const url = new URL(".", this.game?.client.otherNodes[0]?.replace("ws", "http") ?? location.href);
     const here = this.game?.client.avatar?.position;
     url.searchParams.set("name", newName());
     if (here) url.searchParams.set("at", `${here.x.toFixed(1)},${here.y.toFixed(1)}`);
     return url.href;
   }
+
+  private lastKnownNodes(): readonly string[] {
+    if (this.game?.client.avatar) this.lastNodes = [this.game.wire.url, ...this.game.client.otherNodes];
+    return this.lastNodes;
+  }
 }
 
 async function askForNodes(): Promise<string[]> {
-  const answer = await fetch("/nodes", { signal: AbortSignal.timeout(NODES_TIMEOUT_MS) });
-  const { play_urls: urls } = (await answer.json()) as { play_urls: string[] };
-  return urls.filter((url) => /^wss?:\/\//.test(url));
+  const answer = await fetch("nodes", { signal: AbortSignal.timeout(NODES_TIMEOUT_MS) });
+  return ((await answer.json()) as { play_urls: string[] }).play_urls;
 }

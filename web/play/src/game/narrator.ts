@@ -1,12 +1,12 @@
 // Turns what happens into animations, floating texts and lines of the journal.
 import { isMessage, type Message } from "@bufbuild/protobuf";
-import type { Action, Holdings, Playback, Refusal } from "@plesio/client";
+import type { Action, Holdings, Playback } from "@plesio/client";
 import type { Deed } from "../art/creatures.js";
 import * as arena from "../gen/arena/v1/arena_pb.js";
-import { FighterSchema } from "../gen/arena/v1/state_pb.js";
 import { DrinkSchema } from "../gen/arena/v1/valuables_pb.js";
 import { headingOf } from "../plane.js";
 import type { Game } from "./game.js";
+import { inWords, reasonOf } from "./refusals.js";
 
 const GESTURES: Partial<Record<arena.Gesture, Deed>> = {
   [arena.Gesture.WAVE]: "wave",
@@ -22,15 +22,11 @@ const DEEDS = [
   arena.PullSchema,
   DrinkSchema,
 ];
-const TALK = [arena.SaySchema, arena.PartyChatSchema, arena.WhisperSchema, arena.HeraldSchema];
 
-const inWords = (refusal?: Refusal): string => (refusal ?? "refused").toLowerCase().replaceAll("_", " ");
-
-/** Shows a message, whether it is the player's own or another's. */
+/** Shows a deed, whether it is the player's own or another's. */
 function show(game: Game, message: Message, sender: bigint, source: { readonly playback?: Playback }): void {
-  const { client, figures, journal } = game;
+  const { figures } = game;
   const figure = figures.of(sender);
-  const name = figure?.name ?? client.contacts.get(sender)?.state.as(FighterSchema)?.name ?? "Someone";
   const towards = (id: bigint) => {
     const target = figures.of(id);
     return figure && target && headingOf(figure.body.position, target.body.position);
@@ -40,32 +36,22 @@ function show(game: Game, message: Message, sender: bigint, source: { readonly p
   else if (isMessage(message, arena.CastSchema)) figure?.play("cast", source, message.heading);
   else if (isMessage(message, DrinkSchema)) figure?.play("drink", source);
   else if (isMessage(message, arena.EmoteSchema)) figure?.play(GESTURES[message.gesture] ?? "wave", source);
-  else if (isMessage(message, arena.PartyChatSchema)) journal.add("party", message.text, name);
-  else if (isMessage(message, arena.WhisperSchema)) journal.add("whisper", message.text, name);
-  else if (isMessage(message, arena.HeraldSchema)) journal.add("news", message.text);
-  else if (isMessage(message, arena.SaySchema)) {
-    journal.add("say", message.text, name);
-    figure?.say(message.text);
-  }
 }
 
-function showRefusal({ client, flourishes, journal }: Game, action: Action): void {
+function showRefusal({ client, flourishes }: Game, action: Action): void {
   const { message, isPredicted, isImportant } = action;
-  const reason = action.reason || inWords(action.refusal);
+  const reason = reasonOf(action);
   const place = client.avatar?.position;
-  // Loot is grabbed unasked, so a miss is no news.
-  if (isMessage(message, arena.GrabSchema) || !place) return;
-  if (DEEDS.some((schema) => isMessage(message, schema))) {
+  if (place && DEEDS.some((schema) => isMessage(message, schema))) {
     flourishes.add({ place, colour: "#ffc2ba", text: isPredicted && isImportant ? `${reason}: rolled back` : reason });
-  } else journal.add("refusal", `Refused: ${reason}.`);
+  }
 }
 
 export function narrate(game: Game): void {
   const { client, journal, flourishes, figures, wire } = game;
   client.on("delivered", (delivery) => {
-    const message = [...DEEDS, ...TALK].map((schema) => delivery.message.as(schema)).find(Boolean);
-    // A channel's message comes back to its sender, who has been shown it already.
-    if (message && delivery.sender !== client.avatar?.id) show(game, message, delivery.sender, delivery);
+    const message = DEEDS.map((schema) => delivery.message.as(schema)).find(Boolean);
+    if (message) show(game, message, delivery.sender, delivery);
   });
   client.on("actionBegun", (action) => show(game, action.message, client.avatar?.id ?? 0n, action));
   client.on("verdict", (action) => {
@@ -91,6 +77,7 @@ export function narrate(game: Game): void {
     const fight = client.has(arena.StrikeSchema) ? " Pick a wolf to hunt it." : "";
     journal.add("news", `${walk} to walk.${fight}`);
   });
+  client.on(arena.HeraldSchema, ({ text }) => journal.add("news", text));
   client.on("announcement", (text) => journal.add("news", text));
   client.on("interrupted", ({ detail }) => journal.add("note", `Connection lost: ${detail}`));
   client.on("resumed", (how) => {

@@ -1,9 +1,11 @@
 import type { ComponentChildren } from "preact";
 import type { Game } from "../game/game.js";
+import type { Requests } from "../game/requests.js";
+import type { Info } from "../gen/arena/v1/arena_pb.js";
 import type { Fighter } from "../gen/arena/v1/state_pb.js";
-import { BuySchema, ClaimSchema, SellSchema, SwordSchema, Ware } from "../gen/arena/v1/valuables_pb.js";
+import { SwordSchema, Ware } from "../gen/arena/v1/valuables_pb.js";
 import { Icon, type IconName } from "./icons.js";
-import { Section } from "./widgets.js";
+import { RequestButton, Section } from "./widgets.js";
 
 function Row(props: { icon: IconName; name: string; note: string; children?: ComponentChildren }) {
   return (
@@ -11,15 +13,56 @@ function Row(props: { icon: IconName; name: string; note: string; children?: Com
       <Icon name={props.icon} />
       <div>
         <b>{props.name}</b>
-        <small>{props.note}</small>
+        <small class="wrapping">{props.note}</small>
       </div>
       {props.children}
     </div>
   );
 }
 
-export function BagPanel({ game: { client, fighting }, self }: { game: Game; self: Fighter }) {
+function Shop({ requests, info: { potionPrice, shopSword: sword } }: { requests: Requests; info: Info }) {
+  const buy = (ware: Ware, name: string, price: number) => (
+    <RequestButton isWaiting={requests.isWaiting("purchase")} act={() => requests.buy(ware, name)}>
+      Buy for {price} gold
+    </RequestButton>
+  );
+  return (
+    <Section title="Shop">
+      <Row icon="potion" name="Potion" note="For a hard fight.">
+        {buy(Ware.POTION, "Potion", potionPrice)}
+      </Row>
+      {sword && (
+        <Row icon="sword" name={sword.name} note={`+${sword.edge} to each strike.`}>
+          {buy(Ware.SWORD, sword.name, sword.worth)}
+        </Row>
+      )}
+    </Section>
+  );
+}
+
+function Quest({ requests, info, self }: { requests: Requests; info: Info; self: Fighter }) {
+  const { questKills: goal, questGold: gold, questSword: sword } = info;
+  const progress = `Slay ${goal} ${goal === 1 ? "wolf" : "wolves"}: ${Math.min(self.kills, goal)} so far.`;
+  const reward = `Reward: ${gold} gold${sword ? ` and ${sword.name} (+${sword.edge})` : ""}.`;
+  return (
+    <Section title="Quest">
+      <Row icon="flag" name="Thin the packs" note={self.questDone ? "Done." : `${progress} ${reward}`}>
+        {!self.questDone && self.kills >= goal && (
+          <RequestButton isWaiting={requests.isWaiting("claim")} act={() => requests.claim()}>
+            Claim
+          </RequestButton>
+        )}
+      </Row>
+      <p class="note">
+        A lever opens each barrow. The portal inside leads to your party's own crypt, where Greyfang waits.
+      </p>
+    </Section>
+  );
+}
+
+export function BagPanel({ game: { client, fighting, requests }, self }: { game: Game; self: Fighter }) {
   const { stacks, items } = client.holdings;
+  const { info } = requests;
   return (
     <aside class="panel card" aria-label="Bag">
       <Section title="You carry">
@@ -32,32 +75,16 @@ export function BagPanel({ game: { client, fighting }, self }: { game: Game; sel
           return (
             sword && (
               <Row key={String(id)} icon="sword" name={sword.name} note={`+${sword.edge}, made for ${sword.madeFor}`}>
-                <button onClick={() => client.send(SellSchema, { sword: id })}>Sell for {sword.worth >> 1}</button>
+                <RequestButton isWaiting={requests.isWaiting("sale")} act={() => requests.sell(id, sword.name)}>
+                  Sell for {sword.worth >> 1} gold
+                </RequestButton>
               </Row>
             )
           );
         })}
       </Section>
-      <Section title="Shop">
-        <Row icon="potion" name="Potion" note="For a hard fight.">
-          <button aria-label="Buy a potion" onClick={() => client.send(BuySchema, { ware: Ware.POTION })}>
-            Buy
-          </button>
-        </Row>
-        <Row icon="sword" name="Iron sword" note="Your best sword adds to each strike.">
-          <button aria-label="Buy a sword" onClick={() => client.send(BuySchema, { ware: Ware.SWORD })}>
-            Buy
-          </button>
-        </Row>
-      </Section>
-      <Section title="Quest">
-        <Row icon="flag" name="Thin the packs" note={self.questDone ? "Done." : `Wolves slain: ${self.kills}`}>
-          {!self.questDone && <button onClick={() => client.send(ClaimSchema, {})}>Claim</button>}
-        </Row>
-        <p class="note">
-          A lever opens each barrow. The portal inside leads to your party's own crypt, where Greyfang waits.
-        </p>
-      </Section>
+      {info && <Shop {...{ requests, info }} />}
+      {info && <Quest {...{ requests, info, self }} />}
     </aside>
   );
 }

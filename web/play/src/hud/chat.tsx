@@ -1,13 +1,27 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Game } from "../game/game.js";
-import { PartyChatSchema, SaySchema, WhisperSchema } from "../gen/arena/v1/arena_pb.js";
+import type { Line, Person } from "../game/journal.js";
+import { MAX_BYTES, SENDING, type Audience } from "../game/talk.js";
 import { isTaken } from "../input/controls.js";
 import { Icon } from "./icons.js";
 
-/** The routes allow 256 bytes, of which three are not the text's. */
-const MAX_BYTES = 253;
-
-export type Audience = "nearby" | "party" | { readonly id: bigint; readonly name: string };
+function ChatLine({ line, whisper }: { line: Line; whisper: (to: Person) => void }) {
+  const { tone, from, to, text, doubt, replyTo } = line;
+  return (
+    <p class={doubt ? `${tone} doubtful` : tone}>
+      {from !== undefined && <bdi class="from">{from}</bdi>}
+      {to !== undefined && (
+        <span class="from">
+          {" to "}
+          <bdi>{to}</bdi>
+        </span>
+      )}{" "}
+      <bdi>{text}</bdi>
+      {doubt && <em class={doubt === SENDING ? "" : "failed"}> {doubt}</em>}
+      {replyTo && <button onClick={() => whisper(replyTo)}>Reply</button>}
+    </p>
+  );
+}
 
 interface ChatProps {
   game: Game;
@@ -16,13 +30,13 @@ interface ChatProps {
   isOpen: boolean;
   audience: Audience;
   setAudience: (audience: Audience) => void;
+  whisper: (to: Person) => void;
 }
 
-export function Chat({ game: { client, journal }, party, isOpen, audience: chosen, setAudience }: ChatProps) {
+export function Chat({ game: { talk, journal }, party, isOpen, audience, setAudience, whisper }: ChatProps) {
   const field = useRef<HTMLInputElement>(null);
   const log = useRef<HTMLDivElement>(null);
   const isFollowing = useRef(true);
-  const audience = chosen === "party" && !party ? "nearby" : chosen;
 
   useEffect(() => {
     const press = (event: KeyboardEvent) => {
@@ -36,24 +50,17 @@ export function Chat({ game: { client, journal }, party, isOpen, audience: chose
   }, []);
   useLayoutEffect(() => {
     if (isOpen) field.current?.focus();
-  }, [isOpen]);
+  }, [isOpen, audience]);
   useLayoutEffect(() => {
     if (isFollowing.current) log.current?.scrollTo(0, log.current.scrollHeight);
   }, [journal.lines, isOpen]);
 
+  // A line that cannot be sent stays in the field.
   const send = (input: HTMLInputElement) => {
     const text = input.value.trim();
-    const bytes = new TextEncoder().encode(text).length;
-    if (bytes > MAX_BYTES) {
-      journal.add("refusal", `A line has at most ${MAX_BYTES} bytes, and this one has ${bytes}.`);
-      return;
-    }
+    if (text !== "" && !talk.send(audience, text)) return;
     input.value = "";
     input.blur();
-    if (text === "") return;
-    if (audience === "nearby") client.send(SaySchema, { text });
-    else if (audience === "party") client.send(PartyChatSchema, { text }, { channel: `party/${party}` });
-    else client.send(WhisperSchema, { text }, { to: audience.id });
   };
 
   return (
@@ -65,10 +72,8 @@ export function Chat({ game: { client, journal }, party, isOpen, audience: chose
           isFollowing.current = scrollHeight - scrollTop - clientHeight < 30;
         }}
       >
-        {journal.lines.map(({ id, tone, from, text }) => (
-          <p key={id} class={tone}>
-            {from !== undefined && <bdi class="from">{from}</bdi>} <bdi>{text}</bdi>
-          </p>
+        {journal.lines.map((line) => (
+          <ChatLine key={line.id} {...{ line, whisper }} />
         ))}
       </div>
       <form
@@ -82,7 +87,7 @@ export function Chat({ game: { client, journal }, party, isOpen, audience: chose
           type="button"
           class={`audience ${typeof audience === "string" ? audience : "whisper"}`}
           title={party ? "Who hears it" : "Join a party to talk to it"}
-          onClick={() => setAudience(audience === "nearby" ? "party" : "nearby")}
+          onClick={() => setAudience(audience === "nearby" && party ? "party" : "nearby")}
         >
           {audience === "nearby" ? "Nearby" : audience === "party" ? "Party" : `To ${audience.name}`}
         </button>

@@ -1,11 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Game } from "../game/game.js";
 import type { Lobby } from "../game/lobby.js";
+import type { Audience } from "../game/talk.js";
 import { isTaken, type Controls } from "../input/controls.js";
 import type { Scenery } from "../scenery/scenery.js";
 import { Actions, Stick } from "./actions.js";
 import { BagPanel } from "./bag-panel.js";
-import { Chat, type Audience } from "./chat.js";
+import { Chat } from "./chat.js";
 import { Icon } from "./icons.js";
 import { PeoplePanel } from "./people-panel.js";
 import { SyncPanel } from "./sync-panel.js";
@@ -90,7 +91,7 @@ export function Hud({ lobby, game, controls, scenery }: HudProps) {
       {open === "Sync" && <SyncPanel lobby={lobby} game={game} />}
       {open === "Bag" && self && <BagPanel game={game} self={self} />}
       {open === "People" && self && <PeoplePanel game={game} self={self} whisper={whisper} />}
-      {self && <Chat game={game} party={self.party} isOpen={open === "Chat"} {...{ audience, setAudience }} />}
+      {self && <Chat game={game} party={self.party} isOpen={open === "Chat"} {...{ audience, setAudience, whisper }} />}
       {self && <Actions game={game} self={self} />}
       <Stick controls={controls} />
       <Notices game={game} />

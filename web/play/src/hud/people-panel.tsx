@@ -1,11 +1,10 @@
 import { useState } from "preact/hooks";
 import type { Game } from "../game/game.js";
-import { JoinPartySchema } from "../gen/arena/v1/arena_pb.js";
+import type { Audience } from "../game/talk.js";
 import { FighterSchema, type Fighter } from "../gen/arena/v1/state_pb.js";
 import { distance } from "../plane.js";
-import type { Audience } from "./chat.js";
 import { Icon, type IconName } from "./icons.js";
-import { Meter, Section } from "./widgets.js";
+import { Meter, RequestButton, Section } from "./widgets.js";
 
 const MAX_LISTED = 12;
 
@@ -29,9 +28,10 @@ function nearby({ client }: Game) {
 }
 
 export function PeoplePanel({ game, self, whisper }: { game: Game; self: Fighter; whisper: (to: Audience) => void }) {
-  const { client, fighting, figures } = game;
+  const { fighting, figures, requests } = game;
   const [typed, setTyped] = useState("");
-  const join = (name: string) => client.send(JoinPartySchema, { name });
+  const join = (name: string) => requests.joinParty(name);
+  const isWaiting = requests.isWaiting("change of party");
   const others = nearby(game);
   return (
     <aside class="panel card" aria-label="People">
@@ -43,7 +43,9 @@ export function PeoplePanel({ game, self, whisper }: { game: Game; self: Fighter
               <b>{self.party}</b>
               <small>You share a chat and a crypt.</small>
             </div>
-            <button onClick={() => join("")}>Leave</button>
+            <RequestButton isWaiting={isWaiting} act={() => join("")}>
+              Leave
+            </RequestButton>
           </div>
         ) : (
           <form
@@ -61,7 +63,7 @@ export function PeoplePanel({ game, self, whisper }: { game: Game; self: Fighter
               value={typed}
               onInput={({ currentTarget }) => setTyped(currentTarget.value)}
             />
-            <button>Join</button>
+            <RequestButton isWaiting={isWaiting}>Join</RequestButton>
           </form>
         )}
       </Section>

@@ -18,6 +18,15 @@ export function Section({ title, children }: { title: string; children: Componen
   );
 }
 
+/** It cannot be pressed again until the server has answered. */
+export function RequestButton(props: { isWaiting: boolean; act?: () => void; children: ComponentChildren }) {
+  return (
+    <button disabled={props.isWaiting} onClick={props.act}>
+      {props.isWaiting ? "Waiting…" : props.children}
+    </button>
+  );
+}
+
 interface ChoiceProps<T> {
   choices: readonly T[];
   chosen?: T;

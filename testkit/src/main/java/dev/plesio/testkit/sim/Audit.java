@@ -72,7 +72,7 @@ final class Audit {
                 continue;
             }
             boolean visible = other.zone().world().equals(own.zone().world())
-                    && other.persona().visibility().includes(player.id());
+                    && other.persona().shownTo().includes(player.id());
             Vec3 truth = positionOf(other);
             double distanceM = centre.groundDistanceTo(truth);
             Optional<Vec3> seen = player.sees(other.id());

@@ -4,6 +4,7 @@ import static dev.plesio.game.Transaction.because;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.client.Login;
 import dev.plesio.game.Context;
 import dev.plesio.game.Group;
 import dev.plesio.game.Player;
@@ -121,6 +122,52 @@ class SettlingTest {
             assertThat(wilds.log).containsExactly("left at level 0");
             sim.lose(message -> false);
         });
+    }
+
+    @Test
+    void nobodySeesAnAvatarThatOnlyAwaitsItsAnswer() {
+        setup.run(3, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            SimPlayer bob = sim.join("bob", HOME);
+            long id = ann.id();
+            sim.runUntil(() -> bob.sees(id).isPresent());
+            logOutUnanswered(sim, ann);
+
+            wilds.act(sim, bob, (zone, me) -> zone.send(id, Wilds.hit(1)));
+            sim.run(ofSeconds(1));
+
+            assertThat(sim.owned(id)).isPresent();
+            assertThat(bob.sees(id)).isEmpty();
+            sim.setStoreAway(false);
+        });
+    }
+
+    @Test
+    void avatarThatAwaitsItsAnswerIsSeenAgainOnceItsPlayerIsBack() {
+        setup.run(3, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            SimPlayer bob = sim.join("bob", HOME);
+            long id = ann.id();
+            sim.lose(message -> message instanceof Carriage.Parcels);
+            wilds.act(sim, ann, (zone, me) -> zone.ask(RED, Grab.getDefaultInstance()));
+            ann.leave();
+            sim.run(ofSeconds(2));
+            assertThat(bob.sees(id)).isEmpty();
+
+            sim.join("ann", Login.guest("ann"));
+            sim.run(ofSeconds(2));
+
+            assertThat(bob.sees(id)).isPresent();
+            assertThat(wilds.log).isEmpty();
+            sim.lose(message -> false);
+        });
+    }
+
+    private void logOutUnanswered(Simulation sim, SimPlayer ann) {
+        sim.setStoreAway(true);
+        wilds.act(sim, ann, (zone, me) -> zone.transact(because("fee").burn(me, "gold", 1), Grab.getDefaultInstance()));
+        ann.leave();
+        sim.run(ofSeconds(1));
     }
 
     private void assertRefunded(Simulation sim, SimPlayer ann) {

@@ -39,7 +39,9 @@ public record Persona(
         /** It has not joined, since a rule for that has failed. */
         REJECTED,
         /** It has not joined, since it cannot stand where its save has it. */
-        MISPLACED
+        MISPLACED,
+        /** Its player has gone and its time to linger is up, but it awaits an answer. Nobody sees it. */
+        SETTLING
     }
 
     /** The remote and the global list. */
@@ -112,12 +114,21 @@ public record Persona(
 
     /** Whether it has yet to be let into the world. */
     public boolean joining() {
-        return phase != Phase.PLAYING && phase != Phase.REMOVED;
+        return phase != Phase.PLAYING && phase != Phase.SETTLING && phase != Phase.REMOVED;
     }
 
     /** Whether its zone is not to keep it. */
     public boolean isRemoved() {
-        return phase != Phase.PLAYING && phase != Phase.JOINING;
+        return phase != Phase.PLAYING && phase != Phase.SETTLING && phase != Phase.JOINING;
+    }
+
+    public boolean isSettling() {
+        return phase == Phase.SETTLING;
+    }
+
+    /** Who is shown it, which while it settles is not for its rules to say. */
+    public Visibility shownTo() {
+        return isSettling() ? Visibility.NOBODY : visibility;
     }
 
     public Persona in(Phase newPhase) {

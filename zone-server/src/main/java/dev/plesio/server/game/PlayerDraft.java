@@ -209,7 +209,7 @@ final class PlayerDraft extends Draft implements Player {
             Letter letter = turn.letters.of(verdicts.isEmpty() ? Letter.Kind.OTHER : Letter.Kind.VERDICT, notices);
             sent = sent.plus(new Dispatch(numbered(letter), List.of(id()), null));
         }
-        return body(Persona.Phase.PLAYING, lists, line);
+        return body(before.isSettling() ? Persona.Phase.SETTLING : Persona.Phase.PLAYING, lists, line);
     }
 
     private Optional<Agenda.Deferred> takeDeferred() {

@@ -171,7 +171,7 @@ public final class Referee {
 
     private Body leaveIfSettled(Body body, long cause, long nowMs) {
         return body.persona().agenda().isUnsettled()
-                ? body
+                ? body.with(body.persona().in(Persona.Phase.SETTLING))
                 : body.with(runAll("onLeave", game.leaveRules, body, cause, nowMs)
                         .persona()
                         .in(Persona.Phase.REMOVED));
@@ -252,7 +252,8 @@ public final class Referee {
         }
         long cause = Cause.hash(HashCommon.mix(body.id()), parcel);
         if (content instanceof Parcel.Resumed resumed) {
-            return resume(taken, resumed.greeting(), cause, nowMs);
+            Body shown = taken.persona().isSettling() ? taken.with(taken.persona().in(Persona.Phase.PLAYING)) : taken;
+            return resume(shown, resumed.greeting(), cause, nowMs);
         }
         return content instanceof Parcel.Parted parted
                 ? part(taken, parted, cause, nowMs)

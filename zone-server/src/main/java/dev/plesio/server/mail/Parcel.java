@@ -73,7 +73,7 @@ public record Parcel(long number, Content content) implements Numbered {
     /** For a Player, whose login must end: a rule that was to let its client in has failed. */
     public record Rejected() implements Content {}
 
-    /** The player is to leave the world, unless it has come to await an answer. */
+    /** The player is to leave the world, or only everyone's view while it awaits an answer. */
     public record Leave(long entity) implements ForRule {}
 
     /** For a group, from a member whose new client knows nothing of it. */

@@ -79,7 +79,7 @@ final class Resident {
         boolean same = !moved
                 && Arrays.equals(was.sheet().whole(), is.sheet().whole())
                 && was.sheet().kind() == is.sheet().kind()
-                && was.visibility().equals(is.visibility())
+                && was.shownTo().equals(is.shownTo())
                 && was.line().equals(is.line())
                 && lastUtterance(is) <= lastUtterance(was);
         if (changed.verified().correction() != avatar.verified().correction() && changed.isTeleported()) {
@@ -112,7 +112,7 @@ final class Resident {
                 avatar.motion(),
                 persona.sheet().kind(),
                 persona.sheet().whole(),
-                persona.visibility());
+                persona.shownTo());
     }
 
     private static ToMirror.Entry entryOf(Avatar avatar, WorldInfo world, long arrivalMs) {
@@ -130,7 +130,7 @@ final class Resident {
                 MotionRecords.encodeBody(unclamped ? motion.withMaxSpeed(0) : motion),
                 persona.sheet().forAll(),
                 persona.line().peer(),
-                persona.visibility(),
+                persona.shownTo(),
                 persona.sent().utterances());
     }
 }

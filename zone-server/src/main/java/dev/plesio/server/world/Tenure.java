@@ -133,6 +133,7 @@ final class Tenure {
         Avatar avatar = present();
         if (avatar != null && gapAfter == 0 && keeper.isPlaced() && !avatar.isAtLeast(known)) {
             keeper.replace(known, nowMs);
+            showAgain(known, nowMs);
             gapAfter = keeper.sound(nowMs);
             dossier.catchUp(nowMs);
         }
@@ -257,10 +258,18 @@ final class Tenure {
     private void restore(ToPlayer.Attach attach, Avatar known, long nowMs) {
         if (keeper.avatar() == null || !keeper.avatar().isAtLeast(known)) {
             keeper.place(known, nowMs);
+            showAgain(known, nowMs);
         }
         mailroom.reopen(attach.session(), nowMs);
         gapAfter = keeper.sound(nowMs);
         seat(new Reception(attach.pass().stay(), false, false));
+    }
+
+    /** A connection has a settling avatar only from a takeover, whose parcel may have been lost with the Player. */
+    private void showAgain(Avatar known, long nowMs) {
+        if (known.persona().isSettling()) {
+            keeper.forward(new Parcel.Resumed(id, null), nowMs);
+        }
     }
 
     /** The zone has confirmed this avatar, so each verdict on its commands is sent by now, deferred, or lost. */
@@ -420,10 +429,11 @@ final class Tenure {
 
     /** Where any rule can ask a question, only the zone knows that none is open, so it has the last word. */
     private void depart(long nowMs) {
+        Avatar avatar = present();
         if (nowMs < leaveMs + SETTLE_MS
-                && present() != null
+                && avatar != null
                 && keeper.isInWorld()
-                && rules.game().playersAsk()) {
+                && (rules.game().playersAsk() || avatar.persona().agenda().isUnsettled())) {
             keeper.forward(new Parcel.Leave(id), nowMs);
             leaveParcel = keeper.sound(nowMs);
         } else {
@@ -433,7 +443,7 @@ final class Tenure {
 
     private boolean isSettling() {
         Avatar avatar = present();
-        return leaveParcel != 0 || (avatar != null && avatar.persona().agenda().isUnsettled());
+        return leaveParcel != 0 || (avatar != null && avatar.persona().isSettling() && avatar.persona().agenda().isUnsettled());
     }
 
     private void leave(long nowMs) {

@@ -113,6 +113,7 @@ record Terms(String game, int version, int oldestCompatible, List<String> lines,
             add(sum, place.type());
             add(sum, place.centre());
             add(sum, place.widthM(), place.heightM(), place.properties().size());
+            place.outline().forEach(corner -> add(sum, corner));
             new TreeMap<>(place.properties()).forEach((key, value) -> {
                 add(sum, key);
                 add(sum, value);

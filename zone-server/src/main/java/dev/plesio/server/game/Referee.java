@@ -252,7 +252,8 @@ public final class Referee {
         }
         long cause = Cause.hash(HashCommon.mix(body.id()), parcel);
         if (content instanceof Parcel.Resumed resumed) {
-            Body shown = taken.persona().isSettling() ? taken.with(taken.persona().in(Persona.Phase.PLAYING)) : taken;
+            Body shown =
+                    taken.persona().isSettling() ? taken.with(taken.persona().in(Persona.Phase.PLAYING)) : taken;
             return resume(shown, resumed.greeting(), cause, nowMs);
         }
         return content instanceof Parcel.Parted parted

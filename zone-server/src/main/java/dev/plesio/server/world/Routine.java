@@ -139,7 +139,7 @@ final class Routine {
             leaveIfOutside(resident, inside, to, nowMs);
         }
         for (Senses.Inside place : placesByKind.computeIfAbsent(kind, this::placesNear)) {
-            if (!before.contains(place) && crosses(from, to, placeOf(place))) {
+            if (!before.contains(place) && placeOf(place).isCrossedBy(from, to)) {
                 cross(resident, place, true, nowMs);
                 leaveIfOutside(resident, place, to, nowMs);
             }
@@ -203,21 +203,5 @@ final class Routine {
     private boolean isNear(Place place) {
         return stage.world().grid().roomIn(stage.key(), place.centre())
                 >= -STRIDE_M - Math.max(place.widthM(), place.heightM()) / 2;
-    }
-
-    /** The way is in the box while it is between its sides on both axes. */
-    private static boolean crosses(Vec3 from, Vec3 to, Place place) {
-        double[] during = {0, 1};
-        return clip(during, from.x() - place.centre().x(), to.x() - from.x(), place.widthM() / 2)
-                && clip(during, from.y() - place.centre().y(), to.y() - from.y(), place.heightM() / 2);
-    }
-
-    private static boolean clip(double[] during, double start, double span, double half) {
-        if (span == 0) {
-            return Math.abs(start) <= half;
-        }
-        during[0] = Math.max(during[0], -start / span - half / Math.abs(span));
-        during[1] = Math.min(during[1], -start / span + half / Math.abs(span));
-        return during[0] <= during[1];
     }
 }

@@ -443,7 +443,10 @@ final class Tenure {
 
     private boolean isSettling() {
         Avatar avatar = present();
-        return leaveParcel != 0 || (avatar != null && avatar.persona().isSettling() && avatar.persona().agenda().isUnsettled());
+        return leaveParcel != 0
+                || (avatar != null
+                        && avatar.persona().isSettling()
+                        && avatar.persona().agenda().isUnsettled());
     }
 
     private void leave(long nowMs) {

@@ -88,7 +88,8 @@ function optionsFor(
   });
   return {
     legend: { show: false },
-    padding: [8, 6, 0, 0],
+    // Half of a time's label fits to the right of the last tick.
+    padding: [8, 24, 0, 0],
     cursor: { y: false, drag: { x: false, y: false }, sync: { key: "cluster" } },
     hooks: { setCursor: [(plot) => point(plot.cursor.idx ?? undefined)] },
     scales: {

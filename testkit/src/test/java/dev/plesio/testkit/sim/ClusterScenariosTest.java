@@ -45,7 +45,7 @@ class ClusterScenariosTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {66, 262, 479, 541, 5526, 5674, 5782, 5823, 6116, 6532})
+    @ValueSource(longs = {66, 262, 276, 454, 479, 541, 5526, 5674, 5782, 5823, 6116, 6532})
     void seedThatHasFoundAFaultPasses(long seed) {
         bazaar.setup.run(seed, 1, new FaultLog(), this::playThroughFaults);
     }

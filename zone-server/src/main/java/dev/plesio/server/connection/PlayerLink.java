@@ -134,11 +134,16 @@ final class PlayerLink {
         retryMs = Math.min(retryMs, nowMs + patience.waitMs());
     }
 
-    /** Whether this is another copy of the avatar, with other commands behind it. Only a crash leaves one. */
+    /**
+     * Whether the avatar has other commands behind it than the client was told. Only a crash brings that about: it leaves a
+     * second copy, or a Player that lets a client in on an older state than the zone has.
+     */
     boolean isContradictedBy(Avatar reported) {
-        return avatar != null
-                && reported.epoch() > avatar.epoch()
-                && (reported.lastCommand() < avatar.lastCommand() || reported.lastCommand() >= nextCommand());
+        if (avatar == null || reported.epoch() < avatar.epoch()) {
+            return false;
+        }
+        return reported.lastCommand() >= nextCommand()
+                || (reported.epoch() > avatar.epoch() && reported.lastCommand() < avatar.lastCommand());
     }
 
     /** Takes a status, and returns false if it is older than one already taken. */

@@ -236,6 +236,7 @@ final class LoopRig implements Post {
         Footholds footholds = Footholds.USUAL;
         Visibility visibility = Visibility.EVERYONE;
         boolean writable = true;
+        long lastCommand;
 
         private final Connection connection = loop.open(this, nowMs);
         private long epoch;
@@ -249,6 +250,11 @@ final class LoopRig implements Post {
 
         /** Sends the connection the avatar's status. */
         void tell() {
+            epoch++;
+            tellWithinEpoch();
+        }
+
+        void tellWithinEpoch() {
             ToPlayer.Attach login = Objects.requireNonNull(logins.get(id));
             Persona persona = new Persona(
                     0,
@@ -265,7 +271,7 @@ final class LoopRig implements Post {
                     Belongings.FIRST);
             ZoneKey zone = new ZoneKey(world, 0, 0);
             Avatar avatar = new Avatar(
-                    id, ++epoch, zone, new Verified(motion, 0, 0, correction), footholds, 0, pullback, persona);
+                    id, epoch, zone, new Verified(motion, 0, 0, correction), footholds, lastCommand, pullback, persona);
             loop.receive(
                     login.session(),
                     new ToConnection.Status(avatar, new LocalList(zone, zone), new Reception(1, false, false)),

@@ -52,6 +52,18 @@ class LoopTest {
     }
 
     @Test
+    void clientThatEnteredOnAnOlderStateThanTheZoneHasIsToldToResume() {
+        ada.lastCommand = 2;
+
+        ada.tellWithinEpoch();
+
+        assertThat(ada.frames)
+                .filteredOn(ServerFrame::hasGoodbye)
+                .extracting(frame -> frame.getGoodbye().getReason())
+                .containsExactly(Wire.Farewell.FAREWELL_UNAVAILABLE);
+    }
+
+    @Test
     void pushComesWithItsOwnFootingAndANewerOneAfterIt() {
         ada.frames.clear();
         ada.footholds = new Footholds(SLOWED, List.of(new Footholds.Offer(new Footing(2, 3, List.of()), rig.nowMs)));

@@ -9,12 +9,14 @@ import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Route;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.maps.Convention;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.MapPicture;
 import dev.plesio.server.maps.MapReader;
 import dev.plesio.server.maps.Printable;
+import dev.plesio.server.maps.TileLayout;
 import dev.plesio.server.maps.WorldMap;
 import dev.plesio.server.settings.Settings;
 import java.io.IOException;
@@ -61,6 +63,8 @@ final class MapCommand implements Callable<Integer> {
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .build();
 
+    private record ShownRoute(List<Tile> tiles, double length) {}
+
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
@@ -68,7 +72,7 @@ final class MapCommand implements Callable<Integer> {
     @Parameters(
             arity = "0..1",
             paramLabel = "FILE",
-            description = "A Tiled map (XML or JSON) or a Moving AI grid. Without it, the demo's map.")
+            description = "A Tiled map (XML or JSON) or world, or a Moving AI grid. Without it, the demo's map.")
     @Nullable
     Path file;
 
@@ -103,10 +107,11 @@ final class MapCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         WorldMap map = read(options());
         map.warnings().forEach(warning -> err.println("plesio: warning: " + warning));
-        Route route = ends == null ? null : findRoute(map.terrain(), ends).orElse(null);
+        Route found = ends == null ? null : findRoute(map, ends).orElse(null);
         if (png != null) {
-            draw(map, route, png);
+            draw(map, found, png);
         }
+        ShownRoute route = found == null ? null : inEditorTiles(map, found);
         if (json) {
             printJson(map, route, out);
         } else if (blocked) {
@@ -140,34 +145,49 @@ final class MapCommand implements Callable<Integer> {
         }
     }
 
-    private static Optional<Route> findRoute(Terrain terrain, String ends) {
+    private static Optional<Route> findRoute(WorldMap map, String ends) {
         Matcher numbers = ROUTE.matcher(ends.replace(" ", ""));
         if (!numbers.matches()) {
             throw new BadInput("--route takes two tiles, as in 3,4:40,12, not " + Printable.escape(ends));
         }
-        Tile from = openTile(terrain, "start", numbers.group(1), numbers.group(2));
-        Tile to = openTile(terrain, "end", numbers.group(3), numbers.group(4));
-        return new Pathfinder(terrain).route(from, to, MAX_VISITED_TILES);
+        Tile from = openTile(map, "start", numbers.group(1), numbers.group(2));
+        Tile to = openTile(map, "end", numbers.group(3), numbers.group(4));
+        return new Pathfinder(map.terrain()).route(from, to, MAX_VISITED_TILES);
     }
 
     private static String whyNoRoute(WorldMap map) {
-        long openTiles = (long) map.terrain().width() * map.terrain().height() - map.blockedCount();
+        long openTiles = (long) map.terrain().width() * map.terrain().height()
+                - map.terrain().blockedBits().cardinality();
         return openTiles <= MAX_VISITED_TILES
                 ? "walls part the two tiles"
                 : "there is none among the " + MAX_VISITED_TILES
                         + " tiles that memory lets a search visit; JAVA_OPTS=-Xmx4g searches any map in full";
     }
 
-    private static Tile openTile(Terrain terrain, String role, String x, String y) {
+    /** The terrain's tile at the centre of one of the editor's. */
+    private static Tile openTile(WorldMap map, String role, String x, String y) {
         Tile tile = new Tile(Integer.parseInt(x), Integer.parseInt(y));
-        if (!terrain.contains(terrain.centreOf(tile))) {
+        if (!map.tiles().contains(tile)) {
             throw new BadInput(
-                    "the route's " + role + " " + show(tile) + " is off the map, whose tiles are " + span(terrain));
+                    "the route's " + role + " " + show(tile) + " is off the map, whose tiles are " + span(map.tiles()));
         }
-        if (terrain.isBlocked(tile.x(), tile.y())) {
+        if (!map.terrain().isOpen(map.tiles().centreOf(tile))) {
             throw new BadInput("the route's " + role + " " + show(tile) + " is a blocked tile");
         }
-        return tile;
+        return map.terrain().tileOf(map.tiles().centreOf(tile));
+    }
+
+    /** The same way through the editor's tiles, which may be larger than the terrain's. */
+    private static ShownRoute inEditorTiles(WorldMap map, Route route) {
+        List<Tile> tiles = new ArrayList<>();
+        for (Tile cell : route.tiles()) {
+            Tile tile = map.tiles().tileOf(map.terrain().centreOf(cell));
+            if (tiles.isEmpty() || !tiles.get(tiles.size() - 1).equals(tile)) {
+                tiles.add(tile);
+            }
+        }
+        return new ShownRoute(
+                tiles, route.length() * (map.terrain().tileSizeM() / map.tiles().tileSizeM()));
     }
 
     private static void draw(WorldMap map, @Nullable Route route, Path png) {
@@ -180,46 +200,52 @@ final class MapCommand implements Callable<Integer> {
 
     private void printSummary(WorldMap map, PrintWriter out) {
         Terrain terrain = map.terrain();
-        double blockedShare = map.blockedCount() / ((double) terrain.width() * terrain.height());
+        TileLayout tiles = map.tiles();
+        double blockedShare = map.blockedCount() / ((double) tiles.width() * tiles.height());
         String name = file == null ? "the demo's map" : Printable.escape(file.toString());
         out.println("Map          " + name + " (" + map.format() + ")");
-        out.println("Size         " + map.width() + " x " + map.height() + " tiles of "
-                + rounded(terrain.tileSizeM(), 2) + " m");
-        out.println("Tiles        " + span(terrain));
+        out.println("Size         " + map.width() + " x " + map.height() + " tiles of " + rounded(tiles.tileSizeM(), 2)
+                + " m");
+        out.println("Tiles        " + span(tiles));
+        if (!tiles.isSquares()) {
+            out.println("Ground       " + terrain.width() + " x " + terrain.height() + " cells of "
+                    + rounded(terrain.tileSizeM(), 2) + " m");
+        }
         out.println("Blocked      " + map.blockedCount() + " tiles (" + rounded(blockedShare * 100, 1) + "%)");
         out.println("Conventions  " + (map.conventions().isEmpty() ? "none" : String.join(", ", conventions(map))));
         out.println("Places       " + map.places().size() + " (spawn points: "
                 + map.spawnPoints().size() + ")");
         for (Place place : map.places()) {
-            out.println("  " + describe(place, terrain) + (map.isSpawnPoint(place) ? ", a spawn point" : ""));
+            out.println("  " + describe(place, tiles) + (map.isSpawnPoint(place) ? ", a spawn point" : ""));
             place.properties().forEach((key, value) -> out.println("    " + Printable.escape(key + " = " + value)));
         }
     }
 
-    private static String describe(Place place, Terrain terrain) {
+    private static String describe(Place place, TileLayout tiles) {
         String name = place.name().isBlank() ? "(no name)" : place.name();
         String type = place.type().isEmpty() ? "" : " [" + place.type() + "]";
         String extent = place.widthM() == 0 && place.heightM() == 0
                 ? ""
                 : ", " + rounded(place.widthM(), 2) + " x " + rounded(place.heightM(), 2) + " m";
-        return Printable.escape(name + type) + " at tile " + show(terrain.tileOf(place.centre())) + extent;
+        return Printable.escape(name + type) + " at tile " + show(tiles.tileOf(place.centre())) + extent;
     }
 
-    private static void printRoute(@Nullable Route route, PrintWriter out) {
+    private static void printRoute(@Nullable ShownRoute route, PrintWriter out) {
         if (route != null) {
             out.println("Route        " + rounded(route.length(), 5) + " tiles long, in "
                     + (route.tiles().size() - 1) + " steps");
         }
     }
 
-    private void printJson(WorldMap map, @Nullable Route route, PrintWriter out) throws IOException {
+    private void printJson(WorldMap map, @Nullable ShownRoute route, PrintWriter out) throws IOException {
         try (JsonGenerator report = JSON.createGenerator(out)) {
             report.writeStartObject();
             report.writeStringField("format", map.format());
             report.writeNumberField("width", map.width());
             report.writeNumberField("height", map.height());
-            writeBounds(map.terrain(), report);
-            report.writeNumberField("tile_size_m", map.terrain().tileSizeM());
+            writeBounds(map.tiles(), report);
+            report.writeNumberField("tile_size_m", map.tiles().tileSizeM());
+            report.writeNumberField("cell_size_m", map.terrain().tileSizeM());
             report.writeNumberField("blocked_tiles", map.blockedCount());
             writeTexts("conventions", conventions(map), report);
             writePlaces(map, report);
@@ -238,12 +264,12 @@ final class MapCommand implements Callable<Integer> {
         out.println();
     }
 
-    private static void writeBounds(Terrain terrain, JsonGenerator report) throws IOException {
+    private static void writeBounds(TileLayout tiles, JsonGenerator report) throws IOException {
         report.writeObjectFieldStart("bounds");
-        report.writeNumberField("x", terrain.minX());
-        report.writeNumberField("y", terrain.minY());
-        report.writeNumberField("width", terrain.width());
-        report.writeNumberField("height", terrain.height());
+        report.writeNumberField("x", tiles.minX());
+        report.writeNumberField("y", tiles.minY());
+        report.writeNumberField("width", tiles.width());
+        report.writeNumberField("height", tiles.height());
         report.writeEndObject();
     }
 
@@ -257,6 +283,11 @@ final class MapCommand implements Callable<Integer> {
             report.writeNumberField("y_m", place.centre().y());
             report.writeNumberField("width_m", place.widthM());
             report.writeNumberField("height_m", place.heightM());
+            report.writeArrayFieldStart("outline_m");
+            for (Vec3 corner : place.outline()) {
+                report.writeArray(new double[] {corner.x(), corner.y()}, 0, 2);
+            }
+            report.writeEndArray();
             report.writeBooleanField("spawn", map.isSpawnPoint(place));
             report.writeObjectFieldStart("properties");
             for (Map.Entry<String, String> property : place.properties().entrySet()) {
@@ -286,9 +317,9 @@ final class MapCommand implements Callable<Integer> {
         return map.conventions().stream().map(Convention::label).toList();
     }
 
-    private static String span(Terrain terrain) {
-        Tile last = new Tile(terrain.minX() + terrain.width() - 1, terrain.minY() + terrain.height() - 1);
-        return show(new Tile(terrain.minX(), terrain.minY())) + " to " + show(last);
+    private static String span(TileLayout tiles) {
+        Tile last = new Tile(tiles.minX() + tiles.width() - 1, tiles.minY() + tiles.height() - 1);
+        return show(new Tile(tiles.minX(), tiles.minY())) + " to " + show(last);
     }
 
     private static String show(Tile tile) {

@@ -158,6 +158,23 @@ class MapCommandTest {
     }
 
     @Test
+    void hexagonalMapIsDescribedInTheEditorsTiles() throws IOException {
+        String hexes = Files.writeString(folder.resolve("hexes.tmx"), """
+                <map orientation="hexagonal" tilewidth="32" tileheight="32" hexsidelength="16" width="6" height="4">
+                <layer name="collision"><data encoding="csv">1,1,1,1,1,1, 1,0,0,1,1,1, 1,1,1,0,0,1, 1,1,1,1,1,1</data></layer>
+                <objectgroup><object name="pit" x="96" y="56"><polygon points="0,0 32,0 16,16"/></object></objectgroup>
+                </map>""").toString();
+
+        JsonNode report = map(hexes, "--json", "--route", "1,1:4,2").json();
+
+        assertThat(report.get("route").toString()).isEqualTo("[[1,1],[2,1],[3,2],[4,2]]");
+        assertThat(report.get("route_length").asDouble()).isBetween(2.6, 3.0);
+        assertThat(report.get("blocked_tiles").asInt()).isEqualTo(20);
+        assertThat(report.at("/places/0/outline_m").toString()).isEqualTo("[[3.0,1.75],[4.0,1.75],[3.5,2.25]]");
+        assertThat(map(hexes).out).contains("6 x 4 tiles of 1 m", "0,0 to 5,3", "cells of 0.25 m", "pit at tile 3,2");
+    }
+
+    @Test
     void missingMapIsNamed() {
         Run run = map(folder.resolve("gone.tmx").toString());
 

@@ -74,6 +74,10 @@ class MapsOnASmallHeapTest {
                         "over 160 MB of memory",
                         () -> objects(("<object name='龍" + "x".repeat(110) + "'/>").repeat(490_000))),
                 new Bomb(
+                        "outlines of places",
+                        "over 160 MB of memory",
+                        () -> objects("<object name='a' width='1e6' height='1e6'><ellipse/></object>".repeat(10_000))),
+                new Bomb(
                         "Moving AI header",
                         "spans 999999999 x 999999999 tiles",
                         () -> "height 999999999\nwidth 999999999\nmap\n"));

@@ -11,9 +11,11 @@ final class Budget {
     static final int MAX_NAME_CHARS = 1024;
     static final int MAX_TILESETS = 4096;
     static final int MAX_LINKS = 10_000;
+    static final int MAX_MAPS = 10_000;
     static final int MAX_POINTS = 1_000_000;
     static final long MAX_CELLS = 8L * 4096 * 4096;
     private static final long MAX_FILL_STEPS = 100_000_000;
+    private static final long MAX_MATCH_STEPS = 200_000_000;
     private static final int MAX_PROPERTY_CHARS = 32_000_000;
 
     /** About what an entry of a place's properties takes in memory, besides its text. */
@@ -27,6 +29,9 @@ final class Budget {
     private static final int VALUE_BYTES = 56;
     private static final int ELEMENT_BYTES = 80;
     private static final int POINT_BYTES = 16;
+    private static final int CORNER_BYTES = 48;
+    private static final int TILE_BYTES = 120;
+    private static final int CHUNK_BYTES = 200;
     private static final int OBJECT_BYTES = 300;
 
     private long memoryBytes;
@@ -35,6 +40,7 @@ final class Budget {
     private long points;
     private long cells;
     private long fillSteps;
+    private long matchSteps;
     private long propertyChars;
 
     /** Whether the files are still within their size. A stream reports this itself, as it cannot throw our refusal. */
@@ -42,6 +48,12 @@ final class Budget {
         bytes += count;
         memoryBytes += CHAR_BYTES * count;
         return bytes <= MAX_BYTES;
+    }
+
+    /** Whether a world's patterns may go on matching. A matcher cannot throw our refusal either. */
+    boolean admitsMatchSteps(long count) {
+        matchSteps += count;
+        return matchSteps <= MAX_MATCH_STEPS;
     }
 
     void spendElement(Element element) throws MapException {
@@ -52,6 +64,16 @@ final class Budget {
     /** For one that is kept as a place or a wall. */
     void spendObject(Element object) throws MapException {
         spendMemory(OBJECT_BYTES, object);
+    }
+
+    /** For what a tileset says about a tile, and for each of its shapes. */
+    void spendTile(Element tile) throws MapException {
+        spendMemory(TILE_BYTES, tile);
+    }
+
+    /** For the outline of a place. */
+    void spendCorners(int count, Element at) throws MapException {
+        spendMemory((long) CORNER_BYTES * count, at);
     }
 
     void spendValues(int count, Element at) throws MapException {
@@ -71,7 +93,9 @@ final class Budget {
         spendMemory((long) POINT_BYTES * count, at);
     }
 
+    /** For one layer or chunk. */
     void spendCells(long count, Element at) throws MapException {
+        spendMemory(CHUNK_BYTES, at);
         cells += count;
         if (cells > MAX_CELLS) {
             throw at.refuse("the tile layers have over " + MAX_CELLS + " cells in all; merge or remove some");
@@ -81,7 +105,8 @@ final class Budget {
     void spendFillSteps(long count, Element at) throws MapException {
         fillSteps += count;
         if (fillSteps > MAX_FILL_STEPS) {
-            throw at.refuse("the collision objects are too many and too large; paint a collision layer instead");
+            throw at.refuse(
+                    "the shapes that block are too many and too large; paint a collision layer with tiles of the grid's size instead");
         }
     }
 

@@ -15,9 +15,9 @@ import java.util.zip.InflaterInputStream;
 
 /** A rectangle of a tile layer's cells: all of a finite layer, or one piece of an infinite one. */
 final class Chunk {
-    /** Takes each cell that is not empty. */
+    /** Takes each cell that is not empty, with the bits that flip its tile. */
     interface Visitor {
-        void visit(long x, long y, int gid);
+        void visit(long x, long y, int flaggedGid) throws MapException;
     }
 
     private static final int BUFFER_BYTES = 4096;
@@ -152,9 +152,8 @@ final class Chunk {
         if (y == area.endY()) {
             throw refuse("the tile data has too many cells: " + size());
         }
-        int gid = flaggedGid & Tilesets.ID_BITS;
-        if (gid != 0) {
-            visitor.visit(x, y, gid);
+        if ((flaggedGid & Tilesets.ID_BITS) != 0) {
+            visitor.visit(x, y, flaggedGid);
         }
         if (++x == area.endX()) {
             x = area.minX();

@@ -6,11 +6,11 @@ import java.util.Locale;
 public enum Convention {
     /** A cell of a collision layer is not empty. */
     LAYER,
-    /** A cell's tile has the property {@code collides}. */
+    /** A tile has the property {@code collides}. */
     PROPERTY,
-    /** A cell's tile has a collision shape. */
+    /** A tile has a collision shape. */
     SHAPES,
-    /** A collision object covers the centre of the cell. */
+    /** A collision object covers or crosses the cell. */
     OBJECTS,
     /** A character of a Moving AI grid is not open ground. */
     MOVINGAI;

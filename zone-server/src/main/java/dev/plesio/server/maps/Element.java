@@ -15,31 +15,42 @@ import org.jspecify.annotations.Nullable;
  */
 final class Element {
     /** Further than any terrain reaches, and near enough that sums and products stay exact enough. */
-    private static final double MAX_NUMBER = 1e10;
+    static final double MAX_NUMBER = 1e10;
 
     /** The attributes that some rule reads, each mapped to its one shared copy. The rest would only take memory. */
     private static final Map<String, String> KEPT = Stream.of(
                     "class",
                     "compression",
                     "encoding",
+                    "fileName",
+                    "fillmode",
                     "firstgid",
                     "gid",
                     "height",
                     "hexsidelength",
                     "id",
+                    "imageheight",
+                    "imagewidth",
                     "infinite",
+                    "multiplierX",
+                    "multiplierY",
                     "name",
                     "objectalignment",
+                    "offsetX",
+                    "offsetY",
                     "offsetx",
                     "offsety",
                     "orientation",
                     "points",
+                    "propertytype",
+                    "regexp",
                     "rotation",
                     "source",
                     "staggeraxis",
                     "staggerindex",
                     "template",
                     "tileheight",
+                    "tilerendersize",
                     "tilewidth",
                     "type",
                     "value",

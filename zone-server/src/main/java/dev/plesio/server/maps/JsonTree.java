@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
 
-/** Parses a Tiled JSON map, tileset or template into the elements that its XML twin would have. */
+/** Parses a Tiled JSON map, tileset, template, world or project into the elements that its XML twin has, or would have. */
 final class JsonTree {
     /** Without the table of field names, which a file could fill with names of its own. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
@@ -18,6 +18,7 @@ final class JsonTree {
     private final JsonParser json;
     private final Budget budget;
     private int depth;
+    private String kindByField = "";
 
     private JsonTree(SourceText text, JsonParser json, Budget budget) {
         this.text = text;
@@ -38,7 +39,7 @@ final class JsonTree {
             if (json.nextToken() != null) {
                 throw refuse("broken JSON: there is more after the closing brace");
             }
-            root.retag(root.has("type") ? root.text("type") : guessKind(root));
+            root.retag(kindOf(root));
             return root;
         } catch (JsonEOFException problem) {
             throw new MapException(where(), "broken JSON: the file ends too early", problem);
@@ -48,8 +49,14 @@ final class JsonTree {
         }
     }
 
-    /** Files from before Tiled 1.0 do not say what they are. */
-    private static String guessKind(Element root) {
+    /** Tiled needs no type in a world or a project, and wrote none in any file before 1.0. */
+    private String kindOf(Element root) {
+        if (!kindByField.isEmpty() && !root.has("tilewidth")) {
+            return kindByField;
+        }
+        if (root.has("type")) {
+            return root.text("type");
+        }
         if (root.has("width") && root.has("height")) {
             return "map";
         }
@@ -63,7 +70,11 @@ final class JsonTree {
         while (next() != JsonToken.END_OBJECT) {
             String field = json.currentName();
             if (next() != JsonToken.VALUE_NULL) {
-                readField(element, field);
+                if (depth == 1) {
+                    readRootField(element, field);
+                } else {
+                    readField(element, field);
+                }
             }
         }
         depth--;
@@ -73,19 +84,39 @@ final class JsonTree {
         return element;
     }
 
+    private void readRootField(Element root, String field) throws IOException, MapException {
+        switch (field) {
+            case "__header__", "jsonVersion", "layerInstances" -> throw MapException.ldtk(text.file());
+            case "maps", "patterns" -> {
+                kindByField = "world";
+                readList(root, field.equals("maps") ? "map" : "pattern");
+            }
+            case "propertyTypes" -> {
+                kindByField = "project";
+                readList(root, "propertytype");
+            }
+            case "folders" -> {
+                kindByField = "project";
+                skipValue();
+            }
+            default -> readField(root, field);
+        }
+    }
+
     private void readField(Element element, String field) throws IOException, MapException {
         switch (field) {
             case "layers" -> readList(element, "layer");
             case "tilesets" -> readList(element, "tileset");
             case "objects" -> readList(element, "object");
             case "chunks" -> readList(element, "chunk");
-            case "object", "objectgroup", "tileset" -> element.add(readObject(field));
+            case "object", "objectgroup", "tileset", "tileoffset", "grid" -> element.add(readObject(field));
             case "tiles", "tileproperties" -> readTiles(element, field);
-            case "properties" -> element.add(readProperties());
+            case "properties", "members" -> element.add(readProperties());
+            case "propertyType" -> readAttribute(element, "propertytype");
             case "value" -> readValue(element);
             case "polygon", "polyline" -> element.add(readPoints(field));
             case "data" -> readCells(element.cells());
-            case "ellipse", "point", "text" -> {
+            case "ellipse", "capsule", "point", "text" -> {
                 if (json.currentToken() != JsonToken.VALUE_FALSE) {
                     element.add(newElement(field));
                 }

@@ -2,21 +2,21 @@ package dev.plesio.server.maps;
 
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
-/** A tile or object layer, with its own offset and those of the groups around it summed, in pixels. */
-record Layer(Element element, double offsetX, double offsetY) {
-    /** The layers of a map at any depth, in the file's order. */
-    static List<Layer> allOf(Element map) throws MapException {
-        List<Layer> layers = new ArrayList<>();
-        new Layer(map, 0, 0).collect(layers);
-        return layers;
-    }
-
+/**
+ * A tile layer, an object layer or a group.
+ *
+ * @param offsetX its own and those of the groups around it summed, in the screen's pixels
+ * @param isCollision whether it, or a group around it, has the name of a collision layer
+ */
+record Layer(Element element, double offsetX, double offsetY, boolean isCollision) {
     /** The form in which layer names are compared. */
     static String key(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+        return Normalizer.normalize(name, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
     }
 
     String name() {
@@ -27,17 +27,29 @@ record Layer(Element element, double offsetX, double offsetY) {
         return element.tag().equals("layer");
     }
 
-    private void collect(List<Layer> layers) throws MapException {
-        for (Element child : element.children()) {
-            switch (child.tag()) {
-                case "layer", "objectgroup" -> layers.add(nested(child));
-                case "group" -> nested(child).collect(layers);
-                default -> {}
-            }
-        }
+    /** The layers and groups in this one at any depth, in the file's order. */
+    List<Layer> descendants(List<String> furtherCollisionLayers) throws MapException {
+        Set<String> collisionKeys = new HashSet<>(Set.of("collision", "collisions"));
+        furtherCollisionLayers.forEach(name -> collisionKeys.add(key(name)));
+        List<Layer> layers = new ArrayList<>();
+        collect(layers, collisionKeys);
+        return layers;
     }
 
-    private Layer nested(Element child) throws MapException {
-        return new Layer(child, offsetX + child.number("offsetx", 0), offsetY + child.number("offsety", 0));
+    private void collect(List<Layer> layers, Set<String> collisionKeys) throws MapException {
+        for (Element child : element.children()) {
+            boolean group = child.tag().equals("group");
+            if (group || child.tag().equals("layer") || child.tag().equals("objectgroup")) {
+                Layer layer = new Layer(
+                        child,
+                        offsetX + child.number("offsetx", 0),
+                        offsetY + child.number("offsety", 0),
+                        isCollision || collisionKeys.contains(key(child.text("name"))));
+                layers.add(layer);
+                if (group) {
+                    layer.collect(layers, collisionKeys);
+                }
+            }
+        }
     }
 }

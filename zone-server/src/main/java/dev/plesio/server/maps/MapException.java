@@ -1,5 +1,7 @@
 package dev.plesio.server.maps;
 
+import java.nio.file.Path;
+
 /** A map that cannot be read or drawn. The message is for users: the file, the place in it, the cause and any fix. */
 public final class MapException extends Exception {
     private static final long serialVersionUID = 1;
@@ -10,5 +12,12 @@ public final class MapException extends Exception {
 
     MapException(String where, String problem, Exception cause) {
         super(Printable.escape(where + ": " + problem), cause);
+    }
+
+    static MapException ldtk(Path file) {
+        return new MapException(
+                file.toString(),
+                "this is an LDtk file, which Plesio does not read; turn on the export to Tiled in LDtk's project"
+                        + " settings, and give one of the .tmx files that it saves");
     }
 }

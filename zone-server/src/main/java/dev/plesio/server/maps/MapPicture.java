@@ -42,10 +42,13 @@ public final class MapPicture {
                 new IndexColorModel(Byte.SIZE, PALETTE.length, PALETTE, 0, false, -1, DataBuffer.TYPE_BYTE));
     }
 
-    /** Writes a PNG: open ground light, walls dark, places blue, spawn points green and the route red. */
+    /** Writes a PNG: open ground light, walls dark, places blue, spawn points green and the route, in the terrain's tiles, red. */
     public static void write(WorldMap map, List<Tile> route, Path file) throws MapException {
         MapPicture picture = new MapPicture(map.terrain());
-        map.blockedTiles().forEach(tile -> picture.square(tile, picture.tilePx, BLOCKED));
+        Terrain ground = map.terrain();
+        ground.blockedBits().stream()
+                .mapToObj(bit -> new Tile(ground.minX() + bit % ground.width(), ground.minY() + bit / ground.width()))
+                .forEach(tile -> picture.square(tile, picture.tilePx, BLOCKED));
         map.places().forEach(place -> picture.mark(place, map.isSpawnPoint(place) ? SPAWN : PLACE));
         route.forEach(tile -> picture.square(tile, picture.tilePx, ROUTE));
         try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(file));

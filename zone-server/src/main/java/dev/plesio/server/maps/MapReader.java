@@ -10,18 +10,27 @@ import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** Reads a map file, whose format it tells from the content. */
 public final class MapReader {
     private static final String BUILT_IN = "saltmere.tmx";
+    private static final Pattern LDTK = Pattern.compile("(?i)\\.ldtkl?$");
 
     private MapReader() {}
 
-    /** Reads a map, with the tilesets and templates that it names. */
+    /** Reads a map, or a world of maps, with the files that it names and its project. */
     public static WorldMap read(Path file, MapOptions options) throws MapException {
+        return read(file, Integer.MAX_VALUE, options);
+    }
+
+    private static WorldMap read(Path file, int projectFolders, MapOptions options) throws MapException {
+        if (LDTK.matcher(file.toString()).find()) {
+            throw MapException.ldtk(file);
+        }
         Budget budget = new Budget();
         try (SourceText text = SourceText.open(file, budget)) {
-            return read(text, options, budget);
+            return read(text, projectFolders, options, budget);
         } catch (IOException problem) {
             throw new MapException(file.toString(), SourceText.explain(problem), problem);
         }
@@ -34,14 +43,16 @@ public final class MapReader {
             throw new MapException(
                     resource, "no such file in the game's jar or class path; the path counts from its root");
         }
+        // A project above the class path's root would be found in a build's folder, and be missing from its jar.
+        int folders = resource.replaceFirst("^/", "").split("/", -1).length;
         try {
             if (url.getProtocol().equals("jar") && url.openConnection() instanceof JarURLConnection entry) {
                 try (FileSystem jar =
                         FileSystems.newFileSystem(Path.of(entry.getJarFileURL().toURI()))) {
-                    return read(jar.getPath(entry.getEntryName()), options);
+                    return read(jar.getPath(entry.getEntryName()), folders, options);
                 }
             }
-            return read(Path.of(url.toURI()), options);
+            return read(Path.of(url.toURI()), folders, options);
         } catch (IOException problem) {
             throw new MapException(resource, SourceText.explain(problem), problem);
         } catch (URISyntaxException | FileSystemNotFoundException problem) {
@@ -58,7 +69,7 @@ public final class MapReader {
     public static WorldMap builtIn(MapOptions options) {
         Budget budget = new Budget();
         try (InputStream bytes = Objects.requireNonNull(MapReader.class.getResourceAsStream(BUILT_IN), BUILT_IN)) {
-            return read(new SourceText(Path.of(BUILT_IN), bytes, budget), options, budget);
+            return read(new SourceText(Path.of(BUILT_IN), bytes, budget), 0, options, budget);
         } catch (MapException problem) {
             throw new IllegalArgumentException(problem.getMessage(), problem);
         } catch (IOException problem) {
@@ -66,11 +77,11 @@ public final class MapReader {
         }
     }
 
-    private static WorldMap read(SourceText text, MapOptions options, Budget budget) throws IOException, MapException {
+    private static WorldMap read(SourceText text, int projectFolders, MapOptions options, Budget budget)
+            throws IOException, MapException {
         if (text.syntax() == SourceText.Syntax.PLAIN) {
             return MovingAiReader.read(text, options);
         }
-        TiledFiles files = new TiledFiles(budget);
-        return new TiledMap(files.parse(text, "map"), files, options, budget).read("Tiled " + text.syntax());
+        return TiledReader.read(text, projectFolders, options, budget);
     }
 }

@@ -1,5 +1,6 @@
 package dev.plesio.server.maps;
 
+import dev.plesio.protocol.terrain.Terrain;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,8 +36,10 @@ final class MovingAiReader {
         if (blocked.isEmpty()) {
             warnings.add("nothing blocks in this map: every tile is one of " + OPEN_GROUND);
         }
+        Terrain terrain = area.toTerrain(blocked, options.tileSizeCm(), file);
         return new WorldMap(
-                area.toTerrain(blocked, options, file),
+                terrain,
+                TileLayout.squares(terrain),
                 List.of(),
                 options.spawnPlaces(),
                 warnings,

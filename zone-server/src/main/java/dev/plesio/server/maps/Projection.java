@@ -3,60 +3,83 @@ package dev.plesio.server.maps;
 import java.awt.geom.AffineTransform;
 import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where a map's tiles lie among the pixels in which its objects are placed. Isometric maps measure both axes of objects
- * in tile heights, along the grid; staggered and hexagonal maps shift every other row or column by half a step.
+ * Where a map's tiles lie among the pixels in which its objects are placed. Those are the screen's, except that an
+ * isometric map measures both axes in tile heights, along its grid.
  */
 final class Projection {
+    /** With so many ground cells across a hexagon or a diamond, every edge between two open ones can be passed. */
+    private static final int CELLS_ACROSS = 4;
+
     private final String orientation;
     private final double tileWidth;
     private final double tileHeight;
-    private final boolean shiftsRows;
-    private final boolean shiftsColumns;
-    private final int shiftedParity;
+    private final boolean isometric;
+    private final @Nullable StaggeredGrid staggered;
     private final double stepX;
     private final double stepY;
 
     Projection(Element map) throws MapException {
         orientation = map.has("orientation") ? map.text("orientation") : "orthogonal";
-        boolean staggered = switch (orientation) {
-            case "orthogonal", "isometric" -> false;
-            case "staggered", "hexagonal" -> true;
+        staggered = switch (orientation) {
+            case "orthogonal", "isometric" -> null;
+            case "staggered" -> StaggeredGrid.of(map, 0);
+            case "hexagonal" -> StaggeredGrid.of(map, (long) map.number("hexsidelength", 0));
             default ->
                 throw map.refuse("the orientation " + Printable.quote(orientation)
                         + " is not one of orthogonal, isometric, staggered and hexagonal");
         };
+        isometric = orientation.equals("isometric");
         tileWidth = (double) map.whole("tilewidth");
         tileHeight = (double) map.whole("tileheight");
-        double side = orientation.equals("hexagonal") ? map.number("hexsidelength", 0) : 0;
-        if (tileWidth < 1 || tileHeight < 1 || side < 0) {
-            throw map.refuse("tilewidth and tileheight must be at least 1, and hexsidelength at least 0");
+        if (tileWidth < 1 || tileHeight < 1) {
+            throw map.refuse("tilewidth and tileheight must be at least 1");
         }
-        shiftsColumns = staggered && map.text("staggeraxis").equals("x");
-        shiftsRows = staggered && !shiftsColumns;
-        shiftedParity = map.text("staggerindex").equals("even") ? 0 : 1;
-        stepX = isIsometric() ? tileHeight : shiftsColumns ? (tileWidth + side) / 2 : tileWidth;
-        stepY = shiftsRows ? (tileHeight + side) / 2 : tileHeight;
+        if (staggered == null) {
+            stepX = isometric ? tileHeight : tileWidth;
+            stepY = tileHeight;
+        } else {
+            stepX = orientation.equals("hexagonal") ? 2 * staggered.half() : staggered.tileWidth();
+            stepY = stepX;
+        }
     }
 
     String orientation() {
         return orientation;
     }
 
+    /** In words, with all that two maps of one world must have in common. */
+    String grid() {
+        return orientation + " tiles of " + (long) tileWidth + " x " + (long) tileHeight + " pixels"
+                + (staggered == null ? "" : staggered.shiftsColumns() ? " in shifted columns" : " in shifted rows")
+                + (staggered == null || staggered.side() == 0 ? "" : " with sides of " + (long) staggered.side());
+    }
+
+    boolean isOrthogonal() {
+        return !isometric && staggered == null;
+    }
+
     boolean isIsometric() {
-        return orientation.equals("isometric");
+        return isometric;
     }
 
-    boolean isStaggered() {
-        return shiftsRows || shiftsColumns;
+    /** Null if the tiles are the ground's squares. */
+    @Nullable
+    StaggeredGrid staggered() {
+        return staggered;
     }
 
-    /** Whether the centres of one row lie on two lines. */
-    boolean shiftsColumns() {
-        return shiftsColumns;
+    double tileWidth() {
+        return tileWidth;
     }
 
+    double tileHeight() {
+        return tileHeight;
+    }
+
+    /** The pixels in one {@code world.tile-size}. */
     double stepX() {
         return stepX;
     }
@@ -65,14 +88,62 @@ final class Projection {
         return stepY;
     }
 
-    double centreX(long column, long row) {
-        double shift = shiftsRows && (row & 1) == shiftedParity ? stepX / 2 : 0;
-        return (double) column * stepX + (isIsometric() ? tileHeight : tileWidth) / 2 + shift;
+    /** The side of the squares of which the ground is made. */
+    int cellSizeCm(int tileSizeCm) {
+        if (staggered == null) {
+            return tileSizeCm;
+        }
+        double pixels = Math.min(staggered.tileWidth(), staggered.tileHeight()) / CELLS_ACROSS;
+        if (staggered.side() > 0) {
+            pixels = Math.max(pixels / 2, Math.min(pixels, staggered.side()));
+        }
+        return (int) Math.max(1, pixels * tileSizeCm / stepX);
     }
 
-    double centreY(long column, long row) {
-        double shift = shiftsColumns && (column & 1) == shiftedParity ? stepY / 2 : 0;
-        return (double) row * stepY + tileHeight / 2 + shift;
+    /** How far a layer is drawn from the grid. */
+    Point2D offset(Layer layer) {
+        return fromScreen().transform(new Point2D.Double(layer.offsetX(), layer.offsetY()), null);
+    }
+
+    Point2D centre(long x, long y, Layer layer) {
+        Point2D offset = offset(layer);
+        Point2D centre = staggered == null
+                ? new Point2D.Double(((double) x + 0.5) * stepX, ((double) y + 0.5) * stepY)
+                : staggered.centre(x, y);
+        return new Point2D.Double(centre.getX() + offset.getX(), centre.getY() + offset.getY());
+    }
+
+    /** The box around some tiles of a layer. */
+    Rectangle2D bounds(TileArea tiles, Layer layer) {
+        Rectangle2D box = staggered == null
+                ? new Rectangle2D.Double(
+                        (double) tiles.minX() * stepX,
+                        (double) tiles.minY() * stepY,
+                        (double) tiles.width() * stepX,
+                        (double) tiles.height() * stepY)
+                : staggered.bounds(tiles);
+        Point2D offset = offset(layer);
+        box.setRect(box.getX() + offset.getX(), box.getY() + offset.getY(), box.getWidth(), box.getHeight());
+        return box;
+    }
+
+    /** The tiles of a layer that a box touches. */
+    TileArea tilesUnder(Rectangle2D box, Layer layer) {
+        Point2D offset = offset(layer);
+        Rectangle2D moved = new Rectangle2D.Double(
+                box.getX() - offset.getX(), box.getY() - offset.getY(), box.getWidth(), box.getHeight());
+        return staggered == null ? TileArea.under(moved, stepX, stepY) : staggered.tilesUnder(moved);
+    }
+
+    /** Carries the screen's pixels from the bottom left of the box around a cell, where Tiled puts its tile's image. */
+    AffineTransform placement(long x, long y, Layer layer) {
+        Point2D centre = centre(x, y, layer);
+        AffineTransform placement = AffineTransform.getTranslateInstance(centre.getX(), centre.getY());
+        placement.concatenate(fromScreen());
+        placement.translate(
+                -(staggered == null ? tileWidth : staggered.tileWidth()) / 2,
+                (staggered == null ? tileHeight : staggered.tileHeight()) / 2);
+        return placement;
     }
 
     /**
@@ -81,47 +152,22 @@ final class Projection {
      */
     AffineTransform placement(TiledObject object, Layer layer) throws MapException {
         AffineTransform placement = AffineTransform.getTranslateInstance(object.number("x", 0), object.number("y", 0));
-        double slope = tileHeight / tileWidth;
-        if (isIsometric()) {
-            placement.concatenate(new AffineTransform(slope, -slope, 1, 1, 0, 0));
-        }
+        placement.concatenate(fromScreen());
         placement.translate(layer.offsetX(), layer.offsetY());
         placement.rotate(Math.toRadians(object.number("rotation", 0)));
-        if (isIsometric() && object.gid() == 0) {
-            placement.concatenate(new AffineTransform(0.5 / slope, 0.5, -0.5 / slope, 0.5, 0, 0));
+        if (isometric && object.gid() == 0) {
+            placement.concatenate(isometricToScreen(tileWidth, tileHeight));
         }
         return placement;
     }
 
-    /** The tiles that a box of pixels touches. */
-    TileArea tilesUnder(Rectangle2D box) {
-        int margin = isStaggered() ? 1 : 0;
-        return new TileArea(
-                (long) Math.floor(box.getMinX() / stepX) - margin,
-                (long) Math.floor(box.getMinY() / stepY) - margin,
-                (long) Math.ceil(box.getMaxX() / stepX),
-                (long) Math.ceil(box.getMaxY() / stepY));
+    static AffineTransform isometricToScreen(double tileWidth, double tileHeight) {
+        double stretch = tileWidth / tileHeight / 2;
+        return new AffineTransform(stretch, 0.5, -stretch, 0.5, 0, 0);
     }
 
-    /** A pixel's position in tiles. Staggered cells are not squares, so there it is the centre of the pixel's cell. */
-    Point2D inTiles(double x, double y) {
-        Point2D best = new Point2D.Double(x / stepX, y / stepY);
-        if (!isStaggered()) {
-            return best;
-        }
-        double squash = orientation.equals("staggered") ? tileWidth / tileHeight : 1;
-        double nearest = Double.POSITIVE_INFINITY;
-        long lastColumn = (long) Math.floor(x / stepX);
-        long lastRow = (long) Math.floor(y / stepY);
-        for (long row = lastRow - 1; row <= lastRow; row++) {
-            for (long column = lastColumn - 1; column <= lastColumn; column++) {
-                double distance = Math.hypot(x - centreX(column, row), (y - centreY(column, row)) * squash);
-                if (distance < nearest) {
-                    nearest = distance;
-                    best.setLocation((double) column + 0.5, (double) row + 0.5);
-                }
-            }
-        }
-        return best;
+    private AffineTransform fromScreen() {
+        double slope = tileHeight / tileWidth;
+        return isometric ? new AffineTransform(slope, -slope, 1, 1, 0, 0) : new AffineTransform();
     }
 }

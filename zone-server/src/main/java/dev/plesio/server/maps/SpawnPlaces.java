@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
- * Which of a map's objects players start at.
+ * Which of a map's objects and tile layers players start at.
  *
  * @param chosen names or classes, in any letter case. If empty, those that say so, such as "start" or "Player Spawn 2".
  *     The word {@code none} alone chooses no object.
@@ -38,10 +38,14 @@ public record SpawnPlaces(List<String> chosen) {
     }
 
     boolean includes(Place place) {
+        return includes(place.name()) || includes(place.type());
+    }
+
+    boolean includes(String nameOrClass) {
         if (chosen.isEmpty()) {
-            return saysSpawn(place.name()) || saysSpawn(place.type());
+            return saysSpawn(nameOrClass);
         }
-        return !isNone() && chosen.stream().anyMatch(place::is);
+        return !isNone() && chosen.stream().anyMatch(nameOrClass.strip()::equalsIgnoreCase);
     }
 
     /** The chosen words that fit none of these places. */

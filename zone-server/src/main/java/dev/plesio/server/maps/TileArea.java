@@ -1,10 +1,31 @@
 package dev.plesio.server.maps;
 
 import dev.plesio.protocol.terrain.Terrain;
+import java.awt.geom.Rectangle2D;
 import java.util.BitSet;
 
 /** A rectangle of tiles, from its first column and row up to but not including its end. */
 record TileArea(long minX, long minY, long endX, long endY) {
+    static final TileArea EMPTY = new TileArea(0, 0, 0, 0);
+
+    /** Far off any map, and small enough that sums of such numbers do not overflow. */
+    private static final double FAR = 1e15;
+
+    /** The tiles of a size that a box touches. A box without width or height still touches one. */
+    static TileArea under(Rectangle2D box, double tileWidth, double tileHeight) {
+        long minX = near(Math.floor(box.getMinX() / tileWidth));
+        long minY = near(Math.floor(box.getMinY() / tileHeight));
+        return new TileArea(
+                minX,
+                minY,
+                Math.max(minX + 1, near(Math.ceil(box.getMaxX() / tileWidth))),
+                Math.max(minY + 1, near(Math.ceil(box.getMaxY() / tileHeight))));
+    }
+
+    private static long near(double tiles) {
+        return (long) Math.max(-FAR, Math.min(FAR, tiles));
+    }
+
     long width() {
         return endX - minX;
     }
@@ -29,6 +50,24 @@ record TileArea(long minX, long minY, long endX, long endY) {
                 Math.max(endY, other.endY));
     }
 
+    /** The tiles that both have. */
+    TileArea within(TileArea other) {
+        TileArea common = new TileArea(
+                Math.max(minX, other.minX),
+                Math.max(minY, other.minY),
+                Math.min(endX, other.endX),
+                Math.min(endY, other.endY));
+        return common.isEmpty() ? EMPTY : common;
+    }
+
+    TileArea moved(long x, long y) {
+        return new TileArea(minX + x, minY + y, endX + x, endY + y);
+    }
+
+    boolean isTooLarge() {
+        return (double) width() * (double) height() > Terrain.MAX_TILES;
+    }
+
     boolean contains(long x, long y) {
         return x >= minX && x < endX && y >= minY && y < endY;
     }
@@ -42,7 +81,7 @@ record TileArea(long minX, long minY, long endX, long endY) {
         if (isEmpty()) {
             throw new MapException(where, "the map is " + width() + " x " + height() + " tiles; it needs at least one");
         }
-        if ((double) width() * (double) height() > Terrain.MAX_TILES) {
+        if (isTooLarge()) {
             throw new MapException(
                     where,
                     "the map spans " + width() + " x " + height() + " tiles, over the limit of " + Terrain.MAX_TILES
@@ -50,15 +89,10 @@ record TileArea(long minX, long minY, long endX, long endY) {
         }
     }
 
-    Terrain toTerrain(BitSet blocked, MapOptions options, String where) throws MapException {
+    Terrain toTerrain(BitSet blocked, int tileSizeCm, String where) throws MapException {
         try {
             return new Terrain(
-                    Math.toIntExact(minX),
-                    Math.toIntExact(minY),
-                    (int) width(),
-                    (int) height(),
-                    options.tileSizeCm(),
-                    blocked);
+                    Math.toIntExact(minX), Math.toIntExact(minY), (int) width(), (int) height(), tileSizeCm, blocked);
         } catch (IllegalArgumentException | ArithmeticException problem) {
             throw new MapException(
                     where,

@@ -1,18 +1,22 @@
 package dev.plesio.server.maps;
 
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Parses a Tiled map, and finds the tilesets and templates that it names, each parsed once. */
+/** Parses Tiled files, and finds those that they name. Each tileset and template is parsed once. */
 final class TiledFiles {
-    private static final List<String> KINDS = List.of("map", "tileset", "template");
+    private static final List<String> KINDS = List.of("map", "tileset", "template", "world", "project");
 
-    private record Link(Path from, String name, String kind) {}
+    private record Link(Path folder, String name, String kind) {}
 
     private final Budget budget;
     private final Map<Link, Element> byLink = new HashMap<>();
@@ -22,11 +26,15 @@ final class TiledFiles {
         this.budget = budget;
     }
 
-    /** The root of a file that must be a Tiled {@code kind}, in either syntax. */
-    Element parse(SourceText text, String kind) throws IOException, MapException {
+    Element parseMapOrWorld(SourceText text) throws IOException, MapException {
+        Element root = parse(text, "map");
+        return root.tag().equals("world") ? root : ofKind(root, "map");
+    }
+
+    private Element parse(SourceText text, String kind) throws IOException, MapException {
         return switch (text.syntax()) {
-            case XML -> ofKind(XmlTree.parse(text, budget), kind);
-            case JSON -> ofKind(JsonTree.parse(text, budget), kind);
+            case XML -> XmlTree.parse(text, budget);
+            case JSON -> JsonTree.parse(text, budget);
             case PLAIN ->
                 throw new MapException(text.file().toString(), "not a Tiled " + kind + ": it is neither XML nor JSON");
         };
@@ -34,7 +42,7 @@ final class TiledFiles {
 
     /** The root of the file that an attribute names, relative to the file in which it stands. */
     Element follow(Element from, String attribute, String kind) throws MapException {
-        Link link = new Link(from.file(), from.text(attribute), kind);
+        Link link = new Link(from.file().resolveSibling("."), from.text(attribute), kind);
         Element root = byLink.get(link);
         if (root == null) {
             if (byLink.size() == Budget.MAX_LINKS) {
@@ -46,11 +54,21 @@ final class TiledFiles {
         return root;
     }
 
-    private Element load(Element from, Link link) throws MapException {
-        String what = "cannot read the " + link.kind + " " + Printable.quote(link.name);
+    /** The root of a file that must be a Tiled {@code kind}, in either syntax. */
+    Element read(Element from, Path file, String kind) throws MapException {
+        try (SourceText text = SourceText.open(file, budget)) {
+            return ofKind(parse(text, kind), kind);
+        } catch (IOException problem) {
+            throw unreadable(from, file, kind, problem);
+        }
+    }
+
+    /** The file that an element names, relative to the file in which it stands. */
+    static Path locate(Element from, String name, String kind) throws MapException {
+        String what = "cannot read the " + kind + " " + Printable.quote(name);
         Path file;
         try {
-            file = link.from.resolveSibling(link.name.replace('\\', '/'));
+            file = from.file().resolveSibling(name.replace('\\', '/'));
         } catch (InvalidPathException problem) {
             throw new MapException(from.where(), what + ": that is not a valid path", problem);
         }
@@ -58,17 +76,45 @@ final class TiledFiles {
         if (!Files.isRegularFile(file)) {
             throw from.refuse(what + ": there is no file at " + file + "; put it there, or correct the path");
         }
-        try (SourceText text = SourceText.open(file, budget)) {
+        return file;
+    }
+
+    /** The files in a folder whose names fit a glob, sorted. Hidden ones are left out, as Tiled leaves them. */
+    static List<Path> list(Path folder, String glob) throws IOException {
+        List<Path> files = new ArrayList<>();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
+            for (Path entry : entries) {
+                if (!String.valueOf(entry.getFileName()).startsWith(".") && Files.isRegularFile(entry)) {
+                    files.add(entry);
+                }
+            }
+        } catch (DirectoryIteratorException problem) {
+            throw problem.getCause();
+        }
+        Collections.sort(files);
+        return files;
+    }
+
+    private Element load(Element from, Link link) throws MapException {
+        Path file = locate(from, link.name, link.kind);
+        try {
             Path real = file.toRealPath();
             Element root = byRealPath.get(real);
             if (root == null) {
-                root = parse(text, link.kind);
+                root = read(from, file, link.kind);
                 byRealPath.put(real, root);
             }
             return ofKind(root, link.kind);
         } catch (IOException problem) {
-            throw new MapException(from.where(), what + ": " + SourceText.explain(problem), problem);
+            throw unreadable(from, file, link.kind, problem);
         }
+    }
+
+    private static MapException unreadable(Element from, Path file, String kind, IOException problem) {
+        return new MapException(
+                from.where(),
+                "cannot read the " + kind + " " + Printable.quote(file.toString()) + ": " + SourceText.explain(problem),
+                problem);
     }
 
     private static Element ofKind(Element root, String kind) throws MapException {

@@ -1,157 +1,191 @@
 package dev.plesio.server.maps;
 
 import dev.plesio.game.Place;
-import dev.plesio.protocol.terrain.Terrain;
-import dev.plesio.protocol.terrain.Vec3;
-import java.awt.geom.Point2D;
+import java.awt.geom.AffineTransform;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Turns the elements of one Tiled map into its terrain and places. */
+/** The tile layers, obstacles and places of one Tiled map, at its position in the world. */
 final class TiledMap {
-    private record Obstacle(Outline outline, Element source) {}
+    /** What the maps of a world share. */
+    record Context(
+            TiledFiles files, TiledProject project, Tilesets.Loader tilesets, MapOptions options, Budget budget) {}
+
+    private static final Set<Convention> BY_OBJECT = Set.of(Convention.OBJECTS);
+    private static final Set<Convention> BY_PROPERTY = Set.of(Convention.PROPERTY);
+    private static final Set<Convention> BY_SHAPES = Set.of(Convention.SHAPES);
+    private static final Set<Convention> BY_OBJECT_AND_SHAPES = Set.of(Convention.OBJECTS, Convention.SHAPES);
+    private static final AffineTransform IN_PLACE = new AffineTransform();
 
     private final Element map;
-    private final TiledFiles files;
-    private final MapOptions options;
+    private final Context context;
     private final Budget budget;
     private final Projection projection;
-    private final Tilesets.Loader tilesets;
-    private final Set<String> collisionLayers = new HashSet<>(Set.of("collision", "collisions"));
+    private final Tilesets tilesets;
+    private final Layer root;
+    private final List<Layer> layers;
     private final List<Chunk> chunks = new ArrayList<>();
-    private final List<Obstacle> obstacles = new ArrayList<>();
-    private final List<Place> places = new ArrayList<>();
-    private final Warnings warnings = new Warnings();
+    private final List<Walls.Obstacle> obstacles = new ArrayList<>();
+    private final Places places;
+    private TileArea area;
 
-    TiledMap(Element map, TiledFiles files, MapOptions options, Budget budget) throws MapException {
+    /** Reads a map that is drawn at an offset, in the screen's pixels. */
+    TiledMap(Element map, double offsetX, double offsetY, Context context) throws MapException {
         this.map = map;
-        this.files = files;
-        this.options = options;
-        this.budget = budget;
+        this.context = context;
+        this.budget = context.budget;
         this.projection = new Projection(map);
-        this.tilesets = new Tilesets.Loader(files, budget);
-        options.collisionLayers().forEach(name -> collisionLayers.add(Layer.key(name)));
-    }
-
-    WorldMap read(String syntax) throws MapException {
-        boolean infinite = map.flag("infinite");
-        TileArea header = new TileArea(0, 0, map.whole("width"), map.whole("height"));
-        if (!infinite) {
-            header.checkSize(map.where());
+        this.places = new Places(projection, context.options, budget);
+        this.area = isInfinite() ? TileArea.EMPTY : header();
+        if (!isInfinite()) {
+            area.checkSize(map.where());
         }
-        Tilesets mapTilesets = tilesets.of(map);
-        List<Layer> layers = Layer.allOf(map);
+        this.tilesets = context.tilesets.of(map);
+        this.root = new Layer(map, offsetX, offsetY, false);
+        this.layers = root.descendants(context.options.collisionLayers());
         for (Layer layer : layers) {
             if (layer.hasTiles()) {
-                chunks.addAll(Chunk.allOf(layer, map, budget));
+                addTiles(layer);
             }
             for (Element object : layer.element().children("object")) {
-                addObject(TiledObject.of(object, files, budget), layer);
+                addObject(TiledObject.of(object, context.files, budget), layer);
             }
         }
-        TileArea area = infinite ? drawnArea(header) : header;
-        Walls walls = buildWalls(area, mapTilesets);
-        Terrain terrain = area.toTerrain(walls.blocked(), options, map.where());
-        warnings.checkProjection(projection);
-        warnings.checkLayers(layers, options, terrain);
-        warnings.checkSpawnPoints(places, options.spawnPlaces(), terrain);
-        String format = syntax + ", " + projection.orientation() + (infinite ? ", infinite" : "");
-        return new WorldMap(
-                terrain,
-                places,
-                options.spawnPlaces(),
-                warnings.list(),
-                format,
-                (int) header.width(),
-                (int) header.height(),
-                walls.conventions());
+        // An infinite map's header says nothing of where it was drawn, and counts only if nothing was.
+        area = area.isEmpty() ? header() : area;
+        area.checkSize(map.where());
     }
 
-    /** An infinite map's header says nothing of where it was drawn, and counts only if nothing was. */
-    private TileArea drawnArea(TileArea header) throws MapException {
-        TileArea area = new TileArea(0, 0, 0, 0);
-        for (Chunk chunk : chunks) {
-            area = area.with(chunk.area());
-        }
-        for (Obstacle obstacle : obstacles) {
-            area = area.with(projection.tilesUnder(obstacle.outline.bounds()));
-        }
-        area = area.isEmpty() ? header : area;
-        area.checkSize(map.where());
+    boolean isInfinite() {
+        return map.flag("infinite");
+    }
+
+    TileArea header() throws MapException {
+        return new TileArea(0, 0, map.whole("width"), map.whole("height"));
+    }
+
+    /** In the map's own tiles. */
+    TileArea area() {
         return area;
     }
 
-    private Walls buildWalls(TileArea area, Tilesets mapTilesets) throws MapException {
-        Walls walls = new Walls(area);
-        for (Obstacle obstacle : obstacles) {
-            walls.addObject(obstacle.outline, obstacle.source, projection, budget);
-        }
-        for (Chunk chunk : chunks) {
-            if (walls.addCells(chunk, mapTilesets, isCollision(chunk.layer()), options.firstTileWalkable())) {
-                warnings.checkOffset(chunk.layer(), projection);
-            }
-        }
-        return walls;
+    /** The map itself, as the group around its layers. */
+    Layer root() {
+        return root;
     }
 
-    private boolean isCollision(Layer layer) {
-        return collisionLayers.contains(Layer.key(layer.name()));
+    Projection projection() {
+        return projection;
+    }
+
+    Tilesets tilesets() {
+        return tilesets;
+    }
+
+    List<Layer> layers() {
+        return layers;
+    }
+
+    List<Chunk> chunks() {
+        return chunks;
+    }
+
+    List<Walls.Obstacle> obstacles() {
+        return obstacles;
+    }
+
+    List<Place> places() {
+        return places.list();
+    }
+
+    private void addTiles(Layer layer) throws MapException {
+        List<Chunk> pieces = Chunk.allOf(layer, map, budget);
+        chunks.addAll(pieces);
+        places.addTiles(layer, pieces);
+        if (isInfinite()) {
+            boolean offset = layer.offsetX() != root.offsetX() || layer.offsetY() != root.offsetY();
+            for (Chunk chunk : pieces) {
+                area = area.with(
+                        offset ? projection.tilesUnder(projection.bounds(chunk.area(), layer), root) : chunk.area());
+            }
+        }
     }
 
     private void addObject(TiledObject object, Layer layer) throws MapException {
         int gid = object.gid();
-        Tilesets owners = tilesets.of(object.gidOwner(map));
+        Tilesets owners = context.tilesets.of(object.gidOwner(map));
         Tilesets.Traits tile = owners.traits(gid);
         String className = object.className().isEmpty() ? tile.className() : object.className();
-        Map<String, String> properties = object.properties(tile.properties(), budget);
-        boolean isWall = className.equalsIgnoreCase("collision");
-        boolean blocks = isCollision(layer) || isWall;
+        Properties properties = new Properties(context.project, budget, object.element());
+        properties.add(tile.properties());
+        object.addPropertiesTo(properties);
+        boolean isWall = className.strip().equalsIgnoreCase("collision");
+        boolean isCollision = (layer.isCollision() || isWall) && (gid != 0 || object.canBlock());
         boolean isPlace = !object.name().isBlank() || !(className.isBlank() || isWall) || !properties.isEmpty();
-        if (!blocks && !isPlace) {
+        if (!isCollision && !isPlace && tile.shapes().isEmpty()) {
             return;
         }
         budget.spendObject(object.element());
-        Outline local = gid == 0
-                ? object.outline(budget)
-                : imageOutline(object, Objects.requireNonNullElse(owners.tilesetOf(gid), map));
-        Outline outline = local.transformed(projection.placement(object, layer));
-        if (blocks && local.hasArea()) {
-            obstacles.add(new Obstacle(outline, object.element()));
+        properties.addDefaultsOf(className);
+        Map<String, String> values = properties.values();
+        AffineTransform placement = projection.placement(object, layer);
+        if (gid != 0) {
+            placement.concatenate(
+                    imagePlacement(object, tile.image(), Objects.requireNonNullElse(owners.tilesetOf(gid), map)));
         }
+        Outline outline = (gid == 0 ? object.outline(budget) : tile.image().outline(projection)).transformed(placement);
+        Rectangle2D bounds = outline.bounds();
         if (isPlace) {
-            places.add(place(object.name(), className, outline.bounds(), properties));
+            places.add(object.name(), className, outline, values, object.element());
+        }
+        if (isCollision && bounds.getWidth() + bounds.getHeight() > 0) {
+            area = isInfinite() ? area.with(projection.tilesUnder(bounds, root)) : area;
+            obstacles.add(
+                    tile.shapes().isEmpty()
+                            ? new Walls.Obstacle(List.of(outline), IN_PLACE, object.element(), BY_OBJECT)
+                            : new Walls.Obstacle(tile.shapes(), placement, object.element(), BY_OBJECT_AND_SHAPES));
+        } else if (gid != 0 && blocksAsATile(object, tile, className, values)) {
+            obstacles.add(new Walls.Obstacle(
+                    tile.shapesOrImage(projection),
+                    placement,
+                    object.element(),
+                    tile.shapes().isEmpty() ? BY_PROPERTY : BY_SHAPES));
         }
     }
 
+    /** A spawn point is often marked with a character's picture, whose shape is its body and no wall. */
+    private boolean blocksAsATile(
+            TiledObject object, Tilesets.Traits tile, String className, Map<String, String> values)
+            throws MapException {
+        if (places.isSpawn(object.name()) || places.isSpawn(className)) {
+            return false;
+        }
+        if (tile.shapes().isEmpty()) {
+            return "true".equalsIgnoreCase(values.get(Tilesets.COLLIDES));
+        }
+        Properties own = new Properties(context.project, budget, object.element());
+        object.addPropertiesTo(own);
+        return !"false".equalsIgnoreCase(own.values().get(Tilesets.COLLIDES));
+    }
+
     /** A tile object hangs from its bottom left, or bottom centre if isometric, unless its tileset says otherwise. */
-    private Outline imageOutline(TiledObject object, Element tileset) throws MapException {
+    private AffineTransform imagePlacement(TiledObject object, TileImage image, Element tileset) throws MapException {
         double width = object.number("width", 0);
         double height = object.number("height", 0);
-        width = width == 0 ? tileset.number("tilewidth", 0) : width;
-        height = height == 0 ? tileset.number("tileheight", 0) : height;
+        width = width == 0 ? image.width(projection) : width;
+        height = height == 0 ? image.height(projection) : height;
         String anchor = tileset.text("objectalignment");
         if (anchor.isEmpty() || anchor.equals("unspecified")) {
             anchor = projection.isIsometric() ? "bottom" : "bottomleft";
         }
-        double left = anchor.endsWith("left") ? 0 : anchor.endsWith("right") ? -width : -width / 2;
-        double top = anchor.startsWith("top") ? 0 : anchor.startsWith("bottom") ? -height : -height / 2;
-        return Outline.rectangle(left, top, width, height);
-    }
-
-    private Place place(String name, String className, Rectangle2D box, Map<String, String> properties) {
-        double tileSizeM = options.tileSizeCm() / 100.0;
-        Point2D centre = projection.inTiles(box.getCenterX(), box.getCenterY());
-        return new Place(
-                name,
-                className,
-                Vec3.of(centre.getX() * tileSizeM, centre.getY() * tileSizeM),
-                box.getWidth() / projection.stepX() * tileSizeM,
-                box.getHeight() / projection.stepY() * tileSizeM,
-                properties);
+        AffineTransform placement = AffineTransform.getTranslateInstance(
+                anchor.endsWith("left") ? 0 : anchor.endsWith("right") ? -width : -width / 2,
+                anchor.startsWith("top") ? height : anchor.startsWith("bottom") ? 0 : height / 2);
+        placement.concatenate(image.inBox(object.flaggedGid(), width, height, projection));
+        return placement;
     }
 }

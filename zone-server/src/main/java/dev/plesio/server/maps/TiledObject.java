@@ -1,15 +1,11 @@
 package dev.plesio.server.maps;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /** An object of a map or of a tile, which takes what it does not say itself from its template. */
 final class TiledObject {
-    private static final String[] SHAPES = {"ellipse", "polygon", "polyline", "point", "text"};
-    private static final Set<String> WITHOUT_TEXT = Set.of("class", "list");
+    private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyline", "point", "text"};
 
     private final Element own;
     private final Element inherited;
@@ -53,7 +49,18 @@ final class TiledObject {
 
     /** The global id of the tile that the object shows, or 0. */
     int gid() throws MapException {
-        return (int) ((long) number("gid", 0) & Tilesets.ID_BITS);
+        return flaggedGid() & Tilesets.ID_BITS;
+    }
+
+    /** The same with the bits that flip the tile. */
+    int flaggedGid() throws MapException {
+        return (int) (long) number("gid", 0);
+    }
+
+    /** Text and points are notes, and no walls. */
+    boolean canBlock() {
+        Element shape = shape();
+        return shape == null || !(shape.tag().equals("text") || shape.tag().equals("point"));
     }
 
     /** The map or template whose tilesets the global id counts in. */
@@ -63,8 +70,7 @@ final class TiledObject {
 
     /** The shape in pixels from the object's position, before rotation. */
     Outline outline(Budget budget) throws MapException {
-        Element shape = shapeOf(own);
-        shape = shape == null ? shapeOf(inherited) : shape;
+        Element shape = shape();
         double width = number("width", 0);
         double height = number("height", 0);
         if (shape == null) {
@@ -72,43 +78,29 @@ final class TiledObject {
         }
         return switch (shape.tag()) {
             case "ellipse" -> new Outline.Ellipse(width / 2, height / 2, width / 2, 0, 0, height / 2);
+            case "capsule" -> {
+                Outline capsule = Outline.capsule(width, height);
+                budget.spendPoints(capsule.edges(), own);
+                yield capsule;
+            }
             case "polygon" -> new Outline.Polygon(points(shape, budget), true);
             case "polyline" -> new Outline.Polygon(points(shape, budget), false);
-            case "text" -> new Outline.Polygon(new double[] {0, 0, width, 0, width, height, 0, height}, false);
+            case "text" -> Outline.rectangle(0, 0, width, height);
             default -> new Outline.Polygon(new double[] {0, 0}, false);
         };
     }
 
-    /** Its custom properties, over those of its template, over those of its tile. */
-    Map<String, String> properties(@Nullable Element ofTile, Budget budget) throws MapException {
-        Map<String, String> all = new LinkedHashMap<>();
-        collect(ofTile, "", all, budget);
+    /** Its template's custom properties, and then its own. */
+    void addPropertiesTo(Properties properties) throws MapException {
         if (template != null) {
-            collect(inherited.child("properties"), "", all, budget);
+            properties.add(inherited.child("properties"));
         }
-        collect(own.child("properties"), "", all, budget);
-        return all;
+        properties.add(own.child("properties"));
     }
 
-    private void collect(@Nullable Element properties, String prefix, Map<String, String> into, Budget budget)
-            throws MapException {
-        if (properties == null) {
-            return;
-        }
-        for (Element property : properties.children()) {
-            String name = prefix.isEmpty() ? property.text("name") : prefix + property.text("name");
-            budget.spendProperty(
-                    name.length()
-                            + property.text("value").length()
-                            + property.children().size(),
-                    own);
-            Element members = property.child("properties");
-            if (members != null) {
-                collect(members, name + ".", into, budget);
-            } else if (property.has("name") && !WITHOUT_TEXT.contains(property.text("type"))) {
-                into.put(name, property.text("value"));
-            }
-        }
+    private @Nullable Element shape() {
+        Element shape = shapeOf(own);
+        return shape == null ? shapeOf(inherited) : shape;
     }
 
     private Element giverOf(String attribute) {

@@ -2,8 +2,12 @@ package dev.plesio.server.maps;
 
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.awt.geom.AffineTransform;
+import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -14,33 +18,58 @@ final class Tilesets {
     /** The top four bits of a global id flip and rotate the tile. */
     static final int ID_BITS = 0x0FFF_FFFF;
 
-    /** What a tileset says about one of its tiles. */
+    /** The property that makes a tile block. */
+    static final String COLLIDES = "collides";
+
+    /**
+     * What a tileset says about one of its tiles.
+     *
+     * @param shapes its collision shapes that have an area, in the pixels of its image
+     * @param reach the box around those
+     */
     record Traits(
             boolean collides,
-            boolean shaped,
+            List<Outline> shapes,
+            Rectangle2D reach,
+            TileImage image,
             String className,
             @Nullable Element properties) {
-        static final Traits NONE = new Traits(false, false, "", null);
+        static final Traits NONE = plain(TileImage.UNKNOWN);
 
+        static Traits plain(TileImage image) {
+            return new Traits(false, List.of(), new Rectangle2D.Double(), image, "", null);
+        }
+
+        /** Old JSON files describe a tile in two places. */
         Traits and(Traits other) {
+            Traits shaped = shapes.isEmpty() ? other : this;
             return new Traits(
                     collides || other.collides,
-                    shaped || other.shaped,
+                    shaped.shapes,
+                    shaped.reach,
+                    properties == null ? image : other.image,
                     className.isEmpty() ? other.className : className,
                     properties == null ? other.properties : properties);
         }
+
+        List<Outline> shapesOrImage(Projection map) {
+            return shapes.isEmpty() ? List.of(image.outline(map)) : shapes;
+        }
     }
 
-    private record Tileset(Element root, Int2ObjectMap<Traits> tiles) {}
+    private record Tileset(Element root, Traits plain, Int2ObjectMap<Traits> tiles) {}
 
     /** Builds the tilesets of a map and its templates, which share those that they have in common. */
     static final class Loader {
         private final TiledFiles files;
+        private final TiledProject project;
         private final Budget budget;
         private final Map<Element, Tileset> byRoot = new HashMap<>();
         private final Map<Element, Tilesets> byOwner = new HashMap<>();
+        private final Map<String, Boolean> collidesByClass = new HashMap<>();
 
-        Loader(TiledFiles files, Budget budget) {
+        Loader(TiledFiles files, TiledProject project, Budget budget) {
+            this.project = project;
             this.files = files;
             this.budget = budget;
         }
@@ -71,33 +100,73 @@ final class Tilesets {
         private Tileset read(Element root) throws MapException {
             Tileset tileset = byRoot.get(root);
             if (tileset == null) {
-                tileset = new Tileset(root, new Int2ObjectOpenHashMap<>(0));
+                TileImage image = TileImage.of(root);
+                tileset = new Tileset(root, Traits.plain(image), new Int2ObjectOpenHashMap<>(0));
+                Element grid = root.child("grid");
                 for (Element tile : root.children("tile")) {
-                    Traits traits =
-                            new Traits(collides(tile), hasShape(tile), tile.className(), tile.child("properties"));
-                    tileset.tiles.merge((int) tile.whole("id"), traits, Traits::and);
+                    tileset.tiles.merge((int) tile.whole("id"), traitsOf(tile, image.forTile(tile), grid), Traits::and);
                 }
                 byRoot.put(root, tileset);
             }
             return tileset;
         }
 
-        private static boolean collides(Element tile) {
-            return tile.children("properties").stream()
-                    .flatMap(properties -> properties.children("property").stream())
-                    .anyMatch(property -> property.text("name").equals("collides")
-                            && property.text("value").equalsIgnoreCase("true"));
-        }
-
-        private boolean hasShape(Element tile) throws MapException {
+        private Traits traitsOf(Element tile, TileImage image, @Nullable Element grid) throws MapException {
+            budget.spendTile(tile);
+            List<Outline> shapes = new ArrayList<>();
             for (Element group : tile.children("objectgroup")) {
-                for (Element object : group.children("object")) {
-                    if (TiledObject.of(object, files, budget).outline(budget).hasArea()) {
-                        return true;
+                for (Element element : group.children("object")) {
+                    TiledObject object = TiledObject.of(element, files, budget);
+                    Outline outline = object.outline(budget);
+                    if (object.canBlock() && outline.hasArea()) {
+                        budget.spendTile(element);
+                        shapes.add(outline.transformed(placement(object, image, grid)));
                     }
                 }
             }
-            return false;
+            Rectangle2D reach = shapes.stream()
+                    .map(Outline::bounds)
+                    .reduce(Rectangle2D::createUnion)
+                    .orElse(Traits.NONE.reach);
+            return new Traits(
+                    collides(tile), List.copyOf(shapes), reach, image, tile.className(), tile.child("properties"));
+        }
+
+        /** A tileset with an isometric grid has its shapes drawn on that, with one cell at the bottom of the image. */
+        private static AffineTransform placement(TiledObject shape, TileImage image, @Nullable Element grid)
+                throws MapException {
+            AffineTransform placement = new AffineTransform();
+            AffineTransform toScreen = new AffineTransform();
+            if (grid != null && grid.text("orientation").equals("isometric")) {
+                double width = Math.max(1, grid.number("width", 1));
+                double height = Math.max(1, grid.number("height", 1));
+                toScreen = Projection.isometricToScreen(width, height);
+                placement.translate(width / 2, Math.max(0, image.height()) - height);
+            }
+            double[] position = {shape.number("x", 0), shape.number("y", 0)};
+            toScreen.transform(position, 0, position, 0, 1);
+            placement.translate(position[0], position[1]);
+            placement.rotate(Math.toRadians(shape.number("rotation", 0)));
+            placement.concatenate(toScreen);
+            return placement;
+        }
+
+        private boolean collides(Element tile) throws MapException {
+            for (Element properties : tile.children("properties")) {
+                for (Element property : properties.children("property")) {
+                    if (property.text("name").equals(COLLIDES)) {
+                        return property.text("value").equalsIgnoreCase("true");
+                    }
+                }
+            }
+            Boolean known = collidesByClass.get(tile.className());
+            if (known == null) {
+                Properties defaults = new Properties(project, budget, tile);
+                defaults.addDefaultsOf(tile.className());
+                known = "true".equalsIgnoreCase(defaults.values().get(COLLIDES));
+                collidesByClass.put(tile.className(), known);
+            }
+            return known;
         }
     }
 
@@ -111,7 +180,9 @@ final class Tilesets {
 
     Traits traits(int gid) {
         int index = indexOf(gid);
-        return index < 0 ? Traits.NONE : tilesets[index].tiles.getOrDefault(gid - firstGids[index], Traits.NONE);
+        return index < 0
+                ? Traits.NONE
+                : tilesets[index].tiles.getOrDefault(gid - firstGids[index], tilesets[index].plain);
     }
 
     boolean isFirstTile(int gid) {

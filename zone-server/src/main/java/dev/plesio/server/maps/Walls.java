@@ -1,112 +1,173 @@
 package dev.plesio.server.maps;
 
-import java.util.BitSet;
+import java.awt.geom.AffineTransform;
+import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** The blocked tiles of a Tiled map, gathered by the four collision conventions. */
+/** Draws what blocks in Tiled maps on the ground, by the four collision conventions. */
 final class Walls {
-    /** What it costs to sort one more crossing of a jagged outline. */
-    private static final long SORT_STEPS = 8;
+    /** Shapes that block, and what carries them into the map's pixels. */
+    record Obstacle(List<Outline> shapes, AffineTransform placement, Element source, Set<Convention> conventions) {}
 
-    private final TileArea area;
-    private final BitSet blocked;
+    /** What it costs to place a shape, besides its edges. */
+    private static final int PLACING_STEPS = 12;
+
+    private final Raster raster;
+    private final boolean firstTileWalkable;
+    private final Budget budget;
     private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
 
-    /** Neighbouring cells mostly show the same tile, so the last answer is kept. */
-    private int lastGid;
-
-    private boolean lastBlocks;
-    private boolean chunkBlocks;
-
-    Walls(TileArea area) {
-        this.area = area;
-        this.blocked = new BitSet((int) (area.width() * area.height()));
-    }
-
-    BitSet blocked() {
-        return blocked;
+    Walls(Raster raster, boolean firstTileWalkable, Budget budget) {
+        this.raster = raster;
+        this.firstTileWalkable = firstTileWalkable;
+        this.budget = budget;
     }
 
     List<Convention> conventions() {
         return List.copyOf(conventions);
     }
 
-    /** Blocks the cells that their layer or their tile says to, and tells whether there were any. */
-    boolean addCells(Chunk chunk, Tilesets tilesets, boolean collisionLayer, boolean firstTileWalkable)
-            throws MapException {
-        lastGid = 0;
-        chunkBlocks = false;
-        chunk.forEachCell((x, y, gid) -> {
-            if (!area.contains(x, y)) {
-                return;
+    /** Thin shapes come last, since they block only where the others have left a way across them. */
+    void add(List<TiledMap> maps) throws MapException {
+        List<Cells> layers = new ArrayList<>();
+        for (TiledMap map : maps) {
+            for (Chunk chunk : map.chunks()) {
+                Cells cells = new Cells(chunk, map);
+                chunk.forEachCell(cells::blockWhole);
+                layers.add(cells);
             }
-            if (gid != lastGid) {
-                lastGid = gid;
-                lastBlocks = blocks(
-                        tilesets.traits(gid), collisionLayer && !(firstTileWalkable && tilesets.isFirstTile(gid)));
-                chunkBlocks |= lastBlocks;
+        }
+        for (Cells cells : layers) {
+            if (cells.anyWhole) {
+                cells.brush.sealCorners(cells.chunk.area());
             }
-            if (lastBlocks) {
-                blocked.set(area.bit(x, y));
+        }
+        for (TiledMap map : maps) {
+            for (Obstacle obstacle : map.obstacles()) {
+                draw(obstacle, false);
             }
-        });
-        return chunkBlocks;
+        }
+        for (Cells cells : layers) {
+            if (cells.anyShaped) {
+                cells.chunk.forEachCell(cells::drawShapes);
+            }
+        }
+        for (TiledMap map : maps) {
+            for (Obstacle obstacle : map.obstacles()) {
+                draw(obstacle, true);
+            }
+        }
     }
 
-    /** Blocks the tiles whose centres lie inside the outline. */
-    void addObject(Outline outline, Element source, Projection projection, Budget budget) throws MapException {
-        TileArea under = projection.tilesUnder(outline.bounds());
-        long firstRow = Math.max(under.minY(), area.minY());
-        long endRow = Math.min(under.endY(), area.endY());
-        long columns = Math.min(under.width(), area.width());
-        int lines = projection.shiftsColumns() ? 2 : 1;
-        long stepsPerLine = outline.edges() + (lines == 1 ? columns / Long.SIZE : columns);
-        budget.spendFillSteps(Math.max(endRow - firstRow, 0) * lines * stepsPerLine, source);
-        for (long row = firstRow; row < endRow; row++) {
-            for (int parity = 0; parity < lines; parity++) {
-                double[] crossings = outline.crossings(projection.centreY(parity, row));
-                budget.spendFillSteps(SORT_STEPS * Math.max(crossings.length - 2, 0), source);
-                for (int i = 0; i + 1 < crossings.length; i += 2) {
-                    long first = columnFrom(crossings[i], row, projection);
-                    long end = columnFrom(crossings[i + 1], row, projection);
-                    fill(row, first + Math.floorMod(parity - first, lines), end, lines);
+    private void draw(Obstacle obstacle, boolean sealing) throws MapException {
+        for (Outline shape : obstacle.shapes) {
+            Outline placed = place(shape, obstacle.placement, obstacle.source);
+            if (sealing ? raster.seal(placed, obstacle.source) : raster.fill(placed, obstacle.source)) {
+                conventions.addAll(obstacle.conventions);
+            }
+        }
+    }
+
+    private Outline place(Outline shape, AffineTransform placement, Element source) throws MapException {
+        budget.spendFillSteps(PLACING_STEPS + shape.edges(), source);
+        return shape.transformed(placement);
+    }
+
+    /** The cells of one chunk. Neighbours mostly show the same tile, so what the last one does is kept. */
+    private final class Cells {
+        private final Chunk chunk;
+        private final Tilesets tilesets;
+        private final Projection projection;
+        private final TileBrush brush;
+        private final boolean exact;
+        private boolean anyWhole;
+        private boolean anyShaped;
+
+        private int lastGid;
+        private Tilesets.Traits tile = Tilesets.Traits.NONE;
+        private boolean byLayer;
+        private boolean whole;
+        private boolean shaped;
+        private boolean counted;
+
+        Cells(Chunk chunk, TiledMap map) {
+            this.chunk = chunk;
+            this.tilesets = map.tilesets();
+            this.projection = map.projection();
+            this.brush = TileBrush.of(chunk.layer(), projection, raster, budget);
+            this.exact = brush.isExact();
+        }
+
+        void blockWhole(long x, long y, int flaggedGid) throws MapException {
+            if (flaggedGid != lastGid) {
+                look(flaggedGid);
+            }
+            if (whole && brush.block(x, y) && !counted) {
+                anyWhole = true;
+                count();
+            }
+        }
+
+        void drawShapes(long x, long y, int flaggedGid) throws MapException {
+            if (flaggedGid != lastGid) {
+                look(flaggedGid);
+            }
+            if (!shaped) {
+                return;
+            }
+            Element source = chunk.layer().element();
+            AffineTransform placement = projection.placement(x, y, chunk.layer());
+            placement.concatenate(tile.image().inCell(flaggedGid, projection));
+            for (Outline shape : tile.shapesOrImage(projection)) {
+                Outline placed = place(shape, placement, source);
+                boolean filled = raster.fill(placed, source);
+                if (raster.seal(placed, source) || filled) {
+                    count();
                 }
             }
         }
-    }
 
-    /** The first column whose centre is not left of a pixel, kept within the map. */
-    private long columnFrom(double pixelX, long row, Projection projection) {
-        long column = (long) Math.ceil((pixelX - projection.centreX(0, row)) / projection.stepX());
-        return Math.max(area.minX(), Math.min(area.endX(), column));
-    }
+        /**
+         * A tile that is drawn in its cell blocks all of it. On other maps than orthogonal ones, a larger image shows
+         * how tall a thing is, so without shapes it stands on its cell.
+         */
+        private void look(int flaggedGid) {
+            int gid = flaggedGid & Tilesets.ID_BITS;
+            lastGid = flaggedGid;
+            counted = false;
+            tile = tilesets.traits(gid);
+            byLayer = chunk.layer().isCollision() && !(firstTileWalkable && tilesets.isFirstTile(gid));
+            boolean solid = byLayer || tile.collides();
+            boolean hasShapes = !tile.shapes().isEmpty();
+            boolean fits = (solid || hasShapes) && tile.image().fitsCell(flaggedGid, projection);
+            whole = solid ? fits || !projection.isOrthogonal() : fits && exact;
+            shaped = hasShapes ? !(fits && whole) || reachesNeighbours() : solid && !whole;
+            anyShaped |= shaped;
+        }
 
-    private void fill(long row, long first, long end, int stride) {
-        if (first >= end) {
-            return;
+        /** Shapes are drawn by hand, so only one that reaches half a tile beyond its image means to. */
+        private boolean reachesNeighbours() {
+            double width = tile.image().width(projection);
+            double height = tile.image().height(projection);
+            Rectangle2D reach = tile.reach();
+            return Math.abs(reach.getCenterX() - width / 2) + reach.getWidth() / 2 >= width
+                    || Math.abs(reach.getCenterY() - height / 2) + reach.getHeight() / 2 >= height;
         }
-        conventions.add(Convention.OBJECTS);
-        if (stride == 1) {
-            blocked.set(area.bit(first, row), area.bit(end, row));
-            return;
-        }
-        for (long column = first; column < end; column += stride) {
-            blocked.set(area.bit(column, row));
-        }
-    }
 
-    private boolean blocks(Tilesets.Traits traits, boolean byLayer) {
-        if (byLayer) {
-            conventions.add(Convention.LAYER);
+        private void count() {
+            counted = true;
+            if (byLayer) {
+                conventions.add(Convention.LAYER);
+            }
+            if (tile.collides()) {
+                conventions.add(Convention.PROPERTY);
+            }
+            if (!tile.shapes().isEmpty()) {
+                conventions.add(Convention.SHAPES);
+            }
         }
-        if (traits.collides()) {
-            conventions.add(Convention.PROPERTY);
-        }
-        if (traits.shaped()) {
-            conventions.add(Convention.SHAPES);
-        }
-        return byLayer || traits.collides() || traits.shaped();
     }
 }

@@ -4,7 +4,6 @@ import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -13,46 +12,41 @@ import java.util.stream.Collectors;
 /** Notices what a Tiled map's author probably did not intend. */
 final class Warnings {
     private static final int MAX_LISTED = 12;
+    private static final int MAX_WARNINGS = 100;
     private static final Pattern LIKELY_COLLISION = Pattern.compile(
             "col+i[sdz]|kollis|block|wall|obstac|obstruct|solid|barrier|bound|impass|(no.?|un)walk|hitbox|physic");
 
     private final List<String> warnings = new ArrayList<>();
-    private final Set<String> offsetLayers = new LinkedHashSet<>();
 
     List<String> list() {
-        List<String> all = new ArrayList<>(warnings);
-        if (!offsetLayers.isEmpty()) {
-            all.add("tile layers block where their cells are in the grid, but these are drawn half a tile or more"
-                    + " away: " + quoted(List.copyOf(offsetLayers)) + "; clear their offsets");
-        }
-        return all;
+        return warnings;
     }
 
-    void checkProjection(Projection projection) {
-        if (projection.isStaggered()) {
-            warnings.add("this map is " + projection.orientation()
-                    + ", but the world lays its columns and rows out as squares, so distances differ from Tiled's");
+    void add(String warning) {
+        if (warnings.size() < MAX_WARNINGS) {
+            warnings.add(warning);
         }
     }
 
-    /** For a tile layer that blocks. */
-    void checkOffset(Layer layer, Projection projection) {
-        if (Math.abs(layer.offsetX()) >= projection.stepX() / 2
-                || Math.abs(layer.offsetY()) >= projection.stepY() / 2) {
-            offsetLayers.add(layer.name());
+    /** For the maps of a world that lie between the tiles of its grid. */
+    void checkPositions(List<String> offGrid) {
+        if (!offGrid.isEmpty()) {
+            warnings.add(
+                    "these maps are not a whole number of tiles from the world's origin, so their tiles block up to"
+                            + " half a tile from where they are drawn: " + quoted(offGrid) + "; snap them to the grid");
         }
     }
 
-    void checkLayers(List<Layer> layers, MapOptions options, Terrain terrain) {
+    void checkLayers(List<Layer> layers, MapOptions options, List<Convention> conventions, Terrain terrain) {
         List<String> names = layers.stream().map(Layer::name).distinct().toList();
         Set<String> keys = names.stream().map(Layer::key).collect(Collectors.toSet());
         for (String wanted : options.collisionLayers()) {
             if (!keys.contains(Layer.key(wanted))) {
                 warnings.add("world.collision-layers names " + Printable.quote(wanted)
-                        + ", but the map has no such tile or object layer; it has " + quoted(names));
+                        + ", but the map has no such layer or group; it has " + quoted(names));
             }
         }
-        if (terrain.isFlat()) {
+        if (conventions.isEmpty()) {
             warnings.add("nothing blocks in this map" + advice(names));
         } else if (terrain.blockedBits().cardinality() == terrain.width() * terrain.height()) {
             warnings.add("every tile blocks; if the collision layer paints open ground with its tileset's first tile,"
@@ -60,7 +54,7 @@ final class Warnings {
         }
     }
 
-    void checkSpawnPoints(List<Place> places, SpawnPlaces chosen, Terrain terrain) {
+    void checkSpawnPoints(List<Place> places, SpawnPlaces chosen, Terrain terrain, TileLayout tiles) {
         for (String wanted : chosen.missingFrom(places)) {
             warnings.add("world.spawn-places names " + Printable.quote(wanted)
                     + ", but no object of the map has that name or class; \"plesio map\" lists the places");
@@ -69,10 +63,10 @@ final class Warnings {
                 .filter(place -> chosen.includes(place) && !terrain.isOpen(place.centre()))
                 .toList();
         for (Place place : unusable.subList(0, Math.min(unusable.size(), MAX_LISTED))) {
-            Tile tile = terrain.tileOf(place.centre());
+            Tile tile = tiles.tileOf(place.centre());
             warnings.add("the spawn point " + Printable.quote(place.name().isBlank() ? place.type() : place.name())
                     + " at tile " + tile.x() + "," + tile.y() + " is "
-                    + (terrain.contains(place.centre()) ? "on a blocked tile" : "off the map") + ", and is not used");
+                    + (tiles.contains(tile) ? "on a blocked tile" : "off the map") + ", and is not used");
         }
         if (unusable.size() > MAX_LISTED) {
             warnings.add((unusable.size() - MAX_LISTED) + " more spawn points are not on open ground");

@@ -5,11 +5,13 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * A map as the server sees it.
  *
+ * @param tiles the editor's tiles, which the terrain's may be finer than
  * @param warnings what is likely a mistake in the map or the settings, written for users
  * @param format the kind of file, written for users
  * @param width the header's width in tiles, which an infinite map's terrain need not match
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
  */
 public record WorldMap(
         Terrain terrain,
+        TileLayout tiles,
         List<Place> places,
         SpawnPlaces spawnPlaces,
         List<String> warnings,
@@ -42,13 +45,21 @@ public record WorldMap(
     }
 
     public int blockedCount() {
-        return terrain.blockedBits().cardinality();
+        return tiles.isSquares()
+                ? terrain.blockedBits().cardinality()
+                : (int) blockedTiles().count();
     }
 
-    /** The blocked tiles, sorted by y and then x. */
+    /** The editor's tiles whose centres are blocked, sorted by y and then x. */
     public Stream<Tile> blockedTiles() {
-        return terrain.blockedBits().stream()
-                .mapToObj(bit ->
-                        new Tile(terrain.minX() + bit % terrain.width(), terrain.minY() + bit / terrain.width()));
+        return tiles.isSquares()
+                ? terrain.blockedBits().stream().mapToObj(this::tile)
+                : IntStream.range(0, tiles.width() * tiles.height())
+                        .mapToObj(this::tile)
+                        .filter(tile -> !terrain.isOpen(tiles.centreOf(tile)));
+    }
+
+    private Tile tile(int number) {
+        return new Tile(tiles.minX() + number % tiles.width(), tiles.minY() + number / tiles.width());
     }
 }

@@ -1,5 +1,5 @@
 /**
- * Map files: Tiled's XML and JSON, and Moving AI grids, read into a terrain and its places. {@link
+ * Map files: Tiled's maps and worlds, and Moving AI grids, read into a terrain and its places. {@link
  * dev.plesio.server.maps.MapReader} is the way in. Touches the terrain package and local files and jars, and never the network.
  */
 @NullMarked

@@ -26,7 +26,14 @@ class CollisionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"collision,4", "Collisions,4", "COLLISION,4", "house-collisions,0"})
+    @CsvSource({
+        "collision,4",
+        "Collisions,4",
+        "COLLISION,4",
+        "' Collision ',4",
+        "Collision\u00A0,4",
+        "house-collisions,0"
+    })
     void layerBlocksByItsExactNameEvenHiddenInAGroup(String name, int blocked) throws Exception {
         WorldMap map = sketches.read(tmx("<group visible='0'><group>" + layer(name, TOP_ROW) + "</group></group>"));
 
@@ -78,7 +85,10 @@ class CollisionTest {
         <object width='40' height='30'><ellipse/></object>                        | .##. #### .##.
         <object x='4' y='-4' width='44' height='10' rotation='45'><ellipse/></object> | #... .#.. ..#.
         <object><polygon points='0,0 32,0 0,32'/></object>                        | ###. ##.. #...
-        <object><polyline points='0,0 32,0 0,32'/></object>                       | .... .... ....
+        <object width='40' height='30'><capsule/></object>                        | #### #### ####
+        <object x='2' y='2' width='36' height='26'><capsule/></object>            | .##. #### .##.
+        <object x='15' y='15'><point/></object>                                   | .... .... ....
+        <object x='15' y='15'/>                                                   | .... .... ....
         <object width='40' height='30'><text>Keep out</text></object>             | .... .... ....
         <object gid='1' x='10' y='20' width='20' height='10'/>                    | .... .##. ....
         <object gid='2147483649' x='10' y='30'/>                                  | .... .... .#..
@@ -126,14 +136,25 @@ class CollisionTest {
                 .isEqualTo(".... ..## ....");
     }
 
-    @ParameterizedTest
-    @CsvSource({"y,odd,.... #... ....", "y,even,.... .... ....", "x,odd,.#.. .... ....", "x,even,.... .... ...."})
-    void staggeredCellsAreTestedWhereTiledDrawsThem(String axis, String index, String walls) throws Exception {
-        WorldMap map = sketches.read(tmx(objects("collision", "<object x='9' y='9' width='2' height='2'/>"))
-                .replace("'orthogonal'", "'staggered' staggeraxis='" + axis + "' staggerindex='" + index + "'"));
+    @Test
+    void groupMakesCollisionLayersOfAllThatIsInIt() throws Exception {
+        String content = layer("rocks", TOP_ROW) + "<group>"
+                + objects("fences", "<object y='20' width='10' height='10'/>") + "</group>";
 
-        assertThat(drawing(map)).isEqualTo(walls);
-        assertThat(map.warnings()).anyMatch(warning -> warning.contains("staggered"));
+        assertThat(sketches.draw(
+                        tmx("<group name='Collision'>" + content + "</group>" + layer("grass", "1,".repeat(12)))))
+                .isEqualTo("#### .... #...");
+        WorldMap chosen = sketches.read(tmx("<group name='Solid'>" + content + "</group>"), "solid");
+        assertThat(drawing(chosen)).isEqualTo("#### .... #...");
+        assertThat(chosen.warnings()).isEmpty();
+    }
+
+    @Test
+    void capsuleIsRoundInJsonToo() throws Exception {
+        String layer =
+                "{'type':'objectgroup','name':'collision','objects':[{'x':2,'y':2,'width':36,'height':26,'capsule':true}]}";
+
+        assertThat(sketches.draw(Sketches.tmj(layer, ""))).isEqualTo(".##. #### .##.");
     }
 
     @Test
@@ -173,10 +194,11 @@ class CollisionTest {
     }
 
     @Test
-    void shiftedTileLayerBlocksInPlaceWithAWarning() throws Exception {
-        WorldMap map = sketches.read(tmx("<group offsety='10'>" + layer("collision", TOP_ROW) + "</group>"));
+    void shiftedTileLayerBlocksWhereItIsDrawn() throws Exception {
+        WorldMap map =
+                sketches.read(tmx("<group offsetx='-7' offsety='13'>" + layer("collision", TOP_ROW) + "</group>"));
 
-        assertThat(drawing(map)).isEqualTo("#### .... ....");
-        assertThat(map.warnings()).singleElement().asString().contains("offsets");
+        assertThat(drawing(map)).isEqualTo(".... ###. ....");
+        assertThat(map.warnings()).isEmpty();
     }
 }

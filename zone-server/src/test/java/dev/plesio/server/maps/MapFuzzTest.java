@@ -64,6 +64,15 @@ class MapFuzzTest {
                                                 + "<layer><data><chunk x='-2' y='0' width='1' height='1'><tile gid='1'/></chunk></data></layer>")
                                         .replace("'orthogonal'", "'staggered' staggerindex='even' infinite='1'")
                                 + linked,
+                        "{'maps':[{'fileName':'s','x':-35,'y':10}],'patterns':[{'regexp':'(1?)(t)x','multiplierX':40}]}~"
+                                + tmx(
+                                        "<tileset firstgid='1' tilewidth='25' tileheight='30'><tileoffset x='3'/></tileset>"
+                                                + layer("collision", "0,0,0,0,0,1,0,0,0,0,0,0")
+                                                + layer("start", "1,".repeat(12))
+                                                + objects(
+                                                        "collision",
+                                                        "<object><polyline points='0,0 30,9'/></object>"
+                                                                + "<object name='a' width='9' height='20'><capsule/></object>")),
                         tmx("<layer><data encoding='base64' compression='zstd'>" + zstd + "</data></layer>"),
                         tmj(
                                 "{'name':'collision','type':'tilelayer','data':[1,0,0,0,0,0,0,0,0,0,2.0,0]},"

@@ -175,11 +175,80 @@ class PlacesTest {
     }
 
     @Test
-    void placeOnAHexagonalMapLiesInItsCell() throws Exception {
+    void placeOnAHexagonalMapLiesWhereItIsDrawn() throws Exception {
         String map = tmx(objects("things", "<object name='start' x='17' y='13'/>"))
                 .replace("'orthogonal'", "'hexagonal' hexsidelength='6' staggeraxis='y' staggerindex='odd'");
 
-        assertThat(sketches.read(map).spawnPoints()).containsExactly(Vec3.of(1.5, 1.5));
+        assertThat(sketches.read(map).spawnPoints()).containsExactly(Vec3.of(1.7, 1.3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"start,2", "'Spawn ',2", "starting grass,0"})
+    void cellsOfATileLayerAreSpawnPointsByItsName(String name, int count) throws Exception {
+        WorldMap map = sketches.read(
+                tmx("<group offsetx='10'>" + Sketches.layer(name, "0,0,0,0, 0,7,0,0, 7,0,0,0") + "</group>"));
+
+        assertThat(map.spawnPoints())
+                .isEqualTo(List.of(Vec3.of(2.5, 1.5), Vec3.of(1.5, 2.5)).subList(0, count));
+    }
+
+    @Test
+    void settingChoosesAmongTileLayersToo() throws Exception {
+        Path file = sketches.save(
+                "map",
+                tmx(Sketches.layer("start", "1," + "0,".repeat(11)) + Sketches.layer("Inn", "0,".repeat(11) + "1")));
+
+        assertThat(withSpawnPlaces(file, "inn").spawnPoints()).containsExactly(Vec3.of(3.5, 2.5));
+    }
+
+    @Test
+    void largeStartLayerIsThinnedOut() throws Exception {
+        WorldMap map = sketches.read(
+                "<map width='100' height='100' tilewidth='8' tileheight='8'><layer name='start'><data encoding='csv'>"
+                        + "1,".repeat(10_000) + "</data></layer></map>");
+
+        assertThat(map.spawnPoints())
+                .hasSize(1000)
+                .anyMatch(point -> point.y() < 1)
+                .anyMatch(point -> point.y() > 99);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        x='20' width='20' height='20' rotation='45'>    | 2   | 2.7 | 0.8 | 0.2
+        ><polygon points='0,0 40,0 0,30'/>              | 0.5 | 2.4 | 3   | 2
+        width='40' height='30'><ellipse/>               | 3.9 | 1.5 | 0.4 | 0.4
+        width='40' height='20'><capsule/>               | 1   | 0.1 | 0.2 | 0.2
+        ><polyline points='0,0 40,0 40,30'/>            | 2   | 0   | 3   | 1
+        """)
+    void placeHasItsShapeAndNotItsBox(String object, double inX, double inY, double outX, double outY)
+            throws Exception {
+        Place place = sketches.read(tmx(objects("things", "<object name='pond' " + object + "</object>")))
+                .places()
+                .get(0);
+
+        assertThat(place.contains(Vec3.of(inX, inY))).isTrue();
+        assertThat(place.contains(Vec3.of(outX, outY))).isFalse();
+        assertThat(Place.around(place.centre(), place.widthM(), place.heightM()).contains(Vec3.of(outX, outY)))
+                .isTrue();
+    }
+
+    @Test
+    void rectangleAlongTheGridNeedsNoOutline() throws Exception {
+        String map = tmx(objects("things", "<object name='a' x='3' width='7' height='9'/>"));
+
+        assertThat(sketches.read(map.replace(
+                                "orthogonal' width='4' height='3' tilewidth='10",
+                                "isometric' width='4' height='3' tilewidth='23"))
+                        .places()
+                        .get(0)
+                        .outline())
+                .isEmpty();
+        assertThat(sketches.read(map.replace("name='a'", "name='a' rotation='90'"))
+                        .places()
+                        .get(0)
+                        .outline())
+                .isEmpty();
     }
 
     private static String properties(String value, String... names) {

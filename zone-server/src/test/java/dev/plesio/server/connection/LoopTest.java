@@ -4,6 +4,7 @@ import static dev.plesio.protocol.terrain.WorldKey.MAIN;
 import static dev.plesio.server.connection.LoopRig.CAVE;
 import static dev.plesio.server.connection.LoopRig.START;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Footing;
@@ -55,12 +56,7 @@ class LoopTest {
     void clientThatEnteredOnAnOlderStateThanTheZoneHasIsToldToResume() {
         ada.lastCommand = 2;
 
-        ada.tellWithinEpoch();
-
-        assertThat(ada.frames)
-                .filteredOn(ServerFrame::hasGoodbye)
-                .extracting(frame -> frame.getGoodbye().getReason())
-                .containsExactly(Wire.Farewell.FAREWELL_UNAVAILABLE);
+        assertThatThrownBy(ada::tellWithinEpoch).hasMessageContainingAll("sent away", "FAREWELL_UNAVAILABLE");
     }
 
     @Test

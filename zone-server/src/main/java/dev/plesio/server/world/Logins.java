@@ -74,6 +74,23 @@ final class Logins {
         leaseEndMs = Machine.NEVER;
     }
 
+    /** Ends the live session without an answer, so that its connection repeats the logout until {@link #confirmLogout}. */
+    void logOut() {
+        lastFarewell = Farewell.FAREWELL_LOGGED_OUT;
+        live = false;
+        leaseEndMs = Machine.NEVER;
+    }
+
+    boolean hasLoggedOut(Session session) {
+        return !live && session.equals(latest) && lastFarewell == Farewell.FAREWELL_LOGGED_OUT;
+    }
+
+    void confirmLogout() {
+        if (latest != null && hasLoggedOut(latest)) {
+            post.toConnection(latest, new ToConnection.Dismissed(lastFarewell));
+        }
+    }
+
     /** For the logout of any other session. It may have overtaken its own login, which must then find that it is over. */
     void seeOff(Session session) {
         overtaken = session.isLaterThan(overtaken) ? session : overtaken;

@@ -274,10 +274,10 @@ public final class Player implements Movable<ToPlayer> {
 
     private void logout(ToPlayer.Logout logout, long nowMs) {
         if (logins.isLive(logout.session())) {
-            tenure.end(Farewell.FAREWELL_LOGGED_OUT, logout.parting(), nowMs);
+            tenure.logOut(logout.parting(), nowMs);
         } else if (logout.last() != null && logins.login() == 0) {
             tenure.endForgotten(logout.last(), logout.parting(), nowMs);
-        } else {
+        } else if (!tenure.isLoggingOut(logout.session())) {
             logins.seeOff(logout.session());
         }
     }

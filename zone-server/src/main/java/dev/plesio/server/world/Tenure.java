@@ -162,6 +162,21 @@ final class Tenure {
     }
 
     /**
+     * For the live session. A logout is answered only once the avatar has left, since until then nobody but the connection
+     * could tell this Player's successor to take it out of the world.
+     */
+    void logOut(Parting how, long nowMs) {
+        if (how == Parting.LOGOUT && reception != null) {
+            logins.logOut();
+        }
+        end(Farewell.FAREWELL_LOGGED_OUT, how, nowMs);
+    }
+
+    boolean isLoggingOut(Session session) {
+        return reception != null && logins.isOver() && logins.hasLoggedOut(session);
+    }
+
+    /**
      * For the logout of a session that this Player's predecessor had. Its avatar would otherwise stay in its zone, and go
      * unsaved. The store is asked first, since the predecessor may have ended the login already.
      */
@@ -175,8 +190,8 @@ final class Tenure {
                     }
                     if (logins.isLive(last.session())) {
                         dossier.catchUp(thenMs);
-                        end(Farewell.FAREWELL_LOGGED_OUT, how, thenMs);
-                    } else {
+                        logOut(how, thenMs);
+                    } else if (!isLoggingOut(last.session())) {
                         logins.seeOff(last.session());
                     }
                 },
@@ -463,6 +478,7 @@ final class Tenure {
     }
 
     private void vacate() {
+        logins.confirmLogout();
         reception = null;
         leaving = false;
         leaveParcel = 0;

@@ -14,14 +14,18 @@ import dev.plesio.game.Transaction;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.saves.v1.Saves;
 import dev.plesio.server.store.Owner;
 import dev.plesio.server.store.Request;
 import dev.plesio.server.store.Result;
+import dev.plesio.server.world.Avatar;
+import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToZone;
 import dev.plesio.testkit.wilds.Band;
 import dev.plesio.testkit.wilds.Beast;
 import dev.plesio.testkit.wilds.Ranger;
@@ -167,6 +171,31 @@ class ClusterScenariosTest {
                 assertThat(player.position().distanceTo(Vec3.of(205, 60))).isLessThan(0.1);
             });
         }
+    }
+
+    /** A Player that has lost its memory lets a resume in, and only then hears of what its predecessor had sent on. */
+    @Test
+    void commandOfAnEarlierConnectionThatTakesEffectLateEndsNoSession() {
+        Setup.DEFAULT.run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
+            ann.link().setRedialling(true);
+            sim.run(ofSeconds(1));
+            Avatar avatar = Wilds.avatarOf(sim, ann.id());
+            Command late = new Command(
+                    avatar.lastCommand() + 1,
+                    0,
+                    sim.nowMs(),
+                    new Command.Move(Motion.standing(sim.nowMs(), ann.position()), 0, 0));
+
+            sim.post().toZone(avatar.zone(), new ToZone.Commands(ann.id(), avatar.epoch(), List.of(late), 0));
+            sim.run(ofSeconds(1));
+            ann.walk(Vec3.of(65, 60));
+            sim.run(ofSeconds(3));
+
+            assertThat(ann.client().disconnectCause()).isEmpty();
+            assertThat(Wilds.positionOf(sim, ann.id()).distanceTo(Vec3.of(65, 60)))
+                    .isLessThan(0.1);
+        });
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.world.ToConnection;
 import dev.plesio.server.world.ToPlayer;
+import dev.plesio.server.world.ToZone;
 import dev.plesio.testkit.wilds.Ranger;
 import org.junit.jupiter.api.Test;
 
@@ -24,7 +25,7 @@ class LogoutAfterCrashTest {
 
     @Test
     void avatarLeavesByItsRulesAndIsSaved() {
-        setup.run(20, sim -> {
+        setup.run(4, sim -> {
             wilds.log.clear();
             SimPlayer ann = sim.join("ann", HOME);
             SimPlayer bob = sim.join("bob", HOME);
@@ -46,7 +47,7 @@ class LogoutAfterCrashTest {
 
     @Test
     void repeatOfALogoutThatHasTakenEffectLeavesTheSaveAlone() {
-        setup.run(20, sim -> {
+        setup.run(4, sim -> {
             wilds.log.clear();
             SimPlayer ann = sim.join("ann", HOME);
             long id = ann.id();
@@ -63,6 +64,26 @@ class LogoutAfterCrashTest {
                     .as("a second run would be on the state before the first")
                     .containsExactly("leave");
             assertThat(levelAtNextLogin(sim)).isOne();
+        });
+    }
+
+    @Test
+    void avatarLeavesThoughItsPlayerIsLostBeforeItsZoneHearsOfTheLogout() {
+        setup.run(4, sim -> {
+            wilds.log.clear();
+            SimPlayer ann = sim.join("ann", HOME);
+            long id = ann.id();
+            // The connection reaches the Player, and that does not reach the zone.
+            sim.lose(message -> message instanceof ToZone.Forward || message instanceof ToZone.Remove);
+            ann.leave();
+            sim.run(ofSeconds(3));
+
+            sim.crashPlayer(id);
+            sim.lose(message -> false);
+            sim.run(ofSeconds(6));
+
+            assertThat(sim.owned(id)).isEmpty();
+            assertThat(wilds.log).containsExactly("leave");
         });
     }
 

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.world.ToConnection;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
@@ -64,6 +65,29 @@ class LogoutAfterCrashTest {
                     .as("a second run would be on the state before the first")
                     .containsExactly("leave");
             assertThat(levelAtNextLogin(sim)).isOne();
+        });
+    }
+
+    @Test
+    void unacknowledgedHandOffDoesNotBringAnAvatarBackIntoARestartedZone() {
+        setup.run(4, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(126, 60));
+            SimPlayer bob = sim.join("bob", Vec3.of(120, 60));
+            long id = ann.id();
+            // The two zones are out of each other's reach, and the Player reaches both.
+            sim.lose(message -> message instanceof ToZone.Admit admit && admit.from() != null);
+            ann.walk(Vec3.of(140, 60));
+            sim.runUntil(ann::hasArrived);
+            sim.run(ofSeconds(1));
+            ann.leave();
+            sim.run(ofSeconds(1));
+
+            sim.crashZone(new ZoneKey(1, 0));
+            sim.lose(message -> false);
+            sim.run(ofSeconds(4));
+
+            assertThat(sim.owned(id)).isEmpty();
+            assertThat(bob.sees(id)).isEmpty();
         });
     }
 

@@ -254,6 +254,10 @@ final class Keeper {
             outbid(reported, known, nowMs);
             return;
         }
+        if (readmitted && !isInWorld()) {
+            removeStray(reported);
+            return;
+        }
         if (known != null && sameStay && (place == Place.NOWHERE || !reported.isAtLeast(known))) {
             return;
         }

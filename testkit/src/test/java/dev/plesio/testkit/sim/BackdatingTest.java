@@ -38,9 +38,9 @@ class BackdatingTest {
 
     private final Setup setup = Setup.DEFAULT.playing(rules -> {
         rules.players(Farmer.class);
-        rules.onMove((zone, player, move) -> note(move.to(), zone.nowMs()));
+        rules.onMove((zone, player, move) -> note(move.to(), 0, zone.nowMs()));
         rules.onAction(Give.class, (zone, player, give) -> {
-            note(player.position(), zone.nowMs());
+            note(player.position(), give.getTo(), zone.nowMs());
             return Verdict.accept();
         });
     });
@@ -185,14 +185,24 @@ class BackdatingTest {
                 if (stalls && random.nextInt(3) == 0) {
                     cheat.link().stall(ofMillis(random.nextInt(3_500)));
                 }
+                long pausedMs = cheat.worldTimeMs();
                 sim.run(ofMillis(random.nextInt(random.nextBoolean() ? 100 : 3_000)));
-                for (int count = random.nextInt(1, 6); count > 0; count--) {
-                    long stampMs = arbitraryStamp(random, motion, cheat.worldTimeMs());
+                double angle = random.nextInt(4) * Math.PI / 2;
+                Vec3 heading = Vec3.of(Math.cos(angle), Math.sin(angle));
+                for (int count = random.nextInt(1, 8); count > 0; count--) {
+                    long stampMs = arbitraryStamp(random, motion, pausedMs, cheat.worldTimeMs());
                     if (random.nextInt(3) == 0) {
-                        cheat.send(give().setSeenMs(random.nextBoolean() ? stampMs : 0));
+                        // The claim is a little early, since the cheat's clock may be ahead of the gateway's.
+                        Give claim = Give.newBuilder()
+                                .setTo(Math.min(stampMs, cheat.worldTimeMs()) - 5)
+                                .build();
+                        cheat.send(Fair.raw(claim).setSeenMs(random.nextBoolean() ? stampMs : 0));
                     } else {
                         motion = arbitraryMove(
-                                random, stampMs, sim.world().track(motion).positionAt(stampMs));
+                                random,
+                                stampMs,
+                                heading,
+                                sim.world().track(motion).positionAt(stampMs));
                         cheat.send(motion);
                     }
                 }
@@ -232,8 +242,9 @@ class BackdatingTest {
         }
     }
 
-    private static long arbitraryStamp(RandomGenerator random, Motion last, long nowMs) {
-        return switch (random.nextInt(5)) {
+    private static long arbitraryStamp(RandomGenerator random, Motion last, long pausedMs, long nowMs) {
+        return switch (random.nextInt(9)) {
+            case 4, 5 -> pausedMs;
             case 0 -> last.timeMs();
             case 1 -> nowMs - random.nextInt(4_500);
             case 2 -> nowMs - random.nextInt(500);
@@ -242,9 +253,7 @@ class BackdatingTest {
         };
     }
 
-    private static Motion arbitraryMove(RandomGenerator random, long stampMs, Vec3 led) {
-        double angle = random.nextInt(4) * Math.PI / 2;
-        Vec3 heading = Vec3.of(Math.cos(angle), Math.sin(angle));
+    private static Motion arbitraryMove(RandomGenerator random, long stampMs, Vec3 heading, Vec3 led) {
         Vec3 hop = heading.times(random.nextBoolean() ? 0 : random.nextBoolean() ? 1.78 : random.nextDouble(2.5));
         Vec3 acceleration = random.nextInt(5) == 0 ? Vec3.of(random.nextInt(-9, 9), random.nextInt(-9, 9)) : Vec3.ZERO;
         return new Motion(stampMs, led.plus(hop), heading.times(random.nextInt(3) * 6), acceleration).rounded();
@@ -261,7 +270,8 @@ class BackdatingTest {
         return Fair.raw(Give.getDefaultInstance());
     }
 
-    private boolean note(Vec3 place, long nowMs) {
-        return judged.add(new Judged(place, nowMs - rewindMs, nowMs));
+    /** An action is judged no earlier than its sender has claimed. */
+    private boolean note(Vec3 place, long claimedMs, long nowMs) {
+        return judged.add(new Judged(place, Math.max(claimedMs, nowMs - rewindMs), nowMs));
     }
 }

@@ -95,7 +95,7 @@ public final class Transaction {
     /**
      * Also sets saved fields of the player or the lasting group that the rule runs for, if and when it commits. Each field
      * that is named gets its value in {@code values}, be that zero, unset or a shorter list. The others stay as they are.
-     * Several calls add up.
+     * Several calls add up. It is refused if another transaction changes one of these fields first, after this rule has run.
      *
      * <pre>{@code
      * .saving(hero.toBuilder().setVouchers(left - 1).build(), Hero.VOUCHERS_FIELD_NUMBER)

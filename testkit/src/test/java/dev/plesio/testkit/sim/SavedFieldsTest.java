@@ -90,6 +90,46 @@ class SavedFieldsTest {
     }
 
     @Test
+    void fieldThatSeveralRulesHaveReadIsSetByTheFirstAlone() {
+        Guild claimed = Guild.newBuilder().setMotto("claimed").build();
+        wilds.setup(kinds -> {
+                    kinds.rules().lasting(Guild.class);
+                    kinds.rules().groups(Guild.class).on(Hit.class, (guild, hit) -> {
+                        if (guild.state(Guild.class).getMotto().isEmpty()) {
+                            guild.transact(
+                                    because("claim").mint(guild, "gold", 1).saving(claimed, Guild.MOTTO_FIELD_NUMBER));
+                        }
+                    });
+                })
+                .run(2, sim -> {
+                    SimPlayer ann = sim.join("ann", HOME);
+                    sim.setStoreAway(true);
+                    List<Action> claims = new ArrayList<>();
+                    for (int i = 0; i < 3; i++) {
+                        claims.add(wilds.begin(ann, (zone, me) -> {
+                            zone.send(Group.named(Guild.class, "blue"), Wilds.hit(1));
+                            return Verdict.accept()
+                                    .ifCommitted(because("voucher")
+                                            .mint(me, "gold", 1)
+                                            .saving(VETERAN, Ranger.LEVEL_FIELD_NUMBER));
+                        }));
+                    }
+                    sim.run(ofSeconds(1));
+                    sim.setStoreAway(false);
+                    sim.run(ofSeconds(2));
+
+                    String conflict = "another transaction has changed its fields";
+                    assertThat(claims).extracting(Action::reason).containsExactly("", conflict, conflict);
+                    assertThat(ann.client().holdings().count("gold")).isOne();
+                    assertThat(new Census(sim)
+                                    .group("wilds.v1.Guild", "blue")
+                                    .holdings()
+                                    .count("gold"))
+                            .isOne();
+                });
+    }
+
+    @Test
     void zeroAndAShorterListOutlastACrashThatComesBeforeTheAvatarHasThem() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
@@ -191,8 +231,10 @@ class SavedFieldsTest {
             Group.Key red = Group.named(Guild.class, "red");
             SimPlayer ann = sim.join("ann", HOME);
             ByteString reformed = Guild.newBuilder().addDonors("b").build().toByteString();
-            wilds.act(sim, ann, (zone, me) -> List.of(1, 0).forEach(number -> zone.send(red, Wilds.hit(number))));
-            sim.run(ofSeconds(1));
+            for (int number : List.of(1, 0)) {
+                wilds.act(sim, ann, (zone, me) -> zone.send(red, Wilds.hit(number)));
+                sim.run(ofSeconds(1));
+            }
             assertThat(new Census(sim).group("wilds.v1.Guild", "red").state()).isEqualTo(reformed);
 
             sim.cluster.groups.forget(new Mailbox.OfGroup("wilds.v1.Guild", "red"));

@@ -2,7 +2,9 @@ package dev.plesio.server.game;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.WireFormat;
 import dev.plesio.game.Transaction;
 import dev.plesio.protocol.message.Prototypes;
@@ -11,15 +13,23 @@ import dev.plesio.server.saves.v1.Saves;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What transactions save of a state: how that is checked, carried between nodes, and applied. */
 public final class Amendments {
+    /** How many of the amendments that a state has taken are kept. */
+    public static final int KEPT = 8;
+
     private static final int REMEMBERED_ATTEMPTS = 64;
 
     private Amendments() {}
 
-    /** Checks what a transaction is to save against the state that is to take it. The result has no number yet. */
-    static Saves.Amendment of(Transaction transaction, long attempt, Message state) {
+    /**
+     * Checks what a transaction is to save against the state that is to take it.
+     *
+     * @param taken the number of the last amendment that the state had taken. The result has it until it commits.
+     */
+    static Saves.Amendment of(Transaction transaction, long attempt, Message state, long taken) {
         Message fields = transaction.savedFields().orElseThrow();
         String kind = fields.getDescriptorForType().getFullName();
         if (fields.getClass() != state.getClass()) {
@@ -27,6 +37,7 @@ public final class Amendments {
                     + state.getDescriptorForType().getFullName() + ", and not of a " + kind);
         }
         Saves.Amendment amendment = Saves.Amendment.newBuilder()
+                .setNumber(taken)
                 .setAttempt(attempt)
                 .setKind(kind)
                 .addAllCleared(transaction.clearedFields())
@@ -39,8 +50,38 @@ public final class Amendments {
         return amendment;
     }
 
+    /**
+     * Why an amendment cannot commit, or null if it can. One that sets a field which another has changed since its rule
+     * ran was worked out from an old value: five claims in a row would all spend the same voucher.
+     *
+     * @param committed the latest amendments, oldest first
+     * @param taken the number of the last that {@code state} has taken
+     */
+    public static @Nullable String refusalOf(
+            Saves.Amendment next, List<Saves.Amendment> committed, Message state, long taken) {
+        List<Saves.Amendment> unseen = committed.stream()
+                .filter(other -> other.getNumber() > next.getNumber())
+                .toList();
+        // Of so many, the oldest may have been forgotten.
+        if (next.getClearedList().stream()
+                .anyMatch(field -> unseen.size() >= KEPT || unseen.stream().anyMatch(other -> changes(other, field)))) {
+            return "another transaction has changed its fields";
+        }
+        Stream<Saves.Amendment> missed = committed.stream().filter(other -> other.getNumber() > taken);
+        return fit(Stream.concat(missed, Stream.of(next)).toList(), state) ? null : "no room in the state";
+    }
+
+    private static boolean changes(Saves.Amendment amendment, int field) {
+        try {
+            return amendment.getClearedList().contains(field)
+                    || UnknownFieldSet.parseFrom(amendment.getFields()).hasField(field);
+        } catch (InvalidProtocolBufferException e) {
+            throw new IllegalStateException("a saved " + amendment.getKind() + " is no protobuf message", e);
+        }
+    }
+
     /** Whether a state stays within its limit when it takes these in order. */
-    public static boolean fit(List<Saves.Amendment> amendments, Message state) {
+    private static boolean fit(List<Saves.Amendment> amendments, Message state) {
         Message after = state;
         for (Saves.Amendment amendment : amendments) {
             if (amendment.getKind().equals(state.getDescriptorForType().getFullName())) {

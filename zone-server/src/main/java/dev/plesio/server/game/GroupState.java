@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One group's state, members and agenda, and the running of its rules. */
@@ -43,6 +44,11 @@ public final class GroupState {
 
     /** Those of the latest transactions whose fields the state has taken. */
     private List<Long> attempts = List.of();
+
+    /** How many amendments it has taken on this node, and the last of them under those numbers. */
+    private long amended;
+
+    private List<Saves.Amendment> latest = List.of();
 
     public GroupState(Gameplay game, Mailbox.OfGroup key, Guard guard, Quotas quotas, RandomGenerator random) {
         this.game = game;
@@ -93,13 +99,17 @@ public final class GroupState {
                 .toByteArray();
     }
 
-    public boolean hasRoomFor(Packed amending) {
+    /** Why a transaction cannot commit with these fields, or null if it can. */
+    public @Nullable String refusalOf(Packed amending) {
         Saves.Amendment amendment = Amendments.unpack(amending);
         return attempts.contains(amendment.getAttempt())
-                || Amendments.fit(
-                        List.of(amendment),
+                ? null
+                : Amendments.refusalOf(
+                        amendment,
+                        latest,
                         Prototypes.parse(prototype().getClass(), ByteString.copyFrom(sheet.whole()))
-                                .orElseThrow());
+                                .orElseThrow(),
+                        amended);
     }
 
     /** Takes the fields that a transaction has saved, unless it has them already. */
@@ -109,6 +119,11 @@ public final class GroupState {
             return new Effects();
         }
         attempts = Amendments.remember(attempts, amendment.getAttempt());
+        latest = Stream.concat(
+                        latest.stream(),
+                        Stream.of(amendment.toBuilder().setNumber(++amended).build()))
+                .skip(latest.size() < Amendments.KEPT ? 0 : 1)
+                .toList();
         return run(
                 new Handlers.Step<>(agenda, "the saving of " + key.kind(), 0, 0, null, group -> {
                     group.setState(Amendments.applied(
@@ -246,6 +261,11 @@ public final class GroupState {
         @Override
         Mailbox teller() {
             return key;
+        }
+
+        @Override
+        long amended() {
+            return amended;
         }
 
         @Override

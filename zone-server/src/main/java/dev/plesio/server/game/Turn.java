@@ -50,6 +50,9 @@ abstract class Turn implements Context {
     /** The state of whoever this rule runs for, if a transaction can write it. */
     abstract Message savedState();
 
+    /** The number of the last amendment that this state has taken. */
+    abstract long amended();
+
     /** Names what this rule runs for. With zero, or without this call, it is something that happens only once. */
     final void causedBy(long id) {
         causeId = id;
@@ -143,7 +146,7 @@ abstract class Turn implements Context {
         Deal deal = Deals.of(transaction, game, occasion, nowMs);
         Packed saving = transaction.savedFields().isEmpty()
                 ? null
-                : Amendments.pack(Amendments.of(transaction, deal.attempt(), savedState()));
+                : Amendments.pack(Amendments.of(transaction, deal.attempt(), savedState(), amended()));
         ship(teller(), new Parcel.Transact(deal, saving, asker));
     }
 

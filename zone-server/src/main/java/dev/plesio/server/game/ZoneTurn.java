@@ -212,6 +212,11 @@ final class ZoneTurn extends Turn implements Zone {
         return player.state(player.kind().prototype.getClass());
     }
 
+    @Override
+    long amended() {
+        return subject == null ? 0 : subject.before.belongings().amended();
+    }
+
     /** What a player's rule sends goes by way of its Player, and so stays in order when it crosses a border. */
     @Override
     void tellPlayer(long player, Letter letter) {

@@ -34,9 +34,9 @@ final class Archive {
             return null;
         }
 
-        /** Whether the state can take a transaction's fields, after those of all that have committed before it. */
-        default boolean hasRoomFor(Parcel.Transact transact) {
-            return true;
+        /** Why the state cannot take a transaction's fields after those that have committed, or null if it can. */
+        default @Nullable String refusalOf(Parcel.Transact transact) {
+            return null;
         }
 
         /** The transaction that {@link #contents} was last given has committed. */
@@ -222,14 +222,13 @@ final class Archive {
     }
 
     private @Nullable Request requestFor(Parcel.Transact transact, long nowMs) {
-        if (transact.saving() == null || source.hasRoomFor(transact)) {
+        String refusal = transact.saving() == null ? null : source.refusalOf(transact);
+        if (refusal == null) {
             return new Request.Transact(transact.deal(), amendedSave(transact, nowMs));
         }
         counters.count(Counters.Event.TRANSACTIONS_REFUSED);
         if (transact.asker() != null) {
-            courier.send(
-                    transact.asker().answer(Answer.Outcome.REFUSED, Packed.of(StringValue.of("no room in the state"))),
-                    nowMs);
+            courier.send(transact.asker().answer(Answer.Outcome.REFUSED, Packed.of(StringValue.of(refusal))), nowMs);
         }
         return null;
     }

@@ -18,7 +18,6 @@ import dev.plesio.server.store.Result;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ObjLongConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class Dossier implements Archive.Source {
     /** A character's time online is saved this coarsely, so one that stands still is seldom written. */
     static final long ONLINE_STEP_MS = 300_000;
-
-    /** Those that the avatar has taken are kept too, for an older copy of it and for a command that is run again. */
-    private static final int KEPT_AMENDMENTS = 8;
 
     private static final int MAX_SEEK_HOPS = 16;
 
@@ -229,18 +225,15 @@ final class Dossier implements Archive.Source {
     }
 
     @Override
-    public boolean hasRoomFor(Parcel.Transact transact) {
-        Saves.Amendment next = saved == null ? null : amendmentOf(transact, saved, 0);
-        if (saved == null || avatar == null || next == null) {
-            return true;
+    public @Nullable String refusalOf(Parcel.Transact transact) {
+        if (saved == null || avatar == null || amendmentOf(transact, saved, 0) == null) {
+            return null;
         }
-        long taken = avatar.persona().belongings().amended();
-        return Amendments.fit(
-                Stream.concat(
-                                saved.getAmendmentsList().stream().filter(earlier -> earlier.getNumber() > taken),
-                                Stream.of(next))
-                        .toList(),
-                rules.game().stateOf(avatar.persona().sheet()));
+        return Amendments.refusalOf(
+                Amendments.unpack(Objects.requireNonNull(transact.saving())),
+                saved.getAmendmentsList(),
+                rules.game().stateOf(avatar.persona().sheet()),
+                avatar.persona().belongings().amended());
     }
 
     @Override
@@ -300,7 +293,8 @@ final class Dossier implements Archive.Source {
                 .setState(effigies.stateOf(avatar.persona()))
                 .setAmended(amended)
                 .setOnlineMs(onlineMs - Math.floorMod(onlineMs, ONLINE_STEP_MS));
-        while (next.getAmendmentsCount() > KEPT_AMENDMENTS
+        // Some that the avatar has taken are kept too, for an older copy of it and for a command that is run again.
+        while (next.getAmendmentsCount() > Amendments.KEPT
                 && next.getAmendments(0).getNumber() <= amended) {
             List<Long> attempts = Amendments.remember(
                     next.getEarlierAttemptsList(), next.getAmendments(0).getAttempt());

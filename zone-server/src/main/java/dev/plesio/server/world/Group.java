@@ -174,8 +174,8 @@ public final class Group implements Movable<ToGroup>, Archive.Source {
     }
 
     @Override
-    public boolean hasRoomFor(Parcel.Transact transact) {
-        return state.hasRoomFor(Objects.requireNonNull(transact.saving()));
+    public @Nullable String refusalOf(Parcel.Transact transact) {
+        return state.refusalOf(Objects.requireNonNull(transact.saving()));
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.plesio.game.Zone;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.saves.v1.Saves;
 import dev.plesio.server.store.Owner;
@@ -25,6 +26,7 @@ import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.Command;
 import dev.plesio.server.world.Counters;
 import dev.plesio.server.world.ToMirror;
+import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.testkit.wilds.Band;
 import dev.plesio.testkit.wilds.Beast;
@@ -49,7 +51,7 @@ class ClusterScenariosTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {66, 262, 276, 454, 479, 541, 5526, 5674, 5782, 5823, 6116, 6532})
+    @ValueSource(longs = {66, 262, 276, 454, 479, 541, 5205, 5526, 5674, 5782, 5823, 6116, 6532})
     void seedThatHasFoundAFaultPasses(long seed) {
         bazaar.setup.run(seed, 1, new FaultLog(), this::playThroughFaults);
     }
@@ -148,6 +150,29 @@ class ClusterScenariosTest {
                     .allSatisfy(trader ->
                             assertThat(trader.client().disconnectCause()).isEmpty());
             bazaar.checkBooks(sim);
+        });
+    }
+
+    /** The neighbour's repeated hand-off reaches the restarted zone, and that the restarted Player, before the connection does. */
+    @Test
+    void connectionsNewerStateReplacesAnOldHandOffThatARestartedZoneHasTaken() {
+        Setup.DEFAULT.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(126, 60));
+            sim.lose(message -> message instanceof ToZone.Admitted);
+            ann.walk(Vec3.of(140, 60));
+            sim.runUntil(ann::hasArrived);
+            sim.run(ofMillis(500));
+
+            sim.lose(message -> message instanceof ToZone.Admitted || message instanceof ToPlayer.Attach);
+            sim.crashZone(new ZoneKey(1, 0));
+            sim.crashPlayer(ann.id());
+            sim.run(ofSeconds(3));
+            sim.lose(message -> false);
+            ann.walk(Vec3.of(145, 60));
+            sim.run(ofSeconds(8));
+
+            assertThat(Wilds.positionOf(sim, ann.id()).distanceTo(Vec3.of(145, 60)))
+                    .isLessThan(0.1);
         });
     }
 

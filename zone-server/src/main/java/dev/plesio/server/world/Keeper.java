@@ -110,6 +110,8 @@ final class Keeper {
     void place(Avatar placed, long nowMs) {
         removeSuperseded(placed);
         adopt(placed, Place.ARRIVING, nowMs);
+        // No life of the zone has confirmed this state, so one that keeps reporting an older copy must be outbid.
+        zoneIncarnation = 0;
         press(nowMs);
     }
 

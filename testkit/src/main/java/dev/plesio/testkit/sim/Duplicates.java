@@ -6,6 +6,7 @@ import dev.plesio.server.world.Avatar;
 import dev.plesio.server.world.ToPlayer;
 import dev.plesio.server.world.ToZone;
 import dev.plesio.server.world.WorldRules;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -49,6 +50,9 @@ final class Duplicates {
     private final Map<ZoneKey, Map<Long, Departure>> departures = new HashMap<>();
     private final Map<Long, Long> reportedEpochs = new HashMap<>();
 
+    /** Those that a dead node had a part in, until it is removed. One that was moving away may start anew before that. */
+    private final Set<Long> touchedByKills = new LinkedHashSet<>();
+
     /** The check is called for an entity when its allowance may have run out. */
     Duplicates(WorldRules rules, Timeline timeline, LongFunction<List<Avatar>> copiesOf, LongConsumer check) {
         this.rules = rules;
@@ -58,6 +62,10 @@ final class Duplicates {
     }
 
     boolean areAllowed(long id) {
+        return touchedByKills.contains(id) || isAllowanceRunning(id);
+    }
+
+    private boolean isAllowanceRunning(long id) {
         Allowance allowance = allowances.get(id);
         return allowance != null && timeline.nowMs() < allowance.untilMs;
     }
@@ -97,9 +105,14 @@ final class Duplicates {
         allow(id, REPORT_MS);
     }
 
-    /** For when every zone is asked to report. */
-    void allowForRoundTrip(long id) {
-        allow(id, 0);
+    void allowUntilRemoval(Collection<Long> ids) {
+        touchedByKills.addAll(ids);
+    }
+
+    /** Dead nodes have been removed, and so every zone is asked to report. */
+    void noteRemoval() {
+        touchedByKills.forEach(id -> allow(id, 0));
+        touchedByKills.clear();
     }
 
     /** Takes note of a message to a keeper, and returns what to run if it arrives. */
@@ -141,7 +154,7 @@ final class Duplicates {
 
     private Runnable extendUnlessArrived(long id, long lengthMs) {
         boolean[] arrived = {false};
-        if (areAllowed(id)) {
+        if (isAllowanceRunning(id)) {
             timeline.at(timeline.nowMs() + DELIVERY_MS, () -> {
                 if (!arrived[0]) {
                     extend(id, lengthMs + ROUND_TRIP_MS);

@@ -50,9 +50,6 @@ final class SimCluster {
     /** The latest at each address. */
     private final List<SimNode> nodes = new ArrayList<>();
 
-    /** The entities that have lost their keeper or their zone with a node which has yet to be removed. */
-    private final List<Long> touchedByKills = new ArrayList<>();
-
     SimCluster(
             WorldRules rules,
             int nodeCount,
@@ -137,17 +134,16 @@ final class SimCluster {
     /** Its machines lose their memory, and its sockets close. The others go on sending to it. */
     void kill(SimNode node) {
         List<ZoneKey> lostZones = zones.on(node);
-        touchedByKills.addAll(players.on(node));
+        ownership.duplicates.allowUntilRemoval(players.on(node));
         node.die();
         all().forEach(entities -> forgetAll(entities, node));
-        lostZones.forEach(zone -> touchedByKills.addAll(ownership.touchedBy(zone)));
+        lostZones.forEach(zone -> ownership.duplicates.allowUntilRemoval(ownership.touchedBy(zone)));
     }
 
     /** The others give up on a node that is dead, and take over. */
     void remove(SimNode node) {
         node.putOut();
-        touchedByKills.forEach(ownership.duplicates::allowForRoundTrip);
-        touchedByKills.clear();
+        ownership.duplicates.noteRemoval();
         RECHECKS_MS.forEach(delayMs -> timeline.at(timeline.nowMs() + delayMs, () -> {
             all().forEach(Entities::recheck);
             nodes.forEach(SimNode::recheck);

@@ -51,7 +51,7 @@ class ClusterScenariosTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {66, 262, 276, 454, 479, 541, 5205, 5526, 5674, 5782, 5823, 6116, 6532})
+    @ValueSource(longs = {66, 262, 276, 454, 479, 541, 5205, 5526, 5674, 5782, 5823, 6116, 6532, 7602})
     void seedThatHasFoundAFaultPasses(long seed) {
         bazaar.setup.run(seed, 1, new FaultLog(), this::playThroughFaults);
     }

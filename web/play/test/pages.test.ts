@@ -120,6 +120,19 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await until(() => gapTo(ada, BOB)).toBeGreaterThanOrEqual(9);
   });
 
+  test("keys that are pressed during a login do not change the name", async () => {
+    browser ??= await launchChromium();
+    const { page } = await visit(browser, "about:blank", DESK);
+    // A socket that never answers keeps the login under way.
+    await page.routeWebSocket("**/play", () => undefined);
+    await page.goto(`${pageOf(first)}?name=Cy`);
+
+    await page.getByLabel("Your name").press("w");
+
+    expect(await page.getByLabel("Your name").inputValue()).toBe("Cy");
+    await page.close();
+  });
+
   test("they fight, and each sees both wounds", async () => {
     await Promise.all([show(ada, "People"), show(bob, "People")]);
     for (const [attacker, victim, name] of [

@@ -41,6 +41,7 @@ export function Title({ lobby }: { lobby: Lobby }) {
         <input
           required
           autofocus
+          readOnly={isEntering}
           maxLength={64}
           autocomplete="off"
           value={lobby.name}
@@ -52,6 +53,7 @@ export function Title({ lobby }: { lobby: Lobby }) {
           A token, if this server takes no guests
           <input
             type="password"
+            readOnly={isEntering}
             autocomplete="off"
             value={lobby.token}
             onInput={({ currentTarget }) => (lobby.token = currentTarget.value)}

@@ -1,5 +1,17 @@
 package dev.plesio.cli;
 
+import dev.plesio.cli.bench.BenchCommand;
+import dev.plesio.cli.bots.BotsCommand;
+import dev.plesio.cli.cluster.ChaosCommand;
+import dev.plesio.cli.cluster.DemoCommand;
+import dev.plesio.cli.lab.LabCommand;
+import dev.plesio.cli.map.MapCommand;
+import dev.plesio.cli.newgame.NewCommand;
+import dev.plesio.cli.options.BadInput;
+import dev.plesio.cli.options.OptionErrors;
+import dev.plesio.cli.server.ServerCommand;
+import dev.plesio.cli.store.StoreCommand;
+import dev.plesio.cli.token.TokenCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,8 +46,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  plesio demo --nodes 3 --bots 300 --duration 30s"
         })
 public final class Main {
-    static final int FAILED = 1;
-    static final int BAD_INPUT = 2;
+    public static final int FAILED = 1;
+    public static final int BAD_INPUT = 2;
 
     @Option(
             names = {"-h", "--help"},
@@ -57,7 +69,7 @@ public final class Main {
         System.exit(commandLine().execute(args));
     }
 
-    static CommandLine commandLine() {
+    public static CommandLine commandLine() {
         return new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

@@ -39,18 +39,7 @@ enum Border {
     RULES_USE_NO_UNSEEDED_RANDOMNESS;
 
     /** The plain state machines, which a simulation must be able to replay from a seed. */
-    private static final String[] RULES = {
-        "protocol",
-        "game",
-        "server.game",
-        "server.mail",
-        "server.store",
-        "server.saves",
-        "server.tickets",
-        "server.world",
-        "server.view",
-        "server.connection"
-    };
+    private static final String[] RULES = {"protocol", "game", "server.core", "server.saves", "server.tickets"};
 
     ArchRule rule() {
         return switch (this) {

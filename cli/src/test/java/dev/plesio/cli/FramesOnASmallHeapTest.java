@@ -46,7 +46,7 @@ class FramesOnASmallHeapTest {
     @Test
     void nodeRefusesEachFrameWithItsCauseAndServesOn() throws Exception {
         String words = "server --game=none --json --port=0 --admin-port=0 --cluster-port=0";
-        try (Child node = new Child(folder, words, "-Xmx256m")) {
+        try (ChildProcess node = new ChildProcess(folder, words, "-Xmx256m")) {
             node.runUntil("it is ready", () -> node.out().endsWith("\n"));
             URI url = URI.create(node.json().get("play_url").asText());
             String hello = masked(LAST | BINARY, "\n\5\10\1\22\1a");
@@ -64,7 +64,8 @@ class FramesOnASmallHeapTest {
             assertRefuses(url, masked(LAST | BINARY, "{".repeat(60_000)), "too many levels of nesting");
             assertRefuses(url, hello + masked(LAST | BINARY, "\"\0".repeat(32_000)), "over 400 messages");
 
-            try (Child bots = new Child(folder, "bots --count=1 --duration=1s --ramp=100ms --json --url=" + url)) {
+            try (ChildProcess bots =
+                    new ChildProcess(folder, "bots --count=1 --duration=1s --ramp=100ms --json --url=" + url)) {
                 assertThat(bots.exitStatus()).as(bots.err()).isZero();
             }
             assertThat(node.err()).doesNotContain("\tat ");
@@ -90,7 +91,7 @@ class FramesOnASmallHeapTest {
     @MethodSource("bombsForAClient")
     void botDisconnectsWithTheCause(Bomb bomb) throws Exception {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                Child bots = new Child(
+                ChildProcess bots = new ChildProcess(
                         folder,
                         "bots --count=1 --duration=1s --url=ws://127.0.0.1:" + server.getLocalPort() + "/play",
                         "-Xmx256m")) {

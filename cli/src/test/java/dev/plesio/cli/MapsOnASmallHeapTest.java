@@ -93,7 +93,7 @@ class MapsOnASmallHeapTest {
                 "<template><object><properties>" + numbered(10_000, i -> "<property name='" + i + "' value='1'/>")
                         + "</properties></object></template>");
 
-        try (Child map = new Child(folder, "map bomb", "-Xmx256m")) {
+        try (ChildProcess map = new ChildProcess(folder, "map bomb", "-Xmx256m")) {
             assertThat(map.exitStatus()).as(map.err()).isEqualTo(Main.BAD_INPUT);
             assertThat(map.err()).contains("plesio: bomb", bomb.refusal);
         }

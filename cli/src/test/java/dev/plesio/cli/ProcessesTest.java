@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.plesio.cli.compatibility.Baseline;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -31,7 +32,7 @@ class ProcessesTest {
 
     @Test
     void demoPrintsOneJsonObjectAndNothingElse() throws Exception {
-        try (Child demo = new Child(folder, SMALL_DEMO + " --duration=2s")) {
+        try (ChildProcess demo = new ChildProcess(folder, SMALL_DEMO + " --duration=2s")) {
             assertReports(demo);
             assertThat(demo.json().path("nodes").asInt()).isBetween(1, 2);
             assertThat(demo.err()).contains("Play at http://127.0.0.1:", "Console at http://127.0.0.1:");
@@ -42,7 +43,7 @@ class ProcessesTest {
     @ParameterizedTest
     @ValueSource(strings = {"INT", "TERM"})
     void signalledDemoReportsAndStopsItsNode(String signal) throws Exception {
-        try (Child demo = new Child(folder, SMALL_DEMO + " --nodes=1")) {
+        try (ChildProcess demo = new ChildProcess(folder, SMALL_DEMO + " --nodes=1")) {
             demo.runUntil("all bots are in", () -> demo.err().contains("4/4 bots"));
             assertThat(demo.findNodes()).hasSize(1);
 
@@ -64,7 +65,7 @@ class ProcessesTest {
         String guards = " --set=gateway.tls.certificate=node.pem --set=gateway.tls.key=node.key --set=login.key="
                 + "k".repeat(32);
 
-        try (Child demo = new Child(
+        try (ChildProcess demo = new ChildProcess(
                 folder,
                 SMALL_DEMO + guards + " --ca=node.pem --nodes=1 --duration=1s",
                 "-DPLESIO_LOG_FORMAT=json",
@@ -90,7 +91,7 @@ class ProcessesTest {
     void chaosStopsARealNodeWhileBotsTradeAndCountsTheirCoins() throws Exception {
         String words = "chaos --fault=stop --nodes=2 --bots=4 --ramp=100ms --fault-after=2s --set=world.size=256"
                 + " --behaviour=crowd --set=cluster.allowed-pause=60s --json";
-        try (Child chaos = new Child(folder, words + ANY_PORTS)) {
+        try (ChildProcess chaos = new ChildProcess(folder, words + ANY_PORTS)) {
             assertReports(chaos);
             JsonNode report = chaos.json();
             assertThat(report.get("nodes").asInt()).isOne();
@@ -105,7 +106,7 @@ class ProcessesTest {
 
     @Test
     void noNodeOutlivesAKilledDemo() throws Exception {
-        try (Child demo = new Child(folder, SMALL_DEMO)) {
+        try (ChildProcess demo = new ChildProcess(folder, SMALL_DEMO)) {
             demo.runUntil("the cluster is up", () -> demo.err().contains("Play at"));
             assertThat(demo.findNodes()).hasSize(2);
 
@@ -122,10 +123,10 @@ class ProcessesTest {
         Files.writeString(
                 folder.resolve("patient.conf"), "pekko.cluster.failure-detector.acceptable-heartbeat-pause = 1h");
         String server = "server --config=patient.conf --game=none --json" + ANY_PORTS;
-        try (Child leaver = new Child(folder, server)) {
+        try (ChildProcess leaver = new ChildProcess(folder, server)) {
             leaver.runUntil("it is ready", () -> leaver.out().endsWith("\n"));
             String join = " --join=" + leaver.json().get("cluster_address").asText();
-            try (Child stayer = new Child(folder, server + join)) {
+            try (ChildProcess stayer = new ChildProcess(folder, server + join)) {
                 stayer.runUntil("it has joined", () -> stayer.out().endsWith("\n"));
 
                 leaver.signal(signal);
@@ -164,14 +165,14 @@ class ProcessesTest {
     }
 
     /** A busy machine may fail the bots' checks, so the exit status need only agree with the report. */
-    private static void assertReports(Child demo) throws IOException {
+    private static void assertReports(ChildProcess demo) throws IOException {
         int status = demo.exitStatus();
         JsonNode report = demo.json();
         assertThat(report.get("connected").asInt()).isEqualTo(4);
         assertThat(status).isEqualTo(report.get("passed").asBoolean() ? 0 : Main.FAILED);
     }
 
-    private static JsonNode statusOf(Child server) throws IOException {
+    private static JsonNode statusOf(ChildProcess server) throws IOException {
         URI url = URI.create(server.json().get("admin_url").asText() + "/api/node");
         try (InputStream body = url.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             return new ObjectMapper().readTree(body);
@@ -179,10 +180,10 @@ class ProcessesTest {
     }
 
     private void assertRefused(String words, String cause) throws IOException {
-        try (Child child = new Child(folder, words)) {
-            assertThat(child.exitStatus()).isEqualTo(Main.BAD_INPUT);
-            assertThat(child.err()).contains("plesio: ", cause).doesNotContain("Exception");
-            assertThat(child.out()).isEmpty();
+        try (ChildProcess childProcess = new ChildProcess(folder, words)) {
+            assertThat(childProcess.exitStatus()).isEqualTo(Main.BAD_INPUT);
+            assertThat(childProcess.err()).contains("plesio: ", cause).doesNotContain("Exception");
+            assertThat(childProcess.out()).isEmpty();
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.plesio.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.cli.cluster.ScratchFolder;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -17,8 +18,8 @@ class ServerStoreTest {
     @Test
     void nodeReloadsFromAStoreThatHasGoneBackAndFailsOnOneThatIsDeleted(@TempDir Path folder) throws Exception {
         TestStore store = TestStore.Kind.SQLITE.in(folder);
-        try (Child server =
-                new Child(folder, "server --port=0 --admin-port=0 --cluster-port=0 --set=world.size=256 --json")) {
+        try (ChildProcess server = new ChildProcess(
+                folder, "server --port=0 --admin-port=0 --cluster-port=0 --set=world.size=256 --json")) {
             server.runUntil("it is ready", () -> server.out().endsWith("\n"));
             assertThat(server.json().at("/store/location").asText())
                     .isEqualTo("SQLite in " + Path.of(store.value()).toRealPath());

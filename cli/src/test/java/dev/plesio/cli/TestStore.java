@@ -22,21 +22,21 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A place for a store, as the option that names it, and {@code plesio store} run on it in this JVM. */
-record TestStore(String option, String value) {
-    enum Kind {
+public record TestStore(String option, String value) {
+    public enum Kind {
         SQLITE,
         POSTGRESQL;
 
         /** Has no store in it yet. */
-        TestStore in(Path folder) {
+        public TestStore in(Path folder) {
             return this == SQLITE
                     ? new TestStore("--data", folder.resolve("plesio-data").toString())
                     : new TestStore("--store", TestPostgres.shared().newDatabase());
         }
     }
 
-    record Run(int status, String out, String err) {
-        JsonNode json() throws IOException {
+    public record Run(int status, String out, String err) {
+        public JsonNode json() throws IOException {
             assertThat(err).isEmpty();
             return new ObjectMapper()
                     .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -44,7 +44,7 @@ record TestStore(String option, String value) {
         }
 
         /** The message of a run that met bad input. */
-        String refusal() {
+        public String refusal() {
             assertThat(status).as(out + err).isEqualTo(Main.BAD_INPUT);
             assertThat(out).isEmpty();
             assertThat(err).startsWith("plesio: ").doesNotContain("\tat ", TestPostgres.PASSWORD);
@@ -52,7 +52,7 @@ record TestStore(String option, String value) {
         }
     }
 
-    static Run plesio(List<String> words) {
+    public static Run plesio(List<String> words) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Main.commandLine()
@@ -62,7 +62,7 @@ record TestStore(String option, String value) {
         return new Run(status, out.toString(), err.toString());
     }
 
-    Run run(String... words) {
+    public Run run(String... words) {
         List<String> all = new ArrayList<>(List.of("store"));
         all.addAll(List.of(words));
         all.addAll(List.of(option, value));
@@ -70,13 +70,13 @@ record TestStore(String option, String value) {
     }
 
     /** As a node would. */
-    Database open() throws StoreException, SettingsException {
+    public Database open() throws StoreException, SettingsException {
         return Database.open(Settings.readStore(
                 null, isSqlite() ? List.of("store.url=", "store.data=" + value) : List.of("store.url=" + value)));
     }
 
     /** Goes behind the store's back. */
-    void tamper(String sql) throws SQLException {
+    public void tamper(String sql) throws SQLException {
         String url = isSqlite() ? "jdbc:sqlite:" + value + "/store.db" : value + "&currentSchema=plesio";
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {

@@ -1,7 +1,7 @@
 package dev.plesio.client;
 
 import com.google.protobuf.Message;
-import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -90,9 +90,9 @@ public final class Action {
         playback = null;
     }
 
-    void decide(Wire.Verdict given, Catalogue catalogue, long nowMs) {
+    void decide(Wire.Verdict given, MessageRegistry registry, long nowMs) {
         verdict = given;
-        replyRoute = catalogue.route(given.getReply().getRoute());
+        replyRoute = registry.route(given.getReply().getRoute());
         if (given.getRefusalValue() != 0) {
             status = Status.REFUSED;
             playback = null;

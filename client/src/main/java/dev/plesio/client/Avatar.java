@@ -1,12 +1,12 @@
 package dev.plesio.client;
 
+import dev.plesio.protocol.motion.KinematicState;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.Orientation;
-import dev.plesio.protocol.motion.Truth;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.MotionCodec;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,11 +19,11 @@ public final class Avatar {
     private static final long AGE_RESERVE_MS = 100;
 
     private final FrameClock time;
-    private final Sender sender;
-    private final Bridge bridge;
+    private final MotionSender sender;
+    private final CatchUpMotions catchUp;
     private final Facing facing = new Facing();
-    private final Walks walks;
-    private final Prediction prediction;
+    private final WalkRequests walks;
+    private final StatePrediction prediction;
 
     private long id;
     private Vec3 position;
@@ -38,13 +38,13 @@ public final class Avatar {
     /** The game has not placed the avatar since the server did, so its step may span time that was not its own. */
     private boolean takingOver;
 
-    Avatar(Wire.Entered entered, FrameClock time, Sender sender, Walks walks, Prediction prediction) {
+    Avatar(Wire.Entered entered, FrameClock time, MotionSender sender, WalkRequests walks, StatePrediction prediction) {
         this.walks = walks;
         this.prediction = prediction;
         this.id = entered.getId();
         this.time = time;
         this.sender = sender;
-        this.bridge = new Bridge(sender);
+        this.catchUp = new CatchUpMotions(sender);
         this.position = adopt();
         this.pushed = isGhostBound();
     }
@@ -163,7 +163,7 @@ public final class Avatar {
         if (earliestMs <= nowMs && sender.isDue(nowMs, newPosition, facing.orientation())) {
             if (!sender.canHop(sender.ghost(), nowMs, newPosition)) {
                 boolean guessed = takingOver || placedAtWorldMs < earliestMs;
-                reached = bridge.span(startOfGap(earliestMs), nowMs, newPosition, guessed);
+                reached = catchUp.span(startOfGap(earliestMs), nowMs, newPosition, guessed);
             }
             send(nowMs, reached);
         }
@@ -195,7 +195,7 @@ public final class Avatar {
     Optional<Wire.Verdict> lead(Wire.Verdict verdict) {
         Optional<Wire.Verdict> answer = walks.answer(verdict);
         if (answer.filter(Wire.Verdict::hasMotion).isPresent()) {
-            sender.follow(Motions.read(verdict.getMotion()));
+            sender.follow(MotionCodec.read(verdict.getMotion()));
             position = adopt();
             pushed = false;
         }
@@ -269,8 +269,9 @@ public final class Avatar {
     }
 
     private void send(long timeMs, Vec3 place) {
-        Truth truth = new Truth(place, velocity, acceleration, facing.orientation(), facing.angularVelocity());
-        sender.add(truth.toMotion(timeMs, sender.rules().model()));
+        KinematicState state =
+                new KinematicState(place, velocity, acceleration, facing.orientation(), facing.angularVelocity());
+        sender.add(state.toMotion(timeMs, sender.rules().model()));
         sender.flush();
     }
 

@@ -1,14 +1,14 @@
 package dev.plesio.client;
 
 import dev.plesio.client.smoothing.Smoother;
-import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.message.Holdings;
+import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Collection;
 import java.util.Objects;
@@ -33,15 +33,15 @@ public final class Client implements AutoCloseable {
     private final Listener listener;
     private final SteadyClock clock;
     private final FrameClock time;
-    private final Lifeline lifeline;
+    private final Reconnector reconnector;
     private final Replicas replicas;
-    private final Play.Parts parts;
-    private @Nullable Mesh mesh;
-    private Catalogue catalogue = Catalogue.EMPTY;
+    private final InWorldSession.Parts parts;
+    private @Nullable PeerToPeer peerToPeer;
+    private MessageRegistry registry = MessageRegistry.EMPTY;
     private int predictAboveMs;
 
-    private @Nullable Surroundings surroundings;
-    private @Nullable Play play;
+    private @Nullable CurrentWorld currentWorld;
+    private @Nullable InWorldSession session;
     private @Nullable Disconnect disconnect;
 
     private Client(Login login, Listener listener, LongSupplier nanoTime, RandomGenerator random) {
@@ -49,12 +49,12 @@ public final class Client implements AutoCloseable {
         this.listener = listener;
         this.clock = new SteadyClock(nanoTime);
         this.time = new FrameClock(clock.read());
-        this.lifeline = new Lifeline(login, listener, new Holder(), clock, time, random);
+        this.reconnector = new Reconnector(login, listener, new Holder(), clock, time, random);
         this.replicas = new Replicas(time, listener);
-        Prediction prediction = new Prediction(login.sync);
-        this.parts = new Play.Parts(
+        StatePrediction prediction = new StatePrediction(login.sync);
+        this.parts = new InWorldSession.Parts(
                 time, listener, new Messages(prediction, time), new Lists(listener), prediction, replicas);
-        this.mesh = login.datagrams == null ? null : new Mesh(login.datagrams, time, replicas);
+        this.peerToPeer = login.datagrams == null ? null : new PeerToPeer(login.datagrams, time, replicas);
     }
 
     /** Starts to connect and log in, and returns at once. */
@@ -74,10 +74,10 @@ public final class Client implements AutoCloseable {
     public static Client connect(
             Transport transport, Login login, Listener listener, LongSupplier nanoTime, RandomGenerator random) {
         Client client = new Client(login, listener, nanoTime, random);
-        if (client.mesh != null) {
-            client.mesh.open();
+        if (client.peerToPeer != null) {
+            client.peerToPeer.open();
         }
-        client.lifeline.open(transport);
+        client.reconnector.open(transport);
         return client;
     }
 
@@ -87,19 +87,19 @@ public final class Client implements AutoCloseable {
             return;
         }
         SteadyClock.Reading now = clock.read();
-        if (play != null) {
-            play.avatar.endFrame(now.steadyMs() - time.now().steadyMs());
+        if (session != null) {
+            session.avatar.endFrame(now.steadyMs() - time.now().steadyMs());
         }
         time.beginFrame(now);
-        lifeline.update();
-        if (surroundings != null) {
+        reconnector.update();
+        if (currentWorld != null) {
             time.advanceWorld();
         }
-        if (play != null && disconnect == null) {
-            play.carryOn();
+        if (session != null && disconnect == null) {
+            session.carryOn();
         }
-        if (play != null) {
-            play.overflow().ifPresent(cause -> end(new Disconnect(cause)));
+        if (session != null) {
+            session.overflow().ifPresent(cause -> end(new Disconnect(cause)));
         }
     }
 
@@ -108,20 +108,20 @@ public final class Client implements AutoCloseable {
      * each frame: doors open and close, and one that has closed on the avatar is open until it has left.
      */
     public Optional<WorldInfo> world() {
-        if (surroundings == null) {
+        if (currentWorld == null) {
             return Optional.empty();
         }
-        return Optional.of(play == null ? surroundings.world() : surroundings.worldFrom(play.avatar.position()));
+        return Optional.of(session == null ? currentWorld.world() : currentWorld.worldFrom(session.avatar.position()));
     }
 
     /** The map and the instance that {@link #world} describes. */
     public WorldKey worldKey() {
-        return surroundings == null ? WorldKey.MAIN : surroundings.key();
+        return currentWorld == null ? WorldKey.MAIN : currentWorld.key();
     }
 
     /** The player's avatar, once it has entered the world. After a disconnect it stays, and holds still. */
     public Optional<Avatar> avatar() {
-        return play == null ? Optional.empty() : Optional.of(play.avatar);
+        return session == null ? Optional.empty() : Optional.of(session.avatar);
     }
 
     /** The other entities in view. The collection is live, and must not be iterated across an update. */
@@ -145,7 +145,7 @@ public final class Client implements AutoCloseable {
 
     /** What the player's character holds. Nothing, until {@link Listener#onHoldings} has been called. */
     public Holdings holdings() {
-        return play == null ? Holdings.NONE : play.holdings();
+        return session == null ? Holdings.NONE : session.holdings();
     }
 
     /** Chooses how replicas catch up with late news, from each one's next motion on. */
@@ -155,7 +155,7 @@ public final class Client implements AutoCloseable {
 
     /** Whether the connection is lost, and the client is trying to resume. */
     public boolean isInterrupted() {
-        return lifeline.isInterrupted();
+        return reconnector.isInterrupted();
     }
 
     /** Why the connection ended for good, once it has. */
@@ -199,39 +199,39 @@ public final class Client implements AutoCloseable {
         if (frame.hasWelcome()) {
             welcome(from, frame.getWelcome());
         }
-        if (surroundings != null && disconnect == null) {
-            applyInWorld(from, frame, surroundings, received.at().sourceNs());
+        if (currentWorld != null && disconnect == null) {
+            applyInWorld(from, frame, currentWorld, received.at().sourceNs());
         }
     }
 
     private void welcome(Connection connection, Wire.Welcome welcome) {
         WorldInfo main;
         try {
-            welcome.getKindsList().forEach(kind -> Welcomes.read(kind.getMovement()));
-            main = Welcomes.read(welcome);
+            welcome.getKindsList().forEach(kind -> WelcomeCodec.read(kind.getMovement()));
+            main = WelcomeCodec.read(welcome);
         } catch (IllegalArgumentException e) {
             endInImpossibleWorld(e);
             return;
         }
-        catalogue = new Catalogue(welcome.getRoutesList(), welcome.getKindsList());
-        parts.messages().learn(catalogue);
+        registry = new MessageRegistry(welcome.getRoutesList(), welcome.getKindsList());
+        parts.messages().learn(registry);
         predictAboveMs = welcome.getPredictAboveMs();
-        if (mesh != null && !welcome.getMesh() && play == null) {
-            mesh.close();
-            mesh = null;
+        if (peerToPeer != null && !welcome.getMesh() && session == null) {
+            peerToPeer.close();
+            peerToPeer = null;
         }
-        int peerPort = mesh == null ? 0 : mesh.port();
-        if (play == null || surroundings == null) {
-            surroundings = new Surroundings(main);
+        int peerPort = peerToPeer == null ? 0 : peerToPeer.port();
+        if (session == null || currentWorld == null) {
+            currentWorld = new CurrentWorld(main);
             connection.send(login.enter(main, peerPort));
         } else {
-            surroundings.welcome(main);
-            Vec3 place = surroundings.key().equals(WorldKey.MAIN) ? play.avatar.position() : null;
-            connection.send(login.enterAgain(place, peerPort, lifeline.lastNotice()));
+            currentWorld.welcome(main);
+            Vec3 place = currentWorld.key().equals(WorldKey.MAIN) ? session.avatar.position() : null;
+            connection.send(login.enterAgain(place, peerPort, reconnector.lastNotice()));
         }
     }
 
-    private void applyInWorld(Connection connection, ServerFrame frame, Surroundings known, long receivedNs) {
+    private void applyInWorld(Connection connection, ServerFrame frame, CurrentWorld known, long receivedNs) {
         time.advanceWorld();
         if (frame.hasPing() || frame.hasWelcome()) {
             parts.prediction().notePing(time.pingMs(), predictAboveMs);
@@ -242,21 +242,21 @@ public final class Client implements AutoCloseable {
             endInImpossibleWorld(e);
             return;
         }
-        if (frame.hasEntered() && play != null) {
-            play.resume(frame.getEntered(), catalogue, connection);
+        if (frame.hasEntered() && session != null) {
+            session.resume(frame.getEntered(), registry, connection);
         } else if (frame.hasEntered()) {
-            play = new Play(frame.getEntered(), known, catalogue, parts, connection, mesh);
-            listener.onEntered(play.avatar);
+            session = new InWorldSession(frame.getEntered(), known, registry, parts, connection, peerToPeer);
+            listener.onEntered(session.avatar);
         }
         // The listener may have closed the client by now, and must then hear no more.
-        if (play != null && disconnect == null) {
-            play.settle(frame);
+        if (session != null && disconnect == null) {
+            session.settle(frame);
         }
         if (disconnect == null) {
-            replicas.apply(frame, known.world(), catalogue, time.toWorldMs(connection.sendTimeMs()), receivedNs);
+            replicas.apply(frame, known.world(), registry, time.toWorldMs(connection.sendTimeMs()), receivedNs);
         }
-        if (play != null) {
-            play.read(frame.getNoticesList());
+        if (session != null) {
+            session.read(frame.getNoticesList());
         }
     }
 
@@ -273,21 +273,21 @@ public final class Client implements AutoCloseable {
             return;
         }
         disconnect = cause;
-        if (play != null) {
-            play.end();
+        if (session != null) {
+            session.end();
         }
-        lifeline.close(cause.detail(), logsOut);
-        if (mesh != null) {
-            mesh.close();
+        reconnector.close(cause.detail(), logsOut);
+        if (peerToPeer != null) {
+            peerToPeer.close();
         }
         replicas.close();
-        if (play != null) {
-            play.giveUpAll();
+        if (session != null) {
+            session.giveUpAll();
         }
         listener.onDisconnected(cause);
     }
 
-    private final class Holder implements Lifeline.Owner {
+    private final class Holder implements Reconnector.Owner {
         @Override
         public void apply(Connection from, Connection.Received received) {
             Client.this.apply(from, received);
@@ -295,7 +295,7 @@ public final class Client implements AutoCloseable {
 
         @Override
         public void suspend(long lastHeardMs) {
-            Objects.requireNonNull(play).interrupt(lastHeardMs);
+            Objects.requireNonNull(session).interrupt(lastHeardMs);
         }
 
         @Override

@@ -27,7 +27,7 @@ final class Connection implements Transport.Events {
     /** @param isFault whether this end gave up over something that another connection would not mend */
     record Closure(String cause, boolean isFault) {}
 
-    final Caches caches = new Caches();
+    final ChallengeCaches caches = new ChallengeCaches();
     final Transport transport;
 
     private final SteadyClock clock;
@@ -72,7 +72,7 @@ final class Connection implements Transport.Events {
         }
         SteadyClock.Reading now = clock.read();
         try {
-            long footprint = Footprint.of(bytes);
+            long footprint = FrameSizeEstimate.of(bytes);
             if (waitingBytes.addAndGet(footprint) > MAX_WAITING_BYTES) {
                 abandon((footprint > MAX_WAITING_BYTES
                                 ? "a frame from the server"

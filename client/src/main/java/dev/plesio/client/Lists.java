@@ -1,9 +1,9 @@
 package dev.plesio.client;
 
-import dev.plesio.protocol.message.Catalogue;
 import dev.plesio.protocol.message.Holdings;
+import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.MotionCodec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -69,7 +69,7 @@ public final class Lists {
         }
     }
 
-    void apply(Wire.Presence presence, Catalogue catalogue) {
+    void apply(Wire.Presence presence, MessageRegistry registry) {
         if (presence.getRemoved()) {
             Contact removed = contacts.remove(presence.getId());
             if (removed != null) {
@@ -80,8 +80,8 @@ public final class Lists {
         Contact contact = new Contact(
                 presence.getId(),
                 presence.getOnline(),
-                Motions.read(presence.getPosition()),
-                State.of(presence.getState(), catalogue));
+                MotionCodec.read(presence.getPosition()),
+                State.of(presence.getState(), registry));
         contacts.put(contact.id(), contact);
         listener.onContact(contact);
     }

@@ -5,8 +5,8 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
-import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.MotionCodec;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.time.Duration;
 import java.util.Objects;
@@ -159,7 +159,7 @@ public final class Login {
     ClientFrame enter(WorldInfo world, int peerPort) {
         Wire.Enter.Builder enter = Wire.Enter.newBuilder().setPeerPort(peerPort);
         if (spawn != null) {
-            enter.setPosition(Motions.writePosition(Avatar.finite("spawn position", spawn.apply(world))));
+            enter.setPosition(MotionCodec.writePosition(Avatar.finite("spawn position", spawn.apply(world))));
         }
         return ClientFrame.newBuilder().setEnter(enter).build();
     }
@@ -168,14 +168,15 @@ public final class Login {
     ClientFrame enterAgain(@Nullable Vec3 place, int peerPort, long lastNotice) {
         Wire.Enter.Builder enter = Wire.Enter.newBuilder().setPeerPort(peerPort).setLastNotice(lastNotice);
         if (spawn != null && place != null) {
-            enter.setPosition(Motions.writePosition(place));
+            enter.setPosition(MotionCodec.writePosition(place));
         }
         return ClientFrame.newBuilder().setEnter(enter).build();
     }
 
     private static Login of(UnaryOperator<Wire.Hello.Builder> identity) {
-        Wire.Hello greeting =
-                Wire.Hello.newBuilder().setVersion(Welcomes.PROTOCOL_VERSION).build();
+        Wire.Hello greeting = Wire.Hello.newBuilder()
+                .setVersion(WelcomeCodec.PROTOCOL_VERSION)
+                .build();
         return new Login(identity, greeting, null, Sync.ADAPTIVE, null, USUAL_RESUME_MS, USUAL_RETRY_MS);
     }
 

@@ -1,10 +1,10 @@
 package dev.plesio.client;
 
 import com.google.protobuf.Message;
-import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.MotionCodec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,12 +28,12 @@ public final class Messages {
 
     private final Map<String, Consumer<Delivery>> handlers = new HashMap<>();
     private final List<Consumer<Delivery>> watchers = new ArrayList<>();
-    private final Prediction prediction;
+    private final StatePrediction prediction;
     private final FrameClock time;
-    private Catalogue catalogue = Catalogue.EMPTY;
-    private @Nullable Outgoing outgoing;
+    private MessageRegistry registry = MessageRegistry.EMPTY;
+    private @Nullable PendingActions pendingActions;
 
-    Messages(Prediction prediction, FrameClock time) {
+    Messages(StatePrediction prediction, FrameClock time) {
         this.prediction = prediction;
         this.time = time;
     }
@@ -61,7 +61,7 @@ public final class Messages {
 
     /** Whether the server's game has this type. False until the world is known. */
     public boolean has(Class<? extends Message> type) {
-        return catalogue.route(Prototypes.nameOf(type)).isPresent();
+        return registry.route(Prototypes.nameOf(type)).isPresent();
     }
 
     /** Whether an important message that is sent now would begin before its verdict. */
@@ -94,7 +94,7 @@ public final class Messages {
         Wire.Send.Builder send = Wire.Send.newBuilder();
         for (Replica target : targets) {
             send.addAims(
-                    Wire.Aim.newBuilder().setId(target.id()).setPosition(Motions.writePosition(target.position())));
+                    Wire.Aim.newBuilder().setId(target.id()).setPosition(MotionCodec.writePosition(target.position())));
         }
         return send(message, null, send);
     }
@@ -112,16 +112,16 @@ public final class Messages {
         return send(message, Wire.Scope.SCOPE_GLOBAL, Wire.Send.newBuilder().setChannel(channel));
     }
 
-    void learn(Catalogue known) {
-        catalogue = known;
+    void learn(MessageRegistry known) {
+        registry = known;
     }
 
-    void open(Outgoing way) {
-        outgoing = way;
+    void open(PendingActions way) {
+        pendingActions = way;
     }
 
     void deliver(Wire.Delivery delivery, boolean direct) {
-        catalogue.route(delivery.getRoute()).ifPresent(route -> {
+        registry.route(delivery.getRoute()).ifPresent(route -> {
             Playback playback = Playback.of(route, delivery.getTimeMs(), time.worldMs());
             Delivery how = new Delivery(
                     State.of(route, delivery.getPayload()),
@@ -141,12 +141,11 @@ public final class Messages {
     }
 
     private Action send(Message message, Wire.@Nullable Scope scope, Wire.Send.Builder send) {
-        if (outgoing == null) {
+        if (pendingActions == null) {
             throw new IllegalStateException("a message can be sent only once the player has entered the world");
         }
         String name = message.getDescriptorForType().getFullName();
-        Wire.Route route = catalogue
-                .route(name)
+        Wire.Route route = registry.route(name)
                 .filter(Wire.Route::getFromClient)
                 .orElseThrow(
                         () -> new IllegalArgumentException("the server's game takes no " + name + " from clients"));
@@ -157,6 +156,6 @@ public final class Messages {
             throw new IllegalArgumentException("this " + name + " has " + message.getSerializedSize()
                     + " bytes, and its route allows " + route.getMaxBytes());
         }
-        return outgoing.send(route, message, send.setRoute(route.getId()).setPayload(message.toByteString()));
+        return pendingActions.send(route, message, send.setRoute(route.getId()).setPayload(message.toByteString()));
     }
 }

@@ -1,7 +1,7 @@
 package dev.plesio.client;
 
-import dev.plesio.protocol.message.Proofs;
-import dev.plesio.protocol.message.Rates;
+import dev.plesio.protocol.message.Hmacs;
+import dev.plesio.protocol.message.RouteRateLimiter;
 import dev.plesio.protocol.v1.Wire;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -13,7 +13,7 @@ final class Peer {
     private static final int WINDOW = 1_024;
 
     final long id;
-    final Rates rates = new Rates();
+    final RouteRateLimiter rateLimiter = new RouteRateLimiter();
 
     private final byte[] key;
     private final TreeSet<Long> seen = new TreeSet<>();
@@ -38,16 +38,16 @@ final class Peer {
 
     void send(Wire.PeerPacket packet, Datagrams datagrams) {
         byte[] body = packet.toByteArray();
-        byte[] sealed = ByteBuffer.allocate(body.length + Proofs.KEY_BYTES)
+        byte[] sealed = ByteBuffer.allocate(body.length + Hmacs.KEY_BYTES)
                 .put(body)
-                .put(Proofs.ofPacket(key, body))
+                .put(Hmacs.ofPacket(key, body))
                 .array();
         datagrams.send(card.getAddress().toByteArray(), card.getPort(), sealed);
     }
 
     /** Whether a packet is this peer's, and has not come before. */
     boolean admits(byte[] body, byte[] seal, long number) {
-        if (!MessageDigest.isEqual(seal, Proofs.ofPacket(key, body))
+        if (!MessageDigest.isEqual(seal, Hmacs.ofPacket(key, body))
                 || (!seen.isEmpty() && number <= seen.last() - WINDOW)
                 || !seen.add(number)) {
             return false;

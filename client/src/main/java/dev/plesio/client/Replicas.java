@@ -1,7 +1,7 @@
 package dev.plesio.client;
 
 import dev.plesio.client.smoothing.Smoother;
-import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -66,7 +66,7 @@ final class Replicas {
         return byId.get(id);
     }
 
-    void apply(ServerFrame frame, WorldInfo world, Catalogue catalogue, long frameTimeMs, long receivedNanos) {
+    void apply(ServerFrame frame, WorldInfo world, MessageRegistry registry, long frameTimeMs, long receivedNanos) {
         for (int i = 0; i < frame.getLeavesCount(); i++) {
             remove(frame.getLeaves(i));
         }
@@ -79,14 +79,14 @@ final class Replicas {
             }
             for (Wire.Arrival arrival : frame.getArrivalsList()) {
                 if (arrival.getHandle() == handle) {
-                    arrive(arrival, frame, motion, world, catalogue, receivedNanos);
+                    arrive(arrival, frame, motion, world, registry, receivedNanos);
                     // A second arrival with this handle would leave the first's replica without one, for good.
                     return;
                 }
             }
         });
         for (int i = 0; i < frame.getStatesCount(); i++) {
-            restate(frame.getStates(i), catalogue);
+            restate(frame.getStates(i), registry);
         }
         for (int i = 0; i < frame.getPeersCount(); i++) {
             Replica replica = byHandle.get(frame.getPeers(i).getHandle());
@@ -146,7 +146,7 @@ final class Replicas {
             ServerFrame frame,
             Motion motion,
             WorldInfo world,
-            Catalogue catalogue,
+            MessageRegistry registry,
             long receivedNanos) {
         Replica known = stranded.remove(arrival.getId());
         if (known != null) {
@@ -158,19 +158,19 @@ final class Replicas {
             Replica newcomer = new Replica(arrival.getId(), time, world, motion, receivedNanos);
             for (Wire.State state : frame.getStatesList()) {
                 if (state.getHandle() == arrival.getHandle()) {
-                    newcomer.setState(State.of(state, catalogue));
+                    newcomer.setState(State.of(state, registry));
                 }
             }
             add(arrival.getHandle(), newcomer);
         }
     }
 
-    private void restate(Wire.State told, Catalogue catalogue) {
+    private void restate(Wire.State told, MessageRegistry registry) {
         Replica replica = byHandle.get(told.getHandle());
         if (replica == null) {
             return;
         }
-        State state = replica.state().after(told, catalogue);
+        State state = replica.state().after(told, registry);
         if (!state.equals(replica.state())) {
             replica.setState(state);
             listener.onStateChanged(replica);

@@ -2,10 +2,10 @@ package dev.plesio.client;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
-import dev.plesio.protocol.message.Catalogue;
+import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.wire.States;
+import dev.plesio.protocol.wire.PartialStates;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +26,8 @@ public final class State {
         this.fields = fields;
     }
 
-    static State of(Wire.State state, Catalogue catalogue) {
-        return catalogue
-                .kind(state.getKind())
+    static State of(Wire.State state, MessageRegistry registry) {
+        return registry.kind(state.getKind())
                 .map(known -> new State(known.getName(), state.getFields()))
                 .orElse(NONE);
     }
@@ -46,12 +45,12 @@ public final class State {
     }
 
     /** This state after news of it. A part of another kind is older than this state, and changes nothing. */
-    State after(Wire.State told, Catalogue catalogue) {
-        State news = of(told, catalogue);
+    State after(Wire.State told, MessageRegistry registry) {
+        State news = of(told, registry);
         if (!told.getPartial()) {
             return news;
         }
-        return !kind.isEmpty() && kind.equals(news.kind) ? new State(kind, States.merge(fields, told)) : this;
+        return !kind.isEmpty() && kind.equals(news.kind) ? new State(kind, PartialStates.merge(fields, told)) : this;
     }
 
     /** The full name of its message, or empty if there is none. */

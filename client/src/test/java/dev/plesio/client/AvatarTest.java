@@ -87,7 +87,7 @@ class AvatarTest {
 
     @Test
     void oneFaultBringsOneCorrection() {
-        Judge server = new Judge(rig);
+        VerifyingServer server = new VerifyingServer(rig);
         rig.frame(20);
         rig.avatar().moveTo(Vec3.of(550, 500), Vec3.ZERO);
         rig.walk(NORTH, 100);
@@ -119,7 +119,7 @@ class AvatarTest {
 
     @Test
     void slowFrameGetsOnlyItsTimeSinceTheLastPong() {
-        Judge server = new Judge(rig);
+        VerifyingServer server = new VerifyingServer(rig);
         rig.frame(10_000);
 
         rig.avatar().moveTo(Vec3.of(560, 500));
@@ -131,7 +131,7 @@ class AvatarTest {
 
     @Test
     void ghostThatRoseDuringAStallComesDownNoFasterThanIsLegal() {
-        Judge server = new Judge(rig);
+        VerifyingServer server = new VerifyingServer(rig);
         rig.walk(new Vec3(0, 0, 20), 100);
         server.answer();
         rig.frame(10_000);
@@ -159,7 +159,7 @@ class AvatarTest {
         MotionRules rules =
                 new MotionRules(model, 6, 20, 100, 0.25, 5_000, 50, 200, 300, 4_000, random.nextInt(2) * 0.052);
         Rig mover = Rig.entered(Rig.world(terrain, rules), terrain.centreOf(new Tile(15, 15)));
-        Judge server = new Judge(mover);
+        VerifyingServer server = new VerifyingServer(mover);
         int slowOneIn = 1 << random.nextInt(6);
         int longestMs = 100 << random.nextInt(7);
         double heading = 0;

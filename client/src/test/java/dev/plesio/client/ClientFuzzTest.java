@@ -9,14 +9,14 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.code_intelligence.jazzer.mutation.annotation.NotNull;
 import com.code_intelligence.jazzer.mutation.annotation.WithSize;
 import com.google.protobuf.ByteString;
-import dev.plesio.protocol.message.Proofs;
+import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.MotionCodec;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Whatever a server or a peer sends, the client plays on or disconnects, and throws nothing at the game. */
 class ClientFuzzTest {
     private static final long PEER = 7;
-    private static final byte[] KEY = new byte[Proofs.KEY_BYTES];
+    private static final byte[] KEY = new byte[Hmacs.KEY_BYTES];
     private static final int WAVE_BYTES = 16;
 
     // Messages of the wire stand in for a game's.
@@ -45,14 +45,14 @@ class ClientFuzzTest {
             .setPayload(WAVE.toByteString())
             .build();
     private static final Wire.Motion WALK =
-            Motions.write(Motion.walking(T0, START, Vec3.of(1, 2)).withWalkMs(500));
+            MotionCodec.write(Motion.walking(T0, START, Vec3.of(1, 2)).withWalkMs(500));
 
     private static final ServerFrame WELCOME = welcome();
     private static final ServerFrame ENTERED = ServerFrame.newBuilder()
             .setTimeStepMs(20)
             .setEntered(Wire.Entered.newBuilder()
                     .setId(42)
-                    .setMotion(Motions.write(Motion.standing(T0, START)))
+                    .setMotion(MotionCodec.write(Motion.standing(T0, START)))
                     .setState(STATE)
                     .setCacheKey(ByteString.copyFrom(KEY))
                     .setTicket(ByteString.copyFromUtf8("ticket")))
@@ -69,7 +69,7 @@ class ClientFuzzTest {
     static Stream<List<ServerFrame>> plays() {
         Wire.World cave = Wire.World.newBuilder()
                 .setMap("cave")
-                .setGround(Welcomes.write(Terrain.drawn(".#", "..")))
+                .setGround(WelcomeCodec.write(Terrain.drawn(".#", "..")))
                 .build();
         Wire.Holdings.Builder holdings = Wire.Holdings.newBuilder();
         holdings.addStacksBuilder().setName("gold").setCount(3);
@@ -107,7 +107,7 @@ class ClientFuzzTest {
         teleport.getCorrectionBuilder()
                 .setNumber(2)
                 .setWorld(cave)
-                .setMotion(Motions.write(Motion.standing(T0, Vec3.ZERO)));
+                .setMotion(MotionCodec.write(Motion.standing(T0, Vec3.ZERO)));
         ServerFrame.Builder goodbye = ServerFrame.newBuilder();
         goodbye.getGoodbyeBuilder().setReason(Wire.Farewell.FAREWELL_SHUTTING_DOWN);
         ServerFrame.Builder resumed = ENTERED.toBuilder();
@@ -170,9 +170,9 @@ class ClientFuzzTest {
         rig.link.received(ENTERED.toByteArray());
         rig.frame(20);
         rig.client.messages().send(WAVE);
-        byte[] sealed = ByteBuffer.allocate(body.length + Proofs.KEY_BYTES)
+        byte[] sealed = ByteBuffer.allocate(body.length + Hmacs.KEY_BYTES)
                 .put(body)
-                .put(Proofs.ofPacket(KEY, body))
+                .put(Hmacs.ofPacket(KEY, body))
                 .array();
 
         aerial.recipient.accept(body);
@@ -226,7 +226,7 @@ class ClientFuzzTest {
                 .addRoutes(
                         local.toBuilder().setId(1).setName("plesio.v1.Vector").setDirect(true))
                 .addRoutes(local.toBuilder().setId(2).setName("plesio.v1.Patch").setImportant(true))
-                .addKinds(Wire.Kind.newBuilder().setName("plesio.v1.Vector").setMovement(Welcomes.write(RULES)));
+                .addKinds(Wire.Kind.newBuilder().setName("plesio.v1.Vector").setMovement(WelcomeCodec.write(RULES)));
         return frame.build();
     }
 

@@ -12,8 +12,8 @@ import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.MotionCodec;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import org.junit.jupiter.api.Test;
 
 /** The rules teleport or push the avatar. */
@@ -24,7 +24,7 @@ class DisplacementTest {
             Motion.walking(T0, START, Vec3.of(20, 0)).withMaxSpeed(20).withWalkMs(500);
 
     private final Rig rig = Rig.entered();
-    private final Judge server = new Judge(rig);
+    private final VerifyingServer server = new VerifyingServer(rig);
 
     @Test
     void pushedAvatarFollowsThePushAndThenTheGame() {
@@ -48,7 +48,7 @@ class DisplacementTest {
         Rig late = Rig.entered(
                 Login.guest("ada"),
                 Rig.welcome(rig.client.world().orElseThrow()),
-                Wire.Entered.newBuilder().setMotion(Motions.write(PUSH)));
+                Wire.Entered.newBuilder().setMotion(MotionCodec.write(PUSH)));
 
         late.walk(NORTH, 100);
 
@@ -88,7 +88,7 @@ class DisplacementTest {
     void refusalMayBringAnotherWorld() {
         Terrain cave = Terrain.drawn("..#");
 
-        rig.deliver(into(Welcomes.write(cave)));
+        rig.deliver(into(WelcomeCodec.write(cave)));
 
         assertThat(rig.heard).containsExactly("in cave/7", "corrected REFUSAL_JUMP");
         assertThat(rig.client.worldKey()).isEqualTo(new WorldKey("cave", "7"));
@@ -108,7 +108,7 @@ class DisplacementTest {
                 .setCorrection(Wire.Correction.newBuilder()
                         .setNumber(9)
                         .setReason(Refusal.REFUSAL_JUMP)
-                        .setMotion(Motions.write(Motion.standing(T0, Vec3.ZERO)))
+                        .setMotion(MotionCodec.write(Motion.standing(T0, Vec3.ZERO)))
                         .setWorld(Wire.World.newBuilder()
                                 .setMap("cave")
                                 .setInstance("7")

@@ -25,7 +25,7 @@ class FacingTest {
     @CsvSource({"STATIC,1000", "FPW,135", "RPW,135", "RVW,57", "FVW,57", "FPB,134", "RPB,12", "RVB,12", "FVB,57"})
     void carOnACircleNeedsFewestMotionsWhenItsAxesTurnWithIt(Model model, int motions) {
         reckon(model, 0);
-        Judge server = new Judge(rig);
+        VerifyingServer server = new VerifyingServer(rig);
         int sent = 0;
 
         for (int frame = 1; frame <= 3_000; frame++) {
@@ -123,7 +123,7 @@ class FacingTest {
     @Test
     void correctionPutsBackTheLastVerifiedOrientation() {
         reckon(Model.FPW, USUAL_TURN_THRESHOLD_RAD);
-        Judge server = new Judge(rig);
+        VerifyingServer server = new VerifyingServer(rig);
         rig.frame(100);
         rig.avatar().face(Orientation.heading(1));
         rig.frame(100);

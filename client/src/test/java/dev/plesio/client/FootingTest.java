@@ -6,17 +6,17 @@ import static dev.plesio.client.Rig.assertNear;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.motion.Centimetres;
-import dev.plesio.protocol.motion.Footing;
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Footings;
-import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.FootingCodec;
+import dev.plesio.protocol.wire.MotionCodec;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ class FootingTest {
     private static final List<Patch> DOOR = List.of(new Patch(503, 490, 1, 20, true));
 
     private final Rig rig = Rig.entered();
-    private final Judge server = new Judge(rig);
+    private final VerifyingServer server = new VerifyingServer(rig);
 
     @Test
     void standingAvatarEchoesAFootingAtOnceAndOnlyOnce() {
@@ -54,8 +54,8 @@ class FootingTest {
                 Login.guest("ada"),
                 Rig.welcome(rig.client.world().orElseThrow()),
                 Wire.Entered.newBuilder()
-                        .setMotion(Motions.write(Motion.standing(T0, START)))
-                        .setFooting(Footings.write(new Footing(4, 9, DOOR))));
+                        .setMotion(MotionCodec.write(Motion.standing(T0, START)))
+                        .setFooting(FootingCodec.write(new MovementConstraints(4, 9, DOOR))));
 
         late.walk(EAST, 100);
 
@@ -156,7 +156,7 @@ class FootingTest {
         Terrain map = AvatarTest.pillars(random);
         Vec3 home = Centimetres.roundPosition(map.centreOf(new Tile(15, 15)));
         Rig mover = Rig.entered(Rig.world(map, Rig.RULES.withReckoning(model, 0.25, 0)), home);
-        Judge zone = new Judge(mover);
+        VerifyingServer zone = new VerifyingServer(mover);
         int longestMs = 100 << random.nextInt(7);
         double heading = 0;
 
@@ -179,7 +179,7 @@ class FootingTest {
         }
     }
 
-    private static void meddle(Judge zone, Rig mover, Vec3 home, Random random) {
+    private static void meddle(VerifyingServer zone, Rig mover, Vec3 home, Random random) {
         Terrain terrain = mover.client.world().orElseThrow().terrain();
         Tile near = terrain.tileOf(mover.avatar().position());
         int what = random.nextInt(30);
@@ -217,6 +217,6 @@ class FootingTest {
         return ServerFrame.newBuilder()
                 .addNotices(Wire.Notice.newBuilder()
                         .setVerdict(
-                                Wire.Verdict.newBuilder().setCommand(command).setMotion(Motions.write(motion))));
+                                Wire.Verdict.newBuilder().setCommand(command).setMotion(MotionCodec.write(motion))));
     }
 }

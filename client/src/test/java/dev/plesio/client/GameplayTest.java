@@ -12,9 +12,9 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.States;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.MotionCodec;
+import dev.plesio.protocol.wire.PartialStates;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
@@ -37,14 +37,14 @@ class GameplayTest {
             Login.guest("ada").withPeers(new Silence()),
             welcome(),
             Wire.Entered.newBuilder()
-                    .setMotion(Motions.write(Motion.standing(T0, START)))
+                    .setMotion(MotionCodec.write(Motion.standing(T0, START)))
                     .setState(whole(FIRST)));
 
     @Test
     void partialStateIsMergedIntoTheReplicas() {
         rig.deliver(arrival(WOLF).addStates(whole(FIRST)));
 
-        rig.deliver(ServerFrame.newBuilder().addStates(States.change(whole(FIRST), whole(SECOND))));
+        rig.deliver(ServerFrame.newBuilder().addStates(PartialStates.change(whole(FIRST), whole(SECOND))));
         rig.deliver(ServerFrame.newBuilder().addStates(whole(SECOND)));
 
         assertThat(wolf().state().as(Wire.Vector.class)).contains(SECOND);
@@ -53,7 +53,7 @@ class GameplayTest {
 
     @Test
     void partialOwnStateIsMergedUnlessItIsOfAnotherKind() {
-        Wire.State change = States.change(whole(FIRST), whole(SECOND));
+        Wire.State change = PartialStates.change(whole(FIRST), whole(SECOND));
 
         rig.deliver(
                 notice(Wire.Notice.newBuilder().setOwnState(change.toBuilder().setKind(2))));
@@ -118,7 +118,7 @@ class GameplayTest {
         assertThat(send.getAimsList())
                 .containsExactly(Wire.Aim.newBuilder()
                         .setId(WOLF)
-                        .setPosition(Motions.writePosition(Vec3.of(502, 500)))
+                        .setPosition(MotionCodec.writePosition(Vec3.of(502, 500)))
                         .build());
     }
 
@@ -154,7 +154,7 @@ class GameplayTest {
 
     private static ServerFrame.Builder welcome() {
         ServerFrame.Builder frame = Rig.welcome(Rig.world(Terrain.flat(1_000, 100), Rig.RULES));
-        Wire.Kind.Builder kind = Wire.Kind.newBuilder().setMovement(Welcomes.write(Rig.RULES));
+        Wire.Kind.Builder kind = Wire.Kind.newBuilder().setMovement(WelcomeCodec.write(Rig.RULES));
         Wire.Route.Builder route = Wire.Route.newBuilder().setFromClient(true);
         frame.getWelcomeBuilder()
                 .setMesh(true)

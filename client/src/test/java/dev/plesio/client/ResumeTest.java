@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
-import dev.plesio.protocol.message.Proofs;
+import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
@@ -15,7 +15,7 @@ import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.MotionCodec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -192,7 +192,7 @@ class ResumeTest {
                 .setPayload(second.toByteString())
                 .build();
         assertThat(rig.sent.get(rig.sent.size() - 1).getPong().getAnswer().getDigest())
-                .isEqualTo(Proofs.ofCache(TICKET.toByteArray(), 0, List.of(entry)));
+                .isEqualTo(Hmacs.ofCache(TICKET.toByteArray(), 0, List.of(entry)));
     }
 
     @Test
@@ -316,7 +316,7 @@ class ResumeTest {
     void commandsThatWaitHaveALimit() {
         cut();
 
-        for (int i = 0; i <= Uplink.MAX_RESENT; i++) {
+        for (int i = 0; i <= CommandSender.MAX_RESENT; i++) {
             send(WAVE);
         }
         rig.frame(20);
@@ -337,7 +337,7 @@ class ResumeTest {
     @Test
     void oldestOfTooManyActionsWhoseVerdictsNeverComeIsUnknown() {
         List<Action> actions = new ArrayList<>();
-        for (int i = 0; i <= Outgoing.MAX_IMPORTANT; i++) {
+        for (int i = 0; i <= PendingActions.MAX_IMPORTANT; i++) {
             actions.add(send(BUY));
             rig.deliver(ServerFrame.newBuilder().setSettled(101L + i));
         }
@@ -372,7 +372,7 @@ class ResumeTest {
         Rig rig = Rig.entered(
                 login,
                 welcome(),
-                Wire.Entered.newBuilder().setTicket(TICKET).setMotion(Motions.write(Motion.standing(T0, START))));
+                Wire.Entered.newBuilder().setTicket(TICKET).setMotion(MotionCodec.write(Motion.standing(T0, START))));
         rig.redials = true;
         return rig;
     }
@@ -402,7 +402,7 @@ class ResumeTest {
     }
 
     private Wire.Motion standingAt(Vec3 place) {
-        return Motions.write(Motion.standing(rig.nowMs, place));
+        return MotionCodec.write(Motion.standing(rig.nowMs, place));
     }
 
     static ServerFrame.Builder welcome() {

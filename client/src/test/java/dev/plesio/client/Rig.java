@@ -15,8 +15,8 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.MotionCodec;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.net.URI;
 import java.util.ArrayList;
@@ -83,7 +83,7 @@ final class Rig implements Transport, Listener {
         return entered(
                 Login.guest("ada"),
                 welcome(world),
-                Wire.Entered.newBuilder().setMotion(Motions.write(Motion.standing(T0, start))));
+                Wire.Entered.newBuilder().setMotion(MotionCodec.write(Motion.standing(T0, start))));
     }
 
     static Rig entered(Login login, ServerFrame.Builder welcome, Wire.Entered.Builder entered) {
@@ -102,7 +102,7 @@ final class Rig implements Transport, Listener {
     }
 
     static ServerFrame.Builder welcome(WorldInfo world) {
-        return ServerFrame.newBuilder().setTimeModifiedMs(-T0).setWelcome(Welcomes.write(world));
+        return ServerFrame.newBuilder().setTimeModifiedMs(-T0).setWelcome(WelcomeCodec.write(world));
     }
 
     static void assertNear(Vec3 actual, Vec3 expected) {
@@ -180,7 +180,7 @@ final class Rig implements Transport, Listener {
 
     List<Motion> motions() {
         return commands().stream()
-                .map(command -> Motions.read(command.getMove().getMotion()))
+                .map(command -> MotionCodec.read(command.getMove().getMotion()))
                 .toList();
     }
 

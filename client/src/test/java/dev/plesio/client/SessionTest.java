@@ -11,7 +11,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Motions;
+import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -44,7 +44,7 @@ class SessionTest {
                         .build());
 
         rig.deliver(Rig.welcome(WORLD));
-        assertThat(Motions.read(rig.sent.get(1).getEnter().getPosition())).isEqualTo(Vec3.of(5, 5));
+        assertThat(MotionCodec.read(rig.sent.get(1).getEnter().getPosition())).isEqualTo(Vec3.of(5, 5));
         assertThat(rig.client.avatar()).isEmpty();
 
         rig.deliver(entered());
@@ -283,7 +283,7 @@ class SessionTest {
         return ServerFrame.newBuilder()
                 .setEntered(Wire.Entered.newBuilder()
                         .setId(42)
-                        .setMotion(Motions.write(Motion.standing(Rig.T0, Vec3.of(1, 2)))));
+                        .setMotion(MotionCodec.write(Motion.standing(Rig.T0, Vec3.of(1, 2)))));
     }
 
     private static void assertEnded(Rig rig, String cause) {

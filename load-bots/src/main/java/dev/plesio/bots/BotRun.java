@@ -1,6 +1,13 @@
 package dev.plesio.bots;
 
-import dev.plesio.bots.probe.Inquiry;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.plan.PlanException;
+import dev.plesio.bots.probe.ProbeRun;
+import dev.plesio.bots.report.Report;
+import dev.plesio.bots.run.BotThreads;
+import dev.plesio.bots.run.ChaosRun;
+import dev.plesio.bots.run.FaultInjection;
+import dev.plesio.bots.run.RunContext;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,20 +33,21 @@ public final class BotRun implements AutoCloseable {
 
     private static final long MAX_SETTLING_NS = 8_000_000_000L;
 
-    private final Swarm swarm;
-    private final Fleet fleet;
-    private final @Nullable Ordeal ordeal;
+    private final RunContext context;
+    private final BotThreads botThreads;
+    private final @Nullable ChaosRun chaosRun;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final CompletableFuture<Object> cutShort;
     private final CompletableFuture<Report> report = new CompletableFuture<>();
     private boolean closed;
 
-    private BotRun(Plan plan, @Nullable Disturbance disturbance) {
+    private BotRun(Plan plan, @Nullable FaultInjection faultInjection) {
         long originNs = System.nanoTime();
-        swarm = new Swarm(plan, () -> System.nanoTime() - originNs, disturbance == null ? null : plan.inquiry());
-        ordeal = disturbance == null ? null : new Ordeal(disturbance, swarm);
-        fleet = new Fleet(swarm);
-        cutShort = CompletableFuture.anyOf(stopped, swarm.attendance.deserted(), swarm.misfit, fleet.fault);
+        context = new RunContext(
+                plan, () -> System.nanoTime() - originNs, faultInjection == null ? null : plan.probeRun());
+        chaosRun = faultInjection == null ? null : new ChaosRun(faultInjection, context);
+        botThreads = new BotThreads(context);
+        cutShort = CompletableFuture.anyOf(stopped, context.loginTracker.deserted(), context.misfit, botThreads.fault);
     }
 
     /** Starts the bots, and returns at once. */
@@ -51,8 +59,8 @@ public final class BotRun implements AutoCloseable {
      * The same, for a run that lasts until it has been disturbed and has recovered, and at least for its duration. The
      * servers need {@code world.probes}.
      */
-    public static BotRun start(Plan plan, Disturbance disturbance) {
-        return start(new BotRun(plan, disturbance));
+    public static BotRun start(Plan plan, FaultInjection faultInjection) {
+        return start(new BotRun(plan, faultInjection));
     }
 
     private static BotRun start(BotRun run) {
@@ -69,7 +77,7 @@ public final class BotRun implements AutoCloseable {
 
     /** The figures so far; once the run is over, its report. */
     public synchronized Report progress() {
-        return report.isDone() ? report.join() : Report.of(swarm, fleet.figures());
+        return report.isDone() ? report.join() : Report.of(context, botThreads.figures());
     }
 
     /**
@@ -79,8 +87,8 @@ public final class BotRun implements AutoCloseable {
      */
     public Report await() {
         Report result = report.join();
-        if (swarm.misfit.isDone()) {
-            throw swarm.misfit.join();
+        if (context.misfit.isDone()) {
+            throw context.misfit.join();
         }
         return result;
     }
@@ -99,7 +107,7 @@ public final class BotRun implements AutoCloseable {
         synchronized (this) {
             if (!closed) {
                 closed = true;
-                fleet.close();
+                botThreads.close();
             }
         }
     }
@@ -108,63 +116,65 @@ public final class BotRun implements AutoCloseable {
         try {
             ramp();
             if (!cutShort.isDone()) {
-                long fromNs = swarm.clockNs.getAsLong() + NOTICE_NS;
-                swarm.window.openAt(fromNs);
-                Optional<Long> endNs = swarm.plan.duration().map(length -> fromNs + length.toNanos());
-                if (ordeal == null) {
+                long fromNs = context.clockNs.getAsLong() + NOTICE_NS;
+                context.window.openAt(fromNs);
+                Optional<Long> endNs = context.plan.duration().map(length -> fromNs + length.toNanos());
+                if (chaosRun == null) {
                     measure(fromNs, endNs.orElse(Long.MAX_VALUE), cutShort);
                     // Every login ends within its own limit.
-                    waitFor(CompletableFuture.anyOf(swarm.attendance.stopChurn(), fleet.fault), Long.MAX_VALUE);
+                    waitFor(
+                            CompletableFuture.anyOf(context.loginTracker.stopChurn(), botThreads.fault),
+                            Long.MAX_VALUE);
                 } else {
-                    CompletableFuture<Void> over = ordeal.start(fromNs, endNs.orElse(fromNs));
+                    CompletableFuture<Void> over = chaosRun.start(fromNs, endNs.orElse(fromNs));
                     measure(fromNs, Long.MAX_VALUE, CompletableFuture.anyOf(cutShort, over));
-                    ordeal.end();
+                    chaosRun.end();
                 }
             }
-            if (fleet.fault.isDone()) {
-                throw fleet.fault.join();
+            if (botThreads.fault.isDone()) {
+                throw botThreads.fault.join();
             }
-            Report result = Report.of(swarm, fleet.finalFigures());
-            report.complete(ordeal == null ? result : result.with(ordeal.findings()));
+            Report result = Report.of(context, botThreads.finalFigures());
+            report.complete(chaosRun == null ? result : result.with(chaosRun.chaosResult()));
         } catch (RuntimeException e) {
             report.completeExceptionally(e);
         }
     }
 
     private void ramp() {
-        long startNs = swarm.clockNs.getAsLong();
-        long rampNs = swarm.plan.ramp().toNanos();
-        Inquiry inquiry = swarm.inquiry;
-        if (inquiry != null) {
-            inquiry.setGathering(true);
+        long startNs = context.clockNs.getAsLong();
+        long rampNs = context.plan.ramp().toNanos();
+        ProbeRun probeRun = context.probeRun;
+        if (probeRun != null) {
+            probeRun.setGathering(true);
         }
-        for (int bot = 0; bot < swarm.plan.count() && !cutShort.isDone(); bot++) {
-            fleet.launch(bot);
-            waitUntil(startNs + rampNs * (bot + 1) / swarm.plan.count());
+        for (int bot = 0; bot < context.plan.count() && !cutShort.isDone(); bot++) {
+            botThreads.launch(bot);
+            waitUntil(startNs + rampNs * (bot + 1) / context.plan.count());
         }
-        waitFor(CompletableFuture.anyOf(cutShort, swarm.attendance.allAnswered()), Long.MAX_VALUE);
-        if (inquiry != null) {
-            inquiry.setGathering(false);
+        waitFor(CompletableFuture.anyOf(cutShort, context.loginTracker.allAnswered()), Long.MAX_VALUE);
+        if (probeRun != null) {
+            probeRun.setGathering(false);
             // The step to ten probes a second is no part of the fault, so it is taken before the measuring.
-            waitUntil(swarm.clockNs.getAsLong() + Math.min(rampNs, MAX_SETTLING_NS));
+            waitUntil(context.clockNs.getAsLong() + Math.min(rampNs, MAX_SETTLING_NS));
         }
     }
 
     private void measure(long fromNs, long endNs, CompletableFuture<?> over) {
-        long stepEndNs = fromNs + TimeUnit.SECONDS.toNanos(swarm.history.nextS());
+        long stepEndNs = fromNs + TimeUnit.SECONDS.toNanos(context.history.nextS());
         while (stepEndNs <= endNs) {
-            waitFor(over, stepEndNs - swarm.clockNs.getAsLong());
+            waitFor(over, stepEndNs - context.clockNs.getAsLong());
             if (over.isDone()) {
                 return;
             }
-            swarm.history.add(fleet.figures());
-            stepEndNs = fromNs + TimeUnit.SECONDS.toNanos(swarm.history.nextS());
+            context.history.add(botThreads.figures());
+            stepEndNs = fromNs + TimeUnit.SECONDS.toNanos(context.history.nextS());
         }
         waitUntil(endNs);
     }
 
     private void waitUntil(long timeNs) {
-        waitFor(cutShort, timeNs - swarm.clockNs.getAsLong());
+        waitFor(cutShort, timeNs - context.clockNs.getAsLong());
     }
 
     /** Returns when an event has happened, however it ended, or the time is up. */

@@ -1,6 +1,6 @@
 /**
- * Bots that load a server and report what a player would have seen. A {@link dev.plesio.bots.Plan} starts a {@link
- * dev.plesio.bots.BotRun}, which ends in a {@link dev.plesio.bots.Report}. Owns the threads and the clock, and knows a
+ * Bots that load a server and report what a player would have seen. A {@link dev.plesio.bots.plan.Plan} starts a {@link
+ * dev.plesio.bots.BotRun}, which ends in a {@link dev.plesio.bots.report.Report}. Owns the threads and the clock, and knows a
  * server only through the client library.
  */
 @NullMarked

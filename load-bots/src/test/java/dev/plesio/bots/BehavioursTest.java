@@ -2,6 +2,8 @@ package dev.plesio.bots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
 import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -63,7 +65,7 @@ class BehavioursTest {
     void borderBehaviourIsRefusedInAWorldWithoutBorders() {
         Rig rig = new Rig(Worlds.flat(60), Plan.builder().count(2).behaviour(Behaviour.BORDER)).ramp();
 
-        assertThat(rig.swarm.misfit.getNow(null)).hasMessageContaining("world.zone-size");
+        assertThat(rig.context.misfit.getNow(null)).hasMessageContaining("world.zone-size");
     }
 
     @Test

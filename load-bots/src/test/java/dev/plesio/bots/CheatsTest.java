@@ -3,9 +3,11 @@ package dev.plesio.bots;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.cheat.Cheat;
-import dev.plesio.protocol.motion.Verified;
+import dev.plesio.bots.mock.MockServer;
+import dev.plesio.bots.plan.Plan;
 import dev.plesio.protocol.motion.Verifier;
 import dev.plesio.protocol.motion.Verifier.Verdict;
+import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -38,7 +40,7 @@ class CheatsTest {
     @EnumSource
     void serverThatChecksNothingIsCaught(Cheat cheat) {
         Rig rig = new Rig(Worlds.flat(80), plan(cheat).count(1));
-        rig.server.judge = (last, move, arrivalMs) -> new Verdict(Verified.fresh(move, Worlds.RULES), null);
+        rig.server.judge = (last, move, arrivalMs) -> new Verdict(VerifierState.fresh(move, Worlds.RULES), null);
         rig.server.checksPongs = false;
 
         rig.ramp().run(10);
@@ -61,7 +63,7 @@ class CheatsTest {
         Rig rig = new Rig(Worlds.flat(80), plan(Cheat.SPEED));
         MockServer.Judge sound = rig.server.judge;
         rig.server.judge = (last, move, arrivalMs) ->
-                sound.judge(new Verified(last.motion(), 1.8, 1.8, last.correction()), move, arrivalMs);
+                sound.judge(new VerifierState(last.motion(), 1.8, 1.8, last.correction()), move, arrivalMs);
 
         assertThat(rig.ramp().run(10).figure("cheats.accepted")).isPositive();
     }

@@ -2,12 +2,15 @@ package dev.plesio.bots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.bots.mock.MockServer;
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
 import dev.plesio.client.Client;
 import dev.plesio.client.Listener;
 import dev.plesio.client.Login;
 import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.motion.Verifier.Verdict;
+import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import org.junit.jupiter.api.Test;
@@ -154,7 +157,7 @@ class ChecksTest {
         crowd.server.judge = (last, move, arrivalMs) -> {
             crowd.server.judge = sound;
             Motion back = Motion.standing(arrivalMs, Vec3.of(90, 90));
-            return new Verdict(new Verified(back, 0, 0, last.correction() + 1), Refusal.REFUSAL_JUMP);
+            return new Verdict(new VerifierState(back, 0, 0, last.correction() + 1), Refusal.REFUSAL_JUMP);
         };
 
         assertThat(crowd.run(10).report().failures()).containsExactly("honest moves corrected: 1 (1 x JUMP)");
@@ -167,7 +170,7 @@ class ChecksTest {
 
         crowd.ramp().run(20);
 
-        assertThat(crowd.swarm.attendance.deserted()).isDone();
+        assertThat(crowd.context.loginTracker.deserted()).isDone();
         assertThat(crowd.report().failures()).singleElement().asString().contains("0 of 10", "did not let the bot in");
         assertThat(crowd.report().json().at("/latency_ms/p99").isNull()).isTrue();
     }

@@ -2,6 +2,8 @@ package dev.plesio.bots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +18,7 @@ class ChurnTest {
 
     @Test
     void botsComeAndGoAndAreAllBackAtTheEnd() {
-        CompletableFuture<Void> allBack = rig.run(35).swarm.attendance.stopChurn();
+        CompletableFuture<Void> allBack = rig.run(35).context.loginTracker.stopChurn();
         assertThat(allBack).isNotDone();
 
         rig.run(5);
@@ -46,7 +48,7 @@ class ChurnTest {
     @Test
     void botThatCannotComeBackIsDropped() {
         rig.run(10).server.answers = false;
-        CompletableFuture<Void> allBack = rig.swarm.attendance.stopChurn();
+        CompletableFuture<Void> allBack = rig.context.loginTracker.stopChurn();
 
         rig.run(25);
 

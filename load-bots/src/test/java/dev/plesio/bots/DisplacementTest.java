@@ -3,11 +3,14 @@ package dev.plesio.bots;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.cheat.Cheat;
-import dev.plesio.bots.walk.Scene;
+import dev.plesio.bots.mock.MockServer;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.plan.SyncMode;
+import dev.plesio.bots.walk.BotMap;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
-import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.motion.Verifier.Verdict;
+import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
@@ -52,7 +55,8 @@ class DisplacementTest {
     @Test
     void teleportSoonAfterAnAcceptedCheatDoesNotHideIt() {
         Rig rig = new Rig(Worlds.flat(80), Plan.builder().count(1).cheat(Cheat.TELEPORT));
-        rig.server.judge = (last, move, arrivalMs) -> new Verdict(new Verified(move, 0, 0, last.correction()), null);
+        rig.server.judge =
+                (last, move, arrivalMs) -> new Verdict(new VerifierState(move, 0, 0, last.correction()), null);
 
         rig.ramp().run(0.6).server.links.get(0).teleport(Vec3.of(5, 5));
 
@@ -137,7 +141,7 @@ class DisplacementTest {
             Patch door = new Patch((int) here.x() + random.nextInt(-3, 2), (int) here.y() - 1, 2, 3, true);
             switch (random.nextInt(5)) {
                 case 0 -> link.teleport(Vec3.of(5 + 10 * random.nextInt(2), 15));
-                case 1 -> link.push(Scene.randomHeading(random).times(5));
+                case 1 -> link.push(BotMap.randomHeading(random).times(5));
                 case 2 -> link.setFooting(List.of(0.01, 2.0, 12.0).get(random.nextInt(3)));
                 case 3 -> link.setFooting(0, door);
                 default -> {

@@ -9,10 +9,15 @@ import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.impact.NodeSet;
 import dev.plesio.bots.impact.Placement;
 import dev.plesio.bots.impact.Separation;
-import dev.plesio.bots.probe.Valuables;
+import dev.plesio.bots.mock.MockServer;
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.probe.InventoryErrors;
+import dev.plesio.bots.report.ChaosResult;
+import dev.plesio.bots.report.Report;
 import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.motion.Verifier.Verdict;
+import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -89,7 +94,7 @@ class DisturbedRunTest {
 
     @Test
     void viewsOfAndByABotThatHasLostItsSocketAreChecked() {
-        rig = new Rig(Worlds.flat(200), crowd().build(), crowd().build().inquiry());
+        rig = new Rig(Worlds.flat(200), crowd().build(), crowd().build().probeRun());
         rig.server.givesTickets = true;
         rig.ramp().server.answers = false;
         rig.server.links.get(2).cut();
@@ -106,7 +111,7 @@ class DisturbedRunTest {
         assertThat(runThrough(separationOf(Fault.KILL), 2).failures()).isEmpty();
 
         assertThat(runThrough(Separation.NONE, 2).failures()).containsExactly("bots missing from a view: 1");
-        assertThat(rig.swarm.impact.examples())
+        assertThat(rig.context.impact.examples())
                 .singleElement()
                 .asString()
                 .contains("bot 0 (socket on 1, Player on 1, zone on 1) does not see bot 1");
@@ -122,7 +127,7 @@ class DisturbedRunTest {
         rig.server.judge = (last, move, arrivalMs) -> {
             rig.server.judge = sound;
             Motion back = Motion.standing(arrivalMs, Vec3.of(90, 90));
-            return new Verdict(new Verified(back, 0, 0, last.correction() + 1), Refusal.REFUSAL_TOO_OLD);
+            return new Verdict(new VerifierState(back, 0, 0, last.correction() + 1), Refusal.REFUSAL_TOO_OLD);
         };
 
         Report report = runThrough(separationOf(fault), 3);
@@ -141,7 +146,7 @@ class DisturbedRunTest {
         rig.server.sendsLeaves = false;
         assertThat(runThrough(separationOf(Fault.KILL), 6).json().get("stale").asInt())
                 .isZero();
-        CompletableFuture<Void> allBack = rig.swarm.attendance.stopChurn();
+        CompletableFuture<Void> allBack = rig.context.loginTracker.stopChurn();
 
         JsonNode report = runThrough(Separation.NONE, 6).json();
 
@@ -158,8 +163,8 @@ class DisturbedRunTest {
         start(crowd().churn(Duration.ofSeconds(1)), 2, "22", "22", "22", "22");
         rig.run(2).server.listens = false;
         rig.run(8).server.listens = true;
-        CompletableFuture<Void> allBack = rig.swarm.attendance.stopChurn();
-        assertThat(rig.swarm.attendance.connected()).isZero();
+        CompletableFuture<Void> allBack = rig.context.loginTracker.stopChurn();
+        assertThat(rig.context.loginTracker.connected()).isZero();
 
         runThrough(separationOf(fault), 3);
         List<String> failures = runThrough(Separation.NONE, 1).failures();
@@ -173,7 +178,7 @@ class DisturbedRunTest {
     @Test
     void runWhoseBotsNeverSeeEachOtherFails() {
         Plan apart = Plan.builder().count(2).build();
-        rig = new Rig(Worlds.flat(4_000), apart, apart.inquiry()).ramp();
+        rig = new Rig(Worlds.flat(4_000), apart, apart.probeRun()).ramp();
 
         assertThat(runThrough(Separation.NONE, 2).failures())
                 .singleElement()
@@ -187,10 +192,10 @@ class DisturbedRunTest {
 
     private void start(Plan.Builder builder, int zoneNode, String... botNodes) {
         Plan plan = builder.build();
-        rig = new Rig(Worlds.flat(200), plan, plan.inquiry()).ramp();
+        rig = new Rig(Worlds.flat(200), plan, plan.probeRun()).ramp();
         Map<Long, NodeSet> players = new HashMap<>();
         for (int bot = 0; bot < BOTS; bot++) {
-            rig.swarm.impact.of(bot).socketOpened(NodeSet.of(botNodes[bot].charAt(0) - '0'));
+            rig.context.impact.of(bot).socketOpened(NodeSet.of(botNodes[bot].charAt(0) - '0'));
             if (botNodes[bot].charAt(1) != '?') {
                 players.put(1000L + bot, NodeSet.of(botNodes[bot].charAt(1) - '0'));
             }
@@ -199,8 +204,8 @@ class DisturbedRunTest {
         for (int zone = 0; zone < 64; zone++) {
             zones.put(new ZoneKey(zone % 8, zone / 8), NodeSet.of(zoneNode));
         }
-        rig.swarm.impact.locate(new Placement(zones, players));
-        rig.run(0.1).swarm.impact.judgeOutsideFault();
+        rig.context.impact.locate(new Placement(zones, players));
+        rig.run(0.1).context.impact.judgeOutsideFault();
     }
 
     private static Separation separationOf(Fault fault) throws ClusterException {
@@ -209,10 +214,10 @@ class DisturbedRunTest {
     }
 
     private Report runThrough(Separation separation, double seconds) {
-        rig.run(seconds).swarm.impact.judge(separation);
-        Valuables sound = new Valuables(1, 0, 0, 0, 0);
+        rig.run(seconds).context.impact.judge(separation);
+        InventoryErrors sound = new InventoryErrors(1, 0, 0, 0, 0);
         return rig.report()
-                .with(new Findings(
-                        "any", Duration.ZERO, Optional.empty(), rig.swarm.impact, sound, List.of(), List.of()));
+                .with(new ChaosResult(
+                        "any", Duration.ZERO, Optional.empty(), rig.context.impact, sound, List.of(), List.of()));
     }
 }

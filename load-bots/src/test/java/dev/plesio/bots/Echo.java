@@ -4,9 +4,9 @@ import dev.plesio.client.Datagrams;
 import java.util.function.Consumer;
 
 /** A socket in memory that receives whatever it sends. */
-final class Echo implements Datagrams {
-    Consumer<byte[]> recipient = packet -> {};
-    int sent;
+public final class Echo implements Datagrams {
+    public Consumer<byte[]> recipient = packet -> {};
+    public int sent;
 
     @Override
     public void open(Consumer<byte[]> newRecipient) {

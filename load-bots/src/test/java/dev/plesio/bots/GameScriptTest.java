@@ -6,6 +6,10 @@ import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
 import com.google.protobuf.StringValue;
 import dev.plesio.bots.cheat.Cheat;
+import dev.plesio.bots.mock.MockGame;
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.client.Client;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
@@ -222,7 +226,7 @@ class GameScriptTest {
 
     private static Rig ramped(Plan.Builder plan, Supplier<BotScript> script) {
         Rig rig = new Rig(Worlds.flat(200), plan.scripts(List.of(script)));
-        rig.server.pingMs = 2 * (int) rig.swarm.plan.latency().toMillis();
+        rig.server.pingMs = 2 * (int) rig.context.plan.latency().toMillis();
         return rig.ramp();
     }
 }

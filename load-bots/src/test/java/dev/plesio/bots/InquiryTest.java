@@ -2,9 +2,12 @@ package dev.plesio.bots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.bots.MockProbes.Fate;
-import dev.plesio.bots.probe.Inquiry;
-import dev.plesio.bots.probe.Valuables;
+import dev.plesio.bots.mock.MockProbes.Fate;
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.probe.InventoryErrors;
+import dev.plesio.bots.probe.ProbeRun;
+import dev.plesio.bots.report.ChaosResult;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import java.time.Duration;
 import java.util.List;
@@ -16,12 +19,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What the bots of a disturbed run find out about a server that is wrong in one way. */
 class InquiryTest {
     private final Plan plan = Plan.builder().count(5).behaviour(Behaviour.CROWD).build();
-    private final Inquiry inquiry = plan.inquiry();
-    private final Rig rig = new Rig(Worlds.flat(200), plan, inquiry).ramp();
+    private final ProbeRun probeRun = plan.probeRun();
+    private final Rig rig = new Rig(Worlds.flat(200), plan, probeRun).ramp();
     private Optional<Duration> maxOutage = Optional.empty();
 
     InquiryTest() {
-        inquiry.measureFrom(rig.time.nowNs());
+        probeRun.measureFrom(rig.time.nowNs());
     }
 
     @Test
@@ -32,7 +35,7 @@ class InquiryTest {
         assertThat(rig.server.probes.probes - before).isEqualTo(5 * 100);
         assertThat(outageMs()).isBetween(1L, 50L);
         assertThat(counted().transfers()).isGreaterThan(30);
-        assertThat(rig.report().with(findings()).failures()).isEmpty();
+        assertThat(rig.report().with(chaosResult()).failures()).isEmpty();
         assertThat(rig.figure("sync.predicted")).isZero();
     }
 
@@ -52,18 +55,18 @@ class InquiryTest {
         "unknown and given to the taker,      01U,         0, 1"
     })
     void holdingsAreHeldAgainstTheVerdicts(String story, String fates, long lost, long duplicated) {
-        Valuables found = after(fates);
+        InventoryErrors found = after(fates);
 
         assertThat(List.of(found.lost(), found.duplicated(), found.uncounted())).containsExactly(lost, duplicated, 0L);
         assertThat(found.unknown())
                 .isEqualTo(fates.chars().filter(c -> c == 'U').count());
-        assertThat(findings().failures()).hasSize(lost + duplicated > 0 ? 1 : 0);
+        assertThat(chaosResult().failures()).hasSize(lost + duplicated > 0 ? 1 : 0);
     }
 
     @ParameterizedTest
     @CsvSource({"00A 11U", "00A 22A"})
     void lostTransferCannotHideBehindAnother(String fates) {
-        Valuables found = after(fates);
+        InventoryErrors found = after(fates);
 
         assertThat(found.lost() + found.duplicated()).isPositive();
     }
@@ -73,7 +76,7 @@ class InquiryTest {
         rig.run(3).server.probes.serves = player -> player != 1002;
 
         assertThat(counted().uncounted()).isEqualTo(2);
-        assertThat(findings().failures()).containsExactly("pairs of bots whose holdings could not be counted: 2");
+        assertThat(chaosResult().failures()).containsExactly("pairs of bots whose holdings could not be counted: 2");
     }
 
     @Test
@@ -81,12 +84,12 @@ class InquiryTest {
         rig.server.probes.serves = player -> player != 1002;
         rig.run(3);
         assertThat(outageMs()).isBetween(2_900L, 3_000L);
-        assertThat(inquiry.waitingSince(rig.time.nowNs() - 500_000_000)).isOne();
+        assertThat(probeRun.waitingSince(rig.time.nowNs() - 500_000_000)).isOne();
 
         rig.server.probes.serves = player -> true;
         rig.run(5);
         assertThat(outageMs()).isBetween(2_950L, 3_150L);
-        assertThat(inquiry.waitingSince(rig.time.nowNs() - 500_000_000)).isZero();
+        assertThat(probeRun.waitingSince(rig.time.nowNs() - 500_000_000)).isZero();
     }
 
     @Test
@@ -96,9 +99,9 @@ class InquiryTest {
         counted();
 
         maxOutage = Optional.of(Duration.ofMillis(outageMs()));
-        assertThat(findings().failures()).isEmpty();
+        assertThat(chaosResult().failures()).isEmpty();
         maxOutage = Optional.of(Duration.ofMillis(outageMs() - 1));
-        assertThat(findings().failures()).singleElement().asString().contains(outageMs() + " ms", "--max-outage");
+        assertThat(chaosResult().failures()).singleElement().asString().contains(outageMs() + " ms", "--max-outage");
     }
 
     @Test
@@ -110,7 +113,7 @@ class InquiryTest {
         assertThat(outageMs()).isBetween(15_000L, 16_100L);
     }
 
-    private Valuables after(String fates) {
+    private InventoryErrors after(String fates) {
         for (String fate : fates.split(" ", -1)) {
             Refusal verdict = switch (fate.charAt(2)) {
                 case 'A' -> Refusal.REFUSAL_UNSPECIFIED;
@@ -124,25 +127,25 @@ class InquiryTest {
         return counted();
     }
 
-    private Valuables counted() {
-        inquiry.closeBooks();
+    private InventoryErrors counted() {
+        probeRun.closeBooks();
         rig.run(6);
-        return inquiry.valuables();
+        return probeRun.inventoryErrors();
     }
 
-    private Findings findings() {
-        rig.swarm.impact.judgeOutsideFault();
-        return new Findings(
+    private ChaosResult chaosResult() {
+        rig.context.impact.judgeOutsideFault();
+        return new ChaosResult(
                 "kill",
                 Duration.ofMillis(outageMs()),
                 maxOutage,
-                rig.swarm.impact,
-                inquiry.valuables(),
+                rig.context.impact,
+                probeRun.inventoryErrors(),
                 List.of(),
                 List.of());
     }
 
     private long outageMs() {
-        return inquiry.outage(rig.time.nowNs()).lengthNs() / 1_000_000;
+        return probeRun.outage(rig.time.nowNs()).lengthNs() / 1_000_000;
     }
 }

@@ -3,6 +3,10 @@ package dev.plesio.bots;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.cheat.Cheat;
+import dev.plesio.bots.mock.MockServer;
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.plan.SyncMode;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,10 +70,10 @@ class ResumeTest {
         rig.server.answers = false;
 
         cutAll(rig).run(29);
-        assertThat(rig.swarm.attendance.deserted()).isNotDone();
+        assertThat(rig.context.loginTracker.deserted()).isNotDone();
 
         rig.run(2);
-        assertThat(rig.swarm.attendance.deserted()).isDone();
+        assertThat(rig.context.loginTracker.deserted()).isDone();
         assertThat(rig.figure("connected")).isZero();
         assertThat(rig.figure("dropped")).isEqualTo(10);
     }

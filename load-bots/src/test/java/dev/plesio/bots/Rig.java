@@ -1,45 +1,52 @@
 package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.plesio.bots.bot.BotTransports;
 import dev.plesio.bots.link.Delay;
-import dev.plesio.bots.probe.Inquiry;
+import dev.plesio.bots.mock.MockServer;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.probe.ProbeRun;
+import dev.plesio.bots.report.Report;
+import dev.plesio.bots.run.BotScheduler;
+import dev.plesio.bots.run.RunContext;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.time.Duration;
 import java.util.SplittableRandom;
 
 /** Real bots and clients against a mock server, on one thread and on a clock of the test's. */
-final class Rig {
+public final class Rig {
     final Timeline time = new Timeline();
     final MockServer server;
-    final Swarm swarm;
+    final RunContext context;
 
-    private final Crew crew;
+    private final BotScheduler scheduler;
     private long stalledUntilNs;
 
-    Rig(WorldInfo world, Plan.Builder plan) {
+    public Rig(WorldInfo world, Plan.Builder plan) {
         this(world, plan.build(), null);
     }
 
-    Rig(WorldInfo world, Plan plan, Inquiry inquiry) {
+    Rig(WorldInfo world, Plan plan, ProbeRun probeRun) {
         server = new MockServer(world, time);
-        swarm = new Swarm(plan, time::nowNs, inquiry);
-        crew = new Crew(swarm);
+        context = new RunContext(plan, time::nowNs, probeRun);
+        scheduler = new BotScheduler(context);
         time.after(0, this::runFrames);
     }
 
     /** Logs every bot in, and ends the ramp. */
-    Rig ramp() {
-        for (int bot = 0; bot < swarm.plan.count(); bot++) {
+    public Rig ramp() {
+        for (int bot = 0; bot < context.plan.count(); bot++) {
             int index = bot;
-            crew.launch(index, () -> Links.of(swarm, index, later(server.connect()), Echo::new, time::after));
+            scheduler.launch(
+                    index, () -> BotTransports.of(context, index, later(server.connect()), Echo::new, time::after));
         }
         run(2);
-        swarm.window.openAt(time.nowNs() + 200_000_000);
+        context.window.openAt(time.nowNs() + 200_000_000);
         return run(0.2);
     }
 
-    Rig run(double seconds) {
+    public Rig run(double seconds) {
         time.advance((long) (seconds * 1e9));
         return this;
     }
@@ -50,9 +57,9 @@ final class Rig {
         return run(seconds);
     }
 
-    Report report() {
-        crew.finish();
-        return Report.of(swarm, crew.figures());
+    public Report report() {
+        scheduler.finish();
+        return Report.of(context, scheduler.figures());
     }
 
     /** A figure of the report, such as {@code latency_ms.p99}. */
@@ -70,7 +77,7 @@ final class Rig {
     }
 
     private void runFrames() {
-        long nextNs = time.nowNs() < stalledUntilNs ? stalledUntilNs : crew.runDue();
+        long nextNs = time.nowNs() < stalledUntilNs ? stalledUntilNs : scheduler.runDue();
         time.after(nextNs - time.nowNs(), this::runFrames);
     }
 }

@@ -3,6 +3,10 @@ package dev.plesio.bots;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.plan.PlanException;
+import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.trace.TraceReader;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
@@ -83,7 +87,7 @@ class TraceReplayTest {
     }
 
     private PlanException misfit(WorldInfo world, String... rows) throws Exception {
-        return new Rig(world, plan(rows)).ramp().swarm.misfit.getNow(null);
+        return new Rig(world, plan(rows)).ramp().context.misfit.getNow(null);
     }
 
     private Plan.Builder plan(String... rows) throws Exception {

@@ -1,8 +1,8 @@
 package dev.plesio.microbench;
 
 import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.motion.Verified;
 import dev.plesio.protocol.motion.Verifier;
+import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +27,7 @@ public class VerifierBenchmark {
     private static final int MOVES = 1_024;
     private static final long LEG_MS = 2_000;
 
-    private final Verified[] before = new Verified[MOVES];
+    private final VerifierState[] before = new VerifierState[MOVES];
     private final Motion[] moves = new Motion[MOVES];
     private final Verifier verifier;
     private int turn;
@@ -38,7 +38,7 @@ public class VerifierBenchmark {
         verifier = new Verifier(world.rules(), world.terrain());
         for (int i = 0; i < MOVES; i++) {
             Motion leg = Fields.walk(world, Fields.anywhere(world, random), 0, random);
-            before[i] = Verified.fresh(leg, world.rules());
+            before[i] = VerifierState.fresh(leg, world.rules());
             moves[i] = Fields.walk(world, world.track(leg).positionAt(LEG_MS), LEG_MS, random);
             if (verifier.judge(before[i], moves[i], LEG_MS).refusal() != null) {
                 throw new IllegalStateException("an honest move is refused, so this would measure the wrong path");

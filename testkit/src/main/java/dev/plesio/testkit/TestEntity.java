@@ -4,7 +4,7 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
-import dev.plesio.testkit.sim.Census;
+import dev.plesio.testkit.sim.EntityLookup;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ public abstract sealed class TestEntity permits TestNpc, TestPlayer {
 
     /** False once it has been removed, or has left. */
     public boolean exists() {
-        return world.census.find(id).isPresent();
+        return world.lookup.find(id).isPresent();
     }
 
     /** The map and the instance that it is in. */
@@ -62,7 +62,7 @@ public abstract sealed class TestEntity permits TestNpc, TestPlayer {
         return Long.hashCode(id);
     }
 
-    final Census.Entry entry() {
-        return world.census.find(id).orElseThrow(() -> new AssertionError(this + " is no longer in the world"));
+    final EntityLookup.Entry entry() {
+        return world.lookup.find(id).orElseThrow(() -> new AssertionError(this + " is no longer in the world"));
     }
 }

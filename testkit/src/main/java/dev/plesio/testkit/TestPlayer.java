@@ -11,8 +11,8 @@ import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.store.Owner;
-import dev.plesio.testkit.sim.Puppet;
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.testkit.sim.client.SimGameClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,12 +23,12 @@ public final class TestPlayer extends TestEntity {
     private static final Duration MAX_PING = Duration.ofSeconds(10);
 
     private final String name;
-    private final Puppet puppet;
+    private final SimGameClient gameClient;
 
-    TestPlayer(TestWorld world, long id, String name, Puppet puppet) {
+    TestPlayer(TestWorld world, long id, String name, SimGameClient gameClient) {
         super(world, id);
         this.name = name;
-        this.puppet = puppet;
+        this.gameClient = gameClient;
     }
 
     /**
@@ -55,10 +55,10 @@ public final class TestPlayer extends TestEntity {
      */
     public void walkTo(Vec3 goal) {
         startWalkingTo(goal);
-        while (puppet.isWalking()) {
+        while (gameClient.isWalking()) {
             Vec3 before = client().avatar().orElseThrow().position();
             // Patience is measured from the last progress, since a map may take many minutes to cross.
-            world.runUntil(() -> !puppet.isWalking()
+            world.runUntil(() -> !gameClient.isWalking()
                     || client().avatar().orElseThrow().position().distanceTo(before) > 5);
         }
         world.spreadNews();
@@ -68,7 +68,7 @@ public final class TestPlayer extends TestEntity {
     public void startWalkingTo(Vec3 goal) {
         requireConnected();
         stop();
-        if (!puppet.head(goal, Terrain.MAX_TILES)) {
+        if (!gameClient.head(goal, Terrain.MAX_TILES)) {
             throw new AssertionError(this + " finds no way from " + position() + " to " + goal);
         }
     }
@@ -79,12 +79,12 @@ public final class TestPlayer extends TestEntity {
      */
     public void play(BotScript script) {
         requireConnected();
-        puppet.play(script, world.troupe);
+        gameClient.play(script, world.botContext);
     }
 
     /** Ends its walk or its script. */
     public void stop() {
-        puppet.rest();
+        gameClient.rest();
     }
 
     /** Logs out, runs while it lingers and until the player is out of the world, and lets the news spread. */
@@ -101,19 +101,19 @@ public final class TestPlayer extends TestEntity {
 
     /** Breaks its connection for good, as when a tab is closed, and lets the news spread. It may linger in the world. */
     public void disconnect() {
-        puppet.link().cut(Duration.ZERO);
+        gameClient.link().cut(Duration.ZERO);
         world.spreadNews();
     }
 
     /** Breaks its connection for a while, and runs until the client has resumed or has given up. */
     public void interrupt(Duration length) {
-        puppet.interrupt(length);
+        gameClient.interrupt(length);
         world.spreadNews();
     }
 
     /** Its valuables as the store has them, also when it is offline. */
     public Holdings holdings() {
-        return world.census.holdings(Owner.character(id()));
+        return world.lookup.holdings(Owner.character(id()));
     }
 
     /**
@@ -125,7 +125,7 @@ public final class TestPlayer extends TestEntity {
         if (ping.isNegative() || ping.compareTo(MAX_PING) > 0) {
             throw new IllegalArgumentException("a ping is from 0 to 10 s, and not " + ping);
         }
-        puppet.link().delay((int) ping.toMillis() / 2, 5);
+        gameClient.link().delay((int) ping.toMillis() / 2, 5);
         world.allowFor(ping);
     }
 
@@ -141,14 +141,14 @@ public final class TestPlayer extends TestEntity {
 
     /** Every message of a type that the client has been sent so far, oldest first. A verdict's reply is in its action. */
     public <M extends Message> List<M> received(Class<M> type) {
-        return puppet.received(Prototypes.nameOf(type)).stream()
+        return gameClient.received(Prototypes.nameOf(type)).stream()
                 .map(payload -> Prototypes.parse(type, payload).orElseThrow())
                 .toList();
     }
 
     /** The world updates it 30 times a second, and moves its avatar. */
     public Client client() {
-        return puppet.client();
+        return gameClient.client();
     }
 
     @Override

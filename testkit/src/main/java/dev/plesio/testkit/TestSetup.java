@@ -3,11 +3,11 @@ package dev.plesio.testkit;
 import dev.plesio.game.Game;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
-import dev.plesio.server.game.RuleLog;
-import dev.plesio.server.game.Supervisor;
+import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.logs.FaultLog;
-import dev.plesio.testkit.sim.Backstage;
 import dev.plesio.testkit.sim.Setup;
+import dev.plesio.testkit.sim.TestRules;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -150,7 +150,7 @@ public final class TestSetup {
 
         @Override
         public void failed(String rule, Throwable problem) {
-            if (rule.equals(Backstage.RULE)) {
+            if (rule.equals(TestRules.RULE)) {
                 throw new AssertionError("the test's own rule threw " + problem, problem);
             }
             onRuleFailure.accept(rule, problem);

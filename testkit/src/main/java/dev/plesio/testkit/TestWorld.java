@@ -10,13 +10,13 @@ import dev.plesio.game.Subject;
 import dev.plesio.game.Transaction;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.testkit.sim.Backstage;
-import dev.plesio.testkit.sim.Census;
-import dev.plesio.testkit.sim.Faults;
-import dev.plesio.testkit.sim.Puppet;
+import dev.plesio.testkit.sim.EntityLookup;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
-import dev.plesio.testkit.sim.Troupe;
+import dev.plesio.testkit.sim.TestRules;
+import dev.plesio.testkit.sim.client.SimBotContext;
+import dev.plesio.testkit.sim.client.SimGameClient;
+import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -47,11 +47,11 @@ import java.util.random.RandomGenerator;
 public final class TestWorld {
     private static final Duration NEWS = Duration.ofMillis(250);
 
-    final Census census;
-    final Troupe troupe = new Troupe();
+    final EntityLookup lookup;
+    final SimBotContext botContext = new SimBotContext();
 
     private final Simulation sim;
-    private final Backstage backstage;
+    private final TestRules testRules;
     private Setup setup;
     private final Map<Long, TestPlayer> players = new HashMap<>();
     private long longestPingMs;
@@ -59,8 +59,8 @@ public final class TestWorld {
     TestWorld(Simulation sim, Setup setup) {
         this.setup = setup;
         this.sim = sim;
-        this.backstage = new Backstage(sim);
-        this.census = new Census(sim);
+        this.testRules = new TestRules(sim);
+        this.lookup = new EntityLookup(sim);
     }
 
     /** Three nodes and default settings, on the game's own maps, or else on flat ground 512 m across. */
@@ -104,20 +104,20 @@ public final class TestWorld {
 
     /** Commits a transaction of the test's own, and lets the news spread. The test fails if it is refused. */
     public void transact(Transaction transaction) {
-        backstage.transact(transaction);
+        testRules.transact(transaction);
         spreadNews();
     }
 
     /** Gives one of the game's commands under a new key, and lets the news spread. Returns why it is refused, if it is. */
     public Optional<String> command(Message command) {
-        Optional<String> refusal = backstage.command(command);
+        Optional<String> refusal = testRules.command(command);
         spreadNews();
         return refusal;
     }
 
     /** One of the game's own metrics, of all nodes together. For a histogram, how many values it has had. */
     public double metric(String name, Map<String, String> labels) {
-        return backstage.metric(name, labels);
+        return testRules.metric(name, labels);
     }
 
     /**
@@ -150,7 +150,7 @@ public final class TestWorld {
      * first, if it was asleep. To reach another world, arrange for a player or an NPC that is in it.
      */
     public void arrange(Vec3 position, Rules.ZoneRule rule) {
-        backstage.runAt(position, rule);
+        testRules.runAt(position, rule);
         spreadNews();
     }
 
@@ -181,34 +181,34 @@ public final class TestWorld {
      * 60 ms; one answer of the store in ten is lost too. Rules must not be able to tell, other than by the delay.
      */
     public void setLossy(boolean lossy) {
-        sim.setFaults(lossy ? Faults.HARSH : Faults.NONE);
+        sim.setFaults(lossy ? NetworkFaults.HARSH : NetworkFaults.NONE);
     }
 
     /** A player or an NPC, in any world. */
     public Optional<TestEntity> find(long id) {
-        return census.find(id).map(entry -> entry.npc() ? new TestNpc(this, id) : players.get(id));
+        return lookup.find(id).map(entry -> entry.npc() ? new TestNpc(this, id) : players.get(id));
     }
 
     /** The NPCs of a kind, in all worlds. */
     public List<TestNpc> npcs(Class<? extends Message> kind) {
-        return census.all().stream()
+        return lookup.all().stream()
                 .filter(entry -> entry.npc() && entry.kind().equals(Prototypes.nameOf(kind)))
                 .map(entry -> new TestNpc(this, entry.id()))
                 .toList();
     }
 
     public <S extends Message> TestGroup<S> group(Class<S> kind, String name) {
-        Census.GroupEntry group = census.group(Prototypes.nameOf(kind), name);
+        EntityLookup.GroupEntry group = lookup.group(Prototypes.nameOf(kind), name);
         return new TestGroup<>(Prototypes.parse(kind, group.state()).orElseThrow(), group.members(), group.holdings());
     }
 
     /** What the scripts that players {@linkplain TestPlayer#play play} have counted so far, as in the bots' report. */
     public Map<String, Long> counters() {
-        return troupe.counters();
+        return botContext.counters();
     }
 
     void arrange(TestEntity entity, Rules.EntityRule<Subject> rule) {
-        backstage.runFor(entity.entry().id(), rule);
+        testRules.runFor(entity.entry().id(), rule);
         spreadNews();
     }
 
@@ -228,11 +228,11 @@ public final class TestWorld {
         sim.restart(downtime, next);
     }
 
-    private Puppet connect(Login login) {
-        Puppet puppet = new Puppet(sim, login);
-        Client client = puppet.client();
+    private SimGameClient connect(Login login) {
+        SimGameClient gameClient = new SimGameClient(sim, login);
+        Client client = gameClient.client();
         runUntil(() -> client.avatar().isPresent() || client.disconnectCause().isPresent());
-        return puppet;
+        return gameClient;
     }
 
     private TestPlayer join(Login login, String name) {
@@ -242,13 +242,13 @@ public final class TestWorld {
     }
 
     private TestPlayer enter(Login login, String name) {
-        Puppet puppet = connect(login);
-        Client client = puppet.client();
+        SimGameClient gameClient = connect(login);
+        Client client = gameClient.client();
         long id = client.avatar()
                 .orElseThrow(() -> new AssertionError(
                         name + " could not join: " + client.disconnectCause().orElseThrow()))
                 .id();
-        TestPlayer player = new TestPlayer(this, id, name, puppet);
+        TestPlayer player = new TestPlayer(this, id, name, gameClient);
         players.put(id, player);
         return player;
     }

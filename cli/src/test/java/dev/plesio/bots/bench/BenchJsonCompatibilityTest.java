@@ -2,7 +2,7 @@ package dev.plesio.bots.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plesio.bots.bench.load.Observed;
-import dev.plesio.cli.Baseline;
+import dev.plesio.cli.compatibility.Baseline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +20,7 @@ class BenchJsonCompatibilityTest {
 
     private static JsonNode reportOf(List<Integer> loads) {
         Observed observed = new Observed(100, 0, 500, 12, 2, new Observed.Seen(100, 40, 90, 95, 50, 0, 0));
-        Figures held = new Figures(
+        LoadResult held = new LoadResult(
                 Workload.FIELD,
                 100,
                 20,

@@ -1,7 +1,7 @@
 package dev.plesio.client.net;
 
 import dev.plesio.client.Datagrams;
-import dev.plesio.protocol.message.Proofs;
+import dev.plesio.protocol.message.Hmacs;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
@@ -30,7 +30,7 @@ public final class Network implements AutoCloseable {
     /** For servers whose certificates come from an authority of the studio's own. */
     public Network(int threads, Trust trust) {
         this.trust = trust;
-        Proofs.prepare();
+        Hmacs.prepare();
         loops = new MultiThreadIoEventLoopGroup(
                 threads,
                 new DefaultThreadFactory("plesio-client", true),

@@ -42,13 +42,13 @@ class ConformanceTest {
     }
 
     private static void check(JsonNode vector) throws IOException {
-        Stage stage = new Stage(vector);
+        VectorRunner vectorRunner = new VectorRunner(vector);
         JsonNode steps = vector.get("steps");
         for (int i = 0; i < steps.size(); i++) {
-            stage.play(steps.get(i));
+            vectorRunner.play(steps.get(i));
             for (var expected : steps.get(i).path("expect").properties()) {
                 String where = vector.get("name").asText() + ", step " + i + ": " + expected.getKey();
-                assertAlike(stage.observe(expected.getKey()), expected.getValue(), where);
+                assertAlike(vectorRunner.observe(expected.getKey()), expected.getValue(), where);
             }
         }
     }
@@ -75,11 +75,11 @@ class ConformanceTest {
     private static void rewrite(Path file, JsonNode vectors) throws IOException {
         List<String> written = new ArrayList<>();
         for (JsonNode vector : vectors) {
-            Stage stage = new Stage(vector);
+            VectorRunner vectorRunner = new VectorRunner(vector);
             for (JsonNode step : vector.get("steps")) {
-                stage.play(step);
+                vectorRunner.play(step);
                 for (var expected : step.path("expect").properties()) {
-                    expected.setValue(stage.observe(expected.getKey()));
+                    expected.setValue(vectorRunner.observe(expected.getKey()));
                 }
             }
             String head = ((ObjectNode) vector).deepCopy().without("steps").toString();

@@ -25,7 +25,7 @@ public final class Bench {
     private final Cores cores;
     private final Trial trial;
     private final long endNs = System.nanoTime() + SEARCH_TIME.toNanos();
-    private final Map<String, List<Figures>> results = new LinkedHashMap<>();
+    private final Map<String, List<LoadResult>> results = new LinkedHashMap<>();
 
     private Bench(BenchPlan plan, Launch launch, Cores cores, Consumer<String> progress) {
         this.cores = cores;
@@ -75,7 +75,7 @@ public final class Bench {
 
     /** A load is begun only if it would end within the server's share as the last did, and within the whole at worst. */
     private void search(String name, Server server, int first, long shareEndNs) throws BenchException {
-        Search search = new Search(first);
+        CapacitySearch search = new CapacitySearch(first);
         long lastNs = 0;
         for (OptionalInt next = search.next(); next.isPresent(); next = search.next()) {
             long startNs = System.nanoTime();
@@ -111,13 +111,13 @@ public final class Bench {
         return new PlesioServer(launch, cores, nodes, PlesioServer.USUAL_WORLD_M);
     }
 
-    private Figures measure(String name, Server server, int players) throws BenchException {
+    private LoadResult measure(String name, Server server, int players) throws BenchException {
         checkFiles(plan.workload().cast(players).players());
         progress.accept(name + ": measuring " + players + " players...");
-        Figures figures = trial.run(server, players);
-        progress.accept(name + ", " + figures.line());
-        results.computeIfAbsent(name, unused -> new ArrayList<>()).add(figures);
-        return figures;
+        LoadResult result = trial.run(server, players);
+        progress.accept(name + ", " + result.line());
+        results.computeIfAbsent(name, unused -> new ArrayList<>()).add(result);
+        return result;
     }
 
     private static void checkFiles(int sockets) throws BenchException {

@@ -25,9 +25,9 @@ public final class BenchReport {
     static final String COLYSEUS_IDIOMATIC = "colyseus_idiomatic";
 
     private final BenchPlan plan;
-    private final Map<String, List<Figures>> results;
+    private final Map<String, List<LoadResult>> results;
 
-    BenchReport(BenchPlan plan, Map<String, List<Figures>> results) {
+    BenchReport(BenchPlan plan, Map<String, List<LoadResult>> results) {
         this.plan = plan;
         this.results = new LinkedHashMap<>(results);
     }
@@ -36,7 +36,7 @@ public final class BenchReport {
     public List<String> failures() {
         List<String> failures = new ArrayList<>();
         for (String name : results.keySet()) {
-            Figures best = best(name).orElseThrow();
+            LoadResult best = best(name).orElseThrow();
             if (!name.startsWith("colyseus")) {
                 best.faults().forEach(fault -> failures.add(name + ": " + fault));
                 if (plan.searches() && !best.held()) {
@@ -54,7 +54,7 @@ public final class BenchReport {
             ObjectNode server = best(name).orElseThrow().json();
             server.put("limited_by_generator", isLimitedByGenerator(loads));
             ArrayNode all = server.putArray("loads");
-            loads.stream().sorted(Comparator.comparingInt(Figures::players)).forEach(load -> all.add(load.json()));
+            loads.stream().sorted(Comparator.comparingInt(LoadResult::players)).forEach(load -> all.add(load.json()));
             json.set(name, server);
         });
         ratios().forEach(json.putObject("ratios")::put);
@@ -84,37 +84,37 @@ public final class BenchReport {
         return text.toString();
     }
 
-    private Optional<Figures> best(String name) {
-        List<Figures> loads = results.getOrDefault(name, List.of());
-        Comparator<Figures> bySize = Comparator.comparingInt(Figures::players);
+    private Optional<LoadResult> best(String name) {
+        List<LoadResult> loads = results.getOrDefault(name, List.of());
+        Comparator<LoadResult> bySize = Comparator.comparingInt(LoadResult::players);
         return loads.stream()
-                .filter(Figures::held)
+                .filter(LoadResult::held)
                 .max(bySize)
                 .or(() -> loads.stream().min(bySize));
     }
 
     /** What counts is the lowest load that was not held. */
-    private static boolean isLimitedByGenerator(List<Figures> loads) {
+    private static boolean isLimitedByGenerator(List<LoadResult> loads) {
         return loads.stream()
                 .filter(load -> !load.held())
-                .min(Comparator.comparingInt(Figures::players))
-                .filter(Figures::isLimitedByGenerator)
+                .min(Comparator.comparingInt(LoadResult::players))
+                .filter(LoadResult::isLimitedByGenerator)
                 .isPresent();
     }
 
     private Map<String, Double> ratios() {
         Map<String, Double> ratios = new LinkedHashMap<>();
-        ToDoubleFunction<Figures> memory = load -> load.liveKbPerPlayer().orElse(Double.NaN);
+        ToDoubleFunction<LoadResult> memory = load -> load.liveKbPerPlayer().orElse(Double.NaN);
         for (String other : List.of(COLYSEUS_TUNED, COLYSEUS_IDIOMATIC)) {
             if (plan.searches()) {
-                compare(ratios, "players", PLESIO, other, Figures::players);
-            } else if (best(PLESIO).map(Figures::players).equals(best(other).map(Figures::players))) {
-                compare(ratios, "cpu", PLESIO, other, Figures::cpuMsPerPlayerS);
+                compare(ratios, "players", PLESIO, other, LoadResult::players);
+            } else if (best(PLESIO).map(LoadResult::players).equals(best(other).map(LoadResult::players))) {
+                compare(ratios, "cpu", PLESIO, other, LoadResult::cpuMsPerPlayerS);
             }
         }
         for (List<String> pair :
                 List.of(List.of(PLESIO, FEW), List.of(THREE_NODES, ONE_NODE), List.of(WIDE_WORLD, ONE_NODE))) {
-            compare(ratios, "cpu", pair.get(0), pair.get(1), Figures::cpuMsPerPlayerS);
+            compare(ratios, "cpu", pair.get(0), pair.get(1), LoadResult::cpuMsPerPlayerS);
             compare(ratios, "memory", pair.get(0), pair.get(1), memory);
         }
         return ratios;
@@ -122,14 +122,14 @@ public final class BenchReport {
 
     /** A server that is overloaded skips work, so only loads that were held can be compared. */
     private void compare(
-            Map<String, Double> ratios, String what, String one, String other, ToDoubleFunction<Figures> figure) {
+            Map<String, Double> ratios, String what, String one, String other, ToDoubleFunction<LoadResult> figure) {
         best(one)
-                .filter(Figures::held)
+                .filter(LoadResult::held)
                 .flatMap(over -> best(other)
-                        .filter(Figures::held)
+                        .filter(LoadResult::held)
                         .map(under -> figure.applyAsDouble(over) / figure.applyAsDouble(under)))
                 .filter(Double::isFinite)
-                .ifPresent(ratio -> ratios.put(what + "_" + one + "_to_" + other, Figures.round(ratio, 100)));
+                .ifPresent(ratio -> ratios.put(what + "_" + one + "_to_" + other, LoadResult.round(ratio, 100)));
     }
 
     private static void addCells(Map<String, StringBuilder> rows, String prefix, JsonNode figures) {

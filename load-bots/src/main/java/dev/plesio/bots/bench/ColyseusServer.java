@@ -2,8 +2,8 @@ package dev.plesio.bots.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plesio.bots.bench.load.ColyseusDialect;
-import dev.plesio.bots.bench.load.Dialect;
+import dev.plesio.bots.bench.load.ColyseusDriver;
+import dev.plesio.bots.bench.load.ProtocolDriver;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ final class ColyseusServer implements Server {
     }
 
     @Override
-    public Dialect open(double sideM) throws BenchException {
+    public ProtocolDriver open(double sideM) throws BenchException {
         // On one core, the collector's helper threads would only take turns with it.
         Process started = Programs.start(cores.onServerCore(List.of(
                 "node",
@@ -40,7 +40,7 @@ final class ColyseusServer implements Server {
         Process watching =
                 Programs.start(List.of("node", folder.resolve("probes.mjs").toString(), url.toString()));
         probes = watching;
-        return new ColyseusDialect(url, started.inputReader(UTF_8), watching);
+        return new ColyseusDriver(url, started.inputReader(UTF_8), watching);
     }
 
     @Override

@@ -11,7 +11,7 @@ record Cores(int server, List<Integer> generator) {
     /** Moves this process off the servers' core. What it starts from now on stays off it too, unless it is pinned. */
     static Cores divide() throws BenchException {
         long pid = ProcessHandle.current().pid();
-        Cores cores = of(Proc.status(pid, "Cpus_allowed_list")
+        Cores cores = of(ProcessStats.status(pid, "Cpus_allowed_list")
                 .orElseThrow(() -> new BenchException("a benchmark needs Linux, to give each server one core")));
         String others = cores.generator.stream().map(String::valueOf).collect(Collectors.joining(","));
         Programs.output(new ProcessBuilder("taskset", "-a", "-p", "-c", others, Long.toString(pid)));

@@ -1,7 +1,7 @@
 package dev.plesio.bots.bench;
 
-import dev.plesio.bots.bench.load.Dialect;
-import dev.plesio.bots.bench.load.SilentDialect;
+import dev.plesio.bots.bench.load.ProtocolDriver;
+import dev.plesio.bots.bench.load.SilentDriver;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,11 +17,11 @@ final class FloorServer implements Server {
     }
 
     @Override
-    public Dialect open(double sideM) throws BenchException {
+    public ProtocolDriver open(double sideM) throws BenchException {
         Process started = Programs.start(cores.onServerCore(List.of(
                 Programs.ofJdk("java"), "-cp", System.getProperty("java.class.path"), BareWriter.class.getName())));
         process = started;
-        return new SilentDialect(URI.create("ws://127.0.0.1:" + Programs.portOf(started, "the bare writer") + "/"));
+        return new SilentDriver(URI.create("ws://127.0.0.1:" + Programs.portOf(started, "the bare writer") + "/"));
     }
 
     @Override

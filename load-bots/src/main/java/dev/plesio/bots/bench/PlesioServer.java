@@ -1,8 +1,8 @@
 package dev.plesio.bots.bench;
 
-import dev.plesio.bots.bench.load.Dialect;
-import dev.plesio.bots.bench.load.Generator;
-import dev.plesio.bots.bench.load.PlesioDialect;
+import dev.plesio.bots.bench.load.LoadGenerator;
+import dev.plesio.bots.bench.load.PlesioDriver;
+import dev.plesio.bots.bench.load.ProtocolDriver;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.cluster.LocalNode;
@@ -25,7 +25,7 @@ final class PlesioServer implements Server {
     private final int nodes;
     private final int worldM;
     private @Nullable LocalCluster cluster;
-    private @Nullable Heaps heaps;
+    private @Nullable HeapStats heapStats;
 
     PlesioServer(Launch launch, Cores cores, int nodes, int worldM) {
         this.launch = launch;
@@ -36,10 +36,10 @@ final class PlesioServer implements Server {
 
     /** In a larger world, the square is moved to the middle by whole zones, so that it covers as many. */
     @Override
-    public Dialect open(double sideM) throws BenchException {
+    public ProtocolDriver open(double sideM) throws BenchException {
         LocalCluster running = cluster == null ? start() : cluster;
         int originM = (worldM - USUAL_WORLD_M) / 2 / ZONE_M * ZONE_M;
-        return new PlesioDialect(running.playUrls(), Vec3.of(originM, originM));
+        return new PlesioDriver(running.playUrls(), Vec3.of(originM, originM));
     }
 
     @Override
@@ -50,13 +50,13 @@ final class PlesioServer implements Server {
     }
 
     @Override
-    public Optional<Heaps> heaps() {
-        return Optional.ofNullable(heaps);
+    public Optional<HeapStats> heapStats() {
+        return Optional.ofNullable(heapStats);
     }
 
     /** Avatars that did not log out would linger into the next load. */
     @Override
-    public void finish(Generator load) {
+    public void finish(LoadGenerator load) {
         if (!load.dismiss()) {
             close();
         }
@@ -68,12 +68,12 @@ final class PlesioServer implements Server {
             cluster.close();
         }
         cluster = null;
-        heaps = null;
+        heapStats = null;
     }
 
     private LocalCluster start() throws BenchException {
         List<String> command = new ArrayList<>(launch.command());
-        command.addAll(1, Heaps.jvmOptions(launch.scratch()));
+        command.addAll(1, HeapStats.jvmOptions(launch.scratch()));
         List<String> settings = new ArrayList<>(launch.settings());
         settings.addAll(List.of("game=none", "world.size=" + worldM, "world.free-spawn=true"));
         settings.addAll(List.of("gateway.port=0", "admin.port=0", "cluster.port=0"));
@@ -84,7 +84,7 @@ final class PlesioServer implements Server {
         try {
             LocalCluster started = LocalCluster.start(cores.onServerCore(command), settings, node -> List.of(), nodes);
             cluster = started;
-            heaps = new Heaps(launch.scratch(), pids());
+            heapStats = new HeapStats(launch.scratch(), pids());
             return started;
         } catch (ClusterException e) {
             throw new BenchException("cannot start Plesio: " + e.getMessage(), e);

@@ -1,14 +1,14 @@
 package dev.plesio.bots.bench;
 
-import dev.plesio.bots.bench.load.Dialect;
-import dev.plesio.bots.bench.load.Generator;
+import dev.plesio.bots.bench.load.LoadGenerator;
+import dev.plesio.bots.bench.load.ProtocolDriver;
 import java.util.List;
 import java.util.Optional;
 
 /** What is measured. It takes one load after another, and starts its processes when it needs them. */
 interface Server extends AutoCloseable {
     /** Gets ready for a load in a square of this side, and returns how to speak to it. */
-    Dialect open(double sideM) throws BenchException;
+    ProtocolDriver open(double sideM) throws BenchException;
 
     /** Its processes, while it is open. */
     List<Long> pids();
@@ -18,12 +18,12 @@ interface Server extends AutoCloseable {
         return List.of();
     }
 
-    default Optional<Heaps> heaps() {
+    default Optional<HeapStats> heapStats() {
         return Optional.empty();
     }
 
     /** Ends the present load. */
-    default void finish(Generator load) {
+    default void finish(LoadGenerator load) {
         close();
     }
 

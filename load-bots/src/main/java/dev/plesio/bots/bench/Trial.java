@@ -1,7 +1,7 @@
 package dev.plesio.bots.bench;
 
-import dev.plesio.bots.bench.load.Cast;
-import dev.plesio.bots.bench.load.Generator;
+import dev.plesio.bots.bench.load.LoadGenerator;
+import dev.plesio.bots.bench.load.LoadSpec;
 import dev.plesio.bots.bench.load.Observed;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -39,12 +39,12 @@ record Trial(Workload workload, int serverCore, Duration warmUp, Duration durati
     private static final Duration COMPILER_SAMPLE = Duration.ofSeconds(3);
     private static final double IDLE_COMPILER_CORES = 0.03;
 
-    Figures run(Server server, int players) throws BenchException {
-        Cast cast = workload.cast(players);
-        try (Generator load = new Generator(cast, server.open(cast.sideM()))) {
-            Figures figures = workload == Workload.JOIN ? join(server, load, cast) : play(server, load, cast);
+    LoadResult run(Server server, int players) throws BenchException {
+        LoadSpec spec = workload.cast(players);
+        try (LoadGenerator load = new LoadGenerator(spec, server.open(spec.sideM()))) {
+            LoadResult result = workload == Workload.JOIN ? join(server, load, spec) : play(server, load, spec);
             server.finish(load);
-            return figures;
+            return result;
         } catch (UncheckedIOException e) {
             throw new BenchException(String.valueOf(e.getMessage()), e);
         }
@@ -60,55 +60,55 @@ record Trial(Workload workload, int serverCore, Duration warmUp, Duration durati
                 .plusSeconds(20);
     }
 
-    private Figures play(Server server, Generator load, Cast cast) throws BenchException {
-        int first = Math.min(cast.players(), workload == Workload.CROWD ? FIRST_IN_CROWD : FIRST_IN_FIELD);
+    private LoadResult play(Server server, LoadGenerator load, LoadSpec spec) throws BenchException {
+        int first = Math.min(spec.players(), workload == Workload.CROWD ? FIRST_IN_CROWD : FIRST_IN_FIELD);
         Duration patience = warmUp.multipliedBy(server.pids().size());
         long startNs = System.nanoTime();
         // Nodes that share the core with their compilers may put logins off as overloaded, for as long as those work.
         if (load.admit(first, LOGINS_PER_S, loginTime(first).plus(patience))) {
             Duration overdue = Duration.ofNanos(System.nanoTime() - startNs).minus(loginTime(first));
             patience = awaitCompilers(server, load, overdue.isNegative() ? patience : patience.minus(overdue));
-            if (load.admit(cast.players(), LOGINS_PER_S, loginTime(cast.players() - first))) {
+            if (load.admit(spec.players(), LOGINS_PER_S, loginTime(spec.players() - first))) {
                 Duration settling = workload == Workload.CROWD ? FILLING : SETTLING;
                 load.runFor(settling.compareTo(warmUp) < 0 ? settling : warmUp);
                 awaitCompilers(server, load, patience);
             }
         }
-        return watch(server, load, cast, () -> load.runFor(duration));
+        return watch(server, load, spec, () -> load.runFor(duration));
     }
 
-    private Figures join(Server server, Generator load, Cast cast) throws BenchException {
-        int residents = cast.probesAmong();
-        int logins = cast.players() - residents;
+    private LoadResult join(Server server, LoadGenerator load, LoadSpec spec) throws BenchException {
+        int residents = spec.probesAmong();
+        int logins = spec.players() - residents;
         load.admit(residents, LOGINS_PER_S, loginTime(residents));
         awaitCompilers(server, load, warmUp);
-        return watch(server, load, cast, () -> load.admit(cast.players(), logins / SURGE_S, loginTime(logins)));
+        return watch(server, load, spec, () -> load.admit(spec.players(), logins / SURGE_S, loginTime(logins)));
     }
 
-    private Figures watch(Server server, Generator load, Cast cast, Runnable play) throws BenchException {
-        Optional<Heaps> heaps = server.heaps();
-        if (heaps.isPresent()) {
-            heaps.get().forgetPauses();
+    private LoadResult watch(Server server, LoadGenerator load, LoadSpec spec, Runnable play) throws BenchException {
+        Optional<HeapStats> heapStats = server.heapStats();
+        if (heapStats.isPresent()) {
+            heapStats.get().forgetPauses();
         }
-        long serverMs = sum(server.pids(), Proc::cpuMs);
+        long serverMs = sum(server.pids(), ProcessStats::cpuMs);
         long generatorMs = generatorCpuMs(server);
-        long idleMs = Proc.idleMs(serverCore);
+        long idleMs = ProcessStats.idleMs(serverCore);
         long startNs = System.nanoTime();
         load.begin();
         play.run();
         double elapsedMs = (System.nanoTime() - startNs) / 1e6;
-        double serverCores = (sum(server.pids(), Proc::cpuMs) - serverMs) / elapsedMs;
+        double serverCores = (sum(server.pids(), ProcessStats::cpuMs) - serverMs) / elapsedMs;
         double generatorCores = (generatorCpuMs(server) - generatorMs) / elapsedMs;
-        double stolenCores = Math.max(0, 1 - serverCores - (Proc.idleMs(serverCore) - idleMs) / elapsedMs);
+        double stolenCores = Math.max(0, 1 - serverCores - (ProcessStats.idleMs(serverCore) - idleMs) / elapsedMs);
         Observed observed = load.end();
-        long residentBytes = sum(server.pids(), Proc::residentBytes);
-        OptionalDouble pauseMs = heaps.isEmpty()
+        long residentBytes = sum(server.pids(), ProcessStats::residentBytes);
+        OptionalDouble pauseMs = heapStats.isEmpty()
                 ? OptionalDouble.empty()
-                : OptionalDouble.of(heaps.get().longestPauseMs());
-        OptionalDouble grownBytes = heaps.isEmpty() ? OptionalDouble.empty() : weigh(heaps.get(), load);
-        return new Figures(
+                : OptionalDouble.of(heapStats.get().longestPauseMs());
+        OptionalDouble grownBytes = heapStats.isEmpty() ? OptionalDouble.empty() : weigh(heapStats.get(), load);
+        return new LoadResult(
                 workload,
-                cast.players(),
+                spec.players(),
                 elapsedMs / 1_000,
                 observed,
                 serverCores,
@@ -120,8 +120,8 @@ record Trial(Workload workload, int serverCore, Duration warmUp, Duration durati
     }
 
     /** Plays on meanwhile, so that nothing piles up in the server. Empty if a node has died, which its players show. */
-    private static OptionalDouble weigh(Heaps heaps, Generator load) {
-        FutureTask<Long> weighing = new FutureTask<>(heaps::grownBytes);
+    private static OptionalDouble weigh(HeapStats heapStats, LoadGenerator load) {
+        FutureTask<Long> weighing = new FutureTask<>(heapStats::grownBytes);
         Thread thread = new Thread(weighing, "plesio-weigh");
         thread.setDaemon(true);
         thread.start();
@@ -135,13 +135,14 @@ record Trial(Workload workload, int serverCore, Duration warmUp, Duration durati
     }
 
     /** Plays until the compilers have all but stopped, and returns what is left of the patience. */
-    private static Duration awaitCompilers(Server server, Generator load, Duration patience) {
+    private static Duration awaitCompilers(Server server, LoadGenerator load, Duration patience) {
         Duration left = patience;
         while (left.compareTo(COMPILER_SAMPLE) >= 0) {
-            long beforeMs = sum(server.pids(), Proc::compilerMs);
+            long beforeMs = sum(server.pids(), ProcessStats::compilerMs);
             load.runFor(COMPILER_SAMPLE);
             left = left.minus(COMPILER_SAMPLE);
-            if (sum(server.pids(), Proc::compilerMs) - beforeMs <= IDLE_COMPILER_CORES * COMPILER_SAMPLE.toMillis()) {
+            if (sum(server.pids(), ProcessStats::compilerMs) - beforeMs
+                    <= IDLE_COMPILER_CORES * COMPILER_SAMPLE.toMillis()) {
                 break;
             }
         }
@@ -153,7 +154,7 @@ record Trial(Workload workload, int serverCore, Duration warmUp, Duration durati
     }
 
     private static long generatorCpuMs(Server server) {
-        return Proc.cpuMs(ProcessHandle.current().pid()) + sum(server.probePids(), Proc::cpuMs);
+        return ProcessStats.cpuMs(ProcessHandle.current().pid()) + sum(server.probePids(), ProcessStats::cpuMs);
     }
 
     private static long sum(List<Long> pids, ToLongFunction<Long> figure) {

@@ -1,6 +1,6 @@
 package dev.plesio.bots.bench;
 
-import dev.plesio.bots.bench.load.Cast;
+import dev.plesio.bots.bench.load.LoadSpec;
 
 /** What a benchmark puts on a server. */
 public enum Workload {
@@ -32,13 +32,13 @@ public enum Workload {
     }
 
     /** For a join, the number is that of the logins. */
-    Cast cast(int players) {
+    LoadSpec cast(int players) {
         return switch (this) {
-            case FIELD, SCALE -> new Cast(players, fieldSideM(players), players, Integer.MAX_VALUE);
-            case CROWD -> new Cast(players, CROWD_SIDE_M, players, NEIGHBOURS);
+            case FIELD, SCALE -> new LoadSpec(players, fieldSideM(players), players, Integer.MAX_VALUE);
+            case CROWD -> new LoadSpec(players, CROWD_SIDE_M, players, NEIGHBOURS);
             case JOIN ->
-                new Cast(players + players / 3, fieldSideM(players + players / 3), players / 3, Integer.MAX_VALUE);
-            case FLOOR -> new Cast(players, LEAST_FIELD_SIDE_M, 0, 0);
+                new LoadSpec(players + players / 3, fieldSideM(players + players / 3), players / 3, Integer.MAX_VALUE);
+            case FLOOR -> new LoadSpec(players, LEAST_FIELD_SIDE_M, 0, 0);
         };
     }
 

@@ -1,10 +1,10 @@
 package dev.plesio.bots.chaos;
 
-import dev.plesio.bots.Disturbance;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.impact.Placement;
 import dev.plesio.bots.impact.Separation;
+import dev.plesio.bots.run.FaultInjection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,27 +19,27 @@ public final class Chaos implements AutoCloseable {
     }
 
     private final FaultPlan plan;
-    private final @Nullable Cables cables;
+    private final @Nullable PartitionProxy partitionProxy;
     private final @Nullable Database database;
 
     public Chaos(FaultPlan plan, DatabaseSource store) throws ClusterException {
         this.plan = plan;
-        this.cables = plan.fault().cutsLinks() ? new Cables(plan.nodes()) : null;
+        this.partitionProxy = plan.fault().cutsLinks() ? new PartitionProxy(plan.nodes()) : null;
         this.database = plan.fault() == Fault.STORE ? store.open() : null;
     }
 
     /** What the node with this index, from zero, must be started with. */
     public List<String> settingsOf(int node) {
-        if (cables != null) {
-            return cables.settingsOf(node);
+        if (partitionProxy != null) {
+            return partitionProxy.settingsOf(node);
         }
         return database == null ? List.of() : database.settings();
     }
 
     /** The fault, for the cluster that has started so. Each step is also told to {@code progress} as it happens. */
-    public Disturbance of(LocalCluster cluster, String adminToken, Consumer<String> progress) {
-        Saboteur saboteur = new Saboteur(plan, cluster, adminToken);
-        return new Disturbance() {
+    public FaultInjection of(LocalCluster cluster, String adminToken, Consumer<String> progress) {
+        FaultInjector injector = new FaultInjector(plan, cluster, adminToken);
+        return new FaultInjection() {
             @Override
             public String name() {
                 return plan.fault().toString();
@@ -57,30 +57,30 @@ public final class Chaos implements AutoCloseable {
 
             @Override
             public Placement placement() {
-                return saboteur.placement();
+                return injector.placement();
             }
 
             @Override
             public Separation takeSeparation() {
-                return saboteur.takeSeparation();
+                return injector.takeSeparation();
             }
 
             @Override
             public void inflict(Consumer<String> events, Recovery recovery) throws InterruptedException {
-                saboteur.strike(cables, database, events.andThen(progress), recovery);
+                injector.strike(partitionProxy, database, events.andThen(progress), recovery);
             }
 
             @Override
             public List<String> failures() {
-                return saboteur.failures();
+                return injector.failures();
             }
         };
     }
 
     @Override
     public void close() {
-        if (cables != null) {
-            cables.close();
+        if (partitionProxy != null) {
+            partitionProxy.close();
         }
         if (database != null) {
             database.close();

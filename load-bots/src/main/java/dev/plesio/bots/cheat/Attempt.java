@@ -1,10 +1,10 @@
 package dev.plesio.bots.cheat;
 
-import dev.plesio.bots.cheat.Referee.Claim;
-import dev.plesio.bots.cheat.Tricks.Step;
+import dev.plesio.bots.cheat.CheatOracle.Claim;
+import dev.plesio.bots.cheat.CheatPlanner.Step;
 import dev.plesio.bots.measure.SentLog.Sent;
-import dev.plesio.bots.measure.Tally;
-import dev.plesio.bots.measure.Tally.Count;
+import dev.plesio.bots.measure.Stats;
+import dev.plesio.bots.measure.Stats.Count;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ final class Attempt {
     }
 
     /** A move is a cheat if it is one to all the referees. */
-    void judge(List<Referee> referees, long nowNs, Tally tally) {
+    void judge(List<CheatOracle> oracles, long nowNs, Stats stats) {
         List<Claim> claims = new ArrayList<>();
         for (int i = 0; i < moves.size(); i++) {
             Forged move = moves.get(i);
@@ -56,10 +56,10 @@ final class Attempt {
                     move.answeredNs));
             // A move that stands only ends the one before it, which is the one to count.
             if (move.step.velocity().groundLength() > 0
-                    && referees.stream().allMatch(referee -> referee.isIllegal(claims))) {
+                    && oracles.stream().allMatch(oracle -> oracle.isIllegal(claims))) {
                 boolean confirmed = answered && move.command < refusedCommand;
-                tally.add(Count.CHEATS_TRIED, 1);
-                tally.add(Count.CHEATS_ACCEPTED, confirmed || move.sent.wasPassedOn() ? 1 : 0);
+                stats.add(Count.CHEATS_TRIED, 1);
+                stats.add(Count.CHEATS_ACCEPTED, confirmed || move.sent.wasPassedOn() ? 1 : 0);
             }
         }
     }

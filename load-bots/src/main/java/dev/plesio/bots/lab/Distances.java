@@ -15,10 +15,10 @@ final class Distances {
     private Distances() {}
 
     /** From where each mover is drawn to where it truly is, at the trace's samples. */
-    static Distances errors(List<Feed> feeds, Smoother smoother) {
+    static Distances errors(List<ReceivedMotions> receivedMotions, Smoother smoother) {
         Distances errors = new Distances();
-        for (Feed feed : feeds) {
-            Screen.watch(
+        for (ReceivedMotions feed : receivedMotions) {
+            ObserverReplay.watch(
                     feed,
                     smoother,
                     (i, drawn) -> errors.add(drawn.distanceTo(feed.course().position(i))));
@@ -27,16 +27,16 @@ final class Distances {
     }
 
     /** From where each frame draws a mover to where the two frames before it pointed. The eye sees this as a jolt. */
-    static Distances jolts(List<Feed> feeds, Smoother smoother) {
+    static Distances jolts(List<ReceivedMotions> receivedMotions, Smoother smoother) {
         Distances jolts = new Distances();
-        for (Feed feed : feeds) {
-            Screen screen = new Screen(feed, smoother);
-            Vec3 older = screen.drawnAt(feed.startMs());
-            Vec3 last = screen.drawnAt(feed.startMs() + Screen.FRAME_MS);
-            for (long ms = feed.startMs() + 2 * Screen.FRAME_MS;
+        for (ReceivedMotions feed : receivedMotions) {
+            ObserverReplay observerReplay = new ObserverReplay(feed, smoother);
+            Vec3 older = observerReplay.drawnAt(feed.startMs());
+            Vec3 last = observerReplay.drawnAt(feed.startMs() + ObserverReplay.FRAME_MS);
+            for (long ms = feed.startMs() + 2 * ObserverReplay.FRAME_MS;
                     ms <= feed.course().endMs();
-                    ms += Screen.FRAME_MS) {
-                Vec3 drawn = screen.drawnAt(ms);
+                    ms += ObserverReplay.FRAME_MS) {
+                Vec3 drawn = observerReplay.drawnAt(ms);
                 jolts.add(drawn.distanceTo(older.towards(last, 2)));
                 older = last;
                 last = drawn;

@@ -20,15 +20,15 @@ final class Excerpt {
     private static final int ERRORS_PER_HALF = 6;
 
     private final int mover;
-    private final Course course;
+    private final TruePath truePath;
     private final long fromMs;
     private final long toMs;
 
-    private Excerpt(int mover, Feed feed, long fromMs, long toMs) {
+    private Excerpt(int mover, ReceivedMotions receivedMotions, long fromMs, long toMs) {
         this.mover = mover;
-        this.course = feed.course();
-        this.fromMs = Math.max(fromMs, feed.startMs());
-        this.toMs = Math.min(toMs, course.endMs());
+        this.truePath = receivedMotions.course();
+        this.fromMs = Math.max(fromMs, receivedMotions.startMs());
+        this.toMs = Math.min(toMs, truePath.endMs());
     }
 
     /**
@@ -39,11 +39,14 @@ final class Excerpt {
         Search search = new Search(outcome.error().at(99));
         for (int i = 0; i < outcome.feeds().size(); i++) {
             int mover = i;
-            Feed feed = outcome.feeds().get(i);
-            Screen.watch(feed, outcome.smoother(), (sample, drawn) -> search.see(mover, feed.course(), sample, drawn));
+            ReceivedMotions receivedMotions = outcome.feeds().get(i);
+            ObserverReplay.watch(
+                    receivedMotions,
+                    outcome.smoother(),
+                    (sample, drawn) -> search.see(mover, receivedMotions.course(), sample, drawn));
         }
-        Feed feed = outcome.feeds().get(search.mover);
-        return new Excerpt(search.mover, feed, search.timeMs - search.halfMs, search.timeMs + search.halfMs);
+        ReceivedMotions receivedMotions = outcome.feeds().get(search.mover);
+        return new Excerpt(search.mover, receivedMotions, search.timeMs - search.halfMs, search.timeMs + search.halfMs);
     }
 
     /** All of the same mover's time. */
@@ -52,7 +55,7 @@ final class Excerpt {
     }
 
     String name() {
-        return "Mover " + course.id() + ", " + LabReport.plain(Math.rint(fromMs / 100.0) / 10) + " to "
+        return "Mover " + truePath.id() + ", " + LabReport.plain(Math.rint(fromMs / 100.0) / 10) + " to "
                 + LabReport.plain(Math.rint(toMs / 100.0) / 10) + " s";
     }
 
@@ -69,7 +72,7 @@ final class Excerpt {
     /** Both paths, with a dot where each motion was sent. */
     Plot pathsAndUpdates(String title, Outcome outcome) {
         List<Vec3> sent = outcome.feeds().get(mover).arrivals().stream()
-                .map(Feed.Arrival::motion)
+                .map(ReceivedMotions.Arrival::motion)
                 .filter(motion -> motion.timeMs() >= fromMs && motion.timeMs() <= toMs)
                 .map(motion -> motion.position())
                 .toList();
@@ -78,7 +81,7 @@ final class Excerpt {
 
     Plot errors(String title, List<Outcome> outcomes) {
         Plot plot = new Plot(Kind.LINES, title, "seconds", "m");
-        List<Vec3> truth = frames(course::positionAt);
+        List<Vec3> truth = frames(truePath::positionAt);
         for (Outcome outcome : outcomes) {
             List<Vec3> drawn = frames(screen(outcome)::drawnAt);
             plot.add(
@@ -92,15 +95,16 @@ final class Excerpt {
     }
 
     private Plot truePath(String title) {
-        return add(new Plot(Kind.PATHS, title, "x (m)", "y (m)"), "true", Stroke.REFERENCE, frames(course::positionAt));
+        return add(
+                new Plot(Kind.PATHS, title, "x (m)", "y (m)"), "true", Stroke.REFERENCE, frames(truePath::positionAt));
     }
 
-    private Screen screen(Outcome outcome) {
-        return new Screen(outcome.feeds().get(mover), outcome.smoother());
+    private ObserverReplay screen(Outcome outcome) {
+        return new ObserverReplay(outcome.feeds().get(mover), outcome.smoother());
     }
 
     private LongStream times() {
-        long stepMs = Math.max(Screen.FRAME_MS, (toMs - fromMs) / MAX_POINTS);
+        long stepMs = Math.max(ObserverReplay.FRAME_MS, (toMs - fromMs) / MAX_POINTS);
         return LongStream.iterate(fromMs, ms -> ms <= toMs, ms -> ms + stepMs);
     }
 
@@ -129,15 +133,15 @@ final class Excerpt {
             this.maxErrorM = maxErrorM;
         }
 
-        void see(int seenMover, Course course, int sample, Vec3 drawn) {
-            Vec3 error = drawn.minus(course.position(sample));
-            Vec3 velocity = course.velocity(sample);
+        void see(int seenMover, TruePath truePath, int sample, Vec3 drawn) {
+            Vec3 error = drawn.minus(truePath.position(sample));
+            Vec3 velocity = truePath.velocity(sample);
             double speed = velocity.groundLength();
             double sideways = speed == 0 ? 0 : Math.abs(velocity.cross(error).z()) / speed;
             if (sideways > sidewaysM && error.groundLength() <= maxErrorM) {
                 sidewaysM = sideways;
                 mover = seenMover;
-                timeMs = course.timeMs(sample);
+                timeMs = truePath.timeMs(sample);
                 double halfS = sideways == 0 ? MAX_HALF_S : ERRORS_PER_HALF * sideways / speed;
                 halfMs = Math.round(1000 * Math.max(MIN_HALF_S, Math.min(MAX_HALF_S, halfS)));
             }

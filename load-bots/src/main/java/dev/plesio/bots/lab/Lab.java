@@ -16,13 +16,13 @@ public final class Lab {
 
     private static final long JITTER_SEED = 1;
 
-    private final List<Course> courses;
+    private final List<TruePath> truePaths;
     private final double moverS;
 
     /** Throws a {@link LabException} if the trace covers no time, or too much. */
     public Lab(Trace trace) {
-        courses = trace.movers().stream().map(Course::new).toList();
-        moverS = courses.stream().mapToDouble(Course::durationS).sum();
+        truePaths = trace.movers().stream().map(TruePath::new).toList();
+        moverS = truePaths.stream().mapToDouble(TruePath::durationS).sum();
         if (moverS < 0.001) {
             throw new LabException("the trace covers no time. Give at least one id two samples, 1 ms or more apart.");
         }
@@ -34,14 +34,16 @@ public final class Lab {
 
     /** Sends the trace once, and draws what arrives with every smoother. */
     public LabReport run(Setup setup) {
-        Function<Course, List<Motion>> sent = course -> Senders.reckoning(course, setup.model(), setup.thresholdM());
-        List<Feed> feeds = deliver(setup, sent);
-        List<Feed> held = deliver(setup, sent.andThen(Senders::positionsOf));
-        List<Feed> spaced = deliver(
-                setup, course -> Senders.evenlySpaced(course, sent.apply(course).size()));
+        Function<TruePath, List<Motion>> sent =
+                truePath -> Senders.reckoning(truePath, setup.model(), setup.thresholdM());
+        List<ReceivedMotions> receivedMotions = deliver(setup, sent);
+        List<ReceivedMotions> held = deliver(setup, sent.andThen(Senders::positionsOf));
+        List<ReceivedMotions> spaced = deliver(
+                setup,
+                truePath -> Senders.evenlySpaced(truePath, sent.apply(truePath).size()));
         List<Outcome> smoothers = new ArrayList<>();
         for (Smoother smoother : Smoother.values()) {
-            smoothers.add(Outcome.of(LabReport.word(smoother), feeds, smoother));
+            smoothers.add(Outcome.of(LabReport.word(smoother), receivedMotions, smoother));
         }
         return new LabReport(
                 this,
@@ -52,7 +54,7 @@ public final class Lab {
     }
 
     int movers() {
-        return courses.size();
+        return truePaths.size();
     }
 
     /** The sum of the movers' durations. */
@@ -61,19 +63,19 @@ public final class Lab {
     }
 
     double updatesPerMoverS(Model model, double thresholdM) {
-        return courses.stream()
-                        .mapToLong(course ->
-                                Senders.reckoning(course, model, thresholdM).size())
+        return truePaths.stream()
+                        .mapToLong(truePath ->
+                                Senders.reckoning(truePath, model, thresholdM).size())
                         .sum()
                 / moverS;
     }
 
-    private List<Feed> deliver(Setup setup, Function<Course, List<Motion>> sender) {
+    private List<ReceivedMotions> deliver(Setup setup, Function<TruePath, List<Motion>> sender) {
         SplittableRandom random = new SplittableRandom(JITTER_SEED);
-        List<Feed> feeds = new ArrayList<>();
-        for (Course course : courses) {
-            feeds.add(Feed.overLink(course, sender.apply(course), setup, random));
+        List<ReceivedMotions> receivedMotions = new ArrayList<>();
+        for (TruePath truePath : truePaths) {
+            receivedMotions.add(ReceivedMotions.overLink(truePath, sender.apply(truePath), setup, random));
         }
-        return feeds;
+        return receivedMotions;
     }
 }

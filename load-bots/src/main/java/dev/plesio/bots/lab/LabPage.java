@@ -61,7 +61,7 @@ record LabPage(LabReport report) {
         String about = "Jolt is how far a frame lands from where the two before it pointed. The last two rows do"
                 + " without dead reckoning: they draw the last received position, from the same updates or from as"
                 + " many at even intervals.";
-        int freshMs = Field.RULES.predictionErrorMs();
+        int freshMs = LabWorld.RULES.predictionErrorMs();
         return report.setup.latencyMs() + report.setup.jitterMs() >= freshMs
                 ? about
                 : about + " News under " + freshMs + " ms old is not smoothed, so give --latency to tell them apart.";
@@ -80,18 +80,20 @@ record LabPage(LabReport report) {
     }
 
     private Plot errorOverTime() {
-        List<Feed> feeds = report.chosen.feeds();
-        long endMs = feeds.stream().mapToLong(feed -> feed.course().endMs()).reduce(0, Math::max);
+        List<ReceivedMotions> receivedMotions = report.chosen.feeds();
+        long endMs = receivedMotions.stream()
+                .mapToLong(feed -> feed.course().endMs())
+                .reduce(0, Math::max);
         long stepMs = Math.max(MIN_STEP_MS, endMs / MAX_STEPS);
         Map<Long, DoubleSummaryStatistics> steps = new TreeMap<>();
-        for (Feed feed : feeds) {
-            Course course = feed.course();
-            Screen.watch(
+        for (ReceivedMotions feed : receivedMotions) {
+            TruePath truePath = feed.course();
+            ObserverReplay.watch(
                     feed,
                     report.chosen.smoother(),
                     (i, drawn) -> steps.computeIfAbsent(
-                                    course.timeMs(i) / stepMs, step -> new DoubleSummaryStatistics())
-                            .accept(drawn.distanceTo(course.position(i))));
+                                    truePath.timeMs(i) / stepMs, step -> new DoubleSummaryStatistics())
+                            .accept(drawn.distanceTo(truePath.position(i))));
         }
         double[] times = steps.keySet().stream()
                 .mapToDouble(step -> step * stepMs / 1000.0)

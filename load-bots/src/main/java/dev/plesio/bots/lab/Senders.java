@@ -13,13 +13,13 @@ final class Senders {
     private Senders() {}
 
     /** Looks at every sample, and decides on the trace's own values: neither times nor lengths are rounded. */
-    static List<Motion> reckoning(Course course, Model model, double thresholdM) {
+    static List<Motion> reckoning(TruePath truePath, Model model, double thresholdM) {
         List<Motion> sent = new ArrayList<>();
         int i = 0;
-        while (i < course.size()) {
-            Motion motion = course.truth(i).toMotion(course.timeMs(i), model);
+        while (i < truePath.size()) {
+            Motion motion = truePath.state(i).toMotion(truePath.timeMs(i), model);
             sent.add(motion);
-            i = nextDue(course, i, new Track(motion, Field.RULES, Field.TERRAIN), thresholdM);
+            i = nextDue(truePath, i, new Track(motion, LabWorld.RULES, LabWorld.TERRAIN), thresholdM);
         }
         return sent;
     }
@@ -32,21 +32,22 @@ final class Senders {
     }
 
     /** So many positions, at even intervals. */
-    static List<Motion> evenlySpaced(Course course, int count) {
+    static List<Motion> evenlySpaced(TruePath truePath, int count) {
         return IntStream.range(0, count)
-                .mapToLong(i -> course.timeMs(0) + Math.round(course.durationS() * 1000 * i / count))
-                .mapToObj(timeMs -> Motion.standing(timeMs, course.positionAt(timeMs)))
+                .mapToLong(i -> truePath.timeMs(0) + Math.round(truePath.durationS() * 1000 * i / count))
+                .mapToObj(timeMs -> Motion.standing(timeMs, truePath.positionAt(timeMs)))
                 .toList();
     }
 
-    private static int nextDue(Course course, int sent, Track ghost, double thresholdM) {
-        for (int i = sent + 1; i < course.size(); i++) {
-            double ageMs = (course.timeS(i) - course.timeS(sent)) * 1000;
-            if (ageMs >= Field.RULES.heartbeatMs() || ledTo(ghost, ageMs).distanceTo(course.position(i)) > thresholdM) {
+    private static int nextDue(TruePath truePath, int sent, Track ghost, double thresholdM) {
+        for (int i = sent + 1; i < truePath.size(); i++) {
+            double ageMs = (truePath.timeS(i) - truePath.timeS(sent)) * 1000;
+            if (ageMs >= LabWorld.RULES.heartbeatMs()
+                    || ledTo(ghost, ageMs).distanceTo(truePath.position(i)) > thresholdM) {
                 return i;
             }
         }
-        return course.size();
+        return truePath.size();
     }
 
     /** A track knows whole milliseconds, and in one of them a kart goes 5 cm. */

@@ -1,7 +1,7 @@
 package dev.plesio.bots.measure;
 
-import dev.plesio.bots.measure.Tally.Count;
-import dev.plesio.bots.measure.Tally.Spread;
+import dev.plesio.bots.measure.Stats.Count;
+import dev.plesio.bots.measure.Stats.Spread;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -40,7 +40,7 @@ public final class History {
     static final int MAX_STEPS = 600;
 
     private final List<Step> steps = new ArrayList<>();
-    private Tally before = new Tally();
+    private Stats before = new Stats();
     private long stepS = 1;
 
     /** When the step that is under way ends, in seconds after the ramp. */
@@ -49,8 +49,8 @@ public final class History {
     }
 
     /** Ends that step, given the figures of the whole run so far. Takes over the tally. */
-    public synchronized void add(Tally soFar) {
-        Tally step = soFar.since(before);
+    public synchronized void add(Stats soFar) {
+        Stats step = soFar.since(before);
         before = soFar;
         steps.add(new Step(
                 (double) nextS(),

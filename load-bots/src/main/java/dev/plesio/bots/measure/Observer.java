@@ -2,7 +2,7 @@ package dev.plesio.bots.measure;
 
 import dev.plesio.bots.impact.Impact;
 import dev.plesio.bots.measure.SentLog.Sent;
-import dev.plesio.bots.measure.Tally.Count;
+import dev.plesio.bots.measure.Stats.Count;
 import dev.plesio.bots.walk.Walk;
 import dev.plesio.client.Replica;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -25,22 +25,22 @@ public final class Observer {
     /** Each audit takes the error of one replica in this many, in turn, and of no more than one in a full view. */
     private static final int ERROR_STRIDE = 8;
 
-    private final Truth self;
-    private final Roster roster;
+    private final GroundTruth self;
+    private final GroundTruths truths;
     private final Window window;
-    private final Tally tally;
+    private final Stats stats;
     private final Traffic traffic = new Traffic();
 
     /** The bots of this run that are in view. Nothing is kept about other entities. */
-    private final Long2ObjectMap<Sighting> sightings = new Long2ObjectOpenHashMap<>();
+    private final Long2ObjectMap<ObservedBot> observedBots = new Long2ObjectOpenHashMap<>();
 
-    private final List<Sighting> early = new ArrayList<>();
+    private final List<ObservedBot> early = new ArrayList<>();
 
     /** The honest bots in view. An audit goes by these bits and the census, as touching each sighting is slow. */
     private final BitSet seen = new BitSet();
 
-    private final Episodes missing = new Episodes();
-    private final Episodes stale = new Episodes();
+    private final ViewErrorSpans missing = new ViewErrorSpans();
+    private final ViewErrorSpans stale = new ViewErrorSpans();
 
     /** In a disturbed run, takes what is wrong in place of the tally. */
     private final @Nullable Impact impact;
@@ -52,43 +52,45 @@ public final class Observer {
     private int audits;
     private int identified;
 
-    public Observer(Truth self, Roster roster, Window window, Tally tally, @Nullable Impact impact) {
+    public Observer(GroundTruth self, GroundTruths truths, Window window, Stats stats, @Nullable Impact impact) {
         this.impact = impact;
         this.self = self;
-        this.roster = roster;
+        this.truths = truths;
         this.window = window;
-        this.tally = tally;
+        this.stats = stats;
     }
 
     public void appeared(Replica replica) {
-        Truth other = roster.find(replica.id());
+        GroundTruth other = truths.find(replica.id());
         if (other == null) {
             return;
         }
-        Sighting sighting = new Sighting(replica, other);
-        sightings.put(replica.id(), sighting);
+        ObservedBot observedBot = new ObservedBot(replica, other);
+        observedBots.put(replica.id(), observedBot);
         if (!other.cheats) {
             seen.set(other.index);
             missing.end(other.index);
         }
-        take(sighting);
+        take(observedBot);
     }
 
     public void moved(Replica replica) {
-        Sighting sighting = sightings.get(replica.id());
-        if (sighting != null) {
-            take(sighting);
+        ObservedBot observedBot = observedBots.get(replica.id());
+        if (observedBot != null) {
+            take(observedBot);
         }
     }
 
     public void vanished(Replica replica, long nowNs) {
         loggedOut.remove(replica.id());
-        Sighting sighting = sightings.remove(replica.id());
-        if (sighting != null) {
+        ObservedBot observedBot = observedBots.remove(replica.id());
+        if (observedBot != null) {
             // Its bot may be in view as another character by now.
-            seen.set(sighting.truth.index, !sighting.truth.cheats && sightings.containsKey(sighting.truth.entityId));
-            stale.end(sighting.truth.index);
-            end(sighting, nowNs);
+            seen.set(
+                    observedBot.truth.index,
+                    !observedBot.truth.cheats && observedBots.containsKey(observedBot.truth.entityId));
+            stale.end(observedBot.truth.index);
+            end(observedBot, nowNs);
         }
     }
 
@@ -107,14 +109,15 @@ public final class Observer {
 
     /** Call when the run ends, so that motions which never came are not left out. */
     public void finish(long nowNs) {
-        sightings.values().forEach(sighting -> end(sighting, nowNs));
+        observedBots.values().forEach(observedBot -> end(observedBot, nowNs));
     }
 
     /** Checks the view as it is drawn on the frame that began at {@code frameNs}, against a census of that time. */
-    public void audit(long frameNs, Census census, WorldInfo world, Collection<Replica> view, long receivedBytes) {
-        traffic.read(frameNs, receivedBytes, tally);
-        tally.add(Count.AUDITS, 1);
-        tally.add(Count.REPLICAS, view.size());
+    public void audit(
+            long frameNs, GroundTruthGrid grid, WorldInfo world, Collection<Replica> view, long receivedBytes) {
+        traffic.read(frameNs, receivedBytes, stats);
+        stats.add(Count.AUDITS, 1);
+        stats.add(Count.REPLICAS, view.size());
         findLatecomers(view);
         if (!early.isEmpty()) {
             early.removeIf(this::timeEarly);
@@ -124,53 +127,53 @@ public final class Observer {
         }
         double tooFarM = world.viewRadiusM() + world.viewMarginM() + TOLERANCE_M;
         int turn = audits++;
-        int stride = Math.max(ERROR_STRIDE, sightings.size());
+        int stride = Math.max(ERROR_STRIDE, observedBots.size());
         for (int other = seen.nextSetBit(0); other >= 0; other = seen.nextSetBit(other + 1)) {
-            if (!census.areWithin(self.index, other, tooFarM)) {
-                checkStale(roster.get(other), census.has(other), frameNs);
+            if (!grid.areWithin(self.index, other, tooFarM)) {
+                checkStale(truths.get(other), grid.has(other), frameNs);
             }
             if (turn++ % stride == 0) {
-                sampleError(roster.get(other), frameNs);
+                sampleError(truths.get(other), frameNs);
             }
         }
         stale.endAudit();
-        checkMissing(frameNs, census, world);
+        checkMissing(frameNs, grid, world);
     }
 
-    private void take(Sighting sighting) {
-        Truth other = sighting.truth;
+    private void take(ObservedBot observedBot) {
+        GroundTruth other = observedBot.truth;
         if (!other.cheats) {
-            sighting.received(other.sent(), window, tally);
-            if (sighting.isEarly()) {
-                early.add(sighting);
+            observedBot.received(other.sent(), window, stats);
+            if (observedBot.isEarly()) {
+                early.add(observedBot);
             }
             return;
         }
-        Sent forged = other.sent().match(sighting.replica.motion());
+        Sent forged = other.sent().match(observedBot.replica.motion());
         if (forged != null) {
             forged.markPassedOn();
         }
     }
 
     /** Returns whether the sighting has nothing more to wait for. */
-    private boolean timeEarly(Sighting sighting) {
-        sighting.timeEarly(sighting.truth.sent(), window, tally);
-        return !sighting.isEarly();
+    private boolean timeEarly(ObservedBot observedBot) {
+        observedBot.timeEarly(observedBot.truth.sent(), window, stats);
+        return !observedBot.isEarly();
     }
 
-    private void end(Sighting sighting, long nowNs) {
+    private void end(ObservedBot observedBot, long nowNs) {
         // A character that is still shown after its bot has come back as another awaits none of that one's motions.
-        if (!sighting.truth.cheats && sighting.replica.id() == sighting.truth.entityId) {
-            sighting.end(sighting.truth.sent(), nowNs, window, tally);
+        if (!observedBot.truth.cheats && observedBot.replica.id() == observedBot.truth.entityId) {
+            observedBot.end(observedBot.truth.sent(), nowNs, window, stats);
         }
     }
 
     /** A bot can be seen before it has heard of its own entry. */
     private void findLatecomers(Collection<Replica> view) {
-        int known = roster.identified();
-        if (known != identified && view.size() > sightings.size()) {
+        int known = truths.identified();
+        if (known != identified && view.size() > observedBots.size()) {
             for (Replica replica : view) {
-                if (!sightings.containsKey(replica.id())) {
+                if (!observedBots.containsKey(replica.id())) {
                     appeared(replica);
                 }
             }
@@ -178,11 +181,11 @@ public final class Observer {
         identified = known;
     }
 
-    private void sampleError(Truth other, long nowNs) {
+    private void sampleError(GroundTruth other, long nowNs) {
         Walk walk = other.walk();
-        Sighting sighting = sightings.get(other.entityId);
-        if (walk != null && sighting != null && !sighting.straddlesTeleport(nowNs - GRACE_NS)) {
-            tally.addError(sighting.replica.position().distanceTo(walk.at(nowNs)));
+        ObservedBot observedBot = observedBots.get(other.entityId);
+        if (walk != null && observedBot != null && !observedBot.straddlesTeleport(nowNs - GRACE_NS)) {
+            stats.addError(observedBot.replica.position().distanceTo(walk.at(nowNs)));
         }
     }
 
@@ -199,26 +202,26 @@ public final class Observer {
         }
     }
 
-    private void checkStale(Truth other, boolean inWorld, long nowNs) {
-        if (impact != null && !(inWorld && sightings.containsKey(other.entityId))) {
+    private void checkStale(GroundTruth other, boolean inWorld, long nowNs) {
+        if (impact != null && !(inWorld && observedBots.containsKey(other.entityId))) {
             return;
         }
         long startNs = inWorld ? nowNs : other.goneNs();
         if (startNs <= nowNs && stale.becomesOverdue(other.index, startNs, nowNs - GRACE_NS)) {
             if (impact == null) {
-                tally.add(Count.STALE, 1);
+                stats.add(Count.STALE, 1);
             } else if (window.covers(nowNs)) {
                 impact.stale(self.index, other.index, nowNs);
             }
         }
     }
 
-    private void checkMissing(long nowNs, Census census, WorldInfo world) {
+    private void checkMissing(long nowNs, GroundTruthGrid grid, WorldInfo world) {
         long graceNs = traffic.fills(world.viewBudgetBytesPerS()) ? BUDGET_GRACE_NS : GRACE_NS;
-        census.forEachNeighbour(self.index, world.viewRadiusM() - TOLERANCE_M, other -> {
+        grid.forEachNeighbour(self.index, world.viewRadiusM() - TOLERANCE_M, other -> {
             if (seen.get(other)) {
                 countCheck(other, false, nowNs);
-            } else if (!roster.get(other).isHidden()) {
+            } else if (!truths.get(other).isHidden()) {
                 countCheck(other, missing.becomesOverdue(other, nowNs, nowNs - graceNs), nowNs);
             }
         });
@@ -227,8 +230,8 @@ public final class Observer {
 
     private void countCheck(int other, boolean isMissing, long nowNs) {
         if (impact == null) {
-            tally.add(Count.PAIRS_CHECKED, 1);
-            tally.add(Count.MISSING, isMissing ? 1 : 0);
+            stats.add(Count.PAIRS_CHECKED, 1);
+            stats.add(Count.MISSING, isMissing ? 1 : 0);
         } else if (window.covers(nowNs)) {
             impact.checked(self.index, other);
             if (isMissing) {

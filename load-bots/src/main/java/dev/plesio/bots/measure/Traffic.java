@@ -1,6 +1,6 @@
 package dev.plesio.bots.measure;
 
-import dev.plesio.bots.measure.Tally.Count;
+import dev.plesio.bots.measure.Stats.Count;
 
 /** The bytes that one connection received, read at each audit. */
 final class Traffic {
@@ -14,11 +14,11 @@ final class Traffic {
     private final long[] totals = new long[READINGS];
     private int readings;
 
-    void read(long nowNs, long totalBytes, Tally tally) {
+    void read(long nowNs, long totalBytes, Stats stats) {
         if (readings > 0) {
             int last = (readings - 1) % READINGS;
-            tally.add(Count.DOWN_BYTES, totalBytes - totals[last]);
-            tally.add(Count.METERED_MICROS, (nowNs - timesNs[last]) / 1000);
+            stats.add(Count.DOWN_BYTES, totalBytes - totals[last]);
+            stats.add(Count.METERED_MICROS, (nowNs - timesNs[last]) / 1000);
         }
         timesNs[readings % READINGS] = nowNs;
         totals[readings % READINGS] = totalBytes;

@@ -23,22 +23,22 @@ final class Prober {
     private record Ask(Action action, long timeNs) {}
 
     private final int bot;
-    private final Inquiry inquiry;
+    private final ProbeRun probeRun;
     private final ArrayDeque<Ask> pending = new ArrayDeque<>();
-    private long sinceNs = Inquiry.NOT_WAITING;
+    private long sinceNs = ProbeRun.NOT_WAITING;
     private long askedNs = Long.MIN_VALUE;
     private long frameNs;
 
-    Prober(int bot, Inquiry inquiry) {
+    Prober(int bot, ProbeRun probeRun) {
         this.bot = bot;
-        this.inquiry = inquiry;
+        this.probeRun = probeRun;
     }
 
     void frame(Client client, long dueNs) {
         long nowNs = client.frameNanos();
         frameNs = nowNs;
         takeVerdicts(nowNs);
-        boolean isBrisk = pending.size() < MANY_PENDING && !inquiry.isGathering();
+        boolean isBrisk = pending.size() < MANY_PENDING && !probeRun.isGathering();
         if (dueNs >= askedNs + (isBrisk ? PERIOD_NS : SLOW_PERIOD_NS)) {
             askedNs = dueNs;
             sinceNs = Math.min(sinceNs, nowNs);
@@ -46,12 +46,12 @@ final class Prober {
                 pending.add(new Ask(client.messages().send(Probe.getDefaultInstance()), nowNs));
             }
         }
-        inquiry.waits(bot, sinceNs);
+        probeRun.waits(bot, sinceNs);
     }
 
     void leave() {
-        inquiry.waited(sinceNs, frameNs);
-        inquiry.waits(bot, Inquiry.NOT_WAITING);
+        probeRun.waited(sinceNs, frameNs);
+        probeRun.waits(bot, ProbeRun.NOT_WAITING);
     }
 
     private void takeVerdicts(long nowNs) {
@@ -64,8 +64,8 @@ final class Prober {
         long lastNs = answeredNs;
         pending.removeIf(ask -> ask.timeNs <= lastNs || ask.action.status() != Action.Status.PENDING);
         if (answeredNs != Long.MIN_VALUE) {
-            inquiry.waited(sinceNs, nowNs);
-            sinceNs = pending.isEmpty() ? Inquiry.NOT_WAITING : pending.getFirst().timeNs;
+            probeRun.waited(sinceNs, nowNs);
+            sinceNs = pending.isEmpty() ? ProbeRun.NOT_WAITING : pending.getFirst().timeNs;
         }
     }
 }

@@ -26,46 +26,46 @@ final class Trader {
         CLOSE
     }
 
-    private record Errand(Step step, Action action, long sentNs) {}
+    private record PendingStep(Step step, Action action, long sentNs) {}
 
-    private final Book giving;
-    private final Book taking;
-    private final Inquiry inquiry;
+    private final TransferLog giving;
+    private final TransferLog taking;
+    private final ProbeRun probeRun;
     private final RandomGenerator random;
-    private @Nullable Errand errand;
+    private @Nullable PendingStep pendingStep;
     private long nextNs = Long.MIN_VALUE;
 
-    Trader(Book giving, Book taking, Inquiry inquiry, RandomGenerator random) {
+    Trader(TransferLog giving, TransferLog taking, ProbeRun probeRun, RandomGenerator random) {
         this.giving = giving;
         this.taking = taking;
-        this.inquiry = inquiry;
+        this.probeRun = probeRun;
         this.random = random;
     }
 
     void frame(Client client) {
         long nowNs = client.frameNanos();
-        if (errand != null
-                && (errand.action.status() != Action.Status.PENDING || nowNs - errand.sentNs > PATIENCE_NS)) {
-            conclude(errand, client);
-            nextNs = nowNs + random.nextLong(inquiry.isClosing() ? COUNT_PAUSE_NS : 2 * inquiry.meanTradePauseNs());
-            errand = null;
+        if (pendingStep != null
+                && (pendingStep.action.status() != Action.Status.PENDING || nowNs - pendingStep.sentNs > PATIENCE_NS)) {
+            conclude(pendingStep, client);
+            nextNs = nowNs + random.nextLong(probeRun.isClosing() ? COUNT_PAUSE_NS : 2 * probeRun.meanTradePauseNs());
+            pendingStep = null;
         }
-        if (errand == null && nowNs >= nextNs && !client.isInterrupted()) {
-            errand = nextStep()
-                    .map(step -> new Errand(step, send(step, client), nowNs))
+        if (pendingStep == null && nowNs >= nextNs && !client.isInterrupted()) {
+            pendingStep = nextStep()
+                    .map(step -> new PendingStep(step, send(step, client), nowNs))
                     .orElse(null);
         }
     }
 
     boolean isIdle() {
-        return errand == null && giving.hasGiver();
+        return pendingStep == null && giving.hasGiver();
     }
 
     private Optional<Step> nextStep() {
         if (!giving.hasGiver()) {
             return Optional.of(Step.OPEN);
         }
-        if (!inquiry.isClosing()) {
+        if (!probeRun.isClosing()) {
             return giving.takesMore() ? Optional.of(Step.TRANSFER) : Optional.empty();
         }
         if (!giving.isFinished()) {
@@ -81,11 +81,11 @@ final class Trader {
         return client.messages()
                 .send(Transfer.newBuilder()
                         .setTo(giving.takerId())
-                        .setCoins(Book.draw(random))
+                        .setCoins(TransferLog.draw(random))
                         .build());
     }
 
-    private void conclude(Errand done, Client client) {
+    private void conclude(PendingStep done, Client client) {
         Action action = done.action;
         boolean accepted = action.status() == Action.Status.ACCEPTED;
         if (action.message() instanceof Transfer transfer) {

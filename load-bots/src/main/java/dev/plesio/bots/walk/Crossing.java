@@ -21,40 +21,40 @@ public record Crossing(List<Vec3> posts, Vec3 spread) {
     private static final int SEARCH_TILES = 1_000;
 
     /** Crossings all over the world, up to a third of them corners. Empty if no border can be crossed. */
-    public static List<Crossing> find(Scene scene, RandomGenerator random) {
+    public static List<Crossing> find(BotMap map, RandomGenerator random) {
         List<Crossing> found = new ArrayList<>();
         for (int draw = 0; draw < MAX_DRAWS && found.size() < WANTED; draw++) {
-            Crossing crossing = near(scene, scene.ground().randomPoint(random), draw % 3);
-            if (crossing.isWalkable(scene)) {
+            Crossing crossing = near(map, map.ground().randomPoint(random), draw % 3);
+            if (crossing.isWalkable(map)) {
                 found.add(crossing);
             }
         }
         return List.copyOf(found);
     }
 
-    static boolean handsOff(Scene scene, Vec3 from, Vec3 to) {
-        ZoneGrid grid = scene.world().grid();
+    static boolean handsOff(BotMap map, Vec3 from, Vec3 to) {
+        ZoneGrid grid = map.world().grid();
         return grid.roomIn(grid.zoneAt(from), to) < 0;
     }
 
-    private static Crossing near(Scene scene, Vec3 point, int kind) {
-        double zoneM = scene.world().grid().zoneSizeM();
+    private static Crossing near(BotMap map, Vec3 point, int kind) {
+        double zoneM = map.world().grid().zoneSizeM();
         double x = Math.rint(point.x() / zoneM) * zoneM;
         double y = Math.rint(point.y() / zoneM) * zoneM;
         return switch (kind) {
             case 0 ->
                 onTiles(
-                        scene,
+                        map,
                         Vec3.of(SPREAD_ACROSS_M, SPREAD_ALONG_M),
                         List.of(Vec3.of(x - DEPTH_M, point.y()), Vec3.of(x + DEPTH_M, point.y())));
             case 1 ->
                 onTiles(
-                        scene,
+                        map,
                         Vec3.of(SPREAD_ALONG_M, SPREAD_ACROSS_M),
                         List.of(Vec3.of(point.x(), y - DEPTH_M), Vec3.of(point.x(), y + DEPTH_M)));
             default ->
                 onTiles(
-                        scene,
+                        map,
                         Vec3.of(SPREAD_ACROSS_M, SPREAD_ACROSS_M),
                         List.of(
                                 Vec3.of(x - DEPTH_M, y - DEPTH_M),
@@ -64,18 +64,18 @@ public record Crossing(List<Vec3> posts, Vec3 spread) {
         };
     }
 
-    private static Crossing onTiles(Scene scene, Vec3 spread, List<Vec3> posts) {
-        return new Crossing(posts.stream().map(scene::tileCentreAt).toList(), spread);
+    private static Crossing onTiles(BotMap map, Vec3 spread, List<Vec3> posts) {
+        return new Crossing(posts.stream().map(map::tileCentreAt).toList(), spread);
     }
 
-    private boolean isWalkable(Scene scene) {
-        if (!posts.stream().allMatch(scene.ground()::contains)) {
+    private boolean isWalkable(BotMap map) {
+        if (!posts.stream().allMatch(map.ground()::contains)) {
             return false;
         }
         for (int i = 0; i < posts.size(); i++) {
             Vec3 from = posts.get(i);
             Vec3 to = posts.get((i + 1) % posts.size());
-            if (!handsOff(scene, from, to) || scene.way(from, to, SEARCH_TILES).isEmpty()) {
+            if (!handsOff(map, from, to) || map.way(from, to, SEARCH_TILES).isEmpty()) {
                 return false;
             }
         }

@@ -11,7 +11,7 @@ public final class Crowd implements Script {
     private static final double TOLERANCE_M = 0.5;
     private static final int MAX_DRAWS = 64;
 
-    private final Scene scene;
+    private final BotMap map;
     private final RandomGenerator random;
     private final Vec3 centre;
     private final double radiusM;
@@ -19,14 +19,14 @@ public final class Crowd implements Script {
     private final Wander outside;
     private boolean cutOff;
 
-    public Crowd(Scene scene, RandomGenerator random) {
-        this.scene = scene;
+    public Crowd(BotMap map, RandomGenerator random) {
+        this.map = map;
         this.random = random;
-        Vec3 middle = scene.terrain().low().towards(scene.terrain().high(), 0.5);
-        this.centre = scene.tileCentreAt(scene.ground().nearest(middle));
-        this.radiusM = scene.world().viewRadiusM() * WIDTH / 2;
-        this.inside = new Wander(scene, random, this::toRim);
-        this.outside = new Wander(scene, random);
+        Vec3 middle = map.terrain().low().towards(map.terrain().high(), 0.5);
+        this.centre = map.tileCentreAt(map.ground().nearest(middle));
+        this.radiusM = map.world().viewRadiusM() * WIDTH / 2;
+        this.inside = new Wander(map, random, this::toRim);
+        this.outside = new Wander(map, random);
     }
 
     @Override
@@ -40,7 +40,7 @@ public final class Crowd implements Script {
             inside.extend(walk);
             return;
         }
-        cutOff = cutOff || !scene.travel(walk, randomSpot(), Scene.FAR_SEARCH_TILES);
+        cutOff = cutOff || !map.travel(walk, randomSpot(), BotMap.FAR_SEARCH_TILES);
         if (cutOff) {
             outside.extend(walk);
         }
@@ -48,8 +48,8 @@ public final class Crowd implements Script {
 
     private Vec3 randomSpot() {
         for (int draw = 0; draw < MAX_DRAWS; draw++) {
-            Vec3 spot = scene.tileCentreAt(centre.plus(Scene.randomOffset(random, radiusM)));
-            if (scene.ground().contains(spot) && spot.groundDistanceTo(centre) <= radiusM) {
+            Vec3 spot = map.tileCentreAt(centre.plus(BotMap.randomOffset(random, radiusM)));
+            if (map.ground().contains(spot) && spot.groundDistanceTo(centre) <= radiusM) {
                 return spot;
             }
         }

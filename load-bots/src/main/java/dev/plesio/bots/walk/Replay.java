@@ -9,12 +9,12 @@ public final class Replay implements Script {
     private static final long NOT_BEGUN = Long.MAX_VALUE;
 
     private final Mover mover;
-    private final Scene scene;
+    private final BotMap map;
     private long beginNs = NOT_BEGUN;
 
-    public Replay(Mover mover, Scene scene) {
+    public Replay(Mover mover, BotMap map) {
         this.mover = mover;
-        this.scene = scene;
+        this.map = map;
     }
 
     /** Puts the trace's time zero at an instant. */
@@ -37,23 +37,23 @@ public final class Replay implements Script {
         boolean onTrace =
                 next > 0 && walk.endNs() == timeNs(next - 1) && walk.end().equals(mover.position(next - 1));
         // A trace that is too fast for the world is the user's to hear of. One that is for a slowed bot is not.
-        onTrace &= scene.maxSpeed() >= scene.world().rules().maxSpeed() || canMeet(walk, next);
+        onTrace &= map.maxSpeed() >= map.world().rules().maxSpeed() || canMeet(walk, next);
         while (!onTrace && next < mover.size() && !canMeet(walk, next)) {
             next++;
         }
         Vec3 meeting = mover.position(Math.min(next, mover.size() - 1));
-        if (!onTrace && !scene.terrain().isClear(walk.end(), meeting) && scene.travel(walk, meeting)) {
+        if (!onTrace && !map.terrain().isClear(walk.end(), meeting) && map.travel(walk, meeting)) {
             return;
         }
         if (next == mover.size()) {
-            walk.walkTo(meeting, scene.speed()).standUntil(timeNs(next - 1));
+            walk.walkTo(meeting, map.speed()).standUntil(timeNs(next - 1));
         } else {
             walk.arriveAt(timeNs(next), meeting);
         }
     }
 
     private boolean canMeet(Walk.Builder walk, int sample) {
-        return walk.end().distanceTo(mover.position(sample)) <= scene.speed() * (timeNs(sample) - walk.endNs()) / 1e9;
+        return walk.end().distanceTo(mover.position(sample)) <= map.speed() * (timeNs(sample) - walk.endNs()) / 1e9;
     }
 
     private int firstAfter(long instantNs) {

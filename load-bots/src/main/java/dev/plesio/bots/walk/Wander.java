@@ -20,35 +20,35 @@ public final class Wander implements Script {
         double distance(Vec3 from, Vec3 heading);
     }
 
-    private final Scene scene;
+    private final BotMap map;
     private final RandomGenerator random;
     private final Fence fence;
 
-    public Wander(Scene scene, RandomGenerator random) {
-        this(scene, random, Fence.NONE);
+    public Wander(BotMap map, RandomGenerator random) {
+        this(map, random, Fence.NONE);
     }
 
-    Wander(Scene scene, RandomGenerator random, Fence fence) {
-        this.scene = scene;
+    Wander(BotMap map, RandomGenerator random, Fence fence) {
+        this.map = map;
         this.random = random;
         this.fence = fence;
     }
 
     @Override
     public Vec3 start() {
-        return scene.ground().randomPoint(random);
+        return map.ground().randomPoint(random);
     }
 
     @Override
     public void extend(Walk.Builder walk) {
         long startNs = walk.endNs();
-        Vec3 heading = Scene.randomHeading(random);
-        double leftM = scene.speed() * random.nextDouble(MIN_STRIDE_S, MAX_STRIDE_S);
+        Vec3 heading = BotMap.randomHeading(random);
+        double leftM = map.speed() * random.nextDouble(MIN_STRIDE_S, MAX_STRIDE_S);
         for (int leg = 0; leg < MAX_LEGS && leftM > 0; leg++) {
             Vec3 from = walk.end();
-            double lengthM = scene.reach(from, heading, Math.min(leftM, fence.distance(from, heading)));
+            double lengthM = map.reach(from, heading, Math.min(leftM, fence.distance(from, heading)));
             if (lengthM > 0) {
-                walk.walkTo(from.plus(heading.times(lengthM)), scene.speed());
+                walk.walkTo(from.plus(heading.times(lengthM)), map.speed());
             }
             leftM -= lengthM;
             heading = heading.times(-1);

@@ -11,7 +11,7 @@ public final class Zigzag implements Script {
     /** A bot that is further than this from its next post looks for a nearer crossing. */
     private static final double ASTRAY_M = 40;
 
-    private final Scene scene;
+    private final BotMap map;
     private final List<Crossing> crossings;
     private final RandomGenerator random;
     private final Wander wander;
@@ -20,11 +20,11 @@ public final class Zigzag implements Script {
     private boolean cutOff;
 
     /** The crossings are shared with other bots, and there is at least one. */
-    public Zigzag(Scene scene, List<Crossing> crossings, RandomGenerator random) {
-        this.scene = scene;
+    public Zigzag(BotMap map, List<Crossing> crossings, RandomGenerator random) {
+        this.map = map;
         this.crossings = crossings;
         this.random = random;
-        this.wander = new Wander(scene, random);
+        this.wander = new Wander(map, random);
         this.crossing = crossings.get(random.nextInt(crossings.size()));
         this.post = random.nextInt(crossing.posts().size());
     }
@@ -46,15 +46,15 @@ public final class Zigzag implements Script {
             post = 0;
         }
         Vec3 target = crossing.posts().get(post);
-        Vec3 aim = scene.tileCentreAt(target.plus(Vec3.of(
+        Vec3 aim = map.tileCentreAt(target.plus(Vec3.of(
                 crossing.spread().x() * random.nextDouble(-1, 1),
                 crossing.spread().y() * random.nextDouble(-1, 1))));
-        if (scene.ground().contains(aim)
-                && Crossing.handsOff(scene, from, aim)
-                && scene.travel(walk, aim, Scene.NEAR_SEARCH_TILES)) {
+        if (map.ground().contains(aim)
+                && Crossing.handsOff(map, from, aim)
+                && map.travel(walk, aim, BotMap.NEAR_SEARCH_TILES)) {
             return;
         }
-        cutOff = cutOff || !scene.travel(walk, target, Scene.FAR_SEARCH_TILES);
+        cutOff = cutOff || !map.travel(walk, target, BotMap.FAR_SEARCH_TILES);
         if (cutOff) {
             wander.extend(walk);
         }

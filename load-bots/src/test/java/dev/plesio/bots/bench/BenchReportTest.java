@@ -42,7 +42,7 @@ class BenchReportTest {
 
     @Test
     void overloadedServersCpuIsNotCompared() {
-        List<Figures> ours = List.of(field(1_000, QUICK, 0.1));
+        List<LoadResult> ours = List.of(field(1_000, QUICK, 0.1));
 
         assertThat(report(List.of(1_000), ours, ours).json().get("ratios")).hasSize(1);
         assertThat(report(List.of(1_000), ours, List.of(field(1_000, SLOW, 0.1)))
@@ -53,8 +53,8 @@ class BenchReportTest {
 
     @Test
     void faultsOfPlesioFailTheRunAndSlownessDoesNot() {
-        List<Figures> slow = List.of(field(1_000, SLOW, 0.1));
-        List<Figures> faulty = List.of(field(1_000, new Observed.Seen(100, 40, 90, 95, 50, 2, 0), 0.1));
+        List<LoadResult> slow = List.of(field(1_000, SLOW, 0.1));
+        List<LoadResult> faulty = List.of(field(1_000, new Observed.Seen(100, 40, 90, 95, 50, 2, 0), 0.1));
 
         assertThat(report(List.of(1_000), slow, faulty).failures()).isEmpty();
         assertThat(report(List.of(1_000), faulty, slow).failures())
@@ -64,30 +64,30 @@ class BenchReportTest {
 
     @Test
     void loadIsHeldOnlyWithSamplesAndWithinEveryLimitOfItsWorkload() {
-        assertThat(figures(Workload.CROWD, 100, 20, SLOW, 0).held()).isTrue();
-        assertThat(figures(Workload.CROWD, 100, 20, new Observed.Seen(9, 40, 90, 10_000, 99, 0, 0), 0)
+        assertThat(result(Workload.CROWD, 100, 20, SLOW, 0).held()).isTrue();
+        assertThat(result(Workload.CROWD, 100, 20, new Observed.Seen(9, 40, 90, 10_000, 99, 0, 0), 0)
                         .held())
                 .isFalse();
-        assertThat(figures(Workload.FIELD, 100, 20, new Observed.Seen(0, 0, 0, 0, 0, 0, 0), 0)
+        assertThat(result(Workload.FIELD, 100, 20, new Observed.Seen(0, 0, 0, 0, 0, 0, 0), 0)
                         .held())
                 .isFalse();
-        assertThat(figures(Workload.JOIN, 100, 9.5, SLOW, 0).held()).isTrue();
-        assertThat(figures(Workload.JOIN, 100, 10.5, SLOW, 0).held()).isFalse();
+        assertThat(result(Workload.JOIN, 100, 9.5, SLOW, 0).held()).isTrue();
+        assertThat(result(Workload.JOIN, 100, 10.5, SLOW, 0).held()).isFalse();
     }
 
-    private static BenchReport report(List<Integer> players, List<Figures> ours, List<Figures> theirs) {
+    private static BenchReport report(List<Integer> players, List<LoadResult> ours, List<LoadResult> theirs) {
         BenchPlan plan = new BenchPlan(Workload.FIELD, players, true, Duration.ZERO, Duration.ofSeconds(20));
         return new BenchReport(plan, Map.of("plesio", ours, "colyseus_tuned", theirs));
     }
 
-    private static Figures field(int players, Observed.Seen seen, double generatorCores) {
-        return figures(Workload.FIELD, players, 20, seen, generatorCores);
+    private static LoadResult field(int players, Observed.Seen seen, double generatorCores) {
+        return result(Workload.FIELD, players, 20, seen, generatorCores);
     }
 
-    private static Figures figures(
+    private static LoadResult result(
             Workload workload, int players, double seconds, Observed.Seen seen, double generatorCores) {
         Observed observed = new Observed(players, 0, 500, 12, 2, seen);
-        return new Figures(
+        return new LoadResult(
                 workload,
                 players,
                 seconds,

@@ -40,13 +40,13 @@ class SetUpTest {
 
     @Test
     void cpuTimeIsUserAndKernelWhateverTheName() {
-        assertThat(Proc.cpuMsIn("7 (a) b (c) S 1 7 7 0 -1 4194304 90 0 0 0 120 35 9 9 20 0 1 0 5"))
+        assertThat(ProcessStats.cpuMsIn("7 (a) b (c) S 1 7 7 0 -1 4194304 90 0 0 0 120 35 9 9 20 0 1 0 5"))
                 .isEqualTo(1_550);
     }
 
     @Test
     void concurrentWorkIsNoPause() {
-        assertThat(Heaps.longestPauseMsIn("""
+        assertThat(HeapStats.longestPauseMsIn("""
                 [1.0s][info][gc] GC(1) Pause Young (Normal) (G1 Evacuation Pause) 60M->31M(380M) 4.250ms
                 [2.0s][info][gc] GC(2) Pause Remark 40M->38M(380M) 12.500ms
                 [2.1s][info][gc] GC(2) Concurrent Mark Cycle 310.000ms

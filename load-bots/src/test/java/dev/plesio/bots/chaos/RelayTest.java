@@ -83,45 +83,45 @@ class RelayTest {
 
     @Test
     void isolatedNodeLosesItsLinksInBothDirectionsAndTheOthersKeepTheirs() throws Exception {
-        Cables cables = keep(new Cables(3));
+        PartitionProxy partitionProxy = keep(new PartitionProxy(3));
         List<ServerSocket> nodes = new ArrayList<>();
         for (int node = 0; node < 3; node++) {
-            nodes.add(keep(new ServerSocket(port(cables, node, "cluster.bind-port"), 0, Loopback.address(1))));
+            nodes.add(keep(new ServerSocket(port(partitionProxy, node, "cluster.bind-port"), 0, Loopback.address(1))));
         }
-        Call toVictim = call(2, port(cables, 1, "cluster.port"), nodes.get(1));
-        Call fromVictim = call(3, port(cables, 2, "cluster.port"), nodes.get(2));
-        Call betweenOthers = call(2, port(cables, 2, "cluster.port"), nodes.get(2));
-        assertThat(cables.settingsOf(1)).contains("cluster.source-host=127.0.0.3");
+        Call toVictim = call(2, port(partitionProxy, 1, "cluster.port"), nodes.get(1));
+        Call fromVictim = call(3, port(partitionProxy, 2, "cluster.port"), nodes.get(2));
+        Call betweenOthers = call(2, port(partitionProxy, 2, "cluster.port"), nodes.get(2));
+        assertThat(partitionProxy.settingsOf(1)).contains("cluster.source-host=127.0.0.3");
 
-        cables.isolate(1);
+        partitionProxy.isolate(1);
         toVictim.caller.getOutputStream().write(1);
         fromVictim.caller.getOutputStream().write(2);
         assertPasses(betweenOthers);
         assertSilent(toVictim.callee);
         assertSilent(fromVictim.callee);
 
-        cables.mend();
+        partitionProxy.mend();
         assertThat(toVictim.callee.getInputStream().read()).isEqualTo(1);
         assertThat(fromVictim.callee.getInputStream().read()).isEqualTo(2);
     }
 
     @Test
     void cutLinkIsSilentBothWaysWhileAThirdNodeReachesBothEnds() throws Exception {
-        Cables cables = keep(new Cables(3));
+        PartitionProxy partitionProxy = keep(new PartitionProxy(3));
         List<ServerSocket> nodes = new ArrayList<>();
         for (int node = 0; node < 3; node++) {
-            nodes.add(keep(new ServerSocket(port(cables, node, "cluster.bind-port"), 0, Loopback.address(1))));
+            nodes.add(keep(new ServerSocket(port(partitionProxy, node, "cluster.bind-port"), 0, Loopback.address(1))));
         }
         List<Call> cut = new ArrayList<>();
         List<Call> whole = new ArrayList<>();
         for (int from = 0; from < 3; from++) {
             for (int to : List.of((from + 1) % 3, (from + 2) % 3)) {
                 (from == 1 || to == 1 ? whole : cut)
-                        .add(call(from + 2, port(cables, to, "cluster.port"), nodes.get(to)));
+                        .add(call(from + 2, port(partitionProxy, to, "cluster.port"), nodes.get(to)));
             }
         }
 
-        cables.cut(2, 0);
+        partitionProxy.cut(2, 0);
 
         for (Call call : cut) {
             call.caller.getOutputStream().write(1);
@@ -132,8 +132,8 @@ class RelayTest {
         }
     }
 
-    private static int port(Cables cables, int node, String key) {
-        return cables.settingsOf(node).stream()
+    private static int port(PartitionProxy partitionProxy, int node, String key) {
+        return partitionProxy.settingsOf(node).stream()
                 .filter(setting -> setting.startsWith(key + "="))
                 .mapToInt(setting -> Integer.parseInt(setting.substring(key.length() + 1)))
                 .findFirst()

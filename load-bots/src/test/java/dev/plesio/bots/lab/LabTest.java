@@ -77,13 +77,16 @@ class LabTest {
 
     @Test
     void jitterVariesTheDelayWithinItsBoundsAndKeepsTheOrder() throws Exception {
-        Course course = new Course(trace(LabTest::straight).movers().get(0));
+        TruePath truePath = new TruePath(trace(LabTest::straight).movers().get(0));
         Setup setup = new Setup(Model.FPW, 0.25, Smoother.SNAP, 50, 80);
 
-        Feed feed = Feed.overLink(course, Senders.evenlySpaced(course, 500), setup, new SplittableRandom(1));
+        ReceivedMotions receivedMotions =
+                ReceivedMotions.overLink(truePath, Senders.evenlySpaced(truePath, 500), setup, new SplittableRandom(1));
 
-        assertThat(feed.arrivals()).extracting(Feed.Arrival::timeMs).isSorted();
-        assertThat(feed.arrivals())
+        assertThat(receivedMotions.arrivals())
+                .extracting(ReceivedMotions.Arrival::timeMs)
+                .isSorted();
+        assertThat(receivedMotions.arrivals())
                 .extracting(arrival -> arrival.timeMs() - arrival.motion().timeMs())
                 .allMatch(delayMs -> delayMs >= 0 && delayMs <= 130)
                 .contains(0L)

@@ -3,12 +3,12 @@ package dev.plesio.bots.measure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.measure.History.Step;
-import dev.plesio.bots.measure.Tally.Count;
+import dev.plesio.bots.measure.Stats.Count;
 import org.junit.jupiter.api.Test;
 
 class HistoryTest {
     private final History history = new History();
-    private final Tally run = new Tally();
+    private final Stats run = new Stats();
 
     @Test
     void stepHoldsOnlyWhatHappenedInIt() {
@@ -40,7 +40,7 @@ class HistoryTest {
     }
 
     private void endStep() {
-        Tally copy = new Tally();
+        Stats copy = new Stats();
         copy.addAll(run);
         history.add(copy);
     }

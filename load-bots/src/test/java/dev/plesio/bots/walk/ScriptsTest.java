@@ -16,14 +16,14 @@ import org.junit.jupiter.api.Test;
 class ScriptsTest {
     private static final long STEP_NS = 20_000_000;
 
-    private final Scene rooms = new Scene(Worlds.rooms(150));
+    private final BotMap rooms = new BotMap(Worlds.rooms(150));
     private final SplittableRandom random = new SplittableRandom(1);
 
     @Test
     void noScriptTouchesAWallOrOutrunsItsSpeed() {
         List<Script> scripts = List.of(
                 new Wander(rooms, random),
-                new Errands(rooms, random),
+                new RandomGoals(rooms, random),
                 new Crowd(rooms, random),
                 new Zigzag(rooms, Crossing.find(rooms, random), random));
         for (Script script : scripts) {
@@ -41,7 +41,7 @@ class ScriptsTest {
 
     @Test
     void wanderersStayEvenlySpread() {
-        Scene flat = new Scene(Worlds.flat(40));
+        BotMap flat = new BotMap(Worlds.flat(40));
         Script wander = new Wander(flat, random);
         List<Vec3> path = follow(wander, wander.start(), 20_000);
 
@@ -54,7 +54,7 @@ class ScriptsTest {
 
     @Test
     void errandsLeadThroughDoorsIntoManyRooms() {
-        List<Vec3> path = follow(new Errands(rooms, random), Vec3.of(75, 75), 120);
+        List<Vec3> path = follow(new RandomGoals(rooms, random), Vec3.of(75, 75), 120);
 
         assertThat(path.stream()
                         .map(point -> List.of((int) point.x() / 10, (int) point.y() / 10))
@@ -64,9 +64,9 @@ class ScriptsTest {
 
     @Test
     void botShutInASingleTileStaysInIt() {
-        Scene cell = new Scene(Worlds.of(Terrain.drawn("#####", "#.#..", "###.."), Worlds.RULES, false));
+        BotMap cell = new BotMap(Worlds.of(Terrain.drawn("#####", "#.#..", "###.."), Worlds.RULES, false));
 
-        for (Script script : List.of(new Wander(cell, random), new Errands(cell, random))) {
+        for (Script script : List.of(new Wander(cell, random), new RandomGoals(cell, random))) {
             assertThat(follow(script, Vec3.of(1.5, 1.5), 30))
                     .allMatch(point -> (int) point.x() == 1 && (int) point.y() == 1);
         }

@@ -36,7 +36,7 @@ public final class Verifier {
      * @param state what to remember from now on; after a refusal, the mover standing where it is pulled back to
      * @param refusal null if the move was accepted
      */
-    public record Verdict(Verified state, @Nullable Refusal refusal) {}
+    public record Verdict(VerifierState state, @Nullable Refusal refusal) {}
 
     private final MotionRules rules;
     private final Terrain terrain;
@@ -47,7 +47,7 @@ public final class Verifier {
     }
 
     /** Judges a move that reached the gateway at {@code arrivalMs}, in a world where nothing has been changed. */
-    public Verdict judge(Verified last, Motion move, long arrivalMs) {
+    public Verdict judge(VerifierState last, Motion move, long arrivalMs) {
         return judge(last, List.of(), move, List.of(), arrivalMs);
     }
 
@@ -55,13 +55,19 @@ public final class Verifier {
      * Judges a move that was made among other patches, or at another maximum speed, than the last. The mover learnt of
      * the change at some time between the two, so the way from one to the other is judged by the kinder of both.
      */
-    public Verdict judge(Verified last, List<Patch> lastPatches, Motion move, List<Patch> patches, long arrivalMs) {
+    public Verdict judge(
+            VerifierState last, List<Patch> lastPatches, Motion move, List<Patch> patches, long arrivalMs) {
         return judge(last, lastPatches, move, patches, Long.MIN_VALUE, arrivalMs);
     }
 
     /** The same, for a move that is known to have been made no sooner than {@code earliestMs}. */
     public Verdict judge(
-            Verified last, List<Patch> lastPatches, Motion move, List<Patch> patches, long earliestMs, long arrivalMs) {
+            VerifierState last,
+            List<Patch> lastPatches,
+            Motion move,
+            List<Patch> patches,
+            long earliestMs,
+            long arrivalMs) {
         Track track = new Track(last.motion(), rules, terrain.with(lastPatches));
         // The last motion may have been timed by another node, whose clock is a little ahead of this gateway's.
         long latestMs = Math.max(arrivalMs, last.finalMs());
@@ -79,7 +85,7 @@ public final class Verifier {
                         .from(last.actedMs())
                         .rounded()
                 : move.withTime(Math.min(move.timeMs(), latestMs));
-        Verified next = spend(last, clamped(counted), last.correction());
+        VerifierState next = spend(last, clamped(counted), last.correction());
         Vec3 led = track.positionAt(counted.timeMs());
         refusal = faultInWay(track, led, next, patches);
         return refusal == null
@@ -99,9 +105,9 @@ public final class Verifier {
     }
 
     /** The time that a mover has stood fills the bucket before a hop, and so must not pay for that hop as well. */
-    private Verified afterHop(Verified last, Vec3 led, Verified next) {
+    private VerifierState afterHop(VerifierState last, Vec3 led, VerifierState next) {
         Vec3 claimed = next.motion().position();
-        return new Verified(
+        return new VerifierState(
                 next.motion(),
                 Math.min(
                         next.distanceLeftM(),
@@ -116,14 +122,14 @@ public final class Verifier {
      * Observers have followed the last verified motion all along, so that is where the mover is put. If rounding that
      * place overdraws the bucket, a slightly earlier one is taken: or else each refusal would gain a centimetre.
      */
-    private Verified pullBack(Verified last, Track track, long nowMs) {
+    private VerifierState pullBack(VerifierState last, Track track, long nowMs) {
         Orientation facing = track.orientationAt(nowMs);
         for (long placeMs = nowMs; placeMs > last.motion().timeMs(); placeMs--) {
             Motion standing = Motion.standing(nowMs, track.positionAt(placeMs))
                     .withOrientation(facing)
                     .withMaxSpeed(last.motion().maxSpeed())
                     .rounded();
-            Verified spent = spend(last, standing, last.correction() + 1);
+            VerifierState spent = spend(last, standing, last.correction() + 1);
             if (!isOverdrawn(spent)) {
                 return spent;
             }
@@ -149,14 +155,14 @@ public final class Verifier {
         return terrain.contains(position) ? null : Refusal.REFUSAL_OUTSIDE_WORLD;
     }
 
-    private @Nullable Refusal faultInTime(Verified last, Motion move, long earliestMs) {
+    private @Nullable Refusal faultInTime(VerifierState last, Motion move, long earliestMs) {
         if (move.timeMs() < last.motion().timeMs() && last.actedMs() == 0) {
             return Refusal.REFUSAL_TIME_WENT_BACK;
         }
         return move.timeMs() < earliestMs ? Refusal.REFUSAL_TOO_OLD : null;
     }
 
-    private @Nullable Refusal faultInWay(Track track, Vec3 led, Verified next, List<Patch> patches) {
+    private @Nullable Refusal faultInWay(Track track, Vec3 led, VerifierState next, List<Patch> patches) {
         if (isOverdrawn(next)) {
             return Refusal.REFUSAL_TOO_FAST;
         }
@@ -166,13 +172,14 @@ public final class Verifier {
                 || Math.abs(led.z() - claimed.z()) > rules.climbAllowanceM() + EPSILON_M) {
             return Refusal.REFUSAL_JUMP;
         }
-        boolean clear = Hop.isClear(led, claimed, rules, track.terrain())
-                || Hop.isClear(led, claimed, rules, terrain.with(patches).from(led));
+        boolean clear = CornerTolerance.isClear(led, claimed, rules, track.terrain())
+                || CornerTolerance.isClear(
+                        led, claimed, rules, terrain.with(patches).from(led));
         return clear ? null : Refusal.REFUSAL_THROUGH_WALL;
     }
 
     /** {@code bucket = min(allowance, bucket + maxSpeed·Δt − distance)}, over the ground and in height. */
-    private Verified spend(Verified last, Motion next, long correction) {
+    private VerifierState spend(VerifierState last, Motion next, long correction) {
         Vec3 from = last.motion().position();
         double seconds = (next.timeMs() - last.motion().timeMs()) / 1000.0;
         MotionRules kinder = kinder(last.motion(), next);
@@ -184,7 +191,7 @@ public final class Verifier {
         double climbLeft = last.climbLeftM()
                 + rules.maxClimb() * seconds
                 - Math.abs(next.position().z() - from.z());
-        return new Verified(
+        return new VerifierState(
                 next,
                 Math.min(kinder.allowanceM(), distanceLeft),
                 Math.min(rules.climbAllowanceM(), climbLeft),
@@ -197,7 +204,7 @@ public final class Verifier {
         return first.maxSpeed() >= second.maxSpeed() ? first : second;
     }
 
-    private static boolean isOverdrawn(Verified state) {
+    private static boolean isOverdrawn(VerifierState state) {
         return state.distanceLeftM() < -EPSILON_M || state.climbLeftM() < -EPSILON_M;
     }
 

@@ -17,7 +17,7 @@ public final class Pathfinder {
 
     private final Terrain terrain;
     private final Clearance clearance;
-    private final Frontier frontier = new Frontier();
+    private final OpenSet openSet = new OpenSet();
 
     public Pathfinder(Terrain terrain) {
         this.terrain = terrain;
@@ -34,11 +34,11 @@ public final class Pathfinder {
         if (terrain.isBlocked(from.x(), from.y()) || terrain.isBlocked(to.x(), to.y())) {
             return Optional.empty();
         }
-        frontier.clear();
-        frontier.offer(from.x(), from.y(), Frontier.NONE, 0, estimate(from.x(), from.y(), to));
-        for (int visited = 0; visited < maxVisitedTiles && !frontier.isEmpty(); visited++) {
-            int node = frontier.visitNext();
-            if (frontier.x(node) == to.x() && frontier.y(node) == to.y()) {
+        openSet.clear();
+        openSet.offer(from.x(), from.y(), OpenSet.NONE, 0, estimate(from.x(), from.y(), to));
+        for (int visited = 0; visited < maxVisitedTiles && !openSet.isEmpty(); visited++) {
+            int node = openSet.visitNext();
+            if (openSet.x(node) == to.x() && openSet.y(node) == to.y()) {
                 return Optional.of(routeTo(node));
             }
             offerNeighbours(node, to);
@@ -66,8 +66,8 @@ public final class Pathfinder {
     }
 
     private void offerNeighbours(int node, Tile goal) {
-        int x = frontier.x(node);
-        int y = frontier.y(node);
+        int x = openSet.x(node);
+        int y = openSet.y(node);
         for (int dy = -1; dy <= 1; dy++) {
             for (int dx = -1; dx <= 1; dx++) {
                 boolean diagonal = dx != 0 && dy != 0;
@@ -76,8 +76,8 @@ public final class Pathfinder {
                         || (diagonal && (terrain.isBlocked(x + dx, y) || terrain.isBlocked(x, y + dy)))) {
                     continue;
                 }
-                long cost = frontier.cost(node) + (diagonal ? DIAGONAL_COST : STRAIGHT_COST);
-                frontier.offer(x + dx, y + dy, node, cost, estimate(x + dx, y + dy, goal));
+                long cost = openSet.cost(node) + (diagonal ? DIAGONAL_COST : STRAIGHT_COST);
+                openSet.offer(x + dx, y + dy, node, cost, estimate(x + dx, y + dy, goal));
             }
         }
     }
@@ -91,8 +91,8 @@ public final class Pathfinder {
 
     private Route routeTo(int last) {
         List<Tile> tiles = new ArrayList<>();
-        for (int node = last; node != Frontier.NONE; node = frontier.parent(node)) {
-            tiles.add(new Tile(frontier.x(node), frontier.y(node)));
+        for (int node = last; node != OpenSet.NONE; node = openSet.parent(node)) {
+            tiles.add(new Tile(openSet.x(node), openSet.y(node)));
         }
         Collections.reverse(tiles);
         return new Route(tiles);

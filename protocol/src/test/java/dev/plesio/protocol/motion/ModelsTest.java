@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.MotionRecords;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import edu.nps.moves.deadreckoning.DeadReckoner;
 import edu.nps.moves.dis.EntityStatePdu;
 import edu.nps.moves.dis.Vector3Double;
@@ -34,7 +34,7 @@ class ModelsTest {
     @Property(tries = 900, seed = "11")
     void everyModelAgreesWithOpenDis(@ForAll long seed, @ForAll Model model) {
         Random random = new Random(seed);
-        Motion motion = Samples.truth(START, random, 5, 2, 1).toMotion(T0, model);
+        Motion motion = Samples.state(START, random, 5, 2, 1).toMotion(T0, model);
         int elapsedMs = random.nextInt(6_000);
         Track track = new Track(motion, UNBOUNDED, FIELD);
 
@@ -49,7 +49,7 @@ class ModelsTest {
     @Property(tries = 450, seed = "12")
     void everyModelAgreesWithNumericalIntegration(@ForAll long seed, @ForAll Model model) {
         Random random = new Random(seed);
-        Motion motion = Samples.truth(START, random, 5, 2, 1).toMotion(T0, model);
+        Motion motion = Samples.state(START, random, 5, 2, 1).toMotion(T0, model);
         int elapsedMs = random.nextInt(6_000);
         Track track = new Track(motion, UNBOUNDED, FIELD);
 
@@ -79,19 +79,19 @@ class ModelsTest {
 
     @Property(tries = 450, seed = "13")
     void motionSetsOffAsTheTruthDoesAsFarAsItsModelTells(@ForAll long seed, @ForAll Model model) {
-        Truth truth = Samples.truth(START, new Random(seed), 5, 2, 1);
-        Track track = new Track(truth.toMotion(T0, model), UNBOUNDED, FIELD);
+        KinematicState state = Samples.state(START, new Random(seed), 5, 2, 1);
+        Track track = new Track(state.toMotion(T0, model), UNBOUNDED, FIELD);
 
         Vec3 velocity = track.velocityAt(T0);
         Vec3 acceleration = track.velocityAt(T0 + 1).minus(velocity).times(1_000);
-        Vec3 spin = truth.orientation().angularVelocityTo(track.orientationAt(T0 + 100), 0.1);
+        Vec3 spin = state.orientation().angularVelocityTo(track.orientationAt(T0 + 100), 0.1);
 
-        assertThat(velocity.groundDistanceTo(model == Model.STATIC ? Vec3.ZERO : truth.velocity()))
+        assertThat(velocity.groundDistanceTo(model == Model.STATIC ? Vec3.ZERO : state.velocity()))
                 .isLessThan(1e-9);
-        assertThat(spin.distanceTo(model.name().startsWith("R") ? truth.angularVelocity() : Vec3.ZERO))
+        assertThat(spin.distanceTo(model.name().startsWith("R") ? state.angularVelocity() : Vec3.ZERO))
                 .isLessThan(1e-9);
         if (model.name().contains("V")) {
-            assertThat(acceleration.groundDistanceTo(truth.acceleration())).isLessThan(0.05);
+            assertThat(acceleration.groundDistanceTo(state.acceleration())).isLessThan(0.05);
         }
     }
 
@@ -110,7 +110,7 @@ class ModelsTest {
     @EnumSource(Model.class)
     void manualGivesTheSizeOfACarsRecord(Model model) {
         Orientation heading = Orientation.heading(1);
-        Truth car = new Truth(
+        KinematicState car = new KinematicState(
                 Vec3.of(500, 500),
                 heading.toWorld(Vec3.of(5, 0)),
                 heading.toWorld(Vec3.of(1, 2.5)),
@@ -146,7 +146,7 @@ class ModelsTest {
     private static Pose byOpenDis(Motion motion, Model model, int elapsedMs) {
         EntityStatePdu pdu = new EntityStatePdu();
         pdu.getDeadReckoningParameters()
-                .setDeadReckoningAlgorithm((short) Welcomes.write(model).getNumber());
+                .setDeadReckoningAlgorithm((short) WelcomeCodec.write(model).getNumber());
         Vector3Double place = pdu.getEntityLocation();
         place.setX(motion.position().x());
         place.setY(motion.position().y());

@@ -43,8 +43,9 @@ final class Samples {
     }
 
     /** Rates of up to these limits on each axis, and of at least a tenth of them. */
-    static Truth truth(Vec3 position, Random random, double velocity, double acceleration, double angularVelocity) {
-        return new Truth(
+    static KinematicState state(
+            Vec3 position, Random random, double velocity, double acceleration, double angularVelocity) {
+        return new KinematicState(
                 position,
                 rate(random, velocity),
                 rate(random, acceleration),

@@ -138,14 +138,15 @@ class TrackTest {
         Random random = new Random(seed);
         Terrain terrain = Samples.terrain(random);
         double wildness = new double[] {1, 5, 100, 5_000}[random.nextInt(4)];
-        Truth truth = Samples.truth(Samples.openPoint(terrain, random), random, 2 * wildness, wildness, wildness);
-        Track track = new Track(truth.toMotion(T0, model).rounded(), RULES, terrain);
+        KinematicState state =
+                Samples.state(Samples.openPoint(terrain, random), random, 2 * wildness, wildness, wildness);
+        Track track = new Track(state.toMotion(T0, model).rounded(), RULES, terrain);
 
-        Vec3 before = truth.position();
+        Vec3 before = state.position();
         for (int ms = 20; ms < 7_000; ms += 20) {
             Vec3 point = track.positionAt(T0 + ms);
             boolean legal = terrain.isOpen(point)
-                    && point.groundDistanceTo(truth.position()) <= 0.006 * ms + 1e-9
+                    && point.groundDistanceTo(state.position()) <= 0.006 * ms + 1e-9
                     && point.z() >= 0
                     && point.z() <= Math.min(100, 0.02 * ms + 1e-9)
                     && track.velocityAt(T0 + ms).groundLength() <= 6 + 1e-9;

@@ -21,7 +21,7 @@ class VerifierTest {
     private static final Vec3 START = Vec3.of(500, 500);
 
     private Verifier verifier = new Verifier(RULES, FIELD);
-    private Verified state = Verified.fresh(Motion.standing(T0, START), RULES);
+    private VerifierState state = VerifierState.fresh(Motion.standing(T0, START), RULES);
 
     @Test
     void walkAtFullSpeedSpendsNothing() {
@@ -42,7 +42,7 @@ class VerifierTest {
             assertThat(judge(new Motion(T0, START, Vec3.ZERO, vector))).isEqualTo(Refusal.REFUSAL_OUT_OF_RANGE);
         }
 
-        assertThat(state).isEqualTo(new Verified(Motion.standing(T0, START), 1.8, 6, 9));
+        assertThat(state).isEqualTo(new VerifierState(Motion.standing(T0, START), 1.8, 6, 9));
     }
 
     @ParameterizedTest
@@ -65,7 +65,7 @@ class VerifierTest {
             assertThat(judge(turning(Orientation.ZERO, vector))).isEqualTo(Refusal.REFUSAL_OUT_OF_RANGE);
         }
 
-        assertThat(state).isEqualTo(new Verified(Motion.standing(T0, START), 1.8, 6, 6));
+        assertThat(state).isEqualTo(new VerifierState(Motion.standing(T0, START), 1.8, 6, 6));
     }
 
     @Test
@@ -79,7 +79,7 @@ class VerifierTest {
     @Test
     void bodyAxesDoNotTradeClimbForSpeed() {
         for (Vec3 spin : List.of(Vec3.ZERO, new Vec3(0, 0, 1))) {
-            state = Verified.fresh(Motion.standing(T0, START), RULES);
+            state = VerifierState.fresh(Motion.standing(T0, START), RULES);
             Orientation noseDown = new Orientation(0, Math.PI / 2, 0);
             assertThat(judge(new Motion(T0, START, new Vec3(0, 0, 20), Vec3.ZERO, noseDown, spin, true, 0)))
                     .isNull();
@@ -167,7 +167,7 @@ class VerifierTest {
     @Test
     void wallStopsAHopAndSoDoesTheEdgeOfTheWorld() {
         verifier = new Verifier(RULES, Terrain.drawn(".#."));
-        state = Verified.fresh(Motion.walking(T0, Vec3.of(0.5, 0.5), Vec3.of(1, 0)), RULES);
+        state = VerifierState.fresh(Motion.walking(T0, Vec3.of(0.5, 0.5), Vec3.of(1, 0)), RULES);
 
         assertThat(judge(Motion.standing(T0 + 1_600, Vec3.of(2.1, 0.5)))).isEqualTo(Refusal.REFUSAL_THROUGH_WALL);
         assertThat(judge(Motion.standing(T0 + 1_600, Vec3.of(1.1, 0.5)))).isEqualTo(Refusal.REFUSAL_THROUGH_WALL);
@@ -200,7 +200,7 @@ class VerifierTest {
     void noSequenceOfMovesGainsMoreThanOneAllowance(@ForAll long seed) {
         Random random = new Random(seed);
         Verifier judge = new Verifier(RULES, FIELD);
-        Verified last = Verified.fresh(Motion.standing(T0, START), RULES);
+        VerifierState last = VerifierState.fresh(Motion.standing(T0, START), RULES);
         int longestPauseMs = 2 << random.nextInt(9);
         long nowMs = T0;
         double travelledM = 0;
@@ -211,7 +211,7 @@ class VerifierTest {
             Vec3 led = new Track(last.motion(), RULES, FIELD).positionAt(stampMs);
             Vec3 claimed = led.minus(Vec3.of(random.nextInt(3) * random.nextDouble(), 0));
             Motion greedy = new Motion(stampMs, claimed, Vec3.of(-9, 0), Samples.vector(random, 20)).rounded();
-            Verified next = judge.judge(last, greedy, nowMs).state();
+            VerifierState next = judge.judge(last, greedy, nowMs).state();
             travelledM += last.motion().position().distanceTo(next.motion().position());
             last = next;
 
@@ -224,11 +224,11 @@ class VerifierTest {
         Random random = new Random(seed);
         long nowMs = T0;
 
-        state = Verified.fresh(Motion.standing(T0, START), RULES);
+        state = VerifierState.fresh(Motion.standing(T0, START), RULES);
         for (int move = 0; move < 50; move++) {
             Vec3 claimed =
                     new Track(state.motion(), RULES, FIELD).positionAt(nowMs).minus(Vec3.of(random.nextDouble(), 0));
-            Truth greedy = new Truth(
+            KinematicState greedy = new KinematicState(
                     claimed,
                     Vec3.of(-50, 0),
                     Samples.vector(random, 20),

@@ -17,27 +17,27 @@ import org.junit.jupiter.api.Test;
 class OpenGroundTest {
     @Property(tries = 500)
     void regionIsTheLargestThatRoutesConnect(@ForAll long seed) {
-        Terrain terrain = Grounds.terrain(new Random(seed));
+        Terrain terrain = Terrains.terrain(new Random(seed));
         Set<Tile> region = largestRegion(terrain);
 
         OpenGround ground = new OpenGround(terrain);
 
         assertThat(ground.tiles()).isEqualTo(region.size());
-        assertThat(Grounds.tiles(terrain, true)).noneMatch(tile -> ground.contains(terrain.centreOf(tile)));
-        assertThat(Grounds.tiles(terrain, false))
+        assertThat(Terrains.tiles(terrain, true)).noneMatch(tile -> ground.contains(terrain.centreOf(tile)));
+        assertThat(Terrains.tiles(terrain, false))
                 .allMatch(tile -> ground.contains(terrain.centreOf(tile)) == region.contains(tile));
     }
 
     @Property(tries = 500)
     void nearestIsThePointItselfOrTheClosestCentre(@ForAll long seed) {
         Random random = new Random(seed);
-        Terrain terrain = Grounds.terrain(random);
+        Terrain terrain = Terrains.terrain(random);
         Set<Tile> region = largestRegion(terrain);
         Assume.that(!region.isEmpty());
         OpenGround ground = new OpenGround(terrain);
         for (int i = 0; i < 20; i++) {
             Vec3 stray = Vec3.of(random.nextGaussian(), random.nextGaussian()).times(i * terrain.tileSizeM());
-            Vec3 point = Grounds.point(terrain, random).plus(stray);
+            Vec3 point = Terrains.point(terrain, random).plus(stray);
             double closestM = region.stream()
                     .mapToDouble(tile -> point.distanceTo(terrain.centreOf(tile)))
                     .min()
@@ -54,15 +54,15 @@ class OpenGroundTest {
     @Property(tries = 300)
     void randomPointsAreInTheRegionAndAwayFromWalls(@ForAll long seed) {
         Random random = new Random(seed);
-        Terrain terrain = Grounds.terrain(random);
+        Terrain terrain = Terrains.terrain(random);
         OpenGround ground = new OpenGround(terrain);
         Assume.that(!ground.isEmpty());
-        List<Tile> walls = Grounds.tiles(terrain, true);
+        List<Tile> walls = Terrains.tiles(terrain, true);
         for (int i = 0; i < 20; i++) {
             Vec3 point = ground.randomPoint(random);
 
             assertThat(ground.contains(point)).isTrue();
-            assertThat(walls).allMatch(wall -> Grounds.tilesBetween(terrain, point, wall) > 0.3 - 1e-9);
+            assertThat(walls).allMatch(wall -> Terrains.tilesBetween(terrain, point, wall) > 0.3 - 1e-9);
         }
     }
 
@@ -103,9 +103,9 @@ class OpenGroundTest {
     private static Set<Tile> largestRegion(Terrain terrain) {
         Set<Tile> largest = Set.of();
         Set<Tile> seen = new HashSet<>();
-        for (Tile tile : Grounds.tiles(terrain, false)) {
+        for (Tile tile : Terrains.tiles(terrain, false)) {
             if (!seen.contains(tile)) {
-                Set<Tile> region = Grounds.distancesFrom(terrain, tile).keySet();
+                Set<Tile> region = Terrains.distancesFrom(terrain, tile).keySet();
                 seen.addAll(region);
                 largest = region.size() > largest.size() ? region : largest;
             }

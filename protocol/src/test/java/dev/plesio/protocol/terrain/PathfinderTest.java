@@ -17,12 +17,12 @@ class PathfinderTest {
     @Property(tries = 500)
     void reusedPathfinderAgreesWithDijkstra(@ForAll long seed) {
         Random random = new Random(seed);
-        Terrain terrain = Grounds.terrain(random);
+        Terrain terrain = Terrains.terrain(random);
         Pathfinder pathfinder = new Pathfinder(terrain);
-        Tile from = Grounds.tile(terrain, random);
-        Map<Tile, Double> distances = Grounds.distancesFrom(terrain, from);
+        Tile from = Terrains.tile(terrain, random);
+        Map<Tile, Double> distances = Terrains.distancesFrom(terrain, from);
         for (int search = 0; search < 20; search++) {
-            Tile to = Grounds.tile(terrain, random);
+            Tile to = Terrains.tile(terrain, random);
             Optional<Route> route = pathfinder.route(from, to);
 
             assertThat(route.isPresent()).isEqualTo(distances.containsKey(to));
@@ -31,7 +31,7 @@ class PathfinderTest {
                 assertThat(route.get().length()).isCloseTo(distances.get(to), within(1e-9));
                 assertThat(tiles).startsWith(from).endsWith(to);
                 for (int i = 1; i < tiles.size(); i++) {
-                    assertThat(Grounds.isStep(terrain, tiles.get(i - 1), tiles.get(i)))
+                    assertThat(Terrains.isStep(terrain, tiles.get(i - 1), tiles.get(i)))
                             .isTrue();
                 }
             }
@@ -41,10 +41,11 @@ class PathfinderTest {
     @Property(tries = 2000)
     void waypointsJoinTheEndsByClearLegsAwayFromWalls(@ForAll long seed) {
         Random random = new Random(seed);
-        Terrain terrain = Grounds.terrain(random);
-        Vec3 from = Grounds.point(terrain, random);
-        Vec3 to = Grounds.point(terrain, random);
-        Double routeTiles = Grounds.distancesFrom(terrain, terrain.tileOf(from)).get(terrain.tileOf(to));
+        Terrain terrain = Terrains.terrain(random);
+        Vec3 from = Terrains.point(terrain, random);
+        Vec3 to = Terrains.point(terrain, random);
+        Double routeTiles =
+                Terrains.distancesFrom(terrain, terrain.tileOf(from)).get(terrain.tileOf(to));
 
         List<Vec3> way = new Pathfinder(terrain).waypoints(from, to, UNLIMITED);
 
@@ -67,14 +68,14 @@ class PathfinderTest {
             assertThat(List.of(start, end)).isEqualTo(wayEnds);
             return;
         }
-        for (Tile wall : Grounds.tiles(terrain, true)) {
+        for (Tile wall : Terrains.tiles(terrain, true)) {
             double wanted = 0.3;
             for (Vec3 wayEnd : wayEnds) {
-                wanted = Math.min(wanted, Grounds.tilesBetween(terrain, wayEnd, wall));
+                wanted = Math.min(wanted, Terrains.tilesBetween(terrain, wayEnd, wall));
             }
             double nearest = Double.POSITIVE_INFINITY;
             for (int i = 0; i <= 100; i++) {
-                nearest = Math.min(nearest, Grounds.tilesBetween(terrain, start.towards(end, i / 100.0), wall));
+                nearest = Math.min(nearest, Terrains.tilesBetween(terrain, start.towards(end, i / 100.0), wall));
             }
             assertThat(nearest).isGreaterThan(wanted - 1e-6);
         }

@@ -19,9 +19,9 @@ class TerrainTest {
     @Property(tries = 3000)
     void firstWallAgreesWithClippingAgainstEveryWall(@ForAll long seed) {
         Random random = new Random(seed);
-        Terrain terrain = Grounds.terrain(random);
-        Vec3 from = Grounds.point(terrain, random);
-        Vec3 to = from.towards(Grounds.point(terrain, random), 1 + random.nextInt(2));
+        Terrain terrain = Terrains.terrain(random);
+        Vec3 from = Terrains.point(terrain, random);
+        Vec3 to = from.towards(Terrains.point(terrain, random), 1 + random.nextInt(2));
 
         double wall = terrain.firstWall(from, to);
 
@@ -33,9 +33,9 @@ class TerrainTest {
     @Property(tries = 3000)
     void everyPointOfAClearWayIsOpen(@ForAll long seed) {
         Random random = new Random(seed);
-        Terrain terrain = Grounds.terrain(random);
-        Vec3 from = Grounds.point(terrain, random);
-        Vec3 to = Grounds.point(terrain, random);
+        Terrain terrain = Terrains.terrain(random);
+        Vec3 from = Terrains.point(terrain, random);
+        Vec3 to = Terrains.point(terrain, random);
 
         if (terrain.isClear(from, to)) {
             assertThat(IntStream.rangeClosed(0, 240)).allMatch(i -> terrain.isOpen(from.towards(to, i / 240.0)));
@@ -115,7 +115,7 @@ class TerrainTest {
         double halfM = (0.5 + growTiles) * terrain.tileSizeM();
         Vec3 span = to.minus(from);
         double first = Double.POSITIVE_INFINITY;
-        for (Tile wall : Grounds.tiles(terrain, true)) {
+        for (Tile wall : Terrains.tiles(terrain, true)) {
             Vec3 apart = terrain.centreOf(wall).minus(from);
             double[] xs = {(apart.x() - halfM) / span.x(), (apart.x() + halfM) / span.x()};
             double[] ys = {(apart.y() - halfM) / span.y(), (apart.y() + halfM) / span.y()};

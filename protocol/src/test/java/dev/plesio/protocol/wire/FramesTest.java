@@ -116,7 +116,8 @@ class FramesTest {
             write(handle, motion);
             rounded.put(handle, motion.rounded());
 
-            assertThat(Motions.read(Wire.Motion.parseFrom(Motions.write(motion).toByteArray())))
+            assertThat(MotionCodec.read(
+                            Wire.Motion.parseFrom(MotionCodec.write(motion).toByteArray())))
                     .isEqualTo(motion.rounded());
             assertThat(MotionRecords.decodeBody(motion.timeMs(), MotionRecords.encodeBody(motion)))
                     .isEqualTo(motion.rounded());
@@ -133,7 +134,7 @@ class FramesTest {
             write(1, far);
 
             assertThat(read(ServerFrame.parseFrom(writer.finish()))).containsEntry(1, far);
-            assertThat(Motions.write(far).getPosition().getY()).isEqualTo(-cm);
+            assertThat(MotionCodec.write(far).getPosition().getY()).isEqualTo(-cm);
         }
     }
 

@@ -4,15 +4,15 @@ import dev.plesio.game.Game;
 import dev.plesio.game.Place;
 import dev.plesio.game.World;
 import dev.plesio.protocol.terrain.Terrain;
-import dev.plesio.server.game.Atlas;
-import dev.plesio.server.game.RuleLog;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.node.Hooks;
 import dev.plesio.server.node.StartException;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
-import dev.plesio.server.settings.Staging;
-import dev.plesio.server.world.WorldRules;
+import dev.plesio.server.settings.SimulationOverrides;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -36,11 +36,11 @@ public final class Setup {
 
     private final int nodes;
     private final List<String> settings;
-    private final List<Atlas.Chart> maps;
+    private final List<MapRegistry.GameMap> maps;
     private final @Nullable Game game;
     private final long startMs;
 
-    private Setup(int nodes, List<String> settings, List<Atlas.Chart> maps, @Nullable Game game, long startMs) {
+    private Setup(int nodes, List<String> settings, List<MapRegistry.GameMap> maps, @Nullable Game game, long startMs) {
         this.nodes = nodes;
         this.settings = settings;
         this.maps = maps;
@@ -68,9 +68,13 @@ public final class Setup {
 
     /** Adds a map, or replaces the one that the game or the settings have under this name. */
     public Setup map(String name, Terrain ground, Place... places) {
-        Atlas.Chart chart = new Atlas.Chart(name, ground, List.of(places));
+        MapRegistry.GameMap gameMap = new MapRegistry.GameMap(name, ground, List.of(places));
         return new Setup(
-                nodes, settings, Stream.concat(maps.stream(), Stream.of(chart)).toList(), game, startMs);
+                nodes,
+                settings,
+                Stream.concat(maps.stream(), Stream.of(gameMap)).toList(),
+                game,
+                startMs);
     }
 
     /** Replaces the game that the settings name. Its maps come from the class path of its class. */
@@ -97,15 +101,15 @@ public final class Setup {
 
     /** The same from a first seed on, with a say in what becomes of a rule that goes wrong. */
     public void run(long firstSeed, int seeds, RuleLog log, Consumer<Simulation> story) {
-        WorldRules rules = rules(log);
+        WorldConfig rules = rules(log);
         Long only = Long.getLong(SEED);
         LongStream chosen = only != null
                 ? LongStream.of(only)
                 : LongStream.range(0, Long.getLong(SEEDS, seeds)).map(index -> firstSeed + index);
-        chosen.forEach(seed -> betweenHooks(new Hooks(rules.game().edition()), () -> play(rules, seed, story)));
+        chosen.forEach(seed -> betweenHooks(new Hooks(rules.game().manifest()), () -> play(rules, seed, story)));
     }
 
-    private void play(WorldRules rules, long seed, Consumer<Simulation> story) {
+    private void play(WorldConfig rules, long seed, Consumer<Simulation> story) {
         Simulation simulation = new Simulation(rules, nodes, startMs, seed);
         try {
             story.accept(simulation);
@@ -138,9 +142,9 @@ public final class Setup {
         }
     }
 
-    WorldRules rules(RuleLog log) {
+    WorldConfig rules(RuleLog log) {
         try {
-            return Settings.readStaged(settings, new Staging(game, maps, FLAT_SIZE_M, log))
+            return Settings.readStaged(settings, new SimulationOverrides(game, maps, FLAT_SIZE_M, log))
                     .rules();
         } catch (SettingsException e) {
             throw new IllegalArgumentException(e.getMessage(), e);

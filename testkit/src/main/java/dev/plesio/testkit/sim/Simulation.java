@@ -4,12 +4,21 @@ import dev.plesio.client.Login;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.mail.Mailbox;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.sql.Database;
-import dev.plesio.server.world.Avatar;
-import dev.plesio.server.world.Counters;
-import dev.plesio.server.world.Post;
-import dev.plesio.server.world.WorldRules;
+import dev.plesio.testkit.sim.client.RawClient;
+import dev.plesio.testkit.sim.client.SimLink;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.client.SimUdp;
+import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.sim.cluster.SimCluster;
+import dev.plesio.testkit.sim.cluster.SimNode;
+import dev.plesio.testkit.sim.cluster.SimStore;
+import dev.plesio.testkit.sim.invariants.FinalStateCheck;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -34,31 +43,31 @@ public final class Simulation {
     private static final Duration DETECTION = Duration.ofSeconds(4);
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    final Timeline timeline;
+    public final SimScheduler scheduler;
     private final SplittableRandom random;
     final SimStore store;
-    private final Notary notary = new Notary();
+    private final FakeAuth auth = new FakeAuth();
     private final Counters counters = new Counters();
     private final int nodes;
-    private final Airwaves airwaves;
+    private final SimUdp udp;
     private final List<SimPlayer> players = new ArrayList<>();
-    private final List<Forger> forgers = new ArrayList<>();
-    SimCluster cluster;
+    private final List<RawClient> rawClients = new ArrayList<>();
+    public SimCluster cluster;
     private int links;
 
-    Simulation(WorldRules rules, int nodes, long startMs, long seed) {
-        this.timeline = new Timeline(startMs);
+    Simulation(WorldConfig rules, int nodes, long startMs, long seed) {
+        this.scheduler = new SimScheduler(startMs);
         this.random = new SplittableRandom(seed);
         this.nodes = nodes;
         // Apart from the other numbers, so that one more request to the store changes no story.
-        this.store = new SimStore(timeline, new SplittableRandom(~seed));
-        this.cluster = new SimCluster(rules, nodes, store, notary, counters, timeline, random.split());
-        this.airwaves = new Airwaves(timeline, random.split());
+        this.store = new SimStore(scheduler, new SplittableRandom(~seed));
+        this.cluster = new SimCluster(rules, nodes, store, auth, counters, scheduler, random.split());
+        this.udp = new SimUdp(scheduler, random.split());
     }
 
     /** The network between clients. */
-    public Airwaves airwaves() {
-        return airwaves;
+    public SimUdp udp() {
+        return udp;
     }
 
     public WorldInfo world() {
@@ -67,7 +76,7 @@ public final class Simulation {
 
     /** True world time. */
     public long nowMs() {
-        return timeline.nowMs();
+        return scheduler.nowMs();
     }
 
     /** For a story's own choices, so that the seed replays those too. */
@@ -92,7 +101,7 @@ public final class Simulation {
 
     /** The same, with any login. */
     public SimPlayer connect(String name, Login login) {
-        SimPlayer player = new SimPlayer(name, login, link(), timeline, random.split());
+        SimPlayer player = new SimPlayer(name, login, link(), scheduler, random.split());
         players.removeIf(gone -> gone.client().disconnectCause().isPresent());
         players.add(player);
         return player;
@@ -117,20 +126,20 @@ public final class Simulation {
 
     /** A token that the nodes take. */
     public String token(String account, Map<String, Object> claims) {
-        return notary.issue(account, claims);
+        return auth.issue(account, claims);
     }
 
     /** The same, for a client that sends what it likes. */
-    public Forger joinForger(String name, Vec3 start) {
-        Forger forger = new Forger(name, start, link(), timeline);
-        forgers.add(forger);
-        runUntil(() -> forger.isPlaying() && owned(forger.id()).isPresent());
-        return forger;
+    public RawClient joinForger(String name, Vec3 start) {
+        RawClient rawClient = new RawClient(name, start, link(), scheduler);
+        rawClients.add(rawClient);
+        runUntil(() -> rawClient.isPlaying() && owned(rawClient.id()).isPresent());
+        return rawClient;
     }
 
     /** Sets what the network between nodes does from now on. */
-    public void setFaults(Faults faults) {
-        cluster.fabric.setFaults(faults);
+    public void setFaults(NetworkFaults faults) {
+        cluster.network.setFaults(faults);
         store.setDoubtRate(faults.dropRate());
     }
 
@@ -154,12 +163,12 @@ public final class Simulation {
         restart(downtime, next.rules(cluster.rules.game().log()));
     }
 
-    private void restart(Duration downtime, WorldRules rules) {
+    private void restart(Duration downtime, WorldConfig rules) {
         cluster.dismissClients();
         run(STOPPING);
         cluster.stop();
         run(STOPPING.plus(downtime));
-        cluster = new SimCluster(rules, nodes, store, notary, counters, timeline, random.split());
+        cluster = new SimCluster(rules, nodes, store, auth, counters, scheduler, random.split());
     }
 
     /** Kills a node, and runs until the others have given up on it. */
@@ -197,38 +206,38 @@ public final class Simulation {
     /** The Player loses its memory, as when its actor fails. */
     public void crashPlayer(long id) {
         cluster.players.forget(id);
-        cluster.noteStateLost(new Mailbox.OfPlayer(id));
+        cluster.noteStateLost(new ActorAddress.OfPlayer(id));
     }
 
     /** From now on these messages are lost, also within a node. */
     public void lose(Predicate<Object> messages) {
-        cluster.fabric.lose(messages);
+        cluster.network.lose(messages);
     }
 
     /** From now on this is shown each message that one node sends to another, and its size in bytes. */
     public void tap(ObjIntConsumer<Object> observer) {
-        cluster.fabric.tap(observer);
+        cluster.network.tap(observer);
     }
 
     /** The zone loses its memory, as when its actor fails. */
     public void crashZone(ZoneKey zone) {
         cluster.zones.forget(zone);
-        cluster.noteStateLost(new Mailbox.OfZone(zone));
+        cluster.noteStateLost(new ActorAddress.OfZone(zone));
     }
 
     /** Posts messages to zones and players as the first node would. */
-    public Post post() {
+    public MessageBus bus() {
         return cluster.node(0);
     }
 
     /** An avatar as the zone that owns it has it now. Empty while it is between zones. */
-    public Optional<Avatar> owned(long id) {
-        return cluster.ownership.find(id);
+    public Optional<EntityState> owned(long id) {
+        return cluster.ownershipCheck.find(id);
     }
 
     /** Every entity that a zone owns now. */
-    public List<Avatar> owned() {
-        return cluster.ownership.all();
+    public List<EntityState> owned() {
+        return cluster.ownershipCheck.all();
     }
 
     /** Whether no zone, player, connection or mirrored entity is left. */
@@ -237,12 +246,12 @@ public final class Simulation {
     }
 
     public void run(Duration length) {
-        timeline.runUntil(() -> false, nowMs() + length.toMillis());
+        scheduler.runUntil(() -> false, nowMs() + length.toMillis());
     }
 
     /** Runs until the step after which a condition holds, and fails if that takes two minutes. */
     public void runUntil(BooleanSupplier condition) {
-        if (!timeline.runUntil(condition, nowMs() + PATIENCE.toMillis())) {
+        if (!scheduler.runUntil(condition, nowMs() + PATIENCE.toMillis())) {
             throw new AssertionError("what was waited for did not happen in " + PATIENCE.toSeconds() + " s");
         }
     }
@@ -250,7 +259,7 @@ public final class Simulation {
     /** Stops the players, mends the network, lets all messages arrive, and makes the {@link #audit}. */
     public void settle() {
         players.forEach(SimPlayer::stop);
-        setFaults(Faults.NONE);
+        setFaults(NetworkFaults.NONE);
         lose(message -> false);
         run(SETTLING);
         audit();
@@ -259,15 +268,15 @@ public final class Simulation {
     /** Checks that each player has one owner, that nothing else has, and that each view equals brute force. */
     public void audit() {
         List<SimPlayer> playing = players.stream().filter(SimPlayer::isPlaying).toList();
-        Audit audit = new Audit(cluster.rules, cluster.ownership, nowMs());
-        audit.checkOwners(Stream.concat(
+        FinalStateCheck finalStateCheck = new FinalStateCheck(cluster.rules, cluster.ownershipCheck, nowMs());
+        finalStateCheck.checkOwners(Stream.concat(
                         playing.stream().map(SimPlayer::id),
-                        forgers.stream().filter(Forger::isPlaying).map(Forger::id))
+                        rawClients.stream().filter(RawClient::isPlaying).map(RawClient::id))
                 .collect(Collectors.toCollection(LinkedHashSet::new)));
-        playing.forEach(audit::checkView);
+        playing.forEach(finalStateCheck::checkView);
     }
 
-    Link link() {
-        return new Link(timeline, () -> cluster.node(links++), random.split());
+    public SimLink link() {
+        return new SimLink(scheduler, () -> cluster.node(links++), random.split());
     }
 }

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.server.world.Avatar;
-import dev.plesio.server.world.Counters;
-import dev.plesio.server.world.ToMirror;
-import dev.plesio.server.world.ToPlayer;
-import dev.plesio.server.world.ToZone;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToReplica;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.fixtures.RoamingScenario;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,15 +24,15 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
     @Test
     void townSurvivesAHarshNetworkAndLeavesNothingBehind() {
-        Town.SETUP.run(25, sim -> {
-            Town town = new Town(sim, 10);
+        RoamingScenario.SETUP.run(25, sim -> {
+            RoamingScenario roamingScenario = new RoamingScenario(sim, 10);
 
-            town.bustle(ofSeconds(40));
+            roamingScenario.bustle(ofSeconds(40));
             sim.settle();
-            town.evacuate();
+            roamingScenario.evacuate();
             sim.run(ofMinutes(2));
 
-            assertThat(town.corrections()).isEmpty();
+            assertThat(roamingScenario.corrections()).isEmpty();
             assertThat(sim.isEmpty()).isTrue();
         });
     }
@@ -54,10 +56,10 @@ class SimulationTest {
     void seedDecidesTheWholeRun() {
         List<List<?>> outcomes = new ArrayList<>();
         for (int repeat = 0; repeat < 2; repeat++) {
-            Town.SETUP.run(2, sim -> {
-                Town town = new Town(sim, 8);
-                town.bustle(ofSeconds(20));
-                outcomes.add(List.of(town.positions(), sim.count(Counters.Event.RETRIES), sim.nowMs()));
+            RoamingScenario.SETUP.run(2, sim -> {
+                RoamingScenario roamingScenario = new RoamingScenario(sim, 8);
+                roamingScenario.bustle(ofSeconds(20));
+                outcomes.add(List.of(roamingScenario.positions(), sim.count(Counters.Event.RETRIES), sim.nowMs()));
             });
         }
 
@@ -68,21 +70,21 @@ class SimulationTest {
     @Test
     void secondOwnerIsCaughtAtOnceAndTheSeedIsNamed() {
         assertFails("has two owners", (sim, walker) -> {
-            Avatar real = sim.owned(walker.id()).orElseThrow();
+            EntityState real = sim.owned(walker.id()).orElseThrow();
             ZoneKey other = new ZoneKey(3, 3);
-            sim.post()
+            sim.bus()
                     .toZone(
                             other,
                             new ToZone.Admit(
-                                    new Avatar(
+                                    new EntityState(
                                             real.id(),
                                             1,
                                             other,
-                                            real.verified(),
-                                            real.footholds(),
+                                            real.verifierState(),
+                                            real.constraintHistory(),
                                             0,
                                             null,
-                                            real.persona()),
+                                            real.gameplay()),
                                     null));
             sim.run(Duration.ofMillis(5));
         });
@@ -107,7 +109,7 @@ class SimulationTest {
     @Test
     void missingReplicaIsCaught() {
         assertFails("has Optional.empty", (sim, walker) -> {
-            sim.lose(ToMirror.class::isInstance);
+            sim.lose(ToReplica.class::isInstance);
             sim.join("newcomer", Vec3.of(110, 60));
         });
     }
@@ -115,7 +117,7 @@ class SimulationTest {
     @Test
     void replicaOfSomeoneGoneIsCaught() {
         assertFails("still sees", (sim, walker) -> {
-            sim.lose(ToMirror.class::isInstance);
+            sim.lose(ToReplica.class::isInstance);
             walker.leave();
         });
     }
@@ -123,7 +125,7 @@ class SimulationTest {
     @Test
     void replicaInTheWrongPlaceIsCaught() {
         assertFails("has Optional[", (sim, walker) -> {
-            sim.lose(ToMirror.class::isInstance);
+            sim.lose(ToReplica.class::isInstance);
             walker.walk(Vec3.of(121, 60));
         });
     }

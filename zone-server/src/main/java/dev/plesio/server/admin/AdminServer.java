@@ -1,12 +1,14 @@
 package dev.plesio.server.admin;
 
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.admin.request.ApiRequest;
 import dev.plesio.server.cluster.Workers;
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.http.OneRequest;
 import dev.plesio.server.http.Pages;
 import dev.plesio.server.http.Reply;
-import dev.plesio.server.settings.Endpoint;
-import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.settings.network.Endpoint;
+import dev.plesio.server.settings.network.NetworkSettings;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoopGroup;
@@ -19,20 +21,20 @@ import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the admin port's requests. It answers probes and serves the console itself, and leaves the rest to the {@link Api}. */
+/** Takes the admin port's requests. It answers probes and serves the console itself, and leaves the rest to the {@link RouteTable}. */
 public final class AdminServer implements AutoCloseable {
     private final NetworkSettings settings;
-    private final Doorman doorman;
+    private final AdminAuth auth;
     private final EventLoopGroup thread = Listeners.threads(1, "plesio-admin");
     private final Workers workers = new Workers("plesio-admin-route");
     private final Channel listener;
 
-    private volatile @Nullable Api api;
+    private volatile @Nullable RouteTable routeTable;
 
     /** Starts to serve at once, as a node that is not ready. */
     public AdminServer(NetworkSettings settings) throws IOException {
         this.settings = settings;
-        this.doorman = new Doorman(settings.adminToken(), settings.admin());
+        this.auth = new AdminAuth(settings.adminToken(), settings.admin());
         try {
             this.listener = Listeners.bind(thread, settings.admin(), channel -> new Exchange().serve(channel));
         } catch (IOException e) {
@@ -43,8 +45,8 @@ public final class AdminServer implements AutoCloseable {
     }
 
     /** From now on it answers for this node, also to the admin ports of the others. */
-    public void represent(Premises node) {
-        api = new Api(node);
+    public void represent(AdminContext node) {
+        routeTable = new RouteTable(node);
     }
 
     public Endpoint endpoint() {
@@ -54,7 +56,7 @@ public final class AdminServer implements AutoCloseable {
     @Override
     public void close() {
         workers.stop();
-        Optional.ofNullable(api).ifPresent(Api::close);
+        Optional.ofNullable(routeTable).ifPresent(RouteTable::close);
         Listeners.stop(thread);
     }
 
@@ -63,11 +65,11 @@ public final class AdminServer implements AutoCloseable {
         protected void handle(ChannelHandlerContext context, FullHttpRequest request, String path) {
             if (path.startsWith("/api/") || path.equals("/metrics")) {
                 try {
-                    doorman.check(request);
-                    begin(context, Call.of(request, (InetSocketAddress)
+                    auth.check(request);
+                    begin(context, ApiRequest.of(request, (InetSocketAddress)
                             context.channel().remoteAddress()));
-                } catch (Problem problem) {
-                    problem.reply().send(context);
+                } catch (ApiException apiException) {
+                    apiException.reply().send(context);
                 }
             } else if (!refusesWrite(context, request)) {
                 answerAnyone(request, path).send(context);
@@ -78,7 +80,7 @@ public final class AdminServer implements AutoCloseable {
             return switch (path) {
                 case "/health" -> Reply.line(HttpResponseStatus.OK, "alive");
                 case "/ready" ->
-                    Optional.ofNullable(api).filter(Api::isReady).isPresent()
+                    Optional.ofNullable(routeTable).filter(RouteTable::isReady).isPresent()
                             ? Reply.line(HttpResponseStatus.OK, "ready")
                             : Reply.line(HttpResponseStatus.SERVICE_UNAVAILABLE, "not ready");
                 default ->
@@ -89,20 +91,20 @@ public final class AdminServer implements AutoCloseable {
             };
         }
 
-        private void begin(ChannelHandlerContext context, Call call) throws Problem {
-            Api routes = api;
+        private void begin(ChannelHandlerContext context, ApiRequest request) throws ApiException {
+            RouteTable routes = routeTable;
             if (routes == null) {
-                throw Problem.unavailable("the node is starting");
+                throw ApiException.unavailable("the node is starting");
             }
-            if (!workers.start(() -> finish(context, routes, call))) {
-                throw Problem.unavailable("too many requests are waiting");
+            if (!workers.start(() -> finish(context, routes, request))) {
+                throw ApiException.unavailable("too many requests are waiting");
             }
         }
 
         /** A request whose caller has given up while it waited is not begun. */
-        private void finish(ChannelHandlerContext context, Api routes, Call call) {
+        private void finish(ChannelHandlerContext context, RouteTable routes, ApiRequest request) {
             if (context.channel().isActive()) {
-                Reply reply = routes.answer(call);
+                Reply reply = routes.answer(request);
                 try {
                     context.executor().execute(() -> reply.send(context));
                 } catch (RejectedExecutionException stopped) {

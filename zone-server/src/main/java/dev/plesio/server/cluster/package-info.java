@@ -1,6 +1,6 @@
 /**
- * Everything that touches Pekko: membership, the sharded zones, players, channels and groups, their placement, world
- * time, and Kryo between nodes. The actors are shells, and decide nothing about the world.
+ * Everything that touches Pekko. {@code ClusterNode} starts the actor system and joins the cluster. Nothing here
+ * decides anything about the world.
  */
 @NullMarked
 package dev.plesio.server.cluster;

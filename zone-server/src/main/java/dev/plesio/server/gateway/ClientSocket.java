@@ -1,10 +1,10 @@
 package dev.plesio.server.gateway;
 
 import dev.plesio.protocol.v1.Wire.Farewell;
-import dev.plesio.server.connection.Connection;
-import dev.plesio.server.connection.Limits;
-import dev.plesio.server.connection.Socket;
-import dev.plesio.server.logs.Mention;
+import dev.plesio.server.core.session.Connection;
+import dev.plesio.server.core.session.Limits;
+import dev.plesio.server.core.session.Socket;
+import dev.plesio.server.logs.LogContext;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -37,7 +37,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     private static final int LINGER_MS = 2_000;
 
     private final Channel channel;
-    private final Outlet outlet;
+    private final SocketWriter writer;
     private final LoopThread home;
     private final Connection connection;
     private final InetAddress client;
@@ -49,7 +49,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         this.client = client;
         this.onLogin = onLogin;
         this.channel = channel;
-        this.outlet = new Outlet(channel, home.frameBuffer);
+        this.writer = new SocketWriter(channel, home.frameBuffer);
         this.home = home;
         this.connection = home.open(this);
     }
@@ -70,12 +70,12 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     @Override
     public void send(byte[] frame) {
         home.countSent(frame.length);
-        outlet.send(frame);
+        writer.send(frame);
     }
 
     @Override
     public boolean isWritable() {
-        return outlet.isWritable();
+        return writer.isWritable();
     }
 
     @Override
@@ -93,9 +93,9 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
             default -> WebSocketCloseStatus.POLICY_VIOLATION;
         };
         closing = true;
-        channel.pipeline().addFirst(new Leftovers());
+        channel.pipeline().addFirst(new LingeringClose());
         log(() -> LOG.info("Said goodbye to {}: {}", client.getHostAddress(), reason));
-        outlet.write(new CloseWebSocketFrame(status, reason.name()));
+        writer.write(new CloseWebSocketFrame(status, reason.name()));
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
     }
 
@@ -113,7 +113,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         } else if (frame instanceof CloseWebSocketFrame) {
             connection.closed(nowMs);
             if (!closing) {
-                outlet.write(frame.retain());
+                writer.write(frame.retain());
             }
             channel.close();
         } else if (frame instanceof TextWebSocketFrame) {
@@ -121,7 +121,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         } else if (connection.admits(1, frame.content().readableBytes(), nowMs)
                 && frame instanceof PingWebSocketFrame
                 && channel.isWritable()) {
-            outlet.write(new PongWebSocketFrame(frame.content().retain()));
+            writer.write(new PongWebSocketFrame(frame.content().retain()));
         }
     }
 
@@ -151,6 +151,6 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     }
 
     private void log(Runnable line) {
-        connection.pass().ifPresentOrElse(pass -> new Mention(pass.character(), pass.name()).in(line), line);
+        connection.grant().ifPresentOrElse(grant -> new LogContext(grant.character(), grant.name()).in(line), line);
     }
 }

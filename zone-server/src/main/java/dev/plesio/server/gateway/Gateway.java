@@ -1,20 +1,20 @@
 package dev.plesio.server.gateway;
 
-import dev.plesio.protocol.message.Proofs;
-import dev.plesio.server.connection.Loop;
-import dev.plesio.server.connection.Loops;
-import dev.plesio.server.connection.Porter;
-import dev.plesio.server.connection.Turnstile;
+import dev.plesio.protocol.message.Hmacs;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.session.GatewayLoop;
+import dev.plesio.server.core.session.GatewayLoops;
+import dev.plesio.server.core.session.login.AdmissionControl;
+import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.http.Listeners;
-import dev.plesio.server.settings.Endpoint;
-import dev.plesio.server.settings.NetworkSettings;
+import dev.plesio.server.settings.network.Endpoint;
+import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.tls.GatewayTls;
-import dev.plesio.server.world.Counters;
-import dev.plesio.server.world.Post;
-import dev.plesio.server.world.Session;
-import dev.plesio.server.world.ToConnection;
-import dev.plesio.server.world.ToLoop;
-import dev.plesio.server.world.WorldRules;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
@@ -35,7 +35,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Accepts clients, and gives each to one of a few event loops for good. */
-public final class Gateway implements Loops, AutoCloseable {
+public final class Gateway implements GatewayLoops, AutoCloseable {
     /** Past this much unsent, a socket is not writable and its view is held. */
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(16 << 10, 32 << 10);
 
@@ -46,8 +46,8 @@ public final class Gateway implements Loops, AutoCloseable {
     private final EventLoopGroup threads;
     private final Channel listener;
     private final List<LoopThread> loops = new CopyOnWriteArrayList<>();
-    private final Entrance entrance;
-    private final Turnstile turnstile;
+    private final SocketAcceptor acceptor;
+    private final AdmissionControl admissionControl;
     private final PlayPage page;
 
     private volatile Supplier<List<URI>> otherNodes = List::of;
@@ -56,8 +56,8 @@ public final class Gateway implements Loops, AutoCloseable {
     public Gateway(NetworkSettings settings, Optional<GatewayTls> tls, Counters counters) throws IOException {
         this.settings = settings;
         this.counters = counters;
-        this.entrance = new Entrance(settings, tls, counters);
-        this.turnstile = new Turnstile(
+        this.acceptor = new SocketAcceptor(settings, tls, counters);
+        this.admissionControl = new AdmissionControl(
                 settings.capacity().maxPlayers(), settings.capacity().loginsPerS());
         this.page = new PlayPage(this::playUrls, settings.publicUrl().isLocal());
         this.threads = Listeners.threads(settings.gatewayThreads(), "plesio-gateway");
@@ -65,17 +65,25 @@ public final class Gateway implements Loops, AutoCloseable {
             this.listener = Listeners.bind(threads, settings.gateway(), this::accept);
         } catch (IOException e) {
             Listeners.stop(threads);
-            entrance.close();
+            acceptor.close();
             throw e;
         }
     }
 
-    public void open(WorldRules rules, long node, Post post, Porter porter, LongSupplier clock) {
-        Proofs.prepare();
+    public void open(WorldConfig rules, long node, MessageBus bus, Authenticator authenticator, LongSupplier clock) {
+        Hmacs.prepare();
         for (EventExecutor thread : threads) {
             loops.add(new LoopThread(
                     thread,
-                    new Loop(rules, node, loops.size(), post, porter, turnstile, counters, new SecureRandom()),
+                    new GatewayLoop(
+                            rules,
+                            node,
+                            loops.size(),
+                            bus,
+                            authenticator,
+                            admissionControl,
+                            counters,
+                            new SecureRandom()),
                     clock,
                     counters));
         }
@@ -103,17 +111,17 @@ public final class Gateway implements Loops, AutoCloseable {
     }
 
     /** Has each loop's own thread run a task, which is given the time. One that is far behind may never do so. */
-    public <T> List<CompletableFuture<T>> visit(BiFunction<Loop, Long, T> task) {
+    public <T> List<CompletableFuture<T>> visit(BiFunction<GatewayLoop, Long, T> task) {
         return loops.stream().map(loop -> loop.visit(task)).toList();
     }
 
     /** The clients that have entered. */
     public int playerCount() {
-        return turnstile.players();
+        return admissionControl.players();
     }
 
     public int socketCount() {
-        return entrance.socketCount();
+        return acceptor.socketCount();
     }
 
     @Override
@@ -140,7 +148,7 @@ public final class Gateway implements Loops, AutoCloseable {
 
     @Override
     public void recheck() {
-        loops.forEach(thread -> thread.post(Loop::recheck));
+        loops.forEach(thread -> thread.post(GatewayLoop::recheck));
     }
 
     /** Stops accepting, and says goodbye to every client. The loops run on, to see the logouts through. */
@@ -152,13 +160,15 @@ public final class Gateway implements Loops, AutoCloseable {
     @Override
     public void close() {
         Listeners.stop(threads);
-        entrance.close();
+        acceptor.close();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
     private void watchStrain() {
-        Strain strain = new Strain(settings.capacity().overloadAfterS(), sample());
-        threads.scheduleWithFixedDelay(() -> turnstile.setOverloaded(strain.add(sample())), 1, 1, TimeUnit.SECONDS);
+        OverloadDetector overloadDetector =
+                new OverloadDetector(settings.capacity().overloadAfterS(), sample());
+        threads.scheduleWithFixedDelay(
+                () -> admissionControl.setOverloaded(overloadDetector.add(sample())), 1, 1, TimeUnit.SECONDS);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
@@ -171,10 +181,10 @@ public final class Gateway implements Loops, AutoCloseable {
         loops.forEach(thread -> thread.post((loop, nowMs) -> loop.setOtherNodes(urls, nowMs)));
     }
 
-    private Strain.Sample sample() {
-        return new Strain.Sample(
+    private OverloadDetector.Sample sample() {
+        return new OverloadDetector.Sample(
                 System.nanoTime() / 1_000_000,
-                loops.stream().mapToLong(LoopThread::pulses).toArray(),
+                loops.stream().mapToLong(LoopThread::ticks).toArray(),
                 counters.get(Counters.Event.TICKS),
                 counters.get(Counters.Event.LATE_TICKS));
     }
@@ -189,6 +199,6 @@ public final class Gateway implements Loops, AutoCloseable {
         channel.config().setWriteBufferWaterMark(WATER_MARK);
         LoopThread home =
                 loops.stream().filter(LoopThread::isCurrent).findFirst().orElseThrow();
-        new Upgrade(home, entrance.receive(channel, (InetSocketAddress) channel.remoteAddress()), page).serve(channel);
+        new Upgrade(home, acceptor.receive(channel, (InetSocketAddress) channel.remoteAddress()), page).serve(channel);
     }
 }

@@ -1,9 +1,9 @@
 package dev.plesio.server.gateway;
 
-import dev.plesio.server.connection.Connection;
-import dev.plesio.server.connection.Loop;
-import dev.plesio.server.connection.Socket;
-import dev.plesio.server.world.Counters;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.session.Connection;
+import dev.plesio.server.core.session.GatewayLoop;
+import dev.plesio.server.core.session.Socket;
 import io.netty.util.concurrent.EventExecutor;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -21,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a {@link Loop} on its Netty thread. Messages from the cluster wait for the next pulse: only a pulse writes
+ * Runs a {@link GatewayLoop} on its Netty thread. Messages from the cluster wait for the next pulse: only a pulse writes
  * frames, so waking the thread for each would cost a system call and gain nothing.
  */
 final class LoopThread {
@@ -33,37 +33,37 @@ final class LoopThread {
     /** A loop that is further behind with its frames than this is not keeping up. */
     private static final int MAX_LAG_MS = 100;
 
-    final ByteBuffer frameBuffer = ByteBuffer.allocateDirect(Outlet.BUFFER_BYTES);
+    final ByteBuffer frameBuffer = ByteBuffer.allocateDirect(SocketWriter.BUFFER_BYTES);
 
     private final EventExecutor thread;
-    private final Loop loop;
+    private final GatewayLoop loop;
     private final LongSupplier clock;
     private final Counters counters;
-    private final BlockingQueue<ObjLongConsumer<Loop>> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
-    private final List<ObjLongConsumer<Loop>> batch = new ArrayList<>();
-    private final AtomicLong pulses = new AtomicLong();
+    private final BlockingQueue<ObjLongConsumer<GatewayLoop>> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
+    private final List<ObjLongConsumer<GatewayLoop>> batch = new ArrayList<>();
+    private final AtomicLong ticks = new AtomicLong();
 
     // Counted here and passed on with each pulse, so that a frame touches nothing that other threads do.
     private long sentFrames;
     private long sentBytes;
     private long receivedBytes;
 
-    LoopThread(EventExecutor thread, Loop loop, LongSupplier clock, Counters counters) {
+    LoopThread(EventExecutor thread, GatewayLoop loop, LongSupplier clock, Counters counters) {
         this.thread = thread;
         this.loop = loop;
         this.clock = clock;
         this.counters = counters;
-        schedulePulse(Loop.PULSE_MS);
+        scheduleTick(GatewayLoop.PULSE_MS);
     }
 
-    void post(ObjLongConsumer<Loop> delivery) {
+    void post(ObjLongConsumer<GatewayLoop> delivery) {
         if (!waiting.offer(delivery)) {
             counters.count(Counters.Event.LOOP_OVERFLOWS);
         }
     }
 
     /** Runs a task before the next pulse. It never completes if too much is waiting. */
-    <T> CompletableFuture<T> visit(BiFunction<Loop, Long, T> task) {
+    <T> CompletableFuture<T> visit(BiFunction<GatewayLoop, Long, T> task) {
         return new CompletableFuture<T>()
                 .completeAsync(() -> task.apply(loop, nowMs()), run -> post((unused, nowMs) -> run.run()));
     }
@@ -78,8 +78,8 @@ final class LoopThread {
     }
 
     /** How many have kept up with their work. Any thread may ask. */
-    long pulses() {
-        return pulses.get();
+    long ticks() {
+        return ticks.get();
     }
 
     boolean isCurrent() {
@@ -105,16 +105,16 @@ final class LoopThread {
         thread.submit(() -> loop.shutDown(nowMs())).awaitUninterruptibly();
     }
 
-    private void pulse() {
+    private void tick() {
         long startMs = nowMs();
         long startNs = System.nanoTime();
         boolean unfinished = false;
         try {
             waiting.drainTo(batch);
             batch.forEach(delivery -> deliver(delivery, startMs));
-            unfinished = loop.pulse(clock);
+            unfinished = loop.tick(clock);
             if (loop.lagMs(startMs) < MAX_LAG_MS) {
-                pulses.incrementAndGet();
+                ticks.incrementAndGet();
             }
         } catch (RuntimeException e) {
             LOG.error("A pulse of the gateway failed", e);
@@ -123,11 +123,11 @@ final class LoopThread {
         }
         account(System.nanoTime() - startNs);
         // Netty reads its sockets before it runs even a task that is due at once. Pulses keep in step with the ticks.
-        schedulePulse(unfinished ? 0 : Loop.PULSE_MS - Math.floorMod(nowMs(), Loop.PULSE_MS));
+        scheduleTick(unfinished ? 0 : GatewayLoop.PULSE_MS - Math.floorMod(nowMs(), GatewayLoop.PULSE_MS));
     }
 
     /** One that throws must not cost the others of its batch. */
-    private void deliver(ObjLongConsumer<Loop> delivery, long nowMs) {
+    private void deliver(ObjLongConsumer<GatewayLoop> delivery, long nowMs) {
         try {
             delivery.accept(loop, nowMs);
         } catch (RuntimeException e) {
@@ -135,8 +135,8 @@ final class LoopThread {
         }
     }
 
-    private void account(long pulseNs) {
-        counters.timing(Counters.Timing.GATEWAY_ROUND).record(pulseNs / 1e6);
+    private void account(long tickNs) {
+        counters.timing(Counters.Timing.GATEWAY_ROUND).record(tickNs / 1e6);
         counters.add(Counters.Event.SENT_FRAMES, sentFrames);
         counters.add(Counters.Event.SENT_BYTES, sentBytes);
         counters.add(Counters.Event.RECEIVED_BYTES, receivedBytes);
@@ -146,9 +146,9 @@ final class LoopThread {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A pulse catches its own failures.
-    private void schedulePulse(long delayMs) {
+    private void scheduleTick(long delayMs) {
         if (!thread.isShuttingDown()) {
-            thread.schedule(this::pulse, delayMs, TimeUnit.MILLISECONDS);
+            thread.schedule(this::tick, delayMs, TimeUnit.MILLISECONDS);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.plesio.server.gateway;
 
-import dev.plesio.server.settings.Subnet;
+import dev.plesio.server.settings.network.Subnet;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.SimpleChannelInboundHandler;

@@ -1,6 +1,6 @@
 package dev.plesio.server.gateway;
 
-import dev.plesio.server.connection.Limits;
+import dev.plesio.server.core.session.Limits;
 import dev.plesio.server.http.OneRequest;
 import dev.plesio.server.http.Reply;
 import io.netty.channel.ChannelHandlerContext;
@@ -26,10 +26,10 @@ final class Upgrade extends OneRequest {
             .build();
 
     private final LoopThread home;
-    private final Entrance.Approach approach;
+    private final SocketAcceptor.Approach approach;
     private final PlayPage page;
 
-    Upgrade(LoopThread home, Entrance.Approach approach, PlayPage page) {
+    Upgrade(LoopThread home, SocketAcceptor.Approach approach, PlayPage page) {
         this.page = page;
         this.home = home;
         this.approach = approach;
@@ -41,7 +41,7 @@ final class Upgrade extends OneRequest {
         if (refusesWrite(context, request)) {
             return;
         }
-        Optional<Entrance.Refusal> refusal = approach.present(request.headers());
+        Optional<SocketAcceptor.Refusal> refusal = approach.present(request.headers());
         if (refusal.isPresent()) {
             answer(context, refusal.get().status(), refusal.get().line());
         } else if (!path.equals(PATH)) {

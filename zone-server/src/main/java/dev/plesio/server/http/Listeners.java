@@ -1,6 +1,6 @@
 package dev.plesio.server.http;
 
-import dev.plesio.server.settings.Endpoint;
+import dev.plesio.server.settings.network.Endpoint;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;

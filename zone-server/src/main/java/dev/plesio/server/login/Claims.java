@@ -1,8 +1,8 @@
 package dev.plesio.server.login;
 
-import dev.plesio.server.connection.Credentials;
-import dev.plesio.server.connection.Limits;
-import dev.plesio.server.connection.Names;
+import dev.plesio.server.core.session.Limits;
+import dev.plesio.server.core.session.login.Credentials;
+import dev.plesio.server.core.session.login.Names;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;

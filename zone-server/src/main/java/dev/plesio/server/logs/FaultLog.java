@@ -1,7 +1,7 @@
 package dev.plesio.server.logs;
 
-import dev.plesio.server.game.RuleLog;
-import dev.plesio.server.game.Supervisor;
+import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.watchdog.RuleSupervisor;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,14 +28,14 @@ public final class FaultLog implements RuleLog {
 
     private final Supervisor supervisor;
     private final Map<String, Long> counts;
-    private final @Nullable Mention character;
+    private final @Nullable LogContext character;
     private final String entity;
 
     public FaultLog() {
         this(new RuleSupervisor(), new ConcurrentHashMap<>(), null, "");
     }
 
-    private FaultLog(Supervisor supervisor, Map<String, Long> counts, @Nullable Mention character, String entity) {
+    private FaultLog(Supervisor supervisor, Map<String, Long> counts, @Nullable LogContext character, String entity) {
         this.supervisor = supervisor;
         this.counts = counts;
         this.character = character;
@@ -88,7 +88,7 @@ public final class FaultLog implements RuleLog {
 
     @Override
     public RuleLog about(long id, String name) {
-        return new FaultLog(supervisor, counts, new Mention(id, name), "");
+        return new FaultLog(supervisor, counts, new LogContext(id, name), "");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.plesio.server.maps;
 
+import dev.plesio.server.maps.tiled.SpawnPlaces;
 import java.util.List;
 
 /**

@@ -3,6 +3,7 @@ package dev.plesio.server.maps;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
+import dev.plesio.server.maps.input.SourceText;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;

@@ -1,5 +1,8 @@
 package dev.plesio.server.maps;
 
+import dev.plesio.server.maps.input.MapLimits;
+import dev.plesio.server.maps.input.SourceText;
+import dev.plesio.server.maps.tiled.TiledReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.JarURLConnection;
@@ -28,9 +31,9 @@ public final class MapReader {
         if (LDTK.matcher(file.toString()).find()) {
             throw MapException.ldtk(file);
         }
-        Budget budget = new Budget();
-        try (SourceText text = SourceText.open(file, budget)) {
-            return read(text, projectFolders, options, budget);
+        MapLimits limits = new MapLimits();
+        try (SourceText text = SourceText.open(file, limits)) {
+            return read(text, projectFolders, options, limits);
         } catch (IOException problem) {
             throw new MapException(file.toString(), SourceText.explain(problem), problem);
         }
@@ -67,9 +70,9 @@ public final class MapReader {
      * @throws IllegalArgumentException if tiles of that size would make the world too large
      */
     public static WorldMap builtIn(MapOptions options) {
-        Budget budget = new Budget();
+        MapLimits limits = new MapLimits();
         try (InputStream bytes = Objects.requireNonNull(MapReader.class.getResourceAsStream(BUILT_IN), BUILT_IN)) {
-            return read(new SourceText(Path.of(BUILT_IN), bytes, budget), 0, options, budget);
+            return read(new SourceText(Path.of(BUILT_IN), bytes, limits), 0, options, limits);
         } catch (MapException problem) {
             throw new IllegalArgumentException(problem.getMessage(), problem);
         } catch (IOException problem) {
@@ -77,11 +80,11 @@ public final class MapReader {
         }
     }
 
-    private static WorldMap read(SourceText text, int projectFolders, MapOptions options, Budget budget)
+    private static WorldMap read(SourceText text, int projectFolders, MapOptions options, MapLimits limits)
             throws IOException, MapException {
         if (text.syntax() == SourceText.Syntax.PLAIN) {
             return MovingAiReader.read(text, options);
         }
-        return TiledReader.read(text, projectFolders, options, budget);
+        return TiledReader.read(text, projectFolders, options, limits);
     }
 }

@@ -1,6 +1,9 @@
 package dev.plesio.server.maps;
 
 import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.server.maps.geometry.TileArea;
+import dev.plesio.server.maps.input.Printable;
+import dev.plesio.server.maps.input.SourceText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;

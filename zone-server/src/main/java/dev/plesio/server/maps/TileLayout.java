@@ -3,6 +3,8 @@ package dev.plesio.server.maps;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.maps.geometry.StaggeredGrid;
+import dev.plesio.server.maps.geometry.TileArea;
 import java.awt.geom.Point2D;
 import java.util.function.Function;
 
@@ -30,12 +32,13 @@ public final class TileLayout {
         this.tiles = tiles;
     }
 
-    static TileLayout squares(Terrain terrain) {
+    public static TileLayout squares(Terrain terrain) {
         TileArea area = new TileArea(0, 0, terrain.width(), terrain.height()).moved(terrain.minX(), terrain.minY());
         return new TileLayout(area, terrain.tileSizeM(), true, terrain::centreOf, terrain::tileOf);
     }
 
-    static TileLayout staggered(TileArea area, StaggeredGrid grid, Point2D offset, double tilePx, double tileSizeM) {
+    public static TileLayout staggered(
+            TileArea area, StaggeredGrid grid, Point2D offset, double tilePx, double tileSizeM) {
         double pixelM = tileSizeM / tilePx;
         return new TileLayout(
                 area,

@@ -4,6 +4,7 @@ import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.maps.tiled.SpawnPlaces;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.plesio.server.node;
 
 import dev.plesio.game.Manifest.Hook;
-import dev.plesio.server.game.Edition;
+import dev.plesio.server.core.rules.definition.GameManifest;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
@@ -22,17 +22,17 @@ public final class Hooks {
 
     private record Run(Thread thread, FutureTask<?> outcome) {}
 
-    private final Edition game;
+    private final GameManifest game;
     private final Duration stopLimit;
     private @Nullable Run starting;
     private boolean begun;
     private boolean stopped;
 
-    public Hooks(Edition game) {
+    public Hooks(GameManifest game) {
         this(game, STOP_LIMIT);
     }
 
-    Hooks(Edition game, Duration stopLimit) {
+    Hooks(GameManifest game, Duration stopLimit) {
         this.game = game;
         this.stopLimit = stopLimit;
     }

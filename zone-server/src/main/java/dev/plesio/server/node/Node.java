@@ -2,25 +2,25 @@ package dev.plesio.server.node;
 
 import com.typesafe.config.ConfigException;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.AdminServer;
 import dev.plesio.server.admin.NodeStatus;
-import dev.plesio.server.admin.Premises;
-import dev.plesio.server.cluster.JoinException;
-import dev.plesio.server.cluster.Membership;
+import dev.plesio.server.cluster.ClusterNode;
 import dev.plesio.server.cluster.Workers;
-import dev.plesio.server.connection.Porter;
-import dev.plesio.server.game.Gameplay;
+import dev.plesio.server.cluster.membership.JoinException;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.gateway.Gateway;
 import dev.plesio.server.http.Pages;
-import dev.plesio.server.settings.Endpoint;
-import dev.plesio.server.settings.NetworkSettings;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.StoreSettings;
-import dev.plesio.server.sql.Clerk;
+import dev.plesio.server.settings.network.Endpoint;
+import dev.plesio.server.settings.network.NetworkSettings;
+import dev.plesio.server.sql.BatchingStore;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.StoredGame;
-import dev.plesio.server.world.Counters;
-import dev.plesio.server.world.Post;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -43,9 +43,9 @@ public final class Node implements AutoCloseable {
     private final Counters counters;
     private final AdminServer admin;
     private final Gateway gateway;
-    private final Membership membership;
+    private final ClusterNode cluster;
     private final Hooks hooks;
-    private final Clerk store;
+    private final BatchingStore store;
     private final Workers logins = new Workers("plesio-login");
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean open;
@@ -53,24 +53,24 @@ public final class Node implements AutoCloseable {
 
     private Node(
             Settings settings,
-            Clerk store,
+            BatchingStore store,
             Counters counters,
             AdminServer admin,
             Gateway gateway,
-            Membership membership) {
+            ClusterNode cluster) {
         this.settings = settings;
         this.store = store;
         this.counters = counters;
         this.admin = admin;
         this.gateway = gateway;
-        this.membership = membership;
-        this.hooks = new Hooks(settings.rules().game().edition());
-        gateway.advertise(membership::otherPlayUrls);
-        admin.represent(new Premises(
+        this.cluster = cluster;
+        this.hooks = new Hooks(settings.rules().game().manifest());
+        gateway.advertise(cluster::otherPlayUrls);
+        admin.represent(new AdminContext(
                 settings,
                 counters,
                 gateway,
-                membership,
+                cluster,
                 store,
                 admin.endpoint(),
                 System.currentTimeMillis(),
@@ -81,7 +81,7 @@ public final class Node implements AutoCloseable {
 
     /** Opens the store and takes the node's three ports. It serves clients after {@link #join}. */
     public static Node bind(Settings settings) throws StartException {
-        Clerk store = openStore(settings);
+        BatchingStore store = openStore(settings);
         NetworkSettings network = settings.network();
         Counters counters = new Counters();
         AdminServer admin = listen("admin", network.admin(), () -> new AdminServer(network), store::close);
@@ -93,29 +93,29 @@ public final class Node implements AutoCloseable {
                     admin.close();
                     store.close();
                 });
-        Membership membership =
+        ClusterNode cluster =
                 listen("cluster", settings.clusterListener(), () -> startPekko(settings, counters), () -> {
                     gateway.close();
                     admin.close();
                     store.close();
                 });
-        return new Node(settings, store, counters, admin, gateway, membership);
+        return new Node(settings, store, counters, admin, gateway, cluster);
     }
 
     /** Runs the game's start hooks, joins or starts the cluster, and opens the game port. If that fails, the node is closed. */
     public void join() throws StartException, InterruptedException {
         try {
             hooks.start();
-            Post post = membership.join(gateway, store, gateway.publicUrl().orElse(null));
+            MessageBus bus = cluster.join(gateway, store, gateway.publicUrl().orElse(null));
             store.claimFor(storedGame(settings));
-            Porter porter = new Porter(
+            Authenticator authenticator = new Authenticator(
                     settings.rules(),
                     settings.rulesFingerprint(),
                     settings.credentials(),
                     store,
                     logins::start,
                     counters);
-            gateway.open(settings.rules(), membership.uid(), post, porter, membership.clock());
+            gateway.open(settings.rules(), cluster.uid(), bus, authenticator, cluster.clock());
             open = true;
         } catch (JoinException | StoreException e) {
             close();
@@ -180,23 +180,23 @@ public final class Node implements AutoCloseable {
 
     /** What other nodes join. */
     public Endpoint clusterAddress() {
-        return membership.endpoint();
+        return cluster.endpoint();
     }
 
     public NodeStatus status() {
         return new NodeStatus(
-                open && !closed.get() && membership.isUp() && store.isAvailable(),
+                open && !closed.get() && cluster.isUp() && store.isAvailable(),
                 gameOf(settings),
-                membership.members(),
-                membership.zoneCount(),
-                membership.playerCount(),
+                cluster.members(),
+                cluster.zoneCount(),
+                cluster.playerCount(),
                 gateway.socketCount(),
                 counters.byName());
     }
 
     /** Blocks until the node has left the cluster, and returns whether that was asked of it. */
     public boolean awaitEnd() {
-        membership.whenEnded().join();
+        cluster.whenEnded().join();
         return closed.get();
     }
 
@@ -206,22 +206,22 @@ public final class Node implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
-        boolean removed = membership.whenEnded().isDone();
+        boolean removed = cluster.whenEnded().isDone();
         long lostBefore = store.lostSaves();
         boolean othersStay = false;
         try {
             // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
             if (!removed) {
-                membership.giveNotice();
-                if (open && membership.othersStay()) {
-                    relocateClients(membership.otherPlayUrls())
+                cluster.giveNotice();
+                if (open && cluster.othersStay()) {
+                    relocateClients(cluster.otherPlayUrls())
                             .toCompletableFuture()
                             .join();
                 }
                 gateway.dismissClients();
-                othersStay = membership.othersStay();
+                othersStay = cluster.othersStay();
             }
-            if (!membership.leave(LEAVE_TIMEOUT)) {
+            if (!cluster.leave(LEAVE_TIMEOUT)) {
                 LOG.warn("The cluster did not confirm this node's leaving within {} s", LEAVE_TIMEOUT.toSeconds());
             }
         } catch (InterruptedException e) {
@@ -235,13 +235,13 @@ public final class Node implements AutoCloseable {
         } else {
             loss = closeStore(lostBefore, othersStay).orElse(null);
         }
-        membership.resign();
+        cluster.resign();
         hooks.stop(LOG::error);
         admin.close();
     }
 
     private Optional<String> closeStore(long lostBefore, boolean othersStay) {
-        int running = membership.zoneCount() + membership.playerCount();
+        int running = cluster.zoneCount() + cluster.playerCount();
         Optional<String> lost = store.closeKeepingSaves(settings.store().data());
         long late = store.lostSaves() - lostBefore;
         if (lost.isPresent()) {
@@ -261,25 +261,25 @@ public final class Node implements AutoCloseable {
     }
 
     public boolean hasStopHooks() {
-        return !settings.rules().game().edition().stopHooks().isEmpty();
+        return !settings.rules().game().manifest().stopHooks().isEmpty();
     }
 
     private static NodeStatus.Game gameOf(Settings settings) {
-        Gameplay game = settings.rules().game();
-        return new NodeStatus.Game(game.name(), game.edition().version());
+        GameDefinition game = settings.rules().game();
+        return new NodeStatus.Game(game.name(), game.manifest().version());
     }
 
     private static StoredGame storedGame(Settings settings) {
-        Gameplay game = settings.rules().game();
+        GameDefinition game = settings.rules().game();
         return new StoredGame(
                 game.name(),
-                game.catalogue().kinds().stream().map(Wire.Kind::getName).toList(),
+                game.registry().kinds().stream().map(Wire.Kind::getName).toList(),
                 settings.rules().info().grid().zoneSizeM());
     }
 
-    private static Clerk openStore(Settings settings) throws StartException {
+    private static BatchingStore openStore(Settings settings) throws StartException {
         try {
-            return Clerk.open(settings.store(), storedGame(settings));
+            return BatchingStore.open(settings.store(), storedGame(settings));
         } catch (StoreException e) {
             throw new StartException(String.valueOf(e.getMessage()), e);
         }
@@ -306,9 +306,9 @@ public final class Node implements AutoCloseable {
     }
 
     /** Pekko reports a taken port with a page of stack traces, so the port is tried first. */
-    private static Membership startPekko(Settings settings, Counters counters) throws IOException {
+    private static ClusterNode startPekko(Settings settings, Counters counters) throws IOException {
         Endpoint endpoint = settings.clusterListener();
         new ServerSocket(endpoint.port(), 1, InetAddress.getByName(endpoint.host())).close();
-        return new Membership(settings, counters);
+        return new ClusterNode(settings, counters);
     }
 }

@@ -1,12 +1,14 @@
 package dev.plesio.server.settings;
 
+import dev.plesio.server.settings.source.SettingValues;
+
 /**
  * What a node takes on.
  *
  * @param overloadAfterS how long it must have been behind before it refuses logins; zero for never
  */
 public record Capacity(int maxPlayers, int loginsPerS, int overloadAfterS) {
-    static Capacity read(Values values) throws SettingsException {
+    public static Capacity read(SettingValues values) throws SettingsException {
         return new Capacity(
                 values.count("gateway.max-players", 1, 1_000_000),
                 values.count("gateway.login-rate", 1, 100_000),

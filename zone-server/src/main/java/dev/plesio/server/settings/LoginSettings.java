@@ -1,11 +1,13 @@
 package dev.plesio.server.settings;
 
-import dev.plesio.server.connection.Credentials;
-import dev.plesio.server.connection.Limits;
+import dev.plesio.server.core.session.Limits;
+import dev.plesio.server.core.session.login.Credentials;
 import dev.plesio.server.login.Claims;
 import dev.plesio.server.login.PublicKeys;
 import dev.plesio.server.login.Signer;
 import dev.plesio.server.login.Tokens;
+import dev.plesio.server.settings.network.NetworkSettings;
+import dev.plesio.server.settings.source.SettingValues;
 import dev.plesio.server.tls.KeyFileException;
 import java.net.MalformedURLException;
 import java.net.URI;
@@ -22,21 +24,21 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the settings under {@code login} into who may log in. No message here holds a key. */
-final class LoginSettings {
-    static final String PUBLIC_KEYS = "login.public-keys";
+public final class LoginSettings {
+    public static final String PUBLIC_KEYS = "login.public-keys";
 
     private static final String HOW_TO_MAKE_A_KEY = "Make one with: openssl rand -base64 48";
     private static final Pattern URL = Pattern.compile("(?i)[a-z]{2,}://.*");
 
     private LoginSettings() {}
 
-    private static boolean takesTokens(Values values) throws SettingsException {
+    private static boolean takesTokens(SettingValues values) throws SettingsException {
         return !values.text("login.key").isBlank()
                 || !values.list("login.old-keys").isEmpty()
                 || !values.text(PUBLIC_KEYS).isEmpty();
     }
 
-    static boolean isPath(String publicKeys) {
+    public static boolean isPath(String publicKeys) {
         return !isUrl(publicKeys) && !isKeyText(publicKeys);
     }
 
@@ -48,16 +50,16 @@ final class LoginSettings {
         return URL.matcher(publicKeys).matches();
     }
 
-    static boolean guests(Values values, boolean whenAuto) throws SettingsException {
+    public static boolean guests(SettingValues values, boolean whenAuto) throws SettingsException {
         return values.text("login.guests").equalsIgnoreCase("auto") ? whenAuto : values.flag("login.guests");
     }
 
-    static boolean takesGuestsOnLoopback(Values values) throws SettingsException {
+    public static boolean takesGuestsOnLoopback(SettingValues values) throws SettingsException {
         return guests(values, !takesTokens(values))
                 && NetworkSettings.exposure(values).isEmpty();
     }
 
-    static Credentials credentials(Values values) throws SettingsException {
+    static Credentials credentials(SettingValues values) throws SettingsException {
         Optional<String> exposure = NetworkSettings.exposure(values);
         Claims claims = claims(values);
         if (takesTokens(values)) {
@@ -76,7 +78,7 @@ final class LoginSettings {
     }
 
     /** It is no refusal, since something that this node cannot see may encrypt the way. */
-    static void warnOfOpenTokens(Values values, NetworkSettings network, Consumer<String> warnings)
+    static void warnOfOpenTokens(SettingValues values, NetworkSettings network, Consumer<String> warnings)
             throws SettingsException {
         if (takesTokens(values)
                 && !network.encrypted()
@@ -88,12 +90,12 @@ final class LoginSettings {
         }
     }
 
-    static Optional<Signer> signer(Values values) throws SettingsException {
+    static Optional<Signer> signer(SettingValues values) throws SettingsException {
         String key = key(values);
         return key.isEmpty() ? Optional.empty() : Optional.of(new Signer(key, claims(values)));
     }
 
-    static String sign(Values values, String account, Instant expiry, Map<String, Object> claims)
+    static String sign(SettingValues values, String account, Instant expiry, Map<String, Object> claims)
             throws SettingsException {
         Signer signer = signer(values)
                 .orElseThrow(() -> new SettingsException(
@@ -110,7 +112,7 @@ final class LoginSettings {
         return token;
     }
 
-    private static Claims claims(Values values) throws SettingsException {
+    private static Claims claims(SettingValues values) throws SettingsException {
         if (values.text("login.audience").isBlank()) {
             throw values.wrong("login.audience", "the aud of the tokens, such as plesio");
         }
@@ -122,12 +124,12 @@ final class LoginSettings {
     }
 
     /** A secret that comes from a file by way of the environment often ends in a line break. */
-    private static String key(Values values) throws SettingsException {
+    private static String key(SettingValues values) throws SettingsException {
         String key = values.text("login.key").strip();
         return key.isEmpty() ? key : strong("login.key", key);
     }
 
-    private static List<String> sharedKeys(Values values) throws SettingsException {
+    private static List<String> sharedKeys(SettingValues values) throws SettingsException {
         List<String> keys = new ArrayList<>(List.of(key(values)));
         keys.remove("");
         for (String old : values.list("login.old-keys")) {
@@ -148,7 +150,7 @@ final class LoginSettings {
         return key;
     }
 
-    private static @Nullable PublicKeys publicKeys(Values values) throws SettingsException {
+    private static @Nullable PublicKeys publicKeys(SettingValues values) throws SettingsException {
         String place = values.text(PUBLIC_KEYS);
         if (place.isEmpty()) {
             return null;
@@ -159,7 +161,7 @@ final class LoginSettings {
         }
         try {
             if (!isUrl(place)) {
-                return PublicKeys.in(Values.toPath(PUBLIC_KEYS, place));
+                return PublicKeys.in(SettingValues.toPath(PUBLIC_KEYS, place));
             }
             URI url = new URI(place);
             if (!url.getScheme().equalsIgnoreCase("https") || url.getHost() == null || url.getPort() > 65_535) {

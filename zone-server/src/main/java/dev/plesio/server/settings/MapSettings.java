@@ -3,14 +3,16 @@ package dev.plesio.server.settings;
 import dev.plesio.game.World;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.terrain.Terrain;
-import dev.plesio.server.game.Atlas;
-import dev.plesio.server.game.Edition;
+import dev.plesio.server.core.player.SpawnPoints;
+import dev.plesio.server.core.rules.definition.GameManifest;
+import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.MapReader;
-import dev.plesio.server.maps.SpawnPlaces;
 import dev.plesio.server.maps.WorldMap;
-import dev.plesio.server.world.Spawns;
+import dev.plesio.server.maps.tiled.SpawnPlaces;
+import dev.plesio.server.settings.game.GameCode;
+import dev.plesio.server.settings.source.SettingValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,28 +20,28 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses each map from those of a simulation, of the operator and of the game, in that order, and reads it. */
-final class MapSettings {
+public final class MapSettings {
     /** The start of the keys that name further maps. */
-    static final String FURTHER = "world.maps.";
+    public static final String FURTHER = "world.maps.";
 
-    record Maps(Atlas atlas, Spawns spawns) {}
+    record Maps(MapRegistry maps, SpawnPoints spawnPoints) {}
 
     private interface Reading {
         WorldMap read() throws MapException, SettingsException;
     }
 
-    private final Values values;
+    private final SettingValues values;
     private final Consumer<String> warn;
     private final MapOptions options;
-    private final Map<String, Atlas.Chart> charts = new HashMap<>();
+    private final Map<String, MapRegistry.GameMap> gameMaps = new HashMap<>();
 
-    MapSettings(Values values, Consumer<String> warn) throws SettingsException {
+    MapSettings(SettingValues values, Consumer<String> warn) throws SettingsException {
         this.values = values;
         this.warn = warn;
         this.options = options(values);
     }
 
-    static MapOptions options(Values values) throws SettingsException {
+    static MapOptions options(SettingValues values) throws SettingsException {
         return new MapOptions(
                 Centimetres.of(values.metres("world.tile-size", 0.1, 100)),
                 values.flag("world.first-tile-walkable"),
@@ -47,10 +49,10 @@ final class MapSettings {
                 new SpawnPlaces(values.list("world.spawn-places")));
     }
 
-    Maps read(GameCode code, Edition game, @Nullable Staging staging) throws SettingsException {
+    Maps read(GameCode code, GameManifest game, @Nullable SimulationOverrides overrides) throws SettingsException {
         double sizeM = values.metres("world.size", 1, 1_000_000);
-        if (staging != null) {
-            staging.maps().forEach(chart -> charts.put(chart.name(), chart));
+        if (overrides != null) {
+            overrides.maps().forEach(gameMap -> gameMaps.put(gameMap.name(), gameMap));
         }
         offerFile(World.MAIN, "world.map", "");
         if (values.isGiven("world.size")) {
@@ -65,19 +67,19 @@ final class MapSettings {
                     "the map " + map.getKey() + " of the game " + code.name() + ": ",
                     () -> MapReader.read(code.loader(), map.getValue(), optionsFor(map.getKey())));
         }
-        if (staging != null) {
-            offerFlat(staging.flatSizeM());
+        if (overrides != null) {
+            offerFlat(overrides.flatSizeM());
         } else if (values.text("game").equalsIgnoreCase(GameCode.NONE)) {
             offerFlat(sizeM);
         }
         offer(World.MAIN, "", () -> MapReader.builtIn(options));
-        Atlas atlas = new Atlas(List.copyOf(charts.values()));
-        return new Maps(atlas, spawns(atlas.chart(World.MAIN)));
+        MapRegistry maps = new MapRegistry(List.copyOf(gameMaps.values()));
+        return new Maps(maps, spawnPoints(maps.gameMap(World.MAIN)));
     }
 
-    private Spawns spawns(Atlas.Chart main) throws SettingsException {
+    private SpawnPoints spawnPoints(MapRegistry.GameMap main) throws SettingsException {
         try {
-            return new Spawns(main.terrain(), options.spawnPlaces().pointsOn(main.terrain(), main.places()));
+            return new SpawnPoints(main.terrain(), options.spawnPlaces().pointsOn(main.terrain(), main.places()));
         } catch (IllegalArgumentException e) {
             String file = values.text("world.map");
             throw new SettingsException((file.isEmpty() ? "the main map" : file) + ": " + e.getMessage(), e);
@@ -87,25 +89,26 @@ final class MapSettings {
     private void offerFile(String name, String key, String prefix) throws SettingsException {
         String file = values.text(key);
         if (!file.isEmpty()) {
-            offer(name, prefix, () -> MapReader.read(Values.toPath(key, file), optionsFor(name)));
+            offer(name, prefix, () -> MapReader.read(SettingValues.toPath(key, file), optionsFor(name)));
         }
     }
 
     private void offerFlat(double sizeM) {
         int tiles = (int) Math.ceil(Centimetres.of(sizeM) / (double) options.tileSizeCm());
-        charts.computeIfAbsent(
-                World.MAIN, name -> new Atlas.Chart(name, Terrain.flat(tiles, options.tileSizeCm()), List.of()));
+        gameMaps.computeIfAbsent(
+                World.MAIN,
+                name -> new MapRegistry.GameMap(name, Terrain.flat(tiles, options.tileSizeCm()), List.of()));
     }
 
     /** The first offer of a name counts. A later one is not even read, so a broken map can be replaced. */
     private void offer(String name, String prefix, Reading reading) throws SettingsException {
-        if (charts.containsKey(name)) {
+        if (gameMaps.containsKey(name)) {
             return;
         }
         try {
             WorldMap map = reading.read();
             map.warnings().forEach(warning -> warn.accept(prefix + warning));
-            charts.put(name, new Atlas.Chart(name, map.terrain(), map.places()));
+            gameMaps.put(name, new MapRegistry.GameMap(name, map.terrain(), map.places()));
         } catch (MapException | IllegalArgumentException e) {
             throw new SettingsException(prefix + e.getMessage(), e);
         }

@@ -1,9 +1,16 @@
 package dev.plesio.server.settings;
 
 import com.typesafe.config.Config;
-import dev.plesio.server.connection.Credentials;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.session.login.Credentials;
 import dev.plesio.server.maps.MapOptions;
-import dev.plesio.server.world.WorldRules;
+import dev.plesio.server.settings.game.GameCode;
+import dev.plesio.server.settings.game.RulesFingerprint;
+import dev.plesio.server.settings.network.AdvertisedAddress;
+import dev.plesio.server.settings.network.Endpoint;
+import dev.plesio.server.settings.network.NetworkSettings;
+import dev.plesio.server.settings.network.TlsSettings;
+import dev.plesio.server.settings.source.SettingSources;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param warnings what is odd about the maps, or allowed but unsafe
  */
 public record Settings(
-        WorldRules rules,
+        WorldConfig rules,
         NetworkSettings network,
         TlsSettings tls,
         StoreSettings store,
@@ -43,11 +50,13 @@ public record Settings(
     }
 
     /** The same for a simulation. */
-    public static Settings readStaged(List<String> assignments, Staging staging) throws SettingsException {
-        return read(gather(null, assignments), staging);
+    public static Settings readStaged(List<String> assignments, SimulationOverrides overrides)
+            throws SettingsException {
+        return read(gather(null, assignments), overrides);
     }
 
-    private static Settings read(Sources sources, @Nullable Staging staging) throws SettingsException {
+    private static Settings read(SettingSources sources, @Nullable SimulationOverrides overrides)
+            throws SettingsException {
         NetworkSettings network = NetworkSettings.read(sources.values());
         StoreSettings store = StoreSettings.read(sources.values());
         Credentials credentials = LoginSettings.credentials(sources.values());
@@ -55,16 +64,17 @@ public record Settings(
         TlsSettings tls = TlsSettings.read(sources.values(), network.cluster().host());
         List<String> warnings = new ArrayList<>();
         LoginSettings.warnOfOpenTokens(sources.values(), network, warnings::add);
-        WorldRules rules = WorldSettings.read(sources, staging, warnings::add);
-        Config pekko = ClusterDetour.read(sources.values(), network.cluster()).withFallback(sources.pekko());
+        WorldConfig rules = WorldSettings.read(sources, overrides, warnings::add);
+        Config pekko =
+                AdvertisedAddress.read(sources.values(), network.cluster()).withFallback(sources.pekko());
         return new Settings(
                 rules, network, tls, store, credentials, RulesFingerprint.of(sources), pekko, List.copyOf(warnings));
     }
 
     /** Where this node listens for the others, which is not where they call it if there is a relay between. */
     public Endpoint clusterListener() {
-        return pekko.hasPath(ClusterDetour.BIND_PORT)
-                ? network.cluster().withPort(pekko.getInt(ClusterDetour.BIND_PORT))
+        return pekko.hasPath(AdvertisedAddress.BIND_PORT)
+                ? network.cluster().withPort(pekko.getInt(AdvertisedAddress.BIND_PORT))
                 : network.cluster();
     }
 
@@ -78,7 +88,7 @@ public record Settings(
     }
 
     /** Only the world, with its game and maps. */
-    public static WorldRules readWorld(@Nullable Path file, List<String> assignments) throws SettingsException {
+    public static WorldConfig readWorld(@Nullable Path file, List<String> assignments) throws SettingsException {
         return WorldSettings.read(gather(file, assignments), null, warning -> {});
     }
 
@@ -116,8 +126,8 @@ public record Settings(
         return gather(file, assignments).values().isGiven(key);
     }
 
-    private static Sources gather(@Nullable Path file, List<String> assignments) throws SettingsException {
-        Sources sources = new Sources();
+    private static SettingSources gather(@Nullable Path file, List<String> assignments) throws SettingsException {
+        SettingSources sources = new SettingSources();
         if (file != null) {
             sources.addFile(file);
         }

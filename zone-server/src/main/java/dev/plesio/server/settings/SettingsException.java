@@ -4,11 +4,11 @@ package dev.plesio.server.settings;
 public final class SettingsException extends Exception {
     private static final long serialVersionUID = 1;
 
-    SettingsException(String message) {
+    public SettingsException(String message) {
         super(message);
     }
 
-    SettingsException(String message, Throwable cause) {
+    public SettingsException(String message, Throwable cause) {
         super(message, cause);
     }
 }

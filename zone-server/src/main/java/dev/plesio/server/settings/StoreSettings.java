@@ -1,5 +1,6 @@
 package dev.plesio.server.settings;
 
+import dev.plesio.server.settings.source.SettingValues;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ public record StoreSettings(String url, String user, String password, Path data,
         return url.isEmpty() ? "SQLite in " + data : url.replaceFirst("\\?.*", "");
     }
 
-    static StoreSettings read(Values values) throws SettingsException {
+    static StoreSettings read(SettingValues values) throws SettingsException {
         if (values.text("store.data").isBlank()) {
             throw values.wrong("store.data", "a folder");
         }
@@ -52,7 +53,7 @@ public record StoreSettings(String url, String user, String password, Path data,
                 values.text("store.url").strip(),
                 values.text("store.user"),
                 values.text("store.password").replaceFirst("\\R$", ""),
-                Values.toPath("store.data", values.text("store.data")),
+                SettingValues.toPath("store.data", values.text("store.data")),
                 values.count("store.connections", 1, 100),
                 new Previous(
                         values.text("store.previous-game").strip(),

@@ -6,17 +6,20 @@ import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.game.DefinitionException;
-import dev.plesio.server.game.Gameplay;
+import dev.plesio.server.core.rules.definition.DefinitionException;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.runtime.SyncConfig;
+import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.logs.FaultLog;
-import dev.plesio.server.world.SyncRules;
-import dev.plesio.server.world.WorldRules;
+import dev.plesio.server.settings.game.GameCode;
+import dev.plesio.server.settings.source.SettingSources;
+import dev.plesio.server.settings.source.SettingValues;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the settings of the world into its rules, with its game and maps. */
-final class WorldSettings {
+public final class WorldSettings {
     /** Bounds a local list: this many zones in view on each side, and this many along one extrapolation. */
     private static final int MAX_ZONES_IN_VIEW = 4;
 
@@ -24,8 +27,10 @@ final class WorldSettings {
 
     private WorldSettings() {}
 
-    static WorldRules read(Sources sources, @Nullable Staging staging, Consumer<String> warn) throws SettingsException {
-        Values values = sources.values();
+    public static WorldConfig read(
+            SettingSources sources, @Nullable SimulationOverrides overrides, Consumer<String> warn)
+            throws SettingsException {
+        SettingValues values = sources.values();
         MotionRules motion = motionRules(values);
         double zoneSizeM = values.metres("world.zone-size", 16, 100_000);
         double radiusM = values.metres("view.radius", 1, 10_000);
@@ -40,30 +45,30 @@ final class WorldSettings {
         int tickMs = Math.round(1000f / values.count("world.tick-rate", 1, 200));
         int latencyTargetMs = values.millis("view.latency-target", 0, 1_000);
         int idleTimeoutMs = values.millis("gateway.idle-timeout", 1_000, 60_000);
-        SyncRules sync = new SyncRules(
+        SyncConfig sync = new SyncConfig(
                 values.millis("sync.predict-above", 0, 10_000),
                 values.flag("sync.mesh"),
                 values.millis("sync.challenge-interval", 1_000, 3_600_000));
-        GameCode code = staging == null ? GameCode.find(values) : GameCode.staged(values, staging.game());
-        Gameplay game = code.define(
+        GameCode code = overrides == null ? GameCode.find(values) : GameCode.staged(values, overrides.game());
+        GameDefinition game = code.define(
                 motion,
                 sources.gameSettings(),
-                staging == null ? new FaultLog() : staging.log(),
+                overrides == null ? new FaultLog() : overrides.log(),
                 values.flag("world.probes"));
-        MapSettings.Maps maps = new MapSettings(values, warn).read(code, game.edition(), staging);
-        Terrain main = maps.atlas().chart(World.MAIN).terrain();
+        MapSettings.Maps maps = new MapSettings(values, warn).read(code, game.manifest(), overrides);
+        Terrain main = maps.maps().gameMap(World.MAIN).terrain();
         WorldInfo info = new WorldInfo(main, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);
         try {
             game.checkFits(info);
         } catch (DefinitionException e) {
             throw new SettingsException("the game " + game.name() + " does not fit the settings: " + e.getMessage(), e);
         }
-        return new WorldRules(
+        return new WorldConfig(
                 info,
-                maps.atlas(),
+                maps.maps(),
                 game,
                 sync,
-                maps.spawns(),
+                maps.spawnPoints(),
                 tickMs,
                 latencyTargetMs,
                 idleTimeoutMs,
@@ -72,7 +77,7 @@ final class WorldSettings {
                 values.millis("login.linger", 0, 600_000));
     }
 
-    private static MotionRules motionRules(Values values) throws SettingsException {
+    private static MotionRules motionRules(SettingValues values) throws SettingsException {
         MotionRules rules = new MotionRules(
                 Model.valueOf(
                         values.word("reckoning.model", "static", "fpw", "rpw", "rvw", "fvw", "fpb", "rpb", "rvb", "fvb")
@@ -87,8 +92,9 @@ final class WorldSettings {
                 values.millis("verify.allowance", 50, 10_000),
                 values.millis("verify.max-age", 500, 60_000));
         if (rules.thresholdM() >= rules.allowanceM()) {
-            throw new SettingsException("reckoning.threshold (" + Values.plain(rules.thresholdM())
-                    + " m) must be less than verify.allowance at world.max-speed (" + Values.plain(rules.allowanceM())
+            throw new SettingsException("reckoning.threshold (" + SettingValues.plain(rules.thresholdM())
+                    + " m) must be less than verify.allowance at world.max-speed ("
+                    + SettingValues.plain(rules.allowanceM())
                     + " m), or honest moves would be refused as jumps");
         }
         return rules;
@@ -96,7 +102,7 @@ final class WorldSettings {
 
     private static void requireZoneSize(double zoneSizeM, double leastM, String cause) throws SettingsException {
         if (zoneSizeM < leastM) {
-            throw new SettingsException("world.zone-size must be at least " + Values.plain(Math.ceil(leastM))
+            throw new SettingsException("world.zone-size must be at least " + SettingValues.plain(Math.ceil(leastM))
                     + " m with this " + cause + ", or each player would watch too many zones");
         }
     }

@@ -1,9 +1,20 @@
 package dev.plesio.server.sql;
 
-import dev.plesio.server.store.Deal;
-import dev.plesio.server.store.Owner;
-import dev.plesio.server.store.Request;
-import dev.plesio.server.store.Result;
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.sql.accounts.AccountNames;
+import dev.plesio.server.sql.accounts.Accounts;
+import dev.plesio.server.sql.accounts.DeletedCharacters;
+import dev.plesio.server.sql.dialect.SqlSession;
+import dev.plesio.server.sql.inventory.InventoryTable;
+import dev.plesio.server.sql.inventory.Ledger;
+import dev.plesio.server.sql.inventory.RefusalTable;
+import dev.plesio.server.sql.inventory.TransactionTrial;
+import dev.plesio.server.sql.saves.FinalSaves;
+import dev.plesio.server.sql.saves.SaveTable;
+import dev.plesio.server.sql.saves.SnapshotTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,19 +25,19 @@ import java.util.Set;
  * Requests that share one database transaction. It locks all that they name, reads that in a few queries, carries them
  * out in order in memory, and writes the outcome. So a hundred deals or saves cost as many round trips as one.
  */
-final class Batch {
-    private final Session session;
+public final class Batch {
+    private final SqlSession session;
     private final Accounts accounts;
-    private final Saves saves;
-    private final Purses purses;
+    private final SaveTable saveTable;
+    private final InventoryTable inventoryTable;
     private final Ledger ledger;
-    private final Refusals refusals;
+    private final RefusalTable refusalTable;
     private final DeletedCharacters deleted;
 
     /** What a batch's requests name. */
     private static final class Scope {
         final Set<Owner> saves = new HashSet<>();
-        final Set<Owner> purses = new HashSet<>();
+        final Set<Owner> inventories = new HashSet<>();
         final Set<String> keys = new HashSet<>();
         final Set<String> accounts = new HashSet<>();
 
@@ -34,10 +45,10 @@ final class Batch {
             if (request instanceof Request.Identify identify) {
                 accounts.add(identify.account());
             } else if (request instanceof Request.Look look) {
-                purses.add(look.owner());
+                inventories.add(look.owner());
             } else if (request instanceof Request.Open open) {
                 saves.add(open.owner());
-                purses.add(open.owner());
+                inventories.add(open.owner());
                 if (open.login() != 0 && isCharacter(open.owner())) {
                     accounts.addAll(known.accountOf(id(open.owner())));
                 }
@@ -46,8 +57,8 @@ final class Batch {
             } else if (request instanceof Request.FinalSave last) {
                 saves.add(last.save().owner());
             } else if (request instanceof Request.Transact transact) {
-                keys.add(transact.deal().key());
-                purses.addAll(Owners.of(transact.deal()));
+                keys.add(transact.transaction().key());
+                inventories.addAll(Owners.of(transact.transaction()));
                 if (transact.save() != null) {
                     saves.add(transact.save().owner());
                 }
@@ -56,7 +67,7 @@ final class Batch {
 
         Set<Owner> owners() {
             Set<Owner> owners = new HashSet<>(saves);
-            owners.addAll(purses);
+            owners.addAll(inventories);
             return owners;
         }
 
@@ -68,7 +79,7 @@ final class Batch {
         }
     }
 
-    private Batch(Session session, List<Request> requests) throws SQLException {
+    private Batch(SqlSession session, List<Request> requests) throws SQLException {
         this.session = session;
         accounts = new Accounts(session);
         Scope scope = new Scope();
@@ -77,24 +88,24 @@ final class Batch {
         }
         session.lock(scope.locks());
         deleted = new DeletedCharacters(session, scope.owners());
-        saves = new Saves(session, scope.saves);
+        saveTable = new SaveTable(session, scope.saves);
         ledger = new Ledger(session, scope.keys);
-        refusals = new Refusals(session, scope.keys);
-        purses = new Purses(session, scope.owners());
-        purses.load(scope.purses);
+        refusalTable = new RefusalTable(session, scope.keys);
+        inventoryTable = new InventoryTable(session, scope.owners());
+        inventoryTable.load(scope.inventories);
     }
 
     /** Gives a result for each request. They hold once the caller has committed. */
-    static List<Result> run(Session session, List<Request> requests) throws SQLException {
+    public static List<Result> run(SqlSession session, List<Request> requests) throws SQLException {
         Batch batch = new Batch(session, requests);
         List<Result> results = new ArrayList<>();
         for (Request request : requests) {
             results.add(batch.carryOut(request));
         }
-        batch.saves.flush();
-        batch.purses.write();
+        batch.saveTable.flush();
+        batch.inventoryTable.write();
         batch.ledger.write();
-        batch.refusals.write();
+        batch.refusalTable.write();
         session.flush();
         return results;
     }
@@ -110,7 +121,7 @@ final class Batch {
         } else if (request instanceof Request.ListCharacters list) {
             return accounts.characters(list.account());
         } else if (request instanceof Request.Look look) {
-            return new Result.Opened(null, purses.get(look.owner()), List.of(), List.of());
+            return new Result.Opened(null, inventoryTable.get(look.owner()), List.of(), List.of());
         } else if (request instanceof Request.Open open) {
             return open(open);
         } else if (request instanceof Request.Save save) {
@@ -118,100 +129,106 @@ final class Batch {
         } else if (request instanceof Request.FinalSave last) {
             return saveLast(last);
         } else if (request instanceof Request.Deposit deposit) {
-            return Cloakroom.deposit(session, deposit);
+            return SnapshotTable.deposit(session, deposit);
         } else if (request instanceof Request.Collect collect) {
-            return Cloakroom.collect(session, collect);
+            return SnapshotTable.collect(session, collect);
         }
         return transact((Request.Transact) request);
     }
 
     private Result open(Request.Open open) throws SQLException {
         Owner owner = open.owner();
-        Result stale = saves.open(owner, open.epoch());
+        Result stale = saveTable.open(owner, open.epoch());
         if (stale != null) {
             return stale;
         }
         if (!isCharacter(owner)) {
-            return new Result.Opened(saves.data(owner), purses.get(owner), List.of(), List.of());
+            return new Result.Opened(saveTable.data(owner), inventoryTable.get(owner), List.of(), List.of());
         }
         long id = id(owner);
         if (open.login() != 0) {
             accounts.beginLogin(id, open.login());
         }
-        return new Result.Opened(saves.data(owner), purses.get(owner), saves.groupsOf(id), accounts.logins(id));
+        return new Result.Opened(
+                saveTable.data(owner), inventoryTable.get(owner), saveTable.groupsOf(id), accounts.logins(id));
     }
 
     private Result save(Request.Save save) throws SQLException {
-        Result stale = saves.check(save);
+        Result stale = saveTable.check(save);
         if (stale != null) {
             return stale;
         }
         put(save);
-        return new Result.Saved(purses.version(save.owner()) > save.purseVersion() ? purses.get(save.owner()) : null);
+        return new Result.Saved(
+                inventoryTable.version(save.owner()) > save.inventoryVersion()
+                        ? inventoryTable.get(save.owner())
+                        : null);
     }
 
     private Result saveLast(Request.FinalSave last) throws SQLException {
         Request.Save save = last.save();
         Owner owner = save.owner();
         if (!last.opened() && isCharacter(owner) && !isLogin(id(owner), last.login())) {
-            return saves.isWrittenSince(save) ? new Result.Saved(null) : new Result.Stale(0);
+            return saveTable.isWrittenSince(save) ? new Result.Saved(null) : new Result.Stale(0);
         }
-        Result stale = last.opened() ? saves.check(save) : saves.open(owner, save.epoch());
+        Result stale = last.opened() ? saveTable.check(save) : saveTable.open(owner, save.epoch());
         if (stale == null) {
-            put(last.opened() ? save : FinalSaves.merged(save, saves.data(owner)));
+            put(last.opened() ? save : FinalSaves.merged(save, saveTable.data(owner)));
         }
-        return stale == null || saves.isWrittenSince(save) ? new Result.Saved(null) : stale;
+        return stale == null || saveTable.isWrittenSince(save) ? new Result.Saved(null) : stale;
     }
 
     private boolean isLogin(long character, long login) throws SQLException {
-        saves.flush();
+        saveTable.flush();
         return !session.numbers("SELECT 1 FROM characters WHERE id = ? AND login = ?", character, login)
                 .isEmpty();
     }
 
     private void put(Request.Save save) throws SQLException {
-        saves.put(save);
+        saveTable.put(save);
         if (save.ends() != 0 && isCharacter(save.owner())) {
             accounts.endLogin(id(save.owner()), save.ends());
         }
     }
 
     private Result transact(Request.Transact transact) throws SQLException {
-        Deal deal = transact.deal();
+        StoreTransaction transaction = transact.transaction();
         Request.Save save = transact.save();
         List<Result.Held> before = new ArrayList<>();
-        for (Owner owner : Owners.of(deal)) {
-            before.add(new Result.Held(owner, purses.get(owner)));
+        for (Owner owner : Owners.of(transaction)) {
+            before.add(new Result.Held(owner, inventoryTable.get(owner)));
         }
         // Before the epoch: who asks again must learn what became of the deal, whatever has happened since.
-        Result.Refused earlier = refusals.of(deal);
+        Result.Refused earlier = refusalTable.of(transaction);
         if (earlier != null) {
             return earlier;
         }
-        Long attempt = ledger.attempt(deal.key());
+        Long attempt = ledger.attempt(transaction.key());
         if (attempt != null) {
-            return attempt == deal.attempt() ? new Result.Committed(List.copyOf(before)) : new Result.Repeated();
+            return attempt == transaction.attempt() ? new Result.Committed(List.copyOf(before)) : new Result.Repeated();
         }
         Result.Refused gone = deleted.refusal(transact);
         if (gone != null) {
             return gone;
         }
-        Result stale = save == null ? null : saves.check(save);
+        Result stale = save == null ? null : saveTable.check(save);
         if (stale != null) {
             return stale;
         }
-        int newItems = (int)
-                deal.steps().stream().filter(Deal.NewItem.class::isInstance).count();
-        Draft draft = new Draft(before, newItems == 0 ? List.of() : session.draw("item_ids", newItems));
-        Result result = draft.take(deal.steps());
+        int newItems = (int) transaction.steps().stream()
+                .filter(StoreTransaction.NewItem.class::isInstance)
+                .count();
+        TransactionTrial trial =
+                new TransactionTrial(before, newItems == 0 ? List.of() : session.draw("item_ids", newItems));
+        Result result = trial.take(transaction.steps());
         if (result instanceof Result.Committed committed) {
-            committed.purses().forEach(held -> purses.put(held.owner(), held.purse()));
-            ledger.add(deal, draft.lines());
+            committed.inventories().forEach(held -> inventoryTable.put(held.owner(), held.inventory()));
+            ledger.add(transaction, trial.lines());
             if (save != null) {
                 put(save);
             }
         } else if (result instanceof Result.Refused refused) {
-            refusals.add(deal, refused);
+            refusalTable.add(transaction, refused);
         }
         return result;
     }

@@ -1,8 +1,16 @@
 package dev.plesio.server.sql;
 
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.settings.StoreSettings;
-import dev.plesio.server.store.Request;
-import dev.plesio.server.store.Result;
+import dev.plesio.server.sql.accounts.AccountNames;
+import dev.plesio.server.sql.accounts.SearchTerms;
+import dev.plesio.server.sql.dialect.Postgres;
+import dev.plesio.server.sql.dialect.SqlDialect;
+import dev.plesio.server.sql.dialect.Sqlite;
+import dev.plesio.server.sql.fencing.CommitCounts;
+import dev.plesio.server.sql.fencing.FencingTable;
+import dev.plesio.server.sql.fencing.WriteGuard;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
@@ -22,7 +30,7 @@ public final class Database implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
     private static final int SECRET_BYTES = 32;
 
-    private final Engine engine;
+    private final SqlDialect dialect;
     private final byte[] secret;
     private final AtomicBoolean away = new AtomicBoolean();
     private final long rollbacks;
@@ -30,18 +38,18 @@ public final class Database implements AutoCloseable {
     private final boolean isNew;
     private volatile @Nullable WriteGuard guard;
 
-    private Database(Engine engine, Random random) throws SQLException {
-        this.engine = engine;
+    private Database(SqlDialect dialect, Random random) throws SQLException {
+        this.dialect = dialect;
         byte[] proposed = new byte[SECRET_BYTES];
         random.nextBytes(proposed);
-        secret = engine.write(session -> {
+        secret = dialect.write(session -> {
             session.update("INSERT INTO store (id, secret) VALUES (1, ?) ON CONFLICT DO NOTHING", (Object) proposed);
             return session.list("SELECT secret FROM store", row -> row.getBytes(1))
                     .get(0);
         });
-        rollbacks = engine.glance(CommitCounts::rollbacks);
-        lastRollbackMs = engine.glance(CommitCounts::lastRollbackMs);
-        isNew = engine.glance(StoredGame::isNew);
+        rollbacks = dialect.glance(CommitCounts::rollbacks);
+        lastRollbackMs = dialect.glance(CommitCounts::lastRollbackMs);
+        isNew = dialect.glance(StoredGame::isNew);
     }
 
     /** Makes the store if there is none, and migrates one from an older version. */
@@ -57,19 +65,19 @@ public final class Database implements AutoCloseable {
         });
     }
 
-    private static Database open(StoreSettings settings, Engine.Reading<?, StoreException> check)
+    private static Database open(StoreSettings settings, SqlDialect.Reading<?, StoreException> check)
             throws StoreException {
-        Engine engine = engine(settings);
+        SqlDialect dialect = dialect(settings);
         try {
-            engine.migrate(check);
-            AccountNames.fillIn(engine);
-            SearchTerms.fillIn(engine);
-            return new Database(engine, new SecureRandom());
+            dialect.migrate(check);
+            AccountNames.fillIn(dialect);
+            SearchTerms.fillIn(dialect);
+            return new Database(dialect, new SecureRandom());
         } catch (SQLException | IOException | FlywayException e) {
-            engine.close();
+            dialect.close();
             throw failure("open", settings, e);
         } catch (StoreException e) {
-            engine.close();
+            dialect.close();
             throw e;
         }
     }
@@ -83,9 +91,9 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** From now on, nothing is carried out unless the {@link Roster} lists this node. */
-    void writeAs(long uid) {
-        guard = new WriteGuard(engine, new CommitCounts(uid, rollbacks));
+    /** From now on, nothing is carried out unless the {@link FencingTable} lists this node. */
+    public void writeAs(long uid) {
+        guard = new WriteGuard(dialect, new CommitCounts(uid, rollbacks));
     }
 
     public Result execute(Request request) {
@@ -93,11 +101,11 @@ public final class Database implements AutoCloseable {
     }
 
     /** Carries them out in order, with one commit for all. One that the database cannot take fails alone. */
-    List<Result> execute(List<Request> requests) {
+    public List<Result> execute(List<Request> requests) {
         try {
             return guarded(session -> Batch.run(session, requests));
         } catch (SQLException | RuntimeException e) {
-            if (e instanceof SQLException failure && !engine.blamesValues(failure)) {
+            if (e instanceof SQLException failure && !dialect.blamesValues(failure)) {
                 noteFailure(failure);
             } else if (requests.size() > 1) {
                 return requests.stream().map(this::execute).toList();
@@ -112,25 +120,25 @@ public final class Database implements AutoCloseable {
     }
 
     /** A short read, which shares the writers' connections. */
-    <T> T glance(Engine.Work<T> work) throws StoreException {
+    public <T> T glance(SqlDialect.Work<T> work) throws StoreException {
         try {
-            return engine.glance(work);
+            return dialect.glance(work);
         } catch (SQLException e) {
-            throw failure("reach", engine, e);
+            throw failure("reach", dialect, e);
         }
     }
 
     /** A transaction of its own, which the roster fences as it does any other. */
-    <T> T write(Engine.Work<T> work) throws StoreException {
+    public <T> T write(SqlDialect.Work<T> work) throws StoreException {
         try {
             return guarded(work);
         } catch (SQLException e) {
-            throw failure("write to", engine, e);
+            throw failure("write to", dialect, e);
         }
     }
 
     /** Finds out whether the store has gone away, come back or gone back, without waiting for a request to show it. */
-    void probe() {
+    public void probe() {
         WriteGuard node = guard;
         try {
             if (node != null && away.get()) {
@@ -145,22 +153,22 @@ public final class Database implements AutoCloseable {
     }
 
     /** Whether the last attempt to use it went well. */
-    boolean isAvailable() {
+    public boolean isAvailable() {
         return !away.get() && !isRolledBack() && !isStruckOut();
     }
 
-    boolean isRolledBack() {
+    public boolean isRolledBack() {
         WriteGuard node = guard;
         return node != null && node.isRolledBack();
     }
 
-    boolean isStruckOut() {
+    public boolean isStruckOut() {
         WriteGuard node = guard;
         return node != null && node.isStruckOut();
     }
 
-    boolean isGone() {
-        return engine.isGone();
+    public boolean isGone() {
+        return dialect.isGone();
     }
 
     /** Whether no game had run on it when it was opened. */
@@ -169,20 +177,20 @@ public final class Database implements AutoCloseable {
     }
 
     /** As of its opening, and zero for none. */
-    long lastRollbackMs() {
+    public long lastRollbackMs() {
         return lastRollbackMs;
     }
 
-    Optional<CommitCounts> commitCounts() {
+    public Optional<CommitCounts> commitCounts() {
         return Optional.ofNullable(guard).map(node -> node.counts);
     }
 
     /** Deletes this node's {@link CommitCounts}. Rows that stay do no harm. */
-    void endWriting() {
+    public void endWriting() {
         WriteGuard node = guard;
         if (node != null && !away.get()) {
             try {
-                engine.write(node.counts::end);
+                dialect.write(node.counts::end);
             } catch (SQLException e) {
                 LOG.debug("This node's commit counts stay in the store", e);
             }
@@ -195,35 +203,35 @@ public final class Database implements AutoCloseable {
     }
 
     int writers() {
-        return engine.writers();
+        return dialect.writers();
     }
 
     @Override
     public void close() {
-        engine.close();
+        dialect.close();
     }
 
     @Override
     public String toString() {
-        return engine.toString();
+        return dialect.toString();
     }
 
-    private <T> T guarded(Engine.Work<T> work) throws SQLException {
+    private <T> T guarded(SqlDialect.Work<T> work) throws SQLException {
         WriteGuard node = guard;
-        T result = node == null ? engine.write(work) : node.write(work);
+        T result = node == null ? dialect.write(work) : node.write(work);
         if (away.compareAndSet(true, false)) {
-            LOG.warn("The store ({}) is back", engine);
+            LOG.warn("The store ({}) is back", dialect);
         }
         return result;
     }
 
     private void noteFailure(SQLException failure) {
         if (!(failure instanceof WriteGuard.Fenced) && away.compareAndSet(false, true)) {
-            LOG.warn("The store ({}) is away: {}", engine, cause(failure));
+            LOG.warn("The store ({}) is away: {}", dialect, cause(failure));
         }
     }
 
-    static Engine engine(StoreSettings settings) throws StoreException {
+    public static SqlDialect dialect(StoreSettings settings) throws StoreException {
         try {
             return settings.url().isEmpty() ? Sqlite.in(settings.data()) : new Postgres(settings, false);
         } catch (SQLException e) {
@@ -231,7 +239,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    static StoreException failure(String verb, Object store, Exception e) {
+    public static StoreException failure(String verb, Object store, Exception e) {
         return new StoreException("cannot " + verb + " the store (" + store + "): " + cause(e), e);
     }
 

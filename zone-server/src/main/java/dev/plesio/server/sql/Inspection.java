@@ -1,6 +1,14 @@
 package dev.plesio.server.sql;
 
 import dev.plesio.server.settings.StoreSettings;
+import dev.plesio.server.sql.dialect.DataFolder;
+import dev.plesio.server.sql.dialect.Postgres;
+import dev.plesio.server.sql.dialect.SqlDialect;
+import dev.plesio.server.sql.dialect.SqliteReader;
+import dev.plesio.server.sql.inventory.LedgerAudit;
+import dev.plesio.server.sql.inventory.LedgerAuditor;
+import dev.plesio.server.sql.inventory.LedgerHistory;
+import dev.plesio.server.sql.inventory.LedgerQueries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +21,8 @@ import java.sql.SQLException;
 public final class Inspection {
     private Inspection() {}
 
-    public static Audit check(StoreSettings settings) throws StoreException {
-        return read(settings, Auditor::run);
+    public static LedgerAudit check(StoreSettings settings) throws StoreException {
+        return read(settings, LedgerAuditor::run);
     }
 
     /**
@@ -23,8 +31,9 @@ public final class Inspection {
      * @param holder {@code character:ID}, {@code group:KIND/NAME} or {@code item:ID}; or {@code account:NAME} or
      *     {@code guest:NAME} for one that has a single character
      */
-    public static History history(StoreSettings settings, String holder, long before, int limit) throws StoreException {
-        return read(settings, session -> new Historian(session).read(holder, before, limit));
+    public static LedgerHistory history(StoreSettings settings, String holder, long before, int limit)
+            throws StoreException {
+        return read(settings, session -> new LedgerQueries(session).read(holder, before, limit));
     }
 
     /** Copies a SQLite store into a folder that has none, and returns the size of the copy in bytes. */
@@ -54,12 +63,13 @@ public final class Inspection {
         }
     }
 
-    private static <T> T read(StoreSettings settings, Engine.Reading<T, StoreException> work) throws StoreException {
+    private static <T> T read(StoreSettings settings, SqlDialect.Reading<T, StoreException> work)
+            throws StoreException {
         try {
             if (settings.url().isEmpty()) {
                 return SqliteReader.read(settings.data(), store -> read(store, work));
             }
-            try (Engine store = new Postgres(settings, true)) {
+            try (SqlDialect store = new Postgres(settings, true)) {
                 return read(store, work);
             }
         } catch (SQLException | IOException e) {
@@ -67,11 +77,11 @@ public final class Inspection {
         }
     }
 
-    private static <T> T read(Engine engine, Engine.Reading<T, StoreException> work)
+    private static <T> T read(SqlDialect dialect, SqlDialect.Reading<T, StoreException> work)
             throws SQLException, StoreException {
-        if (Format.of(engine) == 0) {
-            throw StoreException.none(engine);
+        if (SchemaVersion.of(dialect) == 0) {
+            throw StoreException.none(dialect);
         }
-        return engine.read(work);
+        return dialect.read(work);
     }
 }

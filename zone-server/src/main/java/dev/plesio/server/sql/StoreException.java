@@ -4,15 +4,15 @@ package dev.plesio.server.sql;
 public final class StoreException extends Exception {
     private static final long serialVersionUID = 1;
 
-    StoreException(String message) {
+    public StoreException(String message) {
         super(message);
     }
 
-    StoreException(String message, Throwable cause) {
+    public StoreException(String message, Throwable cause) {
         super(message, cause);
     }
 
-    static StoreException none(Object where) {
+    public static StoreException none(Object where) {
         return new StoreException(
                 "there is no store yet (" + where + "). A node makes one; name another with --data or --store");
     }

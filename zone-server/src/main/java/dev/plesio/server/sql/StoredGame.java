@@ -3,6 +3,7 @@ package dev.plesio.server.sql;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.server.saves.v1.Saves;
 import dev.plesio.server.settings.StoreSettings;
+import dev.plesio.server.sql.dialect.SqlSession;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -22,7 +23,7 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
     private static final int SAMPLE = 1_000;
 
     /** Refuses a store of another game or zone size, unless the settings name that as the previous one. Reads any format. */
-    void check(Session session, StoreSettings store) throws SQLException, StoreException {
+    void check(SqlSession session, StoreSettings store) throws SQLException, StoreException {
         Optional<StoredGame> recorded = read(session);
         if (recorded.isEmpty()) {
             checkSaves(session, store);
@@ -43,7 +44,7 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
     }
 
     /** Makes the store this game's. */
-    int record(Session session) throws SQLException {
+    int record(SqlSession session) throws SQLException {
         if (read(session).filter(had -> had.zoneSizeM != zoneSizeM).isPresent()) {
             session.update("DELETE FROM saves WHERE owner LIKE 'zone:%'");
         }
@@ -54,14 +55,14 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
     }
 
     /** Whether no game has run on the store. */
-    static boolean isNew(Session session) throws SQLException {
+    static boolean isNew(SqlSession session) throws SQLException {
         return session.numbers("""
                 SELECT 1 WHERE EXISTS (SELECT 1 FROM game) OR EXISTS (SELECT 1 FROM accounts)
                   OR EXISTS (SELECT 1 FROM saves)""").isEmpty();
     }
 
     /** Format 1 had no record of the game, but each character's save names its kind. */
-    private void checkSaves(Session session, StoreSettings store) throws SQLException, StoreException {
+    private void checkSaves(SqlSession session, StoreSettings store) throws SQLException, StoreException {
         if (!session.hasTable("saves")) {
             return;
         }
@@ -91,7 +92,7 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
         }
     }
 
-    private static Optional<StoredGame> read(Session session) throws SQLException {
+    private static Optional<StoredGame> read(SqlSession session) throws SQLException {
         if (!session.hasTable("game")) {
             return Optional.empty();
         }

@@ -38,7 +38,7 @@ class PekkoConfTest {
                     pekko.remote.artery.advanced.compression.actor-refs.advertisement-interval = 300ms
             pekko.cluster.failure-detector.acceptable-heartbeat-pause = 60s
             pekko.coordinated-shutdown.run-by-actor-system-terminate = off
-            """).withFallback(ConfigFactory.parseResources(Membership.class, "pekko.conf")));
+            """).withFallback(ConfigFactory.parseResources(ClusterNode.class, "pekko.conf")));
 
     private final ActorSystem staying = ActorSystem.create("test", CONFIG);
     private final ActorSystem leaving = ActorSystem.create("test", CONFIG);

@@ -1,12 +1,13 @@
 package dev.plesio.server.maps;
 
-import static dev.plesio.server.maps.Sketches.TILESET;
-import static dev.plesio.server.maps.Sketches.drawing;
-import static dev.plesio.server.maps.Sketches.layer;
-import static dev.plesio.server.maps.Sketches.objects;
-import static dev.plesio.server.maps.Sketches.tmx;
+import static dev.plesio.server.maps.MapTexts.TILESET;
+import static dev.plesio.server.maps.MapTexts.drawing;
+import static dev.plesio.server.maps.MapTexts.layer;
+import static dev.plesio.server.maps.MapTexts.objects;
+import static dev.plesio.server.maps.MapTexts.tmx;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.server.maps.tiled.SpawnPlaces;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,11 +19,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CollisionTest {
     private static final String TOP_ROW = "1,2,3,4, 0,0,0,0, 0,0,0,0";
 
-    private Sketches sketches;
+    private MapTexts mapTexts;
 
     @BeforeEach
     void useFolder(@TempDir Path folder) {
-        sketches = new Sketches(folder);
+        mapTexts = new MapTexts(folder);
     }
 
     @ParameterizedTest
@@ -35,14 +36,14 @@ class CollisionTest {
         "house-collisions,0"
     })
     void layerBlocksByItsExactNameEvenHiddenInAGroup(String name, int blocked) throws Exception {
-        WorldMap map = sketches.read(tmx("<group visible='0'><group>" + layer(name, TOP_ROW) + "</group></group>"));
+        WorldMap map = mapTexts.read(tmx("<group visible='0'><group>" + layer(name, TOP_ROW) + "</group></group>"));
 
         assertThat(map.blockedCount()).isEqualTo(blocked);
     }
 
     @Test
     void firstTileOfEachTilesetCanBeWalkable() throws Exception {
-        Path file = sketches.save("map", tmx(TILESET + "<tileset firstgid='3'/>" + layer("collision", TOP_ROW)));
+        Path file = mapTexts.save("map", tmx(TILESET + "<tileset firstgid='3'/>" + layer("collision", TOP_ROW)));
 
         assertThat(drawing(MapReader.read(file, new MapOptions(100, true, List.of(), SpawnPlaces.USUAL))))
                 .startsWith(".#.# ");
@@ -51,7 +52,7 @@ class CollisionTest {
     @Test
     void tileBlocksOnlyWhenCollidesIsTrue() throws Exception {
         String tile = "<tile id='%d'><properties><property name='%s' value='%s'/></properties></tile>";
-        WorldMap map = sketches.read(tmx("<tileset firstgid='2'><image source='absent.png'/>"
+        WorldMap map = mapTexts.read(tmx("<tileset firstgid='2'><image source='absent.png'/>"
                 + tile.formatted(0, "collides", "true") + tile.formatted(1, "collides", "false")
                 + tile.formatted(2, "shiny", "true")
                 + "</tileset>" + layer("ground", TOP_ROW)));
@@ -73,7 +74,7 @@ class CollisionTest {
     void tileBlocksWhenItsShapeHasAnArea(String shape, int blocked) throws Exception {
         String tileset = "<tileset firstgid='1'><tile id='0'><objectgroup>" + shape + "</objectgroup></tile></tileset>";
 
-        assertThat(sketches.read(tmx(tileset + layer("ground", TOP_ROW))).blockedCount())
+        assertThat(mapTexts.read(tmx(tileset + layer("ground", TOP_ROW))).blockedCount())
                 .isEqualTo(blocked);
     }
 
@@ -94,7 +95,7 @@ class CollisionTest {
         <object gid='2147483649' x='10' y='30'/>                                  | .... .... .#..
         """)
     void objectBlocksTheTilesWhoseCentresItCovers(String object, String walls) throws Exception {
-        assertThat(sketches.draw(tmx(TILESET + objects("Collision", object)))).isEqualTo(walls);
+        assertThat(mapTexts.draw(tmx(TILESET + objects("Collision", object)))).isEqualTo(walls);
     }
 
     @Test
@@ -103,17 +104,17 @@ class CollisionTest {
                 + "<object type='Collision' x='10' width='10' height='10'/>"
                 + "<object type='collision-line' x='20' width='10' height='10'/>";
 
-        assertThat(sketches.draw(tmx(objects("things", objects)))).startsWith("##.. ");
+        assertThat(mapTexts.draw(tmx(objects("things", objects)))).startsWith("##.. ");
     }
 
     @Test
     void tileObjectTakesClassAndAlignmentFromItsTemplatesTileset() throws Exception {
-        sketches.save("rocks.tsx", "<tileset objectalignment='topright'><tile id='0' type='collision'/></tileset>");
-        sketches.save(
+        mapTexts.save("rocks.tsx", "<tileset objectalignment='topright'><tile id='0' type='collision'/></tileset>");
+        mapTexts.save(
                 "rock.tx",
                 "<template><tileset firstgid='1' source='rocks.tsx'/><object gid='1' width='20' height='10'/></template>");
 
-        assertThat(sketches.draw(tmx(TILESET + objects("things", "<object template='rock.tx' x='30' y='10'/>"))))
+        assertThat(mapTexts.draw(tmx(TILESET + objects("things", "<object template='rock.tx' x='30' y='10'/>"))))
                 .isEqualTo(".... .##. ....");
     }
 
@@ -122,7 +123,7 @@ class CollisionTest {
         String map = tmx(
                 "<group offsetx='10' offsety='20'><objectgroup name='collision' offsetx='20' offsety='-10'><object width='10' height='10'/></objectgroup></group>");
 
-        assertThat(sketches.draw(map)).isEqualTo(".... ...# ....");
+        assertThat(mapTexts.draw(map)).isEqualTo(".... ...# ....");
     }
 
     @Test
@@ -131,8 +132,8 @@ class CollisionTest {
                 .replace("orthogonal", "isometric")
                 .replace("tilewidth='10'", "tilewidth='20'");
 
-        assertThat(sketches.draw(map)).isEqualTo(".##. .... ....");
-        assertThat(sketches.draw(map.replace("<objectgroup", "<objectgroup offsety='10'")))
+        assertThat(mapTexts.draw(map)).isEqualTo(".##. .... ....");
+        assertThat(mapTexts.draw(map.replace("<objectgroup", "<objectgroup offsety='10'")))
                 .isEqualTo(".... ..## ....");
     }
 
@@ -141,10 +142,10 @@ class CollisionTest {
         String content = layer("rocks", TOP_ROW) + "<group>"
                 + objects("fences", "<object y='20' width='10' height='10'/>") + "</group>";
 
-        assertThat(sketches.draw(
+        assertThat(mapTexts.draw(
                         tmx("<group name='Collision'>" + content + "</group>" + layer("grass", "1,".repeat(12)))))
                 .isEqualTo("#### .... #...");
-        WorldMap chosen = sketches.read(tmx("<group name='Solid'>" + content + "</group>"), "solid");
+        WorldMap chosen = mapTexts.read(tmx("<group name='Solid'>" + content + "</group>"), "solid");
         assertThat(drawing(chosen)).isEqualTo("#### .... #...");
         assertThat(chosen.warnings()).isEmpty();
     }
@@ -154,15 +155,15 @@ class CollisionTest {
         String layer =
                 "{'type':'objectgroup','name':'collision','objects':[{'x':2,'y':2,'width':36,'height':26,'capsule':true}]}";
 
-        assertThat(sketches.draw(Sketches.tmj(layer, ""))).isEqualTo(".##. #### .##.");
+        assertThat(mapTexts.draw(MapTexts.tmj(layer, ""))).isEqualTo(".##. #### .##.");
     }
 
     @Test
     void settingNamesFurtherTileAndObjectLayers() throws Exception {
         String map = tmx(layer("Water", TOP_ROW) + objects("Fences", "<object y='20' width='10' height='10'/>"));
 
-        assertThat(sketches.draw(map, "water", "FENCES")).isEqualTo("#### .... #...");
-        assertThat(sketches.read(map, "water", "wals").warnings())
+        assertThat(mapTexts.draw(map, "water", "FENCES")).isEqualTo("#### .... #...");
+        assertThat(mapTexts.read(map, "water", "wals").warnings())
                 .singleElement()
                 .asString()
                 .contains("\"wals\"", "\"Fences\"");
@@ -170,13 +171,13 @@ class CollisionTest {
 
     @Test
     void accentsInALayerNameMatchHoweverTheyAreComposed() throws Exception {
-        assertThat(sketches.draw(tmx(layer("Fore\u0302t", TOP_ROW)), "forêt")).startsWith("#### ");
+        assertThat(mapTexts.draw(tmx(layer("Fore\u0302t", TOP_ROW)), "forêt")).startsWith("#### ");
     }
 
     @Test
     void mapWhereNothingBlocksListsTheLikelyLayers() throws Exception {
         WorldMap map =
-                sketches.read(tmx(layer("grass", TOP_ROW) + layer("house-collisions", TOP_ROW) + objects("Walls", "")));
+                mapTexts.read(tmx(layer("grass", TOP_ROW) + layer("house-collisions", TOP_ROW) + objects("Walls", "")));
 
         assertThat(map.warnings())
                 .singleElement()
@@ -187,7 +188,7 @@ class CollisionTest {
 
     @Test
     void mapWhereEverythingBlocksSuggestsTheWalkableFirstTile() throws Exception {
-        assertThat(sketches.read(tmx(layer("collision", "1,".repeat(12)))).warnings())
+        assertThat(mapTexts.read(tmx(layer("collision", "1,".repeat(12)))).warnings())
                 .singleElement()
                 .asString()
                 .contains("--first-tile-walkable");
@@ -196,7 +197,7 @@ class CollisionTest {
     @Test
     void shiftedTileLayerBlocksWhereItIsDrawn() throws Exception {
         WorldMap map =
-                sketches.read(tmx("<group offsetx='-7' offsety='13'>" + layer("collision", TOP_ROW) + "</group>"));
+                mapTexts.read(tmx("<group offsetx='-7' offsety='13'>" + layer("collision", TOP_ROW) + "</group>"));
 
         assertThat(drawing(map)).isEqualTo(".... ###. ....");
         assertThat(map.warnings()).isEmpty();

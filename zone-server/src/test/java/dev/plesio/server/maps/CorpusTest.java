@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Route;
 import dev.plesio.protocol.terrain.Tile;
+import dev.plesio.server.maps.tiled.SpawnPlaces;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package dev.plesio.server.maps;
 
-import static dev.plesio.server.maps.Sketches.TILESET;
-import static dev.plesio.server.maps.Sketches.drawing;
-import static dev.plesio.server.maps.Sketches.layer;
-import static dev.plesio.server.maps.Sketches.objects;
-import static dev.plesio.server.maps.Sketches.tmj;
-import static dev.plesio.server.maps.Sketches.tmx;
+import static dev.plesio.server.maps.MapTexts.TILESET;
+import static dev.plesio.server.maps.MapTexts.drawing;
+import static dev.plesio.server.maps.MapTexts.layer;
+import static dev.plesio.server.maps.MapTexts.objects;
+import static dev.plesio.server.maps.MapTexts.tmj;
+import static dev.plesio.server.maps.MapTexts.tmx;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -41,11 +41,11 @@ class FormatsTest {
     private static final String WALLS = "#..# .#.. ...#";
     private static final String GRID = "type octile\nheight 3\nwidth 4\nmap\n@.GT\nSW..\n...O\n";
 
-    private Sketches sketches;
+    private MapTexts mapTexts;
 
     @BeforeEach
     void useFolder(@TempDir Path folder) {
-        sketches = new Sketches(folder);
+        mapTexts = new MapTexts(folder);
     }
 
     @ParameterizedTest
@@ -57,37 +57,37 @@ class FormatsTest {
         String json = "{'data':'" + data.replace("/", "\\/") + "','compression':'" + compression
                 + "','encoding':'base64','height':3,'name':'collision','type':'tilelayer','width':4}";
 
-        assertThat(sketches.draw(tmx(TILESET + xml))).isEqualTo(WALLS);
-        assertThat(sketches.draw(tmj(json, "{'firstgid':1}"))).isEqualTo(WALLS);
+        assertThat(mapTexts.draw(tmx(TILESET + xml))).isEqualTo(WALLS);
+        assertThat(mapTexts.draw(tmj(json, "{'firstgid':1}"))).isEqualTo(WALLS);
     }
 
     @Test
     void csvAndJsonNumbersLoseTheirFlipBits() throws Exception {
         String json = "{'data':[" + CSV + "],'height':3,'name':'collision','type':'tilelayer','width':4}";
 
-        assertThat(sketches.draw(tmx(TILESET + layer("collision", CSV)))).isEqualTo(WALLS);
-        assertThat(sketches.draw(tmj(json, "{'firstgid':1}"))).isEqualTo(WALLS);
+        assertThat(mapTexts.draw(tmx(TILESET + layer("collision", CSV)))).isEqualTo(WALLS);
+        assertThat(mapTexts.draw(tmj(json, "{'firstgid':1}"))).isEqualTo(WALLS);
     }
 
     @Test
     void jsonCellsMayBeWrittenWithAPoint() throws Exception {
         String json = "{'data':[" + CSV.replace(",", ".0,") + "],'name':'collision','type':'tilelayer'}";
 
-        assertThat(sketches.draw(tmj(json, ""))).isEqualTo(WALLS);
+        assertThat(mapTexts.draw(tmj(json, ""))).isEqualTo(WALLS);
     }
 
     @Test
     void tileElementWithoutGidIsEmpty() throws Exception {
         String tiles = "\n <tile gid='1'/>\n <tile/>\n <tile gid='0'/>".repeat(4);
 
-        assertThat(sketches.draw(
+        assertThat(mapTexts.draw(
                         tmx("<layer name='collision' width='4' height='3'><data>" + tiles + "</data></layer>")))
                 .isEqualTo("#..# ..#. .#..");
     }
 
     @Test
     void infiniteMapCoversItsChunksAndCollisionObjects() throws Exception {
-        WorldMap map = sketches.read(tmx("<layer name='collision'><data encoding='csv'>"
+        WorldMap map = mapTexts.read(tmx("<layer name='collision'><data encoding='csv'>"
                         + "<chunk x='-2' y='-1' width='2' height='2'>1,0,0,1</chunk></data></layer>"
                         + objects("collision", "<object x='30' y='10' width='20' height='10'/>"))
                 .replace("<map", "<map infinite='1'"));
@@ -102,7 +102,7 @@ class FormatsTest {
         String group =
                 "{'layers':[{'chunks':[{'data':[0,1],'height':1,'width':2,'x':-16,'y':32}],'name':'Collisions','type':'tilelayer'}],'type':'group'}";
 
-        assertThat(sketches.read(tmj(group, "").replace("'version'", "'infinite':true,'version'"))
+        assertThat(mapTexts.read(tmj(group, "").replace("'version'", "'infinite':true,'version'"))
                         .blockedTiles())
                 .containsExactly(new Tile(-15, 32));
     }
@@ -111,27 +111,27 @@ class FormatsTest {
     void emptyInfiniteMapHasTheSizeOfItsHeader() throws Exception {
         String map = tmx("<layer name='ground'><data encoding='csv'/></layer>").replace("<map", "<map infinite='1'");
 
-        assertThat(sketches.draw(map)).isEqualTo(".... .... ....");
+        assertThat(mapTexts.draw(map)).isEqualTo(".... .... ....");
     }
 
     @Test
     void templatesAreFoundRelativeToTheFileThatNamesThem() throws Exception {
-        sketches.save("tile sets/parts/box.tj", "{'object':{'width':5,'height':5},'type':'template'}");
-        sketches.save(
+        mapTexts.save("tile sets/parts/box.tj", "{'object':{'width':5,'height':5},'type':'template'}");
+        mapTexts.save(
                 "tile sets/a.tsx",
                 "<tileset><tile id='1'><objectgroup><object template='parts/box.tj'/></objectgroup></tile></tileset>");
 
-        assertThat(sketches.draw(tmx("<tileset firstgid='1' source='tile sets\\a.tsx'/>" + layer("ground", CSV))))
+        assertThat(mapTexts.draw(tmx("<tileset firstgid='1' source='tile sets\\a.tsx'/>" + layer("ground", CSV))))
                 .isEqualTo("...# .... ....");
     }
 
     @Test
     void objectOverridesItsTemplate() throws Exception {
-        sketches.save("wall.tx", "<template><object type='collision' width='10' height='10'/></template>");
+        mapTexts.save("wall.tx", "<template><object type='collision' width='10' height='10'/></template>");
         String objects =
                 "{'type':'objectgroup','objects':[{'template':'wall.tx','x':0,'y':0},{'template':'wall.tx','x':10,'y':20,'width':30}]}";
 
-        assertThat(sketches.draw(tmj(objects, ""))).isEqualTo("#... .... .###");
+        assertThat(mapTexts.draw(tmj(objects, ""))).isEqualTo("#... .... .###");
     }
 
     @Test
@@ -140,13 +140,13 @@ class FormatsTest {
                 + "'tiles':{'0':{'terrain':[0,0,0,0]},'2':{'objectgroup':{'objects':[{'width':4,'height':4}]}}}}";
         String layer = "{'data':[" + CSV + "],'height':3,'properties':{'data':'x'},'type':'tilelayer','width':4}";
 
-        assertThat(sketches.draw(tmj(layer, tileset).replace("'type':'map',", "")))
+        assertThat(mapTexts.draw(tmj(layer, tileset).replace("'type':'map',", "")))
                 .isEqualTo("#... .#.. ...#");
     }
 
     @Test
     void movingAiGridOpensOnlyGroundAndSwamp() throws Exception {
-        WorldMap map = sketches.read(GRID);
+        WorldMap map = mapTexts.read(GRID);
 
         assertThat(drawing(map)).isEqualTo(WALLS);
         assertThat(map.conventions()).containsExactly(Convention.MOVINGAI);
@@ -154,7 +154,7 @@ class FormatsTest {
 
     @Test
     void movingAiHeaderReadsInAnyCaseAndOrder() throws Exception {
-        assertThat(sketches.draw("Type Octile\nWIDTH\t4 \nHeight 3\nMAP\n@.GT \nSW..\n...O"))
+        assertThat(mapTexts.draw("Type Octile\nWIDTH\t4 \nHeight 3\nMAP\n@.GT \nSW..\n...O"))
                 .isEqualTo(WALLS);
     }
 
@@ -165,7 +165,7 @@ class FormatsTest {
         String json = tmj("{'data':[" + CSV + "],'name':'collision','type':'tilelayer'}", "");
         for (String text : List.of(xml, json, GRID)) {
             String saved = "\uFEFF" + (text + "\n\n").replace("\n", "\r\n").replace('\'', '"');
-            Path file = Files.write(sketches.save("windows", ""), saved.getBytes(Charset.forName(charset)));
+            Path file = Files.write(mapTexts.save("windows", ""), saved.getBytes(Charset.forName(charset)));
 
             assertThat(drawing(MapReader.read(file, MapOptions.DEFAULTS))).isEqualTo(WALLS);
         }
@@ -174,7 +174,7 @@ class FormatsTest {
     @Test
     void declaredEncodingIsHonoured() throws Exception {
         String xml = "<?xml version='1.0' encoding='ISO-8859-1'?>" + tmx(objects("places", "<object name='Café'/>"));
-        Path file = Files.write(sketches.save("latin", ""), xml.getBytes(ISO_8859_1));
+        Path file = Files.write(mapTexts.save("latin", ""), xml.getBytes(ISO_8859_1));
 
         assertThat(MapReader.read(file, MapOptions.DEFAULTS).places())
                 .extracting(Place::name)
@@ -188,11 +188,11 @@ class FormatsTest {
             String url = "http://127.0.0.1:" + server.getLocalPort() + "/map.dtd";
             String map = tmx(layer("collision", CSV));
 
-            assertThat(sketches.draw("<!DOCTYPE map SYSTEM '" + url + "'>" + map))
+            assertThat(mapTexts.draw("<!DOCTYPE map SYSTEM '" + url + "'>" + map))
                     .isEqualTo(WALLS);
-            assertThat(sketches.draw("<!DOCTYPE map [<!ENTITY % p SYSTEM '" + url + "'> %p;]>" + map))
+            assertThat(mapTexts.draw("<!DOCTYPE map [<!ENTITY % p SYSTEM '" + url + "'> %p;]>" + map))
                     .isEqualTo(WALLS);
-            assertThatThrownBy(() -> sketches.read("<!DOCTYPE map [<!ENTITY e SYSTEM '" + url + "'>]>" + tmx("&e;")))
+            assertThatThrownBy(() -> mapTexts.read("<!DOCTYPE map [<!ENTITY e SYSTEM '" + url + "'>]>" + tmx("&e;")))
                     .isInstanceOf(MapException.class);
             server.setSoTimeout(1);
             assertThatThrownBy(server::accept).isInstanceOf(SocketTimeoutException.class);

@@ -1,16 +1,16 @@
 package dev.plesio.server.maps;
 
-import static dev.plesio.server.maps.Sketches.layer;
-import static dev.plesio.server.maps.Sketches.objects;
-import static dev.plesio.server.maps.Sketches.tmj;
-import static dev.plesio.server.maps.Sketches.tmx;
+import static dev.plesio.server.maps.MapTexts.layer;
+import static dev.plesio.server.maps.MapTexts.objects;
+import static dev.plesio.server.maps.MapTexts.tmj;
+import static dev.plesio.server.maps.MapTexts.tmx;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.github.luben.zstd.Zstd;
 import dev.plesio.protocol.terrain.Terrain;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -96,7 +96,7 @@ class MapFuzzTest {
             assertThat(refusal.getMessage()).contains(": ").doesNotContainPattern("\\p{Cntrl}");
             return;
         }
-        Terrain sent = Welcomes.read(Welcomes.write(map.terrain()));
+        Terrain sent = WelcomeCodec.read(WelcomeCodec.write(map.terrain()));
         assertThat(sent.blockedBits()).isEqualTo(map.terrain().blockedBits());
         assertThat(map.places())
                 .allMatch(place ->

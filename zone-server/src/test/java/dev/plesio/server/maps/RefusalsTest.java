@@ -1,12 +1,13 @@
 package dev.plesio.server.maps;
 
-import static dev.plesio.server.maps.Sketches.layer;
-import static dev.plesio.server.maps.Sketches.objects;
-import static dev.plesio.server.maps.Sketches.tmj;
-import static dev.plesio.server.maps.Sketches.tmx;
+import static dev.plesio.server.maps.MapTexts.layer;
+import static dev.plesio.server.maps.MapTexts.objects;
+import static dev.plesio.server.maps.MapTexts.tmj;
+import static dev.plesio.server.maps.MapTexts.tmx;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
+import dev.plesio.server.maps.input.MapLimits;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -23,11 +24,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(30)
 class RefusalsTest {
-    private Sketches sketches;
+    private MapTexts mapTexts;
 
     @BeforeEach
     void useFolder(@TempDir Path folder) {
-        sketches = new Sketches(folder);
+        mapTexts = new MapTexts(folder);
     }
 
     static Stream<Arguments> brokenMaps() {
@@ -76,15 +77,15 @@ class RefusalsTest {
 
     @Test
     void brokenTilesetIsNamedRatherThanItsMap() throws Exception {
-        sketches.save("bad.tsx", "<tileset>\n\n<tile></tileset>");
+        mapTexts.save("bad.tsx", "<tileset>\n\n<tile></tileset>");
 
-        assertThatThrownBy(() -> sketches.read(tmx("<tileset firstgid='1' source='bad.tsx'/>")))
+        assertThatThrownBy(() -> mapTexts.read(tmx("<tileset firstgid='1' source='bad.tsx'/>")))
                 .hasMessageContaining("bad.tsx, line 3: broken XML");
     }
 
     @Test
     void missingFileAndFolderAreToldApart() throws Exception {
-        Path folder = sketches.save("map", "").getParent();
+        Path folder = mapTexts.save("map", "").getParent();
 
         assertThatThrownBy(() -> MapReader.read(folder.resolve("gone"), MapOptions.DEFAULTS))
                 .hasMessageContaining("gone: no such file");
@@ -134,7 +135,7 @@ class RefusalsTest {
 
     @Test
     void tooManyElementsOrPointsAreRefused() throws Exception {
-        sketches.save(
+        mapTexts.save(
                 "fence.tx", "<template><object><polygon points='" + "1,2 ".repeat(10_000) + "'/></object></template>");
 
         assertRefused(tmx(objects("a", "<object x='1'/>".repeat(500_000))), "elements and attributes");
@@ -156,9 +157,9 @@ class RefusalsTest {
 
     @Test
     void oversizedFileOrValueIsRefused() throws Exception {
-        Path huge = sketches.save("huge", "<map>");
+        Path huge = mapTexts.save("huge", "<map>");
         try (RandomAccessFile file = new RandomAccessFile(huge.toFile(), "rw")) {
-            file.setLength(Budget.MAX_BYTES + 1);
+            file.setLength(MapLimits.MAX_BYTES + 1);
         }
 
         assertThatThrownBy(() -> MapReader.read(huge, MapOptions.DEFAULTS)).hasMessageContaining("may take 64 MB");
@@ -166,7 +167,7 @@ class RefusalsTest {
     }
 
     private void assertRefused(String text, String cause) {
-        assertThatThrownBy(() -> sketches.read(text))
+        assertThatThrownBy(() -> mapTexts.read(text))
                 .isInstanceOf(MapException.class)
                 .hasMessageContainingAll("sketch", cause);
     }

@@ -1,6 +1,6 @@
 package dev.plesio.server.maps;
 
-import static dev.plesio.server.maps.Sketches.objects;
+import static dev.plesio.server.maps.MapTexts.objects;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -22,11 +22,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Hexagonal and staggered maps, whose ground is finer than their tiles. */
 class StaggeredMapsTest {
-    private Sketches sketches;
+    private MapTexts mapTexts;
 
     @BeforeEach
     void useFolder(@TempDir Path folder) {
-        sketches = new Sketches(folder);
+        mapTexts = new MapTexts(folder);
     }
 
     @ParameterizedTest
@@ -53,7 +53,7 @@ class StaggeredMapsTest {
             double pixelY,
             double pixelsInMetre)
             throws Exception {
-        WorldMap map = sketches.read(header(orientation, axis, index, width, height, side, 50)
+        WorldMap map = mapTexts.read(header(orientation, axis, index, width, height, side, 50)
                 + objects(
                         "collision",
                         "<object name='post' x='" + (pixelX - 1) + "' y='" + (pixelY - 1) + "' width='2' height='2'/>")
@@ -85,7 +85,7 @@ class StaggeredMapsTest {
         SplittableRandom random = new SplittableRandom(width);
         for (int round = 0; round < 10; round++) {
             int[] cells = random.ints((long) size * size, 0, 2).toArray();
-            WorldMap map = sketches.read(header(orientation, axis, index, width, height, side, size)
+            WorldMap map = mapTexts.read(header(orientation, axis, index, width, height, side, size)
                     + "<layer name='collision'><data encoding='csv'>"
                     + IntStream.of(cells).mapToObj(Integer::toString).collect(Collectors.joining(","))
                     + "</data></layer></map>");
@@ -113,7 +113,7 @@ class StaggeredMapsTest {
 
     @Test
     void layerOffsetMovesHexagons() throws Exception {
-        WorldMap map = sketches.read(
+        WorldMap map = mapTexts.read(
                 header("hexagonal", "y", "odd", 32, 32, 16, 2)
                         + "<layer name='collision' offsetx='16' offsety='24'><data encoding='csv'>1,0,0,0</data></layer></map>");
 
@@ -122,7 +122,7 @@ class StaggeredMapsTest {
 
     @Test
     void notchesInTheRimBlockButAreNoWalls() throws Exception {
-        WorldMap map = sketches.read(header("hexagonal", "y", "odd", 32, 32, 16, 3) + "</map>");
+        WorldMap map = mapTexts.read(header("hexagonal", "y", "odd", 32, 32, 16, 3) + "</map>");
 
         assertThat(map.terrain().isOpen(Vec3.of(0.1, 1.25))).isFalse();
         assertThat(map.terrain().isOpen(Vec3.of(3.4, 1.25))).isTrue();
@@ -132,7 +132,7 @@ class StaggeredMapsTest {
 
     @Test
     void mapWhoseGroundWouldBeTooLargeIsRefused() {
-        assertThatThrownBy(() -> sketches.read(header("hexagonal", "y", "odd", 32, 32, 16, 2000) + "</map>"))
+        assertThatThrownBy(() -> mapTexts.read(header("hexagonal", "y", "odd", 32, 32, 16, 2000) + "</map>"))
                 .hasMessageContainingAll("hexagonal", "cells of 25 cm", "4096 x 4096");
     }
 

@@ -1,7 +1,7 @@
 package dev.plesio.server.maps;
 
-import static dev.plesio.server.maps.Sketches.objects;
-import static dev.plesio.server.maps.Sketches.tmx;
+import static dev.plesio.server.maps.MapTexts.objects;
+import static dev.plesio.server.maps.MapTexts.tmx;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.terrain.Terrain;
@@ -18,11 +18,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Shapes that cover no tile's centre. */
 class ThinWallsTest {
-    private Sketches sketches;
+    private MapTexts mapTexts;
 
     @BeforeEach
     void useFolder(@TempDir Path folder) {
-        sketches = new Sketches(folder);
+        mapTexts = new MapTexts(folder);
     }
 
     @ParameterizedTest
@@ -35,7 +35,7 @@ class ThinWallsTest {
         <object x='6' width='2' height='30'/><object x='10' width='10' height='30'/> | .#.. .#.. .#..
         """)
     void thinShapeBlocksTheTilesThatItNeedsTo(String objects, String walls) throws Exception {
-        assertThat(sketches.draw(tmx(objects("collision", objects)))).isEqualTo(walls);
+        assertThat(mapTexts.draw(tmx(objects("collision", objects)))).isEqualTo(walls);
     }
 
     /** Corners on multiples of half a tile put lines exactly through centres and along borders. */
@@ -56,7 +56,7 @@ class ThinWallsTest {
                     .<Line2D>mapToObj(i -> new Line2D.Double(at[2 * i], at[2 * i + 1], at[2 * i + 2], at[2 * i + 3]))
                     .toList();
             String points = IntStream.of(at).mapToObj(Integer::toString).collect(Collectors.joining(","));
-            Terrain ground = sketches.read("<map width='12' height='12' tilewidth='10' tileheight='10'>"
+            Terrain ground = mapTexts.read("<map width='12' height='12' tilewidth='10' tileheight='10'>"
                             + objects("collision", "<object><" + kind + " points='" + points + "'/></object>")
                             + "</map>")
                     .terrain();

@@ -1,10 +1,10 @@
 package dev.plesio.server.maps;
 
-import static dev.plesio.server.maps.Sketches.drawing;
-import static dev.plesio.server.maps.Sketches.layer;
-import static dev.plesio.server.maps.Sketches.objects;
-import static dev.plesio.server.maps.Sketches.tmj;
-import static dev.plesio.server.maps.Sketches.tmx;
+import static dev.plesio.server.maps.MapTexts.drawing;
+import static dev.plesio.server.maps.MapTexts.layer;
+import static dev.plesio.server.maps.MapTexts.objects;
+import static dev.plesio.server.maps.MapTexts.tmj;
+import static dev.plesio.server.maps.MapTexts.tmx;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.terrain.Tile;
@@ -23,11 +23,11 @@ class TileShapesTest {
 
     private static final String COLLIDES = "<properties><property name='collides' value='true'/></properties>";
 
-    private Sketches sketches;
+    private MapTexts mapTexts;
 
     @BeforeEach
     void useFolder(@TempDir Path folder) {
-        sketches = new Sketches(folder);
+        mapTexts = new MapTexts(folder);
     }
 
     @ParameterizedTest
@@ -41,17 +41,17 @@ class TileShapesTest {
         "0xE0000001, .... .... ..#."
     })
     void largeTileIsDrawnUpAndToTheRightAndFlipped(long gid, String walls) throws Exception {
-        assertThat(sketches.draw(tmx(tileset("", "", CORNER) + bottomLeft("things", gid))))
+        assertThat(mapTexts.draw(tmx(tileset("", "", CORNER) + bottomLeft("things", gid))))
                 .isEqualTo(walls);
     }
 
     @Test
     void largeTileWithoutShapesBlocksUnderItsWholeImage() throws Exception {
-        assertThat(sketches.draw(tmx(tileset("", "", COLLIDES) + bottomLeft("things", 1))))
+        assertThat(mapTexts.draw(tmx(tileset("", "", COLLIDES) + bottomLeft("things", 1))))
                 .isEqualTo("##.. ##.. ##..");
-        assertThat(sketches.draw(tmx(tileset("", "", "") + bottomLeft("collision", 1))))
+        assertThat(mapTexts.draw(tmx(tileset("", "", "") + bottomLeft("collision", 1))))
                 .isEqualTo("##.. ##.. ##..");
-        assertThat(sketches.draw(tmx(tileset("", "", COLLIDES + CORNER) + bottomLeft("things", 1))))
+        assertThat(mapTexts.draw(tmx(tileset("", "", COLLIDES + CORNER) + bottomLeft("things", 1))))
                 .isEqualTo("#... .... ....");
     }
 
@@ -59,7 +59,7 @@ class TileShapesTest {
     void tallTileWithoutShapesStandsOnItsIsometricCell() throws Exception {
         String map = tmx(tileset("", "", COLLIDES) + bottomLeft("things", 1)).replace("orthogonal", "isometric");
 
-        assertThat(sketches.draw(map)).isEqualTo(".... .... #...");
+        assertThat(mapTexts.draw(map)).isEqualTo(".... .... #...");
     }
 
     @Test
@@ -67,7 +67,7 @@ class TileShapesTest {
         String map = tileset("", "<tileoffset x='20' y='4'/>", CORNER) + "<group offsety='6'>" + bottomLeft("things", 1)
                 + "</group>";
 
-        assertThat(sketches.draw(tmx(map))).isEqualTo(".... ..#. ....");
+        assertThat(mapTexts.draw(tmx(map))).isEqualTo(".... ..#. ....");
     }
 
     @Test
@@ -75,7 +75,7 @@ class TileShapesTest {
         String tileset =
                 "<tileset firstgid='1'><tile id='0'><objectgroup><object x='6' width='4' height='4'/></objectgroup></tile></tileset>";
 
-        assertThat(sketches.draw(tmx(tileset + "<group offsetx='4'>" + bottomLeft("things", 1) + "</group>")))
+        assertThat(mapTexts.draw(tmx(tileset + "<group offsetx='4'>" + bottomLeft("things", 1) + "</group>")))
                 .endsWith(" .#..");
     }
 
@@ -84,12 +84,12 @@ class TileShapesTest {
         String tileset =
                 "<tileset firstgid='1'><tile id='0'><objectgroup><object width='30' height='10'/></objectgroup></tile></tileset>";
 
-        assertThat(sketches.draw(tmx(tileset + bottomLeft("things", 1)))).endsWith(" ###.");
+        assertThat(mapTexts.draw(tmx(tileset + bottomLeft("things", 1)))).endsWith(" ###.");
     }
 
     @Test
     void tilesetMayHaveItsTilesDrawnAtTheSizeOfTheGrid() throws Exception {
-        assertThat(sketches.draw(tmx(tileset("tilerendersize='grid'", "", CORNER) + bottomLeft("things", 1))))
+        assertThat(mapTexts.draw(tmx(tileset("tilerendersize='grid'", "", CORNER) + bottomLeft("things", 1))))
                 .isEqualTo(".... .... #...");
     }
 
@@ -102,7 +102,7 @@ class TileShapesTest {
         String xml = tmx(tileset("", "<tileoffset x='10'/>", "<image width='10' height='20'/>" + CORNER)
                 + bottomLeft("things", 1));
 
-        assertThat(List.of(sketches.draw(json), sketches.draw(xml))).containsOnly(".... .#.. ....");
+        assertThat(List.of(mapTexts.draw(json), mapTexts.draw(xml))).containsOnly(".... .#.. ....");
     }
 
     @Test
@@ -115,7 +115,7 @@ class TileShapesTest {
                 .replace("orthogonal", "isometric")
                 .replaceFirst("tilewidth='10'", "tilewidth='20'");
 
-        assertThat(sketches.draw(map)).isEqualTo(".... ##.. ....");
+        assertThat(mapTexts.draw(map)).isEqualTo(".... ##.. ....");
     }
 
     @ParameterizedTest
@@ -129,7 +129,7 @@ class TileShapesTest {
         things    | gid='1' x='10' y='30' name='Player start'      | .... .... ....
         """)
     void tileObjectBlocksByItsTilesShapesInAnyLayer(String layer, String object, String walls) throws Exception {
-        assertThat(sketches.draw(tmx(tileset("", "", CORNER) + objects(layer, "<object " + object + "/>"))))
+        assertThat(mapTexts.draw(tmx(tileset("", "", CORNER) + objects(layer, "<object " + object + "/>"))))
                 .isEqualTo(walls);
     }
 
@@ -137,7 +137,7 @@ class TileShapesTest {
     void tileObjectKeepsTheAspectOfItsTileIfTheTilesetSaysSo() throws Exception {
         String object = objects("things", "<object gid='1' y='30' width='40' height='30'/>");
 
-        assertThat(sketches.draw(tmx(tileset("fillmode='preserve-aspect-fit'", "", CORNER) + object)))
+        assertThat(mapTexts.draw(tmx(tileset("fillmode='preserve-aspect-fit'", "", CORNER) + object)))
                 .startsWith(".#.. ");
     }
 
@@ -146,17 +146,17 @@ class TileShapesTest {
         String object = "<object gid='1' y='30'>%s</object>";
         String off = objects("things", object.formatted(COLLIDES.replace("true", "false")));
 
-        assertThat(sketches.draw(tmx(tileset("", "", COLLIDES) + objects("things", object.formatted("")))))
+        assertThat(mapTexts.draw(tmx(tileset("", "", COLLIDES) + objects("things", object.formatted("")))))
                 .isEqualTo("##.. ##.. ##..");
-        assertThat(sketches.read(tmx(tileset("", "", COLLIDES) + off)).blockedCount())
+        assertThat(mapTexts.read(tmx(tileset("", "", COLLIDES) + off)).blockedCount())
                 .isZero();
-        assertThat(sketches.read(tmx(tileset("", "", CORNER) + off)).blockedCount())
+        assertThat(mapTexts.read(tmx(tileset("", "", CORNER) + off)).blockedCount())
                 .isZero();
     }
 
     @Test
     void infiniteMapSpansItsChunksWhereTheyAreDrawn() throws Exception {
-        WorldMap map = sketches.read(tmx("<layer name='collision' offsetx='-50'><data encoding='csv'>"
+        WorldMap map = mapTexts.read(tmx("<layer name='collision' offsetx='-50'><data encoding='csv'>"
                         + "<chunk x='0' y='0' width='2' height='1'>1,0</chunk></data></layer>")
                 .replace("<map", "<map infinite='1'"));
 

@@ -1,10 +1,10 @@
 package dev.plesio.server.maps;
 
-import static dev.plesio.server.maps.Sketches.drawing;
-import static dev.plesio.server.maps.Sketches.layer;
-import static dev.plesio.server.maps.Sketches.objects;
-import static dev.plesio.server.maps.Sketches.tmj;
-import static dev.plesio.server.maps.Sketches.tmx;
+import static dev.plesio.server.maps.MapTexts.drawing;
+import static dev.plesio.server.maps.MapTexts.layer;
+import static dev.plesio.server.maps.MapTexts.objects;
+import static dev.plesio.server.maps.MapTexts.tmj;
+import static dev.plesio.server.maps.MapTexts.tmx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -37,19 +37,19 @@ class WorldsAndProjectsTest {
 
     private static final String DEN = tmx(objects("things", "<object type='Den'/>"));
 
-    private Sketches sketches;
+    private MapTexts mapTexts;
 
     @BeforeEach
     void useFolder(@TempDir Path folder) {
-        sketches = new Sketches(folder);
+        mapTexts = new MapTexts(folder);
     }
 
     @Test
     void mapsLieAtTheirPositionsAndTheGapsBlock() throws Exception {
-        sketches.save("west.tmx", tmx(objects("collision", "<object x='30' y='20' width='20' height='10'/>")));
-        sketches.save("more/east.tmj", tmj("{'type':'objectgroup','objects':[{'name':'spawn','x':15,'y':5}]}", ""));
+        mapTexts.save("west.tmx", tmx(objects("collision", "<object x='30' y='20' width='20' height='10'/>")));
+        mapTexts.save("more/east.tmj", tmj("{'type':'objectgroup','objects':[{'name':'spawn','x':15,'y':5}]}", ""));
 
-        WorldMap world = sketches.read(
+        WorldMap world = mapTexts.read(
                 "{'maps':[{'fileName':'west.tmx','x':-40,'y':0},{'fileName':'more/east.tmj','x':0,'y':10}]}");
 
         assertThat(drawing(world)).isEqualTo("....#### ........ ...##... ####....");
@@ -61,11 +61,11 @@ class WorldsAndProjectsTest {
 
     @Test
     void patternsFindMapsByTheNumbersInTheirNames() throws Exception {
-        sketches.save("land_0_0.tmx", CORNER);
-        sketches.save("land_-1_0.tmx", CORNER);
-        sketches.save("sea_1_0.tmx", CORNER);
+        mapTexts.save("land_0_0.tmx", CORNER);
+        mapTexts.save("land_-1_0.tmx", CORNER);
+        mapTexts.save("sea_1_0.tmx", CORNER);
 
-        WorldMap world = sketches.read("{'type':'World','patterns':[{'regexp':'land_(-?\\\\d+)_(-?\\\\d+)\\\\.tmx',"
+        WorldMap world = mapTexts.read("{'type':'World','patterns':[{'regexp':'land_(-?\\\\d+)_(-?\\\\d+)\\\\.tmx',"
                 + "'multiplierX':40,'multiplierY':30,'offsetY':10},{'regexp':'cave(.)(.)'}]}");
 
         assertThat(world.blockedTiles()).containsExactly(new Tile(-4, 1), new Tile(0, 1));
@@ -75,10 +75,10 @@ class WorldsAndProjectsTest {
     @Test
     void isometricMapsOfDifferentHeightsJoin() throws Exception {
         String map = "<map orientation='isometric' width='2' height='%d' tilewidth='20' tileheight='10'/>";
-        sketches.save("a", map.formatted(2));
-        sketches.save("b", map.formatted(1));
+        mapTexts.save("a", map.formatted(2));
+        mapTexts.save("b", map.formatted(1));
 
-        assertThat(sketches.draw("{'maps':[{'fileName':'a','x':0,'y':0},{'fileName':'b','x':30,'y':10}]}"))
+        assertThat(mapTexts.draw("{'maps':[{'fileName':'a','x':0,'y':0},{'fileName':'b','x':30,'y':10}]}"))
                 .isEqualTo(".... ..##");
     }
 
@@ -86,20 +86,20 @@ class WorldsAndProjectsTest {
     void hexagonalMapsJoinWithoutASeam() throws Exception {
         String map =
                 "<map orientation='hexagonal' staggerindex='%s' width='3' height='%d' tilewidth='32' tileheight='32' hexsidelength='16'/>";
-        sketches.save("a", map.formatted("odd", 3));
-        sketches.save("b", map.formatted("even", 2));
+        mapTexts.save("a", map.formatted("odd", 3));
+        mapTexts.save("b", map.formatted("even", 2));
 
-        WorldMap world = sketches.read("{'maps':[{'fileName':'a'},{'fileName':'b','y':72}]}");
+        WorldMap world = mapTexts.read("{'maps':[{'fileName':'a'},{'fileName':'b','y':72}]}");
 
-        assertThat(drawing(world)).isEqualTo(sketches.draw(map.formatted("odd", 5)));
+        assertThat(drawing(world)).isEqualTo(mapTexts.draw(map.formatted("odd", 5)));
         assertThat(world.width() + " x " + world.height()).isEqualTo("3 x 5");
     }
 
     @Test
     void mapBetweenTheTilesOfTheGridGetsAWarning() throws Exception {
-        sketches.save("a.tmx", CORNER);
+        mapTexts.save("a.tmx", CORNER);
 
-        assertThat(sketches.read("{'maps':[{'fileName':'a.tmx','x':3}]}").warnings())
+        assertThat(mapTexts.read("{'maps':[{'fileName':'a.tmx','x':3}]}").warnings())
                 .singleElement()
                 .asString()
                 .contains("a.tmx", "snap");
@@ -122,18 +122,18 @@ class WorldsAndProjectsTest {
         {'jsonVersion':'1.5.3','levels':[]}                        | this is an LDtk file
         """)
     void badFileIsRefusedWithItsCause(String text, String cause) throws Exception {
-        sketches.save("a", CORNER);
-        sketches.save("fine", CORNER.replace("tilewidth='10'", "tilewidth='5'"));
-        sketches.save("b".repeat(100), "");
+        mapTexts.save("a", CORNER);
+        mapTexts.save("fine", CORNER.replace("tilewidth='10'", "tilewidth='5'"));
+        mapTexts.save("b".repeat(100), "");
 
-        assertThatThrownBy(() -> sketches.read(text))
+        assertThatThrownBy(() -> mapTexts.read(text))
                 .isInstanceOf(MapException.class)
                 .hasMessageContaining(cause);
     }
 
     @Test
     void ldtkFileIsKnownByItsExtensionToo() throws Exception {
-        Path file = sketches.save("town.ldtk", "{}");
+        Path file = mapTexts.save("town.ldtk", "{}");
 
         assertThatThrownBy(() -> MapReader.read(file, MapOptions.DEFAULTS))
                 .hasMessageContainingAll("town.ldtk", "LDtk", ".tmx");
@@ -141,9 +141,9 @@ class WorldsAndProjectsTest {
 
     @Test
     void classesGiveTheirDefaultsFromTheNearestProject() throws Exception {
-        sketches.save("other.tiled-project", PROJECT.replace("calm", "wild"));
-        sketches.save("game/game.tiled-project", PROJECT);
-        Path file = sketches.save("game/maps/town.tmx", tmx(objects("things", """
+        mapTexts.save("other.tiled-project", PROJECT.replace("calm", "wild"));
+        mapTexts.save("game/game.tiled-project", PROJECT);
+        Path file = mapTexts.save("game/maps/town.tmx", tmx(objects("things", """
                 <object type='Den'><properties><property name='count' value='7'/>
                   <property name='prize' type='class' propertytype='Loot'><properties><property name='rare' value='true'/></properties></property>
                 </properties></object><object type='Unknown'/>""")));
@@ -169,18 +169,18 @@ class WorldsAndProjectsTest {
 
     @Test
     void tileCollidesByItsClassUnlessItSaysOtherwise() throws Exception {
-        sketches.save("game.tiled-project", PROJECT);
+        mapTexts.save("game.tiled-project", PROJECT);
         String tileset = "<tileset firstgid='1'><tile id='0' type='Rock'/><tile id='1' type='Rock'>"
                 + "<properties><property name='collides' value='false'/></properties></tile></tileset>";
 
-        assertThat(sketches.draw(tmx(tileset + layer("ground", "1,2," + "0,".repeat(10)))))
+        assertThat(mapTexts.draw(tmx(tileset + layer("ground", "1,2," + "0,".repeat(10)))))
                 .startsWith("#... ");
     }
 
     @Test
     void projectOutsideTheClassPathIsNotRead() throws Exception {
-        Path classes = sketches.save("game.tiled-project", PROJECT).resolveSibling("classes");
-        sketches.save("classes/maps/town.tmx", DEN);
+        Path classes = mapTexts.save("game.tiled-project", PROJECT).resolveSibling("classes");
+        mapTexts.save("classes/maps/town.tmx", DEN);
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {classes.toUri().toURL()}, null)) {
             assertThat(MapReader.read(loader, "maps/town.tmx", MapOptions.DEFAULTS)
@@ -189,7 +189,7 @@ class WorldsAndProjectsTest {
                             .properties())
                     .isEmpty();
 
-            sketches.save("classes/game.tiled-project", PROJECT);
+            mapTexts.save("classes/game.tiled-project", PROJECT);
             assertThat(MapReader.read(loader, "maps/town.tmx", MapOptions.DEFAULTS)
                             .places()
                             .get(0)
@@ -200,24 +200,24 @@ class WorldsAndProjectsTest {
 
     @Test
     void secondProjectInAFolderGetsAWarning() throws Exception {
-        sketches.save("a.tiled-project", PROJECT);
-        sketches.save("b.tiled-project", PROJECT);
+        mapTexts.save("a.tiled-project", PROJECT);
+        mapTexts.save("b.tiled-project", PROJECT);
 
-        assertThat(sketches.read(DEN).warnings()).anyMatch(warning -> warning.contains("\"a.tiled-project\""));
+        assertThat(mapTexts.read(DEN).warnings()).anyMatch(warning -> warning.contains("\"a.tiled-project\""));
     }
 
     @Test
     void brokenProjectIsRefusedOnlyByAMapThatHasClasses() throws Exception {
-        sketches.save("game.tiled-project", "{'propertyTypes':[");
+        mapTexts.save("game.tiled-project", "{'propertyTypes':[");
 
-        assertThat(sketches.read(CORNER).blockedCount()).isOne();
-        assertThatThrownBy(() -> sketches.read(DEN)).hasMessageContainingAll("game.tiled-project", "ends too early");
+        assertThat(mapTexts.read(CORNER).blockedCount()).isOne();
+        assertThatThrownBy(() -> mapTexts.read(DEN)).hasMessageContainingAll("game.tiled-project", "ends too early");
     }
 
     @Test
     void classThatContainsItselfIsRefused() throws Exception {
-        sketches.save("game.tiled-project", PROJECT.replace("'propertyType':'Loot'", "'propertyType':'Den'"));
+        mapTexts.save("game.tiled-project", PROJECT.replace("'propertyType':'Loot'", "'propertyType':'Den'"));
 
-        assertThatThrownBy(() -> sketches.read(DEN)).hasMessageContainingAll("game.tiled-project", "contains itself");
+        assertThatThrownBy(() -> mapTexts.read(DEN)).hasMessageContainingAll("game.tiled-project", "contains itself");
     }
 }

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.client.Client;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.tls.Authority;
+import dev.plesio.server.node.gateway.RawSocket;
+import dev.plesio.server.tls.TestCa;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,15 +22,15 @@ class ClusterTlsTest {
     @TempDir
     static Path folder;
 
-    private static Authority ours;
-    private static Authority theirs;
+    private static TestCa ours;
+    private static TestCa theirs;
     private static Node first;
 
     @BeforeAll
     static void start() throws Exception {
-        ours = new Authority(folder.resolve("ours"));
-        theirs = new Authority(folder.resolve("theirs"));
-        first = Nodes.start(with(ours.issue("first", Authority.LOOPBACK), ours.certificate()));
+        ours = new TestCa(folder.resolve("ours"));
+        theirs = new TestCa(folder.resolve("theirs"));
+        first = Nodes.start(with(ours.issue("first", TestCa.LOOPBACK), ours.certificate()));
     }
 
     @AfterAll
@@ -39,12 +40,12 @@ class ClusterTlsTest {
 
     @Test
     void nodeWithACertificateJoinsAndItsPlayersMeetTheOthers() throws Exception {
-        try (Node second = Nodes.start(with(ours.issue("second", Authority.LOOPBACK), ours.certificate(), join()));
-                Party party = new Party()) {
-            Client walker = party.enter(first, "walker", Vec3.of(126, 64));
-            Client watcher = party.enter(second, "watcher", Vec3.of(128, 66));
+        try (Node second = Nodes.start(with(ours.issue("second", TestCa.LOOPBACK), ours.certificate(), join()));
+                TestClients testClients = new TestClients()) {
+            Client walker = testClients.enter(first, "walker", Vec3.of(126, 64));
+            Client subscriber = testClients.enter(second, "watcher", Vec3.of(128, 66));
 
-            party.walk(walker, Vec3.of(130, 64), watcher);
+            testClients.walk(walker, Vec3.of(130, 64), subscriber);
 
             assertThat(first.status().members())
                     .contains(second.clusterAddress().toString());
@@ -59,7 +60,7 @@ class ClusterTlsTest {
 
     @Test
     void nodeWithACertificateFromAnotherAuthorityIsRefused() throws Exception {
-        Authority.Pair foreign = theirs.issue("foreign", Authority.LOOPBACK);
+        TestCa.Pair foreign = theirs.issue("foreign", TestCa.LOOPBACK);
         // It trusts the cluster, so that the refusal is the cluster's.
         Path both = Files.writeString(
                 folder.resolve("both.pem"),
@@ -81,7 +82,7 @@ class ClusterTlsTest {
     }
 
     /** A join may also fail for want of time. This cannot: a link that is taken stays open, and silent. */
-    private static void assertLinkIsCut(Authority.Pair shown) throws Exception {
+    private static void assertLinkIsCut(TestCa.Pair shown) throws Exception {
         Socket socket = ours.context(shown)
                 .getSocketFactory()
                 .createSocket(
@@ -95,7 +96,7 @@ class ClusterTlsTest {
         return "cluster.join=" + first.clusterAddress();
     }
 
-    private static String[] with(Authority.Pair own, Path authority, String... more) {
+    private static String[] with(TestCa.Pair own, Path authority, String... more) {
         Stream<String> files = Stream.of(
                 "cluster.tls.certificate=" + own.certificate(),
                 "cluster.tls.key=" + own.key(),

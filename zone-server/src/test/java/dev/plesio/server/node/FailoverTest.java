@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.plesio.client.Client;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.settings.StoreSettings;
-import dev.plesio.server.sql.Roster;
+import dev.plesio.server.sql.fencing.FencingTable;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ class FailoverTest {
     @Test
     void k3NodeThatWasStruckOutStopsByItself(@TempDir Path data) throws Exception {
         try (Node node = Nodes.start("store.data=" + data);
-                Roster usurper = Roster.enrol(
+                FencingTable usurper = FencingTable.enrol(
                         new StoreSettings("", "", "", data, 1),
                         1,
                         node.clusterAddress().toString())) {
@@ -38,14 +38,14 @@ class FailoverTest {
     void nodeThatIsEvictedWhileItJoinsSaysSo(@TempDir Path data) throws Exception {
         try (ServerSocket silentSeed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Node node = Nodes.bind("store.data=" + data, "cluster.join=127.0.0.1:" + silentSeed.getLocalPort());
-                Roster member = Roster.enrol(new StoreSettings("", "", "", data, 1), 1, "elsewhere:1")) {
+                FencingTable member = FencingTable.enrol(new StoreSettings("", "", "", data, 1), 1, "elsewhere:1")) {
             FutureTask<Throwable> joining = new FutureTask<>(() -> catchThrowable(node::join));
             new Thread(joining).start();
-            List<Roster.Entry> listed = await().atMost(Duration.ofMinutes(1))
+            List<FencingTable.Entry> listed = await().atMost(Duration.ofMinutes(1))
                     .until(() -> member.survey(List.of()), entries -> entries.size() == 2);
 
             member.strikeOut(listed.stream()
-                    .map(Roster.Entry::uid)
+                    .map(FencingTable.Entry::uid)
                     .filter(uid -> uid != 1)
                     .toList());
 
@@ -69,20 +69,20 @@ class FailoverTest {
     void k1NewNodeTakesItsShareWholeAndTheOldOneThenHandsOverTheRest() throws Exception {
         Node first = Nodes.start();
         try (first;
-                Party party = new Party()) {
-            party.enter(first, "west", WEST);
-            party.enter(first, "east", EAST);
+                TestClients testClients = new TestClients()) {
+            testClients.enter(first, "west", WEST);
+            testClients.enter(first, "east", EAST);
             try (Node second = Nodes.start("cluster.join=" + first.clusterAddress())) {
-                party.playUntil(
+                testClients.playUntil(
                         "zones have moved",
                         () -> second.status().zones() > 0 && Nodes.counter(second, "whole_moves") > 0);
-                Client walker = party.enter(second, "walker", WEST);
-                Client watcher = party.enter(second, "watcher", Vec3.of(128, 66));
-                party.walk(walker, EAST, watcher);
+                Client walker = testClients.enter(second, "walker", WEST);
+                Client subscriber = testClients.enter(second, "watcher", Vec3.of(128, 66));
+                testClients.walk(walker, EAST, subscriber);
                 long moved = Nodes.counter(second, "whole_moves");
 
                 first.close();
-                party.walk(walker, WEST, watcher);
+                testClients.walk(walker, WEST, subscriber);
 
                 assertThat(Nodes.counter(second, "whole_moves")).isGreaterThan(moved);
             }

@@ -9,7 +9,7 @@ import dev.plesio.client.Client;
 import dev.plesio.game.Game;
 import dev.plesio.game.Group;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.game.Samples.Purse;
+import dev.plesio.server.sample.Samples.Purse;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,19 +39,19 @@ class GameOnNodesTest {
                     .on(Int64Value.class, (group, id) -> group.add(id.getValue()));
         };
         try (Node first = Nodes.bind(game);
-                Party party = new Party()) {
+                TestClients testClients = new TestClients()) {
             first.join();
             try (Node second = Nodes.bind(game, "cluster.join=" + first.clusterAddress())) {
                 second.join();
-                Client walker = party.enter(first, "walker", Vec3.of(126, 64));
-                Client watcher = party.enter(second, "watcher", Vec3.of(128, 66));
-                party.walk(walker, Vec3.of(134, 64), watcher);
+                Client walker = testClients.enter(first, "walker", Vec3.of(126, 64));
+                Client subscriber = testClients.enter(second, "watcher", Vec3.of(128, 66));
+                testClients.walk(walker, Vec3.of(134, 64), subscriber);
 
                 service.countDown();
 
-                party.playUntil(
+                testClients.playUntil(
                         "both are in the group, and together in the instance",
-                        () -> Stream.of(walker, watcher)
+                        () -> Stream.of(walker, subscriber)
                                 .allMatch(client -> client.worldKey().instance().equals(NAME)
                                         && client.replicas().size() == 1
                                         && client.lists().groups().stream()

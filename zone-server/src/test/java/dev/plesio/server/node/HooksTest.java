@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.game.Manifest.Hook;
-import dev.plesio.server.game.Edition;
+import dev.plesio.server.core.rules.definition.GameManifest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -102,6 +102,6 @@ class HooksTest {
     }
 
     private static Hooks hooks(List<Hook> start, List<Hook> stop, Duration limit) {
-        return new Hooks(new Edition(1, 1, Map.of(), start, stop), limit);
+        return new Hooks(new GameManifest(1, 1, Map.of(), start, stop), limit);
     }
 }

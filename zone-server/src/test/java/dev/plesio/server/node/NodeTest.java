@@ -11,6 +11,7 @@ import dev.plesio.client.Login;
 import dev.plesio.client.net.Network;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.node.gateway.RawSocket;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -46,8 +47,8 @@ class NodeTest {
     @Test
     void onlyTheHolderOfTheTokenLearnsWhatTheNodeHolds() throws Exception {
         try (Node node = Nodes.start("admin.token=secret");
-                Party party = new Party()) {
-            party.enter(node, "ann", Vec3.of(60, 60));
+                TestClients testClients = new TestClients()) {
+            testClients.enter(node, "ann", Vec3.of(60, 60));
 
             assertThat(get(node, "/ready", null).statusCode()).isEqualTo(200);
             assertThat(get(node, "/api/node", null).statusCode()).isEqualTo(401);
@@ -67,17 +68,17 @@ class NodeTest {
 
     @Test
     void fullNodeTurnsSocketsAwayAndStoppingNodeSaysGoodbye() throws Exception {
-        try (Party party = new Party()) {
+        try (TestClients testClients = new TestClients()) {
             Client ann;
             try (Node node = Nodes.start("gateway.max-connections=1")) {
-                ann = party.enter(node, Login.guest("ann").resumeFor(Duration.ZERO));
+                ann = testClients.enter(node, Login.guest("ann").resumeFor(Duration.ZERO));
                 try (RawSocket second = new RawSocket(node.playUrl())) {
                     assertThat(second.upgrade()).startsWith("HTTP/1.1 503");
                 }
                 assertThat(Nodes.counter(node, "sockets_refused")).isEqualTo(1);
             }
 
-            party.playUntil(
+            testClients.playUntil(
                     "the client is disconnected", () -> ann.disconnectCause().isPresent());
             assertThat(ann.disconnectCause().orElseThrow().farewell()).contains(Farewell.FAREWELL_SHUTTING_DOWN);
         }
@@ -87,11 +88,11 @@ class NodeTest {
     void clientThatAsksForAnotherPathIsToldTheRightOne() throws Exception {
         try (Node node = Nodes.start();
                 Network network = new Network();
-                Party party = new Party()) {
+                TestClients testClients = new TestClients()) {
             Client lost = Client.connect(
                     network.webSocket(node.playUrl().resolve("/game")), Login.guest("ann"), Listener.NONE);
 
-            party.playUntil("the client is refused", () -> {
+            testClients.playUntil("the client is refused", () -> {
                 lost.update();
                 return lost.disconnectCause().isPresent();
             });

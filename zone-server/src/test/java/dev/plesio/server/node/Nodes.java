@@ -5,7 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.plesio.game.Game;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
-import dev.plesio.server.settings.Staging;
+import dev.plesio.server.settings.SimulationOverrides;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Real nodes in this JVM, on loopback ports that the system picks. */
-final class Nodes {
+public final class Nodes {
     private static final List<String> USUAL = List.of(
             "gateway.port=0",
             "admin.port=0",
@@ -46,8 +46,8 @@ final class Nodes {
         return bind(Settings.read(null, withUsual(assignments)));
     }
 
-    static Node bind(Game game, String... assignments) throws SettingsException, StartException {
-        return bind(Settings.readStaged(withUsual(assignments), new Staging(game, List.of(), 256)));
+    public static Node bind(Game game, String... assignments) throws SettingsException, StartException {
+        return bind(Settings.readStaged(withUsual(assignments), new SimulationOverrides(game, List.of(), 256)));
     }
 
     private static List<String> withUsual(String... assignments) {
@@ -73,13 +73,13 @@ final class Nodes {
         return node;
     }
 
-    static Node start(String... assignments) throws SettingsException, StartException, InterruptedException {
+    public static Node start(String... assignments) throws SettingsException, StartException, InterruptedException {
         Node node = bind(assignments);
         node.join();
         return node;
     }
 
-    static long counter(Node node, String name) {
+    public static long counter(Node node, String name) {
         return node.status().counters().getOrDefault(name, 0L);
     }
 }

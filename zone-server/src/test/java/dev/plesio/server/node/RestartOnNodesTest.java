@@ -17,7 +17,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.sample.Step;
 import dev.plesio.server.sample.Trail;
 import dev.plesio.server.sql.Inspection;
-import dev.plesio.server.sql.Site;
+import dev.plesio.server.sql.StoreRig;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -60,59 +60,60 @@ class RestartOnNodesTest {
 
     @ParameterizedTest
     @EnumSource
-    void afterAStopAndAStartCharactersAreWhereTheyLeftAndHoldWhatTheyHeld(Site.Kind kind, @TempDir Path folder)
+    void afterAStopAndAStartCharactersAreWhereTheyLeftAndHoldWhatTheyHeld(StoreRig.Kind kind, @TempDir Path folder)
             throws Exception {
-        Site site = kind.in(folder);
+        StoreRig storeRig = kind.in(folder);
         Sheet loggedOut;
         Sheet onlineAtTheStop;
-        try (Party party = new Party();
-                Node first = Nodes.bind(game, site.assignment(), RARE_SAVES)) {
+        try (TestClients testClients = new TestClients();
+                Node first = Nodes.bind(game, storeRig.assignment(), RARE_SAVES)) {
             first.join();
             try (Node second =
-                    Nodes.bind(game, site.assignment(), RARE_SAVES, "cluster.join=" + first.clusterAddress())) {
+                    Nodes.bind(game, storeRig.assignment(), RARE_SAVES, "cluster.join=" + first.clusterAddress())) {
                 second.join();
-                Client ann = party.enter(second, ANN, Vec3.of(127, 64));
-                Client bob = party.enter(first, BOB, Vec3.of(130, 66));
-                earn(party, ann, 7);
-                earn(party, bob, 9);
-                party.walk(ann, Vec3.of(133, 64), bob);
-                party.walk(bob, Vec3.of(130, 68), ann);
-                party.playUntil("each sees the other stand", () -> seesStill(ann, bob) && seesStill(bob, ann));
+                Client ann = testClients.enter(second, ANN, Vec3.of(127, 64));
+                Client bob = testClients.enter(first, BOB, Vec3.of(130, 66));
+                earn(testClients, ann, 7);
+                earn(testClients, bob, 9);
+                testClients.walk(ann, Vec3.of(133, 64), bob);
+                testClients.walk(bob, Vec3.of(130, 68), ann);
+                testClients.playUntil("each sees the other stand", () -> seesStill(ann, bob) && seesStill(bob, ann));
                 loggedOut = Sheet.of(ann);
                 onlineAtTheStop = Sheet.of(bob);
 
                 ann.close();
-                party.playUntil("Ann has left", () -> bob.replicas().isEmpty());
+                testClients.playUntil("Ann has left", () -> bob.replicas().isEmpty());
             }
         }
 
-        try (Node node = Nodes.bind(game, site.assignment());
-                Party party = new Party()) {
+        try (Node node = Nodes.bind(game, storeRig.assignment());
+                TestClients testClients = new TestClients()) {
             node.join();
-            assertIsBack(party, party.enter(node, Login.guest(ANN)), loggedOut);
-            assertIsBack(party, party.enter(node, Login.guest(BOB)), onlineAtTheStop);
+            assertIsBack(testClients, testClients.enter(node, Login.guest(ANN)), loggedOut);
+            assertIsBack(testClients, testClients.enter(node, Login.guest(BOB)), onlineAtTheStop);
         }
         assertThat(charactersAtLogin).isEqualTo(Map.of(ANN, List.of(ANN), BOB, List.of(BOB)));
-        assertThat(Inspection.check(site.settings()).stacks().get(ANN).held()).isEqualTo(16);
+        assertThat(Inspection.check(storeRig.settings()).stacks().get(ANN).held())
+                .isEqualTo(16);
     }
 
-    private static void earn(Party party, Client client, int count) {
+    private static void earn(TestClients testClients, Client client, int count) {
         Action action =
                 client.messages().send(Step.newBuilder().setNumber(count).build());
-        party.playUntil(
+        testClients.playUntil(
                 "the wages have come",
                 () -> action.status() == Action.Status.ACCEPTED
                         && client.holdings().count(ANN) == count);
     }
 
-    private static boolean seesStill(Client watcher, Client other) {
+    private static boolean seesStill(Client subscriber, Client other) {
         Avatar avatar = other.avatar().orElseThrow();
-        Motion seen = watcher.replica(avatar.id()).orElseThrow().motion();
+        Motion seen = subscriber.replica(avatar.id()).orElseThrow().motion();
         return seen.velocity().equals(Vec3.ZERO) && seen.position().distanceTo(avatar.position()) < 0.3;
     }
 
-    private static void assertIsBack(Party party, Client client, Sheet before) {
-        party.playUntil("the holdings have come", () -> !client.holdings().equals(Holdings.NONE));
+    private static void assertIsBack(TestClients testClients, Client client, Sheet before) {
+        testClients.playUntil("the holdings have come", () -> !client.holdings().equals(Holdings.NONE));
         Sheet now = Sheet.of(client);
 
         assertThat(now.id).isEqualTo(before.id);

@@ -58,20 +58,20 @@ class ResumeOnNodesTest {
         try (Node first = Nodes.bind(game, LINGER)) {
             first.join();
             try (Node second = Nodes.bind(game, LINGER, "cluster.join=" + first.clusterAddress());
-                    Party party = new Party()) {
+                    TestClients testClients = new TestClients()) {
                 second.join();
-                Client watcher = party.enter(first, "watcher", Vec3.of(128, 66));
-                try (Cable cable = new Cable(first)) {
-                    Client ann = party.enter(
-                            List.of(cable.playUrl(), second.playUrl()),
+                Client subscriber = testClients.enter(first, "watcher", Vec3.of(128, 66));
+                try (CuttableLink cuttableLink = new CuttableLink(first)) {
+                    Client ann = testClients.enter(
+                            List.of(cuttableLink.playUrl(), second.playUrl()),
                             Login.guest("ann").spawnAt(Vec3.of(122, 64)),
                             listener);
                     long id = ann.avatar().orElseThrow().id();
-                    party.playUntil("she is seen", () -> Party.sees(watcher, ann));
-                    Replica seen = watcher.replica(id).orElseThrow();
+                    testClients.playUntil("she is seen", () -> TestClients.sees(subscriber, ann));
+                    Replica seen = subscriber.replica(id).orElseThrow();
 
-                    countThroughACut(party, ann, cable);
-                    party.walk(ann, Vec3.of(134, 64), watcher);
+                    countThroughACut(testClients, ann, cuttableLink);
+                    testClients.walk(ann, Vec3.of(134, 64), subscriber);
 
                     assertThat(ann.avatar()
                                     .orElseThrow()
@@ -82,7 +82,7 @@ class ResumeOnNodesTest {
                             .isEqualTo(IntStream.rangeClosed(1, 50).boxed().toList());
                     assertEachStepTookEffectOnce();
                     assertThat(ann.avatar().orElseThrow().id()).isEqualTo(id);
-                    assertThat(watcher.replica(id)).containsSame(seen);
+                    assertThat(subscriber.replica(id)).containsSame(seen);
                     assertThat(second.status().connections()).isPositive();
                 }
             }
@@ -94,14 +94,14 @@ class ResumeOnNodesTest {
         try (Node first = Nodes.bind(game, LINGER, "gateway.threads=1")) {
             first.join();
             try (Node second = Nodes.bind(game, LINGER, "cluster.join=" + first.clusterAddress());
-                    Party party = new Party()) {
+                    TestClients testClients = new TestClients()) {
                 second.join();
-                Client ann = party.enter(List.of(first.playUrl()), Login.guest("ann"), listener);
-                party.enter(first, Login.guest("bob"));
-                try (Cable other = new Cable(second)) {
+                Client ann = testClients.enter(List.of(first.playUrl()), Login.guest("ann"), listener);
+                testClients.enter(first, Login.guest("bob"));
+                try (CuttableLink other = new CuttableLink(second)) {
                     CompletableFuture<Void> moved = first.relocateClients(List.of(second.playUrl(), other.playUrl()))
                             .toCompletableFuture();
-                    party.playUntil("both have moved", () -> {
+                    testClients.playUntil("both have moved", () -> {
                         if (sent.size() - decided.size() < 3) {
                             sendOne(ann);
                         }
@@ -109,12 +109,12 @@ class ResumeOnNodesTest {
                                 && !resumes.isEmpty()
                                 && first.status().connections() == 0;
                     });
-                    party.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
+                    testClients.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
 
                     assertEachStepTookEffectOnce();
                     assertThat(Nodes.counter(first, "relocations")).isEqualTo(2);
                     assertThat(other.hasCarried).isTrue();
-                    party.enter(List.of(first.playUrl(), second.playUrl()), Login.guest("cat"), Listener.NONE);
+                    testClients.enter(List.of(first.playUrl(), second.playUrl()), Login.guest("cat"), Listener.NONE);
                 }
             }
         }
@@ -123,17 +123,17 @@ class ResumeOnNodesTest {
     @Test
     void clientResumesOnANodeThatJoinedAfterItsLogin() throws Exception {
         try (Node first = Nodes.bind(game, LINGER);
-                Party party = new Party()) {
+                TestClients testClients = new TestClients()) {
             first.join();
-            try (Cable cable = new Cable(first)) {
-                Client ann = party.enter(List.of(cable.playUrl()), Login.guest("ann"), listener);
+            try (CuttableLink cuttableLink = new CuttableLink(first)) {
+                Client ann = testClients.enter(List.of(cuttableLink.playUrl()), Login.guest("ann"), listener);
                 try (Node second = Nodes.bind(game, LINGER, "cluster.join=" + first.clusterAddress())) {
                     second.join();
-                    party.playUntil(
+                    testClients.playUntil(
                             "she has been told of it",
-                            () -> cable.hasDelivered(second.playUrl().toString()));
+                            () -> cuttableLink.hasDelivered(second.playUrl().toString()));
 
-                    countThroughACut(party, ann, cable);
+                    countThroughACut(testClients, ann, cuttableLink);
 
                     assertEachStepTookEffectOnce();
                     assertThat(second.status().connections()).isPositive();
@@ -146,16 +146,17 @@ class ResumeOnNodesTest {
     void clientOfASilentNodePassesAnAddressThatHangsAndResumesThroughTheNext() throws Exception {
         try (Node node = Nodes.bind(game, LINGER);
                 ServerSocket frozen = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
-                Party party = new Party()) {
+                TestClients testClients = new TestClients()) {
             node.join();
-            try (Cable cable = new Cable(node)) {
+            try (CuttableLink cuttableLink = new CuttableLink(node)) {
                 URI hangs = URI.create("ws://127.0.0.1:" + frozen.getLocalPort() + "/play");
-                Client ann = party.enter(List.of(cable.playUrl(), hangs, node.playUrl()), Login.guest("ann"), listener);
+                Client ann = testClients.enter(
+                        List.of(cuttableLink.playUrl(), hangs, node.playUrl()), Login.guest("ann"), listener);
 
-                cable.carriesUp = false;
-                cable.carriesDown = false;
+                cuttableLink.carriesUp = false;
+                cuttableLink.carriesDown = false;
                 sendTen(ann);
-                party.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
+                testClients.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
 
                 assertEachStepTookEffectOnce();
             }
@@ -168,25 +169,25 @@ class ResumeOnNodesTest {
         assertThat(resumes).containsOnly(Resumption.WHOLE);
     }
 
-    private void countThroughACut(Party party, Client client, Cable cable) throws Exception {
+    private void countThroughACut(TestClients testClients, Client client, CuttableLink cuttableLink) throws Exception {
         sendTen(client);
-        party.playUntil("the first steps have their verdicts", () -> decided.size() == sent.size());
+        testClients.playUntil("the first steps have their verdicts", () -> decided.size() == sent.size());
 
-        cable.carriesDown = false;
+        cuttableLink.carriesDown = false;
         sendTen(client);
-        party.playUntil("steps are judged whose verdicts are lost", () -> judged.get() >= sent.size());
+        testClients.playUntil("steps are judged whose verdicts are lost", () -> judged.get() >= sent.size());
 
-        cable.carriesUp = false;
+        cuttableLink.carriesUp = false;
         sendTen(client);
         client.update();
 
-        cable.cut();
-        party.playUntil("she has noticed", () -> client.isInterrupted() || !resumes.isEmpty());
+        cuttableLink.cut();
+        testClients.playUntil("she has noticed", () -> client.isInterrupted() || !resumes.isEmpty());
         sendTen(client);
-        party.playUntil("she is back", () -> !resumes.isEmpty());
+        testClients.playUntil("she is back", () -> !resumes.isEmpty());
 
         sendTen(client);
-        party.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
+        testClients.playUntil("every step has its verdict", () -> decided.size() >= sent.size());
     }
 
     private void sendTen(Client client) {

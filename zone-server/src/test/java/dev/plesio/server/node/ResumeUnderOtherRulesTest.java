@@ -38,23 +38,23 @@ class ResumeUnderOtherRulesTest {
                             "login.linger=10m",
                             "game-settings.numbers=2",
                             "cluster.join=" + lenient.clusterAddress());
-                    Party party = new Party()) {
+                    TestClients testClients = new TestClients()) {
                 strict.join();
                 Client outdated;
                 Client current;
-                try (Cable cable = new Cable(lenient);
-                        Cable other = new Cable(lenient)) {
-                    outdated = party.enter(
-                            List.of(cable.playUrl(), strict.playUrl()),
+                try (CuttableLink cuttableLink = new CuttableLink(lenient);
+                        CuttableLink other = new CuttableLink(lenient)) {
+                    outdated = testClients.enter(
+                            List.of(cuttableLink.playUrl(), strict.playUrl()),
                             Login.guest("ann").clientVersion("1"),
                             Listener.NONE);
-                    current = party.enter(
+                    current = testClients.enter(
                             List.of(other.playUrl(), strict.playUrl()),
                             Login.guest("bob").clientVersion("2"),
                             Listener.NONE);
                 }
 
-                party.playUntil(
+                testClients.playUntil(
                         "the outdated client is refused, and the other has what both rules gave",
                         () -> outdated.disconnectCause().isPresent()
                                 && current.avatar()

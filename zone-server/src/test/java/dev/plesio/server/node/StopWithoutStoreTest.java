@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plesio.client.Client;
 import dev.plesio.client.Login;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.sql.Site;
+import dev.plesio.server.sql.StoreRig;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -25,36 +25,38 @@ class StopWithoutStoreTest {
      */
     @Test
     void nodesThatStopInTurnWhileTheStoreIsAwayLoseNothing(@TempDir Path folder) throws Exception {
-        Site site = Site.Kind.POSTGRESQL.in(folder);
+        StoreRig storeRig = StoreRig.Kind.POSTGRESQL.in(folder);
         String ownDisk = "store.data=" + folder;
-        Node first = Nodes.start(site.assignment(), RARE_SAVES);
-        Node second = Nodes.bind(site.assignment(), RARE_SAVES, ownDisk, "cluster.join=" + first.clusterAddress());
+        Node first = Nodes.start(storeRig.assignment(), RARE_SAVES);
+        Node second = Nodes.bind(storeRig.assignment(), RARE_SAVES, ownDisk, "cluster.join=" + first.clusterAddress());
         try (first;
-                Party party = new Party();
+                TestClients testClients = new TestClients();
                 second) {
-            Client leaver = party.enter(first, "leaver", START);
-            party.enter(first, "stayer", START);
+            Client leaver = testClients.enter(first, "leaver", START);
+            testClients.enter(first, "stayer", START);
             second.join();
-            Client stayer = party.enter(second, Login.guest("stayer"));
-            Client watcher = party.enter(second, "watcher", START);
+            Client stayer = testClients.enter(second, Login.guest("stayer"));
+            Client subscriber = testClients.enter(second, "watcher", START);
 
-            site.takeAway();
-            party.playUntil("the node is not ready", () -> !second.status().ready());
-            party.walk(leaver, LOGOUT, watcher);
+            storeRig.takeAway();
+            testClients.playUntil(
+                    "the node is not ready", () -> !second.status().ready());
+            testClients.walk(leaver, LOGOUT, subscriber);
             leaver.close();
-            party.playUntil("the leaver has left", () -> watcher.replicas().size() == 1);
+            testClients.playUntil(
+                    "the leaver has left", () -> subscriber.replicas().size() == 1);
             CompletableFuture<Void> stop = CompletableFuture.runAsync(first::close, task -> new Thread(task).start());
-            party.playUntil("the first node has stopped", stop::isDone);
-            party.walk(stayer, LAST, watcher);
+            testClients.playUntil("the first node has stopped", stop::isDone);
+            testClients.walk(stayer, LAST, subscriber);
         }
         assertThat(List.of(first.loss(), second.loss())).containsOnly(Optional.empty());
-        site.bringBack();
+        storeRig.bringBack();
 
-        try (Node node = Nodes.start(site.assignment(), ownDisk);
-                Party party = new Party()) {
-            assertThat(placeOf(party.enter(node, Login.guest("leaver"))).distanceTo(LOGOUT))
+        try (Node node = Nodes.start(storeRig.assignment(), ownDisk);
+                TestClients testClients = new TestClients()) {
+            assertThat(placeOf(testClients.enter(node, Login.guest("leaver"))).distanceTo(LOGOUT))
                     .isLessThan(0.5);
-            assertThat(placeOf(party.enter(node, Login.guest("stayer"))).distanceTo(LAST))
+            assertThat(placeOf(testClients.enter(node, Login.guest("stayer"))).distanceTo(LAST))
                     .isLessThan(0.5);
         }
     }

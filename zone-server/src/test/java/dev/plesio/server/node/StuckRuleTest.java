@@ -31,24 +31,24 @@ class StuckRuleTest {
             });
         };
         try (Node node = Nodes.bind(game);
-                Party party = new Party()) {
+                TestClients testClients = new TestClients()) {
             node.join();
-            party.enter(node, "bad one", Vec3.of(60, 200));
-            party.enter(node, "bad two", Vec3.of(200, 200));
-            Client walker = party.enter(node, "walker", Vec3.of(60, 60));
-            Client watcher = party.enter(node, "watcher", Vec3.of(62, 62));
+            testClients.enter(node, "bad one", Vec3.of(60, 200));
+            testClients.enter(node, "bad two", Vec3.of(200, 200));
+            Client walker = testClients.enter(node, "walker", Vec3.of(60, 60));
+            Client subscriber = testClients.enter(node, "watcher", Vec3.of(62, 62));
             assertThat(metrics(node)).contains("plesio_stalled_zones ");
             try {
                 broken.set(true);
-                party.playUntil(
+                testClients.playUntil(
                         "both zones are stalled",
                         () -> metrics(node).contains("plesio_stalled_zones 2")
                                 && metrics(node).contains("plesio_stuck_rules 2"));
-                party.walk(walker, Vec3.of(64, 60), watcher);
+                testClients.walk(walker, Vec3.of(64, 60), subscriber);
             } finally {
                 never.release(2);
             }
-            party.playUntil("they run again", () -> metrics(node).contains("plesio_stalled_zones 0"));
+            testClients.playUntil("they run again", () -> metrics(node).contains("plesio_stalled_zones 0"));
             assertThat(Nodes.counter(node, "rules_stopped")).isEqualTo(2);
         }
     }

@@ -23,23 +23,25 @@ class TwoNodesTest {
         Vec3 east = Vec3.of(134, 64);
         try (Node first = Nodes.start();
                 Node second = Nodes.start("cluster.join=" + first.clusterAddress());
-                Party party = new Party()) {
-            Client walker = party.enter(first, "walker", west);
-            Client watcher = party.enter(second, "watcher", Vec3.of(128, 66));
-            party.playUntil("they see each other", () -> Party.sees(walker, watcher) && Party.sees(watcher, walker));
+                TestClients testClients = new TestClients()) {
+            Client walker = testClients.enter(first, "walker", west);
+            Client subscriber = testClients.enter(second, "watcher", Vec3.of(128, 66));
+            testClients.playUntil(
+                    "they see each other",
+                    () -> TestClients.sees(walker, subscriber) && TestClients.sees(subscriber, walker));
 
-            party.walk(walker, east, watcher);
-            party.walk(walker, west, watcher);
+            testClients.walk(walker, east, subscriber);
+            testClients.walk(walker, west, subscriber);
 
             // Only the sender counts a hand-off, so a count on both shows that the border is between the nodes.
-            party.playUntil(
+            testClients.playUntil(
                     "each node has handed the walker over",
                     () -> Nodes.counter(first, "handoffs") > 0 && Nodes.counter(second, "handoffs") > 0);
             assertThat(List.of(first, second))
                     .allSatisfy(node -> assertThat(node.status().members()).hasSize(2));
 
             String both = "{\"play_urls\":[\"" + second.playUrl() + "\",\"" + first.playUrl() + "\"]}";
-            party.playUntil(
+            testClients.playUntil(
                     "a page would learn of both nodes",
                     () -> fetch(second, "/nodes").contains(both));
             assertThat(fetch(second, "/")).contains("connect-src 'self' ws://127.0.0.1:*\r\n");
@@ -51,13 +53,13 @@ class TwoNodesTest {
         Node first = Nodes.start();
         try (first;
                 Node second = Nodes.start("cluster.join=" + first.clusterAddress());
-                Party party = new Party()) {
-            Client walker = party.enter(second, "walker", Vec3.of(122, 64));
-            party.enter(second, "bystander", Vec3.of(134, 64));
+                TestClients testClients = new TestClients()) {
+            Client walker = testClients.enter(second, "walker", Vec3.of(122, 64));
+            testClients.enter(second, "bystander", Vec3.of(134, 64));
 
             first.close();
 
-            party.walk(walker, Vec3.of(130, 64), party.enter(second, "newcomer", Vec3.of(130, 66)));
+            testClients.walk(walker, Vec3.of(130, 64), testClients.enter(second, "newcomer", Vec3.of(130, 66)));
             assertThat(second.status().members())
                     .containsExactly(second.clusterAddress().toString());
         }
@@ -90,7 +92,7 @@ class TwoNodesTest {
         String map = "world.map=" + Files.writeString(folder.resolve("yard.map"), header + "...\n.@.\n");
         String otherMap = "world.map=" + Files.writeString(folder.resolve("other.map"), header + "...\n..@\n");
         try (Node first = Nodes.start(map);
-                Party party = new Party()) {
+                TestClients testClients = new TestClients()) {
             String join = "cluster.join=" + first.clusterAddress();
 
             assertThatThrownBy(() -> Nodes.start(join, map, "world.max-speed=8").close())
@@ -102,8 +104,8 @@ class TwoNodesTest {
                     .hasMessageMatching(
                             "cannot join: this node has the map main of 3 x 2 .* checksum \\w+, but the cluster has the map main .*");
 
-            Client walker = party.enter(first, "walker", Vec3.of(0.5, 0.5));
-            party.walk(walker, Vec3.of(2.5, 0.5), party.enter(first, "watcher", Vec3.of(0.5, 1.5)));
+            Client walker = testClients.enter(first, "walker", Vec3.of(0.5, 0.5));
+            testClients.walk(walker, Vec3.of(2.5, 0.5), testClients.enter(first, "watcher", Vec3.of(0.5, 1.5)));
         }
     }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.game.Atlas;
-import dev.plesio.server.game.Gameplay;
-import dev.plesio.server.world.WorldRules;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.runtime.WorldConfig;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Each test compiles a game and packs it into a jar, as a studio does. */
 class GameJarTest {
     private static final String SERVICE = "META-INF/services/dev.plesio.game.Game";
-    private static final String HERO = "rules.players(dev.plesio.server.game.Samples.Hero.class);";
+    private static final String HERO = "rules.players(dev.plesio.server.sample.Samples.Hero.class);";
 
     private static final String MAPS =
             "rules.map(\"main\", \"/maps/old town.tmx\"); rules.map(\"crypt\", \"maps/crypt.map\");";
@@ -54,13 +54,15 @@ class GameJarTest {
 
     @Test
     void mapsComeFromTheJarWithTheirTilesetsAndTemplates() throws IOException, SettingsException {
-        WorldRules rules =
+        WorldConfig rules =
                 Settings.readWorld(null, List.of("game=" + jar("my games #1/é.jar", "studio.Tower", "", MAPS)));
 
         assertThat(widths(rules)).isEqualTo(Map.of("main", 4, "crypt", 2));
         assertThat(rules.info().terrain().isBlocked(3, 0)).isTrue();
-        assertThat(rules.atlas().chart("main").places()).extracting(Place::type).containsExactly("start");
-        assertThat(rules.spawns().points()).containsExactly(Vec3.of(1.5, 0.5));
+        assertThat(rules.maps().gameMap("main").places())
+                .extracting(Place::type)
+                .containsExactly("start");
+        assertThat(rules.spawnPoints().points()).containsExactly(Vec3.of(1.5, 0.5));
     }
 
     @Test
@@ -114,10 +116,10 @@ class GameJarTest {
     void gameLoadsFromAPathWithSpaces() throws IOException, SettingsException {
         Path jar = jar("my games #1/Tower Defence.JAR", "studio.Tower", "", HERO);
 
-        Gameplay game = load(jar);
+        GameDefinition game = load(jar);
 
         assertThat(game.name()).isEqualTo("tower");
-        assertThat(game.catalogue().route("sample.v1.Knock")).isPresent();
+        assertThat(game.registry().route("sample.v1.Knock")).isPresent();
     }
 
     @Test
@@ -131,9 +133,9 @@ class GameJarTest {
 
     @Test
     void classInTheJarIsPreferredToTheServersOfTheSameName() throws IOException, SettingsException {
-        Path jar = jar("copy.jar", Namesake.class.getName(), "", HERO);
+        Path jar = jar("copy.jar", SameNamedGame.class.getName(), "", HERO);
 
-        assertThat(load(jar).catalogue().kinds()).hasSize(1);
+        assertThat(load(jar).registry().kinds()).hasSize(1);
     }
 
     @Test
@@ -160,7 +162,7 @@ class GameJarTest {
             private Tower() {}                                             | ''  | public no-arg constructor
             '' | throw new RuntimeException("no loot", new Exception("why"));    | failed to start: java.lang.RuntimeException: no loot
             '' | throw new AssertionError("no loot");                            | failed to start: java.lang.AssertionError: no loot
-            '' | rules.players(dev.plesio.server.game.Samples.Braggart.class);   | the game tower is defined wrongly: sample.v1.Purse.coins
+            '' | rules.players(dev.plesio.server.sample.Samples.Braggart.class);   | the game tower is defined wrongly: sample.v1.Purse.coins
             '' | rules.map("pit", "pit.tmx");                                    | the map pit of the game tower: pit.tmx: no such file in the game
             """)
     void gameThatCannotStartStopsTheNodeWithTheCause(String member, String definition, String complaint)
@@ -172,10 +174,10 @@ class GameJarTest {
         return "type octile\nheight 1\nwidth " + width + "\nmap\n" + ".".repeat(width) + "\n";
     }
 
-    private static Map<String, Integer> widths(WorldRules rules) {
-        return rules.atlas().charts().stream()
+    private static Map<String, Integer> widths(WorldConfig rules) {
+        return rules.maps().gameMaps().stream()
                 .collect(Collectors.toMap(
-                        Atlas.Chart::name, chart -> chart.terrain().width()));
+                        MapRegistry.GameMap::name, gameMap -> gameMap.terrain().width()));
     }
 
     private static void assertRefused(Path jar, String complaint) {
@@ -184,7 +186,7 @@ class GameJarTest {
                 .hasMessageContaining(complaint);
     }
 
-    private static Gameplay load(Path jar) throws SettingsException {
+    private static GameDefinition load(Path jar) throws SettingsException {
         return Settings.read(null, List.of("game=" + jar, "world.size=64"))
                 .rules()
                 .game();

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plesio.server.tls.Authority;
-import dev.plesio.server.world.WorldRules;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.settings.network.Endpoint;
+import dev.plesio.server.settings.network.NetworkSettings;
+import dev.plesio.server.settings.source.SettingSources;
+import dev.plesio.server.tls.TestCa;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -21,12 +24,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Nothing here binds a port or resolves a name. */
-class SettingsTest {
+public class SettingsTest {
     private static final Path ROOT = Path.of(System.getProperty("plesio.root"));
     private static final String KEY = "login.key=0123456789abcdef0123456789abcdef";
 
     static Stream<String> keys() {
-        return Sources.defaults().entrySet().stream().map(Map.Entry::getKey).sorted();
+        return SettingSources.defaults().entrySet().stream()
+                .map(Map.Entry::getKey)
+                .sorted();
     }
 
     @ParameterizedTest
@@ -113,7 +118,7 @@ class SettingsTest {
 
     @Test
     void unitsAreConvertedAndTheLastAssignmentWins() throws SettingsException {
-        WorldRules rules = read(
+        WorldConfig rules = read(
                         "view.radius=1",
                         "plesio.View.RADIUS = 0.1 km",
                         "view.margin=250cm",
@@ -210,8 +215,8 @@ class SettingsTest {
 
     @Test
     void everySettingsFileInConfigLoads(@TempDir Path folder) throws IOException, SettingsException {
-        Authority authority = new Authority(folder);
-        Authority.Pair own = authority.issue("node", Authority.LOOPBACK);
+        TestCa testCa = new TestCa(folder);
+        TestCa.Pair own = testCa.issue("node", TestCa.LOOPBACK);
         List<String> secrets = List.of(
                 KEY,
                 "admin.token=secret",
@@ -219,7 +224,7 @@ class SettingsTest {
                 "gateway.tls.key=" + own.key(),
                 "cluster.tls.certificate=" + own.certificate(),
                 "cluster.tls.key=" + own.key(),
-                "cluster.tls.ca=" + authority.certificate());
+                "cluster.tls.ca=" + testCa.certificate());
         Map<String, Integer> nodesToJoin = new HashMap<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(ROOT.resolve("config"), "*.conf")) {
             for (Path file : files) {
@@ -249,7 +254,7 @@ class SettingsTest {
     }
 
     /** On flat ground, which is quick to make, and without any secret from the environment. */
-    static Settings read(String... assignments) throws SettingsException {
+    public static Settings read(String... assignments) throws SettingsException {
         return Settings.read(
                 null,
                 Stream.concat(

@@ -3,6 +3,10 @@ package dev.plesio.server.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.plesio.server.postgres.TestPostgres;
+import dev.plesio.server.sql.dialect.DataFolder;
+import dev.plesio.server.sql.dialect.Postgres;
+import dev.plesio.server.sql.dialect.SqlDialect;
+import dev.plesio.server.sql.dialect.SqlSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,36 +15,37 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A whole store as SQL text, with its tables and its record of migrations. Like stores give like text. */
-final class Dumps {
+public final class Dumps {
     private Dumps() {}
 
-    static String of(Site.Kind kind, Site site) throws Exception {
-        site.tamper("UPDATE flyway_schema_history SET installed_on = '2026-01-01 00:00:00', execution_time = 0");
-        if (kind == Site.Kind.SQLITE) {
-            try (Engine engine = Database.engine(site.settings())) {
-                return engine.read(Dumps::ofSqlite);
+    static String of(StoreRig.Kind kind, StoreRig storeRig) throws Exception {
+        storeRig.tamper("UPDATE flyway_schema_history SET installed_on = '2026-01-01 00:00:00', execution_time = 0");
+        if (kind == StoreRig.Kind.SQLITE) {
+            try (SqlDialect dialect = Database.dialect(storeRig.settings())) {
+                return dialect.read(Dumps::ofSqlite);
             }
         }
         // What is left out differs from run to run, or with the version of PostgreSQL.
         return TestPostgres.shared()
-                .runClient("pg_dump", site.address(), "--schema=" + Postgres.SCHEMA, "--inserts", "--no-owner")
+                .runClient("pg_dump", storeRig.address(), "--schema=" + Postgres.SCHEMA, "--inserts", "--no-owner")
                 .lines()
                 .filter(line -> !line.matches("|--.*|\\\\.*|SET .*|SELECT pg_catalog.set_config.*"))
                 .collect(joining("\n", "", "\n"));
     }
 
     /** The site has no store yet. */
-    static void restore(Site.Kind kind, Site site, Path dump) throws IOException, SQLException, StoreException {
-        if (kind == Site.Kind.SQLITE) {
-            DataFolder.prepare(Path.of(site.address()));
-            site.tamper("BEGIN;\n" + Files.readString(dump) + "COMMIT;");
+    public static void restore(StoreRig.Kind kind, StoreRig storeRig, Path dump)
+            throws IOException, SQLException, StoreException {
+        if (kind == StoreRig.Kind.SQLITE) {
+            DataFolder.prepare(Path.of(storeRig.address()));
+            storeRig.tamper("BEGIN;\n" + Files.readString(dump) + "COMMIT;");
         } else {
             TestPostgres.shared()
-                    .runClient("psql", site.address(), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file=" + dump);
+                    .runClient("psql", storeRig.address(), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file=" + dump);
         }
     }
 
-    private static String ofSqlite(Session session) throws SQLException {
+    private static String ofSqlite(SqlSession session) throws SQLException {
         List<String> statements = new ArrayList<>(
                 session.list("SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL", row -> row.getString(1)));
         for (String table :

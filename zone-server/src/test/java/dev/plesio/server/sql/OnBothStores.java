@@ -3,11 +3,12 @@ package dev.plesio.server.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.server.store.Deal;
-import dev.plesio.server.store.Owner;
-import dev.plesio.server.store.Purse;
-import dev.plesio.server.store.Request;
-import dev.plesio.server.store.Result;
+import dev.plesio.server.core.persistence.store.Inventory;
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.sql.inventory.LedgerAudit;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -20,89 +21,90 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs each test of a subclass on a new SQLite store, and on a new PostgreSQL one. */
 @ParameterizedClass
-@EnumSource(Site.Kind.class)
-abstract class OnBothStores {
-    static final Owner ANN = Owner.character(1);
-    static final Owner BOB = Owner.character(2);
-    static final Owner GUILD = new Owner(Owner.Type.GROUP, "guild/Owls");
+@EnumSource(StoreRig.Kind.class)
+public abstract class OnBothStores {
+    public static final Owner ANN = Owner.character(1);
+    public static final Owner BOB = Owner.character(2);
+    public static final Owner GUILD = new Owner(Owner.Type.GROUP, "guild/Owls");
 
     @Parameter
-    Site.Kind kind;
+    public StoreRig.Kind kind;
 
     @TempDir
-    Path folder;
+    public Path folder;
 
-    Site site;
-    Database store;
+    public StoreRig storeRig;
+    public Database store;
 
     @BeforeEach
     final void openStore() throws Exception {
-        site = kind.in(folder);
-        store = site.open();
+        storeRig = kind.in(folder);
+        store = storeRig.open();
     }
 
     @AfterEach
     final void closeStore() {
-        if (site != null) {
-            site.close();
+        if (storeRig != null) {
+            storeRig.close();
         }
     }
 
     /** What follows can only come from the disk. */
-    final void reopen() throws Exception {
-        site.close();
-        store = site.open();
+    public final void reopen() throws Exception {
+        storeRig.close();
+        store = storeRig.open();
     }
 
-    final Result.Opened open(Owner owner, long epoch) {
+    public final Result.Opened open(Owner owner, long epoch) {
         return as(Result.Opened.class, store.execute(new Request.Open(owner, epoch, 0)));
     }
 
     /** Opens the save, and so fences lower epochs out. */
-    final String saved(Owner owner, long epoch) {
+    public final String saved(Owner owner, long epoch) {
         byte[] data = open(owner, epoch).data();
         return data == null ? null : new String(data, UTF_8);
     }
 
-    final Purse purse(Owner owner) {
-        return as(Result.Opened.class, store.execute(new Request.Look(owner))).purse();
+    public final Inventory inventory(Owner owner) {
+        return as(Result.Opened.class, store.execute(new Request.Look(owner))).inventory();
     }
 
-    final long gold(Owner owner) {
-        return purse(owner).stacks().stream()
+    public final long gold(Owner owner) {
+        return inventory(owner).stacks().stream()
                 .filter(stack -> stack.name().equals("gold"))
-                .mapToLong(Purse.Stack::count)
+                .mapToLong(Inventory.Stack::count)
                 .sum();
     }
 
-    final Result transact(Deal.Step... steps) {
-        return store.execute(deal(UUID.randomUUID().toString(), 1, null, steps));
+    public final Result transact(StoreTransaction.Step... steps) {
+        return store.execute(transaction(UUID.randomUUID().toString(), 1, null, steps));
     }
 
-    final Result.Committed commit(Deal.Step... steps) {
+    public final Result.Committed commit(StoreTransaction.Step... steps) {
         return as(Result.Committed.class, transact(steps));
     }
 
     /** The ledger must explain all that is held. */
-    final Audit audit() throws Exception {
-        Audit audit = Inspection.check(site.settings());
+    public final LedgerAudit audit() throws Exception {
+        LedgerAudit audit = Inspection.check(storeRig.settings());
         assertThat(audit.problems()).isEmpty();
         return audit;
     }
 
-    static Request.Save save(Owner owner, long epoch, long revision, String data, Long... members) {
+    public static Request.Save save(Owner owner, long epoch, long revision, String data, Long... members) {
         return new Request.Save(owner, epoch, revision, data.getBytes(UTF_8), 0, List.of(members), 0, 0);
     }
 
-    static Request.Transact deal(String key, long attempt, Request.Save save, Deal.Step... steps) {
-        return new Request.Transact(new Deal(key, attempt, "for " + key, 1_000, List.of(steps)), save);
+    public static Request.Transact transaction(
+            String key, long attempt, Request.Save save, StoreTransaction.Step... steps) {
+        return new Request.Transact(new StoreTransaction(key, attempt, "for " + key, 1_000, List.of(steps)), save);
     }
 
-    static Deal.Step pay(Owner from, Owner to, long gold) {
-        return new Deal.OfStack(from, to, "gold", gold);
+    public static StoreTransaction.Step pay(Owner from, Owner to, long gold) {
+        return new StoreTransaction.OfStack(from, to, "gold", gold);
     }
 
-    static <T extends Result> T as(Class<T> type, Result result) {
+    public static <T extends Result> T as(Class<T> type, Result result) {
         assertThat(result).isInstanceOf(type);
         return type.cast(result);
     }

@@ -3,9 +3,11 @@ package dev.plesio.server.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plesio.server.store.Deal;
-import dev.plesio.server.store.Request;
-import dev.plesio.server.store.Result;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.sql.accounts.AccountQueries;
+import dev.plesio.server.sql.accounts.CommandLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -38,9 +40,9 @@ class OperatorsTest extends OnBothStores {
         identify("token:ann", "Ann", 1);
         identify("token:ann", "Bob", 2);
         store.execute(new Request.Open(ANN, 1, 10));
-        Directory.Ban ban = new Directory.Ban("account:ann", "rude", 5);
+        AccountQueries.Ban ban = new AccountQueries.Ban("account:ann", "rude", 5);
 
-        assertThat(new Directory(store).ban(ban)).contains(List.of(1L));
+        assertThat(new AccountQueries(store).ban(ban)).contains(List.of(1L));
         reopen();
 
         assertThat(identify("token:ann", "Cy", 3)).isEqualTo(new Result.Banned("rude"));
@@ -49,10 +51,10 @@ class OperatorsTest extends OnBothStores {
                         .logins())
                 .isEmpty();
         assertThat(identify("guest:ann", "Ann", 4)).isEqualTo(new Result.Identified(4));
-        Directory directory = new Directory(store);
-        assertThat(directory.bans("", 9)).containsExactly(ban);
-        assertThat(directory.bans("account:ann", 9)).isEmpty();
-        assertThat(directory.unban("account:ann")).isTrue();
+        AccountQueries accountQueries = new AccountQueries(store);
+        assertThat(accountQueries.bans("", 9)).containsExactly(ban);
+        assertThat(accountQueries.bans("account:ann", 9)).isEmpty();
+        assertThat(accountQueries.unban("account:ann")).isTrue();
         assertThat(identify("token:ann", "Ann", 9)).isEqualTo(new Result.Identified(1));
     }
 
@@ -61,9 +63,10 @@ class OperatorsTest extends OnBothStores {
         identify("token:ann", "Ann", 1);
         List<Callable<CommandLog.Settled>> nodes = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
-            Database node = site.open();
-            Deal deal = deal("deal " + i, 1, null, pay(null, ANN, 10)).deal();
-            nodes.add(() -> settle(node, "refund", deal));
+            Database node = storeRig.open();
+            StoreTransaction transaction =
+                    transaction("deal " + i, 1, null, pay(null, ANN, 10)).transaction();
+            nodes.add(() -> settle(node, "refund", transaction));
         }
 
         ExecutorService threads = Executors.newFixedThreadPool(nodes.size());
@@ -79,11 +82,11 @@ class OperatorsTest extends OnBothStores {
     }
 
     @Test
-    void commandWhoseDealCannotCommitIsKeptAsARefusal() throws Exception {
+    void commandWhoseTransactionCannotCommitIsKeptAsARefusal() throws Exception {
         identify("token:ann", "Ann", 1);
 
-        settle(store, "debt", deal("a", 1, null, pay(ANN, null, 10)).deal());
-        settle(store, "typo", deal("b", 1, null, pay(null, BOB, 10)).deal());
+        settle(store, "debt", transaction("a", 1, null, pay(ANN, null, 10)).transaction());
+        settle(store, "typo", transaction("b", 1, null, pay(null, BOB, 10)).transaction());
 
         assertThat(new CommandLog(store).recent(9))
                 .allMatch(outcome -> outcome.reply() == null)
@@ -93,11 +96,11 @@ class OperatorsTest extends OnBothStores {
     }
 
     @Test
-    void nodeThatIsNotOnTheRosterBansNobody() {
+    void nodeThatIsNotOnTheFencingTableBansNobody() {
         identify("token:ann", "Ann", 1);
         store.writeAs(7);
 
-        assertThatThrownBy(() -> new Directory(store).ban(new Directory.Ban("account:ann", "rude", 5)))
+        assertThatThrownBy(() -> new AccountQueries(store).ban(new AccountQueries.Ban("account:ann", "rude", 5)))
                 .hasMessageContaining("roster");
     }
 
@@ -106,12 +109,13 @@ class OperatorsTest extends OnBothStores {
     }
 
     private List<Long> search(String text, int limit) throws StoreException {
-        return new Directory(store)
-                .search(text, limit).stream().map(Directory.Listing::id).toList();
+        return new AccountQueries(store)
+                .search(text, limit).stream().map(AccountQueries.Listing::id).toList();
     }
 
-    private static CommandLog.Settled settle(Database node, String key, Deal deal) throws StoreException {
+    private static CommandLog.Settled settle(Database node, String key, StoreTransaction transaction)
+            throws StoreException {
         return new CommandLog(node)
-                .settle(new CommandLog.Outcome(key, "a.B", "{}", 1, "::1", null, "{}"), deal, Result::toString);
+                .settle(new CommandLog.Outcome(key, "a.B", "{}", 1, "::1", null, "{}"), transaction, Result::toString);
     }
 }

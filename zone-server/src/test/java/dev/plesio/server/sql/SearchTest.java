@@ -2,7 +2,8 @@ package dev.plesio.server.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.server.store.Request;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.sql.accounts.AccountQueries;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -39,7 +40,7 @@ class SearchTest extends OnBothStores {
         assertThat(search("guest")).isEmpty();
         assertThat(search("\u0301")).isEmpty();
 
-        new Directory(store).delete(new Directory.DeletionOrder("account:a", "asked", "::1", 1));
+        new AccountQueries(store).delete(new AccountQueries.DeletionOrder("account:a", "asked", "::1", 1));
 
         assertThat(search("Olga")).containsExactly(7L);
         assertThat(store.<List<Long>>glance(
@@ -53,8 +54,8 @@ class SearchTest extends OnBothStores {
         create(1, "guest:x la la la", "y la la la la");
         create(2, "token:b", "z lb");
 
-        assertThat(new Directory(store).search("l", 2))
-                .extracting(Directory.Listing::id)
+        assertThat(new AccountQueries(store).search("l", 2))
+                .extracting(AccountQueries.Listing::id)
                 .containsExactly(1L, 2L);
     }
 
@@ -63,7 +64,7 @@ class SearchTest extends OnBothStores {
     }
 
     private List<Long> search(String text) throws StoreException {
-        return new Directory(store)
-                .search(text, 9).stream().map(Directory.Listing::id).toList();
+        return new AccountQueries(store)
+                .search(text, 9).stream().map(AccountQueries.Listing::id).toList();
     }
 }

@@ -2,10 +2,10 @@ package dev.plesio.server.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.server.store.Deal;
-import dev.plesio.server.store.Owner;
-import dev.plesio.server.store.Request;
-import dev.plesio.server.store.Result;
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -28,7 +28,7 @@ class SharedStoreTest extends OnBothStores {
 
     @BeforeEach
     void openAgain() throws Exception {
-        other = site.open();
+        other = storeRig.open();
     }
 
     @AfterEach
@@ -39,17 +39,17 @@ class SharedStoreTest extends OnBothStores {
     @Test
     void theSameGoldOrItemIsSpentOnce() throws Exception {
         for (int round = 0; round < ROUNDS; round++) {
-            commit(pay(null, ANN, 1), new Deal.NewItem(ANN, "Sword", new byte[0]));
-            long sword = purse(ANN).items().get(0).id();
+            commit(pay(null, ANN, 1), new StoreTransaction.NewItem(ANN, "Sword", new byte[0]));
+            long sword = inventory(ANN).items().get(0).id();
 
             assertThat(race(
-                            deal("a" + round, 1, null, pay(ANN, BOB, 1)),
-                            deal("b" + round, 1, null, pay(ANN, GUILD, 1))))
+                            transaction("a" + round, 1, null, pay(ANN, BOB, 1)),
+                            transaction("b" + round, 1, null, pay(ANN, GUILD, 1))))
                     .hasOnlyElementsOfTypes(Result.Committed.class, Result.Refused.class)
                     .containsOnlyOnce(new Result.Refused(0, Result.Shortfall.NOT_HELD));
             assertThat(race(
-                            deal("c" + round, 1, null, new Deal.OfItem(ANN, BOB, sword)),
-                            deal("d" + round, 1, null, new Deal.OfItem(ANN, GUILD, sword))))
+                            transaction("c" + round, 1, null, new StoreTransaction.OfItem(ANN, BOB, sword)),
+                            transaction("d" + round, 1, null, new StoreTransaction.OfItem(ANN, GUILD, sword))))
                     .containsOnlyOnce(new Result.Refused(0, Result.Shortfall.NOT_HELD));
         }
         assertThat(gold(BOB) + gold(GUILD)).isEqualTo(ROUNDS);
@@ -60,7 +60,7 @@ class SharedStoreTest extends OnBothStores {
     void oneKeyCommitsOnceEvenForDifferentHolders() throws Exception {
         for (int round = 0; round < ROUNDS; round++) {
             String key = "first kill " + round;
-            assertThat(race(deal(key, 1, null, pay(null, ANN, 1)), deal(key, 2, null, pay(null, BOB, 1))))
+            assertThat(race(transaction(key, 1, null, pay(null, ANN, 1)), transaction(key, 2, null, pay(null, BOB, 1))))
                     .containsOnlyOnce(new Result.Repeated());
         }
         assertThat(gold(ANN) + gold(BOB)).isEqualTo(ROUNDS);
@@ -101,7 +101,7 @@ class SharedStoreTest extends OnBothStores {
     }
 
     @Test
-    void randomTradesLeaveEachHolderWhatItsCommittedDealsAddUpTo() throws Exception {
+    void randomTradesLeaveEachHolderWhatItsCommittedTransactionsAddUpTo() throws Exception {
         int holders = 6;
         long[] expected = LongStream.generate(() -> 100).limit(holders).toArray();
         for (int id = 0; id < holders; id++) {
@@ -128,7 +128,7 @@ class SharedStoreTest extends OnBothStores {
 
     @Test
     void nodesThatStartTogetherOnAnEmptyDatabaseMakeOneStore() throws Exception {
-        try (Site empty = kind.in(folder)) {
+        try (StoreRig empty = kind.in(folder)) {
             List<Database> nodes = together(List.<Callable<Database>>of(empty::open, empty::open, empty::open));
 
             assertThat(nodes)
@@ -148,8 +148,8 @@ class SharedStoreTest extends OnBothStores {
             for (int i = random.nextInt(4); i >= 0; i--) {
                 int[] trade = {random.nextInt(holders), random.nextInt(holders), 1 + random.nextInt(80)};
                 trades.add(trade);
-                Deal.Step step = pay(Owner.character(trade[0]), Owner.character(trade[1]), trade[2]);
-                batch.add(deal(seed + " " + round + " " + i, 1, null, step));
+                StoreTransaction.Step step = pay(Owner.character(trade[0]), Owner.character(trade[1]), trade[2]);
+                batch.add(transaction(seed + " " + round + " " + i, 1, null, step));
             }
             List<Result> results = node.execute(batch);
             assertThat(results).hasOnlyElementsOfTypes(Result.Committed.class, Result.Refused.class);

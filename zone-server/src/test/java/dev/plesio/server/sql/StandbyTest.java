@@ -1,15 +1,15 @@
 package dev.plesio.server.sql;
 
 import static dev.plesio.server.sql.OnBothStores.ANN;
-import static dev.plesio.server.sql.OnBothStores.deal;
 import static dev.plesio.server.sql.OnBothStores.pay;
+import static dev.plesio.server.sql.OnBothStores.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.postgres.TestPostgres;
-import dev.plesio.server.store.Request;
-import dev.plesio.server.store.Result;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -20,13 +20,13 @@ class StandbyTest {
     @Test
     void nodeStaysOnThePrimaryAndNoticesThatAPromotedStandbyLacksItsCommits() throws Exception {
         String url = primary.newDatabase();
-        try (Site direct = new Site(Site.Kind.POSTGRESQL, url)) {
+        try (StoreRig direct = new StoreRig(StoreRig.Kind.POSTGRESQL, url)) {
             direct.open().execute(wages("first", 207));
         }
         try (TestPostgres standby = primary.newStandby();
-                Site both = new Site(
-                        Site.Kind.POSTGRESQL, url.replace(host(primary), host(standby) + "," + host(primary)));
-                Site copy = new Site(Site.Kind.POSTGRESQL, url.replace(host(primary), host(standby)))) {
+                StoreRig both = new StoreRig(
+                        StoreRig.Kind.POSTGRESQL, url.replace(host(primary), host(standby) + "," + host(primary)));
+                StoreRig copy = new StoreRig(StoreRig.Kind.POSTGRESQL, url.replace(host(primary), host(standby)))) {
             Database store = both.openAs(1);
             primary.crash();
             primary.start();
@@ -53,11 +53,11 @@ class StandbyTest {
     }
 
     private static Request wages(String key, long gold) {
-        return deal(key, 1, null, pay(null, ANN, gold));
+        return transaction(key, 1, null, pay(null, ANN, gold));
     }
 
-    private static long gold(Site site) throws Exception {
-        return Inspection.check(site.settings()).stacks().get("gold").held().longValue();
+    private static long gold(StoreRig storeRig) throws Exception {
+        return Inspection.check(storeRig.settings()).stacks().get("gold").held().longValue();
     }
 
     private static String host(TestPostgres server) {

@@ -7,12 +7,15 @@ import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.persistence.store.Inventory;
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.saves.v1.Saves;
-import dev.plesio.server.store.Deal;
-import dev.plesio.server.store.Owner;
-import dev.plesio.server.store.Purse;
-import dev.plesio.server.store.Request;
-import dev.plesio.server.store.Result;
+import dev.plesio.server.sql.accounts.AccountQueries;
+import dev.plesio.server.sql.accounts.CommandLog;
+import dev.plesio.server.sql.inventory.LedgerHistory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +34,7 @@ class StoreCompatibilityTest extends OnBothStores {
     private static final byte[] SECRET = "thirty-two bytes, and no secret.".getBytes(StandardCharsets.UTF_8);
     private static final byte[] SWORD = {0, -1, '\''};
     private static final long RICHES = 5_000_000_000L;
-    private static final Directory.Ban BAN = new Directory.Ban("guest:bob", "it's rude", 3_000);
+    private static final AccountQueries.Ban BAN = new AccountQueries.Ban("guest:bob", "it's rude", 3_000);
     private static final CommandLog.Outcome COMMAND =
             new CommandLog.Outcome("refund-1", "game.Refund", "{\"gold\":1}", 4_000, "::1", null, "{}");
 
@@ -51,23 +54,23 @@ class StoreCompatibilityTest extends OnBothStores {
             first_starts: "dens\"""".formatted(POSE, STATE));
 
     static IntStream formats() {
-        return IntStream.rangeClosed(1, Format.CURRENT);
+        return IntStream.rangeClosed(1, SchemaVersion.CURRENT);
     }
 
     @ParameterizedTest
     @MethodSource("formats")
     void recordedStoreOpensWholeAndPlayGoesOn(int format) throws Exception {
         Path dump = BASELINES.resolve("store-" + format + "." + kind.name().toLowerCase(Locale.ROOT) + ".sql");
-        if (format == Format.CURRENT && Boolean.getBoolean("plesio.record")) {
+        if (format == SchemaVersion.CURRENT && Boolean.getBoolean("plesio.record")) {
             fill();
-            Files.writeString(dump, Dumps.of(kind, site));
+            Files.writeString(dump, Dumps.of(kind, storeRig));
         }
         List<Long> migrations = checksumsOfMigrations();
 
-        site.close();
-        site = kind.in(folder);
-        Dumps.restore(kind, site, dump);
-        store = site.open();
+        storeRig.close();
+        storeRig = kind.in(folder);
+        Dumps.restore(kind, storeRig, dump);
+        store = storeRig.open();
 
         assertThat(checksumsOfMigrations())
                 .as("the checksums of the migrations, which are never edited once released")
@@ -75,13 +78,13 @@ class StoreCompatibilityTest extends OnBothStores {
         assertThat(store.secret()).isEqualTo(SECRET);
         assertAccounts();
         assertSaves();
-        assertValuables();
+        assertInventory();
         assertLedger();
-        assertNewDealsFollowTheOld();
+        assertNewTransactionsFollowTheOld();
     }
 
     private void fill() throws Exception {
-        site.tamper("DELETE FROM store");
+        storeRig.tamper("DELETE FROM store");
         store.write(session -> session.update("INSERT INTO store (id, secret) VALUES (1, ?)", (Object) SECRET));
         store.execute(new Request.Identify("token:ann", "Éa🦉", 1, 100));
         store.execute(new Request.Identify("guest:bob", "bob", 2, 200));
@@ -89,13 +92,17 @@ class StoreCompatibilityTest extends OnBothStores {
         write(ANN, CHARACTER);
         write(GUILD, GROUP, 1L, 2L);
         write(CRYPT, ZONE);
-        Deal.Step sword = new Deal.NewItem(ANN, "game.Sword", SWORD);
-        store.execute(deal("loot", 1, null, pay(null, ANN, RICHES + 30), sword, sword));
-        store.execute(deal("dues", 1, null, pay(ANN, GUILD, 20), pay(ANN, null, 10), new Deal.OfItem(ANN, GUILD, 2)));
-        store.execute(deal("debt", 1, null, pay(BOB, null, 1)));
+        StoreTransaction.Step sword = new StoreTransaction.NewItem(ANN, "game.Sword", SWORD);
+        store.execute(transaction("loot", 1, null, pay(null, ANN, RICHES + 30), sword, sword));
+        store.execute(transaction(
+                "dues", 1, null, pay(ANN, GUILD, 20), pay(ANN, null, 10), new StoreTransaction.OfItem(ANN, GUILD, 2)));
+        store.execute(transaction("debt", 1, null, pay(BOB, null, 1)));
         new CommandLog(store)
-                .settle(COMMAND, deal("refund", 1, null, pay(null, BOB, 1)).deal(), Result::toString);
-        new Directory(store).ban(BAN);
+                .settle(
+                        COMMAND,
+                        transaction("refund", 1, null, pay(null, BOB, 1)).transaction(),
+                        Result::toString);
+        new AccountQueries(store).ban(BAN);
     }
 
     private void write(Owner owner, Message save, Long... members) {
@@ -104,13 +111,14 @@ class StoreCompatibilityTest extends OnBothStores {
     }
 
     private void assertAccounts() throws Exception {
-        Directory directory = new Directory(store);
+        AccountQueries accountQueries = new AccountQueries(store);
         assertThat(store.execute(new Request.ListCharacters("token:ann")))
                 .isEqualTo(new Result.Characters(List.of("Éa🦉", "Alt")));
-        assertThat(directory.character(1)).contains(new Directory.Listing(1, "Éa🦉", "account:ann", 100, null));
+        assertThat(accountQueries.character(1))
+                .contains(new AccountQueries.Listing(1, "Éa🦉", "account:ann", 100, null));
         assertThat(store.execute(new Request.Identify("token:ann", "Alt", 99, 0)))
                 .isEqualTo(new Result.Identified(3));
-        assertThat(directory.bans("", 9)).containsExactly(BAN);
+        assertThat(accountQueries.bans("", 9)).containsExactly(BAN);
         assertThat(store.execute(new Request.Identify("guest:bob", "bob", 99, 0)))
                 .isEqualTo(new Result.Banned(BAN.reason()));
         assertThat(new CommandLog(store).recent(9)).containsExactly(COMMAND);
@@ -124,31 +132,32 @@ class StoreCompatibilityTest extends OnBothStores {
         assertThat(open(BOB, 8).groups()).containsExactly(GUILD);
     }
 
-    private void assertValuables() {
+    private void assertInventory() {
         assertThat(List.of(gold(ANN), gold(GUILD), gold(BOB))).containsExactly(RICHES, 20L, 1L);
-        assertThat(purse(ANN).version()).isEqualTo(2);
-        assertThat(purse(ANN).items())
-                .extracting(Purse.Item::id, Purse.Item::type, Purse.Item::data)
+        assertThat(inventory(ANN).version()).isEqualTo(2);
+        assertThat(inventory(ANN).items())
+                .extracting(Inventory.Item::id, Inventory.Item::type, Inventory.Item::data)
                 .containsExactly(tuple(1L, "game.Sword", SWORD));
-        assertThat(purse(GUILD).items()).extracting(Purse.Item::id).containsExactly(2L);
+        assertThat(inventory(GUILD).items()).extracting(Inventory.Item::id).containsExactly(2L);
     }
 
     private void assertLedger() throws Exception {
-        List<History.Step> dues = List.of(
-                new History.Step("character:1", "group:guild/Owls", "gold", 20, null),
-                new History.Step("character:1", null, "gold", 10, null),
-                new History.Step("character:1", "group:guild/Owls", "game.Sword", 1, 2L));
-        assertThat(new Directory(store).history(1, Long.MAX_VALUE, 9).transactions())
+        List<LedgerHistory.Step> dues = List.of(
+                new LedgerHistory.Step("character:1", "group:guild/Owls", "gold", 20, null),
+                new LedgerHistory.Step("character:1", null, "gold", 10, null),
+                new LedgerHistory.Step("character:1", "group:guild/Owls", "game.Sword", 1, 2L));
+        assertThat(new AccountQueries(store).history(1, Long.MAX_VALUE, 9).transactions())
                 .hasSize(2)
-                .endsWith(new History.Transaction(2, Instant.ofEpochMilli(1_000), "for dues", "dues", dues));
+                .endsWith(new LedgerHistory.Transaction(2, Instant.ofEpochMilli(1_000), "for dues", "dues", dues));
     }
 
-    private void assertNewDealsFollowTheOld() throws Exception {
-        assertThat(store.execute(deal("loot", 2, null, pay(null, ANN, 1)))).isEqualTo(new Result.Repeated());
-        assertThat(store.execute(deal("debt", 1, null, pay(BOB, null, 1))))
+    private void assertNewTransactionsFollowTheOld() throws Exception {
+        assertThat(store.execute(transaction("loot", 2, null, pay(null, ANN, 1))))
+                .isEqualTo(new Result.Repeated());
+        assertThat(store.execute(transaction("debt", 1, null, pay(BOB, null, 1))))
                 .isEqualTo(new Result.Refused(0, Result.Shortfall.NOT_HELD));
-        commit(new Deal.NewItem(ANN, "game.Sword", SWORD));
-        assertThat(purse(ANN).items()).extracting(Purse.Item::id).containsExactly(1L, 3L);
+        commit(new StoreTransaction.NewItem(ANN, "game.Sword", SWORD));
+        assertThat(inventory(ANN).items()).extracting(Inventory.Item::id).containsExactly(1L, 3L);
         assertThat(audit().transactions()).isEqualTo(4);
     }
 

@@ -3,9 +3,10 @@ package dev.plesio.server.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.postgres.TestPostgres;
 import dev.plesio.server.settings.Settings;
-import dev.plesio.server.store.Owner;
+import dev.plesio.server.sql.dialect.SqlDialect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,15 +57,15 @@ class StoredGameTest extends OnBothStores {
 
     @Test
     void storeOfFormatOneIsToldByItsCharactersAndIsNotMigratedForAnotherGame() throws Exception {
-        site.close();
-        site = kind.in(folder);
+        storeRig.close();
+        storeRig = kind.in(folder);
         String dump = "compatibility/store-1." + kind.name().toLowerCase(Locale.ROOT) + ".sql";
-        Dumps.restore(kind, site, Path.of(System.getProperty("plesio.root"), dump));
+        Dumps.restore(kind, storeRig, Path.of(System.getProperty("plesio.root"), dump));
 
         assertThatThrownBy(() -> start(ARENA))
                 .hasMessageContainingAll("[game.Thing]", "store.previous-game=game.Thing");
-        try (Engine engine = Database.engine(site.settings())) {
-            assertThat(Format.of(engine)).isOne();
+        try (SqlDialect dialect = Database.dialect(storeRig.settings())) {
+            assertThat(SchemaVersion.of(dialect)).isOne();
         }
         assertThat(audit().transactions()).isEqualTo(3);
 
@@ -74,11 +75,11 @@ class StoredGameTest extends OnBothStores {
 
     /** As a node does. Returns whether the store was new. */
     private boolean start(StoredGame game, String... assignments) throws Exception {
-        List<String> all = new ArrayList<>(List.of("store.url=", "store.password=", site.assignment()));
+        List<String> all = new ArrayList<>(List.of("store.url=", "store.password=", storeRig.assignment()));
         all.addAll(List.of(assignments));
-        try (Clerk clerk = Clerk.open(Settings.readStore(null, all), game)) {
-            clerk.claimFor(game);
-            return clerk.isNew();
+        try (BatchingStore batchingStore = BatchingStore.open(Settings.readStore(null, all), game)) {
+            batchingStore.claimFor(game);
+            return batchingStore.isNew();
         }
     }
 }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 class IdentityTest {
     @Test
     void certificateIsRefusedOutsideItsTime(@TempDir Path folder) throws Exception {
-        Authority.Pair pair = new Authority(folder).issue("node", Authority.LOOPBACK);
+        TestCa.Pair pair = new TestCa(folder).issue("node", TestCa.LOOPBACK);
         KeyFile certificate = KeyFile.read(pair.certificate());
         KeyFile key = KeyFile.read(pair.key());
 

@@ -3,9 +3,9 @@ package dev.plesio.server.watchdog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.plesio.server.game.Guard;
-import dev.plesio.server.game.RuleLog;
-import dev.plesio.server.game.Supervisor;
+import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.runtime.RuleSandbox;
+import dev.plesio.server.core.rules.runtime.Supervisor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -26,7 +26,7 @@ class WatchdogTest implements RuleLog {
     private final List<Throwable> stops = new CopyOnWriteArrayList<>();
     private final List<Throwable> stuck = new CopyOnWriteArrayList<>();
     private final List<Enum<?>> counted = new CopyOnWriteArrayList<>();
-    private final Guard guard = new Guard(this, counted::add, 50);
+    private final RuleSandbox sandbox = new RuleSandbox(this, counted::add, 50);
     private final ClassLoader game = new ClassLoader(getClass().getClassLoader()) {
         @Override
         protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
@@ -61,40 +61,40 @@ class WatchdogTest implements RuleLog {
     void ruleThatDoesNotReturnIsStoppedWithItsStackAndDoesNotRunAgain(String how) throws Exception {
         putOnProbation();
 
-        assertThat(guard.runUntimed("rule", code(how))).isNull();
-        assertThat(guard.runUntimed("rule", code(how))).isNull();
+        assertThat(sandbox.runUntimed("rule", code(how))).isNull();
+        assertThat(sandbox.runUntimed("rule", code(how))).isNull();
 
-        assertThat(counted).containsExactly(Guard.Fault.RULES_STOPPED, Guard.Fault.RULES_SKIPPED);
+        assertThat(counted).containsExactly(RuleSandbox.Fault.RULES_STOPPED, RuleSandbox.Fault.RULES_SKIPPED);
         assertThat(stops.get(0)).hasMessageContaining("it computed for");
         assertThat(stops.get(0).getStackTrace())
                 .anyMatch(frame -> frame.getClassName().equals(Misbehaving.class.getName()));
         assertThat(Thread.interrupted()).isFalse();
-        assertThat(guard.runUntimed("another", code("table"))).isEqualTo(10);
+        assertThat(sandbox.runUntimed("another", code("table"))).isEqualTo(10);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"hoarding", "huge array", "huge grid", "huge cube", "huge list", "huge text"})
     void ruleThatEatsMemoryIsStoppedBeforeTheHeapIsFull(String how) throws Exception {
-        assertThat(guard.runUntimed("rule", code(how))).isNull();
+        assertThat(sandbox.runUntimed("rule", code(how))).isNull();
 
         assertThat(stops).singleElement().satisfies(stop -> assertThat(stop).hasMessageContaining("MiB"));
     }
 
     @Test
     void garbageIsNotHeldAgainstARule() throws Exception {
-        assertThat(guard.runUntimed("rule", code("garbage"))).isNotNull();
+        assertThat(sandbox.runUntimed("rule", code("garbage"))).isNotNull();
     }
 
     @Test
     void checkpointsChangeNoResult() throws Exception {
-        assertThat(guard.runUntimed("rule", code("honest"))).isEqualTo(new Misbehaving("honest").call());
+        assertThat(sandbox.runUntimed("rule", code("honest"))).isEqualTo(new Misbehaving("honest").call());
     }
 
     @Test
     void ruleWithoutCheckpointsOnItsWayIsNamedAndSuspendedWhileItHoldsItsThread() {
         putOnProbation();
         Semaphore never = new Semaphore(0);
-        CompletableFuture<Object> result = CompletableFuture.supplyAsync(() -> guard.runUntimed("rule", () -> {
+        CompletableFuture<Object> result = CompletableFuture.supplyAsync(() -> sandbox.runUntimed("rule", () -> {
             never.acquireUninterruptibly();
             return "late";
         }));
@@ -102,7 +102,7 @@ class WatchdogTest implements RuleLog {
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> supervisor.suspensions().size() == 2);
         assertThat(stuck).hasSize(1);
-        assertThat(guard.runUntimed("rule", () -> "again")).isNull();
+        assertThat(sandbox.runUntimed("rule", () -> "again")).isNull();
 
         never.release();
         assertThat(result.join()).isNull();
@@ -112,12 +112,12 @@ class WatchdogTest implements RuleLog {
     void loginMayWaitForLongerThanARule() {
         putOnProbation();
         Callable<Object> outlastsARule = () -> CompletableFuture.supplyAsync(() -> {
-                    guard.runUntimed("rule", new CompletableFuture<>()::get);
+                    sandbox.runUntimed("rule", new CompletableFuture<>()::get);
                     return "waited";
                 })
                 .get();
 
-        assertThat(guard.runRequest("rule", "the account ann", outlastsARule)).isEqualTo("waited");
+        assertThat(sandbox.runRequest("rule", "the account ann", outlastsARule)).isEqualTo("waited");
         assertThat(stops).hasSize(1);
     }
 

@@ -6,16 +6,16 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
-import dev.plesio.protocol.wire.Motions;
-import dev.plesio.protocol.wire.Welcomes;
+import dev.plesio.protocol.wire.MotionCodec;
+import dev.plesio.protocol.wire.WelcomeCodec;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 
 /** A player that keeps its clock, answers pings and sends its turns, and skips all that it is told of others. */
-final class PlesioBot implements Dialect.Puppet, BareSocket.Reader {
-    private final PlesioDialect dialect;
-    private final Seat seat;
+final class PlesioBot implements ProtocolDriver.LoadPlayer, BareSocket.Reader {
+    private final PlesioDriver dialect;
+    private final PlayerSlot slot;
     private final BareSocket socket;
 
     private long timeModifiedMs;
@@ -23,18 +23,18 @@ final class PlesioBot implements Dialect.Puppet, BareSocket.Reader {
     private long lastCommand;
     private long echo;
 
-    PlesioBot(PlesioDialect dialect, Seat seat, URI url) {
+    PlesioBot(PlesioDriver dialect, PlayerSlot slot, URI url) {
         this.dialect = dialect;
-        this.seat = seat;
-        this.socket = seat.connect(url, this);
+        this.slot = slot;
+        this.socket = slot.connect(url, this);
     }
 
     @Override
     public void opened() {
         send(ClientFrame.newBuilder()
                 .setHello(Wire.Hello.newBuilder()
-                        .setVersion(Welcomes.PROTOCOL_VERSION)
-                        .setGuestName(dialect.nameOf(seat))));
+                        .setVersion(WelcomeCodec.PROTOCOL_VERSION)
+                        .setGuestName(dialect.nameOf(slot))));
     }
 
     @Override
@@ -53,17 +53,17 @@ final class PlesioBot implements Dialect.Puppet, BareSocket.Reader {
                             .setClientTimeMs(Math.floorDiv(System.nanoTime(), 1_000_000))));
         }
         if (frame.hasWelcome()) {
-            Wire.Vector spawn = Motions.writePosition(seat.walker.spawn().plus(dialect.origin));
+            Wire.Vector spawn = MotionCodec.writePosition(slot.walker.spawn().plus(dialect.origin));
             send(ClientFrame.newBuilder().setEnter(Wire.Enter.newBuilder().setPosition(spawn)));
         }
         if (frame.hasEntered()) {
             enter(frame.getEntered());
         }
         if (frame.hasCorrection()) {
-            Motion motion = Motions.read(frame.getCorrection().getMotion());
+            Motion motion = MotionCodec.read(frame.getCorrection().getMotion());
             echo = frame.getCorrection().getNumber();
             lastStampMs = motion.timeMs();
-            seat.corrected(motion.position().minus(dialect.origin));
+            slot.corrected(motion.position().minus(dialect.origin));
         }
     }
 
@@ -75,7 +75,7 @@ final class PlesioBot implements Dialect.Puppet, BareSocket.Reader {
                 .addCommands(Wire.Command.newBuilder()
                         .setNumber(++lastCommand)
                         .setMove(Wire.Move.newBuilder()
-                                .setMotion(Motions.write(motion))
+                                .setMotion(MotionCodec.write(motion))
                                 .setEcho(echo))));
     }
 
@@ -88,8 +88,8 @@ final class PlesioBot implements Dialect.Puppet, BareSocket.Reader {
         lastCommand = entered.getSettled();
         echo = entered.getCorrection();
         lastStampMs = entered.getMotion().getTimeMs();
-        dialect.numbers.put(entered.getId(), seat.walker.number);
-        seat.entered();
+        dialect.numbers.put(entered.getId(), slot.walker.number);
+        slot.entered();
     }
 
     /** Whether a frame has any of the fields from the clock's offset to the correction. */

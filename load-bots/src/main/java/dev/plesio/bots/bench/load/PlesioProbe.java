@@ -15,12 +15,12 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** A player on the client library. A move has arrived when the library has made it a replica's. */
-final class PlesioProbe implements Dialect.Puppet, Listener {
+final class PlesioProbe implements ProtocolDriver.LoadPlayer, Listener {
     /** The wire rounds positions down to centimetres. */
     private static final double ROUNDING_M = 0.03;
 
-    private final PlesioDialect dialect;
-    private final Seat seat;
+    private final PlesioDriver dialect;
+    private final PlayerSlot slot;
     private final int probe;
     private final Scorer scorer;
     private final Client client;
@@ -28,13 +28,13 @@ final class PlesioProbe implements Dialect.Puppet, Listener {
     /** Those that came into view before their own bot had learnt its id. */
     private final Set<Replica> strangers = new LinkedHashSet<>();
 
-    PlesioProbe(PlesioDialect dialect, Seat seat, Transport transport, int probe, Scorer scorer) {
+    PlesioProbe(PlesioDriver dialect, PlayerSlot slot, Transport transport, int probe, Scorer scorer) {
         this.dialect = dialect;
-        this.seat = seat;
+        this.slot = slot;
         this.probe = probe;
         this.scorer = scorer;
-        Login login = Login.guest(dialect.nameOf(seat))
-                .spawnAt(seat.walker.spawn().plus(dialect.origin))
+        Login login = Login.guest(dialect.nameOf(slot))
+                .spawnAt(slot.walker.spawn().plus(dialect.origin))
                 .resumeFor(Duration.ZERO);
         this.client = Client.connect(transport, login, this);
     }
@@ -43,7 +43,7 @@ final class PlesioProbe implements Dialect.Puppet, Listener {
         client.update();
         strangers.removeIf(this::report);
         client.avatar().ifPresent(avatar -> {
-            Leg leg = seat.walker.leg();
+            Leg leg = slot.walker.leg();
             avatar.moveTo(leg.positionAt(client.frameNanos()).plus(dialect.origin), leg.velocity());
         });
     }
@@ -59,8 +59,8 @@ final class PlesioProbe implements Dialect.Puppet, Listener {
 
     @Override
     public void onEntered(Avatar avatar) {
-        dialect.numbers.put(avatar.id(), seat.walker.number);
-        seat.entered();
+        dialect.numbers.put(avatar.id(), slot.walker.number);
+        slot.entered();
     }
 
     @Override
@@ -79,24 +79,24 @@ final class PlesioProbe implements Dialect.Puppet, Listener {
     public void onVanished(Replica replica) {
         strangers.remove(replica);
         int number = dialect.numbers.get(replica.id());
-        if (number != PlesioDialect.UNKNOWN) {
+        if (number != PlesioDriver.UNKNOWN) {
             scorer.lost(probe, number);
         }
     }
 
     @Override
     public void onCorrected(Avatar avatar, Refusal reason) {
-        seat.corrected(avatar.position().minus(dialect.origin));
+        slot.corrected(avatar.position().minus(dialect.origin));
     }
 
     @Override
     public void onDisconnected(Disconnect cause) {
-        seat.closed();
+        slot.closed();
     }
 
     private boolean report(Replica replica) {
         int number = dialect.numbers.get(replica.id());
-        if (number == PlesioDialect.UNKNOWN) {
+        if (number == PlesioDriver.UNKNOWN) {
             return false;
         }
         Motion motion = replica.motion();

@@ -1,0 +1,164 @@
+package dev.plesio.cli.bots;
+
+import dev.plesio.bots.cheat.Cheat;
+import dev.plesio.bots.plan.Behaviour;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.plan.PlanException;
+import dev.plesio.bots.plan.SyncMode;
+import dev.plesio.bots.trace.TraceException;
+import dev.plesio.bots.trace.TraceReader;
+import dev.plesio.cli.options.BadInput;
+import dev.plesio.cli.options.DelayOption;
+import dev.plesio.cli.options.DurationOption;
+import dev.plesio.cli.options.SettingsOptions;
+import dev.plesio.client.net.Trust;
+import dev.plesio.server.settings.Settings;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The options of every command that runs bots. How many, for how long and where are left to the command. */
+public final class BotOptions {
+    @Option(
+            names = "--ramp",
+            paramLabel = "TIME",
+            converter = DurationOption.class,
+            description = "The time over which the bots join. Default: 100 a second, from 2s to 30s; for chaos, 12s.")
+    public @Nullable Duration ramp;
+
+    @Option(
+            names = "--behaviour",
+            paramLabel = "NAME",
+            description = "How the bots move: wander (the default), route, crowd or border.")
+    @Nullable
+    Behaviour behaviour;
+
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            description = "Replay a CSV file of t,id,x,y with one bot per id, by default to its end.")
+    public @Nullable Path trace;
+
+    @Option(
+            names = "--sync",
+            paramLabel = "MODE",
+            description = "How the bots keep in step: predictive (the default), verified, adaptive or mesh.")
+    public SyncMode sync = SyncMode.PREDICTIVE;
+
+    @Option(names = "--block-udp", description = "With --sync mesh, lose every packet between peers.")
+    boolean blockUdp;
+
+    @Option(
+            names = "--latency",
+            paramLabel = "MS",
+            converter = DelayOption.class,
+            description = "Delay every frame by this much, each way.")
+    int latencyMs;
+
+    @Option(
+            names = "--jitter",
+            paramLabel = "MS",
+            converter = DelayOption.class,
+            description = "Vary that delay by up to this much, up or down.")
+    int jitterMs;
+
+    @Option(
+            names = "--cheat",
+            paramLabel = "KIND",
+            description = "Have one bot in ten cheat: speed, teleport, wall, clock or backdate.")
+    @Nullable
+    Cheat cheat;
+
+    @Option(
+            names = "--churn",
+            paramLabel = "TIME",
+            converter = DurationOption.class,
+            description = "Have each bot log out after this long on average, and log in again. Default: they stay.")
+    @Nullable
+    Duration churn;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Fixes the bots' paths and choices. Default: 1.")
+    long seed = 1;
+
+    @Option(
+            names = "--name-prefix",
+            paramLabel = "TEXT",
+            description = "The bots log in as TEXT-0, TEXT-1 and so on. Runs that share a server each need their own."
+                    + " Default: " + Plan.DEFAULT_NAME_PREFIX + ".")
+    String namePrefix = Plan.DEFAULT_NAME_PREFIX;
+
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE",
+            description = "For wss://, trust only the authorities in this PEM file. Default: the public ones.")
+    @Nullable
+    Path ca;
+
+    @Option(names = "--report", paramLabel = "FILE.html", description = "Also write the report as a page with plots.")
+    @Nullable
+    Path report;
+
+    @Option(names = "--json", description = "Print the report as one JSON object.")
+    boolean json;
+
+    /** Where the report goes. A file that cannot be written is refused here, so call this before starting anything. */
+    public BotConsole console(CommandLine command) {
+        return new BotConsole(command, json, ReportFile.checked(report, trace));
+    }
+
+    /**
+     * The plan that these options describe. A null count or duration was not given: a trace then decides it, and
+     * without one there are {@code defaultCount} bots, which run until stopped. The settings give the game and the key.
+     */
+    public Plan plan(
+            List<URI> urls,
+            @Nullable Integer count,
+            int defaultCount,
+            @Nullable Duration duration,
+            SettingsOptions settings,
+            List<String> assignments) {
+        try {
+            return Plan.builder()
+                    .urls(urls)
+                    .trust(trust())
+                    .count(count == null && trace == null ? Integer.valueOf(defaultCount) : count)
+                    .duration(duration)
+                    .ramp(ramp)
+                    .behaviour(behaviour)
+                    .trace(trace == null ? null : TraceReader.read(trace))
+                    .scripts(settings.botScripts(assignments))
+                    .namePrefix(namePrefix)
+                    .signer(SettingsOptions.checked(() -> Settings.readSigner(settings.file, assignments))
+                            .orElse(null))
+                    .sync(sync)
+                    .blockUdp(blockUdp)
+                    .latency(Duration.ofMillis(latencyMs))
+                    .jitter(Duration.ofMillis(jitterMs))
+                    .cheat(cheat)
+                    .churn(churn)
+                    .seed(seed)
+                    .build();
+        } catch (PlanException | TraceException e) {
+            throw new BadInput(e);
+        }
+    }
+
+    private Trust trust() {
+        try {
+            return ca == null ? Trust.system() : Trust.only(ca);
+        } catch (NoSuchFileException e) {
+            throw new BadInput("--ca " + ca + " does not exist");
+        } catch (AccessDeniedException e) {
+            throw new BadInput("--ca " + ca + " may not be read by this user");
+        } catch (IOException e) {
+            throw new BadInput("cannot use --ca " + ca + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.plesio.cli.bots;
+
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.cli.options.BadInput;
+import dev.plesio.cli.options.DurationOption;
+import dev.plesio.cli.options.SettingsOptions;
+import dev.plesio.cli.options.UrlOption;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.network.Endpoint;
+import dev.plesio.server.settings.network.NetworkSettings;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code plesio bots}. */
+@Command(
+        name = "bots",
+        description = "Loads a running server with bots, and reports what they saw.",
+        sortOptions = false,
+        footer = {"%nExample:", "  plesio bots --count 200 --duration 30s --behaviour border --latency 150 --jitter 50"
+        })
+public final class BotsCommand implements Callable<Integer> {
+    private static final int DEFAULT_COUNT = 100;
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            split = ",",
+            converter = UrlOption.class,
+            description =
+                    "The servers, which the bots take in turn. Default: gateway.host and gateway.port of the settings, "
+                            + Plan.DEFAULT_URL + ".")
+    @Nullable
+    List<URI> urls;
+
+    @Option(names = "--count", paramLabel = "N", description = "How many bots. Default: " + DEFAULT_COUNT + ".")
+    @Nullable
+    Integer count;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            converter = DurationOption.class,
+            description = "How long to run after the ramp, such as 30s or 5m. Default: until Ctrl-C.")
+    @Nullable
+    Duration duration;
+
+    @Mixin
+    BotOptions bots = new BotOptions();
+
+    @Option(
+            names = "--game",
+            paramLabel = "NAME_OR_JAR",
+            description = "The game whose script the bots play: a jar, arena (the default), or none to only walk.")
+    @Nullable
+    String game;
+
+    @Mixin
+    SettingsOptions settings = new SettingsOptions();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        List<String> assignments = new ArrayList<>(settings.assignments);
+        if (game != null) {
+            assignments.add("game=" + game);
+        }
+        NetworkSettings network = SettingsOptions.checked(() -> Settings.readNetwork(settings.file, assignments));
+        if (settings.file != null || !assignments.isEmpty()) {
+            // Bots learn the world from the server, so this only refuses what the server would.
+            SettingsOptions.checked(() -> Settings.readWorld(settings.file, assignments));
+        }
+        if (bots.trace != null) {
+            settings.addDefault(assignments, "game", "none");
+        }
+        List<URI> servers = urls == null ? List.of(playUrl(network.scheme(), network.gateway())) : urls;
+        BotConsole console = bots.console(spec.commandLine());
+        return console.run(bots.plan(servers, count, DEFAULT_COUNT, duration, settings, assignments));
+    }
+
+    /** A gateway that listens on every address is reached on loopback. */
+    static URI playUrl(String scheme, Endpoint gateway) {
+        if (gateway.port() == 0) {
+            throw new BadInput("gateway.port is 0, which does not say where the server is. Give --url");
+        }
+        String host = gateway.host().equals("0.0.0.0") ? "127.0.0.1" : gateway.host();
+        try {
+            return new URI(
+                    scheme, null, host.matches("[0:]*:[0:]*") ? "::1" : host, gateway.port(), "/play", null, null);
+        } catch (URISyntaxException e) {
+            throw new BadInput("gateway.host must be an IP address or a host name, but is \"" + host + "\"");
+        }
+    }
+}

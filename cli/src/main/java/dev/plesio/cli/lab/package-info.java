@@ -1,0 +1,7 @@
+/**
+ * {@code plesio lab}.
+ */
+@NullMarked
+package dev.plesio.cli.lab;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package dev.plesio.cli.options;
+
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.network.NetworkSettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that describe a node. Each is a short way to give one setting. */
+public final class ServerOptions {
+    @Mixin
+    public SettingsOptions settings = new SettingsOptions();
+
+    @Option(
+            names = "--map",
+            paramLabel = "FILE",
+            description = "A Tiled or Moving AI map to start on (default: the game's own, or the built-in one).")
+    @Nullable
+    Path map;
+
+    @Option(names = "--first-tile-walkable", description = "A tileset's first tile leaves a collision layer open.")
+    boolean firstTileWalkable;
+
+    @Option(
+            names = "--game",
+            paramLabel = "NAME_OR_JAR",
+            description = "A game's jar, arena (the default without a map or size), or none: movement without rules.")
+    @Nullable
+    String game;
+
+    @Mixin
+    StoreOptions store = new StoreOptions();
+
+    @Option(names = "--port", paramLabel = "PORT", description = "For clients (default: 7777; 0 takes any).")
+    @Nullable
+    Integer port;
+
+    @Option(names = "--admin-port", paramLabel = "PORT", description = "For the console and /metrics (default: 7778).")
+    @Nullable
+    Integer adminPort;
+
+    @Option(names = "--cluster-port", paramLabel = "PORT", description = "For other nodes (default: 7355).")
+    @Nullable
+    Integer clusterPort;
+
+    @Option(
+            names = "--join",
+            paramLabel = "HOST:PORT",
+            split = ",",
+            description = "Cluster ports of nodes to join (default: start a new cluster).")
+    List<String> join = new ArrayList<>();
+
+    /** Everything that was given besides the file, as settings. */
+    public List<String> assignments() {
+        List<String> all = new ArrayList<>(settings.assignments);
+        add(all, "world.map", map);
+        add(all, "world.first-tile-walkable", firstTileWalkable ? true : null);
+        add(all, "game", game);
+        all.addAll(store.assignments());
+        add(all, "gateway.port", port);
+        add(all, "admin.port", adminPort);
+        add(all, "cluster.port", clusterPort);
+        add(all, "cluster.join", join.isEmpty() ? null : String.join(",", join));
+        return all;
+    }
+
+    /** Checks the settings, and reads the maps. */
+    public Settings read(List<String> assignments, boolean showWarnings) {
+        Settings read = SettingsOptions.checked(() -> Settings.read(settings.file, assignments));
+        if (showWarnings) {
+            read.warnings().forEach(warning -> System.err.println("plesio: warning: " + warning));
+        }
+        return read;
+    }
+
+    public static NetworkSettings usualNetwork() {
+        return SettingsOptions.checked(() -> Settings.readNetwork(null, List.of()));
+    }
+
+    private static void add(List<String> assignments, String key, @Nullable Object value) {
+        if (value != null) {
+            assignments.add(key + "=" + value);
+        }
+    }
+}

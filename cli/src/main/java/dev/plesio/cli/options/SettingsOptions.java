@@ -1,0 +1,48 @@
+package dev.plesio.cli.options;
+
+import dev.plesio.client.bot.BotScript;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.SettingsException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options through which any setting can be given. */
+public final class SettingsOptions {
+    @Option(names = "--config", paramLabel = "FILE", description = "A settings file in HOCON; see config/.")
+    public @Nullable Path file;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "One setting, such as world.max-speed=8. Repeatable, and wins over --config.")
+    public List<String> assignments = new ArrayList<>();
+
+    public interface Reading<T> {
+        T read() throws SettingsException;
+    }
+
+    /** Adds a command's own default to the assignments, unless they or the file set that key. */
+    public void addDefault(List<String> all, String key, String value) {
+        if (!checked(() -> Settings.isGiven(file, all, key))) {
+            all.add(key + "=" + value);
+        }
+    }
+
+    /** What the game of these assignments has its bots do. */
+    public List<Supplier<BotScript>> botScripts(List<String> all) {
+        return checked(() -> Settings.readGame(file, all).provided(BotScript.class));
+    }
+
+    /** Reads something from the settings, and ends the command if they are wrong. */
+    public static <T> T checked(Reading<T> reading) {
+        try {
+            return reading.read();
+        } catch (SettingsException e) {
+            throw new BadInput(e);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package dev.plesio.cli.server;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.cli.Main;
+import dev.plesio.cli.cluster.ScratchFolder;
+import dev.plesio.cli.options.BadInput;
+import dev.plesio.cli.options.ServerOptions;
+import dev.plesio.server.node.Node;
+import dev.plesio.server.node.StartException;
+import dev.plesio.server.settings.Settings;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code plesio server}. */
+@Command(
+        name = "server",
+        description = "Runs one node, until Ctrl-C.",
+        sortOptions = false,
+        footer = {
+            "%nExample, a cluster of two:",
+            "  plesio server --map town.tmx",
+            "  plesio server --map town.tmx --port 7787 --admin-port 7788 --cluster-port 7356 \\",
+            "      --join 127.0.0.1:7355"
+        })
+public final class ServerCommand implements Callable<Integer> {
+    /** Ctrl-C reaches a parent and its nodes at once, and the parent needs the nodes until it has its report. */
+    private static final Duration PARENT_GRACE = Duration.ofSeconds(5);
+
+    @Mixin
+    ServerOptions options = new ServerOptions();
+
+    @Option(names = "--json", description = "Once the node is ready, print its addresses as one JSON object.")
+    boolean json;
+
+    /** The first line of input is then a JSON list of settings, which may hold secrets that a command line would show. */
+    @Option(names = "--child", hidden = true)
+    boolean child;
+
+    /** The data folder of a child whose parent keeps nothing. */
+    @Option(names = "--scratch", hidden = true)
+    @Nullable
+    Path scratch;
+
+    private volatile @Nullable Node bound;
+    private boolean lossReported;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (child) {
+            options.settings.assignments.addAll(listenToParent());
+        }
+        List<String> assignments = new ArrayList<>(options.assignments());
+        try {
+            OptionalInt status = serve(assignments, true);
+            while (status.isEmpty()) {
+                System.err.println("plesio: the store has gone back, so this node starts again from what it has");
+                status = serve(assignments, false);
+            }
+            return status.getAsInt();
+        } catch (StartException e) {
+            throw new BadInput(e);
+        }
+    }
+
+    /** Runs a node until it ends, and gives the exit status. Gives none if another is to start, and adds what that needs. */
+    private OptionalInt serve(List<String> assignments, boolean first) throws StartException, InterruptedException {
+        Settings settings = options.read(assignments, first && !child);
+        try (Node node = Node.bind(settings)) {
+            bound = node;
+            Thread stopper = new Thread(() -> stop(node), "plesio-stop");
+            Runtime.getRuntime().addShutdownHook(stopper);
+            try {
+                if (!settings.network().join().isEmpty() && !child) {
+                    System.err.println("plesio: joining " + settings.network().join());
+                }
+                node.join();
+                if (first) {
+                    announce(node);
+                }
+                // Clients must find it where it was. All nodes start anew, and find each other on the store's roster.
+                List<String> again = List.of(
+                        "gateway.port=" + node.playUrl().getPort(),
+                        "admin.port=" + node.adminUrl().getPort(),
+                        "cluster.join=");
+                if (node.awaitEnd()) {
+                    return OptionalInt.of(close(node));
+                } else if (node.hasStoreGoneBack()) {
+                    assignments.addAll(again);
+                    return OptionalInt.empty();
+                }
+                System.err.println(
+                        "plesio: the cluster has removed this node, which it could not reach or which was cut off");
+                return OptionalInt.of(Main.FAILED);
+            } finally {
+                withdraw(stopper);
+            }
+        }
+    }
+
+    private void announce(Node node) {
+        if (json) {
+            ObjectNode ready = new ObjectMapper()
+                    .createObjectNode()
+                    .put("play_url", node.playUrl().toString())
+                    .put("admin_url", node.adminUrl().toString())
+                    .put("cluster_address", node.clusterAddress().toString());
+            ready.putObject("game").put("name", node.gameName()).put("version", node.gameVersion());
+            ready.putObject("store").put("location", node.storeName()).put("new", node.isStoreNew());
+            System.out.println(ready);
+        } else {
+            System.out.printf(
+                    "Ready.%n  game     %s, version %d%n  store    %s (%s)%n  play at  %s%n  console  %s/%n"
+                            + "  clients  %s%n  cluster  %s%n",
+                    node.gameName(),
+                    node.gameVersion(),
+                    node.storeName(),
+                    node.isStoreNew() ? "new" : "existing",
+                    Node.pageAt(node.playUrl()),
+                    node.adminUrl(),
+                    node.playUrl(),
+                    node.clusterAddress());
+            Node.lackOfPages().ifPresent(System.err::println);
+        }
+    }
+
+    /** Returns the exit status, which is zero only if the stop has lost nothing. Of several callers, one says what it has. */
+    private synchronized int close(Node node) {
+        node.close();
+        if (node.loss().isPresent() && !lossReported) {
+            lossReported = true;
+            System.err.println("plesio: stopped, but not everything is saved: "
+                    + node.loss().get());
+        }
+        return node.loss().isPresent() ? Main.FAILED : 0;
+    }
+
+    /** Once the JVM is shutting down, only halting can give the exit status. */
+    private void stop(Node node) {
+        if (child) {
+            LockSupport.parkNanos(PARENT_GRACE.toNanos());
+        } else {
+            System.err.println("plesio: stopping");
+        }
+        Runtime.getRuntime().halt(close(node));
+    }
+
+    private static void withdraw(Thread stopper) throws InterruptedException {
+        try {
+            Runtime.getRuntime().removeShutdownHook(stopper);
+        } catch (IllegalStateException shuttingDown) {
+            Thread.currentThread().join();
+        }
+    }
+
+    /** Returns the parent's settings. However the parent ends, the pipe that it holds closes, and this node ends too. */
+    private List<String> listenToParent() {
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        try {
+            String line = Objects.requireNonNullElse(input.readLine(), "[]");
+            Thread watcher = new Thread(() -> endWith(input), "plesio-parent-watch");
+            watcher.setDaemon(true);
+            watcher.start();
+            return List.of(new ObjectMapper().readValue(line, String[].class));
+        } catch (IOException e) {
+            throw new BadInput("cannot read the settings from the parent process");
+        }
+    }
+
+    /**
+     * Unless the parent asks this one node to leave, its whole cluster ends with it. Then only saves that are kept and
+     * stop hooks are worth an orderly stop.
+     */
+    private void endWith(BufferedReader parent) {
+        String order = null;
+        try {
+            order = parent.readLine();
+        } catch (IOException e) {
+            System.err.println("plesio: lost the parent process: " + e.getMessage());
+        }
+        Node node = bound;
+        int status = 0;
+        if (node != null && (LocalCluster.LEAVE.equals(order) || scratch == null || node.hasStopHooks())) {
+            status = close(node);
+        }
+        if (order == null && scratch != null) {
+            ScratchFolder.remove(scratch.toFile());
+        }
+        Runtime.getRuntime().halt(status);
+    }
+}

@@ -1,0 +1,7 @@
+/**
+ * {@code plesio server}.
+ */
+@NullMarked
+package dev.plesio.cli.server;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,49 @@
+package dev.plesio.cli.store;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.plesio.cli.options.BadInput;
+import dev.plesio.server.sql.Inspection;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code plesio store backup}. */
+@Command(
+        name = "backup",
+        description = "Copies a SQLite store as it is at one moment. For PostgreSQL, use pg_dump.",
+        sortOptions = false,
+        footer = {"%nExample:", "  plesio store backup backups/monday --data plesio-data"})
+final class StoreBackupCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FOLDER", description = "Where the copy goes. It is then a folder that --data takes.")
+    Path folder = Path.of("");
+
+    @Mixin
+    StoreCommand.Options options = new StoreCommand.Options();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        if (folder.toString().isBlank()) {
+            throw new BadInput("FOLDER is empty");
+        }
+        long bytes = options.ask(store -> Inspection.backUp(store, folder));
+        spec.commandLine()
+                .getOut()
+                .println(
+                        options.json
+                                ? JsonNodeFactory.instance
+                                        .objectNode()
+                                        .put("folder", folder.toString())
+                                        .put("bytes", bytes)
+                                        .toString()
+                                : "Backed up " + bytes + " bytes to " + folder);
+        return 0;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.plesio.cli.store;
+
+import dev.plesio.cli.options.BadInput;
+import dev.plesio.cli.options.SettingsOptions;
+import dev.plesio.cli.options.StoreOptions;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.StoreSettings;
+import dev.plesio.server.sql.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code plesio store}. */
+@Command(
+        name = "store",
+        description = "Checks, reads or backs up a store, also while nodes run. It never changes one.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {StoreCheckCommand.class, StoreLedgerCommand.class, StoreBackupCommand.class},
+        footer = {"%nExample:", "  plesio store check --data plesio-data"})
+public final class StoreCommand {
+    interface Question<T> {
+        T ask(StoreSettings store) throws StoreException;
+    }
+
+    /** The options that its commands share. */
+    static final class Options {
+        @Mixin
+        StoreOptions store = new StoreOptions();
+
+        @Mixin
+        SettingsOptions settings = new SettingsOptions();
+
+        @Option(names = "--json", description = "Print one JSON object.")
+        boolean json;
+
+        <T> T ask(Question<T> question) {
+            List<String> assignments = new ArrayList<>(settings.assignments);
+            assignments.addAll(store.assignments());
+            try {
+                return question.ask(SettingsOptions.checked(() -> Settings.readStore(settings.file, assignments)));
+            } catch (StoreException e) {
+                throw new BadInput(printable(String.valueOf(e.getMessage())));
+            }
+        }
+    }
+
+    /** Players choose names, and a terminal must not obey them. */
+    static String printable(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]", "?");
+    }
+}

@@ -1,0 +1,93 @@
+package dev.plesio.cli.store;
+
+import static dev.plesio.cli.store.StoreCommand.printable;
+
+import dev.plesio.cli.options.BadInput;
+import dev.plesio.server.sql.Inspection;
+import dev.plesio.server.sql.inventory.LedgerHistory;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code plesio store ledger}. */
+@Command(
+        name = "ledger",
+        description = "Shows what a holder has, and its last transactions.",
+        sortOptions = false,
+        footer = {"%nExample:", "  plesio store ledger account:ann --limit 20"})
+final class StoreLedgerCommand implements Callable<Integer> {
+    private static final int MAX_LIMIT = 10_000;
+
+    @Parameters(
+            paramLabel = "HOLDER",
+            description = "character:ID or group:KIND/NAME; account:NAME or guest:NAME for its only character;"
+                    + " or item:ID for the way of an item.")
+    String holder = "";
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many transactions. Default: 100.")
+    int limit = 100;
+
+    @Option(names = "--before", paramLabel = "ID", description = "Only those before the transaction with this id.")
+    long before = Long.MAX_VALUE;
+
+    @Mixin
+    StoreCommand.Options options = new StoreCommand.Options();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw new BadInput("--limit must be from 1 to " + MAX_LIMIT + ". Go further back with --before");
+        }
+        LedgerHistory history = options.ask(store -> Inspection.history(store, holder, before, limit));
+        PrintWriter out = spec.commandLine().getOut();
+        if (options.json) {
+            out.println(history.toJson());
+        } else {
+            lines(history).forEach(line -> out.println(printable(line)));
+        }
+        out.flush();
+        return 0;
+    }
+
+    private static List<String> lines(LedgerHistory history) {
+        List<String> lines = new ArrayList<>();
+        if (history.more()) {
+            lines.add("For older transactions, add --before "
+                    + history.transactions().get(0).id());
+        }
+        for (LedgerHistory.Transaction transaction : history.transactions()) {
+            lines.add("#" + transaction.id() + "  " + transaction.time() + "  " + transaction.reason());
+            transaction.steps().forEach(step -> lines.add("  " + describe(step)));
+        }
+        if (!history.holder().startsWith("item:")) {
+            boolean empty = history.stacks().isEmpty() && history.items().isEmpty();
+            lines.add(history.holder() + (empty ? " holds nothing" : " holds"));
+            history.stacks().forEach((name, count) -> lines.add("  " + count + " " + name));
+            history.items().forEach((id, type) -> lines.add("  " + item(id, type)));
+        }
+        return lines;
+    }
+
+    private static String describe(LedgerHistory.Step step) {
+        String what = step.item() == null ? step.count() + " " + step.name() : item(step.item(), step.name());
+        if (step.from() == null) {
+            return what + " minted for " + step.to();
+        }
+        return what + (step.to() == null ? " burnt from " + step.from() : " from " + step.from() + " to " + step.to());
+    }
+
+    private static String item(long id, String type) {
+        return "item:" + id + " (" + type + ")";
+    }
+}

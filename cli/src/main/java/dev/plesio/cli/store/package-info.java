@@ -1,0 +1,7 @@
+/**
+ * {@code plesio store} and its subcommands.
+ */
+@NullMarked
+package dev.plesio.cli.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package dev.plesio.bots.bench.load;
+
+import dev.plesio.protocol.terrain.Vec3;
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+
+/** One player's place in a load: its walker, and its present connection. */
+public final class PlayerSlot {
+    final Walker walker;
+    private final LoadGenerator generator;
+
+    ProtocolDriver.@Nullable LoadPlayer loadPlayer;
+    long retryNs;
+    private boolean gone;
+
+    PlayerSlot(Walker walker, LoadGenerator generator) {
+        this.walker = walker;
+        this.generator = generator;
+    }
+
+    BareSocket connect(URI url, BareSocket.Reader reader) {
+        return generator.sockets.open(url, walker.number, reader, this::closed);
+    }
+
+    void entered() {
+        walker.enter(System.nanoTime());
+        generator.entered(this);
+    }
+
+    void corrected(Vec3 position) {
+        walker.pullBack(position);
+        generator.corrected();
+    }
+
+    /** A login that fails is tried again, but a player that is dropped stays away. */
+    void closed() {
+        loadPlayer = null;
+        if (!walker.hasEntered()) {
+            generator.refused(this);
+        } else if (!gone) {
+            gone = true;
+            generator.dropped();
+        }
+    }
+}

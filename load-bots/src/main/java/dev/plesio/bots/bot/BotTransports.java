@@ -1,0 +1,62 @@
+package dev.plesio.bots.bot;
+
+import dev.plesio.bots.link.BlockedDatagrams;
+import dev.plesio.bots.link.Delay;
+import dev.plesio.bots.link.DelayedDatagrams;
+import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.plan.SyncMode;
+import dev.plesio.bots.run.RunContext;
+import dev.plesio.client.Datagrams;
+import dev.plesio.client.Transport;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What one bot talks through: its way to the server and, in a mesh, its way to peers. */
+public record BotTransports(Transport server, Optional<Datagrams> peers) {
+
+    /** A bot's sockets, made as slow and as lossy as the plan says. Only a bot that has peers opens one for them. */
+    public static BotTransports of(
+            RunContext context, int bot, Transport socket, Supplier<Datagrams> udp, Delay.Timer timer) {
+        Plan plan = context.plan;
+        Optional<Datagrams> peers =
+                plan.sync() == SyncMode.MESH && !plan.cheats(bot) ? Optional.of(udp.get()) : Optional.empty();
+        if (plan.blockUdp()) {
+            peers = peers.map(BlockedDatagrams::new);
+        }
+        if (plan.latency().isZero() && plan.jitter().isZero()) {
+            return new BotTransports(socket, peers);
+        }
+        return new BotTransports(
+                new Delay(
+                        socket,
+                        plan.latency(),
+                        plan.jitter(),
+                        context.randomFor(bot, "server"),
+                        context.clockNs,
+                        timer),
+                peers.map(direct -> new DelayedDatagrams(
+                        direct, plan.latency(), plan.jitter(), context.randomFor(bot, "peers"), timer)));
+    }
+
+    /**
+     * Where to listen for peers, who are told the address that the server sees a bot at: loopback for a server on
+     * loopback, or else every address. May look the host up.
+     */
+    public static InetAddress peerAddressFor(URI server) {
+        try {
+            InetAddress host = InetAddress.getByName(server.getHost());
+            if (host.isLoopbackAddress() || host.isAnyLocalAddress()) {
+                return InetAddress.getByName(host instanceof Inet6Address ? "::1" : "127.0.0.1");
+            }
+            return new InetSocketAddress(0).getAddress();
+        } catch (UnknownHostException e) {
+            // The WebSocket fails too, and the report gives that cause.
+            return InetAddress.getLoopbackAddress();
+        }
+    }
+}

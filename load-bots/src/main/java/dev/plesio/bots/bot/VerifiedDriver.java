@@ -1,0 +1,129 @@
+package dev.plesio.bots.bot;
+
+import dev.plesio.bots.measure.GroundTruth;
+import dev.plesio.bots.walk.GoalSequence;
+import dev.plesio.bots.walk.Navigator;
+import dev.plesio.bots.walk.Walk;
+import dev.plesio.client.Avatar;
+import dev.plesio.client.Client;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks the server for each leg of the course's way, once the one before has ended. The motions that the server answers
+ * with are the true path.
+ */
+final class VerifiedDriver implements MovementDriver {
+    private static final long NONE = -1;
+
+    private final Navigator navigator;
+    private final GoalSequence goalSequence;
+    private final GroundTruth truth;
+    private final LongSupplier clockNs;
+
+    private @Nullable Motion led;
+    private @Nullable Track track;
+    private boolean published;
+    private long awaited = NONE;
+    private long askedDueNs;
+    private long renewalDueNs = NONE;
+
+    VerifiedDriver(Navigator navigator, GroundTruth truth, LongSupplier clockNs) {
+        this.navigator = navigator;
+        this.goalSequence = new GoalSequence(navigator);
+        this.truth = truth;
+        this.clockNs = clockNs;
+    }
+
+    @Override
+    public void step(Client client, Avatar avatar, long dueNs) {
+        long nowMs = client.worldTimeMs();
+        if (!published) {
+            publish(client, avatar);
+        }
+        if (track != null && renewalDueNs == NONE && nowMs >= renewalMs(track)) {
+            renewalDueNs = dueNs;
+        }
+        if (awaited != NONE || avatar.isPushed()) {
+            return;
+        }
+        boolean moving = track != null && nowMs < track.stopMs();
+        if (navigator.takeChange()) {
+            goalSequence.forget();
+        } else if (moving) {
+            return;
+        }
+        if (!navigator.restsAt(avatar.position())) {
+            askedDueNs = dueNs;
+            awaited = avatar.walkTo(
+                    goalSequence.nextFrom(avatar.position()), navigator.map().speed());
+        } else if (moving) {
+            askedDueNs = dueNs;
+            awaited = avatar.walkTo(avatar.position(), 0);
+        }
+    }
+
+    @Override
+    public void onLed(long command, Motion motion) {
+        truth.sent().add(command == awaited || renewalDueNs == NONE ? askedDueNs : renewalDueNs, motion);
+        follow(motion);
+        answered(command);
+    }
+
+    @Override
+    public void onDisplaced(Avatar avatar, Motion motion) {
+        follow(motion);
+        goalSequence.forget();
+    }
+
+    @Override
+    public void onCorrected(Avatar avatar, Refusal reason) {
+        follow(null);
+    }
+
+    /** The client asks again by itself for the walk that is under way. */
+    @Override
+    public void onFootingChanged(Avatar avatar) {
+        renewalDueNs = clockNs.getAsLong();
+    }
+
+    /** While no walk leads it, the client tells the server that the avatar stands. */
+    @Override
+    public void onSent(long command, Motion motion) {
+        truth.sent().addUnlessRepeated(clockNs.getAsLong(), motion);
+    }
+
+    @Override
+    public void onWalkRefused(long command, Refusal reason) {
+        answered(command);
+    }
+
+    private void follow(@Nullable Motion motion) {
+        led = motion;
+        published = false;
+        renewalDueNs = NONE;
+    }
+
+    private void publish(Client client, Avatar avatar) {
+        published = true;
+        track = led == null ? null : client.world().orElseThrow().track(led);
+        truth.follow(
+                track == null
+                        ? Walk.standing(client.frameNanos(), avatar.position())
+                        : MovementDriver.pathOf(track, client));
+    }
+
+    private void answered(long command) {
+        if (command == awaited) {
+            awaited = NONE;
+        }
+    }
+
+    /** When the client asks again by itself, if the leg is too long for one motion. */
+    private long renewalMs(Track current) {
+        return current.motion().timeMs() + current.rules().heartbeatMs();
+    }
+}

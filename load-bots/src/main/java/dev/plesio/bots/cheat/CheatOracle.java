@@ -1,0 +1,68 @@
+package dev.plesio.bots.cheat;
+
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.List;
+
+/** Says, on true time, which moves no server may accept. Whatever a server cannot know is decided in its favour. */
+final class CheatOracle {
+    /**
+     * A move as it truly happened.
+     *
+     * @param sentNs when it left the bot
+     * @param latestNs the latest that a server may date it: its stamp, or when its verdict came if that was sooner
+     * @param answeredNs the bot had answered a ping that left the server after this time
+     */
+    record Claim(Vec3 position, long sentNs, long latestNs, long answeredNs) {}
+
+    /** The highest {@code verify.max-rewind} that a server can have. */
+    private static final long MAX_REWIND_NS = 2_000_000_000;
+
+    /** A move may be this much older than the pong before it. */
+    private static final long PONG_GRACE_NS = 50_000_000;
+
+    private final Terrain terrain;
+    private final MotionRules rules;
+    private final long clockErrorNs;
+
+    /** The clock error is how far the bot's estimate of world time may shift during one attempt. */
+    CheatOracle(Terrain terrain, MotionRules rules, long clockErrorNs) {
+        this.terrain = terrain;
+        this.rules = rules;
+        this.clockErrorNs = clockErrorNs;
+    }
+
+    /** Judges the last of some moves that were sent one after the other. */
+    boolean isIllegal(List<Claim> claims) {
+        int last = claims.size() - 1;
+        if (isBackdated(claims.get(last))) {
+            return true;
+        }
+        double wayM = 0;
+        for (int i = last - 1; i >= 0; i--) {
+            wayM += claims.get(i).position.groundDistanceTo(claims.get(i + 1).position);
+            double seconds = (claims.get(last).latestNs - claims.get(i).sentNs + clockErrorNs) / 1e9;
+            if (wayM > rules.maxSpeed() * seconds + rules.allowanceM()) {
+                return true;
+            }
+        }
+        return last > 0 && isThroughWall(claims.get(last - 1).position, claims.get(last).position);
+    }
+
+    private boolean isBackdated(Claim claim) {
+        return claim.latestNs + clockErrorNs < Math.min(claim.sentNs - MAX_REWIND_NS, claim.answeredNs - PONG_GRACE_NS);
+    }
+
+    /** A hop that only clips a corner may have gone round it. */
+    private boolean isThroughWall(Vec3 from, Vec3 to) {
+        return !terrain.from(from).isClear(from, to)
+                && !isClearVia(from, Vec3.of(from.x(), to.y()), to)
+                && !isClearVia(from, Vec3.of(to.x(), from.y()), to);
+    }
+
+    private boolean isClearVia(Vec3 from, Vec3 turn, Vec3 to) {
+        Terrain ground = terrain.from(from);
+        return ground.isClear(from, turn) && ground.isClear(turn, to);
+    }
+}

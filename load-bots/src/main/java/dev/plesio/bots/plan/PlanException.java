@@ -1,0 +1,10 @@
+package dev.plesio.bots.plan;
+
+/** A plan makes no sense, or does not fit the server's world. The message is for the user: the cause and the fix. */
+public final class PlanException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    PlanException(String message) {
+        super(message);
+    }
+}

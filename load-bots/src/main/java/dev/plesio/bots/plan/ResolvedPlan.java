@@ -1,0 +1,120 @@
+package dev.plesio.bots.plan;
+
+import dev.plesio.bots.trace.Mover;
+import dev.plesio.bots.walk.BotMap;
+import dev.plesio.bots.walk.Crossing;
+import dev.plesio.bots.walk.Crowd;
+import dev.plesio.bots.walk.RandomGoals;
+import dev.plesio.bots.walk.Replay;
+import dev.plesio.bots.walk.Script;
+import dev.plesio.bots.walk.Wander;
+import dev.plesio.bots.walk.Zigzag;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.random.RandomGenerator;
+
+/** A plan fitted to the world that the server described. Worked out once, and shared by all bots. Safe for any thread. */
+public final class ResolvedPlan {
+    private final Plan plan;
+    private final BotMap botMap;
+    private final List<Crossing> crossings;
+    private final Map<String, BotMap> maps = new ConcurrentHashMap<>();
+
+    /** Throws a {@link PlanException} if the plan cannot be carried out in this world. */
+    public ResolvedPlan(Plan plan, WorldInfo world) {
+        this.plan = plan;
+        this.botMap = new BotMap(world);
+        maps.put(WorldKey.MAIN.map(), botMap);
+        if (botMap.ground().isEmpty() || botMap.speed() <= 0) {
+            throw new PlanException("nobody can walk in the server's world. Check its map and world.max-speed.");
+        }
+        plan.trace().ifPresent(trace -> trace.movers().forEach(mover -> requireFit(mover, world)));
+        boolean crossesBorders = plan.trace().isEmpty() && plan.behaviour() == Behaviour.BORDER;
+        this.crossings = crossesBorders ? Crossing.find(botMap, new SplittableRandom(plan.seed())) : List.of();
+        if (crossesBorders && crossings.isEmpty()) {
+            throw new PlanException("--behaviour border found no zone border that can be walked across. "
+                    + "Give the server a larger world, or a smaller world.zone-size.");
+        }
+    }
+
+    public BotMap botMap() {
+        return botMap;
+    }
+
+    /** A scene of its own, for a bot that has come into a world on this map. */
+    public BotMap sceneOn(String map, WorldInfo world) {
+        return maps.computeIfAbsent(map, name -> new BotMap(world)).copy();
+    }
+
+    /** The script goes by the bot's own scene. */
+    public Script scriptFor(int bot, BotMap own, RandomGenerator random) {
+        if (plan.trace().isPresent()) {
+            return new Replay(plan.trace().get().movers().get(bot), own);
+        }
+        return switch (plan.behaviour()) {
+            case WANDER -> new Wander(own, random);
+            case ROUTE -> new RandomGoals(own, random);
+            case CROWD -> new Crowd(own, random);
+            case BORDER -> new Zigzag(own, crossings, random);
+        };
+    }
+
+    /** Throws a {@link PlanException} if another server's world is evidently not this one. */
+    public void requireSame(WorldInfo other) {
+        WorldInfo world = botMap.world();
+        if (!world.rules().equals(other.rules())
+                || !world.terrain().low().equals(other.terrain().low())
+                || !world.terrain().high().equals(other.terrain().high())) {
+            throw new PlanException("the servers of --url run different worlds. Name nodes of one cluster.");
+        }
+    }
+
+    private static void requireFit(Mover mover, WorldInfo world) {
+        if (!world.freeSpawn()) {
+            throw new PlanException("--trace needs bots to start where they ask to, which this server does not allow. "
+                    + "Start it with --set world.free-spawn=true.");
+        }
+        Terrain terrain = world.terrain();
+        for (int i = 0; i < mover.size(); i++) {
+            Vec3 point = mover.position(i);
+            if (!terrain.contains(point)) {
+                throw misfit(
+                        mover,
+                        i,
+                        "outside the world, which runs from " + place(terrain.low()) + " to " + place(terrain.high())
+                                + ". Shift the trace, or raise the server's world.size.");
+            }
+            if (point.z() < 0 || point.z() > world.rules().maxHeightM()) {
+                throw misfit(
+                        mover,
+                        i,
+                        "at a height of " + point.z() + " m, and the world allows 0 to "
+                                + world.rules().maxHeightM() + " m. Shift the column z, or remove it.");
+            }
+        }
+        if (!terrain.isOpen(mover.position(0))) {
+            throw misfit(mover, 0, "inside a wall, where it cannot start. Run the server on the trace's own map.");
+        }
+    }
+
+    private static PlanException misfit(Mover mover, int sample, String problem) {
+        return new PlanException(String.format(
+                Locale.ROOT,
+                "id %s of the trace is at %s after %.2f s: %s",
+                mover.id(),
+                place(mover.position(sample)),
+                mover.timeS(sample),
+                problem));
+    }
+
+    private static String place(Vec3 point) {
+        return String.format(Locale.ROOT, "(%.2f, %.2f)", point.x(), point.y());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.plesio.bots.probe;
+
+import dev.plesio.client.Action;
+import dev.plesio.client.Client;
+import dev.plesio.protocol.probes.v1.Probe;
+import org.jspecify.annotations.Nullable;
+
+/** One bot's part in an {@link ProbeRun}, for one login. It belongs to that bot's thread. */
+public final class BotProbe {
+    private final Prober prober;
+    private final @Nullable Trader trader;
+
+    BotProbe(Prober prober, @Nullable Trader trader) {
+        this.prober = prober;
+        this.trader = trader;
+    }
+
+    /** Whether an action is one of the probes, and so not the game's. */
+    public static boolean sends(Action action) {
+        return action.message()
+                .getDescriptorForType()
+                .getFile()
+                .equals(Probe.getDescriptor().getFile());
+    }
+
+    /** Call it on each frame in the world, after the client's update. */
+    public void frame(Client client, long dueNs) {
+        prober.frame(client, dueNs);
+        if (trader != null) {
+            trader.frame(client);
+        }
+    }
+
+    /** False while a logout would leave the outcome of a transfer unknown. */
+    public boolean mayLeave() {
+        return trader == null || trader.isIdle();
+    }
+
+    /** The bot has logged out, and waits no longer. */
+    public void leave() {
+        prober.leave();
+    }
+}

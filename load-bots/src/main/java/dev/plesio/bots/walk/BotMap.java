@@ -1,0 +1,143 @@
+package dev.plesio.bots.walk;
+
+import dev.plesio.protocol.terrain.OpenGround;
+import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.wire.WorldInfo;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/**
+ * A map as bots find their way on it. Any thread may use one that nobody {@linkplain #heed changes}, and each bot
+ * changes a {@linkplain #copy copy} of its own.
+ */
+public final class BotMap {
+    /** Bounds the search for a goal nearby, which runs between the frames of other bots. */
+    static final int NEAR_SEARCH_TILES = 8_000;
+
+    /** Bounds the one search of a bot that the server did not put where it asked. */
+    static final int FAR_SEARCH_TILES = 250_000;
+
+    private static final double SHARE_OF_MAX_SPEED = 5.0 / 6;
+    private static final double CLEARANCE_TILES = 0.25;
+
+    private final WorldInfo world;
+    private final OpenGround ground;
+
+    @SuppressWarnings("ThreadLocalUsage") // A pathfinder is tied to this terrain, and the threads end with the run.
+    private final ThreadLocal<Pathfinder> pathfinders;
+
+    private Terrain terrain;
+    private double maxSpeed;
+
+    public BotMap(WorldInfo world) {
+        this(
+                world.on(world.terrain().with(List.of())),
+                new OpenGround(world.terrain()),
+                ThreadLocal.withInitial(() -> new Pathfinder(world.terrain().with(List.of()))));
+    }
+
+    private BotMap(WorldInfo world, OpenGround ground, ThreadLocal<Pathfinder> pathfinders) {
+        this.world = world;
+        this.ground = ground;
+        this.pathfinders = pathfinders;
+        this.terrain = world.terrain();
+        this.maxSpeed = world.rules().maxSpeed();
+    }
+
+    /** The same map, without doors and at the world's speed. It shares all that is large. */
+    public BotMap copy() {
+        return new BotMap(world, ground, pathfinders);
+    }
+
+    /** Takes the doors of a terrain and a maximum speed, and says whether they are new. */
+    public boolean heed(Terrain seen, double newMaxSpeed) {
+        boolean sameDoors = seen.patches().isEmpty()
+                ? terrain.patches().isEmpty()
+                : seen.patches().equals(terrain.patches());
+        if (sameDoors && newMaxSpeed == maxSpeed) {
+            return false;
+        }
+        terrain = world.terrain().with(seen.patches());
+        maxSpeed = newMaxSpeed;
+        return true;
+    }
+
+    /** A direction over the ground, of length one, drawn evenly. */
+    public static Vec3 randomHeading(RandomGenerator random) {
+        double angle = random.nextDouble(2 * Math.PI);
+        return Vec3.of(Math.cos(angle), Math.sin(angle));
+    }
+
+    public WorldInfo world() {
+        return world;
+    }
+
+    public Terrain terrain() {
+        return terrain;
+    }
+
+    public OpenGround ground() {
+        return ground;
+    }
+
+    public double maxSpeed() {
+        return maxSpeed;
+    }
+
+    /** How fast bots walk, in metres a second. */
+    public double speed() {
+        return maxSpeed * SHARE_OF_MAX_SPEED;
+    }
+
+    /** How far a bot can go along a heading, up to a limit, and keep clear of the walls ahead and at its shoulders. */
+    public double reach(Vec3 from, Vec3 heading, double limitM) {
+        double clearanceM = CLEARANCE_TILES * terrain().tileSizeM();
+        Vec3 end = from.plus(heading.times(limitM + clearanceM));
+        double reach = Math.min(limitM, toWall(from, end) - clearanceM);
+        // The shoulders start a little ahead, so that a bot which stands against a wall can leave it.
+        double leadM = 2 * clearanceM;
+        Vec3 lead = from.plus(heading.times(leadM));
+        for (int side = -1; side <= 1 && reach > leadM; side += 2) {
+            Vec3 shoulder = Vec3.of(-heading.y(), heading.x()).times(side * clearanceM);
+            reach = Math.min(reach, leadM + toWall(lead.plus(shoulder), end.plus(shoulder)) - clearanceM);
+        }
+        return Math.max(0, reach);
+    }
+
+    /** The distance to the first wall on a straight way, or infinity if it is clear. */
+    public double toWall(Vec3 from, Vec3 to) {
+        double fraction = terrain().firstWall(from, to);
+        return Double.isInfinite(fraction) ? fraction : fraction * from.groundDistanceTo(to);
+    }
+
+    Vec3 tileCentreAt(Vec3 position) {
+        return terrain().centreOf(terrain().tileOf(position));
+    }
+
+    /** A disc's worth of offsets, drawn evenly. */
+    static Vec3 randomOffset(RandomGenerator random, double radiusM) {
+        return randomHeading(random).times(radiusM * Math.sqrt(random.nextDouble()));
+    }
+
+    List<Vec3> way(Vec3 from, Vec3 to, int maxSearchedTiles) {
+        Pathfinder pathfinder = terrain.patches().isEmpty() ? pathfinders.get() : new Pathfinder(terrain);
+        return pathfinder.waypoints(from, to, maxSearchedTiles);
+    }
+
+    /** Extends a walk round the walls to a goal, and says whether a way was found. */
+    boolean travel(Walk.Builder walk, Vec3 goal, int maxSearchedTiles) {
+        List<Vec3> way = way(walk.end(), goal, maxSearchedTiles);
+        for (int i = 1; i < way.size(); i++) {
+            walk.walkTo(way.get(i), speed());
+        }
+        return !way.isEmpty();
+    }
+
+    /** The same, with a search that grows with the distance, so that a goal behind a closed door costs little. */
+    boolean travel(Walk.Builder walk, Vec3 goal) {
+        double tiles = walk.end().groundDistanceTo(goal) / terrain.tileSizeM();
+        return travel(walk, goal, (int) Math.min(FAR_SEARCH_TILES, NEAR_SEARCH_TILES + 2 * tiles * tiles));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.plesio.bots.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class CapacitySearchTest {
+    @Property
+    void findsAnyCapacityWithinFivePercentInFewLoads(@ForAll @IntRange(max = 12_000) int capacity) {
+        CapacitySearch search = new CapacitySearch(2_000);
+        List<Integer> tried = new ArrayList<>();
+        for (OptionalInt next = search.next(); next.isPresent() && tried.size() < 50; next = search.next()) {
+            tried.add(next.getAsInt());
+            search.note(next.getAsInt(), next.getAsInt() <= capacity);
+        }
+
+        int reachable = Math.min(capacity, BenchPlan.MAX_PLAYERS);
+        int found = tried.stream().filter(load -> load <= capacity).reduce(0, Math::max);
+        assertThat(found).isGreaterThanOrEqualTo((int) Math.min(reachable / 1.05, reachable - 20));
+        assertThat(tried)
+                .doesNotHaveDuplicates()
+                .hasSizeLessThanOrEqualTo(capacity < 1_000 ? 11 : 8)
+                .allMatch(load -> load >= BenchPlan.MIN_PLAYERS && load <= BenchPlan.MAX_PLAYERS);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.plesio.bots.mock;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import dev.plesio.protocol.message.ProbeCoins;
+import dev.plesio.protocol.probes.v1.Probe;
+import dev.plesio.protocol.probes.v1.Recount;
+import dev.plesio.protocol.probes.v1.Transfer;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.LongPredicate;
+
+/** The probes of a {@link MockServer}, with a way to get each of the next transfers wrong. */
+public final class MockProbes {
+    /** What becomes of a transfer: how often the giver pays, how often the taker is paid, and what the giver is told. */
+    public record Fate(int debits, int credits, Refusal verdict) {
+        static final Fate SOUND = new Fate(1, 1, Refusal.REFUSAL_UNSPECIFIED);
+    }
+
+    private static final int PROBE = 101;
+    private static final int TRANSFER = 102;
+    private static final int RECOUNT = 103;
+
+    static final List<Wire.Route> ROUTES = List.of(
+            route(PROBE, Probe.getDefaultInstance()),
+            route(TRANSFER, Transfer.getDefaultInstance()),
+            route(RECOUNT, Recount.getDefaultInstance()));
+
+    /** Those of the next transfers of the first player. */
+    public final Queue<Fate> fates = new ArrayDeque<>();
+
+    public LongPredicate serves = player -> true;
+    public int probes;
+
+    private final Map<Long, Map<String, Long>> purses = new HashMap<>();
+
+    static boolean include(Wire.Send send) {
+        return send.getRoute() >= PROBE;
+    }
+
+    List<Wire.Notice> judge(long player, Wire.Command command) {
+        Wire.Verdict.Builder verdict = Wire.Verdict.newBuilder().setCommand(command.getNumber());
+        int route = command.getSend().getRoute();
+        if (route == PROBE) {
+            probes++;
+        } else if (route == TRANSFER) {
+            verdict.setRefusal(transfer(player, command.getSend()));
+        } else {
+            purseOf(player).putIfAbsent(ProbeCoins.stackOf(player), ProbeCoins.STOCK);
+        }
+        Wire.Holdings.Builder holdings = Wire.Holdings.newBuilder();
+        purseOf(player)
+                .forEach((name, count) ->
+                        holdings.addStacksBuilder().setName(name).setCount(count));
+        return route == TRANSFER || serves.test(player)
+                ? List.of(
+                        Wire.Notice.newBuilder().setHoldings(holdings).build(),
+                        Wire.Notice.newBuilder().setVerdict(verdict).build())
+                : List.of();
+    }
+
+    private Refusal transfer(long player, Wire.Send send) {
+        try {
+            Transfer transfer = Transfer.parseFrom(send.getPayload());
+            Fate fate = Objects.requireNonNullElse(player == 1000 ? fates.poll() : null, Fate.SOUND);
+            String stack = ProbeCoins.stackOf(player);
+            purseOf(player).merge(stack, -fate.debits * transfer.getCoins(), Long::sum);
+            purseOf(transfer.getTo()).merge(stack, fate.credits * transfer.getCoins(), Long::sum);
+            return fate.verdict;
+        } catch (InvalidProtocolBufferException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private Map<String, Long> purseOf(long player) {
+        return purses.computeIfAbsent(player, id -> new HashMap<>());
+    }
+
+    private static Wire.Route route(int id, Message example) {
+        return Wire.Route.newBuilder()
+                .setId(id)
+                .setName(example.getDescriptorForType().getFullName())
+                .setScope(Wire.Scope.SCOPE_PRIVATE)
+                .setImportant(true)
+                .setFromClient(true)
+                .setMaxBytes(32)
+                .build();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.plesio.protocol.message;
+
+import com.google.protobuf.ByteString;
+import dev.plesio.protocol.v1.Wire;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.List;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** The keyed hashes of the protocol, all HMAC-SHA256. */
+public final class Hmacs {
+    public static final int KEY_BYTES = 16;
+
+    private static final String ALGORITHM = "HmacSHA256";
+
+    private static final ThreadLocal<Mac> MACS = ThreadLocal.withInitial(Hmacs::newMac);
+
+    private Hmacs() {}
+
+    /** Loads the platform's cryptography, which would otherwise stall the first thread that needs it in mid-play. */
+    public static void prepare() {
+        keyed(new byte[KEY_BYTES]).doFinal();
+    }
+
+    /** The answer to a challenge. */
+    public static ByteString ofCache(byte[] key, long nonce, List<Wire.Delivery> entries) {
+        Mac mac = keyed(key);
+        mac.update(ByteBuffer.allocate(Long.BYTES).putLong(nonce).flip());
+        for (Wire.Delivery entry : entries) {
+            mac.update(ByteBuffer.allocate(3 * Long.BYTES)
+                    .putLong(Integer.toUnsignedLong(entry.getRoute()))
+                    .putLong(entry.getSender())
+                    .putLong(entry.getPayload().size())
+                    .flip());
+            mac.update(entry.getPayload().asReadOnlyByteBuffer());
+        }
+        return ByteString.copyFrom(mac.doFinal());
+    }
+
+    /** The {@link #KEY_BYTES} that follow a peer's packet. */
+    public static byte[] ofPacket(byte[] key, byte[] packet) {
+        return Arrays.copyOf(keyed(key).doFinal(packet), KEY_BYTES);
+    }
+
+    /** The key of two clients, from secrets that only the server has. Either one's gateway arrives at the same. */
+    public static byte[] pairKey(byte[] oneSecret, byte[] otherSecret) {
+        return Arrays.compare(oneSecret, otherSecret) < 0
+                ? ofPacket(oneSecret, otherSecret)
+                : ofPacket(otherSecret, oneSecret);
+    }
+
+    private static Mac keyed(byte[] key) {
+        try {
+            Mac mac = MACS.get();
+            mac.init(new SecretKeySpec(key, ALGORITHM));
+            return mac;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(ALGORITHM + " takes any key", e);
+        }
+    }
+
+    private static Mac newMac() {
+        try {
+            return Mac.getInstance(ALGORITHM);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every Java platform has " + ALGORITHM, e);
+        }
+    }
+}

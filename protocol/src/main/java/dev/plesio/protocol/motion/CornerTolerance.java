@@ -1,0 +1,32 @@
+package dev.plesio.protocol.motion;
+
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The short way from where a ghost is to where the mover says it is. The ghost may be a threshold off the true path,
+ * so when the mover rounds a corner the straight line between them can clip it. The way round that one corner then
+ * counts as clear. No hop ever passes through a wall.
+ */
+public final class CornerTolerance {
+    private static final double MIN_DETOUR_M = 0.5;
+
+    private CornerTolerance() {}
+
+    public static boolean isClear(Vec3 from, Vec3 to, MotionRules rules, Terrain terrain) {
+        return terrain.isClear(from, to) || corner(from, to, rules, terrain).isPresent();
+    }
+
+    /** The turning point of a clear way along the two axes, if that way is little longer than the straight one. */
+    public static Optional<Vec3> corner(Vec3 from, Vec3 to, MotionRules rules, Terrain terrain) {
+        double detour = Math.abs(to.x() - from.x()) + Math.abs(to.y() - from.y()) - from.groundDistanceTo(to);
+        if (detour > Math.max(MIN_DETOUR_M, 2 * rules.thresholdM())) {
+            return Optional.empty();
+        }
+        return Stream.of(new Vec3(from.x(), to.y(), to.z()), new Vec3(to.x(), from.y(), to.z()))
+                .filter(turn -> terrain.isClear(from, turn) && terrain.isClear(turn, to))
+                .findFirst();
+    }
+}

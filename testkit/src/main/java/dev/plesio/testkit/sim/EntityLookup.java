@@ -1,0 +1,87 @@
+package dev.plesio.testkit.sim;
+
+import com.google.protobuf.ByteString;
+import dev.plesio.protocol.message.Holdings;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.entity.EncodedState;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.rules.runtime.GroupState;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.social.GroupActor;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Every entity as the server has it now, also in the midst of a hand-off. */
+public final class EntityLookup {
+    /** One entity. The kind is the full name of its state's message, or empty if it has none. */
+    public record Entry(long id, boolean npc, WorldKey world, Vec3 position, String kind, ByteString state) {}
+
+    private final Simulation sim;
+
+    public EntityLookup(Simulation sim) {
+        this.sim = sim;
+    }
+
+    public Optional<Entry> find(long id) {
+        return sim.owned(id).or(() -> sim.cluster.inTransit.find(id)).map(this::entryOf);
+    }
+
+    /** By their ids, so that crossing a border does not change the order. */
+    public List<Entry> all() {
+        Map<Long, EntityState> entities = new TreeMap<>();
+        sim.cluster.inTransit.all().forEach(entity -> entities.put(entity.id(), entity));
+        sim.cluster.ownershipCheck.all().forEach(entity -> entities.put(entity.id(), entity));
+        return entities.values().stream().map(this::entryOf).toList();
+    }
+
+    /** One group. One that has not begun is empty. */
+    public record GroupEntry(ByteString state, List<Long> members, Holdings holdings) {}
+
+    /** One that sleeps in the store is woken, which takes a few milliseconds. */
+    public GroupEntry group(String kind, String name) {
+        ActorAddress.OfGroup key = new ActorAddress.OfGroup(kind, name);
+        if (sim.cluster.rules.game().persistence().has(kind)) {
+            sim.cluster.groups.step(key, (group, nowMs) -> {});
+            sim.runUntil(() ->
+                    sim.cluster.groups.find(key).filter(GroupActor::isLoading).isEmpty());
+        }
+        Optional<GroupState> state = sim.cluster.groups.find(key).map(GroupActor::state);
+        return new GroupEntry(
+                state.map(group -> ByteString.copyFrom(group.encodedState().whole()))
+                        .orElse(ByteString.EMPTY),
+                state.map(GroupState::members).orElse(List.of()),
+                holdings(key.owner()));
+    }
+
+    /** As the store has them now. */
+    public Holdings holdings(Owner owner) {
+        return Holdings.of(((Result.Opened) sim.database().execute(new Request.Look(owner)))
+                .inventory()
+                .toWire());
+    }
+
+    private Entry entryOf(EntityState entity) {
+        WorldConfig rules = sim.cluster.rules;
+        WorldKey world = entity.zone().world();
+        EncodedState encodedState = entity.gameplay().encodedState();
+        return new Entry(
+                entity.id(),
+                entity.isNpc(),
+                world,
+                entity.track(rules.info(world)).positionAt(sim.nowMs()),
+                rules.game()
+                        .registry()
+                        .kind(encodedState.kind())
+                        .map(Wire.Kind::getName)
+                        .orElse(""),
+                ByteString.copyFrom(encodedState.whole()));
+    }
+}

@@ -1,0 +1,164 @@
+package dev.plesio.testkit.sim.client;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.client.Avatar;
+import dev.plesio.client.Client;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
+import dev.plesio.client.Resumption;
+import dev.plesio.client.bot.BotScript;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.testkit.sim.Simulation;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** A game's player: the real client library, at the speed that the rules allow, with a record of what it was sent. */
+public final class SimGameClient {
+    private static final int FRAME_MS = 33;
+
+    private final SimLink link;
+    private final Client client;
+    private final WaypointWalker walker = new WaypointWalker();
+
+    /** The client hands each payload to one handler, which is the test's to set. So they are read off the link. */
+    private final Queue<Wire.Delivery> arrived = new ArrayDeque<>();
+
+    private final Map<String, List<ByteString>> received = new HashMap<>();
+
+    private final RandomGenerator random;
+    private final Simulation sim;
+    private int resumes;
+    private @Nullable ScriptDriver scriptDriver;
+
+    public SimGameClient(Simulation sim, Login login) {
+        this.sim = sim;
+        this.random = sim.random();
+        this.link = sim.link();
+        link.alterDown(this::noteDeliveries);
+        DeviceClock clock = new DeviceClock(sim.scheduler, sim.random().nextLong() / 2);
+        this.client = Client.connect(link.transport(), login, new Movement(), clock::nanos);
+        client.messages()
+                .onDelivered(how -> received.computeIfAbsent(how.message().kind(), name -> new ArrayList<>())
+                        .add(arrived.remove().getPayload()));
+        sim.scheduler.every(() -> FRAME_MS, this::frame);
+    }
+
+    public Client client() {
+        return client;
+    }
+
+    public SimLink link() {
+        return link;
+    }
+
+    /** The payloads of one type that the client has taken in so far. */
+    public List<ByteString> received(String type) {
+        return received.getOrDefault(type, List.of());
+    }
+
+    /** Sets out round the walls, and returns whether there is a way. */
+    public boolean head(Vec3 goal, int maxSearchedTiles) {
+        Terrain terrain = client.world().orElseThrow().terrain();
+        List<Vec3> way = terrain.isOpen(goal)
+                ? new Pathfinder(terrain)
+                        .waypoints(client.avatar().orElseThrow().position(), goal, maxSearchedTiles)
+                : List.of();
+        walker.follow(way, from -> List.of());
+        return !way.isEmpty();
+    }
+
+    /** From the next frame on, a script steers. */
+    public void play(BotScript script, SimBotContext botContext) {
+        scriptDriver = new ScriptDriver(this, script, botContext, new SplittableRandom(random.nextLong()));
+        stop();
+    }
+
+    /** Ends its walk or its script. */
+    public void rest() {
+        scriptDriver = null;
+        stop();
+    }
+
+    /** Runs the simulation until the client is back, or has given up. */
+    public void interrupt(Duration length) {
+        int before = resumes;
+        link.setRedialling(true);
+        link.cut(length);
+        sim.run(length);
+        sim.runUntil(() -> resumes > before || client.disconnectCause().isPresent());
+        link.setRedialling(false);
+    }
+
+    void stop() {
+        walker.loseWay();
+    }
+
+    public boolean isWalking() {
+        return !walker.hasArrived() && client.disconnectCause().isEmpty();
+    }
+
+    private boolean frame() {
+        client.update();
+        client.avatar().ifPresent(this::step);
+        if (scriptDriver != null && client.disconnectCause().isEmpty()) {
+            scriptDriver.frame();
+        }
+        return client.disconnectCause().isEmpty();
+    }
+
+    private void step(Avatar avatar) {
+
+        if (!avatar.isPushed()) {
+            avatar.moveTo(walker.step(avatar.position(), avatar.maxSpeed() * client.frameSeconds()));
+        }
+    }
+
+    private byte[] noteDeliveries(byte[] frame) {
+        try {
+            Wire.ServerFrame.parseFrom(frame).getNoticesList().stream()
+                    .filter(Wire.Notice::hasDelivery)
+                    .forEach(notice -> arrived.add(notice.getDelivery()));
+        } catch (InvalidProtocolBufferException e) {
+            throw new AssertionError("the server sent an unreadable frame", e);
+        }
+        return frame;
+    }
+
+    /** A walk ends when the server puts the avatar somewhere else. */
+    private final class Movement implements Listener {
+        @Override
+        public void onResumed(Resumption how) {
+            resumes++;
+        }
+
+        @Override
+        public void onCorrected(Avatar avatar, Refusal reason) {
+            stop();
+        }
+
+        @Override
+        public void onDisplaced(Avatar avatar, Motion motion) {
+            stop();
+        }
+
+        @Override
+        public void onWorldChanged(WorldKey world) {
+            stop();
+        }
+    }
+}

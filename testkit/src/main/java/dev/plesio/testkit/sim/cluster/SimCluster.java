@@ -1,0 +1,217 @@
+package dev.plesio.testkit.sim.cluster;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.cluster.codec.KryoCodec;
+import dev.plesio.server.core.messages.ToChannel;
+import dev.plesio.server.core.messages.ToGroup;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.player.PlayerActor;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.Migratable;
+import dev.plesio.server.core.runtime.Migration;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.session.login.Authenticator;
+import dev.plesio.server.core.social.ChannelActor;
+import dev.plesio.server.core.social.GroupActor;
+import dev.plesio.server.core.zone.ZoneActor;
+import dev.plesio.testkit.sim.FakeAuth;
+import dev.plesio.testkit.sim.SimScheduler;
+import dev.plesio.testkit.sim.invariants.EntitiesInTransit;
+import dev.plesio.testkit.sim.invariants.OwnershipCheck;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
+/** The nodes, and the zones and players on them. Zones are spread so that every border runs between two nodes. */
+public final class SimCluster {
+    /** How far a node's reading of world time may be off. Nodes in one data centre agree more closely. */
+    private static final int CLOCK_ERROR_MS = 5;
+
+    private static final List<Long> RECHECKS_MS = List.of(0L, 1_300L);
+
+    public final WorldConfig rules;
+    public final Counters counters;
+    final SimStore store;
+    final Authenticator authenticator;
+    public final EntitiesInTransit inTransit = new EntitiesInTransit();
+    public final OwnershipCheck ownershipCheck;
+    public final SimNetwork network;
+    public final SimSharding<ZoneKey, ToZone, ZoneActor> zones;
+    public final SimSharding<Long, ToPlayer, PlayerActor> players;
+    public final SimSharding<String, ToChannel, ChannelActor> channels;
+    public final SimSharding<ActorAddress.OfGroup, ToGroup, GroupActor> groups;
+
+    private final SimScheduler scheduler;
+    private final SplittableRandom random;
+    private final KryoCodec codec = new KryoCodec();
+
+    /** Every node that has ever run, by its UID. */
+    private final List<SimNode> byUid = new ArrayList<>();
+
+    /** The latest at each address. */
+    private final List<SimNode> nodes = new ArrayList<>();
+
+    public SimCluster(
+            WorldConfig rules,
+            int nodeCount,
+            SimStore store,
+            FakeAuth auth,
+            Counters counters,
+            SimScheduler scheduler,
+            SplittableRandom random) {
+        this.rules = rules;
+        this.scheduler = scheduler;
+        this.random = random;
+        this.store = store;
+        this.counters = counters;
+        counters.logTo(rules.game().log());
+        this.authenticator = new Authenticator(
+                rules,
+                auth,
+                store,
+                task -> {
+                    scheduler.at(scheduler.nowMs() + 1, task);
+                    return true;
+                },
+                counters);
+        this.ownershipCheck = new OwnershipCheck(rules, scheduler);
+        this.network = new SimNetwork(scheduler, random.split());
+        this.zones = new SimSharding<>(
+                scheduler,
+                key -> homeOf(key.column() + (long) key.row()),
+                (key, home) -> migration(
+                        new ActorAddress.OfZone(key), new ZoneActor(key, rules, home, counters, home.nowMs()), home),
+                (key, zone) -> ownershipCheck.update(key, zone == null ? List.of() : zone.entities()));
+        this.players = new SimSharding<>(
+                scheduler,
+                this::homeOf,
+                (id, home) -> migration(
+                        new ActorAddress.OfPlayer(id), new PlayerActor(id, rules, home, counters, home.nowMs()), home),
+                (id, player) -> {});
+        this.channels = new SimSharding<>(
+                scheduler,
+                name -> homeOf(name.hashCode()),
+                (name, home) -> migration(
+                        new ActorAddress.OfChannel(name), new ChannelActor(name, home, counters, home.nowMs()), home),
+                (name, channel) -> {});
+        this.groups = new SimSharding<>(
+                scheduler,
+                key -> homeOf(key.toString().hashCode()),
+                (key, home) -> migration(key, new GroupActor(key, rules, home, counters, home.nowMs()), home),
+                (key, group) -> {});
+        for (int address = 0; address < nodeCount; address++) {
+            nodes.add(newNode());
+        }
+    }
+
+    /** Any number names an address. */
+    public SimNode node(long number) {
+        return nodes.get(Math.floorMod(number, nodes.size()));
+    }
+
+    SimNode withUid(long uid) {
+        return byUid.get(Math.toIntExact(uid));
+    }
+
+    /** Starts a node at an address that has none. What belongs there moves back. */
+    public void start(int address) {
+        if (!node(address).isOut()) {
+            throw new IllegalStateException("node " + address + " is still in the cluster");
+        }
+        nodes.set(address, newNode());
+        rebalance();
+    }
+
+    /** Has all that is on a node move away. */
+    public void vacate(SimNode node) {
+        node.dismissClients();
+        node.putOut();
+        rebalance();
+    }
+
+    public boolean hasAnythingOn(SimNode node) {
+        return all().anyMatch(sharding -> !sharding.on(node).isEmpty());
+    }
+
+    /** Its machines lose their memory, and its sockets close. The others go on sending to it. */
+    public void kill(SimNode node) {
+        List<ZoneKey> lostZones = zones.on(node);
+        ownershipCheck.duplicateCheck.allowUntilRemoval(players.on(node));
+        node.die();
+        all().forEach(sharding -> forgetAll(sharding, node));
+        lostZones.forEach(zone -> ownershipCheck.duplicateCheck.allowUntilRemoval(ownershipCheck.touchedBy(zone)));
+    }
+
+    /** The others give up on a node that is dead, and take over. */
+    public void remove(SimNode node) {
+        node.putOut();
+        ownershipCheck.duplicateCheck.noteRemoval();
+        RECHECKS_MS.forEach(delayMs -> scheduler.at(scheduler.nowMs() + delayMs, () -> {
+            all().forEach(SimSharding::recheck);
+            nodes.forEach(SimNode::recheck);
+        }));
+    }
+
+    /** A machine has begun anew without its memory, though no node was lost: its actor failed, or its move broke. */
+    public void noteStateLost(ActorAddress actor) {
+        if (actor instanceof ActorAddress.OfPlayer player) {
+            ownershipCheck.duplicateCheck.allowUntilNextReport(player.id());
+        } else if (actor instanceof ActorAddress.OfZone zone) {
+            ownershipCheck.touchedBy(zone.zone()).forEach(ownershipCheck.duplicateCheck::allowUntilNextReport);
+        }
+    }
+
+    public void dismissClients() {
+        nodes.forEach(SimNode::dismissClients);
+    }
+
+    public void stop() {
+        network.shutDown();
+        all().forEach(SimSharding::stopAll);
+    }
+
+    public boolean isEmpty() {
+        return zones.size() == 0
+                && players.size() == 0
+                && channels.size() == 0
+                && groups.size() == 0
+                && nodes.stream().filter(SimNode::isAlive).allMatch(SimNode::isEmpty);
+    }
+
+    private void rebalance() {
+        all().forEach(SimSharding::rebalance);
+    }
+
+    private SimNode newNode() {
+        SimNode node = new SimNode(
+                this, byUid.size(), scheduler, random.split(), random.nextInt(-CLOCK_ERROR_MS, CLOCK_ERROR_MS + 1));
+        byUid.add(node);
+        return node;
+    }
+
+    /** The node at that address, or else the next that is in the cluster. */
+    private SimNode homeOf(long number) {
+        int first = Math.floorMod(number, nodes.size());
+        for (int i = 0; i < nodes.size(); i++) {
+            if (!node(first + i).isOut()) {
+                return node(first + i);
+            }
+        }
+        throw new IllegalStateException("no node is left");
+    }
+
+    private <M, T extends Migratable<M>> Migration<M, T> migration(ActorAddress address, T actor, SimNode home) {
+        return new Migration<>(address, actor, home, codec, counters);
+    }
+
+    private Stream<SimSharding<?, ?, ?>> all() {
+        return Stream.of(players, groups, zones, channels);
+    }
+
+    private static <K> void forgetAll(SimSharding<K, ?, ?> sharding, SimNode node) {
+        sharding.on(node).forEach(sharding::forget);
+    }
+}

@@ -1,0 +1,224 @@
+package dev.plesio.testkit.sim.cluster;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.messages.ToChannel;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToGroup;
+import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.session.Connection;
+import dev.plesio.server.core.session.GatewayLoop;
+import dev.plesio.server.core.session.Socket;
+import dev.plesio.server.core.session.login.AdmissionControl;
+import dev.plesio.testkit.sim.SimScheduler;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/** One node: its reading of world time, its event loops, and its end of the post. */
+public final class SimNode implements MessageBus {
+    private static final int LOOPS = 2;
+    private static final long WORK_MS = 100;
+
+    public final AdmissionControl admissionControl = new AdmissionControl(10_000, 250);
+
+    private final SimCluster cluster;
+    private final SimScheduler scheduler;
+    private final long clockErrorMs;
+    private final List<GatewayLoop> loops = new ArrayList<>();
+    private boolean open = true;
+    private boolean alive = true;
+    private boolean out;
+    private boolean cutOff;
+    private final Set<Runnable> sockets = new LinkedHashSet<>();
+
+    SimNode(SimCluster cluster, int uid, SimScheduler scheduler, RandomGenerator random, long clockErrorMs) {
+        this.cluster = cluster;
+        this.scheduler = scheduler;
+        this.clockErrorMs = clockErrorMs;
+        for (int index = 0; index < LOOPS; index++) {
+            GatewayLoop loop = new GatewayLoop(
+                    cluster.rules,
+                    uid,
+                    index,
+                    this,
+                    cluster.authenticator,
+                    admissionControl,
+                    cluster.counters,
+                    new SplittableRandom(random.nextLong()));
+            loops.add(loop);
+            scheduler.every(() -> GatewayLoop.PULSE_MS + random.nextInt(2), () -> {
+                if (alive) {
+                    loop.tick(this::nowMs);
+                }
+                return alive && !cluster.network.isDown();
+            });
+        }
+    }
+
+    public long nowMs() {
+        return scheduler.nowMs() + clockErrorMs;
+    }
+
+    public Connection open(Socket socket, RandomGenerator random) {
+        return loops.get(random.nextInt(LOOPS)).open(socket, nowMs());
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    public CompletableFuture<Void> relocateClients() {
+        open = false;
+        return CompletableFuture.allOf(loops.stream().map(this::relocate).toArray(CompletableFuture<?>[]::new));
+    }
+
+    private CompletableFuture<Void> relocate(GatewayLoop loop) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        loop.relocate(List.of(), () -> done.complete(null), nowMs());
+        return done;
+    }
+
+    void dismissClients() {
+        open = false;
+        loops.forEach(loop -> loop.shutDown(nowMs()));
+    }
+
+    boolean isAlive() {
+        return alive;
+    }
+
+    /** Whether the cluster places nothing on it any more. */
+    boolean isOut() {
+        return out;
+    }
+
+    void putOut() {
+        out = true;
+    }
+
+    /** Whether it can exchange messages with another node. */
+    boolean reaches(SimNode other) {
+        return other.alive && (other == this || !(cutOff || other.cutOff));
+    }
+
+    public void cutOff() {
+        cutOff = true;
+    }
+
+    /** The ways to break its open connections. */
+    public Set<Runnable> sockets() {
+        return sockets;
+    }
+
+    public void die() {
+        alive = false;
+        open = false;
+        List.copyOf(sockets).forEach(Runnable::run);
+    }
+
+    void recheck() {
+        if (alive) {
+            loops.forEach(loop -> loop.recheck(nowMs()));
+        }
+    }
+
+    boolean isEmpty() {
+        return loops.stream().allMatch(GatewayLoop::isEmpty);
+    }
+
+    @Override
+    public void toZone(ZoneKey zone, ToZone message) {
+        cluster.inTransit.sent(message);
+        Runnable arrival = cluster.ownershipCheck.duplicateCheck.sent(message);
+        SimNode to = cluster.zones.homeOf(zone);
+        cluster.network.send(this, to, ToZone.class, message, copy -> {
+            cluster.inTransit.delivered(copy);
+            cluster.zones.deliver(zone, copy, to, arrival);
+        });
+    }
+
+    @Override
+    public void toPlayer(long id, ToPlayer message) {
+        SimNode to = cluster.players.homeOf(id);
+        Runnable arrival = cluster.ownershipCheck.duplicateCheck.sent(id, message);
+        cluster.network.send(this, to, ToPlayer.class, message, copy -> cluster.players.deliver(id, copy, to, arrival));
+    }
+
+    @Override
+    public void toChannel(String name, ToChannel message) {
+        SimNode to = cluster.channels.homeOf(name);
+        cluster.network.send(this, to, ToChannel.class, message, copy -> cluster.channels.deliver(name, copy, to));
+    }
+
+    @Override
+    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {
+        SimNode to = cluster.groups.homeOf(group);
+        cluster.network.send(this, to, ToGroup.class, message, copy -> cluster.groups.deliver(group, copy, to));
+    }
+
+    /** On the one thread, a little later. */
+    @Override
+    public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {
+        scheduler.at(
+                scheduler.nowMs() + WORK_MS,
+                () -> task.get().filter(result -> alive).ifPresent(result -> to(resultTo, result)));
+        return true;
+    }
+
+    @Override
+    public void toStore(ActorAddress resultTo, long number, Request request) {
+        cluster.store.submit(request, result -> {
+            if (request instanceof Request.Collect
+                    && !(result instanceof Result.Collected snapshot && snapshot.data() != null)) {
+                cluster.noteStateLost(resultTo);
+            }
+            ToAnyActor stored = new ToAnyActor.StoreReply(number, result);
+            if (resultTo instanceof ActorAddress.OfPlayer player) {
+                cluster.players.deliverIfAlive(player.id(), stored, this);
+            } else if (resultTo instanceof ActorAddress.OfZone zone) {
+                cluster.zones.deliverIfAlive(zone.zone(), stored, this);
+            } else if (resultTo instanceof ActorAddress.OfChannel channel) {
+                cluster.channels.deliverIfAlive(channel.name(), stored, this);
+            } else {
+                cluster.groups.deliverIfAlive((ActorAddress.OfGroup) resultTo, stored, this);
+            }
+        });
+    }
+
+    @Override
+    public void toConnection(Session session, ToConnection message) {
+        SimNode to = cluster.withUid(session.node());
+        cluster.network.send(
+                this,
+                to,
+                ToConnection.class,
+                message,
+                copy -> to.loops.get(session.loop()).receive(session, copy, to.nowMs()));
+    }
+
+    @Override
+    public void toLoops(long node, long loopBits, ToLoop message) {
+        SimNode to = cluster.withUid(node);
+        cluster.network.send(this, to, ToLoop.class, message, copy -> {
+            for (int index = 0; index < LOOPS; index++) {
+                if ((loopBits & 1L << index) != 0) {
+                    to.loops.get(index).receive(copy, to.nowMs());
+                }
+            }
+        });
+    }
+}

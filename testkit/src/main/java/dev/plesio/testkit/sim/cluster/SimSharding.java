@@ -1,0 +1,191 @@
+package dev.plesio.testkit.sim.cluster;
+
+import dev.plesio.server.core.runtime.Migratable;
+import dev.plesio.server.core.runtime.Migration;
+import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.testkit.sim.SimScheduler;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for Cluster Sharding: starts a machine at its first message, wakes it, moves it, and drops it once it is done. */
+public final class SimSharding<K, M, T extends Migratable<M>> {
+    private final class Host {
+        final SimNode home;
+        final Migration<M, T> migration;
+        long alarmMs = StateMachine.NEVER;
+
+        /** What waits for its successor. Null unless it is moving. */
+        @Nullable
+        List<M> held;
+
+        Host(SimNode home, Migration<M, T> migration) {
+            this.home = home;
+            this.migration = migration;
+        }
+    }
+
+    /** Told of a machine after each of its steps, and of null once it has gone. */
+    interface Observer<K, T> {
+        void saw(K key, @Nullable T actor);
+    }
+
+    private final SimScheduler scheduler;
+    private final Function<K, SimNode> placement;
+    private final BiFunction<K, SimNode, Migration<M, T>> make;
+    private final Observer<K, T> observer;
+    private final Map<K, Host> hosts = new LinkedHashMap<>();
+
+    SimSharding(
+            SimScheduler scheduler,
+            Function<K, SimNode> placement,
+            BiFunction<K, SimNode, Migration<M, T>> make,
+            Observer<K, T> observer) {
+        this.scheduler = scheduler;
+        this.placement = placement;
+        this.make = make;
+        this.observer = observer;
+    }
+
+    SimNode homeOf(K key) {
+        Host host = hosts.get(key);
+        return host == null ? placement.apply(key) : host.home;
+    }
+
+    /** The message is lost if the machine has come to another node, or its node has gone, since it was sent. */
+    void deliver(K key, M message, SimNode at) {
+        deliver(key, message, at, () -> {});
+    }
+
+    void deliver(K key, M message, SimNode at, Runnable unlessLost) {
+        if (homeOf(key) == at) {
+            unlessLost.run();
+            deliver(key, message);
+        }
+    }
+
+    public void deliver(K key, M message) {
+        Host host = hostOf(key);
+        if (host.held != null) {
+            host.held.add(message);
+        } else {
+            host.migration.receive(message, host.home.nowMs());
+            settle(key, host);
+        }
+    }
+
+    /** For an answer of the store's. */
+    void deliverIfAlive(K key, M message, SimNode at) {
+        Host host = hosts.get(key);
+        if (host != null && host.home == at) {
+            host.migration.receive(message, at.nowMs());
+            settle(key, host);
+        }
+    }
+
+    /** As when their nodes stop. */
+    void stopAll() {
+        hosts.values().forEach(host -> host.migration.stop(host.home.nowMs()));
+        hosts.clear();
+    }
+
+    /** Moves each machine that the placement now has elsewhere. */
+    void rebalance() {
+        for (K key : List.copyOf(hosts.keySet())) {
+            Host host = hosts.get(key);
+            if (host != null && host.held == null && host.home != placement.apply(key)) {
+                host.held = new ArrayList<>();
+                host.migration.leave(host.home.nowMs());
+                settle(key, host);
+            }
+        }
+    }
+
+    void recheck() {
+        for (K key : List.copyOf(hosts.keySet())) {
+            Host host = hosts.get(key);
+            if (host != null) {
+                host.migration.recheck(host.home.nowMs());
+                settle(key, host);
+            }
+        }
+    }
+
+    List<K> on(SimNode node) {
+        return hosts.entrySet().stream()
+                .filter(host -> host.getValue().home == node)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    public Optional<T> find(K key) {
+        return Optional.ofNullable(hosts.get(key)).map(host -> host.migration.actor());
+    }
+
+    /** Does something with a machine, at its node's time. */
+    public void step(K key, ObjLongConsumer<T> action) {
+        Host host = hostOf(key);
+        action.accept(host.migration.actor(), host.home.nowMs());
+        settle(key, host);
+    }
+
+    /** The machine loses its memory, as an actor does that fails. */
+    public void forget(K key) {
+        hosts.remove(key);
+        observer.saw(key, null);
+    }
+
+    public int size() {
+        return hosts.size();
+    }
+
+    private Host hostOf(K key) {
+        Host host = hosts.get(key);
+        return host != null ? host : start(key, false);
+    }
+
+    private Host start(K key, boolean moved) {
+        SimNode home = placement.apply(key);
+        Host host = new Host(home, make.apply(key, home));
+        hosts.put(key, host);
+        host.migration.begin(moved, home.nowMs());
+        return host;
+    }
+
+    private void settle(K key, Host host) {
+        long nowMs = host.home.nowMs();
+        if (host.migration.nextWakeMs() <= nowMs) {
+            host.migration.wake(nowMs);
+        }
+        observer.saw(key, host.migration.actor());
+        long wakeMs = host.migration.nextWakeMs();
+        if (host.migration.isFinished()) {
+            forget(key);
+            if (host.held != null) {
+                host.migration.stop(nowMs);
+                succeed(key, host.held);
+            }
+        } else if (wakeMs < host.alarmMs) {
+            host.alarmMs = wakeMs;
+            scheduler.at(scheduler.nowMs() + wakeMs - nowMs, () -> {
+                if (hosts.get(key) == host && host.alarmMs == wakeMs) {
+                    host.alarmMs = StateMachine.NEVER;
+                    settle(key, host);
+                }
+            });
+        }
+    }
+
+    private void succeed(K key, List<M> held) {
+        if (placement.apply(key).isAlive()) {
+            settle(key, start(key, true));
+            held.forEach(message -> deliver(key, message));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.plesio.testkit.sim.invariants;
+
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.messages.ToZone;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The avatars that are on their way to a zone, and so have no owner just now. */
+public final class EntitiesInTransit {
+    private final Map<Long, EntityState> underWay = new LinkedHashMap<>();
+
+    /** A sender that has missed its acknowledgement sends an avatar again after it has arrived. */
+    private final Map<Long, Long> endedEpochs = new HashMap<>();
+
+    public void sent(ToZone message) {
+        if (message instanceof ToZone.Admit admit
+                && admit.entity().epoch()
+                        > endedEpochs.getOrDefault(admit.entity().id(), Long.MIN_VALUE)) {
+            underWay.put(admit.entity().id(), admit.entity());
+        }
+    }
+
+    public void delivered(ToZone message) {
+        if (message instanceof ToZone.Admit admit) {
+            end(admit.entity().id(), admit.entity().epoch());
+        } else if (message instanceof ToZone.Remove remove) {
+            end(remove.id(), remove.epoch());
+        }
+    }
+
+    public Optional<EntityState> find(long id) {
+        return Optional.ofNullable(underWay.get(id));
+    }
+
+    public Collection<EntityState> all() {
+        return underWay.values();
+    }
+
+    private void end(long id, long epoch) {
+        endedEpochs.merge(id, epoch, Math::max);
+        underWay.computeIfPresent(id, (unused, entity) -> entity.epoch() > epoch ? entity : null);
+    }
+}

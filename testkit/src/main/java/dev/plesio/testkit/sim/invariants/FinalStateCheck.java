@@ -1,0 +1,115 @@
+package dev.plesio.testkit.sim.invariants;
+
+import dev.plesio.client.Replica;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
+
+/** What must hold once everything has settled, worked out by brute force from the zones' own residents. */
+public final class FinalStateCheck {
+    /** The rules need not stand still, so an entity that they have moved within this time may be anywhere. */
+    private static final long UNSETTLED_MS = 1_000;
+
+    private final WorldConfig rules;
+    private final WorldInfo world;
+    private final LongPredicate justLeft;
+    private final Map<Long, EntityState> owned = new LinkedHashMap<>();
+    private final long nowMs;
+
+    public FinalStateCheck(WorldConfig rules, OwnershipCheck ownershipCheck, long nowMs) {
+        this.rules = rules;
+        this.world = rules.info();
+        this.justLeft = id -> ownershipCheck.hasLeftSince(id, nowMs - UNSETTLED_MS);
+        this.nowMs = nowMs;
+        ownershipCheck
+                .all()
+                .forEach(entity -> require(
+                        owned.put(entity.id(), entity) == null,
+                        () -> "entity " + entity.id() + " still has two owners"));
+    }
+
+    /** Exactly these entities have an owner, and each is in the zone that its position calls for. */
+    public void checkOwners(Set<Long> playing) {
+        for (long id : playing) {
+            require(owned.containsKey(id), () -> "entity " + id + " is playing, but has no owner");
+        }
+        for (EntityState entity : owned.values()) {
+            require(
+                    entity.isNpc() || playing.contains(entity.id()),
+                    () -> "zone " + entity.zone() + " keeps a copy of " + entity.id());
+            require(
+                    isUnsettled(entity) || world.grid().roomIn(entity.zone(), positionOf(entity)) >= 0,
+                    () -> "zone " + entity.zone() + " keeps entity " + entity.id() + " at " + positionOf(entity));
+        }
+    }
+
+    /** The player holds all within the radius and none beyond the margin, each where its zone has it. */
+    public void checkView(SimPlayer player) {
+        EntityState own = Objects.requireNonNull(owned.get(player.id()));
+        if (isUnsettled(own)) {
+            return;
+        }
+        Vec3 centre = positionOf(own);
+        require(
+                centre.distanceTo(player.position()) <= world.rules().thresholdM(),
+                () -> player + " stands at " + player.position() + ", but its zone has it at " + centre);
+        for (Replica replica : player.client().replicas()) {
+            require(
+                    (owned.containsKey(replica.id()) || justLeft.test(replica.id())) && replica.id() != player.id(),
+                    () -> player + " still sees " + replica.id() + ", which is not another entity of the world");
+        }
+        for (EntityState other : owned.values()) {
+            if (isUnsettled(other)) {
+                continue;
+            }
+            boolean visible = other.zone().world().equals(own.zone().world())
+                    && other.gameplay().shownTo().includes(player.id());
+            Vec3 truth = positionOf(other);
+            double distanceM = centre.groundDistanceTo(truth);
+            Optional<Vec3> seen = player.sees(other.id());
+            Supplier<String> pair = () -> player + " has " + seen + " for " + other.id() + ", which is at " + truth
+                    + ", " + distanceM + " m away";
+            if (seen.isEmpty()) {
+                require(!visible || other.id() == player.id() || distanceM > world.viewRadiusM(), pair);
+            } else {
+                require(
+                        visible && distanceM <= world.viewRadiusM() + world.viewMarginM() && isAt(seen.get(), other),
+                        pair);
+            }
+        }
+    }
+
+    /** Allows for the error in the client's clock, which matters only for an entity that still creeps. */
+    private boolean isAt(Vec3 seen, EntityState entity) {
+        return seen.distanceTo(positionOf(entity)) <= entity.motion().velocity().groundLength() * 0.2;
+    }
+
+    private Vec3 positionOf(EntityState entity) {
+        return trackOf(entity).positionAt(nowMs);
+    }
+
+    private Track trackOf(EntityState entity) {
+        return entity.track(rules.info(entity.zone().world()));
+    }
+
+    private boolean isUnsettled(EntityState entity) {
+        boolean byRules = entity.isNpc() || (entity.motion().walkMs() > 0 && entity.correction() != null);
+        return byRules && trackOf(entity).stopMs() > nowMs - UNSETTLED_MS;
+    }
+
+    private static void require(boolean holds, Supplier<String> otherwise) {
+        if (!holds) {
+            throw new AssertionError(otherwise.get());
+        }
+    }
+}

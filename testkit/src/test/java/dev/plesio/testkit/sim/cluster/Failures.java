@@ -1,0 +1,23 @@
+package dev.plesio.testkit.sim.cluster;
+
+import dev.plesio.server.core.rules.runtime.RuleLog;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Takes note of rules that throw, for a test that expects some to. */
+public final class Failures implements RuleLog {
+    public final List<String> seen = new ArrayList<>();
+
+    @Override
+    public long nanos() {
+        return 0;
+    }
+
+    @Override
+    public void failed(String rule, Throwable problem) {
+        seen.add(rule + ": " + problem.getMessage());
+    }
+
+    @Override
+    public void overran(String rule, long tookMs) {}
+}

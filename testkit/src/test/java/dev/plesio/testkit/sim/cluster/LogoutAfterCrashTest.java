@@ -1,0 +1,123 @@
+package dev.plesio.testkit.sim.cluster;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.testkit.sim.Setup;
+import dev.plesio.testkit.sim.Simulation;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.fixtures.ScriptedGame;
+import dev.plesio.testkit.wilds.Ranger;
+import org.junit.jupiter.api.Test;
+
+/** Logouts that reach a Player which has lost its memory, as during a failover. */
+class LogoutAfterCrashTest {
+    private static final Vec3 HOME = Vec3.of(60, 60);
+
+    private final ScriptedGame scriptedGame = new ScriptedGame();
+
+    private final Setup setup = scriptedGame.setup(kinds -> kinds.rules().onLeave((zone, player) -> {
+        scriptedGame.log.add("leave");
+        player.setState(Ranger.newBuilder()
+                .setLevel(player.state(Ranger.class).getLevel() + 1)
+                .build());
+    }));
+
+    @Test
+    void avatarLeavesByItsRulesAndIsSaved() {
+        setup.run(4, sim -> {
+            scriptedGame.log.clear();
+            SimPlayer ann = sim.join("ann", HOME);
+            SimPlayer bob = sim.join("bob", HOME);
+            long id = ann.id();
+            sim.runUntil(() -> bob.sees(id).isPresent());
+
+            sim.lose(message -> message instanceof ToPlayer.Attach || message instanceof ToPlayer.Logout);
+            ann.leave();
+            sim.run(ofSeconds(3));
+            sim.crashPlayer(id);
+            sim.lose(message -> false);
+            sim.run(ofSeconds(6));
+
+            assertThat(bob.sees(id)).isEmpty();
+            assertThat(scriptedGame.log).containsExactly("leave");
+            assertThat(levelAtNextLogin(sim)).isOne();
+        });
+    }
+
+    @Test
+    void repeatOfALogoutThatHasTakenEffectLeavesTheSaveAlone() {
+        setup.run(4, sim -> {
+            scriptedGame.log.clear();
+            SimPlayer ann = sim.join("ann", HOME);
+            long id = ann.id();
+
+            sim.lose(message -> message instanceof ToConnection.Dismissed);
+            ann.leave();
+            sim.run(ofSeconds(3));
+            sim.crashPlayer(id);
+            sim.lose(message -> false);
+            sim.run(ofSeconds(6));
+
+            assertThat(sim.owned(id)).isEmpty();
+            assertThat(scriptedGame.log)
+                    .as("a second run would be on the state before the first")
+                    .containsExactly("leave");
+            assertThat(levelAtNextLogin(sim)).isOne();
+        });
+    }
+
+    @Test
+    void unacknowledgedHandOffDoesNotBringAnAvatarBackIntoARestartedZone() {
+        setup.run(4, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(126, 60));
+            SimPlayer bob = sim.join("bob", Vec3.of(120, 60));
+            long id = ann.id();
+            // The two zones are out of each other's reach, and the Player reaches both.
+            sim.lose(message -> message instanceof ToZone.Admit admit && admit.from() != null);
+            ann.walk(Vec3.of(140, 60));
+            sim.runUntil(ann::hasArrived);
+            sim.run(ofSeconds(1));
+            ann.leave();
+            sim.run(ofSeconds(1));
+
+            sim.crashZone(new ZoneKey(1, 0));
+            sim.lose(message -> false);
+            sim.run(ofSeconds(4));
+
+            assertThat(sim.owned(id)).isEmpty();
+            assertThat(bob.sees(id)).isEmpty();
+        });
+    }
+
+    @Test
+    void avatarLeavesThoughItsPlayerIsLostBeforeItsZoneHearsOfTheLogout() {
+        setup.run(4, sim -> {
+            scriptedGame.log.clear();
+            SimPlayer ann = sim.join("ann", HOME);
+            long id = ann.id();
+            // The connection reaches the Player, and that does not reach the zone.
+            sim.lose(message -> message instanceof ToZone.Forward || message instanceof ToZone.Remove);
+            ann.leave();
+            sim.run(ofSeconds(3));
+
+            sim.crashPlayer(id);
+            sim.lose(message -> false);
+            sim.run(ofSeconds(6));
+
+            assertThat(sim.owned(id)).isEmpty();
+            assertThat(scriptedGame.log).containsExactly("leave");
+        });
+    }
+
+    private static long levelAtNextLogin(Simulation sim) {
+        SimPlayer again = sim.join("ann", HOME);
+        sim.run(ofSeconds(1));
+        return ScriptedGame.stateOf(sim, again.id(), Ranger.class).getLevel();
+    }
+}

@@ -1,0 +1,268 @@
+package dev.plesio.testkit.sim.messaging;
+
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.BORDER_X;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.avatarOf;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.await;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.beast;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.npcs;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.plesio.client.Action;
+import dev.plesio.game.Place;
+import dev.plesio.game.Player;
+import dev.plesio.game.Verdict;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.rules.runtime.RuleSandbox;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.testkit.sim.Setup;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.sim.fixtures.ScriptedGame;
+import dev.plesio.testkit.wilds.Beast;
+import dev.plesio.testkit.wilds.Grab;
+import dev.plesio.testkit.wilds.Hit;
+import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.wilds.Word;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** Messages to entities, questions, deferred verdicts and slow work. */
+class EntityMessagesTest {
+    private final ScriptedGame scriptedGame = new ScriptedGame();
+
+    @Test
+    void fightAcrossABorderWithLostMessagesAppliesEveryHitOnce() {
+        scriptedGame
+                .setup(kinds -> kinds.beasts()
+                        .onArrive(
+                                (zone, npc) -> npc.walkTo(Vec3.of(npc.position().x() > 128 ? 120 : 136, 60))))
+                .run(5, sim -> {
+                    List<SimPlayer> fighters =
+                            List.of(sim.join("ann", Vec3.of(120, 50)), sim.join("bob", Vec3.of(136, 52)));
+                    long beast = scriptedGame.spawn(
+                            sim, fighters.get(0), beast("boar"), Vec3.of(120, 60), npc -> npc.walkTo(Vec3.of(136, 60)));
+                    fighters.get(0).patrol(Vec3.of(136, 50), Vec3.of(120, 50));
+                    fighters.get(1).patrol(Vec3.of(120, 52), Vec3.of(136, 52));
+                    long[] targets = {fighters.get(0).id(), fighters.get(1).id(), beast};
+                    int[] aimedAt = new int[targets.length];
+                    sim.setFaults(NetworkFaults.HARSH);
+
+                    for (int i = 0; i < 300; i++) {
+                        int number = i;
+                        int target = sim.random().nextInt(targets.length);
+                        aimedAt[target]++;
+                        scriptedGame.begin(fighters.get(i % 2), (zone, player) -> {
+                            zone.send(targets[target], hit(number));
+                            return Verdict.accept();
+                        });
+                        sim.run(Duration.ofMillis(sim.random().nextInt(150)));
+                    }
+                    sim.settle();
+
+                    assertThat(scriptedGame.hits)
+                            .containsExactlyInAnyOrderElementsOf(
+                                    IntStream.range(0, 300).boxed().toList());
+                    assertThat(stateOf(sim, targets[0], Ranger.class).getWounds())
+                            .isEqualTo(aimedAt[0]);
+                    assertThat(stateOf(sim, targets[1], Ranger.class).getWounds())
+                            .isEqualTo(aimedAt[1]);
+                    assertThat(stateOf(sim, beast, Beast.class).getWounds()).isEqualTo(aimedAt[2]);
+                    assertThat(sim.count(Counters.Event.HANDOFFS)).isGreaterThan(15);
+                    assertThat(sim.count(Counters.Event.RETRIES)).isGreaterThan(30);
+                });
+    }
+
+    @Test
+    void twoPlayersWhoGrabOneItemGetOneBetweenThem() {
+        scriptedGame.setup(this::grabbing).run(5, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(127, 50));
+            SimPlayer bob = sim.join("bob", Vec3.of(129, 50));
+            sim.setFaults(NetworkFaults.HARSH);
+
+            for (int round = 0; round < 10; round++) {
+                long item = scriptedGame.spawn(
+                        sim, round % 2 == 0 ? ann : bob, beast("pelt"), Vec3.of(BORDER_X, 50), npc -> {});
+                List<Action> grabs = List.of(grab(ann, item), grab(bob, item));
+                grabs.forEach(grab -> await(sim, grab));
+
+                assertThat(grabs)
+                        .map(grab -> grab.reply(Word.class).map(Word::getText).orElse(grab.reason()))
+                        .containsExactlyInAnyOrder("pelt", "GONE");
+            }
+            sim.settle();
+
+            assertThat(stateOf(sim, ann.id(), Ranger.class).getLoot()
+                            + stateOf(sim, bob.id(), Ranger.class).getLoot())
+                    .isEqualTo(10);
+            assertThat(npcs(sim)).isEmpty();
+        });
+    }
+
+    @Test
+    void replyToIsToldWhenNoRuleCouldAnswer() {
+        scriptedGame.setup(this::grabbing).run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
+            SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
+
+            assertThat(await(sim, grab(ann, bob.id())).reason()).isEqualTo("FAILED");
+            bob.leave();
+            sim.run(Duration.ofSeconds(1));
+            assertThat(LongStream.of(bob.id(), 0, -1, Long.MAX_VALUE, 1L << 62)
+                            .mapToObj(id -> await(sim, grab(ann, id)).reason()))
+                    .containsOnly("GONE");
+        });
+    }
+
+    @Test
+    void verdictThatIsNeverGivenTimesOutAndHoldsNothingUp() {
+        scriptedGame.setup(this::grabbing).run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
+            SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
+            sim.lose(ToAnyActor.Messages.class::isInstance);
+
+            Action grab = grab(ann, bob.id());
+            scriptedGame.act(sim, ann, (zone, player) -> {});
+            assertThat(grab.status()).isEqualTo(Action.Status.PENDING);
+            assertThat(await(sim, grab).refusal()).contains(Refusal.REFUSAL_TIMED_OUT);
+
+            sim.run(Duration.ofSeconds(15));
+            assertThat(scriptedGame.log).containsExactly("UNKNOWN too late");
+            sim.lose(message -> false);
+            sim.run(Duration.ofSeconds(2));
+            assertThat(scriptedGame.log).hasSize(1);
+        });
+    }
+
+    @Test
+    void timerDecidesAnActionAfterItsPlayerHasCrossedABorder() {
+        scriptedGame.setup().run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(127, 50));
+            ann.walk(Vec3.of(150, 50));
+            long startMs = sim.nowMs();
+
+            Action cast = await(sim, scriptedGame.begin(ann, (zone, player) -> {
+                player.after(
+                        Duration.ofSeconds(2),
+                        scriptedGame.request(
+                                Player.class,
+                                (later, self) -> self.decide(Verdict.accept().withReply(word("cast")))));
+                return Verdict.defer(Duration.ofSeconds(5));
+            }));
+
+            assertThat(cast.reply(Word.class)).contains(word("cast"));
+            assertThat(sim.nowMs() - startMs).isBetween(2_000L, 2_200L);
+            assertThat(avatarOf(sim, ann.id()).zone()).isEqualTo(new ZoneKey(1, 0));
+        });
+    }
+
+    @Test
+    void slowWorkComesBackAsAnAnswerAndItsFailureToo() {
+        Setup setup = scriptedGame.setup(kinds -> {
+            kinds.rules().onCall(Hit.class, request -> word("a " + 12 / request.getNumber() + "th"));
+            kinds.rangers()
+                    .onAnswer(
+                            Hit.class,
+                            (zone, player, answer) -> player.decide(
+                                    Verdict.refuse(answer.question().getNumber() + ": "
+                                            + answer.reply(Word.class)
+                                                    .map(Word::getText)
+                                                    .orElse(answer.outcome().name()))));
+        });
+        setup.run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
+
+            List<Action> calls = IntStream.of(2, 0, 3)
+                    .mapToObj(number -> scriptedGame.begin(ann, (zone, player) -> {
+                        zone.call(hit(number));
+                        return Verdict.defer(Duration.ofSeconds(5));
+                    }))
+                    .toList();
+
+            assertThat(calls)
+                    .map(call -> await(sim, call).reason())
+                    .containsExactly("2: a 6th", "0: FAILED", "3: a 4th");
+            assertThat(sim.count(RuleSandbox.Fault.RULES_FAILED)).isEqualTo(1);
+        });
+    }
+
+    @Test
+    void ruleThatThrowsSendsSpawnsAndBlocksNothing() {
+        scriptedGame.setup().run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
+
+            Action action = await(sim, scriptedGame.begin(ann, (zone, player) -> {
+                zone.send(player, hit(1));
+                zone.spawn(beast("boar"), player.position());
+                zone.block(Place.around(Vec3.of(55, 50), 2, 2));
+                player.after(Duration.ZERO, hit(2));
+                player.teleport(Vec3.of(300, 300));
+                throw new IllegalStateException("a bug");
+            }));
+            sim.settle();
+
+            assertThat(action.refusal()).contains(Refusal.REFUSAL_RULE_FAILED);
+            assertThat(scriptedGame.hits).isEmpty();
+            assertThat(npcs(sim)).isEmpty();
+            assertThat(ann.position()).isEqualTo(Vec3.of(50, 50));
+            assertThat(ann.client().world().orElseThrow().terrain().patches()).isEmpty();
+        });
+    }
+
+    @Test
+    void handleThatIsKeptPastItsRuleRefusesChanges() {
+        scriptedGame.setup().run(1, sim -> {
+            Player kept = scriptedGame.ask(sim, sim.join("ann", Vec3.of(50, 50)), (zone, player) -> player);
+
+            assertThatThrownBy(() -> kept.setState(Ranger.getDefaultInstance()))
+                    .hasMessageContaining("a rule that has returned");
+        });
+    }
+
+    @Test
+    void npcsThatAnswerEachOtherForEverDoNotHoldTheirZone() {
+        Setup setup =
+                scriptedGame.setup(kinds -> kinds.beasts().on(Word.class, (zone, npc, word) -> zone.send(npc, word)));
+        setup.run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
+            long echo = scriptedGame.spawn(sim, ann, beast("echo"), Vec3.of(50, 50), npc -> {});
+
+            scriptedGame.act(sim, ann, (zone, player) -> zone.send(echo, word("again")));
+
+            assertThat(scriptedGame.<Boolean>ask(
+                            sim, ann, (zone, player) -> zone.find(echo).isPresent()))
+                    .isTrue();
+        });
+    }
+
+    private Action grab(SimPlayer grabber, long item) {
+        return scriptedGame.begin(grabber, (zone, player) -> {
+            zone.ask(item, Grab.getDefaultInstance());
+            return Verdict.defer(Duration.ofSeconds(20));
+        });
+    }
+
+    private void grabbing(ScriptedGame.Kinds kinds) {
+        kinds.rangers().onAnswer(Grab.class, (zone, player, answer) -> {
+            Optional<Word> loot = answer.reply(Word.class);
+            Ranger ranger = player.state(Ranger.class);
+            player.setState(ranger.toBuilder()
+                    .setLoot(ranger.getLoot() + (loot.isPresent() ? 1 : 0))
+                    .build());
+            if (!player.decide(loot.map(Verdict.accept()::withReply)
+                    .orElse(Verdict.refuse(answer.outcome().name())))) {
+                scriptedGame.log.add(answer.outcome() + " too late");
+            }
+        });
+    }
+}

@@ -1,0 +1,238 @@
+package dev.plesio.testkit.sim.messaging;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.client.Action;
+import dev.plesio.game.Rules;
+import dev.plesio.game.Verdict;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.testkit.fair.Answer;
+import dev.plesio.testkit.fair.Ask;
+import dev.plesio.testkit.fair.Murmur;
+import dev.plesio.testkit.fair.Note;
+import dev.plesio.testkit.fair.Poster;
+import dev.plesio.testkit.fair.Shout;
+import dev.plesio.testkit.fair.Visitor;
+import dev.plesio.testkit.sim.Simulation;
+import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.sim.fixtures.MessagingGame;
+import dev.plesio.testkit.sim.fixtures.RecordingPlayer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The simulation itself fails on any message between nodes that Pekko would drop for its size. */
+class FloodsTest {
+    private static final int LARGE = 8_100;
+    private static final int BUDGET = 16_000;
+
+    @Test
+    void largestMessagesRepliesStatesAndListsAllCrossBetweenNodes() {
+        Rules.ActionRule<Ask> lavish = (zone, player, ask) -> {
+            RecordingPlayer.upTo(3).forEach(i -> player.show(RecordingPlayer.murmur(i, LARGE)));
+            RecordingPlayer.upTo(4).forEach(i -> zone.deliver(player.id(), RecordingPlayer.note(i, LARGE)));
+            RecordingPlayer.upTo(256).forEach(player::follow);
+            RecordingPlayer.upTo(32).forEach(i -> player.join("€".repeat(62) + i));
+            player.setState(Visitor.newBuilder()
+                    .setMotto("m".repeat(4_080))
+                    .setTossed(ask.getNumber())
+                    .build());
+            return Verdict.accept()
+                    .withReply(Answer.newBuilder().setText("a".repeat(LARGE)).build());
+        };
+        MessagingGame.with(rules -> rules.onAction(Ask.class, lavish)).run(2, sim -> {
+            List<RecordingPlayer> crowd = crowd(sim, 6, 126);
+            AtomicInteger largest = new AtomicInteger();
+            sim.tap((message, bytes) -> largest.accumulateAndGet(bytes, Math::max));
+            sim.setFaults(NetworkFaults.HARSH);
+
+            List<Action> asks = new ArrayList<>();
+            for (RecordingPlayer recordingPlayer : crowd) {
+                recordingPlayer.player.walk(Vec3.of(140, 20));
+                for (int number : RecordingPlayer.upTo(8)) {
+                    asks.add(recordingPlayer.messages().send(RecordingPlayer.ask(number)));
+                    recordingPlayer.messages().send(RecordingPlayer.poster(number, LARGE));
+                }
+            }
+            sim.run(ofSeconds(8));
+            sim.settle();
+
+            assertThat(largest.get()).isBetween(90_000, 256 << 10);
+            assertThat(asks).allMatch(ask -> ask.reply(Answer.class).isPresent());
+            assertThat(crowd).allSatisfy(recordingPlayer -> {
+                assertThat(recordingPlayer.numbers(Note.class)).hasSize(8 * 4);
+                assertThat(recordingPlayer.numbers(Poster.class)).hasSize(8 * crowd.size());
+            });
+        });
+    }
+
+    @Test
+    void backlogOfCommandsIsNotSentOverAndOver() {
+        MessagingGame.SETUP.run(2, sim -> {
+            List<RecordingPlayer> senders = crowd(sim, 3, 20);
+            RecordingPlayer recipient = RecordingPlayer.join(sim, "recipient", 400, 400);
+            AtomicInteger crossed = new AtomicInteger();
+            sim.tap((message, bytes) -> crossed.addAndGet(message instanceof ToZone.Commands ? bytes : 0));
+
+            for (RecordingPlayer sender : senders) {
+                // The Player then gets them all at once, and not as the client sends them.
+                sim.lose(message -> message instanceof ToZone.Commands);
+                RecordingPlayer.upTo(100)
+                        .forEach(i -> sender.messages().sendTo(recipient.id(), RecordingPlayer.note(i, LARGE)));
+                sim.run(ofMillis(100));
+                sim.lose(message -> false);
+                sim.run(ofSeconds(2));
+
+                assertThat(recipient.numbers(Note.class, sender)).isEqualTo(RecordingPlayer.upTo(100));
+            }
+            assertThat(crossed.get()).isBetween(100 * LARGE, 4 * 3 * 100 * LARGE);
+        });
+    }
+
+    @Test
+    void clientWhoseUnjudgedMessagesPileUpIsToldSo() {
+        MessagingGame.SETUP.run(1, sim -> {
+            RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
+            sim.lose(ToZone.Commands.class::isInstance);
+
+            RecordingPlayer.upTo(250).forEach(i -> sender.messages().send(RecordingPlayer.note(i, LARGE)));
+            sim.run(ofMillis(200));
+            assertThat(sender.player.isPlaying()).isTrue();
+
+            RecordingPlayer.upTo(20).forEach(i -> sender.messages().send(RecordingPlayer.note(i, LARGE)));
+            sim.run(ofMillis(200));
+            assertThat(sender.player.client().disconnectCause().orElseThrow().farewell())
+                    .contains(Farewell.FAREWELL_TOO_MANY);
+        });
+    }
+
+    @Test
+    void manySendersAtOnceDoNotCostTheRecipientItsSession() {
+        MessagingGame.SETUP.run(2, sim -> {
+            List<RecordingPlayer> senders = crowd(sim, 20, 20);
+            RecordingPlayer recipient = RecordingPlayer.join(sim, "recipient", 400, 400);
+            sim.lose(message -> message instanceof ToConnection.Messages);
+
+            senders.forEach(sender -> RecordingPlayer.upTo(7)
+                    .forEach(i -> sender.messages().sendTo(recipient.id(), RecordingPlayer.note(i, LARGE))));
+            sim.run(ofSeconds(1));
+            sim.settle();
+
+            assertThat(senders)
+                    .allSatisfy(sender ->
+                            assertThat(recipient.numbers(Note.class, sender)).isEqualTo(RecordingPlayer.upTo(7)));
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {200, 1_000, LARGE})
+    void localMessagesKeepToTheBudgetByPriorityAndLeaveRoomForMotions(int characters) {
+        MessagingGame.SETUP.run(2, sim -> {
+            List<RecordingPlayer> chatterers = crowd(sim, 4, 20);
+            RecordingPlayer crier = RecordingPlayer.join(sim, "crier", 50, 20);
+            RecordingPlayer listener = RecordingPlayer.join(sim, "listener", 20, 22);
+            sim.settle();
+            crier.player.patrol(Vec3.of(50, 24), Vec3.of(50, 20));
+            long before = listener.player.link().receivedBytes();
+
+            for (int number : RecordingPlayer.upTo(100)) {
+                chatterers.forEach(recordingPlayer -> {
+                    recordingPlayer.messages().send(RecordingPlayer.murmur(2 * number, characters));
+                    recordingPlayer.messages().send(RecordingPlayer.murmur(2 * number + 1, characters));
+                });
+                crier.messages().send(Shout.newBuilder().setNumber(number).build());
+                sim.run(ofMillis(50));
+                assertThat(errorM(listener, crier)).isLessThan(2.5);
+            }
+            sim.run(ofMillis(200));
+
+            assertThat(listener.player.link().receivedBytes() - before).isBetween(4L * BUDGET, 6L * BUDGET);
+            assertThat(listener.numbers(Shout.class)).isEqualTo(RecordingPlayer.upTo(100));
+            assertThat(chatterers)
+                    .allSatisfy(recordingPlayer -> assertThat(listener.numbers(Murmur.class, recordingPlayer))
+                            .isSorted());
+            assertThat(sim.count(Counters.Event.LOCAL_MESSAGES_DROPPED)).isPositive();
+        });
+    }
+
+    @Test
+    void localMessagesBeyondWhatOneTickCarriesAreCounted() {
+        MessagingGame.SETUP.with("view.budget=100000000").run(3, sim -> {
+            RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
+            RecordingPlayer listener = RecordingPlayer.join(sim, "listener", 22, 20);
+            sim.settle();
+
+            RecordingPlayer.upTo(20).forEach(number -> sender.messages().send(RecordingPlayer.murmur(number, LARGE)));
+            sim.settle();
+
+            assertThat(listener.numbers(Murmur.class)).isSorted().endsWith(18, 19, 20);
+            assertThat(sim.count(Counters.Event.LOCAL_MESSAGES_DROPPED))
+                    .isEqualTo(20 - listener.heard.size())
+                    .isPositive();
+        });
+    }
+
+    @Test
+    void addressedMessagesPassTheBudgetAndDoNotFreezeTheView() {
+        MessagingGame.SETUP.run(2, sim -> {
+            RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
+            RecordingPlayer recipient = RecordingPlayer.join(sim, "recipient", 30, 20);
+            sim.settle();
+            sender.player.patrol(Vec3.of(20, 24), Vec3.of(20, 20));
+
+            for (int number : RecordingPlayer.upTo(50)) {
+                sender.messages().sendTo(recipient.id(), RecordingPlayer.note(number, LARGE));
+                sender.messages().send(RecordingPlayer.poster(number, LARGE));
+                sim.run(ofMillis(100));
+                assertThat(errorM(recipient, sender)).isLessThan(2.5);
+            }
+            sim.settle();
+
+            assertThat(recipient.numbers(Note.class)).isEqualTo(RecordingPlayer.upTo(50));
+            assertThat(recipient.numbers(Poster.class)).isEqualTo(RecordingPlayer.upTo(50));
+        });
+    }
+
+    @Test
+    void clientThatPausesGetsAllThatWasAddressedToItAndOneThatFallsTooFarBehindIsToldSo() {
+        MessagingGame.SETUP.run(2, sim -> {
+            RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
+            RecordingPlayer paused = RecordingPlayer.join(sim, "paused", 200, 20);
+            RecordingPlayer swamped = RecordingPlayer.join(sim, "swamped", 400, 20);
+            paused.player.link().stopReading(ofSeconds(8));
+            swamped.player.link().stopReading(ofSeconds(8));
+
+            for (int number : RecordingPlayer.upTo(80)) {
+                sender.messages().send(RecordingPlayer.poster(number, LARGE));
+                sender.messages().sendTo(swamped.id(), RecordingPlayer.note(number, LARGE));
+                sim.run(ofMillis(80));
+            }
+            sim.settle();
+
+            assertThat(paused.numbers(Poster.class)).isEqualTo(RecordingPlayer.upTo(80));
+            assertThat(swamped.player.client().disconnectCause().orElseThrow().farewell())
+                    .contains(Farewell.FAREWELL_TOO_SLOW);
+            assertThat(sim.count(Farewell.FAREWELL_TOO_SLOW)).isEqualTo(1);
+        });
+    }
+
+    private static List<RecordingPlayer> crowd(Simulation sim, int size, double x) {
+        return IntStream.range(0, size)
+                .mapToObj(i -> RecordingPlayer.join(sim, "guest " + i, x, 15 - i / 2.0))
+                .toList();
+    }
+
+    private static double errorM(RecordingPlayer viewer, RecordingPlayer mover) {
+        return viewer.player.sees(mover.id()).orElseThrow().groundDistanceTo(mover.player.position());
+    }
+}

@@ -1,0 +1,168 @@
+package dev.plesio.testkit.sim.messaging;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.client.Contact;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.testkit.fair.Enlist;
+import dev.plesio.testkit.fair.Poster;
+import dev.plesio.testkit.fair.Toss;
+import dev.plesio.testkit.fair.Visitor;
+import dev.plesio.testkit.sim.client.RawClient;
+import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.sim.fixtures.MessagingGame;
+import dev.plesio.testkit.sim.fixtures.RecordingPlayer;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ListsTest {
+    @Test
+    void followerLearnsWhereAPlayerIsItsPublicStateAndWhetherItIsOnline() {
+        MessagingGame.SETUP.run(10, sim -> {
+            RecordingPlayer fan = RecordingPlayer.join(sim, "fan", 20, 20);
+            RecordingPlayer star = RecordingPlayer.join(sim, "star", 380, 400);
+            sim.setFaults(NetworkFaults.HARSH);
+            fan.follow(star);
+            star.act(Toss.newBuilder().setCoins(7).build());
+            star.player.walk(Vec3.of(395, 400));
+            sim.runUntil(star.player::hasArrived);
+            sim.settle();
+
+            Contact contact = fan.contact(star).orElseThrow();
+            assertThat(contact.online()).isTrue();
+            assertThat(contact.position().groundDistanceTo(Vec3.of(395, 400))).isLessThan(0.3);
+            assertThat(contact.state().as(Visitor.class))
+                    .contains(Visitor.newBuilder().setTossed(7).build());
+            assertThat(star.contact(fan)).isEmpty();
+
+            star.player.leave();
+            sim.run(ofSeconds(2));
+            assertThat(fan.contact(star).orElseThrow().online()).isFalse();
+
+            sim.run(ofSeconds(40));
+            RecordingPlayer.join(sim, "star", 300, 300);
+            sim.run(ofSeconds(2));
+            assertThat(fan.contact(star).orElseThrow().online()).isTrue();
+        });
+    }
+
+    @Test
+    void presenceComesAboutOnceASecondWhileItChangesAndEndsWithTheFollowing() {
+        MessagingGame.SETUP.run(3, sim -> {
+            RecordingPlayer star = RecordingPlayer.join(sim, "star", 300, 400);
+            RawClient fan = sim.joinForger("fan", Vec3.of(20, 20));
+            fan.send(enlist(Enlist.newBuilder().addFollow(star.id())));
+            sim.run(ofSeconds(20));
+            assertThat(presences(fan)).hasSize(1);
+
+            star.player.walk(Vec3.of(500, 400));
+            sim.run(ofSeconds(20));
+            assertThat(presences(fan)).hasSizeBetween(20, 29);
+
+            fan.send(enlist(Enlist.newBuilder().addUnfollow(star.id())));
+            sim.run(ofSeconds(5));
+            assertThat(presences(fan)).last().matches(Wire.Presence::getRemoved);
+        });
+    }
+
+    @Test
+    void channelIsHeardFromWhenItIsOnTheClientsListUntilItIsOff() {
+        MessagingGame.SETUP.run(30, sim -> {
+            RecordingPlayer crier = RecordingPlayer.join(sim, "crier", 20, 20);
+            RecordingPlayer recordingPlayer = RecordingPlayer.join(sim, "guest", 400, 400);
+            crier.enter("guild");
+            crier.await(crier.messages().sendOn("guild", RecordingPlayer.poster(1, 0)));
+            sim.settle();
+            sim.setFaults(NetworkFaults.HARSH);
+
+            recordingPlayer.enter("guild");
+            sim.setFaults(NetworkFaults.NONE);
+            crier.messages().sendOn("guild", RecordingPlayer.poster(2, 0));
+            sim.settle();
+            sim.setFaults(NetworkFaults.HARSH);
+            recordingPlayer.act(Enlist.newBuilder().addLeave("guild").build());
+            sim.runUntil(() -> recordingPlayer.channels().isEmpty());
+            sim.setFaults(NetworkFaults.NONE);
+            crier.messages().sendOn("guild", RecordingPlayer.poster(3, 0));
+            sim.settle();
+
+            assertThat(recordingPlayer.numbers(Poster.class)).containsExactly(2);
+            assertThat(crier.numbers(Poster.class)).containsExactly(1, 2, 3);
+        });
+    }
+
+    @Test
+    void leavingAChannelAndJoiningAgainAtOnceDoublesNothing() {
+        MessagingGame.SETUP.run(5, sim -> {
+            RecordingPlayer recordingPlayer = RecordingPlayer.join(sim, "guest", 20, 20);
+            recordingPlayer.player.link().delay(1, 0);
+            recordingPlayer.enter("guild");
+
+            recordingPlayer.messages().sendOn("guild", RecordingPlayer.poster(1, 0));
+            sim.run(ofMillis(15));
+            recordingPlayer
+                    .messages()
+                    .send(Enlist.newBuilder().addLeave("guild").build());
+            sim.run(ofMillis(10));
+            recordingPlayer.enter("guild");
+            sim.settle();
+
+            assertThat(recordingPlayer.numbers(Poster.class)).containsExactly(1);
+        });
+    }
+
+    @Test
+    void secondLoginTakesOverStateAndLists() {
+        MessagingGame.SETUP.run(10, sim -> {
+            RecordingPlayer star = RecordingPlayer.join(sim, "star", 400, 400);
+            RecordingPlayer first = RecordingPlayer.join(sim, "fan", 20, 20);
+            first.follow(star);
+            first.enter("guild");
+            first.act(Toss.newBuilder().setCoins(7).build());
+            sim.setFaults(NetworkFaults.HARSH);
+
+            RecordingPlayer second = RecordingPlayer.rejoin(sim, "fan");
+            sim.settle();
+
+            assertThat(second.channels()).containsExactly("guild");
+            assertThat(second.contact(star)).isPresent();
+            assertThat(second.state().getTossed()).isEqualTo(7);
+        });
+    }
+
+    @Test
+    void everyEntitySleepsOnceEveryoneHasLeft() {
+        MessagingGame.SETUP.run(10, sim -> {
+            RecordingPlayer one = RecordingPlayer.join(sim, "one", 120, 120);
+            RecordingPlayer other = RecordingPlayer.join(sim, "other", 140, 140);
+            sim.setFaults(NetworkFaults.HARSH);
+            one.follow(other);
+            other.follow(one);
+            one.act(Enlist.newBuilder().addFollow(404).addJoin("guild").build());
+            one.messages().send(RecordingPlayer.note(1, 0));
+            one.messages().sendOn("guild", RecordingPlayer.poster(2, 0));
+            other.act(RecordingPlayer.poster(3, 0));
+            assertThat(sim.isEmpty()).isFalse();
+
+            one.player.leave();
+            other.player.leave();
+            sim.run(ofSeconds(90));
+
+            assertThat(sim.isEmpty()).isTrue();
+        });
+    }
+
+    private static Wire.Send.Builder enlist(Enlist.Builder changes) {
+        return MessagingGame.raw(changes.build());
+    }
+
+    private static List<Wire.Presence> presences(RawClient rawClient) {
+        return rawClient.notices().stream()
+                .filter(Wire.Notice::hasPresence)
+                .map(Wire.Notice::getPresence)
+                .toList();
+    }
+}

@@ -1,0 +1,267 @@
+package dev.plesio.testkit.sim.persistence;
+
+import static dev.plesio.game.Transaction.because;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.game.Context;
+import dev.plesio.game.Group;
+import dev.plesio.game.Holder;
+import dev.plesio.game.Place;
+import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
+import dev.plesio.game.Stateful;
+import dev.plesio.game.Verdict;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.testkit.sim.EntityLookup;
+import dev.plesio.testkit.sim.Setup;
+import dev.plesio.testkit.sim.Simulation;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.sim.fixtures.ScriptedGame;
+import dev.plesio.testkit.wilds.Alarm;
+import dev.plesio.testkit.wilds.Band;
+import dev.plesio.testkit.wilds.Boss;
+import dev.plesio.testkit.wilds.Errand;
+import dev.plesio.testkit.wilds.Grab;
+import dev.plesio.testkit.wilds.Guild;
+import dev.plesio.testkit.wilds.Hit;
+import dev.plesio.testkit.wilds.Ranger;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** A crash has a rule run a second time, and its transaction, which has no key of the game's, commits once. */
+class DerivedKeysTest {
+    private static final Vec3 HOME = Vec3.of(ScriptedGame.BORDER_X - 10, 60);
+    private static final Group.Key RED = Group.named(Guild.class, "red");
+    private static final ActorAddress.OfGroup RED_MAILBOX = new ActorAddress.OfGroup("wilds.v1.Guild", "red");
+    private static final Holder BANK = Group.named(Band.class, "bank");
+    private static final Alarm ALARM = Alarm.getDefaultInstance();
+
+    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final Errand pay = scriptedGame.request(Stateful.class, (context, self) -> pay(context));
+    private final Setup setup = scriptedGame.setup(kinds -> {
+        Rules rules = kinds.rules();
+        List.of(Alarm.class, Boss.class, Guild.class).forEach(rules::lasting);
+        kinds.rangers().on(Alarm.class, (zone, me, alarm) -> pay(zone));
+        kinds.rangers().onAnswer(Grab.class, (zone, me, answer) -> pay(zone));
+        rules.npcs(Boss.class).on(Alarm.class, (zone, me, alarm) -> pay(zone));
+        rules.groups(Guild.class)
+                .on(Alarm.class, (guild, alarm) -> pay(guild))
+                .on(Grab.class, (guild, grab) -> guild.after(ofSeconds(6), ALARM))
+                .on(Hit.class, (guild, hit) -> {
+                    scriptedGame.log.add("paid");
+                    guild.transact(because("gift")
+                            .mint(BANK, "gold", 1)
+                            .adding(Guild.newBuilder().addDonors("ann").build(), Guild.DONORS_FIELD_NUMBER));
+                });
+    });
+
+    @Test
+    void playersTimerAndTheTimerAndTheMessageThatFollowFromIt() {
+        Errand chain = scriptedGame.request(Player.class, (zone, me) -> {
+            pay(zone);
+            me.after(ofMillis(100), pay);
+            zone.send(Group.named(Band.class, "red"), pay);
+        });
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            scriptedGame.act(sim, ann, (zone, me) -> me.after(ofSeconds(1), chain));
+            sim.lose(message -> message instanceof ToPlayer.Here);
+            sim.runUntil(() -> gold(sim) == 3);
+
+            crashZoneOf(sim, ann.id());
+            ann.walk(HOME.plus(Vec3.of(0, 1)));
+
+            assertPaidOnceInTwoRuns(sim, 3);
+        });
+    }
+
+    @Test
+    void playersMessageAndAnswer() {
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.lose(message -> message instanceof ToZone.Forward);
+            scriptedGame.act(sim, ann, (zone, me) -> {
+                zone.send(me, pay);
+                zone.ask(Group.named(Band.class, "red"), Grab.getDefaultInstance());
+            });
+            sim.lose(message -> message instanceof ToPlayer.Here);
+            sim.runUntil(() -> gold(sim) == 2);
+
+            crashZoneOf(sim, ann.id());
+
+            assertPaidOnceInTwoRuns(sim, 2);
+        });
+    }
+
+    @Test
+    void persistentTimersOfACharacterAndAnNpcThatComeBackFromTheirSaves() {
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            scriptedGame.act(sim, ann, (zone, me) -> {
+                me.after(ofSeconds(6), ALARM);
+                zone.spawn(Boss.getDefaultInstance(), HOME).after(ofSeconds(6), ALARM);
+            });
+            sim.runUntil(() -> gold(sim) == 2);
+
+            ann.link().cut(ofMinutes(10));
+            crashZoneOf(sim, ann.id());
+            sim.crashPlayer(ann.id());
+            sim.restart(ofSeconds(1));
+            sim.join("ann", HOME);
+
+            assertPaidOnceInTwoRuns(sim, 2);
+        });
+    }
+
+    @Test
+    void npcsMessage() {
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            long wolf = scriptedGame.spawn(
+                    sim, ann, ScriptedGame.beast("wolf"), Vec3.of(ScriptedGame.BORDER_X + 10, 60), npc -> {});
+            sim.run(ofSeconds(1));
+            sim.lose(message -> message instanceof ToZone.NpcReport);
+            scriptedGame.act(sim, ann, (zone, me) -> zone.send(wolf, pay));
+            sim.runUntil(() -> gold(sim) == 1);
+
+            crashZoneOf(sim, wolf);
+
+            assertPaidOnceInTwoRuns(sim, 1);
+        });
+    }
+
+    @Test
+    void groupsTimer() {
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, Grab.getDefaultInstance()));
+            sim.runUntil(() -> gold(sim) == 1);
+
+            sim.cluster.groups.forget(RED_MAILBOX);
+            scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, pay));
+
+            assertPaidOnceInTwoRuns(sim, 1);
+        });
+    }
+
+    @Test
+    void groupsMessageWithItsFields() {
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.lose(
+                    message -> message instanceof ToAnyActor.Ack ack && ack.by().equals(RED_MAILBOX));
+            scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, ScriptedGame.hit(1)));
+            sim.runUntil(() -> gold(sim) == 1);
+
+            sim.cluster.groups.forget(RED_MAILBOX);
+            sim.lose(message -> false);
+
+            assertPaidOnceInTwoRuns(sim, 1);
+            assertThat(new EntityLookup(sim).group(RED_MAILBOX.kind(), "red").state())
+                    .isEqualTo(Guild.newBuilder().addDonors("ann").build().toByteString());
+        });
+    }
+
+    @Test
+    void zonesFirstStart() {
+        Place well = new Place("well", "", HOME, 1, 1, Map.of());
+        scriptedGame
+                .setup(kinds -> kinds.rules()
+                        .onFirstStart("wells", zone -> zone.places("well").forEach(place -> pay(zone))))
+                .on(Terrain.flat(256, 100), well)
+                .run(2, sim -> {
+                    SimPlayer ann = sim.join("ann", HOME);
+                    sim.runUntil(() -> gold(sim) == 1);
+
+                    crashZoneOf(sim, ann.id());
+
+                    assertPaidOnceInTwoRuns(sim, 1);
+                });
+    }
+
+    @Test
+    void fieldsOfManyTransactionsThatRunAgainAreAddedOnce() {
+        Errand note = scriptedGame.request(Player.class, (zone, me) -> {
+            scriptedGame.log.add("paid");
+            zone.transact(because("note")
+                    .mint(BANK, "gold", 1)
+                    .adding(Ranger.newBuilder().addQuests("q").build(), Ranger.QUESTS_FIELD_NUMBER));
+        });
+        setup.run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(ScriptedGame.BORDER_X + 10, 60));
+            SimPlayer bob = sim.join("bob", HOME);
+            sim.lose(message ->
+                    message instanceof ToPlayer.Here here && here.entity().id() == bob.id());
+            scriptedGame.begin(bob, (zone, me) -> {
+                for (int i = 0; i < 12; i++) {
+                    zone.send(ann.id(), note);
+                }
+                return Verdict.accept();
+            });
+            sim.run(ofSeconds(7));
+
+            crashZoneOf(sim, bob.id());
+
+            assertPaidOnceInTwoRuns(sim, 12);
+            assertThat(ScriptedGame.stateOf(sim, ann.id(), Ranger.class).getQuestsList())
+                    .hasSize(12);
+        });
+    }
+
+    @Test
+    void equalTimersMessagesAndTransactionsEachCommit() {
+        Errand twice = scriptedGame.request(Stateful.class, (context, self) -> {
+            pay(context);
+            pay(context);
+        });
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.setFaults(NetworkFaults.HARSH);
+            for (int i = 0; i < 2; i++) {
+                scriptedGame.act(sim, ann, (zone, me) -> {
+                    for (int j = 0; j < 2; j++) {
+                        me.after(ofMillis(100), twice);
+                        zone.send(me, twice);
+                        zone.send(Group.named(Band.class, "red"), twice);
+                        zone.spawn(ScriptedGame.beast("wolf"), HOME).after(ofMillis(100), twice);
+                    }
+                });
+            }
+            sim.settle();
+
+            assertThat(gold(sim)).isEqualTo(2 * 2 * 4 * 2);
+        });
+    }
+
+    private void pay(Context context) {
+        scriptedGame.log.add("paid");
+        context.transact(because("pay").mint(BANK, "gold", 1));
+    }
+
+    private void assertPaidOnceInTwoRuns(Simulation sim, int payments) {
+        sim.runUntil(() -> scriptedGame.log.size() == 2 * payments);
+        sim.run(ofSeconds(2));
+        assertThat(gold(sim)).isEqualTo(payments);
+    }
+
+    private static void crashZoneOf(Simulation sim, long id) {
+        sim.crashZone(ScriptedGame.avatarOf(sim, id).zone());
+        sim.lose(message -> false);
+    }
+
+    private static long gold(Simulation sim) {
+        return new EntityLookup(sim)
+                .holdings(new ActorAddress.OfGroup("wilds.v1.Band", "bank").owner())
+                .count("gold");
+    }
+}

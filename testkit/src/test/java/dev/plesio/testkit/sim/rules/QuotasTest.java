@@ -1,0 +1,231 @@
+package dev.plesio.testkit.sim.rules;
+
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.beast;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.game.Group;
+import dev.plesio.game.Place;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.core.rules.runtime.Quotas;
+import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Counters.Event;
+import dev.plesio.testkit.sim.Simulation;
+import dev.plesio.testkit.sim.TestRules;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.fixtures.ScriptedGame;
+import dev.plesio.testkit.wilds.Band;
+import dev.plesio.testkit.wilds.Hit;
+import dev.plesio.testkit.wilds.News;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+
+/** Rules that multiply something without end. */
+class QuotasTest implements RuleLog {
+    private static final Vec3 CAMP = Vec3.of(50, 50);
+    private static final String BAND = Band.getDescriptor().getFullName();
+
+    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final List<String> logged = new ArrayList<>();
+
+    @Test
+    void groupsThatEachBeginTwoMoreLeaveRoomForOthersAndEndOnceTheirsIsNeeded() {
+        play(kinds -> kinds.bands().on(Hit.class, QuotasTest::beginTwoMore), sim -> {
+            leaveRoomFor(100, () -> quotasOf(sim).beginGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
+
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
+            sim.run(Duration.ofSeconds(15));
+            assertThat(sim.cluster.groups.size()).isEqualTo(101);
+            assertThat(logged).anyMatch(line -> line.matches("A rule's wilds.v1.Hit: it does not begin the group .*"));
+
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(0), hit(0)));
+            sim.run(Duration.ofMinutes(5));
+            assertThat(sim.cluster.groups.size()).isEqualTo(102);
+
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(5_000), hit(5_000)));
+            sim.run(Duration.ofSeconds(340));
+            assertThat(sim.count(Event.GROUPS_EVICTED)).isEqualTo(100);
+            assertThat(sim.cluster.groups.find(new ActorAddress.OfGroup(BAND, "0")))
+                    .isPresent();
+        });
+    }
+
+    @Test
+    void persistentGroupsSleepEarlyWhileRoomIsScarce() {
+        Consumer<ScriptedGame.Kinds> game = kinds -> {
+            kinds.rules().lasting(Band.class);
+            kinds.bands().on(Hit.class, QuotasTest::beginTwoMore);
+        };
+        play(game, sim -> {
+            leaveRoomFor(10, () -> quotasOf(sim).beginGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
+
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
+            sim.run(Duration.ofSeconds(70));
+
+            assertThat(sim.cluster.groups.size()).isEqualTo(1);
+        });
+    }
+
+    @Test
+    void groupThatAnswersEachMessageWithManyComesToRest() {
+        int[] runs = {0};
+        Consumer<ScriptedGame.Kinds> game = kinds -> kinds.bands().on(Hit.class, (band, hit) -> {
+            runs[0]++;
+            IntStream.range(0, 20).forEach(copy -> band.send(band.key(), hit));
+        });
+        play(game, sim -> {
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
+            sim.run(Duration.ofSeconds(6));
+            int before = runs[0];
+            sim.run(Duration.ofSeconds(6));
+
+            assertThat(runs[0]).isEqualTo(before);
+            assertThat(logged).anyMatch(line -> line.matches("wilds.v1.Band on wilds.v1.Hit: .*chain reaction."));
+        });
+    }
+
+    @Test
+    void ruleThatSendsToEverNewNamesFails() {
+        play(kinds -> {}, sim -> {
+            SimPlayer ann = sim.join("ann", CAMP);
+
+            for (int run = 0; run < 2; run++) {
+                int first = 3_000 * run;
+                new TestRules(sim)
+                        .runFor(
+                                ann.id(),
+                                (zone, player) -> IntStream.range(first, first + 3_000)
+                                        .forEach(name -> zone.send(band(name), hit(0))));
+            }
+
+            assertThat(logged).singleElement().asString().contains("new names");
+        });
+    }
+
+    @Test
+    void channelsThatNobodyIsInAreNotKeptWithoutEnd() {
+        play(kinds -> {}, sim -> {
+            leaveRoomFor(10, () -> quotasOf(sim).keepUnheardChannel(sim.nowMs()));
+
+            new TestRules(sim)
+                    .runAt(
+                            CAMP,
+                            zone -> IntStream.range(0, 50)
+                                    .forEach(name -> zone.publish("c" + name, News.getDefaultInstance())));
+            sim.run(Duration.ofSeconds(1));
+
+            assertThat(sim.cluster.channels.size()).isEqualTo(10);
+        });
+    }
+
+    @Test
+    void playerIsNotSentIntoEverNewInstances() {
+        Consumer<ScriptedGame.Kinds> game = kinds -> kinds.rangers()
+                .every(
+                        Duration.ofMillis(100),
+                        (zone, player) -> player.teleport(zone.world().instance("at " + zone.nowMs()), CAMP));
+        play(game, sim -> {
+            sim.join("ann", CAMP);
+            sim.run(Duration.ofSeconds(6));
+
+            assertThat(sim.count(Event.HANDOFFS)).isBetween(20L, 24L);
+            assertThat(logged).isNotEmpty().allMatch(line -> line.contains("instances"));
+        });
+    }
+
+    @Test
+    void spawnerDoesNotKeepItsZoneAwake() {
+        Consumer<ScriptedGame.Kinds> game = kinds -> kinds.beasts().every(Duration.ofSeconds(5), (zone, parent) -> {
+            zone.spawn(beast("child"), CAMP);
+            parent.remove();
+        });
+        play(game, sim -> {
+            new TestRules(sim).runAt(CAMP, zone -> zone.spawn(beast("first"), CAMP));
+            sim.run(Duration.ofSeconds(45));
+
+            assertThat(ScriptedGame.npcs(sim)).isEmpty();
+        });
+    }
+
+    @Test
+    void zoneKeepsItsReserveOfNpcsOnAFullNodeAndTheRuleThatAsksForMoreIsNamed() {
+        play(kinds -> {}, sim -> {
+            quotasOf(sim).reportNpcs("another zone", Integer.MAX_VALUE, sim.nowMs());
+
+            new TestRules(sim).runAt(CAMP, zone -> IntStream.range(0, 300).forEach(n -> zone.spawn(beast(""), CAMP)));
+
+            assertThat(sim.count(Event.SPAWNS_REFUSED)).isEqualTo(300 - Quotas.RESERVED_NPCS);
+            assertThat(logged).isNotEmpty().allMatch(line -> line.startsWith("The rule for the test: its NPC"));
+        });
+    }
+
+    @Test
+    void ruleThatAsksForADoorTooManyIsNamed() {
+        play(kinds -> {}, sim -> {
+            new TestRules(sim)
+                    .runAt(
+                            CAMP,
+                            zone -> IntStream.range(0, 65)
+                                    .forEach(x -> zone.block(Place.around(Vec3.of(x + 0.5, 0.5), 1, 1))));
+            sim.run(Duration.ofSeconds(1));
+
+            assertThat(logged).singleElement().asString().startsWith("The rule for the test: its door");
+        });
+    }
+
+    private void play(Consumer<ScriptedGame.Kinds> game, Consumer<Simulation> story) {
+        scriptedGame.setup(game).nodes(1).with("world.size=100").run(1, 1, this, sim -> {
+            logged.clear();
+            story.accept(sim);
+        });
+    }
+
+    /** As if the node were nearly full. */
+    private static void leaveRoomFor(int count, Supplier<Quotas.@Nullable Permit> permits) {
+        Stream.generate(permits).takeWhile(Objects::nonNull).toList().stream()
+                .limit(count)
+                .forEach(Quotas.Permit::release);
+    }
+
+    private static Quotas quotasOf(Simulation sim) {
+        return sim.cluster.counters.quotas();
+    }
+
+    private static void beginTwoMore(Group band, Hit hit) {
+        band.setState(Band.newBuilder().setMotto("more").build());
+        for (int next = 2 * hit.getNumber(); hit.getNumber() > 0 && next < 2 * hit.getNumber() + 2; next++) {
+            band.send(band(next), hit(next));
+        }
+    }
+
+    private static Group.Key band(int number) {
+        return Group.named(Band.class, Integer.toString(number));
+    }
+
+    @Override
+    public long nanos() {
+        return 0;
+    }
+
+    @Override
+    public void failed(String rule, Throwable problem) {
+        logged.add(rule + ": " + problem.getMessage());
+    }
+
+    @Override
+    public void overran(String rule, long tookMs) {}
+
+    @Override
+    public void overLimit(String source, String outcome) {
+        logged.add(source + ": " + outcome);
+    }
+}

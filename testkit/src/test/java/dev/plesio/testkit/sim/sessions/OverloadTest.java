@@ -1,0 +1,38 @@
+package dev.plesio.testkit.sim.sessions;
+
+import static dev.plesio.server.core.session.login.AdmissionControl.Closure.LOGINS_REFUSED_OVERLOADED;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.testkit.sim.Setup;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class OverloadTest {
+    private static final Vec3 HOME = Vec3.of(60, 60);
+
+    @Test
+    void overloadedNodeKeepsItsPlayersTakesResumesAndIsAskedNoOftenerThanItSays() {
+        Setup.DEFAULT.nodes(1).run(5, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            ann.link().setRedialling(true);
+            ann.patrol(Vec3.of(70, 60), HOME);
+            sim.cluster.node(0).admissionControl.setOverloaded(true);
+
+            SimPlayer bob = sim.connect("bob", HOME);
+            bob.link().setRedialling(true);
+            ann.link().cut(Duration.ZERO);
+            sim.run(ofSeconds(8));
+            assertThat(bob.isPlaying()).isFalse();
+            assertThat(ann.client().isInterrupted()).isFalse();
+            assertThat(sim.count(LOGINS_REFUSED_OVERLOADED)).isBetween(2L, 3L);
+
+            sim.cluster.node(0).admissionControl.setOverloaded(false);
+            sim.runUntil(bob::isPlaying);
+            sim.settle();
+            assertThat(ann.recorder().corrections()).isEmpty();
+        });
+    }
+}

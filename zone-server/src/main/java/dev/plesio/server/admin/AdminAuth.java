@@ -1,0 +1,80 @@
+package dev.plesio.server.admin;
+
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.settings.network.Endpoint;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Keeps out callers without the token, and the pages of other sites, which a browser would let reach a port on loopback. */
+final class AdminAuth {
+    /** Nobody else's name server answers for these. */
+    private static final Pattern OWN_HOST = Pattern.compile("(?i)localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+]");
+
+    private static final Pattern BEARER = Pattern.compile("(?is)bearer +(.+)");
+
+    private final String token;
+    private final Endpoint own;
+
+    AdminAuth(String token, Endpoint own) {
+        this.token = token;
+        this.own = own;
+    }
+
+    void check(HttpRequest request) throws ApiException {
+        HttpHeaders headers = request.headers();
+        String host = headers.get(HttpHeaderNames.HOST, own.toString());
+        if (!token.isEmpty()) {
+            checkToken(headers);
+        }
+        // A page that has rebound its name to this address counts as the same origin, but it has no token.
+        if (token.isEmpty() && !isOwn(host.replaceFirst(":\\d*$", ""))) {
+            throw new ApiException(
+                    HttpResponseStatus.FORBIDDEN,
+                    "call this port as localhost or by an IP address, or set admin.token");
+        }
+        if (isFromAnotherOrigin(headers, host)) {
+            throw new ApiException(HttpResponseStatus.FORBIDDEN, "the pages of other origins may not call this");
+        }
+        // No form can send this type, and a script elsewhere would first have to ask.
+        if (request.method().equals(HttpMethod.POST)
+                && !headers.get(HttpHeaderNames.CONTENT_TYPE, "").matches("(?i)application/json\\s*(;.*)?")) {
+            throw new ApiException(
+                    HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE, "send \"Content-Type: application/json\"");
+        }
+    }
+
+    private void checkToken(HttpHeaders headers) throws ApiException {
+        Matcher bearer = BEARER.matcher(headers.get(HttpHeaderNames.AUTHORIZATION, ""));
+        if (!bearer.matches()) {
+            throw new ApiException(
+                    HttpResponseStatus.UNAUTHORIZED, "send admin.token as \"Authorization: Bearer TOKEN\"");
+        }
+        if (!MessageDigest.isEqual(
+                bearer.group(1).getBytes(StandardCharsets.ISO_8859_1), token.getBytes(StandardCharsets.UTF_8))) {
+            throw new ApiException(HttpResponseStatus.UNAUTHORIZED, "the token is not this node's admin.token");
+        }
+    }
+
+    private boolean isOwn(String name) {
+        return OWN_HOST.matcher(name).matches() || name.equalsIgnoreCase(own.hostInUrl());
+    }
+
+    /** The browser's own word comes first, since a proxy may have rewritten the host. */
+    private static boolean isFromAnotherOrigin(HttpHeaders headers, String host) {
+        String site = headers.get("sec-fetch-site");
+        if (site != null) {
+            return !site.equals("same-origin") && !site.equals("none");
+        }
+        String origin = headers.get(HttpHeaderNames.ORIGIN);
+        return origin != null
+                && !origin.equalsIgnoreCase("http://" + host)
+                && !origin.equalsIgnoreCase("https://" + host);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.plesio.server.admin;
+
+import dev.plesio.server.cluster.ClusterNode;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.session.GatewayLoop;
+import dev.plesio.server.gateway.Gateway;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.network.Endpoint;
+import dev.plesio.server.sql.BatchingStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/**
+ * The parts of a node that its admin port looks at and acts on.
+ *
+ * @param stopping whether the node has begun to stop
+ * @param stop blocks until the node has handed over, and stopped
+ */
+public record AdminContext(
+        Settings settings,
+        Counters counters,
+        Gateway gateway,
+        ClusterNode membership,
+        BatchingStore store,
+        Endpoint admin,
+        long startedMs,
+        Supplier<NodeStatus> status,
+        BooleanSupplier stopping,
+        Runnable stop) {
+    /** The processor time of the whole process, or zero if the system does not say. */
+    public static long cpuMs() {
+        return ProcessHandle.current()
+                .info()
+                .totalCpuDuration()
+                .orElse(Duration.ZERO)
+                .toMillis();
+    }
+
+    public WorldConfig rules() {
+        return settings.rules();
+    }
+
+    public GameDefinition game() {
+        return rules().game();
+    }
+
+    public long nowMs() {
+        return membership.clock().getAsLong();
+    }
+
+    /** Runs a task on each of the gateway's threads, and waits. Throws if one of them is too far behind. */
+    public <T> List<T> onLoops(BiFunction<GatewayLoop, Long, T> task) {
+        return gateway.visit(task).stream()
+                .map(outcome -> outcome.orTimeout(membership.adminRpc().waitMs(), TimeUnit.MILLISECONDS)
+                        .join())
+                .toList();
+    }
+}

@@ -1,0 +1,138 @@
+package dev.plesio.server.admin;
+
+import dev.plesio.server.admin.metrics.MetricsEndpoint;
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.admin.request.ApiRequest;
+import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.admin.routes.CommandRoutes;
+import dev.plesio.server.admin.routes.DeletionRoutes;
+import dev.plesio.server.admin.routes.EntityRoutes;
+import dev.plesio.server.admin.routes.ModerationRoutes;
+import dev.plesio.server.admin.routes.NodeRoutes;
+import dev.plesio.server.admin.routes.PlacementRoute;
+import dev.plesio.server.admin.routes.PlayerRoutes;
+import dev.plesio.server.admin.routes.ScatterGather;
+import dev.plesio.server.admin.routes.WorldRoutes;
+import dev.plesio.server.http.Reply;
+import dev.plesio.server.sql.StoreException;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The table of the routes that need the token. */
+final class RouteTable implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RouteTable.class);
+
+    private interface Handler {
+        Reply answer(ApiRequest request) throws ApiException, StoreException;
+    }
+
+    /** A star in the path stands for one part. */
+    private record Route(HttpMethod method, String path, Handler handler) {
+        boolean covers(String asked) {
+            return asked.matches(path.replace("*", "[^/]+"));
+        }
+    }
+
+    private final AdminContext node;
+    private final ScatterGather scatterGather;
+    private final List<Route> routes;
+
+    /** Made at the first scrape: a node that nobody watches loads none of it, and listens to no collector. */
+    private @Nullable MetricsEndpoint metrics;
+
+    RouteTable(AdminContext node) {
+        this.node = node;
+        this.scatterGather = new ScatterGather(node);
+        NodeRoutes nodes = new NodeRoutes(node, scatterGather);
+        WorldRoutes worlds = new WorldRoutes(node.rules(), scatterGather);
+        EntityRoutes entities = new EntityRoutes(node, scatterGather);
+        PlayerRoutes players = new PlayerRoutes(node, scatterGather);
+        ModerationRoutes moderation = new ModerationRoutes(node, scatterGather);
+        DeletionRoutes deletions = new DeletionRoutes(node, moderation);
+        CommandRoutes commands = new CommandRoutes(node);
+        this.routes = List.of(
+                get("/metrics", request -> metrics().scrape()),
+                get("/api/node", request -> Json.ok(node.status().get())),
+                get("/api/node/placement", request -> new PlacementRoute(node).list()),
+                get("/api/nodes", request -> nodes.list()),
+                get("/api/worlds", request -> worlds.list()),
+                get("/api/maps/*", worlds::map),
+                get("/api/zones", worlds::zones),
+                get("/api/entities", entities::inArea),
+                get("/api/entities/*", entities::one),
+                get("/api/players", players::search),
+                get("/api/players/*", players::one),
+                get("/api/players/*/ledger", players::ledger),
+                get("/api/bans", moderation::list),
+                get("/api/deletions", deletions::list),
+                get("/api/commands", request -> commands.list()),
+                post("/api/commands/*", commands::give),
+                post("/api/kick", moderation::kick),
+                post("/api/ban", moderation::ban),
+                post("/api/unban", moderation::unban),
+                post("/api/delete-account", deletions::delete),
+                post("/api/announce", nodes::announce),
+                post("/api/drain", nodes::drain));
+    }
+
+    boolean isReady() {
+        return node.status().get().ready();
+    }
+
+    /** Blocks. */
+    Reply answer(ApiRequest request) {
+        Route route = routes.stream()
+                .filter(known -> known.covers(request.path()))
+                .findFirst()
+                .orElse(null);
+        if (route == null) {
+            return ApiException.unknown("route " + request.path()).reply();
+        }
+        if (!route.method.equals(request.method())) {
+            return new ApiException(HttpResponseStatus.METHOD_NOT_ALLOWED, "this route takes " + route.method)
+                    .reply()
+                    .with(HttpHeaderNames.ALLOW, route.method.name());
+        }
+        try {
+            return route.handler.answer(request);
+        } catch (ApiException apiException) {
+            return apiException.reply();
+        } catch (StoreException e) {
+            return ApiException.unavailable(String.valueOf(e.getMessage())).reply();
+        } catch (RuntimeException e) {
+            LOG.error("The route {} failed", route.path, e);
+            return new ApiException(
+                            HttpResponseStatus.INTERNAL_SERVER_ERROR,
+                            "the route has failed, and the node's log says why")
+                    .reply();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        scatterGather.close();
+        if (metrics != null) {
+            metrics.close();
+        }
+    }
+
+    private synchronized MetricsEndpoint metrics() {
+        if (metrics == null) {
+            metrics = new MetricsEndpoint(node);
+        }
+        return metrics;
+    }
+
+    private static Route get(String path, Handler handler) {
+        return new Route(HttpMethod.GET, path, handler);
+    }
+
+    private static Route post(String path, Handler handler) {
+        return new Route(HttpMethod.POST, path, handler);
+    }
+}

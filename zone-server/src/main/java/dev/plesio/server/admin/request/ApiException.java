@@ -1,0 +1,37 @@
+package dev.plesio.server.admin.request;
+
+import dev.plesio.server.http.Reply;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+
+/** Why a request is not carried out. The message is for its caller. */
+public final class ApiException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private final int status;
+
+    public ApiException(HttpResponseStatus status, String cause) {
+        super(cause, null, false, false);
+        this.status = status.code();
+    }
+
+    public static ApiException badInput(String cause) {
+        return new ApiException(HttpResponseStatus.BAD_REQUEST, cause);
+    }
+
+    public static ApiException unknown(String what) {
+        return new ApiException(HttpResponseStatus.NOT_FOUND, "there is no " + what);
+    }
+
+    public static ApiException unavailable(String cause) {
+        return new ApiException(HttpResponseStatus.SERVICE_UNAVAILABLE, cause);
+    }
+
+    public Reply reply() {
+        Reply reply =
+                Reply.json(HttpResponseStatus.valueOf(status), Json.object().put("error", getMessage()));
+        return status == HttpResponseStatus.UNAUTHORIZED.code()
+                ? reply.with(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer")
+                : reply;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.plesio.server.admin.request;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plesio.server.core.session.login.Names;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.net.InetSocketAddress;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One request, copied off its socket's thread. Each way to read it names what is wrong.
+ *
+ * @param source the caller's IP address
+ */
+public record ApiRequest(
+        HttpMethod method,
+        String path,
+        Map<String, List<String>> parameters,
+        HttpHeaders headers,
+        String body,
+        String source) {
+    private static final int MAX_PARAMETER_CHARACTERS = 300;
+
+    public static ApiRequest of(FullHttpRequest request, InetSocketAddress peer) throws ApiException {
+        QueryStringDecoder uri = new QueryStringDecoder(request.uri());
+        try {
+            return new ApiRequest(
+                    request.method().equals(HttpMethod.HEAD) ? HttpMethod.GET : request.method(),
+                    uri.rawPath(),
+                    uri.parameters(),
+                    request.headers(),
+                    StandardCharsets.UTF_8
+                            .newDecoder()
+                            .decode(request.content().nioBuffer())
+                            .toString(),
+                    peer.getAddress().getHostAddress());
+        } catch (IllegalArgumentException e) {
+            throw ApiException.badInput("the query has a wrong escape: " + e.getMessage());
+        } catch (CharacterCodingException e) {
+            throw ApiException.badInput("the body is not UTF-8");
+        }
+    }
+
+    /** What follows the path's second part: {@code 17} in {@code /api/players/17/ledger}. */
+    public String subject() {
+        return path.split("/", -1)[3];
+    }
+
+    public String parameter(String name, String otherwise) throws ApiException {
+        List<String> values = parameters.getOrDefault(name, List.of(otherwise));
+        if (values.size() != 1 || !Names.isLine(values.get(0), MAX_PARAMETER_CHARACTERS)) {
+            throw ApiException.badInput(name + " must be given once, with up to " + MAX_PARAMETER_CHARACTERS
+                    + " characters and no control characters");
+        }
+        return values.get(0);
+    }
+
+    /** The body, which is an object. */
+    public JsonNode json() throws ApiException {
+        try {
+            JsonNode json = Json.MAPPER.readTree(body);
+            if (!json.isObject()) {
+                throw ApiException.badInput("the body must be a JSON object");
+            }
+            return json;
+        } catch (JsonProcessingException e) {
+            throw ApiException.badInput("the body is not JSON: " + e.getOriginalMessage());
+        }
+    }
+
+    /** Refuses a body with any other key. */
+    public void expect(String... keys) throws ApiException {
+        for (Map.Entry<String, JsonNode> field : json().properties()) {
+            if (!List.of(keys).contains(field.getKey())) {
+                throw ApiException.badInput(
+                        "there is no key \"" + field.getKey() + "\" here, but only " + String.join(" and ", keys));
+            }
+        }
+    }
+
+    /** One line from the body, which is then safe to log and to store. */
+    public String text(String key, int maxCharacters) throws ApiException {
+        JsonNode value = json().path(key);
+        if (!value.isTextual() || !Names.isName(value.asText(), maxCharacters)) {
+            throw ApiException.badInput(
+                    key + " must be a string of 1 to " + maxCharacters + " characters, without control characters");
+        }
+        return value.asText();
+    }
+
+    public static long id(String what, String digits) throws ApiException {
+        try {
+            if (digits.matches("[0-9]+")) {
+                return Long.parseLong(digits);
+            }
+        } catch (NumberFormatException tooLarge) {
+            // The same answer as for any other text.
+        }
+        throw ApiException.badInput(what + " must be an id, which is a decimal number below 2^63");
+    }
+}

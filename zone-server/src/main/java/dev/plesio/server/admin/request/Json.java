@@ -1,0 +1,79 @@
+package dev.plesio.server.admin.request;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.TextFormat;
+import com.google.protobuf.util.JsonFormat;
+import dev.plesio.server.http.Reply;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+
+/** JSON as the routes write it. The components of a record are its keys, in snake case. */
+public final class Json {
+    /** Unknown keys are skipped, as a node of another version may send some. */
+    public static final ObjectMapper MAPPER = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    public static ObjectNode objectOf(Record fields) {
+        return MAPPER.valueToTree(fields);
+    }
+
+    public static Reply ok(Object value) {
+        return Reply.json(HttpResponseStatus.OK, MAPPER.valueToTree(value));
+    }
+
+    /** With the fields that are zero. One that has no such form, as with an Any inside, is given as protobuf's text. */
+    public static JsonNode of(Message message) {
+        try {
+            return read(printer().alwaysPrintFieldsWithNoPresence().print(message));
+        } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+            return TextNode.valueOf(TextFormat.printer().printToString(message));
+        }
+    }
+
+    /** Writes equal messages alike. */
+    public static JsonFormat.Printer printer() {
+        return JsonFormat.printer().preservingProtoFieldNames().sortingMapKeys().omittingInsignificantWhitespace();
+    }
+
+    /** For what this program has written. */
+    public static JsonNode read(String text) {
+        try {
+            return MAPPER.readTree(text);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Positions and speeds are whole centimetres on the wire. */
+    public static double hundredths(double value) {
+        return Math.round(value * 100) / 100.0;
+    }
+
+    /** Such as {@code too_fast} for {@code REFUSAL_TOO_FAST}. */
+    public static String word(Enum<?> value) {
+        return value.name().replaceFirst("^(REFUSAL|FAREWELL)_", "").toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.plesio.server.admin.routes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.Descriptors.EnumValueDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.JsonFormat;
+import dev.plesio.server.admin.AdminContext;
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.admin.request.ApiRequest;
+import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.persistence.TransactionResults;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.rules.definition.CommandType;
+import dev.plesio.server.core.rules.runtime.RuleSandbox;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.http.Reply;
+import dev.plesio.server.sql.StoreException;
+import dev.plesio.server.sql.accounts.CommandLog;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The game's own commands. */
+public record CommandRoutes(AdminContext self) {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandRoutes.class);
+
+    private static final String KEY = "Idempotency-Key";
+    private static final int MAX_RECENT = 50;
+    private static final int MAX_REASON_CHARACTERS = 256;
+
+    /** News of a purse is not acknowledged, so it goes several times. A holder that misses all learns at its next save. */
+    private static final List<Long> RESTOCK_AFTER_MS = List.of(0L, 1_000L, 6_000L);
+
+    record Field(String name, String type, boolean repeated, List<String> values) {
+        static Field of(FieldDescriptor field) {
+            return new Field(
+                    field.getName(),
+                    field.isMapField() ? "map" : Json.word(field.getType()),
+                    field.isRepeated() && !field.isMapField(),
+                    field.getType() == FieldDescriptor.Type.ENUM
+                            ? field.getEnumType().getValues().stream()
+                                    .map(EnumValueDescriptor::getName)
+                                    .toList()
+                            : List.of());
+        }
+    }
+
+    public Reply list() throws StoreException {
+        record Form(String name, List<Field> fields) {}
+        record Commands(List<Form> commands, List<ObjectNode> recent) {}
+        return Json.ok(new Commands(
+                self.game().commands().stream()
+                        .map(type -> new Form(
+                                type.name(),
+                                type.prototype().getDescriptorForType().getFields().stream()
+                                        .map(Field::of)
+                                        .toList()))
+                        .toList(),
+                self.store().commandLog().recent(MAX_RECENT).stream()
+                        .map(CommandRoutes::describe)
+                        .toList()));
+    }
+
+    public Reply give(ApiRequest request) throws ApiException, StoreException {
+        CommandType type = self.game()
+                .command(request.subject())
+                .orElseThrow(() -> ApiException.unknown("command " + request.subject() + ", but only "
+                        + self.game().commands().stream().map(CommandType::name).toList()));
+        String key = request.headers().get(KEY, "");
+        if (!key.matches("[ -~]{1,128}")) {
+            throw ApiException.badInput("send the header " + KEY + ", with 1 to 128 printable ASCII characters");
+        }
+        if (!self.status().get().ready()) {
+            throw ApiException.unavailable("this node is starting or stopping, or cannot reach the store");
+        }
+        Message.Builder command = type.prototype().newBuilderForType();
+        String body = read(request, command);
+        Optional<CommandLog.Outcome> earlier = self.store().commandLog().find(key);
+        CommandLog.Settled settled = earlier.isPresent()
+                ? new CommandLog.Settled(earlier.get(), true, List.of())
+                : carryOut(
+                        type,
+                        command.build(),
+                        new CommandLog.Outcome(key, type.name(), body, self.nowMs(), request.source(), null, null));
+        CommandLog.Outcome outcome = settled.outcome();
+        if (!outcome.type().equals(type.name()) || !outcome.body().equals(body)) {
+            throw new ApiException(
+                    HttpResponseStatus.CONFLICT, "this key was used for " + outcome.type() + " " + outcome.body());
+        }
+        return Reply.json(
+                outcome.refusal() == null ? HttpResponseStatus.OK : HttpResponseStatus.UNPROCESSABLE_ENTITY,
+                describe(outcome).put("repeated", settled.repeated()));
+    }
+
+    private CommandLog.Settled carryOut(CommandType type, Message command, CommandLog.Outcome asked)
+            throws ApiException, StoreException {
+        RuleSandbox sandbox = new RuleSandbox(
+                self.game().log(), self.counters()::count, self.rules().tickMs());
+        CommandType.Outcome outcome = type.judge(command, asked.key(), self.game(), sandbox, asked.timeMs());
+        if (outcome == null) {
+            throw new ApiException(
+                    HttpResponseStatus.INTERNAL_SERVER_ERROR,
+                    "the game's rule has failed, and the node's log says why");
+        }
+        CommandLog.Outcome ruled = new CommandLog.Outcome(
+                asked.key(),
+                asked.type(),
+                asked.body(),
+                asked.timeMs(),
+                asked.source(),
+                outcome.refusal() == null ? null : line(outcome.refusal()),
+                outcome.reply() == null
+                        ? null
+                        : wellFormed(Json.of(outcome.reply()).toString()));
+        CommandLog.Settled settled = self.store()
+                .commandLog()
+                .settle(
+                        ruled,
+                        outcome.transaction(),
+                        result -> TransactionResults.reason(Objects.requireNonNull(outcome.transaction()), result));
+        if (!settled.repeated()) {
+            String refusal = settled.outcome().refusal();
+            LOG.info(
+                    "{} commands {} {} under the key {}: {}",
+                    asked.source(),
+                    asked.type(),
+                    asked.body(),
+                    asked.key(),
+                    refusal == null ? "accepted" : "refused, " + refusal);
+        }
+        settled.purses().forEach(this::tell);
+        return settled;
+    }
+
+    private void tell(Result.Held held) {
+        ActorAddress holder = ActorAddress.of(held.owner());
+        ToAnyActor news = new ToAnyActor.ReloadInventory(new ActorMessage.InventoryUpdate(
+                holder instanceof ActorAddress.OfPlayer player ? player.id() : 0, held.inventory()));
+        for (long delayMs : RESTOCK_AFTER_MS) {
+            CompletableFuture.delayedExecutor(delayMs, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(() -> self.membership().inspector().send(holder, news));
+        }
+    }
+
+    /** Fills the command in, and returns the one spelling that all equal bodies share. */
+    private static String read(ApiRequest request, Message.Builder command) throws ApiException {
+        String json = request.json().toString();
+        CommandBody.check(command.getDescriptorForType(), request.body());
+        try {
+            JsonFormat.parser().merge(json, command);
+            String body = Json.printer().print(command);
+            if (!body.equals(wellFormed(body))) {
+                throw ApiException.badInput("the body holds half a surrogate pair");
+            }
+            return body;
+        } catch (InvalidProtocolBufferException e) {
+            throw ApiException.badInput(
+                    "the body is not a " + command.getDescriptorForType().getFullName() + ": " + e.getMessage());
+        }
+    }
+
+    private static ObjectNode describe(CommandLog.Outcome outcome) {
+        record Shown(
+                String key,
+                String command,
+                JsonNode body,
+                long timeMs,
+                String source,
+                boolean accepted,
+                @Nullable String reason,
+                @Nullable JsonNode reply) {}
+        return Json.objectOf(new Shown(
+                outcome.key(),
+                outcome.type(),
+                Json.read(outcome.body()),
+                outcome.timeMs(),
+                outcome.source(),
+                outcome.refusal() == null,
+                outcome.refusal(),
+                outcome.reply() == null ? null : Json.read(outcome.reply())));
+    }
+
+    /** A rule's reason may quote its caller, and goes into the store and the log. */
+    private static String line(String reason) {
+        return wellFormed(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS)))
+                .replaceAll("\\p{Cc}", " ");
+    }
+
+    private static String wellFormed(String text) {
+        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.plesio.server.admin.routes;
+
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.admin.AdminContext;
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.admin.request.ApiRequest;
+import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.http.Reply;
+import dev.plesio.server.sql.StoreException;
+import dev.plesio.server.sql.accounts.AccountQueries;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes accounts, and lists who has deleted which. */
+public record DeletionRoutes(AdminContext self, ModerationRoutes sanctions) {
+    private static final Logger LOG = LoggerFactory.getLogger(DeletionRoutes.class);
+    private static final int MAX_LISTED = 200;
+
+    /** The store comes first, so that no login or ticket gets in behind the kick. A repeated request kicks again. */
+    public Reply delete(ApiRequest request) throws ApiException, StoreException {
+        record Answer(boolean deleted, List<String> characters, boolean kicked, boolean banned) {}
+        request.expect("account", "reason");
+        String account = ModerationRoutes.accountOf(request);
+        String reason = request.text("reason", ModerationRoutes.MAX_REASON_CHARACTERS);
+        AccountQueries.Deleted outcome = accountQueries()
+                .delete(new AccountQueries.DeletionOrder(account, reason, request.source(), self.nowMs()));
+        if (outcome.ever().isEmpty()) {
+            throw unknown(account);
+        }
+        if (!outcome.now().isEmpty()) {
+            LOG.info("{} deletes {} with the characters {}: {}", request.source(), account, outcome.now(), reason);
+        }
+        boolean kicked = false;
+        for (long character : outcome.ever()) {
+            kicked |= sanctions.expel(new ModerationRoutes.Kick(character, Farewell.FAREWELL_KICKED, reason));
+        }
+        return Json.ok(new Answer(
+                !outcome.now().isEmpty(),
+                outcome.now().stream().map(String::valueOf).toList(),
+                kicked,
+                outcome.banned()));
+    }
+
+    public Reply list(ApiRequest request) throws ApiException, StoreException {
+        record Deletions(boolean more, List<AccountQueries.Deletion> deletions) {}
+        List<AccountQueries.Deletion> found =
+                accountQueries().deletions(request.parameter("account", ""), MAX_LISTED + 1);
+        return Json.ok(new Deletions(
+                found.size() > MAX_LISTED, found.stream().limit(MAX_LISTED).toList()));
+    }
+
+    private ApiException unknown(String account) throws StoreException {
+        return ApiException.unknown(account + " in the store"
+                + (accountQueries().find(account).isPresent()
+                        ? " in this Unicode spelling. Copy the account from /api/players"
+                        : ""));
+    }
+
+    private AccountQueries accountQueries() {
+        return self.store().accountQueries();
+    }
+}

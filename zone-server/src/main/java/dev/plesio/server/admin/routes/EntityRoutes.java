@@ -1,0 +1,168 @@
+package dev.plesio.server.admin.routes;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.admin.AdminContext;
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.admin.request.ApiRequest;
+import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.http.Reply;
+import dev.plesio.server.sql.StoreException;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The entities in an area, and any one with its state. */
+public record EntityRoutes(AdminContext self, ScatterGather canvass) {
+    private static final int MAX_ENTITIES = 2_000;
+
+    /** By a hash, so that an answer that is cut shows the same ones each time, from all over its area. */
+    private static final Comparator<Long> ORDER =
+            Comparator.<Long, Boolean>comparing(NpcIds::isNpc).thenComparingLong(HashCommon::mix);
+
+    record Area(double x0, double y0, double x1, double y1) {
+        private static final double FAR_M = 1e9;
+
+        /** A zone keeps an entity for a little way past its margin, until its next tick. */
+        private static final double SLACK_M = 4 * ZoneGrid.HANDOFF_MARGIN_M;
+
+        static Area parse(String text) throws ApiException {
+            if (text.isEmpty()) {
+                return new Area(-FAR_M, -FAR_M, FAR_M, FAR_M);
+            }
+            try {
+                double[] ends = Stream.of(text.split(",", -1))
+                        .mapToDouble(Double::parseDouble)
+                        .toArray();
+                if (ends.length == 4
+                        && Arrays.stream(ends).allMatch(Double::isFinite)
+                        && ends[0] <= ends[2]
+                        && ends[1] <= ends[3]) {
+                    return new Area(ends[0], ends[1], ends[2], ends[3]);
+                }
+            } catch (NumberFormatException e) {
+                // The same answer as for any other text.
+            }
+            throw ApiException.badInput("area must be X0,Y0,X1,Y1 in metres, with the lower corner first");
+        }
+
+        boolean contains(Vec3 point) {
+            return point.x() >= x0 && point.x() <= x1 && point.y() >= y0 && point.y() <= y1;
+        }
+
+        /** Such a zone's entities are counted without tracing their tracks, which costs far more. */
+        boolean covers(ZoneKey zone, ZoneGrid grid) {
+            return zone.column() > grid.indexAt(x0 + SLACK_M)
+                    && zone.column() < grid.indexAt(x1 - SLACK_M)
+                    && zone.row() > grid.indexAt(y0 + SLACK_M)
+                    && zone.row() < grid.indexAt(y1 - SLACK_M);
+        }
+
+        boolean nears(ZoneKey zone, ZoneGrid grid) {
+            return zone.column() >= grid.indexAt(x0 - SLACK_M)
+                    && zone.column() <= grid.indexAt(x1 + SLACK_M)
+                    && zone.row() >= grid.indexAt(y0 - SLACK_M)
+                    && zone.row() <= grid.indexAt(y1 + SLACK_M);
+        }
+    }
+
+    record Crowd(int total, List<EntityJson> entities) {}
+
+    record Survey(String world, Area area, long timeMs) implements NodeQuery<Crowd> {
+        @Override
+        public Class<Crowd> answerType() {
+            return Crowd.class;
+        }
+
+        @Override
+        public Crowd answer(AdminContext node) {
+            WorldKey key = WorldKey.parse(world);
+            WorldInfo info = node.rules().info(key);
+            List<EntityState> inside = node
+                    .membership()
+                    .inspector()
+                    .zones(zone -> zone.world().equals(key) && area.nears(zone, info.grid()), false)
+                    .stream()
+                    .flatMap(zone -> area.covers(zone.key(), info.grid())
+                            ? zone.ownedEntities().stream()
+                            : zone.ownedEntities().stream()
+                                    .filter(entity ->
+                                            area.contains(entity.track(info).positionAt(timeMs))))
+                    .toList();
+            return new Crowd(
+                    inside.size(),
+                    inside.stream()
+                            .sorted(Comparator.comparing(EntityState::id, ORDER))
+                            .limit(MAX_ENTITIES)
+                            .map(entity -> EntityJson.of(entity, entity.track(info), node.game(), timeMs))
+                            .toList());
+        }
+    }
+
+    /** Of several copies, that with the highest epoch is the entity. */
+    record Copy(long epoch, ObjectNode entity) {}
+
+    record Locate(long id) implements NodeQuery<Copy[]> {
+        @Override
+        public Class<Copy[]> answerType() {
+            return Copy[].class;
+        }
+
+        @Override
+        public Copy[] answer(AdminContext node) {
+            return node.membership().inspector().zones(zone -> true, false).stream()
+                    .flatMap(zone -> zone.ownedEntities().stream())
+                    .filter(entity -> entity.id() == id)
+                    .map(entity -> new Copy(entity.epoch(), EntityJson.inFull(entity, node)))
+                    .toArray(Copy[]::new);
+        }
+    }
+
+    /** One that crosses a border just then may be missed, or found twice. */
+    public Reply inArea(ApiRequest request) throws ApiException {
+        record Entities(long timeMs, List<String> silent, int total, List<EntityJson> entities) {}
+        Survey survey = new Survey(
+                WorldRoutes.worldOf(request, self.rules()), Area.parse(request.parameter("area", "")), self.nowMs());
+        ScatterGather.Returns<Crowd> returns = canvass.ask(survey);
+        Map<Long, EntityJson> byId = new TreeMap<>(ORDER);
+        returns.answers()
+                .flatMap(crowd -> crowd.entities.stream())
+                .forEach(entity -> byId.put(Long.parseLong(entity.id()), entity));
+        return Json.ok(new Entities(
+                survey.timeMs,
+                returns.silent(),
+                returns.answers().mapToInt(Crowd::total).sum(),
+                byId.values().stream().limit(MAX_ENTITIES).toList()));
+    }
+
+    public Reply one(ApiRequest request) throws ApiException, StoreException {
+        Locate locate = new Locate(ApiRequest.id("an entity", request.subject()));
+        Optional<Copy> found = find(locate);
+        // It may have been between two zones.
+        found = found.isPresent() ? found : find(locate);
+        ObjectNode entity =
+                found.orElseThrow(() -> ApiException.unknown("entity " + locate.id + " in any zone")).entity;
+        return Json.ok(entity.set(
+                "characters", CharacterName.lookUp(self.store().accountQueries(), EntityJson.listedPlayers(entity))));
+    }
+
+    private Optional<Copy> find(Locate locate) throws ApiException {
+        ScatterGather.Returns<Copy[]> returns = canvass.ask(locate);
+        Optional<Copy> newest = returns.answers().flatMap(Arrays::stream).max(Comparator.comparingLong(Copy::epoch));
+        if (newest.isEmpty() && !returns.silent().isEmpty()) {
+            throw ApiException.unavailable("the entity may be on a node that does not answer: " + returns.silent());
+        }
+        return newest;
+    }
+}

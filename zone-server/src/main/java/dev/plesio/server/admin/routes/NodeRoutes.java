@@ -1,0 +1,165 @@
+package dev.plesio.server.admin.routes;
+
+import dev.plesio.server.admin.AdminContext;
+import dev.plesio.server.admin.NodeStatus;
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.admin.request.ApiRequest;
+import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.core.rules.definition.HistogramBuckets;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.session.ConnectionAdmin;
+import dev.plesio.server.http.Reply;
+import dev.plesio.server.settings.network.Endpoint;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The nodes' figures, and the orders that concern nodes as a whole. */
+public record NodeRoutes(AdminContext self, ScatterGather canvass) {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeRoutes.class);
+
+    private static final int MAX_ANNOUNCEMENT_CHARACTERS = 1_000;
+    private static final int MAX_ADDRESS_CHARACTERS = 300;
+
+    record Timing(double sumMs, List<Long> counts) {}
+
+    record Figures(
+            String address,
+            String status,
+            NodeStatus.Game game,
+            @Nullable String playUrl,
+            String adminUrl,
+            long startedMs,
+            long timeMs,
+            int zones,
+            int playersConnected,
+            int connections,
+            long cpuMs,
+            long heapBytes,
+            Map<String, Long> counters,
+            Map<String, Timing> timings) {}
+
+    record Measure() implements NodeQuery<Figures> {
+        @Override
+        public Class<Figures> answerType() {
+            return Figures.class;
+        }
+
+        @Override
+        public Figures answer(AdminContext node) {
+            NodeStatus status = node.status().get();
+            Endpoint cluster = node.membership().endpoint();
+            // Where it listens on every address, the one that its fellows use is the best guess.
+            Endpoint admin = node.admin().host().matches("[0.:]+")
+                    ? cluster.withPort(node.admin().port())
+                    : node.admin();
+            Map<String, Timing> timings = new TreeMap<>();
+            for (Counters.Timing what : Counters.Timing.values()) {
+                HistogramBuckets buckets = node.counters().timing(what);
+                timings.put(
+                        Json.word(what),
+                        new Timing(
+                                Json.hundredths(buckets.sum()),
+                                Arrays.stream(buckets.counts()).boxed().toList()));
+            }
+            boolean started =
+                    status.ready() || (node.membership().isUp() && !node.store().isAvailable());
+            return new Figures(
+                    cluster.toString(),
+                    node.stopping().getAsBoolean() ? "draining" : started ? "up" : "starting",
+                    status.game(),
+                    node.gateway().publicUrl().map(URI::toString).orElse(null),
+                    "http://" + admin,
+                    node.startedMs(),
+                    node.nowMs(),
+                    status.zones(),
+                    node.gateway().playerCount(),
+                    status.connections(),
+                    AdminContext.cpuMs(),
+                    Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory(),
+                    status.counters(),
+                    timings);
+        }
+    }
+
+    /** Answered with the number of clients. */
+    record Announce(String text) implements NodeQuery<Integer> {
+        @Override
+        public Class<Integer> answerType() {
+            return Integer.class;
+        }
+
+        @Override
+        public Integer answer(AdminContext node) {
+            return node.onLoops((loop, nowMs) -> ConnectionAdmin.announce(loop, text, nowMs)).stream()
+                    .mapToInt(Integer::intValue)
+                    .sum();
+        }
+    }
+
+    /** Answered with false by the last node that stays. */
+    record Drain() implements NodeQuery<Boolean> {
+        @Override
+        public Class<Boolean> answerType() {
+            return Boolean.class;
+        }
+
+        @Override
+        public Boolean answer(AdminContext node) {
+            if (node.stopping().getAsBoolean()) {
+                return true;
+            }
+            boolean othersStay = node.membership().othersStay();
+            if (othersStay) {
+                LOG.info("This node is drained by order of an admin port");
+                new Thread(node.stop(), "plesio-drain").start();
+            }
+            return othersStay;
+        }
+    }
+
+    public Reply list() throws ApiException {
+        record Nodes(String answeredBy, List<String> silent, List<Double> boundsMs, List<Figures> nodes) {}
+        ScatterGather.Returns<Figures> returns = canvass.ask(new Measure());
+        return Json.ok(new Nodes(
+                self.membership().endpoint().toString(),
+                returns.silent(),
+                Arrays.stream(self.counters().timing(Counters.Timing.TICK).bounds())
+                        .boxed()
+                        .toList(),
+                returns.answers().toList()));
+    }
+
+    public Reply announce(ApiRequest request) throws ApiException {
+        record Announced(int clients, List<String> silent) {}
+        request.expect("text");
+        String text = request.text("text", MAX_ANNOUNCEMENT_CHARACTERS);
+        LOG.info("{} announces: {}", request.source(), text);
+        ScatterGather.Returns<Integer> returns = canvass.ask(new Announce(text));
+        return Json.ok(
+                new Announced(returns.answers().mapToInt(Integer::intValue).sum(), returns.silent()));
+    }
+
+    public Reply drain(ApiRequest request) throws ApiException {
+        request.expect("node");
+        String address = request.text("node", MAX_ADDRESS_CHARACTERS);
+        ScatterGather.Returns<Boolean> returns = canvass.ask(new Drain(), address::equals);
+        if (returns.byNode().isEmpty() && returns.silent().isEmpty()) {
+            throw ApiException.unknown("node " + address + " in the cluster");
+        }
+        if (returns.byNode().containsValue(false)) {
+            throw new ApiException(HttpResponseStatus.CONFLICT, "no other node stays to take over from " + address);
+        }
+        LOG.info("{} drains {}", request.source(), address);
+        if (returns.byNode().isEmpty()) {
+            throw ApiException.unavailable(address + " does not answer");
+        }
+        return Json.ok(Json.object().put("draining", address));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.plesio.server.admin.routes;
+
+import dev.plesio.server.admin.AdminContext;
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.core.player.PlayerSummary;
+import dev.plesio.server.core.session.ConnectionAdmin;
+import dev.plesio.server.sql.StoreException;
+import java.util.List;
+
+/** Asks a node which of some characters it has in the world, or has a connection of. The two are often on different nodes. */
+record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
+    enum Status {
+        ONLINE,
+        LINGERING,
+        OFFLINE,
+
+        /** It has a login, and may be on a silent node or on its way between two. */
+        UNKNOWN
+    }
+
+    /**
+     * @param connected those whose sockets are on this node
+     * @param playing those in the world whose Player takes them to be connected
+     * @param lingering the others in the world
+     */
+    record Answer(List<Long> connected, List<Long> playing, List<Long> lingering, boolean draining) {}
+
+    /** What all the nodes have said. */
+    record Online(AdminContext self, List<Answer> answers, List<String> silent) {
+        Status statusOf(long id) throws StoreException {
+            if (isConnected(id)) {
+                return Status.ONLINE;
+            }
+            if (answers.stream().anyMatch(answer -> answer.lingering.contains(id))) {
+                return Status.LINGERING;
+            }
+            if (mayBeOnItsWay(id)) {
+                return Status.UNKNOWN;
+            }
+            return answers.stream().anyMatch(answer -> answer.playing.contains(id)) ? Status.ONLINE : Status.OFFLINE;
+        }
+
+        boolean isConnected(long id) {
+            return answers.stream().anyMatch(answer -> answer.connected.contains(id));
+        }
+
+        /** A crash leaves its logins open in the store, so one proves nothing once the cluster has settled. */
+        boolean mayBeOnItsWay(long id) throws StoreException {
+            boolean unsettled = !silent.isEmpty()
+                    || answers.stream().anyMatch(Answer::draining)
+                    || self.membership().adminRpc().isLosingANode();
+            return unsettled && self.store().accountQueries().hasLogin(id);
+        }
+    }
+
+    static Online take(AdminContext self, ScatterGather scatterGather, List<Long> ids) throws ApiException {
+        ScatterGather.Returns<Answer> returns = scatterGather.ask(new OnlineQuery(ids));
+        return new Online(self, returns.answers().toList(), returns.silent());
+    }
+
+    @Override
+    public Class<Answer> answerType() {
+        return Answer.class;
+    }
+
+    @Override
+    public Answer answer(AdminContext node) {
+        return answer(node, summaries(node));
+    }
+
+    List<PlayerSummary> summaries(AdminContext node) {
+        return node.membership().inspector().players(ids, (player, nowMs) -> player.summary());
+    }
+
+    Answer answer(AdminContext node, List<PlayerSummary> players) {
+        return new Answer(
+                node.onLoops((loop, nowMs) -> ConnectionAdmin.connected(loop, ids)).stream()
+                        .flatMap(List::stream)
+                        .toList(),
+                idsOf(players, true),
+                idsOf(players, false),
+                node.stopping().getAsBoolean());
+    }
+
+    private static List<Long> idsOf(List<PlayerSummary> players, boolean connected) {
+        return players.stream()
+                .filter(player -> player.connected() == connected)
+                .map(player -> player.entity().id())
+                .toList();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.plesio.server.admin.routes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plesio.server.admin.AdminContext;
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.cluster.Workers;
+import dev.plesio.server.cluster.transport.AdminRpc;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts a {@link NodeQuery} to the nodes, this one included, and answers those that are put to this one. */
+public final class ScatterGather implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ScatterGather.class);
+
+    /** The answers by the addresses of their nodes, and the nodes that gave none. */
+    record Returns<A>(Map<String, A> byNode, List<String> silent) {
+        Stream<A> answers() {
+            return byNode.values().stream();
+        }
+    }
+
+    private record Envelope(String type, JsonNode query) {}
+
+    private final AdminContext node;
+    private final AdminRpc adminRpc;
+
+    /** Apart from the routes' threads, which may all be waiting for these. */
+    private final Workers workers = new Workers("plesio-admin-answer");
+
+    public ScatterGather(AdminContext node) {
+        this.node = node;
+        this.adminRpc = node.membership().adminRpc();
+        adminRpc.answerWith((question, reply) -> workers.start(() -> answer(question, reply)));
+    }
+
+    <A> Returns<A> ask(NodeQuery<A> query) throws ApiException {
+        return ask(query, address -> true);
+    }
+
+    <A> Returns<A> ask(NodeQuery<A> query, Predicate<String> addresses) throws ApiException {
+        List<AdminRpc.Caller> callers = adminRpc.callers();
+        if (callers.isEmpty()) {
+            throw ApiException.unavailable("this node is not in a cluster");
+        }
+        try {
+            byte[] question = Json.MAPPER.writeValueAsBytes(
+                    new Envelope(query.getClass().getSimpleName(), Json.MAPPER.valueToTree(query)));
+            Map<String, CompletableFuture<Optional<byte[]>>> asked = new TreeMap<>();
+            callers.stream()
+                    .filter(caller -> addresses.test(caller.address()))
+                    .forEach(caller -> asked.put(caller.address(), adminRpc.ask(caller, question)));
+            Returns<A> returns = new Returns<>(new TreeMap<>(), new ArrayList<>());
+            for (Map.Entry<String, CompletableFuture<Optional<byte[]>>> call : asked.entrySet()) {
+                Optional<byte[]> answer = call.getValue().join();
+                if (answer.isPresent()) {
+                    returns.byNode.put(call.getKey(), Json.MAPPER.readValue(answer.get(), query.answerType()));
+                } else {
+                    returns.silent.add(call.getKey());
+                }
+            }
+            return returns;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        workers.stop();
+    }
+
+    private void answer(byte[] question, Consumer<byte[]> reply) {
+        try {
+            Envelope envelope = Json.MAPPER.readValue(question, Envelope.class);
+            Class<?> type = Stream.of(NodeQuery.class.getPermittedSubclasses())
+                    .filter(known -> known.getSimpleName().equals(envelope.type))
+                    .findFirst()
+                    .orElseThrow(() -> new IOException("this version knows no " + envelope.type));
+            reply.accept(Json.MAPPER.writeValueAsBytes(
+                    ((NodeQuery<?>) Json.MAPPER.treeToValue(envelope.query, type)).answer(node)));
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("An admin port got no answer from this node", e);
+        }
+    }
+}

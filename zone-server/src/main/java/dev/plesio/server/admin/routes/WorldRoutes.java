@@ -1,0 +1,189 @@
+package dev.plesio.server.admin.routes;
+
+import dev.plesio.game.World;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.wire.WelcomeCodec;
+import dev.plesio.server.admin.AdminContext;
+import dev.plesio.server.admin.request.ApiException;
+import dev.plesio.server.admin.request.ApiRequest;
+import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.cluster.actors.ActorInspector;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.http.Reply;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The worlds, their ground, and the zones that are awake in them. */
+public record WorldRoutes(WorldConfig rules, ScatterGather canvass) {
+    private static final int MAX_INSTANCES = 200;
+    private static final int MAX_ZONES = 4_096;
+
+    record WorldCount(String world, String map, String instance, int zones, int players, int npcs) {
+        static final Comparator<WorldCount> ORDER = Comparator.<WorldCount, Boolean>comparing(
+                        count -> !count.instance.isEmpty())
+                .thenComparingInt(count -> count.instance.isEmpty() ? 0 : -count.players)
+                .thenComparing(count -> !count.map.equals(World.MAIN))
+                .thenComparing(WorldCount::world);
+
+        static WorldCount of(WorldKey key, int zones, List<EntityState> residents) {
+            int npcs = npcsAmong(residents);
+            return new WorldCount(key.toString(), key.map(), key.instance(), zones, residents.size() - npcs, npcs);
+        }
+
+        /** Adds up those of each world, and keeps one more than is shown. */
+        static List<WorldCount> total(Stream<WorldCount> parts, WorldConfig rules) {
+            return parts
+                    .collect(Collectors.toMap(WorldCount::world, Function.identity(), WorldCount::plus))
+                    .values()
+                    .stream()
+                    .sorted(ORDER)
+                    .limit(rules.maps().gameMaps().size() + MAX_INSTANCES + 1L)
+                    .toList();
+        }
+
+        private WorldCount plus(WorldCount other) {
+            return new WorldCount(
+                    world, map, instance, zones + other.zones, players + other.players, npcs + other.npcs);
+        }
+    }
+
+    record CountWorlds() implements NodeQuery<WorldCount[]> {
+        @Override
+        public Class<WorldCount[]> answerType() {
+            return WorldCount[].class;
+        }
+
+        @Override
+        public WorldCount[] answer(AdminContext node) {
+            Stream<WorldCount> zones = node.membership().inspector().zones(zone -> true, false).stream()
+                    .map(zone -> WorldCount.of(zone.key().world(), 1, zone.ownedEntities()));
+            return WorldCount.total(zones, node.rules()).toArray(WorldCount[]::new);
+        }
+    }
+
+    record ZoneCount(
+            int column,
+            int row,
+            String node,
+            int players,
+            int npcs,
+            @Nullable Double load,
+            boolean stalled) {
+        static final Comparator<ZoneCount> ORDER = Comparator.<ZoneCount, Boolean>comparing(zone -> !zone.stalled)
+                .thenComparingInt(zone -> -zone.players - zone.npcs)
+                .thenComparingInt(ZoneCount::row)
+                .thenComparingInt(ZoneCount::column);
+
+        static ZoneCount of(ActorInspector.Inspected zone, String node) {
+            int npcs = npcsAmong(zone.ownedEntities());
+            Double load = zone.load().isPresent() ? Math.round(zone.load().getAsDouble() * 1e4) / 1e4 : null;
+            return new ZoneCount(
+                    zone.key().column(),
+                    zone.key().row(),
+                    node,
+                    zone.ownedEntities().size() - npcs,
+                    npcs,
+                    load,
+                    zone.stalled());
+        }
+    }
+
+    record ListZones(String world) implements NodeQuery<ZoneCount[]> {
+        @Override
+        public Class<ZoneCount[]> answerType() {
+            return ZoneCount[].class;
+        }
+
+        @Override
+        public ZoneCount[] answer(AdminContext node) {
+            WorldKey key = WorldKey.parse(world);
+            String address = node.membership().endpoint().toString();
+            return node.membership().inspector().zones(zone -> zone.world().equals(key), true).stream()
+                    .map(zone -> ZoneCount.of(zone, address))
+                    .sorted(ZoneCount.ORDER)
+                    .limit(MAX_ZONES + 1)
+                    .toArray(ZoneCount[]::new);
+        }
+    }
+
+    /** The one that a call names. An instance that nobody is in is just empty. */
+    static String worldOf(ApiRequest request, WorldConfig rules) throws ApiException {
+        String world = request.parameter("world", World.MAIN);
+        gameMap(WorldKey.parse(world).map(), rules);
+        return world;
+    }
+
+    public Reply list() throws ApiException {
+        record Worlds(double zoneSize, double viewRadius, boolean more, List<String> silent, List<WorldCount> worlds) {}
+        ScatterGather.Returns<WorldCount[]> returns = canvass.ask(new CountWorlds());
+        List<MapRegistry.GameMap> maps = rules.maps().gameMaps();
+        Stream<WorldCount> shared = maps.stream().map(map -> WorldCount.of(new WorldKey(map.name(), ""), 0, List.of()));
+        List<WorldCount> worlds =
+                WorldCount.total(Stream.concat(shared, returns.answers().flatMap(Arrays::stream)), rules);
+        int shown = Math.min(worlds.size(), maps.size() + MAX_INSTANCES);
+        return Json.ok(new Worlds(
+                rules.info().grid().zoneSizeM(),
+                rules.info().viewRadiusM(),
+                shown < worlds.size(),
+                returns.silent(),
+                worlds.subList(0, shown)));
+    }
+
+    public Reply map(ApiRequest request) throws ApiException {
+        record Box(String name, String type, double x, double y, double width, double height) {}
+        record Ground(
+                double tileSize, int minX, int minY, int width, int height, List<Integer> runs, List<Box> places) {}
+        MapRegistry.GameMap gameMap = gameMap(request.subject(), rules);
+        Terrain terrain = gameMap.terrain();
+        return Json.ok(new Ground(
+                terrain.tileSizeM(),
+                terrain.minX(),
+                terrain.minY(),
+                terrain.width(),
+                terrain.height(),
+                WelcomeCodec.write(terrain).getRunsList(),
+                gameMap.places().stream()
+                        .map(place -> new Box(
+                                place.name(),
+                                place.type(),
+                                place.centre().x(),
+                                place.centre().y(),
+                                place.widthM(),
+                                place.heightM()))
+                        .toList()));
+    }
+
+    public Reply zones(ApiRequest request) throws ApiException {
+        record Zones(boolean more, List<String> silent, List<ZoneCount> zones) {}
+        ScatterGather.Returns<ZoneCount[]> returns = canvass.ask(new ListZones(worldOf(request, rules)));
+        List<ZoneCount> zones = returns.answers()
+                .flatMap(Arrays::stream)
+                .sorted(ZoneCount.ORDER)
+                .toList();
+        return Json.ok(new Zones(
+                zones.size() > MAX_ZONES,
+                returns.silent(),
+                zones.stream().limit(MAX_ZONES).toList()));
+    }
+
+    private static MapRegistry.GameMap gameMap(String name, WorldConfig rules) throws ApiException {
+        try {
+            return rules.maps().gameMap(name);
+        } catch (IllegalArgumentException e) {
+            throw new ApiException(HttpResponseStatus.NOT_FOUND, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static int npcsAmong(List<EntityState> residents) {
+        return (int) residents.stream().filter(EntityState::isNpc).count();
+    }
+}

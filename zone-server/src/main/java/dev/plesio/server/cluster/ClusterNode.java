@@ -1,0 +1,329 @@
+package dev.plesio.server.cluster;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.plesio.server.cluster.actors.ActorInspector;
+import dev.plesio.server.cluster.actors.ShardedWorld;
+import dev.plesio.server.cluster.clock.ClusterClockSync;
+import dev.plesio.server.cluster.clock.WorldClock;
+import dev.plesio.server.cluster.membership.ClusterFingerprint;
+import dev.plesio.server.cluster.membership.ClusterJoin;
+import dev.plesio.server.cluster.membership.DowningActor;
+import dev.plesio.server.cluster.membership.FencingAgent;
+import dev.plesio.server.cluster.membership.JoinException;
+import dev.plesio.server.cluster.membership.MemberStates;
+import dev.plesio.server.cluster.membership.NodeDownListener;
+import dev.plesio.server.cluster.membership.ShutdownPolicy;
+import dev.plesio.server.cluster.transport.AdminRpc;
+import dev.plesio.server.cluster.transport.SaveRelay;
+import dev.plesio.server.cluster.transport.TlsEngines;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.session.GatewayLoops;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.network.Endpoint;
+import dev.plesio.server.sql.BatchingStore;
+import dev.plesio.server.sql.StoreException;
+import dev.plesio.server.sql.fencing.FencingTable;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.apache.pekko.Done;
+import org.apache.pekko.actor.ActorRef;
+import org.apache.pekko.actor.CoordinatedShutdown;
+import org.apache.pekko.actor.ExtendedActorSystem;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.Member;
+import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.sharding.ClusterSharding;
+import org.apache.pekko.cluster.sharding.ShardRegion;
+import org.apache.pekko.cluster.typed.Cluster;
+import org.apache.pekko.event.Logging;
+import org.apache.pekko.pattern.Patterns;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This node as a member of the cluster. A single node is a cluster of one, and runs the same code. */
+public final class ClusterNode {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
+    private static final String SYSTEM = "plesio";
+    private static final Duration ASK_TIMEOUT = Duration.ofSeconds(1);
+    private static final long POLL_MS = 50;
+    private static final long SETTLE_MS = 500;
+    private static final long DRAIN_MS = 15_000;
+
+    private final Settings settings;
+    private final ActorSystem<Void> system;
+    private final Cluster cluster;
+    private final CoordinatedShutdown shutdown;
+    private final NodeSetup nodeSetup;
+    private final MemberStates others;
+    private final AdminRpc adminRpc;
+    private final WorldClock clock = new WorldClock();
+    private volatile @Nullable ShardedWorld world;
+    private volatile List<ActorRef> regions = List.of();
+    private volatile @Nullable FencingAgent fencingAgent;
+    private volatile boolean hasBegunToJoin;
+    private volatile boolean struckOut;
+
+    /** Starts Pekko and listens for other nodes, but joins none yet. */
+    public ClusterNode(Settings settings, Counters counters) {
+        Endpoint own = settings.network().cluster();
+        Config config = ConfigFactory.parseMap(Map.of(
+                        "pekko.remote.artery.canonical.hostname", own.hostInUrl(),
+                        "pekko.remote.artery.canonical.port", own.port()))
+                .withFallback(settings.pekko())
+                .withFallback(ConfigFactory.parseMap(Map.of(
+                        "pekko.cluster.failure-detector.acceptable-heartbeat-pause",
+                        settings.network().allowedPauseMs() + "ms")))
+                .withFallback(ConfigFactory.parseResources(ClusterNode.class, "pekko.conf"));
+        this.settings = settings;
+        this.nodeSetup = new NodeSetup(counters);
+        this.system = ActorSystem.create(
+                Behaviors.empty(),
+                SYSTEM,
+                TlsEngines.setUp(ConfigFactory.load(config), settings.tls().cluster())
+                        .and(nodeSetup));
+        this.cluster = Cluster.get(system);
+        this.shutdown = CoordinatedShutdown.get(system);
+        this.adminRpc = new AdminRpc(system, settings.network().allowedPauseMs());
+        this.others = new MemberStates(cluster);
+    }
+
+    /** Joins, sets the clock, and offers this node as a home for zones and players. Blocks until all that is done. */
+    public MessageBus join(GatewayLoops loops, BatchingStore store, @Nullable URI playUrl)
+            throws JoinException, StoreException, InterruptedException {
+        hasBegunToJoin = true;
+        try {
+            return joinOrFail(loops, store, playUrl);
+        } catch (JoinException | RuntimeException e) {
+            // When Pekko stops under a join, whatever step is next fails with an error of its own.
+            Optional<CoordinatedShutdown.Reason> reason = shutdown.getShutdownReason();
+            if (struckOut || reason.equals(Optional.of(CoordinatedShutdown.clusterDowningReason()))) {
+                throw ClusterJoin.evicted(cluster);
+            }
+            if (reason.equals(Optional.of(CoordinatedShutdown.incompatibleConfigurationDetectedReason()))) {
+                throw new JoinException("cannot join: the cluster runs another release of Plesio, or has other"
+                        + " settings under pekko. Stop all nodes, then start them alike");
+            }
+            throw e;
+        }
+    }
+
+    private MessageBus joinOrFail(GatewayLoops loops, BatchingStore store, @Nullable URI playUrl)
+            throws JoinException, StoreException, InterruptedException {
+        long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
+        FencingAgent fencingAgent = new FencingAgent(
+                FencingTable.enrol(settings.store(), uid(), endpoint().toString()), uid(), () -> {
+                    struckOut = true;
+                    halt();
+                });
+        this.fencingAgent = fencingAgent;
+        store.writeAs(uid());
+        adminRpc.start();
+        ClusterJoin clusterJoin =
+                new ClusterJoin(settings.network(), cluster, fencingAgent.fencingTable, clock::localMs);
+        clusterJoin.begin(deadlineMs);
+        CompletableFuture<Optional<String>> misfit = new CompletableFuture<>();
+        system.systemActorOf(
+                ClusterClockSync.create(
+                        clock, ClusterFingerprint.of(settings.rules()).on(store.secret()), misfit),
+                ClusterClockSync.NAME,
+                Props.empty());
+        await(() -> misfit.isDone() || clusterJoin.hasLostContact(), deadlineMs);
+        if (!misfit.isDone()) {
+            throw new JoinException("lost contact with every node of the cluster while joining it");
+        }
+        Optional<String> difference = misfit.join();
+        if (difference.isPresent()) {
+            throw new JoinException("cannot join: " + difference.get());
+        }
+        clusterJoin.finish();
+        // No sooner: until it is known to fit, this node has no say in who stays.
+        classic().systemActorOf(DowningActor.props(fencingAgent, this::haltIsolated), DowningActor.NAME);
+        ShardedWorld post =
+                new ShardedWorld(system, settings.rules(), clock, loops, store, others, playUrl, nodeSetup.counters);
+        SaveRelay.start(system, store);
+        post.start();
+        // Pekko also downs a node by itself, when another starts at its address.
+        system.systemActorOf(
+                NodeDownListener.create(lost -> {
+                    fencingAgent.strikeOut(lost);
+                    post.recoverFrom(lost);
+                }),
+                NodeDownListener.NAME,
+                Props.empty());
+        world = post;
+        regions = post.types().stream()
+                .map(ClusterSharding.get(system)::shardRegion)
+                .toList();
+        await(() -> regions.stream().allMatch(this::isRegistered), deadlineMs);
+        return post;
+    }
+
+    /** World time. It may be read once {@link #join} has returned. */
+    public LongSupplier clock() {
+        return clock;
+    }
+
+    /** Tells this node from every other, and from its own earlier runs. */
+    public long uid() {
+        return cluster.selfMember().uniqueAddress().longUid();
+    }
+
+    public Endpoint endpoint() {
+        return settings.network()
+                .cluster()
+                .withPort(cluster.selfMember().address().getPort().orElseThrow());
+    }
+
+    public boolean isUp() {
+        return cluster.selfMember().status().equals(MemberStatus.up());
+    }
+
+    /** The addresses of the nodes that are up. */
+    public List<String> members() {
+        List<String> up = new ArrayList<>();
+        for (Member member : cluster.state().getMembers()) {
+            if (member.status().equals(MemberStatus.up())) {
+                up.add(member.address().getHost().orElseThrow() + ":"
+                        + member.address().getPort().orElseThrow());
+            }
+        }
+        return up;
+    }
+
+    public AdminRpc adminRpc() {
+        return adminRpc;
+    }
+
+    public ActorInspector inspector() {
+        return new ActorInspector(
+                () -> Optional.ofNullable(world), settings.network().allowedPauseMs());
+    }
+
+    public int zoneCount() {
+        ShardedWorld joined = world;
+        return joined == null ? 0 : joined.zoneCount();
+    }
+
+    public int playerCount() {
+        ShardedWorld joined = world;
+        return joined == null ? 0 : joined.playerCount();
+    }
+
+    /** Completes when Pekko has stopped: after {@link #leave}, or because the cluster downed this node. */
+    public CompletableFuture<?> whenEnded() {
+        return system.getWhenTerminated().toCompletableFuture();
+    }
+
+    /** Tells the others that this node is about to leave, and waits a while for them to take its entities. */
+    public void giveNotice() throws InterruptedException {
+        ShardedWorld joined = world;
+        if (joined != null) {
+            joined.withdraw();
+            long deadlineMs = clock.localMs() + DRAIN_MS;
+            while (!joined.isEmpty() && othersStay() && !whenEnded().isDone() && clock.localMs() < deadlineMs) {
+                Thread.sleep(POLL_MS);
+            }
+        }
+    }
+
+    /** Where the nodes that stay take clients. */
+    public List<URI> otherPlayUrls() {
+        return others.playUrls();
+    }
+
+    /** Leaves the cluster in good order, and stops Pekko. Returns whether that was done within the timeout. */
+    public boolean leave(Duration timeout) throws InterruptedException {
+        if (whenEnded().isDone()) {
+            return true;
+        }
+        ExtendedActorSystem classic = classic();
+        if (!system.log().isInfoEnabled()) {
+            // Pekko warns of each message that it holds back or drops, which on the way out is as it should be.
+            // Before a join its own actors may still be starting, and they fail if it stops under them.
+            String level = hasBegunToJoin ? "error" : "off";
+            classic.eventStream().setLogLevel(Logging.levelFor(level).get().asInt());
+        }
+        long deadlineMs = clock.localMs() + timeout.toMillis();
+        ShutdownPolicy shutdownPolicy = new ShutdownPolicy(clock.localMs());
+        CompletableFuture<?> ended = whenEnded();
+
+        shutdown.addTask(
+                "settle",
+                "pause",
+                () -> new CompletableFuture<Done>()
+                        .completeOnTimeout(Done.done(), othersStay() ? SETTLE_MS : 0, TimeUnit.MILLISECONDS));
+        system.terminate();
+        while (!ended.isDone() && clock.localMs() < deadlineMs) {
+            switch (shutdownPolicy.next(clock.localMs(), !MemberStates.stays(cluster.selfMember()), othersStay())) {
+                case STOP_REGIONS -> regions.forEach(classic::stop);
+                case STOP_PEKKO -> classic.stop(classic.guardian());
+                case WAIT -> {}
+            }
+            Thread.sleep(POLL_MS);
+        }
+        return ended.isDone();
+    }
+
+    /** For a node that has left, and has written its last. */
+    public void resign() {
+        FencingAgent enrolled = fencingAgent;
+        if (enrolled != null) {
+            enrolled.close();
+        }
+    }
+
+    private void haltIsolated() {
+        LOG.warn("This node stops: it can reach neither most of the cluster nor the store");
+        halt();
+    }
+
+    /** The others take over, so there is nothing to hand off, and nobody to tell. */
+    private void halt() {
+        classic().eventStream().setLogLevel(Logging.levelFor("off").get().asInt());
+        classic().stop(classic().guardian());
+    }
+
+    private ExtendedActorSystem classic() {
+        return (ExtendedActorSystem) system.classicSystem();
+    }
+
+    public boolean othersStay() {
+        return !others.staying().isEmpty();
+    }
+
+    private void await(BooleanSupplier done, long deadlineMs) throws JoinException, InterruptedException {
+        while (!done.getAsBoolean()) {
+            if (whenEnded().isDone()) {
+                throw new JoinException("the node stopped before it had joined");
+            }
+            if (clock.localMs() > deadlineMs) {
+                throw new JoinException("could not join " + settings.network().join() + " within cluster.join-timeout."
+                        + " Is a node running there, with exactly that cluster.host and cluster.port?"
+                        + " If one node has cluster.tls, all must, with certificates from the same cluster.tls.ca");
+            }
+            Thread.sleep(POLL_MS);
+        }
+    }
+
+    /** Until the coordinator knows of this node, it would place every new shard on the others. */
+    private boolean isRegistered(ActorRef region) {
+        return Patterns.ask(region, ShardRegion.getCurrentRegionsInstance(), ASK_TIMEOUT)
+                .handle((answer, failure) -> answer instanceof ShardRegion.CurrentRegions current
+                        && current.getRegions().contains(cluster.selfMember().address()))
+                .toCompletableFuture()
+                .join();
+    }
+}

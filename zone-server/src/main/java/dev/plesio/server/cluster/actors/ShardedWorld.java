@@ -1,0 +1,416 @@
+package dev.plesio.server.cluster.actors;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.cluster.Workers;
+import dev.plesio.server.cluster.codec.KryoSerializer;
+import dev.plesio.server.cluster.membership.MemberStates;
+import dev.plesio.server.cluster.placement.RebalanceThrottle;
+import dev.plesio.server.cluster.placement.ShardAllocation;
+import dev.plesio.server.cluster.placement.ShardLocations;
+import dev.plesio.server.cluster.placement.Shards;
+import dev.plesio.server.cluster.transport.NodeActorRefs;
+import dev.plesio.server.cluster.transport.NodeBatcher;
+import dev.plesio.server.cluster.transport.NodeInbox;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.messages.ToChannel;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToGroup;
+import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Store;
+import dev.plesio.server.core.player.PlayerActor;
+import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.rules.runtime.Supervisor;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.Migratable;
+import dev.plesio.server.core.runtime.Migration;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.session.GatewayLoops;
+import dev.plesio.server.core.social.ChannelActor;
+import dev.plesio.server.core.social.GroupActor;
+import dev.plesio.server.core.zone.ZoneActor;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
+import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
+import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
+import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
+import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
+import org.apache.pekko.cluster.typed.Cluster;
+import org.jspecify.annotations.Nullable;
+
+/** The Zone, Player, Channel and Group entities of Pekko Cluster Sharding, and the post that reaches them and the nodes' loops. */
+public final class ShardedWorld implements MessageBus {
+    /** An entity's id cannot be empty, and a channel's name can. */
+    private static final String CHANNEL_PREFIX = "#";
+
+    /** After a node's removal, Cluster Sharding holds messages for its shards. The second time is for any that it lost. */
+    private static final List<Duration> RECHECKS = List.of(Duration.ofMillis(200), Duration.ofMillis(1_500));
+
+    /** One type of entity. A zone may start in the moment before another type has; what it sends then is lost, as any message may be. */
+    private final class Region<M> implements ActorAdapter.Kind<M> {
+        private final String type;
+        private final Class<M> messages;
+        private final ShardingMessageExtractor<ShardingEnvelope<M>, M> shards;
+        private final Function<String, Migration<M, ?>> machine;
+        private final Map<String, ActorRef<Object>> alive = new ConcurrentHashMap<>();
+        private volatile @Nullable ActorRef<ShardingEnvelope<M>> actor;
+
+        Region(
+                String type,
+                Class<M> messages,
+                ShardingMessageExtractor<ShardingEnvelope<M>, M> shards,
+                Function<String, Migration<M, ?>> actor) {
+            this.type = type;
+            this.messages = messages;
+            this.shards = shards;
+            this.machine = actor;
+        }
+
+        void start(Function<String, List<String>> neighbours, RebalanceThrottle.Lane lane) {
+            Entity<M, ShardingEnvelope<M>> entity = Entity.of(
+                    EntityTypeKey.create(messages, type),
+                    context -> ActorAdapter.create(this, context.getEntityId(), context.getShard()));
+            actor = ClusterSharding.get(system)
+                    .init(entity.withMessageExtractor(shards)
+                            .withStopMessage(messages.cast(new ToAnyActor.PrepareMigration()))
+                            .withEntityProps(
+                                    messages == ToGroup.class
+                                            ? SheddingMailbox.PROPS.withDispatcherFromConfig(
+                                                    StallMonitor.GROUP_DISPATCHER)
+                                            : SheddingMailbox.PROPS)
+                            .withAllocationStrategy(new ShardAllocation(neighbours, lane, throttle, others, clock)));
+        }
+
+        @Override
+        public Class<M> messages() {
+            return messages;
+        }
+
+        @Override
+        public long nowMs() {
+            return clock.getAsLong();
+        }
+
+        @Override
+        public Migration<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor, LongSupplier dueMs) {
+            // First, since a machine may ask the store as it begins.
+            alive.put(id, shell);
+            if (messages == ToZone.class) {
+                stallMonitor.watch(shell, dueMs);
+            }
+            long sinceMs = locations.host(shardOf(id), shardActor, nowMs());
+            Migration<M, ?> made = machine.apply(id);
+            made.begin(nowMs() < sinceMs + Migration.LIFETIME_MS, nowMs());
+            return made;
+        }
+
+        @Override
+        public void dismiss(String id, ActorRef<Object> shell) {
+            stallMonitor.forget(shell);
+            if (alive.remove(id, shell)) {
+                locations.release(shardOf(id));
+            }
+        }
+
+        @Override
+        public void wake(Migration<M, ?> due, long nowMs) {
+            long startNs = System.nanoTime();
+            due.wake(nowMs);
+            if (messages == ToZone.class) {
+                counters.timing(Counters.Timing.TICK).record((System.nanoTime() - startNs) / 1e6);
+            }
+        }
+
+        @Override
+        public boolean canMove() {
+            return !others.staying().isEmpty();
+        }
+
+        void tell(String id, M message) {
+            OptionalLong home =
+                    alive.containsKey(id) ? OptionalLong.empty() : locations.nodeOf(shardOf(id), clock.getAsLong());
+            if (home.isPresent()) {
+                send(home.getAsLong(), new NodeInbox.ForEntity(type, id, message));
+            } else {
+                tellHere(id, message);
+            }
+        }
+
+        /** An entity that runs on this node is told directly. The way through its region and its shard wakes two more actors. */
+        void tellHere(String id, Object message) {
+            ActorRef<Object> entity = alive.get(id);
+            if (entity != null) {
+                entity.tell(message);
+            } else {
+                tellSuccessor(id, message);
+            }
+        }
+
+        /** For what is of use only to the very entity that asked for it. */
+        void tellIfAlive(String id, M message) {
+            ActorRef<Object> entity = alive.get(id);
+            if (entity != null) {
+                entity.tell(new ActorAdapter.Local(message));
+            }
+        }
+
+        @Override
+        public void tellSuccessor(String id, Object message) {
+            ActorRef<ShardingEnvelope<M>> region = actor;
+            if (region != null) {
+                region.tell(new ShardingEnvelope<>(id, messages.cast(message)));
+            }
+        }
+
+        private String shardOf(String id) {
+            return type + " " + shards.shardId(id);
+        }
+    }
+
+    private final ActorSystem<?> system;
+    private final long self;
+    private final LongSupplier clock;
+    private final GatewayLoops loops;
+    private final Store store;
+    private final NodeActorRefs<NodeInbox.Message> switchboards;
+    private final Map<Long, NodeBatcher> batchers = new ConcurrentHashMap<>();
+    private final ShardLocations locations = new ShardLocations(this::announceArrival);
+    private final StallMonitor stallMonitor = new StallMonitor();
+    private final Supervisor supervisor;
+    private final RebalanceThrottle throttle = new RebalanceThrottle();
+    private final Workers workers = new Workers("plesio-work");
+    private final Region<ToZone> zones;
+    private final Region<ToPlayer> players;
+    private final Region<ToChannel> channels;
+    private final Region<ToGroup> groups;
+    private final Map<String, Region<?>> byType;
+    private final MemberStates others;
+    private final Counters counters;
+    private final @Nullable URI playUrl;
+
+    public ShardedWorld(
+            ActorSystem<?> system,
+            WorldConfig rules,
+            LongSupplier clock,
+            GatewayLoops loops,
+            Store store,
+            MemberStates others,
+            @Nullable URI playUrl,
+            Counters counters) {
+        this.store = store;
+        this.system = system;
+        this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
+        this.clock = clock;
+        this.loops = loops;
+        this.others = others;
+        this.playUrl = playUrl;
+        this.counters = counters;
+        this.supervisor = rules.game().log().supervisor();
+        counters.logTo(rules.game().log());
+        this.switchboards = new NodeActorRefs<>(system, NodeInbox.NAME);
+        this.zones = new Region<>("zone", ToZone.class, Shards.forZones(rules.info()), id -> {
+            ZoneKey key = ZoneKey.parse(id);
+            return migration(
+                    new ActorAddress.OfZone(key), new ZoneActor(key, rules, this, counters, clock.getAsLong()));
+        });
+        this.players = new Region<>("player", ToPlayer.class, Shards.forPlayers(), id -> {
+            long character = Long.parseLong(id);
+            return migration(
+                    new ActorAddress.OfPlayer(character),
+                    new PlayerActor(character, rules, this, counters, clock.getAsLong()));
+        });
+        this.channels = new Region<>("channel", ToChannel.class, Shards.forNames(), id -> {
+            String name = id.substring(CHANNEL_PREFIX.length());
+            return migration(
+                    new ActorAddress.OfChannel(name), new ChannelActor(name, this, counters, clock.getAsLong()));
+        });
+        this.groups = new Region<>("group", ToGroup.class, Shards.forNames(), id -> {
+            ActorAddress.OfGroup key = ActorAddress.OfGroup.parse(id);
+            return migration(key, new GroupActor(key, rules, this, counters, clock.getAsLong()));
+        });
+        this.byType = Map.of(zones.type, zones, players.type, players, channels.type, channels, groups.type, groups);
+    }
+
+    /** Offers this node as a home for entities. */
+    public void start() {
+        system.systemActorOf(
+                NodeInbox.create(loops, this::deliver, this::learn, this::learn, supervisor::adopt),
+                NodeInbox.NAME,
+                SheddingMailbox.PROPS);
+        players.start(shard -> List.of(), RebalanceThrottle.Lane.PLAYERS);
+        channels.start(shard -> List.of(), RebalanceThrottle.Lane.CHANNELS);
+        groups.start(shard -> List.of(), RebalanceThrottle.Lane.GROUPS);
+        zones.start(Shards::besideBlock, RebalanceThrottle.Lane.ZONES);
+        system.scheduler()
+                .scheduleWithFixedDelay(
+                        Duration.ZERO, ShardLocations.ANNOUNCE_EVERY, this::announce, system.executionContext());
+        stallMonitor.start(system, clock, counters);
+        system.classicSystem().registerOnTermination(workers::stop);
+    }
+
+    /** The names under which Cluster Sharding knows the types of entity. */
+    public Set<String> types() {
+        return byType.keySet();
+    }
+
+    /** Their actors, by the entities' ids. */
+    Map<String, ActorRef<Object>> zonesHere() {
+        return zones.alive;
+    }
+
+    Map<String, ActorRef<Object>> playersHere() {
+        return players.alive;
+    }
+
+    public int zoneCount() {
+        return zones.alive.size();
+    }
+
+    public int playerCount() {
+        return players.alive.size();
+    }
+
+    /** Has the coordinators move this node's shards to the others. */
+    public void withdraw() {
+        others.giveNotice();
+        announce();
+    }
+
+    public boolean isEmpty() {
+        return byType.values().stream().allMatch(region -> region.alive.isEmpty());
+    }
+
+    /** Has everything here find out what has gone with a node, sooner than its own retries would. */
+    public void recoverFrom(long node) {
+        locations.learn(node, List.of(), clock.getAsLong());
+        RECHECKS.forEach(delay -> after(delay, () -> {
+            byType.values().forEach(region -> region.alive.values().forEach(ActorAdapter::recheck));
+            loops.recheck();
+        }));
+    }
+
+    @Override
+    public void toZone(ZoneKey zone, ToZone message) {
+        zones.tell(zone.toString(), message);
+    }
+
+    @Override
+    public void toPlayer(long id, ToPlayer message) {
+        players.tell(Long.toString(id), message);
+    }
+
+    @Override
+    public void toChannel(String name, ToChannel message) {
+        channels.tell(CHANNEL_PREFIX + name, message);
+    }
+
+    @Override
+    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {
+        groups.tell(group.toString(), message);
+    }
+
+    @Override
+    public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {
+        return workers.start(() -> task.get().ifPresent(result -> to(resultTo, result)));
+    }
+
+    @Override
+    public void toStore(ActorAddress resultTo, long number, Request request) {
+        store.submit(request, result -> {
+            ToAnyActor stored = new ToAnyActor.StoreReply(number, result);
+            if (resultTo instanceof ActorAddress.OfPlayer player) {
+                players.tellIfAlive(Long.toString(player.id()), stored);
+            } else if (resultTo instanceof ActorAddress.OfZone zone) {
+                zones.tellIfAlive(zone.zone().toString(), stored);
+            } else if (resultTo instanceof ActorAddress.OfChannel channel) {
+                channels.tellIfAlive(CHANNEL_PREFIX + channel.name(), stored);
+            } else {
+                groups.tellIfAlive(resultTo.toString(), stored);
+            }
+        });
+    }
+
+    @Override
+    public void toConnection(Session session, ToConnection message) {
+        if (session.node() == self) {
+            loops.deliver(session, message);
+        } else {
+            send(session.node(), new NodeInbox.ForConnection(session, message));
+        }
+    }
+
+    @Override
+    public void toLoops(long node, long loopBits, ToLoop message) {
+        if (node == self) {
+            loops.deliver(loopBits, message);
+        } else {
+            send(node, new NodeInbox.ForLoops(loopBits, message));
+        }
+    }
+
+    private void deliver(NodeInbox.ForEntity item) {
+        Objects.requireNonNull(byType.get(item.type())).tellHere(item.id(), item.message());
+    }
+
+    private <M> Migration<M, ?> migration(ActorAddress address, Migratable<M> actor) {
+        return new Migration<>(address, actor, this, KryoSerializer.LUGGAGE, counters);
+    }
+
+    private void learn(NodeInbox.Claims claims) {
+        locations.learn(claims.node(), claims.shards(), clock.getAsLong());
+        others.learn(claims);
+    }
+
+    private void learn(NodeInbox.Arrival arrival) {
+        locations.learn(arrival.node(), arrival.shard(), clock.getAsLong());
+    }
+
+    /** Until the others know, each message for the shard takes a detour, and a trip through Artery of its own. */
+    private void announceArrival(String shard) {
+        switchboards.members().stream()
+                .filter(node -> node != self)
+                .forEach(node -> send(node, new NodeInbox.Arrival(self, shard)));
+    }
+
+    private void announce() {
+        Set<Long> members = switchboards.members();
+        batchers.keySet().retainAll(members);
+        NodeInbox.Claims claims =
+                new NodeInbox.Claims(self, locations.own(), Objects.toString(playUrl, ""), others.hasGivenNotice());
+        members.stream().filter(node -> node != self).forEach(node -> switchboards.tell(node, claims));
+        NodeInbox.Suspended suspended = new NodeInbox.Suspended(supervisor.suspensions());
+        if (!suspended.rules().isEmpty()) {
+            members.stream().filter(node -> node != self).forEach(node -> send(node, suspended));
+        }
+    }
+
+    private void send(long node, NodeInbox.Item item) {
+        batchers.computeIfAbsent(node, to -> new NodeBatcher(batch -> switchboards.tell(to, batch), this::after))
+                .add(KryoSerializer.codec().encode(item));
+    }
+
+    private void after(Duration delay, Runnable action) {
+        try {
+            system.scheduler().scheduleOnce(delay, action, system.executionContext());
+        } catch (IllegalStateException stopped) {
+            // Pekko has ended, and nothing could be sent any more.
+        }
+    }
+}

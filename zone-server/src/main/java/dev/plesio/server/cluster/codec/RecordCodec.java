@@ -1,0 +1,118 @@
+package dev.plesio.server.cluster.codec;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.KryoException;
+import com.esotericsoftware.kryo.Serializer;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one type of record, component by component. Kryo's own serializer looks each component's class and accessor up
+ * anew, which was nearly half of the actors' time in a busy cluster. This one does that once, and writes a usual value,
+ * such as a zero vector, as one byte.
+ */
+final class RecordCodec extends Serializer<Object> implements ValueCodec {
+    private static final int NULL = 0;
+    private static final int USUAL = 1;
+    private static final int WRITTEN_OUT = 2;
+
+    private enum Form {
+        LONG,
+        INT,
+        DOUBLE,
+        BOOLEAN,
+        OBJECT
+    }
+
+    private static final Map<Class<?>, Form> PRIMITIVES =
+            Map.of(long.class, Form.LONG, int.class, Form.INT, double.class, Form.DOUBLE, boolean.class, Form.BOOLEAN);
+
+    private record Part(VarHandle field, Form form, ValueCodec codec) {}
+
+    private final Constructor<?> constructor;
+    private final Part[] parts;
+    private final @Nullable Object usual;
+
+    private RecordCodec(Class<?> type, Map<Class<?>, Object> usualValues) throws ReflectiveOperationException {
+        RecordComponent[] components = type.getRecordComponents();
+        this.constructor = type.getDeclaredConstructor(
+                Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+        this.parts = new Part[components.length];
+        this.usual = usualValues.get(type);
+        constructor.setAccessible(true);
+        // Until the optimising compiler has been at it, a Field takes twice as long to read.
+        MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
+        for (int i = 0; i < parts.length; i++) {
+            RecordComponent component = components[i];
+            parts[i] = new Part(
+                    lookup.findVarHandle(type, component.getName(), component.getType()),
+                    PRIMITIVES.getOrDefault(component.getType(), Form.OBJECT),
+                    ValueCodec.of(component.getGenericType(), usualValues));
+        }
+        setAcceptsNull(true);
+    }
+
+    /** One codec serves any number of threads. */
+    static RecordCodec of(Class<?> type, Map<Class<?>, Object> usualValues) {
+        try {
+            return new RecordCodec(type, usualValues);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException(type + " is not a record", e);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // To compare values would cost as much as to write them.
+    public void write(Kryo kryo, Output output, @Nullable Object value) {
+        if (value == null || value == usual) {
+            output.writeByte(value == null ? NULL : USUAL);
+            return;
+        }
+        output.writeByte(WRITTEN_OUT);
+        for (Part part : parts) {
+            switch (part.form) {
+                case LONG -> output.writeVarLong((long) part.field.get(value), false);
+                case INT -> output.writeVarInt((int) part.field.get(value), false);
+                case DOUBLE -> output.writeDouble((double) part.field.get(value));
+                case BOOLEAN -> output.writeBoolean((boolean) part.field.get(value));
+                case OBJECT -> part.codec.write(kryo, output, (Object) part.field.get(value));
+            }
+        }
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // Kryo's contract for a serializer that accepts null.
+    public Object read(Kryo kryo, Input input, Class<?> type) {
+        return read(kryo, input);
+    }
+
+    @Override
+    public @Nullable Object read(Kryo kryo, Input input) {
+        int mark = input.readByte();
+        if (mark != WRITTEN_OUT) {
+            return mark == USUAL ? usual : null;
+        }
+        Object[] values = new Object[parts.length];
+        for (int i = 0; i < parts.length; i++) {
+            values[i] = switch (parts[i].form) {
+                case LONG -> input.readVarLong(false);
+                case INT -> input.readVarInt(false);
+                case DOUBLE -> input.readDouble();
+                case BOOLEAN -> input.readBoolean();
+                case OBJECT -> parts[i].codec.read(kryo, input);
+            };
+        }
+        try {
+            return constructor.newInstance(values);
+        } catch (ReflectiveOperationException e) {
+            throw new KryoException(e);
+        }
+    }
+}

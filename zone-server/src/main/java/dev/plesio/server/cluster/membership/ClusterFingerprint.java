@@ -1,0 +1,184 @@
+package dev.plesio.server.cluster.membership;
+
+import dev.plesio.game.Place;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.WelcomeCodec;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.runtime.WorldConfig;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+
+/**
+ * What a node must agree on with each other node of its cluster.
+ *
+ * @param lines the maps and settings, as text that can be compared and shown
+ * @param checksum of the game's routes and kinds
+ */
+public record ClusterFingerprint(String game, int version, int oldestCompatible, List<String> lines, long checksum) {
+    /** Raised by a release that cannot run beside the one before. */
+    private static final int PROTOCOL = 2;
+
+    public static ClusterFingerprint of(WorldConfig rules) {
+        GameDefinition game = rules.game();
+        List<String> lines = new ArrayList<>(settings(rules));
+        lines.add("version " + PROTOCOL + " of Plesio's messages between nodes");
+        rules.maps().gameMaps().forEach(gameMap -> lines.add(describe(gameMap, rules.info())));
+        lines.add(describe(rules.spawnPoints().points()));
+        CRC32 registry = new CRC32();
+        registry.update(Wire.Welcome.newBuilder()
+                .addAllRoutes(game.registry().routes())
+                .addAllKinds(game.registry().kinds())
+                .build()
+                .toByteArray());
+        return new ClusterFingerprint(
+                game.name(), game.manifest().version(), game.manifest().oldestCompatible(), lines, registry.getValue());
+    }
+
+    /** With the store that has this secret. */
+    public ClusterFingerprint on(byte[] storeSecret) {
+        CRC32 sum = new CRC32();
+        sum.update(storeSecret);
+        String store =
+                String.format(Locale.ROOT, "the store with checksum %08x (see --data and --store)", sum.getValue());
+        return new ClusterFingerprint(
+                game,
+                version,
+                oldestCompatible,
+                Stream.concat(lines.stream(), Stream.of(store)).toList(),
+                checksum);
+    }
+
+    /** Why this node cannot run beside one of the cluster, in words; empty if it can. */
+    public Optional<String> difference(ClusterFingerprint cluster) {
+        if (!game.equals(cluster.game)) {
+            return contrast("the game " + game, "the game " + cluster.game);
+        }
+        if (version < cluster.oldestCompatible) {
+            return contrast(edition(), cluster.edition() + cluster.demand());
+        }
+        if (cluster.version < oldestCompatible) {
+            return contrast(edition() + demand(), cluster.edition());
+        }
+        if (!lines.equals(cluster.lines)) {
+            return contrast(linesNotIn(cluster), cluster.linesNotIn(this));
+        }
+        // Last, since kinds take their defaults from the settings. No difference is safe, even between compatible
+        // versions: a client learns routes and kinds from its own node, and any other may have to judge its messages.
+        if (checksum != cluster.checksum) {
+            return contrast(registry(), cluster.registry());
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<String> contrast(String own, String cluster) {
+        return Optional.of("this node has " + own + ", but the cluster has " + cluster);
+    }
+
+    private String edition() {
+        return "version " + version + " of " + game;
+    }
+
+    private String demand() {
+        return ", which runs beside nothing older than version " + oldestCompatible;
+    }
+
+    private String registry() {
+        return String.format(Locale.ROOT, "%s with routes and kinds of checksum %08x", edition(), checksum);
+    }
+
+    /** Only a map can be missing on one side. */
+    private String linesNotIn(ClusterFingerprint other) {
+        List<String> own =
+                lines.stream().filter(line -> !other.lines.contains(line)).toList();
+        return own.isEmpty() ? "no such map" : String.join(" and ", own);
+    }
+
+    private static String describe(MapRegistry.GameMap gameMap, WorldInfo main) {
+        Terrain terrain = gameMap.terrain();
+        CRC32 sum = new CRC32();
+        sum.update(WelcomeCodec.write(main.on(terrain)).getGround().toByteArray());
+        for (Place place : gameMap.places()) {
+            add(sum, place.name());
+            add(sum, place.type());
+            add(sum, place.centre());
+            add(sum, place.widthM(), place.heightM(), place.properties().size());
+            place.outline().forEach(corner -> add(sum, corner));
+            new TreeMap<>(place.properties()).forEach((key, value) -> {
+                add(sum, key);
+                add(sum, value);
+            });
+        }
+        return String.format(
+                Locale.ROOT,
+                "the map %s of %d x %d tiles of %d cm and %d places with checksum %08x",
+                gameMap.name(),
+                terrain.width(),
+                terrain.height(),
+                terrain.tileSizeCm(),
+                gameMap.places().size(),
+                sum.getValue());
+    }
+
+    private static String describe(List<Vec3> spawnPoints) {
+        CRC32 sum = new CRC32();
+        spawnPoints.forEach(point -> add(sum, point));
+        return String.format(
+                Locale.ROOT,
+                "%d spawn points (world.spawn-places) with checksum %08x",
+                spawnPoints.size(),
+                sum.getValue());
+    }
+
+    private static void add(CRC32 sum, String text) {
+        sum.update((text.length() + ":" + text).getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static void add(CRC32 sum, Vec3 point) {
+        add(sum, point.x(), point.y(), point.z());
+    }
+
+    /** In hundredths, since processors differ in the last bits of a rotated object's box. */
+    private static void add(CRC32 sum, double... numbers) {
+        for (double number : numbers) {
+            add(sum, Long.toString(Math.round(number * 100)));
+        }
+    }
+
+    private static List<String> settings(WorldConfig rules) {
+        WorldInfo world = rules.info();
+        MotionRules motion = world.rules();
+        return List.of(
+                "sync.mesh = " + rules.sync().mesh(),
+                "sync.predict-above = " + rules.sync().predictAboveMs() + "ms",
+                "sync.challenge-interval = " + rules.sync().challengeMs() + "ms",
+                "world.zone-size = " + world.grid().zoneSizeM(),
+                "world.tick-rate = " + Math.round(1000f / rules.tickMs()),
+                "world.max-speed = " + motion.maxSpeed(),
+                "world.max-climb = " + motion.maxClimb(),
+                "world.max-height = " + motion.maxHeightM(),
+                "world.free-spawn = " + world.freeSpawn(),
+                "view.radius = " + world.viewRadiusM(),
+                "view.margin = " + world.viewMarginM(),
+                "view.budget = " + world.viewBudgetBytesPerS(),
+                "view.latency-target = " + rules.latencyTargetMs() + "ms",
+                "reckoning.model = " + motion.model().name().toLowerCase(Locale.ROOT),
+                "reckoning.threshold = " + motion.thresholdM(),
+                "reckoning.heartbeat = " + motion.heartbeatMs() + "ms",
+                "reckoning.prediction-error = " + motion.predictionErrorMs() + "ms",
+                "reckoning.smoothing-time = " + motion.smoothingTimeMs() + "ms",
+                "verify.allowance = " + motion.allowanceMs() + "ms",
+                "verify.max-age = " + motion.maxAgeMs() + "ms",
+                "verify.max-rewind = " + rules.maxRewindMs() + "ms");
+    }
+}

@@ -1,0 +1,29 @@
+package dev.plesio.server.cluster.membership;
+
+import java.util.function.LongConsumer;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.ClusterEvent;
+import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.typed.Cluster;
+import org.apache.pekko.cluster.typed.Subscribe;
+
+/** The actor that tells its node when another has been removed from the cluster without leaving it. */
+public final class NodeDownListener {
+    public static final String NAME = "sentinel";
+
+    private NodeDownListener() {}
+
+    public static Behavior<ClusterEvent.MemberRemoved> create(LongConsumer whenLost) {
+        return Behaviors.setup(context -> {
+            Cluster cluster = Cluster.get(context.getSystem());
+            cluster.subscriptions().tell(Subscribe.create(context.getSelf(), ClusterEvent.MemberRemoved.class));
+            return Behaviors.receiveMessage(removed -> {
+                if (removed.previousStatus().equals(MemberStatus.down()) && !cluster.isTerminated()) {
+                    whenLost.accept(removed.member().uniqueAddress().longUid());
+                }
+                return Behaviors.same();
+            });
+        });
+    }
+}

@@ -1,0 +1,163 @@
+package dev.plesio.server.cluster.transport;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.StreamSupport;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.cluster.ClusterEvent;
+import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.typed.Cluster;
+import org.apache.pekko.cluster.typed.Subscribe;
+
+/** Puts an operator's questions to the nodes of the cluster, once each, and brings their answers. Safe for any thread. */
+public final class AdminRpc {
+    private static final String NAME = "hotline";
+
+    /** On top of the pause that a node is allowed. */
+    private static final long WAIT_MS = 2_000;
+
+    /** A longer answer goes in parts, each of which fits a message. */
+    private static final int PART_BYTES = 100_000;
+
+    /** How long after a node's removal its clients and players may still be on their way to the others. */
+    private static final long SETTLE_NS = TimeUnit.SECONDS.toNanos(10);
+
+    private static final Set<MemberStatus> GONE = Set.of(MemberStatus.exiting(), MemberStatus.down());
+
+    public sealed interface Message {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    public record Question(long node, long number, byte[] body) implements Message {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    public record Answer(long number, int offset, int length, byte[] part) implements Message {}
+
+    /** A member of the cluster. */
+    public record Caller(long uid, String address, boolean reachable) {}
+
+    /** Answers on a thread of its own, or not at all. */
+    public interface Answerer {
+        void answer(byte[] question, Consumer<byte[]> reply);
+    }
+
+    private record Call(ByteArrayOutputStream heard, CompletableFuture<Optional<byte[]>> outcome) {}
+
+    private final ActorSystem<?> system;
+    private final Cluster cluster;
+    private final NodeActorRefs<Message> refs;
+    private final long waitMs;
+    private final AtomicLong numbers = new AtomicLong();
+    private final Map<Long, Call> calls = new ConcurrentHashMap<>();
+
+    private volatile Answerer answerer = (question, reply) -> {};
+    private volatile long settledNs = System.nanoTime();
+
+    public AdminRpc(ActorSystem<?> system, long allowedPauseMs) {
+        this.system = system;
+        this.cluster = Cluster.get(system);
+        this.refs = new NodeActorRefs<>(system, NAME);
+        this.waitMs = allowedPauseMs + WAIT_MS;
+    }
+
+    public void answerWith(Answerer given) {
+        answerer = given;
+    }
+
+    /** Empty until this node has joined. */
+    public List<Caller> callers() {
+        ClusterEvent.CurrentClusterState state = cluster.state();
+        return StreamSupport.stream(state.getMembers().spliterator(), false)
+                .filter(member -> !GONE.contains(member.status()))
+                .map(member -> new Caller(
+                        member.uniqueAddress().longUid(),
+                        member.address().getHost().orElseThrow() + ":"
+                                + member.address().getPort().orElseThrow(),
+                        !state.getUnreachable().contains(member)))
+                .toList();
+    }
+
+    /** Whether a node is no longer asked and not yet removed, or has been removed only just now. */
+    public boolean isLosingANode() {
+        return System.nanoTime() - settledNs < 0
+                || StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
+                        .anyMatch(member -> GONE.contains(member.status()));
+    }
+
+    /** How long a node has to answer. */
+    public long waitMs() {
+        return waitMs;
+    }
+
+    /** Completes with nothing if the node is silent. */
+    public CompletableFuture<Optional<byte[]>> ask(Caller node, byte[] question) {
+        long self = cluster.selfMember().uniqueAddress().longUid();
+        long number = numbers.incrementAndGet();
+        CompletableFuture<Optional<byte[]>> outcome = new CompletableFuture<>();
+        if (node.uid == self) {
+            answerer.answer(question, answer -> outcome.complete(Optional.of(answer)));
+        } else if (node.reachable) {
+            calls.put(number, new Call(new ByteArrayOutputStream(), outcome));
+            refs.tell(node.uid, new Question(self, number, question));
+        } else {
+            outcome.complete(Optional.empty());
+        }
+        return outcome.completeOnTimeout(Optional.empty(), waitMs, TimeUnit.MILLISECONDS)
+                .whenComplete((answer, failure) -> calls.remove(number));
+    }
+
+    public void start() {
+        Behavior<Message> listening = Behaviors.receiveMessage(message -> {
+            if (message instanceof Question question) {
+                answerer.answer(
+                        question.body,
+                        answer -> partsOf(question.number, answer).forEach(part -> refs.tell(question.node, part)));
+            } else if (message instanceof Answer answer) {
+                hear(answer);
+            }
+            return Behaviors.same();
+        });
+        system.systemActorOf(listening, NAME, Props.empty());
+        Behavior<ClusterEvent.MemberRemoved> noting = Behaviors.receiveMessage(removed -> {
+            settledNs = System.nanoTime() + SETTLE_NS;
+            return Behaviors.same();
+        });
+        cluster.subscriptions()
+                .tell(Subscribe.create(
+                        system.systemActorOf(noting, NAME + "-removals", Props.empty()),
+                        ClusterEvent.MemberRemoved.class));
+    }
+
+    private static List<Answer> partsOf(long number, byte[] answer) {
+        return IntStream.iterate(0, offset -> offset < answer.length, offset -> offset + PART_BYTES)
+                .mapToObj(offset -> new Answer(
+                        number,
+                        offset,
+                        answer.length,
+                        Arrays.copyOfRange(answer, offset, Math.min(answer.length, offset + PART_BYTES))))
+                .toList();
+    }
+
+    /** After a part is lost, no other fits. */
+    private void hear(Answer answer) {
+        Call call = calls.get(answer.number);
+        if (call != null && call.heard.size() == answer.offset) {
+            call.heard.writeBytes(answer.part);
+            if (call.heard.size() == answer.length) {
+                call.outcome.complete(Optional.of(call.heard.toByteArray()));
+            }
+        }
+    }
+}

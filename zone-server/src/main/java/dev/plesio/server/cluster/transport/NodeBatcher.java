@@ -1,0 +1,65 @@
+package dev.plesio.server.cluster.transport;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/**
+ * Bundles what one node sends to another. A message through Artery costs far more than encoding it does, whatever its
+ * size. So the first after a pause goes at once, and those that follow closely go together. Safe for any thread.
+ */
+public final class NodeBatcher {
+    /** The least time between two bundles that are not full. */
+    private static final Duration GAP = Duration.ofMillis(10);
+
+    /** After a bundle of many. Between busy nodes, the short gap alone had Artery take a fifth of their time. */
+    private static final Duration BUSY_GAP = Duration.ofMillis(25);
+
+    private static final int MANY = 4;
+
+    private static final int FULL_BYTES = 100_000;
+
+    /** Bounds what Kryo adds to each message of a bundle. */
+    private static final int OVERHEAD_BYTES = 8;
+
+    private final Consumer<NodeInbox.Batch> send;
+    private final BiConsumer<Duration, Runnable> after;
+    private List<byte[]> waiting = new ArrayList<>();
+    private int bytes;
+    private boolean inGap;
+
+    public NodeBatcher(Consumer<NodeInbox.Batch> send, BiConsumer<Duration, Runnable> after) {
+        this.send = send;
+        this.after = after;
+    }
+
+    public synchronized void add(byte[] message) {
+        if (bytes + message.length > FULL_BYTES) {
+            flush();
+        }
+        waiting.add(message);
+        bytes += message.length + OVERHEAD_BYTES;
+        if (!inGap) {
+            endGap();
+        }
+    }
+
+    private synchronized void endGap() {
+        inGap = !waiting.isEmpty();
+        if (inGap) {
+            Duration gap = waiting.size() < MANY ? GAP : BUSY_GAP;
+            flush();
+            after.accept(gap, this::endGap);
+        }
+    }
+
+    private void flush() {
+        if (!waiting.isEmpty()) {
+            send.accept(new NodeInbox.Batch(waiting));
+            waiting = new ArrayList<>();
+            bytes = 0;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.plesio.server.core.entity;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
+import dev.plesio.protocol.options.Options.Field.Audience;
+import dev.plesio.protocol.v1.Wire;
+import java.util.Arrays;
+
+/**
+ * An entity's state, encoded once for each audience.
+ *
+ * @param kind counts from 1; zero is no state
+ * @param whole the game's message
+ * @param forOwner a {@code State} with the fields that its owner may see
+ * @param forAll a {@code State} with the fields that anyone may see
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never written to, and shared by all recipients.
+public record EncodedState(int kind, byte[] whole, byte[] forOwner, byte[] forAll) {
+    public static final EncodedState BLANK = new EncodedState(0, new byte[0], new byte[0], new byte[0]);
+
+    public static final int MAX_BYTES = 4_096;
+
+    public static EncodedState of(int kind, Message state) {
+        if (state.getSerializedSize() > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "a state has at most " + MAX_BYTES + " bytes, and this one has " + state.getSerializedSize());
+        }
+        byte[] whole = state.toByteArray();
+        // An unknown field can have a known one's number, if a version of the game has changed that one's type.
+        byte[] known = state.getUnknownFields().isEmpty()
+                ? whole
+                : state.toBuilder()
+                        .setUnknownFields(UnknownFieldSet.getDefaultInstance())
+                        .buildPartial()
+                        .toByteArray();
+        Descriptor type = state.getDescriptorForType();
+        return new EncodedState(
+                kind,
+                whole,
+                wrap(kind, FieldVisibility.filter(type, known, Audience.OWNER)),
+                wrap(kind, FieldVisibility.filter(type, known, Audience.ALL)));
+    }
+
+    public boolean isSameAs(EncodedState other) {
+        return kind == other.kind && Arrays.equals(whole, other.whole);
+    }
+
+    public Wire.State ownersView() {
+        return parse(forOwner);
+    }
+
+    public Wire.State publicView() {
+        return parse(forAll);
+    }
+
+    private static byte[] wrap(int kind, ByteString fields) {
+        return Wire.State.newBuilder().setKind(kind).setFields(fields).build().toByteArray();
+    }
+
+    private static Wire.State parse(byte[] bytes) {
+        try {
+            return Wire.State.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException e) {
+            throw new IllegalStateException("a sheet does not hold a State", e);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.plesio.server.core.entity;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import it.unimi.dsi.fastutil.HashCommon;
+
+/**
+ * The ids of one world's NPCs. An id names its keeper, the zone that spawned it: after the two bits that tell it from a
+ * player's come that zone's column and row, and then a serial number.
+ */
+public final class NpcIds {
+    private static final int SERIAL_BITS = 40;
+    private static final int AXIS_BITS = 11;
+    private static final int AXIS_ZONES = 1 << AXIS_BITS;
+    private static final long NPC = 1L << 62;
+
+    /** Serials follow world time, so that a restarted zone repeats none. They come round after two years. */
+    private static final int SERIALS_PER_MS = 16;
+
+    private final ZoneKey own;
+    private final ZoneKey first;
+    private final ZoneKey last;
+    private long serial;
+
+    public NpcIds(ZoneKey own, WorldInfo world) {
+        this.own = own;
+        this.first = world.firstZone();
+        this.last = world.lastZone();
+    }
+
+    public static boolean isNpc(long id) {
+        return id >>> 62 == 1;
+    }
+
+    /** An id that names no zone of this world is left to this one, which has no such NPC. */
+    public ZoneKey trackerOf(long id) {
+        int column = first.column() + (int) (id >>> (SERIAL_BITS + AXIS_BITS) & (AXIS_ZONES - 1));
+        int row = first.row() + (int) (id >>> SERIAL_BITS & (AXIS_ZONES - 1));
+        return column > last.column() || row > last.row() ? own : own.at(column, row);
+    }
+
+    /** Worlds count from different starts, so that an id from one is unlikely to fit an NPC of another. */
+    public long next(long nowMs) {
+        long column = (long) own.column() - first.column();
+        long row = (long) own.row() - first.row();
+        if (column >= AXIS_ZONES || row >= AXIS_ZONES) {
+            throw new IllegalStateException(
+                    "NPCs can be spawned only within " + AXIS_ZONES + " zones of the map's first corner");
+        }
+        serial = Math.max(serial + 1, nowMs * SERIALS_PER_MS);
+        long start = HashCommon.mix((long) own.world().toString().hashCode());
+        return NPC
+                | column << (SERIAL_BITS + AXIS_BITS)
+                | row << SERIAL_BITS
+                | ((serial + start) & ((1L << SERIAL_BITS) - 1));
+    }
+}

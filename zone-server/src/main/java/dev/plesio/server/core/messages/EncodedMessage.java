@@ -1,0 +1,37 @@
+package dev.plesio.server.core.messages;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import dev.plesio.protocol.message.Prototypes;
+import java.util.Optional;
+
+/** One of the game's messages, in a form that crosses nodes and outlives a version of the game. */
+@SuppressWarnings("ArrayRecordComponent") // Never written to.
+public record EncodedMessage(String type, byte[] encoded) {
+    private static final int MAX_BYTES = 4_096;
+
+    /**
+     * Packs a message.
+     *
+     * @throws IllegalArgumentException if it is too large
+     */
+    public static EncodedMessage of(Message message) {
+        String type = message.getDescriptorForType().getFullName();
+        if (message.getSerializedSize() > MAX_BYTES) {
+            throw new IllegalArgumentException("this " + type + " has " + message.getSerializedSize()
+                    + " bytes, and a message to a rule has at most " + MAX_BYTES);
+        }
+        return new EncodedMessage(type, message.toByteArray());
+    }
+
+    /** Empty if it is of another type. */
+    public <M extends Message> Optional<M> as(Class<M> wanted) {
+        return type.equals(Prototypes.nameOf(wanted))
+                ? Prototypes.parse(wanted, ByteString.copyFrom(encoded))
+                : Optional.empty();
+    }
+
+    public int bytes() {
+        return type.length() + encoded.length;
+    }
+}

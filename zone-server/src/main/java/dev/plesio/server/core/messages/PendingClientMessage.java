@@ -1,0 +1,21 @@
+package dev.plesio.server.core.messages;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A letter that a zone has for a Player to send.
+ *
+ * @param players its recipients, which may include that player itself
+ * @param channel or else its channel; empty is everyone
+ */
+public record PendingClientMessage(
+        ClientMessage clientMessage,
+        List<Long> players,
+        @Nullable String channel) {
+    private static final int ID_BYTES = 10;
+
+    public int bytes() {
+        return clientMessage.bytes() + ID_BYTES * players.size() + (channel == null ? 0 : 3 * channel.length());
+    }
+}

@@ -1,0 +1,85 @@
+package dev.plesio.server.core.messages;
+
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.entity.ConnectionInfo;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.Ghost;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a zone is told. Receiving any of these twice does no harm. */
+public sealed interface ToZone
+        permits ToAnyActor,
+                ToZone.Admit,
+                ToZone.Admitted,
+                ToZone.Commands,
+                ToZone.Remove,
+                ToZone.Dispatched,
+                ToZone.ConnectionChanged,
+                ToZone.Subscribe,
+                ToZone.Unsubscribe,
+                ToZone.Forward,
+                ToZone.NpcReport,
+                ToZone.SubscribeGhosts,
+                ToZone.Ghosts,
+                ToZone.StayAwake,
+                ToZone.Locate {
+    /** Take this avatar. From a neighbour, which wants an {@link Admitted}; or with no sender, from its keeper. */
+    record Admit(EntityState entity, @Nullable ZoneKey from) implements ToZone {}
+
+    /** The neighbour has dealt with the hand-off that opened this epoch. */
+    record Admitted(long id, long epoch) implements ToZone {}
+
+    /**
+     * Commands for an avatar that its keeper believes to be here during this epoch.
+     *
+     * @param dispatched as in {@link Dispatched}
+     */
+    record Commands(long id, long epoch, List<Command> commands, long dispatched) implements ToZone {}
+
+    /**
+     * The keeper wants the entity gone, if its epoch is this or lower, and also if it has yet to arrive.
+     *
+     * @param leaving the entity as the keeper knows it, unless this is only a stray copy
+     */
+    record Remove(long id, long epoch, @Nullable EntityState leaving) implements ToZone {}
+
+    /** The avatar's Player has taken its dispatches up to this number. */
+    record Dispatched(long id, long number) implements ToZone {}
+
+    /** The avatar's connection has changed. */
+    record ConnectionChanged(long id, ConnectionInfo connectionInfo) implements ToZone {}
+
+    /** Begins or renews a mirror's subscription. */
+    record Subscribe(long node, int loop, boolean needsSnapshot) implements ToZone {}
+
+    record Unsubscribe(long node, int loop) implements ToZone {}
+
+    /** Parcels from an entity's keeper, which believes it to be here during this epoch. */
+    record Forward(long id, long epoch, List<ActorMessage> actorMessages) implements ToZone {}
+
+    /** What a Player would be told of its avatar, for an NPC that this zone keeps. */
+    record NpcReport(long id, ToPlayer news) implements ToZone {}
+
+    /** Begins or renews a neighbour's subscription to ghosts and patches. */
+    record SubscribeGhosts(ZoneKey from, boolean resync) implements ToZone {}
+
+    /** A neighbour's changes; or if {@code resync}, the beginning of all that it has. Its patches are always whole. */
+    record Ghosts(
+            ZoneKey from,
+            long incarnation,
+            long sequence,
+            boolean resync,
+            List<Ghost> ghosts,
+            List<ToReplica.Departure> departures,
+            List<Patch> patches,
+            boolean doorsKnown)
+            implements ToZone {}
+
+    /** A player is near one of this zone's NPCs; or, with {@code start}, is in its instance or about to appear nearby. */
+    record StayAwake(boolean start) implements ToZone {}
+
+    /** From a Player that has lost its memory. It follows the avatar through at most this many more zones. */
+    record Locate(long id, int hops) implements ToZone {}
+}

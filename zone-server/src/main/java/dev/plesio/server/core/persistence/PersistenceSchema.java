@@ -1,0 +1,159 @@
+package dev.plesio.server.core.persistence;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
+import dev.plesio.game.Place;
+import dev.plesio.game.Rules;
+import dev.plesio.protocol.options.Options;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.PartialStates;
+import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.rules.definition.DefinitionException;
+import dev.plesio.server.core.rules.definition.GameBuilder;
+import dev.plesio.server.core.rules.definition.GameManifest;
+import dev.plesio.server.core.rules.definition.KindRules;
+import dev.plesio.server.saves.v1.Saves;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** What a game has marked as saved, and the way of a state and its timers into a save and back. Immutable. */
+public final class PersistenceSchema {
+    /** A saved state, brought up to this version of the game. */
+    public record Loaded(Message state, PendingTimers timers, int edition) {}
+
+    private final GameManifest manifest;
+    private final Set<String> types;
+    private final List<String> doors;
+    private final Map<String, Rules.ZoneRule> firstStarts;
+    private final Map<String, BiFunction<ByteString, Integer, Message>> migrations;
+    private final boolean inZones;
+
+    /** For each kind, a partial state that takes away all that is not saved. */
+    private final Map<Class<?>, Wire.State> unsaved = new HashMap<>();
+
+    public PersistenceSchema(GameBuilder builder) {
+        this.manifest = builder.manifest();
+        this.types = Set.copyOf(builder.persistentTypes);
+        this.doors = List.copyOf(builder.persistentDoors);
+        this.firstStarts = Collections.unmodifiableMap(new LinkedHashMap<>(builder.firstStarts));
+        this.migrations = Map.copyOf(builder.migrations);
+        this.inZones = hasDoors()
+                || !firstStarts.isEmpty()
+                || builder.kinds.stream().anyMatch(kind -> !kind.forPlayers && has(kind.name()));
+        builder.kinds.forEach(kind -> learn(kind.prototype));
+        builder.groups.values().forEach(group -> learn(group.prototype));
+        for (String type : builder.persistentTypes) {
+            if (builder.kinds.stream().noneMatch(kind -> kind.name().equals(type) || kind.handlers.handles(type))
+                    && !builder.groups.containsKey(type)
+                    && builder.groups.values().stream().noneMatch(group -> group.handlers.handles(type))) {
+                throw new DefinitionException(
+                        type + " is marked as lasting, but is no kind, and no kind has a rule for it");
+            }
+        }
+    }
+
+    /** Whether zones have anything to save. If not, they never ask the store. */
+    public boolean isInZones() {
+        return inZones;
+    }
+
+    public boolean hasDoors() {
+        return !doors.isEmpty();
+    }
+
+    public Map<String, Rules.ZoneRule> firstStarts() {
+        return firstStarts;
+    }
+
+    public static boolean isSaved(FieldDescriptor field) {
+        return field.getOptions().getExtension(Options.field).getSaved();
+    }
+
+    public boolean has(KindRules kind) {
+        return inZones && has(kind.name());
+    }
+
+    public boolean has(String type) {
+        return types.contains(type);
+    }
+
+    public boolean isDoor(Place place) {
+        return doors.stream().anyMatch(place::is);
+    }
+
+    /** Fields that this version does not know are kept: a newer one has saved them. */
+    public Saves.State save(Message prototype, ByteString fields, PendingTimers timers, int stateEdition) {
+        Saves.State.Builder saved = Saves.State.newBuilder()
+                .setVersion(stateEdition)
+                .setOldestCompatible(Math.min(stateEdition, manifest.oldestCompatible()));
+        Wire.State dropped = unsaved.get(prototype.getClass());
+        if (dropped != null) {
+            saved.setKind(prototype.getDescriptorForType().getFullName())
+                    .setFields(PartialStates.merge(fields, dropped));
+        }
+        for (PendingTimers.Timer timer : timers.timers()) {
+            if (has(timer.message().type())) {
+                saved.addTimersBuilder()
+                        .setDueMs(timer.dueMs())
+                        .setId(timer.id())
+                        .setType(timer.message().type())
+                        .setMessage(ByteString.copyFrom(timer.message().encoded()));
+            }
+        }
+        return saved.build();
+    }
+
+    /** Runs the game's migrations, and so may throw anything. */
+    public Loaded load(Saves.State saved, Message prototype) throws InvalidProtocolBufferException {
+        if (saved.getOldestCompatible() > manifest.version()) {
+            throw new IllegalStateException("version " + saved.getVersion()
+                    + " of the game has saved this, and this is version " + manifest.version());
+        }
+        Parser<? extends Message> parser = saved.getVersion() < manifest.version()
+                ? DiscardUnknownFieldsParser.wrap(prototype.getParserForType())
+                : prototype.getParserForType();
+        List<PendingTimers.Timer> timers = saved.getTimersList().stream()
+                .map(timer -> new PendingTimers.Timer(
+                        timer.getDueMs(),
+                        new EncodedMessage(
+                                timer.getType(),
+                                migrated(timer.getType(), timer.getMessage(), saved.getVersion())
+                                        .toByteArray()),
+                        0,
+                        timer.getId()))
+                .toList();
+        return new Loaded(
+                parser.parseFrom(migrated(saved.getKind(), saved.getFields(), saved.getVersion())),
+                new PendingTimers(timers, List.of(), List.of(), 0),
+                Math.max(saved.getVersion(), manifest.version()));
+    }
+
+    private ByteString migrated(String type, ByteString saved, int version) {
+        BiFunction<ByteString, Integer, Message> migration = migrations.get(type);
+        return migration == null || version >= manifest.version()
+                ? saved
+                : migration.apply(saved, version).toByteString();
+    }
+
+    private void learn(Message prototype) {
+        Descriptor kind = prototype.getDescriptorForType();
+        Wire.State.Builder dropped = Wire.State.newBuilder();
+        for (FieldDescriptor field : kind.getFields()) {
+            if (!isSaved(field)) {
+                dropped.addCleared(field.getNumber());
+            }
+        }
+        unsaved.put(prototype.getClass(), dropped.build());
+    }
+}

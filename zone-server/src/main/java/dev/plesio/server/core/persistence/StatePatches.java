@@ -1,0 +1,136 @@
+package dev.plesio.server.core.persistence;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
+import com.google.protobuf.WireFormat;
+import dev.plesio.game.Transaction;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.server.core.entity.EncodedState;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.saves.v1.Saves;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What transactions save of a state: how that is checked, carried between nodes, and applied. */
+public final class StatePatches {
+    /** How many of the amendments that a state has taken are kept. */
+    public static final int KEPT = 8;
+
+    private static final int REMEMBERED_ATTEMPTS = 64;
+
+    private StatePatches() {}
+
+    /**
+     * Checks what a transaction is to save against the state that is to take it.
+     *
+     * @param taken the number of the last amendment that the state had taken. The result has it until it commits.
+     */
+    public static Saves.Amendment of(Transaction transaction, long attempt, Message state, long taken) {
+        Message fields = transaction.savedFields().orElseThrow();
+        String kind = fields.getDescriptorForType().getFullName();
+        if (fields.getClass() != state.getClass()) {
+            throw new IllegalArgumentException("this transaction can save fields of a "
+                    + state.getDescriptorForType().getFullName() + ", and not of a " + kind);
+        }
+        Saves.Amendment statePatch = Saves.Amendment.newBuilder()
+                .setNumber(taken)
+                .setAttempt(attempt)
+                .setKind(kind)
+                .addAllCleared(transaction.clearedFields())
+                .setFields(fields.toByteString())
+                .build();
+        if (!fit(List.of(statePatch), state)) {
+            throw new IllegalArgumentException(
+                    "with these fields the state would have over " + EncodedState.MAX_BYTES + " bytes");
+        }
+        return statePatch;
+    }
+
+    /**
+     * Why an amendment cannot commit, or null if it can. One that sets a field which another has changed since its rule
+     * ran was worked out from an old value: five claims in a row would all spend the same voucher.
+     *
+     * @param committed the latest amendments, oldest first
+     * @param taken the number of the last that {@code state} has taken
+     */
+    public static @Nullable String refusalOf(
+            Saves.Amendment next, List<Saves.Amendment> committed, Message state, long taken) {
+        List<Saves.Amendment> unseen = committed.stream()
+                .filter(other -> other.getNumber() > next.getNumber())
+                .toList();
+        // Of so many, the oldest may have been forgotten.
+        if (next.getClearedList().stream()
+                .anyMatch(field -> unseen.size() >= KEPT || unseen.stream().anyMatch(other -> changes(other, field)))) {
+            return "another transaction has changed its fields";
+        }
+        Stream<Saves.Amendment> missed = committed.stream().filter(other -> other.getNumber() > taken);
+        return fit(Stream.concat(missed, Stream.of(next)).toList(), state) ? null : "no room in the state";
+    }
+
+    private static boolean changes(Saves.Amendment statePatch, int field) {
+        try {
+            return statePatch.getClearedList().contains(field)
+                    || UnknownFieldSet.parseFrom(statePatch.getFields()).hasField(field);
+        } catch (InvalidProtocolBufferException e) {
+            throw new IllegalStateException("a saved " + statePatch.getKind() + " is no protobuf message", e);
+        }
+    }
+
+    /** Whether a state stays within its limit when it takes these in order. */
+    private static boolean fit(List<Saves.Amendment> statePatches, Message state) {
+        Message after = state;
+        for (Saves.Amendment statePatch : statePatches) {
+            if (statePatch.getKind().equals(state.getDescriptorForType().getFullName())) {
+                after = applied(statePatch, after);
+            }
+        }
+        return after.getSerializedSize() <= EncodedState.MAX_BYTES;
+    }
+
+    public static EncodedMessage pack(Saves.Amendment statePatch) {
+        return new EncodedMessage(Saves.Amendment.getDescriptor().getFullName(), statePatch.toByteArray());
+    }
+
+    public static Saves.Amendment unpack(EncodedMessage statePatch) {
+        return statePatch.as(Saves.Amendment.class).orElseThrow();
+    }
+
+    /**
+     * The latest attempts, with one more. The store reports a transaction that is run again as committed, and its fields
+     * must then not be applied a second time.
+     */
+    public static List<Long> remember(List<Long> attempts, long attempt) {
+        return Stream.concat(attempts.stream(), Stream.of(attempt))
+                .skip(Math.max(0, attempts.size() + 1 - REMEMBERED_ATTEMPTS))
+                .toList();
+    }
+
+    public static Message applied(Saves.Amendment statePatch, Message state) {
+        return Prototypes.parse(state.getClass(), applied(statePatch, state.toByteString()))
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "with these fields the " + statePatch.getKind() + " would lack a required one"));
+    }
+
+    /** For a state that has yet to be migrated. Fields keep their order, since the last case of a oneof counts. */
+    static ByteString applied(Saves.Amendment statePatch, ByteString state) {
+        ByteString kept = ByteString.EMPTY;
+        CodedInputStream in = state.newCodedInput();
+        try {
+            for (int start = 0; !in.isAtEnd(); start = in.getTotalBytesRead()) {
+                int tag = in.readTag();
+                in.skipField(tag);
+                if (!statePatch.getClearedList().contains(WireFormat.getTagFieldNumber(tag))) {
+                    kept = kept.concat(state.substring(start, in.getTotalBytesRead()));
+                }
+            }
+        } catch (IOException e) {
+            throw new IllegalStateException("a saved " + statePatch.getKind() + " is no protobuf message", e);
+        }
+        return kept.concat(statePatch.getFields());
+    }
+}

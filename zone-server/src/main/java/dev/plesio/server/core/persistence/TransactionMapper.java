@@ -1,0 +1,72 @@
+package dev.plesio.server.core.persistence;
+
+import dev.plesio.game.Group;
+import dev.plesio.game.Holder;
+import dev.plesio.game.Player;
+import dev.plesio.game.Transaction;
+import dev.plesio.server.core.entity.Cause;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a game's transactions into what the store is asked. */
+public final class TransactionMapper {
+    private static final int MAX_NEW_ITEMS_BYTES = 16_000;
+
+    private TransactionMapper() {}
+
+    /** The occasion is the key of a transaction that has none. The game's keys are marked, so that none can equal it. */
+    public static StoreTransaction of(Transaction transaction, GameDefinition game, String occasion, long nowMs) {
+        List<StoreTransaction.Step> steps =
+                transaction.steps().stream().map(step -> stepOf(step, game)).toList();
+        if (steps.stream()
+                        .mapToInt(step -> step instanceof StoreTransaction.NewItem item ? item.data().length : 0)
+                        .sum()
+                > MAX_NEW_ITEMS_BYTES) {
+            throw new IllegalArgumentException(
+                    "one transaction mints at most " + MAX_NEW_ITEMS_BYTES + " bytes of items");
+        }
+        return new StoreTransaction(
+                transaction.key().map(key -> "game:" + key).orElse("rule:" + occasion),
+                Cause.hash(occasion),
+                transaction.reason(),
+                nowMs,
+                steps);
+    }
+
+    private static StoreTransaction.Step stepOf(Transaction.Step step, GameDefinition game) {
+        if (step instanceof Transaction.OfStack stack) {
+            return new StoreTransaction.OfStack(
+                    ownerOrNone(stack.from(), game), ownerOrNone(stack.to(), game), stack.stack(), stack.count());
+        }
+        if (step instanceof Transaction.OfItem item) {
+            return new StoreTransaction.OfItem(ownerOf(item.from(), game), ownerOrNone(item.to(), game), item.item());
+        }
+        Transaction.NewItem minted = (Transaction.NewItem) step;
+        EncodedMessage data = EncodedMessage.of(minted.data());
+        return new StoreTransaction.NewItem(ownerOf(minted.to(), game), data.type(), data.encoded());
+    }
+
+    private static @Nullable Owner ownerOrNone(@Nullable Holder holder, GameDefinition game) {
+        return holder == null ? null : ownerOf(holder, game);
+    }
+
+    private static Owner ownerOf(Holder holder, GameDefinition game) {
+        if (holder instanceof Group group) {
+            return ownerOf(group.key(), game);
+        }
+        if (holder instanceof Group.Key key) {
+            return game.mailboxOf(key).owner();
+        }
+        long id = holder instanceof Player player ? player.id() : ((Holder.OfCharacter) holder).id();
+        if (id <= 0 || NpcIds.isNpc(id)) {
+            throw new IllegalArgumentException(
+                    "only a character or a group holds valuables, and " + id + " is neither");
+        }
+        return Owner.character(id);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.plesio.server.core.persistence;
+
+import com.google.protobuf.StringValue;
+import dev.plesio.game.Answer;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.Envelope;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.core.runtime.ActorAddress;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Who is told what, once the store has answered a transaction. */
+public final class TransactionResults {
+    private TransactionResults() {}
+
+    /** The holders come first, so that the rule for the answer finds its own valuables as they are now. */
+    public static List<Envelope> of(ActorMessage.Transact transact, Result result) {
+        List<Envelope> envelopes = new ArrayList<>();
+        if (result instanceof Result.Committed committed) {
+            for (Result.Held held : committed.inventories()) {
+                ActorAddress holder = ActorAddress.of(held.owner());
+                long entity = holder instanceof ActorAddress.OfPlayer player ? player.id() : 0;
+                envelopes.add(new Envelope(holder, new ActorMessage.InventoryUpdate(entity, held.inventory())));
+            }
+        }
+        if (transact.replyTo() != null) {
+            envelopes.add(answer(transact.replyTo(), transact.transaction(), result));
+        }
+        return envelopes;
+    }
+
+    /** Why a deal has not committed. */
+    public static String reason(StoreTransaction transaction, Result result) {
+        if (result instanceof Result.Refused refused) {
+            if (refused.shortfall() == Result.Shortfall.DELETED) {
+                return "the character has been deleted";
+            }
+            // A rule that runs again gets the answer to its first run, which may have had more steps.
+            return refused.step() < transaction.steps().size()
+                    ? reason(transaction.steps().get(refused.step()), refused.shortfall())
+                    : "refused before";
+        }
+        return result instanceof Result.Repeated ? "already done" : "the store is unavailable";
+    }
+
+    private static Envelope answer(ActorMessage.ReplyTo replyTo, StoreTransaction transaction, Result result) {
+        if (result instanceof Result.Committed) {
+            return replyTo.answer(Answer.Outcome.DONE, null);
+        }
+        Answer.Outcome outcome = result instanceof Result.Refused
+                ? Answer.Outcome.REFUSED
+                : result instanceof Result.Repeated ? Answer.Outcome.REPEATED : Answer.Outcome.FAILED;
+        return replyTo.answer(outcome, EncodedMessage.of(StringValue.of(reason(transaction, result))));
+    }
+
+    private static String reason(StoreTransaction.Step step, Result.Shortfall shortfall) {
+        boolean lacking = shortfall == Result.Shortfall.NOT_HELD;
+        if (step instanceof StoreTransaction.OfStack stack) {
+            return (lacking ? "not enough " : "no room for ") + stack.name();
+        }
+        return lacking ? "no such item" : "no room for the item";
+    }
+}

@@ -1,0 +1,47 @@
+package dev.plesio.server.core.persistence.store;
+
+import com.google.protobuf.ByteString;
+import dev.plesio.protocol.v1.Wire;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/**
+ * All valuables of one owner.
+ *
+ * @param version rises with each transaction that changes them; zero before the first
+ * @param stacks in the order of their names, and none with a count of zero
+ * @param items in the order of their ids
+ */
+public record Inventory(long version, List<Stack> stacks, List<Item> items) {
+    public static final Inventory EMPTY = new Inventory(0, List.of(), List.of());
+
+    /** A purse travels whole between nodes, and to clients. No transaction makes {@link #bytes} grow past this. */
+    public static final int MAX_BYTES = 48_000;
+
+    /** What a stack or an item counts for, besides its text and its data. */
+    public static final int ENTRY_BYTES = 16;
+
+    public record Stack(String name, long count) {}
+
+    /** The id is above zero, and is never used again. */
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    public record Item(long id, String type, byte[] data) {}
+
+    public int bytes() {
+        return stacks.stream()
+                        .mapToInt(stack -> ENTRY_BYTES + stack.name.getBytes(StandardCharsets.UTF_8).length)
+                        .sum()
+                + items.stream()
+                        .mapToInt(item -> ENTRY_BYTES + item.type.length() + item.data.length)
+                        .sum();
+    }
+
+    /** As clients are told it, and as rules read it. */
+    public Wire.Holdings toWire() {
+        Wire.Holdings.Builder holdings = Wire.Holdings.newBuilder();
+        stacks.forEach(stack -> holdings.addStacksBuilder().setName(stack.name).setCount(stack.count));
+        items.forEach(item ->
+                holdings.addItemsBuilder().setId(item.id).setType(item.type).setData(ByteString.copyFrom(item.data)));
+        return holdings.build();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.plesio.server.core.persistence.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the store answers to a {@link Request}. */
+public sealed interface Result {
+    record Identified(long character) implements Result {}
+
+    /** The account may not log in, and nothing was made for it. */
+    record Banned(String reason) implements Result {}
+
+    /** An account's name as the store spells it; null if there is none. */
+    record Account(@Nullable String name) implements Result {}
+
+    /** The names of an account's characters, oldest first. */
+    record Characters(List<String> names) implements Result {}
+
+    /**
+     * An owner as the store has it.
+     *
+     * @param data null if nothing has been saved
+     * @param groups for a character, the saved groups that it is a member of
+     * @param logins for a character, each of its account's that has a login now, itself included. A banned account has none.
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    record Opened(byte @Nullable [] data, Inventory inventory, List<Owner> groups, List<Login> logins)
+            implements Result {}
+
+    record Login(long character, long login) {}
+
+    /** Has the owner's purse if that is newer than the writer's. */
+    record Saved(@Nullable Inventory inventory) implements Result {}
+
+    /** Null if there was none, or it had expired. */
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    record Collected(byte @Nullable [] data) implements Result {}
+
+    /** The save was last opened with this other epoch; zero if never. */
+    record Stale(long epoch) implements Result {}
+
+    /** The purse of each owner that the deal names, as it is after the deal or later. */
+    record Committed(List<Held> inventories) implements Result {}
+
+    record Held(Owner owner, Inventory inventory) {}
+
+    /** Another deal with that key has committed. */
+    record Repeated() implements Result {}
+
+    /** The step with this index cannot be taken. */
+    record Refused(int step, Shortfall shortfall) implements Result {}
+
+    /** Why a step cannot be taken. */
+    enum Shortfall {
+        /** The giver does not hold so many, or that item. */
+        NOT_HELD,
+        /** The taker's count would pass {@link Long#MAX_VALUE}, or its purse would end past {@link Inventory#MAX_BYTES}. */
+        NO_ROOM,
+        /** The giver, the taker or the owner of the deal's save is a character that has been deleted. */
+        DELETED
+    }
+
+    /** The database is away, or too much is waiting for it. The request may have taken effect. */
+    record Unavailable() implements Result {}
+}

@@ -1,0 +1,38 @@
+package dev.plesio.server.core.persistence.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change of valuables that happens whole or not at all. Its steps take effect in order, so a later one may spend what
+ * an earlier one gave.
+ *
+ * @param key no two deals with one key commit
+ * @param attempt tells this deal, sent again, from another with the same key
+ * @param reason for the ledger
+ * @param timeMs for the ledger
+ */
+public record StoreTransaction(String key, long attempt, String reason, long timeMs, List<Step> steps) {
+    /** Bounds the texts of a deal, or of a step with its owners. */
+    private static final int TEXT_BYTES = 1_600;
+
+    /** A step without a giver mints, and one without a taker burns. */
+    public sealed interface Step {}
+
+    /** Moves a count above zero. */
+    public record OfStack(@Nullable Owner from, @Nullable Owner to, String name, long count) implements Step {}
+
+    /** Moves or burns an item that exists. */
+    public record OfItem(Owner from, @Nullable Owner to, long item) implements Step {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    public record NewItem(Owner to, String type, byte[] data) implements Step {}
+
+    /** Bounds its size between nodes. */
+    public int bytes() {
+        return TEXT_BYTES
+                + steps.stream()
+                        .mapToInt(step -> TEXT_BYTES + (step instanceof NewItem item ? item.data.length : 0))
+                        .sum();
+    }
+}

@@ -1,0 +1,335 @@
+package dev.plesio.server.core.player;
+
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.ReliableEndpoint;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.SaveCodec;
+import dev.plesio.server.core.persistence.SaveWriter;
+import dev.plesio.server.core.persistence.StatePatches;
+import dev.plesio.server.core.persistence.StoreRequestQueue;
+import dev.plesio.server.core.persistence.store.Inventory;
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.rules.runtime.RuleSandbox;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorSnapshot;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.runtime.ZoneRange;
+import dev.plesio.server.core.zone.handoff.EntityTracker;
+import dev.plesio.server.saves.v1.Saves;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One character as the store is to have it: its save, which follows its avatar, and its valuables.
+ *
+ * <p>A transaction that saves fields commits them as an amendment beside the state, and the avatar takes them
+ * afterwards. An avatar that is loaded, or restored from an older copy, takes those that it has missed.
+ */
+public final class CharacterPersistence implements SaveWriter.Source {
+    /** A character's time online is saved this coarsely, so one that stands still is seldom written. */
+    static final long ONLINE_STEP_MS = 300_000;
+
+    private static final int MAX_SEEK_HOPS = 16;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    public record Snapshot(
+            SaveWriter.Snapshot archive,
+            byte @Nullable [] saved,
+            @Nullable EntityState entity,
+            long untilMs,
+            long ends,
+            List<Owner> groups) {}
+
+    final SaveWriter saveWriter;
+
+    private final long id;
+    private final WorldConfig rules;
+    private final MessageBus bus;
+    private final SaveCodec saveCodec;
+    private final RuleSandbox sandbox;
+    private final EntityTracker tracker;
+    private final PlayerMessaging messaging;
+
+    /** Null until it has been read, and if it cannot be. */
+    private Saves.@Nullable Character saved;
+
+    private @Nullable EntityState entity;
+    private long untilMs;
+    private long ends;
+    private Saves.@Nullable Amendment proposed;
+    private List<Owner> groups = List.of();
+
+    CharacterPersistence(
+            long id,
+            WorldConfig rules,
+            MessageBus bus,
+            ReliableEndpoint endpoint,
+            EntityTracker tracker,
+            PlayerMessaging messaging,
+            Counters counters) {
+        this.id = id;
+        this.rules = rules;
+        this.bus = bus;
+        this.sandbox = new RuleSandbox(rules.game().log().about(id, ""), counters::count, rules.tickMs());
+        this.saveCodec = new SaveCodec(rules.game(), sandbox);
+        this.tracker = tracker;
+        this.messaging = messaging;
+        this.saveWriter = new SaveWriter(
+                Owner.character(id),
+                this,
+                rules,
+                new StoreRequestQueue(new ActorAddress.OfPlayer(id), bus, counters),
+                endpoint,
+                counters);
+    }
+
+    /** Makes a login the character's, unless it is zero, and tells of those that its account has. */
+    void open(long login, ObjLongConsumer<List<Result.Login>> then, long nowMs) {
+        saveWriter.open(
+                login,
+                (opened, thenMs) -> {
+                    if (saved == null) {
+                        byte[] data = Objects.requireNonNullElse(opened.data(), new byte[0]);
+                        saved = sandbox.runUntimed("the loading of a character", () -> Saves.Character.parseFrom(data));
+                    }
+                    groups = opened.groups();
+                    stocked(opened.inventory(), thenMs);
+                    then.accept(opened.logins(), thenMs);
+                },
+                nowMs);
+    }
+
+    void transact(ActorMessage.Transact transact, long nowMs) {
+        if (transact.saving() != null && saveWriter.isClosed()) {
+            open(0, (logins, thenMs) -> {}, nowMs);
+        }
+        saveWriter.transact(transact, nowMs);
+    }
+
+    /** From now on this avatar is saved, where it was at a time or is until then; or with null, none is. */
+    void follow(@Nullable EntityState followed, long partedMs, long nowMs) {
+        boolean arrived = followed != null
+                && (entity == null
+                        || !followed.zone().world().equals(entity.zone().world()));
+        entity = followed;
+        untilMs = partedMs;
+        if (arrived) {
+            // Notes the entrance, before the avatar has moved on from it.
+            current(nowMs);
+        }
+    }
+
+    /** Saves now, and ends a login unless it is zero. */
+    void close(long login, long nowMs) {
+        ends = login;
+        saveWriter.saveNow(nowMs);
+    }
+
+    long onlineMs() {
+        return saved == null ? 0 : saved.getOnlineMs();
+    }
+
+    /** Has a zone report the avatar, if that is still in the world. Any near its saved place may have owned it then. */
+    void seek() {
+        if (saved == null || !saved.hasPose()) {
+            return;
+        }
+        ZoneGrid grid = rules.info().grid();
+        Vec3 place = Vec3.of(saved.getPose().getX(), saved.getPose().getY());
+        Vec3 margin = Vec3.of(ZoneGrid.HANDOFF_MARGIN_M, ZoneGrid.HANDOFF_MARGIN_M);
+        WorldKey world = new WorldKey(saved.getMap(), saved.getInstance());
+        if (rules.maps().gameMaps().stream().anyMatch(gameMap -> gameMap.name().equals(world.map()))) {
+            new ZoneRange(
+                            grid.zoneAt(place.minus(margin)).in(world),
+                            grid.zoneAt(place.plus(margin)).in(world))
+                    .forEach(zone -> bus.toZone(zone, new ToZone.Locate(id, MAX_SEEK_HOPS)));
+        }
+    }
+
+    /** The saved groups that it was a member of when it was last opened. */
+    List<Owner> groups() {
+        return groups;
+    }
+
+    /** Its avatar for a login, or null with the cause logged if this version of the game cannot load it. */
+    @Nullable
+    EntityState spawn(ToPlayer.Attach login, long nowMs) {
+        Saves.Character now = current(nowMs);
+        GameplayState gameplay =
+                now == null ? null : saveCodec.player(login.grant().name(), now);
+        return now == null || gameplay == null
+                ? null
+                : PlayerSpawner.of(login, now, gameplay, tracker.entity(), rules, nowMs);
+    }
+
+    /** For an avatar whose zone has found that it cannot join where it is. */
+    EntityState elsewhere(EntityState misplaced, long nowMs) {
+        return PlayerSpawner.elsewhere(
+                misplaced, Objects.requireNonNullElse(saved, Saves.Character.getDefaultInstance()), rules, nowMs);
+    }
+
+    /** For an avatar that has not come from the save just now. It ignores what it has already. */
+    void catchUp(long nowMs) {
+        tracker.forward(new ActorMessage.InventoryUpdate(id, tracker.inventory()), nowMs);
+        if (saved != null) {
+            saved.getAmendmentsList().forEach(statePatch -> forward(statePatch, nowMs));
+        }
+    }
+
+    void tellHoldings(long nowMs) {
+        messaging.tellClient(
+                ClientMessage.of(
+                        ClientMessage.Kind.OTHER,
+                        nowMs,
+                        Wire.Notice.newBuilder().setHoldings(tracker.inventory().toWire())),
+                nowMs);
+    }
+
+    @Override
+    public void stocked(Inventory inventory, long nowMs) {
+        if (tracker.stock(inventory, nowMs)) {
+            tellHoldings(nowMs);
+        }
+    }
+
+    @Override
+    public SaveWriter.@Nullable Contents contents(ActorMessage.@Nullable Transact amending, long nowMs) {
+        Saves.Character now = current(nowMs);
+        if (now == null) {
+            return null;
+        }
+        long ending = 0;
+        if (amending == null) {
+            ending = ends;
+            ends = 0;
+        } else {
+            proposed = statePatchOf(amending, now, nowMs);
+            now = proposed == null
+                    ? now
+                    : now.toBuilder().addAmendments(proposed).build();
+        }
+        return new SaveWriter.Contents(
+                now.toByteArray(), ending, List.of(), tracker.inventory().version());
+    }
+
+    /** An avatar that was restored from its connection plays on while the store is away. Where it came in is not known. */
+    @Override
+    public SaveWriter.@Nullable Contents unopenedContents(long nowMs) {
+        if (entity == null) {
+            return null;
+        }
+        WorldKey world = entity.zone().world();
+        saved = Saves.Character.newBuilder()
+                .setMap(world.map())
+                .setInstance(world.instance())
+                .build();
+        return contents(null, nowMs);
+    }
+
+    @Override
+    public @Nullable String refusalOf(ActorMessage.Transact transact) {
+        if (saved == null || entity == null || statePatchOf(transact, saved, 0) == null) {
+            return null;
+        }
+        return StatePatches.refusalOf(
+                StatePatches.unpack(Objects.requireNonNull(transact.saving())),
+                saved.getAmendmentsList(),
+                rules.game().stateOf(entity.gameplay().encodedState()),
+                entity.gameplay().refs().amended());
+    }
+
+    @Override
+    public void amended(ActorMessage.Transact transact, long nowMs) {
+        if (saved != null && proposed != null) {
+            saved = saved.toBuilder().addAmendments(proposed).build();
+            forward(proposed, nowMs);
+        }
+    }
+
+    /** Null if this very transaction has committed before. */
+    private static Saves.@Nullable Amendment statePatchOf(
+            ActorMessage.Transact transact, Saves.Character character, long nowMs) {
+        if (character.getEarlierAttemptsList().contains(transact.transaction().attempt())) {
+            return null;
+        }
+        long number = Math.max(character.getAmended(), ClientMessage.numberBefore(nowMs));
+        for (Saves.Amendment earlier : character.getAmendmentsList()) {
+            if (earlier.getAttempt() == transact.transaction().attempt()) {
+                return null;
+            }
+            number = Math.max(number, earlier.getNumber());
+        }
+        return StatePatches.unpack(Objects.requireNonNull(transact.saving())).toBuilder()
+                .setNumber(number + 1)
+                .build();
+    }
+
+    private void forward(Saves.Amendment statePatch, long nowMs) {
+        tracker.forward(new ActorMessage.StatePatch(id, statePatch.getNumber(), StatePatches.pack(statePatch)), nowMs);
+    }
+
+    /** Brings the save up to the avatar. */
+    private Saves.@Nullable Character current(long nowMs) {
+        if (saved == null || entity == null) {
+            return saved;
+        }
+        WorldKey world = entity.zone().world();
+        long onlineMs = Math.min(nowMs, untilMs);
+        // Nobody steers an avatar after its parting, but rules may still move it.
+        long poseMs = entity.motion().walkMs() > 0 ? nowMs : onlineMs;
+        long amended = entity.gameplay().refs().amended();
+        Saves.Pose pose = SaveCodec.poseOf(entity.track(rules.info(world)), poseMs);
+        Saves.Character.Builder next = saved.toBuilder();
+        boolean arrived =
+                !world.map().equals(saved.getMap()) || !world.instance().equals(saved.getInstance());
+        if (!world.isInstance()) {
+            next.clearEntrance().clearPlacedMs();
+        } else if (arrived) {
+            next.setEntrance(pose).setPlacedMs(onlineMs);
+        } else if (!pose.equals(saved.getPose())) {
+            next.setPlacedMs(onlineMs);
+        }
+        next.setMap(world.map())
+                .setInstance(world.instance())
+                .setPose(pose)
+                .setState(saveCodec.stateOf(entity.gameplay()))
+                .setAmended(amended)
+                .setOnlineMs(onlineMs - Math.floorMod(onlineMs, ONLINE_STEP_MS));
+        // Some that the avatar has taken are kept too, for an older copy of it and for a command that is run again.
+        while (next.getAmendmentsCount() > StatePatches.KEPT
+                && next.getAmendments(0).getNumber() <= amended) {
+            List<Long> attempts = StatePatches.remember(
+                    next.getEarlierAttemptsList(), next.getAmendments(0).getAttempt());
+            next.removeAmendments(0).clearEarlierAttempts().addAllEarlierAttempts(attempts);
+        }
+        saved = next.build();
+        return saved;
+    }
+
+    Snapshot pack() {
+        return new Snapshot(
+                saveWriter.pack(), saved == null ? null : saved.toByteArray(), entity, untilMs, ends, groups);
+    }
+
+    void unpack(Snapshot snapshot) {
+        saveWriter.unpack(snapshot.archive);
+        saved = snapshot.saved == null ? null : ActorSnapshot.parse(Saves.Character.parser(), snapshot.saved);
+        entity = snapshot.entity;
+        untilMs = snapshot.untilMs;
+        ends = snapshot.ends;
+        groups = snapshot.groups;
+    }
+}

@@ -1,0 +1,245 @@
+package dev.plesio.server.core.rules.definition;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.DynamicMessage;
+import com.google.protobuf.Message;
+import dev.plesio.game.GroupKind;
+import dev.plesio.game.Kind;
+import dev.plesio.game.Npc;
+import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.v1.Wire;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Takes down what a game defines. */
+public final class GameBuilder extends ManifestBuilder implements Rules {
+    private record Ruled(Message prototype, RelayRule<Message> rule) {}
+
+    public final List<KindRules> kinds = new ArrayList<>();
+    public final Map<String, GroupRules> groups = new HashMap<>();
+    final Map<String, Work<Message>> work = new HashMap<>();
+    final Map<String, CommandType> commands = new TreeMap<>();
+    final List<ZoneRule> zoneRules = new ArrayList<>();
+    final List<EntityRule<Player>> joinRules = new ArrayList<>();
+    final List<EntityRule<Player>> leaveRules = new ArrayList<>();
+    final List<EntityRule<Player>> tamperingRules = new ArrayList<>();
+    final List<MoveRule> moveRules = new ArrayList<>();
+    final List<EntityRule<Player>> resumeRules = new ArrayList<>();
+    public final Map<String, ZoneRule> firstStarts = new LinkedHashMap<>();
+    public final Set<String> persistentTypes = new TreeSet<>();
+    public final List<String> persistentDoors = new ArrayList<>();
+
+    @Nullable
+    LoginRule loginRule;
+
+    @Nullable
+    DisconnectRule disconnectRule;
+
+    OptionalDouble rangeM = OptionalDouble.empty();
+
+    private final MotionRules usual;
+    private final Set<FileDescriptor> files = new LinkedHashSet<>();
+    private final Map<Descriptor, Ruled> ruled = new HashMap<>();
+    private final Set<Descriptor> opened = new HashSet<>();
+
+    GameBuilder(MotionRules usual, UnaryOperator<Message> settings) {
+        super(settings);
+        this.usual = usual;
+    }
+
+    @Override
+    public void messages(FileDescriptor file) {
+        files.add(file);
+    }
+
+    @Override
+    public void openToClients(Class<? extends Message> type) {
+        opened.add(takeFromClients(type, "is opened to clients"));
+    }
+
+    @Override
+    public Kind<Player> players(Class<? extends Message> state) {
+        return new KindBuilder<>(declare(state, true), Player.class);
+    }
+
+    @Override
+    public Kind<Npc> npcs(Class<? extends Message> state) {
+        return new KindBuilder<>(declare(state, false), Npc.class);
+    }
+
+    @Override
+    public GroupKind groups(Class<? extends Message> state) {
+        GroupRules group = new GroupRules(checkedState(state));
+        groups.put(Prototypes.nameOf(state), group);
+        return group;
+    }
+
+    @Override
+    public void queryRange(double metres) {
+        if (!(metres >= 0)) {
+            throw new DefinitionException("its query range is " + metres + " m, but must be zero or more");
+        }
+        rangeM = OptionalDouble.of(metres);
+    }
+
+    @Override
+    public void onZoneStart(ZoneRule rule) {
+        zoneRules.add(rule);
+    }
+
+    @Override
+    public void lasting(Class<? extends Message> type) {
+        persistentTypes.add(Prototypes.nameOf(type));
+    }
+
+    @Override
+    public void lastingDoors(String nameOrClass) {
+        persistentDoors.add(nameOrClass);
+    }
+
+    @Override
+    public void onFirstStart(String name, ZoneRule rule) {
+        once("the first start " + name);
+        firstStarts.put(name, rule);
+    }
+
+    @Override
+    public void onLogin(LoginRule rule) {
+        once("its rule for logins");
+        loginRule = rule;
+    }
+
+    @Override
+    public void onDisconnect(DisconnectRule rule) {
+        once("its rule for disconnects");
+        disconnectRule = rule;
+    }
+
+    @Override
+    public void onResume(EntityRule<Player> rule) {
+        resumeRules.add(rule);
+    }
+
+    @Override
+    public void onJoin(EntityRule<Player> rule) {
+        joinRules.add(rule);
+    }
+
+    @Override
+    public void onLeave(EntityRule<Player> rule) {
+        leaveRules.add(rule);
+    }
+
+    @Override
+    public void onMove(MoveRule rule) {
+        moveRules.add(rule);
+    }
+
+    @Override
+    public <M extends Message> void onCall(Class<M> type, Work<M> task) {
+        if (work.put(Prototypes.nameOf(type), request -> task.perform(type.cast(request))) != null) {
+            throw new DefinitionException("a call with " + Prototypes.nameOf(type) + " has two rules");
+        }
+    }
+
+    @Override
+    public <M extends Message> void onCommand(Class<M> type, CommandRule<M> rule) {
+        once("the command " + Prototypes.nameOf(type));
+        commands.put(
+                Prototypes.nameOf(type),
+                new CommandType(Prototypes.of(type), command -> rule.judge(type.cast(command))));
+    }
+
+    @Override
+    public <M extends Message> void onAction(Class<M> type, ActionRule<M> rule) {
+        onRelay(type, (zone, sender, message, address) -> rule.judge(zone, sender, message));
+    }
+
+    @Override
+    public <M extends Message> void onRelay(Class<M> type, RelayRule<M> rule) {
+        Descriptor descriptor = takeFromClients(type, "has a rule");
+        RelayRule<Message> untyped =
+                (zone, sender, message, address) -> rule.judge(zone, sender, type.cast(message), address);
+        if (ruled.put(descriptor, new Ruled(Prototypes.of(type), untyped)) != null) {
+            throw new DefinitionException(descriptor.getFullName() + " has two rules");
+        }
+    }
+
+    @Override
+    public void onTampering(EntityRule<Player> rule) {
+        tamperingRules.add(rule);
+    }
+
+    /** Every routed message, by its id. */
+    Map<Integer, MessageType> types() {
+        Map<Integer, MessageType> types = new TreeMap<>();
+        files.forEach(file -> collect(file.getMessageTypes(), types));
+        return types;
+    }
+
+    private Descriptor takeFromClients(Class<? extends Message> type, String because) {
+        Descriptor descriptor = Prototypes.of(type).getDescriptorForType();
+        if (!RouteOptions.areOn(descriptor)) {
+            throw new DefinitionException(
+                    descriptor.getFullName() + " " + because + ", but has no option (plesio.route)");
+        }
+        if (!RouteOptions.read(descriptor, false, true).getFromClient()) {
+            throw new DefinitionException(
+                    descriptor.getFullName() + " " + because + ", but its direction is FROM_SERVER");
+        }
+        messages(descriptor.getFile());
+        return descriptor;
+    }
+
+    private KindRules declare(Class<? extends Message> state, boolean forPlayers) {
+        KindRules kind = new KindRules(kinds.size() + 1, checkedState(state), forPlayers, usual);
+        kinds.add(kind);
+        return kind;
+    }
+
+    private Message checkedState(Class<? extends Message> state) {
+        String name = Prototypes.nameOf(state);
+        if (groups.containsKey(name)
+                || kinds.stream().anyMatch(other -> other.name().equals(name))) {
+            throw new DefinitionException(name + " is declared as a kind twice");
+        }
+        Message prototype = Prototypes.of(state);
+        messages(prototype.getDescriptorForType().getFile());
+        return prototype;
+    }
+
+    private void collect(List<Descriptor> descriptors, Map<Integer, MessageType> types) {
+        for (Descriptor descriptor : descriptors) {
+            collect(descriptor.getNestedTypes(), types);
+            if (!RouteOptions.areOn(descriptor)) {
+                continue;
+            }
+            Ruled known = ruled.get(descriptor);
+            Wire.Route route = RouteOptions.read(descriptor, known != null, opened.contains(descriptor));
+            MessageType other = types.put(
+                    route.getId(),
+                    known == null
+                            ? new MessageType(route, DynamicMessage.getDefaultInstance(descriptor), null)
+                            : new MessageType(route, known.prototype, known.rule));
+            if (other != null) {
+                throw new DefinitionException(
+                        other.route().getName() + " and " + route.getName() + " both have route id " + route.getId());
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.plesio.server.core.rules.definition;
+
+import dev.plesio.game.Metrics;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.DoubleSupplier;
+import java.util.regex.Pattern;
+
+/** The metrics that a game has declared. */
+public final class GameMetrics implements Metrics {
+    private static final int MAX_METERS = 1_000;
+    private static final int MAX_CHARACTERS = 64;
+    private static final int MAX_BOUNDS = 32;
+    private static final Pattern WORDS = Pattern.compile("[a-z][a-z0-9]*(_[a-z0-9]+)*");
+
+    /** Prometheus gives these a meaning of its own. */
+    private static final Pattern RESERVED_END = Pattern.compile("(.*_)?(total|count|sum|bucket|created|info)");
+
+    private static final Set<String> RESERVED_LABELS = Set.of("le", "quantile", "job", "instance");
+
+    /** One series, or one histogram. */
+    public sealed interface Meter {
+        String name();
+
+        String help();
+
+        default Map<String, String> labels() {
+            return Map.of();
+        }
+
+        /** For a histogram, how many values it has had. */
+        double read();
+    }
+
+    public record Total(String name, String help, Map<String, String> labels, LongAdder sum) implements Meter, Counter {
+        @Override
+        public void add(long amount) {
+            if (amount < 0) {
+                throw new IllegalArgumentException("the counter " + name + " cannot fall, as by " + amount);
+            }
+            sum.add(amount);
+        }
+
+        @Override
+        public double read() {
+            return sum.doubleValue();
+        }
+    }
+
+    public record Level(String name, String help, DoubleSupplier value) implements Meter {
+        @Override
+        public double read() {
+            return value.getAsDouble();
+        }
+    }
+
+    public record Spread(String name, String help, HistogramBuckets buckets) implements Meter {
+        @Override
+        public double read() {
+            return (double) Arrays.stream(buckets.counts()).sum();
+        }
+    }
+
+    private final List<Meter> meters = new ArrayList<>();
+    private volatile boolean complete;
+
+    @Override
+    public Counter counter(String name, String help, Map<String, String> labels) {
+        labels.forEach((key, value) -> {
+            if (!isName(key) || RESERVED_LABELS.contains(key) || value.isEmpty() || value.length() > MAX_CHARACTERS) {
+                throw wrong(
+                        name,
+                        "has the label " + key + ". A key is spelt as a name is, and is none of le, quantile, job"
+                                + " and instance. A value has 1 to " + MAX_CHARACTERS + " characters");
+            }
+        });
+        return declare(new Total(name, help, Map.copyOf(labels), new LongAdder()));
+    }
+
+    @Override
+    public void gauge(String name, String help, DoubleSupplier value) {
+        declare(new Level(name, help, value));
+    }
+
+    @Override
+    public Histogram histogram(String name, String help, double... bounds) {
+        double[] rising = Arrays.stream(bounds)
+                .filter(Double::isFinite)
+                .distinct()
+                .sorted()
+                .toArray();
+        if (bounds.length == 0 || bounds.length > MAX_BOUNDS || !Arrays.equals(bounds, rising)) {
+            throw wrong(name, "needs 1 to " + MAX_BOUNDS + " finite bounds that rise");
+        }
+        return declare(new Spread(name, help, new HistogramBuckets(bounds))).buckets;
+    }
+
+    public List<Meter> all() {
+        return List.copyOf(meters);
+    }
+
+    /** From now on, none can be added. */
+    void complete() {
+        complete = true;
+    }
+
+    private <M extends Meter> M declare(M meter) {
+        String name = meter.name();
+        if (complete) {
+            throw new IllegalStateException("the metric " + name + " must be declared while the game defines itself");
+        }
+        if (!isName(name) || RESERVED_END.matcher(name).matches()) {
+            throw wrong(
+                    name,
+                    "needs a name of up to " + MAX_CHARACTERS + " of a-z, 0-9 and _, which does not end in total,"
+                            + " count, sum, bucket, created or info");
+        }
+        if (meter.help().isBlank()) {
+            throw wrong(name, "needs a help text");
+        }
+        if (meters.stream().anyMatch(other -> other.name().equals(name) && !areSiblings(meter, other))) {
+            throw wrong(
+                    name,
+                    "is declared twice. Counters of one name need one help text, the same keys of labels, and other values");
+        }
+        if (meters.size() == MAX_METERS) {
+            throw wrong(name, "is one more than the " + MAX_METERS + " that a game may have");
+        }
+        meters.add(meter);
+        return meter;
+    }
+
+    private static boolean areSiblings(Meter one, Meter other) {
+        return one.help().equals(other.help())
+                && one.labels().keySet().equals(other.labels().keySet())
+                && !one.labels().equals(other.labels());
+    }
+
+    private static boolean isName(String text) {
+        return text.length() <= MAX_CHARACTERS && WORDS.matcher(text).matches();
+    }
+
+    private static DefinitionException wrong(String name, String fault) {
+        return new DefinitionException("the metric \"" + name + "\" " + fault);
+    }
+}

@@ -1,0 +1,164 @@
+package dev.plesio.server.core.rules.definition;
+
+import com.google.protobuf.Message;
+import com.google.protobuf.StringValue;
+import dev.plesio.game.Answer;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.EncodedMessage;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kind's rules for messages and answers, by the name of the message's type.
+ *
+ * @param <C> what such a rule runs for
+ */
+public final class Handlers<C> {
+    /**
+     * One rule that is to run.
+     *
+     * @param timers without what caused this, whether or not the rule succeeds
+     * @param rule returns the reply. Null if the kind has none for this.
+     */
+    public record Step<C>(
+            PendingTimers timers,
+            String name,
+            long action,
+            long cause,
+            ActorMessage.@Nullable ReplyTo replyTo,
+            @Nullable Rule<C> rule) {}
+
+    @FunctionalInterface
+    public interface Rule<C> {
+        @Nullable
+        Message run(C subject);
+    }
+
+    @FunctionalInterface
+    interface MessageRule<C, M> {
+        @Nullable
+        Message run(C subject, M message);
+    }
+
+    private record Given<Q extends Message>(
+            Q question, Answer.Outcome outcome, @Nullable EncodedMessage encoded) implements Answer<Q> {
+        @Override
+        public <R extends Message> Optional<R> reply(Class<R> type) {
+            return encoded == null || outcome != Outcome.DONE ? Optional.empty() : encoded.as(type);
+        }
+
+        @Override
+        public String reason() {
+            return encoded == null || outcome == Outcome.DONE
+                    ? ""
+                    : encoded.as(StringValue.class).map(StringValue::getValue).orElse("");
+        }
+    }
+
+    private final String kind;
+    private final Map<String, MessageRule<C, EncodedMessage>> forMessages = new HashMap<>();
+    private final Map<String, BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>>> forAnswers = new HashMap<>();
+
+    public Handlers(String kind) {
+        this.kind = kind;
+    }
+
+    <M extends Message> void on(Class<M> type, MessageRule<C, M> rule) {
+        MessageRule<C, EncodedMessage> unpacking =
+                (subject, encoded) -> rule.run(subject, encoded.as(type).orElseThrow());
+        if (forMessages.put(Prototypes.nameOf(type), unpacking) != null) {
+            throw new DefinitionException(kind + " has two rules for " + Prototypes.nameOf(type));
+        }
+    }
+
+    <Q extends Message> void onAnswer(Class<Q> type, BiConsumer<C, Answer<Q>> rule) {
+        BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>> unpacking = (question, reply) -> subject -> {
+            rule.accept(subject, new Given<>(question.as(type).orElseThrow(), reply.outcome(), reply.message()));
+            return null;
+        };
+        if (forAnswers.put(Prototypes.nameOf(type), unpacking) != null) {
+            throw new DefinitionException(kind + " has two rules for the answer to " + Prototypes.nameOf(type));
+        }
+    }
+
+    public boolean handles(String type) {
+        return forMessages.containsKey(type);
+    }
+
+    public boolean awaits(String type) {
+        return forAnswers.containsKey(type);
+    }
+
+    int answerRules() {
+        return forAnswers.size();
+    }
+
+    /** What a parcel calls for. */
+    public Step<C> take(PendingTimers timers, ActorMessage.ForRule content) {
+        if (content instanceof ActorMessage.RuleMessage ruleMessage) {
+            return handle(timers, ruleMessage.message(), 0, ruleMessage.id(), ruleMessage.replyTo());
+        }
+        ActorMessage.Reply reply = (ActorMessage.Reply) content;
+        return timers.questions().stream()
+                .filter(asked -> asked.number() == reply.question())
+                .findFirst()
+                .map(asked -> answer(timers, asked, reply))
+                .orElseGet(() -> new Step<>(timers, kind, 0, 0, null, null));
+    }
+
+    /** The earliest timer that is due, or else a question that has waited too long. */
+    public @Nullable Step<C> due(PendingTimers timers, long nowMs) {
+        Optional<PendingTimers.Timer> timer = timers.timers().stream()
+                .filter(set -> set.dueMs() <= nowMs)
+                .min(Comparator.comparingLong(PendingTimers.Timer::dueMs));
+        if (timer.isPresent()) {
+            return handle(
+                    timers.withoutTimer(timers.timers().indexOf(timer.get())),
+                    timer.get().message(),
+                    timer.get().action(),
+                    timer.get().id(),
+                    null);
+        }
+        return timers.questions().stream()
+                .filter(asked -> asked.dueMs() <= nowMs)
+                .findFirst()
+                .map(asked ->
+                        answer(timers, asked, new ActorMessage.Reply(0, asked.number(), Answer.Outcome.UNKNOWN, null)))
+                .orElse(null);
+    }
+
+    public Step<C> handle(
+            PendingTimers timers,
+            EncodedMessage message,
+            long action,
+            long cause,
+            ActorMessage.@Nullable ReplyTo replyTo) {
+        MessageRule<C, EncodedMessage> rule = forMessages.get(message.type());
+        return new Step<>(
+                timers,
+                kind + " on " + message.type(),
+                action,
+                cause,
+                replyTo,
+                rule == null ? null : subject -> rule.run(subject, message));
+    }
+
+    private Step<C> answer(PendingTimers timers, PendingTimers.Question asked, ActorMessage.Reply reply) {
+        BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>> rule =
+                forAnswers.get(asked.message().type());
+        return new Step<>(
+                timers.withoutQuestion(asked.number()),
+                kind + " on the answer to " + asked.message().type(),
+                asked.action(),
+                asked.id(),
+                null,
+                rule == null ? null : rule.apply(asked.message(), reply));
+    }
+}

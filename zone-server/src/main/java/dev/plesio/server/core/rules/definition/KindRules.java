@@ -1,0 +1,96 @@
+package dev.plesio.server.core.rules.definition;
+
+import com.google.protobuf.Message;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Place;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.rules.runtime.EntityDraft;
+import dev.plesio.server.core.rules.runtime.PlayerDraft;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** All that a game has said of one kind of entity. It changes only while the game defines itself. */
+public final class KindRules {
+    /** A rule that runs once in each period. */
+    public static final class Periodic {
+        public final String name;
+        public final Consumer<EntityDraft> rule;
+        private final long periodMs;
+
+        private Periodic(String name, long periodMs, Consumer<EntityDraft> rule) {
+            this.name = name;
+            this.periodMs = periodMs;
+            this.rule = rule;
+        }
+
+        /** Each entity has a phase of its own, which follows from its id and so is the same in every zone. */
+        public long nextAfter(long timeMs, long id) {
+            return timeMs + periodMs - Math.floorMod(timeMs + (HashCommon.mix(id) >>> 16), periodMs);
+        }
+    }
+
+    /** A rule for coming into, or out of, the places with a name or class. */
+    public record AtPlace(String name, String place, boolean entering, BiConsumer<EntityDraft, Place> rule) {}
+
+    public record Touch(double radiusM, BiConsumer<EntityDraft, Entity> rule) {}
+
+    public final int number;
+    public final Message prototype;
+    public final boolean forPlayers;
+    public final Handlers<EntityDraft> handlers;
+    public final List<AtPlace> atPlaces = new ArrayList<>();
+    public final List<Consumer<EntityDraft>> onArrival = new ArrayList<>();
+    private final List<Periodic> periodic = new ArrayList<>();
+    public MotionRules motion;
+    public double maxSpeed;
+
+    public @Nullable Touch touch;
+
+    KindRules(int number, Message prototype, boolean forPlayers, MotionRules usual) {
+        this.number = number;
+        this.prototype = prototype;
+        this.forPlayers = forPlayers;
+        this.handlers = new Handlers<>(name());
+        this.motion = usual;
+        this.maxSpeed = usual.maxSpeed();
+        if (forPlayers) {
+            // A verdict that waits for a transaction is that transaction's question.
+            handlers.onAnswer(Wire.Verdict.class, (draft, answer) -> ((PlayerDraft) draft).conclude(answer));
+        }
+    }
+
+    public String name() {
+        return prototype.getDescriptorForType().getFullName();
+    }
+
+    void every(long periodMs, Consumer<EntityDraft> rule) {
+        periodic.add(new Periodic(name() + " every " + periodMs + " ms", periodMs, rule));
+    }
+
+    public List<Periodic> periodic() {
+        return periodic;
+    }
+
+    /** Whether the game has an {@code onAnswer} rule for this kind. */
+    boolean asks() {
+        return handlers.answerRules() > (forPlayers ? 1 : 0);
+    }
+
+    /** Zero if the kind has no rule for touches. */
+    public double touchRadiusM() {
+        return touch == null ? 0 : touch.radiusM;
+    }
+
+    public boolean heedsPlaces() {
+        return !atPlaces.isEmpty();
+    }
+
+    public boolean heeds(Place place) {
+        return atPlaces.stream().anyMatch(rule -> place.is(rule.place));
+    }
+}

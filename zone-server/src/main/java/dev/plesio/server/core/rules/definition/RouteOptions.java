@@ -1,0 +1,85 @@
+package dev.plesio.server.core.rules.definition;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import dev.plesio.protocol.options.Options;
+import dev.plesio.protocol.options.Options.Route.Direction;
+import dev.plesio.protocol.options.Options.Route.Importance;
+import dev.plesio.protocol.v1.Wire;
+
+/** Reads and checks the {@code (plesio.route)} option of a message. */
+public final class RouteOptions {
+    static final int MAX_BYTES = 8_192;
+
+    private static final int MAX_ID = 65_535;
+    private static final int DEFAULT_BYTES = 1_024;
+    private static final int DEFAULT_PER_S = 20;
+    private static final int MAX_PER_S = 200;
+    private static final int IMPORTANT_PRIORITY = 10;
+    private static final int MAX_PRIORITY = 100;
+    private static final int MAX_DURATION_MS = 60_000;
+
+    /** A packet that holds more may be cut up on its way, and is then more often lost. */
+    private static final int MAX_DIRECT_BYTES = 1_024;
+
+    private RouteOptions() {}
+
+    static boolean areOn(Descriptor type) {
+        return type.getOptions().hasExtension(Options.route);
+    }
+
+    public static boolean letServerSend(Descriptor type) {
+        return type.getOptions().getExtension(Options.route).getDirection() != Direction.FROM_CLIENT;
+    }
+
+    /** {@code BOTH} is what a route says by saying nothing, so by itself it lets no client send. */
+    static Wire.Route read(Descriptor type, boolean hasRule, boolean opened) {
+        Options.Route option = type.getOptions().getExtension(Options.route);
+        if (option.getId() == 0) {
+            throw lacks(type, "an id");
+        }
+        boolean important = option.getImportance() == Importance.IMPORTANT;
+        if (!important && option.getImportance() != Importance.MINOR) {
+            throw lacks(type, "an importance: MINOR or IMPORTANT");
+        }
+        Wire.Route.Builder route = Wire.Route.newBuilder()
+                .setId(ProbeRules.include(type) ? option.getId() : within(type, "id", option.getId(), 0, MAX_ID))
+                .setName(type.getFullName())
+                .setScope(scopeOf(type, option))
+                .setImportant(important)
+                .setFromClient(option.getDirection() == Direction.FROM_CLIENT
+                        || (option.getDirection() == Direction.BOTH && (hasRule || opened)))
+                .setPriority(within(
+                        type, "priority", option.getPriority(), important ? IMPORTANT_PRIORITY : 1, MAX_PRIORITY))
+                .setMaxBytes(within(type, "max_bytes", option.getMaxBytes(), DEFAULT_BYTES, MAX_BYTES))
+                .setMaxPerSecond(within(type, "max_per_second", option.getMaxPerSecond(), DEFAULT_PER_S, MAX_PER_S))
+                .setDurationMs(within(type, "duration_ms", option.getDurationMs(), 0, MAX_DURATION_MS));
+        return route.setDirect(route.getScope() == Wire.Scope.SCOPE_LOCAL
+                        && route.getFromClient()
+                        && route.getMaxBytes() <= MAX_DIRECT_BYTES
+                        && !important
+                        && !hasRule)
+                .build();
+    }
+
+    private static Wire.Scope scopeOf(Descriptor type, Options.Route option) {
+        return switch (option.getScope()) {
+            case LOCAL -> Wire.Scope.SCOPE_LOCAL;
+            case REMOTE -> Wire.Scope.SCOPE_REMOTE;
+            case GLOBAL -> Wire.Scope.SCOPE_GLOBAL;
+            case PRIVATE -> Wire.Scope.SCOPE_PRIVATE;
+            case SCOPE_UNSPECIFIED, UNRECOGNIZED -> throw lacks(type, "a scope: LOCAL, REMOTE, GLOBAL or PRIVATE");
+        };
+    }
+
+    private static int within(Descriptor type, String field, int value, int usual, int max) {
+        if (value < 0 || value > max) {
+            throw new DefinitionException("the route of " + type.getFullName() + " has " + field + " "
+                    + Integer.toUnsignedString(value) + ", but the most is " + max);
+        }
+        return value == 0 ? usual : value;
+    }
+
+    private static DefinitionException lacks(Descriptor type, String what) {
+        return new DefinitionException("the route of " + type.getFullName() + " needs " + what);
+    }
+}

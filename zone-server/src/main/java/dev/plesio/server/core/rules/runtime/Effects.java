@@ -1,0 +1,73 @@
+package dev.plesio.server.core.rules.runtime;
+
+import com.google.protobuf.Message;
+import dev.plesio.game.Answer;
+import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.Envelope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** What a rule has done beyond the entity or the group that it ran for. It takes effect once the rule has returned. */
+public final class Effects {
+    /** Slow work that is to start. */
+    public static final class Call {
+        private final String name;
+        private final Callable<Message> work;
+        private final ActorMessage.@Nullable ReplyTo replyTo;
+
+        Call(String name, Callable<Message> work, ActorMessage.@Nullable ReplyTo replyTo) {
+            this.name = name;
+            this.work = work;
+            this.replyTo = replyTo;
+        }
+
+        /** Blocks, and returns the reply if anyone awaits it. */
+        public Optional<Envelope> perform(RuleSandbox sandbox) {
+            EncodedMessage result = sandbox.runSlowWork(name, () -> EncodedMessage.of(work.call()));
+            return answer(result == null ? Answer.Outcome.FAILED : Answer.Outcome.DONE, result);
+        }
+
+        public Optional<Envelope> refuse() {
+            return answer(Answer.Outcome.FAILED, null);
+        }
+
+        private Optional<Envelope> answer(Answer.Outcome outcome, @Nullable EncodedMessage result) {
+            return replyTo == null ? Optional.empty() : Optional.of(replyTo.answer(outcome, result));
+        }
+    }
+
+    final List<Envelope> envelopes = new ArrayList<>(0);
+    final List<Call> calls = new ArrayList<>(0);
+    final List<RuleEntity> spawns = new ArrayList<>(0);
+
+    @Nullable
+    Boolean pinned;
+
+    static Effects of(Envelope envelope) {
+        Effects effects = new Effects();
+        effects.envelopes.add(envelope);
+        return effects;
+    }
+
+    public List<Envelope> envelopes() {
+        return envelopes;
+    }
+
+    public List<Call> calls() {
+        return calls;
+    }
+
+    public List<RuleEntity> spawns() {
+        return spawns;
+    }
+
+    /** Empty if the rule has not said. */
+    public Optional<Boolean> pinned() {
+        return Optional.ofNullable(pinned);
+    }
+}

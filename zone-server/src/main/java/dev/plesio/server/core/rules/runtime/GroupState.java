@@ -1,0 +1,381 @@
+package dev.plesio.server.core.rules.runtime;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import dev.plesio.game.Answer;
+import dev.plesio.game.Group;
+import dev.plesio.protocol.message.Holdings;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.entity.EncodedState;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.Envelope;
+import dev.plesio.server.core.persistence.PersistenceSchema;
+import dev.plesio.server.core.persistence.StatePatches;
+import dev.plesio.server.core.persistence.store.Inventory;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.Handlers;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.saves.v1.Saves;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One group's state, members and agenda, and the running of its rules. */
+public final class GroupState {
+    private static final int MAX_MEMBERS = 1_024;
+
+    /** All that moves with a group to another node. */
+    public record Snapshot(
+            EncodedState encodedState,
+            List<Long> members,
+            PendingTimers timers,
+            Inventory inventory,
+            int edition,
+            List<Long> attempts) {}
+
+    private final GameDefinition game;
+    private final ActorAddress.OfGroup key;
+    private final RuleSandbox sandbox;
+    private final Quotas quotas;
+    private final RandomGenerator random;
+    private final Handlers<Group> handlers;
+    private EncodedState encodedState = EncodedState.BLANK;
+    private List<Long> members = List.of();
+    private PendingTimers timers = PendingTimers.EMPTY;
+    private Inventory inventory = Inventory.EMPTY;
+    private int edition;
+
+    /** Those of the latest transactions whose fields the state has taken. */
+    private List<Long> attempts = List.of();
+
+    /** How many amendments it has taken on this node, and the last of them under those numbers. */
+    private long amended;
+
+    private List<Saves.Amendment> latest = List.of();
+
+    public GroupState(
+            GameDefinition game, ActorAddress.OfGroup key, RuleSandbox sandbox, Quotas quotas, RandomGenerator random) {
+        this.game = game;
+        this.key = key;
+        this.sandbox = sandbox;
+        this.quotas = quotas;
+        this.random = random;
+        this.handlers =
+                game.groupNamed(key.kind()).map(kind -> kind.handlers).orElseGet(() -> new Handlers<>(key.kind()));
+        this.edition = game.manifest().version();
+    }
+
+    public boolean isPersistent() {
+        return game.persistence().has(key.kind());
+    }
+
+    /** Returns false, with the cause logged, if this version of the game cannot load the save. */
+    public boolean load(byte[] save) {
+        return Boolean.TRUE.equals(sandbox.runUntimed("the loading of the group " + key.kind(), () -> {
+            Saves.Group saved = Saves.Group.parseFrom(save);
+            PersistenceSchema.Loaded loaded = game.persistence().load(saved.getState(), prototype());
+            encodedState = EncodedState.of(0, loaded.state());
+            timers = loaded.timers();
+            edition = loaded.edition();
+            members = List.copyOf(saved.getMembersList());
+            attempts = List.copyOf(saved.getAttemptsList());
+            return true;
+        }));
+    }
+
+    /** Its save, with the fields of a transaction if there are any. */
+    public byte[] save(@Nullable EncodedMessage amending) {
+        ByteString fields = ByteString.copyFrom(encodedState.whole());
+        List<Long> included = attempts;
+        Saves.Amendment statePatch = amending == null ? null : StatePatches.unpack(amending);
+        if (statePatch != null && !attempts.contains(statePatch.getAttempt())) {
+            fields = StatePatches.applied(
+                            statePatch,
+                            Prototypes.parse(prototype().getClass(), fields).orElseThrow())
+                    .toByteString();
+            included = StatePatches.remember(attempts, statePatch.getAttempt());
+        }
+        return Saves.Group.newBuilder()
+                .setState(game.persistence().save(prototype(), fields, timers, edition))
+                .addAllMembers(members)
+                .addAllAttempts(included)
+                .build()
+                .toByteArray();
+    }
+
+    /** Why a transaction cannot commit with these fields, or null if it can. */
+    public @Nullable String refusalOf(EncodedMessage amending) {
+        Saves.Amendment statePatch = StatePatches.unpack(amending);
+        return attempts.contains(statePatch.getAttempt())
+                ? null
+                : StatePatches.refusalOf(
+                        statePatch,
+                        latest,
+                        Prototypes.parse(prototype().getClass(), ByteString.copyFrom(encodedState.whole()))
+                                .orElseThrow(),
+                        amended);
+    }
+
+    /** Takes the fields that a transaction has saved, unless it has them already. */
+    public Effects amend(EncodedMessage amending, long nowMs) {
+        Saves.Amendment statePatch = StatePatches.unpack(amending);
+        if (attempts.contains(statePatch.getAttempt())) {
+            return new Effects();
+        }
+        attempts = StatePatches.remember(attempts, statePatch.getAttempt());
+        latest = Stream.concat(
+                        latest.stream(),
+                        Stream.of(statePatch.toBuilder().setNumber(++amended).build()))
+                .skip(latest.size() < StatePatches.KEPT ? 0 : 1)
+                .toList();
+        return run(
+                new Handlers.Step<>(timers, "the saving of " + key.kind(), 0, 0, null, group -> {
+                    group.setState(StatePatches.applied(
+                            statePatch, group.state(prototype().getClass())));
+                    return null;
+                }),
+                nowMs);
+    }
+
+    /** Takes what the group holds, if that is news, and tells its members. */
+    public List<Envelope> stock(Inventory held, long nowMs) {
+        if (held.version() <= inventory.version()) {
+            return List.of();
+        }
+        inventory = held;
+        return news(members, true, nowMs);
+    }
+
+    /** Shows a player the group, if it is a member. */
+    public List<Envelope> hail(long player, long nowMs) {
+        return members.contains(player) ? news(List.of(player), true, nowMs) : List.of();
+    }
+
+    public Inventory inventory() {
+        return inventory;
+    }
+
+    public Effects take(ActorMessage.ForRule content, long nowMs) {
+        return run(handlers.take(timers, content), nowMs);
+    }
+
+    /** Acts on the first timer or time limit that is up. */
+    public Effects takeDue(long nowMs) {
+        Handlers.Step<Group> step = handlers.due(timers, nowMs);
+        return step == null ? new Effects() : run(step, nowMs);
+    }
+
+    public Snapshot pack() {
+        return new Snapshot(encodedState, members, timers, inventory, edition, attempts);
+    }
+
+    public void unpack(Snapshot snapshot) {
+        encodedState = snapshot.encodedState;
+        members = snapshot.members;
+        timers = snapshot.timers;
+        inventory = snapshot.inventory;
+        edition = snapshot.edition;
+        attempts = snapshot.attempts;
+    }
+
+    public EncodedState encodedState() {
+        return encodedState;
+    }
+
+    public List<Long> members() {
+        return members;
+    }
+
+    public long dueMs() {
+        return timers.dueMs();
+    }
+
+    /** Whether it is as a group that has not begun. */
+    public boolean isEmpty() {
+        return encodedState.whole().length == 0 && members.isEmpty() && dueMs() == Long.MAX_VALUE;
+    }
+
+    private Message prototype() {
+        return game.groupNamed(key.kind()).orElseThrow().prototype;
+    }
+
+    private List<Envelope> news(List<Long> players, boolean member, long nowMs) {
+        Wire.Group.Builder view =
+                Wire.Group.newBuilder().setKind(key.kind()).setName(key.name()).setRemoved(!member);
+        if (member) {
+            view.addAllMembers(members)
+                    .setFields(encodedState.ownersView().getFields())
+                    .setHoldings(inventory.toWire());
+        }
+        ActorMessage.Content content = new ActorMessage.GroupUpdate(
+                key,
+                member,
+                ClientMessage.of(
+                        ClientMessage.Kind.OTHER,
+                        nowMs,
+                        Wire.Notice.newBuilder().setGroup(view)));
+        return players.stream()
+                .map(player -> new Envelope(new ActorAddress.OfPlayer(player), content))
+                .toList();
+    }
+
+    private Effects run(Handlers.Step<Group> step, long nowMs) {
+        timers = step.timers();
+        Handlers.Rule<Group> rule = step.rule();
+        GroupRuleContext turn = new GroupRuleContext(nowMs);
+        turn.causedBy(step.cause());
+        Effects effects = rule == null
+                ? null
+                : sandbox.run(step.name(), () -> {
+                    Message reply = rule.run(turn);
+                    quotas.sendRates().chargeGroup(step.name(), turn.effects, nowMs);
+                    turn.reply(step.replyTo(), reply);
+                    return turn.commit();
+                });
+        turn.end();
+        if (effects != null) {
+            return effects;
+        }
+        return step.replyTo() == null
+                ? new Effects()
+                : Effects.of(step.replyTo().answer(Answer.Outcome.FAILED, null));
+    }
+
+    /** One run of a rule, on a draft of the group. */
+    private final class GroupRuleContext extends RuleContext implements Group {
+        private final TimersDraft timersDraft;
+        private final Set<Long> newMembers = new LinkedHashSet<>(members);
+        private EncodedState newSheet = encodedState;
+
+        GroupRuleContext(long nowMs) {
+            super(GroupState.this.game, GroupState.this.random, nowMs, nowMs);
+            this.timersDraft = new TimersDraft(this, timers, 0);
+        }
+
+        @Override
+        public String name() {
+            return key.name();
+        }
+
+        @Override
+        public Key key() {
+            return Group.named(prototype().getClass(), key.name());
+        }
+
+        @Override
+        public Holdings holdings() {
+            return Holdings.of(inventory.toWire());
+        }
+
+        @Override
+        ActorAddress teller() {
+            return key;
+        }
+
+        @Override
+        long amended() {
+            return amended;
+        }
+
+        @Override
+        Message savedState() {
+            return state(prototype().getClass());
+        }
+
+        @Override
+        public <S extends Message> S state(Class<S> kind) {
+            requireKind(Prototypes.nameOf(kind));
+            return Prototypes.parse(kind, ByteString.copyFrom(newSheet.whole())).orElseThrow();
+        }
+
+        @Override
+        public void setState(Message state) {
+            requireUnderWay();
+            requireKind(state.getDescriptorForType().getFullName());
+            newSheet = EncodedState.of(0, state);
+        }
+
+        @Override
+        public void after(Duration delay, Message message) {
+            requireUnderWay();
+            timersDraft.after(delay, message);
+        }
+
+        @Override
+        public void cancel(Class<? extends Message> type) {
+            requireUnderWay();
+            timersDraft.cancel(type);
+        }
+
+        @Override
+        public List<Long> members() {
+            return List.copyOf(newMembers);
+        }
+
+        @Override
+        public void add(long player) {
+            requireUnderWay();
+            if (player == 0 || NpcIds.isNpc(player)) {
+                throw new IllegalArgumentException("only a player can be a member of a group");
+            }
+            if (newMembers.size() == MAX_MEMBERS && !newMembers.contains(player)) {
+                throw new IllegalStateException("a group has at most " + MAX_MEMBERS + " members");
+            }
+            newMembers.add(player);
+        }
+
+        @Override
+        public void remove(long player) {
+            requireUnderWay();
+            newMembers.remove(player);
+        }
+
+        @Override
+        ActorAddress mailboxOf(long entity) {
+            if (NpcIds.isNpc(entity)) {
+                throw new IllegalArgumentException(
+                        "a group is in no world, so it can reply to an NPC but not send to one");
+            }
+            return new ActorAddress.OfPlayer(entity);
+        }
+
+        @Override
+        ActorMessage.@Nullable ReplyTo await(EncodedMessage question) {
+            return handlers.awaits(question.type())
+                    ? new ActorMessage.ReplyTo(key, 0, timersDraft.await(question))
+                    : null;
+        }
+
+        /** News for the members goes ahead of all else, so that a client that gets a reply has the group as well. */
+        Effects commit() {
+            List<Long> left =
+                    members.stream().filter(old -> !newMembers.contains(old)).toList();
+            boolean looksTheSame =
+                    members().equals(members) && Arrays.equals(newSheet.forOwner(), encodedState.forOwner());
+            encodedState = newSheet;
+            members = members();
+            timers = timersDraft.timers;
+            if (!looksTheSame) {
+                effects.envelopes.addAll(0, news(members, true, nowMs()));
+                effects.envelopes.addAll(0, news(left, false, nowMs()));
+            }
+            return effects;
+        }
+
+        private void requireKind(String name) {
+            if (!name.equals(key.kind())) {
+                throw new IllegalArgumentException("this group is a " + key.kind() + ", and not a " + name);
+            }
+        }
+    }
+}

@@ -1,0 +1,275 @@
+package dev.plesio.server.core.rules.runtime;
+
+import com.google.protobuf.Message;
+import dev.plesio.game.Answer;
+import dev.plesio.game.Player;
+import dev.plesio.game.Verdict;
+import dev.plesio.game.World;
+import dev.plesio.protocol.message.Holdings;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.wire.PartialStates;
+import dev.plesio.server.core.entity.ConnectionInfo;
+import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.messages.ClientAction;
+import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.PendingClientMessage;
+import dev.plesio.server.core.rules.definition.MessageType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A player during a rule: its lists, and the verdicts that its client is to get. */
+public final class PlayerDraft extends EntityDraft implements Player {
+    private static final int MAX_FOLLOWED = 256;
+    private static final int MAX_CHANNELS = 32;
+    private static final int MAX_REASON_CHARACTERS = 256;
+
+    /** The answer to a transaction comes first, also if that is that nobody knows. */
+    private static final Duration TRANSACTION_LIMIT = Duration.ofMinutes(1);
+
+    private final List<Wire.Verdict.Builder> verdicts = new ArrayList<>(0);
+    private GameplayState.Lists lists;
+    private ConnectionInfo connectionInfo;
+
+    PlayerDraft(ZoneRuleContext turn, RuleEntity entity, long action, long atMs) {
+        super(turn, entity, action, atMs);
+        this.lists = before.lists();
+        this.connectionInfo = before.connectionInfo();
+    }
+
+    @Override
+    public String name() {
+        return before.name();
+    }
+
+    @Override
+    public Holdings holdings() {
+        return Holdings.of(before.refs().inventory().toWire());
+    }
+
+    @Override
+    public Vec3 spawnPoint() {
+        return turn.environment.spawnPoints.apply(id());
+    }
+
+    @Override
+    public void teleport(World destination, Vec3 position) {
+        RuleWorld ruleWorld =
+                RuleWorld.of(new WorldKey(destination.map(), destination.instanceName()), turn.environment);
+        boolean here = ruleWorld.key().equals(turn.environment.key.world());
+        teleport(
+                ruleWorld.key(),
+                here ? turn.environment.world().terrain() : ruleWorld.gameMap().terrain(),
+                position);
+    }
+
+    @Override
+    public boolean decide(Verdict verdict) {
+        if (verdict.deferral().isPresent()) {
+            throw new IllegalArgumentException("a verdict can be deferred only once");
+        }
+        Optional<PendingTimers.Deferred> waiting = takeDeferred();
+        waiting.ifPresent(action -> {
+            MessageType type = turn.game.type(action.action().route());
+            give(verdict, type.route(), type.parse(action.action().payload()).orElseThrow(), action.action());
+        });
+        return waiting.isPresent();
+    }
+
+    @Override
+    public List<Long> following() {
+        return lists.following();
+    }
+
+    @Override
+    public void follow(long player) {
+        if (player == 0 || player == id() || NpcIds.isNpc(player)) {
+            throw new IllegalArgumentException("a player can follow only another player");
+        }
+        setLists(plus(following(), player, MAX_FOLLOWED, "remote"), channels());
+    }
+
+    @Override
+    public void unfollow(long player) {
+        setLists(minus(following(), player), channels());
+    }
+
+    @Override
+    public List<String> channels() {
+        return lists.channels();
+    }
+
+    @Override
+    public void join(String channel) {
+        setLists(following(), plus(channels(), ClientMessageEncoder.checked(channel), MAX_CHANNELS, "global"));
+    }
+
+    @Override
+    public void leave(String channel) {
+        setLists(following(), minus(channels(), channel));
+    }
+
+    /** The zone offers the client a new footing. */
+    @Override
+    void changeSpeed() {}
+
+    void restate(ConnectionInfo newLine) {
+        change();
+        connectionInfo = newLine;
+    }
+
+    /** Acts on the verdict on the action that this rule is for, and passes the message on if it is accepted. */
+    void give(Verdict verdict, Wire.Route route, Message message, ClientAction action) {
+        Optional<Duration> deferral = verdict.deferral();
+        if (deferral.isPresent()) {
+            defer(deferral.get(), action);
+            return;
+        }
+        Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(timersDraft.action);
+        verdict.reply().ifPresent(reply -> answer.setReply(turn.encoder.fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
+        Message accepted = verdict.rewritten().orElse(message);
+        if (!turn.game.routeOf(accepted).equals(route)) {
+            throw new IllegalArgumentException("a " + route.getName() + " can be rewritten only as the same type");
+        }
+        if (verdict.refusal().isPresent()) {
+            String reason = verdict.refusal().get();
+            tell(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
+                    .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS))));
+        } else if (verdict.transaction().isPresent()) {
+            turn.transact(verdict.transaction().get(), action.occasion(id(), timersDraft.action), answer.build());
+            defer(
+                    TRANSACTION_LIMIT,
+                    action.with(
+                            turn.encoder.delivery(route, accepted).getPayload().toByteArray()));
+        } else {
+            accept(route, accepted, action, answer);
+        }
+    }
+
+    /** Gives the verdict that has waited for a transaction. */
+    public void conclude(Answer<Wire.Verdict> answer) {
+        if (answer.outcome() == Answer.Outcome.UNKNOWN) {
+            refuseDeferred(Refusal.REFUSAL_TIMED_OUT);
+        } else if (answer.outcome() != Answer.Outcome.DONE) {
+            decide(Verdict.refuse(answer.reason()));
+        } else {
+            takeDeferred().map(PendingTimers.Deferred::action).ifPresent(action -> {
+                MessageType type = turn.game.type(action.route());
+                accept(type.route(), type.parse(action.payload()).orElseThrow(), action, answer.question().toBuilder());
+            });
+        }
+    }
+
+    private void defer(Duration limit, ClientAction action) {
+        timersDraft.timers = timersDraft.timers.plus(
+                new PendingTimers.Deferred(timersDraft.action, turn.nowMs() + limit.toMillis(), action));
+    }
+
+    private void accept(Wire.Route route, Message message, ClientAction action, Wire.Verdict.Builder answer) {
+        relay(route, message, action);
+        if (route.getImportant() || answer.hasReply()) {
+            tell(answer.setTimeMs(action.startMs()));
+        }
+    }
+
+    /** Refuses the action that waits for this rule, if one does. */
+    void refuseDeferred(Refusal refusal) {
+        takeDeferred()
+                .ifPresent(action -> tell(
+                        Wire.Verdict.newBuilder().setCommand(action.command()).setRefusal(refusal)));
+    }
+
+    void tell(Wire.Verdict.Builder verdict) {
+        change();
+        verdicts.add(verdict);
+    }
+
+    List<Wire.Verdict.Builder> verdicts() {
+        return verdicts;
+    }
+
+    void dispatch(ClientMessage clientMessage, List<Long> players, @Nullable String channel) {
+        PendingClientMessage pending = new PendingClientMessage(numbered(clientMessage), players, channel);
+        spend(pending.bytes());
+        sent = sent.plus(pending);
+    }
+
+    /** The new state and the verdict go in one letter, so that no client has only one of them. */
+    @Override
+    RuleEntity finish() {
+        List<Wire.Notice.Builder> notices = new ArrayList<>(0);
+        if (before.joining()) {
+            change();
+        } else if (!Arrays.equals(encodedState.forOwner(), before.encodedState().forOwner())) {
+            notices.add(Wire.Notice.newBuilder()
+                    .setOwnState(PartialStates.change(before.encodedState().ownersView(), encodedState.ownersView())));
+        }
+        verdicts.forEach(verdict -> notices.add(Wire.Notice.newBuilder().setVerdict(verdict)));
+        if (!notices.isEmpty()) {
+            ClientMessage clientMessage = turn.encoder.of(
+                    verdicts.isEmpty() ? ClientMessage.Kind.OTHER : ClientMessage.Kind.VERDICT, notices);
+            sent = sent.plus(new PendingClientMessage(numbered(clientMessage), List.of(id()), null));
+        }
+        return entity(
+                before.isSettling() ? GameplayState.Phase.SETTLING : GameplayState.Phase.PLAYING,
+                lists,
+                connectionInfo);
+    }
+
+    private Optional<PendingTimers.Deferred> takeDeferred() {
+        turn.requireUnderWay();
+        Optional<PendingTimers.Deferred> waiting = timersDraft.timers.deferred().stream()
+                .filter(action -> action.command() == timersDraft.action)
+                .findFirst();
+        timersDraft.timers = timersDraft.timers.withoutDeferred(timersDraft.action);
+        return waiting;
+    }
+
+    private void relay(Wire.Route route, Message message, ClientAction action) {
+        if (route.getScope() == Wire.Scope.SCOPE_PRIVATE) {
+            return;
+        }
+        ClientMessage clientMessage = turn.encoder.of(turn.encoder
+                .delivery(route, message)
+                .setSender(id())
+                .setTimeMs(action.startMs())
+                .setChannel(action.channel())
+                .setSerial(action.serial()));
+        if (route.getScope() == Wire.Scope.SCOPE_LOCAL) {
+            utter(clientMessage, route, action.reached());
+        } else if (route.getScope() == Wire.Scope.SCOPE_REMOTE) {
+            dispatch(clientMessage, action.to() == 0 ? following() : List.of(action.to()), null);
+        } else if (route.getScope() == Wire.Scope.SCOPE_GLOBAL) {
+            dispatch(clientMessage, List.of(), action.channel());
+        }
+    }
+
+    private void setLists(List<Long> following, List<String> channels) {
+        change();
+        lists = new GameplayState.Lists(following, channels);
+    }
+
+    private static <T> List<T> plus(List<T> list, T member, int max, String listName) {
+        if (list.contains(member)) {
+            return list;
+        }
+        if (list.size() >= max) {
+            throw new IllegalStateException("a " + listName + " list holds at most " + max);
+        }
+        return Stream.concat(list.stream(), Stream.of(member)).toList();
+    }
+
+    private static <T> List<T> minus(List<T> list, T member) {
+        return list.stream().filter(other -> !other.equals(member)).toList();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.plesio.server.core.rules.runtime;
+
+import dev.plesio.game.Place;
+import dev.plesio.game.World;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A world, as rules see it. */
+record RuleWorld(WorldKey key, MapRegistry.GameMap gameMap, WorldInfo info) implements World {
+    private static final int MAX_NAME_CHARACTERS = 64;
+
+    /** An instance wakes and sleeps as a whole. */
+    private static final int MAX_INSTANCE_ZONES = 64;
+
+    static RuleWorld of(WorldKey key, ZoneEnvironment environment) {
+        MapRegistry.GameMap gameMap = environment.maps.gameMap(key.map());
+        return new RuleWorld(key, gameMap, environment.world().on(gameMap.terrain()));
+    }
+
+    @Override
+    public String map() {
+        return key.map();
+    }
+
+    @Override
+    public String instanceName() {
+        return key.instance();
+    }
+
+    @Override
+    public World instance(String name) {
+        if (name.isEmpty() || name.length() > MAX_NAME_CHARACTERS) {
+            throw new IllegalArgumentException("an instance's name has 1 to " + MAX_NAME_CHARACTERS + " characters");
+        }
+        long zones = (info.lastZone().column() - info.firstZone().column() + 1L)
+                * (info.lastZone().row() - info.firstZone().row() + 1L);
+        if (zones > MAX_INSTANCE_ZONES) {
+            throw new IllegalArgumentException(
+                    "the map " + map() + " covers " + zones + " zones, and an instance at most " + MAX_INSTANCE_ZONES);
+        }
+        return new RuleWorld(new WorldKey(map(), name), gameMap, info);
+    }
+
+    @Override
+    public boolean isOpen(Vec3 position) {
+        return gameMap.terrain().isOpen(position);
+    }
+
+    @Override
+    public List<Place> places(String nameOrClass) {
+        return gameMap.places().stream().filter(place -> place.is(nameOrClass)).toList();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RuleWorld ruleWorld && key.equals(ruleWorld.key);
+    }
+
+    @Override
+    public int hashCode() {
+        return key.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return key.toString();
+    }
+}

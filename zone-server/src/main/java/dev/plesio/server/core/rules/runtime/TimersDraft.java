@@ -1,0 +1,68 @@
+package dev.plesio.server.core.rules.runtime;
+
+import com.google.protobuf.Message;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.EncodedMessage;
+import java.time.Duration;
+
+/** The draft of an agenda, during one rule. */
+public final class TimersDraft {
+    public static final Duration MAX_DELAY = Duration.ofDays(366);
+
+    /** Far longer than retries take while both nodes live. */
+    private static final long ANSWER_WITHIN_MS = 30_000;
+
+    /** These stand for the recipient in the id of a timer, and in that of an answer. */
+    private static final long TIMER = -1;
+
+    private static final long ANSWER = -2;
+
+    /** The command whose deferred verdict this rule may give, and hands on to what it sets and asks. */
+    final long action;
+
+    private final RuleContext context;
+    private final long nowMs;
+    PendingTimers timers;
+
+    TimersDraft(RuleContext context, PendingTimers timers, long action) {
+        this.context = context;
+        this.timers = timers;
+        this.action = action;
+        this.nowMs = context.nowMs();
+    }
+
+    void after(Duration delay, Message message) {
+        if (delay.isNegative() || delay.compareTo(MAX_DELAY) > 0) {
+            throw new IllegalArgumentException("a timer runs for up to a year, and not for " + delay);
+        }
+        EncodedMessage encoded = context.game.forRule(message);
+        // Never in this very millisecond, or a timer that sets itself would hold its zone for ever.
+        timers = timers.plus(new PendingTimers.Timer(
+                nowMs + Math.max(1, delay.toMillis()),
+                encoded,
+                action,
+                context.cause().derive(encoded, TIMER)));
+    }
+
+    void cancel(Class<? extends Message> type) {
+        String name = Prototypes.nameOf(type);
+        timers = timers.withoutTimers(timer -> timer.message().type().equals(name));
+    }
+
+    /** Returns the question's number. It is made from world time, so that a late reply fits no later question. */
+    long await(EncodedMessage question) {
+        long number = ClientMessage.numberBefore(nowMs);
+        for (PendingTimers.Question asked : timers.questions()) {
+            number = Math.max(number, asked.number());
+        }
+        timers = timers.plus(new PendingTimers.Question(
+                number + 1,
+                nowMs + ANSWER_WITHIN_MS,
+                question,
+                action,
+                context.cause().derive(question, ANSWER)));
+        return number + 1;
+    }
+}

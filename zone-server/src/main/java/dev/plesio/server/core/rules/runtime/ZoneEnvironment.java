@@ -1,0 +1,94 @@
+package dev.plesio.server.core.rules.runtime;
+
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.rules.query.EntityIndex;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** What a zone lends to the rules that run in it. */
+public final class ZoneEnvironment {
+    final ZoneKey key;
+    final MapRegistry maps;
+    final LongFunction<Vec3> spawnPoints;
+    final RandomGenerator random;
+    final NpcIds ids;
+    public final EntityIndex index;
+    public final double rangeM;
+    final int latencyTargetMs;
+    private WorldInfo world;
+    private @Nullable Pathfinder pathfinder;
+    private long startedMs;
+
+    public ZoneEnvironment(
+            ZoneKey key,
+            WorldInfo world,
+            MapRegistry maps,
+            LongFunction<Vec3> spawnPoints,
+            NpcIds ids,
+            EntityIndex index,
+            double rangeM,
+            int latencyTargetMs,
+            RandomGenerator random) {
+        this.key = key;
+        this.world = world;
+        this.maps = maps;
+        this.spawnPoints = spawnPoints;
+        this.index = index;
+        this.rangeM = rangeM;
+        this.latencyTargetMs = latencyTargetMs;
+        this.random = random;
+        this.ids = ids;
+    }
+
+    public ZoneKey key() {
+        return key;
+    }
+
+    /** When the zone's game last started. */
+    public long startedMs() {
+        return startedMs;
+    }
+
+    public void setStartedMs(long timeMs) {
+        startedMs = timeMs;
+    }
+
+    /** Whether rules look at other entities at all. */
+    public boolean hasQueries() {
+        return rangeM > 0;
+    }
+
+    public EntityIndex index() {
+        return index;
+    }
+
+    /** With the patches in and near the zone. */
+    public WorldInfo world() {
+        return world;
+    }
+
+    public void setPatches(List<Patch> patches) {
+        world = world.on(world.terrain().with(patches));
+        pathfinder = null;
+    }
+
+    /** From a point to a goal, without the point itself. Empty if no way is found. */
+    List<Vec3> way(Vec3 from, Vec3 goal, int maxTiles) {
+        if (pathfinder == null) {
+            pathfinder = new Pathfinder(world.terrain());
+        }
+        Pathfinder finder = world.terrain().isOpen(from)
+                ? pathfinder
+                : new Pathfinder(world.terrain().from(from));
+        List<Vec3> points = finder.waypoints(from, goal, maxTiles);
+        return points.isEmpty() ? points : points.subList(1, points.size());
+    }
+}

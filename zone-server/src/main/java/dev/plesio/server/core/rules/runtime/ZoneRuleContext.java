@@ -1,0 +1,294 @@
+package dev.plesio.server.core.rules.runtime;
+
+import com.google.protobuf.Message;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Npc;
+import dev.plesio.game.Place;
+import dev.plesio.game.Player;
+import dev.plesio.game.Surroundings;
+import dev.plesio.game.Visibility;
+import dev.plesio.game.World;
+import dev.plesio.game.Zone;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Tile;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.entity.Cause;
+import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.entity.PersistentRefs;
+import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.ClientAction;
+import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.query.SpatialQueries;
+import dev.plesio.server.core.runtime.ActorAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a rule in a zone. */
+public final class ZoneRuleContext extends RuleContext implements Zone {
+    private static final int MAX_SPAWNS = 10_000;
+    private static final int MAX_PATCH_TILES = 32;
+
+    /** A box that was drawn along the edges of tiles covers none beyond them. */
+    private static final double EDGE_M = 0.005;
+
+    final ZoneEnvironment environment;
+    private final List<NpcDraft> spawned = new ArrayList<>(0);
+    private final List<Patch> newDoors = new ArrayList<>(0);
+    private final long arrivalMs;
+    private @Nullable EntityDraft subject;
+    private @Nullable ClientAction clientAction;
+    private boolean starting;
+
+    ZoneRuleContext(GameDefinition game, ZoneEnvironment environment, long arrivalMs, long nowMs) {
+        super(game, environment.random, arrivalMs, nowMs);
+        this.environment = environment;
+        this.arrivalMs = arrivalMs;
+    }
+
+    /** Makes this the turn of a rule that runs at each start of the zone. */
+    ZoneRuleContext atStart() {
+        starting = true;
+        return this;
+    }
+
+    /** Makes this the turn of an entity. */
+    EntityDraft of(RuleEntity entity, long action) {
+        subject =
+                NpcIds.isNpc(entity.id()) ? new NpcDraft(this, entity) : new PlayerDraft(this, entity, action, nowMs());
+        return subject;
+    }
+
+    /** Makes this the turn of a player who has acted. */
+    PlayerDraft of(RuleEntity entity, long command, ClientAction said) {
+        PlayerDraft player = new PlayerDraft(this, entity, command, said.actedMs());
+        subject = player;
+        clientAction = said;
+        return player;
+    }
+
+    Effects finish() {
+        for (NpcDraft npc : spawned) {
+            RuleEntity entity = npc.finish();
+            if (!entity.gameplay().isRemoved()) {
+                effects.spawns.add(entity);
+            }
+        }
+        end();
+        return effects;
+    }
+
+    @Override
+    public World world() {
+        return RuleWorld.of(environment.key.world(), environment);
+    }
+
+    @Override
+    public World world(String map) {
+        return RuleWorld.of(new WorldKey(map, ""), environment);
+    }
+
+    @Override
+    public List<Place> places(String nameOrClass) {
+        return world().places(nameOrClass).stream()
+                .filter(place -> ownerOf(place.centre()).equals(environment.key))
+                .toList();
+    }
+
+    @Override
+    public Npc spawn(Message state, Vec3 position) {
+        requireUnderWay();
+        if (!environment.world().terrain().contains(position)) {
+            throw new IllegalArgumentException("cannot spawn at " + position + ", which is outside the world");
+        }
+        if (spawned.size() == MAX_SPAWNS) {
+            throw new IllegalStateException("one rule may spawn at most " + MAX_SPAWNS + " NPCs");
+        }
+        Track standing =
+                environment.world().track(Motion.standing(nowMs(), position).rounded());
+        GameplayState gameplay = GameplayState.fresh(
+                "",
+                GameplayState.Phase.PLAYING,
+                game.sheetOf(state, false),
+                PendingTimers.EMPTY,
+                Visibility.EVERYONE,
+                PersistentRefs.of(game.manifest().version()));
+        NpcDraft npc = new NpcDraft(
+                this,
+                new RuleEntity(environment.ids.next(nowMs()), environment.key.world(), standing, gameplay, false));
+        spawned.add(npc);
+        return npc;
+    }
+
+    @Override
+    public Optional<Entity> find(long id) {
+        return queries(null).find(id);
+    }
+
+    @Override
+    public List<Entity> near(Vec3 centre, double radiusM) {
+        return queries(null).near(centre, radiusM);
+    }
+
+    @Override
+    public List<Entity> near(Class<? extends Message> kind, Vec3 centre, double radiusM) {
+        return queries(null).near(kind, centre, radiusM);
+    }
+
+    @Override
+    public List<Entity> along(Vec3 from, Vec3 to, double radiusM) {
+        return queries(null).along(from, to, radiusM);
+    }
+
+    /** A motion took as long to come down to the player as its action took to come up, after waiting for its frame. */
+    @Override
+    public Surroundings asSeenBy(Player player) {
+        long seenMs = clientAction == null ? nowMs() : clientAction.seenMs();
+        long lagMs = clientAction == null ? 0 : arrivalMs - seenMs + environment.latencyTargetMs / 2;
+        return queries(new SpatialQueries.RewoundView(
+                player.id(), seenMs, lagMs, clientAction == null ? List.of() : clientAction.seenTargets()));
+    }
+
+    @Override
+    public boolean isOpen(Vec3 position) {
+        return environment.world().terrain().isOpen(position);
+    }
+
+    @Override
+    public boolean hasLineOfSight(Vec3 from, Vec3 to) {
+        return environment.world().terrain().from(from).isClear(from, to);
+    }
+
+    @Override
+    public void block(Place place) {
+        patch(place, true);
+    }
+
+    @Override
+    public void open(Place place) {
+        patch(place, false);
+    }
+
+    @Override
+    public void setPinned(boolean pinned) {
+        requireUnderWay();
+        effects.pinned = pinned;
+    }
+
+    @Override
+    ActorAddress mailboxOf(long entity) {
+        return NpcIds.isNpc(entity)
+                ? new ActorAddress.OfZone(environment.ids.trackerOf(entity))
+                : new ActorAddress.OfPlayer(entity);
+    }
+
+    @Override
+    ActorMessage.@Nullable ReplyTo await(EncodedMessage question) {
+        return subject == null || !subject.kind().handlers.awaits(question.type())
+                ? null
+                : new ActorMessage.ReplyTo(mailboxOf(subject.id()), subject.id(), subject.timersDraft.await(question));
+    }
+
+    @Override
+    ActorAddress teller() {
+        return subject == null ? new ActorAddress.OfZone(environment.key) : mailboxOf(subject.id());
+    }
+
+    /** A zone that has lost its memory carries a command out again, and that must be the same occasion. */
+    @Override
+    String occasion() {
+        return subject != null && clientAction != null
+                ? clientAction.occasion(subject.id(), subject.timersDraft.action)
+                : super.occasion();
+    }
+
+    @Override
+    long causeId() {
+        return subject != null && clientAction != null ? Cause.hash(occasion()) : super.causeId();
+    }
+
+    @Override
+    Message savedState() {
+        if (!(subject instanceof PlayerDraft player)) {
+            throw new IllegalStateException("only a rule for a player or a group can save state with a transaction");
+        }
+        return player.state(player.kind().prototype.getClass());
+    }
+
+    @Override
+    long amended() {
+        return subject == null ? 0 : subject.before.refs().amended();
+    }
+
+    /** What a player's rule sends goes by way of its Player, and so stays in order when it crosses a border. */
+    @Override
+    void tellPlayer(long player, ClientMessage clientMessage) {
+        if (subject instanceof PlayerDraft sender) {
+            sender.dispatch(clientMessage, List.of(player), null);
+        } else {
+            super.tellPlayer(player, clientMessage);
+        }
+    }
+
+    @Override
+    void tellChannel(String channel, ClientMessage clientMessage) {
+        if (subject instanceof PlayerDraft sender) {
+            sender.dispatch(clientMessage, List.of(), channel);
+        } else {
+            super.tellChannel(channel, clientMessage);
+        }
+    }
+
+    /** The ground of a world as it will be once this rule has returned. */
+    Terrain withNewDoors(WorldKey world, Terrain ground) {
+        return newDoors.isEmpty() || !world.equals(environment.key.world())
+                ? ground
+                : ground.with(Stream.concat(ground.patches().stream(), newDoors.stream())
+                        .toList());
+    }
+
+    private SpatialQueries queries(SpatialQueries.@Nullable RewoundView rewoundView) {
+        requireUnderWay();
+        return subject == null
+                ? new SpatialQueries(game, environment, 0, null, rewoundView, nowMs())
+                : new SpatialQueries(game, environment, subject.id(), subject.position(), rewoundView, nowMs());
+    }
+
+    private void patch(Place place, boolean blocked) {
+        Terrain terrain = environment.world().terrain();
+        Vec3 half = Vec3.of(Math.max(0, place.widthM() / 2 - EDGE_M), Math.max(0, place.heightM() / 2 - EDGE_M));
+        Tile low = terrain.tileOf(place.centre().minus(half));
+        Tile high = terrain.tileOf(place.centre().plus(half));
+        long width = high.x() + 1L - low.x();
+        long height = high.y() + 1L - low.y();
+        if (!terrain.contains(place.centre()) || !half.isFinite() || Math.max(width, height) > MAX_PATCH_TILES) {
+            throw new IllegalArgumentException("only a place in the world that is at most " + MAX_PATCH_TILES
+                    + " tiles across can be blocked or opened, and not " + place);
+        }
+        Patch patch = new Patch(low.x(), low.y(), (int) width, (int) height, blocked);
+        ship(
+                new ActorAddress.OfZone(ownerOf(terrain.centreOf(low).towards(terrain.centreOf(high), 0.5))),
+                new ActorMessage.TerrainChange(
+                        patch,
+                        !game.persistence().isDoor(place)
+                                ? ActorMessage.Persistence.PASSING
+                                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.LASTING));
+        newDoors.add(patch);
+    }
+
+    private ZoneKey ownerOf(Vec3 position) {
+        return environment.world().grid().zoneAt(position).in(environment.key.world());
+    }
+}

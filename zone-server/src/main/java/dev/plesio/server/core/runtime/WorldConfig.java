@@ -1,0 +1,55 @@
+package dev.plesio.server.core.runtime;
+
+import dev.plesio.game.World;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.WelcomeCodec;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.player.SpawnPoints;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+
+/**
+ * The fixed facts of a running world. Every node holds the same.
+ *
+ * @param info the part that clients are told of the main world
+ * @param latencyTargetMs how long after a move's arrival its viewers should have been sent it
+ * @param idleTimeoutMs how long a client may leave a ping unanswered
+ * @param maxRewindMs how long before its arrival an action may have been aimed
+ * @param saveIntervalMs how long a change of saved state may wait to be written
+ * @param lingerMs how long an avatar stays after its connection is lost, unless the game says otherwise
+ */
+public record WorldConfig(
+        WorldInfo info,
+        MapRegistry maps,
+        GameDefinition game,
+        SyncConfig sync,
+        SpawnPoints spawnPoints,
+        int tickMs,
+        int latencyTargetMs,
+        int idleTimeoutMs,
+        int maxRewindMs,
+        int saveIntervalMs,
+        int lingerMs) {
+    /** What clients are told of one world. */
+    public WorldInfo info(WorldKey world) {
+        return world.map().equals(World.MAIN)
+                ? info
+                : info.on(maps.gameMap(world.map()).terrain());
+    }
+
+    /** All that a client is told before it enters. */
+    public Wire.Welcome welcome() {
+        return WelcomeCodec.write(info).toBuilder()
+                .addAllRoutes(game.registry().routes())
+                .addAllKinds(game.registry().kinds())
+                .setPredictAboveMs(sync.predictAboveMs())
+                .setMesh(sync.mesh())
+                .build();
+    }
+
+    /** The first tick at or after a time. Ticks fall on multiples of world time, so all zones tick together. */
+    public long tickAtOrAfter(long timeMs) {
+        return timeMs == StateMachine.NEVER ? StateMachine.NEVER : Math.floorDiv(timeMs + tickMs - 1, tickMs) * tickMs;
+    }
+}

@@ -1,0 +1,447 @@
+package dev.plesio.server.core.session;
+
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import dev.plesio.game.Parting;
+import dev.plesio.protocol.message.Hmacs;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.protocol.v1.Wire.Goodbye;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.WelcomeCodec;
+import dev.plesio.server.core.entity.ConnectionInfo;
+import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.player.LoginGrant;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.session.inbound.CacheChallenges;
+import dev.plesio.server.core.session.inbound.CommandValidator;
+import dev.plesio.server.core.session.inbound.ConnectionRateLimit;
+import dev.plesio.server.core.session.inbound.PlayerLink;
+import dev.plesio.server.core.session.login.AdmissionControl;
+import dev.plesio.server.core.session.login.Authenticator;
+import dev.plesio.server.core.session.login.PendingLogin;
+import dev.plesio.server.core.session.outbound.FrameSender;
+import dev.plesio.server.core.session.outbound.SendQueue;
+import java.nio.ByteBuffer;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stages of one client's session: hello, clock, welcome, enter, {@link InWorldSession}, goodbye. Anything malformed or out of
+ * place ends this connection with a reason, and touches no other.
+ */
+public final class Connection {
+    /** Retries and scans can wait this long, and so are mostly done along with a frame. */
+    private static final long CHORES_EVERY_MS = 100;
+
+    private static final Set<Farewell> RESUMABLE =
+            EnumSet.of(Farewell.FAREWELL_TIMED_OUT, Farewell.FAREWELL_UNAVAILABLE, Farewell.FAREWELL_SHUTTING_DOWN);
+
+    /** Keeping unknown fields costs many times what skipping them does. */
+    private static final Parser<ClientFrame> PARSER = DiscardUnknownFieldsParser.wrap(ClientFrame.parser());
+
+    private enum Stage {
+        AWAITING_HELLO,
+        MEASURING,
+        AWAITING_ENTER,
+        ENTERED,
+        CLOSED
+    }
+
+    private final GatewayLoop loop;
+    private final long number;
+    private final Socket socket;
+    private final long openedMs;
+    private final ConnectionRateLimit rateLimit;
+    private final ClockSync clockSync = new ClockSync();
+    private final SendQueue sendQueue;
+    private final CacheChallenges challenges;
+    private final CommandValidator validator;
+    private final FrameSender frameSender;
+    private final DeadlineQueue<Connection>.Entry entry;
+
+    private Stage stage = Stage.AWAITING_HELLO;
+    private boolean relocated;
+    private int toldNodesVersion;
+
+    /**
+     * Logins and sessions are ordered by this, and not by their Enter. One that a frozen node reads when it wakes must
+     * not oust the connection that its client has made since.
+     */
+    private long welcomedMs;
+
+    /** Set by the porter, on any thread. */
+    private volatile Authenticator.@Nullable Outcome outcome;
+
+    /** The same, for a resume whose login rule runs after its Enter. Null again once it has been acted on. */
+    private volatile Authenticator.@Nullable Outcome readmission;
+
+    private boolean readmitting;
+
+    /** From the Enter on. It outlasts the socket, to see the logout through. */
+    private @Nullable InWorldSession inWorld;
+
+    Connection(GatewayLoop loop, long number, Socket socket, long nowMs) {
+        this.loop = loop;
+        this.number = number;
+        this.socket = socket;
+        this.openedMs = nowMs;
+        this.rateLimit = new ConnectionRateLimit(nowMs);
+        this.entry = loop.deadlines().placeFor(this);
+        this.sendQueue = new SendQueue(loop.channelSubscriber(), loop.whenPending(entry));
+        this.challenges = new CacheChallenges(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
+        this.validator = new CommandValidator(loop.rules(), challenges);
+        this.frameSender = new FrameSender(socket, clockSync, sendQueue, challenges, loop);
+        entry.askBy(nowMs);
+    }
+
+    /** Handles one message from the client, which arrived at {@code nowMs}. */
+    public void received(ByteBuffer bytes, long nowMs) {
+        if (!admits(1, bytes.remaining(), nowMs)) {
+            return;
+        }
+        ClientFrame frame;
+        try {
+            frame = PARSER.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException e) {
+            refuse(Farewell.FAREWELL_MALFORMED, "not a ClientFrame: " + e.getMessage(), nowMs);
+            return;
+        }
+        if (frame.hasHello() != (stage == Stage.AWAITING_HELLO)) {
+            refuse(Farewell.FAREWELL_MALFORMED, "the first frame must hold a Hello, and no later one may", nowMs);
+        } else if (frame.hasHello()) {
+            hello(frame.getHello(), nowMs);
+        }
+        if (frame.hasPong() && stage != Stage.CLOSED) {
+            pong(frame.getPong(), nowMs);
+        }
+        if (frame.hasEnter()) {
+            enter(frame.getEnter(), nowMs);
+        }
+        if (frame.getCommandsCount() > 0 && admits(frame.getCommandsCount() - 1, 0, nowMs)) {
+            commands(frame.getCommandsList(), nowMs);
+        }
+        if (frame.getHeardCount() > 0 && admits(0, frame.getHeardCount() * Limits.HEARD_BYTES, nowMs)) {
+            frame.getHeardList().forEach(delivery -> heard(delivery, nowMs));
+        }
+        if (frame.getLogout()) {
+            refuse(Farewell.FAREWELL_LOGGED_OUT, "logged out", nowMs);
+        }
+    }
+
+    /** Whether the client was admitted and has asked for its avatar, and is still connected. */
+    public boolean isLoggedIn() {
+        return stage == Stage.ENTERED;
+    }
+
+    /** Counts messages and bytes against the client's rates, and returns whether the connection is still open. */
+    public boolean admits(int messages, int bytes, long nowMs) {
+        Optional<String> excess = rateLimit.charge(messages, bytes, inWorld != null, nowMs);
+        if (excess.isPresent()) {
+            refuse(Farewell.FAREWELL_TOO_MANY, excess.get(), nowMs);
+        }
+        return stage != Stage.CLOSED;
+    }
+
+    /** Ends the session, and tells the client why. */
+    public void refuse(Farewell reason, String detail, long nowMs) {
+        refuse(Goodbye.newBuilder().setReason(reason).setDetail(detail).build(), nowMs);
+    }
+
+    private void refuse(Goodbye goodbye, long nowMs) {
+        if (stage != Stage.CLOSED) {
+            close(RESUMABLE.contains(goodbye.getReason()) ? Parting.LOST : Parting.LOGOUT, nowMs);
+            loop.counters().count(goodbye.getReason());
+            frameSender.send(
+                    ServerFrame.newBuilder().setGoodbye(goodbye).build().toByteArray(), nowMs);
+            socket.close(goodbye.getReason());
+        }
+    }
+
+    private void refuseIf(Optional<Goodbye> goodbye, long nowMs) {
+        if (goodbye.isPresent()) {
+            refuse(goodbye.get(), nowMs);
+        }
+    }
+
+    private boolean isPutOff(Optional<AdmissionControl.Closure> closure, long nowMs) {
+        closure.ifPresent(cause -> {
+            loop.counters().count(cause);
+            refuse(cause.goodbye(loop.random()), nowMs);
+        });
+        return closure.isPresent();
+    }
+
+    void shutDown(long nowMs) {
+        refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs);
+    }
+
+    /** The socket has closed. */
+    public void closed(long nowMs) {
+        close(Parting.LOST, nowMs);
+    }
+
+    private void close(Parting parting, long nowMs) {
+        if (stage == Stage.CLOSED) {
+            return;
+        }
+        stage = Stage.CLOSED;
+        entry.askBy(nowMs);
+        if (inWorld != null) {
+            loop.admissionControl().leave();
+            inWorld.leave(parting, nowMs);
+        }
+    }
+
+    void receive(ToConnection message, long nowMs) {
+        if (inWorld == null) {
+            return;
+        }
+        if (message instanceof ToConnection.Dismissed dismissed) {
+            inWorld.player().dismiss();
+            refuse(
+                    dismissed.reason(),
+                    dismissed.detail().isEmpty() ? explain(dismissed.reason()) : dismissed.detail(),
+                    nowMs);
+        } else if (stage == Stage.ENTERED && message instanceof ToConnection.RunLoginRule) {
+            beginReadmission();
+        } else if (stage == Stage.ENTERED) {
+            refuseIf(inWorld.receive(message, nowMs), nowMs);
+        }
+    }
+
+    private void beginReadmission() {
+        if (!readmitting && outcome instanceof Authenticator.Admitted admitted) {
+            readmitting = true;
+            loop.authenticator().readmit(admitted, given -> readmission = given);
+        }
+    }
+
+    private void endReadmission(PlayerLink player, long nowMs) {
+        Authenticator.Outcome given = readmission;
+        if (given instanceof Authenticator.Refused refused) {
+            readmission = null;
+            refuse(refused.reason(), refused.detail(), nowMs);
+        } else if (given instanceof Authenticator.Admitted admitted && stage == Stage.ENTERED) {
+            readmission = null;
+            player.readmit(admitted.grant().greeting(), nowMs);
+        }
+    }
+
+    /** Does what is due, and returns when it wants its next turn. */
+    long tick(long nowMs) {
+        tellNodesIfChanged(nowMs);
+        if (inWorld == null) {
+            welcomeIfAdmitted(nowMs);
+            if (nowMs - openedMs > Limits.LOGIN_MS) {
+                refuse(Farewell.FAREWELL_TIMED_OUT, "no login within " + Limits.LOGIN_MS / 1000 + " s", nowMs);
+            }
+        } else {
+            endReadmission(inWorld.player(), nowMs);
+            inWorld.player().tick(nowMs);
+            refuseIf(inWorld.checkDeadlines(nowMs), nowMs);
+            if (inWorld.isInWorld()) {
+                return Math.min(inWorld.serve(nowMs), nowMs + CHORES_EVERY_MS);
+            }
+        }
+        if (stage != Stage.AWAITING_HELLO && stage != Stage.CLOSED) {
+            frameSender.ping(nowMs);
+        }
+        // The porter answers on another thread, and cannot ask for a turn.
+        return stage == Stage.MEASURING && clockSync.isMeasured() ? nowMs : nowMs + CHORES_EVERY_MS;
+    }
+
+    DeadlineQueue<Connection>.Entry entry() {
+        return entry;
+    }
+
+    /**
+     * Asks the client to move to another node, and returns true, once it has a ticket. One that is welcomed may have
+     * let go of its last connection, so it enters first. Any other is turned away.
+     */
+    boolean relocate(Supplier<byte[]> request, long nowMs) {
+        if (stage == Stage.AWAITING_HELLO || stage == Stage.MEASURING) {
+            shutDown(nowMs);
+        }
+        if (!isInWorld() || relocated) {
+            return false;
+        }
+        relocated = true;
+        loop.counters().count(Counters.Event.RELOCATIONS);
+        frameSender.send(request.get(), nowMs);
+        return true;
+    }
+
+    /** Whether it has been welcomed, and is still open. */
+    boolean isWelcome() {
+        return stage == Stage.AWAITING_ENTER || stage == Stage.ENTERED;
+    }
+
+    void recheck(long nowMs) {
+        if (inWorld != null) {
+            inWorld.player().recheck(nowMs);
+        }
+    }
+
+    /** Whether the socket is closed and the player knows it. */
+    boolean isOver(long nowMs) {
+        return stage == Stage.CLOSED && (inWorld == null || inWorld.player().isOver(nowMs));
+    }
+
+    /** Whom it has been let in as, once that is known. */
+    public Optional<LoginGrant> grant() {
+        return outcome instanceof Authenticator.Admitted admitted ? Optional.of(admitted.grant()) : Optional.empty();
+    }
+
+    /** Returns false unless the client is in the world. */
+    boolean announce(ClientMessage clientMessage) {
+        if (isInWorld()) {
+            sendQueue.addFromChannel(clientMessage);
+        }
+        return isInWorld();
+    }
+
+    /** Only for one that is logged in. */
+    ConnectionAdmin.Report report(long nowMs) {
+        return new ConnectionAdmin.Report(
+                PendingLogin.write(socket.remoteAddress()),
+                openedMs,
+                clockSync.roundTripMs(),
+                clockSync.timeModifiedMs(nowMs),
+                Objects.requireNonNull(inWorld).trace().read(loop.rules().game().registry(), nowMs));
+    }
+
+    long number() {
+        return number;
+    }
+
+    private boolean isInWorld() {
+        return inWorld != null && inWorld.isInWorld();
+    }
+
+    private void hello(Wire.Hello hello, long nowMs) {
+        if (hello.getVersion() != WelcomeCodec.PROTOCOL_VERSION) {
+            refuse(
+                    Farewell.FAREWELL_WRONG_VERSION,
+                    "this server speaks version " + WelcomeCodec.PROTOCOL_VERSION + " of the protocol, not "
+                            + Integer.toUnsignedString(hello.getVersion()),
+                    nowMs);
+        } else if (loop.isRelocating()) {
+            shutDown(nowMs);
+        } else if (!isPutOff(loop.admissionControl().knock(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
+            stage = Stage.MEASURING;
+            loop.authenticator().admit(hello, socket.remoteAddress(), loop.random(), nowMs, given -> outcome = given);
+            welcomeIfAdmitted(nowMs);
+            if (stage == Stage.MEASURING) {
+                frameSender.ping(nowMs);
+            }
+        }
+    }
+
+    /** The clock is measured while the porter decides. */
+    private void welcomeIfAdmitted(long nowMs) {
+        if (stage == Stage.MEASURING && outcome instanceof Authenticator.Refused refused) {
+            refuse(refused.reason(), refused.detail(), nowMs);
+        } else if (stage == Stage.MEASURING
+                && outcome instanceof Authenticator.Admitted admitted
+                && clockSync.isMeasured()
+                && !isPutOff(loop.admissionControl().recognise(admitted.grant().character(), nowMs), nowMs)) {
+            stage = Stage.AWAITING_ENTER;
+            welcomedMs = nowMs;
+            frameSender.send(loop.welcome(), nowMs);
+            tellNodesIfChanged(nowMs);
+        }
+    }
+
+    private void tellNodesIfChanged(long nowMs) {
+        if (toldNodesVersion != loop.nodes().version() && isWelcome()) {
+            toldNodesVersion = loop.nodes().version();
+            frameSender.send(loop.nodes().encodeFor(number), nowMs);
+        }
+    }
+
+    private void pong(Wire.Pong pong, long nowMs) {
+        long waitedMs = clockSync.unansweredMs(nowMs);
+        if (!clockSync.answer(pong, nowMs)) {
+            refuse(Farewell.FAREWELL_MALFORMED, "a Pong that answers no Ping", nowMs);
+        } else if (stage == Stage.MEASURING && clockSync.isMeasured()) {
+            welcomeIfAdmitted(nowMs);
+            entry.askBy(nowMs);
+        } else if (stage == Stage.MEASURING) {
+            frameSender.ping(nowMs);
+        } else if (inWorld != null) {
+            loop.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
+            challenges.check(pong);
+            inWorld.player().confirm(frameSender.noticeBeforePing());
+            inWorld.player().restate(clockSync.timeModifiedMs(nowMs), challenges.failures(), nowMs);
+        }
+    }
+
+    private void enter(Wire.Enter enter, long nowMs) {
+        if (stage != Stage.AWAITING_ENTER || !(outcome instanceof Authenticator.Admitted admitted)) {
+            refuse(Farewell.FAREWELL_MALFORMED, "an Enter comes once, after the Welcome", nowMs);
+            return;
+        }
+        if (isPutOff(loop.admissionControl().enter(admitted.grant().isResume()), nowMs)) {
+            return;
+        }
+        stage = Stage.ENTERED;
+        PlayerLink player = new PlayerLink(
+                admitted.grant().entering(welcomedMs, enter.getLastNotice(), loop.random()),
+                loop.session(number, welcomedMs),
+                validator.spawnOf(enter),
+                peerAt(enter.getPeerPort(), nowMs),
+                loop.bus(),
+                loop.counters(),
+                nowMs);
+        inWorld = new InWorldSession(
+                loop, player, admitted.pendingLogin(), clockSync, sendQueue, validator, frameSender, entry);
+        if (admitted.grant().isResume()) {
+            sendQueue.skipChannelsBefore(nowMs);
+        }
+    }
+
+    /** The address is the socket's own, so that no client can point its peers at someone else. */
+    private ConnectionInfo.@Nullable Peer peerAt(int port, long nowMs) {
+        if (!loop.rules().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
+            return null;
+        }
+        byte[] secret = new byte[Hmacs.KEY_BYTES];
+        loop.random().nextBytes(secret);
+        return new ConnectionInfo.Peer(socket.remoteAddress(), port, clockSync.timeModifiedMs(nowMs), secret);
+    }
+
+    private void heard(Wire.Delivery delivery, long nowMs) {
+        if (validator.hear(delivery)) {
+            loop.counters().count(Counters.Event.DIRECT_DELIVERIES);
+        } else {
+            refuse(Farewell.FAREWELL_MALFORMED, "a report of a message that no peer may send", nowMs);
+        }
+    }
+
+    private void commands(List<Wire.Command> sent, long nowMs) {
+        if (inWorld == null || !inWorld.isInWorld()) {
+            refuse(Farewell.FAREWELL_MALFORMED, "a Command before Entered", nowMs);
+        } else {
+            refuseIf(inWorld.submit(sent, nowMs), nowMs);
+        }
+    }
+
+    private static String explain(Farewell dismissal) {
+        return switch (dismissal) {
+            case FAREWELL_REPLACED -> "this account has logged in again";
+            case FAREWELL_EXPIRED -> "that login is over";
+            case FAREWELL_LOGIN_REFUSED -> "this version of the game cannot load the character's save";
+            case FAREWELL_KICKED, FAREWELL_BANNED -> "an operator has ended this login";
+            default -> "the world lost touch with this connection";
+        };
+    }
+}

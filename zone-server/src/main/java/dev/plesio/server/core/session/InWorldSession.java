@@ -1,0 +1,185 @@
+package dev.plesio.server.core.session;
+
+import dev.plesio.game.Parting;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.protocol.v1.Wire.Goodbye;
+import dev.plesio.server.core.interest.View;
+import dev.plesio.server.core.messages.Command;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.session.inbound.CommandValidator;
+import dev.plesio.server.core.session.inbound.PlayerLink;
+import dev.plesio.server.core.session.inbound.RewindLimit;
+import dev.plesio.server.core.session.login.PendingLogin;
+import dev.plesio.server.core.session.outbound.FrameSender;
+import dev.plesio.server.core.session.outbound.SendQueue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection from its Enter on. Commands go to the {@link PlayerLink}, and what comes back goes to the view and the
+ * mailbag. Where the connection has to end, a method returns the goodbye.
+ */
+final class InWorldSession {
+    /** A move stamped this far ahead of its arrival means that the client's clock has jumped or is running fast. */
+    private static final long SUSPECT_LEAD_MS = 50;
+
+    private final GatewayLoop loop;
+    private final PlayerLink player;
+    private final PendingLogin pendingLogin;
+    private final ClockSync clockSync;
+    private final SendQueue sendQueue;
+    private final CommandValidator validator;
+    private final FrameSender frameSender;
+    private final DeadlineQueue<Connection>.Entry entry;
+    private final CommandTrace trace = new CommandTrace();
+
+    private @Nullable View view;
+    private @Nullable RewindLimit rewindLimit;
+
+    InWorldSession(
+            GatewayLoop loop,
+            PlayerLink player,
+            PendingLogin pendingLogin,
+            ClockSync clockSync,
+            SendQueue sendQueue,
+            CommandValidator validator,
+            FrameSender frameSender,
+            DeadlineQueue<Connection>.Entry entry) {
+        this.loop = loop;
+        this.player = player;
+        this.pendingLogin = pendingLogin;
+        this.clockSync = clockSync;
+        this.sendQueue = sendQueue;
+        this.validator = validator;
+        this.frameSender = frameSender;
+        this.entry = entry;
+    }
+
+    PlayerLink player() {
+        return player;
+    }
+
+    CommandTrace trace() {
+        return trace;
+    }
+
+    /** Whether the client has been sent its avatar and its ticket, and has not left. */
+    boolean isInWorld() {
+        return view != null;
+    }
+
+    /** Passes on all of a frame's commands, or none. Only for a client that is in the world. */
+    Optional<Goodbye> submit(List<Wire.Command> sent, long nowMs) {
+        RewindLimit limit = Objects.requireNonNull(rewindLimit);
+        List<Command> commands = new ArrayList<>(sent.size());
+        for (Wire.Command command : sent) {
+            long expected = player.nextCommand() + commands.size();
+            Command.Intent intent = validator.read(command, player.streamId(), nowMs);
+            if (command.getNumber() != expected || intent == null) {
+                return goodbye(
+                        Farewell.FAREWELL_MALFORMED, "expected command " + expected + ": a move, a walk or a message");
+            }
+            commands.add(new Command(expected, limit.earliestMs(nowMs), nowMs, intent));
+            if (intent instanceof Command.Move move) {
+                limit.moved(move.motion().timeMs(), nowMs);
+                if (move.motion().timeMs() > nowMs + SUSPECT_LEAD_MS) {
+                    clockSync.hurry(nowMs);
+                }
+            }
+            trace.sent(command, nowMs);
+        }
+        if (player.lacksRoomFor(commands)) {
+            return goodbye(
+                    Farewell.FAREWELL_TOO_MANY,
+                    "over " + Limits.UNSETTLED_COMMANDS + " commands, or " + Limits.UNSETTLED_BYTES
+                            + " bytes of them, await a verdict");
+        }
+        player.submit(commands, nowMs);
+        return Optional.empty();
+    }
+
+    /** Takes letters or a status from the Player. */
+    Optional<Goodbye> receive(ToConnection message, long nowMs) {
+        if (message instanceof ToConnection.Messages messages) {
+            player.take(messages.clientMessages(), sendQueue::addResumable, nowMs);
+            trace.told(messages.clientMessages());
+        } else if (message instanceof ToConnection.Status status) {
+            if (player.isContradictedBy(status.entity())) {
+                return goodbye(Farewell.FAREWELL_UNAVAILABLE, "the avatar was lost with a node");
+            }
+            if (player.hear(status.entity(), nowMs)) {
+                follow(status, nowMs);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Sends a client that is in the world a frame, if one is due. Returns when to call this again at the latest. */
+    long serve(long nowMs) {
+        if (clockSync.isStalled(nowMs)) {
+            player.fallSilent(clockSync.lastContactMs(), nowMs);
+        }
+        return frameSender.play(Objects.requireNonNull(player.entity()), Objects.requireNonNull(view), nowMs);
+    }
+
+    /** Gives up on a client, or a world, that has fallen too far behind. */
+    Optional<Goodbye> checkDeadlines(long nowMs) {
+        int idleTimeoutMs = loop.rules().idleTimeoutMs();
+        if (clockSync.unansweredMs(nowMs) > idleTimeoutMs) {
+            return goodbye(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms");
+        }
+        if (sendQueue.isOverfull()) {
+            return goodbye(
+                    Farewell.FAREWELL_TOO_SLOW, "over " + Limits.UNSENT_BYTES + " bytes of messages are waiting");
+        }
+        return player.silenceMs(nowMs) > Limits.WORLD_SILENCE_MS
+                ? goodbye(Farewell.FAREWELL_UNAVAILABLE, "the world does not answer")
+                : Optional.empty();
+    }
+
+    void leave(Parting parting, long nowMs) {
+        sendQueue.subscribe(List.of(), nowMs);
+        if (view != null) {
+            view.close(nowMs);
+            view = null;
+            if (parting == Parting.LOST) {
+                player.fallSilent(clockSync.lastContactMs(), nowMs);
+            }
+        }
+        player.logOut(parting, nowMs);
+    }
+
+    private void follow(ToConnection.Status status, long nowMs) {
+        // It may hold a correction or a footing, which do not wait.
+        entry.askBy(nowMs);
+        sendQueue.subscribe(loop.withEveryone(status.entity().gameplay().lists().channels()), nowMs);
+        trace.settle(status.entity());
+        WorldKey world = status.entity().zone().world();
+        if (view == null) {
+            long resendsUntilMs = status.attachResult().resumed()
+                    ? nowMs + loop.rules().info().rules().maxAgeMs()
+                    : 0;
+            rewindLimit = new RewindLimit(clockSync, loop.rules().maxRewindMs(), resendsUntilMs);
+            view = new View(status, loop.replica(world), loop.counters(), loop.whenPending(entry), nowMs);
+            frameSender.entered(
+                    status.entity(),
+                    status.attachResult(),
+                    loop.authenticator().ticketFor(player.receive(status.attachResult(), nowMs), pendingLogin),
+                    nowMs);
+        } else if (!world.equals(view.world())) {
+            view = view.moveTo(status, loop.replica(world), nowMs);
+        } else {
+            view.follow(status, nowMs);
+        }
+    }
+
+    private static Optional<Goodbye> goodbye(Farewell reason, String detail) {
+        return Optional.of(
+                Goodbye.newBuilder().setReason(reason).setDetail(detail).build());
+    }
+}

@@ -1,0 +1,127 @@
+package dev.plesio.server.core.session.login;
+
+import com.google.protobuf.ByteString;
+import dev.plesio.game.Rules;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.core.persistence.store.Store;
+import dev.plesio.server.core.player.LoginGrant;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.runtime.RuleSandbox;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.session.Limits;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+
+/**
+ * Decides who a new connection is: by its name or token, the game's login rule, and the store; or by its ticket. None
+ * of that holds up the caller. One serves a whole node, and any thread may call it.
+ *
+ * <p>A resume skips the login rule only while nothing that the rule has decided can have changed or been lost: under
+ * the same rules, and for an avatar that is still in the world.
+ */
+public final class Authenticator {
+    /** What has come of a hello. */
+    public sealed interface Outcome {}
+
+    public record Admitted(LoginGrant grant, PendingLogin pendingLogin) implements Outcome {}
+
+    public record Refused(Farewell reason, String detail) implements Outcome {}
+
+    private final GameDefinition game;
+    private final Credentials credentials;
+    private final Store store;
+    private final Predicate<Runnable> workers;
+    private final RuleSandbox sandbox;
+    private final ResumeTickets tickets;
+
+    /** For nodes that cannot differ in the game's code or settings. */
+    public Authenticator(
+            WorldConfig rules, Credentials credentials, Store store, Predicate<Runnable> workers, Counters counters) {
+        this(rules, "", credentials, store, workers, counters);
+    }
+
+    /**
+     * The workers run what may block, and say false if too much is waiting.
+     *
+     * @param rulesFingerprint of the game's code and settings
+     */
+    public Authenticator(
+            WorldConfig rules,
+            String rulesFingerprint,
+            Credentials credentials,
+            Store store,
+            Predicate<Runnable> workers,
+            Counters counters) {
+        this.game = rules.game();
+        this.credentials = credentials;
+        this.store = store;
+        this.workers = workers;
+        this.sandbox = new RuleSandbox(game.log(), counters::count, rules.tickMs());
+        this.tickets = new ResumeTickets(store.secret(), game.manifest().version() + " " + rulesFingerprint);
+    }
+
+    /** Gives the outcome once, on any thread. {@code random} is used only during the call. */
+    public void admit(Wire.Hello hello, byte[] address, RandomGenerator random, long nowMs, Consumer<Outcome> then) {
+        LoginSteps steps = steps(then);
+        long newId = random.nextLong(1, 1L << 62);
+        if (hello.getClientVersion().length() > Limits.NAME_CHARACTERS
+                || hello.getPayload().size() > Limits.LOGIN_PAYLOAD_BYTES) {
+            steps.refuse("a client's version has at most " + Limits.NAME_CHARACTERS + " characters, and its payload "
+                    + Limits.LOGIN_PAYLOAD_BYTES + " bytes");
+        } else if (hello.hasResume()) {
+            resume(tickets.read(hello, PendingLogin.write(address)), steps);
+        } else {
+            new NewLogin(hello, PendingLogin.write(address), newId, nowMs, steps).begin(credentials);
+        }
+    }
+
+    /** Runs the login rule for a resume that has skipped it. Gives the outcome as {@link #admit} does. */
+    public void readmit(Admitted resumed, Consumer<Outcome> then) {
+        readmit(game.loginRule().orElseThrow(), resumed.grant, resumed.pendingLogin, steps(then));
+    }
+
+    public ByteString ticketFor(LoginGrant grant, PendingLogin pendingLogin) {
+        return tickets.issue(grant, pendingLogin);
+    }
+
+    private LoginSteps steps(Consumer<Outcome> then) {
+        return new LoginSteps(game, store, workers, sandbox, then);
+    }
+
+    private void resume(ResumeTickets.Reading reading, LoginSteps steps) {
+        if (reading == ResumeTickets.Invalid.OTHER_FORMAT) {
+            steps.expire("that ticket is from another release of the server");
+        } else if (!(reading instanceof ResumeTickets.Valid ticket)) {
+            steps.refuse("this cluster has not issued that ticket");
+        } else if (ticket.pendingLogin().isGuest() && !credentials.admitsGuests()) {
+            steps.refuseGuest();
+        } else if (game.loginRule().isEmpty()) {
+            steps.admit(ticket.grant(), ticket.pendingLogin());
+        } else if (ticket.sameTerms()) {
+            steps.admit(ticket.grant().skippingLoginRule(), ticket.pendingLogin());
+        } else {
+            readmit(game.loginRule().get(), ticket.grant(), ticket.pendingLogin(), steps);
+        }
+    }
+
+    /** A login cannot change its character, and what the rule gives to another is not for this one. */
+    private void readmit(Rules.LoginRule rule, LoginGrant grant, PendingLogin pendingLogin, LoginSteps steps) {
+        steps.withCharacters(pendingLogin, known -> {
+            if (!known.characters().contains(grant.name())) {
+                steps.expire("that character has been deleted");
+                return;
+            }
+            steps.consult(rule, known, (name, greeting) -> {
+                if (Names.find(name, known.characters()).equals(Optional.of(grant.name()))) {
+                    steps.admit(grant.afterLoginRule(greeting), pendingLogin);
+                } else {
+                    steps.expire("the game's login rule now chooses another character");
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,116 @@
+package dev.plesio.server.core.session.login;
+
+import dev.plesio.game.Admission;
+import dev.plesio.game.Rules;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.Store;
+import dev.plesio.server.core.player.LoginGrant;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.runtime.RuleSandbox;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that a login and a resume share, for one hello. A step that fails gives the outcome, and nothing follows it. */
+final class LoginSteps {
+    private static final int MAX_REASON_CHARACTERS = 256;
+
+    /** Takes the character that the login rule has chosen. */
+    interface Choice {
+        void accept(String name, @Nullable EncodedMessage greeting);
+    }
+
+    private final GameDefinition game;
+    private final Store store;
+    private final Predicate<Runnable> workers;
+    private final RuleSandbox sandbox;
+    private final Consumer<Authenticator.Outcome> then;
+
+    LoginSteps(
+            GameDefinition game,
+            Store store,
+            Predicate<Runnable> workers,
+            RuleSandbox sandbox,
+            Consumer<Authenticator.Outcome> then) {
+        this.game = game;
+        this.store = store;
+        this.workers = workers;
+        this.sandbox = sandbox;
+        this.then = then;
+    }
+
+    Optional<Rules.LoginRule> rule() {
+        return game.loginRule();
+    }
+
+    void withCharacters(PendingLogin pendingLogin, Consumer<PendingLogin> next) {
+        ask(
+                new Request.ListCharacters(pendingLogin.key()),
+                Result.Characters.class,
+                known -> next.accept(pendingLogin.with(known.names())));
+    }
+
+    void consult(Rules.LoginRule rule, PendingLogin pendingLogin, Choice chosen) {
+        work(() -> {
+            Runnable next = sandbox.runRequest(
+                    "onLogin", "the account " + pendingLogin.key(), () -> nextStep(rule.admit(pendingLogin), chosen));
+            if (next == null) {
+                refuse("the game's login rule has failed");
+            } else {
+                next.run();
+            }
+        });
+    }
+
+    private Runnable nextStep(Admission admission, Choice chosen) {
+        if (admission.refusal().isPresent()) {
+            String reason = admission.refusal().get();
+            return () -> refuse(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS)));
+        }
+        String name = admission.character().orElseThrow();
+        EncodedMessage greeting = admission.message().map(game::forRule).orElse(null);
+        return () -> chosen.accept(name, greeting);
+    }
+
+    <R extends Result> void ask(Request request, Class<R> expected, Consumer<R> next) {
+        store.submit(request, result -> {
+            if (expected.isInstance(result)) {
+                next.accept(expected.cast(result));
+            } else if (result instanceof Result.Banned ban) {
+                then.accept(new Authenticator.Refused(Farewell.FAREWELL_BANNED, ban.reason()));
+            } else {
+                putOff("the store does not answer");
+            }
+        });
+    }
+
+    void work(Runnable task) {
+        if (!workers.test(task)) {
+            putOff("too many logins are waiting");
+        }
+    }
+
+    void admit(LoginGrant grant, PendingLogin pendingLogin) {
+        then.accept(new Authenticator.Admitted(grant, pendingLogin));
+    }
+
+    void refuse(String detail) {
+        then.accept(new Authenticator.Refused(Farewell.FAREWELL_LOGIN_REFUSED, detail));
+    }
+
+    void refuseGuest() {
+        refuse("this server takes no guests: log in with a token");
+    }
+
+    void expire(String detail) {
+        then.accept(new Authenticator.Refused(Farewell.FAREWELL_EXPIRED, detail));
+    }
+
+    void putOff(String detail) {
+        then.accept(new Authenticator.Refused(Farewell.FAREWELL_UNAVAILABLE, detail));
+    }
+}

@@ -1,0 +1,131 @@
+package dev.plesio.server.core.session.login;
+
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.player.LoginGrant;
+import dev.plesio.server.core.session.Limits;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a hello with a name or a token to its account, and then to its character. What is stored keeps its name, however
+ * that is spelt. Only a new name has to be without {@linkplain Names#flaw flaws}.
+ */
+final class NewLogin {
+    private final Wire.Hello hello;
+    private final String address;
+    private final long newId;
+    private final long timeMs;
+    private final LoginSteps steps;
+
+    NewLogin(Wire.Hello hello, String address, long newId, long timeMs, LoginSteps steps) {
+        this.hello = hello;
+        this.address = address;
+        this.newId = newId;
+        this.timeMs = timeMs;
+        this.steps = steps;
+    }
+
+    void begin(Credentials credentials) {
+        if (hello.getTokenBytes().size() > Limits.TOKEN_BYTES) {
+            steps.refuse("a token has at most " + Limits.TOKEN_BYTES + " bytes");
+        } else if (hello.hasToken()) {
+            steps.work(() -> checkToken(credentials.check(hello.getToken())));
+        } else if (!credentials.admitsGuests()) {
+            steps.refuseGuest();
+        } else if (!Names.spellsName(hello.getGuestName(), Limits.NAME_CHARACTERS)) {
+            steps.refuse("a guest's name has " + Names.rule(Limits.NAME_CHARACTERS));
+        } else {
+            findGuest(pendingLogin(Names.normal(hello.getGuestName()), true, Map.of()));
+        }
+    }
+
+    private void checkToken(Credentials.Finding finding) {
+        if (finding instanceof Credentials.Invalid invalid) {
+            steps.refuse(invalid.cause());
+        } else if (finding instanceof Credentials.Unverifiable unverifiable) {
+            steps.putOff(unverifiable.cause());
+        } else if (finding instanceof Credentials.Valid valid
+                && Names.isName(valid.subject(), Limits.SUBJECT_CHARACTERS)) {
+            findSubject(pendingLogin(valid.subject(), false, valid.claims()));
+        } else {
+            steps.refuse("a token's subject has " + Names.rule(Limits.SUBJECT_CHARACTERS));
+        }
+    }
+
+    private void findGuest(PendingLogin normalised) {
+        Optional<String> flaw = Names.flaw(normalised.account(), Limits.NAME_CHARACTERS);
+        if (flaw.isEmpty() && Names.hasOneSpelling(normalised.account())) {
+            choose(normalised);
+            return;
+        }
+        String asGiven = pendingLogin(hello.getGuestName(), true, Map.of()).key();
+        steps.ask(new Request.FindAccount(asGiven), Result.Account.class, stored -> {
+            if (stored.name() != null) {
+                choose(normalised.withKey(stored.name()));
+            } else if (flaw.isEmpty()) {
+                choose(normalised);
+            } else {
+                steps.refuse("a guest's name " + flaw.get());
+            }
+        });
+    }
+
+    /** A subject is never normalised. If its issuer gave two spellings to two people, one would get the other's account. */
+    private void findSubject(PendingLogin pendingLogin) {
+        Optional<String> flaw = Names.flaw(pendingLogin.account(), Limits.SUBJECT_CHARACTERS);
+        if (flaw.isEmpty()) {
+            choose(pendingLogin);
+            return;
+        }
+        steps.ask(new Request.FindAccount(pendingLogin.key()), Result.Account.class, stored -> {
+            if (pendingLogin.key().equals(stored.name())) {
+                choose(pendingLogin);
+            } else {
+                steps.refuse("a token's subject " + flaw.get());
+            }
+        });
+    }
+
+    private PendingLogin pendingLogin(String account, boolean isGuest, Map<String, Object> claims) {
+        return new PendingLogin(
+                account, isGuest, claims, hello.getClientVersion(), hello.getPayload(), address, List.of(), false);
+    }
+
+    private void choose(PendingLogin pendingLogin) {
+        steps.rule()
+                .ifPresentOrElse(
+                        rule -> steps.withCharacters(
+                                pendingLogin,
+                                known -> steps.consult(
+                                        rule, known, (name, greeting) -> findCharacter(known, name, greeting))),
+                        () -> identify(pendingLogin, pendingLogin.account(), null));
+    }
+
+    /** The name is often a player's own choice, so a bad one is no fault of the rule's. */
+    private void findCharacter(PendingLogin pendingLogin, String name, @Nullable EncodedMessage greeting) {
+        Optional<String> known =
+                Names.find(name, pendingLogin.characters()).or(() -> Names.find(name, List.of(pendingLogin.account())));
+        if (known.isPresent()) {
+            identify(pendingLogin, known.get(), greeting);
+            return;
+        }
+        String normal = Names.spellsName(name, Limits.NAME_CHARACTERS) ? Names.normal(name) : name;
+        Names.flaw(normal, Limits.NAME_CHARACTERS)
+                .ifPresentOrElse(
+                        flaw -> steps.refuse("a character's name " + flaw),
+                        () -> identify(pendingLogin, normal, greeting));
+    }
+
+    private void identify(PendingLogin pendingLogin, String name, @Nullable EncodedMessage greeting) {
+        long id = pendingLogin.isGuest() && name.equals(pendingLogin.account()) ? Guests.idOf(name) : newId;
+        steps.ask(
+                new Request.Identify(pendingLogin.key(), name, id, timeMs),
+                Result.Identified.class,
+                known -> steps.admit(new LoginGrant(known.character(), name, 0, 0, 0, greeting, false), pendingLogin));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.plesio.server.core.session.login;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import dev.plesio.game.LoginRequest;
+import dev.plesio.protocol.message.Prototypes;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Someone whose name or token is valid, as the game's login rule sees them. */
+public record PendingLogin(
+        String account,
+        boolean isGuest,
+        Map<String, Object> claims,
+        String clientVersion,
+        ByteString payloadBytes,
+        String address,
+        List<String> characters,
+        boolean isResume)
+        implements LoginRequest {
+    /** An address of four or sixteen bytes, as text. */
+    public static String write(byte[] address) {
+        ByteBuffer bytes = ByteBuffer.wrap(address);
+        return address.length == 4
+                ? IntStream.range(0, 4)
+                        .mapToObj(i -> Integer.toString(address[i] & 0xff))
+                        .collect(Collectors.joining("."))
+                : IntStream.range(0, address.length / 2)
+                        .mapToObj(i -> Integer.toHexString(bytes.getChar(2 * i)))
+                        .collect(Collectors.joining(":"));
+    }
+
+    @Override
+    public <M extends Message> Optional<M> payload(Class<M> type) {
+        return payloadBytes.isEmpty() ? Optional.empty() : Prototypes.parse(type, payloadBytes);
+    }
+
+    /** The account's name in the store. No guest can name a token's account. */
+    String key() {
+        return prefix() + account;
+    }
+
+    /** With its account spelt as in another {@link #key}. */
+    PendingLogin withKey(String key) {
+        String spelling = key.substring(prefix().length());
+        return new PendingLogin(spelling, isGuest, claims, clientVersion, payloadBytes, address, characters, isResume);
+    }
+
+    PendingLogin with(List<String> names) {
+        return new PendingLogin(account, isGuest, claims, clientVersion, payloadBytes, address, names, isResume);
+    }
+
+    /** Without the claims, since a game may log this. */
+    @Override
+    public String toString() {
+        return key() + " from " + address;
+    }
+
+    private String prefix() {
+        return isGuest ? "guest:" : "token:";
+    }
+}

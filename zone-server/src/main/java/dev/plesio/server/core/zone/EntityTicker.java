@@ -1,0 +1,206 @@
+package dev.plesio.server.core.zone;
+
+import dev.plesio.game.Entity;
+import dev.plesio.game.Place;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.entity.TriggerState;
+import dev.plesio.server.core.rules.definition.KindRules;
+import dev.plesio.server.core.rules.runtime.RuleRunner;
+import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
+import dev.plesio.server.core.runtime.WorldConfig;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What happens to a resident without any message: it walks on, meets others, enters places, and its timers fire. */
+final class EntityTicker {
+    /** An entity is in its zone or just beyond, and has come from no further than this since the last tick. */
+    private static final double STRIDE_M = 64;
+
+    private final WorldConfig rules;
+    private final ZoneEnvironment environment;
+    private final CommandProcessor processor;
+    private final RuleRunner ruleRunner;
+    private final OwnedEntities entities;
+    private final Map<KindRules, List<TriggerState.Inside>> placesByKind = new HashMap<>();
+
+    EntityTicker(WorldConfig rules, ZoneEnvironment environment, CommandProcessor processor, OwnedEntities entities) {
+        this.rules = rules;
+        this.environment = environment;
+        this.processor = processor;
+        this.ruleRunner = processor.ruleRunner;
+        this.entities = entities;
+    }
+
+    void run(OwnedEntity owned, long nowMs) {
+        long revision = owned.entity.gameplay().revision();
+        boolean arrived = false;
+        if (!owned.gone && LinkSilence.dueMs(owned.entity, owned.track, nowMs) <= nowMs) {
+            entities.change(
+                    owned, LinkSilence.advance(owned.entity, owned.track, environment.world(), nowMs), nowMs, nowMs);
+        }
+        if (gaitDueMs(owned) <= nowMs) {
+            apply(owned, entity -> ruleRunner.carryOn(entity, nowMs), nowMs);
+            arrived = owned.entity.gameplay().locomotion().waypoints().isEmpty();
+        }
+        sense(owned, nowMs);
+        if (arrived && owned.entity.gameplay().locomotion().waypoints().isEmpty()) {
+            apply(owned, entity -> ruleRunner.arrive(entity, nowMs), nowMs);
+        }
+        while (owned.isReady() && owned.entity.gameplay().timers().dueMs() <= nowMs) {
+            apply(owned, entity -> ruleRunner.takeDue(entity, nowMs), nowMs);
+        }
+        recur(owned, nowMs);
+        if (!owned.gone) {
+            owned.routineMs = nextMs(owned, nowMs);
+            if (owned.entity.gameplay().revision() != revision && isSaved(owned)) {
+                entities.report(owned, nowMs);
+            }
+        }
+    }
+
+    /** Runs a rule, if the entity is ready for one. */
+    void apply(OwnedEntity owned, UnaryOperator<RuleEntity> rule, long nowMs) {
+        if (owned.isReady()) {
+            RuleEntity before = processor.bodyOf(owned.entity, owned.track);
+            RuleEntity after = rule.apply(before);
+            if (after.gameplay().revision() != before.gameplay().revision()) {
+                entities.change(owned, processor.adopt(owned.entity, after, nowMs), nowMs, nowMs);
+            }
+        }
+    }
+
+    /**
+     * Periods are counted up to the tick's own time, or one that came a little late would cost the next its turn. What was
+     * done is noted first, since the rule may send the entity to another zone.
+     */
+    private void recur(OwnedEntity owned, long nowMs) {
+        List<KindRules.Periodic> periodic = kindOf(owned).periodic();
+        long sinceMs = owned.periodsMs;
+        long tickMs = nowMs - Math.floorMod(nowMs, rules.tickMs());
+        owned.periodsMs = Math.max(sinceMs, tickMs);
+        for (int i = 0; i < periodic.size(); i++) {
+            KindRules.Periodic rule = periodic.get(i);
+            if (rule.nextAfter(sinceMs, owned.entity.id()) <= tickMs
+                    && kindOf(owned).periodic().contains(rule)) {
+                apply(owned, entity -> ruleRunner.recur(entity, rule, nowMs), nowMs);
+            }
+        }
+    }
+
+    private void sense(OwnedEntity owned, long nowMs) {
+        KindRules kind = kindOf(owned);
+        if (!owned.isReady() || (kind.touchRadiusM() == 0 && !kind.heedsPlaces() && owned.sensedAt == null)) {
+            return;
+        }
+        Vec3 from =
+                owned.sensedAt != null ? owned.sensedAt : owned.track.motion().position();
+        Vec3 to = owned.track.positionAt(nowMs);
+        owned.sensedAt = to;
+        if (owned.teleported) {
+            owned.teleported = false;
+            land(owned, kind, from);
+        }
+        if (kind.touchRadiusM() > 0) {
+            touch(owned, kind.touchRadiusM(), from, to, nowMs);
+        }
+        if (kind.heedsPlaces()) {
+            crossPlaces(owned, kind, from, to, nowMs);
+        }
+    }
+
+    /** Arriving by teleport enters no place, or two portals that lead to each other would never let go. */
+    private void land(OwnedEntity owned, KindRules kind, Vec3 position) {
+        Stream<TriggerState.Inside> around = placesByKind.computeIfAbsent(kind, this::placesNear).stream()
+                .filter(place -> placeOf(place).contains(position));
+        owned.places = Stream.concat(owned.places.stream(), around).distinct().toList();
+    }
+
+    private void touch(OwnedEntity owned, double radiusM, Vec3 from, Vec3 to, long nowMs) {
+        List<Long> before = owned.touching;
+        List<Entity> met = ruleRunner.passedBy(owned.entity.id(), from, to, radiusM, nowMs);
+        owned.touching = met.stream().map(Entity::id).toList();
+        for (Entity other : met) {
+            if (!before.contains(other.id())) {
+                apply(owned, entity -> ruleRunner.touch(entity, other, nowMs), nowMs);
+            }
+        }
+    }
+
+    /** A place that lies across the way is entered and left, however thin it is. A teleport ends the way. */
+    private void crossPlaces(OwnedEntity owned, KindRules kind, Vec3 from, Vec3 to, long nowMs) {
+        List<TriggerState.Inside> before = owned.places;
+        for (TriggerState.Inside inside : before) {
+            leaveIfOutside(owned, inside, to, nowMs);
+        }
+        for (TriggerState.Inside place : placesByKind.computeIfAbsent(kind, this::placesNear)) {
+            if (!before.contains(place) && placeOf(place).isCrossedBy(from, to)) {
+                cross(owned, place, true, nowMs);
+                leaveIfOutside(owned, place, to, nowMs);
+            }
+        }
+    }
+
+    private void leaveIfOutside(OwnedEntity owned, TriggerState.Inside inside, Vec3 position, long nowMs) {
+        if (!inside.map().equals(environment.key().world().map())
+                || !placeOf(inside).contains(position)) {
+            cross(owned, inside, false, nowMs);
+        }
+    }
+
+    private void cross(OwnedEntity owned, TriggerState.Inside place, boolean entering, long nowMs) {
+        if (owned.isReady() && !owned.teleported) {
+            Stream<TriggerState.Inside> others = owned.places.stream().filter(other -> !other.equals(place));
+            owned.places = (entering ? Stream.concat(others, Stream.of(place)) : others).toList();
+            apply(owned, entity -> ruleRunner.cross(entity, placeOf(place), entering, nowMs), nowMs);
+        }
+    }
+
+    private long nextMs(OwnedEntity owned, long nowMs) {
+        KindRules kind = kindOf(owned);
+        boolean moving = owned.sensedAt == null || owned.teleported || nowMs < owned.track.stopMs();
+        if (kind.touchRadiusM() > 0 || (kind.heedsPlaces() && moving) || !owned.isReady()) {
+            return nowMs + 1;
+        }
+        long dueMs = Math.min(gaitDueMs(owned), owned.entity.gameplay().timers().dueMs());
+        dueMs = Math.min(dueMs, LinkSilence.dueMs(owned.entity, owned.track, nowMs));
+        for (int i = 0; i < kind.periodic().size(); i++) {
+            dueMs = Math.min(dueMs, kind.periodic().get(i).nextAfter(owned.periodsMs, owned.entity.id()));
+        }
+        return dueMs;
+    }
+
+    private static long gaitDueMs(OwnedEntity owned) {
+        return owned.entity.gameplay().locomotion().dueMs(owned.track.motion(), owned.track.rules());
+    }
+
+    /** Whether its keeper must hear of each change. */
+    private boolean isSaved(OwnedEntity owned) {
+        return !owned.entity.isNpc() || rules.game().persistence().has(kindOf(owned));
+    }
+
+    private KindRules kindOf(OwnedEntity owned) {
+        return rules.game().kind(owned.entity.gameplay().encodedState().kind());
+    }
+
+    private Place placeOf(TriggerState.Inside place) {
+        return rules.maps().gameMap(place.map()).places().get(place.index());
+    }
+
+    private List<TriggerState.Inside> placesNear(KindRules kind) {
+        String map = environment.key().world().map();
+        return IntStream.range(0, rules.maps().gameMap(map).places().size())
+                .mapToObj(index -> new TriggerState.Inside(map, index))
+                .filter(inside -> kind.heeds(placeOf(inside)) && isNear(placeOf(inside)))
+                .toList();
+    }
+
+    private boolean isNear(Place place) {
+        return environment.world().grid().roomIn(environment.key(), place.centre())
+                >= -STRIDE_M - Math.max(place.widthM(), place.heightM()) / 2;
+    }
+}

@@ -1,0 +1,140 @@
+package dev.plesio.server.core.zone;
+
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.Ghost;
+import dev.plesio.server.core.entity.TriggerState;
+import dev.plesio.server.core.messages.LocalEvent;
+import dev.plesio.server.core.messages.ToReplica;
+import dev.plesio.server.core.reliable.Backoff;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An entity in the zone that owns it, and what that zone has worked out from it. */
+public final class OwnedEntity {
+    private static final long DISPATCH_RETRY_MS = 300;
+
+    /** For its Player to take its dispatches. */
+    final Backoff backoff = new Backoff(DISPATCH_RETRY_MS);
+
+    public EntityState entity;
+    public Track track;
+    ToReplica.Entry entry;
+
+    // These change on most ticks, so the avatar has them only when it leaves. They are not kept as one object, since
+    // the collector's tracking of 200,000 new ones a second took a quarter of a core.
+    long periodsMs;
+
+    @Nullable
+    Vec3 sensedAt;
+
+    boolean teleported;
+    List<TriggerState.Inside> places;
+    List<Long> touching;
+
+    long borderCheckMs;
+    long inquiryMs;
+    long routineMs;
+
+    /** Local messages up to this number have gone out with a tick. */
+    long lastBroadcast;
+
+    /** Whether it has been removed or handed over. */
+    boolean gone;
+
+    OwnedEntity(EntityState entity, WorldInfo world, long nowMs) {
+        this.entity = entity;
+        this.track = entity.track(world);
+        this.entry = entryOf(entity, world, nowMs);
+
+        this.lastBroadcast = entity.gameplay().sent().lastNumber();
+        TriggerState carried = entity.gameplay().triggers();
+        this.periodsMs = carried.periodsMs() == 0 ? nowMs : carried.periodsMs();
+        this.teleported = entity.isTeleported() && (carried.position() == null || carried.teleported());
+        this.sensedAt = teleported ? entity.motion().position() : carried.position();
+        this.places = carried.places();
+        this.touching = carried.touching();
+    }
+
+    /** The avatar as it is to travel. */
+    EntityState frozen() {
+        return entity.with(entity.gameplay().with(new TriggerState(periodsMs, sensedAt, teleported, places, touching)));
+    }
+
+    /** Not once it has left, nor while its Player has yet to catch up with what earlier rules sent. */
+    boolean isReady() {
+        return !gone && !entity.gameplay().isFull();
+    }
+
+    /** Returns whether anyone else could tell the difference. */
+    boolean become(EntityState changed, WorldInfo world, long sinceMs) {
+        GameplayState was = entity.gameplay();
+        GameplayState is = changed.gameplay();
+        boolean moved = !changed.motion().equals(entity.motion())
+                || !changed.constraintHistory()
+                        .bound()
+                        .equals(entity.constraintHistory().bound());
+        boolean same = !moved
+                && Arrays.equals(was.encodedState().whole(), is.encodedState().whole())
+                && was.encodedState().kind() == is.encodedState().kind()
+                && was.shownTo().equals(is.shownTo())
+                && was.connectionInfo().equals(is.connectionInfo())
+                && lastLocalEvent(is) <= lastLocalEvent(was);
+        if (changed.verifierState().correction() != entity.verifierState().correction() && changed.isTeleported()) {
+            // A teleport passes nothing on its way.
+            sensedAt = changed.motion().position();
+            teleported = true;
+        }
+        entity = changed;
+        if (moved) {
+            track = changed.track(world);
+        }
+        if (!same) {
+            entry = entryOf(changed, world, sinceMs);
+        }
+        return !same;
+    }
+
+    private static long lastLocalEvent(GameplayState gameplay) {
+        List<LocalEvent> events = gameplay.sent().events();
+        return events.isEmpty()
+                ? 0
+                : events.get(events.size() - 1).clientMessage().number();
+    }
+
+    public Ghost ghost() {
+        GameplayState gameplay = entity.gameplay();
+        return new Ghost(
+                entity.id(),
+                entity.epoch(),
+                entity.motion(),
+                gameplay.encodedState().kind(),
+                gameplay.encodedState().whole(),
+                gameplay.shownTo());
+    }
+
+    private static ToReplica.Entry entryOf(EntityState entity, WorldInfo world, long arrivalMs) {
+        Motion motion = entity.motion();
+        GameplayState gameplay = entity.gameplay();
+        // A speed that clamps nothing need not take up bytes.
+        boolean unclamped = motion.isStraight()
+                && motion.velocity().groundLength()
+                        <= Math.min(motion.maxSpeed(), world.rules().maxSpeed());
+        return new ToReplica.Entry(
+                entity.id(),
+                entity.epoch(),
+                arrivalMs,
+                motion.timeMs(),
+                MotionRecords.encodeBody(unclamped ? motion.withMaxSpeed(0) : motion),
+                gameplay.encodedState().forAll(),
+                gameplay.connectionInfo().peer(),
+                gameplay.shownTo(),
+                gameplay.sent().events());
+    }
+}

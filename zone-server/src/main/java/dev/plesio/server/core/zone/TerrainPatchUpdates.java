@@ -1,0 +1,144 @@
+package dev.plesio.server.core.zone;
+
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.replication.DeltaPublisher;
+import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
+import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.zone.ghosts.GhostPublisher;
+import java.util.List;
+
+/** Passes each change of one zone's {@link TerrainPatches} on to its rules, its watchers, its neighbours and its residents. */
+public final class TerrainPatchUpdates {
+    /** A zone whose lasting doors take longer than this to load is a wall to its neighbours until they have. */
+    private static final long CLOSE_AFTER_MS = 1_000;
+
+    private final ZoneKey key;
+    private final TerrainPatches terrainPatches;
+    private final ZoneEnvironment environment;
+    private final DeltaPublisher deltas;
+    private final GhostPublisher ghostPublisher;
+    private final OwnedEntities entities;
+    private final EntityTicker ticker;
+    private final CommandProcessor processor;
+
+    private boolean known;
+    private boolean closed;
+    private long closeMs = StateMachine.NEVER;
+
+    TerrainPatchUpdates(
+            TerrainPatches terrainPatches,
+            ZoneEnvironment environment,
+            DeltaPublisher deltas,
+            GhostPublisher ghostPublisher,
+            OwnedEntities entities,
+            EntityTicker ticker,
+            CommandProcessor processor) {
+        this.key = environment.key();
+        this.terrainPatches = terrainPatches;
+        this.environment = environment;
+        this.deltas = deltas;
+        this.ghostPublisher = ghostPublisher;
+        this.entities = entities;
+        this.ticker = ticker;
+        this.processor = processor;
+    }
+
+    /** The zone has started, and its doors are yet to be known. */
+    void start(long nowMs) {
+        closeMs = nowMs + CLOSE_AFTER_MS;
+    }
+
+    /** Its start rules have run, and its save is loaded. */
+    void finishStart(long nowMs) {
+        if (!known) {
+            known = true;
+            closed = false;
+            closeMs = StateMachine.NEVER;
+            set(key, terrainPatches.own(), true, nowMs);
+        }
+    }
+
+    void wake(long nowMs) {
+        if (closeMs <= nowMs) {
+            closed = true;
+            closeMs = StateMachine.NEVER;
+            tellNeighbours();
+        }
+    }
+
+    long dueMs() {
+        return closeMs;
+    }
+
+    void sleep(long nowMs) {
+        known = false;
+        closed = false;
+        closeMs = StateMachine.NEVER;
+        terrainPatches.forgetOwn();
+        publish(false, nowMs);
+    }
+
+    void forgetNeighbours(long nowMs) {
+        if (terrainPatches.forgetNeighbours()) {
+            publish(false, nowMs);
+        }
+    }
+
+    /** Puts one patch on the zone's own tiles. */
+    void patch(Patch patch, long nowMs) {
+        set(key, terrainPatches.ownWith(patch), known, nowMs);
+    }
+
+    void set(ZoneKey zone, List<Patch> patches, boolean areKnown, long nowMs) {
+        boolean discovered = !terrainPatches.areKnown(zone);
+        if (terrainPatches.set(zone, patches, areKnown)) {
+            publish(discovered, nowMs);
+        }
+    }
+
+    /** Keeps an avatar that walks in, or is put back, on the doors that it has, until better is known. */
+    public void assume(EntityState entity, long nowMs) {
+        if (terrainPatches.assume(entity.constraintHistory().newest().patches())) {
+            publish(false, nowMs);
+        }
+    }
+
+    /** Takes over from the zone's last node. */
+    void unpack(List<TerrainPatches.Snapshot> snapshots, long nowMs) {
+        terrainPatches.unpack(snapshots);
+        known = terrainPatches.areKnown(key);
+        publish(false, nowMs);
+    }
+
+    /**
+     * Players are offered a new footing, and NPCs look for their way again. A door that was there all along, and has only
+     * been discovered, gives a player no time to hear of it.
+     */
+    private void publish(boolean discovered, long nowMs) {
+        tellNeighbours();
+        List<Patch> near = terrainPatches.near();
+        if (near.equals(environment.world().terrain().patches())) {
+            return;
+        }
+        environment.setPatches(near);
+        deltas.setPatches(near);
+        entities.dueBy(nowMs + 1);
+        for (OwnedEntity owned : List.copyOf(entities.all())) {
+            EntityState entity = owned.entity;
+            if (entity.isNpc()) {
+                ticker.apply(owned, ruleEntity -> processor.ruleRunner.findWayAgain(ruleEntity, nowMs), nowMs);
+            } else {
+                EntityState told =
+                        discovered ? processor.imposeFooting(entity, nowMs) : processor.offerFooting(entity, nowMs);
+                entities.change(owned, told, nowMs, nowMs);
+                entities.report(owned, nowMs);
+            }
+        }
+    }
+
+    private void tellNeighbours() {
+        ghostPublisher.setPatches(closed ? List.of(terrainPatches.closure()) : terrainPatches.own(), known || closed);
+    }
+}

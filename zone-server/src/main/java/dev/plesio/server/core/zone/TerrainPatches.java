@@ -1,0 +1,164 @@
+package dev.plesio.server.core.zone;
+
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Tile;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.ZoneRange;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The patches that rules have put on one zone's tiles, and those of its neighbours that are near enough to matter.
+ *
+ * <p>A zone's doors are <em>known</em> once it has run its start rules and loaded its save. Until then, what it was last
+ * believed to have is assumed to hold, so that a zone which restarts opens no door for a moment.
+ */
+public final class TerrainPatches {
+    static final int MAX_PATCHES = 64;
+
+    /** One zone's doors. */
+    public record Snapshot(ZoneKey zone, List<Patch> patches, boolean known, List<Patch> assumed) {}
+
+    private final ZoneKey key;
+    private final WorldInfo world;
+    private final Counters counters;
+
+    /** Every zone puts patches into the same order, so that all agree where two overlap. */
+    private final Map<ZoneKey, Snapshot> byZone =
+            new TreeMap<>(Comparator.comparingInt(ZoneKey::row).thenComparingInt(ZoneKey::column));
+
+    TerrainPatches(ZoneKey key, WorldInfo world, Counters counters) {
+        this.key = key;
+        this.world = world;
+        this.counters = counters;
+    }
+
+    List<Patch> own() {
+        return of(key).patches;
+    }
+
+    /** This zone's patches with one more, which replaces any on the same tiles. */
+    List<Patch> ownWith(Patch patch) {
+        List<Patch> others = own().stream()
+                .filter(old -> !old.opened().equals(patch.opened()))
+                .toList();
+        if (others.size() == MAX_PATCHES) {
+            counters.count(Counters.Event.PATCHES_REFUSED);
+            return others;
+        }
+        return Stream.concat(others.stream(), Stream.of(patch)).toList();
+    }
+
+    /** One patch that blocks all of this zone. */
+    Patch closure() {
+        Terrain terrain = world.terrain();
+        double sizeM = world.grid().zoneSizeM();
+        Tile low = terrain.tileOf(Vec3.of(key.column() * sizeM, key.row() * sizeM));
+        Tile high = terrain.tileOf(Vec3.of((key.column() + 1) * sizeM, (key.row() + 1) * sizeM));
+        int x = Math.max(low.x(), terrain.minX());
+        int y = Math.max(low.y(), terrain.minY());
+        return new Patch(
+                x,
+                y,
+                Math.max(1, Math.min(high.x(), terrain.minX() + terrain.width()) - x),
+                Math.max(1, Math.min(high.y(), terrain.minY() + terrain.height()) - y),
+                true);
+    }
+
+    /** Takes a zone's word on its patches, and returns whether that is a change. */
+    boolean set(ZoneKey zone, List<Patch> patches, boolean known) {
+        Snapshot old = of(zone);
+        List<Patch> assumed = known ? List.of() : old.known ? old.patches : old.assumed;
+        return put(new Snapshot(zone, patches, known, assumed));
+    }
+
+    /** Takes an avatar's word for the zones of which nothing is known or assumed. Returns whether that is a change. */
+    boolean assume(List<Patch> patches) {
+        boolean changed = false;
+        for (Patch patch : patches) {
+            ZoneKey zone = ownerOf(patch);
+            Snapshot old = of(zone);
+            if (isAdjacent(zone) && !old.known && old.assumed.isEmpty()) {
+                List<Patch> its = patches.stream()
+                        .filter(other -> ownerOf(other).equals(zone))
+                        .toList();
+                changed |= put(new Snapshot(zone, old.patches, false, its));
+            }
+        }
+        return changed;
+    }
+
+    /** For a zone that falls asleep. */
+    void forgetOwn() {
+        byZone.remove(key);
+    }
+
+    /** For a zone that no longer listens to its neighbours. Returns whether that is a change. */
+    boolean forgetNeighbours() {
+        return byZone.keySet().removeIf(zone -> !zone.equals(key));
+    }
+
+    boolean areKnown(ZoneKey zone) {
+        return of(zone).known;
+    }
+
+    /** This zone and the neighbours in view of a position, as far as their doors are not known. */
+    public List<ZoneKey> unknownAround(Vec3 position) {
+        Stream.Builder<ZoneKey> around = Stream.builder();
+        ZoneRange.around(key, world).forEach(around);
+        return around.build()
+                .filter(zone -> !areKnown(zone) && world.grid().roomIn(zone, position) >= -world.viewRadiusM())
+                .toList();
+    }
+
+    /** Those that a player in this zone could see or reach. */
+    List<Patch> near() {
+        return byZone.values().stream()
+                .flatMap(zone -> Stream.concat(zone.patches.stream(), zone.assumed.stream()))
+                .filter(this::isNear)
+                .toList();
+    }
+
+    List<Snapshot> pack() {
+        return List.copyOf(byZone.values());
+    }
+
+    void unpack(List<Snapshot> snapshots) {
+        snapshots.forEach(this::put);
+    }
+
+    private Snapshot of(ZoneKey zone) {
+        Snapshot snapshot = byZone.get(zone);
+        return snapshot != null ? snapshot : new Snapshot(zone, List.of(), false, List.of());
+    }
+
+    private boolean put(Snapshot snapshot) {
+        return !Objects.equals(byZone.put(snapshot.zone, snapshot), snapshot);
+    }
+
+    private boolean isAdjacent(ZoneKey zone) {
+        return Math.abs(zone.column() - key.column()) <= 1 && Math.abs(zone.row() - key.row()) <= 1;
+    }
+
+    private ZoneKey ownerOf(Patch patch) {
+        return world.grid().zoneAt(centreOf(patch)).in(key.world());
+    }
+
+    private Vec3 centreOf(Patch patch) {
+        return Vec3.of(patch.x() + patch.width() / 2.0, patch.y() + patch.height() / 2.0)
+                .times(world.terrain().tileSizeM());
+    }
+
+    private boolean isNear(Patch patch) {
+        double halfM = Math.max(patch.width(), patch.height()) * world.terrain().tileSizeM() / 2;
+        return world.grid().roomIn(key, centreOf(patch)) >= -(world.viewRadiusM() + world.viewMarginM() + halfM);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.plesio.server.core.zone;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.replication.DeltaPublisher;
+import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.runtime.ZoneRange;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/**
+ * Whether one zone's game is running. It starts when a player comes near, and sleeps once none has been near it or any
+ * of its NPCs for a while. An instance does both as a whole.
+ */
+public final class ZoneActivation {
+    private static final long SLEEP_AFTER_MS = 30_000;
+    private static final long CHECK_MS = 5_000;
+
+    public record Snapshot(boolean started, boolean pinned, long neededMs, long checkMs, long startedMs) {}
+
+    private final ZoneEnvironment environment;
+    private final OwnedEntities entities;
+    private final DeltaPublisher deltas;
+    private final NpcIds ids;
+    private final MessageBus bus;
+    private boolean started;
+    private boolean pinned;
+    private long neededMs;
+    private long checkMs = StateMachine.NEVER;
+
+    ZoneActivation(
+            ZoneEnvironment environment, OwnedEntities entities, DeltaPublisher deltas, NpcIds ids, MessageBus bus) {
+        this.environment = environment;
+        this.entities = entities;
+        this.deltas = deltas;
+        this.ids = ids;
+        this.bus = bus;
+    }
+
+    /** Returns whether the zone's game starts now. */
+    boolean start(long nowMs) {
+        hold(nowMs);
+        boolean starts = !started;
+        started = true;
+        if (starts) {
+            environment.setStartedMs(nowMs);
+        }
+        return starts;
+    }
+
+    /** Keeps what the zone has, without starting its game. */
+    void hold(long nowMs) {
+        neededMs = nowMs;
+        checkMs = Math.min(checkMs, nowMs + CHECK_MS);
+    }
+
+    /** When its first player comes, the rest of an instance must not wait for the next check. */
+    void noteArrival(long nowMs) {
+        if (environment.key().world().isInstance() && !entities.hasPlayers()) {
+            checkMs = Math.min(checkMs, nowMs + 1);
+        }
+    }
+
+    void setPinned(boolean newPinned, long nowMs) {
+        hold(nowMs);
+        pinned = newPinned;
+    }
+
+    /** Returns whether the zone falls asleep now. */
+    boolean wake(long nowMs) {
+        if (checkMs > nowMs) {
+            return false;
+        }
+        checkMs = nowMs + CHECK_MS;
+        if (entities.hasPlayers()
+                || deltas.isWatched()
+                || (pinned && !environment.key().world().isInstance())) {
+            neededMs = nowMs;
+            keepOthersAwake();
+        } else if (nowMs - neededMs >= SLEEP_AFTER_MS) {
+            started = false;
+            pinned = false;
+            checkMs = StateMachine.NEVER;
+            return true;
+        }
+        return false;
+    }
+
+    long dueMs() {
+        return checkMs;
+    }
+
+    boolean isAsleep() {
+        return checkMs == StateMachine.NEVER;
+    }
+
+    private void keepOthersAwake() {
+        ZoneKey key = environment.key();
+        Set<ZoneKey> others = new LinkedHashSet<>();
+        boolean whole = key.world().isInstance() && entities.hasPlayers();
+        if (whole) {
+            new ZoneRange(
+                            environment.world().firstZone().in(key.world()),
+                            environment.world().lastZone().in(key.world()))
+                    .forEach(others::add);
+        } else {
+            entities.all().stream()
+                    .filter(owned -> owned.entity.isNpc())
+                    .forEach(npc -> others.add(ids.trackerOf(npc.entity.id())));
+        }
+        others.remove(key);
+        others.forEach(zone -> bus.toZone(zone, new ToZone.StayAwake(whole)));
+    }
+
+    Snapshot pack() {
+        return new Snapshot(started, pinned, neededMs, checkMs, environment.startedMs());
+    }
+
+    void unpack(Snapshot snapshot) {
+        started = snapshot.started;
+        pinned = snapshot.pinned;
+        neededMs = snapshot.neededMs;
+        checkMs = snapshot.checkMs;
+        environment.setStartedMs(snapshot.startedMs);
+    }
+}

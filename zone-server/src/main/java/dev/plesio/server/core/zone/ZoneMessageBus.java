@@ -1,0 +1,98 @@
+package dev.plesio.server.core.zone;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.messages.ToChannel;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToGroup;
+import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.MessageBus;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.function.Supplier;
+
+/**
+ * A zone's end of the post. News of an NPC goes to the zone that keeps it, as a player's goes to its Player. What the
+ * zone sends to itself waits here, so most messages between NPCs cost no mailbox.
+ */
+final class ZoneMessageBus implements MessageBus {
+    private final ZoneKey own;
+    private final NpcIds ids;
+    private final MessageBus bus;
+    private final Queue<ToZone> toSelf = new ArrayDeque<>();
+
+    ZoneMessageBus(ZoneKey own, NpcIds ids, MessageBus bus) {
+        this.own = own;
+        this.ids = ids;
+        this.bus = bus;
+    }
+
+    /** The next message that the zone has sent to itself. */
+    ToZone take() {
+        return toSelf.remove();
+    }
+
+    boolean isEmpty() {
+        return toSelf.isEmpty();
+    }
+
+    @Override
+    public void toZone(ZoneKey zone, ToZone message) {
+        if (zone.equals(own)) {
+            toSelf.add(message);
+        } else {
+            bus.toZone(zone, message);
+        }
+    }
+
+    @Override
+    public void toPlayer(long id, ToPlayer message) {
+        if (NpcIds.isNpc(id)) {
+            toZone(ids.trackerOf(id), new ToZone.NpcReport(id, message));
+        } else {
+            bus.toPlayer(id, message);
+        }
+    }
+
+    @Override
+    public void toChannel(String name, ToChannel message) {
+        bus.toChannel(name, message);
+    }
+
+    @Override
+    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {
+        bus.toGroup(group, message);
+    }
+
+    @Override
+    public void toConnection(Session session, ToConnection message) {
+        bus.toConnection(session, message);
+    }
+
+    @Override
+    public void toLoops(long node, long loops, ToLoop message) {
+        bus.toLoops(node, loops, message);
+    }
+
+    @Override
+    public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {
+        return bus.work(resultTo, task);
+    }
+
+    @Override
+    public void toStore(ActorAddress resultTo, long number, Request request) {
+        bus.toStore(resultTo, number, request);
+    }
+
+    List<ToZone> pack() {
+        return List.copyOf(toSelf);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.plesio.server.core.zone.handoff;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.zone.CommandProcessor;
+import dev.plesio.server.core.zone.OwnedEntities;
+import dev.plesio.server.core.zone.TerrainPatchUpdates;
+import dev.plesio.server.core.zone.TerrainPatches;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Takes entities into one zone. A player who appears, by a login or a teleport, waits until the doors in view of that place
+ * are known. One who walks in brings the doors that its last zone knew.
+ */
+public final class IncomingEntities {
+    /** Senders repeat a request well within this time, for as long as they mean it. So none need move with the zone. */
+    private static final long MAX_WAIT_MS = 3_000;
+
+    private record Waiting(ToZone.Admit request, long sinceMs) {}
+
+    private final boolean hasDoors;
+    private final TerrainPatches terrainPatches;
+    private final TerrainPatchUpdates patchUpdates;
+    private final CommandProcessor processor;
+    private final OwnedEntities entities;
+    private final MessageBus bus;
+    private final Map<Long, Waiting> waiting = new LinkedHashMap<>();
+
+    public IncomingEntities(
+            boolean hasDoors,
+            TerrainPatches terrainPatches,
+            TerrainPatchUpdates patchUpdates,
+            CommandProcessor processor,
+            OwnedEntities entities,
+            MessageBus bus) {
+        this.hasDoors = hasDoors;
+        this.terrainPatches = terrainPatches;
+        this.patchUpdates = patchUpdates;
+        this.processor = processor;
+        this.entities = entities;
+        this.bus = bus;
+    }
+
+    public void request(ToZone.Admit request, long nowMs) {
+        EntityState entity = request.entity();
+        List<ZoneKey> awaited = awaitedBy(entity);
+        if (awaited.isEmpty()) {
+            admit(request, nowMs);
+            return;
+        }
+        waiting.merge(
+                entity.id(),
+                new Waiting(request, nowMs),
+                (old, fresh) -> old.request.entity().epoch() > entity.epoch() ? old : fresh);
+        awaited.stream()
+                .filter(zone -> !zone.equals(entity.zone()))
+                .forEach(zone -> bus.toZone(zone, new ToZone.StayAwake(true)));
+    }
+
+    /** Takes in those whose doors have become known. */
+    public void advance(long nowMs) {
+        if (waiting.isEmpty()) {
+            return;
+        }
+        waiting.values().removeIf(entry -> entry.sinceMs + MAX_WAIT_MS < nowMs);
+        for (Waiting entry : List.copyOf(waiting.values())) {
+            if (awaitedBy(entry.request.entity()).isEmpty()) {
+                waiting.remove(entry.request.entity().id());
+                admit(entry.request, nowMs);
+            }
+        }
+    }
+
+    private List<ZoneKey> awaitedBy(EntityState entity) {
+        return hasDoors && appears(entity) && !entities.knows(entity.id(), entity.epoch())
+                ? terrainPatches.unknownAround(entity.motion().position())
+                : List.of();
+    }
+
+    private static boolean appears(EntityState entity) {
+        return !entity.isNpc() && (entity.gameplay().joining() || entity.teleportOrigin() != null);
+    }
+
+    private void admit(ToZone.Admit request, long nowMs) {
+        EntityState entity = request.entity();
+        if (request.from() != null) {
+            bus.toZone(request.from(), new ToZone.Admitted(entity.id(), entity.epoch()));
+        }
+        if (!entities.knows(entity.id(), entity.epoch())) {
+            if (!entity.isNpc() && !appears(entity)) {
+                patchUpdates.assume(entity, nowMs);
+            }
+            EntityState received = processor.receive(entity, nowMs);
+            if (received.gameplay().isRemoved()) {
+                entities.bury(received.id(), received.epoch(), received, nowMs);
+            } else {
+                entities.admit(received, nowMs);
+            }
+        }
+        entities.answer(entity.id(), entity.epoch(), nowMs);
+    }
+}

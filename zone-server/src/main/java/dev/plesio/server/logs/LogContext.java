@@ -1,0 +1,21 @@
+package dev.plesio.server.logs;
+
+import org.slf4j.MDC;
+
+/** The character that a log line is about. Its name is empty where that is not known. */
+public record LogContext(long id, String name) {
+    private static final String ID = "character";
+    private static final String NAME = "character_name";
+
+    /** Has what this logs name the character, in SLF4J's diagnostic context. */
+    public void in(Runnable logging) {
+        MDC.put(ID, Long.toString(id));
+        MDC.put(NAME, name);
+        try {
+            logging.run();
+        } finally {
+            MDC.remove(ID);
+            MDC.remove(NAME);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package dev.plesio.server.maps.geometry;
+
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.input.MapLimits;
+import dev.plesio.server.maps.tiled.Element;
+import java.awt.geom.AffineTransform;
+import java.awt.geom.Rectangle2D;
+import java.util.BitSet;
+
+/** The ground's square cells, which shapes in a map's pixels are drawn on. */
+public final class Raster {
+    /** What it costs to sort one more crossing of a jagged outline. */
+    private static final long SORT_STEPS = 8;
+
+    /** In cells. Nearer than this to a centre, rounding decides on which side a line passes. */
+    private static final double ON_CENTRE = 1e-6;
+
+    private static final AffineTransform SWAP_AXES = new AffineTransform(0, 1, 1, 0, 0, 0);
+
+    private final TileArea area;
+    private final double cellWidth;
+    private final double cellHeight;
+    private final MapLimits limits;
+    private final BitSet blocked;
+
+    public Raster(TileArea area, double cellWidth, double cellHeight, MapLimits limits) {
+        this.area = area;
+        this.cellWidth = cellWidth;
+        this.cellHeight = cellHeight;
+        this.limits = limits;
+        this.blocked = new BitSet((int) (area.width() * area.height()));
+    }
+
+    public TileArea area() {
+        return area;
+    }
+
+    public BitSet blocked() {
+        return blocked;
+    }
+
+    double cellWidth() {
+        return cellWidth;
+    }
+
+    double centreX(long column) {
+        return ((double) column + 0.5) * cellWidth;
+    }
+
+    double centreY(long row) {
+        return ((double) row + 0.5) * cellHeight;
+    }
+
+    /** Those of the ground's cells that a box touches. */
+    TileArea cellsUnder(Rectangle2D box) {
+        return TileArea.under(box, cellWidth, cellHeight).within(area);
+    }
+
+    boolean isOpenAt(double x, double y) {
+        return isOpen((long) Math.floor(x / cellWidth), (long) Math.floor(y / cellHeight));
+    }
+
+    /** Returns whether the cell is on the ground. */
+    boolean block(long column, long row) {
+        boolean onGround = area.contains(column, row);
+        if (onGround) {
+            blocked.set(area.bit(column, row));
+        }
+        return onGround;
+    }
+
+    /**
+     * Blocks the cells whose centres lie inside the outline, or if it is smaller than a cell, the one that its middle is
+     * in. Returns whether there were any.
+     */
+    public boolean fill(Outline outline, Element source) throws MapException {
+        Rectangle2D bounds = outline.bounds();
+        if (isSmall(bounds)) {
+            return block((long) Math.floor(bounds.getCenterX() / cellWidth), (long)
+                    Math.floor(bounds.getCenterY() / cellHeight));
+        }
+        TileArea under = cellsUnder(bounds);
+        if (under.isEmpty()) {
+            return false;
+        }
+        limits.spendFillSteps(under.height() * (outline.edges() + under.width() / Long.SIZE), source);
+        boolean any = false;
+        for (long row = under.minY(); row < under.endY(); row++) {
+            double[] crossings = crossings(outline, centreY(row), source);
+            for (int i = 0; i + 1 < crossings.length; i += 2) {
+                long first = Math.max(area.minX(), firstCentreFrom(crossings[i] / cellWidth));
+                long end = Math.min(area.endX(), firstCentreFrom(crossings[i + 1] / cellWidth));
+                if (first < end) {
+                    blocked.set(area.bit(first, row), area.bit(end, row));
+                    any = true;
+                }
+            }
+        }
+        return any;
+    }
+
+    /**
+     * Makes a filled outline impossible to cross where it is too thin to cover a centre: wherever it passes between the
+     * centres of two open neighbours, the one that it lies in blocks. Returns whether that blocked any.
+     */
+    public boolean seal(Outline outline, Element source) throws MapException {
+        Rectangle2D bounds = outline.bounds();
+        boolean thick = bounds.getWidth() >= cellWidth && bounds.getHeight() >= cellHeight && outline.isBox();
+        if (thick || isSmall(bounds)) {
+            return false;
+        }
+        TileArea under = cellsUnder(bounds);
+        boolean inRows = sealLines(outline, under.minY(), under.endY(), false, source);
+        return sealLines(outline.transformed(SWAP_AXES), under.minX(), under.endX(), true, source) || inRows;
+    }
+
+    private boolean sealLines(Outline outline, long firstLine, long endLine, boolean columns, Element source)
+            throws MapException {
+        limits.spendFillSteps(Math.max(0, endLine - firstLine) * outline.edges(), source);
+        double cellSize = columns ? cellHeight : cellWidth;
+        boolean any = false;
+        for (long line = firstLine; line < endLine; line++) {
+            double[] crossings = crossings(outline, columns ? centreX(line) : centreY(line), source);
+            for (int i = 0; i + 1 < crossings.length; i += 2) {
+                double from = crossings[i] / cellSize;
+                double to = crossings[i + 1] / cellSize;
+                long first = firstCentreFrom(from);
+                long last = firstCentreFrom(to) - 1;
+                long middle = (long) Math.floor((from + to) / 2);
+                // If the span has centres in it, they are open only where they lie exactly on the outline.
+                boolean passable = Math.abs((from + to) / 2 - (double) middle - 0.5) < ON_CENTRE
+                        || (isOpen(line, first, columns) && isOpen(line, last, columns));
+                if (passable && isOpen(line, middle, columns)) {
+                    any |= columns ? block(line, middle) : block(middle, line);
+                }
+            }
+        }
+        return any;
+    }
+
+    private double[] crossings(Outline outline, double y, Element source) throws MapException {
+        double[] crossings = outline.crossings(y);
+        limits.spendFillSteps(SORT_STEPS * Math.max(crossings.length - 2, 0), source);
+        return crossings;
+    }
+
+    private boolean isSmall(Rectangle2D bounds) {
+        return bounds.getWidth() < cellWidth && bounds.getHeight() < cellHeight;
+    }
+
+    private boolean isOpen(long line, long along, boolean columns) {
+        return columns ? isOpen(line, along) : isOpen(along, line);
+    }
+
+    private boolean isOpen(long column, long row) {
+        return area.contains(column, row) && !blocked.get(area.bit(column, row));
+    }
+
+    /** The first cell whose centre is not before a position, which is given in cells. */
+    public static long firstCentreFrom(double position) {
+        return (long) Math.ceil(position - 0.5);
+    }
+}

@@ -1,0 +1,168 @@
+package dev.plesio.server.maps.geometry;
+
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.input.MapLimits;
+import dev.plesio.server.maps.tiled.Element;
+import dev.plesio.server.maps.tiled.Layer;
+import java.awt.geom.Point2D;
+import java.util.BitSet;
+
+/** Finds the ground's cells under the whole tiles of one layer, where Tiled draws them. */
+public sealed interface TileBrush {
+    static TileBrush of(Layer layer, Projection projection, Raster raster, MapLimits limits) {
+        StaggeredGrid grid = projection.staggered();
+        return grid == null
+                ? Squares.of(layer, projection, raster, limits)
+                : new Staggered(layer, projection, grid, raster, limits);
+    }
+
+    /** Whether the layer's tiles keep their own outlines on the ground, and are not rounded to its cells. */
+    boolean isExact();
+
+    /** Sets the bits of the cells under these tiles. */
+    void mark(TileArea tiles, BitSet bits) throws MapException;
+
+    /** Returns whether the tile is on the ground. */
+    boolean block(long x, long y) throws MapException;
+
+    /** Closes the gaps between those of these tiles that block and touch only at a corner. */
+    void sealCorners(TileArea tiles) throws MapException;
+
+    /** A tile is one cell: the one whose centre it covers. */
+    record Squares(
+            Element source, double offsetX, double offsetY, long shiftX, long shiftY, Raster raster, MapLimits limits)
+            implements TileBrush {
+        static Squares of(Layer layer, Projection projection, Raster raster, MapLimits limits) {
+            Point2D offset = projection.offset(layer);
+            double x = offset.getX() / projection.stepX();
+            double y = offset.getY() / projection.stepY();
+            return new Squares(
+                    layer.element(), x, y, Raster.firstCentreFrom(x), Raster.firstCentreFrom(y), raster, limits);
+        }
+
+        @Override
+        public boolean isExact() {
+            return Math.abs(offsetX - (double) shiftX) + Math.abs(offsetY - (double) shiftY) < 1e-6;
+        }
+
+        @Override
+        public void mark(TileArea tiles, BitSet bits) throws MapException {
+            TileArea cells = tiles.moved(shiftX, shiftY).within(raster.area());
+            limits.spendFillSteps(cells.height() * (1 + cells.width() / Long.SIZE), source);
+            for (long row = cells.minY(); row < cells.endY(); row++) {
+                bits.set(raster.area().bit(cells.minX(), row), raster.area().bit(cells.endX(), row));
+            }
+        }
+
+        @Override
+        public boolean block(long x, long y) {
+            return raster.block(x + shiftX, y + shiftY);
+        }
+
+        /** Nothing passes between two cells that touch at a corner. */
+        @Override
+        public void sealCorners(TileArea tiles) {}
+    }
+
+    /** A tile is the cells whose centres are in its hexagon or diamond. */
+    final class Staggered implements TileBrush {
+        /** Takes centres off the tiles' edges, where two maps of a world might round differently. In pixels. */
+        private static final double NUDGE_X = 1e-5;
+
+        private static final double NUDGE_Y = Math.PI * NUDGE_X;
+
+        /** From a tile to those that it may meet at no more than a corner, as (along its row, rows). */
+        private static final int[][] OPPOSITES = {{1, 0}, {-1, 0}, {0, 2}, {0, -2}};
+
+        private final Layer layer;
+        private final Projection projection;
+        private final StaggeredGrid grid;
+        private final Raster raster;
+        private final MapLimits limits;
+
+        Staggered(Layer layer, Projection projection, StaggeredGrid grid, Raster raster, MapLimits limits) {
+            this.layer = layer;
+            this.projection = projection;
+            this.grid = grid;
+            this.raster = raster;
+            this.limits = limits;
+        }
+
+        @Override
+        public boolean isExact() {
+            return true;
+        }
+
+        @Override
+        public void mark(TileArea tiles, BitSet bits) throws MapException {
+            paint(tiles, bits);
+        }
+
+        @Override
+        public boolean block(long x, long y) throws MapException {
+            return paint(new TileArea(x, y, x + 1, y + 1), raster.blocked());
+        }
+
+        private boolean paint(TileArea tiles, BitSet bits) throws MapException {
+            TileArea cells = raster.cellsUnder(projection.bounds(tiles, layer));
+            limits.spendFillSteps(1 + cells.width() * cells.height(), layer.element());
+            boolean any = false;
+            for (long row = cells.minY(); row < cells.endY(); row++) {
+                for (long column = cells.minX(); column < cells.endX(); column++) {
+                    StaggeredGrid.Cell tile = grid.cellAt(
+                            raster.centreX(column) - layer.offsetX() + NUDGE_X,
+                            raster.centreY(row) - layer.offsetY() + NUDGE_Y);
+                    if (tiles.contains(tile.x(), tile.y())) {
+                        bits.set(raster.area().bit(column, row));
+                        any = true;
+                    }
+                }
+            }
+            return any;
+        }
+
+        @Override
+        public void sealCorners(TileArea tiles) throws MapException {
+            if (grid.side() >= 2 * raster.cellWidth()) {
+                return;
+            }
+            limits.spendFillSteps(OPPOSITES.length * tiles.width() * tiles.height(), layer.element());
+            for (long y = tiles.minY(); y < tiles.endY(); y++) {
+                for (long x = tiles.minX(); x < tiles.endX(); x++) {
+                    Point2D centre = projection.centre(x, y, layer);
+                    if (!raster.isOpenAt(centre.getX(), centre.getY())) {
+                        sealAround(centre);
+                    }
+                }
+            }
+        }
+
+        private void sealAround(Point2D centre) throws MapException {
+            for (int i = 0; i < (grid.side() == 0 ? OPPOSITES.length : 2); i++) {
+                double along = OPPOSITES[i][0] * 2 * grid.half();
+                double across = OPPOSITES[i][1] * (grid.tip() + grid.side());
+                // The two tiles on either side of the way to the opposite one.
+                double sideAlong = along == 0 ? grid.half() : 0;
+                double sideAcross = along == 0 ? 0 : grid.tip() + grid.side();
+                if (!isOpen(centre, along, across)
+                        && isOpen(centre, along / 2 + sideAlong, across / 2 + sideAcross)
+                        && isOpen(centre, along / 2 - sideAlong, across / 2 - sideAcross)) {
+                    Point2D end = moved(centre, along, across);
+                    double[] line = {centre.getX(), centre.getY(), end.getX(), end.getY()};
+                    raster.seal(new Outline.Polygon(line, false), layer.element());
+                }
+            }
+        }
+
+        private boolean isOpen(Point2D centre, double along, double across) {
+            Point2D point = moved(centre, along, across);
+            return raster.isOpenAt(point.getX(), point.getY());
+        }
+
+        private Point2D moved(Point2D centre, double along, double across) {
+            return new Point2D.Double(
+                    centre.getX() + (grid.shiftsColumns() ? across : along),
+                    centre.getY() + (grid.shiftsColumns() ? along : across));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.plesio.server.maps.tiled;
+
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.input.MapLimits;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the custom properties of an object or a tile as text. Later ones win, and any wins over a class's default. */
+final class Properties {
+
+    private final TiledProject project;
+    private final MapLimits limits;
+    private final Element owner;
+    private final Map<String, String> values = new LinkedHashMap<>();
+    private final Map<String, String> defaults = new LinkedHashMap<>();
+
+    Properties(TiledProject project, MapLimits limits, Element owner) {
+        this.project = project;
+        this.limits = limits;
+        this.owner = owner;
+    }
+
+    void add(@Nullable Element properties) throws MapException {
+        collect(properties, "", values, 0);
+    }
+
+    void addDefaultsOf(String className) throws MapException {
+        collect(project.membersOf(className), "", defaults, 0);
+    }
+
+    boolean isEmpty() {
+        return values.isEmpty() && defaults.isEmpty();
+    }
+
+    Map<String, String> values() {
+        defaults.forEach(values::putIfAbsent);
+        return values;
+    }
+
+    private void collect(@Nullable Element properties, String prefix, Map<String, String> into, int depth)
+            throws MapException {
+        if (properties == null) {
+            return;
+        }
+        if (depth > MapLimits.MAX_DEPTH) {
+            throw properties.refuse(
+                    "a class contains itself, or classes are nested over " + MapLimits.MAX_DEPTH + " deep");
+        }
+        for (Element property : properties.children()) {
+            String name = prefix.isEmpty() ? property.text("name") : prefix + property.text("name");
+            limits.spendProperty(
+                    name.length()
+                            + property.text("value").length()
+                            + property.children().size(),
+                    owner);
+            Element members = property.child("properties");
+            if (members != null || property.text("type").equals("class")) {
+                collect(project.membersOf(property.text("propertytype")), name + ".", defaults, depth + 1);
+                collect(members, name + ".", into, depth + 1);
+            } else if (property.has("name") && !property.text("type").equals("list")) {
+                into.put(name, property.text("value"));
+            }
+        }
+    }
+}

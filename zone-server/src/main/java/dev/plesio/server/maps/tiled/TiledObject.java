@@ -1,0 +1,137 @@
+package dev.plesio.server.maps.tiled;
+
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.geometry.Outline;
+import dev.plesio.server.maps.input.MapLimits;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/** An object of a map or of a tile, which takes what it does not say itself from its template. */
+public final class TiledObject {
+    private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyline", "point", "text"};
+
+    private final Element own;
+    private final Element inherited;
+    private final @Nullable Element template;
+
+    private TiledObject(Element own, Element inherited, @Nullable Element template) {
+        this.own = own;
+        this.inherited = inherited;
+        this.template = template;
+    }
+
+    static TiledObject of(Element object, TiledFiles files, MapLimits limits) throws MapException {
+        if (!object.has("template")) {
+            return new TiledObject(object, object, null);
+        }
+        Element template = files.follow(object, "template", "template");
+        Element inherited = template.child("object");
+        if (inherited == null) {
+            throw template.refuse("this template has no object");
+        }
+        // Every use searches the template again.
+        limits.spendValues((template.children().size() + inherited.children().size()) / 16, object);
+        return new TiledObject(object, inherited, template);
+    }
+
+    Element element() {
+        return own;
+    }
+
+    String name() {
+        return giverOf("name").text("name");
+    }
+
+    String className() {
+        return own.className().isEmpty() ? inherited.className() : own.className();
+    }
+
+    public double number(String name, double absent) throws MapException {
+        return giverOf(name).number(name, absent);
+    }
+
+    /** The global id of the tile that the object shows, or 0. */
+    public int gid() throws MapException {
+        return flaggedGid() & Tilesets.ID_BITS;
+    }
+
+    /** The same with the bits that flip the tile. */
+    int flaggedGid() throws MapException {
+        return (int) (long) number("gid", 0);
+    }
+
+    /** Text and points are notes, and no walls. */
+    boolean canBlock() {
+        Element shape = shape();
+        return shape == null || !(shape.tag().equals("text") || shape.tag().equals("point"));
+    }
+
+    /** The map or template whose tilesets the global id counts in. */
+    Element gidOwner(Element map) {
+        return own.has("gid") || template == null ? map : template;
+    }
+
+    /** The shape in pixels from the object's position, before rotation. */
+    Outline outline(MapLimits limits) throws MapException {
+        Element shape = shape();
+        double width = number("width", 0);
+        double height = number("height", 0);
+        if (shape == null) {
+            return Outline.rectangle(0, 0, width, height);
+        }
+        return switch (shape.tag()) {
+            case "ellipse" -> new Outline.Ellipse(width / 2, height / 2, width / 2, 0, 0, height / 2);
+            case "capsule" -> {
+                Outline capsule = Outline.capsule(width, height);
+                limits.spendPoints(capsule.edges(), own);
+                yield capsule;
+            }
+            case "polygon" -> new Outline.Polygon(points(shape, limits), true);
+            case "polyline" -> new Outline.Polygon(points(shape, limits), false);
+            case "text" -> Outline.rectangle(0, 0, width, height);
+            default -> new Outline.Polygon(new double[] {0, 0}, false);
+        };
+    }
+
+    /** Its template's custom properties, and then its own. */
+    void addPropertiesTo(Properties properties) throws MapException {
+        if (template != null) {
+            properties.add(inherited.child("properties"));
+        }
+        properties.add(own.child("properties"));
+    }
+
+    private @Nullable Element shape() {
+        Element shape = shapeOf(own);
+        return shape == null ? shapeOf(inherited) : shape;
+    }
+
+    private Element giverOf(String attribute) {
+        return own.has(attribute) ? own : inherited;
+    }
+
+    private static @Nullable Element shapeOf(Element object) {
+        for (String tag : SHAPES) {
+            Element shape = object.child(tag);
+            if (shape != null) {
+                return shape;
+            }
+        }
+        return null;
+    }
+
+    private double[] points(Element shape, MapLimits limits) throws MapException {
+        StringTokenizer numbers = new StringTokenizer(shape.text("points"), ", \t\r\n");
+        int count = numbers.countTokens();
+        if (count % 2 != 0) {
+            throw shape.refuse("points must be pairs, as in \"0,0 16,0 16,16\"");
+        }
+        // A template's text is parsed again for each object that uses it, so padding counts as well.
+        limits.spendPoints(Math.max(count / 2, shape.text("points").length() / 64), own);
+        double[] points = new double[Math.max(count, 2)];
+        for (int i = 0; i < count; i++) {
+            points[i] = shape.parseNumber("a point", numbers.nextToken());
+        }
+        return points;
+    }
+}

@@ -1,0 +1,209 @@
+package dev.plesio.server.maps.tiled;
+
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.geometry.Outline;
+import dev.plesio.server.maps.geometry.Projection;
+import dev.plesio.server.maps.geometry.TileImage;
+import dev.plesio.server.maps.input.MapLimits;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.awt.geom.AffineTransform;
+import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The tilesets of one map or template, which say what the tile behind a global id is like. */
+final class Tilesets {
+    /** The top four bits of a global id flip and rotate the tile. */
+    static final int ID_BITS = 0x0FFF_FFFF;
+
+    /** The property that makes a tile block. */
+    static final String COLLIDES = "collides";
+
+    /**
+     * What a tileset says about one of its tiles.
+     *
+     * @param shapes its collision shapes that have an area, in the pixels of its image
+     * @param reach the box around those
+     */
+    record Traits(
+            boolean collides,
+            List<Outline> shapes,
+            Rectangle2D reach,
+            TileImage image,
+            String className,
+            @Nullable Element properties) {
+        static final Traits NONE = plain(TileImage.UNKNOWN);
+
+        static Traits plain(TileImage image) {
+            return new Traits(false, List.of(), new Rectangle2D.Double(), image, "", null);
+        }
+
+        /** Old JSON files describe a tile in two places. */
+        Traits and(Traits other) {
+            Traits shaped = shapes.isEmpty() ? other : this;
+            return new Traits(
+                    collides || other.collides,
+                    shaped.shapes,
+                    shaped.reach,
+                    properties == null ? image : other.image,
+                    className.isEmpty() ? other.className : className,
+                    properties == null ? other.properties : properties);
+        }
+
+        List<Outline> shapesOrImage(Projection map) {
+            return shapes.isEmpty() ? List.of(image.outline(map)) : shapes;
+        }
+    }
+
+    private record Tileset(Element root, Traits plain, Int2ObjectMap<Traits> tiles) {}
+
+    /** Builds the tilesets of a map and its templates, which share those that they have in common. */
+    static final class Loader {
+        private final TiledFiles files;
+        private final TiledProject project;
+        private final MapLimits limits;
+        private final Map<Element, Tileset> byRoot = new HashMap<>();
+        private final Map<Element, Tilesets> byOwner = new HashMap<>();
+        private final Map<String, Boolean> collidesByClass = new HashMap<>();
+
+        Loader(TiledFiles files, TiledProject project, MapLimits limits) {
+            this.project = project;
+            this.files = files;
+            this.limits = limits;
+        }
+
+        Tilesets of(Element owner) throws MapException {
+            Tilesets known = byOwner.get(owner);
+            if (known != null) {
+                return known;
+            }
+            SortedMap<Integer, Tileset> byFirstGid = new TreeMap<>();
+            for (Element entry : owner.children("tileset")) {
+                if (byFirstGid.size() == MapLimits.MAX_TILESETS) {
+                    throw entry.refuse(
+                            "the map has over " + MapLimits.MAX_TILESETS + " tilesets; remove the unused ones");
+                }
+                long firstGid = entry.whole("firstgid");
+                if (firstGid < 1 || firstGid > ID_BITS) {
+                    throw entry.refuse("firstgid must be from 1 to " + ID_BITS + ", not " + firstGid);
+                }
+                // A source that starts with ":/" is built into the editor, as its automapping tiles are.
+                boolean external = entry.has("source") && !entry.text("source").startsWith(":/");
+                byFirstGid.put((int) firstGid, read(external ? files.follow(entry, "source", "tileset") : entry));
+            }
+            Tilesets tilesets = new Tilesets(byFirstGid);
+            byOwner.put(owner, tilesets);
+            return tilesets;
+        }
+
+        private Tileset read(Element root) throws MapException {
+            Tileset tileset = byRoot.get(root);
+            if (tileset == null) {
+                TileImage image = TileImage.of(root);
+                tileset = new Tileset(root, Traits.plain(image), new Int2ObjectOpenHashMap<>(0));
+                Element grid = root.child("grid");
+                for (Element tile : root.children("tile")) {
+                    tileset.tiles.merge((int) tile.whole("id"), traitsOf(tile, image.forTile(tile), grid), Traits::and);
+                }
+                byRoot.put(root, tileset);
+            }
+            return tileset;
+        }
+
+        private Traits traitsOf(Element tile, TileImage image, @Nullable Element grid) throws MapException {
+            limits.spendTile(tile);
+            List<Outline> shapes = new ArrayList<>();
+            for (Element group : tile.children("objectgroup")) {
+                for (Element element : group.children("object")) {
+                    TiledObject object = TiledObject.of(element, files, limits);
+                    Outline outline = object.outline(limits);
+                    if (object.canBlock() && outline.hasArea()) {
+                        limits.spendTile(element);
+                        shapes.add(outline.transformed(placement(object, image, grid)));
+                    }
+                }
+            }
+            Rectangle2D reach = shapes.stream()
+                    .map(Outline::bounds)
+                    .reduce(Rectangle2D::createUnion)
+                    .orElse(Traits.NONE.reach);
+            return new Traits(
+                    collides(tile), List.copyOf(shapes), reach, image, tile.className(), tile.child("properties"));
+        }
+
+        /** A tileset with an isometric grid has its shapes drawn on that, with one cell at the bottom of the image. */
+        private static AffineTransform placement(TiledObject shape, TileImage image, @Nullable Element grid)
+                throws MapException {
+            AffineTransform placement = new AffineTransform();
+            AffineTransform toScreen = new AffineTransform();
+            if (grid != null && grid.text("orientation").equals("isometric")) {
+                double width = Math.max(1, grid.number("width", 1));
+                double height = Math.max(1, grid.number("height", 1));
+                toScreen = Projection.isometricToScreen(width, height);
+                placement.translate(width / 2, Math.max(0, image.height()) - height);
+            }
+            double[] position = {shape.number("x", 0), shape.number("y", 0)};
+            toScreen.transform(position, 0, position, 0, 1);
+            placement.translate(position[0], position[1]);
+            placement.rotate(Math.toRadians(shape.number("rotation", 0)));
+            placement.concatenate(toScreen);
+            return placement;
+        }
+
+        private boolean collides(Element tile) throws MapException {
+            for (Element properties : tile.children("properties")) {
+                for (Element property : properties.children("property")) {
+                    if (property.text("name").equals(COLLIDES)) {
+                        return property.text("value").equalsIgnoreCase("true");
+                    }
+                }
+            }
+            Boolean known = collidesByClass.get(tile.className());
+            if (known == null) {
+                Properties defaults = new Properties(project, limits, tile);
+                defaults.addDefaultsOf(tile.className());
+                known = "true".equalsIgnoreCase(defaults.values().get(COLLIDES));
+                collidesByClass.put(tile.className(), known);
+            }
+            return known;
+        }
+    }
+
+    private final int[] firstGids;
+    private final Tileset[] tilesets;
+
+    private Tilesets(SortedMap<Integer, Tileset> byFirstGid) {
+        firstGids = byFirstGid.keySet().stream().mapToInt(Integer::intValue).toArray();
+        tilesets = byFirstGid.values().toArray(Tileset[]::new);
+    }
+
+    Traits traits(int gid) {
+        int index = indexOf(gid);
+        return index < 0
+                ? Traits.NONE
+                : tilesets[index].tiles.getOrDefault(gid - firstGids[index], tilesets[index].plain);
+    }
+
+    boolean isFirstTile(int gid) {
+        return Arrays.binarySearch(firstGids, gid) >= 0;
+    }
+
+    @Nullable
+    Element tilesetOf(int gid) {
+        int index = indexOf(gid);
+        return index < 0 ? null : tilesets[index].root;
+    }
+
+    /** By the first id alone: old tilesets do not count their tiles, and the images may be absent. */
+    private int indexOf(int gid) {
+        int found = Arrays.binarySearch(firstGids, gid);
+        return found >= 0 ? found : -found - 2;
+    }
+}

@@ -1,0 +1,180 @@
+package dev.plesio.server.maps.tiled;
+
+import dev.plesio.server.maps.Convention;
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.geometry.Outline;
+import dev.plesio.server.maps.geometry.Projection;
+import dev.plesio.server.maps.geometry.Raster;
+import dev.plesio.server.maps.geometry.TileBrush;
+import dev.plesio.server.maps.input.MapLimits;
+import java.awt.geom.AffineTransform;
+import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Draws what blocks in Tiled maps on the ground, by the four collision conventions. */
+final class Walls {
+    /** Shapes that block, and what carries them into the map's pixels. */
+    record Obstacle(List<Outline> shapes, AffineTransform placement, Element source, Set<Convention> conventions) {}
+
+    /** What it costs to place a shape, besides its edges. */
+    private static final int PLACING_STEPS = 12;
+
+    private final Raster raster;
+    private final boolean firstTileWalkable;
+    private final MapLimits limits;
+    private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
+
+    Walls(Raster raster, boolean firstTileWalkable, MapLimits limits) {
+        this.raster = raster;
+        this.firstTileWalkable = firstTileWalkable;
+        this.limits = limits;
+    }
+
+    List<Convention> conventions() {
+        return List.copyOf(conventions);
+    }
+
+    /** Thin shapes come last, since they block only where the others have left a way across them. */
+    void add(List<TiledMap> maps) throws MapException {
+        List<Cells> layers = new ArrayList<>();
+        for (TiledMap map : maps) {
+            for (Chunk chunk : map.chunks()) {
+                Cells cells = new Cells(chunk, map);
+                chunk.forEachCell(cells::blockWhole);
+                layers.add(cells);
+            }
+        }
+        for (Cells cells : layers) {
+            if (cells.anyWhole) {
+                cells.brush.sealCorners(cells.chunk.area());
+            }
+        }
+        for (TiledMap map : maps) {
+            for (Obstacle obstacle : map.obstacles()) {
+                draw(obstacle, false);
+            }
+        }
+        for (Cells cells : layers) {
+            if (cells.anyShaped) {
+                cells.chunk.forEachCell(cells::drawShapes);
+            }
+        }
+        for (TiledMap map : maps) {
+            for (Obstacle obstacle : map.obstacles()) {
+                draw(obstacle, true);
+            }
+        }
+    }
+
+    private void draw(Obstacle obstacle, boolean sealing) throws MapException {
+        for (Outline shape : obstacle.shapes) {
+            Outline placed = place(shape, obstacle.placement, obstacle.source);
+            if (sealing ? raster.seal(placed, obstacle.source) : raster.fill(placed, obstacle.source)) {
+                conventions.addAll(obstacle.conventions);
+            }
+        }
+    }
+
+    private Outline place(Outline shape, AffineTransform placement, Element source) throws MapException {
+        limits.spendFillSteps(PLACING_STEPS + shape.edges(), source);
+        return shape.transformed(placement);
+    }
+
+    /** The cells of one chunk. Neighbours mostly show the same tile, so what the last one does is kept. */
+    private final class Cells {
+        private final Chunk chunk;
+        private final Tilesets tilesets;
+        private final Projection projection;
+        private final TileBrush brush;
+        private final boolean exact;
+        private boolean anyWhole;
+        private boolean anyShaped;
+
+        private int lastGid;
+        private Tilesets.Traits tile = Tilesets.Traits.NONE;
+        private boolean byLayer;
+        private boolean whole;
+        private boolean shaped;
+        private boolean counted;
+
+        Cells(Chunk chunk, TiledMap map) {
+            this.chunk = chunk;
+            this.tilesets = map.tilesets();
+            this.projection = map.projection();
+            this.brush = TileBrush.of(chunk.layer(), projection, raster, limits);
+            this.exact = brush.isExact();
+        }
+
+        void blockWhole(long x, long y, int flaggedGid) throws MapException {
+            if (flaggedGid != lastGid) {
+                look(flaggedGid);
+            }
+            if (whole && brush.block(x, y) && !counted) {
+                anyWhole = true;
+                count();
+            }
+        }
+
+        void drawShapes(long x, long y, int flaggedGid) throws MapException {
+            if (flaggedGid != lastGid) {
+                look(flaggedGid);
+            }
+            if (!shaped) {
+                return;
+            }
+            Element source = chunk.layer().element();
+            AffineTransform placement = projection.placement(x, y, chunk.layer());
+            placement.concatenate(tile.image().inCell(flaggedGid, projection));
+            for (Outline shape : tile.shapesOrImage(projection)) {
+                Outline placed = place(shape, placement, source);
+                boolean filled = raster.fill(placed, source);
+                if (raster.seal(placed, source) || filled) {
+                    count();
+                }
+            }
+        }
+
+        /**
+         * A tile that is drawn in its cell blocks all of it. On other maps than orthogonal ones, a larger image shows
+         * how tall a thing is, so without shapes it stands on its cell.
+         */
+        private void look(int flaggedGid) {
+            int gid = flaggedGid & Tilesets.ID_BITS;
+            lastGid = flaggedGid;
+            counted = false;
+            tile = tilesets.traits(gid);
+            byLayer = chunk.layer().isCollision() && !(firstTileWalkable && tilesets.isFirstTile(gid));
+            boolean solid = byLayer || tile.collides();
+            boolean hasShapes = !tile.shapes().isEmpty();
+            boolean fits = (solid || hasShapes) && tile.image().fitsCell(flaggedGid, projection);
+            whole = solid ? fits || !projection.isOrthogonal() : fits && exact;
+            shaped = hasShapes ? !(fits && whole) || reachesNeighbours() : solid && !whole;
+            anyShaped |= shaped;
+        }
+
+        /** Shapes are drawn by hand, so only one that reaches half a tile beyond its image means to. */
+        private boolean reachesNeighbours() {
+            double width = tile.image().width(projection);
+            double height = tile.image().height(projection);
+            Rectangle2D reach = tile.reach();
+            return Math.abs(reach.getCenterX() - width / 2) + reach.getWidth() / 2 >= width
+                    || Math.abs(reach.getCenterY() - height / 2) + reach.getHeight() / 2 >= height;
+        }
+
+        private void count() {
+            counted = true;
+            if (byLayer) {
+                conventions.add(Convention.LAYER);
+            }
+            if (tile.collides()) {
+                conventions.add(Convention.PROPERTY);
+            }
+            if (!tile.shapes().isEmpty()) {
+                conventions.add(Convention.SHAPES);
+            }
+        }
+    }
+}

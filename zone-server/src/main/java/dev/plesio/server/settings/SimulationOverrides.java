@@ -1,0 +1,22 @@
+package dev.plesio.server.settings;
+
+import dev.plesio.game.Game;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.logs.FaultLog;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a simulation brings besides settings.
+ *
+ * @param game replaces the one that the settings name. Without either, there is none.
+ * @param maps replace those of the same names. Of two with one name, the later counts.
+ * @param flatSizeM the side of the main map, if neither the settings nor the game give one
+ * @param log hears of rules that go wrong
+ */
+public record SimulationOverrides(@Nullable Game game, List<MapRegistry.GameMap> maps, double flatSizeM, RuleLog log) {
+    public SimulationOverrides(@Nullable Game game, List<MapRegistry.GameMap> maps, double flatSizeM) {
+        this(game, maps, flatSizeM, new FaultLog());
+    }
+}

@@ -1,0 +1,155 @@
+package dev.plesio.server.settings.game;
+
+import dev.plesio.game.Game;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.server.core.rules.definition.DefinitionException;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.ProbeRules;
+import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.source.SettingValues;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where a game's classes are: in a jar that the user names, or among Plesio's own, as the example game is. */
+public final class GameCode {
+    public static final String NONE = "none";
+
+    private static final String EXAMPLE = "arena";
+
+    private final String name;
+    private final ClassLoader loader;
+    private final @Nullable Supplier<Game> provider;
+
+    private GameCode(String name, ClassLoader loader, @Nullable Supplier<Game> provider) {
+        this.name = name;
+        this.loader = loader;
+        this.provider = provider;
+    }
+
+    private static GameCode of(ClassLoader loader, ServiceLoader.@Nullable Provider<Game> provider) {
+        return new GameCode(provider == null ? NONE : nameOf(provider), loader, provider);
+    }
+
+    /** A simulation's game, or else the one that its settings name, or else none. */
+    public static GameCode staged(SettingValues values, @Nullable Game game) throws SettingsException {
+        if (game != null) {
+            return new GameCode("simulated", game.getClass().getClassLoader(), () -> game);
+        }
+        return values.text("game").isEmpty() ? of(GameCode.class.getClassLoader(), null) : find(values);
+    }
+
+    /** Without a game, a map or a size, the game is the example. */
+    public static GameCode find(SettingValues values) throws SettingsException {
+        String wanted = values.text("game");
+        ClassLoader own = GameCode.class.getClassLoader();
+        boolean ownGround = !values.text("world.map").isEmpty() || values.isGiven("world.size");
+        if (wanted.equalsIgnoreCase(NONE) || (wanted.isEmpty() && ownGround)) {
+            return of(own, null);
+        }
+        if (isJar(wanted)) {
+            return inJar(SettingValues.toPath("game", wanted), own);
+        }
+        List<ServiceLoader.Provider<Game>> known =
+                ServiceLoader.load(Game.class, own).stream().toList();
+        Optional<ServiceLoader.Provider<Game>> found = known.stream()
+                .filter(game -> nameOf(game).equalsIgnoreCase(wanted.isEmpty() ? EXAMPLE : wanted))
+                .findFirst();
+        if (found.isEmpty() && !wanted.isEmpty()) {
+            throw new SettingsException(
+                    "there is no game \"" + wanted + "\". Give a file that ends in .jar, or one of: "
+                            + Stream.concat(Stream.of(NONE), known.stream().map(GameCode::nameOf))
+                                    .collect(Collectors.joining(", ")));
+        }
+        return of(own, found.orElse(null));
+    }
+
+    public static boolean isJar(String game) {
+        return game.toLowerCase(Locale.ROOT).endsWith(".jar");
+    }
+
+    /** The game's class, in lower case and without its package; or {@code none}. */
+    public String name() {
+        return name;
+    }
+
+    /** Where the game's maps are. */
+    public ClassLoader loader() {
+        return loader;
+    }
+
+    /** What else the game's jar provides, such as a script for its bots. */
+    public <T> List<Supplier<T>> provided(Class<T> service) throws SettingsException {
+        try {
+            return provider == null
+                    ? List.of()
+                    : ServiceLoader.load(service, loader).stream()
+                            .filter(found -> loader instanceof JarLoader || isInGamesPackage(found.type()))
+                            .<Supplier<T>>map(found -> found)
+                            .toList();
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new SettingsException("cannot load the game " + name() + ": " + e.getMessage(), e);
+        }
+    }
+
+    public GameDefinition define(MotionRules usual, GameSettings settings, RuleLog log, boolean probes)
+            throws SettingsException {
+        GameDefinition game;
+        try {
+            Game own = provider == null ? rules -> {} : provider.get();
+            game = new GameDefinition(name, probes ? ProbeRules.addedTo(own) : own, usual, settings::override, log);
+        } catch (GameSettings.Refusal e) {
+            throw new SettingsException(String.valueOf(e.getMessage()), e);
+        } catch (DefinitionException e) {
+            throw new SettingsException("the game " + name() + " is defined wrongly: " + e.getMessage(), e);
+        } catch (RuntimeException | Error e) {
+            throw new SettingsException("the game " + name() + " failed to start: " + unwrapped(e), e);
+        }
+        settings.checkTakenBy(name);
+        return game;
+    }
+
+    /** What the game itself threw, without what the JDK has put round it. */
+    private static Throwable unwrapped(Throwable problem) {
+        boolean wrapper =
+                problem instanceof ServiceConfigurationError || problem instanceof ExceptionInInitializerError;
+        return wrapper && problem.getCause() != null ? unwrapped(problem.getCause()) : problem;
+    }
+
+    private static GameCode inJar(Path jar, ClassLoader parent) throws SettingsException {
+        if (!Files.isRegularFile(jar)) {
+            throw new SettingsException("the game " + jar + " is not a file");
+        }
+        try {
+            ClassLoader loader = new JarLoader(jar, parent);
+            List<ServiceLoader.Provider<Game>> games =
+                    ServiceLoader.load(Game.class, loader).stream().toList();
+            if (games.size() != 1) {
+                throw new SettingsException(jar + " must name one class in META-INF/services/" + Game.class.getName()
+                        + ", but names " + games.size());
+            }
+            return of(loader, games.get(0));
+        } catch (IOException | ServiceConfigurationError | LinkageError e) {
+            throw new SettingsException("cannot load the game " + jar + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** The games that come with Plesio share one class path. */
+    private boolean isInGamesPackage(Class<?> type) {
+        return type.getPackageName().endsWith("." + name);
+    }
+
+    private static String nameOf(ServiceLoader.Provider<Game> game) {
+        return game.type().getSimpleName().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.plesio.server.settings.game;
+
+import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.source.SettingSources;
+import dev.plesio.server.settings.source.SettingValues;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** A hash of what nodes of one cluster may differ in and a game's rules depend on: its jar and its own settings. */
+public final class RulesFingerprint {
+    private RulesFingerprint() {}
+
+    public static String of(SettingSources sources) throws SettingsException {
+        String game = sources.values().text("game");
+        try {
+            MessageDigest hash = MessageDigest.getInstance("SHA-256");
+            if (GameCode.isJar(game)) {
+                try (InputStream jar =
+                        new DigestInputStream(Files.newInputStream(SettingValues.toPath("game", game)), hash)) {
+                    jar.transferTo(OutputStream.nullOutputStream());
+                }
+            }
+            return HexFormat.of()
+                    .formatHex(hash.digest(sources.gameSettings().asText().getBytes(StandardCharsets.UTF_8)));
+        } catch (IOException e) {
+            throw new SettingsException("cannot read the game " + game + ": " + e, e);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JVM has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.plesio.server.settings.network;
+
+import dev.plesio.server.settings.LoginSettings;
+import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.source.SettingValues;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The web pages that may open a socket.
+ *
+ * @param listed as browsers write them, where {@code *.} stands for any subdomain, and {@code *} alone for any page
+ * @param ownHosts if none is listed, pages from these hosts and from loopback may, with any scheme and port
+ */
+public record Origins(List<String> listed, List<String> ownHosts) {
+    private static final String KEY = "gateway.origins";
+    private static final String ANY = "*";
+    private static final Pattern FORM = Pattern.compile(
+            "[a-z][a-z0-9+.-]*://((?:\\*\\.)?[a-z0-9_-]+(?:\\.[a-z0-9_-]+)*|\\[[0-9a-f:]+])(?::\\d{1,5})?");
+
+    /** No name server is asked for these, so nobody else's page can have one. */
+    private static final Pattern LOOPBACK = Pattern.compile("(?:.+\\.)?localhost|127(?:\\.\\d{1,3}){3}|\\[::1]");
+
+    /** The request's Host proves nothing: a page that has rebound its name to this address has that name in both. */
+    public boolean allows(String origin) {
+        String page = spelt(origin);
+        if (!listed.isEmpty()) {
+            return listed.stream().anyMatch(entry -> matches(entry, page));
+        }
+        Matcher parts = FORM.matcher(page);
+        return parts.matches() && (LOOPBACK.matcher(parts.group(1)).matches() || ownHosts.contains(parts.group(1)));
+    }
+
+    /**
+     * A guest needs no secret, so on loopback only the origin keeps out the pages that a browser on this machine has open.
+     * Elsewhere a token does, or the operator has said that anyone may play.
+     */
+    static Origins read(SettingValues values, Endpoint gateway, PublicUrl publicUrl) throws SettingsException {
+        List<String> listed = new ArrayList<>();
+        for (String item : values.list(KEY)) {
+            if (!item.equals(ANY) && !FORM.matcher(spelt(item)).matches()) {
+                throw values.wrong(
+                        KEY,
+                        "* for any page, or a list such as https://play.example.com, https://*.example.com,"
+                                + " each with its scheme and no path");
+            }
+            listed.add(spelt(item));
+        }
+        if (listed.isEmpty() && !LoginSettings.takesGuestsOnLoopback(values)) {
+            listed.add(ANY);
+        }
+        URI published = publicUrl.given();
+        return new Origins(
+                List.copyOf(listed),
+                (published == null
+                                ? Stream.of(gateway.hostInUrl())
+                                : Stream.of(gateway.hostInUrl(), published.getHost()))
+                        .map(Origins::spelt)
+                        .toList());
+    }
+
+    private static boolean matches(String entry, String page) {
+        int star = entry.indexOf('*');
+        return star < 0
+                ? entry.equals(page)
+                : page.startsWith(entry.substring(0, star)) && page.endsWith(entry.substring(star + 1));
+    }
+
+    /** A browser leaves out the scheme's usual port, and the slash that its address bar shows. */
+    private static String spelt(String origin) {
+        return origin.toLowerCase(Locale.ROOT)
+                .replaceFirst("/$", "")
+                .replaceFirst("^(?:(https://.*):443|(http://.*):80)$", "$1$2");
+    }
+}

@@ -1,0 +1,45 @@
+package dev.plesio.server.settings.network;
+
+import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.source.SettingValues;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How clients reach this very node, past any load balancer.
+ *
+ * @param isLocal whether all clients are on this machine, and so can use the address that the node listens on
+ */
+public record PublicUrl(@Nullable URI given, boolean isLocal) {
+    private static final String KEY = "gateway.public-url";
+    private static final Pattern LOOPBACK = Pattern.compile("127(\\.\\d+){3}|[0:]+:0*1");
+
+    public Optional<URI> urlOf(URI listening) {
+        return Optional.ofNullable(given == null && isLocal ? listening : given);
+    }
+
+    static PublicUrl read(SettingValues values, Endpoint gateway) throws SettingsException {
+        String text = values.text(KEY).strip();
+        if (text.isEmpty()) {
+            return new PublicUrl(
+                    null,
+                    LOOPBACK.matcher(gateway.host()).matches()
+                            && values.list(Proxies.TRUSTED).isEmpty());
+        }
+        SettingsException wrong = values.wrong(KEY, "a URL such as wss://node1.example.com/play");
+        try {
+            URI url = new URI(text);
+            if (!String.valueOf(url.getScheme()).matches("(?i)wss?")
+                    || url.getHost() == null
+                    || url.getPort() > 65_535) {
+                throw wrong;
+            }
+            return new PublicUrl(url, false);
+        } catch (URISyntaxException e) {
+            throw wrong;
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package dev.plesio.server.settings.source;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigUtil;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import dev.plesio.game.World;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.settings.LoginSettings;
+import dev.plesio.server.settings.MapSettings;
+import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.game.GameCode;
+import dev.plesio.server.settings.game.GameSettings;
+import dev.plesio.server.settings.network.TlsSettings;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Gathers the values that the user gave, by key without {@code plesio.}, and refuses keys that do not exist. */
+public final class SettingSources {
+    private static final String PREFIX = "plesio.";
+    private static final char UNDECODABLE = 0xFFFD;
+
+    private final Config defaults = defaults();
+    private final Set<String> known = new TreeSet<>();
+    private final Map<String, ConfigValue> given = new HashMap<>();
+    private final GameSettings gameSettings = new GameSettings();
+    private Config pekko = ConfigFactory.empty();
+
+    public SettingSources() {
+        defaults.entrySet().forEach(entry -> known.add(entry.getKey()));
+    }
+
+    /** The usual way to load these would mix system properties in, unchecked and as if they were defaults. */
+    public static Config defaults() {
+        return ConfigFactory.parseResources(SettingSources.class.getClassLoader(), "reference.conf")
+                .withOnlyPath("plesio")
+                .resolve()
+                .getConfig("plesio");
+    }
+
+    public void addFile(Path file) throws SettingsException {
+        Config parsed = SettingsFile.read(file);
+        pekko = parsed.withOnlyPath("pekko");
+        for (Map.Entry<String, ConfigValue> entry : parsed.withoutPath("pekko").entrySet()) {
+            String spelt = normalise(entry.getKey());
+            String place = entry.getValue().origin().description() + ": ";
+            if (!spelt.startsWith(PREFIX)) {
+                throw new SettingsException(
+                        place + entry.getKey() + " is not a setting. In a file, keys start with \"plesio.\"");
+            }
+            boolean isGames = isGameSetting(spelt);
+            String key = isGames ? spelt.substring(PREFIX.length()) : known(spelt, place);
+            if (given.containsKey(key)) {
+                throw new SettingsException(place + key + " is given twice, in two spellings");
+            }
+            if (entry.getValue().unwrapped().toString().indexOf(UNDECODABLE) >= 0) {
+                throw new SettingsException(place + key + " is not in UTF-8. Save the file in that encoding");
+            }
+            if (isGames) {
+                gameSettings.add(belowSection(ConfigUtil.splitPath(entry.getKey())), entry.getValue(), place);
+                continue;
+            }
+            boolean isPath = isPath(key, entry.getValue().unwrapped().toString());
+            given.put(key, isPath ? besideFile(file, key, entry.getValue()) : entry.getValue());
+        }
+    }
+
+    /** The value is taken as text and not as HOCON, so a path or a token needs no quoting. */
+    public void addAssignment(String assignment) throws SettingsException {
+        int equals = assignment.indexOf('=');
+        if (equals < 0) {
+            throw new SettingsException(
+                    "expected KEY=VALUE, such as world.max-speed=8, but got \"" + assignment + "\"");
+        }
+        String key = assignment.substring(0, equals).strip();
+        ConfigValue value =
+                ConfigValueFactory.fromAnyRef(assignment.substring(equals + 1).strip());
+        if (isGameSetting(normalise(key))) {
+            gameSettings.add(belowSection(List.of(key.split("\\.", -1))), value, "");
+        } else {
+            given.put(known(normalise(key), ""), value);
+        }
+    }
+
+    public GameSettings gameSettings() {
+        return gameSettings;
+    }
+
+    public SettingValues values() {
+        return new SettingValues(given, defaults);
+    }
+
+    /** Whatever the file says under {@code pekko}. */
+    public Config pekko() {
+        return pekko;
+    }
+
+    private String known(String spelt, String place) throws SettingsException {
+        String key = spelt.startsWith(PREFIX) ? spelt.substring(PREFIX.length()) : spelt;
+        if (known.contains(key)) {
+            return key;
+        }
+        if (key.startsWith(MapSettings.FURTHER)) {
+            return furtherMap(key, place);
+        }
+        if (key.equals("world.maps") || key.equals(GameSettings.SECTION)) {
+            throw new SettingsException(place + key + " is a section. Give each value as " + key + ".NAME");
+        }
+        List<String> alike = known.stream()
+                .filter(other -> letters(other).equals(letters(key))
+                        || letters(lastPart(other)).equals(letters(lastPart(key))))
+                .toList();
+        List<String> same = alike.stream()
+                .filter(other -> letters(other).equals(letters(key)))
+                .toList();
+        if (same.size() == 1 || alike.size() == 1) {
+            throw new SettingsException(place + "there is no setting " + key + ". Did you mean "
+                    + (same.isEmpty() ? alike : same).get(0) + "?");
+        }
+        String section = key.substring(0, key.indexOf('.') + 1);
+        List<String> near = known.stream()
+                .filter(other -> section.isEmpty() ? other.endsWith("." + key) : other.startsWith(section))
+                .toList();
+        throw new SettingsException(place + "there is no setting " + key + ". "
+                + (near.isEmpty() ? "The settings are: " : "Did you mean one of: ")
+                + String.join(", ", near.isEmpty() ? known : near));
+    }
+
+    private static String furtherMap(String key, String place) throws SettingsException {
+        String name = key.substring(MapSettings.FURTHER.length());
+        if (name.equals(World.MAIN)) {
+            throw new SettingsException(place + "there is no setting " + key + ". The main map is world.map");
+        }
+        if (!MapRegistry.isName(name)) {
+            throw new SettingsException(place + "there is no setting " + key + ": " + MapRegistry.NAME_RULE);
+        }
+        return key;
+    }
+
+    private static boolean isPath(String key, String value) {
+        return switch (key) {
+            case "world.map", "store.data" -> true;
+            case "game" -> GameCode.isJar(value);
+            case LoginSettings.PUBLIC_KEYS -> LoginSettings.isPath(value);
+            default -> key.startsWith(MapSettings.FURTHER) || TlsSettings.isPath(key, value);
+        };
+    }
+
+    private static boolean isGameSetting(String spelt) {
+        return spelt.startsWith(GameSettings.SECTION + ".") || spelt.startsWith(PREFIX + GameSettings.SECTION + ".");
+    }
+
+    private static List<String> belowSection(List<String> path) {
+        return path.subList(normalise(path.get(0)).equals(GameSettings.SECTION) ? 1 : 2, path.size());
+    }
+
+    private static String letters(String key) {
+        return key.replaceAll("[-. ]", "");
+    }
+
+    private static String lastPart(String key) {
+        return key.substring(key.lastIndexOf('.') + 1);
+    }
+
+    public static String normalise(String key) {
+        return key.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static ConfigValue besideFile(Path file, String key, ConfigValue path) throws SettingsException {
+        if (!(path.unwrapped() instanceof String text) || text.isEmpty()) {
+            return path;
+        }
+        // In "C:\town\new.tmx" each backslash happens to start a valid escape.
+        if (text.chars().anyMatch(c -> "\b\f\n\r\t".indexOf(c) >= 0)) {
+            throw new SettingsException(path.origin().description() + ": " + SettingsFile.BACKSLASHES);
+        }
+        return ConfigValueFactory.fromAnyRef(
+                file.resolveSibling(SettingValues.toPath(key, text)).toString());
+    }
+}

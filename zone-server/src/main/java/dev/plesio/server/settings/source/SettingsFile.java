@@ -1,0 +1,104 @@
+package dev.plesio.server.settings.source;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigIncludeContext;
+import com.typesafe.config.ConfigIncluder;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
+import dev.plesio.server.settings.SettingsException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** Reads a HOCON file and those that it includes, in UTF-8 or UTF-16 and with any line endings. */
+final class SettingsFile implements ConfigIncluder {
+    static final String BACKSLASHES = "backslashes must be doubled, inside quotes, or be forward slashes";
+
+    /** The parser's complaints about a backslash, which differ from its others only in their words. */
+    private static final Pattern BAD_ESCAPE =
+            Pattern.compile("backslash followed by|after \\\\u escape|Reserved character '\\\\'");
+
+    private static final long MAX_BYTES = 1 << 20;
+    private static final int MAX_INCLUDE_DEPTH = 8;
+
+    private final Path file;
+    private final int depth;
+
+    private SettingsFile(Path file, int depth) {
+        this.file = file;
+        this.depth = depth;
+    }
+
+    static Config read(Path file) throws SettingsException {
+        try {
+            return new SettingsFile(file, 0).parse().resolve();
+        } catch (ConfigException e) {
+            String message = String.valueOf(e.getMessage());
+            boolean backslash = e instanceof ConfigException.Parse
+                    && BAD_ESCAPE.matcher(message).find();
+            throw new SettingsException(backslash ? e.origin().description() + ": " + BACKSLASHES : message, e);
+        }
+    }
+
+    /** Plain HOCON skips an include that is missing, which would leave its settings at their defaults unnoticed. */
+    @Override
+    public ConfigObject include(ConfigIncludeContext context, String name) {
+        if (depth == MAX_INCLUDE_DEPTH) {
+            throw refusal("includes are nested more than " + MAX_INCLUDE_DEPTH + " deep");
+        }
+        try {
+            return new SettingsFile(file.resolveSibling(name), depth + 1)
+                    .parse()
+                    .root();
+        } catch (InvalidPathException e) {
+            throw refusal("an include is not a path: " + e.getReason());
+        }
+    }
+
+    @Override
+    public ConfigIncluder withFallback(ConfigIncluder fallback) {
+        return this;
+    }
+
+    private Config parse() {
+        // HOCON ends a line only at LF, so with CR alone the first comment would swallow the whole file.
+        String text = text().replace("\r\n", "\n").replace('\r', '\n');
+        return ConfigFactory.parseString(
+                text,
+                ConfigParseOptions.defaults()
+                        .setSyntax(ConfigSyntax.CONF)
+                        .setOriginDescription(file.toString())
+                        .setIncluder(this));
+    }
+
+    private String text() {
+        try {
+            if (!Files.isRegularFile(file)) {
+                throw refusal("no such settings file");
+            }
+            if (Files.size(file) > MAX_BYTES) {
+                throw refusal("a settings file has at most " + MAX_BYTES + " bytes");
+            }
+            byte[] bytes = Files.readAllBytes(file);
+            // Both of UTF-16's byte order marks are made of FE and FF, which UTF-8 never has.
+            boolean utf16 = bytes.length >= 2 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
+            String text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+            if (text.indexOf('\0') >= 0) {
+                throw refusal("not text in UTF-8, or in UTF-16 with a byte order mark");
+            }
+            return text;
+        } catch (IOException e) {
+            throw refusal("cannot be read: " + e);
+        }
+    }
+
+    private ConfigException refusal(String cause) {
+        return new ConfigException.Generic(file + ": " + cause);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.plesio.server.sql;
+
+import dev.plesio.server.sql.dialect.SqlDialect;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+
+/** The version of the tables, which is the number of migrations that a store has had. */
+public final class SchemaVersion {
+    /** Each is in both folders of migrations. */
+    public static final List<String> MIGRATIONS = List.of("V1__store.sql", "V2__identity.sql");
+
+    public static final int CURRENT = MIGRATIONS.size();
+
+    private static final String HISTORY = "flyway_schema_history";
+
+    private SchemaVersion() {}
+
+    /**
+     * Zero for an empty store. One from a newer version is refused. It is read without Flyway, which takes half a
+     * second to start and may write.
+     */
+    public static int of(SqlDialect dialect) throws SQLException, StoreException {
+        int format = dialect.read(session -> session.hasTable(HISTORY)
+                ? session.numbers("SELECT coalesce(max(CAST(version AS integer)), 0) FROM " + HISTORY)
+                        .get(0)
+                        .intValue()
+                : 0);
+        if (format > CURRENT) {
+            throw new StoreException(
+                    "the store (" + dialect + ") was written by a newer Plesio: it has format " + format
+                            + ", and this version reads up to " + CURRENT
+                            + ". It was left untouched. Run the newer version, or restore a backup from before the upgrade");
+        }
+        return format;
+    }
+
+    public static FluentConfiguration flyway(String folder) {
+        return Flyway.configure(SchemaVersion.class.getClassLoader())
+                .locations("classpath:dev/plesio/server/sql/" + folder)
+                .failOnMissingLocations(true)
+                .table(HISTORY)
+                .placeholderReplacement(false)
+                .loggers("slf4j");
+    }
+
+    public static String script(String folder, String migration) throws IOException {
+        try (InputStream in =
+                Objects.requireNonNull(SchemaVersion.class.getResourceAsStream(folder + "/" + migration))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}

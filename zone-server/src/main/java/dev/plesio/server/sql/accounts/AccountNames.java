@@ -1,0 +1,73 @@
+package dev.plesio.server.sql.accounts;
+
+import dev.plesio.server.sql.dialect.SqlDialect;
+import dev.plesio.server.sql.dialect.SqlSession;
+import java.sql.SQLException;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds accounts by any Unicode spelling of their names. A stored name is never rewritten, and format 1 may hold several
+ * spellings of one, so the exact spelling always comes first.
+ */
+public final class AccountNames {
+    private static final int ROWS_A_TRANSACTION = 1_000;
+
+    private AccountNames() {}
+
+    static String normal(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC);
+    }
+
+    /** The names that are stored: this very one, then its other spellings, oldest first. */
+    static List<String> spellings(SqlSession session, String account) throws SQLException {
+        return session.list(
+                "SELECT name FROM accounts WHERE normal_name = ? ORDER BY name <> ?, created_ms, name",
+                row -> row.getString(1),
+                normal(account),
+                account);
+    }
+
+    public static Optional<String> find(SqlSession session, String account) throws SQLException {
+        return spellings(session, account).stream().findFirst();
+    }
+
+    /** As {@link #find}, for a store of any format. Unless the spelling is exact, it reads every account. */
+    public static Optional<String> scanFor(SqlSession session, String account) throws SQLException {
+        List<String> found = new ArrayList<>(
+                session.list("SELECT name FROM accounts WHERE name = ?", row -> row.getString(1), account));
+        if (found.isEmpty()) {
+            String wanted = normal(account);
+            session.visit("SELECT name FROM accounts ORDER BY created_ms, name", row -> {
+                if (normal(row.getString(1)).equals(wanted)) {
+                    found.add(row.getString(1));
+                }
+            });
+        }
+        return found.stream().findFirst();
+    }
+
+    /** Gives the accounts from format 1 their normal names, which SQLite cannot work out. It can be cut off at any point. */
+    public static void fillIn(SqlDialect dialect) throws SQLException {
+        int filled;
+        do {
+            filled = dialect.write(AccountNames::fillInSome);
+        } while (filled > 0);
+    }
+
+    private static int fillInSome(SqlSession session) throws SQLException {
+        // Nodes that start together would otherwise deadlock on the rows.
+        session.lock(List.of("accounts.normal_name"));
+        List<String> names = session.list(
+                "SELECT name FROM accounts WHERE normal_name IS NULL LIMIT ?",
+                row -> row.getString(1),
+                ROWS_A_TRANSACTION);
+        for (String name : names) {
+            session.defer("UPDATE accounts SET normal_name = ? WHERE name = ?", normal(name), name);
+        }
+        session.flush();
+        return names.size();
+    }
+}

@@ -1,0 +1,241 @@
+package dev.plesio.server.sql.accounts;
+
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.sql.Database;
+import dev.plesio.server.sql.Owners;
+import dev.plesio.server.sql.StoreException;
+import dev.plesio.server.sql.dialect.SqlSession;
+import dev.plesio.server.sql.inventory.LedgerHistory;
+import dev.plesio.server.sql.inventory.LedgerQueries;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Characters, accounts and bans, as an operator names them: an account is {@code account:SUBJECT} or {@code guest:NAME}, in
+ * any Unicode spelling unless a method says otherwise. Any thread may call it. Each call blocks, and goes by an index.
+ */
+public final class AccountQueries {
+    private static final String CHARACTERS = """
+            SELECT id, name, characters.account, created_ms, reason
+            FROM characters LEFT JOIN bans ON bans.account = characters.account
+            WHERE\s""";
+
+    private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
+
+    /** One character. The ban is its reason. */
+    public record Listing(
+            long id,
+            String name,
+            String account,
+            long createdMs,
+            @Nullable String ban) {}
+
+    public record Ban(String account, String reason, long timeMs) {}
+
+    /** The source is the caller's IP address. */
+    public record DeletionOrder(String account, String reason, String source, long timeMs) {}
+
+    /**
+     * An account's deleted characters.
+     *
+     * @param now those that this order has deleted
+     * @param ever those too that earlier orders have
+     * @param banned whether the account has a ban, which stays
+     */
+    public record Deleted(List<Long> now, List<Long> ever, boolean banned) {}
+
+    /** The audit entry of one deleted character, whose id is in decimal. */
+    public record Deletion(String character, String account, long timeMs, String source, String reason) {}
+
+    private final Database database;
+
+    public AccountQueries(Database database) {
+        this.database = database;
+    }
+
+    public Optional<Listing> character(long id) throws StoreException {
+        return database.glance(session -> session.list(CHARACTERS + "id = ?", AccountQueries::listing, id)).stream()
+                .findFirst();
+    }
+
+    /** Those of these ids that exist. */
+    public List<Listing> characters(List<Long> ids) throws StoreException {
+        if (ids.isEmpty()) {
+            return List.of();
+        }
+        return database.glance(session -> {
+            List<Listing> found = new ArrayList<>();
+            for (long id : ids) {
+                found.addAll(session.list(CHARACTERS + "id = ?", AccountQueries::listing, id));
+            }
+            return found;
+        });
+    }
+
+    /** By their names. The account's spelling must be exact. */
+    public List<Listing> charactersOf(String account, int limit) throws StoreException {
+        return database.glance(session -> charactersOf(session, stored(account), limit));
+    }
+
+    /** Whether a login has begun and not been ended. One that a crash has cut off stays so. */
+    public boolean hasLogin(long character) throws StoreException {
+        return !database.glance(
+                        session -> session.numbers("SELECT 1 FROM characters WHERE id = ? AND login <> 0", character))
+                .isEmpty();
+    }
+
+    /**
+     * Those with this id, then those of this account, then those whose names start so, then those with such a {@linkplain
+     * SearchTerms term}. A whole account is not looked for among the terms.
+     */
+    public List<Listing> search(String text, int limit) throws StoreException {
+        return database.glance(session -> {
+            List<Listing> found = new ArrayList<>();
+            if (text.matches("[0-9]{1,19}")) {
+                found.addAll(
+                        session.list(CHARACTERS + "id = ?", AccountQueries::listing, Long.parseUnsignedLong(text)));
+            }
+            List<String> accounts = AccountNames.spellings(session, stored(text));
+            for (String account : accounts) {
+                found.addAll(charactersOf(session, account, limit));
+            }
+            found.addAll(session.list(
+                    CHARACTERS + "lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?",
+                    AccountQueries::listing,
+                    asciiLower(text),
+                    asciiLower(text) + LAST_CHARACTER,
+                    limit));
+            if (accounts.isEmpty()) {
+                found.addAll(byTerm(session, text, limit));
+            }
+            return found.stream().distinct().limit(limit).toList();
+        });
+    }
+
+    /** Gives the last transactions with an id below {@code before}. */
+    public LedgerHistory history(long character, long before, int limit) throws StoreException {
+        return database.glance(
+                session -> new LedgerQueries(session).ofKnown(Owner.character(character), before, limit));
+    }
+
+    /** Returns the account's characters that have a login, or nothing if there is no such account. No later login succeeds. */
+    public Optional<List<Long>> ban(Ban ban) throws StoreException {
+        return database.write(session -> {
+            String account = AccountNames.find(session, stored(ban.account)).orElse(stored(ban.account));
+            session.lock(List.of(account));
+            if (session.numbers("SELECT 1 FROM accounts WHERE name = ?", account)
+                    .isEmpty()) {
+                return Optional.empty();
+            }
+            session.update("""
+                    INSERT INTO bans (account, reason, time_ms) VALUES (?, ?, ?)
+                    ON CONFLICT (account) DO UPDATE SET reason = excluded.reason""", account, ban.reason, ban.timeMs);
+            return Optional.of(session.numbers("SELECT id FROM characters WHERE account = ? AND login <> 0", account));
+        });
+    }
+
+    /** Returns whether it was banned. */
+    public boolean unban(String account) throws StoreException {
+        return database.write(session -> {
+            String found = AccountNames.find(session, stored(account)).orElse(stored(account));
+            session.lock(List.of(found));
+            boolean lifted = session.update("DELETE FROM bans WHERE account = ?", found) > 0;
+            new Accounts(session).dropIfUnused(found);
+            return lifted;
+        });
+    }
+
+    /** The account as it is spelt in the store. */
+    public Optional<String> find(String account) throws StoreException {
+        return database.glance(session -> AccountNames.find(session, stored(account)))
+                .map(AccountQueries::shown);
+    }
+
+    /**
+     * Deletes an account's characters and saves, and burns their valuables. Nothing that is under way for them is written
+     * afterwards. The spelling must be exact, or a repeated order could reach a second account.
+     */
+    public Deleted delete(DeletionOrder order) throws StoreException {
+        Optional<Deleted> outcome;
+        do {
+            outcome = database.write(session -> new AccountDeletion(session, stored(order.account), order).run());
+        } while (outcome.isEmpty());
+        return outcome.get();
+    }
+
+    /** The newest, of an account in its exact spelling, or of all for the empty text. */
+    public List<Deletion> deletions(String account, int limit) throws StoreException {
+        String select = "SELECT owner, account, time_ms, source, reason FROM deleted_characters ";
+        String newest = "ORDER BY time_ms DESC, owner DESC LIMIT ?";
+        return database.glance(session -> account.isEmpty()
+                ? session.list(select + newest, AccountQueries::deletion, limit)
+                : session.list(
+                        select + "WHERE account = ? " + newest, AccountQueries::deletion, stored(account), limit));
+    }
+
+    /** Those that follow an account, or the empty text. */
+    public List<Ban> bans(String after, int limit) throws StoreException {
+        return database.glance(session -> session.list(
+                "SELECT account, reason, time_ms FROM bans WHERE account > ? ORDER BY account LIMIT ?",
+                row -> new Ban(shown(row.getString(1)), row.getString(2), row.getLong(3)),
+                stored(after),
+                limit));
+    }
+
+    private static List<Listing> charactersOf(SqlSession session, String account, int limit) throws SQLException {
+        return session.list(
+                CHARACTERS + "characters.account = ? ORDER BY name LIMIT ?", AccountQueries::listing, account, limit);
+    }
+
+    /** A character comes once for each of its terms that match. The start of an account keeps the search to that kind. */
+    private static List<Listing> byTerm(SqlSession session, String text, int limit) throws SQLException {
+        String kind = text.matches("(?s)(guest|account):.*") ? text.substring(0, text.indexOf(':') + 1) : "";
+        String start = SearchTerms.fold(text.substring(kind.length()));
+        if (start.isEmpty()) {
+            return List.of();
+        }
+        String select = """
+                SELECT id, name, characters.account, created_ms, reason
+                FROM search_terms JOIN characters ON id = character_id LEFT JOIN bans ON bans.account = characters.account
+                WHERE term >= ? AND term < ? ORDER BY term, character_id LIMIT ?""";
+        return session
+                .list(select, AccountQueries::listing, start, start + LAST_CHARACTER, limit * SearchTerms.MAX_TERMS)
+                .stream()
+                .filter(character -> character.account.startsWith(kind))
+                .toList();
+    }
+
+    /** As {@code lower} in both databases. */
+    private static String asciiLower(String text) {
+        return Pattern.compile("[A-Z]+")
+                .matcher(text)
+                .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT));
+    }
+
+    private static Deletion deletion(ResultSet row) throws SQLException {
+        return new Deletion(
+                Owners.parse(row.getString(1)).name(),
+                shown(row.getString(2)),
+                row.getLong(3),
+                row.getString(4),
+                row.getString(5));
+    }
+
+    private static Listing listing(ResultSet row) throws SQLException {
+        return new Listing(row.getLong(1), row.getString(2), shown(row.getString(3)), row.getLong(4), row.getString(5));
+    }
+
+    private static String stored(String account) {
+        return account.replaceFirst("^account:", "token:");
+    }
+
+    private static String shown(String account) {
+        return account.replaceFirst("^token:", "account:");
+    }
+}

@@ -1,0 +1,89 @@
+package dev.plesio.server.sql.accounts;
+
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.sql.Owners;
+import dev.plesio.server.sql.dialect.SqlSession;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Accounts, their characters, and which of those have a login. */
+public final class Accounts {
+    private final SqlSession session;
+
+    public Accounts(SqlSession session) {
+        this.session = session;
+    }
+
+    /** If another character has the proposed id, or a deleted one had it, the new one gets the next that is free. */
+    public Result identify(Request.Identify request) throws SQLException {
+        String account = request.account();
+        List<String> ban = session.list("SELECT reason FROM bans WHERE account = ?", row -> row.getString(1), account);
+        if (!ban.isEmpty()) {
+            return new Result.Banned(ban.get(0));
+        }
+        List<Long> known =
+                session.numbers("SELECT id FROM characters WHERE account = ? AND name = ?", account, request.name());
+        if (!known.isEmpty()) {
+            return new Result.Identified(known.get(0));
+        }
+        session.update(
+                "INSERT INTO accounts (name, normal_name, created_ms) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                account,
+                AccountNames.normal(account),
+                request.timeMs());
+        String insert = """
+                INSERT INTO characters (id, account, name, created_ms, ordinal)
+                VALUES (?, ?, ?, ?, (SELECT coalesce(max(ordinal), 0) + 1 FROM characters WHERE account = ?))
+                ON CONFLICT (id) DO NOTHING""";
+        long id = request.proposedId();
+        while (isDeleted(id) || session.update(insert, id, account, request.name(), request.timeMs(), account) == 0) {
+            id = id == Long.MAX_VALUE ? 1 : id + 1;
+        }
+        SearchTerms.add(session, id, account, request.name());
+        return new Result.Identified(id);
+    }
+
+    /** A ban keeps the account that it refers to. The caller has locked that. */
+    void dropIfUnused(String account) throws SQLException {
+        session.update("""
+                DELETE FROM accounts WHERE name = ?
+                  AND NOT EXISTS (SELECT 1 FROM characters WHERE account = accounts.name)
+                  AND NOT EXISTS (SELECT 1 FROM bans WHERE account = accounts.name)""", account);
+    }
+
+    public Result characters(String account) throws SQLException {
+        return new Result.Characters(session.list(
+                "SELECT name FROM characters WHERE account = ? ORDER BY ordinal", row -> row.getString(1), account));
+    }
+
+    /** One, or none for an unknown character. It never becomes another, so it can be read before any lock is held. */
+    public List<String> accountOf(long character) throws SQLException {
+        return session.list("SELECT account FROM characters WHERE id = ?", row -> row.getString(1), character);
+    }
+
+    public void beginLogin(long character, long login) throws SQLException {
+        session.update("UPDATE characters SET login = ? WHERE id = ?", login, character);
+    }
+
+    public void endLogin(long character, long login) throws SQLException {
+        session.defer("UPDATE characters SET login = 0 WHERE id = ? AND login = ?", character, login);
+    }
+
+    /** Those of the character's account. A ban voids them, so neither a ticket nor a login that was under way gets past it. */
+    public List<Result.Login> logins(long character) throws SQLException {
+        String select = """
+                SELECT id, login FROM characters
+                WHERE account = (SELECT account FROM characters WHERE id = ?) AND login <> 0
+                  AND NOT EXISTS (SELECT 1 FROM bans WHERE bans.account = characters.account)
+                ORDER BY ordinal""";
+        return session.list(select, row -> new Result.Login(row.getLong(1), row.getLong(2)), character);
+    }
+
+    private boolean isDeleted(long character) throws SQLException {
+        return !session.numbers(
+                        "SELECT 1 FROM deleted_characters WHERE owner = ?", Owners.key(Owner.character(character)))
+                .isEmpty();
+    }
+}

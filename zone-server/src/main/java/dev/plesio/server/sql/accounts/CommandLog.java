@@ -1,0 +1,119 @@
+package dev.plesio.server.sql.accounts;
+
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.sql.Batch;
+import dev.plesio.server.sql.Database;
+import dev.plesio.server.sql.Owners;
+import dev.plesio.server.sql.StoreException;
+import dev.plesio.server.sql.dialect.SqlSession;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The one outcome of each idempotency key of a game's commands. Any thread may call it, and each call blocks. */
+public final class CommandLog {
+    private static final String OUTCOMES = "SELECT key, type, body, time_ms, source, refusal, reply FROM commands ";
+
+    /** The body and the reply are JSON. Without a refusal, the command was accepted. */
+    public record Outcome(
+            String key,
+            String type,
+            String body,
+            long timeMs,
+            String source,
+            @Nullable String refusal,
+            @Nullable String reply) {}
+
+    /**
+     * What stands under a key.
+     *
+     * @param repeated whether it stood there before
+     * @param purses those that have changed just now
+     */
+    public record Settled(Outcome outcome, boolean repeated, List<Result.Held> purses) {}
+
+    private final Database database;
+
+    public CommandLog(Database database) {
+        this.database = database;
+    }
+
+    public Optional<Outcome> find(String key) throws StoreException {
+        return database.glance(session -> find(session, key));
+    }
+
+    /** Newest first. */
+    public List<Outcome> recent(int limit) throws StoreException {
+        return database.glance(
+                session -> session.list(OUTCOMES + "ORDER BY time_ms DESC LIMIT ?", CommandLog::outcome, limit));
+    }
+
+    /**
+     * Records an outcome and commits its deal together, unless the key has an outcome. A deal that cannot commit makes it a
+     * refusal.
+     *
+     * @param explain says why the deal has not committed
+     */
+    public Settled settle(Outcome given, @Nullable StoreTransaction transaction, Function<Result, String> explain)
+            throws StoreException {
+        String insert = """
+                INSERT INTO commands (key, type, body, time_ms, source, refusal, reply) VALUES (?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (key) DO NOTHING""";
+        return database.write(session -> {
+            // The row is the lock: another that inserts this key waits here until this has committed.
+            boolean repeated = session.update(
+                            insert,
+                            given.key,
+                            given.type,
+                            given.body,
+                            given.timeMs,
+                            given.source,
+                            given.refusal,
+                            given.reply)
+                    == 0;
+            if (repeated || transaction == null) {
+                return new Settled(find(session, given.key).orElseThrow(), repeated, List.of());
+            }
+            for (Owner owner : Owners.of(transaction)) {
+                if (owner.type() == Owner.Type.CHARACTER
+                        && new Accounts(session)
+                                .accountOf(Long.parseLong(owner.name()))
+                                .isEmpty()) {
+                    return refuse(session, given.key, "there is no character " + owner.name());
+                }
+            }
+            Result result = Batch.run(session, List.of(new Request.Transact(transaction, null)))
+                    .get(0);
+            return result instanceof Result.Committed committed
+                    ? new Settled(given, false, committed.inventories())
+                    : refuse(session, given.key, explain.apply(result));
+        });
+    }
+
+    private static Settled refuse(SqlSession session, String key, String reason) throws SQLException {
+        session.update("UPDATE commands SET refusal = ?, reply = NULL WHERE key = ?", reason, key);
+        return new Settled(find(session, key).orElseThrow(), false, List.of());
+    }
+
+    private static Optional<Outcome> find(SqlSession session, String key) throws SQLException {
+        return session.list(OUTCOMES + "WHERE key = ?", CommandLog::outcome, key).stream()
+                .findFirst();
+    }
+
+    private static Outcome outcome(ResultSet row) throws SQLException {
+        return new Outcome(
+                row.getString(1),
+                row.getString(2),
+                row.getString(3),
+                row.getLong(4),
+                row.getString(5),
+                row.getString(6),
+                row.getString(7));
+    }
+}

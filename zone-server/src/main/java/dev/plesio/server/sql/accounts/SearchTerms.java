@@ -1,0 +1,95 @@
+package dev.plesio.server.sql.accounts;
+
+import dev.plesio.server.sql.dialect.SqlDialect;
+import dev.plesio.server.sql.dialect.SqlSession;
+import java.sql.SQLException;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the index by which an operator's search finds a character: its name and its account's, from each word on, without
+ * case or accents. Java works the terms out, since the two databases would not agree on them.
+ */
+public final class SearchTerms {
+    private static final int MAX_WORDS = 8;
+
+    /** Of one character. */
+    static final int MAX_TERMS = 2 * MAX_WORDS;
+
+    /** Far below what a key of PostgreSQL's indexes may take. */
+    private static final int MAX_CODE_POINTS = 64;
+
+    private static final int ROWS_A_TRANSACTION = 1_000;
+
+    /** The text's start, a word's after anything else, a capital's after a small letter, and a number's. */
+    private static final Pattern WORD_START =
+            Pattern.compile("^|(?<![\\p{L}\\p{M}\\p{N}])[\\p{L}\\p{N}]|(?<=\\p{Ll})\\p{Lu}|(?<=\\p{L})\\p{N}");
+
+    private static final Pattern ACCENTS_AND_INVISIBLES = Pattern.compile("[\\p{InCombiningDiacriticalMarks}\\p{Cf}]");
+
+    private record Unindexed(long id, String account, String name) {}
+
+    private SearchTerms() {}
+
+    /** A text as the terms spell it. */
+    static String fold(String text) {
+        String plain = ACCENTS_AND_INVISIBLES
+                .matcher(Normalizer.normalize(text, Normalizer.Form.NFKD))
+                .replaceAll("");
+        // Upper case comes last, as it has one sigma wherever that stands, and spells a sharp s out.
+        int[] points = plain.toLowerCase(Locale.ROOT)
+                .toUpperCase(Locale.ROOT)
+                .codePoints()
+                .limit(MAX_CODE_POINTS)
+                .toArray();
+        return new String(points, 0, points.length);
+    }
+
+    /** For a new character. Its terms are deleted with it. The account is as the tables have it. */
+    static void add(SqlSession session, long character, String account, String name) throws SQLException {
+        for (String term : of(account, name)) {
+            session.update("INSERT INTO search_terms (term, character_id) VALUES (?, ?)", term, character);
+        }
+    }
+
+    /** Gives the characters from format 1 their terms in place of the empty one. It can be cut off at any point. */
+    public static void fillIn(SqlDialect dialect) throws SQLException {
+        int filled;
+        do {
+            filled = dialect.write(SearchTerms::fillInSome);
+        } while (filled > 0);
+    }
+
+    private static int fillInSome(SqlSession session) throws SQLException {
+        // Nodes that start together take turns.
+        session.lock(List.of("search_terms"));
+        List<Unindexed> characters = session.list(
+                "SELECT id, account, name FROM search_terms JOIN characters ON id = character_id WHERE term = '' LIMIT ?",
+                row -> new Unindexed(row.getLong(1), row.getString(2), row.getString(3)),
+                ROWS_A_TRANSACTION);
+        for (Unindexed character : characters) {
+            session.defer("DELETE FROM search_terms WHERE term = '' AND character_id = ?", character.id);
+            for (String term : of(character.account, character.name)) {
+                session.defer("INSERT INTO search_terms (term, character_id) VALUES (?, ?)", term, character.id);
+            }
+        }
+        session.flush();
+        return characters.size();
+    }
+
+    private static List<String> of(String account, String name) {
+        return Stream.of(name, account.substring(account.indexOf(':') + 1))
+                .map(AccountNames::normal)
+                .flatMap(text -> WORD_START
+                        .matcher(text)
+                        .results()
+                        .limit(MAX_WORDS)
+                        .map(word -> fold(text.substring(word.start()))))
+                .filter(term -> !term.isEmpty())
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.plesio.server.sql.dialect;
+
+import dev.plesio.server.sql.StoreException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Objects;
+
+/** The folder of a SQLite store. Only its owner may read the file, since the secret in it signs tickets. */
+public final class DataFolder {
+    static final String FILE = "store.db";
+
+    /** The write-ahead log and its index, which are there while a node has the store open, and after a crash. */
+    static final String WAL = FILE + "-wal";
+
+    static final String WAL_INDEX = FILE + "-shm";
+
+    /** Stands in for the log until the first migration is done. */
+    static final String JOURNAL = FILE + "-journal";
+
+    public interface Contents {
+        void writeTo(Path emptyFile) throws IOException, StoreException;
+    }
+
+    private DataFolder() {}
+
+    /**
+     * Makes the folder and an empty file, unless they exist. Closing a file drops the whole process's locks on it, so
+     * no other thread may go on to open the new one before this has returned.
+     */
+    public static synchronized void prepare(Path folder) throws StoreException {
+        try {
+            make(folder);
+            try {
+                Files.createFile(folder.resolve(FILE), ownerOnly(folder));
+            } catch (FileAlreadyExistsException e) {
+                if (!Files.isWritable(folder.resolve(FILE)) || !Files.isWritable(folder)) {
+                    throw new AccessDeniedException(folder.toString());
+                }
+            }
+        } catch (IOException e) {
+            throw unusable(folder, e);
+        }
+    }
+
+    /** Gives a folder a store, which appears only once it is whole and on disk. Returns its size in bytes. */
+    public static long fill(Path folder, Contents contents) throws IOException, StoreException {
+        // SQLite would play a log that is left over into the new file.
+        for (String name : List.of(FILE, WAL, JOURNAL)) {
+            if (Files.exists(folder.resolve(name))) {
+                throw new StoreException(folder + " has a " + name + " already, which is kept. Name a new folder");
+            }
+        }
+        write(folder.resolve(FILE), contents);
+        return Files.size(folder.resolve(FILE));
+    }
+
+    /** Makes a file for its owner alone, which appears only once it is whole and on disk. */
+    public static void write(Path file, Contents contents) throws IOException, StoreException {
+        Path folder = Objects.requireNonNull(file.getParent());
+        Path part;
+        try {
+            make(folder);
+            part = Files.createTempFile(folder, file.getFileName().toString(), ".part", ownerOnly(folder));
+        } catch (IOException e) {
+            throw unusable(folder, e);
+        }
+        part.toFile().deleteOnExit();
+        try {
+            contents.writeTo(part);
+            sync(part, StandardOpenOption.WRITE);
+            Files.move(part, file);
+            if (isPosix(folder)) {
+                sync(folder, StandardOpenOption.READ);
+            }
+        } finally {
+            Files.deleteIfExists(part);
+        }
+    }
+
+    private static void make(Path folder) throws IOException {
+        // The folder may be a link to one, which older JDKs take for a file here.
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+    }
+
+    private static void sync(Path path, StandardOpenOption mode) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, mode)) {
+            channel.force(true);
+        }
+    }
+
+    private static FileAttribute<?>[] ownerOnly(Path folder) {
+        return isPosix(folder)
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+                }
+                : new FileAttribute<?>[0];
+    }
+
+    private static boolean isPosix(Path folder) {
+        return folder.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
+    private static StoreException unusable(Path folder, IOException e) {
+        String cause = e instanceof FileAlreadyExistsException
+                ? e.getMessage() + " is a file"
+                : e instanceof AccessDeniedException ? "no permission to write there" : e.getMessage();
+        return new StoreException("cannot keep a store in the folder " + folder + ": " + cause, e);
+    }
+}

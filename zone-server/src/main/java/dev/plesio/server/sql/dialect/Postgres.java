@@ -1,0 +1,239 @@
+package dev.plesio.server.sql.dialect;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.plesio.server.settings.StoreSettings;
+import dev.plesio.server.sql.SchemaVersion;
+import dev.plesio.server.sql.StoreException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.flywaydb.database.postgresql.PostgreSQLConfigurationExtension;
+import org.postgresql.Driver;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** A pool of connections to a PostgreSQL database, in which the store has a schema of its own. */
+public final class Postgres implements SqlDialect {
+    public static final String SCHEMA = "plesio";
+
+    /** The first half of our advisory locks' keys: "ples" in ASCII. */
+    private static final int LOCKS = 0x706c6573;
+
+    /** Names share this many locks, so that all nodes together fit the server's lock table at its default size. */
+    private static final int STRIPES = 4096;
+
+    private static final int MIGRATION_LOCK = STRIPES;
+    private static final int ROSTER_LOCK = STRIPES + 1;
+    private static final int SWEEP_LOCK = STRIPES + 2;
+
+    /** The first half of the keys of the locks on nodes. */
+    private static final int NODE_LOCKS = LOCKS + 1;
+
+    /**
+     * A frozen node loses its locks before those who wait for them give up. Every statement of a writer goes by a key,
+     * and a plan that was made while a table was small must not go on scanning it.
+     */
+    private static final String WRITER = """
+            SET idle_in_transaction_session_timeout = '5s';
+            SET lock_timeout = '8s';
+            SET enable_seqscan = off;
+            SET jit = off;
+            SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
+            """;
+
+    private static final int WRITER_SILENCE_S = 15;
+    private static final int CONNECT_S = 5;
+    private static final int POOL_WAIT_MS = 2000;
+
+    private final StoreSettings settings;
+    private final boolean readOnly;
+    private final PGSimpleDataSource source;
+    private final HikariDataSource pool = new HikariDataSource();
+
+    /** Connects only when first used. Unless it is only to read, it passes over every host that takes no writes. */
+    public Postgres(StoreSettings settings, boolean readOnly) throws StoreException {
+        this.settings = settings;
+        this.readOnly = readOnly;
+        if (Driver.parseURL(settings.url(), new Properties()) == null) {
+            throw new StoreException("store.url is not a PostgreSQL URL that the driver can read: " + settings);
+        }
+        source = source(0);
+        HikariConfig config = pool;
+        config.setPoolName("store");
+        config.setDataSource(source(WRITER_SILENCE_S));
+        config.setMaximumPoolSize(settings.connections());
+        config.setAutoCommit(false);
+        // Each statement must see what was committed while the transaction waited for its locks.
+        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        config.setConnectionInitSql(WRITER);
+        // Without this the settings above are never committed, and the first rollback undoes them.
+        config.setIsolateInternalQueries(true);
+        config.setConnectionTimeout(POOL_WAIT_MS);
+        config.setValidationTimeout(POOL_WAIT_MS / 2);
+        config.setInitializationFailTimeout(-1);
+    }
+
+    /** The pool rolls back what is not committed. */
+    @Override
+    public <T> T write(Work<T> work) throws SQLException {
+        try (Connection connection = pool.getConnection();
+                SqlSession session = new PostgresSession(connection)) {
+            T result = work.run(session);
+            connection.commit();
+            return result;
+        }
+    }
+
+    @Override
+    public <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E {
+        try (Connection connection = source.getConnection();
+                SqlSession session = new PostgresSession(connection)) {
+            connection.setAutoCommit(false);
+            connection.setReadOnly(true);
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            return work.run(session);
+        }
+    }
+
+    @Override
+    public <T> T glance(Work<T> work) throws SQLException {
+        return write(work);
+    }
+
+    /** Flyway's own lock does not cover making the schema, nor the check for a newer format. */
+    @Override
+    public void migrate(Reading<?, StoreException> check) throws SQLException, StoreException {
+        try (Connection turn = source.getConnection();
+                SqlSession session = new PostgresSession(turn);
+                Statement statement = turn.createStatement()) {
+            String encoding = session.list("SHOW server_encoding", row -> row.getString(1))
+                    .get(0);
+            // SQL_ASCII keeps bytes as they come.
+            if (!Set.of("UTF8", "SQL_ASCII").contains(encoding)) {
+                throw new StoreException("the store (" + this + ") has the encoding " + encoding
+                        + ", which cannot hold every name. Make the database with ENCODING 'UTF8'");
+            }
+            statement.execute("SELECT pg_advisory_lock(" + LOCKS + ", " + MIGRATION_LOCK + ")");
+            int format = SchemaVersion.of(this);
+            read(check);
+            if (format < SchemaVersion.CURRENT) {
+                FluentConfiguration flyway =
+                        SchemaVersion.flyway("postgresql").dataSource(source).schemas(SCHEMA);
+                // Flyway then uses one connection, and commits a migration together with its record of it.
+                flyway.getConfigurationExtension(PostgreSQLConfigurationExtension.class)
+                        .setTransactionalLock(false);
+                flyway.load().migrate();
+            }
+        }
+    }
+
+    @Override
+    public int writers() {
+        return settings.connections();
+    }
+
+    /** The classes of bad data, of broken constraints, and of exceeded limits. */
+    @Override
+    public boolean blamesValues(SQLException failure) {
+        return Objects.requireNonNullElse(failure.getSQLState(), "").matches("(22|23|54)...");
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+
+    @Override
+    public String toString() {
+        return settings.toString();
+    }
+
+    /** Parameters in the URL win over the time limits here. */
+    private PGSimpleDataSource source(int silenceS) {
+        PGSimpleDataSource made = new PGSimpleDataSource();
+        made.setApplicationName("plesio");
+        made.setConnectTimeout(CONNECT_S);
+        made.setLoginTimeout(2 * CONNECT_S);
+        made.setSocketTimeout(silenceS);
+        made.setTcpKeepAlive(true);
+        made.setReWriteBatchedInserts(true);
+        // Errors otherwise quote the values, and those are players' text and the secret.
+        made.setLogServerErrorDetail(false);
+        made.setUrl(settings.url());
+        made.setCurrentSchema(SCHEMA);
+        if (!readOnly) {
+            // The pool keeps a connection that works, so one made to a standby would stay after the primary is back.
+            made.setTargetServerType("primary");
+        }
+        if (!settings.user().isEmpty()) {
+            made.setUser(settings.user());
+        }
+        if (!settings.password().isEmpty()) {
+            made.setPassword(settings.password());
+        }
+        return made;
+    }
+
+    private static final class PostgresSession extends SqlSession {
+        PostgresSession(Connection connection) {
+            super(connection);
+        }
+
+        /** All at once and in rising order, so that no two transactions wait for each other. */
+        @Override
+        public void lock(Collection<String> names) throws SQLException {
+            int[] stripes = names.stream()
+                    .mapToInt(name -> Math.floorMod(name.hashCode(), STRIPES))
+                    .distinct()
+                    .sorted()
+                    .toArray();
+            visit("SELECT pg_advisory_xact_lock(?, stripe) FROM unnest(?) AS stripe", row -> {}, LOCKS, stripes);
+        }
+
+        @Override
+        public void lockFencingTable() throws SQLException {
+            visit("SELECT pg_advisory_xact_lock(?, ?)", row -> {}, LOCKS, ROSTER_LOCK);
+        }
+
+        @Override
+        public void lockNode(long uid, boolean alone) throws SQLException {
+            visit(
+                    alone ? "SELECT pg_advisory_xact_lock(?, ?)" : "SELECT pg_advisory_xact_lock_shared(?, ?)",
+                    row -> {},
+                    NODE_LOCKS,
+                    Long.hashCode(uid));
+        }
+
+        @Override
+        public boolean tryLockSweep() throws SQLException {
+            return list("SELECT pg_try_advisory_xact_lock(?, ?)", row -> row.getBoolean(1), LOCKS, SWEEP_LOCK)
+                    .get(0);
+        }
+
+        @Override
+        public List<Long> draw(String sequence, int count) throws SQLException {
+            return numbers("SELECT nextval(CAST(? AS regclass)) FROM generate_series(1, ?)", sequence, count);
+        }
+
+        @Override
+        public void visitAny(String select, Collection<String> keys, Visitor visitor) throws SQLException {
+            if (!keys.isEmpty()) {
+                keys.forEach(SqlSession::requireText);
+                visit(select + " = ANY (?)", visitor, connection.createArrayOf("text", keys.toArray()));
+            }
+        }
+
+        /** The catalog lists it even for a user who may not read it, who then is told just that. */
+        @Override
+        public boolean hasTable(String name) throws SQLException {
+            return !numbers("SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = ?", SCHEMA, name)
+                    .isEmpty();
+        }
+    }
+}

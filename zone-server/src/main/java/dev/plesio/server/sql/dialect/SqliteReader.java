@@ -1,0 +1,107 @@
+package dev.plesio.server.sql.dialect;
+
+import dev.plesio.server.sql.StoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Reads a SQLite store without writing to its folder. Opened in the usual way, even only to read, SQLite makes a log and
+ * its index if they are missing: it fails where it cannot, and leaves them behind where it can.
+ */
+public final class SqliteReader {
+    private static final int ATTEMPTS = 3;
+    private static final List<String> FILES =
+            List.of(DataFolder.FILE, DataFolder.WAL, DataFolder.WAL_INDEX, DataFolder.JOURNAL);
+
+    public interface Use<T> {
+        T on(Sqlite store) throws SQLException, IOException, StoreException;
+    }
+
+    private record Stamp(long bytes, FileTime modified) {}
+
+    private SqliteReader() {}
+
+    /** The use is repeated if a node starts on the store meanwhile. */
+    public static <T> T read(Path folder, Use<T> use) throws SQLException, IOException, StoreException {
+        if (Files.isRegularFile(folder)) {
+            throw new StoreException(folder + " is a file. Name the folder that holds " + DataFolder.FILE);
+        }
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Map<String, Stamp> files = filesIn(folder);
+            if (files.containsKey(DataFolder.WAL) && files.containsKey(DataFolder.WAL_INDEX)) {
+                return open(folder, uriIn(folder), true, use);
+            }
+            // No node has it open. Neither way takes a lock, so the outcome holds only if that has stayed so.
+            try {
+                T result = files.size() == 1
+                        ? open(folder, uriIn(folder) + "?immutable=1", true, use)
+                        : recoverCopy(folder, files.keySet(), use);
+                if (files.equals(filesIn(folder))) {
+                    return result;
+                }
+            } catch (SQLException | IOException e) {
+                if (files.equals(filesIn(folder))) {
+                    throw e;
+                }
+            }
+        }
+        throw new StoreException("nodes keep starting and stopping on the store in " + folder + ". Try again");
+    }
+
+    /** A crash has left a log without its index, and playing the log takes writing. */
+    private static <T> T recoverCopy(Path folder, Set<String> names, Use<T> use)
+            throws SQLException, IOException, StoreException {
+        Path copy = Files.createTempDirectory("plesio-store");
+        try {
+            for (String name : names) {
+                // Not by Files.copy of a path, which would keep a file read-only.
+                try (InputStream original = Files.newInputStream(folder.resolve(name))) {
+                    Files.copy(original, copy.resolve(name));
+                }
+            }
+            return open(folder, uriIn(copy), false, use);
+        } finally {
+            for (String name : FILES) {
+                Files.deleteIfExists(copy.resolve(name));
+            }
+            Files.delete(copy);
+        }
+    }
+
+    private static <T> T open(Path folder, String uri, boolean readOnly, Use<T> use)
+            throws SQLException, IOException, StoreException {
+        try (Sqlite store = Sqlite.at(folder, uri, readOnly)) {
+            return use.on(store);
+        }
+    }
+
+    private static String uriIn(Path folder) {
+        return folder.resolve(DataFolder.FILE).toUri().toString();
+    }
+
+    private static Map<String, Stamp> filesIn(Path folder) throws IOException, StoreException {
+        Map<String, Stamp> files = new HashMap<>();
+        for (String name : FILES) {
+            Path file = folder.resolve(name);
+            if (Files.notExists(file)) {
+                continue;
+            }
+            if (!Files.isReadable(file)) {
+                throw new StoreException("no permission to read " + file);
+            }
+            files.put(name, new Stamp(Files.size(file), Files.getLastModifiedTime(file)));
+        }
+        if (!files.containsKey(DataFolder.FILE)) {
+            throw StoreException.none("SQLite in " + folder);
+        }
+        return files;
+    }
+}

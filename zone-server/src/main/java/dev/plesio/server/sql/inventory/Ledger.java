@@ -1,0 +1,78 @@
+package dev.plesio.server.sql.inventory;
+
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.sql.dialect.SqlSession;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that one batch's deals ask about, and what the batch adds to the ledger. */
+public final class Ledger {
+    private final SqlSession session;
+    private final Map<String, Long> attempts = new HashMap<>();
+    private final List<Entry> unwritten = new ArrayList<>();
+
+    /** The name is a stack's, or the type of the item. */
+    public record Line(
+            @Nullable String giver,
+            @Nullable String taker,
+            String name,
+            long count,
+            @Nullable Long item) {}
+
+    private record Entry(StoreTransaction transaction, List<Line> lines) {}
+
+    public Ledger(SqlSession session, Collection<String> keys) throws SQLException {
+        this.session = session;
+        session.visitAny(
+                "SELECT key, attempt FROM deals WHERE key",
+                keys,
+                row -> attempts.put(row.getString(1), row.getLong(2)));
+    }
+
+    /** The attempt that committed with this key, if one has. */
+    public @Nullable Long attempt(String key) {
+        return attempts.get(key);
+    }
+
+    public void add(StoreTransaction transaction, List<Line> lines) {
+        attempts.put(transaction.key(), transaction.attempt());
+        unwritten.add(new Entry(transaction, lines));
+    }
+
+    /** Ends the batch. */
+    public void write() throws SQLException {
+        if (unwritten.isEmpty()) {
+            return;
+        }
+        Iterator<Long> ids = session.draw("deal_ids", unwritten.size()).iterator();
+        for (Entry entry : unwritten) {
+            long id = ids.next();
+            StoreTransaction transaction = entry.transaction;
+            session.defer(
+                    "INSERT INTO deals (id, key, attempt, reason, time_ms) VALUES (?, ?, ?, ?, ?)",
+                    id,
+                    transaction.key(),
+                    transaction.attempt(),
+                    transaction.reason(),
+                    transaction.timeMs());
+            for (int step = 0; step < entry.lines.size(); step++) {
+                Line line = entry.lines.get(step);
+                session.defer(
+                        "INSERT INTO ledger (deal, step, giver, taker, name, count, item) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                        id,
+                        step,
+                        line.giver,
+                        line.taker,
+                        line.name,
+                        line.count,
+                        line.item);
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.plesio.server.sql.inventory;
+
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.sql.dialect.SqlSession;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The deals that the store has refused. A crash can have an action carried out a second time, when its client has
+ * already heard "not enough gold" and the gold has come since. That answer must stay true.
+ */
+public final class RefusalTable {
+
+    /** Far longer than a client goes on sending a command again. */
+    static final long KEPT_MS = 3_600_000;
+
+    /** One refusal in so many clears the old ones away. */
+    private static final int SWEEP_ONE_IN = 64;
+
+    private record Attempt(String key, long number) {}
+
+    private final SqlSession session;
+    private final Map<Attempt, Result.Refused> refused = new HashMap<>();
+    private final List<StoreTransaction> added = new ArrayList<>();
+
+    public RefusalTable(SqlSession session, Collection<String> keys) throws SQLException {
+        this.session = session;
+        session.visitAny(
+                "SELECT key, attempt, step, shortfall FROM refusals WHERE key",
+                keys,
+                row -> refused.put(
+                        new Attempt(row.getString(1), row.getLong(2)),
+                        new Result.Refused(row.getInt(3), Result.Shortfall.valueOf(row.getString(4)))));
+    }
+
+    /** The answer that this attempt has had, if it was refused. */
+    public Result.@Nullable Refused of(StoreTransaction transaction) {
+        return refused.get(new Attempt(transaction.key(), transaction.attempt()));
+    }
+
+    public void add(StoreTransaction transaction, Result.Refused refusal) throws SQLException {
+        refused.put(new Attempt(transaction.key(), transaction.attempt()), refusal);
+        added.add(transaction);
+        session.defer(
+                "INSERT INTO refusals (key, attempt, step, shortfall, time_ms) VALUES (?, ?, ?, ?, ?)",
+                transaction.key(),
+                transaction.attempt(),
+                refusal.step(),
+                refusal.shortfall().name(),
+                transaction.timeMs());
+    }
+
+    /** Ends the batch. It holds other locks by now, so it skips the sweep rather than wait for another that sweeps. */
+    public void write() throws SQLException {
+        for (StoreTransaction transaction : added) {
+            if (transaction.attempt() % SWEEP_ONE_IN == 0) {
+                if (session.tryLockSweep()) {
+                    session.update("DELETE FROM refusals WHERE time_ms < ?", transaction.timeMs() - KEPT_MS);
+                }
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.plesio.server.sql.saves;
+
+import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.sql.Database;
+import dev.plesio.server.sql.Owners;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The final saves that the store has yet to take: this node's, and those that other nodes have sent it. They are repeated
+ * until it has. There is at most one for each owner and epoch. Safe for any thread.
+ */
+public final class PendingSaves {
+    private static final Logger LOG = LoggerFactory.getLogger(PendingSaves.class);
+    private static final long RETRY_MS = 500;
+    private static final int MAX_BATCH = 64;
+
+    private final Database database;
+    private final ScheduledExecutorService thread;
+
+    /** Each owner's, by epoch. */
+    private final Map<Owner, TreeMap<Long, Request.FinalSave>> byOwner = new LinkedHashMap<>();
+
+    private boolean scheduled;
+    private long lost;
+
+    public PendingSaves(Database database, ScheduledExecutorService thread) {
+        this.database = database;
+        this.thread = thread;
+    }
+
+    public synchronized void add(Request.FinalSave last) {
+        byOwner.computeIfAbsent(last.save().owner(), owner -> new TreeMap<>())
+                .merge(
+                        last.save().epoch(),
+                        last,
+                        (held, given) -> held.save().revision() > given.save().revision() ? held : given);
+        schedule(0);
+    }
+
+    /** Each owner's oldest first. */
+    synchronized List<Request.FinalSave> all() {
+        return byOwner.values().stream()
+                .flatMap(saves -> saves.values().stream())
+                .toList();
+    }
+
+    public synchronized int size() {
+        return byOwner.values().stream().mapToInt(Map::size).sum();
+    }
+
+    /** How many came too late, since a successor had begun without them. */
+    public synchronized long lost() {
+        return lost;
+    }
+
+    /** Carries requests out. The final saves of the owners that they open go ahead of them, in the same transaction. */
+    public List<Result> execute(List<Request> requests) {
+        return execute(ofOwnersOpenedBy(requests), requests);
+    }
+
+    /** Tries each once, unless the store turns out to be away. */
+    public void flush() {
+        List<Request.FinalSave> all = all();
+        for (int from = 0; from < all.size() && (from == 0 || database.isAvailable()); from += MAX_BATCH) {
+            execute(all.subList(from, Math.min(all.size(), from + MAX_BATCH)), List.of());
+        }
+    }
+
+    /** Gives up as soon as the store is known to be away. */
+    synchronized void awaitEmpty(Duration timeout) throws InterruptedException {
+        long endNs = System.nanoTime() + timeout.toNanos();
+        while (!byOwner.isEmpty() && database.isAvailable() && System.nanoTime() - endNs < 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, endNs - System.nanoTime());
+        }
+    }
+
+    private List<Result> execute(List<Request.FinalSave> saves, List<Request> requests) {
+        if (saves.isEmpty()) {
+            return database.execute(requests);
+        }
+        List<Request> all = new ArrayList<>(saves);
+        all.addAll(requests);
+        List<Result> results = database.execute(all);
+        for (int i = 0; i < saves.size(); i++) {
+            settle(saves.get(i), results.get(i));
+        }
+        return results.subList(saves.size(), results.size());
+    }
+
+    private synchronized List<Request.FinalSave> ofOwnersOpenedBy(List<Request> requests) {
+        List<Request.FinalSave> saves = new ArrayList<>(0);
+        for (Request request : requests) {
+            Map<Long, Request.FinalSave> held = request instanceof Request.Open open ? byOwner.get(open.owner()) : null;
+            if (held != null) {
+                saves.addAll(held.values());
+            }
+        }
+        return saves;
+    }
+
+    private synchronized void settle(Request.FinalSave last, Result result) {
+        Owner owner = last.save().owner();
+        Map<Long, Request.FinalSave> held = byOwner.get(owner);
+        if (result instanceof Result.Unavailable
+                || held == null
+                || !held.remove(last.save().epoch(), last)) {
+            return;
+        }
+        if (held.isEmpty()) {
+            byOwner.remove(owner);
+        }
+        if (result instanceof Result.Stale) {
+            lost++;
+            LOG.error("The last save of {} is lost: it has been loaded again without it", Owners.key(owner));
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The database answers for its own failures.
+    private synchronized void schedule(long delayMs) {
+        if (!scheduled && !byOwner.isEmpty()) {
+            try {
+                thread.schedule(this::flushAndRepeat, delayMs, TimeUnit.MILLISECONDS);
+                scheduled = true;
+            } catch (RejectedExecutionException closing) {
+                LOG.debug("The node is stopping, and keeps the rest on its disk", closing);
+            }
+        }
+    }
+
+    private void flushAndRepeat() {
+        List<Request.FinalSave> before = all();
+        flush();
+        synchronized (this) {
+            scheduled = false;
+            notifyAll();
+            boolean stuck = !before.isEmpty() && holds(before.get(0));
+            schedule(stuck ? RETRY_MS : 0);
+        }
+    }
+
+    private boolean holds(Request.FinalSave last) {
+        Map<Long, Request.FinalSave> held = byOwner.get(last.save().owner());
+        return held != null && held.containsValue(last);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.plesio.server.sql.saves;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.saves.v1.Pending;
+import dev.plesio.server.sql.Database;
+import dev.plesio.server.sql.StoreException;
+import dev.plesio.server.sql.dialect.DataFolder;
+import dev.plesio.server.sql.fencing.CommitCounts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The files in {@code store.data} that hold the final saves of nodes which stopped while the store was away. */
+public final class SaveFiles {
+    private static final Logger LOG = LoggerFactory.getLogger(SaveFiles.class);
+    private static final String SUFFIX = ".saves";
+
+    private final Path folder;
+    private final Database database;
+
+    public SaveFiles(Path folder, Database database) {
+        this.folder = folder.toAbsolutePath();
+        this.database = database;
+    }
+
+    /** Returns the new file once it is whole and on disk. */
+    Path keep(List<Request.FinalSave> saves) throws IOException, StoreException {
+        Pending.SaveFile.Builder contents = Pending.SaveFile.newBuilder().setStore(fingerprint());
+        database.commitCounts()
+                .ifPresent(counts -> contents.setNode(counts.node()).putAllCommits(counts.confirmed()));
+        saves.forEach(save -> contents.addSaves(FinalSaves.write(save)));
+        Path file = folder.resolve(UUID.randomUUID() + SUFFIX);
+        DataFolder.write(file, part -> Files.write(part, contents.build().toByteArray()));
+        return file;
+    }
+
+    /** Has the store take every file that was kept for it, and deletes those. Nodes that share the folder may do so at once. */
+    public void replay(PendingSaves pending) throws StoreException {
+        List<Path> taken = new ArrayList<>();
+        try {
+            for (Path file : list()) {
+                Optional<Pending.SaveFile> contents = read(file);
+                if (contents.isPresent() && fits(file, contents.get())) {
+                    contents.get().getSavesList().forEach(save -> pending.add(FinalSaves.read(save)));
+                    taken.add(file);
+                    LOG.warn(
+                            "Writing the {} saves in {} to the store",
+                            contents.get().getSavesCount(),
+                            file);
+                }
+            }
+            pending.flush();
+            if (pending.size() > 0) {
+                throw new StoreException("the store (" + database + ") did not take the saves in " + taken
+                        + ", which are kept. Start the node again");
+            }
+            for (Path file : taken) {
+                Files.deleteIfExists(file);
+            }
+        } catch (IOException e) {
+            throw new StoreException("cannot use the saves that a node has left in " + folder + ": " + e, e);
+        }
+    }
+
+    private List<Path> list() throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().endsWith(SUFFIX)).toList();
+        }
+    }
+
+    /** Empty if another node has just finished with it. */
+    private static Optional<Pending.SaveFile> read(Path file) throws IOException, StoreException {
+        String damaged = file + " should hold saves that the store has yet to take, but is damaged."
+                + " To start without them, move it away";
+        try {
+            Pending.SaveFile contents = Pending.SaveFile.parseFrom(Files.readAllBytes(file));
+            if (contents.getStore().isEmpty()) {
+                throw new StoreException(damaged);
+            }
+            return Optional.of(contents);
+        } catch (InvalidProtocolBufferException e) {
+            throw new StoreException(damaged, e);
+        } catch (NoSuchFileException gone) {
+            return Optional.empty();
+        }
+    }
+
+    private boolean fits(Path file, Pending.SaveFile contents) throws StoreException {
+        if (!contents.getStore().equals(fingerprint())) {
+            LOG.warn("{} holds saves for another store, and is left as it is", file);
+            return false;
+        }
+        // A save may show what a lost transaction has bought.
+        if (!database.glance(session -> CommitCounts.areKept(session, contents.getNode(), contents.getCommitsMap()))) {
+            LOG.error(
+                    "The saves in {} are left out: the store has gone back since they were made. You may delete the file",
+                    file);
+            return false;
+        }
+        return true;
+    }
+
+    private ByteString fingerprint() {
+        try {
+            return ByteString.copyFrom(MessageDigest.getInstance("SHA-256").digest(database.secret()));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

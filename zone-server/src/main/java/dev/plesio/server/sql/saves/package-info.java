@@ -1,0 +1,7 @@
+/**
+ * The tables of saves and migration snapshots, and the final saves that wait while the database is unavailable.
+ */
+@NullMarked
+package dev.plesio.server.sql.saves;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package dev.plesio.server.world;
-
-/** What a group is told: parcels, their receipts and the store's answers. */
-public sealed interface ToGroup permits Carriage {}

@@ -1,0 +1,321 @@
+package dev.plesio.server.cluster.membership;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.plesio.server.sql.fencing.FencingTable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Nodes that run the real {@link Downing} in simulated time, around a model of what it depends on: links that hold
+ * messages while they are cut, a failure detector whose delay differs for each pair, gossip, and a store that takes one
+ * request at a time.
+ */
+final class DowningSimulation {
+    private static final int HEARTBEAT_MS = 200;
+    private static final int CHECK_MS = 200;
+
+    private record Event(long atMs, long order, Runnable work) {}
+
+    final Random random;
+    final List<Node> nodes = new ArrayList<>();
+
+    /** Nodes that were downed while they could still write. */
+    final Set<Long> downedWhileListed = new HashSet<>();
+
+    /** The longest that a request takes to reach the store, and its answer to come back. */
+    int storeDelayMs = 5;
+
+    long nowMs;
+
+    private final PriorityQueue<Event> events =
+            new PriorityQueue<>(Comparator.comparingLong(Event::atMs).thenComparingLong(Event::order));
+    private final Map<Long, FencingTable.Entry> fencingTable = new TreeMap<>();
+    private final Map<List<Node>, List<Runnable>> heldByLink = new HashMap<>();
+    private long storeBackMs;
+    private long order;
+
+    DowningSimulation(long seed, int size) {
+        random = new Random(seed * 0x9E3779B97F4A7C15L);
+        IntStream.range(0, size).forEach(uid -> nodes.add(new Node(uid)));
+        nodes.forEach(Node::start);
+    }
+
+    int between(int least, int most) {
+        return least + random.nextInt(most - least + 1);
+    }
+
+    void after(long delayMs, Runnable work) {
+        events.add(new Event(nowMs + delayMs, order++, work));
+    }
+
+    void run(long ms) {
+        long endMs = nowMs + ms;
+        while (!events.isEmpty() && events.element().atMs <= endMs) {
+            Event event = events.remove();
+            nowMs = event.atMs;
+            event.work.run();
+        }
+        nowMs = endMs;
+    }
+
+    /** One way only. */
+    void block(Node from, Node to) {
+        heldByLink.putIfAbsent(List.of(from, to), new ArrayList<>());
+    }
+
+    void cut(Node one, Node other) {
+        block(one, other);
+        block(other, one);
+    }
+
+    void isolate(List<Node> side) {
+        for (Node other : nodes) {
+            if (!side.contains(other)) {
+                side.forEach(node -> cut(node, other));
+            }
+        }
+    }
+
+    /** Each connection comes back at its own time, as TCP's retries do. */
+    void heal(int spreadMs) {
+        for (Node from : nodes) {
+            nodes.forEach(to -> after(between(0, spreadMs), () -> unblock(from, to)));
+        }
+    }
+
+    void unblock(Node from, Node to) {
+        List<Runnable> held = heldByLink.remove(List.of(from, to));
+        if (held != null) {
+            held.forEach(Runnable::run);
+        }
+    }
+
+    /** Until then, requests wait or fail. */
+    void stallStore(long ms) {
+        storeBackMs = nowMs + ms;
+    }
+
+    Set<Node> survivors() {
+        return nodes.stream().filter(node -> node.running).collect(toSet());
+    }
+
+    Set<Node> listed() {
+        return nodes.stream().filter(node -> fencingTable.containsKey(node.uid)).collect(toSet());
+    }
+
+    /** Whether those that run all reach each other, and have downed every other. */
+    boolean isSettled() {
+        Set<Node> survivors = survivors();
+        return survivors.stream()
+                .allMatch(node -> nodes.stream()
+                        .allMatch(other -> survivors.contains(other)
+                                ? !node.downed.contains(other.uid) && !heldByLink.containsKey(List.of(node, other))
+                                : node.downed.contains(other.uid)));
+    }
+
+    final class Node implements Downing.Effects {
+        final long uid;
+        boolean running = true;
+        boolean reachesStore = true;
+
+        /** How long its strikes are held up on their way to the store. */
+        int strikeDelayMs;
+
+        private final Downing downing;
+        private final Set<Long> downed = new HashSet<>();
+        private final Map<Node, Long> heardMs = new HashMap<>();
+        private final Map<Node, Integer> allowedPauseMs = new HashMap<>();
+
+        /** What each node finds unreachable, as its last gossip said. Nothing takes back that of a silent node. */
+        private final Map<Node, Set<Long>> observations = new HashMap<>();
+
+        private long thawMs;
+        private boolean member = true;
+
+        Node(long uid) {
+            this.uid = uid;
+            this.downing = new Downing(uid, this);
+            setDoubted(false);
+        }
+
+        void freeze(long ms) {
+            thawMs = nowMs + ms;
+        }
+
+        /** Makes it a node that has not finished joining. */
+        void demote() {
+            member = false;
+            setDoubted(false);
+        }
+
+        @Override
+        public void ping(long node, long tick) {
+            Node other = nodes.get((int) node);
+            send(other, () -> other.send(this, () -> downing.onPong(node, tick)));
+        }
+
+        @Override
+        public void survey(Set<Long> called) {
+            request(() -> {
+                if (fencingTable.containsKey(uid)) {
+                    setDoubted(false);
+                    called.stream()
+                            .filter(fencingTable::containsKey)
+                            .forEach(node -> nodes.get(node.intValue()).setDoubted(true));
+                }
+            });
+        }
+
+        @Override
+        public void strike(List<FencingTable.Entry> expected, Set<Long> struck) {
+            after(
+                    strikeDelayMs,
+                    () -> request(() -> {
+                        if (fencingTable.containsKey(uid)
+                                && List.copyOf(fencingTable.values()).equals(expected)) {
+                            fencingTable.keySet().removeAll(struck);
+                        }
+                    }));
+        }
+
+        @Override
+        public void down(long node) {
+            downed.add(node);
+            if (fencingTable.containsKey(node)) {
+                downedWhileListed.add(node);
+            }
+        }
+
+        @Override
+        public void haltIsolated() {
+            running = false;
+        }
+
+        @Override
+        public String toString() {
+            return "node " + uid;
+        }
+
+        private void start() {
+            for (Node other : nodes) {
+                heardMs.put(other, 0L);
+                allowedPauseMs.put(other, between(1_200, random.nextBoolean() ? 1_800 : 4_000));
+            }
+            later(between(0, 100), this::tick);
+            later(between(0, HEARTBEAT_MS), this::heartbeat);
+            later(between(0, CHECK_MS), this::check);
+        }
+
+        private void tick() {
+            Set<Long> others = new HashSet<>();
+            nodes.stream().filter(node -> node != this).forEach(node -> others.add(node.uid));
+            others.removeAll(downed);
+            observations.put(this, unreachable());
+            if (member) {
+                downing.tick(
+                        others,
+                        observations.values().stream()
+                                .flatMap(Set::stream)
+                                .filter(others::contains)
+                                .collect(toSet()));
+            }
+            later(Downing.TICK_MS + between(0, 10), this::tick);
+        }
+
+        private Set<Long> unreachable() {
+            return nodes.stream()
+                    .filter(node -> node != this && nowMs - heardMs.get(node) > allowedPauseMs.get(node))
+                    .map(node -> node.uid)
+                    .collect(toSet());
+        }
+
+        private void heartbeat() {
+            Set<Long> unreachable = unreachable();
+            Set<Long> down = Set.copyOf(downed);
+            for (Node other : nodes) {
+                if (other != this) {
+                    send(other, () -> {
+                        other.observations.put(this, unreachable);
+                        other.downed.addAll(down);
+                        other.send(this, () -> heardMs.put(other, nowMs));
+                    });
+                }
+            }
+            later(HEARTBEAT_MS, this::heartbeat);
+        }
+
+        /** What the registrar does. */
+        private void check() {
+            inStore(
+                    () -> {
+                        running &= fencingTable.containsKey(uid);
+                        if (running) {
+                            setDoubted(false);
+                        }
+                        later(CHECK_MS, this::check);
+                    },
+                    () -> later(CHECK_MS, this::check));
+        }
+
+        private void setDoubted(boolean doubted) {
+            fencingTable.put(uid, new FencingTable.Entry(uid, member, doubted));
+        }
+
+        /** A change may commit though its answer is lost. */
+        private void request(Runnable change) {
+            inStore(
+                    () -> {
+                        change.run();
+                        List<FencingTable.Entry> entries = List.copyOf(fencingTable.values());
+                        later(
+                                between(0, storeDelayMs),
+                                random.nextInt(50) == 0
+                                        ? downing::onStoreFailure
+                                        : () -> downing.onFencingTable(entries));
+                    },
+                    () -> later(0, downing::onStoreFailure));
+        }
+
+        private void inStore(Runnable work, Runnable whenFailed) {
+            after(between(0, storeDelayMs), () -> {
+                if (!reachesStore || (nowMs < storeBackMs && random.nextBoolean())) {
+                    after(between(0, 500), whenFailed);
+                } else if (nowMs < storeBackMs) {
+                    after(storeBackMs - nowMs, () -> inStore(work, whenFailed));
+                } else {
+                    work.run();
+                }
+            });
+        }
+
+        private void send(Node to, Runnable receipt) {
+            Runnable delivery = () -> to.later(between(0, 20), receipt);
+            List<Runnable> held = heldByLink.get(List.of(this, to));
+            if (held == null) {
+                delivery.run();
+            } else {
+                held.add(delivery);
+            }
+        }
+
+        private void later(long delayMs, Runnable work) {
+            after(delayMs, () -> {
+                if (nowMs < thawMs) {
+                    later(thawMs - nowMs + between(0, 20), work);
+                } else if (running) {
+                    work.run();
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.plesio.server.core.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class DeadlineQueueTest {
+    private final DeadlineQueue<String> deadlines = new DeadlineQueue<>();
+    private final DeadlineQueue<String>.Entry ada = deadlines.placeFor("ada");
+    private final DeadlineQueue<String>.Entry bob = deadlines.placeFor("bob");
+
+    @Test
+    void earliestDeadlineGoesFirstAndOnlyOnce() {
+        ada.askBy(30);
+        bob.askBy(20);
+        ada.askBy(10);
+        bob.askBy(40);
+
+        assertThat(deadlines.next(10)).isNull();
+        assertThat(deadlines.next(100)).isEqualTo("ada");
+        assertThat(deadlines.next(100)).isEqualTo("bob");
+        assertThat(deadlines.next(100)).isNull();
+    }
+
+    @Test
+    void nextTurnIsTheOneNamedAtTheEndOfThisOne() {
+        ada.askBy(30);
+        ada.askBy(10);
+        assertThat(deadlines.next(100)).isEqualTo("ada");
+        ada.askBy(5);
+        ada.release(50);
+
+        assertThat(deadlines.next(50)).isNull();
+        assertThat(deadlines.next(51)).isEqualTo("ada");
+    }
+
+    @Test
+    void askingForThePastDoesNotOvertakeThoseWhoAreOverdue() {
+        bob.askBy(90);
+        deadlines.advance(100);
+        ada.askBy(0);
+
+        assertThat(deadlines.next(101)).isEqualTo("bob");
+        assertThat(deadlines.firstDeadlineMs()).isEqualTo(100);
+    }
+}

@@ -1,0 +1,358 @@
+package dev.plesio.server.core.session;
+
+import com.google.protobuf.ByteString;
+import dev.plesio.client.Client;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
+import dev.plesio.client.Replica;
+import dev.plesio.client.Transport;
+import dev.plesio.game.Visibility;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.VerifierState;
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.server.core.entity.ConnectionInfo;
+import dev.plesio.server.core.entity.EncodedState;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.Locomotion;
+import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.entity.PersistentRefs;
+import dev.plesio.server.core.entity.TriggerState;
+import dev.plesio.server.core.messages.LocalEvent;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.messages.ToChannel;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToGroup;
+import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToReplica;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.Store;
+import dev.plesio.server.core.player.AttachResult;
+import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.runtime.ZoneRange;
+import dev.plesio.server.core.session.login.AdmissionControl;
+import dev.plesio.server.core.session.login.Authenticator;
+import dev.plesio.server.core.session.login.Credentials;
+import dev.plesio.server.core.session.login.Guests;
+import dev.plesio.server.core.zone.MovementConstraintHistory;
+import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.SettingsException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One event loop with real clients on a fake clock. The test plays the zones and the players behind it. */
+final class LoopRig implements MessageBus {
+    static final WorldKey CAVE = new WorldKey("cave", "7");
+    static final Vec3 START = Vec3.of(10, 10);
+
+    final GatewayLoop loop;
+    long nowMs = 1_000_000;
+
+    private final WorldConfig rules;
+    private final Queue<Runnable> inFlight = new ArrayDeque<>();
+    private final Map<Long, ToPlayer.Attach> logins = new HashMap<>();
+    private final Map<ZoneKey, Long> sequences = new HashMap<>();
+    private final List<Seat> seats = new ArrayList<>();
+
+    /** What every snapshot holds. */
+    List<ToReplica.Entry> snapshotEntries = List.of();
+
+    List<Patch> snapshotPatches = List.of();
+
+    LoopRig() throws SettingsException {
+        WorldConfig usual =
+                Settings.read(null, List.of("world.size=100", "sync.mesh=true")).rules();
+        rules = new WorldConfig(
+                usual.info(),
+                new MapRegistry(List.of(new MapRegistry.GameMap(CAVE.map(), Terrain.flat(40, 100), List.of()))),
+                usual.game(),
+                usual.sync(),
+                usual.spawnPoints(),
+                usual.tickMs(),
+                usual.latencyTargetMs(),
+                usual.idleTimeoutMs(),
+                usual.maxRewindMs(),
+                usual.saveIntervalMs(),
+                usual.lingerMs());
+        loop = new GatewayLoop(
+                rules,
+                1,
+                0,
+                this,
+                new Authenticator(rules, Credentials.GUESTS_ONLY, new Registry(), task -> false, new Counters()),
+                new AdmissionControl(10_000, 100_000),
+                new Counters(),
+                new SplittableRandom(1));
+    }
+
+    /** A client that has entered a world, and looked around. */
+    Seat join(String name, WorldKey world) {
+        Seat seat = new Seat(name, world);
+        seats.add(seat);
+        run(200);
+        seat.tell();
+        run(400);
+        return seat;
+    }
+
+    void run(long ms) {
+        for (long endMs = nowMs + ms; nowMs < endMs; ) {
+            nowMs += GatewayLoop.PULSE_MS;
+            loop.tick(() -> nowMs);
+            while (!inFlight.isEmpty()) {
+                inFlight.remove().run();
+            }
+            seats.forEach(seat -> seat.client.update());
+        }
+    }
+
+    /** The next delta of a world's one zone. */
+    void delta(WorldKey world, @Nullable List<Patch> patches, ToReplica.Entry... entries) {
+        ZoneKey zone = new ZoneKey(world, 0, 0);
+        loop.receive(
+                new ToReplica.Delta(
+                        zone, 1, sequences.merge(zone, 1L, Long::sum), List.of(entries), List.of(), patches),
+                nowMs);
+    }
+
+    ToReplica.Entry entry(long id, Motion motion, Wire.State state, Visibility visibility, LocalEvent... events) {
+        // An id below 100 stands for a player that takes packets.
+        ConnectionInfo.Peer peer =
+                id < 100 ? new ConnectionInfo.Peer(new byte[] {127, 0, 0, 1}, 4_000, 0, new byte[16]) : null;
+        return new ToReplica.Entry(
+                id,
+                1,
+                nowMs,
+                motion.timeMs(),
+                MotionRecords.encodeBody(motion),
+                state.toByteArray(),
+                peer,
+                visibility,
+                List.of(events));
+    }
+
+    @Override
+    public void toZone(ZoneKey zone, ToZone message) {
+        if (message instanceof ToZone.Subscribe subscribe && subscribe.needsSnapshot()) {
+            inFlight.add(() -> loop.receive(
+                    new ToReplica.Snapshot(
+                            zone,
+                            1,
+                            sequences.getOrDefault(zone, 0L),
+                            0,
+                            1,
+                            snapshotEntries,
+                            List.of(),
+                            snapshotPatches),
+                    nowMs));
+        }
+    }
+
+    @Override
+    public void toPlayer(long id, ToPlayer message) {
+        if (message instanceof ToPlayer.Attach attach) {
+            logins.put(id, attach);
+        } else if (message instanceof ToPlayer.Logout logout) {
+            inFlight.add(() ->
+                    loop.receive(logout.session(), new ToConnection.Dismissed(Farewell.FAREWELL_LOGGED_OUT), nowMs));
+        }
+    }
+
+    @Override
+    public void toChannel(String name, ToChannel message) {
+        throw new AssertionError("this game has no channels");
+    }
+
+    @Override
+    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {}
+
+    @Override
+    public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {
+        return false;
+    }
+
+    @Override
+    public void toStore(ActorAddress resultTo, long number, Request request) {
+        throw new AssertionError("a loop has no save");
+    }
+
+    @Override
+    public void toConnection(Session session, ToConnection message) {
+        throw new AssertionError("a loop writes to no connection");
+    }
+
+    @Override
+    public void toLoops(long node, long loops, ToLoop message) {
+        throw new AssertionError("a loop writes to no loop");
+    }
+
+    /** A store in which every character is new. */
+    private static final class Registry implements Store {
+        @Override
+        public void submit(Request request, Consumer<Result> then) {
+            then.accept(new Result.Identified(((Request.Identify) request).proposedId()));
+        }
+
+        @Override
+        public byte[] secret() {
+            return new byte[32];
+        }
+    }
+
+    /** One client, the frames that it was sent, and its avatar as the world will next tell it. */
+    final class Seat implements Socket {
+        final long id;
+        final List<ServerFrame> frames = new ArrayList<>();
+        final Client client;
+        WorldKey world;
+        Motion motion = Motion.standing(nowMs, START);
+        long correction;
+        EntityState.@Nullable Correction pullback;
+        MovementConstraintHistory constraintHistory = MovementConstraintHistory.USUAL;
+        Visibility visibility = Visibility.EVERYONE;
+        boolean writable = true;
+        long lastCommand;
+
+        private final Connection connection = loop.open(this, nowMs);
+        private long epoch;
+        private Consumer<byte[]> toClient = frame -> {};
+
+        private Seat(String name, WorldKey world) {
+            this.id = Guests.idOf(name);
+            this.world = world;
+            this.client = Client.connect(new Cable(), Login.guest(name), Listener.NONE, () -> nowMs * 1_000_000);
+        }
+
+        /** Sends the connection the avatar's status. */
+        void tell() {
+            epoch++;
+            tellWithinEpoch();
+        }
+
+        void tellWithinEpoch() {
+            ToPlayer.Attach login = Objects.requireNonNull(logins.get(id));
+            GameplayState gameplay = new GameplayState(
+                    0,
+                    login.grant().name(),
+                    GameplayState.Phase.PLAYING,
+                    EncodedState.BLANK,
+                    GameplayState.Lists.NONE,
+                    login.connectionInfo(),
+                    new GameplayState.Sent(0, List.of(), List.of()),
+                    visibility,
+                    PendingTimers.EMPTY,
+                    Locomotion.STILL,
+                    TriggerState.NONE,
+                    PersistentRefs.FIRST);
+            ZoneKey zone = new ZoneKey(world, 0, 0);
+            EntityState entity = new EntityState(
+                    id,
+                    epoch,
+                    zone,
+                    new VerifierState(motion, 0, 0, correction),
+                    constraintHistory,
+                    lastCommand,
+                    pullback,
+                    gameplay);
+            loop.receive(
+                    login.session(),
+                    new ToConnection.Status(entity, new ZoneRange(zone, zone), new AttachResult(1, false, false)),
+                    nowMs);
+        }
+
+        void teleport(WorldKey to) {
+            world = to;
+            motion = Motion.standing(nowMs, START).withWalkMs(1);
+            correction++;
+            pullback = new EntityState.Correction(0, Refusal.REFUSAL_UNSPECIFIED);
+            tell();
+        }
+
+        List<Long> seen() {
+            return client.replicas().stream().map(Replica::id).sorted().toList();
+        }
+
+        /** One repeated field of all the frames, end to end. */
+        <T> List<T> all(Function<ServerFrame, List<T>> field) {
+            return frames.stream().flatMap(frame -> field.apply(frame).stream()).toList();
+        }
+
+        @Override
+        public void send(byte[] frame) {
+            frames.add(Prototypes.parse(ServerFrame.class, ByteString.copyFrom(frame))
+                    .orElseThrow());
+            toClient.accept(frame);
+        }
+
+        @Override
+        public boolean isWritable() {
+            return writable;
+        }
+
+        @Override
+        public byte[] remoteAddress() {
+            return new byte[] {127, 0, 0, 1};
+        }
+
+        @Override
+        public void close(Farewell reason) {
+            throw new AssertionError("the client was sent away: " + frames.get(frames.size() - 1));
+        }
+
+        private final class Cable implements Transport {
+            @Override
+            public void open(Transport.Events events) {
+                toClient = events::received;
+                events.opened();
+            }
+
+            /** Names a port for peers, so that the server takes this client for one of the mesh. */
+            @Override
+            public void send(byte[] bytes) {
+                ClientFrame.Builder frame =
+                        Prototypes.parse(ClientFrame.class, ByteString.copyFrom(bytes)).orElseThrow().toBuilder();
+                if (frame.hasEnter()) {
+                    frame.getEnterBuilder().setPeerPort(4_001);
+                }
+                inFlight.add(
+                        () -> connection.received(ByteBuffer.wrap(frame.build().toByteArray()), nowMs));
+            }
+
+            @Override
+            public void close() {
+                connection.closed(nowMs);
+            }
+        }
+    }
+}

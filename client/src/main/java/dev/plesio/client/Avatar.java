@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.protocol.motion.KinematicState;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;

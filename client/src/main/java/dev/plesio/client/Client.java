@@ -1,5 +1,7 @@
 package dev.plesio.client;
 
+import dev.plesio.client.internal.clock.FrameClock;
+import dev.plesio.client.internal.clock.SteadyClock;
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.MessageRegistry;

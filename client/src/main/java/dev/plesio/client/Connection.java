@@ -2,6 +2,8 @@ package dev.plesio.client;
 
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.Parser;
+import dev.plesio.client.internal.clock.FrameClock;
+import dev.plesio.client.internal.clock.SteadyClock;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.ServerFrame;

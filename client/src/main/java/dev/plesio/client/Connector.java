@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.client.internal.clock.SteadyClock;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import java.time.Duration;
 import java.util.Optional;

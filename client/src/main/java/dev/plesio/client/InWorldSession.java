@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.motion.MovementConstraints;

@@ -1,6 +1,7 @@
 package dev.plesio.client;
 
 import com.google.protobuf.Message;
+import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;

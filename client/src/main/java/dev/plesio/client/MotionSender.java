@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.CornerTolerance;
 import dev.plesio.protocol.motion.Motion;

@@ -1,6 +1,8 @@
 package dev.plesio.client;
 
 import com.google.protobuf.ByteString;
+import dev.plesio.client.internal.clock.FrameClock;
+import dev.plesio.client.internal.clock.SteadyClock;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.net.URI;

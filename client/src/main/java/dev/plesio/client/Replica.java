@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.client.smoothing.DrawnPath;
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.motion.Motion;

@@ -1,7 +1,7 @@
 package dev.plesio.testkit.sim.cluster;
 
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.server.cluster.codec.KryoCodec;
+import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -46,7 +46,7 @@ public final class SimCluster {
 
     private final SimScheduler scheduler;
     private final SplittableRandom random;
-    private final KryoCodec codec = new KryoCodec();
+    private final SnapshotCodec codec = new SnapshotCodec();
 
     /** Every node that has ever run, by its UID. */
     private final List<SimNode> byUid = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.plesio.server.cluster.actors;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.Workers;
 import dev.plesio.server.cluster.codec.KryoSerializer;
+import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.cluster.membership.MemberStates;
 import dev.plesio.server.cluster.placement.RebalanceThrottle;
 import dev.plesio.server.cluster.placement.ShardAllocation;
@@ -370,7 +371,7 @@ public final class ShardedWorld implements MessageBus {
     }
 
     private <M> Migration<M, ?> migration(ActorAddress address, Migratable<M> actor) {
-        return new Migration<>(address, actor, this, KryoSerializer.LUGGAGE, counters);
+        return new Migration<>(address, actor, this, new SnapshotCodec(), counters);
     }
 
     private void learn(NodeInbox.Claims claims) {

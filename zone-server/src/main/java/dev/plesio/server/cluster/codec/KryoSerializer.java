@@ -1,6 +1,5 @@
 package dev.plesio.server.cluster.codec;
 
-import dev.plesio.server.core.runtime.ActorSnapshot;
 import java.nio.ByteBuffer;
 import org.apache.pekko.serialization.ByteBufferSerializer;
 import org.apache.pekko.serialization.SerializerWithStringManifest;
@@ -12,20 +11,7 @@ public final class KryoSerializer extends SerializerWithStringManifest implement
 
     private static final ThreadLocal<KryoCodec> CODEC = ThreadLocal.withInitial(KryoCodec::new);
 
-    /** For any thread. */
-    public static final ActorSnapshot.Codec LUGGAGE = new ActorSnapshot.Codec() {
-        @Override
-        public byte[] encode(Object value) {
-            return CODEC.get().encode(value);
-        }
-
-        @Override
-        public Object decode(byte[] bytes) {
-            return CODEC.get().decode(bytes);
-        }
-    };
-
-    /** This thread's. */
+    /** The calling thread's codec. */
     public static KryoCodec codec() {
         return CODEC.get();
     }

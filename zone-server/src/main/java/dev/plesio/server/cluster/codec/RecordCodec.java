@@ -14,14 +14,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one type of record, component by component. Kryo's own serializer looks each component's class and accessor up
- * anew, which was nearly half of the actors' time in a busy cluster. This one does that once, and writes a usual value,
- * such as a zero vector, as one byte.
+ * Writes one type of record, component by component. Kryo's own serializer looks up each component's class and accessor
+ * for every record. This one does that once, and writes a default value, such as a zero vector, as one byte.
+ * {@code CodecBenchmark} compares the two.
  */
 final class RecordCodec extends Serializer<Object> implements ValueCodec {
     private static final int NULL = 0;
-    private static final int USUAL = 1;
-    private static final int WRITTEN_OUT = 2;
+    private static final int DEFAULT = 1;
+    private static final int FIELDS = 2;
 
     private enum Form {
         LONG,
@@ -38,14 +38,14 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
 
     private final Constructor<?> constructor;
     private final Part[] parts;
-    private final @Nullable Object usual;
+    private final @Nullable Object defaultValue;
 
-    private RecordCodec(Class<?> type, Map<Class<?>, Object> usualValues) throws ReflectiveOperationException {
+    private RecordCodec(Class<?> type, Map<Class<?>, Object> defaults) throws ReflectiveOperationException {
         RecordComponent[] components = type.getRecordComponents();
         this.constructor = type.getDeclaredConstructor(
                 Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
         this.parts = new Part[components.length];
-        this.usual = usualValues.get(type);
+        this.defaultValue = defaults.get(type);
         constructor.setAccessible(true);
         // Until the optimising compiler has been at it, a Field takes twice as long to read.
         MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
@@ -54,15 +54,15 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
             parts[i] = new Part(
                     lookup.findVarHandle(type, component.getName(), component.getType()),
                     PRIMITIVES.getOrDefault(component.getType(), Form.OBJECT),
-                    ValueCodec.of(component.getGenericType(), usualValues));
+                    ValueCodec.of(component.getGenericType(), defaults));
         }
         setAcceptsNull(true);
     }
 
     /** One codec serves any number of threads. */
-    static RecordCodec of(Class<?> type, Map<Class<?>, Object> usualValues) {
+    static RecordCodec of(Class<?> type, Map<Class<?>, Object> defaults) {
         try {
-            return new RecordCodec(type, usualValues);
+            return new RecordCodec(type, defaults);
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException(type + " is not a record", e);
         }
@@ -71,11 +71,11 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
     @Override
     @SuppressWarnings("ReferenceEquality") // To compare values would cost as much as to write them.
     public void write(Kryo kryo, Output output, @Nullable Object value) {
-        if (value == null || value == usual) {
-            output.writeByte(value == null ? NULL : USUAL);
+        if (value == null || value == defaultValue) {
+            output.writeByte(value == null ? NULL : DEFAULT);
             return;
         }
-        output.writeByte(WRITTEN_OUT);
+        output.writeByte(FIELDS);
         for (Part part : parts) {
             switch (part.form) {
                 case LONG -> output.writeVarLong((long) part.field.get(value), false);
@@ -96,8 +96,8 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
     @Override
     public @Nullable Object read(Kryo kryo, Input input) {
         int mark = input.readByte();
-        if (mark != WRITTEN_OUT) {
-            return mark == USUAL ? usual : null;
+        if (mark != FIELDS) {
+            return mark == DEFAULT ? defaultValue : null;
         }
         Object[] values = new Object[parts.length];
         for (int i = 0; i < parts.length; i++) {

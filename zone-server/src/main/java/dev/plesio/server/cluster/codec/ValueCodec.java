@@ -18,19 +18,19 @@ interface ValueCodec {
     Object read(Kryo kryo, Input input);
 
     /** One codec serves any number of threads. */
-    static ValueCodec of(Type declared, Map<Class<?>, Object> usualValues) {
+    static ValueCodec of(Type declared, Map<Class<?>, Object> defaults) {
         if (declared instanceof ParameterizedType generic) {
             return generic.getRawType() == List.class
-                    ? new OfList(of(generic.getActualTypeArguments()[0], usualValues))
-                    : of(generic.getRawType(), usualValues);
+                    ? new OfList(of(generic.getActualTypeArguments()[0], defaults))
+                    : of(generic.getRawType(), defaults);
         }
         if (declared instanceof Class<?> type && type.isRecord()) {
-            return RecordCodec.of(type, usualValues);
+            return RecordCodec.of(type, defaults);
         }
         if (declared instanceof Class<?> type && type.isEnum()) {
             return new OfEnum(List.of(type.getEnumConstants()));
         }
-        return declared == byte[].class ? new OfBytes() : declared == String.class ? new OfText() : new OfAny();
+        return declared == byte[].class ? new OfBytes() : declared == String.class ? new OfString() : new OfAny();
     }
 
     /** Here and below, a length or an ordinal is written plus one, and zero is null. */
@@ -89,7 +89,7 @@ interface ValueCodec {
         }
     }
 
-    record OfText() implements ValueCodec {
+    record OfString() implements ValueCodec {
         @Override
         public void write(Kryo kryo, Output output, @Nullable Object value) {
             output.writeString((String) value);

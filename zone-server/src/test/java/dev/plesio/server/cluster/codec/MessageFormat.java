@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +31,8 @@ record MessageFormat(int protocol, List<Entry> entries) {
     private static final String NONE = "-";
 
     /**
-     * One type. One that is only ever a field has no id, and its bytes are in those of the types that hold it.
+     * One type. One that is only ever a field has no id, and its bytes are in those of the types that hold it. The id of
+     * one that is only in snapshots starts with an s.
      *
      * @param members the names of a record's fields, or of an enum's constants, in the order in which they are written
      * @param bytes of a full sample, of a sparse one, and of the value that is written as one byte
@@ -71,6 +73,7 @@ record MessageFormat(int protocol, List<Entry> entries) {
         });
         all.removeAll(registered.values());
         all.forEach(type -> entries.add(new Entry(NONE, nameOf(type), membersOf(type), NONE)));
+        SnapshotTypes.ALL.forEach(type -> entries.add(snapshotEntry(type)));
         return new MessageFormat(field(ClusterFingerprint.class, "PROTOCOL").getInt(null), entries);
     }
 
@@ -108,6 +111,25 @@ record MessageFormat(int protocol, List<Entry> entries) {
             }
         }
         return breaks;
+    }
+
+    /** A state class's bytes follow from the order and the types of its fields, so those stand in for samples. */
+    private static Entry snapshotEntry(Class<?> type) {
+        List<Field> fields = SnapshotTypes.fieldsOf(type);
+        String types = fields.stream()
+                .map(field -> SnapshotTypes.classesIn(field.getGenericType())
+                        .map(MessageFormat::idOrNameOf)
+                        .collect(Collectors.joining(":")))
+                .collect(Collectors.joining(",", "(", ")"));
+        List<String> names = fields.stream().map(Field::getName).toList();
+        return new Entry(idOrNameOf(type), nameOf(type), names.isEmpty() ? membersOf(type) : names, types);
+    }
+
+    private static String idOrNameOf(Class<?> type) {
+        if (MessageTypes.ALL.contains(type)) {
+            return "m" + MessageTypes.ALL.indexOf(type);
+        }
+        return SnapshotTypes.ALL.contains(type) ? "s" + SnapshotTypes.ALL.indexOf(type) : type.getSimpleName();
     }
 
     private static boolean keepsPlaces(List<String> old, List<String> now) {

@@ -35,6 +35,7 @@ class NodeMessagesCompatibilityTest {
         KryoCodec codec = new KryoCodec();
 
         assertThat(MessageFormat.ofThisCode().entries().stream()
+                        .filter(entry -> !entry.id().startsWith("s"))
                         .flatMap(entry -> Stream.of(entry.bytes().split(" ", -1)))
                         .filter(hex -> !hex.equals("-"))
                         .map(HexFormat.of()::parseHex))

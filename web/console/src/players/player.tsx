@@ -132,6 +132,9 @@ const ListsCard = ({ player: { lists, characters } }: { player: Player }) =>
 
 const isRoutine = ({ type, verdict }: Deed) => type === "move" && (verdict === "accepted" || verdict === "pending");
 
+/** A timeout is reported as a refusal, but the command may have taken effect. */
+const verdictOf = ({ verdict, refusal }: Deed) => (refusal === "timed_out" ? "unknown" : verdict);
+
 function DeedsCard({ deeds }: { deeds: Deed[] }) {
   const [showsAll, setShowsAll] = useState(true);
   const shown = deeds.filter((deed) => showsAll || !isRoutine(deed)).reverse();
@@ -152,7 +155,7 @@ function DeedsCard({ deeds }: { deeds: Deed[] }) {
               <td class="faint">{timeOfDay(deed.time_ms)}</td>
               <td title={`${deed.type}, number ${deed.number}`}>{shortName(deed.type)}</td>
               <td>
-                <Badge word={deed.verdict} />{" "}
+                <Badge word={verdictOf(deed)} />{" "}
                 <bdi>{[deed.refusal && words(deed.refusal), deed.reason].filter(Boolean).join(": ")}</bdi>
               </td>
               <td class="prose">{deed.content === null ? "unreadable" : <Value of={deed.content} />}</td>

@@ -6,7 +6,9 @@ import * as arena from "../gen/arena/v1/arena_pb.js";
 import { DrinkSchema } from "../gen/arena/v1/valuables_pb.js";
 import { headingOf } from "../plane.js";
 import type { Game } from "./game.js";
-import { inWords, reasonOf } from "./refusals.js";
+import { inWords, isOutcomeUnknown, reasonOf } from "./refusals.js";
+
+type GameParts = Pick<Game, "client" | "journal" | "flourishes" | "figures" | "wire">;
 
 const GESTURES: Partial<Record<arena.Gesture, Deed>> = {
   [arena.Gesture.WAVE]: "wave",
@@ -24,7 +26,7 @@ const DEEDS = [
 ];
 
 /** Shows a deed, whether it is the player's own or another's. */
-function show(game: Game, message: Message, sender: bigint, source: { readonly playback?: Playback }): void {
+function show(game: GameParts, message: Message, sender: bigint, source: { readonly playback?: Playback }): void {
   const { figures } = game;
   const figure = figures.of(sender);
   const towards = (id: bigint) => {
@@ -38,16 +40,16 @@ function show(game: Game, message: Message, sender: bigint, source: { readonly p
   else if (isMessage(message, arena.EmoteSchema)) figure?.play(GESTURES[message.gesture] ?? "wave", source);
 }
 
-function showRefusal({ client, flourishes }: Game, action: Action): void {
+function showRefusal({ client, flourishes }: GameParts, action: Action): void {
   const { message, isPredicted, isImportant } = action;
-  const reason = reasonOf(action);
+  const reason = isPredicted && isImportant ? `${reasonOf(action)}: rolled back` : reasonOf(action);
   const place = client.avatar?.position;
   if (place && DEEDS.some((schema) => isMessage(message, schema))) {
-    flourishes.add({ place, colour: "#ffc2ba", text: isPredicted && isImportant ? `${reason}: rolled back` : reason });
+    flourishes.add({ place, colour: "#ffc2ba", text: isOutcomeUnknown(action) ? "no answer" : reason });
   }
 }
 
-export function narrate(game: Game): void {
+export function narrate(game: GameParts): void {
   const { client, journal, flourishes, figures, wire } = game;
   client.on("delivered", (delivery) => {
     const message = DEEDS.map((schema) => delivery.message.as(schema)).find(Boolean);
@@ -55,7 +57,7 @@ export function narrate(game: Game): void {
   });
   client.on("actionBegun", (action) => show(game, action.message, client.avatar?.id ?? 0n, action));
   client.on("verdict", (action) => {
-    if (action.status === "refused") showRefusal(game, action);
+    if (action.status !== "accepted") showRefusal(game, action);
   });
   client.on("corrected", (refusal) => {
     const [place, from] = [client.avatar?.position, figures.own?.trail.at(-1)];

@@ -2,7 +2,7 @@ import type { Action, Client } from "@plesio/client";
 import { GetInfoSchema, InfoSchema, JoinPartySchema, type Info } from "../gen/arena/v1/arena_pb.js";
 import { BuySchema, ClaimSchema, SellSchema, type Ware } from "../gen/arena/v1/valuables_pb.js";
 import type { Journal } from "./journal.js";
-import { reasonOf } from "./refusals.js";
+import { isOutcomeUnknown, reasonOf } from "./refusals.js";
 
 export type Subject = "purchase" | "sale" | "claim" | "change of party";
 
@@ -52,8 +52,7 @@ export class Requests {
     waiting.add(subject);
     void send().decided.then((action) => {
       waiting.delete(subject);
-      // A transaction that has timed out may still commit.
-      if (action.status === "unknown" || action.refusal === "TIMED_OUT") {
+      if (isOutcomeUnknown(action)) {
         journal.add("news", `The ${subject} had no answer, and may or may not have gone through.`);
       } else if (action.status === "refused") journal.add("refusal", `Refused: ${reasonOf(action)}.`);
       else if (success) journal.add("note", success);

@@ -3,7 +3,7 @@ import { PartyChatSchema, ReceiptSchema, SaySchema, WhisperSchema } from "../gen
 import { FighterSchema } from "../gen/arena/v1/state_pb.js";
 import type { Figures } from "./figures.js";
 import type { Journal, Person, Tone } from "./journal.js";
-import { reasonOf } from "./refusals.js";
+import { isOutcomeUnknown, reasonOf } from "./refusals.js";
 
 /** The routes allow 256 bytes, of which three are not the text's. */
 export const MAX_BYTES = 253;
@@ -11,6 +11,7 @@ export const MAX_BYTES = 253;
 const CONFIRM_MS = 8_000;
 
 export const SENDING = "sending…";
+const UNCONFIRMED = "may not have arrived";
 
 export type Audience = "nearby" | "party" | Person;
 
@@ -67,7 +68,7 @@ export class Talk {
     for (const [id, { sentMs }] of this.waiting) {
       const line = this.journal.find(id);
       if (!line) this.waiting.delete(id);
-      else if (performance.now() - sentMs > CONFIRM_MS) this.journal.setDoubt(id, "may not have arrived");
+      else if (performance.now() - sentMs > CONFIRM_MS) this.journal.setDoubt(id, UNCONFIRMED);
     }
   }
 
@@ -81,7 +82,9 @@ export class Talk {
   private takeVerdict(action: Action): void {
     const [id, sent] = [...this.waiting].find(([, other]) => other.action === action) ?? [];
     if (id === undefined || !sent) return;
-    if (action.status === "refused") this.settle(id, `not sent: ${reasonOf(action)}`);
+    // The line keeps waiting, so that a late receipt still clears the mark.
+    if (isOutcomeUnknown(action)) this.journal.setDoubt(id, UNCONFIRMED);
+    else if (action.status === "refused") this.settle(id, `not sent: ${reasonOf(action)}`);
     else if (sent.to === undefined) this.settle(id);
   }
 

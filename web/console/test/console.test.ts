@@ -245,6 +245,8 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
     onTestFinished(() => nginx.end());
     const window = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
     const page = await rig.open(`players/${id}`, { base: `${nginx.url}/ops/console`, window });
+    // The requests from before the token was entered have been answered with 401 by now.
+    await shows(health(page), "Live");
     const missed: string[] = [];
     page.on("response", (response) => response.status() >= 400 && missed.push(response.url()));
     await page.goto(`${nginx.url}/ops/console#/players/${id}`);
@@ -290,6 +292,8 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
     const asking = new Set<Request>();
     page.on("request", (request) => asking.add(request));
     page.on("requestfinished", (request) => asking.delete(request));
+    // A request that is under way when the clock jumps runs into its timeout.
+    page.on("requestfailed", (request) => asking.delete(request));
     await shows(card(page, "Character"), "online");
     await shows(health(page), "Live");
     // From here on the page's time is the test's, so the machine's speed does not count.

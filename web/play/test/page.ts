@@ -24,6 +24,15 @@ export async function show(page: Page, panel: string): Promise<void> {
   await page.locator(`.hud[data-open=${panel}]`).waitFor({ state: "attached" });
 }
 
+/** Clicks the chat's audience button, which cycles through the audiences, until it shows this one. */
+export async function chooseAudience(page: Page, audience: "Nearby" | "Party"): Promise<void> {
+  const toggle = page.locator("button.audience");
+  for (let shown = await toggle.textContent(); shown !== audience; shown = await toggle.textContent()) {
+    await toggle.click();
+    await until(() => toggle.textContent()).not.toBe(shown);
+  }
+}
+
 export async function say(page: Page, text: string): Promise<void> {
   await page.getByLabel("Message").fill(text);
   await page.keyboard.press("Enter");

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Client } from "@plesio/client";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startNode } from "../../client/test/live/node.js";
@@ -11,6 +12,7 @@ import { NGINX, startNginx } from "../../test/nginx.js";
 import {
   areUncovered,
   button,
+  chooseAudience,
   expectLine,
   gapTo,
   healthOf,
@@ -35,6 +37,8 @@ const SETTINGS = [
   "game-settings.potion-price=7",
   "game-settings.quest-kills=5",
   "game-settings.quest-gold=70",
+  // However slow the machine is, no avatar leaves the world before a test removes it.
+  "login.linger=10m",
   // The test of a killed node waits this long.
   "cluster.allowed-pause=8s",
 ];
@@ -167,12 +171,10 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await button(rowOf(bob, "Ada"), "Join the party").click();
     await bob.getByLabel("Your party").getByText("Ada").waitFor();
     await ada.getByLabel("Your party").getByText(BOB).waitFor();
-    await button(ada, "Nearby").click();
-    await button(ada, "Party").waitFor();
+    await chooseAudience(ada, "Party");
     await say(ada, "To the crypt");
     await bob.locator("[role=log] p.party", { hasText: "To the crypt" }).waitFor({ state: "attached" });
     await expectLine(ada, "To the crypt", "Ada To the crypt");
-    await button(ada, "Party").click();
   });
 
   test("the party's card fills a member's bar by its health", async () => {
@@ -205,19 +207,18 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await button(bob, "To Ada").waitFor();
     await say(bob, "What?");
     await expectLine(ada, "What?", `${BOB} to you What?Reply`);
-    await button(ada, `To ${BOB}`).click();
-    await button(bob, "To Ada").tap();
   });
 
   test("a line that is refused as too frequent says so, and all others have arrived", async () => {
-    // More than the burst of ten. One task sends them, since a slow machine would spread them out.
+    await chooseAudience(ada, "Nearby");
+    // The route allows a burst of ten, and then two a second. Which of the rest get through depends on the machine.
     await ada.getByLabel("Message").evaluate((field: HTMLInputElement) => {
-      for (let line = 0; line < 15; line++) {
+      for (let line = 0; line < 30; line++) {
         field.value = `Spam ${line}`;
         field.form?.requestSubmit();
       }
     });
-    await expectLine(ada, "Spam 14", "Ada Spam 14 not sent: too often");
+    await lineOf(ada, "Spam").filter({ hasText: "not sent: too often" }).first().waitFor();
     await until(() => lineOf(ada, "sending…").count()).toBe(0);
     const sent = await lineOf(ada, "Spam").filter({ hasNotText: "not sent" }).allTextContents();
     expect(sent).toContain("Ada Spam 0");
@@ -275,7 +276,8 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await cy.close();
   });
 
-  test("a whisper to someone whose tab is closed does not look delivered", async () => {
+  // No node fails during this test: a failover would hold up the whisper's verdict whenever that node had Eve's actors.
+  test("a whisper to a closed tab stays unconfirmed, and is refused once the player has left the world", async () => {
     const eve = await enter(pageOf(first), "Eve", DESK);
     await show(ada, "People");
     await button(rowOf(ada, "Eve"), "Whisper").click();
@@ -283,7 +285,17 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     // Without a goodbye, so her avatar lingers.
     await eve.close();
     await say(ada, "Still there?");
-    await lineOf(ada, "Still there?").locator("em").waitFor();
+    await expectLine(ada, "Still there?", "Ada to Eve Still there? may not have arrived");
+
+    await show(ada, "People");
+    await rowOf(ada, "Eve").waitFor();
+    // A new login takes her avatar over, and its logout removes the avatar at once.
+    const newLogin = new Client(first.addresses.play_url, { guest: "Eve" });
+    await newLogin.entered();
+    newLogin.close();
+    await rowOf(ada, "Eve").waitFor({ state: "detached" });
+    await say(ada, "Hello?");
+    await expectLine(ada, "Hello?", "Ada to Eve Hello? not sent: that player has left");
   });
 
   test("a page whose node is killed resumes by itself", async () => {
@@ -294,20 +306,9 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await bob.getByText("Potions: 2").waitFor();
   });
 
-  // Her avatar has lingered during the test before.
-  test("that whisper stays in doubt, and the next is refused once she is out of the world", async () => {
-    await expectLine(ada, "Still there?", "Ada to Eve Still there? may not have arrived");
-    await show(ada, "People");
-    await rowOf(ada, "Eve").waitFor({ state: "detached" });
-    await say(ada, "Hello?");
-    await expectLine(ada, "Hello?", "Ada to Eve Hello? not sent: that player has left");
-    await button(ada, "To Eve").click();
-  });
-
   test("a purchase that a crash cuts off says so, and a line for the lost party is said to nobody", async () => {
     await show(ada, "Bag");
-    await button(ada, "Nearby").click();
-    await button(ada, "Party").waitFor();
+    await chooseAudience(ada, "Party");
     await ada.getByLabel("Message").fill("The plan");
     // The page takes five seconds of silence for a lost connection, so the pointer is there beforehand.
     await button(ada, "Buy for 7 gold").hover();

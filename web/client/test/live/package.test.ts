@@ -36,7 +36,9 @@ test("the script in the docs walks with the packed library, outside the checkout
   ]);
   await eventually(() => expect(watcher.client.replicas.has(earlier.me.id)).toBe(true));
   let seenAtX = 0;
-  watcher.client.on("vanished", ({ position }) => (seenAtX = position.x));
+  watcher.client.on("vanished", ({ id, position }) => {
+    if (id === earlier.me.id) seenAtX = position.x;
+  });
 
   const output = await run(process.execPath, "walker.mjs", inject("node").play_url, "walker");
   const walkedToX = Number(/Walked to \{ x: ([\d.]+), y: 450, z: 0 \}/.exec(output)?.[1]);

@@ -1,4 +1,4 @@
-import { expect, inject, test } from "vitest";
+import { expect, inject, onTestFinished, test } from "vitest";
 import { groundDistance } from "../../src/geometry/vec3.js";
 import { Client, delayed, webSocket, type Transport } from "../../src/index.js";
 import { CastSchema, JoinPartySchema, PartyChatSchema, SaySchema, WhisperSchema } from "../gen/arena/v1/arena_pb.js";
@@ -127,15 +127,18 @@ test("a login that fails says why", async () => {
 test("a client whose node stops moves to the other", async () => {
   const { data, cluster_address, play_url } = inject("node");
   const second = await startNode(data, `cluster.join=${cluster_address}`);
+  onTestFinished(() => second.kill());
   const dialled: string[] = [];
   const transport: Transport = (url, events) => {
     dialled.push(url);
     return webSocket(url, events);
   };
   const [jo, kit] = await Promise.all([
-    Player.join("jo", { x: 400, y: 200 }, transport, [second.addresses.play_url, play_url]),
+    // With both addresses, a slow login on the new node would fall back to the old one.
+    Player.join("jo", { x: 400, y: 200 }, transport, [second.addresses.play_url]),
     Player.join("kit", { x: 405, y: 200 }),
   ]);
+  await eventually(() => expect(jo.client.otherNodes).toEqual([play_url]));
   await Promise.all([second.leave(), jo.walk(5)]);
 
   await expectSeen(jo, kit);

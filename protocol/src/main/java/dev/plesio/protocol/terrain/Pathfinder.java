@@ -18,6 +18,7 @@ public final class Pathfinder {
     private final Terrain terrain;
     private final Clearance clearance;
     private final OpenSet openSet = new OpenSet();
+    private boolean reachedLimit;
 
     public Pathfinder(Terrain terrain) {
         this.terrain = terrain;
@@ -31,6 +32,7 @@ public final class Pathfinder {
 
     /** The shortest route, or none if there is none or the search would visit more than {@code maxVisitedTiles}. */
     public Optional<Route> route(Tile from, Tile to, int maxVisitedTiles) {
+        reachedLimit = false;
         if (terrain.isBlocked(from.x(), from.y()) || terrain.isBlocked(to.x(), to.y())) {
             return Optional.empty();
         }
@@ -43,7 +45,13 @@ public final class Pathfinder {
             }
             offerNeighbours(node, to);
         }
+        reachedLimit = !openSet.isEmpty();
         return Optional.empty();
+    }
+
+    /** Whether the last search found nothing only because it had visited {@code maxVisitedTiles} tiles. */
+    public boolean reachedLimit() {
+        return reachedLimit;
     }
 
     /**
@@ -53,6 +61,7 @@ public final class Pathfinder {
      * {@code maxVisitedTiles}.
      */
     public List<Vec3> waypoints(Vec3 from, Vec3 to, int maxVisitedTiles) {
+        reachedLimit = false;
         if (!terrain.isOpen(from) || !terrain.isOpen(to)) {
             return List.of();
         }

@@ -102,7 +102,17 @@ class PathfinderTest {
         assertThat(pathfinder.route(new Tile(0, 0), new Tile(0, 2), 6)).isEmpty();
         assertThat(pathfinder.waypoints(Vec3.of(0.5, 0.5), Vec3.of(0.5, 2.5), 6))
                 .isEmpty();
+        assertThat(pathfinder.reachedLimit()).isTrue();
         assertThat(pathfinder.route(new Tile(0, 0), new Tile(0, 2), 7)).isPresent();
+        assertThat(pathfinder.reachedLimit()).isFalse();
+    }
+
+    @Test
+    void unreachableGoalIsNotBlamedOnTheLimit() {
+        Pathfinder pathfinder = new Pathfinder(Terrain.drawn("..#."));
+
+        assertThat(pathfinder.route(new Tile(0, 0), new Tile(3, 0), 6)).isEmpty();
+        assertThat(pathfinder.reachedLimit()).isFalse();
     }
 
     @Test

@@ -1,14 +1,6 @@
 package meadow;
 
 import dev.plesio.game.*;
-import dev.plesio.game.Entity;
-import dev.plesio.game.Kind;
-import dev.plesio.game.Npc;
-import dev.plesio.game.Place;
-import dev.plesio.game.Player;
-import dev.plesio.game.Rules;
-import dev.plesio.game.Verdict;
-import dev.plesio.game.Zone;
 import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 import java.util.Optional;

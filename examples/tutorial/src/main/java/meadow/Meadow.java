@@ -1,13 +1,6 @@
 package meadow;
 
 import dev.plesio.game.*;
-import dev.plesio.game.Game;
-import dev.plesio.game.Kind;
-import dev.plesio.game.Player;
-import dev.plesio.game.Rules;
-import dev.plesio.game.Verdict;
-import dev.plesio.game.World;
-import dev.plesio.game.Zone;
 
 public final class Meadow implements Game {
     @Override

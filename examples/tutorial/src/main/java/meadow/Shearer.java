@@ -2,8 +2,6 @@ package meadow;
 
 import dev.plesio.client.Replica;
 import dev.plesio.client.bot.*;
-import dev.plesio.client.bot.Bot;
-import dev.plesio.client.bot.BotScript;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.Comparator;
 

@@ -4,8 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.*;
-import dev.plesio.testkit.TestPlayer;
-import dev.plesio.testkit.TestWorld;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

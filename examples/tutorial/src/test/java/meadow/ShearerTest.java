@@ -2,8 +2,6 @@ package meadow;
 
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.*;
-import dev.plesio.testkit.TestPlayer;
-import dev.plesio.testkit.TestWorld;
 import org.junit.jupiter.api.Test;
 
 class ShearerTest {

@@ -1,9 +1,10 @@
 package dev.plesio.game;
 
 /**
- * Where a client has sent a message.
+ * The recipient or channel that a client has chosen for a message.
  *
- * @param player for the remote scope, its one recipient; zero for the sender's whole remote list, and in other scopes
- * @param channel for the global scope, its channel; empty for everyone, and in other scopes
+ * @param player the one recipient of a {@code REMOTE} message. Zero means everyone whom the sender follows. It is also
+ *     zero in other scopes.
+ * @param channel the channel of a {@code GLOBAL} message. Empty means everyone. It is also empty in other scopes.
  */
 public record Address(long player, String channel) {}

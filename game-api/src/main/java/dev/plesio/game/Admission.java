@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A login rule's answer. Immutable. */
+/** The result of a {@linkplain Rules#onLogin login rule}: the character to play, or a refusal. Immutable. */
 public final class Admission {
     private final @Nullable String character;
     private final @Nullable String refusal;
@@ -18,22 +18,26 @@ public final class Admission {
     }
 
     /**
-     * Lets the account in as its character of this name, which is made if it is new. Another account's character of
-     * the same name is another character.
+     * Accepts the login as the account's character of this name, and creates that character if it does not exist. Names
+     * are unique only within an account.
      *
-     * @param character 1 to 64 characters, none of them a control character. A new name is refused if it has an
-     *     invisible character or a space at either end. Two Unicode spellings of a name are one character.
+     * @param character 1 to 64 characters, without control characters. A new name is refused if it contains an
+     *     invisible character, or starts or ends with a space. Equivalent Unicode spellings name the same character.
      */
     public static Admission as(String character) {
         return new Admission(Objects.requireNonNull(character), null, null);
     }
 
-    /** The client is told the reason. */
+    /** Refuses the login. The client receives the reason. */
     public static Admission refuse(String reason) {
         return new Admission(null, Objects.requireNonNull(reason), null);
     }
 
-    /** This admission with a message for the player's rules, such as its rights. Its rule runs after {@code onJoin}. */
+    /**
+     * Returns this admission with a message for the player, such as its access rights. The player's {@link Kind#on}
+     * rule for that message runs after {@link Rules#onJoin}, before anyone sees the player. If that rule throws, the
+     * login is refused.
+     */
     public Admission with(Message forPlayer) {
         return new Admission(character, refusal, forPlayer);
     }

@@ -3,32 +3,45 @@ package dev.plesio.game;
 import com.google.protobuf.Message;
 import java.util.Optional;
 
-/** What came of a question, a call or a transaction. */
+/**
+ * The result of {@link Context#ask}, {@link Context#call} or {@link Context#transact}, as an {@code onAnswer} rule
+ * receives it.
+ *
+ * @param <Q> the type of the question
+ */
 public interface Answer<Q extends Message> {
-    /** How a question ended. */
+    /** How the request ended. */
     enum Outcome {
-        /** The recipient's rule ran, once; or the transaction has committed. */
+        /** The recipient's rule ran exactly once, the call returned, or the transaction committed. */
         DONE,
-        /** There is no such entity, or the player is offline. Nothing ran. */
+        /** The entity does not exist, or the player is offline. Nothing ran. */
         GONE,
-        /** The recipient has no rule for it, or the rule or the work threw, or too much work was waiting. Nothing has changed. */
+        /**
+         * Nothing changed, because the recipient has no rule for the question, the rule or the call threw, a limit was
+         * reached, or the database was unavailable.
+         */
         FAILED,
-        /** A giver in the transaction did not hold enough, or a taker had no room. Nothing has changed. */
+        /** The transaction was refused, for example because a giver had too little. Nothing changed. */
         REFUSED,
-        /** Another transaction with that key has committed before. Nothing has changed. */
+        /**
+         * Another transaction with the same {@linkplain Transaction#once key} has already committed. Nothing changed.
+         */
         REPEATED,
-        /** No word came for 30 s, as when a node dies. It may take effect, even later, but not twice. */
+        /**
+         * There was no response for 30 s, for example after a node crashed. The request may have taken effect, or may
+         * still, but never twice.
+         */
         UNKNOWN
     }
 
-    /** As it was asked. Whatever the asker must remember can go in here. */
+    /** The original question. Put any context that the {@code onAnswer} rule needs into it. */
     Q question();
 
     Outcome outcome();
 
-    /** The reply, if there is one of this type. */
+    /** The reply, or empty if there is none of this type. */
     <R extends Message> Optional<R> reply(Class<R> type);
 
-    /** Why a transaction has not committed, in words such as {@code not enough gold}. Otherwise empty. */
+    /** Why a transaction did not commit, such as {@code not enough gold}. Otherwise empty. */
     String reason();
 }

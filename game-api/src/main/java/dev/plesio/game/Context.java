@@ -4,32 +4,41 @@ import com.google.protobuf.Message;
 import java.util.random.RandomGenerator;
 
 /**
- * What any rule can do. Use it only during that rule. What a rule sends leaves once it has returned, and not at all if
- * it throws.
+ * The operations that every rule has: time, randomness, messages and transactions. A context is valid only until its
+ * rule returns. Messages are sent after the rule returns, and not at all if it throws.
  *
- * <p>Messages to rules are of any type, and encode to at most 4,096 bytes. Each takes effect once, wherever its
- * recipient is by then. Messages to clients have a route. One whose route has another scope, or is for clients only, or
- * which is over its size, is an {@link IllegalArgumentException}.
+ * <p>A message to another rule can be of any protobuf type, up to 4,096 bytes encoded. It takes effect once, even if
+ * its recipient changes zones or nodes meanwhile.
+ *
+ * <p>A message to clients needs a route. Sending one throws {@link IllegalArgumentException} if its route has the wrong
+ * scope or is {@code FROM_CLIENT}, or if it exceeds the route's {@code max_bytes}.
  */
 public interface Context {
-    /** World time, in milliseconds. */
+    /** The cluster's world time, in milliseconds. Use it instead of the system clock, so that tests replay exactly. */
     long nowMs();
 
-    /** Seeded, so that a simulation replays. It is not fit for secrets. */
+    /** A seeded generator, so that tests replay exactly. Do not use it for secrets. */
     RandomGenerator random();
 
-    /** Runs the entity's rule for this message: that of any player, or of an NPC in this world. */
+    /**
+     * Sends a message to any player, or to an NPC in this world, and runs that entity's {@link Kind#on} rule. The
+     * message is dropped if the entity is gone or has no such rule. Use {@link #ask} to find out.
+     */
     void send(long entity, Message message);
 
     default void send(Entity entity, Message message) {
         send(entity.id(), message);
     }
 
+    /** Sends a message to a group, and creates the group if it does not exist. */
     void send(Group.Key group, Message message);
 
     /**
-     * Sends a message, and later runs the asker's {@code onAnswer} rule for its type. The asker is the entity or the
-     * group that this rule runs for. It awaits at most 32 answers. A player who logs out stays in the world for them.
+     * Sends a question to an entity's {@link Kind#onQuestion} rule. The result goes to the {@code onAnswer} rule of the
+     * entity or group that the current rule runs for.
+     *
+     * <p>An entity or group can have up to 32 unanswered questions. A player who logs out stays in the world until they
+     * are answered, for up to a minute.
      */
     void ask(long entity, Message question);
 
@@ -37,23 +46,33 @@ public interface Context {
         ask(entity.id(), question);
     }
 
+    /** Like {@link #ask(long, Message)}, but asks a group, and creates the group if it does not exist. */
     void ask(Group.Key group, Message question);
 
-    /** Starts {@linkplain Rules#onCall slow work}. Its result goes to the {@code onAnswer} rule, if there is one. */
+    /**
+     * Starts {@linkplain Rules#onCall blocking work} on another thread. Its result goes to the {@code onAnswer} rule
+     * for the request's type, if there is one.
+     */
     void call(Message request);
 
-    /** Starts a transaction, without waiting for what comes of it. */
+    /** Starts a transaction, and ignores its outcome. */
     void transact(Transaction transaction);
 
-    /** The same, and later runs the {@code onAnswer} rule for the type of a message, which is then the answer's question. */
+    /**
+     * Starts a transaction, and passes its outcome to the {@code onAnswer} rule for the type of {@code question}. That
+     * rule does not run if the node crashes first, so put whatever must happen atomically into the transaction.
+     */
     void transact(Transaction transaction, Message question);
 
-    /** Sends a remote or private message to the client of a player anywhere. One who is offline does not get it. */
+    /**
+     * Sends a {@code REMOTE} or {@code PRIVATE} message to one player's client, anywhere in the cluster. It is dropped
+     * if the player is offline.
+     */
     void deliver(long player, Message message);
 
-    /** Sends a global message to the clients in a channel. */
+    /** Sends a {@code GLOBAL} message to the clients in a channel. */
     void publish(String channel, Message message);
 
-    /** Sends a global message to every client. */
+    /** Sends a {@code GLOBAL} message to every client. */
     void announce(Message message);
 }

@@ -4,25 +4,31 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 
-/** A player or an NPC, as a rule finds it. To change it, {@linkplain Context#send send} it a message. */
+/**
+ * A read-only view of a player or an NPC. To change the entity, {@linkplain Context#send send} it a message. To
+ * remember it after the rule returns, keep its id.
+ */
 public interface Entity {
-    /** What clients and other rules know it by. A player's holds anywhere, and an NPC's in its own world. */
+    /**
+     * The id by which clients and rules refer to it. A player's id is valid everywhere, and never changes. An NPC's id
+     * is valid only in its own world.
+     */
     long id();
 
     boolean isPlayer();
 
     Vec3 position();
 
-    /** Over the ground, in metres a second. */
+    /** The velocity over the ground, in metres a second. */
     Vec3 velocity();
 
     Orientation orientation();
 
-    /** Whether it is of the kind that has this state. */
+    /** Whether the entity is of the kind that has this state type. */
     boolean is(Class<? extends Message> kind);
 
     /**
-     * The whole state, with the fields that no client sees.
+     * The full state, including the fields that are not replicated to clients.
      *
      * @throws IllegalArgumentException if the entity is of another kind
      */
@@ -30,7 +36,7 @@ public interface Entity {
 
     Visibility visibility();
 
-    /** As seen from above, in metres. */
+    /** The distance in metres, ignoring height. */
     default double distanceTo(Entity other) {
         return position().groundDistanceTo(other.position());
     }

@@ -9,7 +9,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a transaction does to a state: it clears some fields, and then merges a message into it. */
+/**
+ * The state patch of a transaction. Applying it clears some fields of the state, and then merges a message into it.
+ * Merging alone could not set a field to zero or shorten a list.
+ */
 record FieldChanges(List<Integer> cleared, @Nullable Message merged) {
     static final FieldChanges NONE = new FieldChanges(List.of(), null);
 

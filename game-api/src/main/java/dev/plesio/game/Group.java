@@ -5,11 +5,18 @@ import dev.plesio.protocol.message.Holdings;
 import java.util.List;
 
 /**
- * State and rules with no position, such as a party. A group begins with empty state at its first message, and ends
- * once it has no state, members or timers. One of a {@linkplain Rules#lasting lasting} kind is saved. Use it only during its rule.
+ * State and rules without a position, such as a party or a guild. A group runs on one node, and handles its messages
+ * one at a time. This object is valid only until its rule returns.
+ *
+ * <p>The first message creates the group, with an empty state. It ends when it has no state, members or timers. It is
+ * saved only if its kind is {@linkplain Rules#lasting persistent}.
+ *
+ * <p>A node limits the groups of each kind, with a quota for each zone or group kind that creates them, so a runaway
+ * rule cannot crowd out the groups of players. Beyond the limit, messages create no group, and an asker gets
+ * {@code FAILED}.
  */
 public non-sealed interface Group extends Context, Stateful, Holder {
-    /** Names a group, whether or not it has begun. */
+    /** Identifies a group, whether or not it exists yet. */
     record Key(Class<? extends Message> kind, String name) implements Holder {
         public static final int MAX_NAME_CHARACTERS = 64;
 
@@ -26,13 +33,19 @@ public non-sealed interface Group extends Context, Stateful, Holder {
 
     Key key();
 
-    /** Its valuables, which its members are shown. A transaction of another may have changed them a moment ago. */
+    /**
+     * The group's inventory, which is replicated to its members. It may be out of date if another rule's transaction
+     * has just committed.
+     */
     Holdings holdings();
 
-    /** The players whose clients are shown the members, and the fields that are seen by {@code OWNER} or {@code ALL}. */
+    /**
+     * The members' player ids. Their clients receive this list, and the state's fields that are {@code seen_by}
+     * {@code OWNER} or {@code ALL}.
+     */
     List<Long> members();
 
-    /** Adds a member, who stays one while offline. A group has at most 1,024. */
+    /** Adds a member, who remains one while offline. A group has at most 1,024 members. */
     void add(long player);
 
     void remove(long player);

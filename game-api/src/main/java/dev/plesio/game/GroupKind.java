@@ -2,26 +2,29 @@ package dev.plesio.game;
 
 import com.google.protobuf.Message;
 
-/** A kind of group, and the rules that run for each group of the kind. They are as those of a {@link Kind}. */
+/** Registers the rules for one kind of group, as {@link Kind} does for entities. */
 public interface GroupKind {
-    /** Runs for a group, with what has happened to it. */
+    /** Handles an event for a group. */
     @FunctionalInterface
     interface Handler<T> {
         void handle(Group group, T event);
     }
 
-    /** Runs for a group, with a question, and returns the reply. */
+    /** Handles a question for a group, and returns the reply. */
     @FunctionalInterface
     interface Responder<M> {
         Message reply(Group group, M question);
     }
 
-    /** Runs for a message of this type: one that was sent to the group, or its own timer. A type has one rule. */
+    /** Handles messages and timers of this type. Each type can have one rule. */
     <M extends Message> GroupKind on(Class<M> type, Handler<M> rule);
 
-    /** The same, for a message that is asked, and has a reply. */
+    /** Handles {@linkplain Context#ask questions} of this type. The rule's result is the reply. */
     <M extends Message> GroupKind onQuestion(Class<M> type, Responder<M> rule);
 
-    /** Runs exactly once for each question of this type that the group has asked, and for each call. */
+    /**
+     * Handles the result of each question, call or transaction that the group started with a message of this type. It
+     * runs once for each.
+     */
     <Q extends Message> GroupKind onAnswer(Class<Q> question, Handler<Answer<Q>> rule);
 }

@@ -1,8 +1,8 @@
 package dev.plesio.game;
 
-/** Whoever can hold valuables: a character, online or not, or a group. */
+/** The owner of an inventory: a group, or a character that may be offline. */
 public sealed interface Holder permits Player, Group, Group.Key, Holder.OfCharacter {
-    /** A character, by the id of its player. */
+    /** A character, identified by its {@linkplain Player#id player id}. */
     record OfCharacter(long id) implements Holder {}
 
     static Holder character(long id) {

@@ -5,62 +5,83 @@ import dev.plesio.protocol.motion.Model;
 import java.time.Duration;
 
 /**
- * A kind of entity: how it moves, and the rules that run for each entity of the kind.
+ * An entity type. It sets how entities of this kind move, and registers their rules.
  *
  * @param <E> {@link Player} or {@link Npc}
  */
 public interface Kind<E extends Subject> {
-    /** Runs for an entity, with what has happened to it. */
+    /** Handles an event for an entity. */
     @FunctionalInterface
     interface Handler<E, T> {
         void handle(Zone zone, E entity, T event);
     }
 
-    /** Runs for an entity, with a question, and returns the reply. */
+    /** Handles a question for an entity, and returns the reply. */
     @FunctionalInterface
     interface Responder<E, M> {
         Message reply(Zone zone, E entity, M question);
     }
 
-    /** In metres a second. The default is {@code world.max-speed}. */
+    /** Sets the speed limit. The default is {@code world.max-speed}. */
     Kind<E> maxSpeed(double metresPerSecond);
 
-    /** What a player's motions hold: a walker needs only {@link Model#FPW}. The default is {@code reckoning.model}. */
+    /**
+     * Sets the dead reckoning model, which decides what a player's motions contain. {@link Model#FPW}, with position
+     * and velocity, is enough for walking. The default is {@code reckoning.model}.
+     */
     Kind<E> model(Model model);
 
     /**
-     * A motion is sent when the ghost is this far off. A large threshold saves bandwidth, and a small one shows the
-     * truth. Keep it below half the verifier's allowance: beyond that, each correction of the ghost takes two motions.
+     * Sets the dead reckoning threshold: a new motion is sent when the extrapolated position is this far from the real
+     * one. A large threshold saves bandwidth, and a small one is more accurate. Keep it below half the movement
+     * tolerance ({@code verify.allowance} at full speed), or each update takes two motions.
      */
     Kind<E> threshold(double metres);
 
-    /** A player's motion is also sent when the ghost's orientation is this far off. Three degrees is usual. */
+    /**
+     * Also sends a player's motion when the extrapolated orientation is off by this angle. Three degrees is typical.
+     */
     Kind<E> turnThreshold(double degrees);
 
-    /** Runs once in each period, and at most once a tick. The entities of a kind are spread over the period. */
+    /**
+     * Runs a rule once per period, and at most once per tick. The entities of a kind are staggered across the period.
+     * Missed periods are skipped.
+     */
     Kind<E> every(Duration period, Rules.EntityRule<E> rule);
 
-    /** Runs for a message of this type: one that was sent to the entity, or its own timer. A type has one rule. */
+    /** Handles messages and timers of this type. Each type can have one rule. */
     <M extends Message> Kind<E> on(Class<M> type, Handler<E, M> rule);
 
-    /** The same, for a message that is asked, and has a reply. */
+    /** Handles {@linkplain Context#ask questions} of this type. The rule's result is the reply. */
     <M extends Message> Kind<E> onQuestion(Class<M> type, Responder<E, M> rule);
 
-    /** Runs exactly once for each question of this type that the entity has asked, and for each call. */
+    /**
+     * Handles the result of each question, call or transaction that the entity started with a message of this type. It
+     * runs once for each.
+     */
     <Q extends Message> Kind<E> onAnswer(Class<Q> question, Handler<E, Answer<Q>> rule);
 
-    /** Runs when the entity comes into a place with this name or class, in any letter case. Arriving by teleport does not count. */
+    /**
+     * Runs when the entity enters a place with this name or class, in any letter case. Logging in inside the place
+     * counts as entering. Arriving by teleport does not, so two portals can lead to each other.
+     *
+     * <p>The server extrapolates a player from its last move. A player who stops just outside a place may therefore
+     * still enter it, by the distance covered while the stop was in transit.
+     */
     Kind<E> onEnter(String place, Handler<E, Place> rule);
 
-    /** Runs when it has walked, been pushed or teleported out of such a place. */
+    /**
+     * Runs when the entity walks, is pushed or is teleported out of a place with this name or class. Logging out does
+     * not count.
+     */
     Kind<E> onExit(String place, Handler<E, Place> rule);
 
     /**
-     * Runs when another entity comes within a radius, once for each meeting. The whole way that this entity went since
-     * the last tick counts, so a fast projectile misses nothing. A kind has one such rule.
+     * Runs once each time another entity comes within a radius. The test sweeps this entity's whole path since the last
+     * tick, so a fast projectile cannot tunnel through a target. A kind can have one such rule.
      */
     Kind<E> onTouch(double radiusM, Handler<E, Entity> rule);
 
-    /** Runs when an NPC's walk or flight ends by itself: at its goal, or at a wall. */
+    /** Runs when an NPC's {@link Npc#walkTo} or {@link Npc#flyTo} ends at its goal or at a wall. */
     Kind<E> onArrive(Rules.EntityRule<E> rule);
 }

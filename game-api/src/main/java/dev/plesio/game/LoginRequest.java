@@ -5,31 +5,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Someone who wants to log in, and whose name or token is valid. */
+/** A login attempt whose token or guest name has already been checked. */
 public interface LoginRequest {
-    /** The token's subject, or the guest's name. A guest's account is never that of a token. */
+    /** The token's subject, or the guest's name. A guest and a token with the same name are different accounts. */
     String account();
 
     boolean isGuest();
 
-    /** The token's claims, as in its JSON: text, numbers, booleans, lists and maps. A guest has none. */
+    /** The token's claims, as strings, numbers, booleans, lists and maps. Empty for a guest. */
     Map<String, Object> claims();
 
-    /** What the client says that it is. Empty if it has not said. */
+    /** The version that the client reports, or empty. */
     String clientVersion();
 
-    /** What the client has sent along. Empty if it has sent nothing, or what is not such a message. */
+    /** The message that the client sent with its login. Empty if it sent none, or if it does not parse as this type. */
     <M extends Message> Optional<M> payload(Class<M> type);
 
-    /** The client's IP address, also from behind a trusted proxy. */
+    /** The client's IP address. Behind a trusted proxy, it is the address that the proxy reports. */
     String address();
 
     /** The names of the account's characters, oldest first. */
     List<String> characters();
 
     /**
-     * Whether this login was let in before, and its client now resumes it after a restart or on a node with other
-     * rules. The claims are then those of its token, which may have expired since.
+     * Whether the client is resuming an earlier login, after a restart or on a node with a different jar or game
+     * settings. The claims are then those of the original token, which may have expired since.
      */
     default boolean isResume() {
         return false;

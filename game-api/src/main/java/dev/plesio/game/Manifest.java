@@ -2,56 +2,62 @@ package dev.plesio.game;
 
 import com.google.protobuf.Message;
 
-/** What a game brings besides its rules. */
+/** Declares the parts of a game that are not rules: maps, settings, version, metrics and lifecycle hooks. */
 public interface Manifest {
-    /** Opens or closes something that a node needs, such as a connection to a studio's own service. It may block. */
+    /** Opens or closes a resource of the node, such as a connection to your own service. It may block. */
     @FunctionalInterface
     interface Hook {
         void run() throws Exception;
     }
 
-    /** Brings a saved message up to this version of the game. */
+    /** Converts a saved message to the game's current version. */
     @FunctionalInterface
     interface Migration<M> {
         M migrate(M saved, int savedVersion);
     }
 
     /**
-     * Declares a map. Players start on the one named {@link World#MAIN}. An operator can replace any.
+     * Declares a map. Players start on the one named {@link World#MAIN}, or on the demo map if there is none. An
+     * operator can replace any map.
      *
-     * @param name 1 to 32 of a-z, 0-9 and {@code -}
-     * @param resource its path from the root of the game's jar or class path, such as {@code maps/town.tmx}
+     * @param name 1 to 32 characters from a-z, 0-9 and {@code -}
+     * @param resource the path from the root of the game's jar or class path, such as {@code maps/town.tmx}
      */
     void map(String name, String resource);
 
     /**
-     * The game's own settings: these defaults, overridden by what the operator gives under {@code game-settings}. The
-     * field {@code wolves_per_den} has the key {@code game-settings.wolves-per-den}. Nodes may differ in them. A game
-     * calls this once at most.
+     * Returns the game's settings: these defaults, with the operator's overrides from {@code game-settings}. For
+     * example, the field {@code wolves_per_den} has the key {@code game-settings.wolves-per-den}. Nodes may have
+     * different values. Call this at most once.
      */
     <M extends Message> M settings(M defaults);
 
     /**
-     * Declares the game's version, and the oldest that may be in one cluster with it. Both are 1 by default. Whatever
-     * their versions, the nodes of a cluster must have the same routes, kinds and maps.
+     * Declares the game's version, and the oldest version that may share a cluster with it. Both default to 1. Whatever
+     * their versions, all nodes of a cluster must have the same routes, kinds and maps.
      */
     void version(int version, int oldestCompatible);
 
     /**
-     * Runs for each state or timer of this type that an older version has saved, as it is loaded. If it throws, the save is
-     * left as it is, and is not loaded.
+     * Converts each state or timer of this type that an older version saved, when it is loaded. If the migration
+     * throws, the save is left untouched and is not loaded.
      */
     <M extends Message> void onMigrate(Class<M> type, Migration<M> migration);
 
-    /** Where the game declares its own metrics. */
+    /** The registry for the game's own metrics. */
     Metrics metrics();
 
-    /** Runs on each node before it joins the cluster, in the order of declaration. A throw stops the node's start. */
+    /**
+     * Adds a hook that runs on each node before it joins the cluster. Hooks run in the order of declaration, without a
+     * time limit. If one throws, the node reports the cause and exits with status 2.
+     */
     void onNodeStart(Hook hook);
 
     /**
-     * Runs on each node after its zones have stopped, in the reverse order of declaration, for 10 s at most. It also
-     * runs after a start hook or the join has failed, so it may find nothing to close.
+     * Adds a hook that runs on each node after its zones have stopped. Hooks run in reverse order of declaration. One
+     * that throws or takes over 10 s is logged, and the next one runs.
+     *
+     * <p>Stop hooks also run after a start hook or the join has failed, so there may be nothing to close.
      */
     void onNodeStop(Hook hook);
 }

@@ -4,16 +4,19 @@ import java.util.Map;
 import java.util.function.DoubleSupplier;
 
 /**
- * A game's own metrics, which each node serves at {@code /metrics} with {@code game_} before their names. All are declared
- * while the game defines itself, so players cannot make their number grow. Any thread may use them, and what a rule has
- * counted stands even if it then throws.
+ * Declares a game's own Prometheus metrics. Each node serves its values at {@code /metrics}, with the prefix
+ * {@code game_}.
  *
- * <p>A name is words of a-z and 0-9 joined by {@code _}, and ends in its unit if it has one: {@code queue_wait_seconds}.
+ * <p>Declare all metrics and label values in {@link Game#define}, so that players cannot create new series. Any thread
+ * may update them, and an update is kept even if its rule then throws.
+ *
+ * <p>A name consists of a-z and 0-9, with {@code _} between words. End it with its unit, as in
+ * {@code queue_wait_seconds}.
  */
 public interface Metrics {
-    /** A total that only rises. */
+    /** A total that never decreases. */
     interface Counter {
-        /** The amount is zero or more. */
+        /** Adds an amount, which must not be negative. */
         void add(long amount);
 
         default void increment() {
@@ -21,22 +24,22 @@ public interface Metrics {
         }
     }
 
-    /** Counts values by their size. */
+    /** Counts values in buckets. */
     interface Histogram {
         void record(double value);
     }
 
-    /** It is served with {@code _total} after its name. */
+    /** Declares a counter. It is served with the suffix {@code _total}. */
     default Counter counter(String name, String help) {
         return counter(name, help, Map.of());
     }
 
-    /** One of several that share a name, a help text and the keys of their labels. */
+    /** Declares one series of a labelled counter. All series of one name need the same help text and label keys. */
     Counter counter(String name, String help, Map<String, String> labels);
 
-    /** The value is read at each scrape, on a thread that runs no rules. */
+    /** Declares a gauge. The supplier is called on each scrape, on a thread that runs no rules. */
     void gauge(String name, String help, DoubleSupplier value);
 
-    /** The upper bounds of its buckets are 1 to 32 rising numbers. */
+    /** Declares a histogram, with 1 to 32 upper bounds of buckets in ascending order. */
     Histogram histogram(String name, String help, double... bounds);
 }

@@ -3,10 +3,10 @@ package dev.plesio.game;
 import dev.plesio.protocol.terrain.Vec3;
 
 /**
- * A move that a player wants to make.
+ * A player's move, as an {@linkplain Rules#onMove onMove rule} sees it.
  *
- * @param from where its last accepted move began
- * @param to where this one begins, or the goal of a walk that the server is asked to make
- * @param velocity how it goes on from there, in metres a second
+ * @param from where the last accepted move started
+ * @param to where this move starts, or the goal if the client has requested a server-authoritative walk
+ * @param velocity the velocity from that point on, in metres a second
  */
 public record Move(Vec3 from, Vec3 to, Vec3 velocity) {}

@@ -3,27 +3,33 @@ package dev.plesio.game;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 
-/** An entity that the rules move. It stays in the world that it was spawned in. */
+/**
+ * An entity that rules control, such as a monster, a projectile or loot. It never leaves the world in which it was
+ * spawned.
+ */
 public interface Npc extends Subject {
     /**
-     * Walks round the walls at its maximum speed. Calling this again and again for a goal that moves is cheap: viewers
-     * are sent a motion only when they would otherwise be off by the kind's threshold.
+     * Finds a path around walls and closed doors, and walks it at maximum speed. If a door closes on the path, a new
+     * path is found.
      *
-     * @return false, with nothing changed, if no way is found within 10,000 tiles or the NPC is being pushed
+     * <p>Calling this repeatedly for a moving goal costs little bandwidth. Clients are sent a motion only when their
+     * extrapolation would be off by the kind's {@linkplain Kind#threshold threshold}.
+     *
+     * @return false, with nothing changed, if the NPC is being pushed or a search of 10,000 tiles finds no path
      */
     boolean walkTo(Vec3 goal);
 
-    /** Goes straight at its maximum speed, as far as the goal or the first wall. Does nothing while it is pushed. */
+    /** Moves in a straight line at maximum speed, until the goal or the first wall. Does nothing during a push. */
     void flyTo(Vec3 goal);
 
     void stop();
 
-    /** Whether a walk, a flight or a push is under way. */
+    /** Whether the NPC is walking, flying or being pushed. */
     boolean isMoving();
 
-    /** Turns it. An NPC does not turn by itself. */
+    /** Sets the orientation. An NPC does not turn automatically when it moves. */
     void face(Orientation orientation);
 
-    /** Takes it out of the world when the rule returns. Questions that are on their way to it find it gone. */
+    /** Removes the NPC when the rule returns. Questions still in transit to it are answered {@code GONE}. */
     void remove();
 }

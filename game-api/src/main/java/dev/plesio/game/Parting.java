@@ -1,9 +1,9 @@
 package dev.plesio.game;
 
-/** How a player's connection has ended. A client can make either happen whenever it likes. */
+/** Why a player's connection ended. A client can cause either at will, so do not treat one as more honest. */
 public enum Parting {
-    /** The client has logged out or was thrown out, or its account has logged in as another character. */
+    /** The client logged out or was kicked, or its account logged in as another character. */
     LOGOUT,
-    /** The link has broken, or its node has stopped. The client may resume. */
+    /** The connection broke, or its node stopped. The client may resume. */
     LOST
 }

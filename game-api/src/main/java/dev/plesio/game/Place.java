@@ -9,11 +9,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * An object on a map. Its centre, width and height are those of the box around it; a point has no width or height.
+ * A named object on a map, such as a trigger area or a spawn point. Its centre, width and height are those of its
+ * bounding box, so a point has zero width and height.
  *
- * @param type Tiled's class, or empty
- * @param properties Tiled's custom properties, as text
- * @param outline the corners of its shape, in order, or none if it fills its box. A line's corners run there and back.
+ * @param type the object's class in Tiled, or empty
+ * @param properties the object's custom properties in Tiled, as text
+ * @param outline the corners of its shape in order, or empty if it fills its bounding box. A polyline's corners are
+ *     listed forwards and then backwards.
  */
 public record Place(
         String name,
@@ -28,15 +30,15 @@ public record Place(
         outline = List.copyOf(outline);
     }
 
-    /** A place that fills its box. */
+    /** Creates a rectangular place. */
     public Place(String name, String type, Vec3 centre, double widthM, double heightM, Map<String, String> properties) {
         this(name, type, centre, widthM, heightM, properties, List.of());
     }
 
     /**
-     * A place with these corners, in order.
+     * Creates a place from the corners of a polygon, in order.
      *
-     * @throws IllegalArgumentException if there are none, or one is not finite
+     * @throws IllegalArgumentException if there are no corners, or one is not finite
      */
     public static Place polygon(String name, String type, List<Vec3> corners, Map<String, String> properties) {
         if (corners.isEmpty() || !corners.stream().allMatch(Vec3::isFinite)) {
@@ -48,28 +50,28 @@ public record Place(
         return new Place(name, type, centre, x.getMax() - x.getMin(), y.getMax() - y.getMin(), properties, corners);
     }
 
-    /** A box that is on no map. */
+    /** Creates an unnamed rectangle, for example to {@linkplain Zone#block block} tiles that the map does not mark. */
     public static Place around(Vec3 centre, double widthM, double heightM) {
         return new Place("", "", centre, widthM, heightM, Map.of());
     }
 
-    /** Whether this is its name or its class, in any letter case. */
+    /** Whether the place has this name or class, in any letter case. */
     public boolean is(String nameOrClass) {
         return nameOrClass.equalsIgnoreCase(name.strip()) || nameOrClass.equalsIgnoreCase(type.strip());
     }
 
-    /** Whether the position is in its shape or on its edge, as seen from above. */
+    /** Whether a position is inside the shape or on its edge, ignoring height. */
     public boolean contains(Vec3 position) {
         return isCrossedBy(position, position);
     }
 
-    /** Whether the straight way between two positions touches its shape, however thin that is, as seen from above. */
+    /** Whether a line segment touches the shape, however thin the shape is, ignoring height. */
     public boolean isCrossedBy(Vec3 from, Vec3 to) {
         return Geometry.touchesBox(from, to, centre, widthM / 2, heightM / 2)
                 && (outline.isEmpty() || Geometry.touchesPolygon(from, to, outline));
     }
 
-    /** A property, by its name in any letter case. */
+    /** Looks up a property by name, in any letter case. */
     public Optional<String> property(String key) {
         return Optional.ofNullable(properties.get(key))
                 .or(() -> properties.entrySet().stream()
@@ -79,9 +81,9 @@ public record Place(
     }
 
     /**
-     * A property that holds a number.
+     * Looks up a numeric property, or returns {@code otherwise} if it is absent.
      *
-     * @throws IllegalArgumentException if it holds something else
+     * @throws IllegalArgumentException if the property is not a number
      */
     public double number(String key, double otherwise) {
         try {
@@ -91,11 +93,11 @@ public record Place(
         }
     }
 
-    /** Tests a segment on the ground against shapes. The segment may have no length, and a shape includes its edge. */
+    /** 2D intersection tests for a segment, which may have zero length. Shapes include their edges. */
     private static final class Geometry {
         private Geometry() {}
 
-        /** The segment misses the box only if an axis of the box, or the segment's own normal, separates them. */
+        /** A separating axis test, on the box's two axes and the segment's normal. */
         static boolean touchesBox(Vec3 from, Vec3 to, Vec3 centre, double halfWidth, double halfHeight) {
             return Math.min(from.x(), to.x()) - centre.x() <= halfWidth
                     && centre.x() - Math.max(from.x(), to.x()) <= halfWidth
@@ -105,13 +107,13 @@ public record Place(
                             > halfWidth * Math.abs(to.y() - from.y()) + halfHeight * Math.abs(to.x() - from.x()));
         }
 
-        /** The segment meets an edge, or starts inside by the even-odd rule. */
+        /** True if the segment intersects an edge, or starts inside the polygon by the even-odd rule. */
         static boolean touchesPolygon(Vec3 from, Vec3 to, List<Vec3> corners) {
             boolean inside = false;
             Vec3 previous = corners.get(corners.size() - 1);
             for (int i = 0; i < corners.size(); i++) {
                 Vec3 corner = corners.get(i);
-                // Each edge is taken downwards, so that one that runs there and back is rounded the same both times.
+                // Ordering the ends makes both directions of a polyline round the same way.
                 Vec3 top = previous.y() <= corner.y() ? previous : corner;
                 Vec3 bottom = previous.y() <= corner.y() ? corner : previous;
                 if (meet(from, to, top, bottom)) {
@@ -134,7 +136,7 @@ public record Place(
             return Math.min(a, b) <= Math.max(c, d) && Math.min(c, d) <= Math.max(a, b);
         }
 
-        /** Its sign tells on which side of the line through the first two points the third lies. */
+        /** The 2D cross product. Its sign tells on which side of the line the point lies. */
         private static double side(Vec3 from, Vec3 to, Vec3 point) {
             return (to.x() - from.x()) * (point.y() - from.y()) - (to.y() - from.y()) * (point.x() - from.x());
         }

@@ -4,44 +4,51 @@ import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
-/** The player that a rule runs for. In the rule for an action, its position is where it was when it acted. */
+/** The player that a rule runs for. In an action's rule, {@link #position} is where the player was when it acted. */
 public non-sealed interface Player extends Subject, Holder {
-    /** The name of its character. Only its id is unique. */
+    /** The character's name. Names are not unique across accounts, so identify a player by its {@link #id}. */
     String name();
 
-    /** Its valuables. Another transaction may be under way, so only a transaction's outcome proves what it held. */
+    /**
+     * The character's inventory. Use it for display and early checks only. Another transaction may be in flight, so
+     * only a transaction's outcome proves that the player could pay.
+     */
     Holdings holdings();
 
-    /** Where on the main map this character would start if it had no save. */
+    /** The position on the main map where this character would start if it had no save. */
     Vec3 spawnPoint();
 
     /**
-     * Puts the player into another world, standing.
+     * Moves the player to another world, where it stands still.
      *
-     * @throws IllegalArgumentException if that map has a wall there, or ends before
+     * @throws IllegalArgumentException if the position is in a wall or outside that map
      */
     void teleport(World world, Vec3 position);
 
     /**
-     * Gives the verdict that was {@linkplain Verdict#defer deferred}. Call it in the rule for an answer or a timer that
-     * the action's rule asked for or set, itself or through others.
+     * Gives the verdict for a {@linkplain Verdict#defer deferred} action. Call it from the rule for an answer or a
+     * timer that the action's rule started, directly or through a chain of such rules. If a rule in that chain throws,
+     * the action is refused at once.
      *
-     * @return false if no action is waiting for this rule, as after its time limit
+     * @return false if no action is waiting for this rule, for example because its time limit has passed
      */
     boolean decide(Verdict verdict);
 
-    /** The remote list. The player's client is told where each of these is, and their public state. */
+    /**
+     * The ids on the player's remote list (its presence subscriptions). Its client receives the online status, position
+     * and public state of each, about once a second while they change.
+     */
     List<Long> following();
 
-    /** Adds to the remote list, which holds at most 256. */
+    /** Adds a player to the remote list, which holds at most 256. Following is one-way, and is not saved. */
     void follow(long player);
 
     void unfollow(long player);
 
-    /** The global list. */
+    /** The player's global list (its channel subscriptions). */
     List<String> channels();
 
-    /** Adds to the global list, which holds at most 32 names of 1 to 64 characters. */
+    /** Subscribes to a channel, whose name has 1 to 64 characters. A player can be in 32. This is not saved. */
     void join(String channel);
 
     void leave(String channel);

@@ -4,151 +4,192 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Message;
 import java.time.Duration;
 
-/** Where a game says what it has and does. A mistake here stops the node's start, and is named. */
+/**
+ * The registry in which a game declares its kinds of entities and its rules. An invalid declaration stops the node from
+ * starting, with an error that names it.
+ */
 public interface Rules extends Manifest {
-    /** Does something with a zone. */
+    /** A rule that runs for a zone. */
     @FunctionalInterface
     interface ZoneRule {
         void run(Zone zone);
     }
 
-    /** Does something with one entity. */
+    /** A rule that runs for one entity. */
     @FunctionalInterface
     interface EntityRule<E> {
         void run(Zone zone, E entity);
     }
 
-    /** Judges a message from a player. */
+    /** Accepts or refuses a message from a player. */
     @FunctionalInterface
     interface ActionRule<M> {
         Verdict judge(Zone zone, Player player, M message);
     }
 
-    /** Judges a message from a player, knowing where it is to go. */
+    /** Accepts or refuses a message from a player, given its recipient or channel. */
     @FunctionalInterface
     interface RelayRule<M> {
         Verdict judge(Zone zone, Player sender, M message, Address address);
     }
 
-    /** Says whether a player may make a move. */
+    /** Accepts or refuses a player's move. */
     @FunctionalInterface
     interface MoveRule {
         boolean allows(Zone zone, Player player, Move move);
     }
 
-    /** Chooses the character for a login, or refuses it. It may block, and must be safe for many threads at once. */
+    /** Chooses the character for a login, or refuses the login. It may block, and must be thread-safe. */
     @FunctionalInterface
     interface LoginRule {
         Admission admit(LoginRequest login) throws Exception;
     }
 
-    /** Says how long a player without a connection stays in the world, up to ten minutes. */
+    /** Returns how long a disconnected player's avatar stays in the world, up to ten minutes. */
     @FunctionalInterface
     interface DisconnectRule {
         Duration linger(Zone zone, Player player, Parting parting);
     }
 
-    /** Judges an operator's command. It may block, and must be safe for many threads at once. */
+    /** Accepts or refuses an operator's command. It may block, and must be thread-safe. */
     @FunctionalInterface
     interface CommandRule<M> {
         Verdict judge(M command) throws Exception;
     }
 
-    /** Does slow work. It may block, and must be safe for many threads at once. */
+    /** Performs a {@linkplain Context#call call}. It may block, and must be thread-safe. */
     @FunctionalInterface
     interface Work<M> {
         Message perform(M request) throws Exception;
     }
 
     /**
-     * Takes in every message of a {@code .proto} file that has a route, so that rules can send it. A file is taken in
-     * anyway if any of its types is named in another call.
+     * Registers every message with a route in a {@code .proto} file, so that rules can send it. This is needed only if
+     * no other declaration names a type from that file.
      */
     void messages(FileDescriptor file);
 
     /**
-     * Lets clients send a type that has no rule. Each such message is accepted as it comes, and goes to the list that its
-     * route names. Clients can send only these types, those with a rule, and those whose route says {@code FROM_CLIENT}.
+     * Lets clients send a type that has no rule. Each such message is accepted unchecked, and goes to the recipients of
+     * its route's scope. Clients can send only these types, types with a rule, and types whose route is
+     * {@code FROM_CLIENT}.
      */
     void openToClients(Class<? extends Message> type);
 
-    /** Declares a kind of player, by the message that holds its state. Players start as the first kind. */
+    /** Declares a kind of player, by the message type of its state. New players get the first kind declared. */
     Kind<Player> players(Class<? extends Message> state);
 
-    /** Declares a kind of entity that the rules move: a monster, a projectile, an item on the ground. */
+    /** Declares a kind of NPC, such as a monster, a projectile or loot, by the message type of its state. */
     Kind<Npc> npcs(Class<? extends Message> state);
 
-    /** Declares a kind of group, by the message that holds its state. */
+    /** Declares a kind of group, by the message type of its state. */
     GroupKind groups(Class<? extends Message> state);
 
     /**
-     * Marks a kind of NPC or group, or a type of timer, as saved. Such an NPC or group comes back with its saved fields and
-     * its lasting timers. Players are always saved, and nothing in an instance is.
+     * Makes a kind of NPC, a kind of group or a type of timer persistent. A persistent NPC or group is restored with
+     * its {@code saved} fields and its persistent timers. Players are always persistent, and nothing else in an
+     * instance is.
      */
     void lasting(Class<? extends Message> type);
 
-    /** Marks the places with this name or class as saved doors. {@link #onZoneStart} sets only those with no save. */
+    /**
+     * Makes the doors at places with this name or class persistent. {@link #onZoneStart} then affects only those that
+     * have no save yet.
+     */
     void lastingDoors(String nameOrClass);
 
     /**
-     * Sets how far a rule sees from the entity that it runs for. Zones copy what is this near to each other, so less
-     * is cheaper. The default is as far as a player's view reaches. The most is {@code world.zone-size} less 8 m.
+     * Sets how far {@linkplain Surroundings queries} reach from the entity that a rule runs for. Neighbouring zones
+     * exchange ghosts of all entities within this range, so a smaller one is cheaper. The default is
+     * {@code view.radius} plus {@code view.margin}. The maximum is {@code world.zone-size} minus 8 m.
      */
     void queryRange(double metres);
 
-    /** Runs when a player comes near a zone that was asleep. This is the place to spawn what lives there. */
+    /** Runs each time a zone wakes, which happens when a player comes near. Spawn its non-persistent NPCs here. */
     void onZoneStart(ZoneRule rule);
 
     /**
-     * Runs once in the life of each zone, across restarts, when it has loaded its save. This is the place to spawn what
-     * is lasting. In an instance it runs at each start.
+     * Runs once in each zone's life, even across restarts, after the zone has loaded its save. Spawn persistent NPCs
+     * here. In an instance, it runs on every start.
      *
-     * @param name tells it from the other rules of this kind, so a later version can add one
+     * @param name identifies this rule in the save, so that a later version of the game can add another
      */
     void onFirstStart(String name, ZoneRule rule);
 
     /**
-     * Runs for each login, on a thread of its own, for as long as the client's 20 s allow. A throw refuses the login.
-     * It runs again for a resume that loads the character from its save, or reaches a node with another jar or other
-     * game settings, and must then choose the same character.
-     * Without it, each account has one character, of its own name. A game has one such rule.
+     * Sets the game's one login rule. Without it, each account has one character, named after the account.
+     *
+     * <p>The rule runs on a separate thread, and may block within the 20 s that a login may take. If it throws, the
+     * login is refused.
+     *
+     * <p>It runs again when a {@linkplain LoginRequest#isResume resume} has to load the character from its save, or
+     * reaches a node with a different jar or game settings. It must then choose the same character.
      */
     void onLogin(LoginRule rule);
 
-    /** Runs when a character comes into the world, before its client does. A teleport here chooses where. A throw refuses the login. */
+    /**
+     * Runs when a character enters the world, before its client is told. Teleport the player here to choose where it
+     * starts. If the rule throws, the login is refused.
+     */
     void onJoin(EntityRule<Player> rule);
 
     /**
-     * Runs when a player's connection has ended. Without it, a player leaves at once after a logout, and otherwise after
-     * {@code login.linger}, which also holds if it throws. Either way its open questions are answered first, for up to a minute. A game has one such rule.
+     * Sets the game's one rule for a connection that has ended. Without it, a player leaves at once after a logout, and
+     * otherwise after {@code login.linger}. If the rule throws, {@code login.linger} applies. In every case, the avatar
+     * first waits up to a minute for the answers to its open questions.
      */
     void onDisconnect(DisconnectRule rule);
 
-    /** Runs when a player who is in the world has a connection again: it has resumed, or has logged in anew. A throw ends the login. */
+    /**
+     * Runs when an avatar that is still in the world gets a connection again, by a resume or a new login. If the rule
+     * throws, the session ends.
+     */
     void onResume(EntityRule<Player> rule);
 
-    /** Runs just before a player is taken out of the world, and saved. It does not run when the whole cluster stops. */
+    /**
+     * Runs just before a player is removed from the world and saved. A question asked here gets no answer. It does not
+     * run when the whole cluster stops.
+     */
     void onLeave(EntityRule<Player> rule);
 
-    /** Runs for each move that the verifier has accepted. A refusal or a throw puts the player back to {@link Move#from}. */
+    /**
+     * Runs for each move that has passed the server's speed and wall checks. If the rule returns false or throws, the
+     * player is corrected back to {@link Move#from}.
+     *
+     * <p>A client sends a move only when it deviates from its extrapolated path, so this rule does not see each step of
+     * a straight run. To keep players out of an area, {@linkplain Zone#block block} it.
+     */
     void onMove(MoveRule rule);
 
-    /** Runs for each message of this type from a client. An accepted one then goes to the list that its route names. */
+    /**
+     * Handles each message of this type from a client. An accepted message goes on to the recipients of its route's
+     * scope. Each type can have one rule.
+     */
     <M extends Message> void onAction(Class<M> type, ActionRule<M> rule);
 
-    /** The same, for a rule that must know the recipient or the channel. A type has one rule. */
+    /** Like {@link #onAction}, for a rule that needs the message's recipient or channel. */
     <M extends Message> void onRelay(Class<M> type, RelayRule<M> rule);
 
-    /** Runs when a client has failed a challenge on its caches of minor messages. */
+    /** Runs when a client fails a tamper challenge on its caches of minor messages. */
     void onTampering(EntityRule<Player> rule);
 
-    /** Runs for each {@link Context#call} with this type, on a thread of its own. Its result is the reply. */
+    /**
+     * Declares blocking work, such as a request to your own service, which rules start with {@link Context#call}. It
+     * runs on one of the node's 32 threads for calls, and its result is the reply. If it throws, the outcome is
+     * {@code FAILED}. Plesio never retries it and lets it wait indefinitely, so give its requests a timeout.
+     */
     <M extends Message> void onCall(Class<M> type, Work<M> work);
 
     /**
-     * Declares a command that the admin port takes, such as a refund. The rule runs on a thread of its own, and accepts or
-     * refuses, with a reply of any type. It may run more than once for one idempotency key, but only one verdict counts, and
-     * only that one's {@linkplain Verdict#ifCommitted transaction} commits.
+     * Declares a command, such as a refund, that an operator can post to the admin port. Its type needs no route. The
+     * rule runs on a separate thread of the node that was asked. It accepts or refuses, and its reply can be of any
+     * type.
+     *
+     * <p>The rule changes the world only through its {@linkplain Verdict#ifCommitted transaction}, which can involve
+     * groups and offline characters but cannot save fields. The command is refused if a character in it does not exist.
+     *
+     * <p>After a crash, or for two concurrent requests, the rule may run more than once for one idempotency key. Only
+     * one verdict counts and only its transaction commits, but any other effect must be safe to repeat.
      */
     <M extends Message> void onCommand(Class<M> type, CommandRule<M> rule);
 }

@@ -3,21 +3,27 @@ package dev.plesio.game;
 import com.google.protobuf.Message;
 import java.time.Duration;
 
-/** What a rule runs for: an entity or a group. If the rule throws, none of its changes is kept. */
+/** The state and timers of the entity or group that a rule runs for. If the rule throws, its changes are discarded. */
 public interface Stateful {
     /**
-     * The whole state, with the fields that no client sees.
+     * The full state, including the fields that are not replicated to clients.
      *
      * @throws IllegalArgumentException if the state is of another kind
      */
     <S extends Message> S state(Class<S> kind);
 
-    /** Replaces the state, which encodes to at most 4,096 bytes. Another kind's state makes an entity of that kind. */
+    /**
+     * Replaces the state, which may be up to 4,096 bytes encoded. Passing another kind's state changes an entity's
+     * kind.
+     */
     void setState(Message state);
 
-    /** Sets a timer: the kind's rule for this message runs at the first tick after the delay. At most 32 are set. */
+    /**
+     * Sets a timer. The kind's {@code on} rule receives the message at the first tick after the delay. Timers follow
+     * their entity across zone borders. An entity or group can have 32.
+     */
     void after(Duration delay, Message message);
 
-    /** Cancels every timer with a message of this type. */
+    /** Cancels all timers whose message is of this type. */
     void cancel(Class<? extends Message> type);
 }

@@ -4,35 +4,41 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 
-/** The entity that a rule runs for, and may change. Use it only during that rule. */
+/** The entity that a rule runs for, which is the one that it may change. It is valid only until the rule returns. */
 public interface Subject extends Entity, Stateful {
     @Override
     <S extends Message> S state(Class<S> kind);
 
-    /** Sends a local message, as this entity's, to whoever has it in view. */
+    /** Sends a {@code LOCAL} message from this entity to every client that sees it. */
     void show(Message message);
 
-    /** Chooses whose clients are told of this entity, and of what it shows. Rules find it all the same. */
+    /** Chooses which clients receive this entity and its local messages. Rules still find a hidden entity. */
     void setVisibility(Visibility visibility);
 
-    /** In metres a second. */
+    /** The current speed limit, in metres a second. */
     double maxSpeed();
 
-    /** Replaces the kind's speed. Zero roots it. A player is held to this once its client can know of it. */
+    /**
+     * Overrides the kind's speed limit. Zero immobilises the entity. For a player, the new limit applies once its
+     * client can know about it, so moves in flight are not refused.
+     */
     void setMaxSpeed(double metresPerSecond);
 
-    /** Goes back to the kind's speed. */
+    /** Restores the kind's speed limit. */
     void resetMaxSpeed();
 
     /**
-     * Puts it somewhere else in this world, standing.
+     * Moves the entity to another position in this world, where it stands still.
      *
-     * @throws IllegalArgumentException if the map has a wall or a closed door there, or ends before
+     * <p>If the position is on a closed door that is too far away for this rule to see, this does not throw. The entity
+     * is moved back on arrival and the failure is logged, but the rule's other effects remain.
+     *
+     * @throws IllegalArgumentException if the position is in a wall or a closed door, or outside the map
      */
     void teleport(Vec3 position);
 
     /**
-     * Knocks it back: moves it this far over the ground, or as far as the first wall. It cannot move by itself
+     * Knocks the entity back over the ground, by this displacement or until the first wall. It cannot move by itself
      * meanwhile.
      *
      * @param duration up to two seconds

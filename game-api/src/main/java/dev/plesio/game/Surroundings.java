@@ -6,18 +6,22 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The other entities within the {@linkplain Rules#queryRange range} of the one that a rule runs for, whichever zone or
- * node has them. News from across a border is up to a tick old. Distances are as seen from above.
+ * Spatial queries for the other entities within the {@linkplain Rules#queryRange query range}, whichever zone or node
+ * owns them. Distances ignore height.
+ *
+ * <p>An entity across a zone border is a ghost, which is up to one tick old, or older while the cluster loses messages.
+ * An NPC that a rule spawns is found from the next rule on.
  */
 public interface Surroundings {
+    /** The entity with this id, if it is in range. */
     Optional<Entity> find(long id);
 
-    /** Those within a radius, nearest first. */
+    /** The entities within a radius, nearest first. */
     List<Entity> near(Vec3 centre, double radiusM);
 
-    /** The same, of one kind. */
+    /** The entities of one kind within a radius, nearest first. */
     List<Entity> near(Class<? extends Message> kind, Vec3 centre, double radiusM);
 
-    /** Those within a radius of a straight line, in the order in which it meets them. It ends at the first wall. */
+    /** The entities within a radius of a ray, in the order in which it passes them. The ray ends at the first wall. */
     List<Entity> along(Vec3 from, Vec3 to, double radiusM);
 }

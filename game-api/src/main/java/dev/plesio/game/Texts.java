@@ -1,10 +1,10 @@
 package dev.plesio.game;
 
-/** Checks the texts that go into the store. */
+/** Validates names, reasons and keys before they reach the database. */
 final class Texts {
     private Texts() {}
 
-    /** PostgreSQL holds no NUL, and UTF-8 has no form for half a surrogate pair. */
+    /** PostgreSQL cannot store a NUL character, and UTF-8 cannot encode an unpaired surrogate. */
     static String checked(String what, String text, int maxCharacters) {
         if (text.isEmpty() || text.length() > maxCharacters) {
             throw new IllegalArgumentException(what + " has 1 to " + maxCharacters + " characters");

@@ -7,30 +7,32 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change of valuables that happens whole or not at all, and is written to the ledger. Immutable.
+ * An atomic change to one or more inventories, which is recorded in the ledger. Immutable.
  *
  * <pre>{@code
  * Transaction.because("shop").burn(player, "gold", 30).mint(player, "potion", 1)
  * }</pre>
  *
- * Its steps are taken in order. It is refused if a giver does not hold what it gives. A step with a count of zero is
- * left out, and one with less is an {@link IllegalArgumentException}.
+ * <p>The steps, at most 64, are applied in order. If a giver lacks what a step takes from it, the whole transaction is
+ * refused. A step with a count of zero is omitted, and a negative count throws {@link IllegalArgumentException}.
+ *
+ * <p>Any rule may take from any holder, so the game must check that the giver consents.
  */
 public final class Transaction {
     private static final int MAX_STEPS = 64;
     private static final int MAX_NAME_CHARACTERS = 64;
     private static final int MAX_TEXT_CHARACTERS = 256;
 
-    /** One step. One without a giver mints, and one without a taker burns. */
+    /** One step of a transaction. A step without a giver creates, and a step without a recipient destroys. */
     public sealed interface Step {}
 
-    /** A step with some of a stack. */
+    /** Creates, transfers or destroys an amount of a stack. */
     public record OfStack(@Nullable Holder from, @Nullable Holder to, String stack, long count) implements Step {}
 
-    /** A step with an item that exists. */
+    /** Transfers or destroys an existing item. */
     public record OfItem(Holder from, @Nullable Holder to, long item) implements Step {}
 
-    /** A step that makes an item. */
+    /** Creates an item. */
     public record NewItem(Holder to, Message data) implements Step {}
 
     private final String reason;
@@ -45,7 +47,7 @@ public final class Transaction {
         this.saving = saving;
     }
 
-    /** Begins one with its reason for the ledger, of 1 to 256 characters. */
+    /** Creates an empty transaction. The reason, of 1 to 256 characters, is recorded in the ledger. */
     public static Transaction because(String reason) {
         return new Transaction(
                 Texts.checked("a transaction's reason", reason, MAX_TEXT_CHARACTERS),
@@ -55,30 +57,35 @@ public final class Transaction {
     }
 
     /**
-     * Gives it a key of 1 to 256 characters. Of all transactions with one key, only one ever commits. Without one, a key
-     * is derived from the action, message, timer or answer that the rule runs for, so no retry or crash commits it twice.
+     * Sets an idempotency key of 1 to 256 characters. Only one transaction with a given key ever commits.
+     *
+     * <p>Without this, the key is derived from the action, message, timer or answer that triggered the rule, so a retry
+     * or a crash still cannot commit it twice. Other triggers, such as {@code every} and {@code onJoin}, count as a new
+     * event each time.
      */
     public Transaction once(String newKey) {
         return new Transaction(
                 reason, Texts.checked("a transaction's key", newKey, MAX_TEXT_CHARACTERS), steps, saving);
     }
 
-    /** Makes some of a stack, whose name has 1 to 64 characters. */
+    /** Creates an amount of a stack, such as gold. A stack's name has 1 to 64 characters. */
     public Transaction mint(Holder to, String stack, long count) {
         return plus(null, to, stack, count);
     }
 
+    /** Transfers an amount of a stack. */
     public Transaction move(Holder from, Holder to, String stack, long count) {
         return plus(from, to, stack, count);
     }
 
+    /** Destroys an amount of a stack. */
     public Transaction burn(Holder from, String stack, long count) {
         return plus(from, null, stack, count);
     }
 
     /**
-     * Makes a unique item. Its data never changes, so whoever accepts an item by its id gets what they saw. To improve
-     * one, burn it and mint the better one.
+     * Creates a unique item. Its data is immutable, so a player who accepts an item by its id gets exactly what was
+     * shown. To upgrade an item, burn it and mint a new one.
      */
     public Transaction mintItem(Holder to, Message data) {
         return plus(new NewItem(to, data));
@@ -93,36 +100,40 @@ public final class Transaction {
     }
 
     /**
-     * Also sets saved fields of the player or the lasting group that the rule runs for, if and when it commits. Each field
-     * that is named gets its value in {@code values}, be that zero, unset or a shorter list. The others stay as they are.
-     * Several calls add up. It is refused if another transaction changes one of these fields first, after this rule has run.
+     * Also sets {@code saved} fields, if and when the transaction commits. The fields are those of the player or
+     * persistent group that the rule runs for.
+     *
+     * <p>Each named field gets its value from {@code values}, even if that is zero, unset or a shorter list. Other
+     * fields are unchanged, and several calls accumulate. The transaction is refused if another one changes any of
+     * these fields between this rule and the commit.
      *
      * <pre>{@code
      * .saving(hero.toBuilder().setVouchers(left - 1).build(), Hero.VOUCHERS_FIELD_NUMBER)
      * }</pre>
      *
-     * @param values a message of that kind
-     * @throws IllegalArgumentException if a number is not that of a saved field
+     * @param values a message of the state's type
+     * @throws IllegalArgumentException if a field number is not that of a saved field
      */
     public Transaction saving(Message values, int field, int... moreFields) {
         return new Transaction(reason, key, steps, saving.replacing(values, field, moreFields));
     }
 
     /**
-     * The same for lists and maps, but the elements in {@code values} are added to those that the state has by then. So
-     * two transactions that are under way at once both keep theirs.
+     * Like {@link #saving(Message, int, int...)}, but adds the elements in {@code values} to the named lists and maps,
+     * whatever they contain at commit time. Two concurrent transactions therefore both keep their elements.
      */
     public Transaction adding(Message values, int field, int... moreFields) {
         return new Transaction(reason, key, steps, saving.adding(values, field, moreFields));
     }
 
     /**
-     * The same for the fields that a message has. They are merged as protobuf does it: a list is added to, a map is put
-     * into, and any other field that is set replaces the old value.
+     * Also saves the fields that are set in a message, by protobuf's merge rules: lists are appended to, map entries
+     * are put, and any other field replaces the old value.
      *
-     * @throws IllegalArgumentException if the message is empty, unless its kind has only one saved field, which is then zero
-     * @deprecated A proto3 message cannot tell a field that is 0, false or "" from one that was not set. Name the fields,
-     *     with {@link #saving(Message, int, int...)} or {@link #adding}.
+     * @throws IllegalArgumentException if the message is empty, unless its kind has only one saved field, which is then
+     *     set to zero
+     * @deprecated A proto3 message cannot distinguish a field that is 0, false or "" from one that is not set. Name the
+     *     fields with {@link #saving(Message, int, int...)} or {@link #adding}.
      */
     @Deprecated
     public Transaction saving(Message fields) {
@@ -141,12 +152,12 @@ public final class Transaction {
         return steps;
     }
 
-    /** What is merged into the state, once the {@link #clearedFields} have been cleared. */
+    /** The message that is merged into the state after the {@link #clearedFields} are cleared. */
     public Optional<Message> savedFields() {
         return Optional.ofNullable(saving.merged());
     }
 
-    /** The numbers of the fields whose old values are dropped. */
+    /** The numbers of the fields whose old values are discarded. */
     public List<Integer> clearedFields() {
         return saving.cleared();
     }

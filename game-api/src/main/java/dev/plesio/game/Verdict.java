@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A rule's answer to a message. What the rule has changed is kept either way. Immutable. */
+/** A rule's decision on an action or a command. The rule's own changes are kept even if it refuses. Immutable. */
 public final class Verdict {
     private static final Verdict ACCEPT = new Verdict(null, null, null, null, null);
     private static final Duration MAX_DEFERRAL = Duration.ofMinutes(1);
@@ -30,23 +30,27 @@ public final class Verdict {
         this.deferral = deferral;
     }
 
+    /** Accepts the message, which then goes to the recipients of its route's scope. */
     public static Verdict accept() {
         return ACCEPT;
     }
 
-    /** Accepts, and passes on this message of the same type in place of the one that was sent. */
+    /** Accepts, but forwards this message instead of the original. It must be of the same type. */
     public static Verdict acceptAs(Message rewritten) {
         return new Verdict(null, rewritten, null, null, null);
     }
 
-    /** Nobody else hears of the message. Its sender is told the reason, and undoes what it had predicted. */
+    /** Refuses the message. Only the sender is told, with the reason, and its client rolls back any prediction. */
     public static Verdict refuse(String reason) {
         return new Verdict(Objects.requireNonNull(reason), null, null, null, null);
     }
 
     /**
-     * Leaves the verdict to {@link Player#decide}. If that is not called within the limit, the action is refused as
-     * timed out. The player's later moves and actions do not wait for it.
+     * Postpones the decision until a later rule calls {@link Player#decide}. If none does within the limit, the action
+     * is refused as {@code TIMED_OUT}.
+     *
+     * <p>The player's later moves and actions do not wait. So charge any cost before deferring, and refund it on a
+     * refusal.
      *
      * @param limit up to a minute
      */
@@ -57,7 +61,7 @@ public final class Verdict {
         return new Verdict(null, null, null, limit, null);
     }
 
-    /** This verdict with a private message for the sender. */
+    /** Returns this verdict with a {@code PRIVATE} message for the sender, which reads it from its {@code Action}. */
     public Verdict withReply(Message message) {
         if (deferral != null) {
             throw new IllegalStateException("a deferred verdict gets its reply when it is decided");
@@ -66,8 +70,8 @@ public final class Verdict {
     }
 
     /**
-     * Starts a transaction, and gives this acceptance once that has committed. Otherwise the action is refused with the
-     * {@linkplain Answer#reason reason}, or as timed out if the outcome is unknown.
+     * Starts a transaction, and accepts the action only once that has committed. Otherwise the action is refused with
+     * the transaction's {@linkplain Answer#reason reason}, or as {@code TIMED_OUT} if the outcome is unknown.
      */
     public Verdict ifCommitted(Transaction condition) {
         if (refusal != null || deferral != null || transaction != null) {

@@ -4,10 +4,10 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * Which players' clients are told of an entity. A player always sees itself.
+ * Which players' clients receive an entity. A player always sees its own avatar.
  *
- * @param exclusive whether the listed players are the only ones who see it, or the only ones who do not
- * @param players at most 256
+ * @param exclusive true if only the listed players see the entity, and false if everyone else does
+ * @param players at most 256 player ids
  */
 public record Visibility(boolean exclusive, List<Long> players) {
     public static final Visibility EVERYONE = new Visibility(false, List.of());

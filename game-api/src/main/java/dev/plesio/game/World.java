@@ -3,14 +3,14 @@ package dev.plesio.game;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
-/** A map, and a name that tells its instances apart. */
+/** The shared world on a map, or one instance of that map. */
 public interface World {
-    /** The map that players start on. */
+    /** The name of the map on which players start. */
     String MAIN = "main";
 
     String map();
 
-    /** Empty for the world that all players share. */
+    /** The instance's name, or empty for the shared world. */
     String instanceName();
 
     default boolean isInstance() {
@@ -18,22 +18,25 @@ public interface World {
     }
 
     /**
-     * A copy of this map. It begins when a player enters it, and vanishes with all that is in it once none has been
-     * there for half a minute.
+     * A private copy of this map. It is created when a player enters it, and all its zones stay awake together. It is
+     * destroyed, with everything in it, 30 to 40 s after the last player leaves.
      *
      * @param name 1 to 64 characters
      * @throws IllegalArgumentException if the map covers more than 64 zones
      */
     World instance(String name);
 
-    /** Whether the map has open ground there, whatever its doors are doing. A saved position may be older than the map. */
+    /**
+     * Whether the map has walkable ground at a position, ignoring doors. Use it to check a saved position, since the
+     * map may have changed.
+     */
     boolean isOpen(Vec3 position);
 
-    /** All of the map's places with this name or class, in any letter case. */
+    /** All places on the map with this name or class, in any letter case. */
     List<Place> places(String nameOrClass);
 
     /**
-     * The first of those.
+     * The first place with this name or class.
      *
      * @throws IllegalArgumentException if there is none
      */

@@ -4,49 +4,63 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
-/** The world, from where a rule runs. Use it only during that rule. */
+/** A rule's access to the world around it. It is valid only until the rule returns. */
 public interface Zone extends Context, Surroundings {
     /** The world that the rule runs in. */
     World world();
 
     /**
-     * The one world on a map that all players share.
+     * The shared world on a map.
      *
      * @throws IllegalArgumentException if there is no such map
      */
     World world(String map);
 
-    /** The places with this name or class whose centres lie in this zone. So each place belongs to one zone. */
+    /**
+     * The places with this name or class whose centres are in this zone. Each place belongs to exactly one zone, so use
+     * this to set places up once.
+     */
     List<Place> places(String nameOrClass);
 
     /**
-     * Makes an NPC of the kind that has this state. The rule may go on to change it.
+     * Creates an NPC of the kind that has this state. The current rule may go on to change it.
      *
      * @throws IllegalArgumentException if the position is outside the world
      */
     Npc spawn(Message state, Vec3 position);
 
     /**
-     * The surroundings as the player's screen had them when it acted, as far back as {@code verify.max-rewind}.
-     * Positions are rewound, and state is not. What is hidden from the player is left out.
+     * Lag-compensated queries, for an action's rule. They return entities at the positions that the player's screen
+     * showed when it acted, and omit those that are hidden from the player.
+     *
+     * <p>If the client reported where it drew a target, the server accepts that as far as the target's recent motions
+     * explain it: exactly for a target that kept its course, and within the bounding box of its recent paths for one
+     * that turned. For other entities the server reconstructs the position, which is approximate just after a turn.
+     *
+     * <p>The rewind is limited to {@code verify.max-rewind} before the action arrived, which covers a connection with
+     * that one-way delay. An older action is judged at the limit. State, doors, teleports and which entities exist are
+     * not rewound.
      */
     Surroundings asSeenBy(Player player);
 
-    /** Whether the tile at a position can be walked on. */
+    /** Whether the tile at a position is walkable. */
     boolean isOpen(Vec3 position);
 
-    /** Whether no wall or closed door lies on the straight line between two points. */
+    /** Whether the straight line between two points is free of walls and closed doors. */
     boolean hasLineOfSight(Vec3 from, Vec3 to);
 
     /**
-     * Blocks the tiles under a place in this world, until {@link #open} or until its zone sleeps. Whoever stands there
-     * can still walk out. The place is at most 32 tiles across, and a zone holds at most 64 such.
+     * Closes a door: blocks the tiles under a place's bounding box, from just after the rule returns. Anyone standing
+     * there can still walk out. The tiles stay blocked until {@link #open}, or until their zone sleeps unless the door
+     * is {@linkplain Rules#lastingDoors persistent}.
+     *
+     * <p>A door is at most 32 tiles across, and a zone can have 64.
      */
     void block(Place place);
 
-    /** Opens the tiles under a place, also those that the map blocks. */
+    /** Opens a door: makes the tiles under a place walkable, even those that the map blocks. */
     void open(Place place);
 
-    /** Whether this zone stays awake when no player is near. */
+    /** Sets whether this zone stays awake when no player is near. */
     void setPinned(boolean pinned);
 }

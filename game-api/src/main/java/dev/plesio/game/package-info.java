@@ -1,10 +1,14 @@
 /**
- * What a game is written against. A rule runs on the thread of its entity's zone, and never sees an actor, a node or
- * a border. Zones run at the same time, so rules must share nothing that changes.
+ * The API for writing a game. Start at {@link dev.plesio.game.Game}, which registers rules in
+ * {@link dev.plesio.game.Rules}.
  *
- * <p>A game implements only the functional interfaces; the others are the server's, and may gain methods. It reads the
- * records that it is handed, which may gain components. Enums, and the subtypes of a sealed interface, may grow too, so
- * give a switch a default.
+ * <p>A rule is a callback that runs for one entity or group. It changes only that one, reads the entities nearby, and
+ * sends messages to the rest. It never deals with actors, nodes or zone borders. Zones run in parallel, so rules must
+ * not block or share mutable data. This package depends only on protobuf and Plesio's protocol module.
+ *
+ * <p>A game implements only the functional interfaces. The server implements the others, and later releases may add
+ * methods to them. Records may gain components, so only read those that the server hands you. Enums and sealed
+ * interfaces may grow too, so give each switch a default.
  */
 @NullMarked
 package dev.plesio.game;

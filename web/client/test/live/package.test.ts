@@ -17,7 +17,7 @@ test("the script in the docs walks with the packed library, outside the checkout
   const run = async (program: string, ...words: string[]) =>
     (await promisify(execFile)(program, words, { cwd, env })).stdout;
 
-  const page = readFileSync(join(LIBRARY, "../../docs/web-client.md"), "utf8");
+  const page = readFileSync(join(LIBRARY, "../../docs/clients.md"), "utf8");
   const script = sure(/```js\n(.*?)\n```/s.exec(page)?.[1]);
   expect(script.split("\n").length).toBeLessThanOrEqual(20);
   writeFileSync(join(cwd, "walker.mjs"), script);

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>plesio-game-api</artifactId>
-  <description>What games are written against.</description>
+  <description>The API for writing a game.</description>
 
   <dependencies>
     <dependency>

@@ -18,7 +18,7 @@
       <groupId>dev.plesio</groupId>
       <artifactId>plesio-game-api</artifactId>
     </dependency>
-    <!-- Only for the bots' script. -->
+    <!-- Only for the bot script. -->
     <dependency>
       <groupId>dev.plesio</groupId>
       <artifactId>plesio-client</artifactId>

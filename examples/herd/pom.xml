@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>plesio-herd</artifactId>
-  <description>A game that only makes load: walking NPCs.</description>
+  <description>A benchmark game of walking NPCs.</description>
 
   <dependencies>
     <dependency>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>plesio-market</artifactId>
-  <description>A game that only makes load: trades.</description>
+  <description>A benchmark game of random trades.</description>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@ import dev.plesio.game.Zone;
 
 /** The rules. The server finds this class through {@code META-INF/services}. */
 public final class Starter implements Game {
-    private static final long REST_MS = 1_000;
+    private static final long COOLDOWN_MS = 1_000;
 
     @Override
     public void define(Rules rules) {
@@ -23,7 +23,7 @@ public final class Starter implements Game {
         }
         player.setState(hero.toBuilder()
                 .setWaves(hero.getWaves() + 1)
-                .setNextWaveMs(zone.nowMs() + REST_MS)
+                .setNextWaveMs(zone.nowMs() + COOLDOWN_MS)
                 .build());
         return Verdict.accept();
     }

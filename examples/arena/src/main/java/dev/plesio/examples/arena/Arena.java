@@ -1,16 +1,34 @@
 package dev.plesio.examples.arena;
 
+import dev.plesio.examples.arena.combat.Bolts;
+import dev.plesio.examples.arena.combat.CombatMetrics;
+import dev.plesio.examples.arena.combat.Dens;
+import dev.plesio.examples.arena.combat.Fighters;
+import dev.plesio.examples.arena.combat.Melee;
+import dev.plesio.examples.arena.combat.Wolves;
+import dev.plesio.examples.arena.economy.Grants;
+import dev.plesio.examples.arena.economy.Inventory;
+import dev.plesio.examples.arena.economy.Pickups;
+import dev.plesio.examples.arena.economy.Quest;
+import dev.plesio.examples.arena.economy.Shop;
+import dev.plesio.examples.arena.economy.Trades;
+import dev.plesio.examples.arena.social.Chat;
+import dev.plesio.examples.arena.social.Guilds;
+import dev.plesio.examples.arena.social.Parties;
+import dev.plesio.examples.arena.social.PartyGroups;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.GetInfo;
 import dev.plesio.examples.arena.v1.Info;
 import dev.plesio.examples.arena.v1.Tuning;
+import dev.plesio.examples.arena.world.Doors;
+import dev.plesio.examples.arena.world.Portals;
 import dev.plesio.game.Game;
 import dev.plesio.game.Kind;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 
-/** Fighters hunt wolves, spend and trade their gold, band together, and brave the crypt. Each topic has a file of its own. */
+/** The arena game: players fight wolves, trade, and form parties and guilds. Each feature has its own class. */
 public final class Arena implements Game {
     private static final Tuning DEFAULTS = Tuning.newBuilder()
             .setFighterHealth(100)
@@ -37,18 +55,18 @@ public final class Arena implements Game {
     public void define(Rules rules) {
         Tuning tuning = rules.settings(DEFAULTS);
         rules.map("crypt", "dev/plesio/examples/arena/crypt.tmx");
-        rules.queryRange(Wolves.GRUDGE_M);
+        rules.queryRange(Wolves.CHASE_M);
 
-        Casualties casualties = Casualties.declare(rules.metrics());
+        CombatMetrics metrics = CombatMetrics.declare(rules.metrics());
         Kind<Player> fighters = rules.players(Fighter.class);
-        new Characters(tuning).define(rules);
-        new Fighters(tuning, casualties).define(rules, fighters);
+        new CharacterSelection(tuning).define(rules);
+        new Fighters(tuning, metrics).define(rules, fighters);
         new Melee(tuning).define(rules);
         new Bolts(tuning).define(rules);
-        new Wolves(tuning, casualties).define(rules);
+        new Wolves(tuning, metrics).define(rules);
         new Dens(tuning).define(rules);
         new Doors(tuning).define(rules);
-        new Rosters(tuning).define(rules);
+        new PartyGroups(tuning).define(rules);
         Parties.define(rules, fighters);
         new Inventory(tuning).define(rules, fighters);
         new Shop(tuning).define(rules);
@@ -57,7 +75,7 @@ public final class Arena implements Game {
         Trades.define(rules, fighters);
         Pickups.define(rules, fighters);
         Portals.define(rules, fighters);
-        Talk.define(rules, fighters);
+        Chat.define(rules, fighters);
         Grants.define(rules);
 
         Verdict info = Verdict.accept().withReply(infoOf(tuning));

@@ -5,6 +5,12 @@ import dev.plesio.client.Messages;
 import dev.plesio.client.Replica;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
+import dev.plesio.examples.arena.bot.BotChat;
+import dev.plesio.examples.arena.bot.BotEconomy;
+import dev.plesio.examples.arena.combat.Bolts;
+import dev.plesio.examples.arena.combat.Melee;
+import dev.plesio.examples.arena.common.Points;
+import dev.plesio.examples.arena.economy.Pickups;
 import dev.plesio.examples.arena.v1.Cast;
 import dev.plesio.examples.arena.v1.Choice;
 import dev.plesio.examples.arena.v1.Fighter;
@@ -15,25 +21,29 @@ import dev.plesio.examples.arena.v1.Portal;
 import dev.plesio.examples.arena.v1.Pull;
 import dev.plesio.examples.arena.v1.Strike;
 import dev.plesio.examples.arena.v1.Wolf;
+import dev.plesio.examples.arena.world.Doors;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 import java.util.Optional;
 
-/** A bot that picks up loot, or else hunts, or else makes for a portal, or else roams. It chats and trades meanwhile. */
+/**
+ * The bot script. In order of priority, a bot picks up loot, hunts, travels to a portal, or roams. It chats and trades
+ * meanwhile.
+ */
 public final class ArenaBot implements BotScript {
-    private static final long THINK_EVERY_MS = 300;
+    private static final long DECIDE_EVERY_MS = 300;
     private static final long CRYPT_EVERY_MS = 120_000;
     private static final double NOTICE_M = 25;
     private static final List<String> NAMES = List.of("Aldric", "Brenna", "Corwin", "Dagny", "Edric", "Freya", "Gorm");
 
-    private final Chatter chatter = new Chatter();
-    private final Errands errands = new Errands();
-    private long nextThoughtMs;
+    private final BotChat chat = new BotChat();
+    private final BotEconomy economy = new BotEconomy();
+    private long nextDecisionMs;
     private long nextAttackMs;
     private long nextCryptMs;
 
-    /** An account always chooses the same name, and so finds its character again. */
+    /** Derives the character's name from the account, so that a returning bot finds the same character. */
     @Override
     public Optional<Message> loginPayload(String account) {
         String name = NAMES.get(Math.floorMod(account.hashCode(), NAMES.size()));
@@ -47,8 +57,8 @@ public final class ArenaBot implements BotScript {
             return false;
         }
         bot.count(selfOf(bot).getVisits() > 1 ? "characters_returned" : "characters_made", 1);
-        errands.start(bot);
-        Chatter.confirmWhispers(messages);
+        economy.start(bot);
+        BotChat.confirmWhispers(messages);
         messages.predict(Cast.class, Fighter.class, Bolts::pay);
         nextCryptMs = bot.client().worldTimeMs() + bot.random().nextLong(CRYPT_EVERY_MS);
         return true;
@@ -57,13 +67,13 @@ public final class ArenaBot implements BotScript {
     @Override
     public void frame(Bot bot) {
         long nowMs = bot.client().worldTimeMs();
-        if (nowMs < nextThoughtMs) {
+        if (nowMs < nextDecisionMs) {
             return;
         }
-        nextThoughtMs = nowMs + THINK_EVERY_MS;
+        nextDecisionMs = nowMs + DECIDE_EVERY_MS;
         Fighter self = selfOf(bot);
-        chatter.carryOn(bot, self);
-        errands.carryOn(bot, self);
+        chat.update(bot, self);
+        economy.update(bot, self);
         if (isInCrypt(bot)) {
             nextCryptMs = nowMs + CRYPT_EVERY_MS;
         }
@@ -80,7 +90,7 @@ public final class ArenaBot implements BotScript {
             bot.chase(seen, 1);
             if (distance(bot, seen) < Pickups.REACH_M) {
                 Grab grab = Grab.newBuilder().setLoot(seen.id()).build();
-                errands.follow(bot.client().messages().send(grab), "loot_taken");
+                economy.countIfAccepted(bot.client().messages().send(grab), "loot_taken");
             }
         });
         return loot.isPresent();
@@ -113,7 +123,7 @@ public final class ArenaBot implements BotScript {
         nextAttackMs = bot.client().worldTimeMs() + 2 * Melee.COOLDOWN_MS;
     }
 
-    /** Into the crypt once it has a party, and through it to the way out. */
+    /** Heads for the crypt once the bot has a party, and then for the crypt's exit. */
     private boolean travel(Bot bot, Fighter self) {
         if (!isInCrypt(bot) && (self.getParty().isEmpty() || bot.client().worldTimeMs() < nextCryptMs)) {
             return false;

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class ArenaBotTest {
     @Test
-    void botsMakeEveryKindOfDealAndFindTheirCharactersAgain() {
+    void botsMakeEveryKindOfTransactionAndFindTheirCharactersAgain() {
         TestWorld.of(new Arena())
                 .onFlatGround(new Place("Lair", "den", Vec3.of(128, 60), 0, 0, Map.of("wolves", "6")))
                 .set("game-settings.quest-kills=1")

@@ -1,11 +1,12 @@
 package dev.plesio.examples.arena;
 
-import static dev.plesio.examples.arena.Inventory.GOLD;
-import static dev.plesio.examples.arena.Inventory.POTIONS;
+import static dev.plesio.examples.arena.economy.Inventory.GOLD;
+import static dev.plesio.examples.arena.economy.Inventory.POTIONS;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.client.Login;
+import dev.plesio.examples.arena.common.Points;
 import dev.plesio.examples.arena.v1.Buy;
 import dev.plesio.examples.arena.v1.Choice;
 import dev.plesio.examples.arena.v1.Fighter;
@@ -43,7 +44,7 @@ class CharactersTest {
     }
 
     @Test
-    void fighterComesBackAsItLeftAndIsOutfittedOnlyOnce() {
+    void fighterComesBackAsItLeftAndGetsStartingItemsOnlyOnce() {
         ARENA.run(world -> {
             TestPlayer ann = world.join("ann", Vec3.of(20, 20));
             ann.act(JoinParty.newBuilder().setName("red").build());
@@ -70,11 +71,11 @@ class CharactersTest {
     }
 
     @Test
-    void loggingOutIsNoWayRoundDeath() {
+    void loggingOutDoesNotAvoidDeath() {
         ARENA.set("game-settings.revive-seconds=10").run(world -> {
             TestPlayer ann = world.join("ann", Vec3.of(20, 20));
             ann.walkTo(Vec3.of(30, 20));
-            slay(ann);
+            kill(ann);
             ann.leave();
 
             TestPlayer back = world.join("ann");
@@ -89,7 +90,7 @@ class CharactersTest {
     }
 
     @Test
-    void fighterWhoseHomeIsNoLongerOnTheMapRisesAtASpawnPoint() {
+    void fighterWhoseHomeIsNoLongerOnTheMapRespawnsAtASpawnPoint() {
         Vec3 gate = Vec3.of(50, 50);
         ARENA.onFlatGround(new Place("Gate", "spawn", gate, 0, 0, Map.of())).run(world -> {
             TestPlayer ann = world.join("ann", Vec3.of(20, 20));
@@ -97,14 +98,14 @@ class CharactersTest {
                     .setHome(Points.of(Vec3.of(9_000, 20)))
                     .build()));
 
-            slay(ann);
+            kill(ann);
             world.run(ofSeconds(4));
 
             assertThat(ann.position()).isEqualTo(gate);
         });
     }
 
-    static void slay(TestPlayer player) {
+    static void kill(TestPlayer player) {
         player.arrange((zone, self) ->
                 zone.send(self, Hit.newBuilder().setDamage(1_000).build()));
     }

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.client.Action;
+import dev.plesio.examples.arena.economy.Inventory;
 import dev.plesio.examples.arena.v1.Bolt;
 import dev.plesio.examples.arena.v1.Cast;
 import dev.plesio.examples.arena.v1.Fighter;

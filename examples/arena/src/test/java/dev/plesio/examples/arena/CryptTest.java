@@ -16,7 +16,7 @@ import dev.plesio.testkit.TestWorld;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** On Saltmere, from its North Barrow. */
+/** These tests run on the demo map, at its North Barrow. */
 class CryptTest {
     private static final TestSetup SALTMERE = TestWorld.of(new Arena())
             .set("world.map=../../zone-server/src/main/resources/dev/plesio/server/maps/saltmere.tmx");
@@ -60,7 +60,7 @@ class CryptTest {
     }
 
     @Test
-    void fighterWhoSlaysTheBossIsHeraldedAndFindsTheWayHome() {
+    void bossKillIsAnnouncedAndTheExitPortalLeadsHome() {
         SALTMERE.set("game-settings.strike-damage=1000").run(world -> {
             TestPlayer ann = world.join("ann", DOORSTEP);
             TestPlayer far = world.join("far", Vec3.of(228, 261));
@@ -71,7 +71,7 @@ class CryptTest {
 
             ann.walkTo(Vec3.of(12, 17));
             passDoor(world, ann, Vec3.of(12, 12));
-            WolvesTest.slay(world, ann, wolvesWith(world, ann).get(0));
+            WolvesTest.kill(world, ann, wolvesWith(world, ann).get(0));
             ann.walkTo(Vec3.of(12, 1.5));
 
             assertThat(far.received(Herald.class))

@@ -1,7 +1,7 @@
 package dev.plesio.examples.arena;
 
 import static dev.plesio.client.Action.Status.ACCEPTED;
-import static dev.plesio.examples.arena.Inventory.GOLD;
+import static dev.plesio.examples.arena.economy.Inventory.GOLD;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,7 +21,7 @@ class GuildsTest {
     private static final String OWLS = "Owls'; DROP TABLE 🦉";
 
     @Test
-    void membersGiveAndTheMasterTakesAlsoAfterARestart() {
+    void membersDepositAndTheMasterWithdrawsAlsoAfterARestart() {
         ARENA.seeds(2).run(world -> {
             TestPlayer ann = world.join("ann", Vec3.of(20, 20));
             TestPlayer bob = world.join("bob", Vec3.of(400, 400));
@@ -48,7 +48,7 @@ class GuildsTest {
     }
 
     @Test
-    void bankTakesAndGivesOnlyWhatIsThere() {
+    void bankTransfersOnlyWhatTheGiverHas() {
         ARENA.run(world -> {
             TestPlayer ann = world.join("ann");
             assertThat(ann.act(deposit(1)).reason()).isEqualTo("you are in no guild");
@@ -77,7 +77,8 @@ class GuildsTest {
             ann.act(deposit(10));
             bob.act(guild(OWLS));
             assertThat(cat.act(guild(OWLS)).reason()).isEqualTo("the guild has no room");
-            assertThat(cat.act(guild("a\0b")).reason()).isEqualTo(Names.RULE);
+            assertThat(cat.act(guild("a\0b")).reason())
+                    .isEqualTo("a name has at most 32 characters, and no control characters");
 
             ann.act(guild("Larks"));
             world.run(ofSeconds(1));

@@ -3,6 +3,7 @@ package dev.plesio.examples.arena;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
+import dev.plesio.examples.arena.economy.Inventory;
 import dev.plesio.examples.arena.v1.Grant;
 import dev.plesio.testkit.TestPlayer;
 import dev.plesio.testkit.TestSetup;
@@ -10,12 +11,12 @@ import dev.plesio.testkit.TestWorld;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** What the arena offers to those who run it. A newcomer has 100 gold and a potion. */
+/** The operator command and the metrics. A new character has 100 gold and a potion. */
 class OperatorTest {
     private static final TestSetup ARENA = TestWorld.of(new Arena());
 
     @Test
-    void grantReachesItsCharacterIfItIsModestAndHasANote() {
+    void grantReachesItsCharacterIfItIsWithinTheLimitAndHasANote() {
         ARENA.run(world -> {
             TestPlayer ann = world.join("ann");
             Grant grant = Grant.newBuilder()
@@ -40,7 +41,7 @@ class OperatorTest {
     @Test
     void deathsAreCountedByTheirVictims() {
         ARENA.run(world -> {
-            CharactersTest.slay(world.join("ann"));
+            CharactersTest.kill(world.join("ann"));
 
             assertThat(world.metric("deaths", Map.of("victim", "fighter"))).isOne();
             assertThat(world.metric("deaths", Map.of("victim", "wolf"))).isZero();

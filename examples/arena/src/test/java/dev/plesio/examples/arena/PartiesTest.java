@@ -70,7 +70,7 @@ class PartiesTest {
     }
 
     @Test
-    void talkIsTrimmedAndSilenceIsRefused() {
+    void chatIsTrimmedAndAnEmptyLineIsRefused() {
         ARENA.run(world -> {
             TestPlayer talker = world.join("talker", Vec3.of(20, 20));
             TestPlayer witness = world.join("witness", Vec3.of(22, 20));
@@ -85,13 +85,13 @@ class PartiesTest {
     }
 
     @Test
-    void placeOfAMemberWhoVanishedWithoutLeavingIsFreedAndAQuietOneKeepsIts() {
+    void memberWhoStopsRenewingIsRemovedButAnIdleMemberStays() {
         ARENA.run(world -> {
             TestPlayer ann = world.join("ann");
             TestPlayer bob = world.join("bob");
             ann.act(party("red"));
             bob.act(party("red"));
-            // As when he comes back from his save.
+            // This is the state that a reload from the save would give.
             bob.arrange((zone, player) -> player.setState(
                     player.state(Fighter.class).toBuilder().clearParty().build()));
 

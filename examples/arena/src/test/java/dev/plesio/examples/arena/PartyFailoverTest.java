@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.client.Action;
 import dev.plesio.client.Contact;
+import dev.plesio.examples.arena.social.Parties;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.JoinParty;
 import dev.plesio.examples.arena.v1.PartyChat;
@@ -17,14 +18,14 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each node of three is killed in turn, so in one run the party is lost with it. */
+/** Each run kills a different one of three nodes, so one run kills the node that has the party. */
 class PartyFailoverTest {
     private static final Setup ARENA =
             Setup.DEFAULT.nodes(3).playing(new Arena()).with("game-settings.party-size=3");
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2})
-    void newMemberIsOnTheListOfWhoeverItReadsAndThePartyKeepsItsSize(int node) {
+    void afterACrashSpeakersFollowANewMemberAndThePartyKeepsItsSize(int node) {
         ARENA.run(1, sim -> {
             List<SimPlayer> all = List.of("ann", "bob", "cat", "dan").stream()
                     .map(name -> sim.join(name, Vec3.of(20, 20)))

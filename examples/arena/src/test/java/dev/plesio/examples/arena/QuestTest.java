@@ -2,7 +2,7 @@ package dev.plesio.examples.arena;
 
 import static dev.plesio.client.Action.Status.ACCEPTED;
 import static dev.plesio.client.Action.Status.REFUSED;
-import static dev.plesio.examples.arena.Inventory.GOLD;
+import static dev.plesio.examples.arena.economy.Inventory.GOLD;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,12 +2,13 @@ package dev.plesio.examples.arena;
 
 import static dev.plesio.client.Action.Status.ACCEPTED;
 import static dev.plesio.client.Action.Status.REFUSED;
-import static dev.plesio.examples.arena.Inventory.GOLD;
-import static dev.plesio.examples.arena.Inventory.POTIONS;
+import static dev.plesio.examples.arena.economy.Inventory.GOLD;
+import static dev.plesio.examples.arena.economy.Inventory.POTIONS;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.client.Action;
+import dev.plesio.examples.arena.common.Points;
 import dev.plesio.examples.arena.v1.Buy;
 import dev.plesio.examples.arena.v1.Drink;
 import dev.plesio.examples.arena.v1.Fighter;
@@ -27,7 +28,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The shop, and what its wares do. A newcomer has 100 gold and a potion. */
+/** The shop, and the effects of what it sells. A new character has 100 gold and a potion. */
 class ShopTest {
     private static final TestSetup ARENA = TestWorld.of(new Arena());
     private static final Buy SWORD = Buy.newBuilder().setWare(Ware.WARE_SWORD).build();
@@ -68,13 +69,13 @@ class ShopTest {
     }
 
     @Test
-    void shopRefusesWhatItLacksAndTheDead() {
+    void shopRefusesUnknownWaresAndDeadPlayers() {
         ARENA.run(world -> {
             TestPlayer ann = world.join("ann");
             assertThat(ann.act(Buy.newBuilder().setWareValue(99).build()).reason())
                     .isEqualTo("the shop has no such thing");
 
-            CharactersTest.slay(ann);
+            CharactersTest.kill(ann);
             assertThat(ann.act(POTION).reason()).isEqualTo("you are dead");
             assertThat(ann.act(Drink.getDefaultInstance()).reason()).isEqualTo("you are dead");
         });
@@ -98,7 +99,7 @@ class ShopTest {
     }
 
     @Test
-    void swordAddsItsEdgeToAStrike() {
+    void swordAddsItsDamageBonusToAStrike() {
         ARENA.run(world -> {
             TestPlayer ann = world.join("ann", Vec3.of(20, 20));
             buySword(ann);
@@ -116,7 +117,7 @@ class ShopTest {
         });
     }
 
-    /** Costs 40 gold, and returns the item's id. */
+    /** Buys a sword for 40 gold, and returns the item's id. */
     static long buySword(TestPlayer player) {
         player.act(SWORD);
         return player.holdings().items().get(0).id();

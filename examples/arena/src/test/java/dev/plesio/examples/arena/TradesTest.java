@@ -1,7 +1,7 @@
 package dev.plesio.examples.arena;
 
-import static dev.plesio.examples.arena.Inventory.GOLD;
-import static dev.plesio.examples.arena.Inventory.POTIONS;
+import static dev.plesio.examples.arena.economy.Inventory.GOLD;
+import static dev.plesio.examples.arena.economy.Inventory.POTIONS;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -85,7 +85,7 @@ class TradesTest {
     }
 
     @Test
-    void onlyTheOfferThatStandsCanBeTakenAndOnlyByItsRecipient() {
+    void onlyTheCurrentOfferCanBeAcceptedAndOnlyByItsRecipient() {
         ARENA.run(world -> {
             TestPlayer ann = world.join("ann");
             TestPlayer bob = world.join("bob");

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.client.Avatar;
+import dev.plesio.examples.arena.combat.Melee;
 import dev.plesio.examples.arena.v1.Bite;
 import dev.plesio.examples.arena.v1.Cast;
 import dev.plesio.examples.arena.v1.Fighter;
@@ -32,7 +33,7 @@ class WolvesTest {
     private static final Vec3 DEN = Vec3.of(128, 60);
 
     @Test
-    void packKillsAnIdleFighterWhoRisesAtHome() {
+    void packKillsAnIdleFighterWhoRespawnsAtHome() {
         withDen(Map.of()).seeds(2).run(world -> {
             Vec3 home = Vec3.of(90, 60);
             TestPlayer ann = world.join("ann", home);
@@ -49,13 +50,13 @@ class WolvesTest {
     }
 
     @Test
-    void slainWolfLeavesLootForItsKillerAndGrowsBack() {
+    void deadWolfDropsLootForItsKillerAndRespawns() {
         withDen(Map.of("wolves", "1", "health", "20")).seeds(2).run(world -> {
             TestPlayer ann = joinAwayFromHome(world);
             TestPlayer bob = world.join("bob", Vec3.of(165, 60));
             ann.act(JoinParty.newBuilder().setName("red").build());
 
-            slay(world, ann, world.npcs(Wolf.class).get(0));
+            kill(world, ann, world.npcs(Wolf.class).get(0));
 
             TestNpc loot = world.npcs(Loot.class).get(0);
             assertThat(ann.sees(loot)).isPresent();
@@ -95,7 +96,7 @@ class WolvesTest {
             List<TestPlayer> newcomers = spawns.stream()
                     .map(spawn -> world.join(spawn.name(), spawn.centre()))
                     .toList();
-            // As after a chase: each one's nearest pack has come to the spawn point, and bears it a grudge.
+            // As after a chase: the nearest pack is at the spawn point, and is targeting the fighter.
             for (TestNpc wolf : world.npcs(Wolf.class)) {
                 newcomers.stream()
                         .filter(player -> player.position().groundDistanceTo(wolf.position()) < 28)
@@ -140,8 +141,8 @@ class WolvesTest {
         return ann;
     }
 
-    /** Waits for the wolf to come, and strikes it dead. */
-    static void slay(TestWorld world, TestPlayer player, TestNpc wolf) {
+    /** Waits for the wolf to approach, and strikes until it is dead. */
+    static void kill(TestWorld world, TestPlayer player, TestNpc wolf) {
         while (wolf.exists()) {
             world.runUntil(() -> wolf.position().groundDistanceTo(player.position()) < 2);
             player.act(Strike.newBuilder().setTarget(wolf.id()).build());

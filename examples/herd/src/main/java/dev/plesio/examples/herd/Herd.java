@@ -9,34 +9,34 @@ import dev.plesio.game.Zone;
 import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 
-/** Each player brings a flock. Every sheep has a rule that runs on every tick, and keeps it walking round the walls. */
+/** Spawns a flock for each player. Every sheep runs a rule on every tick, which keeps it walking around walls. */
 public final class Herd implements Game {
     private static final Duration TICK = Duration.ofMillis(50);
-    private static final double STROLL_M = 15;
+    private static final double WANDER_M = 15;
 
-    private final Tally tally = new Tally();
+    private final UpdateStats stats = new UpdateStats();
 
     @Override
     public void define(Rules rules) {
         Tuning tuning = rules.settings(Tuning.newBuilder().setSheepPerPlayer(20).build());
-        rules.npcs(Sheep.class).maxSpeed(3).every(TICK, this::graze);
+        rules.npcs(Sheep.class).maxSpeed(3).every(TICK, this::wander);
         rules.onJoin((zone, player) -> {
             for (int i = 0; i < tuning.getSheepPerPlayer(); i++) {
                 zone.spawn(Sheep.getDefaultInstance(), player.position());
             }
-            tally.spawned.add(tuning.getSheepPerPlayer());
+            stats.spawned.add(tuning.getSheepPerPlayer());
         });
-        rules.onNodeStart(tally::start);
-        rules.onNodeStop(tally::stop);
+        rules.onNodeStart(stats::start);
+        rules.onNodeStop(stats::stop);
     }
 
-    private void graze(Zone zone, Npc sheep) {
+    private void wander(Zone zone, Npc sheep) {
         if (!sheep.isMoving()) {
             sheep.walkTo(sheep.position()
                     .plus(Vec3.of(
-                            zone.random().nextDouble(-STROLL_M, STROLL_M),
-                            zone.random().nextDouble(-STROLL_M, STROLL_M))));
+                            zone.random().nextDouble(-WANDER_M, WANDER_M),
+                            zone.random().nextDouble(-WANDER_M, WANDER_M))));
         }
-        (sheep.isMoving() ? tally.walking : tally.standing).increment();
+        (sheep.isMoving() ? stats.walking : stats.standing).increment();
     }
 }

@@ -1,4 +1,4 @@
-/** A game that only makes load, to measure what NPCs cost. It uses the public API alone. */
+/** A benchmark game that measures the cost of NPCs. It uses only the public API. */
 @NullMarked
 package dev.plesio.examples.herd;
 

@@ -10,25 +10,25 @@ import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 
 /**
- * Each character is given gold and grain once in its life, and after that both only change hands. No seller is asked,
- * so that a trade is one transaction and nothing else. For trade by consent, see the arena.
+ * Gives each character gold and grain once, and after that only transfers them. Sellers are not asked for consent, so
+ * that a trade costs exactly one transaction. The arena shows how to trade with consent.
  */
 public final class Market implements Game {
     static final String GOLD = "gold";
     static final String GRAIN = "grain";
-    static final int STARTING_STOCK = 1_000;
+    static final int STARTING_AMOUNT = 1_000;
 
     @Override
     public void define(Rules rules) {
-        rules.onJoin(Market::endow);
+        rules.onJoin(Market::giveStartingGoods);
         rules.onAction(Trade.class, Market::trade);
     }
 
-    private static void endow(Zone zone, Player player) {
+    private static void giveStartingGoods(Zone zone, Player player) {
         zone.transact(Transaction.because("starting stock")
                 .once("stock " + player.id())
-                .mint(player, GOLD, STARTING_STOCK)
-                .mint(player, GRAIN, STARTING_STOCK));
+                .mint(player, GOLD, STARTING_AMOUNT)
+                .mint(player, GRAIN, STARTING_AMOUNT));
     }
 
     private static Verdict trade(Zone zone, Player buyer, Trade trade) {

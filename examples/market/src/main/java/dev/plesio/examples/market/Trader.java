@@ -9,9 +9,12 @@ import java.util.Locale;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A bot that trades with any other as fast as the verdicts come. Its lots are so large that some trades are refused. */
+/**
+ * A bot that trades with a random other bot as soon as its last trade has a verdict. Its amounts are large enough that
+ * some trades are refused.
+ */
 public final class Trader implements BotScript {
-    private static final int LARGEST_LOT = Market.STARTING_STOCK / 4;
+    private static final int MAX_AMOUNT = Market.STARTING_AMOUNT / 4;
 
     private @Nullable Action pending;
 
@@ -33,8 +36,8 @@ public final class Trader implements BotScript {
                     .messages()
                     .send(Trade.newBuilder()
                             .setSeller(others.get(random.nextInt(others.size())))
-                            .setGrain(random.nextInt(1, LARGEST_LOT))
-                            .setGold(random.nextInt(1, LARGEST_LOT))
+                            .setGrain(random.nextInt(1, MAX_AMOUNT))
+                            .setGold(random.nextInt(1, MAX_AMOUNT))
                             .build());
         }
     }

@@ -1,4 +1,4 @@
-/** A game that only makes load: characters that trade at random. It uses the public API alone. */
+/** A benchmark game that measures the cost of transactions. It uses only the public API. */
 @NullMarked
 package dev.plesio.examples.market;
 

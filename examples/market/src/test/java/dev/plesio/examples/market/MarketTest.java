@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class MarketTest {
     @Test
-    void tradersEndWithWhatWasMintedInOtherHands() {
+    void tradesRedistributeGoodsAndKeepTheirTotal() {
         TestWorld.of(new Market()).onFlatGround().run(world -> {
             List<TestPlayer> traders = IntStream.range(0, 6)
                     .mapToObj(i -> world.join("trader" + i, Vec3.of(40 + 80 * i, 60)))
@@ -26,7 +26,7 @@ class MarketTest {
                 long[] held = traders.stream()
                         .mapToLong(trader -> trader.holdings().count(stack))
                         .toArray();
-                assertThat(LongStream.of(held).sum()).isEqualTo(6 * Market.STARTING_STOCK);
+                assertThat(LongStream.of(held).sum()).isEqualTo(6 * Market.STARTING_AMOUNT);
                 assertThat(LongStream.of(held).distinct().count()).isGreaterThan(3);
             }
         });
@@ -37,7 +37,7 @@ class MarketTest {
         TestWorld.of(new Market()).onFlatGround().run(world -> {
             world.join("ann").leave();
 
-            assertThat(world.join("ann").holdings().count(Market.GOLD)).isEqualTo(Market.STARTING_STOCK);
+            assertThat(world.join("ann").holdings().count(Market.GOLD)).isEqualTo(Market.STARTING_AMOUNT);
         });
     }
 }

@@ -1,5 +1,6 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.world;
 
+import dev.plesio.examples.arena.combat.Fighters;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Portal;
 import dev.plesio.game.Kind;
@@ -11,13 +12,13 @@ import dev.plesio.game.Zone;
 import java.util.Optional;
 
 /**
- * A place of the class {@code portal} leads to the {@code map} and the {@code place} that its properties name, in a
- * copy for each party. One that names no map leads home.
+ * A place of the class {@code portal} teleports a player to the {@code map} and {@code place} in its properties. Each
+ * party gets its own instance. A portal without a map leads home.
  */
-final class Portals {
+public final class Portals {
     private Portals() {}
 
-    static void define(Rules rules, Kind<Player> fighters) {
+    public static void define(Rules rules, Kind<Player> fighters) {
         rules.npcs(Portal.class);
         rules.onZoneStart(zone ->
                 zone.places("portal").forEach(place -> zone.spawn(Portal.getDefaultInstance(), place.centre())));

@@ -7,8 +7,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the sheep's turns on one node, and says every ten seconds how often each has had one. */
-final class Tally {
+/** Counts the runs of the sheep's rule on one node, and prints the rate per sheep every ten seconds. */
+final class UpdateStats {
     private static final long EVERY_S = 10;
 
     final LongAdder spawned = new LongAdder();
@@ -18,7 +18,7 @@ final class Tally {
     private @Nullable ScheduledExecutorService timer;
     private long sinceNs;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It ends with its timer.
+    @SuppressWarnings("FutureReturnValueIgnored") // stop() shuts the executor down.
     void start() {
         sinceNs = System.nanoTime();
         timer = Executors.newSingleThreadScheduledExecutor();
@@ -34,14 +34,14 @@ final class Tally {
     private void report() {
         long nowNs = System.nanoTime();
         long walked = walking.sumThenReset();
-        long turns = walked + standing.sumThenReset();
-        if (turns > 0) {
+        long updates = walked + standing.sumThenReset();
+        if (updates > 0) {
             System.err.printf(
                     Locale.ROOT,
-                    "herd: %d sheep had %.2f turns a second each, and walked in %.1f%% of them%n",
+                    "herd: %d sheep were updated %.2f times a second each, and were walking in %.1f%% of the updates%n",
                     spawned.sum(),
-                    turns * 1e9 / (nowNs - sinceNs) / spawned.sum(),
-                    100.0 * walked / turns);
+                    updates * 1e9 / (nowNs - sinceNs) / spawned.sum(),
+                    100.0 * walked / updates);
         }
         sinceNs = nowNs;
     }

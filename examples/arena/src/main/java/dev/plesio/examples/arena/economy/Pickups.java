@@ -1,5 +1,6 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.economy;
 
+import dev.plesio.examples.arena.common.Health;
 import dev.plesio.examples.arena.v1.Found;
 import dev.plesio.examples.arena.v1.Grab;
 import dev.plesio.examples.arena.v1.Loot;
@@ -22,30 +23,30 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Loot. A fighter does not take it but asks it, and the verdict waits for the answer. Only the first to ask finds it
- * still there, so two who grab at once get one between them, even from two nodes.
+ * Loot. A fighter asks the loot entity for its gold, and the verdict waits for the answer. The loot removes itself on
+ * the first question, so only one of two simultaneous grabs succeeds, even from different nodes.
  */
-final class Pickups {
-    static final double REACH_M = 2;
+public final class Pickups {
+    public static final double REACH_M = 2;
 
-    private static final Duration KILLERS_ALONE = Duration.ofSeconds(5);
+    private static final Duration KILLER_ONLY = Duration.ofSeconds(5);
     private static final Duration LIFETIME = Duration.ofSeconds(30);
 
     private Pickups() {}
 
-    static void define(Rules rules, Kind<Player> fighters) {
-        rules.onAction(Grab.class, Fighters.ifAlive(Pickups::grab));
+    public static void define(Rules rules, Kind<Player> fighters) {
+        rules.onAction(Grab.class, Health.ifAlive(Pickups::grab));
         rules.npcs(Loot.class)
-                .onQuestion(Take.class, Pickups::giveUp)
-                .on(Reveal.class, (zone, loot, reveal) -> loot.setVisibility(Visibility.EVERYONE))
-                .on(Rot.class, (zone, loot, rot) -> loot.remove());
-        fighters.onAnswer(Take.class, Pickups::pocket);
+                .onQuestion(Take.class, Pickups::take)
+                .on(Reveal.class, (zone, loot, timer) -> loot.setVisibility(Visibility.EVERYONE))
+                .on(Rot.class, (zone, loot, timer) -> loot.remove());
+        fighters.onAnswer(Take.class, Pickups::finishGrab);
     }
 
-    static void drop(Zone zone, Vec3 position, int gold, long killer) {
+    public static void drop(Zone zone, Vec3 position, int gold, long killer) {
         Npc loot = zone.spawn(Loot.newBuilder().setGold(gold).build(), position);
         loot.setVisibility(Visibility.only(List.of(killer)));
-        loot.after(KILLERS_ALONE, Reveal.getDefaultInstance());
+        loot.after(KILLER_ONLY, Reveal.getDefaultInstance());
         loot.after(LIFETIME, Rot.getDefaultInstance());
     }
 
@@ -60,12 +61,12 @@ final class Pickups {
         return Verdict.defer(Duration.ofSeconds(5));
     }
 
-    private static Found giveUp(Zone zone, Npc loot, Take take) {
+    private static Found take(Zone zone, Npc loot, Take take) {
         loot.remove();
         return Found.newBuilder().setGold(loot.state(Loot.class).getGold()).build();
     }
 
-    private static void pocket(Zone zone, Player player, Answer<Take> answer) {
+    private static void finishGrab(Zone zone, Player player, Answer<Take> answer) {
         Optional<Found> found = answer.reply(Found.class);
         if (found.isEmpty()) {
             player.decide(Verdict.refuse("someone was quicker"));

@@ -1,5 +1,9 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.combat;
 
+import dev.plesio.examples.arena.common.Health;
+import dev.plesio.examples.arena.common.Points;
+import dev.plesio.examples.arena.economy.Inventory;
+import dev.plesio.examples.arena.social.Parties;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Herald;
 import dev.plesio.examples.arena.v1.Hit;
@@ -7,66 +11,54 @@ import dev.plesio.examples.arena.v1.Kill;
 import dev.plesio.examples.arena.v1.Revive;
 import dev.plesio.examples.arena.v1.Thaw;
 import dev.plesio.examples.arena.v1.Tuning;
-import dev.plesio.game.Entity;
 import dev.plesio.game.Kind;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
-import dev.plesio.game.Verdict;
 import dev.plesio.game.World;
 import dev.plesio.game.Zone;
 import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 
-/** A player's life: health and mana, death, and rising again at home. */
-record Fighters(Tuning tuning, Casualties casualties) {
+/** A player's health and mana, death, and respawning at home. */
+public record Fighters(Tuning tuning, CombatMetrics metrics) {
     private static final int FULL_MANA = 100;
     private static final int MANA_PER_SECOND = 8;
     private static final int HEALTH_PER_SECOND = 2;
     private static final long SAFE_MS = 3_000;
 
-    void define(Rules rules, Kind<Player> fighters) {
+    public void define(Rules rules, Kind<Player> fighters) {
         rules.onJoin(this::join);
         rules.lasting(Revive.class);
-        fighters.every(Duration.ofSeconds(1), this::recover)
-                .on(Hit.class, this::suffer)
-                .on(Thaw.class, Hits::thaw)
+        fighters.every(Duration.ofSeconds(1), this::regenerate)
+                .on(Hit.class, this::takeHit)
+                .on(Thaw.class, HitEffects::thaw)
                 .on(Revive.class, this::revive)
-                .on(Kill.class, Fighters::score);
+                .on(Kill.class, Fighters::countKill);
     }
 
-    /** Guards the rule for an action that the dead cannot take. */
-    static <M> Rules.ActionRule<M> ifAlive(Rules.ActionRule<M> rule) {
-        return (zone, player, action) ->
-                isAlive(player) ? rule.judge(zone, player, action) : Verdict.refuse("you are dead");
-    }
-
-    static boolean isAlive(Entity fighter) {
-        return fighter.state(Fighter.class).getHealth() > 0;
-    }
-
-    static void sendHome(Zone zone, Player player) {
+    public static void sendHome(Zone zone, Player player) {
         World main = zone.world(World.MAIN);
         Vec3 home = Points.at(player.state(Fighter.class).getHome());
-        // A save may be older than the map.
+        // The map may have changed since the home was saved.
         player.teleport(main, main.isOpen(home) ? home : player.spawnPoint());
     }
 
-    /** A fighter who comes back has only its saved fields, and one who left dead is still dead until its timer fires. */
+    /** A returning fighter has only its saved fields. One who logged out dead stays dead until its timer fires. */
     private void join(Zone zone, Player player) {
         Fighter saved = player.state(Fighter.class);
         Fighter.Builder fighter =
-                saved.hasHome() ? saved.toBuilder() : refreshed(zone, player).setHome(Points.of(player.position()));
+                saved.hasHome() ? saved.toBuilder() : fullyHealed(zone, player).setHome(Points.of(player.position()));
         player.setState(fighter.setName(player.name())
                 .setVisits(saved.getVisits() + 1)
                 .setSafeUntilMs(zone.nowMs() + SAFE_MS)
                 .build());
-        if (!isAlive(player)) {
+        if (!Health.isAlive(player)) {
             player.setMaxSpeed(0);
         }
     }
 
-    private void recover(Zone zone, Player player) {
-        if (isAlive(player)) {
+    private void regenerate(Zone zone, Player player) {
+        if (Health.isAlive(player)) {
             Fighter fighter = player.state(Fighter.class);
             player.setState(fighter.toBuilder()
                     .setHealth(Math.min(tuning.getFighterHealth(), fighter.getHealth() + HEALTH_PER_SECOND))
@@ -75,20 +67,20 @@ record Fighters(Tuning tuning, Casualties casualties) {
         }
     }
 
-    private void suffer(Zone zone, Player player, Hit hit) {
-        if (!isAlive(player)) {
+    private void takeHit(Zone zone, Player player, Hit hit) {
+        if (!Health.isAlive(player)) {
             return;
         }
         Fighter fighter = player.state(Fighter.class);
         player.setState(fighter.toBuilder()
                 .setHealth(Math.max(0, fighter.getHealth() - hit.getDamage()))
                 .build());
-        casualties.damage().record(hit.getDamage());
-        if (isAlive(player)) {
-            Hits.stagger(player, hit);
+        metrics.damage().record(hit.getDamage());
+        if (Health.isAlive(player)) {
+            HitEffects.apply(player, hit);
         } else {
-            casualties.fighters().increment();
-            Inventory.forfeit(zone, player);
+            metrics.fighters().increment();
+            Inventory.chargeDeathPenalty(zone, player);
             player.cancel(Thaw.class);
             player.setMaxSpeed(0);
             player.after(Duration.ofSeconds(tuning.getReviveSeconds()), Revive.getDefaultInstance());
@@ -96,12 +88,12 @@ record Fighters(Tuning tuning, Casualties casualties) {
     }
 
     private void revive(Zone zone, Player player, Revive revive) {
-        player.setState(refreshed(zone, player).build());
+        player.setState(fullyHealed(zone, player).build());
         player.resetMaxSpeed();
         sendHome(zone, player);
     }
 
-    private static void score(Zone zone, Player player, Kill kill) {
+    private static void countKill(Zone zone, Player player, Kill kill) {
         Fighter fighter = player.state(Fighter.class);
         player.setState(fighter.toBuilder().setKills(fighter.getKills() + 1).build());
         if (!fighter.getParty().isEmpty()) {
@@ -114,7 +106,7 @@ record Fighters(Tuning tuning, Casualties casualties) {
         }
     }
 
-    private Fighter.Builder refreshed(Zone zone, Player player) {
+    private Fighter.Builder fullyHealed(Zone zone, Player player) {
         return player.state(Fighter.class).toBuilder()
                 .setHealth(tuning.getFighterHealth())
                 .setMana(FULL_MANA)

@@ -1,5 +1,6 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.economy;
 
+import dev.plesio.examples.arena.common.Health;
 import dev.plesio.examples.arena.v1.Drink;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Sword;
@@ -15,21 +16,21 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * What a fighter owns. Gold and potions are stacks, and each {@link Sword} is a unique item. They are valuables and not
- * state, so they change only by transactions, and no crash loses or doubles one.
+ * A fighter's inventory. Gold and potions are stacks, and each {@link Sword} is a unique item. Unlike state, these
+ * change only by transactions, so a crash cannot lose or duplicate them.
  */
-record Inventory(Tuning tuning) {
-    static final String GOLD = "gold";
-    static final String POTIONS = "potions";
+public record Inventory(Tuning tuning) {
+    public static final String GOLD = "gold";
+    public static final String POTIONS = "potions";
 
-    void define(Rules rules, Kind<Player> fighters) {
-        rules.onJoin(this::outfit);
-        rules.onAction(Drink.class, Fighters.ifAlive(this::drink));
+    public void define(Rules rules, Kind<Player> fighters) {
+        rules.onJoin(this::giveStartingItems);
+        rules.onAction(Drink.class, Health.ifAlive(this::drink));
         fighters.onAnswer(Drink.class, this::heal);
     }
 
-    /** A fighter strikes with the best of its swords. */
-    static int edgeOf(Player player) {
+    /** The damage bonus of the fighter's best sword. */
+    public static int damageBonusOf(Player player) {
         return player.holdings().items().stream()
                 .flatMap(item -> item.as(Sword.class).stream())
                 .mapToInt(Sword::getEdge)
@@ -41,16 +42,16 @@ record Inventory(Tuning tuning) {
         return player.holdings().item(id).flatMap(item -> item.as(Sword.class));
     }
 
-    /** Death costs half of one's gold. */
-    static void forfeit(Zone zone, Player player) {
+    /** Dying costs half of the fighter's gold. */
+    public static void chargeDeathPenalty(Zone zone, Player player) {
         long half = player.holdings().count(GOLD) / 2;
         if (half > 0) {
             zone.transact(Transaction.because("death").burn(player, GOLD, half));
         }
     }
 
-    /** The key keeps it to one outfit, and the saved field spares the store the question at every later login. */
-    private void outfit(Zone zone, Player player) {
+    /** The key prevents a second gift. The saved field avoids a pointless transaction at every later login. */
+    private void giveStartingItems(Zone zone, Player player) {
         if (!player.state(Fighter.class).getOutfitted()) {
             zone.transact(Transaction.because("outfit")
                     .once("outfit " + player.id())
@@ -60,7 +61,7 @@ record Inventory(Tuning tuning) {
         }
     }
 
-    /** The fighter may die while the store is at work, so the effect waits for the answer. */
+    /** Heals only after the transaction's answer, because the fighter may die while it is in flight. */
     private Verdict drink(Zone zone, Player player, Drink drink) {
         if (player.state(Fighter.class).getHealth() >= tuning.getFighterHealth()) {
             return Verdict.refuse("you are not hurt");
@@ -74,7 +75,7 @@ record Inventory(Tuning tuning) {
             player.decide(Verdict.refuse(answer.reason()));
             return;
         }
-        if (Fighters.isAlive(player)) {
+        if (Health.isAlive(player)) {
             player.setState(player.state(Fighter.class).toBuilder()
                     .setHealth(tuning.getFighterHealth())
                     .build());

@@ -1,5 +1,6 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.combat;
 
+import dev.plesio.examples.arena.common.Points;
 import dev.plesio.examples.arena.v1.Den;
 import dev.plesio.examples.arena.v1.Hit;
 import dev.plesio.examples.arena.v1.Mourn;
@@ -14,15 +15,20 @@ import dev.plesio.game.Zone;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Each place of the class {@code den} keeps up a pack of wolves. Its properties say how many, and how fierce. */
-record Dens(Tuning tuning) {
-    void define(Rules rules) {
-        rules.onZoneStart(zone -> zone.places("den").forEach(place -> dig(zone, place)));
-        rules.npcs(Den.class).on(Mourn.class, this::mourn).on(Whelp.class, (zone, den, due) -> whelp(zone, den));
+/**
+ * Wolf spawners. Each place of the class {@code den} gets an invisible NPC that replaces its dead wolves. The place's
+ * properties set their number and strength.
+ */
+public record Dens(Tuning tuning) {
+    public void define(Rules rules) {
+        rules.onZoneStart(zone -> zone.places("den").forEach(place -> spawnDen(zone, place)));
+        rules.npcs(Den.class)
+                .on(Mourn.class, this::scheduleRespawn)
+                .on(Whelp.class, (zone, den, due) -> spawnWolf(zone, den));
     }
 
-    private void dig(Zone zone, Place place) {
-        Wolf.Builder cub = Wolf.newBuilder()
+    private void spawnDen(Zone zone, Place place) {
+        Wolf.Builder template = Wolf.newBuilder()
                 .setName(place.property("boss").orElse(""))
                 .setHealth((int) place.number("health", tuning.getWolfHealth()))
                 .setGold((int) place.number("gold", 5))
@@ -30,22 +36,22 @@ record Dens(Tuning tuning) {
                         .setDamage((int) place.number("damage", tuning.getWolfDamage()))
                         .setKnockBackM(place.number("knock-back", 0))
                         .setChills(place.property("chills").equals(Optional.of("true"))));
-        Npc den = zone.spawn(Den.newBuilder().setCub(cub).build(), place.centre());
+        Npc den = zone.spawn(Den.newBuilder().setCub(template).build(), place.centre());
         den.setVisibility(Visibility.NOBODY);
         for (int i = 0; i < place.number("wolves", 3); i++) {
-            whelp(zone, den);
+            spawnWolf(zone, den);
         }
     }
 
-    /** A dungeon that has been cleared stays so. */
-    private void mourn(Zone zone, Npc den, Mourn mourn) {
+    /** Wolves do not respawn in an instance, so a cleared dungeon stays cleared. */
+    private void scheduleRespawn(Zone zone, Npc den, Mourn death) {
         if (!zone.world().isInstance()) {
             den.after(Duration.ofSeconds(tuning.getWolfRespawnSeconds()), Whelp.getDefaultInstance());
         }
     }
 
-    private static void whelp(Zone zone, Npc den) {
-        Wolf.Builder cub = den.state(Den.class).getCub().toBuilder();
-        zone.spawn(cub.setDen(den.id()).setHome(Points.of(den.position())).build(), den.position());
+    private static void spawnWolf(Zone zone, Npc den) {
+        Wolf.Builder template = den.state(Den.class).getCub().toBuilder();
+        zone.spawn(template.setDen(den.id()).setHome(Points.of(den.position())).build(), den.position());
     }
 }

@@ -1,7 +1,8 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.bot;
 
 import dev.plesio.client.Messages;
 import dev.plesio.client.bot.Bot;
+import dev.plesio.examples.arena.social.Parties;
 import dev.plesio.examples.arena.v1.Cast;
 import dev.plesio.examples.arena.v1.Emote;
 import dev.plesio.examples.arena.v1.Fighter;
@@ -13,14 +14,14 @@ import dev.plesio.examples.arena.v1.Whisper;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** A bot's social life: about every eight seconds it emotes, talks, shows off a spell or looks for a party. */
-final class Chatter {
+/** A bot's social behaviour. About every eight seconds it emotes, talks, casts a spell or joins a party. */
+public final class BotChat {
     private static final List<String> LINES =
             List.of("Well met!", "Which way is the crypt?", "Stay close.", "Did you hear that howl?");
 
     private long nextMs;
 
-    static void confirmWhispers(Messages messages) {
+    public static void confirmWhispers(Messages messages) {
         messages.on(Whisper.class, (whisper, from) -> {
             if (whisper.getNumber() != 0) {
                 messages.sendTo(
@@ -30,7 +31,7 @@ final class Chatter {
         });
     }
 
-    void carryOn(Bot bot, Fighter self) {
+    public void update(Bot bot, Fighter self) {
         if (bot.client().worldTimeMs() < nextMs) {
             return;
         }
@@ -57,7 +58,7 @@ final class Chatter {
         }
     }
 
-    /** That of the nearest fighter, if it has one, and sometimes a new one all the same, as that may be full. */
+    /** Usually the nearest fighter's party. Sometimes a new one instead, because that party may be full. */
     private static String partyToJoin(Bot bot) {
         return bot.nearest(Fighter.class)
                 .flatMap(other -> other.state().as(Fighter.class))

@@ -1,5 +1,6 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.social;
 
+import dev.plesio.examples.arena.economy.Inventory;
 import dev.plesio.examples.arena.v1.Consent;
 import dev.plesio.examples.arena.v1.Depart;
 import dev.plesio.examples.arena.v1.Deposit;
@@ -22,42 +23,42 @@ import dev.plesio.game.Zone;
 import java.time.Duration;
 
 /**
- * A guild is a lasting group: its members and its master outlast a restart, and its valuables are its bank. Any member may
- * give to the bank. To take from it needs the guild's consent, which only its master gets.
+ * Guilds. A guild is a persistent group, and its inventory is its bank. Any member may deposit. A withdrawal first asks
+ * the group, which allows it only for the guild master.
  */
-record Guilds(Tuning tuning) {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+public record Guilds(Tuning tuning) {
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
 
-    void define(Rules rules, Kind<Player> fighters) {
-        rules.onAction(JoinGuild.class, Guilds::apply);
+    public void define(Rules rules, Kind<Player> fighters) {
+        rules.onAction(JoinGuild.class, Guilds::requestJoin);
         rules.onAction(Deposit.class, Guilds::deposit);
         rules.onAction(Withdraw.class, Guilds::withdraw);
-        fighters.onAnswer(Enrol.class, Guilds::enter).onAnswer(Requisition.class, Guilds::collect);
+        fighters.onAnswer(Enrol.class, Guilds::finishJoin).onAnswer(Requisition.class, Guilds::finishWithdrawal);
         rules.lasting(Guild.class);
         rules.groups(Guild.class)
-                .onQuestion(Enrol.class, this::enrol)
-                .onQuestion(Requisition.class, Guilds::authorise)
-                .on(Depart.class, Guilds::dismiss);
+                .onQuestion(Enrol.class, this::addMember)
+                .onQuestion(Requisition.class, Guilds::authoriseWithdrawal)
+                .on(Depart.class, Guilds::removeMember);
     }
 
-    // These run for a fighter.
+    // Rules that run for a fighter.
 
-    private static Verdict apply(Zone zone, Player player, JoinGuild join) {
+    private static Verdict requestJoin(Zone zone, Player player, JoinGuild join) {
         String guild = join.getName();
         if (guild.isEmpty()) {
             changeGuild(zone, player, "");
             return Verdict.accept();
         }
-        if (!Names.isFit(guild)) {
-            return Verdict.refuse(Names.RULE);
+        if (!GroupNames.isValid(guild)) {
+            return Verdict.refuse(GroupNames.REQUIREMENTS);
         }
         zone.ask(
                 named(guild),
                 Enrol.newBuilder().setGuild(guild).setPlayer(player.id()).build());
-        return Verdict.defer(PATIENCE);
+        return Verdict.defer(ANSWER_TIMEOUT);
     }
 
-    private static void enter(Zone zone, Player player, Answer<Enrol> answer) {
+    private static void finishJoin(Zone zone, Player player, Answer<Enrol> answer) {
         if (isGranted(answer)) {
             changeGuild(zone, player, answer.question().getGuild());
             player.decide(Verdict.accept());
@@ -78,7 +79,7 @@ record Guilds(Tuning tuning) {
         if (guildOf(player).isEmpty()) {
             return Verdict.refuse("you are in no guild");
         }
-        return handOver("deposit", player, named(guildOf(player)), deposit.getGold(), deposit.getSword());
+        return transfer("deposit", player, named(guildOf(player)), deposit.getGold(), deposit.getSword());
     }
 
     private static Verdict withdraw(Zone zone, Player player, Withdraw withdraw) {
@@ -94,24 +95,25 @@ record Guilds(Tuning tuning) {
                         .setGold(withdraw.getGold())
                         .setSword(withdraw.getSword())
                         .build());
-        return Verdict.defer(PATIENCE);
+        return Verdict.defer(ANSWER_TIMEOUT);
     }
 
-    private static void collect(Zone zone, Player player, Answer<Requisition> answer) {
+    private static void finishWithdrawal(Zone zone, Player player, Answer<Requisition> answer) {
         Requisition asked = answer.question();
         player.decide(
                 isGranted(answer)
-                        ? handOver("withdrawal", named(asked.getGuild()), player, asked.getGold(), asked.getSword())
+                        ? transfer("withdrawal", named(asked.getGuild()), player, asked.getGold(), asked.getSword())
                         : Verdict.refuse("only the master may take from the bank"));
     }
 
-    /** Java reads a large uint32 as negative, and a client may send any. */
-    private static Verdict handOver(String reason, Holder from, Holder to, int gold, long sword) {
+    /** The gold is a uint32 from a client, so it may be negative as a Java int. */
+    private static Verdict transfer(String reason, Holder from, Holder to, int gold, long sword) {
         if (gold == 0 && sword == 0) {
             return Verdict.refuse("name some gold or a sword");
         }
-        Transaction transfer = Transaction.because(reason).move(from, to, Inventory.GOLD, Integer.toUnsignedLong(gold));
-        return Verdict.accept().ifCommitted(sword == 0 ? transfer : transfer.moveItem(from, to, sword));
+        Transaction goldTransfer =
+                Transaction.because(reason).move(from, to, Inventory.GOLD, Integer.toUnsignedLong(gold));
+        return Verdict.accept().ifCommitted(sword == 0 ? goldTransfer : goldTransfer.moveItem(from, to, sword));
     }
 
     private static boolean isGranted(Answer<?> answer) {
@@ -126,34 +128,36 @@ record Guilds(Tuning tuning) {
         return player.state(Fighter.class).getGuild();
     }
 
-    // These run for a guild.
+    // Rules that run for the guild.
 
-    private Consent enrol(Group guild, Enrol enrol) {
+    private Consent addMember(Group guild, Enrol request) {
         if (guild.members().size() < tuning.getGuildSize()) {
-            guild.add(enrol.getPlayer());
-            keepMaster(guild);
+            guild.add(request.getPlayer());
+            ensureMaster(guild);
         }
         return Consent.newBuilder()
-                .setGiven(guild.members().contains(enrol.getPlayer()))
+                .setGiven(guild.members().contains(request.getPlayer()))
                 .build();
     }
 
-    private static Consent authorise(Group guild, Requisition asked) {
+    private static Consent authoriseWithdrawal(Group guild, Requisition asked) {
         return Consent.newBuilder()
                 .setGiven(asked.getPlayer() == guild.state(Guild.class).getMaster())
                 .build();
     }
 
-    private static void dismiss(Group guild, Depart depart) {
+    private static void removeMember(Group guild, Depart depart) {
         guild.remove(depart.getPlayer());
-        keepMaster(guild);
+        ensureMaster(guild);
     }
 
-    /** The longest-standing member succeeds a master who leaves. An empty guild's bank waits for whoever joins next. */
-    private static void keepMaster(Group guild) {
+    /**
+     * If the master has left, promotes the longest-standing member. An empty guild keeps its bank for the next to join.
+     */
+    private static void ensureMaster(Group guild) {
         if (!guild.members().contains(guild.state(Guild.class).getMaster())) {
-            long heir = guild.members().stream().findFirst().orElse(0L);
-            guild.setState(Guild.newBuilder().setMaster(heir).build());
+            long successor = guild.members().stream().findFirst().orElse(0L);
+            guild.setState(Guild.newBuilder().setMaster(successor).build());
         }
     }
 }

@@ -1,5 +1,6 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.world;
 
+import dev.plesio.examples.arena.common.Health;
 import dev.plesio.examples.arena.v1.CloseDoor;
 import dev.plesio.examples.arena.v1.Lever;
 import dev.plesio.examples.arena.v1.OpenDoor;
@@ -15,19 +16,19 @@ import dev.plesio.game.Zone;
 import java.time.Duration;
 import java.util.List;
 
-/** Each place of the class {@code lever} works the door that its property {@code opens} names. */
-record Doors(Tuning tuning) {
-    static final double REACH_M = 3;
+/** Each place of the class {@code lever} gets a lever, which opens the door named by its {@code opens} property. */
+public record Doors(Tuning tuning) {
+    public static final double REACH_M = 3;
 
-    void define(Rules rules) {
-        rules.onZoneStart(zone -> zone.places("lever").forEach(place -> build(zone, place)));
-        rules.onAction(Pull.class, Fighters.ifAlive(Doors::pull));
+    public void define(Rules rules) {
+        rules.onZoneStart(zone -> zone.places("lever").forEach(place -> spawnLever(zone, place)));
+        rules.onAction(Pull.class, Health.ifAlive(Doors::pull));
         rules.npcs(Lever.class)
                 .on(OpenDoor.class, this::open)
                 .on(CloseDoor.class, (zone, lever, due) -> close(zone, lever));
     }
 
-    private static void build(Zone zone, Place place) {
+    private static void spawnLever(Zone zone, Place place) {
         place.property("opens")
                 .ifPresent(door ->
                         close(zone, zone.spawn(Lever.newBuilder().setDoor(door).build(), place.centre())));

@@ -1,5 +1,7 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.combat;
 
+import dev.plesio.examples.arena.common.Health;
+import dev.plesio.examples.arena.economy.Inventory;
 import dev.plesio.examples.arena.v1.Fighter;
 import dev.plesio.examples.arena.v1.Strike;
 import dev.plesio.examples.arena.v1.Tuning;
@@ -11,15 +13,15 @@ import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 import java.util.Optional;
 
-/** The sword. A strike is judged by what the attacker's screen showed, so lag does not make it miss. */
-record Melee(Tuning tuning) {
-    static final double REACH_M = 2.5;
-    static final long COOLDOWN_MS = 500;
+/** Sword attacks, with lag compensation: a strike is judged by what the attacker's screen showed. */
+public record Melee(Tuning tuning) {
+    public static final double REACH_M = 2.5;
+    public static final long COOLDOWN_MS = 500;
 
     private static final double KNOCK_BACK_M = 2;
 
-    void define(Rules rules) {
-        rules.onAction(Strike.class, Fighters.ifAlive(this::strike));
+    public void define(Rules rules) {
+        rules.onAction(Strike.class, Health.ifAlive(this::strike));
     }
 
     private Verdict strike(Zone zone, Player player, Strike strike) {
@@ -34,22 +36,22 @@ record Melee(Tuning tuning) {
         if (target.isEmpty()) {
             return Verdict.refuse("out of reach");
         }
-        if (!isFoe(fighter, target.get())) {
+        if (!isEnemy(fighter, target.get())) {
             return Verdict.refuse("not a foe");
         }
         player.setState(
                 fighter.toBuilder().setNextStrikeMs(zone.nowMs() + COOLDOWN_MS).build());
         zone.send(
                 target.get(),
-                Hits.by(player)
-                        .setDamage(tuning.getStrikeDamage() + Inventory.edgeOf(player))
+                HitEffects.by(player)
+                        .setDamage(tuning.getStrikeDamage() + Inventory.damageBonusOf(player))
                         .setKnockBackM(KNOCK_BACK_M)
                         .build());
         return Verdict.accept();
     }
 
-    /** Wolves, and fighters outside one's own party. */
-    private static boolean isFoe(Fighter fighter, Entity other) {
+    /** Enemies are wolves, and fighters outside the attacker's party. */
+    private static boolean isEnemy(Fighter fighter, Entity other) {
         if (other.is(Fighter.class)) {
             return fighter.getParty().isEmpty()
                     || !fighter.getParty().equals(other.state(Fighter.class).getParty());

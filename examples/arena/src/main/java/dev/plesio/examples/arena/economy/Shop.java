@@ -1,5 +1,6 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.economy;
 
+import dev.plesio.examples.arena.common.Health;
 import dev.plesio.examples.arena.v1.Buy;
 import dev.plesio.examples.arena.v1.Sell;
 import dev.plesio.examples.arena.v1.Sword;
@@ -11,13 +12,15 @@ import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 import java.util.Optional;
 
-/** The shop, which serves fighters wherever they are. No rule here looks at a purse: a transaction does its own check. */
-record Shop(Tuning tuning) {
-    private static final int SWORD_EDGE = 5;
+/**
+ * The shop, which works from anywhere. No rule checks the player's gold, because the transaction does that atomically.
+ */
+public record Shop(Tuning tuning) {
+    private static final int SWORD_DAMAGE_BONUS = 5;
 
-    void define(Rules rules) {
-        rules.onAction(Buy.class, Fighters.ifAlive(this::buy));
-        rules.onAction(Sell.class, Fighters.ifAlive(Shop::sell));
+    public void define(Rules rules) {
+        rules.onAction(Buy.class, Health.ifAlive(this::buy));
+        rules.onAction(Sell.class, Health.ifAlive(Shop::sell));
     }
 
     private Verdict buy(Zone zone, Player player, Buy buy) {
@@ -30,12 +33,12 @@ record Shop(Tuning tuning) {
             case WARE_SWORD ->
                 Verdict.accept()
                         .ifCommitted(purchase.burn(player, Inventory.GOLD, tuning.getSwordPrice())
-                                .mintItem(player, forgeFor(player)));
+                                .mintItem(player, newSwordFor(player)));
             default -> Verdict.refuse("the shop has no such thing");
         };
     }
 
-    /** The shop pays half of what a sword is worth. */
+    /** The shop pays half of a sword's worth. */
     private static Verdict sell(Zone zone, Player player, Sell sell) {
         Optional<Sword> sword = Inventory.swordOf(player, sell.getSword());
         if (sword.isEmpty()) {
@@ -47,14 +50,14 @@ record Shop(Tuning tuning) {
                         .mint(player, Inventory.GOLD, sword.get().getWorth() / 2));
     }
 
-    private Sword forgeFor(Player player) {
+    private Sword newSwordFor(Player player) {
         return sword().toBuilder().setMadeFor(player.name()).build();
     }
 
-    Sword sword() {
+    public Sword sword() {
         return Sword.newBuilder()
                 .setName("Iron sword")
-                .setEdge(SWORD_EDGE)
+                .setEdge(SWORD_DAMAGE_BONUS)
                 .setWorth(tuning.getSwordPrice())
                 .build();
     }

@@ -1,4 +1,4 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.economy;
 
 import dev.plesio.examples.arena.v1.Claim;
 import dev.plesio.examples.arena.v1.Fighter;
@@ -10,18 +10,18 @@ import dev.plesio.game.Transaction;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 
-/** Whoever has slain enough wolves may claim gold and a fine sword, once in a character's life. */
-record Quest(Tuning tuning) {
-    static final Sword WOLFSBANE =
+/** A quest to kill wolves. Each character can claim its reward of gold and a sword once. */
+public record Quest(Tuning tuning) {
+    public static final Sword WOLFSBANE =
             Sword.newBuilder().setName("Wolfsbane").setEdge(10).setWorth(100).build();
 
-    void define(Rules rules) {
+    public void define(Rules rules) {
         rules.onAction(Claim.class, this::claim);
     }
 
     /**
-     * Two claims in quick succession both find the quest undone, and the key lets only one of them commit. The field is
-     * saved with the reward, so no crash leaves one without the other.
+     * Two quick claims both see the quest as unfinished, but the key lets only one commit. The field is saved in the
+     * same transaction, so a crash cannot separate it from the reward.
      */
     private Verdict claim(Zone zone, Player player, Claim claim) {
         Fighter fighter = player.state(Fighter.class);

@@ -8,8 +8,10 @@ import dev.plesio.game.Rules;
 import java.util.List;
 import java.util.Optional;
 
-/** The login rule. A client names one of its account's characters, or a new one. Without a name it plays the oldest. */
-record Characters(Tuning tuning) {
+/**
+ * The login rule. A client names one of its account's characters, or a new one. If it names none, it plays the oldest.
+ */
+record CharacterSelection(Tuning tuning) {
     void define(Rules rules) {
         rules.onLogin(this::admit);
     }

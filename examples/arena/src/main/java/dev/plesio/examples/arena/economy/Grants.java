@@ -1,4 +1,4 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.economy;
 
 import dev.plesio.examples.arena.v1.Grant;
 import dev.plesio.game.Holder;
@@ -6,14 +6,14 @@ import dev.plesio.game.Rules;
 import dev.plesio.game.Transaction;
 import dev.plesio.game.Verdict;
 
-/** The one command that the arena takes from its operators. The server sees to it that each is given once. */
-final class Grants {
+/** The operator command that gives a character gold or potions. The server commits it once per idempotency key. */
+public final class Grants {
     private static final int MAX_COUNT = 100_000;
     private static final int MAX_NOTE_CHARACTERS = 200;
 
     private Grants() {}
 
-    static void define(Rules rules) {
+    public static void define(Rules rules) {
         rules.onCommand(Grant.class, Grants::grant);
     }
 
@@ -29,10 +29,10 @@ final class Grants {
         if (grant.getNote().isBlank() || grant.getNote().length() > MAX_NOTE_CHARACTERS) {
             return Verdict.refuse("a grant needs a note of up to " + MAX_NOTE_CHARACTERS + " characters");
         }
-        Holder taker = Holder.character(grant.getCharacter());
+        Holder recipient = Holder.character(grant.getCharacter());
         return Verdict.accept()
                 .ifCommitted(Transaction.because("grant: " + grant.getNote())
-                        .mint(taker, Inventory.GOLD, gold)
-                        .mint(taker, Inventory.POTIONS, potions));
+                        .mint(recipient, Inventory.GOLD, gold)
+                        .mint(recipient, Inventory.POTIONS, potions));
     }
 }

@@ -1,4 +1,4 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.social;
 
 import dev.plesio.examples.arena.v1.Admit;
 import dev.plesio.examples.arena.v1.Depart;
@@ -17,20 +17,20 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A party is a group: it has state and rules, and is in no zone. It alone decides who is in it, so it never grows too
- * large. Renewals fill it again if it was lost with its node, and their absence frees the place of a fighter who was.
+ * The party rules that run for the group. Only the group admits members, so a party never exceeds its size. Renewals
+ * rebuild a party that was lost in a crash, and a member who stops renewing is removed.
  */
-record Rosters(Tuning tuning) {
+public record PartyGroups(Tuning tuning) {
     private static final Duration EXPIRE_EVERY = Parties.RENEW_EVERY.multipliedBy(4);
 
-    void define(Rules rules) {
+    public void define(Rules rules) {
         rules.groups(Party.class)
                 .onQuestion(Admit.class, (party, admit) -> admit(party, admit.getPlayer()))
                 .onQuestion(Speak.class, (party, speak) -> admit(party, speak.getPlayer()))
                 .on(Renew.class, this::renew)
-                .on(Depart.class, (party, depart) -> dismiss(party, List.of(depart.getPlayer())))
-                .on(Expire.class, Rosters::expire)
-                .on(Kill.class, Rosters::count);
+                .on(Depart.class, (party, depart) -> removeMembers(party, List.of(depart.getPlayer())))
+                .on(Expire.class, PartyGroups::expire)
+                .on(Kill.class, PartyGroups::countKill);
     }
 
     private Roster admit(Group party, long player) {
@@ -48,12 +48,12 @@ record Rosters(Tuning tuning) {
         return rosterOf(party);
     }
 
-    /** Only a fighter who has it wrong is sent the roster. */
+    /** Sends the member list only to a fighter whose own copy is out of date. */
     private void renew(Group party, Renew renew) {
         Roster roster = admit(party, renew.getPlayer());
-        Set<Long> believed = new HashSet<>(renew.getOthersList());
-        believed.add(renew.getPlayer());
-        if (!believed.equals(Set.copyOf(roster.getMembersList()))) {
+        Set<Long> reported = new HashSet<>(renew.getOthersList());
+        reported.add(renew.getPlayer());
+        if (!reported.equals(Set.copyOf(roster.getMembersList()))) {
             party.send(renew.getPlayer(), roster);
         }
     }
@@ -66,11 +66,11 @@ record Rosters(Tuning tuning) {
                 .filter(member -> !state.getRenewedList().contains(member))
                 .toList();
         if (!silent.isEmpty()) {
-            dismiss(party, silent);
+            removeMembers(party, silent);
         }
     }
 
-    private static void dismiss(Group party, List<Long> members) {
+    private static void removeMembers(Group party, List<Long> members) {
         members.forEach(party::remove);
         tellMembers(party);
         if (party.members().isEmpty()) {
@@ -80,7 +80,7 @@ record Rosters(Tuning tuning) {
         }
     }
 
-    private static void count(Group party, Kill kill) {
+    private static void countKill(Group party, Kill kill) {
         Party state = party.state(Party.class);
         if (!party.members().isEmpty()) {
             party.setState(state.toBuilder().setKills(state.getKills() + 1).build());

@@ -1,4 +1,4 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.social;
 
 import dev.plesio.examples.arena.v1.Admit;
 import dev.plesio.examples.arena.v1.Depart;
@@ -18,44 +18,45 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * A fighter's side of a party. Members share a channel, and follow each other to see where the others are. The party
- * itself is a group, in {@link Rosters}. That is not saved, and is lost with its node, so each member renews its place.
+ * The party rules that run for a player. Members share a chat channel, and follow each other to see their positions.
+ * The party itself is a group, in {@link PartyGroups}. That group is not persistent, so members renew their membership
+ * regularly, which rebuilds it after a node crash.
  */
-final class Parties {
-    static final Duration RENEW_EVERY = Duration.ofSeconds(5);
+public final class Parties {
+    public static final Duration RENEW_EVERY = Duration.ofSeconds(5);
 
     private Parties() {}
 
-    static void define(Rules rules, Kind<Player> fighters) {
-        rules.onAction(JoinParty.class, Parties::apply);
+    public static void define(Rules rules, Kind<Player> fighters) {
+        rules.onAction(JoinParty.class, Parties::requestJoin);
         rules.onLeave(Parties::leave);
         fighters.every(RENEW_EVERY, Parties::renew)
-                .onAnswer(Admit.class, Parties::enter)
+                .onAnswer(Admit.class, Parties::finishJoin)
                 .on(Roster.class, Parties::followMembers);
     }
 
-    static Group.Key named(String party) {
+    public static Group.Key named(String party) {
         return Group.named(Party.class, party);
     }
 
-    static String channelOf(String party) {
+    public static String channelOf(String party) {
         return "party/" + party;
     }
 
-    private static Verdict apply(Zone zone, Player player, JoinParty join) {
+    private static Verdict requestJoin(Zone zone, Player player, JoinParty join) {
         String party = join.getName();
         if (party.isEmpty()) {
             leave(zone, player);
             return Verdict.accept();
         }
-        if (!Names.isFit(party)) {
-            return Verdict.refuse(Names.RULE);
+        if (!GroupNames.isValid(party)) {
+            return Verdict.refuse(GroupNames.REQUIREMENTS);
         }
         zone.ask(named(party), Admit.newBuilder().setPlayer(player.id()).build());
         return Verdict.defer(Duration.ofSeconds(5));
     }
 
-    private static void enter(Zone zone, Player player, Answer<Admit> answer) {
+    private static void finishJoin(Zone zone, Player player, Answer<Admit> answer) {
         Roster roster = answer.reply(Roster.class).orElse(Roster.getDefaultInstance());
         if (!roster.getMembersList().contains(player.id())) {
             player.decide(Verdict.refuse("the party has no room"));
@@ -81,7 +82,7 @@ final class Parties {
         }
     }
 
-    /** A fighter whose place was taken while the party had forgotten it leaves. */
+    /** Makes the remote list match the party. A fighter leaves if the party was rebuilt and filled up without it. */
     static void followMembers(Zone zone, Player player, Roster roster) {
         if (!roster.getParty().equals(partyOf(player))) {
             return;

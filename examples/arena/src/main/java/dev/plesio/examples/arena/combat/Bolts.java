@@ -1,5 +1,7 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.combat;
 
+import dev.plesio.examples.arena.common.Health;
+import dev.plesio.examples.arena.common.Points;
 import dev.plesio.examples.arena.v1.Bolt;
 import dev.plesio.examples.arena.v1.Cast;
 import dev.plesio.examples.arena.v1.Fighter;
@@ -13,21 +15,23 @@ import dev.plesio.game.Rules;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 
-/** Frost bolts. One flies straight, across any border, and chills the first wolf that it touches. */
-record Bolts(Tuning tuning) {
-    static final int MANA = 25;
-    static final double RANGE_M = 20;
+/**
+ * The frost bolt: a projectile that flies straight, across zone borders, and damages and slows the first wolf it hits.
+ */
+public record Bolts(Tuning tuning) {
+    public static final int MANA = 25;
+    public static final double RANGE_M = 20;
 
     private static final double SPEED = 25;
     private static final double RADIUS_M = 1;
 
-    void define(Rules rules) {
-        rules.onAction(Cast.class, Fighters.ifAlive(this::cast));
+    public void define(Rules rules) {
+        rules.onAction(Cast.class, Health.ifAlive(this::cast));
         rules.npcs(Bolt.class).maxSpeed(SPEED).onTouch(RADIUS_M, this::touch).onArrive((zone, bolt) -> bolt.remove());
     }
 
-    /** A client predicts a cast with the same function that its rule applies. */
-    static Fighter pay(Fighter fighter, Cast cast) {
+    /** Deducts the mana. Bots use this same function for client-side prediction. */
+    public static Fighter pay(Fighter fighter, Cast cast) {
         return fighter.toBuilder()
                 .setMana(Math.max(0, fighter.getMana() - MANA))
                 .build();

@@ -1,4 +1,4 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.economy;
 
 import dev.plesio.examples.arena.v1.Accept;
 import dev.plesio.examples.arena.v1.Consent;
@@ -20,24 +20,26 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * Trade between two fighters, wherever they are. Any rule may take from any holder, so the game must get the consent of
- * both. The buyer's is its {@link Accept}, which repeats the offer. The seller is asked whether that very offer still
- * stands. Nothing is set aside meanwhile: if either has spent its part by then, the transaction is refused whole.
+ * Trades between two fighters at any distance. A transaction can take from anyone, so the game must get consent from
+ * both. The buyer consents with an {@link Accept} that repeats the offer. The seller is then asked whether that exact
+ * offer is still open.
+ *
+ * <p>Nothing is held in escrow. If either side has spent its part by then, the whole transaction is refused.
  */
-final class Trades {
-    private static final Duration OFFER_STANDS = Duration.ofSeconds(30);
+public final class Trades {
+    private static final Duration OFFER_LIFETIME = Duration.ofSeconds(30);
 
     private Trades() {}
 
-    static void define(Rules rules, Kind<Player> fighters) {
+    public static void define(Rules rules, Kind<Player> fighters) {
         rules.onRelay(Offer.class, Trades::offer);
         rules.onRelay(Accept.class, Trades::accept);
-        fighters.on(Lapse.class, (zone, seller, lapse) -> endOffer(seller))
+        fighters.on(Lapse.class, (zone, seller, timer) -> endOffer(seller))
                 .onQuestion(Sale.class, Trades::agree)
                 .onAnswer(Sale.class, Trades::exchange);
     }
 
-    // These run for the seller.
+    // Rules that run for the seller.
 
     private static Verdict offer(Zone zone, Player seller, Offer offer, Address buyer) {
         Optional<Sword> sword = Inventory.swordOf(seller, offer.getSword());
@@ -51,33 +53,33 @@ final class Trades {
         if (potions > seller.holdings().count(Inventory.POTIONS) || (offer.getSword() != 0 && sword.isEmpty())) {
             return Verdict.refuse("you do not have that");
         }
-        Offer.Builder honest = offer.toBuilder().clearDescription();
-        sword.ifPresent(honest::setDescription);
+        Offer.Builder verified = offer.toBuilder().clearDescription();
+        sword.ifPresent(verified::setDescription);
         Sale sale = Sale.newBuilder()
                 .setSeller(seller.id())
                 .setBuyer(buyer.player())
-                .setOffer(honest)
+                .setOffer(verified)
                 .build();
         seller.setState(seller.state(Fighter.class).toBuilder().setOffered(sale).build());
         seller.cancel(Lapse.class);
-        seller.after(OFFER_STANDS, Lapse.getDefaultInstance());
+        seller.after(OFFER_LIFETIME, Lapse.getDefaultInstance());
         return Verdict.acceptAs(sale.getOffer());
     }
 
-    /** An offer is good for one try. */
+    /** An offer ends at the first attempt to accept it. */
     private static Consent agree(Zone zone, Player seller, Sale sale) {
-        boolean stands = sale.equals(seller.state(Fighter.class).getOffered());
-        if (stands) {
+        boolean isCurrent = sale.equals(seller.state(Fighter.class).getOffered());
+        if (isCurrent) {
             endOffer(seller);
         }
-        return Consent.newBuilder().setGiven(stands).build();
+        return Consent.newBuilder().setGiven(isCurrent).build();
     }
 
     private static void endOffer(Player seller) {
         seller.setState(seller.state(Fighter.class).toBuilder().clearOffered().build());
     }
 
-    // These run for the buyer.
+    // Rules that run for the buyer.
 
     private static Verdict accept(Zone zone, Player buyer, Accept accept, Address seller) {
         if (!isAnother(seller, buyer)) {
@@ -107,7 +109,7 @@ final class Trades {
                 .ifCommitted(offer.getSword() == 0 ? trade : trade.moveItem(seller, buyer, offer.getSword())));
     }
 
-    /** A remote message without a recipient would go to all whom its sender follows. */
+    /** A remote message without a recipient would go to everyone whom its sender follows. */
     private static boolean isAnother(Address address, Player self) {
         return address.player() != 0 && address.player() != self.id();
     }

@@ -1,9 +1,10 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.bot;
 
 import com.google.protobuf.Message;
 import dev.plesio.client.Action;
 import dev.plesio.client.Messages;
 import dev.plesio.client.bot.Bot;
+import dev.plesio.examples.arena.economy.Inventory;
 import dev.plesio.examples.arena.v1.Accept;
 import dev.plesio.examples.arena.v1.Buy;
 import dev.plesio.examples.arena.v1.Claim;
@@ -22,55 +23,55 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A bot's dealings. It drinks when hurt, claims the quest's reward and takes any offer that it can afford. About every ten
- * seconds it also shops, makes an offer or sees to its guild. Each deal that goes through is counted for the report.
+ * A bot's use of its inventory. It drinks a potion when hurt, claims the quest reward, and accepts any offer that it
+ * can afford. About every ten seconds it also shops, makes an offer or uses its guild. Accepted actions are counted for
+ * the report.
  */
-final class Errands {
-    private static final int THIRSTY_HEALTH = 80;
+public final class BotEconomy {
+    private static final int DRINK_BELOW_HEALTH = 80;
     private static final int BOTS_PER_GUILD = 8;
 
-    /** An action without a verdict yet, and the counter that it goes to if it is accepted. */
+    /** An action that awaits its verdict, and the counter to increment if it is accepted. */
     private record Pending(Action action, String counter) {}
 
     private final List<Pending> pending = new ArrayList<>();
     private long nextMs;
     private int killsAtLastClaim;
 
-    void start(Bot bot) {
+    public void start(Bot bot) {
         Messages messages = bot.client().messages();
         messages.on(Offer.class, (offer, from) -> {
             if (offer.getPrice() <= bot.holdings().count(Inventory.GOLD)) {
-                follow(
+                countIfAccepted(
                         messages.sendTo(
                                 from.sender(),
                                 Accept.newBuilder().setOffer(offer).build()),
                         "trades");
             }
         });
-        rest(bot);
+        scheduleNext(bot);
     }
 
-    /** Counts an action once it has been accepted. */
-    void follow(Action action, String counter) {
+    public void countIfAccepted(Action action, String counter) {
         pending.add(new Pending(action, counter));
     }
 
-    void carryOn(Bot bot, Fighter self) {
+    public void update(Bot bot, Fighter self) {
         countVerdicts(bot);
         if (!pending.isEmpty() || self.getHealth() == 0) {
             return;
         }
-        if (self.getHealth() < THIRSTY_HEALTH && bot.holdings().count(Inventory.POTIONS) > 0) {
+        if (self.getHealth() < DRINK_BELOW_HEALTH && bot.holdings().count(Inventory.POTIONS) > 0) {
             send(bot, Drink.getDefaultInstance(), "potions_drunk");
         } else if (!self.getQuestDone() && self.getKills() > killsAtLastClaim) {
             killsAtLastClaim = self.getKills();
             send(bot, Claim.getDefaultInstance(), "quests_done");
         } else if (bot.client().worldTimeMs() >= nextMs) {
-            rest(bot);
+            scheduleNext(bot);
             switch (bot.random().nextInt(3)) {
                 case 0 -> shop(bot);
                 case 1 -> offer(bot);
-                default -> seeToGuild(bot, self);
+                default -> useGuild(bot, self);
             }
         }
     }
@@ -94,31 +95,31 @@ final class Errands {
         }
     }
 
-    /** To any bot of the run, so most trades are between zones, and many between nodes. */
+    /** Picks any other bot as the buyer, so that most trades cross zones and many cross nodes. */
     private void offer(Bot bot) {
         List<Item> swords = bot.holdings().items(Sword.class);
         Offer.Builder offer = swords.isEmpty()
                 ? Offer.newBuilder().setPotions(1).setPrice(8)
                 : Offer.newBuilder().setSword(anyOf(swords, bot).id()).setPrice(30);
         if (!bot.others().isEmpty()) {
-            follow(bot.client().messages().sendTo(anyOf(bot.others(), bot), offer.build()), "offers");
+            countIfAccepted(bot.client().messages().sendTo(anyOf(bot.others(), bot), offer.build()), "offers");
         }
     }
 
-    private void seeToGuild(Bot bot, Fighter self) {
+    private void useGuild(Bot bot, Fighter self) {
         int gold = bot.random().nextInt(1, 10);
         if (self.getGuild().isEmpty()) {
             String guild = "guild " + bot.random().nextInt(1 + bot.others().size() / BOTS_PER_GUILD);
             send(bot, JoinGuild.newBuilder().setName(guild).build(), "guild_joins");
-        } else if (mayTake(bot, gold)) {
+        } else if (mayWithdraw(bot, gold)) {
             send(bot, Withdraw.newBuilder().setGold(gold).build(), "guild_withdrawals");
         } else {
             send(bot, Deposit.newBuilder().setGold(gold).build(), "guild_deposits");
         }
     }
 
-    /** Members are shown their guild's state and its bank. */
-    private static boolean mayTake(Bot bot, int gold) {
+    /** A member's client has a replica of its guild's state and bank, so it can check before asking. */
+    private static boolean mayWithdraw(Bot bot, int gold) {
         return bot.client().lists().groups().stream()
                 .filter(group -> group.holdings().count(Inventory.GOLD) >= gold)
                 .flatMap(group -> group.state().as(Guild.class).stream())
@@ -126,10 +127,10 @@ final class Errands {
     }
 
     private void send(Bot bot, Message message, String counter) {
-        follow(bot.client().messages().send(message), counter);
+        countIfAccepted(bot.client().messages().send(message), counter);
     }
 
-    private void rest(Bot bot) {
+    private void scheduleNext(Bot bot) {
         nextMs = bot.client().worldTimeMs() + bot.random().nextInt(2_000, 18_000);
     }
 

@@ -1,4 +1,4 @@
-package dev.plesio.examples.arena;
+package dev.plesio.examples.arena.social;
 
 import dev.plesio.examples.arena.v1.Emote;
 import dev.plesio.examples.arena.v1.Locate;
@@ -18,22 +18,22 @@ import dev.plesio.game.Verdict;
 import dev.plesio.game.Zone;
 import java.time.Duration;
 
-/** The rules of chat. The sender of a line learns whether it was passed on. Emotes are passed on as they come. */
-final class Talk {
+/** Chat. The sender of a line learns whether it was relayed. Emotes have no rule, and are relayed unchecked. */
+public final class Chat {
     private static final int MAX_WHISPER_BYTES = 253;
-    private static final Duration ANSWER_WITHIN = Duration.ofSeconds(5);
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
 
-    private Talk() {}
+    private Chat() {}
 
-    static void define(Rules rules, Kind<Player> fighters) {
+    public static void define(Rules rules, Kind<Player> fighters) {
         rules.openToClients(Emote.class);
         rules.openToClients(Receipt.class);
-        rules.onAction(Say.class, Talk::say);
-        rules.onRelay(Whisper.class, Talk::whisper);
-        rules.onRelay(PartyChat.class, Talk::partyChat);
+        rules.onAction(Say.class, Chat::say);
+        rules.onRelay(Whisper.class, Chat::whisper);
+        rules.onRelay(PartyChat.class, Chat::partyChat);
         fighters.on(Locate.class, (zone, player, locate) -> {})
-                .onAnswer(Locate.class, Talk::decideWhisper)
-                .onAnswer(Speak.class, Talk::decidePartyChat);
+                .onAnswer(Locate.class, Chat::decideWhisper)
+                .onAnswer(Speak.class, Chat::decidePartyChat);
     }
 
     private static Verdict say(Zone zone, Player player, Say say) {
@@ -52,7 +52,7 @@ final class Talk {
             return Verdict.acceptAs(signed);
         }
         zone.ask(address.player(), Locate.newBuilder().setWhisper(signed).build());
-        return Verdict.defer(ANSWER_WITHIN);
+        return Verdict.defer(ANSWER_TIMEOUT);
     }
 
     private static void decideWhisper(Zone zone, Player player, Answer<Locate> answer) {
@@ -62,7 +62,7 @@ final class Talk {
                         : Verdict.refuse("that player has left"));
     }
 
-    /** The party is asked first, so that the speaker follows every newcomer who will read the line. */
+    /** Asks the party for its members first, so that the speaker follows any new member who will read the line. */
     private static Verdict partyChat(Zone zone, Player player, PartyChat chat, Address address) {
         String party = Parties.partyOf(player);
         // A global message without a channel would go to everyone.
@@ -70,7 +70,7 @@ final class Talk {
             return Verdict.refuse("party chat needs a party");
         }
         zone.ask(Parties.named(party), Speak.newBuilder().setPlayer(player.id()).build());
-        return Verdict.defer(ANSWER_WITHIN);
+        return Verdict.defer(ANSWER_TIMEOUT);
     }
 
     private static void decidePartyChat(Zone zone, Player player, Answer<Speak> answer) {

@@ -53,7 +53,7 @@ public final class EntityLookup {
             sim.runUntil(() ->
                     sim.cluster.groups.find(key).filter(GroupActor::isLoading).isEmpty());
         }
-        Optional<GroupState> state = sim.cluster.groups.find(key).map(GroupActor::state);
+        Optional<GroupState> state = sim.cluster.groups.find(key).map(GroupActor::group);
         return new GroupEntry(
                 state.map(group -> ByteString.copyFrom(group.encodedState().whole()))
                         .orElse(ByteString.EMPTY),

@@ -2,6 +2,7 @@ package dev.plesio.testkit.sim.cluster;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.codec.SnapshotCodec;
+import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -9,8 +10,6 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.Migratable;
-import dev.plesio.server.core.runtime.Migration;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.core.social.ChannelActor;
@@ -82,25 +81,19 @@ public final class SimCluster {
         this.zones = new SimSharding<>(
                 scheduler,
                 key -> homeOf(key.column() + (long) key.row()),
-                (key, home) -> migration(
-                        new ActorAddress.OfZone(key), new ZoneActor(key, rules, home, counters, home.nowMs()), home),
+                (key, home) -> factoryOn(home).zone(key),
                 (key, zone) -> ownershipCheck.update(key, zone == null ? List.of() : zone.entities()));
         this.players = new SimSharding<>(
-                scheduler,
-                this::homeOf,
-                (id, home) -> migration(
-                        new ActorAddress.OfPlayer(id), new PlayerActor(id, rules, home, counters, home.nowMs()), home),
-                (id, player) -> {});
+                scheduler, this::homeOf, (id, home) -> factoryOn(home).player(id), (id, player) -> {});
         this.channels = new SimSharding<>(
                 scheduler,
                 name -> homeOf(name.hashCode()),
-                (name, home) -> migration(
-                        new ActorAddress.OfChannel(name), new ChannelActor(name, home, counters, home.nowMs()), home),
+                (name, home) -> factoryOn(home).channel(name),
                 (name, channel) -> {});
         this.groups = new SimSharding<>(
                 scheduler,
                 key -> homeOf(key.toString().hashCode()),
-                (key, home) -> migration(key, new GroupActor(key, rules, home, counters, home.nowMs()), home),
+                (key, home) -> factoryOn(home).group(key),
                 (key, group) -> {});
         for (int address = 0; address < nodeCount; address++) {
             nodes.add(newNode());
@@ -203,8 +196,8 @@ public final class SimCluster {
         throw new IllegalStateException("no node is left");
     }
 
-    private <M, T extends Migratable<M>> Migration<M, T> migration(ActorAddress address, T actor, SimNode home) {
-        return new Migration<>(address, actor, home, codec, counters);
+    private ActorFactory factoryOn(SimNode home) {
+        return new ActorFactory(rules, home, codec, counters, home::nowMs);
     }
 
     private Stream<SimSharding<?, ?, ?>> all() {

@@ -12,6 +12,7 @@ import dev.plesio.server.cluster.placement.Shards;
 import dev.plesio.server.cluster.transport.NodeActorRefs;
 import dev.plesio.server.cluster.transport.NodeBatcher;
 import dev.plesio.server.cluster.transport.NodeInbox;
+import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
@@ -21,19 +22,14 @@ import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Store;
-import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.player.Session;
 import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.Migratable;
 import dev.plesio.server.core.runtime.Migration;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.GatewayLoops;
-import dev.plesio.server.core.social.ChannelActor;
-import dev.plesio.server.core.social.GroupActor;
-import dev.plesio.server.core.zone.ZoneActor;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -226,26 +222,18 @@ public final class ShardedWorld implements MessageBus {
         this.supervisor = rules.game().log().supervisor();
         counters.logTo(rules.game().log());
         this.switchboards = new NodeActorRefs<>(system, NodeInbox.NAME);
-        this.zones = new Region<>("zone", ToZone.class, Shards.forZones(rules.info()), id -> {
-            ZoneKey key = ZoneKey.parse(id);
-            return migration(
-                    new ActorAddress.OfZone(key), new ZoneActor(key, rules, this, counters, clock.getAsLong()));
-        });
-        this.players = new Region<>("player", ToPlayer.class, Shards.forPlayers(), id -> {
-            long character = Long.parseLong(id);
-            return migration(
-                    new ActorAddress.OfPlayer(character),
-                    new PlayerActor(character, rules, this, counters, clock.getAsLong()));
-        });
-        this.channels = new Region<>("channel", ToChannel.class, Shards.forNames(), id -> {
-            String name = id.substring(CHANNEL_PREFIX.length());
-            return migration(
-                    new ActorAddress.OfChannel(name), new ChannelActor(name, this, counters, clock.getAsLong()));
-        });
-        this.groups = new Region<>("group", ToGroup.class, Shards.forNames(), id -> {
-            ActorAddress.OfGroup key = ActorAddress.OfGroup.parse(id);
-            return migration(key, new GroupActor(key, rules, this, counters, clock.getAsLong()));
-        });
+        ActorFactory factory = new ActorFactory(rules, this, new SnapshotCodec(), counters, clock);
+        this.zones = new Region<>(
+                "zone", ToZone.class, Shards.forZones(rules.info()), id -> factory.zone(ZoneKey.parse(id)));
+        this.players =
+                new Region<>("player", ToPlayer.class, Shards.forPlayers(), id -> factory.player(Long.parseLong(id)));
+        this.channels = new Region<>(
+                "channel",
+                ToChannel.class,
+                Shards.forNames(),
+                id -> factory.channel(id.substring(CHANNEL_PREFIX.length())));
+        this.groups = new Region<>(
+                "group", ToGroup.class, Shards.forNames(), id -> factory.group(ActorAddress.OfGroup.parse(id)));
         this.byType = Map.of(zones.type, zones, players.type, players, channels.type, channels, groups.type, groups);
     }
 
@@ -368,10 +356,6 @@ public final class ShardedWorld implements MessageBus {
 
     private void deliver(NodeInbox.ForEntity item) {
         Objects.requireNonNull(byType.get(item.type())).tellHere(item.id(), item.message());
-    }
-
-    private <M> Migration<M, ?> migration(ActorAddress address, Migratable<M> actor) {
-        return new Migration<>(address, actor, this, new SnapshotCodec(), counters);
     }
 
     private void learn(NodeInbox.Claims claims) {

@@ -39,6 +39,8 @@ public final class SnapshotCodec implements ActorSnapshot.Codec {
         kryo.setRegistrationRequired(false);
         // Two parts that share one mutable object still share it afterwards.
         kryo.setReferences(true);
+        // Kryo would take every map to have two type arguments, and fastutil's have one.
+        kryo.setOptimizedGenerics(false);
         kryo.setInstantiatorStrategy(new DefaultInstantiatorStrategy(new StdInstantiatorStrategy()));
         kryo.addDefaultSerializer(Message.class, new ProtobufSerializer());
         MessageTypes.register(kryo);

@@ -9,6 +9,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -53,14 +54,14 @@ final class SnapshotTypes {
             Stream.of(type.getPermittedSubclasses()).forEach(subtype -> visit(subtype, holder, found));
             return;
         }
-        boolean isJdks = type.getPackageName().startsWith("java.");
-        boolean isOpen = isJdks
+        boolean isLibraryType = type.getPackageName().startsWith("java.") || Map.class.isAssignableFrom(type);
+        boolean isOpen = isLibraryType
                 ? type == Object.class || type.isAnnotationPresent(FunctionalInterface.class)
                 : Modifier.isAbstract(type.getModifiers()) && !type.isEnum() && !type.isArray();
         if (isOpen) {
             throw new IllegalArgumentException(holder + " may hold any " + type.getName() + ", and so cannot migrate");
         }
-        if (isJdks || found.contains(type) || MessageTypes.ALL.contains(type)) {
+        if (isLibraryType || found.contains(type) || MessageTypes.ALL.contains(type)) {
             return;
         }
         found.add(type);

@@ -11,7 +11,9 @@ import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.Arrays;
@@ -21,91 +23,99 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one character, group or zone has in the store. It writes the save behind the changes, and takes the owner's
- * transactions there. Opening claims the save under an epoch, which shuts out whoever had it before.
+ * Keeps the save of one character, group or zone up to date (write-behind), and sends its transactions to the store. A
+ * subclass says what the save contains.
+ *
+ * <p>Opening a save claims it under an epoch, and the store then refuses writes under any lower one. That fences out an
+ * earlier actor that still runs. After a migration, the successor writes under the same epoch.
  */
-public final class SaveWriter {
-    /** Less than a rule waits for an answer, so that it hears "failed" and not "unknown". */
+public abstract class SaveWriter {
+    /** Shorter than a rule's wait for an answer, so that the rule hears "failed" and not "unknown". */
     private static final long TRANSACTION_WAIT_MS = 20_000;
-
-    /** Whose archive this is. */
-    public interface Source {
-        /** Null if nothing may be saved. With a transaction, the save as it is to be once that has committed. */
-        @Nullable
-        Contents contents(ActorMessage.@Nullable Transact amending, long nowMs);
-
-        /** What has changed while the save was still being opened, for a final save. Null if nothing has. */
-        default @Nullable Contents unopenedContents(long nowMs) {
-            return null;
-        }
-
-        /** Why the state cannot take a transaction's fields after those that have committed, or null if it can. */
-        default @Nullable String refusalOf(ActorMessage.Transact transact) {
-            return null;
-        }
-
-        /** The transaction that {@link #contents} was last given has committed. */
-        default void amended(ActorMessage.Transact transact, long nowMs) {}
-
-        /** The store has newer valuables than the contents said. */
-        default void stocked(Inventory inventory, long nowMs) {}
-    }
 
     /** The owner's part of a {@link Request.Save}. */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     public record Contents(byte[] data, long ends, List<Long> members, long inventoryVersion) {}
 
-    public enum State {
+    private enum Status {
         CLOSED,
         OPENING,
         OPEN,
-        /** A higher epoch has opened it. */
+        /** Another actor has opened the save under a higher epoch. */
         LOST
     }
 
-    @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    public record Snapshot(State state, long epoch, long revision, byte[] written, long saveMs) {}
+    public static final class State {
+        private Status status = Status.CLOSED;
+        private long epoch;
+        private long revision;
+        /** What the store is known to have. An unchanged save is not written again. */
+        private byte[] written = {};
 
+        private long saveMs = StateMachine.NEVER;
+        private boolean saveQueued;
+    }
+
+    private final State state;
     private final Owner owner;
-    private final Source source;
+
     private final long intervalMs;
-    private final StoreRequestQueue storeQueue;
+    /** Empty during a migration, which waits for the store. */
+    private final transient StoreRequestQueue storeQueue;
+
     private final ReliableEndpoint endpoint;
     private final Counters counters;
 
-    private State state = State.CLOSED;
-    private long epoch;
-    private long revision;
-    private byte[] written = {};
-    private long saveMs = StateMachine.NEVER;
-    private boolean saveWaits;
-
-    public SaveWriter(
+    protected SaveWriter(
+            State state,
             Owner owner,
-            Source source,
             WorldConfig rules,
-            StoreRequestQueue storeQueue,
+            ActorAddress actor,
+            MessageBus bus,
             ReliableEndpoint endpoint,
             Counters counters) {
+        this.state = state;
         this.owner = owner;
-        this.source = source;
+
         this.intervalMs = rules.saveIntervalMs();
-        this.storeQueue = storeQueue;
+        this.storeQueue = new StoreRequestQueue(actor, bus, counters);
         this.endpoint = endpoint;
         this.counters = counters;
     }
 
-    /** May be called again, for another login. The save that is read is news only the first time. */
+    /** What to save, or null if nothing may be. Given a transaction, the save as it will be once that has committed. */
+    protected abstract @Nullable Contents contents(ActorMessage.@Nullable Transact patching, long nowMs);
+
+    /** For a final save: what has changed while the save was still being opened, or null if nothing has. */
+    protected @Nullable Contents unopenedContents(long nowMs) {
+        return null;
+    }
+
+    /** Why a transaction's state patch cannot follow those that have committed, or null if it can. */
+    protected @Nullable String refusalOf(ActorMessage.Transact transact) {
+        return null;
+    }
+
+    /** The transaction that {@link #contents} was last given has committed. */
+    protected void onPatchCommitted(ActorMessage.Transact transact, long nowMs) {}
+
+    /** The store has a newer inventory than the saved contents named. */
+    protected void onInventory(Inventory inventory, long nowMs) {}
+
+    /**
+     * Claims and reads the save. It may be called again for another login, but only the first read can be newer than
+     * this actor's copy.
+     */
     public void open(long login, ObjLongConsumer<Result.Opened> then, long nowMs) {
-        if (state == State.CLOSED) {
-            state = State.OPENING;
-            epoch = nowMs;
+        if (state.status == Status.CLOSED) {
+            state.status = Status.OPENING;
+            state.epoch = nowMs;
         }
         storeQueue.add(opening(login, then), nowMs);
     }
 
-    /** Reads the valuables of an owner that has no save. */
-    public void look(ObjLongConsumer<Result.Opened> then, long nowMs) {
+    /** For an owner that has no save. */
+    public void readInventory(ObjLongConsumer<Result.Opened> then, long nowMs) {
         storeQueue.add(
                 new StoreRequestQueue.PendingRequest(
                         unused -> new Request.Look(owner),
@@ -114,15 +124,15 @@ public final class SaveWriter {
                 nowMs);
     }
 
-    /** Something may have changed, and is to be saved within the interval. */
-    public void touch(long nowMs) {
-        saveMs = Math.min(saveMs, nowMs + intervalMs);
+    /** Has the save written within the save interval, if it has changed. */
+    public void markDirty(long nowMs) {
+        state.saveMs = Math.min(state.saveMs, nowMs + intervalMs);
     }
 
     public void saveNow(long nowMs) {
-        saveMs = StateMachine.NEVER;
-        if (!saveWaits) {
-            saveWaits = true;
+        state.saveMs = StateMachine.NEVER;
+        if (!state.saveQueued) {
+            state.saveQueued = true;
             storeQueue.add(
                     new StoreRequestQueue.PendingRequest(this::nextSave, this::saved, StateMachine.NEVER), nowMs);
         }
@@ -143,7 +153,7 @@ public final class SaveWriter {
 
     public void wake(long nowMs) {
         storeQueue.wake(nowMs);
-        if (saveMs <= nowMs) {
+        if (state.saveMs <= nowMs) {
             saveNow(nowMs);
         }
     }
@@ -153,17 +163,18 @@ public final class SaveWriter {
     }
 
     /**
-     * The last save of a machine that is stopped. It yields to that of a transaction, which may yet commit.
+     * Makes the final save of an actor that stops. If a transaction with a save is under way, the final save gets a
+     * lower revision, so that the transaction's wins if it commits.
      *
-     * @param login a character's, or else zero
+     * @param login a character's login, or else zero
      */
     public void stop(long login, long nowMs) {
-        Contents contents = switch (state) {
-            case OPEN -> source.contents(null, nowMs);
-            case OPENING -> source.unopenedContents(nowMs);
+        Contents contents = switch (state.status) {
+            case OPEN -> contents(null, nowMs);
+            case OPENING -> unopenedContents(nowMs);
             case CLOSED, LOST -> null;
         };
-        if (contents == null || (!isNews(contents) && storeQueue.isIdle())) {
+        if (contents == null || (!hasChanged(contents) && storeQueue.isIdle())) {
             return;
         }
         if (contents.ends == 0 && storeQueue.underWay() instanceof Request.Save unanswered) {
@@ -171,39 +182,41 @@ public final class SaveWriter {
         }
         boolean yields = storeQueue.underWay() instanceof Request.Transact transact && transact.save() != null;
         storeQueue.leave(new Request.FinalSave(
-                saveOf(contents, yields ? revision - 1 : nextRevision(nowMs), nowMs), state == State.OPEN, login));
+                saveOf(contents, yields ? state.revision - 1 : nextRevision(nowMs), nowMs),
+                state.status == Status.OPEN,
+                login));
     }
 
     public long dueMs() {
-        return Math.min(saveMs, storeQueue.dueMs());
+        return Math.min(state.saveMs, storeQueue.dueMs());
     }
 
     public boolean isIdle() {
-        return saveMs == StateMachine.NEVER && storeQueue.isIdle();
+        return state.saveMs == StateMachine.NEVER && storeQueue.isIdle();
     }
 
     public boolean isClosed() {
-        return state == State.CLOSED;
+        return state.status == Status.CLOSED;
     }
 
-    /** Whether another machine is this owner now. This one must then end, and do nothing more. */
+    /** Whether another actor has claimed the save. This one must then stop, and do nothing more. */
     public boolean isLost() {
-        return state == State.LOST;
+        return state.status == Status.LOST;
     }
 
     private StoreRequestQueue.PendingRequest opening(long login, ObjLongConsumer<Result.Opened> then) {
         return new StoreRequestQueue.PendingRequest(
-                unused -> new Request.Open(owner, epoch, login),
+                unused -> new Request.Open(owner, state.epoch, login),
                 (result, nowMs) -> {
                     if (result instanceof Result.Opened opened) {
-                        if (state == State.OPENING) {
-                            state = State.OPEN;
-                            written = Objects.requireNonNullElse(opened.data(), written);
+                        if (state.status == Status.OPENING) {
+                            state.status = Status.OPEN;
+                            state.written = Objects.requireNonNullElse(opened.data(), state.written);
                         }
                         then.accept(opened, nowMs);
-                    } else if (state == State.OPENING) {
+                    } else if (state.status == Status.OPENING) {
                         // The last owner's clock was ahead of this one.
-                        epoch = ((Result.Stale) result).epoch() + 1;
+                        state.epoch = ((Result.Stale) result).epoch() + 1;
                         storeQueue.repeat(opening(login, then));
                     } else {
                         lose();
@@ -213,12 +226,12 @@ public final class SaveWriter {
     }
 
     private @Nullable Request nextSave(long nowMs) {
-        saveWaits = false;
-        Contents contents = state == State.OPEN ? source.contents(null, nowMs) : null;
-        if (contents == null || !isNews(contents)) {
+        state.saveQueued = false;
+        Contents contents = state.status == Status.OPEN ? contents(null, nowMs) : null;
+        if (contents == null || !hasChanged(contents)) {
             return null;
         }
-        written = contents.data;
+        state.written = contents.data;
         return saveOf(contents, nextRevision(nowMs), nowMs);
     }
 
@@ -226,7 +239,7 @@ public final class SaveWriter {
         if (result instanceof Result.Saved saved) {
             counters.count(Counters.Event.SAVES);
             if (saved.inventory() != null) {
-                source.stocked(saved.inventory(), nowMs);
+                onInventory(saved.inventory(), nowMs);
             }
         } else {
             lose();
@@ -234,9 +247,9 @@ public final class SaveWriter {
     }
 
     private @Nullable Request requestFor(ActorMessage.Transact transact, long nowMs) {
-        String refusal = transact.saving() == null ? null : source.refusalOf(transact);
+        String refusal = transact.saving() == null ? null : refusalOf(transact);
         if (refusal == null) {
-            return new Request.Transact(transact.transaction(), amendedSave(transact, nowMs));
+            return new Request.Transact(transact.transaction(), patchedSave(transact, nowMs));
         }
         counters.count(Counters.Event.TRANSACTIONS_REFUSED);
         if (transact.replyTo() != null) {
@@ -247,8 +260,8 @@ public final class SaveWriter {
         return null;
     }
 
-    private Request.@Nullable Save amendedSave(ActorMessage.Transact transact, long nowMs) {
-        Contents contents = transact.saving() == null || isClosed() ? null : source.contents(transact, nowMs);
+    private Request.@Nullable Save patchedSave(ActorMessage.Transact transact, long nowMs) {
+        Contents contents = transact.saving() == null || isClosed() ? null : contents(transact, nowMs);
         return contents == null ? null : saveOf(contents, nextRevision(nowMs), nowMs);
     }
 
@@ -258,53 +271,46 @@ public final class SaveWriter {
         if (result instanceof Result.Stale) {
             lose();
         } else if (committed && transact.saving() != null) {
-            written = new byte[0];
-            source.amended(transact, nowMs);
+            state.written = new byte[0];
+            onPatchCommitted(transact, nowMs);
         }
         TransactionResults.of(transact, result).forEach(envelope -> endpoint.send(envelope, nowMs));
     }
 
-    private boolean isNews(Contents contents) {
-        return contents.ends != 0 || !Arrays.equals(contents.data, written);
+    private boolean hasChanged(Contents contents) {
+        return contents.ends != 0 || !Arrays.equals(contents.data, state.written);
     }
 
-    /** Leaves a gap, for {@link #stop}. */
+    /** Skips one revision, which {@link #stop} may use. */
     private long nextRevision(long nowMs) {
-        revision = ClientMessage.numberAfter(revision, nowMs) + 1;
-        return revision;
+        state.revision = ClientMessage.numberAfter(state.revision, nowMs) + 1;
+        return state.revision;
     }
 
     private Request.Save saveOf(Contents contents, long number, long nowMs) {
         return new Request.Save(
-                owner, epoch, number, contents.data, contents.ends, contents.members, contents.inventoryVersion, nowMs);
+                owner,
+                state.epoch,
+                number,
+                contents.data,
+                contents.ends,
+                contents.members,
+                contents.inventoryVersion,
+                nowMs);
     }
 
     private void lose() {
         counters.count(Counters.Event.STALE_WRITES);
-        state = State.LOST;
+        state.status = Status.LOST;
     }
 
-    /** Ends with no errand left, unless the store is away. */
-    public void conclude(long nowMs) {
-        if (saveMs != StateMachine.NEVER) {
+    public void saveIfDirty(long nowMs) {
+        if (state.saveMs != StateMachine.NEVER) {
             saveNow(nowMs);
         }
     }
 
     public boolean awaitsStore() {
         return !storeQueue.isIdle();
-    }
-
-    /** The successor writes under the same epoch. */
-    public Snapshot pack() {
-        return new Snapshot(state, epoch, revision, written, saveMs);
-    }
-
-    public void unpack(Snapshot snapshot) {
-        state = snapshot.state;
-        epoch = snapshot.epoch;
-        revision = snapshot.revision;
-        written = snapshot.written;
-        saveMs = snapshot.saveMs;
     }
 }

@@ -14,13 +14,11 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.SaveCodec;
 import dev.plesio.server.core.persistence.SaveWriter;
 import dev.plesio.server.core.persistence.StatePatches;
-import dev.plesio.server.core.persistence.StoreRequestQueue;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.ActorSnapshot;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.WorldConfig;
@@ -38,22 +36,25 @@ import org.jspecify.annotations.Nullable;
  * <p>A transaction that saves fields commits them as an amendment beside the state, and the avatar takes them
  * afterwards. An avatar that is loaded, or restored from an older copy, takes those that it has missed.
  */
-public final class CharacterPersistence implements SaveWriter.Source {
+public final class CharacterPersistence extends SaveWriter {
     /** A character's time online is saved this coarsely, so one that stands still is seldom written. */
     static final long ONLINE_STEP_MS = 300_000;
 
     private static final int MAX_SEEK_HOPS = 16;
 
-    @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    public record Snapshot(
-            SaveWriter.Snapshot archive,
-            byte @Nullable [] saved,
-            @Nullable EntityState entity,
-            long untilMs,
-            long ends,
-            List<Owner> groups) {}
+    public static final class State {
+        private final SaveWriter.State writer = new SaveWriter.State();
+        /** Null until it has been read, and if it cannot be. */
+        private Saves.@Nullable Character saved;
 
-    final SaveWriter saveWriter;
+        private @Nullable EntityState entity;
+        private long untilMs;
+        private long ends;
+        private Saves.@Nullable Amendment proposed;
+        private List<Owner> groups = List.of();
+    }
+
+    private final State state;
 
     private final long id;
     private final WorldConfig rules;
@@ -63,16 +64,8 @@ public final class CharacterPersistence implements SaveWriter.Source {
     private final EntityTracker tracker;
     private final PlayerMessaging messaging;
 
-    /** Null until it has been read, and if it cannot be. */
-    private Saves.@Nullable Character saved;
-
-    private @Nullable EntityState entity;
-    private long untilMs;
-    private long ends;
-    private Saves.@Nullable Amendment proposed;
-    private List<Owner> groups = List.of();
-
     CharacterPersistence(
+            State state,
             long id,
             WorldConfig rules,
             MessageBus bus,
@@ -80,6 +73,8 @@ public final class CharacterPersistence implements SaveWriter.Source {
             EntityTracker tracker,
             PlayerMessaging messaging,
             Counters counters) {
+        super(state.writer, Owner.character(id), rules, new ActorAddress.OfPlayer(id), bus, endpoint, counters);
+        this.state = state;
         this.id = id;
         this.rules = rules;
         this.bus = bus;
@@ -87,45 +82,40 @@ public final class CharacterPersistence implements SaveWriter.Source {
         this.saveCodec = new SaveCodec(rules.game(), sandbox);
         this.tracker = tracker;
         this.messaging = messaging;
-        this.saveWriter = new SaveWriter(
-                Owner.character(id),
-                this,
-                rules,
-                new StoreRequestQueue(new ActorAddress.OfPlayer(id), bus, counters),
-                endpoint,
-                counters);
     }
 
     /** Makes a login the character's, unless it is zero, and tells of those that its account has. */
-    void open(long login, ObjLongConsumer<List<Result.Login>> then, long nowMs) {
-        saveWriter.open(
+    void openForLogin(long login, ObjLongConsumer<List<Result.Login>> then, long nowMs) {
+        open(
                 login,
                 (opened, thenMs) -> {
-                    if (saved == null) {
+                    if (state.saved == null) {
                         byte[] data = Objects.requireNonNullElse(opened.data(), new byte[0]);
-                        saved = sandbox.runUntimed("the loading of a character", () -> Saves.Character.parseFrom(data));
+                        state.saved =
+                                sandbox.runUntimed("the loading of a character", () -> Saves.Character.parseFrom(data));
                     }
-                    groups = opened.groups();
-                    stocked(opened.inventory(), thenMs);
+                    state.groups = opened.groups();
+                    onInventory(opened.inventory(), thenMs);
                     then.accept(opened.logins(), thenMs);
                 },
                 nowMs);
     }
 
-    void transact(ActorMessage.Transact transact, long nowMs) {
-        if (transact.saving() != null && saveWriter.isClosed()) {
-            open(0, (logins, thenMs) -> {}, nowMs);
+    @Override
+    public void transact(ActorMessage.Transact transact, long nowMs) {
+        if (transact.saving() != null && isClosed()) {
+            openForLogin(0, (logins, thenMs) -> {}, nowMs);
         }
-        saveWriter.transact(transact, nowMs);
+        super.transact(transact, nowMs);
     }
 
     /** From now on this avatar is saved, where it was at a time or is until then; or with null, none is. */
     void follow(@Nullable EntityState followed, long partedMs, long nowMs) {
         boolean arrived = followed != null
-                && (entity == null
-                        || !followed.zone().world().equals(entity.zone().world()));
-        entity = followed;
-        untilMs = partedMs;
+                && (state.entity == null
+                        || !followed.zone().world().equals(state.entity.zone().world()));
+        state.entity = followed;
+        state.untilMs = partedMs;
         if (arrived) {
             // Notes the entrance, before the avatar has moved on from it.
             current(nowMs);
@@ -134,23 +124,23 @@ public final class CharacterPersistence implements SaveWriter.Source {
 
     /** Saves now, and ends a login unless it is zero. */
     void close(long login, long nowMs) {
-        ends = login;
-        saveWriter.saveNow(nowMs);
+        state.ends = login;
+        saveNow(nowMs);
     }
 
     long onlineMs() {
-        return saved == null ? 0 : saved.getOnlineMs();
+        return state.saved == null ? 0 : state.saved.getOnlineMs();
     }
 
     /** Has a zone report the avatar, if that is still in the world. Any near its saved place may have owned it then. */
     void seek() {
-        if (saved == null || !saved.hasPose()) {
+        if (state.saved == null || !state.saved.hasPose()) {
             return;
         }
         ZoneGrid grid = rules.info().grid();
-        Vec3 place = Vec3.of(saved.getPose().getX(), saved.getPose().getY());
+        Vec3 place = Vec3.of(state.saved.getPose().getX(), state.saved.getPose().getY());
         Vec3 margin = Vec3.of(ZoneGrid.HANDOFF_MARGIN_M, ZoneGrid.HANDOFF_MARGIN_M);
-        WorldKey world = new WorldKey(saved.getMap(), saved.getInstance());
+        WorldKey world = new WorldKey(state.saved.getMap(), state.saved.getInstance());
         if (rules.maps().gameMaps().stream().anyMatch(gameMap -> gameMap.name().equals(world.map()))) {
             new ZoneRange(
                             grid.zoneAt(place.minus(margin)).in(world),
@@ -161,7 +151,7 @@ public final class CharacterPersistence implements SaveWriter.Source {
 
     /** The saved groups that it was a member of when it was last opened. */
     List<Owner> groups() {
-        return groups;
+        return state.groups;
     }
 
     /** Its avatar for a login, or null with the cause logged if this version of the game cannot load it. */
@@ -178,14 +168,14 @@ public final class CharacterPersistence implements SaveWriter.Source {
     /** For an avatar whose zone has found that it cannot join where it is. */
     EntityState elsewhere(EntityState misplaced, long nowMs) {
         return PlayerSpawner.elsewhere(
-                misplaced, Objects.requireNonNullElse(saved, Saves.Character.getDefaultInstance()), rules, nowMs);
+                misplaced, Objects.requireNonNullElse(state.saved, Saves.Character.getDefaultInstance()), rules, nowMs);
     }
 
     /** For an avatar that has not come from the save just now. It ignores what it has already. */
     void catchUp(long nowMs) {
         tracker.forward(new ActorMessage.InventoryUpdate(id, tracker.inventory()), nowMs);
-        if (saved != null) {
-            saved.getAmendmentsList().forEach(statePatch -> forward(statePatch, nowMs));
+        if (state.saved != null) {
+            state.saved.getAmendmentsList().forEach(statePatch -> forward(statePatch, nowMs));
         }
     }
 
@@ -199,40 +189,40 @@ public final class CharacterPersistence implements SaveWriter.Source {
     }
 
     @Override
-    public void stocked(Inventory inventory, long nowMs) {
+    public void onInventory(Inventory inventory, long nowMs) {
         if (tracker.stock(inventory, nowMs)) {
             tellHoldings(nowMs);
         }
     }
 
     @Override
-    public SaveWriter.@Nullable Contents contents(ActorMessage.@Nullable Transact amending, long nowMs) {
+    protected @Nullable Contents contents(ActorMessage.@Nullable Transact patching, long nowMs) {
         Saves.Character now = current(nowMs);
         if (now == null) {
             return null;
         }
         long ending = 0;
-        if (amending == null) {
-            ending = ends;
-            ends = 0;
+        if (patching == null) {
+            ending = state.ends;
+            state.ends = 0;
         } else {
-            proposed = statePatchOf(amending, now, nowMs);
-            now = proposed == null
+            state.proposed = statePatchOf(patching, now, nowMs);
+            now = state.proposed == null
                     ? now
-                    : now.toBuilder().addAmendments(proposed).build();
+                    : now.toBuilder().addAmendments(state.proposed).build();
         }
-        return new SaveWriter.Contents(
+        return new Contents(
                 now.toByteArray(), ending, List.of(), tracker.inventory().version());
     }
 
     /** An avatar that was restored from its connection plays on while the store is away. Where it came in is not known. */
     @Override
-    public SaveWriter.@Nullable Contents unopenedContents(long nowMs) {
-        if (entity == null) {
+    protected @Nullable Contents unopenedContents(long nowMs) {
+        if (state.entity == null) {
             return null;
         }
-        WorldKey world = entity.zone().world();
-        saved = Saves.Character.newBuilder()
+        WorldKey world = state.entity.zone().world();
+        state.saved = Saves.Character.newBuilder()
                 .setMap(world.map())
                 .setInstance(world.instance())
                 .build();
@@ -240,22 +230,22 @@ public final class CharacterPersistence implements SaveWriter.Source {
     }
 
     @Override
-    public @Nullable String refusalOf(ActorMessage.Transact transact) {
-        if (saved == null || entity == null || statePatchOf(transact, saved, 0) == null) {
+    protected @Nullable String refusalOf(ActorMessage.Transact transact) {
+        if (state.saved == null || state.entity == null || statePatchOf(transact, state.saved, 0) == null) {
             return null;
         }
         return StatePatches.refusalOf(
                 StatePatches.unpack(Objects.requireNonNull(transact.saving())),
-                saved.getAmendmentsList(),
-                rules.game().stateOf(entity.gameplay().encodedState()),
-                entity.gameplay().refs().amended());
+                state.saved.getAmendmentsList(),
+                rules.game().stateOf(state.entity.gameplay().encodedState()),
+                state.entity.gameplay().refs().amended());
     }
 
     @Override
-    public void amended(ActorMessage.Transact transact, long nowMs) {
-        if (saved != null && proposed != null) {
-            saved = saved.toBuilder().addAmendments(proposed).build();
-            forward(proposed, nowMs);
+    protected void onPatchCommitted(ActorMessage.Transact transact, long nowMs) {
+        if (state.saved != null && state.proposed != null) {
+            state.saved = state.saved.toBuilder().addAmendments(state.proposed).build();
+            forward(state.proposed, nowMs);
         }
     }
 
@@ -283,29 +273,29 @@ public final class CharacterPersistence implements SaveWriter.Source {
 
     /** Brings the save up to the avatar. */
     private Saves.@Nullable Character current(long nowMs) {
-        if (saved == null || entity == null) {
-            return saved;
+        if (state.saved == null || state.entity == null) {
+            return state.saved;
         }
-        WorldKey world = entity.zone().world();
-        long onlineMs = Math.min(nowMs, untilMs);
+        WorldKey world = state.entity.zone().world();
+        long onlineMs = Math.min(nowMs, state.untilMs);
         // Nobody steers an avatar after its parting, but rules may still move it.
-        long poseMs = entity.motion().walkMs() > 0 ? nowMs : onlineMs;
-        long amended = entity.gameplay().refs().amended();
-        Saves.Pose pose = SaveCodec.poseOf(entity.track(rules.info(world)), poseMs);
-        Saves.Character.Builder next = saved.toBuilder();
+        long poseMs = state.entity.motion().walkMs() > 0 ? nowMs : onlineMs;
+        long amended = state.entity.gameplay().refs().amended();
+        Saves.Pose pose = SaveCodec.poseOf(state.entity.track(rules.info(world)), poseMs);
+        Saves.Character.Builder next = state.saved.toBuilder();
         boolean arrived =
-                !world.map().equals(saved.getMap()) || !world.instance().equals(saved.getInstance());
+                !world.map().equals(state.saved.getMap()) || !world.instance().equals(state.saved.getInstance());
         if (!world.isInstance()) {
             next.clearEntrance().clearPlacedMs();
         } else if (arrived) {
             next.setEntrance(pose).setPlacedMs(onlineMs);
-        } else if (!pose.equals(saved.getPose())) {
+        } else if (!pose.equals(state.saved.getPose())) {
             next.setPlacedMs(onlineMs);
         }
         next.setMap(world.map())
                 .setInstance(world.instance())
                 .setPose(pose)
-                .setState(saveCodec.stateOf(entity.gameplay()))
+                .setState(saveCodec.stateOf(state.entity.gameplay()))
                 .setAmended(amended)
                 .setOnlineMs(onlineMs - Math.floorMod(onlineMs, ONLINE_STEP_MS));
         // Some that the avatar has taken are kept too, for an older copy of it and for a command that is run again.
@@ -315,21 +305,7 @@ public final class CharacterPersistence implements SaveWriter.Source {
                     next.getEarlierAttemptsList(), next.getAmendments(0).getAttempt());
             next.removeAmendments(0).clearEarlierAttempts().addAllEarlierAttempts(attempts);
         }
-        saved = next.build();
-        return saved;
-    }
-
-    Snapshot pack() {
-        return new Snapshot(
-                saveWriter.pack(), saved == null ? null : saved.toByteArray(), entity, untilMs, ends, groups);
-    }
-
-    void unpack(Snapshot snapshot) {
-        saveWriter.unpack(snapshot.archive);
-        saved = snapshot.saved == null ? null : ActorSnapshot.parse(Saves.Character.parser(), snapshot.saved);
-        entity = snapshot.entity;
-        untilMs = snapshot.untilMs;
-        ends = snapshot.ends;
-        groups = snapshot.groups;
+        state.saved = next.build();
+        return state.saved;
     }
 }

@@ -21,6 +21,7 @@ import dev.plesio.server.core.social.PresencePublisher;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,17 +37,22 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     /** After it has left, the avatar is remembered for this long, so that a late message finds it gone. */
     private static final long MEMORY_MS = 10_000;
 
-    public record Snapshot(
-            SessionArbiter.Snapshot logins,
-            PlayerLifecycle.Snapshot lifecycle,
-            CharacterPersistence.Snapshot persistence,
-            EntityTracker.Snapshot tracker,
-            ReliableEndpoint.Snapshot endpoint,
-            PlayerMessaging.Snapshot messaging,
-            PresenceSubscriber.Snapshot lists,
-            List<Long> followers,
-            long expiryMs) {}
+    public static final class State {
+        private final SessionArbiter.State sessions = new SessionArbiter.State();
+        private final PlayerLifecycle.State lifecycle = new PlayerLifecycle.State();
+        private final CharacterPersistence.State persistence = new CharacterPersistence.State();
+        private EntityTracker.@Nullable Snapshot tracker;
+        private ReliableEndpoint.@Nullable Snapshot endpoint;
+        private PlayerMessaging.@Nullable Snapshot messaging;
+        private PresenceSubscriber.@Nullable Snapshot presenceSubscriber;
+        private List<Long> followers = List.of();
+        /** When the actor stops if it has nothing left to do, or zero until it has started. */
+        private long expiryMs;
 
+        private boolean finished;
+    }
+
+    private final State state;
     private final long id;
     private final WorldConfig rules;
     private final MessageBus bus;
@@ -58,14 +64,16 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     private final SessionArbiter sessions;
     private final CharacterPersistence persistence;
     private final PlayerLifecycle lifecycle;
-    private final DelayedAck delayedAck = new DelayedAck();
+    /** Only saves messages, and learns the pace of commands again. */
+    private final transient DelayedAck delayedAck = new DelayedAck();
 
-    private long expiryMs;
-    private boolean finished;
-    private @Nullable EntityState listedFor;
-    private @Nullable ZoneRange localList;
+    /** The key of the cached {@link #localList}. */
+    private transient @Nullable EntityState listedFor;
+    /** A cache. */
+    private transient @Nullable ZoneRange localList;
 
-    public PlayerActor(long id, WorldConfig rules, MessageBus bus, Counters counters, long nowMs) {
+    public PlayerActor(State state, long id, WorldConfig rules, MessageBus bus, Counters counters, long nowMs) {
+        this.state = state;
         this.id = id;
         this.rules = rules;
         this.bus = bus;
@@ -74,11 +82,23 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         this.messaging = new PlayerMessaging(id, bus, counters);
         this.presenceSubscriber = new PresenceSubscriber(id, bus, messaging);
         this.presencePublisher = new PresencePublisher(id, rules, bus);
-        this.sessions = new SessionArbiter(id, bus, endpoint);
-        this.persistence = new CharacterPersistence(id, rules, bus, endpoint, tracker, messaging, counters);
+        this.sessions = new SessionArbiter(state.sessions, id, bus, endpoint);
+        this.persistence =
+                new CharacterPersistence(state.persistence, id, rules, bus, endpoint, tracker, messaging, counters);
         this.lifecycle = new PlayerLifecycle(
-                id, rules, sessions, endpoint, tracker, messaging, presenceSubscriber, persistence, counters);
-        this.expiryMs = nowMs + LEASE_MS;
+                state.lifecycle,
+                id,
+                rules,
+                sessions,
+                endpoint,
+                tracker,
+                messaging,
+                presenceSubscriber,
+                persistence,
+                counters);
+        if (state.expiryMs == 0) {
+            state.expiryMs = nowMs + LEASE_MS;
+        }
     }
 
     @Override
@@ -96,9 +116,9 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         } else if (message instanceof ToPlayer.ClientMessages clientMessages) {
             messaging.receive(clientMessages, nowMs);
             // A sender that has missed the answer asks again, and must find its letters remembered.
-            expiryMs = Math.max(expiryMs, nowMs + MEMORY_MS);
+            state.expiryMs = Math.max(state.expiryMs, nowMs + MEMORY_MS);
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
-            persistence.saveWriter.receive(storeReply, nowMs);
+            persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common) {
             endpoint.receive(common, nowMs, content -> takeActorMessage(content, nowMs));
         } else if (message instanceof ToPlayer.Follow follow) {
@@ -114,15 +134,15 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     @Override
     public void wake(long nowMs) {
         tracker.retryIfDue(nowMs);
-        persistence.saveWriter.wake(nowMs);
+        persistence.wake(nowMs);
         advance(nowMs);
-        if (expiryMs <= nowMs) {
-            expiryMs = nowMs + MEMORY_MS;
-            finished |= !tracker.isInWorld()
+        if (state.expiryMs <= nowMs) {
+            state.expiryMs = nowMs + MEMORY_MS;
+            state.finished |= !tracker.isInWorld()
                     && messaging.isEmpty()
                     && presencePublisher.isEmpty()
                     && endpoint.isIdle()
-                    && persistence.saveWriter.isIdle();
+                    && persistence.isIdle();
             // An avatar from this Player's last life, which no connection has claimed.
             tracker.remove(nowMs);
         }
@@ -135,15 +155,15 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     @Override
     public long nextWakeMs() {
         return Math.min(
-                Math.min(Math.min(expiryMs, lifecycle.dueMs()), Math.min(tracker.retryMs(), endpoint.dueMs())),
+                Math.min(Math.min(state.expiryMs, lifecycle.dueMs()), Math.min(tracker.retryMs(), endpoint.dueMs())),
                 Math.min(
-                        Math.min(messaging.retryMs(), persistence.saveWriter.dueMs()),
+                        Math.min(messaging.retryMs(), persistence.dueMs()),
                         Math.min(presenceSubscriber.renewMs(), presencePublisher.dueMs())));
     }
 
     @Override
     public boolean isFinished() {
-        return finished;
+        return state.finished;
     }
 
     @Override
@@ -153,46 +173,36 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     @Override
     public void stop(long nowMs) {
-        persistence.saveWriter.stop(sessions.login(), nowMs);
+        persistence.stop(sessions.login(), nowMs);
     }
 
     @Override
-    public void begin(@Nullable Object snapshot, long nowMs) {
-        if (snapshot instanceof Snapshot bag) {
-            sessions.unpack(bag.logins);
-            lifecycle.unpack(bag.lifecycle);
-            persistence.unpack(bag.persistence);
-            tracker.unpack(bag.tracker, nowMs);
-            endpoint.unpack(bag.endpoint, nowMs);
-            messaging.unpack(bag.messaging, nowMs);
-            presenceSubscriber.unpack(bag.lists, nowMs);
-            presencePublisher.unpack(bag.followers, nowMs);
-            expiryMs = bag.expiryMs;
-        }
+    public Object state() {
+        state.tracker = tracker.pack();
+        state.endpoint = endpoint.pack();
+        state.messaging = messaging.pack();
+        state.presenceSubscriber = presenceSubscriber.pack();
+        state.followers = presencePublisher.pack();
+        return state;
     }
 
     @Override
-    public void conclude(long nowMs) {
-        persistence.saveWriter.conclude(nowMs);
+    public void resume(long nowMs) {
+        tracker.unpack(Objects.requireNonNull(state.tracker), nowMs);
+        endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
+        messaging.unpack(Objects.requireNonNull(state.messaging), nowMs);
+        presenceSubscriber.unpack(Objects.requireNonNull(state.presenceSubscriber), nowMs);
+        presencePublisher.unpack(state.followers, nowMs);
+    }
+
+    @Override
+    public void prepareToMigrate(long nowMs) {
+        persistence.saveIfDirty(nowMs);
     }
 
     @Override
     public boolean awaitsStore() {
-        return persistence.saveWriter.awaitsStore();
-    }
-
-    @Override
-    public Object pack() {
-        return new Snapshot(
-                sessions.pack(),
-                lifecycle.pack(),
-                persistence.pack(),
-                tracker.pack(),
-                endpoint.pack(),
-                messaging.pack(),
-                presenceSubscriber.pack(),
-                presencePublisher.pack(),
-                expiryMs);
+        return persistence.awaitsStore();
     }
 
     /** Empty unless it is in the world. */
@@ -219,24 +229,24 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     }
 
     private void advance(long nowMs) {
-        if (persistence.saveWriter.isLost()) {
+        if (persistence.isLost()) {
             sessions.dismiss(Farewell.FAREWELL_UNAVAILABLE);
-            finished = true;
+            state.finished = true;
             return;
         }
         if (lifecycle.advance(nowMs)) {
             tellStatus();
         }
         if (!lifecycle.isVacant()) {
-            expiryMs = NEVER;
-        } else if (expiryMs == NEVER) {
-            expiryMs = nowMs + MEMORY_MS;
+            state.expiryMs = NEVER;
+        } else if (state.expiryMs == NEVER) {
+            state.expiryMs = nowMs + MEMORY_MS;
         }
     }
 
     private void takeActorMessage(ActorMessage.Content content, long nowMs) {
         if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
-            persistence.stocked(inventoryUpdate.inventory(), nowMs);
+            persistence.onInventory(inventoryUpdate.inventory(), nowMs);
         } else if (content instanceof ActorMessage.ForRule mail) {
             tracker.forward(mail, nowMs);
         } else if (content instanceof ActorMessage.ForClient mail) {

@@ -41,18 +41,31 @@ public final class PlayerLifecycle {
     /** How long a new Player that is asked to resume waits for a zone to report the avatar, before it loads the save. */
     private static final long SEEK_MS = 500;
 
-    public record Snapshot(
-            ToPlayer.@Nullable Attach entering,
-            boolean confirmed,
-            @Nullable AttachResult attachResult,
-            Parting parting,
-            long partedMs,
-            long leaveMs,
-            boolean leaving,
-            long leaveActorMessage,
-            long gapAfter,
-            long seekUntilMs) {}
+    public static final class State {
+        /** The session that has yet to get its avatar. */
+        private ToPlayer.@Nullable Attach entering;
+        /** Whether the store has confirmed the login. */
+        private boolean confirmed;
+        /** Null while no avatar in the world is a login's. */
+        private @Nullable AttachResult attachResult;
 
+        private Parting parting = Parting.LOST;
+        private long partedMs = StateMachine.NEVER;
+        private long leaveMs = StateMachine.NEVER;
+        private boolean leaving;
+        /** Not zero while the avatar has been asked to leave, and has yet to take the parcel with this number. */
+        private long leaveActorMessage;
+        /**
+         * Not zero while the client has yet to be told that letters were lost with this Player's predecessor. That waits
+         * until the avatar has taken the parcel with this number, since any earlier report may have been meant for the
+         * predecessor.
+         */
+        private long gapAfter;
+
+        private long seekUntilMs = StateMachine.NEVER;
+    }
+
+    private final State state;
     private final long id;
     private final WorldConfig rules;
     private final Counters counters;
@@ -63,33 +76,8 @@ public final class PlayerLifecycle {
     private final PresenceSubscriber presenceSubscriber;
     private final CharacterPersistence persistence;
 
-    /** The session that has yet to get its avatar. */
-    private ToPlayer.@Nullable Attach entering;
-
-    /** Whether the store has confirmed the login. */
-    private boolean confirmed;
-
-    /** Null while no avatar in the world is a login's. */
-    private @Nullable AttachResult attachResult;
-
-    private Parting parting = Parting.LOST;
-    private long partedMs = StateMachine.NEVER;
-    private long leaveMs = StateMachine.NEVER;
-    private boolean leaving;
-
-    /** Not zero while the avatar has been asked to leave, and has yet to take the parcel with this number. */
-    private long leaveActorMessage;
-
-    /**
-     * Not zero while the client has yet to be told that letters were lost with this Player's predecessor. That waits
-     * until the avatar has taken the parcel with this number, since any earlier report may have been meant for the
-     * predecessor.
-     */
-    private long gapAfter;
-
-    private long seekUntilMs = StateMachine.NEVER;
-
     PlayerLifecycle(
+            State state,
             long id,
             WorldConfig rules,
             SessionArbiter sessions,
@@ -99,6 +87,7 @@ public final class PlayerLifecycle {
             PresenceSubscriber presenceSubscriber,
             CharacterPersistence persistence,
             Counters counters) {
+        this.state = state;
         this.id = id;
         this.rules = rules;
         this.sessions = sessions;
@@ -119,31 +108,31 @@ public final class PlayerLifecycle {
         }
         messaging.suspend();
         if (!known) {
-            confirmed = false;
+            state.confirmed = false;
             messaging.close();
-            persistence.open(
+            persistence.openForLogin(
                     grant.isResume() ? 0 : grant.login(), (stored, thenMs) -> confirm(attach, stored, thenMs), nowMs);
         }
-        entering = attach;
-        if (attach.known() != null && !leaving) {
+        state.entering = attach;
+        if (attach.known() != null && !state.leaving) {
             restore(attach, attach.known(), nowMs);
         }
     }
 
     /** For the live session, whose pass changes once the login rule has run for it. */
     void renew(ToPlayer.Attach attach) {
-        if (entering != null && entering.grant().skippedLoginRule()) {
-            entering = attach;
+        if (state.entering != null && state.entering.grant().skippedLoginRule()) {
+            state.entering = attach;
         }
     }
 
     /** For the live session. This Player may have been restored from a late message, with an older avatar than this. */
     void compare(EntityState known, long nowMs) {
         EntityState entity = present();
-        if (entity != null && gapAfter == 0 && tracker.isPlaced() && !entity.isAtLeast(known)) {
+        if (entity != null && state.gapAfter == 0 && tracker.isPlaced() && !entity.isAtLeast(known)) {
             tracker.replace(known, nowMs);
             showAgain(known, nowMs);
-            gapAfter = tracker.sound(nowMs);
+            state.gapAfter = tracker.sound(nowMs);
             persistence.catchUp(nowMs);
         }
     }
@@ -151,20 +140,20 @@ public final class PlayerLifecycle {
     /** Ends the live session if there is one, and with a logout its login. */
     void end(Farewell reason, Parting how, long nowMs) {
         sessions.dismiss(reason);
-        entering = null;
+        state.entering = null;
         messaging.suspend();
         if (how == Parting.LOGOUT) {
             sessions.close();
             messaging.close();
         }
-        if (attachResult == null && how == Parting.LOGOUT) {
+        if (state.attachResult == null && how == Parting.LOGOUT) {
             persistence.close(sessions.login(), nowMs);
-        } else if (attachResult != null && partedMs == StateMachine.NEVER) {
-            parting = how;
-            partedMs = nowMs;
-            leaveMs = nowMs + usualLingerMs();
+        } else if (state.attachResult != null && state.partedMs == StateMachine.NEVER) {
+            state.parting = how;
+            state.partedMs = nowMs;
+            state.leaveMs = nowMs + usualLingerMs();
             if (rules.game().hasDisconnectRule()) {
-                leaveMs = nowMs + Math.max(UNANSWERED_MS, usualLingerMs());
+                state.leaveMs = nowMs + Math.max(UNANSWERED_MS, usualLingerMs());
                 tracker.forward(new ActorMessage.Disconnected(id, how, nowMs), nowMs);
             }
         }
@@ -175,14 +164,14 @@ public final class PlayerLifecycle {
      * could tell this Player's successor to take it out of the world.
      */
     void logOut(Parting how, long nowMs) {
-        if (how == Parting.LOGOUT && attachResult != null) {
+        if (how == Parting.LOGOUT && state.attachResult != null) {
             sessions.logOut();
         }
         end(Farewell.FAREWELL_LOGGED_OUT, how, nowMs);
     }
 
     boolean isLoggingOut(Session session) {
-        return attachResult != null && sessions.isOver() && sessions.hasLoggedOut(session);
+        return state.attachResult != null && sessions.isOver() && sessions.hasLoggedOut(session);
     }
 
     /**
@@ -191,7 +180,7 @@ public final class PlayerLifecycle {
      */
     void endForgotten(ToPlayer.Attach last, Parting how, long nowMs) {
         Result.Login login = new Result.Login(id, last.grant().login());
-        persistence.open(
+        persistence.openForLogin(
                 0,
                 (stored, thenMs) -> {
                     if (sessions.login() == 0 && stored.contains(login)) {
@@ -209,8 +198,8 @@ public final class PlayerLifecycle {
 
     /** After a rule that has failed, a logout lingers too: the rule may have been keeping players from fleeing a fight. */
     void linger(ActorMessage.Linger linger) {
-        if (linger.sinceMs() == partedMs && !leaving) {
-            leaveMs = partedMs + (linger.lengthMs() < 0 ? rules.lingerMs() : linger.lengthMs());
+        if (linger.sinceMs() == state.partedMs && !state.leaving) {
+            state.leaveMs = state.partedMs + (linger.lengthMs() < 0 ? rules.lingerMs() : linger.lengthMs());
         }
     }
 
@@ -223,7 +212,7 @@ public final class PlayerLifecycle {
 
     /** Takes every step that can be taken now, and returns whether a session has got an avatar that it can play. */
     boolean advance(long nowMs) {
-        seekUntilMs = seekUntilMs <= nowMs ? StateMachine.NEVER : seekUntilMs;
+        state.seekUntilMs = state.seekUntilMs <= nowMs ? StateMachine.NEVER : state.seekUntilMs;
         if (sessions.leaseEndMs() <= nowMs || messaging.isClientBehind()) {
             end(Farewell.FAREWELL_UNAVAILABLE, Parting.LOST, nowMs);
         }
@@ -232,48 +221,52 @@ public final class PlayerLifecycle {
             depart(nowMs);
         }
         EntityState entity = tracker.entity();
-        if (attachResult != null && entity != null) {
-            if (gapAfter != 0
+        if (state.attachResult != null && entity != null) {
+            if (state.gapAfter != 0
                     && tracker.isPlaced()
-                    && entity.gameplay().timers().lastActorMessage() >= gapAfter) {
+                    && entity.gameplay().timers().lastActorMessage() >= state.gapAfter) {
                 tellGap(entity, nowMs);
             }
             if (!entity.gameplay().joining()) {
-                persistence.follow(entity, partedMs, nowMs);
+                persistence.follow(entity, state.partedMs, nowMs);
             }
             if (tracker.isInWorld()) {
-                persistence.saveWriter.touch(nowMs);
-            } else if (leaving) {
+                persistence.markDirty(nowMs);
+            } else if (state.leaving) {
                 vacate();
                 persistence.close(sessions.isOver() ? sessions.login() : 0, nowMs);
             } else {
                 tracker.place(entity.handedTo(entity.zone(), nowMs), nowMs);
             }
         }
-        return entering != null && (confirmed || resumes(entering.grant())) && enter(entering, nowMs);
+        return state.entering != null
+                && (state.confirmed || resumes(state.entering.grant()))
+                && enter(state.entering, nowMs);
     }
 
     long dueMs() {
-        return messaging.isClientBehind() ? 0 : Math.min(Math.min(sessions.leaseEndMs(), seekUntilMs), departureMs());
+        return messaging.isClientBehind()
+                ? 0
+                : Math.min(Math.min(sessions.leaseEndMs(), state.seekUntilMs), departureMs());
     }
 
     /** Whether it has neither a session nor an avatar. */
     boolean isVacant() {
-        return !sessions.isLive() && attachResult == null;
+        return !sessions.isLive() && state.attachResult == null;
     }
 
     /** Null unless the live session has its avatar. */
     @Nullable
     AttachResult attachResult() {
-        return sessions.isLive() && entering == null ? attachResult : null;
+        return sessions.isLive() && state.entering == null ? state.attachResult : null;
     }
 
     /** The avatar while the world has it as this character's, with or without a connection. */
     @Nullable
     EntityState present() {
         EntityState entity = tracker.entity();
-        return attachResult != null
-                        && !leaving
+        return state.attachResult != null
+                        && !state.leaving
                         && entity != null
                         && !entity.gameplay().joining()
                 ? entity
@@ -287,7 +280,7 @@ public final class PlayerLifecycle {
             showAgain(known, nowMs);
         }
         messaging.reopen(attach.session(), nowMs);
-        gapAfter = tracker.sound(nowMs);
+        state.gapAfter = tracker.sound(nowMs);
         seat(new AttachResult(attach.grant().streamId(), false, false));
     }
 
@@ -300,7 +293,7 @@ public final class PlayerLifecycle {
 
     /** The zone has confirmed this avatar, so each verdict on its commands is sent by now, deferred, or lost. */
     private void tellGap(EntityState entity, long nowMs) {
-        gapAfter = 0;
+        state.gapAfter = 0;
         Wire.Gap.Builder gap =
                 Wire.Gap.newBuilder().setSettled(entity.lastCommand()).setMotion(MotionCodec.write(entity.motion()));
         entity.gameplay().timers().deferred().forEach(action -> gap.addDeferred(action.command()));
@@ -320,7 +313,7 @@ public final class PlayerLifecycle {
         }
         boolean restored = attach.known() != null;
         Farewell refusal = sessions.contest(stored, restored ? nowMs : persistence.onlineMs(), nowMs);
-        confirmed = refusal == null;
+        state.confirmed = refusal == null;
         if (refusal != null && restored) {
             // The save may be newer than this avatar.
             persistence.follow(null, nowMs, nowMs);
@@ -335,26 +328,26 @@ public final class PlayerLifecycle {
             retell(nowMs);
         } else if (attach.grant().isResume() && !tracker.isInWorld()) {
             persistence.seek();
-            seekUntilMs = nowMs + SEEK_MS;
+            state.seekUntilMs = nowMs + SEEK_MS;
         }
     }
 
     private boolean enter(ToPlayer.Attach attach, long nowMs) {
         if (!tracker.isInWorld()) {
-            if (!attach.grant().isResume() || seekUntilMs == StateMachine.NEVER) {
+            if (!attach.grant().isResume() || state.seekUntilMs == StateMachine.NEVER) {
                 spawn(attach, nowMs);
             }
             return false;
         }
         if (attach.spawn() != null && !attach.grant().isResume()) {
             // A login that may choose its place gets a new avatar there.
-            leaveMs = Math.min(leaveMs, nowMs);
+            state.leaveMs = Math.min(state.leaveMs, nowMs);
             if (!isSettling()) {
                 depart(nowMs);
             }
             return false;
         }
-        if (!tracker.isSettled() || leaveActorMessage != 0) {
+        if (!tracker.isSettled() || state.leaveActorMessage != 0) {
             return false;
         }
         takeOver(attach, nowMs);
@@ -378,17 +371,17 @@ public final class PlayerLifecycle {
     private void takeOver(ToPlayer.Attach attach, long nowMs) {
         LoginGrant grant = attach.grant();
         // This Player and its last connection were lost together, and the avatar's zone was not.
-        boolean found = attachResult == null && grant.isResume();
+        boolean found = state.attachResult == null && grant.isResume();
         if (found) {
             persistence.catchUp(nowMs);
             messaging.reopen(attach.session(), nowMs);
-            gapAfter = tracker.sound(nowMs);
+            state.gapAfter = tracker.sound(nowMs);
         }
         if (found || resumes(grant)) {
             boolean whole = !found && messaging.resume(attach.session(), grant.lastNotice(), nowMs);
             counters.count(Counters.Event.RESUMES);
             seat(new AttachResult(grant.streamId(), true, !whole));
-            Wire.State state = Objects.requireNonNull(tracker.entity())
+            Wire.State own = Objects.requireNonNull(tracker.entity())
                     .gameplay()
                     .encodedState()
                     .ownersView();
@@ -396,7 +389,7 @@ public final class PlayerLifecycle {
                     ClientMessage.of(
                             ClientMessage.Kind.OTHER,
                             nowMs,
-                            Wire.Notice.newBuilder().setOwnState(state)),
+                            Wire.Notice.newBuilder().setOwnState(own)),
                     nowMs);
             persistence.tellHoldings(nowMs);
             if (!whole) {
@@ -412,7 +405,7 @@ public final class PlayerLifecycle {
     private void startAnew(ToPlayer.Attach attach, long nowMs) {
         counters.count(attach.grant().isResume() ? Counters.Event.RESUMES : Counters.Event.LOGINS);
         messaging.open(attach.session());
-        gapAfter = 0;
+        state.gapAfter = 0;
         seat(new AttachResult(Math.max(nowMs, attach.grant().streamId() + 1), false, false));
         persistence.tellHoldings(nowMs);
         retell(nowMs);
@@ -428,20 +421,20 @@ public final class PlayerLifecycle {
 
     /** The entering session now has the avatar. */
     private void seat(AttachResult given) {
-        attachResult = given;
-        entering = null;
-        partedMs = StateMachine.NEVER;
-        leaveMs = StateMachine.NEVER;
+        state.attachResult = given;
+        state.entering = null;
+        state.partedMs = StateMachine.NEVER;
+        state.leaveMs = StateMachine.NEVER;
     }
 
     /** Acts on what a zone has decided: that the avatar stays for now, has left, or cannot join. */
     private void followZone(long nowMs) {
         EntityState entity = tracker.entity();
-        if (attachResult == null || leaving || entity == null) {
+        if (state.attachResult == null || state.leaving || entity == null) {
             return;
         }
-        if (!tracker.isInWorld() || entity.gameplay().timers().lastActorMessage() >= leaveActorMessage) {
-            leaveActorMessage = 0;
+        if (!tracker.isInWorld() || entity.gameplay().timers().lastActorMessage() >= state.leaveActorMessage) {
+            state.leaveActorMessage = 0;
         }
         if (tracker.isInWorld() || !entity.gameplay().isRemoved()) {
             return;
@@ -451,11 +444,11 @@ public final class PlayerLifecycle {
             persistence.catchUp(nowMs);
         } else if (entity.gameplay().phase() == GameplayState.Phase.REJECTED) {
             vacate();
-            if (entering == null) {
+            if (state.entering == null) {
                 reject(nowMs);
             }
         } else {
-            if (entering == null) {
+            if (state.entering == null) {
                 sessions.dismiss(Farewell.FAREWELL_UNAVAILABLE);
             }
             leave(nowMs);
@@ -465,12 +458,12 @@ public final class PlayerLifecycle {
     /** Where any rule can ask a question, only the zone knows that none is open, so it has the last word. */
     private void depart(long nowMs) {
         EntityState entity = present();
-        if (nowMs < leaveMs + SETTLE_MS
+        if (nowMs < state.leaveMs + SETTLE_MS
                 && entity != null
                 && tracker.isInWorld()
                 && (rules.game().playersAsk() || entity.gameplay().timers().isUnsettled())) {
             tracker.forward(new ActorMessage.Leave(id), nowMs);
-            leaveActorMessage = tracker.sound(nowMs);
+            state.leaveActorMessage = tracker.sound(nowMs);
         } else {
             leave(nowMs);
         }
@@ -478,20 +471,20 @@ public final class PlayerLifecycle {
 
     private boolean isSettling() {
         EntityState entity = present();
-        return leaveActorMessage != 0
+        return state.leaveActorMessage != 0
                 || (entity != null
                         && entity.gameplay().isSettling()
                         && entity.gameplay().timers().isUnsettled());
     }
 
     private void leave(long nowMs) {
-        leaveActorMessage = 0;
+        state.leaveActorMessage = 0;
         if (!sessions.isLive()) {
             sessions.close();
         }
-        leaving = attachResult != null;
-        partedMs = Math.min(partedMs, nowMs);
-        leaveMs = StateMachine.NEVER;
+        state.leaving = state.attachResult != null;
+        state.partedMs = Math.min(state.partedMs, nowMs);
+        state.leaveMs = StateMachine.NEVER;
         messaging.close();
         presenceSubscriber.become(GameplayState.Lists.NONE, nowMs);
         tracker.remove(nowMs);
@@ -499,51 +492,24 @@ public final class PlayerLifecycle {
 
     private void vacate() {
         sessions.confirmLogout();
-        attachResult = null;
-        leaving = false;
-        leaveActorMessage = 0;
-        leaveMs = StateMachine.NEVER;
+        state.attachResult = null;
+        state.leaving = false;
+        state.leaveActorMessage = 0;
+        state.leaveMs = StateMachine.NEVER;
     }
 
     private boolean resumes(LoginGrant grant) {
-        return attachResult != null && !leaving && grant.streamId() == attachResult.streamId();
+        return state.attachResult != null && !state.leaving && grant.streamId() == state.attachResult.streamId();
     }
 
     private long departureMs() {
-        if (leaveMs == StateMachine.NEVER) {
+        if (state.leaveMs == StateMachine.NEVER) {
             return StateMachine.NEVER;
         }
-        return leaveMs + (isSettling() ? SETTLE_MS : tracker.isSettled() ? 0 : DRAIN_MS);
+        return state.leaveMs + (isSettling() ? SETTLE_MS : tracker.isSettled() ? 0 : DRAIN_MS);
     }
 
     private long usualLingerMs() {
-        return parting == Parting.LOST ? rules.lingerMs() : 0;
-    }
-
-    Snapshot pack() {
-        return new Snapshot(
-                entering,
-                confirmed,
-                attachResult,
-                parting,
-                partedMs,
-                leaveMs,
-                leaving,
-                leaveActorMessage,
-                gapAfter,
-                seekUntilMs);
-    }
-
-    void unpack(Snapshot snapshot) {
-        entering = snapshot.entering;
-        confirmed = snapshot.confirmed;
-        attachResult = snapshot.attachResult;
-        parting = snapshot.parting;
-        partedMs = snapshot.partedMs;
-        leaveMs = snapshot.leaveMs;
-        leaving = snapshot.leaving;
-        leaveActorMessage = snapshot.leaveActorMessage;
-        gapAfter = snapshot.gapAfter;
-        seekUntilMs = snapshot.seekUntilMs;
+        return state.parting == Parting.LOST ? rules.lingerMs() : 0;
     }
 }

@@ -23,28 +23,23 @@ public final class SessionArbiter {
     /** A login from further ahead than this was numbered by a clock that has since been set back. */
     private static final long FUTURE_MS = 60_000;
 
-    public record Snapshot(
-            long login,
-            boolean over,
-            @Nullable Session latest,
-            @Nullable Session overtaken,
-            boolean live,
-            Farewell lastFarewell,
-            long leaseEndMs) {}
+    public static final class State {
+        private long login;
+        private boolean over;
+        private @Nullable Session latest;
+        private @Nullable Session overtaken;
+        private boolean live;
+        private Farewell lastFarewell = Farewell.FAREWELL_UNAVAILABLE;
+        private long leaseEndMs = StateMachine.NEVER;
+    }
 
+    private final State state;
     private final long id;
     private final MessageBus bus;
     private final ReliableEndpoint endpoint;
 
-    private long login;
-    private boolean over;
-    private @Nullable Session latest;
-    private @Nullable Session overtaken;
-    private boolean live;
-    private Farewell lastFarewell = Farewell.FAREWELL_UNAVAILABLE;
-    private long leaseEndMs = StateMachine.NEVER;
-
-    SessionArbiter(long id, MessageBus bus, ReliableEndpoint endpoint) {
+    SessionArbiter(State state, long id, MessageBus bus, ReliableEndpoint endpoint) {
+        this.state = state;
         this.id = id;
         this.bus = bus;
         this.endpoint = endpoint;
@@ -58,52 +53,52 @@ public final class SessionArbiter {
             return false;
         }
         dismiss(Farewell.FAREWELL_REPLACED);
-        login = newLogin;
-        over = false;
-        latest = session;
-        live = true;
+        state.login = newLogin;
+        state.over = false;
+        state.latest = session;
+        state.live = true;
         renew(nowMs);
         return true;
     }
 
     void renew(long nowMs) {
-        leaseEndMs = nowMs + PlayerActor.LEASE_MS;
+        state.leaseEndMs = nowMs + PlayerActor.LEASE_MS;
     }
 
     /** Ends the live session, if there is one. */
     void dismiss(Farewell reason) {
         tell(new ToConnection.Dismissed(reason));
-        lastFarewell = live ? reason : lastFarewell;
-        live = false;
-        leaseEndMs = StateMachine.NEVER;
+        state.lastFarewell = state.live ? reason : state.lastFarewell;
+        state.live = false;
+        state.leaseEndMs = StateMachine.NEVER;
     }
 
     /** Ends the live session without an answer, so that its connection repeats the logout until {@link #confirmLogout}. */
     void logOut() {
-        lastFarewell = Farewell.FAREWELL_LOGGED_OUT;
-        live = false;
-        leaseEndMs = StateMachine.NEVER;
+        state.lastFarewell = Farewell.FAREWELL_LOGGED_OUT;
+        state.live = false;
+        state.leaseEndMs = StateMachine.NEVER;
     }
 
     boolean hasLoggedOut(Session session) {
-        return !live && session.equals(latest) && lastFarewell == Farewell.FAREWELL_LOGGED_OUT;
+        return !state.live && session.equals(state.latest) && state.lastFarewell == Farewell.FAREWELL_LOGGED_OUT;
     }
 
     void confirmLogout() {
-        if (latest != null && hasLoggedOut(latest)) {
-            bus.toConnection(latest, new ToConnection.Dismissed(lastFarewell));
+        if (state.latest != null && hasLoggedOut(state.latest)) {
+            bus.toConnection(state.latest, new ToConnection.Dismissed(state.lastFarewell));
         }
     }
 
     /** For the logout of any other session. It may have overtaken its own login, which must then find that it is over. */
     void seeOff(Session session) {
-        overtaken = session.isLaterThan(overtaken) ? session : overtaken;
+        state.overtaken = session.isLaterThan(state.overtaken) ? session : state.overtaken;
         bus.toConnection(session, new ToConnection.Dismissed(Farewell.FAREWELL_LOGGED_OUT));
     }
 
     /** From now on the login cannot be resumed. */
     void close() {
-        over = true;
+        state.over = true;
     }
 
     /** Checks the login against those that the store has of its account, and ends the others. Null if it stands. */
@@ -114,14 +109,15 @@ public final class SessionArbiter {
                 .mapToLong(Result.Login::login)
                 .findFirst()
                 .orElse(0);
-        if (own != login) {
-            return own > login ? Farewell.FAREWELL_REPLACED : Farewell.FAREWELL_EXPIRED;
+        if (own != state.login) {
+            return own > state.login ? Farewell.FAREWELL_REPLACED : Farewell.FAREWELL_EXPIRED;
         }
-        if (Math.max(onlineMs, LoginGrant.timeOf(login)) < nowMs - STORED_RESUME_MS) {
+        if (Math.max(onlineMs, LoginGrant.timeOf(state.login)) < nowMs - STORED_RESUME_MS) {
             return Farewell.FAREWELL_EXPIRED;
         }
         if (stored.stream()
-                .anyMatch(other -> other.login() > login && LoginGrant.timeOf(other.login()) < nowMs + FUTURE_MS)) {
+                .anyMatch(
+                        other -> other.login() > state.login && LoginGrant.timeOf(other.login()) < nowMs + FUTURE_MS)) {
             return Farewell.FAREWELL_REPLACED;
         }
         stored.stream()
@@ -135,56 +131,42 @@ public final class SessionArbiter {
     }
 
     void tell(ToConnection message) {
-        if (live && latest != null) {
-            bus.toConnection(latest, message);
+        if (state.live && state.latest != null) {
+            bus.toConnection(state.latest, message);
         }
     }
 
     /** The last that began, or zero. */
     long login() {
-        return login;
+        return state.login;
     }
 
     boolean isOver() {
-        return over;
+        return state.over;
     }
 
     boolean isLive() {
-        return live;
+        return state.live;
     }
 
     boolean isLive(Session session) {
-        return live && session.equals(latest);
+        return state.live && session.equals(state.latest);
     }
 
     long leaseEndMs() {
-        return leaseEndMs;
+        return state.leaseEndMs;
     }
 
     private @Nullable Farewell refusalOf(Session session, long newLogin) {
-        if (session.equals(latest)) {
-            return lastFarewell;
+        if (session.equals(state.latest)) {
+            return state.lastFarewell;
         }
-        if (session.equals(overtaken)) {
+        if (session.equals(state.overtaken)) {
             return Farewell.FAREWELL_LOGGED_OUT;
         }
-        if (newLogin < login || (newLogin == login && !session.isLaterThan(latest))) {
+        if (newLogin < state.login || (newLogin == state.login && !session.isLaterThan(state.latest))) {
             return Farewell.FAREWELL_REPLACED;
         }
-        return newLogin == login && over ? Farewell.FAREWELL_EXPIRED : null;
-    }
-
-    Snapshot pack() {
-        return new Snapshot(login, over, latest, overtaken, live, lastFarewell, leaseEndMs);
-    }
-
-    void unpack(Snapshot snapshot) {
-        login = snapshot.login;
-        over = snapshot.over;
-        latest = snapshot.latest;
-        overtaken = snapshot.overtaken;
-        live = snapshot.live;
-        lastFarewell = snapshot.lastFarewell;
-        leaseEndMs = snapshot.leaseEndMs;
+        return newLogin == state.login && state.over ? Farewell.FAREWELL_EXPIRED : null;
     }
 }

@@ -2,18 +2,36 @@ package dev.plesio.server.core.runtime;
 
 import org.jspecify.annotations.Nullable;
 
-/** A machine that can be carried to another node whole. A {@link Migration} does that. */
+/**
+ * An actor that a {@link Migration} can carry to another node.
+ *
+ * <p>The actor and each of its parts keep whatever must survive in a nested class {@code State}, and are constructed
+ * from it. The actor's state holds the states of its parts. Any other field that changes is {@code transient}, with a
+ * comment that says why it can be lost.
+ */
 public interface Migratable<M> extends StateMachine<M> {
-    /** Comes before anything else, with what its predecessor has packed if there is one. */
-    void begin(@Nullable Object snapshot, long nowMs);
+    /** What the successor is built from. Called only while the actor does not {@linkplain #awaitsStore await the store}. */
+    default Object state() {
+        return pack();
+    }
 
-    /** Saves what it has not. From now on it receives only the store's answers, and is not woken. */
-    default void conclude(long nowMs) {}
+    /** Called on the successor before any message: sends again what was unanswered, and rebuilds transient fields. */
+    default void resume(long nowMs) {}
+
+    /** Writes unsaved changes. From now on the actor receives only the store's replies, and is not woken. */
+    default void prepareToMigrate(long nowMs) {
+        conclude(nowMs);
+    }
 
     default boolean awaitsStore() {
         return false;
     }
 
-    /** All that it must remember, as one of {@link ActorSnapshot#TYPES}. Called once it does not await the store. */
-    Object pack();
+    default void begin(@Nullable Object snapshot, long nowMs) {}
+
+    default void conclude(long nowMs) {}
+
+    default Object pack() {
+        throw new UnsupportedOperationException();
+    }
 }

@@ -9,66 +9,87 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries a machine from node to node. Pekko starts a successor only once its predecessor has stopped, so that one
- * leaves its luggage in the store. If the store is slow, the move counts as a crash, which every machine survives.
+ * Runs one actor, and carries its state to another node when its shard migrates.
+ *
+ * <p>Pekko starts the successor only after the predecessor has stopped, so the two cannot talk. The predecessor writes
+ * a snapshot of its state to the store, and the successor reads it before it handles any message. If the store is too
+ * slow, the successor starts empty and recovers as after a crash.
  */
 public final class Migration<M, T extends Migratable<M>> implements StateMachine<M> {
-    /** Luggage that is older would bring back a world that has been rebuilt without it. */
+    /** How long a snapshot is valid. An older one would bring back a state that has since been rebuilt without it. */
     public static final long LIFETIME_MS = 10_000;
 
-    /** For the store's answers, on each side of a move. Cluster Sharding waits two seconds for an entity to stop. */
-    private static final long PATIENCE_MS = 1_800;
+    /** On each side of a migration. Cluster Sharding waits two seconds for an actor to stop. */
+    private static final long STORE_TIMEOUT_MS = 1_800;
 
-    private static final int MAX_EARLY = 16_384;
+    private static final int MAX_HELD = 16_384;
 
-    // A machine's own requests have numbers above zero.
+    // The actor's own requests to the store have numbers above zero.
     private static final long COLLECT = -1;
     private static final long DEPOSIT = -2;
 
+    /** Builds the actor from its decoded {@link Migratable#state}, or with null from nothing. */
+    public interface Builder<T> {
+        T build(@Nullable Object state, long nowMs);
+    }
+
     private enum Stage {
-        COLLECTING,
+        /** Waits for a snapshot that a predecessor may have left. */
+        LOADING,
         RUNNING,
-        CONCLUDING,
-        DEPOSITING,
-        MOVED,
-        STRANDED
+        /** Waits for the actor's last saves. */
+        SAVING,
+        /** Waits for the store to take the snapshot. */
+        STORING,
+        MIGRATED,
+        FAILED
     }
 
     private final ActorAddress self;
-    private final T actor;
+    private final Builder<T> builder;
     private final MessageBus bus;
     private final ActorSnapshot.Codec codec;
     private final Counters counters;
-    private final List<M> early = new ArrayList<>(0);
-    private Stage stage = Stage.COLLECTING;
+    private final List<M> held = new ArrayList<>(0);
+    private T actor;
+    private Stage stage = Stage.LOADING;
     private boolean leaving;
-    private long limitMs = NEVER;
+    private long deadlineMs = NEVER;
 
-    public Migration(ActorAddress self, T actor, MessageBus bus, ActorSnapshot.Codec codec, Counters counters) {
+    public Migration(
+            ActorAddress self,
+            Builder<T> builder,
+            MessageBus bus,
+            ActorSnapshot.Codec codec,
+            Counters counters,
+            long nowMs) {
         this.self = self;
-        this.actor = actor;
+        this.builder = builder;
+        this.actor = builder.build(null, nowMs);
         this.bus = bus;
         this.codec = codec;
         this.counters = counters;
     }
 
-    /** Only a machine whose shard has just come to its node need ask the store. */
+    /** Starts the actor. It can have a snapshot only if its shard has just come to this node. */
     public void begin(boolean mayHaveSnapshot, long nowMs) {
         if (mayHaveSnapshot) {
-            limitMs = nowMs + PATIENCE_MS;
+            deadlineMs = nowMs + STORE_TIMEOUT_MS;
             bus.toStore(self, COLLECT, new Request.Collect(label(), nowMs));
         } else {
             run(null, nowMs);
         }
     }
 
-    /** Begins the move. The caller keeps all further messages for the successor, except the store's answers. */
+    /**
+     * Starts the migration. The caller must keep all further messages for the successor, except the store's replies.
+     */
     public void leave(long nowMs) {
         leaving = true;
         advance(nowMs);
     }
 
-    /** Not while it waits for its luggage, nor once it has begun to move. */
+    /** False while it waits for a snapshot, and once it has started to migrate. */
     public boolean isRunning() {
         return stage == Stage.RUNNING;
     }
@@ -80,15 +101,15 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     @Override
     public void receive(M message, long nowMs) {
         if (message instanceof ToAnyActor.StoreReply storeReply && storeReply.number() < 0) {
-            if (stage == Stage.COLLECTING && storeReply.number() == COLLECT) {
+            if (stage == Stage.LOADING && storeReply.number() == COLLECT) {
                 run(storeReply.result() instanceof Result.Collected collected ? collected.data() : null, nowMs);
-            } else if (stage == Stage.DEPOSITING && storeReply.number() == DEPOSIT) {
-                stage = storeReply.result() instanceof Result.Saved ? Stage.MOVED : Stage.STRANDED;
+            } else if (stage == Stage.STORING && storeReply.number() == DEPOSIT) {
+                stage = storeReply.result() instanceof Result.Saved ? Stage.MIGRATED : Stage.FAILED;
             }
-        } else if (stage == Stage.RUNNING || stage == Stage.CONCLUDING) {
+        } else if (stage == Stage.RUNNING || stage == Stage.SAVING) {
             actor.receive(message, nowMs);
-        } else if (stage == Stage.COLLECTING && early.size() < MAX_EARLY) {
-            early.add(message);
+        } else if (stage == Stage.LOADING && held.size() < MAX_HELD) {
+            held.add(message);
         } else {
             counters.count(Counters.Event.MAILBOX_OVERFLOWS);
         }
@@ -99,10 +120,10 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     public void wake(long nowMs) {
         if (stage == Stage.RUNNING) {
             actor.wake(nowMs);
-        } else if (stage == Stage.COLLECTING) {
+        } else if (stage == Stage.LOADING) {
             run(null, nowMs);
         } else {
-            stage = Stage.STRANDED;
+            stage = Stage.FAILED;
         }
         advance(nowMs);
     }
@@ -116,18 +137,20 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
 
     @Override
     public long nextWakeMs() {
-        return stage == Stage.RUNNING ? actor.nextWakeMs() : limitMs;
+        return stage == Stage.RUNNING ? actor.nextWakeMs() : deadlineMs;
     }
 
     @Override
     public boolean isFinished() {
-        return stage == Stage.MOVED || stage == Stage.STRANDED || (stage == Stage.RUNNING && actor.isFinished());
+        return stage == Stage.MIGRATED || stage == Stage.FAILED || (stage == Stage.RUNNING && actor.isFinished());
     }
 
-    /** Once it has packed, all is saved, and a later save would only be in its successor's way. */
+    /**
+     * Makes no final save once the snapshot is taken: all is saved by then, and it would conflict with the successor's.
+     */
     @Override
     public void stop(long nowMs) {
-        if (leaving && stage != Stage.MOVED) {
+        if (leaving && stage != Stage.MIGRATED) {
             counters.count(Counters.Event.BROKEN_MOVES);
         }
         if (stage == Stage.RUNNING || actor.awaitsStore()) {
@@ -139,27 +162,28 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
         stage = Stage.RUNNING;
         if (snapshot != null) {
             counters.count(Counters.Event.WHOLE_MOVES);
+            actor = builder.build(codec.decode(snapshot), nowMs);
+            actor.resume(nowMs);
         }
-        actor.begin(snapshot == null ? null : codec.decode(snapshot), nowMs);
-        early.forEach(message -> actor.receive(message, nowMs));
-        early.clear();
+        held.forEach(message -> actor.receive(message, nowMs));
+        held.clear();
     }
 
     private void advance(long nowMs) {
         if (leaving && stage == Stage.RUNNING) {
-            stage = Stage.CONCLUDING;
-            limitMs = nowMs + PATIENCE_MS;
-            actor.conclude(nowMs);
+            stage = Stage.SAVING;
+            deadlineMs = nowMs + STORE_TIMEOUT_MS;
+            actor.prepareToMigrate(nowMs);
         }
-        if (stage == Stage.CONCLUDING && actor.isFinished()) {
-            stage = Stage.MOVED;
-        } else if (stage == Stage.CONCLUDING && !actor.awaitsStore()) {
-            stage = Stage.DEPOSITING;
-            bus.toStore(self, DEPOSIT, new Request.Deposit(label(), codec.encode(actor.pack()), nowMs + LIFETIME_MS));
+        if (stage == Stage.SAVING && actor.isFinished()) {
+            stage = Stage.MIGRATED;
+        } else if (stage == Stage.SAVING && !actor.awaitsStore()) {
+            stage = Stage.STORING;
+            bus.toStore(self, DEPOSIT, new Request.Deposit(label(), codec.encode(actor.state()), nowMs + LIFETIME_MS));
         }
     }
 
-    /** A name may hold what a database's text cannot. */
+    /** The snapshot's key. It is Base64, since a name may have characters that the database cannot store. */
     private String label() {
         return Base64.getEncoder().encodeToString(codec.encode(self));
     }

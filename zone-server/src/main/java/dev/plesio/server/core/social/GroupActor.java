@@ -6,7 +6,6 @@ import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.persistence.SaveWriter;
-import dev.plesio.server.core.persistence.StoreRequestQueue;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.rules.runtime.Effects;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * One group: state and rules with no position. Its parcels take effect as they come, once it has
  * been read from the store.
  */
-public final class GroupActor implements Migratable<ToGroup>, SaveWriter.Source {
+public final class GroupActor implements Migratable<ToGroup> {
     /** A lasting group without timers sleeps after this long without a message. */
     private static final long SLEEP_AFTER_MS = 600_000;
 
@@ -50,68 +49,75 @@ public final class GroupActor implements Migratable<ToGroup>, SaveWriter.Source 
         BROKEN
     }
 
-    public record Snapshot(
-            GroupState.Snapshot state,
-            SaveWriter.Snapshot archive,
-            ReliableEndpoint.Snapshot endpoint,
-            boolean broken,
-            long sleepMs) {}
+    public static final class State {
+        private final GroupState.State group = new GroupState.State();
+        private final SaveWriter.State saveWriter = new SaveWriter.State();
+        private ReliableEndpoint.@Nullable Snapshot endpoint;
+        private Stage stage = Stage.NEW;
+        private final ArrayDeque<ActorMessage.Content> early = new ArrayDeque<>();
+        private long sleepMs = NEVER;
+    }
 
+    private final State state;
     private final ActorAddress.OfGroup key;
     private final Counters counters;
     private final WorldConfig rules;
     private final RuleSandbox sandbox;
     private final ReliableEndpoint endpoint;
-    private final GroupState state;
+    private final GroupState group;
     private final SaveWriter saveWriter;
-    private final ArrayDeque<ActorMessage.Content> early = new ArrayDeque<>();
 
-    private Stage stage = Stage.NEW;
-    private Quotas.@Nullable Permit permit;
-    private @Nullable ActorAddress starter;
-    private long usedMs;
-    private long roomCheckMs = NEVER;
-    private long sleepMs = NEVER;
+    /** The group's place in this node's quota. A successor takes its own. */
+    private transient Quotas.@Nullable Permit permit;
+    /** Who sent the first message, for the log of a refusal. A refused group does not migrate. */
+    private transient @Nullable ActorAddress starter;
+    /** When a rule last ran. A migration counts as use. */
+    private transient long usedMs;
+    /** Set with the permit. */
+    private transient long roomCheckMs = NEVER;
 
-    public GroupActor(ActorAddress.OfGroup key, WorldConfig rules, MessageBus bus, Counters counters, long nowMs) {
+    public GroupActor(
+            State state, ActorAddress.OfGroup key, WorldConfig rules, MessageBus bus, Counters counters, long nowMs) {
+        this.state = state;
         this.key = key;
         this.counters = counters;
         this.rules = rules;
         this.sandbox = new RuleSandbox(rules.game().log().about("the group " + key), counters::count, rules.tickMs());
         this.endpoint = new ReliableEndpoint(key, bus, counters);
-        this.state = new GroupState(
+        this.group = new GroupState(
+                state.group,
                 rules.game(),
                 key,
                 sandbox,
                 counters.quotas(),
                 new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32));
-        this.saveWriter =
-                new SaveWriter(key.owner(), this, rules, new StoreRequestQueue(key, bus, counters), endpoint, counters);
+        this.saveWriter = new GroupSaveWriter(bus);
     }
 
     @Override
-    public void begin(@Nullable Object snapshot, long nowMs) {
-        if (snapshot instanceof Snapshot bag) {
-            state.unpack(bag.state);
-            saveWriter.unpack(bag.archive);
-            endpoint.unpack(bag.endpoint, nowMs);
-            stage = bag.broken ? Stage.BROKEN : Stage.RUNNING;
-            sleepMs = bag.sleepMs;
-            take(counters.quotas().adoptGroup(key.kind()), nowMs);
-        }
+    public Object state() {
+        state.endpoint = endpoint.pack();
+        return state;
+    }
+
+    @Override
+    public void resume(long nowMs) {
+        endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
+        take(counters.quotas().adoptGroup(key.kind()), nowMs);
     }
 
     @Override
     public void receive(ToGroup message, long nowMs) {
-        if (message instanceof ToAnyActor.Messages messages && (stage == Stage.NEW || stage == Stage.REFUSED)) {
+        if (message instanceof ToAnyActor.Messages messages
+                && (state.stage == Stage.NEW || state.stage == Stage.REFUSED)) {
             starter = messages.from();
             open(counters.quotas().beginGroup(key.kind(), messages.from(), nowMs), nowMs);
-        } else if (stage == Stage.NEW) {
+        } else if (state.stage == Stage.NEW) {
             open(counters.quotas().adoptGroup(key.kind()), nowMs);
         }
         if (message instanceof ToAnyActor.StoreReply storeReply) {
             saveWriter.receive(storeReply, nowMs);
-        } else if (early.size() < MAX_EARLY) {
+        } else if (state.early.size() < MAX_EARLY) {
             endpoint.receive((ToAnyActor) message, nowMs, content -> takeActorMessage(content, nowMs));
         }
         releaseIf(isFinished());
@@ -119,14 +125,14 @@ public final class GroupActor implements Migratable<ToGroup>, SaveWriter.Source 
 
     @Override
     public void wake(long nowMs) {
-        if (stage == Stage.NEW) {
+        if (state.stage == Stage.NEW) {
             open(counters.quotas().adoptGroup(key.kind()), nowMs);
         }
         fireTimers(nowMs);
         endpoint.wake(nowMs);
         saveWriter.wake(nowMs);
-        if (sleepMs <= nowMs) {
-            sleepMs = NEVER;
+        if (state.sleepMs <= nowMs) {
+            state.sleepMs = NEVER;
         }
         if (roomCheckMs <= nowMs) {
             roomCheckMs = nowMs + ROOM_CHECK_MS;
@@ -137,18 +143,18 @@ public final class GroupActor implements Migratable<ToGroup>, SaveWriter.Source 
 
     @Override
     public long nextWakeMs() {
-        long ownMs = stage == Stage.NEW ? 0 : Math.min(sleepMs, roomCheckMs);
+        long ownMs = state.stage == Stage.NEW ? 0 : Math.min(state.sleepMs, roomCheckMs);
         return Math.min(
-                Math.min(rules.tickAtOrAfter(state.dueMs()), ownMs), Math.min(endpoint.dueMs(), saveWriter.dueMs()));
+                Math.min(rules.tickAtOrAfter(group.dueMs()), ownMs), Math.min(endpoint.dueMs(), saveWriter.dueMs()));
     }
 
     @Override
     public boolean isFinished() {
-        if (stage == Stage.NEW || stage == Stage.DISCARDED) {
-            return stage == Stage.DISCARDED;
+        if (state.stage == Stage.NEW || state.stage == Stage.DISCARDED) {
+            return state.stage == Stage.DISCARDED;
         }
-        boolean sleeps = state.isPersistent() && sleepMs == NEVER && state.dueMs() == NEVER;
-        return saveWriter.isLost() || ((state.isEmpty() || sleeps) && endpoint.isIdle() && saveWriter.isIdle());
+        boolean sleeps = group.isPersistent() && state.sleepMs == NEVER && group.dueMs() == NEVER;
+        return saveWriter.isLost() || ((group.isEmpty() || sleeps) && endpoint.isIdle() && saveWriter.isIdle());
     }
 
     @Override
@@ -158,12 +164,12 @@ public final class GroupActor implements Migratable<ToGroup>, SaveWriter.Source 
     }
 
     @Override
-    public void conclude(long nowMs) {
-        if (stage == Stage.NEW || stage == Stage.REFUSED) {
+    public void prepareToMigrate(long nowMs) {
+        if (state.stage == Stage.NEW || state.stage == Stage.REFUSED) {
             // Nothing has begun that could be carried along.
-            stage = Stage.DISCARDED;
+            state.stage = Stage.DISCARDED;
         }
-        saveWriter.conclude(nowMs);
+        saveWriter.saveIfDirty(nowMs);
         releaseIf(true);
     }
 
@@ -172,56 +178,29 @@ public final class GroupActor implements Migratable<ToGroup>, SaveWriter.Source 
         return saveWriter.awaitsStore();
     }
 
-    @Override
-    public Object pack() {
-        return new Snapshot(state.pack(), saveWriter.pack(), endpoint.pack(), stage == Stage.BROKEN, sleepMs);
+    private void updateInventory(Inventory inventory, long nowMs) {
+        group.stock(inventory, nowMs).forEach(update -> endpoint.send(update, nowMs));
     }
 
-    @Override
-    public SaveWriter.@Nullable Contents contents(ActorMessage.@Nullable Transact amending, long nowMs) {
-        return stage != Stage.RUNNING
-                ? null
-                : new SaveWriter.Contents(
-                        state.save(amending == null ? null : amending.saving()),
-                        0,
-                        state.members(),
-                        state.inventory().version());
-    }
-
-    @Override
-    public @Nullable String refusalOf(ActorMessage.Transact transact) {
-        return state.refusalOf(Objects.requireNonNull(transact.saving()));
-    }
-
-    @Override
-    public void amended(ActorMessage.Transact transact, long nowMs) {
-        carryOut(state.amend(Objects.requireNonNull(transact.saving()), nowMs), nowMs);
-    }
-
-    @Override
-    public void stocked(Inventory inventory, long nowMs) {
-        state.stock(inventory, nowMs).forEach(news -> endpoint.send(news, nowMs));
-    }
-
-    public GroupState state() {
-        return state;
+    public GroupState group() {
+        return group;
     }
 
     public boolean isLoading() {
-        return stage == Stage.NEW || stage == Stage.LOADING;
+        return state.stage == Stage.NEW || state.stage == Stage.LOADING;
     }
 
     private void open(Quotas.@Nullable Permit room, long nowMs) {
         if (room == null) {
-            stage = Stage.REFUSED;
+            state.stage = Stage.REFUSED;
             return;
         }
         take(room, nowMs);
-        stage = Stage.LOADING;
-        if (state.isPersistent()) {
+        state.stage = Stage.LOADING;
+        if (group.isPersistent()) {
             saveWriter.open(0, this::load, nowMs);
         } else {
-            saveWriter.look(this::load, nowMs);
+            saveWriter.readInventory(this::load, nowMs);
         }
     }
 
@@ -239,17 +218,20 @@ public final class GroupActor implements Migratable<ToGroup>, SaveWriter.Source 
 
     /** Without this, the groups of one bad rule would keep all others out until the node stopped. */
     private void makeRoom(long nowMs) {
-        if (permit == null || stage == Stage.LOADING || state.dueMs() != NEVER || nowMs - usedMs < ROOM_CHECK_MS) {
+        if (permit == null
+                || state.stage == Stage.LOADING
+                || group.dueMs() != NEVER
+                || nowMs - usedMs < ROOM_CHECK_MS) {
             return;
         }
-        if (state.isPersistent()) {
-            sleepMs = permit.isScarce() ? NEVER : sleepMs;
+        if (group.isPersistent()) {
+            state.sleepMs = permit.isScarce() ? NEVER : state.sleepMs;
         } else if (nowMs - usedMs >= SLEEP_AFTER_MS
-                && state.members().isEmpty()
+                && group.members().isEmpty()
                 && endpoint.isIdle()
                 && saveWriter.isIdle()
                 && permit.wasNeededSince(nowMs - SLEEP_AFTER_MS)) {
-            stage = Stage.DISCARDED;
+            state.stage = Stage.DISCARDED;
             counters.overLimit(
                     Counters.Event.GROUPS_EVICTED,
                     "The kind " + key.kind(),
@@ -269,49 +251,81 @@ public final class GroupActor implements Migratable<ToGroup>, SaveWriter.Source 
 
     /** Timers that fell due while it slept come before the message that woke it. */
     private void load(Result.Opened opened, long nowMs) {
-        stocked(opened.inventory(), nowMs);
-        stage = opened.data() == null || state.load(opened.data()) ? Stage.RUNNING : Stage.BROKEN;
-        sleepMs = nowMs + SLEEP_AFTER_MS;
-        if (early.stream().anyMatch(ActorMessage.InventoryUpdate.class::isInstance)) {
+        updateInventory(opened.inventory(), nowMs);
+        state.stage = opened.data() == null || group.load(opened.data()) ? Stage.RUNNING : Stage.BROKEN;
+        state.sleepMs = nowMs + SLEEP_AFTER_MS;
+        if (state.early.stream().anyMatch(ActorMessage.InventoryUpdate.class::isInstance)) {
             // The purse that was read may be the very one that its members have yet to hear of.
-            state.members().forEach(member -> early.add(new ActorMessage.RequestGroupUpdate(member)));
+            group.members().forEach(member -> state.early.add(new ActorMessage.RequestGroupUpdate(member)));
         }
         fireTimers(nowMs);
-        while (!early.isEmpty()) {
-            takeActorMessage(early.removeFirst(), nowMs);
+        while (!state.early.isEmpty()) {
+            takeActorMessage(state.early.removeFirst(), nowMs);
         }
     }
 
     private void takeActorMessage(ActorMessage.Content content, long nowMs) {
-        if (stage == Stage.LOADING) {
-            early.add(content);
-        } else if (stage == Stage.REFUSED) {
+        if (state.stage == Stage.LOADING) {
+            state.early.add(content);
+        } else if (state.stage == Stage.REFUSED) {
             refuse(content, nowMs);
-        } else if (stage == Stage.BROKEN) {
+        } else if (state.stage == Stage.BROKEN) {
             endpoint.bounce(content, Answer.Outcome.FAILED, nowMs);
         } else if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
-            stocked(inventoryUpdate.inventory(), nowMs);
+            updateInventory(inventoryUpdate.inventory(), nowMs);
         } else if (content instanceof ActorMessage.RequestGroupUpdate requestGroupUpdate) {
-            state.hail(requestGroupUpdate.player(), nowMs).forEach(news -> endpoint.send(news, nowMs));
+            group.hail(requestGroupUpdate.player(), nowMs).forEach(news -> endpoint.send(news, nowMs));
         } else if (content instanceof ActorMessage.Transact transact) {
             saveWriter.transact(transact, nowMs);
         } else if (content instanceof ActorMessage.ForRule mail) {
-            carryOut(state.take(mail, nowMs), nowMs);
+            carryOut(group.take(mail, nowMs), nowMs);
         }
     }
 
     private void fireTimers(long nowMs) {
-        while (state.dueMs() <= nowMs) {
-            carryOut(state.takeDue(nowMs), nowMs);
+        while (group.dueMs() <= nowMs) {
+            carryOut(group.takeDue(nowMs), nowMs);
         }
     }
 
     private void carryOut(Effects effects, long nowMs) {
         endpoint.carryOut(effects, sandbox, nowMs);
         usedMs = nowMs;
-        if (state.isPersistent()) {
-            sleepMs = nowMs + SLEEP_AFTER_MS;
-            saveWriter.touch(nowMs);
+        if (group.isPersistent()) {
+            state.sleepMs = nowMs + SLEEP_AFTER_MS;
+            saveWriter.markDirty(nowMs);
+        }
+    }
+
+    private final class GroupSaveWriter extends SaveWriter {
+        GroupSaveWriter(MessageBus bus) {
+            super(state.saveWriter, key.owner(), rules, key, bus, endpoint, counters);
+        }
+
+        @Override
+        protected @Nullable Contents contents(ActorMessage.@Nullable Transact patching, long nowMs) {
+            return state.stage != Stage.RUNNING
+                    ? null
+                    : new Contents(
+                            group.save(patching == null ? null : patching.saving()),
+                            0,
+                            group.members(),
+                            group.inventory().version());
+        }
+
+        @Override
+        protected @Nullable String refusalOf(ActorMessage.Transact transact) {
+            return group.refusalOf(Objects.requireNonNull(transact.saving()));
+        }
+
+        @Override
+        protected void onPatchCommitted(ActorMessage.Transact transact, long nowMs) {
+            carryOut(group.amend(Objects.requireNonNull(transact.saving()), nowMs), nowMs);
+        }
+
+        @Override
+        protected void onInventory(Inventory inventory, long nowMs) {
+            updateInventory(inventory, nowMs);
         }
     }
 }

@@ -30,6 +30,11 @@ public final class OwnedEntities {
     /** A keeper that has said nothing for this long is reminded of its entity, and disowns it if it is a stray. */
     private static final long INQUIRY_MS = 10_000;
 
+    public static final class State {
+        private final Long2ObjectMap<OwnedEntity> byId = new Long2ObjectOpenHashMap<>();
+    }
+
+    private final State state;
     private final ZoneKey key;
     private final long incarnation;
     private final ZoneEnvironment environment;
@@ -38,17 +43,21 @@ public final class OwnedEntities {
     private final DeltaPublisher deltas;
     private final GhostPublisher ghostPublisher;
     private final OutgoingHandoffs handoffs;
-    private final Long2ObjectMap<OwnedEntity> byId = new Long2ObjectOpenHashMap<>();
-    private int players;
-    private long dueMs = StateMachine.NEVER;
+    /** Counted again when the entities are admitted after a migration. */
+    private transient int players;
+    /** A zone ticks right after a migration. */
+    private transient long dueMs = StateMachine.NEVER;
 
     OwnedEntities(
+            State state,
             ZoneEnvironment environment,
             long incarnation,
             DeltaPublisher deltas,
             GhostPublisher ghostPublisher,
+            OutgoingHandoffs handoffs,
             MessageBus bus,
             Counters counters) {
+        this.state = state;
         this.key = environment.key();
         this.incarnation = incarnation;
         this.environment = environment;
@@ -56,20 +65,26 @@ public final class OwnedEntities {
         this.ghostPublisher = ghostPublisher;
         this.bus = bus;
         this.counters = counters;
-        this.handoffs = new OutgoingHandoffs(key, bus, counters);
+        this.handoffs = handoffs;
     }
 
-    OutgoingHandoffs handoffs() {
-        return handoffs;
+    /**
+     * After a migration: empties the zone, and returns the entities to {@link #admit} again once the terrain is known.
+     * That rebuilds their transient fields and publishes them.
+     */
+    List<EntityState> takeMigrated() {
+        List<EntityState> migrated = all().stream().map(OwnedEntity::frozen).toList();
+        state.byId.clear();
+        return migrated;
     }
 
     Collection<OwnedEntity> all() {
-        return byId.values();
+        return state.byId.values();
     }
 
     @Nullable
     OwnedEntity find(long id) {
-        return byId.get(id);
+        return state.byId.get(id);
     }
 
     boolean hasPlayers() {
@@ -77,12 +92,12 @@ public final class OwnedEntities {
     }
 
     boolean isEmpty() {
-        return byId.isEmpty();
+        return state.byId.isEmpty();
     }
 
     /** Whether an entity with this epoch is here or has been. */
     public boolean knows(long id, long epoch) {
-        OwnedEntity owned = byId.get(id);
+        OwnedEntity owned = state.byId.get(id);
         return (owned != null && owned.entity.epoch() >= epoch) || handoffs.fateOf(id, epoch) != null;
     }
 
@@ -90,7 +105,7 @@ public final class OwnedEntities {
     public void admit(EntityState entity, long nowMs) {
         handoffs.forget(entity.id());
         OwnedEntity owned = new OwnedEntity(entity, environment.world(), nowMs);
-        if (byId.put(entity.id(), owned) == null && !entity.isNpc()) {
+        if (state.byId.put(entity.id(), owned) == null && !entity.isNpc()) {
             players++;
         }
         if (entity.zone().equals(key)) {
@@ -128,7 +143,7 @@ public final class OwnedEntities {
     }
 
     void forgetPendingMessages(long id, long upTo, long nowMs) {
-        OwnedEntity owned = byId.get(id);
+        OwnedEntity owned = state.byId.get(id);
         if (owned != null && owned.entity.gameplay().undispatchedBytes() > 0) {
             owned.entity = owned.entity.with(owned.entity.gameplay().dispatched(upTo));
             if (owned.entity.gameplay().undispatchedBytes() == 0) {
@@ -140,7 +155,7 @@ public final class OwnedEntities {
 
     /** Tells the keeper what has become of its entity with this epoch. */
     public void answer(long id, long epoch, long nowMs) {
-        OwnedEntity owned = byId.get(id);
+        OwnedEntity owned = state.byId.get(id);
         if (owned != null && owned.entity.epoch() >= epoch) {
             report(owned, nowMs);
         } else {
@@ -152,7 +167,7 @@ public final class OwnedEntities {
     }
 
     void seek(ToZone.Locate locate, long nowMs) {
-        OwnedEntity owned = byId.get(locate.id());
+        OwnedEntity owned = state.byId.get(locate.id());
         if (owned != null) {
             report(owned, nowMs);
         } else if (locate.hops() > 0 && handoffs.fateOf(locate.id(), 0) instanceof ToPlayer.HandedOver handed) {
@@ -168,7 +183,7 @@ public final class OwnedEntities {
     }
 
     void runRoutines(EntityTicker ticker, long nowMs) {
-        for (OwnedEntity owned : byId.values().toArray(OwnedEntity[]::new)) {
+        for (OwnedEntity owned : state.byId.values().toArray(OwnedEntity[]::new)) {
             if (owned.routineMs <= nowMs) {
                 ticker.run(owned, nowMs);
             }
@@ -177,7 +192,7 @@ public final class OwnedEntities {
 
     /** Hands over those that are past the border, and sends what has changed. */
     void tick(long nowMs) {
-        OwnedEntity[] present = byId.values().toArray(OwnedEntity[]::new);
+        OwnedEntity[] present = state.byId.values().toArray(OwnedEntity[]::new);
         for (OwnedEntity owned : present) {
             if (owned.borderCheckMs <= nowMs) {
                 handOverIfPastBorder(owned, nowMs);
@@ -242,7 +257,7 @@ public final class OwnedEntities {
     }
 
     private void leave(ToReplica.Departure departure, long nowMs) {
-        OwnedEntity owned = byId.remove(departure.id());
+        OwnedEntity owned = state.byId.remove(departure.id());
         if (owned != null) {
             owned.gone = true;
             players -= owned.entity.isNpc() ? 0 : 1;

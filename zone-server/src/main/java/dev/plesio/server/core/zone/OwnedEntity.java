@@ -21,11 +21,11 @@ public final class OwnedEntity {
     private static final long DISPATCH_RETRY_MS = 300;
 
     /** For its Player to take its dispatches. */
-    final Backoff backoff = new Backoff(DISPATCH_RETRY_MS);
+    final transient Backoff backoff = new Backoff(DISPATCH_RETRY_MS);
 
     public EntityState entity;
-    public Track track;
-    ToReplica.Entry entry;
+    public transient Track track;
+    transient ToReplica.Entry entry;
 
     // These change on most ticks, so the avatar has them only when it leaves. They are not kept as one object, since
     // the collector's tracking of 200,000 new ones a second took a quarter of a core.

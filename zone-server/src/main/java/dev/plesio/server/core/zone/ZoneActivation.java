@@ -19,33 +19,44 @@ public final class ZoneActivation {
     private static final long SLEEP_AFTER_MS = 30_000;
     private static final long CHECK_MS = 5_000;
 
-    public record Snapshot(boolean started, boolean pinned, long neededMs, long checkMs, long startedMs) {}
+    public static final class State {
+        private long startedMs;
+        private boolean started;
+        private boolean pinned;
+        private long neededMs;
+        private long checkMs = StateMachine.NEVER;
+    }
 
+    private final State state;
     private final ZoneEnvironment environment;
     private final OwnedEntities entities;
     private final DeltaPublisher deltas;
     private final NpcIds ids;
     private final MessageBus bus;
-    private boolean started;
-    private boolean pinned;
-    private long neededMs;
-    private long checkMs = StateMachine.NEVER;
 
     ZoneActivation(
-            ZoneEnvironment environment, OwnedEntities entities, DeltaPublisher deltas, NpcIds ids, MessageBus bus) {
+            State state,
+            ZoneEnvironment environment,
+            OwnedEntities entities,
+            DeltaPublisher deltas,
+            NpcIds ids,
+            MessageBus bus) {
+        this.state = state;
         this.environment = environment;
         this.entities = entities;
         this.deltas = deltas;
         this.ids = ids;
         this.bus = bus;
+        environment.setStartedMs(state.startedMs);
     }
 
     /** Returns whether the zone's game starts now. */
     boolean start(long nowMs) {
         hold(nowMs);
-        boolean starts = !started;
-        started = true;
+        boolean starts = !state.started;
+        state.started = true;
         if (starts) {
+            state.startedMs = nowMs;
             environment.setStartedMs(nowMs);
         }
         return starts;
@@ -53,48 +64,48 @@ public final class ZoneActivation {
 
     /** Keeps what the zone has, without starting its game. */
     void hold(long nowMs) {
-        neededMs = nowMs;
-        checkMs = Math.min(checkMs, nowMs + CHECK_MS);
+        state.neededMs = nowMs;
+        state.checkMs = Math.min(state.checkMs, nowMs + CHECK_MS);
     }
 
     /** When its first player comes, the rest of an instance must not wait for the next check. */
     void noteArrival(long nowMs) {
         if (environment.key().world().isInstance() && !entities.hasPlayers()) {
-            checkMs = Math.min(checkMs, nowMs + 1);
+            state.checkMs = Math.min(state.checkMs, nowMs + 1);
         }
     }
 
     void setPinned(boolean newPinned, long nowMs) {
         hold(nowMs);
-        pinned = newPinned;
+        state.pinned = newPinned;
     }
 
     /** Returns whether the zone falls asleep now. */
     boolean wake(long nowMs) {
-        if (checkMs > nowMs) {
+        if (state.checkMs > nowMs) {
             return false;
         }
-        checkMs = nowMs + CHECK_MS;
+        state.checkMs = nowMs + CHECK_MS;
         if (entities.hasPlayers()
                 || deltas.isWatched()
-                || (pinned && !environment.key().world().isInstance())) {
-            neededMs = nowMs;
+                || (state.pinned && !environment.key().world().isInstance())) {
+            state.neededMs = nowMs;
             keepOthersAwake();
-        } else if (nowMs - neededMs >= SLEEP_AFTER_MS) {
-            started = false;
-            pinned = false;
-            checkMs = StateMachine.NEVER;
+        } else if (nowMs - state.neededMs >= SLEEP_AFTER_MS) {
+            state.started = false;
+            state.pinned = false;
+            state.checkMs = StateMachine.NEVER;
             return true;
         }
         return false;
     }
 
     long dueMs() {
-        return checkMs;
+        return state.checkMs;
     }
 
     boolean isAsleep() {
-        return checkMs == StateMachine.NEVER;
+        return state.checkMs == StateMachine.NEVER;
     }
 
     private void keepOthersAwake() {
@@ -113,17 +124,5 @@ public final class ZoneActivation {
         }
         others.remove(key);
         others.forEach(zone -> bus.toZone(zone, new ToZone.StayAwake(whole)));
-    }
-
-    Snapshot pack() {
-        return new Snapshot(started, pinned, neededMs, checkMs, environment.startedMs());
-    }
-
-    void unpack(Snapshot snapshot) {
-        started = snapshot.started;
-        pinned = snapshot.pinned;
-        neededMs = snapshot.neededMs;
-        checkMs = snapshot.checkMs;
-        environment.setStartedMs(snapshot.startedMs);
     }
 }

@@ -30,6 +30,7 @@ import dev.plesio.server.core.zone.handoff.EntityTracker;
 import dev.plesio.server.core.zone.handoff.IncomingEntities;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
 import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -43,21 +44,23 @@ public final class ZoneActor implements Migratable<ToZone> {
     /** Rules may answer each other for ever, so a zone takes no more than this many messages from itself in a tick. */
     private static final int MAX_OWN_MESSAGES = 10_000;
 
-    public record Snapshot(
-            List<EntityState> ownedEntities,
-            List<OutgoingHandoffs.Snapshot> departed,
-            List<EntityTracker.Snapshot> spawnedNpcs,
-            ReliableEndpoint.Snapshot endpoint,
-            List<TerrainPatches.Snapshot> doors,
-            ZoneActivation.Snapshot vigil,
-            ZonePersistence.Snapshot heritage,
-            List<SubscriberLeases.Subscriber> subscribers,
-            List<ZoneKey> listeners,
-            List<ToZone> toSelf) {}
+    public static final class State {
+        private final OwnedEntities.State entities = new OwnedEntities.State();
+        private final OutgoingHandoffs.State handoffs = new OutgoingHandoffs.State();
+        private final ZoneActivation.State activation = new ZoneActivation.State();
+        private final ZonePersistence.State persistence = new ZonePersistence.State();
+        private final ZoneMessageBus.State bus = new ZoneMessageBus.State();
+        private List<EntityTracker.Snapshot> spawnedNpcs = List.of();
+        private ReliableEndpoint.@Nullable Snapshot endpoint;
+        private List<TerrainPatches.Snapshot> doors = List.of();
+        private List<SubscriberLeases.Subscriber> subscribers = List.of();
+        private List<ZoneKey> listeners = List.of();
+    }
 
+    private final State state;
     private final ZoneKey key;
     private final WorldConfig rules;
-    private final ZoneMessageBus post;
+    private final ZoneMessageBus bus;
     private final Counters counters;
     private final RuleSandbox sandbox;
     private final ZoneEnvironment environment;
@@ -66,6 +69,7 @@ public final class ZoneActor implements Migratable<ToZone> {
     private final DeltaPublisher deltas;
     private final GhostPublisher ghostPublisher;
     private final GhostSubscriber ghostSubscriber;
+    private final OutgoingHandoffs handoffs;
     private final OwnedEntities entities;
     private final EntityTicker ticker;
     private final TrackerRequests trackerRequests;
@@ -75,10 +79,16 @@ public final class ZoneActor implements Migratable<ToZone> {
     private final IncomingEntities incoming;
     private final ZoneActivation activation;
     private final ZonePersistence persistence;
-    private long lastStepMs;
-    private int ownMessages;
+    /** Set by every step, also the first after a migration. */
+    private transient long lastStepMs;
+    /** Counted for one tick only. */
+    private transient int ownMessages;
 
     public ZoneActor(ZoneKey key, WorldConfig rules, MessageBus outside, Counters counters, long nowMs) {
+        this(new State(), key, rules, outside, counters, nowMs);
+    }
+
+    public ZoneActor(State state, ZoneKey key, WorldConfig rules, MessageBus outside, Counters counters, long nowMs) {
         WorldInfo world = rules.info(key.world());
         NpcIds ids = new NpcIds(key, world);
         double rangeM = rules.game().rangeM(world);
@@ -89,10 +99,11 @@ public final class ZoneActor implements Migratable<ToZone> {
                         + 2L * world.rules().smoothingTimeMs());
         RandomGenerator random =
                 new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
+        this.state = state;
         this.key = key;
         this.rules = rules;
         this.counters = counters;
-        this.post = new ZoneMessageBus(key, ids, outside);
+        this.bus = new ZoneMessageBus(state.bus, key, ids, outside);
         this.sandbox = new RuleSandbox(
                 rules.game().log().about("the zone " + key), counters::count, rules.tickMs(), counters.quotas());
         this.environment = new ZoneEnvironment(
@@ -107,22 +118,32 @@ public final class ZoneActor implements Migratable<ToZone> {
                 random);
         this.processor = new CommandProcessor(
                 rules, environment, new RuleRunner(rules.game(), environment, sandbox, this::carryOut), counters);
-        this.endpoint = new ReliableEndpoint(new ActorAddress.OfZone(key), post, counters);
-        this.deltas = new DeltaPublisher(key, nowMs, post);
-        this.ghostPublisher = new GhostPublisher(key, nowMs, world.grid(), rangeM, post);
-        this.ghostSubscriber = new GhostSubscriber(environment, post, counters);
-        this.entities = new OwnedEntities(environment, nowMs, deltas, ghostPublisher, post, counters);
+        this.endpoint = new ReliableEndpoint(new ActorAddress.OfZone(key), bus, counters);
+        this.deltas = new DeltaPublisher(key, nowMs, bus);
+        this.ghostPublisher = new GhostPublisher(key, nowMs, world.grid(), rangeM, bus);
+        this.ghostSubscriber = new GhostSubscriber(environment, bus, counters);
+        this.handoffs = new OutgoingHandoffs(state.handoffs, key, bus, counters);
+        this.entities =
+                new OwnedEntities(state.entities, environment, nowMs, deltas, ghostPublisher, handoffs, bus, counters);
         this.ticker = new EntityTicker(rules, environment, processor, entities);
         this.trackerRequests = new TrackerRequests(rules, processor, entities, ticker);
-        this.spawnedNpcs = new SpawnedNpcs(post, endpoint, counters);
+        this.spawnedNpcs = new SpawnedNpcs(bus, endpoint, counters);
         this.terrainPatches = new TerrainPatches(key, world, counters);
         this.patchUpdates = new TerrainPatchUpdates(
                 terrainPatches, environment, deltas, ghostPublisher, entities, ticker, processor);
         this.incoming =
-                new IncomingEntities(rules.game().hasRules(), terrainPatches, patchUpdates, processor, entities, post);
-        this.activation = new ZoneActivation(environment, entities, deltas, ids, post);
+                new IncomingEntities(rules.game().hasRules(), terrainPatches, patchUpdates, processor, entities, bus);
+        this.activation = new ZoneActivation(state.activation, environment, entities, deltas, ids, bus);
         this.persistence = new ZonePersistence(
-                rules, environment, processor, spawnedNpcs, patchUpdates::patch, post, endpoint, counters);
+                state.persistence,
+                rules,
+                environment,
+                processor,
+                spawnedNpcs,
+                patchUpdates::patch,
+                bus,
+                endpoint,
+                counters);
     }
 
     @Override
@@ -150,7 +171,7 @@ public final class ZoneActor implements Migratable<ToZone> {
         patchUpdates.wake(nowMs);
         endpoint.wake(nowMs);
         spawnedNpcs.wake(nowMs);
-        persistence.saveWriter.wake(nowMs);
+        persistence.wake(nowMs);
         ghostSubscriber.wake(nowMs);
         entities.runRoutines(ticker, nowMs);
         handleOwn(nowMs);
@@ -164,21 +185,21 @@ public final class ZoneActor implements Migratable<ToZone> {
                 Math.min(
                         Math.min(entities.dueMs(), patchUpdates.dueMs()),
                         Math.min(endpoint.dueMs(), spawnedNpcs.dueMs())),
-                Math.min(Math.min(ghostSubscriber.dueMs(), activation.dueMs()), persistence.saveWriter.dueMs()));
-        return rules.tickAtOrAfter(post.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
+                Math.min(Math.min(ghostSubscriber.dueMs(), activation.dueMs()), persistence.dueMs()));
+        return rules.tickAtOrAfter(bus.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
     }
 
     @Override
     public boolean isFinished() {
-        return persistence.saveWriter.isLost()
+        return persistence.isLost()
                 || (activation.isAsleep()
                         && entities.isEmpty()
-                        && entities.handoffs().isEmpty()
+                        && handoffs.isEmpty()
                         && spawnedNpcs.isEmpty()
                         && endpoint.isIdle()
                         && ghostPublisher.isEmpty()
-                        && persistence.saveWriter.isIdle()
-                        && post.isEmpty());
+                        && persistence.isIdle()
+                        && bus.isEmpty());
     }
 
     @Override
@@ -190,59 +211,49 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     @Override
     public void stop(long nowMs) {
-        persistence.saveWriter.stop(nowMs);
+        persistence.stop(nowMs);
     }
 
-    /** Watchers and neighbours find a new incarnation, and take a fresh copy. */
     @Override
-    public void begin(@Nullable Object snapshot, long nowMs) {
-        if (!(snapshot instanceof Snapshot bag)) {
-            return;
-        }
-        activation.unpack(bag.vigil);
-        persistence.unpack(bag.heritage);
-        patchUpdates.unpack(bag.doors, nowMs);
-        bag.toSelf.forEach(message -> post.toZone(key, message));
-        entities.handoffs().unpack(bag.departed);
-        bag.ownedEntities.forEach(entity -> entities.admit(entity, nowMs));
+    public Object state() {
+        state.spawnedNpcs = spawnedNpcs.pack();
+        state.endpoint = endpoint.pack();
+        state.doors = terrainPatches.pack();
+        state.subscribers = deltas.pack();
+        state.listeners = ghostPublisher.pack();
+        return state;
+    }
+
+    /** Subscribers and neighbours see a new incarnation of the zone, and ask for a snapshot. */
+    @Override
+    public void resume(long nowMs) {
+        boolean wasAwake = persistence.isAwake();
+        List<EntityState> migrated = entities.takeMigrated();
+        patchUpdates.unpack(state.doors, nowMs);
+        migrated.forEach(entity -> entities.admit(entity, nowMs));
         entities.dueBy(nowMs + 1);
-        spawnedNpcs.unpack(bag.spawnedNpcs, nowMs);
-        endpoint.unpack(bag.endpoint, nowMs);
+        spawnedNpcs.unpack(state.spawnedNpcs, nowMs);
+        endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
         if (!activation.isAsleep() || !entities.isEmpty()) {
             listen(nowMs);
         }
-        bag.listeners.forEach(zone -> attend(new ToZone.SubscribeGhosts(zone, true), nowMs));
-        bag.subscribers.forEach(
+        state.listeners.forEach(zone -> attend(new ToZone.SubscribeGhosts(zone, true), nowMs));
+        state.subscribers.forEach(
                 subscriber -> attend(new ToZone.Subscribe(subscriber.node(), subscriber.loop(), false), nowMs));
-        if (bag.heritage.awake() && !terrainPatches.areKnown(key)) {
+        if (wasAwake && !terrainPatches.areKnown(key)) {
             patchUpdates.start(nowMs);
         }
         handleOwn(nowMs);
     }
 
     @Override
-    public void conclude(long nowMs) {
-        persistence.saveWriter.conclude(nowMs);
+    public void prepareToMigrate(long nowMs) {
+        persistence.saveIfDirty(nowMs);
     }
 
     @Override
     public boolean awaitsStore() {
-        return persistence.saveWriter.awaitsStore();
-    }
-
-    @Override
-    public Object pack() {
-        return new Snapshot(
-                entities.all().stream().map(OwnedEntity::frozen).toList(),
-                entities.handoffs().pack(),
-                spawnedNpcs.pack(),
-                endpoint.pack(),
-                terrainPatches.pack(),
-                activation.pack(),
-                persistence.pack(),
-                deltas.pack(),
-                ghostPublisher.pack(),
-                post.pack());
+        return persistence.awaitsStore();
     }
 
     /** The entities that this zone owns now. */
@@ -282,10 +293,10 @@ public final class ZoneActor implements Migratable<ToZone> {
     }
 
     private void drainOwn(long nowMs) {
-        for (; ownMessages < MAX_OWN_MESSAGES && !post.isEmpty(); ownMessages++) {
-            handle(post.take(), nowMs);
+        for (; ownMessages < MAX_OWN_MESSAGES && !bus.isEmpty(); ownMessages++) {
+            handle(bus.take(), nowMs);
         }
-        if (ownMessages == MAX_OWN_MESSAGES && !post.isEmpty()) {
+        if (ownMessages == MAX_OWN_MESSAGES && !bus.isEmpty()) {
             ownMessages++;
             sandbox.overLimit("messages among its zone's entities wait for the next tick");
         }
@@ -301,7 +312,7 @@ public final class ZoneActor implements Migratable<ToZone> {
                 ghostSubscriber.apply(ghosts, nowMs);
             }
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
-            persistence.saveWriter.receive(storeReply, nowMs);
+            persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common) {
             endpoint.receive(common, nowMs, content -> takeActorMessage(content, nowMs));
         } else if (message instanceof ToZone.Forward forward) {
@@ -312,7 +323,7 @@ public final class ZoneActor implements Migratable<ToZone> {
         } else if (message instanceof ToZone.Admit admit) {
             admit(admit, nowMs);
         } else if (message instanceof ToZone.Admitted admitted) {
-            entities.handoffs().acknowledge(admitted, nowMs);
+            handoffs.acknowledge(admitted, nowMs);
         } else if (message instanceof ToZone.Remove remove) {
             trackerRequests.remove(remove, nowMs);
         } else if (message instanceof ToZone.Dispatched dispatched) {
@@ -333,7 +344,7 @@ public final class ZoneActor implements Migratable<ToZone> {
             entities.dueBy(deltas.watch(
                     subscribe,
                     () -> entities.all().stream().map(owned -> owned.entry).toList(),
-                    entities.handoffs()::departures,
+                    handoffs::departures,
                     nowMs));
         } else if (message instanceof ToZone.Unsubscribe unsubscribe) {
             deltas.unwatch(unsubscribe.node(), unsubscribe.loop());
@@ -380,7 +391,7 @@ public final class ZoneActor implements Migratable<ToZone> {
                                 "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES);
             }
         } else if (content instanceof ActorMessage.Transact transact) {
-            persistence.saveWriter.transact(transact, nowMs);
+            persistence.transact(transact, nowMs);
         }
     }
 

@@ -14,7 +14,6 @@ import dev.plesio.server.core.player.Session;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Supplier;
@@ -24,12 +23,17 @@ import java.util.function.Supplier;
  * zone sends to itself waits here, so most messages between NPCs cost no mailbox.
  */
 final class ZoneMessageBus implements MessageBus {
+    public static final class State {
+        private final Queue<ToZone> toSelf = new ArrayDeque<>();
+    }
+
+    private final State state;
     private final ZoneKey own;
     private final NpcIds ids;
     private final MessageBus bus;
-    private final Queue<ToZone> toSelf = new ArrayDeque<>();
 
-    ZoneMessageBus(ZoneKey own, NpcIds ids, MessageBus bus) {
+    ZoneMessageBus(State state, ZoneKey own, NpcIds ids, MessageBus bus) {
+        this.state = state;
         this.own = own;
         this.ids = ids;
         this.bus = bus;
@@ -37,17 +41,17 @@ final class ZoneMessageBus implements MessageBus {
 
     /** The next message that the zone has sent to itself. */
     ToZone take() {
-        return toSelf.remove();
+        return state.toSelf.remove();
     }
 
     boolean isEmpty() {
-        return toSelf.isEmpty();
+        return state.toSelf.isEmpty();
     }
 
     @Override
     public void toZone(ZoneKey zone, ToZone message) {
         if (zone.equals(own)) {
-            toSelf.add(message);
+            state.toSelf.add(message);
         } else {
             bus.toZone(zone, message);
         }
@@ -90,9 +94,5 @@ final class ZoneMessageBus implements MessageBus {
     @Override
     public void toStore(ActorAddress resultTo, long number, Request request) {
         bus.toStore(resultTo, number, request);
-    }
-
-    List<ToZone> pack() {
-        return List.copyOf(toSelf);
     }
 }

@@ -10,13 +10,11 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.persistence.SaveCodec;
 import dev.plesio.server.core.persistence.SaveWriter;
-import dev.plesio.server.core.persistence.StoreRequestQueue;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.ActorSnapshot;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.WorldConfig;
@@ -34,17 +32,21 @@ import org.jspecify.annotations.Nullable;
  * What outlasts one zone's sleep and the cluster's: its lasting NPCs wherever they are, its lasting doors, and which
  * rules for a first start have run. Without anything lasting in the game, and in an instance, it never asks the store.
  */
-public final class ZonePersistence implements SaveWriter.Source {
+public final class ZonePersistence extends SaveWriter {
 
-    public record Snapshot(
-            SaveWriter.Snapshot archive,
-            List<byte[]> dormant,
-            List<Patch> doors,
-            List<String> firstStarts,
-            boolean loaded,
-            boolean awake) {}
+    public static final class State {
+        private final SaveWriter.State writer = new SaveWriter.State();
+        /** The lasting NPCs that are not in the world. */
+        private final Map<Long, Saves.Zone.Npc> dormant = new LinkedHashMap<>();
+        /** By the tiles that they cover. */
+        private final Map<Patch, Patch> doors = new LinkedHashMap<>();
 
-    final SaveWriter saveWriter;
+        private final Set<String> firstStarts = new LinkedHashSet<>();
+        private boolean loaded;
+        private boolean awake;
+    }
+
+    private final State state;
 
     private final WorldConfig rules;
     private final ZoneEnvironment environment;
@@ -55,18 +57,9 @@ public final class ZonePersistence implements SaveWriter.Source {
     private final ObjLongConsumer<Patch> doorway;
     private final boolean saves;
 
-    /** The lasting NPCs that are not in the world. */
-    private final Map<Long, Saves.Zone.Npc> dormant = new LinkedHashMap<>();
-
-    /** By the tiles that they cover. */
-    private final Map<Patch, Patch> doors = new LinkedHashMap<>();
-
-    private final Set<String> firstStarts = new LinkedHashSet<>();
-    private boolean loaded;
-    private boolean awake;
-
     /** The doorway puts a patch on the zone's tiles. */
     ZonePersistence(
+            State state,
             WorldConfig rules,
             ZoneEnvironment environment,
             CommandProcessor processor,
@@ -75,6 +68,15 @@ public final class ZonePersistence implements SaveWriter.Source {
             MessageBus bus,
             ReliableEndpoint endpoint,
             Counters counters) {
+        super(
+                state.writer,
+                new Owner(Owner.Type.ZONE, environment.key().toString()),
+                rules,
+                new ActorAddress.OfZone(environment.key()),
+                bus,
+                endpoint,
+                counters);
+        this.state = state;
         this.rules = rules;
         this.environment = environment;
         this.processor = processor;
@@ -84,43 +86,41 @@ public final class ZonePersistence implements SaveWriter.Source {
         this.saveCodec = new SaveCodec(rules.game(), sandbox);
         this.saves = rules.game().persistence().isInZones()
                 && !environment.key().world().isInstance();
-        this.saveWriter = new SaveWriter(
-                new Owner(Owner.Type.ZONE, environment.key().toString()),
-                this,
-                rules,
-                new StoreRequestQueue(new ActorAddress.OfZone(environment.key()), bus, counters),
-                endpoint,
-                counters);
     }
 
     void start(long nowMs) {
-        awake = true;
-        if (loaded || !saves) {
+        state.awake = true;
+        if (state.loaded || !saves) {
             unfold(nowMs);
         }
         touch(nowMs);
     }
 
     void sleep(long nowMs) {
-        awake = false;
+        state.awake = false;
         if (!saves) {
-            firstStarts.clear();
+            state.firstStarts.clear();
         }
         touch(nowMs);
     }
 
+    boolean isAwake() {
+        return state.awake;
+    }
+
     /** Whether this start's lasting doors are set, or the game has none. */
     boolean knowsDoors() {
-        return awake && (loaded || !saves || !rules.game().persistence().hasDoors());
+        return state.awake
+                && (state.loaded || !saves || !rules.game().persistence().hasDoors());
     }
 
     /** Something that lasts may have changed. */
     void touch(long nowMs) {
         if (saves) {
-            if (saveWriter.isClosed()) {
-                saveWriter.open(0, this::load, nowMs);
+            if (isClosed()) {
+                open(0, this::load, nowMs);
             }
-            saveWriter.touch(nowMs);
+            markDirty(nowMs);
         }
     }
 
@@ -128,8 +128,8 @@ public final class ZonePersistence implements SaveWriter.Source {
     void retire(EntityState npc, long nowMs) {
         if (lasts(npc)) {
             Saves.Zone.Npc saved = saveOf(npc, nowMs);
-            if (!awake || !revive(saved, npc.epoch() + 1, nowMs)) {
-                dormant.put(npc.id(), saved);
+            if (!state.awake || !revive(saved, npc.epoch() + 1, nowMs)) {
+                state.dormant.put(npc.id(), saved);
             }
         }
     }
@@ -139,38 +139,39 @@ public final class ZonePersistence implements SaveWriter.Source {
         Patch patch = terrainChange.patch();
         if (saves
                 && terrainChange.persistence() == ActorMessage.Persistence.LASTING
-                && (doors.size() < TerrainPatches.MAX_PATCHES || doors.containsKey(patch.opened()))) {
-            doors.put(patch.opened(), patch);
+                && (state.doors.size() < TerrainPatches.MAX_PATCHES || state.doors.containsKey(patch.opened()))) {
+            state.doors.put(patch.opened(), patch);
             touch(nowMs);
         }
         return terrainChange.persistence() == ActorMessage.Persistence.DEFAULT
-                ? doors.getOrDefault(patch.opened(), patch)
+                ? state.doors.getOrDefault(patch.opened(), patch)
                 : patch;
     }
 
     @Override
-    public SaveWriter.@Nullable Contents contents(ActorMessage.@Nullable Transact amending, long nowMs) {
-        return loaded ? snapshot(nowMs) : null;
+    protected @Nullable Contents contents(ActorMessage.@Nullable Transact patching, long nowMs) {
+        return state.loaded ? snapshot(nowMs) : null;
     }
 
     @Override
-    public SaveWriter.@Nullable Contents unopenedContents(long nowMs) {
-        SaveWriter.Contents changes = snapshot(nowMs);
+    protected @Nullable Contents unopenedContents(long nowMs) {
+        Contents changes = snapshot(nowMs);
         return changes.data().length == 0 ? null : changes;
     }
 
-    private SaveWriter.Contents snapshot(long nowMs) {
+    private Contents snapshot(long nowMs) {
         Saves.Zone.Builder save =
-                Saves.Zone.newBuilder().addAllNpcs(dormant.values()).addAllFirstStarts(firstStarts);
+                Saves.Zone.newBuilder().addAllNpcs(state.dormant.values()).addAllFirstStarts(state.firstStarts);
         spawnedNpcs.all().filter(this::lasts).forEach(npc -> save.addNpcs(saveOf(npc, nowMs)));
-        doors.values()
+        state.doors
+                .values()
                 .forEach(door -> save.addDoorsBuilder()
                         .setX(door.x())
                         .setY(door.y())
                         .setWidth(door.width())
                         .setHeight(door.height())
                         .setBlocked(door.blocked()));
-        return new SaveWriter.Contents(save.build().toByteArray(), 0, List.of(), 0);
+        return new Contents(save.build().toByteArray(), 0, List.of(), 0);
     }
 
     private void load(Result.Opened opened, long nowMs) {
@@ -179,24 +180,24 @@ public final class ZonePersistence implements SaveWriter.Source {
         if (save == null) {
             return;
         }
-        loaded = true;
-        save.getNpcsList().forEach(npc -> dormant.put(npc.getId(), npc));
-        firstStarts.addAll(save.getFirstStartsList());
+        state.loaded = true;
+        save.getNpcsList().forEach(npc -> state.dormant.put(npc.getId(), npc));
+        state.firstStarts.addAll(save.getFirstStartsList());
         for (Saves.Zone.Door door : save.getDoorsList()) {
             Patch patch = new Patch(door.getX(), door.getY(), door.getWidth(), door.getHeight(), door.getBlocked());
-            doors.putIfAbsent(patch.opened(), patch);
+            state.doors.putIfAbsent(patch.opened(), patch);
         }
-        if (awake) {
+        if (state.awake) {
             unfold(nowMs);
         }
     }
 
     private void unfold(long nowMs) {
-        doors.values().forEach(door -> doorway.accept(door, nowMs));
-        dormant.values().removeIf(npc -> revive(npc, 0, nowMs));
+        state.doors.values().forEach(door -> doorway.accept(door, nowMs));
+        state.dormant.values().removeIf(npc -> revive(npc, 0, nowMs));
         rules.game().persistence().firstStarts().forEach((name, rule) -> {
-            if (!firstStarts.contains(name) && processor.ruleRunner.startFirst(name, rule, nowMs)) {
-                firstStarts.add(name);
+            if (!state.firstStarts.contains(name) && processor.ruleRunner.startFirst(name, rule, nowMs)) {
+                state.firstStarts.add(name);
             }
         });
     }
@@ -232,26 +233,5 @@ public final class ZonePersistence implements SaveWriter.Source {
                 .setExclusive(visibility.exclusive())
                 .addAllListed(visibility.players())
                 .build();
-    }
-
-    Snapshot pack() {
-        return new Snapshot(
-                saveWriter.pack(),
-                dormant.values().stream().map(Saves.Zone.Npc::toByteArray).toList(),
-                List.copyOf(doors.values()),
-                List.copyOf(firstStarts),
-                loaded,
-                awake);
-    }
-
-    void unpack(Snapshot snapshot) {
-        saveWriter.unpack(snapshot.archive);
-        snapshot.dormant.stream()
-                .map(npc -> ActorSnapshot.parse(Saves.Zone.Npc.parser(), npc))
-                .forEach(npc -> dormant.put(npc.getId(), npc));
-        snapshot.doors.forEach(door -> doors.put(door.opened(), door));
-        firstStarts.addAll(snapshot.firstStarts);
-        loaded = snapshot.loaded;
-        awake = snapshot.awake;
     }
 }

@@ -34,37 +34,37 @@ import org.jspecify.annotations.Nullable;
 public final class GroupState {
     private static final int MAX_MEMBERS = 1_024;
 
-    /** All that moves with a group to another node. */
-    public record Snapshot(
-            EncodedState encodedState,
-            List<Long> members,
-            PendingTimers timers,
-            Inventory inventory,
-            int edition,
-            List<Long> attempts) {}
+    public static final class State {
+        private EncodedState encodedState = EncodedState.BLANK;
+        private List<Long> members = List.of();
+        private PendingTimers timers = PendingTimers.EMPTY;
+        private Inventory inventory = Inventory.EMPTY;
+        /** The version of the game that the fields are in, or -1 until the group has begun. */
+        private int edition = -1;
+        /** Those of the latest transactions whose fields the state has taken. */
+        private List<Long> attempts = List.of();
+        /** How many amendments it has taken on this node, and the last of them under those numbers. */
+        private long amended;
 
+        private List<Saves.Amendment> latest = List.of();
+    }
+
+    private final State state;
     private final GameDefinition game;
     private final ActorAddress.OfGroup key;
     private final RuleSandbox sandbox;
     private final Quotas quotas;
     private final RandomGenerator random;
     private final Handlers<Group> handlers;
-    private EncodedState encodedState = EncodedState.BLANK;
-    private List<Long> members = List.of();
-    private PendingTimers timers = PendingTimers.EMPTY;
-    private Inventory inventory = Inventory.EMPTY;
-    private int edition;
-
-    /** Those of the latest transactions whose fields the state has taken. */
-    private List<Long> attempts = List.of();
-
-    /** How many amendments it has taken on this node, and the last of them under those numbers. */
-    private long amended;
-
-    private List<Saves.Amendment> latest = List.of();
 
     public GroupState(
-            GameDefinition game, ActorAddress.OfGroup key, RuleSandbox sandbox, Quotas quotas, RandomGenerator random) {
+            State state,
+            GameDefinition game,
+            ActorAddress.OfGroup key,
+            RuleSandbox sandbox,
+            Quotas quotas,
+            RandomGenerator random) {
+        this.state = state;
         this.game = game;
         this.key = key;
         this.sandbox = sandbox;
@@ -72,7 +72,9 @@ public final class GroupState {
         this.random = random;
         this.handlers =
                 game.groupNamed(key.kind()).map(kind -> kind.handlers).orElseGet(() -> new Handlers<>(key.kind()));
-        this.edition = game.manifest().version();
+        if (state.edition < 0) {
+            state.edition = game.manifest().version();
+        }
     }
 
     public boolean isPersistent() {
@@ -84,30 +86,30 @@ public final class GroupState {
         return Boolean.TRUE.equals(sandbox.runUntimed("the loading of the group " + key.kind(), () -> {
             Saves.Group saved = Saves.Group.parseFrom(save);
             PersistenceSchema.Loaded loaded = game.persistence().load(saved.getState(), prototype());
-            encodedState = EncodedState.of(0, loaded.state());
-            timers = loaded.timers();
-            edition = loaded.edition();
-            members = List.copyOf(saved.getMembersList());
-            attempts = List.copyOf(saved.getAttemptsList());
+            state.encodedState = EncodedState.of(0, loaded.state());
+            state.timers = loaded.timers();
+            state.edition = loaded.edition();
+            state.members = List.copyOf(saved.getMembersList());
+            state.attempts = List.copyOf(saved.getAttemptsList());
             return true;
         }));
     }
 
     /** Its save, with the fields of a transaction if there are any. */
     public byte[] save(@Nullable EncodedMessage amending) {
-        ByteString fields = ByteString.copyFrom(encodedState.whole());
-        List<Long> included = attempts;
+        ByteString fields = ByteString.copyFrom(state.encodedState.whole());
+        List<Long> included = state.attempts;
         Saves.Amendment statePatch = amending == null ? null : StatePatches.unpack(amending);
-        if (statePatch != null && !attempts.contains(statePatch.getAttempt())) {
+        if (statePatch != null && !state.attempts.contains(statePatch.getAttempt())) {
             fields = StatePatches.applied(
                             statePatch,
                             Prototypes.parse(prototype().getClass(), fields).orElseThrow())
                     .toByteString();
-            included = StatePatches.remember(attempts, statePatch.getAttempt());
+            included = StatePatches.remember(state.attempts, statePatch.getAttempt());
         }
         return Saves.Group.newBuilder()
-                .setState(game.persistence().save(prototype(), fields, timers, edition))
-                .addAllMembers(members)
+                .setState(game.persistence().save(prototype(), fields, state.timers, state.edition))
+                .addAllMembers(state.members)
                 .addAllAttempts(included)
                 .build()
                 .toByteArray();
@@ -116,30 +118,32 @@ public final class GroupState {
     /** Why a transaction cannot commit with these fields, or null if it can. */
     public @Nullable String refusalOf(EncodedMessage amending) {
         Saves.Amendment statePatch = StatePatches.unpack(amending);
-        return attempts.contains(statePatch.getAttempt())
+        return state.attempts.contains(statePatch.getAttempt())
                 ? null
                 : StatePatches.refusalOf(
                         statePatch,
-                        latest,
-                        Prototypes.parse(prototype().getClass(), ByteString.copyFrom(encodedState.whole()))
+                        state.latest,
+                        Prototypes.parse(prototype().getClass(), ByteString.copyFrom(state.encodedState.whole()))
                                 .orElseThrow(),
-                        amended);
+                        state.amended);
     }
 
     /** Takes the fields that a transaction has saved, unless it has them already. */
     public Effects amend(EncodedMessage amending, long nowMs) {
         Saves.Amendment statePatch = StatePatches.unpack(amending);
-        if (attempts.contains(statePatch.getAttempt())) {
+        if (state.attempts.contains(statePatch.getAttempt())) {
             return new Effects();
         }
-        attempts = StatePatches.remember(attempts, statePatch.getAttempt());
-        latest = Stream.concat(
-                        latest.stream(),
-                        Stream.of(statePatch.toBuilder().setNumber(++amended).build()))
-                .skip(latest.size() < StatePatches.KEPT ? 0 : 1)
+        state.attempts = StatePatches.remember(state.attempts, statePatch.getAttempt());
+        state.latest = Stream.concat(
+                        state.latest.stream(),
+                        Stream.of(statePatch.toBuilder()
+                                .setNumber(++state.amended)
+                                .build()))
+                .skip(state.latest.size() < StatePatches.KEPT ? 0 : 1)
                 .toList();
         return run(
-                new Handlers.Step<>(timers, "the saving of " + key.kind(), 0, 0, null, group -> {
+                new Handlers.Step<>(state.timers, "the saving of " + key.kind(), 0, 0, null, group -> {
                     group.setState(StatePatches.applied(
                             statePatch, group.state(prototype().getClass())));
                     return null;
@@ -149,60 +153,47 @@ public final class GroupState {
 
     /** Takes what the group holds, if that is news, and tells its members. */
     public List<Envelope> stock(Inventory held, long nowMs) {
-        if (held.version() <= inventory.version()) {
+        if (held.version() <= state.inventory.version()) {
             return List.of();
         }
-        inventory = held;
-        return news(members, true, nowMs);
+        state.inventory = held;
+        return news(state.members, true, nowMs);
     }
 
     /** Shows a player the group, if it is a member. */
     public List<Envelope> hail(long player, long nowMs) {
-        return members.contains(player) ? news(List.of(player), true, nowMs) : List.of();
+        return state.members.contains(player) ? news(List.of(player), true, nowMs) : List.of();
     }
 
     public Inventory inventory() {
-        return inventory;
+        return state.inventory;
     }
 
     public Effects take(ActorMessage.ForRule content, long nowMs) {
-        return run(handlers.take(timers, content), nowMs);
+        return run(handlers.take(state.timers, content), nowMs);
     }
 
     /** Acts on the first timer or time limit that is up. */
     public Effects takeDue(long nowMs) {
-        Handlers.Step<Group> step = handlers.due(timers, nowMs);
+        Handlers.Step<Group> step = handlers.due(state.timers, nowMs);
         return step == null ? new Effects() : run(step, nowMs);
     }
 
-    public Snapshot pack() {
-        return new Snapshot(encodedState, members, timers, inventory, edition, attempts);
-    }
-
-    public void unpack(Snapshot snapshot) {
-        encodedState = snapshot.encodedState;
-        members = snapshot.members;
-        timers = snapshot.timers;
-        inventory = snapshot.inventory;
-        edition = snapshot.edition;
-        attempts = snapshot.attempts;
-    }
-
     public EncodedState encodedState() {
-        return encodedState;
+        return state.encodedState;
     }
 
     public List<Long> members() {
-        return members;
+        return state.members;
     }
 
     public long dueMs() {
-        return timers.dueMs();
+        return state.timers.dueMs();
     }
 
     /** Whether it is as a group that has not begun. */
     public boolean isEmpty() {
-        return encodedState.whole().length == 0 && members.isEmpty() && dueMs() == Long.MAX_VALUE;
+        return state.encodedState.whole().length == 0 && state.members.isEmpty() && dueMs() == Long.MAX_VALUE;
     }
 
     private Message prototype() {
@@ -213,9 +204,9 @@ public final class GroupState {
         Wire.Group.Builder view =
                 Wire.Group.newBuilder().setKind(key.kind()).setName(key.name()).setRemoved(!member);
         if (member) {
-            view.addAllMembers(members)
-                    .setFields(encodedState.ownersView().getFields())
-                    .setHoldings(inventory.toWire());
+            view.addAllMembers(state.members)
+                    .setFields(state.encodedState.ownersView().getFields())
+                    .setHoldings(state.inventory.toWire());
         }
         ActorMessage.Content content = new ActorMessage.GroupUpdate(
                 key,
@@ -230,7 +221,7 @@ public final class GroupState {
     }
 
     private Effects run(Handlers.Step<Group> step, long nowMs) {
-        timers = step.timers();
+        state.timers = step.timers();
         Handlers.Rule<Group> rule = step.rule();
         GroupRuleContext turn = new GroupRuleContext(nowMs);
         turn.causedBy(step.cause());
@@ -254,12 +245,12 @@ public final class GroupState {
     /** One run of a rule, on a draft of the group. */
     private final class GroupRuleContext extends RuleContext implements Group {
         private final TimersDraft timersDraft;
-        private final Set<Long> newMembers = new LinkedHashSet<>(members);
-        private EncodedState newSheet = encodedState;
+        private final Set<Long> newMembers = new LinkedHashSet<>(state.members);
+        private EncodedState newSheet = state.encodedState;
 
         GroupRuleContext(long nowMs) {
             super(GroupState.this.game, GroupState.this.random, nowMs, nowMs);
-            this.timersDraft = new TimersDraft(this, timers, 0);
+            this.timersDraft = new TimersDraft(this, state.timers, 0);
         }
 
         @Override
@@ -274,7 +265,7 @@ public final class GroupState {
 
         @Override
         public Holdings holdings() {
-            return Holdings.of(inventory.toWire());
+            return Holdings.of(state.inventory.toWire());
         }
 
         @Override
@@ -284,7 +275,7 @@ public final class GroupState {
 
         @Override
         long amended() {
-            return amended;
+            return state.amended;
         }
 
         @Override
@@ -299,10 +290,10 @@ public final class GroupState {
         }
 
         @Override
-        public void setState(Message state) {
+        public void setState(Message changed) {
             requireUnderWay();
-            requireKind(state.getDescriptorForType().getFullName());
-            newSheet = EncodedState.of(0, state);
+            requireKind(changed.getDescriptorForType().getFullName());
+            newSheet = EncodedState.of(0, changed);
         }
 
         @Override
@@ -358,15 +349,16 @@ public final class GroupState {
 
         /** News for the members goes ahead of all else, so that a client that gets a reply has the group as well. */
         Effects commit() {
-            List<Long> left =
-                    members.stream().filter(old -> !newMembers.contains(old)).toList();
-            boolean looksTheSame =
-                    members().equals(members) && Arrays.equals(newSheet.forOwner(), encodedState.forOwner());
-            encodedState = newSheet;
-            members = members();
-            timers = timersDraft.timers;
+            List<Long> left = state.members.stream()
+                    .filter(old -> !newMembers.contains(old))
+                    .toList();
+            boolean looksTheSame = members().equals(state.members)
+                    && Arrays.equals(newSheet.forOwner(), state.encodedState.forOwner());
+            state.encodedState = newSheet;
+            state.members = members();
+            state.timers = timersDraft.timers;
             if (!looksTheSame) {
-                effects.envelopes.addAll(0, news(members, true, nowMs()));
+                effects.envelopes.addAll(0, news(state.members, true, nowMs()));
                 effects.envelopes.addAll(0, news(left, false, nowMs()));
             }
             return effects;

@@ -50,15 +50,17 @@ public final class OutgoingHandoffs {
         }
     }
 
-    public record Snapshot(
-            long id, long epoch, ToPlayer answer, @Nullable EntityState unacknowledged, long dueMs) {}
+    public static final class State {
+        private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
+    }
 
+    private final State state;
     private final ZoneKey zone;
     private final MessageBus bus;
     private final Counters counters;
-    private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
 
-    public OutgoingHandoffs(ZoneKey zone, MessageBus bus, Counters counters) {
+    public OutgoingHandoffs(State state, ZoneKey zone, MessageBus bus, Counters counters) {
+        this.state = state;
         this.zone = zone;
         this.bus = bus;
         this.counters = counters;
@@ -67,13 +69,13 @@ public final class OutgoingHandoffs {
     public void handOver(EntityState frozen, EntityState successor, long nowMs) {
         Tombstone tombstone = new Tombstone(
                 frozen.epoch(), new ToPlayer.HandedOver(successor, frozen.epoch()), successor, nowMs + RETRY_MS);
-        tombstones.put(frozen.id(), tombstone);
+        state.tombstones.put(frozen.id(), tombstone);
         bus.toZone(successor.zone(), new ToZone.Admit(successor, zone));
         bus.toPlayer(frozen.id(), tombstone.answer);
     }
 
     public void acknowledge(ToZone.Admitted admitted, long nowMs) {
-        Tombstone tombstone = tombstones.get(admitted.id());
+        Tombstone tombstone = state.tombstones.get(admitted.id());
         if (tombstone != null
                 && tombstone.unacknowledged != null
                 && tombstone.unacknowledged.epoch() == admitted.epoch()) {
@@ -83,23 +85,23 @@ public final class OutgoingHandoffs {
     }
 
     public void bury(long id, long epoch, @Nullable EntityState last, long nowMs) {
-        tombstones.put(id, new Tombstone(epoch, new ToPlayer.Gone(zone, epoch, last), null, nowMs + MEMORY_MS));
+        state.tombstones.put(id, new Tombstone(epoch, new ToPlayer.Gone(zone, epoch, last), null, nowMs + MEMORY_MS));
     }
 
     /** The avatar is back with a higher epoch, which proves that its hand-off is over. */
     public void forget(long id) {
-        tombstones.remove(id);
+        state.tombstones.remove(id);
     }
 
     /** What became of the avatar that had this epoch here, or null if none did. */
     public @Nullable ToPlayer fateOf(long id, long epoch) {
-        Tombstone tombstone = tombstones.get(id);
+        Tombstone tombstone = state.tombstones.get(id);
         return tombstone != null && tombstone.epoch >= epoch ? tombstone.answer : null;
     }
 
     /** All that are remembered, for a mirror that may have missed their going. */
     public List<ToReplica.Departure> departures() {
-        return tombstones.long2ObjectEntrySet().stream()
+        return state.tombstones.long2ObjectEntrySet().stream()
                 .map(tombstone -> new ToReplica.Departure(
                         tombstone.getLongKey(),
                         tombstone.getValue().epoch,
@@ -110,7 +112,7 @@ public final class OutgoingHandoffs {
     /** Retries and forgets what is due, and returns when more will be. */
     public long tick(long nowMs) {
         long nextMs = StateMachine.NEVER;
-        for (Iterator<Tombstone> all = tombstones.values().iterator(); all.hasNext(); ) {
+        for (Iterator<Tombstone> all = state.tombstones.values().iterator(); all.hasNext(); ) {
             Tombstone tombstone = all.next();
             if (tombstone.dueMs <= nowMs && tombstone.unacknowledged == null) {
                 all.remove();
@@ -127,25 +129,6 @@ public final class OutgoingHandoffs {
     }
 
     public boolean isEmpty() {
-        return tombstones.isEmpty();
-    }
-
-    public List<Snapshot> pack() {
-        return tombstones.long2ObjectEntrySet().stream()
-                .map(entry -> {
-                    Tombstone tombstone = entry.getValue();
-                    return new Snapshot(
-                            entry.getLongKey(),
-                            tombstone.epoch,
-                            tombstone.answer,
-                            tombstone.unacknowledged,
-                            tombstone.dueMs);
-                })
-                .toList();
-    }
-
-    public void unpack(List<Snapshot> snapshots) {
-        snapshots.forEach(snapshot -> tombstones.put(
-                snapshot.id, new Tombstone(snapshot.epoch, snapshot.answer, snapshot.unacknowledged, snapshot.dueMs)));
+        return state.tombstones.isEmpty();
     }
 }

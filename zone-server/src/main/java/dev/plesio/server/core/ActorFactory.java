@@ -1,0 +1,85 @@
+package dev.plesio.server.core;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.messages.ToChannel;
+import dev.plesio.server.core.messages.ToGroup;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.player.PlayerActor;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorSnapshot;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.Migratable;
+import dev.plesio.server.core.runtime.Migration;
+import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.social.ChannelActor;
+import dev.plesio.server.core.social.GroupActor;
+import dev.plesio.server.core.zone.ZoneActor;
+import java.util.function.LongSupplier;
+
+/** Builds the four kinds of actor for one node, real or simulated, each inside the {@link Migration} that runs it. */
+public final class ActorFactory {
+    private final WorldConfig config;
+    private final MessageBus bus;
+    private final ActorSnapshot.Codec codec;
+    private final Counters counters;
+    private final LongSupplier clock;
+
+    public ActorFactory(
+            WorldConfig config, MessageBus bus, ActorSnapshot.Codec codec, Counters counters, LongSupplier clock) {
+        this.config = config;
+        this.bus = bus;
+        this.codec = codec;
+        this.counters = counters;
+        this.clock = clock;
+    }
+
+    public Migration<ToZone, ZoneActor> zone(ZoneKey key) {
+        return migration(
+                new ActorAddress.OfZone(key),
+                (state, nowMs) -> new ZoneActor(
+                        state == null ? new ZoneActor.State() : (ZoneActor.State) state,
+                        key,
+                        config,
+                        bus,
+                        counters,
+                        nowMs));
+    }
+
+    public Migration<ToPlayer, PlayerActor> player(long id) {
+        return migration(
+                new ActorAddress.OfPlayer(id),
+                (state, nowMs) -> new PlayerActor(
+                        state == null ? new PlayerActor.State() : (PlayerActor.State) state,
+                        id,
+                        config,
+                        bus,
+                        counters,
+                        nowMs));
+    }
+
+    public Migration<ToChannel, ChannelActor> channel(String name) {
+        return migration(new ActorAddress.OfChannel(name), (state, nowMs) -> {
+            ChannelActor channel = new ChannelActor(name, bus, counters, nowMs);
+            channel.begin(state, nowMs);
+            return channel;
+        });
+    }
+
+    public Migration<ToGroup, GroupActor> group(ActorAddress.OfGroup key) {
+        return migration(
+                key,
+                (state, nowMs) -> new GroupActor(
+                        state == null ? new GroupActor.State() : (GroupActor.State) state,
+                        key,
+                        config,
+                        bus,
+                        counters,
+                        nowMs));
+    }
+
+    private <M, T extends Migratable<M>> Migration<M, T> migration(ActorAddress address, Migration.Builder<T> builder) {
+        return new Migration<>(address, builder, bus, codec, counters, clock.getAsLong());
+    }
+}

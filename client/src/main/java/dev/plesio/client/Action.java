@@ -8,18 +8,20 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A message that this client has sent. It changes only inside {@link Client#update}. */
+/**
+ * One of the game's messages that this client has sent, and its outcome. It changes only inside {@link Client#update}.
+ */
 public final class Action {
-    /** What is known of an action's fate. */
+    /** What is known of an action's outcome. */
     public enum Status {
-        /** The verdict has not come. */
+        /** The server's verdict has not arrived. */
         PENDING,
-        /** A minor message is accepted from the start, and stays so unless the server objects. */
+        /** The server accepted it. A minor message starts in this status, and keeps it unless the server refuses. */
         ACCEPTED,
         REFUSED,
         /**
-         * No verdict will come: the connection ended, or the server has lost it. The action took
-         * effect once or not at all, and the avatar's state and holdings show which.
+         * No verdict will arrive: the connection ended, or the server lost the verdict. The action took effect once or
+         * not at all, and the avatar's state and holdings show which.
          */
         UNKNOWN
     }
@@ -58,7 +60,7 @@ public final class Action {
         return status;
     }
 
-    /** Empty until it begins, and once it is refused or unknown. */
+    /** The timing of its animation. Empty until it begins, and again once it is refused or unknown. */
     public Optional<Playback> playback() {
         return Optional.ofNullable(playback);
     }
@@ -67,12 +69,12 @@ public final class Action {
         return status == Status.REFUSED ? Optional.of(verdict.getRefusal()) : Optional.empty();
     }
 
-    /** What the game's rule gave as its reason for a refusal; otherwise empty. */
+    /** The reason that the game's rule gave for a refusal. Otherwise empty. */
     public String reason() {
         return verdict.getReason();
     }
 
-    /** The rule's reply, if it gave one of this type. */
+    /** The rule's reply, if it gave one of this type. A reply is not passed to any handler. */
     public <M extends Message> Optional<M> reply(Class<M> type) {
         return replyRoute
                 .filter(known -> known.getName().equals(Prototypes.nameOf(type)))

@@ -2,6 +2,13 @@ package dev.plesio.client;
 
 import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.client.internal.clock.SteadyClock;
+import dev.plesio.client.internal.net.Connection;
+import dev.plesio.client.internal.net.DisconnectCause;
+import dev.plesio.client.internal.net.Reconnector;
+import dev.plesio.client.internal.peers.PeerToPeer;
+import dev.plesio.client.internal.peers.Peers;
+import dev.plesio.client.internal.session.CurrentWorld;
+import dev.plesio.client.internal.session.ReplicaTable;
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.MessageRegistry;
@@ -21,8 +28,8 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One player's login to a world, which it resumes by itself when a connection is lost. It belongs to the game's thread,
- * and changes only inside {@link #update}:
+ * One player's session with a world. It logs in, and resumes by itself when a connection is lost. It belongs to the
+ * game's thread, and changes only inside {@link #update}:
  *
  * <pre>{@code
  * client.update();
@@ -36,7 +43,8 @@ public final class Client implements AutoCloseable {
     private final SteadyClock clock;
     private final FrameClock time;
     private final Reconnector reconnector;
-    private final Replicas replicas;
+    private final Replica.Updater replicaUpdater;
+    private final ReplicaTable<Replica> replicas;
     private final InWorldSession.Parts parts;
     private @Nullable PeerToPeer peerToPeer;
     private MessageRegistry registry = MessageRegistry.EMPTY;
@@ -51,46 +59,56 @@ public final class Client implements AutoCloseable {
         this.listener = listener;
         this.clock = new SteadyClock(nanoTime);
         this.time = new FrameClock(clock.read());
-        this.reconnector = new Reconnector(login, listener, new Holder(), clock, time, random);
-        this.replicas = new Replicas(time, listener);
-        StatePrediction prediction = new StatePrediction(login.sync);
+        this.reconnector = new Reconnector(login.reconnectOptions(), new ConnectionEvents(), clock, time, random);
+        Peers peers = new Peers();
+        this.replicaUpdater = new Replica.Updater(time, listener);
+        this.replicas = new ReplicaTable<>(time, peers, replicaUpdater);
         this.parts = new InWorldSession.Parts(
-                time, listener, new Messages(prediction, time), new Lists(listener), prediction, replicas);
-        this.peerToPeer = login.datagrams == null ? null : new PeerToPeer(login.datagrams, time, replicas);
+                time, listener, new Messages(login.sync, time, listener), new Lists(listener), replicas);
+        this.peerToPeer = login.datagrams == null ? null : new PeerToPeer(login.datagrams, time, peers, replicas);
     }
 
-    /** Starts to connect and log in, and returns at once. */
+    /**
+     * Starts to connect and log in, and returns at once.
+     *
+     * <p>The client tries the transport's addresses in order, and gives one up after 5 s of silence (30 s if it is the
+     * only one). If it reaches no server, it ends. If the nodes are full, stopping or unavailable, it calls
+     * {@link Listener#onLoginDelayed} and tries again for as long as {@link Login#retryFor} says.
+     */
     public static Client connect(Transport transport, Login login, Listener listener) {
         return connect(transport, login, listener, System::nanoTime);
     }
 
     /**
-     * The same, on a monotonic clock of the caller's, in nanoseconds. Any thread may read that clock. Its first reading
-     * seeds the pauses between attempts to connect.
+     * The same, with the caller's monotonic clock, in nanoseconds. Any thread may read that clock. Its first reading
+     * seeds the jitter of the pauses between connection attempts.
      */
     public static Client connect(Transport transport, Login login, Listener listener, LongSupplier nanoTime) {
         return connect(transport, login, listener, nanoTime, new SplittableRandom(nanoTime.getAsLong()));
     }
 
-    /** The same, and those pauses are drawn from this generator, on the game's thread. */
+    /** The same, with the caller's generator for that jitter. It is used only on the game's thread. */
     public static Client connect(
             Transport transport, Login login, Listener listener, LongSupplier nanoTime, RandomGenerator random) {
         Client client = new Client(login, listener, nanoTime, random);
         if (client.peerToPeer != null) {
             client.peerToPeer.open();
         }
-        client.reconnector.open(transport);
+        client.reconnector.open(transport, login.hello());
         return client;
     }
 
-    /** Begins a frame: reads the clock, applies what the server has sent, and calls the listener. */
+    /**
+     * Begins a game frame: reads the clock, applies what the server has sent, and calls the listener. The client's time
+     * then stands still until the next call, so a frame is drawn at one instant. Keep calling it while interrupted.
+     */
     public void update() {
         if (disconnect != null) {
             return;
         }
         SteadyClock.Reading now = clock.read();
         if (session != null) {
-            session.avatar.endFrame(now.steadyMs() - time.now().steadyMs());
+            session.avatar.mover.endFrame(now.steadyMs() - time.now().steadyMs());
         }
         time.beginFrame(now);
         reconnector.update();
@@ -98,16 +116,16 @@ public final class Client implements AutoCloseable {
             time.advanceWorld();
         }
         if (session != null && disconnect == null) {
-            session.carryOn();
+            session.update();
         }
         if (session != null) {
-            session.overflow().ifPresent(cause -> end(new Disconnect(cause)));
+            session.overflow().ifPresent(cause -> end(DisconnectCause.local(cause)));
         }
     }
 
     /**
-     * The world, once the server has described it. Its terrain is the one that the avatar moves on now, so ask again on
-     * each frame: doors open and close, and one that has closed on the avatar is open until it has left.
+     * The world, once the server has described it. Ask again on each frame, because doors in its terrain open and
+     * close. A door that has closed on the avatar counts as open until the avatar has left it.
      */
     public Optional<WorldInfo> world() {
         if (currentWorld == null) {
@@ -140,27 +158,36 @@ public final class Client implements AutoCloseable {
         return parts.messages();
     }
 
-    /** The remote and global lists. */
+    /** The remote list, the channels and the groups. */
     public Lists lists() {
         return parts.lists();
     }
 
-    /** What the player's character holds. Nothing, until {@link Listener#onHoldings} has been called. */
+    /** The inventory of the player's character. Empty until {@link Listener#onHoldings} has been called. */
     public Holdings holdings() {
         return session == null ? Holdings.NONE : session.holdings();
     }
 
-    /** Chooses how replicas catch up with late news, from each one's next motion on. */
+    /** Chooses how replicas catch up after a late update. It applies from each replica's next motion. */
     public void setSmoother(Smoother smoother) {
-        replicas.setSmoother(Objects.requireNonNull(smoother, "smoother"));
+        replicaUpdater.setSmoother(Objects.requireNonNull(smoother, "smoother"));
     }
 
-    /** Whether the connection is lost, and the client is trying to resume. */
+    /**
+     * Whether the connection is lost, and the client is trying to resume.
+     *
+     * <p>A connection is lost when it closes without a goodbye, after 5 s of silence plus twice the ping, or on
+     * {@code TIMED_OUT}, {@code UNAVAILABLE} or {@code SHUTTING_DOWN}. The first attempt follows within 250 ms. Between
+     * rounds of all addresses the pause is random, and doubles from at most 500 ms to at most 4 s.
+     *
+     * <p>Meanwhile commands are queued, up to 1,900 or 2 MB, beyond which the client ends. The avatar can move, and
+     * replicas stay, for as long as the server would still accept the moves.
+     */
     public boolean isInterrupted() {
         return reconnector.isInterrupted();
     }
 
-    /** Why the connection ended for good, once it has. */
+    /** Why the connection ended for good, once it has. To play again, make a new client. */
     public Optional<Disconnect> disconnectCause() {
         return Optional.ofNullable(disconnect);
     }
@@ -175,7 +202,9 @@ public final class Client implements AutoCloseable {
         return time.now().sourceNs();
     }
 
-    /** The time from the previous frame to this one, less any that this device's clock is found to have gained. */
+    /**
+     * The time from the previous frame to this one, less any time that this device's clock was found to have gained.
+     */
     public double frameSeconds() {
         return time.frameSeconds();
     }
@@ -185,19 +214,22 @@ public final class Client implements AutoCloseable {
         return time.pingMs();
     }
 
-    /** Logs out. The listener hears of it before this returns. While interrupted, the server may not hear of it. */
+    /**
+     * Logs out, and calls {@link Listener#onDisconnected} before it returns. While interrupted, the logout may not
+     * reach the server.
+     */
     @Override
     public void close() {
-        end(new Disconnect("closed by the client"), true);
+        end(DisconnectCause.local("closed by the client"), true);
     }
 
     private void apply(Connection from, Connection.Received received) {
         ServerFrame frame = received.frame();
         if (!MotionRecords.areWhole(frame)) {
-            end(new Disconnect("the server sent a motion record that is cut short"));
+            end(DisconnectCause.local("the server sent a motion record that is cut short"));
             return;
         }
-        from.set(time);
+        from.updateClock(time);
         if (frame.hasWelcome()) {
             welcome(from, frame.getWelcome());
         }
@@ -212,11 +244,11 @@ public final class Client implements AutoCloseable {
             welcome.getKindsList().forEach(kind -> WelcomeCodec.read(kind.getMovement()));
             main = WelcomeCodec.read(welcome);
         } catch (IllegalArgumentException e) {
-            endInImpossibleWorld(e);
+            endForInvalidWorld(e);
             return;
         }
         registry = new MessageRegistry(welcome.getRoutesList(), welcome.getKindsList());
-        parts.messages().learn(registry);
+        parts.messages().setRegistry(registry);
         predictAboveMs = welcome.getPredictAboveMs();
         if (peerToPeer != null && !welcome.getMesh() && session == null) {
             peerToPeer.close();
@@ -233,48 +265,48 @@ public final class Client implements AutoCloseable {
         }
     }
 
-    private void applyInWorld(Connection connection, ServerFrame frame, CurrentWorld known, long receivedNs) {
+    private void applyInWorld(Connection connection, ServerFrame frame, CurrentWorld world, long receivedNs) {
         time.advanceWorld();
         if (frame.hasPing() || frame.hasWelcome()) {
-            parts.prediction().notePing(time.pingMs(), predictAboveMs);
+            parts.messages().prediction.notePing(time.pingMs(), predictAboveMs);
         }
         try {
-            known.read(frame);
+            world.read(frame);
         } catch (IllegalArgumentException e) {
-            endInImpossibleWorld(e);
+            endForInvalidWorld(e);
             return;
         }
         if (frame.hasEntered() && session != null) {
             session.resume(frame.getEntered(), registry, connection);
         } else if (frame.hasEntered()) {
-            session = new InWorldSession(frame.getEntered(), known, registry, parts, connection, peerToPeer);
+            session = new InWorldSession(frame.getEntered(), world, registry, parts, connection, peerToPeer);
             listener.onEntered(session.avatar);
         }
-        // The listener may have closed the client by now, and must then hear no more.
+        // The listener may have closed the client by now, and must then not be called again.
         if (session != null && disconnect == null) {
-            session.settle(frame);
+            session.applyToAvatar(frame);
         }
         if (disconnect == null) {
-            replicas.apply(frame, known.world(), registry, time.toWorldMs(connection.sendTimeMs()), receivedNs);
+            replicas.apply(frame, world.world(), registry, time.toWorldMs(connection.sendTimeMs()), receivedNs);
         }
         if (session != null) {
             session.read(frame.getNoticesList());
         }
     }
 
-    private void endInImpossibleWorld(IllegalArgumentException fault) {
-        end(new Disconnect("the server described an impossible world: " + fault.getMessage()));
+    private void endForInvalidWorld(IllegalArgumentException fault) {
+        end(DisconnectCause.local("the server described an impossible world: " + fault.getMessage()));
     }
 
-    private void end(Disconnect cause) {
+    private void end(DisconnectCause cause) {
         end(cause, false);
     }
 
-    private void end(Disconnect cause, boolean logsOut) {
+    private void end(DisconnectCause cause, boolean logsOut) {
         if (disconnect != null) {
             return;
         }
-        disconnect = cause;
+        disconnect = new Disconnect(cause);
         if (session != null) {
             session.end();
         }
@@ -286,22 +318,32 @@ public final class Client implements AutoCloseable {
         if (session != null) {
             session.giveUpAll();
         }
-        listener.onDisconnected(cause);
+        listener.onDisconnected(disconnect);
     }
 
-    private final class Holder implements Reconnector.Owner {
+    private final class ConnectionEvents implements Reconnector.Owner {
         @Override
         public void apply(Connection from, Connection.Received received) {
             Client.this.apply(from, received);
         }
 
         @Override
-        public void suspend(long lastHeardMs) {
-            Objects.requireNonNull(session).interrupt(lastHeardMs);
+        public void suspend(long lastReceivedMs) {
+            Objects.requireNonNull(session).interrupt(lastReceivedMs);
         }
 
         @Override
-        public void end(Disconnect cause) {
+        public void loginDelayed(DisconnectCause cause) {
+            listener.onLoginDelayed(new Disconnect(cause));
+        }
+
+        @Override
+        public void interrupted(DisconnectCause cause) {
+            listener.onInterrupted(new Disconnect(cause));
+        }
+
+        @Override
+        public void end(DisconnectCause cause) {
             Client.this.end(cause);
         }
     }

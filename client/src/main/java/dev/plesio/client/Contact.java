@@ -3,8 +3,8 @@ package dev.plesio.client;
 import dev.plesio.protocol.terrain.Vec3;
 
 /**
- * A player on this client's remote list, as of about a second ago.
+ * A player on this client's remote list (its presence subscriptions, such as friends), as of about a second ago.
  *
- * @param position means nothing while the player is offline
+ * @param position meaningless while the player is offline
  */
 public record Contact(long id, boolean online, Vec3 position, State state) {}

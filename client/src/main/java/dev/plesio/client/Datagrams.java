@@ -2,15 +2,15 @@ package dev.plesio.client;
 
 import java.util.function.Consumer;
 
-/** Carries packets straight to and from other clients. They may be lost, repeated, reordered or forged. */
+/** A socket for packets that go straight between clients. Packets may be lost, duplicated, reordered or forged. */
 public interface Datagrams {
-    /** Starts to listen, and from then on hands over packets on any thread. Called once. */
+    /** Starts to listen. The recipient may then be called on any thread. Called once. */
     void open(Consumer<byte[]> recipient);
 
     /** The port that it listens on, or zero if it does not. */
     int port();
 
-    /** Never blocks, and never fails: what cannot be sent is lost. The address has four or sixteen bytes. */
+    /** Sends a packet. It never blocks or throws: what cannot be sent is lost. The address has 4 or 16 bytes. */
     void send(byte[] address, int port, byte[] packet);
 
     void close();

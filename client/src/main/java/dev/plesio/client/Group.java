@@ -4,11 +4,11 @@ import dev.plesio.protocol.message.Holdings;
 import java.util.List;
 
 /**
- * A group that the player is a member of, such as a party, as last heard of.
+ * A group that the player is a member of, such as a party, as the server last described it.
  *
- * @param name tells the groups of one kind apart
+ * @param name unique among the groups of one kind
  * @param members the ids of its players
- * @param holdings the group's own valuables, such as a guild's bank
+ * @param holdings the group's own inventory, such as a guild's bank
  */
 public record Group(String name, List<Long> members, State state, Holdings holdings) {
     public Group {

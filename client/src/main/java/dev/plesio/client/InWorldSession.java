@@ -1,6 +1,14 @@
 package dev.plesio.client;
 
+import dev.plesio.client.internal.avatar.AvatarMover;
 import dev.plesio.client.internal.clock.FrameClock;
+import dev.plesio.client.internal.net.CommandSender;
+import dev.plesio.client.internal.net.Connection;
+import dev.plesio.client.internal.peers.PeerToPeer;
+import dev.plesio.client.internal.session.CurrentWorld;
+import dev.plesio.client.internal.session.PendingActions;
+import dev.plesio.client.internal.session.ReplicaTable;
+import dev.plesio.client.internal.session.StatePrediction;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.motion.MovementConstraints;
@@ -15,24 +23,22 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A client from its entry into the world on: its avatar, and what the server and its peers tell it there. */
+/**
+ * The client from the moment it enters the world. It routes each part of a packet to the internal class that handles
+ * it, and calls the {@link Listener}. The listener may close the client in any call and must then not be called again,
+ * which is why {@link #ended} is checked between calls.
+ */
 final class InWorldSession {
-    /** What a client has from before its entry. */
-    record Parts(
-            FrameClock time,
-            Listener listener,
-            Messages messages,
-            Lists lists,
-            StatePrediction prediction,
-            Replicas replicas) {}
+    /** The objects that exist before the client enters the world. */
+    record Parts(FrameClock time, Listener listener, Messages messages, Lists lists, ReplicaTable<Replica> replicas) {}
 
     final Avatar avatar;
 
     private final Parts parts;
     private final CommandSender commandSender;
-    private final PendingActions pendingActions;
-    private final MotionSender sender;
-    private final WalkRequests walks;
+    private final PendingActions<Action> pendingActions;
+    private final AvatarMover mover;
+    private final StatePrediction<State, Action> prediction;
     private final @Nullable PeerToPeer peerToPeer;
     private final CurrentWorld currentWorld;
     private MessageRegistry registry;
@@ -57,42 +63,42 @@ final class InWorldSession {
         this.world = currentWorld.key();
         this.constraints = currentWorld.constraints();
         this.commandSender = new CommandSender(connection, entered.getSettled());
-        this.pendingActions =
-                new PendingActions(commandSender, parts.prediction, parts.time, parts.listener, peerToPeer);
-        this.sender = new MotionSender(currentWorld, entered, commandSender, parts.listener);
-        this.walks = new WalkRequests(sender, commandSender);
-        this.avatar = new Avatar(entered, parts.time, sender, walks, parts.prediction);
+        this.pendingActions = new PendingActions<>(commandSender, parts.time, peerToPeer);
+        this.mover = new AvatarMover(entered, currentWorld, commandSender, parts.time, parts.listener::onSent);
+        this.prediction = parts.messages.prediction;
+        this.avatar = new Avatar(entered.getId(), mover, prediction);
         parts.messages.open(pendingActions);
         if (peerToPeer != null) {
-            peerToPeer.enter(avatar, registry);
+            peerToPeer.enter(avatar.id(), mover::position, registry);
         }
-        confirm(entered.getState());
+        confirmState(entered.getState());
     }
 
     Holdings holdings() {
         return holdings == null ? Holdings.NONE : holdings;
     }
 
-    void interrupt(long lastHeardMs) {
+    /** The connection is lost. Commands are queued, and replicas stay for as long as the avatar may keep moving. */
+    void interrupt(long lastReceivedMs) {
         interrupted = true;
         commandSender.interrupt();
-        parts.replicas.strand(
-                lastHeardMs + sender.rules().maxAgeMs() - parts.time.now().steadyMs());
+        parts.replicas.markStale(
+                lastReceivedMs + mover.rules().maxAgeMs() - parts.time.now().steadyMs());
         if (peerToPeer != null) {
             peerToPeer.report(commandSender, true);
         }
     }
 
-    /** Why the client must end, if too many commands wait. */
+    /** Why the client must disconnect, if too many commands are unacknowledged. */
     Optional<String> overflow() {
         return commandSender.overflow();
     }
 
     /**
-     * Carries on over another connection. The surroundings have read the frame already. The listener hears nothing until
-     * all is in order, as it may send commands of its own.
+     * Continues on another connection. {@link CurrentWorld} must have read the packet already. Calls to the listener
+     * are collected and made at the end, because it may send commands of its own.
      */
-    void resume(Wire.Entered entered, MessageRegistry newCatalogue, Connection connection) {
+    void resume(Wire.Entered entered, MessageRegistry newRegistry, Connection connection) {
         boolean resends = entered.getResumed() && commandSender.hasAllAfter(entered.getSettled());
         if (resends) {
             commandSender.resume(connection, entered.getSettled());
@@ -100,40 +106,44 @@ final class InWorldSession {
             commandSender.restart(connection, entered.getSettled());
         }
         interrupted = false;
-        registry = newCatalogue;
+        registry = newRegistry;
         kind = 0;
-        avatar.resume(entered);
+        avatar.setId(entered.getId());
+        mover.resume();
+        mover.acknowledge(entered.getSettled());
         if (peerToPeer != null) {
-            peerToPeer.enter(avatar, registry);
+            peerToPeer.enter(avatar.id(), mover::position, registry);
         }
-        parts.replicas.strand(Replicas.REBUILD_MS);
+        parts.replicas.markStale(ReplicaTable.REBUILD_MS);
         parts.lists.apply(Wire.Channels.getDefaultInstance());
-        List<Runnable> news = new ArrayList<>();
+        List<Runnable> events = new ArrayList<>();
         if (!entered.getResumed()) {
-            confirm(entered.getState());
-            news.addAll(parts.lists.clear());
+            confirmState(entered.getState());
+            events.addAll(parts.lists.clear());
         }
         if (!resends
-                || entered.getCorrection() != sender.echo()
+                || entered.getCorrection() != mover.lastCorrection()
                 || !currentWorld.key().equals(world)) {
-            news.addAll(follow(entered));
+            events.addAll(moveToServerPosition(entered));
         }
         boolean whole = resends && !entered.getNoticesLost();
         if (!whole) {
-            news.addAll(giveUp(resends ? entered.getSettled() : Long.MAX_VALUE, List.of(), entered.getMotion()));
+            events.addAll(giveUp(resends ? entered.getSettled() : Long.MAX_VALUE, List.of(), entered.getMotion()));
         }
         Resumption how =
                 whole ? Resumption.WHOLE : entered.getResumed() ? Resumption.NOTICES_LOST : Resumption.NEW_START;
-        news.add(() -> parts.listener.onResumed(how));
-        for (int i = 0; i < news.size() && !ended; i++) {
-            news.get(i).run();
+        events.add(() -> parts.listener.onResumed(how));
+        for (int i = 0; i < events.size() && !ended; i++) {
+            events.get(i).run();
         }
     }
 
-    /** The surroundings have read the frame already. */
-    void settle(ServerFrame frame) {
-        commandSender.settle(frame.getSettled());
-        sender.settle(frame.getSettled());
+    /**
+     * Applies a packet's acknowledgement, correction and constraints. {@link CurrentWorld} must have read it already.
+     */
+    void applyToAvatar(ServerFrame frame) {
+        commandSender.acknowledge(frame.getSettled());
+        mover.acknowledge(frame.getSettled());
         if (frame.hasCorrection()) {
             correct(frame.getCorrection());
         }
@@ -145,25 +155,25 @@ final class InWorldSession {
         }
     }
 
-    /** Any call to the listener may close the client, which must then hear no more. */
     void read(List<Wire.Notice> notices) {
         for (int i = 0; i < notices.size() && !ended; i++) {
             read(notices.get(i));
         }
     }
 
-    /** Does what is left of a frame once the server's news is in. */
-    void carryOn() {
-        avatar.carryOn();
-        // Play goes on for as long as the server would still accept its moves. Then both ends stop the avatar.
-        avatar.setSilenced(ended
-                || parts.time.now().steadyMs() - commandSender.answeredMs()
-                        >= sender.rules().maxAgeMs());
-        if (!interrupted && parts.replicas.hasStranded()) {
-            parts.replicas.dropStrandedBeyond(currentWorld.world().viewRadiusM(), avatar.position());
+    /** Does the work of a game frame, after the server's packets have been applied. */
+    void update() {
+        mover.update();
+        // During silence the avatar may move for as long as the server would still accept its moves. Then both ends
+        // stop it.
+        mover.setServerSilent(ended
+                || parts.time.now().steadyMs() - commandSender.lastPongMs()
+                        >= mover.rules().maxAgeMs());
+        if (!interrupted && parts.replicas.hasStale()) {
+            parts.replicas.dropStaleBeyond(currentWorld.world().viewRadiusM(), avatar.position());
         }
-        parts.replicas.dropStrandedIfDue();
-        for (Action action : pendingActions.giveUpExcess()) {
+        parts.replicas.dropStaleIfDue();
+        for (Action action : parts.messages.giveUp(pendingActions.giveUpExcess())) {
             if (!ended) {
                 parts.listener.onVerdict(action);
             }
@@ -180,16 +190,16 @@ final class InWorldSession {
 
     void end() {
         ended = true;
-        pendingActions.close();
-        avatar.holdStill();
+        parts.messages.close();
+        mover.holdStill();
         if (peerToPeer != null) {
             peerToPeer.report(commandSender, true);
         }
     }
 
-    /** Tells the listener, after the end, of the actions that are left without a verdict. */
+    /** After {@link #end}, tells the listener about the actions that will get no verdict. */
     void giveUpAll() {
-        pendingActions.giveUp(Long.MAX_VALUE, List.of()).forEach(parts.listener::onVerdict);
+        parts.messages.giveUp(pendingActions.giveUp(Long.MAX_VALUE, List.of())).forEach(parts.listener::onVerdict);
     }
 
     private void read(Wire.Notice notice) {
@@ -198,7 +208,7 @@ final class InWorldSession {
         } else if (notice.hasVerdict()) {
             decide(notice.getVerdict());
         } else if (notice.hasOwnState()) {
-            confirm(notice.getOwnState());
+            confirmState(notice.getOwnState());
         } else if (notice.hasPresence()) {
             parts.lists.apply(notice.getPresence(), registry);
         } else if (notice.hasChannels()) {
@@ -206,29 +216,29 @@ final class InWorldSession {
         } else if (notice.hasGroup()) {
             parts.lists.apply(notice.getGroup());
         } else if (notice.hasHoldings()) {
-            hold(Holdings.of(notice.getHoldings()));
+            setHoldings(Holdings.of(notice.getHoldings()));
         } else if (notice.hasAnnouncement()) {
             parts.listener.onAnnouncement(notice.getAnnouncement().getText());
         } else if (notice.hasGap()) {
             Wire.Gap gap = notice.getGap();
-            for (Runnable news : giveUp(gap.getSettled(), gap.getDeferredList(), gap.getMotion())) {
+            for (Runnable events : giveUp(gap.getSettled(), gap.getDeferredList(), gap.getMotion())) {
                 if (!ended) {
-                    news.run();
+                    events.run();
                 }
             }
         }
     }
 
-    private void hold(Holdings told) {
-        if (!told.equals(holdings)) {
-            holdings = told;
-            parts.listener.onHoldings(told);
+    private void setHoldings(Holdings latest) {
+        if (!latest.equals(holdings)) {
+            holdings = latest;
+            parts.listener.onHoldings(latest);
         }
     }
 
-    /** Puts the avatar where a resume has found it, and returns the calls that tell the listener. */
-    private List<Runnable> follow(Wire.Entered entered) {
-        avatar.correct(Wire.Correction.newBuilder()
+    /** Moves the avatar to where the server has it at a resume, and returns the calls to the listener. */
+    private List<Runnable> moveToServerPosition(Wire.Entered entered) {
+        mover.correct(Wire.Correction.newBuilder()
                 .setNumber(entered.getCorrection())
                 .setMotion(entered.getMotion())
                 .build());
@@ -237,32 +247,34 @@ final class InWorldSession {
             return List.of(displaced);
         }
         world = currentWorld.key();
-        return List.of(() -> parts.listener.onWorldChanged(world), displaced, parts.replicas::dropStranded);
+        return List.of(() -> parts.listener.onWorldChanged(world), displaced, parts.replicas::dropStale);
     }
 
     /**
-     * Stops awaiting verdicts on the commands up to one, and returns the calls that tell the listener. Whatever became of
-     * a walk among them, the server has the avatar on this motion.
+     * Stops awaiting verdicts up to a sequence number, and returns the calls to the listener. An unanswered walk is
+     * answered with {@code motion}, which is the avatar's motion on the server whatever became of the walk.
      */
-    private List<Runnable> giveUp(long command, List<Long> spared, Wire.Motion motion) {
-        List<Runnable> news = new ArrayList<>();
-        for (long walk : walks.unanswered(command)) {
-            avatar.lead(Wire.Verdict.newBuilder()
+    private List<Runnable> giveUp(long command, List<Long> deferred, Wire.Motion motion) {
+        List<Runnable> events = new ArrayList<>();
+        for (long walk : mover.unansweredWalks(command)) {
+            mover.applyWalkVerdict(Wire.Verdict.newBuilder()
                             .setCommand(walk)
                             .setMotion(motion)
                             .build())
-                    .ifPresent(answer -> news.add(() -> tell(answer)));
+                    .ifPresent(answer -> events.add(() -> reportWalk(answer)));
         }
-        pendingActions.giveUp(command, spared).forEach(action -> news.add(() -> parts.listener.onVerdict(action)));
-        return news;
+        parts.messages
+                .giveUp(pendingActions.giveUp(command, deferred))
+                .forEach(action -> events.add(() -> parts.listener.onVerdict(action)));
+        return events;
     }
 
     private void correct(Wire.Correction correction) {
-        avatar.correct(correction);
+        mover.correct(correction);
         if (correction.hasWorld()) {
             world = currentWorld.key();
             parts.listener.onWorldChanged(world);
-            parts.replicas.dropStranded();
+            parts.replicas.dropStale();
         }
         if (ended) {
             return;
@@ -275,22 +287,27 @@ final class InWorldSession {
     }
 
     private void decide(Wire.Verdict verdict) {
-        avatar.lead(verdict).ifPresentOrElse(this::tell, () -> pendingActions.decide(verdict, registry));
+        mover.applyWalkVerdict(verdict).ifPresentOrElse(this::reportWalk, () -> {
+            Action action = pendingActions.remove(verdict.getCommand());
+            if (action != null) {
+                parts.messages.decide(action, verdict);
+            }
+        });
     }
 
-    private void tell(Wire.Verdict ofWalk) {
-        if (ofWalk.hasMotion()) {
-            parts.listener.onLed(ofWalk.getCommand(), MotionCodec.read(ofWalk.getMotion()));
+    private void reportWalk(Wire.Verdict verdict) {
+        if (verdict.hasMotion()) {
+            parts.listener.onLed(verdict.getCommand(), MotionCodec.read(verdict.getMotion()));
         } else {
-            parts.listener.onWalkRefused(ofWalk.getCommand(), ofWalk.getRefusal());
+            parts.listener.onWalkRefused(verdict.getCommand(), verdict.getRefusal());
         }
     }
 
-    private void confirm(Wire.State state) {
+    private void confirmState(Wire.State state) {
         if (!state.getPartial() && state.getKind() != kind) {
             kind = state.getKind();
-            registry.kind(kind).ifPresent(known -> avatar.setRules(WelcomeCodec.read(known.getMovement())));
+            registry.kind(kind).ifPresent(known -> mover.setRules(WelcomeCodec.read(known.getMovement())));
         }
-        parts.prediction.confirm(parts.prediction.confirmed().after(state, registry));
+        prediction.confirm(prediction.confirmed().after(state, registry));
     }
 }

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** This client's copy of its remote and global lists, and of its groups. The game's rules decide what is on them. */
+/**
+ * This client's copy of its remote list (presence subscriptions), its global list (channel subscriptions) and its
+ * groups. The game's rules decide what is on them.
+ */
 public final class Lists {
     private record GroupKey(String kind, String name) {}
 
@@ -34,7 +37,7 @@ public final class Lists {
         return Optional.ofNullable(contacts.get(id));
     }
 
-    /** The global list. */
+    /** The names of the channels on the global list. */
     public List<String> channels() {
         return channels;
     }
@@ -46,24 +49,25 @@ public final class Lists {
 
     /** Empties the remote list and the groups, and returns the calls that tell the listener. */
     List<Runnable> clear() {
-        List<Runnable> news = new ArrayList<>();
-        contacts.values().forEach(contact -> news.add(() -> listener.onContactRemoved(contact)));
-        groups.values().forEach(group -> news.add(() -> listener.onGroupRemoved(group)));
+        List<Runnable> events = new ArrayList<>();
+        contacts.values().forEach(contact -> events.add(() -> listener.onContactRemoved(contact)));
+        groups.values().forEach(group -> events.add(() -> listener.onGroupRemoved(group)));
         contacts.clear();
         groups.clear();
-        return news;
+        return events;
     }
 
-    void apply(Wire.Group told) {
-        GroupKey key = new GroupKey(told.getKind(), told.getName());
-        if (told.getRemoved()) {
+    void apply(Wire.Group update) {
+        GroupKey key = new GroupKey(update.getKind(), update.getName());
+        if (update.getRemoved()) {
             Group removed = groups.remove(key);
             if (removed != null) {
                 listener.onGroupRemoved(removed);
             }
             return;
         }
-        Group group = new Group(told.getName(), told.getMembersList(), State.of(told), Holdings.of(told.getHoldings()));
+        Group group = new Group(
+                update.getName(), update.getMembersList(), State.of(update), Holdings.of(update.getHoldings()));
         if (!group.equals(groups.put(key, group))) {
             listener.onGroup(group);
         }

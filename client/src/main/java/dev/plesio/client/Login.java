@@ -2,6 +2,7 @@ package dev.plesio.client;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import dev.plesio.client.internal.net.Reconnector;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
@@ -16,38 +17,38 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Who logs in, where they ask to start, and how they keep in step. Immutable. */
+/** Who logs in, and the client's options. Immutable: each method returns a changed copy. */
 public final class Login {
     private static final int MAX_VERSION_CHARACTERS = 64;
     private static final int MAX_PAYLOAD_BYTES = 4_096;
-    private static final long USUAL_RETRY_MS = 60_000;
+    private static final long DEFAULT_RETRY_MS = 60_000;
 
     /** Enough for a whole cluster to restart. */
-    private static final long USUAL_RESUME_MS = 300_000;
+    private static final long DEFAULT_RESUME_MS = 300_000;
 
-    /** Puts the name or the token into a hello. */
+    /** Puts the guest name or the token into a hello. */
     private final UnaryOperator<Wire.Hello.Builder> identity;
 
-    /** All else in a hello. */
-    private final Wire.Hello greeting;
+    /** The hello without the identity. */
+    private final Wire.Hello baseHello;
 
     private final @Nullable Function<WorldInfo, Vec3> spawn;
 
     final Sync sync;
     final @Nullable Datagrams datagrams;
-    final long resumeMs;
-    final long retryMs;
+    private final long resumeMs;
+    private final long retryMs;
 
     private Login(
             UnaryOperator<Wire.Hello.Builder> identity,
-            Wire.Hello greeting,
+            Wire.Hello baseHello,
             @Nullable Function<WorldInfo, Vec3> spawn,
             Sync sync,
             @Nullable Datagrams datagrams,
             long resumeMs,
             long retryMs) {
         this.identity = identity;
-        this.greeting = greeting;
+        this.baseHello = baseHello;
         this.spawn = spawn;
         this.sync = sync;
         this.datagrams = datagrams;
@@ -62,7 +63,7 @@ public final class Login {
 
     /**
      * The account that a JSON Web Token names. Each {@link Client#connect} asks the supplier once, on the caller's
-     * thread, so it can hand out a fresh one. Resuming needs no token.
+     * thread, so it can return a fresh token. Resuming needs no token.
      */
     public static Login token(Supplier<String> token) {
         return of(hello -> hello.setToken(Objects.requireNonNull(token.get(), "the supplier gave no token")));
@@ -78,7 +79,7 @@ public final class Login {
             throw new IllegalArgumentException(
                     "a client's version has at most " + MAX_VERSION_CHARACTERS + " characters: " + version);
         }
-        return greet(greeting.toBuilder().setClientVersion(version));
+        return withHello(baseHello.toBuilder().setClientVersion(version));
     }
 
     /**
@@ -91,35 +92,38 @@ public final class Login {
             throw new IllegalArgumentException("a login's payload has at most " + MAX_PAYLOAD_BYTES
                     + " bytes, and this one has " + payload.getSerializedSize());
         }
-        return greet(greeting.toBuilder().setPayload(payload.toByteString()));
+        return withHello(baseHello.toBuilder().setPayload(payload.toByteString()));
     }
 
-    /** Asks to start at a position. Only a server with {@code world.free-spawn} heeds that. */
+    /**
+     * Asks to start at a position. It is honoured only if the server has {@code world.free-spawn} and the position is
+     * open.
+     */
     public Login spawnAt(Vec3 position) {
         return spawnAt(world -> position);
     }
 
     /** Asks to start at a position that is chosen once the world is known, during {@link Client#update}. */
     public Login spawnAt(Function<WorldInfo, Vec3> choice) {
-        return new Login(identity, greeting, choice, sync, datagrams, resumeMs, retryMs);
+        return new Login(identity, baseHello, choice, sync, datagrams, resumeMs, retryMs);
     }
 
-    /** Chooses when important messages begin. The default is {@link Sync#ADAPTIVE}. */
+    /** Chooses whether important actions are predicted. The default is {@link Sync#ADAPTIVE}. */
     public Login sync(Sync method) {
-        return new Login(identity, greeting, spawn, Objects.requireNonNull(method), datagrams, resumeMs, retryMs);
+        return new Login(identity, baseHello, spawn, Objects.requireNonNull(method), datagrams, resumeMs, retryMs);
     }
 
     /**
-     * Agrees to exchange minor messages straight with other players, where the server allows it. They learn this
+     * Exchanges minor messages directly with other players (peer-to-peer), where the server allows it. They learn this
      * player's IP address, so ask the player first. The socket serves one client, which closes it.
      */
     public Login withPeers(Datagrams socket) {
-        return new Login(identity, greeting, spawn, sync, socket, resumeMs, retryMs);
+        return new Login(identity, baseHello, spawn, sync, socket, resumeMs, retryMs);
     }
 
     /**
-     * Sets how long the client tries to resume after losing its connection. The default is five minutes, and
-     * zero is never.
+     * Sets how long the client tries to resume after losing its connection. The default is five minutes. Zero turns
+     * resuming off.
      *
      * @throws IllegalArgumentException if the time is negative
      */
@@ -127,11 +131,11 @@ public final class Login {
         if (time.isNegative()) {
             throw new IllegalArgumentException("the time to resume for is negative: " + time);
         }
-        return new Login(identity, greeting, spawn, sync, datagrams, TimeUnit.MILLISECONDS.convert(time), retryMs);
+        return new Login(identity, baseHello, spawn, sync, datagrams, TimeUnit.MILLISECONDS.convert(time), retryMs);
     }
 
     /**
-     * Sets how long the client goes on trying to log in while the nodes are full, stopping or unavailable. The default is
+     * Sets how long the client keeps trying to log in while the nodes are full, stopping or unavailable. The default is
      * a minute. With zero it tries each address once.
      *
      * @throws IllegalArgumentException if the time is negative
@@ -140,19 +144,23 @@ public final class Login {
         if (time.isNegative()) {
             throw new IllegalArgumentException("the time to retry for is negative: " + time);
         }
-        return new Login(identity, greeting, spawn, sync, datagrams, resumeMs, TimeUnit.MILLISECONDS.convert(time));
+        return new Login(identity, baseHello, spawn, sync, datagrams, resumeMs, TimeUnit.MILLISECONDS.convert(time));
     }
 
     ClientFrame hello() {
         return ClientFrame.newBuilder()
-                .setHello(identity.apply(greeting.toBuilder()))
+                .setHello(identity.apply(baseHello.toBuilder()))
                 .build();
     }
 
-    ClientFrame hello(ByteString ticket) {
+    Reconnector.Options reconnectOptions() {
+        return new Reconnector.Options(this::resumeHello, retryMs, resumeMs);
+    }
+
+    private ClientFrame resumeHello(ByteString ticket) {
         return ClientFrame.newBuilder()
                 .setHello(
-                        greeting.toBuilder().setResume(Wire.Resume.newBuilder().setTicket(ticket)))
+                        baseHello.toBuilder().setResume(Wire.Resume.newBuilder().setTicket(ticket)))
                 .build();
     }
 
@@ -164,23 +172,25 @@ public final class Login {
         return ClientFrame.newBuilder().setEnter(enter).build();
     }
 
-    /** Should a resume turn out a new start, one who chose where to start asks for the place that it has got to. */
-    ClientFrame enterAgain(@Nullable Vec3 place, int peerPort, long lastNotice) {
+    /**
+     * The enter of a resume. If the login chose a spawn position, it asks for the current one in case of a new start.
+     */
+    ClientFrame enterAgain(@Nullable Vec3 current, int peerPort, long lastNotice) {
         Wire.Enter.Builder enter = Wire.Enter.newBuilder().setPeerPort(peerPort).setLastNotice(lastNotice);
-        if (spawn != null && place != null) {
-            enter.setPosition(MotionCodec.writePosition(place));
+        if (spawn != null && current != null) {
+            enter.setPosition(MotionCodec.writePosition(current));
         }
         return ClientFrame.newBuilder().setEnter(enter).build();
     }
 
     private static Login of(UnaryOperator<Wire.Hello.Builder> identity) {
-        Wire.Hello greeting = Wire.Hello.newBuilder()
+        Wire.Hello baseHello = Wire.Hello.newBuilder()
                 .setVersion(WelcomeCodec.PROTOCOL_VERSION)
                 .build();
-        return new Login(identity, greeting, null, Sync.ADAPTIVE, null, USUAL_RESUME_MS, USUAL_RETRY_MS);
+        return new Login(identity, baseHello, null, Sync.ADAPTIVE, null, DEFAULT_RESUME_MS, DEFAULT_RETRY_MS);
     }
 
-    private Login greet(Wire.Hello.Builder changed) {
+    private Login withHello(Wire.Hello.Builder changed) {
         return new Login(identity, changed.build(), spawn, sync, datagrams, resumeMs, retryMs);
     }
 }

@@ -3,8 +3,8 @@ package dev.plesio.client;
 import dev.plesio.protocol.v1.Wire;
 
 /**
- * How a message with a duration is played on this client. One that is heard of late is played faster, so that it ends
- * on every screen at the same instant. Times are world time.
+ * When to play the animation of a message that has a duration. A message that arrives late is played faster, so that it
+ * ends at the same instant on every client. Times are world time.
  *
  * @param startMs when it began for its sender
  * @param shownMs when this client could begin to show it
@@ -15,7 +15,7 @@ public record Playback(long startMs, long shownMs, long endMs) {
         return new Playback(startMs, nowMs, startMs + route.getDurationMs());
     }
 
-    /** How much of it to show at a time, from 0 to 1. */
+    /** The progress of the animation at a world time, from 0 to 1. */
     public double progressAt(long worldMs) {
         return endMs <= shownMs ? 1 : Math.max(0, Math.min(1, (double) (worldMs - shownMs) / (endMs - shownMs)));
     }

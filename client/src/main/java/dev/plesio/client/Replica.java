@@ -1,25 +1,29 @@
 package dev.plesio.client;
 
 import dev.plesio.client.internal.clock.FrameClock;
+import dev.plesio.client.internal.session.ReplicaTable;
 import dev.plesio.client.smoothing.DrawnPath;
 import dev.plesio.client.smoothing.Smoother;
+import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.WorldInfo;
+import org.jspecify.annotations.Nullable;
 
-/** Another entity, as this client draws it. */
+/** Another entity in view, as this client should draw it: extrapolated to the current frame, and smoothed. */
 public final class Replica {
     private final long id;
     private final FrameClock time;
-    /** An update leaves no new object behind in a replica: {@link DrawnPath} says why. */
+    /** Updated in place, so that a new motion leaves no new long-lived object. {@link DrawnPath} says why. */
     private final DrawnPath path;
 
     private long receivedNanos;
     private State state = State.NONE;
 
-    Replica(long id, FrameClock time, WorldInfo world, Motion motion, long receivedNanos) {
+    private Replica(long id, FrameClock time, WorldInfo world, Motion motion, long receivedNanos) {
         this.id = id;
         this.time = time;
         this.path = new DrawnPath(motion, world.rules(), world.terrain());
@@ -46,27 +50,85 @@ public final class Replica {
         return state;
     }
 
-    /** Which way to face the entity on this frame. It catches up with late news by the shortest turn. */
+    /** The orientation to draw on this frame. After a late update it catches up by the shortest turn. */
     public Orientation orientation() {
         return path.orientationAt(time.worldMs());
     }
 
-    /** The newest motion from the server. */
+    /** The newest motion from the server, unsmoothed. */
     public Motion motion() {
         return path.motion();
     }
 
-    /** When that motion came off the network, on the clock of {@link Client#frameNanos}. */
+    /** When that motion was received, on the clock of {@link Client#frameNanos}. */
     public long receivedNanos() {
         return receivedNanos;
     }
 
-    void setState(State newState) {
-        state = newState;
-    }
+    /** Applies the server's updates to replicas, and tells the listener. */
+    static final class Updater implements ReplicaTable.Updater<Replica> {
+        private final FrameClock time;
+        private final Listener listener;
+        private Smoother smoother = Smoother.DEFAULT;
 
-    void follow(Motion motion, Terrain terrain, long newReceivedNanos, Smoother smoother) {
-        path.follow(motion, terrain, time.worldMs(), smoother);
-        receivedNanos = newReceivedNanos;
+        Updater(FrameClock time, Listener listener) {
+            this.time = time;
+            this.listener = listener;
+        }
+
+        void setSmoother(Smoother chosen) {
+            smoother = chosen;
+        }
+
+        @Override
+        public Replica create(
+                long id,
+                Motion motion,
+                Wire.@Nullable State state,
+                WorldInfo world,
+                MessageRegistry registry,
+                long receivedNanos) {
+            Replica replica = new Replica(id, time, world, motion, receivedNanos);
+            if (state != null) {
+                replica.state = State.of(state, registry);
+            }
+            return replica;
+        }
+
+        @Override
+        public long idOf(Replica replica) {
+            return replica.id;
+        }
+
+        @Override
+        public Vec3 positionOf(Replica replica) {
+            return replica.position();
+        }
+
+        @Override
+        public void appeared(Replica replica) {
+            listener.onAppeared(replica);
+        }
+
+        @Override
+        public void move(Replica replica, Motion motion, Terrain terrain, long receivedNanos) {
+            replica.path.follow(motion, terrain, time.worldMs(), smoother);
+            replica.receivedNanos = receivedNanos;
+            listener.onMoved(replica);
+        }
+
+        @Override
+        public void changeState(Replica replica, Wire.State update, MessageRegistry registry) {
+            State state = replica.state.after(update, registry);
+            if (!state.equals(replica.state)) {
+                replica.state = state;
+                listener.onStateChanged(replica);
+            }
+        }
+
+        @Override
+        public void vanished(Replica replica) {
+            listener.onVanished(replica);
+        }
     }
 }

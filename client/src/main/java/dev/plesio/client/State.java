@@ -11,11 +11,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An encoded message of the game's: the fields of a state that this client may see, or what was delivered. Its type is
- * its kind. Immutable.
+ * One of the game's protobuf messages, still encoded: the fields of an entity's state that this client may see, or a
+ * delivered message. Read it with {@link #as}. Immutable.
  */
 public final class State {
-    /** That of an entity without state. */
+    /** The state of an entity that has none. */
     static final State NONE = new State("", ByteString.EMPTY);
 
     private final String kind;
@@ -44,21 +44,23 @@ public final class State {
         return new State(state.getDescriptorForType().getFullName(), state.toByteString());
     }
 
-    /** This state after news of it. A part of another kind is older than this state, and changes nothing. */
-    State after(Wire.State told, MessageRegistry registry) {
-        State news = of(told, registry);
-        if (!told.getPartial()) {
-            return news;
+    /** This state after a full or partial update. A partial update of another kind is out of date, and is ignored. */
+    State after(Wire.State update, MessageRegistry registry) {
+        State received = of(update, registry);
+        if (!update.getPartial()) {
+            return received;
         }
-        return !kind.isEmpty() && kind.equals(news.kind) ? new State(kind, PartialStates.merge(fields, told)) : this;
+        return !kind.isEmpty() && kind.equals(received.kind)
+                ? new State(kind, PartialStates.merge(fields, update))
+                : this;
     }
 
-    /** The full name of its message, or empty if there is none. */
+    /** The full protobuf name of the message's type, or empty if there is no state. */
     public String kind() {
         return kind;
     }
 
-    /** Empty if it is of another kind. Each call parses the fields. */
+    /** Parses the message, on each call. Empty if it has another type. */
     public <S extends Message> Optional<S> as(Class<S> type) {
         return kind.equals(Prototypes.nameOf(type)) ? Prototypes.parse(type, fields) : Optional.empty();
     }

@@ -4,34 +4,37 @@ import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 
-/** Carries whole frames to and from a server, reliably and in order. Any thread may call it. */
+/**
+ * Carries whole packets to and from a server, reliably and in order, as a WebSocket does. Any thread may call it. A
+ * transport that wraps another must forward {@link #redial}, {@link #relocate} and {@link #addresses} too.
+ */
 public interface Transport {
-    /** Starts to connect, and reports from then on. Called once. */
+    /** Starts to connect, and reports to {@code events} from then on. Called once. */
     void open(Events events);
 
-    /** Sends a frame, or drops it if the transport is closed. Never blocks. */
+    /** Sends a packet, or drops it if the transport is closed. Never blocks. */
     void send(byte[] frame);
 
     void close();
 
     /**
-     * Another transport to the same world, through any of its nodes, to take the place of this one: at the next address,
-     * if there are several. It must do nothing until it is opened, which may be while this one is open, or never.
-     * Without one, a client ends when its connection does.
+     * Returns a transport to replace this one, through any node of the same world: at the next address, if there are
+     * several. It must do nothing until it is opened, which may happen while this one is open, or never. If this
+     * returns empty, the client cannot resume and ends with its connection.
      */
     default Optional<Transport> redial() {
         return Optional.empty();
     }
 
     /**
-     * The same, when the server has suggested these addresses: in a request to move, or as its list of the other nodes
-     * before this connection failed.
+     * Like {@link #redial}, but with addresses that the server suggested: either in a request to relocate, or as its
+     * list of the other nodes.
      */
     default Optional<Transport> relocate(List<URI> suggested) {
         return redial();
     }
 
-    /** How many addresses {@link #redial} goes round. A client tries them all before it pauses. */
+    /** How many addresses {@link #redial} cycles through. A client tries them all before it pauses. */
     default int addresses() {
         return 1;
     }

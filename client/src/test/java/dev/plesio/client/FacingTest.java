@@ -147,7 +147,7 @@ class FacingTest {
     }
 
     private void reckon(Model model, double turnThresholdRad) {
-        rig.avatar().setRules(RULES.withReckoning(model, RULES.thresholdM(), turnThresholdRad));
+        rig.avatar().mover.setRules(RULES.withReckoning(model, RULES.thresholdM(), turnThresholdRad));
     }
 
     private void turnOnTheSpot(double radiansPerS, int ms) {

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import dev.plesio.client.internal.net.CommandSender;
+import dev.plesio.client.internal.session.PendingActions;
 import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Terrain;

@@ -1,4 +1,4 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.net;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
@@ -8,8 +8,8 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.io.IOException;
 
 /**
- * About how much memory a frame takes once it is parsed without its unknown fields, told from its bytes. Two bytes can
- * stand for a whole object, so a frame's length is no guide.
+ * Estimates the memory that a packet will take once parsed, without parsing it. Its length is no guide, because two
+ * bytes on the wire can become a whole object. Unknown fields count nothing, as the parser discards them.
  */
 final class FrameSizeEstimate {
     private static final int FRAME_BYTES = 256;
@@ -21,7 +21,7 @@ final class FrameSizeEstimate {
         return FRAME_BYTES + ofFields(CodedInputStream.newInstance(frame), ServerFrame.getDescriptor());
     }
 
-    /** No message of the wire contains itself, so the depth is bounded. */
+    /** No wire message contains itself, so the recursion is bounded. */
     private static long ofFields(CodedInputStream in, Descriptor type) throws IOException {
         long bytes = 0;
         for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {

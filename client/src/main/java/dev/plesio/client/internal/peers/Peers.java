@@ -1,4 +1,4 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.peers;
 
 import dev.plesio.protocol.v1.Wire;
 import java.util.Collection;
@@ -6,11 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The entities in view that take packets. */
-final class Peers {
+/** The players in view that accept packets from this client. */
+public final class Peers {
     /**
-     * One that has left the view may return with the same key, so what it has sent is remembered for this long. Any
-     * packet from before that is refused for its age.
+     * How long a peer's replay window is kept after it leaves the view, since it may return with the same key. Packets
+     * older than this are refused for their age.
      */
     static final long MEMORY_MS = 10_000;
 
@@ -19,16 +19,16 @@ final class Peers {
     private final Map<Long, Peer> present = new LinkedHashMap<>();
     private final Map<Long, Absent> absent = new LinkedHashMap<>();
 
-    void introduce(long id, Wire.Peer card, long nowMs) {
-        lose(id, nowMs);
-        if (card.getAddress().isEmpty() || card.getKey().isEmpty()) {
+    public void put(long id, Wire.Peer info, long nowMs) {
+        remove(id, nowMs);
+        if (info.getAddress().isEmpty() || info.getKey().isEmpty()) {
             return;
         }
         Absent known = absent.remove(id);
-        present.put(id, known != null && known.peer.update(card) ? known.peer : new Peer(id, card));
+        present.put(id, known != null && known.peer.update(info) ? known.peer : new Peer(id, info));
     }
 
-    void lose(long id, long nowMs) {
+    public void remove(long id, long nowMs) {
         Peer peer = present.remove(id);
         if (peer != null) {
             absent.values().removeIf(gone -> gone.sinceMs < nowMs - MEMORY_MS);

@@ -1,5 +1,6 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.avatar;
 
+import dev.plesio.client.internal.net.CommandSender;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
@@ -13,49 +14,52 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The client's half of verified sync: it asks the server for each walk, and moves only by the answers. */
+/**
+ * The client's half of verified sync (server-authoritative movement). It asks the server for each walk, and the avatar
+ * moves only by the motions that the server answers with.
+ */
 final class WalkRequests {
     private final MotionSender sender;
     private final CommandSender commandSender;
     private final Set<Long> awaited = new HashSet<>();
-    private final Set<Long> overtaken = new HashSet<>();
+    private final Set<Long> cancelled = new HashSet<>();
     private Vec3 goal = Vec3.ZERO;
     private double speed;
-    private boolean leading;
+    private boolean active;
 
     WalkRequests(MotionSender sender, CommandSender commandSender) {
         this.sender = sender;
         this.commandSender = commandSender;
     }
 
-    long ask(Vec3 newGoal, double newSpeed) {
+    long request(Vec3 newGoal, double newSpeed) {
         if (!(newSpeed >= 0) || !sender.terrain().contains(newGoal)) {
             throw new IllegalArgumentException("cannot walk to " + newGoal + " at " + newSpeed + " m/s");
         }
         goal = newGoal;
         speed = newSpeed;
-        leading = true;
+        active = true;
         return send();
     }
 
-    /** One motion lasts no longer than a heartbeat allows, and keeps its footing. Then the walk is asked for again. */
+    /** Asks for the walk again if its motion is about to run out, or was made under old movement constraints. */
     void renewIfDue(long nowMs) {
-        Track track = sender.ghost();
+        Track track = sender.extrapolated();
         Motion motion = track.motion();
         boolean underWay = !awaited.isEmpty() || (motion.walkMs() > 0 && nowMs < track.stopMs());
         boolean runsOut = awaited.isEmpty()
                 && motion.walkMs() >= track.rules().horizonMs()
                 && nowMs - motion.timeMs() >= track.rules().heartbeatMs()
                 && track.stopMs() >= motion.timeMs() + motion.walkMs();
-        if (leading && (runsOut || (underWay && sender.owesFooting()))) {
+        if (active && (runsOut || (underWay && sender.hasUnechoedConstraints()))) {
             send();
-            sender.footingTold();
+            sender.markConstraintsEchoed();
         }
     }
 
-    /** The verdict as it holds now, if it answers a walk. One that a correction has overtaken leads nowhere. */
+    /** Returns the verdict if it answers a walk, and otherwise empty. A cancelled walk's verdict becomes a refusal. */
     Optional<Wire.Verdict> answer(Wire.Verdict verdict) {
-        if (overtaken.remove(verdict.getCommand())) {
+        if (cancelled.remove(verdict.getCommand())) {
             return Optional.of(verdict.toBuilder()
                     .clearMotion()
                     .setRefusal(Refusal.REFUSAL_OVERTAKEN)
@@ -64,30 +68,30 @@ final class WalkRequests {
         return awaited.remove(verdict.getCommand()) ? Optional.of(verdict) : Optional.empty();
     }
 
-    /** A correction ends the walk, and those that were asked for before it. */
-    void overtake() {
-        overtaken.addAll(awaited);
+    /** Cancels the current walk and all unanswered ones, as a correction does. */
+    void cancel() {
+        cancelled.addAll(awaited);
         awaited.clear();
-        leading = false;
+        active = false;
     }
 
     /** The walks up to this command that have had no verdict, oldest first. */
     List<Long> unanswered(long command) {
-        return Stream.concat(overtaken.stream(), awaited.stream())
+        return Stream.concat(cancelled.stream(), awaited.stream())
                 .filter(number -> number <= command)
                 .sorted()
                 .toList();
     }
 
-    /** Whether the avatar goes by the server's motions. */
-    boolean isLeading() {
-        return leading;
+    /** Whether the avatar is following the server's motions. */
+    boolean isActive() {
+        return active;
     }
 
-    /** Gives the avatar back to the game, unless the server has yet to say where a walk takes it. */
+    /** Returns control to the game, unless a walk is still unanswered. Returns whether the game has control. */
     boolean release() {
-        leading = leading && !awaited.isEmpty();
-        return !leading;
+        active = active && !awaited.isEmpty();
+        return !active;
     }
 
     private long send() {

@@ -1,4 +1,4 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.net;
 
 import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.protocol.message.MessageRegistry;
@@ -8,11 +8,12 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.util.List;
 
 /**
- * The latest minor messages that were sent, received and heard from peers on one connection. The server has a copy, and
- * now and then asks for proof. That is answered with the ping that it rides on, so any thread may call this.
+ * The latest minor messages that one connection has sent, received from the server, and received from peers. The server
+ * keeps the same three caches, and now and then sends a challenge with a ping: the client must answer with an HMAC of
+ * part of a cache. The answer is made on the network thread, so the methods are synchronized.
  */
 final class ChallengeCaches {
-    /** A challenge covers 32. The rest is for what is sent while it is on its way. */
+    /** A challenge covers 32 messages. The rest is room for those sent while the challenge is in flight. */
     private static final int OUTGOING = 256;
 
     private static final int INCOMING = 32;
@@ -36,7 +37,7 @@ final class ChallengeCaches {
         heard.add(delivery);
     }
 
-    /** Puts the answer to a ping's challenge into the pong. Call it before the ping's frame is read. */
+    /** Puts the answer to a ping's challenge into the pong. Call it before {@link #read} for the same packet. */
     synchronized void answer(Wire.Ping ping, Wire.Pong.Builder pong) {
         if (ping.hasResync()) {
             resync(ping.getResync());
@@ -46,7 +47,7 @@ final class ChallengeCaches {
         }
     }
 
-    /** Takes in a frame from the server. */
+    /** Records the routes, the HMAC key and the minor messages in a packet from the server. */
     synchronized void read(ServerFrame frame) {
         if (frame.hasWelcome()) {
             registry = new MessageRegistry(frame.getWelcome().getRoutesList(), List.of());
@@ -61,7 +62,7 @@ final class ChallengeCaches {
         }
     }
 
-    synchronized void resync(Wire.Resync resync) {
+    private void resync(Wire.Resync resync) {
         for (int i = 0; i < resync.getEntriesCount(); i++) {
             ringOf(resync.getCache()).set(resync.getFirst() + i, resync.getEntries(i));
         }

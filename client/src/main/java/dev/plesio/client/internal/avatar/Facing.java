@@ -1,9 +1,9 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.avatar;
 
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 
-/** Which way the avatar faces and how fast it turns, as the game tells it from frame to frame. */
+/** The avatar's orientation and angular velocity, as the game sets them on each frame. */
 final class Facing {
     private Orientation orientation = Orientation.ZERO;
     private Orientation atFrameStart = Orientation.ZERO;
@@ -39,7 +39,7 @@ final class Facing {
         awaitsMove = false;
     }
 
-    /** The turning ends with its frame, unless it came after that frame's move and so belongs to the next one. */
+    /** Resets the angular velocity, unless it was set after this frame's move and so has yet to be sent. */
     void endFrame() {
         atFrameStart = orientation;
         if (!awaitsMove) {

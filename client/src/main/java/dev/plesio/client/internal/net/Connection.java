@@ -1,7 +1,8 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.net;
 
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.Parser;
+import dev.plesio.client.Transport;
 import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.client.internal.clock.SteadyClock;
 import dev.plesio.protocol.v1.Wire;
@@ -15,18 +16,24 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transport's time with the server. It stamps each frame on arrival and answers pings at once, so that a slow game
- * loop does not spoil the clock, and keeps the frames until the game's thread takes them.
+ * One connection to the server, from its first byte to its close. The network thread timestamps each packet and answers
+ * pings at once, so a slow game loop does not spoil clock synchronisation. Packets then wait in a queue until the
+ * game's thread polls them.
  */
-final class Connection implements Transport.Events {
-    /** Of memory. Above the largest terrain, and some minutes of a view at its default budget. */
-    static final int MAX_WAITING_BYTES = 65 << 20;
+public final class Connection implements Transport.Events {
+    /** The memory that queued packets may take: more than the largest terrain, and some minutes of updates. */
+    private static final int MAX_WAITING_BYTES = 65 << 20;
 
     private static final Parser<ServerFrame> FRAMES = DiscardUnknownFieldsParser.wrap(ServerFrame.parser());
 
-    record Received(ServerFrame frame, SteadyClock.Reading at, long bytes) {}
+    /** A parsed packet, when it arrived, and an estimate of the memory that it takes. */
+    public record Received(ServerFrame frame, SteadyClock.Reading at, long bytes) {}
 
-    /** @param isFault whether this end gave up over something that another connection would not mend */
+    /**
+     * Why the connection closed.
+     *
+     * @param isFault whether the client closed it, for a reason that reconnecting would not fix
+     */
     record Closure(String cause, boolean isFault) {}
 
     final ChallengeCaches caches = new ChallengeCaches();
@@ -37,24 +44,24 @@ final class Connection implements Transport.Events {
     private final Queue<Received> frames = new ConcurrentLinkedQueue<>();
     private final AtomicLong waitingBytes = new AtomicLong();
     private final AtomicReference<@Nullable Closure> closure = new AtomicReference<>();
-    private volatile boolean greeted;
+    private volatile boolean helloSent;
     private volatile boolean muted;
-    private volatile long answeredMs;
+    private volatile long lastPongMs;
 
-    // What the frames that the game's thread has taken add up to.
-    private long heardMs;
+    // The state after the packets polled so far. Only the game's thread uses it.
+    private long lastReceivedMs;
     private long sendTimeMs;
     private long timeModifiedMs;
     private long pingMs;
-    private boolean spoken;
+    private boolean receivedAny;
     private boolean welcomed;
 
     Connection(Transport transport, SteadyClock clock, ClientFrame hello) {
         this.transport = transport;
         this.clock = clock;
         this.hello = hello;
-        this.heardMs = clock.read().steadyMs();
-        this.answeredMs = heardMs;
+        this.lastReceivedMs = clock.read().steadyMs();
+        this.lastPongMs = lastReceivedMs;
     }
 
     void open() {
@@ -64,7 +71,7 @@ final class Connection implements Transport.Events {
     @Override
     public void opened() {
         send(hello);
-        greeted = true;
+        helloSent = true;
     }
 
     @Override
@@ -74,9 +81,9 @@ final class Connection implements Transport.Events {
         }
         SteadyClock.Reading now = clock.read();
         try {
-            long footprint = FrameSizeEstimate.of(bytes);
-            if (waitingBytes.addAndGet(footprint) > MAX_WAITING_BYTES) {
-                abandon((footprint > MAX_WAITING_BYTES
+            long estimatedBytes = FrameSizeEstimate.of(bytes);
+            if (waitingBytes.addAndGet(estimatedBytes) > MAX_WAITING_BYTES) {
+                abandon((estimatedBytes > MAX_WAITING_BYTES
                                 ? "a frame from the server"
                                 : "the frames that wait for update()")
                         + " would take over " + (MAX_WAITING_BYTES >> 20) + " MiB of memory");
@@ -89,7 +96,7 @@ final class Connection implements Transport.Events {
             if (frame.hasWelcome() || frame.hasEntered() || frame.getNoticesCount() > 0) {
                 caches.read(frame);
             }
-            frames.add(new Received(frame, now, footprint));
+            frames.add(new Received(frame, now, estimatedBytes));
         } catch (IOException e) {
             abandon("the server sent something that is not a frame: " + e.getMessage());
         }
@@ -99,7 +106,7 @@ final class Connection implements Transport.Events {
         Wire.Pong.Builder pong =
                 Wire.Pong.newBuilder().setNumber(ping.getNumber()).setClientTimeMs(now.steadyMs());
         caches.answer(ping, pong);
-        answeredMs = now.steadyMs();
+        lastPongMs = now.steadyMs();
         send(ClientFrame.newBuilder().setPong(pong).build());
     }
 
@@ -108,12 +115,12 @@ final class Connection implements Transport.Events {
         closure.compareAndSet(null, new Closure(cause, false));
     }
 
-    void send(ClientFrame frame) {
+    public void send(ClientFrame frame) {
         transport.send(frame.toByteArray());
     }
 
     void logOut() {
-        if (greeted && closure() == null) {
+        if (helloSent && closure() == null) {
             send(ClientFrame.newBuilder().setLogout(true).build());
         }
     }
@@ -124,7 +131,7 @@ final class Connection implements Transport.Events {
         transport.close();
     }
 
-    /** From now on, what comes is neither kept nor answered. */
+    /** Drops every later packet, pings included. */
     void mute() {
         muted = true;
     }
@@ -136,41 +143,41 @@ final class Connection implements Transport.Events {
             return null;
         }
         waitingBytes.addAndGet(-next.bytes);
-        heardMs = next.at.steadyMs();
+        lastReceivedMs = next.at.steadyMs();
         sendTimeMs += next.frame.getTimeStepMs();
         timeModifiedMs = next.frame.hasTimeModifiedMs() ? next.frame.getTimeModifiedMs() : timeModifiedMs;
         pingMs = next.frame.hasPing() ? next.frame.getPing().getRoundTripMs() : pingMs;
         welcomed |= next.frame.hasWelcome();
-        spoken = true;
+        receivedAny = true;
         return next;
     }
 
-    /** Sets the game's clock by the frames that were taken. The measuring ends with the welcome. */
-    void set(FrameClock time) {
+    /** Copies the newest clock offset and ping to the game's clock. The server has measured both by the welcome. */
+    public void updateClock(FrameClock time) {
         time.setTimeModified(timeModifiedMs);
         time.setPing(pingMs);
     }
 
-    boolean hasSpoken() {
-        return spoken;
+    boolean hasReceived() {
+        return receivedAny;
     }
 
     boolean isWelcomed() {
         return welcomed;
     }
 
-    /** When the last ping was answered, on the client's clock. That may be after the game's frame began. */
-    long answeredMs() {
-        return answeredMs;
+    /** When the last ping was answered, on the client's clock. This may be later than the start of the game's frame. */
+    long lastPongMs() {
+        return lastPongMs;
     }
 
-    /** When the last frame that was taken arrived, on the client's clock. */
-    long heardMs() {
-        return heardMs;
+    /** When the last polled packet arrived, on the client's clock. */
+    long lastReceivedMs() {
+        return lastReceivedMs;
     }
 
-    /** When it was sent, on the same clock. */
-    long sendTimeMs() {
+    /** When the server sent that packet, on the client's clock. */
+    public long sendTimeMs() {
         return sendTimeMs;
     }
 

@@ -1,7 +1,9 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.peers;
 
 import com.google.protobuf.ByteString;
+import dev.plesio.client.Datagrams;
 import dev.plesio.client.internal.clock.FrameClock;
+import dev.plesio.client.internal.net.CommandSender;
 import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.message.Prototypes;
@@ -15,32 +17,42 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends minor messages straight to peers. Each goes to the server too, a little later and with the names of the peers
- * that acknowledged it, and the server serves everyone else. So a peer out of reach needs no other care.
+ * Sends minor messages straight to peers over UDP. A little later each message also goes to the server, with the ids of
+ * the peers that acknowledged it, and the server delivers it to everyone else. So an unreachable peer needs no special
+ * handling.
  */
-final class PeerToPeer {
+public final class PeerToPeer {
+
+    /** What this class needs to know about the entities in view. */
+    public interface View {
+        int playerCount();
+
+        /** The position of an entity that is in view. */
+        Vec3 positionOf(long id);
+    }
+
     private static final int MAX_PEERS = 32;
     private static final int MAX_WAITING_PACKETS = 4_096;
 
-    /** Added to the ping, for the peer's frame and this client's own. */
+    /** An acknowledgement is awaited for the ping plus this, which allows for a game frame at each end. */
     private static final long ACKNOWLEDGE_MS = 120;
 
     private static final long MAX_ACKNOWLEDGE_MS = 1_000;
 
-    /** How long news can wait for a batch when no player in view depends on it. */
-    private static final long LAZY_MS = 1_000;
+    /** How long a report to the server may wait for a batch, if no player in view depends on it. */
+    private static final long BATCH_MS = 1_000;
 
     private static final long MAX_AGE_MS = Peers.MEMORY_MS / 4;
 
-    /** Far more than arrive in the time for which the server may hold a message back. */
+    /** How many messages are remembered to drop duplicates: far more than arrive while the server delays its copy. */
     private static final int MAX_REMEMBERED = 8_192;
 
     private record Unreported(
@@ -48,87 +60,92 @@ final class PeerToPeer {
 
     private record Serial(long sender, long serial) {}
 
+    /** This client's avatar. */
+    private record Self(long id, Supplier<Vec3> position) {}
+
     private final Datagrams datagrams;
 
     private final FrameClock time;
-    private final Replicas replicas;
+    private final View view;
     private final Peers peers;
     private final Queue<byte[]> arrived = new LinkedBlockingQueue<>(MAX_WAITING_PACKETS);
     private final Map<Long, Unreported> unreported = new LinkedHashMap<>();
     private final List<Wire.Delivery> heard = new ArrayList<>();
-    private final Set<Serial> shown = new LinkedHashSet<>();
+    private final Set<Serial> delivered = new LinkedHashSet<>();
     private MessageRegistry registry = MessageRegistry.EMPTY;
-    private @Nullable Avatar self;
+    private @Nullable Self self;
     private long packets;
     private long lastSerial;
     private long heardDueMs = Long.MAX_VALUE;
 
-    PeerToPeer(Datagrams datagrams, FrameClock time, Replicas replicas) {
+    public PeerToPeer(Datagrams datagrams, FrameClock time, Peers peers, View view) {
         this.datagrams = datagrams;
 
         this.time = time;
-        this.replicas = replicas;
-        this.peers = replicas.peers;
+        this.view = view;
+        this.peers = peers;
     }
 
-    void open() {
+    public void open() {
         datagrams.open(arrived::offer);
     }
 
-    int port() {
+    public int port() {
         return datagrams.port();
     }
 
-    void enter(Avatar avatar, MessageRegistry known) {
-        registry = known;
-        self = avatar;
+    public void enter(long avatarId, Supplier<Vec3> position, MessageRegistry newRegistry) {
+        registry = newRegistry;
+        self = new Self(avatarId, position);
     }
 
     /** Sends to the nearest peers, and later calls {@code report} to tell the server. False if there is no peer. */
-    boolean send(Wire.Send.Builder send, Consumer<Wire.Send.Builder> report) {
-        Avatar avatar = self;
+    public boolean send(Wire.Send.Builder send, Consumer<Wire.Send.Builder> report) {
+        Self avatar = self;
         if (avatar == null || (peers.all().isEmpty() && unreported.isEmpty())) {
             return false;
         }
         // Made from world time, so that a later session of this player does not repeat a serial.
         lastSerial = Math.max(lastSerial + 1, time.worldMs());
         Set<Long> awaited = new HashSet<>();
-        for (Peer peer : nearestTo(avatar.position())) {
+        for (Peer peer : nearestTo(avatar.position.get())) {
             awaited.add(peer.id);
             Wire.Delivery.Builder delivery = Wire.Delivery.newBuilder()
                     .setRoute(send.getRoute())
                     .setPayload(send.getPayload())
-                    .setTimeMs(peer.toItsClock(send.getTimeMs()))
+                    .setTimeMs(peer.toPeerClock(send.getTimeMs()))
                     .setSerial(lastSerial);
-            post(peer, avatar, Wire.PeerPacket.newBuilder().setDelivery(delivery));
+            sendPacket(peer, avatar, Wire.PeerPacket.newBuilder().setDelivery(delivery));
         }
         unreported.put(lastSerial, new Unreported(send.setSerial(lastSerial), awaited, time.worldMs(), report));
         return true;
     }
 
-    /** Whether a message is to be shown: it is not if it has already come the other way. */
-    boolean isNew(Wire.Delivery delivery) {
+    /** Records a message, and returns false if it has already arrived by the other path (peer or server). */
+    public boolean isNew(Wire.Delivery delivery) {
         if (delivery.getSerial() == 0) {
             return true;
         }
-        if (shown.size() == MAX_REMEMBERED) {
-            shown.remove(shown.iterator().next());
+        if (delivered.size() == MAX_REMEMBERED) {
+            delivered.remove(delivered.iterator().next());
         }
-        return shown.add(new Serial(delivery.getSender(), delivery.getSerial()));
+        return delivered.add(new Serial(delivery.getSender(), delivery.getSerial()));
     }
 
-    /** Takes in the packets that have come. */
-    void receive(Consumer<Wire.Delivery> show) {
+    /** Handles the packets that have arrived, and passes on the new messages. */
+    public void receive(Consumer<Wire.Delivery> deliver) {
         for (int left = arrived.size(); left > 0; left--) {
-            byte[] sealed = arrived.remove();
-            if (self != null && sealed.length > Hmacs.KEY_BYTES) {
-                open(sealed, self, show);
+            byte[] signed = arrived.remove();
+            if (self != null && signed.length > Hmacs.KEY_BYTES) {
+                receive(signed, self, deliver);
             }
         }
     }
 
-    /** Tells the server what is due, and with it all that can go along. */
-    void report(CommandSender commandSender, boolean everything) {
+    /**
+     * Reports sent and received peer messages to the server, once any report is due or if {@code everything} is set.
+     */
+    public void report(CommandSender commandSender, boolean everything) {
         long nowMs = time.worldMs();
         if (!everything && nowMs < heardDueMs && unreported.values().stream().noneMatch(this::isDue)) {
             return;
@@ -147,7 +164,7 @@ final class PeerToPeer {
         commandSender.flush();
     }
 
-    void close() {
+    public void close() {
         datagrams.close();
     }
 
@@ -158,8 +175,7 @@ final class PeerToPeer {
 
     private boolean isDue(Unreported message) {
         return !isAwaited(message)
-                && (message.send.getReachedCount() < replicas.playerCount()
-                        || time.worldMs() - message.sentMs >= LAZY_MS);
+                && (message.send.getReachedCount() < view.playerCount() || time.worldMs() - message.sentMs >= BATCH_MS);
     }
 
     private List<Peer> nearestTo(Vec3 position) {
@@ -167,12 +183,7 @@ final class PeerToPeer {
             return List.copyOf(peers.all());
         }
         Map<Peer, Double> distances = new LinkedHashMap<>();
-        peers.all()
-                .forEach(peer -> distances.put(
-                        peer,
-                        Objects.requireNonNull(replicas.find(peer.id))
-                                .position()
-                                .distanceTo(position)));
+        peers.all().forEach(peer -> distances.put(peer, view.positionOf(peer.id).distanceTo(position)));
         return distances.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue())
                 .limit(MAX_PEERS)
@@ -180,14 +191,14 @@ final class PeerToPeer {
                 .toList();
     }
 
-    private void open(byte[] sealed, Avatar avatar, Consumer<Wire.Delivery> show) {
-        byte[] body = Arrays.copyOf(sealed, sealed.length - Hmacs.KEY_BYTES);
+    private void receive(byte[] signed, Self avatar, Consumer<Wire.Delivery> deliver) {
+        byte[] body = Arrays.copyOf(signed, signed.length - Hmacs.KEY_BYTES);
         Wire.PeerPacket packet = Prototypes.parse(Wire.PeerPacket.class, ByteString.copyFrom(body))
                 .orElse(Wire.PeerPacket.getDefaultInstance());
         Peer peer = peers.find(packet.getFrom());
         if (peer == null
                 || packet.getTo() != avatar.id()
-                || !peer.admits(body, Arrays.copyOfRange(sealed, body.length, sealed.length), packet.getNumber())) {
+                || !peer.admits(body, Arrays.copyOfRange(signed, body.length, signed.length), packet.getNumber())) {
             return;
         }
         Unreported acknowledged = unreported.get(packet.getAcknowledged());
@@ -195,12 +206,12 @@ final class PeerToPeer {
             acknowledged.send.addReached(peer.id);
         }
         if (packet.hasDelivery()) {
-            take(packet.getDelivery(), peer, avatar, show);
+            accept(packet.getDelivery(), peer, avatar, deliver);
         }
     }
 
-    /** The server has not seen this message, so its route's limits are held here. */
-    private void take(Wire.Delivery claimed, Peer peer, Avatar avatar, Consumer<Wire.Delivery> show) {
+    /** The server has not checked this message, so its route's limits are enforced here. */
+    private void accept(Wire.Delivery claimed, Peer peer, Self avatar, Consumer<Wire.Delivery> deliver) {
         Wire.Route route = registry.route(claimed.getRoute()).orElse(Wire.Route.getDefaultInstance());
         long startMs = time.toWorldMs(claimed.getTimeMs());
         if (!route.getDirect()
@@ -211,7 +222,7 @@ final class PeerToPeer {
                 || !peer.rateLimiter.admits(route, time.worldMs())) {
             return;
         }
-        post(peer, avatar, Wire.PeerPacket.newBuilder().setAcknowledged(claimed.getSerial()));
+        sendPacket(peer, avatar, Wire.PeerPacket.newBuilder().setAcknowledged(claimed.getSerial()));
         Wire.Delivery delivery = Wire.Delivery.newBuilder()
                 .setRoute(route.getId())
                 .setSender(peer.id)
@@ -219,12 +230,12 @@ final class PeerToPeer {
                 .build();
         if (isNew(delivery.toBuilder().setSerial(claimed.getSerial()).build())) {
             heard.add(delivery);
-            heardDueMs = Math.min(heardDueMs, time.worldMs() + LAZY_MS);
-            show.accept(delivery.toBuilder().setTimeMs(startMs).build());
+            heardDueMs = Math.min(heardDueMs, time.worldMs() + BATCH_MS);
+            deliver.accept(delivery.toBuilder().setTimeMs(startMs).build());
         }
     }
 
-    private void post(Peer peer, Avatar avatar, Wire.PeerPacket.Builder packet) {
+    private void sendPacket(Peer peer, Self avatar, Wire.PeerPacket.Builder packet) {
         peer.send(
                 packet.setFrom(avatar.id()).setTo(peer.id).setNumber(++packets).build(), datagrams);
     }

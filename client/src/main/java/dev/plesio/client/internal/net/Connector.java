@@ -1,15 +1,15 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.net;
 
+import dev.plesio.client.Transport;
 import dev.plesio.client.internal.clock.SteadyClock;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One search for a connection. It tries a transport's addresses one after the other, and pauses after each round of
- * them.
+ * One series of attempts to connect. It tries a transport's addresses in turn, and after each round of them pauses with
+ * exponential backoff and jitter.
  */
 final class Connector {
     /** The first pause is anything up to this, so that the clients of a lost node do not all come back at once. */
@@ -25,10 +25,10 @@ final class Connector {
     private long dueMs;
     private @Nullable Connection attempt;
     private int pauses;
-    private int hangs;
+    private int timeouts;
     private boolean answered;
 
-    // Of the present round.
+    // These two count within the current round of addresses.
     private int failures;
     private long retryAfterMs;
 
@@ -40,7 +40,7 @@ final class Connector {
         this.random = random;
     }
 
-    void dialIfDue(long nowMs) {
+    void connectIfDue(long nowMs) {
         if (next != null && nowMs >= dueMs) {
             attempt = new Connection(next, clock, hello);
             next = null;
@@ -54,30 +54,29 @@ final class Connector {
         return attempt;
     }
 
-    /** How long that one may be silent. It grows with each round that hangs, so that a slow link gets through. */
-    long allowanceMs(long leastMs, int addresses) {
-        return leastMs << Math.min(hangs / addresses, MAX_DOUBLINGS);
+    /** How long the attempt may be silent. It doubles with each round that times out, so that a slow link connects. */
+    long timeoutMs(long leastMs, int addresses) {
+        return leastMs << Math.min(timeouts / addresses, MAX_DOUBLINGS);
     }
 
-    void noteHang() {
-        hangs++;
+    void countTimeout() {
+        timeouts++;
     }
 
     /**
-     * Closes the attempt, and plans the next. False if the transport has no other.
+     * Closes the failed attempt and schedules the next. Returns false if the transport offers no other.
      *
-     * @param hurries keeps the pauses short
+     * @param urgent whether to skip the backoff and keep the shortest pause
      */
-    boolean moveOn(Connection failed, Disconnect cause, boolean hurries, long nowMs) {
+    boolean tryNext(Connection failed, DisconnectCause cause, boolean urgent, long nowMs) {
         failed.abandon(cause.detail());
         attempt = null;
         next = failed.transport.redial().orElse(null);
-        answered |= failed.hasSpoken();
-        retryAfterMs = Math.max(
-                retryAfterMs, cause.retryAfter().map(Duration::toMillis).orElse(0L));
+        answered |= failed.hasReceived();
+        retryAfterMs = Math.max(retryAfterMs, cause.retryAfterMs());
         dueMs = nowMs;
         if (++failures >= failed.transport.addresses()) {
-            pauses = hurries ? 0 : Math.min(pauses + 1, MAX_DOUBLINGS);
+            pauses = urgent ? 0 : Math.min(pauses + 1, MAX_DOUBLINGS);
             long longestMs = FIRST_PAUSE_MS << pauses;
             dueMs += Math.max(retryAfterMs, random.nextLong(longestMs / 2, longestMs));
             failures = 0;
@@ -91,9 +90,9 @@ final class Connector {
         return failures == 0;
     }
 
-    /** Whether there is any sign of a server: one has spoken, or may have been about to. */
-    boolean hasHope() {
-        return answered || hangs > 0;
+    /** Whether a server may exist: an attempt has received a packet, or has timed out instead of being refused. */
+    boolean hasSignOfServer() {
+        return answered || timeouts > 0;
     }
 
     void close(String cause) {

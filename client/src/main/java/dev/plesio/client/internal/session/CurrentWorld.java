@@ -1,4 +1,4 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.session;
 
 import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.terrain.Vec3;
@@ -9,49 +9,51 @@ import dev.plesio.protocol.wire.FootingCodec;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 
-/** The world that the avatar is in, and the footing that the server last gave it there. */
-final class CurrentWorld {
+/** The world that the avatar is in, and the movement constraints (speed and doors) that the server last sent. */
+public final class CurrentWorld {
     private WorldKey key = WorldKey.MAIN;
     private MovementConstraints constraints = MovementConstraints.USUAL;
     private WorldInfo main;
     private WorldInfo world;
 
-    CurrentWorld(WorldInfo main) {
+    public CurrentWorld(WorldInfo main) {
         this.main = main;
         this.world = main;
     }
 
-    /** Takes the main world from a later welcome. The avatar stays where it is until it has entered again. */
-    void welcome(WorldInfo newMain) {
+    /**
+     * Takes the main world from a resume's welcome. The current world does not change until the avatar enters again.
+     */
+    public void welcome(WorldInfo newMain) {
         main = newMain;
     }
 
-    WorldKey key() {
+    public WorldKey key() {
         return key;
     }
 
-    MovementConstraints constraints() {
+    public MovementConstraints constraints() {
         return constraints;
     }
 
-    /** With the footing's patches. Its rules stay the world's, since they hold for others too. */
-    WorldInfo world() {
+    /** The world with the constraints' doors. Its rules keep the world's speed, since replicas move by them too. */
+    public WorldInfo world() {
         return world;
     }
 
-    /** The same for a mover at this place, to which a door that has closed on it is open. */
-    WorldInfo worldFrom(Vec3 position) {
+    /** The world as a mover at this position finds it: a door that has closed on the mover counts as open. */
+    public WorldInfo worldFrom(Vec3 position) {
         return world.terrain().isOpen(position)
                 ? world
                 : world.on(world.terrain().from(position));
     }
 
     /**
-     * Takes what a frame says of either.
+     * Applies a packet's changes of world and of constraints.
      *
-     * @throws IllegalArgumentException if it describes no possible ground
+     * @throws IllegalArgumentException if the packet describes an invalid terrain
      */
-    void read(ServerFrame frame) {
+    public void read(ServerFrame frame) {
         if (frame.hasEntered()) {
             key = WorldKey.MAIN;
             constraints = MovementConstraints.USUAL;
@@ -61,13 +63,13 @@ final class CurrentWorld {
             enter(frame.getEntered().getWorld());
         }
         if (frame.getEntered().hasFooting()) {
-            take(frame.getEntered().getFooting());
+            setConstraints(frame.getEntered().getFooting());
         }
         if (frame.getCorrection().hasWorld()) {
             enter(frame.getCorrection().getWorld());
         }
         if (frame.hasFooting()) {
-            take(frame.getFooting());
+            setConstraints(frame.getFooting());
         }
     }
 
@@ -76,8 +78,8 @@ final class CurrentWorld {
         key = new WorldKey(other.getMap(), other.getInstance());
     }
 
-    private void take(Wire.Footing told) {
-        constraints = FootingCodec.read(told);
+    private void setConstraints(Wire.Footing footing) {
+        constraints = FootingCodec.read(footing);
         world = world.on(world.terrain().with(constraints.patches()));
     }
 }

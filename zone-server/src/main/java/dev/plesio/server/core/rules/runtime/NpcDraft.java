@@ -12,9 +12,6 @@ import java.util.List;
 
 /** An NPC during a rule. It goes from waypoint to waypoint, each leg as one motion that everyone reckons alike. */
 final class NpcDraft extends EntityDraft implements Npc {
-    /** About two milliseconds of searching. */
-    private static final int MAX_SEARCHED_TILES = 10_000;
-
     private static final double ARRIVED_M = 0.02;
 
     private boolean removed;
@@ -25,7 +22,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     public boolean walkTo(Vec3 goal) {
-        List<Vec3> way = isPushed() ? List.of() : turn.environment.way(position(), finite(goal), MAX_SEARCHED_TILES);
+        List<Vec3> way = isPushed() ? List.of() : turn.environment.way(position(), finite(goal));
         if (!way.isEmpty()) {
             steer(way, false);
         }
@@ -120,7 +117,7 @@ final class NpcDraft extends EntityDraft implements Npc {
         }
         if (!clear) {
             List<Vec3> way =
-                    locomotion.flying() ? List.of() : turn.environment.way(position(), from, MAX_SEARCHED_TILES);
+                    locomotion.flying() ? List.of() : turn.environment.way(position(), from);
             setOut(position(), turn.nowMs(), way.isEmpty() ? old : way, locomotion.flying());
         }
     }

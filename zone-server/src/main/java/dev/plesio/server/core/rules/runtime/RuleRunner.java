@@ -46,73 +46,45 @@ public final class RuleRunner {
     /** What the game has made of a move. */
     public record Checked(RuleEntity entity, boolean allowed) {}
 
-    /** What a rule has left of its entity, and done besides. */
-    private record Result(RuleEntity entity, Effects effects) {}
-
     private final GameDefinition game;
     private final ZoneEnvironment environment;
-    private final RuleSandbox sandbox;
-    private final ObjLongConsumer<Effects> zone;
+    private final RuleExecutor executor;
+    private final SessionRules sessions;
 
     /** The zone is given the effects of each rule that succeeds, and the time. */
     public RuleRunner(
             GameDefinition game, ZoneEnvironment environment, RuleSandbox sandbox, ObjLongConsumer<Effects> zone) {
         this.game = game;
         this.environment = environment;
-        this.sandbox = sandbox;
-        this.zone = zone;
+        this.executor = new RuleExecutor(game, environment, sandbox, zone);
+        this.sessions = new SessionRules(game, environment, executor);
     }
 
     public void startZone(long nowMs) {
         game.zoneRules.forEach(
-                rule -> perform("onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
+                rule -> executor.runForZone("onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
     }
 
     /** Returns false if the rule throws. It happens once in a zone's life, and at each start of an instance. */
     public boolean startFirst(String name, Rules.ZoneRule rule, long nowMs) {
         ZoneRuleContext turn = new ZoneRuleContext(game, environment, nowMs, nowMs);
         turn.causedBy(environment.key.world().isInstance() ? 0 : Cause.hash(environment.key + " " + name));
-        return perform("onFirstStart " + name, rule, turn);
+        return executor.runForZone("onFirstStart " + name, rule, turn);
     }
 
     /** Returns false if the rule throws. */
     public boolean perform(String name, Rules.ZoneRule rule, long nowMs) {
-        return perform(name, rule, new ZoneRuleContext(game, environment, nowMs, nowMs));
-    }
-
-    private boolean perform(String name, Rules.ZoneRule rule, ZoneRuleContext turn) {
-        Effects effects = sandbox.run(name, () -> {
-            rule.run(turn);
-            return turn.finish();
-        });
-        turn.end();
-        if (effects != null) {
-            zone.accept(effects, turn.nowMs());
-        }
-        return effects != null;
+        return executor.runForZone(name, rule, new ZoneRuleContext(game, environment, nowMs, nowMs));
     }
 
     public RuleEntity perform(String name, RuleEntity entity, Rules.EntityRule<Subject> rule, long nowMs) {
-        return run(name, entity, nowMs, draft -> rule.run(draft.turn, draft));
+        return executor.run(name, entity, nowMs, draft -> rule.run(draft.turn, draft));
     }
 
-    /**
-     * What the login rule has sent, and saved timers that are due, are taken before anyone sees the player. One who cannot
-     * join here is returned {@linkplain GameplayState#isRemoved removed}, and nothing remains of its rules.
-     */
+    /** A player's saved timers that are due fire before anyone sees it. See {@link SessionRules#join}. */
     public RuleEntity join(RuleEntity entity, long nowMs) {
-        GameplayState gameplay = entity.gameplay();
-        if (!canReturn(entity.track().motion().position(), gameplay.refs().placedMs())) {
-            return entity.with(gameplay.in(GameplayState.Phase.MISPLACED));
-        }
-        List<Effects> held = new ArrayList<>();
-        RuleEntity after = new RuleRunner(game, environment, sandbox, (effects, thenMs) -> held.add(effects))
-                .admit(entity.with(gameplay.with(gameplay.refs().placedAt(0))), nowMs);
-        if (after == null) {
-            return entity.with(gameplay.in(GameplayState.Phase.REJECTED));
-        }
-        held.forEach(effects -> zone.accept(effects, nowMs));
-        while (after.gameplay().timers().dueMs() <= nowMs
+        RuleEntity after = sessions.join(entity, nowMs);
+        while (!after.gameplay().isRemoved() && after.gameplay().timers().dueMs() <= nowMs
                 && !after.gameplay().isFull()
                 && after.world().equals(entity.world())) {
             after = takeDue(after, nowMs);
@@ -120,86 +92,15 @@ public final class RuleRunner {
         return after;
     }
 
-    /** A saved place must be in the very instance that was left, and on open ground or an open door. */
-    private boolean canReturn(Vec3 position, long placedMs) {
-        if (placedMs == 0) {
-            return true;
-        }
-        Terrain terrain = environment.world().terrain();
-        return !(environment.key.world().isInstance() && environment.startedMs() > placedMs)
-                && (terrain.isOpen(position) || terrain.with(List.of()).isOpen(position));
-    }
-
-    /** Null if a rule throws. */
-    private @Nullable RuleEntity admit(RuleEntity entity, long nowMs) {
-        RuleEntity joined = game.joinRules.isEmpty()
-                ? edit(entity, 0, nowMs, nowMs, player -> {})
-                : attemptAll("onJoin", game.joinRules, draftOf(entity, 0, 0, nowMs));
-        return joined != null
-                        && joined.gameplay().timers().hasGreeting()
-                        && joined.world().equals(entity.world())
-                ? takeGreeting(joined, nowMs)
-                : joined;
-    }
-
-    /** Null if the rule for the login rule's message throws. */
-    private @Nullable RuleEntity takeGreeting(RuleEntity entity, long nowMs) {
-        PendingTimers timers = entity.gameplay().timers();
-        return greet(
-                entity.with(entity.gameplay().with(timers.withoutTimer(0))),
-                timers.timers().get(0).message(),
-                0,
-                nowMs);
-    }
-
-    private @Nullable RuleEntity greet(RuleEntity entity, EncodedMessage greeting, long cause, long nowMs) {
-        Handlers.Step<EntityDraft> step =
-                kindOf(entity).handlers.handle(entity.gameplay().timers(), greeting, 0, cause, null);
-        Handlers.Rule<EntityDraft> rule = step.rule();
-        return rule == null ? entity : attempt(step.name(), draftOf(entity, 0, cause, nowMs), rule::run);
-    }
-
-    /** Ends the login of a player who is in the world already. */
-    private RuleEntity reject(RuleEntity entity, long nowMs) {
-        zone.accept(
-                Effects.of(new Envelope(new ActorAddress.OfPlayer(entity.id()), new ActorMessage.Rejected())), nowMs);
-        return entity;
-    }
-
-    private RuleEntity resume(RuleEntity entity, @Nullable EncodedMessage greeting, long cause, long nowMs) {
-        RuleEntity resumed = game.resumeRules.isEmpty()
-                ? entity
-                : attemptAll("onResume", game.resumeRules, draftOf(entity, 0, cause, nowMs));
-        if (resumed == null) {
-            return reject(entity, nowMs);
-        }
-        if (greeting == null) {
-            return resumed;
-        }
-        if (!resumed.world().equals(entity.world())) {
-            return resumed.with(resumed.gameplay().greeted(greeting));
-        }
-        RuleEntity greeted = greet(resumed, greeting, Cause.hash(cause, 1), nowMs);
-        return greeted != null ? greeted : reject(resumed, nowMs);
-    }
-
     public RuleEntity leave(RuleEntity entity, long nowMs) {
-        return runAll("onLeave", game.leaveRules, entity, 0, nowMs);
-    }
-
-    private RuleEntity leaveIfSettled(RuleEntity entity, long cause, long nowMs) {
-        return entity.gameplay().timers().isUnsettled()
-                ? entity.with(entity.gameplay().in(GameplayState.Phase.SETTLING))
-                : entity.with(runAll("onLeave", game.leaveRules, entity, cause, nowMs)
-                        .gameplay()
-                        .in(GameplayState.Phase.REMOVED));
+        return executor.runAll("onLeave", game.leaveRules, entity, 0, nowMs);
     }
 
     /** Takes note of a change in the player's connection. */
     public RuleEntity restate(RuleEntity entity, ConnectionInfo connectionInfo, long nowMs) {
-        RuleEntity restated = edit(entity, 0, nowMs, nowMs, player -> player.restate(connectionInfo));
+        RuleEntity restated = executor.edit(entity, 0, nowMs, nowMs, player -> player.restate(connectionInfo));
         return connectionInfo.tamperings() > entity.gameplay().connectionInfo().tamperings()
-                ? runAll("onTampering", game.tamperingRules, restated, 0, nowMs)
+                ? executor.runAll("onTampering", game.tamperingRules, restated, 0, nowMs)
                 : restated;
     }
 
@@ -210,9 +111,9 @@ public final class RuleRunner {
     /** A check that throws refuses the move. */
     public Checked checkMove(RuleEntity entity, Move move, long nowMs) {
         boolean[] allowed = {false};
-        RuleEntity after = attempt(
+        RuleEntity after = executor.attempt(
                 "onMove",
-                draftOf(entity, 0, 0, nowMs),
+                executor.draftOf(entity, 0, 0, nowMs),
                 draft -> allowed[0] =
                         game.moveRules.stream().allMatch(rule -> rule.allows(draft.turn, (PlayerDraft) draft, move)));
         return after == null ? new Checked(entity, false) : new Checked(after, allowed[0]);
@@ -237,7 +138,7 @@ public final class RuleRunner {
         }
         ZoneRuleContext turn = new ZoneRuleContext(game, environment, arrivalMs, nowMs);
         PlayerDraft player = turn.of(entity, command, action);
-        RuleEntity after = attempt(type.route().getName(), player, draft -> {
+        RuleEntity after = executor.attempt(type.route().getName(), player, draft -> {
             Verdict verdict = type.rule() == null
                     ? Verdict.accept()
                     : type.rule().judge(turn, player, message, new Address(action.to(), action.channel()));
@@ -252,14 +153,14 @@ public final class RuleRunner {
 
     /** Tells the client a verdict that no rule had a part in. */
     public RuleEntity answer(RuleEntity entity, Wire.Verdict.Builder verdict, long arrivalMs, long nowMs) {
-        return edit(entity, 0, arrivalMs, nowMs, player -> player.tell(verdict));
+        return executor.edit(entity, 0, arrivalMs, nowMs, player -> player.tell(verdict));
     }
 
     /** Runs the rule for a message, an answer, or news from the entity's keeper. */
     public RuleEntity take(RuleEntity entity, long message, ActorMessage.ForRule content, long nowMs) {
         PendingTimers timers = entity.gameplay().timers().taking(message);
         if (content instanceof ActorMessage.RuleMessage || content instanceof ActorMessage.Reply) {
-            return step(entity, kindOf(entity).handlers.take(timers, content), nowMs);
+            return step(entity, executor.kindOf(entity).handlers.take(timers, content), nowMs);
         }
         RuleEntity taken = entity.with(entity.gameplay().with(timers));
         if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
@@ -273,11 +174,11 @@ public final class RuleRunner {
             RuleEntity shown = taken.gameplay().isSettling()
                     ? taken.with(taken.gameplay().in(GameplayState.Phase.PLAYING))
                     : taken;
-            return resume(shown, resumed.greeting(), cause, nowMs);
+            return sessions.resume(shown, resumed.greeting(), cause, nowMs);
         }
         return content instanceof ActorMessage.Disconnected disconnected
-                ? part(taken, disconnected, cause, nowMs)
-                : leaveIfSettled(taken, cause, nowMs);
+                ? sessions.disconnect(taken, disconnected, cause, nowMs)
+                : sessions.leaveIfSettled(taken, cause, nowMs);
     }
 
     private RuleEntity amend(RuleEntity entity, ActorMessage.StatePatch statePatch, long nowMs) {
@@ -286,10 +187,10 @@ public final class RuleRunner {
             return entity;
         }
         Saves.Amendment amendment = StatePatches.unpack(statePatch.statePatch());
-        KindRules kind = kindOf(entity);
+        KindRules kind = executor.kindOf(entity);
         RuleEntity taken = entity.with(entity.gameplay().with(refs.amendedTo(statePatch.number())));
         return kind.name().equals(amendment.getKind())
-                ? run(
+                ? executor.run(
                         "the saving of " + kind.name(),
                         taken,
                         nowMs,
@@ -298,38 +199,20 @@ public final class RuleRunner {
                 : taken;
     }
 
-    /** The keeper is told no length if the rule throws, and then takes that for a lost connection. */
-    private RuleEntity part(RuleEntity entity, ActorMessage.Disconnected disconnected, long cause, long nowMs) {
-        long[] lengthMs = {-1};
-        RuleEntity after = attempt(
-                "onDisconnect",
-                draftOf(entity, 0, cause, nowMs),
-                draft -> lengthMs[0] = game.lingerMs(draft.turn, (PlayerDraft) draft, disconnected.parting()));
-        zone.accept(
-                Effects.of(new Envelope(
-                        new ActorAddress.OfPlayer(entity.id()),
-                        new ActorMessage.Linger(disconnected.timeMs(), lengthMs[0]))),
-                nowMs);
-        return after != null ? after : entity;
-    }
-
     /** Acts on the first timer or time limit that is up. */
     public RuleEntity takeDue(RuleEntity entity, long nowMs) {
         PendingTimers timers = entity.gameplay().timers();
         if (timers.hasGreeting()) {
-            RuleEntity greeted = takeGreeting(entity, nowMs);
-            return greeted != null
-                    ? greeted
-                    : reject(entity.with(entity.gameplay().with(timers.withoutTimer(0))), nowMs);
+            return sessions.greetLate(entity, nowMs);
         }
-        Handlers.Step<EntityDraft> step = kindOf(entity).handlers.due(timers, nowMs);
+        Handlers.Step<EntityDraft> step = executor.kindOf(entity).handlers.due(timers, nowMs);
         if (step != null) {
             return step(entity, step, nowMs);
         }
         return timers.deferred().stream()
                 .filter(action -> action.dueMs() <= nowMs)
                 .findFirst()
-                .map(late -> edit(
+                .map(late -> executor.edit(
                         entity,
                         late.command(),
                         nowMs,
@@ -339,16 +222,16 @@ public final class RuleRunner {
     }
 
     public RuleEntity recur(RuleEntity entity, KindRules.Periodic periodic, long nowMs) {
-        return run(periodic.name, entity, nowMs, periodic.rule);
+        return executor.run(periodic.name, entity, nowMs, periodic.rule);
     }
 
     public RuleEntity cross(RuleEntity entity, Place place, boolean entering, long nowMs) {
         RuleEntity after = entity;
-        for (KindRules.AtPlace at : kindOf(entity).atPlaces) {
+        for (KindRules.AtPlace at : executor.kindOf(entity).atPlaces) {
             if (at.entering() == entering
                     && place.is(at.place())
                     && !after.gameplay().isRemoved()) {
-                after = run(at.name(), after, nowMs, draft -> at.rule().accept(draft, place));
+                after = executor.run(at.name(), after, nowMs, draft -> at.rule().accept(draft, place));
             }
         }
         return after;
@@ -360,11 +243,11 @@ public final class RuleRunner {
     }
 
     public RuleEntity touch(RuleEntity entity, Entity other, long nowMs) {
-        KindRules kind = kindOf(entity);
+        KindRules kind = executor.kindOf(entity);
         KindRules.Touch touch = kind.touch;
         return touch == null
                 ? entity
-                : run(
+                : executor.run(
                         kind.name() + " onTouch",
                         entity,
                         nowMs,
@@ -372,10 +255,10 @@ public final class RuleRunner {
     }
 
     public RuleEntity arrive(RuleEntity entity, long nowMs) {
-        KindRules kind = kindOf(entity);
+        KindRules kind = executor.kindOf(entity);
         return kind.onArrival.isEmpty()
                 ? entity
-                : run(
+                : executor.run(
                         kind.name() + " onArrive",
                         entity,
                         nowMs,
@@ -395,11 +278,9 @@ public final class RuleRunner {
     private RuleEntity steer(RuleEntity entity, long nowMs, Consumer<NpcDraft> change) {
         NpcDraft npc = new NpcDraft(new ZoneRuleContext(game, environment, nowMs, nowMs), entity);
         change.accept(npc);
+        // No rule has asked for this search, so the next one must not be blamed for it.
+        environment.takeSearchLimitHit();
         return npc.finish();
-    }
-
-    private KindRules kindOf(RuleEntity entity) {
-        return game.kind(entity.gameplay().encodedState().kind());
     }
 
     private RuleEntity step(RuleEntity entity, Handlers.Step<EntityDraft> step, long nowMs) {
@@ -407,79 +288,23 @@ public final class RuleRunner {
         Handlers.Rule<EntityDraft> rule = step.rule();
         RuleEntity after = rule == null
                 ? null
-                : attempt(
+                : executor.attempt(
                         step.name(),
-                        draftOf(taken, step.action(), step.cause(), nowMs),
+                        executor.draftOf(taken, step.action(), step.cause(), nowMs),
                         draft -> draft.turn.reply(step.replyTo(), rule.run(draft)));
         if (after != null) {
             return after;
         }
         if (step.replyTo() != null) {
-            zone.accept(Effects.of(step.replyTo().answer(Answer.Outcome.FAILED, null)), nowMs);
+            executor.emit(Effects.of(step.replyTo().answer(Answer.Outcome.FAILED, null)), nowMs);
         }
         return step.action() == 0
                 ? taken
-                : edit(
+                : executor.edit(
                         taken,
                         step.action(),
                         nowMs,
                         nowMs,
                         player -> player.refuseDeferred(Refusal.REFUSAL_RULE_FAILED));
-    }
-
-    private EntityDraft draftOf(RuleEntity entity, long action, long cause, long nowMs) {
-        ZoneRuleContext turn = new ZoneRuleContext(game, environment, nowMs, nowMs);
-        turn.causedBy(cause);
-        return turn.of(entity, action);
-    }
-
-    private RuleEntity runAll(
-            String name, List<Rules.EntityRule<Player>> rules, RuleEntity entity, long cause, long nowMs) {
-        RuleEntity after = rules.isEmpty() ? null : attemptAll(name, rules, draftOf(entity, 0, cause, nowMs));
-        return after != null ? after : entity;
-    }
-
-    private @Nullable RuleEntity attemptAll(String name, List<Rules.EntityRule<Player>> rules, EntityDraft player) {
-        return attempt(name, player, draft -> rules.forEach(rule -> rule.run(draft.turn, (PlayerDraft) draft)));
-    }
-
-    /** The entity is unchanged if the rule throws. */
-    private RuleEntity run(String name, RuleEntity entity, long nowMs, Consumer<EntityDraft> rule) {
-        RuleEntity after = attempt(name, draftOf(entity, 0, 0, nowMs), rule);
-        return after != null ? after : entity;
-    }
-
-    /** Null if the rule throws. */
-    private @Nullable RuleEntity attempt(String name, EntityDraft draft, Consumer<EntityDraft> rule) {
-        Result result = sandbox.run(name, draft, () -> {
-            rule.accept(draft);
-            return new Result(draft.finish(), draft.turn.finish());
-        });
-        if (result == null) {
-            draft.turn.end();
-            return null;
-        }
-        countRefusals(draft);
-        zone.accept(result.effects, draft.turn.nowMs());
-        return result.entity;
-    }
-
-    /** Changes a player without any of the game's code. */
-    private RuleEntity edit(RuleEntity entity, long action, long arrivalMs, long nowMs, Consumer<PlayerDraft> change) {
-        PlayerDraft player =
-                new PlayerDraft(new ZoneRuleContext(game, environment, arrivalMs, nowMs), entity, action, nowMs);
-        change.accept(player);
-        countRefusals(player);
-        return player.finish();
-    }
-
-    private void countRefusals(EntityDraft draft) {
-        if (draft instanceof PlayerDraft player) {
-            for (Wire.Verdict.Builder verdict : player.verdicts()) {
-                if (verdict.getRefusalValue() != 0) {
-                    sandbox.count(verdict.getRefusal());
-                }
-            }
-        }
     }
 }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a zone lends to the rules that run in it. */
 public final class ZoneEnvironment {
+    /** About two milliseconds of searching. */
+    static final int MAX_SEARCHED_TILES = 10_000;
+
     final ZoneKey key;
     final MapRegistry maps;
     final LongFunction<Vec3> spawnPoints;
@@ -26,6 +29,7 @@ public final class ZoneEnvironment {
     private WorldInfo world;
     private @Nullable Pathfinder pathfinder;
     private long startedMs;
+    private boolean searchLimitHit;
 
     public ZoneEnvironment(
             ZoneKey key,
@@ -81,14 +85,22 @@ public final class ZoneEnvironment {
     }
 
     /** From a point to a goal, without the point itself. Empty if no way is found. */
-    List<Vec3> way(Vec3 from, Vec3 goal, int maxTiles) {
+    List<Vec3> way(Vec3 from, Vec3 goal) {
         if (pathfinder == null) {
             pathfinder = new Pathfinder(world.terrain());
         }
         Pathfinder finder = world.terrain().isOpen(from)
                 ? pathfinder
                 : new Pathfinder(world.terrain().from(from));
-        List<Vec3> points = finder.waypoints(from, goal, maxTiles);
+        List<Vec3> points = finder.waypoints(from, goal, MAX_SEARCHED_TILES);
+        searchLimitHit |= finder.reachedLimit();
         return points.isEmpty() ? points : points.subList(1, points.size());
+    }
+
+    /** Whether a path search has given up at its limit since the last call. */
+    boolean takeSearchLimitHit() {
+        boolean hit = searchLimitHit;
+        searchLimitHit = false;
+        return hit;
     }
 }

@@ -1,0 +1,169 @@
+package dev.plesio.server.core.rules.runtime;
+
+import com.google.protobuf.Message;
+import dev.plesio.game.Address;
+import dev.plesio.game.Answer;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Move;
+import dev.plesio.game.Place;
+import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
+import dev.plesio.game.Subject;
+import dev.plesio.game.Verdict;
+import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.core.entity.Cause;
+import dev.plesio.server.core.entity.ConnectionInfo;
+import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.entity.PersistentRefs;
+import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.ClientAction;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.Envelope;
+import dev.plesio.server.core.persistence.StatePatches;
+import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.Handlers;
+import dev.plesio.server.core.rules.definition.KindRules;
+import dev.plesio.server.core.rules.definition.MessageType;
+import dev.plesio.server.core.rules.query.SpatialQueries;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.saves.v1.Saves;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the rules for a player's arrival and departure: {@code onJoin}, {@code onResume}, {@code onDisconnect} and {@code onLeave}. */
+final class SessionRules {
+    private final GameDefinition game;
+    private final ZoneEnvironment environment;
+    private final RuleExecutor executor;
+
+    SessionRules(GameDefinition game, ZoneEnvironment environment, RuleExecutor executor) {
+        this.game = game;
+        this.environment = environment;
+        this.executor = executor;
+    }
+
+    /**
+     * Runs {@code onJoin}, and the rule for the login rule's message. A player who cannot join here is returned
+     * {@linkplain GameplayState#isRemoved removed}, and the effects of its rules are discarded.
+     */
+    RuleEntity join(RuleEntity entity, long nowMs) {
+        GameplayState gameplay = entity.gameplay();
+        if (!canReturn(entity.track().motion().position(), gameplay.refs().placedMs())) {
+            return entity.with(gameplay.in(GameplayState.Phase.MISPLACED));
+        }
+        List<Effects> held = new ArrayList<>();
+        RuleEntity after = new SessionRules(game, environment, executor.holding(held))
+                .admit(entity.with(gameplay.with(gameplay.refs().placedAt(0))), nowMs);
+        if (after == null) {
+            return entity.with(gameplay.in(GameplayState.Phase.REJECTED));
+        }
+        held.forEach(effects -> executor.emit(effects, nowMs));
+        return after;
+    }
+
+    /** A saved place must be in the very instance that was left, and on open ground or an open door. */
+    private boolean canReturn(Vec3 position, long placedMs) {
+        if (placedMs == 0) {
+            return true;
+        }
+        Terrain terrain = environment.world().terrain();
+        return !(environment.key.world().isInstance() && environment.startedMs() > placedMs)
+                && (terrain.isOpen(position) || terrain.with(List.of()).isOpen(position));
+    }
+
+    /** Null if a rule throws. */
+    private @Nullable RuleEntity admit(RuleEntity entity, long nowMs) {
+        RuleEntity joined = game.joinRules.isEmpty()
+                ? executor.edit(entity, 0, nowMs, nowMs, player -> {})
+                : executor.attemptAll("onJoin", game.joinRules, executor.draftOf(entity, 0, 0, nowMs));
+        return joined != null
+                        && joined.gameplay().timers().hasGreeting()
+                        && joined.world().equals(entity.world())
+                ? takeGreeting(joined, nowMs)
+                : joined;
+    }
+
+    /** Runs the rule for the login rule's message, if a teleport has delayed it. The login ends if that throws. */
+    RuleEntity greetLate(RuleEntity entity, long nowMs) {
+        RuleEntity greeted = takeGreeting(entity, nowMs);
+        GameplayState gameplay = entity.gameplay();
+        return greeted != null
+                ? greeted
+                : reject(entity.with(gameplay.with(gameplay.timers().withoutTimer(0))), nowMs);
+    }
+
+    /** Null if the rule for the login rule's message throws. */
+    private @Nullable RuleEntity takeGreeting(RuleEntity entity, long nowMs) {
+        PendingTimers timers = entity.gameplay().timers();
+        return greet(
+                entity.with(entity.gameplay().with(timers.withoutTimer(0))),
+                timers.timers().get(0).message(),
+                0,
+                nowMs);
+    }
+
+    private @Nullable RuleEntity greet(RuleEntity entity, EncodedMessage greeting, long cause, long nowMs) {
+        Handlers.Step<EntityDraft> step =
+                executor.kindOf(entity).handlers.handle(entity.gameplay().timers(), greeting, 0, cause, null);
+        Handlers.Rule<EntityDraft> rule = step.rule();
+        return rule == null ? entity : executor.attempt(step.name(), executor.draftOf(entity, 0, cause, nowMs), rule::run);
+    }
+
+    /** Ends the login of a player who is in the world already. */
+    private RuleEntity reject(RuleEntity entity, long nowMs) {
+        executor.emit(
+                Effects.of(new Envelope(new ActorAddress.OfPlayer(entity.id()), new ActorMessage.Rejected())), nowMs);
+        return entity;
+    }
+
+    RuleEntity resume(RuleEntity entity, @Nullable EncodedMessage greeting, long cause, long nowMs) {
+        RuleEntity resumed = game.resumeRules.isEmpty()
+                ? entity
+                : executor.attemptAll("onResume", game.resumeRules, executor.draftOf(entity, 0, cause, nowMs));
+        if (resumed == null) {
+            return reject(entity, nowMs);
+        }
+        if (greeting == null) {
+            return resumed;
+        }
+        if (!resumed.world().equals(entity.world())) {
+            return resumed.with(resumed.gameplay().greeted(greeting));
+        }
+        RuleEntity greeted = greet(resumed, greeting, Cause.hash(cause, 1), nowMs);
+        return greeted != null ? greeted : reject(resumed, nowMs);
+    }
+
+    /** Asks the game how long the avatar lingers. If the rule throws, it lingers as after a lost connection. */
+    RuleEntity disconnect(RuleEntity entity, ActorMessage.Disconnected disconnected, long cause, long nowMs) {
+        long[] lengthMs = {-1};
+        RuleEntity after = executor.attempt(
+                "onDisconnect",
+                executor.draftOf(entity, 0, cause, nowMs),
+                draft -> lengthMs[0] = game.lingerMs(draft.turn, (PlayerDraft) draft, disconnected.parting()));
+        executor.emit(
+                Effects.of(new Envelope(
+                        new ActorAddress.OfPlayer(entity.id()),
+                        new ActorMessage.Linger(disconnected.timeMs(), lengthMs[0]))),
+                nowMs);
+        return after != null ? after : entity;
+    }
+
+    RuleEntity leaveIfSettled(RuleEntity entity, long cause, long nowMs) {
+        return entity.gameplay().timers().isUnsettled()
+                ? entity.with(entity.gameplay().in(GameplayState.Phase.SETTLING))
+                : entity.with(executor.runAll("onLeave", game.leaveRules, entity, cause, nowMs)
+                        .gameplay()
+                        .in(GameplayState.Phase.REMOVED));
+    }
+}

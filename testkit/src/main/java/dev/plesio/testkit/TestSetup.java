@@ -171,6 +171,11 @@ public final class TestSetup {
         }
 
         @Override
+        public void closedType(String type) {
+            usual.closedType(type);
+        }
+
+        @Override
         public Supervisor supervisor() {
             return usual.supervisor();
         }

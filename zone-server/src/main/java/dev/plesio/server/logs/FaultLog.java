@@ -87,6 +87,17 @@ public final class FaultLog implements RuleLog {
     }
 
     @Override
+    public void closedType(String type) {
+        sometimes(
+                "closed " + type,
+                count -> LOG.warn(
+                        "A client's {} was refused, because the game has no rule for it. Add one, or call"
+                                + " rules.openToClients ({} so far)",
+                        type,
+                        count));
+    }
+
+    @Override
     public RuleLog about(long id, String name) {
         return new FaultLog(supervisor, counts, new LogContext(id, name), "");
     }

@@ -4,9 +4,11 @@ import static dev.plesio.testkit.sim.fixtures.ScriptedGame.beast;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.client.Action;
 import dev.plesio.game.Group;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -182,6 +184,45 @@ class QuotasTest implements RuleLog {
         });
     }
 
+    @Test
+    void ruleWhosePathSearchGivesUpIsNamed() {
+        Vec3 walledIn = Vec3.of(20.5, 20.5);
+        scriptedGame.setup().nodes(1).with("world.size=200").run(1, 1, this, sim -> {
+            logged.clear();
+            TestRules rules = new TestRules(sim);
+            rules.runAt(CAMP, zone -> {
+                for (int side : new int[] {-2, 2}) {
+                    zone.block(Place.around(walledIn.plus(Vec3.of(side, 0)), 1, 5));
+                    zone.block(Place.around(walledIn.plus(Vec3.of(0, side)), 5, 1));
+                }
+            });
+            sim.run(Duration.ofSeconds(1));
+
+            rules.runAt(
+                    CAMP, zone -> zone.spawn(ScriptedGame.beast("near"), CAMP).walkTo(Vec3.of(10, 10)));
+            assertThat(logged).isEmpty();
+
+            rules.runAt(
+                    CAMP,
+                    zone -> zone.spawn(ScriptedGame.beast("shut out"), CAMP).walkTo(walledIn));
+            assertThat(logged).containsExactly("The rule for the test: walkTo found no path within 10000 tiles");
+        });
+    }
+
+    @Test
+    void typeThatIsClosedToClientsIsRefusedAndNamedWithoutEndingTheLogin() {
+        play(kinds -> {}, sim -> {
+            SimPlayer ann = sim.join("ann", CAMP);
+
+            Action action = ann.client().messages().send(News.getDefaultInstance());
+            sim.run(Duration.ofSeconds(30));
+
+            assertThat(action.refusal()).contains(Refusal.REFUSAL_NOT_FOR_CLIENTS);
+            assertThat(ann.client().disconnectCause()).isEmpty();
+            assertThat(logged).containsExactly("closed: wilds.v1.News");
+        });
+    }
+
     private void play(Consumer<ScriptedGame.Kinds> game, Consumer<Simulation> story) {
         scriptedGame.setup(game).nodes(1).with("world.size=100").run(1, 1, this, sim -> {
             logged.clear();
@@ -223,6 +264,11 @@ class QuotasTest implements RuleLog {
 
     @Override
     public void overran(String rule, long tookMs) {}
+
+    @Override
+    public void closedType(String type) {
+        logged.add("closed: " + type);
+    }
 
     @Override
     public void overLimit(String source, String outcome) {

@@ -198,7 +198,7 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
             throw new DefinitionException(
                     descriptor.getFullName() + " " + because + ", but has no option (plesio.route)");
         }
-        if (!RouteOptions.read(descriptor, false, true).getFromClient()) {
+        if (!RouteOptions.isOpen(descriptor, true)) {
             throw new DefinitionException(
                     descriptor.getFullName() + " " + because + ", but its direction is FROM_SERVER");
         }
@@ -230,12 +230,13 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
                 continue;
             }
             Ruled known = ruled.get(descriptor);
-            Wire.Route route = RouteOptions.read(descriptor, known != null, opened.contains(descriptor));
+            boolean open = RouteOptions.isOpen(descriptor, known != null || opened.contains(descriptor));
+            Wire.Route route = RouteOptions.read(descriptor, known != null, open);
             MessageType other = types.put(
                     route.getId(),
                     known == null
-                            ? new MessageType(route, DynamicMessage.getDefaultInstance(descriptor), null)
-                            : new MessageType(route, known.prototype, known.rule));
+                            ? new MessageType(route, open, DynamicMessage.getDefaultInstance(descriptor), null)
+                            : new MessageType(route, open, known.prototype, known.rule));
             if (other != null) {
                 throw new DefinitionException(
                         other.route().getName() + " and " + route.getName() + " both have route id " + route.getId());

@@ -31,8 +31,21 @@ public final class RouteOptions {
         return type.getOptions().getExtension(Options.route).getDirection() != Direction.FROM_CLIENT;
     }
 
-    /** {@code BOTH} is what a route says by saying nothing, so by itself it lets no client send. */
-    static Wire.Route read(Descriptor type, boolean hasRule, boolean opened) {
+    /**
+     * Whether the server accepts a type from clients. {@code BOTH} is the default direction, so it is not enough by itself.
+     *
+     * @param wanted whether the game has a rule for the type, or has opened it to clients
+     */
+    static boolean isOpen(Descriptor type, boolean wanted) {
+        Direction direction = type.getOptions().getExtension(Options.route).getDirection();
+        return direction == Direction.FROM_CLIENT || (direction == Direction.BOTH && wanted);
+    }
+
+    /**
+     * The route as clients are told it. Its {@code from_client} is the declared direction, also if the type is not
+     * {@linkplain #isOpen open}: a client that sends one then gets a refusal, and not an exception from its library.
+     */
+    static Wire.Route read(Descriptor type, boolean hasRule, boolean open) {
         Options.Route option = type.getOptions().getExtension(Options.route);
         if (option.getId() == 0) {
             throw lacks(type, "an id");
@@ -46,15 +59,14 @@ public final class RouteOptions {
                 .setName(type.getFullName())
                 .setScope(scopeOf(type, option))
                 .setImportant(important)
-                .setFromClient(option.getDirection() == Direction.FROM_CLIENT
-                        || (option.getDirection() == Direction.BOTH && (hasRule || opened)))
+                .setFromClient(isOpen(type, true))
                 .setPriority(within(
                         type, "priority", option.getPriority(), important ? IMPORTANT_PRIORITY : 1, MAX_PRIORITY))
                 .setMaxBytes(within(type, "max_bytes", option.getMaxBytes(), DEFAULT_BYTES, MAX_BYTES))
                 .setMaxPerSecond(within(type, "max_per_second", option.getMaxPerSecond(), DEFAULT_PER_S, MAX_PER_S))
                 .setDurationMs(within(type, "duration_ms", option.getDurationMs(), 0, MAX_DURATION_MS));
         return route.setDirect(route.getScope() == Wire.Scope.SCOPE_LOCAL
-                        && route.getFromClient()
+                        && open
                         && route.getMaxBytes() <= MAX_DIRECT_BYTES
                         && !important
                         && !hasRule)

@@ -116,8 +116,7 @@ final class NpcDraft extends EntityDraft implements Npc {
             from = waypoint;
         }
         if (!clear) {
-            List<Vec3> way =
-                    locomotion.flying() ? List.of() : turn.environment.way(position(), from);
+            List<Vec3> way = locomotion.flying() ? List.of() : turn.environment.way(position(), from);
             setOut(position(), turn.nowMs(), way.isEmpty() ? old : way, locomotion.flying());
         }
     }

@@ -1,42 +1,12 @@
 package dev.plesio.server.core.rules.runtime;
 
-import com.google.protobuf.Message;
-import dev.plesio.game.Address;
-import dev.plesio.game.Answer;
-import dev.plesio.game.Entity;
-import dev.plesio.game.Move;
-import dev.plesio.game.Place;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
-import dev.plesio.game.Subject;
-import dev.plesio.game.Verdict;
-import dev.plesio.protocol.terrain.Terrain;
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.v1.Wire.Refusal;
-import dev.plesio.server.core.entity.Cause;
-import dev.plesio.server.core.entity.ConnectionInfo;
-import dev.plesio.server.core.entity.GameplayState;
-import dev.plesio.server.core.entity.NpcIds;
-import dev.plesio.server.core.entity.PendingTimers;
-import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.RuleEntity;
-import dev.plesio.server.core.messages.ActorMessage;
-import dev.plesio.server.core.messages.ClientAction;
-import dev.plesio.server.core.messages.EncodedMessage;
-import dev.plesio.server.core.messages.Envelope;
-import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.rules.definition.GameDefinition;
-import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.rules.definition.KindRules;
-import dev.plesio.server.core.rules.definition.MessageType;
-import dev.plesio.server.core.rules.query.SpatialQueries;
-import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.saves.v1.Saves;
-import it.unimi.dsi.fastutil.HashCommon;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +23,8 @@ final class RuleExecutor {
     private final RuleSandbox sandbox;
     private final ObjLongConsumer<Effects> onEffects;
 
-    RuleExecutor(GameDefinition game, ZoneEnvironment environment, RuleSandbox sandbox, ObjLongConsumer<Effects> onEffects) {
+    RuleExecutor(
+            GameDefinition game, ZoneEnvironment environment, RuleSandbox sandbox, ObjLongConsumer<Effects> onEffects) {
         this.game = game;
         this.environment = environment;
         this.sandbox = sandbox;
@@ -70,7 +41,8 @@ final class RuleExecutor {
     }
 
     /** Null if the rule throws. */
-    @Nullable RuleEntity attempt(String name, EntityDraft draft, Consumer<EntityDraft> rule) {
+    @Nullable
+    RuleEntity attempt(String name, EntityDraft draft, Consumer<EntityDraft> rule) {
         Result result = sandbox.run(name, draft, () -> {
             rule.accept(draft);
             return new Result(draft.finish(), draft.turn.finish());
@@ -85,7 +57,8 @@ final class RuleExecutor {
         return result.entity;
     }
 
-    @Nullable RuleEntity attemptAll(String name, List<Rules.EntityRule<Player>> rules, EntityDraft player) {
+    @Nullable
+    RuleEntity attemptAll(String name, List<Rules.EntityRule<Player>> rules, EntityDraft player) {
         return attempt(name, player, draft -> rules.forEach(rule -> rule.run(draft.turn, (PlayerDraft) draft)));
     }
 
@@ -95,8 +68,7 @@ final class RuleExecutor {
         return after != null ? after : entity;
     }
 
-    RuleEntity runAll(
-            String name, List<Rules.EntityRule<Player>> rules, RuleEntity entity, long cause, long nowMs) {
+    RuleEntity runAll(String name, List<Rules.EntityRule<Player>> rules, RuleEntity entity, long cause, long nowMs) {
         RuleEntity after = rules.isEmpty() ? null : attemptAll(name, rules, draftOf(entity, 0, cause, nowMs));
         return after != null ? after : entity;
     }

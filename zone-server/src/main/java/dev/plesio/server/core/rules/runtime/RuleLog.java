@@ -24,6 +24,9 @@ public interface RuleLog {
      */
     default void overLimit(String source, String outcome) {}
 
+    /** A client has sent a type that the game has neither a rule for nor opened to clients. */
+    default void closedType(String type) {}
+
     /** This log, for rules that run for one character. */
     default RuleLog about(long character, String name) {
         return this;

@@ -6,11 +6,9 @@ import dev.plesio.game.Answer;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Move;
 import dev.plesio.game.Place;
-import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Verdict;
-import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -23,23 +21,18 @@ import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientAction;
-import dev.plesio.server.core.messages.EncodedMessage;
-import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.rules.definition.MessageType;
 import dev.plesio.server.core.rules.query.SpatialQueries;
-import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
 import it.unimi.dsi.fastutil.HashCommon;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the game's rules for a zone. Each method takes an entity, and returns it as it is afterwards. */
 public final class RuleRunner {
@@ -61,8 +54,8 @@ public final class RuleRunner {
     }
 
     public void startZone(long nowMs) {
-        game.zoneRules.forEach(
-                rule -> executor.runForZone("onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
+        game.zoneRules.forEach(rule -> executor.runForZone(
+                "onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
     }
 
     /** Returns false if the rule throws. It happens once in a zone's life, and at each start of an instance. */
@@ -84,7 +77,8 @@ public final class RuleRunner {
     /** A player's saved timers that are due fire before anyone sees it. See {@link SessionRules#join}. */
     public RuleEntity join(RuleEntity entity, long nowMs) {
         RuleEntity after = sessions.join(entity, nowMs);
-        while (!after.gameplay().isRemoved() && after.gameplay().timers().dueMs() <= nowMs
+        while (!after.gameplay().isRemoved()
+                && after.gameplay().timers().dueMs() <= nowMs
                 && !after.gameplay().isFull()
                 && after.world().equals(entity.world())) {
             after = takeDue(after, nowMs);

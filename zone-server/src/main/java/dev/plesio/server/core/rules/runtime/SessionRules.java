@@ -1,44 +1,19 @@
 package dev.plesio.server.core.rules.runtime;
 
-import com.google.protobuf.Message;
-import dev.plesio.game.Address;
-import dev.plesio.game.Answer;
-import dev.plesio.game.Entity;
-import dev.plesio.game.Move;
-import dev.plesio.game.Place;
-import dev.plesio.game.Player;
-import dev.plesio.game.Rules;
-import dev.plesio.game.Subject;
-import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.entity.Cause;
-import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.GameplayState;
-import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.PendingTimers;
-import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
-import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.Envelope;
-import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.Handlers;
-import dev.plesio.server.core.rules.definition.KindRules;
-import dev.plesio.server.core.rules.definition.MessageType;
-import dev.plesio.server.core.rules.query.SpatialQueries;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.saves.v1.Saves;
-import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the rules for a player's arrival and departure: {@code onJoin}, {@code onResume}, {@code onDisconnect} and {@code onLeave}. */
@@ -117,7 +92,9 @@ final class SessionRules {
         Handlers.Step<EntityDraft> step =
                 executor.kindOf(entity).handlers.handle(entity.gameplay().timers(), greeting, 0, cause, null);
         Handlers.Rule<EntityDraft> rule = step.rule();
-        return rule == null ? entity : executor.attempt(step.name(), executor.draftOf(entity, 0, cause, nowMs), rule::run);
+        return rule == null
+                ? entity
+                : executor.attempt(step.name(), executor.draftOf(entity, 0, cause, nowMs), rule::run);
     }
 
     /** Ends the login of a player who is in the world already. */

@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one client's commands into what zones understand, and holds its messages to their routes. */
+/** Turns one client's commands into what zones understand, and checks each message against its route's limits. */
 public final class CommandValidator {
     private final WorldConfig rules;
     private final CacheChallenges challenges;
@@ -80,6 +80,10 @@ public final class CommandValidator {
         }
         if (!route.getImportant()) {
             challenges.sent(send);
+        }
+        if (!rules.game().type(route.getId()).open()) {
+            rules.game().log().closedType(route.getName());
+            return new Command.Refused(Refusal.REFUSAL_NOT_FOR_CLIENTS);
         }
         if (!rateLimiter.admits(route, nowMs)) {
             return new Command.Refused(Refusal.REFUSAL_TOO_OFTEN);

@@ -119,6 +119,7 @@ class GameBuilderTest {
                         usual.clone()
                                 .setId(1)
                                 .setName("sample.v1.Knock")
+                                .setFromClient(true)
                                 .setScope(Wire.Scope.SCOPE_LOCAL)
                                 .setPriority(1)
                                 .build(),
@@ -151,7 +152,8 @@ class GameBuilderTest {
 
         Wire.Route route = define(rules -> rules.messages(file)).route(7).orElseThrow();
 
-        assertThat(List.of(route.getFromClient(), route.getDirect())).containsOnly(taken);
+        assertThat(RouteOptions.isOpen(file.getMessageTypes().get(0), false)).isEqualTo(taken);
+        assertThat(route.getDirect()).isEqualTo(taken);
     }
 
     @Test

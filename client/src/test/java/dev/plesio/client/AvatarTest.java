@@ -31,7 +31,7 @@ class AvatarTest {
     private final Rig rig = Rig.entered();
 
     @Test
-    void moveShowsAtOnceAndIsSentWhenTheGhostIsAThresholdAway() {
+    void moveShowsAtOnceAndIsSentWhenTheExtrapolationIsAThresholdOff() {
         rig.walk(EAST, 40);
         assertNear(rig.avatar().position(), Vec3.of(500.2, 500));
         assertThat(rig.sent).isEmpty();
@@ -74,7 +74,7 @@ class AvatarTest {
     }
 
     @Test
-    void movesStayUnverifiedUntilTheyAreSettled() {
+    void movesStayUnverifiedUntilAcknowledged() {
         rig.walk(EAST, 200);
         rig.walk(NORTH, 200);
         assertThat(rig.commands()).extracting(Wire.Command::getNumber).containsExactly(101L, 102L);
@@ -86,7 +86,7 @@ class AvatarTest {
     }
 
     @Test
-    void oneFaultBringsOneCorrection() {
+    void oneBadMoveCausesOneCorrection() {
         VerifyingServer server = new VerifyingServer(rig);
         rig.frame(20);
         rig.avatar().moveTo(Vec3.of(550, 500), Vec3.ZERO);
@@ -130,7 +130,7 @@ class AvatarTest {
     }
 
     @Test
-    void ghostThatRoseDuringAStallComesDownNoFasterThanIsLegal() {
+    void extrapolationThatRoseDuringAStallComesDownNoFasterThanIsLegal() {
         VerifyingServer server = new VerifyingServer(rig);
         rig.walk(new Vec3(0, 0, 20), 100);
         server.answer();
@@ -144,7 +144,7 @@ class AvatarTest {
     }
 
     @Test
-    void positionThatIsNotFiniteIsTheGamesError() {
+    void positionThatIsNotFiniteThrows() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> rig.avatar().moveTo(Vec3.of(Double.NaN, 0)))
                 .withMessageContaining("position");

@@ -157,7 +157,7 @@ class ClientFuzzTest {
                 .toByteArray());
     }
 
-    /** Each packet comes unsealed, as from a stranger, and then twice with the seal of a peer in view. */
+    /** Each packet arrives without an HMAC, as from a stranger, and then twice with the HMAC of a peer in view. */
     @MethodSource("packets")
     @FuzzTest(maxDuration = "2m")
     void peerPackets(byte @NotNull [] body) {

@@ -44,7 +44,7 @@ class DisplacementTest {
     }
 
     @Test
-    void entryMayBeInMidPush() {
+    void avatarMayEnterDuringAPush() {
         Rig late = Rig.entered(
                 Login.guest("ada"),
                 Rig.welcome(rig.client.world().orElseThrow()),
@@ -69,10 +69,11 @@ class DisplacementTest {
     }
 
     @Test
-    void answerToAWalkFromBeforeATeleportLeadsNowhere() {
+    void answerToAWalkFromBeforeATeleportDoesNotMoveTheAvatar() {
         long walk = rig.avatar().walkTo(Vec3.of(500, 505), 5);
         server.displace(Motion.standing(T0, FAR).withWalkMs(1));
-        rig.receive(FootingTest.led(walk, Motion.walking(T0, START, NORTH).withWalkMs(1_000)));
+        rig.receive(MovementConstraintsChangeTest.led(
+                walk, Motion.walking(T0, START, NORTH).withWalkMs(1_000)));
         rig.frame(100);
 
         rig.avatar().walkTo(START, 5);

@@ -24,7 +24,7 @@ class FacingTest {
     @ParameterizedTest
     @CsvSource({"STATIC,1000", "FPW,135", "RPW,135", "RVW,57", "FVW,57", "FPB,134", "RPB,12", "RVB,12", "FVB,57"})
     void carOnACircleNeedsFewestMotionsWhenItsAxesTurnWithIt(Model model, int motions) {
-        reckon(model, 0);
+        useModel(model, 0);
         VerifyingServer server = new VerifyingServer(rig);
         int sent = 0;
 
@@ -55,7 +55,7 @@ class FacingTest {
 
     @Test
     void fixedOrientationIsSentEachTimeThatItIsAThresholdOff() {
-        reckon(Model.FPW, USUAL_TURN_THRESHOLD_RAD);
+        useModel(Model.FPW, USUAL_TURN_THRESHOLD_RAD);
 
         turnOnTheSpot(0.5, 400);
 
@@ -67,7 +67,7 @@ class FacingTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void steadyTurnCostsOneMotionToStartAndOneToStop(boolean facesAfterMoving) {
-        reckon(Model.RPW, USUAL_TURN_THRESHOLD_RAD);
+        useModel(Model.RPW, USUAL_TURN_THRESHOLD_RAD);
 
         for (int frame = 1; frame <= 150; frame++) {
             rig.frame(20);
@@ -89,7 +89,7 @@ class FacingTest {
 
     @Test
     void wildTurningSendsAtMostTwentyMotionsASecond() {
-        reckon(Model.FPW, USUAL_TURN_THRESHOLD_RAD);
+        useModel(Model.FPW, USUAL_TURN_THRESHOLD_RAD);
 
         for (int frame = 1; frame <= 1_000; frame++) {
             rig.frame(1);
@@ -102,7 +102,7 @@ class FacingTest {
 
     @Test
     void givenRatesAreSentAlongTheBodysAxes() {
-        reckon(Model.RVB, 0);
+        useModel(Model.RVB, 0);
         rig.frame(100);
 
         rig.avatar().face(Orientation.heading(Math.PI / 2), new Vec3(0, 0, 0.5));
@@ -122,7 +122,7 @@ class FacingTest {
 
     @Test
     void correctionPutsBackTheLastVerifiedOrientation() {
-        reckon(Model.FPW, USUAL_TURN_THRESHOLD_RAD);
+        useModel(Model.FPW, USUAL_TURN_THRESHOLD_RAD);
         VerifyingServer server = new VerifyingServer(rig);
         rig.frame(100);
         rig.avatar().face(Orientation.heading(1));
@@ -138,7 +138,7 @@ class FacingTest {
     }
 
     @Test
-    void angleThatIsNotFiniteIsTheGamesError() {
+    void angleThatIsNotFiniteThrows() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> rig.avatar().face(Orientation.heading(Double.NaN)))
                 .withMessageContaining("orientation");
@@ -146,7 +146,7 @@ class FacingTest {
         assertThat(rig.avatar().orientation()).isEqualTo(Orientation.ZERO);
     }
 
-    private void reckon(Model model, double turnThresholdRad) {
+    private void useModel(Model model, double turnThresholdRad) {
         rig.avatar().mover.setRules(RULES.withReckoning(model, RULES.thresholdM(), turnThresholdRad));
     }
 

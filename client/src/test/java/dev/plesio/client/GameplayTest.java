@@ -89,7 +89,7 @@ class GameplayTest {
     }
 
     @Test
-    void holdingsOfTheCharacterAndOfItsGroupsAreToldOnEachChange() {
+    void inventoriesOfTheCharacterAndItsGroupsAreReportedOnEachChange() {
         Wire.Group.Builder guild =
                 Wire.Group.newBuilder().setKind("plesio.v1.Vector").setName("red");
 
@@ -123,7 +123,7 @@ class GameplayTest {
     }
 
     @Test
-    void nineTargetsAreTheGamesError() {
+    void nineTargetsThrow() {
         rig.deliver(arrival(WOLF));
 
         assertThatIllegalArgumentException()
@@ -135,7 +135,7 @@ class GameplayTest {
 
     @ParameterizedTest
     @ValueSource(longs = {WOLF, 12})
-    void reportOfADirectMessageHurriesOnlyForAPlayerInView(long other) {
+    void directMessageIsReportedAtOnceOnlyIfAPlayerIsInView(long other) {
         Wire.Peer.Builder card = Wire.Peer.newBuilder()
                 .setAddress(ByteString.fromHex("7f000001"))
                 .setKey(ByteString.fromHex("01"));

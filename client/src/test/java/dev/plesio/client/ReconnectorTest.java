@@ -24,7 +24,7 @@ class ReconnectorTest {
     private final Transport.Events old = rig.link;
 
     @Test
-    void oldConnectionServesUntilTheWelcomeAndStaysOpenUntilTheEntry() {
+    void oldConnectionIsUsedUntilTheWelcomeAndStaysOpenUntilEntered() {
         rig.deliver(arrival(0, 11));
         askToMove("ws://other/play", "not a URL");
         assertThat(rig.suggested).containsExactly(URI.create("ws://other/play"));
@@ -53,7 +53,7 @@ class ReconnectorTest {
     }
 
     @Test
-    void nodeThatRefusesTheTicketDoesNotCostTheConnectionThatServes() {
+    void refusedTicketDoesNotEndTheActiveConnection() {
         rig.addresses = 2;
         askToMove();
 
@@ -65,7 +65,7 @@ class ReconnectorTest {
     }
 
     @Test
-    void changeThatTheWorldIsSlowToAnswerIsAnInterruptionAndIsWaitedOut() {
+    void slowSwitchOfConnectionsIsReportedAsAnInterruptionAndCompletes() {
         askToMove();
         rig.deliver(welcome());
 
@@ -198,7 +198,7 @@ class ReconnectorTest {
     }
 
     @Test
-    void listOfTheNodeBeforeIsForgotten() {
+    void previousNodesAddressListIsForgotten() {
         list("ws://gone/play");
         askToMove();
         rig.deliver(welcome());

@@ -59,7 +59,7 @@ class ReplicasTest {
     }
 
     @Test
-    void newsOfAnUnknownHandleIsIgnored() {
+    void motionOfAnUnknownHandleIsIgnored() {
         rig.deliver(record(0, DEN, EAST).addLeaves(9));
 
         assertThat(rig.heard).isEmpty();
@@ -67,7 +67,7 @@ class ReplicasTest {
     }
 
     @Test
-    void freshNewsIsPlayedAsItIs() {
+    void recentMotionIsAppliedDirectly() {
         wolfStandsInItsDen();
 
         rig.deliver(record(49, DEN, EAST));
@@ -77,11 +77,11 @@ class ReplicasTest {
     }
 
     @Test
-    void oldNewsStartsARunThatMeetsTheMoverAtP4() {
+    void lateMotionConvergesOnTheEntityAfterTheSmoothingTime() {
         rig.client.setSmoother(Smoother.LINEAR);
         wolfStandsInItsDen();
 
-        // The wolf is 1.2 m on by now, at P3, and will be 2 m on after the smoothing time, at P4.
+        // The wolf is 1.2 m along by now, and will be 2 m along after the smoothing time.
         rig.deliver(record(300, DEN, EAST));
         assertNear(wolf().position(), DEN);
         assertNear(wolf().velocity(), Vec3.of(10, 0));
@@ -95,7 +95,7 @@ class ReplicasTest {
     }
 
     @Test
-    void newsInMidRunStartsFromWhereTheReplicaIsDrawn() {
+    void motionDuringSmoothingStartsFromTheDrawnPosition() {
         rig.client.setSmoother(Smoother.LINEAR);
         wolfStandsInItsDen();
         rig.deliver(record(300, DEN, EAST));
@@ -132,7 +132,7 @@ class ReplicasTest {
     }
 
     @Test
-    void newsThatWaitedForASlowFrameKeepsItsOwnTime() {
+    void motionThatWaitedForASlowFrameKeepsItsOwnTime() {
         rig.pass(100);
         long arrivedNs = rig.clockNs;
         rig.receive(record(30, DEN, EAST).addArrivals(arrival(WOLF)));
@@ -144,7 +144,7 @@ class ReplicasTest {
     }
 
     @Test
-    void everyoneVanishesBeforeTheDisconnectIsTold() {
+    void replicasVanishBeforeTheDisconnectIsReported() {
         wolfStandsInItsDen();
 
         rig.client.close();

@@ -198,7 +198,7 @@ class ResumeTest {
     }
 
     @Test
-    void lostNoticesLeaveOnlySettledActionsUnknownAndNoWalkWaiting() {
+    void lostNoticesLeaveOnlyAcknowledgedActionsUnknownAndNoWalkWaiting() {
         Action judged = send(BUY);
         rig.avatar().walkTo(Vec3.of(510, 500), 5);
         Action unsettled = send(BUY);
@@ -239,7 +239,7 @@ class ResumeTest {
     }
 
     @Test
-    void serverThatHasForgottenSettledCommandsIsSentNoGap() {
+    void serverThatHasForgottenAcknowledgedCommandsIsSentNoGap() {
         send(BUY);
         send(BUY);
         rig.deliver(ServerFrame.newBuilder().setSettled(101));
@@ -315,7 +315,7 @@ class ResumeTest {
     }
 
     @Test
-    void commandsThatWaitHaveALimit() {
+    void commandsQueuedWithoutAConnectionHaveALimit() {
         cut();
 
         for (int i = 0; i <= CommandSender.MAX_RESENT; i++) {
@@ -327,7 +327,7 @@ class ResumeTest {
     }
 
     @Test
-    void soHaveThoseThatAServerNeverSettles() {
+    void unacknowledgedCommandsHaveALimit() {
         for (int i = 0; i <= 4_096; i++) {
             send(WAVE);
         }

@@ -28,9 +28,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A client on a fake clock, the server's end of its transport, and a diary of what its listener heard. */
+/** A client on a fake clock, the server's end of its transport, and a log of its listener's events. */
 final class Rig implements Transport, Listener {
-    /** 6 m/s, a threshold of 0.25 m, a heartbeat of 5 s, and 200 ms of smoothing for news of 50 ms or older. */
+    /** 6 m/s, a threshold of 0.25 m, a heartbeat of 5 s, and 200 ms of smoothing for motions of 50 ms or older. */
     static final MotionRules RULES = new MotionRules(Model.FPW, 6, 20, 100, 0.25, 5_000, 50, 200, 300, 4_000);
 
     static final long PING_INTERVAL_MS = 350;
@@ -152,13 +152,13 @@ final class Rig implements Transport, Listener {
         }
     }
 
-    /** A frame, sent just now, comes off the network. */
+    /** Receives a packet that the server has just sent. */
     void receive(ServerFrame.Builder frame) {
         link.received(frame.setTimeStepMs(nowMs - lastSendMs).build().toByteArray());
         lastSendMs = nowMs;
     }
 
-    /** The same, and the game takes it in. */
+    /** The same, followed by an update of the client. */
     void deliver(ServerFrame.Builder frame) {
         receive(frame);
         client.update();

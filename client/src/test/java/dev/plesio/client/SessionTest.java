@@ -73,7 +73,7 @@ class SessionTest {
     }
 
     @Test
-    void versionOrPayloadThatNoServerTakesIsTheGamesError() {
+    void oversizedVersionOrPayloadThrows() {
         Login login = Login.guest("ada");
 
         assertThatThrownBy(() -> login.clientVersion("9".repeat(65))).hasMessageContaining("64 characters");

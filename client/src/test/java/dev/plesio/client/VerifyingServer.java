@@ -15,7 +15,7 @@ import dev.plesio.protocol.wire.WorldInfo;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Answers a rig's moves as a zone does, with the real verifier. It changes footings and moves the avatar too. */
+/** Answers a client's moves as a zone does, with the real verifier. It can also change constraints and teleport. */
 final class VerifyingServer {
     final List<Refusal> refusals = new ArrayList<>();
 
@@ -35,7 +35,7 @@ final class VerifyingServer {
         this.state = new VerifierState(fresh.motion(), fresh.distanceLeftM(), fresh.climbLeftM(), Rig.FIRST_ECHO);
     }
 
-    /** Everything sent so far arrives now, and the verdicts reach the client's inbox. */
+    /** Verifies every move sent so far, and queues the answer for the client's next update. */
     void answer() {
         ServerFrame.Builder frame = ServerFrame.newBuilder();
         for (Wire.Command command : rig.commands()) {
@@ -71,13 +71,13 @@ final class VerifyingServer {
         rig.receive(frame);
     }
 
-    /** A new footing reaches the client's inbox. */
+    /** Sends the client new movement constraints. */
     void offer(double maxSpeed, List<Patch> patches) {
         constraints.add(new MovementConstraints(constraints.size(), maxSpeed, patches));
         rig.receive(ServerFrame.newBuilder().setFooting(FootingCodec.write(newest())));
     }
 
-    /** So does a teleport or a push. */
+    /** Sends the client a teleport or a push. */
     void displace(Motion motion) {
         bound = newest();
         state = new VerifierState(motion, state.distanceLeftM(), state.climbLeftM(), state.correction() + 1);

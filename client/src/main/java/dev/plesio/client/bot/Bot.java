@@ -11,24 +11,27 @@ import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /**
- * A bot, as its script has it. It roams until it is given an order, and keeps to an order until the next one or until
- * it changes worlds. Repeating an order on every frame costs nothing. A run that lays down the bots' paths itself, by a
- * trace or by a behaviour other than wander, ignores orders.
+ * A bot, as its script sees it. It roams until it is given an order ({@link #walkTo}, {@link #chase} or
+ * {@link #stand}), and follows that until the next order or a change of world. Repeating an order on every frame costs
+ * nothing. Orders are ignored in a run that sets the bots' paths itself, by a trace or by a behaviour other than
+ * wander.
  */
 public interface Bot {
     Client client();
 
-    /** To be read. Move it only by orders, since those make the true path that the run's figures are held against. */
+    /**
+     * The avatar, for reading only. Move it by orders, which also record the true path that the run measures against.
+     */
     Avatar avatar();
 
-    /** What its character holds. Nothing, until the server has said. */
+    /** The character's inventory. Empty until the server has sent it. */
     default Holdings holdings() {
         return client().holdings();
     }
 
     /**
-     * The character ids of the run's other honest bots that have entered the world so far, near or far. One that has since
-     * been lost stays on the list. The call and {@code get} are cheap however many there are.
+     * The character ids of the run's other honest bots that have entered the world so far, at any distance. A bot that
+     * has since disconnected stays on the list. This call and {@code get} are cheap however many there are.
      */
     List<Long> others();
 
@@ -40,16 +43,18 @@ public interface Bot {
      */
     void count(String counter, long amount);
 
-    /** This bot's own, fixed by the run's seed. */
+    /** This bot's own generator, seeded from the run's seed. */
     RandomGenerator random();
 
-    /** The nearest entity in view of the kind that has this state. */
+    /** The nearest entity in view whose state has this type. */
     Optional<Replica> nearest(Class<? extends Message> kind);
 
-    /** Walks round the walls to a place, and stands there. While it finds no way, it roams. */
+    /** Walks to a goal, round any walls, and stands there. While no path is found, it roams. */
     void walkTo(Vec3 goal);
 
-    /** Keeps walking up to an entity, and stands while it is this near. Once that has left the view, it roams. */
+    /**
+     * Follows an entity, and stands while it is within this distance. Once the entity leaves the view, the bot roams.
+     */
     void chase(Replica target, double withinM);
 
     void stand();

@@ -26,10 +26,10 @@ public interface BotScript {
         return true;
     }
 
-    /** Called on each of the bot's later frames, after it has moved; also while its client is interrupted. */
+    /** Called on each later frame, after the bot has moved. It is also called while the client is interrupted. */
     void frame(Bot bot);
 
-    /** Whether the game may be hiding this bot's player from others just now. If so, it is not counted as missing. */
+    /** Whether the game may currently be hiding this bot from other players. If so, it is not counted as missing. */
     default boolean isHidden(Bot bot) {
         return false;
     }

@@ -1,6 +1,4 @@
-/**
- * How a game scripts its bots. A load test walks them about, and the script makes them play.
- */
+/** The API with which a game scripts its load-test bots. The load test moves them, and the script makes them play. */
 @NullMarked
 package dev.plesio.client.bot;
 

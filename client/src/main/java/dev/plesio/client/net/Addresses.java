@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Where a client may connect.
+ * The addresses that a client may connect to.
  *
- * @param own those that the game has given
- * @param order those and a server's suggestions, starting with the present one
+ * @param own the addresses that the game gave
+ * @param order those and a server's suggestions, in the order to try them, starting with the current one
  */
 record Addresses(List<URI> own, List<URI> order) {
     private static final int MAX_SUGGESTIONS = 8;
@@ -25,7 +25,7 @@ record Addresses(List<URI> own, List<URI> order) {
         return "wss".equalsIgnoreCase(url.getScheme());
     }
 
-    URI present() {
+    URI current() {
         return order.get(0);
     }
 
@@ -35,22 +35,25 @@ record Addresses(List<URI> own, List<URI> order) {
         return new Addresses(own, rotated);
     }
 
-    /** The game's own come second, since suggestions that this client cannot reach may each take seconds to fail. */
+    /**
+     * Adds a server's suggestions. The game's own addresses come right after the first one, because each suggestion
+     * that this client cannot reach may take seconds to fail.
+     */
     Addresses suggesting(List<URI> urls) {
         List<URI> safe =
                 urls.stream().filter(this::isSafe).limit(MAX_SUGGESTIONS).toList();
         Stream<URI> others = Stream.of(
                         safe.stream().limit(1), next().order.stream().filter(own::contains), safe.stream())
                 .flatMap(part -> part)
-                .filter(url -> !url.equals(present()));
-        // Behind a load balancer, the present address leads to the other nodes too.
+                .filter(url -> !url.equals(current()));
+        // The current address stays, as the last: behind a load balancer it leads to the other nodes too.
         return new Addresses(
-                own, Stream.concat(others, Stream.of(present())).distinct().toList());
+                own, Stream.concat(others, Stream.of(current())).distinct().toList());
     }
 
-    /** A ticket must not leave TLS, nor may a distant server point a client at its own machine. */
+    /** A resume ticket must not be downgraded from TLS, and a remote server must not redirect a client to loopback. */
     private boolean isSafe(URI url) {
-        return isValid(url) && (isEncrypted(url) || !isEncrypted(present())) && (isLocal(present()) || !isLocal(url));
+        return isValid(url) && (isEncrypted(url) || !isEncrypted(current())) && (isLocal(current()) || !isLocal(url));
     }
 
     private static boolean isLocal(URI url) {

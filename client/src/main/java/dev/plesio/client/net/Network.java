@@ -14,7 +14,9 @@ import java.net.URI;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** The threads that carry WebSockets. One is enough for a game, and a few for thousands of bots. */
+/**
+ * The network threads, and the factory of sockets. One thread is enough for a game, and a few for thousands of bots.
+ */
 public final class Network implements AutoCloseable {
     private final EventLoopGroup loops;
     private final Trust trust;
@@ -27,7 +29,7 @@ public final class Network implements AutoCloseable {
         this(threads, Trust.system());
     }
 
-    /** For servers whose certificates come from an authority of the studio's own. */
+    /** For servers whose certificates come from a private certificate authority. */
     public Network(int threads, Trust trust) {
         this.trust = trust;
         Hmacs.prepare();
@@ -47,8 +49,8 @@ public final class Network implements AutoCloseable {
     }
 
     /**
-     * The same, with several nodes of one world. A client tries them in this order, and resumes through the one after
-     * that which it has lost.
+     * The same, with several nodes of one world. A client tries them in this order. After losing a connection, it
+     * starts with the next address.
      *
      * @throws IllegalArgumentException also if there is no address
      */
@@ -72,7 +74,7 @@ public final class Network implements AutoCloseable {
     /** Closes every socket, and stops the threads. */
     @Override
     public void close() {
-        // A thread that is stopping closes its sockets before it writes what is waiting, such as a logout.
+        // A stopping event loop closes its sockets before it runs queued writes, such as a logout. So drain it first.
         for (EventExecutor loop : loops) {
             if (!loop.isShuttingDown()) {
                 loop.submit(() -> {}).awaitUninterruptibly(2, TimeUnit.SECONDS);

@@ -21,7 +21,10 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Whose certificates a client believes at a {@code wss://} address. The certificate must always name the host. */
+/**
+ * The certificate authorities that a client trusts at a {@code wss://} address. The certificate must always name the
+ * host, and the checks cannot be turned off.
+ */
 public final class Trust {
     private static final int MAX_BYTES = 1 << 20;
     private static final Pattern PEM = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");

@@ -43,7 +43,7 @@ final class Udp implements Datagrams {
 
                     @Override
                     public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
-                        // One peer's being out of reach is no reason to give up on the others.
+                        // One unreachable peer must not close the socket for the others.
                     }
                 })
                 .bind(local, 0)
@@ -68,7 +68,7 @@ final class Udp implements Datagrams {
             InetSocketAddress to = new InetSocketAddress(InetAddress.getByAddress(address), port);
             open.writeAndFlush(new DatagramPacket(Unpooled.wrappedBuffer(packet), to));
         } catch (UnknownHostException | IllegalArgumentException notAnAddress) {
-            // The peer does not acknowledge, and so is served through the server.
+            // The peer will not acknowledge the message, so the server delivers it instead.
         }
     }
 

@@ -39,10 +39,10 @@ import org.jspecify.annotations.Nullable;
 /** One WebSocket, and the addresses to try after it. Made by a {@link Network}. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is reported.
 public final class WebSocket implements Transport {
-    /** The largest frame is the one with the terrain. */
+    /** The largest packet is the one with the terrain. */
     private static final int MAX_FRAME_BYTES = 20 << 20;
 
-    /** More than the commands that a client may have without a verdict. */
+    /** More than the commands that a client may have unacknowledged. */
     private static final int MAX_UNSENT_BYTES = 8 << 20;
 
     private static final int MAX_HANDSHAKE_BYTES = 8 << 10;
@@ -68,16 +68,20 @@ public final class WebSocket implements Transport {
 
     /** The address that this socket opens. */
     public URI url() {
-        return addresses.present();
+        return addresses.current();
     }
 
-    /** It is served by the same thread. */
+    /** A socket to the next address, on the same thread. */
     @Override
     public Optional<Transport> redial() {
         return Optional.of(new WebSocket(addresses.next(), trust, loop));
     }
 
-    /** A suggestion is left out if it would take the ticket from TLS to plain text, or to this machine from another. */
+    /**
+     * A socket to the first suggested address. After it come the game's own addresses, and then the other suggestions.
+     * A {@code ws://} suggestion is skipped if this socket uses {@code wss://}, and a loopback one unless this socket
+     * is on loopback.
+     */
     @Override
     public Optional<Transport> relocate(List<URI> suggested) {
         return Optional.of(new WebSocket(addresses.suggesting(suggested), trust, loop));
@@ -90,7 +94,7 @@ public final class WebSocket implements Transport {
 
     @Override
     public void open(Events events) {
-        URI url = addresses.present();
+        URI url = addresses.current();
         Reader reader = new Reader(url, events);
         ChannelFuture connecting = new Bootstrap()
                 .group(loop)
@@ -103,7 +107,7 @@ public final class WebSocket implements Transport {
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel created) throws SSLException {
-                        // The socket may open, and its first frame be sent, before connect() returns.
+                        // The socket may open, and its first packet be sent, before connect() returns.
                         channel = created;
                         if (Addresses.isEncrypted(url)) {
                             SslHandler tls = trust.newHandler(created.alloc(), url.getHost(), portOf(url));

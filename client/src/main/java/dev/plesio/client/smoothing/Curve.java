@@ -3,7 +3,7 @@ package dev.plesio.client.smoothing;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 
-/** The way that a smoother takes from a drawn position and velocity to a track, which it meets at {@code endMs}. */
+/** A smoother's curve from a drawn position and velocity to a track, which it joins at {@code endMs}. */
 record Curve(Smoother smoother, Vec3 from, Vec3 fromVelocity, Track track, long startMs, long endMs) {
 
     /** A track's velocity, with the climb that {@link Track#velocityAt} leaves out. */

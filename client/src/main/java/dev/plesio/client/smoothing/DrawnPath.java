@@ -9,12 +9,13 @@ import dev.plesio.protocol.terrain.Vec3;
 import java.util.Arrays;
 
 /**
- * Where one entity is drawn: on the track of its newest motion, or on a curve that leads there.
+ * Where one entity is drawn: on the track of its newest motion, or on a curve that converges on that track.
  *
- * <p>Fresh news is played as it is. Older news means that the mover is already further on. The path does not jump
- * there: it aims at where the mover will be after the smoothing time, so that both arrive together.
+ * <p>A recent motion is applied directly. If the motion is older, the entity is already further along it. The drawn
+ * position does not jump there: it heads for where the entity will be after the smoothing time, so that both arrive
+ * together.
  *
- * <p>A walk is never smoothed, so that every screen has it in the same place at the same instant.
+ * <p>A server-made walk is never smoothed, so that every client shows it at the same position at the same instant.
  *
  * <p>Times are world times, and none may be earlier than that of the last {@link #follow}.
  */
@@ -25,7 +26,7 @@ public final class DrawnPath {
     private static final int CURVE_FROM = 2 * AXES;
     private static final int CURVE_VELOCITY = 3 * AXES;
 
-    /** From here on a walker has only zeros, and room is made at the first that is not. */
+    /** A walking entity has only zeros from this index on, so the array grows only when one of them is not zero. */
     private static final int ACCELERATION = 4 * AXES;
 
     private static final int ORIENTATION = 5 * AXES;
@@ -34,11 +35,11 @@ public final class DrawnPath {
 
     private final MotionRules rules;
 
-    /** As it was when the newest motion came. It is shared by all paths, and seldom changes. */
+    /** The terrain when the newest motion arrived. It is shared by all paths, and seldom changes. */
     private Terrain terrain;
 
-    // Numbers, not objects: each would outlive a young collection, and a process with 80,000 replicas then paused for
-    // 70 ms to copy them.
+    // Primitives rather than objects. Objects would survive a young collection, and copying them pauses a process with
+    // 80,000 replicas for 70 ms.
     private double[] numbers = new double[ACCELERATION];
 
     private long motionTimeMs;
@@ -79,17 +80,17 @@ public final class DrawnPath {
         return curve(track(), nowMs).velocityAt(nowMs);
     }
 
-    /** On a curve, what was drawn at its start differs from the track by a turn, which shrinks at a steady rate. */
+    /** During a curve, the drawn orientation differs from the track's by a turn that shrinks at a constant rate. */
     public Orientation orientationAt(long nowMs) {
         return orientationAt(track(), nowMs);
     }
 
-    /** Takes a motion that became known at {@code nowMs}. In mid-curve, a new curve starts from what is drawn. */
+    /** Applies a motion that arrived at {@code nowMs}. During a curve, a new curve starts from the drawn position. */
     public void follow(Motion motion, long nowMs, Smoother chosen) {
         follow(motion, terrain, nowMs, chosen);
     }
 
-    /** The same, for a motion that is reckoned on other terrain than the last, as when a door has closed. */
+    /** The same, for a motion that is extrapolated on another terrain than the last, as when a door has closed. */
     public void follow(Motion motion, Terrain newTerrain, long nowMs, Smoother chosen) {
         Track track = track();
         terrain = newTerrain;
@@ -116,12 +117,12 @@ public final class DrawnPath {
         return nowMs - motion.timeMs() < rules.predictionErrorMs();
     }
 
-    /** The verifier lets no move start this far from where the last one led. */
+    /** The verifier accepts no move this far from the extrapolated position, so the server must have made it. */
     private boolean isTeleport(Track last, Motion motion) {
-        Vec3 hop = motion.position().minus(last.positionAt(motion.timeMs()));
+        Vec3 gap = motion.position().minus(last.positionAt(motion.timeMs()));
         double allowanceM = Math.max(
                 last.rules().allowanceM(), rules.withMaxSpeed(motion.maxSpeed()).allowanceM());
-        return hop.groundLength() > allowanceM || Math.abs(hop.z()) > rules.climbAllowanceM();
+        return gap.groundLength() > allowanceM || Math.abs(gap.z()) > rules.climbAllowanceM();
     }
 
     private Track track() {

@@ -13,9 +13,9 @@ public enum Smoother {
     QUADRATIC,
     /** The Bézier curve O, O + V0·T/3, G − V1·T/3, G. Continuous in position and in velocity. */
     CUBIC,
-    /** Projective velocity blending: projects from the old and the new state, and cross-fades. Continuous in position. */
+    /** Projective velocity blending: cross-fades the old and the new extrapolation. Continuous in position. */
     BLEND;
 
-    /** What a client uses until the game chooses: of those that never jump, the closest to real traces. */
+    /** The default: of the smoothers that never jump, it stays closest to recorded movement. */
     public static final Smoother DEFAULT = LINEAR;
 }

@@ -1,8 +1,9 @@
 /**
- * Where an observer draws an entity, given its motions and when each became known. The caller passes the time in, and
- * nothing here knows of a connection.
+ * Smoothing of remote entities: where to draw one, given its motions and when each arrived. The caller passes the time
+ * in, and nothing here knows about connections.
  *
- * <p>Only {@link dev.plesio.client.smoothing.Smoother} is for games. The rest is shared with the lab, and may change.
+ * <p>Only {@link dev.plesio.client.smoothing.Smoother} is part of the API. The rest is shared with {@code plesio lab},
+ * and may change.
  */
 @NullMarked
 package dev.plesio.client.smoothing;

@@ -11,7 +11,7 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a listener hears, in the words of the vectors. */
+/** Records a listener's events, spelled as in the conformance vectors. */
 final class EventLog implements Listener {
     private final List<String> events = new ArrayList<>();
 

@@ -32,7 +32,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A client that plays one vector's steps, and tells what they may expect. */
+/** Runs a client through one vector's steps, and reports the values that a step can expect. */
 final class VectorRunner {
     private static final ObjectMapper JSON = new ObjectMapper();
 

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class AddressesTest {
     @Test
-    void bestSuggestionComesFirstThenTheGamesOwnAndThePresentLast() {
+    void bestSuggestionComesFirstThenTheGamesOwnAndTheCurrentLast() {
         Addresses moved = own("ws://a", "ws://b", "ws://c").suggesting(urls("ws://x", "ws://y", "ws://c"));
 
         assertThat(moved.order()).isEqualTo(urls("ws://x", "ws://b", "ws://c", "ws://y", "ws://a"));
@@ -24,7 +24,7 @@ class AddressesTest {
     }
 
     @Test
-    void ticketLeavesNeitherTlsNorForThisMachine() {
+    void suggestionsThatDropTlsOrPointAtLoopbackAreSkipped() {
         Addresses moved = own("wss://a")
                 .suggesting(
                         urls("ws://b", "https://b", "wss://localhost", "wss://127.0.0.2", "wss://[::1]", "wss://c"));
@@ -34,7 +34,7 @@ class AddressesTest {
 
     @Test
     void serverOnThisMachineMaySuggestAnother() {
-        assertThat(own("ws://localhost:1").suggesting(urls("ws://127.0.0.1:2")).present())
+        assertThat(own("ws://localhost:1").suggesting(urls("ws://127.0.0.1:2")).current())
                 .hasPort(2);
     }
 

@@ -123,7 +123,7 @@ class DrawnPathTest {
 
     @ParameterizedTest
     @EnumSource
-    void freshNewsIsPlayedAsItIsEvenInMidCurve(Smoother smoother) {
+    void recentMotionIsAppliedDirectlyEvenDuringACurve(Smoother smoother) {
         path.follow(NORTH, NOW, smoother);
         Vec3 stop = new Vec3(504, 501, 11);
 

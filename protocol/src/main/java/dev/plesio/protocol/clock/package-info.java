@@ -1,6 +1,4 @@
-/**
- * Estimates one clock from another across a link with delay. It reads no clock itself.
- */
+/** Clock synchronisation: estimates the offset of a remote clock from pings. It reads no clock itself. */
 @NullMarked
 package dev.plesio.protocol.clock;
 

@@ -19,12 +19,12 @@ public final class Hmacs {
 
     private Hmacs() {}
 
-    /** Loads the platform's cryptography, which would otherwise stall the first thread that needs it in mid-play. */
+    /** Loads the platform's cryptography now, so that its first use does not stall a thread during play. */
     public static void prepare() {
         keyed(new byte[KEY_BYTES]).doFinal();
     }
 
-    /** The answer to a challenge. */
+    /** The answer to a cache challenge: the HMAC of a nonce and some cached messages. */
     public static ByteString ofCache(byte[] key, long nonce, List<Wire.Delivery> entries) {
         Mac mac = keyed(key);
         mac.update(ByteBuffer.allocate(Long.BYTES).putLong(nonce).flip());
@@ -39,12 +39,14 @@ public final class Hmacs {
         return ByteString.copyFrom(mac.doFinal());
     }
 
-    /** The {@link #KEY_BYTES} that follow a peer's packet. */
+    /** The truncated HMAC, of {@link #KEY_BYTES} bytes, that is appended to a packet between peers. */
     public static byte[] ofPacket(byte[] key, byte[] packet) {
         return Arrays.copyOf(keyed(key).doFinal(packet), KEY_BYTES);
     }
 
-    /** The key of two clients, from secrets that only the server has. Either one's gateway arrives at the same. */
+    /**
+     * The key that two peers share, derived from secrets that only the server has. The argument order does not matter.
+     */
     public static byte[] pairKey(byte[] oneSecret, byte[] otherSecret) {
         return Arrays.compare(oneSecret, otherSecret) < 0
                 ? ofPacket(oneSecret, otherSecret)

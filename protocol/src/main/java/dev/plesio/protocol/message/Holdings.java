@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** All valuables of a character or a group at one moment: counted stacks, and unique items. Immutable. */
+/** The inventory of a character or a group at one moment: counted stacks, and unique items. Immutable. */
 public final class Holdings {
     public static final Holdings NONE = new Holdings(Map.of(), List.of());
 
@@ -23,22 +23,22 @@ public final class Holdings {
         this.items = items;
     }
 
-    public static Holdings of(Wire.Holdings told) {
+    public static Holdings of(Wire.Holdings message) {
         Map<String, Long> stacks = new TreeMap<>();
-        for (Wire.Holdings.Stack stack : told.getStacksList()) {
+        for (Wire.Holdings.Stack stack : message.getStacksList()) {
             if (stack.getCount() != 0) {
                 stacks.put(stack.getName(), stack.getCount());
             }
         }
         return new Holdings(
                 Collections.unmodifiableMap(stacks),
-                told.getItemsList().stream()
+                message.getItemsList().stream()
                         .map(Item::new)
                         .sorted(Comparator.comparingLong(Item::id))
                         .toList());
     }
 
-    /** Zero if there is no such stack. */
+    /** The size of a stack, or zero if there is none. */
     public long count(String stack) {
         return stacks.getOrDefault(stack, 0L);
     }
@@ -48,12 +48,12 @@ public final class Holdings {
         return stacks;
     }
 
-    /** In the order of their ids. */
+    /** The unique items, ordered by id. */
     public List<Item> items() {
         return items;
     }
 
-    /** Those whose data is of this type. */
+    /** The items whose data is of this type. */
     public List<Item> items(Class<? extends Message> type) {
         return items.stream().filter(item -> item.is(type)).toList();
     }

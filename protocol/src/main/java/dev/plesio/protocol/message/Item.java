@@ -5,22 +5,22 @@ import dev.plesio.protocol.v1.Wire;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A unique valuable, such as a sword with a history. It changes hands, but its data never changes. Immutable. */
+/** A unique item in an inventory, such as a sword with a history. Its owner may change, but not its data. Immutable. */
 public final class Item {
-    private final Wire.Holdings.Item told;
+    private final Wire.Holdings.Item message;
 
-    Item(Wire.Holdings.Item told) {
-        this.told = told;
+    Item(Wire.Holdings.Item message) {
+        this.message = message;
     }
 
-    /** No other item in the world has it. */
+    /** An id that no other item in the world has. */
     public long id() {
-        return told.getId();
+        return message.getId();
     }
 
     /** The full name of the message that holds its data. */
     public String type() {
-        return told.getType();
+        return message.getType();
     }
 
     public boolean is(Class<? extends Message> type) {
@@ -29,17 +29,17 @@ public final class Item {
 
     /** Its data, or empty if that is of another type. Each call parses it. */
     public <M extends Message> Optional<M> as(Class<M> type) {
-        return is(type) ? Prototypes.parse(type, told.getData()) : Optional.empty();
+        return is(type) ? Prototypes.parse(type, message.getData()) : Optional.empty();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Item item && told.equals(item.told);
+        return other instanceof Item item && message.equals(item.message);
     }
 
     @Override
     public int hashCode() {
-        return told.hashCode();
+        return message.hashCode();
     }
 
     @Override

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A game's routes and kinds, as the welcome lists them. Immutable. */
+/** A game's routes (message types) and kinds (entity types), as the welcome lists them. Immutable. */
 public final class MessageRegistry {
-    /** That of a world without a game. */
+    /** The registry of a world without a game. */
     public static final MessageRegistry EMPTY = new MessageRegistry(List.of(), List.of());
 
     private final List<Wire.Route> routes;
@@ -42,7 +42,7 @@ public final class MessageRegistry {
         return Optional.ofNullable(byName.get(name));
     }
 
-    /** Kinds count from 1. */
+    /** The kind with this number. Numbers start at 1. */
     public Optional<Wire.Kind> kind(int number) {
         return number < 1 || number > kinds.size() ? Optional.empty() : Optional.of(kinds.get(number - 1));
     }

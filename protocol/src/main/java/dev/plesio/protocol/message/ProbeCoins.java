@@ -1,8 +1,8 @@
 package dev.plesio.protocol.message;
 
-/** The currency of probes.proto. Each character issues its own, so that every coin shows who gave it. */
+/** The currency of the test transactions in probes.proto. Each character issues its own, so a coin shows its origin. */
 public final class ProbeCoins {
-    /** What each character is given. */
+    /** How many coins each character starts with. */
     public static final long STOCK = 1_000_000_000_000_000_000L;
 
     private ProbeCoins() {}

@@ -5,7 +5,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import java.util.Optional;
 
-/** The empty instance of a generated class, which has its descriptor and its parser. */
+/** Finds the default instance of a generated protobuf class, and through it the descriptor and the parser. */
 public final class Prototypes {
     private static final ClassValue<Message> BY_CLASS = new ClassValue<>() {
         @Override

@@ -3,7 +3,7 @@ package dev.plesio.protocol.message;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The latest entries of a sequence, by their number in it. */
+/** A ring buffer of the latest entries of a sequence, addressed by their number in the whole sequence. */
 public final class Ring<T> {
     private final int capacity;
     private final List<T> entries = new ArrayList<>();
@@ -22,7 +22,7 @@ public final class Ring<T> {
         count++;
     }
 
-    /** How many there have ever been. */
+    /** How many entries have ever been added. */
     public long count() {
         return count;
     }
@@ -32,7 +32,7 @@ public final class Ring<T> {
         return count - entries.size();
     }
 
-    /** Those of a range that are held. */
+    /** The entries of a range that are still held. */
     public List<T> range(long first, int length) {
         List<T> found = new ArrayList<>();
         for (long number = Math.max(first, oldest()); number < count && number - first < length; number++) {

@@ -4,14 +4,14 @@ import dev.plesio.protocol.v1.Wire;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Holds one sender to each route's rate. */
+/** Limits one sender to each route's message rate. */
 public final class RouteRateLimiter {
-    /** What an honest sender has piled up during a stall must pass. */
+    /** The burst, in seconds of the rate. It lets through what an honest sender queued during a stall. */
     private static final int BURST_S = 5;
 
     private final Map<Integer, TokenBucket> byRoute = new HashMap<>();
 
-    /** Counts one message, unless it is beyond the rate. */
+    /** Counts one message and returns true, unless it exceeds the rate. */
     public boolean admits(Wire.Route route, long nowMs) {
         TokenBucket bucket = byRoute.computeIfAbsent(
                 route.getId(),

@@ -1,6 +1,8 @@
 package dev.plesio.protocol.message;
 
-/** A rate with a burst. It may be overdrawn, and is then empty until the debt is paid. */
+/**
+ * A token-bucket rate limiter. Taking too much leaves a negative balance, which must refill before more is available.
+ */
 public final class TokenBucket {
     private final double perMs;
     private final double burst;
@@ -20,7 +22,7 @@ public final class TokenBucket {
         return tokens;
     }
 
-    /** Takes tokens, and returns whether there were enough. */
+    /** Takes tokens even if there are too few, and returns whether there were enough. */
     public boolean take(int count, long nowMs) {
         tokens = available(nowMs) - count;
         return tokens >= 0;

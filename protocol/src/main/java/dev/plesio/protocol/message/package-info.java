@@ -1,6 +1,6 @@
 /**
- * What both ends know of a game's messages: their routes and rates, the caches of minor ones, and the keyed hashes that
- * prove a cache or a peer's packet. Also the valuables that a character or a group holds.
+ * What server and client share about a game's messages: routes, rate limits, the ring buffer for cached minor messages,
+ * and the HMACs that authenticate a cache or a peer's packet. Also the inventory of a character or a group.
  */
 @NullMarked
 package dev.plesio.protocol.message;

@@ -3,10 +3,10 @@ package dev.plesio.protocol.motion;
 import dev.plesio.protocol.terrain.Vec3;
 
 /**
- * The path of a body whose velocity turns with it: a circle, a helix or a spiral. The closed form of IEEE 1278 (DIS)
- * cannot keep to a maximum speed and climb, since a turn trades one for the other. So the clamped velocity is
- * integrated by Simpson's rule, and the path is the straight chords between the steps. Their number depends on the
- * rules, and on nothing that a sender chooses. Immutable.
+ * The path of a body whose velocity turns with it: a circle, a helix or a spiral. The closed form in IEEE 1278 (DIS)
+ * cannot respect a maximum speed and climb, since a turn converts one into the other. So the clamped velocity is
+ * integrated by Simpson's rule, and the path is the straight chords between the steps. The number of steps is bounded
+ * by the rules, so a sender cannot make an arc expensive. Immutable.
  */
 final class Arc {
     /** At 6 m/s and a radian a second, a chord is 1.2 mm off its circle. */
@@ -34,7 +34,7 @@ final class Arc {
         return stepS;
     }
 
-    /** Heeds neither walls nor the bounds of height. */
+    /** The position at a time, ignoring walls and the bounds of height. */
     Vec3 pointAt(double seconds) {
         int step = Math.min((int) (seconds / stepS), points.length / 3 - 2);
         return point(step).towards(point(step + 1), seconds / stepS - step);

@@ -3,7 +3,7 @@ package dev.plesio.protocol.motion;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 
-/** The wire's fixed point: 32-bit centimetres. Values beyond its range saturate. */
+/** Converts lengths to and from the wire's fixed point: 32-bit centimetres. Values beyond its range saturate. */
 public final class Centimetres {
     private Centimetres() {}
 

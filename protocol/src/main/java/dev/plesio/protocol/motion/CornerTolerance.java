@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The short way from where a ghost is to where the mover says it is. The ghost may be a threshold off the true path,
- * so when the mover rounds a corner the straight line between them can clip it. The way round that one corner then
- * counts as clear. No hop ever passes through a wall.
+ * The wall test between an extrapolated position and the position that a mover claims. Extrapolation may be off by the
+ * dead-reckoning threshold, so when the mover rounds a corner, the straight line between the two can clip it. A short
+ * path round that one corner then counts as clear. No accepted path passes through a wall.
  */
 public final class CornerTolerance {
     private static final double MIN_DETOUR_M = 0.5;
@@ -19,7 +19,7 @@ public final class CornerTolerance {
         return terrain.isClear(from, to) || corner(from, to, rules, terrain).isPresent();
     }
 
-    /** The turning point of a clear way along the two axes, if that way is little longer than the straight one. */
+    /** The turning point of a clear L-shaped path, if that path is only slightly longer than the straight line. */
     public static Optional<Vec3> corner(Vec3 from, Vec3 to, MotionRules rules, Terrain terrain) {
         double detour = Math.abs(to.x() - from.x()) + Math.abs(to.y() - from.y()) - from.groundDistanceTo(to);
         if (detour > Math.max(MIN_DETOUR_M, 2 * rules.thresholdM())) {

@@ -3,7 +3,7 @@ package dev.plesio.protocol.motion;
 import dev.plesio.protocol.terrain.Vec3;
 
 /**
- * How an entity really moves at one instant, of which a {@link Model} picks what to send.
+ * How an entity really moves at one instant. A {@link Model} selects the parts that are sent.
  *
  * @param velocity in the world's axes
  * @param acceleration in the world's axes
@@ -12,22 +12,23 @@ import dev.plesio.protocol.terrain.Vec3;
 public record KinematicState(
         Vec3 position, Vec3 velocity, Vec3 acceleration, Orientation orientation, Vec3 angularVelocity) {
     /**
-     * The motion that a sender of this model makes. It is not rounded. A sudden stop or turn on a short frame is a huge
-     * rate, which is scaled down to what the {@link Verifier} accepts.
+     * The motion to send under a model, not yet rounded. A sudden stop or turn within a short frame gives a huge rate,
+     * which is scaled down to what the {@link Verifier} accepts.
      */
     public Motion toMotion(long timeMs, Model model) {
         Orientation facing = orientation.wrapped();
         Vec3 spin = model.rotates() ? capped(angularVelocity, Verifier.MAX_ANGULAR_VELOCITY) : Vec3.ZERO;
-        Vec3 rate = model == Model.STATIC ? Vec3.ZERO : velocity;
-        Vec3 gain = model.isSecondOrder() ? capped(acceleration, Verifier.MAX_ACCELERATION) : Vec3.ZERO;
+        Vec3 sentVelocity = model == Model.STATIC ? Vec3.ZERO : velocity;
+        Vec3 sentAcceleration = model.isSecondOrder() ? capped(acceleration, Verifier.MAX_ACCELERATION) : Vec3.ZERO;
         if (model.inBodyAxes()) {
-            rate = facing.toBody(rate);
+            sentVelocity = facing.toBody(sentVelocity);
             if (model.isSecondOrder()) {
                 // The turning of the axes already bends the path by ω × V, so only the rest is sent.
-                gain = capped(facing.toBody(gain).minus(spin.cross(rate)), Verifier.MAX_ACCELERATION);
+                sentAcceleration = capped(
+                        facing.toBody(sentAcceleration).minus(spin.cross(sentVelocity)), Verifier.MAX_ACCELERATION);
             }
         }
-        return new Motion(timeMs, position, rate, gain, facing, spin, model.inBodyAxes(), 0);
+        return new Motion(timeMs, position, sentVelocity, sentAcceleration, facing, spin, model.inBodyAxes(), 0);
     }
 
     private static Vec3 capped(Vec3 rate, double limit) {

@@ -1,9 +1,9 @@
 package dev.plesio.protocol.motion;
 
 /**
- * What a sender puts into its motions, named as in IEEE 1278 (DIS). The letters stand for fixed or rotating
- * orientation; rate of position (first order) or of velocity (second order); and world or body axes. Every model sends
- * position and orientation. A motion describes itself, so whoever extrapolates it needs no model.
+ * A dead-reckoning model: which rates a sender puts into its motions. The names are those of IEEE 1278 (DIS). The
+ * letters stand for Fixed or Rotating orientation; rate of Position (first order) or of Velocity (second order); and
+ * World or Body axes. Every model sends position and orientation. The receiver needs only the motion, not the model.
  */
 public enum Model {
     /** No velocity: the entity stands until the next motion. */

@@ -3,17 +3,17 @@ package dev.plesio.protocol.motion;
 import dev.plesio.protocol.terrain.Vec3;
 
 /**
- * A state from which everyone extrapolates until the next one: the PDU of IEEE 1278 (DIS). What its sender's {@link
- * Model} leaves out is zero.
+ * A dead-reckoning update: an entity's state at one time, from which everyone extrapolates until the next update. IEEE
+ * 1278 (DIS) calls it an entity state PDU. The parts that the sender's {@link Model} leaves out are zero.
  *
  * @param timeMs world time
  * @param position metres
  * @param velocity metres a second
- * @param acceleration metres a second squared: the rate at which the three numbers of {@code velocity} change
+ * @param acceleration metres a second squared: the rate at which the three components of {@code velocity} change
  * @param angularVelocity radians a second about the body's own axes
  * @param inBodyAxes whether velocity and acceleration are along the body's axes, and so turn with it
- * @param walkMs if positive, the motion ends after this long; only the server makes such motions
- * @param maxSpeed the speed that it is clamped to, or zero for the world's; only the server sets this
+ * @param walkMs if positive, the motion ends after this long. Only the server makes such motions.
+ * @param maxSpeed the speed that it is clamped to, or zero for the world's. Only the server sets this.
  */
 public record Motion(
         long timeMs,
@@ -123,7 +123,7 @@ public record Motion(
                         newMaxSpeed);
     }
 
-    /** This motion as it reads after crossing the wire. A sender's ghost must follow that one, or errors add up. */
+    /** This motion rounded as on the wire. A sender must extrapolate from the rounded motion, as its receivers do. */
     public Motion rounded() {
         return new Motion(
                 timeMs,

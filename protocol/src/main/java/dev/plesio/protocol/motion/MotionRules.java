@@ -3,19 +3,21 @@ package dev.plesio.protocol.motion;
 import dev.plesio.protocol.terrain.Vec3;
 
 /**
- * How entities move. The server sends these to each client, so that both ends reckon alike.
+ * The parameters of movement and dead reckoning. The server sends them to each client, so both extrapolate alike.
  *
+ * @param model what senders put into a motion
  * @param maxSpeed over the ground, in metres a second
  * @param maxClimb up or down, in metres a second
  * @param maxHeightM height runs from zero to this
- * @param thresholdM a sender sends a motion when its ghost is this far from the truth
+ * @param thresholdM a sender sends a motion when the extrapolated position is this far from the real one
  * @param heartbeatMs a sender sends a motion at least this often
- * @param predictionErrorMs an observer plays younger news as it is, and smooths older news
+ * @param predictionErrorMs an observer applies a motion younger than this directly, and smooths an older one
  * @param smoothingTimeMs how long that smoothing takes
- * @param allowanceMs the travel time that a mover may be ahead of its maximum speed
- * @param maxAgeMs a move that is older on arrival is refused
- * @param turnThresholdRad a sender also sends a motion when its ghost is turned this far from the truth; zero for never
- * @param allowanceM the allowance as a distance
+ * @param allowanceMs the movement tolerance: how far a mover may get ahead, as travel time at its maximum speed
+ * @param maxAgeMs a move that is older than this on arrival is refused
+ * @param turnThresholdRad a sender also sends a motion when the extrapolated orientation is this far from the real one.
+ *     Zero turns that off.
+ * @param allowanceM the movement tolerance as a distance
  */
 public record MotionRules(
         Model model,
@@ -33,7 +35,7 @@ public record MotionRules(
     /** Three degrees: the turn threshold of IEEE 1278 (DIS), for kinds of entity that want one. */
     public static final double USUAL_TURN_THRESHOLD_RAD = Math.toRadians(3);
 
-    /** How overdue a heartbeat may be before everyone takes the sender for silent. */
+    /** How overdue a heartbeat may be before extrapolation stops. */
     private static final int HEARTBEAT_GRACE_MS = 1_000;
 
     /** Rules whose allowance is {@code allowanceMs} of travel at the maximum speed. */
@@ -90,7 +92,7 @@ public record MotionRules(
                 0);
     }
 
-    /** These rules, with another choice of what a sender sends and when. */
+    /** These rules with another dead-reckoning model and thresholds. */
     public MotionRules withReckoning(Model newModel, double newThresholdM, double newTurnThresholdRad) {
         return new MotionRules(
                 newModel,
@@ -107,7 +109,10 @@ public record MotionRules(
                 allowanceM);
     }
 
-    /** These rules at another speed; zero changes nothing. The allowance never shrinks, as the threshold does not. */
+    /**
+     * These rules at another maximum speed; zero changes nothing. The allowance grows with the speed but never shrinks,
+     * because the threshold that it must cover does not.
+     */
     public MotionRules withMaxSpeed(double newMaxSpeed) {
         if (newMaxSpeed <= 0 || newMaxSpeed == maxSpeed) {
             return this;

@@ -4,11 +4,12 @@ import dev.plesio.protocol.terrain.Patch;
 import java.util.List;
 
 /**
- * What the server may change under a moving client. Moves echo the number of the one that they were made on.
+ * What the rules may change while a client is moving: its maximum speed and the doors near it. The wire calls this a
+ * {@code Footing}. Each move echoes the number of the constraints that it was made under, and is checked against those.
  *
- * @param number rises with each change
+ * @param number increases with each change
  * @param maxSpeed in metres a second, or zero for the world's
- * @param patches those nearby. A later one overrides an earlier one.
+ * @param patches the blocked or opened tiles nearby. A later patch overrides an earlier one.
  */
 public record MovementConstraints(long number, double maxSpeed, List<Patch> patches) {
     public static final MovementConstraints USUAL = new MovementConstraints(0, 0, List.of());

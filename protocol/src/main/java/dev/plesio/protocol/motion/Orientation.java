@@ -20,12 +20,12 @@ public record Orientation(double roll, double pitch, double yaw) {
         return new Orientation(0, 0, yaw);
     }
 
-    /** A vector along the body's axes, in the world's. */
+    /** Converts a vector from the body's axes to the world's. */
     public Vec3 toWorld(Vec3 inBody) {
         return Rotation.of(this).apply(inBody);
     }
 
-    /** A vector along the world's axes, in the body's. */
+    /** Converts a vector from the world's axes to the body's. */
     public Vec3 toBody(Vec3 inWorld) {
         return Rotation.of(this).inverse().apply(inWorld);
     }
@@ -37,7 +37,7 @@ public record Orientation(double roll, double pitch, double yaw) {
                 .toOrientation();
     }
 
-    /** The angular velocity that turns this orientation into another in the given time, by the shortest way. */
+    /** The angular velocity that turns this orientation into another in the given time, by the shortest turn. */
     public Vec3 angularVelocityTo(Orientation other, double seconds) {
         return equals(other)
                 ? Vec3.ZERO

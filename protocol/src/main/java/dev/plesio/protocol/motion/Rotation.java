@@ -9,7 +9,7 @@ import dev.plesio.protocol.terrain.Vec3;
 record Rotation(double w, double x, double y, double z) {
     private static final Rotation NONE = new Rotation(1, 0, 0, 0);
 
-    /** From a body's axes to the world's. */
+    /** The rotation from a body's axes to the world's. */
     static Rotation of(Orientation orientation) {
         Orientation angles = orientation.wrapped();
         return about(new Vec3(0, 0, angles.yaw()))
@@ -17,7 +17,7 @@ record Rotation(double w, double x, double y, double z) {
                 .then(about(new Vec3(angles.roll(), 0, 0)));
     }
 
-    /** About a vector, by its length in radians. */
+    /** The rotation about a vector, by the vector's length in radians. */
     static Rotation about(Vec3 turn) {
         double angle = turn.distanceTo(Vec3.ZERO);
         if (angle == 0) {
@@ -27,7 +27,7 @@ record Rotation(double w, double x, double y, double z) {
         return new Rotation(StrictMath.cos(angle / 2), turn.x() * scale, turn.y() * scale, turn.z() * scale);
     }
 
-    /** This rotation, and then another about the axes as this one leaves them. */
+    /** This rotation followed by another, about the rotated axes. */
     Rotation then(Rotation next) {
         return new Rotation(
                 w * next.w - x * next.x - y * next.y - z * next.z,
@@ -56,8 +56,8 @@ record Rotation(double w, double x, double y, double z) {
     }
 
     /**
-     * Works from half the sum and half the difference of yaw and roll. With the nose straight up or down one of the two
-     * is arbitrary, but the other is still exact, which the usual formulas lose.
+     * Converts to Euler angles through the half sum and half difference of yaw and roll. In gimbal lock (nose straight
+     * up or down) one of the two is arbitrary but the other stays exact, which the usual formulas lose.
      */
     Orientation toOrientation() {
         double halfSum = StrictMath.atan2(z + x, w - y);

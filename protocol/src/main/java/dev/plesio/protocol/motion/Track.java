@@ -5,9 +5,12 @@ import dev.plesio.protocol.terrain.Vec3;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a motion leads: {@code P0 + V·t + ½·A·t²}, or an {@link Arc} if V and A turn with the body. It is never faster
- * than the maximum speed, and goes no further than the first wall, the end of a walk or the time by which a heartbeat
- * is overdue. Off an arc, an entity that accelerates to the maximum speed carries on straight from there. Immutable.
+ * Extrapolates a {@link Motion} (dead reckoning): {@code P0 + V·t + ½·A·t²}, or an arc if V and A turn with the body.
+ * The sender, the server and every observer use this class, so they agree on where an entity is.
+ *
+ * <p>The entity is never faster than the maximum speed. It stops at the first wall, at the end of a walk, or when its
+ * next heartbeat is overdue. Except on an arc, an entity that accelerates to the maximum speed continues in a straight
+ * line. Immutable.
  */
 public final class Track {
     private static final double WALL_GAP_M = 0.01;
@@ -21,13 +24,16 @@ public final class Track {
     private final Vec3 velocity;
     private final Vec3 acceleration;
     private final @Nullable Arc arc;
+    /** How long the motion is extrapolated. */
     private final int lifeMs;
+    /** How long the path is curved. After that it is straight. */
     private final double curveS;
+    /** When a wall or the end of the motion stops the entity. */
     private final double stopS;
 
-    public Track(Motion motion, MotionRules usual, Terrain ground) {
+    public Track(Motion motion, MotionRules baseRules, Terrain ground) {
         this.motion = motion;
-        this.rules = usual.withMaxSpeed(motion.maxSpeed());
+        this.rules = baseRules.withMaxSpeed(motion.maxSpeed());
         this.terrain = ground.from(motion.position());
         this.velocity = rules.clamp(inWorldAxes(motion, motion.velocity()));
         this.acceleration = inWorldAxes(motion, motion.acceleration());
@@ -46,12 +52,12 @@ public final class Track {
         return rules;
     }
 
-    /** The terrain as it is {@linkplain Terrain#from from} this motion's start. */
+    /** The terrain as a mover at this motion's start finds it. See {@link Terrain#from}. */
     public Terrain terrain() {
         return terrain;
     }
 
-    /** The world time from which the position no longer changes over the ground. */
+    /** The world time at which movement over the ground stops. */
     public long stopMs() {
         return motion.timeMs() + Math.min(lifeMs, (long) Math.ceil(stopS * 1000));
     }
@@ -85,7 +91,7 @@ public final class Track {
         return Vec3.of(velocity.x() + gained.x(), velocity.y() + gained.y());
     }
 
-    /** The rest of this motion, as one that starts at a later time. */
+    /** The remainder of this motion, as a motion that starts at a later time. */
     public Motion from(long timeMs) {
         double seconds = Math.min(secondsLivedAt(timeMs), curveS);
         Vec3 overGround = velocityAt(timeMs);

@@ -8,32 +8,55 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges moves. The two errors are not equal: a cheat may gain the allowance once, but an honest mover is never pulled
- * back. So a move is judged at the time stamped on it, however late it arrives.
+ * Decides whether the server accepts a client's move. This is where a move is refused.
+ *
+ * <p>A client moves at once and sends a {@link Motion}: a timestamp, a position and a velocity, from which everyone
+ * extrapolates. The zone passes each one to {@link #judge}, which runs these checks in order. The first that fails
+ * names the refusal.
+ *
+ * <ol>
+ *   <li>{@code OUT_OF_RANGE}: a number is not finite or is absurdly large, or the height is out of bounds.
+ *   <li>{@code OUTSIDE_WORLD}: the position is off the map.
+ *   <li>{@code TIME_WENT_BACK}: the timestamp is before that of the last accepted motion.
+ *   <li>{@code TOO_OLD}: the timestamp is further in the past than lag can explain.
+ *   <li>{@code TOO_FAST}: the mover has covered more distance than its maximum speed allows.
+ *   <li>{@code JUMP}: the position is too far from the one extrapolated from the last motion.
+ *   <li>{@code THROUGH_WALL}: a wall lies between the extrapolated position and the new one.
+ * </ol>
+ *
+ * <p>Speed is checked with a token bucket of metres. Time refills it at the maximum speed, movement drains it, and it
+ * holds at most one <em>allowance</em> (the movement tolerance, by default 1.8 m), which absorbs clock error. So a
+ * cheat can gain one allowance in total, not one for each move.
+ *
+ * <p>A move is checked at its own timestamp, not at its arrival, so lag and jitter do not get an honest client refused.
+ * After a refusal the mover is stopped where its last accepted motion has taken it, and the zone sends the client that
+ * position as a correction.
+ *
+ * <p>This class is immutable. What must be remembered about a mover is in its {@link VerifierState}.
  */
 public final class Verifier {
-    /** Beyond this, in metres a second on any axis, a velocity is absurd. Below it, it is merely clamped. */
+    /** A velocity beyond this on any axis, in metres a second, is refused. One below it is only clamped. */
     public static final double MAX_VELOCITY = 10_000;
 
     /** The same for acceleration, in metres a second squared. */
     public static final double MAX_ACCELERATION = 10_000;
 
-    /** Beyond this, in radians a second about any axis, a turn is absurd. */
+    /** The same for angular velocity, in radians a second. */
     public static final double MAX_ANGULAR_VELOCITY = 100;
 
-    /** A full turn either way, as the wire rounds it up. */
+    /** The largest angle in either direction: a full turn, rounded up as on the wire. */
     private static final double MAX_ANGLE_RAD = 6.284;
 
-    /** Forgives the error of floating point, and nothing that a mover could use. */
+    /** Absorbs floating-point error. It is far too small to exploit. */
     private static final double EPSILON_M = 1e-6;
 
     /** Rounding for the wire may take a velocity this far past the maximum, in metres a second. */
-    private static final double ROUNDING = 0.02;
+    private static final double ROUNDING_SLACK = 0.02;
 
     /**
      * The outcome of one move.
      *
-     * @param state what to remember from now on; after a refusal, the mover standing where it is pulled back to
+     * @param state the mover's new state. After a refusal, it stands at the corrected position.
      * @param refusal null if the move was accepted
      */
     public record Verdict(VerifierState state, @Nullable Refusal refusal) {}
@@ -46,21 +69,29 @@ public final class Verifier {
         this.terrain = terrain;
     }
 
-    /** Judges a move that reached the gateway at {@code arrivalMs}, in a world where nothing has been changed. */
+    /** Checks a move that reached the gateway at {@code arrivalMs}, on terrain without patches (doors). */
     public Verdict judge(VerifierState last, Motion move, long arrivalMs) {
         return judge(last, List.of(), move, List.of(), arrivalMs);
     }
 
-    /**
-     * Judges a move that was made among other patches, or at another maximum speed, than the last. The mover learnt of
-     * the change at some time between the two, so the way from one to the other is judged by the kinder of both.
-     */
+    /** Checks a move on terrain with patches, with no limit on its timestamp but the maximum age. */
     public Verdict judge(
             VerifierState last, List<Patch> lastPatches, Motion move, List<Patch> patches, long arrivalMs) {
         return judge(last, lastPatches, move, patches, Long.MIN_VALUE, arrivalMs);
     }
 
-    /** The same, for a move that is known to have been made no sooner than {@code earliestMs}. */
+    /**
+     * Checks a move.
+     *
+     * <p>The doors or the maximum speed may have changed since the last motion. The client learned of that at some
+     * unknown time between the two motions, so the step between them gets the more lenient of the two.
+     *
+     * @param last the mover's state after its previous move
+     * @param lastPatches the doors that the previous motion was made with
+     * @param patches the doors that this move was made with
+     * @param earliestMs the earliest believable timestamp, which the gateway derives from the client's pongs
+     * @param arrivalMs when the move reached the gateway
+     */
     public Verdict judge(
             VerifierState last,
             List<Patch> lastPatches,
@@ -68,79 +99,89 @@ public final class Verifier {
             List<Patch> patches,
             long earliestMs,
             long arrivalMs) {
-        Track track = new Track(last.motion(), rules, terrain.with(lastPatches));
-        // The last motion may have been timed by another node, whose clock is a little ahead of this gateway's.
+        Track lastTrack = new Track(last.motion(), rules, terrain.with(lastPatches));
+        // A timestamp in the future is moved back to this. It is not simply the arrival, because the last motion may
+        // have been timed by another node, whose clock is slightly ahead.
         long latestMs = Math.max(arrivalMs, last.finalMs());
-        Refusal refusal = faultInNumbers(move);
+
+        Refusal refusal = checkRanges(move);
         if (refusal == null) {
-            refusal = faultInTime(last, move, Math.max(earliestMs, arrivalMs - rules.maxAgeMs()));
+            refusal = checkTime(last, move, Math.max(earliestMs, arrivalMs - rules.maxAgeMs()));
         }
         if (refusal != null) {
-            return new Verdict(pullBack(last, track, latestMs), refusal);
+            return new Verdict(corrected(last, lastTrack, latestMs), refusal);
         }
-        // A move from before an action counts from that action on. It passes if it leads to about the same place.
+
+        // An action, such as a shot, fixes the path up to its time. A move with an earlier timestamp therefore counts
+        // only from the action on, and passes if it leads to about the same position.
         boolean predatesAction = move.timeMs() < last.actedMs();
-        Motion counted = predatesAction
+        Motion effective = predatesAction
                 ? new Track(move, rules, terrain.with(patches))
                         .from(last.actedMs())
                         .rounded()
                 : move.withTime(Math.min(move.timeMs(), latestMs));
-        VerifierState next = spend(last, clamped(counted), last.correction());
-        Vec3 led = track.positionAt(counted.timeMs());
-        refusal = faultInWay(track, led, next, patches);
+        VerifierState next = updateBuckets(last, clamped(effective), last.correction());
+        Vec3 extrapolated = lastTrack.positionAt(effective.timeMs());
+        refusal = checkPath(lastTrack, extrapolated, next, patches);
         return refusal == null
-                ? new Verdict(afterHop(last, led, next), null)
+                ? new Verdict(chargeForGap(last, extrapolated, next), null)
                 : new Verdict(
-                        pullBack(last, track, latestMs), predatesAction ? Refusal.REFUSAL_TIME_WENT_BACK : refusal);
+                        corrected(last, lastTrack, latestMs),
+                        predatesAction ? Refusal.REFUSAL_TIME_WENT_BACK : refusal);
     }
 
-    /** Observers and rules are given the velocity that the motion has in effect, and not the one that was claimed. */
+    /** Limits the velocity to the maximum speed, so that observers and rules never see the claimed one. */
     private Motion clamped(Motion move) {
         Orientation axes = move.orientation();
         Vec3 claimed = move.inBodyAxes() ? axes.toWorld(move.velocity()) : move.velocity();
-        Vec3 legal = rules.withMaxSpeed(move.maxSpeed()).clamp(claimed);
-        return legal.distanceTo(claimed) <= ROUNDING
+        Vec3 limited = rules.withMaxSpeed(move.maxSpeed()).clamp(claimed);
+        return limited.distanceTo(claimed) <= ROUNDING_SLACK
                 ? move
-                : move.withVelocity(Centimetres.roundRate(move.inBodyAxes() ? axes.toBody(legal) : legal));
+                : move.withVelocity(Centimetres.roundRate(move.inBodyAxes() ? axes.toBody(limited) : limited));
     }
 
-    /** The time that a mover has stood fills the bucket before a hop, and so must not pay for that hop as well. */
-    private VerifierState afterHop(VerifierState last, Vec3 led, VerifierState next) {
+    /**
+     * Caps the bucket at the allowance less the gap between the extrapolated and the claimed position. Otherwise a
+     * mover could stand still, jump by one allowance, and have the standing time refill the bucket at once.
+     */
+    private VerifierState chargeForGap(VerifierState last, Vec3 extrapolated, VerifierState next) {
         Vec3 claimed = next.motion().position();
         return new VerifierState(
                 next.motion(),
                 Math.min(
                         next.distanceLeftM(),
-                        kinder(last.motion(), next.motion()).allowanceM() - led.groundDistanceTo(claimed)),
-                Math.min(next.climbLeftM(), rules.climbAllowanceM() - Math.abs(led.z() - claimed.z())),
+                        moreLenient(last.motion(), next.motion()).allowanceM()
+                                - extrapolated.groundDistanceTo(claimed)),
+                Math.min(next.climbLeftM(), rules.climbAllowanceM() - Math.abs(extrapolated.z() - claimed.z())),
                 next.correction(),
                 next.motion().timeMs() == last.actedMs() ? last.actedMs() : 0,
                 null);
     }
 
     /**
-     * Observers have followed the last verified motion all along, so that is where the mover is put. If rounding that
-     * place overdraws the bucket, a slightly earlier one is taken: or else each refusal would gain a centimetre.
+     * The state after a refusal: the mover stands where its last accepted motion has led, since observers already draw
+     * it there. If rounding that position would overdraw the bucket, a slightly earlier one is used, or else each
+     * refusal would gain a centimetre.
      */
-    private VerifierState pullBack(VerifierState last, Track track, long nowMs) {
-        Orientation facing = track.orientationAt(nowMs);
-        for (long placeMs = nowMs; placeMs > last.motion().timeMs(); placeMs--) {
-            Motion standing = Motion.standing(nowMs, track.positionAt(placeMs))
+    private VerifierState corrected(VerifierState last, Track lastTrack, long nowMs) {
+        Orientation facing = lastTrack.orientationAt(nowMs);
+        for (long sampleMs = nowMs; sampleMs > last.motion().timeMs(); sampleMs--) {
+            Motion standing = Motion.standing(nowMs, lastTrack.positionAt(sampleMs))
                     .withOrientation(facing)
                     .withMaxSpeed(last.motion().maxSpeed())
                     .rounded();
-            VerifierState spent = spend(last, standing, last.correction() + 1);
-            if (!isOverdrawn(spent)) {
-                return spent;
+            VerifierState state = updateBuckets(last, standing, last.correction() + 1);
+            if (!isOverdrawn(state)) {
+                return state;
             }
         }
         Motion unmoved = Motion.standing(nowMs, last.motion().position())
                 .withOrientation(Milliradians.round(facing))
                 .withMaxSpeed(last.motion().maxSpeed());
-        return spend(last, unmoved, last.correction() + 1);
+        return updateBuckets(last, unmoved, last.correction() + 1);
     }
 
-    private @Nullable Refusal faultInNumbers(Motion move) {
+    private @Nullable Refusal checkRanges(Motion move) {
         Vec3 position = move.position();
         Orientation facing = move.orientation();
         if (!position.isFinite()
@@ -155,50 +196,55 @@ public final class Verifier {
         return terrain.contains(position) ? null : Refusal.REFUSAL_OUTSIDE_WORLD;
     }
 
-    private @Nullable Refusal faultInTime(VerifierState last, Motion move, long earliestMs) {
+    private @Nullable Refusal checkTime(VerifierState last, Motion move, long earliestMs) {
         if (move.timeMs() < last.motion().timeMs() && last.actedMs() == 0) {
             return Refusal.REFUSAL_TIME_WENT_BACK;
         }
         return move.timeMs() < earliestMs ? Refusal.REFUSAL_TOO_OLD : null;
     }
 
-    private @Nullable Refusal faultInWay(Track track, Vec3 led, VerifierState next, List<Patch> patches) {
+    /** Checks the step from the extrapolated position to the claimed one: speed, then distance, then walls. */
+    private @Nullable Refusal checkPath(Track lastTrack, Vec3 extrapolated, VerifierState next, List<Patch> patches) {
         if (isOverdrawn(next)) {
             return Refusal.REFUSAL_TOO_FAST;
         }
         Vec3 claimed = next.motion().position();
-        if (led.groundDistanceTo(claimed)
-                        > kinder(track.motion(), next.motion()).allowanceM() + EPSILON_M
-                || Math.abs(led.z() - claimed.z()) > rules.climbAllowanceM() + EPSILON_M) {
+        if (extrapolated.groundDistanceTo(claimed)
+                        > moreLenient(lastTrack.motion(), next.motion()).allowanceM() + EPSILON_M
+                || Math.abs(extrapolated.z() - claimed.z()) > rules.climbAllowanceM() + EPSILON_M) {
             return Refusal.REFUSAL_JUMP;
         }
-        boolean clear = CornerTolerance.isClear(led, claimed, rules, track.terrain())
+        boolean clear = CornerTolerance.isClear(extrapolated, claimed, rules, lastTrack.terrain())
                 || CornerTolerance.isClear(
-                        led, claimed, rules, terrain.with(patches).from(led));
+                        extrapolated, claimed, rules, terrain.with(patches).from(extrapolated));
         return clear ? null : Refusal.REFUSAL_THROUGH_WALL;
     }
 
-    /** {@code bucket = min(allowance, bucket + maxSpeed·Δt − distance)}, over the ground and in height. */
-    private VerifierState spend(VerifierState last, Motion next, long correction) {
+    /**
+     * Refills and drains the bucket: {@code bucket = min(allowance, bucket + maxSpeed·Δt − distance)}. There is one
+     * bucket for distance over the ground, and one for height.
+     */
+    private VerifierState updateBuckets(VerifierState last, Motion next, long correction) {
         Vec3 from = last.motion().position();
         double seconds = (next.timeMs() - last.motion().timeMs()) / 1000.0;
-        MotionRules kinder = kinder(last.motion(), next);
-        // The allowance covers an error of the clock, which is worth more metres at a higher speed.
-        double grownM = kinder.allowanceM()
+        MotionRules lenient = moreLenient(last.motion(), next);
+        // The allowance covers clock error, which is worth more metres at a higher speed.
+        double grownM = lenient.allowanceM()
                 - rules.withMaxSpeed(last.motion().maxSpeed()).allowanceM();
         double distanceLeft =
-                last.distanceLeftM() + grownM + kinder.maxSpeed() * seconds - from.groundDistanceTo(next.position());
+                last.distanceLeftM() + grownM + lenient.maxSpeed() * seconds - from.groundDistanceTo(next.position());
         double climbLeft = last.climbLeftM()
                 + rules.maxClimb() * seconds
                 - Math.abs(next.position().z() - from.z());
         return new VerifierState(
                 next,
-                Math.min(kinder.allowanceM(), distanceLeft),
+                Math.min(lenient.allowanceM(), distanceLeft),
                 Math.min(rules.climbAllowanceM(), climbLeft),
                 correction);
     }
 
-    private MotionRules kinder(Motion one, Motion other) {
+    /** The rules at the higher of the two motions' maximum speeds. */
+    private MotionRules moreLenient(Motion one, Motion other) {
         MotionRules first = rules.withMaxSpeed(one.maxSpeed());
         MotionRules second = rules.withMaxSpeed(other.maxSpeed());
         return first.maxSpeed() >= second.maxSpeed() ? first : second;

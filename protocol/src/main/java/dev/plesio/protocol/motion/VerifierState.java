@@ -3,16 +3,16 @@ package dev.plesio.protocol.motion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the verifier remembers of a mover. It travels with the mover across borders, so crossing one refills
- * nothing.
+ * Everything that the {@link Verifier} remembers about one mover. It is handed off with the mover at a zone border, so
+ * crossing one does not refill its buckets.
  *
- * @param motion the last verified motion
- * @param distanceLeftM how far the mover may still get ahead of its maximum speed
+ * @param motion the last accepted motion
+ * @param distanceLeftM the speed bucket: how far the mover may still get ahead of its maximum speed
  * @param climbLeftM the same for height
- * @param correction how many times it has been pulled back: the number that its moves must echo
- * @param actedMs the time of the last action that was judged on this motion, or zero. No move changes what came before.
- * @param stopping what everyone else follows in place of the motion while the mover is silent. Its next move is still
- *     judged against the motion itself.
+ * @param correction how many corrections it has had. Its moves must echo this number.
+ * @param actedMs the time of the last action during this motion, or zero. No move can change the path before it.
+ * @param stopping the motion that observers follow while the mover's client is silent. Its next move is still checked
+ *     against {@code motion}.
  */
 public record VerifierState(
         Motion motion,
@@ -41,7 +41,7 @@ public record VerifierState(
         return new VerifierState(other, distanceLeftM, climbLeftM, correction);
     }
 
-    /** The mover put on a motion of the server's, which its client is told as a correction. */
+    /** The state after the server has imposed a motion, which the client is sent as a correction. */
     public VerifierState correctedTo(Motion other) {
         return new VerifierState(other, distanceLeftM, climbLeftM, correction + 1);
     }

@@ -1,6 +1,6 @@
 package dev.plesio.protocol.terrain;
 
-/** Tells whether points and straight legs keep away from walls, so that a walker a little off course still passes. */
+/** Tests whether points and segments keep a margin from walls, so that a walker slightly off its path still passes. */
 final class Clearance {
     /** Less than half a tile, so that a corridor one tile wide has room. */
     private static final double MARGIN_TILES = 0.3;
@@ -14,7 +14,7 @@ final class Clearance {
     }
 
     /** Whether no wall is within the margin of a point. */
-    boolean surrounds(Vec3 position) {
+    boolean hasMargin(Vec3 position) {
         Vec3 point = inTiles(position);
         for (int x = floor(point.x() - MARGIN_TILES); x <= floor(point.x() + MARGIN_TILES); x++) {
             for (int y = floor(point.y() - MARGIN_TILES); y <= floor(point.y() + MARGIN_TILES); y++) {
@@ -26,7 +26,7 @@ final class Clearance {
         return true;
     }
 
-    /** Whether a leg is clear and keeps the margin from each wall, or at least as much as one of its ends does. */
+    /** Whether a segment is clear, and keeps from each wall the margin or else as much as one of its own ends does. */
     boolean allows(Vec3 from, Vec3 to) {
         if (!terrain.isClear(from, to)) {
             return false;
@@ -49,11 +49,11 @@ final class Clearance {
         return true;
     }
 
-    /** A leg that misses a square is nearest to it at one of its own ends, or at one of the square's corners. */
+    /** A segment that misses a square is nearest to it at one of its own ends, or at one of the square's corners. */
     private static boolean grazes(Vec3 from, Vec3 to, int x, int y) {
         double wanted = Math.min(MARGIN_TILES, Math.min(distanceToTile(from, x, y), distanceToTile(to, x, y)));
         for (int corner = 0; corner < 4; corner++) {
-            if (distanceToLeg(from, to, x + (corner & 1), y + (corner >> 1)) < wanted - TOLERANCE) {
+            if (distanceToSegment(from, to, x + (corner & 1), y + (corner >> 1)) < wanted - TOLERANCE) {
                 return true;
             }
         }
@@ -66,7 +66,7 @@ final class Clearance {
         return Math.sqrt(dx * dx + dy * dy);
     }
 
-    private static double distanceToLeg(Vec3 from, Vec3 to, int x, int y) {
+    private static double distanceToSegment(Vec3 from, Vec3 to, int x, int y) {
         double spanX = to.x() - from.x();
         double spanY = to.y() - from.y();
         double squared = spanX * spanX + spanY * spanY;

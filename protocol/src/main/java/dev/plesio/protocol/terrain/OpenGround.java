@@ -6,20 +6,20 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
- * The largest region of a terrain in which every tile has a route to every other: the place to put a walker so that it
- * is not shut in. Of regions of equal size, the first in row order counts. Immutable.
+ * The largest connected region of a terrain's open tiles. An entity that is placed here is not walled in. Of regions of
+ * equal size, the first in row order is chosen. Immutable.
  */
 public final class OpenGround {
     private final Terrain terrain;
     private final Clearance clearance;
 
-    /** The region as runs of tiles within a row, each known by its first tile's bit. Flat terrain has none. */
+    /** The region as horizontal runs of tiles, each given by its first tile's index. Empty for flat terrain. */
     private final int[] runStarts;
 
-    /** How many tiles come before each run, and after those the total. */
+    /** How many tiles precede each run. The last element is the total. */
     private final int[] tilesBefore;
 
-    /** Goes by the map alone, and heeds no patches. */
+    /** Uses the map's own walls, and ignores patches. */
     public OpenGround(Terrain map) {
         this.terrain = map.with(List.of());
         this.clearance = new Clearance(terrain);
@@ -57,7 +57,7 @@ public final class OpenGround {
     }
 
     /**
-     * A point drawn evenly from the parts of the region that are at least 0.3 of a tile from every wall.
+     * A uniformly random point of the region that is at least 0.3 of a tile from every wall.
      *
      * @throws IllegalStateException if the region is empty
      */
@@ -67,7 +67,7 @@ public final class OpenGround {
         while (true) {
             Vec3 offset = Vec3.of(random.nextDouble() - 0.5, random.nextDouble() - 0.5);
             Vec3 point = terrain.centreOf(tileNumber(random.nextLong(tiles()))).plus(offset.times(terrain.tileSizeM()));
-            if (clearance.surrounds(point)) {
+            if (clearance.hasMargin(point)) {
                 return point;
             }
         }
@@ -93,7 +93,10 @@ public final class OpenGround {
         return terrain.isFlat() ? terrain.centreOf(inside) : nearestCentre(position, inside);
     }
 
-    /** Scans the runs outwards from {@code inside}, each way until the rows alone are further than the best so far. */
+    /**
+     * Scans the runs outwards from {@code inside}, in both directions, until a row is too far away to improve on the
+     * best.
+     */
     private Vec3 nearestCentre(Vec3 position, Tile inside) {
         int firstRun = Math.max(0, lastAtMost(runStarts, bitOf(inside)));
         Vec3 best = centreInRun(firstRun, inside.x());
@@ -181,7 +184,7 @@ public final class OpenGround {
         return Math.max(first, Math.min(first + count - 1, value));
     }
 
-    /** Spreads in four directions only: a diagonal step needs both side tiles open, so it joins nothing new. */
+    /** A flood fill in four directions. A diagonal step needs both side tiles open, so it would connect nothing new. */
     private static final class Flood {
         private final BitSet taken;
         private final int width;
@@ -195,7 +198,7 @@ public final class OpenGround {
             this.area = area;
         }
 
-        /** Takes every free tile that is connected to {@code seed}, and counts them. */
+        /** Marks every free tile that is connected to {@code seed}, and returns their number. */
         int fill(int seed) {
             int size = 0;
             takeIf(true, seed);

@@ -3,8 +3,8 @@ package dev.plesio.protocol.terrain;
 import java.util.Arrays;
 
 /**
- * The tiles that one A* search has reached, as numbered nodes, and the order in which to visit them. Its memory follows
- * the largest search so far rather than the map, and clearing it costs nothing.
+ * The nodes of one A* search: a hash table of the tiles reached, and a binary heap of those still to visit. Its memory
+ * depends on the largest search so far, not on the map, and clearing it takes constant time.
  */
 final class OpenSet {
     static final int NONE = -1;
@@ -51,7 +51,7 @@ final class OpenSet {
         return parents[node];
     }
 
-    /** Records a way to a tile, unless one as cheap is known. {@code remaining} estimates the rest of the way. */
+    /** Records a path to a tile, unless one as cheap is known. {@code remaining} is the heuristic. */
     void offer(int x, int y, int parent, long cost, long remaining) {
         if (nodes == keys.length) {
             grow();
@@ -71,7 +71,7 @@ final class OpenSet {
         siftUp(node, heapPlaces[node]);
     }
 
-    /** Takes the most promising node that has not been visited. */
+    /** Removes and returns the unvisited node with the lowest estimated total cost. */
     int visitNext() {
         int first = heap[0];
         waiting--;
@@ -116,7 +116,7 @@ final class OpenSet {
         }
     }
 
-    /** Of equals, the one furthest along goes first, so open ground is crossed without fanning out. */
+    /** Ties go to the node that is furthest along, so that open ground is crossed without fanning out. */
     private boolean precedes(int node, int other) {
         return totals[node] != totals[other] ? totals[node] < totals[other] : costs[node] > costs[other];
     }

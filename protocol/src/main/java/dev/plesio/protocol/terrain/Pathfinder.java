@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds shortest ways by A*, in eight directions. A diagonal step needs both tiles beside it open. Reusable, by one
- * thread: a search costs time and memory by the tiles it visits, whatever the size of the terrain.
+ * Finds shortest paths by A*, in eight directions. A diagonal step needs both tiles beside it open. One thread may
+ * reuse it. A search costs time and memory in proportion to the tiles that it visits, whatever the terrain's size.
  */
 public final class Pathfinder {
-    /** Whole costs make equal ways tie exactly. Their ratio is the root of 2 to 16 digits. */
+    /** Integer costs make equally long paths tie exactly. Their ratio is the square root of 2, to 16 digits. */
     private static final long STRAIGHT_COST = 93_222_358;
 
     private static final long DIAGONAL_COST = 131_836_323;
@@ -25,7 +25,7 @@ public final class Pathfinder {
         this.clearance = new Clearance(terrain);
     }
 
-    /** The shortest route, or none if an end is blocked or walls part the two. */
+    /** The shortest route, or empty if an end is blocked or walls separate the two. */
     public Optional<Route> route(Tile from, Tile to) {
         return route(from, to, Integer.MAX_VALUE);
     }
@@ -55,10 +55,10 @@ public final class Pathfinder {
     }
 
     /**
-     * The way in metres from {@code from} to {@code to}, both included, pulled straight where it can be; empty if no
-     * route is found. Each leg is clear, and keeps 0.3 of a tile from any wall that neither end of the way is nearer
-     * to. Turns are at tile centres, at the height of {@code from}. A straight way needs no search, and so ignores
-     * {@code maxVisitedTiles}.
+     * A path from {@code from} to {@code to}, both included, straightened where possible (string pulling); empty if no
+     * route is found. Each segment is clear, and keeps 0.3 of a tile from any wall that neither end of the path is
+     * nearer to. Turns are at tile centres, at the height of {@code from}. A straight path needs no search, and so
+     * ignores {@code maxVisitedTiles}.
      */
     public List<Vec3> waypoints(Vec3 from, Vec3 to, int maxVisitedTiles) {
         reachedLimit = false;
@@ -91,7 +91,7 @@ public final class Pathfinder {
         }
     }
 
-    /** The cost of the way if nothing blocked it. */
+    /** The heuristic: the cost of the path if nothing blocked it (octile distance). */
     private static long estimate(int x, int y, Tile goal) {
         long dx = Math.abs((long) goal.x() - x);
         long dy = Math.abs((long) goal.y() - y);
@@ -129,7 +129,9 @@ public final class Pathfinder {
         return List.copyOf(kept);
     }
 
-    /** Strides double and then halve, because trying each point in turn is quadratic along a corridor. */
+    /**
+     * Finds a far point in line of sight by galloping search. Trying each in turn would be quadratic along a corridor.
+     */
     private int farInSight(List<Vec3> points, int start) {
         int reached = start + 1;
         int stride = 1;

@@ -2,7 +2,7 @@ package dev.plesio.protocol.terrain;
 
 import java.util.List;
 
-/** A way from tile to neighbouring tile, with both its ends. */
+/** A path through neighbouring tiles, including both its ends. */
 public record Route(List<Tile> tiles) {
     public Route {
         tiles = List.copyOf(tiles);

@@ -4,8 +4,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * A rectangle of square tiles, some of which block. Everything outside the rectangle blocks. Tile (x, y) covers
- * [x, x + 1) by [y, y + 1) tile sizes, so positions match the map's coordinates, negative ones included. Immutable.
+ * A rectangle of square tiles, some of which are blocked, as is everything outside it. Tile (x, y) covers [x, x + 1) by
+ * [y, y + 1) tile sizes, so positions match the map's coordinates, negative ones included. Immutable.
  */
 public final class Terrain {
     /** The most tiles that a terrain with walls may have. Flat ground stores none, and may be larger. */
@@ -14,7 +14,7 @@ public final class Terrain {
     /** How far from the origin a terrain may reach, so that any position fits the wire's 32-bit centimetres. */
     public static final double MAX_REACH_M = 10_000_000;
 
-    /** Decimal metres are inexact in binary: 0.29 * 100 falls just short of 29. This lifts it back. */
+    /** Decimal metres are inexact in binary: 0.29 * 100 is just under 29. Adding this corrects that. */
     private static final double ROUNDING_CM = 1e-6;
 
     private final int minX;
@@ -98,8 +98,9 @@ public final class Terrain {
     }
 
     /**
-     * The terrain for a motion that starts here. A door that has closed on a mover is gone, so that it can leave, but not
-     * through walls that the door overlaps. Where the map itself blocks the start, the door is open.
+     * The terrain for a motion that starts at this position. A door that has closed on the mover is removed, so that
+     * the mover can leave, though not through walls that the door overlaps. If the map itself blocks the position, the
+     * door becomes an opening instead.
      */
     public Terrain from(Vec3 start) {
         if (patches.isEmpty() || isOpen(start)) {
@@ -188,15 +189,15 @@ public final class Terrain {
         return Vec3.of((tile.x() + 0.5) * tileSizeM(), (tile.y() + 0.5) * tileSizeM());
     }
 
-    /** Whether the straight way between two points touches no blocked tile. */
+    /** Whether the straight line between two points touches no blocked tile. */
     public boolean isClear(Vec3 from, Vec3 to) {
         return firstWall(from, to) == Double.POSITIVE_INFINITY;
     }
 
     /**
-     * The fraction of the straight way between two points at which it first enters a blocked tile, or infinity if it
-     * enters none. A way exactly through a corner passes if both tiles beside that corner are open, and never if both
-     * block. If one blocks, the way may count as touching it, so do not plan on such a way.
+     * Casts a ray: the fraction of the line between two points at which it first enters a blocked tile, or infinity if
+     * it enters none. A line exactly through a corner passes if both tiles beside the corner are open, and never if
+     * both are blocked. If one is blocked the result may go either way, so do not plan such a path.
      */
     public double firstWall(Vec3 from, Vec3 to) {
         if (!isOpen(from) || !to.isFinite()) {

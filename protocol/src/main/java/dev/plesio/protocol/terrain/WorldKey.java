@@ -3,9 +3,9 @@ package dev.plesio.protocol.terrain;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names a world.
+ * Identifies a world: a map, and an instance of it.
  *
- * @param instance empty for the one on this map that all players share
+ * @param instance empty for the one world on this map that all players share
  */
 public record WorldKey(String map, String instance) {
     public static final WorldKey MAIN = new WorldKey("main", "");
@@ -20,7 +20,8 @@ public record WorldKey(String map, String instance) {
         return slash < 0 ? new WorldKey(text, "") : new WorldKey(text.substring(0, slash), text.substring(slash + 1));
     }
 
-    // Each message between actors compares these, and a record's own methods are slow until they are fully compiled.
+    // Written out because every actor message compares keys, and a record's own methods are slow until the JIT has
+    // fully compiled them.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof WorldKey key && map.equals(key.map) && instance.equals(key.instance);

@@ -1,11 +1,11 @@
 package dev.plesio.protocol.terrain;
 
-/** How the ground is cut into square zones, and when an entity has left one. */
+/** Divides the ground into square zones, and says when an entity has left its zone. */
 public record ZoneGrid(double zoneSizeM) {
-    /** An entity changes zone this far past the border, so that walking along a border changes nothing. */
+    /** An entity is handed off only this far past the border (hysteresis), so walking along a border causes none. */
     public static final double HANDOFF_MARGIN_M = 4;
 
-    /** In the main world. */
+    /** The zone of the main world that contains a position. */
     public ZoneKey zoneAt(Vec3 position) {
         return new ZoneKey(indexAt(position.x()), indexAt(position.y()));
     }

@@ -28,7 +28,8 @@ public record ZoneKey(WorldKey world, int column, int row) {
         return new ZoneKey(otherWorld, column, row);
     }
 
-    // Each message between actors compares these, and a record's own methods are slow until they are fully compiled.
+    // Written out because every actor message compares keys, and a record's own methods are slow until the JIT has
+    // fully compiled them.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof ZoneKey key && column == key.column && row == key.row && world.equals(key.world);

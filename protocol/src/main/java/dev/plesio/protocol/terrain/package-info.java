@@ -1,6 +1,6 @@
 /**
- * The ground: which tiles block, how it is cut into zones, and ways across it. Server and clients hold the same
- * terrain, so extrapolation stops at the same walls on both ends. Depends on no other package.
+ * The ground: which tiles are blocked, how it is divided into zones, and pathfinding. Server and clients hold the same
+ * terrain, so extrapolation stops at the same walls on both. It depends on no other package.
  */
 @NullMarked
 package dev.plesio.protocol.terrain;

@@ -5,7 +5,7 @@ import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.v1.Wire;
 
-/** The {@code MovementConstraints} message. */
+/** Converts {@link MovementConstraints} to and from the wire's {@code Footing} message. */
 public final class FootingCodec {
     private FootingCodec() {}
 

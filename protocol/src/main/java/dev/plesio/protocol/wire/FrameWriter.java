@@ -5,8 +5,8 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.nio.ByteBuffer;
 
 /**
- * Writes {@code ServerFrame}s. A generated builder would take each motion record apart into numbers and encode them
- * again for every viewer; this copies their bytes. One writer serves one thread, frame after frame.
+ * Encodes {@code ServerFrame}s by hand. The generated builder would encode each motion record again for every viewer,
+ * whereas this copies bytes that were encoded once. One thread reuses one writer for all its packets.
  */
 public final class FrameWriter {
     private static final int VARINT = 0;
@@ -19,7 +19,7 @@ public final class FrameWriter {
     private final Varints part = new Varints(32);
     private long frameTimeMs;
 
-    /** Starts a frame that is sent at this world time. */
+    /** Starts a packet that is sent at this world time. */
     public void begin(long worldTimeMs, long timeStepMs) {
         fields.clear();
         leaves.clear();
@@ -39,7 +39,7 @@ public final class FrameWriter {
         fields.unsigned(command);
     }
 
-    /** Adds the fields of another encoded frame. Protobuf merges messages that are laid end to end. */
+    /** Adds the fields of another encoded {@code ServerFrame}. Protobuf merges concatenated messages. */
     public void merge(byte[] encodedFrame) {
         fields.raw(encodedFrame);
     }
@@ -60,7 +60,7 @@ public final class FrameWriter {
     /** Adds a record whose body came from {@link MotionRecords#encodeBody}. */
     public void motion(int handle, long motionTimeMs, byte[] body) {
         motions.signed(handle);
-        // A motion too old for 32 bits stopped leading anywhere weeks ago, so a younger age draws the same.
+        // A motion too old for 32 bits came to rest weeks ago, so capping its age changes nothing on screen.
         motions.signed(Math.min(frameTimeMs - motionTimeMs, Integer.MAX_VALUE));
         motions.raw(body);
     }
@@ -74,7 +74,7 @@ public final class FrameWriter {
         delimited(ServerFrame.STATES_FIELD_NUMBER, part);
     }
 
-    /** The size of the frame so far, short of a few bytes of tags. */
+    /** The size of the packet so far, less a few bytes of tags. */
     public int size() {
         return fields.size() + leaves.size() + motions.size();
     }

@@ -7,7 +7,7 @@ import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 
-/** The {@code Motion} and {@code Vector} messages. */
+/** Converts motions and positions to and from the wire's {@code Motion} and {@code Vector} messages. */
 public final class MotionCodec {
     private MotionCodec() {}
 

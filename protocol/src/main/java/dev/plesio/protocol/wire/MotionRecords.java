@@ -9,14 +9,15 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * The records in {@code ServerFrame.motions}: handle, age, then a body of mask and values. A body says nothing about
- * its viewer, so a zone encodes it once and every view copies the same bytes.
+ * Encodes the compact records in {@code ServerFrame.motions}: a handle, an age, and a body, which is a bit mask
+ * followed by the values that are not zero. A body is the same for every viewer, so a zone encodes it once and every
+ * view copies it.
  */
 public final class MotionRecords {
     private static final int FIELDS = 18;
     private static final int KNOWN_BITS = (1 << FIELDS) - 1;
 
-    /** Takes the records of a frame, in order. */
+    /** Receives the records of a packet, in order. */
     @FunctionalInterface
     public interface Sink {
         void accept(int handle, Motion motion);
@@ -74,7 +75,7 @@ public final class MotionRecords {
         }
     }
 
-    /** Whether a frame's last record is complete, so that {@link #read} takes it. */
+    /** Whether a packet's last record is complete, so that {@link #read} will not throw. */
     public static boolean areWhole(ServerFrame frame) {
         int at = 0;
         while (at < frame.getMotionsCount()) {
@@ -84,7 +85,7 @@ public final class MotionRecords {
     }
 
     /**
-     * Reads every record of a frame that was sent at world time {@code frameTimeMs}.
+     * Reads every record of a packet that was sent at world time {@code frameTimeMs}.
      *
      * @throws IllegalArgumentException if the last record is cut short
      */

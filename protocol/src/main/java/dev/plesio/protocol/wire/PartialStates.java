@@ -14,16 +14,17 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * Partial {@code State}s. They work on the encoded top-level fields, by number, so they need no descriptor. A oneof needs
- * no care of its own: the case that it left is cleared like any other field.
+ * Delta compression of entity states: a partial {@code State} carries only the fields that changed. This works on the
+ * encoded top-level fields, by number, so it needs no descriptor. A oneof needs no special handling, since its previous
+ * case is cleared like any other field.
  */
 public final class PartialStates {
-    /** Stands for all bytes from the first that is not a field. They stay last, for the game's parser to refuse. */
+    /** The key of any malformed bytes at the end of a state. They stay last, so that the game's parser refuses them. */
     private static final int UNREADABLE = Integer.MAX_VALUE;
 
     private PartialStates() {}
 
-    /** What to send a client that has one whole state, so that it has another. After a change of kind, that is all. */
+    /** The delta from one full state to another. If the kind has changed, it is the full new state. */
     public static Wire.State change(Wire.State before, Wire.State after) {
         return before.getKind() == after.getKind() ? part(after, differing(before, after)) : after;
     }
@@ -57,11 +58,11 @@ public final class PartialStates {
         NavigableMap<Integer, ByteString> fields = split(before);
         partial.getClearedList().forEach(fields::remove);
         fields.putAll(split(partial.getFields()));
-        // A copy, or a long-lived state would hold on to a piece of each earlier one.
+        // Flatten it, or a long-lived state would keep a piece of every earlier one in memory.
         return ByteString.copyFrom(ByteString.copyFrom(fields.values()).toByteArray());
     }
 
-    /** Each field with its tag; for a list or a map, all of its elements. */
+    /** Splits a message by field number. Each value has its tag, and all elements if the field is repeated. */
     private static NavigableMap<Integer, ByteString> split(ByteString message) {
         NavigableMap<Integer, ByteString> fields = new TreeMap<>();
         CodedInputStream in = message.newCodedInput();

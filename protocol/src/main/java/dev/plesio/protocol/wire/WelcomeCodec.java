@@ -10,7 +10,7 @@ import dev.plesio.protocol.v1.Wire;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** The {@code Welcome} message, which carries a {@link WorldInfo}. */
+/** Converts a {@link WorldInfo} and its parts to and from the wire's {@code Welcome} message. */
 public final class WelcomeCodec {
     /** The version of the protocol, as a client states it in its {@code Hello}. */
     public static final int PROTOCOL_VERSION = 1;
@@ -45,7 +45,7 @@ public final class WelcomeCodec {
                 welcome.getFreeSpawn());
     }
 
-    /** Without patches. */
+    /** Writes the map's own walls, run-length encoded, without patches. */
     public static Wire.Ground write(Terrain terrain) {
         Wire.Ground.Builder ground = Wire.Ground.newBuilder()
                 .setMinX(terrain.minX())

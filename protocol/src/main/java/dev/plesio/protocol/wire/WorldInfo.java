@@ -11,9 +11,9 @@ import dev.plesio.protocol.terrain.ZoneKey;
 /**
  * What a client is told about the world before it enters.
  *
- * @param viewRadiusM other entities are shown from this distance
- * @param viewMarginM and stay until they are this much further out
- * @param viewBudgetBytesPerS the most that the server spends on one client's view
+ * @param viewRadiusM other entities come into view at this distance
+ * @param viewMarginM they leave the view only this much further out (hysteresis)
+ * @param viewBudgetBytesPerS the most bandwidth that the server spends on one client's view
  * @param freeSpawn whether a client may choose where it starts
  */
 public record WorldInfo(
@@ -25,22 +25,22 @@ public record WorldInfo(
         int viewBudgetBytesPerS,
         boolean freeSpawn) {
 
-    /** The same on other ground. */
+    /** The same world with another terrain. */
     public WorldInfo on(Terrain ground) {
         return new WorldInfo(ground, rules, grid, viewRadiusM, viewMarginM, viewBudgetBytesPerS, freeSpawn);
     }
 
-    /** Where a motion leads in this world. */
+    /** Extrapolates a motion in this world. */
     public Track track(Motion motion) {
         return new Track(motion, rules, terrain);
     }
 
-    /** The zone, as of the main world, that holds the terrain's lowest corner. */
+    /** The zone that contains the terrain's lowest corner. Its key names the main world. */
     public ZoneKey firstZone() {
         return grid.zoneAt(terrain.low());
     }
 
-    /** And its highest. */
+    /** The zone that contains the terrain's highest corner. */
     public ZoneKey lastZone() {
         return grid.zoneAt(Vec3.of(
                 Math.nextDown(terrain.high().x()), Math.nextDown(terrain.high().y())));

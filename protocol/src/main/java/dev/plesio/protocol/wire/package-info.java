@@ -1,6 +1,4 @@
-/**
- * Turns the other packages' values into the messages of wire.proto, and back.
- */
+/** Converts the other packages' values to and from the messages of wire.proto. It does no I/O. */
 @NullMarked
 package dev.plesio.protocol.wire;
 

@@ -37,7 +37,7 @@ class CornerToleranceTest {
     }
 
     @Property(tries = 500, seed = "3")
-    void clearHopOnlyJoinsTilesThatAreJoinedBetweenItsEnds(@ForAll long seed) {
+    void clearStepOnlyJoinsTilesThatAreConnectedBetweenItsEnds(@ForAll long seed) {
         Random random = new Random(seed);
         Terrain terrain = Samples.terrain(random);
         Vec3 from = Samples.openPoint(terrain, random);

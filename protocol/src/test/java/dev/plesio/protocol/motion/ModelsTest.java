@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The nine models, held against open-dis and against numerical integration. Where those differ, the latter decides. */
+/** Compares the nine models with open-dis and with numerical integration. Where those differ, integration wins. */
 class ModelsTest {
     private static final MotionRules UNBOUNDED =
             new MotionRules(Model.RVB, 1_000, 1_000, 1_000, 0.25, 5_000, 50, 200, 300, 4_000);
@@ -63,7 +63,7 @@ class ModelsTest {
                 .isLessThan(1e-5);
     }
 
-    /** open-dis takes a turn of under 0.2° a second and an acceleration of under 0.1 m/s² for none. */
+    /** open-dis treats a turn of under 0.2° a second and an acceleration of under 0.1 m/s² as zero. */
     @Test
     void gentleTurnAndAccelerationCountThoughOpenDisDropsThem() {
         Motion motion = new Motion(
@@ -78,7 +78,7 @@ class ModelsTest {
     }
 
     @Property(tries = 450, seed = "13")
-    void motionSetsOffAsTheTruthDoesAsFarAsItsModelTells(@ForAll long seed, @ForAll Model model) {
+    void motionStartsLikeTheRealMovementAsFarAsItsModelAllows(@ForAll long seed, @ForAll Model model) {
         KinematicState state = Samples.state(START, new Random(seed), 5, 2, 1);
         Track track = new Track(state.toMotion(T0, model), UNBOUNDED, FIELD);
 

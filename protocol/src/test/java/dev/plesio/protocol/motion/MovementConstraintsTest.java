@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Tracks and verdicts at other speeds than the world's, and among patches. */
+/** Extrapolation and verification with a changed maximum speed, and with doors. */
 class MovementConstraintsTest {
     private static final Vec3 START = Vec3.of(500, 500.5);
     private static final List<Patch> OPEN = List.of();
@@ -47,7 +47,7 @@ class MovementConstraintsTest {
     }
 
     @Test
-    void wayBetweenTwoSpeedsIsJudgedByTheHigher() {
+    void stepBetweenTwoSpeedsIsCheckedAtTheHigher() {
         Motion fast = running(0, 0, 12).withMaxSpeed(12);
         Motion slow = running(0, 0, 2).withMaxSpeed(2);
 
@@ -73,7 +73,7 @@ class MovementConstraintsTest {
     }
 
     @Test
-    void hopThroughADoorIsRefusedOnlyIfItWasClosedForBothMotions() {
+    void stepThroughADoorIsRefusedOnlyIfItWasClosedForBothMotions() {
         Motion before = running(0, 2.9, 0);
         Motion behind = running(500, 4.1, 0);
 

@@ -131,7 +131,7 @@ class VerifierTest {
     }
 
     @Test
-    void tinyHopsShareOneAllowance() {
+    void tinyJumpsShareOneAllowance() {
         for (int cm = 1; cm <= 180; cm++) {
             assertThat(judge(Motion.standing(T0, east(cm / 100.0)))).isNull();
         }
@@ -165,7 +165,7 @@ class VerifierTest {
     }
 
     @Test
-    void wallStopsAHopAndSoDoesTheEdgeOfTheWorld() {
+    void stepThroughAWallOrOffTheWorldIsRefused() {
         verifier = new Verifier(RULES, Terrain.drawn(".#."));
         state = VerifierState.fresh(Motion.walking(T0, Vec3.of(0.5, 0.5), Vec3.of(1, 0)), RULES);
 

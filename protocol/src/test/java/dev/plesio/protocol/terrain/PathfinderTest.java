@@ -39,7 +39,7 @@ class PathfinderTest {
     }
 
     @Property(tries = 2000)
-    void waypointsJoinTheEndsByClearLegsAwayFromWalls(@ForAll long seed) {
+    void waypointsJoinTheEndsByClearSegmentsAwayFromWalls(@ForAll long seed) {
         Random random = new Random(seed);
         Terrain terrain = Terrains.terrain(random);
         Vec3 from = Terrains.point(terrain, random);
@@ -47,31 +47,31 @@ class PathfinderTest {
         Double routeTiles =
                 Terrains.distancesFrom(terrain, terrain.tileOf(from)).get(terrain.tileOf(to));
 
-        List<Vec3> way = new Pathfinder(terrain).waypoints(from, to, UNLIMITED);
+        List<Vec3> path = new Pathfinder(terrain).waypoints(from, to, UNLIMITED);
 
         if (routeTiles == null) {
-            assertThat(way).isEmpty();
+            assertThat(path).isEmpty();
             return;
         }
-        assertThat(way).startsWith(from).endsWith(to);
+        assertThat(path).startsWith(from).endsWith(to);
         double lengthM = 0;
-        for (int i = 1; i < way.size(); i++) {
-            assertThat(terrain.isClear(way.get(i - 1), way.get(i))).isTrue();
-            assertKeepsAwayFromWalls(terrain, way.get(i - 1), way.get(i), List.of(from, to));
-            lengthM += way.get(i - 1).distanceTo(way.get(i));
+        for (int i = 1; i < path.size(); i++) {
+            assertThat(terrain.isClear(path.get(i - 1), path.get(i))).isTrue();
+            assertKeepsAwayFromWalls(terrain, path.get(i - 1), path.get(i), List.of(from, to));
+            lengthM += path.get(i - 1).distanceTo(path.get(i));
         }
         assertThat(lengthM / terrain.tileSizeM()).isLessThan(routeTiles + 1.42);
     }
 
-    private static void assertKeepsAwayFromWalls(Terrain terrain, Vec3 start, Vec3 end, List<Vec3> wayEnds) {
+    private static void assertKeepsAwayFromWalls(Terrain terrain, Vec3 start, Vec3 end, List<Vec3> pathEnds) {
         if (terrain.isFlat()) {
-            assertThat(List.of(start, end)).isEqualTo(wayEnds);
+            assertThat(List.of(start, end)).isEqualTo(pathEnds);
             return;
         }
         for (Tile wall : Terrains.tiles(terrain, true)) {
             double wanted = 0.3;
-            for (Vec3 wayEnd : wayEnds) {
-                wanted = Math.min(wanted, Terrains.tilesBetween(terrain, wayEnd, wall));
+            for (Vec3 pathEnd : pathEnds) {
+                wanted = Math.min(wanted, Terrains.tilesBetween(terrain, pathEnd, wall));
             }
             double nearest = Double.POSITIVE_INFINITY;
             for (int i = 0; i <= 100; i++) {
@@ -82,7 +82,7 @@ class PathfinderTest {
     }
 
     @Test
-    void wayRoundABendTurnsOnce() {
+    void pathRoundABendTurnsOnce() {
         Terrain terrain = Terrain.drawn("......", "#####.", "#####.", "#####.");
 
         assertThat(new Pathfinder(terrain).waypoints(Vec3.of(0.4, 0.6), Vec3.of(5.6, 3.2), UNLIMITED))
@@ -127,7 +127,7 @@ class PathfinderTest {
     }
 
     @Test
-    void endsOffTheTerrainHaveNoWay() {
+    void endsOffTheTerrainHaveNoPath() {
         Pathfinder pathfinder = new Pathfinder(Terrain.flat(10, 100));
 
         assertThat(pathfinder.route(new Tile(0, 0), new Tile(10, 0))).isEmpty();

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class TerrainTest {
     /** Far less than any gap between the test points, and more than the terrain's own rounding. */
-    private static final double HAIR_TILES = 1e-5;
+    private static final double EPSILON_TILES = 1e-5;
 
     @Property(tries = 3000)
     void firstWallAgreesWithClippingAgainstEveryWall(@ForAll long seed) {
@@ -26,12 +26,12 @@ class TerrainTest {
         double wall = terrain.firstWall(from, to);
 
         assertThat(wall)
-                .isBetween(firstEntry(terrain, from, to, HAIR_TILES), firstEntry(terrain, from, to, -HAIR_TILES));
+                .isBetween(firstEntry(terrain, from, to, EPSILON_TILES), firstEntry(terrain, from, to, -EPSILON_TILES));
         assertThat(terrain.isClear(from, to)).isEqualTo(wall > 1);
     }
 
     @Property(tries = 3000)
-    void everyPointOfAClearWayIsOpen(@ForAll long seed) {
+    void everyPointOfAClearLineIsOpen(@ForAll long seed) {
         Random random = new Random(seed);
         Terrain terrain = Terrains.terrain(random);
         Vec3 from = Terrains.point(terrain, random);
@@ -43,7 +43,7 @@ class TerrainTest {
     }
 
     @Property(tries = 3000)
-    void wayThroughACornerNeverSqueezesBetweenWalls(@ForAll long seed) {
+    void lineThroughACornerNeverSqueezesBetweenWalls(@ForAll long seed) {
         Random random = new Random(seed);
         int sizeCm = 2 * random.nextInt(1, 150);
         int minX = random.nextInt(-1000, 1000);
@@ -85,7 +85,7 @@ class TerrainTest {
     }
 
     @Test
-    void wayAlongAWallsUpperEdgeIsClearButNotAlongItsLower() {
+    void lineAlongAWallsUpperEdgeIsClearButNotAlongItsLower() {
         Terrain terrain = Terrain.drawn("...", ".#.", "...");
 
         assertThat(terrain.isClear(Vec3.of(0, 2), Vec3.of(2.5, 2))).isTrue();
@@ -93,7 +93,7 @@ class TerrainTest {
     }
 
     @Test
-    void wayToNowhereStopsAtOnce() {
+    void lineToANonFinitePointStopsAtOnce() {
         Terrain terrain = Terrain.drawn("..#");
 
         assertThat(terrain.firstWall(Vec3.of(0.5, 0.5), Vec3.of(Double.NaN, 0))).isZero();
@@ -110,7 +110,7 @@ class TerrainTest {
         assertThatIllegalArgumentException().isThrownBy(() -> new Terrain(0, 0, 5000, 5000, 100, fifthTile));
     }
 
-    /** Where a way first meets a wall grown by {@code growTiles}. Grown and shrunk walls bracket the true answer. */
+    /** Where a line first meets a wall grown by {@code growTiles}. Grown and shrunk walls bracket the true answer. */
     private static double firstEntry(Terrain terrain, Vec3 from, Vec3 to, double growTiles) {
         double halfM = (0.5 + growTiles) * terrain.tileSizeM();
         Vec3 span = to.minus(from);

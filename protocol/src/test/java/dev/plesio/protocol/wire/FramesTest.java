@@ -20,7 +20,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-/** The hand-written encoding, held against the generated protobuf code. */
+/** Compares the hand-written encoding with the generated protobuf code. */
 class FramesTest {
     private static final long NOW_MS = 60L * 24 * 3_600_000;
 

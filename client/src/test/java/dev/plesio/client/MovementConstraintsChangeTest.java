@@ -25,7 +25,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 /** The rules change the avatar's speed, or open and close doors, under a client that may be moving. */
-class FootingTest {
+class MovementConstraintsChangeTest {
     private static final Vec3 EAST = Vec3.of(5, 0);
     private static final List<Patch> DOOR = List.of(new Patch(503, 490, 1, 20, true));
 
@@ -33,7 +33,7 @@ class FootingTest {
     private final VerifyingServer server = new VerifyingServer(rig);
 
     @Test
-    void standingAvatarEchoesAFootingAtOnceAndOnlyOnce() {
+    void standingAvatarEchoesNewConstraintsAtOnceAndOnlyOnce() {
         server.offer(2, List.of());
         rig.frame(20);
 
@@ -49,7 +49,7 @@ class FootingTest {
     }
 
     @Test
-    void footingInTheEntryHoldsFromTheStart() {
+    void constraintsSentOnEnteringApplyFromTheStart() {
         Rig late = Rig.entered(
                 Login.guest("ada"),
                 Rig.welcome(rig.client.world().orElseThrow()),
@@ -67,7 +67,7 @@ class FootingTest {
     }
 
     @Test
-    void hastedGhostKeepsUpSoThatAStraightRunCostsOneMotion() {
+    void straightRunAtARaisedSpeedCostsOneMotion() {
         server.offer(12, List.of());
         rig.frame(0);
         server.answer();
@@ -95,7 +95,7 @@ class FootingTest {
     }
 
     @Test
-    void avatarWhoseGhostWasShutInDuringAStallJoinsIt() {
+    void avatarJoinsItsExtrapolatedPositionIfADoorShutThatInDuringAStall() {
         rig.walk(EAST, 200);
         server.answer();
         server.offer(0, List.of(new Patch(503, 0, 1, 1_000, true)));
@@ -141,7 +141,7 @@ class FootingTest {
     }
 
     @Test
-    void hopWithinAFastReplicasAllowanceIsSmoothed() {
+    void gapWithinAFastReplicasAllowanceIsSmoothed() {
         rig.deliver(runner().addArrivals(Wire.Arrival.newBuilder().setId(11)));
         rig.frame(350);
 
@@ -164,7 +164,7 @@ class FootingTest {
             int lengthMs = 1 + random.nextInt(random.nextInt(6) == 0 ? longestMs : 40);
             int earlyMs = random.nextInt(lengthMs);
             mover.pass(earlyMs);
-            meddle(zone, mover, home, random);
+            changeSomething(zone, mover, home, random);
             mover.frame(lengthMs - earlyMs);
             heading += random.nextInt(8) == 0 ? random.nextDouble(-3, 3) : 0;
             Avatar me = mover.avatar();
@@ -179,7 +179,7 @@ class FootingTest {
         }
     }
 
-    private static void meddle(VerifyingServer zone, Rig mover, Vec3 home, Random random) {
+    private static void changeSomething(VerifyingServer zone, Rig mover, Vec3 home, Random random) {
         Terrain terrain = mover.client.world().orElseThrow().terrain();
         Tile near = terrain.tileOf(mover.avatar().position());
         int what = random.nextInt(30);

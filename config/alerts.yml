@@ -1,4 +1,4 @@
-# Alert rules for Prometheus. They expect the nodes in a job named "plesio"; docs/monitoring.md has its set-up.
+# Alert rules for Prometheus. They expect the nodes in a job named "plesio"; docs/operating.md shows how to configure it.
 groups:
   - name: plesio
     rules:
@@ -8,15 +8,15 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.instance }} does not answer"
-          description: The other nodes have its players. Start it again, and see its log for why it ended.
+          description: The other nodes have taken over its players. Restart it, and read its log for the cause.
 
       - alert: PlesioNodeNotReady
         expr: plesio_ready == 0
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: "{{ $labels.instance }} runs, but takes no clients"
-          description: It is still joining or leaving the cluster, cannot reach the store, or waits for a hook of the game.
+          summary: "{{ $labels.instance }} is running, but accepts no clients"
+          description: It is still joining or leaving the cluster, cannot reach the store, or is waiting for one of the game's hooks.
 
       - alert: PlesioStoreAway
         expr: plesio_store_available == 0 or rate(plesio_store_retries_total[1m]) > 0
@@ -24,7 +24,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.instance }} cannot reach the store"
-          description: Play goes on, but nothing is saved, nobody logs in, and no lost node is replaced.
+          description: Play continues, but nothing is saved, nobody can log in, and no lost node is replaced.
 
       - alert: PlesioStoreWentBack
         expr: time() - plesio_store_last_rollback_timestamp_seconds < 3600
@@ -46,7 +46,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $value }} zones on {{ $labels.instance }} are over a second behind"
-          description: Their players cannot act. The log names a rule that is at fault, and the console the zones.
+          description: Their players cannot act. If a rule is at fault, the log names it. The console shows the zones.
 
       - alert: PlesioTicksLate
         expr: rate(plesio_late_ticks_total[5m]) / rate(plesio_ticks_total[5m]) > 0.1
@@ -54,7 +54,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $value | humanizePercentage }} of the ticks on {{ $labels.instance }} are late"
-          description: The node lacks CPU, or a rule is slow. The log names such a rule, and the console the zone.
+          description: The node lacks CPU, or a rule is slow. The log names a slow rule, and the console shows its zone.
 
       # Raise the bound if view.latency-target is above its default.
       - alert: PlesioLatencyHigh
@@ -62,8 +62,8 @@ groups:
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: "News waits {{ $value | humanizeDuration }} (p99) for the clients of {{ $labels.instance }}"
-          description: Its gateway threads, or the zones that they watch, are behind.
+          summary: "Updates take {{ $value | humanizeDuration }} (p99) to be sent to the clients of {{ $labels.instance }}"
+          description: Its gateway threads, or the zones that they subscribe to, are behind.
 
       - alert: PlesioNodeNearlyFull
         expr: plesio_players_connected / plesio_players_limit > 0.9
@@ -78,7 +78,7 @@ groups:
         for: 3m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $labels.instance }} is {{ $labels.reason }}, and turns players away"
+          summary: "{{ $labels.instance }} is {{ $labels.reason }}, and refuses logins"
           description: Add a node.
 
       - alert: PlesioMessagesDropped
@@ -94,8 +94,8 @@ groups:
         expr: increase(plesio_broken_moves_total[10m]) > 0
         labels: { severity: warning }
         annotations:
-          summary: "Zones or players left {{ $labels.instance }} as in a crash"
-          description: The store was too slow for a planned move, so state that is not saved was lost.
+          summary: "Zones or players failed to migrate from {{ $labels.instance }}"
+          description: The store was too slow, so they restarted as after a crash, and lost their unsaved state.
 
       - alert: PlesioRulesFail
         expr: rate(plesio_rules_failed_total[5m]) > 0
@@ -133,7 +133,7 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: "{{ $value | humanizePercentage }} of the heap of {{ $labels.instance }} outlives its collections"
+          summary: "{{ $value | humanizePercentage }} of the heap of {{ $labels.instance }} is still in use after garbage collection"
           description: A node that runs out of memory exits. Raise -Xmx in JAVA_OPTS, or add a node.
 
       - alert: PlesioFilesNearlyExhausted

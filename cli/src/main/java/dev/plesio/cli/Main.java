@@ -41,7 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "  sdk     Installs the libraries that a game is built with.",
             "  dist    Builds the archive and the packages (in a checkout only).",
-            "  test    Runs every check (in a checkout only).",
+            "  test    Runs every test and linter (in a checkout only).",
             "%nExample:",
             "  plesio demo --nodes 3 --bots 300 --duration 30s"
         })

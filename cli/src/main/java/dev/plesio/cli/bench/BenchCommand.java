@@ -30,10 +30,10 @@ import picocli.CommandLine.Spec;
 /** {@code plesio bench}. */
 @Command(
         name = "bench",
-        description = "Measures a node on one core, and with --peer also Colyseus. Needs Linux, a JDK and two cores.",
+        description = "Measures how many players a node holds on one core. Needs Linux, a JDK and two cores.",
         sortOptions = false,
         footer = {
-            "%nA benchmark keeps nothing unless it is given --data or --store.",
+            "%nThe store is temporary unless you give --data or --store.",
             "%nExample:",
             "  plesio bench field --players 1000 --peer"
         })
@@ -44,8 +44,8 @@ public final class BenchCommand implements Callable<Integer> {
                 "field: each player sees 50 others.",
                 "crowd: everyone sees everyone.",
                 "scale: the field with few players and many, on three nodes, and in a world of 100 km.",
-                "join: players log in to a field within 10 s.",
-                "floor: what the sockets alone cost."
+                "join: many players log in to a field within 10 s.",
+                "floor: only socket writes, without a server."
             })
     Workload workload = Workload.FIELD;
 
@@ -53,8 +53,9 @@ public final class BenchCommand implements Callable<Integer> {
             names = "--players",
             paramLabel = "N",
             split = ",",
-            description = "The loads to measure, up to the first that is not held. Without this, field and crowd search"
-                    + " for the capacity, within 15 minutes, and the others take 3000.")
+            description =
+                    "The player counts to measure, up to the first that is not held. By default, field and crowd search"
+                            + " for the capacity, within 15 minutes, and the others use 3000.")
     List<Integer> players = new ArrayList<>();
 
     @Option(names = "--peer", description = "Measure Colyseus too, tuned and idiomatic. Needs Node.js 24.")
@@ -64,7 +65,7 @@ public final class BenchCommand implements Callable<Integer> {
             names = "--warm-up",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "The longest wait for a node's code to be compiled. Default: 60s.")
+            description = "The longest wait for the JIT compiler to finish. Default: 60s.")
     Duration warmUp = Duration.ofSeconds(60);
 
     @Option(

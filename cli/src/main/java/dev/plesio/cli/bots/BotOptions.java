@@ -30,7 +30,8 @@ public final class BotOptions {
             names = "--ramp",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "The time over which the bots join. Default: 100 a second, from 2s to 30s; for chaos, 12s.")
+            description =
+                    "The time over which the bots log in. Default: 1s for every 100 bots, from 2s to 30s; for chaos, 12s.")
     public @Nullable Duration ramp;
 
     @Option(
@@ -43,36 +44,41 @@ public final class BotOptions {
     @Option(
             names = "--trace",
             paramLabel = "FILE",
-            description = "Replay a CSV file of t,id,x,y with one bot per id, by default to its end.")
+            description =
+                    "Replay a CSV file of t,id,x,y with one bot per id. It sets the count and the default duration."
+                            + " Not with --behaviour, --churn or --sync verified.")
     public @Nullable Path trace;
 
     @Option(
             names = "--sync",
             paramLabel = "MODE",
-            description = "How the bots keep in step: predictive (the default), verified, adaptive or mesh.")
+            description =
+                    "How the bots synchronise with the server: predictive (the default), verified, adaptive or mesh.")
     public SyncMode sync = SyncMode.PREDICTIVE;
 
-    @Option(names = "--block-udp", description = "With --sync mesh, lose every packet between peers.")
+    @Option(
+            names = "--block-udp",
+            description = "With --sync mesh, drop every packet between peers, as a firewall would.")
     boolean blockUdp;
 
     @Option(
             names = "--latency",
             paramLabel = "MS",
             converter = DelayOption.class,
-            description = "Delay every frame by this much, each way.")
+            description = "Delay every packet by this much, in each direction. Default: 0.")
     int latencyMs;
 
     @Option(
             names = "--jitter",
             paramLabel = "MS",
             converter = DelayOption.class,
-            description = "Vary that delay by up to this much, up or down.")
+            description = "Vary that delay at random by up to this much, up or down. Default: 0.")
     int jitterMs;
 
     @Option(
             names = "--cheat",
             paramLabel = "KIND",
-            description = "Have one bot in ten cheat: speed, teleport, wall, clock or backdate.")
+            description = "Make one bot in ten cheat: speed, teleport, wall, clock or backdate.")
     @Nullable
     Cheat cheat;
 
@@ -80,28 +86,33 @@ public final class BotOptions {
             names = "--churn",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "Have each bot log out after this long on average, and log in again. Default: they stay.")
+            description = "Log each bot out after this long on average, and in again. Default: never.")
     @Nullable
     Duration churn;
 
-    @Option(names = "--seed", paramLabel = "N", description = "Fixes the bots' paths and choices. Default: 1.")
+    @Option(names = "--seed", paramLabel = "N", description = "The seed for the bots' paths and choices. Default: 1.")
     long seed = 1;
 
     @Option(
             names = "--name-prefix",
             paramLabel = "TEXT",
-            description = "The bots log in as TEXT-0, TEXT-1 and so on. Runs that share a server each need their own."
-                    + " Default: " + Plan.DEFAULT_NAME_PREFIX + ".")
+            description =
+                    "The bots log in as TEXT-0, TEXT-1 and so on. Simultaneous runs on one server need different prefixes."
+                            + " Default: " + Plan.DEFAULT_NAME_PREFIX + ".")
     String namePrefix = Plan.DEFAULT_NAME_PREFIX;
 
     @Option(
             names = "--ca",
             paramLabel = "FILE",
-            description = "For wss://, trust only the authorities in this PEM file. Default: the public ones.")
+            description =
+                    "For wss://, trust only the certificate authorities in this PEM file. Default: the public ones.")
     @Nullable
     Path ca;
 
-    @Option(names = "--report", paramLabel = "FILE.html", description = "Also write the report as a page with plots.")
+    @Option(
+            names = "--report",
+            paramLabel = "FILE.html",
+            description = "Also write the report as a web page with plots.")
     @Nullable
     Path report;
 

@@ -24,9 +24,13 @@ import picocli.CommandLine.Spec;
 /** {@code plesio bots}. */
 @Command(
         name = "bots",
-        description = "Loads a running server with bots, and reports what they saw.",
+        description = "Load-tests a running server with bots, and reports what they saw.",
         sortOptions = false,
-        footer = {"%nExample:", "  plesio bots --count 200 --duration 30s --behaviour border --latency 150 --jitter 50"
+        footer = {
+            "%nFrom the settings, bots use only the server's address, the game and login.key.",
+            "Without login.key they log in as guests.",
+            "%nExample:",
+            "  plesio bots --count 200 --duration 30s --behaviour border --latency 150 --jitter 50"
         })
 public final class BotsCommand implements Callable<Integer> {
     private static final int DEFAULT_COUNT = 100;
@@ -36,9 +40,9 @@ public final class BotsCommand implements Callable<Integer> {
             paramLabel = "URL",
             split = ",",
             converter = UrlOption.class,
-            description =
-                    "The servers, which the bots take in turn. Default: gateway.host and gateway.port of the settings, "
-                            + Plan.DEFAULT_URL + ".")
+            description = "The nodes to connect to, which are assigned to the bots in turn."
+                    + " Default: gateway.host and gateway.port of the settings, or "
+                    + Plan.DEFAULT_URL + ".")
     @Nullable
     List<URI> urls;
 
@@ -60,7 +64,8 @@ public final class BotsCommand implements Callable<Integer> {
     @Option(
             names = "--game",
             paramLabel = "NAME_OR_JAR",
-            description = "The game whose script the bots play: a jar, arena (the default), or none to only walk.")
+            description = "The game whose script the bots run: a jar, arena, or none to only walk."
+                    + " Default: arena, or none with --trace, world.map or world.size.")
     @Nullable
     String game;
 

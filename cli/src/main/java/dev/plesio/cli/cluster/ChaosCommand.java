@@ -34,7 +34,7 @@ import picocli.CommandLine.Spec;
         description = "Starts a local cluster with bots, injects a fault, and checks what the players saw.",
         sortOptions = false,
         footer = {
-            "%nIt keeps nothing unless it is given --data or --store.",
+            "%nThe store is temporary unless you give --data or --store.",
             "%nExample:",
             "  plesio chaos --fault kill --bots 300",
             "  plesio chaos --fault rolling --game meadow-1.jar --new-game meadow-2.jar"
@@ -52,7 +52,8 @@ public final class ChaosCommand implements Callable<Integer> {
     @Option(
             names = "--victim",
             paramLabel = "N",
-            description = "The node that is struck, or restarted first. Default: 1, the oldest, which coordinates.")
+            description =
+                    "The node that fails, or restarts first. Default: 1, the oldest, which coordinates the shards.")
     @Nullable
     Integer victim;
 
@@ -69,7 +70,7 @@ public final class ChaosCommand implements Callable<Integer> {
             paramLabel = "TIME",
             converter = DurationOption.class,
             description =
-                    "How long a pause, a cut or the store's absence lasts. Default: 10s; for a blip, 1s to 5s at random.")
+                    "How long a pause, partition, link or store fault lasts. Default: 10s; for a blip, 1s to 5s at random.")
     @Nullable
     Duration length;
 
@@ -77,14 +78,14 @@ public final class ChaosCommand implements Callable<Integer> {
             names = "--max-outage",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "Fails the run if any bot waits longer than this for its zone. Default: no limit.")
+            description = "Fail the run if any bot waits longer than this for its zone. Default: no limit.")
     @Nullable
     Duration maxOutage;
 
     @Option(
             names = "--new-game",
             paramLabel = "NAME_OR_JAR",
-            description = "The game that nodes come back with, for rolling and restart. Default: the same.")
+            description = "The game that nodes restart with, for rolling and restart. Default: the same.")
     @Nullable
     String newGame;
 
@@ -95,7 +96,7 @@ public final class ChaosCommand implements Callable<Integer> {
             names = "--duration",
             paramLabel = "TIME",
             converter = DurationOption.class,
-            description = "The least time to run after the ramp. Default: until 7s after the recovery.")
+            description = "The minimum time to run after the ramp. Default: until 7s after the recovery.")
     @Nullable
     Duration duration;
 

@@ -21,10 +21,13 @@ import picocli.CommandLine.Spec;
 /** {@code plesio demo}. */
 @Command(
         name = "demo",
-        description = "Starts a local cluster and bots in it, and shows what they experience.",
+        description = "Starts a local cluster with bots, and shows live figures and a report.",
         sortOptions = false,
         footer = {
-            "%nA demo keeps nothing unless it is given --data or --store.",
+            "%nThe store is temporary unless you give --data or --store.",
+            "The demo sets world.free-spawn, and with --sync mesh also sync.mesh.",
+            "The first node uses the default ports if they are free. The others use any free ports.",
+            "The nodes end with the demo, even if it is killed.",
             "%nExample:",
             "  plesio demo --nodes 3 --bots 300 --duration 30s --behaviour route"
         })

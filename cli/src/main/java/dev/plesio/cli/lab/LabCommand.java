@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
 /** {@code plesio lab}. */
 @Command(
         name = "lab",
-        description = "Replays a trace through sender, network and observer, with no server.",
+        description = "Replays a trace through a sender, a delayed link and an observer, without a server.",
         sortOptions = false,
         footer = {"%nExample:", "  plesio lab --trace match.csv --threshold 0.5 --latency 100 --report lab.html"})
 public final class LabCommand implements Callable<Integer> {
@@ -39,19 +39,19 @@ public final class LabCommand implements Callable<Integer> {
     @Option(
             names = "--model",
             paramLabel = "NAME",
-            description = "What the sender sends: static, fpw (the default), rpw, rvw, fvw, fpb, rpb, rvb or fvb.")
+            description = "The dead reckoning model: static, fpw (the default), rpw, rvw, fvw, fpb, rpb, rvb or fvb.")
     Model model = Model.FPW;
 
     @Option(
             names = "--threshold",
             paramLabel = "M",
-            description = "Send when the ghost is this many metres off. Default: ${DEFAULT-VALUE}.")
+            description = "Send when the extrapolated position is this many metres off. Default: ${DEFAULT-VALUE}.")
     double thresholdM = 0.25;
 
     @Option(
             names = "--smoother",
             paramLabel = "NAME",
-            description = "How the observer catches up: snap, linear, quadratic, cubic or blend."
+            description = "How the observer smooths updates: snap, linear, quadratic, cubic or blend."
                     + " Default: ${DEFAULT-VALUE}.")
     Smoother smoother = Smoother.DEFAULT;
 
@@ -66,10 +66,10 @@ public final class LabCommand implements Callable<Integer> {
             names = "--jitter",
             paramLabel = "MS",
             converter = DelayOption.class,
-            description = "Vary that delay by up to this much, up or down.")
+            description = "Vary that delay at random by up to this much, up or down. Default: 0.")
     int jitterMs;
 
-    @Option(names = "--report", paramLabel = "FILE.html", description = "Also write a page with paths and plots.")
+    @Option(names = "--report", paramLabel = "FILE.html", description = "Also write a web page with paths and plots.")
     @Nullable
     Path report;
 

@@ -46,7 +46,7 @@ import picocli.CommandLine.Spec;
 /** {@code plesio map}: says how the server reads a map. */
 @Command(
         name = "map",
-        description = "Says how the server reads a map: its size, what blocks, and its places.",
+        description = "Shows how the server reads a map: its size, its collision and its places.",
         sortOptions = false,
         footer = {
             "%nExamples:",
@@ -75,7 +75,7 @@ public final class MapCommand implements Callable<Integer> {
     @Parameters(
             arity = "0..1",
             paramLabel = "FILE",
-            description = "A Tiled map (XML or JSON) or world, or a Moving AI grid. Without it, the demo's map.")
+            description = "A Tiled map (XML or JSON) or world, or a Moving AI grid. Default: the demo's map.")
     @Nullable
     Path file;
 
@@ -85,7 +85,7 @@ public final class MapCommand implements Callable<Integer> {
     @Option(
             names = "--route",
             paramLabel = "X,Y:X,Y",
-            description = "Find the shortest way between two tiles: eight directions, no cutting of corners.")
+            description = "Find the shortest path between two tiles, in eight directions and without cutting corners.")
     @Nullable
     String ends;
 
@@ -93,9 +93,7 @@ public final class MapCommand implements Callable<Integer> {
     @Nullable
     Path png;
 
-    @Option(
-            names = "--first-tile-walkable",
-            description = "In a collision layer, a tileset's first tile marks open ground.")
+    @Option(names = "--first-tile-walkable", description = "Make a tileset's first tile walkable in collision layers.")
     boolean firstTileWalkable;
 
     @Mixin

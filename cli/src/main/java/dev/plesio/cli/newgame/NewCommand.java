@@ -15,7 +15,7 @@ import picocli.CommandLine.Spec;
 /** {@code plesio new}. */
 @Command(
         name = "new",
-        description = "Makes a game project with a message, a rule, a bot and a test, in a new folder.",
+        description = "Creates a game project with a message, a rule, a bot and a test, in a new folder.",
         footer = {"%nExample:", "  plesio new my-game"})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class NewCommand implements Runnable {

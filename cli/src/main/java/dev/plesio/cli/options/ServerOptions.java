@@ -17,32 +17,39 @@ public final class ServerOptions {
     @Option(
             names = "--map",
             paramLabel = "FILE",
-            description = "A Tiled or Moving AI map to start on (default: the game's own, or the built-in one).")
+            description = "The Tiled or Moving AI map to start on. Default: the game's own, or the built-in one.")
     @Nullable
     Path map;
 
-    @Option(names = "--first-tile-walkable", description = "A tileset's first tile leaves a collision layer open.")
+    @Option(names = "--first-tile-walkable", description = "Make a tileset's first tile walkable in collision layers.")
     boolean firstTileWalkable;
 
     @Option(
             names = "--game",
             paramLabel = "NAME_OR_JAR",
-            description = "A game's jar, arena (the default without a map or size), or none: movement without rules.")
+            description = "A game's jar, arena, or none for movement without rules."
+                    + " Default: arena, or none with --map or world.size.")
     @Nullable
     String game;
 
     @Mixin
     StoreOptions store = new StoreOptions();
 
-    @Option(names = "--port", paramLabel = "PORT", description = "For clients (default: 7777; 0 takes any).")
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "The port for clients. 0 takes any free port. Default: 7777.")
     @Nullable
     Integer port;
 
-    @Option(names = "--admin-port", paramLabel = "PORT", description = "For the console and /metrics (default: 7778).")
+    @Option(
+            names = "--admin-port",
+            paramLabel = "PORT",
+            description = "The port for the console and /metrics. Default: 7778.")
     @Nullable
     Integer adminPort;
 
-    @Option(names = "--cluster-port", paramLabel = "PORT", description = "For other nodes (default: 7355).")
+    @Option(names = "--cluster-port", paramLabel = "PORT", description = "The port for other nodes. Default: 7355.")
     @Nullable
     Integer clusterPort;
 
@@ -50,7 +57,7 @@ public final class ServerOptions {
             names = "--join",
             paramLabel = "HOST:PORT",
             split = ",",
-            description = "Cluster ports of nodes to join (default: start a new cluster).")
+            description = "The cluster ports of nodes to join. Default: start a new cluster.")
     List<String> join = new ArrayList<>();
 
     /** Everything that was given besides the file, as settings. */

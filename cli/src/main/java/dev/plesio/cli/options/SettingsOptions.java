@@ -12,13 +12,16 @@ import picocli.CommandLine.Option;
 
 /** The options through which any setting can be given. */
 public final class SettingsOptions {
-    @Option(names = "--config", paramLabel = "FILE", description = "A settings file in HOCON; see config/.")
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "A settings file in HOCON. The folder config/ has examples.")
     public @Nullable Path file;
 
     @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
-            description = "One setting, such as world.max-speed=8. Repeatable, and wins over --config.")
+            description = "One setting, such as world.max-speed=8. It can be repeated, and overrides --config.")
     public List<String> assignments = new ArrayList<>();
 
     public interface Reading<T> {

@@ -10,14 +10,14 @@ public final class StoreOptions {
     @Option(
             names = "--data",
             paramLabel = "DIR",
-            description = "The folder of the SQLite store (default: plesio-data).")
+            description = "Use a SQLite store in this folder. Default: plesio-data.")
     @Nullable
     Path data;
 
     @Option(
             names = "--store",
             paramLabel = "JDBC_URL",
-            description = "A PostgreSQL store in its place, such as jdbc:postgresql://HOST/DATABASE.")
+            description = "Use a PostgreSQL store, such as jdbc:postgresql://HOST/DATABASE.")
     @Nullable
     String url;
 

@@ -14,11 +14,11 @@ import picocli.CommandLine.Spec;
 /** {@code plesio store backup}. */
 @Command(
         name = "backup",
-        description = "Copies a SQLite store as it is at one moment. For PostgreSQL, use pg_dump.",
+        description = "Makes a consistent copy of a SQLite store. For PostgreSQL, use pg_dump.",
         sortOptions = false,
         footer = {"%nExample:", "  plesio store backup backups/monday --data plesio-data"})
 final class StoreBackupCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "FOLDER", description = "Where the copy goes. It is then a folder that --data takes.")
+    @Parameters(paramLabel = "FOLDER", description = "The folder for the copy. You can then pass it to --data.")
     Path folder = Path.of("");
 
     @Mixin

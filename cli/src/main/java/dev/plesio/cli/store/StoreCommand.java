@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 /** {@code plesio store}. */
 @Command(
         name = "store",
-        description = "Checks, reads or backs up a store, also while nodes run. It never changes one.",
+        description = "Checks, reads or backs up a store, even while nodes run. It never changes the store.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {StoreCheckCommand.class, StoreLedgerCommand.class, StoreBackupCommand.class},
         footer = {"%nExample:", "  plesio store check --data plesio-data"})

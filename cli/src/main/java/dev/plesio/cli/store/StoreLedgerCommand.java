@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
 /** {@code plesio store ledger}. */
 @Command(
         name = "ledger",
-        description = "Shows what a holder has, and its last transactions.",
+        description = "Shows the inventory and latest transactions of a character or group.",
         sortOptions = false,
         footer = {"%nExample:", "  plesio store ledger account:ann --limit 20"})
 final class StoreLedgerCommand implements Callable<Integer> {
@@ -28,13 +28,13 @@ final class StoreLedgerCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "HOLDER",
             description = "character:ID or group:KIND/NAME; account:NAME or guest:NAME for its only character;"
-                    + " or item:ID for the way of an item.")
+                    + " or item:ID for the history of an item.")
     String holder = "";
 
     @Option(names = "--limit", paramLabel = "N", description = "How many transactions. Default: 100.")
     int limit = 100;
 
-    @Option(names = "--before", paramLabel = "ID", description = "Only those before the transaction with this id.")
+    @Option(names = "--before", paramLabel = "ID", description = "Show only transactions before the one with this id.")
     long before = Long.MAX_VALUE;
 
     @Mixin

@@ -38,7 +38,7 @@ public final class TokenCommand implements Callable<Integer> {
     private static final Map<String, String> OWN_CLAIMS =
             Map.of("sub", "ACCOUNT", "exp", "--valid-for", "aud", "login.audience", "iss", "login.issuer");
 
-    @Parameters(paramLabel = "ACCOUNT", description = "Whom the token is for: its subject.")
+    @Parameters(paramLabel = "ACCOUNT", description = "The account that the token is for, which becomes its subject.")
     String account = "";
 
     @Option(
@@ -52,7 +52,8 @@ public final class TokenCommand implements Callable<Integer> {
             names = "--claim",
             paramLabel = "NAME=VALUE",
             description =
-                    "A further claim, for the game's login rule. The value is JSON if it reads as such, and else text. Repeatable.")
+                    "An extra claim for the game's login rule. The value is JSON if it parses, and otherwise text."
+                            + " It can be repeated.")
     Map<String, String> claims = new LinkedHashMap<>();
 
     @Mixin

@@ -56,27 +56,49 @@ final class RouteTable implements AutoCloseable {
         DeletionRoutes deletions = new DeletionRoutes(node, moderation);
         CommandRoutes commands = new CommandRoutes(node);
         this.routes = List.of(
+                // This node's metrics, for Prometheus
                 get("/metrics", request -> metrics().scrape()),
+                // This node's status and counters
                 get("/api/node", request -> Json.ok(node.status().get())),
+                // The zones and players that run on this node
                 get("/api/node/placement", request -> new PlacementRoute(node).list()),
+                // Every node's status, counters and timings
                 get("/api/nodes", request -> nodes.list()),
+                // The worlds and instances, with their populations
                 get("/api/worlds", request -> worlds.list()),
+                // A map's collision grid and places
                 get("/api/maps/*", worlds::map),
+                // The awake zones of one world
                 get("/api/zones", worlds::zones),
+                // The entities in an area
                 get("/api/entities", entities::inArea),
+                // One entity, with its state
                 get("/api/entities/*", entities::one),
+                // A search for characters, online or not
                 get("/api/players", players::search),
+                // One character, with its entity and its connection
                 get("/api/players/*", players::one),
+                // A character's inventory and latest transactions
                 get("/api/players/*/ledger", players::ledger),
+                // The banned accounts
                 get("/api/bans", moderation::list),
+                // The audit trail of deleted accounts
                 get("/api/deletions", deletions::list),
+                // The game's operator commands, and their latest outcomes
                 get("/api/commands", request -> commands.list()),
+                // Runs one of the game's operator commands
                 post("/api/commands/*", commands::give),
+                // Ends a player's session
                 post("/api/kick", moderation::kick),
+                // Bans an account
                 post("/api/ban", moderation::ban),
+                // Lifts a ban
                 post("/api/unban", moderation::unban),
+                // Deletes an account and its characters
                 post("/api/delete-account", deletions::delete),
+                // Sends a text to every connected client
                 post("/api/announce", nodes::announce),
+                // Moves everything off a node, and stops it
                 post("/api/drain", nodes::drain));
     }
 

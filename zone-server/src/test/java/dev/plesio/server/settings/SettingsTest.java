@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -235,16 +234,6 @@ public class SettingsTest {
         }
         assertThat(nodesToJoin)
                 .isEqualTo(Map.of("single-node.conf", 0, "local-cluster.conf", 3, "production-cluster.conf", 3));
-    }
-
-    @Test
-    void manualHasARowForEverySettingAndNoOther() throws IOException {
-        Stream<String> listed = Pattern.compile("(?m)^\\| `([a-z.-]+)` \\|")
-                .matcher(Files.readString(ROOT.resolve("docs/settings.md")))
-                .results()
-                .map(row -> row.group(1));
-
-        assertThat(listed).containsExactlyInAnyOrderElementsOf(keys().toList());
     }
 
     private static void assertRefused(String message, String assignment) {

@@ -97,15 +97,15 @@ public final class MetricsEndpoint implements AutoCloseable {
         AdminRpc adminRpc = node.membership().adminRpc();
         gauge(
                 "plesio.ready",
-                "1 while the node is in the cluster and takes clients.",
+                "1 while the node is in the cluster, accepts clients and can write to the store.",
                 () -> node.status().get().ready() ? 1 : 0);
         gauge(
                 "plesio.members",
-                "The nodes that this one takes to be up.",
+                "The nodes that this node considers to be up.",
                 () -> node.membership().members().size());
         gauge(
                 "plesio.unreachable.members",
-                "The nodes of the cluster that do not answer.",
+                "The nodes of the cluster that do not answer this node.",
                 () -> adminRpc.callers().stream()
                         .filter(caller -> !caller.reachable())
                         .count());
@@ -113,7 +113,7 @@ public final class MetricsEndpoint implements AutoCloseable {
         gauge("plesio.stalled.zones", "The zones on this node that are over a second behind.", counters::stalledZones);
         gauge(
                 "plesio.stuck.rules",
-                "The runs of the game's code that could not be stopped, and hold a thread.",
+                "Runs of the game's code that could not be stopped, and still occupy a thread.",
                 Watchdog::stuckRuns);
         gauge(
                 "plesio.players.connected",
@@ -124,24 +124,24 @@ public final class MetricsEndpoint implements AutoCloseable {
                 "The setting gateway.max-players.",
                 node.settings().network().capacity()::maxPlayers);
         gauge("plesio.connections", "The sockets on the game port.", node.gateway()::socketCount);
-        gauge("plesio.store.waiting.requests", "The requests that wait for the store.", node.store()::waiting);
+        gauge("plesio.store.waiting.requests", "Requests that the store has yet to start.", node.store()::waiting);
         gauge(
                 "plesio.store.available",
-                "1 while the store takes this node's writes.",
+                "1 while the store accepts this node's writes.",
                 () -> node.store().isAvailable() ? 1 : 0);
         gauge(
                 "plesio.store.pending.saves",
-                "The final saves of stopped entities that the store has yet to take.",
+                "Final saves of stopped actors that have yet to be written to the store.",
                 node.store()::pendingSaves);
         gauge(
                 "plesio.store.last.rollback.timestamp.seconds",
                 "When the store was last found to have lost commits; 0 for never.",
                 () -> node.store().lastRollbackMs() / 1e3);
         FunctionCounter.builder("plesio.saves.lost", node.store(), BatchingStore::lostSaves)
-                .description("Final saves that came after their entity had been loaded again.")
+                .description("Final saves that were discarded because their owner had been loaded again.")
                 .register(registry);
         Gauge.builder("plesio.game.info", () -> 1)
-                .description("The game that this node runs.")
+                .description("Always 1. It identifies the game that this node runs.")
                 .tags(
                         "game",
                         node.game().name(),
@@ -155,7 +155,7 @@ public final class MetricsEndpoint implements AutoCloseable {
         Stream.<Enum<?>>concat(Stream.of(Counters.Event.values()), Stream.of(RuleSandbox.Fault.values()))
                 .forEach(event -> total(Json.word(event), MetricDescriptions.of(event), Tags.empty(), event));
         addReasons("refusals", "Moves and messages that were refused.", Refusal.values());
-        addReasons("goodbyes", "Connections that the node has ended.", Farewell.values());
+        addReasons("goodbyes", "Connections that the node closed.", Farewell.values());
         for (AdmissionControl.Closure closure : AdmissionControl.Closure.values()) {
             String word = Json.word(closure);
             int last = word.lastIndexOf('_');

@@ -1,4 +1,4 @@
-package dev.plesio.cli;
+package dev.plesio.cli.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -136,6 +136,22 @@
         <version>1.14.1</version>
       </dependency>
       <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
+      </dependency>
+      <!-- Used under the Mozilla Public License 1.1, unchanged and as a jar of its own. -->
+      <dependency>
+        <groupId>com.github.albfernandez</groupId>
+        <artifactId>juniversalchardet</artifactId>
+        <version>2.5.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
         <groupId>org.hdrhistogram</groupId>
         <artifactId>HdrHistogram</artifactId>
         <version>2.2.2</version>
@@ -357,7 +373,7 @@
             <version>3.11.2</version>
             <configuration>
               <doclint>all,-missing</doclint>
-              <excludePackageNames>dev.plesio.server:dev.plesio.server.*:dev.plesio.testkit.sim</excludePackageNames>
+              <excludePackageNames>dev.plesio.server:dev.plesio.server.*:dev.plesio.testkit.sim:dev.plesio.testkit.sim.*:dev.plesio.client.internal:dev.plesio.client.internal.*:dev.plesio.protocol.text</excludePackageNames>
             </configuration>
             <executions>
               <execution>

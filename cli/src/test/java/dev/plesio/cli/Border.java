@@ -62,7 +62,7 @@ enum Border {
                 forbid(
                         outside("server.gateway", "server.admin", "server.http", "client.net"),
                         resideInAPackage("io.netty.."));
-            // Generated messages can parse from a stream, though nothing gives them one.
+            // Generated messages and TextDecoder read a stream that they are handed, and open none.
             case RULES_DO_NO_IO ->
                 forbid(
                         in(RULES)
@@ -70,6 +70,7 @@ enum Border {
                                         "protocol.v1",
                                         "protocol.options",
                                         "protocol.probes",
+                                        "protocol.text",
                                         "server.saves.v1",
                                         "server.tickets.v1")),
                         io());

@@ -4,6 +4,7 @@ import static dev.plesio.bots.trace.TraceException.quote;
 
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.text.TextDecoder;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -118,6 +119,11 @@ public final class TraceReader {
             String row =
                     quote(String.join(String.valueOf(header.separator()), cells).replace('\t', ' '));
             throw refusal(column.title() + " is missing in " + row + ". Fill it in, or remove the row.");
+        }
+        // Two ids that differ only in a damaged character would be taken for one mover.
+        if (TextDecoder.isDamaged(cells.get(place))) {
+            throw refusal("a character is damaged in " + column.title() + " " + quote(cells.get(place))
+                    + ". Save the file as UTF-8 (in Excel: CSV UTF-8).");
         }
         return cells.get(place);
     }

@@ -81,14 +81,18 @@ class TraceReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "windows-1252"})
-    void everyEncodingReadsTheSameWithOrWithoutItsMark(String name) throws Exception {
-        Charset charset = Charset.forName(name);
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void everyEncodingWithAByteOrderMarkReadsTheSame(String name) throws Exception {
+        assertThat(samples(TraceReader.read(write("\ufeff" + PLAIN, Charset.forName(name)))))
+                .isEqualTo(EXPECTED);
+    }
 
-        assertThat(samples(TraceReader.read(write(PLAIN, charset)))).isEqualTo(EXPECTED);
-        if (name.startsWith("UTF")) {
-            assertThat(samples(TraceReader.read(write("\ufeff" + PLAIN, charset))))
-                    .isEqualTo(EXPECTED);
+    @ParameterizedTest
+    @ValueSource(strings = {"Zoë", "José", "Straße", "l’été"})
+    void idWithoutAByteOrderMarkReadsFromUtf8AndFromWindows1252(String id) throws Exception {
+        for (Charset charset : List.of(UTF_8, Charset.forName("windows-1252"))) {
+            assertThat(samples(TraceReader.read(write(HEADER + "0," + id + ",1\u00a0234,2\n", charset))))
+                    .containsExactly(new Sample(id, 0, Vec3.of(1234, 2)));
         }
     }
 
@@ -141,7 +145,7 @@ class TraceReaderTest {
                         "line 4: id \"a\" is in another place at t = 1.0 on line 2"),
                 arguments(PLAIN + "0,\"a,1,2\n1,a,1,2\n", "line 5: a quote (\") is not closed"),
                 arguments(HEADER + "0,\"a,1,2\n1,a\",1,2\n", "line 2: id \"a,1,2?1,a\" has a line break"),
-                arguments("PK\3\4", "this is a workbook"),
+                arguments("PK\3\4\24\0", "this is a workbook"),
                 arguments(PLAIN + "\0", "this is not UTF-8"));
     }
 

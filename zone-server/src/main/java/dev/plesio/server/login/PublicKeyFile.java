@@ -8,29 +8,23 @@ import com.nimbusds.jose.jwk.OctetKeyPair;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.util.Base64URL;
 import com.nimbusds.jose.util.JSONObjectUtils;
-import dev.plesio.server.tls.Der;
 import dev.plesio.server.tls.KeyFile;
 import dev.plesio.server.tls.KeyFileException;
-import java.security.KeyFactory;
-import java.security.NoSuchAlgorithmException;
 import java.security.PublicKey;
 import java.security.interfaces.ECPublicKey;
+import java.security.interfaces.EdECPublicKey;
 import java.security.interfaces.RSAPublicKey;
-import java.security.spec.InvalidKeySpecException;
-import java.security.spec.X509EncodedKeySpec;
 import java.text.ParseException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 
 /** Reads public keys from a JWKS, from one JWK, or from PEM blocks of keys and certificates. */
 final class PublicKeyFile {
     private static final String FIT =
             "RSA of at least " + Signatures.MIN_RSA_BITS + " bits, P-256, P-384, P-521 or Ed25519";
-    private static final int ED25519_BYTES = 32;
 
     private PublicKeyFile() {}
 
@@ -60,28 +54,14 @@ final class PublicKeyFile {
     }
 
     private static List<JWK> pem(KeyFile file) throws KeyFileException {
-        List<byte[]> encoded = new ArrayList<>(file.blocks("PUBLIC KEY"));
-        file.blocks("RSA PUBLIC KEY").forEach(key -> encoded.add(Der.publicKeyInfo(key)));
-        file.certificates()
-                .forEach(certificate -> encoded.add(certificate.getPublicKey().getEncoded()));
         List<JWK> keys = new ArrayList<>();
-        for (byte[] key : encoded) {
-            keys.add(Stream.of("RSA", "EC", "Ed25519")
-                    .flatMap(kind -> decode(kind, key).stream())
-                    .findFirst()
-                    .orElseThrow(
-                            () -> new KeyFileException(file.path(), "has a key that is damaged, or is not " + FIT)));
+        for (PublicKey key : file.publicKeys()) {
+            keys.add(toJwk(key).orElseThrow(() -> new KeyFileException(file.path(), "has a key that is not " + FIT)));
         }
         return keys;
     }
 
-    private static Optional<JWK> decode(String kind, byte[] encoded) {
-        PublicKey key;
-        try {
-            key = KeyFactory.getInstance(kind).generatePublic(new X509EncodedKeySpec(encoded));
-        } catch (InvalidKeySpecException | NoSuchAlgorithmException anotherKind) {
-            return Optional.empty();
-        }
+    private static Optional<JWK> toJwk(PublicKey key) {
         if (key instanceof RSAPublicKey rsa) {
             return Optional.of(new RSAKey.Builder(rsa).build());
         }
@@ -89,7 +69,13 @@ final class PublicKeyFile {
             return Optional.ofNullable(Curve.forECParameterSpec(ec.getParams()))
                     .map(curve -> new ECKey.Builder(curve, ec).build());
         }
-        byte[] point = Arrays.copyOfRange(encoded, encoded.length - ED25519_BYTES, encoded.length);
-        return Optional.of(new OctetKeyPair.Builder(Curve.Ed25519, Base64URL.encode(point)).build());
+        if (key instanceof EdECPublicKey edwards
+                && edwards.getParams().getName().equals("Ed25519")) {
+            byte[] point = SubjectPublicKeyInfo.getInstance(key.getEncoded())
+                    .getPublicKeyData()
+                    .getBytes();
+            return Optional.of(new OctetKeyPair.Builder(Curve.Ed25519, Base64URL.encode(point)).build());
+        }
+        return Optional.empty();
     }
 }

@@ -62,7 +62,7 @@ public final class ClusterTls {
             throws KeyFileException {
         try {
             KeyStore trusted = Identity.emptyStore();
-            for (X509Certificate root : authority.someCertificates()) {
+            for (X509Certificate root : authority.requireCertificates()) {
                 trusted.setCertificateEntry("ca-" + trusted.size(), root);
             }
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

@@ -2,15 +2,12 @@ package dev.plesio.server.tls;
 
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import javax.net.ssl.KeyManager;
@@ -28,7 +25,7 @@ final class Identity {
 
     /** Refuses what would otherwise fail only at the first handshake, and there without a word on this side. */
     static KeyManager[] read(KeyFile certificates, KeyFile key, Instant now) throws KeyFileException {
-        List<X509Certificate> chain = certificates.someCertificates();
+        List<X509Certificate> chain = certificates.requireCertificates();
         X509Certificate own = chain.get(0);
         if (now.isAfter(own.getNotAfter().toInstant())) {
             throw new KeyFileException(
@@ -43,9 +40,10 @@ final class Identity {
             throw new KeyFileException(certificates.path(), "is for a key that is not RSA, EC or Ed25519");
         }
         try {
+            PrivateKey privateKey = key.requirePrivateKey();
+            checkKeyPair(privateKey, own.getPublicKey());
             KeyStore store = emptyStore();
-            store.setKeyEntry(
-                    "own", partnerOf(own.getPublicKey(), key), PASSWORD, chain.toArray(X509Certificate[]::new));
+            store.setKeyEntry("own", privateKey, PASSWORD, chain.toArray(X509Certificate[]::new));
             KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             managers.init(store, PASSWORD);
             return managers.getKeyManagers();
@@ -69,34 +67,15 @@ final class Identity {
         return store;
     }
 
-    private static PrivateKey partnerOf(PublicKey partner, KeyFile file)
-            throws KeyFileException, GeneralSecurityException {
-        PrivateKey key = KeyFactory.getInstance(partner.getAlgorithm())
-                .generatePrivate(new PKCS8EncodedKeySpec(encodedKey(file, partner)));
-        Signature proof = Signature.getInstance(SIGNATURE_BY_KEY.get(partner.getAlgorithm()));
-        proof.initSign(key);
-        proof.update(partner.getEncoded());
+    private static void checkKeyPair(PrivateKey privateKey, PublicKey publicKey) throws GeneralSecurityException {
+        Signature proof = Signature.getInstance(SIGNATURE_BY_KEY.get(publicKey.getAlgorithm()));
+        proof.initSign(privateKey);
+        proof.update(publicKey.getEncoded());
         byte[] signature = proof.sign();
-        proof.initVerify(partner);
-        proof.update(partner.getEncoded());
+        proof.initVerify(publicKey);
+        proof.update(publicKey.getEncoded());
         if (!proof.verify(signature)) {
-            throw new GeneralSecurityException("the keys are no pair");
+            throw new GeneralSecurityException("the keys are not a pair");
         }
-        return key;
-    }
-
-    private static byte[] encodedKey(KeyFile file, PublicKey partner) throws KeyFileException {
-        if (file.text().contains("BEGIN ENCRYPTED") || file.text().contains("4,ENCRYPTED")) {
-            throw new KeyFileException(
-                    file.path(), "has a passphrase. Take it off with: openssl pkey -in FILE -out NEW_FILE");
-        }
-        List<byte[]> keys = new ArrayList<>(file.blocks("PRIVATE KEY"));
-        for (String older : List.of("RSA PRIVATE KEY", "EC PRIVATE KEY")) {
-            file.blocks(older).forEach(key -> keys.add(Der.privateKeyInfo(key, partner)));
-        }
-        if (keys.isEmpty()) {
-            throw new KeyFileException(file.path(), "holds no private key in PEM (-----BEGIN PRIVATE KEY-----)");
-        }
-        return keys.get(0);
     }
 }

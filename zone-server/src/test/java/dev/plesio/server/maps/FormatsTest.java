@@ -172,6 +172,19 @@ class FormatsTest {
     }
 
     @Test
+    void undeclaredCodePageIsRefusedOnlyInAValueThatIsUsed() throws Exception {
+        String commented = "<!-- Café -->" + tmx(layer("collision", CSV));
+        String named = tmx(objects("places", "<object name='Café'/>"));
+        Path harmless = Files.write(mapTexts.save("commented", ""), commented.getBytes(ISO_8859_1));
+        Path damaged = Files.write(mapTexts.save("named", ""), named.getBytes(ISO_8859_1));
+
+        assertThat(drawing(MapReader.read(harmless, MapOptions.DEFAULTS))).isEqualTo(WALLS);
+        assertThatThrownBy(() -> MapReader.read(damaged, MapOptions.DEFAULTS))
+                .isInstanceOf(MapException.class)
+                .hasMessageContainingAll("the name \"Caf", "save the file as UTF-8");
+    }
+
+    @Test
     void declaredEncodingIsHonoured() throws Exception {
         String xml = "<?xml version='1.0' encoding='ISO-8859-1'?>" + tmx(objects("places", "<object name='Café'/>"));
         Path file = Files.write(mapTexts.save("latin", ""), xml.getBytes(ISO_8859_1));

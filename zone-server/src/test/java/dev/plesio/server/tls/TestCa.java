@@ -50,7 +50,7 @@ public final class TestCa {
     public SSLContext context(Pair own) throws GeneralSecurityException, KeyFileException {
         KeyStore roots = Identity.emptyStore();
         roots.setCertificateEntry(
-                "ca", KeyFile.read(certificate()).certificates().get(0));
+                "ca", KeyFile.read(certificate()).requireCertificates().get(0));
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(roots);
         KeyManager[] keys =

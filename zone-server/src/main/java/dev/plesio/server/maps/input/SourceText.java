@@ -1,23 +1,17 @@
 package dev.plesio.server.maps.input;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedInputStream;
+import dev.plesio.protocol.text.TextDecoder;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.Charset;
+import java.io.UnsupportedEncodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The characters of one file, whatever its encoding, counted against the limits as they are read. */
 public final class SourceText extends Reader {
@@ -30,9 +24,8 @@ public final class SourceText extends Reader {
     /** Parsers hold a whole value in memory before they hand it over, so its length is capped beneath them. */
     public static final int MAX_VALUE_CHARS = 8 << 20;
 
-    private static final int HEAD_BYTES = 4096;
-    private static final Pattern DECLARED_ENCODING =
-            Pattern.compile("<\\?xml[^>]*encoding\\s*=\\s*[\"']([A-Za-z][\\w.-]*)");
+    /** How far to look for the first character that is not white space. */
+    private static final int HEAD_CHARS = 4096;
 
     private final Path file;
     private final MapLimits limits;
@@ -43,19 +36,13 @@ public final class SourceText extends Reader {
     public SourceText(Path file, InputStream source, MapLimits limits) throws IOException {
         this.file = file;
         this.limits = limits;
-        InputStream bytes = new BufferedInputStream(source);
-        bytes.mark(HEAD_BYTES);
-        byte[] head = bytes.readNBytes(HEAD_BYTES);
-        bytes.reset();
-        Charset charset = charsetOf(new String(head, ISO_8859_1));
-        String start = new String(head, charset);
-        if (charset.equals(UTF_8) && start.startsWith("\uFEFF")) {
-            bytes.skipNBytes(3);
-            start = start.substring(1);
-        }
-        start = start.stripLeading();
+        this.characters = new BufferedReader(TextDecoder.reader(source));
+        char[] head = new char[HEAD_CHARS];
+        characters.mark(HEAD_CHARS + 1);
+        int count = characters.read(head);
+        characters.reset();
+        String start = new String(head, 0, Math.max(count, 0)).stripLeading();
         this.syntax = start.startsWith("<") ? Syntax.XML : start.startsWith("{") ? Syntax.JSON : Syntax.PLAIN;
-        this.characters = new InputStreamReader(bytes, charset);
     }
 
     public static SourceText open(Path file, MapLimits limits) throws IOException {
@@ -78,6 +65,10 @@ public final class SourceText extends Reader {
     public static String explain(IOException problem) {
         if (problem instanceof NoSuchFileException) {
             return "no such file or folder";
+        }
+        if (problem instanceof UnsupportedEncodingException) {
+            return "it declares the unknown encoding " + Printable.quote(String.valueOf(problem.getMessage()))
+                    + "; declare UTF-8";
         }
         if (problem instanceof AccessDeniedException) {
             return "permission denied";
@@ -121,18 +112,5 @@ public final class SourceText extends Reader {
     private static IOException tooLarge() {
         return new IOException("a map with its tilesets and templates may take " + (MapLimits.MAX_BYTES >> 20)
                 + " MB; choose a compressed tile layer format in Tiled's map properties");
-    }
-
-    private static Charset charsetOf(String head) {
-        if (head.startsWith("\u00FF\u00FE") || head.startsWith("\u00FE\u00FF")) {
-            return UTF_16;
-        }
-        Matcher declared = DECLARED_ENCODING.matcher(head);
-        if (!declared.lookingAt() || !Charset.isSupported(declared.group(1))) {
-            return UTF_8;
-        }
-        // Editors convert a file and leave its declaration, so one that could not have been read as it says is wrong.
-        Charset charset = Charset.forName(declared.group(1));
-        return new String(head.getBytes(ISO_8859_1), charset).startsWith("<?xml") ? charset : UTF_8;
     }
 }

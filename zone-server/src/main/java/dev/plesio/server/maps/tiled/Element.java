@@ -1,5 +1,6 @@
 package dev.plesio.server.maps.tiled;
 
+import dev.plesio.protocol.text.TextDecoder;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.input.MapLimits;
 import dev.plesio.server.maps.input.Printable;
@@ -91,9 +92,13 @@ public final class Element {
         return file;
     }
 
-    void put(String name, String value) {
+    void put(String name, String value) throws MapException {
         String kept = KEPT.get(name);
         if (kept != null && !value.isEmpty() && !has(name)) {
+            if (TextDecoder.isDamaged(value)) {
+                throw refuse("the " + name + " " + Printable.quote(value)
+                        + " has a character that is not UTF-8; retype it, and save the file as UTF-8");
+            }
             boolean cut = value.length() > MapLimits.MAX_NAME_CHARS && !name.equals("points") && !name.equals("value");
             attributes.add(kept);
             attributes.add(cut ? value.substring(0, MapLimits.MAX_NAME_CHARS) : value);

@@ -8,9 +8,9 @@ import com.typesafe.config.ConfigIncluder;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigSyntax;
+import dev.plesio.protocol.text.TextDecoder;
 import dev.plesio.server.settings.SettingsException;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -67,10 +67,8 @@ final class SettingsFile implements ConfigIncluder {
     }
 
     private Config parse() {
-        // HOCON ends a line only at LF, so with CR alone the first comment would swallow the whole file.
-        String text = text().replace("\r\n", "\n").replace('\r', '\n');
         return ConfigFactory.parseString(
-                text,
+                text(),
                 ConfigParseOptions.defaults()
                         .setSyntax(ConfigSyntax.CONF)
                         .setOriginDescription(file.toString())
@@ -85,10 +83,7 @@ final class SettingsFile implements ConfigIncluder {
             if (Files.size(file) > MAX_BYTES) {
                 throw refusal("a settings file has at most " + MAX_BYTES + " bytes");
             }
-            byte[] bytes = Files.readAllBytes(file);
-            // Both of UTF-16's byte order marks are made of FE and FF, which UTF-8 never has.
-            boolean utf16 = bytes.length >= 2 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
-            String text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+            String text = TextDecoder.decode(Files.readAllBytes(file));
             if (text.indexOf('\0') >= 0) {
                 throw refusal("not text in UTF-8, or in UTF-16 with a byte order mark");
             }

@@ -17,7 +17,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bots at work. They join over the ramp, are measured for the duration, and stay in the world until this is closed:
+ * One load test. The bots log in during the ramp, are measured for the plan's duration, and stay in the world until the
+ * run is closed:
  *
  * <pre>{@code
  * try (BotRun run = BotRun.start(Plan.builder().count(50).duration(Duration.ofSeconds(30)).build())) {
@@ -25,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * Any thread may call any method.
+ * <p>Any thread may call any method.
  */
 public final class BotRun implements AutoCloseable {
-    /** Bots learn of the ramp's end on their next frame, and a trace must not have begun by then. */
-    private static final long NOTICE_NS = 200_000_000;
+    /** Measuring starts this long after the ramp, so that every bot has had a frame before a trace begins. */
+    private static final long START_DELAY_NS = 200_000_000;
 
     private static final long MAX_SETTLING_NS = 8_000_000_000L;
 
@@ -47,7 +48,8 @@ public final class BotRun implements AutoCloseable {
                 plan, () -> System.nanoTime() - originNs, faultInjection == null ? null : plan.probeRun());
         chaosRun = faultInjection == null ? null : new ChaosRun(faultInjection, context);
         botThreads = new BotThreads(context);
-        cutShort = CompletableFuture.anyOf(stopped, context.loginTracker.deserted(), context.misfit, botThreads.fault);
+        cutShort = CompletableFuture.anyOf(
+                stopped, context.loginTracker.noBotsLeft(), context.planError, botThreads.fault);
     }
 
     /** Starts the bots, and returns at once. */
@@ -56,21 +58,21 @@ public final class BotRun implements AutoCloseable {
     }
 
     /**
-     * The same, for a run that lasts until it has been disturbed and has recovered, and at least for its duration. The
-     * servers need {@code world.probes}.
+     * Starts a chaos run, which lasts until the fault has been injected and the bots have recovered, and at least for
+     * the plan's duration. The servers need {@code world.probes}.
      */
     public static BotRun start(Plan plan, FaultInjection faultInjection) {
         return start(new BotRun(plan, faultInjection));
     }
 
     private static BotRun start(BotRun run) {
-        Thread conductor = new Thread(run::conduct, "plesio-bots");
-        conductor.setDaemon(true);
-        conductor.start();
+        Thread coordinator = new Thread(run::runPhases, "plesio-bots");
+        coordinator.setDaemon(true);
+        coordinator.start();
         return run;
     }
 
-    /** Ends the measuring now. The report follows in a moment. */
+    /** Stops measuring now. The report follows shortly. */
     public void stop() {
         stopped.complete(null);
     }
@@ -81,14 +83,14 @@ public final class BotRun implements AutoCloseable {
     }
 
     /**
-     * Waits for the end of the run. One that failed, even for want of a server, has a report too.
+     * Waits for the end of the run. A failed run has a report too, even if it reached no server.
      *
      * @throws PlanException if the plan did not fit the server's world
      */
     public Report await() {
         Report result = report.join();
-        if (context.misfit.isDone()) {
-            throw context.misfit.join();
+        if (context.planError.isDone()) {
+            throw context.planError.join();
         }
         return result;
     }
@@ -112,11 +114,11 @@ public final class BotRun implements AutoCloseable {
         }
     }
 
-    private void conduct() {
+    private void runPhases() {
         try {
             ramp();
             if (!cutShort.isDone()) {
-                long fromNs = context.clockNs.getAsLong() + NOTICE_NS;
+                long fromNs = context.clockNs.getAsLong() + START_DELAY_NS;
                 context.window.openAt(fromNs);
                 Optional<Long> endNs = context.plan.duration().map(length -> fromNs + length.toNanos());
                 if (chaosRun == null) {
@@ -146,7 +148,7 @@ public final class BotRun implements AutoCloseable {
         long rampNs = context.plan.ramp().toNanos();
         ProbeRun probeRun = context.probeRun;
         if (probeRun != null) {
-            probeRun.setGathering(true);
+            probeRun.setRamping(true);
         }
         for (int bot = 0; bot < context.plan.count() && !cutShort.isDone(); bot++) {
             botThreads.launch(bot);
@@ -154,8 +156,8 @@ public final class BotRun implements AutoCloseable {
         }
         waitFor(CompletableFuture.anyOf(cutShort, context.loginTracker.allAnswered()), Long.MAX_VALUE);
         if (probeRun != null) {
-            probeRun.setGathering(false);
-            // The step to ten probes a second is no part of the fault, so it is taken before the measuring.
+            probeRun.setRamping(false);
+            // Going up to ten probes a second is not part of the fault, so it happens before measuring starts.
             waitUntil(context.clockNs.getAsLong() + Math.min(rampNs, MAX_SETTLING_NS));
         }
     }
@@ -177,7 +179,7 @@ public final class BotRun implements AutoCloseable {
         waitFor(cutShort, timeNs - context.clockNs.getAsLong());
     }
 
-    /** Returns when an event has happened, however it ended, or the time is up. */
+    /** Waits until a future completes, normally or not, or the time is up. */
     private static void waitFor(CompletableFuture<?> event, long limitNs) {
         try {
             event.get(limitNs, TimeUnit.NANOSECONDS);

@@ -1,7 +1,7 @@
 /**
- * Bots that load a server and report what a player would have seen. A {@link dev.plesio.bots.plan.Plan} starts a {@link
- * dev.plesio.bots.BotRun}, which ends in a {@link dev.plesio.bots.report.Report}. Owns the threads and the clock, and knows a
- * server only through the client library.
+ * Load-test bots, which play on a server and report what a player would have seen. A {@link dev.plesio.bots.plan.Plan}
+ * starts a {@link dev.plesio.bots.BotRun}, which ends in a {@link dev.plesio.bots.report.Report}. This package owns the
+ * threads and the clock, and reaches a server only through the client library.
  */
 @NullMarked
 package dev.plesio.bots;

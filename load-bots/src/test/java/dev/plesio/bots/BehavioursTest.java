@@ -65,7 +65,7 @@ class BehavioursTest {
     void borderBehaviourIsRefusedInAWorldWithoutBorders() {
         Rig rig = new Rig(Worlds.flat(60), Plan.builder().count(2).behaviour(Behaviour.BORDER)).ramp();
 
-        assertThat(rig.context.misfit.getNow(null)).hasMessageContaining("world.zone-size");
+        assertThat(rig.context.planError.getNow(null)).hasMessageContaining("world.zone-size");
     }
 
     @Test

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CheatsTest {
     @ParameterizedTest
     @EnumSource
-    void soundServerAcceptsNoCheatOnAnyGroundOrLink(Cheat cheat) {
+    void correctServerAcceptsNoCheatOnAnyTerrainOrLink(Cheat cheat) {
         for (WorldInfo world : List.of(Worlds.flat(80), Worlds.rooms(80))) {
             for (int latencyMs : List.of(0, 150, 300)) {
                 Plan.Builder plan = plan(cheat)

@@ -35,7 +35,7 @@ class DisplacementTest {
     void honestBotsPassWhateverTheGameDoesToThem(SyncMode mode) {
         Rig rig = new Rig(Worlds.rooms(80), plan.sync(mode)).ramp();
 
-        meddle(rig, 60);
+        disturbBots(rig, 60);
 
         assertThat(rig.report().failures()).isEmpty();
         assertThat(rig.figure("moves")).isGreaterThan(300);
@@ -46,7 +46,7 @@ class DisplacementTest {
     void cheaterGetsNothingOutOfWhatTheGameDoesToIt(Cheat cheat) {
         Rig rig = new Rig(Worlds.rooms(80), plan.count(2).cheat(cheat)).ramp();
 
-        meddle(rig, 120);
+        disturbBots(rig, 120);
 
         assertThat(rig.report().failures()).isEmpty();
         assertThat(rig.figure("cheats.tried")).isGreaterThan(10);
@@ -101,7 +101,7 @@ class DisplacementTest {
         rig.server.links.get(2).teleport("b", CAVE, Vec3.of(5, 5));
         assertThat(rig.run(5).report().failures()).isEmpty();
 
-        rig.server.partsWorlds = false;
+        rig.server.separatesWorlds = false;
         rig.server.hides = (viewer, other) -> viewer == 0 && other == 1;
 
         assertThat(rig.run(5).report().failures())
@@ -133,7 +133,7 @@ class DisplacementTest {
     }
 
     /** Does something to each bot about every two seconds. */
-    private void meddle(Rig rig, int seconds) {
+    private void disturbBots(Rig rig, int seconds) {
         int count = rig.server.links.size();
         for (int i = 0; i < seconds * count / 2; i++) {
             MockServer.Link link = rig.server.links.get(random.nextInt(count));

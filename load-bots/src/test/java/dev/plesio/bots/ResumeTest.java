@@ -70,10 +70,10 @@ class ResumeTest {
         rig.server.answers = false;
 
         cutAll(rig).run(29);
-        assertThat(rig.context.loginTracker.deserted()).isNotDone();
+        assertThat(rig.context.loginTracker.noBotsLeft()).isNotDone();
 
         rig.run(2);
-        assertThat(rig.context.loginTracker.deserted()).isDone();
+        assertThat(rig.context.loginTracker.noBotsLeft()).isDone();
         assertThat(rig.figure("connected")).isZero();
         assertThat(rig.figure("dropped")).isEqualTo(10);
     }

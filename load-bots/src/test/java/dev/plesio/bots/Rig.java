@@ -2,7 +2,7 @@ package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plesio.bots.bot.BotTransports;
-import dev.plesio.bots.link.Delay;
+import dev.plesio.bots.link.DelayedTransport;
 import dev.plesio.bots.mock.MockServer;
 import dev.plesio.bots.plan.Plan;
 import dev.plesio.bots.probe.ProbeRun;
@@ -16,7 +16,7 @@ import java.util.SplittableRandom;
 
 /** Real bots and clients against a mock server, on one thread and on a clock of the test's. */
 public final class Rig {
-    final Timeline time = new Timeline();
+    final FakeClock time = new FakeClock();
     final MockServer server;
     final RunContext context;
 
@@ -39,7 +39,8 @@ public final class Rig {
         for (int bot = 0; bot < context.plan.count(); bot++) {
             int index = bot;
             scheduler.launch(
-                    index, () -> BotTransports.of(context, index, later(server.connect()), Echo::new, time::after));
+                    index,
+                    () -> BotTransports.of(context, index, later(server.connect()), EchoDatagrams::new, time::after));
         }
         run(2);
         context.window.openAt(time.nowNs() + 200_000_000);
@@ -73,7 +74,8 @@ public final class Rig {
 
     /** As on a socket, nothing is answered from inside the call that sends it. */
     private Transport later(Transport link) {
-        return new Delay(link, Duration.ZERO, Duration.ZERO, new SplittableRandom(0), time::nowNs, time::after);
+        return new DelayedTransport(
+                link, Duration.ZERO, Duration.ZERO, new SplittableRandom(0), time::nowNs, time::after);
     }
 
     private void runFrames() {

@@ -80,14 +80,14 @@ class TraceReplayTest {
     void traceThatDoesNotFitTheWorldIsRefusedWithTheFix() throws Exception {
         WorldInfo fixedSpawn = Worlds.of(Terrain.flat(100, 100), Worlds.RULES, false);
 
-        assertThat(misfit(fixedSpawn, "0,a,1,1")).hasMessageContaining("world.free-spawn=true");
-        assertThat(misfit(Worlds.flat(100), "0,a,1,1", "50,a,120,1"))
+        assertThat(planError(fixedSpawn, "0,a,1,1")).hasMessageContaining("world.free-spawn=true");
+        assertThat(planError(Worlds.flat(100), "0,a,1,1", "50,a,120,1"))
                 .hasMessageContainingAll("id a", "(120.00, 1.00)", "world.size");
-        assertThat(misfit(Worlds.rooms(100), "0,a,9.5,9.5")).hasMessageContaining("inside a wall");
+        assertThat(planError(Worlds.rooms(100), "0,a,9.5,9.5")).hasMessageContaining("inside a wall");
     }
 
-    private PlanException misfit(WorldInfo world, String... rows) throws Exception {
-        return new Rig(world, plan(rows)).ramp().context.misfit.getNow(null);
+    private PlanException planError(WorldInfo world, String... rows) throws Exception {
+        return new Rig(world, plan(rows)).ramp().context.planError.getNow(null);
     }
 
     private Plan.Builder plan(String... rows) throws Exception {

@@ -17,7 +17,7 @@ class VerifiedSyncTest {
 
     @ParameterizedTest
     @EnumSource
-    void botsGetAboutAmongWallsOnASlowLinkWithoutAMoveOfTheirOwn(Behaviour behaviour) {
+    void botsWalkAmongWallsOnASlowLinkWithoutSendingAMove(Behaviour behaviour) {
         plan.behaviour(behaviour).latency(Duration.ofMillis(150)).jitter(Duration.ofMillis(50));
 
         Rig rig = new Rig(Worlds.rooms(150), plan).ramp().run(40);
@@ -30,7 +30,7 @@ class VerifiedSyncTest {
     }
 
     @Test
-    void walkThatObserversHaveBeforeItsMoverIsTimedAsOfWhenTheyHadIt() {
+    void walkThatReachesObserversBeforeItsMoverIsTimedAtItsArrival() {
         Rig rig = new Rig(Worlds.flat(200), plan.behaviour(Behaviour.CROWD));
         rig.server.verdictDelayMs = 600;
 

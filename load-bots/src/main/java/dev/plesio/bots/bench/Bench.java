@@ -22,24 +22,24 @@ public final class Bench {
     private final BenchPlan plan;
     private final Launch launch;
     private final Consumer<String> progress;
-    private final Cores cores;
-    private final Trial trial;
+    private final CoreAssignment cores;
+    private final LoadTrial trial;
     private final long endNs = System.nanoTime() + SEARCH_TIME.toNanos();
     private final Map<String, List<LoadResult>> results = new LinkedHashMap<>();
 
-    private Bench(BenchPlan plan, Launch launch, Cores cores, Consumer<String> progress) {
+    private Bench(BenchPlan plan, Launch launch, CoreAssignment cores, Consumer<String> progress) {
         this.cores = cores;
         this.plan = plan;
         this.launch = launch;
         this.progress = progress;
-        this.trial = new Trial(plan.workload(), cores.server(), plan.warmUp(), plan.duration());
+        this.trial = new LoadTrial(plan.workload(), cores.server(), plan.warmUp(), plan.duration());
     }
 
-    /** Moves this whole process off the servers' core, for good. */
+    /** Runs the benchmark. It permanently moves this whole process off the servers' core. */
     public static BenchReport run(BenchPlan plan, Launch launch, Consumer<String> progress) throws BenchException {
         plan.check();
-        Path peer = plan.peer() ? PeerFiles.install(progress) : null;
-        Cores cores = Cores.divide();
+        Path peer = plan.peer() ? ColyseusInstaller.install(progress) : null;
+        CoreAssignment cores = CoreAssignment.divide();
         Bench bench = new Bench(plan, launch, cores, progress);
         switch (plan.workload()) {
             case FLOOR -> bench.measure(BenchReport.FLOOR, new FloorServer(cores), 0, 1);
@@ -54,14 +54,16 @@ public final class Bench {
     }
 
     /**
-     * @param promise how many times the weakest server's first load a search begins with
-     * @param timeShare of what is left for searching
+     * Measures one server: at the plan's loads, or by a search for its capacity.
+     *
+     * @param startFactor the search's first load, as a multiple of the weakest server's
+     * @param timeShare the fraction of the remaining search time that this server may use
      */
-    private void measure(String name, Server server, int promise, double timeShare) throws BenchException {
+    private void measure(String name, BenchServer server, int startFactor, double timeShare) throws BenchException {
         try (server) {
             if (plan.searches()) {
                 long nowNs = System.nanoTime();
-                int first = promise * (plan.workload() == Workload.CROWD ? 300 : 500);
+                int first = startFactor * (plan.workload() == Workload.CROWD ? 300 : 500);
                 search(name, server, first, nowNs + (long) ((endNs - nowNs) * timeShare));
                 return;
             }
@@ -73,8 +75,11 @@ public final class Bench {
         }
     }
 
-    /** A load is begun only if it would end within the server's share as the last did, and within the whole at worst. */
-    private void search(String name, Server server, int first, long shareEndNs) throws BenchException {
+    /**
+     * Searches for the capacity. A load is started only if it would end within the server's share of the time when it
+     * takes as long as the last one, and within the total time in the worst case.
+     */
+    private void search(String name, BenchServer server, int first, long shareEndNs) throws BenchException {
         CapacitySearch search = new CapacitySearch(first);
         long lastNs = 0;
         for (OptionalInt next = search.next(); next.isPresent(); next = search.next()) {
@@ -91,28 +96,28 @@ public final class Bench {
         }
     }
 
-    /** Three nodes share the one core here, so they and what they are held against get a third of the players. */
+    /** Three nodes share the one core here, so they and their baseline get a third of the players. */
     private void scale() throws BenchException {
         int players = plan.loads().get(0);
-        try (Server one = plesio(1)) {
+        try (BenchServer one = plesio(1)) {
             measure(BenchReport.ONE_NODE, one, players / 3);
             measure(BenchReport.FEW, one, players / 10);
             measure(BenchReport.PLESIO, one, players);
         }
-        try (Server wide = new PlesioServer(launch, cores, 1, WIDE_WORLD_M)) {
+        try (BenchServer wide = new PlesioServer(launch, cores, 1, WIDE_WORLD_M)) {
             measure(BenchReport.WIDE_WORLD, wide, players / 3);
         }
-        try (Server three = plesio(3)) {
+        try (BenchServer three = plesio(3)) {
             measure(BenchReport.THREE_NODES, three, players / 3);
         }
     }
 
-    private Server plesio(int nodes) {
-        return new PlesioServer(launch, cores, nodes, PlesioServer.USUAL_WORLD_M);
+    private BenchServer plesio(int nodes) {
+        return new PlesioServer(launch, cores, nodes, PlesioServer.DEFAULT_WORLD_M);
     }
 
-    private LoadResult measure(String name, Server server, int players) throws BenchException {
-        checkFiles(plan.workload().cast(players).players());
+    private LoadResult measure(String name, BenchServer server, int players) throws BenchException {
+        checkFiles(plan.workload().loadSpec(players).players());
         progress.accept(name + ": measuring " + players + " players...");
         LoadResult result = trial.run(server, players);
         progress.accept(name + ", " + result.line());

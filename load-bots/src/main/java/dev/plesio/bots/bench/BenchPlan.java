@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * What a user has asked to be measured.
+ * The options of a benchmark.
  *
  * @param players the loads, or none to search for the capacity
  * @param warmUp the longest that one process may take to compile its code
@@ -13,11 +13,11 @@ import java.util.List;
 public record BenchPlan(Workload workload, List<Integer> players, boolean peer, Duration warmUp, Duration duration) {
     static final int MIN_PLAYERS = 10;
 
-    /** What a node takes by default. */
+    /** A node's default limit. */
     static final int MAX_PLAYERS = 10_000;
 
     private static final int MAX_LOADS = 20;
-    private static final int USUAL_PLAYERS = 3_000;
+    private static final int DEFAULT_PLAYERS = 3_000;
     private static final Duration MAX_TIME = Duration.ofHours(1);
 
     void check() throws BenchException {
@@ -47,10 +47,10 @@ public record BenchPlan(Workload workload, List<Integer> players, boolean peer, 
         return players.isEmpty() && (workload == Workload.FIELD || workload == Workload.CROWD);
     }
 
-    /** Rising, unless it searches. */
+    /** The loads in ascending order. Not used in a search. */
     List<Integer> loads() {
         return players.isEmpty()
-                ? List.of(USUAL_PLAYERS)
+                ? List.of(DEFAULT_PLAYERS)
                 : players.stream().sorted().toList();
     }
 }

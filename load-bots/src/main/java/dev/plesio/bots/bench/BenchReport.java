@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
-/** What a benchmark found. Each server stands there with the highest load that it held, or else with its lowest. */
+/** The results of a benchmark. Each server is reported at the highest load that it held, or else at its lowest. */
 public final class BenchReport {
     static final String PLESIO = "plesio";
     static final String FEW = "few_players";
@@ -32,7 +32,9 @@ public final class BenchReport {
         this.results = new LinkedHashMap<>(results);
     }
 
-    /** Being slow is a figure. Only Plesio's faults are failures, and a search that found nothing. */
+    /**
+     * Slowness is a result, not a failure. Only Plesio's errors are failures, and a search in which no load was held.
+     */
     public List<String> failures() {
         List<String> failures = new ArrayList<>();
         for (String name : results.keySet()) {
@@ -93,7 +95,7 @@ public final class BenchReport {
                 .or(() -> loads.stream().min(bySize));
     }
 
-    /** What counts is the lowest load that was not held. */
+    /** Decided by the lowest load that was not held. */
     private static boolean isLimitedByGenerator(List<LoadResult> loads) {
         return loads.stream()
                 .filter(load -> !load.held())

@@ -2,7 +2,7 @@ package dev.plesio.bots.bench;
 
 import java.util.OptionalInt;
 
-/** Closes in on the most players that a server holds: it doubles or halves, and then bisects to within 5%. */
+/** Searches for the most players that a server holds: it doubles or halves the load, and then bisects to within 5%. */
 final class CapacitySearch {
     private static final double PRECISION = 0.05;
     private static final int STEP = 10;

@@ -10,16 +10,19 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The peer. Its positions are scaled to the square, so each load has a process of its own. */
-final class ColyseusServer implements Server {
+/**
+ * The Colyseus server that Plesio is compared with. It scales positions to the square, so each load needs a new
+ * process.
+ */
+final class ColyseusServer implements BenchServer {
     private final Path folder;
-    private final Cores cores;
+    private final CoreAssignment cores;
     private final String variant;
     private @Nullable Process server;
     private @Nullable Process probes;
 
     /** @param variant {@code tuned} or {@code idiomatic} */
-    ColyseusServer(Path folder, Cores cores, String variant) {
+    ColyseusServer(Path folder, CoreAssignment cores, String variant) {
         this.folder = folder;
         this.cores = cores;
         this.variant = variant;
@@ -28,7 +31,7 @@ final class ColyseusServer implements Server {
     @Override
     public ProtocolDriver open(double sideM) throws BenchException {
         // On one core, the collector's helper threads would only take turns with it.
-        Process started = Programs.start(cores.onServerCore(List.of(
+        Process started = Subprocesses.start(cores.onServerCore(List.of(
                 "node",
                 "--single-threaded-gc",
                 "--max-semi-space-size=16",
@@ -36,9 +39,9 @@ final class ColyseusServer implements Server {
                 variant,
                 Double.toString(sideM))));
         server = started;
-        URI url = URI.create("http://127.0.0.1:" + Programs.portOf(started, "the peer"));
+        URI url = URI.create("http://127.0.0.1:" + Subprocesses.portOf(started, "the peer"));
         Process watching =
-                Programs.start(List.of("node", folder.resolve("probes.mjs").toString(), url.toString()));
+                Subprocesses.start(List.of("node", folder.resolve("probes.mjs").toString(), url.toString()));
         probes = watching;
         return new ColyseusDriver(url, started.inputReader(UTF_8), watching);
     }
@@ -55,8 +58,8 @@ final class ColyseusServer implements Server {
 
     @Override
     public void close() {
-        Stream.ofNullable(probes).forEach(Programs::stop);
-        Stream.ofNullable(server).forEach(Programs::stop);
+        Stream.ofNullable(probes).forEach(Subprocesses::stop);
+        Stream.ofNullable(server).forEach(Subprocesses::stop);
         probes = null;
         server = null;
     }

@@ -7,21 +7,24 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs {@link BareWriter} as a server. */
-final class FloorServer implements Server {
-    private final Cores cores;
+/** Runs {@link SocketWriteBaseline} as a server. */
+final class FloorServer implements BenchServer {
+    private final CoreAssignment cores;
     private @Nullable Process process;
 
-    FloorServer(Cores cores) {
+    FloorServer(CoreAssignment cores) {
         this.cores = cores;
     }
 
     @Override
     public ProtocolDriver open(double sideM) throws BenchException {
-        Process started = Programs.start(cores.onServerCore(List.of(
-                Programs.ofJdk("java"), "-cp", System.getProperty("java.class.path"), BareWriter.class.getName())));
+        Process started = Subprocesses.start(cores.onServerCore(List.of(
+                Subprocesses.ofJdk("java"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                SocketWriteBaseline.class.getName())));
         process = started;
-        return new SilentDriver(URI.create("ws://127.0.0.1:" + Programs.portOf(started, "the bare writer") + "/"));
+        return new SilentDriver(URI.create("ws://127.0.0.1:" + Subprocesses.portOf(started, "the bare writer") + "/"));
     }
 
     @Override
@@ -31,7 +34,7 @@ final class FloorServer implements Server {
 
     @Override
     public void close() {
-        Stream.ofNullable(process).forEach(Programs::stop);
+        Stream.ofNullable(process).forEach(Subprocesses::stop);
         process = null;
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The memory and the collection pauses of some JVMs, from their logs and through {@code jcmd}. */
+/** The memory use and garbage-collection pauses of some JVMs, from their logs and from {@code jcmd}. */
 final class HeapStats {
     private static final Pattern PAUSE = Pattern.compile("Pause .* (\\d+[.,]\\d+)ms$", Pattern.MULTILINE);
     private static final Pattern LIVE_BYTES = Pattern.compile("^Total +\\d+ +(\\d+)$", Pattern.MULTILINE);
@@ -41,7 +41,7 @@ final class HeapStats {
         }
     }
 
-    /** Since {@link #forgetPauses}, and zero if there was none. */
+    /** The longest pause since {@link #forgetPauses}, or zero if there was none. */
     double longestPauseMs() throws BenchException {
         double longestMs = 0;
         for (int i = 0; i < pids.size(); i++) {
@@ -73,7 +73,7 @@ final class HeapStats {
 
     private static long ask(long pid, String command, Pattern figure) throws BenchException {
         Matcher answer = figure.matcher(
-                Programs.output(new ProcessBuilder(Programs.ofJdk("jcmd"), Long.toString(pid), command)));
+                Subprocesses.output(new ProcessBuilder(Subprocesses.ofJdk("jcmd"), Long.toString(pid), command)));
         if (!answer.find()) {
             throw new BenchException("this JVM's answer to jcmd " + command + " lacks " + figure);
         }

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.OptionalDouble;
 
 /**
- * One server under one load.
+ * The measurements of one server under one load.
  *
  * @param seconds how long it was measured. For a join, that is until the last login had entered.
  * @param serverCores the CPU time of the server's processes, in cores
@@ -37,7 +37,7 @@ record LoadResult(
 
     private static final double GENERATOR_LATE_SHARE = 0.25;
 
-    /** What went wrong, apart from being slow. */
+    /** The errors, which do not include being slow. */
     List<String> faults() {
         List<String> faults = new ArrayList<>();
         if (observed.connected() < players) {
@@ -49,7 +49,7 @@ record LoadResult(
         return faults;
     }
 
-    /** Whether the server carried this load. */
+    /** Whether the server held this load: no errors, and latency within the workload's limit. */
     boolean held() {
         Observed.Seen seen = observed.seen();
         boolean quick = seen.samples() > 0
@@ -59,7 +59,7 @@ record LoadResult(
         return faults().isEmpty() && (quick || workload == Workload.FLOOR);
     }
 
-    /** Whether a load that was not held says more about the generator than about the server. */
+    /** Whether the load failed because of the generator rather than the server. */
     boolean isLimitedByGenerator() {
         return !held()
                 && (generatorCores >= GENERATOR_FULL_CORES

@@ -13,32 +13,34 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Plesio's nodes, all on the one core. They stay up from load to load, so that their code is compiled only once. */
-final class PlesioServer implements Server {
+/** Plesio's nodes, all on the one core. They stay up between loads, so that the JIT compiles their code only once. */
+final class PlesioServer implements BenchServer {
     /** Room for the largest field. */
-    static final int USUAL_WORLD_M = 2_048;
+    static final int DEFAULT_WORLD_M = 2_048;
 
     private static final int ZONE_M = 128;
 
     private final Launch launch;
-    private final Cores cores;
+    private final CoreAssignment cores;
     private final int nodes;
     private final int worldM;
     private @Nullable LocalCluster cluster;
     private @Nullable HeapStats heapStats;
 
-    PlesioServer(Launch launch, Cores cores, int nodes, int worldM) {
+    PlesioServer(Launch launch, CoreAssignment cores, int nodes, int worldM) {
         this.launch = launch;
         this.cores = cores;
         this.nodes = nodes;
         this.worldM = worldM;
     }
 
-    /** In a larger world, the square is moved to the middle by whole zones, so that it covers as many. */
+    /**
+     * In a larger world the square is moved to the middle by whole zones, so that it covers the same number of them.
+     */
     @Override
     public ProtocolDriver open(double sideM) throws BenchException {
         LocalCluster running = cluster == null ? start() : cluster;
-        int originM = (worldM - USUAL_WORLD_M) / 2 / ZONE_M * ZONE_M;
+        int originM = (worldM - DEFAULT_WORLD_M) / 2 / ZONE_M * ZONE_M;
         return new PlesioDriver(running.playUrls(), Vec3.of(originM, originM));
     }
 
@@ -57,7 +59,7 @@ final class PlesioServer implements Server {
     /** Avatars that did not log out would linger into the next load. */
     @Override
     public void finish(LoadGenerator load) {
-        if (!load.dismiss()) {
+        if (!load.logOutAll()) {
             close();
         }
     }

@@ -7,18 +7,18 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What Linux knows of a process. One that has ended has used nothing. */
+/** Reads a process's CPU time and memory from Linux's {@code /proc}. A process that has ended reads as zero. */
 final class ProcessStats {
     private static final int MS_PER_TICK = 10;
 
     private ProcessStats() {}
 
-    /** In user and kernel mode, over all its threads. */
+    /** The CPU time of all its threads, in user and kernel mode. */
     static long cpuMs(long pid) {
         return read(folderOf(pid).resolve("stat")).map(ProcessStats::cpuMsIn).orElse(0L);
     }
 
-    /** The part of that which a JVM's compilers took. */
+    /** The CPU time of a JVM's JIT compiler threads. */
     static long compilerMs(long pid) {
         try (Stream<Path> threads = Files.list(folderOf(pid).resolve("task"))) {
             return threads.flatMap(thread -> read(thread.resolve("stat")).stream())

@@ -2,7 +2,7 @@ package dev.plesio.bots.bench;
 
 import dev.plesio.bots.bench.load.LoadSpec;
 
-/** What a benchmark puts on a server. */
+/** The load that a benchmark puts on a server. */
 public enum Workload {
     /** A square in which a player sees 50 others. */
     FIELD(100),
@@ -13,7 +13,7 @@ public enum Workload {
     /** The field at several sizes, on three nodes, and in a wide world. */
     SCALE(100),
 
-    /** A field that three times its players log in to. */
+    /** A field into which three times as many players log in at once. */
     JOIN(250),
 
     /** No game at all: a process that only writes to its sockets. */
@@ -31,8 +31,8 @@ public enum Workload {
         this.latencyLimitMs = latencyLimitMs;
     }
 
-    /** For a join, the number is that of the logins. */
-    LoadSpec cast(int players) {
+    /** The load for a number of players. For {@link #JOIN}, the number is that of the logins. */
+    LoadSpec loadSpec(int players) {
         return switch (this) {
             case FIELD, SCALE -> new LoadSpec(players, fieldSideM(players), players, Integer.MAX_VALUE);
             case CROWD -> new LoadSpec(players, CROWD_SIDE_M, players, NEIGHBOURS);
@@ -42,7 +42,10 @@ public enum Workload {
         };
     }
 
-    /** Those near an edge see fewer, which the chance that two random points of a square are in sight allows for. */
+    /**
+     * The side at which a player has 50 neighbours on average. Players near an edge have fewer, so this uses the
+     * probability that two random points of a square are within the view radius.
+     */
     static double fieldSideM(int players) {
         for (double sideM = LEAST_FIELD_SIDE_M; ; sideM += 0.5) {
             double r = RADIUS_M / sideM;

@@ -1,6 +1,6 @@
 /**
- * The benchmarks: one load after another on a server that has one core, and what each cost. docs/performance.md has the
- * method. They need Linux, for {@code taskset} and {@code /proc}.
+ * The benchmarks: they put one load after another on a server that has one core, and measure what each costs.
+ * docs/reference/reports.md has the method. They need Linux, for {@code taskset} and {@code /proc}.
  */
 @NullMarked
 package dev.plesio.bots.bench;

@@ -13,21 +13,23 @@ import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 import java.util.Optional;
 
-/** One client, from its login to its end. It belongs to the thread of its socket. */
+/** One bot's session, from its login to its end. It runs on its socket's thread. */
 public final class Bot {
     private static final Duration LOGIN_LIMIT = Duration.ofSeconds(20);
 
-    /** The nodes of a disturbed run share a machine and have yet to compile their code, so they may put logins off for long. */
-    private static final Duration DISTURBED_LOGIN_LIMIT = Duration.ofSeconds(60);
+    /**
+     * The nodes of a chaos run share a machine and are not yet JIT-compiled, so they may defer logins for a long time.
+     */
+    private static final Duration CHAOS_LOGIN_LIMIT = Duration.ofSeconds(60);
 
     /** Longer than a cluster takes to recover, and short enough for a run without a server to end. */
     private static final Duration RESUME_LIMIT = Duration.ofSeconds(30);
 
-    /** Retries end this much before the limit of a login, so that the report has the server's reason. */
+    /** Retries stop this long before the login limit, so that the report can give the server's reason. */
     private static final Duration LAST_ANSWER = Duration.ofSeconds(2);
 
-    /** A disturbed run ends by limits of its own, so its bots keep trying for as long as any fault lasts. */
-    private static final Duration DISTURBED_LIMIT = Duration.ofDays(2);
+    /** A chaos run has its own time limits, so its bots keep trying for as long as any fault lasts. */
+    private static final Duration CHAOS_RESUME_LIMIT = Duration.ofDays(2);
 
     /** A login takes about this many one-way trips, most of them to measure the clock. */
     private static final int LOGIN_TRIPS = 30;
@@ -36,7 +38,7 @@ public final class Bot {
         JOINING,
         PLAYING,
         INTERRUPTED,
-        /** In a disturbed run, no node has answered a login under churn. A player would try again. */
+        /** In a chaos run with churn, no node answered the login. The bot will try again, as a player would. */
         UNANSWERED,
         GONE
     }
@@ -66,17 +68,18 @@ public final class Bot {
                 : new HonestBot(session, context, stats, transports.server());
         this.role = chosen;
         this.loginLimit =
-                context.probeRun == null ? LOGIN_LIMIT : session.isFirst() ? DISTURBED_LOGIN_LIMIT : DISTURBED_LIMIT;
+                context.probeRun == null ? LOGIN_LIMIT : session.isFirst() ? CHAOS_LOGIN_LIMIT : CHAOS_RESUME_LIMIT;
         context.truths.get(index).arrive();
         this.giveUpNs = context.clockNs.getAsLong()
                 + loginLimit.toNanos()
                 + LOGIN_TRIPS
                         * context.plan.latency().plus(context.plan.jitter()).toNanos();
-        Login login = role.greet(context.plan.login(session))
-                .resumeFor(context.probeRun == null ? RESUME_LIMIT : DISTURBED_LIMIT)
+        Login login = role.withPayload(context.plan.login(session))
+                .resumeFor(context.probeRun == null ? RESUME_LIMIT : CHAOS_RESUME_LIMIT)
                 .retryFor(loginLimit.minus(LAST_ANSWER))
                 .sync(context.plan.sync().actions)
-                .spawnAt(world -> context.stageIn(world).map(chosen::prepare).orElse(Vec3.ZERO));
+                .spawnAt(
+                        world -> context.resolvePlan(world).map(chosen::prepare).orElse(Vec3.ZERO));
         this.client = Client.connect(
                 role.transport(),
                 transports.peers().map(login::withPeers).orElse(login),
@@ -107,7 +110,8 @@ public final class Bot {
         } catch (ScriptRunner.Failure e) {
             lose(String.valueOf(e.getMessage()));
         } catch (RuntimeException | Error e) {
-            // The other bots of this thread carry on, and the report names the fault. A script's handlers end here.
+            // Also catches what a script's handlers throw. The thread's other bots continue, and the report names the
+            // error.
             lose("the bot failed: " + e);
         }
     }
@@ -118,8 +122,8 @@ public final class Bot {
         }
     }
 
-    public void forgetRamp() {
-        role.forgetRamp();
+    public void discardRampStats() {
+        role.discardRampStats();
     }
 
     public void finish(long nowNs) {
@@ -139,7 +143,7 @@ public final class Bot {
         return state == State.PLAYING && role.mayLeave();
     }
 
-    /** Logs out of its own accord. */
+    /** Logs out voluntarily, under churn. */
     public void leave() {
         logOut();
         role.leave();

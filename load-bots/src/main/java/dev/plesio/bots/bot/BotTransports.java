@@ -1,8 +1,8 @@
 package dev.plesio.bots.bot;
 
 import dev.plesio.bots.link.BlockedDatagrams;
-import dev.plesio.bots.link.Delay;
 import dev.plesio.bots.link.DelayedDatagrams;
+import dev.plesio.bots.link.DelayedTransport;
 import dev.plesio.bots.plan.Plan;
 import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.run.RunContext;
@@ -16,12 +16,12 @@ import java.net.UnknownHostException;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What one bot talks through: its way to the server and, in a mesh, its way to peers. */
+/** One bot's sockets: to the server and, with peer-to-peer sync, to its peers. */
 public record BotTransports(Transport server, Optional<Datagrams> peers) {
 
-    /** A bot's sockets, made as slow and as lossy as the plan says. Only a bot that has peers opens one for them. */
+    /** Wraps a bot's sockets in the plan's delay and loss. A UDP socket is opened only if the bot has peers. */
     public static BotTransports of(
-            RunContext context, int bot, Transport socket, Supplier<Datagrams> udp, Delay.Timer timer) {
+            RunContext context, int bot, Transport socket, Supplier<Datagrams> udp, DelayedTransport.Timer timer) {
         Plan plan = context.plan;
         Optional<Datagrams> peers =
                 plan.sync() == SyncMode.MESH && !plan.cheats(bot) ? Optional.of(udp.get()) : Optional.empty();
@@ -32,7 +32,7 @@ public record BotTransports(Transport server, Optional<Datagrams> peers) {
             return new BotTransports(socket, peers);
         }
         return new BotTransports(
-                new Delay(
+                new DelayedTransport(
                         socket,
                         plan.latency(),
                         plan.jitter(),
@@ -44,8 +44,8 @@ public record BotTransports(Transport server, Optional<Datagrams> peers) {
     }
 
     /**
-     * Where to listen for peers, who are told the address that the server sees a bot at: loopback for a server on
-     * loopback, or else every address. May look the host up.
+     * The address to listen on for peers. Peers are given the address that the server sees, so this is loopback for a
+     * server on loopback, and otherwise every address. It may do a DNS lookup.
      */
     public static InetAddress peerAddressFor(URI server) {
         try {

@@ -16,7 +16,7 @@ import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import org.jspecify.annotations.Nullable;
 
-/** A bot that stands through the ramp, and forges moves from then on. */
+/** A bot that stands still during the ramp, and then sends forged moves. */
 final class CheatingBot implements Role, Listener {
     private final int index;
     private final RunContext context;
@@ -67,9 +67,9 @@ final class CheatingBot implements Role, Listener {
             WorldInfo around = client.world().orElseThrow();
             if (!client.worldKey().equals(world)) {
                 world = client.worldKey();
-                cheatSender.enter(context.resolvedPlan().orElseThrow().sceneOn(world.map(), around));
+                cheatSender.enter(context.resolvedPlan().orElseThrow().mapFor(world.map(), around));
             }
-            cheatSender.heed(around.terrain(), avatar.maxSpeed());
+            cheatSender.setConstraints(around.terrain(), avatar.maxSpeed());
             cheatSender.frame(dueNs, client.frameNanos(), client.worldTimeMs());
         }
     }
@@ -80,7 +80,7 @@ final class CheatingBot implements Role, Listener {
     }
 
     @Override
-    public void forgetRamp() {
+    public void discardRampStats() {
         // It has done nothing yet.
     }
 

@@ -1,11 +1,11 @@
 package dev.plesio.bots.bot;
 
-import dev.plesio.bots.link.Meter;
+import dev.plesio.bots.link.MeteredTransport;
 import dev.plesio.bots.measure.GroundTruth;
 import dev.plesio.bots.measure.GroundTruthGrid;
-import dev.plesio.bots.measure.Observer;
 import dev.plesio.bots.measure.Stats;
 import dev.plesio.bots.measure.Stats.Count;
+import dev.plesio.bots.measure.ViewAuditor;
 import dev.plesio.bots.plan.ResolvedPlan;
 import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.probe.BotProbe;
@@ -14,7 +14,7 @@ import dev.plesio.bots.run.BotSession;
 import dev.plesio.bots.run.RunContext;
 import dev.plesio.bots.walk.BotMap;
 import dev.plesio.bots.walk.Navigator;
-import dev.plesio.bots.walk.Script;
+import dev.plesio.bots.walk.PathGenerator;
 import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
@@ -36,20 +36,20 @@ import java.util.Objects;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** An honest bot: it walks and plays through the client library, and watches the others. */
+/** A bot that walks and plays through the client library, and checks its view of the other bots. */
 final class HonestBot implements Role, Listener {
     private static final String UNPREPARED = "the bot is in a world that it was not prepared for";
 
-    /** How long the client takes after a resume to drop the replicas that the new view has not brought back. */
+    /** How long the client takes after a resume to drop the replicas that were not announced again. */
     private static final long REBUILD_NS = 1_000_000_000;
 
     private final int index;
     private final String account;
     private final RunContext context;
     private final Stats stats;
-    private final Meter meter;
+    private final MeteredTransport meter;
     private final GroundTruth truth;
-    private final Observer observer;
+    private final ViewAuditor auditor;
     private final @Nullable ScriptRunner game;
     private final @Nullable BotProbe probe;
 
@@ -66,9 +66,9 @@ final class HonestBot implements Role, Listener {
         this.account = context.plan.account(session);
         this.context = context;
         this.stats = stats;
-        this.meter = new Meter(transport);
+        this.meter = new MeteredTransport(transport);
         this.truth = context.truths.get(index);
-        this.observer = new Observer(truth, context.truths, context.window, stats, context.impact);
+        this.auditor = new ViewAuditor(truth, context.truths, context.window, stats, context.impact);
         this.game = context.plan.scriptFor(index).map(ScriptRunner::new).orElse(null);
         this.probe = context.probeRun == null
                 ? null
@@ -89,19 +89,19 @@ final class HonestBot implements Role, Listener {
     }
 
     @Override
-    public Login greet(Login login) {
-        return game == null ? login : game.greet(login, account);
+    public Login withPayload(Login login) {
+        return game == null ? login : game.withPayload(login, account);
     }
 
     @Override
     public Vec3 prepare(ResolvedPlan resolvedPlan) {
         BotMap map = resolvedPlan.botMap().copy();
         RandomGenerator random = context.randomFor(index);
-        Script script = resolvedPlan.scriptFor(index, map, random);
-        navigator = new Navigator(map, script, random);
+        PathGenerator generator = resolvedPlan.pathGeneratorFor(index, map, random);
+        navigator = new Navigator(map, generator, random);
         driver = context.plan.sync() == SyncMode.VERIFIED
                 ? new VerifiedDriver(navigator, truth, context.clockNs)
-                : new PredictiveDriver(navigator, script, truth, context);
+                : new PredictiveDriver(navigator, generator, truth, context);
         return navigator.start();
     }
 
@@ -110,22 +110,22 @@ final class HonestBot implements Role, Listener {
         if (controls == null) {
             controls = enter(client);
         }
-        WorldInfo around = client.world().orElseThrow();
+        WorldInfo worldInfo = client.world().orElseThrow();
         if (!client.worldKey().equals(world)) {
-            changeWorld(client.worldKey(), around);
+            changeWorld(client.worldKey(), worldInfo);
             controls.roam();
         }
-        navigator().heed(around.terrain(), avatar.maxSpeed());
+        navigator().setConstraints(worldInfo.terrain(), avatar.maxSpeed());
         driver().step(client, avatar, dueNs);
-        countHandoff(around.grid(), avatar.position());
+        countHandoff(worldInfo.grid(), avatar.position());
         if (probe != null) {
             probe.frame(client, dueNs);
         }
         if (context.impact != null) {
             id = avatar.id();
-            // Near a border it is either: the old zone keeps an avatar up to the hand-off margin.
+            // Near a border either zone may own it: the old zone keeps an avatar up to the hand-off margin.
             context.impact.played(
-                    index, id, around.grid().zoneAt(avatar.position()).in(world));
+                    index, id, worldInfo.grid().zoneAt(avatar.position()).in(world));
             context.impact.played(index, id, Objects.requireNonNull(zone).in(world));
         }
         if (game != null) {
@@ -138,7 +138,7 @@ final class HonestBot implements Role, Listener {
         if (client.frameNanos() < auditedFromNs) {
             return;
         }
-        observer.audit(
+        auditor.audit(
                 client.frameNanos(), grid, client.world().orElseThrow(), client.replicas(), meter.receivedBytes());
     }
 
@@ -158,13 +158,13 @@ final class HonestBot implements Role, Listener {
     }
 
     @Override
-    public void forgetRamp() {
-        observer.forgetRamp();
+    public void discardRampStats() {
+        auditor.discardRampStats();
     }
 
     @Override
     public void finish(long nowNs) {
-        observer.finish(nowNs);
+        auditor.finish(nowNs);
     }
 
     @Override
@@ -220,15 +220,16 @@ final class HonestBot implements Role, Listener {
     }
 
     /**
-     * Until it is back, neither its view nor others' picture of it says anything about the server. But in a disturbed run
-     * only the servers can have broken the link, and whether the fault explains that is judged like the rest.
+     * Suspends the view checks of this bot and by it, since they say nothing about the server while it is disconnected.
+     * In a chaos run they continue: only the servers can have broken the link, and {@link FaultImpact} decides whether
+     * the fault explains the result.
      */
     @Override
     public void onInterrupted(Disconnect cause) {
         if (context.impact == null) {
             auditedFromNs = Long.MAX_VALUE;
             truth.setInterrupted(true);
-            observer.endEpisodes();
+            auditor.endErrorSpans();
         }
     }
 
@@ -241,17 +242,17 @@ final class HonestBot implements Role, Listener {
 
     @Override
     public void onAppeared(Replica replica) {
-        observer.appeared(replica);
+        auditor.appeared(replica);
     }
 
     @Override
     public void onMoved(Replica replica) {
-        observer.moved(replica);
+        auditor.moved(replica);
     }
 
     @Override
     public void onVanished(Replica replica) {
-        observer.vanished(replica, context.clockNs.getAsLong());
+        auditor.vanished(replica, context.clockNs.getAsLong());
     }
 
     private ScriptControls enter(Client client) {
@@ -259,13 +260,13 @@ final class HonestBot implements Role, Listener {
         return new ScriptControls(client, context, index, context.plan.letsScriptsSteer() ? navigator : null);
     }
 
-    private void changeWorld(WorldKey key, WorldInfo around) {
+    private void changeWorld(WorldKey key, WorldInfo worldInfo) {
         world = key;
         truth.enter(key);
         if (key.map().equals(WorldKey.MAIN.map())) {
-            navigator().comeHome();
+            navigator().enterMainMap();
         } else {
-            navigator().goAbroad(context.resolvedPlan().orElseThrow().sceneOn(key.map(), around));
+            navigator().enterOtherMap(context.resolvedPlan().orElseThrow().mapFor(key.map(), worldInfo));
         }
     }
 

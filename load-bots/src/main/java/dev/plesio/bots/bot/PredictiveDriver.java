@@ -3,10 +3,10 @@ package dev.plesio.bots.bot;
 import dev.plesio.bots.measure.GroundTruth;
 import dev.plesio.bots.run.RunContext;
 import dev.plesio.bots.walk.Navigator;
-import dev.plesio.bots.walk.Replay;
-import dev.plesio.bots.walk.Script;
-import dev.plesio.bots.walk.Walk;
-import dev.plesio.bots.walk.Walker;
+import dev.plesio.bots.walk.PathGenerator;
+import dev.plesio.bots.walk.PathLookahead;
+import dev.plesio.bots.walk.TimedPath;
+import dev.plesio.bots.walk.TraceReplay;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.protocol.motion.Motion;
@@ -14,24 +14,24 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the avatar where its course has it on every frame. That walk is the true path, except during a push. */
+/** Moves the avatar on every frame to where its generated path is. That path is the ground truth, except in a push. */
 final class PredictiveDriver implements MovementDriver {
     private final Navigator navigator;
-    private final Script script;
+    private final PathGenerator generator;
     private final GroundTruth truth;
     private final RunContext context;
 
-    private @Nullable Walker walker;
+    private @Nullable PathLookahead lookahead;
     private @Nullable Motion push;
     private boolean offCourse;
     private boolean replaying;
     private long dueNs;
     private long lastFrameNs;
 
-    /** The script is the run's, which the course falls back on. */
-    PredictiveDriver(Navigator navigator, Script script, GroundTruth truth, RunContext context) {
+    /** The generator is the run's own, which the navigator uses when the bot has no order. */
+    PredictiveDriver(Navigator navigator, PathGenerator generator, GroundTruth truth, RunContext context) {
         this.navigator = navigator;
-        this.script = script;
+        this.generator = generator;
         this.truth = truth;
         this.context = context;
     }
@@ -48,7 +48,7 @@ final class PredictiveDriver implements MovementDriver {
             return;
         }
         long nowNs = client.frameNanos();
-        Walk walk = walkAt(nowNs, avatar);
+        TimedPath walk = walkAt(nowNs, avatar);
         truth.follow(walk);
         Vec3 position = walk.at(nowNs);
         avatar.moveTo(position, walk.velocityAt(nowNs));
@@ -64,7 +64,7 @@ final class PredictiveDriver implements MovementDriver {
         dueNs = context.clockNs.getAsLong();
     }
 
-    /** The client answers with a motion at once, which no earlier frame owed. */
+    /** The client sends a motion at once, so its latency counts from now and not from the frame's due time. */
     @Override
     public void onFootingChanged(Avatar avatar) {
         dueNs = context.clockNs.getAsLong();
@@ -80,22 +80,22 @@ final class PredictiveDriver implements MovementDriver {
         offCourse = true;
     }
 
-    private Walk walkAt(long nowNs, Avatar avatar) {
-        if (walker == null) {
-            walker = new Walker(navigator, nowNs, avatar.position());
+    private TimedPath walkAt(long nowNs, Avatar avatar) {
+        if (lookahead == null) {
+            lookahead = new PathLookahead(navigator, nowNs, avatar.position());
             lastFrameNs = nowNs;
         }
-        if (script instanceof Replay replay && !replaying && context.window.isSet()) {
+        if (generator instanceof TraceReplay replay && !replaying && context.window.isSet()) {
             replaying = true;
             replay.beginAt(context.window.fromNs());
             offCourse = true;
         }
         if (navigator.takeChange() || offCourse) {
-            // A bot that only changes its mind does not lose a frame over it.
+            // A bot that has only changed its goal continues from its last frame, and so loses no movement.
             long fromNs = offCourse ? nowNs : lastFrameNs;
-            walker.restart(fromNs, avatar.position());
-            walker.walkAt(fromNs);
+            lookahead.restart(fromNs, avatar.position());
+            lookahead.walkAt(fromNs);
         }
-        return walker.walkAt(nowNs);
+        return lookahead.walkAt(nowNs);
     }
 }

@@ -11,24 +11,24 @@ import dev.plesio.protocol.terrain.Vec3;
 
 /** What a bot does with its connection: play by the rules, or cheat. */
 interface Role {
-    /** What the bot's client is to use. */
+    /** The transport that the bot's client must use. */
     Transport transport();
 
-    /** Hears what the client sends and sees. */
+    /** The listener of the bot's client. */
     Listener listener();
 
-    /** Adds what the role has to tell the game's login rule. */
-    default Login greet(Login login) {
+    /** Adds the payload for the game's login rule, if there is one. */
+    default Login withPayload(Login login) {
         return login;
     }
 
-    /** Gets ready for a world, and says where to start in it. */
+    /** Prepares for a world, and returns the position to start at. */
     Vec3 prepare(ResolvedPlan resolvedPlan);
 
     /** Acts in the world, on a frame that was due at {@code dueNs}, after the client's update. */
     void act(Client client, Avatar avatar, long dueNs);
 
-    /** Checks the view of the frame just run. */
+    /** Checks the bot's view in the frame that has just run. */
     void audit(Client client, GroundTruthGrid grid);
 
     /** Whether a logout now would spoil no measurement. */
@@ -36,12 +36,12 @@ interface Role {
         return true;
     }
 
-    /** The bot has logged out of its own accord. */
+    /** Called when the bot has logged out voluntarily. */
     default void leave() {}
 
-    /** The measuring begins. */
-    void forgetRamp();
+    /** Called when measuring begins. */
+    void discardRampStats();
 
-    /** Counts whatever is still open when the bot or the run ends. */
+    /** Counts whatever is still pending when the bot or the run ends. */
     void finish(long nowNs);
 }

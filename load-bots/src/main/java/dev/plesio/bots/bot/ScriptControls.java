@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** What a game's script holds its bot by. */
+/** The implementation of the bot API that a game's script calls. */
 final class ScriptControls implements dev.plesio.client.bot.Bot {
-    /** The way to a target is laid anew once that has moved by this share of the distance to it. */
+    /** The path to a target is planned again once the target has moved by this fraction of its distance. */
     private static final double DRIFT = 0.25;
 
     private final Client client;
@@ -27,7 +27,7 @@ final class ScriptControls implements dev.plesio.client.bot.Bot {
     private double withinM;
     private @Nullable Vec3 aim;
 
-    /** Without a course, orders are ignored. */
+    /** Without a navigator, orders are ignored. */
     ScriptControls(Client client, RunContext context, int index, @Nullable Navigator navigator) {
         this.client = client;
         this.context = context;
@@ -114,8 +114,8 @@ final class ScriptControls implements dev.plesio.client.bot.Bot {
         }
     }
 
-    /** Carries on a chase. Call it on each frame. */
-    void keepUp() {
+    /** Continues a chase. Call it on each frame. */
+    void updateChase() {
         if (target == null || navigator == null) {
             return;
         }

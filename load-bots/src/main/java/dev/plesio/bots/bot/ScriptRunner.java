@@ -5,8 +5,8 @@ import dev.plesio.client.bot.BotScript;
 import java.util.function.Supplier;
 
 /**
- * Runs the game's script for one bot: makes it for the login, starts it on the first frame in the world, and calls it on
- * each one after.
+ * Runs the game's script for one bot: creates it for the login, starts it on the first frame in the world, and calls it
+ * on each later frame.
  */
 public final class ScriptRunner {
     /** The script threw. The message says what, and where. */
@@ -35,7 +35,7 @@ public final class ScriptRunner {
         }
     }
 
-    Login greet(Login login, String account) {
+    Login withPayload(Login login, String account) {
         try {
             return script.loginPayload(account).map(login::payload).orElse(login);
         } catch (RuntimeException | Error e) {
@@ -56,7 +56,7 @@ public final class ScriptRunner {
                 controls.roam();
                 return false;
             }
-            controls.keepUp();
+            controls.updateChase();
             return script.isHidden(controls);
         } catch (RuntimeException | Error e) {
             throw new Failure(e);

@@ -3,7 +3,7 @@ package dev.plesio.bots.bot;
 import dev.plesio.bots.measure.GroundTruth;
 import dev.plesio.bots.walk.GoalSequence;
 import dev.plesio.bots.walk.Navigator;
-import dev.plesio.bots.walk.Walk;
+import dev.plesio.bots.walk.TimedPath;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.protocol.motion.Motion;
@@ -13,8 +13,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the server for each leg of the course's way, once the one before has ended. The motions that the server answers
- * with are the true path.
+ * Moves the avatar by verified sync: it asks the server for each segment of the path when the previous one has ended.
+ * The motions that the server answers with are the ground truth.
  */
 final class VerifiedDriver implements MovementDriver {
     private static final long NONE = -1;
@@ -24,7 +24,7 @@ final class VerifiedDriver implements MovementDriver {
     private final GroundTruth truth;
     private final LongSupplier clockNs;
 
-    private @Nullable Motion led;
+    private @Nullable Motion serverMotion;
     private @Nullable Track track;
     private boolean published;
     private long awaited = NONE;
@@ -84,13 +84,13 @@ final class VerifiedDriver implements MovementDriver {
         follow(null);
     }
 
-    /** The client asks again by itself for the walk that is under way. */
+    /** The client library asks for the current walk again by itself. */
     @Override
     public void onFootingChanged(Avatar avatar) {
         renewalDueNs = clockNs.getAsLong();
     }
 
-    /** While no walk leads it, the client tells the server that the avatar stands. */
+    /** While it follows no walk, the client tells the server that the avatar stands. */
     @Override
     public void onSent(long command, Motion motion) {
         truth.sent().addUnlessRepeated(clockNs.getAsLong(), motion);
@@ -102,17 +102,17 @@ final class VerifiedDriver implements MovementDriver {
     }
 
     private void follow(@Nullable Motion motion) {
-        led = motion;
+        serverMotion = motion;
         published = false;
         renewalDueNs = NONE;
     }
 
     private void publish(Client client, Avatar avatar) {
         published = true;
-        track = led == null ? null : client.world().orElseThrow().track(led);
+        track = serverMotion == null ? null : client.world().orElseThrow().track(serverMotion);
         truth.follow(
                 track == null
-                        ? Walk.standing(client.frameNanos(), avatar.position())
+                        ? TimedPath.standing(client.frameNanos(), avatar.position())
                         : MovementDriver.pathOf(track, client));
     }
 
@@ -122,7 +122,7 @@ final class VerifiedDriver implements MovementDriver {
         }
     }
 
-    /** When the client asks again by itself, if the leg is too long for one motion. */
+    /** When the client library asks again by itself, if the segment is too long for one motion. */
     private long renewalMs(Track current) {
         return current.motion().timeMs() + current.rules().heartbeatMs();
     }

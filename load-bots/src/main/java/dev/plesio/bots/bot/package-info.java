@@ -1,6 +1,4 @@
-/**
- * One bot: its connection, how it moves, and the game's script that steers it.
- */
+/** One bot: its session, how it moves its avatar, and the game's script that steers it. */
 @NullMarked
 package dev.plesio.bots.bot;
 

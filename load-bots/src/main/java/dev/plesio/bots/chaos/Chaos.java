@@ -2,8 +2,8 @@ package dev.plesio.bots.chaos;
 
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.bots.impact.FaultScope;
 import dev.plesio.bots.impact.Placement;
-import dev.plesio.bots.impact.Separation;
 import dev.plesio.bots.run.FaultInjection;
 import java.time.Duration;
 import java.util.List;
@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a fault needs to have in place before the cluster starts, and until it has stopped. */
+/** Sets up what a fault needs before the cluster starts, such as relays, and keeps it until the cluster has stopped. */
 public final class Chaos implements AutoCloseable {
-    /** Finds the cluster's store, if the fault is about that. */
+    /** Opens the cluster's database. It is called only for a database fault. */
     public interface DatabaseSource {
         Database open() throws ClusterException;
     }
@@ -28,7 +28,7 @@ public final class Chaos implements AutoCloseable {
         this.database = plan.fault() == Fault.STORE ? store.open() : null;
     }
 
-    /** What the node with this index, from zero, must be started with. */
+    /** The settings that the node with this index, from zero, must be started with. */
     public List<String> settingsOf(int node) {
         if (partitionProxy != null) {
             return partitionProxy.settingsOf(node);
@@ -36,7 +36,9 @@ public final class Chaos implements AutoCloseable {
         return database == null ? List.of() : database.settings();
     }
 
-    /** The fault, for the cluster that has started so. Each step is also told to {@code progress} as it happens. */
+    /**
+     * The fault, for a cluster that was started with those settings. Each step is also reported to {@code progress}.
+     */
     public FaultInjection of(LocalCluster cluster, String adminToken, Consumer<String> progress) {
         FaultInjector injector = new FaultInjector(plan, cluster, adminToken);
         return new FaultInjection() {
@@ -61,13 +63,13 @@ public final class Chaos implements AutoCloseable {
             }
 
             @Override
-            public Separation takeSeparation() {
-                return injector.takeSeparation();
+            public FaultScope takeScope() {
+                return injector.takeScope();
             }
 
             @Override
-            public void inflict(Consumer<String> events, Recovery recovery) throws InterruptedException {
-                injector.strike(partitionProxy, database, events.andThen(progress), recovery);
+            public void inject(Consumer<String> events, Recovery recovery) throws InterruptedException {
+                injector.inject(partitionProxy, database, events.andThen(progress), recovery);
             }
 
             @Override

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** A cluster's store, as something that can be taken away from it. */
+/** A cluster's database, which a test can make unavailable. */
 public interface Database extends AutoCloseable {
     /** The SQLite store in a data folder. */
     static Database sqlite(Path folder) {
@@ -17,11 +17,11 @@ public interface Database extends AutoCloseable {
         return new PostgresRelay(url);
     }
 
-    /** What the nodes need in order to reach it this way, each as {@code KEY=VALUE}. */
+    /** The settings, each as {@code KEY=VALUE}, that make the nodes reach the database through this object. */
     List<String> settings();
 
-    /** Takes it away, runs {@code away}, and gives it back after this long or when interrupted. */
-    void withhold(Duration length, Runnable away) throws ClusterException, InterruptedException;
+    /** Makes the database unavailable, runs the callback, and restores it after this long or when interrupted. */
+    void makeUnavailable(Duration length, Runnable onUnavailable) throws ClusterException, InterruptedException;
 
     @Override
     void close();

@@ -2,11 +2,11 @@ package dev.plesio.bots.chaos;
 
 import java.util.Locale;
 
-/** What can be done to a cluster. */
+/** The faults that can be injected into a cluster. */
 public enum Fault {
     /** One node ends without warning. */
     KILL,
-    /** One node leaves in good order. */
+    /** One node shuts down gracefully. */
     STOP,
     /** One node is frozen for a while. */
     PAUSE,
@@ -18,9 +18,9 @@ public enum Fault {
     LINK,
     /** Each node in turn leaves, and comes back. */
     ROLLING,
-    /** All nodes stop in good order, and start again. */
+    /** All nodes shut down gracefully, and start again. */
     RESTART,
-    /** The database is away for a while. */
+    /** The database is unavailable for a while. */
     STORE;
 
     boolean hasVictim() {

@@ -3,9 +3,9 @@ package dev.plesio.bots.chaos;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.cluster.LocalNode;
+import dev.plesio.bots.impact.FaultScope;
 import dev.plesio.bots.impact.NodeSet;
 import dev.plesio.bots.impact.Placement;
-import dev.plesio.bots.impact.Separation;
 import dev.plesio.bots.run.FaultInjection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,17 +20,17 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Injects one fault, and checks what the nodes do about it. What the players see is left to the bots. */
+/** Injects one fault, and checks how the nodes react. The bots check what players see. */
 final class FaultInjector {
-    /** A cluster may wait out a node that is silent for less than this. */
+    /** A cluster may keep a node that is silent for less than this. */
     private static final Duration TOO_LONG = Duration.ofSeconds(5);
 
     private static final Duration LIMIT = Duration.ofSeconds(30);
     private static final Duration LEAVE_LIMIT = Duration.ofSeconds(60);
-    /** Longer than any pause between two moves of shards. */
+    /** Longer than any pause between two shard migrations. */
     private static final Duration QUIET = Duration.ofSeconds(6);
 
-    /** With less of a fault left, waiting for the bots to recover would prolong it. */
+    /** If less of a fault remains than this, waiting for the bots to recover would prolong it. */
     private static final Duration RECOVERY_ROOM = Duration.ofSeconds(4);
 
     private static final long POLL_MS = 250;
@@ -45,10 +45,10 @@ final class FaultInjector {
     /** The nodes that are not running, and have been seen not to be. */
     private final Set<LocalNode> ended = new HashSet<>();
 
-    /** What {@link #takeSeparation} has not yet told, and the nodes whose removal it has. */
-    private Separation untold = Separation.NONE;
+    /** What {@link #takeScope} has not yet returned, and the removed nodes that it has. */
+    private FaultScope unreported = FaultScope.NONE;
 
-    private NodeSet toldDown = NodeSet.NONE;
+    private NodeSet reportedDown = NodeSet.NONE;
 
     private Consumer<String> events = step -> {};
     private FaultInjection.Recovery recovery = () -> {};
@@ -73,28 +73,30 @@ final class FaultInjector {
         return all;
     }
 
-    /** A node that the others remove over a cut link is down as well, and that may happen after the cut is mended. */
-    Separation takeSeparation() {
+    /**
+     * A node that the others remove because of a cut link counts as down too. That may happen after the link is back.
+     */
+    FaultScope takeScope() {
         noteExits();
         NodeSet removed = plan.fault().cutsLinks()
                 ? NodeSet.of(ended.stream().mapToInt(LocalNode::number).toArray())
                 : NodeSet.NONE;
-        Separation news =
-                new Separation(untold.down().plus(removed.minus(toldDown)), untold.side(), untold.otherSide());
-        untold = Separation.NONE;
-        toldDown = removed;
-        return news;
+        FaultScope scope = new FaultScope(
+                unreported.down().plus(removed.minus(reportedDown)), unreported.side(), unreported.otherSide());
+        unreported = FaultScope.NONE;
+        reportedDown = removed;
+        return scope;
     }
 
-    void strike(
+    void inject(
             @Nullable PartitionProxy partitionProxy,
             @Nullable Database database,
             Consumer<String> steps,
-            FaultInjection.Recovery ofBots)
+            FaultInjection.Recovery botRecovery)
             throws InterruptedException {
         events = steps;
-        recovery = ofBots;
-        untold = plan.separation();
+        recovery = botRecovery;
+        unreported = plan.scope();
         try {
             switch (plan.fault()) {
                 case KILL -> kill();
@@ -103,9 +105,9 @@ final class FaultInjector {
                 case PARTITION -> partition(Objects.requireNonNull(partitionProxy));
                 case BLIP -> blip(Objects.requireNonNull(partitionProxy));
                 case LINK -> cutLink(Objects.requireNonNull(partitionProxy));
-                case ROLLING -> roll();
+                case ROLLING -> rollingRestart();
                 case RESTART -> restart();
-                case STORE -> withhold(Objects.requireNonNull(database));
+                case STORE -> makeUnavailable(Objects.requireNonNull(database));
             }
             awaitAgreement();
             events.accept("the cluster has " + running().size() + (running().size() == 1 ? " node" : " nodes"));
@@ -114,7 +116,7 @@ final class FaultInjector {
         }
     }
 
-    /** Returns what the nodes have done wrong, in words. A node may act on a fault long after it, so ask last. */
+    /** Describes what the nodes have done wrong. A node may react to a fault long after it, so call this last. */
     List<String> failures() {
         List<String> all = new ArrayList<>(failures);
         List<LocalNode> lost = nodes.stream().filter(node -> !node.isRunning()).toList();
@@ -149,9 +151,9 @@ final class FaultInjector {
 
     @SuppressWarnings("try") // The freeze lasts as long as the block.
     private void pause() throws ClusterException, InterruptedException {
-        try (Freeze freeze = new Freeze(victim.pid())) {
+        try (ProcessFreeze freeze = new ProcessFreeze(victim.pid())) {
             events.accept(victim + " is frozen");
-            endure();
+            waitOutFault();
         }
         events.accept(victim + " is thawed");
         awaitExit();
@@ -159,36 +161,38 @@ final class FaultInjector {
 
     private void partition(PartitionProxy partitionProxy) throws InterruptedException {
         partitionProxy.isolate(plan.victim() - 1);
-        mendLater(partitionProxy, victim + " is cut off");
+        healLater(partitionProxy, victim + " is cut off");
         awaitExit();
     }
 
     private void blip(PartitionProxy partitionProxy) throws InterruptedException {
         partitionProxy.isolate(plan.victim() - 1);
-        mendLater(partitionProxy, victim + " is cut off for " + plan.length().toMillis() + " ms");
+        healLater(partitionProxy, victim + " is cut off for " + plan.length().toMillis() + " ms");
     }
 
     private void cutLink(PartitionProxy partitionProxy) throws InterruptedException {
         partitionProxy.cut(plan.victim() - 1, plan.peer() - 1);
-        mendLater(partitionProxy, victim + " is cut off from " + nodes.get(plan.peer() - 1));
+        healLater(partitionProxy, victim + " is cut off from " + nodes.get(plan.peer() - 1));
     }
 
-    private void mendLater(PartitionProxy partitionProxy, String cut) throws InterruptedException {
+    private void healLater(PartitionProxy partitionProxy, String cut) throws InterruptedException {
         try {
             events.accept(cut);
-            endure();
+            waitOutFault();
         } finally {
-            partitionProxy.mend();
+            partitionProxy.heal();
         }
         events.accept("the links are mended");
     }
 
-    /** Lets the fault last. Once the cluster has removed a node over it, the rest of it is no reason for a wrong view. */
-    private void endure() throws InterruptedException {
+    /**
+     * Waits for the fault's duration. Once the cluster has removed a node, the fault excuses no further wrong views.
+     */
+    private void waitOutFault() throws InterruptedException {
         long endNs = System.nanoTime() + plan.length().toNanos();
         if (plan.length().compareTo(RECOVERY_ROOM) > 0
                 && await(this::hasRemovedANode, plan.length().minus(RECOVERY_ROOM))) {
-            // Bots that this node has served to its end have yet to ask in vain.
+            // Give the removed node's bots time to send a probe that goes unanswered.
             Thread.sleep(POLL_MS);
             recovery.await();
         }
@@ -204,7 +208,7 @@ final class FaultInjector {
         return !members.isEmpty() && !members.contains(victim.clusterAddress());
     }
 
-    private void roll() throws ClusterException, InterruptedException {
+    private void rollingRestart() throws ClusterException, InterruptedException {
         List<LocalNode> order = new ArrayList<>(nodes);
         Collections.rotate(order, 1 - plan.victim());
         for (LocalNode node : order) {
@@ -222,7 +226,10 @@ final class FaultInjector {
         }
     }
 
-    /** As an operator should. A JVM that has just started is too slow to take all that the next node has at once. */
+    /**
+     * Waits until shards stop migrating to a node, as an operator should. A JVM that has just started is too slow to
+     * take all of the next node's shards at once.
+     */
     private void awaitShare(LocalNode node) throws InterruptedException {
         long endNs = System.nanoTime() + LEAVE_LIMIT.toNanos();
         int most = -1;
@@ -241,8 +248,8 @@ final class FaultInjector {
         events.accept("every node is ready again");
     }
 
-    private void withhold(Database database) throws ClusterException, InterruptedException {
-        database.withhold(plan.length(), () -> events.accept("the store is away"));
+    private void makeUnavailable(Database database) throws ClusterException, InterruptedException {
+        database.makeUnavailable(plan.length(), () -> events.accept("the store is away"));
         events.accept("the store is back");
     }
 
@@ -252,7 +259,7 @@ final class FaultInjector {
         }
     }
 
-    /** Waits until the nodes that run are ready, and each takes exactly those for its cluster. */
+    /** Waits until the running nodes are ready, and each lists exactly those as its cluster's members. */
     private void awaitAgreement() throws ClusterException, InterruptedException {
         if (!await(this::agree, LIMIT)) {
             throw new ClusterException("the nodes did not agree on their members within " + LIMIT.toSeconds() + " s: "

@@ -2,8 +2,8 @@ package dev.plesio.bots.chaos;
 
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
+import dev.plesio.bots.impact.FaultScope;
 import dev.plesio.bots.impact.NodeSet;
-import dev.plesio.bots.impact.Separation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param victim the number of a node, from 1
  * @param delay from the end of the ramp
- * @param length of a fault that passes
+ * @param length how long a temporary fault lasts
  * @param maxOutage the longest that a bot may wait for its zone, if there is a limit
  * @param newSettings for the nodes that are started again, each as {@code KEY=VALUE}
  */
@@ -66,14 +66,14 @@ public record FaultPlan(
         require(delay == null || delay.compareTo(MAX_TIME) <= 0, "--fault-after must be from 0s to 24h");
         require(maxOutage == null || !maxOutage.isZero(), "--max-outage must be more than 0");
         require(newGame == null || fault.startsNodes(), "--new-game is for rolling and restart, not for " + fault);
-        Duration usualLength =
+        Duration defaultLength =
                 fault == Fault.BLIP ? Duration.ofMillis(random.nextLong(MIN_BLIP_MS, MAX_BLIP_MS + 1)) : DEFAULT_LENGTH;
         return new FaultPlan(
                 fault,
                 nodes,
                 Objects.requireNonNullElse(victim, 1),
                 Objects.requireNonNullElse(delay, DEFAULT_DELAY),
-                Objects.requireNonNullElse(length, usualLength),
+                Objects.requireNonNullElse(length, defaultLength),
                 Optional.ofNullable(maxOutage),
                 newGame == null ? List.of() : List.of("game=" + newGame));
     }
@@ -83,24 +83,24 @@ public record FaultPlan(
         return victim % nodes + 1;
     }
 
-    /** What the fault itself takes from the cluster. A node that stops in good order hands its work over first. */
-    public Separation separation() {
-        NodeSet struck = NodeSet.of(victim);
+    /** The nodes and links that the fault itself removes. A graceful stop removes none: the node hands over first. */
+    public FaultScope scope() {
+        NodeSet affected = NodeSet.of(victim);
         NodeSet all = NodeSet.of(IntStream.rangeClosed(1, nodes).toArray());
         return switch (fault) {
-            case KILL, PAUSE -> Separation.down(struck);
-            case RESTART -> Separation.down(all);
-            case PARTITION, BLIP -> new Separation(NodeSet.NONE, struck, all.minus(struck));
-            case LINK -> new Separation(NodeSet.NONE, struck, NodeSet.of(peer()));
-            case STOP, ROLLING, STORE -> Separation.NONE;
+            case KILL, PAUSE -> FaultScope.down(affected);
+            case RESTART -> FaultScope.down(all);
+            case PARTITION, BLIP -> new FaultScope(NodeSet.NONE, affected, all.minus(affected));
+            case LINK -> new FaultScope(NodeSet.NONE, affected, NodeSet.of(peer()));
+            case STOP, ROLLING, STORE -> FaultScope.NONE;
         };
     }
 
-    /** Whether the fault may cost these nodes, given by their numbers. No fault may cost more than one. */
+    /** Whether it is acceptable to lose these nodes, given by number. No fault may cost more than one. */
     boolean mayCost(Set<Integer> lost) {
         Set<Integer> atRisk = switch (fault) {
             case KILL, STOP, PAUSE -> Set.of(victim);
-            // Of two equal halves, either may be the one that lives.
+            // Of two equal halves, either may survive.
             case PARTITION, BLIP -> nodes == 2 ? Set.of(1, 2) : Set.of(victim);
             case LINK -> Set.of(victim, peer());
             case ROLLING, RESTART, STORE -> Set.of();

@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The links between the nodes, which can be cut. Each node is called through a relay of its own, and calls from a
- * loopback address of its own, by which the relays tell it from the others. Nodes are given by their index from zero.
+ * Simulates network partitions between nodes. Each node is reached through its own relay, and connects from its own
+ * loopback address, by which the relays recognise it. Nodes are given by their index from zero.
  */
 final class PartitionProxy implements AutoCloseable {
-    private final List<Relay> relays = new ArrayList<>();
+    private final List<TcpRelay> relays = new ArrayList<>();
     private final List<Integer> bindPorts = new ArrayList<>();
 
     PartitionProxy(int nodes) throws ClusterException {
@@ -25,7 +25,7 @@ final class PartitionProxy implements AutoCloseable {
                     requireSource(sourceOf(node));
                     reserved.add(new ServerSocket(0, 1, Loopback.address(1)));
                     bindPorts.add(reserved.get(node).getLocalPort());
-                    relays.add(new Relay(new InetSocketAddress(Loopback.address(1), bindPorts.get(node))));
+                    relays.add(new TcpRelay(new InetSocketAddress(Loopback.address(1), bindPorts.get(node))));
                 }
             } finally {
                 for (ServerSocket socket : reserved) {
@@ -59,13 +59,13 @@ final class PartitionProxy implements AutoCloseable {
         relays.get(other).hold(sourceOf(one)::equals);
     }
 
-    void mend() {
-        relays.forEach(Relay::release);
+    void heal() {
+        relays.forEach(TcpRelay::release);
     }
 
     @Override
     public void close() {
-        relays.forEach(Relay::close);
+        relays.forEach(TcpRelay::close);
     }
 
     private static InetAddress sourceOf(int node) {

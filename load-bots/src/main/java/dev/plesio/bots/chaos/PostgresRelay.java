@@ -10,15 +10,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Takes PostgreSQL away at a relay before it. The connections fall silent, and are broken when it comes back, as when a
- * standby takes over. So a node may never hear what became of a commit.
+ * Makes PostgreSQL unavailable at a relay in front of it. The connections go silent, and are reset at the end, as when
+ * a standby takes over. So a node may never learn the outcome of a commit.
  */
 final class PostgresRelay implements Database {
-    private static final int USUAL_PORT = 5432;
+    private static final int DEFAULT_PORT = 5432;
     private static final Pattern URL = Pattern.compile(
             "jdbc:postgresql:(?://(?<host>[\\w.-]+|\\[[\\w:.%]+])(?::(?<port>\\d{1,5}))?/)?(?<rest>(?!//).*)");
 
-    private final Relay relay;
+    private final TcpRelay relay;
     private final String databaseAndParameters;
 
     PostgresRelay(String url) throws ClusterException {
@@ -28,9 +28,9 @@ final class PostgresRelay implements Database {
         }
         databaseAndParameters = parts.group("rest");
         String host = Objects.requireNonNullElse(parts.group("host"), "localhost");
-        int port = parts.group("port") == null ? USUAL_PORT : Integer.parseInt(parts.group("port"));
+        int port = parts.group("port") == null ? DEFAULT_PORT : Integer.parseInt(parts.group("port"));
         try {
-            relay = new Relay(new InetSocketAddress(host, port));
+            relay = new TcpRelay(new InetSocketAddress(host, port));
         } catch (IOException | IllegalArgumentException e) {
             throw new ClusterException("cannot put a relay before the store: " + e.getMessage(), e);
         }
@@ -42,10 +42,10 @@ final class PostgresRelay implements Database {
     }
 
     @Override
-    public void withhold(Duration length, Runnable away) throws InterruptedException {
+    public void makeUnavailable(Duration length, Runnable onUnavailable) throws InterruptedException {
         relay.hold(caller -> true);
         try {
-            away.run();
+            onUnavailable.run();
             Thread.sleep(length.toMillis());
         } finally {
             relay.reset();

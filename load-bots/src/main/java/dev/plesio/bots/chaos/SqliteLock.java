@@ -9,7 +9,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 
-/** Takes a SQLite store away by holding its write lock. The nodes can still read. */
+/** Makes a SQLite store unavailable by holding its write lock. The nodes can still read. */
 record SqliteLock(Path folder) implements Database {
     private static final int LOCK_WAIT_MS = 30_000;
 
@@ -19,14 +19,14 @@ record SqliteLock(Path folder) implements Database {
     }
 
     @Override
-    public void withhold(Duration length, Runnable away) throws ClusterException, InterruptedException {
-        // With mode=rw a file that is not there is an error, and is not made.
+    public void makeUnavailable(Duration length, Runnable onUnavailable) throws ClusterException, InterruptedException {
+        // With mode=rw a missing file is an error, and is not created.
         String url = "jdbc:sqlite:" + folder.resolve("store.db").toUri() + "?mode=rw";
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
             statement.execute("PRAGMA busy_timeout = " + LOCK_WAIT_MS);
             statement.execute("BEGIN IMMEDIATE");
-            away.run();
+            onUnavailable.run();
             Thread.sleep(length.toMillis());
         } catch (SQLException e) {
             throw new ClusterException("cannot lock the store in " + folder + ": " + e.getMessage(), e);

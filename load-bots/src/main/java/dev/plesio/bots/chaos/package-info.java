@@ -1,6 +1,6 @@
 /**
- * Faults for a local cluster of real processes, which need no privileges. It knows a server only by its command line,
- * its ports and where its store is.
+ * Fault injection for a local cluster of real processes. It needs no privileges, and knows a server only by its command
+ * line, its ports and the location of its store.
  */
 @NullMarked
 package dev.plesio.bots.chaos;

@@ -5,13 +5,13 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
-/** Says, on true time, which moves no server may accept. Whatever a server cannot know is decided in its favour. */
+/** Decides, by true time, which moves no server may accept. A server gets the benefit of any doubt. */
 final class CheatOracle {
     /**
      * A move as it truly happened.
      *
      * @param sentNs when it left the bot
-     * @param latestNs the latest that a server may date it: its stamp, or when its verdict came if that was sooner
+     * @param latestNs the latest time that a server may assume: its timestamp, or its answer's arrival if sooner
      * @param answeredNs the bot had answered a ping that left the server after this time
      */
     record Claim(Vec3 position, long sentNs, long latestNs, long answeredNs) {}
@@ -33,17 +33,17 @@ final class CheatOracle {
         this.clockErrorNs = clockErrorNs;
     }
 
-    /** Judges the last of some moves that were sent one after the other. */
+    /** Whether the last of a sequence of moves is illegal. */
     boolean isIllegal(List<Claim> claims) {
         int last = claims.size() - 1;
         if (isBackdated(claims.get(last))) {
             return true;
         }
-        double wayM = 0;
+        double pathM = 0;
         for (int i = last - 1; i >= 0; i--) {
-            wayM += claims.get(i).position.groundDistanceTo(claims.get(i + 1).position);
+            pathM += claims.get(i).position.groundDistanceTo(claims.get(i + 1).position);
             double seconds = (claims.get(last).latestNs - claims.get(i).sentNs + clockErrorNs) / 1e9;
-            if (wayM > rules.maxSpeed() * seconds + rules.allowanceM()) {
+            if (pathM > rules.maxSpeed() * seconds + rules.allowanceM()) {
                 return true;
             }
         }
@@ -54,7 +54,7 @@ final class CheatOracle {
         return claim.latestNs + clockErrorNs < Math.min(claim.sentNs - MAX_REWIND_NS, claim.answeredNs - PONG_GRACE_NS);
     }
 
-    /** A hop that only clips a corner may have gone round it. */
+    /** A step that only clips a corner may have gone round it, and is legal. */
     private boolean isThroughWall(Vec3 from, Vec3 to) {
         return !terrain.from(from).isClear(from, to)
                 && !isClearVia(from, Vec3.of(from.x(), to.y()), to)

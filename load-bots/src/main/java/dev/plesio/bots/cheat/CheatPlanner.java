@@ -8,15 +8,15 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
- * Plans one cheater's attempts. Each opens with an honest move, and closes with one that stands. Every move that
- * cheats has a velocity, so that an observer cannot take a pull-back, which has none, for it.
+ * Plans one cheater's attempts. Each starts with an honest move and ends with a standing one. Every cheating move has a
+ * velocity, so that an observer cannot confuse it with a correction, which has none.
  */
 final class CheatPlanner {
     /**
      * A planned move.
      *
      * @param waitMs the time since the move before
-     * @param leadMs how far its stamp is ahead of the time at which it is sent, or behind if negative
+     * @param leadMs how far its timestamp is ahead of the time at which it is sent, or behind if negative
      */
     record Step(long waitMs, Vec3 position, Vec3 velocity, long leadMs) {}
 
@@ -59,10 +59,10 @@ final class CheatPlanner {
         };
     }
 
-    /** Hops along open ground, and back if that is short, so that nothing but the distance is wrong. */
+    /** Jumps along open ground, and back if there is little of it, so that only the distance is illegal. */
     private List<Step> run(Vec3 from, double speed, double gainM, long gainMs) {
         double hopM = speed * (HOP_MS + gainMs) / 1000 + gainM;
-        Wall clearest = clearestWay(from, HOPS * hopM);
+        Wall clearest = clearestDirection(from, HOPS * hopM);
         hopM = Math.min(hopM, clearest.distanceM);
         int hopsOut = hopM == 0 ? HOPS : (int) (clearest.distanceM / hopM + 1e-9);
         List<Step> steps = new ArrayList<>();
@@ -76,7 +76,7 @@ final class CheatPlanner {
         return closed(steps);
     }
 
-    private Wall clearestWay(Vec3 from, double wantedM) {
+    private Wall clearestDirection(Vec3 from, double wantedM) {
         Wall best = new Wall(AXES.get(0), -1);
         for (int draw = 0; draw < DRAWS && best.distanceM < wantedM; draw++) {
             Vec3 heading = BotMap.randomHeading(random);
@@ -86,11 +86,12 @@ final class CheatPlanner {
         return best;
     }
 
-    /** The run is within the max age and the speed limit. Only the pongs that were sent meanwhile give it away. */
+    /** The run is within the maximum age and speed. Only the pongs that were sent meanwhile expose it. */
     private List<Step> backdate(Vec3 from) {
         long backMs = rules.maxAgeMs() * 4L / 5;
-        Vec3 velocity =
-                clearestWay(from, rules.maxSpeed() * backMs / 1000).heading.times(rules.maxSpeed());
+        Vec3 velocity = clearestDirection(from, rules.maxSpeed() * backMs / 1000)
+                .heading
+                .times(rules.maxSpeed());
         return closed(List.of(new Step(0, from, Vec3.ZERO, 0), new Step(backMs + HOP_MS, from, velocity, -backMs)));
     }
 
@@ -106,7 +107,7 @@ final class CheatPlanner {
                 new Step(HOP_MS, target, BotMap.randomHeading(random).times(map.speed()), 0)));
     }
 
-    /** Walks towards the nearest wall, hops through or into it, and hops back for the next attempt. */
+    /** Walks to the nearest wall, jumps through or into it, and jumps back for the next attempt. */
     private List<Step> breach(Vec3 from) {
         Wall wall = nearestWall(from);
         Vec3 velocity = wall.heading.times(map.speed());
@@ -122,7 +123,7 @@ final class CheatPlanner {
                 new Step(hopMs, near, velocity.times(-1), 0)));
     }
 
-    /** A place against a wall, and if there is one to be found, a wall with open ground a short hop behind it. */
+    /** A position next to a wall, preferably one with open ground a short jump behind it. */
     private Vec3 besideWall() {
         Vec3 place = Vec3.ZERO;
         for (int draw = 0; draw < WALL_DRAWS; draw++) {

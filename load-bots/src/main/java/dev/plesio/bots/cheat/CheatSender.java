@@ -20,8 +20,8 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one attempt after another. It sends an attempt to its end, as a client on a slow link would, then waits for
- * the verdicts, obeys any correction, rests until its allowance is back, and tries again.
+ * Sends one cheating attempt after another. It sends all of an attempt, as a client on a slow link would. Then it waits
+ * for the answers, obeys any correction, and rests until its allowance has refilled.
  */
 public final class CheatSender {
     private static final long CLOCK_ERROR_NS = 50_000_000;
@@ -37,25 +37,29 @@ public final class CheatSender {
     private final long restNs;
     private final ArrayDeque<Step> planned = new ArrayDeque<>();
 
-    /** One for each footing since the attempt before this one began, as a server may go by the kindest. */
+    /** An oracle for each set of constraints since the previous attempt began, as a server may use the most lenient. */
     private final List<CheatOracle> oracles = new ArrayList<>();
 
-    private int refereesOfLastAttempt;
+    private int oraclesOfLastAttempt;
     private BotMap map;
-    private Attempt attempt = new Attempt();
+    private CheatAttempt attempt = new CheatAttempt();
     private Wire.@Nullable Correction correction;
     private Vec3 position = Vec3.ZERO;
     private long lastCommand;
     private long echo;
-    private long footing;
+    private long constraintsNumber;
     private long lastStepNs;
     private long restUntilNs;
     private long lastPingNs;
 
-    /** Only one ping is out at a time, so the last one left the server after the one before it had come. */
+    /**
+     * The arrival of the ping before the last. One ping is in flight at a time, so the last left the server after this.
+     */
     private long formerPingNs;
 
-    /** Make it before the bot enters the world, with a scene of its own. The jitter is that of the bot's link. */
+    /**
+     * Create it before the bot enters the world, with its own copy of the map. The jitter is that of the bot's link.
+     */
     public CheatSender(
             Cheat cheat,
             BotMap map,
@@ -73,9 +77,9 @@ public final class CheatSender {
         this.map = map;
         this.random = random;
         this.clockErrorNs = CLOCK_ERROR_NS + jitter.toNanos();
-        // Observers on slower links must have seen an attempt by the time that it is judged.
+        // Observers on slower links must have seen an attempt by the time that it is counted.
         this.restNs = Math.max(REST_NS, map.world().rules().allowanceMs() * 1_000_000L) + 2 * jitter.toNanos();
-        addReferee();
+        addOracle();
         interceptor.readWith(this::read);
     }
 
@@ -84,16 +88,16 @@ public final class CheatSender {
         return new CheatPlanner(cheat, map, random).start();
     }
 
-    /** Goes on in another world. */
+    /** Continues in another world. */
     public void enter(BotMap other) {
         map = other;
-        addReferee();
+        addOracle();
     }
 
-    /** Takes the doors and the maximum speed that the cheater is under now. */
-    public void heed(Terrain terrain, double maxSpeed) {
-        if (map.heed(terrain, maxSpeed)) {
-            addReferee();
+    /** Sets the doors and the maximum speed that apply to the cheater now. */
+    public void setConstraints(Terrain terrain, double maxSpeed) {
+        if (map.setConstraints(terrain, maxSpeed)) {
+            addOracle();
         }
     }
 
@@ -114,12 +118,12 @@ public final class CheatSender {
     /** Counts the current attempt, as far as it has got. */
     public void finish(long nowNs) {
         attempt.judge(oracles, nowNs, stats);
-        oracles.subList(0, Math.max(0, refereesOfLastAttempt - 1)).clear();
-        refereesOfLastAttempt = oracles.size();
-        attempt = new Attempt();
+        oracles.subList(0, Math.max(0, oraclesOfLastAttempt - 1)).clear();
+        oraclesOfLastAttempt = oracles.size();
+        attempt = new CheatAttempt();
     }
 
-    private void addReferee() {
+    private void addOracle() {
         oracles.add(new CheatOracle(map.terrain(), map.world().rules().withMaxSpeed(map.maxSpeed()), clockErrorNs));
     }
 
@@ -149,7 +153,7 @@ public final class CheatSender {
                 .setMove(Wire.Move.newBuilder()
                         .setMotion(MotionCodec.write(motion))
                         .setEcho(echo)
-                        .setFooting(footing))
+                        .setFooting(constraintsNumber))
                 .build());
     }
 
@@ -162,14 +166,14 @@ public final class CheatSender {
             position = MotionCodec.read(frame.getEntered().getMotion().getPosition());
             lastCommand = frame.getEntered().getSettled();
             echo = frame.getEntered().getCorrection();
-            footing = frame.getEntered().getFooting().getNumber();
+            constraintsNumber = frame.getEntered().getFooting().getNumber();
         }
         if (frame.hasPing()) {
             formerPingNs = lastPingNs;
             lastPingNs = clockNs.getAsLong();
         }
         if (frame.hasFooting()) {
-            footing = frame.getFooting().getNumber();
+            constraintsNumber = frame.getFooting().getNumber();
         }
         if (frame.hasCorrection()) {
             correction = frame.getCorrection();
@@ -181,7 +185,7 @@ public final class CheatSender {
         }
         if (frame.getSettled() != 0) {
             long nowNs = clockNs.getAsLong();
-            attempt.settle(frame.getSettled(), nowNs);
+            attempt.acknowledge(frame.getSettled(), nowNs);
             restUntilNs = nowNs + restNs;
         }
     }

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Sits between a cheater's client and its socket. The client still logs in and keeps the clock, but its commands are
- * dropped, and forged ones take their place.
+ * Sits between a cheater's client and its socket. The client still logs in and answers pings, but its commands are
+ * dropped, and forged ones are sent instead.
  */
 public final class FrameInterceptor {
     private Transport live;
@@ -22,9 +22,9 @@ public final class FrameInterceptor {
         this.live = socket;
     }
 
-    /** What the client is to use. */
+    /** The transport that the client must use. */
     public Transport transport() {
-        return new Tapped(live);
+        return new Intercepted(live);
     }
 
     void readWith(Consumer<ServerFrame> newReader) {
@@ -35,11 +35,11 @@ public final class FrameInterceptor {
         live.send(ClientFrame.newBuilder().addCommands(command).build().toByteArray());
     }
 
-    private final class Tapped implements Transport {
+    private final class Intercepted implements Transport {
         private final Transport inner;
         private boolean closed;
 
-        Tapped(Transport inner) {
+        Intercepted(Transport inner) {
             this.inner = inner;
         }
 
@@ -60,7 +60,7 @@ public final class FrameInterceptor {
                             reader.accept(read);
                         }
                     } catch (InvalidProtocolBufferException e) {
-                        // The client reads the same bytes next, and ends the session over them.
+                        // The client parses the same bytes next, and disconnects.
                     }
                     events.received(frame);
                 }
@@ -91,12 +91,12 @@ public final class FrameInterceptor {
 
         @Override
         public Optional<Transport> redial() {
-            return inner.redial().map(Tapped::new);
+            return inner.redial().map(Intercepted::new);
         }
 
         @Override
         public Optional<Transport> relocate(List<URI> suggested) {
-            return inner.relocate(suggested).map(Tapped::new);
+            return inner.relocate(suggested).map(Intercepted::new);
         }
 
         @Override

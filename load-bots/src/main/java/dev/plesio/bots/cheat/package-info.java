@@ -1,6 +1,6 @@
 /**
- * Bots that forge moves on the raw wire, and the referee that says which of those a server must refuse. It does not use
- * the verifier, whose faults it is there to find.
+ * Bots that forge moves on the raw wire, and the oracle that says which of those a server must refuse. The oracle does
+ * not use the verifier, since its purpose is to find the verifier's bugs.
  */
 @NullMarked
 package dev.plesio.bots.cheat;

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** Server processes that have joined one cluster. The first has the ports that it is given, and the rest take any. */
+/**
+ * Server processes on this machine that form one cluster. The first uses the given ports, and the rest any free ones.
+ */
 public final class LocalCluster implements AutoCloseable {
     public static final int MAX_NODES = 16;
 
-    /** The line on its standard input that has one node leave in good order, while the others carry on. */
+    /** The line on a node's standard input that makes it leave gracefully, while the others continue. */
     public static final String LEAVE = "leave";
 
     private static final List<String> ANY_PORTS = List.of("gateway.port=0", "admin.port=0", "cluster.port=0");
@@ -48,7 +50,7 @@ public final class LocalCluster implements AutoCloseable {
         }
     }
 
-    /** Refuses a number of nodes that {@link #start} would. */
+    /** Throws if {@link #start} would refuse this number of nodes. */
     public static void checkCount(int count) throws ClusterException {
         if (count < 1 || count > MAX_NODES) {
             throw new ClusterException("--nodes must be from 1 to " + MAX_NODES + ", not " + count);
@@ -79,7 +81,7 @@ public final class LocalCluster implements AutoCloseable {
         return (int) nodes.stream().filter(node -> node.hostsZones(adminToken)).count();
     }
 
-    /** Starts every node, of which none may be running, and returns once all have joined. */
+    /** Starts every node, and returns once all have joined. None may be running. */
     public void launch(List<String> moreSettings) throws ClusterException {
         LocalNode founder = nodes.get(0);
         founder.start(List.of(), moreSettings);
@@ -95,7 +97,7 @@ public final class LocalCluster implements AutoCloseable {
 
     @Override
     public void close() {
-        // All at once, or those that are left would complain of losing the others.
+        // Stop all at once, or the remaining nodes would log the loss of the others.
         nodes.forEach(LocalNode::askToEnd);
         nodes.forEach(LocalNode::awaitEnd);
     }

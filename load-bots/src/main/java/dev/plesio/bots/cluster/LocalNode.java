@@ -34,7 +34,7 @@ public final class LocalNode {
         this.settings = List.copyOf(settings);
     }
 
-    /** Starts its process, which joins these nodes. With none, it does as its settings say. */
+    /** Starts its process, which joins these seed nodes. With none, its settings decide. */
     public void start(List<LocalNode> seeds, List<String> moreSettings) throws ClusterException {
         List<String> all = new ArrayList<>(settings);
         if (addresses != null) {
@@ -69,26 +69,26 @@ public final class LocalNode {
         return addresses().adminUrl();
     }
 
-    /** As the lists of members spell it. */
+    /** Its address, as it appears in lists of members. */
     public String clusterAddress() {
         return addresses().clusterAddress();
     }
 
-    /** The nodes that it takes to be up. Empty unless it answers, and is ready. */
+    /** The members that it considers up. Empty unless it answers and is ready. */
     public Set<String> members(String adminToken) {
         Set<String> members = new HashSet<>();
         readyStatus(adminToken).ifPresent(status -> status.path("members").forEach(one -> members.add(one.asText())));
         return members;
     }
 
-    /** How many zones, players, groups and channels have moved to it. */
+    /** How many zones, players, groups and channels have migrated to it. */
     public int arrivals(String adminToken) {
         return readyStatus(adminToken)
                 .map(status -> status.path("counters").path("whole_moves").asInt())
                 .orElse(0);
     }
 
-    /** The zones and Players that run on it. Empty unless it answers. */
+    /** The zone and player actors that run on it. Empty unless it answers. */
     public Optional<Placement> placement(String adminToken) {
         return NodeProcess.get(addresses(), "/api/node/placement", adminToken).map(answer -> {
             Map<ZoneKey, NodeSet> zones = new HashMap<>();
@@ -115,7 +115,7 @@ public final class LocalNode {
         return process().isAlive();
     }
 
-    /** Completes with the exit status of its present process. */
+    /** Completes with the exit status of its current process. */
     public CompletableFuture<Integer> exit() {
         return process().exit();
     }
@@ -125,9 +125,9 @@ public final class LocalNode {
         process().kill();
     }
 
-    /** Has it leave the cluster in good order, as SIGTERM does to a node that is run by hand. */
+    /** Makes it leave the cluster gracefully, as SIGTERM does to a node that was started by hand. */
     public void askToLeave() {
-        process().order(LocalCluster.LEAVE);
+        process().sendLine(LocalCluster.LEAVE);
     }
 
     @Override
@@ -143,7 +143,7 @@ public final class LocalNode {
 
     void askToEnd() {
         if (process != null) {
-            process.order("");
+            process.sendLine("");
         }
     }
 

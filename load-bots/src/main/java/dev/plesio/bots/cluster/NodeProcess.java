@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** One server process. It holds our end of a pipe, and ends when that closes, however this process ends. */
+/** One server process. It exits when its pipe from this process closes, and so however this process ends. */
 final class NodeProcess {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int TIMEOUT_MS = 10_000;
 
-    /** A node with a lasting store or stop hooks leaves its cluster in good order. Any other ends at once. */
+    /** A node with a persistent store or stop hooks leaves its cluster gracefully. Any other exits at once. */
     private static final int STOP_TIMEOUT_MS = 40_000;
 
     /** What the server prints once it is ready. */
@@ -64,7 +64,7 @@ final class NodeProcess {
         throw new ClusterException("a node ended before it was ready");
     }
 
-    /** What a route of the node's admin port gives, if it answers. */
+    /** The answer of a route on the node's admin port, if the node answers. */
     static Optional<JsonNode> get(Addresses node, String route, String adminToken) {
         try {
             URLConnection request = node.adminUrl.resolve(route).toURL().openConnection(Proxy.NO_PROXY);
@@ -96,8 +96,8 @@ final class NodeProcess {
         process.destroyForcibly();
     }
 
-    /** Any line tells the node to end, and that this process is still there to clean up after it. */
-    void order(String line) {
+    /** Any line tells the node to stop, and that this process is still there to clean up after it. */
+    void sendLine(String line) {
         try {
             OutputStream pipe = process.getOutputStream();
             pipe.write((line + "\n").getBytes(StandardCharsets.UTF_8));

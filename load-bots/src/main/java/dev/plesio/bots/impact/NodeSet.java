@@ -3,7 +3,7 @@ package dev.plesio.bots.impact;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Some nodes of a cluster, by their numbers from 1 to 31. */
+/** A set of a cluster's nodes, by their numbers from 1 to 31. */
 public record NodeSet(int bits) {
     public static final NodeSet NONE = new NodeSet(0);
 

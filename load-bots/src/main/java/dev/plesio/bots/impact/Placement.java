@@ -4,7 +4,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Which nodes have run which zones and Players. One that was not seen running may start on any node. */
+/** Which nodes have run which zone and player actors. An actor that was not seen running may start on any node. */
 public record Placement(Map<ZoneKey, NodeSet> zones, Map<Long, NodeSet> players) {
     public static final Placement UNKNOWN = new Placement(Map.of(), Map.of());
 

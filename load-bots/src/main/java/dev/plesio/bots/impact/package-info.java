@@ -1,6 +1,6 @@
 /**
- * Which wrong views and corrections a fault explains: what each bot's play depends on, and what the fault has taken away.
- * It starts no thread and reads no clock.
+ * Decides which wrong views and corrections a fault excuses, from the nodes that each bot depends on and the nodes that
+ * the fault affected. It starts no thread and reads no clock.
  */
 @NullMarked
 package dev.plesio.bots.impact;

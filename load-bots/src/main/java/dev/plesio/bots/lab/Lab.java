@@ -32,25 +32,26 @@ public final class Lab {
         }
     }
 
-    /** Sends the trace once, and draws what arrives with every smoother. */
+    /** Sends the trace by dead reckoning once, and draws the received motions with every smoother. */
     public LabReport run(Setup setup) {
         Function<TruePath, List<Motion>> sent =
-                truePath -> Senders.reckoning(truePath, setup.model(), setup.thresholdM());
+                truePath -> SendStrategies.deadReckoning(truePath, setup.model(), setup.thresholdM());
         List<ReceivedMotions> receivedMotions = deliver(setup, sent);
-        List<ReceivedMotions> held = deliver(setup, sent.andThen(Senders::positionsOf));
+        List<ReceivedMotions> held = deliver(setup, sent.andThen(SendStrategies::positionsOf));
         List<ReceivedMotions> spaced = deliver(
                 setup,
-                truePath -> Senders.evenlySpaced(truePath, sent.apply(truePath).size()));
-        List<Outcome> smoothers = new ArrayList<>();
+                truePath -> SendStrategies.evenlySpaced(
+                        truePath, sent.apply(truePath).size()));
+        List<ReplayResult> smoothers = new ArrayList<>();
         for (Smoother smoother : Smoother.values()) {
-            smoothers.add(Outcome.of(LabReport.word(smoother), receivedMotions, smoother));
+            smoothers.add(ReplayResult.of(LabReport.word(smoother), receivedMotions, smoother));
         }
         return new LabReport(
                 this,
                 setup,
                 smoothers,
-                Outcome.of("last position", held, Smoother.SNAP),
-                Outcome.of("last position, evenly spaced", spaced, Smoother.SNAP));
+                ReplayResult.of("last position", held, Smoother.SNAP),
+                ReplayResult.of("last position, evenly spaced", spaced, Smoother.SNAP));
     }
 
     int movers() {
@@ -64,8 +65,8 @@ public final class Lab {
 
     double updatesPerMoverS(Model model, double thresholdM) {
         return truePaths.stream()
-                        .mapToLong(truePath ->
-                                Senders.reckoning(truePath, model, thresholdM).size())
+                        .mapToLong(truePath -> SendStrategies.deadReckoning(truePath, model, thresholdM)
+                                .size())
                         .sum()
                 / moverS;
     }

@@ -20,10 +20,10 @@ record LabPage(LabReport report) {
     private static final int MIN_STEP_MS = 100;
 
     Page page(String traceName) {
-        Outcome chosen = report.chosen;
-        Excerpt turn = Excerpt.hardTurn(chosen);
-        Excerpt whole = turn.whole(chosen);
-        Sweep sweep = new Sweep(report.lab, report.setup.thresholdM());
+        ReplayResult chosen = report.chosen;
+        PathExcerpt turn = PathExcerpt.hardTurn(chosen);
+        PathExcerpt whole = turn.whole(chosen);
+        ThresholdSweep sweep = new ThresholdSweep(report.lab, report.setup.thresholdM());
         return new Page("Plesio lab: " + traceName, report.summary())
                 .tiles(tiles())
                 .section("True and drawn paths", "The mover with the hardest turn, and that turn from close by.")
@@ -36,7 +36,7 @@ record LabPage(LabReport report) {
                 .plots(2, List.of(turn.errors("Error in that turn", report.smoothers), errorDistributions()))
                 .section(
                         "Updates against threshold",
-                        "Models that differ only in how they tell the orientation send alike, and share a line.")
+                        "Models that differ only in how they send the orientation send equally often, and share a line.")
                 .plots(1, List.of(sweep.plot()))
                 .table(sweep.table());
     }
@@ -50,7 +50,7 @@ record LabPage(LabReport report) {
                 errorTile("The same, evenly spaced", report.evenlySpaced));
     }
 
-    private static Tile errorTile(String label, Outcome outcome) {
+    private static Tile errorTile(String label, ReplayResult outcome) {
         return new Tile(
                 label,
                 figure(outcome.error().at(99)) + " m",
@@ -64,10 +64,11 @@ record LabPage(LabReport report) {
         int freshMs = LabWorld.RULES.predictionErrorMs();
         return report.setup.latencyMs() + report.setup.jitterMs() >= freshMs
                 ? about
-                : about + " News under " + freshMs + " ms old is not smoothed, so give --latency to tell them apart.";
+                : about + " Updates under " + freshMs
+                        + " ms old are not smoothed, so give --latency to tell them apart.";
     }
 
-    private List<Plot> sideBySide(Excerpt turn) {
+    private List<Plot> sideBySide(PathExcerpt turn) {
         return Stream.concat(report.smoothers.stream(), Stream.of(report.lastPosition))
                 .map(turn::pathAndFrames)
                 .toList();

@@ -8,16 +8,17 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What a replay showed. docs/lab.md says how each figure is measured. */
+/** The results of a replay. docs/reference/reports.md says how each figure is measured. */
 public final class LabReport {
     final Lab lab;
     final Setup setup;
-    final List<Outcome> smoothers;
-    final Outcome chosen;
-    final Outcome lastPosition;
-    final Outcome evenlySpaced;
+    final List<ReplayResult> smoothers;
+    final ReplayResult chosen;
+    final ReplayResult lastPosition;
+    final ReplayResult evenlySpaced;
 
-    LabReport(Lab lab, Setup setup, List<Outcome> smoothers, Outcome lastPosition, Outcome evenlySpaced) {
+    LabReport(
+            Lab lab, Setup setup, List<ReplayResult> smoothers, ReplayResult lastPosition, ReplayResult evenlySpaced) {
         this.lab = lab;
         this.setup = setup;
         this.smoothers = smoothers;
@@ -77,7 +78,7 @@ public final class LabReport {
     List<List<String>> table() {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("metres", "error p50", "error p99", "error max", "jolt p99"));
-        for (Outcome outcome : smoothers) {
+        for (ReplayResult outcome : smoothers) {
             rows.add(row(outcome.name() + (outcome.smoother() == setup.smoother() ? " (chosen)" : ""), outcome));
         }
         rows.add(row(lastPosition.name(), lastPosition));
@@ -97,8 +98,8 @@ public final class LabReport {
         return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
     }
 
-    private static List<String> row(String name, Outcome outcome) {
-        Distances error = outcome.error();
+    private static List<String> row(String name, ReplayResult outcome) {
+        DistanceHistogram error = outcome.error();
         return List.of(
                 name,
                 figure(error.at(50)),
@@ -107,8 +108,8 @@ public final class LabReport {
                 figure(outcome.jolt().at(99)));
     }
 
-    private static void put(ObjectNode json, Outcome outcome) {
-        Distances error = outcome.error();
+    private static void put(ObjectNode json, ReplayResult outcome) {
+        DistanceHistogram error = outcome.error();
         json.putObject("error_m")
                 .put("p50", rounded(error.at(50)))
                 .put("p99", rounded(error.at(99)))

@@ -5,7 +5,7 @@ import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import java.util.BitSet;
 
-/** The lab's world: a server's default times, and no wall, edge or speed limit that a trace could meet. */
+/** The lab's world: a server's default timings, and no wall, edge or speed limit that a trace could reach. */
 final class LabWorld {
     private static final double MAX_SPEED = 10_000;
     private static final int HEARTBEAT_MS = 5_000;
@@ -15,7 +15,7 @@ final class LabWorld {
     /** Four tiles round the origin, each as large as a tile can be. */
     static final Terrain TERRAIN = new Terrain(-1, -1, 2, 2, (int) (Terrain.MAX_REACH_M * 100), new BitSet());
 
-    /** For extrapolating and drawing, which do not ask for the model or the threshold. */
+    /** The rules for extrapolating and drawing, neither of which uses the model or the threshold. */
     static final MotionRules RULES = new MotionRules(
             Model.FPW,
             MAX_SPEED,

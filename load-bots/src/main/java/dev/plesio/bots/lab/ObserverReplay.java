@@ -5,12 +5,12 @@ import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
-/** Plays one feed forwards, as a client would. */
+/** Replays the motions received for one mover, and draws it as a client would. */
 final class ObserverReplay {
     /** About 60 frames a second. */
     static final int FRAME_MS = 16;
 
-    /** Takes a sample of a course, and where the mover was drawn at that instant. */
+    /** Receives the index of a sample of the true path, and where the mover was drawn at that instant. */
     interface Watcher {
         void see(int sample, Vec3 drawn);
     }
@@ -26,7 +26,7 @@ final class ObserverReplay {
         this.path = new DrawnPath(arrivals.get(0).motion(), LabWorld.RULES, LabWorld.TERRAIN);
     }
 
-    /** Shows the watcher every sample from the mover's appearance on. Only at those is the truth known. */
+    /** Calls the watcher for every sample after the mover appears. The true position is known only at samples. */
     static void watch(ReceivedMotions receivedMotions, Smoother smoother, Watcher watcher) {
         ObserverReplay observerReplay = new ObserverReplay(receivedMotions, smoother);
         for (int i = 0; i < receivedMotions.course().size(); i++) {

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** What an observer hears of one mover: at least one motion, each as the wire rounds it. */
+/** The motions that an observer receives for one mover: at least one, each rounded as on the wire. */
 record ReceivedMotions(TruePath course, List<Arrival> arrivals) {
     record Arrival(long timeMs, Motion motion) {}
 

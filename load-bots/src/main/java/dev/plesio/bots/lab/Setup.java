@@ -4,7 +4,7 @@ import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.motion.Model;
 
 /**
- * What a designer chooses. Making one that is out of range throws a {@link LabException}.
+ * The options of a replay. A value out of range throws a {@link LabException}.
  *
  * @param latencyMs one way, from the sender to the observer
  * @param jitterMs each motion's delay differs from the latency by up to this much

@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * How one mover of a trace truly moved. Rates are backward differences, as a game that knows only positions would take
- * them, and the mover faces the way that it travels.
+ * How one mover of a trace really moved. Rates are backward differences, as a game that knows only positions would
+ * compute them, and the mover faces its direction of travel.
  */
 final class TruePath {
     /** Keeps the rates finite between samples that are all but simultaneous. */
@@ -63,7 +63,7 @@ final class TruePath {
         return mover.position(i).plus(lift);
     }
 
-    /** On the straight line between the samples on either side. */
+    /** The position at a time, interpolated linearly between samples. */
     Vec3 positionAt(long timeMs) {
         double timeS = timeMs / 1000.0;
         int found = Arrays.binarySearch(timesS, timeS);

@@ -3,7 +3,7 @@ package dev.plesio.bots.link;
 import dev.plesio.client.Datagrams;
 import java.util.function.Consumer;
 
-/** A socket behind a firewall: it has a port to tell peers of, and loses every packet, both ways. */
+/** Simulates a firewall: the socket has a port to announce, but drops every packet in both directions. */
 public final class BlockedDatagrams implements Datagrams {
     private final Datagrams inner;
 

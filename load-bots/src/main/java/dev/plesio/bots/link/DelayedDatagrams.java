@@ -6,18 +6,18 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /**
- * Holds back each packet that is sent, for the latency plus or minus the jitter, so that a peer is as far away as the
- * server. As on UDP, a packet may overtake another.
+ * Delays each sent packet by the latency plus or minus the jitter, so that a peer is as far away as the server. As on
+ * UDP, packets may be reordered.
  */
 public final class DelayedDatagrams implements Datagrams {
     private final Datagrams inner;
     private final long latencyNs;
     private final long jitterNs;
     private final RandomGenerator random;
-    private final Delay.Timer timer;
+    private final DelayedTransport.Timer timer;
 
     public DelayedDatagrams(
-            Datagrams inner, Duration latency, Duration jitter, RandomGenerator random, Delay.Timer timer) {
+            Datagrams inner, Duration latency, Duration jitter, RandomGenerator random, DelayedTransport.Timer timer) {
         this.inner = inner;
         this.latencyNs = latency.toNanos();
         this.jitterNs = jitter.toNanos();
@@ -37,7 +37,7 @@ public final class DelayedDatagrams implements Datagrams {
 
     @Override
     public void send(byte[] address, int port, byte[] packet) {
-        timer.after(Delay.drawNs(latencyNs, jitterNs, random), () -> inner.send(address, port, packet));
+        timer.after(DelayedTransport.drawNs(latencyNs, jitterNs, random), () -> inner.send(address, port, packet));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.plesio.bots.link;
 
-import dev.plesio.bots.impact.Dependencies;
+import dev.plesio.bots.impact.NodeDependencies;
 import dev.plesio.bots.impact.NodeSet;
 import dev.plesio.client.Transport;
 import dev.plesio.client.net.WebSocket;
@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Tells a bot's {@link Dependencies} which node its WebSocket is on, and so do those that take its place. */
+/** Tells a bot's {@link NodeDependencies} which node its WebSocket, and each replacement, is connected to. */
 public final class TrackedSocket implements Transport {
     private final WebSocket inner;
     private final List<URI> nodes;
-    private final Dependencies dependencies;
+    private final NodeDependencies dependencies;
     private final NodeSet node;
     private final AtomicBoolean open = new AtomicBoolean();
 
     /** @param nodes the addresses of the nodes, in the order of their numbers */
-    public TrackedSocket(WebSocket inner, List<URI> nodes, Dependencies dependencies) {
+    public TrackedSocket(WebSocket inner, List<URI> nodes, NodeDependencies dependencies) {
         this.inner = inner;
         this.nodes = nodes;
         this.dependencies = dependencies;

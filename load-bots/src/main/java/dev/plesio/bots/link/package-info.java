@@ -1,6 +1,4 @@
-/**
- * Decorators of a bot's sockets, which delay, lose or count what passes. Each belongs to that bot's thread.
- */
+/** Decorators of a bot's sockets, which delay, drop or count packets. Each runs on its bot's thread. */
 @NullMarked
 package dev.plesio.bots.link;
 

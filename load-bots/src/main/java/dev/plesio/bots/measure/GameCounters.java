@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
-/** What the game's scripts count, by name, summed over the bots of a run. Safe for any thread. */
+/** What the game's scripts count, by name, summed over the bots of a run. Thread-safe. */
 public final class GameCounters {
     private static final int MAX_COUNTERS = 64;
     private static final Pattern NAME = Pattern.compile("[a-z0-9_]{1,64}");

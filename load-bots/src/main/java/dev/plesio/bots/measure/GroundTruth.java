@@ -1,11 +1,11 @@
 package dev.plesio.bots.measure;
 
-import dev.plesio.bots.walk.Walk;
+import dev.plesio.bots.walk.TimedPath;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.WorldKey;
 import org.jspecify.annotations.Nullable;
 
-/** What one bot really did. Its own thread writes this, and the threads of its observers read it. */
+/** What one bot really did. Its own thread writes this, and the threads of the bots that see it read it. */
 public final class GroundTruth {
     /** The time of a teleport's motion, and when the bot heard of it. */
     record Teleport(long timeMs, long heardNs) {}
@@ -13,14 +13,14 @@ public final class GroundTruth {
     final int index;
     final boolean cheats;
 
-    /** Set before the roster hands this out by id. */
+    /** Set before {@link GroundTruths} can return this object by id. */
     volatile long entityId;
 
     /** How many honest bots had entered before it; negative until it has. */
     volatile int rank = -1;
 
     private final SentLog sent = new SentLog();
-    private volatile @Nullable Walk walk;
+    private volatile @Nullable TimedPath walk;
     private volatile WorldKey world = WorldKey.MAIN;
     private volatile boolean hidden;
     private volatile boolean interrupted;
@@ -37,7 +37,7 @@ public final class GroundTruth {
     }
 
     /** Publishes the path of an honest bot that is in the world. */
-    public void follow(Walk newWalk) {
+    public void follow(TimedPath newWalk) {
         walk = newWalk;
     }
 
@@ -45,7 +45,7 @@ public final class GroundTruth {
         world = newWorld;
     }
 
-    /** Call this before the path from there on is published. */
+    /** Records a teleport. Call it before publishing the path that follows. */
     public void teleported(Motion motion, long nowNs) {
         teleport = new Teleport(motion.timeMs(), nowNs);
     }
@@ -59,7 +59,7 @@ public final class GroundTruth {
         interrupted = nowInterrupted;
     }
 
-    /** The bot starts to log in, for the first time or again. */
+    /** Called when the bot starts to log in, for the first time or again. */
     public void arrive() {
         goneNs = Long.MAX_VALUE;
         world = WorldKey.MAIN;
@@ -73,7 +73,7 @@ public final class GroundTruth {
 
     /** Null for a cheater, and for a bot that is not in the world or is marked as interrupted. */
     @Nullable
-    Walk walk() {
+    TimedPath walk() {
         return interrupted ? null : walk;
     }
 
@@ -85,7 +85,7 @@ public final class GroundTruth {
         return hidden;
     }
 
-    /** The latest, if there has been one. */
+    /** The latest teleport, if there has been one. */
     @Nullable
     Teleport teleport() {
         return teleport;

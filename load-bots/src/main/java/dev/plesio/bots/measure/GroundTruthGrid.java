@@ -1,14 +1,14 @@
 package dev.plesio.bots.measure;
 
-import dev.plesio.bots.walk.Walk;
+import dev.plesio.bots.walk.TimedPath;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /**
- * Where every honest bot truly is at one instant, in a grid that finds a bot's neighbours without looking at the rest.
- * The grid wraps round, so its size does not depend on the world's. One serves one thread, again and again.
+ * A spatial hash of every honest bot's true position at one instant, for finding a bot's neighbours. The grid wraps
+ * round, so its size does not depend on the world's. Each thread reuses its own.
  */
 public final class GroundTruthGrid {
     private static final int SIDE = 64;
@@ -30,12 +30,12 @@ public final class GroundTruthGrid {
         this.nextInCell = new int[truths.size()];
     }
 
-    /** Notes all positions, for questions about neighbours within at most {@code rangeM}. */
+    /** Records all positions, for neighbour queries within at most {@code rangeM}. */
     public void take(long timeNs, double rangeM) {
         cellM = Math.max(1, rangeM);
         Arrays.fill(firstInCell, NONE);
         for (int bot = 0; bot < xs.length; bot++) {
-            Walk walk = truths.get(bot).walk();
+            TimedPath walk = truths.get(bot).walk();
             if (walk == null) {
                 xs[bot] = Double.NaN;
                 continue;

@@ -10,7 +10,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The truth about every bot of a run, by its index and by the id that the server gave it. Safe for any thread. */
+/** The ground truth of every bot in a run, by its index and by its entity id. Thread-safe. */
 public final class GroundTruths {
     private final GroundTruth[] byIndex;
     private final GroundTruth[] byRank;
@@ -29,7 +29,7 @@ public final class GroundTruths {
         return byIndex[index];
     }
 
-    /** Call it again after a resume or a new login, which may start another character. */
+    /** Records a bot's entity id. Call it again after a resume or a login, which may start another character. */
     public synchronized void identify(GroundTruth truth, long entityId) {
         if (truth.entityId != entityId) {
             byId.remove(truth.entityId, truth);
@@ -61,7 +61,7 @@ public final class GroundTruths {
         };
     }
 
-    /** While this stays the same, an entity that was not found is still no bot. */
+    /** A version counter. While it is unchanged, an id that was not found is still not a bot's. */
     int identified() {
         return identified.get();
     }

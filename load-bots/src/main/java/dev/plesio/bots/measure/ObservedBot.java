@@ -6,10 +6,10 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import org.jspecify.annotations.Nullable;
 
-/** One bot in another's view, from when it appears until it vanishes. */
+/** One bot in another's view, from when it appears until it vanishes. It measures the latency of that bot's motions. */
 final class ObservedBot {
 
-    /** A motion that is younger may simply be on its way, and says nothing about latency. */
+    /** A motion younger than this may still be in flight, and says nothing about latency. */
     private static final long OVERDUE_NS = 1_000_000_000;
 
     final Replica replica;
@@ -19,7 +19,7 @@ final class ObservedBot {
     private final long appearedNs;
     private long firstAwaited;
 
-    /** A walk that came here before its mover had noted it. The mover does so before it asks for the next. */
+    /** A walk that arrived here before its mover had logged it. The mover logs it before asking for the next. */
     private @Nullable Motion early;
 
     private long earlyNs;
@@ -30,8 +30,8 @@ final class ObservedBot {
         this.appearedNs = replica.receivedNanos();
     }
 
-    /** Times the replica's new motion, and those that it superseded unseen. */
-    void received(SentLog log, Window window, Stats stats) {
+    /** Records the latency of the replica's new motion, and of those that it superseded before they were sent. */
+    void received(SentLog log, MeasurementWindow window, Stats stats) {
         timeEarly(log, window, stats);
         early = null;
         Motion motion = replica.motion();
@@ -40,7 +40,7 @@ final class ObservedBot {
             timeUpTo(newest, log, replica.receivedNanos(), 0, window, stats);
             return;
         }
-        // Too late to be matched any more: leaving it out would hide the very worst delays.
+        // It is too old to be in the log. Leaving it out would hide the very worst delays.
         Sent oldest = log.oldestIfAfter(motion);
         if (oldest != null && oldest.dueNs >= window.timedFromNs()) {
             stats.addLatency(replica.receivedNanos() - oldest.dueNs);
@@ -63,8 +63,8 @@ final class ObservedBot {
         return teleport != null && teleport.heardNs() > sinceNs && !hasSeen(teleport);
     }
 
-    /** Times an early walk as of when it came, if its mover has noted it by now. */
-    void timeEarly(SentLog log, Window window, Stats stats) {
+    /** Records the latency of an early walk, by its arrival time, if its mover has logged it by now. */
+    void timeEarly(SentLog log, MeasurementWindow window, Stats stats) {
         Sent noted = early == null ? null : log.match(early);
         if (noted != null) {
             early = null;
@@ -73,7 +73,7 @@ final class ObservedBot {
     }
 
     /** Counts the overdue motions that will now never be seen, at the age that they have reached. */
-    void end(SentLog log, long nowNs, Window window, Stats stats) {
+    void end(SentLog log, long nowNs, MeasurementWindow window, Stats stats) {
         Sent newest = log.newest();
         timeEarly(log, window, stats);
         early = null;
@@ -87,7 +87,7 @@ final class ObservedBot {
         return shown.timeMs() > teleport.timeMs() || (shown.timeMs() == teleport.timeMs() && shown.walkMs() > 0);
     }
 
-    private void timeUpTo(Sent newest, SentLog log, long nowNs, long minAgeNs, Window window, Stats stats) {
+    private void timeUpTo(Sent newest, SentLog log, long nowNs, long minAgeNs, MeasurementWindow window, Stats stats) {
         long fromNs = Math.max(appearedNs, window.timedFromNs());
         for (Sent sent = newest;
                 sent != null && !sent.forced && sent.number >= firstAwaited && sent.dueNs >= fromNs;

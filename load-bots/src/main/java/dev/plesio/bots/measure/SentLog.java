@@ -4,7 +4,10 @@ import dev.plesio.protocol.motion.Motion;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** The latest motions that one bot sent, or had the server make. Its own thread adds to it, and observers read it without a lock. */
+/**
+ * A ring buffer of the latest motions that one bot sent, or that the server made for it. The bot's thread writes it,
+ * and other threads read it without a lock.
+ */
 public final class SentLog {
     /** Over six seconds for a bot that sends on every frame. */
     static final int CAPACITY = 128;
@@ -14,7 +17,7 @@ public final class SentLog {
         final long number;
         final long dueNs;
         final Motion motion;
-        /** The game teleported or pushed the bot, and the moves that were on their way by then are void. */
+        /** Whether this is a teleport or a push. The server ignores the moves that were then in flight. */
         final boolean forced;
 
         private volatile boolean passedOn;
@@ -39,14 +42,14 @@ public final class SentLog {
     private final AtomicReferenceArray<@Nullable Sent> ring = new AtomicReferenceArray<>(CAPACITY);
     private volatile long count;
 
-    /** Notes a motion, as it reads on the wire, of a frame that was due at {@code dueNs}. */
+    /** Records a motion, rounded as on the wire, from a frame that was due at {@code dueNs}. */
     public Sent add(long dueNs, Motion motion) {
         return add(new Sent(count, dueNs, motion, false));
     }
 
     /**
-     * The same, unless it is the last motion over again, time included, as a client's answer to a new footing can be.
-     * Observers are sent only the first of the two, so the second would seem to wait for the next heartbeat.
+     * The same, unless it equals the last motion, time included, as a client's echo of new constraints can. Observers
+     * are sent only the first of the two, so the second would seem delayed until the next heartbeat.
      */
     public void addUnlessRepeated(long dueNs, Motion motion) {
         Sent last = newest();
@@ -77,7 +80,7 @@ public final class SentLog {
         return get(sent.number - 1);
     }
 
-    /** The oldest motion still known, if even that one is newer than a received one and older ones are forgotten. */
+    /** The oldest logged motion, if the received one is so old that it has been overwritten. Otherwise null. */
     @Nullable
     Sent oldestIfAfter(Motion received) {
         // One short of the true oldest, which the sender may be overwriting.
@@ -86,9 +89,9 @@ public final class SentLog {
     }
 
     /**
-     * The sent motion that a received one is. A server may have put its time back, so position and velocity decide,
-     * and time only tells apart motions that are otherwise alike, such as the heartbeats of a bot that stands. A
-     * walk is the server's own, and keeps its time.
+     * Finds the logged motion that matches a received one. A server may have moved its timestamp back, so position and
+     * velocity decide. Time only separates motions that are otherwise equal, such as a standing bot's heartbeats. A
+     * walk is made by the server, so its time must match exactly.
      */
     @Nullable
     Sent match(Motion received) {

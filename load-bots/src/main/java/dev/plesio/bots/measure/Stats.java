@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.HdrHistogram.Histogram;
 
-/** The figures of the bots on one thread, or the sum of several such. Not safe for more than one thread. */
+/** The counters and histograms of one thread's bots, or the sum of several threads'. Not thread-safe. */
 public final class Stats {
     /** The things that are counted. */
     public enum Count {
@@ -21,18 +21,18 @@ public final class Stats {
         HANDOFFS,
         MISSING,
         STALE,
-        /** Audits of a bot that should be in another's view. */
+        /** Checks of a bot that should be in another's view. */
         PAIRS_CHECKED,
         CHEATS_TRIED,
         CHEATS_ACCEPTED,
-        /** Important messages that had begun when their verdict came. */
+        /** Important messages that were predicted. */
         PREDICTED,
-        /** Those that had waited for it. */
+        /** Important messages that waited for their verdict. */
         AWAITED,
         ROLLED_BACK,
         /** Minor messages that came straight from a peer. */
         DIRECT,
-        /** Those that came from the server. */
+        /** Minor messages that came from the server. */
         RELAYED,
         AUDITS,
         /** Replicas, summed over audits. */
@@ -42,7 +42,7 @@ public final class Stats {
         METERED_MICROS
     }
 
-    /** How some samples were spread. */
+    /** A summary of a distribution. */
     public record Spread(double p50, double p99, double max, long samples) {}
 
     private static final int SIGNIFICANT_DIGITS = 3;
@@ -83,8 +83,8 @@ public final class Stats {
         errorMm.recordValue(Math.round(metres * 1000));
     }
 
-    /** Forgets the figures that cover only the time after the ramp. */
-    public void forgetRamp() {
+    /** Resets the figures that should cover only the time after the ramp. */
+    public void discardRampStats() {
         EnumSet.complementOf(EnumSet.of(Count.DROPPED, Count.RESUMES, Count.CORRECTIONS))
                 .forEach(count -> add(count, -get(count)));
         latencyMicros.reset();

@@ -3,15 +3,15 @@ package dev.plesio.bots.measure;
 import it.unimi.dsi.fastutil.ints.Int2LongMap;
 import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
 
-/** Spells during which something is wrong about another bot. Each counts once, when it has lasted too long. */
+/** The spans of time during which a view is wrong about another bot. Each counts once, when it has lasted too long. */
 final class ViewErrorSpans {
-    /** An episode that has been counted starts at the end of time, and so is never overdue again. */
+    /** The start time of a span that has been counted, so that it never becomes overdue again. */
     private static final long COUNTED = Long.MAX_VALUE;
 
     private Int2LongMap atLastAudit = new Int2LongOpenHashMap(0);
     private Int2LongMap atThisAudit = new Int2LongOpenHashMap(0);
 
-    /** Notes that an episode goes on, or began at {@code startNs}. Returns whether it is to be counted now. */
+    /** Records that a span continues, or began at {@code startNs}. Returns whether it must be counted now. */
     boolean becomesOverdue(int bot, long startNs, long deadlineNs) {
         long sinceNs = atLastAudit.getOrDefault(bot, startNs);
         boolean overdue = sinceNs <= deadlineNs;
@@ -19,7 +19,7 @@ final class ViewErrorSpans {
         return overdue;
     }
 
-    /** Ends the episodes that this audit did not note. */
+    /** Ends the spans that this audit did not record. */
     void endAudit() {
         Int2LongMap spare = atLastAudit;
         spare.clear();

@@ -23,7 +23,7 @@ public final class Plot {
     public enum Stroke {
         /** A line in the next colour. */
         COLOUR,
-        /** A broad grey line, for what the others are held against. */
+        /** A broad grey line, for the reference that the other series are compared with. */
         REFERENCE,
         /** Unjoined points in the next colour, on a plot of paths. */
         DOTS

@@ -3,7 +3,6 @@ package dev.plesio.bots.plan;
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.probe.ProbeRun;
 import dev.plesio.bots.run.BotSession;
-import dev.plesio.bots.run.FaultInjection;
 import dev.plesio.bots.trace.Trace;
 import dev.plesio.client.Login;
 import dev.plesio.client.bot.BotScript;
@@ -18,21 +17,21 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run does. Making one that makes no sense throws a {@link PlanException}.
+ * The options of a load test. An invalid combination throws a {@link PlanException}.
  *
- * @param urls the bots take these in turn
+ * @param urls assigned to the bots round-robin
  * @param namePrefix the bots' accounts are this, a hyphen, and their numbers from zero
  * @param signer makes a token for an account, on any thread; without one, the bots are guests
  * @param duration counted from the end of the ramp; empty to run until stopped
  * @param ramp the time over which the bots start to log in
  * @param behaviour unused if there is a trace
- * @param scripts make the bots play; the bots take them in turn, and without any they only walk
+ * @param scripts the game's scripts, assigned round-robin; without any, the bots only walk
  * @param blockUdp whether every packet between peers is lost
  * @param latency added each way
- * @param jitter each frame's delay differs from the latency by up to this much
- * @param cheat what one bot in ten does instead
+ * @param jitter each packet's delay differs from the latency by up to this much
+ * @param cheat how one bot in ten cheats
  * @param churn how long an honest bot stays on average, before it logs out and in again; empty to stay
- * @param seed fixes the paths
+ * @param seed seeds the bots' paths
  */
 public record Plan(
         List<URI> urls,
@@ -104,7 +103,7 @@ public record Plan(
         return new Builder();
     }
 
-    /** The same plan for other servers: options can so be checked before those servers are started. */
+    /** The same plan for other servers. This lets the options be checked before the servers are started. */
     public Plan withUrls(List<URI> newUrls) {
         return new Plan(
                 newUrls,
@@ -126,14 +125,14 @@ public record Plan(
                 seed);
     }
 
-    /** Refuses a plan that cannot be {@linkplain FaultInjection disturbed}. */
+    /** Throws unless the plan has the two trading bots that a chaos run needs. */
     public void requireTraders() {
         require(
                 IntStream.range(0, count).filter(this::trades).count() >= 2,
                 "transfers need two bots that neither cheat nor are replaced under --churn. Ask for more bots.");
     }
 
-    /** What the bots of a disturbed run find out. */
+    /** Creates the probes of a chaos run. */
     public ProbeRun probeRun() {
         requireTraders();
         return new ProbeRun(count, this::trades);
@@ -143,7 +142,7 @@ public record Plan(
         return !cheats(bot) && !isReplaced(bot);
     }
 
-    /** Under churn every second bot comes back as a new account, which shows what a server keeps of those who left. */
+    /** Under churn every second bot returns as a new account, which exposes state that a server leaks for old ones. */
     private boolean isReplaced(int bot) {
         return churns(bot) && bot % 2 == 1;
     }
@@ -152,7 +151,7 @@ public record Plan(
         return churn.isPresent() && !cheats(bot);
     }
 
-    /** The same on every run, so that the bots come back to their characters. */
+    /** A session's account name. It is the same on every run, so that the bots return to their characters. */
     public String account(BotSession session) {
         return namePrefix + "-" + (session.bot() + (isReplaced(session.bot()) ? (long) session.number() * count : 0));
     }
@@ -167,7 +166,7 @@ public record Plan(
         return cheat.isPresent() && (bot + 1) % Math.min(count, BOTS_PER_CHEATER) == 0;
     }
 
-    /** Any other behaviour, and a trace, is there to put the bots in a certain place. */
+    /** Scripts steer only wandering bots. The other behaviours, and traces, exist to put bots in particular places. */
     public boolean letsScriptsSteer() {
         return trace.isEmpty() && behaviour == Behaviour.WANDER;
     }
@@ -199,7 +198,7 @@ public record Plan(
         }
     }
 
-    /** Fills in what is not given. Null stands for the default wherever it is allowed. */
+    /** Builds a plan from defaults. Where null is allowed, it means the default. */
     public static final class Builder {
         private static final int DEFAULT_COUNT = 100;
         /** Slow enough for a fresh JVM to have compiled its code by the time that the load is full. */

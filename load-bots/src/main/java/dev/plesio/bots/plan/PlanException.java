@@ -1,6 +1,6 @@
 package dev.plesio.bots.plan;
 
-/** A plan makes no sense, or does not fit the server's world. The message is for the user: the cause and the fix. */
+/** A plan is invalid, or does not fit the server's world. The message gives the user the cause and the fix. */
 public final class PlanException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -1,14 +1,14 @@
 package dev.plesio.bots.plan;
 
 import dev.plesio.bots.trace.Mover;
+import dev.plesio.bots.walk.BorderCrossing;
+import dev.plesio.bots.walk.BorderZigzag;
 import dev.plesio.bots.walk.BotMap;
-import dev.plesio.bots.walk.Crossing;
 import dev.plesio.bots.walk.Crowd;
+import dev.plesio.bots.walk.PathGenerator;
 import dev.plesio.bots.walk.RandomGoals;
-import dev.plesio.bots.walk.Replay;
-import dev.plesio.bots.walk.Script;
+import dev.plesio.bots.walk.TraceReplay;
 import dev.plesio.bots.walk.Wander;
-import dev.plesio.bots.walk.Zigzag;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
@@ -20,11 +20,11 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
 
-/** A plan fitted to the world that the server described. Worked out once, and shared by all bots. Safe for any thread. */
+/** A plan applied to the world that the server described. It is computed once and shared by all bots. Thread-safe. */
 public final class ResolvedPlan {
     private final Plan plan;
     private final BotMap botMap;
-    private final List<Crossing> crossings;
+    private final List<BorderCrossing> crossings;
     private final Map<String, BotMap> maps = new ConcurrentHashMap<>();
 
     /** Throws a {@link PlanException} if the plan cannot be carried out in this world. */
@@ -37,7 +37,7 @@ public final class ResolvedPlan {
         }
         plan.trace().ifPresent(trace -> trace.movers().forEach(mover -> requireFit(mover, world)));
         boolean crossesBorders = plan.trace().isEmpty() && plan.behaviour() == Behaviour.BORDER;
-        this.crossings = crossesBorders ? Crossing.find(botMap, new SplittableRandom(plan.seed())) : List.of();
+        this.crossings = crossesBorders ? BorderCrossing.find(botMap, new SplittableRandom(plan.seed())) : List.of();
         if (crossesBorders && crossings.isEmpty()) {
             throw new PlanException("--behaviour border found no zone border that can be walked across. "
                     + "Give the server a larger world, or a smaller world.zone-size.");
@@ -48,21 +48,21 @@ public final class ResolvedPlan {
         return botMap;
     }
 
-    /** A scene of its own, for a bot that has come into a world on this map. */
-    public BotMap sceneOn(String map, WorldInfo world) {
+    /** A private copy of a map, for a bot that has entered a world on it. */
+    public BotMap mapFor(String map, WorldInfo world) {
         return maps.computeIfAbsent(map, name -> new BotMap(world)).copy();
     }
 
-    /** The script goes by the bot's own scene. */
-    public Script scriptFor(int bot, BotMap own, RandomGenerator random) {
+    /** The generator of a bot's path, on that bot's own copy of the map. */
+    public PathGenerator pathGeneratorFor(int bot, BotMap own, RandomGenerator random) {
         if (plan.trace().isPresent()) {
-            return new Replay(plan.trace().get().movers().get(bot), own);
+            return new TraceReplay(plan.trace().get().movers().get(bot), own);
         }
         return switch (plan.behaviour()) {
             case WANDER -> new Wander(own, random);
             case ROUTE -> new RandomGoals(own, random);
             case CROWD -> new Crowd(own, random);
-            case BORDER -> new Zigzag(own, crossings, random);
+            case BORDER -> new BorderZigzag(own, crossings, random);
         };
     }
 
@@ -85,14 +85,14 @@ public final class ResolvedPlan {
         for (int i = 0; i < mover.size(); i++) {
             Vec3 point = mover.position(i);
             if (!terrain.contains(point)) {
-                throw misfit(
+                throw doesNotFit(
                         mover,
                         i,
                         "outside the world, which runs from " + place(terrain.low()) + " to " + place(terrain.high())
                                 + ". Shift the trace, or raise the server's world.size.");
             }
             if (point.z() < 0 || point.z() > world.rules().maxHeightM()) {
-                throw misfit(
+                throw doesNotFit(
                         mover,
                         i,
                         "at a height of " + point.z() + " m, and the world allows 0 to "
@@ -100,11 +100,11 @@ public final class ResolvedPlan {
             }
         }
         if (!terrain.isOpen(mover.position(0))) {
-            throw misfit(mover, 0, "inside a wall, where it cannot start. Run the server on the trace's own map.");
+            throw doesNotFit(mover, 0, "inside a wall, where it cannot start. Run the server on the trace's own map.");
         }
     }
 
-    private static PlanException misfit(Mover mover, int sample, String problem) {
+    private static PlanException doesNotFit(Mover mover, int sample, String problem) {
         return new PlanException(String.format(
                 Locale.ROOT,
                 "id %s of the trace is at %s after %.2f s: %s",

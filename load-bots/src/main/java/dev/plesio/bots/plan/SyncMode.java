@@ -2,7 +2,7 @@ package dev.plesio.bots.plan;
 
 import dev.plesio.client.Sync;
 
-/** How the honest bots of a run keep in step with the server. */
+/** How the honest bots of a run synchronise with the server. */
 public enum SyncMode {
     /** Moves and important messages show at once. */
     PREDICTIVE(Sync.PREDICTIVE),

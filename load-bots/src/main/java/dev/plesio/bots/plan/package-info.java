@@ -1,6 +1,4 @@
-/**
- * What a run of bots is to do, checked and fitted to the server's world.
- */
+/** The options of a load test: validated, and then applied to the server's world. */
 @NullMarked
 package dev.plesio.bots.plan;
 

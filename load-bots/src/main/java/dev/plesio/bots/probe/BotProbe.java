@@ -5,12 +5,12 @@ import dev.plesio.client.Client;
 import dev.plesio.protocol.probes.v1.Probe;
 import org.jspecify.annotations.Nullable;
 
-/** One bot's part in an {@link ProbeRun}, for one login. It belongs to that bot's thread. */
+/** One bot's part in a {@link ProbeRun}, for one login. It runs on that bot's thread. */
 public final class BotProbe {
-    private final Prober prober;
+    private final OutageProber prober;
     private final @Nullable Trader trader;
 
-    BotProbe(Prober prober, @Nullable Trader trader) {
+    BotProbe(OutageProber prober, @Nullable Trader trader) {
         this.prober = prober;
         this.trader = trader;
     }
@@ -36,7 +36,7 @@ public final class BotProbe {
         return trader == null || trader.isIdle();
     }
 
-    /** The bot has logged out, and waits no longer. */
+    /** Called when the bot has logged out, which ends its wait. */
     public void leave() {
         prober.leave();
     }

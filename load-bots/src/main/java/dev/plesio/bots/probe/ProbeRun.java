@@ -10,7 +10,10 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What the witnesses of one run share. The traders stand in a ring, and each gives to the next. Safe for any thread. */
+/**
+ * What the probes of a chaos run share: the longest wait for a zone, and the transfer logs. The trading bots form a
+ * ring, in which each gives coins to the next. Thread-safe.
+ */
 public final class ProbeRun {
     /** One bot's wait for a verdict. */
     public record Wait(long fromNs, long lengthNs) {
@@ -26,7 +29,7 @@ public final class ProbeRun {
     private final int[] traders;
     private final List<TransferLog> logs = new ArrayList<>();
     private volatile long measuredFromNs = Long.MAX_VALUE;
-    private volatile boolean gathering;
+    private volatile boolean ramping;
     private volatile boolean closing;
 
     public ProbeRun(int bots, IntPredicate trades) {
@@ -36,31 +39,31 @@ public final class ProbeRun {
         IntStream.of(traders).forEach(bot -> logs.add(new TransferLog()));
     }
 
-    /** For one login of an honest bot. */
+    /** Creates the probes for one login of an honest bot. */
     public BotProbe probe(int bot, RandomGenerator random) {
-        return new BotProbe(new Prober(bot, this), traderFor(bot, random));
+        return new BotProbe(new OutageProber(bot, this), traderFor(bot, random));
     }
 
-    /** While bots log in, those that are in ask once a second: nodes that have yet to compile their code need the time. */
-    public void setGathering(boolean nowGathering) {
-        gathering = nowGathering;
+    /** During the ramp each bot probes only once a second, to leave the nodes CPU for JIT compilation. */
+    public void setRamping(boolean nowRamping) {
+        ramping = nowRamping;
     }
 
-    /** Waits that end before this are not counted, and nor is the part of one that lies before it. */
+    /** Sets when measuring starts. Only the part of a wait after this time counts. */
     public void measureFrom(long timeNs) {
         measuredFromNs = timeNs;
     }
 
-    /** Ends the transfers, and has the traders count what they hold. */
-    public void closeBooks() {
+    /** Ends the transfers, and makes the traders count their inventories. */
+    public void startFinalCount() {
         closing = true;
     }
 
-    public boolean areBooksOpen() {
+    public boolean areOpeningCountsDone() {
         return logs.stream().allMatch(TransferLog::isOpen);
     }
 
-    public boolean areBooksClosed() {
+    public boolean areFinalCountsDone() {
         return logs.stream().allMatch(TransferLog::isClosed);
     }
 
@@ -71,7 +74,7 @@ public final class ProbeRun {
                 .count();
     }
 
-    /** The longest wait for a verdict, be it over or not. */
+    /** The longest wait for a verdict, including those still in progress. */
     public Wait outage(long nowNs) {
         return IntStream.range(0, waitingSinceNs.length())
                 .mapToObj(bot -> measured(waitingSinceNs.get(bot), nowNs))
@@ -82,13 +85,13 @@ public final class ProbeRun {
         return logs.stream().map(TransferLog::balance).reduce(InventoryErrors.NONE, InventoryErrors::plus);
     }
 
-    /** A second, or longer if the ring would otherwise make over 40 transfers a second. */
+    /** The mean pause between a bot's transfers: a second, or longer to keep the ring within 40 transfers a second. */
     long meanTradePauseNs() {
         return Math.max(40, traders.length) * 25_000_000L;
     }
 
-    boolean isGathering() {
-        return gathering;
+    boolean isRamping() {
+        return ramping;
     }
 
     boolean isClosing() {

@@ -9,15 +9,15 @@ import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one bot's transfers, one at a time, and counts its holdings before and after them. */
+/** Makes one bot's transfers, one at a time, and counts its inventory before and after them. */
 final class Trader {
 
     private static final long COUNT_PAUSE_NS = 200_000_000;
 
-    /** A verdict may take 30 s while the store is away. After this long, none will come. */
-    private static final long PATIENCE_NS = 35_000_000_000L;
+    /** A verdict may take 30 s while the database is unavailable. After this long, none will come. */
+    private static final long VERDICT_TIMEOUT_NS = 35_000_000_000L;
 
-    /** What the action that is under way is for. */
+    /** The purpose of the pending action. */
     private enum Step {
         OPEN,
         TRANSFER,
@@ -45,7 +45,8 @@ final class Trader {
     void frame(Client client) {
         long nowNs = client.frameNanos();
         if (pendingStep != null
-                && (pendingStep.action.status() != Action.Status.PENDING || nowNs - pendingStep.sentNs > PATIENCE_NS)) {
+                && (pendingStep.action.status() != Action.Status.PENDING
+                        || nowNs - pendingStep.sentNs > VERDICT_TIMEOUT_NS)) {
             conclude(pendingStep, client);
             nextNs = nowNs + random.nextLong(probeRun.isClosing() ? COUNT_PAUSE_NS : 2 * probeRun.meanTradePauseNs());
             pendingStep = null;

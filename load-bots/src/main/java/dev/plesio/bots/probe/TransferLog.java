@@ -9,18 +9,17 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transfers from one bot to another, in the giver's own coins, and what both held before and after. Safe for any
- * thread.
+ * The transfers from one bot to another, in the giver's own coins, and what both held before and after. Thread-safe.
  *
- * <p>Each transfer is of one unit and a random little more. The units count the transfers by which holdings are off.
- * The little more tells transfers apart, so that one which is lost cannot hide behind one which is doubled or unknown.
+ * <p>Each transfer is one large unit plus a small random amount. The units show by how many transfers an inventory is
+ * wrong. The random amounts make transfers distinct, so that a lost one is not hidden by a duplicated or unknown one.
  */
 final class TransferLog {
     static final long UNIT = 100_000_000_000L;
 
     private static final long MAX_MARK = 1_000_000_000;
 
-    /** Every choice of the unknown transfers is tried, and each is a chance that wrong holdings look right. */
+    /** Every subset of the unknown transfers is tried, and each adds a chance that a wrong inventory looks right. */
     private static final int MAX_UNKNOWN = 12;
 
     private record Party(long id, Holdings before) {}
@@ -51,7 +50,7 @@ final class TransferLog {
         acknowledgedCoins += coins;
     }
 
-    /** A transfer that may have committed or not. One that was refused is not noted, and so must not have. */
+    /** Records a transfer whose outcome is unknown. A refused one is not recorded, and so must not have committed. */
     synchronized void unknown(long coins) {
         unknown.add(coins);
     }
@@ -99,8 +98,8 @@ final class TransferLog {
         String stack = ProbeCoins.stackOf(giver.id);
         long given = giver.before.count(stack) - giverAfter.count(stack);
         long taken = takerAfter.count(stack) - taker.before.count(stack);
-        // Coins that have appeared or vanished are counted once, so the side that fits the transfers better is held to
-        // them.
+        // Coins that appeared or vanished must count only once, so only the side that fits the transfers better is
+        // compared with them.
         long made = taken - given;
         long byGiver = leastExcess(given - acknowledgedCoins);
         long byTaker = leastExcess(taken - acknowledgedCoins);
@@ -113,7 +112,7 @@ final class TransferLog {
                 0);
     }
 
-    /** What remains of a surplus after the choice of unknown transfers that explains it best. */
+    /** What remains of a surplus after subtracting the subset of unknown transfers that explains it best. */
     private long leastExcess(long surplus) {
         long least = surplus;
         for (int choice = 1; choice < 1 << unknown.size(); choice++) {
@@ -126,7 +125,7 @@ final class TransferLog {
         return least;
     }
 
-    /** Zero for none or less, and at least one for any more. */
+    /** Converts coins to transfers: zero unless positive, and otherwise at least one. */
     private static long inTransfers(long coins) {
         return coins <= 0 ? 0 : Math.max(1, Math.round((double) coins / UNIT));
     }

@@ -1,6 +1,6 @@
 /**
- * What bots find out through the server's probes, on any game: how long their zones kept them waiting, and whether
- * valuables add up. It starts no thread and reads no clock.
+ * What bots measure through the server's probe messages, which work with any game: how long zones were unavailable, and
+ * whether inventories add up. It starts no thread and reads no clock.
  */
 @NullMarked
 package dev.plesio.bots.probe;

@@ -2,8 +2,8 @@ package dev.plesio.bots.report;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plesio.bots.impact.Impact;
-import dev.plesio.bots.impact.Impact.Kind;
+import dev.plesio.bots.impact.FaultImpact;
+import dev.plesio.bots.impact.FaultImpact.Kind;
 import dev.plesio.bots.probe.InventoryErrors;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,16 +13,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What a disturbed run adds to its {@link Report}. docs/chaos.md says how each figure is measured.
+ * What a chaos run adds to its {@link Report}. docs/reference/reports.md says how each figure is measured.
  *
- * @param impact has judged all that the bots reported
- * @param problems what went wrong with the fault or the recovery, in words
+ * @param impact the errors that the bots reported, already sorted into excused and not
+ * @param problems descriptions of what went wrong with the fault or the recovery
  */
 public record ChaosResult(
         String fault,
         Duration outage,
         Optional<Duration> maxOutage,
-        Impact impact,
+        FaultImpact impact,
         InventoryErrors valuables,
         List<Event> events,
         List<String> problems) {

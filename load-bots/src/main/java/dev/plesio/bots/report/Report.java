@@ -2,11 +2,11 @@ package dev.plesio.bots.report;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plesio.bots.impact.Impact.Kind;
-import dev.plesio.bots.measure.History;
+import dev.plesio.bots.impact.FaultImpact.Kind;
 import dev.plesio.bots.measure.Stats;
 import dev.plesio.bots.measure.Stats.Count;
 import dev.plesio.bots.measure.Stats.Spread;
+import dev.plesio.bots.measure.StatsHistory;
 import dev.plesio.bots.plan.Plan;
 import dev.plesio.bots.run.RunContext;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -18,13 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** What the players of a run saw. docs/bots.md says how each figure is measured. Immutable. */
+/** The results of a load test. docs/reference/reports.md says how each figure is measured. Immutable. */
 public final class Report {
     private final Plan plan;
     private final int connected;
     private final double measuredS;
     private final Stats stats;
-    private final List<History.Step> steps;
+    private final List<StatsHistory.Step> steps;
     private final Map<String, Long> counters;
     private final Map<String, Long> extras;
     private final Optional<ChaosResult> chaosResult;
@@ -34,7 +34,7 @@ public final class Report {
             int connected,
             double measuredS,
             Stats stats,
-            List<History.Step> steps,
+            List<StatsHistory.Step> steps,
             Map<String, Long> counters,
             Map<String, Long> extras,
             Optional<ChaosResult> chaosResult) {
@@ -48,7 +48,7 @@ public final class Report {
         this.chaosResult = chaosResult;
     }
 
-    /** The state of a run at this moment. Takes over the tally. */
+    /** The state of a run at this moment. It keeps the stats, so do not change them later. */
     public static Report of(RunContext context, Stats stats) {
         double measuredS = Math.max(0, context.clockNs.getAsLong() - context.window.fromNs()) / 1e9;
         return new Report(
@@ -227,7 +227,7 @@ public final class Report {
         return counted(Count.PAIRS_CHECKED, Kind.CHECK);
     }
 
-    /** In a disturbed run, only what its fault does not explain. */
+    /** A count of errors. In a chaos run it leaves out those that the fault excuses. */
     private long counted(Count count, Kind kind) {
         return chaosResult.map(found -> found.impact().counted(kind)).orElse(stats.get(count));
     }
@@ -238,7 +238,7 @@ public final class Report {
         }
     }
 
-    /** Such as {@code TOO_FAST}. */
+    /** A refusal's name without its prefix, such as {@code TOO_FAST}. */
     public static String nameOf(Refusal reason) {
         return reason.name().replace("REFUSAL_", "");
     }

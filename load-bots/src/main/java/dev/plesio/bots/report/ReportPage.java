@@ -1,8 +1,8 @@
 package dev.plesio.bots.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plesio.bots.measure.History.Step;
 import dev.plesio.bots.measure.Stats;
+import dev.plesio.bots.measure.StatsHistory.Step;
 import dev.plesio.bots.page.Page;
 import dev.plesio.bots.page.Page.Tile;
 import dev.plesio.bots.page.Percentiles;

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * The bots of one thread, and when their frames are due. They take turns in a few shifts: a timer for each bot would
- * cost more than its frame does, and a single shift would send everything in bursts.
+ * Runs the frames of one thread's bots. The bots are split into a few groups, whose frames are staggered. A timer for
+ * each bot would cost more than its frame does, and a single group would send everything in bursts.
  */
 public final class BotScheduler {
     private static final long FRAME_NS = 50_000_000;
-    private static final int SHIFTS = 10;
+    private static final int FRAME_GROUPS = 10;
     private static final int FRAMES_PER_AUDIT = 5;
 
     private static final class FrameGroup {
@@ -33,17 +33,17 @@ public final class BotScheduler {
     public BotScheduler(RunContext context) {
         this.context = context;
         this.grid = new GroundTruthGrid(context.truths);
-        for (int i = 0; i < SHIFTS; i++) {
+        for (int i = 0; i < FRAME_GROUPS; i++) {
             FrameGroup frameGroup = new FrameGroup();
-            frameGroup.frameDueNs = i * FRAME_NS / SHIFTS;
+            frameGroup.frameDueNs = i * FRAME_NS / FRAME_GROUPS;
             frameGroup.auditDueNs = frameGroup.frameDueNs + i % FRAMES_PER_AUDIT * FRAME_NS;
             frameGroups.add(frameGroup);
         }
     }
 
-    /** Starts the bot with this index on links whose frames come on this crew's thread. */
+    /** Starts the bot with this index. Its sockets must deliver on this scheduler's thread. */
     public void launch(int index, Supplier<BotTransports> transports) {
-        frameGroups.get(size++ % SHIFTS).bots.add(new BotSlot(index, context, stats, transports));
+        frameGroups.get(size++ % FRAME_GROUPS).bots.add(new BotSlot(index, context, stats, transports));
     }
 
     /** Runs the frames that are due, and says when the next one is. */
@@ -62,7 +62,7 @@ public final class BotScheduler {
         return nextNs;
     }
 
-    /** Counts what is still open, at the end of the run. */
+    /** Counts what is still pending at the end of the run. */
     public void finish() {
         long nowNs = context.clockNs.getAsLong();
         frameGroups.forEach(frameGroup -> frameGroup.bots.forEach(bot -> bot.finish(nowNs)));
@@ -73,7 +73,7 @@ public final class BotScheduler {
         Stats copy = new Stats();
         copy.addAll(stats);
         if (!measuring) {
-            copy.forgetRamp();
+            copy.discardRampStats();
         }
         return copy;
     }
@@ -83,16 +83,16 @@ public final class BotScheduler {
     }
 
     /**
-     * The ramp is measured too, and its figures are thrown away. If that code ran for the first time now, the JVM would
-     * spend the next seconds compiling it, and the bots would report their own lateness.
+     * Discards the ramp's figures. The ramp is measured only to warm up the JIT: if the measuring code first ran now,
+     * the JVM would spend seconds compiling it, and the bots would report that as the server's latency.
      */
     private void beginMeasuring() {
         measuring = true;
-        stats.forgetRamp();
-        frameGroups.forEach(frameGroup -> frameGroup.bots.forEach(BotSlot::forgetRamp));
+        stats.discardRampStats();
+        frameGroups.forEach(frameGroup -> frameGroup.bots.forEach(BotSlot::discardRampStats));
     }
 
-    /** One frame stands for all that were missed, and is as late as the first of them. */
+    /** Runs one frame in place of all that were missed. It counts as due when the first of them was. */
     private void run(FrameGroup frameGroup, long nowNs) {
         for (BotSlot bot : frameGroup.bots) {
             bot.frame(frameGroup.frameDueNs);

@@ -10,9 +10,9 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One bot's place in a run. Under churn it holds one login after another, and otherwise only the first. */
+/** Holds one bot's current session. Under churn it logs out and in repeatedly, and otherwise it logs in once. */
 final class BotSlot {
-    /** Longer than the others may go on seeing a bot that has left. */
+    /** Longer than other bots may keep seeing one that has left. */
     private static final long MIN_AWAY_NS = 2_000_000_000L;
 
     private static final long RETRY_NS = 1_000_000_000;
@@ -24,11 +24,11 @@ final class BotSlot {
     private final Supplier<BotTransports> transports;
     private final RandomGenerator random;
     private @Nullable Bot bot;
-    private int visits;
+    private int logins;
     private long leaveNs = NEVER;
     private long returnNs = NEVER;
 
-    /** Starts to log in. Each login gets links of its own. */
+    /** Starts to log in. Each login gets new sockets. */
     BotSlot(int index, RunContext context, Stats stats, Supplier<BotTransports> transports) {
         this.index = index;
         this.context = context;
@@ -44,7 +44,7 @@ final class BotSlot {
             bot.frame(dueNs);
             if (bot.isUnanswered()) {
                 bot = null;
-                visits--;
+                logins--;
                 returnNs = dueNs + RETRY_NS;
             } else if (context.plan.churns(index) && context.window.covers(dueNs)) {
                 considerLeaving(bot, dueNs);
@@ -61,9 +61,9 @@ final class BotSlot {
         }
     }
 
-    void forgetRamp() {
+    void discardRampStats() {
         if (bot != null) {
-            bot.forgetRamp();
+            bot.discardRampStats();
         }
     }
 
@@ -81,7 +81,7 @@ final class BotSlot {
     }
 
     private void logIn() {
-        BotSession session = new BotSession(index, visits++);
+        BotSession session = new BotSession(index, logins++);
         try {
             bot = new Bot(session, context, stats, transports.get());
         } catch (ScriptRunner.Failure e) {
@@ -90,8 +90,8 @@ final class BotSlot {
         }
     }
 
-    private void considerLeaving(Bot present, long nowNs) {
-        if (!present.mayLeave()) {
+    private void considerLeaving(Bot current, long nowNs) {
+        if (!current.mayLeave()) {
             return;
         }
         if (leaveNs == NEVER) {
@@ -99,7 +99,7 @@ final class BotSlot {
                     + random.nextLong(
                             2 * context.plan.churn().map(Duration::toNanos).orElseThrow());
         } else if (leaveNs <= nowNs && context.loginTracker.tryToLeave()) {
-            present.leave();
+            current.leave();
             bot = null;
             leaveNs = NEVER;
             returnNs = nowNs + random.nextLong(MIN_AWAY_NS, 2 * MIN_AWAY_NS);

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Puts bots on real sockets, and runs a crew on each of the few threads that serve those. */
+/** Puts the bots on real sockets, and runs a {@link BotScheduler} on each network thread. */
 @SuppressWarnings("FutureReturnValueIgnored") // Timers are never cancelled: they end with their threads.
 public final class BotThreads implements AutoCloseable {
     private static final int MAX_THREADS = 8;
@@ -32,12 +32,12 @@ public final class BotThreads implements AutoCloseable {
     private final Network network;
     private final WebSocket[] sockets;
 
-    /** One for each of the plan's servers, in a mesh. */
+    /** With peer-to-peer sync, the address to listen on for each of the plan's servers. */
     private final List<InetAddress> peerAddresses;
 
     private final IdentityHashMap<ScheduledExecutorService, BotScheduler> schedulers = new IdentityHashMap<>();
 
-    /** Completes if a thread's frames stop over a fault in the bots themselves. */
+    /** Completes if a bug in the bots themselves stops a thread's frames. */
     public final CompletableFuture<RuntimeException> fault = new CompletableFuture<>();
 
     public BotThreads(RunContext context) {
@@ -68,7 +68,7 @@ public final class BotThreads implements AutoCloseable {
                 : new TrackedSocket(sockets[bot], context.plan.urls(), context.impact.of(bot));
         Iterator<Transport> transports =
                 Stream.iterate(first, last -> last.redial().orElseThrow()).iterator();
-        thread.execute(() -> scheduler.launch(bot, () -> linksOf(bot, transports.next())));
+        thread.execute(() -> scheduler.launch(bot, () -> transportsOf(bot, transports.next())));
     }
 
     /** The figures so far. Waits for every thread. */
@@ -84,7 +84,7 @@ public final class BotThreads implements AutoCloseable {
     @Override
     public void close() {
         collect(BotScheduler::logOut);
-        // A delayed link still holds the logouts.
+        // Wait for the logouts that a delayed link still holds.
         long delayNs = context.plan.latency().plus(context.plan.jitter()).toNanos();
         schedulers.keySet().stream()
                 .map(thread -> CompletableFuture.runAsync(
@@ -119,7 +119,7 @@ public final class BotThreads implements AutoCloseable {
         }
     }
 
-    private BotTransports linksOf(int bot, Transport socket) {
+    private BotTransports transportsOf(int bot, Transport socket) {
         return BotTransports.of(
                 context,
                 bot,

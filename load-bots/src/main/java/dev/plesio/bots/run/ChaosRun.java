@@ -1,7 +1,7 @@
 package dev.plesio.bots.run;
 
-import dev.plesio.bots.impact.Impact;
-import dev.plesio.bots.impact.Separation;
+import dev.plesio.bots.impact.FaultImpact;
+import dev.plesio.bots.impact.FaultScope;
 import dev.plesio.bots.probe.ProbeRun;
 import dev.plesio.bots.report.ChaosResult;
 import java.time.Duration;
@@ -17,28 +17,31 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The course of a disturbed run, on a thread of its own: play, the disturbance, recovery, more play, and the count. */
+/**
+ * Takes a chaos run through its phases, on its own thread: play, the fault, recovery, more play, and the final count of
+ * inventories.
+ */
 public final class ChaosRun {
     private static final Duration RECOVERY_LIMIT = Duration.ofSeconds(60);
 
-    /** For the views of those who were served last to be rebuilt. */
+    /** Time for the views of the last bots to recover to be rebuilt. */
     private static final Duration SETTLING = Duration.ofSeconds(2);
 
-    /** Play after the recovery, in which a view that has stayed wrong is found. */
+    /** How long play continues after the recovery, to find views that have stayed wrong. */
     private static final Duration AFTERMATH = Duration.ofSeconds(5);
 
     private static final Duration COUNT_LIMIT = Duration.ofSeconds(45);
 
-    /** Nodes that Ctrl-C has reached stay for five seconds. */
-    private static final Duration HASTY_COUNT_LIMIT = Duration.ofSeconds(4);
+    /** The limit after Ctrl-C, which also reaches the nodes and stops them five seconds later. */
+    private static final Duration ABORTED_COUNT_LIMIT = Duration.ofSeconds(4);
 
     private static final long POLL_MS = 50;
 
-    /** What bots depend on is gathered from this long before the fault, for hand-offs and logouts that are under way. */
+    /** Dependencies are recorded from this long before the fault, to include hand-offs and logouts in progress. */
     private static final Duration LEAD = Duration.ofSeconds(1);
 
     private final ProbeRun probeRun;
-    private final Impact impact;
+    private final FaultImpact impact;
     private final LoginTracker loginTracker;
     private final FaultInjection faultInjection;
     private final LongSupplier clockNs;
@@ -59,17 +62,17 @@ public final class ChaosRun {
         this.clockNs = context.clockNs;
     }
 
-    /** Starts at the end of the ramp. The result completes when all is over, which is not before {@code untilNs}. */
+    /** Starts at the end of the ramp. The result completes after the last phase, and not before {@code untilNs}. */
     public CompletableFuture<Void> start(long rampEndNs, long untilNs) {
         fromNs = rampEndNs;
         probeRun.measureFrom(fromNs);
-        thread = new Thread(() -> run(untilNs), "plesio-ordeal");
+        thread = new Thread(() -> run(untilNs), "plesio-chaos");
         thread.setDaemon(true);
         thread.start();
         return over;
     }
 
-    /** Cuts short what is left, and waits for that. */
+    /** Aborts the remaining phases, and waits for the thread. */
     public void end() {
         if (thread != null) {
             thread.interrupt();
@@ -78,15 +81,15 @@ public final class ChaosRun {
     }
 
     public ChaosResult chaosResult() {
-        List<String> ofServers = serverFailures;
+        List<String> reported = serverFailures;
         ProbeRun.Wait outage = probeRun.outage(clockNs.getAsLong());
         List<ChaosResult.Event> all = new ArrayList<>(events);
         if (outage.lengthNs() > 0) {
             all.add(eventAt(outage.fromNs(), "the longest wait begins"));
         }
-        if (ofServers == null) {
+        if (reported == null) {
             // The run was cut short, so the fault may still be in force.
-            impact.judge(faultInjection.takeSeparation());
+            impact.judge(faultInjection.takeScope());
         } else {
             impact.judgeOutsideFault();
         }
@@ -99,17 +102,17 @@ public final class ChaosRun {
                 impact,
                 probeRun.inventoryErrors(),
                 all,
-                ofServers == null
+                reported == null
                         ? List.of("the run ended before the fault and its recovery were over")
-                        : Stream.concat(ofServers.stream(), failures.stream()).toList());
+                        : Stream.concat(reported.stream(), failures.stream()).toList());
     }
 
     private void run(long untilNs) {
         try {
-            boolean hasty = !play(untilNs);
+            boolean aborted = !play(untilNs);
             CompletableFuture<Void> allBack = loginTracker.stopChurn();
-            probeRun.closeBooks();
-            await(() -> allBack.isDone() && probeRun.areBooksClosed(), hasty ? HASTY_COUNT_LIMIT : COUNT_LIMIT);
+            probeRun.startFinalCount();
+            await(() -> allBack.isDone() && probeRun.areFinalCountsDone(), aborted ? ABORTED_COUNT_LIMIT : COUNT_LIMIT);
             over.complete(null);
         } catch (InterruptedException e) {
             // The report says which holdings were not counted.
@@ -122,14 +125,14 @@ public final class ChaosRun {
     /** Returns false if it was cut short. */
     private boolean play(long untilNs) {
         try {
-            await(probeRun::areBooksOpen, COUNT_LIMIT);
+            await(probeRun::areOpeningCountsDone, COUNT_LIMIT);
             sleepUntil(fromNs + faultInjection.delay().minus(LEAD).toNanos());
             impact.locate(faultInjection.placement());
             Thread.sleep(LEAD.toMillis());
             impact.locate(faultInjection.placement());
             impact.judgeOutsideFault();
-            faultInjection.inflict(what -> events.add(eventAt(clockNs.getAsLong(), what)), this::endExcuses);
-            endExcuses();
+            faultInjection.inject(what -> events.add(eventAt(clockNs.getAsLong(), what)), this::closeFaultPeriod);
+            closeFaultPeriod();
             playOn();
             serverFailures = faultInjection.failures();
             sleepUntil(untilNs);
@@ -140,17 +143,17 @@ public final class ChaosRun {
         }
     }
 
-    private void endExcuses() throws InterruptedException {
+    private void closeFaultPeriod() throws InterruptedException {
         recover();
-        impact.judge(faultInjection.takeSeparation());
+        impact.judge(faultInjection.takeScope());
     }
 
-    /** Nodes may act on what they decided during the fault after it is over, and the bots must then recover again. */
+    /** Plays on after the fault. A node may still act on a decision made during it, and the bots then recover again. */
     private void playOn() throws InterruptedException {
         while (true) {
             Thread.sleep(AFTERMATH.toMillis());
-            Separation late = faultInjection.takeSeparation();
-            if (late.equals(Separation.NONE)) {
+            FaultScope late = faultInjection.takeScope();
+            if (late.equals(FaultScope.NONE)) {
                 return;
             }
             recover();
@@ -158,7 +161,7 @@ public final class ChaosRun {
         }
     }
 
-    /** The bots have recovered when each has the verdicts on all that it had asked by the end of the fault. */
+    /** Waits until every bot has had an answer to the probes that it had sent by the end of the fault. */
     private void recover() throws InterruptedException {
         long endNs = clockNs.getAsLong();
         await(() -> probeRun.waitingSince(endNs) == 0, RECOVERY_LIMIT);

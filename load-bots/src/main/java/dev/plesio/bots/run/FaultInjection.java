@@ -1,15 +1,15 @@
 package dev.plesio.bots.run;
 
+import dev.plesio.bots.impact.FaultScope;
 import dev.plesio.bots.impact.Placement;
-import dev.plesio.bots.impact.Separation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Something that is done to the servers while bots play on them. */
+/** A fault that is injected into the servers while bots play on them. */
 public interface FaultInjection {
-    /** Returns once the bots have recovered from what the servers have lacked so far, which then excuses nothing more. */
+    /** Waits until the bots have recovered from the fault so far. After that, it excuses no further errors. */
     interface Recovery {
         void await() throws InterruptedException;
     }
@@ -23,20 +23,20 @@ public interface FaultInjection {
     /** The longest that a bot may wait for its zone, if there is a limit. */
     Optional<Duration> maxOutage();
 
-    /** Asks the servers where their zones and Players run. They are numbered in the order of the plan's URLs. */
+    /** Asks the nodes which zone and player actors they run. Nodes are numbered in the order of the plan's URLs. */
     Placement placement();
 
     /**
-     * Does it, and returns once it is over. If interrupted, it undoes what it can.
+     * Injects the fault, and returns once it is over. If interrupted, it undoes what it can.
      *
-     * @param events is told of each step, in words
-     * @param recovery for a disturbance that the servers get over long before it ends
+     * @param events is given a description of each step
+     * @param recovery to call if the servers recover long before the fault ends
      */
-    void inflict(Consumer<String> events, Recovery recovery) throws InterruptedException;
+    void inject(Consumer<String> events, Recovery recovery) throws InterruptedException;
 
-    /** What the servers have lacked since the last call: through the disturbance itself, or by a node's exit. */
-    Separation takeSeparation();
+    /** The nodes and links that were lost since the last call, to the fault itself or by a node's exit. */
+    FaultScope takeScope();
 
-    /** What the servers have done wrong since it began, in words. */
+    /** Descriptions of what the servers have done wrong since the fault began. */
     List<String> failures();
 }

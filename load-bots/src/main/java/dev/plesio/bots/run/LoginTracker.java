@@ -4,13 +4,15 @@ import dev.plesio.bots.plan.Plan;
 import java.util.BitSet;
 import java.util.concurrent.CompletableFuture;
 
-/** Who has got into the world and who has left it, and so when the ramp and the run are over. Safe for any thread. */
+/**
+ * Counts the bots that have entered and left the world, and so knows when the ramp and the run are over. Thread-safe.
+ */
 public final class LoginTracker {
     private final int count;
     private final int servers;
     private final BitSet unreachable = new BitSet();
     private final CompletableFuture<Void> allAnswered = new CompletableFuture<>();
-    private final CompletableFuture<Void> deserted = new CompletableFuture<>();
+    private final CompletableFuture<Void> noBotsLeft = new CompletableFuture<>();
     private final CompletableFuture<Void> allBack = new CompletableFuture<>();
     private boolean reached;
     private int entered;
@@ -31,15 +33,15 @@ public final class LoginTracker {
     }
 
     /** Completes when there is nothing more to wait for: no server could be reached, or no bot is left. */
-    public CompletableFuture<Void> deserted() {
-        return deserted;
+    public CompletableFuture<Void> noBotsLeft() {
+        return noBotsLeft;
     }
 
     public synchronized int connected() {
         return entered - dropped - interrupted - away;
     }
 
-    /** A server has spoken the protocol, if only to refuse a bot. */
+    /** Records that a server has answered, even if only with a refusal. */
     public synchronized void reached() {
         reached = true;
     }
@@ -96,7 +98,7 @@ public final class LoginTracker {
             allBack.complete(null);
         }
         if (failed + dropped == count || (!reached && unreachable.cardinality() == servers)) {
-            deserted.complete(null);
+            noBotsLeft.complete(null);
         }
         if (entered + failed == count) {
             allAnswered.complete(null);

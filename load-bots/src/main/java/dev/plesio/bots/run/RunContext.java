@@ -1,10 +1,10 @@
 package dev.plesio.bots.run;
 
-import dev.plesio.bots.impact.Impact;
+import dev.plesio.bots.impact.FaultImpact;
 import dev.plesio.bots.measure.GameCounters;
 import dev.plesio.bots.measure.GroundTruths;
-import dev.plesio.bots.measure.History;
-import dev.plesio.bots.measure.Window;
+import dev.plesio.bots.measure.MeasurementWindow;
+import dev.plesio.bots.measure.StatsHistory;
 import dev.plesio.bots.plan.Plan;
 import dev.plesio.bots.plan.PlanException;
 import dev.plesio.bots.plan.ResolvedPlan;
@@ -16,32 +16,32 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the bots of one run share. Safe for any thread. */
+/** What the bots of one run share. Thread-safe. */
 public final class RunContext {
     public final Plan plan;
     public final GroundTruths truths;
     public final LoginTracker loginTracker;
-    public final History history = new History();
+    public final StatsHistory history = new StatsHistory();
     public final GameCounters counters = new GameCounters();
-    public final Window window = new Window();
+    public final MeasurementWindow window = new MeasurementWindow();
 
     /** The true time, in nanoseconds from the start of the run. */
     public final LongSupplier clockNs;
 
     /** Completes if the plan turns out not to fit the server's world. */
-    public final CompletableFuture<PlanException> misfit = new CompletableFuture<>();
+    public final CompletableFuture<PlanException> planError = new CompletableFuture<>();
 
-    /** Null unless the run is to be disturbed. */
+    /** Null unless this is a chaos run. */
     public final @Nullable ProbeRun probeRun;
 
-    /** Likewise. */
-    public final @Nullable Impact impact;
+    /** Null unless this is a chaos run. */
+    public final @Nullable FaultImpact impact;
 
     private volatile @Nullable ResolvedPlan resolvedPlan;
 
     public RunContext(Plan plan, LongSupplier clockNs, @Nullable ProbeRun probeRun) {
         this.probeRun = probeRun;
-        this.impact = probeRun == null ? null : new Impact(plan.count());
+        this.impact = probeRun == null ? null : new FaultImpact(plan.count());
         this.plan = plan;
         this.clockNs = clockNs;
         this.truths = new GroundTruths(plan.count(), plan::cheats);
@@ -53,7 +53,7 @@ public final class RunContext {
         return new SplittableRandom(new SplittableRandom(plan.seed()).nextLong() + bot);
     }
 
-    /** The same, apart from those of its path and of any other purpose. */
+    /** A generator for one purpose, independent of the bot's path and of every other purpose. */
     public SplittableRandom randomFor(int bot, String purpose) {
         return new SplittableRandom(randomFor(bot).nextLong() + purpose.hashCode());
     }
@@ -63,10 +63,10 @@ public final class RunContext {
         return Optional.ofNullable(resolvedPlan);
     }
 
-    /** The stage for a bot that has been told of the world; empty if the plan does not fit, which ends the run. */
-    public synchronized Optional<ResolvedPlan> stageIn(WorldInfo world) {
+    /** Applies the plan to the world that a bot was sent. Empty if the plan does not fit, which ends the run. */
+    public synchronized Optional<ResolvedPlan> resolvePlan(WorldInfo world) {
         loginTracker.reached();
-        if (misfit.isDone()) {
+        if (planError.isDone()) {
             return Optional.empty();
         }
         try {
@@ -75,7 +75,7 @@ public final class RunContext {
             resolvedPlan = known;
             return Optional.of(known);
         } catch (PlanException e) {
-            misfit.complete(e);
+            planError.complete(e);
             return Optional.empty();
         }
     }

@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
- * A map as bots find their way on it. Any thread may use one that nobody {@linkplain #heed changes}, and each bot
- * changes a {@linkplain #copy copy} of its own.
+ * A map, with the pathfinding and ray casts that bots need. Threads may share one that nobody changes. Each bot applies
+ * its doors and speed to its own {@linkplain #copy copy}.
  */
 public final class BotMap {
-    /** Bounds the search for a goal nearby, which runs between the frames of other bots. */
+    /** Limits the search for a nearby goal, since it delays the other bots' frames. */
     static final int NEAR_SEARCH_TILES = 8_000;
 
-    /** Bounds the one search of a bot that the server did not put where it asked. */
+    /** Limits the single search of a bot that the server did not spawn where it asked. */
     static final int FAR_SEARCH_TILES = 250_000;
 
     private static final double SHARE_OF_MAX_SPEED = 5.0 / 6;
@@ -46,13 +46,13 @@ public final class BotMap {
         this.maxSpeed = world.rules().maxSpeed();
     }
 
-    /** The same map, without doors and at the world's speed. It shares all that is large. */
+    /** The same map, without doors and at the world's speed. The large data is shared. */
     public BotMap copy() {
         return new BotMap(world, ground, pathfinders);
     }
 
-    /** Takes the doors of a terrain and a maximum speed, and says whether they are new. */
-    public boolean heed(Terrain seen, double newMaxSpeed) {
+    /** Sets the doors, from a terrain, and the maximum speed. Returns whether either has changed. */
+    public boolean setConstraints(Terrain seen, double newMaxSpeed) {
         boolean sameDoors = seen.patches().isEmpty()
                 ? terrain.patches().isEmpty()
                 : seen.patches().equals(terrain.patches());
@@ -64,7 +64,7 @@ public final class BotMap {
         return true;
     }
 
-    /** A direction over the ground, of length one, drawn evenly. */
+    /** A uniformly random unit vector on the ground. */
     public static Vec3 randomHeading(RandomGenerator random) {
         double angle = random.nextDouble(2 * Math.PI);
         return Vec3.of(Math.cos(angle), Math.sin(angle));
@@ -91,12 +91,12 @@ public final class BotMap {
         return maxSpeed * SHARE_OF_MAX_SPEED;
     }
 
-    /** How far a bot can go along a heading, up to a limit, and keep clear of the walls ahead and at its shoulders. */
+    /** How far a bot can go along a heading, up to a limit, with clearance from walls ahead and on both sides. */
     public double reach(Vec3 from, Vec3 heading, double limitM) {
         double clearanceM = CLEARANCE_TILES * terrain().tileSizeM();
         Vec3 end = from.plus(heading.times(limitM + clearanceM));
         double reach = Math.min(limitM, toWall(from, end) - clearanceM);
-        // The shoulders start a little ahead, so that a bot which stands against a wall can leave it.
+        // The side rays start a little ahead, so that a bot which stands against a wall can leave it.
         double leadM = 2 * clearanceM;
         Vec3 lead = from.plus(heading.times(leadM));
         for (int side = -1; side <= 1 && reach > leadM; side += 2) {
@@ -106,7 +106,7 @@ public final class BotMap {
         return Math.max(0, reach);
     }
 
-    /** The distance to the first wall on a straight way, or infinity if it is clear. */
+    /** The distance to the first wall on a straight line, or infinity if it is clear. */
     public double toWall(Vec3 from, Vec3 to) {
         double fraction = terrain().firstWall(from, to);
         return Double.isInfinite(fraction) ? fraction : fraction * from.groundDistanceTo(to);
@@ -116,27 +116,27 @@ public final class BotMap {
         return terrain().centreOf(terrain().tileOf(position));
     }
 
-    /** A disc's worth of offsets, drawn evenly. */
+    /** A uniformly random offset within a disc. */
     static Vec3 randomOffset(RandomGenerator random, double radiusM) {
         return randomHeading(random).times(radiusM * Math.sqrt(random.nextDouble()));
     }
 
-    List<Vec3> way(Vec3 from, Vec3 to, int maxSearchedTiles) {
+    List<Vec3> waypoints(Vec3 from, Vec3 to, int maxSearchedTiles) {
         Pathfinder pathfinder = terrain.patches().isEmpty() ? pathfinders.get() : new Pathfinder(terrain);
         return pathfinder.waypoints(from, to, maxSearchedTiles);
     }
 
-    /** Extends a walk round the walls to a goal, and says whether a way was found. */
-    boolean travel(Walk.Builder walk, Vec3 goal, int maxSearchedTiles) {
-        List<Vec3> way = way(walk.end(), goal, maxSearchedTiles);
-        for (int i = 1; i < way.size(); i++) {
-            walk.walkTo(way.get(i), speed());
+    /** Extends a path round the walls to a goal. Returns false if the goal cannot be reached. */
+    boolean travel(TimedPath.Builder walk, Vec3 goal, int maxSearchedTiles) {
+        List<Vec3> points = waypoints(walk.end(), goal, maxSearchedTiles);
+        for (int i = 1; i < points.size(); i++) {
+            walk.walkTo(points.get(i), speed());
         }
-        return !way.isEmpty();
+        return !points.isEmpty();
     }
 
     /** The same, with a search that grows with the distance, so that a goal behind a closed door costs little. */
-    boolean travel(Walk.Builder walk, Vec3 goal) {
+    boolean travel(TimedPath.Builder walk, Vec3 goal) {
         double tiles = walk.end().groundDistanceTo(goal) / terrain.tileSizeM();
         return travel(walk, goal, (int) Math.min(FAR_SEARCH_TILES, NEAR_SEARCH_TILES + 2 * tiles * tiles));
     }

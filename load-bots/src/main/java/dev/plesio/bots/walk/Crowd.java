@@ -4,7 +4,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import java.util.random.RandomGenerator;
 
 /** Wanders inside a circle in the middle of the world, so small that everyone in it sees everyone else. */
-public final class Crowd implements Script {
+public final class Crowd implements PathGenerator {
     /** The circle's width as a share of the view radius. */
     private static final double WIDTH = 0.9;
 
@@ -35,7 +35,7 @@ public final class Crowd implements Script {
     }
 
     @Override
-    public void extend(Walk.Builder walk) {
+    public void extend(TimedPath.Builder walk) {
         if (walk.end().groundDistanceTo(centre) <= radiusM + TOLERANCE_M) {
             inside.extend(walk);
             return;

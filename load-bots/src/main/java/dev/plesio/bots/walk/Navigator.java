@@ -6,51 +6,54 @@ import java.util.Objects;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Where a bot goes in a game: by its orders if it has any, or else by the run's script, which on other maps is to wander. */
-public final class Navigator implements Script {
+/**
+ * Decides where a bot goes: by the game script's order if there is one, and otherwise by the run's path generator. On
+ * maps other than the main one, a bot without an order wanders.
+ */
+public final class Navigator implements PathGenerator {
     private static final long STAND_NS = 5_000_000_000L;
 
-    /** A game that roots a player leaves it a centimetre a second. */
+    /** Below this speed a bot counts as rooted. A game that roots a player leaves it a centimetre a second. */
     private static final double ROOTED_SPEED = 0.05;
 
-    private final BotMap home;
-    private final Script usual;
+    private final BotMap mainMap;
+    private final PathGenerator mainGenerator;
     private final RandomGenerator random;
     private BotMap map;
-    private Script roaming;
+    private PathGenerator roaming;
     private @Nullable Vec3 goal;
     private boolean standing;
     private boolean changed;
 
-    /** The scene is this bot's own, and the one that the script goes by. */
-    public Navigator(BotMap home, Script usual, RandomGenerator random) {
-        this.home = home;
-        this.usual = usual;
+    /** The map must be this bot's own copy, and the one that the generator uses. */
+    public Navigator(BotMap mainMap, PathGenerator mainGenerator, RandomGenerator random) {
+        this.mainMap = mainMap;
+        this.mainGenerator = mainGenerator;
         this.random = random;
-        this.map = home;
-        this.roaming = usual;
+        this.map = mainMap;
+        this.roaming = mainGenerator;
     }
 
     public BotMap map() {
         return map;
     }
 
-    /** Goes on in a world with another map than the main one. */
-    public void goAbroad(BotMap abroad) {
-        map = abroad;
-        roaming = new Wander(abroad, random);
+    /** Continues in a world whose map is not the main one. */
+    public void enterOtherMap(BotMap otherMap) {
+        map = otherMap;
+        roaming = new Wander(otherMap, random);
         changed = true;
     }
 
-    public void comeHome() {
-        map = home;
-        roaming = usual;
+    public void enterMainMap() {
+        map = mainMap;
+        roaming = mainGenerator;
         changed = true;
     }
 
-    /** Takes the doors and the maximum speed that the bot is under now. */
-    public void heed(Terrain terrain, double maxSpeed) {
-        changed |= map.heed(terrain, maxSpeed);
+    /** Sets the doors and the maximum speed that apply to the bot now. */
+    public void setConstraints(Terrain terrain, double maxSpeed) {
+        changed |= map.setConstraints(terrain, maxSpeed);
     }
 
     public void headFor(Vec3 place) {
@@ -65,14 +68,14 @@ public final class Navigator implements Script {
         order(null, false);
     }
 
-    /** Whether the way that was laid is out of date, since this was last asked. */
+    /** Whether the planned path has become out of date since the last call. */
     public boolean takeChange() {
         boolean was = changed;
         changed = false;
         return was;
     }
 
-    /** Whether a bot that is here has nowhere to go. */
+    /** Whether a bot at this position should stand still. */
     public boolean restsAt(Vec3 position) {
         return standing
                 || map.speed() < ROOTED_SPEED
@@ -81,11 +84,11 @@ public final class Navigator implements Script {
 
     @Override
     public Vec3 start() {
-        return usual.start();
+        return mainGenerator.start();
     }
 
     @Override
-    public void extend(Walk.Builder walk) {
+    public void extend(TimedPath.Builder walk) {
         if (restsAt(walk.end())) {
             walk.standUntil(walk.endNs() + STAND_NS);
         } else if (goal == null || !map.travel(walk, goal)) {

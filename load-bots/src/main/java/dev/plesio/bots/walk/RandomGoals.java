@@ -3,8 +3,8 @@ package dev.plesio.bots.walk;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.random.RandomGenerator;
 
-/** Walks the shortest way round the walls to one goal after another. */
-public final class RandomGoals implements Script {
+/** Walks the shortest path round the walls to one random goal after another. */
+public final class RandomGoals implements PathGenerator {
     private static final double RANGE_TILES = 60;
     private static final int MAX_DRAWS = 32;
 
@@ -24,7 +24,7 @@ public final class RandomGoals implements Script {
     }
 
     @Override
-    public void extend(Walk.Builder walk) {
+    public void extend(TimedPath.Builder walk) {
         Vec3 from = walk.end();
         Vec3 goal = goalNear(from);
         if (goal.equals(from) || !map.travel(walk, goal, BotMap.NEAR_SEARCH_TILES)) {
@@ -32,7 +32,7 @@ public final class RandomGoals implements Script {
         }
     }
 
-    /** An open place in range, or {@code from} if none turns up. */
+    /** A random open position in range, or {@code from} if none is found. */
     private Vec3 goalNear(Vec3 from) {
         int sideTiles = Math.max(map.terrain().width(), map.terrain().height());
         double rangeM = Math.min(RANGE_TILES, sideTiles) * map.terrain().tileSizeM();

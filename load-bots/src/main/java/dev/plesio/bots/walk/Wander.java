@@ -4,16 +4,16 @@ import dev.plesio.protocol.terrain.Vec3;
 import java.util.random.RandomGenerator;
 
 /**
- * Takes a new heading every one to three seconds. At a wall it turns back the way it came, which keeps the bots evenly
+ * Takes a new heading every one to three seconds. At a wall it reverses, which keeps the bots evenly
  * spread; picking another heading there would thin them out along the walls.
  */
-public final class Wander implements Script {
+public final class Wander implements PathGenerator {
     private static final double MIN_STRIDE_S = 1;
     private static final double MAX_STRIDE_S = 3;
     private static final int MAX_LEGS = 3;
     private static final long BOXED_IN_PAUSE_NS = 100_000_000;
 
-    /** A limit on a stride besides the walls. */
+    /** A boundary that limits a stride, besides the walls. */
     interface Fence {
         Fence NONE = (from, heading) -> Double.POSITIVE_INFINITY;
 
@@ -40,7 +40,7 @@ public final class Wander implements Script {
     }
 
     @Override
-    public void extend(Walk.Builder walk) {
+    public void extend(TimedPath.Builder walk) {
         long startNs = walk.endNs();
         Vec3 heading = BotMap.randomHeading(random);
         double leftM = map.speed() * random.nextDouble(MIN_STRIDE_S, MAX_STRIDE_S);

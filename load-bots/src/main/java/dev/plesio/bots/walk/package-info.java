@@ -1,6 +1,4 @@
-/**
- * Where bots truly go: timed paths, and the behaviours that lay them. Knows the terrain, and nothing of connections.
- */
+/** The bots' true paths, and the generators that produce them. It knows the terrain, and nothing about connections. */
 @NullMarked
 package dev.plesio.bots.walk;
 

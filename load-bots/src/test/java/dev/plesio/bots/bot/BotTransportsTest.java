@@ -2,8 +2,8 @@ package dev.plesio.bots.bot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.bots.Echo;
-import dev.plesio.bots.Timeline;
+import dev.plesio.bots.EchoDatagrams;
+import dev.plesio.bots.FakeClock;
 import dev.plesio.bots.Worlds;
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.mock.MockServer;
@@ -20,14 +20,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A bot's way to its peers. */
+/** A bot's socket to its peers. */
 class BotTransportsTest {
     private static final long MS = 1_000_000;
     private static final byte[] ADDRESS = {127, 0, 0, 1};
 
-    private final Timeline time = new Timeline();
+    private final FakeClock time = new FakeClock();
     private final Plan.Builder plan = Plan.builder().count(2).sync(SyncMode.MESH);
-    private final Echo socket = new Echo();
+    private final EchoDatagrams socket = new EchoDatagrams();
     private final List<Long> arrivalsMs = new ArrayList<>();
 
     @Test

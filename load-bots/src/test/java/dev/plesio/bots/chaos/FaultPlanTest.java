@@ -35,7 +35,7 @@ class FaultPlanTest {
         "KILL,      3, 2,  false",
         "ROLLING,   3, 3,  false"
     })
-    void faultOfTheLastNodeMayCostOneNodeThatItStruck(Fault fault, int nodes, String lost, boolean allowed)
+    void faultMayCostOnlyOneNodeThatItAffects(Fault fault, int nodes, String lost, boolean allowed)
             throws ClusterException {
         Set<Integer> numbers = lost.chars().mapToObj(digit -> digit - '0').collect(Collectors.toSet());
 

@@ -19,13 +19,13 @@ class SqliteLockTest {
     Path folder;
 
     @Test
-    void nobodyWritesWhileTheStoreIsAway() throws Exception {
+    void nobodyCanWriteWhileTheStoreIsLocked() throws Exception {
         try (Connection node = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("store.db"));
                 Statement statement = node.createStatement()) {
             statement.executeUpdate("PRAGMA journal_mode = WAL; PRAGMA busy_timeout = 0; CREATE TABLE things (id)");
 
             Database.sqlite(folder)
-                    .withhold(
+                    .makeUnavailable(
                             Duration.ZERO,
                             () -> assertThatThrownBy(() -> statement.executeUpdate(WRITE))
                                     .hasMessageContaining("SQLITE_BUSY"));
@@ -36,7 +36,7 @@ class SqliteLockTest {
 
     @Test
     void storeThatIsNotThereIsNotMade() {
-        assertThatThrownBy(() -> Database.sqlite(folder).withhold(Duration.ZERO, () -> {}))
+        assertThatThrownBy(() -> Database.sqlite(folder).makeUnavailable(Duration.ZERO, () -> {}))
                 .isInstanceOf(ClusterException.class)
                 .hasMessageStartingWith("cannot lock the store in " + folder);
         assertThat(folder).isEmptyDirectory();

@@ -58,7 +58,7 @@ class LabCorpusTest {
         Setup setup = new Setup(Model.FPW, 0.25, Smoother.DEFAULT, 100, 0);
         Map<Smoother, Double> product = new EnumMap<>(Smoother.class);
         for (String trace : List.of("football", "karts")) {
-            for (Outcome outcome : lab(trace).run(setup).smoothers) {
+            for (ReplayResult outcome : lab(trace).run(setup).smoothers) {
                 product.merge(outcome.smoother(), outcome.error().at(99), (a, b) -> a * b);
             }
         }

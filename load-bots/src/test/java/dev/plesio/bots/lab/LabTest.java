@@ -60,7 +60,7 @@ class LabTest {
                 .extracting(model -> lab.updatesPerMoverS(model, 0.25))
                 .isSorted()
                 .doesNotHaveDuplicates();
-        // The ghost leaves the circle as ½·(v²/r)·t², and by half a step's turn: 0.25 m after 0.43 s.
+        // The extrapolation leaves the circle as ½·(v²/r)·t², and by half a step's turn: 0.25 m after 0.43 s.
         assertThat(lab.updatesPerMoverS(Model.FPW, 0.25)).isCloseTo(1 / 0.44, within(0.1));
     }
 
@@ -80,8 +80,8 @@ class LabTest {
         TruePath truePath = new TruePath(trace(LabTest::straight).movers().get(0));
         Setup setup = new Setup(Model.FPW, 0.25, Smoother.SNAP, 50, 80);
 
-        ReceivedMotions receivedMotions =
-                ReceivedMotions.overLink(truePath, Senders.evenlySpaced(truePath, 500), setup, new SplittableRandom(1));
+        ReceivedMotions receivedMotions = ReceivedMotions.overLink(
+                truePath, SendStrategies.evenlySpaced(truePath, 500), setup, new SplittableRandom(1));
 
         assertThat(receivedMotions.arrivals())
                 .extracting(ReceivedMotions.Arrival::timeMs)
@@ -128,15 +128,15 @@ class LabTest {
         return new Vec3(10 * Math.cos(t / 2) - 50, 10 * Math.sin(t / 2) - 50, -3);
     }
 
-    private JsonNode run(DoubleFunction<Vec3> way, Setup setup) throws Exception {
-        return new Lab(trace(way)).run(setup).json();
+    private JsonNode run(DoubleFunction<Vec3> path, Setup setup) throws Exception {
+        return new Lab(trace(path)).run(setup).json();
     }
 
     /** Twenty seconds at 25 Hz. */
-    private Trace trace(DoubleFunction<Vec3> way) throws Exception {
+    private Trace trace(DoubleFunction<Vec3> path) throws Exception {
         StringBuilder rows = new StringBuilder();
         for (int i = 0; i <= 500; i++) {
-            Vec3 at = way.apply(i / 25.0);
+            Vec3 at = path.apply(i / 25.0);
             rows.append(i / 25.0 + ",a," + at.x() + "," + at.y() + "," + at.z() + "\n");
         }
         return trace(rows.toString());

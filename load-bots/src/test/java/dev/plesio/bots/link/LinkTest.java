@@ -2,7 +2,7 @@ package dev.plesio.bots.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.bots.Timeline;
+import dev.plesio.bots.FakeClock;
 import dev.plesio.client.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class LinkTest {
     private static final long MS = 1_000_000;
 
-    private final Timeline time = new Timeline();
+    private final FakeClock time = new FakeClock();
     private final List<Integer> lengths = new ArrayList<>();
     private final List<Long> arrivalsMs = new ArrayList<>();
     private int receivedBeforeClose = -1;
@@ -48,7 +48,7 @@ class LinkTest {
 
     @Test
     void meterCountsTheHeaderThatEachSizeOfFrameHas() {
-        Meter meter = new Meter(new Echo());
+        MeteredTransport meter = new MeteredTransport(new EchoDatagrams());
         meter.open(new Recorder());
 
         List.of(125, 126, 65_535, 65_536).forEach(length -> meter.send(new byte[length]));
@@ -57,8 +57,8 @@ class LinkTest {
     }
 
     private Transport delayed(int jitterMs) {
-        Transport link = new Delay(
-                new Echo(),
+        Transport link = new DelayedTransport(
+                new EchoDatagrams(),
                 Duration.ofMillis(150),
                 Duration.ofMillis(jitterMs),
                 new SplittableRandom(1),
@@ -68,7 +68,7 @@ class LinkTest {
         return link;
     }
 
-    private static final class Echo implements Transport {
+    private static final class EchoDatagrams implements Transport {
         private Events events;
 
         @Override

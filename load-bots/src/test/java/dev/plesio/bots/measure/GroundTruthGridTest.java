@@ -2,7 +2,7 @@ package dev.plesio.bots.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.bots.walk.Walk;
+import dev.plesio.bots.walk.TimedPath;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,8 @@ class GroundTruthGridTest {
                 .mapToObj(bot -> Vec3.of(random.nextDouble(-100, 100), random.nextDouble(-100, 100)))
                 .toList();
         GroundTruths truths = new GroundTruths(places.size(), bot -> false);
-        IntStream.range(0, places.size()).forEach(bot -> truths.get(bot).follow(Walk.standing(0, places.get(bot))));
+        IntStream.range(0, places.size())
+                .forEach(bot -> truths.get(bot).follow(TimedPath.standing(0, places.get(bot))));
         GroundTruthGrid grid = new GroundTruthGrid(truths);
         grid.take(0, 2.5);
 

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.function.LongPredicate;
 
-/** The probes of a {@link MockServer}, with a way to get each of the next transfers wrong. */
+/** The probe messages of a {@link MockServer}. A test can make each of the next transfers go wrong. */
 public final class MockProbes {
     /** What becomes of a transfer: how often the giver pays, how often the taker is paid, and what the giver is told. */
     public record Fate(int debits, int credits, Refusal verdict) {
@@ -38,7 +38,7 @@ public final class MockProbes {
     public LongPredicate serves = player -> true;
     public int probes;
 
-    private final Map<Long, Map<String, Long>> purses = new HashMap<>();
+    private final Map<Long, Map<String, Long>> inventories = new HashMap<>();
 
     static boolean include(Wire.Send send) {
         return send.getRoute() >= PROBE;
@@ -52,10 +52,10 @@ public final class MockProbes {
         } else if (route == TRANSFER) {
             verdict.setRefusal(transfer(player, command.getSend()));
         } else {
-            purseOf(player).putIfAbsent(ProbeCoins.stackOf(player), ProbeCoins.STOCK);
+            inventoryOf(player).putIfAbsent(ProbeCoins.stackOf(player), ProbeCoins.STOCK);
         }
         Wire.Holdings.Builder holdings = Wire.Holdings.newBuilder();
-        purseOf(player)
+        inventoryOf(player)
                 .forEach((name, count) ->
                         holdings.addStacksBuilder().setName(name).setCount(count));
         return route == TRANSFER || serves.test(player)
@@ -70,16 +70,16 @@ public final class MockProbes {
             Transfer transfer = Transfer.parseFrom(send.getPayload());
             Fate fate = Objects.requireNonNullElse(player == 1000 ? fates.poll() : null, Fate.SOUND);
             String stack = ProbeCoins.stackOf(player);
-            purseOf(player).merge(stack, -fate.debits * transfer.getCoins(), Long::sum);
-            purseOf(transfer.getTo()).merge(stack, fate.credits * transfer.getCoins(), Long::sum);
+            inventoryOf(player).merge(stack, -fate.debits * transfer.getCoins(), Long::sum);
+            inventoryOf(transfer.getTo()).merge(stack, fate.credits * transfer.getCoins(), Long::sum);
             return fate.verdict;
         } catch (InvalidProtocolBufferException e) {
             throw new AssertionError(e);
         }
     }
 
-    private Map<String, Long> purseOf(long player) {
-        return purses.computeIfAbsent(player, id -> new HashMap<>());
+    private Map<String, Long> inventoryOf(long player) {
+        return inventories.computeIfAbsent(player, id -> new HashMap<>());
     }
 
     private static Wire.Route route(int id, Message example) {

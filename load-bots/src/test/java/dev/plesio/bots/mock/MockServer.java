@@ -3,7 +3,7 @@ package dev.plesio.bots.mock;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnknownFieldSet;
-import dev.plesio.bots.Timeline;
+import dev.plesio.bots.FakeClock;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MovementConstraints;
@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 
-/** The least that serves bots correctly, in memory, with a switch for each way in which a server can be wrong. */
+/** A minimal correct server in memory, with a switch for each defect that the bots should detect. */
 public final class MockServer {
     public interface Judge {
         Verdict judge(VerifierState last, Motion move, long arrivalMs);
@@ -64,12 +64,12 @@ public final class MockServer {
 
     public int moves;
     public int longestWalkMs;
-    public boolean partsWorlds = true;
+    public boolean separatesWorlds = true;
 
     private final WorldInfo world;
-    private final Timeline time;
+    private final FakeClock time;
 
-    public MockServer(WorldInfo world, Timeline time) {
+    public MockServer(WorldInfo world, FakeClock time) {
         this.world = world;
         this.time = time;
         this.judge = new Verifier(world.rules(), world.terrain())::judge;
@@ -99,7 +99,7 @@ public final class MockServer {
         private long settled;
         private final List<MovementConstraints> constraints = new ArrayList<>(List.of(MovementConstraints.USUAL));
         private final Map<Integer, Motion> shown = new HashMap<>();
-        private final ServerFrame.Builder news = ServerFrame.newBuilder();
+        private final ServerFrame.Builder outgoing = ServerFrame.newBuilder();
         private String instance = "";
         private Terrain ground = world.terrain();
         private List<Patch> patches = List.of();
@@ -138,7 +138,7 @@ public final class MockServer {
                 ClientFrame frame = ClientFrame.parseFrom(bytes);
                 if (frame.hasHello()) {
                     hellos.add(frame.getHello());
-                    news.setWelcome(WelcomeCodec.write(world).toBuilder()
+                    outgoing.setWelcome(WelcomeCodec.write(world).toBuilder()
                                     .addAllRoutes(MockGame.ROUTES)
                                     .addAllRoutes(MockProbes.ROUTES)
                                     .setPredictAboveMs(80))
@@ -195,7 +195,7 @@ public final class MockServer {
             instance = newInstance;
             ground = newGround;
             teleport(position);
-            news.getCorrectionBuilder()
+            outgoing.getCorrectionBuilder()
                     .setWorld(Wire.World.newBuilder()
                             .setMap("cave")
                             .setInstance(instance)
@@ -208,7 +208,7 @@ public final class MockServer {
 
         public void setFooting(double maxSpeed, Patch... doors) {
             constraints.add(new MovementConstraints(constraints.size(), maxSpeed, List.of(doors)));
-            news.setFooting(FootingCodec.write(constraints()));
+            outgoing.setFooting(FootingCodec.write(constraints()));
         }
 
         private MovementConstraints constraints() {
@@ -219,9 +219,9 @@ public final class MockServer {
             published = motion.rounded();
             patches = constraints().patches();
             state = new VerifierState(published, world.rules().allowanceM(), 0, state.correction() + 1);
-            news.setCorrection(
+            outgoing.setCorrection(
                     Wire.Correction.newBuilder().setNumber(state.correction()).setMotion(MotionCodec.write(published)));
-            news.setFooting(FootingCodec.write(constraints()));
+            outgoing.setFooting(FootingCodec.write(constraints()));
         }
 
         private Verdict judge(Motion move, MovementConstraints on) {
@@ -245,12 +245,12 @@ public final class MockServer {
         private void enter(Vec3 position) {
             published = Motion.standing(nowMs(), position);
             state = VerifierState.fresh(published, world.rules());
-            news.setEntered(entered());
+            outgoing.setEntered(entered());
         }
 
         private void resume() {
             shown.clear();
-            news.setEntered(entered().setResumed(true).setSettled(settled).setCorrection(state.correction()));
+            outgoing.setEntered(entered().setResumed(true).setSettled(settled).setCorrection(state.correction()));
         }
 
         private Wire.Entered.Builder entered() {
@@ -265,11 +265,11 @@ public final class MockServer {
             if (command.getNumber() != ++settled) {
                 throw new AssertionError("expected command " + settled + ", but got " + command);
             }
-            news.setSettled(settled);
+            outgoing.setSettled(settled);
             if (command.hasWalk()) {
                 walk(command.getNumber(), command.getWalk());
             } else if (MockProbes.include(command.getSend())) {
-                probes.judge(1000 + index, command).forEach(news::addNotices);
+                probes.judge(1000 + index, command).forEach(outgoing::addNotices);
             } else if (command.hasSend()) {
                 relay(command.getNumber(), command.getSend());
             } else {
@@ -316,7 +316,7 @@ public final class MockServer {
                     .setTimeMs(nowMs());
             for (Link other : links) {
                 if (other != this && other.isInWorld() && refusal == Refusal.REFUSAL_UNSPECIFIED) {
-                    other.news.addNotices(Wire.Notice.newBuilder().setDelivery(delivery));
+                    other.outgoing.addNotices(Wire.Notice.newBuilder().setDelivery(delivery));
                 }
             }
         }
@@ -324,7 +324,7 @@ public final class MockServer {
         private void answer(Wire.Verdict.Builder verdict) {
             time.after(
                     verdictDelayMs * 1_000_000,
-                    () -> news.addNotices(Wire.Notice.newBuilder().setVerdict(verdict)));
+                    () -> outgoing.addNotices(Wire.Notice.newBuilder().setVerdict(verdict)));
         }
 
         private void move(Wire.Command command) {
@@ -336,7 +336,7 @@ public final class MockServer {
                 state = verdict.state();
                 published = state.motion();
                 if (verdict.refusal() != null) {
-                    news.setCorrection(Wire.Correction.newBuilder()
+                    outgoing.setCorrection(Wire.Correction.newBuilder()
                             .setNumber(state.correction())
                             .setCommand(command.getNumber())
                             .setReason(verdict.refusal())
@@ -353,7 +353,7 @@ public final class MockServer {
                 double rangeM = world.viewRadiusM() + (known == null ? 0 : world.viewMarginM());
                 boolean visible = other != this
                         && other.isInWorld()
-                        && (instance.equals(other.instance) || !partsWorlds)
+                        && (instance.equals(other.instance) || !separatesWorlds)
                         && !hides.test(index, other.index)
                         && position().groundDistanceTo(other.position()) <= rangeM;
                 if (visible && (known == null || (sendsUpdates && !known.equals(other.published)))) {
@@ -366,10 +366,10 @@ public final class MockServer {
             if (!awaitsPong && nowMs() >= pingedMs + PING_INTERVAL_MS) {
                 awaitsPong = true;
                 pingedMs = nowMs();
-                news.setPing(Wire.Ping.newBuilder().setRoundTripMs(pingMs));
+                outgoing.setPing(Wire.Ping.newBuilder().setRoundTripMs(pingMs));
             }
             if (paddingBytes > 0) {
-                news.setUnknownFields(padding());
+                outgoing.setUnknownFields(padding());
             }
             flush(frame);
         }
@@ -403,8 +403,8 @@ public final class MockServer {
         }
 
         private void flush(FrameWriter frame) {
-            frame.merge(news.build().toByteArray());
-            news.clear();
+            frame.merge(outgoing.build().toByteArray());
+            outgoing.clear();
             events.received(frame.finish());
         }
     }

@@ -32,9 +32,9 @@ class PlanTest {
 
         loginTracker.failed(new BotSession(0, 0));
         loginTracker.failed(new BotSession(2, 0));
-        assertThat(loginTracker.deserted()).isNotDone();
+        assertThat(loginTracker.noBotsLeft()).isNotDone();
         loginTracker.failed(new BotSession(1, 0));
-        assertThat(loginTracker.deserted()).isDone();
+        assertThat(loginTracker.noBotsLeft()).isDone();
     }
 
     @Test
@@ -49,7 +49,7 @@ class PlanTest {
         loginTracker.entered(new BotSession(3, 0));
 
         assertThat(loginTracker.allAnswered()).isDone();
-        assertThat(loginTracker.deserted()).isNotDone();
+        assertThat(loginTracker.noBotsLeft()).isNotDone();
     }
 
     private static LoginTracker twoServers() {

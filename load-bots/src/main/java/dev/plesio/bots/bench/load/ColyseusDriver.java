@@ -22,8 +22,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Players of the peer. Bots speak its protocol from here. Probes need its client library, so they live in {@code
- * probes.mjs}, which is told of their turns and tells what they decode. Both processes read the same monotonic clock.
+ * Players for the Colyseus server. Bots speak its protocol directly. Probes need its client library, so they run in
+ * {@code probes.mjs}, which is sent their turns and reports what they decode. Both processes read the same monotonic
+ * clock.
  */
 public final class ColyseusDriver extends ProtocolDriver {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -44,16 +45,16 @@ public final class ColyseusDriver extends ProtocolDriver {
             .build();
     private final Int2ObjectMap<PlayerSlot> slots = new Int2ObjectOpenHashMap<>();
 
-    /** What other threads have for the generator's. */
-    private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
+    /** Tasks that other threads queue for the generator's thread. */
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
 
-    private @Nullable Scorer scorer;
+    private @Nullable ProbeScorer scorer;
 
     /** @param refusals has a line with the player's number for each move that the server refuses */
     public ColyseusDriver(URI server, BufferedReader refusals, Process probes) {
         this.server = server;
         this.toProbes = new PrintWriter(probes.outputWriter(UTF_8), true);
-        listen(probes.inputReader(UTF_8), line -> hear(line.split(" ", -1)));
+        listen(probes.inputReader(UTF_8), line -> handleProbeLine(line.split(" ", -1)));
         listen(refusals, line -> {
             PlayerSlot slot = slots.get(Integer.parseInt(line));
             slot.corrected(slot.walker.leg().start());
@@ -71,12 +72,12 @@ public final class ColyseusDriver extends ProtocolDriver {
                 .build();
         http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
                 .whenComplete((answer, failure) ->
-                        news.add(failure == null ? () -> bot.takeSeat(answer.body()) : slot::closed));
+                        tasks.add(failure == null ? () -> bot.takeSeat(answer.body()) : slot::closed));
         return bot;
     }
 
     @Override
-    LoadPlayer probe(PlayerSlot slot, int probe, Scorer itsScorer) {
+    LoadPlayer probe(PlayerSlot slot, int probe, ProbeScorer itsScorer) {
         scorer = itsScorer;
         slots.put(slot.walker.number, slot);
         toProbes.println(options(slot));
@@ -93,8 +94,8 @@ public final class ColyseusDriver extends ProtocolDriver {
     }
 
     @Override
-    void pulse() {
-        for (Runnable next = news.poll(); next != null; next = news.poll()) {
+    void tick() {
+        for (Runnable next = tasks.poll(); next != null; next = tasks.poll()) {
             next.run();
         }
     }
@@ -104,8 +105,8 @@ public final class ColyseusDriver extends ProtocolDriver {
         toProbes.close();
     }
 
-    /** The probe's number, an event, and for some the other player's number, its stamp and the time. */
-    private void hear(String[] words) {
+    /** Handles a line from the probes: a probe's number, an event, and for some events a player, a stamp and a time. */
+    private void handleProbeLine(String[] words) {
         int number = Integer.parseInt(words[0]);
         if (words[1].equals("entered")) {
             slots.get(number).entered();
@@ -123,15 +124,15 @@ public final class ColyseusDriver extends ProtocolDriver {
         }
     }
 
-    private void listen(BufferedReader lines, Consumer<String> hearer) {
+    private void listen(BufferedReader lines, Consumer<String> handler) {
         Thread listener = new Thread(
                 () -> {
                     try (lines) {
                         for (String next = lines.readLine(); next != null; next = lines.readLine()) {
                             String line = next;
-                            // Colyseus has things of its own to say.
+                            // Colyseus prints lines of its own too.
                             boolean isOurs = !line.isEmpty() && Character.isDigit(line.charAt(0));
-                            news.add(isOurs ? () -> hearer.accept(line) : () -> System.err.println(line));
+                            tasks.add(isOurs ? () -> handler.accept(line) : () -> System.err.println(line));
                         }
                     } catch (IOException ended) {
                         // The process has been stopped. Had it failed, its players would be missed.
@@ -155,9 +156,9 @@ public final class ColyseusDriver extends ProtocolDriver {
         return (char) leg.dueMs();
     }
 
-    private final class Bot implements LoadPlayer, BareSocket.Reader {
+    private final class Bot implements LoadPlayer, MinimalWebSocket.Reader {
         private final PlayerSlot slot;
-        private @Nullable BareSocket socket;
+        private @Nullable MinimalWebSocket socket;
         private boolean confirmed;
 
         Bot(PlayerSlot slot) {

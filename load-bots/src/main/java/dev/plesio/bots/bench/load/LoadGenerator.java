@@ -15,7 +15,7 @@ import org.HdrHistogram.Histogram;
 public final class LoadGenerator implements AutoCloseable {
     private static final long REST_NS = 1_000_000;
 
-    /** So many ready sockets mean that more are waiting behind them. */
+    /** With this many sockets ready, more are probably waiting, so the loop does not rest. */
     private static final int BUSY_SOCKETS = 200;
 
     private static final int MAX_LOGINS_UNDER_WAY = 256;
@@ -24,10 +24,10 @@ public final class LoadGenerator implements AutoCloseable {
     private static final int RANKS_PER_AUDIT = 4;
     private static final Duration LOGOUT_TIME = Duration.ofSeconds(10);
 
-    final BareSockets sockets = new BareSockets();
+    final MinimalWebSockets sockets = new MinimalWebSockets();
     private final ProtocolDriver driver;
     private final List<PlayerSlot> slots;
-    private final Scorer scorer;
+    private final ProbeScorer scorer;
     private final Queue<PlayerSlot> turning = new PriorityQueue<>(
             Comparator.comparingLong(slot -> slot.walker.leg().endNs()));
     private final Queue<PlayerSlot> retrying = new ArrayDeque<>();
@@ -41,14 +41,14 @@ public final class LoadGenerator implements AutoCloseable {
     private long inspectNs = System.nanoTime();
     private long beganNs;
 
-    /** Takes over the dialect, and closes it in the end. */
+    /** The generator owns the driver, and closes it. */
     public LoadGenerator(LoadSpec spec, ProtocolDriver driver) {
         this.driver = driver;
         this.slots = IntStream.range(0, spec.players())
                 .mapToObj(number -> new PlayerSlot(new Walker(number, spec.sideM()), this))
                 .toList();
-        this.scorer =
-                new Scorer(slots.stream().map(slot -> slot.walker).toList(), spec.probes(), spec.timedNeighbours());
+        this.scorer = new ProbeScorer(
+                slots.stream().map(slot -> slot.walker).toList(), spec.probes(), spec.timedNeighbours());
     }
 
     /** Logs players in at a steady rate until this many have entered, and returns whether they did in time. */
@@ -70,7 +70,7 @@ public final class LoadGenerator implements AutoCloseable {
         runUntil(() -> false, time);
     }
 
-    /** Returns whether that came about in time. */
+    /** Runs the load until a condition holds, and returns whether it did in time. */
     public boolean runUntil(BooleanSupplier done, Duration limit) {
         long endNs = System.nanoTime() + limit.toNanos();
         while (!done.getAsBoolean()) {
@@ -92,7 +92,7 @@ public final class LoadGenerator implements AutoCloseable {
         scorer.begin();
     }
 
-    /** What has been observed since {@link #begin}. Bytes and frames are those of one bot. */
+    /** What has been observed since {@link #begin}. Bytes and packets are per bot. */
     public Observed end() {
         long nowNs = System.nanoTime();
         double botSeconds = Math.max(1, entered - scorer.probeCount()) * (nowNs - beganNs) / 1e9;
@@ -105,8 +105,8 @@ public final class LoadGenerator implements AutoCloseable {
                 scorer.end(nowNs));
     }
 
-    /** Logs everyone out, and returns whether the server has seen them all off. */
-    public boolean dismiss() {
+    /** Logs everyone out, and returns whether the server closed every connection. */
+    public boolean logOutAll() {
         boolean whole = dropped == 0 && entered == started;
         turning.clear();
         for (PlayerSlot slot : slots) {
@@ -150,7 +150,7 @@ public final class LoadGenerator implements AutoCloseable {
         while (!retrying.isEmpty() && retrying.element().retryNs <= nowNs) {
             logIn(retrying.remove());
         }
-        driver.pulse();
+        driver.tick();
         if (nowNs >= inspectNs && scorer.probeCount() > 0) {
             inspect(nowNs);
         }

@@ -1,7 +1,7 @@
 package dev.plesio.bots.bench.load;
 
 /**
- * What the players had of a server while it was measured.
+ * What the players observed while a server was measured.
  *
  * @param connected players in the world at the end
  * @param lateP99Ms how late the generator itself sent moves
@@ -10,7 +10,7 @@ public record Observed(
         int connected, long corrections, double bytesPerS, double framesPerS, double lateP99Ms, Seen seen) {
 
     /**
-     * The probes' part. Latencies are zero without a sample.
+     * What the probes observed. Latencies are zero without a sample.
      *
      * @param longestUnsentMs the longest that any probe waited for a move in its view, near or far
      * @param missing how often a probe lacked a player that had been well inside its view for a second

@@ -4,7 +4,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
-/** One player's place in a load: its walker, and its present connection. */
+/** One player of a load: its walker, and its current connection. */
 public final class PlayerSlot {
     final Walker walker;
     private final LoadGenerator generator;
@@ -18,7 +18,7 @@ public final class PlayerSlot {
         this.generator = generator;
     }
 
-    BareSocket connect(URI url, BareSocket.Reader reader) {
+    MinimalWebSocket connect(URI url, MinimalWebSocket.Reader reader) {
         return generator.sockets.open(url, walker.number, reader, this::closed);
     }
 
@@ -28,11 +28,11 @@ public final class PlayerSlot {
     }
 
     void corrected(Vec3 position) {
-        walker.pullBack(position);
+        walker.correctTo(position);
         generator.corrected();
     }
 
-    /** A login that fails is tried again, but a player that is dropped stays away. */
+    /** A failed login is retried, but a dropped player does not return. */
     void closed() {
         loadPlayer = null;
         if (!walker.hasEntered()) {

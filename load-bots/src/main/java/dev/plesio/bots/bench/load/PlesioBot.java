@@ -12,19 +12,19 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 
-/** A player that keeps its clock, answers pings and sends its turns, and skips all that it is told of others. */
-final class PlesioBot implements ProtocolDriver.LoadPlayer, BareSocket.Reader {
-    private final PlesioDriver dialect;
+/** A minimal player: it tracks the clock offset, answers pings and sends its turns, and skips all updates of others. */
+final class PlesioBot implements ProtocolDriver.LoadPlayer, MinimalWebSocket.Reader {
+    private final PlesioDriver driver;
     private final PlayerSlot slot;
-    private final BareSocket socket;
+    private final MinimalWebSocket socket;
 
     private long timeModifiedMs;
     private long lastStampMs;
     private long lastCommand;
     private long echo;
 
-    PlesioBot(PlesioDriver dialect, PlayerSlot slot, URI url) {
-        this.dialect = dialect;
+    PlesioBot(PlesioDriver driver, PlayerSlot slot, URI url) {
+        this.driver = driver;
         this.slot = slot;
         this.socket = slot.connect(url, this);
     }
@@ -34,7 +34,7 @@ final class PlesioBot implements ProtocolDriver.LoadPlayer, BareSocket.Reader {
         send(ClientFrame.newBuilder()
                 .setHello(Wire.Hello.newBuilder()
                         .setVersion(WelcomeCodec.PROTOCOL_VERSION)
-                        .setGuestName(dialect.nameOf(slot))));
+                        .setGuestName(driver.nameOf(slot))));
     }
 
     @Override
@@ -53,7 +53,7 @@ final class PlesioBot implements ProtocolDriver.LoadPlayer, BareSocket.Reader {
                             .setClientTimeMs(Math.floorDiv(System.nanoTime(), 1_000_000))));
         }
         if (frame.hasWelcome()) {
-            Wire.Vector spawn = MotionCodec.writePosition(slot.walker.spawn().plus(dialect.origin));
+            Wire.Vector spawn = MotionCodec.writePosition(slot.walker.spawn().plus(driver.origin));
             send(ClientFrame.newBuilder().setEnter(Wire.Enter.newBuilder().setPosition(spawn)));
         }
         if (frame.hasEntered()) {
@@ -63,14 +63,14 @@ final class PlesioBot implements ProtocolDriver.LoadPlayer, BareSocket.Reader {
             Motion motion = MotionCodec.read(frame.getCorrection().getMotion());
             echo = frame.getCorrection().getNumber();
             lastStampMs = motion.timeMs();
-            slot.corrected(motion.position().minus(dialect.origin));
+            slot.corrected(motion.position().minus(driver.origin));
         }
     }
 
     @Override
     public void turn(Leg leg) {
         lastStampMs = Math.max(lastStampMs, leg.dueMs() - timeModifiedMs);
-        Motion motion = Motion.walking(lastStampMs, leg.start().plus(dialect.origin), leg.velocity());
+        Motion motion = Motion.walking(lastStampMs, leg.start().plus(driver.origin), leg.velocity());
         send(ClientFrame.newBuilder()
                 .addCommands(Wire.Command.newBuilder()
                         .setNumber(++lastCommand)
@@ -88,11 +88,11 @@ final class PlesioBot implements ProtocolDriver.LoadPlayer, BareSocket.Reader {
         lastCommand = entered.getSettled();
         echo = entered.getCorrection();
         lastStampMs = entered.getMotion().getTimeMs();
-        dialect.numbers.put(entered.getId(), slot.walker.number);
+        driver.numbers.put(entered.getId(), slot.walker.number);
         slot.entered();
     }
 
-    /** Whether a frame has any of the fields from the clock's offset to the correction. */
+    /** Whether a packet has any field about this player itself: those from the clock offset to the correction. */
     private static boolean concernsItself(ByteBuffer frame) throws IOException {
         CodedInputStream fields = CodedInputStream.newInstance(frame);
         for (int tag = fields.readTag(); tag != 0; tag = fields.readTag()) {

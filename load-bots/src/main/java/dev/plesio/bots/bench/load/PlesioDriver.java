@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
-/** Players of Plesio, as guests that have never played before. They take the nodes in turn. */
+/** Players for Plesio, as guests with new names. They are spread over the nodes round-robin. */
 public final class PlesioDriver extends ProtocolDriver {
     static final int UNKNOWN = -1;
 
@@ -36,15 +36,15 @@ public final class PlesioDriver extends ProtocolDriver {
     }
 
     @Override
-    LoadPlayer probe(PlayerSlot slot, int probe, Scorer scorer) {
+    LoadPlayer probe(PlayerSlot slot, int probe, ProbeScorer scorer) {
         PlesioProbe made = new PlesioProbe(this, slot, network.webSocket(urls.get(probe % urls.size())), probe, scorer);
         probes.add(made);
         return made;
     }
 
     @Override
-    void pulse() {
-        probes.forEach(PlesioProbe::pulse);
+    void tick() {
+        probes.forEach(PlesioProbe::tick);
     }
 
     String nameOf(PlayerSlot slot) {

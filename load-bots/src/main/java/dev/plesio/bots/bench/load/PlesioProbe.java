@@ -14,37 +14,39 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** A player on the client library. A move has arrived when the library has made it a replica's. */
+/**
+ * A probe that uses the real client library. A move counts as received when the library has applied it to a replica.
+ */
 final class PlesioProbe implements ProtocolDriver.LoadPlayer, Listener {
     /** The wire rounds positions down to centimetres. */
     private static final double ROUNDING_M = 0.03;
 
-    private final PlesioDriver dialect;
+    private final PlesioDriver driver;
     private final PlayerSlot slot;
     private final int probe;
-    private final Scorer scorer;
+    private final ProbeScorer scorer;
     private final Client client;
 
-    /** Those that came into view before their own bot had learnt its id. */
-    private final Set<Replica> strangers = new LinkedHashSet<>();
+    /** The replicas that appeared before their own bot had learned its id. */
+    private final Set<Replica> unidentified = new LinkedHashSet<>();
 
-    PlesioProbe(PlesioDriver dialect, PlayerSlot slot, Transport transport, int probe, Scorer scorer) {
-        this.dialect = dialect;
+    PlesioProbe(PlesioDriver driver, PlayerSlot slot, Transport transport, int probe, ProbeScorer scorer) {
+        this.driver = driver;
         this.slot = slot;
         this.probe = probe;
         this.scorer = scorer;
-        Login login = Login.guest(dialect.nameOf(slot))
-                .spawnAt(slot.walker.spawn().plus(dialect.origin))
+        Login login = Login.guest(driver.nameOf(slot))
+                .spawnAt(slot.walker.spawn().plus(driver.origin))
                 .resumeFor(Duration.ZERO);
         this.client = Client.connect(transport, login, this);
     }
 
-    void pulse() {
+    void tick() {
         client.update();
-        strangers.removeIf(this::report);
+        unidentified.removeIf(this::report);
         client.avatar().ifPresent(avatar -> {
             Leg leg = slot.walker.leg();
-            avatar.moveTo(leg.positionAt(client.frameNanos()).plus(dialect.origin), leg.velocity());
+            avatar.moveTo(leg.positionAt(client.frameNanos()).plus(driver.origin), leg.velocity());
         });
     }
 
@@ -59,14 +61,14 @@ final class PlesioProbe implements ProtocolDriver.LoadPlayer, Listener {
 
     @Override
     public void onEntered(Avatar avatar) {
-        dialect.numbers.put(avatar.id(), slot.walker.number);
+        driver.numbers.put(avatar.id(), slot.walker.number);
         slot.entered();
     }
 
     @Override
     public void onAppeared(Replica replica) {
         if (!report(replica)) {
-            strangers.add(replica);
+            unidentified.add(replica);
         }
     }
 
@@ -77,8 +79,8 @@ final class PlesioProbe implements ProtocolDriver.LoadPlayer, Listener {
 
     @Override
     public void onVanished(Replica replica) {
-        strangers.remove(replica);
-        int number = dialect.numbers.get(replica.id());
+        unidentified.remove(replica);
+        int number = driver.numbers.get(replica.id());
         if (number != PlesioDriver.UNKNOWN) {
             scorer.lost(probe, number);
         }
@@ -86,7 +88,7 @@ final class PlesioProbe implements ProtocolDriver.LoadPlayer, Listener {
 
     @Override
     public void onCorrected(Avatar avatar, Refusal reason) {
-        slot.corrected(avatar.position().minus(dialect.origin));
+        slot.corrected(avatar.position().minus(driver.origin));
     }
 
     @Override
@@ -95,12 +97,12 @@ final class PlesioProbe implements ProtocolDriver.LoadPlayer, Listener {
     }
 
     private boolean report(Replica replica) {
-        int number = dialect.numbers.get(replica.id());
+        int number = driver.numbers.get(replica.id());
         if (number == PlesioDriver.UNKNOWN) {
             return false;
         }
         Motion motion = replica.motion();
-        Vec3 start = motion.position().minus(dialect.origin);
+        Vec3 start = motion.position().minus(driver.origin);
         scorer.saw(
                 probe,
                 number,

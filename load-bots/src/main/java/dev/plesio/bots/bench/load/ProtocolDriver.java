@@ -1,9 +1,9 @@
 package dev.plesio.bots.bench.load;
 
-/** How players speak to one kind of server. It serves one load, on the generator's thread. */
+/** Connects a load's players to one kind of server. It serves one load, on the generator's thread. */
 public abstract sealed class ProtocolDriver implements AutoCloseable
         permits PlesioDriver, ColyseusDriver, SilentDriver {
-    /** One player's connection. It tells its {@link PlayerSlot} what becomes of it. */
+    /** One player's connection. It reports its events to its {@link PlayerSlot}. */
     interface LoadPlayer {
         void turn(Leg leg);
 
@@ -13,11 +13,13 @@ public abstract sealed class ProtocolDriver implements AutoCloseable
     /** Starts to log in a player that reads no more than it must. */
     abstract LoadPlayer bot(PlayerSlot slot);
 
-    /** Starts to log in one on the server's own client library, which tells the scorer all that it decodes. */
-    abstract LoadPlayer probe(PlayerSlot slot, int probe, Scorer scorer);
+    /**
+     * Starts to log in a probe, which uses the server's own client library and reports what it decodes to the scorer.
+     */
+    abstract LoadPlayer probe(PlayerSlot slot, int probe, ProbeScorer scorer);
 
     /** Called about once a millisecond. */
-    void pulse() {}
+    void tick() {}
 
     @Override
     public void close() {}

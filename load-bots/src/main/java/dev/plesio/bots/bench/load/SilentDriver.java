@@ -3,7 +3,7 @@ package dev.plesio.bots.bench.load;
 import java.net.URI;
 import java.nio.ByteBuffer;
 
-/** Players that open a socket and then only count what comes. */
+/** Players that open a socket and then only count the bytes that arrive. */
 public final class SilentDriver extends ProtocolDriver {
     private final URI url;
 
@@ -13,7 +13,7 @@ public final class SilentDriver extends ProtocolDriver {
 
     @Override
     LoadPlayer bot(PlayerSlot slot) {
-        slot.connect(url, new BareSocket.Reader() {
+        slot.connect(url, new MinimalWebSocket.Reader() {
             @Override
             public void opened() {
                 slot.entered();
@@ -27,7 +27,7 @@ public final class SilentDriver extends ProtocolDriver {
 
     /** There is nothing to decode. */
     @Override
-    LoadPlayer probe(PlayerSlot slot, int probe, Scorer scorer) {
+    LoadPlayer probe(PlayerSlot slot, int probe, ProbeScorer scorer) {
         return bot(slot);
     }
 }

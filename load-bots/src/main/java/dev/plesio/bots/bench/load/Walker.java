@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 
-/** One player's true path: legs of 0.5 to 3.5 s at 5 m/s within a square. Its number alone decides them. */
+/** One player's true path: legs of 0.5 to 3.5 s at 5 m/s within a square. The player's number seeds them. */
 final class Walker {
     static final double SPEED = 5;
     private static final double SHORTEST_LEG_S = 0.5;
@@ -34,12 +34,14 @@ final class Walker {
         legs.add(new Leg(nowNs, nowNs + (long) (random.nextDouble(2) * 1e9), spawn, Vec3.ZERO));
     }
 
-    /** Has it stand where the server has put it, until its next turn. */
-    void pullBack(Vec3 position) {
+    /** Stands at the server's corrected position until the next turn. */
+    void correctTo(Vec3 position) {
         legs.set(lastLeg(), new Leg(leg().dueNs(), leg().endNs(), position, Vec3.ZERO));
     }
 
-    /** The next leg begins when this one ends, however late it is asked for: the load does not wait for anyone. */
+    /**
+     * Starts the next leg at the end of this one, however late the call is. So the load never slows to suit the server.
+     */
     Leg turn() {
         long dueNs = leg().endNs();
         Vec3 start = leg().positionAt(dueNs);

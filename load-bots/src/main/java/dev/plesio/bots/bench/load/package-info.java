@@ -1,6 +1,6 @@
 /**
- * The load of a benchmark: walkers, the sockets that carry their turns, and what probes see of them. One generator on one
- * thread drives every server alike, and only the {@link dev.plesio.bots.bench.load.ProtocolDriver} differs.
+ * The load generator of the benchmarks: walkers, their sockets, and the probes that measure. One generator on one
+ * thread drives every server in the same way, and only the {@link dev.plesio.bots.bench.load.ProtocolDriver} differs.
  */
 @NullMarked
 package dev.plesio.bots.bench.load;

@@ -1,4 +1,4 @@
-// The peer's probes, on its own client library: node probes.mjs URL
+// The probes for Colyseus, on its own client library: node probes.mjs URL
 // Each line of input is JSON: {number, x, y} joins, and {number, move} turns. Each line of output is a probe's number
 // and one of: entered, closed, lost OTHER, saw OTHER STAMP NANOSECONDS. It ends when its input does.
 import { createInterface } from "node:readline";

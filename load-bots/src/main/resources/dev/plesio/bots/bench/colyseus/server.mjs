@@ -12,7 +12,7 @@ const TICK_MS = 50;
 const TICKS_PER_SCAN = 5;
 const MOVE = 0;
 
-// Tuned, the state changes only at a turn, and clients reckon. Idiomatic, it has every position on every tick.
+// Tuned, the state changes only at a turn, and clients extrapolate. Idiomatic, it has every position on every tick.
 const tuned = process.argv[2] === "tuned";
 const sideM = Number(process.argv[3]);
 const columns = Math.ceil(sideM / RADIUS_M);

@@ -69,7 +69,7 @@ public final class ChildProcess implements AutoCloseable {
         assertThat(done.call()).as("%s, after: %s", what, err()).isTrue();
     }
 
-    /** The processes that it has started, which are remembered from here on. */
+    /** The processes that it has started. They are remembered, so that closing this ends them too. */
     List<ProcessHandle> findNodes() {
         process.descendants().forEach(nodes::add);
         return List.copyOf(nodes);

@@ -86,7 +86,7 @@ class ProcessesTest {
         }
     }
 
-    /** A busy machine may fail the checks on time, but never those on valuables. */
+    /** A busy machine may fail the timing checks, but never the checks on coins. */
     @Test
     void chaosStopsARealNodeWhileBotsTradeAndCountsTheirCoins() throws Exception {
         String words = "chaos --fault=stop --nodes=2 --bots=4 --ramp=100ms --fault-after=2s --set=world.size=256"
@@ -119,7 +119,7 @@ class ProcessesTest {
     @ParameterizedTest
     @ValueSource(strings = {"INT", "TERM"})
     void signalledServerLeavesItsClusterAndExitsWithSuccess(String signal) throws Exception {
-        // Nobody is taken for dead, so only an orderly leaving takes a node off the list of members.
+        // No node is ever declared dead here, so only a clean shutdown removes one from the members.
         Files.writeString(
                 folder.resolve("patient.conf"), "pekko.cluster.failure-detector.acceptable-heartbeat-pause = 1h");
         String server = "server --config=patient.conf --game=none --json" + ANY_PORTS;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "sends POSIX signals")
 class ServerStoreTest {
     @Test
-    void nodeReloadsFromAStoreThatHasGoneBackAndFailsOnOneThatIsDeleted(@TempDir Path folder) throws Exception {
+    void nodeRestartsAfterLostCommitsAndFailsOnADeletedStore(@TempDir Path folder) throws Exception {
         TestStore store = TestStore.Kind.SQLITE.in(folder);
         try (ChildProcess server = new ChildProcess(
                 folder, "server --port=0 --admin-port=0 --cluster-port=0 --set=world.size=256 --json")) {
@@ -27,7 +27,7 @@ class ServerStoreTest {
             URI ready = URI.create(server.json().get("admin_url").asText() + "/ready");
 
             store.tamper("DELETE FROM commit_counts");
-            server.runUntil("it starts again", () -> server.err().contains("starts again"));
+            server.runUntil("it restarts", () -> server.err().contains("this node restarts"));
             server.runUntil("it is ready on the same port", () -> statusOf(ready) == 200);
             assertThat(server.err()).contains("has lost commits that it had confirmed");
 

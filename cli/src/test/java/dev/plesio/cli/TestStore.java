@@ -21,13 +21,13 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A place for a store, as the option that names it, and {@code plesio store} run on it in this JVM. */
+/** A test's store, with the option that selects it. It runs {@code plesio store} commands in this JVM. */
 public record TestStore(String option, String value) {
     public enum Kind {
         SQLITE,
         POSTGRESQL;
 
-        /** Has no store in it yet. */
+        /** A location that has no store yet. */
         public TestStore in(Path folder) {
             return this == SQLITE
                     ? new TestStore("--data", folder.resolve("plesio-data").toString())
@@ -69,13 +69,13 @@ public record TestStore(String option, String value) {
         return plesio(all);
     }
 
-    /** As a node would. */
+    /** Opens the store as a node would. */
     public Database open() throws StoreException, SettingsException {
         return Database.open(Settings.readStore(
                 null, isSqlite() ? List.of("store.url=", "store.data=" + value) : List.of("store.url=" + value)));
     }
 
-    /** Goes behind the store's back. */
+    /** Runs SQL directly, bypassing the store's checks. */
     public void tamper(String sql) throws SQLException {
         String url = isSqlite() ? "jdbc:sqlite:" + value + "/store.db" : value + "&currentSchema=plesio";
         try (Connection connection = DriverManager.getConnection(url);

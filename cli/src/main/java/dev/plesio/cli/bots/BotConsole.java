@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine;
 
-/** Runs bots in front of a user: live figures on standard error, then the report on standard output. */
+/** Runs bots for a command: live figures go to standard error, and then the report to standard output. */
 public final class BotConsole {
     /** After Ctrl-C, how long the report and the cleaning up may take before the process ends without them. */
     private static final long WIND_DOWN_S = 60;
@@ -34,17 +34,18 @@ public final class BotConsole {
     }
 
     /**
-     * The same, for a command that has more to do. After a signal, the process ends as soon as this has returned.
+     * Runs bots for a command that also has a cluster to clean up. After a signal, the process ends as soon as this
+     * returns.
      *
-     * @param amend adds to the report, while the bots are still in the world
+     * @param extendReport adds to the report, while the bots are still in the world
      * @param cleanUp runs once the bots have logged out, however the run ended
      */
-    public int run(Supplier<BotRun> start, UnaryOperator<Report> amend, Runnable cleanUp) {
+    public int run(Supplier<BotRun> start, UnaryOperator<Report> extendReport, Runnable cleanUp) {
         CompletableFuture<Integer> exit = new CompletableFuture<>();
         int status = Main.FAILED;
         try (BotRun run = start.get()) {
             stopOnSignal(run, exit);
-            Report report = amend.apply(watch(run));
+            Report report = extendReport.apply(watch(run));
             command.getOut().print(json ? report.json().toPrettyString() + System.lineSeparator() : report.text());
             command.getOut().flush();
             page.ifPresent(file -> file.write(report.html()));
@@ -65,9 +66,9 @@ public final class BotConsole {
         }
     }
 
-    /** Says something between the live figures. */
-    public void announce(String news) {
-        new ProgressLine(command.getErr(), ProgressLine.standardErrorIsTerminal()).keep(news);
+    /** Prints a line that the live figures do not overwrite. */
+    public void announce(String text) {
+        new ProgressLine(command.getErr(), ProgressLine.standardErrorIsTerminal()).keep(text);
     }
 
     private Report watch(BotRun run) {
@@ -81,7 +82,9 @@ public final class BotConsole {
         }
     }
 
-    /** A JVM that a signal stops exits with that signal's status. Only halting from a hook gives it another. */
+    /**
+     * A JVM that is stopped by a signal exits with that signal's status, unless a shutdown hook halts it with another.
+     */
     private static void stopOnSignal(BotRun run, CompletableFuture<Integer> exit) {
         Runnable windDown = () -> {
             if (!exit.isDone()) {

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** The options of every command that runs bots. How many, for how long and where are left to the command. */
+/**
+ * The options of every command that runs bots. Each command adds its own for the count, the duration and the servers.
+ */
 public final class BotOptions {
     @Option(
             names = "--ramp",
@@ -119,7 +121,7 @@ public final class BotOptions {
     @Option(names = "--json", description = "Print the report as one JSON object.")
     boolean json;
 
-    /** Where the report goes. A file that cannot be written is refused here, so call this before starting anything. */
+    /** Creates the console for the run. It refuses an unwritable report file, so call this before starting anything. */
     public BotConsole console(CommandLine command) {
         return new BotConsole(command, json, ReportFile.checked(report, trace));
     }

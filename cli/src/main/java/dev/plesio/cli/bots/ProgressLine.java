@@ -10,7 +10,7 @@ import java.time.Duration;
 final class ProgressLine implements AutoCloseable {
     private static final String ERASE = "\r\033[K";
 
-    /** A line that wraps cannot be erased. */
+    /** Lines are cut to this width, because a line that wraps cannot be erased. */
     private static final int MAX_COLUMNS = 79;
 
     private final PrintWriter out;
@@ -48,7 +48,7 @@ final class ProgressLine implements AutoCloseable {
         out.flush();
     }
 
-    /** Prints a line that stays. */
+    /** Prints a line that is not overwritten. */
     void keep(String line) {
         out.println(terminal ? ERASE + line : line);
         out.flush();

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Where {@code --report} writes. It is checked first, so that no long run ends with nowhere to put its page. */
+/** The file that {@code --report} writes. It is checked before the run, so that a long run cannot lose its report. */
 public final class ReportFile {
     private final Path path;
 

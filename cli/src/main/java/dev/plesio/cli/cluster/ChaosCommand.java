@@ -40,7 +40,7 @@ import picocli.CommandLine.Spec;
             "  plesio chaos --fault rolling --game meadow-1.jar --new-game meadow-2.jar"
         })
 public final class ChaosCommand implements Callable<Integer> {
-    /** Nodes that have just started must get their code compiled, or their slowness would count as the outage. */
+    /** Gives new nodes time for JIT compilation. Otherwise their slowness would count as the outage. */
     private static final Duration RAMP = Duration.ofSeconds(12);
 
     @Option(
@@ -134,7 +134,7 @@ public final class ChaosCommand implements Callable<Integer> {
         ManagedCluster own = new ManagedCluster(local.server, assignments);
         StoreSettings store = own.store();
         try (Chaos chaos = new Chaos(faultPlan, () -> databaseOf(store))) {
-            LocalCluster cluster = own.start(nodes, node -> withLogin(chaos.settingsOf(node), store), err);
+            LocalCluster cluster = own.start(nodes, node -> withCredentials(chaos.settingsOf(node), store), err);
             err.println("The bots are joining.");
             FaultInjection faultInjection = chaos.of(cluster, own.adminToken(), console::announce);
             return console.run(
@@ -149,8 +149,8 @@ public final class ChaosCommand implements Callable<Integer> {
         return store.url().isEmpty() ? Database.sqlite(store.data()) : Database.postgres(store.url());
     }
 
-    /** The URL of a relay lacks the user and the password that the store's own may have held. */
-    private static List<String> withLogin(List<String> settings, StoreSettings store) {
+    /** Passes the user and password separately, since the relay's URL lacks any that the store's URL had. */
+    private static List<String> withCredentials(List<String> settings, StoreSettings store) {
         List<String> all = new ArrayList<>(settings);
         all.addAll(List.of("store.user=" + store.user(), "store.password=" + store.password()));
         return all;

@@ -24,7 +24,8 @@ final class CoreSharing {
     }
 
     /**
-     * What a node's command line starts with. The bots' one thread would otherwise get no more time than each of the nodes' many, and its own lag would count as theirs.
+     * The prefix that runs a node at a lower priority. Otherwise the bots' one thread gets no more time than each of
+     * the nodes' many threads, and its own lag is measured as theirs.
      */
     static List<String> lowerPriority() {
         return Stream.of("/usr/bin/nice", "/bin/nice")
@@ -34,7 +35,10 @@ final class CoreSharing {
                 .orElse(List.of());
     }
 
-    /** The level cannot be set in a JVM that runs. A compiler directive can, but only from a file. */
+    /**
+     * Turns off the optimising compiler in this JVM. The compilation level cannot be changed while a JVM runs, but a
+     * compiler directive can be added from a file.
+     */
     static void stopOptimisingHere() {
         if (choosesCompiler(ManagementFactory.getRuntimeMXBean().getInputArguments())) {
             return;

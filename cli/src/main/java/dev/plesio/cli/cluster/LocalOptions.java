@@ -29,7 +29,7 @@ final class LocalOptions {
     @Mixin
     ServerOptions server = new ServerOptions();
 
-    /** The user's settings, and what the bots need besides. */
+    /** The user's settings, plus those that the bots need. */
     List<String> assignments() {
         List<String> assignments = new ArrayList<>(List.of("world.free-spawn=true"));
         assignments.addAll(server.assignments());
@@ -42,7 +42,7 @@ final class LocalOptions {
         return assignments;
     }
 
-    /** It still lacks the addresses of the nodes. */
+    /** The plan has a placeholder URL, which the caller replaces once the nodes have started. */
     Plan plan(@Nullable Duration duration) {
         return bots.plan(
                 List.of(URI.create(Plan.DEFAULT_URL)), count, DEFAULT_BOTS, duration, server.settings, assignments());

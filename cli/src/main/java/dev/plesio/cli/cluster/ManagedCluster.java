@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster that a command starts for its bots, and the temporary store that it may have. */
+/** The local cluster that {@code demo} or {@code chaos} starts for its bots, with its temporary store if it has one. */
 final class ManagedCluster {
     private final @Nullable Path file;
     private final List<String> assignments;
@@ -31,10 +31,10 @@ final class ManagedCluster {
         file = server.settings.file;
         assignments = new ArrayList<>(given);
         network = server.read(assignments, true).network();
-        NetworkSettings usual = ServerOptions.usualNetwork();
-        anyPortIfTaken("gateway.port", network.gateway(), usual.gateway());
-        anyPortIfTaken("admin.port", network.admin(), usual.admin());
-        anyPortIfTaken("cluster.port", network.cluster(), usual.cluster());
+        NetworkSettings defaults = ServerOptions.defaultNetwork();
+        anyPortIfTaken("gateway.port", network.gateway(), defaults.gateway());
+        anyPortIfTaken("admin.port", network.admin(), defaults.admin());
+        anyPortIfTaken("cluster.port", network.cluster(), defaults.cluster());
         boolean keepsItsStore = SettingsOptions.checked(() -> Settings.isGiven(file, assignments, "store.data"))
                 || !store().url().isEmpty();
         scratch = keepsItsStore ? null : ScratchFolder.create();
@@ -51,7 +51,7 @@ final class ManagedCluster {
         return network.adminToken();
     }
 
-    /** Starts the nodes, and says where they are. */
+    /** Starts the nodes, and prints their addresses. */
     LocalCluster start(int nodes, IntFunction<List<String>> ownSettings, PrintWriter err) throws ClusterException {
         List<String> command = NodeJvm.serverCommand(nodes);
         if (file != null) {
@@ -91,9 +91,12 @@ final class ManagedCluster {
         }
     }
 
-    /** A port that the user chose is kept, so that its being taken is reported. */
-    private void anyPortIfTaken(String key, Endpoint wanted, Endpoint usual) {
-        if (wanted.port() == usual.port() && !LocalCluster.isFree(wanted.host(), wanted.port())) {
+    /**
+     * Falls back to any free port if a default port is taken. A port that the user chose is kept, so that a clash is
+     * reported.
+     */
+    private void anyPortIfTaken(String key, Endpoint wanted, Endpoint defaults) {
+        if (wanted.port() == defaults.port() && !LocalCluster.isFree(wanted.host(), wanted.port())) {
             assignments.add(key + "=0");
         }
     }

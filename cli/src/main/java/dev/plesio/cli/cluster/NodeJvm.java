@@ -8,9 +8,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** How this process starts a node of its own. */
+/** Builds the Java command line with which this process starts a node. */
 public final class NodeJvm {
-    /** A concurrent collector has no core to run on. The usual young generation takes 60 to 200 ms on a shared one. */
+    /**
+     * A concurrent collector would have no spare core. The default young generation takes 60 to 200 ms on a shared one.
+     */
     private static final List<String> CROWDED_COLLECTOR = List.of("-XX:+UseSerialGC", "-Xmn24m");
 
     private NodeJvm() {}
@@ -20,7 +22,7 @@ public final class NodeJvm {
         return serverCommand(CoreSharing.applies(nodes));
     }
 
-    /** The same, as the launcher would run it on a machine with one core. */
+    /** The command line that the launcher would use on a machine with one core. */
     public static List<String> oneCoreServerCommand() {
         List<String> command = serverCommand(false);
         if (!choosesCollector(command)) {
@@ -50,12 +52,12 @@ public final class NodeJvm {
             options.subList(start, start + forBots.size()).clear();
         }
         List<String> usual = optionsIn("jvm.options");
-        // As after a plain java -jar.
+        // The launcher's options are missing after a plain java -jar.
         if (!options.containsAll(usual)) {
             options.addAll(0, usual);
         }
         if (crowded) {
-            // In front, since the last of an option wins. But a JVM refuses two collectors.
+            // These go first, so that the user's own options override them. But a JVM refuses two collectors.
             options.addAll(0, optionsIn("crowded.options"));
             options.addAll(0, choosesCollector(options) ? List.of() : CROWDED_COLLECTOR);
         }

@@ -7,14 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** The data folder of a run that keeps nothing. */
+/** The temporary data folder of a run whose store is not kept. */
 public final class ScratchFolder {
     private ScratchFolder() {}
 
     public static Path create() {
         try {
             Path folder = Files.createTempDirectory("plesio-demo-");
-            // For a Ctrl-C that comes before any node has put something in it.
+            // Covers a Ctrl-C that comes while the folder is still empty.
             folder.toFile().deleteOnExit();
             return folder;
         } catch (IOException e) {
@@ -22,7 +22,7 @@ public final class ScratchFolder {
         }
     }
 
-    /** Several processes may do this at once, so a file that is gone already is no fault. */
+    /** Several processes may do this at once, so a file that is already gone is not an error. */
     public static void remove(File folder) {
         for (File entry : Objects.requireNonNullElse(folder.listFiles(), new File[0])) {
             if (!entry.delete()) {

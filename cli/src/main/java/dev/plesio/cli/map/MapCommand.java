@@ -43,7 +43,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code plesio map}: says how the server reads a map. */
+/** {@code plesio map}: shows how the server reads a map. */
 @Command(
         name = "map",
         description = "Shows how the server reads a map: its size, its collision and its places.",
@@ -56,11 +56,11 @@ import picocli.CommandLine.Spec;
 public final class MapCommand implements Callable<Integer> {
     private static final Pattern ROUTE = Pattern.compile("(-?\\d{1,9}),(-?\\d{1,9}):(-?\\d{1,9}),(-?\\d{1,9})");
 
-    /** A search takes up to about 200 bytes for each tile, which on the largest maps is more than a small heap. */
+    /** A search needs up to about 200 bytes for each tile, so an unbounded one could exhaust a small heap. */
     private static final int MAX_VISITED_TILES =
             (int) Math.min(Terrain.MAX_TILES, Runtime.getRuntime().maxMemory() / 200);
 
-    /** ASCII only, so that no text from a map can steer a terminal. */
+    /** ASCII only, so that text from a map cannot send commands to the terminal. */
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
@@ -165,7 +165,7 @@ public final class MapCommand implements Callable<Integer> {
                         + " tiles that memory lets a search visit; JAVA_OPTS=-Xmx4g searches any map in full";
     }
 
-    /** The terrain's tile at the centre of one of the editor's. */
+    /** The collision tile at the centre of a tile in the editor. */
     private static Tile openTile(WorldMap map, String role, String x, String y) {
         Tile tile = new Tile(Integer.parseInt(x), Integer.parseInt(y));
         if (!map.tiles().contains(tile)) {
@@ -178,7 +178,7 @@ public final class MapCommand implements Callable<Integer> {
         return map.terrain().tileOf(map.tiles().centreOf(tile));
     }
 
-    /** The same way through the editor's tiles, which may be larger than the terrain's. */
+    /** The same path in the editor's tiles, which may be larger than the collision tiles. */
     private static ShownRoute inEditorTiles(WorldMap map, Route route) {
         List<Tile> tiles = new ArrayList<>();
         for (Tile cell : route.tiles()) {

@@ -29,8 +29,8 @@ final class GameProject {
             "src/main/resources/META-INF/services/dev.plesio.client.bot.BotScript",
             "src/test/java/starter/StarterTest.java");
 
-    /** Packages that are other people's, what protoc makes or names, and the name for no game. */
-    private static final Set<String> TAKEN = Set.of(
+    /** Names that a game cannot have: well-known packages, names that protoc generates, and the word for no game. */
+    private static final Set<String> RESERVED = Set.of(
             "java",
             "javax",
             "com",
@@ -61,12 +61,12 @@ final class GameProject {
         type = clashes(plain) ? plain + "Game" : plain;
     }
 
-    /** Where its build leaves the game, from the project's folder. */
+    /** The path of the built jar, relative to the project's folder. */
     String jar() {
         return "target/" + artifact + ".jar";
     }
 
-    /** The texts, by their paths. */
+    /** Each file's content, by its path. */
     Map<String, String> files() {
         Map<String, String> files = new LinkedHashMap<>();
         for (String file : FILES) {
@@ -88,7 +88,7 @@ final class GameProject {
     private static boolean clashes(String type) {
         Pattern word = Pattern.compile("\\b" + type + "(?:OrBuilder)?\\b");
         return SourceVersion.isKeyword(lower(type))
-                || TAKEN.contains(lower(type))
+                || RESERVED.contains(lower(type))
                 || FILES.stream()
                         .filter(file -> file.endsWith(".java"))
                         .anyMatch(file -> word.matcher(template(file).replace("Starter", " "))

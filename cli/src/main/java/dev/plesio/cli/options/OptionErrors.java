@@ -11,7 +11,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Says what is wrong with a command line, where picocli would speak of indexes and of Java's types. */
+/** Rewords picocli's errors, which would otherwise mention indexes and Java types. */
 public final class OptionErrors {
     private static final Set<Class<?>> WHOLE = Set.of(int.class, Integer.class, long.class, Long.class);
     private static final Set<Class<?>> DECIMAL = Set.of(double.class, Double.class);
@@ -27,7 +27,7 @@ public final class OptionErrors {
         }
         ArgSpec argument = problem.getArgSpec();
         String value = problem.getValue();
-        // Our own converters have their own words.
+        // Our own converters already give clear messages.
         if (problem.getCause() instanceof TypeConversionException
                 && argument != null
                 && value != null

@@ -60,7 +60,7 @@ public final class ServerOptions {
             description = "The cluster ports of nodes to join. Default: start a new cluster.")
     List<String> join = new ArrayList<>();
 
-    /** Everything that was given besides the file, as settings. */
+    /** All options except {@code --config}, as {@code KEY=VALUE} assignments. */
     public List<String> assignments() {
         List<String> all = new ArrayList<>(settings.assignments);
         add(all, "world.map", map);
@@ -83,7 +83,7 @@ public final class ServerOptions {
         return read;
     }
 
-    public static NetworkSettings usualNetwork() {
+    public static NetworkSettings defaultNetwork() {
         return SettingsOptions.checked(() -> Settings.readNetwork(null, List.of()));
     }
 

@@ -35,7 +35,7 @@ public final class SettingsOptions {
         }
     }
 
-    /** What the game of these assignments has its bots do. */
+    /** The bot scripts of the game that these assignments select. */
     public List<Supplier<BotScript>> botScripts(List<String> all) {
         return checked(() -> Settings.readGame(file, all).provided(BotScript.class));
     }

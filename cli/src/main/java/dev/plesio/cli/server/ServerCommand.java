@@ -27,7 +27,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code plesio server}. */
+/** {@code plesio server}: runs one node until it is stopped or removed from its cluster. */
 @Command(
         name = "server",
         description = "Runs one node, until Ctrl-C.",
@@ -39,7 +39,10 @@ import picocli.CommandLine.Option;
             "      --join 127.0.0.1:7355"
         })
 public final class ServerCommand implements Callable<Integer> {
-    /** Ctrl-C reaches a parent and its nodes at once, and the parent needs the nodes until it has its report. */
+    /**
+     * How long a child node ignores Ctrl-C. The signal reaches {@code demo} and its nodes together, but {@code demo}
+     * needs the nodes until it has its report.
+     */
     private static final Duration PARENT_GRACE = Duration.ofSeconds(5);
 
     @Mixin
@@ -48,16 +51,19 @@ public final class ServerCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Once the node is ready, print its addresses as one JSON object.")
     boolean json;
 
-    /** The first line of input is then a JSON list of settings, which may hold secrets that a command line would show. */
+    /**
+     * Set when another command starts this node. The first line of standard input is then a JSON list of settings,
+     * because they may contain secrets that a command line would reveal.
+     */
     @Option(names = "--child", hidden = true)
     boolean child;
 
-    /** The data folder of a child whose parent keeps nothing. */
+    /** The temporary data folder of a child node, which it deletes if its parent dies. */
     @Option(names = "--scratch", hidden = true)
     @Nullable
     Path scratch;
 
-    private volatile @Nullable Node bound;
+    private volatile @Nullable Node running;
     private boolean lossReported;
 
     @Override
@@ -69,7 +75,7 @@ public final class ServerCommand implements Callable<Integer> {
         try {
             OptionalInt status = serve(assignments, true);
             while (status.isEmpty()) {
-                System.err.println("plesio: the store has gone back, so this node starts again from what it has");
+                System.err.println("plesio: the database has lost commits, so this node restarts from what it has");
                 status = serve(assignments, false);
             }
             return status.getAsInt();
@@ -78,42 +84,46 @@ public final class ServerCommand implements Callable<Integer> {
         }
     }
 
-    /** Runs a node until it ends, and gives the exit status. Gives none if another is to start, and adds what that needs. */
+    /**
+     * Runs a node until it ends, and returns the exit status. If the node must restart because the database lost
+     * commits, this adds the settings for the restart and returns empty.
+     */
     private OptionalInt serve(List<String> assignments, boolean first) throws StartException, InterruptedException {
         Settings settings = options.read(assignments, first && !child);
         try (Node node = Node.bind(settings)) {
-            bound = node;
-            Thread stopper = new Thread(() -> stop(node), "plesio-stop");
-            Runtime.getRuntime().addShutdownHook(stopper);
+            running = node;
+            Thread stopHook = new Thread(() -> stop(node), "plesio-stop");
+            Runtime.getRuntime().addShutdownHook(stopHook);
             try {
                 if (!settings.network().join().isEmpty() && !child) {
                     System.err.println("plesio: joining " + settings.network().join());
                 }
                 node.join();
                 if (first) {
-                    announce(node);
+                    printReady(node);
                 }
-                // Clients must find it where it was. All nodes start anew, and find each other on the store's roster.
-                List<String> again = List.of(
+                // A restart keeps the ports, so that clients can reconnect. All nodes restart together, and find each
+                // other through the store's fencing table.
+                List<String> restartSettings = List.of(
                         "gateway.port=" + node.playUrl().getPort(),
                         "admin.port=" + node.adminUrl().getPort(),
                         "cluster.join=");
                 if (node.awaitEnd()) {
                     return OptionalInt.of(close(node));
                 } else if (node.hasStoreGoneBack()) {
-                    assignments.addAll(again);
+                    assignments.addAll(restartSettings);
                     return OptionalInt.empty();
                 }
                 System.err.println(
                         "plesio: the cluster has removed this node, which it could not reach or which was cut off");
                 return OptionalInt.of(Main.FAILED);
             } finally {
-                withdraw(stopper);
+                removeHook(stopHook);
             }
         }
     }
 
-    private void announce(Node node) {
+    private void printReady(Node node) {
         if (json) {
             ObjectNode ready = new ObjectMapper()
                     .createObjectNode()
@@ -139,7 +149,7 @@ public final class ServerCommand implements Callable<Integer> {
         }
     }
 
-    /** Returns the exit status, which is zero only if the stop has lost nothing. Of several callers, one says what it has. */
+    /** Stops the node, and returns 0 only if no save was lost. A loss is reported once, even with several callers. */
     private synchronized int close(Node node) {
         node.close();
         if (node.loss().isPresent() && !lossReported) {
@@ -150,7 +160,7 @@ public final class ServerCommand implements Callable<Integer> {
         return node.loss().isPresent() ? Main.FAILED : 0;
     }
 
-    /** Once the JVM is shutting down, only halting can give the exit status. */
+    /** Once the JVM is shutting down, only halt() can set the exit status. */
     private void stop(Node node) {
         if (child) {
             LockSupport.parkNanos(PARENT_GRACE.toNanos());
@@ -160,20 +170,23 @@ public final class ServerCommand implements Callable<Integer> {
         Runtime.getRuntime().halt(close(node));
     }
 
-    private static void withdraw(Thread stopper) throws InterruptedException {
+    private static void removeHook(Thread stopHook) throws InterruptedException {
         try {
-            Runtime.getRuntime().removeShutdownHook(stopper);
+            Runtime.getRuntime().removeShutdownHook(stopHook);
         } catch (IllegalStateException shuttingDown) {
             Thread.currentThread().join();
         }
     }
 
-    /** Returns the parent's settings. However the parent ends, the pipe that it holds closes, and this node ends too. */
+    /**
+     * Reads the settings from the parent, and keeps watching its pipe. The pipe closes however the parent ends, so this
+     * node never outlives it.
+     */
     private List<String> listenToParent() {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         try {
             String line = Objects.requireNonNullElse(input.readLine(), "[]");
-            Thread watcher = new Thread(() -> endWith(input), "plesio-parent-watch");
+            Thread watcher = new Thread(() -> exitWithParent(input), "plesio-parent-watch");
             watcher.setDaemon(true);
             watcher.start();
             return List.of(new ObjectMapper().readValue(line, String[].class));
@@ -183,22 +196,22 @@ public final class ServerCommand implements Callable<Integer> {
     }
 
     /**
-     * Unless the parent asks this one node to leave, its whole cluster ends with it. Then only saves that are kept and
-     * stop hooks are worth an orderly stop.
+     * Waits for the parent's command or its end. Unless this one node is asked to leave, the whole cluster is ending,
+     * and a clean shutdown is only needed for a store that is kept or for stop hooks.
      */
-    private void endWith(BufferedReader parent) {
-        String order = null;
+    private void exitWithParent(BufferedReader parent) {
+        String command = null;
         try {
-            order = parent.readLine();
+            command = parent.readLine();
         } catch (IOException e) {
             System.err.println("plesio: lost the parent process: " + e.getMessage());
         }
-        Node node = bound;
+        Node node = running;
         int status = 0;
-        if (node != null && (LocalCluster.LEAVE.equals(order) || scratch == null || node.hasStopHooks())) {
+        if (node != null && (LocalCluster.LEAVE.equals(command) || scratch == null || node.hasStopHooks())) {
             status = close(node);
         }
-        if (order == null && scratch != null) {
+        if (command == null && scratch != null) {
             ScratchFolder.remove(scratch.toFile());
         }
         Runtime.getRuntime().halt(status);

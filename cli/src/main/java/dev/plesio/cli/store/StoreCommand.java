@@ -46,7 +46,7 @@ public final class StoreCommand {
         }
     }
 
-    /** Players choose names, and a terminal must not obey them. */
+    /** Replaces control characters, so that a name that a player chose cannot send commands to the terminal. */
     static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]", "?");
     }

@@ -32,10 +32,10 @@ import picocli.CommandLine.Spec;
         })
 public final class TokenCommand implements Callable<Integer> {
     private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-    private static final Duration LONGEST = Duration.ofDays(3_650);
+    private static final Duration MAX_VALIDITY = Duration.ofDays(3_650);
 
-    /** The claims that are not for {@code --claim}, and what gives each. */
-    private static final Map<String, String> OWN_CLAIMS =
+    /** The claims that {@code --claim} may not set, and the argument or setting that sets each. */
+    private static final Map<String, String> RESERVED_CLAIMS =
             Map.of("sub", "ACCOUNT", "exp", "--valid-for", "aud", "login.audience", "iss", "login.issuer");
 
     @Parameters(paramLabel = "ACCOUNT", description = "The account that the token is for, which becomes its subject.")
@@ -68,11 +68,11 @@ public final class TokenCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (validFor.toSeconds() < 1 || validFor.compareTo(LONGEST) > 0) {
-            throw new BadInput("--valid-for must be from 1s to " + LONGEST.toHours() + "h");
+        if (validFor.toSeconds() < 1 || validFor.compareTo(MAX_VALIDITY) > 0) {
+            throw new BadInput("--valid-for must be from 1s to " + MAX_VALIDITY.toHours() + "h");
         }
         Instant expiry = Instant.now().plus(validFor).truncatedTo(ChronoUnit.SECONDS);
-        Map<String, Object> more = furtherClaims();
+        Map<String, Object> more = extraClaims();
         String token = SettingsOptions.checked(
                 () -> Settings.signToken(settings.file, settings.assignments, account, expiry, more));
         spec.commandLine()
@@ -87,12 +87,12 @@ public final class TokenCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Map<String, Object> furtherClaims() {
+    private Map<String, Object> extraClaims() {
         Map<String, Object> more = new LinkedHashMap<>();
         claims.forEach((name, value) -> {
-            if (OWN_CLAIMS.containsKey(name)) {
+            if (RESERVED_CLAIMS.containsKey(name)) {
                 throw new BadInput(
-                        "the claim " + name + " comes from " + OWN_CLAIMS.get(name) + ", and not from --claim");
+                        "the claim " + name + " comes from " + RESERVED_CLAIMS.get(name) + ", and not from --claim");
             }
             more.put(name, valueOf(value));
         });

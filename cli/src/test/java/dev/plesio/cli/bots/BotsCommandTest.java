@@ -75,7 +75,7 @@ class BotsCommandTest {
     }
 
     @Test
-    void refusedRunLeavesNoPageAndSparesAnOldOne(@TempDir Path folder) throws IOException {
+    void refusedRunWritesNoPageAndKeepsAnOldOne(@TempDir Path folder) throws IOException {
         Path old = Files.writeString(folder.resolve("old.html"), "yesterday");
         Path fresh = folder.resolve("new.html");
 

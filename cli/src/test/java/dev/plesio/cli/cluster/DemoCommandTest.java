@@ -50,7 +50,7 @@ class DemoCommandTest {
     }
 
     @Test
-    void gameIsTheArenaUnlessTheGroundOrThePathsAreGiven() throws Exception {
+    void gameIsTheArenaUnlessAMapSizeOrTraceIsGiven() throws Exception {
         assertThat(gameOf()).isEqualTo("arena");
         assertThat(gameOf("--set=world.size=100")).isEqualTo("none");
         assertThat(gameOf("--trace=walks.csv")).isEqualTo("none");

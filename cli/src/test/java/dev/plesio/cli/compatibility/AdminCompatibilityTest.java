@@ -93,7 +93,7 @@ class AdminCompatibilityTest {
 
             callReports(id);
             Baseline.check("metrics.txt", metricsIn(get("/metrics", "").body()));
-            callOrders(id);
+            callOperatorActions(id);
             try (Node second = start("cluster.join=" + node.clusterAddress())) {
                 playUntil(() -> node.status().members().size() == 2);
                 post("/api/drain", "", "{'node': '" + second.clusterAddress() + "'}");
@@ -154,7 +154,7 @@ class AdminCompatibilityTest {
         get("/api/players/*/ledger", id);
     }
 
-    private void callOrders(String id) {
+    private void callOperatorActions(String id) {
         post("/api/announce", "", "{'text': 'hello'}");
         post("/api/kick", "", "{'player': '" + id + "', 'reason': 'a test'}");
         post("/api/ban", "", "{'account': 'guest:ann', 'reason': 'a test'}");
@@ -210,7 +210,7 @@ class AdminCompatibilityTest {
         return started;
     }
 
-    /** The star in a route stands for the subject. */
+    /** The subject replaces the star in the route. */
     private HttpResponse<String> get(String route, String subject) {
         return note("GET " + route, send(request(route.replace("*", subject))));
     }

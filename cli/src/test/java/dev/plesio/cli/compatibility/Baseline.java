@@ -12,12 +12,14 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** A file in {@code compatibility/} that lists what scripts may rely on, one thing a line. More of them pass. */
+/**
+ * A file in {@code compatibility/} that lists what scripts may rely on, one item per line. Additions pass the check.
+ */
 public final class Baseline {
     static final Path FOLDER = Path.of(System.getProperty("plesio.root"), "compatibility");
     static final boolean RECORDS = Boolean.getBoolean("plesio.record");
 
-    /** What is inside these depends on the game, or on what has happened. */
+    /** The keys inside these depend on the game or on the run, so they are not recorded. */
     private static final Set<String> OPEN_ENDED =
             Set.of("counters", "refusals", "state", "body", "reply", "properties");
 
@@ -25,7 +27,7 @@ public final class Baseline {
 
     private Baseline() {}
 
-    /** Holds what a command has printed, with {@code --json}, to its file. */
+    /** Checks a command's {@code --json} output against its baseline. */
     public static void checkKeys(String command, JsonNode... outputs) throws IOException {
         Set<String> keys = new TreeSet<>();
         for (JsonNode output : outputs) {

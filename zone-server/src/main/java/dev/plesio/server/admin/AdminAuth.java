@@ -12,9 +12,12 @@ import java.security.MessageDigest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Keeps out callers without the token, and the pages of other sites, which a browser would let reach a port on loopback. */
+/**
+ * Rejects requests that lack the admin token, and requests from other sites' web pages, which a browser would otherwise
+ * let reach a port on loopback.
+ */
 final class AdminAuth {
-    /** Nobody else's name server answers for these. */
+    /** Host names that an attacker's DNS server cannot answer for. */
     private static final Pattern OWN_HOST = Pattern.compile("(?i)localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+]");
 
     private static final Pattern BEARER = Pattern.compile("(?is)bearer +(.+)");
@@ -33,7 +36,7 @@ final class AdminAuth {
         if (!token.isEmpty()) {
             checkToken(headers);
         }
-        // A page that has rebound its name to this address counts as the same origin, but it has no token.
+        // After DNS rebinding, an attacker's page counts as the same origin. Only its Host header gives it away.
         if (token.isEmpty() && !isOwn(host.replaceFirst(":\\d*$", ""))) {
             throw new ApiException(
                     HttpResponseStatus.FORBIDDEN,
@@ -42,7 +45,7 @@ final class AdminAuth {
         if (isFromAnotherOrigin(headers, host)) {
             throw new ApiException(HttpResponseStatus.FORBIDDEN, "the pages of other origins may not call this");
         }
-        // No form can send this type, and a script elsewhere would first have to ask.
+        // An HTML form cannot send this type, and a cross-origin script would need a CORS preflight first.
         if (request.method().equals(HttpMethod.POST)
                 && !headers.get(HttpHeaderNames.CONTENT_TYPE, "").matches("(?i)application/json\\s*(;.*)?")) {
             throw new ApiException(
@@ -66,7 +69,7 @@ final class AdminAuth {
         return OWN_HOST.matcher(name).matches() || name.equalsIgnoreCase(own.hostInUrl());
     }
 
-    /** The browser's own word comes first, since a proxy may have rewritten the host. */
+    /** Prefers the browser's Sec-Fetch-Site to comparing Origin with Host, since a proxy may have rewritten Host. */
     private static boolean isFromAnotherOrigin(HttpHeaders headers, String host) {
         String site = headers.get("sec-fetch-site");
         if (site != null) {

@@ -17,10 +17,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
- * The parts of a node that its admin port looks at and acts on.
+ * The parts of a node that the admin routes read and control.
  *
  * @param stopping whether the node has begun to stop
- * @param stop blocks until the node has handed over, and stopped
+ * @param stop blocks until the node has handed over its actors and clients, and has stopped
  */
 public record AdminContext(
         Settings settings,
@@ -54,8 +54,8 @@ public record AdminContext(
         return membership.clock().getAsLong();
     }
 
-    /** Runs a task on each of the gateway's threads, and waits. Throws if one of them is too far behind. */
-    public <T> List<T> onLoops(BiFunction<GatewayLoop, Long, T> task) {
+    /** Runs a task on each gateway thread, and waits for the results. Throws if a thread is too far behind. */
+    public <T> List<T> onGatewayThreads(BiFunction<GatewayLoop, Long, T> task) {
         return gateway.visit(task).stream()
                 .map(outcome -> outcome.orTimeout(membership.adminRpc().waitMs(), TimeUnit.MILLISECONDS)
                         .join())

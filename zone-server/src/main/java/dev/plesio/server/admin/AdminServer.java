@@ -21,7 +21,10 @@ import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the admin port's requests. It answers probes and serves the console itself, and leaves the rest to the {@link RouteTable}. */
+/**
+ * The admin port's HTTP server. It answers health probes and serves the console's files itself, and passes authorised
+ * API requests to the {@link RouteTable}.
+ */
 public final class AdminServer implements AutoCloseable {
     private final NetworkSettings settings;
     private final AdminAuth auth;
@@ -31,7 +34,7 @@ public final class AdminServer implements AutoCloseable {
 
     private volatile @Nullable RouteTable routeTable;
 
-    /** Starts to serve at once, as a node that is not ready. */
+    /** Starts serving at once. The node counts as not ready until its routes are attached. */
     public AdminServer(NetworkSettings settings) throws IOException {
         this.settings = settings;
         this.auth = new AdminAuth(settings.adminToken(), settings.admin());
@@ -44,7 +47,7 @@ public final class AdminServer implements AutoCloseable {
         listener.config().setAutoRead(true);
     }
 
-    /** From now on it answers for this node, also to the admin ports of the others. */
+    /** Attaches the routes to a node. From now on this also answers the queries of other nodes' admin ports. */
     public void represent(AdminContext node) {
         routeTable = new RouteTable(node);
     }
@@ -66,17 +69,17 @@ public final class AdminServer implements AutoCloseable {
             if (path.startsWith("/api/") || path.equals("/metrics")) {
                 try {
                     auth.check(request);
-                    begin(context, ApiRequest.of(request, (InetSocketAddress)
+                    enqueue(context, ApiRequest.of(request, (InetSocketAddress)
                             context.channel().remoteAddress()));
-                } catch (ApiException apiException) {
-                    apiException.reply().send(context);
+                } catch (ApiException error) {
+                    error.reply().send(context);
                 }
             } else if (!refusesWrite(context, request)) {
-                answerAnyone(request, path).send(context);
+                answerWithoutToken(request, path).send(context);
             }
         }
 
-        private Reply answerAnyone(FullHttpRequest request, String path) {
+        private Reply answerWithoutToken(FullHttpRequest request, String path) {
             return switch (path) {
                 case "/health" -> Reply.line(HttpResponseStatus.OK, "alive");
                 case "/ready" ->
@@ -91,24 +94,24 @@ public final class AdminServer implements AutoCloseable {
             };
         }
 
-        private void begin(ChannelHandlerContext context, ApiRequest request) throws ApiException {
+        private void enqueue(ChannelHandlerContext context, ApiRequest request) throws ApiException {
             RouteTable routes = routeTable;
             if (routes == null) {
                 throw ApiException.unavailable("the node is starting");
             }
-            if (!workers.start(() -> finish(context, routes, request))) {
+            if (!workers.start(() -> answerIfConnected(context, routes, request))) {
                 throw ApiException.unavailable("too many requests are waiting");
             }
         }
 
-        /** A request whose caller has given up while it waited is not begun. */
-        private void finish(ChannelHandlerContext context, RouteTable routes, ApiRequest request) {
+        /** Skips a request whose caller has disconnected while it was queued. */
+        private void answerIfConnected(ChannelHandlerContext context, RouteTable routes, ApiRequest request) {
             if (context.channel().isActive()) {
                 Reply reply = routes.answer(request);
                 try {
                     context.executor().execute(() -> reply.send(context));
                 } catch (RejectedExecutionException stopped) {
-                    // The socket has closed with the node.
+                    // The node has stopped, and the socket is closed.
                 }
             }
         }

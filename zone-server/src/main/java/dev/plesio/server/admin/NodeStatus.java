@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What {@code /api/node} answers. The components' names are its JSON keys.
+ * The answer of {@code /api/node}. The component names are its JSON keys.
  *
- * @param ready whether the node is part of the cluster and takes clients
+ * @param ready whether the node is part of the cluster and accepts clients
  * @param members the cluster addresses of the nodes that are up
  * @param zones the zones that are awake on this node
- * @param players the Player entities on this node, whichever node their clients are connected to
+ * @param players the player actors on this node, whichever node their clients are connected to
  * @param connections the sockets on this node's game port
  */
 public record NodeStatus(

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The table of the routes that need the token. */
+/**
+ * Maps each route that needs the admin token to its handler. The table in docs/reference/routes.md is generated from
+ * the comment above each route.
+ */
 final class RouteTable implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RouteTable.class);
 
@@ -31,10 +34,10 @@ final class RouteTable implements AutoCloseable {
         Reply answer(ApiRequest request) throws ApiException, StoreException;
     }
 
-    /** A star in the path stands for one part. */
+    /** A star in the path matches one segment. */
     private record Route(HttpMethod method, String path, Handler handler) {
-        boolean covers(String asked) {
-            return asked.matches(path.replace("*", "[^/]+"));
+        boolean matches(String requested) {
+            return requested.matches(path.replace("*", "[^/]+"));
         }
     }
 
@@ -42,7 +45,7 @@ final class RouteTable implements AutoCloseable {
     private final ScatterGather scatterGather;
     private final List<Route> routes;
 
-    /** Made at the first scrape: a node that nobody watches loads none of it, and listens to no collector. */
+    /** Created at the first scrape, so that an unmonitored node neither loads Micrometer nor listens to the GC. */
     private @Nullable MetricsEndpoint metrics;
 
     RouteTable(AdminContext node) {
@@ -87,7 +90,7 @@ final class RouteTable implements AutoCloseable {
                 // The game's operator commands, and their latest outcomes
                 get("/api/commands", request -> commands.list()),
                 // Runs one of the game's operator commands
-                post("/api/commands/*", commands::give),
+                post("/api/commands/*", commands::run),
                 // Ends a player's session
                 post("/api/kick", moderation::kick),
                 // Bans an account
@@ -106,10 +109,10 @@ final class RouteTable implements AutoCloseable {
         return node.status().get().ready();
     }
 
-    /** Blocks. */
+    /** Blocks while the handler queries other nodes or the store. */
     Reply answer(ApiRequest request) {
         Route route = routes.stream()
-                .filter(known -> known.covers(request.path()))
+                .filter(known -> known.matches(request.path()))
                 .findFirst()
                 .orElse(null);
         if (route == null) {
@@ -122,8 +125,8 @@ final class RouteTable implements AutoCloseable {
         }
         try {
             return route.handler.answer(request);
-        } catch (ApiException apiException) {
-            return apiException.reply();
+        } catch (ApiException error) {
+            return error.reply();
         } catch (StoreException e) {
             return ApiException.unavailable(String.valueOf(e.getMessage())).reply();
         } catch (RuntimeException e) {

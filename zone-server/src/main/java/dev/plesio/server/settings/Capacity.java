@@ -3,7 +3,7 @@ package dev.plesio.server.settings;
 import dev.plesio.server.settings.source.SettingValues;
 
 /**
- * What a node takes on.
+ * The limits past which a node refuses logins.
  *
  * @param overloadAfterS how long it must have been behind before it refuses logins; zero for never
  */

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the settings under {@code login} into who may log in. No message here holds a key. */
+/** Reads the settings under {@code login}, which decide who may log in. No error message here contains a secret. */
 public final class LoginSettings {
     public static final String PUBLIC_KEYS = "login.public-keys";
 
@@ -32,7 +32,7 @@ public final class LoginSettings {
 
     private LoginSettings() {}
 
-    private static boolean takesTokens(SettingValues values) throws SettingsException {
+    private static boolean acceptsTokens(SettingValues values) throws SettingsException {
         return !values.text("login.key").isBlank()
                 || !values.list("login.old-keys").isEmpty()
                 || !values.text(PUBLIC_KEYS).isEmpty();
@@ -54,15 +54,15 @@ public final class LoginSettings {
         return values.text("login.guests").equalsIgnoreCase("auto") ? whenAuto : values.flag("login.guests");
     }
 
-    public static boolean takesGuestsOnLoopback(SettingValues values) throws SettingsException {
-        return guests(values, !takesTokens(values))
+    public static boolean acceptsGuestsOnLoopback(SettingValues values) throws SettingsException {
+        return guests(values, !acceptsTokens(values))
                 && NetworkSettings.exposure(values).isEmpty();
     }
 
     static Credentials credentials(SettingValues values) throws SettingsException {
         Optional<String> exposure = NetworkSettings.exposure(values);
         Claims claims = claims(values);
-        if (takesTokens(values)) {
+        if (acceptsTokens(values)) {
             return new Tokens(
                     guests(values, false), sharedKeys(values), publicKeys(values), claims, InstantSource.system());
         }
@@ -77,10 +77,10 @@ public final class LoginSettings {
                         : "login.guests is false and there is no key, so nobody could log in. " + tokens);
     }
 
-    /** It is no refusal, since something that this node cannot see may encrypt the way. */
+    /** Only a warning, since a proxy or tunnel that this node does not know of may encrypt the connection. */
     static void warnOfOpenTokens(SettingValues values, NetworkSettings network, Consumer<String> warnings)
             throws SettingsException {
-        if (takesTokens(values)
+        if (acceptsTokens(values)
                 && !network.encrypted()
                 && network.proxies().trusted().isEmpty()
                 && NetworkSettings.exposure(values).isPresent()) {
@@ -123,22 +123,22 @@ public final class LoginSettings {
         return new Claims(values.text("login.audience"), values.text("login.issuer"), clientIds);
     }
 
-    /** A secret that comes from a file by way of the environment often ends in a line break. */
+    /** Strips the line break that a secret often has when it was read from a file into the environment. */
     private static String key(SettingValues values) throws SettingsException {
         String key = values.text("login.key").strip();
-        return key.isEmpty() ? key : strong("login.key", key);
+        return key.isEmpty() ? key : requireLongEnough("login.key", key);
     }
 
     private static List<String> sharedKeys(SettingValues values) throws SettingsException {
         List<String> keys = new ArrayList<>(List.of(key(values)));
         keys.remove("");
         for (String old : values.list("login.old-keys")) {
-            keys.add(strong("each of login.old-keys", old.strip()));
+            keys.add(requireLongEnough("each of login.old-keys", old.strip()));
         }
         return keys;
     }
 
-    private static String strong(String name, String key) throws SettingsException {
+    private static String requireLongEnough(String name, String key) throws SettingsException {
         int bytes = key.getBytes(StandardCharsets.UTF_8).length;
         if (bytes < Tokens.MIN_KEY_BYTES) {
             throw new SettingsException(name + " must be at least " + Tokens.MIN_KEY_BYTES + " bytes long, but has "

@@ -19,10 +19,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses each map from those of a simulation, of the operator and of the game, in that order, and reads it. */
+/** Chooses and reads each map. A simulation's map overrides the operator's, which overrides the game's. */
 public final class MapSettings {
-    /** The start of the keys that name further maps. */
-    public static final String FURTHER = "world.maps.";
+    /** The prefix of the keys that name additional maps. */
+    public static final String ADDITIONAL_MAPS = "world.maps.";
 
     record Maps(MapRegistry maps, SpawnPoints spawnPoints) {}
 
@@ -58,8 +58,8 @@ public final class MapSettings {
         if (values.isGiven("world.size")) {
             offerFlat(sizeM);
         }
-        for (String key : values.givenUnder(FURTHER)) {
-            offerFile(key.substring(FURTHER.length()), key, key + ": ");
+        for (String key : values.givenUnder(ADDITIONAL_MAPS)) {
+            offerFile(key.substring(ADDITIONAL_MAPS.length()), key, key + ": ");
         }
         for (Map.Entry<String, String> map : game.maps().entrySet()) {
             offer(
@@ -100,7 +100,7 @@ public final class MapSettings {
                 name -> new MapRegistry.GameMap(name, Terrain.flat(tiles, options.tileSizeCm()), List.of()));
     }
 
-    /** The first offer of a name counts. A later one is not even read, so a broken map can be replaced. */
+    /** The first map with a name wins. A later one is not even read, so an operator can replace a broken map. */
     private void offer(String name, String prefix, Reading reading) throws SettingsException {
         if (gameMaps.containsKey(name)) {
             return;

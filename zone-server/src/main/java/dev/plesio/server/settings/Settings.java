@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rulesFingerprint the same on nodes that have the same jar of the game, and the same settings for it
  * @param pekko what the settings file says under {@code pekko}, which overrides Plesio's own set-up of it
- * @param warnings what is odd about the maps, or allowed but unsafe
+ * @param warnings oddities in the maps, and settings that are allowed but unsafe
  */
 public record Settings(
         WorldConfig rules,
@@ -37,7 +37,7 @@ public record Settings(
         String rulesFingerprint,
         Config pekko,
         List<String> warnings) {
-    /** Longer than a run of bots, which may log in again at any time in it. */
+    /** Longer than a run of bots, which may log in again at any time during the run. */
     private static final Duration SIGNER_VALIDITY = Duration.ofDays(7);
 
     /**
@@ -49,7 +49,7 @@ public record Settings(
         return read(gather(file, assignments), null);
     }
 
-    /** The same for a simulation. */
+    /** Reads the defaults and the assignments, for a simulation. */
     public static Settings readStaged(List<String> assignments, SimulationOverrides overrides)
             throws SettingsException {
         return read(gather(null, assignments), overrides);
@@ -71,7 +71,9 @@ public record Settings(
                 rules, network, tls, store, credentials, RulesFingerprint.of(sources), pekko, List.copyOf(warnings));
     }
 
-    /** Where this node listens for the others, which is not where they call it if there is a relay between. */
+    /**
+     * Where this node listens for other nodes. With a relay in between, this differs from the address that they use.
+     */
     public Endpoint clusterListener() {
         return pekko.hasPath(AdvertisedAddress.BIND_PORT)
                 ? network.cluster().withPort(pekko.getInt(AdvertisedAddress.BIND_PORT))
@@ -82,39 +84,42 @@ public record Settings(
         return new Settings(rules, network, tls, store, credentials, rulesFingerprint, overrides, warnings);
     }
 
-    /** Only how maps are read. */
+    /** Reads only the options for parsing maps. */
     public static MapOptions readMapOptions(@Nullable Path file, List<String> assignments) throws SettingsException {
         return MapSettings.options(gather(file, assignments).values());
     }
 
-    /** Only the world, with its game and maps. */
+    /** Reads only the world, with its game and maps. */
     public static WorldConfig readWorld(@Nullable Path file, List<String> assignments) throws SettingsException {
         return WorldSettings.read(gather(file, assignments), null, warning -> {});
     }
 
-    /** Only the game's code, for those who script its bots. */
+    /** Reads only the game's code, for commands that run its bot scripts. */
     public static GameCode readGame(@Nullable Path file, List<String> assignments) throws SettingsException {
         return GameCode.find(gather(file, assignments).values());
     }
 
-    /** Only where a node listens, for those who look for it. Whether it may listen there is left to {@link #read}. */
+    /**
+     * Reads only a node's addresses, for commands that connect to it. Only {@link #read} checks that they are
+     * protected.
+     */
     public static NetworkSettings readNetwork(@Nullable Path file, List<String> assignments) throws SettingsException {
         return NetworkSettings.read(gather(file, assignments).values());
     }
 
-    /** Only where the store is. */
+    /** Reads only the store's location. */
     public static StoreSettings readStore(@Nullable Path file, List<String> assignments) throws SettingsException {
         return StoreSettings.read(gather(file, assignments).values());
     }
 
-    /** What makes a token for an account, on any thread; empty without {@code login.key}. */
+    /** A thread-safe function that signs a token for an account, or empty without {@code login.key}. */
     public static Optional<UnaryOperator<String>> readSigner(@Nullable Path file, List<String> assignments)
             throws SettingsException {
         return LoginSettings.signer(gather(file, assignments).values())
                 .map(signer -> account -> signer.sign(account, Instant.now().plus(SIGNER_VALIDITY), Map.of()));
     }
 
-    /** One token that a node with these settings would take. */
+    /** Signs one token that a node with these settings would accept. */
     public static String signToken(
             @Nullable Path file, List<String> assignments, String account, Instant expiry, Map<String, Object> claims)
             throws SettingsException {

@@ -8,12 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a simulation brings besides settings.
+ * What a simulation supplies in addition to settings.
  *
- * @param game replaces the one that the settings name. Without either, there is none.
- * @param maps replace those of the same names. Of two with one name, the later counts.
+ * @param game replaces the one that the settings name. If neither has one, there is no game.
+ * @param maps replace those of the same names. Of two with one name, the later wins.
  * @param flatSizeM the side of the main map, if neither the settings nor the game give one
- * @param log hears of rules that go wrong
+ * @param log is told of rules that fail
  */
 public record SimulationOverrides(@Nullable Game game, List<MapRegistry.GameMap> maps, double flatSizeM, RuleLog log) {
     public SimulationOverrides(@Nullable Game game, List<MapRegistry.GameMap> maps, double flatSizeM) {

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where a node keeps what lasts.
+ * Which database a node uses, and how it connects.
  *
  * @param url a {@code jdbc:postgresql:} URL, from which the user and the password have been taken out; or empty for
  *     SQLite
@@ -21,12 +21,12 @@ import java.util.regex.Pattern;
  * @param data the folder of the SQLite store, and of the saves that a stop could not write. It may not exist yet.
  */
 public record StoreSettings(String url, String user, String password, Path data, int connections, Previous previous) {
-    /** What the operator means to take the store over from. Empty and zero for nothing. */
+    /** The game and zone size that the operator confirms replacing. Empty and zero mean no change. */
     public record Previous(String game, double zoneSizeM) {}
 
     private static final String HOST = "(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?";
 
-    /** As JDBC writes it, and as psql and hosting services do. */
+    /** Matches a JDBC URL, and the form that psql and hosting services use. */
     private static final Pattern POSTGRESQL = Pattern.compile("(?i)(?:jdbc:)?postgres(?:ql)?:"
             + "(?://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?(?<hosts>" + HOST + "(?:," + HOST
             + ")*)(?:/|(?=\\?)|$))?"
@@ -34,7 +34,7 @@ public record StoreSettings(String url, String user, String password, Path data,
 
     private static final Pattern SCHEME = Pattern.compile("(?i)(?:jdbc:[a-z0-9]+:|[a-z0-9+]+://)");
 
-    /** Takes nothing over. */
+    /** Settings that confirm no change of game or zone size. */
     public StoreSettings(String url, String user, String password, Path data, int connections) {
         this(url, user, password, data, connections, new Previous("", 0));
     }
@@ -61,13 +61,13 @@ public record StoreSettings(String url, String user, String password, Path data,
         return given.url.isEmpty() ? given : given.withUrlTakenApart();
     }
 
-    /** Drivers and pools quote a URL in their errors, so the password does not stay in it. */
+    /** Moves the user and password out of the URL, because drivers and pools quote the URL in their errors. */
     private StoreSettings withUrlTakenApart() throws SettingsException {
         Matcher parts = POSTGRESQL.matcher(url);
         if (!parts.matches()) {
             throw refusal();
         }
-        // A plus is a space only among the parameters.
+        // A plus sign means a space only in the query.
         String urlUser = decode(part(parts, "user").replace("+", "%2B"));
         String urlPassword = decode(part(parts, "password").replace("+", "%2B"));
         List<String> parameters = new ArrayList<>();

@@ -18,9 +18,9 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the settings of the world into its rules, with its game and maps. */
+/** Builds the {@link WorldConfig} from the settings, including the game and its maps. */
 public final class WorldSettings {
-    /** Bounds a local list: this many zones in view on each side, and this many along one extrapolation. */
+    /** These two bound a player's area of interest: zones in view on each side, and zones along one extrapolation. */
     private static final int MAX_ZONES_IN_VIEW = 4;
 
     private static final int MAX_ZONES_ALONG_TRACK = 16;
@@ -49,7 +49,7 @@ public final class WorldSettings {
                 values.millis("sync.predict-above", 0, 10_000),
                 values.flag("sync.mesh"),
                 values.millis("sync.challenge-interval", 1_000, 3_600_000));
-        GameCode code = overrides == null ? GameCode.find(values) : GameCode.staged(values, overrides.game());
+        GameCode code = overrides == null ? GameCode.find(values) : GameCode.forSimulation(values, overrides.game());
         GameDefinition game = code.define(
                 motion,
                 sources.gameSettings(),

@@ -106,7 +106,7 @@ class GameJarTest {
             world.maps=a.tmx       | world.maps is a section
             world.maps.pit=no.tmx  | world.maps.pit: no.tmx: no such file
             """)
-    void wrongFurtherMapIsNamed(String assignment, String complaint) {
+    void invalidAdditionalMapIsNamed(String assignment, String complaint) {
         assertThatThrownBy(() -> Settings.readWorld(null, List.of("world.size=64", assignment)))
                 .isInstanceOf(SettingsException.class)
                 .hasMessageContaining(complaint);
@@ -123,7 +123,7 @@ class GameJarTest {
     }
 
     @Test
-    void relativePathInAFileCountsFromThatFile() throws IOException, SettingsException {
+    void pathInAFileIsRelativeToThatFile() throws IOException, SettingsException {
         jar("lib/tower.jar", "studio.Tower", "", HERO);
         Path file = Files.createDirectory(folder.resolve("conf")).resolve("node.conf");
         Files.writeString(file, "plesio { game = \"../lib/tower.jar\", world.size = 64 }");

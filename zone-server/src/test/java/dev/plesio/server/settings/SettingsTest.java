@@ -99,7 +99,7 @@ public class SettingsTest {
     }
 
     @Test
-    void unknownKeyIsRefusedWithThoseThatAreNear() {
+    void unknownKeyIsRefusedWithSuggestions() {
         assertRefused("there is no setting view.radios. Did you mean one of: view.budget", "view.radios=9");
         assertRefused("there is no setting radius. Did you mean view.radius?", "radius=9");
         assertRefused("Did you mean world.max-speed?", "world.maxspeed=8");
@@ -154,20 +154,20 @@ public class SettingsTest {
     }
 
     @Test
-    void proxySettingsThatCannotBeMeantAreRefused() {
+    void invalidProxySettingsAreRefused() {
         assertRefused("any client could claim any address", "gateway.trusted-proxies=0.0.0.0/0");
         assertRefused("List the load balancers in gateway.trusted-proxies", "gateway.proxy-header=proxy-protocol");
     }
 
     @Test
-    void keyTurnsGuestsAwayUnlessTheyAreAskedFor() throws SettingsException {
+    void keyRefusesGuestsUnlessTheyAreEnabled() throws SettingsException {
         assertThat(read().credentials().admitsGuests()).isTrue();
         assertThat(read(KEY).credentials().admitsGuests()).isFalse();
         assertThat(read(KEY, "login.guests=yes").credentials().admitsGuests()).isTrue();
     }
 
     @Test
-    void tokensThatWouldTravelInTheOpenAreWarnedOf() throws SettingsException {
+    void unencryptedTokensCauseAWarning() throws SettingsException {
         assertThat(read(KEY, "gateway.host=0.0.0.0").warnings())
                 .singleElement()
                 .asString()

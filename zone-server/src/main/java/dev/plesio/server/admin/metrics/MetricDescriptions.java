@@ -4,7 +4,10 @@ import dev.plesio.server.admin.request.Json;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The help texts of the metrics that are named after what {@link dev.plesio.server.core.runtime.Counters} counts and times. */
+/**
+ * The help texts of the metrics that are named after a counter's or a timing's enum constant. They are also the source
+ * of docs/reference/metrics.md.
+ */
 final class MetricDescriptions {
     private static final Map<String, String> HELP = """
             LOGINS                  New logins. Counted on the node of the player's actor.

@@ -38,7 +38,10 @@ import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** This node's metrics, in Prometheus's text format. All are read at a scrape from what the node counts anyway. */
+/**
+ * Serves this node's metrics in Prometheus's text format. Each is read at scrape time from a value that the node keeps
+ * anyway, so metrics add no work to the hot path.
+ */
 public final class MetricsEndpoint implements AutoCloseable {
     private static final String TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -46,7 +49,7 @@ public final class MetricsEndpoint implements AutoCloseable {
     private static final Set<String> UNCONVENTIONAL = Set.of("system.cpu.count", "process.cpu.time");
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final JvmGcMetrics collections = new JvmGcMetrics();
+    private final JvmGcMetrics gcMetrics = new JvmGcMetrics();
     private final Counters counters;
     private final RuleSandbox sandbox;
 
@@ -55,8 +58,8 @@ public final class MetricsEndpoint implements AutoCloseable {
         this.sandbox = new RuleSandbox(
                 node.game().log(), counters::count, node.settings().rules().tickMs());
         addJvm();
-        addLevels(node);
-        addTotals();
+        addGauges(node);
+        addCounters();
         for (Counters.Timing timing : Counters.Timing.values()) {
             histogram(
                     "plesio_" + Json.word(timing) + "_seconds",
@@ -64,7 +67,7 @@ public final class MetricsEndpoint implements AutoCloseable {
                     counters.timing(timing),
                     1_000);
         }
-        node.game().gameMetrics().all().forEach(this::addOfGame);
+        node.game().gameMetrics().all().forEach(this::addGameMetric);
     }
 
     public Reply scrape() {
@@ -73,7 +76,7 @@ public final class MetricsEndpoint implements AutoCloseable {
 
     @Override
     public void close() {
-        collections.close();
+        gcMetrics.close();
         registry.close();
     }
 
@@ -81,7 +84,7 @@ public final class MetricsEndpoint implements AutoCloseable {
         registry.config().meterFilter(MeterFilter.deny(id -> UNCONVENTIONAL.contains(id.getName())));
         Stream.of(
                         new JvmMemoryMetrics(),
-                        collections,
+                        gcMetrics,
                         new JvmThreadMetrics(),
                         new ProcessorMetrics(),
                         new FileDescriptorMetrics(),
@@ -93,7 +96,7 @@ public final class MetricsEndpoint implements AutoCloseable {
                 .register(registry);
     }
 
-    private void addLevels(AdminContext node) {
+    private void addGauges(AdminContext node) {
         AdminRpc adminRpc = node.membership().adminRpc();
         gauge(
                 "plesio.ready",
@@ -150,8 +153,8 @@ public final class MetricsEndpoint implements AutoCloseable {
                 .register(registry);
     }
 
-    /** Each is there from the start, or a rate would miss its first rise. */
-    private void addTotals() {
+    /** Registers every counter at zero, because Prometheus's rate() would miss the first increase of a new series. */
+    private void addCounters() {
         Stream.<Enum<?>>concat(Stream.of(Counters.Event.values()), Stream.of(RuleSandbox.Fault.values()))
                 .forEach(event -> total(Json.word(event), MetricDescriptions.of(event), Tags.empty(), event));
         addReasons("refusals", "Moves and messages that were refused.", Refusal.values());
@@ -173,7 +176,7 @@ public final class MetricsEndpoint implements AutoCloseable {
                 .forEach(reason -> total(name, help, Tags.of("reason", Json.word(reason)), reason));
     }
 
-    private void addOfGame(GameMetrics.Meter meter) {
+    private void addGameMetric(GameMetrics.Meter meter) {
         String name = "game_" + meter.name();
         if (meter instanceof GameMetrics.Spread spread) {
             histogram(name, meter.help(), spread.buckets(), 1);
@@ -204,7 +207,7 @@ public final class MetricsEndpoint implements AutoCloseable {
         Gauge.builder(name, value).description(help).register(registry);
     }
 
-    /** Micrometer cannot read a histogram that is kept elsewhere, so this goes to the registry beneath it. */
+    /** Micrometer cannot expose a histogram that is kept elsewhere, so this uses the Prometheus registry directly. */
     private void histogram(String name, String help, HistogramBuckets buckets, double perUnit) {
         double[] bounds = DoubleStream.concat(
                         Arrays.stream(buckets.bounds()).map(bound -> bound / perUnit),

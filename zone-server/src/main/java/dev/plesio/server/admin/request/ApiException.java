@@ -4,7 +4,7 @@ import dev.plesio.server.http.Reply;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 
-/** Why a request is not carried out. The message is for its caller. */
+/** A request that cannot be carried out, with its HTTP status. The message is shown to the caller. */
 public final class ApiException extends Exception {
     private static final long serialVersionUID = 1;
 

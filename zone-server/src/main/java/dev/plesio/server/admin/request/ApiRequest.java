@@ -14,7 +14,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One request, copied off its socket's thread. Each way to read it names what is wrong.
+ * One HTTP request, copied so that a worker thread can read it. Its accessors validate the input, and throw an {@link
+ * ApiException} that says what is wrong.
  *
  * @param source the caller's IP address
  */
@@ -47,13 +48,13 @@ public record ApiRequest(
         }
     }
 
-    /** What follows the path's second part: {@code 17} in {@code /api/players/17/ledger}. */
+    /** The id or name in the path, such as {@code 17} in {@code /api/players/17/ledger}. */
     public String subject() {
         return path.split("/", -1)[3];
     }
 
-    public String parameter(String name, String otherwise) throws ApiException {
-        List<String> values = parameters.getOrDefault(name, List.of(otherwise));
+    public String parameter(String name, String fallback) throws ApiException {
+        List<String> values = parameters.getOrDefault(name, List.of(fallback));
         if (values.size() != 1 || !Names.isLine(values.get(0), MAX_PARAMETER_CHARACTERS)) {
             throw ApiException.badInput(name + " must be given once, with up to " + MAX_PARAMETER_CHARACTERS
                     + " characters and no control characters");
@@ -61,7 +62,7 @@ public record ApiRequest(
         return values.get(0);
     }
 
-    /** The body, which is an object. */
+    /** Parses the body, which must be a JSON object. */
     public JsonNode json() throws ApiException {
         try {
             JsonNode json = Json.MAPPER.readTree(body);
@@ -74,7 +75,7 @@ public record ApiRequest(
         }
     }
 
-    /** Refuses a body with any other key. */
+    /** Refuses a body that has any key other than these. */
     public void expect(String... keys) throws ApiException {
         for (Map.Entry<String, JsonNode> field : json().properties()) {
             if (!List.of(keys).contains(field.getKey())) {
@@ -84,7 +85,7 @@ public record ApiRequest(
         }
     }
 
-    /** One line from the body, which is then safe to log and to store. */
+    /** A string from the body. It has no control characters, so it is safe to log and to store. */
     public String text(String key, int maxCharacters) throws ApiException {
         JsonNode value = json().path(key);
         if (!value.isTextual() || !Names.isName(value.asText(), maxCharacters)) {
@@ -100,7 +101,7 @@ public record ApiRequest(
                 return Long.parseLong(digits);
             }
         } catch (NumberFormatException tooLarge) {
-            // The same answer as for any other text.
+            // Falls through to the same error as any other invalid text.
         }
         throw ApiException.badInput(what + " must be an id, which is a decimal number below 2^63");
     }

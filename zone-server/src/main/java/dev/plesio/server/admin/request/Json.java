@@ -19,7 +19,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.UncheckedIOException;
 import java.util.Locale;
 
-/** JSON as the routes write it. The components of a record are its keys, in snake case. */
+/** The JSON conventions of the admin routes. A record's components become its keys, in snake case. */
 public final class Json {
     /** Unknown keys are skipped, as a node of another version may send some. */
     public static final ObjectMapper MAPPER = JsonMapper.builder()
@@ -44,7 +44,10 @@ public final class Json {
         return Reply.json(HttpResponseStatus.OK, MAPPER.valueToTree(value));
     }
 
-    /** With the fields that are zero. One that has no such form, as with an Any inside, is given as protobuf's text. */
+    /**
+     * A protobuf message as JSON, including its zero fields. A message without a JSON form, such as one that contains
+     * an {@code Any}, becomes a string in protobuf's text format.
+     */
     public static JsonNode of(Message message) {
         try {
             return read(printer().alwaysPrintFieldsWithNoPresence().print(message));
@@ -53,12 +56,12 @@ public final class Json {
         }
     }
 
-    /** Writes equal messages alike. */
+    /** A printer that gives equal messages the same text. */
     public static JsonFormat.Printer printer() {
         return JsonFormat.printer().preservingProtoFieldNames().sortingMapKeys().omittingInsignificantWhitespace();
     }
 
-    /** For what this program has written. */
+    /** Parses JSON that this program wrote, and which is therefore valid. */
     public static JsonNode read(String text) {
         try {
             return MAPPER.readTree(text);
@@ -67,12 +70,12 @@ public final class Json {
         }
     }
 
-    /** Positions and speeds are whole centimetres on the wire. */
+    /** Rounds to two decimals, since positions and speeds are whole centimetres on the wire. */
     public static double hundredths(double value) {
         return Math.round(value * 100) / 100.0;
     }
 
-    /** Such as {@code too_fast} for {@code REFUSAL_TOO_FAST}. */
+    /** An enum constant's name in JSON, such as {@code too_fast} for {@code REFUSAL_TOO_FAST}. */
     public static String word(Enum<?> value) {
         return value.name().replaceFirst("^(REFUSAL|FAREWELL)_", "").toLowerCase(Locale.ROOT);
     }

@@ -7,7 +7,7 @@ import dev.plesio.server.sql.accounts.AccountQueries;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The name that goes with a character's id in an answer. */
+/** A character's id and name, as listed under {@code characters} in an answer. */
 record CharacterName(String id, String name) {
     static List<CharacterName> of(List<AccountQueries.Listing> characters) {
         return characters.stream()
@@ -15,7 +15,7 @@ record CharacterName(String id, String name) {
                 .toList();
     }
 
-    /** For the key {@code characters}. It leaves out the ids that the store does not have. */
+    /** Looks up the names for these ids, and leaves out any that the store does not have. */
     static JsonNode lookUp(AccountQueries accountQueries, Stream<String> ids) throws StoreException {
         return Json.MAPPER.valueToTree(
                 of(accountQueries.characters(ids.distinct().map(Long::valueOf).toList())));

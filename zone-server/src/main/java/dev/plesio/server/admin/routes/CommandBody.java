@@ -20,7 +20,10 @@ import java.util.stream.Collectors;
 
 /** Checks a command's JSON one value at a time, since protobuf's parser does not say which field it cannot read. */
 final class CommandBody {
-    /** A thousand to much of the world, and 1 to protobuf. Any other three digits are a fraction, which it refuses. */
+    /**
+     * "1.000" means a thousand in many countries, but protobuf reads it as 1. Protobuf itself refuses any other three
+     * decimals in an integer.
+     */
     private static final Pattern GROUPED_DIGITS = Pattern.compile("[-+]?[0-9]+\\.000");
 
     private static final int MAX_QUOTED_CHARACTERS = 60;
@@ -32,7 +35,10 @@ final class CommandBody {
 
     private CommandBody() {}
 
-    /** The body is a JSON object. What is wrong with no single value, such as an unknown field, is left to the parser. */
+    /**
+     * The body must be a JSON object. Errors that concern no single value, such as an unknown field, are left to the
+     * parser.
+     */
     static void check(Descriptor type, String body) throws ApiException {
         try {
             checkMessage(type, AS_SPELT.readTree(body), "");

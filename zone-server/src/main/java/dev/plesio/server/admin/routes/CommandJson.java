@@ -9,7 +9,7 @@ import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.session.CommandTrace;
 import org.jspecify.annotations.Nullable;
 
-/** One of a client's commands, as the routes show it. */
+/** One of a client's recent commands, as {@code /api/players/ID} shows it. */
 record CommandJson(
         long number,
         long timeMs,
@@ -35,7 +35,7 @@ record CommandJson(
         return game.registry().route(route).map(Wire.Route::getName).orElse("route " + Integer.toUnsignedString(route));
     }
 
-    /** A message beyond its route's size is not read, here or anywhere. */
+    /** A payload that exceeds its route's size limit is never parsed, so its content is null. */
     private static @Nullable JsonNode contentOf(Wire.Command command, GameDefinition game) {
         if (command.hasSend()) {
             Wire.Send send = command.getSend();

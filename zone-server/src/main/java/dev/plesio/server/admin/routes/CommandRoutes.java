@@ -32,16 +32,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The game's own commands. */
-public record CommandRoutes(AdminContext self) {
+/** Lists and runs the operator commands that the game declares. An idempotency key makes each run only once. */
+public record CommandRoutes(AdminContext node) {
     private static final Logger LOG = LoggerFactory.getLogger(CommandRoutes.class);
 
     private static final String KEY = "Idempotency-Key";
     private static final int MAX_RECENT = 50;
     private static final int MAX_REASON_CHARACTERS = 256;
 
-    /** News of a purse is not acknowledged, so it goes several times. A holder that misses all learns at its next save. */
-    private static final List<Long> RESTOCK_AFTER_MS = List.of(0L, 1_000L, 6_000L);
+    /**
+     * An inventory update is not acknowledged, so it is sent several times. A holder that misses all of them gets the
+     * new inventory at its next save.
+     */
+    private static final List<Long> INVENTORY_UPDATE_DELAYS_MS = List.of(0L, 1_000L, 6_000L);
 
     record Field(String name, String type, boolean repeated, List<String> values) {
         static Field of(FieldDescriptor field) {
@@ -58,103 +61,103 @@ public record CommandRoutes(AdminContext self) {
     }
 
     public Reply list() throws StoreException {
-        record Form(String name, List<Field> fields) {}
-        record Commands(List<Form> commands, List<ObjectNode> recent) {}
+        record CommandInfo(String name, List<Field> fields) {}
+        record Commands(List<CommandInfo> commands, List<ObjectNode> recent) {}
         return Json.ok(new Commands(
-                self.game().commands().stream()
-                        .map(type -> new Form(
+                node.game().commands().stream()
+                        .map(type -> new CommandInfo(
                                 type.name(),
                                 type.prototype().getDescriptorForType().getFields().stream()
                                         .map(Field::of)
                                         .toList()))
                         .toList(),
-                self.store().commandLog().recent(MAX_RECENT).stream()
+                node.store().commandLog().recent(MAX_RECENT).stream()
                         .map(CommandRoutes::describe)
                         .toList()));
     }
 
-    public Reply give(ApiRequest request) throws ApiException, StoreException {
-        CommandType type = self.game()
+    public Reply run(ApiRequest request) throws ApiException, StoreException {
+        CommandType type = node.game()
                 .command(request.subject())
                 .orElseThrow(() -> ApiException.unknown("command " + request.subject() + ", but only "
-                        + self.game().commands().stream().map(CommandType::name).toList()));
+                        + node.game().commands().stream().map(CommandType::name).toList()));
         String key = request.headers().get(KEY, "");
         if (!key.matches("[ -~]{1,128}")) {
             throw ApiException.badInput("send the header " + KEY + ", with 1 to 128 printable ASCII characters");
         }
-        if (!self.status().get().ready()) {
+        if (!node.status().get().ready()) {
             throw ApiException.unavailable("this node is starting or stopping, or cannot reach the store");
         }
         Message.Builder command = type.prototype().newBuilderForType();
         String body = read(request, command);
-        Optional<CommandLog.Outcome> earlier = self.store().commandLog().find(key);
-        CommandLog.Settled settled = earlier.isPresent()
+        Optional<CommandLog.Outcome> earlier = node.store().commandLog().find(key);
+        CommandLog.Settled recorded = earlier.isPresent()
                 ? new CommandLog.Settled(earlier.get(), true, List.of())
-                : carryOut(
+                : execute(
                         type,
                         command.build(),
-                        new CommandLog.Outcome(key, type.name(), body, self.nowMs(), request.source(), null, null));
-        CommandLog.Outcome outcome = settled.outcome();
+                        new CommandLog.Outcome(key, type.name(), body, node.nowMs(), request.source(), null, null));
+        CommandLog.Outcome outcome = recorded.outcome();
         if (!outcome.type().equals(type.name()) || !outcome.body().equals(body)) {
             throw new ApiException(
                     HttpResponseStatus.CONFLICT, "this key was used for " + outcome.type() + " " + outcome.body());
         }
         return Reply.json(
                 outcome.refusal() == null ? HttpResponseStatus.OK : HttpResponseStatus.UNPROCESSABLE_ENTITY,
-                describe(outcome).put("repeated", settled.repeated()));
+                describe(outcome).put("repeated", recorded.repeated()));
     }
 
-    private CommandLog.Settled carryOut(CommandType type, Message command, CommandLog.Outcome asked)
+    private CommandLog.Settled execute(CommandType type, Message command, CommandLog.Outcome requested)
             throws ApiException, StoreException {
         RuleSandbox sandbox = new RuleSandbox(
-                self.game().log(), self.counters()::count, self.rules().tickMs());
-        CommandType.Outcome outcome = type.judge(command, asked.key(), self.game(), sandbox, asked.timeMs());
+                node.game().log(), node.counters()::count, node.rules().tickMs());
+        CommandType.Outcome outcome = type.judge(command, requested.key(), node.game(), sandbox, requested.timeMs());
         if (outcome == null) {
             throw new ApiException(
                     HttpResponseStatus.INTERNAL_SERVER_ERROR,
                     "the game's rule has failed, and the node's log says why");
         }
-        CommandLog.Outcome ruled = new CommandLog.Outcome(
-                asked.key(),
-                asked.type(),
-                asked.body(),
-                asked.timeMs(),
-                asked.source(),
+        CommandLog.Outcome judged = new CommandLog.Outcome(
+                requested.key(),
+                requested.type(),
+                requested.body(),
+                requested.timeMs(),
+                requested.source(),
                 outcome.refusal() == null ? null : line(outcome.refusal()),
                 outcome.reply() == null
                         ? null
                         : wellFormed(Json.of(outcome.reply()).toString()));
-        CommandLog.Settled settled = self.store()
+        CommandLog.Settled recorded = node.store()
                 .commandLog()
                 .settle(
-                        ruled,
+                        judged,
                         outcome.transaction(),
                         result -> TransactionResults.reason(Objects.requireNonNull(outcome.transaction()), result));
-        if (!settled.repeated()) {
-            String refusal = settled.outcome().refusal();
+        if (!recorded.repeated()) {
+            String refusal = recorded.outcome().refusal();
             LOG.info(
-                    "{} commands {} {} under the key {}: {}",
-                    asked.source(),
-                    asked.type(),
-                    asked.body(),
-                    asked.key(),
+                    "{} runs the command {} {} under the key {}: {}",
+                    requested.source(),
+                    requested.type(),
+                    requested.body(),
+                    requested.key(),
                     refusal == null ? "accepted" : "refused, " + refusal);
         }
-        settled.purses().forEach(this::tell);
-        return settled;
+        recorded.purses().forEach(this::notifyHolder);
+        return recorded;
     }
 
-    private void tell(Result.Held held) {
+    private void notifyHolder(Result.Held held) {
         ActorAddress holder = ActorAddress.of(held.owner());
-        ToAnyActor news = new ToAnyActor.ReloadInventory(new ActorMessage.InventoryUpdate(
+        ToAnyActor update = new ToAnyActor.ReloadInventory(new ActorMessage.InventoryUpdate(
                 holder instanceof ActorAddress.OfPlayer player ? player.id() : 0, held.inventory()));
-        for (long delayMs : RESTOCK_AFTER_MS) {
+        for (long delayMs : INVENTORY_UPDATE_DELAYS_MS) {
             CompletableFuture.delayedExecutor(delayMs, TimeUnit.MILLISECONDS, Runnable::run)
-                    .execute(() -> self.membership().inspector().send(holder, news));
+                    .execute(() -> node.membership().inspector().send(holder, update));
         }
     }
 
-    /** Fills the command in, and returns the one spelling that all equal bodies share. */
+    /** Parses the body into the command, and returns its canonical JSON, which is the same for all equal bodies. */
     private static String read(ApiRequest request, Message.Builder command) throws ApiException {
         String json = request.json().toString();
         CommandBody.check(command.getDescriptorForType(), request.body());
@@ -172,7 +175,7 @@ public record CommandRoutes(AdminContext self) {
     }
 
     private static ObjectNode describe(CommandLog.Outcome outcome) {
-        record Shown(
+        record OutcomeJson(
                 String key,
                 String command,
                 JsonNode body,
@@ -181,7 +184,7 @@ public record CommandRoutes(AdminContext self) {
                 boolean accepted,
                 @Nullable String reason,
                 @Nullable JsonNode reply) {}
-        return Json.objectOf(new Shown(
+        return Json.objectOf(new OutcomeJson(
                 outcome.key(),
                 outcome.type(),
                 Json.read(outcome.body()),
@@ -192,7 +195,9 @@ public record CommandRoutes(AdminContext self) {
                 outcome.reply() == null ? null : Json.read(outcome.reply())));
     }
 
-    /** A rule's reason may quote its caller, and goes into the store and the log. */
+    /**
+     * Shortens and cleans a rule's reason, since it may quote the caller's input and goes into the store and the log.
+     */
     private static String line(String reason) {
         return wellFormed(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS)))
                 .replaceAll("\\p{Cc}", " ");

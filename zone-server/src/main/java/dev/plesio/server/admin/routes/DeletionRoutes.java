@@ -12,19 +12,21 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes accounts, and lists who has deleted which. */
-public record DeletionRoutes(AdminContext self, ModerationRoutes sanctions) {
+/** Deletes accounts, and lists the audit trail of deletions. */
+public record DeletionRoutes(AdminContext node, ModerationRoutes moderation) {
     private static final Logger LOG = LoggerFactory.getLogger(DeletionRoutes.class);
     private static final int MAX_LISTED = 200;
 
-    /** The store comes first, so that no login or ticket gets in behind the kick. A repeated request kicks again. */
+    /**
+     * Deletes before it kicks, so that the player cannot log in or resume in between. A repeated request kicks again.
+     */
     public Reply delete(ApiRequest request) throws ApiException, StoreException {
         record Answer(boolean deleted, List<String> characters, boolean kicked, boolean banned) {}
         request.expect("account", "reason");
         String account = ModerationRoutes.accountOf(request);
         String reason = request.text("reason", ModerationRoutes.MAX_REASON_CHARACTERS);
         AccountQueries.Deleted outcome = accountQueries()
-                .delete(new AccountQueries.DeletionOrder(account, reason, request.source(), self.nowMs()));
+                .delete(new AccountQueries.DeletionOrder(account, reason, request.source(), node.nowMs()));
         if (outcome.ever().isEmpty()) {
             throw unknown(account);
         }
@@ -33,7 +35,7 @@ public record DeletionRoutes(AdminContext self, ModerationRoutes sanctions) {
         }
         boolean kicked = false;
         for (long character : outcome.ever()) {
-            kicked |= sanctions.expel(new ModerationRoutes.Kick(character, Farewell.FAREWELL_KICKED, reason));
+            kicked |= moderation.endSession(new ModerationRoutes.Kick(character, Farewell.FAREWELL_KICKED, reason));
         }
         return Json.ok(new Answer(
                 !outcome.now().isEmpty(),
@@ -58,6 +60,6 @@ public record DeletionRoutes(AdminContext self, ModerationRoutes sanctions) {
     }
 
     private AccountQueries accountQueries() {
-        return self.store().accountQueries();
+        return node.store().accountQueries();
     }
 }

@@ -14,7 +14,7 @@ import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import java.util.stream.Stream;
 
-/** An entity as the routes show it. The id is text, since JavaScript's numbers cannot hold it. */
+/** An entity as the routes show it. The id is a string, since a JavaScript number cannot hold it. */
 record EntityJson(
         String id,
         boolean player,
@@ -45,7 +45,7 @@ record EntityJson(
                 Json.hundredths(track.orientationAt(nowMs).yaw()));
     }
 
-    /** A sketch with the entity's zone and its whole state. */
+    /** The same keys, plus the entity's zone and its whole state. */
     static ObjectNode inFull(EntityState entity, AdminContext node) {
         WorldKey world = entity.zone().world();
         GameplayState gameplay = entity.gameplay();
@@ -68,7 +68,7 @@ record EntityJson(
         return json;
     }
 
-    /** The ids in the visibility of an entity that is given in full. */
+    /** The player ids in the visibility list of a result of {@link #inFull}. */
     static Stream<String> listedPlayers(ObjectNode entity) {
         return entity.at("/visibility/players").valueStream().map(JsonNode::asText);
     }

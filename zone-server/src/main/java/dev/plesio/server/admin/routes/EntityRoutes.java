@@ -23,18 +23,18 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The entities in an area, and any one with its state. */
-public record EntityRoutes(AdminContext self, ScatterGather canvass) {
+/** Lists the entities in an area, and shows any one entity with its state. */
+public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
     private static final int MAX_ENTITIES = 2_000;
 
-    /** By a hash, so that an answer that is cut shows the same ones each time, from all over its area. */
+    /** Players first, and then by hash, so that a truncated answer is stable and is spread over its whole area. */
     private static final Comparator<Long> ORDER =
             Comparator.<Long, Boolean>comparing(NpcIds::isNpc).thenComparingLong(HashCommon::mix);
 
     record Area(double x0, double y0, double x1, double y1) {
         private static final double FAR_M = 1e9;
 
-        /** A zone keeps an entity for a little way past its margin, until its next tick. */
+        /** An entity can be a little beyond its zone's hand-off margin until that zone's next tick. */
         private static final double SLACK_M = 4 * ZoneGrid.HANDOFF_MARGIN_M;
 
         static Area parse(String text) throws ApiException {
@@ -52,7 +52,7 @@ public record EntityRoutes(AdminContext self, ScatterGather canvass) {
                     return new Area(ends[0], ends[1], ends[2], ends[3]);
                 }
             } catch (NumberFormatException e) {
-                // The same answer as for any other text.
+                // Falls through to the same error as any other invalid text.
             }
             throw ApiException.badInput("area must be X0,Y0,X1,Y1 in metres, with the lower corner first");
         }
@@ -61,7 +61,7 @@ public record EntityRoutes(AdminContext self, ScatterGather canvass) {
             return point.x() >= x0 && point.x() <= x1 && point.y() >= y0 && point.y() <= y1;
         }
 
-        /** Such a zone's entities are counted without tracing their tracks, which costs far more. */
+        /** Whether the whole zone is inside, so that its entities can be counted without computing their positions. */
         boolean covers(ZoneKey zone, ZoneGrid grid) {
             return zone.column() > grid.indexAt(x0 + SLACK_M)
                     && zone.column() < grid.indexAt(x1 - SLACK_M)
@@ -69,7 +69,7 @@ public record EntityRoutes(AdminContext self, ScatterGather canvass) {
                     && zone.row() < grid.indexAt(y1 - SLACK_M);
         }
 
-        boolean nears(ZoneKey zone, ZoneGrid grid) {
+        boolean isNear(ZoneKey zone, ZoneGrid grid) {
             return zone.column() >= grid.indexAt(x0 - SLACK_M)
                     && zone.column() <= grid.indexAt(x1 + SLACK_M)
                     && zone.row() >= grid.indexAt(y0 - SLACK_M)
@@ -77,22 +77,22 @@ public record EntityRoutes(AdminContext self, ScatterGather canvass) {
         }
     }
 
-    record Crowd(int total, List<EntityJson> entities) {}
+    record InArea(int total, List<EntityJson> entities) {}
 
-    record Survey(String world, Area area, long timeMs) implements NodeQuery<Crowd> {
+    record ListInArea(String world, Area area, long timeMs) implements NodeQuery<InArea> {
         @Override
-        public Class<Crowd> answerType() {
-            return Crowd.class;
+        public Class<InArea> answerType() {
+            return InArea.class;
         }
 
         @Override
-        public Crowd answer(AdminContext node) {
+        public InArea answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
             WorldInfo info = node.rules().info(key);
             List<EntityState> inside = node
                     .membership()
                     .inspector()
-                    .zones(zone -> zone.world().equals(key) && area.nears(zone, info.grid()), false)
+                    .zones(zone -> zone.world().equals(key) && area.isNear(zone, info.grid()), false)
                     .stream()
                     .flatMap(zone -> area.covers(zone.key(), info.grid())
                             ? zone.ownedEntities().stream()
@@ -100,7 +100,7 @@ public record EntityRoutes(AdminContext self, ScatterGather canvass) {
                                     .filter(entity ->
                                             area.contains(entity.track(info).positionAt(timeMs))))
                     .toList();
-            return new Crowd(
+            return new InArea(
                     inside.size(),
                     inside.stream()
                             .sorted(Comparator.comparing(EntityState::id, ORDER))
@@ -110,7 +110,7 @@ public record EntityRoutes(AdminContext self, ScatterGather canvass) {
         }
     }
 
-    /** Of several copies, that with the highest epoch is the entity. */
+    /** One zone's copy of an entity. If there are several, the one with the highest epoch is current. */
     record Copy(long epoch, ObjectNode entity) {}
 
     record Locate(long id) implements NodeQuery<Copy[]> {
@@ -129,39 +129,39 @@ public record EntityRoutes(AdminContext self, ScatterGather canvass) {
         }
     }
 
-    /** One that crosses a border just then may be missed, or found twice. */
+    /** An entity that is crossing a border may be missed, or counted twice. */
     public Reply inArea(ApiRequest request) throws ApiException {
         record Entities(long timeMs, List<String> silent, int total, List<EntityJson> entities) {}
-        Survey survey = new Survey(
-                WorldRoutes.worldOf(request, self.rules()), Area.parse(request.parameter("area", "")), self.nowMs());
-        ScatterGather.Returns<Crowd> returns = canvass.ask(survey);
+        ListInArea query = new ListInArea(
+                WorldRoutes.worldOf(request, node.rules()), Area.parse(request.parameter("area", "")), node.nowMs());
+        ScatterGather.Answers<InArea> gathered = scatterGather.ask(query);
         Map<Long, EntityJson> byId = new TreeMap<>(ORDER);
-        returns.answers()
-                .flatMap(crowd -> crowd.entities.stream())
+        gathered.answers()
+                .flatMap(found -> found.entities.stream())
                 .forEach(entity -> byId.put(Long.parseLong(entity.id()), entity));
         return Json.ok(new Entities(
-                survey.timeMs,
-                returns.silent(),
-                returns.answers().mapToInt(Crowd::total).sum(),
+                query.timeMs,
+                gathered.silent(),
+                gathered.answers().mapToInt(InArea::total).sum(),
                 byId.values().stream().limit(MAX_ENTITIES).toList()));
     }
 
     public Reply one(ApiRequest request) throws ApiException, StoreException {
         Locate locate = new Locate(ApiRequest.id("an entity", request.subject()));
         Optional<Copy> found = find(locate);
-        // It may have been between two zones.
+        // It may have been in a hand-off, so look once more.
         found = found.isPresent() ? found : find(locate);
         ObjectNode entity =
                 found.orElseThrow(() -> ApiException.unknown("entity " + locate.id + " in any zone")).entity;
         return Json.ok(entity.set(
-                "characters", CharacterName.lookUp(self.store().accountQueries(), EntityJson.listedPlayers(entity))));
+                "characters", CharacterName.lookUp(node.store().accountQueries(), EntityJson.listedPlayers(entity))));
     }
 
     private Optional<Copy> find(Locate locate) throws ApiException {
-        ScatterGather.Returns<Copy[]> returns = canvass.ask(locate);
-        Optional<Copy> newest = returns.answers().flatMap(Arrays::stream).max(Comparator.comparingLong(Copy::epoch));
-        if (newest.isEmpty() && !returns.silent().isEmpty()) {
-            throw ApiException.unavailable("the entity may be on a node that does not answer: " + returns.silent());
+        ScatterGather.Answers<Copy[]> gathered = scatterGather.ask(locate);
+        Optional<Copy> newest = gathered.answers().flatMap(Arrays::stream).max(Comparator.comparingLong(Copy::epoch));
+        if (newest.isEmpty() && !gathered.silent().isEmpty()) {
+            throw ApiException.unavailable("the entity may be on a node that does not answer: " + gathered.silent());
         }
         return newest;
     }

@@ -20,20 +20,20 @@ import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Kicks and bans. */
-public record ModerationRoutes(AdminContext self, ScatterGather canvass) {
+/** Kicks players, and bans and unbans accounts. */
+public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
     private static final Logger LOG = LoggerFactory.getLogger(ModerationRoutes.class);
 
     static final int MAX_REASON_CHARACTERS = 256;
     private static final int MAX_ACCOUNT_CHARACTERS = 300;
     private static final int MAX_BANS = 200;
     private static final int MAX_CHARACTERS_OF_A_BAN = 20;
-    private static final Duration PAUSE = Duration.ofMillis(50);
+    private static final Duration RETRY_INTERVAL = Duration.ofMillis(50);
 
-    /** On top of the wait for an answer: long enough for a lost node to be removed, and for its clients to resume. */
+    /** Added to the wait for an answer: long enough for a lost node to be removed and for its clients to resume. */
     private static final long FAILOVER_MS = 20_000;
 
-    /** Answered with whether the player had a login, by the one node that has it. */
+    /** Only the node that runs the player's actor gives an answer, which says whether the player was logged in. */
     record Kick(long id, Farewell reason, String detail) implements NodeQuery<Boolean[]> {
         @Override
         public Class<Boolean[]> answerType() {
@@ -55,7 +55,7 @@ public record ModerationRoutes(AdminContext self, ScatterGather canvass) {
         AccountQueries.Listing character = PlayerRoutes.find(
                 accountQueries(), request.json().path("player").asText());
         new LogContext(character.id(), character.name()).in(() -> LOG.info("{} kicks: {}", request.source(), reason));
-        return Json.ok(Json.object().put("kicked", expel(new Kick(character.id(), Farewell.FAREWELL_KICKED, reason))));
+        return Json.ok(Json.object().put("kicked", endSession(new Kick(character.id(), Farewell.FAREWELL_KICKED, reason))));
     }
 
     public Reply ban(ApiRequest request) throws ApiException, StoreException {
@@ -67,7 +67,7 @@ public record ModerationRoutes(AdminContext self, ScatterGather canvass) {
         LOG.info("{} bans {}: {}", request.source(), ban.account(), ban.reason());
         boolean kicked = false;
         for (long character : playing) {
-            kicked |= expel(new Kick(character, Farewell.FAREWELL_BANNED, ban.reason()));
+            kicked |= endSession(new Kick(character, Farewell.FAREWELL_BANNED, ban.reason()));
         }
         return Json.ok(Json.object().put("kicked", kicked));
     }
@@ -98,30 +98,31 @@ public record ModerationRoutes(AdminContext self, ScatterGather canvass) {
     }
 
     /**
-     * A player that no node has is offline, or on its way between two, so it is started. One that has started anew knows
-     * of no login until its client has found it again, so its word counts only if no client can be on the way.
+     * Ends a player's session, and returns whether it had one. If no node runs the player's actor, the player is
+     * offline or migrating, so this starts the actor and asks again. A restarted actor does not know of a session until
+     * its client reconnects, so its "not logged in" counts only if no client can be reconnecting.
      */
-    boolean expel(Kick order) throws ApiException, StoreException {
+    boolean endSession(Kick kick) throws ApiException, StoreException {
         long deadlineMs = self.nowMs() + self.membership().adminRpc().waitMs() + FAILOVER_MS;
         do {
             Optional<Boolean> hadLogin =
-                    canvass.ask(order).answers().flatMap(Arrays::stream).reduce(Boolean::logicalOr);
+                    scatterGather.ask(kick).answers().flatMap(Arrays::stream).reduce(Boolean::logicalOr);
             if (hadLogin.isEmpty()) {
-                self.membership().inspector().send(new ActorAddress.OfPlayer(order.id), new ToAnyActor.Start());
-            } else if (hadLogin.get() || isAbsent(order)) {
+                self.membership().inspector().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
+            } else if (hadLogin.get() || isOffline(kick)) {
                 return hadLogin.get();
             }
-            LockSupport.parkNanos(PAUSE.toNanos());
+            LockSupport.parkNanos(RETRY_INTERVAL.toNanos());
         } while (self.nowMs() < deadlineMs && !Thread.currentThread().isInterrupted());
         throw ApiException.unavailable(
-                "the node of character " + order.id + " does not answer, so it may still be playing");
+                "the node of character " + kick.id + " does not answer, so it may still be playing");
     }
 
-    /** A banned client cannot resume, so only a connection that it still has is waited for. */
-    private boolean isAbsent(Kick order) throws ApiException, StoreException {
-        OnlineQuery.Online online = OnlineQuery.take(self, canvass, List.of(order.id));
-        return !online.isConnected(order.id)
-                && (order.reason == Farewell.FAREWELL_BANNED || !online.mayBeOnItsWay(order.id));
+    /** A banned client cannot resume, so for a ban it is enough that the player has no open connection. */
+    private boolean isOffline(Kick kick) throws ApiException, StoreException {
+        OnlineQuery.Online online = OnlineQuery.askAll(self, scatterGather, List.of(kick.id));
+        return !online.isConnected(kick.id)
+                && (kick.reason == Farewell.FAREWELL_BANNED || !online.mayBeReconnecting(kick.id));
     }
 
     private AccountQueries accountQueries() {

@@ -2,20 +2,20 @@ package dev.plesio.server.admin.routes;
 
 import dev.plesio.server.admin.AdminContext;
 
-/** What one admin port asks of a node. It and its answer are records, and travel as JSON. */
+/** A query that the admin port sends to nodes. The query and its answer are records, and travel as JSON. */
 sealed interface NodeQuery<A>
-        permits NodeRoutes.Measure,
+        permits NodeRoutes.GetStatistics,
                 NodeRoutes.Announce,
                 NodeRoutes.Drain,
                 WorldRoutes.CountWorlds,
                 WorldRoutes.ListZones,
-                EntityRoutes.Survey,
+                EntityRoutes.ListInArea,
                 EntityRoutes.Locate,
                 OnlineQuery,
-                PlayerRoutes.Inquire,
+                PlayerRoutes.GetDetails,
                 ModerationRoutes.Kick {
     Class<A> answerType();
 
-    /** May block. */
+    /** Runs on the node that is asked, and may block. */
     A answer(AdminContext node);
 }

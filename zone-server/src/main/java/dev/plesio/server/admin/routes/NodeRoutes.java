@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The nodes' figures, and the orders that concern nodes as a whole. */
-public record NodeRoutes(AdminContext self, ScatterGather canvass) {
+/** Lists the nodes with their statistics, sends announcements, and drains nodes. */
+public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
     private static final Logger LOG = LoggerFactory.getLogger(NodeRoutes.class);
 
     private static final int MAX_ANNOUNCEMENT_CHARACTERS = 1_000;
@@ -29,7 +29,7 @@ public record NodeRoutes(AdminContext self, ScatterGather canvass) {
 
     record Timing(double sumMs, List<Long> counts) {}
 
-    record Figures(
+    record Statistics(
             String address,
             String status,
             NodeStatus.Game game,
@@ -45,17 +45,17 @@ public record NodeRoutes(AdminContext self, ScatterGather canvass) {
             Map<String, Long> counters,
             Map<String, Timing> timings) {}
 
-    record Measure() implements NodeQuery<Figures> {
+    record GetStatistics() implements NodeQuery<Statistics> {
         @Override
-        public Class<Figures> answerType() {
-            return Figures.class;
+        public Class<Statistics> answerType() {
+            return Statistics.class;
         }
 
         @Override
-        public Figures answer(AdminContext node) {
+        public Statistics answer(AdminContext node) {
             NodeStatus status = node.status().get();
             Endpoint cluster = node.membership().endpoint();
-            // Where it listens on every address, the one that its fellows use is the best guess.
+            // If the admin port listens on every address, the node's cluster address is the best guess.
             Endpoint admin = node.admin().host().matches("[0.:]+")
                     ? cluster.withPort(node.admin().port())
                     : node.admin();
@@ -70,7 +70,7 @@ public record NodeRoutes(AdminContext self, ScatterGather canvass) {
             }
             boolean started =
                     status.ready() || (node.membership().isUp() && !node.store().isAvailable());
-            return new Figures(
+            return new Statistics(
                     cluster.toString(),
                     node.stopping().getAsBoolean() ? "draining" : started ? "up" : "starting",
                     status.game(),
@@ -97,13 +97,13 @@ public record NodeRoutes(AdminContext self, ScatterGather canvass) {
 
         @Override
         public Integer answer(AdminContext node) {
-            return node.onLoops((loop, nowMs) -> ConnectionAdmin.announce(loop, text, nowMs)).stream()
+            return node.onGatewayThreads((loop, nowMs) -> ConnectionAdmin.announce(loop, text, nowMs)).stream()
                     .mapToInt(Integer::intValue)
                     .sum();
         }
     }
 
-    /** Answered with false by the last node that stays. */
+    /** Answered with false if no other node would remain. */
     record Drain() implements NodeQuery<Boolean> {
         @Override
         public Class<Boolean> answerType() {
@@ -117,7 +117,7 @@ public record NodeRoutes(AdminContext self, ScatterGather canvass) {
             }
             boolean othersStay = node.membership().othersStay();
             if (othersStay) {
-                LOG.info("This node is drained by order of an admin port");
+                LOG.info("This node is being drained through an admin port");
                 new Thread(node.stop(), "plesio-drain").start();
             }
             return othersStay;
@@ -125,15 +125,15 @@ public record NodeRoutes(AdminContext self, ScatterGather canvass) {
     }
 
     public Reply list() throws ApiException {
-        record Nodes(String answeredBy, List<String> silent, List<Double> boundsMs, List<Figures> nodes) {}
-        ScatterGather.Returns<Figures> returns = canvass.ask(new Measure());
+        record Nodes(String answeredBy, List<String> silent, List<Double> boundsMs, List<Statistics> nodes) {}
+        ScatterGather.Answers<Statistics> gathered = scatterGather.ask(new GetStatistics());
         return Json.ok(new Nodes(
                 self.membership().endpoint().toString(),
-                returns.silent(),
+                gathered.silent(),
                 Arrays.stream(self.counters().timing(Counters.Timing.TICK).bounds())
                         .boxed()
                         .toList(),
-                returns.answers().toList()));
+                gathered.answers().toList()));
     }
 
     public Reply announce(ApiRequest request) throws ApiException {
@@ -141,23 +141,23 @@ public record NodeRoutes(AdminContext self, ScatterGather canvass) {
         request.expect("text");
         String text = request.text("text", MAX_ANNOUNCEMENT_CHARACTERS);
         LOG.info("{} announces: {}", request.source(), text);
-        ScatterGather.Returns<Integer> returns = canvass.ask(new Announce(text));
+        ScatterGather.Answers<Integer> gathered = scatterGather.ask(new Announce(text));
         return Json.ok(
-                new Announced(returns.answers().mapToInt(Integer::intValue).sum(), returns.silent()));
+                new Announced(gathered.answers().mapToInt(Integer::intValue).sum(), gathered.silent()));
     }
 
     public Reply drain(ApiRequest request) throws ApiException {
         request.expect("node");
         String address = request.text("node", MAX_ADDRESS_CHARACTERS);
-        ScatterGather.Returns<Boolean> returns = canvass.ask(new Drain(), address::equals);
-        if (returns.byNode().isEmpty() && returns.silent().isEmpty()) {
+        ScatterGather.Answers<Boolean> gathered = scatterGather.ask(new Drain(), address::equals);
+        if (gathered.byNode().isEmpty() && gathered.silent().isEmpty()) {
             throw ApiException.unknown("node " + address + " in the cluster");
         }
-        if (returns.byNode().containsValue(false)) {
+        if (gathered.byNode().containsValue(false)) {
             throw new ApiException(HttpResponseStatus.CONFLICT, "no other node stays to take over from " + address);
         }
         LOG.info("{} drains {}", request.source(), address);
-        if (returns.byNode().isEmpty()) {
+        if (gathered.byNode().isEmpty()) {
             throw ApiException.unavailable(address + " does not answer");
         }
         return Json.ok(Json.object().put("draining", address));

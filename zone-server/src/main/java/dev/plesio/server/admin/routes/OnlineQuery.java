@@ -7,25 +7,28 @@ import dev.plesio.server.core.session.ConnectionAdmin;
 import dev.plesio.server.sql.StoreException;
 import java.util.List;
 
-/** Asks a node which of some characters it has in the world, or has a connection of. The two are often on different nodes. */
+/**
+ * Asks a node which of some characters have their actor or their connection there. A player's actor and its connection
+ * are often on different nodes.
+ */
 record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
     enum Status {
         ONLINE,
         LINGERING,
         OFFLINE,
 
-        /** It has a login, and may be on a silent node or on its way between two. */
+        /** It is logged in according to the store, but may be on a silent node, or changing nodes. */
         UNKNOWN
     }
 
     /**
      * @param connected those whose sockets are on this node
-     * @param playing those in the world whose Player takes them to be connected
+     * @param playing those in the world whose actor considers them connected
      * @param lingering the others in the world
      */
     record Answer(List<Long> connected, List<Long> playing, List<Long> lingering, boolean draining) {}
 
-    /** What all the nodes have said. */
+    /** The answers of all nodes together. */
     record Online(AdminContext self, List<Answer> answers, List<String> silent) {
         Status statusOf(long id) throws StoreException {
             if (isConnected(id)) {
@@ -34,7 +37,7 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
             if (answers.stream().anyMatch(answer -> answer.lingering.contains(id))) {
                 return Status.LINGERING;
             }
-            if (mayBeOnItsWay(id)) {
+            if (mayBeReconnecting(id)) {
                 return Status.UNKNOWN;
             }
             return answers.stream().anyMatch(answer -> answer.playing.contains(id)) ? Status.ONLINE : Status.OFFLINE;
@@ -44,18 +47,21 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
             return answers.stream().anyMatch(answer -> answer.connected.contains(id));
         }
 
-        /** A crash leaves its logins open in the store, so one proves nothing once the cluster has settled. */
-        boolean mayBeOnItsWay(long id) throws StoreException {
-            boolean unsettled = !silent.isEmpty()
+        /**
+         * After a crash the store still lists old sessions as open, so an open session counts only while the cluster is
+         * changing.
+         */
+        boolean mayBeReconnecting(long id) throws StoreException {
+            boolean changing = !silent.isEmpty()
                     || answers.stream().anyMatch(Answer::draining)
                     || self.membership().adminRpc().isLosingANode();
-            return unsettled && self.store().accountQueries().hasLogin(id);
+            return changing && self.store().accountQueries().hasLogin(id);
         }
     }
 
-    static Online take(AdminContext self, ScatterGather scatterGather, List<Long> ids) throws ApiException {
-        ScatterGather.Returns<Answer> returns = scatterGather.ask(new OnlineQuery(ids));
-        return new Online(self, returns.answers().toList(), returns.silent());
+    static Online askAll(AdminContext self, ScatterGather scatterGather, List<Long> ids) throws ApiException {
+        ScatterGather.Answers<Answer> gathered = scatterGather.ask(new OnlineQuery(ids));
+        return new Online(self, gathered.answers().toList(), gathered.silent());
     }
 
     @Override
@@ -74,7 +80,7 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
 
     Answer answer(AdminContext node, List<PlayerSummary> players) {
         return new Answer(
-                node.onLoops((loop, nowMs) -> ConnectionAdmin.connected(loop, ids)).stream()
+                node.onGatewayThreads((loop, nowMs) -> ConnectionAdmin.connected(loop, ids)).stream()
                         .flatMap(List::stream)
                         .toList(),
                 idsOf(players, true),

@@ -6,7 +6,7 @@ import dev.plesio.server.cluster.actors.ActorInspector;
 import dev.plesio.server.http.Reply;
 import java.util.List;
 
-/** The zones and Players that run on this node, which are what its loss would interrupt. It asks no other node. */
+/** Lists the zone and player actors on this node, which are what its loss would interrupt. It asks no other node. */
 public record PlacementRoute(AdminContext node) {
     public Reply list() {
         record Zone(String world, int column, int row) {}

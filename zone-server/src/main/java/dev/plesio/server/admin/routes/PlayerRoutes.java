@@ -20,27 +20,27 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Characters as the store has them, with what the nodes know of those that are in the world. */
-public record PlayerRoutes(AdminContext self, ScatterGather canvass) {
+/** Finds characters in the store, and adds what the nodes know about those that are in the world. */
+public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
     private static final int MAX_FOUND = 50;
     private static final int MAX_TRANSACTIONS = 50;
     private static final String CHARACTER = "character:";
 
-    record Cell(int column, int row) {}
+    record ZoneJson(int column, int row) {}
 
-    record Circle(String kind, String name) {}
+    record GroupJson(String kind, String name) {}
 
-    record Lists(List<Cell> local, List<String> remote, List<String> global, List<Circle> groups) {
+    record Lists(List<ZoneJson> local, List<String> remote, List<String> global, List<GroupJson> groups) {
         static Lists of(PlayerSummary player) {
-            List<Cell> local = new ArrayList<>();
-            player.zones().forEach(zone -> local.add(new Cell(zone.column(), zone.row())));
+            List<ZoneJson> local = new ArrayList<>();
+            player.zones().forEach(zone -> local.add(new ZoneJson(zone.column(), zone.row())));
             GameplayState.Lists lists = player.entity().gameplay().lists();
             return new Lists(
                     local,
                     lists.following().stream().map(String::valueOf).toList(),
                     lists.channels(),
                     player.groups().stream()
-                            .map(group -> new Circle(group.kind(), group.name()))
+                            .map(group -> new GroupJson(group.kind(), group.name()))
                             .toList());
         }
     }
@@ -51,28 +51,28 @@ public record PlayerRoutes(AdminContext self, ScatterGather canvass) {
         }
     }
 
-    record Link(String node, String address, long sinceMs, long pingMs, long offsetMs, List<CommandJson> commands) {}
+    record ConnectionJson(String node, String address, long sinceMs, long pingMs, long offsetMs, List<CommandJson> commands) {}
 
-    /** A player and its connection may be on two nodes. */
-    record Findings(List<InWorld> players, List<Link> connections, OnlineQuery.Answer presence) {}
+    /** One node's part of the answer. A player's actor and its connection may be on different nodes. */
+    record NodeDetails(List<InWorld> players, List<ConnectionJson> connections, OnlineQuery.Answer presence) {}
 
-    record Inquire(long id) implements NodeQuery<Findings> {
+    record GetDetails(long id) implements NodeQuery<NodeDetails> {
         @Override
-        public Class<Findings> answerType() {
-            return Findings.class;
+        public Class<NodeDetails> answerType() {
+            return NodeDetails.class;
         }
 
         @Override
-        public Findings answer(AdminContext node) {
-            OnlineQuery roll = new OnlineQuery(List.of(id));
-            List<PlayerSummary> players = roll.summaries(node);
-            return new Findings(
+        public NodeDetails answer(AdminContext node) {
+            OnlineQuery online = new OnlineQuery(List.of(id));
+            List<PlayerSummary> players = online.summaries(node);
+            return new NodeDetails(
                     players.stream()
                             .map(player -> new InWorld(EntityJson.inFull(player.entity(), node), Lists.of(player)))
                             .toList(),
-                    node.onLoops((loop, nowMs) -> ConnectionAdmin.report(loop, id, nowMs)).stream()
+                    node.onGatewayThreads((loop, nowMs) -> ConnectionAdmin.report(loop, id, nowMs)).stream()
                             .flatMap(Optional::stream)
-                            .map(report -> new Link(
+                            .map(report -> new ConnectionJson(
                                     node.membership().endpoint().toString(),
                                     report.address(),
                                     report.sinceMs(),
@@ -82,11 +82,11 @@ public record PlayerRoutes(AdminContext self, ScatterGather canvass) {
                                             .map(entry -> CommandJson.of(entry, node.game()))
                                             .toList()))
                             .toList(),
-                    roll.answer(node, players));
+                    online.answer(node, players));
         }
     }
 
-    /** The character with an id that a caller has given. */
+    /** Looks up the character with an id that came from a request. */
     static AccountQueries.Listing find(AccountQueries accountQueries, String id) throws ApiException, StoreException {
         return accountQueries
                 .character(ApiRequest.id("a player", id))
@@ -96,8 +96,8 @@ public record PlayerRoutes(AdminContext self, ScatterGather canvass) {
     public Reply search(ApiRequest request) throws ApiException, StoreException {
         record Players(boolean more, List<String> silent, List<ObjectNode> players) {}
         List<AccountQueries.Listing> found = accountQueries().search(request.parameter("search", ""), MAX_FOUND + 1);
-        OnlineQuery.Online online = OnlineQuery.take(
-                self, canvass, found.stream().map(AccountQueries.Listing::id).toList());
+        OnlineQuery.Online online = OnlineQuery.askAll(
+                self, scatterGather, found.stream().map(AccountQueries.Listing::id).toList());
         List<ObjectNode> players = new ArrayList<>();
         for (AccountQueries.Listing character : found.subList(0, Math.min(found.size(), MAX_FOUND))) {
             players.add(describe(character, online));
@@ -110,23 +110,23 @@ public record PlayerRoutes(AdminContext self, ScatterGather canvass) {
                 List<String> silent,
                 @Nullable ObjectNode entity,
                 @Nullable Lists lists,
-                @Nullable Link connection,
+                @Nullable ConnectionJson connection,
                 JsonNode characters) {}
         AccountQueries.Listing character = find(accountQueries(), request.subject());
-        ScatterGather.Returns<Findings> returns = canvass.ask(new Inquire(character.id()));
+        ScatterGather.Answers<NodeDetails> gathered = scatterGather.ask(new GetDetails(character.id()));
         Optional<InWorld> player =
-                returns.answers().flatMap(findings -> findings.players.stream()).findFirst();
+                gathered.answers().flatMap(part -> part.players.stream()).findFirst();
         Details details = new Details(
-                returns.silent(),
+                gathered.silent(),
                 player.map(InWorld::entity).orElse(null),
                 player.map(InWorld::lists).orElse(null),
-                returns.answers()
-                        .flatMap(findings -> findings.connections.stream())
-                        .max(Comparator.comparingLong(Link::sinceMs))
+                gathered.answers()
+                        .flatMap(part -> part.connections.stream())
+                        .max(Comparator.comparingLong(ConnectionJson::sinceMs))
                         .orElse(null),
                 CharacterName.lookUp(accountQueries(), player.stream().flatMap(InWorld::mentioned)));
         OnlineQuery.Online online = new OnlineQuery.Online(
-                self, returns.answers().map(Findings::presence).toList(), returns.silent());
+                self, gathered.answers().map(NodeDetails::presence).toList(), gathered.silent());
         return Json.ok(describe(character, online).<ObjectNode>setAll(Json.objectOf(details)));
     }
 

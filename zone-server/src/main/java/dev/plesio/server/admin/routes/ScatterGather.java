@@ -20,12 +20,15 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts a {@link NodeQuery} to the nodes, this one included, and answers those that are put to this one. */
+/**
+ * Sends a {@link NodeQuery} to every node, including this one, and collects the answers. It also answers the queries
+ * that reach this node.
+ */
 public final class ScatterGather implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ScatterGather.class);
 
-    /** The answers by the addresses of their nodes, and the nodes that gave none. */
-    record Returns<A>(Map<String, A> byNode, List<String> silent) {
+    /** The answers, by node address, and the addresses of the nodes that gave none. */
+    record Answers<A>(Map<String, A> byNode, List<String> silent) {
         Stream<A> answers() {
             return byNode.values().stream();
         }
@@ -36,7 +39,7 @@ public final class ScatterGather implements AutoCloseable {
     private final AdminContext node;
     private final AdminRpc adminRpc;
 
-    /** Apart from the routes' threads, which may all be waiting for these. */
+    /** A separate pool, because the routes' threads may all be waiting for these answers. */
     private final Workers workers = new Workers("plesio-admin-answer");
 
     public ScatterGather(AdminContext node) {
@@ -45,11 +48,11 @@ public final class ScatterGather implements AutoCloseable {
         adminRpc.answerWith((question, reply) -> workers.start(() -> answer(question, reply)));
     }
 
-    <A> Returns<A> ask(NodeQuery<A> query) throws ApiException {
+    <A> Answers<A> ask(NodeQuery<A> query) throws ApiException {
         return ask(query, address -> true);
     }
 
-    <A> Returns<A> ask(NodeQuery<A> query, Predicate<String> addresses) throws ApiException {
+    <A> Answers<A> ask(NodeQuery<A> query, Predicate<String> addresses) throws ApiException {
         List<AdminRpc.Caller> callers = adminRpc.callers();
         if (callers.isEmpty()) {
             throw ApiException.unavailable("this node is not in a cluster");
@@ -61,16 +64,16 @@ public final class ScatterGather implements AutoCloseable {
             callers.stream()
                     .filter(caller -> addresses.test(caller.address()))
                     .forEach(caller -> asked.put(caller.address(), adminRpc.ask(caller, question)));
-            Returns<A> returns = new Returns<>(new TreeMap<>(), new ArrayList<>());
+            Answers<A> gathered = new Answers<>(new TreeMap<>(), new ArrayList<>());
             for (Map.Entry<String, CompletableFuture<Optional<byte[]>>> call : asked.entrySet()) {
                 Optional<byte[]> answer = call.getValue().join();
                 if (answer.isPresent()) {
-                    returns.byNode.put(call.getKey(), Json.MAPPER.readValue(answer.get(), query.answerType()));
+                    gathered.byNode.put(call.getKey(), Json.MAPPER.readValue(answer.get(), query.answerType()));
                 } else {
-                    returns.silent.add(call.getKey());
+                    gathered.silent.add(call.getKey());
                 }
             }
-            return returns;
+            return gathered;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

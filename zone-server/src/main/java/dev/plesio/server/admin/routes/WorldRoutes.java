@@ -22,8 +22,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The worlds, their ground, and the zones that are awake in them. */
-public record WorldRoutes(WorldConfig rules, ScatterGather canvass) {
+/** Lists the worlds and their awake zones, and serves each map's collision grid. */
+public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
     private static final int MAX_INSTANCES = 200;
     private static final int MAX_ZONES = 4_096;
 
@@ -34,12 +34,12 @@ public record WorldRoutes(WorldConfig rules, ScatterGather canvass) {
                 .thenComparing(count -> !count.map.equals(World.MAIN))
                 .thenComparing(WorldCount::world);
 
-        static WorldCount of(WorldKey key, int zones, List<EntityState> residents) {
-            int npcs = npcsAmong(residents);
-            return new WorldCount(key.toString(), key.map(), key.instance(), zones, residents.size() - npcs, npcs);
+        static WorldCount of(WorldKey key, int zones, List<EntityState> entities) {
+            int npcs = npcsAmong(entities);
+            return new WorldCount(key.toString(), key.map(), key.instance(), zones, entities.size() - npcs, npcs);
         }
 
-        /** Adds up those of each world, and keeps one more than is shown. */
+        /** Sums the counts of each world. It keeps one world more than is shown, to tell whether the list was cut. */
         static List<WorldCount> total(Stream<WorldCount> parts, WorldConfig rules) {
             return parts
                     .collect(Collectors.toMap(WorldCount::world, Function.identity(), WorldCount::plus))
@@ -115,7 +115,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather canvass) {
         }
     }
 
-    /** The one that a call names. An instance that nobody is in is just empty. */
+    /** The world that a request names. Its map must exist, but an unknown instance is simply empty. */
     static String worldOf(ApiRequest request, WorldConfig rules) throws ApiException {
         String world = request.parameter("world", World.MAIN);
         gameMap(WorldKey.parse(world).map(), rules);
@@ -124,27 +124,27 @@ public record WorldRoutes(WorldConfig rules, ScatterGather canvass) {
 
     public Reply list() throws ApiException {
         record Worlds(double zoneSize, double viewRadius, boolean more, List<String> silent, List<WorldCount> worlds) {}
-        ScatterGather.Returns<WorldCount[]> returns = canvass.ask(new CountWorlds());
+        ScatterGather.Answers<WorldCount[]> gathered = scatterGather.ask(new CountWorlds());
         List<MapRegistry.GameMap> maps = rules.maps().gameMaps();
         Stream<WorldCount> shared = maps.stream().map(map -> WorldCount.of(new WorldKey(map.name(), ""), 0, List.of()));
         List<WorldCount> worlds =
-                WorldCount.total(Stream.concat(shared, returns.answers().flatMap(Arrays::stream)), rules);
+                WorldCount.total(Stream.concat(shared, gathered.answers().flatMap(Arrays::stream)), rules);
         int shown = Math.min(worlds.size(), maps.size() + MAX_INSTANCES);
         return Json.ok(new Worlds(
                 rules.info().grid().zoneSizeM(),
                 rules.info().viewRadiusM(),
                 shown < worlds.size(),
-                returns.silent(),
+                gathered.silent(),
                 worlds.subList(0, shown)));
     }
 
     public Reply map(ApiRequest request) throws ApiException {
         record Box(String name, String type, double x, double y, double width, double height) {}
-        record Ground(
+        record MapJson(
                 double tileSize, int minX, int minY, int width, int height, List<Integer> runs, List<Box> places) {}
         MapRegistry.GameMap gameMap = gameMap(request.subject(), rules);
         Terrain terrain = gameMap.terrain();
-        return Json.ok(new Ground(
+        return Json.ok(new MapJson(
                 terrain.tileSizeM(),
                 terrain.minX(),
                 terrain.minY(),
@@ -164,14 +164,14 @@ public record WorldRoutes(WorldConfig rules, ScatterGather canvass) {
 
     public Reply zones(ApiRequest request) throws ApiException {
         record Zones(boolean more, List<String> silent, List<ZoneCount> zones) {}
-        ScatterGather.Returns<ZoneCount[]> returns = canvass.ask(new ListZones(worldOf(request, rules)));
-        List<ZoneCount> zones = returns.answers()
+        ScatterGather.Answers<ZoneCount[]> gathered = scatterGather.ask(new ListZones(worldOf(request, rules)));
+        List<ZoneCount> zones = gathered.answers()
                 .flatMap(Arrays::stream)
                 .sorted(ZoneCount.ORDER)
                 .toList();
         return Json.ok(new Zones(
                 zones.size() > MAX_ZONES,
-                returns.silent(),
+                gathered.silent(),
                 zones.stream().limit(MAX_ZONES).toList()));
     }
 
@@ -183,7 +183,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather canvass) {
         }
     }
 
-    private static int npcsAmong(List<EntityState> residents) {
-        return (int) residents.stream().filter(EntityState::isNpc).count();
+    private static int npcsAmong(List<EntityState> entities) {
+        return (int) entities.stream().filter(EntityState::isNpc).count();
     }
 }

@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** How an operator writes one value of a protobuf field. */
+/** Parses the text of one protobuf field's value in {@code game-settings}. */
 final class FieldText {
     private static final String DURATION = "google.protobuf.Duration";
 
@@ -45,7 +45,7 @@ final class FieldText {
             };
             return value.map(Object.class::cast);
         } catch (IllegalArgumentException | ConfigException malformed) {
-            // Its message would show the value.
+            // The exception is dropped, because its message would reveal the value.
             return Optional.empty();
         }
     }
@@ -92,7 +92,7 @@ final class FieldText {
                 .findFirst();
     }
 
-    /** Without the name of its type, which protobuf's style puts first: {@code LOOT_RULE_FREE} is {@code free}. */
+    /** An enum value's name without its type's prefix: {@code LOOT_RULE_FREE} becomes {@code free}. */
     private static String shortName(EnumValueDescriptor value) {
         String prefix =
                 SettingSources.normalise(value.getType().getName().replaceAll("(?<=[a-z0-9])(?=[A-Z])", "_") + "_");
@@ -100,7 +100,7 @@ final class FieldText {
         return name.startsWith(prefix) ? name.substring(prefix.length()) : name;
     }
 
-    /** HOCON takes a bare number for milliseconds, and too long a duration for the longest that it knows. */
+    /** Stricter than HOCON, which reads a bare number as milliseconds and silently caps a very long duration. */
     private static Optional<com.google.protobuf.Duration> duration(String text) {
         return Optional.of(SettingValues.single(text).getDuration("value"))
                 .filter(length -> length.isZero() || Character.isLetter(text.charAt(text.length() - 1)))

@@ -21,7 +21,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where a game's classes are: in a jar that the user names, or among Plesio's own, as the example game is. */
+/**
+ * Finds and loads a game: either from a jar that the user names, or from Plesio's own class path, as with the example
+ * game.
+ */
 public final class GameCode {
     public static final String NONE = "none";
 
@@ -41,15 +44,15 @@ public final class GameCode {
         return new GameCode(provider == null ? NONE : nameOf(provider), loader, provider);
     }
 
-    /** A simulation's game, or else the one that its settings name, or else none. */
-    public static GameCode staged(SettingValues values, @Nullable Game game) throws SettingsException {
+    /** The simulation's game if it has one, otherwise the one that its settings name, otherwise none. */
+    public static GameCode forSimulation(SettingValues values, @Nullable Game game) throws SettingsException {
         if (game != null) {
             return new GameCode("simulated", game.getClass().getClassLoader(), () -> game);
         }
         return values.text("game").isEmpty() ? of(GameCode.class.getClassLoader(), null) : find(values);
     }
 
-    /** Without a game, a map or a size, the game is the example. */
+    /** The game that the settings name. If they set no game, map or size, it is the example game. */
     public static GameCode find(SettingValues values) throws SettingsException {
         String wanted = values.text("game");
         ClassLoader own = GameCode.class.getClassLoader();
@@ -78,17 +81,17 @@ public final class GameCode {
         return game.toLowerCase(Locale.ROOT).endsWith(".jar");
     }
 
-    /** The game's class, in lower case and without its package; or {@code none}. */
+    /** The simple name of the game's class in lower case, or {@code none}. */
     public String name() {
         return name;
     }
 
-    /** Where the game's maps are. */
+    /** The loader whose resources include the game's maps. */
     public ClassLoader loader() {
         return loader;
     }
 
-    /** What else the game's jar provides, such as a script for its bots. */
+    /** Other services that the game's jar provides, such as a script for its bots. */
     public <T> List<Supplier<T>> provided(Class<T> service) throws SettingsException {
         try {
             return provider == null
@@ -119,7 +122,7 @@ public final class GameCode {
         return game;
     }
 
-    /** What the game itself threw, without what the JDK has put round it. */
+    /** The exception that the game threw, without the JDK's wrappers. */
     private static Throwable unwrapped(Throwable problem) {
         boolean wrapper =
                 problem instanceof ServiceConfigurationError || problem instanceof ExceptionInInitializerError;
@@ -144,7 +147,7 @@ public final class GameCode {
         }
     }
 
-    /** The games that come with Plesio share one class path. */
+    /** The built-in games share one class path, so their services are told apart by package. */
     private boolean isInGamesPackage(Class<?> type) {
         return type.getPackageName().endsWith("." + name);
     }

@@ -20,13 +20,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the operator gave under {@code game-settings}, kept until the game says which message it is for. Any value may
- * be a secret, so no message here shows one.
+ * Holds the operator's {@code game-settings} until the game names the protobuf message that they fill. Any value may be
+ * a secret, so no error message here shows one.
  */
 public final class GameSettings {
     public static final String SECTION = "game-settings";
 
-    /** A wrong key or value, on its way through the game's own code. */
+    /** A wrong key or value. It is unchecked, because it has to pass through the game's own code. */
     static final class Refusal extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -36,7 +36,7 @@ public final class GameSettings {
     }
 
     /**
-     * How far a key has been followed.
+     * The part of a key that has been resolved so far, for error messages.
      *
      * @param place the file and line that gave it, or empty
      */
@@ -62,7 +62,7 @@ public final class GameSettings {
         given.add(new Given(path, value, place));
     }
 
-    /** Only for hashing, as it shows the values. */
+    /** Use this only for hashing, since it contains the values. */
     String asText() {
         return given.stream()
                 .sorted(Comparator.comparing(one -> one.path.toString()))
@@ -82,7 +82,7 @@ public final class GameSettings {
         return settings.buildPartial();
     }
 
-    /** Refuses what the game has not asked for, and what it was refused but went on without. */
+    /** Throws if the game never read the given settings, or if it caught the error for a wrong one and continued. */
     void checkTakenBy(String game) throws SettingsException {
         if (refusal != null) {
             throw new SettingsException(String.valueOf(refusal.getMessage()), refusal);
@@ -94,7 +94,7 @@ public final class GameSettings {
         }
     }
 
-    /** Sets what a path leads to from a message. Within a list, a file's sections arrive whole, with no path. */
+    /** Sets the field at a path in a message. Inside a list, a file's sections arrive whole, with an empty path. */
     private void put(Message.Builder message, List<String> path, ConfigValue value, Key key) {
         if (path.isEmpty()) {
             section(value, key).forEach((name, member) -> put(message, List.of(name), member, key));
@@ -127,7 +127,7 @@ public final class GameSettings {
         message.setField(field, field.isRepeated() ? list(message, field, value, key) : single(field, value, key));
     }
 
-    /** The other entries of a map stay. */
+    /** Sets one entry of a map field, and keeps the others. */
     private void putEntry(Message.Builder message, FieldDescriptor map, List<String> path, ConfigValue value, Key key) {
         if (path.isEmpty()) {
             section(value, key).forEach((name, member) -> putEntry(message, map, List.of(name), member, key));

@@ -15,12 +15,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads a game's jar, and adds checkpoints to its classes. It prefers the jar's classes and files to the server's, and finds only
- * the jar's services. So a game keeps its own versions of libraries, and a changed copy of the example game is not taken for
- * the example.
+ * Loads a game's jar, and adds the watchdog's checkpoints to its classes. It prefers the jar's classes and resources to
+ * the server's, and finds only the jar's services. So a game keeps its own versions of libraries, and a modified copy
+ * of the example game is not confused with the built-in one.
  */
 final class JarLoader extends URLClassLoader {
-    /** What the game and the server must have the same classes of. */
+    /** The packages whose classes the game must share with the server. */
     private static final Pattern SHARED = Pattern.compile(
             "(java|javax|org\\.slf4j|com\\.google\\.protobuf|dev\\.plesio\\.(game|protocol|client|server\\.watchdog))\\..*");
 
@@ -44,7 +44,7 @@ final class JarLoader extends URLClassLoader {
         }
     }
 
-    /** One that is not in the jar may be on its manifest's {@code Class-Path}. */
+    /** A class that is not in the jar may be on the {@code Class-Path} of its manifest. */
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         JarEntry entry = jar.getJarEntry(fileOf(name));

@@ -13,7 +13,10 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** A hash of what nodes of one cluster may differ in and a game's rules depend on: its jar and its own settings. */
+/**
+ * A hash of the game's jar and the game's own settings. These may differ between the nodes of a cluster, so a resume
+ * that meets a different hash runs the login rule again.
+ */
 public final class RulesFingerprint {
     private RulesFingerprint() {}
 

@@ -9,7 +9,10 @@ import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The settings of a node that others reach through a relay or a forwarded port, in Pekko's terms. */
+/**
+ * Translates {@code cluster.bind-port} and {@code cluster.source-host} into Pekko's settings, for a node that others
+ * reach through a relay or a forwarded port.
+ */
 public final class AdvertisedAddress {
     public static final String BIND_PORT = "pekko.remote.artery.bind.port";
 

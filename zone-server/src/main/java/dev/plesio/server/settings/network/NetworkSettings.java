@@ -13,8 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where a node listens, and whom it joins. Listening beyond loopback is refused until the operator has said who may
- * come in.
+ * Where a node listens, and which nodes it joins. Listening beyond loopback is refused unless the port is protected.
  *
  * @param encrypted whether clients connect with {@code wss://}
  * @param adminToken empty for none
@@ -36,7 +35,7 @@ public record NetworkSettings(
         int joinTimeoutMs,
         int allowedPauseMs) {
 
-    /** A zone names the event loops of a node by the bits of one long. */
+    /** A zone addresses a node's gateway threads with a bit mask in one long. */
     private static final int MAX_THREADS = Long.SIZE;
 
     private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\[([0-9a-fA-F:]+)]|([\\w.-]+)):(\\d{1,5})");
@@ -47,7 +46,7 @@ public record NetworkSettings(
         return "gateway " + gateway + ", admin " + admin + ", cluster " + cluster;
     }
 
-    /** Of the URL that clients connect to. */
+    /** The scheme of the URL that clients connect to. */
     public String scheme() {
         return encrypted ? "wss" : "ws";
     }
@@ -56,7 +55,7 @@ public record NetworkSettings(
         int threads = values.count("gateway.threads", 0, MAX_THREADS);
         int halfTheCores =
                 Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
-        // Only a node acts on these two, but a wrong value is refused for whoever reads the settings.
+        // Only a node uses these two, but every command that reads settings refuses a wrong value.
         LoginSettings.guests(values, true);
         values.flag("cluster.private-network");
         Endpoint gateway = endpoint(values, "gateway");
@@ -78,7 +77,7 @@ public record NetworkSettings(
                 values.millis("cluster.allowed-pause", 500, 600_000));
     }
 
-    /** The checks that concern only a node that is about to listen. */
+    /** Refuses ports that are exposed without protection. Only a node that is about to listen needs this check. */
     public static void refuseUnguardedPorts(SettingValues values) throws SettingsException {
         if (!address(values, "admin.host").isLoopbackAddress()
                 && adminToken(values).isEmpty()) {
@@ -110,7 +109,7 @@ public record NetworkSettings(
         return values.list(Proxies.TRUSTED).isEmpty() ? Optional.empty() : Optional.of(Proxies.TRUSTED + " is set");
     }
 
-    /** A secret that comes from a file by way of the environment often ends in a line break, which no header can. */
+    /** Strips the line break that a secret often has when it was read from a file, since no header could match it. */
     private static String adminToken(SettingValues values) throws SettingsException {
         return values.text("admin.token").strip();
     }
@@ -128,7 +127,7 @@ public record NetworkSettings(
     }
 
     private static Endpoint endpoint(SettingValues values, String section) throws SettingsException {
-        return new Endpoint(spelt(values.text(section + ".host")), values.count(section + ".port", 0, 65_535));
+        return new Endpoint(normalise(values.text(section + ".host")), values.count(section + ".port", 0, 65_535));
     }
 
     private static List<Endpoint> join(SettingValues values) throws SettingsException {
@@ -139,13 +138,13 @@ public record NetworkSettings(
             if (port < 1 || port > 65_535) {
                 throw values.wrong("cluster.join", "a list of HOST:PORT, such as 127.0.0.1:7355");
             }
-            nodes.add(new Endpoint(spelt(parts.group(1) != null ? parts.group(1) : parts.group(2)), port));
+            nodes.add(new Endpoint(normalise(parts.group(1) != null ? parts.group(1) : parts.group(2)), port));
         }
         return List.copyOf(nodes);
     }
 
     /** Pekko tells nodes apart by how their address is spelt, so each host gets one spelling. */
-    private static String spelt(String host) {
+    private static String normalise(String host) {
         return host.equalsIgnoreCase("localhost") ? "127.0.0.1" : host.replaceAll("^\\[(.*)]$", "$1");
     }
 }

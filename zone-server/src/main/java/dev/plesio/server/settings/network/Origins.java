@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * The web pages that may open a socket.
  *
  * @param listed as browsers write them, where {@code *.} stands for any subdomain, and {@code *} alone for any page
- * @param ownHosts if none is listed, pages from these hosts and from loopback may, with any scheme and port
+ * @param ownHosts if none is listed, pages from these hosts and from loopback may connect, with any scheme and port
  */
 public record Origins(List<String> listed, List<String> ownHosts) {
     private static final String KEY = "gateway.origins";
@@ -23,12 +23,12 @@ public record Origins(List<String> listed, List<String> ownHosts) {
     private static final Pattern FORM = Pattern.compile(
             "[a-z][a-z0-9+.-]*://((?:\\*\\.)?[a-z0-9_-]+(?:\\.[a-z0-9_-]+)*|\\[[0-9a-f:]+])(?::\\d{1,5})?");
 
-    /** No name server is asked for these, so nobody else's page can have one. */
+    /** These names are never looked up in DNS, so an attacker's page cannot have one. */
     private static final Pattern LOOPBACK = Pattern.compile("(?:.+\\.)?localhost|127(?:\\.\\d{1,3}){3}|\\[::1]");
 
-    /** The request's Host proves nothing: a page that has rebound its name to this address has that name in both. */
+    /** Does not compare the origin with the Host header, because after DNS rebinding both have the attacker's name. */
     public boolean allows(String origin) {
-        String page = spelt(origin);
+        String page = normalise(origin);
         if (!listed.isEmpty()) {
             return listed.stream().anyMatch(entry -> matches(entry, page));
         }
@@ -37,21 +37,21 @@ public record Origins(List<String> listed, List<String> ownHosts) {
     }
 
     /**
-     * A guest needs no secret, so on loopback only the origin keeps out the pages that a browser on this machine has open.
-     * Elsewhere a token does, or the operator has said that anyone may play.
+     * A guest needs no secret, so on loopback only the origin check keeps out other pages in a local browser. Elsewhere
+     * tokens keep them out, or the operator has chosen to let anyone play.
      */
     static Origins read(SettingValues values, Endpoint gateway, PublicUrl publicUrl) throws SettingsException {
         List<String> listed = new ArrayList<>();
         for (String item : values.list(KEY)) {
-            if (!item.equals(ANY) && !FORM.matcher(spelt(item)).matches()) {
+            if (!item.equals(ANY) && !FORM.matcher(normalise(item)).matches()) {
                 throw values.wrong(
                         KEY,
                         "* for any page, or a list such as https://play.example.com, https://*.example.com,"
                                 + " each with its scheme and no path");
             }
-            listed.add(spelt(item));
+            listed.add(normalise(item));
         }
-        if (listed.isEmpty() && !LoginSettings.takesGuestsOnLoopback(values)) {
+        if (listed.isEmpty() && !LoginSettings.acceptsGuestsOnLoopback(values)) {
             listed.add(ANY);
         }
         URI published = publicUrl.given();
@@ -60,7 +60,7 @@ public record Origins(List<String> listed, List<String> ownHosts) {
                 (published == null
                                 ? Stream.of(gateway.hostInUrl())
                                 : Stream.of(gateway.hostInUrl(), published.getHost()))
-                        .map(Origins::spelt)
+                        .map(Origins::normalise)
                         .toList());
     }
 
@@ -71,8 +71,8 @@ public record Origins(List<String> listed, List<String> ownHosts) {
                 : page.startsWith(entry.substring(0, star)) && page.endsWith(entry.substring(star + 1));
     }
 
-    /** A browser leaves out the scheme's usual port, and the slash that its address bar shows. */
-    private static String spelt(String origin) {
+    /** Spells an origin as a browser does: without the scheme's default port, and without a trailing slash. */
+    private static String normalise(String origin) {
         return origin.toLowerCase(Locale.ROOT)
                 .replaceFirst("/$", "")
                 .replaceFirst("^(?:(https://.*):443|(http://.*):80)$", "$1$2");

@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The load balancers whose word on a client's address is believed, and how they give it. */
+/** The load balancers that are trusted to report a client's address, and the header that they use. */
 public record Proxies(List<Subnet> trusted, Header header) {
     static final String TRUSTED = "gateway.trusted-proxies";
     private static final String HEADER = "gateway.proxy-header";
 
-    /** Only one counts. A balancer passes on the others as its client wrote them. */
+    /** Only the configured header is read, because a balancer passes the others on as the client wrote them. */
     public enum Header {
         X_FORWARDED_FOR,
         FORWARDED,

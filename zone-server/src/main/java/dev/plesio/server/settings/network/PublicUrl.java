@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How clients reach this very node, past any load balancer.
+ * The URL at which clients reach this particular node, bypassing any load balancer.
  *
  * @param isLocal whether all clients are on this machine, and so can use the address that the node listens on
  */

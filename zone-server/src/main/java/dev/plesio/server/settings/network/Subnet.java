@@ -7,14 +7,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The IP addresses whose first bits are those of one address. */
+/** A range of IP addresses in CIDR form: those that share their first bits with one address. */
 public record Subnet(InetAddress address, int bits) {
     private static final String OCTET = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
     private static final Pattern V4 = Pattern.compile(OCTET + "(?:\\." + OCTET + "){3}");
     private static final Pattern V6 = Pattern.compile("[0-9a-fA-F]{0,4}:[0-9a-fA-F:.]{1,43}");
     private static final Pattern CIDR = Pattern.compile("([^/]+)(?:/(\\d{1,3}))?");
 
-    /** An address that is written in numbers. No name is ever looked up, since the text may be a client's. */
+    /** Parses a numeric IP address. It never looks a name up, since the text may come from a client. */
     public static Optional<InetAddress> literal(String text) {
         try {
             if (V4.matcher(text).matches()) {
@@ -26,7 +26,7 @@ public record Subnet(InetAddress address, int bits) {
         }
     }
 
-    /** From {@code 10.0.0.0/8}, or from one address. */
+    /** Parses a range such as {@code 10.0.0.0/8}, or a single address. */
     static Optional<Subnet> parse(String text) {
         Matcher parts = CIDR.matcher(text);
         if (!parts.matches()) {

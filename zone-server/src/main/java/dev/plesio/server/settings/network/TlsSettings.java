@@ -28,7 +28,10 @@ public record TlsSettings(Optional<GatewayTls> gateway, Optional<ClusterTls> clu
                         files -> new ClusterTls(files.get(0), files.get(1), files.get(2), clusterHost)));
     }
 
-    /** Whether these keys are set. Some without the others are refused, and never taken to mean no TLS. */
+    /**
+     * Whether these keys are set. Setting only some of them is an error, so that a mistake never silently turns TLS
+     * off.
+     */
     static boolean areSet(SettingValues values, List<String> keys) throws SettingsException {
         List<String> given = new ArrayList<>();
         List<String> missing = new ArrayList<>();

@@ -21,7 +21,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Gathers the values that the user gave, by key without {@code plesio.}, and refuses keys that do not exist. */
+/**
+ * Collects the user's settings from a file and from assignments, and refuses unknown keys. Keys are kept without the
+ * prefix {@code plesio.}.
+ */
 public final class SettingSources {
     private static final String PREFIX = "plesio.";
     private static final char UNDECODABLE = 0xFFFD;
@@ -36,7 +39,7 @@ public final class SettingSources {
         defaults.entrySet().forEach(entry -> known.add(entry.getKey()));
     }
 
-    /** The usual way to load these would mix system properties in, unchecked and as if they were defaults. */
+    /** Parses reference.conf directly, because ConfigFactory.load would mix in system properties without any check. */
     public static Config defaults() {
         return ConfigFactory.parseResources(SettingSources.class.getClassLoader(), "reference.conf")
                 .withOnlyPath("plesio")
@@ -48,26 +51,26 @@ public final class SettingSources {
         Config parsed = SettingsFile.read(file);
         pekko = parsed.withOnlyPath("pekko");
         for (Map.Entry<String, ConfigValue> entry : parsed.withoutPath("pekko").entrySet()) {
-            String spelt = normalise(entry.getKey());
+            String normalised = normalise(entry.getKey());
             String place = entry.getValue().origin().description() + ": ";
-            if (!spelt.startsWith(PREFIX)) {
+            if (!normalised.startsWith(PREFIX)) {
                 throw new SettingsException(
                         place + entry.getKey() + " is not a setting. In a file, keys start with \"plesio.\"");
             }
-            boolean isGames = isGameSetting(spelt);
-            String key = isGames ? spelt.substring(PREFIX.length()) : known(spelt, place);
+            boolean isGameKey = isGameSetting(normalised);
+            String key = isGameKey ? normalised.substring(PREFIX.length()) : known(normalised, place);
             if (given.containsKey(key)) {
                 throw new SettingsException(place + key + " is given twice, in two spellings");
             }
             if (entry.getValue().unwrapped().toString().indexOf(UNDECODABLE) >= 0) {
                 throw new SettingsException(place + key + " is not in UTF-8. Save the file in that encoding");
             }
-            if (isGames) {
+            if (isGameKey) {
                 gameSettings.add(belowSection(ConfigUtil.splitPath(entry.getKey())), entry.getValue(), place);
                 continue;
             }
             boolean isPath = isPath(key, entry.getValue().unwrapped().toString());
-            given.put(key, isPath ? besideFile(file, key, entry.getValue()) : entry.getValue());
+            given.put(key, isPath ? resolveAgainstFile(file, key, entry.getValue()) : entry.getValue());
         }
     }
 
@@ -96,18 +99,18 @@ public final class SettingSources {
         return new SettingValues(given, defaults);
     }
 
-    /** Whatever the file says under {@code pekko}. */
+    /** The file's {@code pekko} section. */
     public Config pekko() {
         return pekko;
     }
 
-    private String known(String spelt, String place) throws SettingsException {
-        String key = spelt.startsWith(PREFIX) ? spelt.substring(PREFIX.length()) : spelt;
+    private String known(String normalised, String place) throws SettingsException {
+        String key = normalised.startsWith(PREFIX) ? normalised.substring(PREFIX.length()) : normalised;
         if (known.contains(key)) {
             return key;
         }
-        if (key.startsWith(MapSettings.FURTHER)) {
-            return furtherMap(key, place);
+        if (key.startsWith(MapSettings.ADDITIONAL_MAPS)) {
+            return additionalMapKey(key, place);
         }
         if (key.equals("world.maps") || key.equals(GameSettings.SECTION)) {
             throw new SettingsException(place + key + " is a section. Give each value as " + key + ".NAME");
@@ -132,8 +135,8 @@ public final class SettingSources {
                 + String.join(", ", near.isEmpty() ? known : near));
     }
 
-    private static String furtherMap(String key, String place) throws SettingsException {
-        String name = key.substring(MapSettings.FURTHER.length());
+    private static String additionalMapKey(String key, String place) throws SettingsException {
+        String name = key.substring(MapSettings.ADDITIONAL_MAPS.length());
         if (name.equals(World.MAIN)) {
             throw new SettingsException(place + "there is no setting " + key + ". The main map is world.map");
         }
@@ -148,12 +151,12 @@ public final class SettingSources {
             case "world.map", "store.data" -> true;
             case "game" -> GameCode.isJar(value);
             case LoginSettings.PUBLIC_KEYS -> LoginSettings.isPath(value);
-            default -> key.startsWith(MapSettings.FURTHER) || TlsSettings.isPath(key, value);
+            default -> key.startsWith(MapSettings.ADDITIONAL_MAPS) || TlsSettings.isPath(key, value);
         };
     }
 
-    private static boolean isGameSetting(String spelt) {
-        return spelt.startsWith(GameSettings.SECTION + ".") || spelt.startsWith(PREFIX + GameSettings.SECTION + ".");
+    private static boolean isGameSetting(String normalised) {
+        return normalised.startsWith(GameSettings.SECTION + ".") || normalised.startsWith(PREFIX + GameSettings.SECTION + ".");
     }
 
     private static List<String> belowSection(List<String> path) {
@@ -172,11 +175,11 @@ public final class SettingSources {
         return key.strip().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static ConfigValue besideFile(Path file, String key, ConfigValue path) throws SettingsException {
+    private static ConfigValue resolveAgainstFile(Path file, String key, ConfigValue path) throws SettingsException {
         if (!(path.unwrapped() instanceof String text) || text.isEmpty()) {
             return path;
         }
-        // In "C:\town\new.tmx" each backslash happens to start a valid escape.
+        // In "C:\town\new.tmx" each backslash happens to start a valid escape, so the parser does not complain.
         if (text.chars().anyMatch(c -> "\b\f\n\r\t".indexOf(c) >= 0)) {
             throw new SettingsException(path.origin().description() + ": " + SettingsFile.BACKSLASHES);
         }

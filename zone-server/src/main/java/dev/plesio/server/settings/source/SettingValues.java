@@ -38,7 +38,7 @@ public final class SettingValues {
         return given.containsKey(key);
     }
 
-    /** The given keys that start like this, in order. */
+    /** The keys with this prefix that the user has set, sorted. */
     public List<String> givenUnder(String prefix) {
         return given.keySet().stream()
                 .filter(key -> key.startsWith(prefix))
@@ -66,7 +66,7 @@ public final class SettingValues {
         return items.filter(item -> !item.isEmpty()).toList();
     }
 
-    /** One of some words, in any letter case. Returned in lower case. */
+    /** One of the choices, in any letter case. It is returned in lower case. */
     public String word(String key, String... choices) throws SettingsException {
         String word = text(key).toLowerCase(Locale.ROOT);
         if (!List.of(choices).contains(word)) {
@@ -95,7 +95,7 @@ public final class SettingValues {
         return (int) value;
     }
 
-    /** Rounded to centimetres, which is all that clients can be told. */
+    /** Rounded to centimetres, which is the precision of the wire. */
     public double metres(String key, double min, double max) throws SettingsException {
         double value = quantity(key, Map.of("", 1.0, "m", 1.0, "cm", 0.01, "km", 1000.0));
         return Centimetres.toMetres(Centimetres.of(within(key, value, min, max, "m")));
@@ -150,7 +150,7 @@ public final class SettingValues {
                 : Double.NaN;
     }
 
-    /** A comma is not guessed at: 1,500 is one and a half to some, and fifteen hundred to others. */
+    /** Refuses a comma, since 1,500 means one and a half in some countries and fifteen hundred in others. */
     private String number(String key) throws SettingsException {
         String text = text(key);
         if (COMMA_IN_NUMBER.matcher(text).lookingAt()) {
@@ -170,7 +170,9 @@ public final class SettingValues {
         return given.containsKey(key) ? given.get(key) : defaults.getValue(key);
     }
 
-    /** HOCON takes 007 for a number, but as a token or a layer's name it must not become 7. */
+    /**
+     * The value's original text. HOCON reads 007 as a number, but as a token or a layer's name it must not become 7.
+     */
     public static String asWritten(ConfigValue value) {
         return value.unwrapped() instanceof Number
                 ? value.atKey("value").getString("value")

@@ -40,7 +40,7 @@ class CommandBodyTest {
                 "{'offset': 1e3, 'chance': 'NaN', 'hard': true, 'key': 'AA==', 'loot': 1, 'respawn': '5s', 'motto': null}",
                 "{'levels': [1, '2'], 'chests': [{'coins': 1}], 'purses': {'a': {}}, 'titles': {'1': '1.000'}}"
             })
-    void whatProtobufReadsInOneWayPasses(String body) {
+    void unambiguousValuesPass(String body) {
         assertThatCode(() -> check(body)).doesNotThrowAnyException();
     }
 

@@ -69,7 +69,7 @@ class TlsSettingsTest {
             pasted.pem,     pasted.pem,     ca.pem
             explained.pem,  node.key,       two-roots.pem
             """)
-    void filesAsPeopleSaveThemAreTaken(String certificate, String key, String ca) throws SettingsException {
+    void filesAsPeopleSaveThemAreAccepted(String certificate, String key, String ca) throws SettingsException {
         assertThat(read(certificate, key, ca).tls().cluster()).isPresent();
     }
 
@@ -92,7 +92,7 @@ class TlsSettingsTest {
             far.pem       | far.key    | ca.pem       | certificate | name 127.0.0.1 in its subjectAltName
             web.pem       | web.key    | ca.pem       | certificate | allow both serverAuth and clientAuth
             """)
-    void unfitFileIsRefusedWithItsSettingAndTheCause(
+    void invalidFileIsRefusedWithItsSettingAndTheCause(
             String certificate, String key, String ca, String culprit, String cause) {
         assertThatThrownBy(() -> read(certificate, key, ca))
                 .isInstanceOf(SettingsException.class)
@@ -125,7 +125,7 @@ class TlsSettingsTest {
     }
 
     @Test
-    void pathsCountFromTheSettingsFile() throws IOException, SettingsException {
+    void pathsAreRelativeToTheSettingsFile() throws IOException, SettingsException {
         save("node.conf", "plesio { world.size = 64, gateway.tls { certificate = node.pem, key = node.key } }");
 
         assertThat(Settings.read(folder.resolve("node.conf"), List.of()).tls().gateway())

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -31,6 +32,11 @@ record LimitValues(List<Path> sources) {
             Map.of(" ms", 1L, " s", 1_000L, " min", 60_000L, " h", 3_600_000L, " days", 86_400_000L);
 
     String update(String page) {
+        assertThat(MARKED.matcher(page).results())
+                .filteredOn(marked -> fields(marked).size() != 1)
+                .map(marked -> marked.group(3) + "." + marked.group(4))
+                .as("constants that the page names, but that are gone or ambiguous. Update their names in the page")
+                .isEmpty();
         return MARKED.matcher(page).replaceAll(marked -> {
             String unit = Objects.requireNonNullElse(marked.group(2), "");
             String name = marked.group(3) + "." + marked.group(4);
@@ -38,7 +44,7 @@ record LimitValues(List<Path> sources) {
             if (marked.group(1) == null || divisor == null) {
                 throw new AssertionError("write a number, and a known unit or none, directly before " + name);
             }
-            Object value = constant(marked.group(3), marked.group(4));
+            Object value = valueOf(fields(marked).get(0));
             BigDecimal amount = value instanceof Duration duration
                     ? BigDecimal.valueOf(duration.toMillis())
                     : new BigDecimal(value.toString());
@@ -51,21 +57,19 @@ record LimitValues(List<Path> sources) {
         });
     }
 
-    private Object constant(String className, String fieldName) {
-        List<Field> fields = sources.stream()
-                .filter(file -> file.endsWith(className + ".java"))
+    private List<Field> fields(MatchResult marked) {
+        return sources.stream()
+                .filter(file -> file.endsWith(marked.group(3) + ".java"))
                 .flatMap(file -> Stream.of(classOf(file).getNestMembers()))
                 .flatMap(type -> Stream.of(type.getDeclaredFields()))
-                .filter(field -> field.getName().equals(fieldName))
+                .filter(field -> field.getName().equals(marked.group(4)))
                 .toList();
-        assertThat(fields)
-                .as(
-                        "the constant %s.%s, which limits.md names. If it has moved, update the name there",
-                        className, fieldName)
-                .hasSize(1);
+    }
+
+    private static Object valueOf(Field constant) {
         try {
-            fields.get(0).setAccessible(true);
-            return fields.get(0).get(null);
+            constant.setAccessible(true);
+            return constant.get(null);
         } catch (IllegalAccessException e) {
             throw new LinkageError(e.getMessage(), e);
         }

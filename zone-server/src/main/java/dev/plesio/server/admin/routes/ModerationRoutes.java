@@ -55,7 +55,8 @@ public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
         AccountQueries.Listing character = PlayerRoutes.find(
                 accountQueries(), request.json().path("player").asText());
         new LogContext(character.id(), character.name()).in(() -> LOG.info("{} kicks: {}", request.source(), reason));
-        return Json.ok(Json.object().put("kicked", endSession(new Kick(character.id(), Farewell.FAREWELL_KICKED, reason))));
+        return Json.ok(
+                Json.object().put("kicked", endSession(new Kick(character.id(), Farewell.FAREWELL_KICKED, reason))));
     }
 
     public Reply ban(ApiRequest request) throws ApiException, StoreException {

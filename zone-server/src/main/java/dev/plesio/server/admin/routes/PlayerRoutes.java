@@ -51,7 +51,8 @@ public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
         }
     }
 
-    record ConnectionJson(String node, String address, long sinceMs, long pingMs, long offsetMs, List<CommandJson> commands) {}
+    record ConnectionJson(
+            String node, String address, long sinceMs, long pingMs, long offsetMs, List<CommandJson> commands) {}
 
     /** One node's part of the answer. A player's actor and its connection may be on different nodes. */
     record NodeDetails(List<InWorld> players, List<ConnectionJson> connections, OnlineQuery.Answer presence) {}
@@ -97,7 +98,9 @@ public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
         record Players(boolean more, List<String> silent, List<ObjectNode> players) {}
         List<AccountQueries.Listing> found = accountQueries().search(request.parameter("search", ""), MAX_FOUND + 1);
         OnlineQuery.Online online = OnlineQuery.askAll(
-                self, scatterGather, found.stream().map(AccountQueries.Listing::id).toList());
+                self,
+                scatterGather,
+                found.stream().map(AccountQueries.Listing::id).toList());
         List<ObjectNode> players = new ArrayList<>();
         for (AccountQueries.Listing character : found.subList(0, Math.min(found.size(), MAX_FOUND))) {
             players.add(describe(character, online));

@@ -156,7 +156,8 @@ public final class SettingSources {
     }
 
     private static boolean isGameSetting(String normalised) {
-        return normalised.startsWith(GameSettings.SECTION + ".") || normalised.startsWith(PREFIX + GameSettings.SECTION + ".");
+        return normalised.startsWith(GameSettings.SECTION + ".")
+                || normalised.startsWith(PREFIX + GameSettings.SECTION + ".");
     }
 
     private static List<String> belowSection(List<String> path) {

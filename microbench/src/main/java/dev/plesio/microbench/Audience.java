@@ -20,6 +20,7 @@ import dev.plesio.server.core.interest.WorldReplica;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.player.AttachResult;
+import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.ZoneRange;
@@ -61,7 +62,7 @@ final class Audience {
             views[id] = new View(statusOf(id), replica, counters, sinceMs -> {}, nowMs);
             entries.add(entryOf(id));
         }
-        replica.receive(new ToReplica.Snapshot(ZONE, 1, 0, 0, 1, entries, List.of(), List.of()), nowMs);
+        replica.receive(new ToReplica(ZONE, Update.snapshot(1, 0, entries, List.of()), List.of()), nowMs);
     }
 
     /** Returns the bytes of all frames. */
@@ -86,7 +87,7 @@ final class Audience {
             views[id].follow(statusOf(id), nowMs);
             entries.add(entryOf(id));
         }
-        replica.receive(new ToReplica.Delta(ZONE, 1, ticks, entries, List.of(), null), nowMs);
+        replica.receive(new ToReplica(ZONE, Update.delta(1, ticks, entries, List.of()), null), nowMs);
     }
 
     private int frameFor(View view) {

@@ -60,11 +60,14 @@ public final class ActorFactory {
     }
 
     public Migration<ToChannel, ChannelActor> channel(String name) {
-        return migration(new ActorAddress.OfChannel(name), (state, nowMs) -> {
-            ChannelActor channel = new ChannelActor(name, bus, counters, nowMs);
-            channel.begin(state, nowMs);
-            return channel;
-        });
+        return migration(
+                new ActorAddress.OfChannel(name),
+                (state, nowMs) -> new ChannelActor(
+                        state == null ? new ChannelActor.State() : (ChannelActor.State) state,
+                        name,
+                        bus,
+                        counters,
+                        nowMs));
     }
 
     public Migration<ToGroup, GroupActor> group(ActorAddress.OfGroup key) {

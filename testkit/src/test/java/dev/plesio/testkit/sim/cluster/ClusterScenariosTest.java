@@ -276,7 +276,8 @@ class ClusterScenariosTest {
                                             ScriptedGame.beast("w".repeat(100)),
                                             Vec3.of(135 + i % 100, 10 + i / 100 * 3))));
             long[] snapshotBytes = {0};
-            sim.tap((message, bytes) -> snapshotBytes[0] += message instanceof ToReplica.Snapshot ? bytes : 0);
+            sim.tap((message, bytes) -> snapshotBytes[0] +=
+                    message instanceof ToReplica part && part.update().isSnapshot() ? bytes : 0);
             SimPlayer ann = sim.join("ann", Vec3.of(125, 60));
             sim.run(ofSeconds(1));
             assertThat(snapshotBytes[0]).isGreaterThan(256 << 10);

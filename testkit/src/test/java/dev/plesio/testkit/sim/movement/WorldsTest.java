@@ -10,6 +10,7 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToReplica;
+import dev.plesio.server.core.replication.Update;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
@@ -160,7 +161,8 @@ class WorldsTest {
             SimPlayer onlooker = sim.join("onlooker", Vec3.of(100, 55));
             sim.runUntil(() -> onlooker.client().replica(ann.id()).isPresent());
 
-            sim.lose(ToReplica.Delta.class::isInstance);
+            sim.lose(message ->
+                    message instanceof ToReplica delta && delta.update().kind() == Update.Kind.DELTA);
             scriptedGame.act(sim, ann, (zone, player) -> player.teleport(zone.world("cave"), MOUTH.centre()));
             sim.run(Duration.ofMillis(200));
             sim.lose(message -> false);

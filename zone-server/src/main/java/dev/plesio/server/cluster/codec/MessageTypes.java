@@ -49,6 +49,7 @@ import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.player.AttachResult;
 import dev.plesio.server.core.player.LoginGrant;
 import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ZoneRange;
@@ -89,11 +90,9 @@ final class MessageTypes {
             ToPlayer.Gone.class,
             ToConnection.Status.class,
             ToConnection.Dismissed.class,
-            ToReplica.Delta.class,
-            ToReplica.Snapshot.class,
-            ToReplica.Heartbeat.class,
+            ToReplica.class,
             ToReplica.Entry.class,
-            ToReplica.Departure.class,
+            Departure.class,
             NodeInbox.ForConnection.class,
             NodeInbox.ForLoops.class,
             ClusterClockSync.Question.class,
@@ -227,7 +226,8 @@ final class MessageTypes {
     private static final int FIRST_ID = 20;
 
     private static final List<Optional<RecordCodec>> CODECS = ALL.stream()
-            .map(type -> Optional.of(type).filter(Class::isRecord).map(record -> RecordCodec.of(record, DEFAULTS)))
+            .map(type ->
+                    Optional.of(type).filter(Class::isRecord).map(record -> RecordCodec.of(record, Map.of(), DEFAULTS)))
             .toList();
 
     private MessageTypes() {}

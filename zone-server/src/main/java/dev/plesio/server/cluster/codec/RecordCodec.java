@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,8 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
     private final Part[] parts;
     private final @Nullable Object defaultValue;
 
-    private RecordCodec(Class<?> type, Map<Class<?>, Object> defaults) throws ReflectiveOperationException {
+    private RecordCodec(Class<?> type, Map<Type, Type> arguments, Map<Class<?>, Object> defaults)
+            throws ReflectiveOperationException {
         RecordComponent[] components = type.getRecordComponents();
         this.constructor = type.getDeclaredConstructor(
                 Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
@@ -54,15 +56,15 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
             parts[i] = new Part(
                     lookup.findVarHandle(type, component.getName(), component.getType()),
                     PRIMITIVES.getOrDefault(component.getType(), Form.OBJECT),
-                    ValueCodec.of(component.getGenericType(), defaults));
+                    ValueCodec.of(component.getGenericType(), arguments, defaults));
         }
         setAcceptsNull(true);
     }
 
-    /** One codec serves any number of threads. */
-    static RecordCodec of(Class<?> type, Map<Class<?>, Object> defaults) {
+    /** One codec serves any number of threads. The arguments are what the type variables of a generic record stand for. */
+    static RecordCodec of(Class<?> type, Map<Type, Type> arguments, Map<Class<?>, Object> defaults) {
         try {
-            return new RecordCodec(type, defaults);
+            return new RecordCodec(type, arguments, defaults);
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException(type + " is not a record", e);
         }

@@ -18,14 +18,22 @@ interface ValueCodec {
     Object read(Kryo kryo, Input input);
 
     /** One codec serves any number of threads. */
-    static ValueCodec of(Type declared, Map<Class<?>, Object> defaults) {
-        if (declared instanceof ParameterizedType generic) {
-            return generic.getRawType() == List.class
-                    ? new OfList(of(generic.getActualTypeArguments()[0], defaults))
-                    : of(generic.getRawType(), defaults);
+    static ValueCodec of(Type declared, Map<Type, Type> arguments, Map<Class<?>, Object> defaults) {
+        if (arguments.containsKey(declared)) {
+            return of(arguments.get(declared), Map.of(), defaults);
+        }
+        if (declared instanceof ParameterizedType generic && generic.getRawType() instanceof Class<?> raw) {
+            Type first = generic.getActualTypeArguments()[0];
+            if (raw == List.class) {
+                return new OfList(of(first, arguments, defaults));
+            }
+            // As in Update<Ghost>, whose changes then need no class id each.
+            return raw.isRecord()
+                    ? RecordCodec.of(raw, Map.of(raw.getTypeParameters()[0], first), defaults)
+                    : new OfAny();
         }
         if (declared instanceof Class<?> type && type.isRecord()) {
-            return RecordCodec.of(type, defaults);
+            return RecordCodec.of(type, Map.of(), defaults);
         }
         if (declared instanceof Class<?> type && type.isEnum()) {
             return new OfEnum(List.of(type.getEnumConstants()));

@@ -2,17 +2,14 @@ package dev.plesio.server.core.interest;
 
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Track;
-import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToReplica;
-import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.replication.Replica;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A mirror's copy of one entity, and the views that have it in sight. */
-final class ReplicatedEntity {
-    final long id;
+final class ReplicatedEntity extends Replica {
     private final Views views;
 
     /** Each viewer's number, and the handle that it knows this entity by. */
@@ -25,19 +22,12 @@ final class ReplicatedEntity {
     Track track;
     private long lastLocalEvent;
 
-    /** Null while the entity is between zones. */
-    @Nullable
-    ZoneKey zone;
-
-    /** When to give up waiting for its new zone. */
-    long expiryMs = StateMachine.NEVER;
-
     /** Its place in the mirror's {@link SpatialGrid}. */
     int slot;
 
     ReplicatedEntity(ToReplica.Entry entry, Track track, Views views) {
+        super(entry.id());
         this.views = views;
-        this.id = entry.id();
         this.entry = entry;
         this.track = track;
         this.state = new StateVersions(entry.state());

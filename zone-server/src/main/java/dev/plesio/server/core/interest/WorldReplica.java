@@ -9,52 +9,49 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.messages.ToReplica;
-import dev.plesio.server.core.replication.DeltaSubscriber;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.replication.Departure;
+import dev.plesio.server.core.replication.ReplicaTable;
+import dev.plesio.server.core.replication.StreamSubscriber;
+import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One event loop's copy of the zones of one world that its connections watch, merged into a world without borders. Zones
- * report at their own pace, so the highest epoch wins, and an entity that has left one zone is held until the next
- * reports it.
+ * One gateway loop's copy of the part of a world that its clients can see. It subscribes to those zones, merges their
+ * streams into one world without borders, and marks each change as dirty in every {@link View} that has the entity.
  */
 public final class WorldReplica {
-    private static final long PLACE_EVERY_MS = 100;
+    private static final long TICK_MS = 100;
+    private static final long SNAPSHOT_RETRY_MS = 250;
+
+    /** How long an entity that has left one zone waits for the next zone to report it. */
     private static final long HANDOFF_HOLD_MS = 5_000;
 
-    /** For one that has left while its zone was out of reach. It may be far from where it is drawn, in a zone that is not watched. */
+    /** The same, if it left while its zone was unreachable. By now it may be far away from where it is drawn. */
     private static final long OUTDATED_HOLD_MS = 300;
 
-    /** An entity that a zone has forgotten, as after a restart, is held briefly in case its keeper puts it back. */
-    private static final long UNEXPLAINED_HOLD_MS = 1_000;
+    /** How long an entity that is missing from a snapshot, as after a crash, waits for its tracker to restore it. */
+    private static final long MISSING_HOLD_MS = 1_000;
 
     /** How long a zone that lags may still report an entity that another zone has since removed. */
     private static final long TOMBSTONE_MS = 10_000;
 
-    private static final long NEWBORN_MS = 200;
-
-    private record Tombstone(long epoch, long expiryMs) {}
+    /** An NPC whose epoch, which is a time, is younger than this has just spawned or crossed a border. */
+    private static final long NEW_NPC_MS = 200;
 
     private final WorldInfo world;
     private final long node;
     private final int loop;
     private final MessageBus bus;
     private final Counters counters;
-    private final Map<ZoneKey, DeltaSubscriber> subscribers = new HashMap<>();
-    private final Map<ZoneKey, Terrain> terrains = new HashMap<>();
-    private final Long2ObjectMap<ReplicatedEntity> entities = new Long2ObjectOpenHashMap<>();
-    private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
+    private final Map<ZoneKey, ZoneSubscription> subscriptions = new HashMap<>();
+    private final ReplicaTable<ReplicatedEntity> entities = new ReplicaTable<>(TOMBSTONE_MS, this::removed);
     private final Views views = new Views();
     private final SpatialGrid grid;
     private final UpdatePriority updatePriority = new UpdatePriority();
@@ -70,66 +67,60 @@ public final class WorldReplica {
     }
 
     public void receive(ToReplica message, long nowMs) {
-        DeltaSubscriber subscriber = subscribers.get(message.zone());
-        if (subscriber == null) {
+        ZoneKey zone = message.zone();
+        ZoneSubscription subscription = subscriptions.get(zone);
+        if (subscription == null) {
             return;
         }
-        if (message instanceof ToReplica.Snapshot part) {
-            long holdMs = subscriber.wasLost(nowMs) ? OUTDATED_HOLD_MS : HANDOFF_HOLD_MS;
-            subscriber.collect(part, nowMs).ifPresent(parts -> replace(message.zone(), parts, holdMs, nowMs));
-        } else if (subscriber.advance(message, nowMs) && message instanceof ToReplica.Delta delta) {
-            if (delta.patches() != null) {
-                terrains.put(delta.zone(), world.terrain().with(delta.patches()));
-            }
-            delta.entries().forEach(entry -> apply(delta.zone(), entry, nowMs));
-            delta.departures().forEach(departure -> apply(departure, HANDOFF_HOLD_MS, nowMs));
+        boolean wasOutdated = subscription.stream.isOutdated(nowMs);
+        Update<ToReplica.Entry> update = subscription.stream.receive(message.update(), nowMs);
+        if (update == null) {
+            return;
+        }
+        if (message.patches() != null) {
+            subscription.terrain = world.terrain().with(message.patches());
+        }
+        if (update.isSnapshot()) {
+            holdUnlessReported(zone, update, wasOutdated, nowMs);
+        }
+        for (ToReplica.Entry entry : update.changes()) {
+            apply(entry, zone, subscription.terrain, nowMs);
+        }
+        if (!update.isSnapshot()) {
+            update.departures().forEach(departure -> entities.depart(departure, HANDOFF_HOLD_MS, nowMs));
         }
     }
 
-    /** Keeps subscriptions up, forgets what has expired, and works out where everything is. */
+    /** Renews or ends subscriptions, removes what has expired, and puts every entity at its present position. */
     public void tick(long nowMs) {
-        if (nowMs - placedAtMs < PLACE_EVERY_MS) {
+        if (nowMs - placedAtMs < TICK_MS) {
             return;
         }
         placedAtMs = nowMs;
-        subscribers.entrySet().removeIf(subscriber -> {
-            boolean ended = !subscriber.getValue().maintain(nowMs);
-            if (ended) {
-                orphan(subscriber.getKey(), nowMs);
-                terrains.remove(subscriber.getKey());
-            }
-            return ended;
-        });
-        tombstones.values().removeIf(tombstone -> tombstone.expiryMs <= nowMs);
+        subscriptions.entrySet().removeIf(each -> !renewIfUsed(each.getKey(), each.getValue(), nowMs));
+        entities.expire(nowMs);
         grid.emptyCells();
-        for (Iterator<ReplicatedEntity> all = entities.values().iterator(); all.hasNext(); ) {
-            ReplicatedEntity entity = all.next();
-            if (entity.expiryMs <= nowMs) {
-                all.remove();
-                vanish(entity, nowMs);
-                continue;
-            }
+        for (ReplicatedEntity entity : entities.all()) {
             grid.place(entity.slot, entity.track.positionAt(nowMs));
         }
     }
 
     public boolean isEmpty() {
-        return subscribers.isEmpty() && entities.isEmpty() && tombstones.isEmpty();
+        return subscriptions.isEmpty() && entities.isEmpty();
+    }
+
+    /** A view needs these zones until it releases them. */
+    void retain(ZoneRange zones, long nowMs) {
+        zones.forEach(zone ->
+                subscriptions.computeIfAbsent(zone, this::subscriptionTo).retain(nowMs));
+    }
+
+    void release(ZoneRange zones, long nowMs) {
+        zones.forEach(zone -> Objects.requireNonNull(subscriptions.get(zone)).release(nowMs));
     }
 
     Views views() {
         return views;
-    }
-
-    void retain(ZoneRange zones, long nowMs) {
-        zones.forEach(zone -> subscribers
-                .computeIfAbsent(
-                        zone, key -> new DeltaSubscriber(message -> bus.toZone(key, message), node, loop, counters))
-                .retain(nowMs));
-    }
-
-    void release(ZoneRange zones, long nowMs) {
-        zones.forEach(zone -> Objects.requireNonNull(subscribers.get(zone)).release(nowMs));
     }
 
     WorldInfo world() {
@@ -149,107 +140,91 @@ public final class WorldReplica {
         return grid;
     }
 
-    private void apply(ZoneKey zone, ToReplica.Entry entry, long nowMs) {
-        Tombstone tombstone = tombstones.get(entry.id());
-        ReplicatedEntity entity = entities.get(entry.id());
-        if ((tombstone != null && entry.epoch() <= tombstone.epoch)
-                || (entity != null && entry.epoch() < entity.entry.epoch())) {
+    private ZoneSubscription subscriptionTo(ZoneKey zone) {
+        return new ZoneSubscription(
+                new StreamSubscriber<>(
+                        SNAPSHOT_RETRY_MS,
+                        needsSnapshot -> bus.toZone(zone, new ToZone.Subscribe(node, loop, needsSnapshot)),
+                        () -> counters.count(Counters.Event.MISSED_DELTAS)),
+                world.terrain());
+    }
+
+    /** Returns false if it has unsubscribed instead. */
+    private boolean renewIfUsed(ZoneKey zone, ZoneSubscription subscription, long nowMs) {
+        if (subscription.isUnused(nowMs)) {
+            bus.toZone(zone, new ToZone.Unsubscribe(node, loop));
+            entities.holdAllFrom(zone, nowMs);
+            return false;
+        }
+        subscription.stream.renewIfDue(nowMs);
+        return true;
+    }
+
+    /** A snapshot removes nothing that it goes on to report, so clients are sent only what has really changed. */
+    private void holdUnlessReported(ZoneKey zone, Update<ToReplica.Entry> snapshot, boolean wasOutdated, long nowMs) {
+        for (Departure departure : snapshot.departures()) {
+            ReplicatedEntity entity = entities.find(departure.id());
+            boolean outdated = wasOutdated && entity != null && entity.isFrom(zone);
+            entities.depart(departure, outdated ? OUTDATED_HOLD_MS : HANDOFF_HOLD_MS, nowMs);
+        }
+        entities.holdAllFrom(zone, nowMs + MISSING_HOLD_MS);
+    }
+
+    private void apply(ToReplica.Entry entry, ZoneKey zone, Terrain terrain, long nowMs) {
+        if (!entities.accepts(entry.id(), entry.epoch())) {
             return;
         }
+        ReplicatedEntity entity = entities.find(entry.id());
         if (entity == null) {
-            entity = new ReplicatedEntity(entry, trackOf(entry, zone), views);
-            entities.put(entry.id(), entity);
-            grid.add(entity);
-            if (NpcIds.isNpc(entity.id) && entry.epoch() > nowMs - NEWBORN_MS) {
-                introduce(entity, nowMs);
-            }
+            entity = create(entry, terrain, nowMs);
         } else {
-            if (!entry.visibility().equals(entity.entry.visibility())) {
-                entity.hide(entry.visibility(), nowMs);
-            }
-            int changed = difference(entity.entry, entry);
-            if ((changed & InterestSet.MOTION) != 0) {
-                entity.track = trackOf(entry, zone);
-            }
-            if ((changed & InterestSet.STATE) != 0) {
-                entity.state.change(entry.state(), entity.isViewed());
-            }
-            if (changed != 0) {
-                entity.oweViewers(changed, entry.arrivalMs());
-            }
-            entity.utter(entry.events());
+            update(entity, entry, terrain, nowMs);
         }
+        entities.put(entity, entry.epoch(), zone);
+    }
+
+    private ReplicatedEntity create(ToReplica.Entry entry, Terrain terrain, long nowMs) {
+        ReplicatedEntity entity = new ReplicatedEntity(entry, trackOf(entry, terrain), views);
+        grid.add(entity);
+        if (NpcIds.isNpc(entity.id) && entry.epoch() > nowMs - NEW_NPC_MS) {
+            // A projectile may have landed before the views' next scan, so they get a new NPC at once.
+            grid.locate(entity.slot, entity.track.positionAt(nowMs));
+            views.forEach(view -> view.notice(entity, nowMs));
+        }
+        return entity;
+    }
+
+    private void update(ReplicatedEntity entity, ToReplica.Entry entry, Terrain terrain, long nowMs) {
+        if (!entry.visibility().equals(entity.entry.visibility())) {
+            entity.hide(entry.visibility(), nowMs);
+        }
+        int changed = changedParts(entity.entry, entry);
+        if ((changed & InterestSet.MOTION) != 0) {
+            entity.track = trackOf(entry, terrain);
+        }
+        if ((changed & InterestSet.STATE) != 0) {
+            entity.state.change(entry.state(), entity.isViewed());
+        }
+        if (changed != 0) {
+            entity.oweViewers(changed, entry.arrivalMs());
+        }
+        entity.utter(entry.events());
         entity.entry = entry;
-        entity.zone = zone;
-        entity.expiryMs = StateMachine.NEVER;
     }
 
-    /** A projectile may have landed before the views next look around, so they are shown a new NPC at once. */
-    private void introduce(ReplicatedEntity entity, long nowMs) {
-        grid.locate(entity.slot, entity.track.positionAt(nowMs));
-        views.forEach(view -> view.notice(entity, nowMs));
+    private void removed(ReplicatedEntity entity, long nowMs) {
+        entity.hide(Visibility.NOBODY, nowMs);
+        grid.remove(entity);
     }
 
-    private void apply(ToReplica.Departure departure, long holdMs, long nowMs) {
-        if (!departure.handedOver()) {
-            tombstones.merge(
-                    departure.id(),
-                    new Tombstone(departure.epoch(), nowMs + TOMBSTONE_MS),
-                    (one, other) -> one.epoch > other.epoch ? one : other);
-        }
-        ReplicatedEntity entity = entities.get(departure.id());
-        if (entity == null || entity.entry.epoch() > departure.epoch()) {
-            return;
-        }
-        if (!departure.handedOver()) {
-            entities.remove(departure.id());
-            vanish(entity, nowMs);
-        } else if (entity.zone != null) {
-            entity.zone = null;
-            entity.expiryMs = nowMs + holdMs;
-        }
-    }
-
-    /** Entities whose motion has not changed owe their viewers nothing, so clients get only the difference. */
-    private void replace(ZoneKey zone, List<ToReplica.Snapshot> parts, long holdMs, long nowMs) {
-        parts.forEach(part -> part.departures()
-                .forEach(departure ->
-                        apply(departure, zone.equals(zoneOf(departure.id())) ? holdMs : HANDOFF_HOLD_MS, nowMs)));
-        orphan(zone, nowMs + UNEXPLAINED_HOLD_MS);
-        terrains.put(zone, world.terrain().with(parts.get(0).patches()));
-        parts.forEach(part -> part.entries().forEach(entry -> apply(zone, entry, nowMs)));
-    }
-
-    private @Nullable ZoneKey zoneOf(long id) {
-        ReplicatedEntity entity = entities.get(id);
-        return entity == null ? null : entity.zone;
-    }
-
-    private void orphan(ZoneKey zone, long expiryMs) {
-        for (ReplicatedEntity entity : entities.values()) {
-            if (zone.equals(entity.zone)) {
-                entity.zone = null;
-                entity.expiryMs = expiryMs;
-            }
-        }
-    }
-
-    private static int difference(ToReplica.Entry one, ToReplica.Entry other) {
+    private static int changedParts(ToReplica.Entry one, ToReplica.Entry other) {
         boolean sameMotion = one.motionTimeMs() == other.motionTimeMs() && Arrays.equals(one.body(), other.body());
         return (sameMotion ? 0 : InterestSet.MOTION)
                 | (Arrays.equals(one.state(), other.state()) ? 0 : InterestSet.STATE)
                 | (ConnectionInfo.Peer.areSame(one.peer(), other.peer()) ? 0 : InterestSet.PEER);
     }
 
-    private Track trackOf(ToReplica.Entry entry, ZoneKey zone) {
-        return new Track(
-                MotionRecords.decodeBody(entry.motionTimeMs(), entry.body()),
-                world.rules(),
-                Objects.requireNonNull(terrains.get(zone)));
-    }
-
-    private void vanish(ReplicatedEntity entity, long nowMs) {
-        entity.hide(Visibility.NOBODY, nowMs);
-        grid.remove(entity);
+    private Track trackOf(ToReplica.Entry entry, Terrain terrain) {
+        return new Track(MotionRecords.decodeBody(entry.motionTimeMs(), entry.body()), world.rules(), terrain);
     }
 }

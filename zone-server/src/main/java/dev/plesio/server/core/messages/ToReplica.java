@@ -4,51 +4,24 @@ import dev.plesio.game.Visibility;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.ConnectionInfo;
+import dev.plesio.server.core.replication.Update;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a zone sends to the mirrors that watch it. */
-public sealed interface ToReplica extends ToLoop {
-    ZoneKey zone();
-
-    /** Differs each time that the zone starts. */
-    long incarnation();
-
-    /** The number of the zone's newest delta. */
-    long sequence();
-
-    /** The changes of one tick, and the patches in and near the zone if those have changed. */
-    record Delta(
-            ZoneKey zone,
-            long incarnation,
-            long sequence,
-            List<Entry> entries,
-            List<Departure> departures,
-            @Nullable List<Patch> patches)
-            implements ToReplica {}
-
-    /** One part of everything that the zone holds, and of the departures that it remembers. */
-    record Snapshot(
-            ZoneKey zone,
-            long incarnation,
-            long sequence,
-            int part,
-            int parts,
-            List<Entry> entries,
-            List<Departure> departures,
-            List<Patch> patches)
-            implements ToReplica {}
-
-    /** The answer to a renewed watch. Without it, the loss of a quiet zone's last delta would go unnoticed. */
-    record Heartbeat(ZoneKey zone, long incarnation, long sequence) implements ToReplica {}
-
+/**
+ * A delta, snapshot or heartbeat from a zone, for the gateway loops that subscribe to it.
+ *
+ * @param patches all terrain patches in and near the zone: in every snapshot, and in a delta if they have changed
+ */
+public record ToReplica(
+        ZoneKey zone, Update<Entry> update, @Nullable List<Patch> patches) implements ToLoop {
     /**
-     * An entity's motion, public state and latest local messages, encoded once for all its viewers.
+     * An entity's motion, public state and latest local events, encoded once for all its viewers.
      *
-     * @param arrivalMs when the cluster first heard of it, which the latency target counts from
+     * @param arrivalMs when the change reached the cluster, which the latency target counts from
      */
-    @SuppressWarnings("ArrayRecordComponent") // Never written to, and copying it is what this design avoids.
-    record Entry(
+    @SuppressWarnings("ArrayRecordComponent") // Never written to, and shared so that no viewer needs a copy.
+    public record Entry(
             long id,
             long epoch,
             long arrivalMs,
@@ -58,11 +31,12 @@ public sealed interface ToReplica extends ToLoop {
             ConnectionInfo.@Nullable Peer peer,
             Visibility visibility,
             List<LocalEvent> events) {
-        /** Bounds the numbers and the peer. */
+        /** An upper bound for the numbers and the peer. */
         private static final int FIXED_BYTES = 110;
 
         private static final int ID_BYTES = 10;
 
+        /** An upper bound for its encoded size. */
         public int bytes() {
             int bytes = FIXED_BYTES
                     + body.length
@@ -74,14 +48,18 @@ public sealed interface ToReplica extends ToLoop {
             return bytes;
         }
 
-        public Entry since(long earlierMs) {
+        /** The next change of the same tick, with the earlier arrival time: viewers have been waiting since then. */
+        public Entry then(Entry next) {
             return new Entry(
-                    id, epoch, Math.min(arrivalMs, earlierMs), motionTimeMs, body, state, peer, visibility, events);
+                    id,
+                    next.epoch,
+                    Math.min(arrivalMs, next.arrivalMs),
+                    next.motionTimeMs,
+                    next.body,
+                    next.state,
+                    next.peer,
+                    next.visibility,
+                    next.events);
         }
-    }
-
-    /** An entity that held this epoch has left the zone: for a neighbour, or for good. */
-    record Departure(long id, long epoch, boolean handedOver) {
-        public static final int BYTES = 24;
     }
 }

@@ -5,6 +5,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.Ghost;
+import dev.plesio.server.core.replication.Update;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,19 +64,15 @@ public sealed interface ToZone
     record NpcReport(long id, ToPlayer news) implements ToZone {}
 
     /** Begins or renews a neighbour's subscription to ghosts and patches. */
-    record SubscribeGhosts(ZoneKey from, boolean resync) implements ToZone {}
+    record SubscribeGhosts(ZoneKey from, boolean needsSnapshot) implements ToZone {}
 
-    /** A neighbour's changes; or if {@code resync}, the beginning of all that it has. Its patches are always whole. */
-    record Ghosts(
-            ZoneKey from,
-            long incarnation,
-            long sequence,
-            boolean resync,
-            List<Ghost> ghosts,
-            List<ToReplica.Departure> departures,
-            List<Patch> patches,
-            boolean doorsKnown)
-            implements ToZone {}
+    /**
+     * A delta, snapshot or heartbeat of a neighbour's ghosts.
+     *
+     * @param patches all of the neighbour's own terrain patches
+     * @param patchesKnown false while it is still loading them
+     */
+    record Ghosts(ZoneKey from, Update<Ghost> update, List<Patch> patches, boolean patchesKnown) implements ToZone {}
 
     /** A player is near one of this zone's NPCs; or, with {@code start}, is in its instance or about to appear nearby. */
     record StayAwake(boolean start) implements ToZone {}

@@ -17,10 +17,10 @@ import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Migratable;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.runtime.ZoneRange;
+import dev.plesio.server.core.social.GroupViewCache;
 import dev.plesio.server.core.social.PresencePublisher;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +44,9 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         private EntityTracker.@Nullable Snapshot tracker;
         private ReliableEndpoint.@Nullable Snapshot endpoint;
         private PlayerMessaging.@Nullable Snapshot messaging;
-        private PresenceSubscriber.@Nullable Snapshot presenceSubscriber;
-        private List<Long> followers = List.of();
+        private final PresenceSubscriber.State presenceSubscriber = new PresenceSubscriber.State();
+        private final PresencePublisher.State presencePublisher = new PresencePublisher.State();
+        private final GroupViewCache.State groupViews = new GroupViewCache.State();
         /** When the actor stops if it has nothing left to do, or zero until it has started. */
         private long expiryMs;
 
@@ -61,6 +62,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     private final PlayerMessaging messaging;
     private final PresenceSubscriber presenceSubscriber;
     private final PresencePublisher presencePublisher;
+    private final GroupViewCache groupViews;
     private final SessionArbiter sessions;
     private final CharacterPersistence persistence;
     private final PlayerLifecycle lifecycle;
@@ -80,8 +82,9 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         this.endpoint = new ReliableEndpoint(new ActorAddress.OfPlayer(id), bus, counters);
         this.tracker = new EntityTracker(id, bus, endpoint, counters);
         this.messaging = new PlayerMessaging(id, bus, counters);
-        this.presenceSubscriber = new PresenceSubscriber(id, bus, messaging);
-        this.presencePublisher = new PresencePublisher(id, rules, bus);
+        this.presenceSubscriber = new PresenceSubscriber(state.presenceSubscriber, id, bus, messaging::tellClient);
+        this.presencePublisher = new PresencePublisher(state.presencePublisher, id, rules, bus);
+        this.groupViews = new GroupViewCache(state.groupViews, id, messaging::tellClient, counters);
         this.sessions = new SessionArbiter(state.sessions, id, bus, endpoint);
         this.persistence =
                 new CharacterPersistence(state.persistence, id, rules, bus, endpoint, tracker, messaging, counters);
@@ -94,6 +97,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
                 tracker,
                 messaging,
                 presenceSubscriber,
+                groupViews,
                 persistence,
                 counters);
         if (state.expiryMs == 0) {
@@ -122,9 +126,9 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         } else if (message instanceof ToAnyActor common) {
             endpoint.receive(common, nowMs, content -> takeActorMessage(content, nowMs));
         } else if (message instanceof ToPlayer.Follow follow) {
-            presencePublisher.add(follow.follower(), lifecycle.present(), nowMs);
+            presencePublisher.subscribe(follow.follower(), lifecycle.present(), nowMs);
         } else if (message instanceof ToPlayer.Presence presence) {
-            presenceSubscriber.hear(presence, nowMs);
+            presenceSubscriber.receive(presence, nowMs);
         } else {
             hearFromZone(message, nowMs);
         }
@@ -140,7 +144,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
             state.expiryMs = nowMs + MEMORY_MS;
             state.finished |= !tracker.isInWorld()
                     && messaging.isEmpty()
-                    && presencePublisher.isEmpty()
+                    && !presencePublisher.hasSubscribers()
                     && endpoint.isIdle()
                     && persistence.isIdle();
             // An avatar from this Player's last life, which no connection has claimed.
@@ -149,7 +153,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         endpoint.wake(nowMs);
         messaging.retry(nowMs);
         presenceSubscriber.renewIfDue(nowMs);
-        presencePublisher.tellIfDue(lifecycle.present(), nowMs);
+        presencePublisher.publishIfDue(lifecycle.present(), nowMs);
     }
 
     @Override
@@ -158,7 +162,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
                 Math.min(Math.min(state.expiryMs, lifecycle.dueMs()), Math.min(tracker.retryMs(), endpoint.dueMs())),
                 Math.min(
                         Math.min(messaging.retryMs(), persistence.dueMs()),
-                        Math.min(presenceSubscriber.renewMs(), presencePublisher.dueMs())));
+                        Math.min(presenceSubscriber.dueMs(), presencePublisher.dueMs())));
     }
 
     @Override
@@ -181,8 +185,6 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         state.tracker = tracker.pack();
         state.endpoint = endpoint.pack();
         state.messaging = messaging.pack();
-        state.presenceSubscriber = presenceSubscriber.pack();
-        state.followers = presencePublisher.pack();
         return state;
     }
 
@@ -191,8 +193,8 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         tracker.unpack(Objects.requireNonNull(state.tracker), nowMs);
         endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
         messaging.unpack(Objects.requireNonNull(state.messaging), nowMs);
-        presenceSubscriber.unpack(Objects.requireNonNull(state.presenceSubscriber), nowMs);
-        presencePublisher.unpack(state.followers, nowMs);
+        presenceSubscriber.resume(nowMs);
+        presencePublisher.resume(nowMs);
     }
 
     @Override
@@ -213,7 +215,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
                     entity,
                     sessions.isLive(),
                     ZoneRange.along(entity.track(world), entity.zone().world(), world),
-                    presenceSubscriber.groups());
+                    groupViews.groups());
         });
     }
 
@@ -252,7 +254,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         } else if (content instanceof ActorMessage.ForClient mail) {
             messaging.tellClient(mail.clientMessage(), nowMs);
         } else if (content instanceof ActorMessage.GroupUpdate news) {
-            presenceSubscriber.hear(news, nowMs);
+            groupViews.receive(news, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
             persistence.transact(transact, nowMs);
         } else if (content instanceof ActorMessage.Linger linger) {
@@ -318,7 +320,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         }
         EntityState shown = lifecycle.present();
         if (shown != null) {
-            presenceSubscriber.become(shown.gameplay().lists(), nowMs);
+            presenceSubscriber.follow(shown.gameplay().lists().following(), nowMs);
         }
         if (entity != null) {
             tracker.noteDispatched(messaging.dispatch(entity, delayedAck.expectsAnother(nowMs), nowMs));

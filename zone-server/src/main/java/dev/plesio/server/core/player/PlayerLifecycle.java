@@ -17,6 +17,7 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.social.GroupViewCache;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.List;
@@ -74,6 +75,7 @@ public final class PlayerLifecycle {
     private final EntityTracker tracker;
     private final PlayerMessaging messaging;
     private final PresenceSubscriber presenceSubscriber;
+    private final GroupViewCache groupViews;
     private final CharacterPersistence persistence;
 
     PlayerLifecycle(
@@ -85,6 +87,7 @@ public final class PlayerLifecycle {
             EntityTracker tracker,
             PlayerMessaging messaging,
             PresenceSubscriber presenceSubscriber,
+            GroupViewCache groupViews,
             CharacterPersistence persistence,
             Counters counters) {
         this.state = state;
@@ -95,6 +98,7 @@ public final class PlayerLifecycle {
         this.tracker = tracker;
         this.messaging = messaging;
         this.presenceSubscriber = presenceSubscriber;
+        this.groupViews = groupViews;
         this.persistence = persistence;
         this.counters = counters;
     }
@@ -412,7 +416,8 @@ public final class PlayerLifecycle {
     }
 
     private void retell(long nowMs) {
-        presenceSubscriber.retell(nowMs);
+        presenceSubscriber.resendAll(nowMs);
+        groupViews.resendAll(nowMs);
         persistence
                 .groups()
                 .forEach(group -> endpoint.send(
@@ -486,7 +491,7 @@ public final class PlayerLifecycle {
         state.partedMs = Math.min(state.partedMs, nowMs);
         state.leaveMs = StateMachine.NEVER;
         messaging.close();
-        presenceSubscriber.become(GameplayState.Lists.NONE, nowMs);
+        presenceSubscriber.follow(List.of(), nowMs);
         tracker.remove(nowMs);
     }
 

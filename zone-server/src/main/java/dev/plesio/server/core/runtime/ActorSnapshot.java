@@ -18,8 +18,8 @@ public final class ActorSnapshot {
     }
 
     /** The state of each kind of actor. The codec finds all other classes by following their fields. */
-    public static final List<Class<?>> TYPES = List.of(
-            ZoneActor.State.class, PlayerActor.State.class, GroupActor.State.class, ChannelActor.Snapshot.class);
+    public static final List<Class<?>> TYPES =
+            List.of(ZoneActor.State.class, PlayerActor.State.class, GroupActor.State.class, ChannelActor.State.class);
 
     /** What one outbox holds. */
     public record Queued<K, T>(K to, List<T> waiting) {}

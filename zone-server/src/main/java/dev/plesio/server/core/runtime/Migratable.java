@@ -1,7 +1,5 @@
 package dev.plesio.server.core.runtime;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * An actor that a {@link Migration} can carry to another node.
  *
@@ -11,27 +9,15 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Migratable<M> extends StateMachine<M> {
     /** What the successor is built from. Called only while the actor does not {@linkplain #awaitsStore await the store}. */
-    default Object state() {
-        return pack();
-    }
+    Object state();
 
     /** Called on the successor before any message: sends again what was unanswered, and rebuilds transient fields. */
     default void resume(long nowMs) {}
 
     /** Writes unsaved changes. From now on the actor receives only the store's replies, and is not woken. */
-    default void prepareToMigrate(long nowMs) {
-        conclude(nowMs);
-    }
+    default void prepareToMigrate(long nowMs) {}
 
     default boolean awaitsStore() {
         return false;
-    }
-
-    default void begin(@Nullable Object snapshot, long nowMs) {}
-
-    default void conclude(long nowMs) {}
-
-    default Object pack() {
-        throw new UnsupportedOperationException();
     }
 }

@@ -8,91 +8,92 @@ import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.reliable.ReliableReceiver;
-import dev.plesio.server.core.replication.SubscriberLeases;
+import dev.plesio.server.core.replication.LoopSubscribers;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Migratable;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One channel of the global list. It puts its members' letters into one order, and sends each once to every node that
- * has a member. It keeps the latest, for a loop that has missed some.
+ * One channel of the global broadcast list, such as a chat room. It puts what is published into one order, and sends one
+ * copy to each node that has a member. A channel has no state to take a snapshot of, so a gateway loop that has missed
+ * messages gets them from the {@link ChannelHistory}.
  */
 public final class ChannelActor implements Migratable<ToChannel> {
-    private static final long HISTORY_MS = 30_000;
-    private static final int HISTORY_BYTES = 4 << 20;
-    private static final long TIDY_MS = 5_000;
+    private static final long TRIM_EVERY_MS = 5_000;
 
-    public record Snapshot(
-            List<ClientMessage> history,
-            long last,
-            long lastForgotten,
-            List<SubscriberLeases.Subscriber> subscribers,
-            List<ReliableReceiver.Snapshot<Long>> senders,
-            ReliableEndpoint.Snapshot endpoint) {}
+    public static final class State {
+        private final ChannelHistory.State history = new ChannelHistory.State();
+        private final LoopSubscribers.State subscribers = new LoopSubscribers.State();
+        private List<ReliableReceiver.Snapshot<Long>> senders = List.of();
+        private ReliableEndpoint.@Nullable Snapshot endpoint;
+    }
 
+    private final State state;
     private final String name;
     private final MessageBus bus;
     private final Counters counters;
-    private final SubscriberLeases subscribers = new SubscriberLeases();
+    private final ChannelHistory history;
+    private final LoopSubscribers subscribers;
     private final ReliableReceiver<Long> receiver = new ReliableReceiver<>();
     private final ReliableEndpoint endpoint;
-    private final ArrayDeque<ClientMessage> history = new ArrayDeque<>();
-    private int historyBytes;
-    private long last;
-    private long lastForgotten;
-    private long tidyMs;
 
-    /** Held while it keeps letters that nobody watches. */
-    private Quotas.@Nullable Permit permit;
+    /** Counted from the actor's start on each node. */
+    private transient long trimMs;
 
-    public ChannelActor(String name, MessageBus bus, Counters counters, long nowMs) {
+    /** Held while the channel has messages and no subscriber. It is part of this node's quota, so it stays behind. */
+    private transient Quotas.@Nullable Permit permit;
+
+    public ChannelActor(State state, String name, MessageBus bus, Counters counters, long nowMs) {
+        this.state = state;
         this.name = name;
         this.bus = bus;
         this.counters = counters;
-        this.tidyMs = nowMs + TIDY_MS;
+        this.history = new ChannelHistory(state.history);
+        this.subscribers = new LoopSubscribers(state.subscribers);
         this.endpoint = new ReliableEndpoint(new ActorAddress.OfChannel(name), bus, counters);
+        this.trimMs = nowMs + TRIM_EVERY_MS;
     }
 
     @Override
     public void receive(ToChannel message, long nowMs) {
+        List<ClientMessage> published = new ArrayList<>();
         if (message instanceof ToChannel.Publish publish) {
-            List<ClientMessage> fresh = new ArrayList<>();
-            long taken = receiver.take(publish.from(), publish.clientMessages(), nowMs, fresh::add);
+            long taken = receiver.take(publish.from(), publish.clientMessages(), nowMs, published::add);
             bus.toPlayer(publish.from(), new ToPlayer.Published(name, taken));
-            publish(fresh, nowMs);
         } else if (message instanceof ToAnyActor common) {
-            List<ClientMessage> fresh = new ArrayList<>();
             endpoint.receive(common, nowMs, content -> {
-                if (content instanceof ActorMessage.ForClient mail) {
-                    fresh.add(mail.clientMessage());
+                if (content instanceof ActorMessage.ForClient fromRule) {
+                    published.add(fromRule.clientMessage());
                 }
             });
-            publish(fresh, nowMs);
         } else if (message instanceof ToChannel.Subscribe subscribe) {
-            subscribers.add(subscribe.node(), subscribe.loop(), nowMs);
-            catchUp(subscribe);
+            subscribers.renew(subscribe.node(), subscribe.loop(), nowMs);
+            sendMissed(subscribe);
         }
-        holdToQuota(nowMs);
+        if (!published.isEmpty()) {
+            broadcast(published, nowMs);
+        }
+        enforceQuota(nowMs);
     }
 
     @Override
     public void wake(long nowMs) {
-        tidyMs = nowMs + TIDY_MS;
+        trimMs = nowMs + TRIM_EVERY_MS;
         subscribers.expire(nowMs);
-        forget(nowMs);
-        holdToQuota(nowMs);
+        history.trim(nowMs);
+        enforceQuota(nowMs);
     }
 
     @Override
     public long nextWakeMs() {
-        return tidyMs;
+        return trimMs;
     }
 
     @Override
@@ -101,38 +102,55 @@ public final class ChannelActor implements Migratable<ToChannel> {
     }
 
     @Override
-    public void begin(@Nullable Object snapshot, long nowMs) {
-        if (snapshot instanceof Snapshot bag) {
-            history.addAll(bag.history);
-            historyBytes = bag.history.stream().mapToInt(ClientMessage::bytes).sum();
-            last = bag.last;
-            lastForgotten = bag.lastForgotten;
-            bag.subscribers.forEach(subscriber -> subscribers.add(subscriber.node(), subscriber.loop(), nowMs));
-            receiver.unpack(bag.senders);
-            endpoint.unpack(bag.endpoint, nowMs);
-        }
+    public Object state() {
+        state.senders = receiver.pack();
+        state.endpoint = endpoint.pack();
+        return state;
     }
 
     @Override
-    public void conclude(long nowMs) {
-        release();
+    public void resume(long nowMs) {
+        subscribers.renewAll(nowMs);
+        receiver.unpack(state.senders);
+        endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
+    }
+
+    @Override
+    public void prepareToMigrate(long nowMs) {
+        releasePermit();
     }
 
     @Override
     public void stop(long nowMs) {
-        release();
+        releasePermit();
     }
 
-    @Override
-    public Object pack() {
-        return new Snapshot(
-                List.copyOf(history), last, lastForgotten, subscribers.pack(), receiver.pack(), endpoint.pack());
+    private void broadcast(List<ClientMessage> messages, long nowMs) {
+        long previous = history.newest();
+        messages.replaceAll(message -> history.append(message, nowMs));
+        ToLoop batch = new ToLoop.ChannelMessages(name, previous, messages);
+        subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, batch));
+        history.trim(nowMs);
     }
 
-    /** A rule can publish under ever new names. Past the quota, a channel that nobody watches keeps nothing, and ends. */
-    private void holdToQuota(long nowMs) {
+    private void sendMissed(ToChannel.Subscribe subscribe) {
+        long previous = subscribe.after();
+        if (previous >= history.newest()) {
+            return;
+        }
+        if (history.hasDroppedAnyAfter(previous)) {
+            counters.count(Counters.Event.LETTERS_LOST);
+        }
+        for (List<ClientMessage> batch : Batches.of(history.after(previous), ClientMessage::bytes)) {
+            bus.toLoops(subscribe.node(), 1L << subscribe.loop(), new ToLoop.ChannelMessages(name, previous, batch));
+            previous = batch.get(batch.size() - 1).number();
+        }
+    }
+
+    /** A rule can publish under ever new names. Past the quota, a channel without subscribers keeps nothing, and stops. */
+    private void enforceQuota(long nowMs) {
         if (!subscribers.isEmpty() || history.isEmpty()) {
-            release();
+            releasePermit();
             return;
         }
         if (permit == null) {
@@ -143,59 +161,14 @@ public final class ChannelActor implements Migratable<ToChannel> {
                     "A published message",
                     "it is not kept for latecomers, since this node has its limit of channels like " + name
                             + " that nobody is in");
-            lastForgotten = last;
-            history.clear();
-            historyBytes = 0;
+            history.dropAll();
         }
     }
 
-    private void release() {
+    private void releasePermit() {
         if (permit != null) {
             permit.release();
             permit = null;
-        }
-    }
-
-    private void publish(List<ClientMessage> clientMessages, long nowMs) {
-        long previous = last;
-        List<ClientMessage> fresh = new ArrayList<>();
-        for (ClientMessage clientMessage : clientMessages) {
-            ClientMessage numbered = clientMessage.after(last, nowMs);
-            last = numbered.number();
-            fresh.add(numbered);
-            history.add(numbered);
-            historyBytes += numbered.bytes();
-        }
-        if (!fresh.isEmpty()) {
-            ToLoop channelMessages = new ToLoop.ChannelMessages(name, previous, fresh);
-            subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, channelMessages));
-            forget(nowMs);
-        }
-    }
-
-    private void catchUp(ToChannel.Subscribe subscribe) {
-        if (subscribe.after() >= last) {
-            return;
-        }
-        if (subscribe.after() < lastForgotten) {
-            counters.count(Counters.Event.LETTERS_LOST);
-        }
-        long previous = subscribe.after();
-        List<ClientMessage> missed = history.stream()
-                .filter(clientMessage -> clientMessage.number() > subscribe.after())
-                .toList();
-        for (List<ClientMessage> batch : Batches.of(missed, ClientMessage::bytes)) {
-            bus.toLoops(subscribe.node(), 1L << subscribe.loop(), new ToLoop.ChannelMessages(name, previous, batch));
-            previous = batch.get(batch.size() - 1).number();
-        }
-    }
-
-    private void forget(long nowMs) {
-        while (!history.isEmpty()
-                && (historyBytes > HISTORY_BYTES
-                        || history.getFirst().number() < ClientMessage.numberBefore(nowMs - HISTORY_MS))) {
-            historyBytes -= history.getFirst().bytes();
-            lastForgotten = history.removeFirst().number();
         }
     }
 }

@@ -6,83 +6,100 @@ import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.replication.LeaseTable;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Those who have one player on their remote lists. About once a second they are told what has changed. */
+/**
+ * Publishes one player's presence (whether it is online, its position and its public state) to its followers: once a
+ * second if it has changed, and in answer to each renewal. Each message is whole, so none needs a sequence number.
+ */
 public final class PresencePublisher {
     private static final long EVERY_MS = 1_000;
-    private static final long LEASE_MS = 10_000;
+    private static final byte[] NOTHING = {};
 
-    private final long id;
-    private final WorldConfig rules;
-    private final MessageBus bus;
-    private final Map<Long, Long> leaseEnds = new LinkedHashMap<>();
-    private byte[] told = {};
-    private Visibility toldVisibility = Visibility.EVERYONE;
-    private long dueMs = StateMachine.NEVER;
+    public static final class State {
+        private final LeaseTable.State<Long> followers = new LeaseTable.State<>();
 
-    public PresencePublisher(long id, WorldConfig rules, MessageBus bus) {
-        this.id = id;
-        this.rules = rules;
-        this.bus = bus;
+        /** What all followers were sent last, or nothing if they may differ. */
+        private byte[] published = NOTHING;
+
+        private Visibility publishedVisibility = Visibility.EVERYONE;
+        private long dueMs = StateMachine.NEVER;
     }
 
-    /** Begins or renews a following. The avatar is null while the player is offline. */
-    public void add(long follower, @Nullable EntityState entity, long nowMs) {
-        leaseEnds.put(follower, nowMs + LEASE_MS);
-        dueMs = Math.min(dueMs, nowMs + EVERY_MS);
-        ToPlayer.Presence presence = presenceOf(entity, nowMs);
-        tell(follower, presence, entity, nowMs);
-        if (!Arrays.equals(presence.clientMessage().frame(), told)) {
-            // Followers now differ in what they know, so the next round goes out whatever it holds.
-            told = new byte[0];
+    private final State state;
+    private final long id;
+    private final WorldConfig config;
+    private final MessageBus bus;
+    private final LeaseTable<Long> followers;
+
+    public PresencePublisher(State state, long id, WorldConfig config, MessageBus bus) {
+        this.state = state;
+        this.id = id;
+        this.config = config;
+        this.bus = bus;
+        this.followers = new LeaseTable<>(state.followers);
+    }
+
+    /** Begins or renews a subscription. The avatar is null while the player is offline. */
+    public void subscribe(long follower, @Nullable EntityState avatar, long nowMs) {
+        followers.renew(follower, nowMs);
+        state.dueMs = Math.min(state.dueMs, nowMs + EVERY_MS);
+        ToPlayer.Presence presence = presenceOf(avatar, nowMs);
+        send(follower, presence, avatar, nowMs);
+        if (!Arrays.equals(presence.clientMessage().frame(), state.published)) {
+            state.published = NOTHING;
         }
     }
 
-    public void tellIfDue(@Nullable EntityState entity, long nowMs) {
-        if (dueMs > nowMs) {
+    public void publishIfDue(@Nullable EntityState avatar, long nowMs) {
+        if (state.dueMs > nowMs) {
             return;
         }
-        leaseEnds.values().removeIf(endMs -> endMs <= nowMs);
-        dueMs = leaseEnds.isEmpty() ? StateMachine.NEVER : nowMs + EVERY_MS;
-        ToPlayer.Presence presence = presenceOf(entity, nowMs);
+        followers.expire(nowMs, follower -> {});
+        state.dueMs = followers.isEmpty() ? StateMachine.NEVER : nowMs + EVERY_MS;
+        ToPlayer.Presence presence = presenceOf(avatar, nowMs);
+        byte[] encoded = presence.clientMessage().frame();
         Visibility visibility =
-                entity == null ? Visibility.EVERYONE : entity.gameplay().visibility();
-        if (!Arrays.equals(presence.clientMessage().frame(), told) || !visibility.equals(toldVisibility)) {
-            told = presence.clientMessage().frame();
-            toldVisibility = visibility;
-            leaseEnds.keySet().forEach(follower -> tell(follower, presence, entity, nowMs));
+                avatar == null ? Visibility.EVERYONE : avatar.gameplay().visibility();
+        if (!Arrays.equals(encoded, state.published) || !visibility.equals(state.publishedVisibility)) {
+            state.published = encoded;
+            state.publishedVisibility = visibility;
+            followers.forEach(follower -> send(follower, presence, avatar, nowMs));
         }
+    }
+
+    /** After a migration, in which renewals may have been lost, the next round goes out even if nothing has changed. */
+    public void resume(long nowMs) {
+        followers.renewAll(nowMs);
+        state.published = NOTHING;
     }
 
     public long dueMs() {
-        return dueMs;
+        return state.dueMs;
     }
 
-    public boolean isEmpty() {
-        return leaseEnds.isEmpty();
+    public boolean hasSubscribers() {
+        return !followers.isEmpty();
     }
 
-    /** To those that it is hidden from, a player is offline. */
-    private void tell(long follower, ToPlayer.Presence presence, @Nullable EntityState entity, long nowMs) {
-        boolean hidden = entity != null && !entity.gameplay().visibility().includes(follower);
+    /** A player appears offline to those that it is hidden from. */
+    private void send(long follower, ToPlayer.Presence presence, @Nullable EntityState avatar, long nowMs) {
+        boolean hidden = avatar != null && !avatar.gameplay().visibility().includes(follower);
         bus.toPlayer(follower, hidden ? presenceOf(null, nowMs) : presence);
     }
 
-    private ToPlayer.Presence presenceOf(@Nullable EntityState entity, long nowMs) {
+    private ToPlayer.Presence presenceOf(@Nullable EntityState avatar, long nowMs) {
         Wire.Presence.Builder presence = Wire.Presence.newBuilder().setId(id);
-        if (entity != null) {
+        if (avatar != null) {
             presence.setOnline(true)
                     .setPosition(MotionCodec.writePosition(
-                            entity.track(rules.info(entity.zone().world())).positionAt(nowMs)))
-                    .setState(entity.gameplay().encodedState().publicView());
+                            avatar.track(config.info(avatar.zone().world())).positionAt(nowMs)))
+                    .setState(avatar.gameplay().encodedState().publicView());
         }
         return new ToPlayer.Presence(
                 id,
@@ -90,14 +107,5 @@ public final class PresencePublisher {
                         ClientMessage.Kind.OTHER,
                         nowMs,
                         Wire.Notice.newBuilder().setPresence(presence)));
-    }
-
-    public List<Long> pack() {
-        return List.copyOf(leaseEnds.keySet());
-    }
-
-    public void unpack(List<Long> followers, long nowMs) {
-        followers.forEach(follower -> leaseEnds.put(follower, nowMs + LEASE_MS));
-        dueMs = followers.isEmpty() ? StateMachine.NEVER : nowMs + EVERY_MS;
     }
 }

@@ -3,12 +3,12 @@ package dev.plesio.server.core.zone;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
-import dev.plesio.server.core.replication.DeltaPublisher;
+import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -139,7 +139,7 @@ public final class OwnedEntities {
     /** Also for one that never arrived: mirrors are holding on to it until this zone reports. */
     public void bury(long id, long epoch, @Nullable EntityState last, long nowMs) {
         handoffs.bury(id, epoch, last, nowMs);
-        leave(new ToReplica.Departure(id, epoch, false), nowMs);
+        leave(new Departure(id, epoch, false), nowMs);
     }
 
     void forgetPendingMessages(long id, long upTo, long nowMs) {
@@ -253,10 +253,10 @@ public final class OwnedEntities {
         EntityState frozen = owned.frozen();
         counters.count(Counters.Event.HANDOFFS);
         handoffs.handOver(frozen, frozen.handedTo(owner, nowMs), nowMs);
-        leave(new ToReplica.Departure(frozen.id(), frozen.epoch(), owner.world().equals(key.world())), nowMs);
+        leave(new Departure(frozen.id(), frozen.epoch(), owner.world().equals(key.world())), nowMs);
     }
 
-    private void leave(ToReplica.Departure departure, long nowMs) {
+    private void leave(Departure departure, long nowMs) {
         OwnedEntity owned = state.byId.remove(departure.id());
         if (owned != null) {
             owned.gone = true;
@@ -264,15 +264,16 @@ public final class OwnedEntities {
         }
         deltas.departed(departure);
         ghostPublisher.departed(departure);
-        environment.index().depart(departure.id(), departure.epoch(), key, departure.handedOver(), nowMs);
+        environment.index().depart(departure, key, nowMs);
         dueMs = Math.min(dueMs, nowMs + 1);
     }
 
     private void publish(OwnedEntity owned, long nowMs) {
         deltas.changed(owned.entry);
         if (environment.hasQueries()) {
-            ghostPublisher.changed(owned);
-            environment.index().put(owned.ghost(), key, environment.world(), nowMs);
+            Ghost ghost = owned.ghost();
+            ghostPublisher.changed(ghost, owned.track);
+            environment.index().put(ghost, key, environment.world(), nowMs);
         }
         owned.borderCheckMs = nowMs;
         dueMs = Math.min(dueMs, nowMs + 1);

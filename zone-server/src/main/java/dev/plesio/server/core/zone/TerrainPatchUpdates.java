@@ -3,7 +3,6 @@ package dev.plesio.server.core.zone;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
-import dev.plesio.server.core.replication.DeltaPublisher;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
@@ -23,9 +22,14 @@ public final class TerrainPatchUpdates {
     private final EntityTicker ticker;
     private final CommandProcessor processor;
 
-    private boolean known;
-    private boolean closed;
-    private long closeMs = StateMachine.NEVER;
+    /** Whether the zone has loaded its own patches. After a migration, {@link #resume} looks this up. */
+    private transient boolean known;
+
+    /** Whether it is a wall to its neighbours. A zone that migrates while it loads starts the wait again. */
+    private transient boolean closed;
+
+    /** When it becomes that wall. */
+    private transient long closeMs = StateMachine.NEVER;
 
     TerrainPatchUpdates(
             TerrainPatches terrainPatches,
@@ -105,9 +109,8 @@ public final class TerrainPatchUpdates {
         }
     }
 
-    /** Takes over from the zone's last node. */
-    void unpack(List<TerrainPatches.Snapshot> snapshots, long nowMs) {
-        terrainPatches.unpack(snapshots);
+    /** After a migration, passes on the patches that came along. */
+    void resume(long nowMs) {
         known = terrainPatches.areKnown(key);
         publish(false, nowMs);
     }

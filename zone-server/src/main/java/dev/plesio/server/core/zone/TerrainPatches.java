@@ -9,10 +9,10 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -24,18 +24,24 @@ import java.util.stream.Stream;
 public final class TerrainPatches {
     static final int MAX_PATCHES = 64;
 
-    /** One zone's doors. */
-    public record Snapshot(ZoneKey zone, List<Patch> patches, boolean known, List<Patch> assumed) {}
+    /** Every zone puts patches into this order, so that all agree where two overlap. */
+    private static final Comparator<ZoneKey> ORDER =
+            Comparator.comparingInt(ZoneKey::row).thenComparingInt(ZoneKey::column);
 
+    /** @param assumed what the zone was last believed to have, while its patches are not known */
+    private record ZonePatches(ZoneKey zone, List<Patch> patches, boolean known, List<Patch> assumed) {}
+
+    public static final class State {
+        private final Map<ZoneKey, ZonePatches> byZone = new LinkedHashMap<>();
+    }
+
+    private final State state;
     private final ZoneKey key;
     private final WorldInfo world;
     private final Counters counters;
 
-    /** Every zone puts patches into the same order, so that all agree where two overlap. */
-    private final Map<ZoneKey, Snapshot> byZone =
-            new TreeMap<>(Comparator.comparingInt(ZoneKey::row).thenComparingInt(ZoneKey::column));
-
-    TerrainPatches(ZoneKey key, WorldInfo world, Counters counters) {
+    TerrainPatches(State state, ZoneKey key, WorldInfo world, Counters counters) {
+        this.state = state;
         this.key = key;
         this.world = world;
         this.counters = counters;
@@ -75,9 +81,9 @@ public final class TerrainPatches {
 
     /** Takes a zone's word on its patches, and returns whether that is a change. */
     boolean set(ZoneKey zone, List<Patch> patches, boolean known) {
-        Snapshot old = of(zone);
+        ZonePatches old = of(zone);
         List<Patch> assumed = known ? List.of() : old.known ? old.patches : old.assumed;
-        return put(new Snapshot(zone, patches, known, assumed));
+        return put(new ZonePatches(zone, patches, known, assumed));
     }
 
     /** Takes an avatar's word for the zones of which nothing is known or assumed. Returns whether that is a change. */
@@ -85,12 +91,12 @@ public final class TerrainPatches {
         boolean changed = false;
         for (Patch patch : patches) {
             ZoneKey zone = ownerOf(patch);
-            Snapshot old = of(zone);
+            ZonePatches old = of(zone);
             if (isAdjacent(zone) && !old.known && old.assumed.isEmpty()) {
                 List<Patch> its = patches.stream()
                         .filter(other -> ownerOf(other).equals(zone))
                         .toList();
-                changed |= put(new Snapshot(zone, old.patches, false, its));
+                changed |= put(new ZonePatches(zone, old.patches, false, its));
             }
         }
         return changed;
@@ -98,12 +104,12 @@ public final class TerrainPatches {
 
     /** For a zone that falls asleep. */
     void forgetOwn() {
-        byZone.remove(key);
+        state.byZone.remove(key);
     }
 
     /** For a zone that no longer listens to its neighbours. Returns whether that is a change. */
     boolean forgetNeighbours() {
-        return byZone.keySet().removeIf(zone -> !zone.equals(key));
+        return state.byZone.keySet().removeIf(zone -> !zone.equals(key));
     }
 
     boolean areKnown(ZoneKey zone) {
@@ -121,27 +127,20 @@ public final class TerrainPatches {
 
     /** Those that a player in this zone could see or reach. */
     List<Patch> near() {
-        return byZone.values().stream()
+        return state.byZone.values().stream()
+                .sorted(Comparator.comparing(ZonePatches::zone, ORDER))
                 .flatMap(zone -> Stream.concat(zone.patches.stream(), zone.assumed.stream()))
                 .filter(this::isNear)
                 .toList();
     }
 
-    List<Snapshot> pack() {
-        return List.copyOf(byZone.values());
+    private ZonePatches of(ZoneKey zone) {
+        ZonePatches patches = state.byZone.get(zone);
+        return patches != null ? patches : new ZonePatches(zone, List.of(), false, List.of());
     }
 
-    void unpack(List<Snapshot> snapshots) {
-        snapshots.forEach(this::put);
-    }
-
-    private Snapshot of(ZoneKey zone) {
-        Snapshot snapshot = byZone.get(zone);
-        return snapshot != null ? snapshot : new Snapshot(zone, List.of(), false, List.of());
-    }
-
-    private boolean put(Snapshot snapshot) {
-        return !Objects.equals(byZone.put(snapshot.zone, snapshot), snapshot);
+    private boolean put(ZonePatches patches) {
+        return !Objects.equals(state.byZone.put(patches.zone, patches), patches);
     }
 
     private boolean isAdjacent(ZoneKey zone) {

@@ -3,7 +3,6 @@ package dev.plesio.server.core.zone;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.replication.DeltaPublisher;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
@@ -87,7 +86,7 @@ public final class ZoneActivation {
         }
         state.checkMs = nowMs + CHECK_MS;
         if (entities.hasPlayers()
-                || deltas.isWatched()
+                || deltas.hasSubscribers()
                 || (state.pinned && !environment.key().world().isInstance())) {
             state.neededMs = nowMs;
             keepOthersAwake();

@@ -12,8 +12,6 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.replication.DeltaPublisher;
-import dev.plesio.server.core.replication.SubscriberLeases;
 import dev.plesio.server.core.rules.query.EntityIndex;
 import dev.plesio.server.core.rules.runtime.Effects;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
@@ -50,11 +48,11 @@ public final class ZoneActor implements Migratable<ToZone> {
         private final ZoneActivation.State activation = new ZoneActivation.State();
         private final ZonePersistence.State persistence = new ZonePersistence.State();
         private final ZoneMessageBus.State bus = new ZoneMessageBus.State();
+        private final TerrainPatches.State terrainPatches = new TerrainPatches.State();
+        private final DeltaPublisher.State deltas = new DeltaPublisher.State();
+        private final GhostPublisher.State ghostPublisher = new GhostPublisher.State();
         private List<EntityTracker.Snapshot> spawnedNpcs = List.of();
         private ReliableEndpoint.@Nullable Snapshot endpoint;
-        private List<TerrainPatches.Snapshot> doors = List.of();
-        private List<SubscriberLeases.Subscriber> subscribers = List.of();
-        private List<ZoneKey> listeners = List.of();
     }
 
     private final State state;
@@ -119,18 +117,18 @@ public final class ZoneActor implements Migratable<ToZone> {
         this.processor = new CommandProcessor(
                 rules, environment, new RuleRunner(rules.game(), environment, sandbox, this::carryOut), counters);
         this.endpoint = new ReliableEndpoint(new ActorAddress.OfZone(key), bus, counters);
-        this.deltas = new DeltaPublisher(key, nowMs, bus);
-        this.ghostPublisher = new GhostPublisher(key, nowMs, world.grid(), rangeM, bus);
-        this.ghostSubscriber = new GhostSubscriber(environment, bus, counters);
+        this.deltas = new DeltaPublisher(state.deltas, key, nowMs, bus);
+        this.ghostPublisher = new GhostPublisher(state.ghostPublisher, key, nowMs, world.grid(), rangeM, bus);
         this.handoffs = new OutgoingHandoffs(state.handoffs, key, bus, counters);
         this.entities =
                 new OwnedEntities(state.entities, environment, nowMs, deltas, ghostPublisher, handoffs, bus, counters);
         this.ticker = new EntityTicker(rules, environment, processor, entities);
         this.trackerRequests = new TrackerRequests(rules, processor, entities, ticker);
         this.spawnedNpcs = new SpawnedNpcs(bus, endpoint, counters);
-        this.terrainPatches = new TerrainPatches(key, world, counters);
+        this.terrainPatches = new TerrainPatches(state.terrainPatches, key, world, counters);
         this.patchUpdates = new TerrainPatchUpdates(
                 terrainPatches, environment, deltas, ghostPublisher, entities, ticker, processor);
+        this.ghostSubscriber = new GhostSubscriber(environment, index, patchUpdates::set, bus, counters);
         this.incoming =
                 new IncomingEntities(rules.game().hasRules(), terrainPatches, patchUpdates, processor, entities, bus);
         this.activation = new ZoneActivation(state.activation, environment, entities, deltas, ids, bus);
@@ -197,7 +195,7 @@ public final class ZoneActor implements Migratable<ToZone> {
                         && handoffs.isEmpty()
                         && spawnedNpcs.isEmpty()
                         && endpoint.isIdle()
-                        && ghostPublisher.isEmpty()
+                        && !ghostPublisher.hasSubscribers()
                         && persistence.isIdle()
                         && bus.isEmpty());
     }
@@ -218,9 +216,6 @@ public final class ZoneActor implements Migratable<ToZone> {
     public Object state() {
         state.spawnedNpcs = spawnedNpcs.pack();
         state.endpoint = endpoint.pack();
-        state.doors = terrainPatches.pack();
-        state.subscribers = deltas.pack();
-        state.listeners = ghostPublisher.pack();
         return state;
     }
 
@@ -229,7 +224,7 @@ public final class ZoneActor implements Migratable<ToZone> {
     public void resume(long nowMs) {
         boolean wasAwake = persistence.isAwake();
         List<EntityState> migrated = entities.takeMigrated();
-        patchUpdates.unpack(state.doors, nowMs);
+        patchUpdates.resume(nowMs);
         migrated.forEach(entity -> entities.admit(entity, nowMs));
         entities.dueBy(nowMs + 1);
         spawnedNpcs.unpack(state.spawnedNpcs, nowMs);
@@ -237,9 +232,11 @@ public final class ZoneActor implements Migratable<ToZone> {
         if (!activation.isAsleep() || !entities.isEmpty()) {
             listen(nowMs);
         }
-        state.listeners.forEach(zone -> attend(new ToZone.SubscribeGhosts(zone, true), nowMs));
-        state.subscribers.forEach(
-                subscriber -> attend(new ToZone.Subscribe(subscriber.node(), subscriber.loop(), false), nowMs));
+        ghostPublisher.resume(entities.all(), nowMs);
+        if (deltas.hasSubscribers()) {
+            start(nowMs);
+            deltas.resume(nowMs);
+        }
         if (wasAwake && !terrainPatches.areKnown(key)) {
             patchUpdates.start(nowMs);
         }
@@ -307,10 +304,7 @@ public final class ZoneActor implements Migratable<ToZone> {
             entities.forgetPendingMessages(commands.id(), commands.dispatched(), nowMs);
             trackerRequests.obey(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {
-            if (ghostSubscriber.accepts(ghosts, nowMs)) {
-                patchUpdates.set(ghosts.from(), ghosts.patches(), ghosts.doorsKnown(), nowMs);
-                ghostSubscriber.apply(ghosts, nowMs);
-            }
+            ghostSubscriber.receive(ghosts, nowMs);
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
             persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common) {
@@ -341,16 +335,15 @@ public final class ZoneActor implements Migratable<ToZone> {
     private void attend(ToZone message, long nowMs) {
         if (message instanceof ToZone.Subscribe subscribe) {
             start(nowMs);
-            entities.dueBy(deltas.watch(
+            entities.dueBy(deltas.subscribe(
                     subscribe,
                     () -> entities.all().stream().map(owned -> owned.entry).toList(),
                     handoffs::departures,
                     nowMs));
         } else if (message instanceof ToZone.Unsubscribe unsubscribe) {
-            deltas.unwatch(unsubscribe.node(), unsubscribe.loop());
+            deltas.unsubscribe(unsubscribe);
         } else if (message instanceof ToZone.SubscribeGhosts subscribeGhosts) {
-            ghostPublisher.listen(subscribeGhosts, entities.all(), nowMs);
-            entities.dueBy(nowMs + SubscriberLeases.LEASE_MS);
+            entities.dueBy(ghostPublisher.subscribe(subscribeGhosts, entities.all(), nowMs));
         } else if (message instanceof ToZone.StayAwake streamId) {
             if (streamId.start()) {
                 start(nowMs);

@@ -54,6 +54,8 @@ import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.player.AttachResult;
 import dev.plesio.server.core.player.LoginGrant;
 import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.replication.Departure;
+import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
@@ -147,6 +149,8 @@ class KryoCodecTest {
             PERSONA);
     private static final ToReplica.Entry ENTRY =
             new ToReplica.Entry(1, 2, 3, 4, BYTES, BYTES, LINE.peer(), Visibility.NOBODY, UTTERANCES);
+    private static final ToReplica HEARTBEAT =
+            new ToReplica(ZONE, new Update<>(Update.Kind.HEARTBEAT, 1, 2, null, List.of(), List.of()), null);
 
     static Stream<Object> samples() {
         ActorAddress.OfGroup group = new ActorAddress.OfGroup("a.B", "é");
@@ -243,11 +247,7 @@ class KryoCodecTest {
                 new ToZone.SubscribeGhosts(ZONE, true),
                 new ToZone.Ghosts(
                         ZONE,
-                        1,
-                        2,
-                        true,
-                        List.of(new Ghost(1, 2, MOTION, 3, BYTES, Visibility.NOBODY)),
-                        List.of(),
+                        Update.snapshot(1, 2, List.of(new Ghost(1, 2, MOTION, 3, BYTES, Visibility.NOBODY)), List.of()),
                         PATCHES,
                         true),
                 new ToZone.StayAwake(true),
@@ -269,11 +269,19 @@ class KryoCodecTest {
                 new ToPlayer.Gone(ZONE, 1, null),
                 status,
                 new ToConnection.Dismissed(Farewell.FAREWELL_REPLACED),
-                new ToReplica.Delta(
-                        ZONE, 1, 2, List.of(ENTRY, ENTRY), List.of(new ToReplica.Departure(3, 4, true)), PATCHES),
-                new ToReplica.Snapshot(ZONE, 1, 2, 3, 4, List.of(), List.of(), List.of()),
-                new ToReplica.Snapshot(ZONE, 1, 2, 3, 4, Stream.of(ENTRY).toList(), List.of(), PATCHES),
-                new ToReplica.Heartbeat(ZONE, 1, 2),
+                new ToReplica(
+                        ZONE, Update.delta(1, 2, List.of(ENTRY, ENTRY), List.of(new Departure(3, 4, true))), PATCHES),
+                new ToReplica(
+                        ZONE,
+                        new Update<>(
+                                Update.Kind.SNAPSHOT,
+                                1,
+                                2,
+                                new Update.Part(3, 4, 5),
+                                Stream.of(ENTRY).toList(),
+                                List.of()),
+                        PATCHES),
+                HEARTBEAT,
                 new NodeInbox.ForConnection(SESSION, status),
                 new NodeInbox.ForEntity("zone", "1,2", new ToZone.StayAwake(true)),
                 new NodeInbox.Batch(List.of(BYTES)),
@@ -285,7 +293,7 @@ class KryoCodecTest {
                 new ToAnyActor.ReloadInventory(new ActorMessage.InventoryUpdate(1, PURSE)),
                 new AdminRpc.Question(1, 2, BYTES),
                 new AdminRpc.Answer(1, 2, 3, BYTES),
-                new NodeInbox.ForLoops(-1, new ToReplica.Heartbeat(ZONE, 1, 2)),
+                new NodeInbox.ForLoops(-1, HEARTBEAT),
                 new ClusterClockSync.Question(1, 2, true),
                 new ClusterClockSync.Answer(1, 2, 3, null),
                 new ClusterClockSync.Answer(1, 2, 3, new ClusterFingerprint("tower", 5, 4, List.of("a", "é", "c"), 6)));
@@ -420,13 +428,16 @@ class KryoCodecTest {
         zone.receive(new ToZone.Subscribe(1, 0, true), 50);
 
         assertThat(post.messages.stream()
-                        .mapToInt(message -> message instanceof ToReplica.Snapshot part
-                                ? part.entries().size() + part.departures().size()
+                        .mapToInt(message -> message instanceof ToReplica part
+                                        && part.update().isSnapshot()
+                                ? part.update().changes().size()
+                                        + part.update().departures().size()
                                 : 0)
                         .sum())
                 .isEqualTo(20_000);
         assertThat(post.messages)
-                .hasAtLeastOneElementOfType(ToReplica.Delta.class)
+                .anyMatch(message ->
+                        message instanceof ToReplica delta && delta.update().kind() == Update.Kind.DELTA)
                 .map(message -> new KryoCodec().encode(new NodeInbox.ForLoops(WIDE, message)).length)
                 .allMatch(size -> size < ROOM_BYTES);
     }

@@ -43,6 +43,7 @@ import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.Store;
 import dev.plesio.server.core.player.AttachResult;
 import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
@@ -141,8 +142,10 @@ final class LoopRig implements MessageBus {
     void delta(WorldKey world, @Nullable List<Patch> patches, ToReplica.Entry... entries) {
         ZoneKey zone = new ZoneKey(world, 0, 0);
         loop.receive(
-                new ToReplica.Delta(
-                        zone, 1, sequences.merge(zone, 1L, Long::sum), List.of(entries), List.of(), patches),
+                new ToReplica(
+                        zone,
+                        Update.delta(1, sequences.merge(zone, 1L, Long::sum), List.of(entries), List.of()),
+                        patches),
                 nowMs);
     }
 
@@ -166,14 +169,9 @@ final class LoopRig implements MessageBus {
     public void toZone(ZoneKey zone, ToZone message) {
         if (message instanceof ToZone.Subscribe subscribe && subscribe.needsSnapshot()) {
             inFlight.add(() -> loop.receive(
-                    new ToReplica.Snapshot(
+                    new ToReplica(
                             zone,
-                            1,
-                            sequences.getOrDefault(zone, 0L),
-                            0,
-                            1,
-                            snapshotEntries,
-                            List.of(),
+                            Update.snapshot(1, sequences.getOrDefault(zone, 0L), snapshotEntries, List.of()),
                             snapshotPatches),
                     nowMs));
         }

@@ -3,9 +3,9 @@ package dev.plesio.server.core.rules.query;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Ghost;
+import dev.plesio.server.core.replication.Replica;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** One entity that rules can find, with its last few motions, from which a player's screen can be worked out. */
-final class EntityHistory {
+final class EntityHistory extends Replica {
     /** A link's delay down may exceed its delay up by this much. */
     private static final long JITTER_MS = 100;
 
@@ -44,13 +44,6 @@ final class EntityHistory {
 
     Ghost ghost;
 
-    /** Null while it is between zones. */
-    @Nullable
-    ZoneKey source;
-
-    long expiryMs;
-    int slot;
-
     // Copies of the motion's numbers, by which a query passes over most figures without touching another object.
     private int kind;
     private double startX;
@@ -59,6 +52,7 @@ final class EntityHistory {
     private double topSpeed;
 
     EntityHistory(Ghost ghost, WorldInfo world, long nowMs) {
+        super(ghost.id());
         this.ghost = ghost;
         this.kind = ghost.kind();
         follow(ghost.motion(), world, nowMs);

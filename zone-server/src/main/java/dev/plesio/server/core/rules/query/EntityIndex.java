@@ -3,96 +3,70 @@ package dev.plesio.server.core.rules.query;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Ghost;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.ArrayList;
+import dev.plesio.server.core.replication.Departure;
+import dev.plesio.server.core.replication.ReplicaTable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The entities that one zone's rules can find: its residents, and the ghosts of its neighbours'. */
+/**
+ * The entities that one zone's rules can find: those that it owns, and ghosts from its neighbours. Between neighbours the
+ * highest epoch wins. No neighbour overrules the zone about an entity that it owns.
+ */
 public final class EntityIndex {
-    /** A ghost that has left one zone is held for this long, in case the next reports it. */
+    /** How long an entity that has left one zone waits for the next zone to report it. */
     private static final long HANDOFF_HOLD_MS = 3_000;
 
-    private final Long2ObjectMap<EntityHistory> byId = new Long2ObjectOpenHashMap<>();
-
-    /** Queries run through this, which is quicker than through a hash table. */
-    private final List<EntityHistory> all = new ArrayList<>();
-
     private final ZoneKey own;
-    private final long memoryMs;
+    private final long historyMs;
 
-    /** Motions are remembered for {@code memoryMs} after their end. */
-    public EntityIndex(ZoneKey own, long memoryMs) {
+    /**
+     * Has no tombstones, since a ghost that went out of range comes back with the same epoch. After a migration it is
+     * filled again from the zone's entities and the neighbours' snapshots.
+     */
+    private final transient ReplicaTable<EntityHistory> entities = new ReplicaTable<>(0, (removed, nowMs) -> {});
+
+    /** @param historyMs how long a motion is kept for lag compensation after the next has replaced it */
+    public EntityIndex(ZoneKey own, long historyMs) {
         this.own = own;
-        this.memoryMs = memoryMs;
+        this.historyMs = historyMs;
     }
 
-    /** Takes news of an entity from the zone that has it. The highest epoch wins. */
+    /** Adds or updates an entity, as the zone that owns it reports it. */
     public void put(Ghost ghost, ZoneKey source, WorldInfo world, long nowMs) {
-        EntityHistory history = byId.get(ghost.id());
+        EntityHistory history = entities.find(ghost.id());
         if (history == null) {
             history = new EntityHistory(ghost, world, nowMs);
-            history.slot = all.size();
-            all.add(history);
-            byId.put(ghost.id(), history);
-        } else if (source.equals(own) || (!own.equals(history.source) && ghost.epoch() >= history.ghost.epoch())) {
-            history.update(ghost, world, nowMs, nowMs - memoryMs);
+        } else if (source.equals(own) || (!history.isFrom(own) && entities.accepts(ghost.id(), ghost.epoch()))) {
+            history.update(ghost, world, nowMs, nowMs - historyMs);
         } else {
             return;
         }
-        history.source = source;
-        history.expiryMs = Long.MAX_VALUE;
+        entities.put(history, ghost.epoch(), source);
     }
 
-    /** A zone no longer has the entity that it had with this epoch. */
-    public void depart(long id, long epoch, ZoneKey source, boolean handedOver, long nowMs) {
-        EntityHistory history = byId.get(id);
-        if (history == null || history.ghost.epoch() > epoch || (own.equals(history.source) && !source.equals(own))) {
-            return;
-        }
-        if (handedOver) {
-            history.source = null;
-            history.expiryMs = nowMs + HANDOFF_HOLD_MS;
-        } else {
-            remove(history);
+    public void depart(Departure departure, ZoneKey source, long nowMs) {
+        EntityHistory history = entities.find(departure.id());
+        if (history != null && (source.equals(own) || !history.isFrom(own))) {
+            entities.depart(departure, HANDOFF_HOLD_MS, nowMs);
         }
     }
 
-    /** Gives up on a neighbour's ghosts at a time, unless it reports them again. */
-    public void doubt(ZoneKey source, long expiryMs) {
-        for (EntityHistory history : all) {
-            if (source.equals(history.source)) {
-                history.source = null;
-                history.expiryMs = expiryMs;
-            }
-        }
+    /** Lets a neighbour's ghosts expire at a time, except those that are reported again before then. */
+    public void holdAllFrom(ZoneKey source, long expiryMs) {
+        entities.holdAllFrom(source, expiryMs);
     }
 
-    /** Frees the ghosts that have expired. Queries pass over them even before. */
-    public void tidy(long nowMs) {
-        for (int slot = all.size() - 1; slot >= 0; slot--) {
-            if (all.get(slot).expiryMs <= nowMs) {
-                remove(all.get(slot));
-            }
-        }
+    /** Frees the ghosts that have expired. Queries skip them even before that. */
+    public void expire(long nowMs) {
+        entities.expire(nowMs);
     }
 
     @Nullable
     EntityHistory find(long id) {
-        return byId.get(id);
+        return entities.find(id);
     }
 
     List<EntityHistory> all() {
-        return all;
-    }
-
-    private void remove(EntityHistory history) {
-        byId.remove(history.ghost.id());
-        EntityHistory last = all.remove(all.size() - 1);
-        if (history.slot < all.size()) {
-            last.slot = history.slot;
-            all.set(last.slot, last);
-        }
+        return entities.all();
     }
 }

@@ -148,7 +148,7 @@ public final class SpatialQueries implements Surroundings {
     private @Nullable Entity look(EntityHistory history) {
         Ghost ghost = history.ghost;
         if (ghost.id() == self
-                || history.expiryMs <= nowMs
+                || history.hasExpired(nowMs)
                 || (rewoundView != null && !ghost.visibility().includes(rewoundView.player))) {
             return null;
         }

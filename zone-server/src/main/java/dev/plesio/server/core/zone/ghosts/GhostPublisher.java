@@ -6,39 +6,36 @@ import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.messages.ClientMessage;
-import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.replication.DeltaChunk;
-import dev.plesio.server.core.replication.SubscriberLeases;
+import dev.plesio.server.core.replication.Departure;
+import dev.plesio.server.core.replication.LeaseTable;
+import dev.plesio.server.core.replication.StreamPublisher;
+import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.OwnedEntity;
-import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
- * What one zone tells the neighbours that ask: ghosts of those residents that come within their rules' range, and its
- * patches. Each neighbour gets one numbered batch a tick, if anything near it has changed.
+ * Publishes a zone's terrain patches, and ghosts of its entities, to the neighbouring zones that subscribe. Each
+ * neighbour has a stream of its own, with only the entities that come within query range of it.
  */
 public final class GhostPublisher {
-    private static final class Listener {
-        final ZoneKey zone;
-        final Long2ObjectMap<Ghost> changed = new Long2ObjectLinkedOpenHashMap<>();
-        final List<ToReplica.Departure> departures = new ArrayList<>();
-        final LongOpenHashSet told = new LongOpenHashSet();
-        long sequence;
-        long leaseEndMs;
+    public static final class State {
+        private final LeaseTable.State<ZoneKey> leases = new LeaseTable.State<>();
+    }
 
-        Listener(ZoneKey zone, long sequence) {
-            this.zone = zone;
-            this.sequence = sequence;
+    /** @param ghostIds the entities of which the neighbour has a ghost, or will have with the next delta */
+    private record Neighbour(ZoneKey zone, StreamPublisher<Ghost> stream, LongOpenHashSet ghostIds) {
+        void drop(Departure departure) {
+            if (ghostIds.remove(departure.id())) {
+                stream.departed(departure);
+            }
         }
     }
 
@@ -47,98 +44,107 @@ public final class GhostPublisher {
     private final ZoneGrid grid;
     private final double rangeM;
     private final MessageBus bus;
-    private final List<Listener> listeners = new ArrayList<>();
-    private List<Patch> patches = List.of();
-    private boolean doorsKnown;
+    private final LeaseTable<ZoneKey> leases;
 
-    public GhostPublisher(ZoneKey key, long incarnation, ZoneGrid grid, double rangeM, MessageBus bus) {
+    /** One for each lease. After a migration each gets a new stream, which starts with a snapshot. */
+    private final transient Map<ZoneKey, Neighbour> neighbours = new LinkedHashMap<>();
+
+    /** The zone sets these again after a migration. */
+    private transient List<Patch> patches = List.of();
+
+    /** Set with the patches. */
+    private transient boolean patchesKnown;
+
+    public GhostPublisher(State state, ZoneKey key, long incarnation, ZoneGrid grid, double rangeM, MessageBus bus) {
         this.key = key;
         this.incarnation = incarnation;
         this.grid = grid;
         this.rangeM = rangeM;
         this.bus = bus;
+        this.leases = new LeaseTable<>(state.leases);
     }
 
-    /** Answers with all that the neighbour should have; or with an empty batch, by which it would notice a loss. */
-    public void listen(ToZone.SubscribeGhosts subscribeGhosts, Collection<OwnedEntity> owneds, long nowMs) {
-        Listener listener = listeners.stream()
-                .filter(known -> known.zone.equals(subscribeGhosts.from()))
-                .findFirst()
-                .orElse(null);
-        boolean resync = listener == null || subscribeGhosts.resync();
-        if (listener == null) {
-            // Above any number that the neighbour had under an earlier lease.
-            listener = new Listener(subscribeGhosts.from(), ClientMessage.numberBefore(nowMs));
-            listeners.add(listener);
-        }
-        listener.leaseEndMs = nowMs + SubscriberLeases.LEASE_MS;
-        if (resync) {
-            listener.changed.clear();
-            listener.departures.clear();
-            listener.told.clear();
-            for (OwnedEntity owned : owneds) {
-                tell(listener, owned);
-            }
-        }
-        send(listener, resync);
-    }
-
-    public void changed(OwnedEntity owned) {
-        for (Listener listener : listeners) {
-            tell(listener, owned);
-        }
-    }
-
-    public void departed(ToReplica.Departure departure) {
-        for (Listener listener : listeners) {
-            forget(listener, departure);
-        }
-    }
-
-    /** Sends at once, since moves are judged by these. */
-    public void setPatches(List<Patch> own, boolean known) {
-        if (!own.equals(patches) || known != doorsKnown) {
-            patches = own;
-            doorsKnown = known;
-            listeners.forEach(listener -> send(listener, false));
-        }
-    }
-
-    /** Sends this tick's changes, and returns when the next lease ends. */
-    public long tick(long nowMs) {
-        listeners.removeIf(listener -> listener.leaseEndMs <= nowMs);
-        long nextMs = StateMachine.NEVER;
-        for (Listener listener : listeners) {
-            if (!listener.changed.isEmpty() || !listener.departures.isEmpty()) {
-                send(listener, false);
-            }
-            nextMs = Math.min(nextMs, listener.leaseEndMs);
-        }
-        return nextMs;
-    }
-
-    public boolean isEmpty() {
-        return listeners.isEmpty();
-    }
-
-    private void tell(Listener listener, OwnedEntity owned) {
-        EntityState entity = owned.entity;
-        if (comesNear(owned.track, listener.zone)) {
-            listener.told.add(entity.id());
-            listener.changed.put(entity.id(), owned.ghost());
-            listener.departures.removeIf(earlier -> earlier.id() == entity.id());
+    /** Begins or renews a subscription, and returns when its lease expires. */
+    public long subscribe(ToZone.SubscribeGhosts request, Collection<OwnedEntity> entities, long nowMs) {
+        leases.renew(request.from(), nowMs);
+        Neighbour neighbour = neighbours.get(request.from());
+        if (neighbour == null || request.needsSnapshot()) {
+            sendSnapshot(request.from(), entities, nowMs);
         } else {
-            forget(listener, new ToReplica.Departure(entity.id(), entity.epoch(), false));
+            // Unsent changes show the sequence number as well as a heartbeat does, and save a message.
+            List<Update<Ghost>> deltas = neighbour.stream.flush(false);
+            send(neighbour, deltas.isEmpty() ? List.of(neighbour.stream.heartbeat()) : deltas);
+        }
+        return nowMs + LeaseTable.LEASE_MS;
+    }
+
+    /** After a migration, sends every neighbour a snapshot. */
+    public void resume(Collection<OwnedEntity> entities, long nowMs) {
+        leases.renewAll(nowMs);
+        leases.forEach(zone -> sendSnapshot(zone, entities, nowMs));
+    }
+
+    public void changed(Ghost ghost, Track track) {
+        for (Neighbour neighbour : neighbours.values()) {
+            if (!comesNear(track, neighbour.zone)) {
+                neighbour.drop(new Departure(ghost.id(), ghost.epoch(), false));
+                continue;
+            }
+            if (neighbour.ghostIds.add(ghost.id())) {
+                neighbour.stream.cancelDeparture(ghost.id());
+            }
+            neighbour.stream.changed(ghost.id(), ghost);
         }
     }
 
-    private static void forget(Listener listener, ToReplica.Departure departure) {
-        if (listener.told.remove(departure.id())) {
-            listener.departures.add(departure);
+    public void departed(Departure departure) {
+        for (Neighbour neighbour : neighbours.values()) {
+            neighbour.drop(departure);
         }
     }
 
-    /** Goes by the box around the whole track, so the answer holds until the next motion. */
+    /** Sends a change at once, since the neighbours verify moves against these patches. */
+    public void setPatches(List<Patch> own, boolean known) {
+        if (!own.equals(patches) || known != patchesKnown) {
+            patches = own;
+            patchesKnown = known;
+            neighbours.values().forEach(neighbour -> send(neighbour, neighbour.stream.flush(true)));
+        }
+    }
+
+    /** Sends this tick's changes, and returns when the next lease expires. */
+    public long tick(long nowMs) {
+        long nextExpiryMs = leases.expire(nowMs, neighbours::remove);
+        for (Neighbour neighbour : neighbours.values()) {
+            send(neighbour, neighbour.stream.flush(false));
+        }
+        return nextExpiryMs;
+    }
+
+    public boolean hasSubscribers() {
+        return !leases.isEmpty();
+    }
+
+    private void sendSnapshot(ZoneKey zone, Collection<OwnedEntity> entities, long nowMs) {
+        Neighbour neighbour = neighbours.computeIfAbsent(zone, unused -> {
+            // Above any sequence number that the neighbour saw under an earlier lease.
+            long sequence = ClientMessage.numberBefore(nowMs);
+            return new Neighbour(
+                    zone,
+                    new StreamPublisher<>(incarnation, sequence, Ghost::bytes, (older, newer) -> newer),
+                    new LongOpenHashSet());
+        });
+        List<Ghost> ghosts = entities.stream()
+                .filter(owned -> comesNear(owned.track, zone))
+                .map(OwnedEntity::ghost)
+                .toList();
+        neighbour.ghostIds.clear();
+        ghosts.forEach(ghost -> neighbour.ghostIds.add(ghost.id()));
+        neighbour.stream.reset();
+        send(neighbour, neighbour.stream.snapshot(ghosts, List.of()));
+    }
+
+    /** Tests the bounding box of the whole track, so the answer holds until the entity's next motion. */
     private boolean comesNear(Track track, ZoneKey zone) {
         Motion motion = track.motion();
         Vec3 start = motion.position();
@@ -154,28 +160,9 @@ public final class GhostPublisher {
                         <= reachM + Math.abs(start.y() - end.y()) / 2;
     }
 
-    private void send(Listener listener, boolean resync) {
-        boolean first = true;
-        for (DeltaChunk<Ghost> next :
-                DeltaChunk.of(listener.changed.values(), Ghost::bytes, listener.departures, true)) {
-            bus.toZone(
-                    listener.zone,
-                    new ToZone.Ghosts(
-                            key,
-                            incarnation,
-                            ++listener.sequence,
-                            resync && first,
-                            next.changes(),
-                            next.departures(),
-                            patches,
-                            doorsKnown));
-            first = false;
+    private void send(Neighbour neighbour, List<Update<Ghost>> updates) {
+        for (Update<Ghost> update : updates) {
+            bus.toZone(neighbour.zone, new ToZone.Ghosts(key, update, patches, patchesKnown));
         }
-        listener.changed.clear();
-        listener.departures.clear();
-    }
-
-    public List<ZoneKey> pack() {
-        return listeners.stream().map(listener -> listener.zone).toList();
     }
 }

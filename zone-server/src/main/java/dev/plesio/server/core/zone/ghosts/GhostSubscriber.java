@@ -1,7 +1,11 @@
 package dev.plesio.server.core.zone.ghosts;
 
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.replication.StreamSubscriber;
+import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.query.EntityIndex;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.Counters;
@@ -9,112 +13,96 @@ import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
-/** One zone's subscriptions to the zones around it, which keep its ghosts and its knowledge of their doors up. */
+/** Subscribes a zone to the up to eight zones around it, and keeps its copies of their ghosts and patches current. */
 public final class GhostSubscriber {
-    private static final long RENEW_MS = 1_000;
-    private static final long AFRESH_RETRY_MS = 200;
+    private static final long SNAPSHOT_RETRY_MS = 200;
 
-    /** A fresh start may take several batches. */
-    private static final long DOUBT_MS = 200;
+    /** How long a ghost that is missing from a snapshot waits for another zone to report it. */
+    private static final long MISSING_HOLD_MS = 200;
 
-    private static final class Source {
-        boolean inStep;
-        long incarnation;
-        long sequence;
-        long askMs;
+    /** Takes all of a neighbour's terrain patches, and whether the neighbour has finished loading them. */
+    public interface PatchListener {
+        void set(ZoneKey zone, List<Patch> patches, boolean known, long nowMs);
     }
 
-    private final ZoneKey key;
     private final ZoneEnvironment environment;
+    private final EntityIndex index;
+    private final PatchListener patchListener;
     private final MessageBus bus;
     private final Counters counters;
-    private final Map<ZoneKey, Source> sources = new LinkedHashMap<>();
 
-    public GhostSubscriber(ZoneEnvironment environment, MessageBus bus, Counters counters) {
-        this.key = environment.key();
+    /** After a migration the zone subscribes again, and takes snapshots. */
+    private final transient Map<ZoneKey, StreamSubscriber<Ghost>> streams = new LinkedHashMap<>();
+
+    public GhostSubscriber(
+            ZoneEnvironment environment,
+            EntityIndex index,
+            PatchListener patchListener,
+            MessageBus bus,
+            Counters counters) {
         this.environment = environment;
+        this.index = index;
+        this.patchListener = patchListener;
         this.bus = bus;
         this.counters = counters;
     }
 
-    /** Begins to listen, unless it does already. */
+    /** Subscribes to all neighbours, unless it has already. */
     public void open(long nowMs) {
-        if (!sources.isEmpty()) {
+        if (streams.isEmpty()) {
+            ZoneRange.around(environment.key(), environment.world()).forEach(zone -> {
+                if (!zone.equals(environment.key())) {
+                    streams.put(zone, streamFrom(zone));
+                }
+            });
+            wake(nowMs);
+        }
+    }
+
+    /** Drops all ghosts. The neighbours stop sending when the leases expire. */
+    public void close(long nowMs) {
+        streams.keySet().forEach(zone -> index.holdAllFrom(zone, nowMs));
+        streams.clear();
+    }
+
+    public void receive(ToZone.Ghosts message, long nowMs) {
+        ZoneKey from = message.from();
+        StreamSubscriber<Ghost> stream = streams.get(from);
+        Update<Ghost> update = stream == null ? null : stream.receive(message.update(), nowMs);
+        if (update == null) {
             return;
         }
-        ZoneRange.around(key, environment.world()).forEach(zone -> sources.put(zone, new Source()));
-        sources.replaceAll((zone, source) -> ask(zone, source, nowMs));
-    }
-
-    /** The neighbours find out when their leases end. */
-    public void close(long nowMs) {
-        sources.keySet().stream()
-                .filter(zone -> !zone.equals(key))
-                .forEach(zone -> environment.index().doubt(zone, nowMs));
-        sources.clear();
-    }
-
-    /** Whether this batch is the next, or a fresh start. After a gap, one of those is asked for. */
-    public boolean accepts(ToZone.Ghosts batch, long nowMs) {
-        Source source = sources.get(batch.from());
-        if (source == null
-                || batch.incarnation() < source.incarnation
-                || (batch.incarnation() == source.incarnation && batch.sequence() <= source.sequence)) {
-            return false;
+        // First, since the ghosts move on the patched terrain.
+        patchListener.set(from, message.patches(), message.patchesKnown(), nowMs);
+        if (update.isSnapshot()) {
+            index.holdAllFrom(from, nowMs + MISSING_HOLD_MS);
         }
-        if (batch.resync()
-                || (source.inStep
-                        && batch.incarnation() == source.incarnation
-                        && batch.sequence() == source.sequence + 1)) {
-            source.inStep = true;
-            source.incarnation = batch.incarnation();
-            source.sequence = batch.sequence();
-            return true;
-        }
-        if (source.inStep) {
-            counters.count(Counters.Event.MISSED_GHOSTS);
-            source.inStep = false;
-            ask(batch.from(), source, nowMs);
-        }
-        return false;
-    }
-
-    public void apply(ToZone.Ghosts batch, long nowMs) {
-        EntityIndex index = environment.index();
-        if (batch.resync()) {
-            index.doubt(batch.from(), nowMs + DOUBT_MS);
-        }
-        batch.ghosts().forEach(ghost -> index.put(ghost, batch.from(), environment.world(), nowMs));
-        batch.departures()
-                .forEach(gone -> index.depart(gone.id(), gone.epoch(), batch.from(), gone.handedOver(), nowMs));
+        update.changes().forEach(ghost -> index.put(ghost, from, environment.world(), nowMs));
+        update.departures().forEach(departure -> index.depart(departure, from, nowMs));
     }
 
     public void wake(long nowMs) {
         if (dueMs() <= nowMs) {
-            environment.index().tidy(nowMs);
-            sources.forEach((zone, source) -> {
-                if (source.askMs <= nowMs) {
-                    ask(zone, source, nowMs);
-                }
-            });
+            index.expire(nowMs);
+            streams.values().forEach(stream -> stream.renewIfDue(nowMs));
         }
     }
 
     public long dueMs() {
         long dueMs = StateMachine.NEVER;
-        for (Source source : sources.values()) {
-            dueMs = Math.min(dueMs, source.askMs);
+        for (StreamSubscriber<Ghost> stream : streams.values()) {
+            dueMs = Math.min(dueMs, stream.dueMs());
         }
         return dueMs;
     }
 
-    private Source ask(ZoneKey zone, Source source, long nowMs) {
-        source.askMs = nowMs + (source.inStep || zone.equals(key) ? RENEW_MS : AFRESH_RETRY_MS);
-        if (!zone.equals(key)) {
-            bus.toZone(zone, new ToZone.SubscribeGhosts(key, !source.inStep));
-        }
-        return source;
+    private StreamSubscriber<Ghost> streamFrom(ZoneKey zone) {
+        return new StreamSubscriber<>(
+                SNAPSHOT_RETRY_MS,
+                needsSnapshot -> bus.toZone(zone, new ToZone.SubscribeGhosts(environment.key(), needsSnapshot)),
+                () -> counters.count(Counters.Event.MISSED_GHOSTS));
     }
 }

@@ -3,8 +3,8 @@ package dev.plesio.server.core.zone.handoff;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
@@ -100,9 +100,9 @@ public final class OutgoingHandoffs {
     }
 
     /** All that are remembered, for a mirror that may have missed their going. */
-    public List<ToReplica.Departure> departures() {
+    public List<Departure> departures() {
         return state.tombstones.long2ObjectEntrySet().stream()
-                .map(tombstone -> new ToReplica.Departure(
+                .map(tombstone -> new Departure(
                         tombstone.getLongKey(),
                         tombstone.getValue().epoch,
                         tombstone.getValue().hasWalkedOn()))

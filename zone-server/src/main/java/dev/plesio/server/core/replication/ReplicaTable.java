@@ -1,0 +1,135 @@
+package dev.plesio.server.core.replication;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.runtime.StateMachine;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges the streams of several zones into one copy of each entity. The two zones of a hand-off report it in either
+ * order, so the report with the highest epoch wins, and the entity is never doubled. An entity that has left one zone is
+ * held until the next reports it, so it does not disappear in between.
+ */
+public final class ReplicaTable<R extends Replica> {
+    private record Tombstone(long epoch, long expiryMs) {}
+
+    private final long tombstoneMs;
+    private final ObjLongConsumer<R> onRemoved;
+    private final Long2ObjectMap<R> byId = new Long2ObjectOpenHashMap<>();
+    private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
+
+    /** The same replicas, since a list is quicker to run through than a hash table. */
+    private final List<R> all = new ArrayList<>();
+
+    /** No replica expires before this. */
+    private long firstExpiryMs = StateMachine.NEVER;
+
+    /**
+     * @param tombstoneMs for how long late reports of a removed entity are refused; 0 if it may return with its epoch
+     * @param onRemoved is given each replica that leaves the table, and the time
+     */
+    public ReplicaTable(long tombstoneMs, ObjLongConsumer<R> onRemoved) {
+        this.tombstoneMs = tombstoneMs;
+        this.onRemoved = onRemoved;
+    }
+
+    /** Whether a report with this epoch wins over what is known. If so, update the replica and {@link #put} it. */
+    public boolean accepts(long id, long epoch) {
+        R known = byId.get(id);
+        if (known != null) {
+            return epoch >= known.epoch;
+        }
+        Tombstone tombstone = tombstones.get(id);
+        return tombstone == null || epoch > tombstone.epoch;
+    }
+
+    /** Records that a zone has reported an entity. The replica is the one that {@link #find} gave, or else new. */
+    public void put(R replica, long epoch, ZoneKey source) {
+        if (replica.index < 0) {
+            replica.index = all.size();
+            all.add(replica);
+            byId.put(replica.id, replica);
+        }
+        replica.epoch = epoch;
+        replica.source = source;
+        replica.expiryMs = StateMachine.NEVER;
+    }
+
+    /** Removes an entity, unless it has a higher epoch by now. One that was handed over is held for {@code holdMs}. */
+    public void depart(Departure departure, long holdMs, long nowMs) {
+        if (!departure.handedOver() && tombstoneMs > 0) {
+            tombstones.merge(
+                    departure.id(),
+                    new Tombstone(departure.epoch(), nowMs + tombstoneMs),
+                    (older, newer) -> older.epoch > newer.epoch ? older : newer);
+        }
+        R replica = byId.get(departure.id());
+        if (replica == null || replica.epoch > departure.epoch()) {
+            return;
+        }
+        if (!departure.handedOver()) {
+            remove(replica, nowMs);
+        } else if (replica.source != null) {
+            hold(replica, nowMs + holdMs);
+        }
+    }
+
+    /** Lets all of a zone's entities expire at a time, except those that are reported again before then. */
+    public void holdAllFrom(ZoneKey source, long expiryMs) {
+        for (R replica : all) {
+            if (replica.isFrom(source)) {
+                hold(replica, expiryMs);
+            }
+        }
+    }
+
+    /** Removes the replicas and tombstones that have expired. */
+    public void expire(long nowMs) {
+        tombstones.values().removeIf(tombstone -> tombstone.expiryMs <= nowMs);
+        if (firstExpiryMs > nowMs) {
+            return;
+        }
+        firstExpiryMs = StateMachine.NEVER;
+        for (int index = all.size() - 1; index >= 0; index--) {
+            R replica = all.get(index);
+            if (replica.hasExpired(nowMs)) {
+                remove(replica, nowMs);
+            } else {
+                firstExpiryMs = Math.min(firstExpiryMs, replica.expiryMs);
+            }
+        }
+    }
+
+    public @Nullable R find(long id) {
+        return byId.get(id);
+    }
+
+    /** The table's own list, for reading only. */
+    public List<R> all() {
+        return all;
+    }
+
+    public boolean isEmpty() {
+        return all.isEmpty() && tombstones.isEmpty();
+    }
+
+    private void hold(R replica, long expiryMs) {
+        replica.source = null;
+        replica.expiryMs = expiryMs;
+        firstExpiryMs = Math.min(firstExpiryMs, expiryMs);
+    }
+
+    private void remove(R replica, long nowMs) {
+        byId.remove(replica.id);
+        R last = all.remove(all.size() - 1);
+        if (replica.index < all.size()) {
+            last.index = replica.index;
+            all.set(last.index, last);
+        }
+        onRemoved.accept(replica, nowMs);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.plesio.server.core.replication;
+
+import it.unimi.dsi.fastutil.booleans.BooleanConsumer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiving end of a replication stream. It starts from a snapshot, and then lets deltas through in order. After a
+ * gap in the sequence numbers, or a restart of the publisher, it lets none through until it has another snapshot.
+ */
+public final class StreamSubscriber<T> {
+    private static final long RENEW_MS = 1_000;
+
+    private enum Phase {
+        /** Deltas are ignored, and the request for a snapshot is repeated. */
+        AWAITING_SNAPSHOT,
+        /** The copy has every delta up to {@code sequence}, and the lease is renewed once a second. */
+        IN_SYNC
+    }
+
+    private final long snapshotRetryMs;
+    private final BooleanConsumer subscribe;
+    private final Runnable onGap;
+
+    /** The parts of a snapshot that have arrived so far. */
+    private final List<Update<T>> parts = new ArrayList<>(0);
+
+    private Phase phase = Phase.AWAITING_SNAPSHOT;
+    private Update.@Nullable Part nextPart;
+    private long incarnation;
+    private long sequence;
+    private long inSyncAtMs;
+    private long dueMs;
+
+    /** @param subscribe sends the publisher a request that begins or renews the lease, and if true asks for a snapshot */
+    public StreamSubscriber(long snapshotRetryMs, BooleanConsumer subscribe, Runnable onGap) {
+        this.snapshotRetryMs = snapshotRetryMs;
+        this.subscribe = subscribe;
+        this.onGap = onGap;
+    }
+
+    /** Returns what to apply to the copy: the next delta, a whole snapshot, or null for nothing. */
+    public @Nullable Update<T> receive(Update<T> update, long nowMs) {
+        if (update.isSnapshot()) {
+            return isNewer(update) ? receiveSnapshot(update, nowMs) : null;
+        }
+        if (phase != Phase.IN_SYNC) {
+            return null;
+        }
+        if (update.incarnation() == incarnation && update.sequence() <= sequence + 1) {
+            inSyncAtMs = nowMs;
+            if (update.sequence() <= sequence) {
+                return null;
+            }
+            if (update.kind() == Update.Kind.DELTA) {
+                sequence++;
+                return update;
+            }
+        }
+        onGap.run();
+        phase = Phase.AWAITING_SNAPSHOT;
+        request(nowMs);
+        return null;
+    }
+
+    /** Subscribes at the first call. Later it renews the lease, or asks again for a snapshot. */
+    public void renewIfDue(long nowMs) {
+        if (nowMs >= dueMs) {
+            request(nowMs);
+        }
+    }
+
+    public long dueMs() {
+        return dueMs;
+    }
+
+    /** Whether the copy has not been known to be current for two renewals, each of which a publisher answers. */
+    public boolean isOutdated(long nowMs) {
+        return nowMs - inSyncAtMs > 2 * RENEW_MS;
+    }
+
+    private void request(long nowMs) {
+        dueMs = nowMs + (phase == Phase.IN_SYNC ? RENEW_MS : snapshotRetryMs);
+        subscribe.accept(phase != Phase.IN_SYNC);
+    }
+
+    /**
+     * A publisher may also send a snapshot unasked, as after a migration. A lower incarnation is good enough after a gap,
+     * since the publisher may have restarted on a node whose clock is behind.
+     */
+    private boolean isNewer(Update<T> snapshot) {
+        if (snapshot.incarnation() != incarnation) {
+            return phase != Phase.IN_SYNC || snapshot.incarnation() > incarnation;
+        }
+        return phase == Phase.IN_SYNC ? snapshot.sequence() > sequence : snapshot.sequence() >= sequence;
+    }
+
+    private @Nullable Update<T> receiveSnapshot(Update<T> update, long nowMs) {
+        Update.Part part = update.part();
+        Update<T> snapshot = part == null ? update : assemble(update, part);
+        if (snapshot == null) {
+            phase = Phase.AWAITING_SNAPSHOT;
+            dueMs = Math.min(dueMs, nowMs + snapshotRetryMs);
+            return null;
+        }
+        parts.clear();
+        nextPart = null;
+        phase = Phase.IN_SYNC;
+        incarnation = snapshot.incarnation();
+        sequence = snapshot.sequence();
+        inSyncAtMs = nowMs;
+        dueMs = nowMs + RENEW_MS;
+        return snapshot;
+    }
+
+    /** Returns the whole snapshot once all its parts have arrived, in order. */
+    private @Nullable Update<T> assemble(Update<T> update, Update.Part part) {
+        if (part.index() == 0) {
+            parts.clear();
+        } else if (!part.equals(nextPart)
+                || update.incarnation() != parts.get(0).incarnation()
+                || update.sequence() != parts.get(0).sequence()) {
+            return null;
+        }
+        parts.add(update);
+        nextPart = new Update.Part(part.snapshot(), part.index() + 1, part.count());
+        if (parts.size() < part.count()) {
+            return null;
+        }
+        return Update.snapshot(
+                update.incarnation(),
+                update.sequence(),
+                parts.stream().flatMap(each -> each.changes().stream()).toList(),
+                parts.stream().flatMap(each -> each.departures().stream()).toList());
+    }
+}

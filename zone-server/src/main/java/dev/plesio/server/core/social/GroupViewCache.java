@@ -1,0 +1,55 @@
+package dev.plesio.server.core.social;
+
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Counters;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ObjLongConsumer;
+
+/** Passes the updates of a player's groups on to its client, and keeps each group's newest for the next login. */
+public final class GroupViewCache {
+    private static final int MAX_GROUPS = 64;
+
+    public static final class State {
+        private final Map<ActorAddress.OfGroup, ClientMessage> views = new LinkedHashMap<>();
+    }
+
+    private final State state;
+    private final long id;
+    private final ObjLongConsumer<ClientMessage> toClient;
+    private final Counters counters;
+
+    /** @param toClient is given each message for the client, and the time */
+    public GroupViewCache(State state, long id, ObjLongConsumer<ClientMessage> toClient, Counters counters) {
+        this.state = state;
+        this.id = id;
+        this.toClient = toClient;
+        this.counters = counters;
+    }
+
+    public void receive(ActorMessage.GroupUpdate update, long nowMs) {
+        ActorAddress.OfGroup group = update.group();
+        state.views.remove(group);
+        if (update.member() && state.views.size() < MAX_GROUPS) {
+            state.views.put(group, update.clientMessage());
+        } else if (update.member()) {
+            counters.logOverLimit(
+                    "The kind " + group.kind(),
+                    "its group " + group.name() + " is not shown again at a login, since the character " + id
+                            + " is in " + MAX_GROUPS + " groups");
+        }
+        toClient.accept(update.clientMessage(), nowMs);
+    }
+
+    /** For a client that has just logged in, and knows no group. */
+    public void resendAll(long nowMs) {
+        state.views.values().forEach(view -> toClient.accept(view, nowMs));
+    }
+
+    public List<ActorAddress.OfGroup> groups() {
+        return List.copyOf(state.views.keySet());
+    }
+}

@@ -1,0 +1,102 @@
+package dev.plesio.server.core.zone;
+
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.messages.ToReplica;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.replication.Departure;
+import dev.plesio.server.core.replication.LeaseTable;
+import dev.plesio.server.core.replication.LoopSubscribers;
+import dev.plesio.server.core.replication.StreamPublisher;
+import dev.plesio.server.core.replication.Update;
+import dev.plesio.server.core.runtime.MessageBus;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Publishes a zone's entities to the gateway loops whose clients can see into it. All loops share one stream, so a tick
+ * sends one delta to each node, however many clients it has.
+ */
+public final class DeltaPublisher {
+    public static final class State {
+        private final LoopSubscribers.State subscribers = new LoopSubscribers.State();
+    }
+
+    private final ZoneKey zone;
+    private final MessageBus bus;
+    private final LoopSubscribers subscribers;
+
+    /** After a migration the zone is a new incarnation, of which every subscriber takes a snapshot. */
+    private final transient StreamPublisher<ToReplica.Entry> stream;
+
+    /** The zone sets these again after a migration. */
+    private transient List<Patch> patches = List.of();
+
+    /** Follows from setting the patches. */
+    private transient boolean patchesChanged;
+
+    DeltaPublisher(State state, ZoneKey zone, long incarnation, MessageBus bus) {
+        this.zone = zone;
+        this.bus = bus;
+        this.subscribers = new LoopSubscribers(state.subscribers);
+        // Any first sequence number would do. This one is always far past 32 bits, so no code can come to rely on less.
+        this.stream = new StreamPublisher<>(incarnation, incarnation, ToReplica.Entry::bytes, ToReplica.Entry::then);
+    }
+
+    /** Begins or renews a subscription, and returns when its lease expires. */
+    long subscribe(
+            ToZone.Subscribe request,
+            Supplier<List<ToReplica.Entry>> entities,
+            Supplier<List<Departure>> departures,
+            long nowMs) {
+        subscribers.renew(request.node(), request.loop(), nowMs);
+        long loop = 1L << request.loop();
+        if (request.needsSnapshot()) {
+            stream.snapshot(entities.get(), departures.get())
+                    .forEach(part -> bus.toLoops(request.node(), loop, new ToReplica(zone, part, patches)));
+        } else {
+            bus.toLoops(request.node(), loop, new ToReplica(zone, stream.heartbeat(), null));
+        }
+        return nowMs + LeaseTable.LEASE_MS;
+    }
+
+    void unsubscribe(ToZone.Unsubscribe request) {
+        subscribers.remove(request.node(), request.loop());
+    }
+
+    /** After a migration, a heartbeat shows the subscribers the new incarnation at once. */
+    void resume(long nowMs) {
+        subscribers.renewAll(nowMs);
+        broadcast(new ToReplica(zone, stream.heartbeat(), null));
+    }
+
+    void changed(ToReplica.Entry entry) {
+        stream.changed(entry.id(), entry);
+    }
+
+    void departed(Departure departure) {
+        stream.departed(departure);
+    }
+
+    void setPatches(List<Patch> near) {
+        patchesChanged |= !near.equals(patches);
+        patches = near;
+    }
+
+    /** Sends this tick's changes, and returns when the next lease expires. */
+    long tick(long nowMs) {
+        for (Update<ToReplica.Entry> delta : stream.flush(patchesChanged)) {
+            broadcast(new ToReplica(zone, delta, patchesChanged ? patches : null));
+            patchesChanged = false;
+        }
+        return subscribers.expire(nowMs);
+    }
+
+    boolean hasSubscribers() {
+        return !subscribers.isEmpty();
+    }
+
+    private void broadcast(ToReplica message) {
+        subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, message));
+    }
+}

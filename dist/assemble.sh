@@ -13,6 +13,7 @@ cp -R dist/bin config docs "$out/maven" README.md CHANGELOG.md CONTRIBUTING.md L
 # The sources that the manual sends its readers to: those that it links, and the rest of what they belong to.
 {
   grep -oh ']([.][.]/[^)#]*' docs/*.md | cut -c 6-
+  grep -oh ']([.][.]/[.][.]/[^)#]*' docs/reference/*.md | cut -c 9-
   printf '%s\n' conformance examples/arena examples/starter examples/tutorial game-api/src/main \
     protocol/src/main/protobuf web/client/test/buf.gen.yaml
 } | sort -u | while read -r source; do tar -cf - --exclude target "$source" | tar -xf - -C "$home"; done

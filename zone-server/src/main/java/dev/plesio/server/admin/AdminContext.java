@@ -26,7 +26,7 @@ public record AdminContext(
         Settings settings,
         Counters counters,
         Gateway gateway,
-        ClusterNode membership,
+        ClusterNode cluster,
         BatchingStore store,
         Endpoint admin,
         long startedMs,
@@ -51,13 +51,13 @@ public record AdminContext(
     }
 
     public long nowMs() {
-        return membership.clock().getAsLong();
+        return cluster.clock().getAsLong();
     }
 
     /** Runs a task on each gateway thread, and waits for the results. Throws if a thread is too far behind. */
     public <T> List<T> onGatewayThreads(BiFunction<GatewayLoop, Long, T> task) {
         return gateway.visit(task).stream()
-                .map(outcome -> outcome.orTimeout(membership.adminRpc().waitMs(), TimeUnit.MILLISECONDS)
+                .map(outcome -> outcome.orTimeout(cluster.adminRpc().waitMs(), TimeUnit.MILLISECONDS)
                         .join())
                 .toList();
     }

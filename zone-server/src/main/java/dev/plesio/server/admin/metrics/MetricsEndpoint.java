@@ -97,7 +97,7 @@ public final class MetricsEndpoint implements AutoCloseable {
     }
 
     private void addGauges(AdminContext node) {
-        AdminRpc adminRpc = node.membership().adminRpc();
+        AdminRpc adminRpc = node.cluster().adminRpc();
         gauge(
                 "plesio.ready",
                 "1 while the node is in the cluster, accepts clients and can write to the store.",
@@ -105,14 +105,14 @@ public final class MetricsEndpoint implements AutoCloseable {
         gauge(
                 "plesio.members",
                 "The nodes that this node considers to be up.",
-                () -> node.membership().members().size());
+                () -> node.cluster().members().size());
         gauge(
                 "plesio.unreachable.members",
                 "The nodes of the cluster that do not answer this node.",
                 () -> adminRpc.callers().stream()
                         .filter(caller -> !caller.reachable())
                         .count());
-        gauge("plesio.zones", "The zones that are awake on this node.", node.membership()::zoneCount);
+        gauge("plesio.zones", "The zones that are awake on this node.", node.cluster()::zoneCount);
         gauge("plesio.stalled.zones", "The zones on this node that are over a second behind.", counters::stalledZones);
         gauge(
                 "plesio.stuck.rules",

@@ -153,7 +153,7 @@ public record CommandRoutes(AdminContext node) {
                 holder instanceof ActorAddress.OfPlayer player ? player.id() : 0, held.inventory()));
         for (long delayMs : INVENTORY_UPDATE_DELAYS_MS) {
             CompletableFuture.delayedExecutor(delayMs, TimeUnit.MILLISECONDS, Runnable::run)
-                    .execute(() -> node.membership().inspector().send(holder, update));
+                    .execute(() -> node.cluster().inspector().send(holder, update));
         }
     }
 

@@ -90,7 +90,7 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
             WorldKey key = WorldKey.parse(world);
             WorldInfo info = node.rules().info(key);
             List<EntityState> inside = node
-                    .membership()
+                    .cluster()
                     .inspector()
                     .zones(zone -> zone.world().equals(key) && area.isNear(zone, info.grid()), false)
                     .stream()
@@ -121,7 +121,7 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
 
         @Override
         public Copy[] answer(AdminContext node) {
-            return node.membership().inspector().zones(zone -> true, false).stream()
+            return node.cluster().inspector().zones(zone -> true, false).stream()
                     .flatMap(zone -> zone.ownedEntities().stream())
                     .filter(entity -> entity.id() == id)
                     .map(entity -> new Copy(entity.epoch(), EntityJson.inFull(entity, node)))

@@ -42,7 +42,7 @@ public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
 
         @Override
         public Boolean[] answer(AdminContext node) {
-            return node.membership()
+            return node.cluster()
                     .inspector()
                     .players(List.of(id), (player, nowMs) -> Optional.of(player.expel(reason, detail, nowMs)))
                     .toArray(Boolean[]::new);
@@ -104,12 +104,12 @@ public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
      * its client reconnects, so its "not logged in" counts only if no client can be reconnecting.
      */
     boolean endSession(Kick kick) throws ApiException, StoreException {
-        long deadlineMs = self.nowMs() + self.membership().adminRpc().waitMs() + FAILOVER_MS;
+        long deadlineMs = self.nowMs() + self.cluster().adminRpc().waitMs() + FAILOVER_MS;
         do {
             Optional<Boolean> hadLogin =
                     scatterGather.ask(kick).answers().flatMap(Arrays::stream).reduce(Boolean::logicalOr);
             if (hadLogin.isEmpty()) {
-                self.membership().inspector().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
+                self.cluster().inspector().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
             } else if (hadLogin.get() || isOffline(kick)) {
                 return hadLogin.get();
             }

@@ -54,10 +54,10 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
         @Override
         public Statistics answer(AdminContext node) {
             NodeStatus status = node.status().get();
-            Endpoint cluster = node.membership().endpoint();
+            Endpoint address = node.cluster().endpoint();
             // If the admin port listens on every address, the node's cluster address is the best guess.
             Endpoint admin = node.admin().host().matches("[0.:]+")
-                    ? cluster.withPort(node.admin().port())
+                    ? address.withPort(node.admin().port())
                     : node.admin();
             Map<String, Timing> timings = new TreeMap<>();
             for (Counters.Timing what : Counters.Timing.values()) {
@@ -69,9 +69,9 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
                                 Arrays.stream(buckets.counts()).boxed().toList()));
             }
             boolean started =
-                    status.ready() || (node.membership().isUp() && !node.store().isAvailable());
+                    status.ready() || (node.cluster().isUp() && !node.store().isAvailable());
             return new Statistics(
-                    cluster.toString(),
+                    address.toString(),
                     node.stopping().getAsBoolean() ? "draining" : started ? "up" : "starting",
                     status.game(),
                     node.gateway().publicUrl().map(URI::toString).orElse(null),
@@ -115,7 +115,7 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
             if (node.stopping().getAsBoolean()) {
                 return true;
             }
-            boolean othersStay = node.membership().othersStay();
+            boolean othersStay = node.cluster().othersStay();
             if (othersStay) {
                 LOG.info("This node is being drained through an admin port");
                 new Thread(node.stop(), "plesio-drain").start();
@@ -128,7 +128,7 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
         record Nodes(String answeredBy, List<String> silent, List<Double> boundsMs, List<Statistics> nodes) {}
         ScatterGather.Answers<Statistics> gathered = scatterGather.ask(new GetStatistics());
         return Json.ok(new Nodes(
-                self.membership().endpoint().toString(),
+                self.cluster().endpoint().toString(),
                 gathered.silent(),
                 Arrays.stream(self.counters().timing(Counters.Timing.TICK).bounds())
                         .boxed()

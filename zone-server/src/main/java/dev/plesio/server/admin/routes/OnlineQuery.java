@@ -54,7 +54,7 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
         boolean mayBeReconnecting(long id) throws StoreException {
             boolean changing = !silent.isEmpty()
                     || answers.stream().anyMatch(Answer::draining)
-                    || self.membership().adminRpc().isLosingANode();
+                    || self.cluster().adminRpc().isLosingANode();
             return changing && self.store().accountQueries().hasLogin(id);
         }
     }
@@ -75,7 +75,7 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
     }
 
     List<PlayerSummary> summaries(AdminContext node) {
-        return node.membership().inspector().players(ids, (player, nowMs) -> player.summary());
+        return node.cluster().inspector().players(ids, (player, nowMs) -> player.summary());
     }
 
     Answer answer(AdminContext node, List<PlayerSummary> players) {

@@ -11,7 +11,7 @@ public record PlacementRoute(AdminContext node) {
     public Reply list() {
         record Zone(String world, int column, int row) {}
         record Placement(List<Zone> zones, List<String> players) {}
-        ActorInspector inspector = node.membership().inspector();
+        ActorInspector inspector = node.cluster().inspector();
         return Json.ok(new Placement(
                 inspector.zoneKeys().stream()
                         .map(key -> new Zone(key.world().toString(), key.column(), key.row()))

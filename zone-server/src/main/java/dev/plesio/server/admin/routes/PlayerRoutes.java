@@ -74,7 +74,7 @@ public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
                     node.onGatewayThreads((loop, nowMs) -> ConnectionAdmin.report(loop, id, nowMs)).stream()
                             .flatMap(Optional::stream)
                             .map(report -> new ConnectionJson(
-                                    node.membership().endpoint().toString(),
+                                    node.cluster().endpoint().toString(),
                                     report.address(),
                                     report.sinceMs(),
                                     report.pingMs(),

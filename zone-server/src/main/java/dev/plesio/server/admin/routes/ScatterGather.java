@@ -44,7 +44,7 @@ public final class ScatterGather implements AutoCloseable {
 
     public ScatterGather(AdminContext node) {
         this.node = node;
-        this.adminRpc = node.membership().adminRpc();
+        this.adminRpc = node.cluster().adminRpc();
         adminRpc.answerWith((question, reply) -> workers.start(() -> answer(question, reply)));
     }
 

@@ -64,7 +64,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
 
         @Override
         public WorldCount[] answer(AdminContext node) {
-            Stream<WorldCount> zones = node.membership().inspector().zones(zone -> true, false).stream()
+            Stream<WorldCount> zones = node.cluster().inspector().zones(zone -> true, false).stream()
                     .map(zone -> WorldCount.of(zone.key().world(), 1, zone.ownedEntities()));
             return WorldCount.total(zones, node.rules()).toArray(WorldCount[]::new);
         }
@@ -106,8 +106,8 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
         @Override
         public ZoneCount[] answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
-            String address = node.membership().endpoint().toString();
-            return node.membership().inspector().zones(zone -> zone.world().equals(key), true).stream()
+            String address = node.cluster().endpoint().toString();
+            return node.cluster().inspector().zones(zone -> zone.world().equals(key), true).stream()
                     .map(zone -> ZoneCount.of(zone, address))
                     .sorted(ZoneCount.ORDER)
                     .limit(MAX_ZONES + 1)

@@ -1,10 +1,11 @@
 package dev.plesio.server.core.entity;
 
 import dev.plesio.game.Visibility;
-import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.PendingClientMessage;
+import dev.plesio.server.core.reliable.ReliableReceiver;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public record GameplayState(
         Locomotion locomotion,
         TriggerState triggers,
         PersistentRefs refs) {
-    private static final int MAX_UNDISPATCHED_BYTES = 32_000;
+    private static final int MAX_PENDING_BYTES = 32_000;
 
     /** Where an entity is in its life. */
     public enum Phase {
@@ -85,7 +86,7 @@ public record GameplayState(
                 LocalEvent earlier = events.get(from - 1);
                 bytes += earlier.bytes();
                 if (bytes > ECHO_BYTES
-                        || earlier.clientMessage().number() <= ClientMessage.numberBefore(nowMs - ECHO_MS)) {
+                        || earlier.clientMessage().number() <= SequenceNumbers.before(nowMs - ECHO_MS)) {
                     break;
                 }
             }
@@ -193,15 +194,11 @@ public record GameplayState(
     }
 
     /** Without the dispatches up to a number. */
-    public GameplayState dispatched(long number) {
-        List<PendingClientMessage> all = sent.pendingMessages;
-        int from = 0;
-        while (from < all.size() && all.get(from).clientMessage().number() <= number) {
-            from++;
-        }
-        return from == 0
+    public GameplayState acknowledged(long number) {
+        List<PendingClientMessage> rest = ReliableReceiver.after(sent.pendingMessages, number);
+        return rest.size() == sent.pendingMessages.size()
                 ? this
-                : with(new Sent(sent.lastNumber, sent.events, List.copyOf(all.subList(from, all.size()))));
+                : with(new Sent(sent.lastNumber, sent.events, List.copyOf(rest)));
     }
 
     /** For its connection, which has no use for the letters. */
@@ -216,10 +213,10 @@ public record GameplayState(
 
     /** Whether no rule may run until the Player has caught up, or the avatar would outgrow a message. */
     public boolean isFull() {
-        return undispatchedBytes() >= MAX_UNDISPATCHED_BYTES;
+        return pendingBytes() >= MAX_PENDING_BYTES;
     }
 
-    public int undispatchedBytes() {
+    public int pendingBytes() {
         int bytes = 0;
         for (int i = 0; i < sent.pendingMessages.size(); i++) {
             bytes += sent.pendingMessages.get(i).bytes();
@@ -279,4 +276,8 @@ public record GameplayState(
                 triggers,
                 refs);
     }
+
+    // The earlier interface, until the actors have switched.
+public int undispatchedBytes() { return pendingBytes(); }
+public GameplayState dispatched(long n) { return acknowledged(n); }
 }

@@ -97,11 +97,6 @@ public record ActorMessage(long number, Content content) implements Sequenced {
         }
     }
 
-    /** The next of a stream. */
-    public static ActorMessage after(long previous, Content content, long nowMs) {
-        return new ActorMessage(ClientMessage.numberAfter(previous, nowMs), content);
-    }
-
     @Override
     public int bytes() {
         if (content instanceof RuleMessage ruleMessage) {

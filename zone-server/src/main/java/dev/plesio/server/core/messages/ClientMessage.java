@@ -3,6 +3,7 @@ package dev.plesio.server.core.messages;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.reliable.Sequenced;
 import java.util.List;
 
@@ -17,8 +18,6 @@ import java.util.List;
 public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) implements Sequenced {
     /** Bounds what Kryo adds to a letter's frame. */
     private static final int OVERHEAD_BYTES = 32;
-
-    private static final int NUMBERS_PER_MS = 1_024;
 
     /** What a gateway must know of a letter without opening it. */
     public enum Kind {
@@ -40,17 +39,17 @@ public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) i
 
     /** Below the number of any letter that is numbered from this time on. */
     public static long numberBefore(long timeMs) {
-        return timeMs * NUMBERS_PER_MS - 1;
+        return SequenceNumbers.before(timeMs);
     }
 
     /** The next number of a stream. */
     public static long numberAfter(long previous, long nowMs) {
-        return Math.max(previous, numberBefore(nowMs)) + 1;
+        return SequenceNumbers.next(previous, nowMs);
     }
 
     /** This letter as the next of a stream. */
     public ClientMessage after(long previous, long nowMs) {
-        return new ClientMessage(numberAfter(previous, nowMs), sentMs, kind, frame);
+        return new ClientMessage(SequenceNumbers.next(previous, nowMs), sentMs, kind, frame);
     }
 
     @Override

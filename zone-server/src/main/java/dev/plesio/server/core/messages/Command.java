@@ -3,10 +3,7 @@ package dev.plesio.server.core.messages;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
-import dev.plesio.server.core.runtime.Batches;
-import java.util.Collection;
-import java.util.List;
-import java.util.function.Consumer;
+import dev.plesio.server.core.reliable.Sequenced;
 
 /**
  * What a client asks for, on its way to a zone.
@@ -15,9 +12,9 @@ import java.util.function.Consumer;
  * @param earliestMs the gateway knows that it was made no sooner
  * @param arrivalMs when the gateway read it
  */
-public record Command(long number, long earliestMs, long arrivalMs, Intent intent) {
-    /** Bounds any command but for a message's payload. */
-    private static final int BYTES = 1_000;
+public record Command(long number, long earliestMs, long arrivalMs, Intent intent) implements Sequenced {
+    /** Bounds the size of any command, apart from an action's payload. */
+    public static final int OVERHEAD_BYTES = 1_000;
 
     /** The kinds of command. */
     public sealed interface Intent {}
@@ -42,16 +39,8 @@ public record Command(long number, long earliestMs, long arrivalMs, Intent inten
         return intent instanceof Act act ? act.action.payload().length : 0;
     }
 
-    /** Hands the commands to {@code send}, in order and in batches of a safe size. */
-    public static void inBatches(Collection<Command> commands, Consumer<List<Command>> send) {
-        Batches.of(commands, Command::bytes).forEach(send);
-    }
-
-    public static List<Command> firstBatch(Collection<Command> commands) {
-        return Batches.at(Batches.of(commands, Command::bytes), 0);
-    }
-
-    private int bytes() {
-        return BYTES + payloadBytes();
+    @Override
+    public int bytes() {
+        return OVERHEAD_BYTES + payloadBytes();
     }
 }

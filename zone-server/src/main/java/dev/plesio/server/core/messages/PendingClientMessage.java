@@ -1,5 +1,6 @@
 package dev.plesio.server.core.messages;
 
+import dev.plesio.server.core.reliable.Sequenced;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +13,15 @@ import org.jspecify.annotations.Nullable;
 public record PendingClientMessage(
         ClientMessage clientMessage,
         List<Long> players,
-        @Nullable String channel) {
+        @Nullable String channel) implements Sequenced {
     private static final int ID_BYTES = 10;
 
+    @Override
+    public long number() {
+        return clientMessage.number();
+    }
+
+    @Override
     public int bytes() {
         return clientMessage.bytes() + ID_BYTES * players.size() + (channel == null ? 0 : 3 * channel.length());
     }

@@ -1,48 +1,49 @@
 package dev.plesio.server.core.messages;
 
 import dev.plesio.game.Answer;
-import dev.plesio.server.core.reliable.ReliableReceiver;
+import dev.plesio.server.core.reliable.ReceiverTable;
 import dev.plesio.server.core.reliable.ReliableSender;
+import dev.plesio.server.core.reliable.SenderTable;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.rules.runtime.Effects;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.ActorSnapshot;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Carries what rules send from one sharded entity to another: once, and in order, over a post that loses messages. */
+/**
+ * One actor's end of the streams of {@link ActorMessage}s between actors. It sends what rules have sent, and hands over
+ * what arrives, once and in order for each pair of actors.
+ */
 public final class ReliableEndpoint {
-    /** Only a recipient that is out of reach for long lets this much pile up. */
-    public static final int MAX_WAITING_BYTES = 4 << 20;
+    /** Only a recipient that is unreachable for a long time lets 4 MiB pile up. */
+    public static final ReliableSender.Config STREAM = ReliableSender.Config.stopAndWait(300, 4 << 20);
 
-    /** A message can start its recipient, so a rule must not send to ever new names faster than they start. */
+    /** A message can start its recipient, so a rule must not send to ever new names faster than those start. */
     private static final int MAX_RECIPIENTS = 16_384;
 
-    /** A sender that has missed a receipt asks again, and must find its parcels remembered. */
+    /** How long the actor stays after a message, so that it still knows a duplicate if its acknowledgement was lost. */
     private static final long LINGER_MS = 10_000;
 
-    public record Snapshot(
-            List<ActorSnapshot.Queued<ActorAddress, ActorMessage>> outboxes,
-            List<ReliableReceiver.Snapshot<ActorAddress>> senders,
-            long lastNumber,
-            long idleMs) {}
+    /** All that migrates with the actor. */
+    public static final class State {
+        private final SenderTable<ActorAddress, ActorMessage> senders = new SenderTable<>(STREAM);
+        private final ReceiverTable<ActorAddress> receivers = new ReceiverTable<>();
+        private long lastNumber;
+        private long lingerUntilMs = StateMachine.NEVER;
+    }
 
+    private State state;
     private final ActorAddress self;
     private final MessageBus bus;
     private final Counters counters;
-    private final Map<ActorAddress, ReliableSender<ActorMessage>> outboxes = new LinkedHashMap<>();
-    private final ReliableReceiver<ActorAddress> receiver = new ReliableReceiver<>();
-    private long lastNumber;
-    private long retryMs = StateMachine.NEVER;
-    private long idleMs = StateMachine.NEVER;
 
-    public ReliableEndpoint(ActorAddress self, MessageBus bus, Counters counters) {
+    public ReliableEndpoint(State state, ActorAddress self, MessageBus bus, Counters counters) {
+        this.state = state;
         this.self = self;
         this.bus = bus;
         this.counters = counters;
@@ -55,10 +56,10 @@ public final class ReliableEndpoint {
         }
     }
 
-    /** Sends what a rule has just sent, and starts its slow work. */
+    /** Sends the messages of the rule that has just run, and starts its slow calls on other threads. */
     public void carryOut(Effects effects, RuleSandbox sandbox, long nowMs) {
         for (Envelope envelope : effects.envelopes()) {
-            String refusal = offer(signed(envelope, sandbox.lastRule()), nowMs);
+            String refusal = offer(withRuleName(envelope, sandbox.lastRule()), nowMs);
             if (refusal != null) {
                 sandbox.overLimit(refusal);
             }
@@ -72,14 +73,62 @@ public final class ReliableEndpoint {
         }
     }
 
-    /** For the log. A parcel does not say which rule has sent it, but its type does nearly as well. */
+    /** If the message is a question, tells whoever asked that it has not reached its rule. */
+    public void bounce(ActorMessage.Content content, Answer.Outcome outcome, long nowMs) {
+        if (content instanceof ActorMessage.RuleMessage ruleMessage && ruleMessage.replyTo() != null) {
+            send(ruleMessage.replyTo().answer(outcome, null), nowMs);
+        }
+    }
+
+    /** Passes the content of each new message to {@code recipient}, and takes acknowledgements. */
+    public void receive(ToAnyActor message, long nowMs, Consumer<ActorMessage.Content> recipient) {
+        state.lingerUntilMs = nowMs + LINGER_MS;
+        if (message instanceof ToAnyActor.Messages batch) {
+            for (ActorMessage fresh : state.receivers.accept(batch.from(), batch.actorMessages(), nowMs)) {
+                recipient.accept(fresh.content());
+            }
+            bus.to(batch.from(), new ToAnyActor.Ack(self, state.receivers.lastFrom(batch.from())));
+        } else if (message instanceof ToAnyActor.Ack ack) {
+            state.senders.acknowledge(ack.by(), ack.number(), nowMs, this::transmit);
+        } else if (message instanceof ToAnyActor.ReloadInventory reload) {
+            recipient.accept(reload.inventoryUpdate());
+        } else if (message instanceof ToAnyActor.CallResult result) {
+            send(result.reply(), nowMs);
+        }
+    }
+
+    public void wake(long nowMs) {
+        if (state.lingerUntilMs <= nowMs) {
+            state.lingerUntilMs = StateMachine.NEVER;
+        }
+        for (int retries = state.senders.retryIfDue(nowMs, this::transmit); retries > 0; retries--) {
+            counters.count(Counters.Event.RETRIES);
+        }
+    }
+
+    /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
+    public void resume(long nowMs) {
+        state.senders.resend(nowMs, this::transmit);
+    }
+
+    /** When to call {@link #wake}. */
+    public long dueMs() {
+        return Math.min(state.senders.retryMs(), state.lingerUntilMs);
+    }
+
+    /** Whether the actor may stop without losing a message or taking one twice. */
+    public boolean isIdle() {
+        return state.senders.isEmpty() && state.lingerUntilMs == StateMachine.NEVER;
+    }
+
+    /** Names a message in the log. It does not say which rule has sent it, but its type is nearly as useful. */
     public static String senderOf(ActorMessage.Content content) {
         return content instanceof ActorMessage.RuleMessage ruleMessage
                 ? "A rule's " + ruleMessage.message().type()
                 : "A rule's message";
     }
 
-    /** For the log. */
+    /** Names an actor in the log. */
     public static String nameOf(ActorAddress address) {
         if (address instanceof ActorAddress.OfZone of) {
             return "the zone " + of.zone();
@@ -89,100 +138,39 @@ public final class ReliableEndpoint {
         return address instanceof ActorAddress.OfChannel of ? "the channel " + of.name() : "the group " + address;
     }
 
-    /** A door may be refused by another zone, which then names the rule. */
-    private static Envelope signed(Envelope envelope, String rule) {
-        return envelope.content() instanceof ActorMessage.TerrainChange door
-                ? new Envelope(envelope.to(), new ActorMessage.TerrainChange(door.patch(), door.persistence(), rule))
+    /** Another zone may refuse a terrain change, and then logs the name of the rule that made it. */
+    private static Envelope withRuleName(Envelope envelope, String rule) {
+        return envelope.content() instanceof ActorMessage.TerrainChange change
+                ? new Envelope(
+                        envelope.to(), new ActorMessage.TerrainChange(change.patch(), change.persistence(), rule))
                 : envelope;
     }
 
-    /** Returns why it is dropped, if it is. */
+    /** Returns null if the message is queued, and otherwise why it is dropped. */
     private @Nullable String offer(Envelope envelope, long nowMs) {
-        ReliableSender<ActorMessage> sender = outboxes.get(envelope.to());
-        if (sender == null ? outboxes.size() >= MAX_RECIPIENTS : sender.bytes() > MAX_WAITING_BYTES) {
-            counters.count(Counters.Event.LETTERS_LOST);
-            return "it is dropped, since "
-                    + (sender == null
-                            ? MAX_RECIPIENTS + " recipients have yet to answer"
-                            : "4 MiB wait for " + nameOf(envelope.to()));
+        ActorAddress to = envelope.to();
+        if (state.senders.size() >= MAX_RECIPIENTS && !state.senders.contains(to)) {
+            return drop(MAX_RECIPIENTS + " recipients have yet to answer");
         }
-        if (sender == null) {
-            sender = outboxFor(envelope.to());
-        }
-        ActorMessage actorMessage = ActorMessage.after(lastNumber, envelope.content(), nowMs);
-        lastNumber = actorMessage.number();
-        sender.add(actorMessage, nowMs);
-        retryMs = Math.min(retryMs, sender.retryMs());
-        return null;
+        state.lastNumber = SequenceNumbers.next(state.lastNumber, nowMs);
+        return state.senders.offer(to, new ActorMessage(state.lastNumber, envelope.content()), nowMs, this::transmit)
+                ? null
+                : drop("4 MiB wait for " + nameOf(to));
     }
 
-    /** Tells whoever asked that a parcel has not reached its rule. */
-    public void bounce(ActorMessage.Content content, Answer.Outcome outcome, long nowMs) {
-        if (content instanceof ActorMessage.RuleMessage ruleMessage && ruleMessage.replyTo() != null) {
-            send(ruleMessage.replyTo().answer(outcome, null), nowMs);
-        }
+    private String drop(String cause) {
+        counters.count(Counters.Event.LETTERS_LOST);
+        return "it is dropped, since " + cause;
     }
 
-    /** Hands over the content of each parcel that is new. */
-    public void receive(ToAnyActor message, long nowMs, Consumer<ActorMessage.Content> recipient) {
-        idleMs = nowMs + LINGER_MS;
-        if (message instanceof ToAnyActor.Messages batch) {
-            long last = receiver.take(
-                    batch.from(),
-                    batch.actorMessages(),
-                    nowMs,
-                    actorMessage -> recipient.accept(actorMessage.content()));
-            bus.to(batch.from(), new ToAnyActor.Ack(self, last));
-        } else if (message instanceof ToAnyActor.Ack ack) {
-            ReliableSender.acknowledge(outboxes, ack.by(), ack.number(), nowMs);
-        } else if (message instanceof ToAnyActor.ReloadInventory reloadInventory) {
-            recipient.accept(reloadInventory.inventoryUpdate());
-        } else if (message instanceof ToAnyActor.CallResult callResult) {
-            send(callResult.reply(), nowMs);
-        }
+    private void transmit(ActorAddress to, List<ActorMessage> batch) {
+        bus.to(to, new ToAnyActor.Messages(self, batch));
     }
 
-    public void wake(long nowMs) {
-        if (idleMs <= nowMs) {
-            idleMs = StateMachine.NEVER;
-        }
-        if (retryMs <= nowMs) {
-            retryMs = StateMachine.NEVER;
-            for (ReliableSender<ActorMessage> sender : outboxes.values()) {
-                if (sender.retryIfDue(nowMs)) {
-                    counters.count(Counters.Event.RETRIES);
-                }
-                retryMs = Math.min(retryMs, sender.retryMs());
-            }
-        }
-    }
+    // The earlier interface, until the actors have switched.
 
-    public long dueMs() {
-        return Math.min(retryMs, idleMs);
-    }
-
-    public boolean isIdle() {
-        return outboxes.isEmpty() && idleMs == StateMachine.NEVER;
-    }
-
-    public Snapshot pack() {
-        return new Snapshot(ActorSnapshot.pack(outboxes), receiver.pack(), lastNumber, idleMs);
-    }
-
-    public void unpack(Snapshot snapshot, long nowMs) {
-        receiver.unpack(snapshot.senders);
-        lastNumber = snapshot.lastNumber;
-        idleMs = snapshot.idleMs;
-        for (ActorSnapshot.Queued<ActorAddress, ActorMessage> queued : snapshot.outboxes) {
-            ReliableSender<ActorMessage> sender = outboxFor(queued.to());
-            sender.unpack(queued.waiting(), nowMs);
-            retryMs = Math.min(retryMs, sender.retryMs());
-        }
-    }
-
-    private ReliableSender<ActorMessage> outboxFor(ActorAddress recipient) {
-        return outboxes.computeIfAbsent(
-                recipient,
-                to -> new ReliableSender<>(actorMessages -> bus.to(to, new ToAnyActor.Messages(self, actorMessages))));
-    }
+ public record Snapshot(State state) {}
+ public Snapshot pack() { return new Snapshot(state); }
+ public void unpack(Snapshot snapshot, long nowMs) { state = snapshot.state; resume(nowMs); }
+public ReliableEndpoint(ActorAddress self, MessageBus bus, Counters counters) { this(new State(), self, bus, counters); }
 }

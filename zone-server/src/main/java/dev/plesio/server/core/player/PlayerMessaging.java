@@ -7,265 +7,275 @@ import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.reliable.ReceiverTable;
 import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.reliable.ReliableSender;
-import dev.plesio.server.core.runtime.ActorSnapshot;
+import dev.plesio.server.core.reliable.SenderTable;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.StateMachine;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One player's post. It sends what the avatar's zone dispatches to other players and to channels, and takes in what is
- * addressed to the client. The Player never moves, so a border makes no difference to the order of any of it.
+ * Routes one player's reliable {@link ClientMessage}s. It takes them from the avatar, from other players and from the
+ * rest of the {@link PlayerActor}, and sends them to the client, to other players or to channels. Each of those hops
+ * is a reliable stream. The player actor stays where it is when the avatar crosses a border, so a hand-off cannot
+ * reorder any of them.
  */
 public final class PlayerMessaging {
-    /** Minutes of ordinary traffic. Only a recipient that is out of reach for long lets this much pile up. */
+    private static final long RETRY_MS = 300;
+
+    /** Minutes of ordinary traffic. Only a recipient that is unreachable for a long time lets this much pile up. */
     private static final int MAX_WAITING_BYTES = 1 << 20;
 
-    /** With this much on its way to the connection, other players keep their letters and offer them again. */
+    private static final ReliableSender.Config TO_OTHERS =
+            ReliableSender.Config.stopAndWait(RETRY_MS, MAX_WAITING_BYTES);
+
+    /** The client is waiting for verdicts, so up to three small messages go without waiting for each other. */
+    private static final ReliableSender.Config TO_CLIENT =
+            new ReliableSender.Config(RETRY_MS, 3, 4_096, MAX_WAITING_BYTES);
+
+    /** Backpressure: while this much waits for the connection, other players' messages are not acknowledged. */
     private static final int BUSY_BYTES = 256 << 10;
 
-    public record Snapshot(
-            List<ActorSnapshot.Queued<Long, ClientMessage>> toPlayers,
-            List<ActorSnapshot.Queued<String, ClientMessage>> toChannels,
-            List<ReliableReceiver.Snapshot<Long>> senders,
-            ActorSnapshot.@Nullable Queued<Session, ClientMessage> toClient,
-            ResumeBuffer.@Nullable Snapshot backlog,
-            long lastToClient,
-            long lastDispatched) {}
+    /** All that migrates with the player. */
+    public static final class State {
+        private final ReliableReceiver fromAvatar = new ReliableReceiver();
+        private final ReceiverTable<Long> fromPlayers = new ReceiverTable<>();
+        private final SenderTable<Long, ClientMessage> toPlayers = new SenderTable<>(TO_OTHERS);
+        private final SenderTable<String, ClientMessage> toChannels = new SenderTable<>(TO_OTHERS);
 
+        /** Null while the client has no connection. */
+        private @Nullable ClientStream toClient;
+
+        /** Null while the player is offline, so that no client can resume. */
+        private @Nullable ResumeBuffer resumeBuffer;
+
+        private long lastToClient;
+    }
+
+    private record ClientStream(Session session, ReliableSender<ClientMessage> sender) {
+        ClientStream(Session session) {
+            this(session, new ReliableSender<>(TO_CLIENT));
+        }
+    }
+
+    private State state;
     private final long id;
     private final MessageBus bus;
     private final Counters counters;
-    private final Map<Long, ReliableSender<ClientMessage>> toPlayers = new LinkedHashMap<>();
-    private final Map<String, ReliableSender<ClientMessage>> toChannels = new LinkedHashMap<>();
-    private final ReliableReceiver<Long> receiver = new ReliableReceiver<>();
-    private @Nullable ReliableSender<ClientMessage> toClient;
-    private @Nullable Session client;
-    private @Nullable ResumeBuffer resumeBuffer;
-    private long lastToClient;
-    private long lastDispatched;
 
-    PlayerMessaging(long id, MessageBus bus, Counters counters) {
+    PlayerMessaging(State state, long id, MessageBus bus, Counters counters) {
+        this.state = state;
         this.id = id;
         this.bus = bus;
         this.counters = counters;
     }
 
-    /** From now on, letters for the client go to this session. It gets no earlier ones. */
+    /** From now on, messages for the client go to this session. It gets no earlier ones. */
     void open(Session session) {
-        client = session;
-        resumeBuffer = new ResumeBuffer();
-        toClient = new ReliableSender<>(
-                clientMessages -> bus.toConnection(session, new ToConnection.Messages(clientMessages)));
+        state.toClient = new ClientStream(session);
+        state.resumeBuffer = new ResumeBuffer(0);
     }
 
-    /** The same, beginning with the letters after a number. Returns whether all of those are still there. */
-    boolean resume(Session session, long after, long nowMs) {
-        ResumeBuffer missed = resumeBuffer;
-        open(session);
-        if (missed == null) {
+    /** Like {@link #open}, for a session whose earlier messages were lost in a crash of this actor. */
+    void reopen(Session session, long nowMs) {
+        state.lastToClient = Math.max(state.lastToClient, SequenceNumbers.before(nowMs));
+        state.toClient = new ClientStream(session);
+        state.resumeBuffer = new ResumeBuffer(state.lastToClient);
+    }
+
+    /** Like {@link #open}, but first sends the messages after {@code lastRead}. Returns whether all were still there. */
+    boolean resumeSession(Session session, long lastRead, long nowMs) {
+        ResumeBuffer buffer = state.resumeBuffer;
+        if (buffer == null) {
+            open(session);
             return false;
         }
-        resumeBuffer = missed;
-        missed.confirm(after);
-        missed.clientMessages()
-                .forEach(clientMessage -> Objects.requireNonNull(toClient).add(clientMessage, nowMs));
-        return missed.isWholeAfter(after);
+        buffer.acknowledge(lastRead);
+        state.toClient = new ClientStream(session);
+        buffer.unread().forEach(state.toClient.sender::add);
+        flushToClient(nowMs);
+        return buffer.isCompleteAfter(lastRead);
     }
 
-    /** The same, for a session whose earlier letters went through a Player that has lost its memory. */
-    void reopen(Session session, long nowMs) {
-        open(session);
-        lastToClient = Math.max(lastToClient, ClientMessage.numberBefore(nowMs));
-        Objects.requireNonNull(resumeBuffer).forgetUpTo(lastToClient);
-    }
-
-    /** From now on, letters for the client wait for it to resume. */
+    /** From now on, messages for the client wait for it to resume. */
     void suspend() {
-        toClient = null;
+        state.toClient = null;
     }
 
-    /** From now on, letters for the client are dropped: the player is offline. */
+    /** From now on, messages for the client are dropped: the player is offline. */
     void close() {
-        toClient = null;
-        resumeBuffer = null;
+        state.toClient = null;
+        state.resumeBuffer = null;
+    }
+
+    public void tellClient(ClientMessage message, long nowMs) {
+        queueForClient(message, nowMs);
+        flushToClient(nowMs);
     }
 
     /**
-     * Sends the avatar's new dispatches, and tells its zone that they are in safe hands. For a lone new verdict that can
-     * be left to the next commands. Returns the number of the last dispatch.
+     * Sends on the new messages that the avatar's rules have sent, and acknowledges them to its zone. If the only new
+     * one is a verdict and more commands are expected, those carry the acknowledgement instead.
+     *
+     * @return the number to acknowledge
      */
-    long dispatch(EntityState entity, boolean commandsFollow, long nowMs) {
-        List<PendingClientMessage> pendingMessages = entity.gameplay().sent().pendingMessages();
-        int fresh = 0;
-        boolean verdicts = true;
-        for (PendingClientMessage pending : pendingMessages) {
-            verdicts &= pending.clientMessage().kind() == ClientMessage.Kind.VERDICT;
-            if (pending.clientMessage().number() > lastDispatched) {
-                lastDispatched = pending.clientMessage().number();
-                fresh++;
-                send(pending, nowMs);
+    long takeFromEntity(EntityState entity, boolean commandsFollow, long nowMs) {
+        List<PendingClientMessage> pending = entity.gameplay().sent().pendingMessages();
+        if (!pending.isEmpty()) {
+            List<PendingClientMessage> fresh = state.fromAvatar.accept(pending);
+            for (int i = 0; i < fresh.size(); i++) {
+                route(fresh.get(i), nowMs);
+            }
+            flushToClient(nowMs);
+            if (!commandsFollow || fresh.size() != 1 || !areVerdicts(pending)) {
+                bus.toZone(entity.zone(), new ToZone.Dispatched(id, state.fromAvatar.last()));
             }
         }
-        if (fresh > 0) {
-            flush(nowMs);
-        }
-        if (!pendingMessages.isEmpty() && !(commandsFollow && verdicts && fresh == 1)) {
-            bus.toZone(entity.zone(), new ToZone.Dispatched(id, lastDispatched));
-        }
-        return lastDispatched;
+        return state.fromAvatar.last();
     }
 
-    /** Takes letters, and acknowledgements of its own. */
-    void receive(ToPlayer.ClientMessages clientMessages, long nowMs) {
-        if (clientMessages instanceof ToPlayer.Messages messages) {
-            if (toClient != null && toClient.bytes() > BUSY_BYTES) {
+    /** Takes another player's messages, or an acknowledgement from a player or a channel. */
+    void receive(ToPlayer.ClientMessages message, long nowMs) {
+        if (message instanceof ToPlayer.Messages batch) {
+            if (state.toClient != null && state.toClient.sender.bytes() > BUSY_BYTES) {
                 return;
             }
-            long last = receiver.take(
-                    messages.from(),
-                    messages.clientMessages(),
-                    nowMs,
-                    clientMessage -> tellClient(clientMessage, nowMs));
-            bus.toPlayer(messages.from(), new ToPlayer.Received(id, last));
-        } else if (clientMessages instanceof ToPlayer.Received received) {
-            ReliableSender.acknowledge(toPlayers, received.by(), received.number(), nowMs);
-        } else if (clientMessages instanceof ToPlayer.Published published) {
-            ReliableSender.acknowledge(toChannels, published.channel(), published.number(), nowMs);
-        }
-    }
-
-    void clientHas(long number) {
-        if (resumeBuffer != null) {
-            resumeBuffer.confirm(number);
-        }
-    }
-
-    void connectionHas(long number, long nowMs) {
-        if (toClient != null) {
-            toClient.acknowledge(number, nowMs);
-        }
-    }
-
-    public void tellClient(ClientMessage clientMessage, long nowMs) {
-        queueForClient(clientMessage, nowMs);
-        flush(nowMs);
-    }
-
-    private void flush(long nowMs) {
-        if (toClient != null) {
-            toClient.hurry(nowMs);
-        }
-    }
-
-    private void queueForClient(ClientMessage clientMessage, long nowMs) {
-        if (resumeBuffer != null) {
-            ClientMessage numbered = clientMessage.after(lastToClient, nowMs);
-            lastToClient = numbered.number();
-            resumeBuffer.add(numbered);
-            if (toClient != null) {
-                toClient.queue(numbered);
+            for (ClientMessage fresh : state.fromPlayers.accept(batch.from(), batch.clientMessages(), nowMs)) {
+                tellClient(fresh, nowMs);
             }
+            bus.toPlayer(batch.from(), new ToPlayer.Received(id, state.fromPlayers.lastFrom(batch.from())));
+        } else if (message instanceof ToPlayer.Received ack) {
+            state.toPlayers.acknowledge(ack.by(), ack.number(), nowMs, this::transmitToPlayer);
+        } else if (message instanceof ToPlayer.Published ack) {
+            state.toChannels.acknowledge(ack.channel(), ack.number(), nowMs, this::transmitToChannel);
+        }
+    }
+
+    /** The connection has the messages up to this number, so they need not be repeated to it. */
+    void acknowledgeByConnection(long number, long nowMs) {
+        if (state.toClient != null && state.toClient.sender.acknowledge(number, nowMs)) {
+            flushToClient(nowMs);
+        }
+    }
+
+    /** The client has read the messages up to this number, so no resume will need them. */
+    void acknowledgeByClient(long number) {
+        if (state.resumeBuffer != null) {
+            state.resumeBuffer.acknowledge(number);
         }
     }
 
     /** Whether so much waits for the connection that the session must end, since none of it may be dropped. */
     boolean isClientBehind() {
-        return toClient != null && toClient.bytes() > MAX_WAITING_BYTES;
+        return state.toClient != null && state.toClient.sender.isFull();
     }
 
-    void retry(long nowMs) {
-        if (retryMs() <= nowMs) {
-            outboxes()
-                    .filter(sender -> sender.retryIfDue(nowMs))
-                    .forEach(sent -> counters.count(Counters.Event.RETRIES));
-        }
-    }
-
-    long retryMs() {
-        if (toPlayers.isEmpty() && toChannels.isEmpty()) {
-            return toClient == null ? StateMachine.NEVER : toClient.retryMs();
-        }
-        return outboxes().mapToLong(ReliableSender::retryMs).min().orElse(StateMachine.NEVER);
-    }
-
+    /** Whether other players and channels have acknowledged everything. */
     boolean isEmpty() {
-        return toPlayers.isEmpty() && toChannels.isEmpty();
+        return state.toPlayers.isEmpty() && state.toChannels.isEmpty();
     }
 
-    private void send(PendingClientMessage pending, long nowMs) {
+    /** When to call {@link #retryIfDue}. */
+    long retryMs() {
+        long othersMs = Math.min(state.toPlayers.retryMs(), state.toChannels.retryMs());
+        return state.toClient == null ? othersMs : Math.min(othersMs, state.toClient.sender.retryMs());
+    }
+
+    void retryIfDue(long nowMs) {
+        int retries = state.toPlayers.retryIfDue(nowMs, this::transmitToPlayer)
+                + state.toChannels.retryIfDue(nowMs, this::transmitToChannel);
+        if (state.toClient != null && state.toClient.sender.checkTimeout(nowMs)) {
+            retries++;
+            flushToClient(nowMs);
+        }
+        for (; retries > 0; retries--) {
+            counters.count(Counters.Event.RETRIES);
+        }
+    }
+
+    /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
+    void resume(long nowMs) {
+        state.toPlayers.resend(nowMs, this::transmitToPlayer);
+        state.toChannels.resend(nowMs, this::transmitToChannel);
+        if (state.toClient != null) {
+            state.toClient.sender.resend(nowMs);
+            flushToClient(nowMs);
+        }
+    }
+
+    private static boolean areVerdicts(List<PendingClientMessage> messages) {
+        for (int i = 0; i < messages.size(); i++) {
+            if (messages.get(i).clientMessage().kind() != ClientMessage.Kind.VERDICT) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void route(PendingClientMessage pending, long nowMs) {
+        ClientMessage message = pending.clientMessage();
         String channel = pending.channel();
-        if (channel != null) {
-            add(outboxFor(channel), pending.clientMessage(), nowMs);
+        if (channel != null && !state.toChannels.offer(channel, message, nowMs, this::transmitToChannel)) {
+            countDropped();
         }
         for (long player : pending.players()) {
             if (player == id) {
-                queueForClient(pending.clientMessage(), nowMs);
-            } else {
-                add(outboxFor(player), pending.clientMessage(), nowMs);
+                queueForClient(message, nowMs);
+            } else if (!state.toPlayers.offer(player, message, nowMs, this::transmitToPlayer)) {
+                countDropped();
             }
         }
     }
 
-    private void add(ReliableSender<ClientMessage> sender, ClientMessage clientMessage, long nowMs) {
-        if (sender.bytes() > MAX_WAITING_BYTES) {
-            counters.overLimit(
-                    Counters.Event.LETTERS_LOST,
-                    "A player's message",
-                    "it is dropped, since the character " + id + " holds 1 MiB for its recipient");
-        } else {
-            sender.add(clientMessage, nowMs);
+    private void countDropped() {
+        counters.overLimit(
+                Counters.Event.LETTERS_LOST,
+                "A player's message",
+                "it is dropped, since the character " + id + " holds 1 MiB for its recipient");
+    }
+
+    /** Messages from all sources are numbered anew, to make one stream. */
+    private void queueForClient(ClientMessage message, long nowMs) {
+        if (state.resumeBuffer != null) {
+            ClientMessage numbered = message.after(state.lastToClient, nowMs);
+            state.lastToClient = numbered.number();
+            state.resumeBuffer.add(numbered);
+            if (state.toClient != null) {
+                state.toClient.sender.add(numbered);
+            }
         }
     }
 
-    private Stream<ReliableSender<ClientMessage>> outboxes() {
-        return Stream.of(toPlayers.values().stream(), toChannels.values().stream(), Stream.ofNullable(toClient))
-                .flatMap(Function.identity());
-    }
-
-    Snapshot pack() {
-        return new Snapshot(
-                ActorSnapshot.pack(toPlayers),
-                ActorSnapshot.pack(toChannels),
-                receiver.pack(),
-                toClient == null ? null : new ActorSnapshot.Queued<>(Objects.requireNonNull(client), toClient.pack()),
-                resumeBuffer == null ? null : resumeBuffer.pack(),
-                lastToClient,
-                lastDispatched);
-    }
-
-    void unpack(Snapshot snapshot, long nowMs) {
-        snapshot.toPlayers.forEach(queued -> outboxFor(queued.to()).unpack(queued.waiting(), nowMs));
-        snapshot.toChannels.forEach(queued -> outboxFor(queued.to()).unpack(queued.waiting(), nowMs));
-        receiver.unpack(snapshot.senders);
-        if (snapshot.toClient != null) {
-            open(snapshot.toClient.to());
-            Objects.requireNonNull(toClient).unpack(snapshot.toClient.waiting(), nowMs);
+    private void flushToClient(long nowMs) {
+        if (state.toClient != null) {
+            List<ClientMessage> batch = state.toClient.sender.poll(nowMs);
+            if (!batch.isEmpty()) {
+                bus.toConnection(state.toClient.session, new ToConnection.Messages(batch));
+            }
         }
-        resumeBuffer = snapshot.backlog == null ? null : ResumeBuffer.of(snapshot.backlog);
-        lastToClient = snapshot.lastToClient;
-        lastDispatched = snapshot.lastDispatched;
     }
 
-    private ReliableSender<ClientMessage> outboxFor(long player) {
-        return toPlayers.computeIfAbsent(
-                player,
-                to -> new ReliableSender<>(
-                        clientMessages -> bus.toPlayer(to, new ToPlayer.Messages(id, clientMessages))));
+    private void transmitToPlayer(long player, List<ClientMessage> batch) {
+        bus.toPlayer(player, new ToPlayer.Messages(id, batch));
     }
 
-    private ReliableSender<ClientMessage> outboxFor(String channel) {
-        return toChannels.computeIfAbsent(
-                channel,
-                name -> new ReliableSender<>(
-                        clientMessages -> bus.toChannel(name, new ToChannel.Publish(id, clientMessages))));
+    private void transmitToChannel(String channel, List<ClientMessage> batch) {
+        bus.toChannel(channel, new ToChannel.Publish(id, batch));
     }
+
+    // The earlier interface, until the actors have switched.
+
+ public record Snapshot(State state) {}
+  Snapshot pack() { return new Snapshot(state); }
+  void unpack(Snapshot snapshot, long nowMs) { state = snapshot.state; resume(nowMs); }
+
+PlayerMessaging(long id, MessageBus bus, Counters counters) { this(new State(), id, bus, counters); }
+long dispatch(EntityState e, boolean f, long nowMs) { return takeFromEntity(e, f, nowMs); }
+void clientHas(long n) { acknowledgeByClient(n); }
+void connectionHas(long n, long nowMs) { acknowledgeByConnection(n, nowMs); }
+boolean resume(Session s, long n, long nowMs) { return resumeSession(s, n, nowMs); }
+void retry(long nowMs) { retryIfDue(nowMs); }
 }

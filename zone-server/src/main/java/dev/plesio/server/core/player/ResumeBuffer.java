@@ -1,56 +1,44 @@
 package dev.plesio.server.core.player;
 
 import dev.plesio.server.core.messages.ClientMessage;
-import java.util.ArrayDeque;
-import java.util.Collection;
+import dev.plesio.server.core.reliable.MessageQueue;
 import java.util.List;
 
-/** The letters that a client is not known to have read, which it gets again if it resumes. */
-public final class ResumeBuffer {
-    /** Half of what may wait for a connection, so that all of it can be sent at once. */
+/**
+ * The messages that a client is not known to have read, which it is sent again if it resumes. The connection's
+ * acknowledgement does not prove that much, since the socket may break after it. The client's next pong does.
+ */
+final class ResumeBuffer {
+    /** Half of what may wait for a connection, so that a resume can queue all of it at once. */
     private static final int MAX_BYTES = 512 << 10;
 
-    public record Snapshot(List<ClientMessage> clientMessages, long lastForgotten) {}
+    private final MessageQueue<ClientMessage> unread = new MessageQueue<>();
+    private long lastLost;
 
-    private final ArrayDeque<ClientMessage> clientMessages = new ArrayDeque<>(0);
-    private int bytes;
-    private long lastForgotten;
+    /** The messages up to {@code lastLost} cannot be sent again. */
+    ResumeBuffer(long lastLost) {
+        this.lastLost = lastLost;
+    }
 
-    void add(ClientMessage clientMessage) {
-        clientMessages.add(clientMessage);
-        bytes += clientMessage.bytes();
-        while (bytes > MAX_BYTES) {
-            forgetUpTo(clientMessages.getFirst().number());
+    /** If the buffer is full, its oldest messages are lost. */
+    void add(ClientMessage message) {
+        unread.add(message);
+        while (unread.bytes() > MAX_BYTES) {
+            lastLost = unread.first().number();
+            unread.removeUpTo(lastLost);
         }
     }
 
-    void confirm(long number) {
-        while (!clientMessages.isEmpty() && clientMessages.getFirst().number() <= number) {
-            bytes -= clientMessages.removeFirst().bytes();
-        }
+    void acknowledge(long number) {
+        unread.removeUpTo(number);
     }
 
-    void forgetUpTo(long number) {
-        confirm(number);
-        lastForgotten = number;
+    /** Whether it has every message after this number. */
+    boolean isCompleteAfter(long number) {
+        return number >= lastLost;
     }
 
-    boolean isWholeAfter(long number) {
-        return number >= lastForgotten;
-    }
-
-    Collection<ClientMessage> clientMessages() {
-        return clientMessages;
-    }
-
-    Snapshot pack() {
-        return new Snapshot(List.copyOf(clientMessages), lastForgotten);
-    }
-
-    static ResumeBuffer of(Snapshot snapshot) {
-        ResumeBuffer resumeBuffer = new ResumeBuffer();
-        resumeBuffer.lastForgotten = snapshot.lastForgotten;
-        snapshot.clientMessages.forEach(resumeBuffer::add);
-        return resumeBuffer;
+    List<ClientMessage> unread() {
+        return unread.toList();
     }
 }

@@ -1,22 +1,28 @@
 package dev.plesio.server.core.reliable;
 
 /**
- * Tells whether commands come so briskly that an acknowledgement can ride with the next, and need not be a message of
- * its own. If none comes after all, the other side repeats itself, as it would after a loss.
+ * Decides whether an acknowledgement can wait and be piggybacked on the next command, which saves a message. It can
+ * while commands come in quick succession. If the next command does not come after all, the sender repeats its message,
+ * as it would after a loss.
  */
 public final class DelayedAck {
-    /** Well within the wait after which the other side repeats. */
-    private static final long BRISK_MS = 170;
+    /** Well below the time after which the sender repeats. */
+    private static final long MAX_INTERVAL_MS = 170;
 
     private long lastMs = Long.MIN_VALUE;
-    private boolean brisk;
+    private boolean frequent;
 
-    public void beat(long nowMs) {
-        brisk = nowMs <= lastMs + BRISK_MS;
+    /** Call for each batch of new commands. */
+    public void onCommands(long nowMs) {
+        frequent = nowMs <= lastMs + MAX_INTERVAL_MS;
         lastMs = nowMs;
     }
 
+    /** Whether another command is likely to come in time to carry an acknowledgement. */
     public boolean expectsAnother(long nowMs) {
-        return brisk && nowMs <= lastMs + BRISK_MS;
+        return frequent && nowMs <= lastMs + MAX_INTERVAL_MS;
     }
+
+    // The earlier interface, until the actors have switched.
+public void beat(long nowMs) { onCommands(nowMs); }
 }

@@ -1,49 +1,41 @@
 package dev.plesio.server.core.reliable;
 
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
 
-/** The recipient's half of {@link ReliableSender}: the highest number that it has taken from each recent sender. */
-public final class ReliableReceiver<K> {
-    /** Far longer than a sender goes on repeating a letter that was taken. */
-    private static final long MEMORY_MS = 60_000;
+/**
+ * The receiving end of a {@link ReliableSender}'s stream. Each batch starts at the oldest unacknowledged message, so
+ * the receiver needs no reorder buffer. Its whole state is the highest sequence number that it has accepted: messages
+ * above that number are new and in order, and the rest are duplicates.
+ *
+ * <p>Its owner answers every batch with {@link #last}, also a batch of duplicates, since that means that an
+ * acknowledgement was lost.
+ */
+public final class ReliableReceiver {
+    private long last;
 
-    /** What is remembered of one sender. */
-    public record Snapshot<K>(K sender, long number, long heardMs) {}
-
-    private record Mark(long number, long heardMs) {}
-
-    /** In the order in which they were last heard from. */
-    private final Map<K, Mark> marks = new LinkedHashMap<>();
-
-    /** Passes on the letters that are new, and returns the number to acknowledge. */
-    public <T extends Sequenced> long take(K sender, List<T> messages, long nowMs, Consumer<T> recipient) {
-        Mark before = marks.remove(sender);
-        long last = before == null ? 0 : before.number;
-        for (T message : messages) {
-            if (message.number() > last) {
-                last = message.number();
-                recipient.accept(message);
-            }
+    /** Returns the messages of the batch that are new. */
+    public <T extends Sequenced> List<T> accept(List<T> batch) {
+        List<T> fresh = after(batch, last);
+        if (!fresh.isEmpty()) {
+            last = fresh.get(fresh.size() - 1).number();
         }
-        Iterator<Mark> oldestFirst = marks.values().iterator();
-        while (oldestFirst.hasNext() && oldestFirst.next().heardMs < nowMs - MEMORY_MS) {
-            oldestFirst.remove();
-        }
-        marks.put(sender, new Mark(last, nowMs));
+        return fresh;
+    }
+
+    /** The number to acknowledge. */
+    public long last() {
         return last;
     }
 
-    public List<Snapshot<K>> pack() {
-        return marks.entrySet().stream()
-                .map(mark -> new Snapshot<>(mark.getKey(), mark.getValue().number, mark.getValue().heardMs))
-                .toList();
-    }
-
-    public void unpack(List<Snapshot<K>> packed) {
-        packed.forEach(mark -> marks.put(mark.sender, new Mark(mark.number, mark.heardMs)));
+    /**
+     * The messages that are numbered above {@code last}, as a view of the list. This is for an entity, which carries its
+     * last number in its own state so that it crosses zone borders with it.
+     */
+    public static <T extends Sequenced> List<T> after(List<T> messages, long last) {
+        int from = 0;
+        while (from < messages.size() && messages.get(from).number() <= last) {
+            from++;
+        }
+        return from == 0 ? messages : messages.subList(from, messages.size());
     }
 }

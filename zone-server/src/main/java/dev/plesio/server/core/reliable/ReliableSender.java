@@ -1,134 +1,155 @@
 package dev.plesio.server.core.reliable;
 
-import dev.plesio.server.core.runtime.Batches;
-import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
 
 /**
- * The letters or parcels that one recipient has not acknowledged. Each sending starts from the oldest, so a recipient
- * never sees a gap: it takes those above the highest number that it has, and they are in order and new.
+ * The sending end of a reliable, ordered stream. This is how a lost message is repeated:
+ *
+ * <ol>
+ *   <li>The sender keeps each message until its sequence number is acknowledged. Acknowledgements are cumulative.
+ *   <li>Every batch starts at the oldest unacknowledged message. So any later batch makes up for a lost one, and the
+ *       {@link ReliableReceiver} never sees a gap. It only has to drop the messages that it already has.
+ *   <li>If no acknowledgement comes before the {@link RetryTimer} is due, the sender sends a batch again.
+ * </ol>
+ *
+ * <p>The sender is a plain value that sends nothing itself, so it can migrate with its actor. After each call that
+ * changes it, its owner calls {@link #poll} and puts the batch on the message bus:
+ *
+ * <pre>{@code
+ * sender.add(message);                  // or acknowledge(number, nowMs), or checkTimeout(nowMs) at retryMs()
+ * List<T> batch = sender.poll(nowMs);
+ * if (!batch.isEmpty()) {
+ *     bus.toPlayer(id, new Messages(batch));
+ * }
+ * }</pre>
  */
 public final class ReliableSender<T extends Sequenced> {
-    private static final long RETRY_MS = 300;
+    /** Leaves ample room below 256 KiB, above which Pekko drops a message. */
+    public static final int MAX_BATCH_BYTES = 100_000;
 
-    // Each sending repeats all that are on their way, so only a few small ones may be hurried.
-    private static final int MAX_HURRIED = 3;
-    private static final int MAX_HURRIED_BYTES = 4_096;
-
-    private final Consumer<List<T>> send;
-    private final ArrayDeque<T> clientMessages = new ArrayDeque<>();
-    private final Backoff backoff = new Backoff(RETRY_MS);
-    private int bytes;
-    private int underWay;
-    private boolean hurried;
-    private long retryMs = Long.MAX_VALUE;
-
-    public ReliableSender(Consumer<List<T>> send) {
-        this.send = send;
-    }
-
-    /** Sends at once, unless earlier letters are on their way: then this one follows with their acknowledgement. */
-    public void add(T message, long nowMs) {
-        queue(message);
-        if (clientMessages.size() == 1) {
-            send(nowMs);
+    /**
+     * How one kind of stream trades latency for traffic. A batch repeats the messages in flight, so a wide window sends
+     * a new message sooner, and costs more bytes.
+     *
+     * @param retryMs the shortest wait for an acknowledgement
+     * @param window a new message is sent at once if fewer than this many are in flight. Otherwise it waits for an
+     *     acknowledgement, and then shares a batch with all others that have waited.
+     * @param windowBytes a new message also waits if some are in flight and the queue is larger than this
+     * @param capacityBytes the size of the queue above which the sender {@linkplain #isFull is full}
+     */
+    public record Config(long retryMs, int window, int windowBytes, int capacityBytes) {
+        /** One batch at a time, which makes the fewest messages. */
+        public static Config stopAndWait(long retryMs, int capacityBytes) {
+            return new Config(retryMs, 1, 0, capacityBytes);
         }
     }
 
-    /** The caller must {@link #hurry} after the last. */
-    public void queue(T message) {
-        clientMessages.add(message);
-        bytes += message.bytes();
+    private final Config config;
+    private final MessageQueue<T> unacknowledged = new MessageQueue<>();
+    private final RetryTimer timer;
+
+    /** How many messages at the head of the queue have been sent, and are not yet taken for lost. */
+    private int inFlight;
+
+    public ReliableSender(Config config) {
+        this.config = config;
+        this.timer = new RetryTimer(config.retryMs);
     }
 
-    /** Sends what is new, also if a few earlier letters are on their way. */
-    public void hurry(long nowMs) {
-        if (clientMessages.size() > underWay
-                && (underWay == 0 || (underWay < MAX_HURRIED && bytes <= MAX_HURRIED_BYTES))) {
-            boolean overtakes = underWay > 0;
-            send(nowMs);
-            hurried = overtakes;
+    /** Queues a message, whose number must be above all earlier ones. The owner checks {@link #isFull}. */
+    public void add(T message) {
+        unacknowledged.add(message);
+    }
+
+    /** Returns the batch to send now, which is empty if there is nothing new or the window is closed. */
+    public List<T> poll(long nowMs) {
+        if (!hasUnsent() || (inFlight > 0 && (inFlight >= config.window || bytes() > config.windowBytes))) {
+            return List.of();
+        }
+        if (inFlight == 0) {
+            timer.start(nowMs);
+        }
+        List<T> batch = unacknowledged.oldest(MAX_BATCH_BYTES);
+        inFlight = batch.size();
+        return batch;
+    }
+
+    /** Forgets the messages up to this number. Returns false for a stale acknowledgement, which changes nothing. */
+    public boolean acknowledge(long number, long nowMs) {
+        int removed = unacknowledged.removeUpTo(number);
+        if (removed == 0) {
+            return false;
+        }
+        inFlight = Math.max(0, inFlight - removed);
+        timer.answered();
+        if (isEmpty()) {
+            timer.stop();
+        } else if (hasUnsent() && inFlight < config.window) {
+            resend(nowMs);
+        } else {
+            timer.start(nowMs);
+        }
+        return true;
+    }
+
+    /** Returns whether {@link #retryMs} has come. If so, the next {@link #poll} sends a batch again. */
+    public boolean checkTimeout(long nowMs) {
+        if (timer.dueMs() > nowMs) {
+            return false;
+        }
+        if (inFlight > 0) {
+            timer.backOff();
+        }
+        resend(nowMs);
+        return true;
+    }
+
+    /**
+     * Takes all messages in flight for lost, as after either end has migrated. The next {@link #poll} sends them again,
+     * and until then {@link #retryMs} is now.
+     */
+    public void resend(long nowMs) {
+        inFlight = 0;
+        if (!isEmpty()) {
+            timer.expire(nowMs);
         }
     }
 
-    public void acknowledge(long number, long nowMs) {
-        int before = clientMessages.size();
-        while (!clientMessages.isEmpty() && clientMessages.getFirst().number() <= number) {
-            bytes -= clientMessages.removeFirst().bytes();
-        }
-        if (clientMessages.size() < before) {
-            backoff.answered();
-            underWay -= before - clientMessages.size();
-            // Unless the rest went in a later sending, the recipient has seen them and not taken them.
-            if (!hurried || underWay <= 0 || underWay < clientMessages.size()) {
-                send(nowMs);
-            }
-        }
-    }
-
-    /** Takes the acknowledgement of one of several recipients, whose outbox is dropped once it is empty. */
-    public static <K, T extends Sequenced> void acknowledge(
-            Map<K, ReliableSender<T>> outboxes, K by, long number, long nowMs) {
-        outboxes.computeIfPresent(by, (unused, sender) -> {
-            sender.acknowledge(number, nowMs);
-            return sender.isEmpty() ? null : sender;
-        });
-    }
-
-    /** Sends again if that is due, and returns whether it was. */
-    public boolean retryIfDue(long nowMs) {
-        boolean due = retryMs <= nowMs;
-        if (due) {
-            backoff.runOut();
-            send(nowMs);
-        }
-        return due;
-    }
-
-    /** All that wait. */
-    public List<T> pack() {
-        return List.copyOf(clientMessages);
-    }
-
-    /** Takes over what another outbox has packed, and sends it. */
-    public void unpack(List<T> packed, long nowMs) {
-        clientMessages.addAll(packed);
-        bytes += packed.stream().mapToInt(T::bytes).sum();
-        send(nowMs);
-    }
-
-    /** Gives up on all that wait, and returns them. */
+    /** Gives up on all unacknowledged messages, and returns them. */
     public List<T> drain() {
-        List<T> rest = List.copyOf(clientMessages);
-        clientMessages.clear();
-        bytes = 0;
-        underWay = 0;
-        retryMs = Long.MAX_VALUE;
+        List<T> rest = unacknowledged.toList();
+        unacknowledged.clear();
+        inFlight = 0;
+        timer.stop();
         return rest;
     }
 
+    /** When to call {@link #checkTimeout}, or {@link RetryTimer#NEVER}. */
     public long retryMs() {
-        return retryMs;
+        return timer.dueMs();
     }
 
-    public int bytes() {
-        return bytes;
+    /** Whether the queue is over its capacity. The owner then drops new messages, or ends the stream. */
+    public boolean isFull() {
+        return bytes() > config.capacityBytes;
     }
 
+    /** Whether every message has been acknowledged. */
     public boolean isEmpty() {
-        return clientMessages.isEmpty();
+        return unacknowledged.isEmpty();
     }
 
-    /** Sends from the oldest on, as when the recipient has moved. */
-    public void send(long nowMs) {
-        retryMs = clientMessages.isEmpty() ? Long.MAX_VALUE : nowMs + backoff.waitMs();
-        List<T> batch = Batches.at(Batches.of(clientMessages, T::bytes), 0);
-        underWay = batch.size();
-        hurried = false;
-        if (underWay > 0) {
-            send.accept(batch);
-        }
+    /** How many messages are unacknowledged. */
+    public int size() {
+        return unacknowledged.size();
+    }
+
+    /** The size of all unacknowledged messages. */
+    public int bytes() {
+        return unacknowledged.bytes();
+    }
+
+    private boolean hasUnsent() {
+        return size() > inFlight;
     }
 }

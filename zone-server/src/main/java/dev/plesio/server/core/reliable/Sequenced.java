@@ -1,10 +1,10 @@
 package dev.plesio.server.core.reliable;
 
-/** One of a stream that is delivered once and in order. */
+/** A message in a reliable stream. */
 public interface Sequenced {
-    /** Rises within the stream. */
+    /** Its sequence number, which is above that of every earlier message in the stream. */
     long number();
 
-    /** Bounds its size between nodes. */
+    /** An upper bound of its size between nodes. */
     int bytes();
 }

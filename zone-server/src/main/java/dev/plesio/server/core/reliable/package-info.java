@@ -1,6 +1,17 @@
 /**
- * Reliable, ordered delivery over a bus that loses messages: sequence numbers, acknowledgements, retransmission and
- * backoff. It knows nothing of what the messages mean.
+ * Reliable, ordered delivery over a message bus that loses messages: sequence numbers, cumulative acknowledgements,
+ * retransmission and backoff. Start at {@link dev.plesio.server.core.reliable.ReliableSender}.
+ *
+ * <p>These classes are plain values. They know nothing of what the messages mean, and use no other package. The streams
+ * that are built from them:
+ *
+ * <ul>
+ *   <li>A client's commands: {@code PlayerLink} at the gateway, to the player's {@code EntityTracker}, to the zone.
+ *   <li>Actor messages, which rules send: from one actor's {@code ReliableEndpoint} to another's, and if they are for an
+ *       entity, on from its {@code EntityTracker} to its zone.
+ *   <li>Client messages: from an avatar's {@code GameplayState.Sent} to its {@code PlayerMessaging}, and from there to
+ *       another player, a channel, or the client's own {@code PlayerLink}.
+ * </ul>
  */
 @NullMarked
 package dev.plesio.server.core.reliable;

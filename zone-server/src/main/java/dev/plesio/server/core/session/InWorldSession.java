@@ -106,13 +106,13 @@ final class InWorldSession {
     /** Takes letters or a status from the Player. */
     Optional<Goodbye> receive(ToConnection message, long nowMs) {
         if (message instanceof ToConnection.Messages messages) {
-            player.take(messages.clientMessages(), sendQueue::addResumable, nowMs);
+            player.onMessages(messages.clientMessages(), nowMs).forEach(sendQueue::addResumable);
             trace.told(messages.clientMessages());
         } else if (message instanceof ToConnection.Status status) {
             if (player.isContradictedBy(status.entity())) {
                 return goodbye(Farewell.FAREWELL_UNAVAILABLE, "the avatar was lost with a node");
             }
-            if (player.hear(status.entity(), nowMs)) {
+            if (player.onStatus(status.entity(), nowMs)) {
                 follow(status, nowMs);
             }
         }
@@ -122,7 +122,7 @@ final class InWorldSession {
     /** Sends a client that is in the world a frame, if one is due. Returns when to call this again at the latest. */
     long serve(long nowMs) {
         if (clockSync.isStalled(nowMs)) {
-            player.fallSilent(clockSync.lastContactMs(), nowMs);
+            player.reportSilence(clockSync.lastContactMs(), nowMs);
         }
         return frameSender.play(Objects.requireNonNull(player.entity()), Objects.requireNonNull(view), nowMs);
     }
@@ -148,7 +148,7 @@ final class InWorldSession {
             view.close(nowMs);
             view = null;
             if (parting == Parting.LOST) {
-                player.fallSilent(clockSync.lastContactMs(), nowMs);
+                player.reportSilence(clockSync.lastContactMs(), nowMs);
             }
         }
         player.logOut(parting, nowMs);
@@ -169,7 +169,7 @@ final class InWorldSession {
             frameSender.entered(
                     status.entity(),
                     status.attachResult(),
-                    loop.authenticator().ticketFor(player.receive(status.attachResult(), nowMs), pendingLogin),
+                    loop.authenticator().ticketFor(player.onAttached(status.attachResult(), nowMs), pendingLogin),
                     nowMs);
         } else if (!world.equals(view.world())) {
             view = view.moveTo(status, loop.replica(world), nowMs);

@@ -7,7 +7,7 @@ import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.reliable.ReliableReceiver;
+import dev.plesio.server.core.reliable.ReceiverTable;
 import dev.plesio.server.core.replication.LoopSubscribers;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -17,7 +17,6 @@ import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Migratable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +30,8 @@ public final class ChannelActor implements Migratable<ToChannel> {
     public static final class State {
         private final ChannelHistory.State history = new ChannelHistory.State();
         private final LoopSubscribers.State subscribers = new LoopSubscribers.State();
-        private List<ReliableReceiver.Snapshot<Long>> senders = List.of();
-        private ReliableEndpoint.@Nullable Snapshot endpoint;
+        private final ReceiverTable<Long> publishers = new ReceiverTable<>();
+        private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
     }
 
     private final State state;
@@ -41,7 +40,6 @@ public final class ChannelActor implements Migratable<ToChannel> {
     private final Counters counters;
     private final ChannelHistory history;
     private final LoopSubscribers subscribers;
-    private final ReliableReceiver<Long> receiver = new ReliableReceiver<>();
     private final ReliableEndpoint endpoint;
 
     /** Counted from the actor's start on each node. */
@@ -57,7 +55,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
         this.counters = counters;
         this.history = new ChannelHistory(state.history);
         this.subscribers = new LoopSubscribers(state.subscribers);
-        this.endpoint = new ReliableEndpoint(new ActorAddress.OfChannel(name), bus, counters);
+        this.endpoint = new ReliableEndpoint(state.endpoint, new ActorAddress.OfChannel(name), bus, counters);
         this.trimMs = nowMs + TRIM_EVERY_MS;
     }
 
@@ -65,8 +63,8 @@ public final class ChannelActor implements Migratable<ToChannel> {
     public void receive(ToChannel message, long nowMs) {
         List<ClientMessage> published = new ArrayList<>();
         if (message instanceof ToChannel.Publish publish) {
-            long taken = receiver.take(publish.from(), publish.clientMessages(), nowMs, published::add);
-            bus.toPlayer(publish.from(), new ToPlayer.Published(name, taken));
+            published.addAll(state.publishers.accept(publish.from(), publish.clientMessages(), nowMs));
+            bus.toPlayer(publish.from(), new ToPlayer.Published(name, state.publishers.lastFrom(publish.from())));
         } else if (message instanceof ToAnyActor common) {
             endpoint.receive(common, nowMs, content -> {
                 if (content instanceof ActorMessage.ForClient fromRule) {
@@ -103,16 +101,13 @@ public final class ChannelActor implements Migratable<ToChannel> {
 
     @Override
     public Object state() {
-        state.senders = receiver.pack();
-        state.endpoint = endpoint.pack();
         return state;
     }
 
     @Override
     public void resume(long nowMs) {
         subscribers.renewAll(nowMs);
-        receiver.unpack(state.senders);
-        endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
+        endpoint.resume(nowMs);
     }
 
     @Override

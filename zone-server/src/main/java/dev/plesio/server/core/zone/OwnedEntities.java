@@ -199,7 +199,7 @@ public final class OwnedEntities {
             }
             if (!owned.gone && owned.inquiryMs <= nowMs) {
                 if (owned.entity.gameplay().undispatchedBytes() > 0) {
-                    owned.backoff.runOut();
+                    owned.backoff.backOff();
                 }
                 report(owned, nowMs);
             }

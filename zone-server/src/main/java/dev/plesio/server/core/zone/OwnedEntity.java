@@ -11,7 +11,7 @@ import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToReplica;
-import dev.plesio.server.core.reliable.Backoff;
+import dev.plesio.server.core.reliable.RetryTimer;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public final class OwnedEntity {
     private static final long DISPATCH_RETRY_MS = 300;
 
     /** For its Player to take its dispatches. */
-    final transient Backoff backoff = new Backoff(DISPATCH_RETRY_MS);
+    final transient RetryTimer backoff = new RetryTimer(DISPATCH_RETRY_MS);
 
     public EntityState entity;
     public transient Track track;

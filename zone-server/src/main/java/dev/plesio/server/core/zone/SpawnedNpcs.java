@@ -11,158 +11,175 @@ import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
-import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The NPCs that one zone has spawned, wherever they are now. Each has a {@link EntityTracker}, as a player's avatar does. */
+/**
+ * The NPCs that one zone has spawned, wherever they are now. Each has an {@link EntityTracker}, as a player's avatar
+ * does.
+ */
 final class SpawnedNpcs {
     private static final int MAX_NPCS = 20_000;
 
-    /** A zone reports each resident every ten seconds. After this long without word, it is asked. */
+    /** A zone reports each of its entities every ten seconds. After this long without a report, it is probed. */
     private static final long SILENCE_MS = 25_000;
 
-    private static final class TrackedNpc {
-        final EntityTracker tracker;
-        long heardMs;
+    /** All that migrates with the zone. */
+    public static final class State {
+        private final Map<Long, Npc> byId = new LinkedHashMap<>();
 
-        TrackedNpc(EntityTracker tracker, long heardMs) {
-            this.tracker = tracker;
-            this.heardMs = heardMs;
-        }
-
-        long dueMs() {
-            return Math.min(tracker.retryMs(), heardMs + SILENCE_MS);
-        }
+        /** No tracker is due before this. */
+        private long dueMs = StateMachine.NEVER;
     }
 
+    private static final class Npc {
+        EntityTracker.State tracker = new EntityTracker.State();
+
+        /** When its zone is to be probed, unless that reports first. */
+        long probeMs;
+    }
+
+    private final State state;
     private final MessageBus bus;
     private final ReliableEndpoint endpoint;
     private final Counters counters;
-    private final Long2ObjectMap<TrackedNpc> byId = new Long2ObjectLinkedOpenHashMap<>();
 
-    /** Stands for this brood in its node's quotas, which must not keep it in memory. */
-    private final Object identity = new Object();
+    /** This zone's key in the node's quotas. It is not {@code this}, so that the quotas keep no zone in memory. */
+    private final transient Object quotaKey = new Object();
 
-    private long dueMs = StateMachine.NEVER;
-
-    SpawnedNpcs(MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
+    SpawnedNpcs(State state, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
+        this.state = state;
         this.bus = bus;
         this.endpoint = endpoint;
         this.counters = counters;
     }
 
-    /** Returns false if the zone or its node has its limit. */
-    boolean spawn(EntityState npc, long nowMs) {
-        if (byId.size() >= MAX_NPCS || !hasRoomOnNode(nowMs)) {
+    /** Returns false if the zone or its node has reached its limit of NPCs. */
+    boolean spawn(EntityState entity, long nowMs) {
+        if (state.byId.size() >= MAX_NPCS || !hasRoomOnNode(nowMs)) {
             counters.count(Counters.Event.SPAWNS_REFUSED);
             return false;
         }
-        TrackedNpc trackedNpc = new TrackedNpc(new EntityTracker(npc.id(), bus, endpoint, counters), nowMs);
-        byId.put(npc.id(), trackedNpc);
-        trackedNpc.tracker.place(npc, nowMs);
-        dueMs = Math.min(dueMs, trackedNpc.dueMs());
+        Npc npc = new Npc();
+        npc.probeMs = nowMs + SILENCE_MS;
+        state.byId.put(entity.id(), npc);
+        update(entity.id(), npc, tracker -> tracker.place(entity, nowMs));
         return true;
     }
 
-    void forward(ActorMessage.ForRule mail, long nowMs) {
-        TrackedNpc trackedNpc = byId.get(mail.entity());
-        if (trackedNpc == null) {
-            endpoint.bounce(mail, Answer.Outcome.GONE, nowMs);
+    /** Sends a message to an NPC's rules. */
+    void forward(ActorMessage.ForRule content, long nowMs) {
+        Npc npc = state.byId.get(content.entity());
+        if (npc == null) {
+            endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
         } else {
-            trackedNpc.tracker.forward(mail, nowMs);
-            dueMs = Math.min(dueMs, trackedNpc.dueMs());
+            update(content.entity(), npc, tracker -> tracker.forward(content, nowMs));
         }
     }
 
     /**
-     * Returns the NPC as it was last, if it has left the world. One that this zone does not know is from before it
-     * slept or restarted, and is disowned.
+     * Takes a zone's report, and returns the NPC's last state if it has now left the world. An unknown NPC was spawned
+     * before this zone slept or restarted, and is removed.
      */
-    Optional<EntityState> hear(ToZone.NpcReport npcReport, long nowMs) {
-        TrackedNpc trackedNpc = byId.get(npcReport.id());
-        if (trackedNpc == null) {
-            if (npcReport.news() instanceof ToPlayer.Here here) {
-                bus.toZone(
-                        here.entity().zone(),
-                        new ToZone.Remove(npcReport.id(), here.entity().epoch(), null));
+    Optional<EntityState> receive(ToZone.NpcReport report, long nowMs) {
+        Npc npc = state.byId.get(report.id());
+        if (npc == null) {
+            if (report.news() instanceof ToPlayer.Here here) {
+                EntityState orphan = here.entity();
+                bus.toZone(orphan.zone(), new ToZone.Remove(report.id(), orphan.epoch(), null));
             }
             return Optional.empty();
         }
-        trackedNpc.heardMs = nowMs;
-        trackedNpc.tracker.hear(npcReport.news(), nowMs);
-        if (trackedNpc.tracker.isInWorld()) {
-            dueMs = Math.min(dueMs, trackedNpc.dueMs());
+        npc.probeMs = nowMs + SILENCE_MS;
+        EntityTracker tracker = trackerOf(report.id(), npc);
+        tracker.receive(report.news(), nowMs);
+        if (tracker.isInWorld()) {
+            schedule(npc, tracker);
             return Optional.empty();
         }
-        byId.remove(npcReport.id());
-        return Optional.ofNullable(trackedNpc.tracker.entity());
+        state.byId.remove(report.id());
+        return Optional.ofNullable(tracker.entity());
     }
 
-    /** Each as it was last heard of. */
+    /** The last reported state of each. */
     Stream<EntityState> all() {
-        return byId.values().stream().flatMap(trackedNpc -> Stream.ofNullable(trackedNpc.tracker.entity()));
+        return state.byId.entrySet().stream()
+                .flatMap(npc -> Stream.ofNullable(trackerOf(npc.getKey(), npc.getValue()).entity()));
     }
 
     void removeAll(long nowMs) {
-        byId.values().forEach(trackedNpc -> trackedNpc.tracker.remove(nowMs));
-        dueMs = Math.min(dueMs, nowMs + 1);
+        state.byId.forEach((id, npc) -> update(id, npc, tracker -> tracker.remove(nowMs)));
     }
 
+    /** Call when a node has been lost. */
     void recheck(long nowMs) {
-        byId.values().forEach(trackedNpc -> trackedNpc.tracker.recheck(nowMs));
-        dueMs = Math.min(dueMs, nowMs + 1);
+        state.byId.forEach((id, npc) -> update(id, npc, tracker -> tracker.recheck(nowMs)));
+    }
+
+    /** Call after a migration. */
+    void resume(long nowMs) {
+        state.byId.forEach((id, npc) -> update(id, npc, tracker -> tracker.resume(nowMs)));
     }
 
     void wake(long nowMs) {
         reportSize(nowMs);
-        if (dueMs > nowMs) {
+        if (state.dueMs > nowMs) {
             return;
         }
-        dueMs = StateMachine.NEVER;
-        for (TrackedNpc trackedNpc : byId.values()) {
-            trackedNpc.tracker.retryIfDue(nowMs);
-            if (trackedNpc.heardMs + SILENCE_MS <= nowMs) {
-                trackedNpc.heardMs = nowMs - SILENCE_MS + EntityTracker.RETRY_MS;
-                trackedNpc.tracker.inquire();
+        state.dueMs = StateMachine.NEVER;
+        state.byId.forEach((id, npc) -> {
+            EntityTracker tracker = trackerOf(id, npc);
+            tracker.retryIfDue(nowMs);
+            if (npc.probeMs <= nowMs) {
+                npc.probeMs = nowMs + EntityTracker.RETRY_MS;
+                tracker.probe();
             }
-            dueMs = Math.min(dueMs, trackedNpc.dueMs());
-        }
+            schedule(npc, tracker);
+        });
     }
 
     long dueMs() {
-        return dueMs;
+        return state.dueMs;
     }
 
     boolean isEmpty() {
-        return byId.isEmpty();
+        return state.byId.isEmpty();
     }
 
-    List<EntityTracker.Snapshot> pack() {
-        return byId.values().stream()
-                .map(trackedNpc -> trackedNpc.tracker.pack())
-                .toList();
+    /** A tracker has nothing of its own besides its state, so none is kept between calls. */
+    private EntityTracker trackerOf(long id, Npc npc) {
+        return new EntityTracker(npc.tracker, id, bus, endpoint, counters);
     }
 
-    void unpack(List<EntityTracker.Snapshot> snapshots, long nowMs) {
-        for (EntityTracker.Snapshot snapshot : snapshots) {
-            TrackedNpc trackedNpc = new TrackedNpc(new EntityTracker(snapshot.id(), bus, endpoint, counters), nowMs);
-            byId.put(snapshot.id(), trackedNpc);
-            trackedNpc.tracker.unpack(snapshot, nowMs);
-            dueMs = Math.min(dueMs, trackedNpc.dueMs());
-        }
+    private void update(long id, Npc npc, Consumer<EntityTracker> change) {
+        EntityTracker tracker = trackerOf(id, npc);
+        change.accept(tracker);
+        schedule(npc, tracker);
+    }
+
+    private void schedule(Npc npc, EntityTracker tracker) {
+        state.dueMs = Math.min(state.dueMs, Math.min(tracker.retryMs(), npc.probeMs));
     }
 
     private boolean hasRoomOnNode(long nowMs) {
         reportSize(nowMs);
-        return byId.size() < Quotas.RESERVED_NPCS || counters.quotas().hasRoomForNpcs(nowMs);
+        return state.byId.size() < Quotas.RESERVED_NPCS || counters.quotas().hasRoomForNpcs(nowMs);
     }
 
     private void reportSize(long nowMs) {
-        if (byId.size() >= Quotas.RESERVED_NPCS) {
-            counters.quotas().reportNpcs(identity, byId.size(), nowMs);
+        if (state.byId.size() >= Quotas.RESERVED_NPCS) {
+            counters.quotas().reportNpcs(quotaKey, state.byId.size(), nowMs);
         }
     }
+
+    // The earlier interface, until the actors have switched.
+
+SpawnedNpcs(MessageBus bus, ReliableEndpoint endpoint, Counters counters) { this(new State(), bus, endpoint, counters); }
+Optional<EntityState> hear(ToZone.NpcReport r, long nowMs) { return receive(r, nowMs); }
+List<EntityTracker.Snapshot> pack() { return state.byId.entrySet().stream().map(e -> trackerOf(e.getKey(), e.getValue()).pack()).toList(); }
+void unpack(List<EntityTracker.Snapshot> all, long nowMs) { for (EntityTracker.Snapshot s : all) { Npc npc = new Npc(); npc.tracker = s.state(); npc.probeMs = nowMs + SILENCE_MS; state.byId.put(s.id(), npc); } resume(nowMs); }
 }

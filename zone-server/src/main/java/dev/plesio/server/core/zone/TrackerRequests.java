@@ -4,6 +4,7 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 
@@ -43,9 +44,9 @@ final class TrackerRequests {
     void deliver(ToZone.Forward batch, long nowMs) {
         OwnedEntity owned = entities.find(batch.id());
         if (owned != null && owned.entity.epoch() == batch.epoch()) {
-            for (ActorMessage actorMessage : batch.actorMessages()) {
-                if (actorMessage.number() > owned.entity.gameplay().timers().lastActorMessage()
-                        && actorMessage.content() instanceof ActorMessage.ForRule mail) {
+            long last = owned.entity.gameplay().timers().lastActorMessage();
+            for (ActorMessage actorMessage : ReliableReceiver.after(batch.actorMessages(), last)) {
+                if (actorMessage.content() instanceof ActorMessage.ForRule mail) {
                     ticker.apply(
                             owned,
                             entity -> processor.ruleRunner.take(entity, actorMessage.number(), mail, nowMs),

@@ -58,6 +58,7 @@ import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.WorldConfig;
@@ -376,7 +377,7 @@ class KryoCodecTest {
                         new Command.Act(emptiest))
                 .flatMap(intent -> Collections.nCopies(2_000, new Command(WIDE, WIDE, WIDE, intent)).stream())
                 .toList();
-        Command.inBatches(commands, batch -> {
+        Batches.of(commands, Command::bytes).forEach(batch -> {
             sizes.add(new KryoCodec().encode(new ToPlayer.Commands(SESSION, batch, WIDE)).length);
             sizes.add(new KryoCodec().encode(new ToZone.Commands(WIDE, WIDE, batch, WIDE)).length);
         });

@@ -2,18 +2,37 @@ package dev.plesio.server.core.reliable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.server.core.messages.ClientMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** When a sender sends, by example. */
 class ReliableSenderTest {
-    private final List<Long> sentAtMs = new ArrayList<>();
-    private final ReliableSender<ClientMessage> sender =
-            new ReliableSender<>(clientMessages -> sentAtMs.add(this.nowMs));
+    private static final ReliableSender.Config STOP_AND_WAIT = ReliableSender.Config.stopAndWait(300, 1_000);
+    private static final ReliableSender.Config WINDOW_OF_THREE = new ReliableSender.Config(300, 3, 4_096, 10_000);
+
+    private record Message(long number, int bytes) implements Sequenced {}
+
+    private ReliableSender<Message> sender = new ReliableSender<>(STOP_AND_WAIT);
     private long nowMs;
     private long lastNumber;
+
+    @Test
+    void waitDoublesFromTheSecondTimeoutUpToFourTimes() {
+        send(1);
+        List<Long> retriesMs = new ArrayList<>();
+
+        while (retriesMs.size() < 5) {
+            nowMs = sender.retryMs();
+            assertThat(sender.checkTimeout(nowMs - 1)).isFalse();
+            assertThat(sender.checkTimeout(nowMs)).isTrue();
+            assertThat(poll()).containsExactly(1L);
+            retriesMs.add(nowMs);
+        }
+
+        assertThat(retriesMs).containsExactly(300L, 600L, 1_200L, 2_400L, 3_600L);
+    }
 
     @Test
     void slowRecipientIsSentFewerCopiesAndAQuickOneIsSoonAskedAgain() {
@@ -25,34 +44,92 @@ class ReliableSenderTest {
     }
 
     @Test
-    void upToThreeSmallClientMessagesAreHurriedAndNoneIsSentAgainForAnEarlierAnswer() {
-        List<List<Long>> sendings = new ArrayList<>();
-        ReliableSender<ClientMessage> hurried = new ReliableSender<>(clientMessages ->
-                sendings.add(clientMessages.stream().map(ClientMessage::number).toList()));
-        for (long number = 1; number <= 4; number++) {
-            hurried.queue(new ClientMessage(number, 0, ClientMessage.Kind.VERDICT, new byte[0]));
-            hurried.hurry(0);
-        }
-        assertThat(sendings).containsExactly(List.of(1L), List.of(1L, 2L), List.of(1L, 2L, 3L));
+    void messagesThatWaitForAnAcknowledgementShareOneBatch() {
+        assertThat(send(1)).containsExactly(1L);
+        assertThat(send(1)).isEmpty();
+        assertThat(send(1)).isEmpty();
 
-        sendings.clear();
-        hurried.acknowledge(3, 0);
-        hurried.queue(new ClientMessage(5, 0, ClientMessage.Kind.VERDICT, new byte[0]));
-        hurried.hurry(0);
-        hurried.acknowledge(4, 0);
-        hurried.queue(new ClientMessage(6, 0, ClientMessage.Kind.VERDICT, new byte[5_000]));
-        hurried.hurry(0);
+        assertThat(acknowledge(1)).containsExactly(2L, 3L);
+        assertThat(acknowledge(1)).isEmpty();
+    }
 
-        assertThat(sendings).containsExactly(List.of(4L), List.of(4L, 5L));
+    @Test
+    void upToThreeSmallMessagesGoAtOnceAndNoneIsSentAgainForAnEarlierAnswer() {
+        sender = new ReliableSender<>(WINDOW_OF_THREE);
+
+        assertThat(send(1)).containsExactly(1L);
+        assertThat(send(1)).containsExactly(1L, 2L);
+        assertThat(send(1)).containsExactly(1L, 2L, 3L);
+        assertThat(send(1)).isEmpty();
+        assertThat(acknowledge(3)).containsExactly(4L);
+        assertThat(send(1)).containsExactly(4L, 5L);
+        assertThat(acknowledge(4)).isEmpty();
+        assertThat(send(5_000)).isEmpty();
+    }
+
+    @Test
+    void largeMessageWaitsOnlyForTheNextAcknowledgement() {
+        sender = new ReliableSender<>(WINDOW_OF_THREE);
+        send(1);
+        send(1);
+
+        assertThat(send(5_000)).isEmpty();
+        assertThat(acknowledge(1)).containsExactly(2L, 3L);
+    }
+
+    @Test
+    void newMessagesDoNotPutOffTheRetryOfAnEarlierOne() {
+        sender = new ReliableSender<>(WINDOW_OF_THREE);
+        send(1);
+        nowMs = 200;
+
+        send(1);
+
+        assertThat(sender.retryMs()).isEqualTo(300);
+    }
+
+    @Test
+    void messageLargerThanABatchGoesAlone() {
+        send(1);
+        send(ReliableSender.MAX_BATCH_BYTES + 1);
+        send(1);
+
+        assertThat(acknowledge(1)).containsExactly(2L);
+        assertThat(acknowledge(2)).containsExactly(3L);
+    }
+
+    @Test
+    void drainedSenderReturnsWhatWasUnacknowledgedAndStopsRetrying() {
+        send(1);
+        send(1);
+        acknowledge(1);
+
+        assertThat(sender.drain()).containsExactly(new Message(2, 1));
+        assertThat(sender.retryMs()).isEqualTo(RetryTimer.NEVER);
+        assertThat(send(1)).containsExactly(3L);
     }
 
     private int copiesUntilAnsweredAfter(int delayMs) {
-        sentAtMs.clear();
-        sender.add(new ClientMessage(++lastNumber, nowMs, ClientMessage.Kind.OTHER, new byte[0]), nowMs);
+        int copies = send(1).size();
         for (long endMs = nowMs + delayMs; nowMs < endMs; nowMs++) {
-            sender.retryIfDue(nowMs);
+            sender.checkTimeout(nowMs);
+            copies += poll().size();
         }
-        sender.acknowledge(lastNumber, nowMs);
-        return sentAtMs.size();
+        acknowledge(lastNumber);
+        return copies;
+    }
+
+    private List<Long> send(int bytes) {
+        sender.add(new Message(++lastNumber, bytes));
+        return poll();
+    }
+
+    private List<Long> acknowledge(long number) {
+        sender.acknowledge(number, nowMs);
+        return poll();
+    }
+
+    private List<Long> poll() {
+        return sender.poll(nowMs).stream().map(Message::number).toList();
     }
 }

@@ -13,55 +13,60 @@ import dev.plesio.server.core.player.AttachResult;
 import dev.plesio.server.core.player.LoginGrant;
 import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.player.Session;
-import dev.plesio.server.core.reliable.Backoff;
 import dev.plesio.server.core.reliable.DelayedAck;
+import dev.plesio.server.core.reliable.ReliableReceiver;
+import dev.plesio.server.core.reliable.ReliableSender;
+import dev.plesio.server.core.reliable.RetryTimer;
+import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.Limits;
-import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A connection's line to its player, over a post that loses messages: it repeats whatever has not been answered. */
+/**
+ * A connection's link to its {@link PlayerActor}, which may be on another node. It sends the client's commands as a
+ * reliable stream, and receives the client's messages as another. It also keeps the session alive by repeating
+ * {@link ToPlayer.Attach}. That carries the avatar's last known state, from which a player actor that has crashed
+ * restores it.
+ */
 public final class PlayerLink {
     private static final long RETRY_MS = 500;
     private static final long KEEP_ALIVE_MS = 3_000;
-    private static final long UNANSWERED_MS = 1_000;
+
+    /** An unanswered keep-alive is repeated sooner, or four losses in a row would end the session's lease. */
+    private static final long KEEP_ALIVE_RETRY_MS = 1_000;
 
     /**
-     * With this many commands on their way, further ones wait and then go together. A cluster that falls behind thus has
-     * less to do for each command, and not more. Until then each sending repeats those before it, so
-     * one that is lost or overtaken, as when a shard moves, holds up nothing.
+     * With three commands in flight, further ones wait and then share a batch. So a cluster that falls behind has less
+     * work for each command, and can catch up. The queue is bounded by {@link #lacksRoomFor}.
      */
-    private static final int MAX_UNDER_WAY = 3;
+    private static final ReliableSender.Config COMMANDS =
+            new ReliableSender.Config(RETRY_MS, 3, ReliableSender.MAX_BATCH_BYTES, Integer.MAX_VALUE);
 
-    /** Peers stamp their packets by this client's clock, and are told again once it has strayed this far. */
-    private static final long CLOCK_SLACK_MS = 20;
+    /** Peers stamp their packets by this client's clock, and are told its offset again once it has drifted this far. */
+    private static final long CLOCK_DRIFT_MS = 20;
 
     private final long id;
-
     private final Session session;
     private final @Nullable Vec3 spawn;
     private final MessageBus bus;
     private final Counters counters;
-    private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
-
-    private final Backoff backoff = new Backoff(RETRY_MS);
+    private final ReliableSender<Command> commands = new ReliableSender<>(COMMANDS);
+    private final ReliableReceiver clientMessages = new ReliableReceiver();
     private final DelayedAck delayedAck = new DelayedAck();
+
+    /** Repeats the first {@link ToPlayer.Attach} until there is an avatar, and at the end {@link ToPlayer.Logout}. */
+    private final RetryTimer requestTimer = new RetryTimer(RETRY_MS);
+
     private @Nullable EntityState entity;
     private ConnectionInfo connectionInfo;
     private LoginGrant grant;
     private Parting parting = Parting.LOST;
-    private long confirmed;
-    private int unsettledBytes;
-    private long lastSent;
-    private long lastClientMessage;
+    private long lastReadByClient;
     private long heardMs;
     private long keepAliveMs;
-    private long retryMs = StateMachine.NEVER;
     private long loggedOutMs = StateMachine.NEVER;
     private boolean dismissed;
 
@@ -84,61 +89,66 @@ public final class PlayerLink {
         attach(nowMs);
     }
 
-    /** The avatar as last heard of; null until the player has answered. */
+    /** The avatar's last known state; null until the player actor has answered. */
     public @Nullable EntityState entity() {
         return entity;
     }
 
-    /** For the first status. Returns what a ticket is to hold. */
-    public LoginGrant receive(AttachResult attachResult, long nowMs) {
+    /** Call for the first status. Returns the grant to put into the client's resume ticket. */
+    public LoginGrant onAttached(AttachResult attachResult, long nowMs) {
         grant = grant.received(attachResult);
-        // An avatar that was in the world already has yet to hear of this connection.
-        keepAliveMs = entity != null && entity.gameplay().connectionInfo().version() < connectionInfo.version()
-                ? nowMs
-                : keepAliveMs;
+        if (entity != null && entity.gameplay().connectionInfo().version() < connectionInfo.version()) {
+            // The avatar was in the world already, and has yet to hear of this connection.
+            keepAliveMs = nowMs;
+        }
         return grant;
     }
 
-    /** The login rule has now let a resume in that had skipped it. */
+    /** Call when the login rule has admitted a resume that had skipped it at first. */
     public void readmit(@Nullable EncodedMessage greeting, long nowMs) {
         grant = grant.afterLoginRule(greeting);
         attach(nowMs);
     }
 
-    /** The client has read the letters up to this number, so no resume will need them. */
+    /** The client has read its messages up to this number, so no resume will need them. */
     public void confirm(long number) {
-        confirmed = number;
+        lastReadByClient = number;
     }
 
     public long streamId() {
         return grant.streamId();
     }
 
+    /** The sequence number that the client's next command must have. */
     public long nextCommand() {
-        return (entity == null ? 0 : entity.lastCommand()) + unsettled.size() + 1;
+        return (entity == null ? 0 : entity.lastCommand()) + commands.size() + 1;
     }
 
-    /** Whether these would be too many, or too large, to await their verdicts with those that already do. */
-    public boolean lacksRoomFor(List<Command> commands) {
-        return unsettled.size() + commands.size() > Limits.UNSETTLED_COMMANDS
-                || unsettledBytes + bytesOf(commands) > Limits.UNSETTLED_BYTES;
+    /** Whether these, with the commands that are already unacknowledged, would be too many or too large. */
+    public boolean lacksRoomFor(List<Command> more) {
+        int payloadBytes = commands.bytes() - commands.size() * Command.OVERHEAD_BYTES;
+        for (Command command : more) {
+            payloadBytes += command.payloadBytes();
+        }
+        return commands.size() + more.size() > Limits.UNSETTLED_COMMANDS || payloadBytes > Limits.UNSETTLED_BYTES;
     }
 
+    /** How long ago the player actor last sent a status. */
     public long silenceMs(long nowMs) {
         return nowMs - heardMs;
     }
 
-    public void submit(List<Command> commands, long nowMs) {
-        unsettled.addAll(commands);
-        unsettledBytes += bytesOf(commands);
-        delayedAck.beat(nowMs);
-        sendUnsent();
-        retryMs = Math.min(retryMs, nowMs + backoff.waitMs());
+    public void submit(List<Command> more, long nowMs) {
+        for (Command command : more) {
+            commands.add(command);
+        }
+        delayedAck.onCommands(nowMs);
+        sendCommands(commands.poll(nowMs));
     }
 
     /**
-     * Whether the avatar has other commands behind it than the client was told. Only a crash brings that about: it leaves a
-     * second copy, or a Player that lets a client in on an older state than the zone has.
+     * Whether the reported avatar has run other commands than the client was told. Only a crash causes that: it leaves
+     * a second copy, or a player actor that lets a client in on an older state than the zone has.
      */
     public boolean isContradictedBy(EntityState reported) {
         if (entity == null || reported.epoch() < entity.epoch()) {
@@ -148,180 +158,162 @@ public final class PlayerLink {
                 || (reported.epoch() > entity.epoch() && reported.lastCommand() < entity.lastCommand());
     }
 
-    /** Takes a status, and returns false if it is older than one already taken. */
-    public boolean hear(EntityState reported, long nowMs) {
+    /** Takes the avatar's state, which acknowledges its commands. Returns false if a later state is already known. */
+    public boolean onStatus(EntityState reported, long nowMs) {
         heardMs = nowMs;
-        if (entity != null && (!reported.isAtLeast(entity) || reported.lastCommand() < entity.lastCommand())) {
+        if (entity == null) {
+            requestTimer.stop();
+        } else if (!reported.isAtLeast(entity) || reported.lastCommand() < entity.lastCommand()) {
             return false;
         }
-        boolean progressed = entity == null || reported.lastCommand() > entity.lastCommand();
         entity = reported;
-        long toldVersion = reported.gameplay().connectionInfo().version();
-        if (toldVersion > connectionInfo.version()) {
-            // The connection before this one has had the last word.
-            tell(
+        long reportedVersion = reported.gameplay().connectionInfo().version();
+        if (reportedVersion > connectionInfo.version()) {
+            // The avatar has a late update from the previous connection, which this one must override.
+            publish(
                     new ConnectionInfo(
-                            toldVersion + 1,
+                            reportedVersion + 1,
                             connectionInfo.peer(),
                             connectionInfo.tamperings(),
                             connectionInfo.silentSinceMs()),
                     nowMs);
         }
-        while (!unsettled.isEmpty() && unsettled.getFirst().number() <= reported.lastCommand()) {
-            unsettledBytes -= unsettled.removeFirst().payloadBytes();
-        }
-        if (progressed) {
-            backoff.answered();
-            sendUnsent();
-            retryMs = unsettled.isEmpty() ? StateMachine.NEVER : nowMs + backoff.waitMs();
+        if (commands.acknowledge(reported.lastCommand(), nowMs)) {
+            sendCommands(commands.poll(nowMs));
         }
         return true;
     }
 
-    /** Passes on the letters that are new, and acknowledges all. For a lone new verdict, that can be left to the next commands. */
-    public void take(List<ClientMessage> clientMessages, Consumer<ClientMessage> client, long nowMs) {
-        int fresh = 0;
-        for (ClientMessage clientMessage : clientMessages) {
-            if (clientMessage.number() > lastClientMessage) {
-                lastClientMessage = clientMessage.number();
-                fresh++;
-                client.accept(clientMessage);
-            }
-        }
-        if (fresh != 1
-                || clientMessages.size() > 2
-                || clientMessages.get(clientMessages.size() - 1).kind() != ClientMessage.Kind.VERDICT
+    /**
+     * Returns those of the client's messages that are new, and acknowledges the batch. If the only new one is a verdict
+     * and more commands are expected, those carry the acknowledgement instead.
+     */
+    public List<ClientMessage> onMessages(List<ClientMessage> batch, long nowMs) {
+        List<ClientMessage> fresh = clientMessages.accept(batch);
+        // A batch of three has filled the sender's window, so its acknowledgement must not wait.
+        if (fresh.size() != 1
+                || batch.size() > 2
+                || fresh.get(0).kind() != ClientMessage.Kind.VERDICT
                 || !delayedAck.expectsAnother(nowMs)) {
-            bus.toPlayer(id, new ToPlayer.Delivered(session, lastClientMessage));
+            bus.toPlayer(id, new ToPlayer.Delivered(session, clientMessages.last()));
         }
+        return fresh;
     }
 
-    /** Tells the world that the client is no longer heard, if its avatar is running on a motion of the client's own. */
-    public void fallSilent(long sinceMs, long nowMs) {
-        if (entity != null && !connectionInfo.isSilent() && !dismissed && isUnderWay(entity.motion())) {
-            tell(
+    /** Tells the zone that the client has gone silent, if the avatar would otherwise run on with the client's motion. */
+    public void reportSilence(long sinceMs, long nowMs) {
+        if (entity != null && !connectionInfo.isSilent() && !dismissed && isMovedByClient(entity.motion())) {
+            publish(
                     new ConnectionInfo(nextVersion(nowMs), connectionInfo.peer(), connectionInfo.tamperings(), sinceMs),
                     nowMs);
         }
     }
 
-    /** For each pong. Tells the world if what it knows of this connection has become untrue. */
+    /** Call for each pong. Tells the zone if what it knows of this connection is out of date. */
     public void restate(long timeModifiedMs, int tamperings, long nowMs) {
         ConnectionInfo.Peer peer = connectionInfo.peer();
-        boolean strayed = peer != null && Math.abs(peer.timeModifiedMs() - timeModifiedMs) > CLOCK_SLACK_MS;
-        if (strayed || tamperings != connectionInfo.tamperings() || connectionInfo.isSilent()) {
+        boolean drifted = peer != null && Math.abs(peer.timeModifiedMs() - timeModifiedMs) > CLOCK_DRIFT_MS;
+        if (drifted || tamperings != connectionInfo.tamperings() || connectionInfo.isSilent()) {
             ConnectionInfo.Peer timed = peer == null
                     ? null
                     : new ConnectionInfo.Peer(peer.address(), peer.port(), timeModifiedMs, peer.secret());
-            tell(new ConnectionInfo(nextVersion(nowMs), timed, tamperings, 0), nowMs);
+            publish(new ConnectionInfo(nextVersion(nowMs), timed, tamperings, 0), nowMs);
         }
     }
 
-    private void tell(ConnectionInfo changed, long nowMs) {
-        connectionInfo = changed;
-        attach(nowMs);
+    /** On a logout, all unacknowledged commands are sent one last time, since they decide where the save has the avatar. */
+    public void logOut(Parting how, long nowMs) {
+        List<Command> last = commands.drain();
+        parting = how;
+        loggedOutMs = nowMs;
+        requestTimer.start(nowMs);
+        if (!dismissed) {
+            if (how == Parting.LOGOUT) {
+                Batches.of(last, Command::bytes).forEach(this::sendCommands);
+            }
+            sendLogout();
+        }
+    }
+
+    /** Call when the player actor has ended the session. */
+    public void dismiss() {
+        dismissed = true;
+    }
+
+    /** Whether the player actor knows that the session is over, or has seen its lease expire by now. */
+    public boolean isOver(long nowMs) {
+        return dismissed || (isLoggedOut() && nowMs - loggedOutMs > PlayerActor.LEASE_MS);
+    }
+
+    /** Repeats whatever is unanswered. Call when a node has been lost, since the player actor may have been on it. */
+    public void recheck(long nowMs) {
+        if (!isLoggedOut()) {
+            attach(nowMs);
+            commands.resend(nowMs);
+            sendCommands(commands.poll(nowMs));
+        } else if (!dismissed) {
+            sendLogout();
+        }
+    }
+
+    /** Sends the retries and keep-alives that are due. */
+    public void tick(long nowMs) {
+        if (requestTimer.dueMs() <= nowMs) {
+            counters.count(Counters.Event.RETRIES);
+            requestTimer.backOff();
+            requestTimer.start(nowMs);
+            recheck(nowMs);
+        } else if (commands.checkTimeout(nowMs)) {
+            counters.count(Counters.Event.RETRIES);
+            recheck(nowMs);
+        } else if (isKeepAliveDue(nowMs) && !isLoggedOut()) {
+            attach(nowMs);
+        }
+    }
+
+    private boolean isLoggedOut() {
+        return loggedOutMs != StateMachine.NEVER;
+    }
+
+    private boolean isKeepAliveDue(long nowMs) {
+        long sentMs = keepAliveMs - KEEP_ALIVE_MS;
+        return nowMs >= (heardMs < sentMs ? sentMs + KEEP_ALIVE_RETRY_MS : keepAliveMs);
+    }
+
+    private static boolean isMovedByClient(Motion motion) {
+        return motion.walkMs() == 0
+                && (motion.velocity().groundLength() > 0
+                        || motion.acceleration().groundLength() > 0);
     }
 
     private long nextVersion(long nowMs) {
         return Math.max(connectionInfo.version() + 1, nowMs);
     }
 
-    private static boolean isUnderWay(Motion motion) {
-        return motion.walkMs() == 0
-                && (motion.velocity().groundLength() > 0
-                        || motion.acceleration().groundLength() > 0);
-    }
-
-    /** The last commands go ahead once more, since a character is saved where they leave it. */
-    public void logOut(Parting how, long nowMs) {
-        if (how == Parting.LOGOUT && !dismissed) {
-            send(unsettled);
-        }
-        unsettled.clear();
-        parting = how;
-        loggedOutMs = nowMs;
-        retryMs = nowMs + backoff.waitMs();
-        if (!dismissed) {
-            sendLogout();
-        }
-    }
-
-    public void dismiss() {
-        dismissed = true;
-    }
-
-    /** Whether the player knows that the session is over, or would have found out by itself by now. */
-    public boolean isOver(long nowMs) {
-        return dismissed || (loggedOutMs != StateMachine.NEVER && nowMs - loggedOutMs > PlayerActor.LEASE_MS);
-    }
-
-    public void recheck(long nowMs) {
-        if (loggedOutMs == StateMachine.NEVER) {
-            attach(nowMs);
-            send(unsettled);
-        } else if (!dismissed) {
-            sendLogout();
-        }
-    }
-
-    public void tick(long nowMs) {
-        if (nowMs >= retryMs) {
-            counters.count(Counters.Event.RETRIES);
-            backoff.runOut();
-            retryMs = nowMs + backoff.waitMs();
-            if (loggedOutMs != StateMachine.NEVER) {
-                sendLogout();
-            } else {
-                attach(nowMs);
-                send(unsettled);
-            }
-        } else if (isKeepAliveDue(nowMs) && loggedOutMs == StateMachine.NEVER) {
-            attach(nowMs);
-        }
-    }
-
-    /** One that has had no answer is repeated sooner, or four losses in a row would end the Player's lease. */
-    private boolean isKeepAliveDue(long nowMs) {
-        long sentMs = keepAliveMs - KEEP_ALIVE_MS;
-        return nowMs >= (heardMs < sentMs ? sentMs + UNANSWERED_MS : keepAliveMs);
-    }
-
-    private void sendLogout() {
-        bus.toPlayer(id, new ToPlayer.Logout(session, parting, entity == null ? null : attachment()));
-    }
-
-    private ToPlayer.Attach attachment() {
-        return new ToPlayer.Attach(session, grant, connectionInfo, confirmed, spawn, entity);
+    private void publish(ConnectionInfo changed, long nowMs) {
+        connectionInfo = changed;
+        attach(nowMs);
     }
 
     private void attach(long nowMs) {
-        bus.toPlayer(id, attachment());
+        bus.toPlayer(id, attachMessage());
         keepAliveMs = nowMs + KEEP_ALIVE_MS;
         if (entity == null) {
-            retryMs = nowMs + backoff.waitMs();
+            requestTimer.start(nowMs);
         }
     }
 
-    private static int bytesOf(List<Command> commands) {
-        int bytes = 0;
-        for (Command command : commands) {
-            bytes += command.payloadBytes();
-        }
-        return bytes;
+    private ToPlayer.Attach attachMessage() {
+        return new ToPlayer.Attach(session, grant, connectionInfo, lastReadByClient, spawn, entity);
     }
 
-    private void sendUnsent() {
-        if (!unsettled.isEmpty()
-                && unsettled.getLast().number() > lastSent
-                && lastSent - unsettled.getFirst().number() + 1 < MAX_UNDER_WAY) {
-            send(unsettled);
-        }
+    private void sendLogout() {
+        bus.toPlayer(id, new ToPlayer.Logout(session, parting, entity == null ? null : attachMessage()));
     }
 
-    /** They end with the newest. */
-    private void send(Collection<Command> commands) {
-        lastSent = nextCommand() - 1;
-        Command.inBatches(
-                commands, batch -> bus.toPlayer(id, new ToPlayer.Commands(session, batch, lastClientMessage)));
+    private void sendCommands(List<Command> batch) {
+        if (!batch.isEmpty()) {
+            bus.toPlayer(id, new ToPlayer.Commands(session, batch, clientMessages.last()));
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.plesio.server.core.session.outbound;
 
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.Limits;
 import java.util.ArrayDeque;
@@ -67,7 +68,7 @@ public final class SendQueue {
 
     /** The client's last connection may have brought those. */
     public void skipChannelsBefore(long nowMs) {
-        firstFromChannels = ClientMessage.numberBefore(nowMs);
+        firstFromChannels = SequenceNumbers.before(nowMs);
     }
 
     public void addFromChannel(ClientMessage clientMessage) {

@@ -8,298 +8,396 @@ import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
-import dev.plesio.server.core.reliable.Backoff;
 import dev.plesio.server.core.reliable.ReliableSender;
+import dev.plesio.server.core.reliable.RetryTimer;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.StateMachine;
-import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps track of one entity across zones. It follows hand-offs, holds commands and parcels while the avatar is between zones,
- * retries whatever is unanswered, and disowns stray copies. Only the keeper may create the avatar, and only when no
- * zone can still have it.
+ * Knows which zone has one entity, and is the only one that may create it. A player's tracker is part of its
+ * {@code PlayerActor}; an NPC's is in the zone that spawned it. The tracker has three jobs:
+ *
+ * <ul>
+ *   <li>It follows the entity through hand-offs, from the reports that zones send (see {@link Location}).
+ *   <li>It delivers commands and actor messages to the entity once and in order, and holds them while the entity is
+ *       between zones. The entity carries the last sequence number that took effect of each of the two streams, so
+ *       every report is also an acknowledgement, and no hand-off can make a message run twice.
+ *   <li>It keeps the entity from being lost or doubled by a crash. If a zone has lost the entity, the tracker puts the
+ *       last reported state back. If two zones have it, the copy with the higher epoch wins and the other is removed.
+ *       If the higher epoch belongs to an outdated copy, the tracker restores its own under an epoch above that.
+ * </ul>
  */
 public final class EntityTracker {
+    /** The shortest wait for a zone's answer. */
     public static final long RETRY_MS = 300;
 
-    public enum Location {
+    /** New commands are sent at once. The gateway's {@code PlayerLink} bounds their rate and their number. */
+    private static final ReliableSender.Config COMMANDS =
+            new ReliableSender.Config(RETRY_MS, Integer.MAX_VALUE, ReliableSender.MAX_BATCH_BYTES, Integer.MAX_VALUE);
+
+    /**
+     * Where the entity is, as far as the tracker knows.
+     *
+     * <pre>
+     *          sentToZone                 confirmedByZone
+     * NOWHERE ------------> ARRIVING -----------------------> PLACED
+     *                          |     <----- sentToZone ------   |
+     *                          | removalRequested               | removalRequested
+     *                          v          confirmedByZone       v
+     *               LEAVING_ON_ARRIVAL ---------------------> LEAVING
+     *                                  <--- sentToZone ------
+     * </pre>
+     *
+     * <p>A zone's {@link ToPlayer.Gone} leads from any of them to {@code NOWHERE}. A tracker that has restarted also
+     * goes from {@code NOWHERE} straight to {@code PLACED}, when a zone reports the entity.
+     */
+    enum Location {
         /** No zone has it: it was never created, or its removal is confirmed. */
         NOWHERE,
-        /** On its way to the zone that it names. */
+        /** It is on its way to a zone. The tracker repeats {@link ToZone.Admit}, and holds commands and messages. */
         ARRIVING,
-        /** That zone has confirmed it. */
-        SETTLED
+        /** Its zone has confirmed it. Commands and messages are sent there. */
+        PLACED,
+        /** It is on its way to a zone, and is to be removed there. The tracker repeats {@link ToZone.Remove}. */
+        LEAVING_ON_ARRIVAL,
+        /** Its zone has confirmed it, and the tracker repeats {@link ToZone.Remove}. */
+        LEAVING;
+
+        /** The tracker has placed or restored the entity, or a zone has handed it off. */
+        Location sentToZone() {
+            return isLeaving() ? LEAVING_ON_ARRIVAL : ARRIVING;
+        }
+
+        Location confirmedByZone() {
+            return isLeaving() ? LEAVING : PLACED;
+        }
+
+        Location removalRequested() {
+            return switch (this) {
+                case ARRIVING -> LEAVING_ON_ARRIVAL;
+                case PLACED -> LEAVING;
+                case NOWHERE, LEAVING_ON_ARRIVAL, LEAVING -> this;
+            };
+        }
+
+        boolean isConfirmed() {
+            return this == PLACED || this == LEAVING;
+        }
+
+        boolean isLeaving() {
+            return this == LEAVING_ON_ARRIVAL || this == LEAVING;
+        }
     }
 
-    public record Snapshot(
-            long id,
-            @Nullable EntityState entity,
-            Inventory inventory,
-            Location location,
-            long zoneIncarnation,
-            boolean removing,
-            List<Command> unsettled,
-            List<ActorMessage> actorMessages,
-            long lastActorMessage) {}
+    /** All that migrates with the tracker's actor. */
+    public static final class State {
+        private Location location = Location.NOWHERE;
 
+        /** The newest state reported. It is null only before the entity has first been anywhere. */
+        private @Nullable EntityState entity;
+
+        /** Kept apart from the entity, so that it need not travel with each move. */
+        private Inventory inventory = Inventory.EMPTY;
+
+        /** Which run of the zone has confirmed {@link #entity}; zero if none has. */
+        private long zoneIncarnation;
+
+        /** Repeats {@link ToZone.Admit} or {@link ToZone.Remove}. */
+        private final RetryTimer requestTimer = new RetryTimer(RETRY_MS);
+
+        private final ReliableSender<Command> commands = new ReliableSender<>(COMMANDS);
+        private final ReliableSender<ActorMessage> actorMessages = new ReliableSender<>(ReliableEndpoint.STREAM);
+        private long lastActorMessage;
+
+        /** The acknowledgement of the avatar's client messages, which each batch of commands carries to the zone. */
+        private long clientMessagesAck;
+    }
+
+    private State state;
     private final long id;
     private final MessageBus bus;
-    private final Counters counters;
     private final ReliableEndpoint endpoint;
-    private final ReliableSender<ActorMessage> actorMessages = new ReliableSender<>(this::sendActorMessages);
-    private final ArrayDeque<Command> unsettled = new ArrayDeque<>();
+    private final Counters counters;
 
-    private final Backoff backoff = new Backoff(RETRY_MS);
-    private @Nullable EntityState entity;
-
-    /** Kept apart from the avatar, so that it need not travel with each move. */
-    private Inventory inventory = Inventory.EMPTY;
-
-    private Location location = Location.NOWHERE;
-    private long zoneIncarnation;
-    private long lastActorMessage;
-    private long dispatched;
-    private boolean removing;
-
-    /** Whether commands wait that the zone has had no room for. They follow a batch at a time, as it progresses. */
-    private boolean behind;
-
-    private long retryMs = StateMachine.NEVER;
-
-    public EntityTracker(long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
-        this.endpoint = endpoint;
+    public EntityTracker(State state, long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
+        this.state = state;
         this.id = id;
         this.bus = bus;
+        this.endpoint = endpoint;
         this.counters = counters;
     }
 
-    /** The newest state heard of, also after the avatar has left the world. */
+    /** The newest state reported, also after the entity has left the world. */
     public @Nullable EntityState entity() {
-        return entity;
+        return state.entity;
     }
 
     public boolean isInWorld() {
-        return location != Location.NOWHERE;
+        return state.location != Location.NOWHERE;
     }
 
     /** Whether its zone has confirmed it. */
     public boolean isPlaced() {
-        return location == Location.SETTLED;
+        return state.location.isConfirmed();
     }
 
     /** Whether every command has taken effect, and no removal is under way. */
-    public boolean isSettled() {
-        return unsettled.isEmpty() && !removing;
+    public boolean isIdle() {
+        return state.commands.isEmpty() && !state.location.isLeaving();
     }
 
     public Inventory inventory() {
-        return inventory;
+        return state.inventory;
     }
 
-    /** Passes on what the entity holds, and returns true, if that is news. */
-    public boolean stock(Inventory held, long nowMs) {
-        if (held.version() <= inventory.version()) {
+    /** If this inventory is newer than the known one, sends it to the entity and returns true. */
+    public boolean updateInventory(Inventory inventory, long nowMs) {
+        if (inventory.version() <= state.inventory.version()) {
             return false;
         }
-        inventory = held;
-        forward(new ActorMessage.InventoryUpdate(id, held), nowMs);
+        state.inventory = inventory;
+        forward(new ActorMessage.InventoryUpdate(id, inventory), nowMs);
         return true;
     }
 
-    public long retryMs() {
-        return Math.min(retryMs, actorMessages.retryMs());
+    /** Puts the entity into the zone that it names. If that zone has it already, nothing changes there. */
+    public void place(EntityState entity, long nowMs) {
+        removeSuperseded(entity);
+        adopt(entity, state.location.sentToZone(), nowMs);
+        // No run of the zone has confirmed this state, so one that keeps reporting an older copy must be overruled.
+        state.zoneIncarnation = 0;
+        sendPending(nowMs);
     }
 
-    /** Puts an avatar into the zone that it names. If that zone has it already, nothing changes. */
-    public void place(EntityState placed, long nowMs) {
-        removeSuperseded(placed);
-        adopt(placed, Location.ARRIVING, nowMs);
-        // No life of the zone has confirmed this state, so one that keeps reporting an older copy must be outbid.
-        zoneIncarnation = 0;
-        press(nowMs);
-    }
-
-    /** Puts a later state in place of the one that a zone has. The connection sends the commands after it again. */
+    /** Replaces the zone's copy with a later state. The connection then sends the commands after that state again. */
     public void replace(EntityState later, long nowMs) {
-        unsettled.clear();
-        restore(later, entity == null ? 0 : entity.epoch(), nowMs);
+        state.commands.drain();
+        restore(later, state.entity == null ? 0 : state.entity.epoch(), nowMs);
     }
 
-    /** Sends a parcel that changes nothing, and returns its number. A report that shows it was made after now. */
-    public long sound(long nowMs) {
-        forward(new ActorMessage.InventoryUpdate(id, inventory), nowMs);
-        return lastActorMessage;
-    }
-
-    /** Takes the avatar out of the world, wherever it is by then. Commands that have not reached it are dropped. */
+    /** Takes the entity out of the world, wherever it is by then. Commands that have not reached it are dropped. */
     public void remove(long nowMs) {
-        unsettled.clear();
-        if (isInWorld() && !removing) {
-            removing = true;
-            press(nowMs);
+        state.commands.drain();
+        Location before = state.location;
+        state.location = before.removalRequested();
+        if (state.location != before) {
+            sendPending(nowMs);
         }
     }
 
-    /** Queues the commands that continue the sequence and sends them on. Returns whether there were any. */
+    /** Sends on those of the connection's commands that continue the sequence. Returns whether there were any. */
     public boolean submit(List<Command> commands, long nowMs) {
-        if (entity == null || removing) {
+        if (state.entity == null || state.location.isLeaving()) {
             return false;
         }
-        int before = unsettled.size();
+        int before = state.commands.size();
         for (Command command : commands) {
-            if (command.number() == entity.lastCommand() + unsettled.size() + 1) {
-                unsettled.add(command);
+            if (command.number() == state.entity.lastCommand() + state.commands.size() + 1) {
+                state.commands.add(command);
             }
         }
-        boolean fresh = unsettled.size() > before;
-        if (location == Location.SETTLED && fresh) {
-            if (!behind) {
-                sendCommands(entity);
-            }
-            retryMs = Math.min(retryMs, nowMs + backoff.waitMs());
+        boolean anyNew = state.commands.size() > before;
+        if (anyNew) {
+            sendCommands(nowMs);
         }
-        return fresh;
+        return anyNew;
     }
 
-    /** The next commands tell the zone that the Player has its dispatches up to this number. */
-    public void noteDispatched(long number) {
-        dispatched = number;
+    /** Has the next commands tell the zone that the avatar's client messages up to this number have arrived. */
+    public void piggybackAck(long number) {
+        state.clientMessagesAck = number;
     }
 
-    /** Takes in a zone's answer. */
-    public void hear(ToPlayer news, long nowMs) {
-        if (news instanceof ToPlayer.Here here) {
-            here(here, nowMs);
-        } else if (news instanceof ToPlayer.HandedOver handed) {
-            handedOver(handed, nowMs);
-        } else if (news instanceof ToPlayer.Absent absent) {
-            absent(absent, nowMs);
-        } else if (news instanceof ToPlayer.Gone gone) {
-            gone(gone, nowMs);
-        }
-    }
-
-    /** Sends a message on to the entity's rules. It takes effect once, or its asker is told that the entity is gone. */
-    public void forward(ActorMessage.ForRule mail, long nowMs) {
-        if (entity == null || !isInWorld() || removing) {
-            endpoint.bounce(mail, Answer.Outcome.GONE, nowMs);
-        } else if (actorMessages.bytes() > ReliableEndpoint.MAX_WAITING_BYTES) {
+    /** Sends a message to the entity's rules. It takes effect once, or else whoever awaits a reply is told why not. */
+    public void forward(ActorMessage.ForRule content, long nowMs) {
+        if (state.entity == null || !isInWorld() || state.location.isLeaving()) {
+            endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
+        } else if (state.actorMessages.isFull()) {
             counters.overLimit(
                     Counters.Event.LETTERS_LOST,
-                    ReliableEndpoint.senderOf(mail),
+                    ReliableEndpoint.senderOf(content),
                     "it is dropped, since 4 MiB wait for the entity " + id);
-            endpoint.bounce(mail, Answer.Outcome.FAILED, nowMs);
+            endpoint.bounce(content, Answer.Outcome.FAILED, nowMs);
         } else {
-            ActorMessage actorMessage = ActorMessage.after(
-                    Math.max(lastActorMessage, entity.gameplay().timers().lastActorMessage()), mail, nowMs);
-            lastActorMessage = actorMessage.number();
-            actorMessages.add(actorMessage, nowMs);
+            long previous = Math.max(state.lastActorMessage, lastActorMessageOf(state.entity));
+            state.lastActorMessage = SequenceNumbers.next(previous, nowMs);
+            state.actorMessages.add(new ActorMessage(state.lastActorMessage, content));
+            sendActorMessages(nowMs);
         }
     }
 
-    private void sendActorMessages(List<ActorMessage> batch) {
-        if (entity != null && location == Location.SETTLED) {
-            bus.toZone(entity.zone(), new ToZone.Forward(id, entity.epoch(), batch));
+    /**
+     * Sends an actor message that changes nothing, and returns its sequence number. A report that acknowledges this
+     * number must have been made after this call.
+     */
+    public long sendMarker(long nowMs) {
+        forward(new ActorMessage.InventoryUpdate(id, state.inventory), nowMs);
+        return state.lastActorMessage;
+    }
+
+    /** Asks the zone for a report. A zone that has lost the entity says so, and then gets it back. */
+    public void probe() {
+        if (state.entity != null && isPlaced()) {
+            bus.toZone(state.entity.zone(), new ToZone.Forward(id, state.entity.epoch(), List.of()));
         }
     }
 
-    /** Asks the zone how the entity is. One that has lost it says so, and then gets it back. */
-    public void inquire() {
-        sendActorMessages(List.of());
-    }
-
+    /** Call when a node has been lost, since the entity's zone may have been on it. */
     public void recheck(long nowMs) {
-        press(nowMs);
-        inquire();
+        sendPending(nowMs);
+        probe();
+    }
+
+    /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
+    public void resume(long nowMs) {
+        sendPending(nowMs);
+        state.actorMessages.resend(nowMs);
+        sendActorMessages(nowMs);
+    }
+
+    /** When to call {@link #retryIfDue}. */
+    public long retryMs() {
+        long requestMs = state.requestTimer.dueMs();
+        return isPlaced()
+                ? Math.min(requestMs, Math.min(state.commands.retryMs(), state.actorMessages.retryMs()))
+                : requestMs;
     }
 
     public void retryIfDue(long nowMs) {
-        if (actorMessages.retryIfDue(nowMs)) {
+        if (isPlaced() && state.actorMessages.checkTimeout(nowMs)) {
             counters.count(Counters.Event.RETRIES);
+            sendActorMessages(nowMs);
         }
-        if (retryMs <= nowMs) {
+        if (isPlaced() && state.commands.checkTimeout(nowMs)) {
             counters.count(Counters.Event.RETRIES);
-            if (!behind) {
-                backoff.runOut();
-            }
-            press(nowMs);
+            sendCommands(nowMs);
+        }
+        if (state.requestTimer.dueMs() <= nowMs) {
+            counters.count(Counters.Event.RETRIES);
+            state.requestTimer.backOff();
+            sendPending(nowMs);
         }
     }
 
-    private void handedOver(ToPlayer.HandedOver handed, long nowMs) {
-        EntityState successor = handed.entity();
-        if (entity != null && isBehind(successor, entity)) {
-            outbid(successor, entity, nowMs);
-        } else if (entity == null || successor.epoch() > entity.epoch()) {
-            if (entity != null && handed.formerEpoch() != entity.epoch()) {
-                removeSuperseded(successor);
-            }
-            adopt(successor, Location.ARRIVING, nowMs);
-            retryMs = nowMs + backoff.waitMs();
+    /** Takes a zone's report on the entity. Reports can be late, repeated, or about a stray copy. */
+    public void receive(ToPlayer report, long nowMs) {
+        if (report instanceof ToPlayer.Here here) {
+            onHere(here, nowMs);
+        } else if (report instanceof ToPlayer.HandedOver handedOver) {
+            onHandedOver(handedOver, nowMs);
+        } else if (report instanceof ToPlayer.Absent absent) {
+            onAbsent(absent, nowMs);
+        } else if (report instanceof ToPlayer.Gone gone) {
+            onGone(gone, nowMs);
         }
     }
 
-    private void here(ToPlayer.Here here, long nowMs) {
+    private void onHere(ToPlayer.Here here, long nowMs) {
         EntityState reported = here.entity();
-        EntityState known = entity;
-        boolean sameStay = known != null
-                && reported.epoch() == known.epoch()
-                && reported.zone().equals(known.zone());
-        if (known != null && !sameStay && reported.epoch() <= known.epoch()) {
-            if (reported.epoch() == known.epoch() && isInWorld()) {
-                // Watchers would take the removal of this epoch for that of both copies.
-                outbid(reported, known, nowMs);
-            } else {
-                removeStray(reported);
-            }
+        EntityState known = state.entity;
+        if (known != null && rejects(here, known, nowMs)) {
             return;
         }
-        // A zone that has started since may have got an older copy, from a neighbour that is still handing it over.
-        boolean readmitted = sameStay && here.incarnation() > Math.max(zoneIncarnation, reported.epoch());
-        if (known != null && (isBehind(reported, known) || (readmitted && isInWorld() && !reported.isAtLeast(known)))) {
-            outbid(reported, known, nowMs);
-            return;
-        }
-        if (readmitted && !isInWorld()) {
-            removeStray(reported);
-            return;
-        }
-        if (known != null && sameStay && (location == Location.NOWHERE || !reported.isAtLeast(known))) {
-            return;
-        }
-        boolean arrived = !sameStay || location == Location.ARRIVING;
+        boolean arrived = known == null || !isSameCopy(reported, known) || !isPlaced();
         boolean progressed = known != null && reported.lastCommand() > known.lastCommand();
         removeSuperseded(reported);
-        adopt(reported, Location.SETTLED, nowMs);
-        zoneIncarnation = here.incarnation();
-        if (arrived || progressed) {
-            backoff.answered();
-        }
+        adopt(reported, state.location.confirmedByZone(), nowMs);
+        state.zoneIncarnation = here.incarnation();
         if (arrived) {
-            press(nowMs);
-            actorMessages.send(nowMs);
-        } else if (progressed && !removing) {
-            behind = !unsettled.isEmpty() && (behind || reported.gameplay().isFull());
-            retryMs = unsettled.isEmpty() ? StateMachine.NEVER : behind ? nowMs : nowMs + backoff.waitMs();
+            state.requestTimer.answered();
+            resume(nowMs);
+            return;
+        }
+        sendActorMessages(nowMs);
+        if (progressed && !state.commands.isEmpty() && reported.gameplay().isFull()) {
+            // The zone has skipped the remaining commands. They go again at the next wake-up and not now, so that they
+            // carry the acknowledgement that makes room for them.
+            state.commands.resend(nowMs);
         }
     }
 
-    /** From the incarnation that confirmed the avatar, this is only a late message. From another, the zone lost it. */
-    private void absent(ToPlayer.Absent absent, long nowMs) {
-        if (entity != null
-                && location == Location.SETTLED
-                && !removing
-                && absent.epoch() == entity.epoch()
-                && absent.incarnation() != zoneIncarnation) {
-            restore(entity, entity.epoch(), nowMs);
+    /** Returns true if the report is late or is about a copy that must not win, and deals with such a copy. */
+    private boolean rejects(ToPlayer.Here here, EntityState known, long nowMs) {
+        EntityState reported = here.entity();
+        if (isSameCopy(reported, known)) {
+            // A zone that has restarted may have got an older state, from a neighbour that still repeats the hand-off.
+            boolean restarted = here.incarnation() > Math.max(state.zoneIncarnation, reported.epoch());
+            if (isInWorld() && reported.isAtLeast(known)) {
+                return false;
+            } else if (restarted && isInWorld()) {
+                overrule(reported, known, nowMs);
+            } else if (restarted) {
+                removeStray(reported);
+            }
+        } else if (reported.epoch() > known.epoch()) {
+            if (!isOutdated(reported, known)) {
+                return false;
+            }
+            overrule(reported, known, nowMs);
+        } else if (reported.epoch() == known.epoch() && isInWorld()) {
+            // Subscribers would take the removal of this epoch for the removal of both copies.
+            overrule(reported, known, nowMs);
+        } else {
+            removeStray(reported);
+        }
+        return true;
+    }
+
+    private void onHandedOver(ToPlayer.HandedOver handedOver, long nowMs) {
+        EntityState successor = handedOver.entity();
+        EntityState known = state.entity;
+        if (known != null && isOutdated(successor, known)) {
+            overrule(successor, known, nowMs);
+        } else if (known == null || successor.epoch() > known.epoch()) {
+            if (known != null && handedOver.formerEpoch() != known.epoch()) {
+                removeSuperseded(successor);
+            }
+            adopt(successor, state.location.sentToZone(), nowMs);
+            if (state.location.isLeaving()) {
+                // The removal follows the entity at once, as the new zone's report may have gone to a lost tracker.
+                sendPending(nowMs);
+            } else {
+                state.requestTimer.start(nowMs);
+            }
         }
     }
 
-    /** Whether an older copy, or one from before its last login, has gained a higher epoch by going on to another zone. */
-    private boolean isBehind(EntityState reported, EntityState known) {
+    /** From the run of the zone that confirmed the entity, this is only a late message. Any other run has lost it. */
+    private void onAbsent(ToPlayer.Absent absent, long nowMs) {
+        EntityState known = state.entity;
+        if (known != null
+                && state.location == Location.PLACED
+                && absent.epoch() == known.epoch()
+                && absent.incarnation() != state.zoneIncarnation) {
+            restore(known, known.epoch(), nowMs);
+        }
+    }
+
+    private void onGone(ToPlayer.Gone gone, long nowMs) {
+        EntityState last = gone.last();
+        if (last != null && (state.entity == null || last.isAtLeast(state.entity))) {
+            removeSuperseded(last);
+            adopt(last, state.location, nowMs);
+        }
+        EntityState known = state.entity;
+        if (known != null && gone.epoch() == known.epoch() && gone.zone().equals(known.zone())) {
+            state.location = Location.NOWHERE;
+            state.requestTimer.stop();
+            for (ActorMessage undelivered : state.actorMessages.drain()) {
+                endpoint.bounce(undelivered.content(), Answer.Outcome.GONE, nowMs);
+            }
+        }
+    }
+
+    private static boolean isSameCopy(EntityState reported, EntityState known) {
+        return reported.epoch() == known.epoch() && reported.zone().equals(known.zone());
+    }
+
+    /** Whether a copy that has missed commands, or the last login, has gained a higher epoch by crossing a border. */
+    private boolean isOutdated(EntityState reported, EntityState known) {
         return isInWorld()
                 && reported.epoch() > known.epoch()
                 && (reported.lastCommand() < known.lastCommand()
@@ -307,21 +405,28 @@ public final class EntityTracker {
                                 < known.gameplay().connectionInfo().version());
     }
 
-    /** Keeps the known state, under an epoch above that of another copy. */
-    private void outbid(EntityState stray, EntityState known, long nowMs) {
+    /** Keeps the known state, under an epoch above that of a stray copy. */
+    private void overrule(EntityState stray, EntityState known, long nowMs) {
         restore(known, stray.epoch(), nowMs);
         if (!stray.zone().equals(known.zone())) {
             removeStray(stray);
         }
     }
 
+    private void restore(EntityState entity, long aboveEpoch, long nowMs) {
+        counters.count(Counters.Event.RESTORES);
+        place(entity.handedTo(entity.zone(), Math.max(nowMs, aboveEpoch + 1)), nowMs);
+    }
+
     /**
-     * For when the keeper turns to a copy that may not descend from the one that it knew. Left to report in their own
-     * time, two copies that keep crossing borders would take turns at having the higher epoch, and neither would go.
+     * Removes the known copy before switching to a newer one, which may not descend from it. If the tracker waited for
+     * the old copy's next report, two copies that keep crossing borders would take turns at having the higher epoch,
+     * and neither would ever be removed.
      */
     private void removeSuperseded(EntityState newer) {
-        if (entity != null && isInWorld() && !entity.zone().equals(newer.zone()) && entity.epoch() < newer.epoch()) {
-            removeStray(entity);
+        EntityState known = state.entity;
+        if (known != null && isInWorld() && !known.zone().equals(newer.zone()) && known.epoch() < newer.epoch()) {
+            removeStray(known);
         }
     }
 
@@ -329,83 +434,72 @@ public final class EntityTracker {
         bus.toZone(stray.zone(), new ToZone.Remove(id, stray.epoch(), null));
     }
 
-    private void restore(EntityState known, long outbidEpoch, long nowMs) {
-        counters.count(Counters.Event.RESTORES);
-        place(known.handedTo(known.zone(), Math.max(nowMs, outbidEpoch + 1)), nowMs);
-    }
-
-    private void gone(ToPlayer.Gone gone, long nowMs) {
-        EntityState last = gone.last();
-        if (last != null && (entity == null || last.isAtLeast(entity))) {
-            removeSuperseded(last);
-            adopt(last, location, nowMs);
-        }
-        if (entity != null && gone.epoch() == entity.epoch() && gone.zone().equals(entity.zone())) {
-            location = Location.NOWHERE;
-            removing = false;
-            actorMessages
-                    .drain()
-                    .forEach(actorMessage -> endpoint.bounce(actorMessage.content(), Answer.Outcome.GONE, nowMs));
-            retryMs = StateMachine.NEVER;
+    /** Makes this the known state, which acknowledges the commands and actor messages that it has taken. */
+    private void adopt(EntityState entity, Location location, long nowMs) {
+        state.entity = entity.holding(Inventory.EMPTY);
+        state.location = location;
+        state.commands.acknowledge(entity.lastCommand(), nowMs);
+        if (state.actorMessages.acknowledge(lastActorMessageOf(entity), nowMs)) {
+            // If part of the batch remains, the zone has skipped it.
+            state.actorMessages.resend(nowMs);
         }
     }
 
-    private void adopt(EntityState newer, Location newPlace, long nowMs) {
-        entity = newer.holding(Inventory.EMPTY);
-        location = newPlace;
-        actorMessages.acknowledge(newer.gameplay().timers().lastActorMessage(), nowMs);
-        while (!unsettled.isEmpty() && unsettled.getFirst().number() <= newer.lastCommand()) {
-            unsettled.removeFirst();
-        }
+    private static long lastActorMessageOf(EntityState entity) {
+        return entity.gameplay().timers().lastActorMessage();
     }
 
-    /** Sends whatever the avatar's zone has yet to confirm. */
-    private void press(long nowMs) {
-        EntityState known = entity;
-        retryMs = nowMs + backoff.waitMs();
-        behind = false;
-        if (known == null || location == Location.NOWHERE) {
-            retryMs = StateMachine.NEVER;
-        } else if (removing) {
-            bus.toZone(known.zone(), new ToZone.Remove(id, known.epoch(), known.holding(inventory)));
-        } else if (location == Location.ARRIVING) {
-            bus.toZone(known.zone(), new ToZone.Admit(known.holding(inventory), null));
-        } else if (unsettled.isEmpty()) {
-            retryMs = StateMachine.NEVER;
+    /** Sends what the zone has yet to confirm: the entity's arrival, its removal, or its commands. */
+    private void sendPending(long nowMs) {
+        EntityState known = state.entity;
+        if (known == null || !isInWorld()) {
+            return;
+        }
+        if (state.location == Location.PLACED) {
+            state.requestTimer.stop();
+            state.commands.resend(nowMs);
+            sendCommands(nowMs);
         } else {
-            sendCommands(known);
+            state.requestTimer.start(nowMs);
+            EntityState whole = known.holding(state.inventory);
+            bus.toZone(
+                    known.zone(),
+                    state.location.isLeaving()
+                            ? new ToZone.Remove(id, known.epoch(), whole)
+                            : new ToZone.Admit(whole, null));
         }
     }
 
-    /** From the oldest that is unsettled, so that the zone never finds a gap. */
-    private void sendCommands(EntityState known) {
-        List<Command> batch = Command.firstBatch(unsettled);
-        behind = batch.size() < unsettled.size();
-        bus.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batch, dispatched));
+    private void sendCommands(long nowMs) {
+        EntityState known = state.entity;
+        if (known != null && isPlaced()) {
+            List<Command> batch = state.commands.poll(nowMs);
+            if (!batch.isEmpty()) {
+                bus.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batch, state.clientMessagesAck));
+            }
+        }
     }
 
-    public Snapshot pack() {
-        return new Snapshot(
-                id,
-                entity,
-                inventory,
-                location,
-                zoneIncarnation,
-                removing,
-                List.copyOf(unsettled),
-                actorMessages.pack(),
-                lastActorMessage);
+    private void sendActorMessages(long nowMs) {
+        EntityState known = state.entity;
+        if (known != null && isPlaced()) {
+            List<ActorMessage> batch = state.actorMessages.poll(nowMs);
+            if (!batch.isEmpty()) {
+                bus.toZone(known.zone(), new ToZone.Forward(id, known.epoch(), batch));
+            }
+        }
     }
 
-    public void unpack(Snapshot snapshot, long nowMs) {
-        entity = snapshot.entity;
-        inventory = snapshot.inventory;
-        location = snapshot.location;
-        zoneIncarnation = snapshot.zoneIncarnation;
-        removing = snapshot.removing;
-        lastActorMessage = snapshot.lastActorMessage;
-        unsettled.addAll(snapshot.unsettled);
-        press(nowMs);
-        actorMessages.unpack(snapshot.actorMessages, nowMs);
-    }
+    // The earlier interface, until the actors have switched.
+
+ public record Snapshot(long id, State state) {}
+ public Snapshot pack() { return new Snapshot(id, state); }
+ public void unpack(Snapshot snapshot, long nowMs) { state = snapshot.state; resume(nowMs); }
+
+public EntityTracker(long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) { this(new State(), id, bus, endpoint, counters); }
+public boolean isSettled() { return isIdle(); }
+public boolean stock(Inventory i, long nowMs) { return updateInventory(i, nowMs); }
+public long sound(long nowMs) { return sendMarker(nowMs); }
+public void hear(ToPlayer r, long nowMs) { receive(r, nowMs); }
+public void noteDispatched(long n) { piggybackAck(n); }
 }

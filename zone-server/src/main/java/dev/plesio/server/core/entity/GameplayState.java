@@ -85,8 +85,7 @@ public record GameplayState(
             for (int bytes = 0; from > 0; from--) {
                 LocalEvent earlier = events.get(from - 1);
                 bytes += earlier.bytes();
-                if (bytes > ECHO_BYTES
-                        || earlier.clientMessage().number() <= SequenceNumbers.before(nowMs - ECHO_MS)) {
+                if (bytes > ECHO_BYTES || earlier.clientMessage().number() <= SequenceNumbers.before(nowMs - ECHO_MS)) {
                     break;
                 }
             }
@@ -278,6 +277,11 @@ public record GameplayState(
     }
 
     // The earlier interface, until the actors have switched.
-public int undispatchedBytes() { return pendingBytes(); }
-public GameplayState dispatched(long n) { return acknowledged(n); }
+    public int undispatchedBytes() {
+        return pendingBytes();
+    }
+
+    public GameplayState dispatched(long n) {
+        return acknowledged(n);
+    }
 }

@@ -169,8 +169,18 @@ public final class ReliableEndpoint {
 
     // The earlier interface, until the actors have switched.
 
- public record Snapshot(State state) {}
- public Snapshot pack() { return new Snapshot(state); }
- public void unpack(Snapshot snapshot, long nowMs) { state = snapshot.state; resume(nowMs); }
-public ReliableEndpoint(ActorAddress self, MessageBus bus, Counters counters) { this(new State(), self, bus, counters); }
+    public record Snapshot(State state) {}
+
+    public Snapshot pack() {
+        return new Snapshot(state);
+    }
+
+    public void unpack(Snapshot snapshot, long nowMs) {
+        state = snapshot.state;
+        resume(nowMs);
+    }
+
+    public ReliableEndpoint(ActorAddress self, MessageBus bus, Counters counters) {
+        this(new State(), self, bus, counters);
+    }
 }

@@ -268,14 +268,38 @@ public final class PlayerMessaging {
 
     // The earlier interface, until the actors have switched.
 
- public record Snapshot(State state) {}
-  Snapshot pack() { return new Snapshot(state); }
-  void unpack(Snapshot snapshot, long nowMs) { state = snapshot.state; resume(nowMs); }
+    public record Snapshot(State state) {}
 
-PlayerMessaging(long id, MessageBus bus, Counters counters) { this(new State(), id, bus, counters); }
-long dispatch(EntityState e, boolean f, long nowMs) { return takeFromEntity(e, f, nowMs); }
-void clientHas(long n) { acknowledgeByClient(n); }
-void connectionHas(long n, long nowMs) { acknowledgeByConnection(n, nowMs); }
-boolean resume(Session s, long n, long nowMs) { return resumeSession(s, n, nowMs); }
-void retry(long nowMs) { retryIfDue(nowMs); }
+    Snapshot pack() {
+        return new Snapshot(state);
+    }
+
+    void unpack(Snapshot snapshot, long nowMs) {
+        state = snapshot.state;
+        resume(nowMs);
+    }
+
+    PlayerMessaging(long id, MessageBus bus, Counters counters) {
+        this(new State(), id, bus, counters);
+    }
+
+    long dispatch(EntityState e, boolean f, long nowMs) {
+        return takeFromEntity(e, f, nowMs);
+    }
+
+    void clientHas(long n) {
+        acknowledgeByClient(n);
+    }
+
+    void connectionHas(long n, long nowMs) {
+        acknowledgeByConnection(n, nowMs);
+    }
+
+    boolean resume(Session s, long n, long nowMs) {
+        return resumeSession(s, n, nowMs);
+    }
+
+    void retry(long nowMs) {
+        retryIfDue(nowMs);
+    }
 }

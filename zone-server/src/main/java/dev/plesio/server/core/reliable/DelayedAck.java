@@ -24,5 +24,7 @@ public final class DelayedAck {
     }
 
     // The earlier interface, until the actors have switched.
-public void beat(long nowMs) { onCommands(nowMs); }
+    public void beat(long nowMs) {
+        onCommands(nowMs);
+    }
 }

@@ -108,7 +108,8 @@ final class SpawnedNpcs {
     /** The last reported state of each. */
     Stream<EntityState> all() {
         return state.byId.entrySet().stream()
-                .flatMap(npc -> Stream.ofNullable(trackerOf(npc.getKey(), npc.getValue()).entity()));
+                .flatMap(npc -> Stream.ofNullable(
+                        trackerOf(npc.getKey(), npc.getValue()).entity()));
     }
 
     void removeAll(long nowMs) {
@@ -178,8 +179,27 @@ final class SpawnedNpcs {
 
     // The earlier interface, until the actors have switched.
 
-SpawnedNpcs(MessageBus bus, ReliableEndpoint endpoint, Counters counters) { this(new State(), bus, endpoint, counters); }
-Optional<EntityState> hear(ToZone.NpcReport r, long nowMs) { return receive(r, nowMs); }
-List<EntityTracker.Snapshot> pack() { return state.byId.entrySet().stream().map(e -> trackerOf(e.getKey(), e.getValue()).pack()).toList(); }
-void unpack(List<EntityTracker.Snapshot> all, long nowMs) { for (EntityTracker.Snapshot s : all) { Npc npc = new Npc(); npc.tracker = s.state(); npc.probeMs = nowMs + SILENCE_MS; state.byId.put(s.id(), npc); } resume(nowMs); }
+    SpawnedNpcs(MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
+        this(new State(), bus, endpoint, counters);
+    }
+
+    Optional<EntityState> hear(ToZone.NpcReport r, long nowMs) {
+        return receive(r, nowMs);
+    }
+
+    List<EntityTracker.Snapshot> pack() {
+        return state.byId.entrySet().stream()
+                .map(e -> trackerOf(e.getKey(), e.getValue()).pack())
+                .toList();
+    }
+
+    void unpack(List<EntityTracker.Snapshot> all, long nowMs) {
+        for (EntityTracker.Snapshot s : all) {
+            Npc npc = new Npc();
+            npc.tracker = s.state();
+            npc.probeMs = nowMs + SILENCE_MS;
+            state.byId.put(s.id(), npc);
+        }
+        resume(nowMs);
+    }
 }

@@ -492,14 +492,38 @@ public final class EntityTracker {
 
     // The earlier interface, until the actors have switched.
 
- public record Snapshot(long id, State state) {}
- public Snapshot pack() { return new Snapshot(id, state); }
- public void unpack(Snapshot snapshot, long nowMs) { state = snapshot.state; resume(nowMs); }
+    public record Snapshot(long id, State state) {}
 
-public EntityTracker(long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) { this(new State(), id, bus, endpoint, counters); }
-public boolean isSettled() { return isIdle(); }
-public boolean stock(Inventory i, long nowMs) { return updateInventory(i, nowMs); }
-public long sound(long nowMs) { return sendMarker(nowMs); }
-public void hear(ToPlayer r, long nowMs) { receive(r, nowMs); }
-public void noteDispatched(long n) { piggybackAck(n); }
+    public Snapshot pack() {
+        return new Snapshot(id, state);
+    }
+
+    public void unpack(Snapshot snapshot, long nowMs) {
+        state = snapshot.state;
+        resume(nowMs);
+    }
+
+    public EntityTracker(long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
+        this(new State(), id, bus, endpoint, counters);
+    }
+
+    public boolean isSettled() {
+        return isIdle();
+    }
+
+    public boolean stock(Inventory i, long nowMs) {
+        return updateInventory(i, nowMs);
+    }
+
+    public long sound(long nowMs) {
+        return sendMarker(nowMs);
+    }
+
+    public void hear(ToPlayer r, long nowMs) {
+        receive(r, nowMs);
+    }
+
+    public void noteDispatched(long n) {
+        piggybackAck(n);
+    }
 }

@@ -20,7 +20,7 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/** As docs/running.md has it. */
+/** The proxy configuration that docs/operating.md recommends. */
 const location = ([path, target]: [string, string]) => `
     location ${path} {
       proxy_pass ${target}/;

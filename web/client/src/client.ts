@@ -5,16 +5,16 @@ import type { Login } from "./login.js";
 import { SMOOTHERS, type Smoother } from "./motion/smoothers.js";
 import { Addresses } from "./net/addresses.js";
 import type { Disconnect } from "./net/disconnect.js";
-import type { Action } from "./play/action.js";
-import type { Contact, Group } from "./play/lists.js";
-import type { Delivery, SendOptions } from "./play/messages.js";
-import { SYNCS, type Effect, type Sync } from "./play/prediction.js";
-import type { Replica } from "./play/replicas.js";
-import type { Holdings } from "./play/state.js";
-import { Session } from "./session.js";
+import type { Action } from "./session/action.js";
+import type { Contact, Group } from "./session/lists.js";
+import type { Delivery, SendOptions } from "./session/messages.js";
+import { SYNCS, type Effect, type Sync } from "./session/state-prediction.js";
+import type { Replica } from "./session/replicas.js";
+import type { Holdings } from "./session/state.js";
+import { Session } from "./session/session.js";
 import type { World } from "./wire/welcome.js";
 
-/** Rounding to the wire's centimetres alone moves a ghost by up to 1.7 cm. */
+/** Rounding to the wire's centimetres alone shifts a position by up to 1.7 cm. */
 const MIN_THRESHOLD = 0.02;
 
 function oneOf<T extends string>(name: string, choices: readonly T[], choice: T): T {
@@ -22,7 +22,7 @@ function oneOf<T extends string>(name: string, choices: readonly T[], choice: T)
   return choice;
 }
 
-/** One player's login to a world, which it resumes by itself when a connection is lost. */
+/** One player's session with a world. It reconnects and resumes by itself when a connection is lost. */
 export class Client {
   readonly #session: Session;
 
@@ -32,31 +32,31 @@ export class Client {
    * @throws TypeError or RangeError if an address or the login is not valid
    */
   constructor(urls: string | readonly string[], login: Login) {
-    this.#session = new Session(Addresses.of(urls).adding(login.otherNodes ?? []), login);
+    this.#session = new Session(Addresses.of(urls).withFallbacks(login.otherNodes ?? []), login);
   }
 
-  /** The player's own entity, once it has entered. After a disconnect it stays, and holds still. */
+  /** The player's own entity, once it has entered the world. After a disconnect it remains, standing still. */
   get avatar(): Avatar | undefined {
-    return this.#session.play?.avatar;
+    return this.#session.inWorld?.avatar;
   }
 
-  /** Once the server has described it. Ask on each frame: doors open and close. */
+  /** The world, once the server has described it. Read it on each frame, since doors open and close. */
   get world(): World | undefined {
-    const { surroundings, play } = this.#session;
-    return play ? surroundings?.worldFrom(play.avatar.position) : surroundings?.world;
+    const { currentWorld, inWorld } = this.#session;
+    return inWorld ? currentWorld?.worldFrom(inWorld.avatar.position) : currentWorld?.world;
   }
 
-  /** The local list: the others in view, by id. */
+  /** The local broadcast list (area of interest): the other entities in view, by id. */
   get replicas(): ReadonlyMap<bigint, Replica> {
     return this.#session.replicas.all;
   }
 
-  /** The remote list, by id. */
+  /** The remote broadcast list (presence subscriptions), by id. */
   get contacts(): ReadonlyMap<bigint, Contact> {
     return this.#session.lists.contacts;
   }
 
-  /** The global list. */
+  /** The global broadcast list (channel subscriptions). */
   get channels(): readonly string[] {
     return this.#session.lists.channels;
   }
@@ -65,7 +65,7 @@ export class Client {
     return this.#session.lists.groups;
   }
 
-  /** The character's valuables. There are none until the event `holdings`. */
+  /** The character's inventory. It is empty until the event `holdings`. */
   get holdings(): Holdings {
     return this.#session.lists.holdings;
   }
@@ -75,7 +75,7 @@ export class Client {
     return this.#session.time.worldMs;
   }
 
-  /** The time from the previous frame to this one, less any that this device's clock is found to have gained. */
+  /** The time since the previous frame, less any time that this device's clock is found to have gained. */
   get frameSeconds(): number {
     return this.#session.time.frameSeconds;
   }
@@ -87,12 +87,12 @@ export class Client {
 
   /** Whether the connection is lost, and the client is trying to resume. */
   get isInterrupted(): boolean {
-    return this.#session.lifeline.isInterrupted;
+    return this.#session.reconnector.isInterrupted;
   }
 
-  /** The addresses of the other nodes, on which the client can resume. The server keeps this list fresh. */
+  /** The addresses of the other nodes, on which the client can resume. The server keeps this list up to date. */
   get otherNodes(): readonly string[] {
-    return this.#session.lifeline.otherNodes;
+    return this.#session.reconnector.otherNodes;
   }
 
   /** Why the connection ended for good, once it has. */
@@ -114,7 +114,9 @@ export class Client {
     this.#session.prediction.sync = oneOf("sync", SYNCS, method);
   }
 
-  /** How replicas catch up with late news, from each one's next motion on. The default is "linear". */
+  /**
+   * How replicas converge on a motion that arrives late. It applies from the next motion on. The default is "linear".
+   */
   get smoother(): Smoother {
     return this.#session.replicas.smoother;
   }
@@ -124,8 +126,9 @@ export class Client {
   }
 
   /**
-   * How far the avatar's ghost may stray before a motion is sent, in metres, from the next frame on. Without one, the
-   * server's holds. It counts up to half of `world.movement.allowance`, or up to the server's if that is more.
+   * The dead-reckoning threshold: how far the extrapolated position may drift before a motion is sent, in metres. If it
+   * is undefined, the server's applies. It is capped at half of `world.movement.allowance`, or at the server's
+   * threshold if that is larger.
    */
   get threshold(): number | undefined {
     return this.#session.threshold;
@@ -164,7 +167,7 @@ export class Client {
 
   /** Listens to an event, until the function that this returns is called. */
   on<K extends keyof ClientEvents>(event: K, listener: (value: ClientEvents[K]) => void): () => void;
-  /** Listens to one type of the game's messages, likewise. */
+  /** Listens to one type of the game's messages, until the function that this returns is called. */
   on<D extends DescMessage>(schema: D, listener: (message: MessageShape<D>, delivery: Delivery) => void): () => void;
   on(what: keyof ClientEvents | DescMessage, listener: (value: never, delivery: Delivery) => void): () => void {
     const { events } = this.#session;
@@ -177,11 +180,11 @@ export class Client {
 
   /** Whether the server's game has this type of message. False until the world is known. */
   has(schema: DescMessage): boolean {
-    return this.#session.catalogue.route(schema.typeName) !== undefined;
+    return this.#session.registry.route(schema.typeName) !== undefined;
   }
 
   /**
-   * Sends one of the game's messages. While the client is interrupted it waits, and after a disconnect it goes nowhere.
+   * Sends one of the game's messages. It is queued while the client is interrupted, and dropped after a disconnect.
    * @throws if the player has not entered, the game takes no such message, or it breaks its route's scope or size
    */
   send<D extends DescMessage>(
@@ -189,19 +192,19 @@ export class Client {
     fields: MessageInitShape<D>,
     options: SendOptions = {},
   ): Action<MessageShape<D>> {
-    const { play, events } = this.#session;
-    if (!play) throw new Error("a message can be sent only once the player has entered the world");
-    const action = play.messages.send(schema, fields, options);
+    const { inWorld, events } = this.#session;
+    if (!inWorld) throw new Error("a message can be sent only once the player has entered the world");
+    const action = inWorld.messages.send(schema, fields, options);
     events.flush();
     return action;
   }
 
   /**
-   * Says what an important message does to a state of this kind, so that `avatar.state` shows it before the verdict.
-   * The effect is played again whenever the server's state changes, so it must do nothing else.
+   * Registers the predicted effect of an important message on a state of this kind, so that `avatar.state` shows it
+   * before the verdict. The effect is replayed whenever the server's state changes, so it must be a pure function.
    */
   predict<M extends DescMessage, S extends DescMessage>(message: M, kind: S, effect: Effect<M, S>): void {
-    this.#session.prediction.learn(message, kind, effect);
+    this.#session.prediction.registerEffect(message, kind, effect);
   }
 
   /** Logs out. While the client is interrupted, the server may not hear of it. */

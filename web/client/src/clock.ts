@@ -1,26 +1,26 @@
-/** Longer than a hidden tab goes without running, since the server sends something at least every 1.3 s. */
+/** A longer gap is a freeze. Even a hidden tab runs more often, since the server sends at least every 1.3 s. */
 const FREEZE_MS = 2_000;
-/** What a freeze counts for as time awake. Not zero, since a tab without a connection may run only once a minute. */
+/** How much awake time a freeze counts as. Not zero, since a tab without a connection may run only once a minute. */
 const FREEZE_AWAKE_MS = 500;
 
-/** One moment, in whole milliseconds since the client was made. */
-export interface Moment {
+/** One reading of the clock, in milliseconds since the client was created. */
+export interface ClockReading {
   readonly ms: number;
-  /** The same with its fraction. */
+  /** `ms` with its fraction. */
   readonly exactMs: number;
-  /** Leaves out freezes, in which this end could not have heard the server. */
+  /** `ms` without the freezes, during which the client could not have heard from the server. */
   readonly awakeMs: number;
   /** How many freezes there have been. */
   readonly freezes: number;
 }
 
-/** The client's own monotonic clock. It notices when the program has not run, as in a frozen tab or a closed laptop. */
-export class Clock {
+/** The client's monotonic clock. It detects freezes: times in which the program did not run, as in a closed laptop. */
+export class SteadyClock {
   private readonly originMs = performance.now();
   private wallMs = Date.now();
-  private last: Moment = { ms: 0, exactMs: 0, awakeMs: 0, freezes: 0 };
+  private last: ClockReading = { ms: 0, exactMs: 0, awakeMs: 0, freezes: 0 };
 
-  read(): Moment {
+  read(): ClockReading {
     const { last } = this;
     const exactMs = Math.max(last.exactMs, performance.now() - this.originMs);
     const ms = Math.floor(exactMs);
@@ -39,22 +39,24 @@ export class FrameClock {
   worldMs = -Infinity;
   /** The world time of the frame before. */
   worldBeforeMs = -Infinity;
-  /** The client's clock minus world time. */
+  /** The clock offset: the client's clock minus world time. */
   timeModifiedMs = 0;
   pingMs = 0;
-  private before: Moment;
+  private before: ClockReading;
 
-  constructor(public now: Moment) {
+  constructor(public now: ClockReading) {
     this.before = now;
   }
 
-  /** Time that world time did not share is left out, or a fast clock would make an honest player too fast. */
+  /**
+   * The frame's length, but at most the advance of world time. Otherwise a fast clock would make the player too fast.
+   */
   get frameSeconds(): number {
     const worldStepMs = this.worldMs - this.worldBeforeMs;
     return (worldStepMs < this.now.ms - this.before.ms ? worldStepMs : this.now.exactMs - this.before.exactMs) / 1000;
   }
 
-  beginFrame(now: Moment): void {
+  beginFrame(now: ClockReading): void {
     this.before = this.now;
     this.worldBeforeMs = this.worldMs;
     this.now = now;
@@ -65,7 +67,7 @@ export class FrameClock {
     this.notBefore(this.now.ms - this.timeModifiedMs);
   }
 
-  /** Takes note of a world time that is known to have passed. */
+  /** Advances world time to a time that is known to have passed. */
   notBefore(pastWorldMs: number): void {
     this.worldMs = Math.max(this.worldMs, pastWorldMs);
   }

@@ -1,17 +1,17 @@
 import type { Avatar } from "./avatar/avatar.js";
 import type { Motion } from "./motion/motion.js";
 import type { Disconnect } from "./net/disconnect.js";
-import type { Action } from "./play/action.js";
-import type { Contact, Group } from "./play/lists.js";
-import type { Delivery } from "./play/messages.js";
-import type { Replica } from "./play/replicas.js";
-import type { Holdings } from "./play/state.js";
-import type { Refusal } from "./wire/names.js";
+import type { Action } from "./session/action.js";
+import type { Contact, Group } from "./session/lists.js";
+import type { Delivery } from "./session/messages.js";
+import type { Replica } from "./session/replicas.js";
+import type { Holdings } from "./session/state.js";
+import type { Refusal } from "./wire/enums.js";
 import type { World } from "./wire/welcome.js";
 
 /**
- * How much of a login was left when the client came back to it: all; all but some verdicts and messages; or nothing,
- * so that the avatar has entered again from its save.
+ * What a resume has restored. "whole": everything. "noticesLost": everything but some verdicts and messages.
+ * "newStart": nothing, so the avatar has entered again from its save.
  */
 export type Resumption = "whole" | "noticesLost" | "newStart";
 
@@ -28,7 +28,7 @@ export interface ClientEvents {
   stateChanged: Replica;
   /** An entity has left the view, or the connection has ended. */
   vanished: Replica;
-  /** The avatar has sent a motion. */
+  /** The client has sent a motion of the avatar's. */
   sent: Motion;
   /** The server has refused a move, and the avatar is back at its last verified position. */
   corrected: Refusal;
@@ -40,31 +40,33 @@ export interface ClientEvents {
   /** The server has answered a `walkTo`, and the avatar follows this motion. */
   led: Motion;
   walkRefused: Refusal;
-  /** It is time to show an own message: as it is sent if it is predicted, or else on its verdict. */
+  /**
+   * One of the player's own actions should start to play: when it is sent if it is predicted, or else on its verdict.
+   */
   actionBegun: Action;
   /** An important message has its verdict or will get none, or a minor one was refused or replied to. */
   verdict: Action;
   /** Any of the game's messages, whether or not its type has a listener. */
   delivered: Delivery;
-  /** A player has come onto the remote list, or there is news of one. */
+  /** A player was added to the remote list, or its entry has changed. */
   contact: Contact;
   contactRemoved: Contact;
-  /** The player is in a group, or that has changed. */
+  /** The player has joined a group, or one of its groups has changed. */
   group: Group;
   groupRemoved: Group;
-  /** What the character holds: after entering, and on each change. */
+  /** The character's inventory: after entering, and on each change. */
   holdings: Holdings;
   /** Plain text from the server's operator to everyone. */
   announcement: string;
   /** The connection is lost. `resumed` or `disconnected` follows. */
   interrupted: Disconnect;
-  /** Play goes on over another connection. No `interrupted` comes first if the last one served until then. */
+  /** The session continues on another connection. No `interrupted` precedes this if the old one worked until then. */
   resumed: Resumption;
-  /** The connection has ended for good, or never came about. This is the last event. */
+  /** The session has ended for good, or the login has failed. This is the last event. */
   disconnected: Disconnect;
 }
 
-/** Holds events back until the client is in order again, so a listener may call anything, even `close`. */
+/** Queues events until the client's state is consistent, so that a listener may call anything, even `close`. */
 export class Events {
   private readonly listeners = new Map<keyof ClientEvents, readonly ((value: never) => void)[]>();
   private readonly waiting: (() => void)[] = [];
@@ -93,7 +95,7 @@ export class Events {
   flush(): void {
     if (this.flushing) return;
     this.flushing = true;
-    // The loop also takes what listeners add.
+    // The loop also delivers the events that listeners cause.
     for (const deliver of this.waiting) deliver();
     this.waiting.length = 0;
     this.flushing = false;

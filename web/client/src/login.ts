@@ -22,9 +22,9 @@ export type Login = (
 ) & {
   /** For the game's login rule: the version of the game's client. */
   clientVersion?: string;
-  /** For the same rule: an encoded message of the game's, such as the choice of a character. */
+  /** For the game's login rule: an encoded message of the game's, such as the choice of a character. */
   payload?: Uint8Array;
-  /** Where to start. Only a server with `world.free-spawn` heeds it. */
+  /** Where to start. Only a server with `world.free-spawn` honours it. */
   spawnAt?: Point;
   /** How long to go on trying while the nodes are full or stopping. The default is a minute, and zero is one round. */
   retryForMs?: number;
@@ -39,7 +39,7 @@ export type Login = (
   transport?: Transport;
 };
 
-/** A login that has been checked. */
+/** A validated login. */
 export class Credentials {
   readonly spawnAt;
   readonly retryForMs;
@@ -70,7 +70,7 @@ export class Credentials {
     this.resumeForMs = duration("resumeForMs", login.resumeForMs ?? 300_000);
   }
 
-  /** With a ticket, it resumes. */
+  /** The first message of a connection. With a ticket, it resumes the session. */
   hello(ticket?: Uint8Array): MessageInitShape<typeof wire.HelloSchema> {
     if (!ticket) return this.first;
     return { ...this.first, login: { case: "resume", value: create(wire.ResumeSchema, { ticket }) } };

@@ -5,7 +5,7 @@ import { groundDistance, plus, vec, type Vec3 } from "../src/geometry/vec3.js";
 import { findWay, type Terrain } from "../src/index.js";
 import { readTerrain } from "../src/wire/welcome.js";
 import { Rig, seeded, sure } from "./rig.js";
-import { START, WELCOME, Zone } from "./zone.js";
+import { START, WELCOME, FakeServer } from "./fake-server.js";
 
 const MODELS = Object.values(wire.Model)
   .filter((model) => typeof model !== "string")
@@ -40,32 +40,32 @@ test("an honest mover is never refused, whatever its model, its threshold, its f
     };
     const welcome = { ...WELCOME, movement, ground: { width: 30, height: 30, tileSizeCm, runs } };
     const rig = new Rig(undefined, { resumeForMs: 0 });
-    const zone = new Zone(rig, welcome, vec(0.155 * tileSizeCm, 0.155 * tileSizeCm));
+    const server = new FakeServer(rig, welcome, vec(0.155 * tileSizeCm, 0.155 * tileSizeCm));
     const longestMs = 100 << whole(7);
     const turnPerMs = whole(3) * (random(0.004) - 0.002);
     let heading = 0;
     for (let frame = 0; frame < 150; frame++) {
       if (frame % 30 === 0) rig.client.threshold = [undefined, 0.02, 0.6, 50][whole(4)];
       rig.pass(1 + whole(whole(8) === 0 ? longestMs : 40));
-      if (whole(2) === 0) zone.exchange();
+      if (whole(2) === 0) server.exchange();
       rig.frame();
       const ms = Math.floor(rig.client.frameSeconds * 1000);
       heading += (whole(8) === 0 ? random(6) - 3 : 0) + turnPerMs * ms;
       rig.avatar.face({ yaw: heading });
       rig.avatar.moveTo(slide(sure(rig.client.world).terrain, rig.avatar.position, heading, ms));
-      zone.exchange();
-      const gap = groundDistance(zone.position, rig.avatar.position);
-      if (zone.refusals.length > 0 || gap > 0.91) {
-        expect.fail(`seed ${seed}, frame ${frame}: ${gap} m apart, and refused as [${zone.refusals.join()}]`);
+      server.exchange();
+      const gap = groundDistance(server.position, rig.avatar.position);
+      if (server.refusals.length > 0 || gap > 0.91) {
+        expect.fail(`seed ${seed}, frame ${frame}: ${gap} m apart, and refused as [${server.refusals.join()}]`);
       }
     }
-    expect(zone.moves).toBeGreaterThan(0);
+    expect(server.moves).toBeGreaterThan(0);
   }
 });
 
-test("the threshold can be changed in play, up to half the allowance, and the ghost shows it", () => {
+test("the threshold can be changed in play, up to half the allowance, and the extrapolation follows it", () => {
   const rig = new Rig();
-  const zone = new Zone(rig);
+  const server = new FakeServer(rig);
   const widestGaps = [0.05, undefined, 50].map((threshold) => {
     rig.client.threshold = threshold;
     let widest = 0;
@@ -73,25 +73,25 @@ test("the threshold can be changed in play, up to half the allowance, and the gh
       rig.frame(10);
       const angle = rig.nowMs / 1000;
       rig.avatar.moveTo({ x: START.x + 3 * Math.sin(angle), y: START.y + 3 - 3 * Math.cos(angle) });
-      zone.exchange();
+      server.exchange();
       widest = Math.max(widest, groundDistance(rig.avatar.ghost, rig.avatar.position));
     }
     return widest;
   });
   expect(widestGaps).toEqual([expect.closeTo(0.05, 1), expect.closeTo(0.25, 1), expect.closeTo(0.9, 1)]);
-  expect(zone.refusals).toEqual([]);
+  expect(server.refusals).toEqual([]);
 });
 
-test("the avatar keeps no hold on the game's own objects", () => {
+test("the avatar copies the game's objects", () => {
   const rig = new Rig();
-  new Zone(rig);
+  new FakeServer(rig);
   const place = { x: 500.1, y: 500 };
   rig.avatar.moveTo(place);
   place.x = 7;
   expect(rig.avatar.position).toEqual({ x: 500.1, y: 500, z: 0 });
 });
 
-test("a way leads round walls in clear legs, and none leads into a closed room", () => {
+test("a path goes around walls in clear legs, and none goes into a closed room", () => {
   const rows = ["........", ".####...", ".#..#.#.", ".####.#.", "......#."];
   const runs = runsOf(Array.from(rows.join(""), (tile) => tile === "#"));
   const terrain = readTerrain(create(wire.GroundSchema, { width: 8, height: 5, tileSizeCm: 100, runs }));

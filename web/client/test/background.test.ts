@@ -2,10 +2,10 @@ import { beforeEach, describe, expect, test, vi } from "vitest";
 import { groundDistance } from "../src/geometry/vec3.js";
 import { SaySchema } from "./gen/conformance/v1/game_pb.js";
 import { Rig } from "./rig.js";
-import { START, Zone } from "./zone.js";
+import { START, FakeServer } from "./fake-server.js";
 
 let rig: Rig;
-let zone: Zone;
+let server: FakeServer;
 
 /** One frame of a game whose player holds a key down, and turns now and then. */
 function playFrame(): void {
@@ -19,7 +19,7 @@ function play(ms: number): void {
   for (let played = 0; played < ms; played += 20) {
     rig.pass(20);
     playFrame();
-    zone.exchange();
+    server.exchange();
   }
 }
 
@@ -27,7 +27,7 @@ function play(ms: number): void {
 function hide(ms: number, timerMs: number, onTimer?: () => void): void {
   for (let hidden = 100; hidden <= ms; hidden += 100) {
     rig.pass(100);
-    zone.exchange();
+    server.exchange();
     if (hidden % timerMs !== 0) continue;
     vi.runOnlyPendingTimers();
     onTimer?.();
@@ -38,46 +38,46 @@ function hide(ms: number, timerMs: number, onTimer?: () => void): void {
 function freeze(ms: number): void {
   for (let frozen = 0; frozen < ms; frozen += 100) {
     rig.pass(100);
-    zone.run();
+    server.run();
   }
 }
 
 function expectPlayToGoOn(): void {
   play(3_000);
-  const before = zone.position;
+  const before = server.position;
   play(1_000);
-  expect(zone.refusals).toEqual([]);
-  expect(groundDistance(before, zone.position)).toBeGreaterThan(4);
-  expect(groundDistance(rig.avatar.position, zone.position)).toBeLessThan(0.26);
+  expect(server.refusals).toEqual([]);
+  expect(groundDistance(before, server.position)).toBeGreaterThan(4);
+  expect(groundDistance(rig.avatar.position, server.position)).toBeLessThan(0.26);
 }
 
 beforeEach(() => {
   rig = new Rig();
-  zone = new Zone(rig);
+  server = new FakeServer(rig);
   play(1_400);
 });
 
-test("the zone of these tests refuses a cheat", () => {
+test("the fake server refuses a cheat", () => {
   rig.frame(20);
   rig.avatar.moveTo({ x: START.x + 50, y: START.y });
-  zone.exchange();
-  expect(zone.refusals).toEqual(["TOO_FAST"]);
+  server.exchange();
+  expect(server.refusals).toEqual(["TOO_FAST"]);
 });
 
 describe("a hidden tab", () => {
   test.each([1_000, 60_000])("stops where the others see it and comes back, with timers every %i ms", (timerMs) => {
     const left = rig.avatar.position;
     hide(300_000, timerMs);
-    expect(groundDistance(left, zone.position)).toBeLessThan(6 * 1.5);
-    expect(rig.avatar.position).toEqual(zone.position);
+    expect(groundDistance(left, server.position)).toBeLessThan(6 * 1.5);
+    expect(rig.avatar.position).toEqual(server.position);
     expectPlayToGoOn();
     expect(rig.heard).toEqual([]);
   });
 
   test("whose game loop runs on a throttled timer is never refused", () => {
-    const moves = zone.moves;
+    const moves = server.moves;
     hide(60_000, 1_000, playFrame);
-    expect(zone.moves).toBeGreaterThan(moves + 5);
+    expect(server.moves).toBeGreaterThan(moves + 5);
     expectPlayToGoOn();
   });
 
@@ -103,7 +103,7 @@ describe.each([
     for (let frame = 0; frame < 10; frame++) {
       rig.pass(20);
       playFrame();
-      zone.run();
+      server.run();
     }
   }
 
@@ -111,7 +111,7 @@ describe.each([
     freezeAndWake(ms);
     expectPlayToGoOn();
     expect(rig.heard).toEqual([]);
-    expect(rig.ends).toHaveLength(1);
+    expect(rig.links).toHaveLength(1);
   });
 
   test("resumes after the node has dropped it, however long that takes", () => {

@@ -4,7 +4,7 @@ import * as wire from "../src/gen/plesio/v1/wire_pb.js";
 import { Client, type Login, type Smoother, type Sync } from "../src/index.js";
 import { BuySchema, HeroSchema, SaySchema } from "./gen/conformance/v1/game_pb.js";
 import { Rig, seeded, sure, type Frame } from "./rig.js";
-import { admit, ENTERED, WELCOME } from "./zone.js";
+import { admit, ENTERED, WELCOME } from "./fake-server.js";
 
 const ARRIVAL = { arrivals: [{ id: 11n }], motions: [0, 0, 0b111, 50_000, 50_000, 400] };
 
@@ -116,7 +116,7 @@ test.each<[string, () => unknown]>([
   ["one of snap, linear", () => (rig.client.smoother = "spline" as Smoother)],
   ["one of predictive", () => (rig.client.sync = "mesh" as Sync)],
   ["at least 0.02 m", () => (rig.client.threshold = 0)],
-])("a game's mistake is named: %s", (cause, mistake) => {
+])("a misuse of the API throws an error that names it: %s", (cause, mistake) => {
   expect(mistake).toThrow(cause);
 });
 
@@ -127,13 +127,13 @@ describe("a server", () => {
     ["the walls do not fit", { welcome: { ...WELCOME, ground: { ...WELCOME.ground, runs: [0, 2 ** 32 - 1] } } }],
     ["the maximum speed is zero", { welcome: { ...WELCOME, kinds: [{}] } }],
     ["over 20 MiB", { entered: { ticket: new Uint8Array(20 << 20) } }],
-  ])("that sends the impossible is left: %s", (cause, frame) => {
+  ])("that sends invalid values is disconnected from: %s", (cause, frame) => {
     deliver(frame);
     expect(rig.client.disconnectCause?.detail).toContain(cause);
     expect(rig.end.isClosed).toBe(true);
   });
 
-  test("whose frames are damaged at random never makes the client throw", () => {
+  test("whose packets are damaged at random never makes the client throw", () => {
     const frame = create(wire.ServerFrameSchema, {
       ...ARRIVAL,
       entered: { ...ENTERED, resumed: true },

@@ -21,7 +21,7 @@ interface Step {
   speed?: number;
   buy?: JsonValue;
   say?: JsonValue;
-  expect?: Record<keyof Stage["observers"], JsonValue>;
+  expect?: Record<keyof VectorRunner["observers"], JsonValue>;
 }
 
 interface Vector {
@@ -58,14 +58,14 @@ function roughly(value: JsonValue): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, roughly(each)]));
 }
 
-class Stage extends Rig {
+class VectorRunner extends Rig {
   private readonly actions: Action[] = [];
   private opened = 0;
   private yaw = 0;
 
   readonly observers = {
     worldTimeMs: () => this.client.worldTimeMs,
-    sent: () => this.ends.flatMap((end) => end.sent.splice(0).flatMap(partsOf)),
+    sent: () => this.links.flatMap((end) => end.sent.splice(0).flatMap(partsOf)),
     events: () => this.heard.splice(0),
     position: () => numbers(this.avatar.position),
     unverified: () => this.avatar.unverified.length,
@@ -120,7 +120,7 @@ class Stage extends Rig {
     if (step.receive) this.end.receive(fromJson(wire.ServerFrameSchema, step.receive));
     if (step.break) this.end.events.closed("broken");
     this.client.update();
-    for (; this.opened < this.ends.length; this.opened++) this.end.events.opened();
+    for (; this.opened < this.links.length; this.opened++) this.end.events.opened();
     if (step.steer) this.steer(step.steer);
     if (step.moveTo) this.avatar.moveTo(point(step.moveTo));
     if (step.walkTo) this.avatar.walkTo(point(step.walkTo), step.speed);
@@ -141,11 +141,11 @@ describe.each(readdirSync(FOLDER).filter((file) => file.endsWith(".json")))("%s"
   for (const vector of JSON.parse(readFileSync(new URL(file, FOLDER), "utf8")) as Vector[]) {
     test(vector.name, () => {
       expect.hasAssertions();
-      const stage = new Stage(vector);
+      const runner = new VectorRunner(vector);
       vector.steps.forEach((step, index) => {
-        for (let time = 0; time < (step.times ?? 1); time++) stage.play(step);
+        for (let time = 0; time < (step.times ?? 1); time++) runner.play(step);
         for (const [what, expected] of Object.entries<JsonValue>(step.expect ?? {})) {
-          const observe = stage.observers[what as keyof Stage["observers"]];
+          const observe = runner.observers[what as keyof VectorRunner["observers"]];
           expect(observe(), `step ${index}: ${what}`).toEqual(roughly(expected));
         }
       });

@@ -3,8 +3,8 @@ import * as wire from "../src/gen/plesio/v1/wire_pb.js";
 import { delayed } from "../src/index.js";
 import { Addresses } from "../src/net/addresses.js";
 import { BuySchema, SaySchema } from "./gen/conformance/v1/game_pb.js";
-import { End, Rig, sure } from "./rig.js";
-import { admit, ENTERED, T0, WELCOME } from "./zone.js";
+import { FakeLink, Rig, sure } from "./rig.js";
+import { admit, ENTERED, T0, WELCOME } from "./fake-server.js";
 
 const URLS = ["ws://a.test/play", "ws://b.test/play"];
 const RESUMED = { ...ENTERED, resumed: true };
@@ -31,7 +31,7 @@ describe("a login", () => {
     rig.end.events.closed("refused");
     playFor(rig, 7_000);
     admit(rig);
-    expect(rig.ends.map(({ url, dialledMs }) => `${url} ${dialledMs}`)).toEqual([
+    expect(rig.links.map(({ url, openedMs }) => `${url} ${openedMs}`)).toEqual([
       "ws://a.test/play 0",
       "ws://b.test/play 0",
       "ws://a.test/play 7000",
@@ -70,7 +70,7 @@ describe("a login", () => {
   test("that hangs moves on to the next address, or ends if there is none", () => {
     const rig = new Rig(URLS);
     playFor(rig, 5_050);
-    expect(rig.ends.map((end) => end.isClosed)).toEqual([true, false]);
+    expect(rig.links.map((end) => end.isClosed)).toEqual([true, false]);
 
     const lone = new Rig();
     playFor(lone, 30_050);
@@ -87,7 +87,7 @@ describe("a login", () => {
 });
 
 describe("the list of nodes", () => {
-  const dialled = (rig: Rig) => rig.ends.slice(1).map(({ url }) => url);
+  const opened = (rig: Rig) => rig.links.slice(1).map(({ url }) => url);
 
   function refuseRound(rig: Rig, addresses: number): void {
     rig.end.events.closed("reset");
@@ -103,33 +103,33 @@ describe("the list of nodes", () => {
     rig.end.receive({ nodes: { urls: ["ws://gone.test/play"] } });
     rig.end.receive({ nodes: { urls: ["ws://c.test/play", "ws://d.test/play"] } });
     refuseRound(rig, 4);
-    expect(dialled(rig)).toEqual(["c", "b", "d", "a"].map((host) => `ws://${host}.test/play`));
+    expect(opened(rig)).toEqual(["c", "b", "d", "a"].map((host) => `ws://${host}.test/play`));
   });
 
   test("is tried when the connection falls silent, and forgotten on the next node", () => {
     const rig = entered();
     rig.end.receive({ nodes: { urls: ["ws://c.test/play"] } });
     playFor(rig, 2_500);
-    expect(dialled(rig)).toEqual(["ws://c.test/play"]);
+    expect(opened(rig)).toEqual(["ws://c.test/play"]);
     admit(rig);
     expect(rig.client.otherNodes).toEqual([]);
   });
 
   const MIXED = ["ws://plain.test/play", "wss://127.0.0.1/play", "not a URL", "wss://safe.test/play"];
 
-  test("takes no ticket out of TLS, or to the player's own machine", () => {
+  test("never sends a ticket outside TLS, or to the player's own machine", () => {
     const rig = entered(["wss://a.test/play"]);
     rig.end.receive({ nodes: { urls: MIXED } });
     refuseRound(rig, 2);
-    expect(dialled(rig)).toEqual(["wss://safe.test/play", "wss://a.test/play"]);
+    expect(opened(rig)).toEqual(["wss://safe.test/play", "wss://a.test/play"]);
     expect(rig.client.otherNodes).toEqual(["wss://safe.test/play"]);
   });
 
-  test("that is given to a login is held to the same rules", () => {
+  test("that is given to a login is filtered by the same rules", () => {
     const rig = new Rig(["wss://a.test/play"], { otherNodes: ["wss://a.test/play", ...MIXED] });
     rig.end.events.closed("refused");
     rig.end.events.closed("refused again");
-    expect(dialled(rig)).toEqual(["wss://safe.test/play"]);
+    expect(opened(rig)).toEqual(["wss://safe.test/play"]);
     expect(rig.client.disconnectCause).toEqual({ detail: "refused again" });
   });
 });
@@ -162,22 +162,22 @@ describe("a change of nodes", () => {
     expect(rig.heard).toEqual(["resumed whole"]);
   });
 
-  test("that is refused does not cost the connection that serves", () => {
+  test("that is refused keeps the active connection", () => {
     const rig = entered();
     rig.end.receive({ relocate: {} });
     rig.frame();
     rig.end.receive(goodbye(wire.Farewell.LOGIN_REFUSED));
     rig.frame();
-    expect(rig.ends.map((end) => end.isClosed)).toEqual([false, true, false]);
+    expect(rig.links.map((end) => end.isClosed)).toEqual([false, true, false]);
     expect(rig.heard).toEqual([]);
   });
 
-  test("begins after 2 s of silence, and is called off if the node speaks again", () => {
+  test("begins after 2 s of silence, and is cancelled if the node sends again", () => {
     const rig = entered();
     playFor(rig, 2_050);
-    sure(rig.ends[0]).receive({});
+    sure(rig.links[0]).receive({});
     rig.frame();
-    expect(rig.ends.map((end) => end.isClosed)).toEqual([false, true]);
+    expect(rig.links.map((end) => end.isClosed)).toEqual([false, true]);
     expect(rig.heard).toEqual([]);
   });
 
@@ -191,8 +191,8 @@ describe("a change of nodes", () => {
     "wss://[::1]/play",
     "wss://[::ffff:127.0.0.1]/play",
   ])("from a distant wss:// address does not follow %s", (url) => {
-    const moved = Addresses.of("wss://a.test/play").suggesting([url, "wss://c.test/play"]);
-    expect([moved.present, moved.count]).toEqual(["wss://c.test/play", 2]);
+    const moved = Addresses.of("wss://a.test/play").withSuggestions([url, "wss://c.test/play"]);
+    expect([moved.current, moved.count]).toEqual(["wss://c.test/play", 2]);
   });
 });
 
@@ -203,14 +203,14 @@ describe("a lost connection", () => {
     expect(rig.client.isInterrupted).toBe(false);
     rig.frame(1);
     expect(rig.client.isInterrupted).toBe(true);
-    expect(rig.ends[0]?.isClosed).toBe(true);
-    expect(rig.ends[0]?.sent.filter(({ logout }) => logout)).toEqual([]);
+    expect(rig.links[0]?.isClosed).toBe(true);
+    expect(rig.links[0]?.sent.filter(({ logout }) => logout)).toEqual([]);
   });
 
   test("is tried again after pauses that grow and differ, until the client gives up", () => {
     const rig = entered(URLS.slice(1));
     playFor(rig, 301_000, () => rig.end.events.closed("refused"));
-    const pauses = rig.ends.slice(1).map((end, before) => end.dialledMs - sure(rig.ends[before]).dialledMs);
+    const pauses = rig.links.slice(1).map((end, before) => end.openedMs - sure(rig.links[before]).openedMs);
     expect(pauses[0]).toBeLessThanOrEqual(300);
     expect(pauses.slice(4).filter((ms) => ms < 2_000 || ms > 4_100)).toEqual([]);
     expect(new Set(pauses.slice(4)).size).toBeGreaterThan(5);
@@ -244,13 +244,13 @@ describe("a lost connection", () => {
   });
 });
 
-test("a delayed link keeps the order of frames under jitter, and needs no timer without a delay", () => {
+test("a delayed link keeps the order of packets under jitter, and needs no timer without a delay", () => {
   vi.useFakeTimers();
   const delays = [90, 10, 0, 30, 0];
   const seen: string[] = [];
-  let end: End | undefined;
+  let end: FakeLink | undefined;
   const transport = delayed(
-    (url, events) => (end = new End(url, events, 0)),
+    (url, events) => (end = new FakeLink(url, events, 0)),
     () => sure(delays.shift()),
   );
   const link = transport("ws://a.test/play", {

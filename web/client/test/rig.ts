@@ -6,14 +6,14 @@ import { Client, type ClientEvents, type Link, type LinkEvents, type Login } fro
 export type Frame = Exclude<MessageInitShape<typeof wire.ServerFrameSchema>, wire.ServerFrame>;
 
 /** The server's end of one link. */
-export class End implements Link {
+export class FakeLink implements Link {
   readonly sent: wire.ClientFrame[] = [];
   isClosed = false;
 
   constructor(
     readonly url: string,
     readonly events: LinkEvents,
-    readonly dialledMs: number,
+    readonly openedMs: number,
   ) {}
 
   send(bytes: Uint8Array): void {
@@ -31,7 +31,7 @@ export class End implements Link {
 
 /** A client on fake clocks and links. Its timers fire only when a test says so. */
 export class Rig {
-  readonly ends: End[] = [];
+  readonly links: FakeLink[] = [];
   readonly heard: string[] = [];
   readonly client: Client;
   /** True time, since the client was made. */
@@ -46,7 +46,7 @@ export class Rig {
     this.client = new Client(urls, {
       guest: "ada",
       transport: (url, events) => {
-        this.ends.push(new End(url, events, this.nowMs));
+        this.links.push(new FakeLink(url, events, this.nowMs));
         return this.end;
       },
       ...login,
@@ -64,9 +64,9 @@ export class Rig {
     this.note("disconnected", ({ farewell }) => (farewell ? ` FAREWELL_${farewell}` : ""));
   }
 
-  /** That of the newest link. */
-  get end(): End {
-    return sure(this.ends.at(-1));
+  /** The newest link. */
+  get end(): FakeLink {
+    return sure(this.links.at(-1));
   }
 
   get avatar() {
@@ -99,7 +99,7 @@ export function sure<T>(value: T | undefined): T {
   return value;
 }
 
-/** Repeats for a seed. It is the generator of Park and Miller. */
+/** A seeded random generator (Park and Miller's). */
 export function seeded(seed: number): (below?: number) => number {
   let state = ((seed + 1) * 1_234_567) % 2_147_483_647;
   return (below = 1) => ((state = (state * 48_271) % 2_147_483_647) / 2_147_483_647) * below;

@@ -1,19 +1,19 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Nodes } from "./api/answers.js";
-import { door, token } from "./api/request.js";
+import type { Nodes } from "./api/responses.js";
+import { authEvents, token } from "./api/request.js";
 import { useStaleSince } from "./api/staleness.js";
 import { usePoll } from "./api/use-poll.js";
-import { Light, Warning } from "./cluster/health.js";
+import { HealthIndicator, HealthWarning } from "./cluster/health.js";
 import { extend, NO_HISTORY } from "./cluster/history.js";
 import { Overview } from "./cluster/overview.js";
 import icon from "./icon.svg";
-import { CommandsPage } from "./orders/commands.js";
-import { OrderButton, OrderDesk } from "./orders/desk.js";
-import { announce } from "./orders/orders.js";
+import { CommandsPage } from "./commands/commands-page.js";
+import { ActionButton, ActionDialogProvider } from "./actions/action-dialog.js";
+import { announce } from "./actions/operator-actions.js";
 import { BansPage } from "./players/bans.js";
 import { PlayersPage } from "./players/search.js";
 import { linkTo, useRoute } from "./route.js";
-import { submitting, Trouble } from "./widgets.js";
+import { submitting, ErrorMessage } from "./widgets.js";
 
 const PAGES = [
   ["overview", "Overview"],
@@ -30,15 +30,15 @@ export function App() {
       setLock({ cause: token.get() === null ? undefined : "the node did not take that token" });
       token.forget();
     };
-    door.addEventListener("refused", refused);
-    return () => door.removeEventListener("refused", refused);
+    authEvents.addEventListener("refused", refused);
+    return () => authEvents.removeEventListener("refused", refused);
   }, []);
 
   if (!lock) {
     return (
-      <OrderDesk>
+      <ActionDialogProvider>
         <Console />
-      </OrderDesk>
+      </ActionDialogProvider>
     );
   }
   const unlock = submitting((field) => {
@@ -46,7 +46,7 @@ export function App() {
     setLock(undefined);
   });
   return (
-    <form class="card gate" onSubmit={unlock}>
+    <form class="card token-form" onSubmit={unlock}>
       <Brand />
       <label>
         Admin token
@@ -55,7 +55,7 @@ export function App() {
       <p class="faint">
         The value of <code>admin.token</code>. It is kept until this tab closes.
       </p>
-      <Trouble cause={lock.cause} />
+      <ErrorMessage cause={lock.cause} />
       <button class="primary">Open the console</button>
     </form>
   );
@@ -90,11 +90,11 @@ function Console() {
             </a>
           ))}
         </nav>
-        <Light {...health} />
-        <OrderButton order={announce()} />
+        <HealthIndicator {...health} />
+        <ActionButton action={announce()} />
       </header>
       <main class={stale ? "stale" : undefined}>
-        <Warning {...health} />
+        <HealthWarning {...health} />
         {cluster && route.page === "overview" && <Overview {...{ cluster, history, stale }} entity={route.id} />}
         {cluster && route.page === "players" && <PlayersPage id={route.id} />}
         {cluster && route.page === "bans" && <BansPage />}

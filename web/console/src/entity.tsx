@@ -1,4 +1,4 @@
-import type { CharacterName, Entity, Json } from "./api/answers.js";
+import type { CharacterName, Entity, Json } from "./api/responses.js";
 import { number, shortName, timeOfDay } from "./format.js";
 import { CharacterLinks } from "./players/links.js";
 import { Chips, Fact, Facts, Value } from "./widgets.js";

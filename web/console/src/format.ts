@@ -1,5 +1,5 @@
-/** A figure, or nothing where there is no sample yet. */
-export type Figure = number | null | undefined;
+/** A measurement, or nothing where there is no sample yet. */
+export type Measurement = number | null | undefined;
 
 const NONE = "–";
 const wholes = new Intl.NumberFormat("en");
@@ -8,19 +8,19 @@ const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
 /** Two digits, or all those before the point. */
-export function number(value: Figure): string {
+export function number(value: Measurement): string {
   if (value === null || value === undefined) return NONE;
   return Math.abs(value) >= 10 ? wholes.format(Math.round(value)) : rounded.format(value);
 }
 
-const measure = (value: Figure, unit: string) => (typeof value === "number" ? number(value) + unit : NONE);
+const measure = (value: Measurement, unit: string) => (typeof value === "number" ? number(value) + unit : NONE);
 
-export const millis = (ms: Figure): string => measure(ms, " ms");
-export const perSecond = (rate: Figure): string => measure(rate, "/s");
-export const percent = (share: Figure): string => measure(share && share * 100, "%");
+export const millis = (ms: Measurement): string => measure(ms, " ms");
+export const perSecond = (rate: Measurement): string => measure(rate, "/s");
+export const percent = (share: Measurement): string => measure(share && share * 100, "%");
 export const count = (how: number, noun: string): string => `${number(how)} ${noun}${how === 1 ? "" : "s"}`;
 
-export function bytes(size: Figure, suffix = ""): string {
+export function bytes(size: Measurement, suffix = ""): string {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(1, size ?? 1)) / 3));
   return measure(size && size / 1000 ** power, ` ${["B", "kB", "MB", "GB"][power] ?? ""}${suffix}`);
 }

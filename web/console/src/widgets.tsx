@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Json } from "./api/answers.js";
+import type { Json } from "./api/responses.js";
 import { nodeColour } from "./cluster/colours.js";
 
 interface Parent {
@@ -45,9 +45,9 @@ export const NodeName = ({ address }: { address: string }) => (
 
 export const Empty = ({ children }: Parent) => <p class="empty">{children}</p>;
 
-export const Trouble = ({ cause }: { cause: string | undefined }) =>
+export const ErrorMessage = ({ cause }: { cause: string | undefined }) =>
   cause === undefined ? null : (
-    <p class="trouble" role="alert">
+    <p class="error" role="alert">
       {cause}
     </p>
   );
@@ -112,7 +112,7 @@ export function Table({ heads, children }: Parent & { heads: string[] }) {
   );
 }
 
-/** Walks a list whose pages each begin where the last one ended. */
+/** The buttons for cursor-based pagination. */
 export function Pager(props: { starts: string[]; next?: string; turn: (starts: string[]) => void; words: string[] }) {
   const { starts, next, turn, words } = props;
   if (starts.length === 0 && next === undefined) return null;
@@ -128,7 +128,7 @@ export function Pager(props: { starts: string[]; next?: string; turn: (starts: s
   );
 }
 
-/** Hands over a form's fields. The page's policy lets no form be sent by the browser. */
+/** A submit handler that passes on the form's fields. The content security policy forbids real form submissions. */
 export const submitting =
   (take: (field: (name: string) => string) => void) =>
   (event: Event): void => {

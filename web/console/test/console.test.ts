@@ -4,10 +4,10 @@ import { SaySchema } from "../../client/test/gen/arena/v1/arena_pb.js";
 import { AcceptSchema, OfferSchema } from "../../client/test/gen/arena/v1/valuables_pb.js";
 import { CHROMIUM } from "../../test/browser.js";
 import { NGINX, startNginx } from "../../test/nginx.js";
-import type { Characters, Ledger } from "../src/api/answers.js";
-import { button, card, enterToken, eventually, order, Rig, shows, TOKEN } from "./rig.js";
+import type { Characters, Ledger } from "../src/api/responses.js";
+import { button, card, enterToken, eventually, operatorAction, ConsoleFixture, shows, TOKEN } from "./fixture.js";
 
-let rig: Rig;
+let fixture: ConsoleFixture;
 
 const health = (page: Page) => page.getByRole("group", { name: "Health" });
 
@@ -18,7 +18,7 @@ async function fillGrant(page: Page, character: string, gold: string, note: stri
 }
 
 async function grantsOf(id: string): Promise<string[]> {
-  const { transactions } = await rig.call<Ledger>(`players/${id}/ledger`);
+  const { transactions } = await fixture.call<Ledger>(`players/${id}/ledger`);
   return transactions.map(({ reason }) => reason).filter((reason) => reason.startsWith("grant"));
 }
 
@@ -34,24 +34,24 @@ async function firstClick(target: Locator): Promise<() => Promise<void>> {
 
 describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   beforeAll(async () => {
-    rig = await Rig.start();
-    return () => rig.end();
+    fixture = await ConsoleFixture.start();
+    return () => fixture.end();
   });
 
   test("asks for the admin token until it gets the right one, and then shows the node", async () => {
-    const page = await rig.open("", { token: "a guess" });
+    const page = await fixture.open("", { token: "a guess" });
     await shows(page.getByRole("alert"), "did not take that token");
     await enterToken(page, TOKEN);
-    await shows(card(page, "Nodes"), rig.node.cluster_address);
+    await shows(card(page, "Nodes"), fixture.node.cluster_address);
 
     await page.reload();
-    await order(page, "Drain");
+    await operatorAction(page, "Drain");
     await shows(page.getByRole("dialog"), "no other node stays");
   });
 
   test("shows zones, and entities only on zooming in", async () => {
-    const { id } = await rig.logIn("ann", { x: 200, y: 200 });
-    const page = await rig.open();
+    const { id } = await fixture.logIn("ann", { x: 200, y: 200 });
+    const page = await fixture.open();
     const areas: (string | null)[] = [];
     page.on("request", (request) => {
       const url = new URL(request.url());
@@ -73,14 +73,14 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
     await shows(inspector, "arena.v1.Fighter");
     await shows(inspector, id);
     await shows(page.getByRole("tooltip"), "Zone 1, 1");
-    await shows(page.getByRole("tooltip"), rig.node.cluster_address);
+    await shows(page.getByRole("tooltip"), fixture.node.cluster_address);
   });
 
   test("shows a player, whose name and chat line stay text", async () => {
     const name = "<img src=x onerror=alert(1)>";
     const line = "<em>hello</em><script>alert(2)</script>";
-    const { client } = await rig.logIn(name);
-    const page = await rig.open("players");
+    const { client } = await fixture.logIn(name);
+    const page = await fixture.open("players");
     await page.getByLabel("Search").fill("<img");
     await page.getByRole("link", { name }).click();
     await shows(card(page, "Character").getByRole("heading"), name);
@@ -93,31 +93,31 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("announces, kicks, bans and unbans", async () => {
-    const { client, id } = await rig.logIn("bob");
+    const { client, id } = await fixture.logIn("bob");
     const heard: string[] = [];
     client.on("announcement", (text) => heard.push(text));
-    const page = await rig.open(`players/${id}`);
-    await order(page, "Announce", "Restart at noon");
+    const page = await fixture.open(`players/${id}`);
+    await operatorAction(page, "Announce", "Restart at noon");
     await eventually(() => expect(heard).toEqual(["Restart at noon"]));
 
-    await order(page, "Kick", "Be nice");
+    await operatorAction(page, "Kick", "Be nice");
     await shows(page.getByRole("status"), "Kicked bob.");
     await eventually(() => expect(client.disconnectCause).toMatchObject({ farewell: "KICKED", detail: "Be nice" }));
 
-    await order(page, "Ban", "Was not nice");
+    await operatorAction(page, "Ban", "Was not nice");
     await shows(page.getByRole("status"), "Banned guest:bob.");
-    await expect(rig.logIn("bob")).rejects.toThrow("Was not nice");
+    await expect(fixture.logIn("bob")).rejects.toThrow("Was not nice");
 
     await page.getByRole("link", { name: "Bans" }).click();
     await shows(card(page, "Bans"), "Was not nice");
     expect(await card(page, "Bans").getByRole("link", { name: "bob" }).getAttribute("href")).toBe(`#/players/${id}`);
-    await order(page, "Unban");
+    await operatorAction(page, "Unban");
     await shows(page, "No bans.");
   });
 
   test("gives a command of the game, which shows in the ledger", async () => {
-    const { id } = await rig.logIn("cy");
-    const page = await rig.open("commands");
+    const { id } = await fixture.logIn("cy");
+    const page = await fixture.open("commands");
     await page.getByLabel("character").fill(id);
     await page.getByLabel("gold").fill("1234");
     await button(page, "Send").click();
@@ -126,14 +126,14 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
     await page.getByLabel("note").fill("order 7");
     await button(page, "Send").click();
     await shows(card(page, "Recent outcomes"), "accepted");
-    await page.goto(`${rig.node.admin_url}/#/players/${id}`);
+    await page.goto(`${fixture.node.admin_url}/#/players/${id}`);
     await shows(card(page, "Ledger"), "grant: order 7");
     await shows(card(page, "Ledger"), "+1,234 gold");
   });
 
   test("a double click on Send gives one command, and a wrong field is named", async () => {
-    const { id } = await rig.logIn("di");
-    const page = await rig.open("commands");
+    const { id } = await fixture.logIn("di");
+    const page = await fixture.open("commands");
     const form = card(page, "Give a command");
     await fillGrant(page, id, "1.000", "twice");
     await button(page, "Send").click();
@@ -159,8 +159,8 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("a command whose answer is lost says so, and pays once from a reopened and a reloaded form", async () => {
-    const { id } = await rig.logIn("ed");
-    const page = await rig.open("commands");
+    const { id } = await fixture.logIn("ed");
+    const page = await fixture.open("commands");
     const form = card(page, "Give a command");
     await fillGrant(page, id, "70", "lost");
     await page.route("**/api/commands/*", (route) => route.abort(), { times: 1 });
@@ -198,8 +198,8 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("finds a player by any word, case or accent of its name", async () => {
-    await Promise.all(["Offline Olga", "Émile", "bot-3"].map((name) => rig.logIn(name)));
-    const page = await rig.open("players");
+    await Promise.all(["Offline Olga", "Émile", "bot-3"].map((name) => fixture.logIn(name)));
+    const page = await fixture.open("players");
     const searches = { Olga: "Offline Olga", émile: "Émile", "guest:BOT": "bot-3" };
     for (const [typed, name] of Object.entries(searches)) {
       await page.getByLabel("Search").clear();
@@ -213,13 +213,13 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("the ledger links to a trade's other side, until its account is deleted after a confirmation", async () => {
-    const [seller, buyer] = await Promise.all([rig.logIn("Flo"), rig.logIn("Gus")]);
-    await rig.call("commands/arena.v1.Grant", { character: seller.id, potions: 1, note: "stock" });
-    await rig.call("commands/arena.v1.Grant", { character: buyer.id, gold: 9, note: "purse" });
+    const [seller, buyer] = await Promise.all([fixture.logIn("Flo"), fixture.logIn("Gus")]);
+    await fixture.call("commands/arena.v1.Grant", { character: seller.id, potions: 1, note: "stock" });
+    await fixture.call("commands/arena.v1.Grant", { character: buyer.id, gold: 9, note: "purse" });
     buyer.client.on(OfferSchema, (offer) => buyer.client.send(AcceptSchema, { offer }, { to: BigInt(seller.id) }));
     await eventually(() => expect(seller.client.holdings.stacks.get("potions") ?? 0n).toBeGreaterThan(0));
     seller.client.send(OfferSchema, { potions: 1, price: 9 }, { to: BigInt(buyer.id) });
-    const page = await rig.open(`players/${buyer.id}`);
+    const page = await fixture.open(`players/${buyer.id}`);
     await card(page, "Ledger").getByRole("link", { name: "Flo" }).first().click();
     await shows(card(page, "Character"), "guest:Flo");
 
@@ -240,11 +240,11 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test.skipIf(NGINX === undefined)("works under a path of a real nginx, on a phone", async () => {
-    const { client, id } = await rig.logIn("hal");
-    const nginx = await startNginx({ "/ops/console/": rig.node.admin_url });
+    const { client, id } = await fixture.logIn("hal");
+    const nginx = await startNginx({ "/ops/console/": fixture.node.admin_url });
     onTestFinished(() => nginx.end());
     const window = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
-    const page = await rig.open(`players/${id}`, { base: `${nginx.url}/ops/console`, window });
+    const page = await fixture.open(`players/${id}`, { base: `${nginx.url}/ops/console`, window });
     // The requests from before the token was entered have been answered with 401 by now.
     await shows(health(page), "Live");
     const missed: string[] = [];
@@ -252,7 +252,7 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
     await page.goto(`${nginx.url}/ops/console#/players/${id}`);
     await shows(health(page), "Live");
 
-    await order(page, "Kick", "Through the proxy");
+    await operatorAction(page, "Kick", "Through the proxy");
     await eventually(() => expect(client.disconnectCause).toMatchObject({ detail: "Through the proxy" }));
     await page.getByRole("link", { name: "Overview" }).click();
     await page.getByRole("img", { name: "Map of main" }).waitFor();
@@ -261,7 +261,7 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("asks nothing while its tab is hidden", async () => {
-    const page = await rig.open();
+    const page = await fixture.open();
     await page.clock.install();
     await page.reload();
     await shows(page, /awake$|awake ·/);
@@ -285,8 +285,8 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("shows within 5 s that its node hangs, and what is then unknown", async () => {
-    const { id } = await rig.logIn("ida");
-    const page = await rig.open(`players/${id}`);
+    const { id } = await fixture.logIn("ida");
+    const page = await fixture.open(`players/${id}`);
     await page.clock.install();
     await page.reload();
     const asking = new Set<Request>();
@@ -303,7 +303,7 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
       expect([asking.size, await health(page).textContent()]).toEqual([0, expect.stringContaining("Live")]);
     });
 
-    const { pid } = rig.started;
+    const { pid } = fixture.started;
     if (pid === undefined) throw new Error("the node has no process");
     process.kill(pid, "SIGSTOP");
     try {
@@ -320,14 +320,14 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
   });
 
   test("players are never offline during a failover, and can be kicked in it", async () => {
-    const second = await rig.startSecondNode();
+    const second = await fixture.startSecondNode();
     onTestFinished(() => second.kill());
-    const urls = [second.addresses.play_url, rig.node.play_url];
+    const urls = [second.addresses.play_url, fixture.node.play_url];
     const hosted = async () =>
-      (await rig.call<{ players: string[] }>("node/placement", undefined, second.addresses.admin_url)).players;
+      (await fixture.call<{ players: string[] }>("node/placement", undefined, second.addresses.admin_url)).players;
     const livingOnSecond = async (name: string, urls: string[]) => {
       for (let number = 0; ; number++) {
-        const player = await rig.logIn(`${name} ${number}`, undefined, urls);
+        const player = await fixture.logIn(`${name} ${number}`, undefined, urls);
         if ((await hosted()).includes(player.id)) return player;
         player.client.close();
       }
@@ -339,7 +339,7 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
       livingOnSecond("bystander near", urls.slice(1)),
       livingOnSecond("bystander far", urls),
     ]);
-    const page = await rig.open(`players/${near.id}`);
+    const page = await fixture.open(`players/${near.id}`);
     await page.getByLabel("Search").fill("bystander");
     const badges = bystanders.map(({ id }) => `.finder a[href$="/${id}"] .badge`).join();
     const bothAreOnline = () =>
@@ -354,9 +354,9 @@ describe.skipIf(CHROMIUM === undefined)("the console in Chromium", () => {
     }, badges);
 
     await second.kill();
-    const listed = rig.call<Characters>("players?search=bystander");
-    const kickOfFar = rig.call("kick", { player: far.id, reason: "By a script" });
-    await order(page, "Kick", "Mid-failover");
+    const listed = fixture.call<Characters>("players?search=bystander");
+    const kickOfFar = fixture.call("kick", { player: far.id, reason: "By a script" });
+    await operatorAction(page, "Kick", "Mid-failover");
 
     const { players } = await listed;
     expect(bystanders.map(({ id }) => players.find((player) => player.id === id)?.status)).toEqual([

@@ -6,12 +6,12 @@ import "./hud/actions.css";
 import "./hud/small-screens.css";
 import "./hud/panels.css";
 import { render } from "preact";
-import { Lobby } from "./game/lobby.js";
+import { LoginController } from "./game/login-controller.js";
 import { Hud } from "./hud/hud.js";
 import { Title } from "./hud/title.js";
 import { Controls } from "./input/controls.js";
 import { Scene } from "./scene/scene.js";
-import { Atlas } from "./scenery/atlas.js";
+import { ScenerySelector } from "./scenery/selector.js";
 import { loadSaltmere } from "./scenery/saltmere.js";
 
 /** The world is drawn on every frame, and the panels this often and after each input. */
@@ -25,21 +25,24 @@ function tour(seconds: number) {
   return { x: 228 - 50 * Math.cos(angle), y: 250 + 40 * Math.cos(angle + 0.9) };
 }
 
-function run(atlas: Atlas): void {
+function run(scenerySelector: ScenerySelector): void {
   const canvas = document.body.appendChild(document.createElement("canvas"));
   const root = document.body.appendChild(document.createElement("main"));
   canvas.id = "world";
-  const lobby = new Lobby();
+  const loginController = new LoginController();
   const scene = new Scene(canvas);
-  const playing = () => (lobby.game?.isOn ? lobby.game : undefined);
+  const playing = () => (loginController.game?.isInWorld ? loginController.game : undefined);
   const controls = new Controls(canvas, scene.camera, playing);
   let free = { width: innerWidth, height: innerHeight };
   let [frameMs, hudMs] = [0, -Infinity];
 
   const showHud = () => {
     const game = playing();
-    const scenery = atlas.of(game?.client.world);
-    render(game ? <Hud {...{ lobby, game, controls, scenery }} /> : <Title lobby={lobby} />, root);
+    const scenery = scenerySelector.of(game?.client.world);
+    render(
+      game ? <Hud {...{ loginController, game, controls, scenery }} /> : <Title loginController={loginController} />,
+      root,
+    );
     root.classList.toggle("indoors", scenery.isIndoors);
     // An open panel is at the side of a wide or low screen, and at the bottom of an upright phone.
     const panel = root.querySelector(".panel")?.getBoundingClientRect();
@@ -50,15 +53,15 @@ function run(atlas: Atlas): void {
 
   const frame = (nowMs: number) => {
     requestAnimationFrame(frame);
-    const { game, dials } = lobby;
+    const { game, settings } = loginController;
     game?.frame(controls.heading);
     controls.frame();
     const [avatar, world] = [game?.client.avatar, game?.client.world];
-    const reach = dials.showsRadius && world ? world.viewRadius + world.viewMargin : undefined;
+    const reach = settings.showsRadius && world ? world.viewRadius + world.viewMargin : undefined;
     const radius = avatar ? reach : TOUR_RADIUS_M;
     scene.fitWindow();
     scene.camera.follow(avatar?.position ?? tour(nowMs / 1000), free, (nowMs - frameMs) / 1000, radius);
-    scene.draw(atlas.of(world), IS_CALM ? 0 : nowMs / 1000, game);
+    scene.draw(scenerySelector.of(world), IS_CALM ? 0 : nowMs / 1000, game);
     frameMs = nowMs;
     if (nowMs - hudMs < HUD_MS) return;
     hudMs = nowMs;
@@ -68,6 +71,6 @@ function run(atlas: Atlas): void {
 }
 
 loadSaltmere().then(
-  (saltmere) => run(new Atlas(saltmere)),
+  (saltmere) => run(new ScenerySelector(saltmere)),
   (error: unknown) => document.body.append(`The page could not load: ${String(error)}`),
 );

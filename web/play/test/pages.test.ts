@@ -83,7 +83,7 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     return opened.page;
   }
 
-  async function order(route: string, body: object): Promise<void> {
+  async function operatorAction(route: string, body: object): Promise<void> {
     const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
     expect((await fetch(`${first.addresses.admin_url}/api/${route}`, request)).status).toBe(200);
   }
@@ -155,7 +155,7 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
     await show(bob, "Chat");
     await say(bob, MARKUP);
     await say(ada, "And you");
-    await order("announce", { text: `News: ${MARKUP}` });
+    await operatorAction("announce", { text: `News: ${MARKUP}` });
     for (const page of [ada, bob]) {
       await expectLine(page, BOB, `${BOB} ${MARKUP}`);
       await expectLine(page, "And you", "Ada And you");
@@ -332,7 +332,7 @@ describe.skipIf(!CHROMIUM)("the playable page", () => {
   });
 
   test("a goodbye shows its reason", async () => {
-    await order("ban", { account: "guest:Ada", reason: MARKUP });
+    await operatorAction("ban", { account: "guest:Ada", reason: MARKUP });
     expect(await ada.getByRole("alert").textContent()).toBe(`You are banned${MARKUP}`);
   });
 });

@@ -3,16 +3,16 @@ import { create, toBinary } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
 import { Refusal, Scope } from "../../client/src/gen/plesio/v1/wire_pb.js";
 import { Rig } from "../../client/test/rig.js";
-import { ENTERED, T0, WELCOME } from "../../client/test/zone.js";
-import { Dials } from "../src/game/dials.js";
-import { Figures } from "../src/game/figures.js";
-import { Flourishes } from "../src/game/flourishes.js";
+import { ENTERED, T0, WELCOME } from "../../client/test/fake-server.js";
+import { SyncSettings } from "../src/game/sync-settings.js";
+import { EntityViews } from "../src/game/entity-views.js";
+import { Effects } from "../src/game/effects.js";
 import type { Game } from "../src/game/game.js";
-import { Journal } from "../src/game/journal.js";
-import { narrate } from "../src/game/narrator.js";
+import { ChatLog } from "../src/game/chat-log.js";
+import { presentEvents } from "../src/game/present-events.js";
 import { Requests } from "../src/game/requests.js";
-import { Talk } from "../src/game/talk.js";
-import { Wire } from "../src/game/wire.js";
+import { ChatController } from "../src/game/chat-controller.js";
+import { SimulatedNetwork } from "../src/game/simulated-network.js";
 import { ReceiptSchema, WhisperSchema } from "../src/gen/arena/v1/arena_pb.js";
 import { BuySchema, DrinkSchema, Ware } from "../src/gen/arena/v1/valuables_pb.js";
 
@@ -33,49 +33,49 @@ function enterWorld() {
   rig.frame();
   // The page imports the built package, and the rig imports its source.
   const client = rig.client as unknown as Game["client"];
-  const [journal, flourishes] = [new Journal(), new Flourishes()];
+  const [log, effects] = [new ChatLog(), new Effects()];
   const refuse = (refusal: Refusal) => {
     rig.end.receive({ notices: [{ kind: { case: "verdict", value: { command: 1n, refusal } } }] });
     rig.frame();
   };
-  return { rig, client, journal, flourishes, figures: new Figures(client, flourishes), refuse };
+  return { rig, client, log, effects, views: new EntityViews(client, effects), refuse };
 }
 
 test("a whisper whose verdict times out may have arrived, and a late receipt confirms it", () => {
-  const { rig, client, figures, journal, refuse } = enterWorld();
-  new Talk(client, figures, journal).send(EVE, "Psst");
+  const { rig, client, views, log, refuse } = enterWorld();
+  new ChatController(client, views, log).send(EVE, "Psst");
 
   refuse(Refusal.TIMED_OUT);
-  expect(journal.lines).toMatchObject([{ text: "Psst", doubt: "may not have arrived" }]);
+  expect(log.lines).toMatchObject([{ text: "Psst", deliveryNote: "may not have arrived" }]);
 
-  const payload = toBinary(ReceiptSchema, create(ReceiptSchema, { number: journal.lines[0]?.id }));
+  const payload = toBinary(ReceiptSchema, create(ReceiptSchema, { number: log.lines[0]?.id }));
   rig.end.receive({
     notices: [{ kind: { case: "delivery", value: { route: RECEIPT_ROUTE, sender: EVE.id, payload } } }],
   });
   rig.frame();
-  expect(journal.lines).toMatchObject([{ text: "Psst", doubt: undefined }]);
+  expect(log.lines).toMatchObject([{ text: "Psst", deliveryNote: undefined }]);
 });
 
 test("a purchase whose verdict times out may have gone through", async () => {
-  const { client, journal, refuse } = enterWorld();
-  new Requests(client, journal).buy(Ware.POTION, "Potion");
+  const { client, log, refuse } = enterWorld();
+  new Requests(client, log).buy(Ware.POTION, "Potion");
 
   refuse(Refusal.TIMED_OUT);
   await Promise.resolve();
 
-  expect(journal.lines).toMatchObject([{ text: "The purchase had no answer, and may or may not have gone through." }]);
+  expect(log.lines).toMatchObject([{ text: "The purchase had no answer, and may or may not have gone through." }]);
 });
 
 test.each([
   [Refusal.TIMED_OUT, "no answer"],
   [Refusal.TOO_OFTEN, "too often: rolled back"],
 ])("a predicted action is called rolled back only if it certainly had no effect: %s", (refusal, text) => {
-  const { client, journal, flourishes, figures, refuse } = enterWorld();
-  narrate({ client, journal, flourishes, figures, wire: new Wire(new Dials()) });
+  const { client, log, effects, views, refuse } = enterWorld();
+  presentEvents({ client, log, effects, views, network: new SimulatedNetwork(new SyncSettings()) });
   client.sync = "predictive";
   client.send(DrinkSchema, {});
 
   refuse(refusal);
 
-  expect(flourishes.showing().map(([shown]) => shown.text)).toEqual([text]);
+  expect(effects.showing().map(([shown]) => shown.text)).toEqual([text]);
 });

@@ -1,50 +1,52 @@
 import type { Orientation } from "../geometry/orientation.js";
 import type { Point, Vec3 } from "../geometry/vec3.js";
 import type { Motion } from "../motion/motion.js";
-import type { State } from "../play/state.js";
+import type { State } from "../session/state.js";
 
 /**
- * The entity that this client moves. A move shows at once and is verified later. The game says where the avatar is on
- * every frame, and a motion goes to the server only when the ghost that others extrapolate has strayed from that.
+ * The player's own entity, which this client moves. A move shows at once (client-side prediction), and the server
+ * verifies it later. The game gives the avatar's position on every frame. The library sends a motion only when the
+ * position that others extrapolate has drifted too far from it (dead reckoning).
  */
 export interface Avatar {
-  /** What other clients know it by. */
+  /** The id by which other clients know this entity. */
   readonly id: bigint;
-  /** Start each frame's step from here: a correction may have changed it. */
+  /** The current position. Start each frame's step from here, since a correction may have changed it. */
   readonly position: Vec3;
   readonly velocity: Vec3;
   readonly orientation: Orientation;
-  /** How fast it may move over the ground on this frame, in metres a second. The rules may change it. */
+  /** The maximum ground speed on this frame, in metres per second. The game's rules may change it. */
   readonly maxSpeed: number;
-  /** Whether the rules are pushing it. Until that ends, `moveTo` does nothing. */
+  /** Whether the game's rules are pushing the avatar. Until the push ends, `moveTo` does nothing. */
   readonly isPushed: boolean;
-  /** The fields that its owner may see, with the effects of predicted actions that await a verdict. */
+  /** The state fields that the owner may see, including the effects of predicted actions that await a verdict. */
   readonly state: State;
-  /** The same, as the server last told them. */
+  /** The state that the server last sent, without predictions. */
   readonly confirmedState: State;
-  /** Where its last motion has it now, as the server and the others will. */
+  /** The position extrapolated from the last motion, which is where the server and other clients have the avatar. */
   readonly ghost: Vec3;
-  /** The moves that were sent and have had no verdict yet, oldest first. */
+  /** The moves that the server has not yet acknowledged, oldest first. */
   readonly unverified: readonly Motion[];
 
   /**
-   * Says where the avatar is on this frame. On a frame without a call, it stands still. The rates are in the world's
-   * axes, and are worked out from earlier frames unless they are given. After a very slow frame, a teleport or a push,
-   * the avatar gets only as far as is legal.
+   * Sets the avatar's position for this frame. On a frame without a call, the avatar stands still. Velocity and
+   * acceleration are in world axes, and are derived from earlier frames unless given. After a very slow frame, a
+   * teleport or a push, the avatar goes only as far as the server would accept.
    * @throws RangeError if a coordinate is NaN or infinite
    */
   moveTo(position: Point, velocity?: Point, acceleration?: Point): void;
 
   /**
-   * Says which way the avatar faces on this frame, where an angle that is left out is zero. Call it before `moveTo`.
-   * @param angularVelocity in radians a second about its own axes; worked out from the frame before unless it is given
+   * Sets the avatar's orientation for this frame. An omitted angle is zero. Call this before `moveTo`.
+   * @param angularVelocity in radians per second about the body's axes; derived from the previous frame unless given
    * @throws RangeError if an angle is NaN or infinite
    */
   face(orientation: Partial<Orientation>, angularVelocity?: Point): void;
 
   /**
-   * Asks the server to walk the avatar straight towards a place, as far as the first wall. Nothing changes until the
-   * event `led` or `walkRefused`. `moveTo` takes over again, but does nothing while an answer is awaited.
+   * Asks the server to walk the avatar straight towards a goal, up to the first wall (server-authoritative movement).
+   * Nothing changes until the event `led` or `walkRefused`. A later `moveTo` takes control back, but does nothing while
+   * an answer is pending.
    * @param speed the default is the maximum, and zero stops the avatar where the server has it
    * @throws RangeError if the goal is outside the world, or the speed is negative
    */

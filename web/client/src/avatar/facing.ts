@@ -1,7 +1,7 @@
 import { LEVEL, turnBetween, type Orientation } from "../geometry/orientation.js";
 import { times, ZERO, type Vec3 } from "../geometry/vec3.js";
 
-/** Which way the avatar faces and how fast it turns, as the game tells it from frame to frame. */
+/** The avatar's orientation and angular velocity, as the game sets them from frame to frame. */
 export class Facing {
   orientation = LEVEL;
   angularVelocity: Vec3 = ZERO;
@@ -24,7 +24,7 @@ export class Facing {
     this.awaitsMove = false;
   }
 
-  /** The turning ends with its frame, unless it came after that frame's move and so belongs to the next one. */
+  /** Stops the rotation, unless it was set after this frame's move and so belongs to the next move. */
   endFrame(): void {
     this.atFrameStart = this.orientation;
     if (!this.awaitsMove) this.angularVelocity = ZERO;

@@ -8,7 +8,7 @@ const CORNERS = [vec(0, 0), vec(1, 0), vec(0, 1), vec(1, 1)];
 
 const fraction = (value: number): number => clamp(value, 0, 1);
 
-/** Whether a leg is clear, and keeps the margin from each wall, or at least as much as one of its ends does. */
+/** Whether a segment is clear, and stays the margin away from each wall, or at least as far as one of its ends is. */
 export function hasClearance(terrain: Terrain, from: Vec3, to: Vec3): boolean {
   if (!terrain.isClear(from, to)) return false;
   const left = times(from.x <= to.x ? from : to, 1 / terrain.tileSize);
@@ -25,15 +25,15 @@ export function hasClearance(terrain: Terrain, from: Vec3, to: Vec3): boolean {
   return true;
 }
 
-/** A leg that misses the unit square is nearest to it at one of its own ends, or at one of the square's corners. */
+/** A segment that misses the unit square is nearest to it at one of its own ends, or at one of the square's corners. */
 function grazes(from: Vec3, to: Vec3): boolean {
   const wanted = Math.min(MARGIN_TILES, distanceToSquare(from), distanceToSquare(to));
-  return CORNERS.some((corner) => distanceToLeg(corner, from, to) < wanted - TOLERANCE);
+  return CORNERS.some((corner) => distanceToSegment(corner, from, to) < wanted - TOLERANCE);
 }
 
 const distanceToSquare = ({ x, y }: Vec3): number => groundLength(vec(x - fraction(x), y - fraction(y)));
 
-function distanceToLeg(point: Vec3, from: Vec3, to: Vec3): number {
+function distanceToSegment(point: Vec3, from: Vec3, to: Vec3): number {
   const span = minus(to, from);
   const squared = span.x * span.x + span.y * span.y;
   const along = squared === 0 ? 0 : fraction(((point.x - from.x) * span.x + (point.y - from.y) * span.y) / squared);

@@ -53,7 +53,7 @@ export class Rotation {
       .andThen(Rotation.about(vec(roll, 0, 0)));
   }
 
-  /** About a vector, by its length in radians. */
+  /** A rotation about a vector, by its length in radians. */
   static about(turn: Vec3): Rotation {
     const angle = length(turn);
     if (angle === 0) return new Rotation(1, 0, 0, 0);
@@ -61,7 +61,7 @@ export class Rotation {
     return new Rotation(Math.cos(angle / 2), turn.x * scale, turn.y * scale, turn.z * scale);
   }
 
-  /** This rotation, and then another about the axes as this one leaves them. */
+  /** This rotation, followed by another about the rotated axes. */
   andThen(next: Rotation): Rotation {
     const { w, x, y, z } = this;
     return new Rotation(
@@ -90,7 +90,7 @@ export class Rotation {
     return times(axis, ((this.w < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(this.w))) / sine);
   }
 
-  /** Half the sum and half the difference of yaw and roll: with the nose straight up, one of them is still exact. */
+  /** Uses half the sum and half the difference of yaw and roll, since one of them is still exact in gimbal lock. */
   toOrientation(): Orientation {
     const { w, x, y, z } = this;
     const halfSum = Math.atan2(z + x, w - y);

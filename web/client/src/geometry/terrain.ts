@@ -1,6 +1,8 @@
 import { isFinitePoint, type Point } from "./vec3.js";
 
-/** Decimal metres are inexact in binary: 0.29 * 100 falls just short of 29. This lifts it back. */
+/**
+ * Decimal metres are inexact in binary: 0.29 * 100 is just under 29. Adding this before rounding down corrects that.
+ */
 export const ROUNDING_CM = 1e-6;
 
 /** A rectangle of tiles that the rules have blocked or opened, such as a door. Its first tile is (x, y). */
@@ -18,7 +20,7 @@ export interface Ground {
   readonly width: number;
   readonly height: number;
   readonly tileSizeCm: number;
-  /** 1 for each tile that blocks, row after row, up to the last that does. */
+  /** 1 for each blocked tile, row by row, up to the last blocked one. */
   readonly walls: Uint8Array;
 }
 
@@ -30,8 +32,8 @@ const edge = (start: number, span: number, first: number, count: number): number
   span === 0 ? Infinity : ((span > 0 ? first + count : first) - start) / span;
 
 /**
- * A rectangle of square tiles, some of which block, as does everything outside it. Tile (x, y) covers [x, x + 1) by
- * [y, y + 1) tile sizes. It never changes: when a door does, the world has another terrain.
+ * A rectangle of square tiles, some of which are blocked, as is everything outside it. Tile (x, y) covers [x, x + 1) by
+ * [y, y + 1) tile sizes. It is immutable: when a door opens or closes, the world gets a new terrain.
  */
 export class Terrain {
   /** The first tile. */
@@ -42,7 +44,7 @@ export class Terrain {
   readonly height: number;
   /** In metres. */
   readonly tileSize: number;
-  /** Those near the avatar. A later one overrides an earlier one. */
+  /** The patches near the avatar. A later one overrides an earlier one. */
   readonly patches: readonly Patch[];
   private readonly flat: boolean;
 
@@ -74,12 +76,12 @@ export class Terrain {
     return isFinitePoint(position) && !this.isBlocked(this.tileAt(position.x), this.tileAt(position.y));
   }
 
-  /** Whether the straight way between two points touches no blocked tile. */
+  /** Whether the straight line between two points touches no blocked tile. */
   isClear(from: Point, to: Point): boolean {
     return this.firstWall(from, to) === Infinity;
   }
 
-  /** The fraction of the straight way between two points at which it first enters a blocked tile, or Infinity. */
+  /** The fraction of the straight line between two points at which it first enters a blocked tile, or Infinity. */
   firstWall(from: Point, to: Point): number {
     if (!this.isOpen(from) || !isFinitePoint(to)) return 0;
     const startX = this.inTiles(from.x);
@@ -118,8 +120,8 @@ export class Terrain {
   }
 
   /**
-   * The terrain for a motion that starts here. A door that has closed on a mover is gone, so that it can leave, but not
-   * through walls that the door overlaps. Where the map itself blocks the start, the door is open.
+   * The terrain for a motion that starts here. A door that has closed on the mover is removed, so that the mover can
+   * leave it, though not through walls that the door overlaps. If the map itself blocks the start, the door is opened.
    * @internal
    */
   from(start: Point): Terrain {

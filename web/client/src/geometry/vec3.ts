@@ -5,7 +5,7 @@ export interface Vec3 {
   readonly z: number;
 }
 
-/** A {@link Vec3} as a game may give it: without `z`, that is zero. */
+/** A {@link Vec3} as a game may pass it. A missing `z` is zero. */
 export interface Point {
   readonly x: number;
   readonly y: number;
@@ -44,7 +44,7 @@ export const isFinitePoint = (a: Point): boolean =>
 
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
-/** A copy of what the game has given, which may go on changing its own object. */
+/** Checks and copies a point from the game, which may go on changing its own object. */
 export function finite(name: string, given: Point): Vec3 {
   const copy = vec(given.x, given.y, given.z);
   if (!isFinitePoint(copy)) throw new RangeError(`the ${name} is not finite: (${copy.x}, ${copy.y}, ${copy.z})`);

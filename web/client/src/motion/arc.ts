@@ -1,7 +1,7 @@
 import { Rotation } from "../geometry/orientation.js";
 import { plus, times, towards, type Vec3 } from "../geometry/vec3.js";
 import type { Motion } from "./motion.js";
-import { slowed, type Movement } from "./movement.js";
+import { clampVelocity, type Movement } from "./movement.js";
 
 const STEP_S = 0.04;
 /** Steps grow longer only if a track lasts for over a minute. */
@@ -19,15 +19,15 @@ export class Arc {
   constructor(
     private readonly motion: Motion,
     private readonly rules: Movement,
-    lifeS: number,
+    durationS: number,
   ) {
-    const stepS = (this.stepS = Math.max(STEP_S, lifeS / MAX_STEPS));
+    const stepS = (this.stepS = Math.max(STEP_S, durationS / MAX_STEPS));
     const halfStep = this.turnIn(stepS / 2);
     let body = Rotation.of(motion.orientation);
     let before = this.velocity(body, 0);
     let point = motion.position;
     this.points = [point];
-    for (let step = 1; step <= Math.max(1, Math.ceil(lifeS / stepS)); step++) {
+    for (let step = 1; step <= Math.max(1, Math.ceil(durationS / stepS)); step++) {
       const halfway = body.andThen(halfStep);
       body = halfway.andThen(halfStep);
       const middle = this.velocity(halfway, (step - 0.5) * stepS);
@@ -38,7 +38,7 @@ export class Arc {
     }
   }
 
-  /** Heeds neither walls nor the bounds of height. */
+  /** Ignores walls and the height limits. */
   pointAt(seconds: number): Vec3 {
     const step = Math.min(Math.floor(seconds / this.stepS), this.points.length - 2);
     const [from = this.motion.position, to = from] = this.points.slice(step, step + 2);
@@ -54,6 +54,6 @@ export class Arc {
   }
 
   private velocity(body: Rotation, seconds: number): Vec3 {
-    return slowed(body.apply(plus(this.motion.velocity, times(this.motion.acceleration, seconds))), this.rules);
+    return clampVelocity(body.apply(plus(this.motion.velocity, times(this.motion.acceleration, seconds))), this.rules);
   }
 }

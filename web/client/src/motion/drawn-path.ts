@@ -5,8 +5,8 @@ import { along, curve, type Path, type Smoother } from "./smoothers.js";
 import type { Track } from "./track.js";
 
 /**
- * Where one entity is drawn: on the track of its newest motion, or on a curve that leads there. Times are world times,
- * and none may be earlier than that of the last {@link follow}.
+ * Where one entity is drawn: on the track of its newest motion, or on a smoothing curve that converges on that track.
+ * Times are world times, and none may be earlier than that of the last {@link follow}.
  */
 export class DrawnPath {
   /** `turn` is how the drawn orientation differed from the track's at the start. It shrinks at a steady rate. */
@@ -25,7 +25,7 @@ export class DrawnPath {
     return turned(onTrack, smoothing.turn, (smoothing.endMs - nowMs) / track.rules.smoothingTimeMs);
   }
 
-  /** Takes a motion that became known at `nowMs`. In mid-curve, a new curve starts from what is drawn. */
+  /** Applies a motion that arrived at `nowMs`. During a curve, the new curve starts from the drawn position. */
   follow(next: Track, nowMs: number, smoother: Smoother): void {
     const { motion, rules } = next;
     const isFresh = nowMs - motion.timeMs < rules.predictionErrorMs;
@@ -43,8 +43,8 @@ export class DrawnPath {
   }
 }
 
-/** The server lets no move start this far from where the last one led. */
+/** The server accepts no move that starts this far from the position extrapolated from the previous one. */
 function isTeleport(last: Track, { motion, rules }: Track): boolean {
-  const hop = minus(motion.position, last.positionAt(motion.timeMs));
-  return groundLength(hop) > Math.max(last.rules.allowance, rules.allowance) || Math.abs(hop.z) > climbAllowance(rules);
+  const gap = minus(motion.position, last.positionAt(motion.timeMs));
+  return groundLength(gap) > Math.max(last.rules.allowance, rules.allowance) || Math.abs(gap.z) > climbAllowance(rules);
 }

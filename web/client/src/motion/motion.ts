@@ -6,8 +6,8 @@ import type { Model } from "./movement.js";
 const MAX_ACCELERATION = 10_000;
 const MAX_ANGULAR_VELOCITY = 100;
 
-/** How an entity really moves at one instant. */
-export interface Truth {
+/** How an entity actually moves at one instant. */
+export interface KinematicState {
   readonly position: Vec3;
   readonly velocity: Vec3;
   readonly acceleration: Vec3;
@@ -16,8 +16,8 @@ export interface Truth {
   readonly angularVelocity: Vec3;
 }
 
-/** A state from which everyone extrapolates until the next one. What its sender's model leaves out is zero. */
-export interface Motion extends Truth {
+/** A dead-reckoning update, from which everyone extrapolates until the next. Parts that its model omits are zero. */
+export interface Motion extends KinematicState {
   /** World time. */
   readonly timeMs: number;
   /** Whether velocity and acceleration are along the body's axes, and so turn with it. */
@@ -41,13 +41,13 @@ export const straight = (timeMs: number, position: Vec3, velocity: Vec3 = ZERO, 
 });
 
 /** The motion that a sender of this model makes, before rounding. */
-export function motionOf(truth: Truth, timeMs: number, model: Model): Motion {
+export function toMotion(state: KinematicState, timeMs: number, model: Model): Motion {
   const secondOrder = model[1] === "v";
   const inBodyAxes = model.endsWith("b");
-  const orientation = wrapped(truth.orientation);
-  const angularVelocity = model.startsWith("r") ? capped(truth.angularVelocity, MAX_ANGULAR_VELOCITY) : ZERO;
-  let velocity = model === "static" ? ZERO : truth.velocity;
-  let acceleration = secondOrder ? capped(truth.acceleration, MAX_ACCELERATION) : ZERO;
+  const orientation = wrapped(state.orientation);
+  const angularVelocity = model.startsWith("r") ? capped(state.angularVelocity, MAX_ANGULAR_VELOCITY) : ZERO;
+  let velocity = model === "static" ? ZERO : state.velocity;
+  let acceleration = secondOrder ? capped(state.acceleration, MAX_ACCELERATION) : ZERO;
   if (inBodyAxes) {
     const toBody = Rotation.of(orientation).inverse();
     velocity = toBody.apply(velocity);
@@ -56,10 +56,10 @@ export function motionOf(truth: Truth, timeMs: number, model: Model): Motion {
       acceleration = capped(minus(toBody.apply(acceleration), cross(angularVelocity, velocity)), MAX_ACCELERATION);
     }
   }
-  return { ...straight(timeMs, truth.position, velocity, orientation), acceleration, angularVelocity, inBodyAxes };
+  return { ...straight(timeMs, state.position, velocity, orientation), acceleration, angularVelocity, inBodyAxes };
 }
 
-/** A sudden stop or turn on a short frame is a huge rate. */
+/** Limits a rate, since a sudden stop or turn within a short frame gives a huge one. */
 function capped(rate: Vec3, limit: number): Vec3 {
   const largest = Math.max(Math.abs(rate.x), Math.abs(rate.y), Math.abs(rate.z));
   return largest <= limit ? rate : times(rate, limit / largest);

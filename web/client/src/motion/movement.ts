@@ -9,27 +9,27 @@ export type Model = "static" | `${"f" | "r"}${"p" | "v"}${"w" | "b"}`;
 /** How entities move, as the server has set it. Lengths are in metres, and angles in radians. */
 export interface Movement {
   readonly model: Model;
-  /** Over the ground. */
+  /** Horizontal, in metres per second. */
   readonly maxSpeed: number;
   readonly maxClimb: number;
   readonly maxHeight: number;
-  /** A sender sends a motion when its ghost is this far from the truth. */
+  /** A sender sends a motion when its extrapolated position is this far from its actual one. */
   readonly threshold: number;
-  /** And when it is turned this far from it, unless this is zero. */
+  /** It also sends one when the extrapolated orientation is this far off, unless this is zero. */
   readonly turnThreshold: number;
-  /** And at least this often. */
+  /** It sends one at least this often. */
   readonly heartbeatMs: number;
-  /** An observer plays younger news as it is, and smooths older news. */
+  /** An observer applies a motion that is younger than this directly, and smooths an older one. */
   readonly predictionErrorMs: number;
   readonly smoothingTimeMs: number;
-  /** How far a mover may get ahead of its maximum speed, as a time and as a distance. */
+  /** The movement tolerance: how far a mover may get ahead of its maximum speed, as a time and as a distance. */
   readonly allowanceMs: number;
   readonly allowance: number;
   /** A move that is older on arrival is refused. */
   readonly maxAgeMs: number;
 }
 
-/** How overdue a heartbeat may be before everyone takes the sender for silent. */
+/** How overdue a heartbeat may be before everyone stops extrapolating. */
 const HEARTBEAT_GRACE_MS = 1_000;
 
 /** Extrapolation ends this long after a motion. */
@@ -37,14 +37,14 @@ export const horizonMs = (rules: Movement): number => rules.heartbeatMs + HEARTB
 
 export const climbAllowance = (rules: Movement): number => (rules.maxClimb * rules.allowanceMs) / 1000;
 
-/** The rules at another speed, where zero changes nothing. The allowance never shrinks, as the threshold does not. */
+/** The rules at another maximum speed; zero changes nothing. The allowance never shrinks, as the threshold does not. */
 export function atSpeed(rules: Movement, maxSpeed: number): Movement {
   if (maxSpeed <= 0 || maxSpeed === rules.maxSpeed) return rules;
   return { ...rules, maxSpeed, allowance: Math.max(rules.allowance, (maxSpeed * rules.allowanceMs) / 1000) };
 }
 
-/** A velocity, slowed to the maximum speed and climb where it is faster. */
-export function slowed(velocity: Vec3, { maxSpeed, maxClimb }: Movement): Vec3 {
+/** A velocity, clamped to the maximum speed and climb rate. */
+export function clampVelocity(velocity: Vec3, { maxSpeed, maxClimb }: Movement): Vec3 {
   const speed = groundLength(velocity);
   const factor = speed > maxSpeed ? maxSpeed / speed : 1;
   return vec(velocity.x * factor, velocity.y * factor, clamp(velocity.z, -maxClimb, maxClimb));

@@ -12,7 +12,7 @@ export interface Path {
   velocityAt(timeMs: number): Vec3;
 }
 
-/** A track, with the climb that its own velocity leaves out. */
+/** A track as a path. It adds the vertical velocity, which `Track.velocityAt` omits. */
 export const along = (track: Track): Path => ({
   positionAt: (timeMs) => track.positionAt(timeMs),
   velocityAt: (timeMs) =>
@@ -22,14 +22,14 @@ export const along = (track: Track): Path => ({
 const sum = (start: Vec3, ...terms: [Vec3, number][]): Vec3 =>
   terms.reduce((total, [term, factor]) => plus(total, times(term, factor)), start);
 
-/** The way that leaves `drawn` at `startMs`, and meets `wanted` at `endMs`. */
+/** The curve that leaves `drawn` at `startMs`, and meets `wanted` at `endMs`. */
 export function curve(smoother: Smoother, drawn: Path, wanted: Path, startMs: number, endMs: number): Path {
   const from = drawn.positionAt(startMs);
   const fromVelocity = drawn.velocityAt(startMs);
   const goal = wanted.positionAt(endMs);
   const seconds = (endMs - startMs) / 1000;
   const mean = times(minus(goal, from), 1 / seconds);
-  /** Takes the share of the time that has passed, and the share that is left. */
+  /** `u` is the fraction of the time that has passed, and `w` the fraction that is left. */
   type Formula = (u: number, w: number, timeMs: number) => Vec3;
   const timed = (formula: Formula) => (timeMs: number) => {
     const u = (timeMs - startMs) / (endMs - startMs);

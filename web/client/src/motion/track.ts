@@ -3,58 +3,58 @@ import type { Terrain } from "../geometry/terrain.js";
 import { atHeight, clamp, groundDistance, isZero, plus, times, towards, ZERO, type Vec3 } from "../geometry/vec3.js";
 import { Arc } from "./arc.js";
 import type { Motion } from "./motion.js";
-import { atSpeed, horizonMs, slowed, type Movement } from "./movement.js";
+import { atSpeed, horizonMs, clampVelocity, type Movement } from "./movement.js";
 
 const WALL_GAP = 0.01;
 /** A parabola is tested against walls as chords of at most this many tiles. */
 const CHORD_TILES = 0.5;
 
 /**
- * Where a motion leads: along a line, a parabola or an {@link Arc}. It is never faster than the maximum speed, and goes
- * no further than the first wall, the end of a walk, or the time by which a heartbeat is overdue.
+ * The extrapolation of a motion: a line, a parabola or an {@link Arc}. It never exceeds the maximum speed. It ends at
+ * the first wall, at the end of a walk, or when a heartbeat is overdue.
  */
 export class Track {
-  /** At this motion's maximum speed. */
+  /** The movement rules, at this motion's maximum speed. */
   readonly rules: Movement;
-  /** As it is from this motion's start. */
+  /** The terrain for a motion with this start. See {@link Terrain.from}. */
   readonly terrain: Terrain;
   private readonly velocity: Vec3;
   private readonly acceleration: Vec3;
   private readonly arc?: Arc;
-  private readonly lifeMs: number;
+  private readonly durationMs: number;
   private readonly curveS: number;
   private readonly chordS: number;
   private readonly stopS: number;
 
   constructor(
     readonly motion: Motion,
-    usual: Movement,
+    baseRules: Movement,
     ground: Terrain,
   ) {
     const { velocity, acceleration, inBodyAxes, walkMs } = motion;
     const inWorld = (rate: Vec3) => (inBodyAxes ? Rotation.of(motion.orientation).apply(rate) : rate);
-    this.rules = atSpeed(usual, motion.maxSpeed);
+    this.rules = atSpeed(baseRules, motion.maxSpeed);
     this.terrain = ground.from(motion.position);
-    this.velocity = slowed(inWorld(velocity), this.rules);
+    this.velocity = clampVelocity(inWorld(velocity), this.rules);
     this.acceleration = inWorld(acceleration);
-    this.lifeMs = Math.min(walkMs > 0 ? walkMs : Infinity, horizonMs(usual));
-    const lifeS = this.lifeMs / 1000;
+    this.durationMs = Math.min(walkMs > 0 ? walkMs : Infinity, horizonMs(baseRules));
+    const durationS = this.durationMs / 1000;
     if (inBodyAxes && !isZero(motion.angularVelocity) && !(isZero(velocity) && isZero(acceleration))) {
-      this.arc = new Arc(motion, this.rules, lifeS);
+      this.arc = new Arc(motion, this.rules, durationS);
     }
-    this.curveS = this.arc ? lifeS : Math.min(this.secondsToMaxSpeed(), lifeS);
+    this.curveS = this.arc ? durationS : Math.min(this.secondsToMaxSpeed(), durationS);
     this.chordS = this.arc?.stepS ?? (CHORD_TILES * ground.tileSize) / this.rules.maxSpeed;
     this.stopS = this.secondsToStop();
   }
 
   /** The world time from which the position no longer changes over the ground. */
   get stopMs(): number {
-    return this.motion.timeMs + Math.min(this.lifeMs, Math.ceil(this.stopS * 1000));
+    return this.motion.timeMs + Math.min(this.durationMs, Math.ceil(this.stopS * 1000));
   }
 
-  /** Before the motion's own time, that is the motion's position. */
+  /** For a time before the motion's own, this is the motion's start. */
   positionAt(timeMs: number): Vec3 {
-    const elapsedS = this.secondsLivedAt(timeMs);
+    const elapsedS = this.elapsedSecondsAt(timeMs);
     const movingS = Math.min(elapsedS, this.stopS);
     const point = this.pointAt(movingS);
     const clear = movingS < this.curveS && !this.arc ? this.keptOutOfWalls(point, movingS) : point;
@@ -64,10 +64,10 @@ export class Track {
   /** A wall stops the entity, but not its turning. */
   orientationAt(timeMs: number): Orientation {
     const { orientation, angularVelocity } = this.motion;
-    return isZero(angularVelocity) ? orientation : turned(orientation, angularVelocity, this.secondsLivedAt(timeMs));
+    return isZero(angularVelocity) ? orientation : turned(orientation, angularVelocity, this.elapsedSecondsAt(timeMs));
   }
 
-  /** Over the ground. */
+  /** The horizontal velocity. */
   velocityAt(timeMs: number): Vec3 {
     const elapsedS = Math.max(0, timeMs - this.motion.timeMs) / 1000;
     if (elapsedS >= this.stopS) return ZERO;
@@ -75,11 +75,11 @@ export class Track {
     return atHeight(this.arc?.velocityAt(elapsedS) ?? plus(this.velocity, gained), 0);
   }
 
-  private secondsLivedAt(timeMs: number): number {
-    return clamp(timeMs - this.motion.timeMs, 0, this.lifeMs) / 1000;
+  private elapsedSecondsAt(timeMs: number): number {
+    return clamp(timeMs - this.motion.timeMs, 0, this.durationMs) / 1000;
   }
 
-  /** Its height means nothing. */
+  /** The horizontal position, without regard to walls. Its z is meaningless. */
   private pointAt(seconds: number): Vec3 {
     if (this.arc) return this.arc.pointAt(seconds);
     const curved = Math.min(seconds, this.curveS);
@@ -114,9 +114,9 @@ export class Track {
 
   private secondsToStop(): number {
     if (this.curveS === 0 && this.velocity.x === 0 && this.velocity.y === 0) return 0;
-    const lifeS = this.lifeMs / 1000;
-    for (let chord = 1, startS = 0, start = this.motion.position; startS < lifeS; chord++) {
-      const endS = startS < this.curveS ? Math.min(chord * this.chordS, this.curveS) : lifeS;
+    const durationS = this.durationMs / 1000;
+    for (let chord = 1, startS = 0, start = this.motion.position; startS < durationS; chord++) {
+      const endS = startS < this.curveS ? Math.min(chord * this.chordS, this.curveS) : durationS;
       const end = this.pointAt(endS);
       const wall = this.terrain.firstWall(start, end);
       if (wall !== Infinity) {
@@ -125,6 +125,6 @@ export class Track {
       }
       [startS, start] = [endS, end];
     }
-    return lifeS;
+    return durationS;
   }
 }

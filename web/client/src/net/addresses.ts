@@ -13,12 +13,12 @@ function parse(url: string): URL | undefined {
 const isLocal = (url: URL): boolean =>
   /^((.*\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:(7f..:[\da-f]+|0:0)\])$/.test(url.hostname);
 
-/** Where a client may connect, starting with the present address. */
+/** The addresses that a client may connect to, in order, starting with the current one. */
 export class Addresses {
   private constructor(
-    readonly present: string,
+    readonly current: string,
     private readonly others: readonly string[],
-    /** Those that the game has given. */
+    /** The addresses that the game has given. */
     private readonly own: readonly string[],
   ) {}
 
@@ -41,24 +41,28 @@ export class Addresses {
     return this.before(this.others);
   }
 
-  /** The game's own come second, since suggestions that this client cannot reach may each take seconds to fail. */
-  suggesting(urls: readonly string[]): Addresses {
-    const safe = this.safeOf(urls);
+  /**
+   * Adds a server's suggestions. The game's addresses follow the first, since each unreachable one may take seconds.
+   */
+  withSuggestions(urls: readonly string[]): Addresses {
+    const safe = this.filterSafe(urls);
     const others = new Set([...safe.slice(0, 1), ...this.others.filter((url) => this.own.includes(url)), ...safe]);
-    others.delete(this.present);
+    others.delete(this.current);
     return this.before(others);
   }
 
-  /** With these after all others. */
-  adding(urls: readonly string[]): Addresses {
-    const others = new Set([...this.others, ...this.safeOf(urls)]);
-    others.delete(this.present);
-    return new Addresses(this.present, [...others], this.own);
+  /** Appends these addresses. */
+  withFallbacks(urls: readonly string[]): Addresses {
+    const others = new Set([...this.others, ...this.filterSafe(urls)]);
+    others.delete(this.current);
+    return new Addresses(this.current, [...others], this.own);
   }
 
-  /** A ticket must not leave TLS, nor may a distant server point a client at its own machine. */
-  safeOf(urls: readonly string[]): string[] {
-    const here = new URL(this.present);
+  /**
+   * Filters suggestions: a ticket must not leave TLS, and a remote server must not point a client at its own machine.
+   */
+  filterSafe(urls: readonly string[]): string[] {
+    const here = new URL(this.current);
     const isSafe = (url: URL) =>
       (url.protocol === "wss:" || here.protocol === "ws:") && (isLocal(here) || !isLocal(url));
     return urls
@@ -68,9 +72,9 @@ export class Addresses {
       .map((url) => url.href);
   }
 
-  /** The present address comes last: behind a load balancer, it leads to the other nodes too. */
+  /** Puts these first. The current address stays as the last: behind a load balancer, it reaches other nodes too. */
   private before(others: Iterable<string>): Addresses {
-    const order = [...others, this.present];
-    return new Addresses(order[0] ?? this.present, order.slice(1), this.own);
+    const order = [...others, this.current];
+    return new Addresses(order[0] ?? this.current, order.slice(1), this.own);
   }
 }

@@ -1,51 +1,51 @@
 import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
-import type { Clock, Moment } from "../clock.js";
+import type { SteadyClock, ClockReading } from "../clock.js";
 import * as wire from "../gen/plesio/v1/wire_pb.js";
 import type { Addresses } from "./addresses.js";
-import { Caches } from "./caches.js";
+import { ChallengeCaches } from "./challenge-caches.js";
 import type { Link, Transport } from "./transport.js";
 
-/** The largest frame is the one with the terrain. */
-const MAX_FRAME_BYTES = 20 << 20;
+/** The largest packet is the one with the terrain. */
+const MAX_PACKET_BYTES = 20 << 20;
 
 /** What all connections of one client share. */
 export interface Network {
   readonly transport: Transport;
-  readonly clock: Clock;
-  /** Something has come, which the next frame will take. */
-  readonly stirred: () => void;
+  readonly clock: SteadyClock;
+  /** Called when a packet or a close has arrived, which the next frame will process. */
+  readonly onActivity: () => void;
 }
 
-/** A frame, and what the connection's frames add up to with it. */
+/** A packet, with the connection's clock values as of that packet. */
 export interface Received {
   readonly frame: wire.ServerFrame;
   readonly timeModifiedMs: number;
   readonly pingMs: number;
-  /** When it was sent. */
+  /** The world time at which it was sent. */
   readonly worldMs: number;
   /** It was certainly sent after this many of the client's freezes. */
   readonly afterFreezes: number;
 }
 
 /**
- * One link's time with the server. It answers pings as they come, so that a slow game loop does not spoil the clock,
- * and keeps the frames until they are taken.
+ * One connection to a node. It answers pings on arrival, so that a slow game loop does not skew the clock offset, and
+ * queues the packets until the next frame.
  */
 export class Connection {
-  readonly caches = new Caches();
+  readonly caches = new ChallengeCaches();
   readonly waiting: Received[] = [];
-  /** When the last frame came, or else when the connection was begun. */
-  heard: Moment;
+  /** When the last packet arrived, or else when the connection was opened. */
+  lastReceived: ClockReading;
   /** When the last ping was answered, on the client's clock. */
   answeredMs: number;
-  hasSpoken = false;
+  hasReceived = false;
   isWelcomed = false;
-  /** `isFault` says that this end gave up over something that another connection would not mend. */
+  /** `isFault` means that the client closed it over an error that reconnecting would not fix. */
   closure?: { detail: string; isFault: boolean };
-  /** From then on, what comes is neither kept nor answered. */
+  /** While this is set, incoming packets are neither queued nor answered. */
   muted = false;
   private readonly link: Link;
-  private greeted = false;
+  private isOpen = false;
   private sendTimeMs = 0;
   private timeModifiedMs = 0;
   private pingMs = 0;
@@ -57,29 +57,29 @@ export class Connection {
     readonly addresses: Addresses,
     hello: MessageInitShape<typeof wire.HelloSchema>,
   ) {
-    this.heard = network.clock.read();
-    this.answeredMs = this.heard.ms;
-    this.afterFreezes = this.freezesAtPong = this.heard.freezes;
-    this.link = network.transport(addresses.present, {
+    this.lastReceived = network.clock.read();
+    this.answeredMs = this.lastReceived.ms;
+    this.afterFreezes = this.freezesAtPong = this.lastReceived.freezes;
+    this.link = network.transport(addresses.current, {
       opened: () => {
-        this.greeted = true;
+        this.isOpen = true;
         this.send({ hello });
       },
       received: (bytes) => {
         if (this.muted || this.closure) return;
         this.receive(bytes);
-        network.stirred();
+        network.onActivity();
       },
       closed: (detail) => {
         if (this.closure) return;
         this.closure = { detail, isFault: false };
-        network.stirred();
+        network.onActivity();
       },
     });
   }
 
   send(frame: MessageInitShape<typeof wire.ClientFrameSchema>): void {
-    if (!this.greeted || this.closure) return;
+    if (!this.isOpen || this.closure) return;
     this.link.send(toBinary(wire.ClientFrameSchema, create(wire.ClientFrameSchema, frame)));
   }
 
@@ -93,7 +93,7 @@ export class Connection {
     const now = this.network.clock.read();
     let frame;
     try {
-      if (bytes.length > MAX_FRAME_BYTES) throw new RangeError(`it has over ${MAX_FRAME_BYTES >> 20} MiB`);
+      if (bytes.length > MAX_PACKET_BYTES) throw new RangeError(`it has over ${MAX_PACKET_BYTES >> 20} MiB`);
       frame = fromBinary(wire.ServerFrameSchema, bytes, { readUnknownFields: false });
     } catch (error) {
       this.abandon(`the server sent something that is not a frame: ${(error as Error).message}`);
@@ -101,17 +101,17 @@ export class Connection {
     }
     if (frame.ping) this.answer(frame.ping, now);
     this.caches.read(frame);
-    this.heard = now;
-    this.hasSpoken = true;
+    this.lastReceived = now;
+    this.hasReceived = true;
     this.sendTimeMs += Number(frame.timeStepMs);
     this.timeModifiedMs = Number(frame.timeModifiedMs ?? this.timeModifiedMs);
     const { timeModifiedMs, pingMs, afterFreezes } = this;
     this.waiting.push({ frame, timeModifiedMs, pingMs, afterFreezes, worldMs: this.sendTimeMs - timeModifiedMs });
   }
 
-  private answer(ping: wire.Ping, now: Moment): void {
+  private answer(ping: wire.Ping, now: ClockReading): void {
     this.pingMs = ping.roundTripMs;
-    // Only one ping is out at a time, so this one was sent after the last pong.
+    // Only one ping is outstanding at a time, so this one was sent after the last pong.
     this.afterFreezes = this.freezesAtPong;
     this.freezesAtPong = now.freezes;
     this.answeredMs = now.ms;

@@ -1,5 +1,5 @@
 import type * as wire from "../gen/plesio/v1/wire_pb.js";
-import { farewellOf, type Farewell } from "../wire/names.js";
+import { farewellOf, type Farewell } from "../wire/enums.js";
 
 /** Why a connection ended. */
 export interface Disconnect {
@@ -7,7 +7,7 @@ export interface Disconnect {
   readonly farewell?: Farewell;
   /** The cause in words, for people and logs. */
   readonly detail: string;
-  /** How long the server has asked to be left alone, if it has. */
+  /** How long the server has asked the client to wait before it tries that node again. */
   readonly retryAfterMs?: number;
 }
 
@@ -19,5 +19,5 @@ export const readGoodbye = ({ reason, detail, retryAfterMs }: wire.Goodbye): Dis
   retryAfterMs: retryAfterMs || undefined,
 });
 
-/** Whether the login outlives a connection that ends so. */
+/** Whether the session can be resumed after a connection has ended for this cause. */
 export const isResumable = (cause: Disconnect): boolean => RESUMABLE.includes(cause.farewell);

@@ -1,13 +1,13 @@
 /**
- * Starts to open a link to an address, and returns at once. A link carries whole frames, reliably and in order. It
- * never reports from inside a call to itself or to its transport.
+ * Starts to open a link to an address, and returns at once. A link carries whole packets, reliably and in order. It
+ * never calls `events` from inside a call to the link or to its transport.
  */
 export type Transport = (url: string, events: LinkEvents) => Link;
 
 export interface Link {
-  /** Drops the frame if the link is closed. */
+  /** Drops the packet if the link is closed. */
   send(frame: Uint8Array): void;
-  /** Frames that were sent before still go out. */
+  /** Packets that were sent before still go out. */
   close(): void;
 }
 
@@ -18,10 +18,10 @@ export interface LinkEvents {
   closed(cause: string): void;
 }
 
-/** Holds each frame back, either way, for as long as `delayMs` then says. As on TCP, none overtakes another. */
+/** Simulates latency: delays each packet, in both directions, by `delayMs()`. As with TCP, the order is kept. */
 export function delayed(transport: Transport, delayMs: () => number): Transport {
   return (url, events) => {
-    const [up, down] = [lane(delayMs), lane(delayMs)];
+    const [up, down] = [delayQueue(delayMs), delayQueue(delayMs)];
     const link = transport(url, {
       opened: () => down(() => events.opened()),
       received: (frame) => down(() => events.received(frame)),
@@ -32,7 +32,7 @@ export function delayed(transport: Transport, delayMs: () => number): Transport 
 }
 
 /** Runs steps in order, each after its delay. Without a delay it uses no timer, which a hidden tab would throttle. */
-function lane(delayMs: () => number): (step: () => void) => void {
+function delayQueue(delayMs: () => number): (step: () => void) => void {
   const waiting: { step: () => void; dueMs: number }[] = [];
   let timer: ReturnType<typeof setTimeout> | undefined;
   const run = () => {

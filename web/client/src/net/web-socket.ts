@@ -1,6 +1,6 @@
 import type { Transport } from "./transport.js";
 
-/** More than the commands that a client may have without a verdict. */
+/** More than the size of all commands that a client may have unacknowledged. */
 const MAX_UNSENT_BYTES = 8 << 20;
 
 /** Node has no WebSocket of its own before version 22. */
@@ -13,7 +13,7 @@ async function socketClass(): Promise<typeof WebSocket> {
 const detailOf = (problem: unknown): string =>
   problem instanceof Object && "message" in problem && problem.message ? `: ${problem.message as string}` : "";
 
-/** The usual transport, in browsers and in Node. */
+/** The default transport, for browsers and Node. */
 export const webSocket: Transport = (url, events) => {
   let socket: WebSocket | undefined;
   let opened = false;

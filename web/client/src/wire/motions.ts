@@ -10,7 +10,7 @@ const MRAD = 1000;
 
 const int32 = (value: number): number => clamp(value, -(2 ** 31), 2 ** 31 - 1) | 0;
 
-/** A half goes to the even neighbour, as on the server. */
+/** Rounds half to even, as the server does. */
 function nearest(value: number): number {
   const up = Math.round(value);
   return int32(up - value === 0.5 && up % 2 !== 0 ? up - 1 : up);
@@ -32,7 +32,7 @@ export const readVector = ({ x, y, z }: Vec3 = ZERO, scale = CM): Vec3 => vec(x 
 
 export const roundedPosition = (position: Vec3): Vec3 => readVector(writePosition(position));
 
-/** A motion as it reads after crossing the wire. A sender's ghost must follow that one, or errors add up. */
+/** A motion as rounded for the wire. A sender must extrapolate from this one, or the errors add up. */
 export const rounded = (motion: Motion): Motion => readMotion(writeMotion(motion));
 
 /** Leaves out `walkMs` and `maxSpeed`, which only the server sets. */
@@ -52,26 +52,27 @@ export function writeMotion(motion: Motion): wire.Motion {
 type Fixed = Partial<Record<"position" | "velocity" | "acceleration" | "orientation" | "angularVelocity", Vec3>> &
   Pick<wire.Motion, "inBodyAxes" | "walkMs" | "maxSpeedCmPerS">;
 
-function fromFixed(timeMs: number, told: Fixed): Motion {
-  const { x: roll, y: pitch, z: yaw } = readVector(told.orientation, MRAD);
+function fromFixed(timeMs: number, received: Fixed): Motion {
+  const { x: roll, y: pitch, z: yaw } = readVector(received.orientation, MRAD);
   return {
     timeMs,
-    position: readVector(told.position),
-    velocity: readVector(told.velocity),
-    acceleration: readVector(told.acceleration),
+    position: readVector(received.position),
+    velocity: readVector(received.velocity),
+    acceleration: readVector(received.acceleration),
     orientation: { roll, pitch, yaw },
-    angularVelocity: readVector(told.angularVelocity, MRAD),
-    inBodyAxes: told.inBodyAxes,
-    walkMs: told.walkMs,
-    maxSpeed: told.maxSpeedCmPerS / CM,
+    angularVelocity: readVector(received.angularVelocity, MRAD),
+    inBodyAxes: received.inBodyAxes,
+    walkMs: received.walkMs,
+    maxSpeed: received.maxSpeedCmPerS / CM,
   };
 }
 
-export const readMotion = (told = create(wire.MotionSchema)): Motion => fromFixed(Number(told.timeMs), told);
+export const readMotion = (received = create(wire.MotionSchema)): Motion =>
+  fromFixed(Number(received.timeMs), received);
 
 /**
- * The records of a frame that was sent at world time `frameTimeMs`, each with its handle.
- * @throws RangeError if the last one is cut short
+ * Parses the motion records of a packet that was sent at world time `frameTimeMs`, each with its handle.
+ * @throws RangeError if the last one is truncated
  */
 export function readRecords(numbers: readonly number[], frameTimeMs: number): [number, Motion][] {
   let at = 0;
@@ -86,7 +87,7 @@ export function readRecords(numbers: readonly number[], frameTimeMs: number): [n
     const values: number[] = [];
     for (let bits = mask; bits !== 0; bits >>>= 1) values.push(bits & 1 ? next() : 0);
     const bit = (number: number) => values[number] ?? 0;
-    const told = {
+    const received = {
       position: vec(bit(0), bit(1), bit(4)),
       velocity: vec(bit(2), bit(3), bit(5)),
       acceleration: vec(bit(6), bit(7), bit(8)),
@@ -96,7 +97,7 @@ export function readRecords(numbers: readonly number[], frameTimeMs: number): [n
       inBodyAxes: bit(12) !== 0,
       maxSpeedCmPerS: bit(17),
     };
-    records.push([handle, fromFixed(frameTimeMs - age, told)]);
+    records.push([handle, fromFixed(frameTimeMs - age, received)]);
   }
   return records;
 }

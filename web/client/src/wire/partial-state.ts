@@ -2,10 +2,10 @@ import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { concatBytes } from "@noble/hashes/utils.js";
 import type * as wire from "../gen/plesio/v1/wire_pb.js";
 
-/** Stands for all bytes from the first that is not a field. They stay last, for the game's parser to refuse. */
+/** A pseudo field number for trailing bytes that are not a field. They stay last, for the game's parser to reject. */
 const UNREADABLE = 2 ** 31;
 
-/** A state's fields after a partial one. They are in the order of their numbers, so equal states have equal bytes. */
+/** Applies a partial state. The fields are sorted by number, so that equal states have equal bytes. */
 export function mergeState(before: Uint8Array, partial: wire.State): Uint8Array {
   const fields = split(before);
   for (const number of partial.cleared) fields.delete(number);
@@ -13,7 +13,7 @@ export function mergeState(before: Uint8Array, partial: wire.State): Uint8Array 
   return concatBytes(...[...fields].sort(([a], [b]) => a - b).flatMap(([, parts]) => parts));
 }
 
-/** Each field with its tag; for a list or a map, all of its elements. */
+/** Splits an encoded message by field number. Each part includes its tag, and a list or a map has several. */
 function split(message: Uint8Array): Map<number, Uint8Array[]> {
   const fields = new Map<number, Uint8Array[]>();
   const reader = new BinaryReader(message);

@@ -1,4 +1,4 @@
-// What a welcome describes. Each reader throws a RangeError if that is impossible.
+// Decodes the `Welcome` message. Each reader throws a RangeError on invalid values.
 import { create } from "@bufbuild/protobuf";
 import * as wire from "../gen/plesio/v1/wire_pb.js";
 import { Terrain } from "../geometry/terrain.js";
@@ -7,7 +7,7 @@ import type { Model, Movement } from "../motion/movement.js";
 const MAX_TILES = 4096 * 4096;
 const MAX_REACH_CM = 1e9;
 
-/** Where the avatar is, and how things move and are seen there. Lengths are in metres. */
+/** The world that the avatar is in, with its rules of movement and visibility. Lengths are in metres. */
 export interface World {
   readonly map: string;
   /** Empty for the world on this map that all players share. */
@@ -37,7 +37,7 @@ export function readTerrain(ground = create(wire.GroundSchema)): Terrain {
   if (width * height * tileSizeCm === 0 || reachCm > MAX_REACH_CM) {
     throw new RangeError(`no ground has ${width} x ${height} tiles of ${tileSizeCm} cm from (${minX}, ${minY})`);
   }
-  // A last open run says nothing.
+  // A trailing open run is redundant.
   const runs = ground.runs.slice(0, ground.runs.length & ~1);
   const tiles = runs.reduce((sum, run) => sum + run, 0);
   if (tiles > width * height || (tiles > 0 && width * height > MAX_TILES)) {
@@ -49,29 +49,29 @@ export function readTerrain(ground = create(wire.GroundSchema)): Terrain {
   return new Terrain({ minX, minY, width, height, tileSizeCm, walls });
 }
 
-function readMovement(told = create(wire.MovementSchema)): Movement {
-  if (told.maxSpeedCmPerS === 0) throw new RangeError("the maximum speed is zero");
+function readMovement(received = create(wire.MovementSchema)): Movement {
+  if (received.maxSpeedCmPerS === 0) throw new RangeError("the maximum speed is zero");
   // A model that this version does not know reads as first order, which every server accepts.
-  const isKnown = told.model !== wire.Model.UNSPECIFIED && told.model in wire.Model;
-  const maxSpeed = told.maxSpeedCmPerS / 100;
+  const isKnown = received.model !== wire.Model.UNSPECIFIED && received.model in wire.Model;
+  const maxSpeed = received.maxSpeedCmPerS / 100;
   return {
-    model: isKnown ? (wire.Model[told.model].toLowerCase() as Model) : "fpw",
+    model: isKnown ? (wire.Model[received.model].toLowerCase() as Model) : "fpw",
     maxSpeed,
-    maxClimb: told.maxClimbCmPerS / 100,
-    maxHeight: told.maxHeightCm / 100,
-    threshold: told.thresholdCm / 100,
-    turnThreshold: told.turnThresholdMrad / 1000,
-    heartbeatMs: told.heartbeatMs,
-    predictionErrorMs: told.predictionErrorMs,
-    smoothingTimeMs: told.smoothingTimeMs,
-    allowanceMs: told.allowanceMs,
-    allowance: (maxSpeed * told.allowanceMs) / 1000,
-    maxAgeMs: told.maxAgeMs,
+    maxClimb: received.maxClimbCmPerS / 100,
+    maxHeight: received.maxHeightCm / 100,
+    threshold: received.thresholdCm / 100,
+    turnThreshold: received.turnThresholdMrad / 1000,
+    heartbeatMs: received.heartbeatMs,
+    predictionErrorMs: received.predictionErrorMs,
+    smoothingTimeMs: received.smoothingTimeMs,
+    allowanceMs: received.allowanceMs,
+    allowance: (maxSpeed * received.allowanceMs) / 1000,
+    maxAgeMs: received.maxAgeMs,
   };
 }
 
-/** A game's routes, by id and by the full name of their message, and its kinds, which count from 1. */
-export class Catalogue {
+/** A game's routes, by id and by the full name of their message, and its entity kinds, which are numbered from 1. */
+export class MessageRegistry {
   private readonly routes = new Map<number | string, wire.Route>();
   private readonly kinds: { name: string; movement: Movement }[];
 

@@ -36,7 +36,7 @@ export async function startNode(data: string, ...settings: string[]) {
     return {
       addresses: JSON.parse(line) as NodeAddresses,
       pid: child.pid,
-      /** Stops it in good order, as Ctrl-C would. */
+      /** Stops it gracefully, as Ctrl-C would. */
       async leave() {
         child.stdin.write("leave\n");
         await exited;

@@ -8,7 +8,7 @@ import { seeded, sure } from "../rig.js";
 import { startNode } from "./node.js";
 import { eventually, Player } from "./player.js";
 
-/** Waits until the walker's moves are all judged, and the watcher draws it where its ghost has come to rest. */
+/** Waits until the walker's moves are all acknowledged, and the watcher draws it where it has come to rest. */
 async function expectSeen(walker: Player, watcher: Player): Promise<void> {
   await eventually(() => {
     const replica = sure(watcher.client.replicas.get(walker.me.id));
@@ -33,7 +33,7 @@ test("a walker on a slow link with jitter crosses a zone border and is seen, and
   await ada.walk(8);
   await expectSeen(ada, bo);
   expect(bo.client.replicas.get(ada.me.id)?.state.as(FighterSchema)?.name).toBe("ada");
-  expect(ada.troubles).toEqual([]);
+  expect(ada.unexpectedEvents).toEqual([]);
   expect(ada.client.isPredicting).toBe(true);
 
   ada.me.walkTo({ x: 135, y: 62 });
@@ -42,11 +42,11 @@ test("a walker on a slow link with jitter crosses a zone border and is seen, and
 
   await eventually(() => {
     ada.me.moveTo({ x: 400, y: 400 });
-    expect(ada.troubles).toContain("corrected TOO_FAST");
+    expect(ada.unexpectedEvents).toContain("corrected TOO_FAST");
   });
 });
 
-test("messages of each scope, a rollback, a party and valuables", async () => {
+test("messages of each scope, a rollback, a party and the inventory", async () => {
   const [cy, di] = await Promise.all([Player.join("cy", { x: 300, y: 60 }), Player.join("di", { x: 305, y: 60 })]);
   const talk = new Set<string>();
   for (const schema of [SaySchema, WhisperSchema, PartyChatSchema]) {
@@ -111,7 +111,7 @@ test("a walker that is hidden, and then frozen for longer than a move may be lat
   gus.client.update();
   await gus.walk(12);
   await expectSeen(gus, hal);
-  expect(gus.troubles).toEqual([]);
+  expect(gus.unexpectedEvents).toEqual([]);
 });
 
 test("a login that fails says why", async () => {
@@ -128,9 +128,9 @@ test("a client whose node stops moves to the other", async () => {
   const { data, cluster_address, play_url } = inject("node");
   const second = await startNode(data, `cluster.join=${cluster_address}`);
   onTestFinished(() => second.kill());
-  const dialled: string[] = [];
+  const opened: string[] = [];
   const transport: Transport = (url, events) => {
-    dialled.push(url);
+    opened.push(url);
     return webSocket(url, events);
   };
   const [jo, kit] = await Promise.all([
@@ -142,6 +142,6 @@ test("a client whose node stops moves to the other", async () => {
   await Promise.all([second.leave(), jo.walk(5)]);
 
   await expectSeen(jo, kit);
-  expect(dialled.at(-1)).toBe(play_url);
+  expect(opened.at(-1)).toBe(play_url);
   expect([...new Set(jo.heard)]).toEqual(["resumed whole"]);
 });

@@ -31,8 +31,8 @@ export class Player {
     return player;
   }
 
-  /** A loaded machine may stall for long enough to cause a resume, but nothing else. */
-  get troubles(): string[] {
+  /** The unexpected events. A loaded machine may stall for long enough to cause a resume, but nothing else. */
+  get unexpectedEvents(): string[] {
     return this.heard.filter((event) => event !== "resumed whole");
   }
 

@@ -2,8 +2,8 @@
 const TOKEN_KEY = `plesio-admin-token ${new URL(".", location.href).pathname}`;
 const TIMEOUT_MS = 60_000;
 
-/** Fires `refused` when the node wants a token, or another one. */
-export const door = new EventTarget();
+/** Fires `refused` when the node rejects the admin token, or its absence. */
+export const authEvents = new EventTarget();
 
 /** The token lasts as long as the tab does. */
 export const token = {
@@ -22,7 +22,7 @@ export class RequestError extends Error {
   }
 }
 
-/** The node turns a request away with a 4xx. Any other failure, such as a proxy's, may have come after the work. */
+/** The node rejects a request with a 4xx. Any other failure, such as a timeout, may come after it took effect. */
 export const mayHaveTakenEffect = (error: unknown): boolean =>
   !(error instanceof RequestError && error.status !== undefined && error.status >= 400 && error.status < 500);
 
@@ -49,7 +49,7 @@ async function request<T>(route: string, init: RequestInit, headers: Record<stri
   } catch (cause) {
     throw new RequestError("the node does not answer", undefined, { cause });
   }
-  if (response.status === 401 && secret === token.get()) door.dispatchEvent(new Event("refused"));
+  if (response.status === 401 && secret === token.get()) authEvents.dispatchEvent(new Event("refused"));
   const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
   const answer: unknown = isJson ? JSON.parse(text, keepingLongs) : undefined;
   // A game's refusal of a command is an outcome like any other.

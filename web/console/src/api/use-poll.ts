@@ -8,10 +8,10 @@ const MAX_PAUSE_MS = 3000;
 /** How long after the next answer was due the last one counts as out of date. */
 const OVERDUE_MS = 2000;
 
-/** Fires `changed` when an order may have outdated what is shown. */
-const orders = new EventTarget();
+/** Fires `changed` when an operator action may have changed what is shown. */
+const changes = new EventTarget();
 
-export const refreshAll = (): void => void orders.dispatchEvent(new Event("changed"));
+export const refreshAll = (): void => void changes.dispatchEvent(new Event("changed"));
 
 export interface Polled<T> {
   /** The newest answer, which stays when a later request fails, unless that says that there is no such thing. */
@@ -28,12 +28,12 @@ interface State<T> extends Polled<T> {
 }
 
 /**
- * Keeps asking a route, one request at a time, and never while the tab is hidden. A slow answer stretches the pause, so
- * that a struggling cluster is asked less.
+ * Polls a route, one request at a time, and never while the tab is hidden. A slow response lengthens the pause, so that
+ * an overloaded cluster is polled less.
  *
- * @param route none asks nothing
- * @param everyMs Infinity asks until there is one answer
- * @param subject an answer is shown for as long as this stays the same, even if the route changes
+ * @param route if undefined, nothing is polled
+ * @param everyMs Infinity polls until the first response
+ * @param subject a response is shown for as long as this stays the same, even if the route changes
  */
 export function usePoll<T>(route: string | undefined, everyMs: number, subject = route): Polled<T> {
   const [state, setState] = useState<State<T>>({});
@@ -89,12 +89,12 @@ export function usePoll<T>(route: string | undefined, everyMs: number, subject =
     expectAnswerIn(OVERDUE_MS);
     restart();
     document.addEventListener("visibilitychange", restart);
-    orders.addEventListener("changed", restart);
+    changes.addEventListener("changed", restart);
     return () => {
       stop();
       clearTimeout(overdue);
       document.removeEventListener("visibilitychange", restart);
-      orders.removeEventListener("changed", restart);
+      changes.removeEventListener("changed", restart);
     };
   }, [route, subject]);
 

@@ -4,19 +4,19 @@ const GOLDEN_ANGLE_DEGREES = 137.5;
 /** At 0.1%, 1%, 10% and 100%. */
 const LOAD_HUES = [228, 175, 48, 0];
 
-/** Hands out colours in the order of asking, so that each name keeps its own while others come and go. */
-function dealer(first: number): (name: string) => string {
-  const dealt = new Map<string, string>();
+/** Assigns colours in the order of first use, so that each name keeps its colour while others come and go. */
+function colourAssigner(first: number): (name: string) => string {
+  const assigned = new Map<string, string>();
   return (name) => {
-    const listed = dealt.size < PALETTE.length ? PALETTE[(first + dealt.size) % PALETTE.length] : undefined;
-    const colour = dealt.get(name) ?? listed ?? `hsl(${(dealt.size * GOLDEN_ANGLE_DEGREES) % 360} 70% 68%)`;
-    dealt.set(name, colour);
+    const listed = assigned.size < PALETTE.length ? PALETTE[(first + assigned.size) % PALETTE.length] : undefined;
+    const colour = assigned.get(name) ?? listed ?? `hsl(${(assigned.size * GOLDEN_ANGLE_DEGREES) % 360} 70% 68%)`;
+    assigned.set(name, colour);
     return colour;
   };
 }
 
-export const nodeColour = dealer(0);
-export const reasonColour = dealer(3);
+export const nodeColour = colourAssigner(0);
+export const reasonColour = colourAssigner(3);
 
 /** From blue at 0.1% of a thread to red at all of one. The scale is logarithmic, since most zones are nearly idle. */
 export function loadColour(load: number): string {

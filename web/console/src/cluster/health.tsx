@@ -1,6 +1,6 @@
-import type { Nodes } from "../api/answers.js";
+import type { Nodes } from "../api/responses.js";
 import { timeOfDay } from "../format.js";
-import { Trouble } from "../widgets.js";
+import { ErrorMessage } from "../widgets.js";
 
 /** How far what is shown can be trusted. */
 export interface Health {
@@ -10,7 +10,7 @@ export interface Health {
   staleSinceMs: number | undefined;
 }
 
-export function Light({ cluster, error, staleSinceMs }: Health) {
+export function HealthIndicator({ cluster, error, staleSinceMs }: Health) {
   const game = cluster?.nodes.find((node) => node.address === cluster.answered_by)?.game;
   const [tone, state] =
     error !== undefined
@@ -23,7 +23,7 @@ export function Light({ cluster, error, staleSinceMs }: Health) {
             ? ["wary", "Incomplete"]
             : ["good", "Live"];
   return (
-    <span class={`pulse ${tone}`} role="group" aria-label="Health">
+    <span class={`health ${tone}`} role="group" aria-label="Health">
       {state}
       {game && (
         <span class="faint">
@@ -34,14 +34,16 @@ export function Light({ cluster, error, staleSinceMs }: Health) {
   );
 }
 
-export function Warning({ cluster, error, staleSinceMs }: Health) {
+export function HealthWarning({ cluster, error, staleSinceMs }: Health) {
   if (error === undefined && staleSinceMs === undefined) {
     const silent = cluster?.silent.join(", ");
-    return <Trouble cause={silent ? `no answer from ${silent}, whose zones and players are left out` : undefined} />;
+    return (
+      <ErrorMessage cause={silent ? `no answer from ${silent}, whose zones and players are left out` : undefined} />
+    );
   }
   const others = cluster?.nodes.filter((node) => node.address !== cluster.answered_by) ?? [];
   return (
-    <p class="trouble" role="alert">
+    <p class="error" role="alert">
       {error ?? "an answer is overdue"}.{" "}
       {cluster && `What is shown is out of date${staleSinceMs ? `, as of ${timeOfDay(staleSinceMs)}` : ""}.`}{" "}
       {others.length > 0 && "Other nodes have this console too:"}

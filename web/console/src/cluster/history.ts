@@ -1,12 +1,12 @@
 // Turns the nodes' running totals into rates and percentiles over time.
-import type { NodeFigures, Nodes, Timing } from "../api/answers.js";
+import type { NodeStats, Nodes, Timing } from "../api/responses.js";
 
 export const KEPT_MS = 300_000;
 
 /** An average over longer than this would hide what happened, as after the tab was hidden. */
 const GAP_MS = 20_000;
 
-/** One over less than this is noise, as when an order has just been given. */
+/** An average over less than this is noise, as when an operator action has just refreshed the page. */
 const MIN_INTERVAL_MS = 1000;
 const REFUSAL = "refusal_";
 
@@ -16,13 +16,13 @@ export interface Activity {
   rates: Record<string, number>;
   /** In cores. */
   cpu: number;
-  tick: Spread | undefined;
-  latency: Spread | undefined;
-  roundTrip: Spread | undefined;
+  tick: Distribution | undefined;
+  latency: Distribution | undefined;
+  roundTrip: Distribution | undefined;
 }
 
 /** In milliseconds. */
-export interface Spread {
+export interface Distribution {
   mean: number;
   p50: number;
   p99: number;
@@ -30,15 +30,15 @@ export interface Spread {
 
 export interface History {
   last?: { answer: Nodes; atMs: number };
-  /** Of the last interval. A node that has just begun, or was silent, has none. */
+  /** The activity of the last interval. A node that has just started, or was silent, has none. */
   byNode: ReadonlyMap<string, Activity>;
-  /** Of the whole cluster, oldest first. One without activity is a gap. */
+  /** The whole cluster's activity, oldest first. A sample without activity is a gap. */
   samples: readonly { atMs: number; activity?: Activity }[];
 }
 
 export const NO_HISTORY: History = { byNode: new Map(), samples: [] };
 
-type Interval = readonly [before: NodeFigures, after: NodeFigures];
+type Interval = readonly [before: NodeStats, after: NodeStats];
 
 export function extend(history: History, answer: Nodes, atMs: number): History {
   const { last } = history;
@@ -66,7 +66,7 @@ export function refusalsIn({ samples }: History): { reason: string; counter: str
     .map((counter) => ({ reason: counter.slice(REFUSAL.length), counter }));
 }
 
-/** Zero if nothing was counted, and nothing if nothing was measured. */
+/** Zero if nothing was counted, and undefined if nothing was measured. */
 export const rateOf = (activity: Activity | undefined, counter: string): number | undefined =>
   activity && (activity.rates[counter] ?? 0);
 
@@ -81,7 +81,7 @@ function activityOf(intervals: Interval[], boundsMs: number[]): Activity {
       if (events > 0) rates[counter] = (rates[counter] ?? 0) + (1000 * events) / spanMs;
     }
   }
-  const spread = (name: keyof NodeFigures["timings"]) => {
+  const distribution = (name: keyof NodeStats["timings"]) => {
     const gain = (read: (timing: Timing) => number) =>
       intervals.reduce((sum, [before, after]) => sum + read(after.timings[name]) - read(before.timings[name]), 0);
     const counts = [...boundsMs, Infinity].map((_, bucket) => gain((timing) => timing.counts[bucket] ?? 0));
@@ -90,7 +90,13 @@ function activityOf(intervals: Interval[], boundsMs: number[]): Activity {
     const at = (share: number) => valueAt(share * samples, counts, boundsMs);
     return { mean: gain((timing) => timing.sum_ms) / samples, p50: at(0.5), p99: at(0.99) };
   };
-  return { rates, cpu, tick: spread("tick"), latency: spread("latency"), roundTrip: spread("round_trip") };
+  return {
+    rates,
+    cpu,
+    tick: distribution("tick"),
+    latency: distribution("latency"),
+    roundTrip: distribution("round_trip"),
+  };
 }
 
 /** Takes a bucket's samples to be evenly spread, and those above all bounds to lie on the last. */

@@ -1,11 +1,11 @@
-import type { NodeFigures, Nodes } from "../api/answers.js";
+import type { NodeStats, Nodes } from "../api/responses.js";
 import { bytes, duration, millis, number, percent } from "../format.js";
-import { OrderButton } from "../orders/desk.js";
-import { drain } from "../orders/orders.js";
+import { ActionButton } from "../actions/action-dialog.js";
+import { drain } from "../actions/operator-actions.js";
 import { Badge, Card, NodeName, Table } from "../widgets.js";
 import { rateOf, type Activity, type History } from "./history.js";
 
-const COLUMNS: [head: string, cell: (node: NodeFigures, activity: Activity | undefined) => string][] = [
+const COLUMNS: [head: string, cell: (node: NodeStats, activity: Activity | undefined) => string][] = [
   ["Players", (node) => number(node.players_connected)],
   ["Zones", (node) => number(node.zones)],
   ["Tick, mean", (_, activity) => millis(activity?.tick?.mean)],
@@ -36,8 +36,8 @@ export function NodeTable({ cluster, history, stale }: { cluster: Nodes; history
               </td>
             ))}
             <td>
-              <OrderButton
-                order={drain(node.address, node.address === cluster.answered_by)}
+              <ActionButton
+                action={drain(node.address, node.address === cluster.answered_by)}
                 disabled={node.status === "draining"}
               />
             </td>

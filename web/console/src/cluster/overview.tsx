@@ -1,8 +1,8 @@
-import type { NodeFigures, Nodes } from "../api/answers.js";
+import type { NodeStats, Nodes } from "../api/responses.js";
 import { bytes, millis, number, words } from "../format.js";
 import { WorldMap } from "../map/world-map.js";
 import { nodeColour, reasonColour } from "./colours.js";
-import { rateOf, refusalsIn, type History, type Spread } from "./history.js";
+import { rateOf, refusalsIn, type History, type Distribution } from "./history.js";
 import { NodeTable } from "./nodes.js";
 import { Plot, type Line } from "./plot.js";
 
@@ -21,16 +21,15 @@ export function Overview(props: { cluster: Nodes; history: History; stale?: bool
   // In the table's order, whichever is drawn first.
   for (const node of cluster.nodes) nodeColour(node.address);
   const now = history.samples.at(-1)?.activity;
-  const total = (read: (node: NodeFigures) => number) =>
-    number(cluster.nodes.reduce((sum, node) => sum + read(node), 0));
+  const total = (read: (node: NodeStats) => number) => number(cluster.nodes.reduce((sum, node) => sum + read(node), 0));
   const refusals = refusalsIn(history).map(({ reason, counter }): Line => ({
     name: words(reason),
     colour: reasonColour(reason),
     read: (activity) => rateOf(activity, counter),
   }));
   // The histograms cannot tell how far beyond their last bound a sample was.
-  const p99 = (spread?: Spread) =>
-    (spread && spread.p99 === cluster.bounds_ms.at(-1) ? "≥ " : "") + millis(spread?.p99);
+  const p99 = (distribution?: Distribution) =>
+    (distribution && distribution.p99 === cluster.bounds_ms.at(-1) ? "≥ " : "") + millis(distribution?.p99);
   const headlines = {
     Players: total((node) => node.players_connected),
     "Zones awake": total((node) => node.zones),
@@ -42,10 +41,10 @@ export function Overview(props: { cluster: Nodes; history: History; stale?: bool
   return (
     <div class="overview">
       <dl class="headlines">
-        {Object.entries(headlines).map(([name, figure]) => (
+        {Object.entries(headlines).map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>{figure}</dd>
+            <dd>{value}</dd>
           </div>
         ))}
       </dl>

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import { number, timeOfDay, type Figure } from "../format.js";
+import { number, timeOfDay, type Measurement } from "../format.js";
 import { Card, Swatch } from "../widgets.js";
 import type { Activity, History } from "./history.js";
 
@@ -10,7 +10,7 @@ export interface Line {
   name: string;
   /** Six hexadecimal digits, if it is to be shaded. */
   colour: string;
-  read: (activity: Activity) => Figure;
+  read: (activity: Activity) => Measurement;
 }
 
 interface Props {

@@ -1,4 +1,4 @@
-import type { Ground, Zone } from "../api/answers.js";
+import type { Ground, Zone } from "../api/responses.js";
 
 /** Entities are the costliest thing to ask for, so only a view within both of these shows them. */
 const MAX_ZONES_IN_VIEW = 9;
@@ -42,7 +42,7 @@ export function overlap(a: Area, b: Area): number {
   return Math.max(0, x1 - x0) * Math.max(0, y1 - y0);
 }
 
-/** How long to pause between requests for a view's entities, or nothing if it is too wide or too crowded to ask. */
+/** The polling interval for a view's entities, or undefined if the view is too wide or too crowded to poll. */
 export function entityPauseMs(view: Area, zones: Zone[], zoneSize: number): number | undefined {
   if (overlap(view, view) > MAX_ZONES_IN_VIEW * zoneSize ** 2) return undefined;
   let expected = 0;
@@ -56,6 +56,6 @@ export function entityPauseMs(view: Area, zones: Zone[], zoneSize: number): numb
   return expected > MAX_ENTITIES_IN_VIEW ? undefined : Math.max(1000, searched);
 }
 
-/** As the parameter `area`, in whole metres. */
-export const spell = ({ x0, y0, x1, y1 }: Area): string =>
+/** Formats the query parameter `area`, in whole metres. */
+export const formatArea = ({ x0, y0, x1, y1 }: Area): string =>
   [Math.floor(x0), Math.floor(y0), Math.ceil(x1), Math.ceil(y1)].join();

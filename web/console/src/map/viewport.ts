@@ -1,9 +1,9 @@
 import { select, type Selection } from "d3-selection";
 import { zoom, zoomIdentity, type D3ZoomEvent } from "d3-zoom";
-import type { Ground, Sketch, Worlds } from "../api/answers.js";
+import type { Ground, EntitySummary, Worlds } from "../api/responses.js";
 import { boundsOf, type Area, type Point } from "./area.js";
-import { Crowd } from "./crowd.js";
-import { Painter, type Scene } from "./painter.js";
+import { EntityInterpolator } from "./entity-interpolator.js";
+import { MapRenderer, type Scene } from "./map-renderer.js";
 
 const MAX_PIXELS_PER_M = 48;
 const CLOSE_PIXELS_PER_M = 5;
@@ -15,8 +15,8 @@ export class Viewport {
   private readonly zoomer = zoom<HTMLCanvasElement, unknown>().clickDistance(4);
   private readonly surface: Selection<HTMLCanvasElement, unknown, null, undefined>;
   private readonly watcher = new ResizeObserver(() => this.resize());
-  private readonly crowd = new Crowd();
-  private readonly painter: Painter;
+  private readonly entities = new EntityInterpolator();
+  private readonly renderer: MapRenderer;
   private readonly bounds: Area;
   private camera = zoomIdentity;
   private scene: Scene | undefined;
@@ -32,9 +32,9 @@ export class Viewport {
     private readonly worlds: Worlds,
     settled: (view: Area) => void,
   ) {
-    const pen = canvas.getContext("2d", { alpha: false });
-    if (!pen) throw new Error("this browser cannot draw on a canvas");
-    this.painter = new Painter(pen, ground, worlds.zone_size, worlds.view_radius);
+    const ctx = canvas.getContext("2d", { alpha: false });
+    if (!ctx) throw new Error("this browser cannot draw on a canvas");
+    this.renderer = new MapRenderer(ctx, ground, worlds.zone_size, worlds.view_radius);
     this.bounds = boundsOf(ground);
     this.zoomer
       .on("zoom", ({ transform }: D3ZoomEvent<HTMLCanvasElement, unknown>) => {
@@ -59,8 +59,8 @@ export class Viewport {
     this.redraw();
   }
 
-  showEntities(entities: Sketch[]): void {
-    this.crowd.replace(entities, performance.now());
+  showEntities(entities: EntitySummary[]): void {
+    this.entities.replace(entities, performance.now());
     this.redraw();
   }
 
@@ -89,10 +89,10 @@ export class Viewport {
     return { x: this.camera.invertX(offsetX), y: this.camera.invertY(offsetY) };
   }
 
-  entityAt({ x, y }: Point): Sketch | undefined {
-    let nearest: Sketch | undefined;
+  entityAt({ x, y }: Point): EntitySummary | undefined {
+    let nearest: EntitySummary | undefined;
     let least = PICK_PIXELS / this.camera.k;
-    for (const entity of this.crowd.at(performance.now())) {
+    for (const entity of this.entities.at(performance.now())) {
       const distance = Math.hypot(entity.x - x, entity.y - y);
       if (distance < least) [nearest, least] = [entity, distance];
     }
@@ -144,12 +144,12 @@ export class Viewport {
       const nowMs = performance.now();
       const isDue = nowMs - this.paintedMs >= FRAME_MS;
       if (isDue) this.paint(nowMs);
-      if (!isDue || this.crowd.isMoving(nowMs)) this.redraw();
+      if (!isDue || this.entities.isMoving(nowMs)) this.redraw();
     });
   }
 
   private paint(nowMs: number): void {
     this.paintedMs = nowMs;
-    if (this.scene) this.painter.paint(this.scene, this.crowd.at(nowMs), this.camera, this.view());
+    if (this.scene) this.renderer.paint(this.scene, this.entities.at(nowMs), this.camera, this.view());
   }
 }

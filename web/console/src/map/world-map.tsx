@@ -1,13 +1,13 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Entity, EntityWithNames, Ground, Worlds } from "../api/answers.js";
+import type { Entity, EntityWithNames, Ground, Worlds } from "../api/responses.js";
 import { usePoll, type Polled } from "../api/use-poll.js";
 import { EntityFacts } from "../entity.js";
 import { count, shortName } from "../format.js";
 import { linkTo } from "../route.js";
-import { Card, submitting, Trouble } from "../widgets.js";
+import { Card, submitting, ErrorMessage } from "../widgets.js";
 import type { Point } from "./area.js";
-import type { Scene } from "./painter.js";
-import { Stage } from "./stage.js";
+import type { Scene } from "./map-renderer.js";
+import { MapView } from "./map-view.js";
 
 /** The choice of a world, its map, and the state of the entity that is selected. */
 export function WorldMap({ selected }: { selected?: string }) {
@@ -61,13 +61,13 @@ export function WorldMap({ selected }: { selected?: string }) {
   return (
     <Card title="World" class="world" tools={tools}>
       {worlds.data && ground.data ? (
-        <Stage key={world} worlds={worlds.data} ground={ground.data} {...{ world, colourBy, selected, target, pick }}>
+        <MapView key={world} worlds={worlds.data} ground={ground.data} {...{ world, colourBy, selected, target, pick }}>
           {selected && <Inspector id={selected} entity={entity} locate={locate} />}
-        </Stage>
+        </MapView>
       ) : (
         <div class="stage">
           <div class="surface">
-            <Trouble cause={worlds.error ?? ground.error} />
+            <ErrorMessage cause={worlds.error ?? ground.error} />
           </div>
         </div>
       )}
@@ -88,7 +88,7 @@ function Inspector(props: { id: string; entity: Polled<EntityWithNames>; locate:
         </a>
       </header>
       <code class="id">{props.id}</code>
-      <Trouble cause={error} />
+      <ErrorMessage cause={error} />
       {data && (
         <>
           <span class="tools">

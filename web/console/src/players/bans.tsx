@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import type { Bans } from "../api/answers.js";
+import type { Bans } from "../api/responses.js";
 import { withQuery } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { dateAndTime } from "../format.js";
-import { OrderButton } from "../orders/desk.js";
-import { unban } from "../orders/orders.js";
-import { Card, Empty, Pager, Table, Trouble } from "../widgets.js";
+import { ActionButton } from "../actions/action-dialog.js";
+import { unban } from "../actions/operator-actions.js";
+import { Card, Empty, Pager, Table, ErrorMessage } from "../widgets.js";
 import { DeletionsCard } from "./deletions.js";
 import { CharacterLinks } from "./links.js";
 
@@ -22,7 +22,7 @@ function BansCard() {
   const next = data?.more ? data.bans.at(-1)?.account : undefined;
   return (
     <Card title="Bans" class="bans" tools={<Pager {...{ starts, next, turn }} words={["Previous", "Next"]} />}>
-      <Trouble cause={error} />
+      <ErrorMessage cause={error} />
       {data?.bans.length === 0 && <Empty>No bans. An account is banned from the page of one of its players.</Empty>}
       {!!data?.bans.length && (
         <Table heads={["Account", "Characters", "Reason", "Since", ""]}>
@@ -39,7 +39,7 @@ function BansCard() {
               </td>
               <td class="faint">{dateAndTime(time_ms)}</td>
               <td>
-                <OrderButton order={unban(account)} />
+                <ActionButton action={unban(account)} />
               </td>
             </tr>
           ))}

@@ -1,13 +1,13 @@
-import type { Deletions } from "../api/answers.js";
+import type { Deletions } from "../api/responses.js";
 import { usePoll } from "../api/use-poll.js";
 import { dateAndTime } from "../format.js";
-import { Card, Empty, Table, Trouble } from "../widgets.js";
+import { Card, Empty, Table, ErrorMessage } from "../widgets.js";
 
 export function DeletionsCard() {
   const { data, error } = usePoll<Deletions>("deletions", 2500);
   return (
     <Card title="Deleted accounts" class="bans">
-      <Trouble cause={error} />
+      <ErrorMessage cause={error} />
       {data?.deletions.length === 0 && <Empty>No account has been deleted.</Empty>}
       {!!data?.deletions.length && (
         <Table heads={["Account", "Reason", "Deleted"]}>

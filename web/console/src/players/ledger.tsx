@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import type { Ledger, Step } from "../api/answers.js";
+import type { Ledger, Step } from "../api/responses.js";
 import { withQuery } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { dateAndTime, shortName } from "../format.js";
-import { Card, Chips, Empty, Fact, Facts, Pager, Table, Trouble } from "../widgets.js";
+import { Card, Chips, Empty, Fact, Facts, Pager, Table, ErrorMessage } from "../widgets.js";
 import { CharacterLink } from "./links.js";
 
 export function LedgerCard({ id }: { id: string }) {
@@ -13,7 +13,7 @@ export function LedgerCard({ id }: { id: string }) {
   const next = data?.more ? data.transactions[0]?.id.toString() : undefined;
   return (
     <Card title="Ledger" class="log" tools={<Pager {...{ starts, next, turn }} words={["Newer", "Older"]} />}>
-      <Trouble cause={error} />
+      <ErrorMessage cause={error} />
       {data && (
         <Facts>
           <Fact name="Holds">

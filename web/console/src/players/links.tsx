@@ -1,4 +1,4 @@
-import type { CharacterName } from "../api/answers.js";
+import type { CharacterName } from "../api/responses.js";
 import { linkTo } from "../route.js";
 import { Chips } from "../widgets.js";
 

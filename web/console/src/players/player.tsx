@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import type { Deed, Player } from "../api/answers.js";
+import type { ClientCommand, Player } from "../api/responses.js";
 import { usePoll } from "../api/use-poll.js";
 import { EntityFacts } from "../entity.js";
 import { dateAndTime, duration, millis, shortName, timeOfDay, words } from "../format.js";
-import { OrderButton } from "../orders/desk.js";
-import { ban, deleteAccount, kick, unban } from "../orders/orders.js";
+import { ActionButton } from "../actions/action-dialog.js";
+import { ban, deleteAccount, kick, unban } from "../actions/operator-actions.js";
 import { linkTo } from "../route.js";
-import { Badge, Card, Chips, Empty, Fact, Facts, NodeName, Table, Trouble, Value } from "../widgets.js";
+import { Badge, Card, Chips, Empty, Fact, Facts, NodeName, Table, ErrorMessage, Value } from "../widgets.js";
 import { LedgerCard } from "./ledger.js";
 import { CharacterLinks } from "./links.js";
 
@@ -20,7 +20,7 @@ export function PlayerView({ id }: { id: string }) {
       <a class="back" href={linkTo("players")}>
         ‹ All players
       </a>
-      <Trouble cause={error} />
+      <ErrorMessage cause={error} />
       {player && (
         <>
           <Identity player={player} />
@@ -37,7 +37,7 @@ export function PlayerView({ id }: { id: string }) {
               )}
             </Card>
           </div>
-          {player.connection && <DeedsCard deeds={player.connection.commands} />}
+          {player.connection && <RecentCommandsCard commands={player.connection.commands} />}
           <LedgerCard id={id} />
         </>
       )}
@@ -60,9 +60,9 @@ function Identity({ player }: { player: Player }) {
               Show on the map
             </a>
           )}
-          <OrderButton order={kick(player)} disabled={player.status === "offline"} />
-          <OrderButton order={player.ban === null ? ban(player.account) : unban(player.account)} />
-          <OrderButton order={deleteAccount(player)} />
+          <ActionButton action={kick(player)} disabled={player.status === "offline"} />
+          <ActionButton action={player.ban === null ? ban(player.account) : unban(player.account)} />
+          <ActionButton action={deleteAccount(player)} />
         </span>
       </header>
       <p class="message faint">
@@ -130,14 +130,15 @@ const ListsCard = ({ player: { lists, characters } }: { player: Player }) =>
     </Card>
   );
 
-const isRoutine = ({ type, verdict }: Deed) => type === "move" && (verdict === "accepted" || verdict === "pending");
+const isRoutine = ({ type, verdict }: ClientCommand) =>
+  type === "move" && (verdict === "accepted" || verdict === "pending");
 
 /** A timeout is reported as a refusal, but the command may have taken effect. */
-const verdictOf = ({ verdict, refusal }: Deed) => (refusal === "timed_out" ? "unknown" : verdict);
+const verdictOf = ({ verdict, refusal }: ClientCommand) => (refusal === "timed_out" ? "unknown" : verdict);
 
-function DeedsCard({ deeds }: { deeds: Deed[] }) {
+function RecentCommandsCard({ commands }: { commands: ClientCommand[] }) {
   const [showsAll, setShowsAll] = useState(true);
-  const shown = deeds.filter((deed) => showsAll || !isRoutine(deed)).reverse();
+  const shown = commands.filter((command) => showsAll || !isRoutine(command)).reverse();
   const filter = (
     <label class="check">
       <input type="checkbox" checked={showsAll} onChange={(event) => setShowsAll(event.currentTarget.checked)} />
@@ -150,15 +151,15 @@ function DeedsCard({ deeds }: { deeds: Deed[] }) {
         <Empty>None yet. They are recorded from the moment that you open a player.</Empty>
       ) : (
         <Table heads={["Time", "Command", "Verdict", "Content"]}>
-          {shown.map((deed, index) => (
+          {shown.map((command, index) => (
             <tr key={index}>
-              <td class="faint">{timeOfDay(deed.time_ms)}</td>
-              <td title={`${deed.type}, number ${deed.number}`}>{shortName(deed.type)}</td>
+              <td class="faint">{timeOfDay(command.time_ms)}</td>
+              <td title={`${command.type}, number ${command.number}`}>{shortName(command.type)}</td>
               <td>
-                <Badge word={verdictOf(deed)} />{" "}
-                <bdi>{[deed.refusal && words(deed.refusal), deed.reason].filter(Boolean).join(": ")}</bdi>
+                <Badge word={verdictOf(command)} />{" "}
+                <bdi>{[command.refusal && words(command.refusal), command.reason].filter(Boolean).join(": ")}</bdi>
               </td>
-              <td class="prose">{deed.content === null ? "unreadable" : <Value of={deed.content} />}</td>
+              <td class="prose">{command.content === null ? "unreadable" : <Value of={command.content} />}</td>
             </tr>
           ))}
         </Table>

@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Characters } from "../api/answers.js";
+import type { Characters } from "../api/responses.js";
 import { withQuery } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { linkTo } from "../route.js";
-import { Badge, Card, Empty, Trouble } from "../widgets.js";
+import { Badge, Card, Empty, ErrorMessage } from "../widgets.js";
 import { PlayerView } from "./player.js";
 
 const TYPING_MS = 200;
@@ -29,7 +29,7 @@ export function PlayersPage({ id }: { id?: string }) {
           value={typed}
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
-        <Trouble cause={error} />
+        <ErrorMessage cause={error} />
         <ul>
           {data?.players.map((player) => (
             <li key={player.id}>

@@ -1,9 +1,9 @@
-import { eachSquare, type Area } from "../plane.js";
-import { chance } from "./chance.js";
+import { eachSquare, type Area } from "../geometry.js";
+import { hashNoise } from "./noise.js";
 
 /**
- * The outline of some squares of an area, by marching squares, or undefined if there are none. It is true from three
- * squares inside the area's edge. A soft one is rounded and a little uneven, and a hard one only has its corners cut.
+ * The outline of some squares of an area, by marching squares, or undefined if there are none. It is accurate from
+ * three squares inside the area's edge. A soft outline is rounded and a little uneven; a hard one has cut corners.
  */
 export function outline(area: Area, covers: (x: number, y: number) => boolean, isSoft = true): Path2D | undefined {
   const width = area.right - area.left;
@@ -14,13 +14,13 @@ export function outline(area: Area, covers: (x: number, y: number) => boolean, i
   });
   if (!mask.includes(1)) return undefined;
 
-  // Its rim stays empty, so that every line closes.
+  // The field's border stays empty, so that every contour closes.
   const field = new Float32Array(mask.length);
   const across = (at: number) => (mask[at - 1] ?? 0) + 1.4 * (mask[at] ?? 0) + (mask[at + 1] ?? 0);
   eachSquare({ left: 1, top: 1, right: width - 1, bottom: height - 1 }, (x, y) => {
     const at = y * width + x;
     const blurred = (across(at - width) + 1.4 * across(at) + across(at + width)) / 3.4 ** 2;
-    field[at] = isSoft ? blurred + 0.1 * chance(x + area.left, y + area.top) - 0.05 : (mask[at] ?? 0);
+    field[at] = isSoft ? blurred + 0.1 * hashNoise(x + area.left, y + area.top) - 0.05 : (mask[at] ?? 0);
   });
 
   const path = new Path2D();

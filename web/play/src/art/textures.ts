@@ -1,5 +1,5 @@
-import { chance } from "./chance.js";
-import { box, sheet } from "./pen.js";
+import { hashNoise } from "./noise.js";
+import { box, offscreenContext } from "./shapes.js";
 
 /** The side of the square that repeats, in metres. */
 const SIDE = 8;
@@ -7,27 +7,27 @@ const SIDE = 8;
 /** Courses of stones, as light and shade to lay over any colour. */
 function courses(scale: number, columns: number, rows: number, round: number, joint: string): CanvasPattern | string {
   const pixels = Math.ceil(SIDE * scale);
-  const pen = sheet(pixels, pixels);
+  const ctx = offscreenContext(pixels, pixels);
   const [width, height, gap] = [SIDE / columns, SIDE / rows, 0.03];
-  pen.scale(pixels / SIDE, pixels / SIDE);
-  box(pen, joint, 0, 0, SIDE, SIDE);
+  ctx.scale(pixels / SIDE, pixels / SIDE);
+  box(ctx, joint, 0, 0, SIDE, SIDE);
   for (let row = 0; row < rows; row++) {
     for (let column = -1; column < columns; column++) {
       const x = (column + (row % 2) / 2) * width + gap;
       const stone = [x, row * height + gap, width - 2 * gap, height - 2 * gap, round] as const;
-      const tone = chance((column + columns) % columns, row, rows) - 0.5;
-      pen.globalCompositeOperation = "destination-out";
-      box(pen, "#000", ...stone);
-      pen.globalCompositeOperation = "source-over";
-      box(pen, tone > 0 ? `rgb(255 250 235 / ${tone * 0.24})` : `rgb(50 35 50 / ${-tone * 0.14})`, ...stone);
+      const tone = hashNoise((column + columns) % columns, row, rows) - 0.5;
+      ctx.globalCompositeOperation = "destination-out";
+      box(ctx, "#000", ...stone);
+      ctx.globalCompositeOperation = "source-over";
+      box(ctx, tone > 0 ? `rgb(255 250 235 / ${tone * 0.24})` : `rgb(50 35 50 / ${-tone * 0.14})`, ...stone);
     }
   }
-  const pattern = pen.createPattern(pen.canvas, "repeat");
+  const pattern = ctx.createPattern(ctx.canvas, "repeat");
   pattern?.setTransform(new DOMMatrix().scale(SIDE / pixels));
   return pattern ?? "transparent";
 }
 
-/** For a pen that has so many pixels to the metre. */
+/** The textures for a scale, in pixels per metre. */
 export const texturesAt = (scale: number) => ({
   scale,
   cobbles: courses(scale, 12, 16, 0.2, "#4a382820"),

@@ -1,8 +1,8 @@
 import type { Action, Refusal } from "@plesio/client";
 
-export const inWords = (refusal?: Refusal): string => (refusal ?? "refused").toLowerCase().replaceAll("_", " ");
+export const refusalText = (refusal?: Refusal): string => (refusal ?? "refused").toLowerCase().replaceAll("_", " ");
 
-export const reasonOf = ({ reason, refusal }: Action): string => reason || inWords(refusal);
+export const reasonOf = ({ reason, refusal }: Action): string => reason || refusalText(refusal);
 
 /**
  * Whether an action may or may not have taken effect. A timeout arrives as a refusal, but it only says that the rule

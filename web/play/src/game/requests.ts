@@ -1,20 +1,20 @@
 import type { Action, Client } from "@plesio/client";
 import { GetInfoSchema, InfoSchema, JoinPartySchema, type Info } from "../gen/arena/v1/arena_pb.js";
 import { BuySchema, ClaimSchema, SellSchema, type Ware } from "../gen/arena/v1/valuables_pb.js";
-import type { Journal } from "./journal.js";
+import type { ChatLog } from "./chat-log.js";
 import { isOutcomeUnknown, reasonOf } from "./refusals.js";
 
 export type Subject = "purchase" | "sale" | "claim" | "change of party";
 
-/** What the panels ask of the server. One of each subject waits at a time, and each ends with a word on its outcome. */
+/** The panels' requests to the server. One of each subject is pending at a time, and each reports its outcome. */
 export class Requests {
-  /** The server's prices, quest and full health, once it has told them. */
+  /** The prices, the quest and the full health, once the server has sent them. */
   info?: Info;
   private readonly waiting = new Set<Subject>();
 
   constructor(
     private readonly client: Client,
-    private readonly journal: Journal,
+    private readonly log: ChatLog,
   ) {
     client.on("entered", () => this.askForInfo());
     // The next node may have other settings.
@@ -43,19 +43,19 @@ export class Requests {
   }
 
   private ask(subject: Subject, send: () => Action, success?: string): void {
-    const { journal, waiting } = this;
+    const { log, waiting } = this;
     if (waiting.has(subject)) return;
     if (this.client.isInterrupted) {
-      journal.add("refusal", `No ${subject} was made: the connection is lost.`);
+      log.add("refusal", `No ${subject} was made: the connection is lost.`);
       return;
     }
     waiting.add(subject);
     void send().decided.then((action) => {
       waiting.delete(subject);
       if (isOutcomeUnknown(action)) {
-        journal.add("news", `The ${subject} had no answer, and may or may not have gone through.`);
-      } else if (action.status === "refused") journal.add("refusal", `Refused: ${reasonOf(action)}.`);
-      else if (success) journal.add("note", success);
+        log.add("news", `The ${subject} had no answer, and may or may not have gone through.`);
+      } else if (action.status === "refused") log.add("refusal", `Refused: ${reasonOf(action)}.`);
+      else if (success) log.add("note", success);
     });
   }
 

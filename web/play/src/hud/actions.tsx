@@ -1,26 +1,26 @@
 import type { TargetedPointerEvent } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { BOLT_MANA } from "../game/fighting.js";
+import { BOLT_MANA } from "../game/combat.js";
 import type { Game } from "../game/game.js";
 import { Gesture } from "../gen/arena/v1/arena_pb.js";
 import type { Fighter } from "../gen/arena/v1/state_pb.js";
 import type { Controls } from "../input/controls.js";
 import { Icon, type IconName } from "./icons.js";
 
-interface DeedProps {
+interface AbilityProps {
   label: string;
   icon: IconName;
   shortcut: string;
   act: () => void;
-  isSpent?: boolean;
+  isUnavailable?: boolean;
   count?: bigint;
 }
 
-/** It acts on the press: a second finger, beside the one on the stick, makes no click. */
-function Deed({ label, icon, shortcut, act, isSpent, count }: DeedProps) {
+/** Acts on pointer down, since a second finger, beside the one on the stick, causes no click. */
+function AbilityButton({ label, icon, shortcut, act, isUnavailable, count }: AbilityProps) {
   return (
     <button
-      class={`deed deed-${icon} ${isSpent ? "spent" : ""}`}
+      class={`ability ability-${icon} ${isUnavailable ? "spent" : ""}`}
       aria-label={label}
       title={label}
       onPointerDown={act}
@@ -35,17 +35,30 @@ function Deed({ label, icon, shortcut, act, isSpent, count }: DeedProps) {
   );
 }
 
-export function Actions({ game: { fighting, client }, self }: { game: Game; self: Fighter }) {
+export function Actions({ game: { combat, client }, self }: { game: Game; self: Fighter }) {
   const potions = client.holdings.stacks.get("potions") ?? 0n;
   return (
     <div class="actions">
-      <Deed label="Strike" icon="sword" shortcut="Space" act={() => fighting.strike()} />
-      <Deed label="Frost bolt" icon="frost" shortcut="Q" act={() => fighting.cast()} isSpent={self.mana < BOLT_MANA} />
-      <Deed label="Drink" icon="potion" shortcut="R" act={() => fighting.drink()} isSpent={!potions} count={potions} />
-      {fighting.isAtLever ? (
-        <Deed label="Pull the lever" icon="lever" shortcut="E" act={() => fighting.pull()} />
+      <AbilityButton label="Strike" icon="sword" shortcut="Space" act={() => combat.strike()} />
+      <AbilityButton
+        label="Frost bolt"
+        icon="frost"
+        shortcut="Q"
+        act={() => combat.cast()}
+        isUnavailable={self.mana < BOLT_MANA}
+      />
+      <AbilityButton
+        label="Drink"
+        icon="potion"
+        shortcut="R"
+        act={() => combat.drink()}
+        isUnavailable={!potions}
+        count={potions}
+      />
+      {combat.isAtLever ? (
+        <AbilityButton label="Pull the lever" icon="lever" shortcut="E" act={() => combat.pull()} />
       ) : (
-        <Deed label="Wave" icon="smile" shortcut="1" act={() => fighting.emote(Gesture.WAVE)} />
+        <AbilityButton label="Wave" icon="smile" shortcut="1" act={() => combat.emote(Gesture.WAVE)} />
       )}
     </div>
   );
@@ -54,7 +67,7 @@ export function Actions({ game: { fighting, client }, self }: { game: Game; self
 const DEAD_PIXELS = 10;
 const THROW_PIXELS = 34;
 
-/** For a touch screen. */
+/** The virtual joystick of a touch screen. */
 export function Stick({ controls }: { controls: Controls }) {
   const [knob, setKnob] = useState("0 0");
   const release = () => {

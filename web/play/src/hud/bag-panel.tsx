@@ -60,7 +60,7 @@ function Quest({ requests, info, self }: { requests: Requests; info: Info; self:
   );
 }
 
-export function BagPanel({ game: { client, fighting, requests }, self }: { game: Game; self: Fighter }) {
+export function BagPanel({ game: { client, combat, requests }, self }: { game: Game; self: Fighter }) {
   const { stacks, items } = client.holdings;
   const { info } = requests;
   return (
@@ -68,7 +68,7 @@ export function BagPanel({ game: { client, fighting, requests }, self }: { game:
       <Section title="You carry">
         <Row icon="coin" name={`${stacks.get("gold") ?? 0} gold`} note="Wolves drop it. Death costs half." />
         <Row icon="potion" name={`Potions: ${stacks.get("potions") ?? 0}`} note="One heals you in full.">
-          <button onClick={() => fighting.drink()}>Drink</button>
+          <button onClick={() => combat.drink()}>Drink</button>
         </Row>
         {items.map(({ id, data }) => {
           const sword = data.as(SwordSchema);

@@ -1,14 +1,14 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Game } from "../game/game.js";
-import type { Line, Person } from "../game/journal.js";
-import { MAX_BYTES, SENDING, type Audience } from "../game/talk.js";
-import { isTaken } from "../input/controls.js";
+import type { Line, Person } from "../game/chat-log.js";
+import { MAX_BYTES, SENDING, type Audience } from "../game/chat-controller.js";
+import { isForFocusedElement } from "../input/controls.js";
 import { Icon } from "./icons.js";
 
 function ChatLine({ line, whisper }: { line: Line; whisper: (to: Person) => void }) {
-  const { tone, from, to, text, doubt, replyTo } = line;
+  const { tone, from, to, text, deliveryNote, replyTo } = line;
   return (
-    <p class={doubt ? `${tone} doubtful` : tone}>
+    <p class={deliveryNote ? `${tone} unconfirmed` : tone}>
       {from !== undefined && <bdi class="from">{from}</bdi>}
       {to !== undefined && (
         <span class="from">
@@ -17,7 +17,7 @@ function ChatLine({ line, whisper }: { line: Line; whisper: (to: Person) => void
         </span>
       )}{" "}
       <bdi>{text}</bdi>
-      {doubt && <em class={doubt === SENDING ? "" : "failed"}> {doubt}</em>}
+      {deliveryNote && <em class={deliveryNote === SENDING ? "" : "failed"}> {deliveryNote}</em>}
       {replyTo && <button onClick={() => whisper(replyTo)}>Reply</button>}
     </p>
   );
@@ -33,15 +33,15 @@ interface ChatProps {
   whisper: (to: Person) => void;
 }
 
-export function Chat({ game: { talk, journal }, party, isOpen, audience, setAudience, whisper }: ChatProps) {
+export function Chat({ game: { chat, log }, party, isOpen, audience, setAudience, whisper }: ChatProps) {
   const field = useRef<HTMLInputElement>(null);
-  const log = useRef<HTMLDivElement>(null);
+  const logElement = useRef<HTMLDivElement>(null);
   const isFollowing = useRef(true);
 
   useEffect(() => {
     const press = (event: KeyboardEvent) => {
       if (event.key === "Escape") field.current?.blur();
-      if (event.key !== "Enter" || isTaken(event)) return;
+      if (event.key !== "Enter" || isForFocusedElement(event)) return;
       event.preventDefault();
       field.current?.focus();
     };
@@ -52,13 +52,13 @@ export function Chat({ game: { talk, journal }, party, isOpen, audience, setAudi
     if (isOpen) field.current?.focus();
   }, [isOpen, audience]);
   useLayoutEffect(() => {
-    if (isFollowing.current) log.current?.scrollTo(0, log.current.scrollHeight);
-  }, [journal.lines, isOpen]);
+    if (isFollowing.current) logElement.current?.scrollTo(0, logElement.current.scrollHeight);
+  }, [log.lines, isOpen]);
 
   // A line that cannot be sent stays in the field.
   const send = (input: HTMLInputElement) => {
     const text = input.value.trim();
-    if (text !== "" && !talk.send(audience, text)) return;
+    if (text !== "" && !chat.send(audience, text)) return;
     input.value = "";
     input.blur();
   };
@@ -66,13 +66,13 @@ export function Chat({ game: { talk, journal }, party, isOpen, audience, setAudi
   return (
     <section class="chat" aria-label="Talk">
       <div
-        ref={log}
+        ref={logElement}
         role="log"
         onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
           isFollowing.current = scrollHeight - scrollTop - clientHeight < 30;
         }}
       >
-        {journal.lines.map((line) => (
+        {log.lines.map((line) => (
           <ChatLine key={line.id} {...{ line, whisper }} />
         ))}
       </div>

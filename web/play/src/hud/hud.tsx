@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Game } from "../game/game.js";
-import type { Lobby } from "../game/lobby.js";
-import type { Audience } from "../game/talk.js";
-import { isTaken, type Controls } from "../input/controls.js";
+import type { LoginController } from "../game/login-controller.js";
+import type { Audience } from "../game/chat-controller.js";
+import { isForFocusedElement, type Controls } from "../input/controls.js";
 import type { Scenery } from "../scenery/scenery.js";
 import { Actions, Stick } from "./actions.js";
 import { BagPanel } from "./bag-panel.js";
@@ -28,11 +28,11 @@ function releaseFocus({ detail }: MouseEvent): void {
 }
 
 function Notices({ game }: { game: Game }) {
-  const { banner } = game.journal;
+  const { banner } = game.log;
   return (
     <div class="notices" role="status">
       {game.client.isInterrupted && <p class="card refusal">Connection lost. Resuming…</p>}
-      {game.fighting.self?.health === 0 && <p class="card refusal">You have fallen, and will rise again at home.</p>}
+      {game.combat.self?.health === 0 && <p class="card refusal">You have fallen, and will rise again at home.</p>}
       {banner && (
         <p key={banner.id} class={`card ${banner.tone}`}>
           {banner.text}
@@ -43,24 +43,24 @@ function Notices({ game }: { game: Game }) {
 }
 
 interface HudProps {
-  lobby: Lobby;
+  loginController: LoginController;
   game: Game;
   controls: Controls;
   scenery: Scenery;
 }
 
-/** All that lies over the world during play. */
-export function Hud({ lobby, game, controls, scenery }: HudProps) {
+/** Everything that is shown over the world during play. */
+export function Hud({ loginController, game, controls, scenery }: HudProps) {
   const [open, setOpen] = useState<Tab | undefined>(innerWidth >= 1100 ? "Sync" : undefined);
   const [audience, setAudience] = useState<Audience>("nearby");
-  const { self } = game.fighting;
+  const { self } = game.combat;
   const tabs = self ? TABS : TABS.slice(0, 1);
   const toggle = (tab: Tab) => setOpen((now) => (now === tab ? undefined : tab));
 
   useEffect(() => {
     const press = (event: KeyboardEvent) => {
       const tab = tabs.find(({ code }) => code === event.code);
-      if (tab && !isTaken(event) && !event.repeat) toggle(tab.name);
+      if (tab && !isForFocusedElement(event) && !event.repeat) toggle(tab.name);
     };
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);
@@ -88,7 +88,7 @@ export function Hud({ lobby, game, controls, scenery }: HudProps) {
           </button>
         ))}
       </nav>
-      {open === "Sync" && <SyncPanel lobby={lobby} game={game} />}
+      {open === "Sync" && <SyncPanel loginController={loginController} game={game} />}
       {open === "Bag" && self && <BagPanel game={game} self={self} />}
       {open === "People" && self && <PeoplePanel game={game} self={self} whisper={whisper} />}
       {self && <Chat game={game} party={self.party} isOpen={open === "Chat"} {...{ audience, setAudience, whisper }} />}

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Game } from "../game/game.js";
-import type { Audience } from "../game/talk.js";
+import type { Audience } from "../game/chat-controller.js";
 import { FighterSchema, type Fighter } from "../gen/arena/v1/state_pb.js";
-import { distance } from "../plane.js";
+import { distance } from "../geometry.js";
 import { Icon, type IconName } from "./icons.js";
 import { Meter, RequestButton, Section } from "./widgets.js";
 
@@ -28,7 +28,7 @@ function nearby({ client }: Game) {
 }
 
 export function PeoplePanel({ game, self, whisper }: { game: Game; self: Fighter; whisper: (to: Audience) => void }) {
-  const { fighting, figures, requests } = game;
+  const { combat, views, requests } = game;
   const [typed, setTyped] = useState("");
   const join = (name: string) => requests.joinParty(name);
   const isWaiting = requests.isWaiting("change of party");
@@ -78,10 +78,10 @@ export function PeoplePanel({ game, self, whisper }: { game: Game; self: Fighter
               <small>
                 <span class="distance">{Math.round(metres)} m</span> {party && <bdi>· {party}</bdi>}
               </small>
-              <Meter label={name} value={health} most={figures.of(replica.id)?.fullHealth ?? 0} tone="health thin" />
+              <Meter label={name} value={health} most={views.of(replica.id)?.fullHealth ?? 0} tone="health thin" />
             </div>
             {party && party !== self.party && <Act label="Join the party" icon="flag" act={() => join(party)} />}
-            {fighting.isFoe(replica) && <Act label="Attack" icon="sword" act={() => (fighting.target = replica)} />}
+            {combat.isEnemy(replica) && <Act label="Attack" icon="sword" act={() => (combat.target = replica)} />}
             <Act label="Whisper" icon="chat" act={() => whisper({ id: replica.id, name })} />
           </div>
         ))}

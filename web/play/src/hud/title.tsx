@@ -1,5 +1,5 @@
 import type { Farewell } from "@plesio/client";
-import type { Lobby } from "../game/lobby.js";
+import type { LoginController } from "../game/login-controller.js";
 import logo from "../icon.svg";
 
 const FAREWELLS: Partial<Record<Farewell, string>> = {
@@ -14,15 +14,15 @@ const FAREWELLS: Partial<Record<Farewell, string>> = {
 };
 
 /** Before a login, and after one has ended. */
-export function Title({ lobby }: { lobby: Lobby }) {
-  const { game, isEntering } = lobby;
+export function Title({ loginController }: { loginController: LoginController }) {
+  const { game, isEntering } = loginController;
   const end = isEntering ? undefined : game?.client.disconnectCause;
   return (
     <form
       class="title card"
       onSubmit={(event) => {
         event.preventDefault();
-        void lobby.enter();
+        void loginController.enter();
       }}
     >
       <h1>
@@ -44,19 +44,19 @@ export function Title({ lobby }: { lobby: Lobby }) {
           readOnly={isEntering}
           maxLength={64}
           autocomplete="off"
-          value={lobby.name}
-          onInput={({ currentTarget }) => (lobby.name = currentTarget.value)}
+          value={loginController.name}
+          onInput={({ currentTarget }) => (loginController.name = currentTarget.value)}
         />
       </label>
-      {(end?.farewell === "LOGIN_REFUSED" || lobby.token !== "") && (
+      {(end?.farewell === "LOGIN_REFUSED" || loginController.token !== "") && (
         <label>
           A token, if this server takes no guests
           <input
             type="password"
             readOnly={isEntering}
             autocomplete="off"
-            value={lobby.token}
-            onInput={({ currentTarget }) => (lobby.token = currentTarget.value)}
+            value={loginController.token}
+            onInput={({ currentTarget }) => (loginController.token = currentTarget.value)}
           />
         </label>
       )}

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { penOf } from "../art/pen.js";
+import { contextOf } from "../art/shapes.js";
 import type { Game } from "../game/game.js";
 import { FighterSchema } from "../gen/arena/v1/state_pb.js";
 import { drawMinimap } from "../scene/minimap.js";
@@ -8,7 +8,7 @@ import { Icon } from "./icons.js";
 import { Meter } from "./widgets.js";
 
 /** Members out of view come from the remote list, about once a second. */
-function Party({ game: { client, figures }, name }: { game: Game; name: string }) {
+function Party({ game: { client, views }, name }: { game: Game; name: string }) {
   return (
     <section class="party card" aria-label="Your party">
       <h2>
@@ -20,7 +20,7 @@ function Party({ game: { client, figures }, name }: { game: Game; name: string }
           member && (
             <div key={String(contact.id)}>
               <bdi>{member.name}</bdi>
-              <Meter label={member.name} value={member.health} most={figures.own?.fullHealth ?? 0} tone="health thin" />
+              <Meter label={member.name} value={member.health} most={views.own?.fullHealth ?? 0} tone="health thin" />
             </div>
           )
         );
@@ -32,10 +32,10 @@ function Party({ game: { client, figures }, name }: { game: Game; name: string }
 export function Vitals({ game, scenery }: { game: Game; scenery: Scenery }) {
   const map = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
-    if (map.current) drawMinimap(penOf(map.current), scenery, game);
+    if (map.current) drawMinimap(contextOf(map.current), scenery, game);
   });
-  const { client, figures, fighting } = game;
-  const { self } = fighting;
+  const { client, views, combat } = game;
+  const { self } = combat;
   const here = client.avatar?.position ?? { x: 0, y: 0 };
   return (
     <div class="corner">
@@ -43,12 +43,12 @@ export function Vitals({ game, scenery }: { game: Game; scenery: Scenery }) {
         <canvas ref={map} width={288} height={288} role="img" aria-label="Map" />
         <div>
           <h1>
-            <bdi>{figures.own?.name}</bdi>
+            <bdi>{views.own?.name}</bdi>
           </h1>
           <p class="place">
             {scenery.placeAt(here)} <span>{`${Math.floor(here.x)}, ${Math.floor(here.y)}`}</span>
           </p>
-          {self && <Meter label="Health" value={self.health} most={figures.own?.fullHealth ?? 0} tone="health" />}
+          {self && <Meter label="Health" value={self.health} most={views.own?.fullHealth ?? 0} tone="health" />}
           {self && <Meter label="Mana" value={self.mana} most={100} tone="mana" />}
           <p class="counts">
             {self && (

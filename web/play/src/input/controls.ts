@@ -3,7 +3,7 @@ import type { Game } from "../game/game.js";
 import { Gesture } from "../gen/arena/v1/arena_pb.js";
 import type { Camera } from "../scene/camera.js";
 
-/** Keys go by their place, so the four are a cross on any layout. */
+/** Keys are identified by their physical position, so this works on any keyboard layout. */
 const STEERING = {
   left: ["KeyA", "ArrowLeft"],
   right: ["KeyD", "ArrowRight"],
@@ -11,12 +11,12 @@ const STEERING = {
   down: ["KeyS", "ArrowDown"],
 };
 const HELD_KEYS = [...Object.values(STEERING).flat(), "Space"];
-/** How often a held pointer finds its way anew. */
+/** How often a held pointer finds a new path. */
 const DRAG_MS = 200;
 const ZOOM_STEP = 1.25;
 
-/** Whether a key is for the element that has the focus: any for a text, and those that work a button or a slider. */
-export function isTaken({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+/** Whether a key belongs to the focused element: any key in a text field, or one that works a button or a slider. */
+export function isForFocusedElement({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey || altKey) return true;
   if (target instanceof HTMLInputElement) return target.type !== "range" || code.startsWith("Arrow");
   return target !== document.body && (code === "Space" || code === "Enter");
@@ -57,30 +57,30 @@ export class Controls {
     return x === 0 && y === 0 ? this.stick : Math.atan2(y, x);
   }
 
-  /** Goes on with whatever is held. */
+  /** Repeats the actions of the keys and the pointer that are held. */
   frame(): void {
     const [game, nowMs] = [this.game(), performance.now()];
     if (!game) return;
-    if (this.held.has("Space")) game.fighting.strike();
+    if (this.held.has("Space")) game.combat.strike();
     if (this.drag && nowMs - this.drag.atMs > DRAG_MS) {
       this.drag.atMs = nowMs;
-      game.walker.goTo(this.camera.toWorld(this.drag.place));
+      game.movement.goTo(this.camera.toWorld(this.drag.place));
     }
-    this.canvas.classList.toggle("aiming", Boolean(this.mouse && game.fighting.pick(this.camera.toWorld(this.mouse))));
+    this.canvas.classList.toggle("aiming", Boolean(this.mouse && game.combat.pick(this.camera.toWorld(this.mouse))));
   }
 
   private press(event: KeyboardEvent): void {
-    const fighting = this.game()?.fighting;
-    if (!fighting || isTaken(event)) return;
-    const deeds: Partial<Record<string, () => void>> = {
-      Space: () => fighting.strike(),
-      KeyQ: () => fighting.cast(),
-      KeyR: () => fighting.drink(),
-      KeyE: () => fighting.pull(),
-      Digit1: () => fighting.emote(Gesture.WAVE),
-      Digit2: () => fighting.emote(Gesture.BOW),
-      Digit3: () => fighting.emote(Gesture.DANCE),
-      Escape: () => fighting.giveUp(),
+    const combat = this.game()?.combat;
+    if (!combat || isForFocusedElement(event)) return;
+    const actions: Partial<Record<string, () => void>> = {
+      Space: () => combat.strike(),
+      KeyQ: () => combat.cast(),
+      KeyR: () => combat.drink(),
+      KeyE: () => combat.pull(),
+      Digit1: () => combat.emote(Gesture.WAVE),
+      Digit2: () => combat.emote(Gesture.BOW),
+      Digit3: () => combat.emote(Gesture.DANCE),
+      Escape: () => combat.clearTarget(),
       Minus: () => this.camera.zoomBy(1 / ZOOM_STEP),
       Equal: () => this.camera.zoomBy(ZOOM_STEP),
     };
@@ -88,23 +88,23 @@ export class Controls {
       event.preventDefault();
       this.held.add(event.code);
     }
-    deeds[event.code]?.();
+    actions[event.code]?.();
   }
 
   private point({ x, y, button }: PointerEvent): void {
     const game = this.game();
     if (!game) return;
     const place = this.camera.toWorld({ x, y });
-    if (button === 2) game.fighting.cast(place);
+    if (button === 2) game.combat.cast(place);
     if (button !== 0) return;
-    game.fighting.target = game.fighting.pick(place);
-    if (game.fighting.target) return;
-    game.walker.goTo(place);
+    game.combat.target = game.combat.pick(place);
+    if (game.combat.target) return;
+    game.movement.goTo(place);
     // A click is not yet a drag.
     this.drag = { place: { x, y }, atMs: performance.now() + DRAG_MS };
   }
 
-  /** In steps, since each scale is painted anew, and a touchpad sends many events. */
+  /** Zooms in steps, since each scale repaints the backdrop, and a touchpad sends many events. */
   private zoom({ deltaY, timeStamp }: WheelEvent): void {
     if (deltaY === 0 || timeStamp - this.zoomedMs < 150) return;
     this.zoomedMs = timeStamp;

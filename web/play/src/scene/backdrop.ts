@@ -1,17 +1,17 @@
-import { sheet, type Pen } from "../art/pen.js";
+import { offscreenContext, type Context2D } from "../art/shapes.js";
 import { treePainter } from "../art/plants.js";
 import { texturesAt } from "../art/textures.js";
-import { eachSquare, holds, widened, type Area } from "../plane.js";
+import { eachSquare, contains, widened, type Area } from "../geometry.js";
 import type { Scenery } from "../scenery/scenery.js";
 import type { Camera } from "./camera.js";
 
-const PIECE_PIXELS = 320;
+const CHUNK_PIXELS = 320;
 
-/** A scenery at one scale, painted once in square pieces. It keeps those in sight and just beyond. */
+/** A scenery at one scale, painted once in square chunks. It caches those on screen and just beyond. */
 export class Backdrop {
   readonly drawTree;
   private readonly textures;
-  private readonly pieces = new Map<string, { x: number; y: number; picture: HTMLCanvasElement }>();
+  private readonly chunks = new Map<string, { x: number; y: number; picture: HTMLCanvasElement }>();
 
   /** @param scale in the device's pixels to the metre */
   constructor(
@@ -22,38 +22,38 @@ export class Backdrop {
     this.drawTree = treePainter(scale);
   }
 
-  draw(pen: Pen, camera: Camera): void {
+  draw(ctx: Context2D, camera: Camera): void {
     const { origin } = camera;
-    const side = (PIECE_PIXELS * camera.scale * camera.density) / this.scale;
+    const side = (CHUNK_PIXELS * camera.scale * camera.density) / this.scale;
     const [left, top] = [-origin.x / side, -origin.y / side];
-    const inSight = { left, top, right: left + pen.canvas.width / side, bottom: top + pen.canvas.height / side };
-    pen.resetTransform();
+    const inSight = { left, top, right: left + ctx.canvas.width / side, bottom: top + ctx.canvas.height / side };
+    ctx.resetTransform();
     eachSquare(widened(inSight, 0), (x, y) => {
       const [across, down] = [Math.round(origin.x + x * side), Math.round(origin.y + y * side)];
-      pen.drawImage(this.piece(x, y), across, down, Math.ceil(side - 1e-6), Math.ceil(side - 1e-6));
+      ctx.drawImage(this.chunk(x, y), across, down, Math.ceil(side - 1e-6), Math.ceil(side - 1e-6));
     });
     this.prepare(inSight);
   }
 
-  /** One piece a frame is painted before it comes into sight, so that a walk does not stutter. */
+  /** Paints one chunk per frame before it comes on screen, so that a walk does not stutter. */
   private prepare(inSight: Area): void {
-    const known = this.pieces.size;
+    const known = this.chunks.size;
     eachSquare(widened(inSight, 0.5), (x, y) => {
-      if (this.pieces.size === known) this.piece(x, y);
+      if (this.chunks.size === known) this.chunk(x, y);
     });
     const kept = widened(inSight, 1);
-    for (const [key, piece] of this.pieces) if (!holds(kept, piece)) this.pieces.delete(key);
+    for (const [key, chunk] of this.chunks) if (!contains(kept, chunk)) this.chunks.delete(key);
   }
 
-  private piece(x: number, y: number): HTMLCanvasElement {
-    const known = this.pieces.get(`${x} ${y}`);
+  private chunk(x: number, y: number): HTMLCanvasElement {
+    const known = this.chunks.get(`${x} ${y}`);
     if (known) return known.picture;
-    const pen = sheet(PIECE_PIXELS, PIECE_PIXELS, true);
-    const side = PIECE_PIXELS / this.scale;
-    pen.setTransform(this.scale, 0, 0, this.scale, -x * PIECE_PIXELS, -y * PIECE_PIXELS);
+    const ctx = offscreenContext(CHUNK_PIXELS, CHUNK_PIXELS, true);
+    const side = CHUNK_PIXELS / this.scale;
+    ctx.setTransform(this.scale, 0, 0, this.scale, -x * CHUNK_PIXELS, -y * CHUNK_PIXELS);
     const area = { left: x * side, top: y * side, right: (x + 1) * side, bottom: (y + 1) * side };
-    this.scenery.paint(pen, area, this.textures);
-    this.pieces.set(`${x} ${y}`, { x, y, picture: pen.canvas });
-    return pen.canvas;
+    this.scenery.paint(ctx, area, this.textures);
+    this.chunks.set(`${x} ${y}`, { x, y, picture: ctx.canvas });
+    return ctx.canvas;
   }
 }

@@ -1,21 +1,21 @@
 import type { Point } from "@plesio/client";
-import type { Pen } from "../art/pen.js";
-import { clamp, distance, type Area } from "../plane.js";
+import type { Context2D } from "../art/shapes.js";
+import { clamp, distance, type Area } from "../geometry.js";
 
 /** In pixels to the metre. */
 const MIN_SCALE = 3;
 const MAX_SCALE = 64;
-/** A longer way is a teleport, which is not panned along. */
+/** A longer distance is a teleport, so the camera cuts instead of panning. */
 const MAX_PAN_M = 15;
 
 /** Which part of the world is on the screen. Pixels are those of CSS. */
 export class Camera {
   width = 1;
   height = 1;
-  /** The device's pixels to one of these. More than two cost much and show little. */
+  /** Device pixels per CSS pixel. More than two cost much and show little. */
   density = 1;
   scale = 0;
-  /** The scale that it is on its way to. */
+  /** The scale that it is easing towards. */
   goalScale = 0;
   private zoom = 1;
   private focus: Point = { x: 0, y: 0 };
@@ -64,12 +64,12 @@ export class Camera {
     return { x: origin.x / density + x * scale, y: origin.y / density + (y - heightM) * scale };
   }
 
-  useMetres(pen: Pen): void {
+  useMetres(ctx: Context2D): void {
     const { origin, density, scale } = this;
-    pen.setTransform(scale * density, 0, 0, scale * density, origin.x, origin.y);
+    ctx.setTransform(scale * density, 0, 0, scale * density, origin.x, origin.y);
   }
 
-  usePixels(pen: Pen): void {
-    pen.setTransform(this.density, 0, 0, this.density, 0, 0);
+  usePixels(ctx: Context2D): void {
+    ctx.setTransform(this.density, 0, 0, this.density, 0, 0);
   }
 }

@@ -1,16 +1,16 @@
 import type { Point } from "@plesio/client";
 import { OWN_COLOUR } from "../art/creatures.js";
-import { line, oval, ring, sheet, type Pen } from "../art/pen.js";
+import { line, oval, ring, offscreenContext, type Context2D } from "../art/shapes.js";
 import type { Game } from "../game/game.js";
-import { clamp, eachSquare } from "../plane.js";
+import { clamp, eachSquare } from "../geometry.js";
 import type { Scenery } from "../scenery/scenery.js";
 import { multiples } from "./overlays.js";
 
 const SAMPLES = 144;
 const MAX_SPAN_M = 144;
-const DOTS: Partial<Record<string, string>> = { fighter: "#fff", wolf: "#ff5f56", portal: "#c79bff", stranger: "#ddd" };
+const DOTS: Partial<Record<string, string>> = { fighter: "#fff", wolf: "#ff5f56", portal: "#c79bff", otherNpc: "#ddd" };
 
-const land = sheet(SAMPLES, SAMPLES);
+const land = offscreenContext(SAMPLES, SAMPLES);
 let painted: { scenery: Scenery; left: number; top: number } | undefined;
 
 function paintLand(scenery: Scenery, left: number, top: number, step: number): void {
@@ -27,8 +27,8 @@ function paintLand(scenery: Scenery, left: number, top: number, step: number): v
   land.putImageData(image, 0, 0);
 }
 
-/** The land round the player, with those in view, and its party wherever they are. */
-export function drawMinimap(pen: Pen, scenery: Scenery, { client, figures, fighting }: Game): void {
+/** Draws the terrain around the player, the entities in view, and the party's members wherever they are. */
+export function drawMinimap(ctx: Context2D, scenery: Scenery, { client, views, combat }: Game): void {
   const { world, avatar } = client;
   if (!world || !avatar) return;
   const { terrain, zoneSize } = world;
@@ -38,24 +38,24 @@ export function drawMinimap(pen: Pen, scenery: Scenery, { client, figures, fight
   const [left, top] = [corner(avatar.position.x), corner(avatar.position.y)];
   paintLand(scenery, left, top, step);
 
-  const zoom = pen.canvas.width / SAMPLES;
-  pen.setTransform(zoom, 0, 0, zoom, 0, 0);
-  pen.drawImage(land.canvas, 0, 0);
+  const zoom = ctx.canvas.width / SAMPLES;
+  ctx.setTransform(zoom, 0, 0, zoom, 0, 0);
+  ctx.drawImage(land.canvas, 0, 0);
   for (const x of multiples(zoneSize, left, left + span).map((metres) => (metres - left) / step)) {
-    line(pen, "#141c2c55", 1, [x, 0, x, SAMPLES]);
+    line(ctx, "#141c2c55", 1, [x, 0, x, SAMPLES]);
   }
   for (const y of multiples(zoneSize, top, top + span).map((metres) => (metres - top) / step)) {
-    line(pen, "#141c2c55", 1, [0, y, SAMPLES, y]);
+    line(ctx, "#141c2c55", 1, [0, y, SAMPLES, y]);
   }
-  ring(pen, "#ffffff88", 1, SAMPLES / 2, SAMPLES / 2, world.viewRadius / step);
+  ring(ctx, "#ffffff88", 1, SAMPLES / 2, SAMPLES / 2, world.viewRadius / step);
   const dot = (colour: string, { x, y }: Point, radius: number) => {
     const place = [clamp((x - left) / step, 7, SAMPLES - 7), clamp((y - top) / step, 7, SAMPLES - 7)] as const;
-    oval(pen, "#141c2c", ...place, radius + 1.2);
-    oval(pen, colour, ...place, radius);
+    oval(ctx, "#141c2c", ...place, radius + 1.2);
+    oval(ctx, colour, ...place, radius);
   };
-  for (const { sort, body } of figures.all) {
-    const colour = DOTS[sort];
-    if (colour) dot(fighting.isAlly(body) ? "#6fe08f" : colour, body.position, 2);
+  for (const { type, body } of views.all) {
+    const colour = DOTS[type];
+    if (colour) dot(combat.isAlly(body) ? "#6fe08f" : colour, body.position, 2);
   }
   for (const { id, online, position } of client.contacts.values()) {
     if (online && !client.replicas.has(id)) dot("#6fe08f", position, 2.6);

@@ -1,23 +1,23 @@
 import { gate } from "../art/buildings.js";
-import { chance } from "../art/chance.js";
-import { line, penOf, type Pen } from "../art/pen.js";
+import { hashNoise } from "../art/noise.js";
+import { line, contextOf, type Context2D } from "../art/shapes.js";
 import type { Game } from "../game/game.js";
-import { eachSquare, holds, widened } from "../plane.js";
+import { eachSquare, contains, widened } from "../geometry.js";
 import type { Scenery } from "../scenery/scenery.js";
 import { Backdrop } from "./backdrop.js";
 import { Camera } from "./camera.js";
-import { drawFigure, drawMarks } from "./figures.js";
+import { drawEntity, drawMarks } from "./entities.js";
 import { drawLabels } from "./labels.js";
-import { drawGhosts, drawRadius, drawZones } from "./overlays.js";
+import { drawExtrapolation, drawRadius, drawZones } from "./overlays.js";
 
 /** Draws the world, from the ground up. */
 export class Scene {
   readonly camera = new Camera();
-  private readonly pen: Pen;
+  private readonly ctx: Context2D;
   private backdrop?: Backdrop;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
-    this.pen = penOf(canvas, true);
+    this.ctx = contextOf(canvas, true);
   }
 
   fitWindow(): void {
@@ -29,34 +29,34 @@ export class Scene {
   }
 
   draw(scenery: Scenery, seconds: number, game?: Game): void {
-    const { pen, camera } = this;
+    const { ctx, camera } = this;
     const backdrop = this.backdropOf(scenery);
-    backdrop.draw(pen, camera);
-    camera.useMetres(pen);
-    pen.lineCap = pen.lineJoin = "round";
+    backdrop.draw(ctx, camera);
+    camera.useMetres(ctx);
+    ctx.lineCap = ctx.lineJoin = "round";
     if (camera.scale > 14) this.drawRipples(scenery, seconds);
     if (game) this.drawFloor(game);
 
     const near = widened(camera.view, 6);
-    const figures = game?.figures.all.filter(({ body }) => holds(near, body.position)) ?? [];
+    const views = game?.views.all.filter(({ body }) => contains(near, body.position)) ?? [];
     const upright = [
-      ...scenery.treesIn(near).map((tree) => ({ y: tree.y, draw: () => backdrop.drawTree(pen, tree) })),
-      ...figures.map((figure) => ({
-        y: figure.sort === "portal" ? -Infinity : figure.body.position.y,
-        draw: () => drawFigure(pen, figure, seconds),
+      ...scenery.treesIn(near).map((tree) => ({ y: tree.y, draw: () => backdrop.drawTree(ctx, tree) })),
+      ...views.map((view) => ({
+        y: view.type === "portal" ? -Infinity : view.body.position.y,
+        draw: () => drawEntity(ctx, view, seconds),
       })),
     ];
     for (const { draw } of upright.sort((a, b) => a.y - b.y)) draw();
 
     const [world, avatar] = [game?.client.world, game?.client.avatar];
     if (!game || !world || !avatar) return;
-    if (game.dials.showsRadius) drawRadius(pen, camera, world, avatar.position);
-    if (game.dials.showsZones) drawZones(pen, camera, world, avatar.position);
-    if (game.dials.showsGhosts) drawGhosts(pen, camera, figures, avatar);
-    drawLabels(pen, camera, game, figures);
+    if (game.settings.showsRadius) drawRadius(ctx, camera, world, avatar.position);
+    if (game.settings.showsZones) drawZones(ctx, camera, world, avatar.position);
+    if (game.settings.showsExtrapolation) drawExtrapolation(ctx, camera, views, avatar);
+    drawLabels(ctx, camera, game, views);
   }
 
-  /** While the camera zooms, the coarser of the two scales serves: it needs fewer pieces. */
+  /** While the camera zooms, the coarser of the two scales is used, since it needs fewer chunks. */
   private backdropOf(scenery: Scenery): Backdrop {
     const { scale, goalScale, density } = this.camera;
     const wanted = goalScale * density;
@@ -67,11 +67,11 @@ export class Scene {
 
   private drawRipples(scenery: Scenery, seconds: number): void {
     eachSquare(widened(this.camera.view, 1), (x, y) => {
-      if (chance(x, y, 11) > 0.07 || !scenery.isWater(x, y)) return;
-      const life = (seconds / 3 + chance(x, y, 12)) % 1;
+      if (hashNoise(x, y, 11) > 0.07 || !scenery.isWater(x, y)) return;
+      const life = (seconds / 3 + hashNoise(x, y, 12)) % 1;
       const [left, row] = [x + life * 0.4, y + 0.5];
       const crest = [left, row, left + 0.22, row - 0.08, left + 0.44, row, left + 0.66, row - 0.08];
-      line(this.pen, `rgb(255 255 255 / ${0.55 * Math.sin(life * Math.PI)})`, 0.08, crest);
+      line(this.ctx, `rgb(255 255 255 / ${0.55 * Math.sin(life * Math.PI)})`, 0.08, crest);
     });
   }
 
@@ -81,11 +81,11 @@ export class Scene {
     const size = terrain.tileSize;
     for (const { x, y, width, height, blocked } of terrain.patches) {
       gate(
-        this.pen,
+        this.ctx,
         { left: x * size, top: y * size, right: (x + width) * size, bottom: (y + height) * size },
         blocked,
       );
     }
-    drawMarks(this.pen, game);
+    drawMarks(this.ctx, game);
   }
 }

@@ -1,7 +1,7 @@
 // Reads as much of a Tiled map as the demo's own needs.
-import { clamp, type Area } from "../plane.js";
+import { clamp, type Area } from "../geometry.js";
 
-/** The number of the tile at a place. Beyond the map's edge, the nearest one goes on. */
+/** The number of the tile at a position. Beyond the map's edge, the nearest tile repeats. */
 export type Layer = (x: number, y: number) => number;
 
 export interface TiledMap {

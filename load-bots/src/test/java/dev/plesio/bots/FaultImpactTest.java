@@ -38,7 +38,10 @@ class FaultImpactTest {
 
     private Rig rig;
 
-    /** A bot's nodes are those of its socket and its player actor. A question mark is an actor that was not seen running. */
+    /**
+     * A bot's nodes are those of its socket and its player actor. A question mark is an actor that was not seen
+     * running.
+     */
     @ParameterizedTest(name = "{0}: viewer on {1}, other on {2}, zone on {3}")
     @CsvSource({
         "KILL,      23, 32, 2, false",

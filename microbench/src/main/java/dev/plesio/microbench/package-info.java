@@ -1,4 +1,4 @@
-/** JMH benchmarks of the code that runs for every move. docs/performance.md says how to run them. */
+/** JMH benchmarks of the code that runs for every move. CONTRIBUTING.md says how to run them. */
 @NullMarked
 package dev.plesio.microbench;
 

@@ -36,8 +36,8 @@ public interface Bot {
     List<Long> others();
 
     /**
-     * Adds an amount, which may be negative, to one of the game's own counters. The report gives each one's sum over all
-     * bots and the whole run.
+     * Adds an amount, which may be negative, to one of the game's own counters. The report gives each counter's sum
+     * over all bots and the whole run.
      *
      * @throws IllegalArgumentException if the name is not 1 to 64 of a-z, 0-9 and _, or there are over 64 counters
      */

@@ -20,7 +20,8 @@ public interface BotScript {
     /**
      * Called once, when the bot has entered the world. This is the place to set handlers and predictions.
      *
-     * @return whether to go on. A script that does not find its game on the server returns false, and the bot only roams.
+     * @return whether to keep running the script. Return false if the server runs another game; the bot then only
+     *     roams.
      */
     default boolean start(Bot bot) {
         return true;

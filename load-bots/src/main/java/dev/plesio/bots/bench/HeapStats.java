@@ -50,7 +50,7 @@ final class HeapStats {
         return longestMs;
     }
 
-    /** Live objects and native buffers, beyond what there was without players. It stops each JVM for a full collection. */
+    /** The growth of live objects and native buffers since there were no players. It forces a full collection. */
     long grownBytes() throws BenchException {
         return liveBytes() - emptyBytes;
     }

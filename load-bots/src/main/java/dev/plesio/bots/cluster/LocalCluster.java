@@ -12,7 +12,7 @@ import java.util.function.IntFunction;
  * Server processes on this machine that form one cluster. The first uses the given ports, and the rest any free ones.
  */
 public final class LocalCluster implements AutoCloseable {
-    public static final int MAX_NODES = 16;
+    static final int MAX_NODES = 16;
 
     /** The line on a node's standard input that makes it leave gracefully, while the others continue. */
     public static final String LEAVE = "leave";

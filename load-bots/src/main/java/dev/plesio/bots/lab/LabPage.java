@@ -36,7 +36,7 @@ record LabPage(LabReport report) {
                 .plots(2, List.of(turn.errors("Error in that turn", report.smoothers), errorDistributions()))
                 .section(
                         "Updates against threshold",
-                        "Models that differ only in how they send the orientation send equally often, and share a line.")
+                        "Models that differ only in orientation send equally often, and share a line.")
                 .plots(1, List.of(sweep.plot()))
                 .table(sweep.table());
     }

@@ -53,7 +53,7 @@ public record Plan(
         long seed) {
     public static final String DEFAULT_URL = "ws://127.0.0.1:7777/play";
     public static final String DEFAULT_NAME_PREFIX = "bot";
-    public static final int MAX_COUNT = 20_000;
+    static final int MAX_COUNT = 20_000;
 
     private static final Duration MAX_DURATION = Duration.ofDays(365);
     private static final Duration MAX_RAMP = Duration.ofDays(1);

@@ -18,7 +18,7 @@ import java.util.function.LongPredicate;
 
 /** The probe messages of a {@link MockServer}. A test can make each of the next transfers go wrong. */
 public final class MockProbes {
-    /** What becomes of a transfer: how often the giver pays, how often the taker is paid, and what the giver is told. */
+    /** The outcome of a transfer: how often the giver pays, how often the taker is paid, and the giver's verdict. */
     public record Fate(int debits, int credits, Refusal verdict) {
         static final Fate SOUND = new Fate(1, 1, Refusal.REFUSAL_UNSPECIFIED);
     }

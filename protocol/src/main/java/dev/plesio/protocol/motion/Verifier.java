@@ -36,13 +36,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Verifier {
     /** A velocity beyond this on any axis, in metres a second, is refused. One below it is only clamped. */
-    public static final double MAX_VELOCITY = 10_000;
+    static final double MAX_VELOCITY = 10_000;
 
     /** The same for acceleration, in metres a second squared. */
-    public static final double MAX_ACCELERATION = 10_000;
+    static final double MAX_ACCELERATION = 10_000;
 
     /** The same for angular velocity, in radians a second. */
-    public static final double MAX_ANGULAR_VELOCITY = 100;
+    static final double MAX_ANGULAR_VELOCITY = 100;
 
     /** The largest angle in either direction: a full turn, rounded up as on the wire. */
     private static final double MAX_ANGLE_RAD = 6.284;

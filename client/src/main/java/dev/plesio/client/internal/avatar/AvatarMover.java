@@ -23,7 +23,7 @@ import java.util.Optional;
  */
 public final class AvatarMover {
 
-    /** Is told of each motion that is sent. */
+    /** Receives each motion that is sent. */
     public interface SentListener {
         void sent(long command, Motion motion);
     }

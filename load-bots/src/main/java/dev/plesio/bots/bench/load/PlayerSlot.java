@@ -5,7 +5,7 @@ import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /** One player of a load: its walker, and its current connection. */
-public final class PlayerSlot {
+final class PlayerSlot {
     final Walker walker;
     private final LoadGenerator generator;
 

@@ -74,16 +74,16 @@ class ClientFuzzTest {
         Wire.Holdings.Builder holdings = Wire.Holdings.newBuilder();
         holdings.addStacksBuilder().setName("gold").setCount(3);
         holdings.addItemsBuilder().setId(1).setType("plesio.v1.Vector");
-        ServerFrame.Builder news = ServerFrame.newBuilder().setTimeStepMs(50).setSettled(1);
-        news.addAllMotions(List.of(1, 90, 0b1_0110_0100_1111, 50_200, 50_000, 100, 200, 50, 300, 400, 1));
-        news.addStates(STATE.toBuilder().setPartial(true).addCleared(2));
-        news.getPingBuilder()
+        ServerFrame.Builder update = ServerFrame.newBuilder().setTimeStepMs(50).setSettled(1);
+        update.addAllMotions(List.of(1, 90, 0b1_0110_0100_1111, 50_200, 50_000, 100, 200, 50, 300, 400, 1));
+        update.addStates(STATE.toBuilder().setPartial(true).addCleared(2));
+        update.getPingBuilder()
                 .setNumber(1)
                 .setRoundTripMs(90)
                 .getChallengeBuilder()
                 .setCache(Wire.Cache.CACHE_SENT)
                 .setCount(2);
-        news.getFootingBuilder()
+        update.getFootingBuilder()
                 .setNumber(1)
                 .addPatchesBuilder()
                 .setX(501)
@@ -91,12 +91,12 @@ class ClientFuzzTest {
                 .setWidth(1)
                 .setHeight(3)
                 .setBlocked(true);
-        news.addNoticesBuilder().setDelivery(DELIVERY);
-        news.addNoticesBuilder().setHoldings(holdings);
-        news.addNoticesBuilder().getVerdictBuilder().setCommand(1).setReply(DELIVERY);
-        news.addNoticesBuilder().getVerdictBuilder().setCommand(2).setMotion(WALK);
-        news.addNoticesBuilder().getPresenceBuilder().setId(9).setOnline(true).setState(STATE);
-        news.addNoticesBuilder()
+        update.addNoticesBuilder().setDelivery(DELIVERY);
+        update.addNoticesBuilder().setHoldings(holdings);
+        update.addNoticesBuilder().getVerdictBuilder().setCommand(1).setReply(DELIVERY);
+        update.addNoticesBuilder().getVerdictBuilder().setCommand(2).setMotion(WALK);
+        update.addNoticesBuilder().getPresenceBuilder().setId(9).setOnline(true).setState(STATE);
+        update.addNoticesBuilder()
                 .getGroupBuilder()
                 .setKind("plesio.v1.Vector")
                 .setName("red")
@@ -113,8 +113,8 @@ class ClientFuzzTest {
         ServerFrame.Builder resumed = ENTERED.toBuilder();
         resumed.getEnteredBuilder().setResumed(true);
         return Stream.of(
-                List.of(WELCOME, ENTERED, news.build(), push.build(), teleport.build()),
-                List.of(WELCOME, ENTERED, goodbye.build(), WELCOME, resumed.build(), news.build()));
+                List.of(WELCOME, ENTERED, update.build(), push.build(), teleport.build()),
+                List.of(WELCOME, ENTERED, goodbye.build(), WELCOME, resumed.build(), update.build()));
     }
 
     @MethodSource("plays")

@@ -37,7 +37,7 @@ class MovementConstraintsChangeTest {
         server.offer(2, List.of());
         rig.frame(20);
 
-        assertThat(rig.heard).containsExactly("footing 2.0");
+        assertThat(rig.heard).containsExactly("constraints 2.0");
         assertThat(rig.commands())
                 .extracting(command -> command.getMove().getFooting())
                 .containsExactly(1L);

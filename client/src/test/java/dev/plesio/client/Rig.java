@@ -270,7 +270,7 @@ final class Rig implements Transport, Listener {
 
     @Override
     public void onFootingChanged(Avatar avatar) {
-        hear("footing " + avatar.maxSpeed());
+        hear("constraints " + avatar.maxSpeed());
     }
 
     @Override

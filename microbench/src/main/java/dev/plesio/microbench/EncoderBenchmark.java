@@ -33,10 +33,10 @@ public class EncoderBenchmark {
     private int turn;
 
     public EncoderBenchmark() {
-        WorldInfo world = Fields.of(1_024);
+        WorldInfo world = FlatWorlds.of(1_024);
         SplittableRandom random = new SplittableRandom(1);
         for (int i = 0; i < MOTIONS; i++) {
-            motions[i] = Fields.walk(world, Fields.anywhere(world, random), i, random);
+            motions[i] = FlatWorlds.walk(world, FlatWorlds.anywhere(world, random), i, random);
             bodies[i] = MotionRecords.encodeBody(motions[i]);
         }
     }

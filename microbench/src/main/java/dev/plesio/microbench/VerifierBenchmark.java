@@ -33,13 +33,13 @@ public class VerifierBenchmark {
     private int turn;
 
     public VerifierBenchmark() {
-        WorldInfo world = Fields.of(1_024);
+        WorldInfo world = FlatWorlds.of(1_024);
         SplittableRandom random = new SplittableRandom(1);
         verifier = new Verifier(world.rules(), world.terrain());
         for (int i = 0; i < MOVES; i++) {
-            Motion leg = Fields.walk(world, Fields.anywhere(world, random), 0, random);
+            Motion leg = FlatWorlds.walk(world, FlatWorlds.anywhere(world, random), 0, random);
             before[i] = VerifierState.fresh(leg, world.rules());
-            moves[i] = Fields.walk(world, world.track(leg).positionAt(LEG_MS), LEG_MS, random);
+            moves[i] = FlatWorlds.walk(world, world.track(leg).positionAt(LEG_MS), LEG_MS, random);
             if (verifier.judge(before[i], moves[i], LEG_MS).refusal() != null) {
                 throw new IllegalStateException("an honest move is refused, so this would measure the wrong path");
             }

@@ -27,18 +27,18 @@ public class ViewBenchmark {
     @Param({"field", "crowd"})
     public String workload;
 
-    private Audience audience;
+    private ViewWorkload audience;
 
     @Setup
     public void fill() {
-        audience = workload.equals("field") ? new Audience(4_000, 770) : new Audience(2_500, 35);
+        audience = workload.equals("field") ? new ViewWorkload(4_000, 770) : new ViewWorkload(2_500, 35);
         for (int second = 0; second < FILLING_S; second++) {
-            audience.playSecond();
+            audience.runSecond();
         }
     }
 
     @Benchmark
     public long second() {
-        return audience.playSecond();
+        return audience.runSecond();
     }
 }

@@ -221,7 +221,7 @@ final class HonestBot implements Role, Listener {
 
     /**
      * Suspends the view checks of this bot and by it, since they say nothing about the server while it is disconnected.
-     * In a chaos run they continue: only the servers can have broken the link, and {@link FaultImpact} decides whether
+     * In a chaos run they continue: only the servers can have broken the link, and {@code FaultImpact} decides whether
      * the fault explains the result.
      */
     @Override

@@ -17,7 +17,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 
 /** Lays out a {@link Report} as a page. */
-record ReportPage(Report report, Plan plan, Stats tally, List<Step> steps) {
+record ReportPage(Report report, Plan plan, Stats stats, List<Step> steps) {
 
     Page page() {
         return new Page("Plesio bots", summary())
@@ -30,8 +30,8 @@ record ReportPage(Report report, Plan plan, Stats tally, List<Step> steps) {
                 .plots(
                         2,
                         List.of(
-                                distribution("Latency", "ms", tally::latencyMsAt),
-                                distribution("Error", "m", tally::errorMAt)))
+                                distribution("Latency", "ms", stats::latencyMsAt),
+                                distribution("Error", "m", stats::errorMAt)))
                 .section("Over time", "Each point covers the time since the one before. Drag across a plot to zoom.")
                 .plots(2, overTime())
                 .section("All figures", "Measured at the clients, against the other bots' true paths.")

@@ -96,6 +96,11 @@ class JavaCompatibilityTest {
     }
 
     @Test
+    void apiExposesNoInternalsOfTheClient() {
+        assertThat(signatures).noneMatch(line -> line.startsWith("client.internal."));
+    }
+
+    @Test
     void onlyRemovalsAndNewDutiesOfImplementersAreBreaks() {
         List<String> now = Signatures.of(List.of(Transport.class), Set.of());
 

@@ -30,8 +30,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** One mirror and a view for each of its walkers. It plays the one zone itself, and throws the frames away. */
-final class Audience {
+/**
+ * One gateway's world replica, with a view for each walking player. It stands in for the zone, and discards the
+ * packets.
+ */
+final class ViewWorkload {
     private static final ZoneKey ZONE = new ZoneKey(0, 0);
     private static final int TICK_MS = 50;
     private static final int TICKS_PER_TURN = 40;
@@ -46,27 +49,27 @@ final class Audience {
     private long ticks;
     private long nowMs = 1_000_000;
 
-    Audience(int players, int sideM) {
+    ViewWorkload(int players, int sideM) {
         MessageBus nowhere = (MessageBus) Proxy.newProxyInstance(
                 MessageBus.class.getClassLoader(),
                 new Class<?>[] {MessageBus.class},
                 (proxy, method, arguments) -> null);
         Counters counters = new Counters();
-        world = Fields.of(sideM);
+        world = FlatWorlds.of(sideM);
         replica = new WorldReplica(world, 1, 0, nowhere, counters);
         motions = new Motion[players];
         views = new View[players];
         List<ToReplica.Entry> entries = new ArrayList<>();
         for (int id = 0; id < players; id++) {
-            motions[id] = Fields.walk(world, Fields.anywhere(world, random), nowMs, random);
+            motions[id] = FlatWorlds.walk(world, FlatWorlds.anywhere(world, random), nowMs, random);
             views[id] = new View(statusOf(id), replica, counters, sinceMs -> {}, nowMs);
             entries.add(entryOf(id));
         }
         replica.receive(new ToReplica(ZONE, Update.snapshot(1, 0, entries, List.of()), List.of()), nowMs);
     }
 
-    /** Returns the bytes of all frames. */
-    long playSecond() {
+    /** Runs one second of world time, and returns the bytes of all packets. */
+    long runSecond() {
         long bytes = 0;
         for (int ms = 0; ms < 1_000; ms += TICK_MS) {
             nowMs += TICK_MS;
@@ -83,7 +86,7 @@ final class Audience {
     private void turn() {
         List<ToReplica.Entry> entries = new ArrayList<>();
         for (int id = (int) (ticks % TICKS_PER_TURN); id < views.length; id += TICKS_PER_TURN) {
-            motions[id] = Fields.walk(world, world.track(motions[id]).positionAt(nowMs), nowMs, random);
+            motions[id] = FlatWorlds.walk(world, world.track(motions[id]).positionAt(nowMs), nowMs, random);
             views[id].follow(statusOf(id), nowMs);
             entries.add(entryOf(id));
         }

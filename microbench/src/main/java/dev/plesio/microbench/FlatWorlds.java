@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** Flat ground with the default settings, and walks on it. */
-final class Fields {
+final class FlatWorlds {
     private static final double SPEED = 5;
 
-    private Fields() {}
+    private FlatWorlds() {}
 
     static WorldInfo of(int sideM) {
         try {
@@ -24,8 +24,8 @@ final class Fields {
 
     /** A walk towards a random point of the ground. */
     static Motion walk(WorldInfo world, Vec3 from, long timeMs, RandomGenerator random) {
-        Vec3 way = anywhere(world, random).minus(from);
-        return Motion.walking(timeMs, from, way.times(SPEED / way.groundLength()))
+        Vec3 offset = anywhere(world, random).minus(from);
+        return Motion.walking(timeMs, from, offset.times(SPEED / offset.groundLength()))
                 .rounded();
     }
 

@@ -11,10 +11,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that an avatar has besides its place. It is state and not messages, so it crosses borders with the avatar, and
- * any later copy makes up for a lost one.
+ * All of an entity's state except its position and motion. It is immutable and crosses borders with the entity, and any
+ * later copy makes up for a lost one.
  *
- * @param revision rises with each change, other than forgetting what has been sent
+ * @param revision rises with each change, except when sent messages are forgotten
  */
 public record GameplayState(
         long revision,
@@ -33,7 +33,7 @@ public record GameplayState(
 
     /** Where an entity is in its life. */
     public enum Phase {
-        /** The game has yet to hear of this login. */
+        /** The game's join rule has yet to run for this login. */
         JOINING,
         PLAYING,
         REMOVED,
@@ -41,21 +41,24 @@ public record GameplayState(
         REJECTED,
         /** It has not joined, since it cannot stand where its save has it. */
         MISPLACED,
-        /** Its player has gone and its time to linger is up, but it awaits an answer. Nobody sees it. */
+        /** Its player has gone and its time to linger is up, but it awaits an answer. It is hidden until then. */
         SETTLING
     }
 
-    /** The remote and the global list. */
+    /** The remote broadcast list (presence subscriptions) and the global one (channel subscriptions). */
     public record Lists(List<Long> following, List<String> channels) {
         public static final Lists NONE = new Lists(List.of(), List.of());
     }
 
     /**
-     * Letters that have not surely left.
+     * The client messages that the entity's rules have sent, and that may not have arrived yet.
      *
-     * @param events those of the last moments. The next zone and each snapshot tell them again, so a mirror has
-     *     them in order even if it hears from the next zone first.
-     * @param pendingMessages those that the Player has not acknowledged
+     * @param events the local events of the last two seconds. They are never acknowledged. Instead the next zone and
+     *     each snapshot repeat them, so a gateway gets them in order even if it hears from the next zone first.
+     * @param pendingMessages the sending end of the reliable stream to the player actor: the messages that it has not
+     *     acknowledged. Every report to the tracker carries them all, and the zone repeats its report until they are
+     *     acknowledged. This is an immutable list and not a {@code ReliableSender}, so that it is discarded with the
+     *     draft of a rule that fails.
      */
     public record Sent(long lastNumber, List<LocalEvent> events, List<PendingClientMessage> pendingMessages) {
         static final Sent NOTHING = new Sent(0, List.of(), List.of());
@@ -123,7 +126,7 @@ public record GameplayState(
         return phase != Phase.PLAYING && phase != Phase.SETTLING && phase != Phase.REMOVED;
     }
 
-    /** Whether its zone is not to keep it. */
+    /** Whether its zone must remove it. */
     public boolean isRemoved() {
         return phase != Phase.PLAYING && phase != Phase.SETTLING && phase != Phase.JOINING;
     }
@@ -132,7 +135,7 @@ public record GameplayState(
         return phase == Phase.SETTLING;
     }
 
-    /** Who is shown it, which while it settles is not for its rules to say. */
+    /** Who sees it: those that its rules have chosen, or nobody while it is {@link Phase#SETTLING}. */
     public Visibility shownTo() {
         return isSettling() ? Visibility.NOBODY : visibility;
     }
@@ -153,8 +156,10 @@ public record GameplayState(
                 refs);
     }
 
-    /** A fresh player with its connection. Its letters are numbered after those of its last avatar, if that is known. */
-    public GameplayState connected(ConnectionInfo newLine, @Nullable GameplayState last) {
+    /**
+     * A new avatar with its connection. Its sequence numbers continue from the player's last avatar, if that is known.
+     */
+    public GameplayState connected(ConnectionInfo newConnection, @Nullable GameplayState last) {
         Sent none = last == null ? sent : new Sent(last.sent.lastNumber, List.of(), List.of());
         return new GameplayState(
                 revision,
@@ -162,7 +167,7 @@ public record GameplayState(
                 phase,
                 encodedState,
                 lists,
-                newLine,
+                newConnection,
                 none,
                 visibility,
                 timers,
@@ -192,7 +197,7 @@ public record GameplayState(
                 newRefs);
     }
 
-    /** Without the dispatches up to a number. */
+    /** Without the pending messages up to this sequence number. */
     public GameplayState acknowledged(long number) {
         List<PendingClientMessage> rest = ReliableReceiver.after(sent.pendingMessages, number);
         return rest.size() == sent.pendingMessages.size()
@@ -200,7 +205,7 @@ public record GameplayState(
                 : with(new Sent(sent.lastNumber, sent.events, List.copyOf(rest)));
     }
 
-    /** For its connection, which has no use for the letters. */
+    /** The copy for its connection, which gets the messages from the player actor instead. */
     public GameplayState withoutClientMessages() {
         return with(new Sent(sent.lastNumber, List.of(), List.of()));
     }
@@ -210,11 +215,15 @@ public record GameplayState(
         return recent.events.size() == sent.events.size() ? this : with(recent);
     }
 
-    /** Whether no rule may run until the Player has caught up, or the avatar would outgrow a message. */
+    /**
+     * Backpressure: whether its rules must wait until the player actor acknowledges its pending messages. Otherwise the
+     * avatar could become too large to send.
+     */
     public boolean isFull() {
         return pendingBytes() >= MAX_PENDING_BYTES;
     }
 
+    /** The size of the messages that the player actor has not acknowledged. */
     public int pendingBytes() {
         int bytes = 0;
         for (int i = 0; i < sent.pendingMessages.size(); i++) {
@@ -223,12 +232,12 @@ public record GameplayState(
         return bytes;
     }
 
-    /** For a change elsewhere in its avatar. */
+    /** With a higher revision, for a change to another part of the entity. */
     public GameplayState revised() {
         return with(timers);
     }
 
-    public GameplayState with(PendingTimers newAgenda) {
+    public GameplayState with(PendingTimers newTimers) {
         return new GameplayState(
                 revision + 1,
                 name,
@@ -238,13 +247,13 @@ public record GameplayState(
                 connectionInfo,
                 sent,
                 visibility,
-                newAgenda,
+                newTimers,
                 locomotion,
                 triggers,
                 refs);
     }
 
-    public GameplayState with(TriggerState newSenses) {
+    public GameplayState with(TriggerState newTriggers) {
         return new GameplayState(
                 revision,
                 name,
@@ -256,7 +265,7 @@ public record GameplayState(
                 visibility,
                 timers,
                 locomotion,
-                newSenses,
+                newTriggers,
                 refs);
     }
 

@@ -9,85 +9,97 @@ import dev.plesio.server.core.reliable.Sequenced;
 import dev.plesio.server.core.runtime.ActorAddress;
 import org.jspecify.annotations.Nullable;
 
-/** Something that a rule has sent, on one leg of its way. */
+/**
+ * A message in the reliable stream from one actor to another, or from a tracker to its entity. Most are sent by rules.
+ * Each hop gives it a new sequence number.
+ */
 public record ActorMessage(long number, Content content) implements Sequenced {
-    /** Bounds the numbers, and the names of a world or a group. */
+    /** An upper bound for the numbers, and for the name of a world or a group. */
     private static final int OVERHEAD_BYTES = 512;
 
-    /** What a parcel can hold. */
+    /** The kinds of actor message. */
     public sealed interface Content {}
 
-    /** What is for a rule. It goes to the keeper of the entity; or to a group, and then names no entity. */
+    /** Content that is for an entity's rules, and goes to its tracker. Content for a group's rules names no entity. */
     public sealed interface ForRule extends Content {
         long entity();
     }
 
-    /** A message, or with an asker a question. Its id is the same each time that a crash has it sent again. */
+    /**
+     * A game's message, or with {@code replyTo} a question. Its id stays the same if a crash makes the rule run again.
+     */
     public record RuleMessage(
             long entity,
             long id,
             EncodedMessage message,
             @Nullable ReplyTo replyTo) implements ForRule {}
 
+    /** The answer to a question. */
     public record Reply(
             long entity,
             long question,
             Answer.Outcome outcome,
             @Nullable EncodedMessage message) implements ForRule {}
 
-    /** For a player's client, or for all in a channel. */
+    /** A message for a player's client, or for all clients in a channel. */
     public record ForClient(ClientMessage clientMessage) implements Content {}
 
-    /** How a group looks to a player who is a member, or no longer is. */
+    /** A group's state, for the client of a player who is a member or has just stopped being one. */
     public record GroupUpdate(ActorAddress.OfGroup group, boolean member, ClientMessage clientMessage)
             implements Content {}
 
-    /** For the zone that holds the patch. The rule's name is for the log. */
+    /** A terrain patch, for the zone that owns it. The rule's name is for the log. */
     public record TerrainChange(Patch patch, Persistence persistence, String rule) implements Content {
         public TerrainChange(Patch patch, Persistence persistence) {
             this(patch, persistence, "");
         }
     }
 
-    /** How a patch stands to the zone's save. */
+    /** Whether a terrain patch is part of the zone's save. */
     public enum Persistence {
+        /** It is not saved. */
         PASSING,
+        /** It is saved. */
         LASTING,
-        /** It yields to a saved one on the same tiles. */
+        /** A saved patch on the same tiles takes precedence over it. */
         DEFAULT
     }
 
-    /** For the keeper of whoever the rule ran for, to take to the store. What it saves is a {@code Saves.Amendment}. */
+    /**
+     * A transaction, for the actor that saves the entity or group whose rule made it. That actor sends it to the store.
+     *
+     * @param saving the state patch ({@code Saves.Amendment}) to commit with it
+     */
     public record Transact(
             StoreTransaction transaction,
             @Nullable EncodedMessage saving,
             @Nullable ReplyTo replyTo) implements Content {}
 
-    /** What a character or a group holds now. */
+    /** The current inventory of a character or a group. */
     public record InventoryUpdate(long entity, Inventory inventory) implements ForRule {}
 
-    /** A {@code Saves.Amendment} that a transaction has committed, and that the player's state must take. */
+    /** A state patch ({@code Saves.Amendment}) that a transaction has committed, to apply to the player's state. */
     public record StatePatch(long entity, long number, EncodedMessage statePatch) implements ForRule {}
 
-    /** The player's connection has ended. Answered with a {@link Linger} that has the same time. */
+    /** The player's connection has ended. The zone answers with a {@link Linger} that has the same time. */
     public record Disconnected(long entity, Parting parting, long timeMs) implements ForRule {}
 
-    /** A length below zero stands for that of a lost connection. */
+    /** How long an avatar stays without a connection. A negative length means the default for a lost connection. */
     public record Linger(long sinceMs, long lengthMs) implements Content {}
 
-    /** The avatar has a connection again, and with a new login the message of the login rule. */
+    /** The avatar has a connection again. After a new login, {@code greeting} is the login rule's message. */
     public record Resumed(long entity, @Nullable EncodedMessage greeting) implements ForRule {}
 
-    /** For a Player, whose login must end: a rule that was to let its client in has failed. */
+    /** Tells a player actor to end the login, since a rule that was to let its client in has failed. */
     public record Rejected() implements Content {}
 
-    /** The player is to leave the world, or only everyone's view while it awaits an answer. */
+    /** Asks the avatar to leave the world. If it awaits an answer, it is only hidden until that has come. */
     public record Leave(long entity) implements ForRule {}
 
-    /** For a group, from a member whose new client knows nothing of it. */
+    /** Asks a group for a {@link GroupUpdate}, since a member's new client knows nothing of it. */
     public record RequestGroupUpdate(long player) implements Content {}
 
-    /** For a character whose account has logged in as another since this login. */
+    /** Ends a character's logins up to this one, since its account has logged in as another character. */
     public record Supersede(long login) implements Content {}
 
     /** Where the reply to a question goes. */
@@ -119,9 +131,9 @@ public record ActorMessage(long number, Content content) implements Sequenced {
                     + transact.transaction.bytes()
                     + (transact.saving == null ? 0 : transact.saving.bytes());
         }
-        if (content instanceof ForClient mail) {
-            return OVERHEAD_BYTES + mail.clientMessage.bytes();
+        if (content instanceof ForClient forClient) {
+            return OVERHEAD_BYTES + forClient.clientMessage.bytes();
         }
-        return OVERHEAD_BYTES + (content instanceof GroupUpdate news ? news.clientMessage.bytes() : 0);
+        return OVERHEAD_BYTES + (content instanceof GroupUpdate update ? update.clientMessage.bytes() : 0);
     }
 }

@@ -4,14 +4,15 @@ import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
 /**
- * A client's message, which its gateway has found within its route's direction, size and rate.
+ * A game message from a client. The gateway has checked its direction, size and rate against its route.
  *
  * @param startMs when the sender began to act
- * @param serial not zero if it also went straight to peers
- * @param reached the peers that have it
- * @param seenMs the time of the picture on the sender's screen, within the limit of rewinding
- * @param actedMs the time at which the sender's own position is taken: as it claims, until its zone has bounded that
- * @param origin with the command's number, tells it from every other, and is the same if the client sends it again
+ * @param serial not zero if it was also sent peer to peer
+ * @param reached the peers that already have it
+ * @param seenMs the time that the sender's screen showed, for lag compensation; within the rewind limit
+ * @param actedMs the time at which the sender's own position is taken. This is the client's claim, until the zone has
+ *     bounded it.
+ * @param origin with the command's number, identifies the action. It is the same if the client sends it again.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never written to.
 public record ClientAction(
@@ -28,15 +29,17 @@ public record ClientAction(
         Origin origin) {
 
     /**
-     * Which run of a client's commands a message is in.
+     * Which stream of a client's commands an action is in.
      *
-     * @param digest of what the client sent. After a crash has set its avatar back, a client uses numbers a second time.
+     * @param digest a hash of what the client sent. After a crash has set its avatar back, a client uses sequence
+     *     numbers a second time.
      */
     public record Origin(long streamId, int digest) {}
+
     /** Where the sender says that its screen had an entity. */
     public record SeenTarget(long id, Vec3 position) {}
 
-    /** Names the action, whichever node has read it and however often it is carried out. */
+    /** A unique name for the action. It is the same on every node, and each time that the action is run. */
     public String occasion(long player, long command) {
         return player + "-" + origin.streamId + "-" + command + "-" + Integer.toHexString(origin.digest);
     }

@@ -8,27 +8,27 @@ import dev.plesio.server.core.reliable.Sequenced;
 import java.util.List;
 
 /**
- * Notices for a client, encoded as a {@code ServerFrame} that is merged into its next one.
+ * Notices for a client, encoded once as a {@code ServerFrame}. The gateway appends these bytes to the next packet,
+ * which protobuf reads as a merge.
  *
- * @param number rises within one stream of letters. It is made from world time, so that it also rises after its
- *     sender has lost its memory, and a recipient need only remember the highest that it has taken.
- * @param sentMs what the latency target counts from
+ * @param number its sequence number in the stream that it is in now; see {@link SequenceNumbers}
+ * @param sentMs the time that the latency target counts from
  */
 @SuppressWarnings("ArrayRecordComponent") // Never written to, and shared by all recipients.
 public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) implements Sequenced {
-    /** Bounds what Kryo adds to a letter's frame. */
+    /** An upper bound for what Kryo adds to the frame. */
     private static final int OVERHEAD_BYTES = 32;
 
-    /** What a gateway must know of a letter without opening it. */
+    /** What a gateway must know of a message without decoding it. */
     public enum Kind {
-        /** The client is waiting for it. */
+        /** The client is waiting for it, so it is written at once. */
         VERDICT,
         /** One minor message, which the client will cache. */
         MINOR,
         OTHER
     }
 
-    /** A letter that has yet to be numbered. */
+    /** A message that has no sequence number yet. */
     public static ClientMessage of(Kind kind, long sentMs, Wire.Notice.Builder... notices) {
         ServerFrame.Builder frame = ServerFrame.newBuilder();
         for (Wire.Notice.Builder notice : notices) {
@@ -47,7 +47,7 @@ public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) i
         return SequenceNumbers.next(previous, nowMs);
     }
 
-    /** This letter as the next of a stream. */
+    /** This message, numbered as the next of a stream. */
     public ClientMessage after(long previous, long nowMs) {
         return new ClientMessage(SequenceNumbers.next(previous, nowMs), sentMs, kind, frame);
     }
@@ -57,7 +57,7 @@ public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) i
         return frame.length + OVERHEAD_BYTES;
     }
 
-    /** The message in a minor letter. */
+    /** The delivery in a {@link Kind#MINOR} message. */
     public Wire.Delivery delivery() {
         return notices().get(0).getDelivery();
     }
@@ -66,7 +66,7 @@ public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) i
         try {
             return ServerFrame.parseFrom(frame).getNoticesList();
         } catch (InvalidProtocolBufferException e) {
-            throw new IllegalStateException("a letter does not hold a frame", e);
+            throw new IllegalStateException("a client message is not a valid ServerFrame", e);
         }
     }
 }

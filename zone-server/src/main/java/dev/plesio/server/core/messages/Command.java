@@ -6,10 +6,10 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.reliable.Sequenced;
 
 /**
- * What a client asks for, on its way to a zone.
+ * A client's move, walk or action, on its way to the zone.
  *
- * @param number one more than the previous command's
- * @param earliestMs the gateway knows that it was made no sooner
+ * @param number its sequence number, one more than the previous command's
+ * @param earliestMs the earliest time at which it can have been made, as far as the gateway can prove
  * @param arrivalMs when the gateway read it
  */
 public record Command(long number, long earliestMs, long arrivalMs, Intent intent) implements Sequenced {
@@ -23,7 +23,7 @@ public record Command(long number, long earliestMs, long arrivalMs, Intent inten
      * Replaces the avatar's motion.
      *
      * @param echo the number of the last correction that the client had applied
-     * @param footing the number of the last footing that it had
+     * @param footing the number of the last movement constraints that the client had received
      */
     public record Move(Motion motion, long echo, long footing) implements Intent {}
 
@@ -32,7 +32,7 @@ public record Command(long number, long earliestMs, long arrivalMs, Intent inten
 
     public record Act(ClientAction action) implements Intent {}
 
-    /** One that the gateway refused. It goes to the zone all the same, so that verdicts come in order. */
+    /** A command that the gateway has refused. It still goes to the zone, so that verdicts come in order. */
     public record Refused(Refusal refusal) implements Intent {}
 
     public int payloadBytes() {

@@ -5,13 +5,16 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Prototypes;
 import java.util.Optional;
 
-/** One of the game's messages, in a form that crosses nodes and outlives a version of the game. */
+/**
+ * One of the game's protobuf messages, as its type's name and its bytes. In this form it can be sent between nodes and
+ * saved, and read by a later version of the game.
+ */
 @SuppressWarnings("ArrayRecordComponent") // Never written to.
 public record EncodedMessage(String type, byte[] encoded) {
     private static final int MAX_BYTES = 4_096;
 
     /**
-     * Packs a message.
+     * Encodes a message.
      *
      * @throws IllegalArgumentException if it is too large
      */
@@ -24,7 +27,7 @@ public record EncodedMessage(String type, byte[] encoded) {
         return new EncodedMessage(type, message.toByteArray());
     }
 
-    /** Empty if it is of another type. */
+    /** Decodes the message. The result is empty if it is of another type. */
     public <M extends Message> Optional<M> as(Class<M> wanted) {
         return type.equals(Prototypes.nameOf(wanted))
                 ? Prototypes.parse(wanted, ByteString.copyFrom(encoded))

@@ -2,5 +2,5 @@ package dev.plesio.server.core.messages;
 
 import dev.plesio.server.core.runtime.ActorAddress;
 
-/** What is to go into a parcel, and where that is to go. */
+/** The content of an {@link ActorMessage} and its recipient, before it has a sequence number. */
 public record Envelope(ActorAddress to, ActorMessage.Content content) {}

@@ -3,9 +3,9 @@ package dev.plesio.server.core.messages;
 import java.util.List;
 
 /**
- * A local message, for whoever has its sender in view.
+ * A message for all clients that have its sender in view. It travels with the sender's entry in a delta.
  *
- * @param reached those who have had it straight from the sender
+ * @param reached the players that already have it from the sender, peer to peer
  */
 public record LocalEvent(ClientMessage clientMessage, int priority, List<Long> reached) {
     private static final int ID_BYTES = 10;

@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A letter that a zone has for a Player to send.
+ * A client message that an avatar's rule has sent. It stays in the avatar until the player actor acknowledges it.
  *
- * @param players its recipients, which may include that player itself
- * @param channel or else its channel; empty is everyone
+ * @param players its recipients, which may include the sender
+ * @param channel the channel to publish it in, if any. Everyone is in the channel with the empty name.
  */
 public record PendingClientMessage(
         ClientMessage clientMessage,

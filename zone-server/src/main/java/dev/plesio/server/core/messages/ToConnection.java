@@ -6,18 +6,30 @@ import dev.plesio.server.core.player.AttachResult;
 import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.List;
 
-/** What a connection is told by its player. */
+/** The messages that a connection accepts from its player actor. */
 public sealed interface ToConnection {
-    /** The whole state of the session's avatar, so any later one makes up for a lost one. */
+    /**
+     * The avatar's whole state, so any later status makes up for a lost one. It also acknowledges the commands that
+     * have taken effect.
+     *
+     * @param zones the zones that the client is to subscribe to: its local broadcast list
+     */
     record Status(EntityState entity, ZoneRange zones, AttachResult attachResult) implements ToConnection {}
 
-    /** What is addressed to the client, from the oldest that has not been acknowledged. */
+    /** Messages for the client, starting at the oldest that is unacknowledged. */
     record Messages(List<ClientMessage> clientMessages) implements ToConnection {}
 
-    /** A resume has found no avatar, and gets one from the save only once the login rule has run. Repeated until then. */
+    /**
+     * Asks the connection to run the login rule, and is repeated until it has. A resume skips that rule, but this one
+     * has found no avatar, and loading the save needs it.
+     */
     record RunLoginRule() implements ToConnection {}
 
-    /** The session is over. Also the answer to a logout. An operator's order has a detail for the client. */
+    /**
+     * The session is over. This is also the answer to a logout.
+     *
+     * @param detail a text for the client, such as an operator's reason; empty for the usual one
+     */
     record Dismissed(Farewell reason, String detail) implements ToConnection {
         public Dismissed(Farewell reason) {
             this(reason, "");

@@ -1,4 +1,4 @@
 package dev.plesio.server.core.messages;
 
-/** What a group is told: parcels, their receipts and the store's answers. */
+/** The messages that a group accepts: only those that every actor does. */
 public sealed interface ToGroup permits ToAnyActor {}

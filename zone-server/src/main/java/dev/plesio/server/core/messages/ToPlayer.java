@@ -6,14 +6,16 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.player.LoginGrant;
-import dev.plesio.server.core.player.PlayerMessaging;
 import dev.plesio.server.core.player.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a player is told, by its connection, zones, channels and other players. What a zone says of an avatar also goes
- * to the keepers of NPCs, inside {@link ToZone.NpcReport}. Receiving any of these twice does no harm.
+ * The messages that a player actor accepts, from its connection, zones, channels and other players. Receiving any of
+ * them twice does no harm.
+ *
+ * <p>{@link Here}, {@link HandedOver}, {@link Absent} and {@link Gone} are a zone's reports to an entity's tracker. For
+ * an NPC they travel inside {@link ToZone.NpcReport}.
  */
 public sealed interface ToPlayer
         permits ToAnyActor,
@@ -29,11 +31,11 @@ public sealed interface ToPlayer
                 ToPlayer.Absent,
                 ToPlayer.Gone {
     /**
-     * Logs in, and is repeated to show that the connection lives.
+     * Attaches a connection to the player, and is repeated as its keep-alive.
      *
-     * @param confirmed the number of the last letter that the client has surely read
-     * @param spawn where the client asked to start, if it may
-     * @param known the avatar as this session last heard of it, for a player that has lost its memory
+     * @param confirmed the number of the last client message that the client is known to have read
+     * @param spawn where the client asked to start, if it may choose
+     * @param known the avatar's last state that the connection has, from which a crashed player actor restores it
      */
     record Attach(
             Session session,
@@ -44,13 +46,17 @@ public sealed interface ToPlayer
             @Nullable EntityState known)
             implements ToPlayer {}
 
-    /** From the oldest that is unsettled. They also say what {@link Delivered} would. */
+    /**
+     * The client's commands, starting at the oldest that is unacknowledged.
+     *
+     * @param delivered a piggybacked {@link Delivered}
+     */
     record Commands(Session session, List<Command> commands, long delivered) implements ToPlayer {}
 
     /**
      * Ends a session.
      *
-     * @param last what a player that has lost its memory needs to take the session's avatar out of the world
+     * @param last what a player actor that has crashed needs to take the session's avatar out of the world
      */
     record Logout(
             Session session, Parting parting, @Nullable Attach last) implements ToPlayer {
@@ -59,38 +65,44 @@ public sealed interface ToPlayer
         }
     }
 
-    /** The connection has the client's letters up to this number. */
+    /** The connection acknowledges {@link ToConnection.Messages} up to this number. */
     record Delivered(Session session, long number) implements ToPlayer {}
 
-    /** What the {@link PlayerMessaging} is told. */
+    /** The messages that {@code PlayerMessaging} handles. */
     sealed interface ClientMessages extends ToPlayer {}
 
-    /** From another player, starting with the oldest that this one has not acknowledged. */
+    /** Another player's messages for this one's client, starting at the oldest that is unacknowledged. */
     record Messages(long from, List<ClientMessage> clientMessages) implements ClientMessages {}
 
+    /** Another player acknowledges {@link Messages} up to this number. */
     record Received(long by, long number) implements ClientMessages {}
 
+    /** A channel acknowledges {@link ToChannel.Publish} up to this number. */
     record Published(String channel, long number) implements ClientMessages {}
 
-    /** Another player has this one on its remote list. Repeated for as long as that holds. */
+    /** Begins or renews another player's subscription to this one's presence (its remote broadcast list). */
     record Follow(long follower) implements ToPlayer {}
 
-    /** How a player on the remote list is doing, as a letter for the client. */
+    /** The presence of a player that this one subscribes to, ready to be sent to the client. */
     record Presence(long id, ClientMessage clientMessage) implements ToPlayer {}
 
-    /** The avatar lives in its zone, and this is its state. */
+    /**
+     * The zone owns the entity, and this is its state.
+     *
+     * @param incarnation tells this run of the zone from earlier ones, before a restart
+     */
     record Here(EntityState entity, long incarnation) implements ToPlayer {}
 
     /**
-     * The avatar was sent on, in this state, to the zone that it names.
+     * The zone has handed the entity off, in this state, to the zone that the state names.
      *
-     * @param formerEpoch the one that it had, which tells the keeper which copy this is
+     * @param formerEpoch its epoch before the hand-off, which tells the tracker which copy this is
      */
     record HandedOver(EntityState entity, long formerEpoch) implements ToPlayer {}
 
-    /** The zone has never seen the avatar with this epoch. */
+    /** The zone has never seen the entity with this epoch. */
     record Absent(long epoch, long incarnation) implements ToPlayer {}
 
-    /** The avatar was removed, and that zone will never take it with this epoch again. */
+    /** The entity was removed, and that zone will never take it with this epoch again. */
     record Gone(ZoneKey zone, long epoch, @Nullable EntityState last) implements ToPlayer {}
 }

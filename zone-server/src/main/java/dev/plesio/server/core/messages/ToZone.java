@@ -9,7 +9,7 @@ import dev.plesio.server.core.replication.Update;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a zone is told. Receiving any of these twice does no harm. */
+/** The messages that a zone accepts. Receiving any of them twice does no harm. */
 public sealed interface ToZone
         permits ToAnyActor,
                 ToZone.Admit,
@@ -26,41 +26,51 @@ public sealed interface ToZone
                 ToZone.Ghosts,
                 ToZone.StayAwake,
                 ToZone.Locate {
-    /** Take this avatar. From a neighbour, which wants an {@link Admitted}; or with no sender, from its keeper. */
+    /**
+     * Asks the zone to take ownership of an entity.
+     *
+     * @param from the zone that is handing it off, and awaits {@link Admitted}; null if the sender is its tracker
+     */
     record Admit(EntityState entity, @Nullable ZoneKey from) implements ToZone {}
 
-    /** The neighbour has dealt with the hand-off that opened this epoch. */
+    /** Acknowledges the hand-off that opened this epoch. */
     record Admitted(long id, long epoch) implements ToZone {}
 
     /**
-     * Commands for an avatar that its keeper believes to be here during this epoch.
+     * Commands for an avatar that its tracker believes to be here under this epoch. They start at the oldest that is
+     * unacknowledged.
      *
-     * @param dispatched as in {@link Dispatched}
+     * @param dispatched a piggybacked {@link Dispatched}
      */
     record Commands(long id, long epoch, List<Command> commands, long dispatched) implements ToZone {}
 
     /**
-     * The keeper wants the entity gone, if its epoch is this or lower, and also if it has yet to arrive.
+     * Removes the entity if its epoch is this or lower. If it has yet to arrive, it is refused when it does.
      *
-     * @param leaving the entity as the keeper knows it, unless this is only a stray copy
+     * @param leaving the entity as its tracker knows it; null if this only removes a stray copy
      */
     record Remove(long id, long epoch, @Nullable EntityState leaving) implements ToZone {}
 
-    /** The avatar's Player has taken its dispatches up to this number. */
+    /** Acknowledges the avatar's pending client messages up to this number: its player actor has them. */
     record Dispatched(long id, long number) implements ToZone {}
 
     /** The avatar's connection has changed. */
     record ConnectionChanged(long id, ConnectionInfo connectionInfo) implements ToZone {}
 
-    /** Begins or renews a mirror's subscription. */
+    /** Begins or renews a gateway loop's subscription to the zone's deltas. */
     record Subscribe(long node, int loop, boolean needsSnapshot) implements ToZone {}
 
     record Unsubscribe(long node, int loop) implements ToZone {}
 
-    /** Parcels from an entity's keeper, which believes it to be here during this epoch. */
+    /**
+     * Actor messages for an entity that its tracker believes to be here under this epoch. An empty list only asks for a
+     * report.
+     */
     record Forward(long id, long epoch, List<ActorMessage> actorMessages) implements ToZone {}
 
-    /** What a Player would be told of its avatar, for an NPC that this zone keeps. */
+    /**
+     * A zone's report on an NPC whose tracker is in this zone. For an avatar, the same report goes to the player actor.
+     */
     record NpcReport(long id, ToPlayer news) implements ToZone {}
 
     /** Begins or renews a neighbour's subscription to ghosts and patches. */
@@ -74,9 +84,17 @@ public sealed interface ToZone
      */
     record Ghosts(ZoneKey from, Update<Ghost> update, List<Patch> patches, boolean patchesKnown) implements ToZone {}
 
-    /** A player is near one of this zone's NPCs; or, with {@code start}, is in its instance or about to appear nearby. */
+    /**
+     * Keeps the zone from sleeping, since a player is near one of its NPCs.
+     *
+     * @param start true if a player is in the zone's instance or about to appear nearby, so the zone must also start
+     */
     record StayAwake(boolean start) implements ToZone {}
 
-    /** From a Player that has lost its memory. It follows the avatar through at most this many more zones. */
+    /**
+     * Asks for a report on an avatar, from a player actor that has restarted after a crash.
+     *
+     * @param hops through how many more hand-offs the request may follow the avatar
+     */
     record Locate(long id, int hops) implements ToZone {}
 }

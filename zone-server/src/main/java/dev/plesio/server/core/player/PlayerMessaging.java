@@ -86,7 +86,7 @@ public final class PlayerMessaging {
         state.resumeBuffer = new ResumeBuffer(state.lastToClient);
     }
 
-    /** Like {@link #open}, but first sends the messages after {@code lastRead}. Returns whether all were still there. */
+    /** Like {@link #open}, but first sends the messages after {@code lastRead}. Returns false if some are lost. */
     boolean resumeSession(Session session, long lastRead, long nowMs) {
         ResumeBuffer buffer = state.resumeBuffer;
         if (buffer == null) {

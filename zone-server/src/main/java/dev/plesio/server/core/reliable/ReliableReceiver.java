@@ -28,8 +28,8 @@ public final class ReliableReceiver {
     }
 
     /**
-     * The messages that are numbered above {@code last}, as a view of the list. This is for an entity, which carries its
-     * last number in its own state so that it crosses zone borders with it.
+     * The messages that are numbered above {@code last}, as a view of the list. This is for an entity, which keeps its
+     * sequence numbers in its own state so that they cross zone borders with it.
      */
     public static <T extends Sequenced> List<T> after(List<T> messages, long last) {
         int from = 0;

@@ -7,8 +7,8 @@
  *
  * <ul>
  *   <li>A client's commands: {@code PlayerLink} at the gateway, to the player's {@code EntityTracker}, to the zone.
- *   <li>Actor messages, which rules send: from one actor's {@code ReliableEndpoint} to another's, and if they are for an
- *       entity, on from its {@code EntityTracker} to its zone.
+ *   <li>Actor messages, which rules send: from one actor's {@code ReliableEndpoint} to another's, and if they are for
+ *       an entity, on from its {@code EntityTracker} to its zone.
  *   <li>Client messages: from an avatar's {@code GameplayState.Sent} to its {@code PlayerMessaging}, and from there to
  *       another player, a channel, or the client's own {@code PlayerLink}.
  * </ul>

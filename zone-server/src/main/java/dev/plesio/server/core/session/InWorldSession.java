@@ -21,8 +21,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection from its Enter on. Commands go to the {@link PlayerLink}, and what comes back goes to the view and the
- * mailbag. Where the connection has to end, a method returns the goodbye.
+ * The part of a connection that begins with the client's Enter message. It passes commands to the {@link PlayerLink},
+ * and what comes back to the {@link View} and the {@link SendQueue}. If the connection has to end, a method returns the
+ * {@code Goodbye} to send.
  */
 final class InWorldSession {
     /** A move stamped this far ahead of its arrival means that the client's clock has jumped or is running fast. */
@@ -73,7 +74,7 @@ final class InWorldSession {
         return view != null;
     }
 
-    /** Passes on all of a frame's commands, or none. Only for a client that is in the world. */
+    /** Passes on all of a packet's commands, or none. Only for a client that is in the world. */
     Optional<Goodbye> submit(List<Wire.Command> sent, long nowMs) {
         RewindLimit limit = Objects.requireNonNull(rewindLimit);
         List<Command> commands = new ArrayList<>(sent.size());
@@ -103,7 +104,7 @@ final class InWorldSession {
         return Optional.empty();
     }
 
-    /** Takes letters or a status from the Player. */
+    /** Takes client messages or a status from the player actor. */
     Optional<Goodbye> receive(ToConnection message, long nowMs) {
         if (message instanceof ToConnection.Messages messages) {
             player.onMessages(messages.clientMessages(), nowMs).forEach(sendQueue::addResumable);
@@ -119,7 +120,7 @@ final class InWorldSession {
         return Optional.empty();
     }
 
-    /** Sends a client that is in the world a frame, if one is due. Returns when to call this again at the latest. */
+    /** Sends the client a packet, if one is due. Returns when to call this again at the latest. */
     long serve(long nowMs) {
         if (clockSync.isStalled(nowMs)) {
             player.reportSilence(clockSync.lastContactMs(), nowMs);
@@ -127,7 +128,7 @@ final class InWorldSession {
         return frameSender.play(Objects.requireNonNull(player.entity()), Objects.requireNonNull(view), nowMs);
     }
 
-    /** Gives up on a client, or a world, that has fallen too far behind. */
+    /** Ends the connection if the client or the player actor has fallen too far behind. */
     Optional<Goodbye> checkDeadlines(long nowMs) {
         int idleTimeoutMs = loop.rules().idleTimeoutMs();
         if (clockSync.unansweredMs(nowMs) > idleTimeoutMs) {
@@ -155,7 +156,7 @@ final class InWorldSession {
     }
 
     private void follow(ToConnection.Status status, long nowMs) {
-        // It may hold a correction or a footing, which do not wait.
+        // The status may hold a correction or new movement constraints, which are sent at once.
         entry.askBy(nowMs);
         sendQueue.subscribe(loop.withEveryone(status.entity().gameplay().lists().channels()), nowMs);
         trace.settle(status.entity());

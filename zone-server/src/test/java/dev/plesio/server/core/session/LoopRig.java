@@ -117,7 +117,7 @@ final class LoopRig implements MessageBus {
                 new SplittableRandom(1));
     }
 
-    /** A client that has entered a world, and looked around. */
+    /** A client that has entered a world and received its first snapshot. */
     Seat join(String name, WorldKey world) {
         Seat seat = new Seat(name, world);
         seats.add(seat);
@@ -150,7 +150,7 @@ final class LoopRig implements MessageBus {
     }
 
     ToReplica.Entry entry(long id, Motion motion, Wire.State state, Visibility visibility, LocalEvent... events) {
-        // An id below 100 stands for a player that takes packets.
+        // An id below 100 stands for a peer-to-peer player.
         ConnectionInfo.Peer peer =
                 id < 100 ? new ConnectionInfo.Peer(new byte[] {127, 0, 0, 1}, 4_000, 0, new byte[16]) : null;
         return new ToReplica.Entry(
@@ -228,7 +228,7 @@ final class LoopRig implements MessageBus {
         }
     }
 
-    /** One client, the frames that it was sent, and its avatar as the world will next tell it. */
+    /** One client, the packets that it was sent, and its avatar's state for the next status. */
     final class Seat implements Socket {
         final long id;
         final List<ServerFrame> frames = new ArrayList<>();
@@ -301,7 +301,7 @@ final class LoopRig implements MessageBus {
             return client.replicas().stream().map(Replica::id).sorted().toList();
         }
 
-        /** One repeated field of all the frames, end to end. */
+        /** One repeated field of all the packets, concatenated. */
         <T> List<T> all(Function<ServerFrame, List<T>> field) {
             return frames.stream().flatMap(frame -> field.apply(frame).stream()).toList();
         }
@@ -335,7 +335,7 @@ final class LoopRig implements MessageBus {
                 events.opened();
             }
 
-            /** Names a port for peers, so that the server takes this client for one of the mesh. */
+            /** Names a port for peers, so that the server treats this client as a peer-to-peer one. */
             @Override
             public void send(byte[] bytes) {
                 ClientFrame.Builder frame =

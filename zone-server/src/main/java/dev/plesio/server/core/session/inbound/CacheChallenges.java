@@ -13,8 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's copy of one client's caches of minor messages, and the challenges that hold the client to it. A
- * challenge rides on a ping, so its answer is missing exactly if the pong lacks it: no slow link is ever blamed.
+ * Detects a client that has tampered with its caches of minor messages. The server keeps its own copy of those caches,
+ * and now and then challenges the client for a keyed digest of one. A challenge is part of a ping and its answer part
+ * of the pong, so a slow link cannot make an answer look missing.
  */
 public final class CacheChallenges {
     private static final int ENTRIES = 32;
@@ -66,7 +67,10 @@ public final class CacheChallenges {
         heard.add(delivery.toBuilder().clearChannel().build());
     }
 
-    /** Adds what is due to a ping. Call it before the frame's own messages are cached, as the client goes by that. */
+    /**
+     * Adds a challenge or a resync to a ping, if one is due. Call it before the messages of the same packet are cached,
+     * since the client answers in that order.
+     */
     public void addTo(Wire.Ping.Builder ping, long nowMs) {
         if (resync != null) {
             ping.setResync(resync);
@@ -86,7 +90,7 @@ public final class CacheChallenges {
             return;
         }
         Wire.Challenge challenge = asked.challenge;
-        // What the server has sent cannot have been pushed out of the cache by anything later.
+        // Only the server fills CACHE_RECEIVED, so the client cannot have evicted entries since the challenge.
         boolean excused = pong.getAnswer().getForgotten() && challenge.getCache() != Wire.Cache.CACHE_RECEIVED;
         if (!excused && !pong.getAnswer().getDigest().equals(Hmacs.ofCache(key, challenge.getNonce(), asked.entries))) {
             failures++;
@@ -110,9 +114,9 @@ public final class CacheChallenges {
         return choices.length == 0 ? null : choices[random.nextInt(choices.length)];
     }
 
-    private <T> Asked ask(Wire.Cache name, Ring<T> cache, Function<T, Wire.Delivery> open) {
+    private <T> Asked ask(Wire.Cache name, Ring<T> cache, Function<T, Wire.Delivery> decode) {
         List<Wire.Delivery> entries =
-                cache.range(cache.oldest(), ENTRIES).stream().map(open).toList();
+                cache.range(cache.oldest(), ENTRIES).stream().map(decode).toList();
         Wire.Challenge.Builder challenge = Wire.Challenge.newBuilder()
                 .setCache(name)
                 .setFirst(cache.oldest())

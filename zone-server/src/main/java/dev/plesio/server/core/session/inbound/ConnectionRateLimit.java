@@ -4,7 +4,7 @@ import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.server.core.session.Limits;
 import java.util.Optional;
 
-/** How much one client may send. */
+/** Limits the messages and bytes that one client may send. */
 public final class ConnectionRateLimit {
     private final TokenBucket messages;
     private final TokenBucket bytes;
@@ -16,7 +16,10 @@ public final class ConnectionRateLimit {
         bytes = new TokenBucket(Limits.BYTES_PER_S, Limits.BYTE_BURST, nowMs);
     }
 
-    /** Counts what has come, and names the limit if that is passed. A socket is free, so it may send little until it enters. */
+    /**
+     * Counts what has arrived, and returns the limit that it exceeds, if any. Anybody can open a socket, so the limit
+     * is much lower until the client has entered the world.
+     */
     public Optional<String> charge(int messageCount, int byteCount, boolean hasEntered, long nowMs) {
         if (!hasEntered) {
             messagesBeforeEntry += messageCount;

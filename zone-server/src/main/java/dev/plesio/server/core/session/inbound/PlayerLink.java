@@ -200,7 +200,7 @@ public final class PlayerLink {
         return fresh;
     }
 
-    /** Tells the zone that the client has gone silent, if the avatar would otherwise run on with the client's motion. */
+    /** Tells the zone that the client has gone silent, if the avatar would otherwise keep running. */
     public void reportSilence(long sinceMs, long nowMs) {
         if (entity != null && !connectionInfo.isSilent() && !dismissed && isMovedByClient(entity.motion())) {
             publish(
@@ -221,7 +221,7 @@ public final class PlayerLink {
         }
     }
 
-    /** On a logout, all unacknowledged commands are sent one last time, since they decide where the save has the avatar. */
+    /** A logout sends all unacknowledged commands one last time, since they decide where the avatar is saved. */
     public void logOut(Parting how, long nowMs) {
         List<Command> last = commands.drain();
         parting = how;

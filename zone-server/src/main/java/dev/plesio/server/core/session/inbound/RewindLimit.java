@@ -3,14 +3,15 @@ package dev.plesio.server.core.session.inbound;
 import dev.plesio.server.core.session.ClockSync;
 
 /**
- * How far back one client may date its commands. A socket keeps its order, so a pong proves that all which the client
- * had made before that ping has arrived. A late move is therefore believed only if the pongs were held up with it.
+ * Limits how far one client may backdate its commands, so that it cannot cheat by faking lag. A socket keeps its order,
+ * so a pong proves that every command made before its ping has arrived. A late move is therefore believed only if the
+ * pongs were delayed with it.
  *
- * <p>A stall between two pings would look like a cheat. So a ping goes out whenever there has been no proof for nearly
- * the max rewind, and a move proves as much as a pong.
+ * <p>A real stall between two pings would look like cheating. So a ping is sent whenever there has been no proof for
+ * nearly the max rewind. A move is as good a proof as a pong.
  */
 public final class RewindLimit {
-    /** A client stamps a move with the start of its frame, and may have answered a ping since. */
+    /** A client stamps a move with the start of its rendered frame, and may have answered a ping since then. */
     private static final long FRAME_MS = 50;
 
     private static final long MIN_PING_INTERVAL_MS = 200;
@@ -18,7 +19,10 @@ public final class RewindLimit {
     private final ClockSync clockSync;
     private final long maxRewindMs;
 
-    /** A client that resumes sends old commands again, perhaps after its first pongs. So those prove nothing. */
+    /**
+     * Pings up to this time prove nothing: a client that resumes sends old commands again, perhaps after its first
+     * pongs.
+     */
     private long provesAfterMs;
 
     private long lastStampMs;

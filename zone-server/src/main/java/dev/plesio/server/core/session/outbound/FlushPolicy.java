@@ -3,9 +3,9 @@ package dev.plesio.server.core.session.outbound;
 import dev.plesio.server.core.session.GatewayLoop;
 
 /**
- * When frames go out. A socket write costs more than all else that a player does, so a frame waits for as many ticks as
- * the latency target allows. Between two ticks there is nothing to wait for, so it goes right after the last of them, and
- * the time to its deadline is left for a busy loop.
+ * Decides when a packet is written. A socket write costs more than everything else that a player causes, so a packet
+ * gathers the deltas of as many ticks as the latency target allows. Nothing new comes between two ticks, so it is
+ * written right after the last of them. The time until its deadline is slack for a busy loop.
  */
 public final class FlushPolicy {
     /** How long after a tick the zones' deltas have reached the loop. */
@@ -22,12 +22,15 @@ public final class FlushPolicy {
         this.gatherMs = Math.max(0, latencyTargetMs - GatewayLoop.PULSE_MS);
     }
 
-    /** The deadline of a frame whose oldest record is owed since then. */
+    /** The deadline of a packet whose oldest content has been pending since this time. */
     public long deadlineMs(long pendingSinceMs) {
         return Math.min(pendingSinceMs, Long.MAX_VALUE - gatherMs) + gatherMs;
     }
 
-    /** What has its deadline before this is done now. Where ticks are far apart, letters still gather between them. */
+    /**
+     * Packets whose deadline is before the returned time are written now. If ticks are far apart, a packet waits for
+     * its deadline instead, since client messages still gather between ticks.
+     */
     public long horizonMs(long nowMs) {
         return tickMs > Math.min(gatherMs, MAX_TICK_MS)
                 ? nowMs + 1

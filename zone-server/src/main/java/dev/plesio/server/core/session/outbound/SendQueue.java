@@ -10,15 +10,18 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/** What is addressed to one client and has not been written yet. None of it is ever dropped. */
+/**
+ * The messages for one client that have not been written to its socket yet, from its player actor and its channels.
+ * None is ever dropped: if the queue {@linkplain #isOverfull overflows}, the connection ends.
+ */
 public final class SendQueue {
-    private static final int FRAME_BYTES = 32 << 10;
+    private static final int PACKET_BYTES = 32 << 10;
 
     private final ChannelSubscriber channelSubscriber;
     private final LongConsumer onPending;
     private final ArrayDeque<ClientMessage> clientMessages = new ArrayDeque<>(0);
 
-    /** Those of the letters that are the Player's, and not a channel's. */
+    /** Those of the messages that are from the player actor, and not from a channel. */
     private final ArrayDeque<ClientMessage> resumable = new ArrayDeque<>(0);
 
     private long lastNotice;
@@ -27,15 +30,15 @@ public final class SendQueue {
     private int bytes;
     private long pendingSinceMs = StateMachine.NEVER;
 
-    /** @param onPending is given {@link #pendingSinceMs} with each letter */
+    /** @param onPending is called with {@link #pendingSinceMs} for each new message */
     public SendQueue(ChannelSubscriber channelSubscriber, LongConsumer onPending) {
         this.onPending = onPending;
         this.channelSubscriber = channelSubscriber;
     }
 
     /**
-     * Joins these channels, and leaves all others. The client is told from here, among the channels' own letters, so
-     * it hears a channel exactly while that is on its list.
+     * Joins these channels, and leaves all others. The client's new list goes into this same queue, so the client gets
+     * a channel's messages exactly while that channel is on its list.
      */
     public void subscribe(List<String> wanted, long nowMs) {
         if (!wanted.equals(channels)) {
@@ -55,18 +58,18 @@ public final class SendQueue {
         }
     }
 
-    /** For a letter from the Player, which would send it again after a resume. */
+    /** Adds a message from the player actor, which would send it again after a resume. */
     public void addResumable(ClientMessage clientMessage) {
         resumable.add(clientMessage);
         add(clientMessage);
     }
 
-    /** The number of the last such letter that has been handed over. */
+    /** The sequence number of the last resumable message that has been written. */
     long lastNotice() {
         return lastNotice;
     }
 
-    /** The client's last connection may have brought those. */
+    /** Ignores channel messages from before now, since the client's previous connection may have delivered them. */
     public void skipChannelsBefore(long nowMs) {
         firstFromChannels = SequenceNumbers.before(nowMs);
     }
@@ -85,7 +88,7 @@ public final class SendQueue {
         onPending.accept(pendingSinceMs);
     }
 
-    /** Since when the client has been waiting, or {@link StateMachine#NEVER}. For a verdict, that is since ever. */
+    /** When the oldest waiting message was sent, or {@link StateMachine#NEVER}. It is zero if a verdict waits. */
     long pendingSinceMs() {
         return pendingSinceMs;
     }
@@ -94,10 +97,10 @@ public final class SendQueue {
         return bytes > Limits.UNSENT_BYTES;
     }
 
-    /** Hands over one frame's worth, oldest first. */
-    @SuppressWarnings("ReferenceEquality") // The same letter is in both queues.
+    /** Hands over as many messages as one packet should hold, oldest first. */
+    @SuppressWarnings("ReferenceEquality") // The same object is in both queues.
     void drain(Consumer<ClientMessage> out) {
-        for (int rest = bytes - FRAME_BYTES; !clientMessages.isEmpty() && bytes > rest; ) {
+        for (int rest = bytes - PACKET_BYTES; !clientMessages.isEmpty() && bytes > rest; ) {
             bytes -= clientMessages.getFirst().bytes();
             if (clientMessages.getFirst() == resumable.peekFirst()) {
                 lastNotice = resumable.removeFirst().number();
@@ -109,7 +112,7 @@ public final class SendQueue {
         }
     }
 
-    /** Without the one that reaches everyone. */
+    /** Without the channel that everyone is in, whose name is empty. */
     private static List<String> named(List<String> channels) {
         return channels.stream().filter(name -> !name.isEmpty()).toList();
     }

@@ -15,7 +15,7 @@ class FlushPolicyTest {
         "50, 0, 1001, 1001",
         "1000, 80, 1001, 1071"
     })
-    void frameGoesAfterTheLastTickThatItCanWaitFor(int tickMs, int targetMs, long pendingSinceMs, long expectedMs) {
+    void packetGoesAfterTheLastTickThatItCanWaitFor(int tickMs, int targetMs, long pendingSinceMs, long expectedMs) {
         FlushPolicy flushPolicy = new FlushPolicy(tickMs, targetMs);
         long nowMs = pendingSinceMs;
         while (flushPolicy.deadlineMs(pendingSinceMs) >= flushPolicy.horizonMs(nowMs)) {

@@ -3,7 +3,6 @@ package dev.plesio.server.core.persistence;
 import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
 import dev.plesio.server.core.messages.ActorMessage;
-import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
@@ -11,6 +10,7 @@ import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -283,7 +283,7 @@ public abstract class SaveWriter {
 
     /** Skips one revision, which {@link #stop} may use. */
     private long nextRevision(long nowMs) {
-        state.revision = ClientMessage.numberAfter(state.revision, nowMs) + 1;
+        state.revision = SequenceNumbers.next(state.revision, nowMs) + 1;
         return state.revision;
     }
 

@@ -1,9 +1,9 @@
 package dev.plesio.server.core.persistence;
 
-import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -124,7 +124,7 @@ public final class StoreRequestQueue {
             Request request = pendingRequest.request.apply(nowMs);
             if (request != null) {
                 // Made from world time, so that an answer to this machine's last life fits nothing in this one.
-                lastNumber = ClientMessage.numberAfter(lastNumber, nowMs);
+                lastNumber = SequenceNumbers.next(lastNumber, nowMs);
                 attempt = new Attempt(pendingRequest, request, lastNumber);
                 bus.toStore(self, lastNumber, request);
             }

@@ -17,6 +17,7 @@ import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
@@ -31,60 +32,70 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One character as the store is to have it: its save, which follows its avatar, and its valuables.
+ * A character's save, which follows its avatar, and its inventory.
  *
- * <p>A transaction that saves fields commits them as an amendment beside the state, and the avatar takes them
- * afterwards. An avatar that is loaded, or restored from an older copy, takes those that it has missed.
+ * <p>A transaction that saves fields commits them as a state patch beside the saved state, and the avatar applies the
+ * patch afterwards. An avatar that is loaded, or restored from an older copy, is sent the patches that it has missed.
  */
-public final class CharacterPersistence extends SaveWriter {
-    /** A character's time online is saved this coarsely, so one that stands still is seldom written. */
+final class CharacterPersistence extends SaveWriter {
+    /**
+     * The time at which a character was last online is rounded to this, so that one that stands still is seldom
+     * written.
+     */
     static final long ONLINE_STEP_MS = 300_000;
 
-    private static final int MAX_SEEK_HOPS = 16;
+    private static final int MAX_LOCATE_HOPS = 16;
 
-    public static final class State {
+    static final class State {
         private final SaveWriter.State writer = new SaveWriter.State();
         /** Null until it has been read, and if it cannot be. */
         private Saves.@Nullable Character saved;
 
+        /** The avatar that is saved. */
         private @Nullable EntityState entity;
-        private long untilMs;
-        private long ends;
+
+        private long disconnectedMs;
+        /** The login that the next save ends, or zero. */
+        private long endedLogin;
+        /** The state patch of the transaction that is under way. */
         private Saves.@Nullable Amendment proposed;
+
         private List<Owner> groups = List.of();
     }
 
     private final State state;
 
     private final long id;
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final MessageBus bus;
     private final SaveCodec saveCodec;
-    private final RuleSandbox sandbox;
+    /** Holds only the rule that is running. */
+    private final transient RuleSandbox sandbox;
+
     private final EntityTracker tracker;
     private final PlayerMessaging messaging;
 
     CharacterPersistence(
             State state,
             long id,
-            WorldConfig rules,
+            WorldConfig config,
             MessageBus bus,
             ReliableEndpoint endpoint,
             EntityTracker tracker,
             PlayerMessaging messaging,
             Counters counters) {
-        super(state.writer, Owner.character(id), rules, new ActorAddress.OfPlayer(id), bus, endpoint, counters);
+        super(state.writer, Owner.character(id), config, new ActorAddress.OfPlayer(id), bus, endpoint, counters);
         this.state = state;
         this.id = id;
-        this.rules = rules;
+        this.config = config;
         this.bus = bus;
-        this.sandbox = new RuleSandbox(rules.game().log().about(id, ""), counters::count, rules.tickMs());
-        this.saveCodec = new SaveCodec(rules.game(), sandbox);
+        this.sandbox = new RuleSandbox(config.game().log().about(id, ""), counters::count, config.tickMs());
+        this.saveCodec = new SaveCodec(config.game(), sandbox);
         this.tracker = tracker;
         this.messaging = messaging;
     }
 
-    /** Makes a login the character's, unless it is zero, and tells of those that its account has. */
+    /** Opens the save, and records a new login unless that is zero. The callback gets all logins of the account. */
     void openForLogin(long login, ObjLongConsumer<List<Result.Login>> then, long nowMs) {
         open(
                 login,
@@ -109,22 +120,24 @@ public final class CharacterPersistence extends SaveWriter {
         super.transact(transact, nowMs);
     }
 
-    /** From now on this avatar is saved, where it was at a time or is until then; or with null, none is. */
-    void follow(@Nullable EntityState followed, long partedMs, long nowMs) {
+    /**
+     * From now on this avatar is saved, or with null none. A disconnected avatar is saved where it was at that time.
+     */
+    void follow(@Nullable EntityState followed, long disconnectedMs, long nowMs) {
         boolean arrived = followed != null
                 && (state.entity == null
                         || !followed.zone().world().equals(state.entity.zone().world()));
         state.entity = followed;
-        state.untilMs = partedMs;
+        state.disconnectedMs = disconnectedMs;
         if (arrived) {
             // Notes the entrance, before the avatar has moved on from it.
             current(nowMs);
         }
     }
 
-    /** Saves now, and ends a login unless it is zero. */
+    /** Saves now, and endedLogin a login unless it is zero. */
     void close(long login, long nowMs) {
-        state.ends = login;
+        state.endedLogin = login;
         saveNow(nowMs);
     }
 
@@ -132,20 +145,20 @@ public final class CharacterPersistence extends SaveWriter {
         return state.saved == null ? 0 : state.saved.getOnlineMs();
     }
 
-    /** Has a zone report the avatar, if that is still in the world. Any near its saved place may have owned it then. */
-    void seek() {
+    /** Asks the zones around the saved place to report the avatar, in case it is still in the world. */
+    void locateAvatar() {
         if (state.saved == null || !state.saved.hasPose()) {
             return;
         }
-        ZoneGrid grid = rules.info().grid();
+        ZoneGrid grid = config.info().grid();
         Vec3 place = Vec3.of(state.saved.getPose().getX(), state.saved.getPose().getY());
         Vec3 margin = Vec3.of(ZoneGrid.HANDOFF_MARGIN_M, ZoneGrid.HANDOFF_MARGIN_M);
         WorldKey world = new WorldKey(state.saved.getMap(), state.saved.getInstance());
-        if (rules.maps().gameMaps().stream().anyMatch(gameMap -> gameMap.name().equals(world.map()))) {
+        if (config.maps().gameMaps().stream().anyMatch(gameMap -> gameMap.name().equals(world.map()))) {
             new ZoneRange(
                             grid.zoneAt(place.minus(margin)).in(world),
                             grid.zoneAt(place.plus(margin)).in(world))
-                    .forEach(zone -> bus.toZone(zone, new ToZone.Locate(id, MAX_SEEK_HOPS)));
+                    .forEach(zone -> bus.toZone(zone, new ToZone.Locate(id, MAX_LOCATE_HOPS)));
         }
     }
 
@@ -154,24 +167,32 @@ public final class CharacterPersistence extends SaveWriter {
         return state.groups;
     }
 
-    /** Its avatar for a login, or null with the cause logged if this version of the game cannot load it. */
+    /**
+     * Makes the avatar for a login. Returns null, and logs the cause, if this version of the game cannot load the save.
+     */
     @Nullable
-    EntityState spawn(ToPlayer.Attach login, long nowMs) {
+    EntityState loadAvatar(ToPlayer.Attach login, long nowMs) {
         Saves.Character now = current(nowMs);
         GameplayState gameplay =
                 now == null ? null : saveCodec.player(login.grant().name(), now);
         return now == null || gameplay == null
                 ? null
-                : PlayerSpawner.of(login, now, gameplay, tracker.entity(), rules, nowMs);
+                : PlayerSpawner.of(login, now, gameplay, tracker.entity(), config, nowMs);
     }
 
     /** For an avatar whose zone has found that it cannot join where it is. */
-    EntityState elsewhere(EntityState misplaced, long nowMs) {
+    EntityState placeElsewhere(EntityState misplaced, long nowMs) {
         return PlayerSpawner.elsewhere(
-                misplaced, Objects.requireNonNullElse(state.saved, Saves.Character.getDefaultInstance()), rules, nowMs);
+                misplaced,
+                Objects.requireNonNullElse(state.saved, Saves.Character.getDefaultInstance()),
+                config,
+                nowMs);
     }
 
-    /** For an avatar that has not come from the save just now. It ignores what it has already. */
+    /**
+     * Sends the inventory and the state patches to an avatar that was not loaded just now. It ignores what it has
+     * already.
+     */
     void catchUp(long nowMs) {
         tracker.forward(new ActorMessage.InventoryUpdate(id, tracker.inventory()), nowMs);
         if (state.saved != null) {
@@ -179,7 +200,7 @@ public final class CharacterPersistence extends SaveWriter {
         }
     }
 
-    void tellHoldings(long nowMs) {
+    void sendInventory(long nowMs) {
         messaging.tellClient(
                 ClientMessage.of(
                         ClientMessage.Kind.OTHER,
@@ -190,8 +211,8 @@ public final class CharacterPersistence extends SaveWriter {
 
     @Override
     public void onInventory(Inventory inventory, long nowMs) {
-        if (tracker.stock(inventory, nowMs)) {
-            tellHoldings(nowMs);
+        if (tracker.updateInventory(inventory, nowMs)) {
+            sendInventory(nowMs);
         }
     }
 
@@ -203,8 +224,8 @@ public final class CharacterPersistence extends SaveWriter {
         }
         long ending = 0;
         if (patching == null) {
-            ending = state.ends;
-            state.ends = 0;
+            ending = state.endedLogin;
+            state.endedLogin = 0;
         } else {
             state.proposed = statePatchOf(patching, now, nowMs);
             now = state.proposed == null
@@ -215,7 +236,10 @@ public final class CharacterPersistence extends SaveWriter {
                 now.toByteArray(), ending, List.of(), tracker.inventory().version());
     }
 
-    /** An avatar that was restored from its connection plays on while the store is away. Where it came in is not known. */
+    /**
+     * An avatar that was restored from its connection plays on while the database is unavailable. Its entrance to an
+     * instance is then unknown.
+     */
     @Override
     protected @Nullable Contents unopenedContents(long nowMs) {
         if (state.entity == null) {
@@ -237,7 +261,7 @@ public final class CharacterPersistence extends SaveWriter {
         return StatePatches.refusalOf(
                 StatePatches.unpack(Objects.requireNonNull(transact.saving())),
                 state.saved.getAmendmentsList(),
-                rules.game().stateOf(state.entity.gameplay().encodedState()),
+                config.game().stateOf(state.entity.gameplay().encodedState()),
                 state.entity.gameplay().refs().amended());
     }
 
@@ -255,7 +279,7 @@ public final class CharacterPersistence extends SaveWriter {
         if (character.getEarlierAttemptsList().contains(transact.transaction().attempt())) {
             return null;
         }
-        long number = Math.max(character.getAmended(), ClientMessage.numberBefore(nowMs));
+        long number = Math.max(character.getAmended(), SequenceNumbers.before(nowMs));
         for (Saves.Amendment earlier : character.getAmendmentsList()) {
             if (earlier.getAttempt() == transact.transaction().attempt()) {
                 return null;
@@ -271,17 +295,17 @@ public final class CharacterPersistence extends SaveWriter {
         tracker.forward(new ActorMessage.StatePatch(id, statePatch.getNumber(), StatePatches.pack(statePatch)), nowMs);
     }
 
-    /** Brings the save up to the avatar. */
+    /** Updates the save from the avatar, and returns it. */
     private Saves.@Nullable Character current(long nowMs) {
         if (state.saved == null || state.entity == null) {
             return state.saved;
         }
         WorldKey world = state.entity.zone().world();
-        long onlineMs = Math.min(nowMs, state.untilMs);
-        // Nobody steers an avatar after its parting, but rules may still move it.
+        long onlineMs = Math.min(nowMs, state.disconnectedMs);
+        // Nobody steers an avatar after its session has ended, but rules may still move it.
         long poseMs = state.entity.motion().walkMs() > 0 ? nowMs : onlineMs;
         long amended = state.entity.gameplay().refs().amended();
-        Saves.Pose pose = SaveCodec.poseOf(state.entity.track(rules.info(world)), poseMs);
+        Saves.Pose pose = SaveCodec.poseOf(state.entity.track(config.info(world)), poseMs);
         Saves.Character.Builder next = state.saved.toBuilder();
         boolean arrived =
                 !world.map().equals(state.saved.getMap()) || !world.instance().equals(state.saved.getInstance());
@@ -298,7 +322,8 @@ public final class CharacterPersistence extends SaveWriter {
                 .setState(saveCodec.stateOf(state.entity.gameplay()))
                 .setAmended(amended)
                 .setOnlineMs(onlineMs - Math.floorMod(onlineMs, ONLINE_STEP_MS));
-        // Some that the avatar has taken are kept too, for an older copy of it and for a command that is run again.
+        // Some applied patches are kept too: an older copy of the avatar needs them, and so does a command that runs
+        // again.
         while (next.getAmendmentsCount() > StatePatches.KEPT
                 && next.getAmendments(0).getNumber() <= amended) {
             List<Long> attempts = StatePatches.remember(

@@ -21,29 +21,41 @@ import dev.plesio.server.core.social.GroupViewCache;
 import dev.plesio.server.core.social.PresencePublisher;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One character: its {@link SessionArbiter}, its {@link PlayerLifecycle} in the world, its {@link CharacterPersistence} in the store, and through
- * its {@link EntityTracker} the avatar. It tells the connection the avatar's state and the zones that it should watch, and
- * keeps the player's other lists and its post.
+ * The actor of one character. It stands between the character's connection and whichever zone has its avatar, and hands
+ * each message to one of its parts:
+ *
+ * <ul>
+ *   <li>{@link SessionArbiter} decides which connection counts, and {@link PlayerLogin} gets an avatar for it.
+ *   <li>{@link EntityTracker} knows the avatar's zone, and passes commands on to it.
+ *   <li>{@link PlayerLifecycle} removes the avatar after a disconnect, and {@link CharacterPersistence} saves it.
+ *   <li>{@link PlayerMessaging} carries the game's messages to and from the client.
+ * </ul>
+ *
+ * <p>After each change it sends the connection a status: the avatar's state, and its local list, which is the zones
+ * that the client subscribes to.
  */
 public final class PlayerActor implements Migratable<ToPlayer> {
-    /** A connection attaches again every few seconds. Without that for this long, its gateway is taken for dead. */
+    /**
+     * A connection repeats its {@link ToPlayer.Attach} as a keep-alive. After this long without one, it counts as lost.
+     */
     public static final long LEASE_MS = 15_000;
 
-    /** After it has left, the avatar is remembered for this long, so that a late message finds it gone. */
-    private static final long MEMORY_MS = 10_000;
+    /** How long the actor stays after the avatar has left, so that a late message cannot bring that back. */
+    private static final long IDLE_MS = 10_000;
 
     public static final class State {
         private final SessionArbiter.State sessions = new SessionArbiter.State();
         private final PlayerLifecycle.State lifecycle = new PlayerLifecycle.State();
+        private final PlayerLogin.State login = new PlayerLogin.State();
+        private final ClientResync.State resync = new ClientResync.State();
         private final CharacterPersistence.State persistence = new CharacterPersistence.State();
-        private EntityTracker.@Nullable Snapshot tracker;
-        private ReliableEndpoint.@Nullable Snapshot endpoint;
-        private PlayerMessaging.@Nullable Snapshot messaging;
+        private final EntityTracker.State tracker = new EntityTracker.State();
+        private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
+        private final PlayerMessaging.State messaging = new PlayerMessaging.State();
         private final PresenceSubscriber.State presenceSubscriber = new PresenceSubscriber.State();
         private final PresencePublisher.State presencePublisher = new PresencePublisher.State();
         private final GroupViewCache.State groupViews = new GroupViewCache.State();
@@ -55,7 +67,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     private final State state;
     private final long id;
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final MessageBus bus;
     private final ReliableEndpoint endpoint;
     private final EntityTracker tracker;
@@ -66,40 +78,36 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     private final SessionArbiter sessions;
     private final CharacterPersistence persistence;
     private final PlayerLifecycle lifecycle;
+    private final ClientResync resync;
+    private final PlayerLogin login;
     /** Only saves messages, and learns the pace of commands again. */
     private final transient DelayedAck delayedAck = new DelayedAck();
 
     /** The key of the cached {@link #localList}. */
-    private transient @Nullable EntityState listedFor;
+    private transient @Nullable EntityState localListFor;
     /** A cache. */
     private transient @Nullable ZoneRange localList;
 
-    public PlayerActor(State state, long id, WorldConfig rules, MessageBus bus, Counters counters, long nowMs) {
+    public PlayerActor(State state, long id, WorldConfig config, MessageBus bus, Counters counters, long nowMs) {
         this.state = state;
         this.id = id;
-        this.rules = rules;
+        this.config = config;
         this.bus = bus;
-        this.endpoint = new ReliableEndpoint(new ActorAddress.OfPlayer(id), bus, counters);
-        this.tracker = new EntityTracker(id, bus, endpoint, counters);
-        this.messaging = new PlayerMessaging(id, bus, counters);
+        this.endpoint = new ReliableEndpoint(state.endpoint, new ActorAddress.OfPlayer(id), bus, counters);
+        this.tracker = new EntityTracker(state.tracker, id, bus, endpoint, counters);
+        this.messaging = new PlayerMessaging(state.messaging, id, bus, counters);
         this.presenceSubscriber = new PresenceSubscriber(state.presenceSubscriber, id, bus, messaging::tellClient);
-        this.presencePublisher = new PresencePublisher(state.presencePublisher, id, rules, bus);
+        this.presencePublisher = new PresencePublisher(state.presencePublisher, id, config, bus);
         this.groupViews = new GroupViewCache(state.groupViews, id, messaging::tellClient, counters);
         this.sessions = new SessionArbiter(state.sessions, id, bus, endpoint);
         this.persistence =
-                new CharacterPersistence(state.persistence, id, rules, bus, endpoint, tracker, messaging, counters);
+                new CharacterPersistence(state.persistence, id, config, bus, endpoint, tracker, messaging, counters);
         this.lifecycle = new PlayerLifecycle(
-                state.lifecycle,
-                id,
-                rules,
-                sessions,
-                endpoint,
-                tracker,
-                messaging,
-                presenceSubscriber,
-                groupViews,
-                persistence,
-                counters);
+                state.lifecycle, id, config, sessions, tracker, messaging, presenceSubscriber, persistence);
+        this.resync = new ClientResync(
+                state.resync, id, endpoint, tracker, messaging, presenceSubscriber, groupViews, persistence);
+        this.login = new PlayerLogin(
+                state.login, id, sessions, lifecycle, resync, tracker, messaging, persistence, counters);
         if (state.expiryMs == 0) {
             state.expiryMs = nowMs + LEASE_MS;
         }
@@ -115,22 +123,22 @@ public final class PlayerActor implements Migratable<ToPlayer> {
             logout(logout, nowMs);
         } else if (message instanceof ToPlayer.Delivered delivered) {
             if (sessions.isLive(delivered.session())) {
-                messaging.connectionHas(delivered.number(), nowMs);
+                messaging.acknowledgeByConnection(delivered.number(), nowMs);
             }
         } else if (message instanceof ToPlayer.ClientMessages clientMessages) {
             messaging.receive(clientMessages, nowMs);
-            // A sender that has missed the answer asks again, and must find its letters remembered.
-            state.expiryMs = Math.max(state.expiryMs, nowMs + MEMORY_MS);
+            // A sender that has missed the acknowledgement sends again, and its messages must be known as duplicates.
+            state.expiryMs = Math.max(state.expiryMs, nowMs + IDLE_MS);
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
             persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common) {
-            endpoint.receive(common, nowMs, content -> takeActorMessage(content, nowMs));
+            endpoint.receive(common, nowMs, content -> handleActorMessage(content, nowMs));
         } else if (message instanceof ToPlayer.Follow follow) {
             presencePublisher.subscribe(follow.follower(), lifecycle.present(), nowMs);
         } else if (message instanceof ToPlayer.Presence presence) {
             presenceSubscriber.receive(presence, nowMs);
         } else {
-            hearFromZone(message, nowMs);
+            handleZoneReport(message, nowMs);
         }
         advance(nowMs);
     }
@@ -141,17 +149,17 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         persistence.wake(nowMs);
         advance(nowMs);
         if (state.expiryMs <= nowMs) {
-            state.expiryMs = nowMs + MEMORY_MS;
+            state.expiryMs = nowMs + IDLE_MS;
             state.finished |= !tracker.isInWorld()
                     && messaging.isEmpty()
                     && !presencePublisher.hasSubscribers()
                     && endpoint.isIdle()
                     && persistence.isIdle();
-            // An avatar from this Player's last life, which no connection has claimed.
+            // Removes an avatar from before a crash of this actor, which no connection has claimed.
             tracker.remove(nowMs);
         }
         endpoint.wake(nowMs);
-        messaging.retry(nowMs);
+        messaging.retryIfDue(nowMs);
         presenceSubscriber.renewIfDue(nowMs);
         presencePublisher.publishIfDue(lifecycle.present(), nowMs);
     }
@@ -159,7 +167,9 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     @Override
     public long nextWakeMs() {
         return Math.min(
-                Math.min(Math.min(state.expiryMs, lifecycle.dueMs()), Math.min(tracker.retryMs(), endpoint.dueMs())),
+                Math.min(
+                        Math.min(state.expiryMs, Math.min(lifecycle.dueMs(), login.dueMs())),
+                        Math.min(tracker.retryMs(), endpoint.dueMs())),
                 Math.min(
                         Math.min(messaging.retryMs(), persistence.dueMs()),
                         Math.min(presenceSubscriber.dueMs(), presencePublisher.dueMs())));
@@ -182,17 +192,15 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     @Override
     public Object state() {
-        state.tracker = tracker.pack();
-        state.endpoint = endpoint.pack();
-        state.messaging = messaging.pack();
+
         return state;
     }
 
     @Override
     public void resume(long nowMs) {
-        tracker.unpack(Objects.requireNonNull(state.tracker), nowMs);
-        endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
-        messaging.unpack(Objects.requireNonNull(state.messaging), nowMs);
+        tracker.resume(nowMs);
+        endpoint.resume(nowMs);
+        messaging.resume(nowMs);
         presenceSubscriber.resume(nowMs);
         presencePublisher.resume(nowMs);
     }
@@ -210,7 +218,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     /** Empty unless it is in the world. */
     public Optional<PlayerSummary> summary() {
         return Optional.ofNullable(lifecycle.present()).map(entity -> {
-            WorldInfo world = rules.info(entity.zone().world());
+            WorldInfo world = config.info(entity.zone().world());
             return new PlayerSummary(
                     entity,
                     sessions.isLive(),
@@ -225,7 +233,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
             return false;
         }
         sessions.tell(new ToConnection.Dismissed(reason, detail));
-        lifecycle.end(reason, Parting.LOGOUT, nowMs);
+        lifecycle.disconnect(reason, Parting.LOGOUT, nowMs);
         advance(nowMs);
         return true;
     }
@@ -236,114 +244,117 @@ public final class PlayerActor implements Migratable<ToPlayer> {
             state.finished = true;
             return;
         }
-        if (lifecycle.advance(nowMs)) {
-            tellStatus();
+        lifecycle.advance(nowMs);
+        if (lifecycle.hasAvatar()) {
+            resync.sendGapIfReady(nowMs);
         }
-        if (!lifecycle.isVacant()) {
+        if (login.advance(nowMs)) {
+            sendStatus();
+        }
+        if (sessions.isLive() || lifecycle.hasAvatar()) {
             state.expiryMs = NEVER;
         } else if (state.expiryMs == NEVER) {
-            state.expiryMs = nowMs + MEMORY_MS;
+            state.expiryMs = nowMs + IDLE_MS;
         }
     }
 
-    private void takeActorMessage(ActorMessage.Content content, long nowMs) {
+    private void handleActorMessage(ActorMessage.Content content, long nowMs) {
         if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
             persistence.onInventory(inventoryUpdate.inventory(), nowMs);
-        } else if (content instanceof ActorMessage.ForRule mail) {
-            tracker.forward(mail, nowMs);
-        } else if (content instanceof ActorMessage.ForClient mail) {
-            messaging.tellClient(mail.clientMessage(), nowMs);
-        } else if (content instanceof ActorMessage.GroupUpdate news) {
-            groupViews.receive(news, nowMs);
+        } else if (content instanceof ActorMessage.ForRule addressed) {
+            tracker.forward(addressed, nowMs);
+        } else if (content instanceof ActorMessage.ForClient addressed) {
+            messaging.tellClient(addressed.clientMessage(), nowMs);
+        } else if (content instanceof ActorMessage.GroupUpdate update) {
+            groupViews.receive(update, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
             persistence.transact(transact, nowMs);
         } else if (content instanceof ActorMessage.Linger linger) {
             lifecycle.linger(linger);
         } else if (content instanceof ActorMessage.Rejected) {
-            lifecycle.reject(nowMs);
+            lifecycle.rejectLogin(nowMs);
         } else if (content instanceof ActorMessage.Supersede newer
                 && sessions.login() != 0
                 && sessions.login() <= newer.login()) {
-            lifecycle.end(Farewell.FAREWELL_REPLACED, Parting.LOGOUT, nowMs);
+            lifecycle.disconnect(Farewell.FAREWELL_REPLACED, Parting.LOGOUT, nowMs);
         }
     }
 
     private void submit(ToPlayer.Commands commands, long nowMs) {
         if (sessions.isLive(commands.session()) && lifecycle.attachResult() != null) {
-            messaging.connectionHas(commands.delivered(), nowMs);
+            messaging.acknowledgeByConnection(commands.delivered(), nowMs);
             if (tracker.submit(commands.commands(), nowMs)) {
-                delayedAck.beat(nowMs);
+                delayedAck.onCommands(nowMs);
             } else {
                 // The connection is retrying, so it has missed a status.
-                tellStatus();
+                sendStatus();
             }
         }
     }
 
     private void attach(ToPlayer.Attach attach, long nowMs) {
         if (!sessions.isLive(attach.session())) {
-            lifecycle.begin(attach, nowMs);
+            login.begin(attach, nowMs);
             return;
         }
-        sessions.renew(nowMs);
-        lifecycle.renew(attach);
-        messaging.clientHas(attach.confirmed());
+        sessions.renew(attach, nowMs);
+        messaging.acknowledgeByClient(attach.confirmed());
         if (attach.known() != null) {
-            lifecycle.compare(attach.known(), nowMs);
+            login.reconcile(attach.known(), nowMs);
         }
         EntityState entity = lifecycle.present();
-        // Repeated with each of the connection's signs of life, until the zone has it.
+        // Sent again with each keep-alive, until the zone has it.
         if (entity != null
                 && attach.connectionInfo().version()
                         > entity.gameplay().connectionInfo().version()) {
             bus.toZone(entity.zone(), new ToZone.ConnectionChanged(id, attach.connectionInfo()));
         }
-        tellStatus();
+        sendStatus();
     }
 
     private void logout(ToPlayer.Logout logout, long nowMs) {
         if (sessions.isLive(logout.session())) {
             lifecycle.logOut(logout.parting(), nowMs);
         } else if (logout.last() != null && sessions.login() == 0) {
-            lifecycle.endForgotten(logout.last(), logout.parting(), nowMs);
+            login.logOutForgotten(logout.last(), logout.parting(), nowMs);
         } else if (!lifecycle.isLoggingOut(logout.session())) {
-            sessions.seeOff(logout.session());
+            sessions.acknowledgeOtherLogout(logout.session());
         }
     }
 
-    private void hearFromZone(ToPlayer news, long nowMs) {
+    private void handleZoneReport(ToPlayer report, long nowMs) {
         EntityState before = tracker.entity();
-        tracker.hear(news, nowMs);
+        tracker.receive(report, nowMs);
         EntityState entity = tracker.entity();
         if (entity != null && (before == null || !entity.playsLike(before))) {
-            tellStatus();
+            sendStatus();
         }
-        EntityState shown = lifecycle.present();
-        if (shown != null) {
-            presenceSubscriber.follow(shown.gameplay().lists().following(), nowMs);
+        EntityState present = lifecycle.present();
+        if (present != null) {
+            presenceSubscriber.follow(present.gameplay().lists().following(), nowMs);
         }
         if (entity != null) {
-            tracker.noteDispatched(messaging.dispatch(entity, delayedAck.expectsAnother(nowMs), nowMs));
+            tracker.piggybackAck(messaging.takeFromEntity(entity, delayedAck.expectsAnother(nowMs), nowMs));
         }
     }
 
-    private void tellStatus() {
+    private void sendStatus() {
         EntityState entity = lifecycle.present();
         AttachResult attachResult = lifecycle.attachResult();
         if (entity != null && attachResult != null) {
             sessions.tell(new ToConnection.Status(
-                    entity.with(entity.gameplay().withoutClientMessages()), zonesAround(entity), attachResult));
+                    entity.with(entity.gameplay().withoutClientMessages()), localListOf(entity), attachResult));
         }
     }
 
-    /** Most statuses are for a command that has moved nothing. */
-    private ZoneRange zonesAround(EntityState entity) {
-        EntityState listed = listedFor;
-        if (localList == null || listed == null || !entity.movesLike(listed)) {
-            WorldInfo world = rules.info(entity.zone().world());
+    /** Cached, since most statuses are for a command that has moved nothing. */
+    private ZoneRange localListOf(EntityState entity) {
+        EntityState previous = localListFor;
+        if (localList == null || previous == null || !entity.movesLike(previous)) {
+            WorldInfo world = config.info(entity.zone().world());
             localList = ZoneRange.along(entity.track(world), entity.zone().world(), world);
         }
-        listedFor = entity;
+        localListFor = entity;
         return localList;
     }
 }

@@ -5,6 +5,7 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -13,23 +14,34 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of one character's sessions counts. The highest login wins, and within a login the latest session: a resume
- * opens a new session of the same login.
+ * Decides which of a character's sessions is the live one. A session is one connection's part of a login: a resume
+ * opens a new session of the same login. The highest login wins, and within a login the latest session.
  */
-public final class SessionArbiter {
+final class SessionArbiter {
     /** How long after it was last online a login can be resumed, if only the store remembers it. */
     private static final long STORED_RESUME_MS = CharacterPersistence.ONLINE_STEP_MS + 600_000;
 
     /** A login from further ahead than this was numbered by a clock that has since been set back. */
     private static final long FUTURE_MS = 60_000;
 
-    public static final class State {
+    static final class State {
+        /** The last that began, or zero. */
         private long login;
+        /** Whether the store has confirmed that login as the account's newest. */
+        private boolean confirmed;
+        /** The live session's request, until it has its avatar. */
+        private ToPlayer.@Nullable Attach waiting;
+        /** Whether the login has ended, and cannot be resumed. */
         private boolean over;
+
         private @Nullable Session latest;
+        /** The latest session whose logout came while it was not the live one. */
         private @Nullable Session overtaken;
+
         private boolean live;
+        /** Why the latest session ended. */
         private Farewell lastFarewell = Farewell.FAREWELL_UNAVAILABLE;
+
         private long leaseEndMs = StateMachine.NEVER;
     }
 
@@ -45,39 +57,43 @@ public final class SessionArbiter {
         this.endpoint = endpoint;
     }
 
-    /** Makes a session the live one and dismisses the last; or dismisses this one, and returns false. */
-    boolean begin(Session session, long newLogin, long nowMs) {
+    /** Makes a session the live one and dismisses the previous one; or dismisses the new one, and returns false. */
+    boolean begin(ToPlayer.Attach attach, long nowMs) {
+        Session session = attach.session();
+        long newLogin = attach.grant().login();
         Farewell refusal = refusalOf(session, newLogin);
         if (refusal != null) {
             bus.toConnection(session, new ToConnection.Dismissed(refusal));
             return false;
         }
         dismiss(Farewell.FAREWELL_REPLACED);
+        state.confirmed &= newLogin == state.login;
         state.login = newLogin;
+        state.waiting = attach;
         state.over = false;
         state.latest = session;
         state.live = true;
-        renew(nowMs);
+        renew(attach, nowMs);
         return true;
     }
 
-    void renew(long nowMs) {
+    /** For each sign of life of the live session. Its grant changes once the login rule has run for it. */
+    void renew(ToPlayer.Attach attach, long nowMs) {
+        if (state.waiting != null && state.waiting.grant().skippedLoginRule()) {
+            state.waiting = attach;
+        }
         state.leaseEndMs = nowMs + PlayerActor.LEASE_MS;
     }
 
     /** Ends the live session, if there is one. */
     void dismiss(Farewell reason) {
         tell(new ToConnection.Dismissed(reason));
-        state.lastFarewell = state.live ? reason : state.lastFarewell;
-        state.live = false;
-        state.leaseEndMs = StateMachine.NEVER;
+        end(state.live ? reason : state.lastFarewell);
     }
 
     /** Ends the live session without an answer, so that its connection repeats the logout until {@link #confirmLogout}. */
     void logOut() {
-        state.lastFarewell = Farewell.FAREWELL_LOGGED_OUT;
-        state.live = false;
-        state.leaseEndMs = StateMachine.NEVER;
+        end(Farewell.FAREWELL_LOGGED_OUT);
     }
 
     boolean hasLoggedOut(Session session) {
@@ -90,8 +106,8 @@ public final class SessionArbiter {
         }
     }
 
-    /** For the logout of any other session. It may have overtaken its own login, which must then find that it is over. */
-    void seeOff(Session session) {
+    /** For a session that is not the live one. Its logout may have overtaken its login, which must then be refused. */
+    void acknowledgeOtherLogout(Session session) {
         state.overtaken = session.isLaterThan(state.overtaken) ? session : state.overtaken;
         bus.toConnection(session, new ToConnection.Dismissed(Farewell.FAREWELL_LOGGED_OUT));
     }
@@ -101,9 +117,12 @@ public final class SessionArbiter {
         state.over = true;
     }
 
-    /** Checks the login against those that the store has of its account, and ends the others. Null if it stands. */
+    /**
+     * Checks the login against the account's logins in the store, and ends the others. Returns why it is refused, or
+     * null.
+     */
     @Nullable
-    Farewell contest(List<Result.Login> stored, long onlineMs, long nowMs) {
+    Farewell confirm(List<Result.Login> stored, long onlineMs, long nowMs) {
         long own = stored.stream()
                 .filter(other -> other.character() == id)
                 .mapToLong(Result.Login::login)
@@ -127,6 +146,7 @@ public final class SessionArbiter {
                                 new ActorAddress.OfPlayer(other.character()),
                                 new ActorMessage.Supersede(other.login())),
                         nowMs));
+        state.confirmed = true;
         return null;
     }
 
@@ -139,6 +159,19 @@ public final class SessionArbiter {
     /** The last that began, or zero. */
     long login() {
         return state.login;
+    }
+
+    boolean isConfirmed() {
+        return state.confirmed;
+    }
+
+    /** The live session's request, or null once it has its avatar. */
+    ToPlayer.@Nullable Attach waiting() {
+        return state.waiting;
+    }
+
+    void stopWaiting() {
+        state.waiting = null;
     }
 
     boolean isOver() {
@@ -155,6 +188,13 @@ public final class SessionArbiter {
 
     long leaseEndMs() {
         return state.leaseEndMs;
+    }
+
+    private void end(Farewell reason) {
+        state.lastFarewell = reason;
+        state.live = false;
+        state.waiting = null;
+        state.leaseEndMs = StateMachine.NEVER;
     }
 
     private @Nullable Farewell refusalOf(Session session, long newLogin) {

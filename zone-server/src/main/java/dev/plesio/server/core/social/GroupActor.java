@@ -23,23 +23,23 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One group: state and rules with no position. Its parcels take effect as they come, once it has
- * been read from the store.
+ * The actor of one group, such as a party or a guild: state and rules without a position. Once it has been read from
+ * the store, it runs a rule for each actor message as that arrives.
  */
 public final class GroupActor implements Migratable<ToGroup> {
-    /** A lasting group without timers sleeps after this long without a message. */
+    /** A persistent group without timers sleeps after this long without a message. */
     private static final long SLEEP_AFTER_MS = 600_000;
 
-    /** With this many waiting for the store, senders keep their parcels and offer them again. */
-    private static final int MAX_EARLY = 1_024;
+    /** With this many messages waiting for the store, further ones go unacknowledged, and their senders repeat them. */
+    private static final int MAX_WAITING = 1_024;
 
-    /** How often it looks whether its room is needed. A lasting group then sleeps after this long. */
-    private static final long ROOM_CHECK_MS = 30_000;
+    /** How often it checks whether its node is short of groups. If so, a persistent group sleeps after this long. */
+    private static final long QUOTA_CHECK_MS = 30_000;
 
     private enum Stage {
-        /** Its first message says who begins it, and so whether there is room. */
+        /** No message has come. The first says who starts the group, and so whose quota it counts against. */
         NEW,
-        /** There was none. The store has not been asked. */
+        /** The quota is used up. The store has not been asked. */
         REFUSED,
         /** It ends here, and leaves nothing behind. */
         DISCARDED,
@@ -52,17 +52,19 @@ public final class GroupActor implements Migratable<ToGroup> {
     public static final class State {
         private final GroupState.State group = new GroupState.State();
         private final SaveWriter.State saveWriter = new SaveWriter.State();
-        private ReliableEndpoint.@Nullable Snapshot endpoint;
+        private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
         private Stage stage = Stage.NEW;
-        private final ArrayDeque<ActorMessage.Content> early = new ArrayDeque<>();
+        private final ArrayDeque<ActorMessage.Content> waiting = new ArrayDeque<>();
         private long sleepMs = NEVER;
     }
 
     private final State state;
     private final ActorAddress.OfGroup key;
     private final Counters counters;
-    private final WorldConfig rules;
-    private final RuleSandbox sandbox;
+    private final WorldConfig config;
+    /** Holds only the rule that is running. */
+    private final transient RuleSandbox sandbox;
+
     private final ReliableEndpoint endpoint;
     private final GroupState group;
     private final SaveWriter saveWriter;
@@ -74,19 +76,19 @@ public final class GroupActor implements Migratable<ToGroup> {
     /** When a rule last ran. A migration counts as use. */
     private transient long usedMs;
     /** Set with the permit. */
-    private transient long roomCheckMs = NEVER;
+    private transient long quotaCheckMs = NEVER;
 
     public GroupActor(
-            State state, ActorAddress.OfGroup key, WorldConfig rules, MessageBus bus, Counters counters, long nowMs) {
+            State state, ActorAddress.OfGroup key, WorldConfig config, MessageBus bus, Counters counters, long nowMs) {
         this.state = state;
         this.key = key;
         this.counters = counters;
-        this.rules = rules;
-        this.sandbox = new RuleSandbox(rules.game().log().about("the group " + key), counters::count, rules.tickMs());
-        this.endpoint = new ReliableEndpoint(key, bus, counters);
+        this.config = config;
+        this.sandbox = new RuleSandbox(config.game().log().about("the group " + key), counters::count, config.tickMs());
+        this.endpoint = new ReliableEndpoint(state.endpoint, key, bus, counters);
         this.group = new GroupState(
                 state.group,
-                rules.game(),
+                config.game(),
                 key,
                 sandbox,
                 counters.quotas(),
@@ -96,14 +98,14 @@ public final class GroupActor implements Migratable<ToGroup> {
 
     @Override
     public Object state() {
-        state.endpoint = endpoint.pack();
+
         return state;
     }
 
     @Override
     public void resume(long nowMs) {
-        endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
-        take(counters.quotas().adoptGroup(key.kind()), nowMs);
+        endpoint.resume(nowMs);
+        holdPermit(counters.quotas().adoptGroup(key.kind()), nowMs);
     }
 
     @Override
@@ -117,8 +119,8 @@ public final class GroupActor implements Migratable<ToGroup> {
         }
         if (message instanceof ToAnyActor.StoreReply storeReply) {
             saveWriter.receive(storeReply, nowMs);
-        } else if (state.early.size() < MAX_EARLY) {
-            endpoint.receive((ToAnyActor) message, nowMs, content -> takeActorMessage(content, nowMs));
+        } else if (state.waiting.size() < MAX_WAITING) {
+            endpoint.receive((ToAnyActor) message, nowMs, content -> handleActorMessage(content, nowMs));
         }
         releaseIf(isFinished());
     }
@@ -134,18 +136,18 @@ public final class GroupActor implements Migratable<ToGroup> {
         if (state.sleepMs <= nowMs) {
             state.sleepMs = NEVER;
         }
-        if (roomCheckMs <= nowMs) {
-            roomCheckMs = nowMs + ROOM_CHECK_MS;
-            makeRoom(nowMs);
+        if (quotaCheckMs <= nowMs) {
+            quotaCheckMs = nowMs + QUOTA_CHECK_MS;
+            evictIfIdle(nowMs);
         }
         releaseIf(isFinished());
     }
 
     @Override
     public long nextWakeMs() {
-        long ownMs = state.stage == Stage.NEW ? 0 : Math.min(state.sleepMs, roomCheckMs);
+        long ownMs = state.stage == Stage.NEW ? 0 : Math.min(state.sleepMs, quotaCheckMs);
         return Math.min(
-                Math.min(rules.tickAtOrAfter(group.dueMs()), ownMs), Math.min(endpoint.dueMs(), saveWriter.dueMs()));
+                Math.min(config.tickAtOrAfter(group.dueMs()), ownMs), Math.min(endpoint.dueMs(), saveWriter.dueMs()));
     }
 
     @Override
@@ -166,7 +168,7 @@ public final class GroupActor implements Migratable<ToGroup> {
     @Override
     public void prepareToMigrate(long nowMs) {
         if (state.stage == Stage.NEW || state.stage == Stage.REFUSED) {
-            // Nothing has begun that could be carried along.
+            // There is nothing to migrate.
             state.stage = Stage.DISCARDED;
         }
         saveWriter.saveIfDirty(nowMs);
@@ -179,7 +181,7 @@ public final class GroupActor implements Migratable<ToGroup> {
     }
 
     private void updateInventory(Inventory inventory, long nowMs) {
-        group.stock(inventory, nowMs).forEach(update -> endpoint.send(update, nowMs));
+        group.updateInventory(inventory, nowMs).forEach(update -> endpoint.send(update, nowMs));
     }
 
     public GroupState group() {
@@ -190,12 +192,12 @@ public final class GroupActor implements Migratable<ToGroup> {
         return state.stage == Stage.NEW || state.stage == Stage.LOADING;
     }
 
-    private void open(Quotas.@Nullable Permit room, long nowMs) {
-        if (room == null) {
+    private void open(Quotas.@Nullable Permit granted, long nowMs) {
+        if (granted == null) {
             state.stage = Stage.REFUSED;
             return;
         }
-        take(room, nowMs);
+        holdPermit(granted, nowMs);
         state.stage = Stage.LOADING;
         if (group.isPersistent()) {
             saveWriter.open(0, this::load, nowMs);
@@ -204,10 +206,10 @@ public final class GroupActor implements Migratable<ToGroup> {
         }
     }
 
-    private void take(Quotas.Permit room, long nowMs) {
-        permit = room;
+    private void holdPermit(Quotas.Permit granted, long nowMs) {
+        permit = granted;
         usedMs = nowMs;
-        roomCheckMs = nowMs + ROOM_CHECK_MS;
+        quotaCheckMs = nowMs + QUOTA_CHECK_MS;
     }
 
     private void releaseIf(boolean ended) {
@@ -217,11 +219,11 @@ public final class GroupActor implements Migratable<ToGroup> {
     }
 
     /** Without this, the groups of one bad rule would keep all others out until the node stopped. */
-    private void makeRoom(long nowMs) {
+    private void evictIfIdle(long nowMs) {
         if (permit == null
                 || state.stage == Stage.LOADING
                 || group.dueMs() != NEVER
-                || nowMs - usedMs < ROOM_CHECK_MS) {
+                || nowMs - usedMs < QUOTA_CHECK_MS) {
             return;
         }
         if (group.isPersistent()) {
@@ -254,19 +256,19 @@ public final class GroupActor implements Migratable<ToGroup> {
         updateInventory(opened.inventory(), nowMs);
         state.stage = opened.data() == null || group.load(opened.data()) ? Stage.RUNNING : Stage.BROKEN;
         state.sleepMs = nowMs + SLEEP_AFTER_MS;
-        if (state.early.stream().anyMatch(ActorMessage.InventoryUpdate.class::isInstance)) {
-            // The purse that was read may be the very one that its members have yet to hear of.
-            group.members().forEach(member -> state.early.add(new ActorMessage.RequestGroupUpdate(member)));
+        if (state.waiting.stream().anyMatch(ActorMessage.InventoryUpdate.class::isInstance)) {
+            // The inventory that was read may already include the update, and the members must still be told of it.
+            group.members().forEach(member -> state.waiting.add(new ActorMessage.RequestGroupUpdate(member)));
         }
         fireTimers(nowMs);
-        while (!state.early.isEmpty()) {
-            takeActorMessage(state.early.removeFirst(), nowMs);
+        while (!state.waiting.isEmpty()) {
+            handleActorMessage(state.waiting.removeFirst(), nowMs);
         }
     }
 
-    private void takeActorMessage(ActorMessage.Content content, long nowMs) {
+    private void handleActorMessage(ActorMessage.Content content, long nowMs) {
         if (state.stage == Stage.LOADING) {
-            state.early.add(content);
+            state.waiting.add(content);
         } else if (state.stage == Stage.REFUSED) {
             refuse(content, nowMs);
         } else if (state.stage == Stage.BROKEN) {
@@ -274,11 +276,11 @@ public final class GroupActor implements Migratable<ToGroup> {
         } else if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
             updateInventory(inventoryUpdate.inventory(), nowMs);
         } else if (content instanceof ActorMessage.RequestGroupUpdate requestGroupUpdate) {
-            group.hail(requestGroupUpdate.player(), nowMs).forEach(news -> endpoint.send(news, nowMs));
+            group.updateFor(requestGroupUpdate.player(), nowMs).forEach(update -> endpoint.send(update, nowMs));
         } else if (content instanceof ActorMessage.Transact transact) {
             saveWriter.transact(transact, nowMs);
-        } else if (content instanceof ActorMessage.ForRule mail) {
-            carryOut(group.take(mail, nowMs), nowMs);
+        } else if (content instanceof ActorMessage.ForRule forRule) {
+            carryOut(group.take(forRule, nowMs), nowMs);
         }
     }
 
@@ -299,7 +301,7 @@ public final class GroupActor implements Migratable<ToGroup> {
 
     private final class GroupSaveWriter extends SaveWriter {
         GroupSaveWriter(MessageBus bus) {
-            super(state.saveWriter, key.owner(), rules, key, bus, endpoint, counters);
+            super(state.saveWriter, key.owner(), config, key, bus, endpoint, counters);
         }
 
         @Override

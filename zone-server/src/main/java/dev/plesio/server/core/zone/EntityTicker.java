@@ -16,47 +16,64 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What happens to a resident without any message: it walks on, meets others, enters places, and its timers fire. */
+/**
+ * Runs what happens to an entity without any message: it follows its path, touches others, enters places, and its
+ * timers fire.
+ */
 final class EntityTicker {
     /** An entity is in its zone or just beyond, and has come from no further than this since the last tick. */
     private static final double STRIDE_M = 64;
 
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final ZoneEnvironment environment;
-    private final CommandProcessor processor;
     private final RuleRunner ruleRunner;
+    private final EntityUpdater updater;
     private final OwnedEntities entities;
-    private final Map<KindRules, List<TriggerState.Inside>> placesByKind = new HashMap<>();
+    /** A cache. */
+    private final transient Map<KindRules, List<TriggerState.Inside>> placesByKind = new HashMap<>();
 
-    EntityTicker(WorldConfig rules, ZoneEnvironment environment, CommandProcessor processor, OwnedEntities entities) {
-        this.rules = rules;
+    EntityTicker(
+            WorldConfig config,
+            ZoneEnvironment environment,
+            RuleRunner ruleRunner,
+            EntityUpdater updater,
+            OwnedEntities entities) {
+        this.config = config;
         this.environment = environment;
-        this.processor = processor;
-        this.ruleRunner = processor.ruleRunner;
+        this.ruleRunner = ruleRunner;
+        this.updater = updater;
         this.entities = entities;
     }
 
-    void run(OwnedEntity owned, long nowMs) {
+    void tick(long nowMs) {
+        for (OwnedEntity owned : entities.all().toArray(OwnedEntity[]::new)) {
+            if (owned.tickDueMs <= nowMs) {
+                run(owned, nowMs);
+            }
+        }
+    }
+
+    private void run(OwnedEntity owned, long nowMs) {
         long revision = owned.entity.gameplay().revision();
         boolean arrived = false;
         if (!owned.gone && LinkSilence.dueMs(owned.entity, owned.track, nowMs) <= nowMs) {
             entities.change(
                     owned, LinkSilence.advance(owned.entity, owned.track, environment.world(), nowMs), nowMs, nowMs);
         }
-        if (gaitDueMs(owned) <= nowMs) {
+        if (locomotionDueMs(owned) <= nowMs) {
             apply(owned, entity -> ruleRunner.carryOn(entity, nowMs), nowMs);
             arrived = owned.entity.gameplay().locomotion().waypoints().isEmpty();
         }
-        sense(owned, nowMs);
+        runTriggers(owned, nowMs);
         if (arrived && owned.entity.gameplay().locomotion().waypoints().isEmpty()) {
             apply(owned, entity -> ruleRunner.arrive(entity, nowMs), nowMs);
         }
         while (owned.isReady() && owned.entity.gameplay().timers().dueMs() <= nowMs) {
             apply(owned, entity -> ruleRunner.takeDue(entity, nowMs), nowMs);
         }
-        recur(owned, nowMs);
+        runPeriodicRules(owned, nowMs);
         if (!owned.gone) {
-            owned.routineMs = nextMs(owned, nowMs);
+            owned.tickDueMs = nextMs(owned, nowMs);
             if (owned.entity.gameplay().revision() != revision && isSaved(owned)) {
                 entities.report(owned, nowMs);
             }
@@ -66,22 +83,22 @@ final class EntityTicker {
     /** Runs a rule, if the entity is ready for one. */
     void apply(OwnedEntity owned, UnaryOperator<RuleEntity> rule, long nowMs) {
         if (owned.isReady()) {
-            RuleEntity before = processor.bodyOf(owned.entity, owned.track);
+            RuleEntity before = updater.toRuleEntity(owned.entity, owned.track);
             RuleEntity after = rule.apply(before);
             if (after.gameplay().revision() != before.gameplay().revision()) {
-                entities.change(owned, processor.adopt(owned.entity, after, nowMs), nowMs, nowMs);
+                entities.change(owned, updater.apply(owned.entity, after, nowMs), nowMs, nowMs);
             }
         }
     }
 
     /**
-     * Periods are counted up to the tick's own time, or one that came a little late would cost the next its turn. What was
-     * done is noted first, since the rule may send the entity to another zone.
+     * Periods are counted up to the tick's nominal time, so that a late tick does not make the next one skip a rule.
+     * The count is stored first, since a rule may send the entity to another zone.
      */
-    private void recur(OwnedEntity owned, long nowMs) {
+    private void runPeriodicRules(OwnedEntity owned, long nowMs) {
         List<KindRules.Periodic> periodic = kindOf(owned).periodic();
         long sinceMs = owned.periodsMs;
-        long tickMs = nowMs - Math.floorMod(nowMs, rules.tickMs());
+        long tickMs = nowMs - Math.floorMod(nowMs, config.tickMs());
         owned.periodsMs = Math.max(sinceMs, tickMs);
         for (int i = 0; i < periodic.size(); i++) {
             KindRules.Periodic rule = periodic.get(i);
@@ -92,7 +109,7 @@ final class EntityTicker {
         }
     }
 
-    private void sense(OwnedEntity owned, long nowMs) {
+    private void runTriggers(OwnedEntity owned, long nowMs) {
         KindRules kind = kindOf(owned);
         if (!owned.isReady() || (kind.touchRadiusM() == 0 && !kind.heedsPlaces() && owned.sensedAt == null)) {
             return;
@@ -113,7 +130,9 @@ final class EntityTicker {
         }
     }
 
-    /** Arriving by teleport enters no place, or two portals that lead to each other would never let go. */
+    /**
+     * Arriving by teleport enters no place, or two portals that lead to each other would bounce the entity for ever.
+     */
     private void land(OwnedEntity owned, KindRules kind, Vec3 position) {
         Stream<TriggerState.Inside> around = placesByKind.computeIfAbsent(kind, this::placesNear).stream()
                 .filter(place -> placeOf(place).contains(position));
@@ -131,7 +150,7 @@ final class EntityTicker {
         }
     }
 
-    /** A place that lies across the way is entered and left, however thin it is. A teleport ends the way. */
+    /** A place that lies across the path is entered and left, however thin it is. A teleport ends the path. */
     private void crossPlaces(OwnedEntity owned, KindRules kind, Vec3 from, Vec3 to, long nowMs) {
         List<TriggerState.Inside> before = owned.places;
         for (TriggerState.Inside inside : before) {
@@ -166,7 +185,8 @@ final class EntityTicker {
         if (kind.touchRadiusM() > 0 || (kind.heedsPlaces() && moving) || !owned.isReady()) {
             return nowMs + 1;
         }
-        long dueMs = Math.min(gaitDueMs(owned), owned.entity.gameplay().timers().dueMs());
+        long dueMs = Math.min(
+                locomotionDueMs(owned), owned.entity.gameplay().timers().dueMs());
         dueMs = Math.min(dueMs, LinkSilence.dueMs(owned.entity, owned.track, nowMs));
         for (int i = 0; i < kind.periodic().size(); i++) {
             dueMs = Math.min(dueMs, kind.periodic().get(i).nextAfter(owned.periodsMs, owned.entity.id()));
@@ -174,26 +194,26 @@ final class EntityTicker {
         return dueMs;
     }
 
-    private static long gaitDueMs(OwnedEntity owned) {
+    private static long locomotionDueMs(OwnedEntity owned) {
         return owned.entity.gameplay().locomotion().dueMs(owned.track.motion(), owned.track.rules());
     }
 
-    /** Whether its keeper must hear of each change. */
+    /** Whether its tracker must be told of each change. */
     private boolean isSaved(OwnedEntity owned) {
-        return !owned.entity.isNpc() || rules.game().persistence().has(kindOf(owned));
+        return !owned.entity.isNpc() || config.game().persistence().has(kindOf(owned));
     }
 
     private KindRules kindOf(OwnedEntity owned) {
-        return rules.game().kind(owned.entity.gameplay().encodedState().kind());
+        return config.game().kind(owned.entity.gameplay().encodedState().kind());
     }
 
     private Place placeOf(TriggerState.Inside place) {
-        return rules.maps().gameMap(place.map()).places().get(place.index());
+        return config.maps().gameMap(place.map()).places().get(place.index());
     }
 
     private List<TriggerState.Inside> placesNear(KindRules kind) {
         String map = environment.key().world().map();
-        return IntStream.range(0, rules.maps().gameMap(map).places().size())
+        return IntStream.range(0, config.maps().gameMap(map).places().size())
                 .mapToObj(index -> new TriggerState.Inside(map, index))
                 .filter(inside -> kind.heeds(placeOf(inside)) && isNear(placeOf(inside)))
                 .toList();

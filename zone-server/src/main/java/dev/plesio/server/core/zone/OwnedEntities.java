@@ -1,6 +1,5 @@
 package dev.plesio.server.core.zone;
 
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.Ghost;
@@ -23,12 +22,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entities that one zone owns. It takes them in, tells watchers and neighbours of each change and keepers of where
- * they are, and hands one over when it is past the border.
+ * The entities that one zone owns. Every change of one goes through here, and is published to the zone's subscribers
+ * and neighbours. Each entity's tracker is told where and how it is. An entity that leaves the zone goes to {@link
+ * OutgoingHandoffs}.
  */
 public final class OwnedEntities {
-    /** A keeper that has said nothing for this long is reminded of its entity, and disowns it if it is a stray. */
-    private static final long INQUIRY_MS = 10_000;
+    /** Each entity is reported to its tracker at least this often, which is how a stray copy is found. */
+    private static final long REPORT_MS = 10_000;
 
     public static final class State {
         private final Long2ObjectMap<OwnedEntity> byId = new Long2ObjectOpenHashMap<>();
@@ -73,7 +73,8 @@ public final class OwnedEntities {
      * That rebuilds their transient fields and publishes them.
      */
     List<EntityState> takeMigrated() {
-        List<EntityState> migrated = all().stream().map(OwnedEntity::frozen).toList();
+        List<EntityState> migrated =
+                all().stream().map(OwnedEntity::toTransferState).toList();
         state.byId.clear();
         return migrated;
     }
@@ -101,7 +102,7 @@ public final class OwnedEntities {
         return (owned != null && owned.entity.epoch() >= epoch) || handoffs.fateOf(id, epoch) != null;
     }
 
-    /** One whose first rule has sent it elsewhere is passed on unseen. */
+    /** An entity that its first rule here has sent elsewhere is handed on without being published. */
     public void admit(EntityState entity, long nowMs) {
         handoffs.forget(entity.id());
         OwnedEntity owned = new OwnedEntity(entity, environment.world(), nowMs);
@@ -111,50 +112,51 @@ public final class OwnedEntities {
         if (entity.zone().equals(key)) {
             publish(owned, nowMs);
         } else {
-            handOver(owned, entity.zone(), nowMs);
+            depart(handoffs.handOver(owned, entity.zone(), nowMs), nowMs);
         }
     }
 
-    /** Takes what a command or a rule has made of a resident. The latency target counts from {@code sinceMs}. */
+    /** Takes the result of a command or a rule. The latency target counts from {@code sinceMs}. */
     void change(OwnedEntity owned, EntityState changed, long sinceMs, long nowMs) {
         if (!changed.zone().world().equals(key.world())) {
-            owned.become(changed, environment.world(), sinceMs);
-            handOver(owned, changed.zone(), nowMs);
+            owned.update(changed, environment.world(), sinceMs);
+            depart(handoffs.handOver(owned, changed.zone(), nowMs), nowMs);
             return;
         }
-        countUnheard(owned, changed.gameplay().sent().events());
-        if (owned.become(changed, environment.world(), sinceMs)) {
+        countDroppedEvents(owned, changed.gameplay().sent().events());
+        if (owned.update(changed, environment.world(), sinceMs)) {
             publish(owned, nowMs);
         }
-        owned.routineMs = nowMs;
+        owned.tickDueMs = nowMs;
         dueMs = Math.min(dueMs, nowMs + 1);
         if (changed.gameplay().isRemoved()) {
-            bury(changed.id(), changed.epoch(), changed, nowMs);
-            answer(changed.id(), changed.epoch(), nowMs);
+            remove(changed.id(), changed.epoch(), changed, nowMs);
+            reportFate(changed.id(), changed.epoch(), nowMs);
         } else if (!changed.zone().equals(key)) {
-            handOver(owned, changed.zone(), nowMs);
+            depart(handoffs.handOver(owned, changed.zone(), nowMs), nowMs);
         }
     }
 
-    /** Also for one that never arrived: mirrors are holding on to it until this zone reports. */
-    public void bury(long id, long epoch, @Nullable EntityState last, long nowMs) {
-        handoffs.bury(id, epoch, last, nowMs);
-        leave(new Departure(id, epoch, false), nowMs);
+    /** Also for an entity that never arrived, since subscribers hold it until this zone reports. */
+    public void remove(long id, long epoch, @Nullable EntityState last, long nowMs) {
+        handoffs.recordRemoval(id, epoch, last, nowMs);
+        depart(new Departure(id, epoch, false), nowMs);
     }
 
-    void forgetPendingMessages(long id, long upTo, long nowMs) {
+    /** The avatar's Player actor has its client messages up to this sequence number. */
+    void acknowledgeMessages(long id, long upTo, long nowMs) {
         OwnedEntity owned = state.byId.get(id);
-        if (owned != null && owned.entity.gameplay().undispatchedBytes() > 0) {
-            owned.entity = owned.entity.with(owned.entity.gameplay().dispatched(upTo));
-            if (owned.entity.gameplay().undispatchedBytes() == 0) {
-                owned.backoff.answered();
-                owned.inquiryMs = nowMs + INQUIRY_MS;
+        if (owned != null && owned.entity.gameplay().pendingBytes() > 0) {
+            owned.entity = owned.entity.with(owned.entity.gameplay().acknowledged(upTo));
+            if (owned.entity.gameplay().pendingBytes() == 0) {
+                owned.clientMessagesTimer.answered();
+                owned.reportMs = nowMs + REPORT_MS;
             }
         }
     }
 
-    /** Tells the keeper what has become of its entity with this epoch. */
-    public void answer(long id, long epoch, long nowMs) {
+    /** Tells the tracker what has become of its entity with this epoch. */
+    public void reportFate(long id, long epoch, long nowMs) {
         OwnedEntity owned = state.byId.get(id);
         if (owned != null && owned.entity.epoch() >= epoch) {
             report(owned, nowMs);
@@ -166,40 +168,33 @@ public final class OwnedEntities {
         }
     }
 
-    void seek(ToZone.Locate locate, long nowMs) {
+    void locate(ToZone.Locate locate, long nowMs) {
         OwnedEntity owned = state.byId.get(locate.id());
         if (owned != null) {
             report(owned, nowMs);
-        } else if (locate.hops() > 0 && handoffs.fateOf(locate.id(), 0) instanceof ToPlayer.HandedOver handed) {
-            bus.toZone(handed.entity().zone(), new ToZone.Locate(locate.id(), locate.hops() - 1));
+        } else {
+            handoffs.forward(locate);
         }
     }
 
     void report(OwnedEntity owned, long nowMs) {
-        owned.inquiryMs =
-                nowMs + (owned.entity.gameplay().undispatchedBytes() > 0 ? owned.backoff.waitMs() : INQUIRY_MS);
-        dueMs = Math.min(dueMs, owned.inquiryMs);
+        owned.reportMs =
+                nowMs + (owned.entity.gameplay().pendingBytes() > 0 ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
+        dueMs = Math.min(dueMs, owned.reportMs);
         bus.toPlayer(owned.entity.id(), new ToPlayer.Here(owned.entity.holding(Inventory.EMPTY), incarnation));
     }
 
-    void runRoutines(EntityTicker ticker, long nowMs) {
-        for (OwnedEntity owned : state.byId.values().toArray(OwnedEntity[]::new)) {
-            if (owned.routineMs <= nowMs) {
-                ticker.run(owned, nowMs);
-            }
-        }
-    }
-
-    /** Hands over those that are past the border, and sends what has changed. */
+    /** Hands over the entities that are past the border, and sends what has changed. */
     void tick(long nowMs) {
         OwnedEntity[] present = state.byId.values().toArray(OwnedEntity[]::new);
         for (OwnedEntity owned : present) {
-            if (owned.borderCheckMs <= nowMs) {
-                handOverIfPastBorder(owned, nowMs);
+            ZoneKey next = owned.borderCheckMs <= nowMs ? handoffs.checkBorder(owned, nowMs) : null;
+            if (next != null) {
+                depart(handoffs.handOver(owned, next, nowMs), nowMs);
             }
-            if (!owned.gone && owned.inquiryMs <= nowMs) {
-                if (owned.entity.gameplay().undispatchedBytes() > 0) {
-                    owned.backoff.backOff();
+            if (!owned.gone && owned.reportMs <= nowMs) {
+                if (owned.entity.gameplay().pendingBytes() > 0) {
+                    owned.clientMessagesTimer.backOff();
                 }
                 report(owned, nowMs);
             }
@@ -208,7 +203,7 @@ public final class OwnedEntities {
         for (OwnedEntity owned : present) {
             if (!owned.gone) {
                 owned.lastBroadcast = owned.entity.gameplay().sent().lastNumber();
-                dueMs = Math.min(Math.min(dueMs, owned.routineMs), Math.min(owned.borderCheckMs, owned.inquiryMs));
+                dueMs = Math.min(Math.min(dueMs, owned.tickDueMs), Math.min(owned.borderCheckMs, owned.reportMs));
             }
         }
         dueMs = Math.max(dueMs, nowMs + 1);
@@ -222,8 +217,8 @@ public final class OwnedEntities {
         return dueMs;
     }
 
-    /** Counts the local messages that newer ones have pushed out before a tick could carry them. */
-    private void countUnheard(OwnedEntity owned, List<LocalEvent> after) {
+    /** Counts the local events that newer ones have pushed out before a tick could send them. */
+    private void countDroppedEvents(OwnedEntity owned, List<LocalEvent> after) {
         long firstKept = after.isEmpty() ? 0 : after.get(0).clientMessage().number();
         for (LocalEvent event : owned.entity.gameplay().sent().events()) {
             long number = event.clientMessage().number();
@@ -237,26 +232,7 @@ public final class OwnedEntities {
         }
     }
 
-    private void handOverIfPastBorder(OwnedEntity owned, long nowMs) {
-        Vec3 position = owned.track.positionAt(nowMs);
-        double roomM = environment.world().grid().roomIn(key, position);
-        if (roomM >= 0) {
-            long soonestMs = nowMs + 1 + (long) (roomM / owned.track.rules().maxSpeed() * 1000);
-            owned.borderCheckMs = nowMs >= owned.track.stopMs() ? StateMachine.NEVER : soonestMs;
-        } else {
-            handOver(owned, environment.world().grid().zoneAt(position).in(key.world()), nowMs);
-        }
-    }
-
-    /** Nobody who watches this zone need wait for an entity that has gone to another world. */
-    private void handOver(OwnedEntity owned, ZoneKey owner, long nowMs) {
-        EntityState frozen = owned.frozen();
-        counters.count(Counters.Event.HANDOFFS);
-        handoffs.handOver(frozen, frozen.handedTo(owner, nowMs), nowMs);
-        leave(new Departure(frozen.id(), frozen.epoch(), owner.world().equals(key.world())), nowMs);
-    }
-
-    private void leave(Departure departure, long nowMs) {
+    private void depart(Departure departure, long nowMs) {
         OwnedEntity owned = state.byId.remove(departure.id());
         if (owned != null) {
             owned.gone = true;

@@ -16,19 +16,24 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An entity in the zone that owns it, and what that zone has worked out from it. */
+/**
+ * An entity in the zone that owns it, and what the zone has derived from it. After a migration it is admitted again,
+ * which rebuilds the transient fields.
+ */
 public final class OwnedEntity {
     private static final long DISPATCH_RETRY_MS = 300;
 
     /** For its Player to take its dispatches. */
-    final transient RetryTimer backoff = new RetryTimer(DISPATCH_RETRY_MS);
+    final transient RetryTimer clientMessagesTimer = new RetryTimer(DISPATCH_RETRY_MS);
 
     public EntityState entity;
+    /** Derived from the entity's motion and the terrain. */
     public transient Track track;
+    /** The entity as subscribers get it, encoded once. */
     transient ToReplica.Entry entry;
 
-    // These change on most ticks, so the avatar has them only when it leaves. They are not kept as one object, since
-    // the collector's tracking of 200,000 new ones a second took a quarter of a core.
+    // The fields of a TriggerState. They change on most ticks, so they are copied into the entity only when it leaves.
+    // They are not kept as one object, since collecting 200,000 new ones a second took a quarter of a core.
     long periodsMs;
 
     @Nullable
@@ -38,11 +43,14 @@ public final class OwnedEntity {
     List<TriggerState.Inside> places;
     List<Long> touching;
 
-    long borderCheckMs;
-    long inquiryMs;
-    long routineMs;
+    /** The earliest time at which it can be past the border. */
+    public long borderCheckMs;
+    /** When it is next reported to its tracker unasked. */
+    long reportMs;
+    /** When {@link EntityTicker} next has something to do for it. */
+    long tickDueMs;
 
-    /** Local messages up to this number have gone out with a tick. */
+    /** Local events up to this sequence number have gone out with a tick. */
     long lastBroadcast;
 
     /** Whether it has been removed or handed over. */
@@ -62,18 +70,20 @@ public final class OwnedEntity {
         this.touching = carried.touching();
     }
 
-    /** The avatar as it is to travel. */
-    EntityState frozen() {
+    /** The entity as it goes to another zone or node. */
+    public EntityState toTransferState() {
         return entity.with(entity.gameplay().with(new TriggerState(periodsMs, sensedAt, teleported, places, touching)));
     }
 
-    /** Not once it has left, nor while its Player has yet to catch up with what earlier rules sent. */
+    /**
+     * Whether a command or a rule may run: not once it has left, nor while too many of its messages are unacknowledged.
+     */
     boolean isReady() {
         return !gone && !entity.gameplay().isFull();
     }
 
     /** Returns whether anyone else could tell the difference. */
-    boolean become(EntityState changed, WorldInfo world, long sinceMs) {
+    boolean update(EntityState changed, WorldInfo world, long sinceMs) {
         GameplayState was = entity.gameplay();
         GameplayState is = changed.gameplay();
         boolean moved = !changed.motion().equals(entity.motion())

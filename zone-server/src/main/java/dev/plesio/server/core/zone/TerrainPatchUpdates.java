@@ -3,14 +3,20 @@ package dev.plesio.server.core.zone;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import java.util.List;
 
-/** Passes each change of one zone's {@link TerrainPatches} on to its rules, its watchers, its neighbours and its residents. */
+/**
+ * Passes each change of one zone's {@link TerrainPatches} (its doors) on to its rules, subscribers, neighbours and
+ * entities.
+ */
 public final class TerrainPatchUpdates {
-    /** A zone whose lasting doors take longer than this to load is a wall to its neighbours until they have. */
+    /**
+     * A zone whose persistent doors take longer than this to load is a wall to its neighbours until they have loaded.
+     */
     private static final long CLOSE_AFTER_MS = 1_000;
 
     private final ZoneKey key;
@@ -20,7 +26,8 @@ public final class TerrainPatchUpdates {
     private final GhostPublisher ghostPublisher;
     private final OwnedEntities entities;
     private final EntityTicker ticker;
-    private final CommandProcessor processor;
+    private final RuleRunner ruleRunner;
+    private final EntityUpdater updater;
 
     /** Whether the zone has loaded its own patches. After a migration, {@link #resume} looks this up. */
     private transient boolean known;
@@ -38,7 +45,8 @@ public final class TerrainPatchUpdates {
             GhostPublisher ghostPublisher,
             OwnedEntities entities,
             EntityTicker ticker,
-            CommandProcessor processor) {
+            RuleRunner ruleRunner,
+            EntityUpdater updater) {
         this.key = environment.key();
         this.terrainPatches = terrainPatches;
         this.environment = environment;
@@ -46,7 +54,8 @@ public final class TerrainPatchUpdates {
         this.ghostPublisher = ghostPublisher;
         this.entities = entities;
         this.ticker = ticker;
-        this.processor = processor;
+        this.ruleRunner = ruleRunner;
+        this.updater = updater;
     }
 
     /** The zone has started, and its doors are yet to be known. */
@@ -102,7 +111,7 @@ public final class TerrainPatchUpdates {
         }
     }
 
-    /** Keeps an avatar that walks in, or is put back, on the doors that it has, until better is known. */
+    /** Uses the doors that an arriving avatar brings, until their own zones have reported them. */
     public void assume(EntityState entity, long nowMs) {
         if (terrainPatches.assume(entity.constraintHistory().newest().patches())) {
             publish(false, nowMs);
@@ -116,8 +125,8 @@ public final class TerrainPatchUpdates {
     }
 
     /**
-     * Players are offered a new footing, and NPCs look for their way again. A door that was there all along, and has only
-     * been discovered, gives a player no time to hear of it.
+     * Players are offered new movement constraints, and NPCs search for their paths again. A door that was there all
+     * along, and has only now been discovered, applies at once, without the usual grace period.
      */
     private void publish(boolean discovered, long nowMs) {
         tellNeighbours();
@@ -131,10 +140,10 @@ public final class TerrainPatchUpdates {
         for (OwnedEntity owned : List.copyOf(entities.all())) {
             EntityState entity = owned.entity;
             if (entity.isNpc()) {
-                ticker.apply(owned, ruleEntity -> processor.ruleRunner.findWayAgain(ruleEntity, nowMs), nowMs);
+                ticker.apply(owned, ruleEntity -> ruleRunner.findWayAgain(ruleEntity, nowMs), nowMs);
             } else {
                 EntityState told =
-                        discovered ? processor.imposeFooting(entity, nowMs) : processor.offerFooting(entity, nowMs);
+                        discovered ? updater.imposeConstraints(entity, nowMs) : updater.offerConstraints(entity, nowMs);
                 entities.change(owned, told, nowMs, nowMs);
                 entities.report(owned, nowMs);
             }

@@ -5,69 +5,81 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.reliable.ReliableReceiver;
+import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 
 /**
- * Does for one zone what a {@link EntityTracker} asks about its entity: carries out commands, delivers parcels, notes a change
- * of connection, or removes it. The keeper is then told how the entity is, also if the request was a repeat.
+ * Serves the requests of an {@link EntityTracker} about its entity in this zone: to run commands, deliver actor
+ * messages, note a change of connection, or remove it. Each is answered with a report on the entity, even if it was a
+ * duplicate.
  */
 final class TrackerRequests {
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final CommandProcessor processor;
+    private final RuleRunner ruleRunner;
+    private final EntityUpdater updater;
     private final OwnedEntities entities;
     private final EntityTicker ticker;
 
-    TrackerRequests(WorldConfig rules, CommandProcessor processor, OwnedEntities entities, EntityTicker ticker) {
-        this.rules = rules;
+    TrackerRequests(
+            WorldConfig config,
+            CommandProcessor processor,
+            RuleRunner ruleRunner,
+            EntityUpdater updater,
+            OwnedEntities entities,
+            EntityTicker ticker) {
+        this.config = config;
         this.processor = processor;
+        this.ruleRunner = ruleRunner;
+        this.updater = updater;
         this.entities = entities;
         this.ticker = ticker;
     }
 
-    void obey(ToZone.Commands batch, long nowMs) {
+    void runCommands(ToZone.Commands batch, long nowMs) {
         OwnedEntity owned = entities.find(batch.id());
         if (owned != null && owned.entity.epoch() == batch.epoch()) {
             for (Command command : batch.commands()) {
                 if (command.number() == owned.entity.lastCommand() + 1 && owned.isReady()) {
-                    // Observers draw a walk unsmoothed, so it must not wait for a fuller frame.
+                    // Observers draw a walk unsmoothed, so it must not wait for a fuller packet.
                     long sinceMs = command.arrivalMs()
-                            - (command.intent() instanceof Command.Walk ? rules.latencyTargetMs() : 0);
-                    entities.change(owned, processor.obey(owned.entity, owned.track, command, nowMs), sinceMs, nowMs);
+                            - (command.intent() instanceof Command.Walk ? config.latencyTargetMs() : 0);
+                    entities.change(
+                            owned, processor.process(owned.entity, owned.track, command, nowMs), sinceMs, nowMs);
                 }
             }
         }
-        entities.answer(batch.id(), batch.epoch(), nowMs);
+        entities.reportFate(batch.id(), batch.epoch(), nowMs);
     }
 
-    /** The keeper sends from its oldest parcel on, so those above the entity's last are new, and in order. */
+    /**
+     * The tracker sends from its oldest unacknowledged message on, so those after the entity's last are new, and in
+     * order.
+     */
     void deliver(ToZone.Forward batch, long nowMs) {
         OwnedEntity owned = entities.find(batch.id());
         if (owned != null && owned.entity.epoch() == batch.epoch()) {
             long last = owned.entity.gameplay().timers().lastActorMessage();
             for (ActorMessage actorMessage : ReliableReceiver.after(batch.actorMessages(), last)) {
-                if (actorMessage.content() instanceof ActorMessage.ForRule mail) {
+                if (actorMessage.content() instanceof ActorMessage.ForRule content) {
                     ticker.apply(
-                            owned,
-                            entity -> processor.ruleRunner.take(entity, actorMessage.number(), mail, nowMs),
-                            nowMs);
+                            owned, entity -> ruleRunner.take(entity, actorMessage.number(), content, nowMs), nowMs);
                 }
             }
         }
-        entities.answer(batch.id(), batch.epoch(), nowMs);
+        entities.reportFate(batch.id(), batch.epoch(), nowMs);
     }
 
-    void restate(ToZone.ConnectionChanged connectionChanged, long nowMs) {
+    void updateConnection(ToZone.ConnectionChanged connectionChanged, long nowMs) {
         OwnedEntity owned = entities.find(connectionChanged.id());
         if (owned != null) {
             if (connectionChanged.connectionInfo().version()
                     > owned.entity.gameplay().connectionInfo().version()) {
                 ticker.apply(
-                        owned,
-                        entity -> processor.ruleRunner.restate(entity, connectionChanged.connectionInfo(), nowMs),
-                        nowMs);
+                        owned, entity -> ruleRunner.restate(entity, connectionChanged.connectionInfo(), nowMs), nowMs);
             }
-            entities.answer(connectionChanged.id(), owned.entity.epoch(), nowMs);
+            entities.reportFate(connectionChanged.id(), owned.entity.epoch(), nowMs);
         }
     }
 
@@ -75,12 +87,12 @@ final class TrackerRequests {
         OwnedEntity owned = entities.find(remove.id());
         if (owned == null ? !entities.knows(remove.id(), remove.epoch()) : owned.entity.epoch() <= remove.epoch()) {
             EntityState last = owned == null ? remove.leaving() : owned.entity;
-            entities.bury(
+            entities.remove(
                     remove.id(),
                     remove.epoch(),
-                    last != null && remove.leaving() != null ? processor.seeOff(last, nowMs) : last,
+                    last != null && remove.leaving() != null ? updater.onLeave(last, nowMs) : last,
                     nowMs);
         }
-        entities.answer(remove.id(), remove.epoch(), nowMs);
+        entities.reportFate(remove.id(), remove.epoch(), nowMs);
     }
 }

@@ -11,14 +11,14 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * Whether one zone's game is running. It starts when a player comes near, and sleeps once none has been near it or any
- * of its NPCs for a while. An instance does both as a whole.
+ * Decides whether a zone's game is running. It starts when a player comes near, and sleeps once no player has been near
+ * the zone or any of its NPCs for a while. An instance starts and sleeps as a whole.
  */
-public final class ZoneActivation {
+final class ZoneActivation {
     private static final long SLEEP_AFTER_MS = 30_000;
     private static final long CHECK_MS = 5_000;
 
-    public static final class State {
+    static final class State {
         private long startedMs;
         private boolean started;
         private boolean pinned;
@@ -61,7 +61,7 @@ public final class ZoneActivation {
         return starts;
     }
 
-    /** Keeps what the zone has, without starting its game. */
+    /** Puts off the zone's sleep, without starting its game. */
     void hold(long nowMs) {
         state.neededMs = nowMs;
         state.checkMs = Math.min(state.checkMs, nowMs + CHECK_MS);

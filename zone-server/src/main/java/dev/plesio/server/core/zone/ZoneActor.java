@@ -24,19 +24,24 @@ import dev.plesio.server.core.runtime.Migratable;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.ghosts.GhostSubscriber;
-import dev.plesio.server.core.zone.handoff.EntityTracker;
 import dev.plesio.server.core.zone.handoff.IncomingEntities;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
 import java.util.List;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One square of a world. It hands each message to one of its parts, and wakes them in order on a tick, which comes only
- * when something is due. {@link OwnedEntities} owns its entities, {@link TrackerRequests} serves their keepers, {@link EntityTicker}
- * runs what falls due for them, and {@link DeltaPublisher} and {@link GhostPublisher} tell watchers and neighbours what changed.
+ * The actor of one square of a world. It hands each message to one of its parts, and runs them in order on a tick,
+ * which comes only when something is due.
+ *
+ * <ul>
+ *   <li>{@link OwnedEntities} holds its entities. {@link IncomingEntities} and {@link OutgoingHandoffs} take them
+ *     across its borders.
+ *   <li>{@link TrackerRequests} gets players' commands, which {@link CommandProcessor} accepts or refuses.
+ *   <li>{@link EntityTicker} runs timers, paths and triggers.
+ *   <li>{@link DeltaPublisher} sends the changes to the gateways, and {@link GhostPublisher} to the neighbouring zones.
+ *   <li>{@link ZoneActivation} starts the game and puts it to sleep, and {@link ZonePersistence} saves it.
+ * </ul>
  */
 public final class ZoneActor implements Migratable<ToZone> {
     /** Rules may answer each other for ever, so a zone takes no more than this many messages from itself in a tick. */
@@ -51,18 +56,21 @@ public final class ZoneActor implements Migratable<ToZone> {
         private final TerrainPatches.State terrainPatches = new TerrainPatches.State();
         private final DeltaPublisher.State deltas = new DeltaPublisher.State();
         private final GhostPublisher.State ghostPublisher = new GhostPublisher.State();
-        private List<EntityTracker.Snapshot> spawnedNpcs = List.of();
-        private ReliableEndpoint.@Nullable Snapshot endpoint;
+        private final SpawnedNpcs.State spawnedNpcs = new SpawnedNpcs.State();
+        private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
     }
 
     private final State state;
     private final ZoneKey key;
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final ZoneMessageBus bus;
     private final Counters counters;
-    private final RuleSandbox sandbox;
-    private final ZoneEnvironment environment;
-    private final CommandProcessor processor;
+    /** Holds only the rule that is running. */
+    private final transient RuleSandbox sandbox;
+    /** Holds only the rule that is running. */
+    private final transient RuleRunner ruleRunner;
+
+    private final EntityUpdater updater;
     private final ReliableEndpoint endpoint;
     private final DeltaPublisher deltas;
     private final GhostPublisher ghostPublisher;
@@ -82,61 +90,63 @@ public final class ZoneActor implements Migratable<ToZone> {
     /** Counted for one tick only. */
     private transient int ownMessages;
 
-    public ZoneActor(ZoneKey key, WorldConfig rules, MessageBus outside, Counters counters, long nowMs) {
-        this(new State(), key, rules, outside, counters, nowMs);
+    public ZoneActor(ZoneKey key, WorldConfig config, MessageBus outside, Counters counters, long nowMs) {
+        this(new State(), key, config, outside, counters, nowMs);
     }
 
-    public ZoneActor(State state, ZoneKey key, WorldConfig rules, MessageBus outside, Counters counters, long nowMs) {
-        WorldInfo world = rules.info(key.world());
+    public ZoneActor(State state, ZoneKey key, WorldConfig config, MessageBus outside, Counters counters, long nowMs) {
+        WorldInfo world = config.info(key.world());
         NpcIds ids = new NpcIds(key, world);
-        double rangeM = rules.game().rangeM(world);
+        double rangeM = config.game().rangeM(world);
         EntityIndex index = new EntityIndex(
                 key,
-                2L * rules.maxRewindMs()
-                        + rules.latencyTargetMs()
+                2L * config.maxRewindMs()
+                        + config.latencyTargetMs()
                         + 2L * world.rules().smoothingTimeMs());
         RandomGenerator random =
                 new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
         this.state = state;
         this.key = key;
-        this.rules = rules;
+        this.config = config;
         this.counters = counters;
         this.bus = new ZoneMessageBus(state.bus, key, ids, outside);
         this.sandbox = new RuleSandbox(
-                rules.game().log().about("the zone " + key), counters::count, rules.tickMs(), counters.quotas());
-        this.environment = new ZoneEnvironment(
+                config.game().log().about("the zone " + key), counters::count, config.tickMs(), counters.quotas());
+        ZoneEnvironment environment = new ZoneEnvironment(
                 key,
                 world,
-                rules.maps(),
-                rules.spawnPoints()::placeFor,
+                config.maps(),
+                config.spawnPoints()::placeFor,
                 ids,
                 index,
                 rangeM,
-                rules.latencyTargetMs(),
+                config.latencyTargetMs(),
                 random);
-        this.processor = new CommandProcessor(
-                rules, environment, new RuleRunner(rules.game(), environment, sandbox, this::carryOut), counters);
-        this.endpoint = new ReliableEndpoint(new ActorAddress.OfZone(key), bus, counters);
+        this.ruleRunner = new RuleRunner(config.game(), environment, sandbox, this::carryOut);
+        this.updater = new EntityUpdater(config.game(), environment, ruleRunner, counters);
+        CommandProcessor processor = new CommandProcessor(config.game(), environment, ruleRunner, updater, counters);
+        this.endpoint = new ReliableEndpoint(state.endpoint, new ActorAddress.OfZone(key), bus, counters);
         this.deltas = new DeltaPublisher(state.deltas, key, nowMs, bus);
         this.ghostPublisher = new GhostPublisher(state.ghostPublisher, key, nowMs, world.grid(), rangeM, bus);
-        this.handoffs = new OutgoingHandoffs(state.handoffs, key, bus, counters);
+        this.handoffs = new OutgoingHandoffs(state.handoffs, key, world.grid(), bus, counters);
         this.entities =
                 new OwnedEntities(state.entities, environment, nowMs, deltas, ghostPublisher, handoffs, bus, counters);
-        this.ticker = new EntityTicker(rules, environment, processor, entities);
-        this.trackerRequests = new TrackerRequests(rules, processor, entities, ticker);
-        this.spawnedNpcs = new SpawnedNpcs(bus, endpoint, counters);
+        this.ticker = new EntityTicker(config, environment, ruleRunner, updater, entities);
+        this.trackerRequests = new TrackerRequests(config, processor, ruleRunner, updater, entities, ticker);
+        this.spawnedNpcs = new SpawnedNpcs(state.spawnedNpcs, bus, endpoint, counters);
         this.terrainPatches = new TerrainPatches(state.terrainPatches, key, world, counters);
         this.patchUpdates = new TerrainPatchUpdates(
-                terrainPatches, environment, deltas, ghostPublisher, entities, ticker, processor);
+                terrainPatches, environment, deltas, ghostPublisher, entities, ticker, ruleRunner, updater);
         this.ghostSubscriber = new GhostSubscriber(environment, index, patchUpdates::set, bus, counters);
         this.incoming =
-                new IncomingEntities(rules.game().hasRules(), terrainPatches, patchUpdates, processor, entities, bus);
+                new IncomingEntities(config.game().hasRules(), terrainPatches, patchUpdates, updater, entities, bus);
         this.activation = new ZoneActivation(state.activation, environment, entities, deltas, ids, bus);
         this.persistence = new ZonePersistence(
                 state.persistence,
-                rules,
+                config,
                 environment,
-                processor,
+                ruleRunner,
+                updater,
                 spawnedNpcs,
                 patchUpdates::patch,
                 bus,
@@ -153,7 +163,7 @@ public final class ZoneActor implements Migratable<ToZone> {
     @Override
     public void wake(long nowMs) {
         counters.count(Counters.Event.TICKS);
-        if (nowMs >= nextWakeMs() + rules.tickMs()) {
+        if (nowMs >= nextWakeMs() + config.tickMs()) {
             counters.count(Counters.Event.LATE_TICKS);
         }
         ownMessages = 0;
@@ -171,7 +181,7 @@ public final class ZoneActor implements Migratable<ToZone> {
         spawnedNpcs.wake(nowMs);
         persistence.wake(nowMs);
         ghostSubscriber.wake(nowMs);
-        entities.runRoutines(ticker, nowMs);
+        ticker.tick(nowMs);
         handleOwn(nowMs);
         entities.tick(nowMs);
         handleOwn(nowMs);
@@ -184,7 +194,7 @@ public final class ZoneActor implements Migratable<ToZone> {
                         Math.min(entities.dueMs(), patchUpdates.dueMs()),
                         Math.min(endpoint.dueMs(), spawnedNpcs.dueMs())),
                 Math.min(Math.min(ghostSubscriber.dueMs(), activation.dueMs()), persistence.dueMs()));
-        return rules.tickAtOrAfter(bus.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
+        return config.tickAtOrAfter(bus.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
     }
 
     @Override
@@ -214,8 +224,7 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     @Override
     public Object state() {
-        state.spawnedNpcs = spawnedNpcs.pack();
-        state.endpoint = endpoint.pack();
+
         return state;
     }
 
@@ -227,10 +236,10 @@ public final class ZoneActor implements Migratable<ToZone> {
         patchUpdates.resume(nowMs);
         migrated.forEach(entity -> entities.admit(entity, nowMs));
         entities.dueBy(nowMs + 1);
-        spawnedNpcs.unpack(state.spawnedNpcs, nowMs);
-        endpoint.unpack(Objects.requireNonNull(state.endpoint), nowMs);
+        spawnedNpcs.resume(nowMs);
+        endpoint.resume(nowMs);
         if (!activation.isAsleep() || !entities.isEmpty()) {
-            listen(nowMs);
+            subscribeToGhosts(nowMs);
         }
         ghostPublisher.resume(entities.all(), nowMs);
         if (deltas.hasSubscribers()) {
@@ -262,23 +271,26 @@ public final class ZoneActor implements Migratable<ToZone> {
     public void perform(String name, Rules.ZoneRule rule, long nowMs) {
         start(nowMs);
         handleOwn(nowMs);
-        processor.ruleRunner.perform(name, rule, nowMs);
+        ruleRunner.perform(name, rule, nowMs);
         handleOwn(nowMs);
     }
 
-    /** The same for a resident. Returns false if that is not here, or not ready for a rule. */
+    /** The same for an entity. Returns false if that is not here, or not ready for a rule. */
     public boolean perform(String name, long id, Rules.EntityRule<Subject> rule, long nowMs) {
         OwnedEntity owned = entities.find(id);
         if (owned == null || !owned.isReady()) {
             return false;
         }
-        ticker.apply(owned, entity -> processor.ruleRunner.perform(name, entity, rule, nowMs), nowMs);
-        entities.answer(id, owned.entity.epoch(), nowMs);
+        ticker.apply(owned, entity -> ruleRunner.perform(name, entity, rule, nowMs), nowMs);
+        entities.reportFate(id, owned.entity.epoch(), nowMs);
         handleOwn(nowMs);
         return true;
     }
 
-    /** The doors that start rules set are among the zone's own messages, and players may have waited for them. */
+    /**
+     * Ends each step. The doors that start rules set arrive as the zone's own messages, and players may be waiting for
+     * them.
+     */
     private void handleOwn(long nowMs) {
         lastStepMs = nowMs;
         drainOwn(nowMs);
@@ -301,19 +313,19 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     private void handle(ToZone message, long nowMs) {
         if (message instanceof ToZone.Commands commands) {
-            entities.forgetPendingMessages(commands.id(), commands.dispatched(), nowMs);
-            trackerRequests.obey(commands, nowMs);
+            entities.acknowledgeMessages(commands.id(), commands.dispatched(), nowMs);
+            trackerRequests.runCommands(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {
             ghostSubscriber.receive(ghosts, nowMs);
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
             persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common) {
-            endpoint.receive(common, nowMs, content -> takeActorMessage(content, nowMs));
+            endpoint.receive(common, nowMs, content -> handleActorMessage(content, nowMs));
         } else if (message instanceof ToZone.Forward forward) {
             trackerRequests.deliver(forward, nowMs);
         } else if (message instanceof ToZone.NpcReport npcReport) {
-            spawnedNpcs.hear(npcReport, nowMs).ifPresent(gone -> persistence.retire(gone, nowMs));
-            persistence.touch(nowMs);
+            spawnedNpcs.receive(npcReport, nowMs).ifPresent(gone -> persistence.onNpcRemoved(gone, nowMs));
+            persistence.changed(nowMs);
         } else if (message instanceof ToZone.Admit admit) {
             admit(admit, nowMs);
         } else if (message instanceof ToZone.Admitted admitted) {
@@ -321,18 +333,18 @@ public final class ZoneActor implements Migratable<ToZone> {
         } else if (message instanceof ToZone.Remove remove) {
             trackerRequests.remove(remove, nowMs);
         } else if (message instanceof ToZone.Dispatched dispatched) {
-            entities.forgetPendingMessages(dispatched.id(), dispatched.number(), nowMs);
+            entities.acknowledgeMessages(dispatched.id(), dispatched.number(), nowMs);
         } else if (message instanceof ToZone.ConnectionChanged connectionChanged) {
-            trackerRequests.restate(connectionChanged, nowMs);
+            trackerRequests.updateConnection(connectionChanged, nowMs);
         } else if (message instanceof ToZone.Locate locate) {
-            entities.seek(locate, nowMs);
+            entities.locate(locate, nowMs);
         } else {
-            attend(message, nowMs);
+            handleSubscriber(message, nowMs);
         }
     }
 
-    /** Serves those who listen to this zone, or need it awake. */
-    private void attend(ToZone message, long nowMs) {
+    /** For messages from those who subscribe to this zone, or need it awake. */
+    private void handleSubscriber(ToZone message, long nowMs) {
         if (message instanceof ToZone.Subscribe subscribe) {
             start(nowMs);
             entities.dueBy(deltas.subscribe(
@@ -344,8 +356,8 @@ public final class ZoneActor implements Migratable<ToZone> {
             deltas.unsubscribe(unsubscribe);
         } else if (message instanceof ToZone.SubscribeGhosts subscribeGhosts) {
             entities.dueBy(ghostPublisher.subscribe(subscribeGhosts, entities.all(), nowMs));
-        } else if (message instanceof ToZone.StayAwake streamId) {
-            if (streamId.start()) {
+        } else if (message instanceof ToZone.StayAwake stayAwake) {
+            if (stayAwake.start()) {
                 start(nowMs);
             } else if (!activation.isAsleep()) {
                 activation.hold(nowMs);
@@ -355,28 +367,28 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     private void start(long nowMs) {
         if (activation.start(nowMs)) {
-            listen(nowMs);
+            subscribeToGhosts(nowMs);
             patchUpdates.start(nowMs);
-            processor.ruleRunner.startZone(nowMs);
+            ruleRunner.startZone(nowMs);
             persistence.start(nowMs);
         }
     }
 
-    private void listen(long nowMs) {
-        if (rules.game().hasRules()) {
+    private void subscribeToGhosts(long nowMs) {
+        if (config.game().hasRules()) {
             ghostSubscriber.open(nowMs);
         }
     }
 
-    private void takeActorMessage(ActorMessage.Content content, long nowMs) {
-        if (content instanceof ActorMessage.ForRule mail) {
-            spawnedNpcs.forward(mail, nowMs);
+    private void handleActorMessage(ActorMessage.Content content, long nowMs) {
+        if (content instanceof ActorMessage.ForRule forRule) {
+            spawnedNpcs.forward(forRule, nowMs);
         } else if (content instanceof ActorMessage.TerrainChange terrainChange) {
-            keepUntilSleep(nowMs);
-            Patch patch = persistence.settle(terrainChange, nowMs);
+            scheduleSleep(nowMs);
+            Patch patch = persistence.resolve(terrainChange, nowMs);
             patchUpdates.patch(patch, nowMs);
             if (!terrainPatches.own().contains(patch)) {
-                rules.game()
+                config.game()
                         .log()
                         .about("the zone " + key)
                         .overLimit(
@@ -388,8 +400,8 @@ public final class ZoneActor implements Migratable<ToZone> {
         }
     }
 
-    /** What rules do in a zone gives it something to put away, but is no reason to stay awake. */
-    private void keepUntilSleep(long nowMs) {
+    /** What a rule leaves in a sleeping zone is cleaned up at its next sleep, and does not start its game. */
+    private void scheduleSleep(long nowMs) {
         if (activation.isAsleep()) {
             activation.hold(nowMs);
         }
@@ -397,8 +409,8 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     private void carryOut(Effects effects, long nowMs) {
         for (RuleEntity npc : effects.spawns()) {
-            keepUntilSleep(nowMs);
-            if (!spawnedNpcs.spawn(processor.create(npc, nowMs), nowMs)) {
+            scheduleSleep(nowMs);
+            if (!spawnedNpcs.spawn(updater.createNpc(npc, nowMs), nowMs)) {
                 sandbox.overLimit("its NPC does not appear, since the zone or the node has its limit");
             }
         }
@@ -409,7 +421,7 @@ public final class ZoneActor implements Migratable<ToZone> {
     private void admit(ToZone.Admit admit, long nowMs) {
         EntityState entity = admit.entity();
         if (!entities.knows(entity.id(), entity.epoch())) {
-            listen(nowMs);
+            subscribeToGhosts(nowMs);
             if (!entity.isNpc()) {
                 start(nowMs);
                 activation.noteArrival(nowMs);

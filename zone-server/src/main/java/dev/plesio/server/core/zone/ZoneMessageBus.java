@@ -19,11 +19,11 @@ import java.util.Queue;
 import java.util.function.Supplier;
 
 /**
- * A zone's end of the post. News of an NPC goes to the zone that keeps it, as a player's goes to its Player. What the
- * zone sends to itself waits here, so most messages between NPCs cost no mailbox.
+ * The message bus as one zone uses it. A report on an NPC goes to the zone that tracks it, as one on an avatar goes to
+ * its Player actor. What the zone sends to itself is queued here, so most messages between NPCs need no mailbox.
  */
 final class ZoneMessageBus implements MessageBus {
-    public static final class State {
+    static final class State {
         private final Queue<ToZone> toSelf = new ArrayDeque<>();
     }
 

@@ -12,6 +12,7 @@ import dev.plesio.server.core.persistence.SaveCodec;
 import dev.plesio.server.core.persistence.SaveWriter;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -29,14 +30,15 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What outlasts one zone's sleep and the cluster's: its lasting NPCs wherever they are, its lasting doors, and which
- * rules for a first start have run. Without anything lasting in the game, and in an instance, it never asks the store.
+ * What survives a zone's sleep and a restart: the persistent NPCs that it has spawned, wherever they are, its
+ * persistent doors, and which first-start rules have run. It never asks the store in an instance, or if the game has
+ * nothing persistent in zones.
  */
-public final class ZonePersistence extends SaveWriter {
+final class ZonePersistence extends SaveWriter {
 
-    public static final class State {
+    static final class State {
         private final SaveWriter.State writer = new SaveWriter.State();
-        /** The lasting NPCs that are not in the world. */
+        /** The persistent NPCs that are not in the world. */
         private final Map<Long, Saves.Zone.Npc> dormant = new LinkedHashMap<>();
         /** By the tiles that they cover. */
         private final Map<Patch, Patch> doors = new LinkedHashMap<>();
@@ -48,52 +50,57 @@ public final class ZonePersistence extends SaveWriter {
 
     private final State state;
 
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final ZoneEnvironment environment;
-    private final CommandProcessor processor;
+    private final RuleRunner ruleRunner;
+    private final EntityUpdater updater;
     private final SpawnedNpcs spawnedNpcs;
-    private final RuleSandbox sandbox;
+    /** Holds only the rule that is running. */
+    private final transient RuleSandbox sandbox;
+
     private final SaveCodec saveCodec;
-    private final ObjLongConsumer<Patch> doorway;
+    private final ObjLongConsumer<Patch> applyPatch;
     private final boolean saves;
 
-    /** The doorway puts a patch on the zone's tiles. */
+    /** @param applyPatch puts a patch on the zone's tiles */
     ZonePersistence(
             State state,
-            WorldConfig rules,
+            WorldConfig config,
             ZoneEnvironment environment,
-            CommandProcessor processor,
+            RuleRunner ruleRunner,
+            EntityUpdater updater,
             SpawnedNpcs spawnedNpcs,
-            ObjLongConsumer<Patch> doorway,
+            ObjLongConsumer<Patch> applyPatch,
             MessageBus bus,
             ReliableEndpoint endpoint,
             Counters counters) {
         super(
                 state.writer,
                 new Owner(Owner.Type.ZONE, environment.key().toString()),
-                rules,
+                config,
                 new ActorAddress.OfZone(environment.key()),
                 bus,
                 endpoint,
                 counters);
         this.state = state;
-        this.rules = rules;
+        this.config = config;
         this.environment = environment;
-        this.processor = processor;
+        this.ruleRunner = ruleRunner;
+        this.updater = updater;
         this.spawnedNpcs = spawnedNpcs;
-        this.doorway = doorway;
-        this.sandbox = new RuleSandbox(rules.game().log(), counters::count, rules.tickMs());
-        this.saveCodec = new SaveCodec(rules.game(), sandbox);
-        this.saves = rules.game().persistence().isInZones()
+        this.applyPatch = applyPatch;
+        this.sandbox = new RuleSandbox(config.game().log(), counters::count, config.tickMs());
+        this.saveCodec = new SaveCodec(config.game(), sandbox);
+        this.saves = config.game().persistence().isInZones()
                 && !environment.key().world().isInstance();
     }
 
     void start(long nowMs) {
         state.awake = true;
         if (state.loaded || !saves) {
-            unfold(nowMs);
+            restoreWorld(nowMs);
         }
-        touch(nowMs);
+        changed(nowMs);
     }
 
     void sleep(long nowMs) {
@@ -101,21 +108,21 @@ public final class ZonePersistence extends SaveWriter {
         if (!saves) {
             state.firstStarts.clear();
         }
-        touch(nowMs);
+        changed(nowMs);
     }
 
     boolean isAwake() {
         return state.awake;
     }
 
-    /** Whether this start's lasting doors are set, or the game has none. */
+    /** Whether the persistent doors have been set since the zone started, or the game has none. */
     boolean knowsDoors() {
         return state.awake
-                && (state.loaded || !saves || !rules.game().persistence().hasDoors());
+                && (state.loaded || !saves || !config.game().persistence().hasDoors());
     }
 
-    /** Something that lasts may have changed. */
-    void touch(long nowMs) {
+    /** Something persistent may have changed. */
+    void changed(long nowMs) {
         if (saves) {
             if (isClosed()) {
                 open(0, this::load, nowMs);
@@ -124,24 +131,24 @@ public final class ZonePersistence extends SaveWriter {
         }
     }
 
-    /** An NPC of this zone's has left the world: because a rule has removed it, or because the zone fell asleep. */
-    void retire(EntityState npc, long nowMs) {
-        if (lasts(npc)) {
+    /** One of the zone's NPCs has left the world, because a rule has removed it or because the zone fell asleep. */
+    void onNpcRemoved(EntityState npc, long nowMs) {
+        if (isPersistent(npc)) {
             Saves.Zone.Npc saved = saveOf(npc, nowMs);
-            if (!state.awake || !revive(saved, npc.epoch() + 1, nowMs)) {
+            if (!state.awake || !respawn(saved, npc.epoch() + 1, nowMs)) {
                 state.dormant.put(npc.id(), saved);
             }
         }
     }
 
-    /** The patch that is to be made for what a rule has asked. */
-    Patch settle(ActorMessage.TerrainChange terrainChange, long nowMs) {
+    /** Records a rule's change of a door, and returns the patch to apply. A saved door overrides a rule's default. */
+    Patch resolve(ActorMessage.TerrainChange terrainChange, long nowMs) {
         Patch patch = terrainChange.patch();
         if (saves
                 && terrainChange.persistence() == ActorMessage.Persistence.LASTING
                 && (state.doors.size() < TerrainPatches.MAX_PATCHES || state.doors.containsKey(patch.opened()))) {
             state.doors.put(patch.opened(), patch);
-            touch(nowMs);
+            changed(nowMs);
         }
         return terrainChange.persistence() == ActorMessage.Persistence.DEFAULT
                 ? state.doors.getOrDefault(patch.opened(), patch)
@@ -150,19 +157,19 @@ public final class ZonePersistence extends SaveWriter {
 
     @Override
     protected @Nullable Contents contents(ActorMessage.@Nullable Transact patching, long nowMs) {
-        return state.loaded ? snapshot(nowMs) : null;
+        return state.loaded ? encode(nowMs) : null;
     }
 
     @Override
     protected @Nullable Contents unopenedContents(long nowMs) {
-        Contents changes = snapshot(nowMs);
+        Contents changes = encode(nowMs);
         return changes.data().length == 0 ? null : changes;
     }
 
-    private Contents snapshot(long nowMs) {
+    private Contents encode(long nowMs) {
         Saves.Zone.Builder save =
                 Saves.Zone.newBuilder().addAllNpcs(state.dormant.values()).addAllFirstStarts(state.firstStarts);
-        spawnedNpcs.all().filter(this::lasts).forEach(npc -> save.addNpcs(saveOf(npc, nowMs)));
+        spawnedNpcs.all().filter(this::isPersistent).forEach(npc -> save.addNpcs(saveOf(npc, nowMs)));
         state.doors
                 .values()
                 .forEach(door -> save.addDoorsBuilder()
@@ -188,28 +195,28 @@ public final class ZonePersistence extends SaveWriter {
             state.doors.putIfAbsent(patch.opened(), patch);
         }
         if (state.awake) {
-            unfold(nowMs);
+            restoreWorld(nowMs);
         }
     }
 
-    private void unfold(long nowMs) {
-        state.doors.values().forEach(door -> doorway.accept(door, nowMs));
-        state.dormant.values().removeIf(npc -> revive(npc, 0, nowMs));
-        rules.game().persistence().firstStarts().forEach((name, rule) -> {
-            if (!state.firstStarts.contains(name) && processor.ruleRunner.startFirst(name, rule, nowMs)) {
+    private void restoreWorld(long nowMs) {
+        state.doors.values().forEach(door -> applyPatch.accept(door, nowMs));
+        state.dormant.values().removeIf(npc -> respawn(npc, 0, nowMs));
+        config.game().persistence().firstStarts().forEach((name, rule) -> {
+            if (!state.firstStarts.contains(name) && ruleRunner.startFirst(name, rule, nowMs)) {
                 state.firstStarts.add(name);
             }
         });
     }
 
     /** False if it cannot be loaded, or no longer has a place. It then stays in the save. */
-    private boolean revive(Saves.Zone.Npc saved, long leastEpoch, long nowMs) {
+    private boolean respawn(Saves.Zone.Npc saved, long leastEpoch, long nowMs) {
         Motion standing = SaveCodec.standing(saved.getPose(), nowMs);
         GameplayState gameplay =
                 environment.world().terrain().contains(standing.position()) ? saveCodec.npc(saved) : null;
         return gameplay != null
                 && spawnedNpcs.spawn(
-                        processor.create(
+                        updater.createNpc(
                                 new RuleEntity(
                                         saved.getId(),
                                         environment.key().world(),
@@ -220,7 +227,7 @@ public final class ZonePersistence extends SaveWriter {
                         nowMs);
     }
 
-    private boolean lasts(EntityState npc) {
+    private boolean isPersistent(EntityState npc) {
         return saves && !npc.gameplay().isRemoved() && saveCodec.isPersistent(npc.gameplay());
     }
 

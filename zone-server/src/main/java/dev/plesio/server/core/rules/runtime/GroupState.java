@@ -30,7 +30,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One group's state, members and agenda, and the running of its rules. */
+/** One group's fields, members and timers. It runs the group's rules on a draft of them. */
 public final class GroupState {
     private static final int MAX_MEMBERS = 1_024;
 
@@ -41,11 +41,12 @@ public final class GroupState {
         private Inventory inventory = Inventory.EMPTY;
         /** The version of the game that the fields are in, or -1 until the group has begun. */
         private int edition = -1;
-        /** Those of the latest transactions whose fields the state has taken. */
+        /** The attempt ids of the latest transactions whose state patches have been applied. */
         private List<Long> attempts = List.of();
-        /** How many amendments it has taken on this node, and the last of them under those numbers. */
+        /** How many state patches have been applied since the group was loaded. */
         private long amended;
 
+        /** The latest of them, each under its place in that count. */
         private List<Saves.Amendment> latest = List.of();
     }
 
@@ -96,10 +97,10 @@ public final class GroupState {
     }
 
     /** Its save, with the fields of a transaction if there are any. */
-    public byte[] save(@Nullable EncodedMessage amending) {
+    public byte[] save(@Nullable EncodedMessage patching) {
         ByteString fields = ByteString.copyFrom(state.encodedState.whole());
         List<Long> included = state.attempts;
-        Saves.Amendment statePatch = amending == null ? null : StatePatches.unpack(amending);
+        Saves.Amendment statePatch = patching == null ? null : StatePatches.unpack(patching);
         if (statePatch != null && !state.attempts.contains(statePatch.getAttempt())) {
             fields = StatePatches.applied(
                             statePatch,
@@ -116,8 +117,8 @@ public final class GroupState {
     }
 
     /** Why a transaction cannot commit with these fields, or null if it can. */
-    public @Nullable String refusalOf(EncodedMessage amending) {
-        Saves.Amendment statePatch = StatePatches.unpack(amending);
+    public @Nullable String refusalOf(EncodedMessage patching) {
+        Saves.Amendment statePatch = StatePatches.unpack(patching);
         return state.attempts.contains(statePatch.getAttempt())
                 ? null
                 : StatePatches.refusalOf(
@@ -129,8 +130,8 @@ public final class GroupState {
     }
 
     /** Takes the fields that a transaction has saved, unless it has them already. */
-    public Effects amend(EncodedMessage amending, long nowMs) {
-        Saves.Amendment statePatch = StatePatches.unpack(amending);
+    public Effects amend(EncodedMessage patching, long nowMs) {
+        Saves.Amendment statePatch = StatePatches.unpack(patching);
         if (state.attempts.contains(statePatch.getAttempt())) {
             return new Effects();
         }
@@ -151,18 +152,18 @@ public final class GroupState {
                 nowMs);
     }
 
-    /** Takes what the group holds, if that is news, and tells its members. */
-    public List<Envelope> stock(Inventory held, long nowMs) {
+    /** Takes the inventory if it is newer, and returns the updates for the members. */
+    public List<Envelope> updateInventory(Inventory held, long nowMs) {
         if (held.version() <= state.inventory.version()) {
             return List.of();
         }
         state.inventory = held;
-        return news(state.members, true, nowMs);
+        return updatesFor(state.members, true, nowMs);
     }
 
-    /** Shows a player the group, if it is a member. */
-    public List<Envelope> hail(long player, long nowMs) {
-        return state.members.contains(player) ? news(List.of(player), true, nowMs) : List.of();
+    /** The group's state for one player, if that is a member. */
+    public List<Envelope> updateFor(long player, long nowMs) {
+        return state.members.contains(player) ? updatesFor(List.of(player), true, nowMs) : List.of();
     }
 
     public Inventory inventory() {
@@ -200,7 +201,7 @@ public final class GroupState {
         return game.groupNamed(key.kind()).orElseThrow().prototype;
     }
 
-    private List<Envelope> news(List<Long> players, boolean member, long nowMs) {
+    private List<Envelope> updatesFor(List<Long> players, boolean member, long nowMs) {
         Wire.Group.Builder view =
                 Wire.Group.newBuilder().setKind(key.kind()).setName(key.name()).setRemoved(!member);
         if (member) {
@@ -223,17 +224,17 @@ public final class GroupState {
     private Effects run(Handlers.Step<Group> step, long nowMs) {
         state.timers = step.timers();
         Handlers.Rule<Group> rule = step.rule();
-        GroupRuleContext turn = new GroupRuleContext(nowMs);
-        turn.causedBy(step.cause());
+        GroupRuleContext context = new GroupRuleContext(nowMs);
+        context.causedBy(step.cause());
         Effects effects = rule == null
                 ? null
                 : sandbox.run(step.name(), () -> {
-                    Message reply = rule.run(turn);
-                    quotas.sendRates().chargeGroup(step.name(), turn.effects, nowMs);
-                    turn.reply(step.replyTo(), reply);
-                    return turn.commit();
+                    Message reply = rule.run(context);
+                    quotas.sendRates().chargeGroup(step.name(), context.effects, nowMs);
+                    context.reply(step.replyTo(), reply);
+                    return context.commit();
                 });
-        turn.end();
+        context.end();
         if (effects != null) {
             return effects;
         }
@@ -246,7 +247,7 @@ public final class GroupState {
     private final class GroupRuleContext extends RuleContext implements Group {
         private final TimersDraft timersDraft;
         private final Set<Long> newMembers = new LinkedHashSet<>(state.members);
-        private EncodedState newSheet = state.encodedState;
+        private EncodedState newState = state.encodedState;
 
         GroupRuleContext(long nowMs) {
             super(GroupState.this.game, GroupState.this.random, nowMs, nowMs);
@@ -286,14 +287,14 @@ public final class GroupState {
         @Override
         public <S extends Message> S state(Class<S> kind) {
             requireKind(Prototypes.nameOf(kind));
-            return Prototypes.parse(kind, ByteString.copyFrom(newSheet.whole())).orElseThrow();
+            return Prototypes.parse(kind, ByteString.copyFrom(newState.whole())).orElseThrow();
         }
 
         @Override
         public void setState(Message changed) {
             requireUnderWay();
             requireKind(changed.getDescriptorForType().getFullName());
-            newSheet = EncodedState.of(0, changed);
+            newState = EncodedState.of(0, changed);
         }
 
         @Override
@@ -347,19 +348,19 @@ public final class GroupState {
                     : null;
         }
 
-        /** News for the members goes ahead of all else, so that a client that gets a reply has the group as well. */
+        /** Updates for the members go first, so that a client that gets a reply already has the group's new state. */
         Effects commit() {
             List<Long> left = state.members.stream()
                     .filter(old -> !newMembers.contains(old))
                     .toList();
             boolean looksTheSame = members().equals(state.members)
-                    && Arrays.equals(newSheet.forOwner(), state.encodedState.forOwner());
-            state.encodedState = newSheet;
+                    && Arrays.equals(newState.forOwner(), state.encodedState.forOwner());
+            state.encodedState = newState;
             state.members = members();
             state.timers = timersDraft.timers;
             if (!looksTheSame) {
-                effects.envelopes.addAll(0, news(state.members, true, nowMs()));
-                effects.envelopes.addAll(0, news(left, false, nowMs()));
+                effects.envelopes.addAll(0, updatesFor(state.members, true, nowMs()));
+                effects.envelopes.addAll(0, updatesFor(left, false, nowMs()));
             }
             return effects;
         }

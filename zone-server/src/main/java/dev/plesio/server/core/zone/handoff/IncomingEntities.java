@@ -4,7 +4,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.zone.CommandProcessor;
+import dev.plesio.server.core.zone.EntityUpdater;
 import dev.plesio.server.core.zone.OwnedEntities;
 import dev.plesio.server.core.zone.TerrainPatchUpdates;
 import dev.plesio.server.core.zone.TerrainPatches;
@@ -13,11 +13,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Takes entities into one zone. A player who appears, by a login or a teleport, waits until the doors in view of that place
- * are known. One who walks in brings the doors that its last zone knew.
+ * Takes entities into one zone, each epoch of an entity only once, and acknowledges the hand-off. {@link
+ * OutgoingHandoffs} describes the whole exchange.
+ *
+ * <p>A player who appears, by a login or a teleport, waits until the doors in view of that place are known. One who
+ * walks in brings the doors that its last zone knew.
  */
 public final class IncomingEntities {
-    /** Senders repeat a request well within this time, for as long as they mean it. So none need move with the zone. */
+    /** A sender that still means its offer repeats it well within this time. */
     private static final long MAX_WAIT_MS = 3_000;
 
     private record Waiting(ToZone.Admit request, long sinceMs) {}
@@ -25,22 +28,23 @@ public final class IncomingEntities {
     private final boolean hasDoors;
     private final TerrainPatches terrainPatches;
     private final TerrainPatchUpdates patchUpdates;
-    private final CommandProcessor processor;
+    private final EntityUpdater updater;
     private final OwnedEntities entities;
     private final MessageBus bus;
-    private final Map<Long, Waiting> waiting = new LinkedHashMap<>();
+    /** Senders repeat their offers, so these need not migrate. */
+    private final transient Map<Long, Waiting> waiting = new LinkedHashMap<>();
 
     public IncomingEntities(
             boolean hasDoors,
             TerrainPatches terrainPatches,
             TerrainPatchUpdates patchUpdates,
-            CommandProcessor processor,
+            EntityUpdater updater,
             OwnedEntities entities,
             MessageBus bus) {
         this.hasDoors = hasDoors;
         this.terrainPatches = terrainPatches;
         this.patchUpdates = patchUpdates;
-        this.processor = processor;
+        this.updater = updater;
         this.entities = entities;
         this.bus = bus;
     }
@@ -61,7 +65,7 @@ public final class IncomingEntities {
                 .forEach(zone -> bus.toZone(zone, new ToZone.StayAwake(true)));
     }
 
-    /** Takes in those whose doors have become known. */
+    /** Admits the waiting entities whose doors have become known. */
     public void advance(long nowMs) {
         if (waiting.isEmpty()) {
             return;
@@ -94,13 +98,13 @@ public final class IncomingEntities {
             if (!entity.isNpc() && !appears(entity)) {
                 patchUpdates.assume(entity, nowMs);
             }
-            EntityState received = processor.receive(entity, nowMs);
+            EntityState received = updater.onArrival(entity, nowMs);
             if (received.gameplay().isRemoved()) {
-                entities.bury(received.id(), received.epoch(), received, nowMs);
+                entities.remove(received.id(), received.epoch(), received, nowMs);
             } else {
                 entities.admit(received, nowMs);
             }
         }
-        entities.answer(entity.id(), entity.epoch(), nowMs);
+        entities.reportFate(entity.id(), entity.epoch(), nowMs);
     }
 }

@@ -1,5 +1,7 @@
 package dev.plesio.server.core.zone.handoff;
 
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -8,6 +10,7 @@ import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.zone.OwnedEntity;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Iterator;
@@ -15,37 +18,47 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The avatars that have left a zone. One that was handed over is offered to the neighbour until that acknowledges it,
- * and is never taken back. Each is remembered for a while, so that a late message cannot bring it to life here again
- * and its keeper can be told where it went.
+ * Hands entities to other zones, and remembers those that have left. This is why an entity is not doubled at a border:
+ *
+ * <ol>
+ *   <li>The old zone drops the entity in the same step in which it offers it to the new zone, under a higher epoch. It
+ *     repeats the offer until that is acknowledged, and never takes the entity back.
+ *   <li>The new zone's {@link IncomingEntities} takes each epoch only once, so a repeated offer adds nothing. The
+ *     tombstones kept here extend that to an entity that has already moved on.
+ *   <li>A subscriber may hear from the two zones in either order. It keeps the copy with the higher epoch, and holds an
+ *     entity that has left one zone until the next reports it.
+ * </ol>
+ *
+ * <p>Only a crash can leave a second copy. The entity's {@link EntityTracker} has that removed.
  */
 public final class OutgoingHandoffs {
     private static final long RETRY_MS = 200;
 
-    /** Far longer than any message is under way. */
+    /** How long a tombstone is kept: far longer than any message is in flight. */
     private static final long MEMORY_MS = 60_000;
 
     private static final class Tombstone {
-        /** No avatar with this epoch or a lower one may live here again. */
+        /** The zone never again admits the entity with this epoch or a lower one. */
         final long epoch;
 
-        final ToPlayer answer;
+        /** What the entity's tracker is told if it asks. */
+        final ToPlayer report;
 
         @Nullable
         EntityState unacknowledged;
 
         long dueMs;
 
-        Tombstone(long epoch, ToPlayer answer, @Nullable EntityState unacknowledged, long dueMs) {
+        Tombstone(long epoch, ToPlayer report, @Nullable EntityState unacknowledged, long dueMs) {
             this.epoch = epoch;
-            this.answer = answer;
+            this.report = report;
             this.unacknowledged = unacknowledged;
             this.dueMs = dueMs;
         }
 
-        /** After a teleport, a mirror may never hear from the next zone, and must not hold on to the avatar. */
+        /** False for a teleport: a subscriber may never hear from the next zone, and so must not hold the entity. */
         boolean hasWalkedOn() {
-            return answer instanceof ToPlayer.HandedOver handed
+            return report instanceof ToPlayer.HandedOver handed
                     && handed.entity().motion().walkMs() != 1;
         }
     }
@@ -56,22 +69,41 @@ public final class OutgoingHandoffs {
 
     private final State state;
     private final ZoneKey zone;
+    private final ZoneGrid grid;
     private final MessageBus bus;
     private final Counters counters;
 
-    public OutgoingHandoffs(State state, ZoneKey zone, MessageBus bus, Counters counters) {
+    public OutgoingHandoffs(State state, ZoneKey zone, ZoneGrid grid, MessageBus bus, Counters counters) {
         this.state = state;
         this.zone = zone;
+        this.grid = grid;
         this.bus = bus;
         this.counters = counters;
     }
 
-    public void handOver(EntityState frozen, EntityState successor, long nowMs) {
-        Tombstone tombstone = new Tombstone(
-                frozen.epoch(), new ToPlayer.HandedOver(successor, frozen.epoch()), successor, nowMs + RETRY_MS);
-        state.tombstones.put(frozen.id(), tombstone);
-        bus.toZone(successor.zone(), new ToZone.Admit(successor, zone));
-        bus.toPlayer(frozen.id(), tombstone.answer);
+    /** The zone that is to own an entity that has gone past the border's margin. Otherwise null, and the next check is scheduled. */
+    public @Nullable ZoneKey checkBorder(OwnedEntity owned, long nowMs) {
+        Vec3 position = owned.track.positionAt(nowMs);
+        double roomM = grid.roomIn(zone, position);
+        if (roomM < 0) {
+            return grid.zoneAt(position).in(zone.world());
+        }
+        long soonestMs = nowMs + 1 + (long) (roomM / owned.track.rules().maxSpeed() * 1000);
+        owned.borderCheckMs = nowMs >= owned.track.stopMs() ? StateMachine.NEVER : soonestMs;
+        return null;
+    }
+
+    /** Starts a hand-off. The caller drops the entity at once, and publishes the departure that is returned. */
+    public Departure handOver(OwnedEntity owned, ZoneKey to, long nowMs) {
+        EntityState last = owned.toTransferState();
+        EntityState successor = last.handedTo(to, nowMs);
+        ToPlayer report = new ToPlayer.HandedOver(successor, last.epoch());
+        counters.count(Counters.Event.HANDOFFS);
+        state.tombstones.put(last.id(), new Tombstone(last.epoch(), report, successor, nowMs + RETRY_MS));
+        bus.toZone(to, new ToZone.Admit(successor, zone));
+        bus.toPlayer(last.id(), report);
+        // This zone's subscribers need not wait for an entity that has gone to another world.
+        return new Departure(last.id(), last.epoch(), to.world().equals(zone.world()));
     }
 
     public void acknowledge(ToZone.Admitted admitted, long nowMs) {
@@ -84,22 +116,29 @@ public final class OutgoingHandoffs {
         }
     }
 
-    public void bury(long id, long epoch, @Nullable EntityState last, long nowMs) {
+    public void recordRemoval(long id, long epoch, @Nullable EntityState last, long nowMs) {
         state.tombstones.put(id, new Tombstone(epoch, new ToPlayer.Gone(zone, epoch, last), null, nowMs + MEMORY_MS));
     }
 
-    /** The avatar is back with a higher epoch, which proves that its hand-off is over. */
+    /** For an entity that is back with a higher epoch, which proves that its hand-off is over. */
     public void forget(long id) {
         state.tombstones.remove(id);
     }
 
-    /** What became of the avatar that had this epoch here, or null if none did. */
+    /** What became of the entity that had this epoch here, or null if none did. */
     public @Nullable ToPlayer fateOf(long id, long epoch) {
         Tombstone tombstone = state.tombstones.get(id);
-        return tombstone != null && tombstone.epoch >= epoch ? tombstone.answer : null;
+        return tombstone != null && tombstone.epoch >= epoch ? tombstone.report : null;
     }
 
-    /** All that are remembered, for a mirror that may have missed their going. */
+    /** Passes a search for an entity on to the zone that it was handed to. */
+    public void forward(ToZone.Locate locate) {
+        if (locate.hops() > 0 && fateOf(locate.id(), 0) instanceof ToPlayer.HandedOver handed) {
+            bus.toZone(handed.entity().zone(), new ToZone.Locate(locate.id(), locate.hops() - 1));
+        }
+    }
+
+    /** All that are remembered, for a subscriber that may have missed them. */
     public List<Departure> departures() {
         return state.tombstones.long2ObjectEntrySet().stream()
                 .map(tombstone -> new Departure(
@@ -109,7 +148,7 @@ public final class OutgoingHandoffs {
                 .toList();
     }
 
-    /** Retries and forgets what is due, and returns when more will be. */
+    /** Repeats unacknowledged offers, drops old tombstones, and returns when either is next due. */
     public long tick(long nowMs) {
         long nextMs = StateMachine.NEVER;
         for (Iterator<Tombstone> all = state.tombstones.values().iterator(); all.hasNext(); ) {

@@ -1,0 +1,232 @@
+package dev.plesio.server.core.player;
+
+import dev.plesio.game.Parting;
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.zone.handoff.EntityTracker;
+import java.util.List;
+
+/**
+ * Gets an avatar for each session of one character. There are three ways:
+ *
+ * <ul>
+ *   <li>{@link #spawn}: there is no avatar in the world, so one is made from the save.
+ *   <li>{@link #takeOver}: the avatar is still in the world, from an earlier session.
+ *   <li>{@link #restore}: this actor has lost its state in a crash, and the connection brings the avatar's last state.
+ * </ul>
+ */
+final class PlayerLogin {
+    /** How long a resume that finds no avatar waits for a zone to report one, before it loads the save. */
+    private static final long LOCATE_MS = 500;
+
+    static final class State {
+        private long locateUntilMs = StateMachine.NEVER;
+    }
+
+    private final State state;
+    private final long id;
+    private final SessionArbiter sessions;
+    private final PlayerLifecycle lifecycle;
+    private final ClientResync resync;
+    private final EntityTracker tracker;
+    private final PlayerMessaging messaging;
+    private final CharacterPersistence persistence;
+    private final Counters counters;
+
+    PlayerLogin(
+            State state,
+            long id,
+            SessionArbiter sessions,
+            PlayerLifecycle lifecycle,
+            ClientResync resync,
+            EntityTracker tracker,
+            PlayerMessaging messaging,
+            CharacterPersistence persistence,
+            Counters counters) {
+        this.state = state;
+        this.id = id;
+        this.sessions = sessions;
+        this.lifecycle = lifecycle;
+        this.resync = resync;
+        this.tracker = tracker;
+        this.messaging = messaging;
+        this.persistence = persistence;
+        this.counters = counters;
+    }
+
+    /** For a session that is not the live one. */
+    void begin(ToPlayer.Attach attach, long nowMs) {
+        LoginGrant grant = attach.grant();
+        boolean isNewLogin = grant.login() != sessions.login();
+        if (!sessions.begin(attach, nowMs)) {
+            return;
+        }
+        messaging.suspend();
+        if (isNewLogin) {
+            messaging.close();
+            persistence.openForLogin(
+                    grant.isResume() ? 0 : grant.login(), (stored, thenMs) -> confirm(attach, stored, thenMs), nowMs);
+        }
+        if (attach.known() != null && !lifecycle.isRemoving()) {
+            restore(attach, attach.known(), nowMs);
+        }
+    }
+
+    /** Takes the live session's copy of the avatar if it is newer, as when this actor was restored from a late message. */
+    void reconcile(EntityState known, long nowMs) {
+        EntityState entity = lifecycle.present();
+        if (entity != null && !resync.isGapPending() && tracker.isPlaced() && !entity.isAtLeast(known)) {
+            tracker.replace(known, nowMs);
+            repeatTakeover(known, nowMs);
+            resync.scheduleGap(nowMs);
+            persistence.catchUp(nowMs);
+        }
+    }
+
+    /**
+     * For the logout of a session that this actor has forgotten in a crash. Its avatar would otherwise stay in its zone,
+     * and go unsaved. The store is asked first, since the login may have ended before the crash.
+     */
+    void logOutForgotten(ToPlayer.Attach last, Parting how, long nowMs) {
+        Result.Login login = new Result.Login(id, last.grant().login());
+        persistence.openForLogin(
+                0,
+                (stored, thenMs) -> {
+                    if (sessions.login() == 0 && stored.contains(login)) {
+                        begin(last, thenMs);
+                    }
+                    if (sessions.isLive(last.session())) {
+                        persistence.catchUp(thenMs);
+                        lifecycle.logOut(how, thenMs);
+                    } else if (!lifecycle.isLoggingOut(last.session())) {
+                        sessions.acknowledgeOtherLogout(last.session());
+                    }
+                },
+                nowMs);
+    }
+
+    /** Takes the waiting session a step further. Returns whether it has just taken over an avatar. */
+    boolean advance(long nowMs) {
+        if (state.locateUntilMs <= nowMs) {
+            state.locateUntilMs = StateMachine.NEVER;
+        }
+        ToPlayer.Attach attach = sessions.waiting();
+        if (attach == null || !(sessions.isConfirmed() || lifecycle.continuesStream(attach.grant()))) {
+            return false;
+        }
+        boolean isResume = attach.grant().isResume();
+        if (!tracker.isInWorld()) {
+            if (!isResume || state.locateUntilMs == StateMachine.NEVER) {
+                spawn(attach, nowMs);
+            }
+        } else if (attach.spawn() != null && !isResume) {
+            // A login that may choose its place gets a new avatar there.
+            lifecycle.leaveNow(nowMs);
+        } else if (lifecycle.isReadyForTakeover()) {
+            takeOver(attach, nowMs);
+            return true;
+        }
+        return false;
+    }
+
+    long dueMs() {
+        return state.locateUntilMs;
+    }
+
+    /** The store has answered with the account's logins. */
+    private void confirm(ToPlayer.Attach attach, List<Result.Login> stored, long nowMs) {
+        if (attach.grant().login() != sessions.login() || sessions.isOver()) {
+            return;
+        }
+        boolean restored = attach.known() != null;
+        Farewell refusal = sessions.confirm(stored, restored ? nowMs : persistence.onlineMs(), nowMs);
+        if (refusal != null) {
+            if (restored) {
+                // The save may be newer than this avatar.
+                lifecycle.discard(nowMs);
+            }
+            lifecycle.disconnect(refusal, Parting.LOGOUT, nowMs);
+        } else if (restored) {
+            persistence.catchUp(nowMs);
+            resync.sendInventoryAndLists(nowMs);
+        } else if (attach.grant().isResume() && !tracker.isInWorld()) {
+            persistence.locateAvatar();
+            state.locateUntilMs = nowMs + LOCATE_MS;
+        }
+    }
+
+    private void spawn(ToPlayer.Attach attach, long nowMs) {
+        if (attach.grant().skippedLoginRule()) {
+            sessions.tell(new ToConnection.RunLoginRule());
+            return;
+        }
+        EntityState entity = persistence.loadAvatar(attach, nowMs);
+        if (entity == null) {
+            lifecycle.disconnect(Farewell.FAREWELL_LOGIN_REFUSED, Parting.LOGOUT, nowMs);
+        } else {
+            tracker.place(entity, nowMs);
+            startStream(attach, nowMs);
+        }
+    }
+
+    private void takeOver(ToPlayer.Attach attach, long nowMs) {
+        LoginGrant grant = attach.grant();
+        if (!lifecycle.hasAvatar() && grant.isResume()) {
+            // This actor and its last connection were lost together, and the avatar's zone was not.
+            persistence.catchUp(nowMs);
+            messaging.reopen(attach.session(), nowMs);
+            resync.scheduleGap(nowMs);
+            resumeStream(grant, false, nowMs);
+        } else if (lifecycle.continuesStream(grant)) {
+            resumeStream(grant, messaging.resumeSession(attach.session(), grant.lastNotice(), nowMs), nowMs);
+        } else {
+            persistence.catchUp(nowMs);
+            startStream(attach, nowMs);
+        }
+        tracker.forward(new ActorMessage.Resumed(id, grant.greeting()), nowMs);
+    }
+
+    /** The session plays on without waiting for the store. */
+    private void restore(ToPlayer.Attach attach, EntityState known, long nowMs) {
+        if (tracker.entity() == null || !tracker.entity().isAtLeast(known)) {
+            tracker.place(known, nowMs);
+            repeatTakeover(known, nowMs);
+        }
+        messaging.reopen(attach.session(), nowMs);
+        resync.scheduleGap(nowMs);
+        lifecycle.attach(new AttachResult(attach.grant().streamId(), false, false));
+    }
+
+    /** A connection has a departing avatar only from a takeover, whose message to the zone may have been lost in a crash. */
+    private void repeatTakeover(EntityState known, long nowMs) {
+        if (known.gameplay().isSettling()) {
+            tracker.forward(new ActorMessage.Resumed(id, null), nowMs);
+        }
+    }
+
+    private void startStream(ToPlayer.Attach attach, long nowMs) {
+        counters.count(attach.grant().isResume() ? Counters.Event.RESUMES : Counters.Event.LOGINS);
+        messaging.open(attach.session());
+        resync.cancelGap();
+        lifecycle.attach(new AttachResult(Math.max(nowMs, attach.grant().streamId() + 1), false, false));
+        resync.sendInventoryAndLists(nowMs);
+    }
+
+    /** @param complete whether the client gets every message that it has missed */
+    private void resumeStream(LoginGrant grant, boolean complete, long nowMs) {
+        counters.count(Counters.Event.RESUMES);
+        lifecycle.attach(new AttachResult(grant.streamId(), true, !complete));
+        resync.sendOwnState(nowMs);
+        if (complete) {
+            persistence.sendInventory(nowMs);
+        } else {
+            resync.sendInventoryAndLists(nowMs);
+        }
+    }
+}

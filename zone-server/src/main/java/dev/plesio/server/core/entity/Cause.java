@@ -5,9 +5,11 @@ import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 
 /**
- * The id of whatever one rule runs for: an action, a message, a timer or an answer. The ids of what the rule sends, sets
- * and asks are derived from it, and so are the keys of its transactions. A rule that runs again after a crash has the
- * same id, as has each rule that follows from it, so none of their transactions commits twice.
+ * Identifies the event that one rule runs for: an action, a message, a timer or an answer.
+ *
+ * <p>The ids of the rule's own messages, timers and questions are derived from this id, and so are the idempotency keys
+ * of its transactions. If the rule runs again after a crash, it and every rule that follows from it get the same ids as
+ * before, so no transaction commits twice.
  */
 public final class Cause {
     public final long id;
@@ -25,7 +27,10 @@ public final class Cause {
         return HashCommon.mix(first + second);
     }
 
-    /** Counted by type and recipient, since a second run may find other entities around it than the first did. */
+    /**
+     * Returns the id of the rule's next message. Messages are counted per type and recipient, so the ids stay the same
+     * even if a second run finds different entities nearby.
+     */
     public long derive(EncodedMessage message, long recipient) {
         long stream = hash(HashCommon.mix(recipient), message.type().hashCode());
         return hash(hash(id, stream), derived.addTo(stream, 1) + 1L);

@@ -7,12 +7,12 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the world is to know of a player's connection. It changes seldom, and travels lazily.
+ * The facts about a player's connection that its zone needs. They change rarely, and are sent without urgency.
  *
- * @param version rises with each change
- * @param peer how other clients reach this one, if they may
- * @param tamperings how many challenges the client has failed
- * @param silentSinceMs when the client last answered a ping, if it has fallen silent while moving; or else zero
+ * @param version increases with each change
+ * @param peer how other clients reach this one directly, or null if they may not
+ * @param tamperings how many cache challenges the client has failed
+ * @param silentSinceMs when the client last answered a ping, if it went silent while moving; otherwise zero
  */
 public record ConnectionInfo(long version, @Nullable Peer peer, int tamperings, long silentSinceMs) {
     public static final ConnectionInfo PLAIN = new ConnectionInfo(0, null, 0, 0);
@@ -22,13 +22,13 @@ public record ConnectionInfo(long version, @Nullable Peer peer, int tamperings, 
     }
 
     /**
-     * A client that takes packets from others.
+     * A client that accepts peer-to-peer packets.
      *
-     * @param secret what its pair keys are made from. No client is told it.
+     * @param secret the server derives a key for each pair of peers from it, and never sends it to a client
      */
-    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    @SuppressWarnings("ArrayRecordComponent") // The arrays are never modified.
     public record Peer(byte[] address, int port, long timeModifiedMs, byte[] secret) {
-        /** A secret belongs to one connection, and so to one address. */
+        /** Need not compare addresses, because each connection has its own secret. */
         public static boolean areSame(@Nullable Peer one, @Nullable Peer other) {
             return one == null
                     ? other == null
@@ -37,7 +37,7 @@ public record ConnectionInfo(long version, @Nullable Peer peer, int tamperings, 
                             && Arrays.equals(one.secret, other.secret);
         }
 
-        /** What another client is told of this one. */
+        /** Returns the address and pair key with which {@code other} can reach this client. */
         public Wire.Peer.Builder introduceTo(Peer other) {
             return Wire.Peer.newBuilder()
                     .setAddress(ByteString.copyFrom(address))

@@ -10,14 +10,14 @@ import dev.plesio.protocol.v1.Wire;
 import java.util.Arrays;
 
 /**
- * An entity's state, encoded once for each audience.
+ * An entity's game state, encoded once for each audience so that sending it needs no more encoding.
  *
- * @param kind counts from 1; zero is no state
- * @param whole the game's message
- * @param forOwner a {@code State} with the fields that its owner may see
- * @param forAll a {@code State} with the fields that anyone may see
+ * @param kind the number of the entity's kind, from 1; zero means that it has no state
+ * @param whole the game's message with all its fields
+ * @param forOwner a wire {@code State} with the fields that the owning player may see
+ * @param forAll a wire {@code State} with the fields that anyone may see
  */
-@SuppressWarnings("ArrayRecordComponent") // Never written to, and shared by all recipients.
+@SuppressWarnings("ArrayRecordComponent") // The arrays are shared by all recipients, and never modified.
 public record EncodedState(int kind, byte[] whole, byte[] forOwner, byte[] forAll) {
     public static final EncodedState BLANK = new EncodedState(0, new byte[0], new byte[0], new byte[0]);
 
@@ -29,7 +29,8 @@ public record EncodedState(int kind, byte[] whole, byte[] forOwner, byte[] forAl
                     "a state has at most " + MAX_BYTES + " bytes, and this one has " + state.getSerializedSize());
         }
         byte[] whole = state.toByteArray();
-        // An unknown field can have a known one's number, if a version of the game has changed that one's type.
+        // Drop unknown fields: after a game changes a field's type, an old secret value can have the number of a field
+        // that is now public.
         byte[] known = state.getUnknownFields().isEmpty()
                 ? whole
                 : state.toBuilder()
@@ -64,7 +65,7 @@ public record EncodedState(int kind, byte[] whole, byte[] forOwner, byte[] forAl
         try {
             return Wire.State.parseFrom(bytes);
         } catch (InvalidProtocolBufferException e) {
-            throw new IllegalStateException("a sheet does not hold a State", e);
+            throw new IllegalStateException("an encoded state is not a valid State message", e);
         }
     }
 }

@@ -13,12 +13,12 @@ import dev.plesio.server.core.zone.MovementConstraintHistory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entity, a player's or an NPC: all that a hand-off carries.
+ * The whole state of one entity, a player's avatar or an NPC. A hand-off sends this value to the next zone.
  *
- * @param epoch rises with each change of owner; the highest wins everywhere
- * @param zone the owner during this epoch
- * @param lastCommand the number of the last command that took effect
- * @param correction the last refusal. It is state and not a message, so that no lost message can lose it.
+ * @param epoch increases each time the entity changes owner. Where two copies meet, the higher epoch wins.
+ * @param zone the zone that owns the entity in this epoch
+ * @param lastCommand the sequence number of the last client command that took effect
+ * @param correction the latest correction. It is kept as state, so the client gets it even if a message is lost.
  */
 public record EntityState(
         long id,
@@ -30,7 +30,10 @@ public record EntityState(
         @Nullable Correction correction,
         GameplayState gameplay) {
 
-    /** Which command was refused, and why; or zero and no reason, if the game has moved the avatar. */
+    /**
+     * Why the client must correct its position: the refused command and the reason. Both are zero if the game itself
+     * moved the avatar.
+     */
     public record Correction(
             long command, Refusal reason, @Nullable Origin origin) {
         public static final Correction BY_GAME = new Correction(0, Refusal.REFUSAL_UNSPECIFIED);
@@ -40,14 +43,14 @@ public record EntityState(
         }
     }
 
-    /** Where a teleport to another zone began. It is kept until that zone has found the destination open. */
+    /** Where a teleport to another zone began. Kept until that zone has checked that the destination is not blocked. */
     public record Origin(WorldKey world, Vec3 position) {}
 
     public @Nullable Origin teleportOrigin() {
         return correction == null ? null : correction.origin;
     }
 
-    /** Whether the game has put it where it stands. */
+    /** Whether its current motion is a teleport by the game. */
     public boolean isTeleported() {
         return correction != null
                 && correction.command == 0
@@ -58,13 +61,13 @@ public record EntityState(
         return NpcIds.isNpc(id);
     }
 
-    /** The motion that the zone and observers follow. */
+    /** The motion that the zone and observers extrapolate. */
     public Motion motion() {
         Motion stopping = verifierState.stopping();
         return stopping != null ? stopping : verifierState.motion();
     }
 
-    /** Where its motion leads in its world, among the patches that it was made on. */
+    /** Extrapolates its motion, with the terrain patches (doors) that applied when the motion was made. */
     public Track track(WorldInfo world) {
         return new Track(
                 motion(),
@@ -72,7 +75,7 @@ public record EntityState(
                 world.terrain().with(constraintHistory.bound().patches()));
     }
 
-    /** Whether both have the same track. */
+    /** Whether both states give the same {@link #track}. */
     public boolean movesLike(EntityState other) {
         return epoch == other.epoch
                 && constraintHistory.bound().number()
@@ -81,7 +84,7 @@ public record EntityState(
                 && motion().equals(other.motion());
     }
 
-    /** Whether this is the same state as {@code other}, or a later one. */
+    /** Whether this state is the same as {@code other}, or newer. */
     public boolean isAtLeast(EntityState other) {
         return epoch != other.epoch
                 ? epoch > other.epoch
@@ -90,7 +93,10 @@ public record EntityState(
                         && gameplay.revision() >= other.gameplay.revision();
     }
 
-    /** Whether its connection would do nothing differently for this than for {@code other}. State goes in letters. */
+    /**
+     * Whether both states look the same to the player's connection. Game state is not compared, because it reaches the
+     * client in client messages.
+     */
     public boolean playsLike(EntityState other) {
         return epoch == other.epoch
                 && lastCommand == other.lastCommand
@@ -113,7 +119,7 @@ public record EntityState(
         return moved(zone, changed, constraintHistory, correction);
     }
 
-    /** This very one, if that is its purse already. */
+    /** Returns this state with the inventory, or this same object if it already has that version. */
     public EntityState holding(Inventory inventory) {
         return inventory.version() == gameplay.refs().inventory().version()
                 ? this
@@ -126,14 +132,17 @@ public record EntityState(
 
     public EntityState moved(
             ZoneKey newZone,
-            VerifierState newVerified,
+            VerifierState newVerifierState,
             MovementConstraintHistory newConstraintHistory,
             @Nullable Correction newCorrection) {
         return new EntityState(
-                id, epoch, newZone, newVerified, newConstraintHistory, lastCommand, newCorrection, gameplay);
+                id, epoch, newZone, newVerifierState, newConstraintHistory, lastCommand, newCorrection, gameplay);
     }
 
-    /** World time is part of the epoch, so that a keeper that remembers nothing still outbids the past. */
+    /**
+     * Starts a new epoch with a new owner. The epoch is at least the world time, so a tracker that lost its memory in a
+     * crash still picks one above all earlier epochs.
+     */
     public EntityState handedTo(ZoneKey owner, long nowMs) {
         return new EntityState(
                 id,

@@ -9,14 +9,11 @@ import dev.plesio.protocol.options.Options;
 import dev.plesio.protocol.options.Options.Field.Audience;
 import java.io.IOException;
 
-/** Who may see which fields of a state, as its options say. */
+/** Applies the {@code seen_by} option, which says who may see each field of a game's state. */
 public final class FieldVisibility {
     private FieldVisibility() {}
 
-    /**
-     * Copies out of an encoded state the fields that an audience may see. So a field is hidden unless its
-     * option says otherwise.
-     */
+    /** Copies from an encoded state the fields that the audience may see. A field without the option is hidden. */
     static ByteString filter(Descriptor type, byte[] state, Audience audience) {
         byte[] shown = new byte[state.length];
         int length = 0;
@@ -26,7 +23,7 @@ public final class FieldVisibility {
                 int tag = in.readTag();
                 in.skipField(tag);
                 FieldDescriptor field = type.findFieldByNumber(WireFormat.getTagFieldNumber(tag));
-                if (field != null && reaches(of(field), audience)) {
+                if (field != null && isVisible(of(field), audience)) {
                     System.arraycopy(state, start, shown, length, in.getTotalBytesRead() - start);
                     length += in.getTotalBytesRead() - start;
                 }
@@ -37,7 +34,7 @@ public final class FieldVisibility {
         return ByteString.copyFrom(shown, 0, length);
     }
 
-    private static boolean reaches(Audience seenBy, Audience audience) {
+    private static boolean isVisible(Audience seenBy, Audience audience) {
         return seenBy == Audience.ALL || seenBy == audience;
     }
 

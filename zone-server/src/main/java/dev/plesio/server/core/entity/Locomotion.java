@@ -8,26 +8,26 @@ import dev.plesio.protocol.wire.WorldInfo;
 import java.util.List;
 
 /**
- * How the rules have an entity move.
+ * The movement that rules have set for an entity: its speed limit, a push, and an NPC's path.
  *
- * @param maxSpeed zero for its kind's
+ * @param maxSpeed in metres per second, or zero to use the speed of its kind
  * @param pushedUntilMs when the last push ends
- * @param waypoints where an NPC has yet to go
- * @param legEndMs when it reaches the first of those
- * @param flying whether it goes straight, and does not look for a way round a door that closes
+ * @param waypoints the rest of an NPC's path
+ * @param legEndMs when the NPC reaches the first waypoint
+ * @param flying whether the NPC goes in a straight line, and so needs no new path when a door closes
  */
 public record Locomotion(double maxSpeed, long pushedUntilMs, List<Vec3> waypoints, long legEndMs, boolean flying) {
     public static final Locomotion STILL = new Locomotion(0, 0, List.of(), Long.MAX_VALUE, false);
 
-    /** The least that the wire can say. It stands for no speed at all. */
+    /** The speed of an entity that cannot move. It is the lowest speed on the wire, where zero means the default. */
     public static final double ROOTED = 0.01;
 
     private static final double MAX_SPEED = 1_000;
 
-    /** A client's local list covers all zones along its motion. */
+    /** A client subscribes to every zone along its motion, so this bounds its subscriptions. */
     private static final int MAX_ZONES_ALONG_TRACK = 16;
 
-    /** A speed as clients can be told it. */
+    /** Rounds a speed to the precision of the wire. */
     public static double speed(double metresPerSecond) {
         return Math.max(ROOTED, Centimetres.toMetres(Centimetres.of(metresPerSecond)));
     }
@@ -41,20 +41,20 @@ public record Locomotion(double maxSpeed, long pushedUntilMs, List<Vec3> waypoin
                         / world.rules().horizonMs()));
     }
 
-    /** When an NPC with this motion needs its next. */
+    /** When an NPC with this motion needs a new one: at the next waypoint or heartbeat. */
     public long dueMs(Motion motion, MotionRules rules) {
         return legEndMs == Long.MAX_VALUE ? legEndMs : Math.min(legEndMs, motion.timeMs() + rules.heartbeatMs());
     }
 
-    public Locomotion at(double newMaxSpeed) {
+    public Locomotion withMaxSpeed(double newMaxSpeed) {
         return new Locomotion(newMaxSpeed, pushedUntilMs, waypoints, legEndMs, flying);
     }
 
-    public Locomotion along(List<Vec3> way, long endMs, boolean straight) {
-        return new Locomotion(maxSpeed, 0, List.copyOf(way), endMs, straight);
+    public Locomotion withPath(List<Vec3> path, long endMs, boolean straight) {
+        return new Locomotion(maxSpeed, 0, List.copyOf(path), endMs, straight);
     }
 
-    /** Standing, once any push until then is over. */
+    /** Drops the path. The entity stands still once any push has ended at {@code untilMs}. */
     public Locomotion halted(long untilMs) {
         return new Locomotion(maxSpeed, untilMs, List.of(), Long.MAX_VALUE, false);
     }

@@ -5,8 +5,8 @@ import dev.plesio.protocol.wire.WorldInfo;
 import it.unimi.dsi.fastutil.HashCommon;
 
 /**
- * The ids of one world's NPCs. An id names its keeper, the zone that spawned it: after the two bits that tell it from a
- * player's come that zone's column and row, and then a serial number.
+ * Makes and decodes the ids of one world's NPCs. An id says which zone spawned the NPC and so tracks it. From the top,
+ * its bits are: two that distinguish it from a player's id, that zone's column, its row, and a serial number.
  */
 public final class NpcIds {
     private static final int SERIAL_BITS = 40;
@@ -14,7 +14,7 @@ public final class NpcIds {
     private static final int AXIS_ZONES = 1 << AXIS_BITS;
     private static final long NPC = 1L << 62;
 
-    /** Serials follow world time, so that a restarted zone repeats none. They come round after two years. */
+    /** Serial numbers follow world time, so a restarted zone reuses none. They wrap around after two years. */
     private static final int SERIALS_PER_MS = 16;
 
     private final ZoneKey own;
@@ -32,14 +32,16 @@ public final class NpcIds {
         return id >>> 62 == 1;
     }
 
-    /** An id that names no zone of this world is left to this one, which has no such NPC. */
+    /** The zone that tracks an NPC. An id from outside this world maps to the own zone, which will not find it. */
     public ZoneKey trackerOf(long id) {
         int column = first.column() + (int) (id >>> (SERIAL_BITS + AXIS_BITS) & (AXIS_ZONES - 1));
         int row = first.row() + (int) (id >>> SERIAL_BITS & (AXIS_ZONES - 1));
         return column > last.column() || row > last.row() ? own : own.at(column, row);
     }
 
-    /** Worlds count from different starts, so that an id from one is unlikely to fit an NPC of another. */
+    /**
+     * Returns a new id. Each world has its own serial offset, so an id is unlikely to match an NPC of another world.
+     */
     public long next(long nowMs) {
         long column = (long) own.column() - first.column();
         long row = (long) own.row() - first.row();

@@ -8,12 +8,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What an entity or a group is waiting for. It holds messages and not closures, so that it can travel.
+ * The timers, unanswered questions and deferred actions of one entity or group. They are plain data, not closures, so
+ * they can be handed off and saved.
  *
- * <p>An {@code action} is the number of the command whose deferred verdict the rule may give, or zero. An
- * {@code id} is the {@link Cause} of that rule.
+ * <p>In a timer or question, {@code action} is the sequence number of the command whose deferred verdict the resulting
+ * rule may give, or zero. {@code id} is that rule's {@link Cause}.
  *
- * @param lastActorMessage the number of the last parcel that has taken effect
+ * @param lastActorMessage the sequence number of the last actor message that took effect
  */
 public record PendingTimers(
         List<Timer> timers, List<Question> questions, List<Deferred> deferred, long lastActorMessage) {
@@ -26,10 +27,10 @@ public record PendingTimers(
 
     public record Question(long number, long dueMs, EncodedMessage message, long action, long id) {}
 
-    /** An action that awaits its verdict. */
+    /** An action whose verdict a rule has deferred. */
     public record Deferred(long command, long dueMs, ClientAction action) {}
 
-    /** When the first timer or time limit is up. */
+    /** When the earliest timer fires or the earliest timeout expires. */
     public long dueMs() {
         long dueMs = Long.MAX_VALUE;
         for (Timer timer : timers) {
@@ -45,17 +46,18 @@ public record PendingTimers(
     }
 
     public PendingTimers plus(Timer timer) {
-        return new PendingTimers(plus(timers, timer, "timers"), questions, deferred, lastActorMessage).checked();
+        return new PendingTimers(plus(timers, timer, "timers"), questions, deferred, lastActorMessage)
+                .requireWithinSize();
     }
 
     public PendingTimers plus(Question question) {
         return new PendingTimers(timers, plus(questions, question, "unanswered questions"), deferred, lastActorMessage)
-                .checked();
+                .requireWithinSize();
     }
 
     public PendingTimers plus(Deferred action) {
         return new PendingTimers(timers, questions, plus(deferred, action, "deferred verdicts"), lastActorMessage)
-                .checked();
+                .requireWithinSize();
     }
 
     private static <T> List<T> plus(List<T> list, T more, String what) {
@@ -92,19 +94,19 @@ public record PendingTimers(
         return new PendingTimers(List.copyOf(rest), questions, deferred, lastActorMessage);
     }
 
-    /** With the login rule's message, as a timer that is ahead of all others and subject to no limit. */
+    /** Adds the login rule's message as a timer that fires before all others. It does not count towards the limits. */
     PendingTimers greeted(EncodedMessage message) {
         Timer timer = new Timer(0, message, 0, 0);
         return new PendingTimers(
                 Stream.concat(Stream.of(timer), timers.stream()).toList(), questions, deferred, lastActorMessage);
     }
 
-    /** Whether the first timer is the login rule's message. */
+    /** Whether the first timer holds the login rule's message. */
     public boolean hasGreeting() {
         return !timers.isEmpty() && timers.get(0).dueMs == 0;
     }
 
-    /** Whether a rule has yet to run for the answer to a question, or for a timer that a deferred action has set. */
+    /** Whether a rule has yet to run for the answer to a question, or for a timer that a deferred action set. */
     public boolean isUnsettled() {
         return !questions.isEmpty()
                 || deferred.stream()
@@ -115,7 +117,7 @@ public record PendingTimers(
         return new PendingTimers(timers, questions, deferred, message);
     }
 
-    private PendingTimers checked() {
+    private PendingTimers requireWithinSize() {
         int bytes = timers.stream().mapToInt(timer -> timer.message.bytes()).sum()
                 + questions.stream().mapToInt(asked -> asked.message.bytes()).sum()
                 + deferred.stream()

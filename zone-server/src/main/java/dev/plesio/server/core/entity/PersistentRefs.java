@@ -3,15 +3,15 @@ package dev.plesio.server.core.entity;
 import dev.plesio.server.core.persistence.store.Inventory;
 
 /**
- * What ties an entity to the store.
+ * The parts of an entity's state that relate it to the database.
  *
- * @param inventory a player's valuables. Its keeper has them too, so they are left out of what that is told.
- * @param amended the number of the last transaction whose saved fields its state has taken
- * @param edition the version of the game that made its state, or last migrated it
- * @param placedMs while a player joins at a place from its save, when it came there. Otherwise zero.
+ * @param inventory a player's inventory. Reports to the tracker leave it out, because the tracker has its own copy.
+ * @param amended the sequence number of the last state patch that was applied
+ * @param edition the version of the game that created the state, or last migrated it
+ * @param placedMs while a player is joining at its saved position, the time when it had arrived there; otherwise zero
  */
 public record PersistentRefs(Inventory inventory, long amended, int edition, long placedMs) {
-    /** Those of most entities of a game in its first version. */
+    /** Shared by most entities of a game that is in its first version. */
     public static final PersistentRefs FIRST = new PersistentRefs(Inventory.EMPTY, 0, 1, 0);
 
     public static PersistentRefs of(int edition) {
@@ -27,8 +27,8 @@ public record PersistentRefs(Inventory inventory, long amended, int edition, lon
         return placed.equals(FIRST) ? FIRST : placed;
     }
 
-    public PersistentRefs stocked(Inventory news) {
-        return news.version() > inventory.version() ? with(news) : this;
+    public PersistentRefs stocked(Inventory update) {
+        return update.version() > inventory.version() ? with(update) : this;
     }
 
     public PersistentRefs amendedTo(long number) {

@@ -4,9 +4,9 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.WorldKey;
 
 /**
- * An entity, as far as rules read and change it.
+ * The part of an entity that rules can read and change.
  *
- * @param displaced whether the rule that made this has teleported or pushed it
+ * @param displaced whether the rule that produced this value teleported or pushed the entity
  */
 public record RuleEntity(long id, WorldKey world, Track track, GameplayState gameplay, boolean displaced) {
     public RuleEntity with(GameplayState changed) {

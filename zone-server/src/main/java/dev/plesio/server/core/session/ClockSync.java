@@ -5,15 +5,17 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.runtime.StateMachine;
 
 /**
- * Keeps one client's clock offset and round trip fresh. Only one ping is out at a time, so its answer also proves that
- * the client has read everything before it: the one sign of a stalled link that buffers along the way cannot hide.
+ * Measures one client's clock offset and round-trip time with pings.
+ *
+ * <p>Only one ping is outstanding at a time, so its pong also proves that the client has read everything before it.
+ * That detects a stalled link, which buffers along the route would otherwise hide.
  */
 public final class ClockSync {
     private static final int SAMPLES_BEFORE_WELCOME = 3;
 
     /**
-     * A sample is wrong by up to half its round trip, and a game that is still loading answers late. Starting from such
-     * a clock could cost an honest player the allowance, so more samples are taken until one is quicker than this.
+     * A sample can be wrong by half its round trip, and a game that is still loading answers late. Such an error could
+     * use up an honest player's movement tolerance, so the login takes more samples until one is faster than this.
      */
     private static final long GOOD_ROUND_TRIP_MS = 250;
 
@@ -21,7 +23,7 @@ public final class ClockSync {
     private static final long FIRST_INTERVAL_MS = 100;
     private static final long STEADY_INTERVAL_MS = 1_000;
 
-    /** How much longer than the round trip an answer may take before the link counts as stalled. */
+    /** How much longer than the round trip a pong may take before the link counts as stalled. */
     private static final long STALL_MS = 500;
 
     private final ClockEstimator clock = new ClockEstimator();
@@ -35,22 +37,22 @@ public final class ClockSync {
     private long heardMs;
     private long maxSilenceMs = Long.MAX_VALUE;
 
-    /** From now on a ping is overdue once nothing newer than this long ago is known of the client. */
+    /** From now on, a ping is overdue when the latest sign of life from the client is this old. */
     public void pingAfterSilence(long lengthMs) {
         maxSilenceMs = lengthMs;
     }
 
-    /** The client has sent something that it made at this time. */
+    /** Records a sign of life: the client sent something that it created at this time. */
     public void heard(long timeMs) {
         heardMs = Math.max(heardMs, timeMs);
     }
 
-    /** Whether the next frame should carry a ping. */
+    /** Whether the next packet should carry a ping. */
     public boolean isDue(long nowMs) {
         return sentMs == StateMachine.NEVER && nowMs >= nextMs;
     }
 
-    /** When a ping has waited so long for a frame to ride along with that it should have one of its own. */
+    /** When a due ping stops waiting for another packet to carry it, and gets its own. */
     public long overdueMs() {
         return sentMs == StateMachine.NEVER
                 ? heardMs + Math.min(maxSilenceMs, nextMs + intervalMs / 4 - heardMs)
@@ -62,7 +64,7 @@ public final class ClockSync {
         return Wire.Ping.newBuilder().setNumber(++number).setRoundTripMs((int) clock.roundTripMs());
     }
 
-    /** Takes an answer, and returns whether it was the awaited one. */
+    /** Handles a pong. Returns false if it does not match the outstanding ping. */
     boolean answer(Wire.Pong pong, long nowMs) {
         if (sentMs == StateMachine.NEVER || pong.getNumber() != number) {
             return false;
@@ -95,12 +97,12 @@ public final class ClockSync {
         return measured;
     }
 
-    /** When the last ping that has been answered was sent. */
+    /** When the last answered ping was sent. */
     public long answeredPingMs() {
         return answeredPingMs;
     }
 
-    /** About when the client last got a ping. One that is unanswered may or may not have reached it. */
+    /** Estimates when the client last received a ping. An unanswered ping may or may not have reached it. */
     long lastContactMs() {
         long pingMs = sentMs == StateMachine.NEVER ? answeredPingMs : (answeredPingMs + sentMs) / 2;
         return pingMs + clock.roundTripMs() / 2;

@@ -9,12 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One client's last commands, and what came of them. It is kept only while an operator reads it. */
+/**
+ * Records a client's latest commands and their outcomes for the admin API. It records only while an operator keeps
+ * reading it.
+ */
 public final class CommandTrace {
-    private static final int ENTRIES = 64;
+    private static final int MAX_ENTRIES = 64;
     private static final long KEPT_MS = 60_000;
 
-    /** What has become of a command. */
+    /** The outcome of a command. A move is {@code VOID} if the client sent it before it saw the latest correction. */
     public enum Outcome {
         PENDING,
         ACCEPTED,
@@ -22,20 +25,20 @@ public final class CommandTrace {
         VOID
     }
 
-    /** The reason is a rule's own, or empty. */
+    /** One command. The reason is the text that a rule gave with its refusal, or empty. */
     public record Entry(Wire.Command command, long timeMs, Outcome outcome, Refusal refusal, String reason) {
-        Entry with(Outcome newFate, Refusal newRefusal, String newReason) {
-            return new Entry(command, timeMs, newFate, newRefusal, newReason);
+        Entry with(Outcome newOutcome, Refusal newRefusal, String newReason) {
+            return new Entry(command, timeMs, newOutcome, newRefusal, newReason);
         }
 
-        Entry with(Outcome newFate) {
-            return with(newFate, refusal, reason);
+        Entry with(Outcome newOutcome) {
+            return with(newOutcome, refusal, reason);
         }
     }
 
     private @Nullable List<Entry> entries;
     private long untilMs;
-    private long settled;
+    private long lastAcknowledged;
 
     void sent(Wire.Command command, long nowMs) {
         if (entries == null) {
@@ -45,17 +48,18 @@ public final class CommandTrace {
             entries = null;
             return;
         }
-        if (entries.size() == ENTRIES) {
+        if (entries.size() == MAX_ENTRIES) {
             entries.remove(0);
         }
         entries.add(new Entry(command, nowMs, Outcome.PENDING, Refusal.REFUSAL_UNSPECIFIED, ""));
     }
 
-    /** A move gets no verdict, so its fate is read off the avatar. */
+    /** Updates the outcomes of moves. A move gets no verdict, so its outcome is inferred from the avatar's state. */
     void settle(EntityState entity) {
         if (entries != null) {
-            settled = entity.lastCommand();
-            entries.replaceAll(entry -> entry.command.hasMove() && isSettled(entry) ? judged(entry, entity) : entry);
+            lastAcknowledged = entity.lastCommand();
+            entries.replaceAll(
+                    entry -> entry.command.hasMove() && isAcknowledged(entry) ? withOutcome(entry, entity) : entry);
         }
     }
 
@@ -66,18 +70,21 @@ public final class CommandTrace {
                     .filter(clientMessage -> clientMessage.kind() == ClientMessage.Kind.VERDICT)
                     .flatMap(clientMessage -> clientMessage.notices().stream())
                     .filter(Wire.Notice::hasVerdict)
-                    .forEach(notice -> kept.replaceAll(entry -> judged(entry, notice.getVerdict())));
+                    .forEach(notice -> kept.replaceAll(entry -> withOutcome(entry, notice.getVerdict())));
         }
     }
 
-    /** A minor message gets a verdict only if it is refused or replied to. */
+    /**
+     * Returns the entries, and starts or prolongs the recording. A minor message gets a verdict only if it is refused
+     * or replied to, so one that is acknowledged without a verdict counts as accepted.
+     */
     List<Entry> read(MessageRegistry routes, long nowMs) {
         if (entries == null || nowMs > untilMs) {
             entries = new ArrayList<>();
         }
         untilMs = nowMs + KEPT_MS;
         return entries.stream()
-                .map(entry -> isSettled(entry)
+                .map(entry -> isAcknowledged(entry)
                                 && entry.command.hasSend()
                                 && routes.isMinor(entry.command.getSend().getRoute())
                         ? entry.with(Outcome.ACCEPTED)
@@ -85,11 +92,11 @@ public final class CommandTrace {
                 .toList();
     }
 
-    private boolean isSettled(Entry entry) {
-        return entry.outcome == Outcome.PENDING && entry.command.getNumber() <= settled;
+    private boolean isAcknowledged(Entry entry) {
+        return entry.outcome == Outcome.PENDING && entry.command.getNumber() <= lastAcknowledged;
     }
 
-    private static Entry judged(Entry move, EntityState entity) {
+    private static Entry withOutcome(Entry move, EntityState entity) {
         EntityState.Correction correction = entity.correction();
         long number = move.command.getNumber();
         if (correction != null && number == correction.command()) {
@@ -101,7 +108,7 @@ public final class CommandTrace {
                 outdated && (correction == null || number > correction.command()) ? Outcome.VOID : Outcome.ACCEPTED);
     }
 
-    private static Entry judged(Entry entry, Wire.Verdict verdict) {
+    private static Entry withOutcome(Entry entry, Wire.Verdict verdict) {
         return entry.command.getNumber() == verdict.getCommand()
                 ? entry.with(
                         verdict.getRefusalValue() == 0 ? Outcome.ACCEPTED : Outcome.REFUSED,

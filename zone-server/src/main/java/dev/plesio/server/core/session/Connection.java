@@ -35,17 +35,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stages of one client's session: hello, clock, welcome, enter, {@link InWorldSession}, goodbye. Anything malformed or out of
- * place ends this connection with a reason, and touches no other.
+ * One client's connection, as a state machine: hello, clock measurement, welcome, enter, play and goodbye. Play itself
+ * is in {@link InWorldSession}. A malformed or out-of-order packet closes this connection with a reason, and affects no
+ * other.
  */
 public final class Connection {
-    /** Retries and scans can wait this long, and so are mostly done along with a frame. */
-    private static final long CHORES_EVERY_MS = 100;
+    /** The longest time between two ticks. Retries and scans can wait this long, so most run along with a packet. */
+    private static final long MAX_TICK_INTERVAL_MS = 100;
 
     private static final Set<Farewell> RESUMABLE =
             EnumSet.of(Farewell.FAREWELL_TIMED_OUT, Farewell.FAREWELL_UNAVAILABLE, Farewell.FAREWELL_SHUTTING_DOWN);
 
-    /** Keeping unknown fields costs many times what skipping them does. */
+    /** Skipping unknown fields is many times cheaper than keeping them. */
     private static final Parser<ClientFrame> PARSER = DiscardUnknownFieldsParser.wrap(ClientFrame.parser());
 
     private enum Stage {
@@ -70,23 +71,23 @@ public final class Connection {
 
     private Stage stage = Stage.AWAITING_HELLO;
     private boolean relocated;
-    private int toldNodesVersion;
+    private int sentNodeListVersion;
 
     /**
-     * Logins and sessions are ordered by this, and not by their Enter. One that a frozen node reads when it wakes must
-     * not oust the connection that its client has made since.
+     * Sessions are ordered by the time of their welcome, not of their Enter. Otherwise an old Enter that a frozen node
+     * reads on waking would replace the connection that the client has made since.
      */
     private long welcomedMs;
 
-    /** Set by the porter, on any thread. */
+    /** The result of the login. The authenticator sets it from any thread. */
     private volatile Authenticator.@Nullable Outcome outcome;
 
-    /** The same, for a resume whose login rule runs after its Enter. Null again once it has been acted on. */
+    /** The result of a login rule that runs after a resume's Enter. Set from any thread, and cleared once handled. */
     private volatile Authenticator.@Nullable Outcome readmission;
 
     private boolean readmitting;
 
-    /** From the Enter on. It outlasts the socket, to see the logout through. */
+    /** Set at the Enter. It outlives the socket, so that it can finish the logout. */
     private @Nullable InWorldSession inWorld;
 
     Connection(GatewayLoop loop, long number, Socket socket, long nowMs) {
@@ -95,7 +96,7 @@ public final class Connection {
         this.socket = socket;
         this.openedMs = nowMs;
         this.rateLimit = new ConnectionRateLimit(nowMs);
-        this.entry = loop.deadlines().placeFor(this);
+        this.entry = loop.deadlines().newEntry(this);
         this.sendQueue = new SendQueue(loop.channelSubscriber(), loop.whenPending(entry));
         this.challenges = new CacheChallenges(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
         this.validator = new CommandValidator(loop.rules(), challenges);
@@ -103,7 +104,7 @@ public final class Connection {
         entry.askBy(nowMs);
     }
 
-    /** Handles one message from the client, which arrived at {@code nowMs}. */
+    /** Handles one packet from the client, which arrived at {@code nowMs}. */
     public void received(ByteBuffer bytes, long nowMs) {
         if (!admits(1, bytes.remaining(), nowMs)) {
             return;
@@ -118,26 +119,26 @@ public final class Connection {
         if (frame.hasHello() != (stage == Stage.AWAITING_HELLO)) {
             refuse(Farewell.FAREWELL_MALFORMED, "the first frame must hold a Hello, and no later one may", nowMs);
         } else if (frame.hasHello()) {
-            hello(frame.getHello(), nowMs);
+            onHello(frame.getHello(), nowMs);
         }
         if (frame.hasPong() && stage != Stage.CLOSED) {
-            pong(frame.getPong(), nowMs);
+            onPong(frame.getPong(), nowMs);
         }
         if (frame.hasEnter()) {
-            enter(frame.getEnter(), nowMs);
+            onEnter(frame.getEnter(), nowMs);
         }
         if (frame.getCommandsCount() > 0 && admits(frame.getCommandsCount() - 1, 0, nowMs)) {
-            commands(frame.getCommandsList(), nowMs);
+            onCommands(frame.getCommandsList(), nowMs);
         }
         if (frame.getHeardCount() > 0 && admits(0, frame.getHeardCount() * Limits.HEARD_BYTES, nowMs)) {
-            frame.getHeardList().forEach(delivery -> heard(delivery, nowMs));
+            frame.getHeardList().forEach(delivery -> onPeerReport(delivery, nowMs));
         }
         if (frame.getLogout()) {
             refuse(Farewell.FAREWELL_LOGGED_OUT, "logged out", nowMs);
         }
     }
 
-    /** Whether the client was admitted and has asked for its avatar, and is still connected. */
+    /** Whether the client has been authenticated, has sent its Enter, and is still connected. */
     public boolean isLoggedIn() {
         return stage == Stage.ENTERED;
     }
@@ -172,19 +173,19 @@ public final class Connection {
         }
     }
 
-    private boolean isPutOff(Optional<AdmissionControl.Closure> closure, long nowMs) {
-        closure.ifPresent(cause -> {
+    private boolean refuseIfRejected(Optional<AdmissionControl.Closure> rejection, long nowMs) {
+        rejection.ifPresent(cause -> {
             loop.counters().count(cause);
             refuse(cause.goodbye(loop.random()), nowMs);
         });
-        return closure.isPresent();
+        return rejection.isPresent();
     }
 
     void shutDown(long nowMs) {
         refuse(Farewell.FAREWELL_SHUTTING_DOWN, "the node is stopping", nowMs);
     }
 
-    /** The socket has closed. */
+    /** Called when the socket has closed. */
     public void closed(long nowMs) {
         close(Parting.LOST, nowMs);
     }
@@ -236,9 +237,9 @@ public final class Connection {
         }
     }
 
-    /** Does what is due, and returns when it wants its next turn. */
+    /** Does the work that is due, and returns when it next needs a tick. */
     long tick(long nowMs) {
-        tellNodesIfChanged(nowMs);
+        sendNodeListIfChanged(nowMs);
         if (inWorld == null) {
             welcomeIfAdmitted(nowMs);
             if (nowMs - openedMs > Limits.LOGIN_MS) {
@@ -249,14 +250,14 @@ public final class Connection {
             inWorld.player().tick(nowMs);
             refuseIf(inWorld.checkDeadlines(nowMs), nowMs);
             if (inWorld.isInWorld()) {
-                return Math.min(inWorld.serve(nowMs), nowMs + CHORES_EVERY_MS);
+                return Math.min(inWorld.serve(nowMs), nowMs + MAX_TICK_INTERVAL_MS);
             }
         }
         if (stage != Stage.AWAITING_HELLO && stage != Stage.CLOSED) {
             frameSender.ping(nowMs);
         }
-        // The porter answers on another thread, and cannot ask for a turn.
-        return stage == Stage.MEASURING && clockSync.isMeasured() ? nowMs : nowMs + CHORES_EVERY_MS;
+        // Poll for the authenticator's result, since its thread cannot schedule a tick.
+        return stage == Stage.MEASURING && clockSync.isMeasured() ? nowMs : nowMs + MAX_TICK_INTERVAL_MS;
     }
 
     DeadlineQueue<Connection>.Entry entry() {
@@ -264,8 +265,10 @@ public final class Connection {
     }
 
     /**
-     * Asks the client to move to another node, and returns true, once it has a ticket. One that is welcomed may have
-     * let go of its last connection, so it enters first. Any other is turned away.
+     * Asks the client to reconnect to another node, and returns whether it did so now.
+     *
+     * <p>Only a client in the world has a resume ticket. One that has only been welcomed may already have closed its
+     * previous connection, so it is allowed to enter first. A client at an earlier stage is disconnected.
      */
     boolean relocate(Supplier<byte[]> request, long nowMs) {
         if (stage == Stage.AWAITING_HELLO || stage == Stage.MEASURING) {
@@ -280,8 +283,8 @@ public final class Connection {
         return true;
     }
 
-    /** Whether it has been welcomed, and is still open. */
-    boolean isWelcome() {
+    /** Whether the client has been welcomed, and is still connected. */
+    boolean isWelcomed() {
         return stage == Stage.AWAITING_ENTER || stage == Stage.ENTERED;
     }
 
@@ -291,17 +294,17 @@ public final class Connection {
         }
     }
 
-    /** Whether the socket is closed and the player knows it. */
+    /** Whether the socket is closed and the Player actor knows it, so that this can be forgotten. */
     boolean isOver(long nowMs) {
         return stage == Stage.CLOSED && (inWorld == null || inWorld.player().isOver(nowMs));
     }
 
-    /** Whom it has been let in as, once that is known. */
+    /** The character that the client has logged in as, once that is known. */
     public Optional<LoginGrant> grant() {
         return outcome instanceof Authenticator.Admitted admitted ? Optional.of(admitted.grant()) : Optional.empty();
     }
 
-    /** Returns false unless the client is in the world. */
+    /** Queues an operator's announcement. Returns false if the client is not in the world. */
     boolean announce(ClientMessage clientMessage) {
         if (isInWorld()) {
             sendQueue.addFromChannel(clientMessage);
@@ -309,10 +312,10 @@ public final class Connection {
         return isInWorld();
     }
 
-    /** Only for one that is logged in. */
+    /** Describes the connection for the admin API. The client must be logged in. */
     ConnectionAdmin.Report report(long nowMs) {
         return new ConnectionAdmin.Report(
-                PendingLogin.write(socket.remoteAddress()),
+                PendingLogin.formatAddress(socket.remoteAddress()),
                 openedMs,
                 clockSync.roundTripMs(),
                 clockSync.timeModifiedMs(nowMs),
@@ -327,7 +330,7 @@ public final class Connection {
         return inWorld != null && inWorld.isInWorld();
     }
 
-    private void hello(Wire.Hello hello, long nowMs) {
+    private void onHello(Wire.Hello hello, long nowMs) {
         if (hello.getVersion() != WelcomeCodec.PROTOCOL_VERSION) {
             refuse(
                     Farewell.FAREWELL_WRONG_VERSION,
@@ -336,7 +339,8 @@ public final class Connection {
                     nowMs);
         } else if (loop.isRelocating()) {
             shutDown(nowMs);
-        } else if (!isPutOff(loop.admissionControl().knock(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
+        } else if (!refuseIfRejected(
+                loop.admissionControl().checkHello(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
             stage = Stage.MEASURING;
             loop.authenticator().admit(hello, socket.remoteAddress(), loop.random(), nowMs, given -> outcome = given);
             welcomeIfAdmitted(nowMs);
@@ -346,29 +350,30 @@ public final class Connection {
         }
     }
 
-    /** The clock is measured while the porter decides. */
+    /** Sends the welcome once both authentication and clock measurement have finished. They run in parallel. */
     private void welcomeIfAdmitted(long nowMs) {
         if (stage == Stage.MEASURING && outcome instanceof Authenticator.Refused refused) {
             refuse(refused.reason(), refused.detail(), nowMs);
         } else if (stage == Stage.MEASURING
                 && outcome instanceof Authenticator.Admitted admitted
                 && clockSync.isMeasured()
-                && !isPutOff(loop.admissionControl().recognise(admitted.grant().character(), nowMs), nowMs)) {
+                && !refuseIfRejected(
+                        loop.admissionControl().checkCharacter(admitted.grant().character(), nowMs), nowMs)) {
             stage = Stage.AWAITING_ENTER;
             welcomedMs = nowMs;
             frameSender.send(loop.welcome(), nowMs);
-            tellNodesIfChanged(nowMs);
+            sendNodeListIfChanged(nowMs);
         }
     }
 
-    private void tellNodesIfChanged(long nowMs) {
-        if (toldNodesVersion != loop.nodes().version() && isWelcome()) {
-            toldNodesVersion = loop.nodes().version();
+    private void sendNodeListIfChanged(long nowMs) {
+        if (sentNodeListVersion != loop.nodes().version() && isWelcomed()) {
+            sentNodeListVersion = loop.nodes().version();
             frameSender.send(loop.nodes().encodeFor(number), nowMs);
         }
     }
 
-    private void pong(Wire.Pong pong, long nowMs) {
+    private void onPong(Wire.Pong pong, long nowMs) {
         long waitedMs = clockSync.unansweredMs(nowMs);
         if (!clockSync.answer(pong, nowMs)) {
             refuse(Farewell.FAREWELL_MALFORMED, "a Pong that answers no Ping", nowMs);
@@ -385,12 +390,12 @@ public final class Connection {
         }
     }
 
-    private void enter(Wire.Enter enter, long nowMs) {
+    private void onEnter(Wire.Enter enter, long nowMs) {
         if (stage != Stage.AWAITING_ENTER || !(outcome instanceof Authenticator.Admitted admitted)) {
             refuse(Farewell.FAREWELL_MALFORMED, "an Enter comes once, after the Welcome", nowMs);
             return;
         }
-        if (isPutOff(loop.admissionControl().enter(admitted.grant().isResume()), nowMs)) {
+        if (refuseIfRejected(loop.admissionControl().enter(admitted.grant().isResume()), nowMs)) {
             return;
         }
         stage = Stage.ENTERED;
@@ -409,7 +414,7 @@ public final class Connection {
         }
     }
 
-    /** The address is the socket's own, so that no client can point its peers at someone else. */
+    /** Uses the socket's own address, so that a client cannot direct its peers' packets at someone else. */
     private ConnectionInfo.@Nullable Peer peerAt(int port, long nowMs) {
         if (!loop.rules().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
             return null;
@@ -419,7 +424,7 @@ public final class Connection {
         return new ConnectionInfo.Peer(socket.remoteAddress(), port, clockSync.timeModifiedMs(nowMs), secret);
     }
 
-    private void heard(Wire.Delivery delivery, long nowMs) {
+    private void onPeerReport(Wire.Delivery delivery, long nowMs) {
         if (validator.hear(delivery)) {
             loop.counters().count(Counters.Event.DIRECT_DELIVERIES);
         } else {
@@ -427,7 +432,7 @@ public final class Connection {
         }
     }
 
-    private void commands(List<Wire.Command> sent, long nowMs) {
+    private void onCommands(List<Wire.Command> sent, long nowMs) {
         if (inWorld == null || !inWorld.isInWorld()) {
             refuse(Farewell.FAREWELL_MALFORMED, "a Command before Entered", nowMs);
         } else {

@@ -5,10 +5,10 @@ import dev.plesio.server.core.messages.ClientMessage;
 import java.util.List;
 import java.util.Optional;
 
-/** What an operator can do with the connections of one loop, on its thread. */
+/** The admin API's operations on the connections of one gateway loop. Call them on that loop's thread. */
 public final class ConnectionAdmin {
     /**
-     * How one connection is doing.
+     * The status of one connection.
      *
      * @param offsetMs the client's clock minus world time
      */
@@ -16,20 +16,20 @@ public final class ConnectionAdmin {
 
     private ConnectionAdmin() {}
 
-    /** Returns how many clients are told. */
+    /** Sends an announcement to every client in the world, and returns their number. */
     public static int announce(GatewayLoop loop, String text, long nowMs) {
         Wire.Notice.Builder notice = Wire.Notice.newBuilder()
                 .setAnnouncement(Wire.Announcement.newBuilder().setText(text));
         ClientMessage clientMessage =
                 ClientMessage.of(ClientMessage.Kind.OTHER, nowMs, notice).after(0, nowMs);
-        int told = 0;
+        int recipients = 0;
         for (Connection connection : loop.connections()) {
-            told += connection.announce(clientMessage) ? 1 : 0;
+            recipients += connection.announce(clientMessage) ? 1 : 0;
         }
-        return told;
+        return recipients;
     }
 
-    /** Those of these characters that have a connection here. */
+    /** Returns those of the characters that are connected to this loop. */
     public static List<Long> connected(GatewayLoop loop, List<Long> characters) {
         return loop.connections().stream()
                 .filter(Connection::isLoggedIn)
@@ -38,7 +38,7 @@ public final class ConnectionAdmin {
                 .toList();
     }
 
-    /** Also has the character's connection record its commands for a while. */
+    /** Reports on a character's connection, and makes it record its commands for a while. */
     public static Optional<Report> report(GatewayLoop loop, long character, long nowMs) {
         return loop.connections().stream()
                 .filter(connection -> connection.isLoggedIn()

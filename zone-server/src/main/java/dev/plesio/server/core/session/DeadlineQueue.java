@@ -6,11 +6,11 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whose turn it is on one loop: the earliest deadline first. So a loop that falls behind delays all frames alike, and
- * each of them carries more.
+ * Schedules the connections of one gateway loop, earliest deadline first. If the loop falls behind, all packets are
+ * delayed equally, and each carries more.
  */
 final class DeadlineQueue<T> {
-    /** One member's place. Asking for an earlier turn leaves the later entry behind, to be skipped when it comes up. */
+    /** One member's handle. Scheduling it earlier leaves a stale entry in the queue, which is skipped later. */
     final class Entry {
         private final T member;
         private long deadlineMs = Long.MAX_VALUE;
@@ -19,7 +19,10 @@ final class DeadlineQueue<T> {
             this.member = member;
         }
 
-        /** A deadline in the past counts as now, or those that say "at once" would look long overdue. */
+        /**
+         * Schedules the member no later than this time. A time in the past counts as now, or a member that asks for "at
+         * once" would overtake those that are really overdue.
+         */
         void askBy(long wantedMs) {
             long byMs = Math.max(wantedMs, nowMs);
             if (byMs < deadlineMs) {
@@ -28,7 +31,10 @@ final class DeadlineQueue<T> {
             }
         }
 
-        /** Ends a turn. Until then, asking does nothing. */
+        /**
+         * Schedules the member again after it has been served. Between {@link #next} and this call, it cannot be
+         * scheduled.
+         */
         void release(long nextMs) {
             deadlineMs = Long.MAX_VALUE;
             askBy(nextMs);
@@ -38,7 +44,7 @@ final class DeadlineQueue<T> {
     private final Long2ObjectSortedMap<ArrayDeque<Entry>> byDeadline = new Long2ObjectRBTreeMap<>();
     private long nowMs;
 
-    Entry placeFor(T member) {
+    Entry newEntry(T member) {
         return new Entry(member);
     }
 
@@ -46,7 +52,7 @@ final class DeadlineQueue<T> {
         nowMs = newNowMs;
     }
 
-    /** Begins the turn of the next whose deadline is before this. */
+    /** Removes and returns the member with the earliest deadline, if that is before {@code beforeMs}. */
     @Nullable
     T next(long beforeMs) {
         while (firstDeadlineMs() < beforeMs) {

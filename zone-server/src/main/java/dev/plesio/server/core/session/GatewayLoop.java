@@ -36,12 +36,12 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The connections of one event loop, and the mirrors that they share. Everything here belongs to that one thread. */
+/** The connections of one event loop, and the world replicas that they share. Only that loop's thread may use it. */
 public final class GatewayLoop {
-    /** How often {@link #tick} wants to be called. */
+    /** How often {@link #tick} should be called. */
     public static final int PULSE_MS = 10;
 
-    /** A pulse breaks off after this long, so that sockets are read and deltas are taken in between. */
+    /** A tick yields after this long, so that the thread can read sockets and apply deltas in between. */
     private static final int SLICE_MS = 4;
 
     private final WorldConfig rules;
@@ -52,7 +52,7 @@ public final class GatewayLoop {
     private final AdmissionControl admissionControl;
     private final Counters counters;
     private final Map<WorldKey, WorldReplica> replicas = new LinkedHashMap<>();
-    private final Map<String, UnknownFieldSet> grounds = new HashMap<>();
+    private final Map<String, UnknownFieldSet> encodedTerrains = new HashMap<>();
     private final ChannelSubscriber channelSubscriber;
     private final RandomGenerator random;
     private final boolean hasGlobalRoutes;
@@ -63,16 +63,16 @@ public final class GatewayLoop {
     private final FlushPolicy flushPolicy;
     private final NodeList nodes = new NodeList();
 
-    /** Those that have had their turn in this pulse, and when each wants the next. None gets two in one pulse. */
+    /** The connections served in this tick, and their next deadlines. None is served twice in one tick. */
     private final List<Connection> served = new ArrayList<>();
 
-    private final LongArrayList nextTurnsMs = new LongArrayList();
+    private final LongArrayList nextDeadlinesMs = new LongArrayList();
 
-    private long lastRound;
+    private long lastTick;
     private long opened;
     private @Nullable Relocation relocation;
 
-    /** Keys and nonces are drawn from {@code random}, so outside a simulation it must be a secure one. */
+    /** Keys and nonces come from {@code random}, so outside a simulation it must be cryptographically secure. */
     public GatewayLoop(
             WorldConfig rules,
             long node,
@@ -105,10 +105,10 @@ public final class GatewayLoop {
     }
 
     public void receive(ToLoop message, long nowMs) {
-        if (message instanceof ToReplica news) {
-            WorldReplica replica = replicas.get(news.zone().world());
+        if (message instanceof ToReplica update) {
+            WorldReplica replica = replicas.get(update.zone().world());
             if (replica != null) {
-                replica.receive(news, nowMs);
+                replica.receive(update, nowMs);
             }
         } else if (message instanceof ToLoop.ChannelMessages channelMessages) {
             channelSubscriber.receive(channelMessages, nowMs);
@@ -125,17 +125,17 @@ public final class GatewayLoop {
     }
 
     /**
-     * Does what is due, the most pressing first. Writing to thousands takes a while, so the clock is read again after
-     * each connection: a ping with an old stamp would make the client's clock look wrong.
+     * Serves the connections that are due, earliest deadline first. Writing to thousands of sockets takes a while, so
+     * the clock is read again for each: a ping with a stale timestamp would distort the client's clock offset.
      *
-     * @return whether it has broken off, and wants to be called again at once
+     * @return whether work is left, in which case the caller should call again at once
      */
     public boolean tick(LongSupplier worldClock) {
         long startMs = worldClock.getAsLong();
         deadlines.advance(startMs);
-        if (startMs / PULSE_MS != lastRound) {
-            lastRound = startMs / PULSE_MS;
-            keepHouse(startMs);
+        if (startMs / PULSE_MS != lastTick) {
+            lastTick = startMs / PULSE_MS;
+            tickShared(startMs);
         }
         long horizonMs = flushPolicy.horizonMs(startMs);
         try {
@@ -151,19 +151,19 @@ public final class GatewayLoop {
             return true;
         } finally {
             for (int i = 0; i < served.size(); i++) {
-                served.get(i).entry().release(nextTurnsMs.getLong(i));
+                served.get(i).entry().release(nextDeadlinesMs.getLong(i));
             }
             served.clear();
-            nextTurnsMs.clear();
+            nextDeadlinesMs.clear();
         }
     }
 
-    /** How far past its deadline the next frame is. */
+    /** How far the most overdue connection is past its deadline. */
     public long lagMs(long nowMs) {
         return Math.max(0, nowMs - deadlines.firstDeadlineMs());
     }
 
-    private void keepHouse(long nowMs) {
+    private void tickShared(long nowMs) {
         for (WorldReplica replica : replicas.values()) {
             replica.tick(nowMs);
         }
@@ -179,15 +179,15 @@ public final class GatewayLoop {
             byNumber.remove(connection.number());
             return;
         }
-        // Entered first, so that one that throws keeps its place.
+        // Add it before the tick, so that it is scheduled again even if the tick throws.
         served.add(connection);
-        nextTurnsMs.add(nowMs + PULSE_MS);
-        nextTurnsMs.set(served.size() - 1, connection.tick(nowMs));
+        nextDeadlinesMs.add(nowMs + PULSE_MS);
+        nextDeadlinesMs.set(served.size() - 1, connection.tick(nowMs));
     }
 
     /**
-     * From now on, asks each client to move to another node, and turns new ones away. Runs {@code done} once all have
-     * gone, or have had their time. The URLs of a second call are ignored.
+     * Starts asking each client to reconnect to another node, and refuses new clients. Runs {@code done} when all have
+     * left or the wait has timed out. The URLs of a second call are ignored.
      */
     public void relocate(List<String> urls, Runnable done, long nowMs) {
         if (relocation == null) {
@@ -196,22 +196,22 @@ public final class GatewayLoop {
         relocation.whenDone(done);
     }
 
-    /** Sets where the other nodes take clients. If that has changed, each client is told at its next turn. */
+    /** Sets the other nodes' client URLs. If they have changed, each client gets the new list at its next tick. */
     public void setOtherNodes(List<String> urls, long nowMs) {
         nodes.update(urls, nowMs);
     }
 
-    /** Has each connection repeat what its Player would need if that has been lost with a node. */
+    /** Makes each connection resend what its Player actor needs, in case that actor was lost with a node. */
     public void recheck(long nowMs) {
         byNumber.values().forEach(connection -> connection.recheck(nowMs));
     }
 
-    /** Says goodbye to every client. */
+    /** Disconnects every client with a goodbye. */
     public void shutDown(long nowMs) {
         byNumber.values().forEach(connection -> connection.shutDown(nowMs));
     }
 
-    /** Whether it holds nothing: no connection, and no mirror. */
+    /** Whether it has no connections and no replicas. */
     public boolean isEmpty() {
         return byNumber.isEmpty() && replicas.isEmpty();
     }
@@ -236,7 +236,9 @@ public final class GatewayLoop {
         return deadlines;
     }
 
-    /** What to tell since when a client is owed something, so that it gets its turn in time. */
+    /**
+     * Returns a callback that schedules a flush. It takes the time since which data has been pending for the client.
+     */
     LongConsumer whenPending(DeadlineQueue<Connection>.Entry entry) {
         return sinceMs -> entry.askBy(flushPolicy.deadlineMs(sinceMs));
     }
@@ -265,21 +267,24 @@ public final class GatewayLoop {
         return counters;
     }
 
-    /** A mirror that no view takes up before the next pulse is dropped. */
+    /** Returns the replica of a world. A replica that no view uses by the next tick is dropped. */
     WorldReplica replica(WorldKey world) {
         return replicas.computeIfAbsent(world, key -> new WorldReplica(rules.info(key), node, index, bus, counters));
     }
 
-    /** What a client is told of a world. The ground goes in as an unknown field, whose bytes are only copied. */
+    /**
+     * Describes a world for a client. The terrain is attached as an unknown field, so its cached bytes are copied
+     * instead of being encoded again.
+     */
     public Wire.World describe(WorldKey world) {
         return Wire.World.newBuilder()
                 .setMap(world.map())
                 .setInstance(world.instance())
-                .setUnknownFields(grounds.computeIfAbsent(world.map(), map -> encodeGround(world)))
+                .setUnknownFields(encodedTerrains.computeIfAbsent(world.map(), map -> encodeTerrain(world)))
                 .build();
     }
 
-    /** These channels, and the nameless one that reaches everyone if the game has any use for it. */
+    /** Adds the unnamed channel that reaches all clients, if the game has any global route. */
     List<String> withEveryone(List<String> channels) {
         return hasGlobalRoutes ? Stream.concat(Stream.of(""), channels.stream()).toList() : channels;
     }
@@ -301,7 +306,7 @@ public final class GatewayLoop {
         return welcome;
     }
 
-    private UnknownFieldSet encodeGround(WorldKey world) {
+    private UnknownFieldSet encodeTerrain(WorldKey world) {
         ByteString ground = WelcomeCodec.write(rules.info(world).terrain()).toByteString();
         return UnknownFieldSet.newBuilder()
                 .addField(

@@ -1,22 +1,27 @@
 package dev.plesio.server.core.session;
 
-/** What one client may do. Each is far above real use; past it the command is refused, or the connection ends. */
+/**
+ * The limits on one client. Each is far above normal use. Exceeding one refuses the command or closes the connection.
+ */
 public final class Limits {
     public static final int FRAME_BYTES = 64 << 10;
 
-    /** Frames and commands together. The burst covers what piles up while a link stalls for the max age. */
+    /**
+     * Counts packets and commands together. The burst covers the backlog of a link that stalls for a move's maximum
+     * age.
+     */
     public static final int MESSAGES_PER_S = 500;
 
     public static final int MESSAGE_BURST = 2_000;
     public static final int BYTES_PER_S = 512 << 10;
 
-    /** Twice what a resume may send again. */
+    /** Twice what a client may resend on a resume. */
     public static final int BYTE_BURST = 4 << 20;
 
-    /** What a report of a peer's message counts as besides its bytes, which may be very few. */
+    /** Added to the size of each report of a peer's message, since a report may have very few bytes. */
     static final int HEARD_BYTES = 64;
 
-    /** In all, before the Enter. */
+    /** The total that a client may send before its Enter. */
     public static final int LOGIN_MESSAGES = 400;
 
     public static final int LOGIN_BYTES = 2 * FRAME_BYTES;
@@ -24,28 +29,28 @@ public final class Limits {
     public static final int UNSETTLED_BYTES = 2 << 20;
     public static final int NAME_CHARACTERS = 64;
 
-    /** As in OpenID Connect. */
+    /** The limit in OpenID Connect. */
     public static final int SUBJECT_CHARACTERS = 255;
 
     public static final int TOKEN_BYTES = 8_192;
     public static final int LOGIN_PAYLOAD_BYTES = 4_096;
 
-    /** Of what is addressed to the client, and so may not be dropped. */
+    /** Queued messages that are addressed to the client, and so cannot be dropped. */
     public static final int UNSENT_BYTES = 1 << 20;
 
-    /** How many peers one message may have gone to without the server. */
+    /** How many peers a client may have sent one message to directly. */
     public static final int PEERS_REACHED = 32;
 
     /** How many entities one message may be aimed at. */
     public static final int AIMS = 8;
 
-    /** Lower ports belong to the services of the client's machine, which peers must not be pointed at. */
+    /** Lower ports belong to system services on the client's machine, which peers must not be directed at. */
     static final int LOWEST_PEER_PORT = 1_024;
 
-    /** From opening the socket to asking for an avatar. */
+    /** The time allowed from opening the socket to the Enter. */
     static final int LOGIN_MS = 20_000;
 
-    /** How long a connection waits for any word from its player before it gives up. */
+    /** How long a connection waits to hear from its Player actor before it gives up. */
     static final int WORLD_SILENCE_MS = 30_000;
 
     private Limits() {}

@@ -8,14 +8,14 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The addresses of the other nodes, on which this node's clients can resume if it is lost. */
+/** The other nodes' URLs, which clients are given so that they can resume there if this node is lost. */
 final class NodeList {
-    /** As many as a client takes. */
+    /** The most that a client accepts. */
     private static final int URLS_PER_CLIENT = 8;
 
     /**
-     * A node that is out of reach stays at the end of the list for this long. It may be this node that is cut off, and
-     * its clients then need the others most.
+     * An unreachable node stays at the end of the list for this long. It may be this node that is cut off, which is
+     * when its clients need the others most.
      */
     static final long KEEP_MISSING_MS = 120_000;
 
@@ -33,12 +33,12 @@ final class NodeList {
         }
     }
 
-    /** Rises with each change, and is zero until a node has had an address. */
+    /** Increases with each change. Zero until some node has had a URL. */
     int version() {
         return version;
     }
 
-    /** Each connection's list starts at another node, so that the clients of a lost one spread over the rest. */
+    /** Each connection's list starts at a different node, so the clients of a lost node spread over the rest. */
     byte[] encodeFor(long connection) {
         Stream<String> rotated = IntStream.range(0, reachable.size())
                 .mapToObj(i -> reachable.get(Math.floorMod(connection + i, reachable.size())));

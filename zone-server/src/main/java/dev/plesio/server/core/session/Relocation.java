@@ -6,31 +6,35 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/** Asks the clients of one loop to move to other nodes, a few on each pulse, and waits for them to go. */
+/**
+ * Drains one gateway loop: asks a few clients on each tick to reconnect to other nodes, and waits for them to leave.
+ */
 final class Relocation {
-    /** A client plays on until its turn, and the other nodes' players must not feel a rush. So they are spread over this long. */
+    /**
+     * Requests are spread over this long, so the other nodes see no burst of resumes. Clients keep playing meanwhile.
+     */
     private static final int SPREAD_MS = 5_000;
 
-    private static final double LEAST_PER_PULSE = 0.25;
-    private static final double MOST_PER_PULSE = 5;
+    private static final double MIN_PER_TICK = 0.25;
+    private static final double MAX_PER_TICK = 5;
 
     private static final int URLS_PER_CLIENT = 3;
 
-    /** Enough for a client to give up on one address that hangs, and to move through the next. */
+    /** Long enough for a client to give up on one URL that hangs, and to reconnect through the next. */
     private static final long WAIT_MS = 4_000;
 
     private final List<Runnable> waiting = new ArrayList<>();
 
     private final List<String> urls;
-    private double perTick = LEAST_PER_PULSE;
+    private double perTick = MIN_PER_TICK;
     private double due = 1;
-    private int turn;
+    private int nextUrl;
     private long endMs;
 
-    /** Each loop has a first turn of its own, so that a few clients on each are spread too. */
-    Relocation(List<String> urls, int firstTurn, long nowMs) {
+    /** Each loop starts at a different URL, so clients are spread even if each loop has only a few. */
+    Relocation(List<String> urls, int firstUrl, long nowMs) {
         this.urls = List.copyOf(urls);
-        this.turn = firstTurn;
+        this.nextUrl = firstUrl;
         this.endMs = nowMs + WAIT_MS;
     }
 
@@ -40,7 +44,7 @@ final class Relocation {
 
     void tick(Collection<Connection> connections, long nowMs) {
         perTick = Math.max(
-                perTick, Math.min(MOST_PER_PULSE, (double) connections.size() * GatewayLoop.PULSE_MS / SPREAD_MS));
+                perTick, Math.min(MAX_PER_TICK, (double) connections.size() * GatewayLoop.PULSE_MS / SPREAD_MS));
         due = Math.min(due + perTick, 1 + perTick);
         boolean anyLeft = false;
         for (Connection connection : connections) {
@@ -51,7 +55,7 @@ final class Relocation {
                 due--;
                 endMs = nowMs + WAIT_MS;
             }
-            anyLeft |= connection.isWelcome();
+            anyLeft |= connection.isWelcomed();
         }
         if (!anyLeft || nowMs >= endMs) {
             waiting.forEach(Runnable::run);
@@ -62,9 +66,9 @@ final class Relocation {
     private byte[] nextRequest() {
         Wire.Relocate.Builder request = Wire.Relocate.newBuilder();
         for (int i = 0; i < Math.min(URLS_PER_CLIENT, urls.size()); i++) {
-            request.addUrls(urls.get((turn + i) % urls.size()));
+            request.addUrls(urls.get((nextUrl + i) % urls.size()));
         }
-        turn++;
+        nextUrl++;
         return ServerFrame.newBuilder().setRelocate(request).build().toByteArray();
     }
 }

@@ -2,16 +2,16 @@ package dev.plesio.server.core.session;
 
 import dev.plesio.protocol.v1.Wire.Farewell;
 
-/** The way to one client. */
+/** The transport to one client: a real socket, or a simulated link. */
 public interface Socket {
     void send(byte[] frame);
 
-    /** Whether the client has taken nearly all that was sent. */
+    /** Whether the send buffer is nearly empty. */
     boolean isWritable();
 
-    /** The client's IP address, as this end sees it. */
+    /** The client's IP address, as the server sees it. */
     byte[] remoteAddress();
 
-    /** Closes after what was sent has gone out, or has had its chance. */
+    /** Closes the socket once the buffered data has been sent, or after a timeout. */
     void close(Farewell reason);
 }

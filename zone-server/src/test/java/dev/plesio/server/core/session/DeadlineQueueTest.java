@@ -6,8 +6,8 @@ import org.junit.jupiter.api.Test;
 
 class DeadlineQueueTest {
     private final DeadlineQueue<String> deadlines = new DeadlineQueue<>();
-    private final DeadlineQueue<String>.Entry ada = deadlines.placeFor("ada");
-    private final DeadlineQueue<String>.Entry bob = deadlines.placeFor("bob");
+    private final DeadlineQueue<String>.Entry ada = deadlines.newEntry("ada");
+    private final DeadlineQueue<String>.Entry bob = deadlines.newEntry("bob");
 
     @Test
     void earliestDeadlineGoesFirstAndOnlyOnce() {
@@ -23,7 +23,7 @@ class DeadlineQueueTest {
     }
 
     @Test
-    void nextTurnIsTheOneNamedAtTheEndOfThisOne() {
+    void memberThatIsBeingServedIsScheduledOnlyByItsRelease() {
         ada.askBy(30);
         ada.askBy(10);
         assertThat(deadlines.next(100)).isEqualTo("ada");
@@ -35,7 +35,7 @@ class DeadlineQueueTest {
     }
 
     @Test
-    void askingForThePastDoesNotOvertakeThoseWhoAreOverdue() {
+    void deadlineInThePastDoesNotOvertakeOverdueMembers() {
         bob.askBy(90);
         deadlines.advance(100);
         ada.askBy(0);

@@ -24,7 +24,7 @@ import dev.plesio.server.settings.SettingsException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What clients are sent of the records of zones and players. */
+/** Checks the packets that a gateway loop sends to clients, given what zones and Player actors report to it. */
 class GatewayLoopTest {
     private static final long PLAYER = 5;
     private static final long WOLF = 101;
@@ -39,7 +39,7 @@ class GatewayLoopTest {
     GatewayLoopTest() throws SettingsException {}
 
     @Test
-    void newFootingIsSentAtOnceAndOnce() {
+    void newMovementConstraintsAreSentImmediatelyAndOnlyOnce() {
         ada.frames.clear();
         ada.constraintHistory = new MovementConstraintHistory(
                 MovementConstraints.USUAL, List.of(new MovementConstraintHistory.Offer(SLOWED, rig.nowMs)));
@@ -61,7 +61,7 @@ class GatewayLoopTest {
     }
 
     @Test
-    void pushComesWithItsOwnFootingAndANewerOneAfterIt() {
+    void correctionCarriesItsOwnConstraintsAndNewerOnesFollowIt() {
         ada.frames.clear();
         ada.constraintHistory = new MovementConstraintHistory(
                 SLOWED,
@@ -77,7 +77,7 @@ class GatewayLoopTest {
     }
 
     @Test
-    void replicaReckonsEachMotionOnThePatchesThatItCameWith() {
+    void replicaExtrapolatesEachMotionWithThePatchesThatCameWithIt() {
         List<Patch> fence = List.of(new Patch(80, 0, 1, 100, true));
         Motion approaching =
                 Motion.walking(rig.nowMs, Vec3.of(85, 10), Vec3.of(-20, 0)).withMaxSpeed(20);
@@ -90,7 +90,7 @@ class GatewayLoopTest {
     }
 
     @Test
-    void snapshotIsReckonedOnItsPatches() {
+    void snapshotIsExtrapolatedWithItsPatches() {
         Motion passing =
                 Motion.walking(rig.nowMs, Vec3.of(12, 10), Vec3.of(20, 0)).withMaxSpeed(20);
         rig.snapshotPatches = List.of(new Patch(20, 0, 1, 100, true));
@@ -112,7 +112,7 @@ class GatewayLoopTest {
     }
 
     @Test
-    void oldWorldLeavesWithTheCorrectionAndIsHeardNoMore() {
+    void teleportToAnotherWorldRemovesTheOldWorldsEntitiesAndEvents() {
         rig.join("bob", MAIN);
         show(WOLF, STATELESS);
         ada.frames.clear();
@@ -131,7 +131,7 @@ class GatewayLoopTest {
     }
 
     @Test
-    void worldIsSentAlsoWhenARefusalFollowedAndOnTheWayBack() {
+    void worldIsSentEvenIfARefusalFollowsTheTeleportAndAgainOnReturn() {
         show(WOLF, STATELESS);
         ada.teleport(new WorldKey("cave", "6"));
         ada.teleport(CAVE);
@@ -150,7 +150,7 @@ class GatewayLoopTest {
     }
 
     @Test
-    void hiddenEntityIsLostBeforeAnythingOfTheSameEntryIsSent() {
+    void entityThatHidesLeavesTheViewBeforeItsOtherChangesAreSent() {
         Seat bob = rig.join("bob", MAIN);
         show(WOLF, STATELESS);
         ada.frames.clear();
@@ -230,7 +230,7 @@ class GatewayLoopTest {
     }
 
     @Test
-    void slowTickBreaksOffAndTheNextCarriesOn() {
+    void slowTickYieldsAndTheNextServesTheRest() {
         Seat bob = rig.join("bob", MAIN);
         ada.teleport(MAIN);
         bob.teleport(MAIN);

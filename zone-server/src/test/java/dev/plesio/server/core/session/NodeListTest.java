@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** What real clients of one loop are told of the other nodes. */
+/** Checks the lists of other nodes that a gateway loop sends to real clients. */
 class NodeListTest {
     private static final String A = "ws://a/play";
     private static final String B = "ws://b/play";

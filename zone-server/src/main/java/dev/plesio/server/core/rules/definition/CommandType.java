@@ -10,9 +10,9 @@ import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import org.jspecify.annotations.Nullable;
 
-/** One of the commands that a game takes from its operators. */
+/** A type of admin command that the game accepts from operators, and its rule. */
 public record CommandType(Message prototype, Rules.CommandRule<Message> rule) {
-    /** What the game has made of a command. With a deal, it is accepted only if that commits. */
+    /** The result of the rule. If it has a transaction, the command is accepted only if that commits. */
     public record Outcome(
             @Nullable String refusal,
             @Nullable StoreTransaction transaction,
@@ -22,7 +22,9 @@ public record CommandType(Message prototype, Rules.CommandRule<Message> rule) {
         return prototype.getDescriptorForType().getFullName();
     }
 
-    /** Blocks. Null, with the cause logged, if the rule throws or gives a verdict that no command can have. */
+    /**
+     * Runs the rule, which may block. Logs the cause and returns null if the rule throws or gives an invalid verdict.
+     */
     public @Nullable Outcome judge(Message command, String key, GameDefinition game, RuleSandbox sandbox, long nowMs) {
         return sandbox.runSlowWork("the command " + name(), () -> {
             Verdict verdict = rule.judge(command);
@@ -31,7 +33,7 @@ public record CommandType(Message prototype, Rules.CommandRule<Message> rule) {
                     || verdict.transaction().flatMap(Transaction::savedFields).isPresent()) {
                 throw new IllegalArgumentException("a command cannot be deferred or rewritten, and saves no fields");
             }
-            // It is kept for good, so it is held to the size of any other reply.
+            // The reply is stored permanently, so check it against the usual size limit.
             verdict.reply().ifPresent(EncodedMessage::of);
             return new Outcome(
                     verdict.refusal().orElse(null),

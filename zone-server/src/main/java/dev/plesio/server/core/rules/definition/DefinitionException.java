@@ -1,6 +1,6 @@
 package dev.plesio.server.core.rules.definition;
 
-/** A game is defined wrongly. The message names the cause. */
+/** Thrown at start-up when a game's definition is invalid. The message names the cause. */
 public final class DefinitionException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -26,9 +26,9 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Takes down what a game defines. */
+/** Collects the declarations that a game makes in {@code Game.define}. {@link GameDefinition} is built from them. */
 public final class GameBuilder extends ManifestBuilder implements Rules {
-    private record Ruled(Message prototype, RelayRule<Message> rule) {}
+    private record ActionHandler(Message prototype, RelayRule<Message> rule) {}
 
     public final List<KindRules> kinds = new ArrayList<>();
     public final Map<String, GroupRules> groups = new HashMap<>();
@@ -52,14 +52,14 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
 
     OptionalDouble rangeM = OptionalDouble.empty();
 
-    private final MotionRules usual;
+    private final MotionRules defaultMotion;
     private final Set<FileDescriptor> files = new LinkedHashSet<>();
-    private final Map<Descriptor, Ruled> ruled = new HashMap<>();
+    private final Map<Descriptor, ActionHandler> actionHandlers = new HashMap<>();
     private final Set<Descriptor> opened = new HashSet<>();
 
-    GameBuilder(MotionRules usual, UnaryOperator<Message> settings) {
+    GameBuilder(MotionRules defaultMotion, UnaryOperator<Message> settings) {
         super(settings);
-        this.usual = usual;
+        this.defaultMotion = defaultMotion;
     }
 
     @Override
@@ -69,7 +69,7 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public void openToClients(Class<? extends Message> type) {
-        opened.add(takeFromClients(type, "is opened to clients"));
+        opened.add(acceptFromClients(type, "is opened to clients"));
     }
 
     @Override
@@ -114,19 +114,19 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public void onFirstStart(String name, ZoneRule rule) {
-        once("the first start " + name);
+        declareOnce("the first start " + name);
         firstStarts.put(name, rule);
     }
 
     @Override
     public void onLogin(LoginRule rule) {
-        once("its rule for logins");
+        declareOnce("its rule for logins");
         loginRule = rule;
     }
 
     @Override
     public void onDisconnect(DisconnectRule rule) {
-        once("its rule for disconnects");
+        declareOnce("its rule for disconnects");
         disconnectRule = rule;
     }
 
@@ -159,7 +159,7 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public <M extends Message> void onCommand(Class<M> type, CommandRule<M> rule) {
-        once("the command " + Prototypes.nameOf(type));
+        declareOnce("the command " + Prototypes.nameOf(type));
         commands.put(
                 Prototypes.nameOf(type),
                 new CommandType(Prototypes.of(type), command -> rule.judge(type.cast(command))));
@@ -172,10 +172,10 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public <M extends Message> void onRelay(Class<M> type, RelayRule<M> rule) {
-        Descriptor descriptor = takeFromClients(type, "has a rule");
+        Descriptor descriptor = acceptFromClients(type, "has a rule");
         RelayRule<Message> untyped =
                 (zone, sender, message, address) -> rule.judge(zone, sender, type.cast(message), address);
-        if (ruled.put(descriptor, new Ruled(Prototypes.of(type), untyped)) != null) {
+        if (actionHandlers.put(descriptor, new ActionHandler(Prototypes.of(type), untyped)) != null) {
             throw new DefinitionException(descriptor.getFullName() + " has two rules");
         }
     }
@@ -185,14 +185,14 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
         tamperingRules.add(rule);
     }
 
-    /** Every routed message, by its id. */
+    /** Returns every message type that has a route, by route id. */
     Map<Integer, MessageType> types() {
         Map<Integer, MessageType> types = new TreeMap<>();
         files.forEach(file -> collect(file.getMessageTypes(), types));
         return types;
     }
 
-    private Descriptor takeFromClients(Class<? extends Message> type, String because) {
+    private Descriptor acceptFromClients(Class<? extends Message> type, String because) {
         Descriptor descriptor = Prototypes.of(type).getDescriptorForType();
         if (!RouteOptions.areOn(descriptor)) {
             throw new DefinitionException(
@@ -207,7 +207,7 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
     }
 
     private KindRules declare(Class<? extends Message> state, boolean forPlayers) {
-        KindRules kind = new KindRules(kinds.size() + 1, checkedState(state), forPlayers, usual);
+        KindRules kind = new KindRules(kinds.size() + 1, checkedState(state), forPlayers, defaultMotion);
         kinds.add(kind);
         return kind;
     }
@@ -229,14 +229,14 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
             if (!RouteOptions.areOn(descriptor)) {
                 continue;
             }
-            Ruled known = ruled.get(descriptor);
-            boolean open = RouteOptions.isOpen(descriptor, known != null || opened.contains(descriptor));
-            Wire.Route route = RouteOptions.read(descriptor, known != null, open);
+            ActionHandler handler = actionHandlers.get(descriptor);
+            boolean open = RouteOptions.isOpen(descriptor, handler != null || opened.contains(descriptor));
+            Wire.Route route = RouteOptions.read(descriptor, handler != null, open);
             MessageType other = types.put(
                     route.getId(),
-                    known == null
+                    handler == null
                             ? new MessageType(route, open, DynamicMessage.getDefaultInstance(descriptor), null)
-                            : new MessageType(route, open, known.prototype, known.rule));
+                            : new MessageType(route, open, handler.prototype, handler.rule));
             if (other != null) {
                 throw new DefinitionException(
                         other.route().getName() + " and " + route.getName() + " both have route id " + route.getId());

@@ -35,7 +35,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A game, checked and ready to run. Immutable, and shared by all zones of a node. */
+/** A game's validated kinds, routes and rules. Immutable, and shared by all actors of a node. */
 public final class GameDefinition {
     private static final Duration MAX_LINGER = Duration.ofMinutes(10);
 
@@ -50,7 +50,7 @@ public final class GameDefinition {
     private final List<CommandType> commands;
     private final GameMetrics gameMetrics;
     private final OptionalDouble rangeM;
-    private final EncodedState firstSheet;
+    private final EncodedState initialPlayerState;
     private final MessageRegistry registry;
     private final MotionRules loosest;
 
@@ -66,22 +66,24 @@ public final class GameDefinition {
     public final List<Rules.EntityRule<Player>> resumeRules;
 
     /**
-     * Has a game define itself.
+     * Calls {@link Game#define}, and validates the result.
      *
-     * @param settings overrides the defaults of the game's own settings
-     * @throws DefinitionException if the definition is wrong
+     * @param settings applies the operator's overrides to the defaults of the game's own settings
+     * @throws DefinitionException if the definition is invalid
      */
-    public GameDefinition(String name, Game game, MotionRules usual, UnaryOperator<Message> settings, RuleLog log) {
-        GameBuilder builder = new GameBuilder(usual, settings);
+    public GameDefinition(
+            String name, Game game, MotionRules defaultMotion, UnaryOperator<Message> settings, RuleLog log) {
+        GameBuilder builder = new GameBuilder(defaultMotion, settings);
         game.define(builder);
         StateChecks.check(builder);
         this.name = name;
         this.manifest = builder.manifest();
         this.log = log;
         this.types = builder.types();
-        // Number zero is the kind of a player in a game that declares none.
+        // Kind zero is the stateless player of a game that declares no kind of player.
         this.kinds = Stream.concat(
-                        Stream.of(new KindRules(0, Empty.getDefaultInstance(), true, usual)), builder.kinds.stream())
+                        Stream.of(new KindRules(0, Empty.getDefaultInstance(), true, defaultMotion)),
+                        builder.kinds.stream())
                 .toList();
         builder.kinds.forEach(kind -> kindsByState.put(kind.prototype.getClass(), kind));
         this.groups = Map.copyOf(builder.groups);
@@ -90,7 +92,7 @@ public final class GameDefinition {
         this.gameMetrics = builder.gameMetrics;
         gameMetrics.complete();
         this.rangeM = builder.rangeM;
-        this.firstSheet = builder.kinds.stream()
+        this.initialPlayerState = builder.kinds.stream()
                 .filter(kind -> kind.forPlayers)
                 .findFirst()
                 .map(kind -> EncodedState.of(kind.number, kind.prototype))
@@ -139,7 +141,7 @@ public final class GameDefinition {
         return gameMetrics;
     }
 
-    /** In the order of their names. */
+    /** The admin commands, sorted by name. */
     public List<CommandType> commands() {
         return commands;
     }
@@ -148,12 +150,12 @@ public final class GameDefinition {
         return commands.stream().filter(command -> command.name().equals(type)).findFirst();
     }
 
-    /** Empty if there is no such route, or the bytes are not its message. */
+    /** Parses a client's message. Empty if the route does not exist or the payload is invalid. */
     public Optional<Message> parse(int route, byte[] payload) {
         return Optional.ofNullable(types.get(route)).flatMap(type -> type.parse(payload));
     }
 
-    /** With the fields that no client sees. */
+    /** Decodes a whole state, including the fields that no client sees. */
     public Message stateOf(EncodedState encodedState) {
         return Prototypes.parse(
                         kind(encodedState.kind()).prototype.getClass(),
@@ -169,7 +171,7 @@ public final class GameDefinition {
         return disconnectRule != null;
     }
 
-    /** Whether a player can come to await an answer other than through an action. */
+    /** Whether the game has an {@code onAnswer} rule for players, who may then be waiting for an answer at logout. */
     public boolean playersAsk() {
         return kinds.stream().anyMatch(kind -> kind.forPlayers && kind.asks());
     }
@@ -178,12 +180,15 @@ public final class GameDefinition {
         return registry;
     }
 
-    /** The rules of the kind with the largest threshold. A player may change kind while moves are in flight. */
+    /**
+     * The motion rules of the kind of player with the largest threshold. Used where the kind is uncertain, since a
+     * player may change kind while its moves are in flight.
+     */
     public MotionRules loosestMotionRules() {
         return loosest;
     }
 
-    /** Whether any of the game's code runs in zones. If none does, they need not listen to each other. */
+    /** Whether any of the game's code runs in zones. If not, zones need no ghosts from their neighbours. */
     public boolean hasRules() {
         return kinds.size() > 1
                 || disconnectRule != null
@@ -195,15 +200,15 @@ public final class GameDefinition {
                                 && !ProbeRules.include(type.prototype().getDescriptorForType()));
     }
 
-    /** How far rules see. A zone listens only to those around it, and both ends of a query may be past a border. */
+    /** The range of spatial queries, in metres. */
     public double rangeM(WorldInfo world) {
         return rangeM.orElse(hasRules() ? Math.min(world.viewRadiusM() + world.viewMarginM(), maxRangeM(world)) : 0);
     }
 
     /**
-     * Checks what depends on the world's settings.
+     * Checks the game's speeds and ranges against the world's settings.
      *
-     * @throws DefinitionException if the game does not fit them
+     * @throws DefinitionException if one is too large
      */
     public void checkFits(WorldInfo world) {
         if (rangeM(world) > maxRangeM(world)) {
@@ -232,7 +237,7 @@ public final class GameDefinition {
                 : gameplay.locomotion().maxSpeed();
     }
 
-    /** Below zero if this version of the game has no rule for it. */
+    /** Runs the {@code onDisconnect} rule, and returns how long the avatar stays. Negative if there is no such rule. */
     public long lingerMs(Zone zone, Player player, Parting parting) {
         if (disconnectRule == null) {
             return -1;
@@ -248,7 +253,7 @@ public final class GameDefinition {
         return kinds.stream().skip(1).filter(kind -> kind.name().equals(state)).findFirst();
     }
 
-    /** Empty for a kind that only another node's version of the game has. */
+    /** Empty if the kind is unknown, as when only another node's version of the game has it. */
     public Optional<GroupRules> groupNamed(String state) {
         return Optional.ofNullable(groups.get(state));
     }
@@ -257,15 +262,15 @@ public final class GameDefinition {
         return Objects.requireNonNull(types.get(route));
     }
 
-    /** The route of a message that a rule sends. */
+    /** Returns the route of a message, and throws if it has none. */
     public Wire.Route routeOf(Message message) {
         String type = message.getDescriptorForType().getFullName();
         return registry.route(type)
                 .orElseThrow(() -> new IllegalArgumentException(type + " has no route in a file that the game named"));
     }
 
-    public EncodedState firstSheet() {
-        return firstSheet;
+    public EncodedState initialPlayerState() {
+        return initialPlayerState;
     }
 
     public KindRules kindOf(Class<?> state) {
@@ -276,7 +281,7 @@ public final class GameDefinition {
         return kind;
     }
 
-    public EncodedState sheetOf(Message state, boolean forPlayer) {
+    public EncodedState encode(Message state, boolean forPlayer) {
         KindRules kind = kindOf(state.getClass());
         if (kind.forPlayers != forPlayer) {
             throw new IllegalArgumentException(kind.name() + " is not a kind of " + (forPlayer ? "player" : "NPC"));
@@ -292,7 +297,7 @@ public final class GameDefinition {
         return Prototypes.parse(wanted, UnsafeByteOperations.unsafeWrap(state)).orElseThrow();
     }
 
-    /** Packs a message that some rule takes. Anything else is a mistake, which would otherwise pass in silence. */
+    /** Encodes a message for a rule. Throws if no rule handles its type, since it would be dropped silently. */
     public EncodedMessage forRule(Message message) {
         EncodedMessage encoded = EncodedMessage.of(message);
         if (kinds.stream().noneMatch(kind -> kind.handlers.handles(encoded.type()))
@@ -319,6 +324,7 @@ public final class GameDefinition {
         return task;
     }
 
+    /** A zone has ghosts only from adjacent zones, and both ends of a query may be past a border by the margin. */
     private static double maxRangeM(WorldInfo world) {
         return world.grid().zoneSizeM() - 2 * ZoneGrid.HANDOFF_MARGIN_M;
     }

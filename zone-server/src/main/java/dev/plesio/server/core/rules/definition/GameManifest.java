@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a game has declared in its {@link Manifest}.
+ * What a game has declared through {@link Manifest}.
  *
- * @param maps the resource of each, by its name
+ * @param maps the resource path of each map, by the map's name
  */
 public record GameManifest(
         int version,

@@ -15,14 +15,14 @@ public final class GameMetrics implements Metrics {
     private static final int MAX_METERS = 1_000;
     private static final int MAX_CHARACTERS = 64;
     private static final int MAX_BOUNDS = 32;
-    private static final Pattern WORDS = Pattern.compile("[a-z][a-z0-9]*(_[a-z0-9]+)*");
+    private static final Pattern SNAKE_CASE = Pattern.compile("[a-z][a-z0-9]*(_[a-z0-9]+)*");
 
-    /** Prometheus gives these a meaning of its own. */
-    private static final Pattern RESERVED_END = Pattern.compile("(.*_)?(total|count|sum|bucket|created|info)");
+    /** Suffixes that have a special meaning in Prometheus. */
+    private static final Pattern RESERVED_SUFFIX = Pattern.compile("(.*_)?(total|count|sum|bucket|created|info)");
 
     private static final Set<String> RESERVED_LABELS = Set.of("le", "quantile", "job", "instance");
 
-    /** One series, or one histogram. */
+    /** One time series, or one histogram. */
     public sealed interface Meter {
         String name();
 
@@ -32,7 +32,7 @@ public final class GameMetrics implements Metrics {
             return Map.of();
         }
 
-        /** For a histogram, how many values it has had. */
+        /** The current value. For a histogram, the number of recorded values. */
         double read();
     }
 
@@ -72,7 +72,7 @@ public final class GameMetrics implements Metrics {
     public Counter counter(String name, String help, Map<String, String> labels) {
         labels.forEach((key, value) -> {
             if (!isName(key) || RESERVED_LABELS.contains(key) || value.isEmpty() || value.length() > MAX_CHARACTERS) {
-                throw wrong(
+                throw invalid(
                         name,
                         "has the label " + key + ". A key is spelt as a name is, and is none of le, quantile, job"
                                 + " and instance. A value has 1 to " + MAX_CHARACTERS + " characters");
@@ -94,7 +94,7 @@ public final class GameMetrics implements Metrics {
                 .sorted()
                 .toArray();
         if (bounds.length == 0 || bounds.length > MAX_BOUNDS || !Arrays.equals(bounds, rising)) {
-            throw wrong(name, "needs 1 to " + MAX_BOUNDS + " finite bounds that rise");
+            throw invalid(name, "needs 1 to " + MAX_BOUNDS + " finite bounds that rise");
         }
         return declare(new Spread(name, help, new HistogramBuckets(bounds))).buckets;
     }
@@ -103,7 +103,7 @@ public final class GameMetrics implements Metrics {
         return List.copyOf(meters);
     }
 
-    /** From now on, none can be added. */
+    /** Rejects all later declarations. */
     void complete() {
         complete = true;
     }
@@ -113,38 +113,38 @@ public final class GameMetrics implements Metrics {
         if (complete) {
             throw new IllegalStateException("the metric " + name + " must be declared while the game defines itself");
         }
-        if (!isName(name) || RESERVED_END.matcher(name).matches()) {
-            throw wrong(
+        if (!isName(name) || RESERVED_SUFFIX.matcher(name).matches()) {
+            throw invalid(
                     name,
                     "needs a name of up to " + MAX_CHARACTERS + " of a-z, 0-9 and _, which does not end in total,"
                             + " count, sum, bucket, created or info");
         }
         if (meter.help().isBlank()) {
-            throw wrong(name, "needs a help text");
+            throw invalid(name, "needs a help text");
         }
-        if (meters.stream().anyMatch(other -> other.name().equals(name) && !areSiblings(meter, other))) {
-            throw wrong(
+        if (meters.stream().anyMatch(other -> other.name().equals(name) && !differOnlyInLabelValues(meter, other))) {
+            throw invalid(
                     name,
                     "is declared twice. Counters of one name need one help text, the same keys of labels, and other values");
         }
         if (meters.size() == MAX_METERS) {
-            throw wrong(name, "is one more than the " + MAX_METERS + " that a game may have");
+            throw invalid(name, "is one more than the " + MAX_METERS + " that a game may have");
         }
         meters.add(meter);
         return meter;
     }
 
-    private static boolean areSiblings(Meter one, Meter other) {
+    private static boolean differOnlyInLabelValues(Meter one, Meter other) {
         return one.help().equals(other.help())
                 && one.labels().keySet().equals(other.labels().keySet())
                 && !one.labels().equals(other.labels());
     }
 
     private static boolean isName(String text) {
-        return text.length() <= MAX_CHARACTERS && WORDS.matcher(text).matches();
+        return text.length() <= MAX_CHARACTERS && SNAKE_CASE.matcher(text).matches();
     }
 
-    private static DefinitionException wrong(String name, String fault) {
+    private static DefinitionException invalid(String name, String fault) {
         return new DefinitionException("the metric \"" + name + "\" " + fault);
     }
 }

@@ -5,7 +5,7 @@ import dev.plesio.game.Answer;
 import dev.plesio.game.Group;
 import dev.plesio.game.GroupKind;
 
-/** All that a game has said of one kind of group. */
+/** The state type and the rules of one kind of group. */
 public final class GroupRules implements GroupKind {
 
     public final Message prototype;

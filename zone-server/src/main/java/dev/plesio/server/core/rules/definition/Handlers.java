@@ -16,16 +16,16 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One kind's rules for messages and answers, by the name of the message's type.
+ * The rules with which one kind handles messages and answers, by message type.
  *
- * @param <C> what such a rule runs for
+ * @param <C> what the rules run on: an entity's draft or a group
  */
 public final class Handlers<C> {
     /**
-     * One rule that is to run.
+     * A rule that is ready to run.
      *
-     * @param timers without what caused this, whether or not the rule succeeds
-     * @param rule returns the reply. Null if the kind has none for this.
+     * @param timers the pending timers without the one that triggered the rule. They apply even if the rule fails.
+     * @param rule returns the reply; null if the kind has no rule for the message
      */
     public record Step<C>(
             PendingTimers timers,
@@ -47,7 +47,7 @@ public final class Handlers<C> {
         Message run(C subject, M message);
     }
 
-    private record Given<Q extends Message>(
+    private record ReceivedAnswer<Q extends Message>(
             Q question, Answer.Outcome outcome, @Nullable EncodedMessage encoded) implements Answer<Q> {
         @Override
         public <R extends Message> Optional<R> reply(Class<R> type) {
@@ -71,19 +71,20 @@ public final class Handlers<C> {
     }
 
     <M extends Message> void on(Class<M> type, MessageRule<C, M> rule) {
-        MessageRule<C, EncodedMessage> unpacking =
+        MessageRule<C, EncodedMessage> decoding =
                 (subject, encoded) -> rule.run(subject, encoded.as(type).orElseThrow());
-        if (forMessages.put(Prototypes.nameOf(type), unpacking) != null) {
+        if (forMessages.put(Prototypes.nameOf(type), decoding) != null) {
             throw new DefinitionException(kind + " has two rules for " + Prototypes.nameOf(type));
         }
     }
 
     <Q extends Message> void onAnswer(Class<Q> type, BiConsumer<C, Answer<Q>> rule) {
-        BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>> unpacking = (question, reply) -> subject -> {
-            rule.accept(subject, new Given<>(question.as(type).orElseThrow(), reply.outcome(), reply.message()));
+        BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>> decoding = (question, reply) -> subject -> {
+            rule.accept(
+                    subject, new ReceivedAnswer<>(question.as(type).orElseThrow(), reply.outcome(), reply.message()));
             return null;
         };
-        if (forAnswers.put(Prototypes.nameOf(type), unpacking) != null) {
+        if (forAnswers.put(Prototypes.nameOf(type), decoding) != null) {
             throw new DefinitionException(kind + " has two rules for the answer to " + Prototypes.nameOf(type));
         }
     }
@@ -100,7 +101,7 @@ public final class Handlers<C> {
         return forAnswers.size();
     }
 
-    /** What a parcel calls for. */
+    /** Finds the rule for an incoming message or answer. */
     public Step<C> take(PendingTimers timers, ActorMessage.ForRule content) {
         if (content instanceof ActorMessage.RuleMessage ruleMessage) {
             return handle(timers, ruleMessage.message(), 0, ruleMessage.id(), ruleMessage.replyTo());
@@ -113,7 +114,7 @@ public final class Handlers<C> {
                 .orElseGet(() -> new Step<>(timers, kind, 0, 0, null, null));
     }
 
-    /** The earliest timer that is due, or else a question that has waited too long. */
+    /** Finds the rule for the earliest due timer, or else for a question that has timed out. Null if nothing is due. */
     public @Nullable Step<C> due(PendingTimers timers, long nowMs) {
         Optional<PendingTimers.Timer> timer = timers.timers().stream()
                 .filter(set -> set.dueMs() <= nowMs)

@@ -5,19 +5,19 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.DoubleAdder;
 import java.util.stream.IntStream;
 
-/** Counts values by their size, from any thread. */
+/** A histogram with fixed buckets. Thread-safe. */
 public final class HistogramBuckets implements Metrics.Histogram {
     private final double[] bounds;
     private final AtomicLongArray counts;
     private final DoubleAdder sum = new DoubleAdder();
 
-    /** The upper bounds rise. */
+    /** Takes the buckets' upper bounds in ascending order. */
     public HistogramBuckets(double... bounds) {
         this.bounds = bounds.clone();
         this.counts = new AtomicLongArray(bounds.length + 1);
     }
 
-    /** What is not finite is left out, since it would spoil the sum for good. */
+    /** Ignores NaN and infinity, which would corrupt the sum permanently. */
     @Override
     public void record(double value) {
         if (Double.isFinite(value)) {
@@ -34,7 +34,7 @@ public final class HistogramBuckets implements Metrics.Histogram {
         return bounds.clone();
     }
 
-    /** One for the values up to each bound and above the one before, and a last for those above all. */
+    /** The count in each bucket, not cumulative. The last is for values above the highest bound. */
     public long[] counts() {
         return IntStream.range(0, counts.length()).mapToLong(counts::get).toArray();
     }

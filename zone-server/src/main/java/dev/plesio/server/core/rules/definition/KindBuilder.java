@@ -16,7 +16,7 @@ import dev.plesio.server.core.rules.runtime.TimersDraft;
 import java.time.Duration;
 import java.util.function.BiConsumer;
 
-/** Takes down what a game says of one kind of entity. */
+/** Validates what a game declares for one kind of entity, and records it in that kind's {@link KindRules}. */
 final class KindBuilder<E extends Subject> implements Kind<E> {
     private static final double MAX_TOUCH_RADIUS_M = 1_000;
 
@@ -31,7 +31,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
     @Override
     public Kind<E> maxSpeed(double metresPerSecond) {
         if (!(metresPerSecond >= 0)) {
-            throw wrong("maximum speed", metresPerSecond + " m/s", "zero or more");
+            throw invalid("maximum speed", metresPerSecond + " m/s", "zero or more");
         }
         kind.maxSpeed = Locomotion.speed(metresPerSecond);
         return this;
@@ -48,7 +48,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
     public Kind<E> threshold(double metres) {
         MotionRules motion = kind.motion;
         if (!(metres >= 0.02 && metres < motion.allowanceM())) {
-            throw wrong(
+            throw invalid(
                     "threshold",
                     metres + " m",
                     "from 0.02 m to less than verify.allowance at world.max-speed, " + motion.allowanceM() + " m");
@@ -62,7 +62,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
     public Kind<E> turnThreshold(double degrees) {
         requirePlayers("a turn threshold");
         if (!(degrees >= 0.5 && degrees <= 180)) {
-            throw wrong("turn threshold", degrees + " degrees", "from 0.5 to 180");
+            throw invalid("turn threshold", degrees + " degrees", "from 0.5 to 180");
         }
         kind.motion = kind.motion.withReckoning(kind.motion.model(), kind.motion.thresholdM(), Math.toRadians(degrees));
         return this;
@@ -71,16 +71,16 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
     @Override
     public Kind<E> every(Duration period, Rules.EntityRule<E> rule) {
         if (period.compareTo(Duration.ofMillis(1)) < 0 || period.compareTo(TimersDraft.MAX_DELAY) > 0) {
-            throw wrong("period", period.toString(), "from a millisecond to a year");
+            throw invalid("period", period.toString(), "from a millisecond to a year");
         }
-        kind.every(period.toMillis(), draft -> rule.run(draft.turn, subject.cast(draft)));
+        kind.every(period.toMillis(), draft -> rule.run(draft.zone(), subject.cast(draft)));
         return this;
     }
 
     @Override
     public <M extends Message> Kind<E> on(Class<M> type, Handler<E, M> rule) {
         kind.handlers.on(type, (draft, message) -> {
-            rule.handle(draft.turn, subject.cast(draft), message);
+            rule.handle(draft.zone(), subject.cast(draft), message);
             return null;
         });
         return this;
@@ -88,7 +88,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
 
     @Override
     public <M extends Message> Kind<E> onQuestion(Class<M> type, Responder<E, M> rule) {
-        kind.handlers.on(type, (draft, question) -> rule.reply(draft.turn, subject.cast(draft), question));
+        kind.handlers.on(type, (draft, question) -> rule.reply(draft.zone(), subject.cast(draft), question));
         return this;
     }
 
@@ -113,7 +113,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
     @Override
     public Kind<E> onTouch(double radiusM, Handler<E, Entity> rule) {
         if (!(radiusM > 0 && radiusM <= MAX_TOUCH_RADIUS_M)) {
-            throw wrong("radius of touch", radiusM + " m", "above zero, and within the query range");
+            throw invalid("radius of touch", radiusM + " m", "above zero, and within the query range");
         }
         if (kind.touch != null) {
             throw new DefinitionException(kind.name() + " has two rules for touches");
@@ -127,12 +127,12 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
         if (kind.forPlayers) {
             throw new DefinitionException(kind.name() + " is a kind of player, and only an NPC arrives");
         }
-        kind.onArrival.add(draft -> rule.run(draft.turn, subject.cast(draft)));
+        kind.onArrival.add(draft -> rule.run(draft.zone(), subject.cast(draft)));
         return this;
     }
 
     private <T> BiConsumer<EntityDraft, T> forDraft(Handler<E, T> rule) {
-        return (draft, event) -> rule.handle(draft.turn, subject.cast(draft), event);
+        return (draft, event) -> rule.handle(draft.zone(), subject.cast(draft), event);
     }
 
     private void requirePlayers(String what) {
@@ -141,7 +141,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
         }
     }
 
-    private DefinitionException wrong(String what, String value, String expected) {
+    private DefinitionException invalid(String what, String value, String expected) {
         return new DefinitionException(
                 "the " + what + " of " + kind.name() + " is " + value + ", but must be " + expected);
     }

@@ -14,7 +14,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** All that a game has said of one kind of entity. It changes only while the game defines itself. */
+/** The state type, movement limits and rules of one kind of entity. It changes only during {@code Game.define}. */
 public final class KindRules {
     /** A rule that runs once in each period. */
     public static final class Periodic {
@@ -28,13 +28,16 @@ public final class KindRules {
             this.rule = rule;
         }
 
-        /** Each entity has a phase of its own, which follows from its id and so is the same in every zone. */
+        /**
+         * When the rule next runs for an entity. The phase comes from the id, which spreads the load and is the same in
+         * every zone.
+         */
         public long nextAfter(long timeMs, long id) {
             return timeMs + periodMs - Math.floorMod(timeMs + (HashCommon.mix(id) >>> 16), periodMs);
         }
     }
 
-    /** A rule for coming into, or out of, the places with a name or class. */
+    /** A rule for entering or leaving the places that have a given name or class. */
     public record AtPlace(String name, String place, boolean entering, BiConsumer<EntityDraft, Place> rule) {}
 
     public record Touch(double radiusM, BiConsumer<EntityDraft, Entity> rule) {}
@@ -59,8 +62,10 @@ public final class KindRules {
         this.motion = usual;
         this.maxSpeed = usual.maxSpeed();
         if (forPlayers) {
-            // A verdict that waits for a transaction is that transaction's question.
-            handlers.onAnswer(Wire.Verdict.class, (draft, answer) -> ((PlayerDraft) draft).conclude(answer));
+            // A verdict that depends on a transaction is stored as that transaction's question, and given on its
+            // answer.
+            handlers.onAnswer(
+                    Wire.Verdict.class, (draft, answer) -> ((PlayerDraft) draft).finishAfterTransaction(answer));
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
-/** Takes down what a game brings besides its rules. */
+/** Collects what a game declares besides its rules: maps, settings, version, migrations, metrics and node hooks. */
 public class ManifestBuilder implements Manifest {
     public final Map<String, BiFunction<ByteString, Integer, Message>> migrations = new HashMap<>();
 
@@ -41,14 +41,14 @@ public class ManifestBuilder implements Manifest {
         if (!MapRegistry.isName(name)) {
             throw new DefinitionException("a map is named \"" + name + "\", but " + MapRegistry.NAME_RULE);
         }
-        once("the map " + name);
+        declareOnce("the map " + name);
         maps.put(name, Objects.requireNonNull(resource, "resource"));
     }
 
     @Override
-    @SuppressWarnings("unchecked") // The result is built from the defaults' own builder.
+    @SuppressWarnings("unchecked") // The result is built with the builder of the defaults, so it has their type.
     public <M extends Message> M settings(M defaults) {
-        once("the type of its settings");
+        declareOnce("the type of its settings");
         return (M) settings.apply(defaults);
     }
 
@@ -58,14 +58,14 @@ public class ManifestBuilder implements Manifest {
             throw new DefinitionException("its version is " + version + " and the oldest compatible is "
                     + oldestCompatible + ", but that must be from 1 to the version");
         }
-        once("its version");
+        declareOnce("its version");
         this.version = version;
         this.oldestCompatible = oldestCompatible;
     }
 
     @Override
     public <M extends Message> void onMigrate(Class<M> type, Migration<M> migration) {
-        once("the migration of " + Prototypes.nameOf(type));
+        declareOnce("the migration of " + Prototypes.nameOf(type));
         migrations.put(
                 Prototypes.nameOf(type),
                 (saved, from) -> migration.migrate(Prototypes.parse(type, saved).orElseThrow(), from));
@@ -95,7 +95,7 @@ public class ManifestBuilder implements Manifest {
                 List.copyOf(stopHooks));
     }
 
-    final void once(String what) {
+    final void declareOnce(String what) {
         if (!declared.add(what)) {
             throw new DefinitionException(what + " is declared twice");
         }

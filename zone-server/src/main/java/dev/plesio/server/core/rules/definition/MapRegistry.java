@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** The maps of a cluster. Immutable. */
+/** The cluster's maps, by name. Immutable. */
 public final class MapRegistry {
-    /** One map, under the name that rules know it by. */
+    /** One map, with the name that rules use for it. */
     public record GameMap(String name, Terrain terrain, List<Place> places) {
         public GameMap {
             if (!isName(name)) {
@@ -25,7 +25,7 @@ public final class MapRegistry {
 
     private final Map<String, GameMap> byName = new TreeMap<>();
 
-    /** Of two maps with one name, the later counts. */
+    /** If two maps have the same name, the later one wins. */
     public MapRegistry(List<GameMap> gameMaps) {
         gameMaps.forEach(gameMap -> byName.put(gameMap.name(), gameMap));
     }
@@ -34,7 +34,7 @@ public final class MapRegistry {
         return NAME.matcher(text).matches();
     }
 
-    /** In the order of their names. */
+    /** All maps, sorted by name. */
     public List<GameMap> gameMaps() {
         return List.copyOf(byName.values());
     }

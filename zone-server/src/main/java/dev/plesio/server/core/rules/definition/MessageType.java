@@ -9,12 +9,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of the game's routed messages, and its rule if it has one.
+ * A message type that has a route, with its rule if it has one.
  *
  * @param open whether the server accepts it from clients
  */
 public record MessageType(Wire.Route route, boolean open, Message prototype, Rules.@Nullable RelayRule<Message> rule) {
-    /** Empty if the bytes are not such a message. Fields that this version lacks are dropped, unseen by any rule. */
+    /** Empty if the payload is invalid. Unknown fields are dropped, so nothing is relayed that no rule could check. */
     public Optional<Message> parse(byte[] payload) {
         try {
             return Optional.of(DiscardUnknownFieldsParser.wrap(prototype.getParserForType())

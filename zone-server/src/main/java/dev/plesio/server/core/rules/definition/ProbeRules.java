@@ -13,7 +13,10 @@ import dev.plesio.protocol.probes.v1.Recount;
 import dev.plesio.protocol.probes.v1.Transfer;
 import dev.plesio.server.core.entity.NpcIds;
 
-/** The rules of probes.proto. They use the game API alone, so they take the same way as a game's own actions. */
+/**
+ * The rules for the load bots' probes (probes.proto). They use only the game API, so a probe follows the same code path
+ * as a game's own action.
+ */
 public final class ProbeRules {
     private ProbeRules() {}
 
@@ -30,7 +33,7 @@ public final class ProbeRules {
         return type.getFile().equals(Probe.getDescriptor().getFile());
     }
 
-    /** Without a key, which would hide it if the nodes ran the action twice. */
+    /** Has no idempotency key on purpose: a key would hide the fault if the cluster ran the action twice. */
     private static Verdict transfer(Zone zone, Player player, Transfer transfer) {
         if (transfer.getCoins() <= 0 || transfer.getTo() <= 0 || NpcIds.isNpc(transfer.getTo())) {
             return Verdict.refuse("a transfer gives at least one coin to a character");
@@ -44,7 +47,7 @@ public final class ProbeRules {
                                 transfer.getCoins()));
     }
 
-    /** A player's transactions commit in order, and each brings its holdings from the store. */
+    /** Refreshes the player's inventory. Its transactions commit in order, and each returns the stored inventory. */
     private static Verdict recount(Zone zone, Player player, Recount recount) {
         String stack = ProbeCoins.stackOf(player.id());
         if (player.holdings().count(stack) == 0) {

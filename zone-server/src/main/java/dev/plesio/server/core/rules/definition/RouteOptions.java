@@ -18,7 +18,7 @@ public final class RouteOptions {
     private static final int MAX_PRIORITY = 100;
     private static final int MAX_DURATION_MS = 60_000;
 
-    /** A packet that holds more may be cut up on its way, and is then more often lost. */
+    /** A larger UDP packet may be fragmented, which makes its loss more likely. */
     private static final int MAX_DIRECT_BYTES = 1_024;
 
     private RouteOptions() {}
@@ -32,7 +32,8 @@ public final class RouteOptions {
     }
 
     /**
-     * Whether the server accepts a type from clients. {@code BOTH} is the default direction, so it is not enough by itself.
+     * Whether the server accepts a type from clients. {@code BOTH} is the default direction, so it does not open a type
+     * by itself.
      *
      * @param wanted whether the game has a rule for the type, or has opened it to clients
      */
@@ -42,17 +43,18 @@ public final class RouteOptions {
     }
 
     /**
-     * The route as clients are told it. Its {@code from_client} is the declared direction, also if the type is not
-     * {@linkplain #isOpen open}: a client that sends one then gets a refusal, and not an exception from its library.
+     * Builds the route that clients get in the welcome. Its {@code from_client} follows the declared direction even if
+     * the type is not {@linkplain #isOpen open}, so a client that sends the type gets a refusal instead of an exception
+     * from its library.
      */
     static Wire.Route read(Descriptor type, boolean hasRule, boolean open) {
         Options.Route option = type.getOptions().getExtension(Options.route);
         if (option.getId() == 0) {
-            throw lacks(type, "an id");
+            throw missing(type, "an id");
         }
         boolean important = option.getImportance() == Importance.IMPORTANT;
         if (!important && option.getImportance() != Importance.MINOR) {
-            throw lacks(type, "an importance: MINOR or IMPORTANT");
+            throw missing(type, "an importance: MINOR or IMPORTANT");
         }
         Wire.Route.Builder route = Wire.Route.newBuilder()
                 .setId(ProbeRules.include(type) ? option.getId() : within(type, "id", option.getId(), 0, MAX_ID))
@@ -79,19 +81,19 @@ public final class RouteOptions {
             case REMOTE -> Wire.Scope.SCOPE_REMOTE;
             case GLOBAL -> Wire.Scope.SCOPE_GLOBAL;
             case PRIVATE -> Wire.Scope.SCOPE_PRIVATE;
-            case SCOPE_UNSPECIFIED, UNRECOGNIZED -> throw lacks(type, "a scope: LOCAL, REMOTE, GLOBAL or PRIVATE");
+            case SCOPE_UNSPECIFIED, UNRECOGNIZED -> throw missing(type, "a scope: LOCAL, REMOTE, GLOBAL or PRIVATE");
         };
     }
 
-    private static int within(Descriptor type, String field, int value, int usual, int max) {
+    private static int within(Descriptor type, String field, int value, int defaultValue, int max) {
         if (value < 0 || value > max) {
             throw new DefinitionException("the route of " + type.getFullName() + " has " + field + " "
                     + Integer.toUnsignedString(value) + ", but the most is " + max);
         }
-        return value == 0 ? usual : value;
+        return value == 0 ? defaultValue : value;
     }
 
-    private static DefinitionException lacks(Descriptor type, String what) {
+    private static DefinitionException missing(Descriptor type, String what) {
         return new DefinitionException("the route of " + type.getFullName() + " needs " + what);
     }
 }

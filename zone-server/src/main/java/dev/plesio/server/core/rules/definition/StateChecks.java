@@ -11,7 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Refuses a kind of state whose fields could not be saved or shown as they are declared. */
+/** Rejects a state type whose {@code saved} and {@code seen_by} options cannot be honoured. */
 final class StateChecks {
     private final Set<Descriptor> kinds = new LinkedHashSet<>();
 
@@ -43,7 +43,7 @@ final class StateChecks {
         }
     }
 
-    /** A state without one of its required fields cannot be parsed. */
+    /** A state cannot be parsed without its required fields, so they must never be left out. */
     private static void checkRequired(FieldDescriptor field, boolean saved, boolean startsEmpty) {
         if (saved && !PersistenceSchema.isSaved(field)) {
             throw required(field, "saves leave it out");
@@ -62,8 +62,9 @@ final class StateChecks {
     }
 
     /**
-     * A field of a state is sent whole and saved whole, so the options of a message inside it must agree with its own.
-     * Those of a kind are there for its own entities, and are refused only where a secret would be shown or a value lost.
+     * A top-level field is sent and saved as a whole, so the options inside a nested message must agree with that
+     * field's. If the nested message is itself a kind, its options are meant for its own entities, and are rejected
+     * only where they would reveal a secret or lose a value.
      */
     private void checkInside(FieldDescriptor outer, FieldDescriptor field, Set<Descriptor> seen) {
         if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE || !seen.add(field.getMessageType())) {

@@ -7,7 +7,7 @@ import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.RouteOptions;
 import java.util.List;
 
-/** Makes letters for clients from the game's messages, and holds each to its route. */
+/** Encodes the game's messages for clients, and checks each against its route's scope, direction and size. */
 final class ClientMessageEncoder {
     private static final int MAX_CHANNEL_CHARACTERS = 64;
 
@@ -28,7 +28,7 @@ final class ClientMessageEncoder {
         return channel;
     }
 
-    /** A message that the rules send. */
+    /** Encodes a message that a rule sends. Its route must have one of the scopes. */
     Wire.Delivery.Builder fromRules(Message message, Wire.Scope... scopes) {
         Wire.Route route = game.routeOf(message);
         if (!List.of(scopes).contains(route.getScope())) {

@@ -12,9 +12,12 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** What a rule has done beyond the entity or the group that it ran for. It takes effect once the rule has returned. */
+/**
+ * What a rule did outside its own entity or group: messages, calls, spawns and pinning. They are carried out only after
+ * the rule has returned.
+ */
 public final class Effects {
-    /** Slow work that is to start. */
+    /** A call to the game's {@code onCall} work, which runs on a worker thread. */
     public static final class Call {
         private final String name;
         private final Callable<Message> work;
@@ -26,7 +29,7 @@ public final class Effects {
             this.replyTo = replyTo;
         }
 
-        /** Blocks, and returns the reply if anyone awaits it. */
+        /** Runs the work, which may block. Returns the reply if the caller is waiting for one. */
         public Optional<Envelope> perform(RuleSandbox sandbox) {
             EncodedMessage result = sandbox.runSlowWork(name, () -> EncodedMessage.of(work.call()));
             return answer(result == null ? Answer.Outcome.FAILED : Answer.Outcome.DONE, result);
@@ -66,7 +69,7 @@ public final class Effects {
         return spawns;
     }
 
-    /** Empty if the rule has not said. */
+    /** Whether the rule pinned or unpinned its zone. Empty if it did neither. */
     public Optional<Boolean> pinned() {
         return Optional.ofNullable(pinned);
     }

@@ -3,6 +3,7 @@ package dev.plesio.server.core.rules.runtime;
 import com.google.protobuf.Message;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Visibility;
+import dev.plesio.game.Zone;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.Orientation;
@@ -24,14 +25,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
-/** An entity during a rule. Its changes are thrown away if the rule fails. */
+/** The mutable copy of an entity that a rule works on. It is discarded if the rule fails. */
 public abstract class EntityDraft implements Subject {
-    /** With what may be waiting already, the avatar still fits a message between nodes. */
+    /** Low enough that the entity, with its earlier pending messages, still fits in one message between nodes. */
     private static final int MAX_SENT_BYTES = 64_000;
 
     private static final Duration MAX_PUSH = Duration.ofSeconds(2);
 
-    public final ZoneRuleContext turn;
+    final ZoneRuleContext context;
     final TimersDraft timersDraft;
     final GameplayState before;
     private final RuleEntity original;
@@ -47,26 +48,32 @@ public abstract class EntityDraft implements Subject {
     private int sentBytes;
     private int shownBytes;
 
-    /** Its position is that of {@code atMs}. */
-    EntityDraft(ZoneRuleContext turn, RuleEntity entity, long action, long atMs) {
-        this.turn = turn;
+    /** The rule sees the entity at its position at {@code atMs}. */
+    EntityDraft(ZoneRuleContext context, RuleEntity entity, long action, long atMs) {
+        this.context = context;
         this.original = entity;
         this.atMs = atMs;
         this.before = entity.gameplay();
-        this.timersDraft = new TimersDraft(turn, before.timers(), action);
+        this.timersDraft = new TimersDraft(context, before.timers(), action);
         this.world = entity.world();
         this.track = entity.track();
         this.displaced = entity.displaced();
         this.locomotion = before.locomotion();
-        this.encodedState = before.encodedState().kind() == 0 ? turn.game.firstSheet() : before.encodedState();
+        this.encodedState =
+                before.encodedState().kind() == 0 ? context.game.initialPlayerState() : before.encodedState();
         this.sent = before.sent();
         this.visibility = before.visibility();
     }
 
-    /** The entity as the rule has left it. */
+    /** The zone, as the rule that works on this draft sees it. */
+    public final Zone zone() {
+        return context;
+    }
+
+    /** Returns the entity with the rule's changes. */
     abstract RuleEntity finish();
 
-    /** Makes the motion fit a new maximum speed. */
+    /** Adapts the motion to a new maximum speed. */
     abstract void changeSpeed();
 
     @Override
@@ -96,21 +103,21 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final boolean is(Class<? extends Message> kind) {
-        return turn.game.kindOf(kind).number == encodedState.kind();
+        return context.game.kindOf(kind).number == encodedState.kind();
     }
 
     @Override
     public final <S extends Message> S state(Class<S> kind) {
-        return turn.game.read(kind, encodedState.kind(), encodedState.whole());
+        return context.game.read(kind, encodedState.kind(), encodedState.whole());
     }
 
     @Override
     public final void setState(Message state) {
         double speed = maxSpeed();
-        EncodedState newSheet = turn.game.sheetOf(state, isPlayer());
-        turn.requireUnderWay();
-        changed |= !newSheet.isSameAs(before.encodedState());
-        encodedState = newSheet;
+        EncodedState newState = context.game.encode(state, isPlayer());
+        context.requireUnderWay();
+        changed |= !newState.isSameAs(before.encodedState());
+        encodedState = newState;
         if (maxSpeed() != speed) {
             changeSpeed();
         }
@@ -118,21 +125,21 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final void after(Duration delay, Message message) {
-        change();
+        markChanged();
         timersDraft.after(delay, message);
     }
 
     @Override
     public final void cancel(Class<? extends Message> type) {
-        change();
+        markChanged();
         timersDraft.cancel(type);
     }
 
     @Override
     public final void show(Message message) {
         Wire.Delivery.Builder delivery =
-                turn.encoder.fromRules(message, Wire.Scope.SCOPE_LOCAL).setSender(id());
-        utter(turn.encoder.of(delivery), turn.game.routeOf(message), List.of());
+                context.encoder.fromRules(message, Wire.Scope.SCOPE_LOCAL).setSender(id());
+        emitLocalEvent(context.encoder.of(delivery), context.game.routeOf(message), List.of());
     }
 
     @Override
@@ -142,9 +149,10 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final void setVisibility(Visibility newVisibility) {
-        change();
+        markChanged();
         if (!visibility.equals(Visibility.EVERYONE) && !visibility.equals(newVisibility)) {
-            // A mirror may never learn that it was hidden in between, and would pass on what it showed then.
+            // Drop the recent local events. A replica may miss that the entity was hidden in between, and would then
+            // pass on events from that time.
             sent = new GameplayState.Sent(sent.lastNumber(), List.of(), sent.pendingMessages());
         }
         visibility = Objects.requireNonNull(newVisibility);
@@ -170,9 +178,9 @@ public abstract class EntityDraft implements Subject {
         teleport(world, terrain(), position);
     }
 
-    final void teleport(WorldKey destination, Terrain ground, Vec3 position) {
-        MotionRules rules = turn.environment.world().rules();
-        if (!turn.withNewDoors(destination, ground).isOpen(position)
+    final void teleport(WorldKey destination, Terrain terrain, Vec3 position) {
+        MotionRules rules = context.environment.world().rules();
+        if (!context.withNewDoors(destination, terrain).isOpen(position)
                 || position.z() < 0
                 || position.z() > rules.maxHeightM()) {
             throw new IllegalArgumentException("cannot teleport to " + position + " in " + destination
@@ -180,7 +188,7 @@ public abstract class EntityDraft implements Subject {
         }
         world = destination;
         double speed = speed() == rules.maxSpeed() ? 0 : speed();
-        displace(Motion.standing(startMs(), position).withWalkMs(1).withMaxSpeed(speed), ground, 0);
+        displace(Motion.standing(startMs(), position).withWalkMs(1).withMaxSpeed(speed), terrain, 0);
     }
 
     @Override
@@ -191,8 +199,8 @@ public abstract class EntityDraft implements Subject {
             throw new IllegalArgumentException(
                     "a push goes a finite way in 1 ms to 2 s, and not " + displacement + " in " + duration);
         }
-        int lengthMs = (int)
-                Math.min(duration.toMillis(), turn.environment.world().rules().horizonMs());
+        int lengthMs = (int) Math.min(
+                duration.toMillis(), context.environment.world().rules().horizonMs());
         Vec3 velocity = Vec3.of(displacement.x(), displacement.y()).times(1000.0 / lengthMs);
         double speed = Locomotion.speed(checkedSpeed(velocity.groundLength()));
         long startMs = startMs();
@@ -204,22 +212,35 @@ public abstract class EntityDraft implements Subject {
                 startMs + lengthMs);
     }
 
+    /** The world of the zone that runs the rule. A teleport does not change it. */
+    final WorldKey zoneWorld() {
+        return context.environment.key().world();
+    }
+
+    /** Charges what the rule has sent, and a teleport into an instance. Throws if that exceeds a quota. */
+    final void chargeTo(Quotas quotas, String rule) {
+        quotas.sendRates().chargeEntity(rule, context.effects, sent.pendingMessages(), context.nowMs());
+        if (world.isInstance() && !world.equals(zoneWorld())) {
+            quotas.enterInstance(id(), context.nowMs());
+        }
+    }
+
     final KindRules kind() {
-        return turn.game.kind(encodedState.kind());
+        return context.game.kind(encodedState.kind());
     }
 
     final double speed() {
         return locomotion.maxSpeed() == 0 ? kind().maxSpeed : locomotion.maxSpeed();
     }
 
-    final void change() {
-        turn.requireUnderWay();
+    final void markChanged() {
+        context.requireUnderWay();
         changed = true;
     }
 
-    final void utter(ClientMessage clientMessage, Wire.Route route, List<Long> reached) {
-        LocalEvent event = new LocalEvent(numbered(clientMessage), route.getPriority(), reached);
-        spend(event.bytes());
+    final void emitLocalEvent(ClientMessage clientMessage, Wire.Route route, List<Long> reached) {
+        LocalEvent event = new LocalEvent(sequenced(clientMessage), route.getPriority(), reached);
+        countSentBytes(event.bytes());
         shownBytes += event.bytes();
         if (shownBytes > GameplayState.Sent.ECHO_BYTES) {
             throw new IllegalStateException(
@@ -228,19 +249,19 @@ public abstract class EntityDraft implements Subject {
         sent = sent.plus(event);
     }
 
-    final ClientMessage numbered(ClientMessage clientMessage) {
-        change();
-        return clientMessage.after(sent.lastNumber(), turn.nowMs());
+    final ClientMessage sequenced(ClientMessage clientMessage) {
+        markChanged();
+        return clientMessage.after(sent.lastNumber(), context.nowMs());
     }
 
-    final void spend(int bytes) {
+    final void countSentBytes(int bytes) {
         sentBytes += bytes;
         if (sentBytes > MAX_SENT_BYTES) {
             throw new IllegalStateException("one rule may send at most " + MAX_SENT_BYTES + " bytes");
         }
     }
 
-    /** The same object as before if the rule has only looked, so that nobody need be told anything. */
+    /** Builds the result. Returns the original object if the rule changed nothing, so that nothing is replicated. */
     final RuleEntity entity(GameplayState.Phase phase, GameplayState.Lists lists, ConnectionInfo connectionInfo) {
         if (!changed && timersDraft.timers.equals(before.timers())) {
             return original;
@@ -252,7 +273,7 @@ public abstract class EntityDraft implements Subject {
                 encodedState,
                 lists,
                 connectionInfo,
-                sent.withoutOldLocalEvents(turn.nowMs()),
+                sent.withoutOldLocalEvents(context.nowMs()),
                 visibility,
                 timersDraft.timers,
                 locomotion,
@@ -263,35 +284,35 @@ public abstract class EntityDraft implements Subject {
 
     private Terrain terrain() {
         return world.equals(original.world())
-                ? turn.environment.world().terrain()
-                : turn.environment.maps.gameMap(world.map()).terrain();
+                ? context.environment.world().terrain()
+                : context.environment.gameMap(world.map()).terrain();
     }
 
-    /** Another node, whose clock is a little ahead, may have timed the last motion. */
+    /** When a new motion starts. The last one may have been timed by a node whose clock is slightly ahead. */
     private long startMs() {
-        return Math.max(turn.nowMs(), track.motion().timeMs());
+        return Math.max(context.nowMs(), track.motion().timeMs());
     }
 
-    private void displace(Motion motion, Terrain ground, long pushedUntilMs) {
-        change();
+    private void displace(Motion motion, Terrain terrain, long pushedUntilMs) {
+        markChanged();
         displaced = true;
         locomotion = locomotion.halted(pushedUntilMs);
         track = new Track(
                 motion.withOrientation(track.orientationAt(motion.timeMs())).rounded(),
-                turn.environment.world().rules(),
-                ground);
+                context.environment.world().rules(),
+                terrain);
     }
 
     private void setSpeed(double newSpeed) {
         if (newSpeed != locomotion.maxSpeed()) {
-            change();
-            locomotion = locomotion.at(newSpeed);
+            markChanged();
+            locomotion = locomotion.withMaxSpeed(newSpeed);
             changeSpeed();
         }
     }
 
     private double checkedSpeed(double metresPerSecond) {
-        double limit = Locomotion.speedLimit(turn.environment.world());
+        double limit = Locomotion.speedLimit(context.environment.world());
         if (!(metresPerSecond >= 0 && metresPerSecond <= limit)) {
             throw new IllegalArgumentException(
                     "a speed is from 0 to " + limit + " m/s in this world, and not " + metresPerSecond);

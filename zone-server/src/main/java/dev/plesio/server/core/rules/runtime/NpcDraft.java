@@ -10,23 +10,26 @@ import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.RuleEntity;
 import java.util.List;
 
-/** An NPC during a rule. It goes from waypoint to waypoint, each leg as one motion that everyone reckons alike. */
+/**
+ * The draft of an NPC, with its path following. Each leg between two waypoints is one motion, which the server and all
+ * clients extrapolate in the same way.
+ */
 final class NpcDraft extends EntityDraft implements Npc {
     private static final double ARRIVED_M = 0.02;
 
     private boolean removed;
 
-    NpcDraft(ZoneRuleContext turn, RuleEntity entity) {
-        super(turn, entity, 0, turn.nowMs());
+    NpcDraft(ZoneRuleContext context, RuleEntity entity) {
+        super(context, entity, 0, context.nowMs());
     }
 
     @Override
     public boolean walkTo(Vec3 goal) {
-        List<Vec3> way = isPushed() ? List.of() : turn.environment.way(position(), finite(goal));
-        if (!way.isEmpty()) {
-            steer(way, false);
+        List<Vec3> path = isPushed() ? List.of() : context.environment.findPath(position(), finite(goal));
+        if (!path.isEmpty()) {
+            steer(path, false);
         }
-        return !way.isEmpty();
+        return !path.isEmpty();
     }
 
     @Override
@@ -39,7 +42,7 @@ final class NpcDraft extends EntityDraft implements Npc {
     @Override
     public void stop() {
         if (!locomotion.waypoints().isEmpty()) {
-            halt(position(), turn.nowMs());
+            halt(position(), context.nowMs());
         }
     }
 
@@ -56,7 +59,7 @@ final class NpcDraft extends EntityDraft implements Npc {
         Motion motion = isPushed()
                 ? track.motion()
                 : Motion.walking(
-                                turn.nowMs(),
+                                context.nowMs(),
                                 position(),
                                 track.motion().walkMs() > 0
                                         ? Vec3.ZERO
@@ -64,14 +67,14 @@ final class NpcDraft extends EntityDraft implements Npc {
                         .withMaxSpeed(track.motion().maxSpeed());
         Motion turned = motion.withOrientation(orientation.wrapped()).rounded();
         if (!turned.orientation().equals(track.motion().orientation())) {
-            change();
-            track = turn.environment.world().track(turned);
+            markChanged();
+            track = context.environment.world().track(turned);
         }
     }
 
     @Override
     public void remove() {
-        change();
+        markChanged();
         removed = true;
     }
 
@@ -86,29 +89,32 @@ final class NpcDraft extends EntityDraft implements Npc {
     @Override
     void changeSpeed() {
         if (!locomotion.waypoints().isEmpty()) {
-            setOut(position(), turn.nowMs(), locomotion.waypoints(), locomotion.flying());
+            startLeg(position(), context.nowMs(), locomotion.waypoints(), locomotion.flying());
         }
     }
 
-    /** Turns at the waypoints that have been reached, each at the instant it was, and renews a motion that is old. */
-    void carryOn() {
-        while (locomotion.legEndMs() <= turn.nowMs()) {
-            List<Vec3> way = locomotion.waypoints();
-            if (way.size() == 1) {
-                halt(way.get(0), locomotion.legEndMs());
+    /**
+     * Advances past the waypoints that have been reached, turning at the exact time of each. Renews the motion if its
+     * heartbeat is due.
+     */
+    void followPath() {
+        while (locomotion.legEndMs() <= context.nowMs()) {
+            List<Vec3> path = locomotion.waypoints();
+            if (path.size() == 1) {
+                halt(path.get(0), locomotion.legEndMs());
             } else {
-                setOut(way.get(0), locomotion.legEndMs(), way.subList(1, way.size()), locomotion.flying());
+                startLeg(path.get(0), locomotion.legEndMs(), path.subList(1, path.size()), locomotion.flying());
             }
         }
-        if (locomotion.dueMs(track.motion(), track.rules()) <= turn.nowMs()) {
-            setOut(position(), turn.nowMs(), locomotion.waypoints(), locomotion.flying());
+        if (locomotion.dueMs(track.motion(), track.rules()) <= context.nowMs()) {
+            startLeg(position(), context.nowMs(), locomotion.waypoints(), locomotion.flying());
         }
     }
 
-    /** After a door has opened or closed. With no way left, it goes on as far as the door. */
-    void findWayAgain() {
+    /** Finds a new path if a door now blocks the current one. If there is none, the NPC walks up to the door. */
+    void repath() {
         List<Vec3> old = locomotion.waypoints();
-        Terrain terrain = turn.environment.world().terrain().from(position());
+        Terrain terrain = context.environment.world().terrain().from(position());
         boolean clear = true;
         Vec3 from = track.motion().position();
         for (Vec3 waypoint : old) {
@@ -116,50 +122,53 @@ final class NpcDraft extends EntityDraft implements Npc {
             from = waypoint;
         }
         if (!clear) {
-            List<Vec3> way = locomotion.flying() ? List.of() : turn.environment.way(position(), from);
-            setOut(position(), turn.nowMs(), way.isEmpty() ? old : way, locomotion.flying());
+            List<Vec3> path = locomotion.flying() ? List.of() : context.environment.findPath(position(), from);
+            startLeg(position(), context.nowMs(), path.isEmpty() ? old : path, locomotion.flying());
         }
     }
 
-    /** Keeps the motion that viewers have, if that stays within the threshold of the new leg for as long as it lasts. */
-    private void steer(List<Vec3> way, boolean flying) {
+    /**
+     * Takes a new path. To save bandwidth, it keeps the current motion if that stays within the dead reckoning
+     * threshold of the new leg.
+     */
+    private void steer(List<Vec3> path, boolean flying) {
         Vec3 from = position();
-        long nowMs = turn.nowMs();
-        long lengthMs = timeToGo(from, way.get(0));
+        long nowMs = context.nowMs();
+        long lengthMs = travelTimeMs(from, path.get(0));
         long lastMs = Math.min(
                 nowMs + lengthMs, track.motion().timeMs() + track.rules().heartbeatMs());
-        Vec3 wanted = from.towards(way.get(0), (double) (lastMs - nowMs) / lengthMs);
+        Vec3 wanted = from.towards(path.get(0), (double) (lastMs - nowMs) / lengthMs);
         if (locomotion.legEndMs() != Long.MAX_VALUE
                 && track.positionAt(lastMs).distanceTo(wanted) <= kind().motion.thresholdM()
-                && track.terrain().isClear(from, way.get(0))) {
-            change();
-            locomotion = locomotion.along(way, nowMs + lengthMs, flying);
+                && track.terrain().isClear(from, path.get(0))) {
+            markChanged();
+            locomotion = locomotion.withPath(path, nowMs + lengthMs, flying);
         } else {
-            setOut(from, nowMs, way, flying);
+            startLeg(from, nowMs, path, flying);
         }
     }
 
-    private void setOut(Vec3 from, long startMs, List<Vec3> way, boolean flying) {
-        Vec3 goal = way.get(0);
+    private void startLeg(Vec3 from, long startMs, List<Vec3> path, boolean flying) {
+        Vec3 goal = path.get(0);
         if (speed() == Locomotion.ROOTED) {
             stand(from, startMs);
-            locomotion = locomotion.along(way, Long.MAX_VALUE, flying);
+            locomotion = locomotion.withPath(path, Long.MAX_VALUE, flying);
             return;
         }
-        long lengthMs = timeToGo(from, goal);
+        long lengthMs = travelTimeMs(from, goal);
         if (from.distanceTo(goal) < ARRIVED_M) {
             stand(from, startMs);
         } else {
             follow(Motion.walking(startMs, from, goal.minus(from).times(1000.0 / lengthMs))
-                    .withMaxSpeed(speed() > turn.environment.world().rules().maxSpeed() ? speed() : 0));
+                    .withMaxSpeed(speed() > context.environment.world().rules().maxSpeed() ? speed() : 0));
         }
         double wall = track.terrain().firstWall(from, goal);
-        // A wall that is further than a heartbeat is left to a later motion of this leg.
+        // A wall that is more than a heartbeat away is handled by a later motion of this leg.
         if (wall > 1 || wall * lengthMs > track.rules().heartbeatMs()) {
-            locomotion = locomotion.along(way, startMs + lengthMs, flying);
+            locomotion = locomotion.withPath(path, startMs + lengthMs, flying);
         } else {
             long endMs = startMs + (long) Math.ceil(wall * lengthMs);
-            locomotion = locomotion.along(List.of(track.positionAt(endMs)), endMs, flying);
+            locomotion = locomotion.withPath(List.of(track.positionAt(endMs)), endMs, flying);
         }
     }
 
@@ -169,7 +178,7 @@ final class NpcDraft extends EntityDraft implements Npc {
     }
 
     private void stand(Vec3 position, long timeMs) {
-        change();
+        markChanged();
         if (!track.motion().velocity().equals(Vec3.ZERO)
                 || track.motion().position().distanceTo(position) >= ARRIVED_M) {
             follow(Motion.standing(timeMs, position));
@@ -177,18 +186,18 @@ final class NpcDraft extends EntityDraft implements Npc {
     }
 
     private void follow(Motion motion) {
-        change();
-        track = turn.environment
+        markChanged();
+        track = context.environment
                 .world()
                 .track(motion.withOrientation(track.motion().orientation()).rounded());
     }
 
-    private long timeToGo(Vec3 from, Vec3 to) {
+    private long travelTimeMs(Vec3 from, Vec3 to) {
         return Math.max(1, (long) Math.ceil(from.distanceTo(to) / speed() * 1000));
     }
 
     private boolean isPushed() {
-        return locomotion.pushedUntilMs() > turn.nowMs();
+        return locomotion.pushedUntilMs() > context.nowMs();
     }
 
     private static Vec3 finite(Vec3 goal) {

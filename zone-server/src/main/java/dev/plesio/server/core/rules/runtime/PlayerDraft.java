@@ -28,21 +28,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A player during a rule: its lists, and the verdicts that its client is to get. */
+/** The draft of a player's avatar, with its broadcast lists and the verdicts for its client. */
 public final class PlayerDraft extends EntityDraft implements Player {
     private static final int MAX_FOLLOWED = 256;
     private static final int MAX_CHANNELS = 32;
     private static final int MAX_REASON_CHARACTERS = 256;
 
-    /** The answer to a transaction comes first, also if that is that nobody knows. */
+    /** Longer than the timeout of a question, so the transaction's answer always comes first, even if it is UNKNOWN. */
     private static final Duration TRANSACTION_LIMIT = Duration.ofMinutes(1);
 
     private final List<Wire.Verdict.Builder> verdicts = new ArrayList<>(0);
     private GameplayState.Lists lists;
     private ConnectionInfo connectionInfo;
 
-    PlayerDraft(ZoneRuleContext turn, RuleEntity entity, long action, long atMs) {
-        super(turn, entity, action, atMs);
+    PlayerDraft(ZoneRuleContext context, RuleEntity entity, long action, long atMs) {
+        super(context, entity, action, atMs);
         this.lists = before.lists();
         this.connectionInfo = before.connectionInfo();
     }
@@ -59,17 +59,19 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     @Override
     public Vec3 spawnPoint() {
-        return turn.environment.spawnPoints.apply(id());
+        return context.environment.spawnPointOf(id());
     }
 
     @Override
     public void teleport(World destination, Vec3 position) {
         RuleWorld ruleWorld =
-                RuleWorld.of(new WorldKey(destination.map(), destination.instanceName()), turn.environment);
-        boolean here = ruleWorld.key().equals(turn.environment.key.world());
+                RuleWorld.of(new WorldKey(destination.map(), destination.instanceName()), context.environment);
+        boolean here = ruleWorld.key().equals(zoneWorld());
         teleport(
                 ruleWorld.key(),
-                here ? turn.environment.world().terrain() : ruleWorld.gameMap().terrain(),
+                here
+                        ? context.environment.world().terrain()
+                        : ruleWorld.gameMap().terrain(),
                 position);
     }
 
@@ -80,8 +82,9 @@ public final class PlayerDraft extends EntityDraft implements Player {
         }
         Optional<PendingTimers.Deferred> waiting = takeDeferred();
         waiting.ifPresent(action -> {
-            MessageType type = turn.game.type(action.action().route());
-            give(verdict, type.route(), type.parse(action.action().payload()).orElseThrow(), action.action());
+            MessageType type = context.game.type(action.action().route());
+            applyVerdict(
+                    verdict, type.route(), type.parse(action.action().payload()).orElseThrow(), action.action());
         });
         return waiting.isPresent();
     }
@@ -119,52 +122,54 @@ public final class PlayerDraft extends EntityDraft implements Player {
         setLists(following(), minus(channels(), channel));
     }
 
-    /** The zone offers the client a new footing. */
+    /** Nothing to do here: the zone sends the client new movement constraints. */
     @Override
     void changeSpeed() {}
 
-    void restate(ConnectionInfo newLine) {
-        change();
-        connectionInfo = newLine;
+    void setConnectionInfo(ConnectionInfo newInfo) {
+        markChanged();
+        connectionInfo = newInfo;
     }
 
-    /** Acts on the verdict on the action that this rule is for, and passes the message on if it is accepted. */
-    void give(Verdict verdict, Wire.Route route, Message message, ClientAction action) {
+    /** Applies a rule's verdict on the current action. An accepted action is relayed to its recipients. */
+    void applyVerdict(Verdict verdict, Wire.Route route, Message message, ClientAction action) {
         Optional<Duration> deferral = verdict.deferral();
         if (deferral.isPresent()) {
             defer(deferral.get(), action);
             return;
         }
         Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(timersDraft.action);
-        verdict.reply().ifPresent(reply -> answer.setReply(turn.encoder.fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
+        verdict.reply().ifPresent(reply -> answer.setReply(context.encoder.fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
         Message accepted = verdict.rewritten().orElse(message);
-        if (!turn.game.routeOf(accepted).equals(route)) {
+        if (!context.game.routeOf(accepted).equals(route)) {
             throw new IllegalArgumentException("a " + route.getName() + " can be rewritten only as the same type");
         }
         if (verdict.refusal().isPresent()) {
             String reason = verdict.refusal().get();
-            tell(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
+            addVerdict(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
                     .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS))));
         } else if (verdict.transaction().isPresent()) {
-            turn.transact(verdict.transaction().get(), action.occasion(id(), timersDraft.action), answer.build());
+            context.transact(verdict.transaction().get(), action.occasion(id(), timersDraft.action), answer.build());
             defer(
                     TRANSACTION_LIMIT,
-                    action.with(
-                            turn.encoder.delivery(route, accepted).getPayload().toByteArray()));
+                    action.with(context.encoder
+                            .delivery(route, accepted)
+                            .getPayload()
+                            .toByteArray()));
         } else {
             accept(route, accepted, action, answer);
         }
     }
 
-    /** Gives the verdict that has waited for a transaction. */
-    public void conclude(Answer<Wire.Verdict> answer) {
+    /** Gives the verdict that was waiting for a transaction. */
+    public void finishAfterTransaction(Answer<Wire.Verdict> answer) {
         if (answer.outcome() == Answer.Outcome.UNKNOWN) {
             refuseDeferred(Refusal.REFUSAL_TIMED_OUT);
         } else if (answer.outcome() != Answer.Outcome.DONE) {
             decide(Verdict.refuse(answer.reason()));
         } else {
             takeDeferred().map(PendingTimers.Deferred::action).ifPresent(action -> {
-                MessageType type = turn.game.type(action.route());
+                MessageType type = context.game.type(action.route());
                 accept(type.route(), type.parse(action.payload()).orElseThrow(), action, answer.question().toBuilder());
             });
         }
@@ -172,25 +177,25 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     private void defer(Duration limit, ClientAction action) {
         timersDraft.timers = timersDraft.timers.plus(
-                new PendingTimers.Deferred(timersDraft.action, turn.nowMs() + limit.toMillis(), action));
+                new PendingTimers.Deferred(timersDraft.action, context.nowMs() + limit.toMillis(), action));
     }
 
     private void accept(Wire.Route route, Message message, ClientAction action, Wire.Verdict.Builder answer) {
         relay(route, message, action);
         if (route.getImportant() || answer.hasReply()) {
-            tell(answer.setTimeMs(action.startMs()));
+            addVerdict(answer.setTimeMs(action.startMs()));
         }
     }
 
-    /** Refuses the action that waits for this rule, if one does. */
+    /** Refuses the deferred action that this rule belongs to, if there is one. */
     void refuseDeferred(Refusal refusal) {
         takeDeferred()
-                .ifPresent(action -> tell(
+                .ifPresent(action -> addVerdict(
                         Wire.Verdict.newBuilder().setCommand(action.command()).setRefusal(refusal)));
     }
 
-    void tell(Wire.Verdict.Builder verdict) {
-        change();
+    void addVerdict(Wire.Verdict.Builder verdict) {
+        markChanged();
         verdicts.add(verdict);
     }
 
@@ -198,27 +203,27 @@ public final class PlayerDraft extends EntityDraft implements Player {
         return verdicts;
     }
 
-    void dispatch(ClientMessage clientMessage, List<Long> players, @Nullable String channel) {
-        PendingClientMessage pending = new PendingClientMessage(numbered(clientMessage), players, channel);
-        spend(pending.bytes());
+    void queueMessage(ClientMessage clientMessage, List<Long> players, @Nullable String channel) {
+        PendingClientMessage pending = new PendingClientMessage(sequenced(clientMessage), players, channel);
+        countSentBytes(pending.bytes());
         sent = sent.plus(pending);
     }
 
-    /** The new state and the verdict go in one letter, so that no client has only one of them. */
+    /** Puts the new state and the verdicts in one client message, so the client never has one without the other. */
     @Override
     RuleEntity finish() {
         List<Wire.Notice.Builder> notices = new ArrayList<>(0);
         if (before.joining()) {
-            change();
+            markChanged();
         } else if (!Arrays.equals(encodedState.forOwner(), before.encodedState().forOwner())) {
             notices.add(Wire.Notice.newBuilder()
                     .setOwnState(PartialStates.change(before.encodedState().ownersView(), encodedState.ownersView())));
         }
         verdicts.forEach(verdict -> notices.add(Wire.Notice.newBuilder().setVerdict(verdict)));
         if (!notices.isEmpty()) {
-            ClientMessage clientMessage = turn.encoder.of(
+            ClientMessage clientMessage = context.encoder.of(
                     verdicts.isEmpty() ? ClientMessage.Kind.OTHER : ClientMessage.Kind.VERDICT, notices);
-            sent = sent.plus(new PendingClientMessage(numbered(clientMessage), List.of(id()), null));
+            sent = sent.plus(new PendingClientMessage(sequenced(clientMessage), List.of(id()), null));
         }
         return entity(
                 before.isSettling() ? GameplayState.Phase.SETTLING : GameplayState.Phase.PLAYING,
@@ -227,7 +232,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
     }
 
     private Optional<PendingTimers.Deferred> takeDeferred() {
-        turn.requireUnderWay();
+        context.requireUnderWay();
         Optional<PendingTimers.Deferred> waiting = timersDraft.timers.deferred().stream()
                 .filter(action -> action.command() == timersDraft.action)
                 .findFirst();
@@ -239,23 +244,23 @@ public final class PlayerDraft extends EntityDraft implements Player {
         if (route.getScope() == Wire.Scope.SCOPE_PRIVATE) {
             return;
         }
-        ClientMessage clientMessage = turn.encoder.of(turn.encoder
+        ClientMessage clientMessage = context.encoder.of(context.encoder
                 .delivery(route, message)
                 .setSender(id())
                 .setTimeMs(action.startMs())
                 .setChannel(action.channel())
                 .setSerial(action.serial()));
         if (route.getScope() == Wire.Scope.SCOPE_LOCAL) {
-            utter(clientMessage, route, action.reached());
+            emitLocalEvent(clientMessage, route, action.reached());
         } else if (route.getScope() == Wire.Scope.SCOPE_REMOTE) {
-            dispatch(clientMessage, action.to() == 0 ? following() : List.of(action.to()), null);
+            queueMessage(clientMessage, action.to() == 0 ? following() : List.of(action.to()), null);
         } else if (route.getScope() == Wire.Scope.SCOPE_GLOBAL) {
-            dispatch(clientMessage, List.of(), action.channel());
+            queueMessage(clientMessage, List.of(), action.channel());
         }
     }
 
     private void setLists(List<Long> following, List<String> channels) {
-        change();
+        markChanged();
         lists = new GameplayState.Lists(following, channels);
     }
 

@@ -8,63 +8,67 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One node's limits on what rules can multiply: groups, channels, NPCs, instances, and messages between groups. Each is
- * divided by who asks, so that a rule that has used up its part leaves the others theirs. Safe for any thread.
+ * A node's limits on the things that rules can create without end: groups, channels, NPCs, instances, and messages
+ * between groups. Each limit is split by origin, so a rule that exhausts its share does not starve the others.
+ * Thread-safe.
  */
 public final class Quotas {
-    /** Of one kind, begun by one zone or by the groups of one kind. */
+    /** Per kind of group and origin. An origin is one zone, or all groups of one kind. */
     private static final int MAX_GROUPS_PER_ORIGIN = 10_000;
 
-    /** A group takes about 5 kB, and an NPC with its ghosts 7, so a kind of group or the NPCs fill less than half of the heap. */
+    /**
+     * A group takes about 5 kB and an NPC with its ghosts about 7 kB, so one kind of group, or all NPCs, fill less than
+     * half of the heap.
+     */
     private static final int HEAP_BYTES_EACH = 16 << 10;
 
-    private static final int MAX_UNHEARD_CHANNELS = 4_096;
+    private static final int MAX_EMPTY_CHANNELS = 4_096;
 
-    /** No kind of group has this name. */
+    /** The counter key for channels. No kind of group can have this name. */
     private static final String CHANNELS = "#";
 
-    /** A zone may always keep this many, whatever the others do. */
+    /** A zone may always have this many NPCs, however many the other zones have. */
     public static final int RESERVED_NPCS = 256;
 
     private static final long NPC_REPORT_LIFETIME_MS = 15_000;
     private static final double INSTANCES_PER_S = 0.5;
     private static final int INSTANCE_BURST = 20;
 
-    /** By then every bucket that was left alone is full again. */
+    /** After this long an unused token bucket is full again, and can be forgotten. */
     private static final long INSTANCE_MEMORY_MS = 60_000;
 
-    /** Room for one group or channel. */
+    /** Permission for one group or channel to exist. It counts towards its limits until it is released. */
     public final class Permit {
-        private final Tally[] tallies;
+        private final Usage[] usages;
         private boolean released;
 
-        private Permit(Tally... tallies) {
-            this.tallies = tallies;
-            for (Tally tally : tallies) {
-                tally.count++;
+        private Permit(Usage... usages) {
+            this.usages = usages;
+            for (Usage usage : usages) {
+                usage.count++;
             }
         }
 
-        /** Whether half of a limit that it counts towards is used. */
+        /** Whether more than half of one of its limits is in use. */
         public boolean isScarce() {
             synchronized (Quotas.this) {
-                return Stream.of(tallies).anyMatch(tally -> tally.count > tally.limit / 2);
+                return Stream.of(usages).anyMatch(usage -> usage.count > usage.limit / 2);
             }
         }
 
-        /** Whether a limit that it counts towards has refused another since a time. */
+        /** Whether one of its limits has refused another permit since the given time. */
         public boolean wasNeededSince(long timeMs) {
             synchronized (Quotas.this) {
-                return Stream.of(tallies).anyMatch(tally -> tally.refusedMs >= timeMs);
+                return Stream.of(usages).anyMatch(usage -> usage.refusedMs >= timeMs);
             }
         }
 
-        /** Does nothing the second time. */
+        /** Gives the permit back. A second call does nothing. */
         public void release() {
             synchronized (Quotas.this) {
-                for (Tally tally : tallies) {
-                    if (!released && --tally.count == 0) {
-                        talliesByKey.remove(tally.key);
+                for (Usage usage : usages) {
+                    if (!released && --usage.count == 0) {
+                        usageByKey.remove(usage.key);
                     }
                 }
                 released = true;
@@ -72,13 +76,13 @@ public final class Quotas {
         }
     }
 
-    private static final class Tally {
+    private static final class Usage {
         final String key;
         final long limit;
         int count;
         long refusedMs = Long.MIN_VALUE;
 
-        Tally(String key, long limit) {
+        Usage(String key, long limit) {
             this.limit = limit;
             this.key = key;
         }
@@ -89,7 +93,7 @@ public final class Quotas {
     private record Entries(TokenBucket bucket, long lastMs) {}
 
     private final long maxOfEach;
-    private final Map<String, Tally> talliesByKey = new HashMap<>();
+    private final Map<String, Usage> usageByKey = new HashMap<>();
     private final SendRates sendRates;
     private final Map<Object, Report> npcReports = new HashMap<>();
     private final Map<Long, Entries> instanceEntries = new HashMap<>();
@@ -101,45 +105,45 @@ public final class Quotas {
         this.sendRates = new SendRates(maxOfEach / 2);
     }
 
-    /** Null if there is no room for a group of this kind that this sender begins. */
+    /** Returns a permit for a new group that the sender starts, or null if a limit is reached. */
     public synchronized @Nullable Permit beginGroup(String kind, ActorAddress sender, long nowMs) {
         String origin = kind + " by " + (sender instanceof ActorAddress.OfGroup group ? group.kind() : sender);
         return isFull(origin, nowMs) || isFull(kind, nowMs)
                 ? null
-                : new Permit(tally(kind, maxOfEach), tally(origin, Math.min(MAX_GROUPS_PER_ORIGIN, maxOfEach / 4)));
+                : new Permit(usage(kind, maxOfEach), usage(origin, Math.min(MAX_GROUPS_PER_ORIGIN, maxOfEach / 4)));
     }
 
-    /** For a group that no rule begins, as when it moves here. It is never refused. */
+    /** Returns a permit for a group that already exists, such as one that migrates here. It is never refused. */
     public synchronized Permit adoptGroup(String kind) {
-        return new Permit(tally(kind, maxOfEach));
+        return new Permit(usage(kind, maxOfEach));
     }
 
-    /** Null if there is no room for another channel that nobody is in. */
+    /** Returns a permit for a channel without subscribers, or null if the limit is reached. */
     public synchronized @Nullable Permit keepUnheardChannel(long nowMs) {
         return isFull(CHANNELS, nowMs)
                 ? null
-                : new Permit(tally(CHANNELS, Math.min(MAX_UNHEARD_CHANNELS, maxOfEach / 4)));
+                : new Permit(usage(CHANNELS, Math.min(MAX_EMPTY_CHANNELS, maxOfEach / 4)));
     }
 
-    /** Says how many NPCs one zone keeps. That counts until it says otherwise, or has been silent for a while. */
+    /** Records how many NPCs a zone tracks. The count holds until the zone's next report, or until it expires. */
     public synchronized void reportNpcs(Object zone, int count, long nowMs) {
         Report old = npcReports.put(zone, new Report(count, nowMs));
         npcs += count - (old == null ? 0 : old.npcs);
         sweep(nowMs);
     }
 
-    /** Whether the zones that keep more than their reserve may spawn more. */
+    /** Whether zones that have used up their reserve may spawn more NPCs. */
     public synchronized boolean hasRoomForNpcs(long nowMs) {
         sweep(nowMs);
         return npcs < maxOfEach;
     }
 
-    /** Those on what each rule sends to groups and channels. */
+    /** The rate limits on what each rule sends to groups and channels. */
     SendRates sendRates() {
         return sendRates;
     }
 
-    /** Throws if the player has entered too many of late. */
+    /** Counts a player's entry into an instance, and throws if the player is over the rate limit. */
     synchronized void enterInstance(long player, long nowMs) {
         sweep(nowMs);
         Entries old = instanceEntries.get(player);
@@ -153,16 +157,16 @@ public final class Quotas {
     }
 
     private boolean isFull(String key, long nowMs) {
-        Tally tally = talliesByKey.get(key);
-        if (tally == null || tally.count < tally.limit) {
+        Usage usage = usageByKey.get(key);
+        if (usage == null || usage.count < usage.limit) {
             return false;
         }
-        tally.refusedMs = nowMs;
+        usage.refusedMs = nowMs;
         return true;
     }
 
-    private Tally tally(String key, long limit) {
-        return talliesByKey.computeIfAbsent(key, unused -> new Tally(key, limit));
+    private Usage usage(String key, long limit) {
+        return usageByKey.computeIfAbsent(key, unused -> new Usage(key, limit));
     }
 
     private void sweep(long nowMs) {

@@ -21,9 +21,12 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One run of one rule, in a zone or in a group: what it sends, which is thrown away if it fails. */
+/**
+ * The context of one run of one rule, in a zone or a group. It collects what the rule sends, which is discarded if the
+ * rule fails.
+ */
 abstract class RuleContext implements Context {
-    private static final int MAX_SHIPMENTS = 4_096;
+    private static final int MAX_MESSAGES = 4_096;
 
     final GameDefinition game;
     final ClientMessageEncoder encoder;
@@ -33,9 +36,9 @@ abstract class RuleContext implements Context {
     private @Nullable Cause cause;
     private long causeId;
     private int transactions;
-    private boolean over;
+    private boolean ended;
 
-    /** The latency target counts from {@code arrivalMs}, when the cluster first heard of the rule's cause. */
+    /** {@code arrivalMs} is when the rule's cause reached the cluster. The latency target is measured from then. */
     RuleContext(GameDefinition game, RandomGenerator random, long arrivalMs, long nowMs) {
         this.game = game;
         this.encoder = new ClientMessageEncoder(game, arrivalMs, nowMs);
@@ -43,22 +46,24 @@ abstract class RuleContext implements Context {
         this.nowMs = nowMs;
     }
 
-    /** The keeper of an entity. */
+    /** The address of the actor that tracks an entity. */
     abstract ActorAddress mailboxOf(long entity);
 
-    /** Notes that whoever this rule runs for awaits an answer. Null if its kind has no rule for that. */
+    /**
+     * Records that the rule's entity or group is waiting for an answer. Null if its kind has no rule for that answer.
+     */
     abstract ActorMessage.@Nullable ReplyTo await(EncodedMessage question);
 
-    /** Who takes this rule's transactions to the store. */
+    /** The actor that sends this rule's transactions to the database. */
     abstract ActorAddress teller();
 
-    /** The state of whoever this rule runs for, if a transaction can write it. */
+    /** The state of the rule's entity or group. Throws if a transaction cannot save it. */
     abstract Message savedState();
 
-    /** The number of the last amendment that this state has taken. */
+    /** The sequence number of the last state patch that was applied to that state. */
     abstract long amended();
 
-    /** Names what this rule runs for. With zero, or without this call, it is something that happens only once. */
+    /** Sets the id of the rule's {@link Cause}. With zero, or without this call, the cause gets a random id. */
     final void causedBy(long id) {
         causeId = id;
     }
@@ -67,7 +72,7 @@ abstract class RuleContext implements Context {
         return causeId != 0 ? causeId : Cause.hash(nowMs, random.nextLong());
     }
 
-    /** Made only for a rule that sends, sets or asks something. */
+    /** Created lazily, since only a rule that sends a message, sets a timer or asks a question needs it. */
     final Cause cause() {
         if (cause == null) {
             cause = new Cause(causeId());
@@ -75,7 +80,10 @@ abstract class RuleContext implements Context {
         return cause;
     }
 
-    /** The same for each run of the rule with one cause, and different for every other. */
+    /**
+     * The prefix of this run's idempotency keys. It is the same for every run with the same cause, and unique
+     * otherwise.
+     */
     String occasion() {
         return Long.toHexString(cause().id) + "-"
                 + Integer.toHexString(teller().toString().hashCode());
@@ -119,7 +127,8 @@ abstract class RuleContext implements Context {
             ActorAddress address, long entity, EncodedMessage message, ActorMessage.@Nullable ReplyTo replyTo) {
         long recipient =
                 address instanceof ActorAddress.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
-        ship(address, new ActorMessage.RuleMessage(entity, cause().derive(message, recipient), message, replyTo));
+        addEnvelope(
+                address, new ActorMessage.RuleMessage(entity, cause().derive(message, recipient), message, replyTo));
     }
 
     private ActorMessage.ReplyTo replyToOf(EncodedMessage question) {
@@ -132,28 +141,28 @@ abstract class RuleContext implements Context {
 
     @Override
     public final void transact(Transaction transaction) {
-        start(transaction, nextOccasion(), null);
+        start(transaction, nextIdempotencyKey(), null);
     }
 
     @Override
     public final void transact(Transaction transaction, Message question) {
-        transact(transaction, nextOccasion(), question);
+        transact(transaction, nextIdempotencyKey(), question);
     }
 
-    final void transact(Transaction transaction, String occasion, Message question) {
-        start(transaction, occasion, replyToOf(EncodedMessage.of(question)));
+    final void transact(Transaction transaction, String idempotencyKey, Message question) {
+        start(transaction, idempotencyKey, replyToOf(EncodedMessage.of(question)));
     }
 
-    private String nextOccasion() {
+    private String nextIdempotencyKey() {
         return occasion() + "-" + transactions++;
     }
 
-    private void start(Transaction transaction, String occasion, ActorMessage.@Nullable ReplyTo replyTo) {
-        StoreTransaction storeTransaction = TransactionMapper.of(transaction, game, occasion, nowMs);
-        EncodedMessage saving = transaction.savedFields().isEmpty()
+    private void start(Transaction transaction, String idempotencyKey, ActorMessage.@Nullable ReplyTo replyTo) {
+        StoreTransaction storeTransaction = TransactionMapper.of(transaction, game, idempotencyKey, nowMs);
+        EncodedMessage statePatch = transaction.savedFields().isEmpty()
                 ? null
                 : StatePatches.pack(StatePatches.of(transaction, storeTransaction.attempt(), savedState(), amended()));
-        ship(teller(), new ActorMessage.Transact(storeTransaction, saving, replyTo));
+        addEnvelope(teller(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo));
     }
 
     @Override
@@ -169,12 +178,12 @@ abstract class RuleContext implements Context {
         if (NpcIds.isNpc(player)) {
             throw new IllegalArgumentException("an NPC has no client to deliver to");
         }
-        tellPlayer(player, encoder.of(encoder.fromRules(message, Wire.Scope.SCOPE_REMOTE, Wire.Scope.SCOPE_PRIVATE)));
+        sendToClient(player, encoder.of(encoder.fromRules(message, Wire.Scope.SCOPE_REMOTE, Wire.Scope.SCOPE_PRIVATE)));
     }
 
     @Override
     public final void publish(String channel, Message message) {
-        tellChannel(
+        sendToChannel(
                 channel,
                 encoder.of(encoder.fromRules(message, Wire.Scope.SCOPE_GLOBAL)
                         .setChannel(ClientMessageEncoder.checked(channel))));
@@ -182,23 +191,23 @@ abstract class RuleContext implements Context {
 
     @Override
     public final void announce(Message message) {
-        tellChannel("", encoder.of(encoder.fromRules(message, Wire.Scope.SCOPE_GLOBAL)));
+        sendToChannel("", encoder.of(encoder.fromRules(message, Wire.Scope.SCOPE_GLOBAL)));
     }
 
-    void tellPlayer(long player, ClientMessage clientMessage) {
-        ship(new ActorAddress.OfPlayer(player), new ActorMessage.ForClient(clientMessage));
+    void sendToClient(long player, ClientMessage clientMessage) {
+        addEnvelope(new ActorAddress.OfPlayer(player), new ActorMessage.ForClient(clientMessage));
     }
 
-    void tellChannel(String channel, ClientMessage clientMessage) {
-        ship(new ActorAddress.OfChannel(channel), new ActorMessage.ForClient(clientMessage));
+    void sendToChannel(String channel, ClientMessage clientMessage) {
+        addEnvelope(new ActorAddress.OfChannel(channel), new ActorMessage.ForClient(clientMessage));
     }
 
-    final void ship(ActorAddress to, ActorMessage.Content content) {
+    final void addEnvelope(ActorAddress to, ActorMessage.Content content) {
         requireRoom();
         effects.envelopes.add(new Envelope(to, content));
     }
 
-    /** Sends the reply of a rule that has returned, if anyone asked. */
+    /** Sends the rule's reply, if the message was a question. */
     final void reply(ActorMessage.@Nullable ReplyTo replyTo, @Nullable Message reply) {
         if (replyTo != null) {
             effects.envelopes.add(replyTo.answer(Answer.Outcome.DONE, reply == null ? null : EncodedMessage.of(reply)));
@@ -206,12 +215,15 @@ abstract class RuleContext implements Context {
     }
 
     final void end() {
-        over = true;
+        ended = true;
     }
 
-    /** Without this, a change through a handle that the game has kept would be lost in silence. */
+    /**
+     * Throws once the rule has returned. A game may have kept this object, and changes through it would be lost
+     * silently.
+     */
     final void requireUnderWay() {
-        if (over) {
+        if (ended) {
             throw new IllegalStateException(
                     "this belongs to a rule that has returned. Keep the id, and send a message.");
         }
@@ -219,8 +231,8 @@ abstract class RuleContext implements Context {
 
     private void requireRoom() {
         requireUnderWay();
-        if (effects.envelopes.size() + effects.calls.size() >= MAX_SHIPMENTS) {
-            throw new IllegalStateException("one rule may send at most " + MAX_SHIPMENTS + " messages");
+        if (effects.envelopes.size() + effects.calls.size() >= MAX_MESSAGES) {
+            throw new IllegalStateException("one rule may send at most " + MAX_MESSAGES + " messages");
         }
     }
 }

@@ -45,21 +45,21 @@ final class RuleExecutor {
     RuleEntity attempt(String name, EntityDraft draft, Consumer<EntityDraft> rule) {
         Result result = sandbox.run(name, draft, () -> {
             rule.accept(draft);
-            return new Result(draft.finish(), draft.turn.finish());
+            return new Result(draft.finish(), draft.context.finish());
         });
         logSearchLimit();
         if (result == null) {
-            draft.turn.end();
+            draft.context.end();
             return null;
         }
         countRefusals(draft);
-        onEffects.accept(result.effects, draft.turn.nowMs());
+        onEffects.accept(result.effects, draft.context.nowMs());
         return result.entity;
     }
 
     @Nullable
     RuleEntity attemptAll(String name, List<Rules.EntityRule<Player>> rules, EntityDraft player) {
-        return attempt(name, player, draft -> rules.forEach(rule -> rule.run(draft.turn, (PlayerDraft) draft)));
+        return attempt(name, player, draft -> rules.forEach(rule -> rule.run(draft.context, (PlayerDraft) draft)));
     }
 
     /** The entity is unchanged if the rule throws. */
@@ -73,15 +73,15 @@ final class RuleExecutor {
         return after != null ? after : entity;
     }
 
-    boolean runForZone(String name, Rules.ZoneRule rule, ZoneRuleContext turn) {
+    boolean runForZone(String name, Rules.ZoneRule rule, ZoneRuleContext context) {
         Effects effects = sandbox.run(name, () -> {
-            rule.run(turn);
-            return turn.finish();
+            rule.run(context);
+            return context.finish();
         });
-        turn.end();
+        context.end();
         logSearchLimit();
         if (effects != null) {
-            onEffects.accept(effects, turn.nowMs());
+            onEffects.accept(effects, context.nowMs());
         }
         return effects != null;
     }
@@ -96,9 +96,9 @@ final class RuleExecutor {
     }
 
     EntityDraft draftOf(RuleEntity entity, long action, long cause, long nowMs) {
-        ZoneRuleContext turn = new ZoneRuleContext(game, environment, nowMs, nowMs);
-        turn.causedBy(cause);
-        return turn.of(entity, action);
+        ZoneRuleContext context = new ZoneRuleContext(game, environment, nowMs, nowMs);
+        context.causedBy(cause);
+        return context.draftOf(entity, action);
     }
 
     KindRules kindOf(RuleEntity entity) {

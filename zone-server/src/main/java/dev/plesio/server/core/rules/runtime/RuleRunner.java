@@ -34,9 +34,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 
-/** Runs the game's rules for a zone. Each method takes an entity, and returns it as it is afterwards. */
+/** A zone's entry point to the game's rules. Most methods take an entity, and return it with the rules' changes. */
 public final class RuleRunner {
-    /** What the game has made of a move. */
+    /** The result of the {@code onMove} rules. */
     public record Checked(RuleEntity entity, boolean allowed) {}
 
     private final GameDefinition game;
@@ -44,7 +44,7 @@ public final class RuleRunner {
     private final RuleExecutor executor;
     private final SessionRules sessions;
 
-    /** The zone is given the effects of each rule that succeeds, and the time. */
+    /** {@code zone} receives the effects of each rule that succeeds, with the time. */
     public RuleRunner(
             GameDefinition game, ZoneEnvironment environment, RuleSandbox sandbox, ObjLongConsumer<Effects> zone) {
         this.game = game;
@@ -58,11 +58,14 @@ public final class RuleRunner {
                 "onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
     }
 
-    /** Returns false if the rule throws. It happens once in a zone's life, and at each start of an instance. */
+    /**
+     * Runs an {@code onFirstStart} rule, and returns false if it throws. Such a rule runs once in a zone's life, or at
+     * each start of an instance.
+     */
     public boolean startFirst(String name, Rules.ZoneRule rule, long nowMs) {
-        ZoneRuleContext turn = new ZoneRuleContext(game, environment, nowMs, nowMs);
-        turn.causedBy(environment.key.world().isInstance() ? 0 : Cause.hash(environment.key + " " + name));
-        return executor.runForZone("onFirstStart " + name, rule, turn);
+        ZoneRuleContext context = new ZoneRuleContext(game, environment, nowMs, nowMs);
+        context.causedBy(environment.key().world().isInstance() ? 0 : Cause.hash(environment.key() + " " + name));
+        return executor.runForZone("onFirstStart " + name, rule, context);
     }
 
     /** Returns false if the rule throws. */
@@ -71,7 +74,7 @@ public final class RuleRunner {
     }
 
     public RuleEntity perform(String name, RuleEntity entity, Rules.EntityRule<Subject> rule, long nowMs) {
-        return executor.run(name, entity, nowMs, draft -> rule.run(draft.turn, draft));
+        return executor.run(name, entity, nowMs, draft -> rule.run(draft.context, draft));
     }
 
     /** A player's saved timers that are due fire before anyone sees it. See {@link SessionRules#join}. */
@@ -90,30 +93,30 @@ public final class RuleRunner {
         return executor.runAll("onLeave", game.leaveRules, entity, 0, nowMs);
     }
 
-    /** Takes note of a change in the player's connection. */
+    /** Records a change in the player's connection, and runs {@code onTampering} if the client failed a challenge. */
     public RuleEntity restate(RuleEntity entity, ConnectionInfo connectionInfo, long nowMs) {
-        RuleEntity restated = executor.edit(entity, 0, nowMs, nowMs, player -> player.restate(connectionInfo));
+        RuleEntity updated = executor.edit(entity, 0, nowMs, nowMs, player -> player.setConnectionInfo(connectionInfo));
         return connectionInfo.tamperings() > entity.gameplay().connectionInfo().tamperings()
-                ? executor.runAll("onTampering", game.tamperingRules, restated, 0, nowMs)
-                : restated;
+                ? executor.runAll("onTampering", game.tamperingRules, updated, 0, nowMs)
+                : updated;
     }
 
     public boolean checksMoves() {
         return !game.moveRules.isEmpty();
     }
 
-    /** A check that throws refuses the move. */
+    /** Runs the {@code onMove} rules. If one throws, the move is refused. */
     public Checked checkMove(RuleEntity entity, Move move, long nowMs) {
         boolean[] allowed = {false};
         RuleEntity after = executor.attempt(
                 "onMove",
                 executor.draftOf(entity, 0, 0, nowMs),
-                draft -> allowed[0] =
-                        game.moveRules.stream().allMatch(rule -> rule.allows(draft.turn, (PlayerDraft) draft, move)));
+                draft -> allowed[0] = game.moveRules.stream()
+                        .allMatch(rule -> rule.allows(draft.context, (PlayerDraft) draft, move)));
         return after == null ? new Checked(entity, false) : new Checked(after, allowed[0]);
     }
 
-    /** Judges a message, and passes it on if it is accepted. */
+    /** Runs the rule for a client's action, and relays the action if it is accepted. */
     public RuleEntity judge(RuleEntity entity, long command, ClientAction action, long arrivalMs, long nowMs) {
         MessageType type = game.type(action.route());
         Optional<Message> parsed = type.parse(action.payload());
@@ -121,7 +124,7 @@ public final class RuleRunner {
             return refuse(entity, command, Refusal.REFUSAL_UNREADABLE, arrivalMs, nowMs);
         }
         Message message = parsed.get();
-        // Some encodings are shorter than the one that is passed on.
+        // Check the size again: the re-encoded message can be longer than the payload that the gateway checked.
         if (message.getSerializedSize() > type.route().getMaxBytes()) {
             return refuse(entity, command, Refusal.REFUSAL_TOO_LARGE, arrivalMs, nowMs);
         }
@@ -130,13 +133,13 @@ public final class RuleRunner {
                         && !entity.gameplay().lists().channels().contains(action.channel()))) {
             return refuse(entity, command, Refusal.REFUSAL_WRONG_ADDRESS, arrivalMs, nowMs);
         }
-        ZoneRuleContext turn = new ZoneRuleContext(game, environment, arrivalMs, nowMs);
-        PlayerDraft player = turn.of(entity, command, action);
+        ZoneRuleContext context = new ZoneRuleContext(game, environment, arrivalMs, nowMs);
+        PlayerDraft player = context.draftOf(entity, command, action);
         RuleEntity after = executor.attempt(type.route().getName(), player, draft -> {
             Verdict verdict = type.rule() == null
                     ? Verdict.accept()
-                    : type.rule().judge(turn, player, message, new Address(action.to(), action.channel()));
-            player.give(verdict, type.route(), message, action);
+                    : type.rule().judge(context, player, message, new Address(action.to(), action.channel()));
+            player.applyVerdict(verdict, type.route(), message, action);
         });
         return after != null ? after : refuse(entity, command, Refusal.REFUSAL_RULE_FAILED, arrivalMs, nowMs);
     }
@@ -145,59 +148,59 @@ public final class RuleRunner {
         return answer(entity, Wire.Verdict.newBuilder().setCommand(command).setRefusal(refusal), arrivalMs, nowMs);
     }
 
-    /** Tells the client a verdict that no rule had a part in. */
+    /** Sends the client a verdict without running a rule. */
     public RuleEntity answer(RuleEntity entity, Wire.Verdict.Builder verdict, long arrivalMs, long nowMs) {
-        return executor.edit(entity, 0, arrivalMs, nowMs, player -> player.tell(verdict));
+        return executor.edit(entity, 0, arrivalMs, nowMs, player -> player.addVerdict(verdict));
     }
 
-    /** Runs the rule for a message, an answer, or news from the entity's keeper. */
+    /** Handles an actor message: a rule's message, an answer, or an update from the entity's tracker. */
     public RuleEntity take(RuleEntity entity, long message, ActorMessage.ForRule content, long nowMs) {
         PendingTimers timers = entity.gameplay().timers().taking(message);
         if (content instanceof ActorMessage.RuleMessage || content instanceof ActorMessage.Reply) {
             return step(entity, executor.kindOf(entity).handlers.take(timers, content), nowMs);
         }
-        RuleEntity taken = entity.with(entity.gameplay().with(timers));
+        RuleEntity updated = entity.with(entity.gameplay().with(timers));
         if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
-            return taken.with(taken.gameplay().with(taken.gameplay().refs().stocked(inventoryUpdate.inventory())));
+            return updated.with(
+                    updated.gameplay().with(updated.gameplay().refs().stocked(inventoryUpdate.inventory())));
         }
         if (content instanceof ActorMessage.StatePatch statePatch) {
-            return amend(taken, statePatch, nowMs);
+            return applyStatePatch(updated, statePatch, nowMs);
         }
         long cause = Cause.hash(HashCommon.mix(entity.id()), message);
         if (content instanceof ActorMessage.Resumed resumed) {
-            RuleEntity shown = taken.gameplay().isSettling()
-                    ? taken.with(taken.gameplay().in(GameplayState.Phase.PLAYING))
-                    : taken;
+            RuleEntity shown = updated.gameplay().isSettling()
+                    ? updated.with(updated.gameplay().in(GameplayState.Phase.PLAYING))
+                    : updated;
             return sessions.resume(shown, resumed.greeting(), cause, nowMs);
         }
         return content instanceof ActorMessage.Disconnected disconnected
-                ? sessions.disconnect(taken, disconnected, cause, nowMs)
-                : sessions.leaveIfSettled(taken, cause, nowMs);
+                ? sessions.disconnect(updated, disconnected, cause, nowMs)
+                : sessions.leaveIfNothingPending(updated, cause, nowMs);
     }
 
-    private RuleEntity amend(RuleEntity entity, ActorMessage.StatePatch statePatch, long nowMs) {
+    private RuleEntity applyStatePatch(RuleEntity entity, ActorMessage.StatePatch statePatch, long nowMs) {
         PersistentRefs refs = entity.gameplay().refs();
         if (statePatch.number() <= refs.amended()) {
             return entity;
         }
-        Saves.Amendment amendment = StatePatches.unpack(statePatch.statePatch());
+        Saves.Amendment patch = StatePatches.unpack(statePatch.statePatch());
         KindRules kind = executor.kindOf(entity);
-        RuleEntity taken = entity.with(entity.gameplay().with(refs.amendedTo(statePatch.number())));
-        return kind.name().equals(amendment.getKind())
+        RuleEntity updated = entity.with(entity.gameplay().with(refs.amendedTo(statePatch.number())));
+        return kind.name().equals(patch.getKind())
                 ? executor.run(
                         "the saving of " + kind.name(),
-                        taken,
+                        updated,
                         nowMs,
-                        draft ->
-                                draft.setState(StatePatches.applied(amendment, draft.state(kind.prototype.getClass()))))
-                : taken;
+                        draft -> draft.setState(StatePatches.applied(patch, draft.state(kind.prototype.getClass()))))
+                : updated;
     }
 
-    /** Acts on the first timer or time limit that is up. */
+    /** Handles the earliest timer or timeout that is due. */
     public RuleEntity takeDue(RuleEntity entity, long nowMs) {
         PendingTimers timers = entity.gameplay().timers();
         if (timers.hasGreeting()) {
-            return sessions.greetLate(entity, nowMs);
+            return sessions.takeDelayedLoginMessage(entity, nowMs);
         }
         Handlers.Step<EntityDraft> step = executor.kindOf(entity).handlers.due(timers, nowMs);
         if (step != null) {
@@ -231,7 +234,7 @@ public final class RuleRunner {
         return after;
     }
 
-    /** The others that an entity has come near on a straight way, in the order in which it met them. */
+    /** The entities within the radius of a straight path, in the order in which the entity passed them. */
     public List<Entity> passedBy(long id, Vec3 from, Vec3 to, double radiusM, long nowMs) {
         return new SpatialQueries(game, environment, id, null, null, nowMs).passing(from, to, radiusM);
     }
@@ -259,14 +262,14 @@ public final class RuleRunner {
                         draft -> kind.onArrival.forEach(rule -> rule.accept(draft)));
     }
 
-    /** Takes an NPC on along its way. */
+    /** Advances an NPC along its path. */
     public RuleEntity carryOn(RuleEntity entity, long nowMs) {
-        return steer(entity, nowMs, NpcDraft::carryOn);
+        return steer(entity, nowMs, NpcDraft::followPath);
     }
 
-    /** The same, after a door has opened or closed. */
+    /** Checks an NPC's path after a door has opened or closed, and finds a new one if it is blocked. */
     public RuleEntity findWayAgain(RuleEntity entity, long nowMs) {
-        return steer(entity, nowMs, NpcDraft::findWayAgain);
+        return steer(entity, nowMs, NpcDraft::repath);
     }
 
     private RuleEntity steer(RuleEntity entity, long nowMs, Consumer<NpcDraft> change) {
@@ -278,14 +281,14 @@ public final class RuleRunner {
     }
 
     private RuleEntity step(RuleEntity entity, Handlers.Step<EntityDraft> step, long nowMs) {
-        RuleEntity taken = entity.with(entity.gameplay().with(step.timers()));
+        RuleEntity updated = entity.with(entity.gameplay().with(step.timers()));
         Handlers.Rule<EntityDraft> rule = step.rule();
         RuleEntity after = rule == null
                 ? null
                 : executor.attempt(
                         step.name(),
-                        executor.draftOf(taken, step.action(), step.cause(), nowMs),
-                        draft -> draft.turn.reply(step.replyTo(), rule.run(draft)));
+                        executor.draftOf(updated, step.action(), step.cause(), nowMs),
+                        draft -> draft.context.reply(step.replyTo(), rule.run(draft)));
         if (after != null) {
             return after;
         }
@@ -293,9 +296,9 @@ public final class RuleRunner {
             executor.emit(Effects.of(step.replyTo().answer(Answer.Outcome.FAILED, null)), nowMs);
         }
         return step.action() == 0
-                ? taken
+                ? updated
                 : executor.edit(
-                        taken,
+                        updated,
                         step.action(),
                         nowMs,
                         nowMs,

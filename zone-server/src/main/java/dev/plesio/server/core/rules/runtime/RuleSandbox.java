@@ -9,18 +9,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the game's code, so that a rule that throws, is slow or runs away is named and counted, and harms nothing else.
- * Each method that runs some returns null if it throws, is stopped or is suspended.
+ * Runs the game's code so that a rule that throws, is slow or never ends is logged and counted, and harms nothing else.
+ * The {@code run} methods return null if the code throws, is stopped or is suspended.
  */
 public final class RuleSandbox {
-    /** What is counted. */
+    /** The counters of rule faults. */
     public enum Fault {
         RULES_FAILED,
         /** Rules that took longer than a tick. */
         RULES_OVERRAN,
-        /** Runs that used up their time or memory. */
+        /** Runs that were stopped for exceeding their time or memory budget. */
         RULES_STOPPED,
-        /** Runs that did not begin, because the rule was suspended. */
+        /** Runs that were skipped because the rule was suspended. */
         RULES_SKIPPED
     }
 
@@ -30,7 +30,7 @@ public final class RuleSandbox {
     private final long tickMs;
     private final @Nullable Quotas quotas;
 
-    // Only the thread of the zone or the group touches these.
+    // Accessed only on the thread of the zone or group.
     private String lastRule = "";
     private @Nullable Subject lastSubject;
 
@@ -38,7 +38,7 @@ public final class RuleSandbox {
         this(log, counter, tickMs, null);
     }
 
-    /** For the rules of a zone, which are held to their node's quotas. */
+    /** Creates a sandbox for a zone, whose rules are subject to the node's quotas. */
     public RuleSandbox(RuleLog log, Consumer<Enum<?>> counter, long tickMs, @Nullable Quotas quotas) {
         this.log = log;
         this.supervisor = log.supervisor();
@@ -65,7 +65,7 @@ public final class RuleSandbox {
         return run(name, null, rule);
     }
 
-    /** The same for an entity's rule. */
+    /** Runs a rule, and names its subject in the log if it fails. */
     <T> @Nullable T run(String name, @Nullable Subject subject, Supplier<T> rule) {
         lastRule = name;
         lastSubject = subject;
@@ -79,17 +79,20 @@ public final class RuleSandbox {
         return result;
     }
 
-    /** For loading, which holds up its actor as a rule does, but may take longer than a tick. */
+    /** Runs loading code. It blocks its actor as a rule does, but taking longer than a tick is not reported. */
     public <T> @Nullable T runUntimed(String name, Callable<T> work) {
         return supervise(name, Budget.RULE, () -> log, work);
     }
 
-    /** For what may block, on a thread of its own, while a client waits. The entity is as in {@link RuleLog#about(String)}. */
+    /**
+     * Runs code that may block on a worker thread while a client waits. For {@code entity}, see {@link
+     * RuleLog#about(String)}.
+     */
     public <T> @Nullable T runRequest(String name, String entity, Callable<T> work) {
         return supervise(name, Budget.REQUEST, () -> log.about(entity), work);
     }
 
-    /** For what may block for as long as it likes. */
+    /** Runs code that may block on a worker thread without a time limit. */
     public <T> @Nullable T runSlowWork(String name, Callable<T> work) {
         return supervise(name, Budget.SLOW_WORK, () -> log, work);
     }
@@ -120,13 +123,10 @@ public final class RuleSandbox {
         return result;
     }
 
-    /** Throws if what an entity's rule has done is past a quota, so that nothing remains of it. */
+    /** Throws if an entity's rule has exceeded a quota, so that all its changes are discarded. */
     private <T> T withinQuotas(String rule, @Nullable Subject subject, T result) {
         if (quotas != null && subject instanceof EntityDraft draft) {
-            quotas.sendRates().chargeEntity(rule, draft.turn.effects, draft.sent.pendingMessages(), draft.turn.nowMs());
-            if (draft.world.isInstance() && !draft.world.equals(draft.turn.environment.key.world())) {
-                quotas.enterInstance(draft.id(), draft.turn.nowMs());
-            }
+            draft.chargeTo(quotas, rule);
         }
         return result;
     }
@@ -135,8 +135,6 @@ public final class RuleSandbox {
         if (subject instanceof Player player) {
             return log.about(player.id(), player.name());
         }
-        return subject instanceof EntityDraft npc
-                ? log.about("the NPC " + npc.id() + " of " + npc.turn.environment.key.world())
-                : log;
+        return subject instanceof EntityDraft npc ? log.about("the NPC " + npc.id() + " of " + npc.zoneWorld()) : log;
     }
 }

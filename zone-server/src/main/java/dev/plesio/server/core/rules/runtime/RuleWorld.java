@@ -9,15 +9,15 @@ import dev.plesio.server.core.rules.definition.MapRegistry;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A world, as rules see it. */
+/** The game API's view of a world: a map, or an instance of one. */
 record RuleWorld(WorldKey key, MapRegistry.GameMap gameMap, WorldInfo info) implements World {
     private static final int MAX_NAME_CHARACTERS = 64;
 
-    /** An instance wakes and sleeps as a whole. */
+    /** Limited because all zones of an instance start and stop together. */
     private static final int MAX_INSTANCE_ZONES = 64;
 
     static RuleWorld of(WorldKey key, ZoneEnvironment environment) {
-        MapRegistry.GameMap gameMap = environment.maps.gameMap(key.map());
+        MapRegistry.GameMap gameMap = environment.gameMap(key.map());
         return new RuleWorld(key, gameMap, environment.world().on(gameMap.terrain()));
     }
 

@@ -13,18 +13,20 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * How fast each rule on one node may send to groups and channels. A message to a new name starts an actor, and messages
- * between groups can multiply. Each method throws if the rule is past its rate. Safe for any thread.
+ * Limits how fast each rule on a node may send to groups and channels. A message to a new name starts an actor, and
+ * messages between groups can multiply. The {@code charge} methods throw if the rule is over its rate. Thread-safe.
  */
 final class SendRates {
-    /** At several times this, starting the actors delays the cluster's heartbeats until a node is taken for dead. */
+    /**
+     * At several times this rate, starting the actors delays the cluster's heartbeats until a node is declared dead.
+     */
     private static final int NEW_NAMES_PER_S = 1_000;
 
     private static final int NEW_NAMES_BURST = 5_000;
     private static final int FAN_OUT_PER_S = 2_000;
     private static final int FAN_OUT_BURST = 10_000;
 
-    /** Long enough for the messages that are on their way to come to nothing, so that a chain reaction ends. */
+    /** Long enough for the messages in flight to drain, which ends a chain reaction. */
     private static final long PAUSE_MS = 5_000;
 
     private static final class FanOut {
@@ -47,7 +49,7 @@ final class SendRates {
     private final Map<String, FanOut> fanOuts = new HashMap<>();
     private final Map<String, TokenBucket> newNames = new HashMap<>();
 
-    // The names that were sent to of late. The older set is dropped whenever the newer is full.
+    // The recently used names, in two generations. When the newer set is full, it replaces the older.
     private Set<ActorAddress> newer = new HashSet<>();
     private Set<ActorAddress> older = new HashSet<>();
 
@@ -70,7 +72,7 @@ final class SendRates {
         }
     }
 
-    /** One message a run is free: that can go on for ever, but it cannot grow. */
+    /** The first message of each run is free: a chain of single messages can go on for ever, but cannot grow. */
     void chargeGroup(String rule, Effects effects, long nowMs) {
         List<ActorAddress> names = namesIn(effects);
         if (!names.isEmpty()) {

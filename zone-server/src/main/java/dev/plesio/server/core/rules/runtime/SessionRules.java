@@ -39,7 +39,7 @@ final class SessionRules {
         }
         List<Effects> held = new ArrayList<>();
         RuleEntity after = new SessionRules(game, environment, executor.holding(held))
-                .admit(entity.with(gameplay.with(gameplay.refs().placedAt(0))), nowMs);
+                .runJoinRules(entity.with(gameplay.with(gameplay.refs().placedAt(0))), nowMs);
         if (after == null) {
             return entity.with(gameplay.in(GameplayState.Phase.REJECTED));
         }
@@ -47,50 +47,54 @@ final class SessionRules {
         return after;
     }
 
-    /** A saved place must be in the very instance that was left, and on open ground or an open door. */
+    /**
+     * Whether a saved position is still valid: its instance has not restarted, and it is on open ground or in a
+     * doorway.
+     */
     private boolean canReturn(Vec3 position, long placedMs) {
         if (placedMs == 0) {
             return true;
         }
         Terrain terrain = environment.world().terrain();
-        return !(environment.key.world().isInstance() && environment.startedMs() > placedMs)
+        return !(environment.key().world().isInstance() && environment.startedMs() > placedMs)
                 && (terrain.isOpen(position) || terrain.with(List.of()).isOpen(position));
     }
 
     /** Null if a rule throws. */
-    private @Nullable RuleEntity admit(RuleEntity entity, long nowMs) {
+    private @Nullable RuleEntity runJoinRules(RuleEntity entity, long nowMs) {
         RuleEntity joined = game.joinRules.isEmpty()
                 ? executor.edit(entity, 0, nowMs, nowMs, player -> {})
                 : executor.attemptAll("onJoin", game.joinRules, executor.draftOf(entity, 0, 0, nowMs));
         return joined != null
                         && joined.gameplay().timers().hasGreeting()
                         && joined.world().equals(entity.world())
-                ? takeGreeting(joined, nowMs)
+                ? takeLoginMessage(joined, nowMs)
                 : joined;
     }
 
     /** Runs the rule for the login rule's message, if a teleport has delayed it. The login ends if that throws. */
-    RuleEntity greetLate(RuleEntity entity, long nowMs) {
-        RuleEntity greeted = takeGreeting(entity, nowMs);
+    RuleEntity takeDelayedLoginMessage(RuleEntity entity, long nowMs) {
+        RuleEntity handled = takeLoginMessage(entity, nowMs);
         GameplayState gameplay = entity.gameplay();
-        return greeted != null
-                ? greeted
+        return handled != null
+                ? handled
                 : reject(entity.with(gameplay.with(gameplay.timers().withoutTimer(0))), nowMs);
     }
 
     /** Null if the rule for the login rule's message throws. */
-    private @Nullable RuleEntity takeGreeting(RuleEntity entity, long nowMs) {
+    private @Nullable RuleEntity takeLoginMessage(RuleEntity entity, long nowMs) {
         PendingTimers timers = entity.gameplay().timers();
-        return greet(
+        return runLoginMessageRule(
                 entity.with(entity.gameplay().with(timers.withoutTimer(0))),
                 timers.timers().get(0).message(),
                 0,
                 nowMs);
     }
 
-    private @Nullable RuleEntity greet(RuleEntity entity, EncodedMessage greeting, long cause, long nowMs) {
+    private @Nullable RuleEntity runLoginMessageRule(
+            RuleEntity entity, EncodedMessage loginMessage, long cause, long nowMs) {
         Handlers.Step<EntityDraft> step =
-                executor.kindOf(entity).handlers.handle(entity.gameplay().timers(), greeting, 0, cause, null);
+                executor.kindOf(entity).handlers.handle(entity.gameplay().timers(), loginMessage, 0, cause, null);
         Handlers.Rule<EntityDraft> rule = step.rule();
         return rule == null
                 ? entity
@@ -104,21 +108,21 @@ final class SessionRules {
         return entity;
     }
 
-    RuleEntity resume(RuleEntity entity, @Nullable EncodedMessage greeting, long cause, long nowMs) {
+    RuleEntity resume(RuleEntity entity, @Nullable EncodedMessage loginMessage, long cause, long nowMs) {
         RuleEntity resumed = game.resumeRules.isEmpty()
                 ? entity
                 : executor.attemptAll("onResume", game.resumeRules, executor.draftOf(entity, 0, cause, nowMs));
         if (resumed == null) {
             return reject(entity, nowMs);
         }
-        if (greeting == null) {
+        if (loginMessage == null) {
             return resumed;
         }
         if (!resumed.world().equals(entity.world())) {
-            return resumed.with(resumed.gameplay().greeted(greeting));
+            return resumed.with(resumed.gameplay().greeted(loginMessage));
         }
-        RuleEntity greeted = greet(resumed, greeting, Cause.hash(cause, 1), nowMs);
-        return greeted != null ? greeted : reject(resumed, nowMs);
+        RuleEntity handled = runLoginMessageRule(resumed, loginMessage, Cause.hash(cause, 1), nowMs);
+        return handled != null ? handled : reject(resumed, nowMs);
     }
 
     /** Asks the game how long the avatar lingers. If the rule throws, it lingers as after a lost connection. */
@@ -127,7 +131,7 @@ final class SessionRules {
         RuleEntity after = executor.attempt(
                 "onDisconnect",
                 executor.draftOf(entity, 0, cause, nowMs),
-                draft -> lengthMs[0] = game.lingerMs(draft.turn, (PlayerDraft) draft, disconnected.parting()));
+                draft -> lengthMs[0] = game.lingerMs(draft.context, (PlayerDraft) draft, disconnected.parting()));
         executor.emit(
                 Effects.of(new Envelope(
                         new ActorAddress.OfPlayer(entity.id()),
@@ -136,7 +140,7 @@ final class SessionRules {
         return after != null ? after : entity;
     }
 
-    RuleEntity leaveIfSettled(RuleEntity entity, long cause, long nowMs) {
+    RuleEntity leaveIfNothingPending(RuleEntity entity, long cause, long nowMs) {
         return entity.gameplay().timers().isUnsettled()
                 ? entity.with(entity.gameplay().in(GameplayState.Phase.SETTLING))
                 : entity.with(executor.runAll("onLeave", game.leaveRules, entity, cause, nowMs)

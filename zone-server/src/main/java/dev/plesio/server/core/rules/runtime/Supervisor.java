@@ -4,44 +4,47 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Stops runs of the game's code that use up their budget, and keeps them from running again. Any thread may call it. */
+/** Stops game code that exceeds its budget, and suspends it so that it does not run again at once. Thread-safe. */
 public interface Supervisor {
-    /** Lets everything run for as long as it takes. */
+    /** Stops nothing. */
     Supervisor NONE = (rule, budget, log) -> () -> null;
 
-    /** What a run is allowed depends on who is held up by it. */
+    /** The budget of a run depends on what it blocks. */
     enum Budget {
-        /** It holds up a zone, a player or a group. */
+        /** Blocks a zone, player or group actor. */
         RULE,
-        /** It has a thread of its own, and a client waits for it. */
+        /** Runs on a worker thread while a client waits. */
         REQUEST,
-        /** It has a thread of its own, and may wait for as long as it likes. */
+        /** Runs on a worker thread, and may block without limit. */
         SLOW_WORK
     }
 
-    /** A rule that may not run for an entity, as nodes tell each other. */
+    /** A rule that is suspended for one entity. Nodes share these. */
     record Suspension(String rule, String entity, long leftMs) {}
 
-    /** One run, on the thread that began it. */
+    /** One run, to be ended on the thread that began it. */
     interface Run {
-        /** Returns why and where it was stopped, if it was. Its result is then void, even if it has caught that. */
+        /**
+         * Returns why and where the run was stopped, or null. A stopped run's result must be discarded, even if the
+         * rule caught the error.
+         */
         @Nullable
         Throwable end();
     }
 
     /**
-     * Null if the rule is suspended, and must not run.
+     * Begins a run. Returns null if the rule is suspended and must not run.
      *
-     * @param log about whoever it runs for. Any thread may ask for it, and none does while all is well.
+     * @param log the log for the rule's subject. It is called only when something goes wrong, on any thread.
      */
     @Nullable
     Run begin(String rule, Budget budget, Supplier<RuleLog> log);
 
-    /** Those that other nodes should know of. */
+    /** The suspensions to share with other nodes. */
     default List<Suspension> suspensions() {
         return List.of();
     }
 
-    /** Takes on one of another node's. */
+    /** Applies a suspension from another node. */
     default void adopt(Suspension suspension) {}
 }

@@ -7,19 +7,19 @@ import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
 import java.time.Duration;
 
-/** The draft of an agenda, during one rule. */
+/** The draft of an entity's or group's {@link PendingTimers} during one rule. */
 public final class TimersDraft {
     public static final Duration MAX_DELAY = Duration.ofDays(366);
 
-    /** Far longer than retries take while both nodes live. */
-    private static final long ANSWER_WITHIN_MS = 30_000;
+    /** Far longer than retransmission takes while both nodes are alive. */
+    private static final long ANSWER_TIMEOUT_MS = 30_000;
 
-    /** These stand for the recipient in the id of a timer, and in that of an answer. */
+    /** Used in place of a recipient when deriving the {@code Cause} of a timer or an answer. */
     private static final long TIMER = -1;
 
     private static final long ANSWER = -2;
 
-    /** The command whose deferred verdict this rule may give, and hands on to what it sets and asks. */
+    /** The command whose deferred verdict this rule may give. The rule's timers and questions inherit it. */
     final long action;
 
     private final RuleContext context;
@@ -38,7 +38,7 @@ public final class TimersDraft {
             throw new IllegalArgumentException("a timer runs for up to a year, and not for " + delay);
         }
         EncodedMessage encoded = context.game.forRule(message);
-        // Never in this very millisecond, or a timer that sets itself would hold its zone for ever.
+        // At least 1 ms later, or a timer that sets itself again would block its zone for ever.
         timers = timers.plus(new PendingTimers.Timer(
                 nowMs + Math.max(1, delay.toMillis()),
                 encoded,
@@ -51,7 +51,10 @@ public final class TimersDraft {
         timers = timers.withoutTimers(timer -> timer.message().type().equals(name));
     }
 
-    /** Returns the question's number. It is made from world time, so that a late reply fits no later question. */
+    /**
+     * Records a question, and returns its number. Numbers follow world time, so a late reply cannot match a later
+     * question.
+     */
     long await(EncodedMessage question) {
         long number = ClientMessage.numberBefore(nowMs);
         for (PendingTimers.Question asked : timers.questions()) {
@@ -59,7 +62,7 @@ public final class TimersDraft {
         }
         timers = timers.plus(new PendingTimers.Question(
                 number + 1,
-                nowMs + ANSWER_WITHIN_MS,
+                nowMs + ANSWER_TIMEOUT_MS,
                 question,
                 action,
                 context.cause().derive(question, ANSWER)));

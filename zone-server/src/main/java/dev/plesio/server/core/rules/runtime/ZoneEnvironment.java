@@ -13,14 +13,14 @@ import java.util.function.LongFunction;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** What a zone lends to the rules that run in it. */
+/** The parts of a zone that its rules use: terrain, maps, nearby entities, path finding and randomness. */
 public final class ZoneEnvironment {
     /** About two milliseconds of searching. */
     static final int MAX_SEARCHED_TILES = 10_000;
 
-    final ZoneKey key;
-    final MapRegistry maps;
-    final LongFunction<Vec3> spawnPoints;
+    private final ZoneKey key;
+    private final MapRegistry maps;
+    private final LongFunction<Vec3> spawnPoints;
     final RandomGenerator random;
     final NpcIds ids;
     public final EntityIndex index;
@@ -56,6 +56,14 @@ public final class ZoneEnvironment {
         return key;
     }
 
+    MapRegistry.GameMap gameMap(String name) {
+        return maps.gameMap(name);
+    }
+
+    Vec3 spawnPointOf(long player) {
+        return spawnPoints.apply(player);
+    }
+
     /** When the zone's game last started. */
     public long startedMs() {
         return startedMs;
@@ -65,7 +73,7 @@ public final class ZoneEnvironment {
         startedMs = timeMs;
     }
 
-    /** Whether rules look at other entities at all. */
+    /** Whether rules can query other entities at all. */
     public boolean hasQueries() {
         return rangeM > 0;
     }
@@ -74,7 +82,7 @@ public final class ZoneEnvironment {
         return index;
     }
 
-    /** With the patches in and near the zone. */
+    /** The zone's world, including the terrain patches (doors) in and near the zone. */
     public WorldInfo world() {
         return world;
     }
@@ -84,8 +92,8 @@ public final class ZoneEnvironment {
         pathfinder = null;
     }
 
-    /** From a point to a goal, without the point itself. Empty if no way is found. */
-    List<Vec3> way(Vec3 from, Vec3 goal) {
+    /** Returns the waypoints to a goal, without the starting point. Empty if no path is found. */
+    List<Vec3> findPath(Vec3 from, Vec3 goal) {
         if (pathfinder == null) {
             pathfinder = new Pathfinder(world.terrain());
         }

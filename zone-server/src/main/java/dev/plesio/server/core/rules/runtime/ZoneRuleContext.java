@@ -36,12 +36,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a rule in a zone. */
+/** The {@link Zone} that one run of a rule sees. */
 public final class ZoneRuleContext extends RuleContext implements Zone {
     private static final int MAX_SPAWNS = 10_000;
     private static final int MAX_PATCH_TILES = 32;
 
-    /** A box that was drawn along the edges of tiles covers none beyond them. */
+    /** Shrinks a box slightly, so that one drawn exactly along tile edges does not cover the neighbouring tiles. */
     private static final double EDGE_M = 0.005;
 
     final ZoneEnvironment environment;
@@ -58,24 +58,24 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         this.arrivalMs = arrivalMs;
     }
 
-    /** Makes this the turn of a rule that runs at each start of the zone. */
+    /** Marks this as the context of an {@code onZoneStart} rule. */
     ZoneRuleContext atStart() {
         starting = true;
         return this;
     }
 
-    /** Makes this the turn of an entity. */
-    EntityDraft of(RuleEntity entity, long action) {
+    /** Makes the entity the rule's subject, and returns its draft. */
+    EntityDraft draftOf(RuleEntity entity, long action) {
         subject =
                 NpcIds.isNpc(entity.id()) ? new NpcDraft(this, entity) : new PlayerDraft(this, entity, action, nowMs());
         return subject;
     }
 
-    /** Makes this the turn of a player who has acted. */
-    PlayerDraft of(RuleEntity entity, long command, ClientAction said) {
-        PlayerDraft player = new PlayerDraft(this, entity, command, said.actedMs());
+    /** Makes a player the rule's subject, at the position where it performed the action, and returns its draft. */
+    PlayerDraft draftOf(RuleEntity entity, long command, ClientAction action) {
+        PlayerDraft player = new PlayerDraft(this, entity, command, action.actedMs());
         subject = player;
-        clientAction = said;
+        clientAction = action;
         return player;
     }
 
@@ -92,7 +92,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
 
     @Override
     public World world() {
-        return RuleWorld.of(environment.key.world(), environment);
+        return RuleWorld.of(environment.key().world(), environment);
     }
 
     @Override
@@ -103,7 +103,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     public List<Place> places(String nameOrClass) {
         return world().places(nameOrClass).stream()
-                .filter(place -> ownerOf(place.centre()).equals(environment.key))
+                .filter(place -> ownerOf(place.centre()).equals(environment.key()))
                 .toList();
     }
 
@@ -121,13 +121,13 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         GameplayState gameplay = GameplayState.fresh(
                 "",
                 GameplayState.Phase.PLAYING,
-                game.sheetOf(state, false),
+                game.encode(state, false),
                 PendingTimers.EMPTY,
                 Visibility.EVERYONE,
                 PersistentRefs.of(game.manifest().version()));
         NpcDraft npc = new NpcDraft(
                 this,
-                new RuleEntity(environment.ids.next(nowMs()), environment.key.world(), standing, gameplay, false));
+                new RuleEntity(environment.ids.next(nowMs()), environment.key().world(), standing, gameplay, false));
         spawned.add(npc);
         return npc;
     }
@@ -152,7 +152,10 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         return queries(null).along(from, to, radiusM);
     }
 
-    /** A motion took as long to come down to the player as its action took to come up, after waiting for its frame. */
+    /**
+     * Lag compensation. A motion is assumed to have taken as long to reach the player as the action took to reach the
+     * server, plus its wait for the next packet.
+     */
     @Override
     public Surroundings asSeenBy(Player player) {
         long seenMs = clientAction == null ? nowMs() : clientAction.seenMs();
@@ -203,10 +206,10 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
 
     @Override
     ActorAddress teller() {
-        return subject == null ? new ActorAddress.OfZone(environment.key) : mailboxOf(subject.id());
+        return subject == null ? new ActorAddress.OfZone(environment.key()) : mailboxOf(subject.id());
     }
 
-    /** A zone that has lost its memory carries a command out again, and that must be the same occasion. */
+    /** Derived from the command, so the key is the same if a zone runs the command again after a crash. */
     @Override
     String occasion() {
         return subject != null && clientAction != null
@@ -232,30 +235,30 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         return subject == null ? 0 : subject.before.refs().amended();
     }
 
-    /** What a player's rule sends goes by way of its Player, and so stays in order when it crosses a border. */
+    /** Messages from a player's rule go through its Player actor, which keeps them in order across a hand-off. */
     @Override
-    void tellPlayer(long player, ClientMessage clientMessage) {
+    void sendToClient(long player, ClientMessage clientMessage) {
         if (subject instanceof PlayerDraft sender) {
-            sender.dispatch(clientMessage, List.of(player), null);
+            sender.queueMessage(clientMessage, List.of(player), null);
         } else {
-            super.tellPlayer(player, clientMessage);
+            super.sendToClient(player, clientMessage);
         }
     }
 
     @Override
-    void tellChannel(String channel, ClientMessage clientMessage) {
+    void sendToChannel(String channel, ClientMessage clientMessage) {
         if (subject instanceof PlayerDraft sender) {
-            sender.dispatch(clientMessage, List.of(), channel);
+            sender.queueMessage(clientMessage, List.of(), channel);
         } else {
-            super.tellChannel(channel, clientMessage);
+            super.sendToChannel(channel, clientMessage);
         }
     }
 
-    /** The ground of a world as it will be once this rule has returned. */
-    Terrain withNewDoors(WorldKey world, Terrain ground) {
-        return newDoors.isEmpty() || !world.equals(environment.key.world())
-                ? ground
-                : ground.with(Stream.concat(ground.patches().stream(), newDoors.stream())
+    /** Returns the terrain with the doors that this rule has opened or closed so far. */
+    Terrain withNewDoors(WorldKey world, Terrain terrain) {
+        return newDoors.isEmpty() || !world.equals(environment.key().world())
+                ? terrain
+                : terrain.with(Stream.concat(terrain.patches().stream(), newDoors.stream())
                         .toList());
     }
 
@@ -278,7 +281,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
                     + " tiles across can be blocked or opened, and not " + place);
         }
         Patch patch = new Patch(low.x(), low.y(), (int) width, (int) height, blocked);
-        ship(
+        addEnvelope(
                 new ActorAddress.OfZone(ownerOf(terrain.centreOf(low).towards(terrain.centreOf(high), 0.5))),
                 new ActorMessage.TerrainChange(
                         patch,
@@ -289,6 +292,6 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     }
 
     private ZoneKey ownerOf(Vec3 position) {
-        return environment.world().grid().zoneAt(position).in(environment.key.world());
+        return environment.world().grid().zoneAt(position).in(environment.key().world());
     }
 }

@@ -6,19 +6,19 @@ import dev.plesio.protocol.v1.Wire.Goodbye;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 
-/** Keeps a node from taking on more than it can serve. One serves all its loops, and any thread may call it. */
+/** Limits a node's players and its rate of logins. All gateway loops share one instance. Thread-safe. */
 public final class AdmissionControl {
-    /** Resumes may fill a node to this many times its limit, so that it can take all players of another. */
+    /** Resumes may fill a node to this multiple of its limit, so that it can take over all players of a failed node. */
     private static final int RESUME_HEADROOM = 2;
 
     private static final int BURST_S = 4;
 
-    /** What an address or a character is sure of. Any honest one needs less. */
-    private static final double MODEST_PER_S = 1;
+    /** The rate that each address and each character is guaranteed. An honest client needs less. */
+    private static final double GUARANTEED_PER_S = 1;
 
-    private static final int MODEST_BURST = 20;
+    private static final int GUARANTEED_BURST = 20;
 
-    /** Why a client is put off. Each is a counter. */
+    /** Why a client is told to try again later. Each constant is also a counter. */
     public enum Closure {
         LOGINS_REFUSED_FULL("this node has all the players that it takes", 3_000),
         LOGINS_REFUSED_OVERLOADED("this node cannot keep up with the players that it has", 3_000),
@@ -27,19 +27,19 @@ public final class AdmissionControl {
         RESUMES_REFUSED_FULL("this node has no room left, even for those who resume", 1_000);
 
         private final String detail;
-        private final int leastRetryMs;
+        private final int minRetryMs;
 
-        Closure(String detail, int leastRetryMs) {
+        Closure(String detail, int minRetryMs) {
             this.detail = detail;
-            this.leastRetryMs = leastRetryMs;
+            this.minRetryMs = minRetryMs;
         }
 
-        /** The times are spread, so that those who were put off together do not come back together. */
+        /** The retry time has jitter, so clients that were refused together do not return together. */
         public Goodbye goodbye(RandomGenerator random) {
             return Goodbye.newBuilder()
                     .setReason(Farewell.FAREWELL_FULL)
                     .setDetail(detail)
-                    .setRetryAfterMs(random.nextInt(leastRetryMs, 2 * leastRetryMs))
+                    .setRetryAfterMs(random.nextInt(minRetryMs, 2 * minRetryMs))
                     .build();
         }
     }
@@ -47,12 +47,12 @@ public final class AdmissionControl {
     private final int maxPlayers;
     private final int reserve;
     private final TokenBucket logins;
-    private final KeyedRateLimiter addresses = new KeyedRateLimiter(MODEST_PER_S, MODEST_BURST);
-    private final KeyedRateLimiter characters = new KeyedRateLimiter(MODEST_PER_S, MODEST_BURST);
+    private final KeyedRateLimiter addresses = new KeyedRateLimiter(GUARANTEED_PER_S, GUARANTEED_BURST);
+    private final KeyedRateLimiter characters = new KeyedRateLimiter(GUARANTEED_PER_S, GUARANTEED_BURST);
     private int players;
     private boolean overloaded;
 
-    /** Each loop reads the clock for itself, and a bucket's time must not go back. */
+    /** Each loop reads the clock separately, and a token bucket's time must not go backwards. */
     private long latestMs;
 
     public AdmissionControl(int maxPlayers, int loginsPerS) {
@@ -70,13 +70,13 @@ public final class AdmissionControl {
     }
 
     /**
-     * For a hello, before any work is done for it. One address may use the node's whole rate of logins, but half of the
-     * burst is kept for those that ask for little.
+     * Checks a hello before any work is done for it. One address may use the node's whole login rate, but half of the
+     * burst is reserved for addresses that stay within their guaranteed rate.
      */
-    public synchronized Optional<Closure> knock(boolean resumes, byte[] address, long nowMs) {
-        Optional<Closure> closure = lackOfRoom(resumes);
-        if (resumes || closure.isPresent()) {
-            return closure;
+    public synchronized Optional<Closure> checkHello(boolean resumes, byte[] address, long nowMs) {
+        Optional<Closure> rejection = checkCapacity(resumes);
+        if (resumes || rejection.isPresent()) {
+            return rejection;
         }
         if (overloaded) {
             return Optional.of(Closure.LOGINS_REFUSED_OVERLOADED);
@@ -89,30 +89,30 @@ public final class AdmissionControl {
         return Optional.empty();
     }
 
-    /** For a login or a resume, once it is known whose it is. */
-    public synchronized Optional<Closure> recognise(long character, long nowMs) {
+    /** Checks a login or resume against its character's rate, once the character is known. */
+    public synchronized Optional<Closure> checkCharacter(long character, long nowMs) {
         latestMs = Math.max(latestMs, nowMs);
         return characters.admits(character, latestMs) ? Optional.empty() : Optional.of(Closure.LOGINS_REFUSED_REPEATED);
     }
 
-    /** Takes a place, unless the last has gone since the knock. */
+    /** Takes a player slot, unless the last one was taken since the hello. */
     public synchronized Optional<Closure> enter(boolean resumes) {
-        Optional<Closure> closure = lackOfRoom(resumes);
-        players += closure.isEmpty() ? 1 : 0;
-        return closure;
+        Optional<Closure> rejection = checkCapacity(resumes);
+        players += rejection.isEmpty() ? 1 : 0;
+        return rejection;
     }
 
     public synchronized void leave() {
         players--;
     }
 
-    private Optional<Closure> lackOfRoom(boolean resumes) {
+    private Optional<Closure> checkCapacity(boolean resumes) {
         return players < (resumes ? RESUME_HEADROOM : 1) * maxPlayers
                 ? Optional.empty()
                 : Optional.of(resumes ? Closure.RESUMES_REFUSED_FULL : Closure.LOGINS_REFUSED_FULL);
     }
 
-    /** One subscriber has a whole /64 of IPv6. */
+    /** The rate limit's key for an address. For IPv6 it is the /64 prefix, since one subscriber has all of that. */
     private static long networkOf(byte[] address) {
         long network = 0;
         for (int i = 0; i < Math.min(address.length, Long.BYTES); i++) {

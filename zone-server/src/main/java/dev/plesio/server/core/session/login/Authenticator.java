@@ -17,14 +17,14 @@ import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /**
- * Decides who a new connection is: by its name or token, the game's login rule, and the store; or by its ticket. None
- * of that holds up the caller. One serves a whole node, and any thread may call it.
+ * Finds the character of a new connection. A login goes through its guest name or token, the game's login rule and the
+ * database. A resume presents a ticket. No call blocks, and all loops of a node share one instance. Thread-safe.
  *
- * <p>A resume skips the login rule only while nothing that the rule has decided can have changed or been lost: under
- * the same rules, and for an avatar that is still in the world.
+ * <p>A resume skips the login rule only if the rule's earlier decision still holds: the game's code and settings are
+ * the same, and the avatar is still in the world.
  */
 public final class Authenticator {
-    /** What has come of a hello. */
+    /** The result of authenticating a hello. */
     public sealed interface Outcome {}
 
     public record Admitted(LoginGrant grant, PendingLogin pendingLogin) implements Outcome {}
@@ -38,16 +38,17 @@ public final class Authenticator {
     private final RuleSandbox sandbox;
     private final ResumeTickets tickets;
 
-    /** For nodes that cannot differ in the game's code or settings. */
+    /** For a cluster whose nodes all have the same game code and settings. */
     public Authenticator(
             WorldConfig rules, Credentials credentials, Store store, Predicate<Runnable> workers, Counters counters) {
         this(rules, "", credentials, store, workers, counters);
     }
 
     /**
-     * The workers run what may block, and say false if too much is waiting.
+     * Creates the authenticator of a node.
      *
-     * @param rulesFingerprint of the game's code and settings
+     * @param rulesFingerprint identifies the game's code and settings
+     * @param workers runs tasks that may block, and returns false if its queue is full
      */
     public Authenticator(
             WorldConfig rules,
@@ -64,7 +65,9 @@ public final class Authenticator {
         this.tickets = new ResumeTickets(store.secret(), game.manifest().version() + " " + rulesFingerprint);
     }
 
-    /** Gives the outcome once, on any thread. {@code random} is used only during the call. */
+    /**
+     * Authenticates a hello, and calls {@code then} once, on any thread. {@code random} is used only during this call.
+     */
     public void admit(Wire.Hello hello, byte[] address, RandomGenerator random, long nowMs, Consumer<Outcome> then) {
         LoginSteps steps = steps(then);
         long newId = random.nextLong(1, 1L << 62);
@@ -73,13 +76,13 @@ public final class Authenticator {
             steps.refuse("a client's version has at most " + Limits.NAME_CHARACTERS + " characters, and its payload "
                     + Limits.LOGIN_PAYLOAD_BYTES + " bytes");
         } else if (hello.hasResume()) {
-            resume(tickets.read(hello, PendingLogin.write(address)), steps);
+            resume(tickets.read(hello, PendingLogin.formatAddress(address)), steps);
         } else {
-            new NewLogin(hello, PendingLogin.write(address), newId, nowMs, steps).begin(credentials);
+            new NewLogin(hello, PendingLogin.formatAddress(address), newId, nowMs, steps).begin(credentials);
         }
     }
 
-    /** Runs the login rule for a resume that has skipped it. Gives the outcome as {@link #admit} does. */
+    /** Runs the login rule for a resume that skipped it. Reports the outcome as {@link #admit} does. */
     public void readmit(Admitted resumed, Consumer<Outcome> then) {
         readmit(game.loginRule().orElseThrow(), resumed.grant, resumed.pendingLogin, steps(then));
     }
@@ -101,23 +104,23 @@ public final class Authenticator {
             steps.refuseGuest();
         } else if (game.loginRule().isEmpty()) {
             steps.admit(ticket.grant(), ticket.pendingLogin());
-        } else if (ticket.sameTerms()) {
+        } else if (ticket.sameVersions()) {
             steps.admit(ticket.grant().skippingLoginRule(), ticket.pendingLogin());
         } else {
             readmit(game.loginRule().get(), ticket.grant(), ticket.pendingLogin(), steps);
         }
     }
 
-    /** A login cannot change its character, and what the rule gives to another is not for this one. */
+    /** A resume cannot change its character, so it expires if the rule now chooses a different one. */
     private void readmit(Rules.LoginRule rule, LoginGrant grant, PendingLogin pendingLogin, LoginSteps steps) {
         steps.withCharacters(pendingLogin, known -> {
             if (!known.characters().contains(grant.name())) {
                 steps.expire("that character has been deleted");
                 return;
             }
-            steps.consult(rule, known, (name, greeting) -> {
+            steps.runLoginRule(rule, known, (name, loginMessage) -> {
                 if (Names.find(name, known.characters()).equals(Optional.of(grant.name()))) {
-                    steps.admit(grant.afterLoginRule(greeting), pendingLogin);
+                    steps.admit(grant.afterLoginRule(loginMessage), pendingLogin);
                 } else {
                     steps.expire("the game's login rule now chooses another character");
                 }

@@ -2,9 +2,9 @@ package dev.plesio.server.core.session.login;
 
 import java.util.Map;
 
-/** Says who may log in. Any thread may call it. */
+/** Validates login tokens, and says whether guests may log in. Thread-safe. */
 public interface Credentials {
-    /** Lets in guests, and nobody else. */
+    /** Admits guests, and rejects every token. */
     Credentials GUESTS_ONLY = new Credentials() {
         @Override
         public boolean admitsGuests() {
@@ -17,20 +17,20 @@ public interface Credentials {
         }
     };
 
-    /** What a token has turned out to be. */
+    /** The result of checking a token. */
     sealed interface Finding {}
 
-    /** The claims are as in the token's JSON: text, numbers, booleans, lists and maps. */
+    /** A valid token. The claims have JSON's types: text, numbers, booleans, lists and maps. */
     record Valid(String subject, Map<String, Object> claims) implements Finding {}
 
-    /** The cause is for the client, so it holds no secret. */
+    /** An invalid token. The cause is sent to the client, so it must contain no secret. */
     record Invalid(String cause) implements Finding {}
 
-    /** The keys cannot be had just now. Trying again may work. */
+    /** The signing keys are unavailable at the moment. A retry may succeed. */
     record Unverifiable(String cause) implements Finding {}
 
     boolean admitsGuests();
 
-    /** It may block, to fetch keys. */
+    /** Checks a token. May block to fetch keys. */
     Finding check(String token);
 }

@@ -5,11 +5,14 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
-/** Players who are known only by the name that they give. */
+/** Derives the character ids of guests, who log in with only a name. */
 public final class Guests {
     private Guests() {}
 
-    /** The id of the character that has a guest's own name: 62 bits of its hash, and so the same in every store. */
+    /**
+     * The id of the character that is named like the guest. It is 62 bits of the name's hash, so it is the same in
+     * every database.
+     */
     public static long idOf(String name) {
         try {
             byte[] hash =

@@ -5,7 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 
-/** A rate for each of many keys. It remembers those that were used last, and one that is forgotten starts afresh. */
+/**
+ * A token bucket for each key. Only the most recently used keys are kept, and an evicted key starts with a full bucket.
+ */
 final class KeyedRateLimiter {
     private static final int MAX_KEYS = 16_384;
 
@@ -18,7 +20,7 @@ final class KeyedRateLimiter {
         this.burst = burst;
     }
 
-    /** A refusal costs nothing, so whoever waits as told gets in. */
+    /** A refusal takes no token, so a client that waits as it was told is admitted. */
     boolean admits(long key, long nowMs) {
         TokenBucket bucket =
                 Objects.requireNonNullElseGet(byLastUse.remove(key), () -> new TokenBucket(perSecond, burst, nowMs));

@@ -15,13 +15,16 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that a login and a resume share, for one hello. A step that fails gives the outcome, and nothing follows it. */
+/**
+ * The asynchronous steps that a login and a resume share, for one hello. A step that fails reports the outcome, and
+ * skips its continuation.
+ */
 final class LoginSteps {
     private static final int MAX_REASON_CHARACTERS = 256;
 
-    /** Takes the character that the login rule has chosen. */
+    /** Receives the character that the login rule chose, and the rule's message for it. */
     interface Choice {
-        void accept(String name, @Nullable EncodedMessage greeting);
+        void accept(String name, @Nullable EncodedMessage loginMessage);
     }
 
     private final GameDefinition game;
@@ -48,14 +51,14 @@ final class LoginSteps {
     }
 
     void withCharacters(PendingLogin pendingLogin, Consumer<PendingLogin> next) {
-        ask(
+        query(
                 new Request.ListCharacters(pendingLogin.key()),
                 Result.Characters.class,
                 known -> next.accept(pendingLogin.with(known.names())));
     }
 
-    void consult(Rules.LoginRule rule, PendingLogin pendingLogin, Choice chosen) {
-        work(() -> {
+    void runLoginRule(Rules.LoginRule rule, PendingLogin pendingLogin, Choice chosen) {
+        runOnWorker(() -> {
             Runnable next = sandbox.runRequest(
                     "onLogin", "the account " + pendingLogin.key(), () -> nextStep(rule.admit(pendingLogin), chosen));
             if (next == null) {
@@ -72,25 +75,25 @@ final class LoginSteps {
             return () -> refuse(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS)));
         }
         String name = admission.character().orElseThrow();
-        EncodedMessage greeting = admission.message().map(game::forRule).orElse(null);
-        return () -> chosen.accept(name, greeting);
+        EncodedMessage loginMessage = admission.message().map(game::forRule).orElse(null);
+        return () -> chosen.accept(name, loginMessage);
     }
 
-    <R extends Result> void ask(Request request, Class<R> expected, Consumer<R> next) {
+    <R extends Result> void query(Request request, Class<R> expected, Consumer<R> next) {
         store.submit(request, result -> {
             if (expected.isInstance(result)) {
                 next.accept(expected.cast(result));
             } else if (result instanceof Result.Banned ban) {
                 then.accept(new Authenticator.Refused(Farewell.FAREWELL_BANNED, ban.reason()));
             } else {
-                putOff("the store does not answer");
+                refuseUnavailable("the store does not answer");
             }
         });
     }
 
-    void work(Runnable task) {
+    void runOnWorker(Runnable task) {
         if (!workers.test(task)) {
-            putOff("too many logins are waiting");
+            refuseUnavailable("too many logins are waiting");
         }
     }
 
@@ -110,7 +113,7 @@ final class LoginSteps {
         then.accept(new Authenticator.Refused(Farewell.FAREWELL_EXPIRED, detail));
     }
 
-    void putOff(String detail) {
+    void refuseUnavailable(String detail) {
         then.accept(new Authenticator.Refused(Farewell.FAREWELL_UNAVAILABLE, detail));
     }
 }

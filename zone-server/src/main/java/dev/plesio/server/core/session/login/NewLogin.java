@@ -12,8 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a hello with a name or a token to its account, and then to its character. What is stored keeps its name, however
- * that is spelt. Only a new name has to be without {@linkplain Names#flaw flaws}.
+ * Resolves a hello with a guest name or a token to an account, and then to a character. A stored name keeps its
+ * spelling. Only a new name is checked for {@linkplain Names#flaw flaws}.
  */
 final class NewLogin {
     private final Wire.Hello hello;
@@ -34,7 +34,7 @@ final class NewLogin {
         if (hello.getTokenBytes().size() > Limits.TOKEN_BYTES) {
             steps.refuse("a token has at most " + Limits.TOKEN_BYTES + " bytes");
         } else if (hello.hasToken()) {
-            steps.work(() -> checkToken(credentials.check(hello.getToken())));
+            steps.runOnWorker(() -> checkToken(credentials.check(hello.getToken())));
         } else if (!credentials.admitsGuests()) {
             steps.refuseGuest();
         } else if (!Names.spellsName(hello.getGuestName(), Limits.NAME_CHARACTERS)) {
@@ -48,7 +48,7 @@ final class NewLogin {
         if (finding instanceof Credentials.Invalid invalid) {
             steps.refuse(invalid.cause());
         } else if (finding instanceof Credentials.Unverifiable unverifiable) {
-            steps.putOff(unverifiable.cause());
+            steps.refuseUnavailable(unverifiable.cause());
         } else if (finding instanceof Credentials.Valid valid
                 && Names.isName(valid.subject(), Limits.SUBJECT_CHARACTERS)) {
             findSubject(pendingLogin(valid.subject(), false, valid.claims()));
@@ -64,7 +64,7 @@ final class NewLogin {
             return;
         }
         String asGiven = pendingLogin(hello.getGuestName(), true, Map.of()).key();
-        steps.ask(new Request.FindAccount(asGiven), Result.Account.class, stored -> {
+        steps.query(new Request.FindAccount(asGiven), Result.Account.class, stored -> {
             if (stored.name() != null) {
                 choose(normalised.withKey(stored.name()));
             } else if (flaw.isEmpty()) {
@@ -75,14 +75,17 @@ final class NewLogin {
         });
     }
 
-    /** A subject is never normalised. If its issuer gave two spellings to two people, one would get the other's account. */
+    /**
+     * A token's subject is never normalised. If the issuer gave two spellings to two people, one would get the other's
+     * account.
+     */
     private void findSubject(PendingLogin pendingLogin) {
         Optional<String> flaw = Names.flaw(pendingLogin.account(), Limits.SUBJECT_CHARACTERS);
         if (flaw.isEmpty()) {
             choose(pendingLogin);
             return;
         }
-        steps.ask(new Request.FindAccount(pendingLogin.key()), Result.Account.class, stored -> {
+        steps.query(new Request.FindAccount(pendingLogin.key()), Result.Account.class, stored -> {
             if (pendingLogin.key().equals(stored.name())) {
                 choose(pendingLogin);
             } else {
@@ -101,31 +104,32 @@ final class NewLogin {
                 .ifPresentOrElse(
                         rule -> steps.withCharacters(
                                 pendingLogin,
-                                known -> steps.consult(
-                                        rule, known, (name, greeting) -> findCharacter(known, name, greeting))),
+                                known -> steps.runLoginRule(
+                                        rule, known, (name, loginMessage) -> findCharacter(known, name, loginMessage))),
                         () -> identify(pendingLogin, pendingLogin.account(), null));
     }
 
-    /** The name is often a player's own choice, so a bad one is no fault of the rule's. */
-    private void findCharacter(PendingLogin pendingLogin, String name, @Nullable EncodedMessage greeting) {
+    /** The player often chooses the name, so an invalid one refuses the login and does not count as a failed rule. */
+    private void findCharacter(PendingLogin pendingLogin, String name, @Nullable EncodedMessage loginMessage) {
         Optional<String> known =
                 Names.find(name, pendingLogin.characters()).or(() -> Names.find(name, List.of(pendingLogin.account())));
         if (known.isPresent()) {
-            identify(pendingLogin, known.get(), greeting);
+            identify(pendingLogin, known.get(), loginMessage);
             return;
         }
         String normal = Names.spellsName(name, Limits.NAME_CHARACTERS) ? Names.normal(name) : name;
         Names.flaw(normal, Limits.NAME_CHARACTERS)
                 .ifPresentOrElse(
                         flaw -> steps.refuse("a character's name " + flaw),
-                        () -> identify(pendingLogin, normal, greeting));
+                        () -> identify(pendingLogin, normal, loginMessage));
     }
 
-    private void identify(PendingLogin pendingLogin, String name, @Nullable EncodedMessage greeting) {
+    private void identify(PendingLogin pendingLogin, String name, @Nullable EncodedMessage loginMessage) {
         long id = pendingLogin.isGuest() && name.equals(pendingLogin.account()) ? Guests.idOf(name) : newId;
-        steps.ask(
+        steps.query(
                 new Request.Identify(pendingLogin.key(), name, id, timeMs),
                 Result.Identified.class,
-                known -> steps.admit(new LoginGrant(known.character(), name, 0, 0, 0, greeting, false), pendingLogin));
+                known -> steps.admit(
+                        new LoginGrant(known.character(), name, 0, 0, 0, loginMessage, false), pendingLogin));
     }
 }

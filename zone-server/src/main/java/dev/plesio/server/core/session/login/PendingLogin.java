@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Someone whose name or token is valid, as the game's login rule sees them. */
+/** A client whose guest name or token is valid, as the game's login rule sees it. */
 public record PendingLogin(
         String account,
         boolean isGuest,
@@ -22,8 +22,8 @@ public record PendingLogin(
         List<String> characters,
         boolean isResume)
         implements LoginRequest {
-    /** An address of four or sixteen bytes, as text. */
-    public static String write(byte[] address) {
+    /** Formats an IPv4 or IPv6 address. */
+    public static String formatAddress(byte[] address) {
         ByteBuffer bytes = ByteBuffer.wrap(address);
         return address.length == 4
                 ? IntStream.range(0, 4)
@@ -39,12 +39,12 @@ public record PendingLogin(
         return payloadBytes.isEmpty() ? Optional.empty() : Prototypes.parse(type, payloadBytes);
     }
 
-    /** The account's name in the store. No guest can name a token's account. */
+    /** The account's name in the database. The prefix keeps a guest from naming a token's account. */
     String key() {
         return prefix() + account;
     }
 
-    /** With its account spelt as in another {@link #key}. */
+    /** Returns a copy whose account is spelt as in the given {@link #key}. */
     PendingLogin withKey(String key) {
         String spelling = key.substring(prefix().length());
         return new PendingLogin(spelling, isGuest, claims, clientVersion, payloadBytes, address, characters, isResume);
@@ -54,7 +54,7 @@ public record PendingLogin(
         return new PendingLogin(account, isGuest, claims, clientVersion, payloadBytes, address, names, isResume);
     }
 
-    /** Without the claims, since a game may log this. */
+    /** Leaves out the claims, because a game may log this. */
     @Override
     public String toString() {
         return key() + " from " + address;

@@ -15,36 +15,39 @@ import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Signs and reads the tickets with which clients resume. Every node of a cluster has the same key. Safe for any thread. */
+/** Signs and verifies the tickets with which clients resume. All nodes of a cluster have the same key. Thread-safe. */
 final class ResumeTickets {
     private static final ByteString FORMAT = ByteString.copyFrom(new byte[] {2});
-    private static final int SEAL_BYTES = 32;
+    private static final int SIGNATURE_BYTES = 32;
     private static final String ALGORITHM = "HmacSHA256";
 
-    /** What a client's ticket has turned out to be. */
+    /** The result of reading a ticket. */
     sealed interface Reading {}
 
     /**
-     * A login that this cluster has let in.
+     * A ticket that this cluster issued.
      *
-     * @param sameTerms whether that was under this node's rules, and with the client's present version
+     * @param sameVersions whether the game's code and settings, and the client's version, are the same as when it was
+     *     issued
      */
-    record Valid(LoginGrant grant, PendingLogin pendingLogin, boolean sameTerms) implements Reading {}
+    record Valid(LoginGrant grant, PendingLogin pendingLogin, boolean sameVersions) implements Reading {}
 
-    /** Why it cannot be used. */
+    /** Why a ticket cannot be used. */
     enum Invalid implements Reading {
         FORGED,
-        /** Another release has issued it. */
+        /** A different release of the server issued it. */
         OTHER_FORMAT
     }
 
     private final SecretKeySpec key;
     private final ByteString rules;
 
-    /** Nodes with the same fingerprint have the same login rule. No client learns it. */
+    /**
+     * Nodes with the same fingerprint have the same login rule. Tickets hold only its HMAC, so clients cannot read it.
+     */
     ResumeTickets(byte[] secret, String rulesFingerprint) {
         this.key = new SecretKeySpec(secret, ALGORITHM);
-        this.rules = seal(ByteString.copyFromUtf8("rules " + rulesFingerprint));
+        this.rules = sign(ByteString.copyFromUtf8("rules " + rulesFingerprint));
     }
 
     ByteString issue(LoginGrant grant, PendingLogin pendingLogin) {
@@ -61,16 +64,18 @@ final class ResumeTickets {
                 .setRules(rules)
                 .build()
                 .toByteString());
-        return body.concat(seal(body));
+        return body.concat(sign(body));
     }
 
-    /** A hello that leaves out the client's version or its payload has those of the login. */
+    /**
+     * Verifies a hello's ticket. If the hello has no client version or payload, those of the original login are used.
+     */
     Reading read(Wire.Hello hello, String address) {
         ByteString signed = hello.getResume().getTicket();
-        int length = signed.size() - SEAL_BYTES;
+        int length = signed.size() - SIGNATURE_BYTES;
         if (length < FORMAT.size()
                 || !MessageDigest.isEqual(
-                        seal(signed.substring(0, length)).toByteArray(),
+                        sign(signed.substring(0, length)).toByteArray(),
                         signed.substring(length).toByteArray())) {
             return Invalid.FORGED;
         }
@@ -110,7 +115,7 @@ final class ResumeTickets {
                 ticket.getRules().equals(rules) && version.equals(ticket.getClientVersion()));
     }
 
-    private ByteString seal(ByteString body) {
+    private ByteString sign(ByteString body) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(key);

@@ -34,8 +34,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class GameBuilderTest {
-    private static final MotionRules USUAL = new MotionRules(Model.FPW, 6, 6, 100, 0.25, 5_000, 50, 200, 300, 4_000);
-    private static final String SOUND = "id: 7 scope: LOCAL importance: MINOR ";
+    private static final MotionRules DEFAULT_MOTION =
+            new MotionRules(Model.FPW, 6, 6, 100, 0.25, 5_000, 50, 200, 300, 4_000);
+    private static final String VALID_ROUTE = "id: 7 scope: LOCAL importance: MINOR ";
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -50,17 +51,17 @@ class GameBuilderTest {
             id: 7 scope: LOCAL importance: MINOR max_per_second: 201     | has max_per_second 201, but the most is 200
             id: 7 scope: LOCAL importance: MINOR duration_ms: 60001      | has duration_ms 60001, but the most is 60000
             """)
-    void wrongRouteStopsTheStartAndNamesItsMessage(String option, String complaint) {
+    void wrongRouteStopsTheStartAndNamesItsMessage(String option, String expectedError) {
         FileDescriptor file = fileOf(message(option));
 
         assertThatThrownBy(() -> define(rules -> rules.messages(file)))
                 .isInstanceOf(DefinitionException.class)
-                .hasMessageStartingWith("the route of made.Thing " + complaint);
+                .hasMessageStartingWith("the route of made.Thing " + expectedError);
     }
 
     static Stream<Arguments> wrongGames() {
         FileDescriptor clashing = fileOf(message("id: 1 scope: PRIVATE importance: MINOR"));
-        FileDescriptor nested = fileOf(message(SOUND).addNestedType(message(SOUND)));
+        FileDescriptor nested = fileOf(message(VALID_ROUTE).addNestedType(message(VALID_ROUTE)));
         return Stream.of(
                 wrong("made.Thing.Thing and made.Thing both have route id 7", rules -> rules.messages(nested)),
                 wrong("sample.v1.Knock and made.Thing both have route id 1", rules -> {
@@ -103,14 +104,14 @@ class GameBuilderTest {
 
     @ParameterizedTest
     @MethodSource("wrongGames")
-    void wrongDefinitionStopsTheStartAndNamesItsMessage(String complaint, Game game) {
+    void wrongDefinitionStopsTheStartAndNamesItsMessage(String expectedError, Game game) {
         assertThatThrownBy(() -> define(game))
                 .isInstanceOf(DefinitionException.class)
-                .hasMessageStartingWith(complaint);
+                .hasMessageStartingWith(expectedError);
     }
 
     @Test
-    void namingOneTypeTakesInItsWholeFileWithDefaults() {
+    void declaringOneTypeRegistersAllRoutesOfItsFileWithDefaults() {
         MessageRegistry registry = define(rules -> rules.players(Hero.class));
 
         Wire.Route.Builder usual = Wire.Route.newBuilder().setMaxBytes(1_024).setMaxPerSecond(20);
@@ -134,7 +135,7 @@ class GameBuilderTest {
     }
 
     @Test
-    void valuesAtTheirLimitsAreTaken() {
+    void valuesAtTheirLimitsAreAccepted() {
         FileDescriptor file = fileOf(
                 message(
                         "id: 65535 scope: LOCAL importance: MINOR priority: 100 max_bytes: 8192 max_per_second: 200 duration_ms: 60000"));
@@ -147,8 +148,8 @@ class GameBuilderTest {
 
     @ParameterizedTest
     @CsvSource({"'', false", "direction: FROM_SERVER, false", "direction: 9, false", "direction: FROM_CLIENT, true"})
-    void typeWithoutARuleIsTakenFromClientsOnlyIfItsRouteSaysSo(String direction, boolean taken) {
-        FileDescriptor file = fileOf(message(SOUND + direction));
+    void typeWithoutARuleIsAcceptedFromClientsOnlyIfItsRouteSaysSo(String direction, boolean taken) {
+        FileDescriptor file = fileOf(message(VALID_ROUTE + direction));
 
         Wire.Route route = define(rules -> rules.messages(file)).route(7).orElseThrow();
 
@@ -174,11 +175,11 @@ class GameBuilderTest {
     }
 
     private static MessageRegistry define(Game game) {
-        return new GameDefinition("sample", game, USUAL, defaults -> defaults, new FaultLog()).registry();
+        return new GameDefinition("sample", game, DEFAULT_MOTION, defaults -> defaults, new FaultLog()).registry();
     }
 
-    private static Arguments wrong(String complaint, Game game) {
-        return arguments(complaint, game);
+    private static Arguments wrong(String expectedError, Game game) {
+        return arguments(expectedError, game);
     }
 
     private static void accept(Rules rules, Class<? extends Message> type) {

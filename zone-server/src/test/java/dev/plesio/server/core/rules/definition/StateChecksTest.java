@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class StateChecksTest {
-    private static final MotionRules USUAL = new MotionRules(Model.FPW, 6, 6, 100, 0.25, 5_000, 50, 200, 300, 4_000);
+    private static final MotionRules DEFAULT_MOTION =
+            new MotionRules(Model.FPW, 6, 6, 100, 0.25, 5_000, 50, 200, 300, 4_000);
 
     static Stream<Arguments> wrongStates() {
         return Stream.of(
@@ -53,14 +54,14 @@ class StateChecksTest {
 
     @ParameterizedTest
     @MethodSource("wrongStates")
-    void stateThatCannotBeKeptAsDeclaredStopsTheStart(String complaint, Game game) {
+    void stateWithContradictoryOptionsStopsTheStart(String expectedError, Game game) {
         assertThatThrownBy(() -> define(game))
                 .isInstanceOf(DefinitionException.class)
-                .hasMessageStartingWith("sample.v1." + complaint);
+                .hasMessageStartingWith("sample.v1." + expectedError);
     }
 
     @Test
-    void requiredFieldsThatAreNeverLeftOutAndKindsInsideASavedFieldAreTaken() {
+    void requiredFieldsThatAreNeverLeftOutAndKindsInsideASavedFieldAreAccepted() {
         GameDefinition game = define(rules -> {
             rules.players(Keeper.class);
             rules.players(Numbered.class);
@@ -72,11 +73,11 @@ class StateChecksTest {
         assertThat(game.registry().kinds()).hasSize(5);
     }
 
-    private static Arguments wrong(String complaint, Game game) {
-        return arguments(complaint, game);
+    private static Arguments wrong(String expectedError, Game game) {
+        return arguments(expectedError, game);
     }
 
     private static GameDefinition define(Game game) {
-        return new GameDefinition("sample", game, USUAL, defaults -> defaults, new FaultLog());
+        return new GameDefinition("sample", game, DEFAULT_MOTION, defaults -> defaults, new FaultLog());
     }
 }

@@ -15,27 +15,27 @@ class AdmissionControlTest {
     private final AdmissionControl admissionControl = new AdmissionControl(2, 100);
 
     @Test
-    void lastPlaceGoesToWhoeverEntersFirstAndResumesHaveAsManyAgain() {
+    void lastSlotGoesToTheFirstEnterAndResumesMayDoubleTheLimit() {
         assertThat(admissionControl.enter(false)).isEmpty();
-        assertThat(admissionControl.knock(false, HOME, T0)).isEmpty();
+        assertThat(admissionControl.checkHello(false, HOME, T0)).isEmpty();
         assertThat(admissionControl.enter(false)).isEmpty();
 
         assertThat(admissionControl.enter(false)).contains(LOGINS_REFUSED_FULL);
-        assertThat(admissionControl.knock(false, HOME, T0)).contains(LOGINS_REFUSED_FULL);
+        assertThat(admissionControl.checkHello(false, HOME, T0)).contains(LOGINS_REFUSED_FULL);
         assertThat(admissionControl.enter(true)).isEmpty();
         assertThat(admissionControl.enter(true)).isEmpty();
-        assertThat(admissionControl.knock(true, HOME, T0)).contains(RESUMES_REFUSED_FULL);
+        assertThat(admissionControl.checkHello(true, HOME, T0)).contains(RESUMES_REFUSED_FULL);
 
         admissionControl.leave();
-        assertThat(admissionControl.knock(true, HOME, T0)).isEmpty();
+        assertThat(admissionControl.checkHello(true, HOME, T0)).isEmpty();
     }
 
     @Test
     void overloadedNodeTakesOnlyResumes() {
         admissionControl.setOverloaded(true);
 
-        assertThat(admissionControl.knock(false, HOME, T0)).contains(LOGINS_REFUSED_OVERLOADED);
-        assertThat(admissionControl.knock(true, HOME, T0)).isEmpty();
+        assertThat(admissionControl.checkHello(false, HOME, T0)).contains(LOGINS_REFUSED_OVERLOADED);
+        assertThat(admissionControl.checkHello(true, HOME, T0)).isEmpty();
     }
 
     @Test
@@ -46,10 +46,10 @@ class AdmissionControlTest {
             flooder[0] = 0x20;
             flooder[14] = (byte) (ms >> 8);
             flooder[15] = (byte) ms;
-            admitted += admissionControl.knock(false, flooder, T0 + ms).isEmpty() ? 1 : 0;
+            admitted += admissionControl.checkHello(false, flooder, T0 + ms).isEmpty() ? 1 : 0;
             if (ms % 20 == 0) {
                 byte[] honest = {10, 1, (byte) (ms >> 8), (byte) ms};
-                assertThat(admissionControl.knock(false, honest, T0 + ms)).isEmpty();
+                assertThat(admissionControl.checkHello(false, honest, T0 + ms)).isEmpty();
                 admitted++;
             }
         }
@@ -60,10 +60,10 @@ class AdmissionControlTest {
     @Test
     void characterThatConnectsOverAndOverIsHeldToOneASecond() {
         long admitted = IntStream.range(0, 1_001)
-                .filter(i -> admissionControl.recognise(7, T0 + 10L * i).isEmpty())
+                .filter(i -> admissionControl.checkCharacter(7, T0 + 10L * i).isEmpty())
                 .count();
 
         assertThat(admitted).isBetween(29L, 30L);
-        assertThat(admissionControl.recognise(8, T0 + 10_000)).isEmpty();
+        assertThat(admissionControl.checkCharacter(8, T0 + 10_000)).isEmpty();
     }
 }

@@ -284,13 +284,4 @@ public record GameplayState(
                 triggers,
                 refs);
     }
-
-    // The earlier interface, until the actors have switched.
-    public int undispatchedBytes() {
-        return pendingBytes();
-    }
-
-    public GameplayState dispatched(long n) {
-        return acknowledged(n);
-    }
 }

@@ -37,7 +37,7 @@ public final class ReliableEndpoint {
         private long lingerUntilMs = StateMachine.NEVER;
     }
 
-    private State state;
+    private final State state;
     private final ActorAddress self;
     private final MessageBus bus;
     private final Counters counters;
@@ -165,22 +165,5 @@ public final class ReliableEndpoint {
 
     private void transmit(ActorAddress to, List<ActorMessage> batch) {
         bus.to(to, new ToAnyActor.Messages(self, batch));
-    }
-
-    // The earlier interface, until the actors have switched.
-
-    public record Snapshot(State state) {}
-
-    public Snapshot pack() {
-        return new Snapshot(state);
-    }
-
-    public void unpack(Snapshot snapshot, long nowMs) {
-        state = snapshot.state;
-        resume(nowMs);
-    }
-
-    public ReliableEndpoint(ActorAddress self, MessageBus bus, Counters counters) {
-        this(new State(), self, bus, counters);
     }
 }

@@ -61,7 +61,7 @@ public final class PlayerMessaging {
         }
     }
 
-    private State state;
+    private final State state;
     private final long id;
     private final MessageBus bus;
     private final Counters counters;
@@ -264,42 +264,5 @@ public final class PlayerMessaging {
 
     private void transmitToChannel(String channel, List<ClientMessage> batch) {
         bus.toChannel(channel, new ToChannel.Publish(id, batch));
-    }
-
-    // The earlier interface, until the actors have switched.
-
-    public record Snapshot(State state) {}
-
-    Snapshot pack() {
-        return new Snapshot(state);
-    }
-
-    void unpack(Snapshot snapshot, long nowMs) {
-        state = snapshot.state;
-        resume(nowMs);
-    }
-
-    PlayerMessaging(long id, MessageBus bus, Counters counters) {
-        this(new State(), id, bus, counters);
-    }
-
-    long dispatch(EntityState e, boolean f, long nowMs) {
-        return takeFromEntity(e, f, nowMs);
-    }
-
-    void clientHas(long n) {
-        acknowledgeByClient(n);
-    }
-
-    void connectionHas(long n, long nowMs) {
-        acknowledgeByConnection(n, nowMs);
-    }
-
-    boolean resume(Session s, long n, long nowMs) {
-        return resumeSession(s, n, nowMs);
-    }
-
-    void retry(long nowMs) {
-        retryIfDue(nowMs);
     }
 }

@@ -22,9 +22,4 @@ public final class DelayedAck {
     public boolean expectsAnother(long nowMs) {
         return frequent && nowMs <= lastMs + MAX_INTERVAL_MS;
     }
-
-    // The earlier interface, until the actors have switched.
-    public void beat(long nowMs) {
-        onCommands(nowMs);
-    }
 }

@@ -12,7 +12,6 @@ import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -37,7 +36,7 @@ final class SpawnedNpcs {
     }
 
     private static final class Npc {
-        EntityTracker.State tracker = new EntityTracker.State();
+        final EntityTracker.State tracker = new EntityTracker.State();
 
         /** When its zone is to be probed, unless that reports first. */
         long probeMs;
@@ -175,31 +174,5 @@ final class SpawnedNpcs {
         if (state.byId.size() >= Quotas.RESERVED_NPCS) {
             counters.quotas().reportNpcs(quotaKey, state.byId.size(), nowMs);
         }
-    }
-
-    // The earlier interface, until the actors have switched.
-
-    SpawnedNpcs(MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
-        this(new State(), bus, endpoint, counters);
-    }
-
-    Optional<EntityState> hear(ToZone.NpcReport r, long nowMs) {
-        return receive(r, nowMs);
-    }
-
-    List<EntityTracker.Snapshot> pack() {
-        return state.byId.entrySet().stream()
-                .map(e -> trackerOf(e.getKey(), e.getValue()).pack())
-                .toList();
-    }
-
-    void unpack(List<EntityTracker.Snapshot> all, long nowMs) {
-        for (EntityTracker.Snapshot s : all) {
-            Npc npc = new Npc();
-            npc.tracker = s.state();
-            npc.probeMs = nowMs + SILENCE_MS;
-            state.byId.put(s.id(), npc);
-        }
-        resume(nowMs);
     }
 }

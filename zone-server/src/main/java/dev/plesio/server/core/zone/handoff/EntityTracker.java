@@ -116,7 +116,7 @@ public final class EntityTracker {
         private long clientMessagesAck;
     }
 
-    private State state;
+    private final State state;
     private final long id;
     private final MessageBus bus;
     private final ReliableEndpoint endpoint;
@@ -488,42 +488,5 @@ public final class EntityTracker {
                 bus.toZone(known.zone(), new ToZone.Forward(id, known.epoch(), batch));
             }
         }
-    }
-
-    // The earlier interface, until the actors have switched.
-
-    public record Snapshot(long id, State state) {}
-
-    public Snapshot pack() {
-        return new Snapshot(id, state);
-    }
-
-    public void unpack(Snapshot snapshot, long nowMs) {
-        state = snapshot.state;
-        resume(nowMs);
-    }
-
-    public EntityTracker(long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
-        this(new State(), id, bus, endpoint, counters);
-    }
-
-    public boolean isSettled() {
-        return isIdle();
-    }
-
-    public boolean stock(Inventory i, long nowMs) {
-        return updateInventory(i, nowMs);
-    }
-
-    public long sound(long nowMs) {
-        return sendMarker(nowMs);
-    }
-
-    public void hear(ToPlayer r, long nowMs) {
-        receive(r, nowMs);
-    }
-
-    public void noteDispatched(long n) {
-        piggybackAck(n);
     }
 }

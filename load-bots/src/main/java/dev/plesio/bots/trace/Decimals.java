@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the numbers of one file, which must agree on a decimal mark and leave no doubt that it is one. */
+/** Parses the numbers of one file. They must all use the same decimal mark, and it must not be ambiguous. */
 final class Decimals {
     /** Narrower than Java's own syntax, which takes NaN, hexadecimal and "5f". */
     private static final Pattern NUMBER = Pattern.compile("[+-]?(?:\\d++[.,]?\\d*+|[.,]\\d++)(?:[eE][+-]?\\d++)?");

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 
-/** The rows of one id in the order of the file, until they can be put in order of time. */
+/** The rows of one id, in the order of the file. They are sorted by time at the end. */
 final class Samples {
     private final String id;
     private int size;

@@ -59,7 +59,7 @@ public final class ClusterNode {
     private static final String SYSTEM = "plesio";
     private static final Duration ASK_TIMEOUT = Duration.ofSeconds(1);
     private static final long POLL_MS = 50;
-    private static final long SETTLE_MS = 500;
+    private static final long PLACEMENT_PAUSE_MS = 500;
     private static final long DRAIN_MS = 15_000;
 
     private final Settings settings;
@@ -74,7 +74,7 @@ public final class ClusterNode {
     private volatile List<ActorRef> regions = List.of();
     private volatile @Nullable FencingAgent fencingAgent;
     private volatile boolean hasBegunToJoin;
-    private volatile boolean struckOut;
+    private volatile boolean fenced;
 
     /** Starts Pekko and listens for other nodes, but joins none yet. */
     public ClusterNode(Settings settings, Counters counters) {
@@ -100,16 +100,16 @@ public final class ClusterNode {
         this.others = new MemberStates(cluster);
     }
 
-    /** Joins, sets the clock, and offers this node as a home for zones and players. Blocks until all that is done. */
+    /** Joins the cluster, sets the world clock, and starts to host shards. Blocks until all of that is done. */
     public MessageBus join(GatewayLoops loops, BatchingStore store, @Nullable URI playUrl)
             throws JoinException, StoreException, InterruptedException {
         hasBegunToJoin = true;
         try {
             return joinOrFail(loops, store, playUrl);
         } catch (JoinException | RuntimeException e) {
-            // When Pekko stops under a join, whatever step is next fails with an error of its own.
+            // If Pekko stops during a join, the next step fails with an error that hides the real cause.
             Optional<CoordinatedShutdown.Reason> reason = shutdown.getShutdownReason();
-            if (struckOut || reason.equals(Optional.of(CoordinatedShutdown.clusterDowningReason()))) {
+            if (fenced || reason.equals(Optional.of(CoordinatedShutdown.clusterDowningReason()))) {
                 throw ClusterJoin.evicted(cluster);
             }
             if (reason.equals(Optional.of(CoordinatedShutdown.incompatibleConfigurationDetectedReason()))) {
@@ -124,8 +124,8 @@ public final class ClusterNode {
             throws JoinException, StoreException, InterruptedException {
         long deadlineMs = clock.localMs() + settings.network().joinTimeoutMs();
         FencingAgent fencingAgent = new FencingAgent(
-                FencingTable.enrol(settings.store(), uid(), endpoint().toString()), uid(), () -> {
-                    struckOut = true;
+                FencingTable.register(settings.store(), uid(), endpoint().toString()), uid(), () -> {
+                    fenced = true;
                     halt();
                 });
         this.fencingAgent = fencingAgent;
@@ -137,7 +137,7 @@ public final class ClusterNode {
         CompletableFuture<Optional<String>> misfit = new CompletableFuture<>();
         system.systemActorOf(
                 ClusterClockSync.create(
-                        clock, ClusterFingerprint.of(settings.rules()).on(store.secret()), misfit),
+                        clock, ClusterFingerprint.of(settings.rules()).withStore(store.secret()), misfit),
                 ClusterClockSync.NAME,
                 Props.empty());
         await(() -> misfit.isDone() || clusterJoin.hasLostContact(), deadlineMs);
@@ -149,26 +149,26 @@ public final class ClusterNode {
             throw new JoinException("cannot join: " + difference.get());
         }
         clusterJoin.finish();
-        // No sooner: until it is known to fit, this node has no say in who stays.
+        // Not earlier: a node has no say in which nodes are removed until it is known to be compatible.
         classic().systemActorOf(DowningActor.props(fencingAgent, this::haltIsolated), DowningActor.NAME);
-        ShardedWorld post =
+        ShardedWorld shardedWorld =
                 new ShardedWorld(system, settings.rules(), clock, loops, store, others, playUrl, nodeSetup.counters);
         SaveRelay.start(system, store);
-        post.start();
-        // Pekko also downs a node by itself, when another starts at its address.
+        shardedWorld.start();
+        // Pekko also downs a node by itself, when another starts at its address. That node must be fenced too.
         system.systemActorOf(
                 NodeDownListener.create(lost -> {
-                    fencingAgent.strikeOut(lost);
-                    post.recoverFrom(lost);
+                    fencingAgent.fence(lost);
+                    shardedWorld.recoverFrom(lost);
                 }),
                 NodeDownListener.NAME,
                 Props.empty());
-        world = post;
-        regions = post.types().stream()
+        world = shardedWorld;
+        regions = shardedWorld.types().stream()
                 .map(ClusterSharding.get(system)::shardRegion)
                 .toList();
         await(() -> regions.stream().allMatch(this::isRegistered), deadlineMs);
-        return post;
+        return shardedWorld;
     }
 
     /** World time. It may be read once {@link #join} has returned. */
@@ -176,7 +176,7 @@ public final class ClusterNode {
         return clock;
     }
 
-    /** Tells this node from every other, and from its own earlier runs. */
+    /** An id that differs from every other node's, and from those of this node's earlier runs. */
     public long uid() {
         return cluster.selfMember().uniqueAddress().longUid();
     }
@@ -227,7 +227,7 @@ public final class ClusterNode {
         return system.getWhenTerminated().toCompletableFuture();
     }
 
-    /** Tells the others that this node is about to leave, and waits a while for them to take its entities. */
+    /** Announces that this node is about to leave, and waits up to {@link #DRAIN_MS} for its shards to migrate. */
     public void giveNotice() throws InterruptedException {
         ShardedWorld joined = world;
         if (joined != null) {
@@ -239,7 +239,7 @@ public final class ClusterNode {
         }
     }
 
-    /** Where the nodes that stay take clients. */
+    /** The URLs at which the remaining nodes accept clients. */
     public List<URI> otherPlayUrls() {
         return others.playUrls();
     }
@@ -251,8 +251,8 @@ public final class ClusterNode {
         }
         ExtendedActorSystem classic = classic();
         if (!system.log().isInfoEnabled()) {
-            // Pekko warns of each message that it holds back or drops, which on the way out is as it should be.
-            // Before a join its own actors may still be starting, and they fail if it stops under them.
+            // Pekko warns of each message that it buffers or drops, which is normal during a shutdown. Before a join
+            // its own actors may still be starting, and they log errors when it stops.
             String level = hasBegunToJoin ? "error" : "off";
             classic.eventStream().setLogLevel(Logging.levelFor(level).get().asInt());
         }
@@ -264,7 +264,7 @@ public final class ClusterNode {
                 "settle",
                 "pause",
                 () -> new CompletableFuture<Done>()
-                        .completeOnTimeout(Done.done(), othersStay() ? SETTLE_MS : 0, TimeUnit.MILLISECONDS));
+                        .completeOnTimeout(Done.done(), othersStay() ? PLACEMENT_PAUSE_MS : 0, TimeUnit.MILLISECONDS));
         system.terminate();
         while (!ended.isDone() && clock.localMs() < deadlineMs) {
             switch (shutdownPolicy.next(clock.localMs(), !MemberStates.stays(cluster.selfMember()), othersStay())) {
@@ -277,11 +277,11 @@ public final class ClusterNode {
         return ended.isDone();
     }
 
-    /** For a node that has left, and has written its last. */
-    public void resign() {
-        FencingAgent enrolled = fencingAgent;
-        if (enrolled != null) {
-            enrolled.close();
+    /** Removes this node from the fencing table. Call it after the node has left and has written its last save. */
+    public void unregister() {
+        FencingAgent agent = fencingAgent;
+        if (agent != null) {
+            agent.close();
         }
     }
 
@@ -290,7 +290,7 @@ public final class ClusterNode {
         halt();
     }
 
-    /** The others take over, so there is nothing to hand off, and nobody to tell. */
+    /** Stops Pekko at once. The other nodes take over, so there is nothing to hand off and nobody to tell. */
     private void halt() {
         classic().eventStream().setLogLevel(Logging.levelFor("off").get().asInt());
         classic().stop(classic().guardian());
@@ -318,7 +318,7 @@ public final class ClusterNode {
         }
     }
 
-    /** Until the coordinator knows of this node, it would place every new shard on the others. */
+    /** Until the shard coordinator knows of this node, it would place every new shard on the others. */
     private boolean isRegistered(ActorRef region) {
         return Patterns.ask(region, ShardRegion.getCurrentRegionsInstance(), ASK_TIMEOUT)
                 .handle((answer, failure) -> answer instanceof ShardRegion.CurrentRegions current

@@ -3,7 +3,7 @@ package dev.plesio.server.cluster;
 import dev.plesio.server.core.runtime.Counters;
 import org.apache.pekko.actor.setup.Setup;
 
-/** The parts of a node that are needed by classes which Pekko makes from their names in {@code pekko.conf}. */
+/** Passes this node's objects to the classes that Pekko instantiates by name from {@code pekko.conf}. */
 public final class NodeSetup extends Setup {
     public final Counters counters;
 

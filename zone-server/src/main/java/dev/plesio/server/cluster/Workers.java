@@ -5,7 +5,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Threads of one node for slow work, such as a game's calls or its logins. None exists while there is none. */
+/** A bounded thread pool for slow work, such as a game's calls or its logins. Idle threads end. */
 public final class Workers {
     private static final int THREADS = 32;
     private static final int MAX_WAITING = 4_096;
@@ -24,7 +24,7 @@ public final class Workers {
         pool.allowCoreThreadTimeOut(true);
     }
 
-    /** False if too much is waiting, or the node has stopped. */
+    /** Returns false if the queue is full or the pool has stopped. */
     public boolean start(Runnable task) {
         try {
             pool.execute(task);
@@ -40,7 +40,7 @@ public final class Workers {
         return thread;
     }
 
-    /** Interrupts what runs, and drops what waits. */
+    /** Interrupts running tasks, and drops queued ones. */
     public void stop() {
         pool.shutdownNow();
     }

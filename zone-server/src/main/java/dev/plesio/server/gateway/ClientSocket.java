@@ -28,39 +28,45 @@ import javax.net.ssl.SSLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One client's WebSocket. It stamps what arrives and passes it to the {@link Connection}, whose frames it writes. */
+/**
+ * One client's WebSocket. It passes each packet to the {@link Connection} with its arrival time, and sends the
+ * connection's packets.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is handled.
 final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> implements Socket {
     private static final Logger LOG = LoggerFactory.getLogger(ClientSocket.class);
 
-    /** Closing while the client still sends would reset the connection, and the goodbye could be lost with it. */
+    /**
+     * How long the socket stays open after a {@code Goodbye}. Closing it while the client still sends would reset the
+     * connection, and the client could miss the reason.
+     */
     private static final int LINGER_MS = 2_000;
 
     private final Channel channel;
     private final SocketWriter writer;
-    private final LoopThread home;
+    private final LoopThread loopThread;
     private final Connection connection;
     private final InetAddress client;
     private final Runnable onLogin;
     private boolean loggedIn;
     private boolean closing;
 
-    ClientSocket(Channel channel, LoopThread home, InetAddress client, Runnable onLogin) {
+    ClientSocket(Channel channel, LoopThread loopThread, InetAddress client, Runnable onLogin) {
         this.client = client;
         this.onLogin = onLogin;
         this.channel = channel;
-        this.writer = new SocketWriter(channel, home.frameBuffer);
-        this.home = home;
-        this.connection = home.open(this);
+        this.writer = new SocketWriter(channel, loopThread.frameBuffer);
+        this.loopThread = loopThread;
+        this.connection = loopThread.open(this);
     }
 
-    /** Goes before the aggregator, which would take empty fragments without end. */
+    /** Counts fragments against the rate limit. It precedes the aggregator, which would accept endless empty ones. */
     ChannelHandler fragmentCounter() {
         return new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object message) {
                 if (message instanceof WebSocketFrame frame && !frame.isFinalFragment()) {
-                    connection.admits(1, 0, home.nowMs());
+                    connection.admits(1, 0, loopThread.nowMs());
                 }
                 context.fireChannelRead(message);
             }
@@ -69,7 +75,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
 
     @Override
     public void send(byte[] frame) {
-        home.countSent(frame.length);
+        loopThread.countSent(frame.length);
         writer.send(frame);
     }
 
@@ -94,15 +100,15 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         };
         closing = true;
         channel.pipeline().addFirst(new LingeringClose());
-        log(() -> LOG.info("Said goodbye to {}: {}", client.getHostAddress(), reason));
+        log(() -> LOG.info("Disconnected {}: {}", client.getHostAddress(), reason));
         writer.write(new CloseWebSocketFrame(status, reason.name()));
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
-        long nowMs = home.nowMs();
-        home.countReceived(frame.content().readableBytes());
+        long nowMs = loopThread.nowMs();
+        loopThread.countReceived(frame.content().readableBytes());
         if (frame instanceof BinaryWebSocketFrame) {
             connection.received(frame.content().nioBuffer(), nowMs);
             if (!loggedIn && connection.isLoggedIn()) {
@@ -127,7 +133,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        connection.closed(home.nowMs());
+        connection.closed(loopThread.nowMs());
     }
 
     @Override
@@ -136,12 +142,14 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
                 || (problem instanceof CorruptedWebSocketFrameException corrupt
                         && corrupt.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG))) {
             connection.refuse(
-                    Farewell.FAREWELL_TOO_LARGE, "a frame has at most " + Limits.FRAME_BYTES + " bytes", home.nowMs());
+                    Farewell.FAREWELL_TOO_LARGE,
+                    "a frame has at most " + Limits.FRAME_BYTES + " bytes",
+                    loopThread.nowMs());
         } else if (problem.getCause() instanceof SSLException) {
             channel.close();
         } else if (problem instanceof DecoderException) {
             connection.refuse(
-                    Farewell.FAREWELL_MALFORMED, "not a WebSocket frame: " + problem.getMessage(), home.nowMs());
+                    Farewell.FAREWELL_MALFORMED, "not a WebSocket frame: " + problem.getMessage(), loopThread.nowMs());
         } else {
             if (!(problem instanceof IOException || problem instanceof PrematureChannelClosureException)) {
                 log(() -> LOG.error("The connection of {} failed", client.getHostAddress(), problem));

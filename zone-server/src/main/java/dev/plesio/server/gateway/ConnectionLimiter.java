@@ -7,17 +7,17 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Which sockets have a place on this node. Only players can fill it: when there is no room, the socket that has gone
- * longest without logging in gives way to the newcomer. Any thread may use it.
+ * Enforces {@code gateway.max-connections}. Only logged-in players can fill the node: at the limit, a new socket
+ * displaces the one that has gone longest without logging in. Thread-safe.
  */
 final class ConnectionLimiter<S> {
     /** How many sockets may wait to be told that the node is full. */
     static final int MAX_TURNED_AWAY = 1_024;
 
     /**
-     * What became of a newcomer.
+     * The outcome for a new socket.
      *
-     * @param displaced must be closed
+     * @param displaced a socket that the caller must close
      */
     record Arrival<S>(boolean hasPlace, Optional<S> displaced) {}
 

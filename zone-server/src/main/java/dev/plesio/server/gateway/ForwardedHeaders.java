@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds a client's address in what the proxies on its way have added to its request. */
+/** Finds a client's address in the {@code X-Forwarded-For} or {@code Forwarded} header that proxies have added. */
 final class ForwardedHeaders {
     /** An address, with or without quotes, brackets and a port. */
     private static final Pattern NODE =
@@ -21,8 +21,8 @@ final class ForwardedHeaders {
     private ForwardedHeaders() {}
 
     /**
-     * Each proxy appends whom it heard from, so the list is read from its end, and only as long as the speaker is
-     * trusted. What comes before that is the client's own invention.
+     * Each proxy appends the address that it received the request from. So the list is read from its end, and only as
+     * far as its entries come from trusted proxies. The client may have forged anything before that.
      */
     static InetAddress clientOf(InetAddress peer, HttpHeaders headers, Proxies proxies) {
         List<String> hops = switch (proxies.header()) {
@@ -44,7 +44,9 @@ final class ForwardedHeaders {
         return client;
     }
 
-    /** Quotes do not hide a comma, or a client could open one that swallows what the proxy appends. */
+    /**
+     * Splits at every comma, even inside quotes. Otherwise a client could open a quote that swallows the proxy's entry.
+     */
     private static List<String> items(HttpHeaders headers, String name) {
         return headers.getAll(name).stream()
                 .flatMap(line -> Arrays.stream(line.split(",", -1)))

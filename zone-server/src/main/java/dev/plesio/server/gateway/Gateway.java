@@ -34,9 +34,9 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Accepts clients, and gives each to one of a few event loops for good. */
+/** The game port. It accepts clients, and assigns each to one of a few event loops for the life of its socket. */
 public final class Gateway implements GatewayLoops, AutoCloseable {
-    /** Past this much unsent, a socket is not writable and its view is held. */
+    /** With this much unsent, a socket is not writable, and updates to its view are held back. */
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(16 << 10, 32 << 10);
 
     private static final long NODES_EVERY_MS = 500;
@@ -52,7 +52,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
 
     private volatile Supplier<List<URI>> otherNodes = List::of;
 
-    /** Takes the port. Clients wait until {@link #open}. */
+    /** Binds the port. Clients wait until {@link #open}. */
     public Gateway(NetworkSettings settings, Optional<GatewayTls> tls, Counters counters) throws IOException {
         this.settings = settings;
         this.counters = counters;
@@ -88,9 +88,9 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
                     counters));
         }
         if (settings.capacity().overloadAfterS() > 0) {
-            watchStrain();
+            scheduleOverloadChecks();
         }
-        watchOtherNodes();
+        scheduleNodeListUpdates();
         listener.config().setAutoRead(true);
     }
 
@@ -105,17 +105,17 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
         return settings.publicUrl().urlOf(playUrl());
     }
 
-    /** Has clients and the playable page learn from this where the other nodes take clients. */
+    /** Sets the source of the other nodes' URLs, which clients and the playable page are told. */
     public void advertise(Supplier<List<URI>> playUrls) {
         otherNodes = playUrls;
     }
 
-    /** Has each loop's own thread run a task, which is given the time. One that is far behind may never do so. */
+    /** Runs a task on each loop's thread, passing it the time. A loop whose queue is full never runs it. */
     public <T> List<CompletableFuture<T>> visit(BiFunction<GatewayLoop, Long, T> task) {
         return loops.stream().map(loop -> loop.visit(task)).toList();
     }
 
-    /** The clients that have entered. */
+    /** How many clients have entered the world. */
     public int playerCount() {
         return admissionControl.players();
     }
@@ -137,8 +137,9 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     }
 
     /**
-     * Stops accepting, and asks every client to move: to these nodes in turn, or to an address of its own. Each is served
-     * until it has. Completes on a gateway thread when all have gone, or four seconds after the last was asked.
+     * Stops accepting, and asks every client to reconnect elsewhere: to these URLs in turn, or to an address that it
+     * knows. Each client is served until it has gone. Completes on a gateway thread when all have gone, or 4 s after
+     * the last was asked.
      */
     public CompletionStage<Void> relocateClients(List<URI> urls) {
         listener.close().awaitUninterruptibly();
@@ -151,7 +152,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
         loops.forEach(thread -> thread.post(GatewayLoop::recheck));
     }
 
-    /** Stops accepting, and says goodbye to every client. The loops run on, to see the logouts through. */
+    /** Stops accepting, and disconnects every client. The loops keep running, to complete the logouts. */
     public void dismissClients() {
         listener.close().awaitUninterruptibly();
         loops.forEach(LoopThread::shutDown);
@@ -164,7 +165,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
-    private void watchStrain() {
+    private void scheduleOverloadChecks() {
         OverloadDetector overloadDetector =
                 new OverloadDetector(settings.capacity().overloadAfterS(), sample());
         threads.scheduleWithFixedDelay(
@@ -172,7 +173,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
-    private void watchOtherNodes() {
+    private void scheduleNodeListUpdates() {
         threads.scheduleWithFixedDelay(this::shareOtherNodes, 0, NODES_EVERY_MS, TimeUnit.MILLISECONDS);
     }
 
@@ -197,8 +198,9 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
 
     private void accept(Channel channel) {
         channel.config().setWriteBufferWaterMark(WATER_MARK);
-        LoopThread home =
+        LoopThread loopThread =
                 loops.stream().filter(LoopThread::isCurrent).findFirst().orElseThrow();
-        new Upgrade(home, acceptor.receive(channel, (InetSocketAddress) channel.remoteAddress()), page).serve(channel);
+        new Upgrade(loopThread, acceptor.receive(channel, (InetSocketAddress) channel.remoteAddress()), page)
+                .serve(channel);
     }
 }

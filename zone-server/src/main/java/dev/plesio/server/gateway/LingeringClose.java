@@ -5,8 +5,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 
 /**
- * Takes what a client still sends after its goodbye. A little is decoded, for the closing frame. More is thrown away,
- * so that a client that is stuck in a write gets to read the goodbye. A flood beyond that is left in its own buffers.
+ * Handles what a client still sends after its {@code Goodbye}. The first bytes are decoded, to see the closing frame.
+ * More are discarded, so that a client that is blocked in a write gets to read the reason. Beyond that the socket is no
+ * longer read.
  */
 final class LingeringClose extends ChannelInboundHandlerAdapter {
     private static final int DECODED_BYTES = 16 << 10;
@@ -26,7 +27,7 @@ final class LingeringClose extends ChannelInboundHandlerAdapter {
         context.channel().config().setAutoRead(bytes <= DISCARDED_BYTES);
     }
 
-    /** A decoder that has had nothing would ask for more. */
+    /** A decoder that has received nothing would request another read. */
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
         if (bytes <= DECODED_BYTES) {

@@ -21,16 +21,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a {@link GatewayLoop} on its Netty thread. Messages from the cluster wait for the next pulse: only a pulse writes
- * frames, so waking the thread for each would cost a system call and gain nothing.
+ * Runs a {@link GatewayLoop} on its Netty thread. Messages from the cluster wait for the next gateway tick. Only a tick
+ * sends packets, so waking the thread for each message would cost a system call and gain nothing.
  */
 final class LoopThread {
     private static final Logger LOG = LoggerFactory.getLogger(LoopThread.class);
 
-    /** Several seconds of traffic. Beyond it messages are dropped, and made up for like any others that are lost. */
+    /** Several seconds of traffic. Beyond it messages are dropped, and recovered like any other lost message. */
     private static final int MAX_WAITING = 1 << 16;
 
-    /** A loop that is further behind with its frames than this is not keeping up. */
+    /** A loop whose packets are later than this is not keeping up. */
     private static final int MAX_LAG_MS = 100;
 
     final ByteBuffer frameBuffer = ByteBuffer.allocateDirect(SocketWriter.BUFFER_BYTES);
@@ -43,7 +43,7 @@ final class LoopThread {
     private final List<ObjLongConsumer<GatewayLoop>> batch = new ArrayList<>();
     private final AtomicLong ticks = new AtomicLong();
 
-    // Counted here and passed on with each pulse, so that a frame touches nothing that other threads do.
+    // Added to the shared counters once a tick, so that a packet touches no memory that other threads use.
     private long sentFrames;
     private long sentBytes;
     private long receivedBytes;
@@ -62,7 +62,7 @@ final class LoopThread {
         }
     }
 
-    /** Runs a task before the next pulse. It never completes if too much is waiting. */
+    /** Runs a task before the next tick. The future never completes if the queue is full. */
     <T> CompletableFuture<T> visit(BiFunction<GatewayLoop, Long, T> task) {
         return new CompletableFuture<T>()
                 .completeAsync(() -> task.apply(loop, nowMs()), run -> post((unused, nowMs) -> run.run()));
@@ -77,7 +77,7 @@ final class LoopThread {
         receivedBytes += bytes;
     }
 
-    /** How many have kept up with their work. Any thread may ask. */
+    /** How many ticks have kept up with their work. Thread-safe. */
     long ticks() {
         return ticks.get();
     }
@@ -117,16 +117,17 @@ final class LoopThread {
                 ticks.incrementAndGet();
             }
         } catch (RuntimeException e) {
-            LOG.error("A pulse of the gateway failed", e);
+            LOG.error("A gateway tick failed", e);
         } finally {
             batch.clear();
         }
-        account(System.nanoTime() - startNs);
-        // Netty reads its sockets before it runs even a task that is due at once. Pulses keep in step with the ticks.
+        recordMetrics(System.nanoTime() - startNs);
+        // Netty reads its sockets even before a task with no delay. The modulo aligns these ticks with the zones'
+        // ticks.
         scheduleTick(unfinished ? 0 : GatewayLoop.PULSE_MS - Math.floorMod(nowMs(), GatewayLoop.PULSE_MS));
     }
 
-    /** One that throws must not cost the others of its batch. */
+    /** A message that throws must not drop the rest of its batch. */
     private void deliver(ObjLongConsumer<GatewayLoop> delivery, long nowMs) {
         try {
             delivery.accept(loop, nowMs);
@@ -135,7 +136,7 @@ final class LoopThread {
         }
     }
 
-    private void account(long tickNs) {
+    private void recordMetrics(long tickNs) {
         counters.timing(Counters.Timing.GATEWAY_ROUND).record(tickNs / 1e6);
         counters.add(Counters.Event.SENT_FRAMES, sentFrames);
         counters.add(Counters.Event.SENT_BYTES, sentBytes);
@@ -145,7 +146,7 @@ final class LoopThread {
         receivedBytes = 0;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A pulse catches its own failures.
+    @SuppressWarnings("FutureReturnValueIgnored") // A tick catches its own failures.
     private void scheduleTick(long delayMs) {
         if (!thread.isShuttingDown()) {
             thread.schedule(this::tick, delayMs, TimeUnit.MILLISECONDS);

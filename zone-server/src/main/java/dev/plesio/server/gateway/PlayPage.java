@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The playable page, and the list of nodes through which it can resume. Safe for any thread. */
+/** Serves the playable page, and the list of nodes through which it can resume. Thread-safe. */
 final class PlayPage {
     private static final String NODES = "/nodes";
 
     private final Supplier<List<URI>> playUrls;
     private final boolean isLocal;
 
-    /** It is local if all nodes and clients are on this machine. */
+    /** {@code isLocal} says that all nodes and clients are on this host. */
     PlayPage(Supplier<List<URI>> playUrls, boolean isLocal) {
         this.playUrls = playUrls;
         this.isLocal = isLocal;
@@ -41,8 +41,8 @@ final class PlayPage {
     }
 
     /**
-     * A page keeps the policy that it was loaded with, and must reach nodes that join later. A local one may take any
-     * port, and another any host.
+     * A page keeps the policy that it was loaded with, but must reach nodes that join later. So a local page may
+     * connect to any port, and any other page to any host.
      */
     private String sourceOf(URI url) {
         return url.getScheme() + (isLocal ? "://" + url.getHost() + ":*" : ":");

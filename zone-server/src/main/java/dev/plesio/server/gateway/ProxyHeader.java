@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Takes HAProxy's PROXY header, of version 1 or 2, off the start of a socket, and then leaves the pipeline. A header
- * that names no client, as that of a balancer's health check, is fine.
+ * Reads HAProxy's PROXY header, version 1 or 2, from the start of a socket, and then removes itself from the pipeline.
+ * A header that names no client, such as that of a load balancer's health check, is accepted.
  */
 final class ProxyHeader extends SimpleChannelInboundHandler<HAProxyMessage> {
     private final Consumer<InetAddress> client;

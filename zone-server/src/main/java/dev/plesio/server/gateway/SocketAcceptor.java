@@ -16,7 +16,9 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a socket must pass before it is a client: room on the node, the balancer's header, TLS and its page's origin. */
+/**
+ * Checks a new socket before it becomes a client: the connection limit, the PROXY header, TLS and the page's origin.
+ */
 final class SocketAcceptor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SocketAcceptor.class);
 
@@ -41,27 +43,27 @@ final class SocketAcceptor implements AutoCloseable {
 
     /** Starts the pipeline of a socket that was just accepted. */
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.
-    Approach receive(Channel channel, InetSocketAddress peer) {
+    PendingSocket receive(Channel channel, InetSocketAddress peer) {
         ConnectionLimiter.Arrival<Channel> arrival = limiter.arrive(channel);
         channel.closeFuture().addListener(closed -> limiter.closed(channel));
-        arrival.displaced().ifPresent(idler -> {
+        arrival.displaced().ifPresent(displaced -> {
             counters.count(Event.SOCKETS_DISPLACED);
-            idler.close();
+            displaced.close();
         });
         if (!arrival.hasPlace()) {
             counters.count(Event.SOCKETS_REFUSED);
         }
-        Approach approach = new Approach(channel, arrival.hasPlace(), peer.getAddress());
+        PendingSocket pending = new PendingSocket(channel, arrival.hasPlace(), peer.getAddress());
         Proxies proxies = settings.proxies();
         if (proxies.header() == Proxies.Header.PROXY_PROTOCOL && proxies.trusts(peer.getAddress())) {
             ProxyHeader.expect(
                     channel.pipeline(),
-                    client -> approach.source = client,
-                    () -> approach.refused(Event.PROXY_HEADERS_REFUSED, "a trusted proxy must send a PROXY header"));
+                    client -> pending.source = client,
+                    () -> pending.refused(Event.PROXY_HEADERS_REFUSED, "a trusted proxy must send a PROXY header"));
         }
         tlsPipeline.ifPresent(tls -> channel.pipeline()
-                .addLast(tls.newHandler(() -> approach.refused(Event.TLS_FAILURES, "the TLS handshake failed"))));
-        return approach;
+                .addLast(tls.newHandler(() -> pending.refused(Event.TLS_FAILURES, "the TLS handshake failed"))));
+        return pending;
     }
 
     int socketCount() {
@@ -73,20 +75,20 @@ final class SocketAcceptor implements AutoCloseable {
         tlsPipeline.ifPresent(TlsPipeline::close);
     }
 
-    /** One socket's way in. Only its own thread uses it. */
-    final class Approach {
+    /** The checks of one socket that is not yet a client. Only the socket's own thread uses it. */
+    final class PendingSocket {
         private final Channel channel;
         private final boolean hasPlace;
         private InetAddress source;
 
-        private Approach(Channel channel, boolean hasPlace, InetAddress source) {
+        private PendingSocket(Channel channel, boolean hasPlace, InetAddress source) {
             this.channel = channel;
             this.hasPlace = hasPlace;
             this.source = source;
         }
 
-        /** Takes in the socket's request, and says what keeps it from becoming a WebSocket. */
-        Optional<Refusal> present(HttpHeaders headers) {
+        /** Checks the socket's HTTP request, and returns why it may not become a WebSocket, if it may not. */
+        Optional<Refusal> checkRequest(HttpHeaders headers) {
             source = ForwardedHeaders.clientOf(source, headers, settings.proxies());
             if (tlsPipeline.isPresent() && channel.pipeline().get(SslHandler.class) == null) {
                 refused(Event.TLS_FAILURES, "it came without TLS");

@@ -12,12 +12,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All writes to one WebSocket, in order. While Netty holds nothing back and there is no TLS, a frame goes straight to the
- * system: with thousands of sockets, each object of a pipeline is a cache miss, and they took a tenth of a node's time.
+ * Writes to one WebSocket, in order. While nothing is queued in Netty and there is no TLS, a packet goes straight to
+ * the operating system. With thousands of sockets each object of a pipeline is a cache miss, and the pipelines take a
+ * tenth of a node's time.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is handled.
 final class SocketWriter {
-    /** The room that a thread's buffer needs. Larger frames are rare, and take the pipeline. */
+    /** The size of a thread's buffer. Larger packets are rare, and go through the pipeline. */
     static final int BUFFER_BYTES = 16 << 10;
 
     private static final int MAX_HEADER_BYTES = 4;
@@ -35,7 +36,7 @@ final class SocketWriter {
     private @Nullable Socket socket;
     private int inPipeline;
 
-    /** @param buffer direct, and shared by the sockets of this thread */
+    /** {@code buffer} must be direct. All sockets of this thread share it. */
     SocketWriter(Channel channel, ByteBuffer buffer) {
         this.channel = channel;
         this.buffer = buffer;
@@ -62,7 +63,7 @@ final class SocketWriter {
         try {
             buffer.position(socket.send(buffer, 0, buffer.limit()));
         } catch (IOException lost) {
-            // The pipeline meets the same fault, and closes as it does for any other.
+            // The write through the pipeline fails in the same way, and closes the socket as usual.
             socket = null;
         }
         if (buffer.hasRemaining()) {
@@ -70,7 +71,7 @@ final class SocketWriter {
         }
     }
 
-    /** Sends through the pipeline. Later frames follow it there until it has gone out. */
+    /** Sends through the pipeline. Later packets take the same path until this one has gone out, to keep the order. */
     void write(Object message) {
         inPipeline++;
         channel.writeAndFlush(message).addListener(written -> {

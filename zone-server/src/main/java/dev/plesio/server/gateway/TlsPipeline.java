@@ -15,9 +15,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** TLS on the game port. A handshake takes milliseconds, so it is worked out beside the threads that serve players. */
+/**
+ * TLS on the game port. A handshake takes milliseconds, so it runs on separate threads from those that serve players.
+ */
 final class TlsPipeline implements AutoCloseable {
-    /** Several seconds of work. A socket whose handshake finds no room is closed. */
+    /** Several seconds of work. A socket whose handshake does not fit in the queue is closed. */
     private static final int MAX_WAITING = 4_096;
 
     private static final int RENEW_EVERY_S = 2;
@@ -41,7 +43,10 @@ final class TlsPipeline implements AutoCloseable {
         renewals.scheduleWithFixedDelay(tls::renew, RENEW_EVERY_S, RENEW_EVERY_S, TimeUnit.SECONDS);
     }
 
-    /** Becomes an {@link SslHandler} if the socket starts with TLS. Else it leaves, so that the client can be told. */
+    /**
+     * A handler that becomes an {@link SslHandler} if the socket starts with TLS. Otherwise it removes itself, so that
+     * the client can be told in plain HTTP to use {@code wss://}.
+     */
     ChannelHandler newHandler(Runnable failed) {
         return new ByteToMessageDecoder() {
             @Override

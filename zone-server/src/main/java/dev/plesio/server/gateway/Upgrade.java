@@ -25,14 +25,14 @@ final class Upgrade extends OneRequest {
             .closeOnProtocolViolation(false)
             .build();
 
-    private final LoopThread home;
-    private final SocketAcceptor.Approach approach;
+    private final LoopThread loopThread;
+    private final SocketAcceptor.PendingSocket pending;
     private final PlayPage page;
 
-    Upgrade(LoopThread home, SocketAcceptor.Approach approach, PlayPage page) {
+    Upgrade(LoopThread loopThread, SocketAcceptor.PendingSocket pending, PlayPage page) {
         this.page = page;
-        this.home = home;
-        this.approach = approach;
+        this.loopThread = loopThread;
+        this.pending = pending;
     }
 
     @Override
@@ -41,7 +41,7 @@ final class Upgrade extends OneRequest {
         if (refusesWrite(context, request)) {
             return;
         }
-        Optional<SocketAcceptor.Refusal> refusal = approach.present(request.headers());
+        Optional<SocketAcceptor.Refusal> refusal = pending.checkRequest(request.headers());
         if (refusal.isPresent()) {
             answer(context, refusal.get().status(), refusal.get().line());
         } else if (!path.equals(PATH)) {
@@ -65,7 +65,7 @@ final class Upgrade extends OneRequest {
                 answer(context, HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
                 return;
             }
-            ClientSocket socket = new ClientSocket(context.channel(), home, approach.source(), approach::loggedIn);
+            ClientSocket socket = new ClientSocket(context.channel(), loopThread, pending.source(), pending::loggedIn);
             context.pipeline()
                     .addLast(socket.fragmentCounter(), new WebSocketFrameAggregator(Limits.FRAME_BYTES), socket)
                     .remove(this);

@@ -1,5 +1,6 @@
 /**
- * The game port: Netty sockets and WebSocket framing around the {@code connection} package, which does the thinking.
+ * The game port: Netty sockets, TLS and WebSocket framing. {@code core.session} interprets the packets, and nothing
+ * here decides anything about the world.
  */
 @NullMarked
 package dev.plesio.server.gateway;

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 
 /** Server sockets, on epoll where the system has it. */
 public final class Listeners {
-    /** Thousands of clients may knock within a second of a restart. */
+    /** Thousands of clients may connect within a second of a restart. */
     private static final int BACKLOG = 4_096;
 
     private Listeners() {}
@@ -34,7 +34,7 @@ public final class Listeners {
     }
 
     /**
-     * Takes the port, but accepts nobody until the returned channel's auto-read is turned on.
+     * Binds the port, but accepts no connection until the returned channel's auto-read is turned on.
      *
      * @param setUp fills the pipeline of each accepted socket
      */

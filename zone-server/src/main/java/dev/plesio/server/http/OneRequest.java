@@ -14,7 +14,9 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Handles the one HTTP request that a socket opens with. A socket that is slow to make it, or to read the answer, is closed. */
+/**
+ * Handles a socket's first and only HTTP request. A socket that is slow to send it, or to read the reply, is closed.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.
 public abstract class OneRequest extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final int MAX_BODY_BYTES = 8 << 10;
@@ -22,7 +24,7 @@ public abstract class OneRequest extends SimpleChannelInboundHandler<FullHttpReq
     private static final int ANSWER_S = 60;
 
     private @Nullable ScheduledFuture<?> deadline;
-    private boolean asked;
+    private boolean hasRequest;
 
     /** Answers a request that is well formed. */
     protected abstract void handle(ChannelHandlerContext context, FullHttpRequest request, String path);
@@ -44,10 +46,10 @@ public abstract class OneRequest extends SimpleChannelInboundHandler<FullHttpReq
 
     @Override
     protected final void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-        if (asked) {
+        if (hasRequest) {
             return;
         }
-        asked = true;
+        hasRequest = true;
         closeAfter(context.channel(), ANSWER_S);
         if (request.decoderResult().isSuccess()) {
             handle(context, request, new QueryStringDecoder(request.uri()).rawPath());

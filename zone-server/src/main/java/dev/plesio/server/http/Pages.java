@@ -16,7 +16,10 @@ import java.util.zip.CRC32;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A web page on the class path, as Vite builds it: {@code index.html}, and files that have hashes in their names. Safe for any thread. */
+/**
+ * Serves a web page from the class path, as Vite builds it: {@code index.html}, and files with hashes in their names.
+ * Thread-safe.
+ */
 public final class Pages {
     public static final Pages PLAY = new Pages("play");
     public static final Pages CONSOLE = new Pages("console");
@@ -54,7 +57,7 @@ public final class Pages {
 
     private final String folder;
 
-    /** Only files that exist, so no client can make it grow. */
+    /** Caches only files that exist, so no client can make it grow. */
     private final Map<String, File> files = new ConcurrentHashMap<>();
 
     Pages(String name) {
@@ -66,9 +69,9 @@ public final class Pages {
     }
 
     /**
-     * Empty if there is no such file.
+     * The reply for a path. Empty if there is no such file.
      *
-     * @param reachable where else the page may connect to, as its content security policy spells that
+     * @param reachable what else the page may connect to, as sources of a content security policy
      */
     public Optional<Reply> answer(String path, HttpHeaders request, Collection<String> reachable) {
         return find(path.equals("/") ? INDEX : path, request)

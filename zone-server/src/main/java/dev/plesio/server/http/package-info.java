@@ -1,6 +1,4 @@
-/**
- * What the gateway and the admin port share of Netty: threads, listening, answers, and the web pages.
- */
+/** The Netty code that the game port and the admin port share: threads, server sockets, HTTP replies and web pages. */
 @NullMarked
 package dev.plesio.server.http;
 

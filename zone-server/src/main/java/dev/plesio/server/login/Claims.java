@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What a token must say of itself.
+ * The claims that a login token must have.
  *
- * @param issuer empty for any
+ * @param issuer the required issuer, or empty for any
  * @param clientIds the OAuth clients whose tokens need no audience
  */
 public record Claims(String audience, String issuer, List<String> clientIds) {
@@ -22,15 +22,17 @@ public record Claims(String audience, String issuer, List<String> clientIds) {
 
     public static final String SUBJECT_RULE = Names.rule(Limits.SUBJECT_CHARACTERS);
 
-    /** The year 5138 in seconds, but 1973 in milliseconds. A token that is stamped in those would never expire. */
+    /**
+     * The year 5138 in seconds, but 1973 in milliseconds. A token with an expiry in milliseconds would never expire.
+     */
     private static final double NOT_SECONDS = 1e11;
 
     public static boolean isSubject(String account) {
         return Names.isName(account, Limits.SUBJECT_CHARACTERS);
     }
 
-    /** Judges claims whose signature is good. */
-    Credentials.Finding judge(Map<String, Object> claims, Instant now) {
+    /** Checks the claims of a token whose signature is valid. */
+    Credentials.Finding check(Map<String, Object> claims, Instant now) {
         if (!(claims.get("exp") instanceof Number expiry) || expiry.doubleValue() > NOT_SECONDS) {
             return new Credentials.Invalid("the token needs an expiry (exp), in seconds since 1970");
         }
@@ -54,7 +56,7 @@ public record Claims(String audience, String issuer, List<String> clientIds) {
         if (!issuer.isEmpty() && !issuer.equals(claims.get("iss"))) {
             return new Credentials.Invalid("the token's issuer (iss) is not this server's login.issuer");
         }
-        // The standard asks for text, but many services put in their row's number.
+        // The standard asks for a string, but many services put a numeric row id here.
         Object subject = claims.get("sub");
         if (!(subject instanceof String || subject instanceof Long) || !isSubject(subject.toString())) {
             return new Credentials.Invalid("the token needs a subject (sub) of " + SUBJECT_RULE);

@@ -23,7 +23,7 @@ import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 
 /** Reads public keys from a JWKS, from one JWK, or from PEM blocks of keys and certificates. */
 final class PublicKeyFile {
-    private static final String FIT =
+    private static final String USABLE_KEYS =
             "RSA of at least " + Signatures.MIN_RSA_BITS + " bits, P-256, P-384, P-521 or Ed25519";
 
     private PublicKeyFile() {}
@@ -35,11 +35,12 @@ final class PublicKeyFile {
                     file.path(),
                     "holds a private key, which only the account service should have. Give its public key");
         }
-        List<JWK> fit = all.stream().filter(Signatures::isFit).toList();
-        if (fit.isEmpty()) {
-            throw new KeyFileException(file.path(), "holds no key for signatures, as JWKS or PEM, that is " + FIT);
+        List<JWK> usable = all.stream().filter(Signatures::isUsable).toList();
+        if (usable.isEmpty()) {
+            throw new KeyFileException(
+                    file.path(), "holds no key for signatures, as JWKS or PEM, that is " + USABLE_KEYS);
         }
-        return fit;
+        return usable;
     }
 
     private static List<JWK> json(KeyFile file) throws KeyFileException {
@@ -56,7 +57,8 @@ final class PublicKeyFile {
     private static List<JWK> pem(KeyFile file) throws KeyFileException {
         List<JWK> keys = new ArrayList<>();
         for (PublicKey key : file.publicKeys()) {
-            keys.add(toJwk(key).orElseThrow(() -> new KeyFileException(file.path(), "has a key that is not " + FIT)));
+            keys.add(toJwk(key)
+                    .orElseThrow(() -> new KeyFileException(file.path(), "has a key that is not " + USABLE_KEYS)));
         }
         return keys;
     }

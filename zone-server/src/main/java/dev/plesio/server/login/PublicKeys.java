@@ -31,13 +31,13 @@ public final class PublicKeys {
     private static final int TIMEOUT_MS = 3_000;
     private static final int MAX_BYTES = 1 << 20;
 
-    /** How long a key that the service has withdrawn may still be believed. */
+    /** How long a key that the service has withdrawn may still be accepted. */
     private static final long FRESH_MS = TimeUnit.MINUTES.toMillis(5);
 
     /** Nimbus allows two fetches in this time, however many tokens name keys that nobody knows. */
     private static final long FETCH_WINDOW_MS = 10_000;
 
-    /** How long the last keys serve while the service is down. */
+    /** How long the last fetched keys stay in use while the service is down. */
     private static final long OUTAGE_MS = TimeUnit.HOURS.toMillis(24);
 
     private interface Source {
@@ -50,7 +50,7 @@ public final class PublicKeys {
         this.source = source;
     }
 
-    /** A JWKS or PEM file, which is looked at for each token. */
+    /** Keys from a JWKS or PEM file, which is checked for changes at each token. */
     public static PublicKeys in(Path file) throws KeyFileException {
         Renewable<List<JWK>> keys = new Renewable<>(List.of(file), files -> PublicKeyFile.read(files.get(0)));
         return new PublicKeys(id -> keys.renew().stream()
@@ -81,7 +81,9 @@ public final class PublicKeys {
         return source.named(id);
     }
 
-    /** Nimbus keeps quiet about a failure that it can bridge, but the operator must hear of it before the bridge ends. */
+    /**
+     * Logs a failed fetch. Nimbus hides it while it has cached keys, but the operator must know before those expire.
+     */
     private static Resource fetch(ResourceRetriever web, URL url) throws IOException {
         try {
             Resource answer = web.retrieveResource(url);

@@ -22,7 +22,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
 
-/** Which algorithms a key is for, and whether it made a signature. The key decides how it is used, never the token. */
+/** Verifies signatures. The key decides which algorithms are allowed, never the token. */
 final class Signatures {
     static final int MIN_RSA_BITS = 2_048;
 
@@ -37,7 +37,7 @@ final class Signatures {
 
     private Signatures() {}
 
-    static boolean isFit(JWK key) {
+    static boolean isUsable(JWK key) {
         return !algorithmsOf(key).isEmpty();
     }
 
@@ -46,7 +46,7 @@ final class Signatures {
                 && (key.getAlgorithm() == null || key.getAlgorithm().equals(algorithm));
     }
 
-    static boolean made(JWK key, JWSObject token) {
+    static boolean verify(JWK key, JWSObject token) {
         try {
             if (key instanceof OctetSequenceKey shared) {
                 return token.verify(new MACVerifier(shared));
@@ -56,7 +56,7 @@ final class Signatures {
             }
             return key instanceof ECKey ec
                     ? token.verify(new ECDSAVerifier(ec))
-                    : madeByEd25519(key.toOctetKeyPair(), token);
+                    : verifyEd25519(key.toOctetKeyPair(), token);
         } catch (JOSEException | GeneralSecurityException malformed) {
             return false;
         }
@@ -75,8 +75,8 @@ final class Signatures {
         return key instanceof CurveBasedJWK curved ? BY_CURVE.getOrDefault(curved.getCurve(), Set.of()) : Set.of();
     }
 
-    /** Nimbus would need a further library for what the JDK has. */
-    private static boolean madeByEd25519(OctetKeyPair key, JWSObject token) throws GeneralSecurityException {
+    /** Uses the JDK, because Nimbus needs a further library for Ed25519. */
+    private static boolean verifyEd25519(OctetKeyPair key, JWSObject token) throws GeneralSecurityException {
         byte[] encoded = HexFormat.of().parseHex(ED25519_HEAD + HexFormat.of().formatHex(key.getDecodedX()));
         Signature check = Signature.getInstance("Ed25519");
         check.initVerify(KeyFactory.getInstance("Ed25519").generatePublic(new X509EncodedKeySpec(encoded)));

@@ -25,7 +25,7 @@ public final class Signer {
         this.claims = claims;
     }
 
-    /** A token for the account, with further claims as JSON has them. */
+    /** A token for the account. {@code more} holds further claims, as JSON values. */
     public String sign(String account, Instant expiry, Map<String, Object> more) {
         Map<String, Object> json = new LinkedHashMap<>(more);
         json.put("sub", account);

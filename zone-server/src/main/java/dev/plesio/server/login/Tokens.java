@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Checks JSON Web Tokens from the game's account service. Nothing in a token is believed before its signature. */
+/** Checks JSON Web Tokens from the game's account service. No claim is read before the signature is verified. */
 public final class Tokens implements Credentials {
     /** The size of HS256's hash. A shorter key is open to guessing by anyone who has one token. */
     public static final int MIN_KEY_BYTES = 32;
@@ -59,7 +59,7 @@ public final class Tokens implements Credentials {
         try {
             parsed = JOSEObject.parse(token.strip());
         } catch (ParseException | RuntimeException e) {
-            // Nimbus lets some faults of a header through unchecked.
+            // Nimbus throws unchecked exceptions for some malformed headers.
             return NOT_A_TOKEN;
         }
         if (parsed instanceof PlainObject) {
@@ -83,14 +83,14 @@ public final class Tokens implements Credentials {
         if (keys.isEmpty()) {
             return new Invalid("this server has no key for the token's signature (alg and kid)");
         }
-        if (keys.stream().noneMatch(key -> Signatures.made(key, token))) {
+        if (keys.stream().noneMatch(key -> Signatures.verify(key, token))) {
             return new Invalid("the token's signature is wrong");
         }
         Map<String, Object> json = token.getPayload().toJSONObject();
-        return json == null ? NOT_A_TOKEN : claims.judge(json, clock.instant());
+        return json == null ? NOT_A_TOKEN : claims.check(json, clock.instant());
     }
 
-    /** The two kinds never mix, or a public key, which anyone has, could serve as a shared secret. */
+    /** Shared and public keys never mix. Otherwise a public key, which anyone has, could serve as an HMAC secret. */
     private List<JWK> keysOfKind(JWSHeader header) throws KeySourceException {
         if (JWSAlgorithm.Family.HMAC_SHA.contains(header.getAlgorithm())) {
             return sharedKeys;

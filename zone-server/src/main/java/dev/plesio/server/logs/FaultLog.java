@@ -12,16 +12,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Logs rules that go wrong. Clients can cause that as often as they may send, so only the 1st, 2nd, 4th, 8th… is logged.
- * Every stop is, since a rule that is stopped often is suspended.
+ * Logs the failures of a game's rules. Clients can cause one with every message, so only the 1st, 2nd, 4th, 8th… of
+ * each kind is logged. Every stop by the watchdog is logged, because a rule that is stopped often gets suspended.
  */
 public final class FaultLog implements RuleLog {
     private static final Logger LOG = LoggerFactory.getLogger(FaultLog.class);
 
-    /** A rule's first runs load its classes, so its first overruns say nothing unless they are this long. */
-    private static final long GROSS_MS = 500;
+    /** A rule's first runs load its classes, so its first overruns are logged only if they are this long. */
+    private static final long LONG_OVERRUN_MS = 500;
 
-    private static final int TELLING_OVERRUNS = 4;
+    private static final int MIN_OVERRUNS = 4;
 
     /** Players may choose the names of groups and instances. */
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
@@ -49,24 +49,28 @@ public final class FaultLog implements RuleLog {
 
     @Override
     public void failed(String rule, Throwable problem) {
-        sometimes(
+        rateLimited(
                 "failed " + rule,
-                count -> LOG.error("The rule for {} failed{} ({} so far)", rule, whose(), count, problem));
+                count -> LOG.error("The rule for {} failed{} ({} so far)", rule, forEntity(), count, problem));
     }
 
     @Override
     public void overran(String rule, long tookMs) {
-        sometimes("overran " + rule, count -> {
-            if (count >= TELLING_OVERRUNS || tookMs >= GROSS_MS) {
+        rateLimited("overran " + rule, count -> {
+            if (count >= MIN_OVERRUNS || tookMs >= LONG_OVERRUN_MS) {
                 LOG.warn(
-                        "The rule for {} took {} ms{}, which is over a tick ({} so far)", rule, tookMs, whose(), count);
+                        "The rule for {} took {} ms{}, which is over a tick ({} so far)",
+                        rule,
+                        tookMs,
+                        forEntity(),
+                        count);
             }
         });
     }
 
     @Override
     public void stopped(String rule, Throwable cause) {
-        write(() -> LOG.error("The rule for {} was stopped{}: {}", rule, whose(), cause.getMessage(), cause));
+        write(() -> LOG.error("The rule for {} was stopped{}: {}", rule, forEntity(), cause.getMessage(), cause));
     }
 
     @Override
@@ -74,21 +78,21 @@ public final class FaultLog implements RuleLog {
         write(() -> LOG.error(
                 "The rule for {} cannot be stopped{}, and holds its thread until it returns or this node is restarted: {}",
                 rule,
-                whose(),
+                forEntity(),
                 cause.getMessage(),
                 cause));
     }
 
     @Override
     public void overLimit(String source, String outcome) {
-        sometimes(
+        rateLimited(
                 "limit " + source,
-                count -> LOG.warn("{} hit a limit{}: {} ({} so far)", source, whose(), printable(outcome), count));
+                count -> LOG.warn("{} hit a limit{}: {} ({} so far)", source, forEntity(), printable(outcome), count));
     }
 
     @Override
     public void closedType(String type) {
-        sometimes(
+        rateLimited(
                 "closed " + type,
                 count -> LOG.warn(
                         "A client's {} was refused, because the game has no rule for it. Add one, or call"
@@ -117,12 +121,12 @@ public final class FaultLog implements RuleLog {
         return supervisor;
     }
 
-    /** A character is named by the line's context. */
-    private String whose() {
+    /** Empty for a character, which the {@link LogContext} names. */
+    private String forEntity() {
         return entity.isEmpty() ? "" : " for " + printable(entity);
     }
 
-    private void sometimes(String fault, LongConsumer logging) {
+    private void rateLimited(String fault, LongConsumer logging) {
         long count = counts.merge(fault, 1L, Long::sum);
         if (Long.bitCount(count) == 1) {
             write(() -> logging.accept(count));

@@ -7,7 +7,10 @@ public record LogContext(long id, String name) {
     private static final String ID = "character";
     private static final String NAME = "character_name";
 
-    /** Has what this logs name the character, in SLF4J's diagnostic context. */
+    /**
+     * Runs {@code logging} with the character in SLF4J's diagnostic context (MDC), so that its lines name the
+     * character.
+     */
     public void in(Runnable logging) {
         MDC.put(ID, Long.toString(id));
         MDC.put(NAME, name);

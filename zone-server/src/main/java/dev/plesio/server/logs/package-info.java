@@ -1,6 +1,4 @@
-/**
- * The log of a game's faults, and what log lines carry besides their text.
- */
+/** Logs the failures of a game's rules, and attaches the character concerned to a log line. It writes only to SLF4J. */
 @NullMarked
 package dev.plesio.server.logs;
 

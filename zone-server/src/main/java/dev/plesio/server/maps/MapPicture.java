@@ -43,7 +43,10 @@ public final class MapPicture {
                 new IndexColorModel(Byte.SIZE, PALETTE.length, PALETTE, 0, false, -1, DataBuffer.TYPE_BYTE));
     }
 
-    /** Writes a PNG: open ground light, walls dark, places blue, spawn points green and the route, in the terrain's tiles, red. */
+    /**
+     * Writes a PNG with open ground light, walls dark, places blue, spawn points green and the route red. The route is
+     * in the terrain's tiles.
+     */
     public static void write(WorldMap map, List<Tile> route, Path file) throws MapException {
         MapPicture picture = new MapPicture(map.terrain());
         Terrain ground = map.terrain();

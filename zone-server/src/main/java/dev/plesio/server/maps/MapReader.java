@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** Reads a map file, whose format it tells from the content. */
+/** Reads a map file. The format is recognised from the content. */
 public final class MapReader {
     private static final String BUILT_IN = "saltmere.tmx";
     private static final Pattern LDTK = Pattern.compile("(?i)\\.ldtkl?$");
@@ -39,14 +39,14 @@ public final class MapReader {
         }
     }
 
-    /** The same from a class path, where the map is in a folder or a jar, together with the files that it names. */
+    /** Reads a map from a class path, in a folder or a jar, together with the files that it refers to. */
     public static WorldMap read(ClassLoader loader, String resource, MapOptions options) throws MapException {
         URL url = loader.getResource(resource.replaceFirst("^/", ""));
         if (url == null) {
             throw new MapException(
                     resource, "no such file in the game's jar or class path; the path counts from its root");
         }
-        // A project above the class path's root would be found in a build's folder, and be missing from its jar.
+        // Look no higher than the class path's root. A project above it exists in the build folder, but not in the jar.
         int folders = resource.replaceFirst("^/", "").split("/", -1).length;
         try {
             if (url.getProtocol().equals("jar") && url.openConnection() instanceof JarURLConnection entry) {

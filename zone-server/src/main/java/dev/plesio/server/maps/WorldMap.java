@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 /**
  * A map as the server sees it.
  *
- * @param tiles the editor's tiles, which the terrain's may be finer than
+ * @param tiles the editor's tile grid; the terrain's grid may be finer
  * @param warnings what is likely a mistake in the map or the settings, written for users
  * @param format the kind of file, written for users
  * @param width the header's width in tiles, which an infinite map's terrain need not match
  * @param height the header's height in tiles, likewise
- * @param conventions those that block at least one tile
+ * @param conventions the collision conventions that block at least one tile
  */
 public record WorldMap(
         Terrain terrain,

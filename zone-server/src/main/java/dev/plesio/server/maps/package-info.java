@@ -1,6 +1,6 @@
 /**
- * Map files: Tiled's maps and worlds, and Moving AI grids, read into a terrain and its places. {@link
- * dev.plesio.server.maps.MapReader} is the way in. Touches the terrain package and local files and jars, and never the network.
+ * Reads Tiled maps and worlds, and Moving AI grids, into a terrain and its places. Start at
+ * {@link dev.plesio.server.maps.MapReader}. It reads local files and jars, and never uses the network.
  */
 @NullMarked
 package dev.plesio.server.maps;

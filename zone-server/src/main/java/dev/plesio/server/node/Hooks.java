@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a game's hooks for one life of a node. Each has a thread of its own, so that none can hold up a stop. */
+/** Runs a game's start and stop hooks for one run of a node. Each gets its own thread, so none can block a shutdown. */
 public final class Hooks {
     private static final Logger LOG = LoggerFactory.getLogger(Hooks.class);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
@@ -54,7 +54,7 @@ public final class Hooks {
     /**
      * Interrupts a start hook that still runs, and then runs the stop hooks. Does nothing without a start, or twice.
      *
-     * @param faults told in words of each hook that throws or overruns, and the cause
+     * @param faults gets a message and the cause for each hook that throws or overruns
      */
     public void stop(BiConsumer<String, Throwable> faults) {
         Run unfinished;
@@ -76,7 +76,9 @@ public final class Hooks {
         }
     }
 
-    /** It may take as long as it needs, since it holds up only a node that has yet to join. The log says where it is. */
+    /**
+     * A start hook has no time limit, because it delays only a node that has not joined. Its stack is logged meanwhile.
+     */
     private void awaitStart(Run run, int number) throws ExecutionException, InterruptedException {
         for (Duration wait = stopLimit; ; wait = wait.multipliedBy(2)) {
             try {
@@ -104,13 +106,13 @@ public final class Hooks {
         });
         Thread thread = new Thread(outcome, "plesio-hook");
         thread.setDaemon(true);
-        // Libraries look there for their drivers and files.
+        // Libraries use the context class loader to find their drivers and files.
         thread.setContextClassLoader(hook.getClass().getClassLoader());
         thread.start();
         return new Run(thread, outcome);
     }
 
-    /** Also on a thread that has been interrupted, which is one way to be told to stop. */
+    /** Waits even on an interrupted thread, because an interrupt is one way to ask for a shutdown. */
     private void await(Run run, String name, BiConsumer<String, Throwable> faults) {
         boolean interrupted = Thread.interrupted();
         try {
@@ -129,7 +131,7 @@ public final class Hooks {
         }
     }
 
-    /** A library often wraps the one cause that says what to do. A chain of causes can be a ring. */
+    /** Lists the nested causes, because the helpful one is often wrapped. The limit guards against a cycle. */
     private static String causes(ExecutionException failure) {
         return Stream.iterate(failure.getCause(), Objects::nonNull, Throwable::getCause)
                 .limit(4)

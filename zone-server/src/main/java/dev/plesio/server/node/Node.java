@@ -148,14 +148,14 @@ public final class Node implements AutoCloseable {
     }
 
     /**
-     * For a node that has ended unasked, and is not yet closed: whether that is because the store has lost commits. Every
-     * node has then ended, and the next to start loads what the store has.
+     * Whether the node ended because the store has lost commits. Ask this after an unrequested end, before
+     * {@link #close}. All nodes have then ended, and the next to start loads what the store has.
      */
     public boolean hasStoreGoneBack() {
-        return store.hasGoneBack();
+        return store.hasLostCommits();
     }
 
-    /** What a closed node's stop has lost, in words. Empty if every save is in the store, or on disk for the next start. */
+    /** What the shutdown lost, for the operator. Empty if every save is in the store, or on disk for the next start. */
     public Optional<String> loss() {
         return Optional.ofNullable(loss);
     }
@@ -164,7 +164,7 @@ public final class Node implements AutoCloseable {
         return gateway.playUrl();
     }
 
-    /** Where the node that takes clients at a URL has its playable page. */
+    /** The URL of the playable page, on the node that has this WebSocket URL. */
     public static URI pageAt(URI playUrl) {
         return URI.create(playUrl.resolve("/").toString().replaceFirst("^ws", "http"));
     }
@@ -178,7 +178,7 @@ public final class Node implements AutoCloseable {
         return URI.create("http://" + admin.endpoint());
     }
 
-    /** What other nodes join. */
+    /** The address at which other nodes join this one. */
     public Endpoint clusterAddress() {
         return cluster.endpoint();
     }
@@ -194,13 +194,15 @@ public final class Node implements AutoCloseable {
                 counters.byName());
     }
 
-    /** Blocks until the node has left the cluster, and returns whether that was asked of it. */
+    /** Blocks until the node has left the cluster, and returns whether it was asked to. */
     public boolean awaitEnd() {
         cluster.whenEnded().join();
         return closed.get();
     }
 
-    /** Moves its zones and its clients to the nodes that stay, leaves the cluster, saves, and runs the game's stop hooks. */
+    /**
+     * Migrates shards and clients to the remaining nodes, leaves the cluster, saves, and runs the game's stop hooks.
+     */
     @Override
     public synchronized void close() {
         if (closed.getAndSet(true)) {
@@ -229,13 +231,13 @@ public final class Node implements AutoCloseable {
         }
         gateway.close();
         logins.stop();
-        // The entities have stopped by now, and their last saves are waiting here.
+        // The actors have stopped by now, and their final saves are queued in the store.
         if (removed) {
             store.close();
         } else {
             loss = closeStore(lostBefore, othersStay).orElse(null);
         }
-        cluster.resign();
+        cluster.unregister();
         hooks.stop(LOG::error);
         admin.close();
     }

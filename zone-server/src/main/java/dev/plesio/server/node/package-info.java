@@ -1,6 +1,4 @@
-/**
- * Puts one node together from the other packages, and takes it apart again.
- */
+/** Starts and stops one node. {@code Node} wires the store, the cluster, the gateway and the admin port together. */
 @NullMarked
 package dev.plesio.server.node;
 

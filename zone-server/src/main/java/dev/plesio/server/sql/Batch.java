@@ -22,8 +22,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Requests that share one database transaction. It locks all that they name, reads that in a few queries, carries them
- * out in order in memory, and writes the outcome. So a hundred deals or saves cost as many round trips as one.
+ * Runs several requests in one database transaction. It locks every row that they name, reads those rows in a few
+ * queries, applies the requests in order in memory, and writes the outcome. So a hundred saves or inventory
+ * transactions cost as many round trips as one.
  */
 public final class Batch {
     private final SqlSession session;
@@ -34,7 +35,7 @@ public final class Batch {
     private final RefusalTable refusalTable;
     private final DeletedCharacters deleted;
 
-    /** What a batch's requests name. */
+    /** The saves, inventories, transaction keys and accounts that a batch's requests name. */
     private static final class Scope {
         final Set<Owner> saves = new HashSet<>();
         final Set<Owner> inventories = new HashSet<>();
@@ -54,8 +55,8 @@ public final class Batch {
                 }
             } else if (request instanceof Request.Save save) {
                 saves.add(save.owner());
-            } else if (request instanceof Request.FinalSave last) {
-                saves.add(last.save().owner());
+            } else if (request instanceof Request.FinalSave finalSave) {
+                saves.add(finalSave.save().owner());
             } else if (request instanceof Request.Transact transact) {
                 keys.add(transact.transaction().key());
                 inventories.addAll(Owners.of(transact.transaction()));
@@ -95,12 +96,12 @@ public final class Batch {
         inventoryTable.load(scope.inventories);
     }
 
-    /** Gives a result for each request. They hold once the caller has committed. */
+    /** Returns a result for each request. The results are valid only once the caller has committed. */
     public static List<Result> run(SqlSession session, List<Request> requests) throws SQLException {
         Batch batch = new Batch(session, requests);
         List<Result> results = new ArrayList<>();
         for (Request request : requests) {
-            results.add(batch.carryOut(request));
+            results.add(batch.execute(request));
         }
         batch.saveTable.flush();
         batch.inventoryTable.write();
@@ -110,7 +111,7 @@ public final class Batch {
         return results;
     }
 
-    private Result carryOut(Request request) throws SQLException {
+    private Result execute(Request request) throws SQLException {
         Result ofDeleted = deleted.answer(request);
         if (ofDeleted != null) {
             return ofDeleted;
@@ -126,8 +127,8 @@ public final class Batch {
             return open(open);
         } else if (request instanceof Request.Save save) {
             return save(save);
-        } else if (request instanceof Request.FinalSave last) {
-            return saveLast(last);
+        } else if (request instanceof Request.FinalSave finalSave) {
+            return saveFinal(finalSave);
         } else if (request instanceof Request.Deposit deposit) {
             return SnapshotTable.deposit(session, deposit);
         } else if (request instanceof Request.Collect collect) {
@@ -165,15 +166,15 @@ public final class Batch {
                         : null);
     }
 
-    private Result saveLast(Request.FinalSave last) throws SQLException {
-        Request.Save save = last.save();
+    private Result saveFinal(Request.FinalSave finalSave) throws SQLException {
+        Request.Save save = finalSave.save();
         Owner owner = save.owner();
-        if (!last.opened() && isCharacter(owner) && !isLogin(id(owner), last.login())) {
+        if (!finalSave.opened() && isCharacter(owner) && !isLogin(id(owner), finalSave.login())) {
             return saveTable.isWrittenSince(save) ? new Result.Saved(null) : new Result.Stale(0);
         }
-        Result stale = last.opened() ? saveTable.check(save) : saveTable.open(owner, save.epoch());
+        Result stale = finalSave.opened() ? saveTable.check(save) : saveTable.open(owner, save.epoch());
         if (stale == null) {
-            put(last.opened() ? save : FinalSaves.merged(save, saveTable.data(owner)));
+            put(finalSave.opened() ? save : FinalSaves.merged(save, saveTable.data(owner)));
         }
         return stale == null || saveTable.isWrittenSince(save) ? new Result.Saved(null) : stale;
     }
@@ -198,7 +199,7 @@ public final class Batch {
         for (Owner owner : Owners.of(transaction)) {
             before.add(new Result.Held(owner, inventoryTable.get(owner)));
         }
-        // Before the epoch: who asks again must learn what became of the deal, whatever has happened since.
+        // Before the epoch check: a caller that retries must learn the first outcome, even if it is stale by now.
         Result.Refused earlier = refusalTable.of(transaction);
         if (earlier != null) {
             return earlier;
@@ -207,9 +208,9 @@ public final class Batch {
         if (attempt != null) {
             return attempt == transaction.attempt() ? new Result.Committed(List.copyOf(before)) : new Result.Repeated();
         }
-        Result.Refused gone = deleted.refusal(transact);
-        if (gone != null) {
-            return gone;
+        Result.Refused ofDeleted = deleted.refusal(transact);
+        if (ofDeleted != null) {
+            return ofDeleted;
         }
         Result stale = save == null ? null : saveTable.check(save);
         if (stale != null) {
@@ -219,7 +220,7 @@ public final class Batch {
                 .filter(StoreTransaction.NewItem.class::isInstance)
                 .count();
         TransactionTrial trial =
-                new TransactionTrial(before, newItems == 0 ? List.of() : session.draw("item_ids", newItems));
+                new TransactionTrial(before, newItems == 0 ? List.of() : session.nextIds("item_ids", newItems));
         Result result = trial.take(transaction.steps());
         if (result instanceof Result.Committed committed) {
             committed.inventories().forEach(held -> inventoryTable.put(held.owner(), held.inventory()));

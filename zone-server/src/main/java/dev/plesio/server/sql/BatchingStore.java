@@ -31,14 +31,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Waits on the database so that nobody else does. What arrives during one commit shares the next, so batches grow with
- * the load and an idle store adds no delay. Results come on the clerk's threads, which their takers must not hold up.
+ * The {@link Store} of a real node. It queues requests and runs them on its own threads, so that no actor waits for the
+ * database. Requests that arrive during one commit share the next, so batches grow with the load, and an idle store
+ * adds no delay. Callbacks run on the store's threads, and must not block.
  */
 public final class BatchingStore implements Store, AutoCloseable {
     static final int MAX_WAITING = 32_768;
     static final long MAX_WAITING_BYTES = 64 << 20;
 
-    /** A request that has waited longer is not begun. */
+    /** A request that has waited longer is answered with {@link Result.Unavailable}, and not run. */
     private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
     private static final long PROBE_MS = 1_000;
@@ -51,8 +52,11 @@ public final class BatchingStore implements Store, AutoCloseable {
     private final List<Thread> writers = new ArrayList<>();
     private final LongAdder unavailable = new LongAdder();
 
-    /** Answers what finds no room, since the writers may all be stuck. If even this is full, the caller does. */
-    private final ThreadPoolExecutor refuser = new ThreadPoolExecutor(
+    /**
+     * Answers the requests that do not fit in the queue, because the writers may all be stuck. If this is full too, the
+     * caller's thread answers.
+     */
+    private final ThreadPoolExecutor rejections = new ThreadPoolExecutor(
             1,
             1,
             0,
@@ -61,8 +65,8 @@ public final class BatchingStore implements Store, AutoCloseable {
             task -> daemon(task, "store-refuser"),
             (task, executor) -> task.run());
 
-    /** Repeats the final saves, and probes the store. */
-    private final ScheduledThreadPoolExecutor upkeep =
+    /** Retries the final saves, and probes the database. */
+    private final ScheduledThreadPoolExecutor maintenance =
             new ScheduledThreadPoolExecutor(1, task -> daemon(task, "store-upkeep"));
 
     private final PendingSaves pending;
@@ -78,8 +82,8 @@ public final class BatchingStore implements Store, AutoCloseable {
     BatchingStore(Database database, LongSupplier clockNs) {
         this.database = database;
         this.clockNs = clockNs;
-        this.pending = new PendingSaves(database, upkeep);
-        upkeep.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        this.pending = new PendingSaves(database, maintenance);
+        maintenance.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         for (int i = 0; i < database.writers(); i++) {
             writers.add(daemon(this::work, "store-" + i));
         }
@@ -91,7 +95,7 @@ public final class BatchingStore implements Store, AutoCloseable {
         return of(Database.open(settings));
     }
 
-    /** The same for a node. Refuses the store of another game, and writes the saves that a stop has left on disk. */
+    /** Opens the store for a node. Refuses the store of another game, and writes any saves that were left on disk. */
     public static BatchingStore open(StoreSettings settings, StoredGame game) throws StoreException {
         BatchingStore batchingStore = of(Database.open(settings, game));
         try {
@@ -103,21 +107,21 @@ public final class BatchingStore implements Store, AutoCloseable {
         }
     }
 
-    /** Closing the clerk closes the database. */
+    /** Closing the store closes the database. */
     public static BatchingStore of(Database database) {
         return new BatchingStore(database, System::nanoTime);
     }
 
     @Override
     public void submit(Request request, Consumer<Result> then) {
-        if (request instanceof Request.FinalSave last) {
-            pending.add(last);
-            relay.accept(last);
+        if (request instanceof Request.FinalSave finalSave) {
+            pending.add(finalSave);
+            relay.accept(finalSave);
             return;
         }
         Job job = new Job(request, then, bytes(request), clockNs.getAsLong());
         if (!enqueue(job)) {
-            refuser.execute(() -> answer(job, new Result.Unavailable()));
+            rejections.execute(() -> answer(job, new Result.Unavailable()));
         }
     }
 
@@ -126,22 +130,23 @@ public final class BatchingStore implements Store, AutoCloseable {
         return database.secret();
     }
 
-    /** From now on, nothing is carried out unless the {@link FencingTable} lists this node. */
+    /** From now on, requests run only while the {@link FencingTable} lists this node. */
     @SuppressWarnings("FutureReturnValueIgnored") // A probe catches its own failures.
     public void writeAs(long uid) {
         database.writeAs(uid);
-        upkeep.scheduleWithFixedDelay(this::probeIfIdle, PROBE_MS, PROBE_MS, TimeUnit.MILLISECONDS);
+        maintenance.scheduleWithFixedDelay(this::probeIfIdle, PROBE_MS, PROBE_MS, TimeUnit.MILLISECONDS);
     }
 
-    /** Makes the store this game's. For a node that has joined, and so agrees with every other. */
+    /** Records the store as this game's. Call it after joining, when the node is known to agree with every other. */
     public void claimFor(StoredGame game) throws StoreException {
         database.write(game::record);
     }
 
     /**
-     * From now on each final save of this node is also given to the other nodes, which must not block.
+     * From now on, each final save of this node is also copied to the other nodes.
      *
-     * @param acknowledged whether they all have all of them
+     * @param otherNodes sends a save, without blocking
+     * @param acknowledged whether every node has acknowledged every save
      */
     public void relayTo(Consumer<Request.FinalSave> otherNodes, BooleanSupplier acknowledged) {
         relay = otherNodes;
@@ -153,9 +158,9 @@ public final class BatchingStore implements Store, AutoCloseable {
         return pending.size() > 0 && !relayed.getAsBoolean();
     }
 
-    /** Holds another node's final save, and writes it before this node opens its owner. */
-    public void hold(Request.FinalSave last) {
-        pending.add(last);
+    /** Queues another node's final save. It is written before this node loads the save's owner. */
+    public void hold(Request.FinalSave finalSave) {
+        pending.add(finalSave);
     }
 
     /** Whether no game had run on the store when it was opened. */
@@ -163,28 +168,28 @@ public final class BatchingStore implements Store, AutoCloseable {
         return database.isNew();
     }
 
-    /** Whether the store takes this node's writes, as of the last second or two. */
+    /** Whether the database accepted this node's writes within the last second or two. */
     public boolean isAvailable() {
         return database.isAvailable();
     }
 
     /** Whether the store has lost commits since it was opened. Blocks while it asks. */
-    public boolean hasGoneBack() {
+    public boolean hasLostCommits() {
         database.probe();
         return database.isRolledBack();
     }
 
-    /** When a node last found that the store had gone back, before this one opened it. Zero for never. */
+    /** When a node last detected lost commits, before this node opened the store. Zero for never. */
     public long lastRollbackMs() {
         return database.lastRollbackMs();
     }
 
-    /** Final saves that the store has yet to take. */
+    /** How many final saves are not yet written. */
     public int pendingSaves() {
         return pending.size();
     }
 
-    /** Final saves that came after their owner's successor had been loaded. */
+    /** How many final saves were lost, because their owner had already been loaded again. */
     public long lostSaves() {
         return pending.lost();
     }
@@ -197,7 +202,7 @@ public final class BatchingStore implements Store, AutoCloseable {
         return new CommandLog(database);
     }
 
-    /** Requests that are not yet begun. */
+    /** How many requests are queued. */
     public synchronized int waiting() {
         return waiting.size();
     }
@@ -208,9 +213,9 @@ public final class BatchingStore implements Store, AutoCloseable {
     }
 
     /**
-     * Closes, and leaves the final saves that the store does not take in a folder, for the next start.
+     * Closes the store. Final saves that cannot be written are left in a folder, for the next start.
      *
-     * @return what is or may be lost, in words
+     * @return what is or may be lost, for the operator
      */
     public Optional<String> closeKeepingSaves(Path folder) {
         Optional<String> loss = new OrderlyStop(database, pending).run(folder, this::finish);
@@ -219,8 +224,8 @@ public final class BatchingStore implements Store, AutoCloseable {
     }
 
     /**
-     * Blocks until all that was submitted is carried out or given up. Later requests are refused at once. Final saves
-     * get one attempt, as in a crash.
+     * Blocks until every submitted request has been run or has failed. Later requests are refused at once. Final saves
+     * get one attempt, and are not kept on disk.
      */
     @Override
     public void close() {
@@ -234,22 +239,22 @@ public final class BatchingStore implements Store, AutoCloseable {
             closed = true;
             notifyAll();
         }
-        upkeep.shutdown();
+        maintenance.shutdown();
         try {
             for (Thread writer : writers) {
                 writer.join();
             }
-            upkeep.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+            maintenance.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         if (database.isAvailable()) {
             pending.flush();
         }
-        refuser.shutdown();
+        rejections.shutdown();
     }
 
-    /** A write finds out the same, and a probe would only wait for its connection. */
+    /** A write in progress finds out the same, and a probe would only wait for its connection. */
     private void probeIfIdle() {
         if (database.commitCounts().filter(CommitCounts::isWriting).isEmpty()) {
             database.probe();
@@ -266,7 +271,7 @@ public final class BatchingStore implements Store, AutoCloseable {
         return true;
     }
 
-    /** Empty once the clerk is closed and nothing is left. */
+    /** Empty once the store is closed and the queue is empty. */
     private synchronized List<Job> nextBatch() throws InterruptedException {
         while (waiting.isEmpty() && !closed) {
             wait();
@@ -285,14 +290,14 @@ public final class BatchingStore implements Store, AutoCloseable {
     private void work() {
         try {
             for (List<Job> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
-                carryOut(batch);
+                execute(batch);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void carryOut(List<Job> batch) {
+    private void execute(List<Job> batch) {
         long nowNs = clockNs.getAsLong();
         List<Job> fresh = new ArrayList<>();
         for (Job job : batch) {
@@ -318,11 +323,11 @@ public final class BatchingStore implements Store, AutoCloseable {
         try {
             job.then.accept(result);
         } catch (RuntimeException e) {
-            LOG.error("The taker of a result failed", e);
+            LOG.error("The callback of a store request failed", e);
         }
     }
 
-    /** Only what can be large. */
+    /** The approximate size of a request. It counts only the fields that can be large. */
     private static long bytes(Request request) {
         if (request instanceof Request.Save save) {
             return save.data().length + (long) Long.BYTES * save.members().size();

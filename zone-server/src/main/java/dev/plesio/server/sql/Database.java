@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The store, for those who can wait: each call returns once its transaction is on disk. Any thread may call it. */
+/** Blocking access to the store: each call returns once its transaction is on disk. Thread-safe. */
 public final class Database implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
     private static final int SECRET_BYTES = 32;
 
     private final SqlDialect dialect;
     private final byte[] secret;
-    private final AtomicBoolean away = new AtomicBoolean();
+    private final AtomicBoolean unavailable = new AtomicBoolean();
     private final long rollbacks;
     private final long lastRollbackMs;
     private final boolean isNew;
@@ -47,9 +47,9 @@ public final class Database implements AutoCloseable {
             return session.list("SELECT secret FROM store", row -> row.getBytes(1))
                     .get(0);
         });
-        rollbacks = dialect.glance(CommitCounts::rollbacks);
-        lastRollbackMs = dialect.glance(CommitCounts::lastRollbackMs);
-        isNew = dialect.glance(StoredGame::isNew);
+        rollbacks = dialect.quickRead(CommitCounts::rollbacks);
+        lastRollbackMs = dialect.quickRead(CommitCounts::lastRollbackMs);
+        isNew = dialect.quickRead(StoredGame::isNew);
     }
 
     /** Makes the store if there is none, and migrates one from an older version. */
@@ -57,7 +57,7 @@ public final class Database implements AutoCloseable {
         return open(settings, session -> true);
     }
 
-    /** The same, but refuses the store of another game, and leaves that untouched. */
+    /** As {@link #open(StoreSettings)}, but refuses the store of another game, and leaves it untouched. */
     static Database open(StoreSettings settings, StoredGame game) throws StoreException {
         return open(settings, session -> {
             game.check(session, settings);
@@ -82,7 +82,9 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** An empty store that lasts until it is closed. The same requests get the same results, and the secret is fixed. */
+    /**
+     * An empty store in memory. It is deterministic: the same requests get the same results, and the secret is fixed.
+     */
     public static Database inMemory() {
         try {
             return new Database(Sqlite.inMemory(), new Random(0));
@@ -91,7 +93,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** From now on, nothing is carried out unless the {@link FencingTable} lists this node. */
+    /** From now on, writes succeed only while the {@link FencingTable} lists this node. */
     public void writeAs(long uid) {
         guard = new WriteGuard(dialect, new CommitCounts(uid, rollbacks));
     }
@@ -100,12 +102,15 @@ public final class Database implements AutoCloseable {
         return execute(List.of(request)).get(0);
     }
 
-    /** Carries them out in order, with one commit for all. One that the database cannot take fails alone. */
+    /**
+     * Runs the requests in order, with one commit for all. A request with a value that the database rejects fails
+     * alone.
+     */
     public List<Result> execute(List<Request> requests) {
         try {
             return guarded(session -> Batch.run(session, requests));
         } catch (SQLException | RuntimeException e) {
-            if (e instanceof SQLException failure && !dialect.blamesValues(failure)) {
+            if (e instanceof SQLException failure && !dialect.isCausedByValues(failure)) {
                 noteFailure(failure);
             } else if (requests.size() > 1) {
                 return requests.stream().map(this::execute).toList();
@@ -120,15 +125,15 @@ public final class Database implements AutoCloseable {
     }
 
     /** A short read, which shares the writers' connections. */
-    public <T> T glance(SqlDialect.Work<T> work) throws StoreException {
+    public <T> T quickRead(SqlDialect.Work<T> work) throws StoreException {
         try {
-            return dialect.glance(work);
+            return dialect.quickRead(work);
         } catch (SQLException e) {
             throw failure("reach", dialect, e);
         }
     }
 
-    /** A transaction of its own, which the roster fences as it does any other. */
+    /** Runs one transaction, which is fenced like any other. */
     public <T> T write(SqlDialect.Work<T> work) throws StoreException {
         try {
             return guarded(work);
@@ -137,11 +142,14 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Finds out whether the store has gone away, come back or gone back, without waiting for a request to show it. */
+    /**
+     * Checks whether the database has become unavailable, has recovered or has lost commits, without waiting for a
+     * request to show it.
+     */
     public void probe() {
         WriteGuard node = guard;
         try {
-            if (node != null && away.get()) {
+            if (node != null && unavailable.get()) {
                 // A store that can be read may still be full, locked or read-only.
                 guarded(session -> true);
             } else if (node != null) {
@@ -154,7 +162,7 @@ public final class Database implements AutoCloseable {
 
     /** Whether the last attempt to use it went well. */
     public boolean isAvailable() {
-        return !away.get() && !isRolledBack() && !isStruckOut();
+        return !unavailable.get() && !isRolledBack() && !isFenced();
     }
 
     public boolean isRolledBack() {
@@ -162,21 +170,21 @@ public final class Database implements AutoCloseable {
         return node != null && node.isRolledBack();
     }
 
-    public boolean isStruckOut() {
+    public boolean isFenced() {
         WriteGuard node = guard;
-        return node != null && node.isStruckOut();
+        return node != null && node.isFenced();
     }
 
     public boolean isGone() {
         return dialect.isGone();
     }
 
-    /** Whether no game had run on it when it was opened. */
+    /** Whether no game had run on the store when it was opened. */
     boolean isNew() {
         return isNew;
     }
 
-    /** As of its opening, and zero for none. */
+    /** When lost commits were last detected, before the store was opened. Zero for never. */
     public long lastRollbackMs() {
         return lastRollbackMs;
     }
@@ -185,10 +193,10 @@ public final class Database implements AutoCloseable {
         return Optional.ofNullable(guard).map(node -> node.counts);
     }
 
-    /** Deletes this node's {@link CommitCounts}. Rows that stay do no harm. */
+    /** Deletes this node's {@link CommitCounts}. If that fails, the rows do no harm. */
     public void endWriting() {
         WriteGuard node = guard;
-        if (node != null && !away.get()) {
+        if (node != null && !unavailable.get()) {
             try {
                 dialect.write(node.counts::end);
             } catch (SQLException e) {
@@ -219,15 +227,15 @@ public final class Database implements AutoCloseable {
     private <T> T guarded(SqlDialect.Work<T> work) throws SQLException {
         WriteGuard node = guard;
         T result = node == null ? dialect.write(work) : node.write(work);
-        if (away.compareAndSet(true, false)) {
-            LOG.warn("The store ({}) is back", dialect);
+        if (unavailable.compareAndSet(true, false)) {
+            LOG.warn("The store ({}) is available again", dialect);
         }
         return result;
     }
 
     private void noteFailure(SQLException failure) {
-        if (!(failure instanceof WriteGuard.Fenced) && away.compareAndSet(false, true)) {
-            LOG.warn("The store ({}) is away: {}", dialect, cause(failure));
+        if (!(failure instanceof WriteGuard.Fenced) && unavailable.compareAndSet(false, true)) {
+            LOG.warn("The store ({}) is unavailable: {}", dialect, cause(failure));
         }
     }
 
@@ -243,18 +251,18 @@ public final class Database implements AutoCloseable {
         return new StoreException("cannot " + verb + " the store (" + store + "): " + cause(e), e);
     }
 
-    /** The driver's own words, without what the pool or Flyway have wrapped them in. */
+    /** The driver's own message, without the exceptions that the pool or Flyway have wrapped it in. */
     private static String cause(Exception failure) {
-        Throwable telling = failure;
+        Throwable rootCause = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException) {
-                telling = cause;
+                rootCause = cause;
             }
         }
-        String message = telling instanceof IOException ? null : telling.getMessage();
-        String text = Objects.requireNonNullElse(message, telling.toString());
-        // An unknown host, say, is named only there.
+        String message = rootCause instanceof IOException ? null : rootCause.getMessage();
+        String text = Objects.requireNonNullElse(message, rootCause.toString());
+        // Some causes, such as an unknown host, are named only in the nested IOException.
         return text.lines().findFirst().orElse(text)
-                + (telling.getCause() instanceof IOException io ? " (" + io + ")" : "");
+                + (rootCause.getCause() instanceof IOException io ? " (" + io + ")" : "");
     }
 }

@@ -15,8 +15,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 
 /**
- * What an operator can ask of a store. Each call sees it as it was at one moment, and is safe while nodes run. None
- * makes, migrates or changes a store, or needs to write to its folder.
+ * The read-only operations of {@code plesio store}. Each call sees one consistent snapshot, and is safe while nodes
+ * run. None creates, migrates or changes a store, or needs to write to its folder.
  */
 public final class Inspection {
     private Inspection() {}
@@ -26,7 +26,7 @@ public final class Inspection {
     }
 
     /**
-     * Gives the last transactions with an id below {@code before}.
+     * Returns the latest transactions with an id below {@code before}.
      *
      * @param holder {@code character:ID}, {@code group:KIND/NAME} or {@code item:ID}; or {@code account:NAME} or
      *     {@code guest:NAME} for one that has a single character
@@ -42,7 +42,7 @@ public final class Inspection {
             throw new StoreException("only a SQLite store is backed up this way, and this is " + settings
                     + ". Use pg_dump --format=custom --schema=" + Postgres.SCHEMA + " --file=FILE DATABASE");
         }
-        // First, so that no folder is made for a store that is not there.
+        // Check first, so that no backup folder is created for a store that does not exist.
         read(settings, session -> true);
         try {
             return DataFolder.fill(folder, file -> copy(settings, file));

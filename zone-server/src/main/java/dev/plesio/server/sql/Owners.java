@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Owners as the tables have them: {@code character:17}, {@code group:guild/Owls}. */
+/** Converts owners to and from their keys in the tables, such as {@code character:17} or {@code group:guild/Owls}. */
 public final class Owners {
     private Owners() {}
 
@@ -29,7 +29,7 @@ public final class Owners {
                 Owner.Type.valueOf(key.substring(0, colon).toUpperCase(Locale.ROOT)), key.substring(colon + 1));
     }
 
-    /** In the order in which the steps first name them. */
+    /** The owners that a transaction touches, in the order in which its steps first name them. */
     public static Set<Owner> of(StoreTransaction transaction) {
         Set<Owner> owners = new LinkedHashSet<>();
         for (StoreTransaction.Step step : transaction.steps()) {

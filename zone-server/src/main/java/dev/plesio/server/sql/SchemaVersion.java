@@ -12,7 +12,7 @@ import org.flywaydb.core.api.configuration.FluentConfiguration;
 
 /** The version of the tables, which is the number of migrations that a store has had. */
 public final class SchemaVersion {
-    /** Each is in both folders of migrations. */
+    /** Each migration exists twice: for SQLite and for PostgreSQL. */
     public static final List<String> MIGRATIONS = List.of("V1__store.sql", "V2__identity.sql");
 
     public static final int CURRENT = MIGRATIONS.size();
@@ -22,8 +22,8 @@ public final class SchemaVersion {
     private SchemaVersion() {}
 
     /**
-     * Zero for an empty store. One from a newer version is refused. It is read without Flyway, which takes half a
-     * second to start and may write.
+     * The store's version, which is zero if it is empty. A store from a newer Plesio is refused. This avoids Flyway,
+     * which takes half a second to start and may write.
      */
     public static int of(SqlDialect dialect) throws SQLException, StoreException {
         int format = dialect.read(session -> session.hasTable(HISTORY)

@@ -13,39 +13,40 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * The game that a store belongs to. Another would misread its saves and spend its valuables, and zones' saves are keyed by
- * the zone size.
+ * The game that a store belongs to. Another game would misread its saves and spend its inventories. The zone size is
+ * part of it, because zones' saves are keyed by their position in the grid.
  *
- * @param kinds the full names of its kinds of entity. Two games of one name that share none are different games.
+ * @param kinds the full names of its entity kinds. Two games with the same name but no kind in common are different.
  */
 public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
-    /** How many characters' saves are read to tell whose a store is that does not say. */
+    /** How many characters' saves are read to identify the game of a store that does not record it. */
     private static final int SAMPLE = 1_000;
 
-    /** Refuses a store of another game or zone size, unless the settings name that as the previous one. Reads any format. */
+    /** Refuses a store of another game or zone size, unless {@code store.previous-*} allows it. Reads any format. */
     void check(SqlSession session, StoreSettings store) throws SQLException, StoreException {
         Optional<StoredGame> recorded = read(session);
         if (recorded.isEmpty()) {
             checkSaves(session, store);
             return;
         }
-        StoredGame had = recorded.get();
-        if (!had.name.equals(name)) {
-            refuseUnlessPrevious(store, "the game " + had.name, had.name);
-        } else if (!had.kinds.isEmpty() && !kinds.isEmpty() && Collections.disjoint(had.kinds, kinds)) {
-            refuseUnlessPrevious(store, "another game named " + name + ", with the kinds " + had.kinds, had.name);
+        StoredGame stored = recorded.get();
+        if (!stored.name.equals(name)) {
+            refuseUnlessPrevious(store, "the game " + stored.name, stored.name);
+        } else if (!stored.kinds.isEmpty() && !kinds.isEmpty() && Collections.disjoint(stored.kinds, kinds)) {
+            refuseUnlessPrevious(store, "another game named " + name + ", with the kinds " + stored.kinds, stored.name);
         }
-        if (had.zoneSizeM != zoneSizeM && had.zoneSizeM != store.previous().zoneSizeM()) {
-            throw new StoreException("the store (" + store + ") has world.zone-size = " + plain(had.zoneSizeM)
+        if (stored.zoneSizeM != zoneSizeM
+                && stored.zoneSizeM != store.previous().zoneSizeM()) {
+            throw new StoreException("the store (" + store + ") has world.zone-size = " + plain(stored.zoneSizeM)
                     + ", but this node has " + plain(zoneSizeM) + ". To change it, back up, and start once with"
-                    + " --set store.previous-zone-size=" + plain(had.zoneSizeM)
-                    + ". That deletes what zones have saved: lasting NPCs, lasting doors and first starts");
+                    + " --set store.previous-zone-size=" + plain(stored.zoneSizeM)
+                    + ". That deletes what zones have saved: persistent NPCs, persistent doors and first starts");
         }
     }
 
-    /** Makes the store this game's. */
+    /** Records the store as this game's. A changed zone size deletes the zones' saves. */
     int record(SqlSession session) throws SQLException {
-        if (read(session).filter(had -> had.zoneSizeM != zoneSizeM).isPresent()) {
+        if (read(session).filter(stored -> stored.zoneSizeM != zoneSizeM).isPresent()) {
             session.update("DELETE FROM saves WHERE owner LIKE 'zone:%'");
         }
         return session.update("""

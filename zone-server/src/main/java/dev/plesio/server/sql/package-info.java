@@ -1,6 +1,8 @@
 /**
- * Carries out the requests of {@code store}, on SQLite or PostgreSQL. {@link dev.plesio.server.sql.Database} blocks, and
- * {@link dev.plesio.server.sql.BatchingStore} puts a queue and threads before it. No other package speaks SQL.
+ * Runs the requests of {@code core.persistence.store} on SQLite or PostgreSQL.
+ * {@link dev.plesio.server.sql.BatchingStore} queues them, {@link dev.plesio.server.sql.Batch} runs many in one
+ * transaction, and {@link dev.plesio.server.sql.Database} owns the connections. Only this package and those below it
+ * contain SQL.
  */
 @NullMarked
 package dev.plesio.server.sql;

@@ -14,8 +14,8 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManagerFactory;
 
 /**
- * Mutual TLS between nodes. Each end must show a certificate from the cluster's own authority, and the one that is
- * called must show one for the host that was called. The files are looked at for each new link.
+ * Mutual TLS between nodes. Both ends must present a certificate from the cluster's own authority, and the server's
+ * must name the host that the client connected to. The files are checked for changes at each new link.
  */
 public final class ClusterTls {
     private static final String[] PROTOCOLS = {"TLSv1.3"};
@@ -25,22 +25,22 @@ public final class ClusterTls {
 
     private final Renewable<SSLContext> context;
 
-    /** Reads the files, and checks that they are fit for a node that others reach at {@code host}. */
+    /** Reads the files, and checks that they are valid for a node that others reach at {@code host}. */
     public ClusterTls(Path certificate, Path key, Path authority, String host) throws KeyFileException {
         this.context = new Renewable<>(
                 List.of(certificate, key, authority),
                 files -> contextOf(files.get(0), files.get(1), files.get(2), host));
     }
 
-    public SSLEngine newCaller(String host, int port) {
-        return caller(context.renew(), host, port);
+    public SSLEngine newClientEngine(String host, int port) {
+        return client(context.renew(), host, port);
     }
 
-    public SSLEngine newAnswerer() {
-        return answerer(context.renew());
+    public SSLEngine newServerEngine() {
+        return server(context.renew());
     }
 
-    private static SSLEngine caller(SSLContext context, String host, int port) {
+    private static SSLEngine client(SSLContext context, String host, int port) {
         SSLEngine engine = context.createSSLEngine(host, port);
         engine.setUseClientMode(true);
         SSLParameters parameters = engine.getSSLParameters();
@@ -50,7 +50,7 @@ public final class ClusterTls {
         return engine;
     }
 
-    private static SSLEngine answerer(SSLContext context) {
+    private static SSLEngine server(SSLContext context) {
         SSLEngine engine = context.createSSLEngine();
         engine.setUseClientMode(false);
         engine.setEnabledProtocols(PROTOCOLS);
@@ -69,7 +69,7 @@ public final class ClusterTls {
             trust.init(trusted);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(Identity.read(certificate, key, Instant.now()), trust.getTrustManagers(), null);
-            rehearse(caller(context, host, 0), answerer(context));
+            testHandshake(client(context, host, 0), server(context));
             return context;
         } catch (GeneralSecurityException | SSLException e) {
             throw new KeyFileException(
@@ -81,18 +81,18 @@ public final class ClusterTls {
         }
     }
 
-    /** A handshake of this node with itself, in memory. One that fails between two nodes shows only as silence. */
-    private static void rehearse(SSLEngine caller, SSLEngine answerer) throws SSLException {
-        ByteBuffer call = ByteBuffer.allocate(HANDSHAKE_BYTES);
-        ByteBuffer answer = ByteBuffer.allocate(HANDSHAKE_BYTES);
-        caller.beginHandshake();
-        answerer.beginHandshake();
-        boolean moved = true;
-        while (moved) {
-            moved = step(caller, answer, call);
-            moved |= step(answerer, call, answer);
+    /** Runs a handshake of this node with itself, in memory. A failure between two nodes would show only as silence. */
+    private static void testHandshake(SSLEngine client, SSLEngine server) throws SSLException {
+        ByteBuffer toServer = ByteBuffer.allocate(HANDSHAKE_BYTES);
+        ByteBuffer toClient = ByteBuffer.allocate(HANDSHAKE_BYTES);
+        client.beginHandshake();
+        server.beginHandshake();
+        boolean progressed = true;
+        while (progressed) {
+            progressed = step(client, toClient, toServer);
+            progressed |= step(server, toServer, toClient);
         }
-        if (!answerer.getSession().isValid()) {
+        if (!server.getSession().isValid()) {
             throw new SSLException("the handshake did not finish");
         }
     }

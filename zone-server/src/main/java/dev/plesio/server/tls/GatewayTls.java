@@ -7,7 +7,7 @@ import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 
-/** The certificate that clients see. */
+/** The certificate and key of the game port. */
 public final class GatewayTls {
     /** Some game engines have no TLS 1.3 yet. */
     private static final String[] PROTOCOLS = {"TLSv1.3", "TLSv1.2"};
@@ -18,7 +18,7 @@ public final class GatewayTls {
         this.context = new Renewable<>(List.of(certificate, key), files -> contextOf(files.get(0), files.get(1)));
     }
 
-    /** For one client. It never blocks. */
+    /** An engine for one client. This never blocks. */
     public SSLEngine newEngine() {
         SSLEngine engine = context.current().createSSLEngine();
         engine.setUseClientMode(false);

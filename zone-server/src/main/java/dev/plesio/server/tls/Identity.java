@@ -13,17 +13,17 @@ import java.util.Map;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 
-/** A chain of certificates and its private key, with which one end of TLS says who it is. */
+/** Loads a certificate chain and its private key, with which one end of a TLS connection identifies itself. */
 final class Identity {
     private static final Map<String, String> SIGNATURE_BY_KEY =
             Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA", "EdDSA", "EdDSA");
 
-    /** A key store takes no key without one. This store never leaves memory. */
+    /** A key store requires a password for a key. This store never leaves memory. */
     private static final char[] PASSWORD = {'-'};
 
     private Identity() {}
 
-    /** Refuses what would otherwise fail only at the first handshake, and there without a word on this side. */
+    /** Refuses files that would otherwise fail only at the first handshake, and with no error on this side. */
     static KeyManager[] read(KeyFile certificates, KeyFile key, Instant now) throws KeyFileException {
         List<X509Certificate> chain = certificates.requireCertificates();
         X509Certificate own = chain.get(0);
@@ -56,7 +56,7 @@ final class Identity {
         }
     }
 
-    /** JKS takes a chain as it is, and spends no time on encrypting the key well. */
+    /** JKS, because it does not validate the chain, and spends no time on strong encryption of the key. */
     static KeyStore emptyStore() throws GeneralSecurityException {
         KeyStore store = KeyStore.getInstance("JKS");
         try {

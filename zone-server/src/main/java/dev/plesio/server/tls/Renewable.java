@@ -7,13 +7,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What is made from some files, and made again when they change. Their contents are compared and not their dates,
- * since certbot and Kubernetes renew a file by swapping a link. Any thread may use it.
+ * A value that is built from some files, and rebuilt when they change. It compares their contents and not their dates,
+ * because certbot and Kubernetes renew a file by swapping a link. Thread-safe.
  */
 public final class Renewable<T> {
     private static final Logger LOG = LoggerFactory.getLogger(Renewable.class);
 
-    /** Makes the thing from its files, in the order in which they were named. */
+    /** Builds the value from its files, which are in the order of their paths. */
     public interface Reader<T> {
         T read(List<KeyFile> files) throws KeyFileException;
     }
@@ -21,7 +21,7 @@ public final class Renewable<T> {
     private final List<Path> paths;
     private final Reader<T> reader;
     private List<KeyFile> seen;
-    private String complaint = "";
+    private String lastWarning = "";
     private volatile T current;
 
     public Renewable(List<Path> paths, Reader<T> reader) throws KeyFileException {
@@ -31,26 +31,26 @@ public final class Renewable<T> {
         this.current = reader.read(seen);
     }
 
-    /** As of the last look at the files. It never blocks. */
+    /** The value as of the last {@link #renew}. This never blocks. */
     public T current() {
         return current;
     }
 
-    /** Looks at the files. While they are unfit, as in the middle of a renewal, what was made before stays. */
+    /** Reads the files again. While they are invalid, as in the middle of a renewal, the previous value stays. */
     public synchronized T renew() {
         try {
             List<KeyFile> files = readAll(paths);
             if (!files.equals(seen)) {
-                // Unfit files are tried again, since a certificate that is not valid yet will become so.
+                // Invalid files are tried again each time, because a certificate that is not valid yet will become so.
                 current = reader.read(files);
                 seen = files;
-                complaint = "";
+                lastWarning = "";
                 LOG.info("Now using the new {}", paths);
             }
         } catch (KeyFileException e) {
-            if (!complaint.equals(e.getMessage())) {
-                complaint = String.valueOf(e.getMessage());
-                LOG.warn("{}. What was read before stays in use", complaint);
+            if (!lastWarning.equals(e.getMessage())) {
+                lastWarning = String.valueOf(e.getMessage());
+                LOG.warn("{}. What was read before stays in use", lastWarning);
             }
         }
         return current;

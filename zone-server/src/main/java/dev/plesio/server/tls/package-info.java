@@ -1,5 +1,6 @@
 /**
- * Certificates and keys: read from PEM files, checked, and read again when they are renewed. It needs only the JDK.
+ * Reads certificates and keys from PEM files, checks them, and reloads them when they are renewed. Bouncy Castle parses
+ * the files, and the JDK does the cryptography.
  */
 @NullMarked
 package dev.plesio.server.tls;

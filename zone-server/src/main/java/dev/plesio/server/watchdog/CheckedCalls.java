@@ -11,14 +11,15 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Stand-ins for the calls of the JDK that most often do not return, and have no checkpoint. {@link Instrumenter} finds
- * them by name: an instance method's takes the receiver first, and a static method's ends in "Of" and its class.
+ * Replacements, with checkpoints, for the JDK calls that most often run for ever. {@link Instrumenter} finds them by
+ * name. The replacement of an instance method takes the receiver as its first argument, and that of a static method has
+ * "Of" and the class appended to its name.
  */
 public final class CheckedCalls {
     /** A shorter range soon ends, and keeps its known size. */
     private static final long LONG_RANGE = 1 << 20;
 
-    /** A regular expression that backtracks reads its text all the while. */
+    /** Polls at each character, because a regular expression keeps reading its text while it backtracks. */
     private record CheckedText(String text) implements CharSequence {
         @Override
         public char charAt(int index) {
@@ -110,27 +111,27 @@ public final class CheckedCalls {
 
     /** A filter also makes the size unknown, so that a list of all elements is not allocated at once. */
     public static <T> Stream<T> checked(Stream<T> source) {
-        return source.filter(unused -> goesOn());
+        return source.filter(unused -> pollAndKeep());
     }
 
     public static IntStream checked(IntStream source) {
-        return source.filter(unused -> goesOn());
+        return source.filter(unused -> pollAndKeep());
     }
 
     public static LongStream checked(LongStream source) {
-        return source.filter(unused -> goesOn());
+        return source.filter(unused -> pollAndKeep());
     }
 
     public static DoubleStream checked(DoubleStream source) {
-        return source.filter(unused -> goesOn());
+        return source.filter(unused -> pollAndKeep());
     }
 
-    /** The JDK treats a buffer and a builder in ways of their own. */
+    /** Wraps only strings, because the JDK has special cases for buffers and builders. */
     private static CharSequence checked(CharSequence text) {
         return text instanceof String string ? new CheckedText(string) : text;
     }
 
-    private static boolean goesOn() {
+    private static boolean pollAndKeep() {
         Checkpoints.poll();
         return true;
     }

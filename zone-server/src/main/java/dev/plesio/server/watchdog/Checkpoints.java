@@ -2,12 +2,12 @@ package dev.plesio.server.watchdog;
 
 /** What {@link Instrumenter} makes a game's classes call. Not for games to call themselves. */
 public final class Checkpoints {
-    /** The samples notice smaller ones in time. */
+    /** Smaller allocations are left to the watchdog's samples, which notice them in time. */
     private static final long LARGE_BYTES = 1 << 20;
 
     private static final int ARRAY_HEADER_BYTES = 16;
 
-    /** The runs that have been stopped, and have not yet ended. While there is none, a checkpoint costs one read. */
+    /** How many runs have been stopped and have not yet ended. While there is none, a checkpoint costs one read. */
     private static volatile int stopping;
 
     private Checkpoints() {}

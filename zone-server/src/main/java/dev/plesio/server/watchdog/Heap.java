@@ -5,22 +5,22 @@ import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.util.List;
 
-/** How much of the heap one run may keep, and how much is kept. */
+/** How much of the heap one run may retain, and how much of it is retained now. */
 final class Heap {
     static final long MAX_BYTES = Runtime.getRuntime().maxMemory();
 
     /** More would only make the collections long. */
     static final long RUN_LIMIT_BYTES = Math.min(256 << 20, MAX_BYTES / 8);
 
-    /** Without the pools of new objects, which are mostly garbage. The JVM sets no thresholds on just those. */
+    /** The old-generation pools. Young pools hold mostly garbage, and are the ones without usage thresholds. */
     private static final List<MemoryPoolMXBean> OLD = ManagementFactory.getMemoryPoolMXBeans().stream()
             .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
             .toList();
 
     private Heap() {}
 
-    /** What has outlived a collection, or was too large to be born young. */
-    static long keptBytes() {
+    /** The size of the objects that have survived a collection, or were too large for the young generation. */
+    static long retainedBytes() {
         return OLD.stream().mapToLong(pool -> pool.getUsage().getUsed()).sum();
     }
 }

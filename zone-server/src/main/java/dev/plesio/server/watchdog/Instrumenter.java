@@ -17,9 +17,9 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Adds {@link Checkpoints} to a class of a game: at the start of each method, before each jump back, and before each
- * allocation whose size is a number. So no loop or recursion gets round them, and catching what they throw leads only to
- * the next. What is added has no branch, so the class's stack map frames stay right.
+ * Adds {@link Checkpoints} to a game's class: at the start of each method, before each backward jump, and before each
+ * allocation of a given size. So no loop or recursion avoids them, and code that catches what they throw only reaches
+ * the next one. The added code has no branch, so the class's stack map frames stay valid.
  */
 public final class Instrumenter {
     private static final String CHECKPOINTS = Type.getInternalName(Checkpoints.class);
@@ -27,7 +27,7 @@ public final class Instrumenter {
     private static final int REFERENCE_BYTES = 4;
 
     /** The names and descriptors of {@link CheckedCalls}. */
-    private static final Set<String> STAND_INS = Stream.of(CheckedCalls.class.getDeclaredMethods())
+    private static final Set<String> REPLACEMENTS = Stream.of(CheckedCalls.class.getDeclaredMethods())
             .filter(method -> Modifier.isPublic(method.getModifiers()))
             .map(method -> method.getName() + Type.getMethodDescriptor(method))
             .collect(Collectors.toSet());
@@ -81,7 +81,7 @@ public final class Instrumenter {
         }
     }
 
-    private static byte[] instrument(ClassReader reader, Set<String> spared) {
+    private static byte[] instrument(ClassReader reader, Set<String> skipped) {
         ClassWriter writer = new ClassWriter(reader, 0);
         reader.accept(
                 new ClassVisitor(Opcodes.ASM9, writer) {
@@ -89,7 +89,7 @@ public final class Instrumenter {
                     public MethodVisitor visitMethod(
                             int access, String name, String descriptor, String signature, String[] exceptions) {
                         MethodVisitor out = super.visitMethod(access, name, descriptor, signature, exceptions);
-                        return spared.contains(name + descriptor) ? out : new Checking(out, name.equals("<clinit>"));
+                        return skipped.contains(name + descriptor) ? out : new Checking(out, name.equals("<clinit>"));
                     }
                 },
                 0);
@@ -177,20 +177,22 @@ public final class Instrumenter {
                 if (bytesEach != null) {
                     checkCount(bytesEach);
                 }
-                String standIn = opcode == Opcodes.INVOKESTATIC
+                String replacement = opcode == Opcodes.INVOKESTATIC
                         ? name + "Of" + owner.substring(owner.lastIndexOf('/') + 1)
                         : name;
                 String withReceiver =
                         opcode == Opcodes.INVOKESTATIC ? descriptor : "(L" + owner + ";" + descriptor.substring(1);
-                if (opcode != Opcodes.INVOKESPECIAL && STAND_INS.contains(standIn + withReceiver)) {
-                    super.visitMethodInsn(Opcodes.INVOKESTATIC, CHECKED_CALLS, standIn, withReceiver, false);
+                if (opcode != Opcodes.INVOKESPECIAL && REPLACEMENTS.contains(replacement + withReceiver)) {
+                    super.visitMethodInsn(Opcodes.INVOKESTATIC, CHECKED_CALLS, replacement, withReceiver, false);
                     return;
                 }
             }
             super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
             String stream = Type.getReturnType(descriptor).getDescriptor();
             String wrapping = "(" + stream + ")" + stream;
-            if (owner.startsWith("java/") && isEndless(name, descriptor) && STAND_INS.contains("checked" + wrapping)) {
+            if (owner.startsWith("java/")
+                    && isEndless(name, descriptor)
+                    && REPLACEMENTS.contains("checked" + wrapping)) {
                 super.visitMethodInsn(Opcodes.INVOKESTATIC, CHECKED_CALLS, "checked", wrapping, false);
             }
         }
@@ -200,7 +202,7 @@ public final class Instrumenter {
             super.visitMaxs(maxStack + 4, maxLocals);
         }
 
-        /** Sources of streams, which need not call the game's own code for their elements. */
+        /** Whether this creates an endless stream, which may never call the game's own code. */
         private static boolean isEndless(String name, String descriptor) {
             return name.matches("generate|iterate")
                     || (name.matches("ints|longs|doubles") && descriptor.matches("\\((|II|JJ|DD)\\).*"));

@@ -1,6 +1,8 @@
 package dev.plesio.server.watchdog;
 
-/** Ends a run that has used up its budget. It is an error, so that a rule that catches exceptions does not hold it up. */
+/**
+ * Ends a run that is over its limit. It is an {@link Error}, so that a rule that catches exceptions does not stop it.
+ */
 final class RuleStopped extends Error {
     private static final long serialVersionUID = 1;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Has the watchdog watch one game's runs, and suspends the rules that it stops. */
+/** Puts one game's runs under the {@link Watchdog}, and suspends the rules that it stops. */
 public final class RuleSupervisor implements Supervisor {
     private final Suspensions suspensions = new Suspensions();
 
@@ -45,14 +45,14 @@ public final class RuleSupervisor implements Supervisor {
         }
     }
 
-    /** Told again and again, for as long as that is so. */
+    /** Called at every sample, for as long as the run is stuck. */
     void isStuck(WatchedRun run, RuleStopped cause) {
         if (isToBlame(run, cause)) {
             suspensions.stuck(run.rule, entityOf(run.limit, run.log), nowMs());
         }
     }
 
-    /** A login that has waited for the studio's service must work as soon as that does. */
+    /** A login that only waited for an outside service is not suspended: it must work as soon as the service does. */
     private static boolean isToBlame(WatchedRun run, RuleStopped cause) {
         return run.limit.holdsActor() || !cause.waited;
     }

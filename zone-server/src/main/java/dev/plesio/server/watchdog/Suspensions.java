@@ -12,9 +12,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 
 /**
- * A circuit breaker for each rule that has been stopped. The rule is suspended for that entity, and on probation for the
- * others, so one player cannot take a rule from everybody. While it is stopped too often, it runs only for entities for
- * which it has returned since. An empty entity stands for a run that has none. Safe for any thread.
+ * A circuit breaker for each rule that has been stopped. The rule is suspended only for the entity that it was stopped
+ * for, so one player cannot disable it for everybody. For other entities it is on probation, with a shorter time limit.
+ * If it is stopped too often, it runs only for <i>trusted</i> entities, for which it has since returned normally. An
+ * empty string stands for a run without an entity. Thread-safe.
  */
 final class Suspensions {
     static final long SUSPENSION_MS = 600_000;
@@ -72,7 +73,7 @@ final class Suspensions {
                 && (breaker.stops.available(nowMs) >= 1 || breaker.trusted.contains(entity));
     }
 
-    /** For a rule that is on probation. */
+    /** Records that a rule on probation has returned normally for an entity. */
     synchronized void returned(String rule, String entity) {
         Breaker breaker = byRule.get(rule);
         if (breaker != null && !entity.isEmpty() && breaker.trusted.size() < MAX_TRUSTED) {
@@ -85,13 +86,13 @@ final class Suspensions {
         if (breaker.stops.available(nowMs) >= 1) {
             breaker.stops.take(1, nowMs);
         } else if (breaker.trusted.contains(entity)) {
-            // A good record proves nothing for this rule, and there may be thousands like this one.
+            // The rule has failed for a trusted entity, and may do so for thousands more, so trust none.
             breaker.trusted.clear();
         }
         breaker.suspend(entity, nowMs + SUSPENSION_MS, nowMs);
     }
 
-    /** Each run that cannot be stopped costs a zone, so a second one suspends the rule for everyone. */
+    /** Each run that cannot be stopped blocks a zone, so a second one suspends the rule for everyone. */
     synchronized void stuck(String rule, String entity, long nowMs) {
         Breaker breaker = breakerOf(rule, nowMs);
         breaker.stuckAtMs.values().removeIf(atMs -> atMs + SUSPENSION_MS <= nowMs);
@@ -103,13 +104,16 @@ final class Suspensions {
     synchronized void adopt(Suspension suspension, long nowMs) {
         Breaker breaker = breakerOf(suspension.rule(), nowMs);
         long untilMs = nowMs + suspension.leftMs();
-        // Each passing on adds the time on the way, which would otherwise keep it alive among the nodes.
+        // Each relay between nodes adds its latency. Without the slack, a suspension would never end.
         if (!breaker.isSuspended(suspension.entity(), untilMs - SLACK_MS)) {
             breaker.suspend(suspension.entity(), untilMs, nowMs);
         }
     }
 
-    /** Without those that are about to end, which a node that has just ended them would take up again. */
+    /**
+     * The suspensions to announce. Those about to end are left out, or a node that has just ended them would adopt
+     * them.
+     */
     synchronized List<Suspension> newest(long nowMs) {
         return byRule.entrySet().stream()
                 .flatMap(rule -> rule.getValue().suspendedUntilMs.entrySet().stream()

@@ -1,10 +1,10 @@
 package dev.plesio.server.watchdog;
 
 /**
- * What one run may use. Computing and waiting draw on it together: half of each uses it up.
+ * The time that one run may use. Computing and waiting share it: half of each uses it up.
  *
- * @param computeMs in processor time, so that neither a pause nor a loaded machine counts
- * @param holdsActor whether the run is on the thread of a zone, a player or a group
+ * @param computeMs in CPU time, so that neither a pause nor a loaded host counts
+ * @param holdsActor whether the run blocks the thread of a zone, a player or a group
  */
 record TimeLimit(long computeMs, long waitMs, boolean holdsActor) {
     static final TimeLimit RULE = new TimeLimit(1_200, 1_200, true);
@@ -12,10 +12,10 @@ record TimeLimit(long computeMs, long waitMs, boolean holdsActor) {
     /** For a rule that has been stopped before. */
     static final TimeLimit PROBATION = new TimeLimit(200, 200, true);
 
-    /** It may hash a password. A client waits 20 s to enter. */
+    /** For a request such as a login, which may hash a password. A client waits 20 s to enter. */
     static final TimeLimit REQUEST = new TimeLimit(2_000, 20_000, false);
 
-    /** Whoever has asked waits for 30 s. */
+    /** For a game's slow work, whose caller waits for 30 s. */
     static final TimeLimit SLOW_WORK = new TimeLimit(30_000, Long.MAX_VALUE, false);
 
     /** The share that is used. */

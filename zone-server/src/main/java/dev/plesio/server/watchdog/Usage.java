@@ -5,8 +5,9 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 
 /**
- * What one run has used since the watchdog first saw it. No clock is read: computing is the thread's processor time, and
- * waiting is the samples that found it waiting. So a pause of the JVM, a lack of cores and a breakpoint cost a run nothing.
+ * The time and memory that one run has used since the watchdog first saw it. It reads no wall clock: computing is the
+ * thread's CPU time, and waiting is the number of samples that found it waiting. So a pause of the JVM, a shortage of
+ * cores or a breakpoint costs a run nothing.
  */
 final class Usage {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -20,26 +21,26 @@ final class Usage {
     private long cpuNs;
     private long waitedMs;
     private long allocated;
-    private long leastKept;
-    private long kept;
+    private long leastRetained;
+    private long retained;
     private long lockOwner = -1;
     private long lockOwnerCpuNs;
 
-    Usage(long thread, long keptBytes) {
+    Usage(long thread, long retainedBytes) {
         this.thread = thread;
         this.firstCpuNs = THREADS.getThreadCpuTime(thread);
         this.firstAllocated = THREADS.getThreadAllocatedBytes(thread);
         this.cpuNs = firstCpuNs;
-        this.leastKept = keptBytes;
-        this.kept = keptBytes;
+        this.leastRetained = retainedBytes;
+        this.retained = retainedBytes;
     }
 
-    void sample(long periodMs, long keptBytes) {
+    void sample(long periodMs, long retainedBytes) {
         long beforeNs = cpuNs;
         cpuNs = THREADS.getThreadCpuTime(thread);
         allocated = THREADS.getThreadAllocatedBytes(thread) - firstAllocated;
-        kept = keptBytes;
-        leastKept = Math.min(leastKept, keptBytes);
+        retained = retainedBytes;
+        leastRetained = Math.min(leastRetained, retainedBytes);
         ThreadInfo info = THREADS.getThreadInfo(thread);
         if (info == null || info.isSuspended()) {
             return;
@@ -60,16 +61,16 @@ final class Usage {
         return waitedMs;
     }
 
-    /** At most this much is held by the run. Garbage does not make the heap grow, and others' objects are not its own. */
+    /** An upper bound on what the run retains: no more than it has allocated, and no more than the heap has grown. */
     long heldBytes() {
         return Math.min(allocated, heapGrowthBytes());
     }
 
     long heapGrowthBytes() {
-        return kept - leastKept;
+        return retained - leastRetained;
     }
 
-    /** Waiting for a thread that is short of a core, as for one that loads a class, counts only as far as that one runs. */
+    /** A wait for a lock counts only as far as the lock's owner has run, because the owner may be short of CPU. */
     private long waitedFor(ThreadInfo waiting, long periodMs) {
         ThreadInfo last = waiting;
         for (int i = 0; i < MAX_LOCK_OWNERS && last != null && last.getLockOwnerId() > 0; i++) {

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one thread of a JVM that samples the runs of the game's code. A run pays only for saying that it is under way. */
+/** One thread in each JVM, which samples the runs of game code. A run pays only for publishing that it has begun. */
 public final class Watchdog {
-    /** A thread fills about 20 MB in this time. */
+    /** The time between samples, in which a thread can allocate about 20 MB. */
     static final long PERIOD_MS = 10;
 
     private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
@@ -30,7 +30,7 @@ public final class Watchdog {
             return run.get();
         }
 
-        void show(@Nullable WatchedRun current) {
+        void setRun(@Nullable WatchedRun current) {
             run.setRelease(current);
         }
     }
@@ -99,15 +99,15 @@ public final class Watchdog {
 
     private static void sampleAll() {
         SLOTS.removeIf(slot -> !slot.thread.isAlive());
-        long keptBytes = -1;
+        long retainedBytes = -1;
         for (Slot slot : SLOTS) {
             WatchedRun run = slot.run();
             if (run != null) {
                 try {
-                    keptBytes = keptBytes < 0 ? Heap.keptBytes() : keptBytes;
-                    run.sample(keptBytes);
+                    retainedBytes = retainedBytes < 0 ? Heap.retainedBytes() : retainedBytes;
+                    run.sample(retainedBytes);
                 } catch (RuntimeException | Error e) {
-                    // The executor would end all sampling in silence.
+                    // Otherwise the executor would silently stop all sampling.
                     LOG.error("The watchdog could not sample the rule for {}", run.rule, e);
                 }
             }

@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of the game's code. Its own thread begins and ends it, and the watchdog's thread samples it. */
 final class WatchedRun implements Supervisor.Run {
-    /** A run that goes on for this long after its stop has no checkpoint on its way. */
+    /** A run that continues for this long after it was stopped is in code without checkpoints. */
     private static final long STUCK_AFTER_MS = 400;
 
-    /** A class whose initialiser is stopped can never be used, so that gets this many times as long. */
+    /** A class whose initialiser is stopped can never be used, so an initialiser gets this many times the limit. */
     private static final int INITIALISER_FACTOR = 10;
 
     final String rule;
@@ -40,12 +40,12 @@ final class WatchedRun implements Supervisor.Run {
         this.supervisor = supervisor;
         this.slot = Watchdog.slot();
         this.outer = slot.run();
-        slot.show(this);
+        slot.setRun(this);
     }
 
     @Override
     public @Nullable Throwable end() {
-        slot.show(outer);
+        slot.setRun(outer);
         RuleStopped cause;
         synchronized (this) {
             ended = true;
@@ -90,27 +90,30 @@ final class WatchedRun implements Supervisor.Run {
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes it.
-    void sample(long keptBytes) {
+    void sample(long retainedBytes) {
         samples++;
         if (usage == null) {
-            usage = new Usage(slot.thread.getId(), keptBytes);
+            usage = new Usage(slot.thread.getId(), retainedBytes);
             return;
         }
-        usage.sample(Watchdog.PERIOD_MS, keptBytes);
+        usage.sample(Watchdog.PERIOD_MS, retainedBytes);
         if (stop != null) {
-            insist(usage.computedMs() + usage.waitedMs());
-        } else if (holdsTooMuch(usage, keptBytes)) {
+            interruptAgain(usage.computedMs() + usage.waitedMs());
+        } else if (holdsTooMuch(usage, retainedBytes)) {
             stop("it took " + (usage.heldBytes() >> 20) + " MiB of memory", false, slot.thread.getStackTrace());
         } else if (limit.used(usage.computedMs(), usage.waitedMs()) >= allowed) {
             stopForTime(usage);
         }
     }
 
-    /** Several runs may eat at once. One that lasts long is judged only while the heap fills, which others may cause. */
-    private boolean holdsTooMuch(Usage used, long keptBytes) {
+    /**
+     * Several runs may allocate at once, so the limit is lower while the heap grows fast. A run that may last long is
+     * judged only once the heap is half full.
+     */
+    private boolean holdsTooMuch(Usage used, long retainedBytes) {
         long mostBytes =
                 used.heapGrowthBytes() > 3 * Heap.RUN_LIMIT_BYTES ? Heap.RUN_LIMIT_BYTES / 16 : Heap.RUN_LIMIT_BYTES;
-        return used.heldBytes() > mostBytes && (keptBytes > Heap.MAX_BYTES / 2 || isHeldToRunLimit());
+        return used.heldBytes() > mostBytes && (retainedBytes > Heap.MAX_BYTES / 2 || isHeldToRunLimit());
     }
 
     private boolean isHeldToRunLimit() {
@@ -142,7 +145,7 @@ final class WatchedRun implements Supervisor.Run {
     }
 
     /** A rule may swallow any number of interrupts. */
-    private void insist(long usedMs) {
+    private void interruptAgain(long usedMs) {
         RuleStopped cause;
         synchronized (this) {
             cause = stop;

@@ -40,7 +40,7 @@ class OverloadDetectorTest {
     }
 
     private boolean pass(long ms, int ticksOfSecondLoop, int latePercent) {
-        long[] ticks = {last.pulses()[0] + 90, last.pulses()[1] + ticksOfSecondLoop};
+        long[] ticks = {last.loopTicks()[0] + 90, last.loopTicks()[1] + ticksOfSecondLoop};
         last = new OverloadDetector.Sample(
                 last.timeMs() + ms, ticks, last.ticks() + 100, last.lateTicks() + latePercent);
         return overloadDetector.add(last);

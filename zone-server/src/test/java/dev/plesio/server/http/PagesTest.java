@@ -59,7 +59,7 @@ class PagesTest {
     }
 
     @Test
-    void hashedFileIsKeptForGood() throws IOException {
+    void hashedFileIsCachedAsImmutable() throws IOException {
         assertThat(get(built, SCRIPT + "?v=1"))
                 .contains("content-type: text/javascript", "immutable", "x-content-type-options: nosniff")
                 .endsWith("\"Loaded\";\n");

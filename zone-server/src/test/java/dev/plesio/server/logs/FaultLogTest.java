@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 
 class FaultLogTest {
     @Test
-    void overrunIsLoggedOnceItIsAHabitOrAtOnceIfItIsGross() {
+    void overrunIsLoggedOnceItRepeatsOrAtOnceIfItIsLong() {
         Logger logger = (Logger) LoggerFactory.getLogger(FaultLog.class);
         Level usual = logger.getLevel();
         ListAppender<ILoggingEvent> lines = new ListAppender<>();

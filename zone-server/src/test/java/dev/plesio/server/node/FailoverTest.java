@@ -17,20 +17,22 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real nodes and the roster in their store. Processes that are killed, frozen and cut off are tried by {@code chaos}. */
+/**
+ * Real nodes and the fencing table in their store. {@code plesio chaos} covers killed, frozen and cut-off processes.
+ */
 class FailoverTest {
     private static final Vec3 WEST = Vec3.of(122, 64);
     private static final Vec3 EAST = Vec3.of(134, 64);
 
     @Test
-    void k3NodeThatWasStruckOutStopsByItself(@TempDir Path data) throws Exception {
+    void fencedNodeStopsByItself(@TempDir Path data) throws Exception {
         try (Node node = Nodes.start("store.data=" + data);
-                FencingTable usurper = FencingTable.enrol(
+                FencingTable usurper = FencingTable.register(
                         new StoreSettings("", "", "", data, 1),
                         1,
                         node.clusterAddress().toString())) {
             assertThat(node.awaitEnd()).isFalse();
-            assertThat(usurper.found(false).founded()).isTrue();
+            assertThat(usurper.foundCluster(false).founded()).isTrue();
         }
     }
 
@@ -38,13 +40,13 @@ class FailoverTest {
     void nodeThatIsEvictedWhileItJoinsSaysSo(@TempDir Path data) throws Exception {
         try (ServerSocket silentSeed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Node node = Nodes.bind("store.data=" + data, "cluster.join=127.0.0.1:" + silentSeed.getLocalPort());
-                FencingTable member = FencingTable.enrol(new StoreSettings("", "", "", data, 1), 1, "elsewhere:1")) {
+                FencingTable member = FencingTable.register(new StoreSettings("", "", "", data, 1), 1, "elsewhere:1")) {
             FutureTask<Throwable> joining = new FutureTask<>(() -> catchThrowable(node::join));
             new Thread(joining).start();
             List<FencingTable.Entry> listed = await().atMost(Duration.ofMinutes(1))
-                    .until(() -> member.survey(List.of()), entries -> entries.size() == 2);
+                    .until(() -> member.probe(List.of()), entries -> entries.size() == 2);
 
-            member.strikeOut(listed.stream()
+            member.fence(listed.stream()
                     .map(FencingTable.Entry::uid)
                     .filter(uid -> uid != 1)
                     .toList());
@@ -66,7 +68,7 @@ class FailoverTest {
     }
 
     @Test
-    void k1NewNodeTakesItsShareWholeAndTheOldOneThenHandsOverTheRest() throws Exception {
+    void newNodeTakesItsShareIntactAndTheOldOneThenHandsOverTheRest() throws Exception {
         Node first = Nodes.start();
         try (first;
                 TestClients testClients = new TestClients()) {

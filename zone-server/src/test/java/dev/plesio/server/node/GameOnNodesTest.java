@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class GameOnNodesTest {
-    /** Has all that the name of an entity in Pekko must escape. */
+    /** Has every character that Pekko must escape in an actor's name. */
     private static final String NAME = "a/b, é@%+";
 
     @Test

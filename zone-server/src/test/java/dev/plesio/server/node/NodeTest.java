@@ -67,7 +67,7 @@ class NodeTest {
     }
 
     @Test
-    void fullNodeTurnsSocketsAwayAndStoppingNodeSaysGoodbye() throws Exception {
+    void fullNodeRefusesSocketsAndStoppingNodeTellsItsClientsWhy() throws Exception {
         try (TestClients testClients = new TestClients()) {
             Client ann;
             try (Node node = Nodes.start("gateway.max-connections=1")) {

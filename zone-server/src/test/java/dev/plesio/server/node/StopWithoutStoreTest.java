@@ -24,7 +24,7 @@ class StopWithoutStoreTest {
      * and takes the stayer over without ever reading a save.
      */
     @Test
-    void nodesThatStopInTurnWhileTheStoreIsAwayLoseNothing(@TempDir Path folder) throws Exception {
+    void nodesThatStopInTurnWhileTheDatabaseIsUnavailableLoseNothing(@TempDir Path folder) throws Exception {
         StoreRig storeRig = StoreRig.Kind.POSTGRESQL.in(folder);
         String ownDisk = "store.data=" + folder;
         Node first = Nodes.start(storeRig.assignment(), RARE_SAVES);
@@ -38,7 +38,7 @@ class StopWithoutStoreTest {
             Client stayer = testClients.enter(second, Login.guest("stayer"));
             Client subscriber = testClients.enter(second, "watcher", START);
 
-            storeRig.takeAway();
+            storeRig.makeUnavailable();
             testClients.playUntil(
                     "the node is not ready", () -> !second.status().ready());
             testClients.walk(leaver, LOGOUT, subscriber);
@@ -50,7 +50,7 @@ class StopWithoutStoreTest {
             testClients.walk(stayer, LAST, subscriber);
         }
         assertThat(List.of(first.loss(), second.loss())).containsOnly(Optional.empty());
-        storeRig.bringBack();
+        storeRig.makeAvailable();
 
         try (Node node = Nodes.start(storeRig.assignment(), ownDisk);
                 TestClients testClients = new TestClients()) {

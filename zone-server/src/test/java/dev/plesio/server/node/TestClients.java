@@ -62,7 +62,7 @@ public final class TestClients implements AutoCloseable {
         return client.disconnectCause().orElseThrow();
     }
 
-    /** Returns once the server has confirmed the whole way, and the watcher sees the walker at its end. */
+    /** Returns once the server has confirmed the whole path, and the observer sees the walker at its end. */
     public void walk(Client walker, Vec3 goal, Client subscriber) {
         playUntil("the watcher sees the walker at " + goal, () -> {
             Avatar avatar = avatarOf(walker).orElseThrow();

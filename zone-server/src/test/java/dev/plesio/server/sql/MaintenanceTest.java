@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
-/** Upgrades, backups and restores, as {@code docs/store.md} describes them. */
+/** Upgrades, backups and restores, as {@code docs/operating.md} describes them. */
 class MaintenanceTest extends OnBothStores {
     private static final StoreTransaction.Step SWORD = new StoreTransaction.NewItem(ANN, "Sword", new byte[] {1});
 

@@ -65,7 +65,7 @@ class OperatorsTest extends OnBothStores {
         for (int i = 0; i < 3; i++) {
             Database node = storeRig.open();
             StoreTransaction transaction =
-                    transaction("deal " + i, 1, null, pay(null, ANN, 10)).transaction();
+                    transaction("payment " + i, 1, null, pay(null, ANN, 10)).transaction();
             nodes.add(() -> settle(node, "refund", transaction));
         }
 
@@ -96,12 +96,12 @@ class OperatorsTest extends OnBothStores {
     }
 
     @Test
-    void nodeThatIsNotOnTheFencingTableBansNobody() {
+    void fencedNodeBansNobody() {
         identify("token:ann", "Ann", 1);
         store.writeAs(7);
 
         assertThatThrownBy(() -> new AccountQueries(store).ban(new AccountQueries.Ban("account:ann", "rude", 5)))
-                .hasMessageContaining("roster");
+                .hasMessageContaining("has been fenced");
     }
 
     private Result identify(String account, String name, long id) {

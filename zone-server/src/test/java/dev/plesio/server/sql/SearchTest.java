@@ -43,7 +43,7 @@ class SearchTest extends OnBothStores {
         new AccountQueries(store).delete(new AccountQueries.DeletionOrder("account:a", "asked", "::1", 1));
 
         assertThat(search("Olga")).containsExactly(7L);
-        assertThat(store.<List<Long>>glance(
+        assertThat(store.<List<Long>>quickRead(
                         session -> session.numbers("SELECT 1 FROM search_terms WHERE character_id = 1")))
                 .as("no trace of a deleted name")
                 .isEmpty();

@@ -162,7 +162,7 @@ class StoreCompatibilityTest extends OnBothStores {
     }
 
     private List<Long> checksumsOfMigrations() throws StoreException {
-        return store.glance(session -> session.numbers(
+        return store.quickRead(session -> session.numbers(
                 "SELECT checksum FROM flyway_schema_history WHERE version IS NOT NULL ORDER BY installed_rank"));
     }
 

@@ -61,7 +61,7 @@ public final class StoreRig implements AutoCloseable {
         return database;
     }
 
-    /** Goes behind the store's back. */
+    /** Runs SQL directly, bypassing the store. */
     public void tamper(String sql) throws SQLException {
         String url = kind == Kind.SQLITE ? "jdbc:sqlite:" + address + "/store.db" : address + "&currentSchema=plesio";
         try (Connection connection = DriverManager.getConnection(url);
@@ -70,19 +70,19 @@ public final class StoreRig implements AutoCloseable {
         }
     }
 
-    /** Makes every write of every node fail at once, until {@link #bringBack}. */
-    public void takeAway() throws SQLException {
+    /** Makes every write of every node fail at once, until {@link #makeAvailable}. */
+    public void makeUnavailable() throws SQLException {
         tamper("ALTER TABLE commit_counts RENAME TO away");
     }
 
-    public void bringBack() throws SQLException {
+    public void makeAvailable() throws SQLException {
         tamper("ALTER TABLE away RENAME TO commit_counts");
     }
 
-    /** Opens the store for a node that is on the roster. */
+    /** Opens the store for a node that is in the fencing table. */
     public Database openAs(long uid) throws StoreException, SettingsException {
         Database database = open();
-        FencingTable.enrol(settings(), uid, "node:" + uid).close();
+        FencingTable.register(settings(), uid, "node:" + uid).close();
         database.writeAs(uid);
         return database;
     }

@@ -25,7 +25,7 @@ class SuspensionsTest {
     }
 
     @Test
-    void everNewNamesGetFewRunsAndTakeNothingFromThoseWhoPlay() {
+    void streamOfNewEntitiesGetsFewRunsAndDoesNotAffectTrustedOnes() {
         assertThat(stopsAmong(0, 1)).isEqualTo(1);
         here.returned("Wave", "honest");
 
@@ -35,7 +35,7 @@ class SuspensionsTest {
     }
 
     @Test
-    void thousandsThatGoBadTogetherGetFewRuns() {
+    void thousandsOfEntitiesThatStartFailingTogetherGetFewRuns() {
         here.stopped("Wave", "first", 0);
         IntStream.range(0, 1_000).forEach(npc -> here.returned("Wave", "entity " + npc));
 

@@ -74,7 +74,7 @@ class WatchdogTest implements RuleLog {
 
     @ParameterizedTest
     @ValueSource(strings = {"hoarding", "huge array", "huge grid", "huge cube", "huge list", "huge text"})
-    void ruleThatEatsMemoryIsStoppedBeforeTheHeapIsFull(String how) throws Exception {
+    void ruleThatRetainsMemoryIsStoppedBeforeTheHeapIsFull(String how) throws Exception {
         assertThat(sandbox.runUntimed("rule", code(how))).isNull();
 
         assertThat(stops).singleElement().satisfies(stop -> assertThat(stop).hasMessageContaining("MiB"));

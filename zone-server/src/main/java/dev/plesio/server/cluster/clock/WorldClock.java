@@ -3,7 +3,7 @@ package dev.plesio.server.cluster.clock;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
-/** This node's reading of world time, in milliseconds. It never goes back. Safe for any thread. */
+/** This node's estimate of world time, in milliseconds. It never runs backwards. Thread-safe. */
 public final class WorldClock implements LongSupplier {
     private final long startMs = System.currentTimeMillis();
     private final long startNs = System.nanoTime();

@@ -20,13 +20,13 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * What a node must agree on with each other node of its cluster.
+ * What must be the same on every node of a cluster. {@link JoinCheck} compares it when a node joins.
  *
- * @param lines the maps and settings, as text that can be compared and shown
- * @param checksum of the game's routes and kinds
+ * @param lines the maps and settings, as text that can be compared and shown to the operator
+ * @param checksum a checksum of the game's routes and kinds
  */
 public record ClusterFingerprint(String game, int version, int oldestCompatible, List<String> lines, long checksum) {
-    /** Raised by a release that cannot run beside the one before. */
+    /** The version of the messages between nodes. Raise it in a release that cannot run beside the previous one. */
     private static final int PROTOCOL = 2;
 
     public static ClusterFingerprint of(WorldConfig rules) {
@@ -45,8 +45,8 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
                 game.name(), game.manifest().version(), game.manifest().oldestCompatible(), lines, registry.getValue());
     }
 
-    /** With the store that has this secret. */
-    public ClusterFingerprint on(byte[] storeSecret) {
+    /** Adds the identity of the store, which is its secret. */
+    public ClusterFingerprint withStore(byte[] storeSecret) {
         CRC32 sum = new CRC32();
         sum.update(storeSecret);
         String store =
@@ -59,45 +59,45 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
                 checksum);
     }
 
-    /** Why this node cannot run beside one of the cluster, in words; empty if it can. */
+    /** Why this node cannot run beside a node of the cluster, for the operator. Empty if it can. */
     public Optional<String> difference(ClusterFingerprint cluster) {
         if (!game.equals(cluster.game)) {
-            return contrast("the game " + game, "the game " + cluster.game);
+            return mismatch("the game " + game, "the game " + cluster.game);
         }
         if (version < cluster.oldestCompatible) {
-            return contrast(edition(), cluster.edition() + cluster.demand());
+            return mismatch(gameVersion(), cluster.gameVersion() + cluster.versionRequirement());
         }
         if (cluster.version < oldestCompatible) {
-            return contrast(edition() + demand(), cluster.edition());
+            return mismatch(gameVersion() + versionRequirement(), cluster.gameVersion());
         }
         if (!lines.equals(cluster.lines)) {
-            return contrast(linesNotIn(cluster), cluster.linesNotIn(this));
+            return mismatch(linesNotIn(cluster), cluster.linesNotIn(this));
         }
-        // Last, since kinds take their defaults from the settings. No difference is safe, even between compatible
-        // versions: a client learns routes and kinds from its own node, and any other may have to judge its messages.
+        // Checked last, because kinds take their defaults from the settings. Even compatible versions must not differ
+        // here: a client learns routes and kinds from its own node, but any node may have to validate its messages.
         if (checksum != cluster.checksum) {
-            return contrast(registry(), cluster.registry());
+            return mismatch(registry(), cluster.registry());
         }
         return Optional.empty();
     }
 
-    private static Optional<String> contrast(String own, String cluster) {
+    private static Optional<String> mismatch(String own, String cluster) {
         return Optional.of("this node has " + own + ", but the cluster has " + cluster);
     }
 
-    private String edition() {
+    private String gameVersion() {
         return "version " + version + " of " + game;
     }
 
-    private String demand() {
+    private String versionRequirement() {
         return ", which runs beside nothing older than version " + oldestCompatible;
     }
 
     private String registry() {
-        return String.format(Locale.ROOT, "%s with routes and kinds of checksum %08x", edition(), checksum);
+        return String.format(Locale.ROOT, "%s with routes and kinds of checksum %08x", gameVersion(), checksum);
     }
 
-    /** Only a map can be missing on one side. */
+    /** The settings are always all listed, so only a map can be missing on one side. */
     private String linesNotIn(ClusterFingerprint other) {
         List<String> own =
                 lines.stream().filter(line -> !other.lines.contains(line)).toList();
@@ -148,7 +148,7 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
         add(sum, point.x(), point.y(), point.z());
     }
 
-    /** In hundredths, since processors differ in the last bits of a rotated object's box. */
+    /** Rounds to hundredths, because processors differ in the last bits of a rotated object's bounding box. */
     private static void add(CRC32 sum, double... numbers) {
         for (double number : numbers) {
             add(sum, Long.toString(Math.round(number * 100)));

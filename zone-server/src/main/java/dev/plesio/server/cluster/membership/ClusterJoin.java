@@ -15,15 +15,20 @@ import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.JoinSeedNodes;
 
-/** A node's way into the cluster. A store has one cluster: no node starts another while a member on its roster lives. */
+/**
+ * Joins this node to the cluster, or starts a new cluster. A store has only one cluster, so a node starts a new one
+ * only if no member in the {@link FencingTable} answers a liveness probe.
+ */
 public final class ClusterJoin {
-    /** On top of the pause that a member is allowed: many of its checks of the roster. */
+    /** How long a member has to answer a probe, beyond {@code cluster.allowed-pause}. It polls many times in that. */
     private static final long ANSWER_MS = 2_000;
 
-    /** A member that has answered may be about to leave. The roll is called again if it lets nobody in for this long. */
-    private static final long KNOCK_MS = 5_000;
+    /**
+     * A member that has answered may be about to leave. If none admits this node for this long, they are probed again.
+     */
+    private static final long JOIN_ATTEMPT_MS = 5_000;
 
-    /** Longer than the members take to strike out a node that they cannot reach. */
+    /** Longer than the members take to fence a node that they cannot reach. */
     private static final long LOST_CONTACT_MS = 5_000;
 
     private static final long POLL_MS = 100;
@@ -57,28 +62,28 @@ public final class ClusterJoin {
         List<Address> seeds =
                 settings.join().stream().map(seed -> addressOf(seed.toString())).toList();
         if (!seeds.isEmpty() && !seeds.get(0).equals(self)) {
-            fencingTable.callRoll();
+            fencingTable.probeMembers();
             join(Stream.concat(seeds.stream(), fencingTable.members().stream().map(this::addressOf))
                     .distinct()
                     .toList());
             return;
         }
         while (!isKnown() && !cluster.isTerminated() && clockMs.getAsLong() < deadlineMs) {
-            FencingTable.Members members = callRoll();
+            FencingTable.OtherMembers members = probeMembers();
             founder = members.founded();
             if (founder) {
-                // Other seeds that answer have another store, for which they will refuse this node.
+                // Any other seed node that answers uses another store, and will refuse this node for that reason.
                 join(seeds.isEmpty() ? List.of(self) : seeds);
                 return;
             }
-            join(members.living().stream().map(this::addressOf).toList());
-            for (long endMs = clockMs.getAsLong() + KNOCK_MS; !isKnown() && clockMs.getAsLong() < endMs; ) {
+            join(members.alive().stream().map(this::addressOf).toList());
+            for (long endMs = clockMs.getAsLong() + JOIN_ATTEMPT_MS; !isKnown() && clockMs.getAsLong() < endMs; ) {
                 Thread.sleep(POLL_MS);
             }
         }
     }
 
-    /** Whether the nodes that let this one in have all been unreachable for long. To be asked often. */
+    /** Whether all other members have been unreachable for {@link #LOST_CONTACT_MS}. Poll this while joining. */
     public boolean hasLostContact() {
         ClusterEvent.CurrentClusterState state = cluster.state();
         int unreachable = state.unreachable().size();
@@ -89,8 +94,10 @@ public final class ClusterJoin {
     }
 
     /**
-     * For a node that is up, before it takes any shard. A copy of the store has the same secret, and lists the same
-     * nodes. What shows that there is one store is that the cluster answers this node's roll call in it.
+     * Marks this node as a member in the fencing table. Call it once the node is up, before it takes any shard.
+     *
+     * <p>This also proves that the node shares its store with the cluster. A restored copy has the same secret and
+     * lists the same nodes, but no member answers a probe in it.
      */
     public void finish() throws StoreException, JoinException, InterruptedException {
         long endMs = clockMs.getAsLong() + settings.allowedPauseMs() + ANSWER_MS;
@@ -100,11 +107,11 @@ public final class ClusterJoin {
             Optional<Member> oldest = others.stream()
                     .filter(member -> member.isOlderThan(cluster.selfMember()))
                     .min(Member.ageOrdering());
-            // Not just any: a younger node may be on the same copy.
-            List<Long> witnesses = oldest.map(List::of).orElse(others).stream()
+            // Prefer the oldest member: a younger one may be using the same copy.
+            List<Long> peers = oldest.map(List::of).orElse(others).stream()
                     .map(member -> member.uniqueAddress().longUid())
                     .toList();
-            if ((founder && oldest.isEmpty()) || fencingTable.joinBeside(witnesses)) {
+            if ((founder && oldest.isEmpty()) || fencingTable.joinIfPeerAnswered(peers)) {
                 return;
             }
             if (!fencingTable.check()) {
@@ -112,8 +119,8 @@ public final class ClusterJoin {
             }
             if (timeIsUp) {
                 throw new JoinException("cannot join: no node of the cluster answers through this node's store. That"
-                        + " is a copy of the cluster's store, such as a restored backup, or those nodes are no longer on"
-                        + " its roster. To run on a restored store, stop every node first");
+                        + " is a copy of the cluster's store, such as a restored backup, or those nodes are no longer in"
+                        + " its fencing table. To run on a restored store, stop every node first");
             }
             Thread.sleep(POLL_MS);
         }
@@ -127,13 +134,13 @@ public final class ClusterJoin {
                 .toList();
     }
 
-    private FencingTable.Members callRoll() throws StoreException, InterruptedException {
-        fencingTable.callRoll();
+    private FencingTable.OtherMembers probeMembers() throws StoreException, InterruptedException {
+        fencingTable.probeMembers();
         long endMs = clockMs.getAsLong() + settings.allowedPauseMs() + ANSWER_MS;
         while (true) {
             boolean timeIsUp = clockMs.getAsLong() >= endMs;
-            FencingTable.Members members = fencingTable.found(timeIsUp);
-            if (timeIsUp || members.founded() || !members.living().isEmpty()) {
+            FencingTable.OtherMembers members = fencingTable.foundCluster(timeIsUp);
+            if (timeIsUp || members.founded() || !members.alive().isEmpty()) {
                 return members;
             }
             Thread.sleep(POLL_MS);

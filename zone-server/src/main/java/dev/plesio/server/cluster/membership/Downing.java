@@ -10,69 +10,77 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * One node's part in deciding which nodes leave the cluster when some cannot reach each other.
+ * Decides which nodes are removed when some members cannot reach each other. Every node runs one. This is step 2 of a
+ * failover; this package's {@code package-info.java} has all the steps.
  *
- * <p>While any member is suspected, this node pings all. Its <i>side</i> is itself and those that answer. Once the
- * same nodes have been <i>lost</i> for a second, and every other has answered a ping sent since, it decides:
+ * <p>For example, node C of three crashes. Pekko's failure detector suspects it, so A and B ping all members. Only C
+ * stays silent for a second, so it counts as <i>lost</i>. A and B are the larger side, and the first of them to reach
+ * the database fences C: it deletes C's row from the {@link FencingTable}, after which C's writes fail. Then C is
+ * downed in Pekko, which restarts its shards on A and B, and {@link NodeDownListener} starts their recovery.
+ *
+ * <p>A node's <i>side</i> is itself and the members that answer its pings. It decides once the same nodes have been
+ * lost for a second, and all the others have answered a newer ping:
  *
  * <ul>
- *   <li>A side that is at least as large as the rest strikes the rest off the roster.
- *   <li>A smaller side calls their roll in the store. If as many answer as it has nodes, this node strikes itself off.
- *       It strikes them off only if they stay silent while the store works.
+ *   <li>A side that is at least as large as the rest fences the rest.
+ *   <li>A smaller side cannot tell a partition from a crash of most nodes, so it sends the lost nodes a liveness probe
+ *       through the database. If at least as many answer as it has nodes itself, this node fences itself. It fences
+ *       them only if they stay silent while the database works.
+ *   <li>A smaller side that cannot reach the database either stops after 10 s.
  * </ul>
  *
- * <p>A strike commits only on the roster that it was decided on, and every node that sees the result starts over. So
- * two decisions about one fault never both take effect, however late either comes. Only a node that is off the roster
- * is ever downed.
+ * <p>Fencing commits only if the table is unchanged since the decision, and every node that sees a change starts over.
+ * So two decisions about one fault never both take effect, however late either arrives. Only a fenced node is ever
+ * downed.
  *
- * <p>Time is counted in ticks and in answers from the store. So a pause of this node, or of the store, is not held
- * against the others.
+ * <p>Time is counted in ticks and in answers from the database, so a pause of this node or of the database does not
+ * count against the others. {@link DowningActor} supplies the ticks and carries out the {@link Effects}.
  */
 final class Downing {
     static final long TICK_MS = 100;
 
-    /** How long the same nodes must be lost, and how long the answer to a ping counts. */
+    /** How long the same nodes must be lost before a decision, and how long the answer to a ping stays valid. */
     private static final int STABLE_TICKS = 10;
 
-    /** How long all others must have been answering. The links of a partition do not heal in one instant. */
+    /** How long all other nodes must have been answering. The links of a partition do not all heal at once. */
     private static final int ANSWERING_TICKS = 6;
 
-    /** Where one node has lost its links to several, this lets those remove the one before it removes them. */
+    /** An extra wait for a node that has lost several others, so that they remove it before it removes them. */
     private static final int SEVERAL_LOST_TICKS = 4;
 
-    /** How often this node must have written to the store, a tick or more apart, while others left its call unanswered. */
-    private static final int ROLL_CALL_WRITES = 20;
+    /** How many of this node's writes, a tick or more apart, must succeed before an unanswered probe means death. */
+    private static final int PROBE_WRITES = 20;
 
-    /** A minority that the store does not answer for this long is cut off from everything. */
+    /** A minority that gets no answer from the database for this long is cut off from everything. */
     private static final int ISOLATED_TICKS = 100;
 
     /** Each request to the store is followed by one call of {@link #onFencingTable} or {@link #onStoreFailure}. */
     interface Effects {
         void ping(long node, long tick);
 
-        /** A request: see {@link FencingTable#survey}. */
-        void survey(Set<Long> called);
+        /** A request to the store: see {@link FencingTable#probe}. */
+        void probe(Set<Long> probed);
 
-        /** A request: see {@link FencingTable#strikeOutIfUnchanged}. */
-        void strike(List<FencingTable.Entry> expected, Set<Long> nodes);
+        /** A request to the store: see {@link FencingTable#fenceIfUnchanged}. */
+        void fence(List<FencingTable.Entry> expected, Set<Long> nodes);
 
-        /** Tells the cluster that a node, which is off the roster, is gone. */
+        /** Tells Pekko that a fenced node is gone. */
         void down(long node);
 
         /** Stops this node, a minority that reaches neither the others nor the store. */
         void haltIsolated();
     }
 
-    /** What has been learned since the members, or the lost among them, last changed. */
+    /** What this node has learned since the set of members, or of lost members, last changed. */
     private static final class Evidence {
         final Set<Long> members;
         final Set<Long> lost;
         final long sinceTick;
 
-        /** Those of the lost that have answered the roll call. */
+        /** The lost nodes that have answered the liveness probe. */
         final Set<Long> alive = new HashSet<>();
 
-        /** The first is the roll call. */
+        /** How many requests the store has answered. The first one sends the probe. */
         int writes;
 
         long lastWriteTick;
@@ -94,12 +102,12 @@ final class Downing {
     /** For each node, the tick of the newest ping that it has answered. */
     private final Map<Long, Long> answered = new HashMap<>();
 
-    private final Set<Long> struckOut = new HashSet<>();
+    private final Set<Long> fenced = new HashSet<>();
     private List<FencingTable.Entry> fencingTable = List.of();
     private Set<Long> suspects = Set.of();
     private Evidence evidence = new Evidence(Set.of(), Set.of(), 0);
 
-    /** The evidence as of the request that is under way, or was last. */
+    /** The evidence at the time of the latest request to the store. */
     private Evidence requestedFor = evidence;
 
     private boolean awaitsStore;
@@ -120,11 +128,11 @@ final class Downing {
         tick++;
         suspects = suspected;
         answered.keySet().retainAll(others);
-        struckOut.retainAll(others);
-        downStruckOut();
+        fenced.retainAll(others);
+        downFencedNodes();
 
         Set<Long> members =
-                others.stream().filter(node -> !struckOut.contains(node)).collect(toSet());
+                others.stream().filter(node -> !fenced.contains(node)).collect(toSet());
         Set<Long> lost = members.stream()
                 .filter(node -> suspects.contains(node) && !hasAnsweredSince(node, tick - STABLE_TICKS))
                 .collect(toSet());
@@ -156,18 +164,18 @@ final class Downing {
         awaitsStore = false;
         Set<Long> listed = entries.stream().map(FencingTable.Entry::uid).collect(toSet());
         if (!listed.contains(self)) {
-            // The registrar stops this node, and until then no strike of its own commits.
+            // FencingAgent is about to stop this node. Until then it cannot fence any other.
             return;
         }
         fencingTable = entries;
-        // A node enrols before it joins, so one that was a member before the request is missing only if struck out.
-        requestedFor.members.stream().filter(node -> !listed.contains(node)).forEach(struckOut::add);
-        downStruckOut();
+        // A node registers before it joins, so a member that is missing from the table has been fenced.
+        requestedFor.members.stream().filter(node -> !listed.contains(node)).forEach(fenced::add);
+        downFencedNodes();
 
         requestedFor.writes++;
         evidence.lastWriteTick = tick;
         for (FencingTable.Entry entry : entries) {
-            if (requestedFor.lost.contains(entry.uid()) && !entry.doubted()) {
+            if (requestedFor.lost.contains(entry.uid()) && !entry.probePending()) {
                 requestedFor.alive.add(entry.uid());
             }
         }
@@ -177,23 +185,25 @@ final class Downing {
         awaitsStore = false;
     }
 
-    /** A node of another store is not on the roster either. It is left to hear why it cannot join. */
-    private void downStruckOut() {
-        struckOut.stream().filter(suspects::contains).forEach(effects::down);
+    /**
+     * A node that uses another store is not in the table either. It stays, so that it can be told why it cannot join.
+     */
+    private void downFencedNodes() {
+        fenced.stream().filter(suspects::contains).forEach(effects::down);
     }
 
     private void askStore() {
-        Set<Long> leavers = isConclusive() ? leavers() : Set.of();
-        // The larger side has nothing to wait for, and in a large cluster would crowd the roster's lock.
-        awaitsStore = !leavers.isEmpty()
+        Set<Long> nodesToFence = isConclusive() ? nodesToFence() : Set.of();
+        // The larger side needs no answer to a probe, so it polls rarely. In a large cluster it would crowd the lock.
+        awaitsStore = !nodesToFence.isEmpty()
                 || evidence.writes == 0
-                || side() < votes(evidence.lost)
+                || ownSideSize() < countMembers(evidence.lost)
                 || tick - evidence.lastWriteTick > STABLE_TICKS;
         requestedFor = evidence;
-        if (!leavers.isEmpty()) {
-            effects.strike(fencingTable, leavers);
+        if (!nodesToFence.isEmpty()) {
+            effects.fence(fencingTable, nodesToFence);
         } else if (awaitsStore) {
-            effects.survey(evidence.writes == 0 ? evidence.lost : Set.of());
+            effects.probe(evidence.writes == 0 ? evidence.lost : Set.of());
         }
     }
 
@@ -203,23 +213,23 @@ final class Downing {
                 && tick - evidence.lastUnclearTick >= ANSWERING_TICKS;
     }
 
-    /** None while the roll call is open. */
-    private Set<Long> leavers() {
-        if (side() >= votes(evidence.lost)) {
+    /** Empty while the lost nodes still have time to answer the probe. */
+    private Set<Long> nodesToFence() {
+        if (ownSideSize() >= countMembers(evidence.lost)) {
             return evidence.lost;
         }
-        if (side() <= votes(evidence.alive)) {
+        if (ownSideSize() <= countMembers(evidence.alive)) {
             return Set.of(self);
         }
-        return evidence.writes > ROLL_CALL_WRITES ? evidence.lost : Set.of();
+        return evidence.writes > PROBE_WRITES ? evidence.lost : Set.of();
     }
 
-    private long side() {
-        return 1 + votes(evidence.members) - votes(evidence.lost);
+    private long ownSideSize() {
+        return 1 + countMembers(evidence.members) - countMembers(evidence.lost);
     }
 
-    /** A node that is still joining has none. */
-    private long votes(Set<Long> nodes) {
+    /** Nodes that are still joining do not count. */
+    private long countMembers(Set<Long> nodes) {
         return fencingTable.stream()
                 .filter(entry -> entry.member() && nodes.contains(entry.uid()))
                 .count();

@@ -24,15 +24,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs {@link Downing}, in place of Pekko's split brain resolver. Its pings are Pekko's own heartbeats, which overtake
- * the game's messages: a node that is merely busy must not look cut off.
+ * Runs {@link Downing} in place of Pekko's split brain resolver. Its pings are Pekko's own heartbeats, which overtake
+ * the game's messages, so a node that is only busy does not look cut off.
  */
 public final class DowningActor extends AbstractActorWithTimers implements Downing.Effects {
     public static final String NAME = "downing";
 
     private static final Logger LOG = LoggerFactory.getLogger(DowningActor.class);
 
-    /** Pekko removes these without being asked. One that exits may still have saves to write. */
+    /**
+     * Pekko removes these members by itself. An exiting one may still have saves to write, so it must not be fenced.
+     */
     private static final Set<MemberStatus> GONE =
             Set.of(MemberStatus.exiting(), MemberStatus.down(), MemberStatus.removed());
 
@@ -41,7 +43,7 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
         STORE_FAILED
     }
 
-    private record Listed(List<FencingTable.Entry> entries) implements NoSerializationVerificationNeeded {}
+    private record TableRead(List<FencingTable.Entry> entries) implements NoSerializationVerificationNeeded {}
 
     private final Cluster cluster = Cluster.get(getContext().getSystem());
     private final long uid = cluster.selfUniqueAddress().longUid();
@@ -57,7 +59,7 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
         getTimers().startTimerWithFixedDelay(Signal.TICK, Signal.TICK, Duration.ofMillis(Downing.TICK_MS));
     }
 
-    /** It runs beside Pekko's failure detector, where no rule of the game can hold it up. */
+    /** The actor runs on the failure detector's dispatcher, where no rule of the game can delay it. */
     public static Props props(FencingAgent fencingAgent, Runnable whenIsolated) {
         return Props.create(DowningActor.class, () -> new DowningActor(fencingAgent, whenIsolated))
                 .withDispatcher("pekko.actor.internal-dispatcher");
@@ -68,7 +70,7 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
         return receiveBuilder()
                 .matchEquals(Signal.TICK, unused -> tick())
                 .matchEquals(Signal.STORE_FAILED, unused -> downing.onStoreFailure())
-                .match(Listed.class, listed -> downing.onFencingTable(listed.entries))
+                .match(TableRead.class, read -> downing.onFencingTable(read.entries))
                 .match(
                         ClusterHeartbeatSender.HeartbeatRsp.class,
                         pong -> downing.onPong(pong.from().longUid(), pong.sequenceNr()))
@@ -83,21 +85,21 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
     }
 
     @Override
-    public void survey(Set<Long> called) {
-        await(fencingAgent.submit(fencingTable -> fencingTable.survey(called)));
+    public void probe(Set<Long> probed) {
+        await(fencingAgent.submit(fencingTable -> fencingTable.probe(probed)));
     }
 
     @Override
-    public void strike(List<FencingTable.Entry> expected, Set<Long> nodes) {
-        String news = nodes.contains(uid)
-                ? "This node has taken itself off the roster: it cannot reach most of the cluster, which is alive"
-                : "Struck off the roster, since this node cannot reach them: "
+    public void fence(List<FencingTable.Entry> expected, Set<Long> nodes) {
+        String message = nodes.contains(uid)
+                ? "This node has fenced itself: it cannot reach most of the cluster, which is alive"
+                : "Fenced these nodes, because this node cannot reach them: "
                         + nodes.stream().map(node -> addressOf(node).hostPort()).toList();
         await(fencingAgent.submit(fencingTable -> {
-            if (fencingTable.strikeOutIfUnchanged(expected, nodes)) {
-                LOG.warn(news);
+            if (fencingTable.fenceIfUnchanged(expected, nodes)) {
+                LOG.warn(message);
             }
-            return fencingTable.survey(Set.of());
+            return fencingTable.probe(Set.of());
         }));
     }
 
@@ -138,6 +140,6 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
     private void await(CompletableFuture<List<FencingTable.Entry>> request) {
         ActorRef actor = getSelf();
         request.whenComplete((entries, failure) ->
-                actor.tell(failure == null ? new Listed(entries) : Signal.STORE_FAILED, ActorRef.noSender()));
+                actor.tell(failure == null ? new TableRead(entries) : Signal.STORE_FAILED, ActorRef.noSender()));
     }
 }

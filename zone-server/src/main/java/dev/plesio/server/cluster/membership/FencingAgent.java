@@ -11,11 +11,14 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps up this node's side of the {@link FencingTable}, on a thread of its own. */
+/**
+ * Makes this node's calls to the {@link FencingTable}, on a thread of its own. It polls the node's own row, which
+ * answers liveness probes, and has the node stopped once the row is gone.
+ */
 public final class FencingAgent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FencingAgent.class);
 
-    /** The longest that a node runs on once it has been struck out, and the pause before a failed strike is repeated. */
+    /** The longest that a node runs on after it was fenced. Also the pause before a failed fencing is retried. */
     private static final long CHECK_MS = 200;
 
     interface Request<T> {
@@ -26,55 +29,55 @@ public final class FencingAgent implements AutoCloseable {
 
     private final long self;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread made = new Thread(task, "plesio-roster");
-        made.setDaemon(true);
-        return made;
+        Thread created = new Thread(task, "plesio-fencing");
+        created.setDaemon(true);
+        return created;
     });
 
     @SuppressWarnings("FutureReturnValueIgnored") // A check catches its own failures.
-    public FencingAgent(FencingTable fencingTable, long self, Runnable whenStruckOut) {
+    public FencingAgent(FencingTable fencingTable, long self, Runnable whenFenced) {
         this.fencingTable = fencingTable;
         this.self = self;
-        thread.scheduleWithFixedDelay(() -> check(whenStruckOut), CHECK_MS, CHECK_MS, TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(() -> check(whenFenced), CHECK_MS, CHECK_MS, TimeUnit.MILLISECONDS);
     }
 
-    /** Tries once. */
+    /** Runs a request once, without retrying. */
     <T> CompletableFuture<T> submit(Request<T> request) {
         return submit(request, 0);
     }
 
-    /** Strikes out a node that has been downed already, as soon as the store can be reached. */
-    public void strikeOut(long node) {
-        strikeOut(node, 0);
+    /** Fences a node that Pekko has downed already. Retries until the store can be reached. */
+    public void fence(long node) {
+        fence(node, 0);
     }
 
-    /** Takes this node off the list, so that the next to start need not wait for its answer. */
+    /** Removes this node from the table, so that the next node to start need not wait for it to answer a probe. */
     @Override
     public void close() {
         thread.shutdownNow();
         try {
-            fencingTable.strikeOut(List.of(self));
+            fencingTable.fence(List.of(self));
         } catch (StoreException e) {
-            LOG.warn("This node stays on the roster: {}", e.getMessage());
+            LOG.warn("This node could not remove itself from the fencing table: {}", e.getMessage());
         }
         fencingTable.close();
     }
 
-    private void check(Runnable whenStruckOut) {
+    private void check(Runnable whenFenced) {
         try {
             if (!fencingTable.check() && !thread.isShutdown()) {
-                whenStruckOut.run();
+                whenFenced.run();
             }
         } catch (StoreException e) {
-            LOG.debug("Play goes on while the store is away", e);
+            LOG.debug("The fencing table cannot be checked while the database is unavailable", e);
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failure is tried again.
-    private void strikeOut(long node, long delayMs) {
-        submit(fencingTable -> fencingTable.strikeOut(List.of(node)), delayMs).whenComplete((listed, failure) -> {
+    private void fence(long node, long delayMs) {
+        submit(fencingTable -> fencingTable.fence(List.of(node)), delayMs).whenComplete((listed, failure) -> {
             if (failure instanceof StoreException) {
-                strikeOut(node, CHECK_MS);
+                fence(node, CHECK_MS);
             }
         });
     }

@@ -14,15 +14,15 @@ import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
 
 /**
- * Which other nodes stay. Pekko announces a leaving only after the node's shards have moved, so each node says so
- * itself first. Safe for any thread.
+ * Tracks which other nodes are staying and which are about to leave. Pekko announces that a node leaves only after its
+ * shards have migrated, so each node announces it earlier itself. Thread-safe.
  */
 public final class MemberStates {
     private static final Set<MemberStatus> STAYING =
             Set.of(MemberStatus.joining(), MemberStatus.weaklyUp(), MemberStatus.up());
 
     private final Cluster cluster;
-    private final Map<Long, NodeInbox.Claims> latest = new ConcurrentHashMap<>();
+    private final Map<Long, NodeInbox.Claims> announcements = new ConcurrentHashMap<>();
 
     private volatile boolean leaving;
 
@@ -34,7 +34,7 @@ public final class MemberStates {
         return STAYING.contains(member.status());
     }
 
-    /** This node is about to leave. */
+    /** Marks this node as about to leave. */
     public void giveNotice() {
         leaving = true;
     }
@@ -43,7 +43,7 @@ public final class MemberStates {
         return leaving;
     }
 
-    /** An address without a host is this node's. */
+    /** Whether that node is about to leave. An address without a host is this node's. */
     public boolean hasGivenNotice(Address node) {
         return node.hasLocalScope()
                 ? leaving
@@ -51,11 +51,11 @@ public final class MemberStates {
     }
 
     public void learn(NodeInbox.Claims claims) {
-        latest.put(claims.node(), claims);
-        latest.keySet().retainAll(members().map(MemberStates::uidOf).toList());
+        announcements.put(claims.node(), claims);
+        announcements.keySet().retainAll(members().map(MemberStates::uidOf).toList());
     }
 
-    /** Their UIDs. */
+    /** The UIDs of the other nodes that are not leaving. */
     public List<Long> staying() {
         return members()
                 .filter(member -> stays(member) && !member.equals(cluster.selfMember()) && !isLeaving(member))
@@ -63,14 +63,14 @@ public final class MemberStates {
                 .toList();
     }
 
-    /** Of those that stay and can be reached. */
+    /** The public URLs of the other nodes that are reachable and not leaving. */
     public List<URI> playUrls() {
-        List<Long> lost = cluster.state().getUnreachable().stream()
+        List<Long> unreachable = cluster.state().getUnreachable().stream()
                 .map(MemberStates::uidOf)
                 .toList();
         return staying().stream()
-                .filter(node -> !lost.contains(node))
-                .flatMap(node -> Stream.ofNullable(latest.get(node)))
+                .filter(node -> !unreachable.contains(node))
+                .flatMap(node -> Stream.ofNullable(announcements.get(node)))
                 .map(NodeInbox.Claims::playUrl)
                 .filter(url -> !url.isEmpty())
                 .map(URI::create)
@@ -78,20 +78,20 @@ public final class MemberStates {
                 .toList();
     }
 
-    /** A shard that moves is out of reach until each node has let go of it. */
-    public boolean allAnswer() {
+    /** Shards must migrate only while this holds, because every node has to confirm a migration. */
+    public boolean allReachable() {
         return cluster.state().getUnreachable().isEmpty();
     }
 
-    /** Whether every node is up, answers and stays. */
-    public boolean areCalm() {
+    /** Whether every node is up, reachable and not leaving. */
+    public boolean isStable() {
         return !leaving
-                && allAnswer()
+                && allReachable()
                 && members().allMatch(member -> member.status().equals(MemberStatus.up()) && !isLeaving(member));
     }
 
     private boolean isLeaving(Member member) {
-        NodeInbox.Claims claims = latest.get(uidOf(member));
+        NodeInbox.Claims claims = announcements.get(uidOf(member));
         return claims != null && claims.leaving();
     }
 

@@ -8,9 +8,12 @@ import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.Subscribe;
 
-/** The actor that tells its node when another has been removed from the cluster without leaving it. */
+/**
+ * Starts recovery when another node is removed without having left in order: after a crash, a long pause or a
+ * partition. {@code ClusterNode} connects it to {@code ShardedWorld.recoverFrom}.
+ */
 public final class NodeDownListener {
-    public static final String NAME = "sentinel";
+    public static final String NAME = "node-down-listener";
 
     private NodeDownListener() {}
 

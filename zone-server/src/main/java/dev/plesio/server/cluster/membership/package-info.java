@@ -1,6 +1,38 @@
 /**
- * How a node joins and leaves, and what happens when one dies. {@code Downing} decides which nodes are removed, and
- * fences them in the store first.
+ * How a node joins and leaves the cluster, and what happens when one dies.
+ *
+ * <h2>When a node dies</h2>
+ *
+ * <p>The times are for the default settings. A node that is paused or cut off for as long is treated in the same way.
+ *
+ * <ol>
+ *   <li><b>Suspect.</b> After {@code cluster.allowed-pause} and about 0.5 s without a heartbeat, Pekko's failure
+ *       detector marks the node unreachable.
+ *   <li><b>Decide.</b> On each other node, {@code Downing} pings all members for 1 s more, to tell a crash from a
+ *       partition. The larger side stays.
+ *   <li><b>Fence.</b> A survivor deletes the node's row from the {@link dev.plesio.server.sql.fencing.FencingTable}.
+ *       Every write checks that table in its own transaction, so the node can save nothing from now on. If it is still
+ *       running, its {@code FencingAgent} sees that the row is gone, and stops it.
+ *   <li><b>Remove.</b> Only then is the node downed in Pekko. After 0.5 s its shards are placed on the survivors, where
+ *       each zone, player, group and channel starts again at its next message.
+ *   <li><b>Recover.</b> {@code NodeDownListener} calls {@code ShardedWorld.recoverFrom}, which has every actor and
+ *       connection resend at once ({@code StateMachine.recheck}). A zone gets each entity back from that entity's
+ *       {@code EntityTracker}, as last reported. A {@code PlayerActor} is rebuilt from its connection, or from the zone
+ *       that has its avatar. What no survivor remembers is loaded from the last save.
+ *   <li><b>Resume.</b> Meanwhile the node's clients reconnect to another node with their resume tickets, and resend the
+ *       commands that were not acknowledged.
+ * </ol>
+ *
+ * <p>No committed transaction is lost. {@code docs/reference/guarantees.md} lists what can be. No failover happens
+ * while the database is unavailable, because no node can be fenced.
+ *
+ * <h2>Joining and leaving</h2>
+ *
+ * <p>{@code ClusterJoin} finds the cluster through the store, and {@code JoinCheck} refuses a node whose game or
+ * settings differ. {@code MemberStates} knows which nodes are about to leave, and {@code ShutdownPolicy} keeps a
+ * leaving node from waiting for others that leave too.
+ *
+ * <p>This package uses Pekko and the fencing table. It never touches an entity.
  */
 @NullMarked
 package dev.plesio.server.cluster.membership;

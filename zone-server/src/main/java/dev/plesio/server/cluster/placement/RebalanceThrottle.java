@@ -4,11 +4,15 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /**
- * Lets one type of entity move its shards at a time. Otherwise a command could wait for its Player and then for its
- * zone, and the work of all moves would come at once. The oldest node has every coordinator, so no other need be asked.
+ * Lets only one type of actor migrate its shards at a time. Otherwise a command could wait first for its player actor
+ * and then for its zone, and the work of all migrations would come at once. All shard coordinators run on the oldest
+ * node, so they can share one throttle.
  */
 public final class RebalanceThrottle {
-    /** Of those that wait, the earliest goes. Nobody's verdict waits for the first, which load the code that all moves need. */
+    /**
+     * A type of actor. If several wait, the one that is listed first goes first. Channels and groups lead because no
+     * command waits for them, and the first migration is slow: it loads the code that all migrations need.
+     */
     public enum Lane {
         CHANNELS(4, 2_000),
         GROUPS(4, 3_500),
@@ -16,45 +20,46 @@ public final class RebalanceThrottle {
         ZONES(2, 8_500);
 
         /**
-         * Off a node that leaves. The coordinator writes twice for each shard, one write after another, while those in
-         * it wait. Left to Pekko, all of that node's shards would queue for this.
+         * How many shards migrate off a leaving node together. The coordinator makes two writes for each shard, one
+         * after another, while the shard's actors wait. Pekko by itself would make all of the node's shards wait at
+         * once.
          */
         final int shardsAtOnce;
 
         /**
-         * Shards are evened out once no node has come or gone for this long. A new node first ends its start, and then
-         * loads one type's classes after another's.
+         * Rebalancing starts once no node has joined or left for this long. So a new node first finishes starting, and
+         * then loads the classes of one type at a time.
          */
-        final long calmMs;
+        final long stableMs;
 
-        Lane(int shardsAtOnce, long calmMs) {
+        Lane(int shardsAtOnce, long stableMs) {
             this.shardsAtOnce = shardsAtOnce;
-            this.calmMs = calmMs;
+            this.stableMs = stableMs;
         }
     }
 
-    /** For the shards that have stopped to start again. */
-    static final long REST_MS = 290;
+    /** The pause after a migration, in which its shards start again. */
+    static final long PAUSE_MS = 290;
 
-    /** A coordinator asks every 100 ms while it has shards to move. */
+    /** How long a lane keeps its place in the queue. A coordinator asks every 100 ms while it has shards to migrate. */
     static final long QUEUE_MS = 250;
 
     private final Map<Lane, Long> queuedUntilMs = new EnumMap<>(Lane.class);
-    private long restedMs;
+    private long pausedUntilMs;
 
-    /** Whether this lane may begin a move now. */
+    /** Whether this lane may begin a migration now. */
     synchronized boolean admits(Lane lane, long nowMs) {
         queuedUntilMs.put(lane, nowMs + QUEUE_MS);
-        boolean admitted = nowMs >= restedMs
+        boolean admitted = nowMs >= pausedUntilMs
                 && queuedUntilMs.entrySet().stream()
                         .noneMatch(other -> other.getKey().compareTo(lane) < 0 && other.getValue() > nowMs);
         if (admitted) {
-            noteMoving(nowMs);
+            noteMigrating(nowMs);
         }
         return admitted;
     }
 
-    synchronized void noteMoving(long nowMs) {
-        restedMs = nowMs + REST_MS;
+    synchronized void noteMigrating(long nowMs) {
+        pausedUntilMs = nowMs + PAUSE_MS;
     }
 }

@@ -19,26 +19,27 @@ import scala.concurrent.Future;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * Chooses the node for a new shard: among those with little more than the fewest shards, the one that has most of its
- * neighbours. Shards move off a node that has more than that, as when another has joined, and off one that is leaving.
+ * Places shards on nodes. A new shard goes to the node that has most of its neighbours, among the nodes that have at
+ * most {@link #IMBALANCE} times as many shards as the emptiest. Shards migrate off a node that has more than that, as
+ * after another node has joined, and off a node that is leaving.
  */
 public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocationStrategy {
-    /** A node may have this much more than the emptiest one for the sake of keeping neighbours together. */
+    /** A node may have this many times the shards of the emptiest node, so that neighbouring zones stay together. */
     private static final double IMBALANCE = 1.34;
 
-    /** The rests of evening out, for all of a type's shards together. So a shard that holds more is followed by a longer one. */
-    private static final long ALL_RESTS_MS = 40_000;
+    /** The pauses of a rebalance, summed over all shards of a type. Fewer, larger shards get longer pauses. */
+    private static final long TOTAL_PAUSE_MS = 40_000;
 
-    private static final long LEAST_REST_MS = 500;
-    private static final long MOST_REST_MS = 2_500;
+    private static final long MIN_PAUSE_MS = 500;
+    private static final long MAX_PAUSE_MS = 2_500;
 
     private final Function<String, List<String>> neighbours;
     private final RebalanceThrottle.Lane lane;
     private final RebalanceThrottle throttle;
     private final MemberStates nodes;
     private final LongSupplier clock;
-    private volatile long restedMs;
-    private volatile long calmMs;
+    private volatile long pausedUntilMs;
+    private volatile long stableFromMs;
     private volatile int regions;
 
     public ShardAllocation(
@@ -63,44 +64,46 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
     }
 
     @Override
-    public Future<Set<String>> rebalance(Map<ActorRef, IndexedSeq<String>> placed, Set<String> moving) {
+    public Future<Set<String>> rebalance(Map<ActorRef, IndexedSeq<String>> placed, Set<String> migrating) {
         long nowMs = clock.getAsLong();
-        if (!nodes.areCalm() || placed.size() != regions) {
+        if (!nodes.isStable() || placed.size() != regions) {
             regions = placed.size();
-            calmMs = nowMs + lane.calmMs;
+            stableFromMs = nowMs + lane.stableMs;
         }
         Set<String> next = Set.of();
-        if (!moving.isEmpty()) {
-            throttle.noteMoving(nowMs);
-            restedMs = nowMs + restMs(asJava(placed));
-        } else if (!placed.isEmpty() && nodes.allAnswer()) {
-            next = wanted(placed, nowMs);
+        if (!migrating.isEmpty()) {
+            throttle.noteMigrating(nowMs);
+            pausedUntilMs = nowMs + pauseMs(asJava(placed));
+        } else if (!placed.isEmpty() && nodes.allReachable()) {
+            next = nextToMigrate(placed, nowMs);
         }
         if (next.isEmpty() || !throttle.admits(lane, nowMs)) {
             return Future.successful(Set.of());
         }
-        restedMs = nowMs + restMs(asJava(placed));
+        pausedUntilMs = nowMs + pauseMs(asJava(placed));
         return Future.successful(next);
     }
 
-    /** Evening out is in no hurry, and goes to a JVM that has yet to compile its code. So it rests after each shard. */
-    static <N> long restMs(Map<N, List<String>> shardsByNode) {
+    /**
+     * The pause after each shard. Rebalancing is not urgent, and the target is usually a JVM that is still warming up.
+     */
+    static <N> long pauseMs(Map<N, List<String>> shardsByNode) {
         int shards = shardsByNode.values().stream().mapToInt(List::size).sum();
-        return Math.max(LEAST_REST_MS, Math.min(MOST_REST_MS, ALL_RESTS_MS / Math.max(1, shards)));
+        return Math.max(MIN_PAUSE_MS, Math.min(MAX_PAUSE_MS, TOTAL_PAUSE_MS / Math.max(1, shards)));
     }
 
-    private Set<String> wanted(Map<ActorRef, IndexedSeq<String>> placed, long nowMs) {
-        if (nowMs < calmMs) {
+    private Set<String> nextToMigrate(Map<ActorRef, IndexedSeq<String>> placed, long nowMs) {
+        if (nowMs < stableFromMs) {
             return nextToLeave(asJava(placed), this::isLeaving, lane.shardsAtOnce);
         }
-        return nowMs < restedMs ? Set.of() : surplus(asJava(placed), neighbours);
+        return nowMs < pausedUntilMs ? Set.of() : surplus(asJava(placed), neighbours);
     }
 
     private boolean isLeaving(ActorRef region) {
         return nodes.hasGivenNotice(region.path().address());
     }
 
-    /** A tenth if there are many, and none if no node stays. */
+    /** The next shards to migrate off leaving nodes: a tenth of them if there are many, and none if no node stays. */
     static <N> Set<String> nextToLeave(Map<N, List<String>> shardsByNode, Predicate<N> leaves, int atOnce) {
         if (shardsByNode.keySet().stream().allMatch(leaves)) {
             return Set.of();
@@ -112,14 +115,17 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
         return left.stream().limit(Math.max(atOnce, left.size() / 10)).collect(Collectors.toSet());
     }
 
-    /** One that {@link #choose} would not put back, and has the fewest neighbours on its node; or none. */
+    /**
+     * The next shard to rebalance, if any: the one with the fewest neighbours on the fullest node, provided that
+     * {@link #choose} would not put it back there.
+     */
     static <N> Set<String> surplus(Map<N, List<String>> shardsByNode, Function<String, List<String>> neighbours) {
-        Set<String> persistent = surplusAmong(ofSort(shardsByNode, false), neighbours);
-        return persistent.isEmpty() ? surplusAmong(ofSort(shardsByNode, true), neighbours) : persistent;
+        Set<String> persistent = surplusAmong(ofKind(shardsByNode, false), neighbours);
+        return persistent.isEmpty() ? surplusAmong(ofKind(shardsByNode, true), neighbours) : persistent;
     }
 
     /** Instances come and go, so their shards are counted apart, or one node could end up with the whole world. */
-    private static <N> Map<N, List<String>> ofSort(Map<N, List<String>> shardsByNode, boolean forInstances) {
+    private static <N> Map<N, List<String>> ofKind(Map<N, List<String>> shardsByNode, boolean forInstances) {
         Map<N, List<String>> some = new LinkedHashMap<>(shardsByNode);
         some.replaceAll((node, shards) -> shards.stream()
                 .filter(shard -> Shards.isForInstances(shard) == forInstances)
@@ -148,7 +154,7 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
 
     static <N> N choose(String shard, Function<String, List<String>> neighboursOf, Map<N, List<String>> placed) {
         List<String> neighbours = neighboursOf.apply(shard);
-        Map<N, List<String>> shardsByNode = ofSort(placed, Shards.isForInstances(shard));
+        Map<N, List<String>> shardsByNode = ofKind(placed, Shards.isForInstances(shard));
         int fewest = shardsByNode.values().stream().mapToInt(List::size).min().orElseThrow();
         Comparator<List<String>> best = Comparator.<List<String>>comparingLong(
                         shards -> neighbours.stream().filter(shards::contains).count())

@@ -1,6 +1,5 @@
 package dev.plesio.server.cluster.placement;
 
-import dev.plesio.server.cluster.transport.NodeBatcher;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -10,68 +9,74 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * Which node has which shard, as the nodes tell each other every second, and when one arrives. It only chooses a {@link NodeBatcher}: the other
- * end hands each message to Cluster Sharding, which sends it on if the shard has moved. Safe for any thread.
+ * A cache of which node hosts which shard. Nodes announce their shards every second, and whenever they gain one. The
+ * cache only chooses a {@code NodeBatcher}, so a stale entry does no harm: the receiving node hands each message to
+ * Cluster Sharding, which forwards it if the shard has migrated. Thread-safe.
  */
 public final class ShardLocations {
     public static final Duration ANNOUNCE_EVERY = Duration.ofSeconds(1);
 
-    /** A few announcements may be late. */
-    private static final long TRUST_MS = 3_000;
+    /** How long an announcement stays valid. This allows a few to be late. */
+    private static final long VALID_MS = 3_000;
 
-    /** As many names as fit a message. Any further shards are reached without a trunk. */
+    /** As many shard names as fit in one message. Messages to any further shards are not batched. */
     private static final int MAX_ANNOUNCED = 3_000;
 
     private record Location(long node, long untilMs) {}
 
-    /** One stay of a shard on this node, which is one life of its actor. */
-    private record Stay(Object actor, long sinceMs, int entities) {}
+    /** A shard on this node, for one lifetime of its shard actor. */
+    private record HostedShard(Object actor, long sinceMs, int actors) {}
 
-    private final Map<String, Stay> own = new ConcurrentHashMap<>();
+    private final Map<String, HostedShard> own = new ConcurrentHashMap<>();
     private final Map<String, Location> others = new ConcurrentHashMap<>();
     private final Consumer<String> arrivals;
 
-    /** @param arrivals is told of each shard that gets its first entity here */
+    /**
+     * Starts with no shard known.
+     *
+     * @param arrivals is told of each shard that gets its first actor on this node
+     */
     public ShardLocations(Consumer<String> arrivals) {
         this.arrivals = arrivals;
     }
 
-    /** An entity starts here. Returns when its shard came. */
+    /** Records that an actor has started on this node. Returns when its shard arrived. */
     public long host(String shard, Object shardActor, long nowMs) {
         others.remove(shard);
-        Stay stay = own.merge(
+        HostedShard hosted = own.merge(
                 shard,
-                new Stay(shardActor, nowMs, 1),
-                (known, fresh) -> new Stay(
-                        shardActor, known.actor.equals(shardActor) ? known.sinceMs : nowMs, known.entities + 1));
-        if (stay.entities == 1) {
+                new HostedShard(shardActor, nowMs, 1),
+                (known, fresh) -> new HostedShard(
+                        shardActor, known.actor.equals(shardActor) ? known.sinceMs : nowMs, known.actors + 1));
+        if (hosted.actors == 1) {
             arrivals.accept(shard);
         }
-        return stay.sinceMs;
+        return hosted.sinceMs;
     }
 
-    /** An entity has stopped. */
+    /** Records that an actor has stopped. */
     public void release(String shard) {
-        own.computeIfPresent(shard, (unused, stay) -> new Stay(stay.actor, stay.sinceMs, stay.entities - 1));
+        own.computeIfPresent(
+                shard, (unused, hosted) -> new HostedShard(hosted.actor, hosted.sinceMs, hosted.actors - 1));
     }
 
-    /** One without entities may have moved away unnoticed. */
+    /** The shards to announce. A shard without actors is left out, because it may have migrated unnoticed. */
     public List<String> own() {
         return own.entrySet().stream()
-                .filter(shard -> shard.getValue().entities > 0)
+                .filter(shard -> shard.getValue().actors > 0)
                 .map(Map.Entry::getKey)
                 .limit(MAX_ANNOUNCED)
                 .toList();
     }
 
-    /** Adds to what a node has said before. */
+    /** Adds one shard to a node's last announcement. */
     public void learn(long node, String shard, long nowMs) {
-        others.put(shard, new Location(node, nowMs + TRUST_MS));
+        others.put(shard, new Location(node, nowMs + VALID_MS));
     }
 
-    /** Replaces what a node has said before. */
+    /** Replaces a node's last announcement. */
     public void learn(long node, List<String> shards, long nowMs) {
-        Location location = new Location(node, nowMs + TRUST_MS);
+        Location location = new Location(node, nowMs + VALID_MS);
         shards.forEach(shard -> others.put(shard, location));
         Set<String> claimed = Set.copyOf(shards);
         others.entrySet()
@@ -80,7 +85,7 @@ public final class ShardLocations {
                         : known.getValue().untilMs <= nowMs);
     }
 
-    /** Empty if the shard is here, or no node has claimed it lately. */
+    /** Empty if the shard is on this node, or no node has announced it recently. */
     public OptionalLong nodeOf(String shard, long nowMs) {
         Location location = others.get(shard);
         return location == null || location.untilMs <= nowMs ? OptionalLong.empty() : OptionalLong.of(location.node);

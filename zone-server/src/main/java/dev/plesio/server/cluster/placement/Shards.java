@@ -10,16 +10,16 @@ import java.util.stream.Stream;
 import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
 import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
 
-/** Names entities and their shards. A zone's shard is a square block of zones; a player's is one of a fixed number. */
+/** Maps actors to shards. A zone's shard is a square block of zones. Other actors are hashed over a fixed number. */
 public final class Shards {
-    /** Pekko places about 130 shards a second, so there are few, yet enough to spread over a dozen nodes. */
+    /** Pekko places only about 130 shards a second, so there are few, but enough to spread over a dozen nodes. */
     private static final int PLAYER_SHARDS = 64;
 
     private static final int NAME_SHARDS = 16;
 
     private static final int INSTANCE_SHARDS = 32;
 
-    /** No map has this name. Its shards are two apart, so that none is placed as another's neighbour. */
+    /** A made-up map for the shards of instances. Their columns are two apart, so that none counts as a neighbour. */
     private static final WorldKey INSTANCES = new WorldKey("*", "");
 
     private static final int MAX_BLOCK_SIDE = 4;
@@ -73,10 +73,10 @@ public final class Shards {
     }
 
     private static final class Extractor<M> extends ShardingMessageExtractor<ShardingEnvelope<M>, M> {
-        private final UnaryOperator<String> shardOfEntity;
+        private final UnaryOperator<String> shardOfActor;
 
-        Extractor(UnaryOperator<String> shardOfEntity) {
-            this.shardOfEntity = shardOfEntity;
+        Extractor(UnaryOperator<String> shardOfActor) {
+            this.shardOfActor = shardOfActor;
         }
 
         @Override
@@ -86,7 +86,7 @@ public final class Shards {
 
         @Override
         public String shardId(String entityId) {
-            return shardOfEntity.apply(entityId);
+            return shardOfActor.apply(entityId);
         }
 
         @Override

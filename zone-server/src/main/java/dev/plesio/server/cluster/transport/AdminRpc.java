@@ -22,48 +22,51 @@ import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.Subscribe;
 
-/** Puts an operator's questions to the nodes of the cluster, once each, and brings their answers. Safe for any thread. */
+/**
+ * Sends the admin port's requests to other nodes, and collects their answers. A request is sent once, and not retried.
+ * Thread-safe.
+ */
 public final class AdminRpc {
-    private static final String NAME = "hotline";
+    private static final String NAME = "admin-rpc";
 
-    /** On top of the pause that a node is allowed. */
+    /** How long a node has to answer, beyond {@code cluster.allowed-pause}. */
     private static final long WAIT_MS = 2_000;
 
-    /** A longer answer goes in parts, each of which fits a message. */
+    /** A longer answer is split into parts, so that each fits in one message. */
     private static final int PART_BYTES = 100_000;
 
-    /** How long after a node's removal its clients and players may still be on their way to the others. */
-    private static final long SETTLE_NS = TimeUnit.SECONDS.toNanos(10);
+    /** How long after a node's removal its clients and players may still be arriving on the other nodes. */
+    private static final long RECOVERY_NS = TimeUnit.SECONDS.toNanos(10);
 
     private static final Set<MemberStatus> GONE = Set.of(MemberStatus.exiting(), MemberStatus.down());
 
     public sealed interface Message {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    public record Question(long node, long number, byte[] body) implements Message {}
+    public record Question(long node, long requestId, byte[] body) implements Message {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    public record Answer(long number, int offset, int length, byte[] part) implements Message {}
+    public record Answer(long requestId, int offset, int length, byte[] part) implements Message {}
 
     /** A member of the cluster. */
     public record Caller(long uid, String address, boolean reachable) {}
 
-    /** Answers on a thread of its own, or not at all. */
+    /** Handles a request. It must not block: it replies later from another thread, or not at all. */
     public interface Answerer {
         void answer(byte[] question, Consumer<byte[]> reply);
     }
 
-    private record Call(ByteArrayOutputStream heard, CompletableFuture<Optional<byte[]>> outcome) {}
+    private record Call(ByteArrayOutputStream received, CompletableFuture<Optional<byte[]>> outcome) {}
 
     private final ActorSystem<?> system;
     private final Cluster cluster;
     private final NodeActorRefs<Message> refs;
     private final long waitMs;
-    private final AtomicLong numbers = new AtomicLong();
+    private final AtomicLong requestIds = new AtomicLong();
     private final Map<Long, Call> calls = new ConcurrentHashMap<>();
 
     private volatile Answerer answerer = (question, reply) -> {};
-    private volatile long settledNs = System.nanoTime();
+    private volatile long recoveredNs = System.nanoTime();
 
     public AdminRpc(ActorSystem<?> system, long allowedPauseMs) {
         this.system = system;
@@ -76,7 +79,7 @@ public final class AdminRpc {
         answerer = given;
     }
 
-    /** Empty until this node has joined. */
+    /** The members that can be asked. Empty until this node has joined. */
     public List<Caller> callers() {
         ClusterEvent.CurrentClusterState state = cluster.state();
         return StreamSupport.stream(state.getMembers().spliterator(), false)
@@ -89,9 +92,9 @@ public final class AdminRpc {
                 .toList();
     }
 
-    /** Whether a node is no longer asked and not yet removed, or has been removed only just now. */
+    /** Whether a node is exiting or down, or was removed so recently that answers may lack its players. */
     public boolean isLosingANode() {
-        return System.nanoTime() - settledNs < 0
+        return System.nanoTime() - recoveredNs < 0
                 || StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
                         .anyMatch(member -> GONE.contains(member.status()));
     }
@@ -104,18 +107,18 @@ public final class AdminRpc {
     /** Completes with nothing if the node is silent. */
     public CompletableFuture<Optional<byte[]>> ask(Caller node, byte[] question) {
         long self = cluster.selfMember().uniqueAddress().longUid();
-        long number = numbers.incrementAndGet();
+        long requestId = requestIds.incrementAndGet();
         CompletableFuture<Optional<byte[]>> outcome = new CompletableFuture<>();
         if (node.uid == self) {
             answerer.answer(question, answer -> outcome.complete(Optional.of(answer)));
         } else if (node.reachable) {
-            calls.put(number, new Call(new ByteArrayOutputStream(), outcome));
-            refs.tell(node.uid, new Question(self, number, question));
+            calls.put(requestId, new Call(new ByteArrayOutputStream(), outcome));
+            refs.tell(node.uid, new Question(self, requestId, question));
         } else {
             outcome.complete(Optional.empty());
         }
         return outcome.completeOnTimeout(Optional.empty(), waitMs, TimeUnit.MILLISECONDS)
-                .whenComplete((answer, failure) -> calls.remove(number));
+                .whenComplete((answer, failure) -> calls.remove(requestId));
     }
 
     public void start() {
@@ -123,40 +126,40 @@ public final class AdminRpc {
             if (message instanceof Question question) {
                 answerer.answer(
                         question.body,
-                        answer -> partsOf(question.number, answer).forEach(part -> refs.tell(question.node, part)));
+                        answer -> partsOf(question.requestId, answer).forEach(part -> refs.tell(question.node, part)));
             } else if (message instanceof Answer answer) {
-                hear(answer);
+                receive(answer);
             }
             return Behaviors.same();
         });
         system.systemActorOf(listening, NAME, Props.empty());
-        Behavior<ClusterEvent.MemberRemoved> noting = Behaviors.receiveMessage(removed -> {
-            settledNs = System.nanoTime() + SETTLE_NS;
+        Behavior<ClusterEvent.MemberRemoved> removals = Behaviors.receiveMessage(removed -> {
+            recoveredNs = System.nanoTime() + RECOVERY_NS;
             return Behaviors.same();
         });
         cluster.subscriptions()
                 .tell(Subscribe.create(
-                        system.systemActorOf(noting, NAME + "-removals", Props.empty()),
+                        system.systemActorOf(removals, NAME + "-removals", Props.empty()),
                         ClusterEvent.MemberRemoved.class));
     }
 
-    private static List<Answer> partsOf(long number, byte[] answer) {
+    private static List<Answer> partsOf(long requestId, byte[] answer) {
         return IntStream.iterate(0, offset -> offset < answer.length, offset -> offset + PART_BYTES)
                 .mapToObj(offset -> new Answer(
-                        number,
+                        requestId,
                         offset,
                         answer.length,
                         Arrays.copyOfRange(answer, offset, Math.min(answer.length, offset + PART_BYTES))))
                 .toList();
     }
 
-    /** After a part is lost, no other fits. */
-    private void hear(Answer answer) {
-        Call call = calls.get(answer.number);
-        if (call != null && call.heard.size() == answer.offset) {
-            call.heard.writeBytes(answer.part);
-            if (call.heard.size() == answer.length) {
-                call.outcome.complete(Optional.of(call.heard.toByteArray()));
+    /** If a part is lost, the later ones are ignored, and the call times out. */
+    private void receive(Answer answer) {
+        Call call = calls.get(answer.requestId);
+        if (call != null && call.received.size() == answer.offset) {
+            call.received.writeBytes(answer.part);
+            if (call.received.size() == answer.length) {
+                call.outcome.complete(Optional.of(call.received.toByteArray()));
             }
         }
     }

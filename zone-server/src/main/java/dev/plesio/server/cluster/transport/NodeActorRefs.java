@@ -10,7 +10,7 @@ import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.cluster.Member;
 import org.apache.pekko.cluster.typed.Cluster;
 
-/** Finds the actor of one name on any node of the cluster, by the node's UID. Safe for any thread. */
+/** Finds the system actor with a given name on any node of the cluster, by the node's UID. Thread-safe. */
 public final class NodeActorRefs<M> {
     private final ActorSystem<?> system;
     private final String name;

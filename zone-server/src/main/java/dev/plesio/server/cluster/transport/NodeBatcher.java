@@ -7,21 +7,25 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * Bundles what one node sends to another. A message through Artery costs far more than encoding it does, whatever its
- * size. So the first after a pause goes at once, and those that follow closely go together. Safe for any thread.
+ * Batches the messages from this node to one other. Sending a message through Artery costs far more than encoding it,
+ * whatever its size. So the first message after a pause is sent at once, and those that follow closely are sent
+ * together. Thread-safe.
  */
 public final class NodeBatcher {
-    /** The least time between two bundles that are not full. */
+    /** The least time between two batches that are not full. */
     private static final Duration GAP = Duration.ofMillis(10);
 
-    /** After a bundle of many. Between busy nodes, the short gap alone had Artery take a fifth of their time. */
+    /**
+     * The gap after a batch of {@link #MANY} or more. With only the short gap, Artery takes a fifth of a busy node's
+     * time.
+     */
     private static final Duration BUSY_GAP = Duration.ofMillis(25);
 
     private static final int MANY = 4;
 
     private static final int FULL_BYTES = 100_000;
 
-    /** Bounds what Kryo adds to each message of a bundle. */
+    /** An upper bound on what Kryo adds to each message of a batch. */
     private static final int OVERHEAD_BYTES = 8;
 
     private final Consumer<NodeInbox.Batch> send;

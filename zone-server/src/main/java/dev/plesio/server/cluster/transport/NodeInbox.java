@@ -12,16 +12,16 @@ import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.SupervisorStrategy;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
-/** The one actor on each node to which other nodes send their bundles, for its event loops and its entities. */
+/** Receives the batches that other nodes send, and dispatches their items to this node's gateway loops and actors. */
 public final class NodeInbox {
-    public static final String NAME = "switchboard";
+    public static final String NAME = "node-inbox";
 
     public sealed interface Message {}
 
-    /** Each is an {@link Item}, as Kryo wrote it. */
+    /** Each element is an {@link Item}, encoded by Kryo. */
     public record Batch(List<byte[]> items) implements Message {}
 
-    /** What a node says of itself every second: all shards that it has, where it takes clients if it can say, and whether it stops. */
+    /** What a node announces every second: its shards, its public URL if it knows one, and whether it is leaving. */
     public record Claims(long node, List<String> shards, String playUrl, boolean leaving) implements Message {}
 
     public sealed interface Item {}
@@ -32,36 +32,38 @@ public final class NodeInbox {
 
     public record ForEntity(String type, String id, Object message) implements Item {}
 
-    /** A shard has its first entity on this node. */
+    /** Announces that a shard has got its first actor on a node. */
     public record Arrival(long node, String shard) implements Item {}
 
-    /** Sent every second for as long as a node has any, so that such a rule does not run again on another. */
+    /**
+     * The rules that the watchdog has suspended, repeated every second so that they do not run on another node either.
+     */
     public record Suspended(List<Supervisor.Suspension> rules) implements Item {}
 
     private NodeInbox() {}
 
     public static Behavior<Message> create(
             GatewayLoops loops,
-            Consumer<ForEntity> entities,
-            Consumer<Claims> homes,
+            Consumer<ForEntity> actors,
+            Consumer<Claims> announcements,
             Consumer<Arrival> arrivals,
             Consumer<Supervisor.Suspension> suspensions) {
         KryoCodec codec = new KryoCodec();
-        Behavior<Message> sorting = Behaviors.receiveMessage(message -> {
+        Behavior<Message> dispatching = Behaviors.receiveMessage(message -> {
             if (message instanceof Claims claims) {
-                homes.accept(claims);
+                announcements.accept(claims);
             } else if (message instanceof Batch batch) {
-                batch.items.forEach(bytes -> deliver(codec.decode(bytes), loops, entities, arrivals, suspensions));
+                batch.items.forEach(bytes -> deliver(codec.decode(bytes), loops, actors, arrivals, suspensions));
             }
             return Behaviors.same();
         });
-        return Behaviors.supervise(sorting).onFailure(SupervisorStrategy.resume());
+        return Behaviors.supervise(dispatching).onFailure(SupervisorStrategy.resume());
     }
 
     private static void deliver(
             Object item,
             GatewayLoops loops,
-            Consumer<ForEntity> entities,
+            Consumer<ForEntity> actors,
             Consumer<Arrival> arrivals,
             Consumer<Supervisor.Suspension> suspensions) {
         if (item instanceof ForConnection one) {
@@ -69,7 +71,7 @@ public final class NodeInbox {
         } else if (item instanceof ForLoops one) {
             loops.deliver(one.loops, one.message);
         } else if (item instanceof ForEntity one) {
-            entities.accept(one);
+            actors.accept(one);
         } else if (item instanceof Arrival one) {
             arrivals.accept(one);
         } else if (item instanceof Suspended suspended) {

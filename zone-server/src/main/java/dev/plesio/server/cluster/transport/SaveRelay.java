@@ -21,11 +21,11 @@ import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.cluster.typed.Cluster;
 
 /**
- * Copies this node's final saves to every other node. An entity that could not save as it left starts again on one of them,
- * which must write that save before it loads the entity, however long the store is away.
+ * Copies this node's final saves to every other node. An actor that could not save as it stopped restarts on another
+ * node, which must write that save before it loads the actor, however long the database is unavailable.
  *
- * <p>The saves go to each node as one stream of bytes, since a zone's may be larger than a message can be. One chunk is
- * on its way at a time, and is repeated until it is acknowledged.
+ * <p>The saves go to each node as one byte stream, because a zone's save may not fit in a message. One chunk is in
+ * flight at a time, and is resent until it is acknowledged.
  */
 public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     private static final String NAME = "saves";
@@ -37,7 +37,7 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     public record Chunk(long node, long offset, byte[] bytes) implements Message {}
 
-    /** The node has the stream up to this offset. */
+    /** The node has received the stream up to this offset. */
     public record Ack(long node, long offset) implements Message {}
 
     private record Send(Request.FinalSave save) implements Message, NoSerializationVerificationNeeded {}
@@ -48,7 +48,7 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
 
     private final BatchingStore store;
 
-    /** The saves in the mailbox, and the streams that are not empty. */
+    /** Counts the saves in the mailbox, and the streams that have unacknowledged bytes. */
     private final AtomicInteger unfinished;
 
     private final long self;
@@ -71,7 +71,7 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         this.refs = new NodeActorRefs<>(context.getSystem(), NAME);
     }
 
-    /** Before the node takes any shard. */
+    /** Call this before the node takes any shard. */
     public static void start(ActorSystem<?> system, BatchingStore store) {
         AtomicInteger unfinished = new AtomicInteger();
         ActorRef<Message> relay = system.systemActorOf(
@@ -140,7 +140,7 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         return this;
     }
 
-    /** A node that is no member has been replaced, and what it has is out of date. */
+    /** Ignores a node that is no longer a member: its actors have restarted, so its saves are out of date. */
     private Behavior<Message> take(Chunk chunk) {
         Set<Long> members = refs.members();
         incoming.keySet().retainAll(members);

@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One end's part of a stream of final saves, each after its length: what the sender has yet to hear of, or what the
- * receiver has of an unfinished save.
+ * One end's buffer of a stream of length-prefixed final saves. The sender keeps the bytes that are not yet
+ * acknowledged, and the receiver keeps the start of an incomplete save.
  */
 final class SaveStream {
     private ByteString bytes = ByteString.EMPTY;
@@ -45,7 +45,7 @@ final class SaveStream {
         return bytes.substring(0, Math.min(most, bytes.size())).toByteArray();
     }
 
-    /** Returns whether that was news. */
+    /** Returns whether any bytes were dropped. */
     boolean dropUpTo(long offset) {
         if (offset <= start) {
             return false;
@@ -55,7 +55,7 @@ final class SaveStream {
         return true;
     }
 
-    /** Takes what is new of a chunk, and returns the saves that are now whole. */
+    /** Appends the new part of a chunk, and returns the saves that are now complete. */
     List<Request.FinalSave> receive(long offset, byte[] chunk) {
         long known = end() - offset;
         if (known >= 0 && known < chunk.length) {
@@ -70,7 +70,7 @@ final class SaveStream {
             try {
                 saves.add(FinalSaves.read(Pending.FinalSave.parseFrom(bytes.substring(Integer.BYTES, length))));
             } catch (InvalidProtocolBufferException e) {
-                throw new IllegalStateException("another node has sent what is no save", e);
+                throw new IllegalStateException("another node has sent a save that cannot be parsed", e);
             }
             dropUpTo(start + length);
         }

@@ -12,7 +12,7 @@ import org.apache.pekko.remote.artery.tcp.SSLEngineProvider;
 import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 import scala.Option;
 
-/** Has Pekko's links use the cluster's TLS. The engines check all there is to check, so a session needs no more. */
+/** Makes Pekko's links use {@link ClusterTls}. Its engines do all the checking, so sessions are not verified again. */
 public final class TlsEngines implements SSLEngineProvider {
     private static final Config TRANSPORT = ConfigFactory.parseString("pekko.remote.artery.transport = tls-tcp");
 
@@ -34,12 +34,12 @@ public final class TlsEngines implements SSLEngineProvider {
 
     @Override
     public SSLEngine createServerSSLEngine(String host, int port) {
-        return tls.newAnswerer();
+        return tls.newServerEngine();
     }
 
     @Override
     public SSLEngine createClientSSLEngine(String host, int port) {
-        return tls.newCaller(host, port);
+        return tls.newClientEngine(host, port);
     }
 
     @Override

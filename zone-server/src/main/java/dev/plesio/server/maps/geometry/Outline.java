@@ -29,23 +29,26 @@ public sealed interface Outline {
 
     boolean hasArea();
 
-    /** Whether it is all of its bounds. */
+    /** Whether the shape fills its bounding box. */
     boolean isBox();
 
-    /** The x and y in turn of a polygon that is within a twentieth of a tile of it. A line runs there and back. */
+    /** A polygon within a twentieth of a tile of the shape, as alternating x and y. A line is traced there and back. */
     double[] corners(double tileSize);
 
     Outline transformed(AffineTransform transform);
 
     Rectangle2D bounds();
 
-    /** Where a horizontal line enters and leaves the shape, in turn, from left to right. A line is left where it is entered. */
+    /**
+     * The x at which a horizontal line enters and leaves the shape, alternating, from left to right. For a shape that
+     * is only a line, each entry equals its exit.
+     */
     double[] crossings(double y);
 
     /** How many steps {@link #crossings} takes. */
     int edges();
 
-    /** A chain of points, x and y in turn. One that is not filled is a line or a point. */
+    /** A chain of points, as alternating x and y. If it is not filled, it is a line or a point. */
     final class Polygon implements Outline {
         private final double[] points;
         private final boolean filled;
@@ -76,7 +79,7 @@ public sealed interface Outline {
             return filled && points.length == 8 && (turnsSquarely(0) || turnsSquarely(1));
         }
 
-        /** Whether its edges keep x and y by turns, starting with this axis. Projecting leaves errors of rounding. */
+        /** Whether its edges are alternately parallel to each axis, starting with this one, within rounding errors. */
         private boolean turnsSquarely(int firstAxis) {
             for (int edge = 0; edge < 4; edge++) {
                 int at = 2 * edge + (firstAxis + edge) % 2;

@@ -11,11 +11,11 @@ import java.awt.geom.Rectangle2D;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a map's tiles lie among the pixels in which its objects are placed. Those are the screen's, except that an
- * isometric map measures both axes in tile heights, along its grid.
+ * Converts between a map's tiles and the pixel coordinates of its objects. Those are screen pixels, except that an
+ * isometric map measures both axes along its grid, in units of the tile height.
  */
 public final class Projection {
-    /** With so many ground cells across a hexagon or a diamond, every edge between two open ones can be passed. */
+    /** With this many terrain cells across a hexagon or a diamond, every edge between two open ones is passable. */
     private static final int CELLS_ACROSS = 4;
 
     private final String orientation;
@@ -55,7 +55,7 @@ public final class Projection {
         return orientation;
     }
 
-    /** In words, with all that two maps of one world must have in common. */
+    /** Describes the grid, with everything that two maps of one world must have in common. */
     public String grid() {
         return orientation + " tiles of " + (long) tileWidth + " x " + (long) tileHeight + " pixels"
                 + (staggered == null ? "" : staggered.shiftsColumns() ? " in shifted columns" : " in shifted rows")
@@ -70,7 +70,7 @@ public final class Projection {
         return isometric;
     }
 
-    /** Null if the tiles are the ground's squares. */
+    /** Null if the map's tiles are the terrain's square cells. */
     public @Nullable StaggeredGrid staggered() {
         return staggered;
     }
@@ -92,7 +92,7 @@ public final class Projection {
         return stepY;
     }
 
-    /** The side of the squares of which the ground is made. */
+    /** The side of a terrain cell. */
     public int cellSizeCm(int tileSizeCm) {
         if (staggered == null) {
             return tileSizeCm;
@@ -139,7 +139,10 @@ public final class Projection {
         return staggered == null ? TileArea.under(moved, stepX, stepY) : staggered.tilesUnder(moved);
     }
 
-    /** Carries the screen's pixels from the bottom left of the box around a cell, where Tiled puts its tile's image. */
+    /**
+     * The transform into the map's pixels from screen pixels whose origin is the bottom left of a cell's box, where
+     * Tiled draws the tile's image.
+     */
     public AffineTransform placement(long x, long y, Layer layer) {
         Point2D centre = centre(x, y, layer);
         AffineTransform placement = AffineTransform.getTranslateInstance(centre.getX(), centre.getY());
@@ -151,8 +154,8 @@ public final class Projection {
     }
 
     /**
-     * Carries an outline from around its object's position into the map's pixels. Tiled applies rotation and layer
-     * offsets on the screen, after projecting shapes; a tile's image it does not project.
+     * The transform from an object's local coordinates into the map's pixels. Tiled applies rotation and layer offsets
+     * on the screen, after projecting a shape. It does not project a tile's image.
      */
     public AffineTransform placement(TiledObject object, Layer layer) throws MapException {
         AffineTransform placement = AffineTransform.getTranslateInstance(object.number("x", 0), object.number("y", 0));

@@ -7,12 +7,12 @@ import java.awt.geom.AffineTransform;
 import java.awt.geom.Rectangle2D;
 import java.util.BitSet;
 
-/** The ground's square cells, which shapes in a map's pixels are drawn on. */
+/** Rasterises shapes, given in a map's pixels, onto the terrain's square cells. */
 public final class Raster {
     /** What it costs to sort one more crossing of a jagged outline. */
     private static final long SORT_STEPS = 8;
 
-    /** In cells. Nearer than this to a centre, rounding decides on which side a line passes. */
+    /** A distance in cells. If a line passes this near to a centre, rounding decides on which side. */
     private static final double ON_CENTRE = 1e-6;
 
     private static final AffineTransform SWAP_AXES = new AffineTransform(0, 1, 1, 0, 0, 0);
@@ -51,7 +51,7 @@ public final class Raster {
         return ((double) row + 0.5) * cellHeight;
     }
 
-    /** Those of the ground's cells that a box touches. */
+    /** The terrain cells that a box touches. */
     TileArea cellsUnder(Rectangle2D box) {
         return TileArea.under(box, cellWidth, cellHeight).within(area);
     }
@@ -60,7 +60,7 @@ public final class Raster {
         return isOpen((long) Math.floor(x / cellWidth), (long) Math.floor(y / cellHeight));
     }
 
-    /** Returns whether the cell is on the ground. */
+    /** Blocks a cell. Returns whether it lies within the terrain. */
     boolean block(long column, long row) {
         boolean onGround = area.contains(column, row);
         if (onGround) {
@@ -100,8 +100,8 @@ public final class Raster {
     }
 
     /**
-     * Makes a filled outline impossible to cross where it is too thin to cover a centre: wherever it passes between the
-     * centres of two open neighbours, the one that it lies in blocks. Returns whether that blocked any.
+     * Makes a filled outline impassable where it is too thin to cover a cell's centre. Wherever it passes between the
+     * centres of two open neighbours, the cell that it lies in is blocked. Returns whether any was.
      */
     public boolean seal(Outline outline, Element source) throws MapException {
         Rectangle2D bounds = outline.bounds();

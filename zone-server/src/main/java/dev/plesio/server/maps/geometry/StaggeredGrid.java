@@ -16,7 +16,7 @@ import java.awt.geom.Rectangle2D;
 public record StaggeredGrid(boolean shiftsColumns, int shiftedParity, double half, double tip, double side) {
     public record Cell(long x, long y) {}
 
-    /** Tiled halves in whole pixels, so an odd size loses one. */
+    /** Tiled halves sizes in whole pixels, so an odd size loses one. */
     static StaggeredGrid of(Element map, long side) throws MapException {
         boolean shiftsColumns = map.text("staggeraxis").equals("x");
         long along = map.whole(shiftsColumns ? "tileheight" : "tilewidth");

@@ -12,7 +12,7 @@ public record TileArea(long minX, long minY, long endX, long endY) {
     /** Far off any map, and small enough that sums of such numbers do not overflow. */
     private static final double FAR = 1e15;
 
-    /** The tiles of a size that a box touches. A box without width or height still touches one. */
+    /** The tiles that a box touches. A box without width or height still touches one. */
     public static TileArea under(Rectangle2D box, double tileWidth, double tileHeight) {
         long minX = near(Math.floor(box.getMinX() / tileWidth));
         long minY = near(Math.floor(box.getMinY() / tileHeight));

@@ -7,7 +7,7 @@ import dev.plesio.server.maps.tiled.Layer;
 import java.awt.geom.Point2D;
 import java.util.BitSet;
 
-/** Finds the ground's cells under the whole tiles of one layer, where Tiled draws them. */
+/** Finds the terrain cells that the whole tiles of one layer cover, where Tiled draws them. */
 public sealed interface TileBrush {
     static TileBrush of(Layer layer, Projection projection, Raster raster, MapLimits limits) {
         StaggeredGrid grid = projection.staggered();
@@ -22,7 +22,7 @@ public sealed interface TileBrush {
     /** Sets the bits of the cells under these tiles. */
     void mark(TileArea tiles, BitSet bits) throws MapException;
 
-    /** Returns whether the tile is on the ground. */
+    /** Blocks a tile. Returns whether it lies within the terrain. */
     boolean block(long x, long y) throws MapException;
 
     /** Closes the gaps between those of these tiles that block and touch only at a corner. */
@@ -66,12 +66,12 @@ public sealed interface TileBrush {
 
     /** A tile is the cells whose centres are in its hexagon or diamond. */
     final class Staggered implements TileBrush {
-        /** Takes centres off the tiles' edges, where two maps of a world might round differently. In pixels. */
+        /** A shift in pixels that moves cell centres off the tiles' edges, where two maps might round differently. */
         private static final double NUDGE_X = 1e-5;
 
         private static final double NUDGE_Y = Math.PI * NUDGE_X;
 
-        /** From a tile to those that it may meet at no more than a corner, as (along its row, rows). */
+        /** The offsets (along the row, in rows) of the tiles that may touch a tile at only a corner. */
         private static final int[][] OPPOSITES = {{1, 0}, {-1, 0}, {0, 2}, {0, -2}};
 
         private final Layer layer;
@@ -141,7 +141,7 @@ public sealed interface TileBrush {
             for (int i = 0; i < (grid.side() == 0 ? OPPOSITES.length : 2); i++) {
                 double along = OPPOSITES[i][0] * 2 * grid.half();
                 double across = OPPOSITES[i][1] * (grid.tip() + grid.side());
-                // The two tiles on either side of the way to the opposite one.
+                // The two tiles on either side of the line to the opposite tile.
                 double sideAlong = along == 0 ? grid.half() : 0;
                 double sideAcross = along == 0 ? 0 : grid.tip() + grid.side();
                 if (!isOpen(centre, along, across)

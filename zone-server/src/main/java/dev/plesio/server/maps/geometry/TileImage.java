@@ -67,14 +67,14 @@ public record TileImage(
                 && (swapped ? drawnWidth : drawnHeight) <= map.tileHeight();
     }
 
-    /** Carries the image's pixels to those from the bottom left of its cell. */
+    /** The transform from the image's pixels to pixels measured from the bottom left of its cell. */
     public AffineTransform inCell(int flaggedGid, Projection map) {
         return scaledToGrid
                 ? inBox(flaggedGid, map.tileWidth(), map.tileHeight(), map)
                 : inBox(flaggedGid, width(map), height(map), map);
     }
 
-    /** Carries the image's pixels to those from the bottom left of a box that it is drawn in. */
+    /** The transform from the image's pixels to pixels measured from the bottom left of a box that it is drawn in. */
     public AffineTransform inBox(int flaggedGid, double boxWidth, double boxHeight, Projection map) {
         double scaleX = boxWidth / width(map);
         double scaleY = boxHeight / height(map);

@@ -4,8 +4,8 @@ import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.tiled.Element;
 
 /**
- * What is left of the limits on one map and the files it names. Together they keep any input within a few seconds and
- * a heap of 256 MB.
+ * Counts what one map, with the files that it refers to, has used of its limits. Together the limits keep any input
+ * within a few seconds and a heap of 256 MB.
  */
 public final class MapLimits {
     public static final long MAX_BYTES = 64L << 20;
@@ -46,14 +46,16 @@ public final class MapLimits {
     private long matchSteps;
     private long propertyChars;
 
-    /** Whether the files are still within their size. A stream reports this itself, as it cannot throw our refusal. */
+    /**
+     * Counts characters, and returns whether they are within the limit. A Reader cannot throw a {@link MapException}.
+     */
     boolean admitsBytes(long count) {
         bytes += count;
         memoryBytes += CHAR_BYTES * count;
         return bytes <= MAX_BYTES;
     }
 
-    /** Whether a world's patterns may go on matching. A matcher cannot throw our refusal either. */
+    /** Counts steps of pattern matching, and returns whether they are within the limit. */
     boolean admitsMatchSteps(long count) {
         matchSteps += count;
         return matchSteps <= MAX_MATCH_STEPS;
@@ -64,17 +66,17 @@ public final class MapLimits {
         spendValues(1, element);
     }
 
-    /** For one that is kept as a place or a wall. */
+    /** Counts an object that is kept as a place or a wall. */
     public void spendObject(Element object) throws MapException {
         spendMemory(OBJECT_BYTES, object);
     }
 
-    /** For what a tileset says about a tile, and for each of its shapes. */
+    /** Counts a tile's entry in a tileset, or one of its shapes. */
     public void spendTile(Element tile) throws MapException {
         spendMemory(TILE_BYTES, tile);
     }
 
-    /** For the outline of a place. */
+    /** Counts the outline of a place. */
     public void spendCorners(int count, Element at) throws MapException {
         spendMemory((long) CORNER_BYTES * count, at);
     }
@@ -96,7 +98,7 @@ public final class MapLimits {
         spendMemory((long) POINT_BYTES * count, at);
     }
 
-    /** For one layer or chunk. */
+    /** Counts one layer or chunk. */
     public void spendCells(long count, Element at) throws MapException {
         spendMemory(CHUNK_BYTES, at);
         cells += count;

@@ -7,8 +7,9 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /**
- * The regular expression by which a world finds its maps. One can backtrack for ever, so matching is counted in steps.
- * Only the reading of a character can be seen, and each costs as much as the expression could do without reading one.
+ * The regular expression by which a world file finds its maps. It could backtrack for ever, so matching has a limit in
+ * steps. Only the reads of characters can be observed, so each is charged the most work that the expression could do
+ * between two reads.
  */
 public final class NamePattern {
     private static final Pattern CHOICE = Pattern.compile("[|?*]|\\{([^,}]*)");

@@ -13,7 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** The characters of one file, whatever its encoding, counted against the limits as they are read. */
+/** The characters of one map file, counted against the {@link MapLimits} as they are read. */
 public final class SourceText extends Reader {
     public enum Syntax {
         XML,
@@ -21,7 +21,7 @@ public final class SourceText extends Reader {
         PLAIN
     }
 
-    /** Parsers hold a whole value in memory before they hand it over, so its length is capped beneath them. */
+    /** Parsers hold a whole value in memory before they return it, so this reader has to limit its length. */
     public static final int MAX_VALUE_CHARS = 8 << 20;
 
     /** How far to look for the first character that is not white space. */
@@ -61,7 +61,7 @@ public final class SourceText extends Reader {
         }
     }
 
-    /** The cause of a failure in words, without the path that the JDK gives in its place. */
+    /** The cause of a failure, for users. The JDK's own message is often only the path. */
     public static String explain(IOException problem) {
         if (problem instanceof NoSuchFileException) {
             return "no such file or folder";
@@ -85,7 +85,7 @@ public final class SourceText extends Reader {
         return syntax;
     }
 
-    /** Tells that the parser has handed over all that it had gathered. */
+    /** Marks that the parser has returned all that it had buffered, which restarts the count for a value. */
     public void endValue() {
         valueChars = 0;
     }

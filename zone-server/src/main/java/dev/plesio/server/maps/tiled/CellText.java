@@ -9,8 +9,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * A layer's tile data as the file spells it. It waits here undecoded, since JSON gives the encoding and the tilesets
- * after the data, and decoded cells can take a thousand times the room.
+ * A layer's tile data, still encoded. It is decoded later, because JSON gives the encoding and the tilesets after the
+ * data, and because decoded cells can take a thousand times the memory.
  */
 final class CellText {
     /** Growing block by block never needs room for a second copy. */

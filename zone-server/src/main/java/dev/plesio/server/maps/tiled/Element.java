@@ -14,14 +14,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node of a Tiled file, in the shape and with the names of the XML format. JSON is read into the same tree, so every
- * rule is written once.
+ * A node of a Tiled file, with the structure and names of the XML format. JSON is parsed into the same tree, so the
+ * code that interprets it exists only once.
  */
 public final class Element {
     /** Further than any terrain reaches, and near enough that sums and products stay exact enough. */
     static final double MAX_NUMBER = 1e10;
 
-    /** The attributes that some rule reads, each mapped to its one shared copy. The rest would only take memory. */
+    /** The attributes that are used, each mapped to one shared copy of its name. Others are dropped to save memory. */
     private static final Map<String, String> KEPT = Stream.of(
                     "class",
                     "compression",
@@ -67,7 +67,7 @@ public final class Element {
     private final int line;
     private String tag;
 
-    /** Names and values in turn: a third of the memory of a map, and as fast for so few. */
+    /** Alternating names and values. This takes a third of a HashMap's memory, and is as fast for so few. */
     private final List<String> attributes = new ArrayList<>(0);
 
     private final List<Element> children = new ArrayList<>(0);

@@ -11,9 +11,9 @@ import dev.plesio.server.maps.input.Printable;
 import dev.plesio.server.maps.input.SourceText;
 import java.io.IOException;
 
-/** Parses a Tiled JSON map, tileset, template, world or project into the elements that its XML twin has, or would have. */
+/** Parses a Tiled JSON map, tileset, template, world or project into the same elements as its XML form. */
 final class JsonTree {
-    /** Without the table of field names, which a file could fill with names of its own. */
+    /** Field names are not interned, because a file could fill that table with names of its own. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .build();

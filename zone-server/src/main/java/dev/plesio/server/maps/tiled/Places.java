@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** The places of one Tiled map, in metres. */
 final class Places {
-    /** Of a layer with more cells than this, every second, third or later one is taken. */
+    /** In a layer with more cells than this, only every second, third or nth cell becomes a spawn point. */
     private static final int MAX_SPAWNS_IN_LAYER = 1024;
 
     private final Projection projection;
@@ -36,7 +36,7 @@ final class Places {
         return places;
     }
 
-    /** The usual words count whatever the settings say, so that a map has the same walls and places in any role. */
+    /** The usual names always count, so that a map has the same walls and places whatever the settings say. */
     boolean isSpawn(String nameOrClass) {
         return SpawnPlaces.USUAL.includes(nameOrClass) || spawnPlaces.includes(nameOrClass);
     }
@@ -63,7 +63,7 @@ final class Places {
                 corners));
     }
 
-    /** Each cell of a layer that is named as spawn points are is a place of that name. */
+    /** If a tile layer has a spawn point's name, adds a place of that name for each of its cells. */
     void addTiles(Layer layer, List<Chunk> chunks) throws MapException {
         if (!isSpawn(layer.name())) {
             return;

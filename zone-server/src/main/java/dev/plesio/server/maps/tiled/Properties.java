@@ -6,7 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the custom properties of an object or a tile as text. Later ones win, and any wins over a class's default. */
+/**
+ * Collects the custom properties of an object or a tile, as text. Later ones override earlier ones and class defaults.
+ */
 final class Properties {
 
     private final TiledProject project;

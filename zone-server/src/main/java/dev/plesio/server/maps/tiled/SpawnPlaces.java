@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /**
  * Which of a map's objects and tile layers players start at.
  *
- * @param chosen names or classes, in any letter case. If empty, those that say so, such as "start" or "Player Spawn 2".
+ * @param chosen names or classes, in any letter case. If empty, the usual ones, such as "start" or "Player Spawn 2".
  *     The word {@code none} alone chooses no object.
  */
 public record SpawnPlaces(List<String> chosen) {
@@ -48,7 +48,7 @@ public record SpawnPlaces(List<String> chosen) {
         return !isNone() && chosen.stream().anyMatch(nameOrClass.strip()::equalsIgnoreCase);
     }
 
-    /** The chosen words that fit none of these places. */
+    /** The chosen names that match none of these places. */
     List<String> missingFrom(List<Place> places) {
         return chosen.stream()
                 .filter(word -> !isNone() && places.stream().noneMatch(place -> place.is(word)))

@@ -63,7 +63,7 @@ final class TiledMap {
                 addObject(TiledObject.of(object, context.files, limits), layer);
             }
         }
-        // An infinite map's header says nothing of where it was drawn, and counts only if nothing was.
+        // An infinite map's header does not say where its tiles are, so it is used only for an empty map.
         area = area.isEmpty() ? header() : area;
         area.checkSize(map.where());
     }
@@ -165,7 +165,7 @@ final class TiledMap {
         }
     }
 
-    /** A spawn point is often marked with a character's picture, whose shape is its body and no wall. */
+    /** A spawn point is often marked with a character's picture, whose collision shape must not become a wall. */
     private boolean blocksAsATile(
             TiledObject object, Tilesets.Traits tile, String className, Map<String, String> values)
             throws MapException {

@@ -6,7 +6,7 @@ import dev.plesio.server.maps.input.MapLimits;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
-/** An object of a map or of a tile, which takes what it does not say itself from its template. */
+/** An object of a map or of a tile. It inherits from its template whatever it does not set itself. */
 public final class TiledObject {
     private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyline", "point", "text"};
 
@@ -55,18 +55,18 @@ public final class TiledObject {
         return flaggedGid() & Tilesets.ID_BITS;
     }
 
-    /** The same with the bits that flip the tile. */
+    /** The global id, including the bits that flip the tile. */
     int flaggedGid() throws MapException {
         return (int) (long) number("gid", 0);
     }
 
-    /** Text and points are notes, and no walls. */
+    /** Text and points are annotations, and never block. */
     boolean canBlock() {
         Element shape = shape();
         return shape == null || !(shape.tag().equals("text") || shape.tag().equals("point"));
     }
 
-    /** The map or template whose tilesets the global id counts in. */
+    /** The map or template whose tilesets the global id refers to. */
     Element gidOwner(Element map) {
         return own.has("gid") || template == null ? map : template;
     }

@@ -21,7 +21,7 @@ final class TiledProject {
     private final Warnings warnings;
     private @Nullable Map<String, Element> classes;
 
-    /** The project is the nearest one in so many folders, from the map's own upwards. */
+    /** Uses the nearest project within {@code folders} folders, from the map's own upwards. */
     TiledProject(Element map, int folders, TiledFiles files, Warnings warnings) {
         this.map = map;
         this.folders = folders;

@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** Lays a Tiled map, or the maps of a world, out on one ground. */
+/** Lays out a Tiled map, or the maps of a world, on one terrain. */
 public final class TiledReader {
     private final Element root;
     private final MapOptions options;

@@ -18,7 +18,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The tilesets of one map or template, which say what the tile behind a global id is like. */
+/** The tilesets of one map or template. They give the properties and shapes of the tile that a global id refers to. */
 final class Tilesets {
     /** The top four bits of a global id flip and rotate the tile. */
     static final int ID_BITS = 0x0FFF_FFFF;
@@ -201,7 +201,7 @@ final class Tilesets {
         return index < 0 ? null : tilesets[index].root;
     }
 
-    /** By the first id alone: old tilesets do not count their tiles, and the images may be absent. */
+    /** Goes by each tileset's first id alone, because old tilesets have no tile count, and the images may be absent. */
     private int indexOf(int gid) {
         int found = Arrays.binarySearch(firstGids, gid);
         return found >= 0 ? found : -found - 2;

@@ -14,9 +14,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** Draws what blocks in Tiled maps on the ground, by the four collision conventions. */
+/** Blocks the terrain's cells under the walls of Tiled maps, by Tiled's four collision conventions. */
 final class Walls {
-    /** Shapes that block, and what carries them into the map's pixels. */
+    /** Shapes that block, and the transform that places them in the map's pixels. */
     record Obstacle(List<Outline> shapes, AffineTransform placement, Element source, Set<Convention> conventions) {}
 
     /** What it costs to place a shape, besides its edges. */
@@ -37,7 +37,7 @@ final class Walls {
         return List.copyOf(conventions);
     }
 
-    /** Thin shapes come last, since they block only where the others have left a way across them. */
+    /** Thin shapes come last, because they block only where the other shapes have left a path across them. */
     void add(List<TiledMap> maps) throws MapException {
         List<Cells> layers = new ArrayList<>();
         for (TiledMap map : maps) {
@@ -83,7 +83,7 @@ final class Walls {
         return shape.transformed(placement);
     }
 
-    /** The cells of one chunk. Neighbours mostly show the same tile, so what the last one does is kept. */
+    /** The cells of one chunk. Neighbours mostly show the same tile, so the last tile's effect is cached. */
     private final class Cells {
         private final Chunk chunk;
         private final Tilesets tilesets;
@@ -138,8 +138,8 @@ final class Walls {
         }
 
         /**
-         * A tile that is drawn in its cell blocks all of it. On other maps than orthogonal ones, a larger image shows
-         * how tall a thing is, so without shapes it stands on its cell.
+         * A tile that is drawn within its cell blocks all of it. On a map that is not orthogonal, a larger image shows
+         * how tall a thing is, so without shapes it blocks only its own cell.
          */
         private void look(int flaggedGid) {
             int gid = flaggedGid & Tilesets.ID_BITS;
@@ -155,7 +155,10 @@ final class Walls {
             anyShaped |= shaped;
         }
 
-        /** Shapes are drawn by hand, so only one that reaches half a tile beyond its image means to. */
+        /**
+         * Shapes are drawn by hand, so one counts as reaching a neighbour only if it extends half a tile beyond its
+         * image.
+         */
         private boolean reachesNeighbours() {
             double width = tile.image().width(projection);
             double height = tile.image().height(projection);

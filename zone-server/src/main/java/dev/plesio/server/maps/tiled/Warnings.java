@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Notices what a Tiled map's author probably did not intend. */
+/** Collects warnings about what a Tiled map's author probably did not intend. */
 final class Warnings {
     private static final int MAX_LISTED = 12;
     private static final int MAX_WARNINGS = 100;

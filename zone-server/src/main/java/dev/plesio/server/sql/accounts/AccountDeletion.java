@@ -20,7 +20,7 @@ final class AccountDeletion {
     private final String account;
     private final AccountQueries.DeletionOrder order;
 
-    /** The account is as the tables have it. */
+    /** The account is spelt as in the tables. */
     AccountDeletion(SqlSession session, String account, AccountQueries.DeletionOrder order) {
         this.session = session;
         this.account = account;
@@ -28,8 +28,8 @@ final class AccountDeletion {
     }
 
     /**
-     * Empty, with nothing changed, if the account has gained or lost a character meanwhile. All locks are taken at once so
-     * that none can deadlock, so it must then be tried in a new transaction.
+     * Returns empty, and changes nothing, if the account has gained or lost a character meanwhile. The caller must then
+     * retry in a new transaction, because all locks are taken at once to avoid deadlocks.
      */
     Optional<AccountQueries.Deleted> run() throws SQLException {
         List<Long> characters = characters();
@@ -60,7 +60,7 @@ final class AccountDeletion {
         return session.numbers("SELECT id FROM characters WHERE account = ? ORDER BY ordinal", account);
     }
 
-    /** By a deal, so that the ledger still explains all that is held. */
+    /** Uses a transaction, so that the ledger still explains every inventory. */
     private void burnInventory(Owner character) throws SQLException {
         Inventory inventory = new InventoryTable(session, List.of(character)).get(character);
         List<StoreTransaction.Step> steps = new ArrayList<>();
@@ -77,7 +77,7 @@ final class AccountDeletion {
         Result result =
                 Batch.run(session, List.of(new Request.Transact(burn, null))).get(0);
         if (!(result instanceof Result.Committed)) {
-            throw new SQLException("the valuables of " + Owners.key(character) + " cannot be burnt: " + result);
+            throw new SQLException("the inventory of " + Owners.key(character) + " cannot be burnt: " + result);
         }
     }
 
@@ -94,7 +94,7 @@ final class AccountDeletion {
                 order.reason());
     }
 
-    /** No key of a game or a rule starts so. */
+    /** No transaction key of a game or a rule has this prefix. */
     private static String burnKey(Owner character) {
         return "deletion:" + Owners.key(character);
     }

@@ -13,7 +13,7 @@ import java.util.Optional;
  * spellings of one, so the exact spelling always comes first.
  */
 public final class AccountNames {
-    private static final int ROWS_A_TRANSACTION = 1_000;
+    private static final int ROWS_PER_TRANSACTION = 1_000;
 
     private AccountNames() {}
 
@@ -21,7 +21,7 @@ public final class AccountNames {
         return Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
-    /** The names that are stored: this very one, then its other spellings, oldest first. */
+    /** The stored spellings of a name: the exact one first, then the others from the oldest. */
     static List<String> spellings(SqlSession session, String account) throws SQLException {
         return session.list(
                 "SELECT name FROM accounts WHERE normal_name = ? ORDER BY name <> ?, created_ms, name",
@@ -49,7 +49,9 @@ public final class AccountNames {
         return found.stream().findFirst();
     }
 
-    /** Gives the accounts from format 1 their normal names, which SQLite cannot work out. It can be cut off at any point. */
+    /**
+     * Adds the normalised names that accounts from format 1 lack, which SQLite cannot compute. It is safe to interrupt.
+     */
     public static void fillIn(SqlDialect dialect) throws SQLException {
         int filled;
         do {
@@ -63,7 +65,7 @@ public final class AccountNames {
         List<String> names = session.list(
                 "SELECT name FROM accounts WHERE normal_name IS NULL LIMIT ?",
                 row -> row.getString(1),
-                ROWS_A_TRANSACTION);
+                ROWS_PER_TRANSACTION);
         for (String name : names) {
             session.defer("UPDATE accounts SET normal_name = ? WHERE name = ?", normal(name), name);
         }

@@ -17,8 +17,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Characters, accounts and bans, as an operator names them: an account is {@code account:SUBJECT} or {@code guest:NAME}, in
- * any Unicode spelling unless a method says otherwise. Any thread may call it. Each call blocks, and goes by an index.
+ * The admin port's queries and changes of characters, accounts and bans. An account is named {@code account:SUBJECT} or
+ * {@code guest:NAME}, in any Unicode spelling unless a method says otherwise. Each call blocks, and uses an index.
+ * Thread-safe.
  */
 public final class AccountQueries {
     private static final String CHARACTERS = """
@@ -28,7 +29,7 @@ public final class AccountQueries {
 
     private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
 
-    /** One character. The ban is its reason. */
+    /** One character. {@code ban} is the reason of its account's ban, if it has one. */
     public record Listing(
             long id,
             String name,
@@ -44,8 +45,8 @@ public final class AccountQueries {
     /**
      * An account's deleted characters.
      *
-     * @param now those that this order has deleted
-     * @param ever those too that earlier orders have
+     * @param now those that this request has deleted
+     * @param ever those that this or any earlier request has deleted
      * @param banned whether the account has a ban, which stays
      */
     public record Deleted(List<Long> now, List<Long> ever, boolean banned) {}
@@ -60,16 +61,16 @@ public final class AccountQueries {
     }
 
     public Optional<Listing> character(long id) throws StoreException {
-        return database.glance(session -> session.list(CHARACTERS + "id = ?", AccountQueries::listing, id)).stream()
+        return database.quickRead(session -> session.list(CHARACTERS + "id = ?", AccountQueries::listing, id)).stream()
                 .findFirst();
     }
 
-    /** Those of these ids that exist. */
+    /** The characters with these ids, leaving out any that do not exist. */
     public List<Listing> characters(List<Long> ids) throws StoreException {
         if (ids.isEmpty()) {
             return List.of();
         }
-        return database.glance(session -> {
+        return database.quickRead(session -> {
             List<Listing> found = new ArrayList<>();
             for (long id : ids) {
                 found.addAll(session.list(CHARACTERS + "id = ?", AccountQueries::listing, id));
@@ -78,24 +79,24 @@ public final class AccountQueries {
         });
     }
 
-    /** By their names. The account's spelling must be exact. */
+    /** An account's characters, sorted by name. The account's spelling must be exact. */
     public List<Listing> charactersOf(String account, int limit) throws StoreException {
-        return database.glance(session -> charactersOf(session, stored(account), limit));
+        return database.quickRead(session -> charactersOf(session, stored(account), limit));
     }
 
-    /** Whether a login has begun and not been ended. One that a crash has cut off stays so. */
+    /** Whether a login has begun and not ended. That stays true after a crash has cut the login off. */
     public boolean hasLogin(long character) throws StoreException {
-        return !database.glance(
+        return !database.quickRead(
                         session -> session.numbers("SELECT 1 FROM characters WHERE id = ? AND login <> 0", character))
                 .isEmpty();
     }
 
     /**
-     * Those with this id, then those of this account, then those whose names start so, then those with such a {@linkplain
-     * SearchTerms term}. A whole account is not looked for among the terms.
+     * Finds characters by id, then by account, then by the start of their name, then by a
+     * {@linkplain SearchTerms search term}. The terms are skipped if the text is a whole account.
      */
     public List<Listing> search(String text, int limit) throws StoreException {
-        return database.glance(session -> {
+        return database.quickRead(session -> {
             List<Listing> found = new ArrayList<>();
             if (text.matches("[0-9]{1,19}")) {
                 found.addAll(
@@ -118,13 +119,16 @@ public final class AccountQueries {
         });
     }
 
-    /** Gives the last transactions with an id below {@code before}. */
+    /** Returns the latest transactions with an id below {@code before}. */
     public LedgerHistory history(long character, long before, int limit) throws StoreException {
-        return database.glance(
+        return database.quickRead(
                 session -> new LedgerQueries(session).ofKnown(Owner.character(character), before, limit));
     }
 
-    /** Returns the account's characters that have a login, or nothing if there is no such account. No later login succeeds. */
+    /**
+     * Bans an account, so that no later login succeeds. Returns its logged-in characters, or empty if there is no such
+     * account.
+     */
     public Optional<List<Long>> ban(Ban ban) throws StoreException {
         return database.write(session -> {
             String account = AccountNames.find(session, stored(ban.account)).orElse(stored(ban.account));
@@ -153,13 +157,13 @@ public final class AccountQueries {
 
     /** The account as it is spelt in the store. */
     public Optional<String> find(String account) throws StoreException {
-        return database.glance(session -> AccountNames.find(session, stored(account)))
+        return database.quickRead(session -> AccountNames.find(session, stored(account)))
                 .map(AccountQueries::shown);
     }
 
     /**
-     * Deletes an account's characters and saves, and burns their valuables. Nothing that is under way for them is written
-     * afterwards. The spelling must be exact, or a repeated order could reach a second account.
+     * Deletes an account's characters and saves, and burns their inventories. No request that is in flight for them is
+     * written afterwards. The spelling must be exact, or a repeated request could delete a second account.
      */
     public Deleted delete(DeletionOrder order) throws StoreException {
         Optional<Deleted> outcome;
@@ -169,19 +173,19 @@ public final class AccountQueries {
         return outcome.get();
     }
 
-    /** The newest, of an account in its exact spelling, or of all for the empty text. */
+    /** The newest deletions of one account, in its exact spelling, or of all accounts if it is empty. */
     public List<Deletion> deletions(String account, int limit) throws StoreException {
         String select = "SELECT owner, account, time_ms, source, reason FROM deleted_characters ";
         String newest = "ORDER BY time_ms DESC, owner DESC LIMIT ?";
-        return database.glance(session -> account.isEmpty()
+        return database.quickRead(session -> account.isEmpty()
                 ? session.list(select + newest, AccountQueries::deletion, limit)
                 : session.list(
                         select + "WHERE account = ? " + newest, AccountQueries::deletion, stored(account), limit));
     }
 
-    /** Those that follow an account, or the empty text. */
+    /** A page of bans in order of account, after this one. The empty text gives the first page. */
     public List<Ban> bans(String after, int limit) throws StoreException {
-        return database.glance(session -> session.list(
+        return database.quickRead(session -> session.list(
                 "SELECT account, reason, time_ms FROM bans WHERE account > ? ORDER BY account LIMIT ?",
                 row -> new Ban(shown(row.getString(1)), row.getString(2), row.getLong(3)),
                 stored(after),
@@ -193,7 +197,9 @@ public final class AccountQueries {
                 CHARACTERS + "characters.account = ? ORDER BY name LIMIT ?", AccountQueries::listing, account, limit);
     }
 
-    /** A character comes once for each of its terms that match. The start of an account keeps the search to that kind. */
+    /**
+     * A character appears once for each matching term. A prefix such as {@code guest:} keeps to that kind of account.
+     */
     private static List<Listing> byTerm(SqlSession session, String text, int limit) throws SQLException {
         String kind = text.matches("(?s)(guest|account):.*") ? text.substring(0, text.indexOf(':') + 1) : "";
         String start = SearchTerms.fold(text.substring(kind.length()));

@@ -8,7 +8,7 @@ import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Accounts, their characters, and which of those have a login. */
+/** The tables of accounts and their characters, and which characters are logged in. */
 public final class Accounts {
     private final SqlSession session;
 
@@ -16,7 +16,9 @@ public final class Accounts {
         this.session = session;
     }
 
-    /** If another character has the proposed id, or a deleted one had it, the new one gets the next that is free. */
+    /**
+     * Finds or creates a character. If the proposed id is or ever was taken, a new character gets the next free one.
+     */
     public Result identify(Request.Identify request) throws SQLException {
         String account = request.account();
         List<String> ban = session.list("SELECT reason FROM bans WHERE account = ?", row -> row.getString(1), account);
@@ -45,7 +47,7 @@ public final class Accounts {
         return new Result.Identified(id);
     }
 
-    /** A ban keeps the account that it refers to. The caller has locked that. */
+    /** Deletes an account that has no characters and no ban. The caller must have locked it. */
     void dropIfUnused(String account) throws SQLException {
         session.update("""
                 DELETE FROM accounts WHERE name = ?
@@ -58,7 +60,7 @@ public final class Accounts {
                 "SELECT name FROM characters WHERE account = ? ORDER BY ordinal", row -> row.getString(1), account));
     }
 
-    /** One, or none for an unknown character. It never becomes another, so it can be read before any lock is held. */
+    /** The character's account, or none if it is unknown. It never changes, so it can be read without a lock. */
     public List<String> accountOf(long character) throws SQLException {
         return session.list("SELECT account FROM characters WHERE id = ?", row -> row.getString(1), character);
     }
@@ -71,7 +73,10 @@ public final class Accounts {
         session.defer("UPDATE characters SET login = 0 WHERE id = ? AND login = ?", character, login);
     }
 
-    /** Those of the character's account. A ban voids them, so neither a ticket nor a login that was under way gets past it. */
+    /**
+     * The logins of the character's account. A ban voids them, so neither a resume ticket nor a login in progress gets
+     * past it.
+     */
     public List<Result.Login> logins(long character) throws SQLException {
         String select = """
                 SELECT id, login FROM characters

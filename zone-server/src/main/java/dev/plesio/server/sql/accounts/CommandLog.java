@@ -16,7 +16,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The one outcome of each idempotency key of a game's commands. Any thread may call it, and each call blocks. */
+/**
+ * Records the outcome of each operator's command under its idempotency key, so that a repeated command runs only once.
+ * Each call blocks. Thread-safe.
+ */
 public final class CommandLog {
     private static final String OUTCOMES = "SELECT key, type, body, time_ms, source, refusal, reply FROM commands ";
 
@@ -31,10 +34,10 @@ public final class CommandLog {
             @Nullable String reply) {}
 
     /**
-     * What stands under a key.
+     * The outcome that is recorded under a key.
      *
-     * @param repeated whether it stood there before
-     * @param purses those that have changed just now
+     * @param repeated whether an earlier call had recorded it
+     * @param purses the inventories that this call has changed
      */
     public record Settled(Outcome outcome, boolean repeated, List<Result.Held> purses) {}
 
@@ -45,20 +48,20 @@ public final class CommandLog {
     }
 
     public Optional<Outcome> find(String key) throws StoreException {
-        return database.glance(session -> find(session, key));
+        return database.quickRead(session -> find(session, key));
     }
 
     /** Newest first. */
     public List<Outcome> recent(int limit) throws StoreException {
-        return database.glance(
+        return database.quickRead(
                 session -> session.list(OUTCOMES + "ORDER BY time_ms DESC LIMIT ?", CommandLog::outcome, limit));
     }
 
     /**
-     * Records an outcome and commits its deal together, unless the key has an outcome. A deal that cannot commit makes it a
-     * refusal.
+     * Records an outcome and commits its transaction, both or neither, unless the key has an outcome already. If the
+     * transaction cannot commit, the outcome becomes a refusal.
      *
-     * @param explain says why the deal has not committed
+     * @param explain says why the transaction has not committed
      */
     public Settled settle(Outcome given, @Nullable StoreTransaction transaction, Function<Result, String> explain)
             throws StoreException {
@@ -66,7 +69,7 @@ public final class CommandLog {
                 INSERT INTO commands (key, type, body, time_ms, source, refusal, reply) VALUES (?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (key) DO NOTHING""";
         return database.write(session -> {
-            // The row is the lock: another that inserts this key waits here until this has committed.
+            // The row serves as the lock: another call that inserts this key waits here until this one has committed.
             boolean repeated = session.update(
                             insert,
                             given.key,

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Those of one batch's owners that have been deleted. Nothing that was under way for them may bring them back. */
+/** The deleted characters among one batch's owners. No request that was in flight for them may recreate them. */
 public final class DeletedCharacters {
     private final Set<Owner> deleted = new HashSet<>();
 
@@ -30,8 +30,9 @@ public final class DeletedCharacters {
     }
 
     /**
-     * For the opening or the save of a deleted character, and else null. It opens with no login, which ends any that it
-     * has. Its saves are dropped and not refused, since a Player that is refused stops without removing its avatar.
+     * The result of opening or saving a deleted character, and null for any other request. It opens with no login,
+     * which ends its session. Its saves are dropped and not refused, because a player actor that is refused stops
+     * without removing its avatar.
      */
     public @Nullable Result answer(Request request) {
         if (request instanceof Request.Open open && deleted.contains(open.owner())) {
@@ -41,7 +42,7 @@ public final class DeletedCharacters {
         return write instanceof Request.Save save && deleted.contains(save.owner()) ? new Result.Saved(null) : null;
     }
 
-    /** Null unless the deal names a deleted character, or saves one. */
+    /** Null unless the transaction names or saves a deleted character. */
     public Result.@Nullable Refused refusal(Request.Transact transact) {
         if (deleted.isEmpty()) {
             return null;

@@ -10,21 +10,24 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Keeps the index by which an operator's search finds a character: its name and its account's, from each word on, without
- * case or accents. Java works the terms out, since the two databases would not agree on them.
+ * Maintains the index by which an operator searches for characters. A character's terms are its name and its account's
+ * name, from each word onwards, without case or accents: "Dark Élf" gives DARK ELF and ELF. Java computes the terms,
+ * because the two databases would not agree on them.
  */
 public final class SearchTerms {
     private static final int MAX_WORDS = 8;
 
-    /** Of one character. */
+    /** The most terms that one character has. */
     static final int MAX_TERMS = 2 * MAX_WORDS;
 
     /** Far below what a key of PostgreSQL's indexes may take. */
     private static final int MAX_CODE_POINTS = 64;
 
-    private static final int ROWS_A_TRANSACTION = 1_000;
+    private static final int ROWS_PER_TRANSACTION = 1_000;
 
-    /** The text's start, a word's after anything else, a capital's after a small letter, and a number's. */
+    /**
+     * A word starts at the start of the text, after a separator, at a capital after a small letter, and at a number.
+     */
     private static final Pattern WORD_START =
             Pattern.compile("^|(?<![\\p{L}\\p{M}\\p{N}])[\\p{L}\\p{N}]|(?<=\\p{Ll})\\p{Lu}|(?<=\\p{L})\\p{N}");
 
@@ -34,12 +37,12 @@ public final class SearchTerms {
 
     private SearchTerms() {}
 
-    /** A text as the terms spell it. */
+    /** Removes case and accents, as in the terms. */
     static String fold(String text) {
         String plain = ACCENTS_AND_INVISIBLES
                 .matcher(Normalizer.normalize(text, Normalizer.Form.NFKD))
                 .replaceAll("");
-        // Upper case comes last, as it has one sigma wherever that stands, and spells a sharp s out.
+        // Upper case comes last, because it has only one form of sigma, and turns a sharp s into SS.
         int[] points = plain.toLowerCase(Locale.ROOT)
                 .toUpperCase(Locale.ROOT)
                 .codePoints()
@@ -48,14 +51,14 @@ public final class SearchTerms {
         return new String(points, 0, points.length);
     }
 
-    /** For a new character. Its terms are deleted with it. The account is as the tables have it. */
+    /** Adds a new character's terms, which are deleted with it. The account is spelt as in the tables. */
     static void add(SqlSession session, long character, String account, String name) throws SQLException {
         for (String term : of(account, name)) {
             session.update("INSERT INTO search_terms (term, character_id) VALUES (?, ?)", term, character);
         }
     }
 
-    /** Gives the characters from format 1 their terms in place of the empty one. It can be cut off at any point. */
+    /** Replaces the empty term of each character from format 1 with its real terms. It is safe to interrupt. */
     public static void fillIn(SqlDialect dialect) throws SQLException {
         int filled;
         do {
@@ -69,7 +72,7 @@ public final class SearchTerms {
         List<Unindexed> characters = session.list(
                 "SELECT id, account, name FROM search_terms JOIN characters ON id = character_id WHERE term = '' LIMIT ?",
                 row -> new Unindexed(row.getLong(1), row.getString(2), row.getString(3)),
-                ROWS_A_TRANSACTION);
+                ROWS_PER_TRANSACTION);
         for (Unindexed character : characters) {
             session.defer("DELETE FROM search_terms WHERE term = '' AND character_id = ?", character.id);
             for (String term : of(character.account, character.name)) {

@@ -13,7 +13,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Objects;
 
-/** The folder of a SQLite store. Only its owner may read the file, since the secret in it signs tickets. */
+/** The folder of a SQLite store. Only the file's owner may read it, because the secret in it signs resume tickets. */
 public final class DataFolder {
     static final String FILE = "store.db";
 
@@ -22,7 +22,7 @@ public final class DataFolder {
 
     static final String WAL_INDEX = FILE + "-shm";
 
-    /** Stands in for the log until the first migration is done. */
+    /** The rollback journal, which SQLite uses in place of the log until the first migration is done. */
     static final String JOURNAL = FILE + "-journal";
 
     public interface Contents {
@@ -37,7 +37,7 @@ public final class DataFolder {
      */
     public static synchronized void prepare(Path folder) throws StoreException {
         try {
-            make(folder);
+            create(folder);
             try {
                 Files.createFile(folder.resolve(FILE), ownerOnly(folder));
             } catch (FileAlreadyExistsException e) {
@@ -50,9 +50,11 @@ public final class DataFolder {
         }
     }
 
-    /** Gives a folder a store, which appears only once it is whole and on disk. Returns its size in bytes. */
+    /**
+     * Writes a store into a folder, where it appears only once it is complete and on disk. Returns its size in bytes.
+     */
     public static long fill(Path folder, Contents contents) throws IOException, StoreException {
-        // SQLite would play a log that is left over into the new file.
+        // SQLite would replay a leftover log into the new file.
         for (String name : List.of(FILE, WAL, JOURNAL)) {
             if (Files.exists(folder.resolve(name))) {
                 throw new StoreException(folder + " has a " + name + " already, which is kept. Name a new folder");
@@ -62,12 +64,12 @@ public final class DataFolder {
         return Files.size(folder.resolve(FILE));
     }
 
-    /** Makes a file for its owner alone, which appears only once it is whole and on disk. */
+    /** Writes a file that only its owner may read. It appears only once it is complete and on disk. */
     public static void write(Path file, Contents contents) throws IOException, StoreException {
         Path folder = Objects.requireNonNull(file.getParent());
         Path part;
         try {
-            make(folder);
+            create(folder);
             part = Files.createTempFile(folder, file.getFileName().toString(), ".part", ownerOnly(folder));
         } catch (IOException e) {
             throw unusable(folder, e);
@@ -85,8 +87,8 @@ public final class DataFolder {
         }
     }
 
-    private static void make(Path folder) throws IOException {
-        // The folder may be a link to one, which older JDKs take for a file here.
+    private static void create(Path folder) throws IOException {
+        // The path may be a link to a folder, which createDirectories in older JDKs mistakes for a file.
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }

@@ -17,14 +17,14 @@ final class OpenFiles {
     /** The file system's identity of each file. */
     private final Map<Path, Optional<Object>> keys = new HashMap<>();
 
-    /** SQLite must have opened them all. */
+    /** Call this after SQLite has opened all of its files. */
     OpenFiles(Path folder) {
         for (String name : List.of(DataFolder.FILE, DataFolder.WAL, DataFolder.WAL_INDEX)) {
             keys.put(folder.resolve(name), keyOf(folder.resolve(name)));
         }
     }
 
-    /** One that is no longer there, if any. */
+    /** A file that is no longer the one that was opened, if there is any. */
     Optional<Path> missing() {
         return keys.entrySet().stream()
                 .filter(file -> !file.getValue().equals(keyOf(file.getKey())))

@@ -25,19 +25,20 @@ public final class Postgres implements SqlDialect {
     /** The first half of our advisory locks' keys: "ples" in ASCII. */
     private static final int LOCKS = 0x706c6573;
 
-    /** Names share this many locks, so that all nodes together fit the server's lock table at its default size. */
+    /** Names are hashed onto this many locks, so that all nodes together fit the server's default lock table. */
     private static final int STRIPES = 4096;
 
     private static final int MIGRATION_LOCK = STRIPES;
-    private static final int ROSTER_LOCK = STRIPES + 1;
+    private static final int FENCING_LOCK = STRIPES + 1;
     private static final int SWEEP_LOCK = STRIPES + 2;
 
     /** The first half of the keys of the locks on nodes. */
     private static final int NODE_LOCKS = LOCKS + 1;
 
     /**
-     * A frozen node loses its locks before those who wait for them give up. Every statement of a writer goes by a key,
-     * and a plan that was made while a table was small must not go on scanning it.
+     * The settings of a writer's connection. A frozen node loses its locks before the nodes that wait for them give up.
+     * Sequential scans are off because every statement uses a key, and a plan that was made while a table was small
+     * must not keep scanning it.
      */
     private static final String WRITER = """
             SET idle_in_transaction_session_timeout = '5s';
@@ -47,7 +48,7 @@ public final class Postgres implements SqlDialect {
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
             """;
 
-    private static final int WRITER_SILENCE_S = 15;
+    private static final int WRITER_TIMEOUT_S = 15;
     private static final int CONNECT_S = 5;
     private static final int POOL_WAIT_MS = 2000;
 
@@ -56,7 +57,7 @@ public final class Postgres implements SqlDialect {
     private final PGSimpleDataSource source;
     private final HikariDataSource pool = new HikariDataSource();
 
-    /** Connects only when first used. Unless it is only to read, it passes over every host that takes no writes. */
+    /** Connects at first use. Unless it is read-only, it skips every host in the URL that is not the primary. */
     public Postgres(StoreSettings settings, boolean readOnly) throws StoreException {
         this.settings = settings;
         this.readOnly = readOnly;
@@ -66,7 +67,7 @@ public final class Postgres implements SqlDialect {
         source = source(0);
         HikariConfig config = pool;
         config.setPoolName("store");
-        config.setDataSource(source(WRITER_SILENCE_S));
+        config.setDataSource(source(WRITER_TIMEOUT_S));
         config.setMaximumPoolSize(settings.connections());
         config.setAutoCommit(false);
         // Each statement must see what was committed while the transaction waited for its locks.
@@ -102,16 +103,16 @@ public final class Postgres implements SqlDialect {
     }
 
     @Override
-    public <T> T glance(Work<T> work) throws SQLException {
+    public <T> T quickRead(Work<T> work) throws SQLException {
         return write(work);
     }
 
     /** Flyway's own lock does not cover making the schema, nor the check for a newer format. */
     @Override
     public void migrate(Reading<?, StoreException> check) throws SQLException, StoreException {
-        try (Connection turn = source.getConnection();
-                SqlSession session = new PostgresSession(turn);
-                Statement statement = turn.createStatement()) {
+        try (Connection lockHolder = source.getConnection();
+                SqlSession session = new PostgresSession(lockHolder);
+                Statement statement = lockHolder.createStatement()) {
             String encoding = session.list("SHOW server_encoding", row -> row.getString(1))
                     .get(0);
             // SQL_ASCII keeps bytes as they come.
@@ -138,9 +139,9 @@ public final class Postgres implements SqlDialect {
         return settings.connections();
     }
 
-    /** The classes of bad data, of broken constraints, and of exceeded limits. */
+    /** Matches the SQLSTATE classes for bad data, violated constraints and exceeded limits. */
     @Override
-    public boolean blamesValues(SQLException failure) {
+    public boolean isCausedByValues(SQLException failure) {
         return Objects.requireNonNullElse(failure.getSQLState(), "").matches("(22|23|54)...");
     }
 
@@ -155,29 +156,29 @@ public final class Postgres implements SqlDialect {
     }
 
     /** Parameters in the URL win over the time limits here. */
-    private PGSimpleDataSource source(int silenceS) {
-        PGSimpleDataSource made = new PGSimpleDataSource();
-        made.setApplicationName("plesio");
-        made.setConnectTimeout(CONNECT_S);
-        made.setLoginTimeout(2 * CONNECT_S);
-        made.setSocketTimeout(silenceS);
-        made.setTcpKeepAlive(true);
-        made.setReWriteBatchedInserts(true);
+    private PGSimpleDataSource source(int socketTimeoutS) {
+        PGSimpleDataSource dataSource = new PGSimpleDataSource();
+        dataSource.setApplicationName("plesio");
+        dataSource.setConnectTimeout(CONNECT_S);
+        dataSource.setLoginTimeout(2 * CONNECT_S);
+        dataSource.setSocketTimeout(socketTimeoutS);
+        dataSource.setTcpKeepAlive(true);
+        dataSource.setReWriteBatchedInserts(true);
         // Errors otherwise quote the values, and those are players' text and the secret.
-        made.setLogServerErrorDetail(false);
-        made.setUrl(settings.url());
-        made.setCurrentSchema(SCHEMA);
+        dataSource.setLogServerErrorDetail(false);
+        dataSource.setUrl(settings.url());
+        dataSource.setCurrentSchema(SCHEMA);
         if (!readOnly) {
             // The pool keeps a connection that works, so one made to a standby would stay after the primary is back.
-            made.setTargetServerType("primary");
+            dataSource.setTargetServerType("primary");
         }
         if (!settings.user().isEmpty()) {
-            made.setUser(settings.user());
+            dataSource.setUser(settings.user());
         }
         if (!settings.password().isEmpty()) {
-            made.setPassword(settings.password());
+            dataSource.setPassword(settings.password());
         }
-        return made;
+        return dataSource;
     }
 
     private static final class PostgresSession extends SqlSession {
@@ -185,7 +186,7 @@ public final class Postgres implements SqlDialect {
             super(connection);
         }
 
-        /** All at once and in rising order, so that no two transactions wait for each other. */
+        /** Takes all locks at once and in ascending order, so that no two transactions deadlock. */
         @Override
         public void lock(Collection<String> names) throws SQLException {
             int[] stripes = names.stream()
@@ -198,13 +199,13 @@ public final class Postgres implements SqlDialect {
 
         @Override
         public void lockFencingTable() throws SQLException {
-            visit("SELECT pg_advisory_xact_lock(?, ?)", row -> {}, LOCKS, ROSTER_LOCK);
+            visit("SELECT pg_advisory_xact_lock(?, ?)", row -> {}, LOCKS, FENCING_LOCK);
         }
 
         @Override
-        public void lockNode(long uid, boolean alone) throws SQLException {
+        public void lockNode(long uid, boolean exclusive) throws SQLException {
             visit(
-                    alone ? "SELECT pg_advisory_xact_lock(?, ?)" : "SELECT pg_advisory_xact_lock_shared(?, ?)",
+                    exclusive ? "SELECT pg_advisory_xact_lock(?, ?)" : "SELECT pg_advisory_xact_lock_shared(?, ?)",
                     row -> {},
                     NODE_LOCKS,
                     Long.hashCode(uid));
@@ -217,7 +218,7 @@ public final class Postgres implements SqlDialect {
         }
 
         @Override
-        public List<Long> draw(String sequence, int count) throws SQLException {
+        public List<Long> nextIds(String sequence, int count) throws SQLException {
             return numbers("SELECT nextval(CAST(? AS regclass)) FROM generate_series(1, ?)", sequence, count);
         }
 
@@ -229,7 +230,7 @@ public final class Postgres implements SqlDialect {
             }
         }
 
-        /** The catalog lists it even for a user who may not read it, who then is told just that. */
+        /** The catalog lists a table even for a user who may not read it, who then gets an error that says so. */
         @Override
         public boolean hasTable(String name) throws SQLException {
             return !numbers("SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = ?", SCHEMA, name)

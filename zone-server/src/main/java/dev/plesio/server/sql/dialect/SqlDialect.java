@@ -5,13 +5,13 @@ import dev.plesio.server.sql.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
 
-/** What differs between SQLite and PostgreSQL. Any thread may call it. {@code toString} names the store for users. */
+/** A connection to SQLite or PostgreSQL, hiding their differences. {@code toString} names it for users. Thread-safe. */
 public interface SqlDialect extends AutoCloseable {
     interface Work<T> {
         T run(SqlSession session) throws SQLException;
     }
 
-    /** Work that may find a reason to refuse. */
+    /** Read-only work that may throw an exception of its own. */
     interface Reading<T, E extends Exception> {
         T run(SqlSession session) throws SQLException, E;
     }
@@ -19,11 +19,11 @@ public interface SqlDialect extends AutoCloseable {
     /** One transaction, which is on disk when this returns. If this throws, it may have committed all the same. */
     <T> T write(Work<T> work) throws SQLException;
 
-    /** Sees the store as it was at one moment, takes as long as it needs, and holds up no other process. */
+    /** Reads one consistent snapshot. It has no time limit, and blocks no other process. */
     <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E;
 
     /** A short read on a writer's connection, which waits for no other process. */
-    <T> T glance(Work<T> work) throws SQLException;
+    <T> T quickRead(Work<T> work) throws SQLException;
 
     /**
      * Brings the tables up to {@link SchemaVersion#CURRENT}. Of several nodes that do so at once, each waits its turn.
@@ -40,8 +40,8 @@ public interface SqlDialect extends AutoCloseable {
     /** How many transactions are worth running at once. */
     int writers();
 
-    /** Whether the values in a statement caused this, rather than the state of the database. */
-    boolean blamesValues(SQLException failure);
+    /** Whether a statement's values caused this failure, and not the state of the database. */
+    boolean isCausedByValues(SQLException failure);
 
     @Override
     void close();

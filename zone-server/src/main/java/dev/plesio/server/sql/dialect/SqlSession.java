@@ -32,22 +32,22 @@ public abstract class SqlSession implements AutoCloseable {
         this.connection = connection;
     }
 
-    /** Waits until no other transaction has any of these names, and keeps them to the end of this one. */
+    /** Locks these names until the end of the transaction, waiting for any other transaction that holds one. */
     public abstract void lock(Collection<String> names) throws SQLException;
 
-    /** The same for the roster as a whole. */
+    /** Locks the whole fencing table, in the same way. */
     public abstract void lockFencingTable() throws SQLException;
 
-    /** The same for one node. Its writes share the lock, and whoever strikes it out needs it alone. */
-    public abstract void lockNode(long uid, boolean alone) throws SQLException;
+    /** Locks one node. Its own writes share the lock, and fencing it needs the lock exclusively. */
+    public abstract void lockNode(long uid, boolean exclusive) throws SQLException;
 
-    /** Whether this transaction is now the only one that may sweep old rows away. It never waits. */
+    /** Tries to take the lock for deleting expired rows. It never waits. */
     public abstract boolean tryLockSweep() throws SQLException;
 
-    /** Rising numbers above zero, which no committed transaction has drawn from that sequence. */
-    public abstract List<Long> draw(String sequence, int count) throws SQLException;
+    /** Takes ascending ids above zero from a sequence. No committed transaction has had them. */
+    public abstract List<Long> nextIds(String sequence, int count) throws SQLException;
 
-    /** Visits the rows for many keys. The query ends with the column that has them. */
+    /** Visits the rows for many keys. The query must end with the key's column, as in {@code ... WHERE owner}. */
     public abstract void visitAny(String select, Collection<String> keys, Visitor visitor) throws SQLException;
 
     public abstract boolean hasTable(String name) throws SQLException;
@@ -76,14 +76,14 @@ public abstract class SqlSession implements AutoCloseable {
         return bind(statement, values).executeUpdate();
     }
 
-    /** Keeps a write until {@link #flush}, which sends all of one statement together. */
+    /** Defers a write until {@link #flush}, which sends all uses of one statement as a JDBC batch. */
     public final void defer(String statement, @Nullable Object... values) throws SQLException {
         PreparedStatement bound = bind(statement, values);
         bound.addBatch();
         deferred.put(statement, bound);
     }
 
-    /** Statements run in the order of their first use. */
+    /** Runs the deferred writes, in the order in which their statements were first used. */
     public final void flush() throws SQLException {
         for (PreparedStatement statement : deferred.values()) {
             statement.executeBatch();
@@ -102,7 +102,10 @@ public abstract class SqlSession implements AutoCloseable {
         }
     }
 
-    /** Only SQLite takes a NUL, and both drivers turn half a pair into a question mark, which is another's name. */
+    /**
+     * Refuses text that would not be stored as it is. PostgreSQL takes no NUL, and both drivers turn half a surrogate
+     * pair into a question mark, which could be another player's name.
+     */
     static void requireText(String text) {
         for (int i = 0; i < text.length(); ) {
             int point = text.codePointAt(i);

@@ -39,7 +39,7 @@ public final class Sqlite implements SqlDialect {
     private Sqlite(@Nullable Path folder, String uri, boolean readOnly) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(readOnly);
-        // With less, a power cut could undo a transaction that players were told of.
+        // With a weaker mode, a power cut could undo a transaction that was confirmed to players.
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.enforceForeignKeys(true);
         config.setBusyTimeout((int) LOCK_WAIT.toMillis());
@@ -64,7 +64,9 @@ public final class Sqlite implements SqlDialect {
         return new Sqlite(folder, uri, readOnly);
     }
 
-    /** Has its tables already. Running the scripts takes a millisecond or two, which Flyway cannot match. */
+    /**
+     * An in-memory store with its tables. It runs the scripts itself, in a millisecond or two; Flyway is far slower.
+     */
     public static Sqlite inMemory() throws SQLException, IOException {
         Sqlite sqlite = new Sqlite(null, ":memory:", false);
         for (String migration : SchemaVersion.MIGRATIONS) {
@@ -73,7 +75,7 @@ public final class Sqlite implements SqlDialect {
         return sqlite;
     }
 
-    /** The files may go during the commit, so they are looked for after it too. */
+    /** The files may be deleted during the commit, so they are checked again after it. */
     @Override
     public <T> T write(Work<T> work) throws SQLException {
         T result = transaction("BEGIN IMMEDIATE", work::run);
@@ -87,7 +89,7 @@ public final class Sqlite implements SqlDialect {
     }
 
     @Override
-    public <T> T glance(Work<T> work) throws SQLException {
+    public <T> T quickRead(Work<T> work) throws SQLException {
         return read(work::run);
     }
 
@@ -98,9 +100,9 @@ public final class Sqlite implements SqlDialect {
             return;
         }
         synchronized (MIGRATING) {
-            try (FileChannel turn = FileChannel.open(
+            try (FileChannel lockFile = FileChannel.open(
                     folder.resolve("migration.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-                turn.lock();
+                lockFile.lock();
                 int format = SchemaVersion.of(this);
                 read(check);
                 if (format < SchemaVersion.CURRENT) {
@@ -120,7 +122,7 @@ public final class Sqlite implements SqlDialect {
         return missingFile().isPresent();
     }
 
-    /** The copy is of one moment, and holds up no writer. */
+    /** Copies one consistent snapshot, without blocking writers. */
     public synchronized void copyTo(Path emptyFile) throws SQLException {
         session.update("VACUUM INTO ?", emptyFile.toAbsolutePath().toUri().toString());
     }
@@ -131,7 +133,7 @@ public final class Sqlite implements SqlDialect {
     }
 
     @Override
-    public boolean blamesValues(SQLException failure) {
+    public boolean isCausedByValues(SQLException failure) {
         return failure.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code
                 || failure.getErrorCode() == SQLiteErrorCode.SQLITE_TOOBIG.code;
     }
@@ -150,7 +152,9 @@ public final class Sqlite implements SqlDialect {
         return "SQLite in " + (folder == null ? "memory" : folder);
     }
 
-    /** By hand, since the driver's own way begins the next transaction as it commits, and so never lets go. */
+    /**
+     * Uses explicit statements, because the driver begins the next transaction as it commits, and so keeps the lock.
+     */
     private synchronized <T, E extends Exception> T transaction(String begin, Reading<T, E> work)
             throws SQLException, E {
         requireFiles();
@@ -163,7 +167,7 @@ public final class Sqlite implements SqlDialect {
             return result;
         } finally {
             if (!committed) {
-                abandon();
+                rollBack();
             }
         }
     }
@@ -179,7 +183,7 @@ public final class Sqlite implements SqlDialect {
         }
     }
 
-    private void abandon() {
+    private void rollBack() {
         try (session) {
             run("ROLLBACK");
         } catch (SQLException e) {
@@ -197,8 +201,8 @@ public final class Sqlite implements SqlDialect {
     private static final class Polling extends BusyHandler {
         private static final long PAUSE_NS = 500_000;
 
-        /** A lock that is held for longer than any commit takes is not worth thousands of looks a second. */
-        private static final int BRISK_CALLS = 200;
+        /** After this many polls the lock has been held longer than any commit takes, so polling slows down. */
+        private static final int FAST_POLLS = 200;
 
         private static final long LONG_PAUSE_NS = 5_000_000;
 
@@ -209,7 +213,7 @@ public final class Sqlite implements SqlDialect {
             if (earlierCalls == 0) {
                 sinceNs = System.nanoTime();
             }
-            LockSupport.parkNanos(earlierCalls < BRISK_CALLS ? PAUSE_NS : LONG_PAUSE_NS);
+            LockSupport.parkNanos(earlierCalls < FAST_POLLS ? PAUSE_NS : LONG_PAUSE_NS);
             return System.nanoTime() - sinceNs < LOCK_WAIT.toNanos() ? 1 : 0;
         }
     }
@@ -227,7 +231,7 @@ public final class Sqlite implements SqlDialect {
         public void lockFencingTable() {}
 
         @Override
-        public void lockNode(long uid, boolean alone) {}
+        public void lockNode(long uid, boolean exclusive) {}
 
         @Override
         public boolean tryLockSweep() {
@@ -235,7 +239,7 @@ public final class Sqlite implements SqlDialect {
         }
 
         @Override
-        public List<Long> draw(String sequence, int count) throws SQLException {
+        public List<Long> nextIds(String sequence, int count) throws SQLException {
             long last = numbers("UPDATE counters SET last = last + ? WHERE name = ? RETURNING last", count, sequence)
                     .get(0);
             return LongStream.rangeClosed(last - count + 1, last).boxed().toList();

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Reads a SQLite store without writing to its folder. Opened in the usual way, even only to read, SQLite makes a log and
- * its index if they are missing: it fails where it cannot, and leaves them behind where it can.
+ * Reads a SQLite store without writing to its folder. Even in read-only mode, SQLite normally creates a missing log and
+ * log index. That fails in a read-only folder, and leaves files behind in any other.
  */
 public final class SqliteReader {
     private static final int ATTEMPTS = 3;
@@ -29,7 +29,7 @@ public final class SqliteReader {
 
     private SqliteReader() {}
 
-    /** The use is repeated if a node starts on the store meanwhile. */
+    /** Runs {@code use}, and runs it again if a node starts on the store meanwhile. */
     public static <T> T read(Path folder, Use<T> use) throws SQLException, IOException, StoreException {
         if (Files.isRegularFile(folder)) {
             throw new StoreException(folder + " is a file. Name the folder that holds " + DataFolder.FILE);
@@ -39,7 +39,8 @@ public final class SqliteReader {
             if (files.containsKey(DataFolder.WAL) && files.containsKey(DataFolder.WAL_INDEX)) {
                 return open(folder, uriIn(folder), true, use);
             }
-            // No node has it open. Neither way takes a lock, so the outcome holds only if that has stayed so.
+            // No node has the store open. Neither branch takes a lock, so the result counts only if that is still so
+            // after.
             try {
                 T result = files.size() == 1
                         ? open(folder, uriIn(folder) + "?immutable=1", true, use)
@@ -56,7 +57,7 @@ public final class SqliteReader {
         throw new StoreException("nodes keep starting and stopping on the store in " + folder + ". Try again");
     }
 
-    /** A crash has left a log without its index, and playing the log takes writing. */
+    /** A crash has left a log without its index. Replaying the log needs write access, so it is done on a copy. */
     private static <T> T recoverCopy(Path folder, Set<String> names, Use<T> use)
             throws SQLException, IOException, StoreException {
         Path copy = Files.createTempDirectory("plesio-store");

@@ -7,14 +7,15 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Tells whether the store still has every commit that it has confirmed to one node. It has not after a lagging standby
- * was promoted, or a backup was restored under the node. Safe for any thread.
+ * Detects a <i>rollback</i>: the database has lost commits that it had confirmed to this node. That happens when a
+ * lagging standby is promoted, or a backup is restored under a running node. Each transaction writes a rising count,
+ * and the next one checks that the counts are still there. Thread-safe.
  */
 public final class CommitCounts {
-    /** Stands for the number of rollbacks among the slots. */
+    /** The slot index under which {@link #read} returns the number of rollbacks. */
     private static final int ROLLBACKS = -1;
 
-    /** One transaction's row. No two that run at once have the same, so none waits for another. */
+    /** The row that one transaction writes. Concurrent transactions have different rows, so none waits for another. */
     record Slot(int index, long commits) {}
 
     private final long node;
@@ -24,7 +25,11 @@ public final class CommitCounts {
     private long last;
     private volatile boolean ended;
 
-    /** The store has had so many rollbacks when the node opens it. */
+    /**
+     * Starts with no commit confirmed.
+     *
+     * @param rollbacks how many rollbacks the store had recorded when the node opened it
+     */
     public CommitCounts(long node, long rollbacks) {
         this.node = node;
         this.rollbacks = rollbacks;
@@ -63,15 +68,15 @@ public final class CommitCounts {
 
     /** Whether this node has lost a commit, or another has recorded a rollback. */
     boolean isRolledBack(SqlSession session) throws SQLException {
-        // First, since what is confirmed during the query need not be in its answer.
+        // Before the query, because a commit that is confirmed during the query need not be in its result.
         Map<Integer, Long> expected = confirmed();
         Map<Integer, Long> stored = read(session, node);
         return !ended && (stored.getOrDefault(ROLLBACKS, 0L) != rollbacks || !covers(stored, expected));
     }
 
     /**
-     * Records the rollback, unless another node has, and strikes every node off the roster. Any of them may have heard of
-     * what is lost, so none may write again before it has forgotten all that it knows.
+     * Records the rollback, unless another node has, and fences every node. Any of them may hold state that depends on
+     * the lost commits, so all must restart before they write again.
      */
     void recordRollback(SqlSession session, long timeMs) throws SQLException {
         session.lockFencingTable();
@@ -83,18 +88,18 @@ public final class CommitCounts {
             }
             session.update("DELETE FROM nodes");
         } else {
-            // This node may have enrolled since.
+            // This node may have registered after the other node fenced them all.
             session.update("DELETE FROM nodes WHERE uid = ?", node);
         }
     }
 
-    /** For a node that has written its last. */
+    /** Deletes this node's counts, after its last write. */
     public int end(SqlSession session) throws SQLException {
         ended = true;
         return session.update("DELETE FROM commit_counts WHERE node = ?", node);
     }
 
-    /** Whether the store has what it once confirmed to a node that has stopped. */
+    /** Whether the store still has the commits that it confirmed to a node that has since stopped. */
     public static boolean areKept(SqlSession session, long node, Map<Integer, Long> confirmed) throws SQLException {
         return covers(read(session, node), confirmed);
     }

@@ -10,27 +10,33 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * One node's hold on the list of those that may write to the store. The list also settles which side of a partition
- * lives, since changes to it take turns. It has a connection of its own, so that no load delays it. Each call blocks.
+ * The table of the nodes that may write to the store, as one node uses it. To <i>fence</i> a node is to delete its row.
+ * {@link WriteGuard} looks for the row in every transaction, so a node that was paused or cut off can write nothing
+ * afterwards, whatever it believes.
+ *
+ * <p>Changes to the table are serialised by a lock, so it also decides which side of a partition survives. A
+ * <i>liveness probe</i> sets the column {@code doubted} in another node's row, and that node answers by clearing it.
+ *
+ * <p>Each call blocks. The table has a connection of its own, so that no load delays it.
  */
 public final class FencingTable implements AutoCloseable {
     /**
-     * The other members of the cluster.
+     * The outcome of {@link #foundCluster}.
      *
-     * @param living the addresses of those that have answered the last roll call, or joined since
-     * @param founded whether there are none, and this node is now the first
+     * @param alive the addresses of the other members that have answered the last probe, or have joined since
+     * @param founded whether there are none, and this node is now the first member
      */
-    public record Members(List<String> living, boolean founded) {}
+    public record OtherMembers(List<String> alive, boolean founded) {}
 
     /**
-     * A listed node.
+     * A node's row.
      *
      * @param member whether it has finished joining
-     * @param doubted whether it has yet to answer a roll call
+     * @param probePending whether it has yet to answer a liveness probe
      */
-    public record Entry(long uid, boolean member, boolean doubted) {}
+    public record Entry(long uid, boolean member, boolean probePending) {}
 
-    private record Row(long uid, String address, boolean doubted) {}
+    private record Row(long uid, String address, boolean probePending) {}
 
     private final SqlDialect dialect;
     private final long self;
@@ -40,15 +46,17 @@ public final class FencingTable implements AutoCloseable {
         this.self = self;
     }
 
-    /** Lists a node, in a store that exists. One that had its address has ended, and is struck out. */
-    public static FencingTable enrol(StoreSettings settings, long uid, String address) throws StoreException {
+    /**
+     * Adds a node to an existing store's table. An earlier node with the same address must have ended, and is fenced.
+     */
+    public static FencingTable register(StoreSettings settings, long uid, String address) throws StoreException {
         FencingTable fencingTable = new FencingTable(
                 Database.dialect(
                         new StoreSettings(settings.url(), settings.user(), settings.password(), settings.data(), 1)),
                 uid);
         try {
             fencingTable.change(session -> {
-                strike(session, session.numbers("SELECT uid FROM nodes WHERE address = ?", address));
+                delete(session, session.numbers("SELECT uid FROM nodes WHERE address = ?", address));
                 return session.update("INSERT INTO nodes (uid, address) VALUES (?, ?)", uid, address);
             });
             return fencingTable;
@@ -58,44 +66,44 @@ public final class FencingTable implements AutoCloseable {
         }
     }
 
-    /** Whether this node is still listed. If so, that answers any roll call. */
+    /** Returns whether this node is still in the table. If so, it also answers any liveness probe. */
     public boolean check() throws StoreException {
         try {
-            List<Long> doubted =
-                    dialect.glance(session -> session.numbers("SELECT doubted FROM nodes WHERE uid = ?", self));
-            if (doubted.contains(1L)) {
+            List<Long> probePending =
+                    dialect.quickRead(session -> session.numbers("SELECT doubted FROM nodes WHERE uid = ?", self));
+            if (probePending.contains(1L)) {
                 change(session -> session.update("UPDATE nodes SET doubted = 0 WHERE uid = ?", self));
             }
-            return !doubted.isEmpty();
+            return !probePending.isEmpty();
         } catch (SQLException e) {
             throw Database.failure("reach", dialect, e);
         }
     }
 
-    /** Asks each other member for a sign of life. */
-    public void callRoll() throws StoreException {
+    /** Sends a liveness probe to every other member. */
+    public void probeMembers() throws StoreException {
         change(session -> session.update("UPDATE nodes SET doubted = 1 WHERE member = 1 AND uid <> ?", self));
     }
 
     /**
-     * Starts a new cluster, unless the store has one.
+     * Starts a new cluster, unless the store has a member that may be alive.
      *
-     * @param timeIsUp whether members that have not answered are to be struck out
+     * @param timeIsUp whether to fence the members that have not answered the probe
      */
-    public Members found(boolean timeIsUp) throws StoreException {
+    public OtherMembers foundCluster(boolean timeIsUp) throws StoreException {
         return change(session -> {
             List<Row> members = otherMembers(session);
-            List<String> living = members.stream()
-                    .filter(row -> !row.doubted)
+            List<String> alive = members.stream()
+                    .filter(row -> !row.probePending)
                     .map(Row::address)
                     .toList();
-            if (!living.isEmpty() || !(members.isEmpty() || timeIsUp) || !isListed(session, self)) {
-                return new Members(living, false);
+            if (!alive.isEmpty() || !(members.isEmpty() || timeIsUp) || !isListed(session, self)) {
+                return new OtherMembers(alive, false);
             }
-            strike(session, members.stream().map(Row::uid).toList());
+            delete(session, members.stream().map(Row::uid).toList());
             session.update("DELETE FROM luggage");
             becomeMember(session);
-            return new Members(living, true);
+            return new OtherMembers(alive, true);
         });
     }
 
@@ -105,45 +113,46 @@ public final class FencingTable implements AutoCloseable {
                 session -> otherMembers(session).stream().map(Row::address).toList());
     }
 
-    /** Makes this node a member, if one of these nodes is a member that has answered the last roll call. */
-    public boolean joinBeside(Collection<Long> peers) throws StoreException {
-        return change(session -> otherMembers(session).stream().anyMatch(row -> peers.contains(row.uid) && !row.doubted)
-                && becomeMember(session));
+    /** Makes this node a member, if one of these peers is a member that has answered the last probe. */
+    public boolean joinIfPeerAnswered(Collection<Long> peers) throws StoreException {
+        return change(
+                session -> otherMembers(session).stream().anyMatch(row -> peers.contains(row.uid) && !row.probePending)
+                        && becomeMember(session));
     }
 
     /**
-     * Once this returns true, no write of those nodes is under way, and none will succeed. False if this node has been
-     * struck out first.
+     * Fences nodes. Once this returns true, none of their writes is in progress, and none will succeed. Returns false
+     * if this node has been fenced first.
      */
-    public boolean strikeOut(Collection<Long> nodes) throws StoreException {
+    public boolean fence(Collection<Long> nodes) throws StoreException {
         return change(session -> {
             boolean listed = isListed(session, self);
             if (listed) {
-                strike(session, nodes);
+                delete(session, nodes);
             }
             return listed;
         });
     }
 
-    /** The same, but only if the list is still the one that {@link #survey} gave. */
-    public boolean strikeOutIfUnchanged(List<Entry> expected, Collection<Long> nodes) throws StoreException {
+    /** As {@link #fence}, but only if the table still is what {@link #probe} returned. */
+    public boolean fenceIfUnchanged(List<Entry> expected, Collection<Long> nodes) throws StoreException {
         return change(session -> {
             boolean unchanged = isListed(session, self) && entries(session).equals(expected);
             if (unchanged) {
-                strike(session, nodes);
+                delete(session, nodes);
             }
             return unchanged;
         });
     }
 
     /**
-     * Asks some nodes for a sign of life, gives this node's own, and lists all. It is a write, so its success shows that
-     * the others could have answered.
+     * Sends a liveness probe to some nodes, answers any probe of this node, and returns the whole table. It is a write,
+     * so its success shows that the others could have answered too.
      */
-    public List<Entry> survey(Collection<Long> called) throws StoreException {
+    public List<Entry> probe(Collection<Long> probed) throws StoreException {
         return change(session -> {
             if (session.update("UPDATE nodes SET doubted = 0 WHERE uid = ?", self) == 1) {
-                for (long node : called) {
+                for (long node : probed) {
                     session.update("UPDATE nodes SET doubted = 1 WHERE uid = ?", node);
                 }
             }
@@ -156,8 +165,8 @@ public final class FencingTable implements AutoCloseable {
         dialect.close();
     }
 
-    /** Whether a node may write. If so, nobody can strike it out until its transaction has ended. */
-    static boolean admits(SqlSession session, long node) throws SQLException {
+    /** Whether a node may write. If so, it cannot be fenced until this transaction has ended. */
+    static boolean mayWrite(SqlSession session, long node) throws SQLException {
         session.lockNode(node, false);
         return isListed(session, node);
     }
@@ -194,7 +203,7 @@ public final class FencingTable implements AutoCloseable {
         return !session.numbers("SELECT 1 FROM nodes WHERE uid = ?", node).isEmpty();
     }
 
-    private static void strike(SqlSession session, Collection<Long> nodes) throws SQLException {
+    private static void delete(SqlSession session, Collection<Long> nodes) throws SQLException {
         for (long node : nodes) {
             session.lockNode(node, true);
             session.update("DELETE FROM nodes WHERE uid = ?", node);

@@ -8,13 +8,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs one node's transactions, but none once the {@link FencingTable} has struck it out or the store has gone back. Safe for
- * any thread.
+ * Runs one node's transactions. It refuses them once the node has been fenced in the {@link FencingTable}, or once the
+ * database has lost commits (see {@link CommitCounts}). Thread-safe.
  */
 public final class WriteGuard {
     private static final Logger LOG = LoggerFactory.getLogger(WriteGuard.class);
 
-    /** The store is there, but this node may not write to it. */
+    /** The database is available, but this node may not write to it. */
     public static final class Fenced extends SQLException {
         private static final long serialVersionUID = 1;
 
@@ -28,7 +28,7 @@ public final class WriteGuard {
     private final SqlDialect dialect;
     private final AtomicBoolean rolledBack = new AtomicBoolean();
     private volatile boolean rollbackRecorded;
-    private volatile boolean struckOut;
+    private volatile boolean fenced;
 
     public WriteGuard(SqlDialect dialect, CommitCounts counts) {
         this.dialect = dialect;
@@ -40,11 +40,11 @@ public final class WriteGuard {
         boolean committed = false;
         try {
             T result = dialect.write(session -> {
-                boolean listed = FencingTable.admits(session, counts.node());
+                boolean listed = FencingTable.mayWrite(session, counts.node());
                 requireNoRollback(session);
                 if (!listed) {
-                    struckOut = true;
-                    throw new Fenced("this node is no longer on its roster");
+                    fenced = true;
+                    throw new Fenced("this node has been fenced");
                 }
                 counts.raise(session, slot);
                 return work.run(session);
@@ -60,7 +60,7 @@ public final class WriteGuard {
     /** Looks for a rollback, and writes only if there is one. */
     public void check() throws SQLException {
         try {
-            dialect.glance(this::requireNoRollback);
+            dialect.quickRead(this::requireNoRollback);
         } finally {
             recordRollback();
         }
@@ -70,20 +70,20 @@ public final class WriteGuard {
         return rolledBack.get();
     }
 
-    /** As far as its writes have shown. */
-    public boolean isStruckOut() {
-        return struckOut;
+    /** Whether one of this node's writes has found it fenced. */
+    public boolean isFenced() {
+        return fenced;
     }
 
     private boolean requireNoRollback(SqlSession session) throws SQLException {
         if (!rolledBack.get() && counts.isRolledBack(session) && rolledBack.compareAndSet(false, true)) {
             LOG.error(
-                    "The store ({}) has gone back: it has lost commits that it had confirmed. A lagging standby was"
+                    "The store ({}) has lost commits that it had confirmed. A lagging standby was"
                             + " promoted, or a backup was restored. Every node now drops its state, and reloads",
                     dialect);
         }
         if (rolledBack.get()) {
-            throw new Fenced("it has gone back");
+            throw new Fenced("it has lost commits");
         }
         return true;
     }

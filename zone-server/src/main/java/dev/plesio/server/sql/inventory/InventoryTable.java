@@ -14,14 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The purses that one batch touches: read together, changed in memory, and written as their difference. */
+/**
+ * The inventories that one batch touches. They are read together and changed in memory, and only the differences are
+ * written. The table {@code purses} has their versions.
+ */
 public final class InventoryTable {
     private final SqlSession session;
     private final Map<String, Long> versions = new HashMap<>();
     private final Map<String, Inventory> stored = new HashMap<>();
     private final Map<String, Inventory> changed = new LinkedHashMap<>();
 
-    /** Reads only their versions, which is all that most saves need. */
+    /** Reads only the versions, which is all that most saves need. */
     public InventoryTable(SqlSession session, Collection<Owner> owners) throws SQLException {
         this.session = session;
         session.visitAny(
@@ -30,7 +33,7 @@ public final class InventoryTable {
                 row -> versions.put(row.getString(1), row.getLong(2)));
     }
 
-    /** Reads ahead what {@link #get} would read one by one. */
+    /** Reads in bulk what {@link #get} would read one by one. */
     public void load(Collection<Owner> owners) throws SQLException {
         List<String> keys = owners.stream()
                 .map(Owners::key)
@@ -72,12 +75,12 @@ public final class InventoryTable {
         return changed.getOrDefault(key, stored.getOrDefault(key, Inventory.EMPTY));
     }
 
-    /** Replaces one that {@link #get} gave. */
+    /** Replaces an inventory that {@link #get} returned. */
     public void put(Owner owner, Inventory inventory) {
         changed.put(Owners.key(owner), inventory);
     }
 
-    /** Ends the batch. */
+    /** Writes the changes, at the end of the batch. */
     public void write() throws SQLException {
         Map<Long, String> formerHolders = new HashMap<>();
         for (String owner : changed.keySet()) {

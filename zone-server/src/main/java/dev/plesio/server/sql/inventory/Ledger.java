@@ -11,13 +11,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that one batch's deals ask about, and what the batch adds to the ledger. */
+/**
+ * One batch's view of the ledger: which transaction keys have committed before, and the entries to add. The table
+ * {@code deals} has a row for each transaction, and {@code ledger} has one for each step.
+ */
 public final class Ledger {
     private final SqlSession session;
     private final Map<String, Long> attempts = new HashMap<>();
     private final List<Entry> unwritten = new ArrayList<>();
 
-    /** The name is a stack's, or the type of the item. */
+    /** One step of a transaction. The name is that of a stack, or the type of an item. */
     public record Line(
             @Nullable String giver,
             @Nullable String taker,
@@ -45,12 +48,12 @@ public final class Ledger {
         unwritten.add(new Entry(transaction, lines));
     }
 
-    /** Ends the batch. */
+    /** Writes the new entries, at the end of the batch. */
     public void write() throws SQLException {
         if (unwritten.isEmpty()) {
             return;
         }
-        Iterator<Long> ids = session.draw("deal_ids", unwritten.size()).iterator();
+        Iterator<Long> ids = session.nextIds("deal_ids", unwritten.size()).iterator();
         for (Entry entry : unwritten) {
             long id = ids.next();
             StoreTransaction transaction = entry.transaction;

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.SortedMap;
 
 /**
- * What came of replaying the ledger against all that is held.
+ * The result of replaying the ledger and comparing it with the inventories.
  *
- * @param stacks by their names
- * @param items by their types
+ * @param stacks the totals, by stack name
+ * @param items the totals, by item type
  * @param problems the first hundred, each as a sentence
  */
 public record LedgerAudit(
@@ -17,7 +17,7 @@ public record LedgerAudit(
         SortedMap<String, Totals> items,
         long problemCount,
         List<String> problems) {
-    /** Of all holders together, and so not bounded by a long. */
+    /** Sums over all holders, which may not fit in a long. */
     public record Totals(BigInteger held, BigInteger minted, BigInteger burnt) {}
 
     public boolean ok() {

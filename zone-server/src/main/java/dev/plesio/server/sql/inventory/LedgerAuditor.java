@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replays the ledger. The database sorts it, so that one balance or one item is in memory at a time. What is held comes
- * last among the rows of each, as if it were the latest deal.
+ * Replays the ledger, to check that it explains every inventory. The database sorts the rows, so only one balance or
+ * item is in memory at a time. Its current state is sorted last, as if it were the latest transaction.
  */
 public final class LedgerAuditor {
     private static final int MAX_PROBLEMS = 100;
@@ -41,7 +41,7 @@ public final class LedgerAuditor {
     private final List<String> problems = new ArrayList<>();
     private long problemCount;
     private @Nullable Balance balance;
-    private @Nullable Trail trail;
+    private @Nullable ItemHistory itemHistory;
 
     private static final class Sums {
         BigInteger held = BigInteger.ZERO;
@@ -63,8 +63,8 @@ public final class LedgerAuditor {
         }
     }
 
-    /** The way of one item. */
-    private static final class Trail {
+    /** One item's path from holder to holder. */
+    private static final class ItemHistory {
         final long id;
         final String type;
         boolean begun;
@@ -75,7 +75,7 @@ public final class LedgerAuditor {
         @Nullable
         String holder;
 
-        Trail(long id, String type) {
+        ItemHistory(long id, String type) {
             this.id = id;
             this.type = type;
         }
@@ -88,14 +88,13 @@ public final class LedgerAuditor {
         session.visit(BALANCES, auditor::replayStack);
         auditor.closeBalance();
         session.visit(ITEMS, auditor::replayItem);
-        auditor.closeTrail();
+        auditor.closeItem();
         session.visit(
                 UNEXPLAINED_STEPS,
                 row -> auditor.report("transaction " + row.getLong(1) + " has steps, but no key or reason"));
         session.visit(
                 HIDDEN_HOLDERS,
-                row -> auditor.report(
-                        row.getString(1) + " has no row in purses, so the game sees none of its valuables"));
+                row -> auditor.report(row.getString(1) + " has no row in purses, so the game sees an empty inventory"));
         return new LedgerAudit(
                 session.numbers("SELECT count(*) FROM deals").get(0),
                 totals(auditor.stacks),
@@ -147,38 +146,38 @@ public final class LedgerAuditor {
         String type = row.getString(4);
         String giver = row.getString(5);
         String taker = row.getString(6);
-        if (trail == null || trail.id != id) {
-            closeTrail();
-            trail = new Trail(id, type);
+        if (itemHistory == null || itemHistory.id != id) {
+            closeItem();
+            itemHistory = new ItemHistory(id, type);
         }
-        if (!trail.type.equals(type)) {
-            report("item " + id + " changed its type from " + trail.type + " to " + type);
+        if (!itemHistory.type.equals(type)) {
+            report("item " + id + " changed its type from " + itemHistory.type + " to " + type);
         }
         Sums sums = items.computeIfAbsent(type, key -> new Sums());
         if (transaction == NOW) {
-            trail.holder = taker;
+            itemHistory.holder = taker;
             sums.held = sums.held.add(BigInteger.ONE);
             return;
         }
         if (giver == null) {
             sums.minted = sums.minted.add(BigInteger.ONE);
-            if (trail.begun) {
+            if (itemHistory.begun) {
                 report("transaction " + transaction + " minted item " + id + " again");
             }
-        } else if (!giver.equals(trail.explained)) {
+        } else if (!giver.equals(itemHistory.explained)) {
             report("transaction " + transaction + " took item " + id + " from " + giver + ", which did not hold it");
         }
         if (taker == null) {
             sums.burnt = sums.burnt.add(BigInteger.ONE);
         }
-        trail.begun = true;
-        trail.explained = taker;
+        itemHistory.begun = true;
+        itemHistory.explained = taker;
     }
 
-    private void closeTrail() {
-        if (trail != null && !Objects.equals(trail.holder, trail.explained)) {
-            report("item " + trail.id + " is held by " + Objects.requireNonNullElse(trail.holder, "nobody")
-                    + ", but the ledger gives it to " + Objects.requireNonNullElse(trail.explained, "nobody"));
+    private void closeItem() {
+        if (itemHistory != null && !Objects.equals(itemHistory.holder, itemHistory.explained)) {
+            report("item " + itemHistory.id + " is held by " + Objects.requireNonNullElse(itemHistory.holder, "nobody")
+                    + ", but the ledger gives it to " + Objects.requireNonNullElse(itemHistory.explained, "nobody"));
         }
     }
 

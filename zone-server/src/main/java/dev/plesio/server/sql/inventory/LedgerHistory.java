@@ -9,12 +9,12 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a holder has now, and some of the transactions that it had a part in. That of an item holds nothing.
+ * A holder's current inventory, and some of the transactions that it took part in. For an item, the inventory is empty.
  *
- * @param holder as the steps name it
- * @param items the type of each, by its id
+ * @param holder the holder, as the steps name it
+ * @param items each item's type, by its id
  * @param transactions oldest first
- * @param more whether there are older ones
+ * @param more whether there are older transactions
  */
 public record LedgerHistory(
         String holder,
@@ -22,10 +22,10 @@ public record LedgerHistory(
         SortedMap<Long, String> items,
         List<Transaction> transactions,
         boolean more) {
-    /** With all of its steps, also those between others. */
+    /** A transaction with all of its steps, including those between other holders. */
     public record Transaction(long id, Instant time, String reason, String key, List<Step> steps) {}
 
-    /** One without a giver mints, and one without a taker burns. The name is a stack's, or the type of the item. */
+    /** A step without a giver mints, and one without a taker burns. The name is a stack's, or the type of the item. */
     public record Step(
             @Nullable String from,
             @Nullable String to,

@@ -26,7 +26,7 @@ public final class LedgerQueries {
         this.session = session;
     }
 
-    /** Gives the last transactions with an id below {@code before}. */
+    /** Returns the latest transactions with an id below {@code before}. */
     public LedgerHistory read(String subject, long before, int limit) throws SQLException, StoreException {
         int colon = subject.indexOf(':');
         String name = subject.substring(colon + 1);
@@ -113,9 +113,9 @@ public final class LedgerQueries {
                 count));
     }
 
-    private List<LedgerHistory.Transaction> last(SortedSet<Long> deals, int limit) throws SQLException {
+    private List<LedgerHistory.Transaction> last(SortedSet<Long> ids, int limit) throws SQLException {
         List<LedgerHistory.Transaction> transactions = new ArrayList<>();
-        for (long id : deals.stream().skip(Math.max(0, deals.size() - limit)).toList()) {
+        for (long id : ids.stream().skip(Math.max(0, ids.size() - limit)).toList()) {
             List<LedgerHistory.Step> steps = session.list(
                     "SELECT giver, taker, name, count, item FROM ledger WHERE deal = ? ORDER BY step",
                     row -> new LedgerHistory.Step(

@@ -12,15 +12,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The deals that the store has refused. A crash can have an action carried out a second time, when its client has
- * already heard "not enough gold" and the gold has come since. That answer must stay true.
+ * Remembers the transactions that the store has refused. After a crash an action can run a second time, when its client
+ * has already been told "not enough gold" and the gold has arrived since. It must be refused again.
  */
 public final class RefusalTable {
 
-    /** Far longer than a client goes on sending a command again. */
+    /** Far longer than a client keeps resending a command. */
     static final long KEPT_MS = 3_600_000;
 
-    /** One refusal in so many clears the old ones away. */
+    /** One refusal in this many also deletes the expired ones. */
     private static final int SWEEP_ONE_IN = 64;
 
     private record Attempt(String key, long number) {}
@@ -56,7 +56,7 @@ public final class RefusalTable {
                 transaction.timeMs());
     }
 
-    /** Ends the batch. It holds other locks by now, so it skips the sweep rather than wait for another that sweeps. */
+    /** Ends the batch. It holds other locks by now, so it skips the sweep if another batch is sweeping. */
     public void write() throws SQLException {
         for (StoreTransaction transaction : added) {
             if (transaction.attempt() % SWEEP_ONE_IN == 0) {

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A deal, tried on copies of the purses that it names. A refused one leaves nothing to undo. */
+/** Applies a transaction to copies of the inventories that it names, so a refusal leaves nothing to undo. */
 public final class TransactionTrial {
     private final Map<Owner, Copy> copies = new LinkedHashMap<>();
     private final Iterator<Long> itemIds;
@@ -26,7 +26,7 @@ public final class TransactionTrial {
         final TreeMap<String, Long> stacks = new TreeMap<>();
         final TreeMap<Long, Inventory.Item> items = new TreeMap<>();
 
-        /** The last step that added an entry, which is blamed if the purse ends too full. */
+        /** The last step that added an entry. It is reported if the inventory ends up too large. */
         int grownAt;
 
         Copy(Inventory before) {
@@ -42,13 +42,13 @@ public final class TransactionTrial {
         }
     }
 
-    /** Takes an id for each new item. */
+    /** Starts from these inventories. {@code itemIds} needs an id for each new item. */
     public TransactionTrial(List<Result.Held> inventories, List<Long> itemIds) {
         inventories.forEach(held -> copies.put(held.owner(), new Copy(held.inventory())));
         this.itemIds = itemIds.iterator();
     }
 
-    /** Gives {@link Result.Committed} with the purses as they would be, or {@link Result.Refused}. */
+    /** Returns {@link Result.Committed} with the resulting inventories, or {@link Result.Refused}. */
     public Result take(List<StoreTransaction.Step> steps) {
         for (int index = 0; index < steps.size(); index++) {
             Shortfall shortfall = take(index, steps.get(index));
@@ -69,7 +69,7 @@ public final class TransactionTrial {
         return new Result.Committed(List.copyOf(inventories));
     }
 
-    /** One for each step taken. */
+    /** The ledger's lines, one for each step that was applied. */
     public List<Ledger.Line> lines() {
         return lines;
     }

@@ -10,12 +10,15 @@ import dev.plesio.server.saves.v1.Saves;
 import dev.plesio.server.sql.Owners;
 import org.jspecify.annotations.Nullable;
 
-/** Final saves as bytes: for files, for other nodes, and for the store when their owner never read its save. */
+/**
+ * Encodes final saves, which actors write as they stop, for files and for other nodes. Also merges a final save with a
+ * stored save that its owner never loaded.
+ */
 public final class FinalSaves {
     private FinalSaves() {}
 
-    public static Pending.FinalSave write(Request.FinalSave last) {
-        Request.Save save = last.save();
+    public static Pending.FinalSave write(Request.FinalSave finalSave) {
+        Request.Save save = finalSave.save();
         return Pending.FinalSave.newBuilder()
                 .setOwner(Owners.key(save.owner()))
                 .setEpoch(save.epoch())
@@ -24,24 +27,24 @@ public final class FinalSaves {
                 .setEnds(save.ends())
                 .addAllMembers(save.members())
                 .setTimeMs(save.timeMs())
-                .setOpened(last.opened())
-                .setLogin(last.login())
+                .setOpened(finalSave.opened())
+                .setLogin(finalSave.login())
                 .build();
     }
 
-    public static Request.FinalSave read(Pending.FinalSave last) {
+    public static Request.FinalSave read(Pending.FinalSave finalSave) {
         return new Request.FinalSave(
                 new Request.Save(
-                        Owners.parse(last.getOwner()),
-                        last.getEpoch(),
-                        last.getRevision(),
-                        last.getData().toByteArray(),
-                        last.getEnds(),
-                        last.getMembersList(),
+                        Owners.parse(finalSave.getOwner()),
+                        finalSave.getEpoch(),
+                        finalSave.getRevision(),
+                        finalSave.getData().toByteArray(),
+                        finalSave.getEnds(),
+                        finalSave.getMembersList(),
                         0,
-                        last.getTimeMs()),
-                last.getOpened(),
-                last.getLogin());
+                        finalSave.getTimeMs()),
+                finalSave.getOpened(),
+                finalSave.getLogin());
     }
 
     /** The save that an owner would have written, had it read the stored one first. */
@@ -50,7 +53,7 @@ public final class FinalSaves {
             return save;
         }
         try {
-            // Of two entries for a door, the first counts.
+            // For a door that is in both saves, the first entry wins, which is the final save's.
             Message both = save.owner().type() == Owner.Type.CHARACTER
                     ? merged(Saves.Character.parseFrom(save.data()), Saves.Character.parseFrom(stored))
                     : Saves.Zone.parseFrom(save.data()).toBuilder()
@@ -70,14 +73,14 @@ public final class FinalSaves {
         }
     }
 
-    /** As it is loaded, the character takes those of the stored amendments that it has missed. */
-    private static Saves.Character merged(Saves.Character last, Saves.Character stored) {
-        Saves.Character.Builder both = last.toBuilder()
+    /** Keeps the stored state patches. When the character is loaded, it applies those that it has missed. */
+    private static Saves.Character merged(Saves.Character finalSave, Saves.Character stored) {
+        Saves.Character.Builder both = finalSave.toBuilder()
                 .addAllAmendments(stored.getAmendmentsList())
                 .addAllEarlierAttempts(stored.getEarlierAttemptsList());
         if (stored.hasEntrance()
-                && stored.getMap().equals(last.getMap())
-                && stored.getInstance().equals(last.getInstance())) {
+                && stored.getMap().equals(finalSave.getMap())
+                && stored.getInstance().equals(finalSave.getInstance())) {
             both.setEntrance(stored.getEntrance());
         }
         return both.build();

@@ -28,7 +28,7 @@ public final class OrderlyStop {
     }
 
     /**
-     * Returns what is or may be lost, in words.
+     * Returns what is or may be lost, for the operator.
      *
      * @param finishWriting returns once nothing more will be written to the store
      */
@@ -38,7 +38,7 @@ public final class OrderlyStop {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        // Before the writers are waited for: on a store that hangs, that may outlast a supervisor's patience.
+        // Write the file before waiting for the writers. If the database hangs, the process may be killed meanwhile.
         List<Request.FinalSave> left = pending.all();
         Path file = null;
         String failure = null;
@@ -61,10 +61,10 @@ public final class OrderlyStop {
         if (database.isGone()) {
             return Optional.of("the files of the store (" + database + ") have been deleted, moved or replaced");
         } else if (database.isRolledBack()) {
-            return Optional.of("the store (" + database + ") has gone back");
+            return Optional.of("the store (" + database + ") has lost commits");
         } else if (unwritten > 0 && diskFailure != null) {
             return Optional.of(unwritten + " saves are neither in the store nor on this disk: " + diskFailure);
-        } else if (unwritten > 0 && database.isStruckOut()) {
+        } else if (unwritten > 0 && database.isFenced()) {
             return Optional.of("the cluster has removed this node, and goes on without " + unwritten + " of its saves");
         }
         return Optional.empty();

@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The final saves that the store has yet to take: this node's, and those that other nodes have sent it. They are repeated
- * until it has. There is at most one for each owner and epoch. Safe for any thread.
+ * The final saves that are not yet in the store: this node's, and those that other nodes have relayed to it. They are
+ * retried until they are written. There is at most one for each owner and epoch. Thread-safe.
  */
 public final class PendingSaves {
     private static final Logger LOG = LoggerFactory.getLogger(PendingSaves.class);
@@ -29,7 +29,7 @@ public final class PendingSaves {
     private final Database database;
     private final ScheduledExecutorService thread;
 
-    /** Each owner's, by epoch. */
+    /** Each owner's saves, by epoch. */
     private final Map<Owner, TreeMap<Long, Request.FinalSave>> byOwner = new LinkedHashMap<>();
 
     private boolean scheduled;
@@ -40,16 +40,16 @@ public final class PendingSaves {
         this.thread = thread;
     }
 
-    public synchronized void add(Request.FinalSave last) {
-        byOwner.computeIfAbsent(last.save().owner(), owner -> new TreeMap<>())
+    public synchronized void add(Request.FinalSave finalSave) {
+        byOwner.computeIfAbsent(finalSave.save().owner(), owner -> new TreeMap<>())
                 .merge(
-                        last.save().epoch(),
-                        last,
+                        finalSave.save().epoch(),
+                        finalSave,
                         (held, given) -> held.save().revision() > given.save().revision() ? held : given);
         schedule(0);
     }
 
-    /** Each owner's oldest first. */
+    /** All saves, with each owner's oldest first. */
     synchronized List<Request.FinalSave> all() {
         return byOwner.values().stream()
                 .flatMap(saves -> saves.values().stream())
@@ -60,17 +60,17 @@ public final class PendingSaves {
         return byOwner.values().stream().mapToInt(Map::size).sum();
     }
 
-    /** How many came too late, since a successor had begun without them. */
+    /** How many saves came too late, because their owner had already been loaded again. */
     public synchronized long lost() {
         return lost;
     }
 
-    /** Carries requests out. The final saves of the owners that they open go ahead of them, in the same transaction. */
+    /** Runs requests. If one loads an owner, that owner's final saves are written first, in the same transaction. */
     public List<Result> execute(List<Request> requests) {
         return execute(ofOwnersOpenedBy(requests), requests);
     }
 
-    /** Tries each once, unless the store turns out to be away. */
+    /** Tries to write each save once. Stops early if the database is unavailable. */
     public void flush() {
         List<Request.FinalSave> all = all();
         for (int from = 0; from < all.size() && (from == 0 || database.isAvailable()); from += MAX_BATCH) {
@@ -78,7 +78,7 @@ public final class PendingSaves {
         }
     }
 
-    /** Gives up as soon as the store is known to be away. */
+    /** Waits until all are written. Gives up as soon as the database is known to be unavailable. */
     synchronized void awaitEmpty(Duration timeout) throws InterruptedException {
         long endNs = System.nanoTime() + timeout.toNanos();
         while (!byOwner.isEmpty() && database.isAvailable() && System.nanoTime() - endNs < 0) {
@@ -94,7 +94,7 @@ public final class PendingSaves {
         all.addAll(requests);
         List<Result> results = database.execute(all);
         for (int i = 0; i < saves.size(); i++) {
-            settle(saves.get(i), results.get(i));
+            removeIfDone(saves.get(i), results.get(i));
         }
         return results.subList(saves.size(), results.size());
     }
@@ -110,12 +110,12 @@ public final class PendingSaves {
         return saves;
     }
 
-    private synchronized void settle(Request.FinalSave last, Result result) {
-        Owner owner = last.save().owner();
+    private synchronized void removeIfDone(Request.FinalSave finalSave, Result result) {
+        Owner owner = finalSave.save().owner();
         Map<Long, Request.FinalSave> held = byOwner.get(owner);
         if (result instanceof Result.Unavailable
                 || held == null
-                || !held.remove(last.save().epoch(), last)) {
+                || !held.remove(finalSave.save().epoch(), finalSave)) {
             return;
         }
         if (held.isEmpty()) {
@@ -127,7 +127,7 @@ public final class PendingSaves {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The database answers for its own failures.
+    @SuppressWarnings("FutureReturnValueIgnored") // Database handles its own failures.
     private synchronized void schedule(long delayMs) {
         if (!scheduled && !byOwner.isEmpty()) {
             try {
@@ -150,8 +150,8 @@ public final class PendingSaves {
         }
     }
 
-    private boolean holds(Request.FinalSave last) {
-        Map<Long, Request.FinalSave> held = byOwner.get(last.save().owner());
-        return held != null && held.containsValue(last);
+    private boolean holds(Request.FinalSave finalSave) {
+        Map<Long, Request.FinalSave> held = byOwner.get(finalSave.save().owner());
+        return held != null && held.containsValue(finalSave);
     }
 }

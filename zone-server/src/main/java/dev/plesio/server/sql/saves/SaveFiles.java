@@ -22,7 +22,9 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The files in {@code store.data} that hold the final saves of nodes which stopped while the store was away. */
+/**
+ * The files in {@code store.data} that hold the final saves of nodes that stopped while the database was unavailable.
+ */
 public final class SaveFiles {
     private static final Logger LOG = LoggerFactory.getLogger(SaveFiles.class);
     private static final String SUFFIX = ".saves";
@@ -46,7 +48,10 @@ public final class SaveFiles {
         return file;
     }
 
-    /** Has the store take every file that was kept for it, and deletes those. Nodes that share the folder may do so at once. */
+    /**
+     * Writes the saves of every file for this store, and deletes those files. Nodes that share the folder may do so at
+     * the same time.
+     */
     public void replay(PendingSaves pending) throws StoreException {
         List<Path> taken = new ArrayList<>();
         try {
@@ -105,10 +110,11 @@ public final class SaveFiles {
             LOG.warn("{} holds saves for another store, and is left as it is", file);
             return false;
         }
-        // A save may show what a lost transaction has bought.
-        if (!database.glance(session -> CommitCounts.areKept(session, contents.getNode(), contents.getCommitsMap()))) {
+        // A save may contain what was bought in a transaction that the database has since lost.
+        if (!database.quickRead(
+                session -> CommitCounts.areKept(session, contents.getNode(), contents.getCommitsMap()))) {
             LOG.error(
-                    "The saves in {} are left out: the store has gone back since they were made. You may delete the file",
+                    "The saves in {} are left out: the store has lost commits since they were made. You may delete the file",
                     file);
             return false;
         }

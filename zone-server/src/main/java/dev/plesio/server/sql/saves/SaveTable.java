@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The saves that one batch touches, and the epochs that fence them. */
+/**
+ * The saves that one batch touches. Each has an epoch, and only the actor that opened it with the highest epoch may
+ * write it.
+ */
 public final class SaveTable {
     private final SqlSession session;
     private final Map<String, Fence> fences = new HashMap<>();
@@ -33,9 +36,9 @@ public final class SaveTable {
                         row.getString(1), new Fence(row.getLong(2), row.getObject(3) == null ? null : row.getLong(3))));
     }
 
-    /** Raises the fence to this epoch, unless it is higher already. */
+    /** Raises the save's epoch to this one. Returns null, unless the stored epoch is higher already. */
     public Result.@Nullable Stale open(Owner owner, long epoch) throws SQLException {
-        // What follows reads the tables, so they must have what came earlier in the batch.
+        // The caller reads the tables next, so they must have the batch's earlier writes.
         flush();
         String key = Owners.key(owner);
         Fence fence = fences.get(key);
@@ -85,7 +88,7 @@ public final class SaveTable {
                 .isEmpty();
     }
 
-    /** Takes a save that has passed {@link #check}, unless a later one has overtaken it. */
+    /** Queues a save that has passed {@link #check}, unless a later revision has overtaken it. */
     public void put(Request.Save save) {
         String key = Owners.key(save.owner());
         Fence fence = fences.get(key);

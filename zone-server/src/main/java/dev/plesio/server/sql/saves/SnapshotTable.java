@@ -6,7 +6,7 @@ import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.util.List;
 
-/** The luggage that machines leave for their successors on other nodes. */
+/** The snapshots that migrating actors leave for their successors on other nodes. The table is {@code luggage}. */
 public final class SnapshotTable {
     private SnapshotTable() {}
 

@@ -51,10 +51,10 @@ class DowningActorTest {
             members.add(new Member(store));
         }
         Member first = members.get(0);
-        first.fencingAgent.fencingTable.found(false);
+        first.fencingAgent.fencingTable.foundCluster(false);
         for (Member member : members) {
             member.cluster.join(first.cluster.selfAddress());
-            member.fencingAgent.fencingTable.joinBeside(List.of(first.uid));
+            member.fencingAgent.fencingTable.joinIfPeerAnswered(List.of(first.uid));
         }
         await().atMost(PATIENCE).until(() -> members.stream().allMatch(member -> member.isInClusterOf(3)));
         members.forEach(member -> member.system.actorOf(DowningActor.props(member.fencingAgent, member::halt)));
@@ -106,7 +106,7 @@ class DowningActorTest {
 
         Member(StoreSettings store) throws StoreException {
             fencingAgent = new FencingAgent(
-                    FencingTable.enrol(store, uid, cluster.selfAddress().hostPort()), uid, this::halt);
+                    FencingTable.register(store, uid, cluster.selfAddress().hostPort()), uid, this::halt);
         }
 
         void halt() {

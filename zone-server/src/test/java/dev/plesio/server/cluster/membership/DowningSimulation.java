@@ -113,7 +113,7 @@ final class DowningSimulation {
         return nodes.stream().filter(node -> fencingTable.containsKey(node.uid)).collect(toSet());
     }
 
-    /** Whether those that run all reach each other, and have downed every other. */
+    /** Whether the running nodes all reach each other, and have downed every other node. */
     boolean isSettled() {
         Set<Node> survivors = survivors();
         return survivors.stream()
@@ -128,15 +128,17 @@ final class DowningSimulation {
         boolean running = true;
         boolean reachesStore = true;
 
-        /** How long its strikes are held up on their way to the store. */
-        int strikeDelayMs;
+        /** How long its fencing requests are delayed on their way to the store. */
+        int fencingDelayMs;
 
         private final Downing downing;
         private final Set<Long> downed = new HashSet<>();
         private final Map<Node, Long> heardMs = new HashMap<>();
         private final Map<Node, Integer> allowedPauseMs = new HashMap<>();
 
-        /** What each node finds unreachable, as its last gossip said. Nothing takes back that of a silent node. */
+        /**
+         * Which nodes each node finds unreachable, as of its last gossip. A silent node's report is never withdrawn.
+         */
         private final Map<Node, Set<Long>> observations = new HashMap<>();
 
         private long thawMs;
@@ -165,7 +167,7 @@ final class DowningSimulation {
         }
 
         @Override
-        public void survey(Set<Long> called) {
+        public void probe(Set<Long> called) {
             request(() -> {
                 if (fencingTable.containsKey(uid)) {
                     setDoubted(false);
@@ -177,13 +179,13 @@ final class DowningSimulation {
         }
 
         @Override
-        public void strike(List<FencingTable.Entry> expected, Set<Long> struck) {
+        public void fence(List<FencingTable.Entry> expected, Set<Long> nodesToFence) {
             after(
-                    strikeDelayMs,
+                    fencingDelayMs,
                     () -> request(() -> {
                         if (fencingTable.containsKey(uid)
                                 && List.copyOf(fencingTable.values()).equals(expected)) {
-                            fencingTable.keySet().removeAll(struck);
+                            fencingTable.keySet().removeAll(nodesToFence);
                         }
                     }));
         }
@@ -254,7 +256,7 @@ final class DowningSimulation {
             later(HEARTBEAT_MS, this::heartbeat);
         }
 
-        /** What the registrar does. */
+        /** What {@link FencingAgent} does. */
         private void check() {
             inStore(
                     () -> {
@@ -267,8 +269,8 @@ final class DowningSimulation {
                     () -> later(CHECK_MS, this::check));
         }
 
-        private void setDoubted(boolean doubted) {
-            fencingTable.put(uid, new FencingTable.Entry(uid, member, doubted));
+        private void setDoubted(boolean probePending) {
+            fencingTable.put(uid, new FencingTable.Entry(uid, member, probePending));
         }
 
         /** A change may commit though its answer is lost. */

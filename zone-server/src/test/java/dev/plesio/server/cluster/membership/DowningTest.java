@@ -37,7 +37,7 @@ class DowningTest {
     @Test
     void loneNodeThatHearsOneNodeAgainWaitsForTheOther() {
         forEachSeed(3, (cluster, nodes) -> {
-            nodes.subList(1, 3).forEach(node -> node.strikeDelayMs = 8_000);
+            nodes.subList(1, 3).forEach(node -> node.fencingDelayMs = 8_000);
             cluster.isolate(nodes.subList(0, 1));
             cluster.after(cluster.between(2_000, 4_000), () -> cluster.heal(400));
 
@@ -57,9 +57,9 @@ class DowningTest {
     }
 
     @Test
-    void strikeThatReachesTheStoreAfterAnotherCostsNoSecondNode() {
+    void fencingThatReachesTheStoreAfterAnotherCostsNoSecondNode() {
         forEachSeed(3, (cluster, nodes) -> {
-            nodes.forEach(node -> node.strikeDelayMs = cluster.between(0, 8_000));
+            nodes.forEach(node -> node.fencingDelayMs = cluster.between(0, 8_000));
             cluster.isolate(nodes.subList(0, 1));
             cluster.after(cluster.between(2_000, 4_000), () -> {
                 cluster.unblock(nodes.get(0), nodes.get(2));
@@ -179,7 +179,7 @@ class DowningTest {
         });
     }
 
-    /** Slows every request, and may take the store away for a while, around when the nodes decide. */
+    /** Slows every request, and may make the store unavailable at about the time when the nodes decide. */
     private static void troubleStore(DowningSimulation cluster) {
         cluster.storeDelayMs = cluster.between(0, 1) == 0 ? 5 : cluster.between(5, 800);
         if (cluster.random.nextBoolean()) {
@@ -189,7 +189,7 @@ class DowningTest {
 
     private static Set<Node> settle(DowningSimulation cluster) {
         cluster.run(SETTLE_MS + 20L * cluster.storeDelayMs);
-        assertThat(cluster.downedWhileListed).as("downed while on the roster").isEmpty();
+        assertThat(cluster.downedWhileListed).as("downed before it was fenced").isEmpty();
         assertThat(cluster.isSettled())
                 .as("settled, with %s", cluster.survivors())
                 .isTrue();

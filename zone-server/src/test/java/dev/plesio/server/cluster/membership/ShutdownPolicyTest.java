@@ -1,6 +1,6 @@
 package dev.plesio.server.cluster.membership;
 
-import static dev.plesio.server.cluster.membership.ShutdownPolicy.FAREWELL_MS;
+import static dev.plesio.server.cluster.membership.ShutdownPolicy.GOSSIP_WAIT_MS;
 import static dev.plesio.server.cluster.membership.ShutdownPolicy.HAND_OFF_MS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,13 +29,13 @@ class ShutdownPolicyTest {
         assertThat(shutdownPolicy.next(0, false, false)).isEqualTo(Step.STOP_REGIONS);
         assertThat(shutdownPolicy.next(5_000, false, false)).isEqualTo(Step.WAIT);
         assertThat(shutdownPolicy.next(6_000, true, false)).isEqualTo(Step.WAIT);
-        assertThat(shutdownPolicy.next(6_000 + FAREWELL_MS, true, false)).isEqualTo(Step.STOP_PEKKO);
+        assertThat(shutdownPolicy.next(6_000 + GOSSIP_WAIT_MS, true, false)).isEqualTo(Step.STOP_PEKKO);
     }
 
     @Test
     void nodeThatJoinsAtTheLastMomentIsWaitedFor() {
         assertThat(shutdownPolicy.next(0, true, false)).isEqualTo(Step.STOP_REGIONS);
         assertThat(shutdownPolicy.next(50, true, false)).isEqualTo(Step.WAIT);
-        assertThat(shutdownPolicy.next(50 + FAREWELL_MS, true, true)).isEqualTo(Step.WAIT);
+        assertThat(shutdownPolicy.next(50 + GOSSIP_WAIT_MS, true, true)).isEqualTo(Step.WAIT);
     }
 }

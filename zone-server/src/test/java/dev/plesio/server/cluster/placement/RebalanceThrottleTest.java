@@ -10,18 +10,19 @@ class RebalanceThrottleTest {
     private final RebalanceThrottle throttle = new RebalanceThrottle();
 
     @Test
-    void noLaneBeginsWhileAnotherMovesOrRests() {
+    void noLaneBeginsWhileAnotherMigratesOrPauses() {
         assertThat(throttle.admits(ZONES, 0)).isTrue();
         assertThat(throttle.admits(CHANNELS, 1)).isFalse();
-        throttle.noteMoving(1_000);
+        throttle.noteMigrating(1_000);
 
-        assertThat(throttle.admits(CHANNELS, 999 + RebalanceThrottle.REST_MS)).isFalse();
-        assertThat(throttle.admits(CHANNELS, 1_000 + RebalanceThrottle.REST_MS)).isTrue();
+        assertThat(throttle.admits(CHANNELS, 999 + RebalanceThrottle.PAUSE_MS)).isFalse();
+        assertThat(throttle.admits(CHANNELS, 1_000 + RebalanceThrottle.PAUSE_MS))
+                .isTrue();
     }
 
     @Test
     void laneWaitsForAnEarlierOneOnlyWhileThatAsks() {
-        throttle.noteMoving(0);
+        throttle.noteMigrating(0);
         assertThat(throttle.admits(CHANNELS, 100)).isFalse();
 
         assertThat(throttle.admits(ZONES, 99 + RebalanceThrottle.QUEUE_MS)).isFalse();

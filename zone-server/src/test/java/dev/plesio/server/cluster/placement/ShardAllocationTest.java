@@ -39,11 +39,11 @@ class ShardAllocationTest {
 
     @ParameterizedTest
     @CsvSource({"0, 2500", "8, 2500", "32, 625", "500, 500"})
-    void restIsLongerAfterOneOfFewShards(int shardsOnEach, long restMs) {
+    void pauseIsLongerWhenThereAreFewShards(int shardsOnEach, long pauseMs) {
         List<String> shards = Collections.nCopies(shardsOnEach, "shard");
 
-        assertThat(ShardAllocation.restMs(Map.of("one", shards, "other", shards)))
-                .isEqualTo(restMs);
+        assertThat(ShardAllocation.pauseMs(Map.of("one", shards, "other", shards)))
+                .isEqualTo(pauseMs);
     }
 
     @ParameterizedTest
@@ -104,7 +104,7 @@ class ShardAllocationTest {
     }
 
     @Test
-    void shardsOfInstancesAreNoShareOfTheWorld() {
+    void shardsOfInstancesAreBalancedSeparately() {
         Map<String, List<String>> nodes =
                 Map.of("world", List.of("0,0", "0,1", "1,0"), "dungeons", List.of("0,0@*", "2,0@*", "4,0@*"));
 

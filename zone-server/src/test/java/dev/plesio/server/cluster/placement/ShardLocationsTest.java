@@ -11,7 +11,7 @@ class ShardLocationsTest {
     private final ShardLocations locations = new ShardLocations(arrivals::add);
 
     @Test
-    void claimHoldsUntilItIsWithdrawnOrItsNodeFallsSilent() {
+    void announcementHoldsUntilItIsReplacedOrItsNodeFallsSilent() {
         locations.learn(1, List.of("a", "b"), 0);
         locations.learn(2, List.of("c"), 0);
         locations.learn(1, List.of("a"), 1_000);
@@ -23,7 +23,7 @@ class ShardLocationsTest {
     }
 
     @Test
-    void nodeClaimsAShardWhileThatHasEntitiesHere() {
+    void nodeAnnouncesAShardWhileThatHasActorsHere() {
         locations.learn(1, List.of("a"), 0);
         locations.host("a", "actor", 0);
         locations.host("a", "actor", 0);
@@ -36,7 +36,7 @@ class ShardLocationsTest {
     }
 
     @Test
-    void arrivalIsToldOnceAndAddsToWhatItsNodeHasClaimed() {
+    void arrivalIsReportedOnceAndAddsToItsNodesAnnouncement() {
         locations.host("a", "actor", 0);
         locations.host("a", "actor", 0);
         locations.learn(1, List.of("b"), 0);

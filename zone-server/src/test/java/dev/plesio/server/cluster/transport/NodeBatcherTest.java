@@ -21,7 +21,7 @@ class NodeBatcherTest {
             });
 
     @Test
-    void gapIsLongerOnlyAfterABundleOfMany() {
+    void gapIsLongerOnlyAfterALargeBatch() {
         IntStream.range(0, 10).forEach(unused -> batcher.add(new byte[1]));
         timers.remove().run();
         batcher.add(new byte[1]);
@@ -44,7 +44,7 @@ class NodeBatcherTest {
     }
 
     @Test
-    void largeMessageSharesItsBundleWithNoOther() {
+    void largeMessageSharesItsBatchWithNoOther() {
         IntStream.of(1, 2, 250_000, 3).forEach(size -> batcher.add(new byte[size]));
         timers.remove().run();
 

@@ -36,7 +36,7 @@ class IdleSocketsTest {
 
     /** The slow ones have minutes of bytes to send, so only a deadline that bytes do not put off can end them. */
     @Test
-    void c5SocketsThatNeverLogInOrSendAByteASecondAreClosedAndRealLoginsGoOn() throws Exception {
+    void socketsThatNeverLogInOrSendAByteASecondAreClosedAndRealLoginsGoOn() throws Exception {
         try (Node node = Nodes.start("gateway.threads=1");
                 TestClients testClients = new TestClients()) {
             List<RawSocket> beforeUpgrade = List.of(open(node), open(node));
@@ -60,7 +60,7 @@ class IdleSocketsTest {
     }
 
     @Test
-    void c5SocketsThatTakeEveryPlaceGiveWayToARealLogin() throws Exception {
+    void idleSocketsThatFillTheNodeGiveWayToARealLogin() throws Exception {
         try (Node node = Nodes.start("gateway.max-connections=4", "gateway.threads=1");
                 TestClients testClients = new TestClients()) {
             Client walker = testClients.enter(node, "walker", SQUARE);

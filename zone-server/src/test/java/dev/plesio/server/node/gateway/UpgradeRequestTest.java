@@ -43,7 +43,7 @@ class UpgradeRequestTest {
             http://192.0.2.7:7777,          403
             null,                           403
             """)
-    void onlyPagesOfThisActorMayPlayAsGuests(String origin, int status) throws IOException {
+    void onlyPagesOfThisHostMayPlayAsGuests(String origin, int status) throws IOException {
         try (RawSocket browser = new RawSocket(node.playUrl())) {
             assertThat(browser.upgrade("Origin: " + origin)).startsWith("HTTP/1.1 " + status);
         }
@@ -72,7 +72,7 @@ class UpgradeRequestTest {
             login.key=kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk & login.guests=true | false
             login.guests=true                                              | false
             """)
-    void otherPagesNeedATokenOrTheOperatorsWord(String settings, boolean allowed) throws Exception {
+    void otherPagesNeedATokenOrAListedOrigin(String settings, boolean allowed) throws Exception {
         assertThat(Settings.readNetwork(null, List.of(settings.split(" & ", -1)))
                         .origins()
                         .allows("https://example.org"))

@@ -130,7 +130,7 @@ class AccountDeletionTest extends OnBothStores {
     }
 
     private long rows(String table) throws StoreException {
-        return store.glance(session -> session.numbers("SELECT count(*) FROM " + table))
+        return store.quickRead(session -> session.numbers("SELECT count(*) FROM " + table))
                 .get(0);
     }
 }

@@ -25,7 +25,7 @@ class PostgresTest {
     private final TestPostgres server = TestPostgres.shared();
 
     @Test
-    void storeIsAwayWhileTheServerIsAndComesBackByItself() throws Exception {
+    void storeIsUnavailableWhileTheServerIsDownAndRecoversByItself() throws Exception {
         Request wages = transaction("wages", 1, null, pay(null, ANN, 7));
         try (StoreRig storeRig = new StoreRig(StoreRig.Kind.POSTGRESQL, server.newDatabase())) {
             Database store = storeRig.open();

@@ -23,11 +23,11 @@ import org.junit.jupiter.api.Test;
 class FencingTableTest extends OnBothStores {
     private static final int ROUNDS = 8;
 
-    /** SQLite has no queue for its lock, so a writer that never paused or ended could keep a strike out for good. */
+    /** SQLite has no queue for its lock, so a writer that never paused or ended could block the fencing for ever. */
     private static final int WRITES_IN_A_ROW = 24;
 
-    private static final FencingTable.Members FOUNDED = new FencingTable.Members(List.of(), true);
-    private static final FencingTable.Members SILENCE = new FencingTable.Members(List.of(), false);
+    private static final FencingTable.OtherMembers FOUNDED = new FencingTable.OtherMembers(List.of(), true);
+    private static final FencingTable.OtherMembers SILENCE = new FencingTable.OtherMembers(List.of(), false);
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<FencingTable> fencingTables = new ArrayList<>();
@@ -40,39 +40,39 @@ class FencingTableTest extends OnBothStores {
 
     @Test
     void theFirstNodeFoundsTheClusterAndTheNextIsSentToIt() throws Exception {
-        FencingTable first = enrol(1);
-        FencingTable second = enrol(2);
+        FencingTable first = register(1);
+        FencingTable second = register(2);
 
-        assertThat(first.found(false)).isEqualTo(FOUNDED);
+        assertThat(first.foundCluster(false)).isEqualTo(FOUNDED);
         assertThat(first.members()).isEmpty();
-        assertThat(second.found(true)).isEqualTo(new FencingTable.Members(List.of("host:1"), false));
+        assertThat(second.foundCluster(true)).isEqualTo(new FencingTable.OtherMembers(List.of("host:1"), false));
 
-        assertThat(second.joinBeside(List.of(1L, 2L))).isTrue();
+        assertThat(second.joinIfPeerAnswered(List.of(1L, 2L))).isTrue();
         assertThat(first.members()).containsExactly("host:2");
     }
 
     @Test
-    void memberThatAnswersTheRollCallStays() throws Exception {
+    void memberThatAnswersTheProbeStays() throws Exception {
         FencingTable member = founder(1);
-        FencingTable newcomer = enrol(2);
+        FencingTable newcomer = register(2);
 
-        newcomer.callRoll();
-        assertThat(newcomer.found(false)).isEqualTo(SILENCE);
+        newcomer.probeMembers();
+        assertThat(newcomer.foundCluster(false)).isEqualTo(SILENCE);
         assertThat(member.check()).isTrue();
 
-        assertThat(newcomer.found(true)).isEqualTo(new FencingTable.Members(List.of("host:1"), false));
+        assertThat(newcomer.foundCluster(true)).isEqualTo(new FencingTable.OtherMembers(List.of("host:1"), false));
         assertThat(member.check()).isTrue();
     }
 
     @Test
-    void silentClusterIsStruckOutWhenTheTimeIsUpAndItsSnapshotGoesWithIt() throws Exception {
+    void silentClusterIsFencedWhenTheTimeIsUpAndItsSnapshotsAreDeleted() throws Exception {
         FencingTable silent = founder(1);
         store.execute(new Request.Deposit("zone", new byte[1], 1));
-        FencingTable newcomer = enrol(2);
+        FencingTable newcomer = register(2);
 
-        newcomer.callRoll();
+        newcomer.probeMembers();
 
-        assertThat(newcomer.found(true)).isEqualTo(FOUNDED);
+        assertThat(newcomer.foundCluster(true)).isEqualTo(FOUNDED);
         assertThat(silent.check()).isFalse();
         assertThat(store.execute(new Request.Collect("zone", 0))).isEqualTo(new Result.Collected(null));
     }
@@ -81,62 +81,62 @@ class FencingTableTest extends OnBothStores {
     void nodeAtTheAddressOfAnEarlierOneTakesItsPlaceWithoutWaiting() throws Exception {
         FencingTable crashed = founder(1);
 
-        FencingTable restarted = enrol(2, "host:1");
+        FencingTable restarted = register(2, "host:1");
 
         assertThat(crashed.check()).isFalse();
-        assertThat(restarted.found(false)).isEqualTo(FOUNDED);
+        assertThat(restarted.foundCluster(false)).isEqualTo(FOUNDED);
     }
 
     @Test
-    void nodeThatWasStruckOutNeitherStrikesNorJoinsNorFounds() throws Exception {
+    void fencedNodeNeitherFencesNorJoinsNorFounds() throws Exception {
         FencingTable winner = founder(1);
-        FencingTable loser = enrol(2);
-        assertThat(winner.strikeOut(List.of(2L))).isTrue();
+        FencingTable loser = register(2);
+        assertThat(winner.fence(List.of(2L))).isTrue();
 
-        assertThat(loser.strikeOut(List.of(1L))).isFalse();
-        assertThat(loser.joinBeside(List.of(1L))).isFalse();
-        loser.callRoll();
-        assertThat(loser.found(true)).isEqualTo(SILENCE);
+        assertThat(loser.fence(List.of(1L))).isFalse();
+        assertThat(loser.joinIfPeerAnswered(List.of(1L))).isFalse();
+        loser.probeMembers();
+        assertThat(loser.foundCluster(true)).isEqualTo(SILENCE);
 
         assertThat(winner.check()).isTrue();
         assertThat(winner.members()).isEmpty();
     }
 
     @Test
-    void nobodyBecomesAMemberBesideNodesThatWereStruckOut() throws Exception {
+    void nobodyJoinsThroughFencedNodes() throws Exception {
         FencingTable winner = founder(1);
-        assertThat(enrol(2).joinBeside(List.of(1L))).isTrue();
-        winner.strikeOut(List.of(2L));
+        assertThat(register(2).joinIfPeerAnswered(List.of(1L))).isTrue();
+        winner.fence(List.of(2L));
 
-        assertThat(enrol(3).joinBeside(List.of(2L, 3L))).isFalse();
+        assertThat(register(3).joinIfPeerAnswered(List.of(2L, 3L))).isFalse();
         assertThat(winner.members()).isEmpty();
     }
 
     @Test
-    void nobodyBecomesAMemberBesideANodeThatLeavesTheRollCallUnanswered() throws Exception {
+    void nobodyJoinsThroughANodeThatLeavesTheProbeUnanswered() throws Exception {
         FencingTable member = founder(1);
-        FencingTable newcomer = enrol(2);
+        FencingTable newcomer = register(2);
 
-        newcomer.callRoll();
-        assertThat(newcomer.joinBeside(List.of(1L))).isFalse();
+        newcomer.probeMembers();
+        assertThat(newcomer.joinIfPeerAnswered(List.of(1L))).isFalse();
         member.check();
 
-        assertThat(newcomer.joinBeside(List.of(1L))).isTrue();
+        assertThat(newcomer.joinIfPeerAnswered(List.of(1L))).isTrue();
     }
 
     @Test
-    void surveyShowsWhoHasAnswered() throws Exception {
+    void probeShowsWhoHasAnswered() throws Exception {
         FencingTable caller = founder(1);
-        FencingTable living = enrol(2);
-        living.joinBeside(List.of(1L));
-        enrol(3);
+        FencingTable alive = register(2);
+        alive.joinIfPeerAnswered(List.of(1L));
+        register(3);
 
-        assertThat(caller.survey(List.of(2L, 3L)))
-                .extracting(FencingTable.Entry::doubted)
+        assertThat(caller.probe(List.of(2L, 3L)))
+                .extracting(FencingTable.Entry::probePending)
                 .containsExactly(false, true, true);
-        living.check();
+        alive.check();
 
-        assertThat(caller.survey(List.of()))
+        assertThat(caller.probe(List.of()))
                 .containsExactly(
                         new FencingTable.Entry(1, true, false),
                         new FencingTable.Entry(2, true, false),
@@ -144,35 +144,35 @@ class FencingTableTest extends OnBothStores {
     }
 
     @Test
-    void strikeThatAnotherStrikeOrAnAnswerHasOvertakenDoesNothing() throws Exception {
+    void fencingDoesNothingIfTheTableHasChangedSinceTheDecision() throws Exception {
         FencingTable first = founder(1);
-        FencingTable second = enrol(2);
-        FencingTable third = enrol(3);
-        List<FencingTable.Entry> silent = first.survey(List.of(2L));
+        FencingTable second = register(2);
+        FencingTable third = register(3);
+        List<FencingTable.Entry> silent = first.probe(List.of(2L));
         second.check();
-        List<FencingTable.Entry> answered = third.survey(List.of());
+        List<FencingTable.Entry> answered = third.probe(List.of());
 
-        assertThat(first.strikeOutIfUnchanged(silent, List.of(2L))).isFalse();
-        assertThat(first.strikeOutIfUnchanged(answered, List.of(2L))).isTrue();
-        assertThat(third.strikeOutIfUnchanged(answered, List.of(1L))).isFalse();
-        assertThat(second.strikeOutIfUnchanged(second.survey(List.of(1L)), List.of(1L)))
+        assertThat(first.fenceIfUnchanged(silent, List.of(2L))).isFalse();
+        assertThat(first.fenceIfUnchanged(answered, List.of(2L))).isTrue();
+        assertThat(third.fenceIfUnchanged(answered, List.of(1L))).isFalse();
+        assertThat(second.fenceIfUnchanged(second.probe(List.of(1L)), List.of(1L)))
                 .isFalse();
 
-        assertThat(third.survey(List.of()))
+        assertThat(third.probe(List.of()))
                 .containsExactly(new FencingTable.Entry(1, true, false), new FencingTable.Entry(3, false, false));
     }
 
     @Test
-    void ofTwoNodesThatStartAtOnceOneFoundsAndOfTwoThatStrikeEachOtherOneLives() throws Exception {
+    void ofTwoNodesThatStartAtOnceOneFoundsAndOfTwoThatFenceEachOtherOneLives() throws Exception {
         for (long round = 0; round < ROUNDS; round++) {
             List<Long> left = List.of(2 * round);
             List<Long> right = List.of(2 * round + 1);
-            try (FencingTable one = FencingTable.enrol(storeRig.settings(), left.get(0), "left:1");
-                    FencingTable other = FencingTable.enrol(storeRig.settings(), right.get(0), "right:1")) {
-                assertThat(race(() -> one.found(false), () -> other.found(false)))
+            try (FencingTable one = FencingTable.register(storeRig.settings(), left.get(0), "left:1");
+                    FencingTable other = FencingTable.register(storeRig.settings(), right.get(0), "right:1")) {
+                assertThat(race(() -> one.foundCluster(false), () -> other.foundCluster(false)))
                         .containsOnlyOnce(FOUNDED);
 
-                List<Boolean> won = race(() -> one.strikeOut(right), () -> other.strikeOut(left));
+                List<Boolean> won = race(() -> one.fence(right), () -> other.fence(left));
 
                 assertThat(won).containsExactlyInAnyOrder(true, false).containsExactly(one.check(), other.check());
             }
@@ -180,9 +180,9 @@ class FencingTableTest extends OnBothStores {
     }
 
     @Test
-    void clerkOfANodeThatWasStruckOutCarriesOutNothingMore() throws Exception {
+    void storeOfAFencedNodeRunsNoMoreRequests() throws Exception {
         FencingTable winner = founder(1);
-        enrol(2);
+        register(2);
         try (BatchingStore batchingStore = BatchingStore.open(storeRig.settings())) {
             batchingStore.writeAs(2);
             as(Result.Opened.class, ask(batchingStore, new Request.Open(ANN, 1, 0)));
@@ -191,7 +191,7 @@ class FencingTableTest extends OnBothStores {
                     ask(batchingStore, transaction("before", 1, save(ANN, 1, 1, "before"), pay(null, ANN, 7))));
             as(Result.Saved.class, ask(batchingStore, new Request.Deposit("zone", new byte[] {1}, 1)));
 
-            winner.strikeOut(List.of(2L));
+            winner.fence(List.of(2L));
 
             assertThat(List.of(
                             save(ANN, 1, 2, "after"),
@@ -213,11 +213,11 @@ class FencingTableTest extends OnBothStores {
     }
 
     @Test
-    void noWriteThatWasUnderWayCommitsAfterTheStrike() throws Exception {
+    void noWriteInProgressCommitsAfterItsNodeIsFenced() throws Exception {
         FencingTable winner = founder(0);
         Database loser = storeRig.open();
         for (long uid = 1; uid <= ROUNDS; uid++) {
-            FencingTable.enrol(storeRig.settings(), uid, "loser:1").close();
+            FencingTable.register(storeRig.settings(), uid, "loser:1").close();
             loser.writeAs(uid);
             CountDownLatch busy = new CountDownLatch(1);
             String prefix = uid + "/";
@@ -231,26 +231,26 @@ class FencingTableTest extends OnBothStores {
             });
             busy.await();
 
-            assertThat(winner.strikeOut(List.of(uid))).isTrue();
-            long atTheStrike = Inspection.check(storeRig.settings()).transactions();
+            assertThat(winner.fence(List.of(uid))).isTrue();
+            long whenFenced = Inspection.check(storeRig.settings()).transactions();
 
             minting.get();
-            assertThat(gold(ANN)).isEqualTo(atTheStrike).isGreaterThanOrEqualTo(uid);
+            assertThat(gold(ANN)).isEqualTo(whenFenced).isGreaterThanOrEqualTo(uid);
         }
     }
 
     private FencingTable founder(long uid) throws Exception {
-        FencingTable fencingTable = enrol(uid);
-        assertThat(fencingTable.found(false)).isEqualTo(FOUNDED);
+        FencingTable fencingTable = register(uid);
+        assertThat(fencingTable.foundCluster(false)).isEqualTo(FOUNDED);
         return fencingTable;
     }
 
-    private FencingTable enrol(long uid) throws Exception {
-        return enrol(uid, "host:" + uid);
+    private FencingTable register(long uid) throws Exception {
+        return register(uid, "host:" + uid);
     }
 
-    private FencingTable enrol(long uid, String address) throws Exception {
-        FencingTable fencingTable = FencingTable.enrol(storeRig.settings(), uid, address);
+    private FencingTable register(long uid, String address) throws Exception {
+        FencingTable fencingTable = FencingTable.register(storeRig.settings(), uid, address);
         fencingTables.add(fencingTable);
         return fencingTable;
     }

@@ -49,11 +49,11 @@ class RollbackTest extends OnBothStores {
                 .forEach(CompletableFuture::join);
         assertThat(gold(ANN)).isEqualTo(40);
 
-        storeRig.takeAway();
+        storeRig.makeUnavailable();
         node.probe();
         assertThat(node.isAvailable()).isFalse();
         assertThat(node.execute(wages("failed"))).isEqualTo(new Result.Unavailable());
-        storeRig.bringBack();
+        storeRig.makeAvailable();
         node.probe();
         assertThat(node.isAvailable()).isTrue();
 
@@ -67,6 +67,6 @@ class RollbackTest extends OnBothStores {
     }
 
     private List<Long> listed() throws StoreException {
-        return store.glance(session -> session.numbers("SELECT uid FROM nodes"));
+        return store.quickRead(session -> session.numbers("SELECT uid FROM nodes"));
     }
 }

@@ -24,7 +24,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The last saves of entities that stop while the store is away. */
+/** The final saves of actors that stop while the database is unavailable. */
 class FinalSavesTest extends OnBothStores {
     private static final StoredGame GAME = new StoredGame("meadow", List.of(), 128);
     private static final Owner CRYPT = new Owner(Owner.Type.ZONE, "0,0");
@@ -54,7 +54,7 @@ class FinalSavesTest extends OnBothStores {
     }
 
     @Test
-    void keptSavesAreLeftOutOfAStoreThatHasGoneBackSince() throws Exception {
+    void keptSavesAreLeftOutOfAStoreThatHasLostCommitsSince() throws Exception {
         open(ANN, 5);
         stopWithoutTheStore(last(ANN, 5, "shows a lost purchase"));
         storeRig.tamper("DELETE FROM commit_counts");
@@ -69,7 +69,7 @@ class FinalSavesTest extends OnBothStores {
     void stopThatCanKeepThemNowhereSaysSo() throws Exception {
         open(ANN, 5);
         BatchingStore node = BatchingStore.of(storeRig.openAs(1));
-        storeRig.takeAway();
+        storeRig.makeUnavailable();
         node.submit(last(ANN, 5, "lost"), result -> {});
 
         assertThat(node.closeKeepingSaves(Files.createFile(folder.resolve("a file"))))
@@ -134,10 +134,10 @@ class FinalSavesTest extends OnBothStores {
         Database database = storeRig.openAs(1);
         database.execute(transaction("purchase", 1, null, pay(null, ANN, 1)));
         BatchingStore node = BatchingStore.of(database);
-        storeRig.takeAway();
+        storeRig.makeUnavailable();
         Stream.of(saves).forEach(save -> node.submit(save, result -> {}));
         Optional<String> loss = node.closeKeepingSaves(data());
-        storeRig.bringBack();
+        storeRig.makeAvailable();
         return loss;
     }
 

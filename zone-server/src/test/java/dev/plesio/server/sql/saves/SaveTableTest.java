@@ -53,7 +53,7 @@ class SaveTableTest extends OnBothStores {
     }
 
     @Test
-    void overtakenRevisionIsDroppedAndANewEpochCountsResync() {
+    void overtakenRevisionIsDroppedAndANewEpochRestartsTheCount() {
         open(ANN, 1);
         store.execute(save(ANN, 1, 9, "ninth"));
         assertThat(saved(ANN, 1)).isEqualTo("ninth");

@@ -53,7 +53,7 @@ class ClusterScenariosTest {
     private final ScriptedGame scriptedGame = new ScriptedGame();
 
     @Test
-    void anyRunOfFaultsEndsWithEveryoneBackAndTheBooksExact() {
+    void anyRunOfFaultsEndsWithEveryoneBackAndInventoriesExact() {
         tradingScenario.setup.run(10, this::playThroughFaults);
     }
 
@@ -68,7 +68,7 @@ class ClusterScenariosTest {
         sim.setFaults(sim.random().nextBoolean() ? NetworkFaults.HARSH : NetworkFaults.NONE);
         for (int round = 0; round < 3; round++) {
             sim.run(ofMillis(sim.random().nextInt(100, 3_000)));
-            strike(sim, sim.random().nextInt(3));
+            injectFault(sim, sim.random().nextInt(3));
         }
         tradingScenario.close();
         sim.setFaults(NetworkFaults.NONE);
@@ -84,7 +84,7 @@ class ClusterScenariosTest {
     }
 
     @Test
-    void k1k2NodesRestartOneByOneAndNothingIsLostOrDoubled() {
+    void nodesRestartOneByOneAndNothingIsLostOrDoubled() {
         tradingScenario.setup.run(10, sim -> {
             tradingScenario.open(sim);
             sim.run(ofSeconds(3));
@@ -114,7 +114,7 @@ class ClusterScenariosTest {
     }
 
     @Test
-    void moveCarriesTimersDoorsAndGroupsThatAreNeverSaved() {
+    void migrationCarriesTimersDoorsAndGroupsThatAreNeverSaved() {
         Group.Key band = Group.named(Band.class, "owls");
         Place door = new Place("door", "", Vec3.of(70.5, 60.5), 1, 1, Map.of());
         scriptedGame.setup().run(3, sim -> {
@@ -147,7 +147,7 @@ class ClusterScenariosTest {
     }
 
     @Test
-    void moveWithoutAStoreCountsAsACrash() {
+    void migrationWithoutAStoreCountsAsACrash() {
         tradingScenario.setup.run(3, sim -> {
             tradingScenario.open(sim);
             sim.run(ofSeconds(2));
@@ -166,7 +166,10 @@ class ClusterScenariosTest {
         });
     }
 
-    /** The neighbour's repeated hand-off reaches the restarted zone, and that the restarted Player, before the connection does. */
+    /**
+     * The neighbour's repeated hand-off reaches the restarted zone, whose report reaches the restarted Player actor
+     * before the connection does.
+     */
     @Test
     void connectionsNewerStateReplacesAnOldHandOffThatARestartedZoneHasTaken() {
         Setup.DEFAULT.run(2, sim -> {
@@ -192,7 +195,7 @@ class ClusterScenariosTest {
     /** Whichever node dies, it has at most two of the avatar's zone, its Player and its socket. */
     @ParameterizedTest
     @ValueSource(strings = {"ann", "bob", "cat", "dan"})
-    void avatarKeepsWhatWasNeverSavedWhileOneOfItsThreeHomesLives(String name) {
+    void avatarKeepsUnsavedStateWhileItsZonePlayerOrConnectionSurvives(String name) {
         for (int node = 0; node < 3; node++) {
             int victim = node;
             scriptedGame.setup().run(2, sim -> {
@@ -211,7 +214,9 @@ class ClusterScenariosTest {
         }
     }
 
-    /** A Player that has lost its memory lets a resume in, and only then hears of what its predecessor had sent on. */
+    /**
+     * A restarted Player actor accepts a resume, and only then hears of a command that its predecessor had forwarded.
+     */
     @Test
     void commandOfAnEarlierConnectionThatTakesEffectLateEndsNoSession() {
         Setup.DEFAULT.run(1, sim -> {
@@ -237,7 +242,7 @@ class ClusterScenariosTest {
     }
 
     @Test
-    void v1NodeThatDiesAroundARewardLetsNobodyClaimItTwice() {
+    void nodeThatDiesAroundARewardLetsNobodyClaimItTwice() {
         scriptedGame.setup().run(60, sim -> {
             SimPlayer ann = sim.join(
                     "p" + sim.random().nextInt(9),
@@ -266,7 +271,7 @@ class ClusterScenariosTest {
     }
 
     @Test
-    void k4ReplicasConvergeOnAZoneLargerThanAFrameThoughBurstsAreLost() {
+    void replicasConvergeOnAZoneLargerThanOneMessageThoughBurstsAreLost() {
         scriptedGame.setup().with("view.budget=1000000").run(2, sim -> {
             new TestRules(sim)
                     .runAt(
@@ -299,7 +304,7 @@ class ClusterScenariosTest {
     }
 
     @Test
-    void k5MovementGoesOnWithoutTheStoreAndSavesCatchUp() {
+    void movementGoesOnWithoutTheStoreAndSavesCatchUp() {
         scriptedGame.setup().run(2, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
             sim.setStoreAway(true);
@@ -322,7 +327,7 @@ class ClusterScenariosTest {
         });
     }
 
-    private static void strike(Simulation sim, int node) {
+    private static void injectFault(Simulation sim, int node) {
         switch (sim.random().nextInt(4)) {
             case 0 -> sim.killNode(node);
             case 1 -> sim.partitionNode(node);

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Several maps, instances, places, and a player's coming and going. */
+/** Several maps, instances, places, and players that join and leave. */
 class WorldsTest {
     private static final Place PORTAL = new Place("portal", "", Vec3.of(128, 50), 0.1, 4, Map.of("to", "cave"));
     private static final Place MARSH = new Place("Black Fen", "marsh", Vec3.of(128, 80), 30, 10, Map.of());
@@ -32,7 +32,7 @@ class WorldsTest {
     private final ScriptedGame scriptedGame = new ScriptedGame();
 
     @Test
-    void enteringAndLeavingAPlaceAreToldOnceAlsoAcrossABorderAndByTeleport() {
+    void enteringAndLeavingAPlaceAreReportedOnceAlsoAcrossABorderAndByTeleport() {
         Setup setup = caves(kinds -> kinds.rangers()
                 .onEnter("marsh", (zone, player, place) -> scriptedGame.log.add("into " + place.name()))
                 .onExit(
@@ -155,7 +155,7 @@ class WorldsTest {
     }
 
     @Test
-    void onlookerThatMissesATeleportDoesNotHoldOnToTheTraveller() {
+    void viewerThatMissesATeleportDoesNotKeepTheEntity() {
         caves(this::portal).run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(100, 50));
             SimPlayer onlooker = sim.join("onlooker", Vec3.of(100, 55));

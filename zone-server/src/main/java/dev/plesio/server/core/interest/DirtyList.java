@@ -3,12 +3,12 @@ package dev.plesio.server.core.interest;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
-/** The sightings of one view that are owed something, with all that ranking them takes, side by side in one array. */
+/** The dirty entities of one view. Each is a row of three numbers in one array, which is all that sorting needs. */
 final class DirtyList {
     private static final int HANDLE = 0;
     private static final int SLOT = 1;
 
-    /** The low bits of a time, which is enough to tell an age. */
+    /** When it became dirty. The low 32 bits of the time are enough to compute an age. */
     private static final int SINCE = 2;
 
     private static final int WIDTH = 3;
@@ -40,7 +40,7 @@ final class DirtyList {
         rows[at + SINCE] = (int) sinceMs;
     }
 
-    /** Rows that this adds hold anything until they are set. */
+    /** New rows hold arbitrary values until they are set. */
     void resize(int newSize) {
         if (newSize * WIDTH > rows.length) {
             rows = Arrays.copyOf(rows, (newSize + newSize / 2 + 8) * WIDTH);
@@ -48,9 +48,9 @@ final class DirtyList {
         size = newSize;
     }
 
-    void set(int index, DirtyList from, int itsIndex) {
+    void set(int index, DirtyList from, int fromIndex) {
         for (int column = 0; column < WIDTH; column++) {
-            rows[index * WIDTH + column] = from.rows[itsIndex * WIDTH + column];
+            rows[index * WIDTH + column] = from.rows[fromIndex * WIDTH + column];
         }
     }
 

@@ -4,50 +4,52 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
 /**
- * The entities in one view, each under the handle that the client knows it by. A sighting holds no motion, only the
- * fact that the newest one is owed, so nothing can pile up.
+ * The entities in one {@link View}, each under a handle: the small number by which the client knows it. The set holds
+ * no motion or state, only bits that say which of those are dirty, so nothing piles up for a slow client.
  *
- * <p>Sightings are columns of numbers, not objects: 1,500 players make 7,000 new ones a second, and keeping track of
- * those was most of each pause of the garbage collector. A move reaches only the narrowest column.
+ * <p>It is a few arrays indexed by handle, with no object for each entity. Among 1,500 players, 7,000 entities enter a
+ * view each second, and such objects took most of each pause of the garbage collector.
  */
 final class InterestSet {
-    /** The bits for what a client may be owed of an entity. */
+    /** This and the next three are the dirty bits: the parts of an entity that the client has yet to be sent. */
     static final int ARRIVAL = 1;
 
     static final int MOTION = 2;
     static final int STATE = 4;
     static final int PEER = 8;
 
-    /** The version of an entity's state that a client has before any. */
+    /** The state version of an entity whose state the client has never been sent. */
     private static final long NO_VERSION = -1;
 
     final DirtyList dirty = new DirtyList();
 
     private final SpatialGrid grid;
     private final IntArrayList freeHandles = new IntArrayList();
-    private int handles;
+    private int handleCount;
     private int[] slots = {};
-    private int[] placesAmongViewers = {};
-    private byte[] pendingParts = {};
+    /** Where this view stands in each entity's list of viewers. */
+    private int[] viewerIndexes = {};
 
-    /** Only as long as the last handle that has been sent any state. */
+    private byte[] dirtyParts = {};
+
+    /** Grows only when a state is sent, so a game without states does not pay for it. */
     private long[] stateVersions = {};
 
     InterestSet(SpatialGrid grid) {
         this.grid = grid;
     }
 
-    /** All handles are below this. */
-    int handles() {
-        return handles;
+    /** All handles are below this. Some may be removed or free. */
+    int handleCount() {
+        return handleCount;
     }
 
-    /** Its entity's slot in the grid, or {@link SpatialGrid#NONE} if the sighting has ended. */
+    /** The entity's slot in the grid, or {@link SpatialGrid#NONE} if it has been removed. */
     int slot(int handle) {
         return slots[handle];
     }
 
-    boolean hasEnded(int handle) {
+    boolean isRemoved(int handle) {
         return slots[handle] == SpatialGrid.NONE;
     }
 
@@ -55,21 +57,21 @@ final class InterestSet {
         return grid.entityIn(slots[handle]);
     }
 
-    /** Begins a sighting that is owed nothing yet, and returns its handle. */
-    int begin(ReplicatedEntity entity, int viewer) {
+    /** Adds an entity with nothing dirty, and returns its handle. */
+    int add(ReplicatedEntity entity, int viewer) {
         int handle = freeHandles.isEmpty() ? newHandle() : freeHandles.popInt();
         slots[handle] = entity.slot;
-        placesAmongViewers[handle] = entity.addViewer(viewer, handle);
+        viewerIndexes[handle] = entity.addViewer(viewer, handle);
         if (handle < stateVersions.length) {
             stateVersions[handle] = NO_VERSION;
         }
-        settle(handle);
+        markSent(handle);
         return handle;
     }
 
-    /** The handle stays taken until it is {@linkplain #free freed}. */
-    void end(int handle) {
-        entity(handle).removeViewer(placesAmongViewers[handle]);
+    /** The handle stays in use until the client has been told, and it is {@linkplain #free freed}. */
+    void remove(int handle) {
+        entity(handle).removeViewer(viewerIndexes[handle]);
         slots[handle] = SpatialGrid.NONE;
     }
 
@@ -77,18 +79,20 @@ final class InterestSet {
         freeHandles.add(handle);
     }
 
-    void setPlaceAmongViewers(int handle, int place) {
-        placesAmongViewers[handle] = place;
+    void setViewerIndex(int handle, int index) {
+        viewerIndexes[handle] = index;
     }
 
-    boolean isPending(int handle, int part) {
-        return (pendingParts[handle] & part) != 0;
+    boolean isDirty(int handle, int part) {
+        return (dirtyParts[handle] & part) != 0;
     }
 
-    /** Returns whether nothing was owed before. The caller has the slot at hand, which spares a look into its column. */
-    boolean owe(int handle, int slot, int parts, long sinceMs) {
-        boolean first = pendingParts[handle] == 0;
-        pendingParts[handle] = (byte) (pendingParts[handle] | parts);
+    /**
+     * Returns whether nothing was dirty before. The caller passes the slot, since looking it up is a cache miss.
+     */
+    boolean markDirty(int handle, int slot, int parts, long sinceMs) {
+        boolean first = dirtyParts[handle] == 0;
+        dirtyParts[handle] = (byte) (dirtyParts[handle] | parts);
         if (first) {
             dirty.add(handle, slot, sinceMs);
         }
@@ -96,7 +100,7 @@ final class InterestSet {
     }
 
     /** The fields of the entity's state that are newer than those last sent. */
-    byte[] statePending(int handle) {
+    byte[] unsentState(int handle) {
         return entity(handle).state.since(handle < stateVersions.length ? stateVersions[handle] : NO_VERSION);
     }
 
@@ -109,17 +113,17 @@ final class InterestSet {
         stateVersions[handle] = entity(handle).state.newest();
     }
 
-    void settle(int handle) {
-        pendingParts[handle] = 0;
+    void markSent(int handle) {
+        dirtyParts[handle] = 0;
     }
 
     private int newHandle() {
-        if (handles == slots.length) {
-            int capacity = handles + handles / 2 + 16;
+        if (handleCount == slots.length) {
+            int capacity = handleCount + handleCount / 2 + 16;
             slots = Arrays.copyOf(slots, capacity);
-            placesAmongViewers = Arrays.copyOf(placesAmongViewers, capacity);
-            pendingParts = Arrays.copyOf(pendingParts, capacity);
+            viewerIndexes = Arrays.copyOf(viewerIndexes, capacity);
+            dirtyParts = Arrays.copyOf(dirtyParts, capacity);
         }
-        return handles++;
+        return handleCount++;
     }
 }

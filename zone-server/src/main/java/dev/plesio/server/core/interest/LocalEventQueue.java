@@ -12,15 +12,16 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * The local messages that one client is owed. When they do not fit its budget, the least pressing are dropped.
+ * The local events that wait for one client's next packet. When they do not fit its byte budget, those with the lowest
+ * priority for their distance are dropped.
  *
- * <p>A message may be larger than a frame's whole allowance. It goes out all the same, on credit, and is paid off from
- * half of the budget. Until then only messages of a higher priority follow it, and motions keep the other half.
+ * <p>An event that is larger than one packet's budget is still sent. The excess is taken from the events' half of the
+ * budget of the next packets, which until then carry only events of a higher priority. Motions keep the other half.
  */
 final class LocalEventQueue {
     private static final int MAX_WAITING = 512;
 
-    /** After a stall, anything older is history. */
+    /** After a stall, events older than this are no longer worth showing. */
     private static final long MAX_AGE_MS = 5_000;
 
     private record QueuedEvent(ClientMessage clientMessage, int priority, double weight) {
@@ -30,18 +31,18 @@ final class LocalEventQueue {
     }
 
     private final Counters counters;
-    private final double repaidPerMs;
+    private final double bytesPerMs;
     private final ArrayDeque<QueuedEvent> waiting = new ArrayDeque<>(0);
     private int bytes;
-    private double debtEndsMs;
-    private int debtPriority;
+    private double excessEndsMs;
+    private int excessPriority;
 
     LocalEventQueue(int budgetBytesPerS, Counters counters) {
-        this.repaidPerMs = budgetBytesPerS / 2_000.0;
+        this.bytesPerMs = budgetBytesPerS / 2_000.0;
         this.counters = counters;
     }
 
-    void hear(LocalEvent event, double distanceM) {
+    void add(LocalEvent event, double distanceM) {
         if (waiting.size() == MAX_WAITING) {
             bytes -= waiting.removeFirst().bytes();
             counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
@@ -54,55 +55,57 @@ final class LocalEventQueue {
         return bytes;
     }
 
-    /** What went out on credit and is not paid off. */
-    double debtBytes(long nowMs) {
-        return Math.max(0, debtEndsMs - nowMs) * repaidPerMs;
+    /** How much of what was sent over the budget has yet to be made up for. */
+    double excessBytes(long nowMs) {
+        return Math.max(0, excessEndsMs - nowMs) * bytesPerMs;
     }
 
-    /** Motions have left so much of their half unused that nothing is owed. */
-    void clearDebt() {
-        debtEndsMs = 0;
+    /** For when motions have left enough of their half of the budget unused to cover the excess. */
+    void clearExcess() {
+        excessEndsMs = 0;
     }
 
-    /** Hands over, in the order heard, the most pressing that begin within this many bytes. None is kept. */
+    /**
+     * Empties the queue. The most important events that start within this many bytes are sent, in their order of
+     * arrival.
+     */
     void drain(double allowedBytes, long nowMs, Consumer<ClientMessage> out) {
         if (waiting.isEmpty()) {
             return;
         }
-        Set<QueuedEvent> dropped = bytes > allowedBytes || debtEndsMs > nowMs ? beyond(allowedBytes, nowMs) : Set.of();
-        for (QueuedEvent queuedEvent : waiting) {
-            if (isStale(queuedEvent, nowMs) || dropped.contains(queuedEvent)) {
+        Set<QueuedEvent> dropped =
+                bytes > allowedBytes || excessEndsMs > nowMs ? chooseDropped(allowedBytes, nowMs) : Set.of();
+        for (QueuedEvent event : waiting) {
+            if (isStale(event, nowMs) || dropped.contains(event)) {
                 counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
             } else {
-                out.accept(queuedEvent.clientMessage);
+                out.accept(event.clientMessage);
             }
         }
         waiting.clear();
         bytes = 0;
     }
 
-    private Set<QueuedEvent> beyond(double allowedBytes, long nowMs) {
+    private Set<QueuedEvent> chooseDropped(double allowedBytes, long nowMs) {
         List<QueuedEvent> ranked = new ArrayList<>(waiting);
         ranked.sort(Comparator.comparingDouble(QueuedEvent::weight).reversed());
         Set<QueuedEvent> dropped = new HashSet<>();
         double left = allowedBytes;
-        for (QueuedEvent queuedEvent : ranked) {
-            if (left <= 0
-                    || isStale(queuedEvent, nowMs)
-                    || (debtEndsMs > nowMs && queuedEvent.priority <= debtPriority)) {
-                dropped.add(queuedEvent);
+        for (QueuedEvent event : ranked) {
+            if (left <= 0 || isStale(event, nowMs) || (excessEndsMs > nowMs && event.priority <= excessPriority)) {
+                dropped.add(event);
                 continue;
             }
-            left -= queuedEvent.bytes();
+            left -= event.bytes();
             if (left < 0) {
-                debtEndsMs = Math.max(debtEndsMs, (double) nowMs) - left / repaidPerMs;
-                debtPriority = queuedEvent.priority;
+                excessEndsMs = Math.max(excessEndsMs, (double) nowMs) - left / bytesPerMs;
+                excessPriority = event.priority;
             }
         }
         return dropped;
     }
 
-    private static boolean isStale(QueuedEvent queuedEvent, long nowMs) {
-        return nowMs - queuedEvent.clientMessage.sentMs() > MAX_AGE_MS;
+    private static boolean isStale(QueuedEvent event, long nowMs) {
+        return nowMs - event.clientMessage.sentMs() > MAX_AGE_MS;
     }
 }

@@ -8,11 +8,13 @@ import dev.plesio.server.core.replication.Replica;
 import java.util.Arrays;
 import java.util.List;
 
-/** A mirror's copy of one entity, and the views that have it in sight. */
+/** A {@link WorldReplica}'s copy of one entity, with the list of the views that have it. */
 final class ReplicatedEntity extends Replica {
     private final Views views;
 
-    /** Each viewer's number, and the handle that it knows this entity by. */
+    /**
+     * Two numbers for each viewer: its number in {@link Views}, and the handle by which its client knows this entity.
+     */
     private int[] viewers = {};
 
     private int viewerCount;
@@ -22,7 +24,7 @@ final class ReplicatedEntity extends Replica {
     Track track;
     private long lastLocalEvent;
 
-    /** Its place in the mirror's {@link SpatialGrid}. */
+    /** Its slot in the {@link SpatialGrid}. */
     int slot;
 
     ReplicatedEntity(ToReplica.Entry entry, Track track, Views views) {
@@ -35,7 +37,7 @@ final class ReplicatedEntity extends Replica {
                 .forEach(earlier -> lastLocalEvent = earlier.clientMessage().number());
     }
 
-    /** Returns the viewer's place among the others. */
+    /** Returns the viewer's index in the list, which {@link #removeViewer} needs. */
     int addViewer(int view, int handle) {
         if (2 * viewerCount == viewers.length) {
             viewers = Arrays.copyOf(viewers, 2 * (viewerCount + viewerCount / 2 + 8));
@@ -45,11 +47,11 @@ final class ReplicatedEntity extends Replica {
         return viewerCount++;
     }
 
-    /** In constant time, since in a crowd every entity has thousands: the last viewer takes this one's place. */
-    void removeViewer(int place) {
-        if (place < --viewerCount) {
-            System.arraycopy(viewers, 2 * viewerCount, viewers, 2 * place, 2);
-            viewerAt(place).interestSet.setPlaceAmongViewers(handleAt(place), place);
+    /** Moves the last viewer into the gap. That takes constant time, and in a crowd an entity has thousands. */
+    void removeViewer(int index) {
+        if (index < --viewerCount) {
+            System.arraycopy(viewers, 2 * viewerCount, viewers, 2 * index, 2);
+            viewAt(index).setViewerIndex(handleAt(index), index);
         }
     }
 
@@ -57,38 +59,40 @@ final class ReplicatedEntity extends Replica {
         return viewerCount > 0;
     }
 
-    /** Leaves the views of those who may no longer see it. */
-    void hide(Visibility visibility, long nowMs) {
-        for (int place = viewerCount - 1; place >= 0; place--) {
-            if (!visibility.includes(viewerAt(place).selfId)) {
-                viewerAt(place).lose(handleAt(place), nowMs);
+    /** Removes the entity from the view of each player who may no longer see it. */
+    void restrictTo(Visibility visibility, long nowMs) {
+        for (int index = viewerCount - 1; index >= 0; index--) {
+            if (!visibility.includes(viewAt(index).selfId())) {
+                viewAt(index).remove(handleAt(index), nowMs);
             }
         }
     }
 
-    void oweViewers(int parts, long sinceMs) {
-        for (int place = 0; place < viewerCount; place++) {
-            viewerAt(place).owe(handleAt(place), slot, parts, sinceMs);
+    void markDirty(int parts, long sinceMs) {
+        for (int index = 0; index < viewerCount; index++) {
+            viewAt(index).markDirty(handleAt(index), slot, parts, sinceMs);
         }
     }
 
-    /** Lets the viewers hear those that are new. */
-    void utter(List<LocalEvent> events) {
+    /**
+     * An entry repeats its entity's latest events in case of loss, so only those with a higher sequence number are new.
+     */
+    void queueNewEvents(List<LocalEvent> events) {
         for (LocalEvent event : events) {
             if (event.clientMessage().number() > lastLocalEvent) {
                 lastLocalEvent = event.clientMessage().number();
-                for (int place = 0; place < viewerCount; place++) {
-                    viewerAt(place).hear(this, event);
+                for (int index = 0; index < viewerCount; index++) {
+                    viewAt(index).queueEvent(this, event);
                 }
             }
         }
     }
 
-    private View viewerAt(int place) {
-        return views.get(viewers[2 * place]);
+    private View viewAt(int index) {
+        return views.get(viewers[2 * index]);
     }
 
-    private int handleAt(int place) {
-        return viewers[2 * place + 1];
+    private int handleAt(int index) {
+        return viewers[2 * index + 1];
     }
 }

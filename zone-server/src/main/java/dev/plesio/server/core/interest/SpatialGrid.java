@@ -10,9 +10,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a mirror's entities are, in square cells. Each view looks at some two hundred neighbours five times a second.
- * Done on objects, that was nearly half of a gateway's own work; so each entity has a slot in a few flat arrays, which
- * stay in the processor's cache.
+ * A spatial index of a replica's entities, in square cells. Each view checks some two hundred neighbours five times a
+ * second, which took nearly half of a gateway's own work when done on objects. So each entity has a slot in a few flat
+ * arrays, which stay in the processor's cache.
  */
 final class SpatialGrid {
     static final int NONE = -1;
@@ -24,25 +24,27 @@ final class SpatialGrid {
     private int slots;
 
     /** The x and the y of each slot, side by side. */
-    private double[] places = {};
+    private double[] positions = {};
 
+    /** For each slot, the number of the last search that skipped it. */
     private int[] skippedBy = {};
+
     private int search;
 
     SpatialGrid(double cellM) {
         this.cellM = cellM;
     }
 
-    /** Gives an entity its slot. It is nowhere until it is placed. */
+    /** Gives an entity its slot. No search finds it until it is {@linkplain #place placed}. */
     void add(ReplicatedEntity entity) {
         entity.slot = freeSlots.isEmpty() ? newSlot() : freeSlots.popInt();
         entities[entity.slot] = entity;
-        places[2 * entity.slot] = Double.NaN;
+        positions[2 * entity.slot] = Double.NaN;
     }
 
     void remove(ReplicatedEntity entity) {
         entities[entity.slot] = null;
-        places[2 * entity.slot] = Double.NaN;
+        positions[2 * entity.slot] = Double.NaN;
         freeSlots.add(entity.slot);
     }
 
@@ -50,16 +52,16 @@ final class SpatialGrid {
         return Objects.requireNonNull(entities[slot]);
     }
 
-    /** Empties the cells, so that each entity can be placed once more. */
+    /** Empties the cells, before all entities are placed again. */
     void emptyCells() {
         cells.values().removeIf(IntArrayList::isEmpty);
         cells.values().forEach(IntArrayList::clear);
     }
 
-    /** Notes where an entity is, without putting it into a cell. */
+    /** Sets an entity's position without putting it into a cell. */
     void locate(int slot, Vec3 position) {
-        places[2 * slot] = position.x();
-        places[2 * slot + 1] = position.y();
+        positions[2 * slot] = position.x();
+        positions[2 * slot + 1] = position.y();
     }
 
     void place(int slot, Vec3 position) {
@@ -69,12 +71,12 @@ final class SpatialGrid {
     }
 
     double distanceSquared(int slot, double x, double y) {
-        double dx = places[2 * slot] - x;
-        double dy = places[2 * slot + 1] - y;
+        double dx = positions[2 * slot] - x;
+        double dy = positions[2 * slot + 1] - y;
         return dx * dx + dy * dy;
     }
 
-    /** Begins a search, which skips no slot yet. */
+    /** Begins a search in which no slot is skipped yet. */
     void beginSearch() {
         if (++search == 0) {
             Arrays.fill(skippedBy, 0);
@@ -98,7 +100,10 @@ final class SpatialGrid {
         }
     }
 
-    /** Nearly all fail one test or the other, at random. So both are made, for one branch that is easy to predict. */
+    /**
+     * Nearly every slot fails one of the two tests, but which one is random. {@code &} makes them one predictable
+     * branch.
+     */
     @SuppressWarnings("ShortCircuitBoolean")
     private void forEachIn(IntArrayList cell, double x, double y, double radiusM, Consumer<ReplicatedEntity> action) {
         int[] members = cell.elements();
@@ -114,7 +119,7 @@ final class SpatialGrid {
         if (slots == entities.length) {
             int capacity = 2 * slots + 16;
             entities = Arrays.copyOf(entities, capacity);
-            places = Arrays.copyOf(places, 2 * capacity);
+            positions = Arrays.copyOf(positions, 2 * capacity);
             skippedBy = Arrays.copyOf(skippedBy, capacity);
         }
         return slots++;

@@ -10,8 +10,9 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * In which version each field of one entity's state last changed, so that a viewer is sent only those that are newer than
- * what it has. Viewers that have the same version share the bytes, and nearly all have the one before the newest.
+ * Delta compression for one entity's state. It records the version in which each field last changed, so that a viewer
+ * is sent only the fields that are newer than its own version. Viewers with the same version share the encoded bytes,
+ * and nearly all have the one before the newest.
  */
 final class StateVersions {
     private final Map<Integer, Long> changedIn = new TreeMap<>();
@@ -19,10 +20,10 @@ final class StateVersions {
     private byte[] whole;
     private long newest;
 
-    /** Whoever has an older version needs the whole. */
+    /** A viewer with an older version than this needs the whole state. */
     private long oldestKnown;
 
-    /** Takes a whole {@code State}, as all methods here do: encoded, and without a handle. */
+    /** Here and in {@link #change}, the bytes are a whole encoded {@code Wire.State} without a handle. */
     StateVersions(byte[] first) {
         whole = first;
     }
@@ -31,7 +32,7 @@ final class StateVersions {
         return newest;
     }
 
-    /** Comparing fields is of use only to those who have an earlier version, so it is left out without viewers. */
+    /** Without viewers nobody has an earlier version, so the fields are not compared. */
     void change(byte[] next, boolean isViewed) {
         newest++;
         encodedSince.clear();
@@ -42,7 +43,7 @@ final class StateVersions {
         whole = next;
     }
 
-    /** What takes a viewer from this version to the newest. */
+    /** The encoded fields that bring a viewer from this version to the newest. */
     byte[] since(long version) {
         if (version < oldestKnown) {
             return whole;

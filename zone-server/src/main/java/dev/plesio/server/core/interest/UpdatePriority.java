@@ -4,43 +4,44 @@ import dev.plesio.protocol.terrain.Vec3;
 import java.util.Arrays;
 
 /**
- * Puts what a view owes in order of priority, when its budget does not cover it all. In a crowd that is a thousand
- * records for every frame, so they are counted into classes and never compared. One serves all views of a mirror.
+ * Sorts a view's dirty entities by priority, when its byte budget does not cover them all. In a crowd that is a
+ * thousand entities for every packet, so this is a counting sort into buckets. All views of a replica share one
+ * instance.
  */
 final class UpdatePriority {
-    /** Without it a fresh record would rank below every older one, however near its entity is. */
+    /** Added to every age. Without it a fresh change would rank below every older one, however near its entity is. */
     private static final int HEAD_START_MS = 300;
 
-    /** A float's exponent and three more bits: eight classes to each doubling. */
+    /** Leaves a float's exponent and three more bits, so each doubling of the priority spans eight buckets. */
     private static final int SHIFT = 20;
 
-    private static final int CLASSES = 160;
+    private static final int BUCKETS = 160;
     private static final int HIGHEST = Float.floatToRawIntBits(1 << 16) >> SHIFT;
 
-    private final int[] starts = new int[CLASSES + 1];
-    private final DirtyList spare = new DirtyList();
-    private int[] classes = {};
+    private final int[] starts = new int[BUCKETS + 1];
+    private final DirtyList sorted = new DirtyList();
+    private int[] buckets = {};
 
-    /** Priority is time unsent over distance: the near go first, and nothing waits for ever. */
+    /** Priority is the time spent dirty divided by the distance: near entities go first, and none waits for ever. */
     void sort(DirtyList dirty, SpatialGrid grid, Vec3 centre, long nowMs) {
         int count = dirty.size();
-        if (classes.length < count) {
-            classes = new int[2 * count];
+        if (buckets.length < count) {
+            buckets = new int[2 * count];
         }
         Arrays.fill(starts, 0);
         for (int i = 0; i < count; i++) {
             float distanceM = (float) Math.sqrt(grid.distanceSquared(dirty.slot(i), centre.x(), centre.y()));
             float priority = (Math.max(0, dirty.ageMs(i, nowMs)) + (float) HEAD_START_MS) / (distanceM + 1);
-            classes[i] = Math.max(0, Math.min(CLASSES - 1, HIGHEST - (Float.floatToRawIntBits(priority) >> SHIFT)));
-            starts[classes[i] + 1]++;
+            buckets[i] = Math.max(0, Math.min(BUCKETS - 1, HIGHEST - (Float.floatToRawIntBits(priority) >> SHIFT)));
+            starts[buckets[i] + 1]++;
         }
-        for (int rank = 1; rank < CLASSES; rank++) {
+        for (int rank = 1; rank < BUCKETS; rank++) {
             starts[rank] += starts[rank - 1];
         }
-        spare.resize(count);
+        sorted.resize(count);
         for (int i = 0; i < count; i++) {
-            spare.set(starts[classes[i]]++, dirty, i);
+            sorted.set(starts[buckets[i]]++, dirty, i);
         }
-        dirty.copy(spare);
+        dirty.copy(sorted);
     }
 }

@@ -23,33 +23,35 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one client has been told, and what it is still owed. An entity enters at the view radius and leaves a margin
- * further out. Only its newest motion is ever sent, so a slow client gets fewer updates and never a backlog.
+ * Interest management for one client: which entities it sees, and which of their changes it has yet to be sent. An
+ * entity enters at the view radius, and leaves a margin further out. Only an entity's newest motion is ever sent, so a
+ * slow client gets fewer updates and never a backlog.
  */
 public final class View {
     private static final long SCAN_EVERY_MS = 200;
 
-    /** A view looks around half as often with this many in it, and a third as often with twice as many or more. */
+    /** A view with this many entities scans half as often, and one with twice as many or more a third as often. */
     private static final int CROWDED = 500;
 
-    /** How overdue it counts to withdraw a peer. */
+    /** A change that must go first, such as the withdrawal of a peer's address, counts as dirty for this long. */
     private static final long URGENT_MS = 60_000;
 
-    /** The budget may be saved up for this long, so that a view fills quickly after login. */
+    /** Unused budget adds up for this long, so that a view fills quickly after login. */
     private static final double BURST_S = 0.25;
 
-    /** Handle and age of a record, and what announcing an entity adds. */
+    /** A record's handle and age. This and the next two estimate the size of what is dirty. */
     private static final int RECORD_OVERHEAD_BYTES = 4;
 
     private static final int ARRIVAL_BYTES = 14;
     private static final int PEER_BYTES = 40;
 
-    /** A frame's header and ping. More than this ahead of the view's own part is addressed to the client. */
+    /**
+     * A packet's header and ping. Anything more that comes before the view's part is reliable messages for the client.
+     */
     private static final int HEADER_BYTES = 64;
 
-    final InterestSet interestSet;
-    final long selfId;
-
+    private final InterestSet interestSet;
+    private final long selfId;
     private final int number;
     private final WorldKey key;
     private final WorldInfo world;
@@ -57,15 +59,16 @@ public final class View {
     private final Counters counters;
     private final TokenBucket budget;
     private final LongConsumer onPending;
-    private final IntArrayList ended = new IntArrayList();
+    /** The handles of the entities that have left since the last packet. */
+    private final IntArrayList removed = new IntArrayList();
 
-    /** The handles that the client still has from views of other worlds. */
-    private final IntArrayList leftBehind = new IntArrayList();
+    /** The handles that the client still has from its views of other worlds. */
+    private final IntArrayList formerHandles = new IntArrayList();
 
     private final LocalEventQueue eventQueue;
     private final ConnectionInfo.@Nullable Peer ownPeer;
     private Visibility ownVisibility;
-    private Track self;
+    private Track ownTrack;
     private double scannedFromX = Double.NaN;
     private double scannedFromY;
     private ZoneRange zones;
@@ -74,7 +77,11 @@ public final class View {
     private long scanMs;
     private int unchargedBytes;
 
-    /** @param onPending is given {@link #pendingSinceMs} whenever that becomes earlier */
+    /**
+     * Opens a view around a player's avatar.
+     *
+     * @param onPending is given {@link #pendingSinceMs} whenever that becomes earlier
+     */
     public View(
             ToConnection.Status status, WorldReplica replica, Counters counters, LongConsumer onPending, long nowMs) {
         this.onPending = onPending;
@@ -88,7 +95,7 @@ public final class View {
         this.ownPeer = status.entity().gameplay().connectionInfo().peer();
         this.budget = new TokenBucket(world.viewBudgetBytesPerS(), world.viewBudgetBytesPerS() * BURST_S, nowMs);
         this.ownVisibility = status.entity().gameplay().visibility();
-        this.self = status.entity().track(world);
+        this.ownTrack = status.entity().track(world);
         this.zones = status.zones();
         this.scanMs = nowMs;
         this.number = replica.views().add(this);
@@ -99,22 +106,25 @@ public final class View {
         return key;
     }
 
-    /** Closes this view, and returns one of another world. Its first frame takes all of this one from the client. */
+    /**
+     * Closes this view, and returns one of another world. Its first packet removes this view's entities from the
+     * client.
+     */
     public View moveTo(ToConnection.Status status, WorldReplica other, long nowMs) {
         close(nowMs);
         View next = new View(status, other, counters, onPending, nowMs);
-        next.leftBehind.addAll(leftBehind);
-        for (int i = 0; i < ended.size(); i++) {
-            if (!interestSet.isPending(ended.getInt(i), InterestSet.ARRIVAL)) {
-                next.leftBehind.add(ended.getInt(i));
+        next.formerHandles.addAll(formerHandles);
+        for (int i = 0; i < removed.size(); i++) {
+            if (!interestSet.isDirty(removed.getInt(i), InterestSet.ARRIVAL)) {
+                next.formerHandles.add(removed.getInt(i));
             }
         }
         return next;
     }
 
-    /** Moves the view along with its avatar, within its world. */
+    /** Keeps the view centred on the player's avatar, within one world. */
     public void follow(ToConnection.Status status, long nowMs) {
-        self = status.entity().track(world);
+        ownTrack = status.entity().track(world);
         if (!status.entity().gameplay().visibility().equals(ownVisibility)) {
             changeOwnVisibility(status.entity().gameplay().visibility(), nowMs);
         }
@@ -130,127 +140,140 @@ public final class View {
         if (nowMs < scanMs) {
             return;
         }
-        long everyMs = SCAN_EVERY_MS * Math.min(3, 1 + interestSet.handles() / CROWDED);
-        // Each view keeps a phase of its own, or one long pause would leave them all scanning at the same moment.
+        long everyMs = SCAN_EVERY_MS * Math.min(3, 1 + interestSet.handleCount() / CROWDED);
+        // Each view has its own offset in the period. Otherwise one long pause would make all scan at the same moment.
         scanMs = nowMs + everyMs - Math.floorMod(nowMs + selfId, everyMs);
-        Vec3 centre = self.positionAt(replica.placedAtMs());
+        Vec3 centre = ownTrack.positionAt(replica.placedAtMs());
         scannedFromX = centre.x();
         scannedFromY = centre.y();
         double outerM = world.viewRadiusM() + world.viewMarginM();
         SpatialGrid grid = replica.grid();
         grid.beginSearch();
-        for (int handle = 0; handle < interestSet.handles(); handle++) {
+        for (int handle = 0; handle < interestSet.handleCount(); handle++) {
             int slot = interestSet.slot(handle);
             if (slot == SpatialGrid.NONE) {
                 continue;
             }
             grid.skip(slot);
             if (grid.distanceSquared(slot, centre.x(), centre.y()) > outerM * outerM) {
-                lose(handle, nowMs);
+                remove(handle, nowMs);
             }
         }
-        grid.forEachWithin(centre.x(), centre.y(), world.viewRadiusM(), entity -> begin(entity, nowMs));
+        grid.forEachWithin(centre.x(), centre.y(), world.viewRadiusM(), entity -> add(entity, nowMs));
     }
 
-    /** Since when the client has been waiting for something, or {@link StateMachine#NEVER}. */
+    /** The time of the oldest change that the client has not been sent, or {@link StateMachine#NEVER}. */
     public long pendingSinceMs() {
         return pendingSinceMs;
     }
 
     /**
-     * Adds what is owed to a frame. If the budget does not cover it all, the near and the long unsent go first, and
-     * local messages take no more than half of it from motions that need it. What is in the frame already cannot be
-     * dropped, so it is charged only up to half of the budget, or a flood of it would freeze the view.
+     * Adds what is dirty to a packet. If the byte budget does not cover it all, {@link UpdatePriority} picks what goes
+     * first, and local events get only half of the budget if motions need the rest.
      *
-     * @param clientMessages adds a local message to the frame
+     * <p>Reliable messages that are in the packet already cannot be dropped. They are charged at most half of the
+     * budget, since a flood of them would otherwise freeze the view.
+     *
+     * @param writeEvent adds a local event to the packet
      */
-    public void writeTo(FrameWriter frame, Consumer<ClientMessage> clientMessages, long nowMs) {
-        int addressedBytes = frame.size();
-        DirtyList pending = interestSet.dirty;
+    public void writeTo(FrameWriter frame, Consumer<ClientMessage> writeEvent, long nowMs) {
+        int reliableBytes = frame.size();
+        DirtyList dirty = interestSet.dirty;
         writeLeaves(frame);
-        int pendingBytes = pendingBytes(allowedBytes(nowMs) + addressedBytes);
-        if (budget.available(nowMs) > pendingBytes + HEADER_BYTES) {
-            eventQueue.clearDebt();
+        int dirtyBytes = dirtyBytes(allowedBytes(nowMs) + reliableBytes);
+        if (budget.available(nowMs) > dirtyBytes + HEADER_BYTES) {
+            eventQueue.clearExcess();
         }
-        unchargedBytes = addressedBytes <= HEADER_BYTES
+        unchargedBytes = reliableBytes <= HEADER_BYTES
                 ? 0
-                : (int) Math.max(0, addressedBytes - Math.max(0, allowedBytes(nowMs)) / 2);
+                : (int) Math.max(0, reliableBytes - Math.max(0, allowedBytes(nowMs)) / 2);
         double room = allowedBytes(nowMs) + unchargedBytes - frame.size();
-        if (pendingBytes + eventQueue.bytes() > room) {
+        if (dirtyBytes + eventQueue.bytes() > room) {
             counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
-            replica.updatePriority().sort(pending, replica.grid(), self.positionAt(replica.placedAtMs()), nowMs);
+            replica.updatePriority().sort(dirty, replica.grid(), ownTrack.positionAt(replica.placedAtMs()), nowMs);
         }
-        eventQueue.drain(Math.max(room / 2, room - pendingBytes), nowMs, clientMessages);
+        eventQueue.drain(Math.max(room / 2, room - dirtyBytes), nowMs, writeEvent);
         double available = allowedBytes(nowMs) + unchargedBytes;
         int sent = 0;
-        while (sent < pending.size() && frame.size() < available) {
-            send(pending.handle(sent), replica.grid().entityIn(pending.slot(sent)).entry, frame);
+        while (sent < dirty.size() && frame.size() < available) {
+            send(dirty.handle(sent), replica.grid().entityIn(dirty.slot(sent)).entry, frame);
             sent++;
         }
-        pending.removeFirst(sent);
-        // What did not fit waits a whole latency target, so that frames stay few and full.
-        pendingSinceMs = pending.size() == 0 ? StateMachine.NEVER : nowMs;
+        dirty.removeFirst(sent);
+        // What did not fit waits for a whole latency target again, so that packets stay few and full.
+        pendingSinceMs = dirty.size() == 0 ? StateMachine.NEVER : nowMs;
     }
 
-    /** Charges a frame that went to the client against the budget. */
+    /** Takes the size of a packet that was sent from the budget. */
     public void charge(int bytes, long nowMs) {
         budget.take(bytes - unchargedBytes, nowMs);
         unchargedBytes = 0;
     }
 
     public void close(long nowMs) {
-        for (int handle = 0; handle < interestSet.handles(); handle++) {
-            if (!interestSet.hasEnded(handle)) {
-                lose(handle, nowMs);
+        for (int handle = 0; handle < interestSet.handleCount(); handle++) {
+            if (!interestSet.isRemoved(handle)) {
+                remove(handle, nowMs);
             }
         }
         replica.views().remove(number);
         replica.release(zones, nowMs);
     }
 
-    /** Takes in a new entity between two scans, unless those have stopped because the client is not reading. */
-    void notice(ReplicatedEntity entity, long nowMs) {
+    /** Adds a new entity between two scans, unless the scans have stopped because the client is not reading. */
+    void addIfNear(ReplicatedEntity entity, long nowMs) {
         double squared = replica.grid().distanceSquared(entity.slot, scannedFromX, scannedFromY);
         if (nowMs < scanMs + SCAN_EVERY_MS && squared <= world.viewRadiusM() * world.viewRadiusM()) {
-            begin(entity, nowMs);
+            add(entity, nowMs);
         }
     }
 
-    void owe(int handle, int slot, int parts, long sinceMs) {
+    void markDirty(int handle, int slot, int parts, long sinceMs) {
         int wanted = ownPeer == null ? parts & ~InterestSet.PEER : parts;
-        if (wanted != 0 && interestSet.owe(handle, slot, wanted, sinceMs)) {
-            oweSince(sinceMs);
+        if (wanted != 0 && interestSet.markDirty(handle, slot, wanted, sinceMs)) {
+            notePending(sinceMs);
         }
     }
 
-    void hear(ReplicatedEntity speaker, LocalEvent event) {
+    void queueEvent(ReplicatedEntity source, LocalEvent event) {
         if (!event.reached().contains(selfId)) {
-            eventQueue.hear(event, Math.sqrt(replica.grid().distanceSquared(speaker.slot, scannedFromX, scannedFromY)));
-            oweSince(event.clientMessage().sentMs());
+            eventQueue.add(event, Math.sqrt(replica.grid().distanceSquared(source.slot, scannedFromX, scannedFromY)));
+            notePending(event.clientMessage().sentMs());
         }
     }
 
-    void lose(int handle, long nowMs) {
-        interestSet.end(handle);
-        ended.add(handle);
-        oweSince(nowMs);
+    void remove(int handle, long nowMs) {
+        interestSet.remove(handle);
+        removed.add(handle);
+        notePending(nowMs);
     }
 
-    private void oweSince(long sinceMs) {
+    long selfId() {
+        return selfId;
+    }
+
+    void setViewerIndex(int handle, int index) {
+        interestSet.setViewerIndex(handle, index);
+    }
+
+    private void notePending(long sinceMs) {
         if (sinceMs < pendingSinceMs) {
             pendingSinceMs = sinceMs;
             onPending.accept(sinceMs);
         }
     }
 
-    /** A packet would give a hidden player away, so its client loses the peers that it is hidden from, at once. */
+    /**
+     * A peer-to-peer packet would give a hidden player away, so its client must at once stop sending to those it hides
+     * from.
+     */
     private void changeOwnVisibility(Visibility visibility, long nowMs) {
-        for (int handle = 0; handle < interestSet.handles() && ownPeer != null; handle++) {
-            if (!interestSet.hasEnded(handle)) {
+        for (int handle = 0; handle < interestSet.handleCount() && ownPeer != null; handle++) {
+            if (!interestSet.isRemoved(handle)) {
                 ToReplica.Entry entry = interestSet.entity(handle).entry;
                 if (entry.peer() != null && visibility.includes(entry.id()) != ownVisibility.includes(entry.id())) {
-                    owe(handle, interestSet.slot(handle), InterestSet.PEER, nowMs - URGENT_MS);
-                    oweSince(0);
+                    markDirty(handle, interestSet.slot(handle), InterestSet.PEER, nowMs - URGENT_MS);
+                    notePending(0);
                 }
             }
         }
@@ -261,50 +284,50 @@ public final class View {
         return ownVisibility.includes(entry.id()) ? entry.peer() : null;
     }
 
-    private void begin(ReplicatedEntity entity, long nowMs) {
+    private void add(ReplicatedEntity entity, long nowMs) {
         if (entity.id != selfId && entity.entry.visibility().includes(selfId)) {
             int parts = InterestSet.ARRIVAL
                     | InterestSet.MOTION
                     | (entity.entry.state().length == 0 ? 0 : InterestSet.STATE)
                     | (peerOf(entity.entry) == null ? 0 : InterestSet.PEER);
-            owe(interestSet.begin(entity, number), entity.slot, parts, nowMs);
+            markDirty(interestSet.add(entity, number), entity.slot, parts, nowMs);
         }
     }
 
     private double allowedBytes(long nowMs) {
-        return budget.available(nowMs) + eventQueue.debtBytes(nowMs);
+        return budget.available(nowMs) + eventQueue.excessBytes(nowMs);
     }
 
     private void writeLeaves(FrameWriter frame) {
-        while (!leftBehind.isEmpty()) {
-            frame.leave(leftBehind.popInt());
+        while (!formerHandles.isEmpty()) {
+            frame.leave(formerHandles.popInt());
         }
-        if (ended.isEmpty()) {
+        if (removed.isEmpty()) {
             return;
         }
-        interestSet.dirty.removeHandles(interestSet::hasEnded);
-        for (int i = 0; i < ended.size(); i++) {
-            int handle = ended.getInt(i);
-            if (!interestSet.isPending(handle, InterestSet.ARRIVAL)) {
+        interestSet.dirty.removeHandles(interestSet::isRemoved);
+        for (int i = 0; i < removed.size(); i++) {
+            int handle = removed.getInt(i);
+            if (!interestSet.isDirty(handle, InterestSet.ARRIVAL)) {
                 frame.leave(handle);
             }
             interestSet.free(handle);
         }
-        ended.clear();
+        removed.clear();
     }
 
     private void send(int handle, ToReplica.Entry entry, FrameWriter frame) {
-        if (interestSet.isPending(handle, InterestSet.ARRIVAL)) {
+        if (interestSet.isDirty(handle, InterestSet.ARRIVAL)) {
             frame.arrival(handle, entry.id());
         }
-        if (interestSet.isPending(handle, InterestSet.MOTION)) {
+        if (interestSet.isDirty(handle, InterestSet.MOTION)) {
             frame.motion(handle, entry.motionTimeMs(), entry.body());
         }
-        if (interestSet.isPending(handle, InterestSet.STATE)) {
-            frame.state(handle, interestSet.statePending(handle));
+        if (interestSet.isDirty(handle, InterestSet.STATE)) {
+            frame.state(handle, interestSet.unsentState(handle));
             interestSet.stateSent(handle);
         }
-        if (interestSet.isPending(handle, InterestSet.PEER) && ownPeer != null) {
+        if (interestSet.isDirty(handle, InterestSet.PEER) && ownPeer != null) {
             ConnectionInfo.Peer other = peerOf(entry);
             Wire.Peer.Builder peer = other == null ? Wire.Peer.newBuilder() : other.introduceTo(ownPeer);
             frame.merge(ServerFrame.newBuilder()
@@ -312,24 +335,24 @@ public final class View {
                     .build()
                     .toByteArray());
         }
-        interestSet.settle(handle);
+        interestSet.markSent(handle);
     }
 
-    /** Counts no further than just past a number that no frame will reach. */
-    private int pendingBytes(double enough) {
-        DirtyList pending = interestSet.dirty;
+    /** Estimates the size of what is dirty. It stops counting once it is past {@code enough}. */
+    private int dirtyBytes(double enough) {
+        DirtyList dirty = interestSet.dirty;
         int bytes = 0;
-        for (int i = 0; i < pending.size() && bytes <= enough; i++) {
-            int handle = pending.handle(i);
-            ToReplica.Entry entry = replica.grid().entityIn(pending.slot(i)).entry;
-            bytes += (interestSet.isPending(handle, InterestSet.ARRIVAL) ? ARRIVAL_BYTES : 0)
-                    + (interestSet.isPending(handle, InterestSet.MOTION)
+        for (int i = 0; i < dirty.size() && bytes <= enough; i++) {
+            int handle = dirty.handle(i);
+            ToReplica.Entry entry = replica.grid().entityIn(dirty.slot(i)).entry;
+            bytes += (interestSet.isDirty(handle, InterestSet.ARRIVAL) ? ARRIVAL_BYTES : 0)
+                    + (interestSet.isDirty(handle, InterestSet.MOTION)
                             ? RECORD_OVERHEAD_BYTES + entry.body().length
                             : 0)
-                    + (interestSet.isPending(handle, InterestSet.STATE)
-                            ? RECORD_OVERHEAD_BYTES + interestSet.statePending(handle).length
+                    + (interestSet.isDirty(handle, InterestSet.STATE)
+                            ? RECORD_OVERHEAD_BYTES + interestSet.unsentState(handle).length
                             : 0)
-                    + (interestSet.isPending(handle, InterestSet.PEER) ? PEER_BYTES : 0);
+                    + (interestSet.isDirty(handle, InterestSet.PEER) ? PEER_BYTES : 0);
         }
         return bytes;
     }

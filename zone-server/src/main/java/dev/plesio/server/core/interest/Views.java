@@ -8,14 +8,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The views of one mirror, by number. Entities list their viewers by those, since the garbage collector must look again
- * at each list of references that changes, and all of them change every second.
+ * The views of one {@link WorldReplica}, by number. Entities list their viewers by these numbers and not by reference:
+ * the lists change all the time, and the garbage collector would have to rescan each changed list of references.
  */
 final class Views {
     private final List<@Nullable View> byNumber = new ArrayList<>();
     private final IntArrayList freeNumbers = new IntArrayList();
 
-    /** Returns its number. */
+    /** Returns the view's number. */
     int add(View view) {
         if (freeNumbers.isEmpty()) {
             byNumber.add(view);

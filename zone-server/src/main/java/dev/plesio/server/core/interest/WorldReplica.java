@@ -189,14 +189,14 @@ public final class WorldReplica {
         if (NpcIds.isNpc(entity.id) && entry.epoch() > nowMs - NEW_NPC_MS) {
             // A projectile may have landed before the views' next scan, so they get a new NPC at once.
             grid.locate(entity.slot, entity.track.positionAt(nowMs));
-            views.forEach(view -> view.notice(entity, nowMs));
+            views.forEach(view -> view.addIfNear(entity, nowMs));
         }
         return entity;
     }
 
     private void update(ReplicatedEntity entity, ToReplica.Entry entry, Terrain terrain, long nowMs) {
         if (!entry.visibility().equals(entity.entry.visibility())) {
-            entity.hide(entry.visibility(), nowMs);
+            entity.restrictTo(entry.visibility(), nowMs);
         }
         int changed = changedParts(entity.entry, entry);
         if ((changed & InterestSet.MOTION) != 0) {
@@ -206,14 +206,14 @@ public final class WorldReplica {
             entity.state.change(entry.state(), entity.isViewed());
         }
         if (changed != 0) {
-            entity.oweViewers(changed, entry.arrivalMs());
+            entity.markDirty(changed, entry.arrivalMs());
         }
-        entity.utter(entry.events());
+        entity.queueNewEvents(entry.events());
         entity.entry = entry;
     }
 
     private void removed(ReplicatedEntity entity, long nowMs) {
-        entity.hide(Visibility.NOBODY, nowMs);
+        entity.restrictTo(Visibility.NOBODY, nowMs);
         grid.remove(entity);
     }
 

@@ -2,10 +2,11 @@ package dev.plesio.server.core.messages;
 
 import java.util.List;
 
-/** What a channel is told. Receiving any of these twice does no harm. */
+/** Messages for a channel's actor. Receiving any of them twice does no harm. */
 public sealed interface ToChannel permits ToChannel.Publish, ToChannel.Subscribe, ToAnyActor {
+    /** A player's messages, starting with the oldest that the channel has not acknowledged. */
     record Publish(long from, List<ClientMessage> clientMessages) implements ToChannel {}
 
-    /** Begins or renews a loop's subscription, and asks for any letters after this number. */
+    /** Begins or renews a gateway loop's subscription, and asks for any messages after this sequence number. */
     record Subscribe(long node, int loop, long after) implements ToChannel {}
 }

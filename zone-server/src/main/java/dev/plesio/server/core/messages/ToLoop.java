@@ -2,12 +2,12 @@ package dev.plesio.server.core.messages;
 
 import java.util.List;
 
-/** What is sent to several event loops of a node at once. */
+/** Messages for gateway loops. One copy goes to a node, which hands it to each of its loops that subscribes. */
 public sealed interface ToLoop permits ToReplica, ToLoop.ChannelMessages {
     /**
-     * A channel's letters.
+     * Messages of a channel, in order.
      *
-     * @param previous the number of the letter before these, by which a loop knows that it has missed none
+     * @param previous the sequence number of the message before these, by which a loop detects a gap
      */
     record ChannelMessages(String channel, long previous, List<ClientMessage> clientMessages) implements ToLoop {}
 }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the streams of several zones into one copy of each entity. The two zones of a hand-off report it in either
- * order, so the report with the highest epoch wins, and the entity is never doubled. An entity that has left one zone is
- * held until the next reports it, so it does not disappear in between.
+ * order, so the report with the highest epoch wins, and the entity is never doubled. An entity that has left one zone
+ * is held until the next reports it, so it does not disappear in between.
  */
 public final class ReplicaTable<R extends Replica> {
     private record Tombstone(long epoch, long expiryMs) {}

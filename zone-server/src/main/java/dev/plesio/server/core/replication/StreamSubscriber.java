@@ -33,7 +33,11 @@ public final class StreamSubscriber<T> {
     private long inSyncAtMs;
     private long dueMs;
 
-    /** @param subscribe sends the publisher a request that begins or renews the lease, and if true asks for a snapshot */
+    /**
+     * Starts without a copy.
+     *
+     * @param subscribe asks the publisher to begin or renew the lease, and, if given true, for a snapshot
+     */
     public StreamSubscriber(long snapshotRetryMs, BooleanConsumer subscribe, Runnable onGap) {
         this.snapshotRetryMs = snapshotRetryMs;
         this.subscribe = subscribe;
@@ -86,8 +90,8 @@ public final class StreamSubscriber<T> {
     }
 
     /**
-     * A publisher may also send a snapshot unasked, as after a migration. A lower incarnation is good enough after a gap,
-     * since the publisher may have restarted on a node whose clock is behind.
+     * A publisher may also send a snapshot unasked, as after a migration. After a gap a lower incarnation is accepted
+     * too, since the publisher may have restarted on a node whose clock is behind.
      */
     private boolean isNewer(Update<T> snapshot) {
         if (snapshot.incarnation() != incarnation) {

@@ -20,9 +20,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One channel of the global broadcast list, such as a chat room. It puts what is published into one order, and sends one
- * copy to each node that has a member. A channel has no state to take a snapshot of, so a gateway loop that has missed
- * messages gets them from the {@link ChannelHistory}.
+ * One channel of the global broadcast list, such as a chat room. It puts what is published into one order, and sends
+ * one copy to each node that has a member. A channel has no state to take a snapshot of, so a gateway loop that has
+ * missed messages gets them from the {@link ChannelHistory}.
  */
 public final class ChannelActor implements Migratable<ToChannel> {
     private static final long TRIM_EVERY_MS = 5_000;
@@ -142,7 +142,9 @@ public final class ChannelActor implements Migratable<ToChannel> {
         }
     }
 
-    /** A rule can publish under ever new names. Past the quota, a channel without subscribers keeps nothing, and stops. */
+    /**
+     * A rule can publish under ever new names. Past the quota, a channel without subscribers keeps nothing, and stops.
+     */
     private void enforceQuota(long nowMs) {
         if (!subscribers.isEmpty() || history.isEmpty()) {
             releasePermit();

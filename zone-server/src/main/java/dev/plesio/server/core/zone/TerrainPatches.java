@@ -16,10 +16,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * The patches that rules have put on one zone's tiles, and those of its neighbours that are near enough to matter.
+ * The terrain patches, such as closed doors, that rules have put on one zone's tiles, and those of its neighbours.
  *
- * <p>A zone's doors are <em>known</em> once it has run its start rules and loaded its save. Until then, what it was last
- * believed to have is assumed to hold, so that a zone which restarts opens no door for a moment.
+ * <p>A zone's patches are <em>known</em> once it has run its start rules and loaded its save. Until then the patches
+ * that it last had are <em>assumed</em>, so that a zone's restart does not open its doors for a moment.
  */
 public final class TerrainPatches {
     static final int MAX_PATCHES = 64;
@@ -28,7 +28,7 @@ public final class TerrainPatches {
     private static final Comparator<ZoneKey> ORDER =
             Comparator.comparingInt(ZoneKey::row).thenComparingInt(ZoneKey::column);
 
-    /** @param assumed what the zone was last believed to have, while its patches are not known */
+    /** One zone's patches. While they are not known, {@code assumed} holds what the zone last had. */
     private record ZonePatches(ZoneKey zone, List<Patch> patches, boolean known, List<Patch> assumed) {}
 
     public static final class State {
@@ -51,7 +51,7 @@ public final class TerrainPatches {
         return of(key).patches;
     }
 
-    /** This zone's patches with one more, which replaces any on the same tiles. */
+    /** This zone's patches with one more, which replaces any on the same tiles. At the limit, it is not added. */
     List<Patch> ownWith(Patch patch) {
         List<Patch> others = own().stream()
                 .filter(old -> !old.opened().equals(patch.opened()))
@@ -79,24 +79,27 @@ public final class TerrainPatches {
                 true);
     }
 
-    /** Takes a zone's word on its patches, and returns whether that is a change. */
+    /** Records the patches that a zone reports, and returns whether that is a change. */
     boolean set(ZoneKey zone, List<Patch> patches, boolean known) {
         ZonePatches old = of(zone);
         List<Patch> assumed = known ? List.of() : old.known ? old.patches : old.assumed;
         return put(new ZonePatches(zone, patches, known, assumed));
     }
 
-    /** Takes an avatar's word for the zones of which nothing is known or assumed. Returns whether that is a change. */
+    /**
+     * Assumes the patches that an arriving avatar carries, for each zone of which nothing is known or assumed yet.
+     * Returns whether that is a change.
+     */
     boolean assume(List<Patch> patches) {
         boolean changed = false;
         for (Patch patch : patches) {
             ZoneKey zone = ownerOf(patch);
             ZonePatches old = of(zone);
             if (isAdjacent(zone) && !old.known && old.assumed.isEmpty()) {
-                List<Patch> its = patches.stream()
+                List<Patch> ofZone = patches.stream()
                         .filter(other -> ownerOf(other).equals(zone))
                         .toList();
-                changed |= put(new ZonePatches(zone, old.patches, false, its));
+                changed |= put(new ZonePatches(zone, old.patches, false, ofZone));
             }
         }
         return changed;
@@ -107,7 +110,7 @@ public final class TerrainPatches {
         state.byZone.remove(key);
     }
 
-    /** For a zone that no longer listens to its neighbours. Returns whether that is a change. */
+    /** For a zone that no longer subscribes to its neighbours. Returns whether that is a change. */
     boolean forgetNeighbours() {
         return state.byZone.keySet().removeIf(zone -> !zone.equals(key));
     }
@@ -116,7 +119,7 @@ public final class TerrainPatches {
         return of(zone).known;
     }
 
-    /** This zone and the neighbours in view of a position, as far as their doors are not known. */
+    /** The zones in view of a position whose patches are not known yet, among this one and its neighbours. */
     public List<ZoneKey> unknownAround(Vec3 position) {
         Stream.Builder<ZoneKey> around = Stream.builder();
         ZoneRange.around(key, world).forEach(around);
@@ -125,7 +128,7 @@ public final class TerrainPatches {
                 .toList();
     }
 
-    /** Those that a player in this zone could see or reach. */
+    /** The patches that a player in this zone could see or reach. */
     List<Patch> near() {
         return state.byZone.values().stream()
                 .sorted(Comparator.comparing(ZonePatches::zone, ORDER))

@@ -53,7 +53,10 @@ class ReplicaTableTest {
                     .allMatch(copy -> copy.isFrom(zoneOf(copy.reportedEpoch)))
                     .map(copy -> Map.entry(copy.id, copy.reportedEpoch))
                     .containsExactlyInAnyOrderElementsOf(survivors.entrySet());
-            assertThat(removed).as("with the seed " + seed).doesNotHaveDuplicates().noneMatch(survivors::containsKey);
+            assertThat(removed)
+                    .as("with the seed " + seed)
+                    .doesNotHaveDuplicates()
+                    .noneMatch(survivors::containsKey);
         }
     }
 

@@ -13,12 +13,15 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** One entity that rules can find, with its last few motions, from which a player's screen can be worked out. */
+/**
+ * One entity that rules can find. It keeps its last few motions for lag compensation, which works out where a player's
+ * client drew the entity at the time of an action.
+ */
 final class EntityHistory extends Replica {
-    /** A link's delay down may exceed its delay up by this much. */
+    /** A connection's delay towards the client may exceed its delay towards the server by this much. */
     private static final long JITTER_MS = 100;
 
-    /** One motion, and when this zone heard of it. Most ghosts are never looked at, so the track is made on demand. */
+    /** One motion, and when this zone received it. Most ghosts are never queried, so the track is made on demand. */
     private static final class TimedTrack {
         final Motion motion;
         final long sinceMs;
@@ -39,12 +42,12 @@ final class EntityHistory extends Replica {
         }
     }
 
-    /** Oldest first. The last is in force. */
+    /** Oldest first. The last is the current one. */
     private final List<TimedTrack> timedTracks = new ArrayList<>(2);
 
     Ghost ghost;
 
-    // Copies of the motion's numbers, by which a query passes over most figures without touching another object.
+    // Copied from the ghost and its motion, so that a query can skip most entities without reading another object.
     private int kind;
     private double startX;
     private double startY;
@@ -55,7 +58,7 @@ final class EntityHistory extends Replica {
         super(ghost.id());
         this.ghost = ghost;
         this.kind = ghost.kind();
-        follow(ghost.motion(), world, nowMs);
+        append(ghost.motion(), world, nowMs);
     }
 
     void update(Ghost newer, WorldInfo world, long nowMs, long forgetBeforeMs) {
@@ -64,10 +67,10 @@ final class EntityHistory extends Replica {
                 timedTracks.remove(0);
             }
             if (isTeleport(newer.motion())) {
-                // Or else an aim could be claimed anywhere between the two places.
+                // Otherwise a client could claim to have seen it anywhere between the two places.
                 timedTracks.clear();
             }
-            follow(newer.motion(), world, nowMs);
+            append(newer.motion(), world, nowMs);
         }
         ghost = newer;
         kind = newer.kind();
@@ -81,38 +84,42 @@ final class EntityHistory extends Replica {
         return timedTracks.get(timedTracks.size() - 1).track();
     }
 
-    /** False only if it is surely further than a distance from a point. */
+    /** A quick test, which is false only if the entity is surely further than this from the point. */
     boolean mayBeWithin(double distanceM, Vec3 point, long nowMs) {
         double reachM = distanceM + topSpeed * Math.max(0, nowMs - startMs) / 1000;
         return Math.abs(startX - point.x()) <= reachM && Math.abs(startY - point.y()) <= reachM;
     }
 
-    /** Where a client that hears of motions {@code lagMs} after this zone drew it, with the usual smoother. */
+    /**
+     * Where a client drew the entity, if it receives motions {@code lagMs} after this zone and smooths in the default
+     * way.
+     */
     Vec3 drawnAt(long timeMs, long lagMs) {
         return drawnAt(timedTracks.size() - 1, timeMs, lagMs);
     }
 
     private Vec3 drawnAt(int index, long timeMs, long lagMs) {
         TimedTrack timedTrack = timedTracks.get(index);
-        long heardMs = timedTrack.sinceMs + lagMs;
+        long receivedMs = timedTrack.sinceMs + lagMs;
         long smoothingMs = timedTrack.world.rules().smoothingTimeMs();
-        if (index > 0 && timeMs < heardMs) {
+        if (index > 0 && timeMs < receivedMs) {
             return drawnAt(index - 1, timeMs, lagMs);
         }
-        if (index == 0 || timeMs >= heardMs + smoothingMs || timedTrack.motion.walkMs() > 0) {
+        if (index == 0 || timeMs >= receivedMs + smoothingMs || timedTrack.motion.walkMs() > 0) {
             return timedTrack.track().positionAt(timeMs);
         }
-        return drawnAt(index - 1, heardMs, lagMs)
+        return drawnAt(index - 1, receivedMs, lagMs)
                 .towards(
-                        timedTrack.track().positionAt(heardMs + smoothingMs),
-                        (double) (timeMs - heardMs) / smoothingMs);
+                        timedTrack.track().positionAt(receivedMs + smoothingMs),
+                        (double) (timeMs - receivedMs) / smoothingMs);
     }
 
     /**
-     * The nearest point to a claim that such a client can have drawn. Which motion it had, and how far it had smoothed
-     * towards that, is not known. But it drew between the tracks of the motions that it may have had.
+     * The point nearest to a claimed position at which such a client can have drawn the entity. The server does not
+     * know which motion the client had, nor how far it had smoothed. But it drew between the tracks of the motions that
+     * it may have had, so the claim is clamped to the box around those.
      */
-    Vec3 believe(Vec3 claimed, long timeMs, long lagMs) {
+    Vec3 clampClaim(Vec3 claimed, long timeMs, long lagMs) {
         long smoothingMs = timedTracks.get(0).world.rules().smoothingTimeMs();
         int first = timedTracks.size() - 1;
         while (first > 0 && timedTracks.get(first).sinceMs > timeMs - lagMs - JITTER_MS - smoothingMs) {
@@ -128,10 +135,12 @@ final class EntityHistory extends Replica {
                         .mapToObj(timedTrack.track()::positionAt))
                 .toList();
         return new Vec3(
-                among(claimed, points, Vec3::x), among(claimed, points, Vec3::y), among(claimed, points, Vec3::z));
+                clampToRange(claimed, points, Vec3::x),
+                clampToRange(claimed, points, Vec3::y),
+                clampToRange(claimed, points, Vec3::z));
     }
 
-    private static double among(Vec3 claimed, List<Vec3> points, ToDoubleFunction<Vec3> axis) {
+    private static double clampToRange(Vec3 claimed, List<Vec3> points, ToDoubleFunction<Vec3> axis) {
         DoubleSummaryStatistics range = points.stream().mapToDouble(axis).summaryStatistics();
         return Math.max(range.getMin(), Math.min(range.getMax(), axis.applyAsDouble(claimed)));
     }
@@ -142,7 +151,7 @@ final class EntityHistory extends Replica {
                         > track().rules().allowanceM();
     }
 
-    private void follow(Motion motion, WorldInfo world, long nowMs) {
+    private void append(Motion motion, WorldInfo world, long nowMs) {
         timedTracks.add(new TimedTrack(motion, world, nowMs));
         startX = motion.position().x();
         startY = motion.position().y();

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entities that one zone's rules can find: those that it owns, and ghosts from its neighbours. Between neighbours the
- * highest epoch wins. No neighbour overrules the zone about an entity that it owns.
+ * The entities that one zone's rules can find: those that it owns, and ghosts from its neighbours. Between neighbours
+ * the highest epoch wins. No neighbour overrules the zone about an entity that it owns.
  */
 public final class EntityIndex {
     /** How long an entity that has left one zone waits for the next zone to report it. */

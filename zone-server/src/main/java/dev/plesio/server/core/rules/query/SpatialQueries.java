@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Answers a rule's queries: from the zone's own knowledge, or as one player's screen had things. */
+/** Answers a rule's spatial queries: with positions as the zone has them now, or rewound to what one player saw. */
 public final class SpatialQueries implements Surroundings {
-    /** What one player was looking at when it acted. */
+    /** What lag compensation needs to know of a player's screen at the time of its action. */
     public record RewoundView(long player, long timeMs, long lagMs, List<ClientAction.SeenTarget> seenTargets) {}
 
     /** An entity as a query found it. */
@@ -71,22 +71,27 @@ public final class SpatialQueries implements Surroundings {
     private final GameDefinition game;
     private final ZoneEnvironment environment;
     private final long self;
-    private final @Nullable Vec3 standpoint;
+    private final @Nullable Vec3 origin;
     private final @Nullable RewoundView rewoundView;
     private final long nowMs;
 
-    /** Without a standpoint, all that the zone knows of is in range. */
+    /**
+     * Queries for one run of a rule.
+     *
+     * @param self the entity that the rule runs for, which no query finds
+     * @param origin what the query range is measured from, or null to find all that the zone knows of
+     */
     public SpatialQueries(
             GameDefinition game,
             ZoneEnvironment environment,
             long self,
-            @Nullable Vec3 standpoint,
+            @Nullable Vec3 origin,
             @Nullable RewoundView rewoundView,
             long nowMs) {
         this.game = game;
         this.environment = environment;
         this.self = self;
-        this.standpoint = standpoint;
+        this.origin = origin;
         this.rewoundView = rewoundView;
         this.nowMs = nowMs;
     }
@@ -94,7 +99,7 @@ public final class SpatialQueries implements Surroundings {
     @Override
     public Optional<Entity> find(long id) {
         EntityHistory history = environment.index.find(id);
-        return history == null ? Optional.empty() : Optional.ofNullable(look(history));
+        return history == null ? Optional.empty() : Optional.ofNullable(resolve(history));
     }
 
     @Override
@@ -108,7 +113,7 @@ public final class SpatialQueries implements Surroundings {
     }
 
     private List<Entity> near(int kind, Vec3 centre, double radiusM) {
-        List<Entity> found = within(kind, centre, checked(radiusM));
+        List<Entity> found = within(kind, centre, checkRadius(radiusM));
         found.sort(Comparator.comparingDouble(entity -> entity.position().groundDistanceTo(centre)));
         return found;
     }
@@ -116,10 +121,10 @@ public final class SpatialQueries implements Surroundings {
     @Override
     public List<Entity> along(Vec3 from, Vec3 to, double radiusM) {
         double wall = environment.world().terrain().from(from).firstWall(from, to);
-        return passing(from, wall < 1 ? from.towards(to, wall) : to, checked(radiusM));
+        return passing(from, wall < 1 ? from.towards(to, wall) : to, checkRadius(radiusM));
     }
 
-    /** As {@link #along}, but heeding no wall. */
+    /** Like {@link #along}, but walls do not stop it. */
     public List<Entity> passing(Vec3 from, Vec3 to, double radiusM) {
         List<Entity> found = within(ANY_KIND, from.towards(to, 0.5), from.groundDistanceTo(to) / 2 + radiusM);
         found.removeIf(entity ->
@@ -135,7 +140,7 @@ public final class SpatialQueries implements Surroundings {
             EntityHistory history = histories.get(i);
             if ((kind == ANY_KIND || history.kind() == kind)
                     && (rewoundView != null || history.mayBeWithin(radiusM, centre, nowMs))) {
-                Entity entity = look(history);
+                Entity entity = resolve(history);
                 if (entity != null && entity.position().groundDistanceTo(centre) <= radiusM) {
                     found.add(entity);
                 }
@@ -144,31 +149,33 @@ public final class SpatialQueries implements Surroundings {
         return found;
     }
 
-    /** What is out of range is left out even if this zone has it, so that no rule can tell where a border is. */
-    private @Nullable Entity look(EntityHistory history) {
+    /**
+     * An entity out of range is left out even if this zone owns it, so that no rule can tell where a zone border is.
+     */
+    private @Nullable Entity resolve(EntityHistory history) {
         Ghost ghost = history.ghost;
         if (ghost.id() == self
                 || history.hasExpired(nowMs)
                 || (rewoundView != null && !ghost.visibility().includes(rewoundView.player))) {
             return null;
         }
-        Vec3 position = rewoundView == null ? history.track().positionAt(nowMs) : drawn(history, rewoundView);
-        if (standpoint != null && standpoint.groundDistanceTo(position) > environment.rangeM) {
+        Vec3 position = rewoundView == null ? history.track().positionAt(nowMs) : rewind(history, rewoundView);
+        if (origin != null && origin.groundDistanceTo(position) > environment.rangeM) {
             return null;
         }
         return new Found(game, ghost, history.track(), position, nowMs);
     }
 
-    private static Vec3 drawn(EntityHistory history, RewoundView rewoundView) {
+    private static Vec3 rewind(EntityHistory history, RewoundView rewoundView) {
         for (ClientAction.SeenTarget seenTarget : rewoundView.seenTargets) {
             if (seenTarget.id() == history.ghost.id()) {
-                return history.believe(seenTarget.position(), rewoundView.timeMs, rewoundView.lagMs);
+                return history.clampClaim(seenTarget.position(), rewoundView.timeMs, rewoundView.lagMs);
             }
         }
         return history.drawnAt(rewoundView.timeMs, rewoundView.lagMs);
     }
 
-    private double checked(double radiusM) {
+    private double checkRadius(double radiusM) {
         if (!(radiusM >= 0 && radiusM <= environment.rangeM)) {
             throw new IllegalArgumentException(
                     "a radius of " + radiusM + " m is not within the query range, " + environment.rangeM + " m");
@@ -176,11 +183,11 @@ public final class SpatialQueries implements Surroundings {
         return radiusM;
     }
 
-    /** The fraction of a straight way at which it is nearest to a point. */
+    /** How far along a line segment its nearest point to {@code point} is, from 0 to 1. */
     private static double nearestOn(Vec3 from, Vec3 to, Vec3 point) {
-        Vec3 way = to.minus(from);
-        double squared = way.x() * way.x() + way.y() * way.y();
-        double along = (point.x() - from.x()) * way.x() + (point.y() - from.y()) * way.y();
+        Vec3 segment = to.minus(from);
+        double squared = segment.x() * segment.x() + segment.y() * segment.y();
+        double along = (point.x() - from.x()) * segment.x() + (point.y() - from.y()) * segment.y();
         return squared == 0 ? 0 : Math.max(0, Math.min(1, along / squared));
     }
 }

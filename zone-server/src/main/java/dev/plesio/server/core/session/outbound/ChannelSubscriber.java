@@ -10,22 +10,29 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** The channels that the connections of one event loop are in. Each letter comes once, and is copied to them here. */
+/**
+ * One gateway loop's subscriptions to the channels that its clients are in. Each channel message reaches the loop once,
+ * and is copied here to every member's {@link SendQueue}. After a gap, and with each renewal, the loop tells the
+ * channel its last sequence number, and is sent what it has missed.
+ */
 public final class ChannelSubscriber {
     private static final long RENEW_MS = 2_000;
     private static final long GAP_RETRY_MS = 100;
     private static final long SWEEP_MS = 100;
 
-    /** Covers the way from the rule that joined a channel to this loop, and the error between the nodes' clocks. */
+    /**
+     * A new subscription starts this far in the past. That covers the time from the rule that joined the channel to
+     * this loop, and the error between the nodes' clocks.
+     */
     private static final long LOOK_BACK_MS = 50;
 
-    /** A subscription outlives its last member, so that one who is back at once is not sent the same letters again. */
+    /** A subscription outlives its last member, so that one who rejoins at once is not sent the same messages again. */
     private static final long LINGER_MS = 2 * LOOK_BACK_MS;
 
     private static final class Subscription {
         final Set<SendQueue> members = new LinkedHashSet<>();
-        long last;
-        long askedMs;
+        long sequence;
+        long subscribedMs;
         long leftMs;
     }
 
@@ -45,34 +52,34 @@ public final class ChannelSubscriber {
         Subscription subscription = byChannel.get(channel);
         if (subscription == null) {
             subscription = new Subscription();
-            subscription.last = ClientMessage.numberBefore(nowMs - LOOK_BACK_MS);
+            subscription.sequence = ClientMessage.numberBefore(nowMs - LOOK_BACK_MS);
             byChannel.put(channel, subscription);
-            ask(channel, subscription, nowMs);
+            subscribe(channel, subscription, nowMs);
         }
         subscription.members.add(member);
     }
 
-    /** The channel finds out when the watch lapses. */
+    /** There is no message to unsubscribe: the channel stops sending when the lease expires. */
     void leave(String channel, SendQueue member, long nowMs) {
         Subscription subscription = Objects.requireNonNull(byChannel.get(channel));
         subscription.members.remove(member);
         subscription.leftMs = nowMs;
     }
 
-    public void receive(ToLoop.ChannelMessages channelMessages, long nowMs) {
-        Subscription subscription = byChannel.get(channelMessages.channel());
+    public void receive(ToLoop.ChannelMessages batch, long nowMs) {
+        Subscription subscription = byChannel.get(batch.channel());
         if (subscription == null) {
             return;
         }
-        if (channelMessages.previous() > subscription.last) {
-            if (nowMs - subscription.askedMs >= GAP_RETRY_MS) {
-                ask(channelMessages.channel(), subscription, nowMs);
+        if (batch.previous() > subscription.sequence) {
+            if (nowMs - subscription.subscribedMs >= GAP_RETRY_MS) {
+                subscribe(batch.channel(), subscription, nowMs);
             }
             return;
         }
-        for (ClientMessage clientMessage : channelMessages.clientMessages()) {
-            if (clientMessage.number() > subscription.last) {
-                subscription.last = clientMessage.number();
+        for (ClientMessage clientMessage : batch.clientMessages()) {
+            if (clientMessage.number() > subscription.sequence) {
+                subscription.sequence = clientMessage.number();
                 subscription.members.forEach(member -> member.addFromChannel(clientMessage));
             }
         }
@@ -83,15 +90,15 @@ public final class ChannelSubscriber {
             sweptMs = nowMs;
             byChannel.values().removeIf(left -> left.members.isEmpty() && nowMs - left.leftMs > LINGER_MS);
             byChannel.forEach((channel, subscription) -> {
-                if (nowMs - subscription.askedMs >= RENEW_MS) {
-                    ask(channel, subscription, nowMs);
+                if (nowMs - subscription.subscribedMs >= RENEW_MS) {
+                    subscribe(channel, subscription, nowMs);
                 }
             });
         }
     }
 
-    private void ask(String channel, Subscription subscription, long nowMs) {
-        subscription.askedMs = nowMs;
-        bus.toChannel(channel, new ToChannel.Subscribe(node, loop, subscription.last));
+    private void subscribe(String channel, Subscription subscription, long nowMs) {
+        subscription.subscribedMs = nowMs;
+        bus.toChannel(channel, new ToChannel.Subscribe(node, loop, subscription.sequence));
     }
 }

@@ -1,6 +1,7 @@
 package dev.plesio.server.core.social;
 
 import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import java.util.ArrayDeque;
 import java.util.List;
 
@@ -49,7 +50,7 @@ final class ChannelHistory {
     /** Drops the oldest messages, until the rest are within the limits of age and size. */
     void trim(long nowMs) {
         // A sequence number also tells when it was given.
-        long oldestKept = ClientMessage.numberBefore(nowMs - MAX_AGE_MS);
+        long oldestKept = SequenceNumbers.before(nowMs - MAX_AGE_MS);
         while (!isEmpty()
                 && (state.bytes > MAX_BYTES || state.messages.getFirst().number() < oldestKept)) {
             state.bytes -= state.messages.getFirst().bytes();

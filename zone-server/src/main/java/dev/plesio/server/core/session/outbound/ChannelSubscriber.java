@@ -3,6 +3,7 @@ package dev.plesio.server.core.session.outbound;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.MessageBus;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -52,7 +53,7 @@ public final class ChannelSubscriber {
         Subscription subscription = byChannel.get(channel);
         if (subscription == null) {
             subscription = new Subscription();
-            subscription.sequence = ClientMessage.numberBefore(nowMs - LOOK_BACK_MS);
+            subscription.sequence = SequenceNumbers.before(nowMs - LOOK_BACK_MS);
             byChannel.put(channel, subscription);
             subscribe(channel, subscription, nowMs);
         }

@@ -7,8 +7,8 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.Ghost;
-import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.LeaseTable;
 import dev.plesio.server.core.replication.StreamPublisher;
@@ -128,7 +128,7 @@ public final class GhostPublisher {
     private void sendSnapshot(ZoneKey zone, Collection<OwnedEntity> entities, long nowMs) {
         Neighbour neighbour = neighbours.computeIfAbsent(zone, unused -> {
             // Above any sequence number that the neighbour saw under an earlier lease.
-            long sequence = ClientMessage.numberBefore(nowMs);
+            long sequence = SequenceNumbers.before(nowMs);
             return new Neighbour(
                     zone,
                     new StreamPublisher<>(incarnation, sequence, Ghost::bytes, (older, newer) -> newer),

@@ -11,8 +11,8 @@ import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -29,17 +29,26 @@ final class SpawnedNpcs {
 
     /** All that migrates with the zone. */
     public static final class State {
-        private final Map<Long, Npc> byId = new LinkedHashMap<>();
+        private final Long2ObjectMap<Npc> byId = new Long2ObjectLinkedOpenHashMap<>();
 
         /** No tracker is due before this. */
         private long dueMs = StateMachine.NEVER;
     }
 
     private static final class Npc {
+        final long id;
         final EntityTracker.State tracker = new EntityTracker.State();
 
         /** When its zone is to be probed, unless that reports first. */
         long probeMs;
+
+        /** The earlier of that and the tracker's next retry, so that a wake-up need not look into every tracker. */
+        long dueMs;
+
+        Npc(long id, long probeMs) {
+            this.id = id;
+            this.probeMs = probeMs;
+        }
     }
 
     private final State state;
@@ -63,10 +72,9 @@ final class SpawnedNpcs {
             counters.count(Counters.Event.SPAWNS_REFUSED);
             return false;
         }
-        Npc npc = new Npc();
-        npc.probeMs = nowMs + SILENCE_MS;
+        Npc npc = new Npc(entity.id(), nowMs + SILENCE_MS);
         state.byId.put(entity.id(), npc);
-        update(entity.id(), npc, tracker -> tracker.place(entity, nowMs));
+        update(npc, tracker -> tracker.place(entity, nowMs));
         return true;
     }
 
@@ -76,7 +84,7 @@ final class SpawnedNpcs {
         if (npc == null) {
             endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
         } else {
-            update(content.entity(), npc, tracker -> tracker.forward(content, nowMs));
+            update(npc, tracker -> tracker.forward(content, nowMs));
         }
     }
 
@@ -94,7 +102,7 @@ final class SpawnedNpcs {
             return Optional.empty();
         }
         npc.probeMs = nowMs + SILENCE_MS;
-        EntityTracker tracker = trackerOf(report.id(), npc);
+        EntityTracker tracker = trackerOf(npc);
         tracker.receive(report.news(), nowMs);
         if (tracker.isInWorld()) {
             schedule(npc, tracker);
@@ -106,23 +114,22 @@ final class SpawnedNpcs {
 
     /** The last reported state of each. */
     Stream<EntityState> all() {
-        return state.byId.entrySet().stream()
-                .flatMap(npc -> Stream.ofNullable(
-                        trackerOf(npc.getKey(), npc.getValue()).entity()));
+        return state.byId.values().stream()
+                .flatMap(npc -> Stream.ofNullable(trackerOf(npc).entity()));
     }
 
     void removeAll(long nowMs) {
-        state.byId.forEach((id, npc) -> update(id, npc, tracker -> tracker.remove(nowMs)));
+        state.byId.values().forEach(npc -> update(npc, tracker -> tracker.remove(nowMs)));
     }
 
     /** Call when a node has been lost. */
     void recheck(long nowMs) {
-        state.byId.forEach((id, npc) -> update(id, npc, tracker -> tracker.recheck(nowMs)));
+        state.byId.values().forEach(npc -> update(npc, tracker -> tracker.recheck(nowMs)));
     }
 
     /** Call after a migration. */
     void resume(long nowMs) {
-        state.byId.forEach((id, npc) -> update(id, npc, tracker -> tracker.resume(nowMs)));
+        state.byId.values().forEach(npc -> update(npc, tracker -> tracker.resume(nowMs)));
     }
 
     void wake(long nowMs) {
@@ -131,15 +138,18 @@ final class SpawnedNpcs {
             return;
         }
         state.dueMs = StateMachine.NEVER;
-        state.byId.forEach((id, npc) -> {
-            EntityTracker tracker = trackerOf(id, npc);
-            tracker.retryIfDue(nowMs);
-            if (npc.probeMs <= nowMs) {
-                npc.probeMs = nowMs + EntityTracker.RETRY_MS;
-                tracker.probe();
+        for (Npc npc : state.byId.values()) {
+            if (npc.dueMs <= nowMs) {
+                update(npc, tracker -> {
+                    tracker.retryIfDue(nowMs);
+                    if (npc.probeMs <= nowMs) {
+                        npc.probeMs = nowMs + EntityTracker.RETRY_MS;
+                        tracker.probe();
+                    }
+                });
             }
-            schedule(npc, tracker);
-        });
+            state.dueMs = Math.min(state.dueMs, npc.dueMs);
+        }
     }
 
     long dueMs() {
@@ -151,18 +161,19 @@ final class SpawnedNpcs {
     }
 
     /** A tracker has nothing of its own besides its state, so none is kept between calls. */
-    private EntityTracker trackerOf(long id, Npc npc) {
-        return new EntityTracker(npc.tracker, id, bus, endpoint, counters);
+    private EntityTracker trackerOf(Npc npc) {
+        return new EntityTracker(npc.tracker, npc.id, bus, endpoint, counters);
     }
 
-    private void update(long id, Npc npc, Consumer<EntityTracker> change) {
-        EntityTracker tracker = trackerOf(id, npc);
+    private void update(Npc npc, Consumer<EntityTracker> change) {
+        EntityTracker tracker = trackerOf(npc);
         change.accept(tracker);
         schedule(npc, tracker);
     }
 
     private void schedule(Npc npc, EntityTracker tracker) {
-        state.dueMs = Math.min(state.dueMs, Math.min(tracker.retryMs(), npc.probeMs));
+        npc.dueMs = Math.min(tracker.retryMs(), npc.probeMs);
+        state.dueMs = Math.min(state.dueMs, npc.dueMs);
     }
 
     private boolean hasRoomOnNode(long nowMs) {

@@ -20,7 +20,9 @@ public final class NpcIds {
     private final ZoneKey own;
     private final ZoneKey first;
     private final ZoneKey last;
-    private long serial;
+    
+    /** Not migrated. It catches up with world time, as after a restart. */
+    private transient long serial;
 
     public NpcIds(ZoneKey own, WorldInfo world) {
         this.own = own;

@@ -32,7 +32,8 @@ public final class RuleSandbox {
 
     // Accessed only on the thread of the zone or group.
     private String lastRule = "";
-    private @Nullable Subject lastSubject;
+    /** The subject of {@link #lastRule}, also only for the log. */
+    private transient @Nullable Subject lastSubject;
 
     public RuleSandbox(RuleLog log, Consumer<Enum<?>> counter, long tickMs) {
         this(log, counter, tickMs, null);

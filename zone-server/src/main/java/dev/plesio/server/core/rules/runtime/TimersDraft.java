@@ -3,7 +3,7 @@ package dev.plesio.server.core.rules.runtime;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.core.entity.PendingTimers;
-import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.messages.EncodedMessage;
 import java.time.Duration;
 
@@ -56,7 +56,7 @@ public final class TimersDraft {
      * question.
      */
     long await(EncodedMessage question) {
-        long number = ClientMessage.numberBefore(nowMs);
+        long number = SequenceNumbers.before(nowMs);
         for (PendingTimers.Question asked : timers.questions()) {
             number = Math.max(number, asked.number());
         }

@@ -21,15 +21,26 @@ public final class ZoneEnvironment {
     private final ZoneKey key;
     private final MapRegistry maps;
     private final LongFunction<Vec3> spawnPoints;
-    final RandomGenerator random;
+    
+    /** Seeded anew on each node. */
+    final transient RandomGenerator random;
+
     final NpcIds ids;
     public final EntityIndex index;
     public final double rangeM;
     final int latencyTargetMs;
-    private WorldInfo world;
-    private @Nullable Pathfinder pathfinder;
-    private long startedMs;
-    private boolean searchLimitHit;
+    
+    /** Gets its patches from the zone's {@code TerrainPatches}, also after a migration. */
+    private transient WorldInfo world;
+
+    /** A cache. */
+    private transient @Nullable Pathfinder pathfinder;
+
+    /** A copy of what {@code ZoneActivation} keeps. */
+    private transient long startedMs;
+
+    /** Concerns only the rule that is running. */
+    private transient boolean searchLimitHit;
 
     public ZoneEnvironment(
             ZoneKey key,

@@ -8,8 +8,8 @@ import dev.plesio.testkit.sim.EntityLookup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A player or an NPC, as the server has it at the moment of each call. Reading one that no longer {@link #exists} fails
- * the test.
+ * A player or an NPC. Each getter reads the server's current state, and fails the test if the entity no longer {@link
+ * #exists}.
  */
 public abstract sealed class TestEntity permits TestNpc, TestPlayer {
     final TestWorld world;
@@ -24,12 +24,12 @@ public abstract sealed class TestEntity permits TestNpc, TestPlayer {
         return id;
     }
 
-    /** False once it has been removed, or has left. */
+    /** Whether it is still in the world. False once an NPC has been removed, or a player has left. */
     public boolean exists() {
         return world.lookup.find(id).isPresent();
     }
 
-    /** The map and the instance that it is in. */
+    /** The map and instance that it is in. */
     public WorldKey world() {
         return entry().world();
     }
@@ -38,12 +38,12 @@ public abstract sealed class TestEntity permits TestNpc, TestPlayer {
         return entry().position();
     }
 
-    /** Whether it is of the kind that has this state. */
+    /** Whether its kind has this state type. */
     public boolean is(Class<? extends Message> kind) {
         return entry().kind().equals(Prototypes.nameOf(kind));
     }
 
-    /** The whole state, with the fields that no client sees. */
+    /** Its whole state, including the fields that no client sees. Fails the test if it is of another kind. */
     public <S extends Message> S state(Class<S> kind) {
         if (!is(kind)) {
             throw new AssertionError(this + " is not a " + Prototypes.nameOf(kind) + ", but has "

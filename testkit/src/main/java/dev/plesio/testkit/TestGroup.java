@@ -4,7 +4,10 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Holdings;
 import java.util.List;
 
-/** A group, as the server had it when the test asked. One that has not begun has empty state and no members. */
+/**
+ * A snapshot of a group, taken when the test asked for it. A group that does not exist yet has an empty state and no
+ * members.
+ */
 public final class TestGroup<S extends Message> {
     private final S state;
     private final List<Long> members;
@@ -17,7 +20,7 @@ public final class TestGroup<S extends Message> {
         this.members = members;
     }
 
-    /** The whole state, with the fields that no client sees. */
+    /** Its whole state, including the fields that no client sees. */
     public S state() {
         return state;
     }

@@ -9,7 +9,7 @@ public final class TestNpc extends TestEntity {
         super(world, id);
     }
 
-    /** Runs a rule of the test's own for this NPC, and lets the news spread. */
+    /** Runs a rule supplied by the test on this NPC, then waits for {@linkplain TestWorld propagation}. */
     public void arrange(Rules.EntityRule<Npc> rule) {
         world.arrange(this, (zone, npc) -> rule.run(zone, (Npc) npc));
     }

@@ -17,7 +17,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** A player in a {@link TestWorld}, with a real client. Its {@link #state} and {@link #position} are the server's. */
+/**
+ * A player in a {@link TestWorld}, connected through the real client library. {@link #state} and {@link #position} read
+ * the server; {@link #sees}, {@link #received} and {@link #client} read the client.
+ */
 public final class TestPlayer extends TestEntity {
     private static final int MAX_LINGER_MINUTES = 10;
     private static final Duration MAX_PING = Duration.ofSeconds(10);
@@ -32,14 +35,14 @@ public final class TestPlayer extends TestEntity {
     }
 
     /**
-     * Sends a message, and runs until its verdict. A minor message has none to wait for. What its rule has sent to
-     * others may still be under way.
+     * Sends a message as an action, and runs until its verdict arrives. For a minor message, which has no verdict, it
+     * returns at once. Messages that the rule sent to others may still be in flight.
      */
     public Action act(Message message) {
         return await(client().messages().send(message));
     }
 
-    /** Runs until the verdict on a message that was sent through the {@link #client}. */
+    /** Runs until the verdict arrives for an action that was sent through {@link #client}. */
     public Action await(Action action) {
         world.runUntil(() -> action.status() != Action.Status.PENDING
                 || client().disconnectCause().isPresent());
@@ -50,103 +53,109 @@ public final class TestPlayer extends TestEntity {
     }
 
     /**
-     * Walks round the walls at its maximum speed, and lets the news spread. The walk ends early if the server moves
-     * the player, as at a portal. The test fails if there is no way.
+     * Walks to the goal at maximum speed, around walls, then waits for {@linkplain TestWorld propagation}. The walk
+     * ends early if the server moves the player, for example through a portal. Fails the test if there is no path.
      */
     public void walkTo(Vec3 goal) {
         startWalkingTo(goal);
         while (gameClient.isWalking()) {
             Vec3 before = client().avatar().orElseThrow().position();
-            // Patience is measured from the last progress, since a map may take many minutes to cross.
+            // Restart the timeout every 5 m, since crossing a map may take many minutes.
             world.runUntil(() -> !gameClient.isWalking()
                     || client().avatar().orElseThrow().position().distanceTo(before) > 5);
         }
-        world.spreadNews();
+        world.awaitPropagation();
     }
 
-    /** The same walk, but the call returns at once. */
+    /** Starts the same walk as {@link #walkTo}, and returns at once. */
     public void startWalkingTo(Vec3 goal) {
         requireConnected();
         stop();
-        if (!gameClient.head(goal, Terrain.MAX_TILES)) {
+        if (!gameClient.startWalkingTo(goal, Terrain.MAX_TILES)) {
             throw new AssertionError(this + " finds no way from " + position() + " to " + goal);
         }
     }
 
     /**
-     * Has a bot's script steer the player from now on, until the test has it walk or stop. The call returns at once. A
-     * script that throws fails the test.
+     * Lets a bot script control the player until the test makes it walk or stop. Returns at once. A script that throws
+     * fails the test.
      */
     public void play(BotScript script) {
         requireConnected();
         gameClient.play(script, world.botContext);
     }
 
-    /** Ends its walk or its script. */
+    /** Stops its walk or its script. */
     public void stop() {
-        gameClient.rest();
+        gameClient.stopWalkAndScript();
     }
 
-    /** Logs out, runs while it lingers and until the player is out of the world, and lets the news spread. */
+    /** Logs out, runs until the avatar has left the world, then waits for {@linkplain TestWorld propagation}. */
     public void leave() {
         client().close();
-        // A game may have it linger for longer than one wait lasts.
+        // A game may let the avatar linger for longer than the timeout of one runUntil.
         for (int minute = 0; minute < MAX_LINGER_MINUTES; minute++) {
             long endMs = world.nowMs() + 60_000;
             world.runUntil(() -> !exists() || world.nowMs() >= endMs);
         }
         world.runUntil(() -> !exists());
-        world.spreadNews();
+        world.awaitPropagation();
     }
 
-    /** Breaks its connection for good, as when a tab is closed, and lets the news spread. It may linger in the world. */
+    /**
+     * Breaks the connection permanently, as when a browser tab is closed, then waits for {@linkplain TestWorld
+     * propagation}. The avatar may linger in the world.
+     */
     public void disconnect() {
         gameClient.link().cut(Duration.ZERO);
-        world.spreadNews();
+        world.awaitPropagation();
     }
 
-    /** Breaks its connection for a while, and runs until the client has resumed or has given up. */
+    /** Breaks the connection for the given time, and runs until the client has resumed or given up. */
     public void interrupt(Duration length) {
         gameClient.interrupt(length);
-        world.spreadNews();
+        world.awaitPropagation();
     }
 
-    /** Its valuables as the store has them, also when it is offline. */
+    /** Its inventory, read from the database. Also works while the player is offline. */
     public Holdings holdings() {
         return world.lookup.holdings(Owner.character(id()));
     }
 
     /**
-     * Sets the round trip to the server, which is 20 ms at first. Each frame is up to 5 ms early or late besides.
+     * Sets the round-trip time to the server, which is 20 ms by default. Each packet also has up to 5 ms of jitter.
      *
-     * @param ping up to 10 s
+     * @param ping from 0 to 10 s
      */
     public void setPing(Duration ping) {
         if (ping.isNegative() || ping.compareTo(MAX_PING) > 0) {
             throw new IllegalArgumentException("a ping is from 0 to 10 s, and not " + ping);
         }
         gameClient.link().delay((int) ping.toMillis() / 2, 5);
-        world.allowFor(ping);
+        world.includePingInPropagation(ping);
     }
 
-    /** Runs a rule of the test's own for this player, and lets the news spread. */
+    /** Runs a rule supplied by the test on this player, then waits for {@linkplain TestWorld propagation}. */
     public void arrange(Rules.EntityRule<Player> rule) {
         world.arrange(this, (zone, player) -> rule.run(zone, (Player) player));
     }
 
-    /** Another entity as this player's screen has it, if it is in view. */
+    /** The client's replica of another entity, or empty if that is not in view. */
     public Optional<Replica> sees(TestEntity other) {
         return client().replica(other.id());
     }
 
-    /** Every message of a type that the client has been sent so far, oldest first. A verdict's reply is in its action. */
+    /**
+     * All messages of a type that the client has received so far, oldest first. A verdict's reply is not among them:
+     * see {@link Action#reply}.
+     */
     public <M extends Message> List<M> received(Class<M> type) {
         return gameClient.received(Prototypes.nameOf(type)).stream()
                 .map(payload -> Prototypes.parse(type, payload).orElseThrow())
                 .toList();
     }
 
-    /** The world updates it 30 times a second, and moves its avatar. */
+    /** The player's client. The test world updates it 30 times a second, and moves its avatar. */
     public Client client() {
         return gameClient.client();
     }

@@ -14,9 +14,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BiConsumer;
 
-/** What a {@link TestWorld} starts from. Immutable, so tests can share one. */
+/** The configuration of a {@link TestWorld}. Immutable, so tests can share one. */
 public final class TestSetup {
-    /** What a test does in its world. */
+    /** The body of a test, which is given a new world. */
     @FunctionalInterface
     public interface Story {
         void play(TestWorld world) throws Exception;
@@ -42,37 +42,41 @@ public final class TestSetup {
         this.onRuleFailure = onRuleFailure;
     }
 
-    /** Replaces the main map with open ground, 512 m across from the origin. */
+    /** Replaces the main map with flat, open ground that extends 512 m from the origin in x and y. */
     public TestSetup onFlatGround(Place... places) {
         return on(Terrain.flat(512, 100), places);
     }
 
-    /** Replaces the main map, as with one from {@link Terrain#drawn}. */
+    /** Replaces the main map, for example with one from {@link Terrain#drawn}. */
     public TestSetup on(Terrain terrain, Place... places) {
         return with(setup.on(terrain, places));
     }
 
-    /** Adds a map, or replaces the game's map of this name. */
+    /** Adds a map, or replaces the game's map that has this name. */
     public TestSetup map(String name, Terrain terrain, Place... places) {
         return with(setup.map(name, terrain, places));
     }
 
-    /** Adds settings, each as for {@code --set}: {@code view.radius=20m}, or {@code game-settings.wolves=3}. */
+    /**
+     * Adds settings in the form of {@code --set}, such as {@code view.radius=20m} or {@code game-settings.wolves=3}.
+     */
     public TestSetup set(String... settings) {
         return with(setup.with(settings));
     }
 
-    /** With two or more, every border between zones runs between two nodes. */
+    /**
+     * Sets the number of nodes, which is 3 by default. With two or more, adjacent zones are always on different nodes.
+     */
     public TestSetup nodes(int count) {
         return with(setup.nodes(count));
     }
 
-    /** Sets the first seed, which is 1 by default. A seed decides every delay, loss and random number. */
+    /** Sets the first seed, which is 1 by default. The seed determines every delay, loss and random number. */
     public TestSetup seed(long seed) {
         return new TestSetup(game, setup, seed, seeds, onRuleFailure);
     }
 
-    /** Plays each story this many times, each time in a new world with the next seed. */
+    /** Runs each story this many times, each time in a new world with the next seed. */
     public TestSetup seeds(int count) {
         if (count < 1) {
             throw new IllegalArgumentException("a story is played with at least one seed, not " + count);
@@ -80,22 +84,26 @@ public final class TestSetup {
         return new TestSetup(game, setup, firstSeed, count, onRuleFailure);
     }
 
-    /** A rule of the game's that throws fails the test, unless this is set. It is told the rule's name and the cause. */
+    /**
+     * Handles the game's rules that throw, which otherwise fail the test. The handler gets the rule's name and the
+     * exception.
+     */
     public TestSetup onRuleFailure(BiConsumer<String, Throwable> handler) {
         return new TestSetup(game, setup, firstSeed, seeds, handler);
     }
 
     /**
-     * Plays a story, between the game's start and stop hooks. It has a thread of its own, which this waits for.
+     * Runs a story once per seed, between the game's start and stop hooks. It runs on its own thread, and this call
+     * waits for it.
      *
-     * @throws AssertionError if the story, a rule or a hook throws, or a rule does not return. For a story or a rule it names the seed, which
-     *     {@code -Dplesio.seed} replays.
-     * @throws IllegalArgumentException if the game's definition, a map or a setting is wrong
+     * @throws AssertionError if the story, a rule or a hook throws, or a rule does not return. If a story or rule
+     *     failed, the message names the seed, which {@code -Dplesio.seed} replays.
+     * @throws IllegalArgumentException if the game's definition, a map or a setting is invalid
      */
     public void run(Story story) {
         Setup playing = setup.playing(game);
         CompletableFuture<Optional<Throwable>> failure = new CompletableFuture<>();
-        // A test's classes have no checkpoints, so a rule that loops can only be left behind, with its thread.
+        // The watchdog cannot stop a test's classes, so a rule that loops for ever is abandoned with this thread.
         Thread thread = new Thread(() -> failure.complete(play(playing, story, new Log(failure))), "plesio-story");
         thread.setDaemon(true);
         thread.start();
@@ -134,9 +142,9 @@ public final class TestSetup {
         return new TestSetup(game, changed, firstSeed, seeds, onRuleFailure);
     }
 
-    /** Its clock stands still, so no rule overruns, not even at a breakpoint. */
+    /** Turns rule failures into test failures. Its clock stands still, so no rule overruns, even at a breakpoint. */
     private final class Log implements RuleLog {
-        private final RuleLog usual = new FaultLog();
+        private final RuleLog serverLog = new FaultLog();
         private final CompletableFuture<Optional<Throwable>> failure;
 
         Log(CompletableFuture<Optional<Throwable>> failure) {
@@ -167,17 +175,17 @@ public final class TestSetup {
 
         @Override
         public void overLimit(String source, String outcome) {
-            usual.overLimit(source, outcome);
+            serverLog.overLimit(source, outcome);
         }
 
         @Override
         public void closedType(String type) {
-            usual.closedType(type);
+            serverLog.closedType(type);
         }
 
         @Override
         public Supervisor supervisor() {
-            return usual.supervisor();
+            return serverLog.supervisor();
         }
     }
 }

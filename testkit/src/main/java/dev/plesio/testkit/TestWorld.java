@@ -26,7 +26,7 @@ import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 
 /**
- * A game on a cluster, with its players, in one thread and on a fake clock.
+ * Runs a game on a simulated cluster with real clients, in one thread and on a fake clock.
  *
  * <pre>{@code
  * TestWorld.of(new MyGame()).run(world -> {
@@ -40,12 +40,13 @@ import java.util.random.RandomGenerator;
  * });
  * }</pre>
  *
- * Time passes only in the methods that say so. To <em>let the news spread</em> is to run for a quarter of a second plus
- * the longest ping that was set, after which every client and zone knows, unless messages are being lost. A failure is
- * an {@link AssertionError}, so any test framework will do.
+ * Time passes only in methods that say so. Many of them <em>wait for propagation</em>: they run for 250 ms plus the
+ * longest ping that was set. By then every client and zone has seen the change, unless messages are being lost.
+ *
+ * <p>Failures are thrown as {@link AssertionError}, so any test framework works.
  */
 public final class TestWorld {
-    private static final Duration NEWS = Duration.ofMillis(250);
+    private static final Duration PROPAGATION = Duration.ofMillis(250);
 
     final EntityLookup lookup;
     final SimBotContext botContext = new SimBotContext();
@@ -63,17 +64,23 @@ public final class TestWorld {
         this.lookup = new EntityLookup(sim);
     }
 
-    /** Three nodes and default settings, on the game's own maps, or else on flat ground 512 m across. */
+    /**
+     * Starts a setup with three nodes and default settings. It uses the game's own maps, or flat ground 512 m across if
+     * it has none.
+     */
     public static TestSetup of(Game game) {
         return new TestSetup(game);
     }
 
-    /** Logs a guest in where it was saved, or else where the map or the game puts it, and lets the news spread. */
+    /**
+     * Logs in a guest, then waits for propagation. The player starts at its saved position, or else where the map or
+     * the game puts it.
+     */
     public TestPlayer join(String name) {
         return join(Login.guest(name), name);
     }
 
-    /** The same at a position, unless the game's {@code onJoin} teleports it. */
+    /** Logs in a guest at a position, then waits for propagation. The game's {@code onJoin} may still teleport it. */
     public TestPlayer join(String name, Vec3 position) {
         if (!sim.world().terrain().isOpen(position)) {
             throw new IllegalArgumentException(
@@ -82,63 +89,77 @@ public final class TestWorld {
         return join(Login.guest(name).spawnAt(position), name);
     }
 
-    /** The same with any login, such as one with a {@link #token} or a payload. The test fails if it is refused. */
+    /**
+     * Logs in with any login, such as one with a {@link #token} or a payload, then waits for propagation. Fails the
+     * test if the login is refused.
+     */
     public TestPlayer join(Login login) {
         return join(login, "the player");
     }
 
-    /** The same, but it returns in the client's first frame in the world, so that a test can move or act at once. */
+    /**
+     * Like {@link #join(Login)}, but returns in the client's first frame in the world, so the test can move or act
+     * immediately.
+     */
     public TestPlayer enter(Login login) {
         return enter(login, "the player");
     }
 
-    /** Why a login is refused. The test fails if it is let in. */
+    /** Tries a login that should be refused, and returns the reason. Fails the test if the login succeeds. */
     public Disconnect refusalOf(Login login) {
         return connect(login).client().disconnectCause().orElseThrow(() -> new AssertionError("the login was let in"));
     }
 
-    /** A token that this world takes, as from the game's account service. */
+    /** Issues a token that this world accepts, as the game's account service would. */
     public String token(String account, Map<String, Object> claims) {
         return sim.token(account, claims);
     }
 
-    /** Commits a transaction of the test's own, and lets the news spread. The test fails if it is refused. */
+    /** Commits a transaction for the test, then waits for propagation. Fails the test if it is refused. */
     public void transact(Transaction transaction) {
         testRules.transact(transaction);
-        spreadNews();
+        awaitPropagation();
     }
 
-    /** Gives one of the game's commands under a new key, and lets the news spread. Returns why it is refused, if it is. */
+    /**
+     * Runs one of the game's admin commands with a new idempotency key, then waits for propagation. Returns the reason
+     * if the command is refused.
+     */
     public Optional<String> command(Message command) {
         Optional<String> refusal = testRules.command(command);
-        spreadNews();
+        awaitPropagation();
         return refusal;
     }
 
-    /** One of the game's own metrics, of all nodes together. For a histogram, how many values it has had. */
+    /**
+     * Reads one of the game's own metrics, summed over all nodes. For a histogram, returns the number of recorded
+     * values.
+     */
     public double metric(String name, Map<String, String> labels) {
         return testRules.metric(name, labels);
     }
 
     /**
-     * Stops the whole cluster in good order, and after a while starts it again from its store. Every client is
-     * disconnected, and a player comes back by joining again.
+     * Shuts the whole cluster down cleanly, and starts it again on the same database after the downtime. Every client
+     * is disconnected, so players must join again.
      */
     public void restart(Duration downtime) {
         restart(downtime, setup);
     }
 
-    /** The same with another version of the game. No start or stop hook runs. */
+    /** Restarts with another version of the game. No start or stop hook runs. */
     public void restart(Duration downtime, Game next) {
         restart(downtime, setup.playing(next));
     }
 
-    /** While this is on, the store takes no request: transactions wait or fail, and nobody can log in. */
+    /**
+     * Makes the database unavailable, or available again. Meanwhile transactions wait or fail, and nobody can log in.
+     */
     public void setStoreAway(boolean away) {
         sim.setStoreAway(away);
     }
 
-    /** Makes an NPC in the main world, and lets the news spread. */
+    /** Spawns an NPC in the main world, then waits for propagation. */
     public TestNpc spawn(Message state, Vec3 position) {
         long[] id = new long[1];
         arrange(position, zone -> id[0] = zone.spawn(state, position).id());
@@ -146,14 +167,15 @@ public final class TestWorld {
     }
 
     /**
-     * Runs a rule of the test's own at a position in the main world, and lets the news spread. The zone there starts
-     * first, if it was asleep. To reach another world, arrange for a player or an NPC that is in it.
+     * Runs a rule supplied by the test in the main world's zone at a position, then waits for propagation. A sleeping
+     * zone is started first. For another world, use {@code arrange} on a player or an NPC in it.
      */
     public void arrange(Vec3 position, Rules.ZoneRule rule) {
         testRules.runAt(position, rule);
-        spreadNews();
+        awaitPropagation();
     }
 
+    /** Advances the fake clock by this long. */
     public void run(Duration length) {
         if (length.isNegative()) {
             throw new IllegalArgumentException("time cannot run for " + length);
@@ -161,7 +183,7 @@ public final class TestWorld {
         sim.run(length);
     }
 
-    /** Runs until the very step after which a condition holds. The test fails if that takes two minutes. */
+    /** Runs until the condition holds, checking it after every step. Fails the test after two minutes of world time. */
     public void runUntil(BooleanSupplier condition) {
         sim.runUntil(condition);
     }
@@ -171,20 +193,20 @@ public final class TestWorld {
         return sim.nowMs();
     }
 
-    /** For the test's own choices, so that the seed replays those too. */
+    /** A generator for the test's own random choices, so that the seed replays them too. */
     public RandomGenerator random() {
         return sim.random();
     }
 
     /**
-     * While this is on, one message in ten between nodes is lost, one in twenty comes twice, and each takes up to
-     * 60 ms; one answer of the store in ten is lost too. Rules must not be able to tell, other than by the delay.
+     * Turns network faults on or off. Between nodes, 10% of messages are then lost, 5% are duplicated, and each takes
+     * up to 60 ms. 10% of the database's replies are lost too. Rules should notice nothing but the delay.
      */
     public void setLossy(boolean lossy) {
         sim.setFaults(lossy ? NetworkFaults.HARSH : NetworkFaults.NONE);
     }
 
-    /** A player or an NPC, in any world. */
+    /** Finds a player or an NPC in any world. */
     public Optional<TestEntity> find(long id) {
         return lookup.find(id).map(entry -> entry.npc() ? new TestNpc(this, id) : players.get(id));
     }
@@ -197,27 +219,28 @@ public final class TestWorld {
                 .toList();
     }
 
+    /** Takes a snapshot of the group that has this state type and name. */
     public <S extends Message> TestGroup<S> group(Class<S> kind, String name) {
         EntityLookup.GroupEntry group = lookup.group(Prototypes.nameOf(kind), name);
         return new TestGroup<>(Prototypes.parse(kind, group.state()).orElseThrow(), group.members(), group.holdings());
     }
 
-    /** What the scripts that players {@linkplain TestPlayer#play play} have counted so far, as in the bots' report. */
+    /** The counters of the bot scripts that players {@linkplain TestPlayer#play play}, as in the load bots' report. */
     public Map<String, Long> counters() {
         return botContext.counters();
     }
 
     void arrange(TestEntity entity, Rules.EntityRule<Subject> rule) {
         testRules.runFor(entity.entry().id(), rule);
-        spreadNews();
+        awaitPropagation();
     }
 
-    void allowFor(Duration ping) {
+    void includePingInPropagation(Duration ping) {
         longestPingMs = Math.max(longestPingMs, ping.toMillis());
     }
 
-    void spreadNews() {
-        sim.run(NEWS.plusMillis(longestPingMs));
+    void awaitPropagation() {
+        sim.run(PROPAGATION.plusMillis(longestPingMs));
     }
 
     private void restart(Duration downtime, Setup next) {
@@ -237,7 +260,7 @@ public final class TestWorld {
 
     private TestPlayer join(Login login, String name) {
         TestPlayer player = enter(login, name);
-        spreadNews();
+        awaitPropagation();
         return player;
     }
 

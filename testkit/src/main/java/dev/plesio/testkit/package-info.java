@@ -1,6 +1,7 @@
 /**
- * Tests a game on a whole cluster and its clients, in one thread and on a fake clock. Begin at {@link
- * dev.plesio.testkit.TestWorld}. This package is public, and names no type of the server or of the packages below it.
+ * Tests a game on a whole cluster with its clients, in one thread and on a fake clock. Start at {@link
+ * dev.plesio.testkit.TestWorld}. This package is public API, and exposes no type of the server or of its own
+ * subpackages.
  */
 @NullMarked
 package dev.plesio.testkit;

@@ -18,14 +18,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Doors hold from a player's first frame, and a teleport neither passes them nor enters a place. */
+/** Doors block from a player's first frame. A teleport cannot bypass them, and does not count as entering a place. */
 class DoorsTest {
     private static final Game GATES = rules -> {
         rules.players(Farmer.class);
         rules.onZoneStart(zone -> zone.places("gate").forEach(zone::block));
     };
 
-    private static final Game LASTING_GATES = rules -> {
+    private static final Game PERSISTENT_GATES = rules -> {
         rules.players(Farmer.class);
         rules.lastingDoors("gate");
     };
@@ -47,7 +47,7 @@ class DoorsTest {
     @ParameterizedTest
     @ValueSource(doubles = {100.5, 128.5})
     void loginAfterARestartHasTheGateThatWasSaved(double gateX) {
-        TestWorld.of(LASTING_GATES).onFlatGround(gate(gateX)).seeds(3).run(world -> {
+        TestWorld.of(PERSISTENT_GATES).onFlatGround(gate(gateX)).seeds(3).run(world -> {
             world.join("ann", Vec3.of(gateX - 1, 60)).arrange((zone, me) -> zone.block(gate(gateX)));
             world.restart(ofSeconds(1));
 
@@ -69,8 +69,8 @@ class DoorsTest {
     }
 
     @Test
-    void zoneWhoseLastingDoorsCannotBeLoadedIsAWallUntilTheyAre() {
-        TestWorld.of(LASTING_GATES).onFlatGround().run(world -> {
+    void zoneWhosePersistentDoorsCannotBeLoadedIsAWallUntilTheyAre() {
+        TestWorld.of(PERSISTENT_GATES).onFlatGround().run(world -> {
             TestPlayer ann = world.join("ann", Vec3.of(20, 60));
             world.setStoreAway(true);
 
@@ -128,7 +128,7 @@ class DoorsTest {
                 });
     }
 
-    /** Runs straight on, whatever the client knows. */
+    /** Runs east, ignoring the walls that the client knows of. */
     private static void dashEast(TestWorld world, TestPlayer player) {
         for (int frame = 0; frame < 40; frame++) {
             var avatar = player.client().avatar().orElseThrow();

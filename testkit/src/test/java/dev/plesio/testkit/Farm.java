@@ -9,7 +9,7 @@ import dev.plesio.testkit.farm.Farmer;
 import dev.plesio.testkit.farm.Give;
 import dev.plesio.testkit.farm.Goat;
 
-/** The game on which the kit is tested. */
+/** The game with which the test kit's public API is tested. */
 final class Farm implements Game {
     static Give giveTo(TestEntity other) {
         return Give.newBuilder().setTo(other.id()).build();

@@ -19,13 +19,13 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The kit's logins, saves and valuables. */
+/** Logins, saves and inventories, through the test kit's public API. */
 class PersistentWorldTest {
     private static final Vec3 HOME = Vec3.of(127, 60);
     private static final Game FARM = new Farm();
 
     @Test
-    void playerComesBackFromARestartWithItsPlaceStateAndValuables() {
+    void playerKeepsItsPositionStateAndInventoryAcrossARestart() {
         TestWorld.of(FARM).run(world -> {
             TestPlayer ann = world.join("ann", HOME);
             ann.arrange((zone, me) -> me.setState(
@@ -86,7 +86,7 @@ class PersistentWorldTest {
     }
 
     @Test
-    void interruptedPlayerCarriesOnAndDisconnectedOneLingers() {
+    void interruptedPlayerResumesAndDisconnectedOneLingers() {
         TestWorld.of(FARM).run(world -> {
             TestPlayer ann = world.join("ann", HOME);
             TestPlayer bob = world.join("bob", HOME);
@@ -103,7 +103,7 @@ class PersistentWorldTest {
     }
 
     @Test
-    void nobodyLogsInWhileTheStoreIsAway() {
+    void nobodyLogsInWhileTheDatabaseIsUnavailable() {
         TestWorld.of(FARM).run(world -> {
             world.setStoreAway(true);
             assertThat(world.refusalOf(Login.guest("ann")).toString()).contains("the store does not answer");

@@ -100,7 +100,7 @@ class TestWorldTest {
     }
 
     @Test
-    void sceneInAZoneReachesClientsAndGroupsAndIsNobodysLeaving() {
+    void arrangingInAZoneReachesClientsAndGroupsAndTriggersNoLeaveRule() {
         List<String> left = new ArrayList<>();
         TestWorld.of(farmWith(rules -> rules.onLeave((zone, player) -> left.add(player.name()))))
                 .seeds(2)
@@ -157,7 +157,7 @@ class TestWorldTest {
     }
 
     @Test
-    void walkMayTakeLongerThanAnyWait() {
+    void walkMayTakeLongerThanTheWaitTimeout() {
         FARM.onFlatGround().run(world -> {
             TestPlayer ann = world.join("ann", Vec3.of(1, 1));
             ann.walkTo(Vec3.of(500, 500));

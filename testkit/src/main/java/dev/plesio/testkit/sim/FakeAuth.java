@@ -4,7 +4,7 @@ import dev.plesio.server.core.session.login.Credentials;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Stands in for a studio's account service: lets in guests, and the tokens that it has handed out. */
+/** A fake account service. It admits guests, and the tokens that it has issued. */
 public final class FakeAuth implements Credentials {
     private final Map<String, Valid> issued = new HashMap<>();
 

@@ -20,15 +20,17 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a simulation starts from. Immutable. */
+/** The configuration of a {@link Simulation}. Immutable. */
 public final class Setup {
     /** The system property that replays one seed. */
     private static final String SEED = "plesio.seed";
 
-    /** The system property that runs this many seeds, in place of the number that each test asks for. */
+    /** The system property that overrides how many seeds each test runs. */
     private static final String SEEDS = "plesio.seeds";
 
-    /** Three nodes and default settings, on the game's own main map, or else on flat ground of four by four zones. */
+    /**
+     * Three nodes and default settings. Uses the game's main map, or flat ground of four by four zones if it has none.
+     */
     public static final Setup DEFAULT =
             new Setup(3, List.of("world.free-spawn=true"), List.of(), null, 1_800_000_000_000L);
 
@@ -55,20 +57,20 @@ public final class Setup {
         return new Setup(count, settings, maps, game, startMs);
     }
 
-    /** Adds settings, each as {@code KEY=VALUE}, as for {@code --set}. {@code world.size=512} gives flat ground. */
+    /** Adds settings as {@code KEY=VALUE}, like {@code --set}. {@code world.size=512} gives flat ground. */
     public Setup with(String... more) {
         return new Setup(
                 nodes, Stream.concat(settings.stream(), Stream.of(more)).toList(), maps, game, startMs);
     }
 
     /** Replaces the map that players start on. */
-    public Setup on(Terrain ground, Place... places) {
-        return map(World.MAIN, ground, places);
+    public Setup on(Terrain terrain, Place... places) {
+        return map(World.MAIN, terrain, places);
     }
 
-    /** Adds a map, or replaces the one that the game or the settings have under this name. */
-    public Setup map(String name, Terrain ground, Place... places) {
-        MapRegistry.GameMap gameMap = new MapRegistry.GameMap(name, ground, List.of(places));
+    /** Adds a map, or replaces the game's or the settings' map that has this name. */
+    public Setup map(String name, Terrain terrain, Place... places) {
+        MapRegistry.GameMap gameMap = new MapRegistry.GameMap(name, terrain, List.of(places));
         return new Setup(
                 nodes,
                 settings,
@@ -92,27 +94,27 @@ public final class Setup {
     }
 
     /**
-     * Plays a story once for each seed from 1 to {@code seeds}, each time between the game's start and stop hooks. A
+     * Runs a test once for each seed from 1 to {@code seeds}, each time between the game's start and stop hooks. A
      * failure names the seed that replays it.
      */
-    public void run(int seeds, Consumer<Simulation> story) {
-        run(1, seeds, new FaultLog(), story);
+    public void run(int seeds, Consumer<Simulation> test) {
+        run(1, seeds, new FaultLog(), test);
     }
 
-    /** The same from a first seed on, with a say in what becomes of a rule that goes wrong. */
-    public void run(long firstSeed, int seeds, RuleLog log, Consumer<Simulation> story) {
+    /** Runs a test for {@code seeds} seeds from the first, and reports failing rules to the log. */
+    public void run(long firstSeed, int seeds, RuleLog log, Consumer<Simulation> test) {
         WorldConfig rules = rules(log);
         Long only = Long.getLong(SEED);
         LongStream chosen = only != null
                 ? LongStream.of(only)
                 : LongStream.range(0, Long.getLong(SEEDS, seeds)).map(index -> firstSeed + index);
-        chosen.forEach(seed -> betweenHooks(new Hooks(rules.game().manifest()), () -> play(rules, seed, story)));
+        chosen.forEach(seed -> betweenHooks(new Hooks(rules.game().manifest()), () -> play(rules, seed, test)));
     }
 
-    private void play(WorldConfig rules, long seed, Consumer<Simulation> story) {
+    private void play(WorldConfig rules, long seed, Consumer<Simulation> test) {
         Simulation simulation = new Simulation(rules, nodes, startMs, seed);
         try {
-            story.accept(simulation);
+            test.accept(simulation);
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError(
                     "failed after " + (simulation.nowMs() - startMs) + " ms; replay with -D" + SEED + "=" + seed + ": "
@@ -123,7 +125,7 @@ public final class Setup {
         }
     }
 
-    /** A stop hook that throws fails a run that has not failed before. */
+    /** A stop hook that throws fails the run, unless it has already failed. */
     private static void betweenHooks(Hooks hooks, Runnable run) {
         List<AssertionError> faults = new ArrayList<>();
         try {

@@ -5,7 +5,7 @@ import java.util.PriorityQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
-/** The fake clock, and everything that is due on it. Steps for one instant run in the order they were planned. */
+/** The fake clock and its queue of steps. Steps that are due at the same time run in the order they were scheduled. */
 public final class SimScheduler {
     private record Step(long timeMs, long order, Runnable action) {}
 
@@ -35,7 +35,7 @@ public final class SimScheduler {
         });
     }
 
-    /** Runs steps until a condition holds or a time has come, and returns whether it holds. */
+    /** Runs steps until the condition holds or the time limit is reached. Returns whether the condition holds. */
     boolean runUntil(BooleanSupplier done, long limitMs) {
         while (!done.getAsBoolean()) {
             if (steps.isEmpty() || steps.element().timeMs > limitMs) {

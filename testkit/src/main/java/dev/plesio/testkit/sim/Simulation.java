@@ -34,14 +34,16 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One run of a cluster and its clients. Time passes only inside the methods that say so. Made by a {@link Setup}. */
+/**
+ * One run of a simulated cluster and its clients, created by a {@link Setup}. Time passes only in methods that say so.
+ */
 public final class Simulation {
-    /** Longer than any retry or hold in the server, short of the leases that cover a dead node. */
-    private static final Duration SETTLING = Duration.ofSeconds(7);
+    /** Longer than any retry or delay in the server, but shorter than the leases that cover a dead node. */
+    private static final Duration SETTLE_TIME = Duration.ofSeconds(7);
 
-    private static final Duration STOPPING = Duration.ofMillis(200);
-    private static final Duration DETECTION = Duration.ofSeconds(4);
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration STOP_TIME = Duration.ofMillis(200);
+    private static final Duration FAILURE_DETECTION_TIME = Duration.ofSeconds(4);
+    private static final Duration WAIT_TIMEOUT = Duration.ofMinutes(2);
 
     public final SimScheduler scheduler;
     private final SplittableRandom random;
@@ -59,13 +61,13 @@ public final class Simulation {
         this.scheduler = new SimScheduler(startMs);
         this.random = new SplittableRandom(seed);
         this.nodes = nodes;
-        // Apart from the other numbers, so that one more request to the store changes no story.
+        // The store has its own generator, so that an extra database request does not change the rest of the run.
         this.store = new SimStore(scheduler, new SplittableRandom(~seed));
         this.cluster = new SimCluster(rules, nodes, store, auth, counters, scheduler, random.split());
         this.udp = new SimUdp(scheduler, random.split());
     }
 
-    /** The network between clients. */
+    /** The peer-to-peer network between clients. */
     public SimUdp udp() {
         return udp;
     }
@@ -74,32 +76,32 @@ public final class Simulation {
         return cluster.rules.info();
     }
 
-    /** True world time. */
+    /** The true world time, without any node's clock error. */
     public long nowMs() {
         return scheduler.nowMs();
     }
 
-    /** For a story's own choices, so that the seed replays those too. */
+    /** A generator for the test's own random choices, so that the seed replays them too. */
     public RandomGenerator random() {
         return random;
     }
 
-    /** The sum over all nodes of one of the server's counters. */
+    /** One of the server's counters, summed over all nodes. */
     public long count(Enum<?> what) {
         return counters.get(what);
     }
 
-    /** Starts to log a player in. Each connection goes to the next node in turn. */
+    /** Starts logging a player in, and returns at once. Connections go to the nodes in round-robin order. */
     public SimPlayer connect(String name, Vec3 start) {
         return connect(name, start, login -> login);
     }
 
-    /** The same, with a say in the login. */
+    /** Starts a guest login that the caller can adjust. */
     public SimPlayer connect(String name, Vec3 start, UnaryOperator<Login> choices) {
         return connect(name, choices.apply(Login.guest(name).spawnAt(start)));
     }
 
-    /** The same, with any login. */
+    /** Starts any login. */
     public SimPlayer connect(String name, Login login) {
         SimPlayer player = new SimPlayer(name, login, link(), scheduler, random.split());
         players.removeIf(gone -> gone.client().disconnectCause().isPresent());
@@ -124,12 +126,12 @@ public final class Simulation {
         return player;
     }
 
-    /** A token that the nodes take. */
+    /** Issues a token that the nodes accept. */
     public String token(String account, Map<String, Object> claims) {
         return auth.issue(account, claims);
     }
 
-    /** The same, for a client that sends what it likes. */
+    /** Logs in a client that can send anything, and runs until it is in the world. */
     public RawClient joinForger(String name, Vec3 start) {
         RawClient rawClient = new RawClient(name, start, link(), scheduler);
         rawClients.add(rawClient);
@@ -137,100 +139,100 @@ public final class Simulation {
         return rawClient;
     }
 
-    /** Sets what the network between nodes does from now on. */
+    /** Sets the faults of the network between nodes. The database's replies are lost at the same rate. */
     public void setFaults(NetworkFaults faults) {
         cluster.network.setFaults(faults);
         store.setDoubtRate(faults.dropRate());
     }
 
-    /** While the store is away, it takes no request. */
+    /** Makes the database unavailable, or available again. */
     public void setStoreAway(boolean away) {
         store.setAway(away);
     }
 
-    /** The store, to be asked at once. */
+    /** The database, for synchronous queries by the test. */
     public Database database() {
         return store.database;
     }
 
-    /** Stops all nodes in good order, and after a while starts new ones on the same store. */
+    /** Shuts all nodes down cleanly, and starts new ones on the same database after the downtime. */
     public void restart(Duration downtime) {
         restart(downtime, cluster.rules);
     }
 
-    /** The same with other settings, or another version of the game. */
+    /** Restarts with other settings, or another version of the game. */
     public void restart(Duration downtime, Setup next) {
         restart(downtime, next.rules(cluster.rules.game().log()));
     }
 
     private void restart(Duration downtime, WorldConfig rules) {
         cluster.dismissClients();
-        run(STOPPING);
+        run(STOP_TIME);
         cluster.stop();
-        run(STOPPING.plus(downtime));
+        run(STOP_TIME.plus(downtime));
         cluster = new SimCluster(rules, nodes, store, auth, counters, scheduler, random.split());
     }
 
-    /** Kills a node, and runs until the others have given up on it. */
+    /** Kills a node, and runs until the others have removed it. */
     public void killNode(int address) {
         SimNode node = cluster.node(address);
         cluster.kill(node);
-        run(DETECTION);
+        run(FAILURE_DETECTION_TIME);
         cluster.remove(node);
     }
 
-    /** Cuts a node off from the others, but not from its clients or the store, and runs until it has been struck out. */
+    /** Cuts a node off from the others, but not from its clients or the database, and runs until it has been fenced. */
     public void partitionNode(int address) {
         SimNode node = cluster.node(address);
         node.cutOff();
-        run(DETECTION);
+        run(FAILURE_DETECTION_TIME);
         cluster.kill(node);
-        run(STOPPING);
+        run(STOP_TIME);
         cluster.remove(node);
     }
 
-    /** Stops a node in good order, and runs until it has ended. */
+    /** Shuts a node down cleanly, and runs until it has stopped. */
     public void stopNode(int address) {
         SimNode node = cluster.node(address);
         cluster.vacate(node);
         runUntil(() -> !cluster.hasAnythingOn(node));
-        run(STOPPING);
+        run(STOP_TIME);
         node.die();
     }
 
-    /** Starts a node in place of one that has ended. Its share of the world begins to move to it. */
+    /** Starts a node in place of one that has ended. Its share of the actors begins to migrate to it. */
     public void startNode(int address) {
         cluster.start(address);
     }
 
-    /** The Player loses its memory, as when its actor fails. */
+    /** Makes a Player actor lose its state, as when it fails. */
     public void crashPlayer(long id) {
         cluster.players.forget(id);
         cluster.noteStateLost(new ActorAddress.OfPlayer(id));
     }
 
-    /** From now on these messages are lost, also within a node. */
+    /** From now on drops the matching messages, even within a node. */
     public void lose(Predicate<Object> messages) {
         cluster.network.lose(messages);
     }
 
-    /** From now on this is shown each message that one node sends to another, and its size in bytes. */
+    /** From now on shows the observer each message between nodes, with its size in bytes. */
     public void tap(ObjIntConsumer<Object> observer) {
         cluster.network.tap(observer);
     }
 
-    /** The zone loses its memory, as when its actor fails. */
+    /** Makes a zone lose its state, as when its actor fails. */
     public void crashZone(ZoneKey zone) {
         cluster.zones.forget(zone);
         cluster.noteStateLost(new ActorAddress.OfZone(zone));
     }
 
-    /** Posts messages to zones and players as the first node would. */
+    /** The first node's message bus, for injecting messages. */
     public MessageBus bus() {
         return cluster.node(0);
     }
 
-    /** An avatar as the zone that owns it has it now. Empty while it is between zones. */
+    /** An entity's state in the zone that owns it. Empty during a hand-off. */
     public Optional<EntityState> owned(long id) {
         return cluster.ownershipCheck.find(id);
     }
@@ -240,7 +242,7 @@ public final class Simulation {
         return cluster.ownershipCheck.all();
     }
 
-    /** Whether no zone, player, connection or mirrored entity is left. */
+    /** Whether no actor, connection or replicated entity is left. */
     public boolean isEmpty() {
         return cluster.isEmpty();
     }
@@ -249,23 +251,26 @@ public final class Simulation {
         scheduler.runUntil(() -> false, nowMs() + length.toMillis());
     }
 
-    /** Runs until the step after which a condition holds, and fails if that takes two minutes. */
+    /** Runs until the condition holds, checking it after every step. Fails after two minutes of world time. */
     public void runUntil(BooleanSupplier condition) {
-        if (!scheduler.runUntil(condition, nowMs() + PATIENCE.toMillis())) {
-            throw new AssertionError("what was waited for did not happen in " + PATIENCE.toSeconds() + " s");
+        if (!scheduler.runUntil(condition, nowMs() + WAIT_TIMEOUT.toMillis())) {
+            throw new AssertionError("what was waited for did not happen in " + WAIT_TIMEOUT.toSeconds() + " s");
         }
     }
 
-    /** Stops the players, mends the network, lets all messages arrive, and makes the {@link #audit}. */
+    /** Stops the players, turns off all faults, lets all messages arrive, and runs the {@link #audit}. */
     public void settle() {
         players.forEach(SimPlayer::stop);
         setFaults(NetworkFaults.NONE);
         lose(message -> false);
-        run(SETTLING);
+        run(SETTLE_TIME);
         audit();
     }
 
-    /** Checks that each player has one owner, that nothing else has, and that each view equals brute force. */
+    /**
+     * Checks that each connected player has exactly one owner, that no other avatar remains, and that each client's
+     * view equals a brute-force computation.
+     */
     public void audit() {
         List<SimPlayer> playing = players.stream().filter(SimPlayer::isPlaying).toList();
         FinalStateCheck finalStateCheck = new FinalStateCheck(cluster.rules, cluster.ownershipCheck, nowMs());

@@ -21,9 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Runs a test's own rules in a simulation, as the game's are run. */
+/** Runs rules, transactions and commands that a test supplies, in the same way as the game's own. */
 public final class TestRules {
-    /** What a {@link dev.plesio.server.core.rules.runtime.RuleLog} is told that such a rule is called. */
+    /** The name under which such a rule appears in the {@link dev.plesio.server.core.rules.runtime.RuleLog}. */
     public static final String RULE = "the test";
 
     private static final ActorAddress SENDER = new ActorAddress.OfChannel(RULE);
@@ -36,7 +36,7 @@ public final class TestRules {
         this.sim = sim;
     }
 
-    /** Runs the simulation until the entity's zone has been able to run the rule. */
+    /** Runs a rule on an entity. If the entity is in a hand-off, the simulation first runs until it has arrived. */
     public void runFor(long id, Rules.EntityRule<Subject> rule) {
         boolean[] ran = {false};
         sim.runUntil(() -> {
@@ -51,7 +51,7 @@ public final class TestRules {
     }
 
     /**
-     * Commits a transaction at once, and has its holders told.
+     * Commits a transaction at once, and notifies the holders.
      *
      * @throws AssertionError if it is refused
      */
@@ -66,7 +66,7 @@ public final class TestRules {
         });
     }
 
-    /** Runs the rule for an operator's command, and commits its transaction at once. Returns why it is refused, if it is. */
+    /** Runs the rule for an admin command, and commits its transaction at once. Returns the reason if it is refused. */
     public Optional<String> command(Message command) {
         GameDefinition game = sim.cluster.rules.game();
         String type = command.getDescriptorForType().getFullName();
@@ -84,7 +84,7 @@ public final class TestRules {
         return outcome.transaction() == null ? Optional.ofNullable(outcome.refusal()) : commit(outcome.transaction());
     }
 
-    /** One of the game's own metrics. */
+    /** Reads one of the game's own metrics. */
     public double metric(String name, Map<String, String> labels) {
         return sim.cluster.rules.game().gameMetrics().all().stream()
                 .filter(meter -> meter.name().equals(name) && meter.labels().equals(labels))
@@ -99,19 +99,19 @@ public final class TestRules {
         if (!(result instanceof Result.Committed)) {
             return Optional.of(TransactionResults.reason(transaction, result));
         }
-        for (Envelope news : TransactionResults.of(new ActorMessage.Transact(transaction, null, null), result)) {
+        for (Envelope update : TransactionResults.of(new ActorMessage.Transact(transaction, null, null), result)) {
             ToAnyActor messages =
-                    new ToAnyActor.Messages(SENDER, List.of(new ActorMessage(++lastActorMessage, news.content())));
-            if (news.to() instanceof ActorAddress.OfPlayer player) {
+                    new ToAnyActor.Messages(SENDER, List.of(new ActorMessage(++lastActorMessage, update.content())));
+            if (update.to() instanceof ActorAddress.OfPlayer player) {
                 sim.cluster.players.deliver(player.id(), messages);
             } else {
-                sim.cluster.groups.deliver((ActorAddress.OfGroup) news.to(), messages);
+                sim.cluster.groups.deliver((ActorAddress.OfGroup) update.to(), messages);
             }
         }
         return Optional.empty();
     }
 
-    /** Runs the rule at a position in the main world, at once. */
+    /** Runs a rule at once in the main world's zone at a position. */
     public void runAt(Vec3 position, Rules.ZoneRule rule) {
         if (!sim.world().terrain().contains(position)) {
             throw new IllegalArgumentException(position + " is outside the world");

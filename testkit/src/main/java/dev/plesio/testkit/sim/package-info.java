@@ -1,5 +1,8 @@
-/** A whole cluster and its clients in one thread. The zones, players, connections, views and clients are the real ones;
- * only the clock, the actors and the networks are stood in for, and one seed decides all that those do. Internal. */
+/**
+ * Simulates a whole cluster and its clients in one thread. Zones, players, connections, views and clients are the real
+ * code. Only the clock, the actor runtime and the networks are fake, and one seed determines all that they do. Not
+ * public API.
+ */
 @NullMarked
 package dev.plesio.testkit.sim;
 

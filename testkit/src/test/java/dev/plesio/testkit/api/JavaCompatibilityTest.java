@@ -37,7 +37,7 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Holds the game API, the client library and the test kit to their recorded signatures. */
+/** Checks the game API, the client library and the test kit against their recorded signatures. */
 class JavaCompatibilityTest {
     private static final Path BASELINE = Path.of(System.getProperty("plesio.root"), "compatibility/java-api.txt");
 
@@ -101,7 +101,7 @@ class JavaCompatibilityTest {
     }
 
     @Test
-    void onlyRemovalsAndNewDutiesOfImplementersAreBreaks() {
+    void onlyRemovalsAndNewAbstractMethodsAreBreakingChanges() {
         List<String> now = Signatures.of(List.of(Transport.class), Set.of());
 
         assertThat(Signatures.breaks(without(now, "redial"), now)).isEmpty();
@@ -115,7 +115,10 @@ class JavaCompatibilityTest {
         return lines.stream().filter(line -> !line.contains(word)).toList();
     }
 
-    /** Maven hands a module over as a folder or as a jar, depending on the phase. */
+    /**
+     * Lists the public types in a class's package. Maven supplies a module as a folder or a jar, depending on the
+     * phase.
+     */
     private static List<Class<?>> publicTypesBeside(Class<?> member) throws Exception {
         Path home = Path.of(
                 member.getProtectionDomain().getCodeSource().getLocation().toURI());

@@ -25,9 +25,9 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Lists what a program can rely on in some types, and in all of Plesio's that they expose: one fact to a line. */
+/** Lists the API of some types, and of every Plesio type that they expose, with one fact per line. */
 final class Signatures {
-    private static final String DUTY = ": implementers write ";
+    private static final String MUST_IMPLEMENT = ": implementers write ";
 
     private final Set<Class<?>> provided;
     private final Set<Class<?>> seen = new HashSet<>();
@@ -44,15 +44,18 @@ final class Signatures {
         return List.copyOf(signatures.lines);
     }
 
-    /** What was there and is gone, and what those who implement an old type would now have to write. */
+    /**
+     * The breaking changes: what was removed, and new methods that implementers of an existing type would have to
+     * write.
+     */
     static List<String> breaks(List<String> before, List<String> now) {
         List<String> oldTypes = before.stream().map(Signatures::typeOf).toList();
         return Stream.concat(
                         before.stream()
-                                .filter(line -> !line.contains(DUTY) && !now.contains(line))
+                                .filter(line -> !line.contains(MUST_IMPLEMENT) && !now.contains(line))
                                 .map(line -> "gone: " + line),
                         now.stream()
-                                .filter(line -> line.contains(DUTY) && !before.contains(line))
+                                .filter(line -> line.contains(MUST_IMPLEMENT) && !before.contains(line))
                                 .filter(line -> oldTypes.contains(typeOf(line)))
                                 .map(line -> "new: " + line))
                 .toList();
@@ -67,7 +70,7 @@ final class Signatures {
             return;
         }
         if (MessageOrBuilder.class.isAssignableFrom(type) || ProtocolMessageEnum.class.isAssignableFrom(type)) {
-            add(type, "generated from the schema"); // Its members are left to buf.
+            add(type, "generated from the schema"); // buf checks its members.
             return;
         }
         add(type, variables(type.getTypeParameters()) + kind(type));
@@ -87,7 +90,7 @@ final class Signatures {
                 && !provided.contains(type)) {
             Stream.of(type.getMethods())
                     .filter(method -> Modifier.isAbstract(method.getModifiers()))
-                    .forEach(method -> lines.add(name(type) + DUTY + method.getName() + parameters(method)));
+                    .forEach(method -> lines.add(name(type) + MUST_IMPLEMENT + method.getName() + parameters(method)));
         }
     }
 
@@ -143,7 +146,7 @@ final class Signatures {
         return Stream.of(types).map(this::name).collect(joining(separator));
     }
 
-    /** To be named in a signature is to be exposed, so this lists the type too. */
+    /** Names a type, and lists it too, since a type in a signature is part of the API. */
     private String name(Type type) {
         if (type instanceof ParameterizedType generic) {
             return name(generic.getRawType()) + "<" + names(generic.getActualTypeArguments(), ", ") + ">";

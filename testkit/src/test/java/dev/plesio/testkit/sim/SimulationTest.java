@@ -20,10 +20,10 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
-/** The simulation's own promises: it replays, and its checks fail when the world is broken. */
+/** Tests the simulation itself: a seed replays a run, and the invariant checks fail when the world is broken. */
 class SimulationTest {
     @Test
-    void townSurvivesAHarshNetworkAndLeavesNothingBehind() {
+    void roamingCrowdSurvivesAHarshNetworkAndLeavesNothingBehind() {
         RoamingScenario.SETUP.run(25, sim -> {
             RoamingScenario roamingScenario = new RoamingScenario(sim, 10);
 
@@ -38,7 +38,7 @@ class SimulationTest {
     }
 
     @Test
-    void idlePlayerOutlastsFiveLostSignsOfLifeInARow() {
+    void idlePlayerSurvivesFiveLostKeepAlivesInARow() {
         Setup.DEFAULT.run(1, sim -> {
             SimPlayer idler = sim.join("idler", Vec3.of(60, 60));
             sim.run(ofSeconds(5));

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What happened on one player's screen. */
+/** Records the events that one client reports to its game. */
 public final class ClientRecorder implements Listener {
     private final List<Refusal> corrections = new ArrayList<>();
     private final Map<Long, Integer> appearances = new HashMap<>();
@@ -22,12 +22,12 @@ public final class ClientRecorder implements Listener {
 
     ClientRecorder() {}
 
-    /** Why the player was pulled back, each time. */
+    /** The reason for each correction so far. */
     public List<Refusal> corrections() {
         return Collections.unmodifiableList(corrections);
     }
 
-    /** How many times the rules have teleported or pushed the player. */
+    /** How many times rules have teleported or pushed the player. */
     public int displacements() {
         return displacements;
     }
@@ -37,12 +37,12 @@ public final class ClientRecorder implements Listener {
         return appearances.getOrDefault(id, 0);
     }
 
-    /** The new motions that came for an entity while it was in view. */
+    /** The motion updates that arrived for an entity while it was in view. */
     public List<Motion> updatesOf(long id) {
         return List.copyOf(updates.getOrDefault(id, List.of()));
     }
 
-    /** The player's own messages, in the order in which they began to show. */
+    /** The player's own actions, in the order in which their playback began. */
     public List<Action> begun() {
         return Collections.unmodifiableList(begun);
     }

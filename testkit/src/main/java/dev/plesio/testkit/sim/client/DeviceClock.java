@@ -3,7 +3,7 @@ package dev.plesio.testkit.sim.client;
 import dev.plesio.testkit.sim.SimScheduler;
 import java.time.Duration;
 
-/** A client's own clock. It starts anywhere, and can be made to run fast or to jump. */
+/** A client's local clock. It starts at an arbitrary value, and can be made to drift or jump. */
 public final class DeviceClock {
     private final SimScheduler scheduler;
     private long setAtMs;
@@ -16,7 +16,7 @@ public final class DeviceClock {
         this.readingNs = readingNs;
     }
 
-    /** From now on the clock gains this many seconds in a true one. */
+    /** From now on the clock advances this many seconds per true second. */
     public void runAt(double newRate) {
         jump(Duration.ZERO);
         rate = newRate;

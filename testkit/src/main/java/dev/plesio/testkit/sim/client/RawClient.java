@@ -17,7 +17,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** A client that speaks the raw wire, and sends whatever it is given. It answers pings and obeys corrections. */
+/**
+ * A client without the client library, which sends whatever a test gives it. It answers pings and acknowledges
+ * corrections.
+ */
 public final class RawClient {
     private final String name;
     private final Vec3 start;
@@ -30,8 +33,8 @@ public final class RawClient {
     private long timeModifiedMs;
     private long lastCommand;
     private long echo;
-    private long footing;
-    private boolean deaf;
+    private long constraintsNumber;
+    private boolean ignoresConstraints;
     private boolean playing;
 
     public RawClient(String name, Vec3 start, SimLink link, SimScheduler scheduler) {
@@ -59,7 +62,7 @@ public final class RawClient {
         return playing;
     }
 
-    /** World time by this client's clock and the server's last word on it. */
+    /** World time, from this client's clock and the latest clock offset from the server. */
     public long worldTimeMs() {
         return clientMs() - timeModifiedMs;
     }
@@ -72,17 +75,17 @@ public final class RawClient {
         return Collections.unmodifiableList(notices);
     }
 
-    /** Every frame that has come, end to end. */
+    /** All packets received so far, concatenated. */
     public byte[] receivedBytes() {
         return received.toByteArray();
     }
 
-    /** From now on it pretends not to have heard of any new footing. */
+    /** From now on it does not acknowledge new movement constraints. */
     public void ignoreFootings() {
-        deaf = true;
+        ignoresConstraints = true;
     }
 
-    /** Sends one of the game's messages, and returns its command's number. */
+    /** Sends one of the game's messages, and returns the command's sequence number. */
     public long send(Wire.Send.Builder message) {
         send(ClientFrame.newBuilder()
                 .addCommands(Wire.Command.newBuilder().setNumber(++lastCommand).setSend(message)));
@@ -100,7 +103,7 @@ public final class RawClient {
                         .setMove(Wire.Move.newBuilder()
                                 .setMotion(motion)
                                 .setEcho(echo)
-                                .setFooting(footing))));
+                                .setFooting(constraintsNumber))));
     }
 
     private void send(ClientFrame.Builder frame) {
@@ -128,12 +131,12 @@ public final class RawClient {
         }
         if (frame.hasEntered()) {
             playing = true;
-            footing = frame.getEntered().getFooting().getNumber();
+            constraintsNumber = frame.getEntered().getFooting().getNumber();
             lastCommand = frame.getEntered().getSettled();
             echo = frame.getEntered().getCorrection();
         }
-        if (frame.hasFooting() && !deaf) {
-            footing = frame.getFooting().getNumber();
+        if (frame.hasFooting() && !ignoresConstraints) {
+            constraintsNumber = frame.getFooting().getNumber();
         }
         if (frame.hasCorrection()) {
             echo = frame.getCorrection().getNumber();

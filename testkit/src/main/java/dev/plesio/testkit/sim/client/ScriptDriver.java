@@ -14,12 +14,12 @@ import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Has a puppet play by a bot's script. */
+/** Runs a bot script on a {@link SimGameClient}. */
 final class ScriptDriver implements Bot {
     private static final double ROAM_M = 15;
     private static final int MAX_SEARCHED_TILES = 50_000;
 
-    /** A goal that has moved less than this is not worth another search. */
+    /** A goal that has moved less than this does not need a new path search. */
     private static final double DRIFT_M = 0.5;
 
     private static final long RETRY_MS = 1_000;
@@ -118,7 +118,7 @@ final class ScriptDriver implements Bot {
             wander();
         } else if (!gameClient.isWalking() || heading == null || heading.groundDistanceTo(goal) > DRIFT_M) {
             heading = goal;
-            if (!gameClient.head(goal, MAX_SEARCHED_TILES)) {
+            if (!gameClient.startWalkingTo(goal, MAX_SEARCHED_TILES)) {
                 retryMs = client().worldTimeMs() + RETRY_MS;
             }
         }
@@ -128,7 +128,7 @@ final class ScriptDriver implements Bot {
         if (heading != null || !gameClient.isWalking()) {
             heading = null;
             Vec3 step = Vec3.of(random.nextDouble(-ROAM_M, ROAM_M), random.nextDouble(-ROAM_M, ROAM_M));
-            gameClient.head(avatar().position().plus(step), (int) (4 * ROAM_M * ROAM_M));
+            gameClient.startWalkingTo(avatar().position().plus(step), (int) (4 * ROAM_M * ROAM_M));
         }
     }
 

@@ -27,7 +27,10 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A game's player: the real client library, at the speed that the rules allow, with a record of what it was sent. */
+/**
+ * The client behind a {@code TestPlayer}: the real client library, a game loop that walks at the allowed speed, and a
+ * record of received messages.
+ */
 public final class SimGameClient {
     private static final int FRAME_MS = 33;
 
@@ -35,7 +38,9 @@ public final class SimGameClient {
     private final Client client;
     private final WaypointWalker walker = new WaypointWalker();
 
-    /** The client hands each payload to one handler, which is the test's to set. So they are read off the link. */
+    /**
+     * Payloads are read from the link, because the client allows one handler per type, and that is left to the test.
+     */
     private final Queue<Wire.Delivery> arrived = new ArrayDeque<>();
 
     private final Map<String, List<ByteString>> received = new HashMap<>();
@@ -66,35 +71,35 @@ public final class SimGameClient {
         return link;
     }
 
-    /** The payloads of one type that the client has taken in so far. */
+    /** The payloads of one type that the client has received so far. */
     public List<ByteString> received(String type) {
         return received.getOrDefault(type, List.of());
     }
 
-    /** Sets out round the walls, and returns whether there is a way. */
-    public boolean head(Vec3 goal, int maxSearchedTiles) {
+    /** Starts walking to the goal around walls. Returns false if there is no path. */
+    public boolean startWalkingTo(Vec3 goal, int maxSearchedTiles) {
         Terrain terrain = client.world().orElseThrow().terrain();
-        List<Vec3> way = terrain.isOpen(goal)
+        List<Vec3> path = terrain.isOpen(goal)
                 ? new Pathfinder(terrain)
                         .waypoints(client.avatar().orElseThrow().position(), goal, maxSearchedTiles)
                 : List.of();
-        walker.follow(way, from -> List.of());
-        return !way.isEmpty();
+        walker.follow(path, from -> List.of());
+        return !path.isEmpty();
     }
 
-    /** From the next frame on, a script steers. */
+    /** Lets a script control the player from the next frame on. */
     public void play(BotScript script, SimBotContext botContext) {
         scriptDriver = new ScriptDriver(this, script, botContext, new SplittableRandom(random.nextLong()));
         stop();
     }
 
-    /** Ends its walk or its script. */
-    public void rest() {
+    /** Stops its walk and its script. */
+    public void stopWalkAndScript() {
         scriptDriver = null;
         stop();
     }
 
-    /** Runs the simulation until the client is back, or has given up. */
+    /** Breaks the connection for this long, and runs until the client has resumed or given up. */
     public void interrupt(Duration length) {
         int before = resumes;
         link.setRedialling(true);
@@ -105,7 +110,7 @@ public final class SimGameClient {
     }
 
     void stop() {
-        walker.loseWay();
+        walker.clearPath();
     }
 
     public boolean isWalking() {

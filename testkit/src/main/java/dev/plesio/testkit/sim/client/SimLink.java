@@ -20,16 +20,19 @@ import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One client's way to the cluster. Like TCP, each connection over it delays frames, and neither loses nor reorders them. */
+/**
+ * One client's network link to the cluster. Like TCP, a connection over it delays packets, but never loses or reorders
+ * them.
+ */
 public final class SimLink {
-    /** What the buffers on the way take before the server's socket stops being writable. */
+    /** How much the network buffers before the server's socket stops being writable. */
     private static final int BUFFER_BYTES = 64 << 10;
 
     private final SimScheduler scheduler;
     private final Supplier<SimNode> nodes;
     private final RandomGenerator random;
-    private final Lane up = new Lane();
-    private final Lane down = new Lane();
+    private final Direction up = new Direction();
+    private final Direction down = new Direction();
     private int jitterMs = 5;
     private int unreadBytes;
     private long receivedBytes;
@@ -38,57 +41,57 @@ public final class SimLink {
     private @Nullable SimSocket simSocket;
     private @Nullable List<Runnable> heldEnter;
 
-    /** Each connection goes to the next of the nodes. */
+    /** Each new connection goes to the next node from {@code nodes}. */
     public SimLink(SimScheduler scheduler, Supplier<SimNode> nodes, RandomGenerator random) {
         this.scheduler = scheduler;
         this.nodes = nodes;
         this.random = random;
     }
 
-    /** Delays each frame, each way, by the latency plus or minus the jitter. */
+    /** Delays each packet in both directions by the latency, plus or minus the jitter. */
     public void delay(int latencyMs, int newJitterMs) {
         delay(latencyMs, latencyMs, newJitterMs);
     }
 
-    /** The same, for a link that is slower one way. */
+    /** Sets a different latency for each direction. */
     public void delay(int upMs, int downMs, int newJitterMs) {
         up.latencyMs = upMs;
         down.latencyMs = downMs;
         jitterMs = newJitterMs;
     }
 
-    /** From now on, what the client sends passes through this on its way. */
+    /** From now on, passes each packet from the client through this function. */
     public void alterUp(UnaryOperator<byte[]> change) {
         up.change = change;
     }
 
-    /** From now on, what the client is sent passes through this on its way. */
+    /** From now on, passes each packet to the client through this function. */
     public void alterDown(UnaryOperator<byte[]> change) {
         down.change = change;
     }
 
-    /** Nothing that is sent from now on arrives, either way, until this time is over. */
+    /** Holds back all packets in both directions for this long. */
     public void stall(Duration length) {
         up.holdFor(length);
         down.holdFor(length);
     }
 
-    /** The client goes on sending, but takes nothing off its socket for this long. */
+    /** The client keeps sending, but reads nothing from its socket for this long. */
     public void stopReading(Duration length) {
         down.holdFor(length);
     }
 
-    /** Whether the client may connect again. At first it may not, and so ends with its connection. */
+    /** Sets whether the client may reconnect. By default it may not, so losing the connection ends its session. */
     public void setRedialling(boolean allowed) {
         redials = allowed;
     }
 
-    /** Breaks the connection, and loses what is on its way. No other can be made for this long. */
+    /** Breaks the connection, and drops the packets in flight. Reconnecting fails for this long. */
     public void cut(Duration length) {
         cutUnnoticed(length).run();
     }
 
-    /** The same, but only the client notices, until the result is run. */
+    /** Like {@link #cut}, but the server notices only when the returned task is run. */
     public Runnable cutUnnoticed(Duration length) {
         SimSocket broken = Objects.requireNonNull(simSocket);
         blockedUntilMs = scheduler.nowMs() + length.toMillis();
@@ -99,19 +102,19 @@ public final class SimLink {
         return broken::endForServer;
     }
 
-    /** The connection carries nothing more, and neither end is told. Others can be made. */
+    /** Makes the connection drop everything without either end being told. New connections still work. */
     public void silence() {
         Objects.requireNonNull(simSocket).intact = false;
     }
 
-    /** The node that is next sent an Enter freezes for this client, and reads that frame when the result is run. */
+    /** Simulates a node that freezes just before the next Enter. It reads that packet when the returned task is run. */
     public Runnable holdNextEnter() {
         List<Runnable> held = new ArrayList<>();
         heldEnter = held;
         return () -> held.forEach(Runnable::run);
     }
 
-    /** What the server has written and the client has not read. */
+    /** How many bytes the server has written that the client has not yet read. */
     public int unreadBytes() {
         return unreadBytes;
     }
@@ -124,7 +127,7 @@ public final class SimLink {
         return new ClientEnd();
     }
 
-    private final class Lane {
+    private final class Direction {
         private int latencyMs = 10;
         private UnaryOperator<byte[]> change = UnaryOperator.identity();
         private long freeMs;
@@ -156,7 +159,7 @@ public final class SimLink {
 
         @Override
         public void send(byte[] frame) {
-            if (own != null && !own.hungUp) {
+            if (own != null && !own.closedByClient) {
                 own.sendUp(frame);
             }
         }
@@ -164,7 +167,7 @@ public final class SimLink {
         @Override
         public void close() {
             if (own != null) {
-                own.hungUp = true;
+                own.closedByClient = true;
                 own.carry(up, own::endForServer);
             }
         }
@@ -181,7 +184,7 @@ public final class SimLink {
         private final Transport.Events client;
         private final Connection connection;
         private boolean intact = true;
-        private boolean hungUp;
+        private boolean closedByClient;
         private boolean clientKnows;
         private final Runnable breaker = this::die;
 
@@ -234,15 +237,15 @@ public final class SimLink {
             carry(up, arrival);
         }
 
-        void carry(Lane lane, Runnable arrival) {
-            lane.carry(() -> {
+        void carry(Direction direction, Runnable arrival) {
+            direction.carry(() -> {
                 if (intact) {
                     arrival.run();
                 }
             });
         }
 
-        /** The node has died. */
+        /** Breaks the connection because its node has died. */
         void die() {
             intact = false;
             node.sockets().remove(breaker);

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.random.RandomGenerator;
 
-/** An honest player: the real client library, with a game loop that walks where it is told to. */
+/** An honest player: the real client library, with a game loop that walks where the test tells it to. */
 public final class SimPlayer {
     private static final int FRAME_MS = 33;
     private static final int FRAME_JITTER_MS = 15;
@@ -29,7 +29,7 @@ public final class SimPlayer {
     private final WaypointWalker walker = new WaypointWalker();
     private final ClientRecorder recorder = new ClientRecorder();
 
-    private boolean ownLegs = true;
+    private boolean movesLocally = true;
     private OptionalDouble speed = OptionalDouble.empty();
 
     public SimPlayer(String name, Login login, SimLink link, SimScheduler scheduler, RandomGenerator random) {
@@ -59,7 +59,7 @@ public final class SimPlayer {
         return clock;
     }
 
-    /** All that the client has told its game so far. */
+    /** The events that the client has reported so far. */
     public ClientRecorder recorder() {
         return recorder;
     }
@@ -68,33 +68,33 @@ public final class SimPlayer {
         return client.avatar().isPresent() && client.disconnectCause().isEmpty();
     }
 
-    /** Where the player's own screen has the avatar. */
+    /** The avatar's position on the player's own screen. */
     public Vec3 position() {
         return client.avatar().orElseThrow().position();
     }
 
-    /** Where this player's screen has another, if that one is in view. */
+    /** Another entity's position on this player's screen, if it is in view. */
     public Optional<Vec3> sees(long other) {
         return client.replica(other).map(Replica::position);
     }
 
-    /** The default is the avatar's maximum speed, whatever that is at the time. */
+    /** Sets the walking speed. By default it follows the avatar's current maximum speed. */
     public void setSpeed(double metresPerS) {
         speed = OptionalDouble.of(metresPerS);
     }
 
     /** Walks straight from each point to the next, and stops at the last. */
     public void walk(Vec3... waypoints) {
-        ownLegs = true;
+        movesLocally = true;
         walker.follow(List.of(waypoints), from -> List.of());
     }
 
-    /** Walks the points over and over. */
+    /** Walks through the points in a loop. */
     public void patrol(Vec3... waypoints) {
         walker.follow(List.of(), from -> List.of(waypoints));
     }
 
-    /** Walks round the walls to one random place after another, each within a range. */
+    /** Keeps walking around walls to random goals, each within the range of the last. */
     public void roam(double rangeM) {
         walker.follow(List.of(), from -> {
             Vec3 goal = from.plus(Vec3.of(random.nextDouble(-rangeM, rangeM), random.nextDouble(-rangeM, rangeM)));
@@ -104,14 +104,14 @@ public final class SimPlayer {
         });
     }
 
-    /** Asks the server for the walk, and from then on moves only when it answers. */
+    /** Walks with verified sync (server-authoritative movement): the avatar moves only when the server answers. */
     public void walkVerified(Vec3 goal) {
-        ownLegs = false;
+        movesLocally = false;
         Avatar avatar = client.avatar().orElseThrow();
         avatar.walkTo(goal, avatar.maxSpeed());
     }
 
-    /** Stops its own legs. A verified walk runs to its end. */
+    /** Stops its client-side walk. A verified walk continues to its goal. */
     public void stop() {
         walker.follow(List.of(), from -> List.of());
     }
@@ -130,23 +130,23 @@ public final class SimPlayer {
     }
 
     private boolean frame() {
-        int upsets = recorder.corrections().size() + recorder.displacements();
+        int interruptions = recorder.corrections().size() + recorder.displacements();
         client.update();
-        if (recorder.corrections().size() + recorder.displacements() > upsets) {
-            walker.loseWay();
+        if (recorder.corrections().size() + recorder.displacements() > interruptions) {
+            walker.clearPath();
         }
-        client.avatar().filter(avatar -> ownLegs && !avatar.isPushed()).ifPresent(this::step);
+        client.avatar().filter(avatar -> movesLocally && !avatar.isPushed()).ifPresent(this::step);
         return client.disconnectCause().isEmpty();
     }
 
-    /** A door that has closed on its way stops it. */
+    /** Advances one frame. The walk ends if a door has closed on its path. */
     private void step(Avatar avatar) {
         Vec3 from = avatar.position();
         Vec3 to = walker.step(from, speed.orElse(avatar.maxSpeed()) * client.frameSeconds());
         if (terrain().isOpen(to) || !terrain().with(List.of()).isOpen(to)) {
             avatar.moveTo(to);
         } else {
-            walker.loseWay();
+            walker.clearPath();
         }
     }
 

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** The network between clients. Like UDP, it may lose, repeat and reorder packets. */
+/** The peer-to-peer network between clients. Like UDP, it may lose, duplicate and reorder packets. */
 public final class SimUdp {
-    /** One packet on its way. */
-    @SuppressWarnings("ArrayRecordComponent") // Tests change copies of it.
+    /** One packet in flight. */
+    @SuppressWarnings("ArrayRecordComponent") // Tests modify only copies of the array.
     public record Packet(int port, byte[] bytes) {}
 
     private static final int FIRST_PORT = 40_000;
@@ -32,12 +32,12 @@ public final class SimUdp {
         faults = newFaults;
     }
 
-    /** Shows each packet that a client sends from now on. */
-    public void tap(Consumer<Packet> eavesdropper) {
-        tap = eavesdropper;
+    /** From now on shows the observer each packet that a client sends. */
+    public void tap(Consumer<Packet> observer) {
+        tap = observer;
     }
 
-    /** Delivers a packet at once, whoever made it. */
+    /** Delivers any packet at once. */
     public void inject(Packet packet) {
         listeners.getOrDefault(packet.port, bytes -> {}).accept(packet.bytes);
     }

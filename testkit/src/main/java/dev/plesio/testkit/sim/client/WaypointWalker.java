@@ -10,15 +10,15 @@ final class WaypointWalker {
     private final ArrayDeque<Vec3> waypoints = new ArrayDeque<>();
     private Function<Vec3, List<Vec3>> whatNext = from -> List.of();
 
-    /** Walks these waypoints, and then whatever {@code next} gives for the place where they ended. */
-    void follow(List<Vec3> way, Function<Vec3, List<Vec3>> next) {
+    /** Walks the path, and then whatever {@code next} returns for the position where it ended. */
+    void follow(List<Vec3> path, Function<Vec3, List<Vec3>> next) {
         waypoints.clear();
-        waypoints.addAll(way);
+        waypoints.addAll(path);
         whatNext = next;
     }
 
-    /** The way ahead may not be clear from where the avatar was put. */
-    void loseWay() {
+    /** Drops the current path, for example because the server has moved the avatar off it. */
+    void clearPath() {
         waypoints.clear();
     }
 

@@ -18,20 +18,22 @@ import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 
 /**
- * Which entities may have two copies, and until when. Only an entity whose keeper or zone has lost its memory may, and
- * only until each copy's zone has next reported to the keeper. A lost report or removal allows for one more report.
+ * Decides which entities may temporarily have two copies.
+ *
+ * <p>A duplicate is allowed only after the entity's tracker or zone has lost its state, and only until each copy's zone
+ * has next reported to the tracker. If a report or a removal is lost, the allowance lasts for one more report.
  */
 public final class DuplicateCheck {
-    /** The longest that a zone goes without reporting a resident. */
+    /** The longest interval between a zone's reports of an owned entity. */
     private static final long REPORT_MS = 10_000;
 
-    /** For a report to reach the keeper, and its answer the zone. */
+    /** The time for a report to reach the tracker, and for the answer to reach the zone. */
     private static final long ROUND_TRIP_MS = 500;
 
-    /** A message that has not arrived by then is lost. */
+    /** A message that has not arrived after this long counts as lost. */
     private static final long DELIVERY_MS = 200;
 
-    /** For this long after an entity has left a zone, the zone before may still be offering it there. */
+    /** For this long after an entity has left a zone, the previous zone may still be resending its hand-off there. */
     private static final long HAND_OFF_MS = 6_000;
 
     private static final class Allowance {
@@ -51,10 +53,13 @@ public final class DuplicateCheck {
     private final Map<ZoneKey, Map<Long, Departure>> departures = new HashMap<>();
     private final Map<Long, Long> reportedEpochs = new HashMap<>();
 
-    /** Those that a dead node had a part in, until it is removed. One that was moving away may start anew before that. */
+    /**
+     * Entities affected by a node that is dead but not yet removed. An actor that was migrating away may restart before
+     * the removal.
+     */
     private final Set<Long> touchedByKills = new LinkedHashSet<>();
 
-    /** The check is called for an entity when its allowance may have run out. */
+    /** {@code check} is called for an entity when its allowance may have expired. */
     DuplicateCheck(
             WorldConfig rules, SimScheduler scheduler, LongFunction<List<EntityState>> copiesOf, LongConsumer check) {
         this.rules = rules;
@@ -79,30 +84,32 @@ public final class DuplicateCheck {
     }
 
     /**
-     * The entities that a zone's loss of memory touches: those that it had or was still handing over, and the NPCs that
-     * it kept.
+     * The entities affected when a zone loses its state: those that it owned or was still handing off, and the NPCs
+     * that it tracked.
      *
-     * @param owned all that other zones have
+     * @param owned all entities that other zones own
      */
     Set<Long> touchedBy(ZoneKey lost, List<EntityState> owned) {
         NpcIds ids = new NpcIds(lost, rules.info(lost.world()));
         Set<Long> touched = new LinkedHashSet<>();
         for (EntityState entity : owned) {
-            if (keeps(ids, lost, entity.zone(), entity.id())) {
+            if (tracks(ids, lost, entity.zone(), entity.id())) {
                 touched.add(entity.id());
             }
         }
         departures.forEach((zone, left) -> left.forEach((id, departure) -> {
             boolean handingOver = scheduler.nowMs() - departure.timeMs < HAND_OFF_MS
                     || reportedEpochs.getOrDefault(id, Long.MIN_VALUE) <= departure.epoch;
-            if (handingOver && (zone.equals(lost) || keeps(ids, lost, zone, id))) {
+            if (handingOver && (zone.equals(lost) || tracks(ids, lost, zone, id))) {
                 touched.add(id);
             }
         }));
         return touched;
     }
 
-    /** When an actor fails or a move breaks, no other zone hears of it, and each reports in its own time. */
+    /**
+     * Allows a duplicate for one report interval. When an actor or a migration fails, no zone is asked to report early.
+     */
     public void allowUntilNextReport(long id) {
         allow(id, REPORT_MS);
     }
@@ -111,13 +118,13 @@ public final class DuplicateCheck {
         touchedByKills.addAll(ids);
     }
 
-    /** Dead nodes have been removed, and so every zone is asked to report. */
+    /** Called when dead nodes have been removed, at which point every zone is asked to report. */
     public void noteRemoval() {
         touchedByKills.forEach(id -> allow(id, 0));
         touchedByKills.clear();
     }
 
-    /** Takes note of a message to a keeper, and returns what to run if it arrives. */
+    /** Records a message to a tracker, and returns a task to run if it arrives. */
     public Runnable sent(long id, ToPlayer message) {
         if (!(message instanceof ToPlayer.Here here)) {
             return () -> {};
@@ -136,7 +143,7 @@ public final class DuplicateCheck {
         };
     }
 
-    /** The same for a message to a zone. */
+    /** Records a message to a zone, and returns a task to run if it arrives. */
     public Runnable sent(ToZone message) {
         if (message instanceof ToZone.NpcReport npcReport) {
             return sent(npcReport.id(), npcReport.news());
@@ -148,7 +155,7 @@ public final class DuplicateCheck {
         return () -> {};
     }
 
-    private static boolean keeps(NpcIds ids, ZoneKey tracker, ZoneKey owner, long id) {
+    private static boolean tracks(NpcIds ids, ZoneKey tracker, ZoneKey owner, long id) {
         return NpcIds.isNpc(id)
                 && owner.world().equals(tracker.world())
                 && ids.trackerOf(id).equals(tracker);

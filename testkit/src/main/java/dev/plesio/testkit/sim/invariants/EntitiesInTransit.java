@@ -8,18 +8,18 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The avatars that are on their way to a zone, and so have no owner just now. */
+/** The entities that are being handed to a zone, and so have no owner at the moment. */
 public final class EntitiesInTransit {
-    private final Map<Long, EntityState> underWay = new LinkedHashMap<>();
+    private final Map<Long, EntityState> inTransit = new LinkedHashMap<>();
 
-    /** A sender that has missed its acknowledgement sends an avatar again after it has arrived. */
+    /** Needed because a sender that missed the acknowledgement resends an entity that has already arrived. */
     private final Map<Long, Long> endedEpochs = new HashMap<>();
 
     public void sent(ToZone message) {
         if (message instanceof ToZone.Admit admit
                 && admit.entity().epoch()
                         > endedEpochs.getOrDefault(admit.entity().id(), Long.MIN_VALUE)) {
-            underWay.put(admit.entity().id(), admit.entity());
+            inTransit.put(admit.entity().id(), admit.entity());
         }
     }
 
@@ -32,15 +32,15 @@ public final class EntitiesInTransit {
     }
 
     public Optional<EntityState> find(long id) {
-        return Optional.ofNullable(underWay.get(id));
+        return Optional.ofNullable(inTransit.get(id));
     }
 
     public Collection<EntityState> all() {
-        return underWay.values();
+        return inTransit.values();
     }
 
     private void end(long id, long epoch) {
         endedEpochs.merge(id, epoch, Math::max);
-        underWay.computeIfPresent(id, (unused, entity) -> entity.epoch() > epoch ? entity : null);
+        inTransit.computeIfPresent(id, (unused, entity) -> entity.epoch() > epoch ? entity : null);
     }
 }

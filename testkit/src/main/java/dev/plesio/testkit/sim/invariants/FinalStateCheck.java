@@ -15,10 +15,13 @@ import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 
-/** What must hold once everything has settled, worked out by brute force from the zones' own residents. */
+/**
+ * Checks owners and views once the simulation has settled, against a brute-force computation from the zones' owned
+ * entities.
+ */
 public final class FinalStateCheck {
-    /** The rules need not stand still, so an entity that they have moved within this time may be anywhere. */
-    private static final long UNSETTLED_MS = 1_000;
+    /** Rules may keep moving entities, so one that they moved within this time is not checked. */
+    private static final long RECENT_MS = 1_000;
 
     private final WorldConfig rules;
     private final WorldInfo world;
@@ -29,7 +32,7 @@ public final class FinalStateCheck {
     public FinalStateCheck(WorldConfig rules, OwnershipCheck ownershipCheck, long nowMs) {
         this.rules = rules;
         this.world = rules.info();
-        this.justLeft = id -> ownershipCheck.hasLeftSince(id, nowMs - UNSETTLED_MS);
+        this.justLeft = id -> ownershipCheck.hasLeftSince(id, nowMs - RECENT_MS);
         this.nowMs = nowMs;
         ownershipCheck
                 .all()
@@ -38,7 +41,7 @@ public final class FinalStateCheck {
                         () -> "entity " + entity.id() + " still has two owners"));
     }
 
-    /** Exactly these entities have an owner, and each is in the zone that its position calls for. */
+    /** Checks that exactly these players have an owner, and that each entity is in the right zone for its position. */
     public void checkOwners(Set<Long> playing) {
         for (long id : playing) {
             require(owned.containsKey(id), () -> "entity " + id + " is playing, but has no owner");
@@ -48,15 +51,18 @@ public final class FinalStateCheck {
                     entity.isNpc() || playing.contains(entity.id()),
                     () -> "zone " + entity.zone() + " keeps a copy of " + entity.id());
             require(
-                    isUnsettled(entity) || world.grid().roomIn(entity.zone(), positionOf(entity)) >= 0,
+                    wasRecentlyMovedByRules(entity) || world.grid().roomIn(entity.zone(), positionOf(entity)) >= 0,
                     () -> "zone " + entity.zone() + " keeps entity " + entity.id() + " at " + positionOf(entity));
         }
     }
 
-    /** The player holds all within the radius and none beyond the margin, each where its zone has it. */
+    /**
+     * Checks that the player sees everything within the view radius and nothing beyond the margin, each at its true
+     * position.
+     */
     public void checkView(SimPlayer player) {
         EntityState own = Objects.requireNonNull(owned.get(player.id()));
-        if (isUnsettled(own)) {
+        if (wasRecentlyMovedByRules(own)) {
             return;
         }
         Vec3 centre = positionOf(own);
@@ -69,7 +75,7 @@ public final class FinalStateCheck {
                     () -> player + " still sees " + replica.id() + ", which is not another entity of the world");
         }
         for (EntityState other : owned.values()) {
-            if (isUnsettled(other)) {
+            if (wasRecentlyMovedByRules(other)) {
                 continue;
             }
             boolean visible = other.zone().world().equals(own.zone().world())
@@ -89,7 +95,7 @@ public final class FinalStateCheck {
         }
     }
 
-    /** Allows for the error in the client's clock, which matters only for an entity that still creeps. */
+    /** Allows for the error in the client's clock, which matters only if the entity is still moving slowly. */
     private boolean isAt(Vec3 seen, EntityState entity) {
         return seen.distanceTo(positionOf(entity)) <= entity.motion().velocity().groundLength() * 0.2;
     }
@@ -102,9 +108,9 @@ public final class FinalStateCheck {
         return entity.track(rules.info(entity.zone().world()));
     }
 
-    private boolean isUnsettled(EntityState entity) {
+    private boolean wasRecentlyMovedByRules(EntityState entity) {
         boolean byRules = entity.isNpc() || (entity.motion().walkMs() > 0 && entity.correction() != null);
-        return byRules && trackOf(entity).stopMs() > nowMs - UNSETTLED_MS;
+        return byRules && trackOf(entity).stopMs() > nowMs - RECENT_MS;
     }
 
     private static void require(boolean holds, Supplier<String> otherwise) {

@@ -14,16 +14,16 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Which zone has which avatar. It is told after each step of each zone, and fails at once if two have the same, unless
- * {@link DuplicateCheck} allows it.
+ * Records which zone owns which entity, after every step of every zone. Fails at once if two zones own the same entity,
+ * unless {@link DuplicateCheck} allows it.
  */
 public final class OwnershipCheck {
-    private record Stay(ZoneKey zone, EntityState entity) {}
+    private record Copy(ZoneKey zone, EntityState entity) {}
 
     public final DuplicateCheck duplicateCheck;
 
     private final Map<ZoneKey, List<EntityState>> byZone = new HashMap<>();
-    private final Map<Long, List<Stay>> byId = new LinkedHashMap<>();
+    private final Map<Long, List<Copy>> byId = new LinkedHashMap<>();
 
     private final Map<Long, Long> npcsLastSeenMs = new HashMap<>();
     private final SimScheduler scheduler;
@@ -36,9 +36,9 @@ public final class OwnershipCheck {
     public void update(ZoneKey zone, List<EntityState> ownedEntities) {
         List<EntityState> before = byZone.getOrDefault(zone, List.of());
         for (EntityState entity : before) {
-            byId.computeIfPresent(entity.id(), (id, stays) -> {
-                stays.removeIf(stay -> stay.zone.equals(zone));
-                return stays.isEmpty() ? null : stays;
+            byId.computeIfPresent(entity.id(), (id, copies) -> {
+                copies.removeIf(copy -> copy.zone.equals(zone));
+                return copies.isEmpty() ? null : copies;
             });
             if (entity.isNpc()) {
                 npcsLastSeenMs.put(entity.id(), scheduler.nowMs());
@@ -46,21 +46,21 @@ public final class OwnershipCheck {
         }
         byZone.put(zone, ownedEntities);
         for (EntityState entity : ownedEntities) {
-            List<Stay> stays = byId.computeIfAbsent(entity.id(), id -> new ArrayList<>(1));
-            stays.add(new Stay(zone, entity));
-            if (stays.size() > 1) {
+            List<Copy> copies = byId.computeIfAbsent(entity.id(), id -> new ArrayList<>(1));
+            copies.add(new Copy(zone, entity));
+            if (copies.size() > 1) {
                 check(entity.id());
             }
         }
         for (EntityState entity : before) {
-            List<Stay> stays = byId.get(entity.id());
-            if (stays == null || !stays.get(stays.size() - 1).zone.equals(zone)) {
+            List<Copy> copies = byId.get(entity.id());
+            if (copies == null || !copies.get(copies.size() - 1).zone.equals(zone)) {
                 duplicateCheck.departed(zone, entity);
             }
         }
     }
 
-    /** For a zone that has just lost its memory. */
+    /** The entities affected by a zone that has just lost its state. */
     public Set<Long> touchedBy(ZoneKey lost) {
         return duplicateCheck.touchedBy(lost, all());
     }
@@ -69,33 +69,33 @@ public final class OwnershipCheck {
         return Optional.ofNullable(byId.get(id)).map(OwnershipCheck::newest);
     }
 
-    /** With any copies. */
+    /** All owned entities, including duplicates. */
     public List<EntityState> all() {
-        return byId.values().stream().flatMap(List::stream).map(Stay::entity).toList();
+        return byId.values().stream().flatMap(List::stream).map(Copy::entity).toList();
     }
 
     private List<EntityState> copiesOf(long id) {
-        return byId.getOrDefault(id, List.of()).stream().map(Stay::entity).toList();
+        return byId.getOrDefault(id, List.of()).stream().map(Copy::entity).toList();
     }
 
     private void check(long id) {
-        List<Stay> stays = byId.getOrDefault(id, List.of());
-        if (stays.size() > 1 && !duplicateCheck.areAllowed(id)) {
+        List<Copy> copies = byId.getOrDefault(id, List.of());
+        if (copies.size() > 1 && !duplicateCheck.areAllowed(id)) {
             throw new AssertionError("entity " + id + " has two owners: "
-                    + stays.stream()
-                            .map(stay -> "zone " + stay.zone + " at epoch " + stay.entity.epoch())
+                    + copies.stream()
+                            .map(copy -> "zone " + copy.zone + " at epoch " + copy.entity.epoch())
                             .toList());
         }
     }
 
-    private static EntityState newest(List<Stay> stays) {
-        return stays.stream()
-                .map(Stay::entity)
+    private static EntityState newest(List<Copy> copies) {
+        return copies.stream()
+                .map(Copy::entity)
                 .max(Comparator.comparingLong(EntityState::epoch))
                 .orElseThrow();
     }
 
-    /** For an NPC that has no owner now. */
+    /** Whether an NPC that has no owner now still had one at or after the given time. */
     boolean hasLeftSince(long id, long timeMs) {
         return npcsLastSeenMs.getOrDefault(id, Long.MIN_VALUE) >= timeMs;
     }

@@ -1,5 +1,6 @@
 /**
- * What the simulation checks, such as that one zone owns each entity. Each check has its own model of the truth.
+ * The invariants that the simulation checks, such as one owner per entity. Each check keeps its own model, independent
+ * of the server's.
  */
 @NullMarked
 package dev.plesio.testkit.sim.invariants;

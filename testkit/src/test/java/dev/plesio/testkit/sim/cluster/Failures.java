@@ -4,7 +4,7 @@ import dev.plesio.server.core.rules.runtime.RuleLog;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Takes note of rules that throw, for a test that expects some to. */
+/** Records the rules that throw, for tests that expect some to. */
 public final class Failures implements RuleLog {
     public final List<String> seen = new ArrayList<>();
 

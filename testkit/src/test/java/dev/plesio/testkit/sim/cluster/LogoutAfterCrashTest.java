@@ -15,7 +15,7 @@ import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import dev.plesio.testkit.wilds.Ranger;
 import org.junit.jupiter.api.Test;
 
-/** Logouts that reach a Player which has lost its memory, as during a failover. */
+/** Logouts that reach a Player actor which has lost its state, as during a failover. */
 class LogoutAfterCrashTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
 
@@ -29,7 +29,7 @@ class LogoutAfterCrashTest {
     }));
 
     @Test
-    void avatarLeavesByItsRulesAndIsSaved() {
+    void leaveRuleRunsAndTheAvatarIsSaved() {
         setup.run(4, sim -> {
             scriptedGame.log.clear();
             SimPlayer ann = sim.join("ann", HOME);
@@ -78,7 +78,7 @@ class LogoutAfterCrashTest {
             SimPlayer ann = sim.join("ann", Vec3.of(126, 60));
             SimPlayer bob = sim.join("bob", Vec3.of(120, 60));
             long id = ann.id();
-            // The two zones are out of each other's reach, and the Player reaches both.
+            // The two zones cannot reach each other, but the Player actor reaches both.
             sim.lose(message -> message instanceof ToZone.Admit admit && admit.from() != null);
             ann.walk(Vec3.of(140, 60));
             sim.runUntil(ann::hasArrived);
@@ -101,7 +101,7 @@ class LogoutAfterCrashTest {
             scriptedGame.log.clear();
             SimPlayer ann = sim.join("ann", HOME);
             long id = ann.id();
-            // The connection reaches the Player, and that does not reach the zone.
+            // The connection reaches the Player actor, which cannot reach the zone.
             sim.lose(message -> message instanceof ToZone.Forward || message instanceof ToZone.Remove);
             ann.leave();
             sim.run(ofSeconds(3));

@@ -28,7 +28,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** When an entity may have two copies, and for how long. The simulation checks that after every step. */
+/** When an entity may have two copies, and for how long. The simulation checks this after every step. */
 class DuplicateCheckTest {
     private static final int ZONE_M = 32;
     private static final int SIDE = 3;
@@ -61,7 +61,7 @@ class DuplicateCheckTest {
     }
 
     @Test
-    void persistentNpcThatItsTrackerBringsBackHasAStrayCopyUntilThatReports() {
+    void persistentNpcRestoredFromItsSaveHasADuplicateUntilThatReports() {
         withBosses(0).run(1, sim -> {
             long boss = bossOnTheMove(sim);
 
@@ -74,7 +74,7 @@ class DuplicateCheckTest {
     }
 
     @Test
-    void trackerThatTurnsToANewerCopyHasTheOtherRemovedAtOnce() {
+    void trackerThatAdoptsANewerCopyRemovesTheOtherAtOnce() {
         withBosses(0).run(1, sim -> {
             long boss = bossOnTheMove(sim);
             sim.crashZone(LAIR);
@@ -148,7 +148,10 @@ class DuplicateCheckTest {
         });
     }
 
-    /** Lasting NPCs, kept by the first zone, each of which teleports anywhere with this chance, five times a second. */
+    /**
+     * A game with persistent NPCs that the first zone tracks. Five times a second, each teleports to a random position
+     * with this probability.
+     */
     private Setup withBosses(double chance) {
         return scriptedGame
                 .setup(kinds -> {
@@ -173,7 +176,7 @@ class DuplicateCheckTest {
                         new Place("lair", "", Vec3.of(12, 12), 1, 1, Map.of()));
     }
 
-    /** One that has left its lair since the last save. */
+    /** Returns a boss that has left its home zone since the last save. */
     private static long bossOnTheMove(Simulation sim) {
         sim.join("ann", Vec3.of(10, 10)).link().setRedialling(true);
         sim.run(ofSeconds(7));
@@ -214,8 +217,8 @@ class DuplicateCheckTest {
                                 null));
     }
 
-    private void assertCaught(Consumer<Simulation> story) {
-        assertThatThrownBy(() -> withBosses(0).run(1, story))
+    private void assertCaught(Consumer<Simulation> test) {
+        assertThatThrownBy(() -> withBosses(0).run(1, test))
                 .hasMessageContainingAll("has two owners", "zone " + ELSEWHERE + " at epoch 1");
     }
 

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Important messages: awaited or predicted, rolled back, and played on time. */
+/** Important actions: waiting for the verdict or predicting it, rollback, and synchronised playback. */
 class ActionsTest {
     private static final Vec3 START = Vec3.of(120, 60);
 
@@ -111,7 +111,7 @@ class ActionsTest {
     }
 
     @Test
-    void methodChangesOnlyWellPastTheSwitchingPing() {
+    void predictionSwitchesOnAndOffWithHysteresisAroundThePingThreshold() {
         MessagingGame.SETUP.run(2, sim -> {
             SimPlayer player = joinOver(sim, "player", 30, 30);
             List<Boolean> predicting = new ArrayList<>();
@@ -128,7 +128,7 @@ class ActionsTest {
 
     @ParameterizedTest
     @CsvSource({"PREDICTIVE, 5, true", "VERIFIED, 150, false"})
-    void loginMayFixTheMethod(Sync sync, int latencyMs, boolean predicted) {
+    void loginMayChooseTheSyncMethod(Sync sync, int latencyMs, boolean predicted) {
         MessagingGame.SETUP.run(1, sim -> {
             SimPlayer player = sim.connect("player", START, login -> login.sync(sync));
             player.link().delay(latencyMs, 0);
@@ -170,13 +170,14 @@ class ActionsTest {
             long sinceForActorMs = actor.client().worldTimeMs()
                     - actor.recorder().begun().get(0).playback().orElseThrow().startMs();
             long sinceForObserverMs = observer.client().worldTimeMs() - seen.startMs();
-            // Each is off by half its link's asymmetry, in opposite directions, and their nodes by up to 10 ms.
+            // Each client's clock is off by half its link's asymmetry, in opposite directions. Their nodes differ by up
+            // to 10 ms.
             assertThat(sinceForActorMs - sinceForObserverMs).isCloseTo(60 / 2 + 40 / 2, within(12L));
         });
     }
 
     @Test
-    void eachKindSendsByItsOwnThreshold() {
+    void eachKindUsesItsOwnDeadReckoningThreshold() {
         MessagingGame.with(rules -> {
                     rules.players(Answer.class).threshold(0.7);
                     rules.onAction(Note.class, (zone, player, note) -> {

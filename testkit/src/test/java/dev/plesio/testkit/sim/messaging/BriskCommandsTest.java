@@ -21,14 +21,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
-/** What a client that acts ten times a second costs, and what a loss costs it. */
+/** The messages that a client acting ten times a second causes, and the delay that a lost one adds. */
 class BriskCommandsTest {
     private static final Vec3 HOME = Vec3.of(100, 100);
 
     private final ScriptedGame scriptedGame = new ScriptedGame();
 
     @Test
-    void acknowledgementsRideWithTheNextCommandAndTheLastAreAskedFor() {
+    void acknowledgementsArePiggybackedOnTheNextCommandExceptForTheLast() {
         scriptedGame.setup().run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             ask(sim, ann, 3);
@@ -50,14 +50,14 @@ class BriskCommandsTest {
     }
 
     @Test
-    void nextCommandMakesUpForALostOneOnEitherLeg() {
-        for (Class<?> leg : List.of(ToPlayer.Commands.class, ToZone.Commands.class)) {
+    void nextCommandRecoversALostOneOnEitherHopWithoutARetry() {
+        for (Class<?> hop : List.of(ToPlayer.Commands.class, ToZone.Commands.class)) {
             scriptedGame.setup().run(5, sim -> {
                 SimPlayer ann = sim.join("ann", HOME);
                 sim.settle();
                 long retries = sim.count(Counters.Event.RETRIES);
                 AtomicBoolean lost = new AtomicBoolean();
-                sim.lose(message -> leg.isInstance(message) && !lost.getAndSet(true));
+                sim.lose(message -> hop.isInstance(message) && !lost.getAndSet(true));
 
                 List<Action> actions = ask(sim, ann, 4);
 
@@ -69,7 +69,7 @@ class BriskCommandsTest {
     }
 
     @Test
-    void commandsGoTogetherWhileTheWorldIsSlowToAnswer() {
+    void commandsAreBatchedWhileAcknowledgementsAreLate() {
         MessagingGame.SETUP.run(2, sim -> {
             RecordingPlayer ann = RecordingPlayer.join(sim, "ann", 20, 20);
             sim.run(ofSeconds(1));

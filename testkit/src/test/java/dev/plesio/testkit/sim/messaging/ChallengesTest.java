@@ -24,7 +24,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The caches of minor messages, and the server's challenges on them. */
+/** The server challenges clients on their caches of minor messages, to detect tampering. */
 class ChallengesTest {
     private static final Vec3 START = Vec3.of(126, 60);
     private static final ByteString OTHER =
@@ -75,7 +75,7 @@ class ChallengesTest {
     }
 
     @Test
-    void tamperedCacheOfReceivedMessagesIsCaughtOnceAndMended() {
+    void tamperedCacheOfReceivedMessagesIsCaughtOnceAndReset() {
         assertCaughtOnce((sender, suspect) -> {
             suspect.link().alterDown(bytes -> {
                 ServerFrame.Builder frame = parse(ServerFrame.class, bytes).toBuilder();
@@ -88,7 +88,7 @@ class ChallengesTest {
     }
 
     @Test
-    void tamperedCacheOfSentMessagesIsCaughtOnceAndMended() {
+    void tamperedCacheOfSentMessagesIsCaughtOnceAndReset() {
         assertCaughtOnce((other, suspect) -> {
             suspect.link().alterUp(bytes -> {
                 ClientFrame.Builder frame = parse(ClientFrame.class, bytes).toBuilder();

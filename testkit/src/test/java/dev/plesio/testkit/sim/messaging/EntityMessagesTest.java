@@ -37,7 +37,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-/** Messages to entities, questions, deferred verdicts and slow work. */
+/** Messages to entities, questions, deferred verdicts and blocking calls. */
 class EntityMessagesTest {
     private final ScriptedGame scriptedGame = new ScriptedGame();
 
@@ -84,7 +84,7 @@ class EntityMessagesTest {
     }
 
     @Test
-    void twoPlayersWhoGrabOneItemGetOneBetweenThem() {
+    void onlyOneOfTwoPlayersWhoGrabAnItemGetsIt() {
         scriptedGame.setup(this::grabbing).run(5, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(127, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(129, 50));
@@ -110,7 +110,7 @@ class EntityMessagesTest {
     }
 
     @Test
-    void replyToIsToldWhenNoRuleCouldAnswer() {
+    void askerIsToldWhenNoRuleCouldAnswer() {
         scriptedGame.setup(this::grabbing).run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
@@ -125,7 +125,7 @@ class EntityMessagesTest {
     }
 
     @Test
-    void verdictThatIsNeverGivenTimesOutAndHoldsNothingUp() {
+    void verdictThatIsNeverGivenTimesOutAndBlocksNoOtherAction() {
         scriptedGame.setup(this::grabbing).run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
@@ -167,7 +167,7 @@ class EntityMessagesTest {
     }
 
     @Test
-    void slowWorkComesBackAsAnAnswerAndItsFailureToo() {
+    void resultOrFailureOfABlockingCallArrivesAsAnAnswer() {
         Setup setup = scriptedGame.setup(kinds -> {
             kinds.rules().onCall(Hit.class, request -> word("a " + 12 / request.getNumber() + "th"));
             kinds.rangers()
@@ -230,7 +230,7 @@ class EntityMessagesTest {
     }
 
     @Test
-    void npcsThatAnswerEachOtherForEverDoNotHoldTheirZone() {
+    void npcThatMessagesItselfForEverDoesNotBlockItsZone() {
         Setup setup =
                 scriptedGame.setup(kinds -> kinds.beasts().on(Word.class, (zone, npc, word) -> zone.send(npc, word)));
         setup.run(1, sim -> {

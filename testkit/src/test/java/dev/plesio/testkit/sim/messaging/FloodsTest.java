@@ -31,14 +31,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The simulation itself fails on any message between nodes that Pekko would drop for its size. */
+/**
+ * Very many and very large messages. The simulation fails on any message between nodes that Pekko would drop for its
+ * size.
+ */
 class FloodsTest {
     private static final int LARGE = 8_100;
     private static final int BUDGET = 16_000;
 
     @Test
     void largestMessagesRepliesStatesAndListsAllCrossBetweenNodes() {
-        Rules.ActionRule<Ask> lavish = (zone, player, ask) -> {
+        Rules.ActionRule<Ask> largestRule = (zone, player, ask) -> {
             RecordingPlayer.upTo(3).forEach(i -> player.show(RecordingPlayer.murmur(i, LARGE)));
             RecordingPlayer.upTo(4).forEach(i -> zone.deliver(player.id(), RecordingPlayer.note(i, LARGE)));
             RecordingPlayer.upTo(256).forEach(player::follow);
@@ -50,7 +53,7 @@ class FloodsTest {
             return Verdict.accept()
                     .withReply(Answer.newBuilder().setText("a".repeat(LARGE)).build());
         };
-        MessagingGame.with(rules -> rules.onAction(Ask.class, lavish)).run(2, sim -> {
+        MessagingGame.with(rules -> rules.onAction(Ask.class, largestRule)).run(2, sim -> {
             List<RecordingPlayer> crowd = crowd(sim, 6, 126);
             AtomicInteger largest = new AtomicInteger();
             sim.tap((message, bytes) -> largest.accumulateAndGet(bytes, Math::max));
@@ -85,7 +88,7 @@ class FloodsTest {
             sim.tap((message, bytes) -> crossed.addAndGet(message instanceof ToZone.Commands ? bytes : 0));
 
             for (RecordingPlayer sender : senders) {
-                // The Player then gets them all at once, and not as the client sends them.
+                // So the Player actor has them all at once, rather than one by one as the client sends them.
                 sim.lose(message -> message instanceof ToZone.Commands);
                 RecordingPlayer.upTo(100)
                         .forEach(i -> sender.messages().sendTo(recipient.id(), RecordingPlayer.note(i, LARGE)));
@@ -100,7 +103,7 @@ class FloodsTest {
     }
 
     @Test
-    void clientWhoseUnjudgedMessagesPileUpIsToldSo() {
+    void clientWithTooManyUnacknowledgedCommandsIsDisconnected() {
         MessagingGame.SETUP.run(1, sim -> {
             RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
             sim.lose(ToZone.Commands.class::isInstance);
@@ -139,10 +142,10 @@ class FloodsTest {
     void localMessagesKeepToTheBudgetByPriorityAndLeaveRoomForMotions(int characters) {
         MessagingGame.SETUP.run(2, sim -> {
             List<RecordingPlayer> chatterers = crowd(sim, 4, 20);
-            RecordingPlayer crier = RecordingPlayer.join(sim, "crier", 50, 20);
+            RecordingPlayer shouter = RecordingPlayer.join(sim, "crier", 50, 20);
             RecordingPlayer listener = RecordingPlayer.join(sim, "listener", 20, 22);
             sim.settle();
-            crier.player.patrol(Vec3.of(50, 24), Vec3.of(50, 20));
+            shouter.player.patrol(Vec3.of(50, 24), Vec3.of(50, 20));
             long before = listener.player.link().receivedBytes();
 
             for (int number : RecordingPlayer.upTo(100)) {
@@ -150,9 +153,9 @@ class FloodsTest {
                     recordingPlayer.messages().send(RecordingPlayer.murmur(2 * number, characters));
                     recordingPlayer.messages().send(RecordingPlayer.murmur(2 * number + 1, characters));
                 });
-                crier.messages().send(Shout.newBuilder().setNumber(number).build());
+                shouter.messages().send(Shout.newBuilder().setNumber(number).build());
                 sim.run(ofMillis(50));
-                assertThat(errorM(listener, crier)).isLessThan(2.5);
+                assertThat(errorM(listener, shouter)).isLessThan(2.5);
             }
             sim.run(ofMillis(200));
 
@@ -183,7 +186,7 @@ class FloodsTest {
     }
 
     @Test
-    void addressedMessagesPassTheBudgetAndDoNotFreezeTheView() {
+    void addressedMessagesBypassTheBudgetAndDoNotFreezeTheView() {
         MessagingGame.SETUP.run(2, sim -> {
             RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
             RecordingPlayer recipient = RecordingPlayer.join(sim, "recipient", 30, 20);
@@ -204,7 +207,7 @@ class FloodsTest {
     }
 
     @Test
-    void clientThatPausesGetsAllThatWasAddressedToItAndOneThatFallsTooFarBehindIsToldSo() {
+    void pausedClientGetsAllAddressedMessagesButOneTooFarBehindIsDisconnected() {
         MessagingGame.SETUP.run(2, sim -> {
             RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
             RecordingPlayer paused = RecordingPlayer.join(sim, "paused", 200, 20);

@@ -22,7 +22,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-/** A Player or a zone loses its memory at the worst moment of an action. Each story is one that a random seed has found. */
+/**
+ * A Player actor or a zone loses its state at the worst moment of an action. A random seed found each of these cases.
+ */
 class ForgottenActionsTest {
 
     private final ScriptedGame scriptedGame = new ScriptedGame();
@@ -73,7 +75,7 @@ class ForgottenActionsTest {
     void playerRestoredFromALateMessageCatchesUpWithItsConnection() {
         scriptedGame.setup().run(3, sim -> {
             SimPlayer ann = join(sim);
-            List<ToPlayer.Attach> late = overhear(sim, ToPlayer.Attach.class);
+            List<ToPlayer.Attach> late = capture(sim, ToPlayer.Attach.class);
             sim.runUntil(() -> !late.isEmpty());
             ann.walk(Vec3.of(70, 60));
             sim.run(ofSeconds(3));
@@ -151,7 +153,7 @@ class ForgottenActionsTest {
         sim.crashPlayer(player.id());
     }
 
-    private static <M> List<M> overhear(Simulation sim, Class<M> type) {
+    private static <M> List<M> capture(Simulation sim, Class<M> type) {
         List<M> heard = new ArrayList<>();
         sim.lose(message -> {
             if (type.isInstance(message)) {

@@ -18,79 +18,80 @@ import dev.plesio.testkit.sim.fixtures.RecordingPlayer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** The remote and global broadcast lists: presence subscriptions and channel subscriptions. */
 class ListsTest {
     @Test
     void followerLearnsWhereAPlayerIsItsPublicStateAndWhetherItIsOnline() {
         MessagingGame.SETUP.run(10, sim -> {
-            RecordingPlayer fan = RecordingPlayer.join(sim, "fan", 20, 20);
-            RecordingPlayer star = RecordingPlayer.join(sim, "star", 380, 400);
+            RecordingPlayer follower = RecordingPlayer.join(sim, "fan", 20, 20);
+            RecordingPlayer followed = RecordingPlayer.join(sim, "star", 380, 400);
             sim.setFaults(NetworkFaults.HARSH);
-            fan.follow(star);
-            star.act(Toss.newBuilder().setCoins(7).build());
-            star.player.walk(Vec3.of(395, 400));
-            sim.runUntil(star.player::hasArrived);
+            follower.follow(followed);
+            followed.act(Toss.newBuilder().setCoins(7).build());
+            followed.player.walk(Vec3.of(395, 400));
+            sim.runUntil(followed.player::hasArrived);
             sim.settle();
 
-            Contact contact = fan.contact(star).orElseThrow();
+            Contact contact = follower.contact(followed).orElseThrow();
             assertThat(contact.online()).isTrue();
             assertThat(contact.position().groundDistanceTo(Vec3.of(395, 400))).isLessThan(0.3);
             assertThat(contact.state().as(Visitor.class))
                     .contains(Visitor.newBuilder().setTossed(7).build());
-            assertThat(star.contact(fan)).isEmpty();
+            assertThat(followed.contact(follower)).isEmpty();
 
-            star.player.leave();
+            followed.player.leave();
             sim.run(ofSeconds(2));
-            assertThat(fan.contact(star).orElseThrow().online()).isFalse();
+            assertThat(follower.contact(followed).orElseThrow().online()).isFalse();
 
             sim.run(ofSeconds(40));
             RecordingPlayer.join(sim, "star", 300, 300);
             sim.run(ofSeconds(2));
-            assertThat(fan.contact(star).orElseThrow().online()).isTrue();
+            assertThat(follower.contact(followed).orElseThrow().online()).isTrue();
         });
     }
 
     @Test
-    void presenceComesAboutOnceASecondWhileItChangesAndEndsWithTheFollowing() {
+    void presenceIsSentAboutOnceASecondWhileItChangesAndStopsOnUnfollow() {
         MessagingGame.SETUP.run(3, sim -> {
-            RecordingPlayer star = RecordingPlayer.join(sim, "star", 300, 400);
-            RawClient fan = sim.joinForger("fan", Vec3.of(20, 20));
-            fan.send(enlist(Enlist.newBuilder().addFollow(star.id())));
+            RecordingPlayer followed = RecordingPlayer.join(sim, "star", 300, 400);
+            RawClient follower = sim.joinForger("fan", Vec3.of(20, 20));
+            follower.send(enlist(Enlist.newBuilder().addFollow(followed.id())));
             sim.run(ofSeconds(20));
-            assertThat(presences(fan)).hasSize(1);
+            assertThat(presences(follower)).hasSize(1);
 
-            star.player.walk(Vec3.of(500, 400));
+            followed.player.walk(Vec3.of(500, 400));
             sim.run(ofSeconds(20));
-            assertThat(presences(fan)).hasSizeBetween(20, 29);
+            assertThat(presences(follower)).hasSizeBetween(20, 29);
 
-            fan.send(enlist(Enlist.newBuilder().addUnfollow(star.id())));
+            follower.send(enlist(Enlist.newBuilder().addUnfollow(followed.id())));
             sim.run(ofSeconds(5));
-            assertThat(presences(fan)).last().matches(Wire.Presence::getRemoved);
+            assertThat(presences(follower)).last().matches(Wire.Presence::getRemoved);
         });
     }
 
     @Test
-    void channelIsHeardFromWhenItIsOnTheClientsListUntilItIsOff() {
+    void channelMessagesArriveExactlyWhileTheChannelIsOnTheClientsList() {
         MessagingGame.SETUP.run(30, sim -> {
-            RecordingPlayer crier = RecordingPlayer.join(sim, "crier", 20, 20);
+            RecordingPlayer sender = RecordingPlayer.join(sim, "crier", 20, 20);
             RecordingPlayer recordingPlayer = RecordingPlayer.join(sim, "guest", 400, 400);
-            crier.enter("guild");
-            crier.await(crier.messages().sendOn("guild", RecordingPlayer.poster(1, 0)));
+            sender.enter("guild");
+            sender.await(sender.messages().sendOn("guild", RecordingPlayer.poster(1, 0)));
             sim.settle();
             sim.setFaults(NetworkFaults.HARSH);
 
             recordingPlayer.enter("guild");
             sim.setFaults(NetworkFaults.NONE);
-            crier.messages().sendOn("guild", RecordingPlayer.poster(2, 0));
+            sender.messages().sendOn("guild", RecordingPlayer.poster(2, 0));
             sim.settle();
             sim.setFaults(NetworkFaults.HARSH);
             recordingPlayer.act(Enlist.newBuilder().addLeave("guild").build());
             sim.runUntil(() -> recordingPlayer.channels().isEmpty());
             sim.setFaults(NetworkFaults.NONE);
-            crier.messages().sendOn("guild", RecordingPlayer.poster(3, 0));
+            sender.messages().sendOn("guild", RecordingPlayer.poster(3, 0));
             sim.settle();
 
             assertThat(recordingPlayer.numbers(Poster.class)).containsExactly(2);
-            assertThat(crier.numbers(Poster.class)).containsExactly(1, 2, 3);
+            assertThat(sender.numbers(Poster.class)).containsExactly(1, 2, 3);
         });
     }
 
@@ -117,9 +118,9 @@ class ListsTest {
     @Test
     void secondLoginTakesOverStateAndLists() {
         MessagingGame.SETUP.run(10, sim -> {
-            RecordingPlayer star = RecordingPlayer.join(sim, "star", 400, 400);
+            RecordingPlayer followed = RecordingPlayer.join(sim, "star", 400, 400);
             RecordingPlayer first = RecordingPlayer.join(sim, "fan", 20, 20);
-            first.follow(star);
+            first.follow(followed);
             first.enter("guild");
             first.act(Toss.newBuilder().setCoins(7).build());
             sim.setFaults(NetworkFaults.HARSH);
@@ -128,13 +129,13 @@ class ListsTest {
             sim.settle();
 
             assertThat(second.channels()).containsExactly("guild");
-            assertThat(second.contact(star)).isPresent();
+            assertThat(second.contact(followed)).isPresent();
             assertThat(second.state().getTossed()).isEqualTo(7);
         });
     }
 
     @Test
-    void everyEntitySleepsOnceEveryoneHasLeft() {
+    void everyActorStopsOnceEveryoneHasLeft() {
         MessagingGame.SETUP.run(10, sim -> {
             RecordingPlayer one = RecordingPlayer.join(sim, "one", 120, 120);
             RecordingPlayer other = RecordingPlayer.join(sim, "other", 140, 140);

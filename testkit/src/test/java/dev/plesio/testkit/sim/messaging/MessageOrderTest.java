@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
-/** One player circles the corner of four zones, and another stands by. Each sends the other all that it can. */
+/**
+ * One player circles the corner of four zones while another stands still. Each sends the other messages of every scope.
+ */
 class MessageOrderTest {
     private static final int COUNT = 120;
 
@@ -29,7 +31,7 @@ class MessageOrderTest {
     }
 
     @Test
-    void onAHarshNetworkRemoteAndGlobalMessagesAllArriveAndNoMessageIsDoubledOrOvertaken() {
+    void onAHarshNetworkRemoteAndGlobalMessagesAllArriveAndNoneIsDuplicatedOrReordered() {
         MessagingGame.SETUP.run(20, sim -> {
             Pair pair = talkRoundTheCorner(sim, NetworkFaults.HARSH);
 
@@ -47,7 +49,7 @@ class MessageOrderTest {
     }
 
     @Test
-    void onASoundNetworkNoLocalMessageIsLostAtAHandOff() {
+    void onAHealthyNetworkNoLocalMessageIsLostAtAHandOff() {
         MessagingGame.SETUP.run(
                 10,
                 sim -> talkRoundTheCorner(sim, NetworkFaults.NONE)

@@ -30,23 +30,25 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Minor messages that go straight from client to client. */
+/** Minor messages that go directly from client to client. */
 class PeerToPeerTest {
     private static final Setup SETUP = MessagingGame.SETUP.with("sync.mesh=true");
     private static final Vec3 START = Vec3.of(126, 60);
 
-    /** A player, and the waves that it was shown. */
-    private record Guest(SimPlayer player, List<Integer> numbers, List<Delivery> deliveries) {
-        static Guest join(Simulation sim, String name, boolean agrees) {
+    /** A player, and the waves that it received. */
+    private record Participant(SimPlayer player, List<Integer> numbers, List<Delivery> deliveries) {
+        static Participant join(Simulation sim, String name, boolean allowsPeers) {
             SimPlayer player = sim.join(
-                    name, START, login -> agrees ? login.withPeers(sim.udp().socket()) : login);
-            Guest guest = new Guest(player, new ArrayList<>(), new ArrayList<>());
+                    name,
+                    START,
+                    login -> allowsPeers ? login.withPeers(sim.udp().socket()) : login);
+            Participant participant = new Participant(player, new ArrayList<>(), new ArrayList<>());
             player.client().messages().on(Wave.class, (wave, delivery) -> {
-                guest.numbers.add(wave.getNumber());
-                guest.deliveries.add(delivery);
+                participant.numbers.add(wave.getNumber());
+                participant.deliveries.add(delivery);
             });
             sim.run(ofSeconds(1));
-            return guest;
+            return participant;
         }
 
         Action wave(int number) {
@@ -59,10 +61,10 @@ class PeerToPeerTest {
     @Test
     void peerGetsItDirectlyAndInItsOwnClockAndOthersThroughTheServer() {
         SETUP.run(5, sim -> {
-            Guest sender = Guest.join(sim, "sender", true);
+            Participant sender = Participant.join(sim, "sender", true);
             sim.run(ofMinutes(1));
-            Guest peer = Guest.join(sim, "peer", true);
-            Guest browser = Guest.join(sim, "browser", false);
+            Participant peer = Participant.join(sim, "peer", true);
+            Participant browser = Participant.join(sim, "browser", false);
 
             long startMs = sender.wave(7).playback().orElseThrow().startMs();
             sim.run(ofSeconds(3));
@@ -78,8 +80,8 @@ class PeerToPeerTest {
     @Test
     void serverDoesNotSendWhatAPeerHasAcknowledged() {
         SETUP.run(2, sim -> {
-            Guest sender = Guest.join(sim, "sender", true);
-            Guest peer = Guest.join(sim, "peer", true);
+            Participant sender = Participant.join(sim, "sender", true);
+            Participant peer = Participant.join(sim, "peer", true);
             List<Wire.Notice> fromServer = new ArrayList<>();
             peer.player.link().alterDown(bytes -> {
                 fromServer.addAll(Prototypes.parse(ServerFrame.class, ByteString.copyFrom(bytes))
@@ -99,10 +101,11 @@ class PeerToPeerTest {
 
     @ParameterizedTest
     @CsvSource({"0.3, 400, 10, 90", "1, 10, 0, 0"})
-    void everyMessageIsShownOnceHoweverPacketsFare(double lost, int slowestMs, int leastDirect, int mostDirect) {
+    void everyMessageIsShownOnceDespiteLostAndDuplicatedPackets(
+            double lost, int slowestMs, int leastDirect, int mostDirect) {
         SETUP.run(10, sim -> {
-            Guest sender = Guest.join(sim, "sender", true);
-            Guest peer = Guest.join(sim, "peer", true);
+            Participant sender = Participant.join(sim, "sender", true);
+            Participant peer = Participant.join(sim, "peer", true);
             sender.player.patrol(Vec3.of(136, 60), Vec3.of(120, 60));
             sim.udp().setFaults(new NetworkFaults(1, slowestMs, lost, 0.3));
 
@@ -122,26 +125,28 @@ class PeerToPeerTest {
     @Test
     void onlyTheNearestThirtyTwoAreServedDirectly() {
         SETUP.run(1, sim -> {
-            List<Guest> guests = IntStream.range(0, 41)
-                    .mapToObj(i -> Guest.join(sim, "guest" + i, true))
+            List<Participant> participants = IntStream.range(0, 41)
+                    .mapToObj(i -> Participant.join(sim, "guest" + i, true))
                     .toList();
 
-            guests.get(0).wave(1);
+            participants.get(0).wave(1);
             sim.run(ofSeconds(2));
 
-            assertThat(guests.subList(1, 41)).allMatch(guest -> guest.numbers.equals(List.of(1)));
-            assertThat(guests.stream().filter(guest -> guest.deliveries.stream().anyMatch(Delivery::direct)))
+            assertThat(participants.subList(1, 41)).allMatch(participant -> participant.numbers.equals(List.of(1)));
+            assertThat(participants.stream()
+                            .filter(participant ->
+                                    participant.deliveries.stream().anyMatch(Delivery::direct)))
                     .hasSize(32);
         });
     }
 
     @Test
-    void withoutTheOperatorsConsentNoPacketIsSent() {
+    void noPacketIsSentUnlessTheSettingAllowsPeerToPeer() {
         MessagingGame.SETUP.run(1, sim -> {
             List<SimUdp.Packet> packets = new ArrayList<>();
             sim.udp().tap(packets::add);
-            Guest sender = Guest.join(sim, "sender", true);
-            Guest peer = Guest.join(sim, "peer", true);
+            Participant sender = Participant.join(sim, "sender", true);
+            Participant peer = Participant.join(sim, "peer", true);
 
             sender.wave(1);
             sim.run(ofSeconds(1));
@@ -156,8 +161,8 @@ class PeerToPeerTest {
         SETUP.run(1, sim -> {
             List<SimUdp.Packet> packets = new ArrayList<>();
             sim.udp().tap(packets::add);
-            Guest sender = Guest.join(sim, "sender", true);
-            Guest.join(sim, "peer", true);
+            Participant sender = Participant.join(sim, "sender", true);
+            Participant.join(sim, "peer", true);
 
             Action toss = sender.player.client().messages().send(Toss.getDefaultInstance());
             sim.run(ofSeconds(1));
@@ -170,8 +175,8 @@ class PeerToPeerTest {
     @Test
     void forgedPacketIsIgnoredWhicheverBitWasChanged() {
         SETUP.run(1, sim -> {
-            Guest sender = Guest.join(sim, "sender", true);
-            Guest peer = Guest.join(sim, "peer", true);
+            Participant sender = Participant.join(sim, "sender", true);
+            Participant peer = Participant.join(sim, "peer", true);
             SimUdp.Packet real = intercept(sim, sender);
 
             for (int bit = 0; bit < 8 * real.bytes().length; bit++) {
@@ -192,8 +197,8 @@ class PeerToPeerTest {
     @Test
     void replayedPacketIsNeitherShownNorAcknowledgedAlsoAfterItsSenderWasAway() {
         SETUP.run(1, sim -> {
-            Guest sender = Guest.join(sim, "sender", true);
-            Guest peer = Guest.join(sim, "peer", true);
+            Participant sender = Participant.join(sim, "sender", true);
+            Participant peer = Participant.join(sim, "peer", true);
             SimUdp.Packet real = intercept(sim, sender);
             List<SimUdp.Packet> acknowledgements = new ArrayList<>();
             sim.udp().tap(acknowledgements::add);
@@ -211,8 +216,8 @@ class PeerToPeerTest {
         });
     }
 
-    /** Has the sender wave, and takes the packet before its recipient gets it. */
-    private static SimUdp.Packet intercept(Simulation sim, Guest sender) {
+    /** Makes the sender wave, and captures the packet instead of delivering it. */
+    private static SimUdp.Packet intercept(Simulation sim, Participant sender) {
         List<SimUdp.Packet> packets = new ArrayList<>();
         sim.udp().tap(packets::add);
         sim.udp().setFaults(new NetworkFaults(1, 1, 1, 0));

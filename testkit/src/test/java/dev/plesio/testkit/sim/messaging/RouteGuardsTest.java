@@ -34,11 +34,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What a client may send, and what it may see. */
+/** Routes limit what a client may send, and field options limit what it may see. */
 class RouteGuardsTest {
     static Stream<Arguments> badMessages() {
         Wire.Send.Builder wave = MessagingGame.raw(RecordingPlayer.wave(1));
-        // A negative int32 in five bytes is written again in ten.
+        // A negative int32 that was sent in five bytes is re-encoded in ten.
         ByteString growing = ByteString.fromHex("10ffffffff0f18ffffffff0f");
         return Stream.of(
                 bad("an unknown route", wave.clone().setRoute(999), Refusal.REFUSAL_NOT_FOR_CLIENTS),
@@ -163,7 +163,7 @@ class RouteGuardsTest {
     }
 
     @Test
-    void ownersFieldsAreInNoOtherClientsBytesAndTheServersInNone() {
+    void ownerFieldsReachOnlyTheOwnerAndServerFieldsReachNoClient() {
         Visitor secrets = Visitor.newBuilder()
                 .setMotto("MOTTO")
                 .setDiary("DIARY")
@@ -180,7 +180,7 @@ class RouteGuardsTest {
             sim.settle();
             RawClient latecomer = sim.joinForger("latecomer", Vec3.of(122, 20));
             sim.settle();
-            // A place off the map is not heeded, so this login takes over the avatar.
+            // A position off the map is ignored, so this login takes over the avatar.
             RawClient ownerAgain = sim.joinForger("owner", Vec3.of(-1, -1));
             sim.settle();
 

@@ -24,7 +24,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Zones meet at x = 128 and y = 128, every border runs between two nodes, and a view's radius is 50 m. */
+/**
+ * Who receives local, remote, global and private messages. Zones meet at x = 128 and y = 128, every border runs between
+ * two nodes, and the view radius is 50 m.
+ */
 class ScopesTest {
     @Test
     void localMessageReachesThoseInViewOnAnyNodeAndNobodyElse() {
@@ -161,7 +164,8 @@ class ScopesTest {
             }
             sim.settle();
 
-            // The channel lives on one of the three nodes. A renewal that crosses a letter on its way gets it again.
+            // The channel lives on one of the three nodes. A renewal that crosses a message in flight makes it be sent
+            // again.
             assertThat(crossings.get()).isBetween(2 * 50, 2 * 50 + 5);
             assertThat(crowd)
                     .allSatisfy(recordingPlayer ->
@@ -180,9 +184,9 @@ class ScopesTest {
                 .run(1, sim -> {
                     asked.clear();
                     RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
-                    RecordingPlayer intimate = RecordingPlayer.join(sim, "intimate", 22, 20);
-                    sender.follow(intimate);
-                    intimate.follow(sender);
+                    RecordingPlayer friend = RecordingPlayer.join(sim, "intimate", 22, 20);
+                    sender.follow(friend);
+                    friend.follow(sender);
                     sim.settle();
 
                     sender.act(RecordingPlayer.ask(7));
@@ -193,7 +197,7 @@ class ScopesTest {
                         assertThat(one.number()).isEqualTo(8);
                         assertThat(one.delivery().sender()).isZero();
                     });
-                    assertThat(intimate.heard).isEmpty();
+                    assertThat(friend.heard).isEmpty();
                 });
     }
 }

@@ -22,7 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What a client's raw bytes hold, and what they never do. */
+/** Hidden fields and hidden entities never appear in the bytes that a client receives. */
 class SecretsTest {
     private final ScriptedGame scriptedGame = new ScriptedGame();
 

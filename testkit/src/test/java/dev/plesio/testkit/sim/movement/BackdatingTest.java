@@ -23,7 +23,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A client may date its moves back for as long as its link has stalled, and gains nothing else by it. */
+/**
+ * A client may backdate its moves for as long as its link was stalled, and gains no other advantage from backdating.
+ */
 class BackdatingTest {
     private static final Vec3 START = Vec3.of(120, 120);
     private static final Vec3 EAST = Vec3.of(6, 0);
@@ -31,13 +33,13 @@ class BackdatingTest {
     private static final double ALLOWANCE_M = 1.8;
     private static final long MAX_AGE_MS = 4_000;
 
-    /** The default max rewind, and the simulated round trip. */
+    /** The default maximum rewind, plus the simulated round trip. */
     private static final long REWIND_MS = 400 + 30;
 
-    /** A place at which the rules had a player, and the span of time in which it can have been there. */
-    private record Judged(Vec3 place, long earliestMs, long latestMs) {}
+    /** A position at which a rule saw the player, and the time span in which the player can have been there. */
+    private record Sample(Vec3 place, long earliestMs, long latestMs) {}
 
-    private final List<Judged> judged = new ArrayList<>();
+    private final List<Sample> samples = new ArrayList<>();
     private long rewindMs = REWIND_MS;
 
     private final Setup setup = Setup.DEFAULT.playing(rules -> {
@@ -59,7 +61,7 @@ class BackdatingTest {
             sim.run(ofSeconds(1));
 
             assertThat(cheat.refusals()).containsExactly(Refusal.REFUSAL_TOO_OLD);
-            assertThat(judged).extracting(Judged::place).containsOnly(START);
+            assertThat(samples).extracting(Sample::place).containsOnly(START);
         });
     }
 
@@ -83,7 +85,7 @@ class BackdatingTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void moveIsBelievedUpToTheMaxRewindAndNoFurtherAtAnyMomentBetweenPings(boolean running) {
+    void moveIsAcceptedUpToTheMaxRewindAndNoFurtherAtAnyMomentBetweenPings(boolean running) {
         setup.run(1, sim -> {
             RawClient cheat = sim.joinForger("cheat", START);
             for (int attempt = 0; attempt < 30; attempt++) {
@@ -105,7 +107,7 @@ class BackdatingTest {
     }
 
     @Test
-    void standstillPaysForOneHopOnly() {
+    void standingStillEarnsToleranceForOneHopOnly() {
         setup.run(1, sim -> {
             RawClient cheat = sim.joinForger("cheat", START);
             sim.run(ofMillis(1_500));
@@ -123,12 +125,12 @@ class BackdatingTest {
     void observersAreSentTheClampedVelocity() {
         setup.run(1, sim -> {
             RawClient cheat = sim.joinForger("cheat", START);
-            SimPlayer subscriber = sim.join("watcher", START);
+            SimPlayer observer = sim.join("watcher", START);
 
             cheat.send(Motion.walking(cheat.worldTimeMs(), START, new Vec3(10_000, 0, 10_000)));
             sim.run(ofSeconds(1));
 
-            assertThat(subscriber.recorder().updatesOf(cheat.id()))
+            assertThat(observer.recorder().updatesOf(cheat.id()))
                     .extracting(Motion::velocity)
                     .endsWith(new Vec3(6, 0, 20));
         });
@@ -164,12 +166,12 @@ class BackdatingTest {
             player.walk(START.plus(Vec3.of(6, 0)), START);
             sim.run(ofMillis(700));
             Vec3 place = player.position();
-            judged.clear();
+            samples.clear();
 
             player.client().messages().send(Give.getDefaultInstance());
             sim.run(ofSeconds(3));
 
-            assertThat(judged.get(1).place.distanceTo(place)).isLessThan(0.3);
+            assertThat(samples.get(1).place.distanceTo(place)).isLessThan(0.3);
             assertThat(player.recorder().corrections()).isEmpty();
         });
     }
@@ -180,7 +182,7 @@ class BackdatingTest {
         setup.run(15, sim -> {
             RandomGenerator random = sim.random();
             RawClient cheat = sim.joinForger("cheat", START);
-            judged.clear();
+            samples.clear();
             // A command may also wait for a hand-off.
             rewindMs = (stalls ? MAX_AGE_MS : REWIND_MS) + 100;
             for (int burst = 0; burst < 60; burst++) {
@@ -197,7 +199,7 @@ class BackdatingTest {
                 for (int count = random.nextInt(1, 8); count > 0; count--) {
                     long stampMs = arbitraryStamp(random, motion, pausedMs, cheat.worldTimeMs());
                     if (random.nextInt(3) == 0) {
-                        // The claim is a little early, since the cheat's clock may be ahead of the gateway's.
+                        // The claimed time is slightly early, since the cheater's clock may be ahead of the gateway's.
                         Give claim = Give.newBuilder()
                                 .setTo(Math.min(stampMs, cheat.worldTimeMs()) - 5)
                                 .build();
@@ -214,34 +216,37 @@ class BackdatingTest {
             }
             sim.run(ofSeconds(5));
 
-            assertThat(judged).hasSizeGreaterThan(40);
-            assertOnePath(judged);
+            assertThat(samples).hasSizeGreaterThan(40);
+            assertOnePath(samples);
         });
     }
 
     @Test
     void oracleFindsAStrikeFromAfarAndADoubleHop() {
-        Judged home = new Judged(START, 0, 400);
+        Sample home = new Sample(START, 0, 400);
 
-        assertOnePath(List.of(home, new Judged(START.plus(Vec3.of(4, 0)), 0, 400)));
-        assertThatThrownBy(() -> assertOnePath(List.of(home, new Judged(START.plus(Vec3.of(4.5, 0)), 0, 400))))
+        assertOnePath(List.of(home, new Sample(START.plus(Vec3.of(4, 0)), 0, 400)));
+        assertThatThrownBy(() -> assertOnePath(List.of(home, new Sample(START.plus(Vec3.of(4.5, 0)), 0, 400))))
                 .isInstanceOf(AssertionError.class);
         assertThatThrownBy(() -> assertOnePath(List.of(
-                        new Judged(START, 0, 4_000),
-                        new Judged(START.plus(Vec3.of(19, 0)), 0, 4_000),
-                        new Judged(START, 0, 4_000))))
+                        new Sample(START, 0, 4_000),
+                        new Sample(START.plus(Vec3.of(19, 0)), 0, 4_000),
+                        new Sample(START, 0, 4_000))))
                 .isInstanceOf(AssertionError.class);
     }
 
-    /** Gives each place the earliest time at which a mover can have got there from all the earlier ones. */
-    private static void assertOnePath(List<Judged> places) {
+    /**
+     * Asserts that one legal path visits all positions, by giving each the earliest time at which it can be reached
+     * from all earlier ones.
+     */
+    private static void assertOnePath(List<Sample> places) {
         double[] timesMs = new double[places.size()];
         for (int i = 0; i < places.size(); i++) {
-            Judged here = places.get(i);
+            Sample here = places.get(i);
             timesMs[i] = (double) here.earliestMs;
             for (int j = 0; j < i; j++) {
-                double pendingM = places.get(j).place.groundDistanceTo(here.place) - ALLOWANCE_M - 0.05;
-                timesMs[i] = Math.max(timesMs[i], timesMs[j] + Math.max(0, pendingM) / SPEED * 1000);
+                double excessM = places.get(j).place.groundDistanceTo(here.place) - ALLOWANCE_M - 0.05;
+                timesMs[i] = Math.max(timesMs[i], timesMs[j] + Math.max(0, excessM) / SPEED * 1000);
             }
             assertThat(timesMs[i]).as("the earliest time for %s", here).isLessThanOrEqualTo((double) here.latestMs);
         }
@@ -258,10 +263,11 @@ class BackdatingTest {
         };
     }
 
-    private static Motion arbitraryMove(RandomGenerator random, long stampMs, Vec3 heading, Vec3 led) {
+    private static Motion arbitraryMove(RandomGenerator random, long stampMs, Vec3 heading, Vec3 extrapolated) {
         Vec3 hop = heading.times(random.nextBoolean() ? 0 : random.nextBoolean() ? 1.78 : random.nextDouble(2.5));
         Vec3 acceleration = random.nextInt(5) == 0 ? Vec3.of(random.nextInt(-9, 9), random.nextInt(-9, 9)) : Vec3.ZERO;
-        return new Motion(stampMs, led.plus(hop), heading.times(random.nextInt(3) * 6), acceleration).rounded();
+        return new Motion(stampMs, extrapolated.plus(hop), heading.times(random.nextInt(3) * 6), acceleration)
+                .rounded();
     }
 
     private static void strikeFromAfar(RawClient cheat) {
@@ -275,8 +281,8 @@ class BackdatingTest {
         return MessagingGame.raw(Give.getDefaultInstance());
     }
 
-    /** An action is judged no earlier than its sender has claimed. */
+    /** Records a position. An action cannot be placed earlier than the time that its sender claimed. */
     private boolean note(Vec3 place, long claimedMs, long nowMs) {
-        return judged.add(new Judged(place, Math.max(claimedMs, nowMs - rewindMs), nowMs));
+        return samples.add(new Sample(place, Math.max(claimedMs, nowMs - rewindMs), nowMs));
     }
 }

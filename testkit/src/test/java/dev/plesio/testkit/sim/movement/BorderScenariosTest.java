@@ -20,28 +20,28 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Ways in which borders and views have broken other servers. Zones meet at multiples of 128 m. */
+/** Hand-offs and views at zone borders, which are at multiples of 128 m. */
 class BorderScenariosTest {
     @Test
-    void b1ZigzagAlongABorderIsNeverHandedOver() {
+    void zigzagAlongABorderCausesNoHandOff() {
         Setup.DEFAULT.run(3, sim -> {
             SimPlayer walker = sim.join("walker", Vec3.of(125, 60));
-            SimPlayer subscriber = sim.join("watcher", Vec3.of(140, 65));
+            SimPlayer observer = sim.join("watcher", Vec3.of(140, 65));
 
             walker.patrol(Vec3.of(131, 63), Vec3.of(125, 66), Vec3.of(131, 69), Vec3.of(125, 60));
             sim.run(ofMinutes(1));
             sim.settle();
 
             assertThat(sim.count(Counters.Event.HANDOFFS)).isZero();
-            assertThat(subscriber.recorder().appearancesOf(walker.id())).isEqualTo(1);
+            assertThat(observer.recorder().appearancesOf(walker.id())).isEqualTo(1);
         });
     }
 
     @Test
-    void b1WalkerCirclingACornerOfFourZonesStaysVisible() {
+    void walkerCirclingACornerOfFourZonesStaysVisible() {
         Setup.DEFAULT.run(20, sim -> {
             SimPlayer walker = sim.join("walker", Vec3.of(118, 118));
-            List<SimPlayer> subscribers = IntStream.range(0, 3)
+            List<SimPlayer> observers = IntStream.range(0, 3)
                     .mapToObj(node -> sim.join("watcher" + node, Vec3.of(120 + 8 * node, 130)))
                     .toList();
             sim.setFaults(NetworkFaults.HARSH);
@@ -53,15 +53,15 @@ class BorderScenariosTest {
             sim.settle();
 
             assertThat(sim.count(Counters.Event.HANDOFFS)).isBetween(20L, 22L);
-            assertThat(subscribers)
-                    .allSatisfy(subscriber -> assertThat(subscriber.recorder().appearancesOf(walker.id()))
+            assertThat(observers)
+                    .allSatisfy(observer -> assertThat(observer.recorder().appearancesOf(walker.id()))
                             .isEqualTo(1));
             assertThat(walker.recorder().corrections()).isEmpty();
         });
     }
 
     @Test
-    void b2CommandsSentDuringAHandOffTakeEffectOnceAndInOrder() {
+    void commandsSentDuringAHandOffTakeEffectOnceAndInOrder() {
         Setup.DEFAULT.run(30, sim -> {
             SimPlayer walker = sim.join("walker", Vec3.of(126, 60));
             sim.setFaults(NetworkFaults.HARSH);
@@ -80,7 +80,7 @@ class BorderScenariosTest {
             sim.runUntil(walker::hasArrived);
             sim.settle();
 
-            // A move out of order would be refused, because its time goes back.
+            // A move that arrived out of order would be refused, because its time goes backwards.
             assertThat(walker.recorder().corrections()).isEmpty();
             assertThat(sim.count(Counters.Event.MOVES))
                     .isEqualTo(walker.recorder().moves());
@@ -88,7 +88,7 @@ class BorderScenariosTest {
     }
 
     @Test
-    void b3DisconnectDuringAHandOffLeavesNoCopy() {
+    void disconnectDuringAHandOffLeavesNoCopy() {
         List<Predicate<Object>> losses = List.of(
                 message -> false,
                 ToZone.Admit.class::isInstance,
@@ -97,7 +97,7 @@ class BorderScenariosTest {
                 message -> message instanceof ToPlayer.HandedOver || message instanceof ToPlayer.Here);
         Setup.DEFAULT.run(50, sim -> {
             SimPlayer walker = sim.join("walker", Vec3.of(126, 60));
-            SimPlayer subscriber = sim.join("watcher", Vec3.of(130, 70));
+            SimPlayer observer = sim.join("watcher", Vec3.of(130, 70));
             walker.walk(Vec3.of(160, 60));
             sim.runUntil(() -> walker.position().x() > 131);
             sim.setFaults(NetworkFaults.HARSH);
@@ -109,14 +109,14 @@ class BorderScenariosTest {
             sim.settle();
 
             assertThat(sim.owned(walker.id())).isEmpty();
-            assertThat(subscriber.recorder().appearancesOf(walker.id())).isEqualTo(1);
-            assertThat(subscriber.sees(walker.id())).isEmpty();
+            assertThat(observer.recorder().appearancesOf(walker.id())).isEqualTo(1);
+            assertThat(observer.sees(walker.id())).isEmpty();
         });
     }
 
     @ParameterizedTest
     @CsvSource({"47, 54, 1", "54, 62, 0"})
-    void b5HoveringAtTheEdgeOfTheViewDoesNotFlicker(double nearM, double farM, int appearances) {
+    void hoveringAtTheEdgeOfTheViewDoesNotFlicker(double nearM, double farM, int appearances) {
         Setup.DEFAULT.run(3, sim -> {
             SimPlayer west = sim.join("west", Vec3.of(100, 60));
             SimPlayer east = sim.join("east", Vec3.of(100 + farM, 60));
@@ -132,7 +132,7 @@ class BorderScenariosTest {
     }
 
     @Test
-    void b6AfterAnHourOfJoinsLeavesAndMovesEveryViewEqualsBruteForce() {
+    void afterAnHourOfJoinsLeavesAndMovesEveryViewEqualsBruteForce() {
         RoamingScenario.SETUP.run(1, sim -> {
             RoamingScenario roamingScenario = new RoamingScenario(sim, 16);
 
@@ -149,10 +149,10 @@ class BorderScenariosTest {
     }
 
     @Test
-    void zoneThatLosesItsMemoryGetsItsPlayersBack() {
+    void zoneThatLosesItsStateGetsItsPlayersBack() {
         Setup.DEFAULT.run(10, sim -> {
             SimPlayer walker = sim.join("walker", Vec3.of(100, 60));
-            SimPlayer subscriber = sim.join("watcher", Vec3.of(135, 60));
+            SimPlayer observer = sim.join("watcher", Vec3.of(135, 60));
             walker.patrol(Vec3.of(105, 60), Vec3.of(100, 60));
             sim.run(ofSeconds(2));
 
@@ -162,7 +162,7 @@ class BorderScenariosTest {
 
             assertThat(sim.count(Counters.Event.RESTORES)).isEqualTo(1);
             assertThat(walker.recorder().corrections()).isEmpty();
-            assertThat(subscriber.sees(walker.id())).isPresent();
+            assertThat(observer.sees(walker.id())).isPresent();
         });
     }
 }

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the rules change under a moving client: its speed, a door, its place. */
+/** Rules change a moving client's speed, doors or position while its moves are in flight. */
 class FootingScenariosTest {
     private static final Place DOOR = Place.around(Vec3.of(128, 50), 2, 20);
 
@@ -33,7 +33,7 @@ class FootingScenariosTest {
 
     @ParameterizedTest
     @ValueSource(doubles = {0, 1, 15})
-    void m2PlayerWhoseSpeedChangesWithMovesInFlightIsNotCorrected(double speed) {
+    void playerWhoseSpeedChangesWithMovesInFlightIsNotCorrected(double speed) {
         scriptedGame.setup().run(3, sim -> {
             SimPlayer ann = runner(sim, "ann", 118, 50);
             SimPlayer mage = sim.join("mage", Vec3.of(135, 60));
@@ -44,13 +44,13 @@ class FootingScenariosTest {
             sim.setFaults(NetworkFaults.HARSH);
             ann.link().stall(Duration.ofMillis(sim.random().nextInt(3_000)));
 
-            order(sim, mage, ann.id(), player -> player.setMaxSpeed(speed));
+            runRuleOn(sim, mage, ann.id(), player -> player.setMaxSpeed(speed));
             sim.runUntil(() -> ann.client().avatar().orElseThrow().maxSpeed() != 6);
             Vec3 before = ann.position();
             sim.run(Duration.ofSeconds(2));
             assertThat((ann.position().x() - before.x()) * Math.sqrt(2)).isCloseTo(2 * speed, within(0.6));
 
-            order(sim, mage, ann.id(), Player::resetMaxSpeed);
+            runRuleOn(sim, mage, ann.id(), Player::resetMaxSpeed);
             sim.run(Duration.ofSeconds(2));
             sim.settle();
             assertThat(ann.recorder().corrections()).isEmpty();
@@ -60,13 +60,13 @@ class FootingScenariosTest {
 
     @ParameterizedTest
     @CsvSource({"false, 0, 1000", "true, 4000, 5000"})
-    void m2SlowingBindsFromItsEchoOrAfterTheMaxAge(boolean deaf, long earliestMs, long latestMs) {
+    void lowerSpeedAppliesOnceAcknowledgedOrAfterTheMaxAge(boolean ignoresConstraints, long earliestMs, long latestMs) {
         scriptedGame.setup().run(1, sim -> {
             RawClient eve = sim.joinForger("eve", Vec3.of(50, 50));
-            if (deaf) {
+            if (ignoresConstraints) {
                 eve.ignoreFootings();
             }
-            order(sim, sim.join("mage", Vec3.of(50, 60)), eve.id(), player -> player.setMaxSpeed(1));
+            runRuleOn(sim, sim.join("mage", Vec3.of(50, 60)), eve.id(), player -> player.setMaxSpeed(1));
             long startMs = sim.nowMs();
 
             while (eve.refusals().isEmpty() && sim.nowMs() - startMs < 10_000) {
@@ -80,11 +80,11 @@ class FootingScenariosTest {
         });
     }
 
-    /** Runners come from both sides, so closely spaced that the door closes on some. */
+    /** Runners come from both sides, spaced so closely that the door closes on some of them. */
     @Test
-    void m7DoorOnABorderLetsMovesInFlightThroughAndStopsLaterOnes() {
+    void doorOnABorderLetsMovesInFlightThroughAndStopsLaterOnes() {
         scriptedGame.setup().run(3, sim -> {
-            SimPlayer authenticator = sim.join("porter", Vec3.of(100, 30));
+            SimPlayer doorOperator = sim.join("porter", Vec3.of(100, 30));
             List<SimPlayer> east = IntStream.range(0, 8)
                     .mapToObj(i -> runner(sim, "east" + i, 122 - i, 42 + i))
                     .toList();
@@ -96,7 +96,7 @@ class FootingScenariosTest {
             west.forEach(runner -> runner.walk(Vec3.of(111, runner.position().y())));
             sim.run(Duration.ofMillis(1_100 + sim.random().nextInt(200)));
 
-            scriptedGame.act(sim, authenticator, (zone, player) -> zone.block(DOOR));
+            scriptedGame.act(sim, doorOperator, (zone, player) -> zone.block(DOOR));
             sim.run(Duration.ofSeconds(6));
             sim.settle();
 
@@ -106,7 +106,7 @@ class FootingScenariosTest {
             assertThat(west.get(7).position().x()).isBetween(129.0, 129.5);
 
             sim.setFaults(NetworkFaults.HARSH);
-            scriptedGame.act(sim, authenticator, (zone, player) -> zone.open(DOOR));
+            scriptedGame.act(sim, doorOperator, (zone, player) -> zone.open(DOOR));
             sim.run(Duration.ofSeconds(3));
             east.get(7).walk(Vec3.of(145, 49));
             sim.runUntil(() -> east.get(7).position().x() == 145);
@@ -119,7 +119,7 @@ class FootingScenariosTest {
 
     @ParameterizedTest
     @CsvSource({"126.8, 1", "129.2, -1"})
-    void m7ClosedDoorStopsACheatInEitherZone(double x, int towards) {
+    void closedDoorStopsACheatInEitherZone(double x, int towards) {
         scriptedGame.setup().run(1, sim -> {
             RawClient eve = sim.joinForger("eve", Vec3.of(x, 50));
             eve.ignoreFootings();
@@ -138,11 +138,11 @@ class FootingScenariosTest {
         scriptedGame
                 .setup(kinds -> kinds.beasts().onArrive((zone, npc) -> scriptedGame.log.add("there")))
                 .run(1, sim -> {
-                    SimPlayer authenticator = sim.join("porter", Vec3.of(120, 50));
+                    SimPlayer doorOperator = sim.join("porter", Vec3.of(120, 50));
                     long boar = scriptedGame.spawn(
-                            sim, authenticator, beast("boar"), Vec3.of(115, 50), npc -> npc.walkTo(Vec3.of(140, 50)));
+                            sim, doorOperator, beast("boar"), Vec3.of(115, 50), npc -> npc.walkTo(Vec3.of(140, 50)));
 
-                    scriptedGame.act(sim, authenticator, (zone, player) -> zone.block(DOOR));
+                    scriptedGame.act(sim, doorOperator, (zone, player) -> zone.block(DOOR));
                     while (scriptedGame.log.isEmpty()) {
                         sim.run(Duration.ofMillis(50));
                         assertThat(DOOR.contains(positionOf(sim, boar))).isFalse();
@@ -151,7 +151,7 @@ class FootingScenariosTest {
                     assertThat(positionOf(sim, boar)).isEqualTo(Vec3.of(140, 50));
                     assertThat(scriptedGame.<Boolean>ask(
                                     sim,
-                                    authenticator,
+                                    doorOperator,
                                     (zone, player) -> zone.hasLineOfSight(player.position(), Vec3.of(140, 50))))
                             .isFalse();
                 });
@@ -167,19 +167,20 @@ class FootingScenariosTest {
             sim.setFaults(NetworkFaults.HARSH);
 
             for (int i = 0; i < 40; i++) {
-                Vec3 way = Vec3.of(sim.random().nextDouble(-8, 8), sim.random().nextDouble(-8, 8));
+                Vec3 offset =
+                        Vec3.of(sim.random().nextDouble(-8, 8), sim.random().nextDouble(-8, 8));
                 Duration length = Duration.ofMillis(sim.random().nextInt(100, 800));
-                List<Consumer<Player>> upsets = List.of(
-                        player -> player.push(way, length),
-                        player -> player.teleport(Vec3.of(128, 128).plus(way.times(3))),
-                        player -> player.setMaxSpeed(Math.abs(way.x() * 2)));
-                order(sim, mage, ann.id(), upsets.get(sim.random().nextInt(upsets.size())));
+                List<Consumer<Player>> changes = List.of(
+                        player -> player.push(offset, length),
+                        player -> player.teleport(Vec3.of(128, 128).plus(offset.times(3))),
+                        player -> player.setMaxSpeed(Math.abs(offset.x() * 2)));
+                runRuleOn(sim, mage, ann.id(), changes.get(sim.random().nextInt(changes.size())));
                 if (verified) {
-                    ann.walkVerified(ann.position().minus(way));
+                    ann.walkVerified(ann.position().minus(offset));
                 }
                 sim.run(Duration.ofMillis(sim.random().nextInt(900)));
             }
-            order(sim, mage, ann.id(), player -> player.teleport(Vec3.of(140, 140)));
+            runRuleOn(sim, mage, ann.id(), player -> player.teleport(Vec3.of(140, 140)));
             sim.settle();
 
             assertThat(ann.recorder().corrections()).isEmpty();
@@ -193,7 +194,7 @@ class FootingScenariosTest {
             SimPlayer ann = runner(sim, "ann", 126, 50);
             SimPlayer mage = sim.join("mage", Vec3.of(120, 50));
 
-            order(sim, mage, ann.id(), player -> player.push(Vec3.of(10, 0), Duration.ofMillis(500)));
+            runRuleOn(sim, mage, ann.id(), player -> player.push(Vec3.of(10, 0), Duration.ofMillis(500)));
             sim.settle();
 
             assertThat(List.of(ann.position(), mage.sees(ann.id()).orElseThrow()))
@@ -205,7 +206,7 @@ class FootingScenariosTest {
     void cheatCannotCutAPushShort() {
         scriptedGame.setup().run(1, sim -> {
             RawClient eve = sim.joinForger("eve", Vec3.of(50, 50));
-            order(
+            runRuleOn(
                     sim,
                     sim.join("mage", Vec3.of(50, 60)),
                     eve.id(),
@@ -245,7 +246,7 @@ class FootingScenariosTest {
         return runner;
     }
 
-    private void order(Simulation sim, SimPlayer by, long target, Consumer<Player> change) {
+    private void runRuleOn(Simulation sim, SimPlayer by, long target, Consumer<Player> change) {
         scriptedGame.act(
                 sim,
                 by,

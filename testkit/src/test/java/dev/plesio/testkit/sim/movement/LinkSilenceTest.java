@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A runner whose link falls silent is stopped at both ends, in the same place. */
+/** When a moving player's link goes silent, the client and the server both stop the avatar, in the same place. */
 class LinkSilenceTest {
     private static final Vec3 START = Vec3.of(60, 60);
 
@@ -23,7 +23,7 @@ class LinkSilenceTest {
     void straightRunResumesWithinThreeMetres(int outageMs, boolean socketBreaks) {
         Setup.DEFAULT.with("view.radius=100m").run(10, sim -> {
             SimPlayer runner = sim.join("runner", START);
-            SimPlayer subscriber = sim.join("watcher", START.plus(Vec3.of(60, 5)));
+            SimPlayer observer = sim.join("watcher", START.plus(Vec3.of(60, 5)));
             runner.link().setRedialling(true);
             runner.link().delay(sim.random().nextInt(5, 60), 4);
             runner.walk(Vec3.of(500, 60));
@@ -36,7 +36,7 @@ class LinkSilenceTest {
                 runner.link().stall(outage);
             }
             sim.run(outage.minusMillis(50));
-            assertThat(subscriber.sees(runner.id()).orElseThrow().distanceTo(runner.position()))
+            assertThat(observer.sees(runner.id()).orElseThrow().distanceTo(runner.position()))
                     .isLessThan(3);
 
             double longestStepM = 0;

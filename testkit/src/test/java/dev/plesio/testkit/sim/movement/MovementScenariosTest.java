@@ -36,12 +36,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Ways in which movement has broken other servers. */
+/** Move verification against speed hacks, absurd values, bad clocks, overflow and rounding. */
 class MovementScenariosTest {
     private static final Vec3 START = Vec3.of(20, 20);
 
     @Test
-    void m1HundredsOfTinyHopsGainOneAllowanceAtMost() {
+    void hundredsOfTinyHopsGainAtMostOneAllowance() {
         Setup.DEFAULT.run(5, sim -> {
             RawClient cheat = sim.joinForger("cheat", Vec3.of(120, 20));
             long startMs = sim.nowMs();
@@ -70,7 +70,7 @@ class MovementScenariosTest {
     }
 
     @Test
-    void m3AbsurdNumbersAreRefusedByNameAndTouchNobodyElse() {
+    void absurdNumbersAreRefusedWithAReasonAndAffectNobodyElse() {
         Setup.DEFAULT.run(2, sim -> {
             SimPlayer bystander = sim.join("bystander", Vec3.of(25, 20));
             bystander.patrol(Vec3.of(35, 20), Vec3.of(25, 20));
@@ -111,7 +111,7 @@ class MovementScenariosTest {
     }
 
     @Test
-    void m3NotANumberIsRefusedByTheLibraryAndThePlayerPlaysOn() {
+    void notANumberIsRefusedByTheLibraryAndThePlayerPlaysOn() {
         Setup.DEFAULT.run(1, sim -> {
             SimPlayer player = sim.join("player", START);
             var avatar = player.client().avatar().orElseThrow();
@@ -130,7 +130,7 @@ class MovementScenariosTest {
 
     @ParameterizedTest
     @ValueSource(ints = {5, 50, 150})
-    void m4HonestPlayerWhoseClockRunsFastGainsNothingAndIsNotCorrected(int latencyMs) {
+    void honestPlayerWhoseClockRunsFastGainsNothingAndIsNotCorrected(int latencyMs) {
         Setup.DEFAULT.run(5, sim -> {
             SimPlayer player = sim.connect("player", START);
             player.link().delay(latencyMs, latencyMs / 5);
@@ -164,7 +164,7 @@ class MovementScenariosTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, -1})
-    void m4HonestPlayerWhoseClockJumpsAnHourGainsNothingAndIsNotCorrected(int hours) {
+    void honestPlayerWhoseClockJumpsAnHourGainsNothingAndIsNotCorrected(int hours) {
         Setup.DEFAULT.run(5, sim -> {
             SimPlayer player = sim.join("player", START);
             player.patrol(Vec3.of(40, 20), START);
@@ -183,7 +183,7 @@ class MovementScenariosTest {
 
     @ParameterizedTest
     @CsvSource({"1.2, 0", "1, 3600"})
-    void m4CheatWhoSpendsTheTimeThatItsClockGainsGetsNoFurther(double rate, int jumpS) {
+    void cheatWhoSpendsTheTimeThatItsClockGainsGetsNoFurther(double rate, int jumpS) {
         Setup.DEFAULT.run(5, sim -> {
             RawClient cheat = sim.joinForger("cheat", START);
             long startMs = sim.nowMs();
@@ -205,8 +205,8 @@ class MovementScenariosTest {
 
     @ParameterizedTest
     @ValueSource(longs = {1L << 16, 1L << 31, 1L << 32})
-    void m5NothingWrapsAfterSixtyDays(long boundary) {
-        // World time passes a multiple of 2^32 five seconds in, and with it epochs and the numbers of deltas.
+    void nothingOverflowsAfterSixtyDays(long boundary) {
+        // World time passes a multiple of 2^32 after five seconds, and so do epochs and the sequence numbers of deltas.
         long wrapMs = 421L << 32;
         assertThat(wrapMs - Setup.DEFAULT.startMs())
                 .isGreaterThan(Duration.ofDays(60).toMillis());
@@ -232,7 +232,7 @@ class MovementScenariosTest {
                 sim.bus().toPlayer(old.id(), new ToPlayer.Gone(old.zone(), old.epoch(), old));
             }
             SimPlayer veteran = sim.join("veteran", Vec3.of(120, 20));
-            SimPlayer subscriber = sim.join("watcher", Vec3.of(128, 30));
+            SimPlayer observer = sim.join("watcher", Vec3.of(128, 30));
             RawClient cheat = sim.joinForger("cheat", Vec3.of(128, 40));
             cheat.clock().jump(ofMillis(boundary - 3_000));
 
@@ -248,17 +248,17 @@ class MovementScenariosTest {
             assertThat(sim.owned(cheat.id()).orElseThrow().verifierState().correction())
                     .isEqualTo(boundary + 2);
             assertThat(veteran.recorder().corrections()).isEmpty();
-            assertThat(subscriber.recorder().appearancesOf(veteran.id())).isEqualTo(1);
-            assertThat(subscriber.sees(veteran.id())).contains(Vec3.of(123.45, 23.45));
+            assertThat(observer.recorder().appearancesOf(veteran.id())).isEqualTo(1);
+            assertThat(observer.sees(veteran.id())).contains(Vec3.of(123.45, 23.45));
         });
     }
 
     @Test
-    void m6HourOfStepsNearTheWiresResolutionLeavesNoDrift() {
+    void hourOfStepsNearTheWiresResolutionLeavesNoDrift() {
         Setup.DEFAULT.with("world.size=100km", "reckoning.threshold=0.02").run(1, sim -> {
             Vec3 far = Vec3.of(99_000, 99_000);
             SimPlayer snail = sim.join("snail", far);
-            SimPlayer subscriber = sim.join("watcher", far.plus(Vec3.of(10, 0)));
+            SimPlayer observer = sim.join("watcher", far.plus(Vec3.of(10, 0)));
             Vec3 end = far.plus(Vec3.of(12.34, 5.67));
 
             snail.setSpeed(0.21); // 7 mm a frame
@@ -269,9 +269,8 @@ class MovementScenariosTest {
             sim.runUntil(snail::hasArrived);
             sim.settle();
 
-            assertThat(subscriber.recorder().updatesOf(snail.id())).hasSizeGreaterThan(700);
-            assertThat(subscriber.sees(snail.id()).orElseThrow().distanceTo(end))
-                    .isLessThan(0.015);
+            assertThat(observer.recorder().updatesOf(snail.id())).hasSizeGreaterThan(700);
+            assertThat(observer.sees(snail.id()).orElseThrow().distanceTo(end)).isLessThan(0.015);
             assertThat(snail.recorder().corrections()).isEmpty();
         });
     }
@@ -280,7 +279,7 @@ class MovementScenariosTest {
         return sim.owned(id).orElseThrow().motion().position().x();
     }
 
-    /** How far the zone has a mover ahead of one who set off east at the maximum speed. Zero during a hand-off. */
+    /** How far the zone has a player ahead of one who set off east at maximum speed. Zero during a hand-off. */
     private static double leadM(Simulation sim, long id, double startX, long startMs) {
         double fairX = startX + sim.world().rules().maxSpeed() * (sim.nowMs() - startMs) / 1000;
         return sim.owned(id)

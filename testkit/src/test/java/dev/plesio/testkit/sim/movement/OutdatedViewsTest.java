@@ -11,13 +11,13 @@ import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import org.junit.jupiter.api.Test;
 
-/** Whoever has walked off while no news came is gone from the view soon after news comes again. */
+/** An entity that walked away while updates were lost leaves the view soon after updates arrive again. */
 class OutdatedViewsTest {
 
     private final Setup setup = new ScriptedGame().setup();
 
     @Test
-    void entityThatLeftAZoneWhileItWasOutOfReachIsNotHeldForItsNextZone() {
+    void entityThatLeftAnUnreachableZoneIsRemovedWithoutWaitingForItsNextZone() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(100, 60));
             SimPlayer bob = sim.join("bob", Vec3.of(140, 60));
@@ -35,7 +35,7 @@ class OutdatedViewsTest {
     }
 
     @Test
-    void replicaThatTheResumedViewDoesNotBringBackGoesWellWithinASecond() {
+    void replicaThatIsMissingAfterAResumeIsRemovedWithinASecond() {
         setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(30, 60));
             SimPlayer bob = sim.join("bob", Vec3.of(79, 60));

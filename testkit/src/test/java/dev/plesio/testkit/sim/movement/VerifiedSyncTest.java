@@ -13,7 +13,7 @@ import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import org.junit.jupiter.api.Test;
 
-/** Walks that the server makes from a client's intent. */
+/** Verified sync (server-authoritative movement): the client names a goal, and the server makes the motion. */
 class VerifiedSyncTest {
     private static final Vec3 START = Vec3.of(120, 60);
 
@@ -105,7 +105,7 @@ class VerifiedSyncTest {
     }
 
     @Test
-    void avatarChangesBetweenTheMethodsWithoutACorrection() {
+    void avatarSwitchesBetweenSyncMethodsWithoutACorrection() {
         Setup.DEFAULT.run(20, sim -> {
             SimPlayer mover = sim.connect("mover", START);
             mover.link().delay(100, 40);

@@ -38,11 +38,14 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** A crash has a rule run a second time, and its transaction, which has no key of the game's, commits once. */
+/**
+ * A crash makes a rule run a second time. Its transaction commits only once, even though the game gave it no
+ * idempotency key.
+ */
 class DerivedKeysTest {
     private static final Vec3 HOME = Vec3.of(ScriptedGame.BORDER_X - 10, 60);
     private static final Group.Key RED = Group.named(Guild.class, "red");
-    private static final ActorAddress.OfGroup RED_MAILBOX = new ActorAddress.OfGroup("wilds.v1.Guild", "red");
+    private static final ActorAddress.OfGroup RED_ADDRESS = new ActorAddress.OfGroup("wilds.v1.Guild", "red");
     private static final Holder BANK = Group.named(Band.class, "bank");
     private static final Alarm ALARM = Alarm.getDefaultInstance();
 
@@ -66,7 +69,7 @@ class DerivedKeysTest {
     });
 
     @Test
-    void playersTimerAndTheTimerAndTheMessageThatFollowFromIt() {
+    void playersTimerAndTheTimerAndMessageThatItCausesCommitOnce() {
         Errand chain = scriptedGame.request(Player.class, (zone, me) -> {
             pay(zone);
             me.after(ofMillis(100), pay);
@@ -86,7 +89,7 @@ class DerivedKeysTest {
     }
 
     @Test
-    void playersMessageAndAnswer() {
+    void playersMessageAndAnswerCommitOnce() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.lose(message -> message instanceof ToZone.Forward);
@@ -104,7 +107,7 @@ class DerivedKeysTest {
     }
 
     @Test
-    void persistentTimersOfACharacterAndAnNpcThatComeBackFromTheirSaves() {
+    void persistentTimersRestoredFromSavesCommitOnce() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             scriptedGame.act(sim, ann, (zone, me) -> {
@@ -124,7 +127,7 @@ class DerivedKeysTest {
     }
 
     @Test
-    void npcsMessage() {
+    void npcsMessageCommitsOnce() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             long wolf = scriptedGame.spawn(
@@ -141,13 +144,13 @@ class DerivedKeysTest {
     }
 
     @Test
-    void groupsTimer() {
+    void groupsTimerCommitsOnce() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, Grab.getDefaultInstance()));
             sim.runUntil(() -> gold(sim) == 1);
 
-            sim.cluster.groups.forget(RED_MAILBOX);
+            sim.cluster.groups.forget(RED_ADDRESS);
             scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, pay));
 
             assertPaidOnceInTwoRuns(sim, 1);
@@ -155,25 +158,25 @@ class DerivedKeysTest {
     }
 
     @Test
-    void groupsMessageWithItsFields() {
+    void groupsMessageCommitsOnceWithItsFields() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.lose(
-                    message -> message instanceof ToAnyActor.Ack ack && ack.by().equals(RED_MAILBOX));
+                    message -> message instanceof ToAnyActor.Ack ack && ack.by().equals(RED_ADDRESS));
             scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, ScriptedGame.hit(1)));
             sim.runUntil(() -> gold(sim) == 1);
 
-            sim.cluster.groups.forget(RED_MAILBOX);
+            sim.cluster.groups.forget(RED_ADDRESS);
             sim.lose(message -> false);
 
             assertPaidOnceInTwoRuns(sim, 1);
-            assertThat(new EntityLookup(sim).group(RED_MAILBOX.kind(), "red").state())
+            assertThat(new EntityLookup(sim).group(RED_ADDRESS.kind(), "red").state())
                     .isEqualTo(Guild.newBuilder().addDonors("ann").build().toByteString());
         });
     }
 
     @Test
-    void zonesFirstStart() {
+    void zonesFirstStartCommitsOnce() {
         Place well = new Place("well", "", HOME, 1, 1, Map.of());
         scriptedGame
                 .setup(kinds -> kinds.rules()
@@ -219,7 +222,7 @@ class DerivedKeysTest {
     }
 
     @Test
-    void equalTimersMessagesAndTransactionsEachCommit() {
+    void identicalTimersMessagesAndTransactionsEachCommit() {
         Errand twice = scriptedGame.request(Stateful.class, (context, self) -> {
             pay(context);
             pay(context);

@@ -44,7 +44,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Transactions, through lost messages, broken links, crashes and a store that is away. */
+/** Transactions stay exact through lost messages, broken links, crashes and an unavailable database. */
 class InventoryTest {
     private static final String GOLD = "gold";
     private static final Group.Key GUILD = Group.named(Guild.class, "owls");
@@ -66,7 +66,7 @@ class InventoryTest {
     });
 
     @Test
-    void v2TradeHappensWholeOrNotAtAllThoughOneDisconnectsOrSpendsTheSameGold() {
+    void tradeIsAtomicEvenIfOneSideDisconnectsOrSpendsTheSameGold() {
         Set<Boolean> outcomes = new HashSet<>();
         setup.run(40, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(126, 60));
@@ -102,7 +102,7 @@ class InventoryTest {
     }
 
     @Test
-    void v1RewardCannotBeClaimedTwiceWhateverCrashesOnTheWay() {
+    void rewardCannotBeClaimedTwiceWhateverCrashes() {
         scriptedGame.setup().nodes(1).run(40, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
             BiFunction<Zone, Player, Verdict> claim =
@@ -138,7 +138,7 @@ class InventoryTest {
     }
 
     @Test
-    void crowdThatPaysAtRandomKeepsExactlyTheGoldThatWasMintedAndEachClientKnowsItsShare() {
+    void randomPaymentsConserveGoldAndEachClientKnowsItsBalance() {
         setup.run(3, sim -> {
             List<SimPlayer> crowd = IntStream.range(0, 12)
                     .mapToObj(i -> sim.join("p" + i, Vec3.of(30 + 40 * i, 60)))
@@ -179,7 +179,7 @@ class InventoryTest {
     }
 
     @Test
-    void answerTellsTheOutcomeAndFindsTheInventoryAsTheyAreNow() {
+    void answerRuleSeesTheOutcomeAndTheCurrentInventory() {
         setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
             sim.setFaults(NetworkFaults.HARSH);
@@ -243,7 +243,7 @@ class InventoryTest {
     }
 
     @Test
-    void k5TransactionsWaitOrFailCleanlyWhileTheStoreIsAway() {
+    void transactionsWaitOrFailCleanlyWhileTheDatabaseIsUnavailable() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
             sim.run(ofSeconds(7));

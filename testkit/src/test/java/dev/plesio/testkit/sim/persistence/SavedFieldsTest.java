@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a transaction saves of a state. */
+/** The state fields that a transaction saves along with its inventory changes. */
 class SavedFieldsTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
     private static final Ranger VETERAN =
@@ -135,7 +135,7 @@ class SavedFieldsTest {
     }
 
     @Test
-    void zeroAndAShorterListOutlastACrashThatComesBeforeTheAvatarHasThem() {
+    void zeroAndAShorterListSurviveACrashBeforeTheAvatarIsPatched() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             scriptedGame.act(sim, ann, (zone, me) -> me.setState(VETERAN));
@@ -161,7 +161,7 @@ class SavedFieldsTest {
 
     @Test
     @SuppressWarnings("deprecation")
-    void callsAddUpAndLeaveOtherFieldsAlone() {
+    void savingAndAddingCombineAndLeaveOtherFieldsAlone() {
         setup.run(1, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             scriptedGame.act(sim, ann, (zone, me) -> {
@@ -275,7 +275,7 @@ class SavedFieldsTest {
 
     @Test
     @SuppressWarnings("deprecation")
-    void callThatCannotDoWhatItSaysThrows() {
+    void invalidSavingOrAddingCallThrows() {
         Transaction why = because("why");
 
         assertThatThrownBy(() -> why.saving(Ranger.newBuilder().setLevel(0).build()))

@@ -15,7 +15,7 @@ import dev.plesio.testkit.wilds.Ranger;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Where a character that has a save comes back. */
+/** Where a saved character appears at its next login. */
 class SavedPlacesTest {
     private static final Place GATE = new Place("gate", "", Vec3.of(15.5, 16), 1, 32, Map.of());
     private static final Vec3 ENTRANCE = Vec3.of(3, 8);
@@ -44,7 +44,7 @@ class SavedPlacesTest {
     }
 
     @Test
-    void soDoesOneAfterAnotherPlayerHasMadeTheInstanceAnew() {
+    void loginIntoAnInstanceThatAnotherPlayerHasRecreatedStartsAtItsEntrance() {
         CRYPT.run(world -> {
             leaveInTheVault(world);
             world.restart(ofSeconds(1));

@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What outlasts a logout, a zone's sleep and a restart. */
+/** What survives a logout, a zone's sleep and a restart. */
 class SavesTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
     private static final Vec3 FAR = Vec3.of(450, 450);
@@ -137,7 +137,7 @@ class SavesTest {
     }
 
     @Test
-    void v3BossKeepsItsRespawnTimeWhileEveryoneIsAwayAndThroughARestart() {
+    void bossKeepsItsRespawnTimeWhileEveryoneIsAwayAndThroughARestart() {
         persistent().run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setFaults(NetworkFaults.HARSH);
@@ -192,7 +192,7 @@ class SavesTest {
     }
 
     @Test
-    void groupComesBackForItsMemberWhoLogsInAndFiresWhatFellDue() {
+    void groupIsLoadedWhenAMemberLogsInAndFiresOverdueTimers() {
         persistent().run(3, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setFaults(NetworkFaults.HARSH);
@@ -228,7 +228,7 @@ class SavesTest {
                     (saved, version) ->
                             saved.toBuilder().addQuests(saved.getQuests(5)).build());
         });
-        Setup mended = persistent(rules -> {
+        Setup fixed = persistent(rules -> {
             rules.version(2, 2);
             rules.onMigrate(
                     Ranger.class,
@@ -243,7 +243,7 @@ class SavesTest {
                     (zone, player) ->
                             player.setState(Ranger.newBuilder().setLevel(7).build()));
 
-            for (Setup version : List.of(broken, mended, mended, persistent(), mended)) {
+            for (Setup version : List.of(broken, fixed, fixed, persistent(), fixed)) {
                 sim.restart(Duration.ZERO, version);
                 SimPlayer back = sim.connect("ann", HOME);
                 sim.settle();
@@ -257,7 +257,7 @@ class SavesTest {
     }
 
     @Test
-    void k5PlayGoesOnWhileTheStoreIsAwayAndSavesCatchUp() {
+    void playContinuesWhileTheDatabaseIsUnavailableAndSavesCatchUp() {
         scriptedGame.setup().run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setStoreAway(true);

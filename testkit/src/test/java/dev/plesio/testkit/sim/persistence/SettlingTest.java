@@ -24,7 +24,10 @@ import dev.plesio.testkit.wilds.Hit;
 import dev.plesio.testkit.wilds.Ranger;
 import org.junit.jupiter.api.Test;
 
-/** A player pays a cost, asks a question, and logs out. The rule for the answer gives the cost back. */
+/**
+ * A player pays a cost, asks a question, and logs out. The avatar must stay until the answer's rule has refunded the
+ * cost.
+ */
 class SettlingTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
     private static final Group.Key RED = Group.named(Band.class, "red");
@@ -40,7 +43,7 @@ class SettlingTest {
     });
 
     @Test
-    void answerToATransactionComesBeforeTheLeaving() {
+    void transactionIsAnsweredBeforeTheLeaveRuleRuns() {
         setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setFaults(NetworkFaults.HARSH);

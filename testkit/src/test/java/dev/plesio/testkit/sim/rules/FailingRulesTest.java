@@ -31,14 +31,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
-/** A rule that throws permits nothing, and neither does a rule that the game does not have. */
+/** Rules fail closed: a rule that throws permits nothing, and neither does a missing rule. */
 class FailingRulesTest {
     private static final Vec3 HOME = Vec3.of(20, 20);
 
     private final AtomicBoolean broken = new AtomicBoolean(true);
 
     @Test
-    void moveIsRefused() {
+    void moveIsRefusedIfOnMoveThrows() {
         playing(rules -> rules.onMove((zone, me, move) -> {
                     failIfBroken();
                     return true;
@@ -53,7 +53,7 @@ class FailingRulesTest {
     }
 
     @Test
-    void joinIsRefusedUnseenAndTheSaveIsWhole() {
+    void loginIsRefusedIfOnJoinThrowsAndTheSaveStaysIntact() {
         broken.set(false);
         playing(rules -> rules.onJoin((zone, me) -> failIfBroken())).run(world -> {
             TestPlayer bob = world.join("bob", HOME);
@@ -78,7 +78,8 @@ class FailingRulesTest {
 
     @Test
     void loginIsRefusedIfTheRuleForItsMessageThrowsAndNothingRemainsOfOnJoin() {
-        TestWorld.of(greeting((zone, me) -> zone.transact(because("gift").mint(me, "gold", 1))))
+        TestWorld.of(withLoginMessage(
+                        (zone, me) -> zone.transact(because("gift").mint(me, "gold", 1))))
                 .onRuleFailure((rule, cause) -> {})
                 .run(world -> {
                     assertThat(world.refusalOf(Login.guest("ann")).farewell())
@@ -90,17 +91,17 @@ class FailingRulesTest {
     }
 
     @Test
-    void loginEndsIfThatRuleThrowsInAnotherWorld() {
+    void loginEndsIfTheRuleForItsMessageThrowsInAnotherWorld() {
         Setup.DEFAULT
-                .playing(greeting((zone, me) -> me.teleport(zone.world("cave"), HOME)))
+                .playing(withLoginMessage((zone, me) -> me.teleport(zone.world("cave"), HOME)))
                 .map("cave", Terrain.flat(32, 100))
                 .run(1, FailingRulesTest::assertLoginEnds);
     }
 
     @Test
-    void loginEndsIfThatRuleThrowsForAnAvatarThatIsTakenOver() {
+    void loginEndsIfTheRuleForItsMessageThrowsForAnAvatarThatIsTakenOver() {
         broken.set(false);
-        Setup.DEFAULT.playing(greeting((zone, me) -> {})).run(1, sim -> {
+        Setup.DEFAULT.playing(withLoginMessage((zone, me) -> {})).run(1, sim -> {
             sim.join("ann", HOME);
             broken.set(true);
 
@@ -135,7 +136,7 @@ class FailingRulesTest {
     }
 
     @Test
-    void routeWithoutARuleIsClosedAlsoToAForger() {
+    void routeWithoutARuleIsClosedEvenToAModifiedClient() {
         new ScriptedGame().setup().run(1, sim -> {
             SimPlayer bob = sim.join("bob", HOME);
             List<News> heard = new ArrayList<>();
@@ -160,7 +161,7 @@ class FailingRulesTest {
         assertThat(sim.owned()).isEmpty();
     }
 
-    private Game greeting(Rules.EntityRule<Player> onJoin) {
+    private Game withLoginMessage(Rules.EntityRule<Player> onJoin) {
         return rules -> {
             rules.players(Ranger.class).on(Hit.class, (zone, me, hit) -> failIfBroken());
             rules.onLogin(login -> Admission.as(login.account()).with(ScriptedGame.hit(1)));

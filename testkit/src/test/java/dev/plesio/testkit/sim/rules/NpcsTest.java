@@ -27,14 +27,14 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** NPCs: how they walk, fly, meet, cross borders, and sleep with their zones. */
+/** How NPCs walk, fly, touch, cross borders, and sleep with their zones. */
 class NpcsTest {
     private static final Place DEN = new Place("", "den", Vec3.of(100, 50), 0, 0, Map.of("wolves", "3"));
 
     private final ScriptedGame scriptedGame = new ScriptedGame();
 
     @Test
-    void b4NpcThatChasesAPlayerAcrossNodesKeepsItsTargetStateAndTimers() {
+    void npcThatChasesAPlayerAcrossNodesKeepsItsTargetStateAndTimers() {
         Setup setup =
                 scriptedGame.setup(kinds -> kinds.beasts().maxSpeed(5).every(Duration.ofMillis(200), (zone, wolf) -> {
                     Beast beast = wolf.state(Beast.class);
@@ -63,7 +63,7 @@ class NpcsTest {
             assertThat(positionOf(sim, wolf).distanceTo(ann.position())).isLessThan(0.5);
             assertThat(after.getSecret()).isEqualTo("hungry");
             assertThat(scriptedGame.hits).containsExactly(1, 12);
-            // A period that falls wholly into a delayed hand-off is not made up for.
+            // A period that lies entirely within a delayed hand-off is skipped.
             long periods = (sim.nowMs() - spawnedMs) / 200;
             assertThat((long) after.getBeats()).isBetween(periods - 4, periods + 2);
             assertThat(ann.recorder().appearancesOf(wolf)).isEqualTo(1);
@@ -193,7 +193,7 @@ class NpcsTest {
 
     @Test
     void zoneSleepsWithItsNpcsOnceNoPlayerIsNearAnyOfThem() {
-        denning().run(1, sim -> {
+        withWolfDen().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(100, 55));
             long stray = npcs(sim).get(0).id();
             scriptedGame.act(sim, ann, (zone, player) -> {
@@ -215,7 +215,7 @@ class NpcsTest {
 
     @Test
     void pinnedZoneStaysAwake() {
-        denning().run(1, sim -> {
+        withWolfDen().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(100, 55));
             scriptedGame.act(sim, ann, (zone, player) -> zone.setPinned(true));
             ann.leave();
@@ -228,7 +228,7 @@ class NpcsTest {
 
     @Test
     void restartedZoneDoesNotDuplicateTheNpcsThatWanderedOff() {
-        denning().run(1, sim -> {
+        withWolfDen().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(140, 55));
             sim.runUntil(() -> npcs(sim).size() == 3);
             sendAllOverTheBorder(sim, ann);
@@ -242,7 +242,7 @@ class NpcsTest {
 
     @Test
     void trackerPutsItsNpcsBackIntoAZoneThatHasLostThem() {
-        denning().run(1, sim -> {
+        withWolfDen().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(100, 55));
             List<Long> ids = sendAllOverTheBorder(sim, ann);
 
@@ -266,7 +266,7 @@ class NpcsTest {
         return ids;
     }
 
-    private Setup denning() {
+    private Setup withWolfDen() {
         return scriptedGame
                 .setup(kinds -> kinds.rules().onZoneStart(zone -> {
                     for (Place den : zone.places("Den")) {

@@ -35,9 +35,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What rules find around them, now and as a player saw it. */
+/** Spatial queries by rules, in the present and with lag compensation. */
 class QueriesTest {
-    /** Far less than a runner covers in the link's delay. */
+    /** Far less than a runner covers during the link's delay. */
     private static final double HIT_M = 0.05;
 
     private final ScriptedGame scriptedGame = new ScriptedGame();
@@ -80,7 +80,7 @@ class QueriesTest {
         scriptedGame.setup().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(120, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(140, 50));
-            BiFunction<Zone, Player, Optional<String>> pry = (zone, player) ->
+            BiFunction<Zone, Player, Optional<String>> readSecret = (zone, player) ->
                     zone.find(bob.id()).map(other -> other.state(Ranger.class).getSecret());
 
             scriptedGame.act(
@@ -89,11 +89,11 @@ class QueriesTest {
                     (zone, player) ->
                             player.setState(Ranger.newBuilder().setSecret("spy").build()));
             sim.run(Duration.ofMillis(100));
-            assertThat(scriptedGame.ask(sim, ann, pry)).contains("spy");
+            assertThat(scriptedGame.ask(sim, ann, readSecret)).contains("spy");
 
             bob.leave();
             sim.run(Duration.ofMillis(200));
-            assertThat(scriptedGame.ask(sim, ann, pry)).isEmpty();
+            assertThat(scriptedGame.ask(sim, ann, readSecret)).isEmpty();
         });
     }
 

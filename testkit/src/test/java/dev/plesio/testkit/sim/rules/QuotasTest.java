@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** Rules that multiply something without end. */
+/** The limits that stop rules from creating groups, channels, NPCs, instances and messages without end. */
 class QuotasTest implements RuleLog {
     private static final Vec3 CAMP = Vec3.of(50, 50);
     private static final String BAND = Band.getDescriptor().getFullName();
@@ -40,8 +40,8 @@ class QuotasTest implements RuleLog {
     private final List<String> logged = new ArrayList<>();
 
     @Test
-    void groupsThatEachBeginTwoMoreLeaveRoomForOthersAndEndOnceTheirsIsNeeded() {
-        play(kinds -> kinds.bands().on(Hit.class, QuotasTest::beginTwoMore), sim -> {
+    void groupsThatMultiplyLeaveRoomForOthersAndAreEvictedWhenRoomIsNeeded() {
+        play(kinds -> kinds.bands().on(Hit.class, QuotasTest::startTwoMore), sim -> {
             leaveRoomFor(100, () -> quotasOf(sim).beginGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
 
             new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
@@ -65,7 +65,7 @@ class QuotasTest implements RuleLog {
     void persistentGroupsSleepEarlyWhileRoomIsScarce() {
         Consumer<ScriptedGame.Kinds> game = kinds -> {
             kinds.rules().lasting(Band.class);
-            kinds.bands().on(Hit.class, QuotasTest::beginTwoMore);
+            kinds.bands().on(Hit.class, QuotasTest::startTwoMore);
         };
         play(game, sim -> {
             leaveRoomFor(10, () -> quotasOf(sim).beginGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
@@ -223,14 +223,14 @@ class QuotasTest implements RuleLog {
         });
     }
 
-    private void play(Consumer<ScriptedGame.Kinds> game, Consumer<Simulation> story) {
+    private void play(Consumer<ScriptedGame.Kinds> game, Consumer<Simulation> test) {
         scriptedGame.setup(game).nodes(1).with("world.size=100").run(1, 1, this, sim -> {
             logged.clear();
-            story.accept(sim);
+            test.accept(sim);
         });
     }
 
-    /** As if the node were nearly full. */
+    /** Uses up all permits but this many, as if the node were nearly full. */
     private static void leaveRoomFor(int count, Supplier<Quotas.@Nullable Permit> permits) {
         Stream.generate(permits).takeWhile(Objects::nonNull).toList().stream()
                 .limit(count)
@@ -241,7 +241,7 @@ class QuotasTest implements RuleLog {
         return sim.cluster.counters.quotas();
     }
 
-    private static void beginTwoMore(Group band, Hit hit) {
+    private static void startTwoMore(Group band, Hit hit) {
         band.setState(Band.newBuilder().setMotto("more").build());
         for (int next = 2 * hit.getNumber(); hit.getNumber() > 0 && next < 2 * hit.getNumber() + 2; next++) {
             band.send(band(next), hit(next));

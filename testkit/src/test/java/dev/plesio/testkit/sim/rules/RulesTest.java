@@ -64,7 +64,7 @@ class RulesTest {
     }
 
     @Test
-    void ruleSendsOnEveryListAndWhatItDidStandsThoughItRefuses() {
+    void ruleSendsInEveryScopeAndItsChangesApplyEvenIfItRefuses() {
         MessagingGame.with(rules -> rules.onAction(Ask.class, (zone, player, ask) -> {
                     doEverything(zone, player);
                     return Verdict.refuse("no");

@@ -17,10 +17,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Ways in which bad links have broken other servers. */
+/** Slow, stalled and saturated links. */
 class ConnectionScenariosTest {
     @Test
-    void c3ClientThatStopsReadingCostsLittleIsDroppedWithAReasonAndSlowsNobody() {
+    void clientThatStopsReadingCostsLittleIsDroppedWithAReasonAndSlowsNobody() {
         Setup.DEFAULT.with("login.linger=0s").run(3, sim -> {
             List<SimPlayer> crowd = dancers(sim, 30);
             SimPlayer deaf = sim.join("deaf", Vec3.of(60, 60));
@@ -43,7 +43,7 @@ class ConnectionScenariosTest {
     }
 
     @Test
-    void c4LinkThatStallsForThreeSecondsGetsThePresentAndNoCorrection() {
+    void linkThatStallsForThreeSecondsGetsCurrentStateAndNoCorrection() {
         Setup.DEFAULT.run(20, sim -> {
             List<SimPlayer> crowd = dancers(sim, 3);
             SimPlayer stalled = sim.join("stalled", Vec3.of(60, 60));
@@ -55,7 +55,7 @@ class ConnectionScenariosTest {
             stalled.link().stall(ofSeconds(3));
             sim.run(ofMillis(3_150));
 
-            // The dancer turns every 250 ms. What was written before the server noticed the stall cannot be taken back.
+            // The dancer turns every 250 ms. Packets written before the server noticed the stall still arrive.
             assertThat(stalled.recorder().updatesOf(dancer.id()))
                     .map(motion -> motion.timeMs() - stallMs)
                     .noneMatch(ms -> ms > 1_850 && ms < 2_600)
@@ -70,19 +70,19 @@ class ConnectionScenariosTest {
     void crowdBeyondTheBudgetIsServedNearestFirstAndNobodyStarves() {
         Setup.DEFAULT.with("view.budget=1kB").run(2, sim -> {
             List<SimPlayer> crowd = dancers(sim, 45);
-            SimPlayer subscriber = sim.join("watcher", Vec3.of(40, 50));
+            SimPlayer observer = sim.join("watcher", Vec3.of(40, 50));
             long nearest = crowd.get(0).id();
             long furthest = crowd.get(44).id();
             sim.run(ofSeconds(10));
-            long bytesBefore = subscriber.link().receivedBytes();
+            long bytesBefore = observer.link().receivedBytes();
 
             sim.run(ofSeconds(30));
 
-            assertThat(subscriber.link().receivedBytes() - bytesBefore).isBetween(25_000L, 30_500L);
-            assertThat(subscriber.recorder().updatesOf(nearest))
+            assertThat(observer.link().receivedBytes() - bytesBefore).isBetween(25_000L, 30_500L);
+            assertThat(observer.recorder().updatesOf(nearest))
                     .hasSizeGreaterThan(
-                            3 * subscriber.recorder().updatesOf(furthest).size());
-            assertThat(subscriber.client().replicas())
+                            3 * observer.recorder().updatesOf(furthest).size());
+            assertThat(observer.client().replicas())
                     .hasSize(45)
                     .allSatisfy(replica -> assertThat(replica.motion().timeMs()).isGreaterThan(sim.nowMs() - 3_000));
             sim.settle();
@@ -93,16 +93,16 @@ class ConnectionScenariosTest {
     void everyMoveReachesItsViewerWithinTheLatencyTarget() {
         Setup.DEFAULT.run(5, sim -> {
             SimPlayer mover = sim.join("mover", Vec3.of(60, 60));
-            SimPlayer subscriber = sim.join("watcher", Vec3.of(65, 60));
-            Stream.of(mover, subscriber).forEach(player -> player.link().delay(0, 0));
+            SimPlayer observer = sim.join("watcher", Vec3.of(65, 60));
+            Stream.of(mover, observer).forEach(player -> player.link().delay(0, 0));
             sim.run(ofSeconds(3));
             mover.patrol(Vec3.of(63, 60), Vec3.of(60, 60));
 
             for (int move = 0; move < 50; move++) {
                 long moves = mover.recorder().moves();
                 sim.runUntil(() -> mover.recorder().moves() > moves);
-                long sentNs = subscriber.clock().nanos();
-                Replica replica = subscriber.client().replica(mover.id()).orElseThrow();
+                long sentNs = observer.clock().nanos();
+                Replica replica = observer.client().replica(mover.id()).orElseThrow();
                 sim.runUntil(() -> replica.receivedNanos() > sentNs);
                 assertThat(Duration.ofNanos(replica.receivedNanos() - sentNs)).isLessThanOrEqualTo(ofMillis(80));
             }
@@ -119,10 +119,10 @@ class ConnectionScenariosTest {
         return dancers;
     }
 
-    private static double worstErrorM(SimPlayer subscriber, List<SimPlayer> crowd) {
+    private static double worstErrorM(SimPlayer observer, List<SimPlayer> crowd) {
         return crowd.stream()
-                .filter(other -> other != subscriber)
-                .mapToDouble(other -> subscriber.sees(other.id()).orElseThrow().distanceTo(other.position()))
+                .filter(other -> other != observer)
+                .mapToDouble(other -> observer.sees(other.id()).orElseThrow().distanceTo(other.position()))
                 .max()
                 .orElseThrow();
     }

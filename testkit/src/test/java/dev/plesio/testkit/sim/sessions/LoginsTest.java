@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Accounts and their characters: who gets in, as whom, and how many at once. */
+/** Accounts and their characters: who may log in, as which character, and how many at once. */
 class LoginsTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
 
@@ -37,7 +37,7 @@ class LoginsTest {
                     Admission.as(login.payload(Word.class).orElseThrow().getText())));
 
     @Test
-    void c2OneAccountOnTwoNodesAtOnceHasOneAvatarAndTheLoserIsToldWhy() {
+    void oneAccountOnTwoNodesAtOnceHasOneAvatarAndTheLoserIsToldWhy() {
         Setup.DEFAULT.run(30, sim -> {
             sim.setFaults(NetworkFaults.HARSH);
             List<SimPlayer> twins =
@@ -51,7 +51,7 @@ class LoginsTest {
     }
 
     @Test
-    void c2AlsoWhenTheTwoChooseDifferentCharacters() {
+    void oneAccountHasOneAvatarEvenIfItsLoginsChooseDifferentCharacters() {
         choosing.run(30, sim -> {
             sim.setFaults(NetworkFaults.HARSH);
             List<SimPlayer> twins =
@@ -131,7 +131,7 @@ class LoginsTest {
     }
 
     @Test
-    void loginIsPutOffWhileTheStoreIsAway() {
+    void loginIsRefusedAsUnavailableWhileTheDatabaseIsUnavailable() {
         Setup.DEFAULT.run(1, sim -> {
             sim.setStoreAway(true);
             SimPlayer ann = sim.connect("ann", HOME);

@@ -18,14 +18,14 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Which names are new, which are refused, and which are spellings of one that is stored. */
+/** Which names are accepted as new, which are refused, and which match a stored name after Unicode normalisation. */
 class NameSpellingsTest {
     private static final String ZOE = "Zo\u00eb";
     private static final String ZOE_DECOMPOSED = "Zoe\u0308";
 
     private final List<String> accountsSeen = new ArrayList<>();
 
-    /** A login names its character in its payload, or has that of its account's name. */
+    /** A login names its character in its payload, or else uses the account's name. */
     private final Setup choosing = Setup.DEFAULT.playing(rules -> rules.onLogin(login -> {
         accountsSeen.add(login.account());
         return Admission.as(login.payload(Word.class).map(Word::getText).orElse(login.account()));
@@ -55,7 +55,7 @@ class NameSpellingsTest {
     }
 
     @Test
-    void namesOfAnyScriptAreTaken() {
+    void namesOfAnyScriptAreAccepted() {
         Setup.DEFAULT.run(1, sim -> {
             for (String name : List.of("Ann Lee", "שרה", "محمد", "हिन्दी", "山田\u3000太郎", "🦉", "Kim")) {
                 idOf(sim, Login.guest(name));

@@ -14,7 +14,7 @@ class OverloadTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
 
     @Test
-    void overloadedNodeKeepsItsPlayersTakesResumesAndIsAskedNoOftenerThanItSays() {
+    void overloadedNodeKeepsItsPlayersAcceptsResumesAndNewClientsRespectItsRetryTime() {
         Setup.DEFAULT.nodes(1).run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             ann.link().setRedialling(true);

@@ -23,19 +23,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Clients that change nodes, because theirs is stopping or has fallen silent. The first to join is on node 0. */
+/**
+ * Clients reconnect to another node because theirs is stopping or has gone silent. The first player to join is on node
+ * 0.
+ */
 class RelocationTest {
     private static final Vec3 HOME = Vec3.of(120, 60);
 
     private final ScriptedGame scriptedGame = new ScriptedGame();
-    private final Setup watched = scriptedGame.setup(kinds -> kinds.rules().onDisconnect((zone, player, parting) -> {
+    private final Setup setup = scriptedGame.setup(kinds -> kinds.rules().onDisconnect((zone, player, parting) -> {
         scriptedGame.log.add(parting.name());
         return ofSeconds(20);
     }));
 
     @Test
-    void clientMovesWithoutLossCorrectionFlickerOrALongWait() {
-        watched.run(20, sim -> {
+    void clientRelocatesWithoutLossCorrectionFlickerOrALongWait() {
+        setup.run(20, sim -> {
             SimPlayer ann = walker(sim, "ann");
             SimPlayer bob = walker(sim, "bob");
 
@@ -49,7 +52,7 @@ class RelocationTest {
 
     @Test
     void replicaInTheMarginGoesAtOnceSinceTheNewViewWillNotHaveIt() {
-        watched.run(3, sim -> {
+        setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             ann.link().setRedialling(true);
             SimPlayer bob = sim.join("bob", HOME.plus(Vec3.of(45, 0)));
@@ -66,7 +69,7 @@ class RelocationTest {
 
     @Test
     void nothingIsLostOrDoubledOnAHarshNetworkEither() {
-        watched.run(20, sim -> {
+        setup.run(20, sim -> {
             SimPlayer ann = walker(sim, "ann");
             SimPlayer bob = walker(sim, "bob");
             sim.setFaults(NetworkFaults.HARSH);
@@ -76,8 +79,8 @@ class RelocationTest {
     }
 
     @Test
-    void clientOfASilentNodeIsBackWithinThreeSecondsAndIsNotPulledBack() {
-        watched.run(20, sim -> {
+    void clientOfASilentNodeIsBackWithinThreeSecondsWithoutACorrection() {
+        setup.run(20, sim -> {
             SimPlayer ann = walker(sim, "ann");
             SimPlayer bob = walker(sim, "bob");
 
@@ -89,8 +92,8 @@ class RelocationTest {
     }
 
     @Test
-    void c4StallOfThreeSecondsCostsAClientThatCanResumeNeitherItsConnectionNorACorrection() {
-        watched.run(10, sim -> {
+    void stallOfThreeSecondsCausesNoResumeAndNoCorrection() {
+        setup.run(10, sim -> {
             SimPlayer ann = walker(sim, "ann");
             sim.run(ofMillis(sim.random().nextInt(3_000, 4_000)));
 
@@ -106,7 +109,7 @@ class RelocationTest {
 
     @Test
     void nodeWaitsForItsClientsToGoButNotForOneThatCannot() {
-        watched.run(2, sim -> {
+        setup.run(2, sim -> {
             SimPlayer ann = walker(sim, "ann");
             SimPlayer stuck = sim.join("stuck", HOME);
             long startMs = sim.nowMs();
@@ -123,7 +126,7 @@ class RelocationTest {
 
     @Test
     void loginThatIsUnderWayOnAStoppingNodeGoesToAnother() {
-        watched.run(5, sim -> {
+        setup.run(5, sim -> {
             SimPlayer ann = sim.connect("ann", HOME);
             ann.link().setRedialling(true);
             sim.run(ofMillis(30));
@@ -136,8 +139,8 @@ class RelocationTest {
     }
 
     @Test
-    void loginAndResumeOutwaitPlayersThatDoNotAnswerForTenSeconds() {
-        watched.run(5, sim -> {
+    void loginAndResumeSurvivePlayerActorsThatAreSilentForTenSeconds() {
+        setup.run(5, sim -> {
             SimPlayer ann = walker(sim, "ann");
             sim.lose(message -> message instanceof ToPlayer);
             ann.link().cut(ofSeconds(0));
@@ -154,8 +157,8 @@ class RelocationTest {
     }
 
     @Test
-    void enterThatANodeReadsLateDoesNotOustTheConnectionThatWasMadeSince() {
-        watched.run(5, sim -> {
+    void enterThatANodeReadsLateDoesNotReplaceANewerConnection() {
+        setup.run(5, sim -> {
             SimPlayer ann = walker(sim, "ann");
             Runnable nodeWakes = ann.link().holdNextEnter();
             ann.link().cut(ofSeconds(0));
@@ -170,12 +173,12 @@ class RelocationTest {
         });
     }
 
-    /** Ann asks every 100 ms, and is written to as often. Returns her longest wait for a verdict. */
-    private long askThrough(Simulation sim, SimPlayer ann, SimPlayer bob, Runnable upset) {
+    /** Ann sends and receives a message every 100 ms, across a disruption. Returns her longest wait for a verdict. */
+    private long askThrough(Simulation sim, SimPlayer ann, SimPlayer bob, Runnable disruption) {
         List<String> heard = new ArrayList<>();
         ann.client().messages().on(Word.class, (word, how) -> heard.add(word.getText()));
         List<Action> actions = new ArrayList<>();
-        int upsetAt = sim.random().nextInt(10, 25);
+        int disruptionAt = sim.random().nextInt(10, 25);
         int longest = 0;
         for (int i = 0; i < 70; i++) {
             int number = i;
@@ -187,8 +190,8 @@ class RelocationTest {
                 zone.deliver(ann.id(), ScriptedGame.word("" + number));
                 return Verdict.accept();
             });
-            if (i == upsetAt) {
-                upset.run();
+            if (i == disruptionAt) {
+                disruption.run();
             }
             sim.run(ofMillis(100));
             longest = Math.max(longest, (int) actions.stream()

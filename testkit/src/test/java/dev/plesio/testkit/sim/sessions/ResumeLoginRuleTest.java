@@ -31,7 +31,7 @@ class ResumeLoginRuleTest {
             Map.of("rank", 7L, "share", 0.5, "staff", true, "roles", List.of("gm", Map.of("realm", "é")));
 
     private final List<LoginRequest> asked = new ArrayList<>();
-    private final List<String> greetings = new ArrayList<>();
+    private final List<String> loginMessages = new ArrayList<>();
 
     /** The rank comes from the token, and is not saved. */
     private final Rules.LoginRule ranking =
@@ -39,7 +39,7 @@ class ResumeLoginRuleTest {
                     .with(word(String.valueOf(login.claims().get("rank"))));
 
     @Test
-    void resumeAfterARestartHasWhatTheRuleGivesAndTheRuleSeesTheLoginsClaims() {
+    void resumeAfterARestartRunsTheRuleAgainWithTheLoginsClaims() {
         setup(ranking).run(10, sim -> {
             SimPlayer ann = join(sim);
             long id = ann.id();
@@ -50,7 +50,7 @@ class ResumeLoginRuleTest {
             sim.settle();
 
             assertThat(ann.id()).isEqualTo(id);
-            assertThat(greetings).containsExactly("7", "7");
+            assertThat(loginMessages).containsExactly("7", "7");
             assertThat(asked).extracting(LoginRequest::isResume).containsExactly(false, true);
             assertThat(asked.get(1).claims()).isEqualTo(CLAIMS);
             assertThat(asked.get(1).account()).isEqualTo("ann");
@@ -59,7 +59,7 @@ class ResumeLoginRuleTest {
     }
 
     @Test
-    void soHasOneAfterACrashThatHasLeftNoCopyOfTheAvatar() {
+    void resumeRunsTheRuleAgainAfterACrashHasLostTheAvatar() {
         setup(ranking).run(5, sim -> {
             SimPlayer ann = join(sim);
             long id = ann.id();
@@ -71,7 +71,7 @@ class ResumeLoginRuleTest {
             awaitResume(sim, ann);
             sim.settle();
 
-            assertThat(greetings).containsExactly("7", "7");
+            assertThat(loginMessages).containsExactly("7", "7");
         });
     }
 
@@ -97,7 +97,7 @@ class ResumeLoginRuleTest {
             sim.restart(ofSeconds(10), setup(login -> Admission.as("Other").with(word("99"))));
 
             assertThat(awaitEnd(sim, ann).farewell()).contains(Farewell.FAREWELL_EXPIRED);
-            assertThat(greetings).containsExactly("7");
+            assertThat(loginMessages).containsExactly("7");
         });
     }
 
@@ -131,13 +131,13 @@ class ResumeLoginRuleTest {
             awaitResume(sim, ann);
 
             assertThat(asked).hasSize(1);
-            assertThat(greetings).containsExactly("7");
+            assertThat(loginMessages).containsExactly("7");
         });
     }
 
     private Setup setup(Rules.LoginRule rule) {
         return Setup.DEFAULT.playing(rules -> {
-            rules.players(Ranger.class).on(Word.class, (zone, player, word) -> greetings.add(word.getText()));
+            rules.players(Ranger.class).on(Word.class, (zone, player, word) -> loginMessages.add(word.getText()));
             rules.onLogin(login -> {
                 asked.add(login);
                 return rule.admit(login);
@@ -147,7 +147,7 @@ class ResumeLoginRuleTest {
 
     private SimPlayer join(Simulation sim) {
         asked.clear();
-        greetings.clear();
+        loginMessages.clear();
         SimPlayer ann = sim.join(
                 "ann",
                 Login.token(() -> sim.token("ann", CLAIMS)).clientVersion("1.4").payload(word("Aria")));

@@ -37,8 +37,8 @@ class ResumeTest {
 
     private final ScriptedGame scriptedGame = new ScriptedGame();
 
-    /** A wounded player is in a fight, and stays however it has gone. */
-    private final Setup hooked = scriptedGame.setup(kinds -> {
+    /** A wounded player counts as being in a fight, and lingers whether it logged out or lost its connection. */
+    private final Setup setup = scriptedGame.setup(kinds -> {
         kinds.rules().onJoin((zone, player) -> note(player, "join"));
         kinds.rules().onResume((zone, player) -> note(player, "resume"));
         kinds.rules().onLeave((zone, player) -> note(player, "leave"));
@@ -49,8 +49,8 @@ class ResumeTest {
     });
 
     @Test
-    void c1ResumeBeforeTheServerHasNoticedWinsAndTheOldSocketsCloseChangesNothing() {
-        hooked.run(20, sim -> {
+    void resumeReplacesAConnectionNotYetKnownToBeBrokenAndItsLateCloseChangesNothing() {
+        setup.run(20, sim -> {
             SimPlayer ann = join(sim);
             SimPlayer bob = sim.join("bob", HOME);
             sim.setFaults(NetworkFaults.HARSH);
@@ -112,8 +112,8 @@ class ResumeTest {
     }
 
     @Test
-    void v3PlayerWhoClosesTheTabInAFightLingersAsTheGameSaysAndCanBeHit() {
-        hooked.run(5, sim -> {
+    void playerWhoClosesTheTabInAFightLingersAsTheGameSaysAndCanBeHit() {
+        setup.run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             SimPlayer bob = sim.join("bob", HOME);
             scriptedGame.act(sim, bob, (zone, player) -> zone.send(ann.id(), hit(1)));
@@ -134,7 +134,7 @@ class ResumeTest {
 
     @Test
     void loggingOutAndInAgainIsNoWayOutOfAFight() {
-        hooked.run(5, sim -> {
+        setup.run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             scriptedGame.act(sim, ann, (zone, player) -> zone.send(player, hit(1)));
             sim.run(ofSeconds(1));
@@ -155,7 +155,7 @@ class ResumeTest {
     @Test
     void clientThatIsAwayForLongerThanItsAvatarLingersIsToldThatItsLoginIsOver() {
         for (int awayS : new int[] {12, 40}) {
-            hooked.run(2, sim -> {
+            setup.run(2, sim -> {
                 SimPlayer ann = join(sim);
                 ann.link().cut(ofSeconds(awayS));
                 sim.runUntil(() -> ann.client().disconnectCause().isPresent());
@@ -169,8 +169,8 @@ class ResumeTest {
     }
 
     @Test
-    void resumeDoesNotOustALaterLogin() {
-        hooked.run(10, sim -> {
+    void resumeDoesNotReplaceALaterLogin() {
+        setup.run(10, sim -> {
             SimPlayer old = join(sim);
             old.link().cut(ofSeconds(3));
             SimPlayer later = sim.join("ann", Login.guest("ann"));
@@ -184,7 +184,7 @@ class ResumeTest {
 
     @Test
     void clientOutlivesARestartOfTheWholeClusterAndStartsFromItsSave() {
-        hooked.run(5, sim -> {
+        setup.run(5, sim -> {
             SimPlayer ann = join(sim);
             ann.walk(Vec3.of(80, 70));
             sim.runUntil(ann::hasArrived);
@@ -201,7 +201,7 @@ class ResumeTest {
 
     @Test
     void resumeNeedsNoStoreWhileTheAvatarIsInTheWorld() {
-        hooked.run(2, sim -> {
+        setup.run(2, sim -> {
             SimPlayer ann = join(sim);
             sim.setStoreAway(true);
             ann.link().cut(ofSeconds(1));
@@ -214,7 +214,7 @@ class ResumeTest {
 
     @Test
     void ticketThatHasBeenChangedIsRefused() {
-        hooked.run(1, sim -> {
+        setup.run(1, sim -> {
             SimPlayer ann = join(sim);
             ann.link().alterUp(bytes -> {
                 ClientFrame.Builder frame =

@@ -34,14 +34,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Follows a client's frames through the connection, the player, the zones and a bystander's client. Nothing throws, the
- * bystander plays on, and the sender leaves nothing behind.
+ * Sends fuzzed packets through the connection, the Player actor, the zones and a bystander's client. Nothing may throw,
+ * the bystander keeps playing, and the sender leaves nothing behind.
  */
 class ServerFuzzTest {
     /** Beside a border and a wall. */
     private static final Vec3 START = Vec3.of(127, 60);
 
-    private static final Duration TURN = Duration.ofMillis(100);
+    private static final Duration MOVE_INTERVAL = Duration.ofMillis(100);
     private static final Setup SETUP =
             MessagingGame.SETUP.nodes(2).on(ground()).with("login.linger=0s", "sync.mesh=true");
 
@@ -64,7 +64,9 @@ class ServerFuzzTest {
                         .setResume(Wire.Resume.newBuilder().setTicket(ByteString.copyFrom(new byte[80]))))));
     }
 
-    /** Each frame is merged into the next one of an honest login, so that a small change gets far. */
+    /**
+     * Each fuzzed packet is merged into the next packet of an honest login, so that small mutations reach deep code.
+     */
     @MethodSource("logins")
     @FuzzTest(maxDuration = "2m")
     void login(@NotNull @WithSize(max = 8) List<@NotNull ClientFrame> frames) {
@@ -105,7 +107,7 @@ class ServerFuzzTest {
                                 .build()))));
     }
 
-    /** Each frame takes the place of an honest move. Its numbers and times count from that move's. */
+    /** Each fuzzed packet replaces an honest move. Its sequence numbers and times are relative to that move's. */
     @MethodSource("plays")
     @FuzzTest(maxDuration = "2m")
     void play(@NotNull @WithSize(max = 12) List<@NotNull ClientFrame> frames) {
@@ -135,7 +137,7 @@ class ServerFuzzTest {
             sim.run(Duration.ofMillis(600));
             for (int i = 0; i < moves; i++) {
                 rawClient.send(Motion.standing(rawClient.worldTimeMs(), START));
-                sim.run(TURN);
+                sim.run(MOVE_INTERVAL);
             }
             sim.run(Duration.ofSeconds(1));
             link.cut(Duration.ofHours(1));

@@ -20,7 +20,7 @@ public final class NpcIds {
     private final ZoneKey own;
     private final ZoneKey first;
     private final ZoneKey last;
-    
+
     /** Not migrated. It catches up with world time, as after a restart. */
     private transient long serial;
 

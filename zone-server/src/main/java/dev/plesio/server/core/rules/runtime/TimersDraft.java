@@ -3,8 +3,8 @@ package dev.plesio.server.core.rules.runtime;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.core.entity.PendingTimers;
-import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import java.time.Duration;
 
 /** The draft of an entity's or group's {@link PendingTimers} during one rule. */

@@ -21,7 +21,7 @@ public final class ZoneEnvironment {
     private final ZoneKey key;
     private final MapRegistry maps;
     private final LongFunction<Vec3> spawnPoints;
-    
+
     /** Seeded anew on each node. */
     final transient RandomGenerator random;
 
@@ -29,7 +29,7 @@ public final class ZoneEnvironment {
     public final EntityIndex index;
     public final double rangeM;
     final int latencyTargetMs;
-    
+
     /** Gets its patches from the zone's {@code TerrainPatches}, also after a migration. */
     private transient WorldInfo world;
 

@@ -30,8 +30,8 @@ public final class RuleSandbox {
     private final long tickMs;
     private final @Nullable Quotas quotas;
 
-    // Accessed only on the thread of the zone or group.
-    private String lastRule = "";
+    /** For the log. Accessed only on the thread of the zone or group. */
+    private transient String lastRule = "";
     /** The subject of {@link #lastRule}, also only for the log. */
     private transient @Nullable Subject lastSubject;
 

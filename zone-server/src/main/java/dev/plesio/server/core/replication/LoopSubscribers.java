@@ -8,25 +8,15 @@ import java.util.function.BiConsumer;
 public final class LoopSubscribers {
     private record Loop(long node, int index) {}
 
-    public static final class State {
-        private final LeaseTable.State<Loop> leases = new LeaseTable.State<>();
+    private final LeaseTable<Loop> leases = new LeaseTable<>();
 
-        /** One bit for each loop that has a lease. */
-        private final Map<Long, Long> loopsByNode = new LinkedHashMap<>();
-    }
-
-    private final State state;
-    private final LeaseTable<Loop> leases;
-
-    public LoopSubscribers(State state) {
-        this.state = state;
-        this.leases = new LeaseTable<>(state.leases);
-    }
+    /** One bit for each loop that has a lease. */
+    private final Map<Long, Long> loopsByNode = new LinkedHashMap<>();
 
     /** Begins or renews a lease. */
     public void renew(long node, int loop, long nowMs) {
         leases.renew(new Loop(node, loop), nowMs);
-        state.loopsByNode.merge(node, 1L << loop, (loops, more) -> loops | more);
+        loopsByNode.merge(node, 1L << loop, (loops, more) -> loops | more);
     }
 
     public void renewAll(long nowMs) {
@@ -46,7 +36,7 @@ public final class LoopSubscribers {
 
     /** Gives each node, with a bit for each of its loops that subscribes. */
     public void forEachNode(BiConsumer<Long, Long> action) {
-        state.loopsByNode.forEach(action);
+        loopsByNode.forEach(action);
     }
 
     public boolean isEmpty() {
@@ -55,6 +45,6 @@ public final class LoopSubscribers {
 
     private void clearBit(Loop loop) {
         long bit = 1L << loop.index;
-        state.loopsByNode.computeIfPresent(loop.node, (node, loops) -> loops == bit ? null : loops & ~bit);
+        loopsByNode.computeIfPresent(loop.node, (node, loops) -> loops == bit ? null : loops & ~bit);
     }
 }

@@ -28,8 +28,8 @@ public final class ChannelActor implements Migratable<ToChannel> {
     private static final long TRIM_EVERY_MS = 5_000;
 
     public static final class State {
-        private final ChannelHistory.State history = new ChannelHistory.State();
-        private final LoopSubscribers.State subscribers = new LoopSubscribers.State();
+        private final ChannelHistory history = new ChannelHistory();
+        private final LoopSubscribers subscribers = new LoopSubscribers();
         private final ReceiverTable<Long> publishers = new ReceiverTable<>();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
     }
@@ -38,8 +38,6 @@ public final class ChannelActor implements Migratable<ToChannel> {
     private final String name;
     private final MessageBus bus;
     private final Counters counters;
-    private final ChannelHistory history;
-    private final LoopSubscribers subscribers;
     private final ReliableEndpoint endpoint;
 
     /** Counted from the actor's start on each node. */
@@ -53,8 +51,6 @@ public final class ChannelActor implements Migratable<ToChannel> {
         this.name = name;
         this.bus = bus;
         this.counters = counters;
-        this.history = new ChannelHistory(state.history);
-        this.subscribers = new LoopSubscribers(state.subscribers);
         this.endpoint = new ReliableEndpoint(state.endpoint, new ActorAddress.OfChannel(name), bus, counters);
         this.trimMs = nowMs + TRIM_EVERY_MS;
     }
@@ -72,7 +68,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
                 }
             });
         } else if (message instanceof ToChannel.Subscribe subscribe) {
-            subscribers.renew(subscribe.node(), subscribe.loop(), nowMs);
+            state.subscribers.renew(subscribe.node(), subscribe.loop(), nowMs);
             sendMissed(subscribe);
         }
         if (!published.isEmpty()) {
@@ -84,8 +80,8 @@ public final class ChannelActor implements Migratable<ToChannel> {
     @Override
     public void wake(long nowMs) {
         trimMs = nowMs + TRIM_EVERY_MS;
-        subscribers.expire(nowMs);
-        history.trim(nowMs);
+        state.subscribers.expire(nowMs);
+        state.history.trim(nowMs);
         enforceQuota(nowMs);
     }
 
@@ -96,7 +92,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
 
     @Override
     public boolean isFinished() {
-        return subscribers.isEmpty() && history.isEmpty();
+        return state.subscribers.isEmpty() && state.history.isEmpty();
     }
 
     @Override
@@ -106,7 +102,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
 
     @Override
     public void resume(long nowMs) {
-        subscribers.renewAll(nowMs);
+        state.subscribers.renewAll(nowMs);
         endpoint.resume(nowMs);
     }
 
@@ -121,22 +117,22 @@ public final class ChannelActor implements Migratable<ToChannel> {
     }
 
     private void broadcast(List<ClientMessage> messages, long nowMs) {
-        long previous = history.newest();
-        messages.replaceAll(message -> history.append(message, nowMs));
+        long previous = state.history.newest();
+        messages.replaceAll(message -> state.history.append(message, nowMs));
         ToLoop batch = new ToLoop.ChannelMessages(name, previous, messages);
-        subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, batch));
-        history.trim(nowMs);
+        state.subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, batch));
+        state.history.trim(nowMs);
     }
 
     private void sendMissed(ToChannel.Subscribe subscribe) {
         long previous = subscribe.after();
-        if (previous >= history.newest()) {
+        if (previous >= state.history.newest()) {
             return;
         }
-        if (history.hasDroppedAnyAfter(previous)) {
+        if (state.history.hasDroppedAnyAfter(previous)) {
             counters.count(Counters.Event.LETTERS_LOST);
         }
-        for (List<ClientMessage> batch : Batches.of(history.after(previous), ClientMessage::bytes)) {
+        for (List<ClientMessage> batch : Batches.of(state.history.after(previous), ClientMessage::bytes)) {
             bus.toLoops(subscribe.node(), 1L << subscribe.loop(), new ToLoop.ChannelMessages(name, previous, batch));
             previous = batch.get(batch.size() - 1).number();
         }
@@ -146,7 +142,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
      * A rule can publish under ever new names. Past the quota, a channel without subscribers keeps nothing, and stops.
      */
     private void enforceQuota(long nowMs) {
-        if (!subscribers.isEmpty() || history.isEmpty()) {
+        if (!state.subscribers.isEmpty() || state.history.isEmpty()) {
             releasePermit();
             return;
         }
@@ -158,7 +154,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
                     "A published message",
                     "it is not kept for latecomers, since this node has its limit of channels like " + name
                             + " that nobody is in");
-            history.dropAll();
+            state.history.dropAll();
         }
     }
 

@@ -22,7 +22,7 @@ public final class PresencePublisher {
     private static final byte[] NOTHING = {};
 
     public static final class State {
-        private final LeaseTable.State<Long> followers = new LeaseTable.State<>();
+        private final LeaseTable<Long> followers = new LeaseTable<>();
 
         /** What all followers were sent last, or nothing if they may differ. */
         private byte[] published = NOTHING;
@@ -35,19 +35,17 @@ public final class PresencePublisher {
     private final long id;
     private final WorldConfig config;
     private final MessageBus bus;
-    private final LeaseTable<Long> followers;
 
     public PresencePublisher(State state, long id, WorldConfig config, MessageBus bus) {
         this.state = state;
         this.id = id;
         this.config = config;
         this.bus = bus;
-        this.followers = new LeaseTable<>(state.followers);
     }
 
     /** Begins or renews a subscription. The avatar is null while the player is offline. */
     public void subscribe(long follower, @Nullable EntityState avatar, long nowMs) {
-        followers.renew(follower, nowMs);
+        state.followers.renew(follower, nowMs);
         state.dueMs = Math.min(state.dueMs, nowMs + EVERY_MS);
         ToPlayer.Presence presence = presenceOf(avatar, nowMs);
         send(follower, presence, avatar, nowMs);
@@ -60,8 +58,8 @@ public final class PresencePublisher {
         if (state.dueMs > nowMs) {
             return;
         }
-        followers.expire(nowMs, follower -> {});
-        state.dueMs = followers.isEmpty() ? StateMachine.NEVER : nowMs + EVERY_MS;
+        state.followers.expire(nowMs, follower -> {});
+        state.dueMs = state.followers.isEmpty() ? StateMachine.NEVER : nowMs + EVERY_MS;
         ToPlayer.Presence presence = presenceOf(avatar, nowMs);
         byte[] encoded = presence.clientMessage().frame();
         Visibility visibility =
@@ -69,13 +67,13 @@ public final class PresencePublisher {
         if (!Arrays.equals(encoded, state.published) || !visibility.equals(state.publishedVisibility)) {
             state.published = encoded;
             state.publishedVisibility = visibility;
-            followers.forEach(follower -> send(follower, presence, avatar, nowMs));
+            state.followers.forEach(follower -> send(follower, presence, avatar, nowMs));
         }
     }
 
     /** After a migration, in which renewals may have been lost, the next round goes out even if nothing has changed. */
     public void resume(long nowMs) {
-        followers.renewAll(nowMs);
+        state.followers.renewAll(nowMs);
         state.published = NOTHING;
     }
 
@@ -84,7 +82,7 @@ public final class PresencePublisher {
     }
 
     public boolean hasSubscribers() {
-        return !followers.isEmpty();
+        return !state.followers.isEmpty();
     }
 
     /** A player appears offline to those that it is hidden from. */

@@ -19,12 +19,12 @@ import java.util.function.Supplier;
  */
 public final class DeltaPublisher {
     public static final class State {
-        private final LoopSubscribers.State subscribers = new LoopSubscribers.State();
+        private final LoopSubscribers subscribers = new LoopSubscribers();
     }
 
+    private final State state;
     private final ZoneKey zone;
     private final MessageBus bus;
-    private final LoopSubscribers subscribers;
 
     /** After a migration the zone is a new incarnation, of which every subscriber takes a snapshot. */
     private final transient StreamPublisher<ToReplica.Entry> stream;
@@ -36,9 +36,9 @@ public final class DeltaPublisher {
     private transient boolean patchesChanged;
 
     DeltaPublisher(State state, ZoneKey zone, long incarnation, MessageBus bus) {
+        this.state = state;
         this.zone = zone;
         this.bus = bus;
-        this.subscribers = new LoopSubscribers(state.subscribers);
         // Any first sequence number would do. This one is always far past 32 bits, so no code can come to rely on less.
         this.stream = new StreamPublisher<>(incarnation, incarnation, ToReplica.Entry::bytes, ToReplica.Entry::then);
     }
@@ -49,7 +49,7 @@ public final class DeltaPublisher {
             Supplier<List<ToReplica.Entry>> entities,
             Supplier<List<Departure>> departures,
             long nowMs) {
-        subscribers.renew(request.node(), request.loop(), nowMs);
+        state.subscribers.renew(request.node(), request.loop(), nowMs);
         long loop = 1L << request.loop();
         if (request.needsSnapshot()) {
             stream.snapshot(entities.get(), departures.get())
@@ -61,12 +61,12 @@ public final class DeltaPublisher {
     }
 
     void unsubscribe(ToZone.Unsubscribe request) {
-        subscribers.remove(request.node(), request.loop());
+        state.subscribers.remove(request.node(), request.loop());
     }
 
     /** After a migration, a heartbeat shows the subscribers the new incarnation at once. */
     void resume(long nowMs) {
-        subscribers.renewAll(nowMs);
+        state.subscribers.renewAll(nowMs);
         broadcast(new ToReplica(zone, stream.heartbeat(), null));
     }
 
@@ -89,14 +89,14 @@ public final class DeltaPublisher {
             broadcast(new ToReplica(zone, delta, patchesChanged ? patches : null));
             patchesChanged = false;
         }
-        return subscribers.expire(nowMs);
+        return state.subscribers.expire(nowMs);
     }
 
     boolean hasSubscribers() {
-        return !subscribers.isEmpty();
+        return !state.subscribers.isEmpty();
     }
 
     private void broadcast(ToReplica message) {
-        subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, message));
+        state.subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, message));
     }
 }

@@ -17,8 +17,7 @@ class LoopSubscribersTest {
     void loopIsSentToUntilItUnsubscribesOrItsLeaseExpires() {
         for (int seed = 0; seed < 30; seed++) {
             Random random = new Random(seed);
-            LoopSubscribers.State state = new LoopSubscribers.State();
-            LoopSubscribers subscribers = new LoopSubscribers(state);
+            LoopSubscribers subscribers = new LoopSubscribers();
             long[][] expiryMs = new long[NODES][Long.SIZE];
             for (long nowMs = 0; nowMs < 200_000; nowMs += 500L * random.nextInt(7)) {
                 int node = random.nextInt(NODES);
@@ -31,22 +30,20 @@ class LoopSubscribersTest {
                     subscribers.remove(node, loop);
                     expiryMs[node][loop] = 0;
                 } else if (action == 16) {
-                    subscribers = migrate(state, expiryMs, nowMs);
+                    subscribers.renewAll(nowMs);
+                    renewAll(expiryMs, nowMs);
                 }
                 check(subscribers, expiryMs, nowMs, "the seed " + seed + " at " + nowMs);
             }
         }
     }
 
-    private static LoopSubscribers migrate(LoopSubscribers.State state, long[][] expiryMs, long nowMs) {
+    private static void renewAll(long[][] expiryMs, long nowMs) {
         for (long[] ofNode : expiryMs) {
             for (int loop : LOOPS) {
                 ofNode[loop] = ofNode[loop] == 0 ? 0 : nowMs + LeaseTable.LEASE_MS;
             }
         }
-        LoopSubscribers successor = new LoopSubscribers(state);
-        successor.renewAll(nowMs);
-        return successor;
     }
 
     private static void check(LoopSubscribers subscribers, long[][] expiryMs, long nowMs, String when) {

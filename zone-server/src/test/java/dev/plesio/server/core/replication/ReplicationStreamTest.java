@@ -37,6 +37,7 @@ class ReplicationStreamTest {
     @Test
     void lostRepeatedAndReorderedMessagesLeadToSnapshots() {
         convergesAfter(rig -> {
+            rig.run(500, 0.8);
             disturb(rig);
             rig.run(60_000, 0.8);
 

@@ -57,7 +57,7 @@ final class StreamRig {
     StreamRig(long seed) {
         random = new Random(seed);
         publisher = newPublisher(nowMs);
-        leases = new LeaseTable<>(new LeaseTable.State<>());
+        leases = new LeaseTable<>();
     }
 
     /** Passes time, with this chance of a change in each step. Ticks are rare, so snapshots overtake unsent changes. */
@@ -84,7 +84,7 @@ final class StreamRig {
             incarnation++;
         }
         publisher = newPublisher(incarnation);
-        leases = new LeaseTable<>(new LeaseTable.State<>());
+        leases = new LeaseTable<>();
     }
 
     /** As a {@code GhostPublisher} does for a new lease. */

@@ -27,7 +27,7 @@ import java.util.Map;
  */
 public final class GhostPublisher {
     public static final class State {
-        private final LeaseTable.State<ZoneKey> leases = new LeaseTable.State<>();
+        private final LeaseTable<ZoneKey> leases = new LeaseTable<>();
     }
 
     /** @param ghostIds the entities of which the neighbour has a ghost, or will have with the next delta */
@@ -39,12 +39,12 @@ public final class GhostPublisher {
         }
     }
 
+    private final State state;
     private final ZoneKey key;
     private final long incarnation;
     private final ZoneGrid grid;
     private final double rangeM;
     private final MessageBus bus;
-    private final LeaseTable<ZoneKey> leases;
 
     /** One for each lease. After a migration each gets a new stream, which starts with a snapshot. */
     private final transient Map<ZoneKey, Neighbour> neighbours = new LinkedHashMap<>();
@@ -56,17 +56,17 @@ public final class GhostPublisher {
     private transient boolean patchesKnown;
 
     public GhostPublisher(State state, ZoneKey key, long incarnation, ZoneGrid grid, double rangeM, MessageBus bus) {
+        this.state = state;
         this.key = key;
         this.incarnation = incarnation;
         this.grid = grid;
         this.rangeM = rangeM;
         this.bus = bus;
-        this.leases = new LeaseTable<>(state.leases);
     }
 
     /** Begins or renews a subscription, and returns when its lease expires. */
     public long subscribe(ToZone.SubscribeGhosts request, Collection<OwnedEntity> entities, long nowMs) {
-        leases.renew(request.from(), nowMs);
+        state.leases.renew(request.from(), nowMs);
         Neighbour neighbour = neighbours.get(request.from());
         if (neighbour == null || request.needsSnapshot()) {
             sendSnapshot(request.from(), entities, nowMs);
@@ -80,8 +80,8 @@ public final class GhostPublisher {
 
     /** After a migration, sends every neighbour a snapshot. */
     public void resume(Collection<OwnedEntity> entities, long nowMs) {
-        leases.renewAll(nowMs);
-        leases.forEach(zone -> sendSnapshot(zone, entities, nowMs));
+        state.leases.renewAll(nowMs);
+        state.leases.forEach(zone -> sendSnapshot(zone, entities, nowMs));
     }
 
     public void changed(Ghost ghost, Track track) {
@@ -114,7 +114,7 @@ public final class GhostPublisher {
 
     /** Sends this tick's changes, and returns when the next lease expires. */
     public long tick(long nowMs) {
-        long nextExpiryMs = leases.expire(nowMs, neighbours::remove);
+        long nextExpiryMs = state.leases.expire(nowMs, neighbours::remove);
         for (Neighbour neighbour : neighbours.values()) {
             send(neighbour, neighbour.stream.flush(false));
         }
@@ -122,7 +122,7 @@ public final class GhostPublisher {
     }
 
     public boolean hasSubscribers() {
-        return !leases.isEmpty();
+        return !state.leases.isEmpty();
     }
 
     private void sendSnapshot(ZoneKey zone, Collection<OwnedEntity> entities, long nowMs) {

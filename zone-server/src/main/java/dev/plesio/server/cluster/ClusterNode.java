@@ -10,6 +10,7 @@ import dev.plesio.server.cluster.membership.ClusterFingerprint;
 import dev.plesio.server.cluster.membership.ClusterJoin;
 import dev.plesio.server.cluster.membership.DowningActor;
 import dev.plesio.server.cluster.membership.FencingAgent;
+import dev.plesio.server.cluster.membership.JoinCheck;
 import dev.plesio.server.cluster.membership.JoinException;
 import dev.plesio.server.cluster.membership.MemberStates;
 import dev.plesio.server.cluster.membership.NodeDownListener;
@@ -134,20 +135,7 @@ public final class ClusterNode {
         ClusterJoin clusterJoin =
                 new ClusterJoin(settings.network(), cluster, fencingAgent.fencingTable, clock::localMs);
         clusterJoin.begin(deadlineMs);
-        CompletableFuture<Optional<String>> misfit = new CompletableFuture<>();
-        system.systemActorOf(
-                ClusterClockSync.create(
-                        clock, ClusterFingerprint.of(settings.rules()).withStore(store.secret()), misfit),
-                ClusterClockSync.NAME,
-                Props.empty());
-        await(() -> misfit.isDone() || clusterJoin.hasLostContact(), deadlineMs);
-        if (!misfit.isDone()) {
-            throw new JoinException("lost contact with every node of the cluster while joining it");
-        }
-        Optional<String> difference = misfit.join();
-        if (difference.isPresent()) {
-            throw new JoinException("cannot join: " + difference.get());
-        }
+        checkCompatibilityAndSetClock(clusterJoin, store.secret(), deadlineMs);
         clusterJoin.finish();
         // Not earlier: a node has no say in which nodes are removed until it is known to be compatible.
         classic().systemActorOf(DowningActor.props(fencingAgent, this::haltIsolated), DowningActor.NAME);
@@ -171,7 +159,29 @@ public final class ClusterNode {
         return shardedWorld;
     }
 
-    /** World time. It may be read once {@link #join} has returned. */
+    private void checkCompatibilityAndSetClock(ClusterJoin clusterJoin, byte[] storeSecret, long deadlineMs) throws JoinException, InterruptedException {
+CompletableFuture<Optional<String>> mismatch = new CompletableFuture<>();
+CompletableFuture<Void> synced = new CompletableFuture<>();
+ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.rules()).withStore(storeSecret);
+system.systemActorOf(JoinCheck.create(fingerprint, mismatch), JoinCheck.NAME, Props.empty());
+system.systemActorOf(ClusterClockSync.create(clock, synced), ClusterClockSync.NAME, Props.empty());
+
+awaitAnswer(mismatch, clusterJoin, deadlineMs);
+Optional<String> difference = mismatch.join();
+if (difference.isPresent()) {
+throw new JoinException("cannot join: " + difference.get());
+}
+awaitAnswer(synced, clusterJoin, deadlineMs);
+}
+
+private void awaitAnswer(CompletableFuture<?> answer, ClusterJoin clusterJoin, long deadlineMs) throws JoinException, InterruptedException {
+await(() -> answer.isDone() || clusterJoin.hasLostContact(), deadlineMs);
+if (!answer.isDone()) {
+throw new JoinException("lost contact with every node of the cluster while joining it");
+}
+}
+
+/** World time. It may be read once {@link #join} has returned. */
     public LongSupplier clock() {
         return clock;
     }

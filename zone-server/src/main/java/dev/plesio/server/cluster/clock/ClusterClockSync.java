@@ -1,156 +1,110 @@
 package dev.plesio.server.cluster.clock;
 
 import dev.plesio.protocol.clock.ClockEstimator;
-import dev.plesio.server.cluster.membership.ClusterFingerprint;
+import dev.plesio.server.cluster.membership.MemberStates;
 import dev.plesio.server.cluster.transport.NodeActorRefs;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.StreamSupport;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.Receive;
-import org.apache.pekko.cluster.Member;
 import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps this node's world clock with that of the cluster's oldest node. When that one leaves, the next oldest carries
- * on from its own estimate. A new node also asks each older one for its terms, since nodes may differ in the
- * game's version, and fitting one of them does not mean fitting all.
+ * Keeps this node's {@link WorldClock} in sync with that of the cluster's oldest node, by timing pings as a client
+ * does. When the oldest node leaves, the next oldest carries on from its own estimate.
  */
 public final class ClusterClockSync extends AbstractBehavior<ClusterClockSync.Message> {
-    public static final String NAME = "timekeeper";
+    public static final String NAME = "clock-sync";
 
     private static final Duration INTERVAL = Duration.ofMillis(250);
     private static final int SAMPLES_TO_SYNC = 8;
 
     public sealed interface Message {}
 
-    public record Question(long node, long sentMs, boolean wantsTerms) implements Message {}
+    /** {@code node} is the sender's UID, and {@code sentMs} is on its local clock. */
+    public record Ping(long node, long sentMs) implements Message {}
 
-    public record Answer(
-            long node, long sentMs, long worldMs, @Nullable ClusterFingerprint fingerprint) implements Message {}
+    /** {@code node} is the sender's UID, and {@code sentMs} is copied from the ping. */
+    public record Pong(long node, long sentMs, long worldMs) implements Message {}
 
-    private enum Ask implements Message, NoSerializationVerificationNeeded {
-        NOW
+    private enum Timer implements Message, NoSerializationVerificationNeeded {
+        TICK
     }
 
     private final WorldClock clock;
-    private final ClusterFingerprint fingerprint;
-    private final CompletableFuture<Optional<String>> misfit;
+    private final CompletableFuture<Void> synced;
     private final Cluster cluster;
+    private final long self;
     private final NodeActorRefs<Message> refs;
     private final ClockEstimator estimator = new ClockEstimator();
-    private final Set<Long> fitting = new HashSet<>();
     private int samples;
-    private boolean synced;
 
-    private ClusterClockSync(
-            ActorContext<Message> context,
-            WorldClock clock,
-            ClusterFingerprint fingerprint,
-            CompletableFuture<Optional<String>> misfit) {
+    private ClusterClockSync(ActorContext<Message> context, WorldClock clock, CompletableFuture<Void> synced) {
         super(context);
         this.clock = clock;
-        this.fingerprint = fingerprint;
-        this.misfit = misfit;
+        this.synced = synced;
         this.cluster = Cluster.get(context.getSystem());
+        this.self = cluster.selfMember().uniqueAddress().longUid();
         this.refs = new NodeActorRefs<>(context.getSystem(), NAME);
     }
 
-    /**
-     * Makes the actor.
-     *
-     * @param misfit completed once the clock is set, with nothing; or with why this node does not fit the cluster
-     */
-    public static Behavior<Message> create(
-            WorldClock clock, ClusterFingerprint fingerprint, CompletableFuture<Optional<String>> misfit) {
+    /** The actor completes {@code synced} once the clock has been set. */
+    public static Behavior<Message> create(WorldClock clock, CompletableFuture<Void> synced) {
         return Behaviors.setup(context -> Behaviors.withTimers(timers -> {
-            timers.startTimerWithFixedDelay(Ask.NOW, INTERVAL);
-            return new ClusterClockSync(context, clock, fingerprint, misfit);
+            timers.startTimerWithFixedDelay(Timer.TICK, INTERVAL);
+            return new ClusterClockSync(context, clock, synced);
         }));
     }
 
     @Override
     public Receive<Message> createReceive() {
         return newReceiveBuilder()
-                .onMessageEquals(Ask.NOW, this::ask)
-                .onMessage(Question.class, this::answer)
-                .onMessage(Answer.class, this::learn)
+                .onMessageEquals(Timer.TICK, this::pingOldest)
+                .onMessage(Ping.class, this::onPing)
+                .onMessage(Pong.class, this::onPong)
                 .build();
     }
 
-    private Behavior<Message> ask() {
-        Member self = cluster.selfMember();
-        if (!self.status().equals(MemberStatus.up())) {
-            return this;
-        }
-        List<Long> elders = elders();
-        if (elders.isEmpty()) {
-            synced = true;
-            misfit.complete(Optional.empty());
-        }
-        for (long elder : elders) {
-            boolean wantsTerms = !synced && !fitting.contains(elder);
-            if (wantsTerms || elder == elders.get(0)) {
-                refs.tell(elder, new Question(self.uniqueAddress().longUid(), clock.localMs(), wantsTerms));
+    private Behavior<Message> pingOldest() {
+        if (cluster.selfMember().status().equals(MemberStatus.up())) {
+            List<Long> older = MemberStates.olderNodes(cluster);
+            if (older.isEmpty()) {
+                synced.complete(null);
+            } else {
+                refs.tell(older.get(0), new Ping(self, clock.localMs()));
             }
         }
         return this;
     }
 
-    /** The nodes that are up and older than this one, the oldest first. */
-    private List<Long> elders() {
-        return StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
-                .filter(member -> member.status().equals(MemberStatus.up()) && member.isOlderThan(cluster.selfMember()))
-                .sorted(Member.ageOrdering())
-                .map(member -> member.uniqueAddress().longUid())
-                .toList();
-    }
-
-    private Behavior<Message> answer(Question question) {
-        if (synced) {
-            long self = cluster.selfMember().uniqueAddress().longUid();
-            refs.tell(
-                    question.node,
-                    new Answer(self, question.sentMs, clock.getAsLong(), question.wantsTerms ? fingerprint : null));
+    private Behavior<Message> onPing(Ping ping) {
+        if (synced.isDone()) {
+            refs.tell(ping.node, new Pong(self, ping.sentMs, clock.getAsLong()));
         }
         return this;
     }
 
-    private Behavior<Message> learn(Answer answer) {
-        if (!synced && answer.fingerprint != null) {
-            Optional<String> difference = fingerprint.difference(answer.fingerprint);
-            if (difference.isPresent()) {
-                misfit.complete(difference);
-                return this;
-            }
-            fitting.add(answer.node);
-        }
-        List<Long> elders = elders();
-        if (elders.isEmpty() || answer.node != elders.get(0)) {
+    private Behavior<Message> onPong(Pong pong) {
+        List<Long> older = MemberStates.olderNodes(cluster);
+        if (older.isEmpty() || pong.node != older.get(0)) {
             return this;
         }
         long localMs = clock.localMs();
-        estimator.sample(answer.sentMs, answer.worldMs, localMs);
-        if (synced) {
-            clock.setOffset(estimator.offsetAt(localMs));
-        } else if (++samples < SAMPLES_TO_SYNC) {
-            return ask();
-        } else if (fitting.containsAll(elders)) {
+        estimator.sample(pong.sentMs, pong.worldMs, localMs);
+        if (!synced.isDone()) {
+            if (++samples < SAMPLES_TO_SYNC) {
+                return pingOldest();
+            }
             estimator.adopt();
-            clock.setOffset(estimator.offsetAt(localMs));
-            synced = true;
-            misfit.complete(Optional.empty());
         }
+        clock.setOffset(estimator.offsetAt(localMs));
+        synced.complete(null);
         return this;
     }
 }

@@ -16,6 +16,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.cluster.clock.ClusterClockSync;
 import dev.plesio.server.cluster.membership.ClusterFingerprint;
+import dev.plesio.server.cluster.membership.JoinCheck;
 import dev.plesio.server.cluster.transport.AdminRpc;
 import dev.plesio.server.cluster.transport.NodeInbox;
 import dev.plesio.server.cluster.transport.SaveRelay;
@@ -95,8 +96,10 @@ final class MessageTypes {
             Departure.class,
             NodeInbox.ForConnection.class,
             NodeInbox.ForLoops.class,
-            ClusterClockSync.Question.class,
-            ClusterClockSync.Answer.class,
+            ClusterClockSync.Ping.class,
+ClusterClockSync.Pong.class,
+JoinCheck.Request.class,
+JoinCheck.Reply.class,
             ClusterFingerprint.class,
             Orientation.class,
             Command.Move.class,

@@ -19,6 +19,7 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.cluster.ClusterNode;
 import dev.plesio.server.cluster.clock.ClusterClockSync;
 import dev.plesio.server.cluster.membership.ClusterFingerprint;
+import dev.plesio.server.cluster.membership.JoinCheck;
 import dev.plesio.server.cluster.transport.AdminRpc;
 import dev.plesio.server.cluster.transport.NodeInbox;
 import dev.plesio.server.cluster.transport.SaveRelay;
@@ -295,9 +296,10 @@ class KryoCodecTest {
                 new AdminRpc.Question(1, 2, BYTES),
                 new AdminRpc.Answer(1, 2, 3, BYTES),
                 new NodeInbox.ForLoops(-1, HEARTBEAT),
-                new ClusterClockSync.Question(1, 2, true),
-                new ClusterClockSync.Answer(1, 2, 3, null),
-                new ClusterClockSync.Answer(1, 2, 3, new ClusterFingerprint("tower", 5, 4, List.of("a", "é", "c"), 6)));
+                new ClusterClockSync.Ping(1, 2),
+new ClusterClockSync.Pong(1, 2, 3),
+new JoinCheck.Request(1),
+new JoinCheck.Reply(1, new ClusterFingerprint("tower", 5, 4, List.of("a", "é", "c"), 6)));
     }
 
     @ParameterizedTest
@@ -327,6 +329,7 @@ class KryoCodecTest {
                         NodeInbox.Item.class,
                         AdminRpc.Message.class,
                         ClusterClockSync.Message.class,
+JoinCheck.Message.class,
                         SaveRelay.Message.class)
                 .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
                 .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type)

@@ -14,13 +14,12 @@ final class TraceText {
     private TraceText() {}
 
     static String read(Path file) throws TraceException {
-        String text = textOf(file);
-        if (text.indexOf('\0') >= 0) {
-            throw new TraceException(
-                    file,
-                    "this is not UTF-8, UTF-16 with a byte order mark, or Windows text. If this is a workbook or an"
-                            + " archive, save the sheet as CSV in UTF-8, or unpack it.");
-        }
+        String decoded = textOf(file);
+if (decoded.contains("\0\0")) {
+throw new TraceException(file, "this is not text. If this is a workbook or an archive, save the sheet as CSV, or unpack it.");
+}
+// UTF-16 without a byte order mark is decoded byte by byte, which leaves a NUL beside each Latin character.
+String text = decoded.replace("\0", "");
         int line = 1;
         for (int start = 0; start < text.length(); line++) {
             int end = endOfLine(text, start);

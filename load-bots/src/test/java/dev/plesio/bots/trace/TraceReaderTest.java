@@ -82,10 +82,11 @@ class TraceReaderTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void everyEncodingWithAByteOrderMarkReadsTheSame(String name) throws Exception {
-        assertThat(samples(TraceReader.read(write("\ufeff" + PLAIN, Charset.forName(name)))))
-                .isEqualTo(EXPECTED);
-    }
+    void unicodeReadsTheSameWithOrWithoutAByteOrderMark(String name) throws Exception {
+for (String text : List.of(PLAIN, "\ufeff" + PLAIN, PLAIN.replace("\n", "\r\n"))) {
+assertThat(samples(TraceReader.read(write(text, Charset.forName(name))))).isEqualTo(EXPECTED);
+}
+}
 
     @ParameterizedTest
     @ValueSource(strings = {"Zoë", "José", "Straße", "l’été"})
@@ -145,8 +146,8 @@ class TraceReaderTest {
                         "line 4: id \"a\" is in another place at t = 1.0 on line 2"),
                 arguments(PLAIN + "0,\"a,1,2\n1,a,1,2\n", "line 5: a quote (\") is not closed"),
                 arguments(HEADER + "0,\"a,1,2\n1,a\",1,2\n", "line 2: id \"a,1,2?1,a\" has a line break"),
-                arguments("PK\3\4\24\0", "this is a workbook"),
-                arguments(PLAIN + "\0", "this is not UTF-8"));
+                arguments("PK\3\4\24\0\0\0", "this is a workbook"),
+                arguments(PLAIN + "\0\0", "this is not text"));
     }
 
     @ParameterizedTest(name = "{1}")

@@ -16,7 +16,10 @@ import java.util.Map;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
-/** Reads a trace from CSV with the columns t, id, x, y and optionally z. {@code docs/reference/reports.md} has the format. */
+/**
+ * Reads a trace from CSV with the columns t, id, x, y and optionally z. {@code docs/reference/reports.md} has the
+ * format.
+ */
 public final class TraceReader {
     public static final int MAX_FILE_BYTES = 64 << 20;
     public static final int MAX_LINE_CHARS = 10_000;

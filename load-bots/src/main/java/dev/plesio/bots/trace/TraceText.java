@@ -15,11 +15,13 @@ final class TraceText {
 
     static String read(Path file) throws TraceException {
         String decoded = textOf(file);
-if (decoded.contains("\0\0")) {
-throw new TraceException(file, "this is not text. If this is a workbook or an archive, save the sheet as CSV, or unpack it.");
-}
-// UTF-16 without a byte order mark is decoded byte by byte, which leaves a NUL beside each Latin character.
-String text = decoded.replace("\0", "");
+        if (decoded.contains("\0\0")) {
+            throw new TraceException(
+                    file,
+                    "this is not text. If this is a workbook or an archive, save the sheet as CSV, or unpack it.");
+        }
+        // UTF-16 without a byte order mark is decoded byte by byte, which leaves a NUL beside each Latin character.
+        String text = decoded.replace("\0", "");
         int line = 1;
         for (int start = 0; start < text.length(); line++) {
             int end = endOfLine(text, start);

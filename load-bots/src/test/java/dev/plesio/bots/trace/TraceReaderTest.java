@@ -83,10 +83,11 @@ class TraceReaderTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void unicodeReadsTheSameWithOrWithoutAByteOrderMark(String name) throws Exception {
-for (String text : List.of(PLAIN, "\ufeff" + PLAIN, PLAIN.replace("\n", "\r\n"))) {
-assertThat(samples(TraceReader.read(write(text, Charset.forName(name))))).isEqualTo(EXPECTED);
-}
-}
+        for (String text : List.of(PLAIN, "\ufeff" + PLAIN, PLAIN.replace("\n", "\r\n"))) {
+            assertThat(samples(TraceReader.read(write(text, Charset.forName(name)))))
+                    .isEqualTo(EXPECTED);
+        }
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"Zoë", "José", "Straße", "l’été"})

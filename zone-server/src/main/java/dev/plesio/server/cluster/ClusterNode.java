@@ -159,29 +159,31 @@ public final class ClusterNode {
         return shardedWorld;
     }
 
-    private void checkCompatibilityAndSetClock(ClusterJoin clusterJoin, byte[] storeSecret, long deadlineMs) throws JoinException, InterruptedException {
-CompletableFuture<Optional<String>> mismatch = new CompletableFuture<>();
-CompletableFuture<Void> synced = new CompletableFuture<>();
-ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.rules()).withStore(storeSecret);
-system.systemActorOf(JoinCheck.create(fingerprint, mismatch), JoinCheck.NAME, Props.empty());
-system.systemActorOf(ClusterClockSync.create(clock, synced), ClusterClockSync.NAME, Props.empty());
+    private void checkCompatibilityAndSetClock(ClusterJoin clusterJoin, byte[] storeSecret, long deadlineMs)
+            throws JoinException, InterruptedException {
+        CompletableFuture<Optional<String>> mismatch = new CompletableFuture<>();
+        CompletableFuture<Void> synced = new CompletableFuture<>();
+        ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.rules()).withStore(storeSecret);
+        system.systemActorOf(JoinCheck.create(fingerprint, mismatch), JoinCheck.NAME, Props.empty());
+        system.systemActorOf(ClusterClockSync.create(clock, synced), ClusterClockSync.NAME, Props.empty());
 
-awaitAnswer(mismatch, clusterJoin, deadlineMs);
-Optional<String> difference = mismatch.join();
-if (difference.isPresent()) {
-throw new JoinException("cannot join: " + difference.get());
-}
-awaitAnswer(synced, clusterJoin, deadlineMs);
-}
+        awaitAnswer(mismatch, clusterJoin, deadlineMs);
+        Optional<String> difference = mismatch.join();
+        if (difference.isPresent()) {
+            throw new JoinException("cannot join: " + difference.get());
+        }
+        awaitAnswer(synced, clusterJoin, deadlineMs);
+    }
 
-private void awaitAnswer(CompletableFuture<?> answer, ClusterJoin clusterJoin, long deadlineMs) throws JoinException, InterruptedException {
-await(() -> answer.isDone() || clusterJoin.hasLostContact(), deadlineMs);
-if (!answer.isDone()) {
-throw new JoinException("lost contact with every node of the cluster while joining it");
-}
-}
+    private void awaitAnswer(CompletableFuture<?> answer, ClusterJoin clusterJoin, long deadlineMs)
+            throws JoinException, InterruptedException {
+        await(() -> answer.isDone() || clusterJoin.hasLostContact(), deadlineMs);
+        if (!answer.isDone()) {
+            throw new JoinException("lost contact with every node of the cluster while joining it");
+        }
+    }
 
-/** World time. It may be read once {@link #join} has returned. */
+    /** World time. It may be read once {@link #join} has returned. */
     public LongSupplier clock() {
         return clock;
     }

@@ -102,7 +102,10 @@ public final class Node implements AutoCloseable {
         return new Node(settings, store, counters, admin, gateway, cluster);
     }
 
-    /** Runs the game's start hooks, joins or starts the cluster, and opens the game port. If that fails, the node is closed. */
+    /**
+     * Runs the game's start hooks, joins or starts the cluster, and opens the game port. If that fails, the node is
+     * closed.
+     */
     public void join() throws StartException, InterruptedException {
         try {
             hooks.start();

@@ -13,7 +13,9 @@ import dev.plesio.server.sample.Trail;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Two nodes of one cluster whose game has another oldest client version, which its login rule also gives to the player. */
+/**
+ * Two nodes of one cluster whose game has another oldest client version, which its login rule also gives to the player.
+ */
 class ResumeUnderOtherRulesTest {
     private static final Game GATED = rules -> {
         Trail oldest = rules.settings(Trail.getDefaultInstance());

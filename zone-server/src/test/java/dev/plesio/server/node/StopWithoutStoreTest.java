@@ -20,8 +20,8 @@ class StopWithoutStoreTest {
     private static final String RARE_SAVES = "store.save-interval=10m";
 
     /**
-     * All begins on the first node, and the second has a disk of its own. So it has the leaver's save only from the first,
-     * and takes the stayer over without ever reading a save.
+     * All begins on the first node, and the second has a disk of its own. So it has the leaver's save only from the
+     * first, and takes the stayer over without ever reading a save.
      */
     @Test
     void nodesThatStopInTurnWhileTheDatabaseIsUnavailableLoseNothing(@TempDir Path folder) throws Exception {

@@ -119,7 +119,9 @@ class MaintenanceTest extends OnBothStores {
         store = storeRig.open();
     }
 
-    /** Every byte of the file, or every definition and row. Only a dump's random key against psql commands is left out. */
+    /**
+     * Every byte of the file, or every definition and row. Only a dump's random key against psql commands is left out.
+     */
     private List<String> contents() throws IOException {
         if (kind == StoreRig.Kind.SQLITE) {
             return List.of(HexFormat.of().formatHex(Files.readAllBytes(Path.of(storeRig.address(), "store.db"))));

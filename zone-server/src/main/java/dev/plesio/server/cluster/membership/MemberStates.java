@@ -35,11 +35,15 @@ public final class MemberStates {
     }
 
     /** The UIDs of the nodes that are up and have joined before this one, the oldest first. */
-public static List<Long> olderNodes(Cluster cluster) {
-return StreamSupport.stream(cluster.state().getMembers().spliterator(), false).filter(member -> member.status().equals(MemberStatus.up()) && member.isOlderThan(cluster.selfMember())).sorted(Member.ageOrdering()).map(MemberStates::uidOf).toList();
-}
+    public static List<Long> olderNodes(Cluster cluster) {
+        return StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
+                .filter(member -> member.status().equals(MemberStatus.up()) && member.isOlderThan(cluster.selfMember()))
+                .sorted(Member.ageOrdering())
+                .map(MemberStates::uidOf)
+                .toList();
+    }
 
-/** Marks this node as about to leave. */
+    /** Marks this node as about to leave. */
     public void giveNotice() {
         leaving = true;
     }

@@ -70,8 +70,8 @@ public final class Raster {
     }
 
     /**
-     * Blocks the cells whose centres lie inside the outline, or if it is smaller than a cell, the one that its middle is
-     * in. Returns whether there were any.
+     * Blocks the cells whose centres lie inside the outline, or if it is smaller than a cell, the one that its middle
+     * is in. Returns whether there were any.
      */
     public boolean fill(Outline outline, Element source) throws MapException {
         Rectangle2D bounds = outline.bounds();

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds accounts by any Unicode spelling of their names. A stored name is never rewritten, and format 1 may hold several
- * spellings of one, so the exact spelling always comes first.
+ * Finds accounts by any Unicode spelling of their names. A stored name is never rewritten, and format 1 may hold
+ * several spellings of one, so the exact spelling always comes first.
  */
 public final class AccountNames {
     private static final int ROWS_PER_TRANSACTION = 1_000;

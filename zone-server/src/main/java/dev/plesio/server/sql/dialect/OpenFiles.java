@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Notices that the files of an open SQLite store have been deleted, moved or replaced. SQLite does not: it goes on writing
- * to files that nobody can find again.
+ * Notices that the files of an open SQLite store have been deleted, moved or replaced. SQLite does not: it goes on
+ * writing to files that nobody can find again.
  */
 final class OpenFiles {
     /** The file system's identity of each file. */

@@ -297,9 +297,9 @@ class KryoCodecTest {
                 new AdminRpc.Answer(1, 2, 3, BYTES),
                 new NodeInbox.ForLoops(-1, HEARTBEAT),
                 new ClusterClockSync.Ping(1, 2),
-new ClusterClockSync.Pong(1, 2, 3),
-new JoinCheck.Request(1),
-new JoinCheck.Reply(1, new ClusterFingerprint("tower", 5, 4, List.of("a", "é", "c"), 6)));
+                new ClusterClockSync.Pong(1, 2, 3),
+                new JoinCheck.Request(1),
+                new JoinCheck.Reply(1, new ClusterFingerprint("tower", 5, 4, List.of("a", "é", "c"), 6)));
     }
 
     @ParameterizedTest
@@ -329,7 +329,7 @@ new JoinCheck.Reply(1, new ClusterFingerprint("tower", 5, 4, List.of("a", "é", 
                         NodeInbox.Item.class,
                         AdminRpc.Message.class,
                         ClusterClockSync.Message.class,
-JoinCheck.Message.class,
+                        JoinCheck.Message.class,
                         SaveRelay.Message.class)
                 .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
                 .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type)

@@ -18,7 +18,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.slf4j.LoggerFactory;
 
-/** Two nodes for each class of tests: one whose admin port has a token, and one whose has none. Each test has characters of its own. */
+/**
+ * Two nodes for each class of tests: one whose admin port has a token, and one whose has none. Each test has characters
+ * of its own.
+ */
 abstract class AdminRig {
     static final Vec3 WEST = Vec3.of(60, 60);
     private static final Logger LOG = (Logger) LoggerFactory.getLogger("dev.plesio.server");

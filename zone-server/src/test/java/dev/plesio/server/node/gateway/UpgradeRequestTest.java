@@ -15,7 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a node with the default settings answers to a request for a WebSocket. Other hosts are only words in a header. */
+/**
+ * What a node with the default settings answers to a request for a WebSocket. Other hosts are only words in a header.
+ */
 class UpgradeRequestTest {
     private static Node node;
 

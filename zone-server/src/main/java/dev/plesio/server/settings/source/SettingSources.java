@@ -6,6 +6,7 @@ import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
 import dev.plesio.game.World;
+import dev.plesio.protocol.text.TextDecoder;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.settings.LoginSettings;
 import dev.plesio.server.settings.MapSettings;
@@ -27,7 +28,6 @@ import java.util.TreeSet;
  */
 public final class SettingSources {
     private static final String PREFIX = "plesio.";
-    private static final char UNDECODABLE = 0xFFFD;
 
     private final Config defaults = defaults();
     private final Set<String> known = new TreeSet<>();
@@ -62,7 +62,7 @@ public final class SettingSources {
             if (given.containsKey(key)) {
                 throw new SettingsException(place + key + " is given twice, in two spellings");
             }
-            if (entry.getValue().unwrapped().toString().indexOf(UNDECODABLE) >= 0) {
+            if (TextDecoder.isDamaged(entry.getValue().unwrapped().toString())) {
                 throw new SettingsException(place + key + " is not in UTF-8. Save the file in that encoding");
             }
             if (isGameKey) {

@@ -70,7 +70,10 @@ export class Client {
     return this.#session.lists.holdings;
   }
 
-  /** The world time of this frame. It never goes back, and is -Infinity until the world is known. */
+  /**
+   * The world time of this frame, or -Infinity until the world is known. It goes back only when the server finds it
+   * more than a second ahead, as after a jump of this device's clock.
+   */
   get worldTimeMs(): number {
     return this.#session.time.worldMs;
   }

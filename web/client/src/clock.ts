@@ -2,6 +2,8 @@
 const FREEZE_MS = 2_000;
 /** How much awake time a freeze counts as. Not zero, since a tab without a connection may run only once a minute. */
 const FREEZE_AWAKE_MS = 500;
+/** If the clock offset grows by up to this much, world time stands still until it is right. Otherwise it steps back. */
+const MAX_WAIT_MS = 1_000;
 
 /** One reading of the clock, in milliseconds since the client was created. */
 export interface ClockReading {
@@ -35,7 +37,7 @@ export class SteadyClock {
 
 /** The time of the current frame. It stands still between updates, so a whole frame is drawn at one instant. */
 export class FrameClock {
-  /** It never goes back. */
+  /** It goes back only in {@link setOffset}. */
   worldMs = -Infinity;
   /** The world time of the frame before. */
   worldBeforeMs = -Infinity;
@@ -62,7 +64,24 @@ export class FrameClock {
     this.now = now;
   }
 
-  /** Brings world time up to this frame. When the estimate has moved back, world time waits for it. */
+  /**
+   * Takes the server's newest measurements, and returns how far world time has stepped back, which is usually zero.
+   *
+   * When the client's clock jumps ahead, so does world time, until the server measures the new offset. Waiting for the
+   * real time to catch up would freeze the game for as long as the jump. The step stops one round trip short, since the
+   * server dates the moves still in flight at their arrival, and the next move must not be earlier.
+   */
+  setOffset(timeModifiedMs: number, pingMs: number): number {
+    const hasJumped = timeModifiedMs - this.timeModifiedMs > MAX_WAIT_MS;
+    this.timeModifiedMs = timeModifiedMs;
+    this.pingMs = pingMs;
+    const stepBackMs = hasJumped ? Math.max(0, this.worldMs - (this.now.ms - timeModifiedMs + pingMs)) : 0;
+    this.worldMs -= stepBackMs;
+    this.worldBeforeMs -= stepBackMs;
+    return stepBackMs;
+  }
+
+  /** Brings world time up to this frame. If the offset has grown a little, world time waits for the new estimate. */
   advanceWorld(): void {
     this.notBefore(this.now.ms - this.timeModifiedMs);
   }

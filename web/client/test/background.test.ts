@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, test, vi } from "vitest";
 import { groundDistance } from "../src/geometry/vec3.js";
 import { SaySchema } from "./gen/conformance/v1/game_pb.js";
 import { Rig } from "./rig.js";
-import { START, FakeServer } from "./fake-server.js";
+import { FakeServer, START, T0 } from "./fake-server.js";
 
 let rig: Rig;
 let server: FakeServer;
@@ -123,5 +123,23 @@ describe.each([
     expectPlayToGoOn();
     expect(rig.heard.at(-1)).toBe("resumed whole");
     expect(rig.heard).not.toContain("displaced");
+  });
+});
+
+describe("after its clock has jumped ahead, a client", () => {
+  test.each([1_500, 30_000, 3_600_000])("returns to the server's time once that has measured a jump of %i ms", (ms) => {
+    rig.sleptMs -= ms;
+    hide(3_000, 1_000);
+    rig.frame();
+    expect(rig.client.worldTimeMs).toBe(T0 + rig.nowMs);
+    expectPlayToGoOn();
+  });
+
+  test("moves on, even if it has sent an action with the wrong time", () => {
+    rig.sleptMs -= 30_000;
+    rig.frame();
+    rig.client.send(SaySchema, {});
+    hide(3_000, 1_000);
+    expectPlayToGoOn();
   });
 });

@@ -36,7 +36,7 @@ export class Rig {
   readonly client: Client;
   /** True time, since the client was made. */
   nowMs = 0;
-  /** How much of that the monotonic clock has missed. */
+  /** How much of that the monotonic clock has missed. It is negative if that clock has jumped ahead. */
   sleptMs = 0;
 
   constructor(urls = ["ws://a.test/play"], login: Partial<Omit<Login, "guest" | "token">> = {}) {

@@ -172,6 +172,13 @@ export class LocalAvatar implements Avatar {
     this.isHeld = silenced;
   }
 
+  /** World time has stepped back by this much. */
+  stepBack(ms: number): void {
+    const { worldMs } = this.time;
+    if (this.placedAt.worldMs > worldMs) this.placedAt.worldMs -= ms;
+    if (this.sender.extrapolation.motion.timeMs > worldMs) this.sender.backdate(ms);
+  }
+
   holdStill(): void {
     this.isHeld = true;
     this.isPushed = false;

@@ -115,6 +115,12 @@ export class MotionSender {
     this.events.emit("sent", motion);
   }
 
+  /** Dates the last motion earlier, as the server has done if it was stamped in the future. */
+  backdate(ms: number): void {
+    const { motion, terrain } = this.extrapolation;
+    this.extrapolation = new Track({ ...motion, timeMs: motion.timeMs - ms }, this.baseRules, terrain);
+  }
+
   /** Extrapolates from a motion that the server has made. */
   follow(motion: Motion): void {
     this.extrapolation = new Track(motion, this.baseRules, this.terrain);

@@ -25,6 +25,10 @@ export class DrawnPath {
     return turned(onTrack, smoothing.turn, (smoothing.endMs - nowMs) / track.rules.smoothingTimeMs);
   }
 
+  stopSmoothing(): void {
+    this.smoothing = undefined;
+  }
+
   /** Applies a motion that arrived at `nowMs`. During a curve, the new curve starts from the drawn position. */
   follow(next: Track, nowMs: number, smoother: Smoother): void {
     const { motion, rules } = next;

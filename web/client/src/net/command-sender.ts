@@ -72,6 +72,11 @@ export class CommandSender {
     }
   }
 
+  /** World time has stepped back to this. The server has dated no action later. */
+  stepBack(worldMs: number): void {
+    this.actedMs = Math.min(this.actedMs, worldMs);
+  }
+
   /** From now on commands are queued, and not sent. */
   interrupt(): void {
     this.formerAnsweredMs = this.answeredMs;

@@ -140,6 +140,13 @@ export class InWorldSession {
     this.parts.replicas.dropDetachedIfDue();
   }
 
+  /** World time has stepped back by this much. Nothing may be left waiting for a time that was never real. */
+  stepBack(ms: number): void {
+    this.commandSender.stepBack(this.parts.time.worldMs);
+    this.avatar.stepBack(ms);
+    this.parts.replicas.stopSmoothing();
+  }
+
   end(): void {
     this.avatar.holdStill();
     this.parts.replicas.detach(0);

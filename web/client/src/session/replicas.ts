@@ -118,6 +118,10 @@ export class Replicas {
     }
   }
 
+  stopSmoothing(): void {
+    for (const { path } of this.byId.values()) path.stopSmoothing();
+  }
+
   /** Invalidates all handles. The entities that have not arrived again within `forMs` will vanish. */
   detach(forMs: number): void {
     for (const entity of this.byHandle.values()) this.detached.set(entity.id, entity);

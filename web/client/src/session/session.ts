@@ -71,8 +71,8 @@ export class Session implements SessionCallbacks, SessionParts {
     }
     const { time, currentWorld, registry } = this;
     if (!currentWorld) return;
-    time.timeModifiedMs = received.timeModifiedMs;
-    time.pingMs = received.pingMs;
+    const stepBackMs = time.setOffset(received.timeModifiedMs, received.pingMs);
+    if (stepBackMs > 0) this.inWorld?.stepBack(stepBackMs);
     time.advanceWorld();
     if (received.afterFreezes > this.freezesConfirmed) {
       this.freezesConfirmed = received.afterFreezes;

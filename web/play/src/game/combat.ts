@@ -120,7 +120,7 @@ export class Combat {
   }
 
   private tryStart(action: keyof typeof COOLDOWN_MS): boolean {
-    const nowMs = this.client.worldTimeMs;
+    const nowMs = performance.now();
     const isReady = nowMs - (this.lastMs.get(action) ?? -Infinity) >= COOLDOWN_MS[action];
     if (!isReady || !this.self?.health || this.client.isInterrupted) return false;
     this.lastMs.set(action, nowMs);

@@ -71,11 +71,11 @@ export class EntityView {
   }
 
   get speech(): string | undefined {
-    return this.said && this.client.worldTimeMs - this.said.atMs < SPEECH_MS ? this.said.text : undefined;
+    return this.said && performance.now() - this.said.atMs < SPEECH_MS ? this.said.text : undefined;
   }
 
   say(text: string): void {
-    this.said = { text, atMs: this.client.worldTimeMs };
+    this.said = { text, atMs: performance.now() };
   }
 
   /** The source's playback is read on each frame, so an action that is rolled back stops. */
@@ -96,13 +96,13 @@ export class EntityView {
     this.showHealthChange(effects, fighterHealth);
     const { seed, facing, stride, pace } = this.pose;
     // An entity that is knocked back keeps its facing.
-    const turns = speed > 0.5 && worldTimeMs - this.hurtMs > 3 * FLASH_MS;
+    const turns = speed > 0.5 && performance.now() - this.hurtMs > 3 * FLASH_MS;
     this.pose = {
       seed,
       facing: this.playing?.heading ?? (turns ? Math.atan2(velocity.y, velocity.x) : facing),
       stride: stride + Math.min(speed, 8) * frameSeconds * 2.2,
       pace: pace + (Math.min(1, speed / 3) - pace) * Math.min(1, 14 * frameSeconds),
-      isHurt: worldTimeMs - this.hurtMs < FLASH_MS,
+      isHurt: performance.now() - this.hurtMs < FLASH_MS,
       animation: this.playing?.animation,
       progress,
     };
@@ -115,7 +115,7 @@ export class EntityView {
     if (health === undefined) return;
     const change = health - (this.health ?? health);
     if (change < 0) {
-      this.hurtMs = this.client.worldTimeMs;
+      this.hurtMs = performance.now();
       effects.add({ place, colour: "#fff3c9" });
       // Offsets the number, so that simultaneous hits do not overlap.
       const beside = { x: place.x + Math.sin(health * 0.23) * 1.1, y: place.y };
@@ -126,7 +126,7 @@ export class EntityView {
   }
 
   private recent(points: Timed[], latest?: Point): Timed[] {
-    const atMs = this.client.worldTimeMs;
+    const atMs = performance.now();
     const kept = points.filter((point) => atMs - point.atMs < TRAIL_MS);
     if (latest) kept.push({ x: latest.x, y: latest.y, atMs });
     return kept;

@@ -90,7 +90,7 @@ export class MovementController {
   private requestWalk(avatar: Avatar, terrain: Terrain, heading?: number): void {
     const { requested } = this;
     const here = avatar.position;
-    const atMs = this.client.worldTimeMs;
+    const atMs = performance.now();
     const ageMs = atMs - (requested?.atMs ?? -Infinity);
     if (this.path[0] && distance(here, this.path[0]) < 0.1) this.path.shift();
     if (ageMs < MIN_REQUEST_MS || this.client.isInterrupted) return;

@@ -192,7 +192,10 @@ public final class Client implements AutoCloseable {
         return Optional.ofNullable(disconnect);
     }
 
-    /** The world time of this frame. It never goes back, and means nothing until the world is known. */
+    /**
+     * The world time of this frame. It means nothing until the world is known. It goes back only when the server finds it
+     * more than a second ahead, as after a jump of this device's clock.
+     */
     public long worldTimeMs() {
         return time.worldMs();
     }
@@ -229,7 +232,10 @@ public final class Client implements AutoCloseable {
             end(DisconnectCause.local("the server sent a motion record that is cut short"));
             return;
         }
-        from.updateClock(time);
+        long stepBackMs = from.updateClock(time);
+        if (stepBackMs > 0 && session != null) {
+            session.stepBack(stepBackMs);
+        }
         if (frame.hasWelcome()) {
             welcome(from, frame.getWelcome());
         }

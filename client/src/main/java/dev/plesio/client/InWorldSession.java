@@ -188,6 +188,13 @@ final class InWorldSession {
         }
     }
 
+    /** World time has stepped back by this much. Nothing may be left waiting for a time that was never real. */
+    void stepBack(long ms) {
+        commandSender.stepBack(parts.time.worldMs());
+        mover.stepBack(ms);
+        parts.replicas.all().forEach(Replica::stopSmoothing);
+    }
+
     void end() {
         ended = true;
         parts.messages.close();

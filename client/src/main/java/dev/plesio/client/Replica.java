@@ -65,6 +65,10 @@ public final class Replica {
         return receivedNanos;
     }
 
+    void stopSmoothing() {
+        path.follow(path.motion(), time.worldMs(), Smoother.SNAP);
+    }
+
     /** Applies the server's updates to replicas, and tells the listener. */
     static final class Updater implements ReplicaTable.Updater<Replica> {
         private final FrameClock time;

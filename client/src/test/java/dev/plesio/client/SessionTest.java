@@ -1,12 +1,14 @@
 package dev.plesio.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import com.google.protobuf.ByteString;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
@@ -119,6 +121,41 @@ class SessionTest {
 
         rig.frame(200);
         assertThat(rig.client.worldTimeMs()).isEqualTo(Rig.T0 + 1_100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1_500, 4_500})
+    void clientWhoseClockJumpedAheadPlaysOnOnceTheServerHasMeasuredTheJump(int jumpMs) {
+        Rig rig = Rig.entered();
+        VerifyingServer server = new VerifyingServer(rig);
+        rig.clockNs += TimeUnit.MILLISECONDS.toNanos(jumpMs);
+        rig.frame(20);
+        rig.frame(400);
+        server.answer();
+
+        rig.deliver(ServerFrame.newBuilder().setTimeModifiedMs(-Rig.T0 + jumpMs));
+        assertThat(rig.client.worldTimeMs()).isEqualTo(rig.nowMs);
+
+        for (int frame = 0; frame < 50; frame++) {
+            rig.walk(Vec3.of(5, 0), 20);
+            server.answer();
+        }
+        assertThat(server.refusals).isEmpty();
+        assertThat(server.position().x()).isCloseTo(Rig.START.x() + 5, within(0.25));
+    }
+
+    @Test
+    void clockJumpThatLooksLikeALostConnectionIsUndoneByTheResume() {
+        Wire.Entered.Builder entered = Wire.Entered.newBuilder().setTicket(ByteString.copyFromUtf8("ticket"));
+        WorldInfo world = Rig.world(Terrain.flat(1_000, 100), Rig.RULES);
+        Rig rig = Rig.entered(Login.guest("ada"), Rig.welcome(world), entered);
+        rig.redials = true;
+        rig.clockNs += TimeUnit.SECONDS.toNanos(30);
+        rig.awaitRedial();
+
+        rig.deliver(Rig.welcome(world).setTimeModifiedMs(-Rig.T0 + 30_000));
+
+        assertThat(rig.client.worldTimeMs()).isEqualTo(rig.nowMs);
     }
 
     @ParameterizedTest

@@ -190,6 +190,16 @@ public final class AvatarMover {
     }
 
     /** Stops the avatar for good, after a disconnect. */
+    /** World time has stepped back by this much. */
+    public void stepBack(long ms) {
+        if (placedAtWorldMs > time.worldMs()) {
+            placedAtWorldMs -= ms;
+        }
+        if (sender.extrapolated().motion().timeMs() > time.worldMs()) {
+            sender.backdate(ms);
+        }
+    }
+
     public void holdStill() {
         held = true;
         pushed = false;

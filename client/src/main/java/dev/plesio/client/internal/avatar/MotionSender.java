@@ -143,6 +143,12 @@ final class MotionSender {
         extrapolated = new Track(motion, baseRules, terrain());
     }
 
+    /** Dates the last motion earlier, as the server has done if it was stamped in the future. */
+    void backdate(long ms) {
+        Motion motion = extrapolated.motion();
+        extrapolated = new Track(motion.withTime(motion.timeMs() - ms), baseRules, extrapolated.terrain());
+    }
+
     void acknowledge(long command) {
         while (!unverified.isEmpty() && unverified.getFirst().command <= command) {
             unverified.removeFirst();

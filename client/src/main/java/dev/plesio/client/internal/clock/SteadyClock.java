@@ -4,14 +4,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
- * The client's own clock, in nanoseconds from its creation. It should already be monotonic; where the source jumps
- * all the same, the jump is left out. Safe for any thread.
+ * The client's monotonic clock, in nanoseconds since its creation. If its source jumps back, or ahead by over a minute,
+ * the jump is ignored. A shorter jump ahead looks like a pause; {@link FrameClock#setOffset} corrects it. Thread-safe.
  */
 public final class SteadyClock {
     /** A server drops a client that is silent for this long, so no real pause of a live session is longer. */
     private static final long MAX_STEP_NS = TimeUnit.SECONDS.toNanos(60);
 
-    /** One moment, by the source and by this clock. */
+    /** One instant, as read from the source and from this clock. */
     public record Reading(long sourceNs, long steadyNs) {
         public long steadyMs() {
             return steadyNs / 1_000_000;

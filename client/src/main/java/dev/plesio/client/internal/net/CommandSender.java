@@ -61,6 +61,11 @@ public final class CommandSender {
         return lastActionMs;
     }
 
+    /** World time has stepped back to this. The server has dated no action later. */
+    public void stepBack(long worldMs) {
+        lastActionMs = Math.min(lastActionMs, worldMs);
+    }
+
     /** Adds to the next packet a message that came straight from a peer, so that the server can check it. */
     public void report(Wire.Delivery heard) {
         if (connection != null) {

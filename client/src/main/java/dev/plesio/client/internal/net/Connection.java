@@ -152,10 +152,12 @@ public final class Connection implements Transport.Events {
         return next;
     }
 
-    /** Copies the newest clock offset and ping to the game's clock. The server has measured both by the welcome. */
-    public void updateClock(FrameClock time) {
-        time.setTimeModified(timeModifiedMs);
-        time.setPing(pingMs);
+    /**
+     * Copies the newest clock offset and ping to the game's clock, and returns how far world time has stepped back. The
+     * server has measured both by the welcome.
+     */
+    public long updateClock(FrameClock time) {
+        return time.setOffset(timeModifiedMs, pingMs);
     }
 
     boolean hasReceived() {

@@ -117,7 +117,7 @@ public final class PeerToPeer {
                     .setSerial(lastSerial);
             sendPacket(peer, avatar, Wire.PeerPacket.newBuilder().setDelivery(delivery));
         }
-        unreported.put(lastSerial, new Unreported(send.setSerial(lastSerial), awaited, time.worldMs(), report));
+        unreported.put(lastSerial, new Unreported(send.setSerial(lastSerial), awaited, steadyMs(), report));
         return true;
     }
 
@@ -146,7 +146,7 @@ public final class PeerToPeer {
      * Reports sent and received peer messages to the server, once any report is due or if {@code everything} is set.
      */
     public void report(CommandSender commandSender, boolean everything) {
-        long nowMs = time.worldMs();
+        long nowMs = steadyMs();
         if (!everything && nowMs < heardDueMs && unreported.values().stream().noneMatch(this::isDue)) {
             return;
         }
@@ -168,14 +168,19 @@ public final class PeerToPeer {
         datagrams.close();
     }
 
+    /** Timers and rate limits use the client's own clock, since world time can step back. */
+    private long steadyMs() {
+        return time.now().steadyMs();
+    }
+
     private boolean isAwaited(Unreported message) {
         return !message.awaited.isEmpty()
-                && time.worldMs() - message.sentMs < Math.min(MAX_ACKNOWLEDGE_MS, time.pingMs() + ACKNOWLEDGE_MS);
+                && steadyMs() - message.sentMs < Math.min(MAX_ACKNOWLEDGE_MS, time.pingMs() + ACKNOWLEDGE_MS);
     }
 
     private boolean isDue(Unreported message) {
         return !isAwaited(message)
-                && (message.send.getReachedCount() < view.playerCount() || time.worldMs() - message.sentMs >= BATCH_MS);
+                && (message.send.getReachedCount() < view.playerCount() || steadyMs() - message.sentMs >= BATCH_MS);
     }
 
     private List<Peer> nearestTo(Vec3 position) {
@@ -219,7 +224,7 @@ public final class PeerToPeer {
                 || claimed.getPayload().size() > route.getMaxBytes()
                 || startMs < time.worldMs() - MAX_AGE_MS
                 || startMs > time.worldMs() + MAX_AGE_MS
-                || !peer.rateLimiter.admits(route, time.worldMs())) {
+                || !peer.rateLimiter.admits(route, steadyMs())) {
             return;
         }
         sendPacket(peer, avatar, Wire.PeerPacket.newBuilder().setAcknowledged(claimed.getSerial()));
@@ -230,7 +235,7 @@ public final class PeerToPeer {
                 .build();
         if (isNew(delivery.toBuilder().setSerial(claimed.getSerial()).build())) {
             heard.add(delivery);
-            heardDueMs = Math.min(heardDueMs, time.worldMs() + BATCH_MS);
+            heardDueMs = Math.min(heardDueMs, steadyMs() + BATCH_MS);
             deliver.accept(delivery.toBuilder().setTimeMs(startMs).build());
         }
     }

@@ -3,7 +3,7 @@ package dev.plesio.protocol.clock;
 import java.util.ArrayDeque;
 
 /**
- * Follows a remote clock by pings. Gateways use it for their clients, and nodes for the cluster's oldest node.
+ * Estimates the offset of a remote clock from pings. Gateways use it for their clients, and nodes for the cluster's oldest node.
  *
  * <p>A ping proves that the offset lies in an interval as wide as its round trip. So of the last 16 samples the one
  * with the shortest round trip is trusted, and a sample whose interval misses the newest one's is dropped: one of the
@@ -13,10 +13,10 @@ public final class ClockEstimator {
     private static final int SAMPLES = 16;
     private static final double MAX_SLEW = 0.05;
 
-    /** Half of the default allowance, which a clock error shares with the hop from a ghost to the truth. */
+    /** A larger error is corrected at once. It is half of the default allowance; the other half is for extrapolation error. */
     private static final double STEP_MS = 150;
 
-    private static final double RUNAWAY_MS = 100;
+    private static final double DRIFT_MS = 100;
 
     /** Both clocks are read in whole milliseconds, so each interval may be this much wider than it looks. */
     private static final double READING_ERROR_MS = 1;
@@ -32,10 +32,10 @@ public final class ClockEstimator {
     private Sample trusted = new Sample(0, 0);
     private double offsetMs;
     private long slewedAtMs;
-    private int doubtsLeft;
+    private int suspectSamplesLeft;
 
     /**
-     * Takes in one ping: sent and answered by the local clock, and stamped in between by the remote one.
+     * Adds one ping. Its send and answer times are on the local clock, and {@code remoteMs} lies between them.
      *
      * @return whether it agrees with all earlier samples
      */
@@ -43,7 +43,7 @@ public final class ClockEstimator {
         boolean first = samples.isEmpty();
         Sample sample = new Sample((remoteMs - sentMs) - (answeredMs - sentMs) / 2.0, answeredMs - sentMs);
         offsetAt(answeredMs);
-        boolean overrules = !first && isRunningAway(sample) && sample.roundTripMs <= 2 * trusted.roundTripMs;
+        boolean overrules = !first && isDrifting(sample) && sample.roundTripMs <= 2 * trusted.roundTripMs;
         boolean contradicted = samples.removeIf(earlier -> overrules || !earlier.agreesWith(sample));
         if (samples.size() == SAMPLES) {
             samples.removeFirst();
@@ -61,7 +61,7 @@ public final class ClockEstimator {
         return !contradicted;
     }
 
-    /** Takes the best estimate at once. For the time before anything depends on the clock's being smooth. */
+    /** Jumps to the best estimate without slewing. Use it only while nothing depends on a smooth clock. */
     public void adopt() {
         offsetMs = trusted.offsetMs;
     }
@@ -82,10 +82,10 @@ public final class ClockEstimator {
      * Whether a recent sample was far from the estimate, by more than its extra delay explains. On a slow link the
      * intervals are so wide that a fast clock could otherwise gain a whole allowance before two of them disagree.
      */
-    private boolean isRunningAway(Sample sample) {
+    private boolean isDrifting(Sample sample) {
         double explainedMs = Math.abs(sample.roundTripMs - trusted.roundTripMs) / 2.0;
-        boolean far = Math.abs(sample.offsetMs - offsetMs) > explainedMs + RUNAWAY_MS;
-        doubtsLeft = far ? SAMPLES : Math.max(0, doubtsLeft - 1);
-        return doubtsLeft > 0;
+        boolean far = Math.abs(sample.offsetMs - offsetMs) > explainedMs + DRIFT_MS;
+        suspectSamplesLeft = far ? SAMPLES : Math.max(0, suspectSamplesLeft - 1);
+        return suspectSamplesLeft > 0;
     }
 }

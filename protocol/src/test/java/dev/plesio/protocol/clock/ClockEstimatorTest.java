@@ -84,7 +84,7 @@ class ClockEstimatorTest {
     }
 
     @Test
-    void clockThatRunsAwayIsFollowedByItsNewestSampleUnlessThatWasHeldUp() {
+    void driftingClockIsFollowedByItsNewestSampleUnlessThatWasDelayed() {
         ping(0, 100, 100);
         ping(300, 100, 100);
 

@@ -120,7 +120,7 @@ class ModelsTest {
 
         int bytes = handleAndAge + MotionRecords.encodeBody(car.toMotion(T0, model)).length;
 
-        assertThat(Path.of(System.getProperty("plesio.root"), "docs", "movement.md"))
+        assertThat(Path.of(System.getProperty("plesio.root"), "docs", "reference", "movement.md"))
                 .content(StandardCharsets.UTF_8)
                 .containsPattern(
                         "\\| `%s` \\|[^|]*\\| %d \\|".formatted(model.name().toLowerCase(Locale.ROOT), bytes));

@@ -92,7 +92,7 @@ class FramesTest {
         String bytes = HexFormat.ofDelimiter(" ").formatHex(writer.finish());
 
         assertThat(bytes).isEqualTo("08 64 52 0c 06 50 1e a4 bc 01 80 64 d8 04 9f 06");
-        assertThat(Path.of(System.getProperty("plesio.root"), "docs", "wire.md"))
+        assertThat(Path.of(System.getProperty("plesio.root"), "docs", "reference", "wire.md"))
                 .content(StandardCharsets.UTF_8)
                 .contains(bytes);
     }

@@ -39,8 +39,8 @@ public record ClientAction(
     /** Where the sender says that its screen had an entity. */
     public record SeenTarget(long id, Vec3 position) {}
 
-    /** A unique name for the action. It is the same on every node, and each time that the action is run. */
-    public String occasion(long player, long command) {
+    /** Identifies the action. It is the same on every node, and each time that the action is run. */
+    public String idempotencyKey(long player, long command) {
         return player + "-" + origin.streamId + "-" + command + "-" + Integer.toHexString(origin.digest);
     }
 

@@ -37,16 +37,6 @@ public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) i
         return new ClientMessage(0, sentMs, kind, frame.build().toByteArray());
     }
 
-    /** Below the number of any letter that is numbered from this time on. */
-    public static long numberBefore(long timeMs) {
-        return SequenceNumbers.before(timeMs);
-    }
-
-    /** The next number of a stream. */
-    public static long numberAfter(long previous, long nowMs) {
-        return SequenceNumbers.next(previous, nowMs);
-    }
-
     /** This message, numbered as the next of a stream. */
     public ClientMessage after(long previous, long nowMs) {
         return new ClientMessage(SequenceNumbers.next(previous, nowMs), sentMs, kind, frame);

@@ -23,9 +23,9 @@ public record Command(long number, long earliestMs, long arrivalMs, Intent inten
      * Replaces the avatar's motion.
      *
      * @param echo the number of the last correction that the client had applied
-     * @param footing the number of the last movement constraints that the client had received
+     * @param constraints the number of the last movement constraints that the client had received
      */
-    public record Move(Motion motion, long echo, long footing) implements Intent {}
+    public record Move(Motion motion, long echo, long constraints) implements Intent {}
 
     /** Asks the zone to move the avatar, at a speed in metres a second. */
     public record Walk(Vec3 goal, double speed, long echo) implements Intent {}

@@ -40,9 +40,9 @@ public sealed interface ToZone
      * Commands for an avatar that its tracker believes to be here under this epoch. They start at the oldest that is
      * unacknowledged.
      *
-     * @param dispatched a piggybacked {@link Dispatched}
+     * @param clientMessagesAck a piggybacked {@link Dispatched}
      */
-    record Commands(long id, long epoch, List<Command> commands, long dispatched) implements ToZone {}
+    record Commands(long id, long epoch, List<Command> commands, long clientMessagesAck) implements ToZone {}
 
     /**
      * Removes the entity if its epoch is this or lower. If it has yet to arrive, it is refused when it does.

@@ -103,7 +103,7 @@ final class CommandProcessor {
         // Judged by its timestamp and not its arrival, since the move may have been made in time and then delayed.
         MovementConstraintHistory overdue =
                 entity.constraintHistory().offeredBy(Math.min(move.motion().timeMs(), arrivalMs) - rules.maxAgeMs());
-        MovementConstraintHistory constraintHistory = overdue.echoed(move.footing());
+        MovementConstraintHistory constraintHistory = overdue.echoed(move.constraints());
         Motion motion = move.motion().withMaxSpeed(constraintHistory.bound().maxSpeed());
         Verifier.Verdict verdict = verify(
                 entity, track, overdue.bound(), motion, constraintHistory.bound(), command.earliestMs(), arrivalMs);

@@ -92,23 +92,23 @@ final class SpawnedNpcs {
      * Takes a zone's report, and returns the NPC's last state if it has now left the world. An unknown NPC was spawned
      * before this zone slept or restarted, and is removed.
      */
-    Optional<EntityState> receive(ToZone.NpcReport report, long nowMs) {
-        Npc npc = state.byId.get(report.id());
+    Optional<EntityState> receive(ToZone.NpcReport message, long nowMs) {
+        Npc npc = state.byId.get(message.id());
         if (npc == null) {
-            if (report.news() instanceof ToPlayer.Here here) {
+            if (message.news() instanceof ToPlayer.Here here) {
                 EntityState orphan = here.entity();
-                bus.toZone(orphan.zone(), new ToZone.Remove(report.id(), orphan.epoch(), null));
+                bus.toZone(orphan.zone(), new ToZone.Remove(message.id(), orphan.epoch(), null));
             }
             return Optional.empty();
         }
         npc.probeMs = nowMs + SILENCE_MS;
         EntityTracker tracker = trackerOf(npc);
-        tracker.receive(report.news(), nowMs);
+        tracker.receive(message.news(), nowMs);
         if (tracker.isInWorld()) {
             schedule(npc, tracker);
             return Optional.empty();
         }
-        state.byId.remove(report.id());
+        state.byId.remove(message.id());
         return Optional.ofNullable(tracker.entity());
     }
 

@@ -313,7 +313,7 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     private void handle(ToZone message, long nowMs) {
         if (message instanceof ToZone.Commands commands) {
-            entities.acknowledgeMessages(commands.id(), commands.dispatched(), nowMs);
+            entities.acknowledgeMessages(commands.id(), commands.clientMessagesAck(), nowMs);
             trackerRequests.runCommands(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {
             ghostSubscriber.receive(ghosts, nowMs);

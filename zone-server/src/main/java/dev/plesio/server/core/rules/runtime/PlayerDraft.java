@@ -149,7 +149,8 @@ public final class PlayerDraft extends EntityDraft implements Player {
             addVerdict(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
                     .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS))));
         } else if (verdict.transaction().isPresent()) {
-            context.transact(verdict.transaction().get(), action.occasion(id(), timersDraft.action), answer.build());
+            context.transact(
+                    verdict.transaction().get(), action.idempotencyKey(id(), timersDraft.action), answer.build());
             defer(
                     TRANSACTION_LIMIT,
                     action.with(context.encoder

@@ -213,7 +213,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     String occasion() {
         return subject != null && clientAction != null
-                ? clientAction.occasion(subject.id(), subject.timersDraft.action)
+                ? clientAction.idempotencyKey(subject.id(), subject.timersDraft.action)
                 : super.occasion();
     }
 

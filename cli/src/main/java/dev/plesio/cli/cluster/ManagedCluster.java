@@ -70,7 +70,7 @@ final class ManagedCluster {
         LocalNode first = started.nodes().get(0);
         err.println("Play at " + Node.pageAt(first.playUrl()));
         err.println("Console at " + first.adminUrl() + "/");
-        Node.lackOfPages().ifPresent(err::println);
+        Node.whyPagesAreMissing().ifPresent(err::println);
         for (LocalNode node : started.nodes()) {
             err.printf("  %s  %s  %s%n", node, node.playUrl(), node.adminUrl());
         }

@@ -110,7 +110,7 @@ public final class ServerCommand implements Callable<Integer> {
                         "cluster.join=");
                 if (node.awaitEnd()) {
                     return OptionalInt.of(close(node));
-                } else if (node.hasStoreGoneBack()) {
+                } else if (node.hasStoreLostCommits()) {
                     assignments.addAll(restartSettings);
                     return OptionalInt.empty();
                 }
@@ -145,7 +145,7 @@ public final class ServerCommand implements Callable<Integer> {
                     node.adminUrl(),
                     node.playUrl(),
                     node.clusterAddress());
-            Node.lackOfPages().ifPresent(System.err::println);
+            Node.whyPagesAreMissing().ifPresent(System.err::println);
         }
     }
 

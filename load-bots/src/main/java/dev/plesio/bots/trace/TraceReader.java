@@ -21,16 +21,16 @@ import org.apache.commons.csv.CSVRecord;
  * format.
  */
 public final class TraceReader {
-    public static final int MAX_FILE_BYTES = 64 << 20;
-    public static final int MAX_LINE_CHARS = 10_000;
-    public static final int MAX_HEADER_LINE = 100;
-    public static final int MAX_MOVERS = 10_000;
+    static final int MAX_FILE_BYTES = 64 << 20;
+    static final int MAX_LINE_CHARS = 10_000;
+    static final int MAX_HEADER_LINE = 100;
+    static final int MAX_MOVERS = 10_000;
 
     /** Rows below the header. Blank ones count, because they take time to read too. */
-    public static final int MAX_ROWS = 2_000_000;
+    static final int MAX_ROWS = 2_000_000;
 
     /** Admits Unix time in seconds, and refuses it in milliseconds. */
-    public static final long MAX_TIME_S = 10_000_000_000L;
+    static final long MAX_TIME_S = 10_000_000_000L;
 
     private final Path file;
     private final Header header;

@@ -154,7 +154,7 @@ public final class Node implements AutoCloseable {
      * Whether the node ended because the store has lost commits. Ask this after an unrequested end, before
      * {@link #close}. All nodes have then ended, and the next to start loads what the store has.
      */
-    public boolean hasStoreGoneBack() {
+    public boolean hasStoreLostCommits() {
         return store.hasLostCommits();
     }
 
@@ -173,7 +173,7 @@ public final class Node implements AutoCloseable {
     }
 
     /** Why there is no playable page and no console, if there is none. */
-    public static Optional<String> lackOfPages() {
+    public static Optional<String> whyPagesAreMissing() {
         return Pages.PLAY.areBuilt() && Pages.CONSOLE.areBuilt() ? Optional.empty() : Optional.of(Pages.LEFT_OUT);
     }
 

@@ -59,19 +59,19 @@ class OperatorsTest extends OnBothStores {
     }
 
     @Test
-    void ofNodesThatSettleOneKeyAtOnceOnlyOneCommits() throws Exception {
+    void ofNodesThatRecordOneKeyAtOnceOnlyOneCommits() throws Exception {
         identify("token:ann", "Ann", 1);
-        List<Callable<CommandLog.Settled>> nodes = new ArrayList<>();
+        List<Callable<CommandLog.Recorded>> nodes = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
             Database node = storeRig.open();
             StoreTransaction transaction =
                     transaction("payment " + i, 1, null, pay(null, ANN, 10)).transaction();
-            nodes.add(() -> settle(node, "refund", transaction));
+            nodes.add(() -> record(node, "refund", transaction));
         }
 
         ExecutorService threads = Executors.newFixedThreadPool(nodes.size());
         List<Boolean> repeated = new ArrayList<>();
-        for (Future<CommandLog.Settled> settled : threads.invokeAll(nodes)) {
+        for (Future<CommandLog.Recorded> settled : threads.invokeAll(nodes)) {
             repeated.add(settled.get().repeated());
         }
         threads.shutdown();
@@ -85,8 +85,8 @@ class OperatorsTest extends OnBothStores {
     void commandWhoseTransactionCannotCommitIsKeptAsARefusal() throws Exception {
         identify("token:ann", "Ann", 1);
 
-        settle(store, "debt", transaction("a", 1, null, pay(ANN, null, 10)).transaction());
-        settle(store, "typo", transaction("b", 1, null, pay(null, BOB, 10)).transaction());
+        record(store, "debt", transaction("a", 1, null, pay(ANN, null, 10)).transaction());
+        record(store, "typo", transaction("b", 1, null, pay(null, BOB, 10)).transaction());
 
         assertThat(new CommandLog(store).recent(9))
                 .allMatch(outcome -> outcome.reply() == null)
@@ -113,9 +113,9 @@ class OperatorsTest extends OnBothStores {
                 .search(text, limit).stream().map(AccountQueries.Listing::id).toList();
     }
 
-    private static CommandLog.Settled settle(Database node, String key, StoreTransaction transaction)
+    private static CommandLog.Recorded record(Database node, String key, StoreTransaction transaction)
             throws StoreException {
         return new CommandLog(node)
-                .settle(new CommandLog.Outcome(key, "a.B", "{}", 1, "::1", null, "{}"), transaction, Result::toString);
+                .record(new CommandLog.Outcome(key, "a.B", "{}", 1, "::1", null, "{}"), transaction, Result::toString);
     }
 }

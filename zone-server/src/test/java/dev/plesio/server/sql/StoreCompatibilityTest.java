@@ -98,7 +98,7 @@ class StoreCompatibilityTest extends OnBothStores {
                 "dues", 1, null, pay(ANN, GUILD, 20), pay(ANN, null, 10), new StoreTransaction.OfItem(ANN, GUILD, 2)));
         store.execute(transaction("debt", 1, null, pay(BOB, null, 1)));
         new CommandLog(store)
-                .settle(
+                .record(
                         COMMAND,
                         transaction("refund", 1, null, pay(null, BOB, 1)).transaction(),
                         Result::toString);

@@ -109,7 +109,7 @@ public final class MetricsEndpoint implements AutoCloseable {
         gauge(
                 "plesio.unreachable.members",
                 "The nodes of the cluster that do not answer this node.",
-                () -> adminRpc.callers().stream()
+                () -> adminRpc.peers().stream()
                         .filter(caller -> !caller.reachable())
                         .count());
         gauge("plesio.zones", "The zones that are awake on this node.", node.cluster()::zoneCount);

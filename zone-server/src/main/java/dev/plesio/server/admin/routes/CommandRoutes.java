@@ -91,8 +91,8 @@ public record CommandRoutes(AdminContext node) {
         Message.Builder command = type.prototype().newBuilderForType();
         String body = read(request, command);
         Optional<CommandLog.Outcome> earlier = node.store().commandLog().find(key);
-        CommandLog.Settled recorded = earlier.isPresent()
-                ? new CommandLog.Settled(earlier.get(), true, List.of())
+        CommandLog.Recorded recorded = earlier.isPresent()
+                ? new CommandLog.Recorded(earlier.get(), true, List.of())
                 : execute(
                         type,
                         command.build(),
@@ -107,7 +107,7 @@ public record CommandRoutes(AdminContext node) {
                 describe(outcome).put("repeated", recorded.repeated()));
     }
 
-    private CommandLog.Settled execute(CommandType type, Message command, CommandLog.Outcome requested)
+    private CommandLog.Recorded execute(CommandType type, Message command, CommandLog.Outcome requested)
             throws ApiException, StoreException {
         RuleSandbox sandbox = new RuleSandbox(
                 node.game().log(), node.counters()::count, node.rules().tickMs());
@@ -127,9 +127,9 @@ public record CommandRoutes(AdminContext node) {
                 outcome.reply() == null
                         ? null
                         : wellFormed(Json.of(outcome.reply()).toString()));
-        CommandLog.Settled recorded = node.store()
+        CommandLog.Recorded recorded = node.store()
                 .commandLog()
-                .settle(
+                .record(
                         judged,
                         outcome.transaction(),
                         result -> TransactionResults.reason(Objects.requireNonNull(outcome.transaction()), result));
@@ -143,7 +143,7 @@ public record CommandRoutes(AdminContext node) {
                     requested.key(),
                     refusal == null ? "accepted" : "refused, " + refusal);
         }
-        recorded.purses().forEach(this::notifyHolder);
+        recorded.inventories().forEach(this::notifyHolder);
         return recorded;
     }
 

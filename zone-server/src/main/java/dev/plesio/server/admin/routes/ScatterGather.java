@@ -45,7 +45,7 @@ public final class ScatterGather implements AutoCloseable {
     public ScatterGather(AdminContext node) {
         this.node = node;
         this.adminRpc = node.cluster().adminRpc();
-        adminRpc.answerWith((question, reply) -> workers.start(() -> answer(question, reply)));
+        adminRpc.setHandler((question, reply) -> workers.start(() -> answer(question, reply)));
     }
 
     <A> Answers<A> ask(NodeQuery<A> query) throws ApiException {
@@ -53,15 +53,15 @@ public final class ScatterGather implements AutoCloseable {
     }
 
     <A> Answers<A> ask(NodeQuery<A> query, Predicate<String> addresses) throws ApiException {
-        List<AdminRpc.Caller> callers = adminRpc.callers();
-        if (callers.isEmpty()) {
+        List<AdminRpc.Peer> peers = adminRpc.peers();
+        if (peers.isEmpty()) {
             throw ApiException.unavailable("this node is not in a cluster");
         }
         try {
             byte[] question = Json.MAPPER.writeValueAsBytes(
                     new Envelope(query.getClass().getSimpleName(), Json.MAPPER.valueToTree(query)));
             Map<String, CompletableFuture<Optional<byte[]>>> asked = new TreeMap<>();
-            callers.stream()
+            peers.stream()
                     .filter(caller -> addresses.test(caller.address()))
                     .forEach(caller -> asked.put(caller.address(), adminRpc.ask(caller, question)));
             Answers<A> gathered = new Answers<>(new TreeMap<>(), new ArrayList<>());

@@ -49,10 +49,10 @@ public final class AdminRpc {
     public record Answer(long requestId, int offset, int length, byte[] part) implements Message {}
 
     /** A member of the cluster. */
-    public record Caller(long uid, String address, boolean reachable) {}
+    public record Peer(long uid, String address, boolean reachable) {}
 
     /** Handles a request. It must not block: it replies later from another thread, or not at all. */
-    public interface Answerer {
+    public interface Handler {
         void answer(byte[] question, Consumer<byte[]> reply);
     }
 
@@ -65,7 +65,7 @@ public final class AdminRpc {
     private final AtomicLong requestIds = new AtomicLong();
     private final Map<Long, Call> calls = new ConcurrentHashMap<>();
 
-    private volatile Answerer answerer = (question, reply) -> {};
+    private volatile Handler handler = (question, reply) -> {};
     private volatile long recoveredNs = System.nanoTime();
 
     public AdminRpc(ActorSystem<?> system, long allowedPauseMs) {
@@ -75,16 +75,16 @@ public final class AdminRpc {
         this.waitMs = allowedPauseMs + WAIT_MS;
     }
 
-    public void answerWith(Answerer given) {
-        answerer = given;
+    public void setHandler(Handler given) {
+        handler = given;
     }
 
     /** The members that can be asked. Empty until this node has joined. */
-    public List<Caller> callers() {
+    public List<Peer> peers() {
         ClusterEvent.CurrentClusterState state = cluster.state();
         return StreamSupport.stream(state.getMembers().spliterator(), false)
                 .filter(member -> !GONE.contains(member.status()))
-                .map(member -> new Caller(
+                .map(member -> new Peer(
                         member.uniqueAddress().longUid(),
                         member.address().getHost().orElseThrow() + ":"
                                 + member.address().getPort().orElseThrow(),
@@ -105,12 +105,12 @@ public final class AdminRpc {
     }
 
     /** Completes with nothing if the node is silent. */
-    public CompletableFuture<Optional<byte[]>> ask(Caller node, byte[] question) {
+    public CompletableFuture<Optional<byte[]>> ask(Peer node, byte[] question) {
         long self = cluster.selfMember().uniqueAddress().longUid();
         long requestId = requestIds.incrementAndGet();
         CompletableFuture<Optional<byte[]>> outcome = new CompletableFuture<>();
         if (node.uid == self) {
-            answerer.answer(question, answer -> outcome.complete(Optional.of(answer)));
+            handler.answer(question, answer -> outcome.complete(Optional.of(answer)));
         } else if (node.reachable) {
             calls.put(requestId, new Call(new ByteArrayOutputStream(), outcome));
             refs.tell(node.uid, new Question(self, requestId, question));
@@ -124,7 +124,7 @@ public final class AdminRpc {
     public void start() {
         Behavior<Message> listening = Behaviors.receiveMessage(message -> {
             if (message instanceof Question question) {
-                answerer.answer(
+                handler.answer(
                         question.body,
                         answer -> partsOf(question.requestId, answer).forEach(part -> refs.tell(question.node, part)));
             } else if (message instanceof Answer answer) {

@@ -37,9 +37,9 @@ public final class CommandLog {
      * The outcome that is recorded under a key.
      *
      * @param repeated whether an earlier call had recorded it
-     * @param purses the inventories that this call has changed
+     * @param inventories the inventories that this call has changed
      */
-    public record Settled(Outcome outcome, boolean repeated, List<Result.Held> purses) {}
+    public record Recorded(Outcome outcome, boolean repeated, List<Result.Held> inventories) {}
 
     private final Database database;
 
@@ -63,7 +63,7 @@ public final class CommandLog {
      *
      * @param explain says why the transaction has not committed
      */
-    public Settled settle(Outcome given, @Nullable StoreTransaction transaction, Function<Result, String> explain)
+    public Recorded record(Outcome given, @Nullable StoreTransaction transaction, Function<Result, String> explain)
             throws StoreException {
         String insert = """
                 INSERT INTO commands (key, type, body, time_ms, source, refusal, reply) VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -81,7 +81,7 @@ public final class CommandLog {
                             given.reply)
                     == 0;
             if (repeated || transaction == null) {
-                return new Settled(find(session, given.key).orElseThrow(), repeated, List.of());
+                return new Recorded(find(session, given.key).orElseThrow(), repeated, List.of());
             }
             for (Owner owner : Owners.of(transaction)) {
                 if (owner.type() == Owner.Type.CHARACTER
@@ -94,14 +94,14 @@ public final class CommandLog {
             Result result = Batch.run(session, List.of(new Request.Transact(transaction, null)))
                     .get(0);
             return result instanceof Result.Committed committed
-                    ? new Settled(given, false, committed.inventories())
+                    ? new Recorded(given, false, committed.inventories())
                     : refuse(session, given.key, explain.apply(result));
         });
     }
 
-    private static Settled refuse(SqlSession session, String key, String reason) throws SQLException {
+    private static Recorded refuse(SqlSession session, String key, String reason) throws SQLException {
         session.update("UPDATE commands SET refusal = ?, reply = NULL WHERE key = ?", reason, key);
-        return new Settled(find(session, key).orElseThrow(), false, List.of());
+        return new Recorded(find(session, key).orElseThrow(), false, List.of());
     }
 
     private static Optional<Outcome> find(SqlSession session, String key) throws SQLException {

@@ -1,9 +1,6 @@
 package dev.plesio.bots;
 
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.PlanException;
 import dev.plesio.bots.probe.ProbeRun;
-import dev.plesio.bots.report.Report;
 import dev.plesio.bots.run.BotThreads;
 import dev.plesio.bots.run.ChaosRun;
 import dev.plesio.bots.run.FaultInjection;

@@ -2,8 +2,6 @@ package dev.plesio.bots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.bots.plan.Behaviour;
-import dev.plesio.bots.plan.Plan;
 import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.mock.MockServer;
-import dev.plesio.bots.plan.Plan;
 import dev.plesio.protocol.motion.Verifier;
 import dev.plesio.protocol.motion.Verifier.Verdict;
 import dev.plesio.protocol.motion.VerifierState;

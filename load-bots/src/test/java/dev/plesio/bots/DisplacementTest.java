@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.mock.MockServer;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.walk.BotMap;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;

@@ -3,11 +3,8 @@ package dev.plesio.bots;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.mock.MockProbes.Fate;
-import dev.plesio.bots.plan.Behaviour;
-import dev.plesio.bots.plan.Plan;
 import dev.plesio.bots.probe.InventoryErrors;
 import dev.plesio.bots.probe.ProbeRun;
-import dev.plesio.bots.report.ChaosResult;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import java.time.Duration;
 import java.util.List;

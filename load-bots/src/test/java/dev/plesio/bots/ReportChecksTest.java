@@ -3,8 +3,6 @@ package dev.plesio.bots;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.mock.MockServer;
-import dev.plesio.bots.plan.Behaviour;
-import dev.plesio.bots.plan.Plan;
 import dev.plesio.client.Client;
 import dev.plesio.client.Listener;
 import dev.plesio.client.Login;

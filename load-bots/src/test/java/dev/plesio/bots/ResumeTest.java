@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.mock.MockServer;
-import dev.plesio.bots.plan.Behaviour;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.SyncMode;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

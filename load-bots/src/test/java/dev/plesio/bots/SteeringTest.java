@@ -2,9 +2,6 @@ package dev.plesio.bots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.bots.plan.Behaviour;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.client.bot.Bot;
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.protocol.terrain.Patch;

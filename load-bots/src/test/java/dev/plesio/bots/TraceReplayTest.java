@@ -3,10 +3,6 @@ package dev.plesio.bots;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plesio.bots.plan.Behaviour;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.PlanException;
-import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.trace.TraceReader;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;

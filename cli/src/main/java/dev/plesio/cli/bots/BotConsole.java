@@ -1,9 +1,9 @@
 package dev.plesio.cli.bots;
 
 import dev.plesio.bots.BotRun;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.PlanException;
-import dev.plesio.bots.report.Report;
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.PlanException;
+import dev.plesio.bots.Report;
 import dev.plesio.cli.Main;
 import dev.plesio.cli.options.BadInput;
 import java.util.Optional;

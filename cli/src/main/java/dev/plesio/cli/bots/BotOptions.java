@@ -1,10 +1,10 @@
 package dev.plesio.cli.bots;
 
+import dev.plesio.bots.Behaviour;
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.PlanException;
+import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.cheat.Cheat;
-import dev.plesio.bots.plan.Behaviour;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.PlanException;
-import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.trace.TraceException;
 import dev.plesio.bots.trace.TraceReader;
 import dev.plesio.cli.options.BadInput;

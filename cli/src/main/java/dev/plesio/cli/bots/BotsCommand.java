@@ -1,6 +1,6 @@
 package dev.plesio.cli.bots;
 
-import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.Plan;
 import dev.plesio.cli.options.BadInput;
 import dev.plesio.cli.options.DurationOption;
 import dev.plesio.cli.options.SettingsOptions;

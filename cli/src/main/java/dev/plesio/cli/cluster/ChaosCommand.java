@@ -1,14 +1,14 @@
 package dev.plesio.cli.cluster;
 
 import dev.plesio.bots.BotRun;
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.PlanException;
 import dev.plesio.bots.chaos.Chaos;
 import dev.plesio.bots.chaos.Database;
 import dev.plesio.bots.chaos.Fault;
 import dev.plesio.bots.chaos.FaultPlan;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.PlanException;
 import dev.plesio.bots.run.FaultInjection;
 import dev.plesio.cli.bots.BotConsole;
 import dev.plesio.cli.options.BadInput;

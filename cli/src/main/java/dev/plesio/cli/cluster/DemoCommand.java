@@ -1,9 +1,9 @@
 package dev.plesio.cli.cluster;
 
 import dev.plesio.bots.BotRun;
+import dev.plesio.bots.Plan;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
-import dev.plesio.bots.plan.Plan;
 import dev.plesio.cli.bots.BotConsole;
 import dev.plesio.cli.options.BadInput;
 import dev.plesio.cli.options.DurationOption;

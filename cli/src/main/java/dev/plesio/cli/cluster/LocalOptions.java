@@ -1,7 +1,7 @@
 package dev.plesio.cli.cluster;
 
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.SyncMode;
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.SyncMode;
 import dev.plesio.cli.bots.BotOptions;
 import dev.plesio.cli.options.ServerOptions;
 import java.net.URI;

@@ -1,9 +1,9 @@
 package dev.plesio.cli.cluster;
 
+import dev.plesio.bots.Report;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.cluster.LocalNode;
-import dev.plesio.bots.report.Report;
 import dev.plesio.cli.options.ServerOptions;
 import dev.plesio.cli.options.SettingsOptions;
 import dev.plesio.server.node.Node;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.plesio.bots.BotRun;
-import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.Plan;
 import dev.plesio.cli.Main;
 import dev.plesio.cli.compatibility.Baseline;
 import dev.plesio.server.settings.network.Endpoint;

@@ -1,10 +1,10 @@
 package dev.plesio.bots.bot;
 
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.link.BlockedDatagrams;
 import dev.plesio.bots.link.DelayedDatagrams;
 import dev.plesio.bots.link.DelayedTransport;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.run.RunContext;
 import dev.plesio.client.Datagrams;
 import dev.plesio.client.Transport;

@@ -1,10 +1,10 @@
 package dev.plesio.bots.bot;
 
+import dev.plesio.bots.ResolvedPlan;
 import dev.plesio.bots.cheat.CheatSender;
 import dev.plesio.bots.cheat.FrameInterceptor;
 import dev.plesio.bots.measure.GroundTruthGrid;
 import dev.plesio.bots.measure.Stats;
-import dev.plesio.bots.plan.ResolvedPlan;
 import dev.plesio.bots.run.RunContext;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;

@@ -1,15 +1,15 @@
 package dev.plesio.bots.bot;
 
+import dev.plesio.bots.Report;
+import dev.plesio.bots.ResolvedPlan;
+import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.link.MeteredTransport;
 import dev.plesio.bots.measure.GroundTruth;
 import dev.plesio.bots.measure.GroundTruthGrid;
 import dev.plesio.bots.measure.Stats;
 import dev.plesio.bots.measure.Stats.Count;
 import dev.plesio.bots.measure.ViewAuditor;
-import dev.plesio.bots.plan.ResolvedPlan;
-import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.probe.BotProbe;
-import dev.plesio.bots.report.Report;
 import dev.plesio.bots.run.BotSession;
 import dev.plesio.bots.run.RunContext;
 import dev.plesio.bots.walk.BotMap;

@@ -1,7 +1,7 @@
 package dev.plesio.bots.bot;
 
+import dev.plesio.bots.ResolvedPlan;
 import dev.plesio.bots.measure.GroundTruthGrid;
-import dev.plesio.bots.plan.ResolvedPlan;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Listener;

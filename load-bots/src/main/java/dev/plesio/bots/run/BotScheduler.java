@@ -1,9 +1,9 @@
 package dev.plesio.bots.run;
 
+import dev.plesio.bots.ResolvedPlan;
 import dev.plesio.bots.bot.BotTransports;
 import dev.plesio.bots.measure.GroundTruthGrid;
 import dev.plesio.bots.measure.Stats;
-import dev.plesio.bots.plan.ResolvedPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,10 +1,10 @@
 package dev.plesio.bots.run;
 
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.bot.BotTransports;
 import dev.plesio.bots.link.TrackedSocket;
 import dev.plesio.bots.measure.Stats;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.client.Transport;
 import dev.plesio.client.net.Network;
 import dev.plesio.client.net.WebSocket;

@@ -1,9 +1,9 @@
 package dev.plesio.bots.run;
 
+import dev.plesio.bots.ChaosResult;
 import dev.plesio.bots.impact.FaultImpact;
 import dev.plesio.bots.impact.FaultScope;
 import dev.plesio.bots.probe.ProbeRun;
-import dev.plesio.bots.report.ChaosResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.plesio.bots.run;
 
-import dev.plesio.bots.plan.Plan;
+import dev.plesio.bots.Plan;
 import java.util.BitSet;
 import java.util.concurrent.CompletableFuture;
 

@@ -1,13 +1,13 @@
 package dev.plesio.bots.run;
 
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.PlanException;
+import dev.plesio.bots.ResolvedPlan;
 import dev.plesio.bots.impact.FaultImpact;
 import dev.plesio.bots.measure.GameCounters;
 import dev.plesio.bots.measure.GroundTruths;
 import dev.plesio.bots.measure.MeasurementWindow;
 import dev.plesio.bots.measure.StatsHistory;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.PlanException;
-import dev.plesio.bots.plan.ResolvedPlan;
 import dev.plesio.bots.probe.ProbeRun;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Optional;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.bots.EchoDatagrams;
 import dev.plesio.bots.FakeClock;
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.SyncMode;
 import dev.plesio.bots.Worlds;
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.mock.MockServer;
-import dev.plesio.bots.plan.Plan;
-import dev.plesio.bots.plan.SyncMode;
 import dev.plesio.bots.run.RunContext;
 import dev.plesio.client.Datagrams;
 import java.net.URI;

@@ -1,11 +1,7 @@
-package dev.plesio.bots.report;
+package dev.plesio.bots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.bots.Rig;
-import dev.plesio.bots.Worlds;
-import dev.plesio.bots.plan.Behaviour;
-import dev.plesio.bots.plan.Plan;
 import org.junit.jupiter.api.Test;
 
 class ReportPageTest {

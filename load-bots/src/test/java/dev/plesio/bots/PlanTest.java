@@ -1,4 +1,4 @@
-package dev.plesio.bots.plan;
+package dev.plesio.bots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

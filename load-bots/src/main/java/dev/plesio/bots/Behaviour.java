@@ -1,4 +1,4 @@
-package dev.plesio.bots.plan;
+package dev.plesio.bots;
 
 /** How honest bots move when they follow no trace. */
 public enum Behaviour {

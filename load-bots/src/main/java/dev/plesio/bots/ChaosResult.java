@@ -1,4 +1,4 @@
-package dev.plesio.bots.report;
+package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,4 +1,4 @@
-package dev.plesio.bots.report;
+package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plesio.bots.measure.Stats;
@@ -9,7 +9,6 @@ import dev.plesio.bots.page.Percentiles;
 import dev.plesio.bots.page.Plot;
 import dev.plesio.bots.page.Plot.Kind;
 import dev.plesio.bots.page.Plot.Stroke;
-import dev.plesio.bots.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

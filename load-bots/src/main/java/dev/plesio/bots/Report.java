@@ -1,4 +1,4 @@
-package dev.plesio.bots.report;
+package dev.plesio.bots;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,7 +7,6 @@ import dev.plesio.bots.measure.Stats;
 import dev.plesio.bots.measure.Stats.Count;
 import dev.plesio.bots.measure.Stats.Spread;
 import dev.plesio.bots.measure.StatsHistory;
-import dev.plesio.bots.plan.Plan;
 import dev.plesio.bots.run.RunContext;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import java.util.ArrayList;

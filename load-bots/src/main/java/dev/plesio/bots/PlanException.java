@@ -1,4 +1,4 @@
-package dev.plesio.bots.plan;
+package dev.plesio.bots;
 
 /** A plan is invalid, or does not fit the server's world. The message gives the user the cause and the fix. */
 public final class PlanException extends RuntimeException {

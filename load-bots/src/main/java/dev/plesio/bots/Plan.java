@@ -1,4 +1,4 @@
-package dev.plesio.bots.plan;
+package dev.plesio.bots;
 
 import dev.plesio.bots.cheat.Cheat;
 import dev.plesio.bots.probe.ProbeRun;

@@ -69,8 +69,7 @@ final class CharacterPersistence extends SaveWriter {
     private final WorldConfig config;
     private final MessageBus bus;
     private final SaveCodec saveCodec;
-    /** Holds only the rule that is running. */
-    private final transient RuleSandbox sandbox;
+    private final RuleSandbox sandbox;
 
     private final EntityTracker tracker;
     private final PlayerMessaging messaging;

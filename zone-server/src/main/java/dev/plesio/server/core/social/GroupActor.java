@@ -62,8 +62,7 @@ public final class GroupActor implements Migratable<ToGroup> {
     private final ActorAddress.OfGroup key;
     private final Counters counters;
     private final WorldConfig config;
-    /** Holds only the rule that is running. */
-    private final transient RuleSandbox sandbox;
+    private final RuleSandbox sandbox;
 
     private final ReliableEndpoint endpoint;
     private final GroupState group;

@@ -65,10 +65,8 @@ public final class ZoneActor implements Migratable<ToZone> {
     private final WorldConfig config;
     private final ZoneMessageBus bus;
     private final Counters counters;
-    /** Holds only the rule that is running. */
-    private final transient RuleSandbox sandbox;
-    /** Holds only the rule that is running. */
-    private final transient RuleRunner ruleRunner;
+    private final RuleSandbox sandbox;
+    private final RuleRunner ruleRunner;
 
     private final EntityUpdater updater;
     private final ReliableEndpoint endpoint;

@@ -55,8 +55,7 @@ final class ZonePersistence extends SaveWriter {
     private final RuleRunner ruleRunner;
     private final EntityUpdater updater;
     private final SpawnedNpcs spawnedNpcs;
-    /** Holds only the rule that is running. */
-    private final transient RuleSandbox sandbox;
+    private final RuleSandbox sandbox;
 
     private final SaveCodec saveCodec;
     private final ObjLongConsumer<Patch> applyPatch;

@@ -55,7 +55,8 @@ public final class GroupState {
     private final ActorAddress.OfGroup key;
     private final RuleSandbox sandbox;
     private final Quotas quotas;
-    private final RandomGenerator random;
+    /** Seeded anew on each node. */
+    private final transient RandomGenerator random;
     private final Handlers<Group> handlers;
 
     public GroupState(

@@ -1,5 +1,6 @@
 package dev.plesio.testkit.sim.cluster;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,14 +9,16 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.zone.ZoneActor;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
+import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import dev.plesio.testkit.wilds.Ranger;
 import org.junit.jupiter.api.Test;
 
-/** Logouts that reach a Player actor which has lost its state, as during a failover. */
+/** Logouts that coincide with a crash or an outage of the avatar's zone or its Player actor, as during a failover. */
 class LogoutAfterCrashTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
 
@@ -112,6 +115,86 @@ class LogoutAfterCrashTest {
 
             assertThat(sim.owned(id)).isEmpty();
             assertThat(scriptedGame.log).containsExactly("leave");
+        });
+    }
+
+    /** The Player actor missed a hand-off, and so removed the avatar from the old zone, which had restarted. */
+    @Test
+    void copyThatIsReportedAfterTheLogoutIsRemovedAtOnce() {
+        setup.run(4, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(130, 60));
+            SimPlayer bob = sim.join("bob", Vec3.of(120, 60));
+            long id = ann.id();
+            sim.lose(message -> message instanceof ToPlayer.HandedOver || message instanceof ToPlayer.Here);
+            new TestRules(sim).runFor(id, (zone, entity) -> entity.teleport(Vec3.of(110, 60)));
+            sim.run(ofMillis(100));
+            sim.crashZone(new ZoneKey(1, 0));
+            sim.lose(message -> message instanceof ToPlayer.Here here && here.entity().zone().column() == 0);
+            ann.leave();
+            sim.run(ofMillis(500));
+            assertThat(bob.sees(id)).isPresent();
+
+            sim.lose(message -> false);
+            sim.cluster.zones.step(new ZoneKey(0, 0), ZoneActor::recheck);
+            sim.run(ofMillis(400));
+
+            assertThat(sim.owned(id)).isEmpty();
+            assertThat(bob.sees(id)).isEmpty();
+        });
+    }
+
+    @Test
+    void logoutDoesNotWaitForTheBackoffOfCommandsThatAnOutageHasHeldUp() {
+        setup.run(8, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            long id = ann.id();
+            sim.lose(message -> message instanceof ToZone.Commands);
+            ann.walk(Vec3.of(62, 60));
+            sim.run(ofMillis(sim.random().nextInt(4_000, 6_000)));
+
+            sim.lose(message -> false);
+            ann.leave();
+            sim.run(ofMillis(200));
+
+            assertThat(sim.owned(id)).isEmpty();
+        });
+    }
+
+    @Test
+    void lostLogoutIsRepeatedWithoutTheBackoffOfAnEarlierOutage() {
+        setup.run(4, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            long id = ann.id();
+            sim.lose(message -> message instanceof ToPlayer.Commands || message instanceof ToPlayer.Logout);
+            ann.walk(Vec3.of(62, 60));
+            sim.run(ofSeconds(5));
+            ann.leave();
+            sim.run(ofMillis(sim.random().nextInt(200, 4_000)));
+
+            sim.lose(message -> false);
+            sim.run(ofMillis(700));
+
+            assertThat(sim.owned(id)).isEmpty();
+        });
+    }
+
+    /** Only the store knows whether the login had ended, and its leave rule had run, before the crash. */
+    @Test
+    void logoutThatARestartedPlayerActorGetsWaitsForTheDatabaseAndNoLonger() {
+        setup.run(4, sim -> {
+            SimPlayer ann = sim.join("ann", HOME);
+            long id = ann.id();
+            sim.setStoreAway(true);
+            sim.lose(message -> message instanceof ToPlayer.Attach);
+            sim.crashPlayer(id);
+            ann.leave();
+            sim.run(ofSeconds(3));
+            assertThat(sim.owned(id)).isPresent();
+
+            sim.setStoreAway(false);
+            sim.run(ofMillis(700));
+
+            assertThat(sim.owned(id)).isEmpty();
         });
     }
 

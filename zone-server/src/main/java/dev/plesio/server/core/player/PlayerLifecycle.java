@@ -120,6 +120,8 @@ final class PlayerLifecycle {
         if (!hasAvatar() && how == Parting.LOGOUT) {
             persistence.close(sessions.login(), nowMs);
         } else if (hasAvatar() && state.phase.disconnectedMs() == StateMachine.NEVER) {
+            // After an outage, what the avatar must get before it can leave may be waiting out a long backoff.
+            tracker.resume(nowMs);
             long lingerMs = how == Parting.LOST ? config.lingerMs() : 0;
             if (config.game().hasDisconnectRule()) {
                 lingerMs = Math.max(UNANSWERED_MS, lingerMs);
@@ -186,6 +188,10 @@ final class PlayerLifecycle {
         followZone(nowMs);
         if (departureMs() <= nowMs) {
             depart(nowMs);
+        }
+        if (state.phase instanceof Offline offline && offline.hasLeft() && !sessions.isLive()) {
+            // A crash can leave a copy with a higher epoch, which the tracker follows once a zone reports it.
+            tracker.remove(nowMs);
         }
         EntityState entity = tracker.entity();
         if (!hasAvatar() || entity == null) {

@@ -33,6 +33,9 @@ public abstract class SaveWriter {
     /** Shorter than a rule's wait for an answer, so that the rule hears "failed" and not "unknown". */
     private static final long TRANSACTION_WAIT_MS = 20_000;
 
+    /** Saves fall due only this many times in an interval, so that those of many actors share one commit. */
+    private static final int SLOTS_PER_INTERVAL = 16;
+
     /** The owner's part of a {@link Request.Save}. */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     public record Contents(byte[] data, long ends, List<Long> members, long inventoryVersion) {}
@@ -126,7 +129,8 @@ public abstract class SaveWriter {
 
     /** Has the save written within the save interval, if it has changed. */
     public void markDirty(long nowMs) {
-        state.saveMs = Math.min(state.saveMs, nowMs + intervalMs);
+        long latestMs = nowMs + intervalMs;
+        state.saveMs = Math.min(state.saveMs, latestMs - latestMs % Math.max(1, intervalMs / SLOTS_PER_INTERVAL));
     }
 
     public void saveNow(long nowMs) {

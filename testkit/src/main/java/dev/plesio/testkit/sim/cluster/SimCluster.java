@@ -109,7 +109,7 @@ public final class SimCluster {
         return byUid.get(Math.toIntExact(uid));
     }
 
-    /** Starts a node at an address that has none. What belongs there moves back. */
+    /** Starts a node at an address that has none. The actors that belong there migrate back. */
     public void start(int address) {
         if (!node(address).isOut()) {
             throw new IllegalStateException("node " + address + " is still in the cluster");
@@ -118,7 +118,7 @@ public final class SimCluster {
         rebalance();
     }
 
-    /** Has all that is on a node move away. */
+    /** Has all actors on a node migrate away. */
     public void vacate(SimNode node) {
         node.dismissClients();
         node.putOut();
@@ -129,7 +129,7 @@ public final class SimCluster {
         return all().anyMatch(sharding -> !sharding.on(node).isEmpty());
     }
 
-    /** Its machines lose their memory, and its sockets close. The others go on sending to it. */
+    /** The node's actors lose their state, and its sockets close. The other nodes go on sending to it. */
     public void kill(SimNode node) {
         List<ZoneKey> lostZones = zones.on(node);
         ownershipCheck.duplicateCheck.allowUntilRemoval(players.on(node));
@@ -148,7 +148,7 @@ public final class SimCluster {
         }));
     }
 
-    /** A machine has begun anew without its memory, though no node was lost: its actor failed, or its move broke. */
+    /** An actor has restarted without its state, though no node was lost: it crashed, or its migration failed. */
     public void noteStateLost(ActorAddress actor) {
         if (actor instanceof ActorAddress.OfPlayer player) {
             ownershipCheck.duplicateCheck.allowUntilNextReport(player.id());

@@ -28,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
-/** One node: its reading of world time, its event loops, and its end of the post. */
+/** One node: its reading of world time, its gateway loops, and its end of the message bus. */
 public final class SimNode implements MessageBus {
     private static final int LOOPS = 2;
     private static final long WORK_MS = 100;
@@ -119,7 +119,7 @@ public final class SimNode implements MessageBus {
         cutOff = true;
     }
 
-    /** The ways to break its open connections. */
+    /** For each open connection, an action that breaks it. */
     public Set<Runnable> sockets() {
         return sockets;
     }

@@ -14,14 +14,17 @@ import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for Cluster Sharding: starts a machine at its first message, wakes it, moves it, and drops it once it is done. */
+/**
+ * Stands in for Cluster Sharding: starts an actor at its first message, wakes it, migrates it, and drops it once it has
+ * finished.
+ */
 public final class SimSharding<K, M, T extends Migratable<M>> {
     private final class Host {
         final SimNode home;
         final Migration<M, T> migration;
         long alarmMs = StateMachine.NEVER;
 
-        /** What waits for its successor. Null unless it is moving. */
+        /** The messages that wait for its successor. Null unless it is migrating. */
         @Nullable
         List<M> held;
 
@@ -31,7 +34,7 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         }
     }
 
-    /** Told of a machine after each of its steps, and of null once it has gone. */
+    /** Is given an actor after each of its steps, and null once it has gone. */
     interface Observer<K, T> {
         void saw(K key, @Nullable T actor);
     }
@@ -58,7 +61,7 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         return host == null ? placement.apply(key) : host.home;
     }
 
-    /** The message is lost if the machine has come to another node, or its node has gone, since it was sent. */
+    /** The message is lost if the actor has migrated, or its node has gone, since it was sent. */
     void deliver(K key, M message, SimNode at) {
         deliver(key, message, at, () -> {});
     }
@@ -76,7 +79,7 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
             host.held.add(message);
         } else {
             host.migration.receive(message, host.home.nowMs());
-            settle(key, host);
+            afterStep(key, host);
         }
     }
 
@@ -85,7 +88,7 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         Host host = hosts.get(key);
         if (host != null && host.home == at) {
             host.migration.receive(message, at.nowMs());
-            settle(key, host);
+            afterStep(key, host);
         }
     }
 
@@ -95,14 +98,14 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         hosts.clear();
     }
 
-    /** Moves each machine that the placement now has elsewhere. */
+    /** Migrates each actor that the placement now has elsewhere. */
     void rebalance() {
         for (K key : List.copyOf(hosts.keySet())) {
             Host host = hosts.get(key);
             if (host != null && host.held == null && host.home != placement.apply(key)) {
                 host.held = new ArrayList<>();
                 host.migration.leave(host.home.nowMs());
-                settle(key, host);
+                afterStep(key, host);
             }
         }
     }
@@ -112,7 +115,7 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
             Host host = hosts.get(key);
             if (host != null) {
                 host.migration.recheck(host.home.nowMs());
-                settle(key, host);
+                afterStep(key, host);
             }
         }
     }
@@ -128,14 +131,14 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         return Optional.ofNullable(hosts.get(key)).map(host -> host.migration.actor());
     }
 
-    /** Does something with a machine, at its node's time. */
+    /** Does something with an actor, at its node's time. */
     public void step(K key, ObjLongConsumer<T> action) {
         Host host = hostOf(key);
         action.accept(host.migration.actor(), host.home.nowMs());
-        settle(key, host);
+        afterStep(key, host);
     }
 
-    /** The machine loses its memory, as an actor does that fails. */
+    /** The actor loses its state, as when it crashes. */
     public void forget(K key) {
         hosts.remove(key);
         observer.saw(key, null);
@@ -150,15 +153,15 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         return host != null ? host : start(key, false);
     }
 
-    private Host start(K key, boolean moved) {
+    private Host start(K key, boolean migrated) {
         SimNode home = placement.apply(key);
         Host host = new Host(home, make.apply(key, home));
         hosts.put(key, host);
-        host.migration.begin(moved, home.nowMs());
+        host.migration.begin(migrated, home.nowMs());
         return host;
     }
 
-    private void settle(K key, Host host) {
+    private void afterStep(K key, Host host) {
         long nowMs = host.home.nowMs();
         if (host.migration.nextWakeMs() <= nowMs) {
             host.migration.wake(nowMs);
@@ -169,22 +172,22 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
             forget(key);
             if (host.held != null) {
                 host.migration.stop(nowMs);
-                succeed(key, host.held);
+                startSuccessor(key, host.held);
             }
         } else if (wakeMs < host.alarmMs) {
             host.alarmMs = wakeMs;
             scheduler.at(scheduler.nowMs() + wakeMs - nowMs, () -> {
                 if (hosts.get(key) == host && host.alarmMs == wakeMs) {
                     host.alarmMs = StateMachine.NEVER;
-                    settle(key, host);
+                    afterStep(key, host);
                 }
             });
         }
     }
 
-    private void succeed(K key, List<M> held) {
+    private void startSuccessor(K key, List<M> held) {
         if (placement.apply(key).isAlive()) {
-            settle(key, start(key, true));
+            afterStep(key, start(key, true));
             held.forEach(message -> deliver(key, message));
         }
     }

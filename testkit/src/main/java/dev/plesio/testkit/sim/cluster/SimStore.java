@@ -32,7 +32,7 @@ public final class SimStore implements Store, AutoCloseable {
         away = newAway;
     }
 
-    /** This share of the entities' requests take effect, and are answered as if they might not have. */
+    /** This share of the actors' requests take effect, but are answered with {@link Result.Unavailable}. */
     public void setDoubtRate(double rate) {
         doubtRate = rate;
     }

@@ -20,35 +20,41 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 
-/** The actor around a sharded machine. It passes messages and time to that, and keeps its one timer. */
+/**
+ * The Pekko actor around one sharded {@link StateMachine}. It passes that its messages and the time, and keeps its one
+ * timer.
+ */
 final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
     /** A message that never leaves its node. */
     record Local(Object message) implements NoSerializationVerificationNeeded {}
 
     private enum WakeUp implements NoSerializationVerificationNeeded {
-        RING,
+        TIMER,
         RECHECK
     }
 
-    /** What a type of entity does for its shells. */
+    /** What all actors of one kind, such as the zones, have in common. */
     interface Kind<M> {
         Class<M> messages();
 
         long nowMs();
 
-        /** From now on the shell takes messages. Returns its machine, begun. Any thread may ask {@code dueMs} since when it has had work. */
-        Migration<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor, LongSupplier dueMs);
+        /**
+         * Registers a Pekko actor to receive messages, and returns its state machine, started. Any thread may ask
+         * {@code dueMs} since when it has had work.
+         */
+        Migration<M, ?> register(String id, ActorRef<Object> ref, Object shardActor, LongSupplier dueMs);
 
-        /** From now on it takes none. */
-        void dismiss(String id, ActorRef<Object> shell);
+        /** From now on the actor is sent no messages directly. */
+        void unregister(String id, ActorRef<Object> ref);
 
-        /** By way of Cluster Sharding, which holds a message while its entity stops or moves. */
+        /** Sends through Cluster Sharding, which holds a message while its actor stops or migrates. */
         void tellSuccessor(String id, Object message);
 
         void wake(Migration<M, ?> actor, long nowMs);
 
-        /** Whether there will be a node to move to. */
-        boolean canMove();
+        /** Whether there will be a node to migrate to. */
+        boolean canMigrate();
     }
 
     private enum Stage {
@@ -80,39 +86,39 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         this.shard = shard;
         this.id = id;
         this.actor =
-                kind.admit(id, context.getSelf(), Adapter.toClassic(context).parent(), dueMs::get);
+                kind.register(id, context.getSelf(), Adapter.toClassic(context).parent(), dueMs::get);
     }
 
     static <M> Behavior<M> create(Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
-        Behavior<Object> shell = Behaviors.setup(
+        Behavior<Object> ref = Behaviors.setup(
                 context -> Behaviors.withTimers(timers -> new ActorAdapter<>(context, timers, kind, id, shard)));
-        return shell.narrow();
+        return ref.narrow();
     }
 
-    static void recheck(ActorRef<Object> shell) {
-        shell.tell(WakeUp.RECHECK);
+    static void recheck(ActorRef<Object> ref) {
+        ref.tell(WakeUp.RECHECK);
     }
 
     @Override
     public Behavior<Object> receive(TypedActorContext<Object> context, Object message) {
-        if (message == WakeUp.RING) {
+        if (message == WakeUp.TIMER) {
             return step(nowMs -> alarmMs = StateMachine.NEVER);
         } else if (message == WakeUp.RECHECK) {
             return step(actor::recheck);
         } else if (message instanceof InspectRequest<?> request) {
-            return host(request);
+            return inspect(request);
         } else if (message instanceof Local local) {
             return step(nowMs -> actor.receive(kind.messages().cast(local.message), nowMs));
         }
         return message instanceof ToAnyActor.PrepareMigration
-                ? vacate()
+                ? migrate()
                 : deliver(kind.messages().cast(message));
     }
 
     @Override
     public Behavior<Object> receiveSignal(TypedActorContext<Object> context, Signal signal) {
         if (signal instanceof PostStop) {
-            kind.dismiss(id, self);
+            kind.unregister(id, self);
             actor.stop(kind.nowMs());
         }
         return this;
@@ -126,20 +132,20 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         return step(nowMs -> actor.receive(message, nowMs));
     }
 
-    private Behavior<Object> host(InspectRequest<?> request) {
+    private Behavior<Object> inspect(InspectRequest<?> request) {
         if (stage != Stage.RUNNING || !actor.isRunning()) {
-            request.turnAway();
+            request.refuse();
             return this;
         }
-        return step(nowMs -> request.carryOut(actor.actor(), loadMeter, nowMs));
+        return step(nowMs -> request.run(actor.actor(), loadMeter, nowMs));
     }
 
-    private Behavior<Object> vacate() {
-        if (stage == Stage.PASSIVATING || !kind.canMove()) {
+    private Behavior<Object> migrate() {
+        if (stage == Stage.PASSIVATING || !kind.canMigrate()) {
             return Behaviors.stopped();
         }
         stage = Stage.LEAVING;
-        // Nothing else may write to it for long, and its luggage does not keep.
+        // The successor must start before the snapshot expires, even if nobody else sends it a message.
         kind.tellSuccessor(id, new ToAnyActor.Start());
         return step(actor::leave);
     }
@@ -158,7 +164,7 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         }
         loadMeter.end(beganNs);
         if (actor.isFinished()) {
-            kind.dismiss(id, self);
+            kind.unregister(id, self);
             if (stage == Stage.LEAVING) {
                 return Behaviors.stopped();
             }
@@ -166,7 +172,7 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
             shard.tell(new ClusterSharding.Passivate<>(self));
         } else if (actor.nextWakeMs() < alarmMs) {
             alarmMs = actor.nextWakeMs();
-            timers.startSingleTimer(WakeUp.RING, Duration.ofMillis(Math.max(0, alarmMs - nowMs)));
+            timers.startSingleTimer(WakeUp.TIMER, Duration.ofMillis(Math.max(0, alarmMs - nowMs)));
         }
         dueMs.setRelease(alarmMs);
         return this;

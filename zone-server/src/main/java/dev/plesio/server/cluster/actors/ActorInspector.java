@@ -19,13 +19,19 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorRef;
 
-/** Calls on the zones and players that run on this node, and starts none. Any thread may use it, and each call blocks. */
+/**
+ * Inspects the zones and players that run on this node, for the admin port, and starts none. Any thread may use it, and
+ * each call blocks.
+ */
 public final class ActorInspector {
-    /** On top of the pause that a node is allowed. It is less than others wait for this node, so that they get the rest. */
+    /**
+     * On top of the pause that a node is allowed. Other nodes wait longer for this one, so they still get the answers
+     * of the actors that are not stalled.
+     */
     private static final long WAIT_MS = 1_000;
 
     /**
-     * One zone. Avatars are immutable, so the zone's thread only copies the list.
+     * One zone. Entities are immutable, so the zone's thread only copies the list.
      *
      * @param stalled whether it was too far behind to answer
      */
@@ -41,12 +47,12 @@ public final class ActorInspector {
 
     /** With {@code timed}, their load is measured for a while. */
     public List<Inspected> zones(Predicate<ZoneKey> which, boolean timed) {
-        List<CompletableFuture<Optional<Inspected>>> inspecteds = new ArrayList<>();
-        world.get().map(ShardedWorld::zonesHere).orElse(Map.of()).forEach((id, shell) -> {
+        List<CompletableFuture<Optional<Inspected>>> answers = new ArrayList<>();
+        world.get().map(ShardedWorld::zonesHere).orElse(Map.of()).forEach((id, ref) -> {
             ZoneKey key = ZoneKey.parse(id);
             if (which.test(key)) {
-                inspecteds.add(visit(
-                        shell,
+                answers.add(inspect(
+                        ref,
                         (zone, loadMeter, nowMs) -> Optional.of(new Inspected(
                                 key,
                                 ((ZoneActor) zone).entities(),
@@ -55,7 +61,7 @@ public final class ActorInspector {
                         Optional.of(new Inspected(key, List.of(), OptionalDouble.empty(), true))));
             }
         });
-        return inspecteds.stream()
+        return answers.stream()
                 .flatMap(inspected -> inspected.join().stream())
                 .toList();
     }
@@ -79,21 +85,21 @@ public final class ActorInspector {
                 world.get().map(ShardedWorld::playersHere).orElse(Map.of());
         List<CompletableFuture<Optional<T>>> outcomes = ids.stream()
                 .flatMap(id -> Stream.ofNullable(here.get(id.toString())))
-                .map(shell -> this.<T>visit(
-                        shell, (player, loadMeter, nowMs) -> task.apply((PlayerActor) player, nowMs), Optional.empty()))
+                .map(ref -> this.<T>inspect(
+                        ref, (player, loadMeter, nowMs) -> task.apply((PlayerActor) player, nowMs), Optional.empty()))
                 .toList();
         return outcomes.stream().flatMap(outcome -> outcome.join().stream()).toList();
     }
 
     /** Sends a message to any node, at most once, and starts its recipient if need be. It does not block. */
     public void send(ActorAddress to, ToAnyActor message) {
-        world.get().ifPresent(post -> post.to(to, message));
+        world.get().ifPresent(bus -> bus.to(to, message));
     }
 
-    private <T> CompletableFuture<Optional<T>> visit(
-            ActorRef<Object> shell, InspectRequest.Task<T> task, Optional<T> whenLate) {
+    private <T> CompletableFuture<Optional<T>> inspect(
+            ActorRef<Object> ref, InspectRequest.Task<T> task, Optional<T> whenLate) {
         InspectRequest<T> request = new InspectRequest<>(task, new CompletableFuture<>());
-        shell.tell(request);
+        ref.tell(request);
         return request.outcome().completeOnTimeout(whenLate, waitMs, TimeUnit.MILLISECONDS);
     }
 }

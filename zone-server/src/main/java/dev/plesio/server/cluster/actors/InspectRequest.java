@@ -4,7 +4,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 
-/** A task that an entity's own actor runs on its machine. It has no outcome if that is moving, or has stopped. */
+/**
+ * A task that an actor runs on its own state machine, on its own thread. The outcome is empty if the actor is migrating
+ * or has stopped.
+ */
 record InspectRequest<T>(Task<T> task, CompletableFuture<Optional<T>> outcome)
         implements NoSerializationVerificationNeeded {
     interface Task<T> {
@@ -13,11 +16,11 @@ record InspectRequest<T>(Task<T> task, CompletableFuture<Optional<T>> outcome)
 
     /** A task that throws does not stop the actor. */
     @SuppressWarnings("FutureReturnValueIgnored") // It is the outcome.
-    void carryOut(Object actor, LoadMeter loadMeter, long nowMs) {
+    void run(Object actor, LoadMeter loadMeter, long nowMs) {
         outcome.completeAsync(() -> task.run(actor, loadMeter, nowMs), Runnable::run);
     }
 
-    void turnAway() {
+    void refuse() {
         outcome.complete(Optional.empty());
     }
 }

@@ -52,20 +52,26 @@ import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.jspecify.annotations.Nullable;
 
-/** The Zone, Player, Channel and Group entities of Pekko Cluster Sharding, and the post that reaches them and the nodes' loops. */
+/**
+ * Runs the zone, player, channel and group actors in Pekko Cluster Sharding, and is the message bus that reaches them
+ * and each node's gateway loops.
+ */
 public final class ShardedWorld implements MessageBus {
-    /** An entity's id cannot be empty, and a channel's name can. */
+    /** A sharded actor's id cannot be empty, and a channel's name can. */
     private static final String CHANNEL_PREFIX = "#";
 
     /** After a node's removal, Cluster Sharding holds messages for its shards. The second time is for any that it lost. */
     private static final List<Duration> RECHECKS = List.of(Duration.ofMillis(200), Duration.ofMillis(1_500));
 
-    /** One type of entity. A zone may start in the moment before another type has; what it sends then is lost, as any message may be. */
+    /**
+     * One kind of actor. A zone may start just before another kind's region has; what it sends there is then lost, as
+     * any message may be.
+     */
     private final class Region<M> implements ActorAdapter.Kind<M> {
         private final String type;
         private final Class<M> messages;
         private final ShardingMessageExtractor<ShardingEnvelope<M>, M> shards;
-        private final Function<String, Migration<M, ?>> machine;
+        private final Function<String, Migration<M, ?>> factory;
         private final Map<String, ActorRef<Object>> alive = new ConcurrentHashMap<>();
         private volatile @Nullable ActorRef<ShardingEnvelope<M>> actor;
 
@@ -73,11 +79,11 @@ public final class ShardedWorld implements MessageBus {
                 String type,
                 Class<M> messages,
                 ShardingMessageExtractor<ShardingEnvelope<M>, M> shards,
-                Function<String, Migration<M, ?>> actor) {
+                Function<String, Migration<M, ?>> factory) {
             this.type = type;
             this.messages = messages;
             this.shards = shards;
-            this.machine = actor;
+            this.factory = factory;
         }
 
         void start(Function<String, List<String>> neighbours, RebalanceThrottle.Lane lane) {
@@ -106,22 +112,22 @@ public final class ShardedWorld implements MessageBus {
         }
 
         @Override
-        public Migration<M, ?> admit(String id, ActorRef<Object> shell, Object shardActor, LongSupplier dueMs) {
-            // First, since a machine may ask the store as it begins.
-            alive.put(id, shell);
+        public Migration<M, ?> register(String id, ActorRef<Object> ref, Object shardActor, LongSupplier dueMs) {
+            // First, since the actor may ask the store as it starts.
+            alive.put(id, ref);
             if (messages == ToZone.class) {
-                stallMonitor.watch(shell, dueMs);
+                stallMonitor.watch(ref, dueMs);
             }
             long sinceMs = locations.host(shardOf(id), shardActor, nowMs());
-            Migration<M, ?> made = machine.apply(id);
+            Migration<M, ?> made = factory.apply(id);
             made.begin(nowMs() < sinceMs + Migration.LIFETIME_MS, nowMs());
             return made;
         }
 
         @Override
-        public void dismiss(String id, ActorRef<Object> shell) {
-            stallMonitor.forget(shell);
-            if (alive.remove(id, shell)) {
+        public void unregister(String id, ActorRef<Object> ref) {
+            stallMonitor.forget(ref);
+            if (alive.remove(id, ref)) {
                 locations.release(shardOf(id));
             }
         }
@@ -136,7 +142,7 @@ public final class ShardedWorld implements MessageBus {
         }
 
         @Override
-        public boolean canMove() {
+        public boolean canMigrate() {
             return !others.staying().isEmpty();
         }
 
@@ -150,21 +156,24 @@ public final class ShardedWorld implements MessageBus {
             }
         }
 
-        /** An entity that runs on this node is told directly. The way through its region and its shard wakes two more actors. */
+        /**
+         * An actor that runs on this node is told directly. The path through its region and its shard would wake two
+         * more actors.
+         */
         void tellHere(String id, Object message) {
-            ActorRef<Object> entity = alive.get(id);
-            if (entity != null) {
-                entity.tell(message);
+            ActorRef<Object> ref = alive.get(id);
+            if (ref != null) {
+                ref.tell(message);
             } else {
                 tellSuccessor(id, message);
             }
         }
 
-        /** For what is of use only to the very entity that asked for it. */
+        /** For a reply that is of use only to the very actor that asked for it. */
         void tellIfAlive(String id, M message) {
-            ActorRef<Object> entity = alive.get(id);
-            if (entity != null) {
-                entity.tell(new ActorAdapter.Local(message));
+            ActorRef<Object> ref = alive.get(id);
+            if (ref != null) {
+                ref.tell(new ActorAdapter.Local(message));
             }
         }
 
@@ -186,7 +195,7 @@ public final class ShardedWorld implements MessageBus {
     private final LongSupplier clock;
     private final GatewayLoops loops;
     private final Store store;
-    private final NodeActorRefs<NodeInbox.Message> switchboards;
+    private final NodeActorRefs<NodeInbox.Message> inboxes;
     private final Map<Long, NodeBatcher> batchers = new ConcurrentHashMap<>();
     private final ShardLocations locations = new ShardLocations(this::announceArrival);
     private final StallMonitor stallMonitor = new StallMonitor();
@@ -221,7 +230,7 @@ public final class ShardedWorld implements MessageBus {
         this.counters = counters;
         this.supervisor = rules.game().log().supervisor();
         counters.logTo(rules.game().log());
-        this.switchboards = new NodeActorRefs<>(system, NodeInbox.NAME);
+        this.inboxes = new NodeActorRefs<>(system, NodeInbox.NAME);
         ActorFactory factory = new ActorFactory(rules, this, new SnapshotCodec(), counters, clock);
         this.zones = new Region<>(
                 "zone", ToZone.class, Shards.forZones(rules.info()), id -> factory.zone(ZoneKey.parse(id)));
@@ -237,7 +246,7 @@ public final class ShardedWorld implements MessageBus {
         this.byType = Map.of(zones.type, zones, players.type, players, channels.type, channels, groups.type, groups);
     }
 
-    /** Offers this node as a home for entities. */
+    /** Offers this node as a host for shards. */
     public void start() {
         system.systemActorOf(
                 NodeInbox.create(loops, this::deliver, this::learn, this::learn, supervisor::adopt),
@@ -254,12 +263,12 @@ public final class ShardedWorld implements MessageBus {
         system.classicSystem().registerOnTermination(workers::stop);
     }
 
-    /** The names under which Cluster Sharding knows the types of entity. */
+    /** The names under which Cluster Sharding knows the kinds of actor. */
     public Set<String> types() {
         return byType.keySet();
     }
 
-    /** Their actors, by the entities' ids. */
+    /** The zones that run on this node, by their ids. */
     Map<String, ActorRef<Object>> zonesHere() {
         return zones.alive;
     }
@@ -276,7 +285,7 @@ public final class ShardedWorld implements MessageBus {
         return players.alive.size();
     }
 
-    /** Has the coordinators move this node's shards to the others. */
+    /** Has the shard coordinators migrate this node's shards to the others. */
     public void withdraw() {
         others.giveNotice();
         announce();
@@ -286,7 +295,7 @@ public final class ShardedWorld implements MessageBus {
         return byType.values().stream().allMatch(region -> region.alive.isEmpty());
     }
 
-    /** Has everything here find out what has gone with a node, sooner than its own retries would. */
+    /** Has every actor and connection here find out what was lost with a node, sooner than its own retries would. */
     public void recoverFrom(long node) {
         locations.learn(node, List.of(), clock.getAsLong());
         RECHECKS.forEach(delay -> after(delay, () -> {
@@ -369,17 +378,17 @@ public final class ShardedWorld implements MessageBus {
 
     /** Until the others know, each message for the shard takes a detour, and a trip through Artery of its own. */
     private void announceArrival(String shard) {
-        switchboards.members().stream()
+        inboxes.members().stream()
                 .filter(node -> node != self)
                 .forEach(node -> send(node, new NodeInbox.Arrival(self, shard)));
     }
 
     private void announce() {
-        Set<Long> members = switchboards.members();
+        Set<Long> members = inboxes.members();
         batchers.keySet().retainAll(members);
         NodeInbox.Claims claims =
                 new NodeInbox.Claims(self, locations.own(), Objects.toString(playUrl, ""), others.hasGivenNotice());
-        members.stream().filter(node -> node != self).forEach(node -> switchboards.tell(node, claims));
+        members.stream().filter(node -> node != self).forEach(node -> inboxes.tell(node, claims));
         NodeInbox.Suspended suspended = new NodeInbox.Suspended(supervisor.suspensions());
         if (!suspended.rules().isEmpty()) {
             members.stream().filter(node -> node != self).forEach(node -> send(node, suspended));
@@ -387,7 +396,7 @@ public final class ShardedWorld implements MessageBus {
     }
 
     private void send(long node, NodeInbox.Item item) {
-        batchers.computeIfAbsent(node, to -> new NodeBatcher(batch -> switchboards.tell(to, batch), this::after))
+        batchers.computeIfAbsent(node, to -> new NodeBatcher(batch -> inboxes.tell(to, batch), this::after))
                 .add(KryoSerializer.codec().encode(item));
     }
 

@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 
-/** What a game has marked as saved, and the way of a state and its timers into a save and back. Immutable. */
+/** What a game has marked as persistent, and how a state and its timers are converted to a save and back. Immutable. */
 public final class PersistenceSchema {
     /** A saved state, brought up to this version of the game. */
     public record Loaded(Message state, PendingTimers timers, int edition) {}
@@ -39,7 +39,7 @@ public final class PersistenceSchema {
     private final Map<String, BiFunction<ByteString, Integer, Message>> migrations;
     private final boolean inZones;
 
-    /** For each kind, a partial state that takes away all that is not saved. */
+    /** For each kind, a partial state that clears every field that is not saved. */
     private final Map<Class<?>, Wire.State> unsaved = new HashMap<>();
 
     public PersistenceSchema(GameBuilder builder) {

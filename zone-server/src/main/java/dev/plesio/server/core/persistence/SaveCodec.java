@@ -58,7 +58,7 @@ public final class SaveCodec {
                 .rounded();
     }
 
-    /** A character that is about to join, with what transactions have saved since its state was. */
+    /** A character that is about to join, with the state patches that have committed since its state was saved. */
     public @Nullable GameplayState player(String name, Saves.Character saved) {
         return sandbox.runUntimed("the loading of a character", () -> {
             Saves.State.Builder state = saved.getState().toBuilder();

@@ -185,7 +185,7 @@ public abstract class SaveWriter {
             contents = new Contents(contents.data, unanswered.ends(), contents.members, contents.inventoryVersion);
         }
         boolean yields = storeQueue.underWay() instanceof Request.Transact transact && transact.save() != null;
-        storeQueue.leave(new Request.FinalSave(
+        storeQueue.sendLast(new Request.FinalSave(
                 saveOf(contents, yields ? state.revision - 1 : nextRevision(nowMs), nowMs),
                 state.status == Status.OPEN,
                 login));

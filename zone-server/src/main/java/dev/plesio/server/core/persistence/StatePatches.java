@@ -16,9 +16,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What transactions save of a state: how that is checked, carried between nodes, and applied. */
+/**
+ * Checks, encodes and applies state patches: the fields of a state that a transaction saves atomically with its changes
+ * of inventory. In the saved format a patch is called an {@code Amendment}.
+ */
 public final class StatePatches {
-    /** How many of the amendments that a state has taken are kept. */
+    /** How many patches are kept after they have been applied. */
     public static final int KEPT = 8;
 
     private static final int REMEMBERED_ATTEMPTS = 64;
@@ -26,9 +29,9 @@ public final class StatePatches {
     private StatePatches() {}
 
     /**
-     * Checks what a transaction is to save against the state that is to take it.
+     * Makes a transaction's patch, and checks it against the state that it is for.
      *
-     * @param taken the number of the last amendment that the state had taken. The result has it until it commits.
+     * @param taken the number of the last patch that was applied to the state. The result carries it until it commits.
      */
     public static Saves.Amendment of(Transaction transaction, long attempt, Message state, long taken) {
         Message fields = transaction.savedFields().orElseThrow();
@@ -52,18 +55,18 @@ public final class StatePatches {
     }
 
     /**
-     * Why an amendment cannot commit, or null if it can. One that sets a field which another has changed since its rule
-     * ran was worked out from an old value: five claims in a row would all spend the same voucher.
+     * Why a patch cannot commit, or null if it can. A patch is refused if it sets a field that another has changed
+     * since its rule ran, as it was computed from an old value: five claims in a row would all spend the same voucher.
      *
-     * @param committed the latest amendments, oldest first
-     * @param taken the number of the last that {@code state} has taken
+     * @param committed the latest patches, oldest first
+     * @param taken the number of the last that was applied to {@code state}
      */
     public static @Nullable String refusalOf(
             Saves.Amendment next, List<Saves.Amendment> committed, Message state, long taken) {
         List<Saves.Amendment> unseen = committed.stream()
                 .filter(other -> other.getNumber() > next.getNumber())
                 .toList();
-        // Of so many, the oldest may have been forgotten.
+        // With this many unseen patches, an older one that changed the field may have been dropped.
         if (next.getClearedList().stream()
                 .anyMatch(field -> unseen.size() >= KEPT || unseen.stream().anyMatch(other -> changes(other, field)))) {
             return "another transaction has changed its fields";
@@ -81,7 +84,7 @@ public final class StatePatches {
         }
     }
 
-    /** Whether a state stays within its limit when it takes these in order. */
+    /** Whether a state stays within its size limit when these are applied in order. */
     private static boolean fit(List<Saves.Amendment> statePatches, Message state) {
         Message after = state;
         for (Saves.Amendment statePatch : statePatches) {

@@ -15,18 +15,18 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One machine's errands to the store, one at a time and in order. While the store is away, the first is repeated. An
- * errand makes its request only when its turn comes, so a save holds all that the ones before it have changed.
+ * One actor's requests to the store, sent one at a time and in order. While the database is unavailable, the first is
+ * repeated. A request is built only when its turn comes, so a save includes all that earlier requests have changed.
  */
-public final class StoreRequestQueue {
+final class StoreRequestQueue {
     private static final int MAX_WAITING = 1_024;
     private static final long RETRY_MS = 500;
 
     /**
-     * One thing to ask.
+     * A request that waits for its turn.
      *
-     * @param request given the time; null if there is nothing to ask after all
-     * @param then given {@link Result.Unavailable} only if the store was never asked
+     * @param request builds it, given the time; null if nothing need be sent after all
+     * @param then takes the result, which is {@link Result.Unavailable} only if the request was never sent
      * @param expiryMs when it is given up, unless its turn has come
      */
     record PendingRequest(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs) {}
@@ -41,7 +41,7 @@ public final class StoreRequestQueue {
     private long lastNumber;
     private long retryMs = StateMachine.NEVER;
 
-    public StoreRequestQueue(ActorAddress self, MessageBus bus, Counters counters) {
+    StoreRequestQueue(ActorAddress self, MessageBus bus, Counters counters) {
         this.self = self;
         this.bus = bus;
         this.counters = counters;
@@ -55,11 +55,11 @@ public final class StoreRequestQueue {
             pendingRequest.then.accept(new Result.Unavailable(), nowMs);
         } else {
             waiting.add(pendingRequest);
-            setOut(nowMs);
+            sendNext(nowMs);
         }
     }
 
-    /** For an errand that has just been answered, and must be run again ahead of all others. */
+    /** For a request that has just been answered, and must be sent again ahead of all others. */
     void repeat(PendingRequest pendingRequest) {
         waiting.addFirst(pendingRequest);
     }
@@ -74,7 +74,7 @@ public final class StoreRequestQueue {
         } else {
             attempt.pendingRequest.then.accept(storeReply.result(), nowMs);
             attempt = null;
-            setOut(nowMs);
+            sendNext(nowMs);
         }
     }
 
@@ -107,23 +107,23 @@ public final class StoreRequestQueue {
         return attempt == null;
     }
 
-    /** What has been asked, and not answered. */
+    /** The request that has been sent and not answered. */
     @Nullable
     Request underWay() {
         return attempt == null ? null : attempt.request;
     }
 
-    /** For a machine that stops, and will hear no answer. */
-    void leave(Request last) {
+    /** For an actor that stops, and will get no reply. */
+    void sendLast(Request last) {
         bus.toStore(self, 0, last);
     }
 
-    private void setOut(long nowMs) {
+    private void sendNext(long nowMs) {
         while (attempt == null && !waiting.isEmpty()) {
             PendingRequest pendingRequest = waiting.removeFirst();
             Request request = pendingRequest.request.apply(nowMs);
             if (request != null) {
-                // Made from world time, so that an answer to this machine's last life fits nothing in this one.
+                // Made from world time, so that a late reply to this actor's predecessor matches no request.
                 lastNumber = SequenceNumbers.next(lastNumber, nowMs);
                 attempt = new Attempt(pendingRequest, request, lastNumber);
                 bus.toStore(self, lastNumber, request);

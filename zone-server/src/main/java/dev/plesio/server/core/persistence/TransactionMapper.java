@@ -13,13 +13,16 @@ import dev.plesio.server.core.rules.definition.GameDefinition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a game's transactions into what the store is asked. */
+/** Turns a game's transaction into the store's form of it. */
 public final class TransactionMapper {
     private static final int MAX_NEW_ITEMS_BYTES = 16_000;
 
     private TransactionMapper() {}
 
-    /** The occasion is the key of a transaction that has none. The game's keys are marked, so that none can equal it. */
+    /**
+     * The occasion identifies the rule's run, and is the key of a transaction that has none. The game's own keys get
+     * another prefix, so none can equal it.
+     */
     public static StoreTransaction of(Transaction transaction, GameDefinition game, String occasion, long nowMs) {
         List<StoreTransaction.Step> steps =
                 transaction.steps().stream().map(step -> stepOf(step, game)).toList();
@@ -65,7 +68,7 @@ public final class TransactionMapper {
         long id = holder instanceof Player player ? player.id() : ((Holder.OfCharacter) holder).id();
         if (id <= 0 || NpcIds.isNpc(id)) {
             throw new IllegalArgumentException(
-                    "only a character or a group holds valuables, and " + id + " is neither");
+                    "only a character or a group has an inventory, and " + id + " is neither");
         }
         return Owner.character(id);
     }

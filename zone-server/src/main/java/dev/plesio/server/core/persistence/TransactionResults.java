@@ -11,11 +11,14 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Who is told what, once the store has answered a transaction. */
+/**
+ * The messages that follow from the store's answer to a transaction: new inventories for their holders, and the answer
+ * for the rule.
+ */
 public final class TransactionResults {
     private TransactionResults() {}
 
-    /** The holders come first, so that the rule for the answer finds its own valuables as they are now. */
+    /** The inventories come first, so that the rule that gets the answer sees its own inventory as it is now. */
     public static List<Envelope> of(ActorMessage.Transact transact, Result result) {
         List<Envelope> envelopes = new ArrayList<>();
         if (result instanceof Result.Committed committed) {
@@ -31,7 +34,7 @@ public final class TransactionResults {
         return envelopes;
     }
 
-    /** Why a deal has not committed. */
+    /** Why a transaction has not committed. */
     public static String reason(StoreTransaction transaction, Result result) {
         if (result instanceof Result.Refused refused) {
             if (refused.shortfall() == Result.Shortfall.DELETED) {

@@ -1,5 +1,6 @@
 /**
- * Saves and transactions, as requests that an actor queues for the store. No actor waits for the database.
+ * Saves and transactions, as requests that an actor queues for the store. Start at {@code SaveWriter}. No actor waits
+ * for the database, and nothing here knows SQL.
  */
 @NullMarked
 package dev.plesio.server.core.persistence;

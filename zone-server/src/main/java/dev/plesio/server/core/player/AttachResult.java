@@ -1,10 +1,10 @@
 package dev.plesio.server.core.player;
 
 /**
- * How a session has found its avatar.
+ * How a session got its avatar.
  *
- * @param streamId names one unbroken run of a client's commands and letters
- * @param resumed whether that run began in an earlier session
- * @param noticesLost whether letters that the client has missed are gone
+ * @param streamId identifies one unbroken stream of a client's commands and messages
+ * @param resumed whether that stream began in an earlier session
+ * @param noticesLost whether messages that the client has missed are gone
  */
 public record AttachResult(long streamId, boolean resumed, boolean noticesLost) {}

@@ -5,14 +5,15 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whom a connection has been let in as.
+ * The result of authentication: the character that a connection may play.
  *
- * @param login rises with world time, so of two logins the later is the higher. Zero until the client enters.
- * @param streamId that of the {@link AttachResult} which the client carries on from; zero for a new login
- * @param lastNotice the number of the last letter that a resuming client has had
- * @param greeting what the login rule has for the player's rules
- * @param skippedLoginRule whether it is a resume for which the game's login rule has not run. That is enough for an
- *     avatar that is in the world, and not for loading one.
+ * @param login the login's number. It rises with world time, so the later of two logins is the higher. Zero until the
+ *     client enters.
+ * @param streamId that of the {@link AttachResult} which the client resumes; zero for a new login
+ * @param lastNotice the sequence number of the last message that a resuming client has received
+ * @param greeting what the login rule passes on to the player's rules
+ * @param skippedLoginRule whether it is a resume for which the game's login rule has not run. That is enough to take
+ *     over an avatar that is in the world, but not to load one.
  */
 public record LoginGrant(
         long character,
@@ -24,10 +25,10 @@ public record LoginGrant(
         boolean skippedLoginRule) {
     private static final int RANDOM_BITS = 20;
 
-    /** This pass with the number of a new login, or with the last letter that a resuming client has had. */
-    public LoginGrant entering(long nowMs, long noticeHad, RandomGenerator random) {
+    /** This grant with the number of a new login, or with the last message that a resuming client has received. */
+    public LoginGrant entering(long nowMs, long lastReceived, RandomGenerator random) {
         return isResume()
-                ? new LoginGrant(character, name, login, streamId, noticeHad, greeting, skippedLoginRule)
+                ? new LoginGrant(character, name, login, streamId, lastReceived, greeting, skippedLoginRule)
                 : new LoginGrant(
                         character,
                         name,
@@ -47,7 +48,7 @@ public record LoginGrant(
         return new LoginGrant(character, name, login, streamId, lastNotice, null, true);
     }
 
-    /** This pass once the login rule has let it in, with what that has for the player's rules. */
+    /** This grant once the login rule has accepted it. */
     public LoginGrant afterLoginRule(@Nullable EncodedMessage newGreeting) {
         return new LoginGrant(character, name, login, streamId, lastNotice, newGreeting, false);
     }

@@ -21,12 +21,14 @@ final class PlayerSpawner {
     /** The place at which an instance is entered if the save does not say. */
     private static final String ENTRANCE = "entrance";
 
-    /** As the time of a place, this fits any life of an instance. */
+    /** As the time at which a place was saved, this is valid for every run of an instance. */
     private static final long ANY_TIME = Long.MAX_VALUE;
 
     private PlayerSpawner() {}
 
-    /** What is remembered of its last avatar carries over, so that logging in again resets nothing of the verifier's. */
+    /**
+     * The verifier's state carries over from the last avatar, so that a cheater cannot reset it by logging in again.
+     */
     static EntityState of(
             ToPlayer.Attach login,
             Saves.Character saved,
@@ -73,7 +75,10 @@ final class PlayerSpawner {
                 .handedTo(zone, nowMs);
     }
 
-    /** The next place to try for one that cannot join where it is: the entrance of its instance, and then a spawn point. */
+    /**
+     * The next place to try for an avatar that cannot join where it is: the entrance of its instance, and then a spawn
+     * point.
+     */
     static EntityState elsewhere(EntityState misplaced, Saves.Character saved, WorldConfig rules, long nowMs) {
         WorldKey world = misplaced.zone().world();
         Optional<Motion> entrance =
@@ -105,7 +110,10 @@ final class PlayerSpawner {
         return gameplay.with(gameplay.refs().placedAt(timeMs));
     }
 
-    /** Its map may have been changed, or taken away. Whether the ground is open, only the zone knows, which has the doors. */
+    /**
+     * The map may have been changed or removed since the save. Only the zone can tell whether the ground is open, since
+     * it has the doors.
+     */
     private static boolean isOnMap(String map, Motion standing, WorldConfig rules) {
         return standing.position().z() <= rules.info().rules().maxHeightM()
                 && rules.maps().gameMaps().stream()

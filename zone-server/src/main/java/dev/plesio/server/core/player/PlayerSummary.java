@@ -5,6 +5,6 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.List;
 
-/** A player who is in the world, as an operator is shown it. */
+/** What the admin port shows of a player who is in the world. */
 public record PlayerSummary(
         EntityState entity, boolean connected, ZoneRange zones, List<ActorAddress.OfGroup> groups) {}

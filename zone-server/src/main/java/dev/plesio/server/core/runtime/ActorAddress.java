@@ -3,9 +3,9 @@ package dev.plesio.server.core.runtime;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.persistence.store.Owner;
 
-/** One of the sharded entities, as the sender or the recipient of parcels. */
+/** One of the sharded actors, as the sender or the recipient of a message. */
 public sealed interface ActorAddress {
-    /** The character or the group that holds something. */
+    /** The actor of the character or the group that has an inventory. */
     static ActorAddress of(Owner holder) {
         return holder.type() == Owner.Type.CHARACTER
                 ? new OfPlayer(Long.parseLong(holder.name()))

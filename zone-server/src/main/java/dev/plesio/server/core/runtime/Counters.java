@@ -1,5 +1,7 @@
 package dev.plesio.server.core.runtime;
 
+import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.rules.definition.HistogramBuckets;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.rules.runtime.RuleLog;
@@ -12,7 +14,9 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what happens on one node, by name, and what is held against its quotas. Safe for any thread. */
+/**
+ * One node's counters, timings and quotas. An event's name, in lower case, is that of its metric. Safe for any thread.
+ */
 public final class Counters {
     /** What is counted besides each {@link Refusal} and each {@link Farewell}. */
     public enum Event {
@@ -24,22 +28,27 @@ public final class Counters {
         /** Those that committed. */
         TRANSACTIONS,
         TRANSACTIONS_REFUSED,
-        /** Requests that were sent to the store again, because it was away or too busy. */
+        /** Messages sent again because no acknowledgement came. */
         STORE_RETRIES,
         /** Writes that the store refused, because a newer owner had opened the save. */
         STALE_WRITES,
         MOVES,
-        /** Legal moves that arrived over a second after their stamp: lag, or a lag switch. */
+        /** Legal moves that arrived over a second after their timestamp: lag, or a lag switch. */
         LATE_MOVES,
-        /** Moves that were built on a refused one. */
+        /** Moves that were ignored, because the client had made them before it got a correction. */
         VOID_MOVES,
-        /** Motions that zones made from intents. */
+        /** Motions that zones made for clients in verified sync. */
         WALKS,
         /** The game's messages that reached a zone from clients. */
         MESSAGES,
-        /** Local messages that one viewer did not get, for its budget or its link; or none did, for their sender's flood. */
+        /**
+         * Local messages that a viewer did not get because of its budget or its link, or that nobody got because their
+         * sender sent too many.
+         */
         LOCAL_MESSAGES_DROPPED,
-        /** Times that messages to clients or to rules were given up, because their recipient was out of reach for long. */
+        /**
+         * Times that messages to clients or to rules were dropped, because their recipient was unreachable for long.
+         */
         LETTERS_LOST,
         /** Messages that clients reported having had straight from a peer. */
         DIRECT_DELIVERIES,
@@ -56,25 +65,25 @@ public final class Counters {
         MISSED_GHOSTS,
         /** Slow work that was not started, because too much was waiting. */
         CALLS_REFUSED,
-        /** NPCs that were not made, because their zone keeps its limit. */
+        /** NPCs that were not spawned, because their zone or its node has its limit. */
         SPAWNS_REFUSED,
         /** Messages that began no group, because this node has its limit. */
         GROUPS_REFUSED,
         /** Idle groups that were ended to make room. */
         GROUPS_EVICTED,
-        /** Places that were not blocked or opened, because their zone holds its limit. */
+        /** Places that were not blocked or opened, because their zone has its limit. */
         PATCHES_REFUSED,
         /** Avatars put back into a zone that had lost them. */
         RESTORES,
-        /** Zones, players, groups and channels that came to this node with all that they had. */
+        /** Zones, players, groups and channels that migrated to this node with their state. */
         WHOLE_MOVES,
-        /** Those that left it without, because the store did not answer in time. */
+        /** Those that left it without their state, because the store did not answer in time. */
         BROKEN_MOVES,
         /** Messages dropped because an actor was too far behind. */
         MAILBOX_OVERFLOWS,
-        /** Times that a mirror found a gap in a zone's deltas. */
+        /** Times that a world replica found a gap in a zone's deltas. */
         MISSED_DELTAS,
-        /** Frames that left records out to keep to the view's budget. */
+        /** Packets that left records out to keep to the view's budget. */
         BUDGET_BOUND_FRAMES,
         /** Times that a view was held back because its client was not reading. */
         VIEW_HOLDS,
@@ -89,7 +98,7 @@ public final class Counters {
         TLS_FAILURES,
         ORIGINS_REFUSED,
         SENT_FRAMES,
-        /** Of frames, without the headers of WebSocket, TLS and TCP. */
+        /** Of packets, without the headers of WebSocket, TLS and TCP. */
         SENT_BYTES,
         RECEIVED_BYTES
     }
@@ -98,7 +107,7 @@ public final class Counters {
     public enum Timing {
         TICK,
         GATEWAY_ROUND,
-        /** From when the cluster first heard of the oldest news in a frame until that is written. */
+        /** From the arrival in the cluster of the oldest change in a packet until that packet is written. */
         LATENCY,
         ROUND_TRIP
     }

@@ -28,10 +28,15 @@ public interface MessageBus {
     /** Sends one copy to a node, for each event loop there whose bit is set in {@code loops}. */
     void toLoops(long node, long loops, ToLoop message);
 
-    /** Has another thread do something slow, and post its result. False if too much is waiting already. */
+    /**
+     * Runs a slow task on another thread, and sends its result to an actor. Returns false if too many tasks wait
+     * already.
+     */
     boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task);
 
-    /** Asks the store. The {@link ToAnyActor.StoreReply} surely comes, unless the asker has stopped by then. */
+    /**
+     * Sends a request to the store. A {@link ToAnyActor.StoreReply} always comes, unless the actor has stopped by then.
+     */
     void toStore(ActorAddress resultTo, long number, Request request);
 
     default void to(ActorAddress address, ToAnyActor message) {

@@ -1,6 +1,6 @@
 package dev.plesio.server.core.runtime;
 
-/** A state machine that a shell feeds with messages and time: an actor in a cluster, or the simulation. */
+/** An actor's logic, without a thread or a clock. A Pekko actor or the simulation passes it messages and the time. */
 public interface StateMachine<M> {
     long NEVER = Long.MAX_VALUE;
 
@@ -12,12 +12,12 @@ public interface StateMachine<M> {
     /** The world time at which there is something to do without a message, or {@link #NEVER}. */
     long nextWakeMs();
 
-    /** Whether nothing is left to remember, so that the shell may drop the machine. */
+    /** Whether it has nothing left to remember, so that it may be stopped. */
     boolean isFinished();
 
-    /** A node has been lost, and with it perhaps a machine that this one counts on. */
+    /** A node has been lost, and with it perhaps an actor that this one depends on. */
     default void recheck(long nowMs) {}
 
-    /** The shell is stopping, as when its node does. Nothing is received after this. */
+    /** The actor is stopping, as when its node does. It receives nothing after this. */
     default void stop(long nowMs) {}
 }

@@ -10,7 +10,7 @@ import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 
 /**
- * The fixed facts of a running world. Every node holds the same.
+ * A running world's fixed configuration, which is the same on every node.
  *
  * @param info the part that clients are told of the main world
  * @param latencyTargetMs how long after a move's arrival its viewers should have been sent it

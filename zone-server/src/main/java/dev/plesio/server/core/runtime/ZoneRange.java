@@ -9,7 +9,10 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.function.Consumer;
 
-/** A player's local list: the rectangle of zones, both corners included, that may hold something in view. */
+/**
+ * A rectangle of zones, both corners included. A player's local list (its area of interest) is the one that may hold
+ * something in view.
+ */
 public record ZoneRange(ZoneKey low, ZoneKey high) {
     private static final int TRACK_SAMPLES = 8;
 

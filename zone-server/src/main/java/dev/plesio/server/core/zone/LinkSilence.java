@@ -9,11 +9,13 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.runtime.StateMachine;
 
 /**
- * Stops the avatar of a silent client where that client stops it: the max age after the last ping that it answered.
+ * Stops the avatar of a client that has fallen silent, at the same place where that client stops it: where it is one
+ * {@code maxAgeMs} after the last ping that the client answered.
  *
- * <p>A motion alone would end at its horizon, which may be seconds sooner or later. So just before either, the zone
- * shows a {@linkplain VerifierState#stopping stopping motion} that ends at the agreed time. That is withdrawn if the client
- * is heard while its moves are still young enough, and otherwise becomes final.
+ * <p>Left alone, the motion would be extrapolated to its horizon, which may be seconds sooner or later. So just before
+ * the earlier of the two times, the zone publishes a {@linkplain VerifierState#stopping stopping motion} that ends at
+ * the agreed time. It is withdrawn if the client is heard again while its moves are still recent enough to be accepted,
+ * and otherwise becomes final.
  */
 final class LinkSilence {
     /** Observers must have the stopping motion before the one that it replaces has ended. */

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * The footings that an avatar's client may be moving on. A newer one binds from its first echo, or once the client has
- * had the max age to hear of it.
+ * The versions of an avatar's movement constraints (its speed limit, and the doors around it) that its client may be
+ * using. A newer version applies from the first move that acknowledges it, or after a grace period of {@code maxAgeMs}.
  *
- * @param bound the one that the avatar's motion was made on
- * @param offers newer ones, oldest first
+ * @param bound the version that applies, under which the avatar's motion was made
+ * @param offers newer versions, oldest first
  */
 public record MovementConstraintHistory(MovementConstraints bound, List<Offer> offers) {
     public static final MovementConstraintHistory USUAL =
@@ -20,7 +20,7 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
 
     private static final int MAX_OFFERS = 12;
 
-    /** A footing, and when it was made. */
+    /** A version, and when it was made. */
     public record Offer(MovementConstraints constraints, long sinceMs) {}
 
     /** For an NPC, which has no client to wait for. */
@@ -31,12 +31,12 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
                 : new MovementConstraintHistory(new MovementConstraints(0, 0, patches), List.of());
     }
 
-    /** The one that the client is to be told. */
+    /** The version that the client is to be told. */
     public MovementConstraints newest() {
         return offers.isEmpty() ? bound : offers.get(offers.size() - 1).constraints;
     }
 
-    /** These with one more, unless it would change nothing. */
+    /** This history with one more version, unless that would change nothing. */
     MovementConstraintHistory offer(double speed, double usualSpeed, List<Patch> patches, long nowMs) {
         double maxSpeed = speed == usualSpeed ? 0 : speed;
         MovementConstraints newest = newest();
@@ -45,26 +45,26 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
         }
         List<Offer> more = new ArrayList<>(offers);
         if (more.size() == MAX_OFFERS) {
-            // The client has had many changes at once. Two become one, under which it is surely not too fast.
+            // Too many changes at once. Two versions are merged under the higher speed limit, so no honest move is refused.
             Offer dropped = more.remove(MAX_OFFERS - 1);
             Offer kept = more.get(MAX_OFFERS - 2);
             double faster = Math.max(
                     kept.constraints.maxSpeed() == 0 ? usualSpeed : kept.constraints.maxSpeed(),
                     dropped.constraints.maxSpeed() == 0 ? usualSpeed : dropped.constraints.maxSpeed());
-            MovementConstraints kinder =
+            MovementConstraints merged =
                     new MovementConstraints(kept.constraints.number(), faster, kept.constraints.patches());
-            more.set(MAX_OFFERS - 2, new Offer(kinder, kept.sinceMs));
+            more.set(MAX_OFFERS - 2, new Offer(merged, kept.sinceMs));
         }
         more.add(new Offer(new MovementConstraints(newest.number() + 1, maxSpeed, patches), nowMs));
         return new MovementConstraintHistory(bound, more);
     }
 
-    /** Binds those up to this number. */
+    /** Applies the versions up to the one that a move has acknowledged. */
     MovementConstraintHistory echoed(long number) {
         return offers.isEmpty() ? this : bind(offer -> offer.constraints.number() <= number);
     }
 
-    /** Binds those that were made by this time. */
+    /** Applies the versions that were made by this time. */
     MovementConstraintHistory offeredBy(long timeMs) {
         return offers.isEmpty() ? this : bind(offer -> offer.sinceMs <= timeMs);
     }
@@ -77,7 +77,7 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
                         offers.get(count - 1).constraints, List.copyOf(offers.subList(count, offers.size())));
     }
 
-    /** For a motion that the server makes. */
+    /** Applies the newest version, for a motion that the server makes. */
     MovementConstraintHistory bindAll() {
         return offers.isEmpty() ? this : new MovementConstraintHistory(newest(), List.of());
     }

@@ -6,7 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
- * All valuables of one owner.
+ * The stacks and items of one owner.
  *
  * @param version rises with each transaction that changes them; zero before the first
  * @param stacks in the order of their names, and none with a count of zero
@@ -15,7 +15,7 @@ import java.util.List;
 public record Inventory(long version, List<Stack> stacks, List<Item> items) {
     public static final Inventory EMPTY = new Inventory(0, List.of(), List.of());
 
-    /** A purse travels whole between nodes, and to clients. No transaction makes {@link #bytes} grow past this. */
+    /** An inventory travels whole between nodes, and to clients. No transaction makes {@link #bytes} grow past this. */
     public static final int MAX_BYTES = 48_000;
 
     /** What a stack or an item counts for, besides its text and its data. */

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the store can be asked. Each takes effect whole or not at all, may be repeated without harm unless it says
+ * What the store can be asked. Each takes effect completely or not at all, may be repeated without harm unless it says
  * otherwise, and may be answered with {@link Result.Unavailable}. No text in one holds a NUL or half a surrogate pair.
  */
 public sealed interface Request {
@@ -23,7 +23,7 @@ public sealed interface Request {
     /** Answered with {@link Result.Characters}. Changes nothing. */
     record ListCharacters(String account) implements Request {}
 
-    /** Answered with a {@link Result.Opened} that has only the purse. Changes nothing. */
+    /** Answered with a {@link Result.Opened} that has only the inventory. Changes nothing. */
     record Look(Owner owner) implements Request {}
 
     /**
@@ -41,7 +41,7 @@ public sealed interface Request {
      *
      * @param ends unless zero, a character's login that is over. If that is still its login, it has none now.
      * @param members those of a group. They replace the earlier ones, for {@link Result.Opened#groups}.
-     * @param inventoryVersion that of the purse that the writer has
+     * @param inventoryVersion that of the inventory that the writer has
      */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     record Save(
@@ -66,16 +66,18 @@ public sealed interface Request {
     record FinalSave(Save save, boolean opened, long login) implements Request {}
 
     /**
-     * Commits a deal, and with it a save. Answered with {@link Result.Committed}, also if this very attempt has
+     * Commits a transaction, and with it a save. Answered with {@link Result.Committed}, also if this very attempt has
      * committed before. Neither takes effect if the answer is {@link Result.Repeated}, {@link Result.Refused}, or
      * {@link Result.Stale} for the save. An attempt that was refused is refused again for at least an hour.
      */
     record Transact(StoreTransaction transaction, @Nullable Save save) implements Request {}
 
-    /** Leaves luggage for a successor, in place of any that is there. Answered with {@link Result.Saved}. */
+    /**
+     * Leaves an actor's snapshot for its successor, in place of any that is there. Answered with {@link Result.Saved}.
+     */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     record Deposit(String label, byte[] data, long expiryMs) implements Request {}
 
-    /** Takes luggage out, so it must not be repeated. Answered with {@link Result.Collected}. */
+    /** Reads and deletes an actor's snapshot, so it must not be repeated. Answered with {@link Result.Collected}. */
     record Collect(String label, long timeMs) implements Request {}
 }

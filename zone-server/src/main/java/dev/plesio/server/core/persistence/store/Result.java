@@ -21,7 +21,8 @@ public sealed interface Result {
      *
      * @param data null if nothing has been saved
      * @param groups for a character, the saved groups that it is a member of
-     * @param logins for a character, each of its account's that has a login now, itself included. A banned account has none.
+     * @param logins for a character, each of its account's that has a login now, itself included. A banned account has
+     *     none.
      */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     record Opened(byte @Nullable [] data, Inventory inventory, List<Owner> groups, List<Login> logins)
@@ -29,7 +30,7 @@ public sealed interface Result {
 
     record Login(long character, long login) {}
 
-    /** Has the owner's purse if that is newer than the writer's. */
+    /** Has the owner's inventory if that is newer than the writer's. */
     record Saved(@Nullable Inventory inventory) implements Result {}
 
     /** Null if there was none, or it had expired. */
@@ -39,12 +40,12 @@ public sealed interface Result {
     /** The save was last opened with this other epoch; zero if never. */
     record Stale(long epoch) implements Result {}
 
-    /** The purse of each owner that the deal names, as it is after the deal or later. */
+    /** The inventory of each owner that the transaction names, as it is after the transaction or later. */
     record Committed(List<Held> inventories) implements Result {}
 
     record Held(Owner owner, Inventory inventory) {}
 
-    /** Another deal with that key has committed. */
+    /** Another transaction with that key has committed. */
     record Repeated() implements Result {}
 
     /** The step with this index cannot be taken. */
@@ -54,12 +55,15 @@ public sealed interface Result {
     enum Shortfall {
         /** The giver does not hold so many, or that item. */
         NOT_HELD,
-        /** The taker's count would pass {@link Long#MAX_VALUE}, or its purse would end past {@link Inventory#MAX_BYTES}. */
+        /**
+         * The taker's count would pass {@link Long#MAX_VALUE}, or its inventory would end past {@link
+         * Inventory#MAX_BYTES}.
+         */
         NO_ROOM,
-        /** The giver, the taker or the owner of the deal's save is a character that has been deleted. */
+        /** The giver, the taker or the owner of the transaction's save is a character that has been deleted. */
         DELETED
     }
 
-    /** The database is away, or too much is waiting for it. The request may have taken effect. */
+    /** The database is unavailable, or too much is waiting for it. The request may have taken effect. */
     record Unavailable() implements Result {}
 }

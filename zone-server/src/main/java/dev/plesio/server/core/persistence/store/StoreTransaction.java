@@ -4,16 +4,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change of valuables that happens whole or not at all. Its steps take effect in order, so a later one may spend what
- * an earlier one gave.
+ * A change of inventories that happens completely or not at all. Its steps take effect in order, so a later one may
+ * spend what an earlier one gave.
  *
- * @param key no two deals with one key commit
- * @param attempt tells this deal, sent again, from another with the same key
+ * @param key no two transactions with one key commit
+ * @param attempt tells this transaction, sent again, from another with the same key
  * @param reason for the ledger
  * @param timeMs for the ledger
  */
 public record StoreTransaction(String key, long attempt, String reason, long timeMs, List<Step> steps) {
-    /** Bounds the texts of a deal, or of a step with its owners. */
+    /** Bounds the texts of a transaction, or of a step with its owners. */
     private static final int TEXT_BYTES = 1_600;
 
     /** A step without a giver mints, and one without a taker burns. */

@@ -260,7 +260,10 @@ public final class PlayerLink {
     public void tick(long nowMs) {
         if (requestTimer.dueMs() <= nowMs) {
             counters.count(Counters.Event.RETRIES);
-            requestTimer.backOff();
+            // Others see the avatar until its logout arrives, so that one small message never backs off.
+            if (!isLoggedOut()) {
+                requestTimer.backOff();
+            }
             requestTimer.start(nowMs);
             recheck(nowMs);
         } else if (commands.checkTimeout(nowMs)) {

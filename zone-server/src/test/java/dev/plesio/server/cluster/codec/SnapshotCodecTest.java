@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.sample.Step;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -32,6 +34,7 @@ class SnapshotCodecTest {
 
     static final class State {
         final Map<String, Queue<Vec3>> queues = new LinkedHashMap<>();
+        final Long2ObjectMap<Colour> byId = new Long2ObjectOpenHashMap<>();
         Queue<Vec3> current;
         Phase phase = new Idle();
         Step step;
@@ -51,6 +54,7 @@ class SnapshotCodecTest {
         state.queues.put("a", new Queue<>());
         state.phase = new Busy(List.of(1L, 2L), EnumSet.of(Colour.GREEN));
         state.step = Step.getDefaultInstance();
+        state.byId.put(7, Colour.RED);
         state.retryMs = 9;
         SnapshotCodec codec = new SnapshotCodec();
 
@@ -61,13 +65,14 @@ class SnapshotCodecTest {
         assertThat(copy.current.items).containsExactly(Vec3.ZERO, Vec3.of(1, 2));
         assertThat(copy.phase).isEqualTo(state.phase);
         assertThat(copy.step).isEqualTo(state.step);
+        assertThat(copy.byId).isEqualTo(state.byId);
         assertThat(copy.retryMs).isEqualTo(5);
     }
 
     @Test
     void typesAreFoundThroughFieldsArgumentsAndSealedInterfaces() {
         assertThat(SnapshotTypes.reachableFrom(List.of(State.class)))
-                .containsExactly(State.class, Queue.class, Idle.class, Busy.class, Colour.class, Step.class);
+                .containsExactly(State.class, Colour.class, Queue.class, Idle.class, Busy.class, Step.class);
     }
 
     @Test

@@ -129,7 +129,8 @@ class LogoutAfterCrashTest {
             new TestRules(sim).runFor(id, (zone, entity) -> entity.teleport(Vec3.of(110, 60)));
             sim.run(ofMillis(100));
             sim.crashZone(new ZoneKey(1, 0));
-            sim.lose(message -> message instanceof ToPlayer.Here here && here.entity().zone().column() == 0);
+            sim.lose(message -> message instanceof ToPlayer.Here here
+                    && here.entity().zone().column() == 0);
             ann.leave();
             sim.run(ofMillis(500));
             assertThat(bob.sees(id)).isPresent();

@@ -61,9 +61,7 @@ public final class ActorInspector {
                         Optional.of(new Inspected(key, List.of(), OptionalDouble.empty(), true))));
             }
         });
-        return answers.stream()
-                .flatMap(inspected -> inspected.join().stream())
-                .toList();
+        return answers.stream().flatMap(inspected -> inspected.join().stream()).toList();
     }
 
     /** The zones that run here, none of which is asked anything. */

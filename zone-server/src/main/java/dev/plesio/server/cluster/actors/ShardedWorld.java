@@ -60,7 +60,9 @@ public final class ShardedWorld implements MessageBus {
     /** A sharded actor's id cannot be empty, and a channel's name can. */
     private static final String CHANNEL_PREFIX = "#";
 
-    /** After a node's removal, Cluster Sharding holds messages for its shards. The second time is for any that it lost. */
+    /**
+     * After a node's removal, Cluster Sharding holds messages for its shards. The second time is for any that it lost.
+     */
     private static final List<Duration> RECHECKS = List.of(Duration.ofMillis(200), Duration.ofMillis(1_500));
 
     /**

@@ -104,8 +104,8 @@ public final class StatePatches {
     }
 
     /**
-     * The latest attempts, with one more. The store reports a transaction that is run again as committed, and its fields
-     * must then not be applied a second time.
+     * The latest attempts, with one more. The store reports a transaction that is run again as committed, and its
+     * fields must then not be applied a second time.
      */
     public static List<Long> remember(List<Long> attempts, long attempt) {
         return Stream.concat(attempts.stream(), Stream.of(attempt))

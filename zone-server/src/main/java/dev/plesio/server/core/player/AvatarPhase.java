@@ -4,7 +4,8 @@ import dev.plesio.server.core.runtime.StateMachine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a character's avatar is in its life, as its Player actor sees it. {@link PlayerLifecycle} makes the transitions.
+ * Where a character's avatar is in its life, as its Player actor sees it. {@link PlayerLifecycle} makes the
+ * transitions.
  *
  * <pre>
  *          attach           disconnect             depart              remove            finishRemoval

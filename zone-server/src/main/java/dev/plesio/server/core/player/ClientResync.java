@@ -18,9 +18,9 @@ import java.util.Objects;
 final class ClientResync {
     static final class State {
         /**
-         * Not zero while the client has yet to be told that messages were lost in a crash of its Player actor. That waits
-         * until the avatar has received the actor message with this sequence number, since any earlier report from the zone
-         * may date from before the crash.
+         * Not zero while the client has yet to be told that messages were lost in a crash of its Player actor. That
+         * waits until the avatar has received the actor message with this sequence number, since any earlier report
+         * from the zone may date from before the crash.
          */
         private long gapMarker;
     }

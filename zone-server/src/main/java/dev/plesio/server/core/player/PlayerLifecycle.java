@@ -30,7 +30,9 @@ final class PlayerLifecycle {
     /** How much longer an avatar that is due to leave waits for its last commands to be acknowledged. */
     private static final long DRAIN_MS = 2_000;
 
-    /** How much longer it waits for answers to its rules' questions. Each comes within 30 s, but a rule may ask again. */
+    /**
+     * How much longer it waits for answers to its rules' questions. Each comes within 30 s, but a rule may ask again.
+     */
     private static final long SETTLE_MS = 60_000;
 
     static final class State {
@@ -132,8 +134,8 @@ final class PlayerLifecycle {
     }
 
     /**
-     * For the live session. A logout is acknowledged only once the avatar has left: if this actor crashes before that, only
-     * the connection's repeated logout can tell its successor to remove the avatar.
+     * For the live session. A logout is acknowledged only once the avatar has left: if this actor crashes before that,
+     * only the connection's repeated logout can tell its successor to remove the avatar.
      */
     void logOut(Parting how, long nowMs) {
         if (how == Parting.LOGOUT && hasAvatar()) {
@@ -260,7 +262,9 @@ final class PlayerLifecycle {
         return leaveMs + (awaitsZone() ? SETTLE_MS : tracker.isIdle() ? 0 : DRAIN_MS);
     }
 
-    /** Whether the zone has yet to answer the request to leave, or keeps the avatar until its questions are answered. */
+    /**
+     * Whether the zone has yet to answer the request to leave, or keeps the avatar until its questions are answered.
+     */
     private boolean awaitsZone() {
         EntityState entity = present();
         return state.phase instanceof Departing

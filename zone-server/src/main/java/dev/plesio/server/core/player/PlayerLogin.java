@@ -78,7 +78,9 @@ final class PlayerLogin {
         }
     }
 
-    /** Takes the live session's copy of the avatar if it is newer, as when this actor was restored from a late message. */
+    /**
+     * Takes the live session's copy of the avatar if it is newer, as when this actor was restored from a late message.
+     */
     void reconcile(EntityState known, long nowMs) {
         EntityState entity = lifecycle.present();
         if (entity != null && !resync.isGapPending() && tracker.isPlaced() && !entity.isAtLeast(known)) {
@@ -90,8 +92,8 @@ final class PlayerLogin {
     }
 
     /**
-     * For the logout of a session that this actor has forgotten in a crash. Its avatar would otherwise stay in its zone,
-     * and go unsaved. The store is asked first, since the login may have ended before the crash.
+     * For the logout of a session that this actor has forgotten in a crash. Its avatar would otherwise stay in its
+     * zone, and go unsaved. The store is asked first, since the login may have ended before the crash.
      */
     void logOutForgotten(ToPlayer.Attach last, Parting how, long nowMs) {
         Result.Login login = new Result.Login(id, last.grant().login());
@@ -203,7 +205,10 @@ final class PlayerLogin {
         lifecycle.attach(new AttachResult(attach.grant().streamId(), false, false));
     }
 
-    /** A connection has a departing avatar only from a takeover, whose message to the zone may have been lost in a crash. */
+    /**
+     * A connection has a departing avatar only from a takeover, whose message to the zone may have been lost in a
+     * crash.
+     */
     private void repeatTakeover(EntityState known, long nowMs) {
         if (known.gameplay().isSettling()) {
             tracker.forward(new ActorMessage.Resumed(id, null), nowMs);

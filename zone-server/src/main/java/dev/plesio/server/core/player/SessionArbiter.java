@@ -91,7 +91,9 @@ final class SessionArbiter {
         end(state.live ? reason : state.lastFarewell);
     }
 
-    /** Ends the live session without an answer, so that its connection repeats the logout until {@link #confirmLogout}. */
+    /**
+     * Ends the live session without an answer, so that its connection repeats the logout until {@link #confirmLogout}.
+     */
     void logOut() {
         end(Farewell.FAREWELL_LOGGED_OUT);
     }

@@ -8,7 +8,9 @@ package dev.plesio.server.core.runtime;
  * comment that says why it can be lost.
  */
 public interface Migratable<M> extends StateMachine<M> {
-    /** What the successor is built from. Called only while the actor does not {@linkplain #awaitsStore await the store}. */
+    /**
+     * What the successor is built from. Called only while the actor does not {@linkplain #awaitsStore await the store}.
+     */
     Object state();
 
     /** Called on the successor before any message: sends again what was unanswered, and rebuilds transient fields. */

@@ -45,7 +45,7 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
         }
         List<Offer> more = new ArrayList<>(offers);
         if (more.size() == MAX_OFFERS) {
-            // Too many changes at once. Two versions are merged under the higher speed limit, so no honest move is refused.
+            // Too many changes at once. Two are merged under the higher speed limit, so no honest move is refused.
             Offer dropped = more.remove(MAX_OFFERS - 1);
             Offer kept = more.get(MAX_OFFERS - 2);
             double faster = Math.max(

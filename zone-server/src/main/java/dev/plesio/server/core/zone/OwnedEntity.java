@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class OwnedEntity {
     private static final long DISPATCH_RETRY_MS = 300;
 
-    /** For its Player to take its dispatches. */
+    /**
+     * Repeats the report while the Player actor has not acknowledged the avatar's client messages. It starts anew after
+     * a migration.
+     */
     final transient RetryTimer clientMessagesTimer = new RetryTimer(DISPATCH_RETRY_MS);
 
     public EntityState entity;

@@ -42,12 +42,20 @@ class SaveWriterTest {
 
     /** Until the save is due, a writer needs neither a message bus nor an endpoint. */
     private long dueMs(long dirtyMs) {
-        SaveWriter writer = new SaveWriter(new SaveWriter.State(), Owner.character(1), config, new ActorAddress.OfPlayer(1), null, null, new Counters()) {
-            @Override
-            protected Contents contents(ActorMessage.Transact patching, long nowMs) {
-                throw new AssertionError("the save is not due");
-            }
-        };
+        SaveWriter writer =
+                new SaveWriter(
+                        new SaveWriter.State(),
+                        Owner.character(1),
+                        config,
+                        new ActorAddress.OfPlayer(1),
+                        null,
+                        null,
+                        new Counters()) {
+                    @Override
+                    protected Contents contents(ActorMessage.Transact patching, long nowMs) {
+                        throw new AssertionError("the save is not due");
+                    }
+                };
         writer.markDirty(dirtyMs);
         return writer.dueMs();
     }

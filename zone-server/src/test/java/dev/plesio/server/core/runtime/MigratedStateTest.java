@@ -31,8 +31,14 @@ import org.junit.jupiter.api.Test;
 /** A migration carries an actor's {@code State} and nothing else, so no other field may hold something that matters. */
 class MigratedStateTest {
     /** Shared by the whole node, and the same on the next. */
-    private static final Set<Class<?>> NODE_WIDE =
-            Set.of(Counters.class, RuleLog.class, Supervisor.class, Quotas.class, GameDefinition.class, Handlers.class, MapRegistry.class);
+    private static final Set<Class<?>> NODE_WIDE = Set.of(
+            Counters.class,
+            RuleLog.class,
+            Supervisor.class,
+            Quotas.class,
+            GameDefinition.class,
+            Handlers.class,
+            MapRegistry.class);
 
     @Test
     void everyFieldOfEveryActorMigratesOrCannotChangeOrIsTransient() throws SettingsException {
@@ -40,8 +46,8 @@ class MigratedStateTest {
                 getClass().getClassLoader(), new Class<?>[] {MessageBus.class}, (proxy, method, arguments) -> {
                     throw new AssertionError("a constructor has called " + method.getName());
                 });
-        ActorFactory factory =
-                new ActorFactory(Settings.readWorld(null, List.of()), bus, new SnapshotCodec(), new Counters(), () -> 1);
+        ActorFactory factory = new ActorFactory(
+                Settings.readWorld(null, List.of()), bus, new SnapshotCodec(), new Counters(), () -> 1);
         List<Migratable<?>> actors = List.of(
                 factory.zone(new ZoneKey(0, 0)).actor(),
                 factory.player(1).actor(),
@@ -119,7 +125,9 @@ class MigratedStateTest {
             if (isFinal && (value == null || seen.contains(value) || cannotChange(value.getClass()))) {
                 continue;
             }
-            if (isFinal && isPart(value.getClass()) && !value.getClass().getSimpleName().equals("State")) {
+            if (isFinal
+                    && isPart(value.getClass())
+                    && !value.getClass().getSimpleName().equals("State")) {
                 checkPart(value, seen, lost);
             } else {
                 lost.add(field.getDeclaringClass().getSimpleName() + "." + field.getName());
@@ -131,7 +139,9 @@ class MigratedStateTest {
         return type.getName().startsWith("dev.plesio.server.core.") && !cannotChange(type);
     }
 
-    /** Lambdas and the message bus only lead elsewhere, and the classes of the protocol that actors hold are immutable. */
+    /**
+     * Lambdas and the message bus only lead elsewhere, and the classes of the protocol that actors hold are immutable.
+     */
     private static boolean cannotChange(Class<?> type) {
         return type.isRecord()
                 || type.isEnum()
@@ -162,7 +172,8 @@ class MigratedStateTest {
     private static List<String> unexplained(List<String> source) {
         List<String> found = new ArrayList<>();
         for (int i = 1; i < source.size(); i++) {
-            if (source.get(i).matches("\\s*(\\w+ )*transient .*") && !source.get(i - 1).endsWith("*/")) {
+            if (source.get(i).matches("\\s*(\\w+ )*transient .*")
+                    && !source.get(i - 1).endsWith("*/")) {
                 found.add(source.get(i).strip());
             }
         }

@@ -6,7 +6,7 @@ package dev.plesio.server.core.persistence.store;
  * @param name a character's id in decimal; a group's kind, a slash and its name; or a zone's key
  */
 public record Owner(Type type, String name) {
-    
+
     public enum Type {
         CHARACTER,
         GROUP,

@@ -57,6 +57,7 @@ public final class GroupState {
     private final Quotas quotas;
     /** Seeded anew on each node. */
     private final transient RandomGenerator random;
+
     private final Handlers<Group> handlers;
 
     public GroupState(

@@ -81,7 +81,10 @@ public final class OutgoingHandoffs {
         this.counters = counters;
     }
 
-    /** The zone that is to own an entity that has gone past the border's margin. Otherwise null, and the next check is scheduled. */
+    /**
+     * The zone that is to own an entity that has gone past the border's margin. Otherwise null, and the next check is
+     * scheduled.
+     */
     public @Nullable ZoneKey checkBorder(OwnedEntity owned, long nowMs) {
         Vec3 position = owned.track.positionAt(nowMs);
         double roomM = grid.roomIn(zone, position);

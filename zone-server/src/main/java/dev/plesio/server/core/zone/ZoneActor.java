@@ -88,10 +88,6 @@ public final class ZoneActor implements Migratable<ToZone> {
     /** Counted for one tick only. */
     private transient int ownMessages;
 
-    public ZoneActor(ZoneKey key, WorldConfig config, MessageBus outside, Counters counters, long nowMs) {
-        this(new State(), key, config, outside, counters, nowMs);
-    }
-
     public ZoneActor(State state, ZoneKey key, WorldConfig config, MessageBus outside, Counters counters, long nowMs) {
         WorldInfo world = config.info(key.world());
         NpcIds ids = new NpcIds(key, world);

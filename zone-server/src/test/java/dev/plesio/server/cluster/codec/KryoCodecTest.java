@@ -394,7 +394,7 @@ class KryoCodecTest {
         WorldConfig rules = Settings.readWorld(null, List.of("world.size=64"));
         LoopMail post = new LoopMail();
         ZoneKey key = new ZoneKey(0, 0);
-        ZoneActor zone = new ZoneActor(key, rules, post, new Counters(), 1);
+        ZoneActor zone = new ZoneActor(new ZoneActor.State(), key, rules, post, new Counters(), 1);
         byte[] state = new byte[stateBytes];
         GameplayState gameplay = new GameplayState(
                 1,

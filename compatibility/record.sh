@@ -13,5 +13,5 @@ done
 # ProcessesTest and BotsCommandTest record the JSON keys of the commands that they run.
 # With CI set, a missing PostgreSQL is a failure, and not a baseline silently left as it was.
 CI=true mvn --batch-mode --quiet test --projects testkit,cli --also-make -Dplesio.record \
-  -Dtest='*CompatibilityTest,ProcessesTest,BotsCommandTest' -Dsurefire.failIfNoSpecifiedTests=false "$@"
+  -Dtest='*CompatibilityTest,ReferencePagesTest,ProcessesTest,BotsCommandTest' -Dsurefire.failIfNoSpecifiedTests=false "$@"
 git status --short compatibility

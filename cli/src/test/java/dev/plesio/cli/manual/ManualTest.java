@@ -63,7 +63,8 @@ class ManualTest {
 
     @Test
     void missingFileAndMissingHeadingAreCaught(@TempDir Path root) throws IOException {
-        Path page = Files.writeString(Files.createDirectory(root.resolve("docs")).resolve("a.md"), """
+        Path page =
+                Files.writeString(Files.createDirectory(root.resolve("docs")).resolve("a.md"), """
                 ## A node's `port`
                 [fine](a.md#a-nodes-port) [fine](#a-nodes-port) [no file](b.md) [no heading](#ports)
                 ```sh

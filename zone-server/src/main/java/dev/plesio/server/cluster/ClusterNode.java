@@ -240,7 +240,7 @@ public final class ClusterNode {
     }
 
     /** Announces that this node is about to leave, and waits up to {@link #DRAIN_MS} for its shards to migrate. */
-    public void giveNotice() throws InterruptedException {
+    public void drain() throws InterruptedException {
         ShardedWorld joined = world;
         if (joined != null) {
             joined.withdraw();

@@ -217,7 +217,7 @@ public final class Node implements AutoCloseable {
         try {
             // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
             if (!removed) {
-                cluster.giveNotice();
+                cluster.drain();
                 if (open && cluster.othersStay()) {
                     relocateClients(cluster.otherPlayUrls())
                             .toCompletableFuture()

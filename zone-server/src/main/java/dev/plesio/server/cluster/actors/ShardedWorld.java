@@ -257,7 +257,7 @@ public final class ShardedWorld implements MessageBus {
         players.start(shard -> List.of(), RebalanceThrottle.Lane.PLAYERS);
         channels.start(shard -> List.of(), RebalanceThrottle.Lane.CHANNELS);
         groups.start(shard -> List.of(), RebalanceThrottle.Lane.GROUPS);
-        zones.start(Shards::besideBlock, RebalanceThrottle.Lane.ZONES);
+        zones.start(Shards::neighbours, RebalanceThrottle.Lane.ZONES);
         system.scheduler()
                 .scheduleWithFixedDelay(
                         Duration.ZERO, ShardLocations.ANNOUNCE_EVERY, this::announce, system.executionContext());
@@ -289,7 +289,7 @@ public final class ShardedWorld implements MessageBus {
 
     /** Has the shard coordinators migrate this node's shards to the others. */
     public void withdraw() {
-        others.giveNotice();
+        others.markLeaving();
         announce();
     }
 
@@ -389,7 +389,7 @@ public final class ShardedWorld implements MessageBus {
         Set<Long> members = inboxes.members();
         batchers.keySet().retainAll(members);
         NodeInbox.Claims claims =
-                new NodeInbox.Claims(self, locations.own(), Objects.toString(playUrl, ""), others.hasGivenNotice());
+                new NodeInbox.Claims(self, locations.own(), Objects.toString(playUrl, ""), others.isLeaving());
         members.stream().filter(node -> node != self).forEach(node -> inboxes.tell(node, claims));
         NodeInbox.Suspended suspended = new NodeInbox.Suspended(supervisor.suspensions());
         if (!suspended.rules().isEmpty()) {

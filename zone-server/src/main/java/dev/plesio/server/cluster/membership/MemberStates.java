@@ -44,23 +44,23 @@ public final class MemberStates {
     }
 
     /** Marks this node as about to leave. */
-    public void giveNotice() {
+    public void markLeaving() {
         leaving = true;
     }
 
-    public boolean hasGivenNotice() {
+    public boolean isLeaving() {
         return leaving;
     }
 
     /** Whether that node is about to leave. An address without a host is this node's. */
-    public boolean hasGivenNotice(Address node) {
+    public boolean isLeaving(Address node) {
         return node.hasLocalScope()
                 ? leaving
                 : members().anyMatch(member -> member.address().equals(node) && isLeaving(member));
     }
 
-    public void learn(NodeInbox.Claims claims) {
-        announcements.put(claims.node(), claims);
+    public void learn(NodeInbox.Claims announcement) {
+        announcements.put(announcement.node(), announcement);
         announcements.keySet().retainAll(members().map(MemberStates::uidOf).toList());
     }
 
@@ -100,8 +100,8 @@ public final class MemberStates {
     }
 
     private boolean isLeaving(Member member) {
-        NodeInbox.Claims claims = announcements.get(uidOf(member));
-        return claims != null && claims.leaving();
+        NodeInbox.Claims announcement = announcements.get(uidOf(member));
+        return announcement != null && announcement.leaving();
     }
 
     private Stream<Member> members() {

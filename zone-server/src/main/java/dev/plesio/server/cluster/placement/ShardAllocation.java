@@ -100,7 +100,7 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
     }
 
     private boolean isLeaving(ActorRef region) {
-        return nodes.hasGivenNotice(region.path().address());
+        return nodes.isLeaving(region.path().address());
     }
 
     /** The next shards to migrate off leaving nodes: a tenth of them if there are many, and none if no node stays. */

@@ -61,7 +61,7 @@ public final class Shards {
     }
 
     /** The four blocks of zones that share a border with this one. */
-    public static List<String> besideBlock(String shard) {
+    public static List<String> neighbours(String shard) {
         ZoneKey block = ZoneKey.parse(shard);
         return Stream.of(
                         block.at(block.column() - 1, block.row()),

@@ -50,8 +50,8 @@ public final class NodeInbox {
             Consumer<Supervisor.Suspension> suspensions) {
         KryoCodec codec = new KryoCodec();
         Behavior<Message> dispatching = Behaviors.receiveMessage(message -> {
-            if (message instanceof Claims claims) {
-                announcements.accept(claims);
+            if (message instanceof Claims announcement) {
+                announcements.accept(announcement);
             } else if (message instanceof Batch batch) {
                 batch.items.forEach(bytes -> deliver(codec.decode(bytes), loops, actors, arrivals, suspensions));
             }

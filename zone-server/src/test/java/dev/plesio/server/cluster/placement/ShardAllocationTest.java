@@ -57,14 +57,14 @@ class ShardAllocationTest {
         Map<Integer, List<String>> nodes = new TreeMap<>();
         IntStream.range(0, nodeCount).forEach(node -> nodes.put(node, new ArrayList<>()));
 
-        blocks.forEach(block -> nodes.get(ShardAllocation.choose(block, Shards::besideBlock, nodes))
+        blocks.forEach(block -> nodes.get(ShardAllocation.choose(block, Shards::neighbours, nodes))
                 .add(block));
 
         int fewest = nodes.values().stream().mapToInt(List::size).min().orElseThrow();
         assertThat(nodes.values()).allMatch(shards -> shards.size() <= fewest * 1.34 + 1);
         long inside = nodes.values().stream()
                 .flatMap(shards -> shards.stream()
-                        .flatMap(block -> Shards.besideBlock(block).stream())
+                        .flatMap(block -> Shards.neighbours(block).stream())
                         .filter(shards::contains))
                 .count();
         assertThat(inside / (4.0 * SIDE * (SIDE - 1))).isGreaterThan(1.0 / nodeCount + 0.15);
@@ -79,13 +79,13 @@ class ShardAllocationTest {
                 .forEach(i -> nodes.get(i % oldNodes).add(new ZoneKey(i % SIDE, i / SIDE).toString()));
 
         for (int round = 0; round < 100; round++) {
-            Set<String> moving = ShardAllocation.surplus(nodes, Shards::besideBlock);
+            Set<String> moving = ShardAllocation.surplus(nodes, Shards::neighbours);
             nodes.values().forEach(shards -> shards.removeAll(moving));
-            moving.forEach(block -> nodes.get(ShardAllocation.choose(block, Shards::besideBlock, nodes))
+            moving.forEach(block -> nodes.get(ShardAllocation.choose(block, Shards::neighbours, nodes))
                     .add(block));
         }
 
-        assertThat(ShardAllocation.surplus(nodes, Shards::besideBlock)).isEmpty();
+        assertThat(ShardAllocation.surplus(nodes, Shards::neighbours)).isEmpty();
         assertThat(nodes.get(oldNodes).size()).isGreaterThan((int) (0.75 * SIDE * SIDE / (oldNodes + 1)));
     }
 
@@ -108,9 +108,9 @@ class ShardAllocationTest {
         Map<String, List<String>> nodes =
                 Map.of("world", List.of("0,0", "0,1", "1,0"), "dungeons", List.of("0,0@*", "2,0@*", "4,0@*"));
 
-        assertThat(ShardAllocation.surplus(nodes, Shards::besideBlock))
+        assertThat(ShardAllocation.surplus(nodes, Shards::neighbours))
                 .hasSize(1)
                 .isSubsetOf("0,1", "1,0");
-        assertThat(ShardAllocation.choose("1,1", Shards::besideBlock, nodes)).isEqualTo("dungeons");
+        assertThat(ShardAllocation.choose("1,1", Shards::neighbours, nodes)).isEqualTo("dungeons");
     }
 }

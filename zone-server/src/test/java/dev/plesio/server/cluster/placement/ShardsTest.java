@@ -41,7 +41,7 @@ class ShardsTest {
 
     @Test
     void blockHasFourNeighbours() {
-        assertThat(Shards.besideBlock("0,5")).containsExactlyInAnyOrder("-1,5", "1,5", "0,4", "0,6");
+        assertThat(Shards.neighbours("0,5")).containsExactlyInAnyOrder("-1,5", "1,5", "0,4", "0,6");
     }
 
     @Test

@@ -54,8 +54,8 @@ record EntityJson(
                 .put("world", world.toString())
                 .put("column", entity.zone().column())
                 .put("row", entity.zone().row())
-                .put("max_speed", node.game().speedOf(gameplay));
-        json.set("state", Json.of(node.game().stateOf(gameplay.encodedState())));
+                .put("max_speed", node.game().kinds().speedOf(gameplay));
+        json.set("state", Json.of(node.game().kinds().decode(gameplay.encodedState())));
         ArrayNode listed = json.putObject("visibility")
                 .put("exclusive", gameplay.visibility().exclusive())
                 .putArray("players");

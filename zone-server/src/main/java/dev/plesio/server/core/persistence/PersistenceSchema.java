@@ -15,7 +15,8 @@ import dev.plesio.protocol.wire.PartialStates;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.rules.definition.DefinitionException;
-import dev.plesio.server.core.rules.definition.GameBuilder;
+import dev.plesio.server.core.rules.definition.KindRegistry;
+import dev.plesio.server.core.rules.definition.PersistenceDeclarations;
 import dev.plesio.server.core.rules.definition.GameManifest;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.saves.v1.Saves;
@@ -42,21 +43,19 @@ public final class PersistenceSchema {
     /** For each kind, a partial state that clears every field that is not saved. */
     private final Map<Class<?>, Wire.State> unsaved = new HashMap<>();
 
-    public PersistenceSchema(GameBuilder builder) {
-        this.manifest = builder.manifest();
-        this.types = Set.copyOf(builder.persistentTypes);
-        this.doors = List.copyOf(builder.persistentDoors);
-        this.firstStarts = Collections.unmodifiableMap(new LinkedHashMap<>(builder.firstStarts));
-        this.migrations = Map.copyOf(builder.migrations);
+    public PersistenceSchema(GameManifest manifest, PersistenceDeclarations declared, KindRegistry kinds) {
+        this.manifest = manifest;
+        this.types = Set.copyOf(declared.types());
+        this.doors = declared.doors();
+        this.firstStarts = declared.firstStarts();
+        this.migrations = declared.migrations();
         this.inZones = hasDoors()
                 || !firstStarts.isEmpty()
-                || builder.kinds.stream().anyMatch(kind -> !kind.forPlayers && has(kind.name()));
-        builder.kinds.forEach(kind -> learn(kind.prototype));
-        builder.groups.values().forEach(group -> learn(group.prototype));
-        for (String type : builder.persistentTypes) {
-            if (builder.kinds.stream().noneMatch(kind -> kind.name().equals(type) || kind.handlers.handles(type))
-                    && !builder.groups.containsKey(type)
-                    && builder.groups.values().stream().noneMatch(group -> group.handlers.handles(type))) {
+                || kinds.declared().stream().anyMatch(kind -> !kind.isForPlayers() && has(kind.name()));
+        kinds.declared().forEach(kind -> learn(kind.prototype()));
+        kinds.groups().forEach(group -> learn(group.prototype()));
+        for (String type : declared.types()) {
+            if (kinds.named(type).isEmpty() && kinds.groupNamed(type).isEmpty() && !kinds.anyHandles(type)) {
                 throw new DefinitionException(
                         type + " is marked as lasting, but is no kind, and no kind has a rule for it");
             }

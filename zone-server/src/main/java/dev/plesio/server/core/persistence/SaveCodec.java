@@ -26,13 +26,13 @@ public final class SaveCodec {
     }
 
     public boolean isPersistent(GameplayState npc) {
-        return game.persistence().has(game.kind(npc.encodedState().kind()));
+        return game.persistence().has(game.kinds().get(npc.encodedState().kind()));
     }
 
     public Saves.State stateOf(GameplayState gameplay) {
         return game.persistence()
                 .save(
-                        game.kind(gameplay.encodedState().kind()).prototype,
+                        game.kinds().get(gameplay.encodedState().kind()).prototype(),
                         UnsafeByteOperations.unsafeWrap(gameplay.encodedState().whole()),
                         gameplay.timers(),
                         gameplay.refs().edition());
@@ -73,12 +73,12 @@ public final class SaveCodec {
                 }
                 amended = Math.max(amended, statePatch.getNumber());
             }
-            KindRules kind = state.getKind().isEmpty() ? game.kind(0) : kindOf(state, true);
-            PersistenceSchema.Loaded loaded = game.persistence().load(state.build(), kind.prototype);
+            KindRules kind = state.getKind().isEmpty() ? game.kinds().get(0) : kindOf(state, true);
+            PersistenceSchema.Loaded loaded = game.persistence().load(state.build(), kind.prototype());
             return GameplayState.fresh(
                     name,
                     GameplayState.Phase.JOINING,
-                    kind.number == 0 ? EncodedState.BLANK : EncodedState.of(kind.number, loaded.state()),
+                    kind.number() == 0 ? EncodedState.BLANK : EncodedState.of(kind.number(), loaded.state()),
                     loaded.timers(),
                     Visibility.EVERYONE,
                     PersistentRefs.of(loaded.edition()).amendedTo(amended));
@@ -91,11 +91,11 @@ public final class SaveCodec {
             if (!game.persistence().has(kind.name())) {
                 throw new IllegalStateException(kind.name() + " was saved, but is no longer marked as lasting");
             }
-            PersistenceSchema.Loaded loaded = game.persistence().load(saved.getState(), kind.prototype);
+            PersistenceSchema.Loaded loaded = game.persistence().load(saved.getState(), kind.prototype());
             return GameplayState.fresh(
                     "",
                     GameplayState.Phase.PLAYING,
-                    EncodedState.of(kind.number, loaded.state()),
+                    EncodedState.of(kind.number(), loaded.state()),
                     loaded.timers(),
                     new Visibility(saved.getExclusive(), saved.getListedList()),
                     PersistentRefs.of(loaded.edition()));
@@ -103,8 +103,8 @@ public final class SaveCodec {
     }
 
     private KindRules kindOf(Saves.StateOrBuilder saved, boolean forPlayers) {
-        return game.kindNamed(saved.getKind())
-                .filter(kind -> kind.forPlayers == forPlayers)
+        return game.kinds().named(saved.getKind())
+                .filter(kind -> kind.isForPlayers() == forPlayers)
                 .orElseThrow(() -> new IllegalStateException("it was saved as a " + saved.getKind() + ", and the game "
                         + game.name() + " has no such kind"));
     }

@@ -63,7 +63,7 @@ public final class TransactionMapper {
             return ownerOf(group.key(), game);
         }
         if (holder instanceof Group.Key key) {
-            return game.mailboxOf(key).owner();
+            return game.kinds().addressOf(key).owner();
         }
         long id = holder instanceof Player player ? player.id() : ((Holder.OfCharacter) holder).id();
         if (id <= 0 || NpcIds.isNpc(id)) {

@@ -260,7 +260,7 @@ final class CharacterPersistence extends SaveWriter {
         return StatePatches.refusalOf(
                 StatePatches.unpack(Objects.requireNonNull(transact.saving())),
                 state.saved.getAmendmentsList(),
-                config.game().stateOf(state.entity.gameplay().encodedState()),
+                config.game().kinds().decode(state.entity.gameplay().encodedState()),
                 state.entity.gameplay().refs().amended());
     }
 

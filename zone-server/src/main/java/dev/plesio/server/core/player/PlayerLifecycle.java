@@ -280,7 +280,7 @@ final class PlayerLifecycle {
                 && nowMs < lingering.leaveMs() + SETTLE_MS
                 && entity != null
                 && tracker.isInWorld()
-                && (config.game().playersAsk() || entity.gameplay().timers().isUnsettled())) {
+                && (config.game().kinds().playersCanAsk() || entity.gameplay().timers().isUnsettled())) {
             tracker.forward(new ActorMessage.Leave(id), nowMs);
             state.phase = new Departing(
                     lingering.attachResult(),

@@ -53,7 +53,7 @@ final class CommandProcessor {
         this.ruleRunner = ruleRunner;
         this.counters = counters;
         this.verifier =
-                new Verifier(game.loosestMotionRules(), environment.world().terrain());
+                new Verifier(game.kinds().loosestMotionRules(), environment.world().terrain());
     }
 
     /** @param shown the track that observers have */

@@ -204,7 +204,7 @@ final class EntityTicker {
     }
 
     private KindRules kindOf(OwnedEntity owned) {
-        return config.game().kind(owned.entity.gameplay().encodedState().kind());
+        return config.game().kinds().get(owned.entity.gameplay().encodedState().kind());
     }
 
     private Place placeOf(TriggerState.Inside place) {

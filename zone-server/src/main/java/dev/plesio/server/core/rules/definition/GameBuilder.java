@@ -1,5 +1,6 @@
 package dev.plesio.server.core.rules.definition;
 
+import java.util.Collections;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
@@ -27,28 +28,26 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the declarations that a game makes in {@code Game.define}. {@link GameDefinition} is built from them. */
-public final class GameBuilder extends ManifestBuilder implements Rules {
+final class GameBuilder extends ManifestBuilder implements Rules {
     private record ActionHandler(Message prototype, RelayRule<Message> rule) {}
 
-    public final List<KindRules> kinds = new ArrayList<>();
-    public final Map<String, GroupRules> groups = new HashMap<>();
+    final List<KindRules> kinds = new ArrayList<>();
+    final Map<String, GroupRules> groups = new HashMap<>();
     final Map<String, Work<Message>> work = new HashMap<>();
     final Map<String, CommandType> commands = new TreeMap<>();
-    final List<ZoneRule> zoneRules = new ArrayList<>();
-    final List<EntityRule<Player>> joinRules = new ArrayList<>();
-    final List<EntityRule<Player>> leaveRules = new ArrayList<>();
-    final List<EntityRule<Player>> tamperingRules = new ArrayList<>();
-    final List<MoveRule> moveRules = new ArrayList<>();
-    final List<EntityRule<Player>> resumeRules = new ArrayList<>();
-    public final Map<String, ZoneRule> firstStarts = new LinkedHashMap<>();
-    public final Set<String> persistentTypes = new TreeSet<>();
-    public final List<String> persistentDoors = new ArrayList<>();
+    private final List<ZoneRule> zoneRules = new ArrayList<>();
+    private final List<EntityRule<Player>> joinRules = new ArrayList<>();
+    private final List<EntityRule<Player>> leaveRules = new ArrayList<>();
+    private final List<EntityRule<Player>> tamperingRules = new ArrayList<>();
+    private final List<MoveRule> moveRules = new ArrayList<>();
+    private final List<EntityRule<Player>> resumeRules = new ArrayList<>();
+    private final Map<String, ZoneRule> firstStarts = new LinkedHashMap<>();
+    final Set<String> persistentTypes = new TreeSet<>();
+    private final List<String> persistentDoors = new ArrayList<>();
 
-    @Nullable
-    LoginRule loginRule;
+    private @Nullable LoginRule loginRule;
 
-    @Nullable
-    DisconnectRule disconnectRule;
+    private @Nullable DisconnectRule disconnectRule;
 
     OptionalDouble rangeM = OptionalDouble.empty();
 
@@ -183,6 +182,26 @@ public final class GameBuilder extends ManifestBuilder implements Rules {
     @Override
     public void onTampering(EntityRule<Player> rule) {
         tamperingRules.add(rule);
+    }
+
+    EventRules eventRules() {
+        return new EventRules(
+                List.copyOf(zoneRules),
+                loginRule,
+                List.copyOf(joinRules),
+                List.copyOf(resumeRules),
+                List.copyOf(moveRules),
+                List.copyOf(tamperingRules),
+                disconnectRule,
+                List.copyOf(leaveRules));
+    }
+
+    PersistenceDeclarations persistence() {
+        return new PersistenceDeclarations(
+                Collections.unmodifiableSet(new TreeSet<>(persistentTypes)),
+                List.copyOf(persistentDoors),
+                Collections.unmodifiableMap(new LinkedHashMap<>(firstStarts)),
+                Map.copyOf(migrations));
     }
 
     /** Returns every message type that has a route, by route id. */

@@ -35,35 +35,20 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A game's validated kinds, routes and rules. Immutable, and shared by all actors of a node. */
+/** A game's validated routes, kinds and rules. Immutable, and shared by all actors of a node. */
 public final class GameDefinition {
-    private static final Duration MAX_LINGER = Duration.ofMinutes(10);
-
     private final String name;
     private final GameManifest manifest;
-
     private final Map<Integer, MessageType> types;
-    private final List<KindRules> kinds;
-    private final Map<Class<?>, KindRules> kindsByState = new HashMap<>();
-    private final Map<String, GroupRules> groups;
+    private final MessageRegistry registry;
+    private final KindRegistry kinds;
+    private final EventRules events;
     private final Map<String, Rules.Work<Message>> work;
     private final List<CommandType> commands;
+    private final PersistenceSchema persistence;
     private final GameMetrics gameMetrics;
     private final OptionalDouble rangeM;
-    private final EncodedState initialPlayerState;
-    private final MessageRegistry registry;
-    private final MotionRules loosest;
-
     private final RuleLog log;
-    private final PersistenceSchema persistence;
-    private final Rules.@Nullable LoginRule loginRule;
-    private final Rules.@Nullable DisconnectRule disconnectRule;
-    public final List<Rules.ZoneRule> zoneRules;
-    public final List<Rules.EntityRule<Player>> joinRules;
-    public final List<Rules.EntityRule<Player>> leaveRules;
-    public final List<Rules.EntityRule<Player>> tamperingRules;
-    public final List<Rules.MoveRule> moveRules;
-    public final List<Rules.EntityRule<Player>> resumeRules;
 
     /**
      * Calls {@link Game#define}, and validates the result.
@@ -80,45 +65,22 @@ public final class GameDefinition {
         this.manifest = builder.manifest();
         this.log = log;
         this.types = builder.types();
-        // Kind zero is the stateless player of a game that declares no kind of player.
-        this.kinds = Stream.concat(
-                        Stream.of(new KindRules(0, Empty.getDefaultInstance(), true, defaultMotion)),
-                        builder.kinds.stream())
-                .toList();
-        builder.kinds.forEach(kind -> kindsByState.put(kind.prototype.getClass(), kind));
-        this.groups = Map.copyOf(builder.groups);
+        this.kinds = new KindRegistry(builder.kinds, builder.groups, defaultMotion);
+        this.events = builder.eventRules();
         this.work = Map.copyOf(builder.work);
         this.commands = List.copyOf(builder.commands.values());
         this.gameMetrics = builder.gameMetrics;
         gameMetrics.complete();
         this.rangeM = builder.rangeM;
-        this.initialPlayerState = builder.kinds.stream()
-                .filter(kind -> kind.forPlayers)
-                .findFirst()
-                .map(kind -> EncodedState.of(kind.number, kind.prototype))
-                .orElse(EncodedState.BLANK);
-        this.zoneRules = List.copyOf(builder.zoneRules);
-        this.leaveRules = List.copyOf(builder.leaveRules);
-        this.moveRules = List.copyOf(builder.moveRules);
-        this.joinRules = List.copyOf(builder.joinRules);
-        this.resumeRules = List.copyOf(builder.resumeRules);
-        this.loginRule = builder.loginRule;
-        this.disconnectRule = builder.disconnectRule;
-        this.persistence = new PersistenceSchema(builder);
-        this.tamperingRules = List.copyOf(builder.tamperingRules);
+        this.persistence = new PersistenceSchema(manifest, builder.persistence(), kinds);
         this.registry = new MessageRegistry(
                 types.values().stream().map(MessageType::route).toList(),
-                builder.kinds.stream()
+                kinds.declared().stream()
                         .map(kind -> Wire.Kind.newBuilder()
                                 .setName(kind.name())
-                                .setMovement(WelcomeCodec.write(kind.motion))
+                                .setMovement(WelcomeCodec.write(kind.motionRules()))
                                 .build())
                         .toList());
-        this.loosest = kinds.stream()
-                .filter(kind -> kind.forPlayers)
-                .map(kind -> kind.motion)
-                .max(Comparator.comparingDouble(MotionRules::thresholdM))
-                .orElseThrow();
     }
 
     public String name() {
@@ -127,6 +89,14 @@ public final class GameDefinition {
 
     public GameManifest manifest() {
         return manifest;
+    }
+
+    public KindRegistry kinds() {
+        return kinds;
+    }
+
+    public EventRules events() {
+        return events;
     }
 
     public RuleLog log() {
@@ -155,47 +125,24 @@ public final class GameDefinition {
         return Optional.ofNullable(types.get(route)).flatMap(type -> type.parse(payload));
     }
 
-    /** Decodes a whole state, including the fields that no client sees. */
-    public Message stateOf(EncodedState encodedState) {
-        return Prototypes.parse(
-                        kind(encodedState.kind()).prototype.getClass(),
-                        UnsafeByteOperations.unsafeWrap(encodedState.whole()))
-                .orElseThrow();
-    }
-
     public Optional<Rules.LoginRule> loginRule() {
-        return Optional.ofNullable(loginRule);
+        return Optional.ofNullable(events.onLogin());
     }
 
     public boolean hasDisconnectRule() {
-        return disconnectRule != null;
-    }
-
-    /** Whether the game has an {@code onAnswer} rule for players, who may then be waiting for an answer at logout. */
-    public boolean playersAsk() {
-        return kinds.stream().anyMatch(kind -> kind.forPlayers && kind.asks());
+        return events.onDisconnect() != null;
     }
 
     public MessageRegistry registry() {
         return registry;
     }
 
-    /**
-     * The motion rules of the kind of player with the largest threshold. Used where the kind is uncertain, since a
-     * player may change kind while its moves are in flight.
-     */
-    public MotionRules loosestMotionRules() {
-        return loosest;
-    }
-
     /** Whether any of the game's code runs in zones. If not, zones need no ghosts from their neighbours. */
     public boolean hasRules() {
-        return kinds.size() > 1
-                || disconnectRule != null
+        return !kinds.declared().isEmpty()
+ || events.anyInZones()
                 || !persistence.firstStarts().isEmpty()
-                || Stream.of(zoneRules, resumeRules, joinRules, leaveRules, tamperingRules, moveRules)
-                        .anyMatch(rules -> !rules.isEmpty())
-                || types.values().stream()
+                                || types.values().stream()
                         .anyMatch(type -> type.rule() != null
                                 && !ProbeRules.include(type.prototype().getDescriptorForType()));
     }
@@ -215,9 +162,9 @@ public final class GameDefinition {
             throw new DefinitionException("its query range is " + rangeM(world) + " m, but this world.zone-size allows "
                     + maxRangeM(world) + " m");
         }
-        for (KindRules kind : kinds) {
-            if (kind.maxSpeed > Math.max(world.rules().maxSpeed(), Locomotion.speedLimit(world))) {
-                throw new DefinitionException("the maximum speed of " + kind.name() + " is " + kind.maxSpeed
+        for (KindRules kind : kinds.all()) {
+            if (kind.maxSpeed() > Math.max(world.rules().maxSpeed(), Locomotion.speedLimit(world))) {
+                throw new DefinitionException("the maximum speed of " + kind.name() + " is " + kind.maxSpeed()
                         + " m/s, but this world.zone-size allows " + Locomotion.speedLimit(world) + " m/s");
             }
             if (kind.touchRadiusM() > rangeM(world)) {
@@ -225,37 +172,6 @@ public final class GameDefinition {
                         + " m, but the query range is " + rangeM(world) + " m");
             }
         }
-    }
-
-    public KindRules kind(int number) {
-        return kinds.get(number);
-    }
-
-    public double speedOf(GameplayState gameplay) {
-        return gameplay.locomotion().maxSpeed() == 0
-                ? kind(gameplay.encodedState().kind()).maxSpeed
-                : gameplay.locomotion().maxSpeed();
-    }
-
-    /** Runs the {@code onDisconnect} rule, and returns how long the avatar stays. Negative if there is no such rule. */
-    public long lingerMs(Zone zone, Player player, Parting parting) {
-        if (disconnectRule == null) {
-            return -1;
-        }
-        Duration length = disconnectRule.linger(zone, player, parting);
-        if (length.isNegative() || length.compareTo(MAX_LINGER) > 0) {
-            throw new IllegalArgumentException("a player lingers for up to ten minutes, and not for " + length);
-        }
-        return length.toMillis();
-    }
-
-    public Optional<KindRules> kindNamed(String state) {
-        return kinds.stream().skip(1).filter(kind -> kind.name().equals(state)).findFirst();
-    }
-
-    /** Empty if the kind is unknown, as when only another node's version of the game has it. */
-    public Optional<GroupRules> groupNamed(String state) {
-        return Optional.ofNullable(groups.get(state));
     }
 
     public MessageType type(int route) {
@@ -267,53 +183,6 @@ public final class GameDefinition {
         String type = message.getDescriptorForType().getFullName();
         return registry.route(type)
                 .orElseThrow(() -> new IllegalArgumentException(type + " has no route in a file that the game named"));
-    }
-
-    public EncodedState initialPlayerState() {
-        return initialPlayerState;
-    }
-
-    public KindRules kindOf(Class<?> state) {
-        KindRules kind = kindsByState.get(state);
-        if (kind == null) {
-            throw new IllegalArgumentException(state.getName() + " was not declared with Rules.players or Rules.npcs");
-        }
-        return kind;
-    }
-
-    public EncodedState encode(Message state, boolean forPlayer) {
-        KindRules kind = kindOf(state.getClass());
-        if (kind.forPlayers != forPlayer) {
-            throw new IllegalArgumentException(kind.name() + " is not a kind of " + (forPlayer ? "player" : "NPC"));
-        }
-        return EncodedState.of(kind.number, state);
-    }
-
-    public <S extends Message> S read(Class<S> wanted, int kind, byte[] state) {
-        if (kindOf(wanted).number != kind) {
-            throw new IllegalArgumentException(
-                    "this entity is a " + kind(kind).name() + ", and not a " + Prototypes.nameOf(wanted));
-        }
-        return Prototypes.parse(wanted, UnsafeByteOperations.unsafeWrap(state)).orElseThrow();
-    }
-
-    /** Encodes a message for a rule. Throws if no rule handles its type, since it would be dropped silently. */
-    public EncodedMessage forRule(Message message) {
-        EncodedMessage encoded = EncodedMessage.of(message);
-        if (kinds.stream().noneMatch(kind -> kind.handlers.handles(encoded.type()))
-                && groups.values().stream().noneMatch(group -> group.handlers.handles(encoded.type()))) {
-            throw new IllegalArgumentException(
-                    "no kind has a rule for " + encoded.type() + ". To reach a client, use deliver.");
-        }
-        return encoded;
-    }
-
-    public ActorAddress.OfGroup mailboxOf(Group.Key group) {
-        String kind = Prototypes.nameOf(group.kind());
-        if (!groups.containsKey(kind)) {
-            throw new IllegalArgumentException(kind + " was not declared with Rules.groups");
-        }
-        return new ActorAddress.OfGroup(kind, group.name());
     }
 
     public Rules.Work<Message> workFor(String type) {

@@ -8,13 +8,22 @@ import dev.plesio.game.GroupKind;
 /** The state type and the rules of one kind of group. */
 public final class GroupRules implements GroupKind {
 
-    public final Message prototype;
-    public final Handlers<Group> handlers;
+    private final Message prototype;
+    private final Handlers<Group> handlers;
 
     GroupRules(Message prototype) {
         this.prototype = prototype;
 
         this.handlers = new Handlers<>(prototype.getDescriptorForType().getFullName());
+    }
+
+    /** The default instance of its state type. */
+    public Message prototype() {
+        return prototype;
+    }
+
+    public Handlers<Group> handlers() {
+        return handlers;
     }
 
     @Override

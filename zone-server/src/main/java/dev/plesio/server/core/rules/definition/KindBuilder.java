@@ -33,28 +33,28 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
         if (!(metresPerSecond >= 0)) {
             throw invalid("maximum speed", metresPerSecond + " m/s", "zero or more");
         }
-        kind.maxSpeed = Locomotion.speed(metresPerSecond);
+        kind.setMaxSpeed(Locomotion.speed(metresPerSecond));
         return this;
     }
 
     @Override
     public Kind<E> model(Model model) {
         requirePlayers("a model");
-        kind.motion = kind.motion.withReckoning(model, kind.motion.thresholdM(), kind.motion.turnThresholdRad());
+        kind.setMotionRules(kind.motionRules().withReckoning(model, kind.motionRules().thresholdM(), kind.motionRules().turnThresholdRad()));
         return this;
     }
 
     @Override
     public Kind<E> threshold(double metres) {
-        MotionRules motion = kind.motion;
+        MotionRules motion = kind.motionRules();
         if (!(metres >= 0.02 && metres < motion.allowanceM())) {
             throw invalid(
                     "threshold",
                     metres + " m",
                     "from 0.02 m to less than verify.allowance at world.max-speed, " + motion.allowanceM() + " m");
         }
-        kind.motion = motion.withReckoning(
-                motion.model(), Centimetres.toMetres(Centimetres.of(metres)), motion.turnThresholdRad());
+        kind.setMotionRules(motion.withReckoning(
+                motion.model(), Centimetres.toMetres(Centimetres.of(metres)), motion.turnThresholdRad()));
         return this;
     }
 
@@ -64,7 +64,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
         if (!(degrees >= 0.5 && degrees <= 180)) {
             throw invalid("turn threshold", degrees + " degrees", "from 0.5 to 180");
         }
-        kind.motion = kind.motion.withReckoning(kind.motion.model(), kind.motion.thresholdM(), Math.toRadians(degrees));
+        kind.setMotionRules(kind.motionRules().withReckoning(kind.motionRules().model(), kind.motionRules().thresholdM(), Math.toRadians(degrees)));
         return this;
     }
 
@@ -79,7 +79,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
 
     @Override
     public <M extends Message> Kind<E> on(Class<M> type, Handler<E, M> rule) {
-        kind.handlers.on(type, (draft, message) -> {
+        kind.handlers().on(type, (draft, message) -> {
             rule.handle(draft.zone(), subject.cast(draft), message);
             return null;
         });
@@ -88,25 +88,25 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
 
     @Override
     public <M extends Message> Kind<E> onQuestion(Class<M> type, Responder<E, M> rule) {
-        kind.handlers.on(type, (draft, question) -> rule.reply(draft.zone(), subject.cast(draft), question));
+        kind.handlers().on(type, (draft, question) -> rule.reply(draft.zone(), subject.cast(draft), question));
         return this;
     }
 
     @Override
     public <Q extends Message> Kind<E> onAnswer(Class<Q> question, Handler<E, Answer<Q>> rule) {
-        kind.handlers.onAnswer(question, forDraft(rule));
+        kind.handlers().onAnswer(question, forDraft(rule));
         return this;
     }
 
     @Override
     public Kind<E> onEnter(String place, Handler<E, Place> rule) {
-        kind.atPlaces.add(new KindRules.AtPlace(kind.name() + " entering " + place, place, true, forDraft(rule)));
+        kind.addPlaceRule(new KindRules.AtPlace(kind.name() + " entering " + place, place, true, forDraft(rule)));
         return this;
     }
 
     @Override
     public Kind<E> onExit(String place, Handler<E, Place> rule) {
-        kind.atPlaces.add(new KindRules.AtPlace(kind.name() + " leaving " + place, place, false, forDraft(rule)));
+        kind.addPlaceRule(new KindRules.AtPlace(kind.name() + " leaving " + place, place, false, forDraft(rule)));
         return this;
     }
 
@@ -115,19 +115,19 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
         if (!(radiusM > 0 && radiusM <= MAX_TOUCH_RADIUS_M)) {
             throw invalid("radius of touch", radiusM + " m", "above zero, and within the query range");
         }
-        if (kind.touch != null) {
+        if (kind.touchRule() != null) {
             throw new DefinitionException(kind.name() + " has two rules for touches");
         }
-        kind.touch = new KindRules.Touch(radiusM, forDraft(rule));
+        kind.setTouchRule(new KindRules.Touch(radiusM, forDraft(rule)));
         return this;
     }
 
     @Override
     public Kind<E> onArrive(Rules.EntityRule<E> rule) {
-        if (kind.forPlayers) {
+        if (kind.isForPlayers()) {
             throw new DefinitionException(kind.name() + " is a kind of player, and only an NPC arrives");
         }
-        kind.onArrival.add(draft -> rule.run(draft.zone(), subject.cast(draft)));
+        kind.addArrivalRule(draft -> rule.run(draft.zone(), subject.cast(draft)));
         return this;
     }
 
@@ -136,7 +136,7 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
     }
 
     private void requirePlayers(String what) {
-        if (!kind.forPlayers) {
+        if (!kind.isForPlayers()) {
             throw new DefinitionException(kind.name() + " is a kind of NPC, and only a player has " + what);
         }
     }

@@ -17,17 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The state type, movement limits and rules of one kind of entity. It changes only during {@code Game.define}. */
 public final class KindRules {
     /** A rule that runs once in each period. */
-    public static final class Periodic {
-        public final String name;
-        public final Consumer<EntityDraft> rule;
-        private final long periodMs;
-
-        private Periodic(String name, long periodMs, Consumer<EntityDraft> rule) {
-            this.name = name;
-            this.periodMs = periodMs;
-            this.rule = rule;
-        }
-
+    public record Periodic(String name, long periodMs, Consumer<EntityDraft> rule) {
         /**
          * When the rule next runs for an entity. The phase comes from the id, which spreads the load and is the same in
          * every zone.
@@ -42,25 +32,25 @@ public final class KindRules {
 
     public record Touch(double radiusM, BiConsumer<EntityDraft, Entity> rule) {}
 
-    public final int number;
-    public final Message prototype;
-    public final boolean forPlayers;
-    public final Handlers<EntityDraft> handlers;
-    public final List<AtPlace> atPlaces = new ArrayList<>();
-    public final List<Consumer<EntityDraft>> onArrival = new ArrayList<>();
+    private final int number;
+    private final Message prototype;
+    private final boolean forPlayers;
+    private final Handlers<EntityDraft> handlers;
+    private final List<AtPlace> atPlaces = new ArrayList<>();
+    private final List<Consumer<EntityDraft>> onArrival = new ArrayList<>();
     private final List<Periodic> periodic = new ArrayList<>();
-    public MotionRules motion;
-    public double maxSpeed;
+    private MotionRules motion;
+    private double maxSpeed;
 
-    public @Nullable Touch touch;
+    private @Nullable Touch touch;
 
-    KindRules(int number, Message prototype, boolean forPlayers, MotionRules usual) {
+    KindRules(int number, Message prototype, boolean forPlayers, MotionRules defaultMotion) {
         this.number = number;
         this.prototype = prototype;
         this.forPlayers = forPlayers;
         this.handlers = new Handlers<>(name());
-        this.motion = usual;
-        this.maxSpeed = usual.maxSpeed();
+        this.motion = defaultMotion;
+        this.maxSpeed = defaultMotion.maxSpeed();
         if (forPlayers) {
             // A verdict that depends on a transaction is stored as that transaction's question, and given on its
             // answer.
@@ -73,6 +63,64 @@ public final class KindRules {
         return prototype.getDescriptorForType().getFullName();
     }
 
+    /** Its number on the wire. */
+    public int number() {
+        return number;
+    }
+
+    /** The default instance of its state type. */
+    public Message prototype() {
+        return prototype;
+    }
+
+    public boolean isForPlayers() {
+        return forPlayers;
+    }
+
+    public MotionRules motionRules() {
+        return motion;
+    }
+
+    public double maxSpeed() {
+        return maxSpeed;
+    }
+
+    public Handlers<EntityDraft> handlers() {
+        return handlers;
+    }
+
+    public List<AtPlace> placeRules() {
+        return atPlaces;
+    }
+
+    public List<Consumer<EntityDraft>> arrivalRules() {
+        return onArrival;
+    }
+
+    public @Nullable Touch touchRule() {
+        return touch;
+    }
+
+    void setMotionRules(MotionRules rules) {
+        motion = rules;
+    }
+
+    void setMaxSpeed(double metresPerSecond) {
+        maxSpeed = metresPerSecond;
+    }
+
+    void setTouchRule(Touch rule) {
+        touch = rule;
+    }
+
+    void addPlaceRule(AtPlace rule) {
+        atPlaces.add(rule);
+    }
+
+    void addArrivalRule(Consumer<EntityDraft> rule) {
+        onArrival.add(rule);
+    }
+
     void every(long periodMs, Consumer<EntityDraft> rule) {
         periodic.add(new Periodic(name() + " every " + periodMs + " ms", periodMs, rule));
     }
@@ -82,7 +130,7 @@ public final class KindRules {
     }
 
     /** Whether the game has an {@code onAnswer} rule for this kind. */
-    boolean asks() {
+    boolean hasAnswerRules() {
         return handlers.answerRules() > (forPlayers ? 1 : 0);
     }
 

@@ -19,8 +19,8 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Collects what a game declares besides its rules: maps, settings, version, migrations, metrics and node hooks. */
-public class ManifestBuilder implements Manifest {
-    public final Map<String, BiFunction<ByteString, Integer, Message>> migrations = new HashMap<>();
+class ManifestBuilder implements Manifest {
+    final Map<String, BiFunction<ByteString, Integer, Message>> migrations = new HashMap<>();
 
     final GameMetrics gameMetrics = new GameMetrics();
 
@@ -86,7 +86,7 @@ public class ManifestBuilder implements Manifest {
         stopHooks.add(hook);
     }
 
-    public GameManifest manifest() {
+    GameManifest manifest() {
         return new GameManifest(
                 version,
                 oldestCompatible,

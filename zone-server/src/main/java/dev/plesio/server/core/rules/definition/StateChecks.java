@@ -19,15 +19,15 @@ final class StateChecks {
 
     static void check(GameBuilder builder) {
         StateChecks checks = new StateChecks();
-        builder.kinds.forEach(kind -> checks.kinds.add(kind.prototype.getDescriptorForType()));
-        builder.groups.values().forEach(group -> checks.kinds.add(group.prototype.getDescriptorForType()));
+        builder.kinds.forEach(kind -> checks.kinds.add(kind.prototype().getDescriptorForType()));
+        builder.groups.values().forEach(group -> checks.kinds.add(group.prototype().getDescriptorForType()));
         for (Descriptor kind : checks.kinds) {
             boolean forPlayers = builder.kinds.stream()
-                    .anyMatch(other -> other.forPlayers && other.name().equals(kind.getFullName()));
+                    .anyMatch(other -> other.isForPlayers() && other.name().equals(kind.getFullName()));
             boolean saved = forPlayers || builder.persistentTypes.contains(kind.getFullName());
             boolean startsEmpty = builder.groups.containsKey(kind.getFullName())
                     || builder.kinds.stream()
-                            .filter(other -> other.forPlayers)
+                            .filter(other -> other.isForPlayers())
                             .limit(1)
                             .anyMatch(first -> first.name().equals(kind.getFullName()));
             for (FieldDescriptor field : kind.getFields()) {

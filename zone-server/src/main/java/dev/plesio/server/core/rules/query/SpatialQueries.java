@@ -47,12 +47,12 @@ public final class SpatialQueries implements Surroundings {
 
         @Override
         public boolean is(Class<? extends Message> kind) {
-            return game.kindOf(kind).number == ghost.kind();
+            return game.kinds().of(kind).number() == ghost.kind();
         }
 
         @Override
         public <S extends Message> S state(Class<S> kind) {
-            return game.read(kind, ghost.kind(), ghost.state());
+            return game.kinds().decode(kind, ghost.kind(), ghost.state());
         }
 
         @Override
@@ -62,7 +62,7 @@ public final class SpatialQueries implements Surroundings {
 
         @Override
         public String toString() {
-            return game.kind(ghost.kind()).name() + " " + id() + " at " + position;
+            return game.kinds().get(ghost.kind()).name() + " " + id() + " at " + position;
         }
     }
 
@@ -98,7 +98,7 @@ public final class SpatialQueries implements Surroundings {
 
     @Override
     public Optional<Entity> find(long id) {
-        EntityHistory history = environment.index.find(id);
+        EntityHistory history = environment.index().find(id);
         return history == null ? Optional.empty() : Optional.ofNullable(resolve(history));
     }
 
@@ -109,7 +109,7 @@ public final class SpatialQueries implements Surroundings {
 
     @Override
     public List<Entity> near(Class<? extends Message> kind, Vec3 centre, double radiusM) {
-        return near(game.kindOf(kind).number, centre, radiusM);
+        return near(game.kinds().of(kind).number(), centre, radiusM);
     }
 
     private List<Entity> near(int kind, Vec3 centre, double radiusM) {
@@ -135,7 +135,7 @@ public final class SpatialQueries implements Surroundings {
 
     private List<Entity> within(int kind, Vec3 centre, double radiusM) {
         List<Entity> found = new ArrayList<>(0);
-        List<EntityHistory> histories = environment.index.all();
+        List<EntityHistory> histories = environment.index().all();
         for (int i = 0; i < histories.size(); i++) {
             EntityHistory history = histories.get(i);
             if ((kind == ANY_KIND || history.kind() == kind)
@@ -160,7 +160,7 @@ public final class SpatialQueries implements Surroundings {
             return null;
         }
         Vec3 position = rewoundView == null ? history.track().positionAt(nowMs) : rewind(history, rewoundView);
-        if (origin != null && origin.groundDistanceTo(position) > environment.rangeM) {
+        if (origin != null && origin.groundDistanceTo(position) > environment.rangeM()) {
             return null;
         }
         return new Found(game, ghost, history.track(), position, nowMs);
@@ -176,9 +176,9 @@ public final class SpatialQueries implements Surroundings {
     }
 
     private double checkRadius(double radiusM) {
-        if (!(radiusM >= 0 && radiusM <= environment.rangeM)) {
+        if (!(radiusM >= 0 && radiusM <= environment.rangeM())) {
             throw new IllegalArgumentException(
-                    "a radius of " + radiusM + " m is not within the query range, " + environment.rangeM + " m");
+                    "a radius of " + radiusM + " m is not within the query range, " + environment.rangeM() + " m");
         }
         return radiusM;
     }

@@ -60,7 +60,7 @@ public abstract class EntityDraft implements Subject {
         this.displaced = entity.displaced();
         this.locomotion = before.locomotion();
         this.encodedState =
-                before.encodedState().kind() == 0 ? context.game.initialPlayerState() : before.encodedState();
+                before.encodedState().kind() == 0 ? context.game.kinds().initialPlayerState() : before.encodedState();
         this.sent = before.sent();
         this.visibility = before.visibility();
     }
@@ -103,18 +103,18 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final boolean is(Class<? extends Message> kind) {
-        return context.game.kindOf(kind).number == encodedState.kind();
+        return context.game.kinds().of(kind).number() == encodedState.kind();
     }
 
     @Override
     public final <S extends Message> S state(Class<S> kind) {
-        return context.game.read(kind, encodedState.kind(), encodedState.whole());
+        return context.game.kinds().decode(kind, encodedState.kind(), encodedState.whole());
     }
 
     @Override
     public final void setState(Message state) {
         double speed = maxSpeed();
-        EncodedState newState = context.game.encode(state, isPlayer());
+        EncodedState newState = context.game.kinds().encode(state, isPlayer());
         context.requireUnderWay();
         changed |= !newState.isSameAs(before.encodedState());
         encodedState = newState;
@@ -226,11 +226,11 @@ public abstract class EntityDraft implements Subject {
     }
 
     final KindRules kind() {
-        return context.game.kind(encodedState.kind());
+        return context.game.kinds().get(encodedState.kind());
     }
 
     final double speed() {
-        return locomotion.maxSpeed() == 0 ? kind().maxSpeed : locomotion.maxSpeed();
+        return locomotion.maxSpeed() == 0 ? kind().maxSpeed() : locomotion.maxSpeed();
     }
 
     final void markChanged() {

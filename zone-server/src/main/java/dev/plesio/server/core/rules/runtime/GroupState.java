@@ -74,7 +74,7 @@ public final class GroupState {
         this.quotas = quotas;
         this.random = random;
         this.handlers =
-                game.groupNamed(key.kind()).map(kind -> kind.handlers).orElseGet(() -> new Handlers<>(key.kind()));
+                game.kinds().groupNamed(key.kind()).map(kind -> kind.handlers()).orElseGet(() -> new Handlers<>(key.kind()));
         if (state.edition < 0) {
             state.edition = game.manifest().version();
         }
@@ -200,7 +200,7 @@ public final class GroupState {
     }
 
     private Message prototype() {
-        return game.groupNamed(key.kind()).orElseThrow().prototype;
+        return game.kinds().groupNamed(key.kind()).orElseThrow().prototype();
     }
 
     private List<Envelope> updatesFor(List<Long> players, boolean member, long nowMs) {

@@ -101,22 +101,22 @@ abstract class RuleContext implements Context {
 
     @Override
     public final void send(long entity, Message message) {
-        send(mailboxOf(entity), entity, game.forRule(message), null);
+        send(mailboxOf(entity), entity, game.kinds().encodeForRule(message), null);
     }
 
     @Override
     public final void send(Group.Key group, Message message) {
-        send(game.mailboxOf(group), 0, game.forRule(message), null);
+        send(game.kinds().addressOf(group), 0, game.kinds().encodeForRule(message), null);
     }
 
     @Override
     public final void ask(long entity, Message question) {
-        ask(mailboxOf(entity), entity, game.forRule(question));
+        ask(mailboxOf(entity), entity, game.kinds().encodeForRule(question));
     }
 
     @Override
     public final void ask(Group.Key group, Message question) {
-        ask(game.mailboxOf(group), 0, game.forRule(question));
+        ask(game.kinds().addressOf(group), 0, game.kinds().encodeForRule(question));
     }
 
     private void ask(ActorAddress address, long entity, EncodedMessage question) {

@@ -102,7 +102,7 @@ final class RuleExecutor {
     }
 
     KindRules kindOf(RuleEntity entity) {
-        return game.kind(entity.gameplay().encodedState().kind());
+        return game.kinds().get(entity.gameplay().encodedState().kind());
     }
 
     private void countRefusals(EntityDraft draft) {

@@ -54,7 +54,7 @@ public final class RuleRunner {
     }
 
     public void startZone(long nowMs) {
-        game.zoneRules.forEach(rule -> executor.runForZone(
+        game.events().onZoneStart().forEach(rule -> executor.runForZone(
                 "onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
     }
 
@@ -90,19 +90,19 @@ public final class RuleRunner {
     }
 
     public RuleEntity leave(RuleEntity entity, long nowMs) {
-        return executor.runAll("onLeave", game.leaveRules, entity, 0, nowMs);
+        return executor.runAll("onLeave", game.events().onLeave(), entity, 0, nowMs);
     }
 
     /** Records a change in the player's connection, and runs {@code onTampering} if the client failed a challenge. */
     public RuleEntity restate(RuleEntity entity, ConnectionInfo connectionInfo, long nowMs) {
         RuleEntity updated = executor.edit(entity, 0, nowMs, nowMs, player -> player.setConnectionInfo(connectionInfo));
         return connectionInfo.tamperings() > entity.gameplay().connectionInfo().tamperings()
-                ? executor.runAll("onTampering", game.tamperingRules, updated, 0, nowMs)
+                ? executor.runAll("onTampering", game.events().onTampering(), updated, 0, nowMs)
                 : updated;
     }
 
     public boolean checksMoves() {
-        return !game.moveRules.isEmpty();
+        return !game.events().onMove().isEmpty();
     }
 
     /** Runs the {@code onMove} rules. If one throws, the move is refused. */
@@ -111,7 +111,7 @@ public final class RuleRunner {
         RuleEntity after = executor.attempt(
                 "onMove",
                 executor.draftOf(entity, 0, 0, nowMs),
-                draft -> allowed[0] = game.moveRules.stream()
+                draft -> allowed[0] = game.events().onMove().stream()
                         .allMatch(rule -> rule.allows(draft.context, (PlayerDraft) draft, move)));
         return after == null ? new Checked(entity, false) : new Checked(after, allowed[0]);
     }
@@ -157,7 +157,7 @@ public final class RuleRunner {
     public RuleEntity take(RuleEntity entity, long message, ActorMessage.ForRule content, long nowMs) {
         PendingTimers timers = entity.gameplay().timers().taking(message);
         if (content instanceof ActorMessage.RuleMessage || content instanceof ActorMessage.Reply) {
-            return step(entity, executor.kindOf(entity).handlers.take(timers, content), nowMs);
+            return step(entity, executor.kindOf(entity).handlers().take(timers, content), nowMs);
         }
         RuleEntity updated = entity.with(entity.gameplay().with(timers));
         if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
@@ -192,7 +192,7 @@ public final class RuleRunner {
                         "the saving of " + kind.name(),
                         updated,
                         nowMs,
-                        draft -> draft.setState(StatePatches.applied(patch, draft.state(kind.prototype.getClass()))))
+                        draft -> draft.setState(StatePatches.applied(patch, draft.state(kind.prototype().getClass()))))
                 : updated;
     }
 
@@ -202,7 +202,7 @@ public final class RuleRunner {
         if (timers.hasGreeting()) {
             return sessions.takeDelayedLoginMessage(entity, nowMs);
         }
-        Handlers.Step<EntityDraft> step = executor.kindOf(entity).handlers.due(timers, nowMs);
+        Handlers.Step<EntityDraft> step = executor.kindOf(entity).handlers().due(timers, nowMs);
         if (step != null) {
             return step(entity, step, nowMs);
         }
@@ -219,12 +219,12 @@ public final class RuleRunner {
     }
 
     public RuleEntity recur(RuleEntity entity, KindRules.Periodic periodic, long nowMs) {
-        return executor.run(periodic.name, entity, nowMs, periodic.rule);
+        return executor.run(periodic.name(), entity, nowMs, periodic.rule());
     }
 
     public RuleEntity cross(RuleEntity entity, Place place, boolean entering, long nowMs) {
         RuleEntity after = entity;
-        for (KindRules.AtPlace at : executor.kindOf(entity).atPlaces) {
+        for (KindRules.AtPlace at : executor.kindOf(entity).placeRules()) {
             if (at.entering() == entering
                     && place.is(at.place())
                     && !after.gameplay().isRemoved()) {
@@ -241,7 +241,7 @@ public final class RuleRunner {
 
     public RuleEntity touch(RuleEntity entity, Entity other, long nowMs) {
         KindRules kind = executor.kindOf(entity);
-        KindRules.Touch touch = kind.touch;
+        KindRules.Touch touch = kind.touchRule();
         return touch == null
                 ? entity
                 : executor.run(
@@ -253,13 +253,13 @@ public final class RuleRunner {
 
     public RuleEntity arrive(RuleEntity entity, long nowMs) {
         KindRules kind = executor.kindOf(entity);
-        return kind.onArrival.isEmpty()
+        return kind.arrivalRules().isEmpty()
                 ? entity
                 : executor.run(
                         kind.name() + " onArrive",
                         entity,
                         nowMs,
-                        draft -> kind.onArrival.forEach(rule -> rule.accept(draft)));
+                        draft -> kind.arrivalRules().forEach(rule -> rule.accept(draft)));
     }
 
     /** Advances an NPC along its path. */

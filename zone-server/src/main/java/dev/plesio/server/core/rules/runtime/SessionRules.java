@@ -1,5 +1,10 @@
 package dev.plesio.server.core.rules.runtime;
 
+import dev.plesio.game.Rules;
+import dev.plesio.game.Parting;
+import dev.plesio.game.Player;
+import dev.plesio.game.Zone;
+import java.time.Duration;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.Cause;
@@ -18,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the rules for a player's arrival and departure: {@code onJoin}, {@code onResume}, {@code onDisconnect} and {@code onLeave}. */
 final class SessionRules {
+    private static final Duration MAX_LINGER = Duration.ofMinutes(10);
+
     private final GameDefinition game;
     private final ZoneEnvironment environment;
     private final RuleExecutor executor;
@@ -62,9 +69,9 @@ final class SessionRules {
 
     /** Null if a rule throws. */
     private @Nullable RuleEntity runJoinRules(RuleEntity entity, long nowMs) {
-        RuleEntity joined = game.joinRules.isEmpty()
+        RuleEntity joined = game.events().onJoin().isEmpty()
                 ? executor.edit(entity, 0, nowMs, nowMs, player -> {})
-                : executor.attemptAll("onJoin", game.joinRules, executor.draftOf(entity, 0, 0, nowMs));
+                : executor.attemptAll("onJoin", game.events().onJoin(), executor.draftOf(entity, 0, 0, nowMs));
         return joined != null
                         && joined.gameplay().timers().hasGreeting()
                         && joined.world().equals(entity.world())
@@ -94,7 +101,7 @@ final class SessionRules {
     private @Nullable RuleEntity runLoginMessageRule(
             RuleEntity entity, EncodedMessage loginMessage, long cause, long nowMs) {
         Handlers.Step<EntityDraft> step =
-                executor.kindOf(entity).handlers.handle(entity.gameplay().timers(), loginMessage, 0, cause, null);
+                executor.kindOf(entity).handlers().handle(entity.gameplay().timers(), loginMessage, 0, cause, null);
         Handlers.Rule<EntityDraft> rule = step.rule();
         return rule == null
                 ? entity
@@ -109,9 +116,9 @@ final class SessionRules {
     }
 
     RuleEntity resume(RuleEntity entity, @Nullable EncodedMessage loginMessage, long cause, long nowMs) {
-        RuleEntity resumed = game.resumeRules.isEmpty()
+        RuleEntity resumed = game.events().onResume().isEmpty()
                 ? entity
-                : executor.attemptAll("onResume", game.resumeRules, executor.draftOf(entity, 0, cause, nowMs));
+                : executor.attemptAll("onResume", game.events().onResume(), executor.draftOf(entity, 0, cause, nowMs));
         if (resumed == null) {
             return reject(entity, nowMs);
         }
@@ -131,7 +138,7 @@ final class SessionRules {
         RuleEntity after = executor.attempt(
                 "onDisconnect",
                 executor.draftOf(entity, 0, cause, nowMs),
-                draft -> lengthMs[0] = game.lingerMs(draft.context, (PlayerDraft) draft, disconnected.parting()));
+                draft -> lengthMs[0] = lingerMs(draft.context, (PlayerDraft) draft, disconnected.parting()));
         executor.emit(
                 Effects.of(new Envelope(
                         new ActorAddress.OfPlayer(entity.id()),
@@ -140,10 +147,23 @@ final class SessionRules {
         return after != null ? after : entity;
     }
 
+    /** Runs the {@code onDisconnect} rule. Negative if this version of the game has none. */
+    private long lingerMs(Zone zone, Player player, Parting parting) {
+        Rules.DisconnectRule rule = game.events().onDisconnect();
+        if (rule == null) {
+            return -1;
+        }
+        Duration length = rule.linger(zone, player, parting);
+        if (length.isNegative() || length.compareTo(MAX_LINGER) > 0) {
+            throw new IllegalArgumentException("a player lingers for up to ten minutes, and not for " + length);
+        }
+        return length.toMillis();
+    }
+
     RuleEntity leaveIfNothingPending(RuleEntity entity, long cause, long nowMs) {
         return entity.gameplay().timers().isUnsettled()
                 ? entity.with(entity.gameplay().in(GameplayState.Phase.SETTLING))
-                : entity.with(executor.runAll("onLeave", game.leaveRules, entity, cause, nowMs)
+                : entity.with(executor.runAll("onLeave", game.events().onLeave(), entity, cause, nowMs)
                         .gameplay()
                         .in(GameplayState.Phase.REMOVED));
     }

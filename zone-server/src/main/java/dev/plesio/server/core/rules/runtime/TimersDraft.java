@@ -37,7 +37,7 @@ public final class TimersDraft {
         if (delay.isNegative() || delay.compareTo(MAX_DELAY) > 0) {
             throw new IllegalArgumentException("a timer runs for up to a year, and not for " + delay);
         }
-        EncodedMessage encoded = context.game.forRule(message);
+        EncodedMessage encoded = context.game.kinds().encodeForRule(message);
         // At least 1 ms later, or a timer that sets itself again would block its zone for ever.
         timers = timers.plus(new PendingTimers.Timer(
                 nowMs + Math.max(1, delay.toMillis()),

@@ -26,8 +26,8 @@ public final class ZoneEnvironment {
     final transient RandomGenerator random;
 
     final NpcIds ids;
-    public final EntityIndex index;
-    public final double rangeM;
+    private final EntityIndex index;
+    private final double rangeM;
     final int latencyTargetMs;
 
     /** Gets its patches from the zone's {@code TerrainPatches}, also after a migration. */
@@ -87,6 +87,11 @@ public final class ZoneEnvironment {
     /** Whether rules can query other entities at all. */
     public boolean hasQueries() {
         return rangeM > 0;
+    }
+
+    /** The range of spatial queries, in metres. */
+    public double rangeM() {
+        return rangeM;
     }
 
     public EntityIndex index() {

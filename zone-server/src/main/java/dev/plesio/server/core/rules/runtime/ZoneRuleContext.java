@@ -121,7 +121,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         GameplayState gameplay = GameplayState.fresh(
                 "",
                 GameplayState.Phase.PLAYING,
-                game.encode(state, false),
+                game.kinds().encode(state, false),
                 PendingTimers.EMPTY,
                 Visibility.EVERYONE,
                 PersistentRefs.of(game.manifest().version()));
@@ -199,7 +199,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
 
     @Override
     ActorMessage.@Nullable ReplyTo await(EncodedMessage question) {
-        return subject == null || !subject.kind().handlers.awaits(question.type())
+        return subject == null || !subject.kind().handlers().awaits(question.type())
                 ? null
                 : new ActorMessage.ReplyTo(mailboxOf(subject.id()), subject.id(), subject.timersDraft.await(question));
     }
@@ -227,7 +227,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         if (!(subject instanceof PlayerDraft player)) {
             throw new IllegalStateException("only a rule for a player or a group can save state with a transaction");
         }
-        return player.state(player.kind().prototype.getClass());
+        return player.state(player.kind().prototype().getClass());
     }
 
     @Override

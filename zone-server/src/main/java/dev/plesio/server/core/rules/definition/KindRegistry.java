@@ -1,0 +1,159 @@
+package dev.plesio.server.core.rules.definition;
+
+import com.google.protobuf.Empty;
+import com.google.protobuf.Message;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.plesio.game.Group;
+import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.server.core.entity.EncodedState;
+import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.runtime.ActorAddress;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A game's kinds of entity and group. Finds a kind by number, class or name, and encodes its states. Immutable. */
+public final class KindRegistry {
+    /** Kind zero is the stateless player of a game that declares no kind of player. */
+    private final List<KindRules> byNumber;
+
+    private final Map<Class<?>, KindRules> byStateClass = new HashMap<>();
+    private final Map<String, GroupRules> groups;
+    private final EncodedState initialPlayerState;
+    private final MotionRules loosestMotionRules;
+
+    KindRegistry(List<KindRules> declared, Map<String, GroupRules> groups, MotionRules defaultMotion) {
+        this.byNumber = Stream.concat(
+                        Stream.of(new KindRules(0, Empty.getDefaultInstance(), true, defaultMotion)), declared.stream())
+                .toList();
+        declared.forEach(kind -> byStateClass.put(kind.prototype().getClass(), kind));
+        this.groups = Map.copyOf(groups);
+        this.initialPlayerState = declared.stream()
+                .filter(KindRules::isForPlayers)
+                .findFirst()
+                .map(kind -> EncodedState.of(kind.number(), kind.prototype()))
+                .orElse(EncodedState.BLANK);
+        this.loosestMotionRules = byNumber.stream()
+                .filter(KindRules::isForPlayers)
+                .map(KindRules::motionRules)
+                .max(Comparator.comparingDouble(MotionRules::thresholdM))
+                .orElseThrow();
+    }
+
+    /** The kinds of entity that the game has declared, in order. */
+    public List<KindRules> declared() {
+        return byNumber.subList(1, byNumber.size());
+    }
+
+    public Collection<GroupRules> groups() {
+        return groups.values();
+    }
+
+    public KindRules get(int number) {
+        return byNumber.get(number);
+    }
+
+    /** The kind that has this state type. Throws if there is none. */
+    public KindRules of(Class<?> state) {
+        KindRules kind = byStateClass.get(state);
+        if (kind == null) {
+            throw new IllegalArgumentException(state.getName() + " was not declared with Rules.players or Rules.npcs");
+        }
+        return kind;
+    }
+
+    public Optional<KindRules> named(String state) {
+        return declared().stream().filter(kind -> kind.name().equals(state)).findFirst();
+    }
+
+    /** Empty if the kind is unknown, as when only another node's version of the game has it. */
+    public Optional<GroupRules> groupNamed(String state) {
+        return Optional.ofNullable(groups.get(state));
+    }
+
+    /** The address of a group's actor. Throws if its kind is not declared. */
+    public ActorAddress.OfGroup addressOf(Group.Key group) {
+        String kind = Prototypes.nameOf(group.kind());
+        if (!groups.containsKey(kind)) {
+            throw new IllegalArgumentException(kind + " was not declared with Rules.groups");
+        }
+        return new ActorAddress.OfGroup(kind, group.name());
+    }
+
+    /** The empty state of the first kind of player. */
+    public EncodedState initialPlayerState() {
+        return initialPlayerState;
+    }
+
+    /** Encodes a state. Throws if it is a player's kind where an NPC's is needed, or the reverse. */
+    public EncodedState encode(Message state, boolean forPlayer) {
+        KindRules kind = of(state.getClass());
+        if (kind.isForPlayers() != forPlayer) {
+            throw new IllegalArgumentException(kind.name() + " is not a kind of " + (forPlayer ? "player" : "NPC"));
+        }
+        return EncodedState.of(kind.number(), state);
+    }
+
+    /** Decodes a whole state, including the fields that no client sees. */
+    public Message decode(EncodedState state) {
+        return Prototypes.parse(
+                        get(state.kind()).prototype().getClass(), UnsafeByteOperations.unsafeWrap(state.whole()))
+                .orElseThrow();
+    }
+
+    /** Decodes a state for a rule. Throws if the entity is not of the kind that the rule expects. */
+    public <S extends Message> S decode(Class<S> expected, int kind, byte[] state) {
+        if (of(expected).number() != kind) {
+            throw new IllegalArgumentException(
+                    "this entity is a " + get(kind).name() + ", and not a " + Prototypes.nameOf(expected));
+        }
+        return Prototypes.parse(expected, UnsafeByteOperations.unsafeWrap(state)).orElseThrow();
+    }
+
+    /** Whether any kind of entity or group has a rule for a message type. */
+    public boolean anyHandles(String type) {
+        return byNumber.stream().anyMatch(kind -> kind.handlers().handles(type))
+                || groups.values().stream().anyMatch(group -> group.handlers().handles(type));
+    }
+
+    /** Encodes a message for a rule. Throws if no rule handles its type, since it would be dropped silently. */
+    public EncodedMessage encodeForRule(Message message) {
+        EncodedMessage encoded = EncodedMessage.of(message);
+        if (!anyHandles(encoded.type())) {
+            throw new IllegalArgumentException(
+                    "no kind has a rule for " + encoded.type() + ". To reach a client, use deliver.");
+        }
+        return encoded;
+    }
+
+    /** An entity's maximum speed: the one that a rule has set, or else its kind's. */
+    public double speedOf(GameplayState gameplay) {
+        return gameplay.locomotion().maxSpeed() == 0
+                ? get(gameplay.encodedState().kind()).maxSpeed()
+                : gameplay.locomotion().maxSpeed();
+    }
+
+    /** Whether the game has an {@code onAnswer} rule for players, who may then be waiting for an answer at logout. */
+    public boolean playersCanAsk() {
+        return byNumber.stream().anyMatch(kind -> kind.isForPlayers() && kind.hasAnswerRules());
+    }
+
+    /**
+     * The motion rules of the kind of player with the largest threshold. Used where the kind is uncertain, since a
+     * player may change kind while its moves are in flight.
+     */
+    public MotionRules loosestMotionRules() {
+        return loosestMotionRules;
+    }
+
+    /** Every kind of entity, including kind zero. */
+    List<KindRules> all() {
+        return byNumber;
+    }
+}

@@ -53,7 +53,7 @@ final class LoopThread {
         this.loop = loop;
         this.clock = clock;
         this.counters = counters;
-        scheduleTick(GatewayLoop.PULSE_MS);
+        scheduleTick(GatewayLoop.TICK_MS);
     }
 
     void post(ObjLongConsumer<GatewayLoop> delivery) {
@@ -124,7 +124,7 @@ final class LoopThread {
         recordMetrics(System.nanoTime() - startNs);
         // Netty reads its sockets even before a task with no delay. The modulo aligns these ticks with the zones'
         // ticks.
-        scheduleTick(unfinished ? 0 : GatewayLoop.PULSE_MS - Math.floorMod(nowMs(), GatewayLoop.PULSE_MS));
+        scheduleTick(unfinished ? 0 : GatewayLoop.TICK_MS - Math.floorMod(nowMs(), GatewayLoop.TICK_MS));
     }
 
     /** A message that throws must not drop the rest of its batch. */

@@ -60,7 +60,7 @@ public final class SimNode implements MessageBus {
                     cluster.counters,
                     new SplittableRandom(random.nextLong()));
             loops.add(loop);
-            scheduler.every(() -> GatewayLoop.PULSE_MS + random.nextInt(2), () -> {
+            scheduler.every(() -> GatewayLoop.TICK_MS + random.nextInt(2), () -> {
                 if (alive) {
                     loop.tick(this::nowMs);
                 }

@@ -42,7 +42,7 @@ class QuotasTest implements RuleLog {
     @Test
     void groupsThatMultiplyLeaveRoomForOthersAndAreEvictedWhenRoomIsNeeded() {
         play(kinds -> kinds.bands().on(Hit.class, QuotasTest::startTwoMore), sim -> {
-            leaveRoomFor(100, () -> quotasOf(sim).beginGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
+            leaveRoomFor(100, () -> quotasOf(sim).startGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
 
             new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
             sim.run(Duration.ofSeconds(15));
@@ -68,7 +68,7 @@ class QuotasTest implements RuleLog {
             kinds.bands().on(Hit.class, QuotasTest::startTwoMore);
         };
         play(game, sim -> {
-            leaveRoomFor(10, () -> quotasOf(sim).beginGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
+            leaveRoomFor(10, () -> quotasOf(sim).startGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
 
             new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
             sim.run(Duration.ofSeconds(70));
@@ -116,7 +116,7 @@ class QuotasTest implements RuleLog {
     @Test
     void channelsThatNobodyIsInAreNotKeptWithoutEnd() {
         play(kinds -> {}, sim -> {
-            leaveRoomFor(10, () -> quotasOf(sim).keepUnheardChannel(sim.nowMs()));
+            leaveRoomFor(10, () -> quotasOf(sim).keepEmptyChannel(sim.nowMs()));
 
             new TestRules(sim)
                     .runAt(

@@ -1,6 +1,6 @@
 package dev.plesio.testkit.sim.sessions;
 
-import static dev.plesio.server.core.session.login.AdmissionControl.Closure.LOGINS_REFUSED_OVERLOADED;
+import static dev.plesio.server.core.session.login.AdmissionControl.Rejection.LOGINS_REFUSED_OVERLOADED;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 

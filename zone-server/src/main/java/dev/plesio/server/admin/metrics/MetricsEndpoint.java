@@ -159,14 +159,14 @@ public final class MetricsEndpoint implements AutoCloseable {
                 .forEach(event -> total(Json.word(event), MetricDescriptions.of(event), Tags.empty(), event));
         addReasons("refusals", "Moves and messages that were refused.", Refusal.values());
         addReasons("goodbyes", "Connections that the node closed.", Farewell.values());
-        for (AdmissionControl.Closure closure : AdmissionControl.Closure.values()) {
-            String word = Json.word(closure);
+        for (AdmissionControl.Rejection rejection : AdmissionControl.Rejection.values()) {
+            String word = Json.word(rejection);
             int last = word.lastIndexOf('_');
             total(
                     word.substring(0, last),
                     "Clients that were told to try again later.",
                     Tags.of("reason", word.substring(last + 1)),
-                    closure);
+                    rejection);
         }
     }
 
@@ -178,9 +178,9 @@ public final class MetricsEndpoint implements AutoCloseable {
 
     private void addGameMetric(GameMetrics.Meter meter) {
         String name = "game_" + meter.name();
-        if (meter instanceof GameMetrics.Spread spread) {
-            histogram(name, meter.help(), spread.buckets(), 1);
-        } else if (meter instanceof GameMetrics.Total) {
+        if (meter instanceof GameMetrics.HistogramMeter histogram) {
+            histogram(name, meter.help(), histogram.buckets(), 1);
+        } else if (meter instanceof GameMetrics.CounterMeter) {
             FunctionCounter.builder(name, meter, GameMetrics.Meter::read)
                     .description(meter.help())
                     .tags(meter.labels().entrySet().stream()

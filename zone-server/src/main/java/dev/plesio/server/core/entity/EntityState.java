@@ -76,7 +76,7 @@ public record EntityState(
     }
 
     /** Whether both states give the same {@link #track}. */
-    public boolean movesLike(EntityState other) {
+    public boolean hasSameTrack(EntityState other) {
         return epoch == other.epoch
                 && constraintHistory.bound().number()
                         == other.constraintHistory.bound().number()
@@ -97,14 +97,14 @@ public record EntityState(
      * Whether both states look the same to the player's connection. Game state is not compared, because it reaches the
      * client in client messages.
      */
-    public boolean playsLike(EntityState other) {
+    public boolean isSameForConnection(EntityState other) {
         return epoch == other.epoch
                 && lastCommand == other.lastCommand
                 && verifierState.equals(other.verifierState)
                 && constraintHistory.newest().number()
                         == other.constraintHistory.newest().number()
                 && gameplay.phase() == other.gameplay.phase()
-                && gameplay.refs().amended() == other.gameplay.refs().amended()
+                && gameplay.refs().lastPatch() == other.gameplay.refs().lastPatch()
                 && gameplay.connectionInfo().version()
                         == other.gameplay.connectionInfo().version()
                 && gameplay.lists().equals(other.gameplay.lists())
@@ -120,7 +120,7 @@ public record EntityState(
     }
 
     /** Returns this state with the inventory, or this same object if it already has that version. */
-    public EntityState holding(Inventory inventory) {
+    public EntityState withInventory(Inventory inventory) {
         return inventory.version() == gameplay.refs().inventory().version()
                 ? this
                 : with(gameplay.with(gameplay.refs().with(inventory)));

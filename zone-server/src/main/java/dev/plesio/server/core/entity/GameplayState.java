@@ -177,8 +177,8 @@ public record GameplayState(
     }
 
     /** With a message that its rules are to take before anyone sees it. */
-    public GameplayState greeted(EncodedMessage message) {
-        return with(timers.greeted(message));
+    public GameplayState withLoginMessage(EncodedMessage message) {
+        return with(timers.withLoginMessage(message));
     }
 
     public GameplayState with(PersistentRefs newRefs) {

@@ -20,7 +20,7 @@ public record Locomotion(double maxSpeed, long pushedUntilMs, List<Vec3> waypoin
     public static final Locomotion STILL = new Locomotion(0, 0, List.of(), Long.MAX_VALUE, false);
 
     /** The speed of an entity that cannot move. It is the lowest speed on the wire, where zero means the default. */
-    public static final double ROOTED = 0.01;
+    public static final double IMMOBILE = 0.01;
 
     private static final double MAX_SPEED = 1_000;
 
@@ -29,7 +29,7 @@ public record Locomotion(double maxSpeed, long pushedUntilMs, List<Vec3> waypoin
 
     /** Rounds a speed to the precision of the wire. */
     public static double speed(double metresPerSecond) {
-        return Math.max(ROOTED, Centimetres.toMetres(Centimetres.of(metresPerSecond)));
+        return Math.max(IMMOBILE, Centimetres.toMetres(Centimetres.of(metresPerSecond)));
     }
 
     public static double speedLimit(WorldInfo world) {

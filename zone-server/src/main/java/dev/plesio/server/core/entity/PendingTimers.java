@@ -95,25 +95,25 @@ public record PendingTimers(
     }
 
     /** Adds the login rule's message as a timer that fires before all others. It does not count towards the limits. */
-    PendingTimers greeted(EncodedMessage message) {
+    PendingTimers withLoginMessage(EncodedMessage message) {
         Timer timer = new Timer(0, message, 0, 0);
         return new PendingTimers(
                 Stream.concat(Stream.of(timer), timers.stream()).toList(), questions, deferred, lastActorMessage);
     }
 
     /** Whether the first timer holds the login rule's message. */
-    public boolean hasGreeting() {
+    public boolean hasLoginMessage() {
         return !timers.isEmpty() && timers.get(0).dueMs == 0;
     }
 
     /** Whether a rule has yet to run for the answer to a question, or for a timer that a deferred action set. */
-    public boolean isUnsettled() {
+    public boolean awaitsAnswer() {
         return !questions.isEmpty()
                 || deferred.stream()
                         .anyMatch(action -> timers.stream().anyMatch(timer -> timer.action == action.command));
     }
 
-    public PendingTimers taking(long message) {
+    public PendingTimers withLastActorMessage(long message) {
         return new PendingTimers(timers, questions, deferred, message);
     }
 

@@ -35,7 +35,7 @@ public final class SaveCodec {
                         game.kinds().get(gameplay.encodedState().kind()).prototype(),
                         UnsafeByteOperations.unsafeWrap(gameplay.encodedState().whole()),
                         gameplay.timers(),
-                        gameplay.refs().edition());
+                        gameplay.refs().gameVersion());
     }
 
     public static Saves.Pose poseOf(Track track, long timeMs) {
@@ -81,7 +81,7 @@ public final class SaveCodec {
                     kind.number() == 0 ? EncodedState.BLANK : EncodedState.of(kind.number(), loaded.state()),
                     loaded.timers(),
                     Visibility.EVERYONE,
-                    PersistentRefs.of(loaded.edition()).amendedTo(amended));
+                    PersistentRefs.of(loaded.edition()).withLastPatch(amended));
         });
     }
 

@@ -261,7 +261,7 @@ final class CharacterPersistence extends SaveWriter {
                 StatePatches.unpack(Objects.requireNonNull(transact.saving())),
                 state.saved.getAmendmentsList(),
                 config.game().kinds().decode(state.entity.gameplay().encodedState()),
-                state.entity.gameplay().refs().amended());
+                state.entity.gameplay().refs().lastPatch());
     }
 
     @Override
@@ -303,7 +303,7 @@ final class CharacterPersistence extends SaveWriter {
         long onlineMs = Math.min(nowMs, state.disconnectedMs);
         // Nobody steers an avatar after its session has ended, but rules may still move it.
         long poseMs = state.entity.motion().walkMs() > 0 ? nowMs : onlineMs;
-        long amended = state.entity.gameplay().refs().amended();
+        long amended = state.entity.gameplay().refs().lastPatch();
         Saves.Pose pose = SaveCodec.poseOf(state.entity.track(config.info(world)), poseMs);
         Saves.Character.Builder next = state.saved.toBuilder();
         boolean arrived =

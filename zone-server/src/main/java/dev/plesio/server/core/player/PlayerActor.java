@@ -326,7 +326,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         EntityState before = tracker.entity();
         tracker.receive(report, nowMs);
         EntityState entity = tracker.entity();
-        if (entity != null && (before == null || !entity.playsLike(before))) {
+        if (entity != null && (before == null || !entity.isSameForConnection(before))) {
             sendStatus();
         }
         EntityState present = lifecycle.present();
@@ -350,7 +350,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     /** Cached, since most statuses are for a command that has moved nothing. */
     private ZoneRange localListOf(EntityState entity) {
         EntityState previous = localListFor;
-        if (localList == null || previous == null || !entity.movesLike(previous)) {
+        if (localList == null || previous == null || !entity.hasSameTrack(previous)) {
             WorldInfo world = config.info(entity.zone().world());
             localList = ZoneRange.along(entity.track(world), entity.zone().world(), world);
         }

@@ -270,7 +270,7 @@ final class PlayerLifecycle {
         return state.phase instanceof Departing
                 || (entity != null
                         && entity.gameplay().isSettling()
-                        && entity.gameplay().timers().isUnsettled());
+                        && entity.gameplay().timers().awaitsAnswer());
     }
 
     /** If the game's rules can ask questions, only the zone knows that none is open, and so it is asked first. */
@@ -280,7 +280,7 @@ final class PlayerLifecycle {
                 && nowMs < lingering.leaveMs() + SETTLE_MS
                 && entity != null
                 && tracker.isInWorld()
-                && (config.game().kinds().playersCanAsk() || entity.gameplay().timers().isUnsettled())) {
+                && (config.game().kinds().playersCanAsk() || entity.gameplay().timers().awaitsAnswer())) {
             tracker.forward(new ActorMessage.Leave(id), nowMs);
             state.phase = new Departing(
                     lingering.attachResult(),

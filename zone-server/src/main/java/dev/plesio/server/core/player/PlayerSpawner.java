@@ -53,7 +53,7 @@ final class PlayerSpawner {
                 .in(returns ? new WorldKey(saved.getMap(), saved.getInstance()) : WorldKey.MAIN);
         EncodedMessage greeting = login.grant().greeting();
         GameplayState gameplay = placedAt(
-                        greeting == null ? loaded : loaded.greeted(greeting),
+                        greeting == null ? loaded : loaded.withLoginMessage(greeting),
                         returns ? Math.max(1, saved.getPlacedMs()) : 0)
                 .connected(login.connectionInfo(), last == null ? null : last.gameplay());
         if (last == null) {

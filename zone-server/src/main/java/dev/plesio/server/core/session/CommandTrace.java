@@ -40,7 +40,7 @@ public final class CommandTrace {
     private long untilMs;
     private long lastAcknowledged;
 
-    void sent(Wire.Command command, long nowMs) {
+    void onCommand(Wire.Command command, long nowMs) {
         if (entries == null) {
             return;
         }
@@ -55,7 +55,7 @@ public final class CommandTrace {
     }
 
     /** Updates the outcomes of moves. A move gets no verdict, so its outcome is inferred from the avatar's state. */
-    void settle(EntityState entity) {
+    void onAvatarState(EntityState entity) {
         if (entries != null) {
             lastAcknowledged = entity.lastCommand();
             entries.replaceAll(
@@ -63,7 +63,7 @@ public final class CommandTrace {
         }
     }
 
-    void told(List<ClientMessage> clientMessages) {
+    void onClientMessages(List<ClientMessage> clientMessages) {
         List<Entry> kept = entries;
         if (kept != null) {
             clientMessages.stream()

@@ -98,10 +98,10 @@ public final class Connection {
         this.rateLimit = new ConnectionRateLimit(nowMs);
         this.entry = loop.deadlines().newEntry(this);
         this.sendQueue = new SendQueue(loop.channelSubscriber(), loop.whenPending(entry));
-        this.challenges = new CacheChallenges(loop.rules().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
-        this.validator = new CommandValidator(loop.rules(), challenges);
+        this.challenges = new CacheChallenges(loop.config().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
+        this.validator = new CommandValidator(loop.config(), challenges);
         this.frameSender = new FrameSender(socket, clockSync, sendQueue, challenges, loop);
-        entry.askBy(nowMs);
+        entry.scheduleBy(nowMs);
     }
 
     /** Handles one packet from the client, which arrived at {@code nowMs}. */
@@ -130,7 +130,7 @@ public final class Connection {
         if (frame.getCommandsCount() > 0 && admits(frame.getCommandsCount() - 1, 0, nowMs)) {
             onCommands(frame.getCommandsList(), nowMs);
         }
-        if (frame.getHeardCount() > 0 && admits(0, frame.getHeardCount() * Limits.HEARD_BYTES, nowMs)) {
+        if (frame.getHeardCount() > 0 && admits(0, frame.getHeardCount() * Limits.PEER_REPORT_BYTES, nowMs)) {
             frame.getHeardList().forEach(delivery -> onPeerReport(delivery, nowMs));
         }
         if (frame.getLogout()) {
@@ -173,7 +173,7 @@ public final class Connection {
         }
     }
 
-    private boolean refuseIfRejected(Optional<AdmissionControl.Closure> rejection, long nowMs) {
+    private boolean refuseIfRejected(Optional<AdmissionControl.Rejection> rejection, long nowMs) {
         rejection.ifPresent(cause -> {
             loop.counters().count(cause);
             refuse(cause.goodbye(loop.random()), nowMs);
@@ -195,7 +195,7 @@ public final class Connection {
             return;
         }
         stage = Stage.CLOSED;
-        entry.askBy(nowMs);
+        entry.scheduleBy(nowMs);
         if (inWorld != null) {
             loop.admissionControl().leave();
             inWorld.leave(parting, nowMs);
@@ -319,7 +319,7 @@ public final class Connection {
                 openedMs,
                 clockSync.roundTripMs(),
                 clockSync.timeModifiedMs(nowMs),
-                Objects.requireNonNull(inWorld).trace().read(loop.rules().game().registry(), nowMs));
+                Objects.requireNonNull(inWorld).trace().read(loop.config().game().registry(), nowMs));
     }
 
     long number() {
@@ -379,7 +379,7 @@ public final class Connection {
             refuse(Farewell.FAREWELL_MALFORMED, "a Pong that answers no Ping", nowMs);
         } else if (stage == Stage.MEASURING && clockSync.isMeasured()) {
             welcomeIfAdmitted(nowMs);
-            entry.askBy(nowMs);
+            entry.scheduleBy(nowMs);
         } else if (stage == Stage.MEASURING) {
             frameSender.ping(nowMs);
         } else if (inWorld != null) {
@@ -416,7 +416,7 @@ public final class Connection {
 
     /** Uses the socket's own address, so that a client cannot direct its peers' packets at someone else. */
     private ConnectionInfo.@Nullable Peer peerAt(int port, long nowMs) {
-        if (!loop.rules().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
+        if (!loop.config().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
             return null;
         }
         byte[] secret = new byte[Hmacs.KEY_BYTES];

@@ -23,7 +23,7 @@ final class DeadlineQueue<T> {
          * Schedules the member no later than this time. A time in the past counts as now, or a member that asks for "at
          * once" would overtake those that are really overdue.
          */
-        void askBy(long wantedMs) {
+        void scheduleBy(long wantedMs) {
             long byMs = Math.max(wantedMs, nowMs);
             if (byMs < deadlineMs) {
                 deadlineMs = byMs;
@@ -37,7 +37,7 @@ final class DeadlineQueue<T> {
          */
         void release(long nextMs) {
             deadlineMs = Long.MAX_VALUE;
-            askBy(nextMs);
+            scheduleBy(nextMs);
         }
     }
 

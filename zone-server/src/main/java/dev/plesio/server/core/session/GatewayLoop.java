@@ -39,12 +39,12 @@ import org.jspecify.annotations.Nullable;
 /** The connections of one event loop, and the world replicas that they share. Only that loop's thread may use it. */
 public final class GatewayLoop {
     /** How often {@link #tick} should be called. */
-    public static final int PULSE_MS = 10;
+    public static final int TICK_MS = 10;
 
     /** A tick yields after this long, so that the thread can read sockets and apply deltas in between. */
     private static final int SLICE_MS = 4;
 
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final long node;
     private final int index;
     private final MessageBus bus;
@@ -74,7 +74,7 @@ public final class GatewayLoop {
 
     /** Keys and nonces come from {@code random}, so outside a simulation it must be cryptographically secure. */
     public GatewayLoop(
-            WorldConfig rules,
+            WorldConfig config,
             long node,
             int index,
             MessageBus bus,
@@ -85,17 +85,17 @@ public final class GatewayLoop {
         this.authenticator = authenticator;
         this.admissionControl = admissionControl;
         this.random = random;
-        this.hasGlobalRoutes = rules.game().registry().routes().stream()
+        this.hasGlobalRoutes = config.game().registry().routes().stream()
                 .anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
         this.channelSubscriber = new ChannelSubscriber(node, index, bus);
-        this.rules = rules;
-        this.flushPolicy = new FlushPolicy(rules.tickMs(), rules.latencyTargetMs());
+        this.config = config;
+        this.flushPolicy = new FlushPolicy(config.tickMs(), config.latencyTargetMs());
         this.node = node;
         this.index = index;
         this.bus = bus;
         this.counters = counters;
         this.welcome =
-                ServerFrame.newBuilder().setWelcome(rules.welcome()).build().toByteArray();
+                ServerFrame.newBuilder().setWelcome(config.welcome()).build().toByteArray();
     }
 
     public Connection open(Socket socket, long nowMs) {
@@ -133,8 +133,8 @@ public final class GatewayLoop {
     public boolean tick(LongSupplier worldClock) {
         long startMs = worldClock.getAsLong();
         deadlines.advance(startMs);
-        if (startMs / PULSE_MS != lastTick) {
-            lastTick = startMs / PULSE_MS;
+        if (startMs / TICK_MS != lastTick) {
+            lastTick = startMs / TICK_MS;
             tickShared(startMs);
         }
         long horizonMs = flushPolicy.horizonMs(startMs);
@@ -181,7 +181,7 @@ public final class GatewayLoop {
         }
         // Add it before the tick, so that it is scheduled again even if the tick throws.
         served.add(connection);
-        nextDeadlinesMs.add(nowMs + PULSE_MS);
+        nextDeadlinesMs.add(nowMs + TICK_MS);
         nextDeadlinesMs.set(served.size() - 1, connection.tick(nowMs));
     }
 
@@ -240,15 +240,15 @@ public final class GatewayLoop {
      * Returns a callback that schedules a flush. It takes the time since which data has been pending for the client.
      */
     LongConsumer whenPending(DeadlineQueue<Connection>.Entry entry) {
-        return sinceMs -> entry.askBy(flushPolicy.deadlineMs(sinceMs));
+        return sinceMs -> entry.scheduleBy(flushPolicy.deadlineMs(sinceMs));
     }
 
     public FlushPolicy flushPolicy() {
         return flushPolicy;
     }
 
-    WorldConfig rules() {
-        return rules;
+    WorldConfig config() {
+        return config;
     }
 
     MessageBus bus() {
@@ -269,7 +269,7 @@ public final class GatewayLoop {
 
     /** Returns the replica of a world. A replica that no view uses by the next tick is dropped. */
     WorldReplica replica(WorldKey world) {
-        return replicas.computeIfAbsent(world, key -> new WorldReplica(rules.info(key), node, index, bus, counters));
+        return replicas.computeIfAbsent(world, key -> new WorldReplica(config.info(key), node, index, bus, counters));
     }
 
     /**
@@ -285,7 +285,7 @@ public final class GatewayLoop {
     }
 
     /** Adds the unnamed channel that reaches all clients, if the game has any global route. */
-    List<String> withEveryone(List<String> channels) {
+    List<String> withBroadcastChannel(List<String> channels) {
         return hasGlobalRoutes ? Stream.concat(Stream.of(""), channels.stream()).toList() : channels;
     }
 
@@ -307,7 +307,7 @@ public final class GatewayLoop {
     }
 
     private UnknownFieldSet encodeTerrain(WorldKey world) {
-        ByteString ground = WelcomeCodec.write(rules.info(world).terrain()).toByteString();
+        ByteString ground = WelcomeCodec.write(config.info(world).terrain()).toByteString();
         return UnknownFieldSet.newBuilder()
                 .addField(
                         Wire.World.GROUND_FIELD_NUMBER,

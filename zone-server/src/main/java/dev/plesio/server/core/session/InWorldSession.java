@@ -92,12 +92,12 @@ final class InWorldSession {
                     clockSync.hurry(nowMs);
                 }
             }
-            trace.sent(command, nowMs);
+            trace.onCommand(command, nowMs);
         }
         if (player.lacksRoomFor(commands)) {
             return goodbye(
                     Farewell.FAREWELL_TOO_MANY,
-                    "over " + Limits.UNSETTLED_COMMANDS + " commands, or " + Limits.UNSETTLED_BYTES
+                    "over " + Limits.UNACKNOWLEDGED_COMMANDS + " commands, or " + Limits.UNACKNOWLEDGED_BYTES
                             + " bytes of them, await a verdict");
         }
         player.submit(commands, nowMs);
@@ -108,7 +108,7 @@ final class InWorldSession {
     Optional<Goodbye> receive(ToConnection message, long nowMs) {
         if (message instanceof ToConnection.Messages messages) {
             player.onMessages(messages.clientMessages(), nowMs).forEach(sendQueue::addResumable);
-            trace.told(messages.clientMessages());
+            trace.onClientMessages(messages.clientMessages());
         } else if (message instanceof ToConnection.Status status) {
             if (player.isContradictedBy(status.entity())) {
                 return goodbye(Farewell.FAREWELL_UNAVAILABLE, "the avatar was lost with a node");
@@ -130,7 +130,7 @@ final class InWorldSession {
 
     /** Ends the connection if the client or the player actor has fallen too far behind. */
     Optional<Goodbye> checkDeadlines(long nowMs) {
-        int idleTimeoutMs = loop.rules().idleTimeoutMs();
+        int idleTimeoutMs = loop.config().idleTimeoutMs();
         if (clockSync.unansweredMs(nowMs) > idleTimeoutMs) {
             return goodbye(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms");
         }
@@ -157,15 +157,15 @@ final class InWorldSession {
 
     private void follow(ToConnection.Status status, long nowMs) {
         // The status may hold a correction or new movement constraints, which are sent at once.
-        entry.askBy(nowMs);
-        sendQueue.subscribe(loop.withEveryone(status.entity().gameplay().lists().channels()), nowMs);
-        trace.settle(status.entity());
+        entry.scheduleBy(nowMs);
+        sendQueue.subscribe(loop.withBroadcastChannel(status.entity().gameplay().lists().channels()), nowMs);
+        trace.onAvatarState(status.entity());
         WorldKey world = status.entity().zone().world();
         if (view == null) {
             long resendsUntilMs = status.attachResult().resumed()
-                    ? nowMs + loop.rules().info().rules().maxAgeMs()
+                    ? nowMs + loop.config().info().rules().maxAgeMs()
                     : 0;
-            rewindLimit = new RewindLimit(clockSync, loop.rules().maxRewindMs(), resendsUntilMs);
+            rewindLimit = new RewindLimit(clockSync, loop.config().maxRewindMs(), resendsUntilMs);
             view = new View(status, loop.replica(world), loop.counters(), loop.whenPending(entry), nowMs);
             frameSender.entered(
                     status.entity(),

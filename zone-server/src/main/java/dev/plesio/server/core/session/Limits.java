@@ -19,14 +19,14 @@ public final class Limits {
     public static final int BYTE_BURST = 4 << 20;
 
     /** Added to the size of each report of a peer's message, since a report may have very few bytes. */
-    static final int HEARD_BYTES = 64;
+    static final int PEER_REPORT_BYTES = 64;
 
     /** The total that a client may send before its Enter. */
     public static final int LOGIN_MESSAGES = 400;
 
     public static final int LOGIN_BYTES = 2 * FRAME_BYTES;
-    public static final int UNSETTLED_COMMANDS = 2_048;
-    public static final int UNSETTLED_BYTES = 2 << 20;
+    public static final int UNACKNOWLEDGED_COMMANDS = 2_048;
+    public static final int UNACKNOWLEDGED_BYTES = 2 << 20;
     public static final int NAME_CHARACTERS = 64;
 
     /** The limit in OpenID Connect. */

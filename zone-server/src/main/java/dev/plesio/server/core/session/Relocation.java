@@ -44,7 +44,7 @@ final class Relocation {
 
     void tick(Collection<Connection> connections, long nowMs) {
         perTick = Math.max(
-                perTick, Math.min(MAX_PER_TICK, (double) connections.size() * GatewayLoop.PULSE_MS / SPREAD_MS));
+                perTick, Math.min(MAX_PER_TICK, (double) connections.size() * GatewayLoop.TICK_MS / SPREAD_MS));
         due = Math.min(due + perTick, 1 + perTick);
         boolean anyLeft = false;
         for (Connection connection : connections) {

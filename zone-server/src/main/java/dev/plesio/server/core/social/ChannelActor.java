@@ -147,7 +147,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
             return;
         }
         if (permit == null) {
-            permit = counters.quotas().keepUnheardChannel(nowMs);
+            permit = counters.quotas().keepEmptyChannel(nowMs);
         }
         if (permit == null) {
             counters.logOverLimit(

@@ -112,7 +112,7 @@ public final class GroupActor implements Migratable<ToGroup> {
         if (message instanceof ToAnyActor.Messages messages
                 && (state.stage == Stage.NEW || state.stage == Stage.REFUSED)) {
             starter = messages.from();
-            open(counters.quotas().beginGroup(key.kind(), messages.from(), nowMs), nowMs);
+            open(counters.quotas().startGroup(key.kind(), messages.from(), nowMs), nowMs);
         } else if (state.stage == Stage.NEW) {
             open(counters.quotas().adoptGroup(key.kind()), nowMs);
         }

@@ -82,7 +82,7 @@ final class CommandProcessor {
                     Math.max(earliestMs, Math.min(act.action().actedMs(), arrivalMs)));
             return updater.apply(
                     acknowledged.with(verifierState.actedAt(actedMs)),
-                    ruleRunner.judge(
+                    ruleRunner.runAction(
                             updater.toRuleEntity(entity, track),
                             number,
                             act.action().actedAt(actedMs),
@@ -187,7 +187,7 @@ final class CommandProcessor {
                         .echoed(constraintHistory.bound().number());
                 return outcome.entity
                         .with(ruleRunner
-                                .answer(updater.toRuleEntity(outcome.entity, track), answer, arrivalMs, nowMs)
+                                .sendVerdict(updater.toRuleEntity(outcome.entity, track), answer, arrivalMs, nowMs)
                                 .gameplay())
                         .moved(entity.zone(), verdict.state(), bound, entity.correction());
             }

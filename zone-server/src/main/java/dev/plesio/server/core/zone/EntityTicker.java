@@ -61,15 +61,15 @@ final class EntityTicker {
                     owned, LinkSilence.advance(owned.entity, owned.track, environment.world(), nowMs), nowMs, nowMs);
         }
         if (locomotionDueMs(owned) <= nowMs) {
-            apply(owned, entity -> ruleRunner.carryOn(entity, nowMs), nowMs);
+            apply(owned, entity -> ruleRunner.followPath(entity, nowMs), nowMs);
             arrived = owned.entity.gameplay().locomotion().waypoints().isEmpty();
         }
         runTriggers(owned, nowMs);
         if (arrived && owned.entity.gameplay().locomotion().waypoints().isEmpty()) {
-            apply(owned, entity -> ruleRunner.arrive(entity, nowMs), nowMs);
+            apply(owned, entity -> ruleRunner.runArrivalRules(entity, nowMs), nowMs);
         }
         while (owned.isReady() && owned.entity.gameplay().timers().dueMs() <= nowMs) {
-            apply(owned, entity -> ruleRunner.takeDue(entity, nowMs), nowMs);
+            apply(owned, entity -> ruleRunner.runDue(entity, nowMs), nowMs);
         }
         runPeriodicRules(owned, nowMs);
         if (!owned.gone) {
@@ -104,14 +104,14 @@ final class EntityTicker {
             KindRules.Periodic rule = periodic.get(i);
             if (rule.nextAfter(sinceMs, owned.entity.id()) <= tickMs
                     && kindOf(owned).periodic().contains(rule)) {
-                apply(owned, entity -> ruleRunner.recur(entity, rule, nowMs), nowMs);
+                apply(owned, entity -> ruleRunner.runPeriodic(entity, rule, nowMs), nowMs);
             }
         }
     }
 
     private void runTriggers(OwnedEntity owned, long nowMs) {
         KindRules kind = kindOf(owned);
-        if (!owned.isReady() || (kind.touchRadiusM() == 0 && !kind.heedsPlaces() && owned.sensedAt == null)) {
+        if (!owned.isReady() || (kind.touchRadiusM() == 0 && !kind.hasPlaceRules() && owned.sensedAt == null)) {
             return;
         }
         Vec3 from =
@@ -125,7 +125,7 @@ final class EntityTicker {
         if (kind.touchRadiusM() > 0) {
             touch(owned, kind.touchRadiusM(), from, to, nowMs);
         }
-        if (kind.heedsPlaces()) {
+        if (kind.hasPlaceRules()) {
             crossPlaces(owned, kind, from, to, nowMs);
         }
     }
@@ -145,7 +145,7 @@ final class EntityTicker {
         owned.touching = met.stream().map(Entity::id).toList();
         for (Entity other : met) {
             if (!before.contains(other.id())) {
-                apply(owned, entity -> ruleRunner.touch(entity, other, nowMs), nowMs);
+                apply(owned, entity -> ruleRunner.runTouchRule(entity, other, nowMs), nowMs);
             }
         }
     }
@@ -175,14 +175,14 @@ final class EntityTicker {
         if (owned.isReady() && !owned.teleported) {
             Stream<TriggerState.Inside> others = owned.places.stream().filter(other -> !other.equals(place));
             owned.places = (entering ? Stream.concat(others, Stream.of(place)) : others).toList();
-            apply(owned, entity -> ruleRunner.cross(entity, placeOf(place), entering, nowMs), nowMs);
+            apply(owned, entity -> ruleRunner.runPlaceRules(entity, placeOf(place), entering, nowMs), nowMs);
         }
     }
 
     private long nextMs(OwnedEntity owned, long nowMs) {
         KindRules kind = kindOf(owned);
         boolean moving = owned.sensedAt == null || owned.teleported || nowMs < owned.track.stopMs();
-        if (kind.touchRadiusM() > 0 || (kind.heedsPlaces() && moving) || !owned.isReady()) {
+        if (kind.touchRadiusM() > 0 || (kind.hasPlaceRules() && moving) || !owned.isReady()) {
             return nowMs + 1;
         }
         long dueMs = Math.min(
@@ -215,7 +215,7 @@ final class EntityTicker {
         String map = environment.key().world().map();
         return IntStream.range(0, config.maps().gameMap(map).places().size())
                 .mapToObj(index -> new TriggerState.Inside(map, index))
-                .filter(inside -> kind.heeds(placeOf(inside)) && isNear(placeOf(inside)))
+                .filter(inside -> kind.hasRuleFor(placeOf(inside)) && isNear(placeOf(inside)))
                 .toList();
     }
 

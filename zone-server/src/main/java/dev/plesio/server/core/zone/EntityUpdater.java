@@ -68,7 +68,7 @@ public final class EntityUpdater {
             return undoTeleport(entity, origin, nowMs);
         }
         if (entity.isNpc()) {
-            return apply(entity, ruleRunner.findWayAgain(ruleEntity, nowMs), nowMs);
+            return apply(entity, ruleRunner.repath(ruleEntity, nowMs), nowMs);
         }
         if (entity.gameplay().joining()) {
             return bindConstraints(apply(entity, ruleRunner.join(ruleEntity, nowMs), nowMs));

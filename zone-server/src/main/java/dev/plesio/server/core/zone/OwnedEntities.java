@@ -181,7 +181,7 @@ public final class OwnedEntities {
         owned.reportMs =
                 nowMs + (owned.entity.gameplay().pendingBytes() > 0 ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
         dueMs = Math.min(dueMs, owned.reportMs);
-        bus.toPlayer(owned.entity.id(), new ToPlayer.Here(owned.entity.holding(Inventory.EMPTY), incarnation));
+        bus.toPlayer(owned.entity.id(), new ToPlayer.Here(owned.entity.withInventory(Inventory.EMPTY), incarnation));
     }
 
     /** Hands over the entities that are past the border, and sends what has changed. */

@@ -140,7 +140,7 @@ public final class TerrainPatchUpdates {
         for (OwnedEntity owned : List.copyOf(entities.all())) {
             EntityState entity = owned.entity;
             if (entity.isNpc()) {
-                ticker.apply(owned, ruleEntity -> ruleRunner.findWayAgain(ruleEntity, nowMs), nowMs);
+                ticker.apply(owned, ruleEntity -> ruleRunner.repath(ruleEntity, nowMs), nowMs);
             } else {
                 EntityState told =
                         discovered ? updater.imposeConstraints(entity, nowMs) : updater.offerConstraints(entity, nowMs);

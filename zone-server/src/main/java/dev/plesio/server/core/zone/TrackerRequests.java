@@ -64,7 +64,7 @@ final class TrackerRequests {
             for (ActorMessage actorMessage : ReliableReceiver.after(batch.actorMessages(), last)) {
                 if (actorMessage.content() instanceof ActorMessage.ForRule content) {
                     ticker.apply(
-                            owned, entity -> ruleRunner.take(entity, actorMessage.number(), content, nowMs), nowMs);
+                            owned, entity -> ruleRunner.receive(entity, actorMessage.number(), content, nowMs), nowMs);
                 }
             }
         }
@@ -77,7 +77,7 @@ final class TrackerRequests {
             if (connectionChanged.connectionInfo().version()
                     > owned.entity.gameplay().connectionInfo().version()) {
                 ticker.apply(
-                        owned, entity -> ruleRunner.restate(entity, connectionChanged.connectionInfo(), nowMs), nowMs);
+                        owned, entity -> ruleRunner.updateConnection(entity, connectionChanged.connectionInfo(), nowMs), nowMs);
             }
             entities.reportFate(connectionChanged.id(), owned.entity.epoch(), nowMs);
         }

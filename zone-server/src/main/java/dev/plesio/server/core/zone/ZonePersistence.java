@@ -202,7 +202,7 @@ final class ZonePersistence extends SaveWriter {
         state.doors.values().forEach(door -> applyPatch.accept(door, nowMs));
         state.dormant.values().removeIf(npc -> respawn(npc, 0, nowMs));
         config.game().persistence().firstStarts().forEach((name, rule) -> {
-            if (!state.firstStarts.contains(name) && ruleRunner.startFirst(name, rule, nowMs)) {
+            if (!state.firstStarts.contains(name) && ruleRunner.runFirstStart(name, rule, nowMs)) {
                 state.firstStarts.add(name);
             }
         });

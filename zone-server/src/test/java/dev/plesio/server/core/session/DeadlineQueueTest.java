@@ -11,10 +11,10 @@ class DeadlineQueueTest {
 
     @Test
     void earliestDeadlineGoesFirstAndOnlyOnce() {
-        ada.askBy(30);
-        bob.askBy(20);
-        ada.askBy(10);
-        bob.askBy(40);
+        ada.scheduleBy(30);
+        bob.scheduleBy(20);
+        ada.scheduleBy(10);
+        bob.scheduleBy(40);
 
         assertThat(deadlines.next(10)).isNull();
         assertThat(deadlines.next(100)).isEqualTo("ada");
@@ -24,10 +24,10 @@ class DeadlineQueueTest {
 
     @Test
     void memberThatIsBeingServedIsScheduledOnlyByItsRelease() {
-        ada.askBy(30);
-        ada.askBy(10);
+        ada.scheduleBy(30);
+        ada.scheduleBy(10);
         assertThat(deadlines.next(100)).isEqualTo("ada");
-        ada.askBy(5);
+        ada.scheduleBy(5);
         ada.release(50);
 
         assertThat(deadlines.next(50)).isNull();
@@ -36,9 +36,9 @@ class DeadlineQueueTest {
 
     @Test
     void deadlineInThePastDoesNotOvertakeOverdueMembers() {
-        bob.askBy(90);
+        bob.scheduleBy(90);
         deadlines.advance(100);
-        ada.askBy(0);
+        ada.scheduleBy(0);
 
         assertThat(deadlines.next(101)).isEqualTo("bob");
         assertThat(deadlines.firstDeadlineMs()).isEqualTo(100);

@@ -129,7 +129,7 @@ final class LoopRig implements MessageBus {
 
     void run(long ms) {
         for (long endMs = nowMs + ms; nowMs < endMs; ) {
-            nowMs += GatewayLoop.PULSE_MS;
+            nowMs += GatewayLoop.TICK_MS;
             loop.tick(() -> nowMs);
             while (!inFlight.isEmpty()) {
                 inFlight.remove().run();

@@ -36,7 +36,7 @@ public final class GameMetrics implements Metrics {
         double read();
     }
 
-    public record Total(String name, String help, Map<String, String> labels, LongAdder sum) implements Meter, Counter {
+    public record CounterMeter(String name, String help, Map<String, String> labels, LongAdder sum) implements Meter, Counter {
         @Override
         public void add(long amount) {
             if (amount < 0) {
@@ -51,14 +51,14 @@ public final class GameMetrics implements Metrics {
         }
     }
 
-    public record Level(String name, String help, DoubleSupplier value) implements Meter {
+    public record GaugeMeter(String name, String help, DoubleSupplier value) implements Meter {
         @Override
         public double read() {
             return value.getAsDouble();
         }
     }
 
-    public record Spread(String name, String help, HistogramBuckets buckets) implements Meter {
+    public record HistogramMeter(String name, String help, HistogramBuckets buckets) implements Meter {
         @Override
         public double read() {
             return (double) Arrays.stream(buckets.counts()).sum();
@@ -78,12 +78,12 @@ public final class GameMetrics implements Metrics {
                                 + " and instance. A value has 1 to " + MAX_CHARACTERS + " characters");
             }
         });
-        return declare(new Total(name, help, Map.copyOf(labels), new LongAdder()));
+        return declare(new CounterMeter(name, help, Map.copyOf(labels), new LongAdder()));
     }
 
     @Override
     public void gauge(String name, String help, DoubleSupplier value) {
-        declare(new Level(name, help, value));
+        declare(new GaugeMeter(name, help, value));
     }
 
     @Override
@@ -96,7 +96,7 @@ public final class GameMetrics implements Metrics {
         if (bounds.length == 0 || bounds.length > MAX_BOUNDS || !Arrays.equals(bounds, rising)) {
             throw invalid(name, "needs 1 to " + MAX_BOUNDS + " finite bounds that rise");
         }
-        return declare(new Spread(name, help, new HistogramBuckets(bounds))).buckets;
+        return declare(new HistogramMeter(name, help, new HistogramBuckets(bounds))).buckets;
     }
 
     public List<Meter> all() {

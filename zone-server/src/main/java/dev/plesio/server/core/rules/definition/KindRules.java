@@ -139,11 +139,11 @@ public final class KindRules {
         return touch == null ? 0 : touch.radiusM;
     }
 
-    public boolean heedsPlaces() {
+    public boolean hasPlaceRules() {
         return !atPlaces.isEmpty();
     }
 
-    public boolean heeds(Place place) {
+    public boolean hasRuleFor(Place place) {
         return atPlaces.stream().anyMatch(rule -> place.is(rule.place));
     }
 }

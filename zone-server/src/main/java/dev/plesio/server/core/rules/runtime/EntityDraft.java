@@ -160,7 +160,7 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final double maxSpeed() {
-        return speed() == Locomotion.ROOTED ? 0 : speed();
+        return speed() == Locomotion.IMMOBILE ? 0 : speed();
     }
 
     @Override

@@ -272,12 +272,12 @@ public final class GroupState {
         }
 
         @Override
-        ActorAddress teller() {
+        ActorAddress transactionSender() {
             return key;
         }
 
         @Override
-        long amended() {
+        long lastPatch() {
             return state.amended;
         }
 
@@ -335,7 +335,7 @@ public final class GroupState {
         }
 
         @Override
-        ActorAddress mailboxOf(long entity) {
+        ActorAddress trackerOf(long entity) {
             if (NpcIds.isNpc(entity)) {
                 throw new IllegalArgumentException(
                         "a group is in no world, so it can reply to an NPC but not send to one");

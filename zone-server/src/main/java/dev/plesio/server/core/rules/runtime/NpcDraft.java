@@ -150,7 +150,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     private void startLeg(Vec3 from, long startMs, List<Vec3> path, boolean flying) {
         Vec3 goal = path.get(0);
-        if (speed() == Locomotion.ROOTED) {
+        if (speed() == Locomotion.IMMOBILE) {
             stand(from, startMs);
             locomotion = locomotion.withPath(path, Long.MAX_VALUE, flying);
             return;

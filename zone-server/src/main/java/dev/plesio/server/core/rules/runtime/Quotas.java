@@ -106,7 +106,7 @@ public final class Quotas {
     }
 
     /** Returns a permit for a new group that the sender starts, or null if a limit is reached. */
-    public synchronized @Nullable Permit beginGroup(String kind, ActorAddress sender, long nowMs) {
+    public synchronized @Nullable Permit startGroup(String kind, ActorAddress sender, long nowMs) {
         String origin = kind + " by " + (sender instanceof ActorAddress.OfGroup group ? group.kind() : sender);
         return isFull(origin, nowMs) || isFull(kind, nowMs)
                 ? null
@@ -119,7 +119,7 @@ public final class Quotas {
     }
 
     /** Returns a permit for a channel without subscribers, or null if the limit is reached. */
-    public synchronized @Nullable Permit keepUnheardChannel(long nowMs) {
+    public synchronized @Nullable Permit keepEmptyChannel(long nowMs) {
         return isFull(CHANNELS, nowMs)
                 ? null
                 : new Permit(usage(CHANNELS, Math.min(MAX_EMPTY_CHANNELS, maxOfEach / 4)));

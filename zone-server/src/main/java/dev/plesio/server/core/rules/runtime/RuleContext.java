@@ -47,7 +47,7 @@ abstract class RuleContext implements Context {
     }
 
     /** The address of the actor that tracks an entity. */
-    abstract ActorAddress mailboxOf(long entity);
+    abstract ActorAddress trackerOf(long entity);
 
     /**
      * Records that the rule's entity or group is waiting for an answer. Null if its kind has no rule for that answer.
@@ -55,13 +55,13 @@ abstract class RuleContext implements Context {
     abstract ActorMessage.@Nullable ReplyTo await(EncodedMessage question);
 
     /** The actor that sends this rule's transactions to the database. */
-    abstract ActorAddress teller();
+    abstract ActorAddress transactionSender();
 
     /** The state of the rule's entity or group. Throws if a transaction cannot save it. */
     abstract Message savedState();
 
     /** The sequence number of the last state patch that was applied to that state. */
-    abstract long amended();
+    abstract long lastPatch();
 
     /** Sets the id of the rule's {@link Cause}. With zero, or without this call, the cause gets a random id. */
     final void causedBy(long id) {
@@ -84,9 +84,9 @@ abstract class RuleContext implements Context {
      * The prefix of this run's idempotency keys. It is the same for every run with the same cause, and unique
      * otherwise.
      */
-    String occasion() {
+    String idempotencyPrefix() {
         return Long.toHexString(cause().id) + "-"
-                + Integer.toHexString(teller().toString().hashCode());
+                + Integer.toHexString(transactionSender().toString().hashCode());
     }
 
     @Override
@@ -101,7 +101,7 @@ abstract class RuleContext implements Context {
 
     @Override
     public final void send(long entity, Message message) {
-        send(mailboxOf(entity), entity, game.kinds().encodeForRule(message), null);
+        send(trackerOf(entity), entity, game.kinds().encodeForRule(message), null);
     }
 
     @Override
@@ -111,7 +111,7 @@ abstract class RuleContext implements Context {
 
     @Override
     public final void ask(long entity, Message question) {
-        ask(mailboxOf(entity), entity, game.kinds().encodeForRule(question));
+        ask(trackerOf(entity), entity, game.kinds().encodeForRule(question));
     }
 
     @Override
@@ -154,15 +154,15 @@ abstract class RuleContext implements Context {
     }
 
     private String nextIdempotencyKey() {
-        return occasion() + "-" + transactions++;
+        return idempotencyPrefix() + "-" + transactions++;
     }
 
     private void start(Transaction transaction, String idempotencyKey, ActorMessage.@Nullable ReplyTo replyTo) {
         StoreTransaction storeTransaction = TransactionMapper.of(transaction, game, idempotencyKey, nowMs);
         EncodedMessage statePatch = transaction.savedFields().isEmpty()
                 ? null
-                : StatePatches.pack(StatePatches.of(transaction, storeTransaction.attempt(), savedState(), amended()));
-        addEnvelope(teller(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo));
+                : StatePatches.pack(StatePatches.of(transaction, storeTransaction.attempt(), savedState(), lastPatch()));
+        addEnvelope(transactionSender(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo));
     }
 
     @Override

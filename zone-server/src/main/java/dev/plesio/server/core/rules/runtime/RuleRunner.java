@@ -62,7 +62,7 @@ public final class RuleRunner {
      * Runs an {@code onFirstStart} rule, and returns false if it throws. Such a rule runs once in a zone's life, or at
      * each start of an instance.
      */
-    public boolean startFirst(String name, Rules.ZoneRule rule, long nowMs) {
+    public boolean runFirstStart(String name, Rules.ZoneRule rule, long nowMs) {
         ZoneRuleContext context = new ZoneRuleContext(game, environment, nowMs, nowMs);
         context.causedBy(environment.key().world().isInstance() ? 0 : Cause.hash(environment.key() + " " + name));
         return executor.runForZone("onFirstStart " + name, rule, context);
@@ -84,7 +84,7 @@ public final class RuleRunner {
                 && after.gameplay().timers().dueMs() <= nowMs
                 && !after.gameplay().isFull()
                 && after.world().equals(entity.world())) {
-            after = takeDue(after, nowMs);
+            after = runDue(after, nowMs);
         }
         return after;
     }
@@ -94,7 +94,7 @@ public final class RuleRunner {
     }
 
     /** Records a change in the player's connection, and runs {@code onTampering} if the client failed a challenge. */
-    public RuleEntity restate(RuleEntity entity, ConnectionInfo connectionInfo, long nowMs) {
+    public RuleEntity updateConnection(RuleEntity entity, ConnectionInfo connectionInfo, long nowMs) {
         RuleEntity updated = executor.edit(entity, 0, nowMs, nowMs, player -> player.setConnectionInfo(connectionInfo));
         return connectionInfo.tamperings() > entity.gameplay().connectionInfo().tamperings()
                 ? executor.runAll("onTampering", game.events().onTampering(), updated, 0, nowMs)
@@ -117,7 +117,7 @@ public final class RuleRunner {
     }
 
     /** Runs the rule for a client's action, and relays the action if it is accepted. */
-    public RuleEntity judge(RuleEntity entity, long command, ClientAction action, long arrivalMs, long nowMs) {
+    public RuleEntity runAction(RuleEntity entity, long command, ClientAction action, long arrivalMs, long nowMs) {
         MessageType type = game.type(action.route());
         Optional<Message> parsed = type.parse(action.payload());
         if (parsed.isEmpty()) {
@@ -145,24 +145,24 @@ public final class RuleRunner {
     }
 
     public RuleEntity refuse(RuleEntity entity, long command, Refusal refusal, long arrivalMs, long nowMs) {
-        return answer(entity, Wire.Verdict.newBuilder().setCommand(command).setRefusal(refusal), arrivalMs, nowMs);
+        return sendVerdict(entity, Wire.Verdict.newBuilder().setCommand(command).setRefusal(refusal), arrivalMs, nowMs);
     }
 
     /** Sends the client a verdict without running a rule. */
-    public RuleEntity answer(RuleEntity entity, Wire.Verdict.Builder verdict, long arrivalMs, long nowMs) {
+    public RuleEntity sendVerdict(RuleEntity entity, Wire.Verdict.Builder verdict, long arrivalMs, long nowMs) {
         return executor.edit(entity, 0, arrivalMs, nowMs, player -> player.addVerdict(verdict));
     }
 
     /** Handles an actor message: a rule's message, an answer, or an update from the entity's tracker. */
-    public RuleEntity take(RuleEntity entity, long message, ActorMessage.ForRule content, long nowMs) {
-        PendingTimers timers = entity.gameplay().timers().taking(message);
+    public RuleEntity receive(RuleEntity entity, long message, ActorMessage.ForRule content, long nowMs) {
+        PendingTimers timers = entity.gameplay().timers().withLastActorMessage(message);
         if (content instanceof ActorMessage.RuleMessage || content instanceof ActorMessage.Reply) {
             return step(entity, executor.kindOf(entity).handlers().take(timers, content), nowMs);
         }
         RuleEntity updated = entity.with(entity.gameplay().with(timers));
         if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
             return updated.with(
-                    updated.gameplay().with(updated.gameplay().refs().stocked(inventoryUpdate.inventory())));
+                    updated.gameplay().with(updated.gameplay().refs().withNewerInventory(inventoryUpdate.inventory())));
         }
         if (content instanceof ActorMessage.StatePatch statePatch) {
             return applyStatePatch(updated, statePatch, nowMs);
@@ -181,12 +181,12 @@ public final class RuleRunner {
 
     private RuleEntity applyStatePatch(RuleEntity entity, ActorMessage.StatePatch statePatch, long nowMs) {
         PersistentRefs refs = entity.gameplay().refs();
-        if (statePatch.number() <= refs.amended()) {
+        if (statePatch.number() <= refs.lastPatch()) {
             return entity;
         }
         Saves.Amendment patch = StatePatches.unpack(statePatch.statePatch());
         KindRules kind = executor.kindOf(entity);
-        RuleEntity updated = entity.with(entity.gameplay().with(refs.amendedTo(statePatch.number())));
+        RuleEntity updated = entity.with(entity.gameplay().with(refs.withLastPatch(statePatch.number())));
         return kind.name().equals(patch.getKind())
                 ? executor.run(
                         "the saving of " + kind.name(),
@@ -197,9 +197,9 @@ public final class RuleRunner {
     }
 
     /** Handles the earliest timer or timeout that is due. */
-    public RuleEntity takeDue(RuleEntity entity, long nowMs) {
+    public RuleEntity runDue(RuleEntity entity, long nowMs) {
         PendingTimers timers = entity.gameplay().timers();
-        if (timers.hasGreeting()) {
+        if (timers.hasLoginMessage()) {
             return sessions.takeDelayedLoginMessage(entity, nowMs);
         }
         Handlers.Step<EntityDraft> step = executor.kindOf(entity).handlers().due(timers, nowMs);
@@ -218,11 +218,11 @@ public final class RuleRunner {
                 .orElse(entity);
     }
 
-    public RuleEntity recur(RuleEntity entity, KindRules.Periodic periodic, long nowMs) {
+    public RuleEntity runPeriodic(RuleEntity entity, KindRules.Periodic periodic, long nowMs) {
         return executor.run(periodic.name(), entity, nowMs, periodic.rule());
     }
 
-    public RuleEntity cross(RuleEntity entity, Place place, boolean entering, long nowMs) {
+    public RuleEntity runPlaceRules(RuleEntity entity, Place place, boolean entering, long nowMs) {
         RuleEntity after = entity;
         for (KindRules.AtPlace at : executor.kindOf(entity).placeRules()) {
             if (at.entering() == entering
@@ -239,7 +239,7 @@ public final class RuleRunner {
         return new SpatialQueries(game, environment, id, null, null, nowMs).passing(from, to, radiusM);
     }
 
-    public RuleEntity touch(RuleEntity entity, Entity other, long nowMs) {
+    public RuleEntity runTouchRule(RuleEntity entity, Entity other, long nowMs) {
         KindRules kind = executor.kindOf(entity);
         KindRules.Touch touch = kind.touchRule();
         return touch == null
@@ -251,7 +251,7 @@ public final class RuleRunner {
                         draft -> touch.rule().accept(draft, other));
     }
 
-    public RuleEntity arrive(RuleEntity entity, long nowMs) {
+    public RuleEntity runArrivalRules(RuleEntity entity, long nowMs) {
         KindRules kind = executor.kindOf(entity);
         return kind.arrivalRules().isEmpty()
                 ? entity
@@ -263,12 +263,12 @@ public final class RuleRunner {
     }
 
     /** Advances an NPC along its path. */
-    public RuleEntity carryOn(RuleEntity entity, long nowMs) {
+    public RuleEntity followPath(RuleEntity entity, long nowMs) {
         return steer(entity, nowMs, NpcDraft::followPath);
     }
 
     /** Checks an NPC's path after a door has opened or closed, and finds a new one if it is blocked. */
-    public RuleEntity findWayAgain(RuleEntity entity, long nowMs) {
+    public RuleEntity repath(RuleEntity entity, long nowMs) {
         return steer(entity, nowMs, NpcDraft::repath);
     }
 

@@ -73,7 +73,7 @@ final class SessionRules {
                 ? executor.edit(entity, 0, nowMs, nowMs, player -> {})
                 : executor.attemptAll("onJoin", game.events().onJoin(), executor.draftOf(entity, 0, 0, nowMs));
         return joined != null
-                        && joined.gameplay().timers().hasGreeting()
+                        && joined.gameplay().timers().hasLoginMessage()
                         && joined.world().equals(entity.world())
                 ? takeLoginMessage(joined, nowMs)
                 : joined;
@@ -126,7 +126,7 @@ final class SessionRules {
             return resumed;
         }
         if (!resumed.world().equals(entity.world())) {
-            return resumed.with(resumed.gameplay().greeted(loginMessage));
+            return resumed.with(resumed.gameplay().withLoginMessage(loginMessage));
         }
         RuleEntity handled = runLoginMessageRule(resumed, loginMessage, Cause.hash(cause, 1), nowMs);
         return handled != null ? handled : reject(resumed, nowMs);
@@ -161,7 +161,7 @@ final class SessionRules {
     }
 
     RuleEntity leaveIfNothingPending(RuleEntity entity, long cause, long nowMs) {
-        return entity.gameplay().timers().isUnsettled()
+        return entity.gameplay().timers().awaitsAnswer()
                 ? entity.with(entity.gameplay().in(GameplayState.Phase.SETTLING))
                 : entity.with(executor.runAll("onLeave", game.events().onLeave(), entity, cause, nowMs)
                         .gameplay()

@@ -191,7 +191,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     }
 
     @Override
-    ActorAddress mailboxOf(long entity) {
+    ActorAddress trackerOf(long entity) {
         return NpcIds.isNpc(entity)
                 ? new ActorAddress.OfZone(environment.ids.trackerOf(entity))
                 : new ActorAddress.OfPlayer(entity);
@@ -201,25 +201,25 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     ActorMessage.@Nullable ReplyTo await(EncodedMessage question) {
         return subject == null || !subject.kind().handlers().awaits(question.type())
                 ? null
-                : new ActorMessage.ReplyTo(mailboxOf(subject.id()), subject.id(), subject.timersDraft.await(question));
+                : new ActorMessage.ReplyTo(trackerOf(subject.id()), subject.id(), subject.timersDraft.await(question));
     }
 
     @Override
-    ActorAddress teller() {
-        return subject == null ? new ActorAddress.OfZone(environment.key()) : mailboxOf(subject.id());
+    ActorAddress transactionSender() {
+        return subject == null ? new ActorAddress.OfZone(environment.key()) : trackerOf(subject.id());
     }
 
     /** Derived from the command, so the key is the same if a zone runs the command again after a crash. */
     @Override
-    String occasion() {
+    String idempotencyPrefix() {
         return subject != null && clientAction != null
                 ? clientAction.idempotencyKey(subject.id(), subject.timersDraft.action)
-                : super.occasion();
+                : super.idempotencyPrefix();
     }
 
     @Override
     long causeId() {
-        return subject != null && clientAction != null ? Cause.hash(occasion()) : super.causeId();
+        return subject != null && clientAction != null ? Cause.hash(idempotencyPrefix()) : super.causeId();
     }
 
     @Override
@@ -231,8 +231,8 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     }
 
     @Override
-    long amended() {
-        return subject == null ? 0 : subject.before.refs().amended();
+    long lastPatch() {
+        return subject == null ? 0 : subject.before.refs().lastPatch();
     }
 
     /** Messages from a player's rule go through its Player actor, which keeps them in order across a hand-off. */

@@ -19,7 +19,7 @@ public final class AdmissionControl {
     private static final int GUARANTEED_BURST = 20;
 
     /** Why a client is told to try again later. Each constant is also a counter. */
-    public enum Closure {
+    public enum Rejection {
         LOGINS_REFUSED_FULL("this node has all the players that it takes", 3_000),
         LOGINS_REFUSED_OVERLOADED("this node cannot keep up with the players that it has", 3_000),
         LOGINS_REFUSED_RATE("too many logins are coming in", 1_000),
@@ -29,7 +29,7 @@ public final class AdmissionControl {
         private final String detail;
         private final int minRetryMs;
 
-        Closure(String detail, int minRetryMs) {
+        Rejection(String detail, int minRetryMs) {
             this.detail = detail;
             this.minRetryMs = minRetryMs;
         }
@@ -73,31 +73,31 @@ public final class AdmissionControl {
      * Checks a hello before any work is done for it. One address may use the node's whole login rate, but half of the
      * burst is reserved for addresses that stay within their guaranteed rate.
      */
-    public synchronized Optional<Closure> checkHello(boolean resumes, byte[] address, long nowMs) {
-        Optional<Closure> rejection = checkCapacity(resumes);
+    public synchronized Optional<Rejection> checkHello(boolean resumes, byte[] address, long nowMs) {
+        Optional<Rejection> rejection = checkCapacity(resumes);
         if (resumes || rejection.isPresent()) {
             return rejection;
         }
         if (overloaded) {
-            return Optional.of(Closure.LOGINS_REFUSED_OVERLOADED);
+            return Optional.of(Rejection.LOGINS_REFUSED_OVERLOADED);
         }
         latestMs = Math.max(latestMs, nowMs);
         if (logins.available(latestMs) < 1 + (addresses.admits(networkOf(address), latestMs) ? 0 : reserve)) {
-            return Optional.of(Closure.LOGINS_REFUSED_RATE);
+            return Optional.of(Rejection.LOGINS_REFUSED_RATE);
         }
         logins.take(1, latestMs);
         return Optional.empty();
     }
 
     /** Checks a login or resume against its character's rate, once the character is known. */
-    public synchronized Optional<Closure> checkCharacter(long character, long nowMs) {
+    public synchronized Optional<Rejection> checkCharacter(long character, long nowMs) {
         latestMs = Math.max(latestMs, nowMs);
-        return characters.admits(character, latestMs) ? Optional.empty() : Optional.of(Closure.LOGINS_REFUSED_REPEATED);
+        return characters.admits(character, latestMs) ? Optional.empty() : Optional.of(Rejection.LOGINS_REFUSED_REPEATED);
     }
 
     /** Takes a player slot, unless the last one was taken since the hello. */
-    public synchronized Optional<Closure> enter(boolean resumes) {
-        Optional<Closure> rejection = checkCapacity(resumes);
+    public synchronized Optional<Rejection> enter(boolean resumes) {
+        Optional<Rejection> rejection = checkCapacity(resumes);
         players += rejection.isEmpty() ? 1 : 0;
         return rejection;
     }
@@ -106,10 +106,10 @@ public final class AdmissionControl {
         players--;
     }
 
-    private Optional<Closure> checkCapacity(boolean resumes) {
+    private Optional<Rejection> checkCapacity(boolean resumes) {
         return players < (resumes ? RESUME_HEADROOM : 1) * maxPlayers
                 ? Optional.empty()
-                : Optional.of(resumes ? Closure.RESUMES_REFUSED_FULL : Closure.LOGINS_REFUSED_FULL);
+                : Optional.of(resumes ? Rejection.RESUMES_REFUSED_FULL : Rejection.LOGINS_REFUSED_FULL);
     }
 
     /** The rate limit's key for an address. For IPv6 it is the /64 prefix, since one subscriber has all of that. */

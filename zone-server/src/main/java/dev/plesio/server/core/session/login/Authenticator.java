@@ -40,8 +40,8 @@ public final class Authenticator {
 
     /** For a cluster whose nodes all have the same game code and settings. */
     public Authenticator(
-            WorldConfig rules, Credentials credentials, Store store, Predicate<Runnable> workers, Counters counters) {
-        this(rules, "", credentials, store, workers, counters);
+            WorldConfig config, Credentials credentials, Store store, Predicate<Runnable> workers, Counters counters) {
+        this(config, "", credentials, store, workers, counters);
     }
 
     /**
@@ -51,17 +51,17 @@ public final class Authenticator {
      * @param workers runs tasks that may block, and returns false if its queue is full
      */
     public Authenticator(
-            WorldConfig rules,
+            WorldConfig config,
             String rulesFingerprint,
             Credentials credentials,
             Store store,
             Predicate<Runnable> workers,
             Counters counters) {
-        this.game = rules.game();
+        this.game = config.game();
         this.credentials = credentials;
         this.store = store;
         this.workers = workers;
-        this.sandbox = new RuleSandbox(game.log(), counters::count, rules.tickMs());
+        this.sandbox = new RuleSandbox(game.log(), counters::count, config.tickMs());
         this.tickets = new ResumeTickets(store.secret(), game.manifest().version() + " " + rulesFingerprint);
     }
 

@@ -19,7 +19,7 @@ public final class FlushPolicy {
 
     public FlushPolicy(int tickMs, int latencyTargetMs) {
         this.tickMs = tickMs;
-        this.gatherMs = Math.max(0, latencyTargetMs - GatewayLoop.PULSE_MS);
+        this.gatherMs = Math.max(0, latencyTargetMs - GatewayLoop.TICK_MS);
     }
 
     /** The deadline of a packet whose oldest content has been pending since this time. */

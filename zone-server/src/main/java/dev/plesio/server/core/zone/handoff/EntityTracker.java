@@ -436,7 +436,7 @@ public final class EntityTracker {
 
     /** Makes this the known state, which acknowledges the commands and actor messages that it has taken. */
     private void adopt(EntityState entity, Location location, long nowMs) {
-        state.entity = entity.holding(Inventory.EMPTY);
+        state.entity = entity.withInventory(Inventory.EMPTY);
         state.location = location;
         state.commands.acknowledge(entity.lastCommand(), nowMs);
         if (state.actorMessages.acknowledge(lastActorMessageOf(entity), nowMs)) {
@@ -461,7 +461,7 @@ public final class EntityTracker {
             sendCommands(nowMs);
         } else {
             state.requestTimer.start(nowMs);
-            EntityState whole = known.holding(state.inventory);
+            EntityState whole = known.withInventory(state.inventory);
             bus.toZone(
                     known.zone(),
                     state.location.isLeaving()

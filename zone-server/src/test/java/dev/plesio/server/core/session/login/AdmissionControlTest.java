@@ -1,8 +1,8 @@
 package dev.plesio.server.core.session.login;
 
-import static dev.plesio.server.core.session.login.AdmissionControl.Closure.LOGINS_REFUSED_FULL;
-import static dev.plesio.server.core.session.login.AdmissionControl.Closure.LOGINS_REFUSED_OVERLOADED;
-import static dev.plesio.server.core.session.login.AdmissionControl.Closure.RESUMES_REFUSED_FULL;
+import static dev.plesio.server.core.session.login.AdmissionControl.Rejection.LOGINS_REFUSED_FULL;
+import static dev.plesio.server.core.session.login.AdmissionControl.Rejection.LOGINS_REFUSED_OVERLOADED;
+import static dev.plesio.server.core.session.login.AdmissionControl.Rejection.RESUMES_REFUSED_FULL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.IntStream;

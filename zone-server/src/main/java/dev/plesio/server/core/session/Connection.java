@@ -4,14 +4,12 @@ import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import dev.plesio.game.Parting;
-import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Goodbye;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.WelcomeCodec;
-import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.player.LoginGrant;
@@ -20,7 +18,6 @@ import dev.plesio.server.core.session.inbound.CacheChallenges;
 import dev.plesio.server.core.session.inbound.CommandValidator;
 import dev.plesio.server.core.session.inbound.ConnectionRateLimit;
 import dev.plesio.server.core.session.inbound.PlayerLink;
-import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.core.session.login.PendingLogin;
 import dev.plesio.server.core.session.outbound.FrameSender;
@@ -35,9 +32,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's connection, as a state machine: hello, clock measurement, welcome, enter, play and goodbye. Play itself
- * is in {@link InWorldSession}. A malformed or out-of-order packet closes this connection with a reason, and affects no
- * other.
+ * One client's connection, as a state machine: hello, clock measurement, welcome, enter, play and goodbye.
+ * {@link ConnectionLogin} decides whether the client is let in, and {@link InWorldSession} handles play. A malformed or
+ * out-of-order packet closes this connection with a reason, and affects no other.
  */
 public final class Connection {
     /** The longest time between two ticks. Retries and scans can wait this long, so most run along with a packet. */
@@ -62,6 +59,7 @@ public final class Connection {
     private final Socket socket;
     private final long openedMs;
     private final ConnectionRateLimit rateLimit;
+    private final ConnectionLogin login;
     private final ClockSync clockSync = new ClockSync();
     private final SendQueue sendQueue;
     private final CacheChallenges challenges;
@@ -79,14 +77,6 @@ public final class Connection {
      */
     private long welcomedMs;
 
-    /** The result of the login. The authenticator sets it from any thread. */
-    private volatile Authenticator.@Nullable Outcome outcome;
-
-    /** The result of a login rule that runs after a resume's Enter. Set from any thread, and cleared once handled. */
-    private volatile Authenticator.@Nullable Outcome readmission;
-
-    private boolean readmitting;
-
     /** Set at the Enter. It outlives the socket, so that it can finish the logout. */
     private @Nullable InWorldSession inWorld;
 
@@ -96,6 +86,7 @@ public final class Connection {
         this.socket = socket;
         this.openedMs = nowMs;
         this.rateLimit = new ConnectionRateLimit(nowMs);
+        this.login = new ConnectionLogin(loop, socket);
         this.entry = loop.deadlines().newEntry(this);
         this.sendQueue = new SendQueue(loop.channelSubscriber(), loop.whenPending(entry));
         this.challenges = new CacheChallenges(loop.config().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
@@ -167,18 +158,12 @@ public final class Connection {
         }
     }
 
-    private void refuseIf(Optional<Goodbye> goodbye, long nowMs) {
+    /** Closes the connection if there is a goodbye, and returns whether there was. */
+    private boolean refuseIf(Optional<Goodbye> goodbye, long nowMs) {
         if (goodbye.isPresent()) {
             refuse(goodbye.get(), nowMs);
         }
-    }
-
-    private boolean refuseIfRejected(Optional<AdmissionControl.Rejection> rejection, long nowMs) {
-        rejection.ifPresent(cause -> {
-            loop.counters().count(cause);
-            refuse(cause.goodbye(loop.random()), nowMs);
-        });
-        return rejection.isPresent();
+        return goodbye.isPresent();
     }
 
     void shutDown(long nowMs) {
@@ -197,7 +182,7 @@ public final class Connection {
         stage = Stage.CLOSED;
         entry.scheduleBy(nowMs);
         if (inWorld != null) {
-            loop.admissionControl().leave();
+            login.releaseSlot();
             inWorld.leave(parting, nowMs);
         }
     }
@@ -213,26 +198,17 @@ public final class Connection {
                     dismissed.detail().isEmpty() ? explain(dismissed.reason()) : dismissed.detail(),
                     nowMs);
         } else if (stage == Stage.ENTERED && message instanceof ToConnection.RunLoginRule) {
-            beginReadmission();
+            login.startLateLoginRule();
         } else if (stage == Stage.ENTERED) {
             refuseIf(inWorld.receive(message, nowMs), nowMs);
         }
     }
 
-    private void beginReadmission() {
-        if (!readmitting && outcome instanceof Authenticator.Admitted admitted) {
-            readmitting = true;
-            loop.authenticator().readmit(admitted, given -> readmission = given);
-        }
-    }
-
-    private void endReadmission(PlayerLink player, long nowMs) {
-        Authenticator.Outcome given = readmission;
-        if (given instanceof Authenticator.Refused refused) {
-            readmission = null;
+    private void finishLateLoginRule(PlayerLink player, long nowMs) {
+        Authenticator.Outcome outcome = login.takeLateOutcome();
+        if (outcome instanceof Authenticator.Refused refused) {
             refuse(refused.reason(), refused.detail(), nowMs);
-        } else if (given instanceof Authenticator.Admitted admitted && stage == Stage.ENTERED) {
-            readmission = null;
+        } else if (outcome instanceof Authenticator.Admitted admitted && stage == Stage.ENTERED) {
             player.readmit(admitted.grant().greeting(), nowMs);
         }
     }
@@ -246,7 +222,7 @@ public final class Connection {
                 refuse(Farewell.FAREWELL_TIMED_OUT, "no login within " + Limits.LOGIN_MS / 1000 + " s", nowMs);
             }
         } else {
-            endReadmission(inWorld.player(), nowMs);
+            finishLateLoginRule(inWorld.player(), nowMs);
             inWorld.player().tick(nowMs);
             refuseIf(inWorld.checkDeadlines(nowMs), nowMs);
             if (inWorld.isInWorld()) {
@@ -301,7 +277,7 @@ public final class Connection {
 
     /** The character that the client has logged in as, once that is known. */
     public Optional<LoginGrant> grant() {
-        return outcome instanceof Authenticator.Admitted admitted ? Optional.of(admitted.grant()) : Optional.empty();
+        return login.outcome() instanceof Authenticator.Admitted admitted ? Optional.of(admitted.grant()) : Optional.empty();
     }
 
     /** Queues an operator's announcement. Returns false if the client is not in the world. */
@@ -339,10 +315,8 @@ public final class Connection {
                     nowMs);
         } else if (loop.isRelocating()) {
             shutDown(nowMs);
-        } else if (!refuseIfRejected(
-                loop.admissionControl().checkHello(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
+        } else if (!refuseIf(login.start(hello, nowMs), nowMs)) {
             stage = Stage.MEASURING;
-            loop.authenticator().admit(hello, socket.remoteAddress(), loop.random(), nowMs, given -> outcome = given);
             welcomeIfAdmitted(nowMs);
             if (stage == Stage.MEASURING) {
                 frameSender.ping(nowMs);
@@ -352,13 +326,13 @@ public final class Connection {
 
     /** Sends the welcome once both authentication and clock measurement have finished. They run in parallel. */
     private void welcomeIfAdmitted(long nowMs) {
+        Authenticator.Outcome outcome = login.outcome();
         if (stage == Stage.MEASURING && outcome instanceof Authenticator.Refused refused) {
             refuse(refused.reason(), refused.detail(), nowMs);
         } else if (stage == Stage.MEASURING
                 && outcome instanceof Authenticator.Admitted admitted
                 && clockSync.isMeasured()
-                && !refuseIfRejected(
-                        loop.admissionControl().checkCharacter(admitted.grant().character(), nowMs), nowMs)) {
+                && !refuseIf(login.checkCharacter(admitted.grant(), nowMs), nowMs)) {
             stage = Stage.AWAITING_ENTER;
             welcomedMs = nowMs;
             frameSender.send(loop.welcome(), nowMs);
@@ -391,11 +365,11 @@ public final class Connection {
     }
 
     private void onEnter(Wire.Enter enter, long nowMs) {
-        if (stage != Stage.AWAITING_ENTER || !(outcome instanceof Authenticator.Admitted admitted)) {
+        if (stage != Stage.AWAITING_ENTER || !(login.outcome() instanceof Authenticator.Admitted admitted)) {
             refuse(Farewell.FAREWELL_MALFORMED, "an Enter comes once, after the Welcome", nowMs);
             return;
         }
-        if (refuseIfRejected(loop.admissionControl().enter(admitted.grant().isResume()), nowMs)) {
+        if (refuseIf(login.takeSlot(admitted.grant()), nowMs)) {
             return;
         }
         stage = Stage.ENTERED;
@@ -403,7 +377,7 @@ public final class Connection {
                 admitted.grant().entering(welcomedMs, enter.getLastNotice(), loop.random()),
                 loop.session(number, welcomedMs),
                 validator.spawnOf(enter),
-                peerAt(enter.getPeerPort(), nowMs),
+                login.newPeer(enter.getPeerPort(), clockSync, nowMs),
                 loop.bus(),
                 loop.counters(),
                 nowMs);
@@ -412,16 +386,6 @@ public final class Connection {
         if (admitted.grant().isResume()) {
             sendQueue.skipChannelsBefore(nowMs);
         }
-    }
-
-    /** Uses the socket's own address, so that a client cannot direct its peers' packets at someone else. */
-    private ConnectionInfo.@Nullable Peer peerAt(int port, long nowMs) {
-        if (!loop.config().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
-            return null;
-        }
-        byte[] secret = new byte[Hmacs.KEY_BYTES];
-        loop.random().nextBytes(secret);
-        return new ConnectionInfo.Peer(socket.remoteAddress(), port, clockSync.timeModifiedMs(nowMs), secret);
     }
 
     private void onPeerReport(Wire.Delivery delivery, long nowMs) {

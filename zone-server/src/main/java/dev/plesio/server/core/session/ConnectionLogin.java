@@ -1,0 +1,93 @@
+package dev.plesio.server.core.session;
+
+import dev.plesio.protocol.message.Hmacs;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Goodbye;
+import dev.plesio.server.core.entity.ConnectionInfo;
+import dev.plesio.server.core.player.LoginGrant;
+import dev.plesio.server.core.session.login.AdmissionControl;
+import dev.plesio.server.core.session.login.Authenticator;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's login. It asks the node's {@link AdmissionControl} for room and the {@link Authenticator} for the
+ * character, and holds the authenticator's answers, which arrive on other threads. A check that fails returns the
+ * goodbye for the client.
+ */
+final class ConnectionLogin {
+    private final GatewayLoop loop;
+    private final Socket socket;
+    private volatile Authenticator.@Nullable Outcome outcome;
+    private volatile Authenticator.@Nullable Outcome lateOutcome;
+    private boolean lateRuleStarted;
+
+    ConnectionLogin(GatewayLoop loop, Socket socket) {
+        this.loop = loop;
+        this.socket = socket;
+    }
+
+    /** Starts authenticating a hello, if the node has room for it. */
+    Optional<Goodbye> start(Wire.Hello hello, long nowMs) {
+        Optional<Goodbye> goodbye =
+                goodbyeFor(loop.admissionControl().checkHello(hello.hasResume(), socket.remoteAddress(), nowMs));
+        if (goodbye.isEmpty()) {
+            loop.authenticator().admit(hello, socket.remoteAddress(), loop.random(), nowMs, result -> outcome = result);
+        }
+        return goodbye;
+    }
+
+    /** Null until the authenticator has answered. */
+    Authenticator.@Nullable Outcome outcome() {
+        return outcome;
+    }
+
+    /** Checks that the character does not connect too often. */
+    Optional<Goodbye> checkCharacter(LoginGrant grant, long nowMs) {
+        return goodbyeFor(loop.admissionControl().checkCharacter(grant.character(), nowMs));
+    }
+
+    /** Takes one of the node's player slots, which {@link #releaseSlot} must give back. */
+    Optional<Goodbye> takeSlot(LoginGrant grant) {
+        return goodbyeFor(loop.admissionControl().enter(grant.isResume()));
+    }
+
+    void releaseSlot() {
+        loop.admissionControl().leave();
+    }
+
+    /** Runs the login rule for a resume that skipped it, but whose avatar turns out to be gone. Runs at most once. */
+    void startLateLoginRule() {
+        if (!lateRuleStarted && outcome instanceof Authenticator.Admitted admitted) {
+            lateRuleStarted = true;
+            loop.authenticator().readmit(admitted, result -> lateOutcome = result);
+        }
+    }
+
+    /** Returns the result of {@link #startLateLoginRule} once, and null at all other times. */
+    Authenticator.@Nullable Outcome takeLateOutcome() {
+        Authenticator.Outcome result = lateOutcome;
+        if (result != null) {
+            lateOutcome = null;
+        }
+        return result;
+    }
+
+    /**
+     * Creates the client's peer-to-peer identity, or returns null if it may have none. The address is the socket's own,
+     * so that a client cannot direct its peers' packets at someone else.
+     */
+    ConnectionInfo.@Nullable Peer newPeer(int port, ClockSync clockSync, long nowMs) {
+        if (!loop.config().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
+            return null;
+        }
+        byte[] secret = new byte[Hmacs.KEY_BYTES];
+        loop.random().nextBytes(secret);
+        return new ConnectionInfo.Peer(socket.remoteAddress(), port, clockSync.timeModifiedMs(nowMs), secret);
+    }
+
+    private Optional<Goodbye> goodbyeFor(Optional<AdmissionControl.Rejection> rejection) {
+        rejection.ifPresent(loop.counters()::count);
+        return rejection.map(cause -> cause.goodbye(loop.random()));
+    }
+}

@@ -43,7 +43,7 @@ import java.util.random.RandomGenerator;
  * Time passes only in methods that say so. Many of them <em>wait for propagation</em>: they run for 250 ms plus the
  * longest ping that was set. By then every client and zone has seen the change, unless messages are being lost.
  *
- * <p>Failures are thrown as {@link AssertionError}, so any test framework works.
+ * <p>RuleFailureRecorder are thrown as {@link AssertionError}, so any test framework works.
  */
 public final class TestWorld {
     private static final Duration PROPAGATION = Duration.ofMillis(250);
@@ -156,7 +156,7 @@ public final class TestWorld {
      * Makes the database unavailable, or available again. Meanwhile transactions wait or fail, and nobody can log in.
      */
     public void setStoreAway(boolean away) {
-        sim.setStoreAway(away);
+        sim.setStoreUnavailable(away);
     }
 
     /** Spawns an NPC in the main world, then waits for propagation. */

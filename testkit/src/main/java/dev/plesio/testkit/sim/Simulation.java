@@ -132,7 +132,7 @@ public final class Simulation {
     }
 
     /** Logs in a client that can send anything, and runs until it is in the world. */
-    public RawClient joinForger(String name, Vec3 start) {
+    public RawClient joinRaw(String name, Vec3 start) {
         RawClient rawClient = new RawClient(name, start, link(), scheduler);
         rawClients.add(rawClient);
         runUntil(() -> rawClient.isPlaying() && owned(rawClient.id()).isPresent());
@@ -146,7 +146,7 @@ public final class Simulation {
     }
 
     /** Makes the database unavailable, or available again. */
-    public void setStoreAway(boolean away) {
+    public void setStoreUnavailable(boolean away) {
         store.setAway(away);
     }
 

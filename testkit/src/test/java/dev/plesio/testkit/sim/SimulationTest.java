@@ -25,14 +25,14 @@ class SimulationTest {
     @Test
     void roamingCrowdSurvivesAHarshNetworkAndLeavesNothingBehind() {
         RoamingScenario.SETUP.run(25, sim -> {
-            RoamingScenario roamingScenario = new RoamingScenario(sim, 10);
+            RoamingScenario crowd = new RoamingScenario(sim, 10);
 
-            roamingScenario.bustle(ofSeconds(40));
+            crowd.run(ofSeconds(40));
             sim.settle();
-            roamingScenario.evacuate();
+            crowd.logOutAll();
             sim.run(ofMinutes(2));
 
-            assertThat(roamingScenario.corrections()).isEmpty();
+            assertThat(crowd.corrections()).isEmpty();
             assertThat(sim.isEmpty()).isTrue();
         });
     }
@@ -57,9 +57,9 @@ class SimulationTest {
         List<List<?>> outcomes = new ArrayList<>();
         for (int repeat = 0; repeat < 2; repeat++) {
             RoamingScenario.SETUP.run(2, sim -> {
-                RoamingScenario roamingScenario = new RoamingScenario(sim, 8);
-                roamingScenario.bustle(ofSeconds(20));
-                outcomes.add(List.of(roamingScenario.positions(), sim.count(Counters.Event.RETRIES), sim.nowMs()));
+                RoamingScenario crowd = new RoamingScenario(sim, 8);
+                crowd.run(ofSeconds(20));
+                outcomes.add(List.of(crowd.positions(), sim.count(Counters.Event.RETRIES), sim.nowMs()));
             });
         }
 

@@ -30,7 +30,7 @@ class PartyFailoverTest {
             List<SimPlayer> all = List.of("ann", "bob", "cat", "dan").stream()
                     .map(name -> sim.join(name, Vec3.of(20, 20)))
                     .toList();
-            all.forEach(player -> player.link().setRedialling(true));
+            all.forEach(player -> player.link().setReconnectAllowed(true));
             SimPlayer ann = all.get(0);
             SimPlayer cat = all.get(2);
             joinParty(sim, ann);

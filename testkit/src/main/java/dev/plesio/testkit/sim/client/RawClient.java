@@ -81,7 +81,7 @@ public final class RawClient {
     }
 
     /** From now on it does not acknowledge new movement constraints. */
-    public void ignoreFootings() {
+    public void ignoreConstraints() {
         ignoresConstraints = true;
     }
 

@@ -102,11 +102,11 @@ public final class SimGameClient {
     /** Breaks the connection for this long, and runs until the client has resumed or given up. */
     public void interrupt(Duration length) {
         int before = resumes;
-        link.setRedialling(true);
+        link.setReconnectAllowed(true);
         link.cut(length);
         sim.run(length);
         sim.runUntil(() -> resumes > before || client.disconnectCause().isPresent());
-        link.setRedialling(false);
+        link.setReconnectAllowed(false);
     }
 
     void stop() {

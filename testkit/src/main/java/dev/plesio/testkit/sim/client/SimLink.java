@@ -82,7 +82,7 @@ public final class SimLink {
     }
 
     /** Sets whether the client may reconnect. By default it may not, so losing the connection ends its session. */
-    public void setRedialling(boolean allowed) {
+    public void setReconnectAllowed(boolean allowed) {
         redials = allowed;
     }
 

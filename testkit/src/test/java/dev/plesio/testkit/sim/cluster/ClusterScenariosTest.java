@@ -35,9 +35,9 @@ import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import dev.plesio.testkit.sim.fixtures.TradingScenario;
-import dev.plesio.testkit.wilds.Band;
-import dev.plesio.testkit.wilds.Beast;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.Beast;
+import dev.plesio.testkit.scripted.Ranger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -49,44 +49,44 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Nodes that stop, start, die and are cut off, while the world plays on. */
 class ClusterScenariosTest {
-    private final TradingScenario tradingScenario = new TradingScenario();
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final TradingScenario trading = new TradingScenario();
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void anyRunOfFaultsEndsWithEveryoneBackAndInventoriesExact() {
-        tradingScenario.setup.run(10, this::playThroughFaults);
+        trading.setup.run(10, this::playThroughFaults);
     }
 
     @ParameterizedTest
     @ValueSource(longs = {66, 262, 276, 454, 479, 541, 5205, 5526, 5674, 5782, 5823, 6116, 6532, 7602})
     void seedThatHasFoundAFaultPasses(long seed) {
-        tradingScenario.setup.run(seed, 1, new FaultLog(), this::playThroughFaults);
+        trading.setup.run(seed, 1, new FaultLog(), this::playThroughFaults);
     }
 
     private void playThroughFaults(Simulation sim) {
-        tradingScenario.open(sim);
+        trading.start(sim);
         sim.setFaults(sim.random().nextBoolean() ? NetworkFaults.HARSH : NetworkFaults.NONE);
         for (int round = 0; round < 3; round++) {
             sim.run(ofMillis(sim.random().nextInt(100, 3_000)));
             injectFault(sim, sim.random().nextInt(3));
         }
-        tradingScenario.close();
+        trading.stop();
         sim.setFaults(NetworkFaults.NONE);
-        tradingScenario.traders.forEach(SimPlayer::stop);
+        trading.traders.forEach(SimPlayer::stop);
         // Until a question whose answer was lost has run out of time.
         sim.run(ofSeconds(30));
         sim.settle();
 
-        assertThat(tradingScenario.traders)
+        assertThat(trading.traders)
                 .allSatisfy(
                         trader -> assertThat(trader.client().disconnectCause()).isEmpty());
-        tradingScenario.checkBooks(sim);
+        trading.checkBooks(sim);
     }
 
     @Test
     void nodesRestartOneByOneAndNothingIsLostOrDoubled() {
-        tradingScenario.setup.run(10, sim -> {
-            tradingScenario.open(sim);
+        trading.setup.run(10, sim -> {
+            trading.start(sim);
             sim.run(ofSeconds(3));
             List<Long> before = idsIn(sim);
             for (int node = 0; node < 3; node++) {
@@ -95,74 +95,74 @@ class ClusterScenariosTest {
                 sim.startNode(node);
                 sim.run(ofMillis(sim.random().nextInt(500, 2_000)));
             }
-            tradingScenario.close();
+            trading.stop();
             sim.settle();
 
             assertThat(sim.count(Counters.Event.WHOLE_MOVES)).isGreaterThan(20);
             assertThat(sim.count(Counters.Event.BROKEN_MOVES) + sim.count(Counters.Event.RESTORES))
                     .isZero();
             assertThat(idsIn(sim)).containsAll(before);
-            assertThat(tradingScenario.scriptedGame.hits)
-                    .containsExactlyInAnyOrderElementsOf(tradingScenario.numbers());
-            assertThat(tradingScenario.tallied).containsExactlyInAnyOrderElementsOf(tradingScenario.numbers());
-            assertThat(tradingScenario.statuses()).containsOnly(Action.Status.ACCEPTED, Action.Status.REFUSED);
-            assertThat(tradingScenario.traders)
+            assertThat(trading.game.hits)
+                    .containsExactlyInAnyOrderElementsOf(trading.numbers());
+            assertThat(trading.groupMessages).containsExactlyInAnyOrderElementsOf(trading.numbers());
+            assertThat(trading.statuses()).containsOnly(Action.Status.ACCEPTED, Action.Status.REFUSED);
+            assertThat(trading.traders)
                     .allMatch(trader -> trader.isPlaying()
                             && trader.recorder().corrections().isEmpty());
-            tradingScenario.checkBooks(sim);
+            trading.checkBooks(sim);
         });
     }
 
     @Test
     void migrationCarriesTimersDoorsAndGroupsThatAreNeverSaved() {
-        Group.Key band = Group.named(Band.class, "owls");
+        Group.Key party = Group.named(Party.class, "owls");
         Place door = new Place("door", "", Vec3.of(70.5, 60.5), 1, 1, Map.of());
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
-            ann.link().setRedialling(true);
-            long wolf = scriptedGame.spawn(
+            ann.link().setReconnectAllowed(true);
+            long wolf = game.spawn(
                     sim,
                     ann,
                     ScriptedGame.beast("wolf"),
                     Vec3.of(62, 60),
                     npc -> npc.after(ofSeconds(15), ScriptedGame.hit(7)));
-            scriptedGame.act(sim, ann, (zone, player) -> {
+            game.act(sim, ann, (zone, player) -> {
                 zone.block(door);
-                zone.send(band, scriptedGame.request(Group.class, (context, group) -> group.add(ann.id())));
+                zone.send(party, game.messageRunning(Group.class, (context, group) -> group.add(ann.id())));
             });
             for (int node = 0; node < 3; node++) {
                 sim.stopNode(node);
                 sim.startNode(node);
                 sim.run(ofSeconds(1));
             }
-            assertThat(scriptedGame.hits).isEmpty();
+            assertThat(game.hits).isEmpty();
             sim.run(ofSeconds(15));
 
             assertThat(ScriptedGame.stateOf(sim, wolf, Beast.class).getWounds()).isEqualTo(1);
-            assertThat(scriptedGame.<Boolean>ask(sim, ann, (zone, player) -> zone.isOpen(door.centre())))
+            assertThat(game.<Boolean>query(sim, ann, (zone, player) -> zone.isOpen(door.centre())))
                     .isFalse();
-            assertThat(new EntityLookup(sim).group("wilds.v1.Band", "owls").members())
+            assertThat(new EntityLookup(sim).group("scripted.v1.Party", "owls").members())
                     .containsExactly(ann.id());
         });
     }
 
     @Test
     void migrationWithoutAStoreCountsAsACrash() {
-        tradingScenario.setup.run(3, sim -> {
-            tradingScenario.open(sim);
+        trading.setup.run(3, sim -> {
+            trading.start(sim);
             sim.run(ofSeconds(2));
-            sim.setStoreAway(true);
+            sim.setStoreUnavailable(true);
             sim.stopNode(1);
-            sim.setStoreAway(false);
-            tradingScenario.close();
+            sim.setStoreUnavailable(false);
+            trading.stop();
             sim.run(ofSeconds(30));
             sim.settle();
 
             assertThat(sim.count(Counters.Event.BROKEN_MOVES)).isPositive();
-            assertThat(tradingScenario.traders)
+            assertThat(trading.traders)
                     .allSatisfy(trader ->
                             assertThat(trader.client().disconnectCause()).isEmpty());
-            tradingScenario.checkBooks(sim);
+            trading.checkBooks(sim);
         });
     }
 
@@ -198,10 +198,10 @@ class ClusterScenariosTest {
     void avatarKeepsUnsavedStateWhileItsZonePlayerOrConnectionSurvives(String name) {
         for (int node = 0; node < 3; node++) {
             int victim = node;
-            scriptedGame.setup().run(2, sim -> {
+            game.setup().run(2, sim -> {
                 SimPlayer player = sim.join(name, Vec3.of(200, 60));
-                player.link().setRedialling(true);
-                scriptedGame.act(sim, player, (zone, self) -> zone.send(self.id(), ScriptedGame.hit(1)));
+                player.link().setReconnectAllowed(true);
+                game.act(sim, player, (zone, self) -> zone.send(self.id(), ScriptedGame.hit(1)));
                 player.walk(Vec3.of(205, 60));
                 sim.run(ofSeconds(2));
                 sim.killNode(victim);
@@ -221,7 +221,7 @@ class ClusterScenariosTest {
     void commandOfAnEarlierConnectionThatTakesEffectLateEndsNoSession() {
         Setup.DEFAULT.run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
-            ann.link().setRedialling(true);
+            ann.link().setReconnectAllowed(true);
             sim.run(ofSeconds(1));
             EntityState entity = ScriptedGame.avatarOf(sim, ann.id());
             Command late = new Command(
@@ -243,11 +243,11 @@ class ClusterScenariosTest {
 
     @Test
     void nodeThatDiesAroundARewardLetsNobodyClaimItTwice() {
-        scriptedGame.setup().run(60, sim -> {
+        game.setup().run(60, sim -> {
             SimPlayer ann = sim.join(
                     "p" + sim.random().nextInt(9),
                     Vec3.of(60 + 128 * sim.random().nextInt(3), 60));
-            ann.link().setRedialling(true);
+            ann.link().setReconnectAllowed(true);
             BiFunction<Zone, Player, Verdict> claim =
                     (zone, player) -> player.state(Ranger.class).getQuestsCount() > 0
                             ? Verdict.refuse("done")
@@ -257,13 +257,13 @@ class ClusterScenariosTest {
                                             .saving(Ranger.newBuilder()
                                                     .addQuests("wolves")
                                                     .build()));
-            scriptedGame.begin(ann, claim);
+            game.startAction(ann, claim);
             sim.run(ofMillis(sim.random().nextInt(10, 60)));
             sim.killNode(sim.random().nextInt(3));
             sim.settle();
-            ScriptedGame.await(sim, scriptedGame.begin(ann, claim));
+            ScriptedGame.await(sim, game.startAction(ann, claim));
 
-            assertThat(ScriptedGame.await(sim, scriptedGame.begin(ann, claim)).status())
+            assertThat(ScriptedGame.await(sim, game.startAction(ann, claim)).status())
                     .isEqualTo(Action.Status.REFUSED);
             assertThat(new EntityLookup(sim).holdings(Owner.character(ann.id())).count("gold"))
                     .isEqualTo(50);
@@ -272,7 +272,7 @@ class ClusterScenariosTest {
 
     @Test
     void replicasConvergeOnAZoneLargerThanOneMessageThoughBurstsAreLost() {
-        scriptedGame.setup().with("view.budget=1000000").run(2, sim -> {
+        game.setup().with("view.budget=1000000").run(2, sim -> {
             new TestRules(sim)
                     .runAt(
                             Vec3.of(200, 60),
@@ -305,14 +305,14 @@ class ClusterScenariosTest {
 
     @Test
     void movementGoesOnWithoutTheStoreAndSavesCatchUp() {
-        scriptedGame.setup().run(2, sim -> {
+        game.setup().run(2, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
-            sim.setStoreAway(true);
+            sim.setStoreUnavailable(true);
             ann.walk(Vec3.of(300, 60));
             sim.run(Duration.ofMinutes(1));
             sim.audit();
             long savesBefore = sim.count(Counters.Event.SAVES);
-            sim.setStoreAway(false);
+            sim.setStoreUnavailable(false);
             sim.run(ofSeconds(7));
 
             assertThat(sim.count(Counters.Event.SAVES)).isGreaterThan(savesBefore);
@@ -333,10 +333,10 @@ class ClusterScenariosTest {
             case 1 -> sim.partitionNode(node);
             case 2 -> sim.stopNode(node);
             default -> {
-                sim.setStoreAway(true);
+                sim.setStoreUnavailable(true);
                 sim.run(ofMillis(sim.random().nextInt(3_000)));
                 sim.stopNode(node);
-                sim.setStoreAway(false);
+                sim.setStoreUnavailable(false);
             }
         }
         sim.run(ofMillis(sim.random().nextInt(3_000)));

@@ -15,17 +15,17 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.Ranger;
 import org.junit.jupiter.api.Test;
 
 /** Logouts that coincide with a crash or an outage of the avatar's zone or its Player actor, as during a failover. */
 class LogoutAfterCrashTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
-    private final Setup setup = scriptedGame.setup(kinds -> kinds.rules().onLeave((zone, player) -> {
-        scriptedGame.log.add("leave");
+    private final Setup setup = game.setup(kinds -> kinds.rules().onLeave((zone, player) -> {
+        game.log.add("leave");
         player.setState(Ranger.newBuilder()
                 .setLevel(player.state(Ranger.class).getLevel() + 1)
                 .build());
@@ -34,7 +34,7 @@ class LogoutAfterCrashTest {
     @Test
     void leaveRuleRunsAndTheAvatarIsSaved() {
         setup.run(4, sim -> {
-            scriptedGame.log.clear();
+            game.log.clear();
             SimPlayer ann = sim.join("ann", HOME);
             SimPlayer bob = sim.join("bob", HOME);
             long id = ann.id();
@@ -48,7 +48,7 @@ class LogoutAfterCrashTest {
             sim.run(ofSeconds(6));
 
             assertThat(bob.sees(id)).isEmpty();
-            assertThat(scriptedGame.log).containsExactly("leave");
+            assertThat(game.log).containsExactly("leave");
             assertThat(levelAtNextLogin(sim)).isOne();
         });
     }
@@ -56,7 +56,7 @@ class LogoutAfterCrashTest {
     @Test
     void repeatOfALogoutThatHasTakenEffectLeavesTheSaveAlone() {
         setup.run(4, sim -> {
-            scriptedGame.log.clear();
+            game.log.clear();
             SimPlayer ann = sim.join("ann", HOME);
             long id = ann.id();
 
@@ -68,7 +68,7 @@ class LogoutAfterCrashTest {
             sim.run(ofSeconds(6));
 
             assertThat(sim.owned(id)).isEmpty();
-            assertThat(scriptedGame.log)
+            assertThat(game.log)
                     .as("a second run would be on the state before the first")
                     .containsExactly("leave");
             assertThat(levelAtNextLogin(sim)).isOne();
@@ -101,7 +101,7 @@ class LogoutAfterCrashTest {
     @Test
     void avatarLeavesThoughItsPlayerIsLostBeforeItsZoneHearsOfTheLogout() {
         setup.run(4, sim -> {
-            scriptedGame.log.clear();
+            game.log.clear();
             SimPlayer ann = sim.join("ann", HOME);
             long id = ann.id();
             // The connection reaches the Player actor, which cannot reach the zone.
@@ -114,7 +114,7 @@ class LogoutAfterCrashTest {
             sim.run(ofSeconds(6));
 
             assertThat(sim.owned(id)).isEmpty();
-            assertThat(scriptedGame.log).containsExactly("leave");
+            assertThat(game.log).containsExactly("leave");
         });
     }
 
@@ -185,14 +185,14 @@ class LogoutAfterCrashTest {
         setup.run(4, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             long id = ann.id();
-            sim.setStoreAway(true);
+            sim.setStoreUnavailable(true);
             sim.lose(message -> message instanceof ToPlayer.Attach);
             sim.crashPlayer(id);
             ann.leave();
             sim.run(ofSeconds(3));
             assertThat(sim.owned(id)).isPresent();
 
-            sim.setStoreAway(false);
+            sim.setStoreUnavailable(false);
             sim.run(ofMillis(700));
 
             assertThat(sim.owned(id)).isEmpty();

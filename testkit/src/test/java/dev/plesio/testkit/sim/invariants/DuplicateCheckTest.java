@@ -19,7 +19,7 @@ import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Boss;
+import dev.plesio.testkit.scripted.Boss;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ class DuplicateCheckTest {
     private static final ZoneKey LAIR = new ZoneKey(0, 0);
     private static final ZoneKey ELSEWHERE = new ZoneKey(2, 2);
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void copiesOfNpcsThatKeepCrossingBordersAreGoneByTheNextReport() {
@@ -45,7 +45,7 @@ class DuplicateCheckTest {
             List<SimPlayer> players = IntStream.range(0, 3)
                     .mapToObj(i -> sim.join("p" + i, Vec3.of(10, 10)))
                     .toList();
-            players.forEach(player -> player.link().setRedialling(true));
+            players.forEach(player -> player.link().setReconnectAllowed(true));
             players.get(0).roam(40);
             players.get(1).roam(40);
             sim.setFaults(sim.random().nextBoolean() ? NetworkFaults.HARSH : NetworkFaults.NONE);
@@ -153,7 +153,7 @@ class DuplicateCheckTest {
      * with this probability.
      */
     private Setup withBosses(double chance) {
-        return scriptedGame
+        return game
                 .setup(kinds -> {
                     kinds.rules().lasting(Boss.class);
                     kinds.rules()
@@ -178,7 +178,7 @@ class DuplicateCheckTest {
 
     /** Returns a boss that has left its home zone since the last save. */
     private static long bossOnTheMove(Simulation sim) {
-        sim.join("ann", Vec3.of(10, 10)).link().setRedialling(true);
+        sim.join("ann", Vec3.of(10, 10)).link().setReconnectAllowed(true);
         sim.run(ofSeconds(7));
         long boss = ScriptedGame.npcs(sim).get(0).id();
         new TestRules(sim).runFor(boss, (zone, npc) -> npc.teleport(Vec3.of(48, 16)));

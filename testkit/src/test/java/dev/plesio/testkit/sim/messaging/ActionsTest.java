@@ -15,10 +15,10 @@ import dev.plesio.client.Sync;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.testkit.fair.Answer;
-import dev.plesio.testkit.fair.Note;
-import dev.plesio.testkit.fair.Toss;
-import dev.plesio.testkit.fair.Visitor;
+import dev.plesio.testkit.messaging.PrivateReply;
+import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.Toss;
+import dev.plesio.testkit.messaging.Visitor;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
@@ -179,16 +179,16 @@ class ActionsTest {
     @Test
     void eachKindUsesItsOwnDeadReckoningThreshold() {
         MessagingGame.with(rules -> {
-                    rules.players(Answer.class).threshold(0.7);
-                    rules.onAction(Note.class, (zone, player, note) -> {
-                        player.setState(Answer.getDefaultInstance());
+                    rules.players(PrivateReply.class).threshold(0.7);
+                    rules.onAction(RemoteChat.class, (zone, player, chat) -> {
+                        player.setState(PrivateReply.getDefaultInstance());
                         return Verdict.accept();
                     });
                 })
                 .run(2, sim -> {
                     SimPlayer fine = sim.join("fine", START);
                     SimPlayer coarse = sim.join("coarse", START);
-                    coarse.client().messages().send(Note.getDefaultInstance());
+                    coarse.client().messages().send(RemoteChat.getDefaultInstance());
                     sim.run(ofSeconds(1));
 
                     Vec3[] circle = IntStream.range(0, 60)
@@ -204,7 +204,7 @@ class ActionsTest {
                                     .orElseThrow()
                                     .state()
                                     .kind())
-                            .isEqualTo("fair.v1.Answer");
+                            .isEqualTo("messaging.v1.PrivateReply");
                     assertThat(coarse.recorder().moves())
                             .isBetween(
                                     fine.recorder().moves() / 2, fine.recorder().moves() * 3 / 4);

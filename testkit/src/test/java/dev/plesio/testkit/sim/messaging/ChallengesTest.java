@@ -12,8 +12,8 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.testkit.fair.Note;
-import dev.plesio.testkit.fair.Wave;
+import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.Wave;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
@@ -60,7 +60,7 @@ class ChallengesTest {
                                 .messages()
                                 .sendTo(
                                         players.get(0).id(),
-                                        Note.newBuilder().setNumber(step).build());
+                                        RemoteChat.newBuilder().setNumber(step).build());
                     default -> wave(player, step);
                 }
                 sim.run(ofMillis(sim.random().nextInt(300)));

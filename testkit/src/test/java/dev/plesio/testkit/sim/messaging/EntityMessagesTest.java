@@ -7,7 +7,7 @@ import static dev.plesio.testkit.sim.fixtures.ScriptedGame.beast;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.npcs;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,11 +25,11 @@ import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Beast;
-import dev.plesio.testkit.wilds.Grab;
-import dev.plesio.testkit.wilds.Hit;
-import dev.plesio.testkit.wilds.Ranger;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.Beast;
+import dev.plesio.testkit.scripted.Grab;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,18 +39,18 @@ import org.junit.jupiter.api.Test;
 
 /** Messages to entities, questions, deferred verdicts and blocking calls. */
 class EntityMessagesTest {
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void fightAcrossABorderWithLostMessagesAppliesEveryHitOnce() {
-        scriptedGame
+        game
                 .setup(kinds -> kinds.beasts()
                         .onArrive(
                                 (zone, npc) -> npc.walkTo(Vec3.of(npc.position().x() > 128 ? 120 : 136, 60))))
                 .run(5, sim -> {
                     List<SimPlayer> fighters =
                             List.of(sim.join("ann", Vec3.of(120, 50)), sim.join("bob", Vec3.of(136, 52)));
-                    long beast = scriptedGame.spawn(
+                    long beast = game.spawn(
                             sim, fighters.get(0), beast("boar"), Vec3.of(120, 60), npc -> npc.walkTo(Vec3.of(136, 60)));
                     fighters.get(0).patrol(Vec3.of(136, 50), Vec3.of(120, 50));
                     fighters.get(1).patrol(Vec3.of(120, 52), Vec3.of(136, 52));
@@ -62,7 +62,7 @@ class EntityMessagesTest {
                         int number = i;
                         int target = sim.random().nextInt(targets.length);
                         aimedAt[target]++;
-                        scriptedGame.begin(fighters.get(i % 2), (zone, player) -> {
+                        game.startAction(fighters.get(i % 2), (zone, player) -> {
                             zone.send(targets[target], hit(number));
                             return Verdict.accept();
                         });
@@ -70,7 +70,7 @@ class EntityMessagesTest {
                     }
                     sim.settle();
 
-                    assertThat(scriptedGame.hits)
+                    assertThat(game.hits)
                             .containsExactlyInAnyOrderElementsOf(
                                     IntStream.range(0, 300).boxed().toList());
                     assertThat(stateOf(sim, targets[0], Ranger.class).getWounds())
@@ -85,19 +85,19 @@ class EntityMessagesTest {
 
     @Test
     void onlyOneOfTwoPlayersWhoGrabAnItemGetsIt() {
-        scriptedGame.setup(this::grabbing).run(5, sim -> {
+        game.setup(this::grabbing).run(5, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(127, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(129, 50));
             sim.setFaults(NetworkFaults.HARSH);
 
             for (int round = 0; round < 10; round++) {
-                long item = scriptedGame.spawn(
+                long item = game.spawn(
                         sim, round % 2 == 0 ? ann : bob, beast("pelt"), Vec3.of(BORDER_X, 50), npc -> {});
                 List<Action> grabs = List.of(grab(ann, item), grab(bob, item));
                 grabs.forEach(grab -> await(sim, grab));
 
                 assertThat(grabs)
-                        .map(grab -> grab.reply(Word.class).map(Word::getText).orElse(grab.reason()))
+                        .map(grab -> grab.reply(PrivateText.class).map(PrivateText::getText).orElse(grab.reason()))
                         .containsExactlyInAnyOrder("pelt", "GONE");
             }
             sim.settle();
@@ -111,7 +111,7 @@ class EntityMessagesTest {
 
     @Test
     void askerIsToldWhenNoRuleCouldAnswer() {
-        scriptedGame.setup(this::grabbing).run(1, sim -> {
+        game.setup(this::grabbing).run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
 
@@ -126,41 +126,41 @@ class EntityMessagesTest {
 
     @Test
     void verdictThatIsNeverGivenTimesOutAndBlocksNoOtherAction() {
-        scriptedGame.setup(this::grabbing).run(1, sim -> {
+        game.setup(this::grabbing).run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
             sim.lose(ToAnyActor.Messages.class::isInstance);
 
             Action grab = grab(ann, bob.id());
-            scriptedGame.act(sim, ann, (zone, player) -> {});
+            game.act(sim, ann, (zone, player) -> {});
             assertThat(grab.status()).isEqualTo(Action.Status.PENDING);
             assertThat(await(sim, grab).refusal()).contains(Refusal.REFUSAL_TIMED_OUT);
 
             sim.run(Duration.ofSeconds(15));
-            assertThat(scriptedGame.log).containsExactly("UNKNOWN too late");
+            assertThat(game.log).containsExactly("UNKNOWN too late");
             sim.lose(message -> false);
             sim.run(Duration.ofSeconds(2));
-            assertThat(scriptedGame.log).hasSize(1);
+            assertThat(game.log).hasSize(1);
         });
     }
 
     @Test
     void timerDecidesAnActionAfterItsPlayerHasCrossedABorder() {
-        scriptedGame.setup().run(1, sim -> {
+        game.setup().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(127, 50));
             ann.walk(Vec3.of(150, 50));
             long startMs = sim.nowMs();
 
-            Action cast = await(sim, scriptedGame.begin(ann, (zone, player) -> {
+            Action cast = await(sim, game.startAction(ann, (zone, player) -> {
                 player.after(
                         Duration.ofSeconds(2),
-                        scriptedGame.request(
+                        game.messageRunning(
                                 Player.class,
-                                (later, self) -> self.decide(Verdict.accept().withReply(word("cast")))));
+                                (later, self) -> self.decide(Verdict.accept().withReply(privateText("cast")))));
                 return Verdict.defer(Duration.ofSeconds(5));
             }));
 
-            assertThat(cast.reply(Word.class)).contains(word("cast"));
+            assertThat(cast.reply(PrivateText.class)).contains(privateText("cast"));
             assertThat(sim.nowMs() - startMs).isBetween(2_000L, 2_200L);
             assertThat(avatarOf(sim, ann.id()).zone()).isEqualTo(new ZoneKey(1, 0));
         });
@@ -168,22 +168,22 @@ class EntityMessagesTest {
 
     @Test
     void resultOrFailureOfABlockingCallArrivesAsAnAnswer() {
-        Setup setup = scriptedGame.setup(kinds -> {
-            kinds.rules().onCall(Hit.class, request -> word("a " + 12 / request.getNumber() + "th"));
+        Setup setup = game.setup(kinds -> {
+            kinds.rules().onCall(Hit.class, request -> privateText("a " + 12 / request.getNumber() + "th"));
             kinds.rangers()
                     .onAnswer(
                             Hit.class,
                             (zone, player, answer) -> player.decide(
                                     Verdict.refuse(answer.question().getNumber() + ": "
-                                            + answer.reply(Word.class)
-                                                    .map(Word::getText)
+                                            + answer.reply(PrivateText.class)
+                                                    .map(PrivateText::getText)
                                                     .orElse(answer.outcome().name()))));
         });
         setup.run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
 
             List<Action> calls = IntStream.of(2, 0, 3)
-                    .mapToObj(number -> scriptedGame.begin(ann, (zone, player) -> {
+                    .mapToObj(number -> game.startAction(ann, (zone, player) -> {
                         zone.call(hit(number));
                         return Verdict.defer(Duration.ofSeconds(5));
                     }))
@@ -198,10 +198,10 @@ class EntityMessagesTest {
 
     @Test
     void ruleThatThrowsSendsSpawnsAndBlocksNothing() {
-        scriptedGame.setup().run(1, sim -> {
+        game.setup().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
 
-            Action action = await(sim, scriptedGame.begin(ann, (zone, player) -> {
+            Action action = await(sim, game.startAction(ann, (zone, player) -> {
                 zone.send(player, hit(1));
                 zone.spawn(beast("boar"), player.position());
                 zone.block(Place.around(Vec3.of(55, 50), 2, 2));
@@ -212,7 +212,7 @@ class EntityMessagesTest {
             sim.settle();
 
             assertThat(action.refusal()).contains(Refusal.REFUSAL_RULE_FAILED);
-            assertThat(scriptedGame.hits).isEmpty();
+            assertThat(game.hits).isEmpty();
             assertThat(npcs(sim)).isEmpty();
             assertThat(ann.position()).isEqualTo(Vec3.of(50, 50));
             assertThat(ann.client().world().orElseThrow().terrain().patches()).isEmpty();
@@ -221,8 +221,8 @@ class EntityMessagesTest {
 
     @Test
     void handleThatIsKeptPastItsRuleRefusesChanges() {
-        scriptedGame.setup().run(1, sim -> {
-            Player kept = scriptedGame.ask(sim, sim.join("ann", Vec3.of(50, 50)), (zone, player) -> player);
+        game.setup().run(1, sim -> {
+            Player kept = game.query(sim, sim.join("ann", Vec3.of(50, 50)), (zone, player) -> player);
 
             assertThatThrownBy(() -> kept.setState(Ranger.getDefaultInstance()))
                     .hasMessageContaining("a rule that has returned");
@@ -232,21 +232,21 @@ class EntityMessagesTest {
     @Test
     void npcThatMessagesItselfForEverDoesNotBlockItsZone() {
         Setup setup =
-                scriptedGame.setup(kinds -> kinds.beasts().on(Word.class, (zone, npc, word) -> zone.send(npc, word)));
+                game.setup(kinds -> kinds.beasts().on(PrivateText.class, (zone, npc, privateText) -> zone.send(npc, privateText)));
         setup.run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
-            long echo = scriptedGame.spawn(sim, ann, beast("echo"), Vec3.of(50, 50), npc -> {});
+            long echo = game.spawn(sim, ann, beast("echo"), Vec3.of(50, 50), npc -> {});
 
-            scriptedGame.act(sim, ann, (zone, player) -> zone.send(echo, word("again")));
+            game.act(sim, ann, (zone, player) -> zone.send(echo, privateText("again")));
 
-            assertThat(scriptedGame.<Boolean>ask(
+            assertThat(game.<Boolean>query(
                             sim, ann, (zone, player) -> zone.find(echo).isPresent()))
                     .isTrue();
         });
     }
 
     private Action grab(SimPlayer grabber, long item) {
-        return scriptedGame.begin(grabber, (zone, player) -> {
+        return game.startAction(grabber, (zone, player) -> {
             zone.ask(item, Grab.getDefaultInstance());
             return Verdict.defer(Duration.ofSeconds(20));
         });
@@ -254,14 +254,14 @@ class EntityMessagesTest {
 
     private void grabbing(ScriptedGame.Kinds kinds) {
         kinds.rangers().onAnswer(Grab.class, (zone, player, answer) -> {
-            Optional<Word> loot = answer.reply(Word.class);
+            Optional<PrivateText> loot = answer.reply(PrivateText.class);
             Ranger ranger = player.state(Ranger.class);
             player.setState(ranger.toBuilder()
                     .setLoot(ranger.getLoot() + (loot.isPresent() ? 1 : 0))
                     .build());
             if (!player.decide(loot.map(Verdict.accept()::withReply)
                     .orElse(Verdict.refuse(answer.outcome().name())))) {
-                scriptedGame.log.add(answer.outcome() + " too late");
+                game.log.add(answer.outcome() + " too late");
             }
         });
     }

@@ -12,13 +12,13 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.testkit.fair.Answer;
-import dev.plesio.testkit.fair.Ask;
-import dev.plesio.testkit.fair.Murmur;
-import dev.plesio.testkit.fair.Note;
-import dev.plesio.testkit.fair.Poster;
-import dev.plesio.testkit.fair.Shout;
-import dev.plesio.testkit.fair.Visitor;
+import dev.plesio.testkit.messaging.PrivateReply;
+import dev.plesio.testkit.messaging.PrivateRequest;
+import dev.plesio.testkit.messaging.LocalChat;
+import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.GlobalChat;
+import dev.plesio.testkit.messaging.UrgentLocalChat;
+import dev.plesio.testkit.messaging.Visitor;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.MessagingGame;
@@ -41,40 +41,40 @@ class FloodsTest {
 
     @Test
     void largestMessagesRepliesStatesAndListsAllCrossBetweenNodes() {
-        Rules.ActionRule<Ask> largestRule = (zone, player, ask) -> {
-            RecordingPlayer.upTo(3).forEach(i -> player.show(RecordingPlayer.murmur(i, LARGE)));
-            RecordingPlayer.upTo(4).forEach(i -> zone.deliver(player.id(), RecordingPlayer.note(i, LARGE)));
+        Rules.ActionRule<PrivateRequest> largestRule = (zone, player, ask) -> {
+            RecordingPlayer.upTo(3).forEach(i -> player.show(RecordingPlayer.localChat(i, LARGE)));
+            RecordingPlayer.upTo(4).forEach(i -> zone.deliver(player.id(), RecordingPlayer.remoteChat(i, LARGE)));
             RecordingPlayer.upTo(256).forEach(player::follow);
             RecordingPlayer.upTo(32).forEach(i -> player.join("€".repeat(62) + i));
             player.setState(Visitor.newBuilder()
-                    .setMotto("m".repeat(4_080))
+                    .setPublicText("m".repeat(4_080))
                     .setTossed(ask.getNumber())
                     .build());
             return Verdict.accept()
-                    .withReply(Answer.newBuilder().setText("a".repeat(LARGE)).build());
+                    .withReply(PrivateReply.newBuilder().setText("a".repeat(LARGE)).build());
         };
-        MessagingGame.with(rules -> rules.onAction(Ask.class, largestRule)).run(2, sim -> {
+        MessagingGame.with(rules -> rules.onAction(PrivateRequest.class, largestRule)).run(2, sim -> {
             List<RecordingPlayer> crowd = crowd(sim, 6, 126);
             AtomicInteger largest = new AtomicInteger();
             sim.tap((message, bytes) -> largest.accumulateAndGet(bytes, Math::max));
             sim.setFaults(NetworkFaults.HARSH);
 
             List<Action> asks = new ArrayList<>();
-            for (RecordingPlayer recordingPlayer : crowd) {
-                recordingPlayer.player.walk(Vec3.of(140, 20));
+            for (RecordingPlayer client : crowd) {
+                client.player.walk(Vec3.of(140, 20));
                 for (int number : RecordingPlayer.upTo(8)) {
-                    asks.add(recordingPlayer.messages().send(RecordingPlayer.ask(number)));
-                    recordingPlayer.messages().send(RecordingPlayer.poster(number, LARGE));
+                    asks.add(client.messages().send(RecordingPlayer.ask(number)));
+                    client.messages().send(RecordingPlayer.globalChat(number, LARGE));
                 }
             }
             sim.run(ofSeconds(8));
             sim.settle();
 
             assertThat(largest.get()).isBetween(90_000, 256 << 10);
-            assertThat(asks).allMatch(ask -> ask.reply(Answer.class).isPresent());
-            assertThat(crowd).allSatisfy(recordingPlayer -> {
-                assertThat(recordingPlayer.numbers(Note.class)).hasSize(8 * 4);
-                assertThat(recordingPlayer.numbers(Poster.class)).hasSize(8 * crowd.size());
+            assertThat(asks).allMatch(ask -> ask.reply(PrivateReply.class).isPresent());
+            assertThat(crowd).allSatisfy(client -> {
+                assertThat(client.numbers(RemoteChat.class)).hasSize(8 * 4);
+                assertThat(client.numbers(GlobalChat.class)).hasSize(8 * crowd.size());
             });
         });
     }
@@ -91,12 +91,12 @@ class FloodsTest {
                 // So the Player actor has them all at once, rather than one by one as the client sends them.
                 sim.lose(message -> message instanceof ToZone.Commands);
                 RecordingPlayer.upTo(100)
-                        .forEach(i -> sender.messages().sendTo(recipient.id(), RecordingPlayer.note(i, LARGE)));
+                        .forEach(i -> sender.messages().sendTo(recipient.id(), RecordingPlayer.remoteChat(i, LARGE)));
                 sim.run(ofMillis(100));
                 sim.lose(message -> false);
                 sim.run(ofSeconds(2));
 
-                assertThat(recipient.numbers(Note.class, sender)).isEqualTo(RecordingPlayer.upTo(100));
+                assertThat(recipient.numbers(RemoteChat.class, sender)).isEqualTo(RecordingPlayer.upTo(100));
             }
             assertThat(crossed.get()).isBetween(100 * LARGE, 4 * 3 * 100 * LARGE);
         });
@@ -108,11 +108,11 @@ class FloodsTest {
             RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
             sim.lose(ToZone.Commands.class::isInstance);
 
-            RecordingPlayer.upTo(250).forEach(i -> sender.messages().send(RecordingPlayer.note(i, LARGE)));
+            RecordingPlayer.upTo(250).forEach(i -> sender.messages().send(RecordingPlayer.remoteChat(i, LARGE)));
             sim.run(ofMillis(200));
             assertThat(sender.player.isPlaying()).isTrue();
 
-            RecordingPlayer.upTo(20).forEach(i -> sender.messages().send(RecordingPlayer.note(i, LARGE)));
+            RecordingPlayer.upTo(20).forEach(i -> sender.messages().send(RecordingPlayer.remoteChat(i, LARGE)));
             sim.run(ofMillis(200));
             assertThat(sender.player.client().disconnectCause().orElseThrow().farewell())
                     .contains(Farewell.FAREWELL_TOO_MANY);
@@ -127,13 +127,13 @@ class FloodsTest {
             sim.lose(message -> message instanceof ToConnection.Messages);
 
             senders.forEach(sender -> RecordingPlayer.upTo(7)
-                    .forEach(i -> sender.messages().sendTo(recipient.id(), RecordingPlayer.note(i, LARGE))));
+                    .forEach(i -> sender.messages().sendTo(recipient.id(), RecordingPlayer.remoteChat(i, LARGE))));
             sim.run(ofSeconds(1));
             sim.settle();
 
             assertThat(senders)
                     .allSatisfy(sender ->
-                            assertThat(recipient.numbers(Note.class, sender)).isEqualTo(RecordingPlayer.upTo(7)));
+                            assertThat(recipient.numbers(RemoteChat.class, sender)).isEqualTo(RecordingPlayer.upTo(7)));
         });
     }
 
@@ -149,20 +149,20 @@ class FloodsTest {
             long before = listener.player.link().receivedBytes();
 
             for (int number : RecordingPlayer.upTo(100)) {
-                chatterers.forEach(recordingPlayer -> {
-                    recordingPlayer.messages().send(RecordingPlayer.murmur(2 * number, characters));
-                    recordingPlayer.messages().send(RecordingPlayer.murmur(2 * number + 1, characters));
+                chatterers.forEach(client -> {
+                    client.messages().send(RecordingPlayer.localChat(2 * number, characters));
+                    client.messages().send(RecordingPlayer.localChat(2 * number + 1, characters));
                 });
-                shouter.messages().send(Shout.newBuilder().setNumber(number).build());
+                shouter.messages().send(UrgentLocalChat.newBuilder().setNumber(number).build());
                 sim.run(ofMillis(50));
                 assertThat(errorM(listener, shouter)).isLessThan(2.5);
             }
             sim.run(ofMillis(200));
 
             assertThat(listener.player.link().receivedBytes() - before).isBetween(4L * BUDGET, 6L * BUDGET);
-            assertThat(listener.numbers(Shout.class)).isEqualTo(RecordingPlayer.upTo(100));
+            assertThat(listener.numbers(UrgentLocalChat.class)).isEqualTo(RecordingPlayer.upTo(100));
             assertThat(chatterers)
-                    .allSatisfy(recordingPlayer -> assertThat(listener.numbers(Murmur.class, recordingPlayer))
+                    .allSatisfy(client -> assertThat(listener.numbers(LocalChat.class, client))
                             .isSorted());
             assertThat(sim.count(Counters.Event.LOCAL_MESSAGES_DROPPED)).isPositive();
         });
@@ -175,12 +175,12 @@ class FloodsTest {
             RecordingPlayer listener = RecordingPlayer.join(sim, "listener", 22, 20);
             sim.settle();
 
-            RecordingPlayer.upTo(20).forEach(number -> sender.messages().send(RecordingPlayer.murmur(number, LARGE)));
+            RecordingPlayer.upTo(20).forEach(number -> sender.messages().send(RecordingPlayer.localChat(number, LARGE)));
             sim.settle();
 
-            assertThat(listener.numbers(Murmur.class)).isSorted().endsWith(18, 19, 20);
+            assertThat(listener.numbers(LocalChat.class)).isSorted().endsWith(18, 19, 20);
             assertThat(sim.count(Counters.Event.LOCAL_MESSAGES_DROPPED))
-                    .isEqualTo(20 - listener.heard.size())
+                    .isEqualTo(20 - listener.received.size())
                     .isPositive();
         });
     }
@@ -194,15 +194,15 @@ class FloodsTest {
             sender.player.patrol(Vec3.of(20, 24), Vec3.of(20, 20));
 
             for (int number : RecordingPlayer.upTo(50)) {
-                sender.messages().sendTo(recipient.id(), RecordingPlayer.note(number, LARGE));
-                sender.messages().send(RecordingPlayer.poster(number, LARGE));
+                sender.messages().sendTo(recipient.id(), RecordingPlayer.remoteChat(number, LARGE));
+                sender.messages().send(RecordingPlayer.globalChat(number, LARGE));
                 sim.run(ofMillis(100));
                 assertThat(errorM(recipient, sender)).isLessThan(2.5);
             }
             sim.settle();
 
-            assertThat(recipient.numbers(Note.class)).isEqualTo(RecordingPlayer.upTo(50));
-            assertThat(recipient.numbers(Poster.class)).isEqualTo(RecordingPlayer.upTo(50));
+            assertThat(recipient.numbers(RemoteChat.class)).isEqualTo(RecordingPlayer.upTo(50));
+            assertThat(recipient.numbers(GlobalChat.class)).isEqualTo(RecordingPlayer.upTo(50));
         });
     }
 
@@ -216,13 +216,13 @@ class FloodsTest {
             swamped.player.link().stopReading(ofSeconds(8));
 
             for (int number : RecordingPlayer.upTo(80)) {
-                sender.messages().send(RecordingPlayer.poster(number, LARGE));
-                sender.messages().sendTo(swamped.id(), RecordingPlayer.note(number, LARGE));
+                sender.messages().send(RecordingPlayer.globalChat(number, LARGE));
+                sender.messages().sendTo(swamped.id(), RecordingPlayer.remoteChat(number, LARGE));
                 sim.run(ofMillis(80));
             }
             sim.settle();
 
-            assertThat(paused.numbers(Poster.class)).isEqualTo(RecordingPlayer.upTo(80));
+            assertThat(paused.numbers(GlobalChat.class)).isEqualTo(RecordingPlayer.upTo(80));
             assertThat(swamped.player.client().disconnectCause().orElseThrow().farewell())
                     .contains(Farewell.FAREWELL_TOO_SLOW);
             assertThat(sim.count(Farewell.FAREWELL_TOO_SLOW)).isEqualTo(1);

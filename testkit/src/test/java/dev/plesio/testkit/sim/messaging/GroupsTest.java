@@ -2,7 +2,7 @@ package dev.plesio.testkit.sim.messaging;
 
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.beast;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.game.Group;
@@ -14,10 +14,10 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Band;
-import dev.plesio.testkit.wilds.Errand;
-import dev.plesio.testkit.wilds.News;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.RunRule;
+import dev.plesio.testkit.scripted.ChannelText;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,13 +26,13 @@ import org.junit.jupiter.api.Test;
 
 /** Groups: their state, their members, and what they send. */
 class GroupsTest {
-    private static final Group.Key BAND = Group.named(Band.class, "merry/men");
+    private static final Group.Key PARTY = Group.named(Party.class, "merry/men");
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void membersAnywhereSeeTheGroupUntilTheyAreRemoved() {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
             SimPlayer outsider = sim.join("outsider", Vec3.of(50, 50));
@@ -42,7 +42,7 @@ class GroupsTest {
             order(
                     sim,
                     ann,
-                    group -> group.setState(Band.newBuilder()
+                    group -> group.setState(Party.newBuilder()
                             .setMotto("onward")
                             .setSecret("lost")
                             .build()));
@@ -50,11 +50,11 @@ class GroupsTest {
             assertThat(List.of(ann, bob))
                     .allSatisfy(member -> assertThat(member.client().lists().groups())
                             .singleElement()
-                            .satisfies(band -> {
-                                assertThat(band.name()).isEqualTo(BAND.name());
-                                assertThat(band.members()).containsExactly(ann.id(), bob.id());
-                                assertThat(band.state().as(Band.class))
-                                        .contains(Band.newBuilder()
+                            .satisfies(party -> {
+                                assertThat(party.name()).isEqualTo(PARTY.name());
+                                assertThat(party.members()).containsExactly(ann.id(), bob.id());
+                                assertThat(party.state().as(Party.class))
+                                        .contains(Party.newBuilder()
                                                 .setMotto("onward")
                                                 .build());
                             }));
@@ -66,28 +66,28 @@ class GroupsTest {
             assertThat(ann.client().lists().groups()).isEmpty();
             assertThat(bobAgain.client().lists().groups())
                     .singleElement()
-                    .satisfies(band -> assertThat(band.members()).containsExactly(bob.id()));
+                    .satisfies(party -> assertThat(party.members()).containsExactly(bob.id()));
         });
     }
 
     @Test
     void groupAnswersQuestionsOneAtATimeAndEndsWhenItHasNothing() {
-        Setup setup = scriptedGame.setup(kinds -> {
-            kinds.bands().onQuestion(Word.class, (group, word) -> {
-                if (group.state(Band.class).getMotto().isEmpty()) {
-                    group.setState(Band.newBuilder().setMotto(word.getText()).build());
+        Setup setup = game.setup(kinds -> {
+            kinds.parties().onQuestion(PrivateText.class, (group, privateText) -> {
+                if (group.state(Party.class).getMotto().isEmpty()) {
+                    group.setState(Party.newBuilder().setMotto(privateText.getText()).build());
                     group.after(
                             Duration.ofSeconds(20),
-                            scriptedGame.request(
-                                    Group.class, (later, self) -> self.setState(Band.getDefaultInstance())));
+                            game.messageRunning(
+                                    Group.class, (later, self) -> self.setState(Party.getDefaultInstance())));
                 }
-                return word(group.state(Band.class).getMotto());
+                return privateText(group.state(Party.class).getMotto());
             });
             kinds.rangers()
                     .onAnswer(
-                            Word.class,
-                            (zone, player, answer) -> scriptedGame.log.add(
-                                    answer.reply(Word.class).orElseThrow().getText()));
+                            PrivateText.class,
+                            (zone, player, answer) -> game.log.add(
+                                    answer.reply(PrivateText.class).orElseThrow().getText()));
         });
         setup.run(2, sim -> {
             List<SimPlayer> rivals = IntStream.range(0, 4)
@@ -95,13 +95,13 @@ class GroupsTest {
                     .toList();
             sim.setFaults(NetworkFaults.HARSH);
 
-            rivals.forEach(rival -> scriptedGame.begin(rival, (zone, player) -> {
-                zone.ask(BAND, word(player.name()));
+            rivals.forEach(rival -> game.startAction(rival, (zone, player) -> {
+                zone.ask(PARTY, privateText(player.name()));
                 return Verdict.accept();
             }));
             sim.settle();
 
-            assertThat(scriptedGame.log).hasSize(4).containsOnly(scriptedGame.log.get(0));
+            assertThat(game.log).hasSize(4).containsOnly(game.log.get(0));
             rivals.forEach(SimPlayer::leave);
             sim.runUntil(sim::isEmpty);
         });
@@ -109,35 +109,35 @@ class GroupsTest {
 
     @Test
     void groupsAndNpcsReachRulesAndClientsOnce() {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
-            bob.client().messages().on(Word.class, (word, how) -> scriptedGame.log.add(word.getText()));
-            bob.client().messages().on(News.class, (news, how) -> scriptedGame.log.add(news.getText()));
-            long crow = scriptedGame.spawn(sim, ann, beast("crow"), Vec3.of(50, 50), npc -> {});
-            Errand request = scriptedGame.request(Stateful.class, (context, self) -> {
+            bob.client().messages().on(PrivateText.class, (privateText, how) -> game.log.add(privateText.getText()));
+            bob.client().messages().on(ChannelText.class, (news, how) -> game.log.add(news.getText()));
+            long crow = game.spawn(sim, ann, beast("crow"), Vec3.of(50, 50), npc -> {});
+            RunRule request = game.messageRunning(Stateful.class, (context, self) -> {
                 context.send(bob.id(), hit(1));
-                context.deliver(bob.id(), word("psst"));
-                context.announce(News.newBuilder().setText("hear ye").build());
+                context.deliver(bob.id(), privateText("psst"));
+                context.announce(ChannelText.newBuilder().setText("hear ye").build());
             });
             sim.setFaults(NetworkFaults.HARSH);
 
-            scriptedGame.act(sim, ann, (zone, player) -> {
-                zone.send(BAND, request);
+            game.act(sim, ann, (zone, player) -> {
+                zone.send(PARTY, request);
                 zone.send(crow, request);
             });
             sim.settle();
 
-            assertThat(scriptedGame.hits).containsExactly(1, 1);
-            assertThat(scriptedGame.log).containsExactlyInAnyOrder("psst", "psst", "hear ye", "hear ye");
+            assertThat(game.hits).containsExactly(1, 1);
+            assertThat(game.log).containsExactlyInAnyOrder("psst", "psst", "hear ye", "hear ye");
         });
     }
 
     private void order(Simulation sim, SimPlayer by, Consumer<Group> change) {
-        scriptedGame.act(
+        game.act(
                 sim,
                 by,
                 (zone, player) ->
-                        zone.send(BAND, scriptedGame.request(Group.class, (context, group) -> change.accept(group))));
+                        zone.send(PARTY, game.messageRunning(Group.class, (context, group) -> change.accept(group))));
     }
 }

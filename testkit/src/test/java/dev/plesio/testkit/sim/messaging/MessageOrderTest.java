@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.testkit.fair.Murmur;
-import dev.plesio.testkit.fair.Note;
-import dev.plesio.testkit.fair.Poster;
+import dev.plesio.testkit.messaging.LocalChat;
+import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.GlobalChat;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.MessagingGame;
@@ -36,14 +36,14 @@ class MessageOrderTest {
             Pair pair = talkRoundTheCorner(sim, NetworkFaults.HARSH);
 
             pair.both((sender, recipient) -> {
-                assertThat(recipient.numbers(Note.class, sender)).isEqualTo(RecordingPlayer.upTo(COUNT));
-                assertThat(recipient.numbers(Poster.class, sender)).isEqualTo(RecordingPlayer.upTo(COUNT));
-                assertThat(recipient.numbers(Murmur.class, sender))
+                assertThat(recipient.numbers(RemoteChat.class, sender)).isEqualTo(RecordingPlayer.upTo(COUNT));
+                assertThat(recipient.numbers(GlobalChat.class, sender)).isEqualTo(RecordingPlayer.upTo(COUNT));
+                assertThat(recipient.numbers(LocalChat.class, sender))
                         .isSorted()
                         .doesNotHaveDuplicates()
                         .hasSizeGreaterThan(COUNT / 2);
             });
-            assertThat(postersHeardBy(pair.circler)).isEqualTo(postersHeardBy(pair.stander));
+            assertThat(globalChatsReceivedBy(pair.circler)).isEqualTo(globalChatsReceivedBy(pair.stander));
             assertThat(sim.count(Counters.Event.MESSAGES)).isEqualTo(2 + 2 * 3 * COUNT);
         });
     }
@@ -53,7 +53,7 @@ class MessageOrderTest {
         MessagingGame.SETUP.run(
                 10,
                 sim -> talkRoundTheCorner(sim, NetworkFaults.NONE)
-                        .both((sender, recipient) -> assertThat(recipient.numbers(Murmur.class, sender))
+                        .both((sender, recipient) -> assertThat(recipient.numbers(LocalChat.class, sender))
                                 .isEqualTo(RecordingPlayer.upTo(COUNT))));
     }
 
@@ -64,14 +64,14 @@ class MessageOrderTest {
             RecordingPlayer recipient = RecordingPlayer.join(sim, "recipient", 400, 400);
             sim.setFaults(NetworkFaults.HARSH);
 
-            sender.messages().sendTo(recipient.id(), RecordingPlayer.note(1, 0));
-            sender.act(RecordingPlayer.poster(2, 0));
+            sender.messages().sendTo(recipient.id(), RecordingPlayer.remoteChat(1, 0));
+            sender.act(RecordingPlayer.globalChat(2, 0));
             sender.player.leave();
             sim.run(ofSeconds(2));
             sim.settle();
 
-            assertThat(recipient.heard)
-                    .extracting(RecordingPlayer.Heard::number)
+            assertThat(recipient.received)
+                    .extracting(RecordingPlayer.Received::number)
                     .containsExactlyInAnyOrder(1, 2);
         });
     }
@@ -79,16 +79,16 @@ class MessageOrderTest {
     private static Pair talkRoundTheCorner(Simulation sim, NetworkFaults faults) {
         Pair pair = new Pair(
                 RecordingPlayer.join(sim, "circler", 121, 121), RecordingPlayer.join(sim, "stander", 140, 128));
-        pair.both((recordingPlayer, other) -> recordingPlayer.enter("guild"));
+        pair.both((client, other) -> client.joinChannel("guild"));
         sim.settle();
         sim.setFaults(faults);
         pair.circler.player.patrol(Vec3.of(135, 121), Vec3.of(135, 135), Vec3.of(121, 135), Vec3.of(121, 121));
 
         for (int number : RecordingPlayer.upTo(COUNT)) {
             pair.both((sender, recipient) -> {
-                sender.messages().send(RecordingPlayer.murmur(number, 0));
-                sender.messages().sendTo(recipient.id(), RecordingPlayer.note(number, 0));
-                sender.messages().sendOn("guild", RecordingPlayer.poster(number, 0));
+                sender.messages().send(RecordingPlayer.localChat(number, 0));
+                sender.messages().sendTo(recipient.id(), RecordingPlayer.remoteChat(number, 0));
+                sender.messages().sendOn("guild", RecordingPlayer.globalChat(number, 0));
             });
             sim.run(ofMillis(sim.random().nextInt(1, 300)));
         }
@@ -98,9 +98,9 @@ class MessageOrderTest {
         return pair;
     }
 
-    private static List<String> postersHeardBy(RecordingPlayer recordingPlayer) {
-        return recordingPlayer.heard.stream()
-                .filter(one -> one.type() == Poster.class)
+    private static List<String> globalChatsReceivedBy(RecordingPlayer client) {
+        return client.received.stream()
+                .filter(one -> one.type() == GlobalChat.class)
                 .map(one -> one.delivery().sender() + "/" + one.number())
                 .toList();
     }

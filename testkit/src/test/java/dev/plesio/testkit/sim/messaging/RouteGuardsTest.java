@@ -12,14 +12,14 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.testkit.fair.Answer;
-import dev.plesio.testkit.fair.Become;
-import dev.plesio.testkit.fair.Enlist;
-import dev.plesio.testkit.fair.Murmur;
-import dev.plesio.testkit.fair.Note;
-import dev.plesio.testkit.fair.Toss;
-import dev.plesio.testkit.fair.Visitor;
-import dev.plesio.testkit.fair.Wave;
+import dev.plesio.testkit.messaging.PrivateReply;
+import dev.plesio.testkit.messaging.SetState;
+import dev.plesio.testkit.messaging.EditLists;
+import dev.plesio.testkit.messaging.LocalChat;
+import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.Toss;
+import dev.plesio.testkit.messaging.Visitor;
+import dev.plesio.testkit.messaging.Wave;
 import dev.plesio.testkit.sim.client.RawClient;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
@@ -45,7 +45,7 @@ class RouteGuardsTest {
                 bad("route zero", wave.clone().setRoute(0), Refusal.REFUSAL_NOT_FOR_CLIENTS),
                 bad(
                         "the server's type",
-                        MessagingGame.raw(Answer.getDefaultInstance()),
+                        MessagingGame.raw(PrivateReply.getDefaultInstance()),
                         Refusal.REFUSAL_NOT_FOR_CLIENTS),
                 bad(
                         "a byte too many",
@@ -55,16 +55,16 @@ class RouteGuardsTest {
                 bad("cut short", wave.clone().setPayload(ByteString.fromHex("08")), Refusal.REFUSAL_UNREADABLE),
                 bad(
                         "text that is not UTF-8",
-                        MessagingGame.raw(RecordingPlayer.murmur(1, 0)).setPayload(ByteString.fromHex("1201ff")),
+                        MessagingGame.raw(RecordingPlayer.localChat(1, 0)).setPayload(ByteString.fromHex("1201ff")),
                         Refusal.REFUSAL_UNREADABLE),
                 bad("local, to a player", wave.clone().setTo(5), Refusal.REFUSAL_WRONG_ADDRESS),
                 bad(
                         "remote, on a channel",
-                        MessagingGame.raw(RecordingPlayer.note(1, 0)).setChannel("guild"),
+                        MessagingGame.raw(RecordingPlayer.remoteChat(1, 0)).setChannel("guild"),
                         Refusal.REFUSAL_WRONG_ADDRESS),
                 bad(
                         "on too long a channel",
-                        MessagingGame.raw(RecordingPlayer.poster(1, 0)).setChannel("c".repeat(65)),
+                        MessagingGame.raw(RecordingPlayer.globalChat(1, 0)).setChannel("c".repeat(65)),
                         Refusal.REFUSAL_WRONG_ADDRESS),
                 bad(
                         "important, claiming peers",
@@ -77,7 +77,7 @@ class RouteGuardsTest {
     void badMessageIsRefusedByNameAndTheNextOnePasses(Wire.Send.Builder bad, Refusal expected) {
         MessagingGame.SETUP.run(1, sim -> {
             RecordingPlayer witness = RecordingPlayer.join(sim, "witness", 22, 20);
-            RawClient rawClient = sim.joinForger("forger", Vec3.of(20, 20));
+            RawClient rawClient = sim.joinRaw("forger", Vec3.of(20, 20));
             sim.run(ofSeconds(1));
 
             long command = rawClient.send(bad);
@@ -89,7 +89,7 @@ class RouteGuardsTest {
                             .setCommand(command)
                             .setRefusal(expected)
                             .build());
-            assertThat(witness.heard).extracting(RecordingPlayer.Heard::number).containsExactly(2);
+            assertThat(witness.received).extracting(RecordingPlayer.Received::number).containsExactly(2);
             assertThat(sim.count(expected)).isEqualTo(1);
         });
     }
@@ -98,15 +98,15 @@ class RouteGuardsTest {
     void eachTypeHasARateOfItsOwnWithFiveSecondsOfBurst() {
         MessagingGame.SETUP.run(1, sim -> {
             RecordingPlayer witness = RecordingPlayer.join(sim, "witness", 22, 20);
-            RawClient rawClient = sim.joinForger("forger", Vec3.of(20, 20));
+            RawClient rawClient = sim.joinRaw("forger", Vec3.of(20, 20));
             sim.run(ofSeconds(1));
 
             RecordingPlayer.upTo(150)
                     .forEach(number -> rawClient.send(MessagingGame.raw(RecordingPlayer.wave(number))));
-            rawClient.send(MessagingGame.raw(RecordingPlayer.murmur(1, 0)));
+            rawClient.send(MessagingGame.raw(RecordingPlayer.localChat(1, 0)));
             sim.run(ofSeconds(1));
             assertThat(witness.numbers(Wave.class)).isEqualTo(RecordingPlayer.upTo(100));
-            assertThat(witness.numbers(Murmur.class)).containsExactly(1);
+            assertThat(witness.numbers(LocalChat.class)).containsExactly(1);
             assertThat(verdicts(rawClient)).hasSize(50).allMatch(it -> it.getRefusal() == Refusal.REFUSAL_TOO_OFTEN);
 
             RecordingPlayer.upTo(150)
@@ -119,12 +119,12 @@ class RouteGuardsTest {
     @Test
     void fieldsThatTheGameLacksAreNotPassedOn() {
         MessagingGame.SETUP.run(1, sim -> {
-            RawClient witness = sim.joinForger("witness", Vec3.of(22, 20));
-            RawClient rawClient = sim.joinForger("forger", Vec3.of(20, 20));
+            RawClient witness = sim.joinRaw("witness", Vec3.of(22, 20));
+            RawClient rawClient = sim.joinRaw("forger", Vec3.of(20, 20));
             sim.run(ofSeconds(1));
 
-            ByteString known = RecordingPlayer.murmur(1, 3).toByteString();
-            rawClient.send(MessagingGame.raw(RecordingPlayer.murmur(1, 3))
+            ByteString known = RecordingPlayer.localChat(1, 3).toByteString();
+            rawClient.send(MessagingGame.raw(RecordingPlayer.localChat(1, 3))
                     .setPayload(known.concat(ByteString.fromHex("7801"))));
             sim.run(ofSeconds(1));
 
@@ -140,7 +140,7 @@ class RouteGuardsTest {
         MessagingGame.SETUP.run(1, sim -> {
             SimPlayer older = sim.join("older", Vec3.of(20, 20));
             List<Integer> notes = new ArrayList<>();
-            older.client().messages().on(Note.class, (note, delivery) -> notes.add(note.getNumber()));
+            older.client().messages().on(RemoteChat.class, (note, delivery) -> notes.add(note.getNumber()));
             UnknownFieldSet novelty = UnknownFieldSet.newBuilder()
                     .addField(
                             99, UnknownFieldSet.Field.newBuilder().addVarint(1).build())
@@ -149,10 +149,10 @@ class RouteGuardsTest {
                     ClientMessage.Kind.OTHER,
                     sim.nowMs(),
                     Wire.Notice.newBuilder().setUnknownFields(novelty),
-                    notice(MessagingGame.raw(RecordingPlayer.note(1, 0)).setRoute(999)),
-                    notice(MessagingGame.raw(RecordingPlayer.poster(2, 0))),
-                    notice(MessagingGame.raw(RecordingPlayer.note(3, 0)).setPayload(ByteString.fromHex("08"))),
-                    notice(MessagingGame.raw(RecordingPlayer.note(4, 0))));
+                    notice(MessagingGame.raw(RecordingPlayer.remoteChat(1, 0)).setRoute(999)),
+                    notice(MessagingGame.raw(RecordingPlayer.globalChat(2, 0))),
+                    notice(MessagingGame.raw(RecordingPlayer.remoteChat(3, 0)).setPayload(ByteString.fromHex("08"))),
+                    notice(MessagingGame.raw(RecordingPlayer.remoteChat(4, 0))));
 
             sim.bus().toPlayer(older.id(), new ToPlayer.Messages(404, List.of(clientMessage.after(0, sim.nowMs()))));
             sim.run(ofSeconds(1));
@@ -165,37 +165,37 @@ class RouteGuardsTest {
     @Test
     void ownerFieldsReachOnlyTheOwnerAndServerFieldsReachNoClient() {
         Visitor secrets = Visitor.newBuilder()
-                .setMotto("MOTTO")
-                .setDiary("DIARY")
-                .setDossier("DOSSIER")
+                .setPublicText("PUBLIC")
+                .setOwnerText("OWNER")
+                .setServerText("SERVER")
                 .build();
         MessagingGame.SETUP.run(10, sim -> {
-            RawClient owner = sim.joinForger("owner", Vec3.of(120, 20));
-            RawClient neighbour = sim.joinForger("neighbour", Vec3.of(140, 20));
-            RawClient follower = sim.joinForger("follower", Vec3.of(400, 400));
+            RawClient owner = sim.joinRaw("owner", Vec3.of(120, 20));
+            RawClient neighbour = sim.joinRaw("neighbour", Vec3.of(140, 20));
+            RawClient follower = sim.joinRaw("follower", Vec3.of(400, 400));
             sim.setFaults(NetworkFaults.HARSH);
             follower.send(
-                    MessagingGame.raw(Enlist.newBuilder().addFollow(owner.id()).build()));
-            owner.send(MessagingGame.raw(Become.newBuilder().setVisitor(secrets).build()));
+                    MessagingGame.raw(EditLists.newBuilder().addFollow(owner.id()).build()));
+            owner.send(MessagingGame.raw(SetState.newBuilder().setVisitor(secrets).build()));
             sim.settle();
-            RawClient latecomer = sim.joinForger("latecomer", Vec3.of(122, 20));
+            RawClient latecomer = sim.joinRaw("latecomer", Vec3.of(122, 20));
             sim.settle();
             // A position off the map is ignored, so this login takes over the avatar.
-            RawClient ownerAgain = sim.joinForger("owner", Vec3.of(-1, -1));
+            RawClient ownerAgain = sim.joinRaw("owner", Vec3.of(-1, -1));
             sim.settle();
 
             assertThat(List.of(owner, ownerAgain))
                     .allSatisfy(it ->
-                            assertThat(textOf(it)).contains("MOTTO", "DIARY").doesNotContain("DOSSIER"));
+                            assertThat(textOf(it)).contains("PUBLIC", "OWNER").doesNotContain("SERVER"));
             assertThat(List.of(neighbour, follower, latecomer))
-                    .allSatisfy(it -> assertThat(textOf(it)).contains("MOTTO").doesNotContain("DIARY", "DOSSIER"));
+                    .allSatisfy(it -> assertThat(textOf(it)).contains("PUBLIC").doesNotContain("OWNER", "SERVER"));
             assertThat(sim.owned(owner.id())
                             .orElseThrow()
                             .gameplay()
                             .encodedState()
                             .whole())
                     .asString(StandardCharsets.ISO_8859_1)
-                    .contains("DOSSIER");
+                    .contains("SERVER");
         });
     }
 

@@ -8,13 +8,13 @@ import dev.plesio.client.Action;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.messages.ToLoop;
-import dev.plesio.testkit.fair.Answer;
-import dev.plesio.testkit.fair.Ask;
-import dev.plesio.testkit.fair.Enlist;
-import dev.plesio.testkit.fair.Note;
-import dev.plesio.testkit.fair.Poster;
-import dev.plesio.testkit.fair.Toss;
-import dev.plesio.testkit.fair.Wave;
+import dev.plesio.testkit.messaging.PrivateReply;
+import dev.plesio.testkit.messaging.PrivateRequest;
+import dev.plesio.testkit.messaging.EditLists;
+import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.GlobalChat;
+import dev.plesio.testkit.messaging.Toss;
+import dev.plesio.testkit.messaging.Wave;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.MessagingGame;
 import dev.plesio.testkit.sim.fixtures.RecordingPlayer;
@@ -45,14 +45,14 @@ class ScopesTest {
             sender.act(Toss.newBuilder().setCoins(2).build());
             sim.settle();
 
-            assertThat(near).allSatisfy(recordingPlayer -> {
-                assertThat(recordingPlayer.heard)
-                        .extracting(RecordingPlayer.Heard::number)
+            assertThat(near).allSatisfy(client -> {
+                assertThat(client.received)
+                        .extracting(RecordingPlayer.Received::number)
                         .containsExactly(1, 2);
-                assertThat(recordingPlayer.heard).allMatch(one -> one.delivery().sender() == sender.id());
+                assertThat(client.received).allMatch(one -> one.delivery().sender() == sender.id());
             });
-            assertThat(far.heard).isEmpty();
-            assertThat(sender.heard).isEmpty();
+            assertThat(far.received).isEmpty();
+            assertThat(sender.received).isEmpty();
         });
     }
 
@@ -85,19 +85,19 @@ class ScopesTest {
             sender.follow(other);
             fan.follow(sender);
 
-            sender.messages().sendTo(stranger.id(), RecordingPlayer.note(1, 0));
-            sender.messages().send(RecordingPlayer.note(2, 0));
-            sender.messages().sendTo(friend.id(), RecordingPlayer.note(3, 0));
-            sender.act(Enlist.newBuilder().addUnfollow(other.id()).build());
-            sender.messages().send(RecordingPlayer.note(4, 0));
+            sender.messages().sendTo(stranger.id(), RecordingPlayer.remoteChat(1, 0));
+            sender.messages().send(RecordingPlayer.remoteChat(2, 0));
+            sender.messages().sendTo(friend.id(), RecordingPlayer.remoteChat(3, 0));
+            sender.act(EditLists.newBuilder().addUnfollow(other.id()).build());
+            sender.messages().send(RecordingPlayer.remoteChat(4, 0));
             sim.run(ofSeconds(2));
             sim.settle();
 
-            assertThat(stranger.numbers(Note.class, sender)).containsExactly(1);
-            assertThat(friend.numbers(Note.class, sender)).containsExactly(2, 3, 4);
-            assertThat(other.numbers(Note.class, sender)).containsExactly(2);
-            assertThat(fan.heard).isEmpty();
-            assertThat(sender.heard).isEmpty();
+            assertThat(stranger.numbers(RemoteChat.class, sender)).containsExactly(1);
+            assertThat(friend.numbers(RemoteChat.class, sender)).containsExactly(2, 3, 4);
+            assertThat(other.numbers(RemoteChat.class, sender)).containsExactly(2);
+            assertThat(fan.received).isEmpty();
+            assertThat(sender.received).isEmpty();
         });
     }
 
@@ -109,13 +109,13 @@ class ScopesTest {
             away.player.leave();
             sim.run(ofSeconds(1));
 
-            sender.messages().sendTo(away.id(), RecordingPlayer.note(1, 0));
+            sender.messages().sendTo(away.id(), RecordingPlayer.remoteChat(1, 0));
             sim.run(ofSeconds(1));
             RecordingPlayer back = RecordingPlayer.join(sim, "away", 400, 400);
-            sender.messages().sendTo(back.id(), RecordingPlayer.note(2, 0));
+            sender.messages().sendTo(back.id(), RecordingPlayer.remoteChat(2, 0));
             sim.settle();
 
-            assertThat(back.numbers(Note.class)).containsExactly(2);
+            assertThat(back.numbers(RemoteChat.class)).containsExactly(2);
         });
     }
 
@@ -126,22 +126,22 @@ class ScopesTest {
             RecordingPlayer member = RecordingPlayer.join(sim, "member", 400, 400);
             RecordingPlayer outsider = RecordingPlayer.join(sim, "outsider", 22, 20);
             sim.setFaults(NetworkFaults.HARSH);
-            sender.enter("guild");
-            member.enter("guild");
-            outsider.enter("another guild");
+            sender.joinChannel("guild");
+            member.joinChannel("guild");
+            outsider.joinChannel("another guild");
 
-            sender.messages().sendOn("guild", RecordingPlayer.poster(1, 0));
-            sender.messages().send(RecordingPlayer.poster(2, 0));
-            Action intrusion = outsider.await(outsider.messages().sendOn("guild", RecordingPlayer.poster(3, 0)));
+            sender.messages().sendOn("guild", RecordingPlayer.globalChat(1, 0));
+            sender.messages().send(RecordingPlayer.globalChat(2, 0));
+            Action intrusion = outsider.await(outsider.messages().sendOn("guild", RecordingPlayer.globalChat(3, 0)));
             sim.settle();
 
             assertThat(intrusion.refusal()).contains(Refusal.REFUSAL_WRONG_ADDRESS);
             assertThat(List.of(sender, member))
-                    .allSatisfy(recordingPlayer -> assertThat(recordingPlayer.heard)
+                    .allSatisfy(client -> assertThat(client.received)
                             .extracting(one ->
                                     one.number() + " on " + one.delivery().channel())
                             .containsExactlyInAnyOrder("1 on guild", "2 on "));
-            assertThat(outsider.numbers(Poster.class)).containsExactly(2);
+            assertThat(outsider.numbers(GlobalChat.class)).containsExactly(2);
         });
     }
 
@@ -160,7 +160,7 @@ class ScopesTest {
             });
 
             for (int number = 1; number <= 50; number++) {
-                crowd.get(0).act(RecordingPlayer.poster(number, 0));
+                crowd.get(0).act(RecordingPlayer.globalChat(number, 0));
             }
             sim.settle();
 
@@ -168,17 +168,17 @@ class ScopesTest {
             // again.
             assertThat(crossings.get()).isBetween(2 * 50, 2 * 50 + 5);
             assertThat(crowd)
-                    .allSatisfy(recordingPlayer ->
-                            assertThat(recordingPlayer.numbers(Poster.class)).isEqualTo(RecordingPlayer.upTo(50)));
+                    .allSatisfy(client ->
+                            assertThat(client.numbers(GlobalChat.class)).isEqualTo(RecordingPlayer.upTo(50)));
         });
     }
 
     @Test
     void privateMessageReachesOnlyTheRules() {
         List<Integer> asked = new ArrayList<>();
-        MessagingGame.with(rules -> rules.onAction(Ask.class, (zone, player, ask) -> {
+        MessagingGame.with(rules -> rules.onAction(PrivateRequest.class, (zone, player, ask) -> {
                     asked.add(ask.getNumber());
-                    zone.deliver(player.id(), Answer.newBuilder().setNumber(8).build());
+                    zone.deliver(player.id(), PrivateReply.newBuilder().setNumber(8).build());
                     return Verdict.accept();
                 }))
                 .run(1, sim -> {
@@ -193,11 +193,11 @@ class ScopesTest {
                     sim.settle();
 
                     assertThat(asked).containsExactly(7);
-                    assertThat(sender.heard).singleElement().satisfies(one -> {
+                    assertThat(sender.received).singleElement().satisfies(one -> {
                         assertThat(one.number()).isEqualTo(8);
                         assertThat(one.delivery().sender()).isZero();
                     });
-                    assertThat(friend.heard).isEmpty();
+                    assertThat(friend.received).isEmpty();
                 });
     }
 }

@@ -54,7 +54,7 @@ class BackdatingTest {
     @Test
     void playerWhoAnswersEveryPingCannotStrikeFromAfar() {
         setup.run(3, sim -> {
-            RawClient cheat = sim.joinForger("cheat", START);
+            RawClient cheat = sim.joinRaw("cheat", START);
             sim.run(ofSeconds(4));
 
             strikeFromAfar(cheat);
@@ -68,7 +68,7 @@ class BackdatingTest {
     @Test
     void playerWhoFeignsAStallStaysWhereItHasStruck() {
         setup.run(3, sim -> {
-            RawClient cheat = sim.joinForger("cheat", START);
+            RawClient cheat = sim.joinRaw("cheat", START);
             SimPlayer victim = sim.join("victim", START.plus(Vec3.of(20, 0)));
             cheat.link().stall(ofMillis(3_200));
             long stampMs = cheat.worldTimeMs();
@@ -87,7 +87,7 @@ class BackdatingTest {
     @ValueSource(booleans = {false, true})
     void moveIsAcceptedUpToTheMaxRewindAndNoFurtherAtAnyMomentBetweenPings(boolean running) {
         setup.run(1, sim -> {
-            RawClient cheat = sim.joinForger("cheat", START);
+            RawClient cheat = sim.joinRaw("cheat", START);
             for (int attempt = 0; attempt < 30; attempt++) {
                 Vec3 place = sim.owned(cheat.id()).orElseThrow().motion().position();
                 Vec3 velocity = running ? Vec3.of(0, 0.1) : Vec3.ZERO;
@@ -109,7 +109,7 @@ class BackdatingTest {
     @Test
     void standingStillEarnsToleranceForOneHopOnly() {
         setup.run(1, sim -> {
-            RawClient cheat = sim.joinForger("cheat", START);
+            RawClient cheat = sim.joinRaw("cheat", START);
             sim.run(ofMillis(1_500));
 
             long stampMs = cheat.worldTimeMs();
@@ -124,7 +124,7 @@ class BackdatingTest {
     @Test
     void observersAreSentTheClampedVelocity() {
         setup.run(1, sim -> {
-            RawClient cheat = sim.joinForger("cheat", START);
+            RawClient cheat = sim.joinRaw("cheat", START);
             SimPlayer observer = sim.join("watcher", START);
 
             cheat.send(Motion.walking(cheat.worldTimeMs(), START, new Vec3(10_000, 0, 10_000)));
@@ -181,7 +181,7 @@ class BackdatingTest {
     void allPlacesAtWhichAPlayerIsJudgedLieOnOnePathWithinTheSpeedLimit(boolean stalls) {
         setup.run(15, sim -> {
             RandomGenerator random = sim.random();
-            RawClient cheat = sim.joinForger("cheat", START);
+            RawClient cheat = sim.joinRaw("cheat", START);
             samples.clear();
             // A command may also wait for a hand-off.
             rewindMs = (stalls ? MAX_AGE_MS : REWIND_MS) + 100;

@@ -134,14 +134,14 @@ class BorderScenariosTest {
     @Test
     void afterAnHourOfJoinsLeavesAndMovesEveryViewEqualsBruteForce() {
         RoamingScenario.SETUP.run(1, sim -> {
-            RoamingScenario roamingScenario = new RoamingScenario(sim, 16);
+            RoamingScenario crowd = new RoamingScenario(sim, 16);
 
             for (int round = 0; round < 12; round++) {
-                roamingScenario.bustle(ofMinutes(5));
+                crowd.run(ofMinutes(5));
                 sim.settle();
             }
 
-            assertThat(roamingScenario.corrections()).isEmpty();
+            assertThat(crowd.corrections()).isEmpty();
             assertThat(sim.count(Counters.Event.LOGINS)).isGreaterThan(1_000);
             assertThat(sim.count(Counters.Event.HANDOFFS)).isGreaterThan(2_000);
             assertThat(sim.count(Counters.Event.MISSED_DELTAS)).isGreaterThan(1_000);

@@ -24,7 +24,7 @@ class LinkSilenceTest {
         Setup.DEFAULT.with("view.radius=100m").run(10, sim -> {
             SimPlayer runner = sim.join("runner", START);
             SimPlayer observer = sim.join("watcher", START.plus(Vec3.of(60, 5)));
-            runner.link().setRedialling(true);
+            runner.link().setReconnectAllowed(true);
             runner.link().delay(sim.random().nextInt(5, 60), 4);
             runner.walk(Vec3.of(500, 60));
             sim.run(ofMillis(sim.random().nextInt(3_000, 8_000)));
@@ -56,7 +56,7 @@ class LinkSilenceTest {
     @Test
     void clientThatRunsOnThroughAStallIsNotStopped() {
         Setup.DEFAULT.run(20, sim -> {
-            RawClient runner = sim.joinForger("runner", START);
+            RawClient runner = sim.joinRaw("runner", START);
             long startMs = runner.worldTimeMs();
             runner.send(Motion.walking(startMs, START, Vec3.of(6, 0)));
             sim.run(ofMillis(sim.random().nextInt(1_300, 5_000)));

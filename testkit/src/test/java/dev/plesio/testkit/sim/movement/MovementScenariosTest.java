@@ -43,7 +43,7 @@ class MovementScenariosTest {
     @Test
     void hundredsOfTinyHopsGainAtMostOneAllowance() {
         Setup.DEFAULT.run(5, sim -> {
-            RawClient cheat = sim.joinForger("cheat", Vec3.of(120, 20));
+            RawClient cheat = sim.joinRaw("cheat", Vec3.of(120, 20));
             long startMs = sim.nowMs();
             double furthestAheadM = 0;
             double x = 120;
@@ -74,7 +74,7 @@ class MovementScenariosTest {
         Setup.DEFAULT.run(2, sim -> {
             SimPlayer bystander = sim.join("bystander", Vec3.of(25, 20));
             bystander.patrol(Vec3.of(35, 20), Vec3.of(25, 20));
-            RawClient vandal = sim.joinForger("vandal", START);
+            RawClient vandal = sim.joinRaw("vandal", START);
             Wire.Vector huge = Wire.Vector.newBuilder()
                     .setX(Integer.MAX_VALUE)
                     .setY(Integer.MIN_VALUE)
@@ -185,7 +185,7 @@ class MovementScenariosTest {
     @CsvSource({"1.2, 0", "1, 3600"})
     void cheatWhoSpendsTheTimeThatItsClockGainsGetsNoFurther(double rate, int jumpS) {
         Setup.DEFAULT.run(5, sim -> {
-            RawClient cheat = sim.joinForger("cheat", START);
+            RawClient cheat = sim.joinRaw("cheat", START);
             long startMs = sim.nowMs();
             long stampMs = cheat.worldTimeMs() + jumpS * 1000L;
             cheat.clock().jump(ofSeconds(jumpS));
@@ -233,7 +233,7 @@ class MovementScenariosTest {
             }
             SimPlayer veteran = sim.join("veteran", Vec3.of(120, 20));
             SimPlayer observer = sim.join("watcher", Vec3.of(128, 30));
-            RawClient cheat = sim.joinForger("cheat", Vec3.of(128, 40));
+            RawClient cheat = sim.joinRaw("cheat", Vec3.of(128, 40));
             cheat.clock().jump(ofMillis(boundary - 3_000));
 
             veteran.walk(Vec3.of(140, 20), Vec3.of(116, 21), Vec3.of(140, 22), Vec3.of(123.45, 23.45));

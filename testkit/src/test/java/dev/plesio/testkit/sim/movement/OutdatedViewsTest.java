@@ -40,7 +40,7 @@ class OutdatedViewsTest {
             SimPlayer ann = sim.join("ann", Vec3.of(30, 60));
             SimPlayer bob = sim.join("bob", Vec3.of(79, 60));
             SimPlayer cat = sim.join("cat", Vec3.of(35, 60));
-            ann.link().setRedialling(true);
+            ann.link().setReconnectAllowed(true);
             sim.run(ofSeconds(1));
             ann.link().cut(ofMillis(1_500));
             bob.walk(Vec3.of(110, 60));

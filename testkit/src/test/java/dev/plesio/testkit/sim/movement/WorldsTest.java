@@ -29,26 +29,26 @@ class WorldsTest {
     private static final Place MOUTH = new Place("mouth", "", Vec3.of(10, 10), 0, 0, Map.of());
     private static final Place LAIR = new Place("lair", "", Vec3.of(290, 290), 0, 0, Map.of());
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void enteringAndLeavingAPlaceAreReportedOnceAlsoAcrossABorderAndByTeleport() {
         Setup setup = caves(kinds -> kinds.rangers()
-                .onEnter("marsh", (zone, player, place) -> scriptedGame.log.add("into " + place.name()))
+                .onEnter("marsh", (zone, player, place) -> game.log.add("into " + place.name()))
                 .onExit(
                         "black fen",
                         (zone, player, place) ->
-                                scriptedGame.log.add("out, in " + zone.world().map())));
+                                game.log.add("out, in " + zone.world().map())));
         setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(105, 80));
             sim.setFaults(NetworkFaults.HARSH);
 
             ann.walk(Vec3.of(155, 80), Vec3.of(135, 80));
             sim.runUntil(ann::hasArrived);
-            scriptedGame.act(sim, ann, (zone, player) -> player.teleport(zone.world("cave"), Vec3.of(128, 80)));
+            game.act(sim, ann, (zone, player) -> player.teleport(zone.world("cave"), Vec3.of(128, 80)));
             sim.settle();
 
-            assertThat(scriptedGame.log)
+            assertThat(game.log)
                     .containsExactly("into Black Fen", "out, in main", "into Black Fen", "out, in cave");
         });
     }
@@ -92,7 +92,7 @@ class WorldsTest {
             sim.run(Duration.ofSeconds(60));
             assertThat(npcs(sim)).map(EntityState::id).hasSize(1).isEqualTo(bosses);
 
-            scriptedGame.act(sim, ann, (zone, player) -> player.teleport(zone.world(World.MAIN), Vec3.of(20, 20)));
+            game.act(sim, ann, (zone, player) -> player.teleport(zone.world(World.MAIN), Vec3.of(20, 20)));
             sim.run(Duration.ofSeconds(40));
             assertThat(npcs(sim)).isEmpty();
             ann.leave();
@@ -117,9 +117,9 @@ class WorldsTest {
 
     @Test
     void everyJoinHasOneLeaveAlsoInTheMiddleOfAHandOff() {
-        Setup setup = scriptedGame.setup(kinds -> {
-            kinds.rules().onJoin((zone, player) -> scriptedGame.log.add("join"));
-            kinds.rules().onLeave((zone, player) -> scriptedGame.log.add("leave"));
+        Setup setup = game.setup(kinds -> {
+            kinds.rules().onJoin((zone, player) -> game.log.add("join"));
+            kinds.rules().onLeave((zone, player) -> game.log.add("leave"));
         });
         setup.run(3, sim -> {
             sim.setFaults(NetworkFaults.HARSH);
@@ -132,7 +132,7 @@ class WorldsTest {
             }
             sim.settle();
 
-            assertThat(String.join(" ", scriptedGame.log))
+            assertThat(String.join(" ", game.log))
                     .isEqualTo("join leave ".repeat(10).strip());
         });
     }
@@ -148,7 +148,7 @@ class WorldsTest {
     }
 
     private Setup caves(Consumer<ScriptedGame.Kinds> more) {
-        return scriptedGame
+        return game
                 .setup(more)
                 .on(Terrain.flat(512, 100), PORTAL, MARSH)
                 .map("cave", Terrain.flat(300, 100), MOUTH, LAIR);
@@ -163,7 +163,7 @@ class WorldsTest {
 
             sim.lose(message ->
                     message instanceof ToReplica delta && delta.update().kind() == Update.Kind.DELTA);
-            scriptedGame.act(sim, ann, (zone, player) -> player.teleport(zone.world("cave"), MOUTH.centre()));
+            game.act(sim, ann, (zone, player) -> player.teleport(zone.world("cave"), MOUTH.centre()));
             sim.run(Duration.ofMillis(200));
             sim.lose(message -> false);
             sim.run(Duration.ofMillis(1_500));

@@ -2,7 +2,7 @@ package dev.plesio.testkit.sim.persistence;
 
 import static dev.plesio.game.Transaction.because;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -30,9 +30,9 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Guild;
-import dev.plesio.testkit.wilds.Ranger;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.Guild;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -49,12 +49,12 @@ class InventoryTest {
     private static final String GOLD = "gold";
     private static final Group.Key GUILD = Group.named(Guild.class, "owls");
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
-    private final Setup setup = scriptedGame.setup(kinds -> {
+    private final ScriptedGame game = new ScriptedGame();
+    private final Setup setup = game.setup(kinds -> {
         kinds.rangers()
                 .onAnswer(
-                        Word.class,
-                        (zone, player, answer) -> scriptedGame.log.add(answer.outcome() + " " + answer.reason() + " "
+                        PrivateText.class,
+                        (zone, player, answer) -> game.log.add(answer.outcome() + " " + answer.reason() + " "
                                 + player.holdings().count(GOLD)));
         kinds.rules().lasting(Guild.class);
         kinds.rules().groups(Guild.class).on(Int64Value.class, (guild, donor) -> {
@@ -71,7 +71,7 @@ class InventoryTest {
         setup.run(40, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(126, 60));
             SimPlayer bob = sim.join("bob", Vec3.of(130, 60));
-            commit(sim, ann, because("start").mint(holder(ann), GOLD, 100).mintItem(holder(bob), word("sword")));
+            commit(sim, ann, because("start").mint(holder(ann), GOLD, 100).mintItem(holder(bob), privateText("sword")));
             long sword = held(sim, bob).items().get(0).id();
             sim.setFaults(NetworkFaults.HARSH);
 
@@ -103,7 +103,7 @@ class InventoryTest {
 
     @Test
     void rewardCannotBeClaimedTwiceWhateverCrashes() {
-        scriptedGame.setup().nodes(1).run(40, sim -> {
+        game.setup().nodes(1).run(40, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
             BiFunction<Zone, Player, Verdict> claim =
                     (zone, player) -> player.state(Ranger.class).getQuestsCount() > 0
@@ -115,7 +115,7 @@ class InventoryTest {
                                                     .addQuests("wolves")
                                                     .build()));
 
-            scriptedGame.begin(ann, claim);
+            game.startAction(ann, claim);
             sim.run(ofMillis(sim.random().nextInt(10, 60)));
             int crash = sim.random().nextInt(1, 4);
             if ((crash & 1) != 0) {
@@ -126,11 +126,11 @@ class InventoryTest {
             }
             ann.walk(Vec3.of(62, 60));
             sim.settle();
-            ScriptedGame.await(sim, scriptedGame.begin(ann, claim));
+            ScriptedGame.await(sim, game.startAction(ann, claim));
             sim.restart(Duration.ZERO);
             SimPlayer back = sim.join("ann", Login.guest("ann"));
 
-            assertThat(ScriptedGame.await(sim, scriptedGame.begin(back, claim)).status())
+            assertThat(ScriptedGame.await(sim, game.startAction(back, claim)).status())
                     .isEqualTo(Action.Status.REFUSED);
             assertThat(back.client().holdings().count(GOLD)).isEqualTo(50);
             assertThat(stateOf(sim, back.id(), Ranger.class).getQuestsList()).containsExactly("wolves");
@@ -144,7 +144,7 @@ class InventoryTest {
                     .mapToObj(i -> sim.join("p" + i, Vec3.of(30 + 40 * i, 60)))
                     .toList();
             crowd.forEach(one -> commit(sim, one, because("start").mint(holder(one), GOLD, 100)));
-            crowd.forEach(one -> one.link().setRedialling(true));
+            crowd.forEach(one -> one.link().setReconnectAllowed(true));
             sim.setFaults(NetworkFaults.HARSH);
 
             long[] expected = new long[crowd.size()];
@@ -183,7 +183,7 @@ class InventoryTest {
         setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
             sim.setFaults(NetworkFaults.HARSH);
-            scriptedGame.act(
+            game.act(
                     sim,
                     ann,
                     (zone, player) -> Stream.of(
@@ -192,10 +192,10 @@ class InventoryTest {
                                     because("shop").mint(player, "potion", 1).burn(player, GOLD, 6),
                                     because("drop").burnItem(player, 99),
                                     because("luck").mint(player, GOLD, Long.MAX_VALUE))
-                            .forEach(transaction -> zone.transact(transaction, word(""))));
+                            .forEach(transaction -> zone.transact(transaction, privateText(""))));
             sim.settle();
 
-            assertThat(scriptedGame.log)
+            assertThat(game.log)
                     .containsExactly(
                             "DONE  5",
                             "REPEATED already done 5",
@@ -215,7 +215,7 @@ class InventoryTest {
                     sim,
                     ann,
                     because("start").mint(holder(ann), GOLD, 25).mint(Holder.character(Guests.idOf("bob")), GOLD, 3));
-            scriptedGame.act(
+            game.act(
                     sim,
                     ann,
                     (zone, player) -> IntStream.range(0, 3).forEach(i -> zone.send(GUILD, Int64Value.of(player.id()))));
@@ -235,7 +235,7 @@ class InventoryTest {
             assertThat(Prototypes.parse(
                             Guild.class,
                             new EntityLookup(sim)
-                                    .group("wilds.v1.Guild", "owls")
+                                    .group("scripted.v1.Guild", "owls")
                                     .state()))
                     .map(Guild::getDonorsCount)
                     .contains(2);
@@ -247,23 +247,23 @@ class InventoryTest {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
             sim.run(ofSeconds(7));
-            sim.setStoreAway(true);
-            scriptedGame.act(
+            sim.setStoreUnavailable(true);
+            game.act(
                     sim,
                     ann,
                     (zone, player) -> Stream.of(1, 10)
-                            .forEach(count -> zone.transact(because("gift").mint(player, GOLD, count), word(""))));
+                            .forEach(count -> zone.transact(because("gift").mint(player, GOLD, count), privateText(""))));
             sim.run(ofMinutes(1));
-            sim.setStoreAway(false);
+            sim.setStoreUnavailable(false);
             sim.settle();
 
-            assertThat(scriptedGame.log).containsExactly("FAILED the store is unavailable 0", "UNKNOWN  0");
+            assertThat(game.log).containsExactly("FAILED the store is unavailable 0", "UNKNOWN  0");
             assertThat(ann.client().holdings().count(GOLD)).isEqualTo(1);
         });
     }
 
     private Action begin(SimPlayer by, Transaction transaction) {
-        return scriptedGame.begin(by, (zone, player) -> Verdict.accept().ifCommitted(transaction));
+        return game.startAction(by, (zone, player) -> Verdict.accept().ifCommitted(transaction));
     }
 
     private void commit(Simulation sim, SimPlayer by, Transaction transaction) {

@@ -24,11 +24,11 @@ import dev.plesio.testkit.sim.EntityLookup;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Cue;
-import dev.plesio.testkit.wilds.Guild;
-import dev.plesio.testkit.wilds.Hit;
-import dev.plesio.testkit.wilds.Pilgrim;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.RunAction;
+import dev.plesio.testkit.scripted.Guild;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.VoucherHolder;
+import dev.plesio.testkit.scripted.Ranger;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -42,8 +42,8 @@ class SavedFieldsTest {
             Ranger.newBuilder().setLevel(7).addAllQuests(List.of("a", "b")).build();
     private static final Ranger NOVICE = Ranger.newBuilder().addQuests("b").build();
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
-    private final Setup setup = scriptedGame.setup(kinds -> {
+    private final ScriptedGame game = new ScriptedGame();
+    private final Setup setup = game.setup(kinds -> {
         kinds.rules().lasting(Guild.class);
         kinds.rules().groups(Guild.class).on(Hit.class, (guild, hit) -> {
             Transaction why = because("reform");
@@ -68,25 +68,25 @@ class SavedFieldsTest {
     @ValueSource(booleans = {true, false})
     @SuppressWarnings("deprecation")
     void lastVoucherIsSpent(boolean named) {
-        Game game = rules -> {
-            rules.players(Pilgrim.class);
-            rules.onAction(Cue.class, (zone, me, cue) -> {
-                int left = me.state(Pilgrim.class).getVouchers();
-                Pilgrim after = Pilgrim.newBuilder().setVouchers(left - 1).build();
+        Game definition = rules -> {
+            rules.players(VoucherHolder.class);
+            rules.onAction(RunAction.class, (zone, me, cue) -> {
+                int left = me.state(VoucherHolder.class).getVouchers();
+                VoucherHolder after = VoucherHolder.newBuilder().setVouchers(left - 1).build();
                 Transaction pay = because("voucher").mint(me, "gold", 100);
                 return left == 0
                         ? Verdict.refuse("none left")
                         : Verdict.accept()
                                 .ifCommitted(
-                                        named ? pay.saving(after, Pilgrim.VOUCHERS_FIELD_NUMBER) : pay.saving(after));
+                                        named ? pay.saving(after, VoucherHolder.VOUCHERS_FIELD_NUMBER) : pay.saving(after));
             });
         };
-        TestWorld.of(game).run(world -> {
+        TestWorld.of(definition).run(world -> {
             TestPlayer ann = world.join("ann", HOME);
             ann.arrange((zone, me) ->
-                    me.setState(Pilgrim.newBuilder().setVouchers(2).build()));
+                    me.setState(VoucherHolder.newBuilder().setVouchers(2).build()));
             for (int i = 0; i < 5; i++) {
-                ann.act(Cue.getDefaultInstance());
+                ann.act(RunAction.getDefaultInstance());
             }
 
             assertThat(ann.holdings().count("gold")).isEqualTo(200);
@@ -96,7 +96,7 @@ class SavedFieldsTest {
     @Test
     void fieldThatSeveralRulesHaveReadIsSetByTheFirstAlone() {
         Guild claimed = Guild.newBuilder().setMotto("claimed").build();
-        scriptedGame
+        game
                 .setup(kinds -> {
                     kinds.rules().lasting(Guild.class);
                     kinds.rules().groups(Guild.class).on(Hit.class, (guild, hit) -> {
@@ -108,10 +108,10 @@ class SavedFieldsTest {
                 })
                 .run(2, sim -> {
                     SimPlayer ann = sim.join("ann", HOME);
-                    sim.setStoreAway(true);
+                    sim.setStoreUnavailable(true);
                     List<Action> claims = new ArrayList<>();
                     for (int i = 0; i < 3; i++) {
-                        claims.add(scriptedGame.begin(ann, (zone, me) -> {
+                        claims.add(game.startAction(ann, (zone, me) -> {
                             zone.send(Group.named(Guild.class, "blue"), ScriptedGame.hit(1));
                             return Verdict.accept()
                                     .ifCommitted(because("voucher")
@@ -120,14 +120,14 @@ class SavedFieldsTest {
                         }));
                     }
                     sim.run(ofSeconds(1));
-                    sim.setStoreAway(false);
+                    sim.setStoreUnavailable(false);
                     sim.run(ofSeconds(2));
 
                     String conflict = "another transaction has changed its fields";
                     assertThat(claims).extracting(Action::reason).containsExactly("", conflict, conflict);
                     assertThat(ann.client().holdings().count("gold")).isOne();
                     assertThat(new EntityLookup(sim)
-                                    .group("wilds.v1.Guild", "blue")
+                                    .group("scripted.v1.Guild", "blue")
                                     .holdings()
                                     .count("gold"))
                             .isOne();
@@ -138,9 +138,9 @@ class SavedFieldsTest {
     void zeroAndAShorterListSurviveACrashBeforeTheAvatarIsPatched() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            scriptedGame.act(sim, ann, (zone, me) -> me.setState(VETERAN));
+            game.act(sim, ann, (zone, me) -> me.setState(VETERAN));
             sim.lose(message -> message instanceof ToZone.Forward);
-            scriptedGame.act(
+            game.act(
                     sim,
                     ann,
                     (zone, me) -> zone.transact(because("reset")
@@ -164,7 +164,7 @@ class SavedFieldsTest {
     void savingAndAddingCombineAndLeaveOtherFieldsAlone() {
         setup.run(1, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            scriptedGame.act(sim, ann, (zone, me) -> {
+            game.act(sim, ann, (zone, me) -> {
                 me.setState(VETERAN.toBuilder().setLoot(3).build());
                 zone.transact(because("merge")
                         .saving(Ranger.newBuilder().addQuests("c").build()));
@@ -173,7 +173,7 @@ class SavedFieldsTest {
             assertThat(ScriptedGame.stateOf(sim, ann.id(), Ranger.class))
                     .isEqualTo(VETERAN.toBuilder().setLoot(3).addQuests("c").build());
 
-            scriptedGame.act(
+            game.act(
                     sim,
                     ann,
                     (zone, me) -> zone.transact(because("both")
@@ -193,7 +193,7 @@ class SavedFieldsTest {
     void transactionWhoseFieldsNoLongerFitIsRefusedWhole() {
         Ranger saga = Ranger.newBuilder().addQuests("q".repeat(1_500)).build();
         Guild patron = Guild.newBuilder().addDonors("d".repeat(1_500)).build();
-        scriptedGame
+        game
                 .setup(kinds -> {
                     kinds.rules().lasting(Guild.class);
                     kinds.rules()
@@ -206,10 +206,10 @@ class SavedFieldsTest {
                 })
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", HOME);
-                    sim.setStoreAway(true);
+                    sim.setStoreUnavailable(true);
                     List<Action> claims = new ArrayList<>();
                     for (int i = 0; i < 3; i++) {
-                        claims.add(scriptedGame.begin(ann, (zone, me) -> {
+                        claims.add(game.startAction(ann, (zone, me) -> {
                             zone.send(Group.named(Guild.class, "red"), ScriptedGame.hit(1));
                             return Verdict.accept()
                                     .ifCommitted(because("saga")
@@ -218,13 +218,13 @@ class SavedFieldsTest {
                         }));
                     }
                     sim.run(ofSeconds(1));
-                    sim.setStoreAway(false);
+                    sim.setStoreUnavailable(false);
                     sim.run(ofSeconds(2));
 
                     assertThat(claims).extracting(Action::reason).containsExactly("", "", "no room in the state");
                     assertThat(ann.client().holdings().count("gold")).isEqualTo(2);
                     assertThat(new EntityLookup(sim)
-                                    .group("wilds.v1.Guild", "red")
+                                    .group("scripted.v1.Guild", "red")
                                     .holdings()
                                     .count("gold"))
                             .isEqualTo(2);
@@ -238,15 +238,15 @@ class SavedFieldsTest {
             SimPlayer ann = sim.join("ann", HOME);
             ByteString reformed = Guild.newBuilder().addDonors("b").build().toByteString();
             for (int number : List.of(1, 0)) {
-                scriptedGame.act(sim, ann, (zone, me) -> zone.send(red, ScriptedGame.hit(number)));
+                game.act(sim, ann, (zone, me) -> zone.send(red, ScriptedGame.hit(number)));
                 sim.run(ofSeconds(1));
             }
-            assertThat(new EntityLookup(sim).group("wilds.v1.Guild", "red").state())
+            assertThat(new EntityLookup(sim).group("scripted.v1.Guild", "red").state())
                     .isEqualTo(reformed);
 
-            sim.cluster.groups.forget(new ActorAddress.OfGroup("wilds.v1.Guild", "red"));
+            sim.cluster.groups.forget(new ActorAddress.OfGroup("scripted.v1.Guild", "red"));
 
-            assertThat(new EntityLookup(sim).group("wilds.v1.Guild", "red").state())
+            assertThat(new EntityLookup(sim).group("scripted.v1.Guild", "red").state())
                     .isEqualTo(reformed);
         });
     }
@@ -259,10 +259,10 @@ class SavedFieldsTest {
             sim.restart(ofSeconds(1));
             Saves.Character.Builder save = Saves.Character.newBuilder();
             save.getStateBuilder()
-                    .setKind("wilds.v1.Ranger")
+                    .setKind("scripted.v1.Ranger")
                     .setFields(VETERAN.toByteString())
                     .setVersion(1);
-            save.addAmendmentsBuilder().setNumber(1).setKind("wilds.v1.Ranger").setFields(NOVICE.toByteString());
+            save.addAmendmentsBuilder().setNumber(1).setKind("scripted.v1.Ranger").setFields(NOVICE.toByteString());
             sim.database().execute(new Request.Open(owner, sim.nowMs(), 0));
             sim.database()
                     .execute(new Request.Save(
@@ -281,11 +281,11 @@ class SavedFieldsTest {
         assertThatThrownBy(() -> why.saving(Ranger.newBuilder().setLevel(0).build()))
                 .hasMessageContaining("does not say which fields");
         assertThatThrownBy(() -> why.saving(VETERAN, Ranger.LOOT_FIELD_NUMBER))
-                .hasMessage("wilds.v1.Ranger.loot is not marked as saved");
-        assertThatThrownBy(() -> why.saving(VETERAN, 99)).hasMessage("wilds.v1.Ranger has no field number 99");
+                .hasMessage("scripted.v1.Ranger.loot is not marked as saved");
+        assertThatThrownBy(() -> why.saving(VETERAN, 99)).hasMessage("scripted.v1.Ranger has no field number 99");
         assertThatThrownBy(() -> why.adding(VETERAN, Ranger.LEVEL_FIELD_NUMBER))
                 .hasMessageContaining("is no list or map");
-        assertThatThrownBy(() -> why.saving(VETERAN, Ranger.LEVEL_FIELD_NUMBER).saving(Pilgrim.getDefaultInstance(), 1))
+        assertThatThrownBy(() -> why.saving(VETERAN, Ranger.LEVEL_FIELD_NUMBER).saving(VoucherHolder.getDefaultInstance(), 1))
                 .hasMessageContaining("cannot also save");
     }
 }

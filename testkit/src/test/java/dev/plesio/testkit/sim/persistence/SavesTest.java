@@ -3,7 +3,7 @@ package dev.plesio.testkit.sim.persistence;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.npcs;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,16 +18,16 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
-import dev.plesio.testkit.sim.cluster.Failures;
+import dev.plesio.testkit.sim.cluster.RuleFailureRecorder;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Alarm;
-import dev.plesio.testkit.wilds.Boss;
-import dev.plesio.testkit.wilds.Grab;
-import dev.plesio.testkit.wilds.Guild;
-import dev.plesio.testkit.wilds.Hit;
-import dev.plesio.testkit.wilds.Ranger;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.Alarm;
+import dev.plesio.testkit.scripted.Boss;
+import dev.plesio.testkit.scripted.Grab;
+import dev.plesio.testkit.scripted.Guild;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -45,10 +45,10 @@ class SavesTest {
     private static final Place GATE = new Place("gate", "", Vec3.of(50.5, 50.5), 1, 1, Map.of());
     private static final Group.Key GUILD = Group.named(Guild.class, "O'Brien's 🐉");
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     private Setup persistent(Consumer<Rules> more) {
-        return scriptedGame
+        return game
                 .setup(kinds -> {
                     Rules rules = kinds.rules();
                     List.of(Boss.class, Guild.class, Alarm.class).forEach(rules::lasting);
@@ -70,14 +70,14 @@ class SavesTest {
                             .on(Alarm.class, (zone, boss, alarm) -> boss.setState(Boss.getDefaultInstance()));
                     rules.groups(Guild.class)
                             .on(
-                                    Word.class,
-                                    (guild, word) -> guild.setState(Guild.newBuilder()
-                                            .setMotto(word.getText())
+                                    PrivateText.class,
+                                    (guild, privateText) -> guild.setState(Guild.newBuilder()
+                                            .setMotto(privateText.getText())
                                             .build()))
                             .on(Int64Value.class, (guild, id) -> guild.add(id.getValue()))
                             .on(Hit.class, (guild, hit) -> guild.after(ofSeconds(hit.getNumber()), alarm("dues")))
-                            .on(Alarm.class, (guild, alarm) -> scriptedGame.log.add(alarm.getText()));
-                    kinds.rangers().on(Alarm.class, (zone, player, alarm) -> scriptedGame.log.add(alarm.getText()));
+                            .on(Alarm.class, (guild, alarm) -> game.log.add(alarm.getText()));
+                    kinds.rangers().on(Alarm.class, (zone, player, alarm) -> game.log.add(alarm.getText()));
                     more.accept(rules);
                 })
                 .on(Terrain.flat(512, 100), LAIR, GATE)
@@ -94,7 +94,7 @@ class SavesTest {
         persistent().run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setFaults(NetworkFaults.HARSH);
-            scriptedGame.act(sim, ann, (zone, player) -> {
+            game.act(sim, ann, (zone, player) -> {
                 player.setState(Ranger.newBuilder().setLevel(7).setWounds(3).build());
                 player.teleport(zone.world("cave"), Vec3.of(10, 10));
                 player.after(ofMinutes(1), alarm("fell due"));
@@ -119,18 +119,18 @@ class SavesTest {
             assertThat(back.position().distanceTo(Vec3.of(20, 15))).isLessThan(0.3);
             assertThat(stateOf(sim, back.id(), Ranger.class))
                     .isEqualTo(Ranger.newBuilder().setLevel(7).build());
-            assertThat(scriptedGame.log).containsExactly("fell due");
+            assertThat(game.log).containsExactly("fell due");
             sim.run(ofMinutes(5));
-            assertThat(scriptedGame.log).containsExactly("fell due", "later");
-            assertThat(scriptedGame.hits).isEmpty();
+            assertThat(game.log).containsExactly("fell due", "later");
+            assertThat(game.hits).isEmpty();
         });
     }
 
     @Test
     void characterWhosePlaceHasBecomeAWallStartsAtASpawnPoint() {
-        scriptedGame.setup().run(1, sim -> {
+        game.setup().run(1, sim -> {
             sim.join("ann", Vec3.of(1.5, 0.5));
-            sim.restart(Duration.ZERO, scriptedGame.setup().on(Terrain.drawn(".#")));
+            sim.restart(Duration.ZERO, game.setup().on(Terrain.drawn(".#")));
 
             assertThat(sim.join("ann", Login.guest("ann")).position().x()).isLessThan(1);
         });
@@ -142,12 +142,12 @@ class SavesTest {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setFaults(NetworkFaults.HARSH);
             long boss = theBoss(sim);
-            scriptedGame.act(sim, ann, (zone, player) -> zone.send(boss, hit(300)));
+            game.act(sim, ann, (zone, player) -> zone.send(boss, hit(300)));
             long respawnMs = sim.nowMs() + 300_000;
 
-            scriptedGame.act(sim, ann, (zone, player) -> player.teleport(FAR));
+            game.act(sim, ann, (zone, player) -> player.teleport(FAR));
             sim.runUntil(() -> npcs(sim).isEmpty());
-            scriptedGame.act(sim, ann, (zone, player) -> player.teleport(HOME));
+            game.act(sim, ann, (zone, player) -> player.teleport(HOME));
             assertThat(theBoss(sim)).isEqualTo(boss);
             assertThat(stateOf(sim, boss, Boss.class))
                     .isEqualTo(Boss.newBuilder().setDead(true).build());
@@ -165,7 +165,7 @@ class SavesTest {
         persistent().run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             long boss = theBoss(sim);
-            scriptedGame.act(sim, ann, (zone, player) -> zone.send(boss, Grab.getDefaultInstance()));
+            game.act(sim, ann, (zone, player) -> zone.send(boss, Grab.getDefaultInstance()));
 
             sim.restart(Duration.ZERO);
             sim.join("ann", HOME);
@@ -181,7 +181,7 @@ class SavesTest {
             SimPlayer ann = sim.join("ann", HOME);
             sim.run(ofSeconds(1));
             assertThat(isGateOpen(sim, ann)).isFalse();
-            scriptedGame.act(sim, ann, (zone, player) -> zone.open(GATE));
+            game.act(sim, ann, (zone, player) -> zone.open(GATE));
 
             sim.restart(Duration.ZERO);
             SimPlayer back = sim.join("ann", HOME);
@@ -196,10 +196,10 @@ class SavesTest {
         persistent().run(3, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setFaults(NetworkFaults.HARSH);
-            scriptedGame.act(
+            game.act(
                     sim,
                     ann,
-                    (zone, player) -> List.of(Int64Value.of(player.id()), word("onward"), hit(60))
+                    (zone, player) -> List.of(Int64Value.of(player.id()), privateText("onward"), hit(60))
                             .forEach(message -> zone.send(GUILD, message)));
             sim.settle();
 
@@ -207,7 +207,7 @@ class SavesTest {
             SimPlayer back = sim.join("ann", HOME);
             sim.settle();
 
-            assertThat(scriptedGame.log).containsExactly("dues");
+            assertThat(game.log).containsExactly("dues");
             assertThat(back.client().lists().groups()).singleElement().satisfies(guild -> {
                 assertThat(guild.name()).isEqualTo(GUILD.name());
                 assertThat(guild.state().as(Guild.class)).map(Guild::getMotto).contains("onward");
@@ -220,7 +220,7 @@ class SavesTest {
 
     @Test
     void saveIsMigratedOnceAndOneThatCannotBeLoadedIsLeftAsItIs() {
-        Failures failures = new Failures();
+        RuleFailureRecorder failures = new RuleFailureRecorder();
         Setup broken = persistent(rules -> {
             rules.version(2, 2);
             rules.onMigrate(
@@ -237,7 +237,7 @@ class SavesTest {
                             .build());
         });
         persistent().run(1, 1, failures, sim -> {
-            scriptedGame.act(
+            game.act(
                     sim,
                     sim.join("ann", HOME),
                     (zone, player) ->
@@ -247,25 +247,25 @@ class SavesTest {
                 sim.restart(Duration.ZERO, version);
                 SimPlayer back = sim.connect("ann", HOME);
                 sim.settle();
-                scriptedGame.hits.add(
+                game.hits.add(
                         back.isPlaying() ? stateOf(sim, back.id(), Ranger.class).getLevel() : -1);
             }
 
-            assertThat(scriptedGame.hits).containsExactly(-1, 71, 71, -1, 71);
+            assertThat(game.hits).containsExactly(-1, 71, 71, -1, 71);
             assertThat(failures.seen).hasSize(2).last().asString().contains("version 2 of the game has saved this");
         });
     }
 
     @Test
     void playContinuesWhileTheDatabaseIsUnavailableAndSavesCatchUp() {
-        scriptedGame.setup().run(2, sim -> {
+        game.setup().run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            sim.setStoreAway(true);
+            sim.setStoreUnavailable(true);
             ann.walk(Vec3.of(200, 60));
             sim.run(ofMinutes(1));
             ann.leave();
             sim.run(ofMinutes(1));
-            sim.setStoreAway(false);
+            sim.setStoreUnavailable(false);
             sim.runUntil(sim::isEmpty);
 
             assertThat(sim.join("ann", Login.guest("ann")).position().distanceTo(Vec3.of(200, 60)))
@@ -274,7 +274,7 @@ class SavesTest {
     }
 
     private boolean isGateOpen(Simulation sim, SimPlayer by) {
-        return scriptedGame.ask(sim, by, (zone, player) -> zone.isOpen(GATE.centre()));
+        return game.query(sim, by, (zone, player) -> zone.isOpen(GATE.centre()));
     }
 
     private static long theBoss(Simulation sim) {

@@ -23,9 +23,9 @@ import dev.plesio.testkit.sim.client.RawClient;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.MessagingGame;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Hit;
-import dev.plesio.testkit.wilds.News;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.ChannelText;
+import dev.plesio.testkit.scripted.Ranger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -139,16 +139,16 @@ class FailingRulesTest {
     void routeWithoutARuleIsClosedEvenToAModifiedClient() {
         new ScriptedGame().setup().run(1, sim -> {
             SimPlayer bob = sim.join("bob", HOME);
-            List<News> heard = new ArrayList<>();
-            bob.client().messages().on(News.class, (news, how) -> heard.add(news));
-            RawClient rawClient = sim.joinForger("eve", HOME);
+            List<ChannelText> received = new ArrayList<>();
+            bob.client().messages().on(ChannelText.class, (news, how) -> received.add(news));
+            RawClient rawClient = sim.joinRaw("eve", HOME);
 
             rawClient.send(MessagingGame.raw(
-                    News.newBuilder().setText("the server is closing").build()));
+                    ChannelText.newBuilder().setText("the server is closing").build()));
             sim.run(ofSeconds(1));
 
             assertThat(sim.count(Refusal.REFUSAL_NOT_FOR_CLIENTS)).isEqualTo(1);
-            assertThat(heard).isEmpty();
+            assertThat(received).isEmpty();
         });
     }
 

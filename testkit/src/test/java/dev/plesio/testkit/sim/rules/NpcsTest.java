@@ -19,8 +19,8 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Arrow;
-import dev.plesio.testkit.wilds.Beast;
+import dev.plesio.testkit.scripted.Arrow;
+import dev.plesio.testkit.scripted.Beast;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +31,12 @@ import org.junit.jupiter.api.Test;
 class NpcsTest {
     private static final Place DEN = new Place("", "den", Vec3.of(100, 50), 0, 0, Map.of("wolves", "3"));
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void npcThatChasesAPlayerAcrossNodesKeepsItsTargetStateAndTimers() {
         Setup setup =
-                scriptedGame.setup(kinds -> kinds.beasts().maxSpeed(5).every(Duration.ofMillis(200), (zone, wolf) -> {
+                game.setup(kinds -> kinds.beasts().maxSpeed(5).every(Duration.ofMillis(200), (zone, wolf) -> {
                     Beast beast = wolf.state(Beast.class);
                     wolf.setState(
                             beast.toBuilder().setBeats(beast.getBeats() + 1).build());
@@ -46,7 +46,7 @@ class NpcsTest {
             SimPlayer ann = sim.join("ann", Vec3.of(115, 50));
             Beast hunter =
                     Beast.newBuilder().setTarget(ann.id()).setSecret("hungry").build();
-            long wolf = scriptedGame.spawn(sim, ann, hunter, Vec3.of(105, 50), npc -> {
+            long wolf = game.spawn(sim, ann, hunter, Vec3.of(105, 50), npc -> {
                 npc.after(Duration.ofSeconds(12), hit(12));
                 npc.after(Duration.ofSeconds(1), hit(1));
             });
@@ -54,7 +54,7 @@ class NpcsTest {
             sim.setFaults(NetworkFaults.HARSH);
 
             ann.walk(Vec3.of(160, 55));
-            sim.runUntil(() -> scriptedGame.hits.size() == 2);
+            sim.runUntil(() -> game.hits.size() == 2);
             assertThat(sim.nowMs() - spawnedMs).isBetween(11_800L, 12_100L);
             sim.settle();
 
@@ -62,7 +62,7 @@ class NpcsTest {
             assertThat(avatarOf(sim, wolf).zone()).isEqualTo(new ZoneKey(1, 0));
             assertThat(positionOf(sim, wolf).distanceTo(ann.position())).isLessThan(0.5);
             assertThat(after.getSecret()).isEqualTo("hungry");
-            assertThat(scriptedGame.hits).containsExactly(1, 12);
+            assertThat(game.hits).containsExactly(1, 12);
             // A period that lies entirely within a delayed hand-off is skipped.
             long periods = (sim.nowMs() - spawnedMs) / 200;
             assertThat((long) after.getBeats()).isBetween(periods - 4, periods + 2);
@@ -75,18 +75,18 @@ class NpcsTest {
         Terrain ground = Terrain.drawn(IntStream.range(0, 40)
                 .mapToObj(y -> ".".repeat(20) + (y < 30 ? "#" : ".") + ".".repeat(19))
                 .toArray(String[]::new));
-        scriptedGame
+        game
                 .setup(kinds -> kinds.beasts()
                         .maxSpeed(4)
-                        .onArrive((zone, npc) -> scriptedGame.log.add("at " + npc.position())))
+                        .onArrive((zone, npc) -> game.log.add("at " + npc.position())))
                 .on(ground)
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", Vec3.of(5, 5));
-                    long boar = scriptedGame.spawn(
+                    long boar = game.spawn(
                             sim, ann, beast("boar"), Vec3.of(10, 5), npc -> npc.walkTo(Vec3.of(30, 5)));
                     long startMs = sim.nowMs();
 
-                    while (scriptedGame.log.isEmpty()) {
+                    while (game.log.isEmpty()) {
                         sim.run(Duration.ofMillis(30));
                         Vec3 truth = positionOf(sim, boar);
                         assertThat(ground.isOpen(truth)).isTrue();
@@ -94,10 +94,10 @@ class NpcsTest {
                                 .isLessThan(1);
                     }
 
-                    assertThat(scriptedGame.log).containsExactly("at " + Vec3.of(30, 5));
+                    assertThat(game.log).containsExactly("at " + Vec3.of(30, 5));
                     assertThat((sim.nowMs() - startMs) / 1000.0 * 4).isBetween(2 * Math.hypot(10, 25), 58.0);
                     assertThat(ann.recorder().updatesOf(boar)).hasSizeBetween(2, 8);
-                    assertThat(scriptedGame.<Boolean>ask(
+                    assertThat(game.<Boolean>query(
                                     sim,
                                     ann,
                                     (zone, player) -> zone.spawn(beast("mole"), player.position())
@@ -108,7 +108,7 @@ class NpcsTest {
 
     @Test
     void npcThatIsSteeredOnEveryTickSendsFewMotions() {
-        scriptedGame
+        game
                 .setup(kinds -> kinds.beasts()
                         .every(
                                 Duration.ofMillis(50),
@@ -116,7 +116,7 @@ class NpcsTest {
                                         Vec3.of(90, 50 + zone.random().nextDouble(0.1)))))
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", Vec3.of(70, 55));
-                    long boar = scriptedGame.spawn(sim, ann, beast("boar"), Vec3.of(50, 50), npc -> {});
+                    long boar = game.spawn(sim, ann, beast("boar"), Vec3.of(50, 50), npc -> {});
 
                     sim.run(Duration.ofSeconds(6));
 
@@ -127,28 +127,28 @@ class NpcsTest {
 
     @Test
     void fastProjectileTouchesEachOnItsWayOnceAcrossBorders() {
-        Setup setup = scriptedGame.setup(kinds -> kinds.arrows()
+        Setup setup = game.setup(kinds -> kinds.arrows()
                 .maxSpeed(100)
                 .onTouch(
                         0.5,
                         (zone, arrow, other) ->
-                                scriptedGame.log.add(other.state(Beast.class).getName()))
+                                game.log.add(other.state(Beast.class).getName()))
                 .onArrive((zone, arrow) -> arrow.remove()));
         setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(110, 40));
             List<String> names =
                     IntStream.range(120, 145).mapToObj(Integer::toString).toList();
-            scriptedGame.act(sim, ann, (zone, player) -> {
+            game.act(sim, ann, (zone, player) -> {
                 names.forEach(x -> zone.spawn(beast(x), Vec3.of(Integer.parseInt(x), 50.3)));
                 zone.spawn(beast("aside"), Vec3.of(130, 50.7));
             });
             sim.run(Duration.ofSeconds(1));
 
-            long arrow = scriptedGame.spawn(
+            long arrow = game.spawn(
                     sim, ann, Arrow.getDefaultInstance(), Vec3.of(110, 50), npc -> npc.flyTo(Vec3.of(300, 50)));
             sim.settle();
 
-            assertThat(scriptedGame.log).isEqualTo(names);
+            assertThat(game.log).isEqualTo(names);
             assertThat(ann.recorder().appearancesOf(arrow)).isEqualTo(1);
             assertThat(sim.owned(arrow)).isEmpty();
         });
@@ -156,13 +156,13 @@ class NpcsTest {
 
     @Test
     void projectileWithAShortFlightIsSeenEveryTime() {
-        scriptedGame
+        game
                 .setup(kinds -> kinds.arrows().maxSpeed(20).onArrive((zone, arrow) -> arrow.remove()))
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
 
                     for (int shot = 0; shot < 20; shot++) {
-                        long arrow = scriptedGame.spawn(
+                        long arrow = game.spawn(
                                 sim,
                                 ann,
                                 Arrow.getDefaultInstance(),
@@ -177,17 +177,17 @@ class NpcsTest {
 
     @Test
     void projectileStopsAtTheFirstWall() {
-        scriptedGame
-                .setup(kinds -> kinds.arrows().maxSpeed(30).onArrive((zone, arrow) -> scriptedGame.log.add("down")))
+        game
+                .setup(kinds -> kinds.arrows().maxSpeed(30).onArrive((zone, arrow) -> game.log.add("down")))
                 .on(Terrain.drawn("..........#....."))
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", Vec3.of(0.5, 0.5));
-                    long arrow = scriptedGame.spawn(
+                    long arrow = game.spawn(
                             sim, ann, Arrow.getDefaultInstance(), Vec3.of(1, 0.5), npc -> npc.flyTo(Vec3.of(15, 0.5)));
                     sim.settle();
 
                     assertThat(positionOf(sim, arrow).x()).isBetween(9.9, 10.0);
-                    assertThat(scriptedGame.log).containsExactly("down");
+                    assertThat(game.log).containsExactly("down");
                 });
     }
 
@@ -196,8 +196,8 @@ class NpcsTest {
         withWolfDen().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(100, 55));
             long stray = npcs(sim).get(0).id();
-            scriptedGame.act(sim, ann, (zone, player) -> {
-                zone.send(stray, scriptedGame.request(Npc.class, (later, npc) -> npc.teleport(Vec3.of(450, 450))));
+            game.act(sim, ann, (zone, player) -> {
+                zone.send(stray, game.messageRunning(Npc.class, (later, npc) -> npc.teleport(Vec3.of(450, 450))));
                 player.teleport(Vec3.of(455, 455));
             });
 
@@ -217,7 +217,7 @@ class NpcsTest {
     void pinnedZoneStaysAwake() {
         withWolfDen().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(100, 55));
-            scriptedGame.act(sim, ann, (zone, player) -> zone.setPinned(true));
+            game.act(sim, ann, (zone, player) -> zone.setPinned(true));
             ann.leave();
 
             sim.run(Duration.ofSeconds(70));
@@ -256,18 +256,18 @@ class NpcsTest {
 
     private List<Long> sendAllOverTheBorder(Simulation sim, SimPlayer by) {
         List<Long> ids = npcs(sim).stream().map(EntityState::id).toList();
-        scriptedGame.act(
+        game.act(
                 sim,
                 by,
                 (zone, player) -> ids.forEach(id -> zone.send(
-                        id, scriptedGame.request(Npc.class, (later, npc) -> npc.teleport(Vec3.of(145, 50))))));
+                        id, game.messageRunning(Npc.class, (later, npc) -> npc.teleport(Vec3.of(145, 50))))));
         sim.run(Duration.ofSeconds(1));
         assertThat(npcs(sim)).hasSize(3).allMatch(npc -> npc.zone().equals(new ZoneKey(1, 0)));
         return ids;
     }
 
     private Setup withWolfDen() {
-        return scriptedGame
+        return game
                 .setup(kinds -> kinds.rules().onZoneStart(zone -> {
                     for (Place den : zone.places("Den")) {
                         IntStream.range(0, (int) den.number("wolves", 1))

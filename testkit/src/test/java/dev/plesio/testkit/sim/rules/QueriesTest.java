@@ -20,8 +20,8 @@ import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.MessagingGame;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Beast;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.Beast;
+import dev.plesio.testkit.scripted.Ranger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,14 +40,14 @@ class QueriesTest {
     /** Far less than a runner covers during the link's delay. */
     private static final double HIT_M = 0.05;
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void queriesEqualBruteForceWhereFourZonesMeet() {
-        scriptedGame.setup(kinds -> kinds.rules().queryRange(30)).run(3, sim -> {
+        game.setup(kinds -> kinds.rules().queryRange(30)).run(3, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(131, 125));
             sim.setFaults(NetworkFaults.HARSH);
-            scriptedGame.act(
+            game.act(
                     sim,
                     ann,
                     (zone, player) -> IntStream.range(0, 150)
@@ -56,7 +56,7 @@ class QueriesTest {
             sim.settle();
             Vec3 centre = Vec3.of(120, 135);
 
-            List<Long> found = scriptedGame.ask(
+            List<Long> found = game.query(
                     sim,
                     ann,
                     (zone, player) -> zone.near(Beast.class, centre, 25).stream()
@@ -77,39 +77,39 @@ class QueriesTest {
 
     @Test
     void ghostHasTheFieldsThatNoClientSeesAndFollowsTheirChanges() {
-        scriptedGame.setup().run(1, sim -> {
+        game.setup().run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(120, 50));
             SimPlayer bob = sim.join("bob", Vec3.of(140, 50));
             BiFunction<Zone, Player, Optional<String>> readSecret = (zone, player) ->
                     zone.find(bob.id()).map(other -> other.state(Ranger.class).getSecret());
 
-            scriptedGame.act(
+            game.act(
                     sim,
                     bob,
                     (zone, player) ->
                             player.setState(Ranger.newBuilder().setSecret("spy").build()));
             sim.run(Duration.ofMillis(100));
-            assertThat(scriptedGame.ask(sim, ann, readSecret)).contains("spy");
+            assertThat(game.query(sim, ann, readSecret)).contains("spy");
 
             bob.leave();
             sim.run(Duration.ofMillis(200));
-            assertThat(scriptedGame.ask(sim, ann, readSecret)).isEmpty();
+            assertThat(game.query(sim, ann, readSecret)).isEmpty();
         });
     }
 
     @Test
     void lineEndsAtTheFirstWall() {
-        scriptedGame.setup().on(Terrain.drawn("..........#.....")).run(1, sim -> {
+        game.setup().on(Terrain.drawn("..........#.....")).run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(0.5, 0.5));
-            scriptedGame.act(
+            game.act(
                     sim,
                     ann,
                     (zone, player) ->
                             IntStream.of(8, 13, 3).forEach(x -> zone.spawn(beast("at " + x), Vec3.of(x, 0.5))));
 
             List<Entity> met =
-                    scriptedGame.ask(sim, ann, (zone, player) -> zone.along(player.position(), Vec3.of(15, 0.5), 0.2));
-            List<Boolean> sights = scriptedGame.ask(
+                    game.query(sim, ann, (zone, player) -> zone.along(player.position(), Vec3.of(15, 0.5), 0.2));
+            List<Boolean> sights = game.query(
                     sim,
                     ann,
                     (zone, player) -> Stream.of(8, 13)
@@ -125,7 +125,7 @@ class QueriesTest {
     @ParameterizedTest
     @ValueSource(doubles = {110, 130, 145})
     void shotThatHitsOnTheShootersScreenHitsOnTheServer(double targetX) {
-        scriptedGame.setup().run(2, sim -> {
+        game.setup().run(2, sim -> {
             SimPlayer shooter = sim.join("ann", Vec3.of(120, 40));
             SimPlayer target = sim.join("bob", Vec3.of(targetX, 50));
             shooter.link().delay(150, 20);
@@ -146,7 +146,7 @@ class QueriesTest {
                 shooter.client()
                         .messages()
                         .sendAimed(
-                                scriptedGame.cue((zone, player) -> {
+                                game.actionRunning((zone, player) -> {
                                     missesM.add(zone.asSeenBy(player)
                                             .find(target.id())
                                             .orElseThrow()
@@ -169,7 +169,7 @@ class QueriesTest {
 
     @Test
     void shotThatNamesNoTargetIsJudgedAtTheTimeOfItsScreen() {
-        scriptedGame.setup().run(1, sim -> {
+        game.setup().run(1, sim -> {
             SimPlayer shooter = sim.join("ann", Vec3.of(120, 60));
             SimPlayer target = sim.join("bob", Vec3.of(140, 40));
             shooter.link().delay(150, 20);
@@ -177,7 +177,7 @@ class QueriesTest {
             sim.run(Duration.ofSeconds(2));
             Vec3 aim = shooter.sees(target.id()).orElseThrow();
 
-            List<Entity> hit = scriptedGame.ask(
+            List<Entity> hit = game.query(
                     sim, shooter, (zone, player) -> zone.asSeenBy(player).along(player.position(), aim, HIT_M));
 
             assertThat(hit).map(Entity::id).containsExactly(target.id());
@@ -187,8 +187,8 @@ class QueriesTest {
     @ParameterizedTest
     @CsvSource({"300, 0, true", "700, 0, false", "0, 1, false"})
     void claimHitsOnlyWithinTheLimitAndOnTheTargetsTrack(int agoMs, double asideM, boolean hits) {
-        scriptedGame.setup().run(1, sim -> {
-            RawClient shooter = sim.joinForger("eve", Vec3.of(120, 60));
+        game.setup().run(1, sim -> {
+            RawClient shooter = sim.joinRaw("eve", Vec3.of(120, 60));
             SimPlayer target = sim.join("bob", Vec3.of(140, 40));
             target.walk(Vec3.of(140, 100));
             sim.run(Duration.ofSeconds(2));
@@ -197,7 +197,7 @@ class QueriesTest {
             sim.run(Duration.ofMillis(agoMs));
             List<Boolean> outcome = new ArrayList<>();
 
-            shooter.send(MessagingGame.raw(scriptedGame.cue((zone, player) -> {
+            shooter.send(MessagingGame.raw(game.actionRunning((zone, player) -> {
                         outcome.add(!zone.asSeenBy(player).near(aim, 0.2).isEmpty());
                         return Verdict.accept();
                     }))

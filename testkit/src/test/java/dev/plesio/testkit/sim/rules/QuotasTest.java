@@ -17,9 +17,9 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Band;
-import dev.plesio.testkit.wilds.Hit;
-import dev.plesio.testkit.wilds.News;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.ChannelText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,43 +34,43 @@ import org.junit.jupiter.api.Test;
 /** The limits that stop rules from creating groups, channels, NPCs, instances and messages without end. */
 class QuotasTest implements RuleLog {
     private static final Vec3 CAMP = Vec3.of(50, 50);
-    private static final String BAND = Band.getDescriptor().getFullName();
+    private static final String PARTY = Party.getDescriptor().getFullName();
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
     private final List<String> logged = new ArrayList<>();
 
     @Test
     void groupsThatMultiplyLeaveRoomForOthersAndAreEvictedWhenRoomIsNeeded() {
-        play(kinds -> kinds.bands().on(Hit.class, QuotasTest::startTwoMore), sim -> {
-            leaveRoomFor(100, () -> quotasOf(sim).startGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
+        play(kinds -> kinds.parties().on(Hit.class, QuotasTest::startTwoMore), sim -> {
+            leaveRoomFor(100, () -> quotasOf(sim).startGroup(PARTY, new ActorAddress.OfGroup(PARTY, ""), sim.nowMs()));
 
-            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(party(1), hit(1)));
             sim.run(Duration.ofSeconds(15));
             assertThat(sim.cluster.groups.size()).isEqualTo(101);
-            assertThat(logged).anyMatch(line -> line.matches("A rule's wilds.v1.Hit: it does not begin the group .*"));
+            assertThat(logged).anyMatch(line -> line.matches("A rule's scripted.v1.Hit: it does not begin the group .*"));
 
-            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(0), hit(0)));
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(party(0), hit(0)));
             sim.run(Duration.ofMinutes(5));
             assertThat(sim.cluster.groups.size()).isEqualTo(102);
 
-            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(5_000), hit(5_000)));
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(party(5_000), hit(5_000)));
             sim.run(Duration.ofSeconds(340));
             assertThat(sim.count(Event.GROUPS_EVICTED)).isEqualTo(100);
-            assertThat(sim.cluster.groups.find(new ActorAddress.OfGroup(BAND, "0")))
+            assertThat(sim.cluster.groups.find(new ActorAddress.OfGroup(PARTY, "0")))
                     .isPresent();
         });
     }
 
     @Test
     void persistentGroupsSleepEarlyWhileRoomIsScarce() {
-        Consumer<ScriptedGame.Kinds> game = kinds -> {
-            kinds.rules().lasting(Band.class);
-            kinds.bands().on(Hit.class, QuotasTest::startTwoMore);
+        Consumer<ScriptedGame.Kinds> moreRules = kinds -> {
+            kinds.rules().lasting(Party.class);
+            kinds.parties().on(Hit.class, QuotasTest::startTwoMore);
         };
-        play(game, sim -> {
-            leaveRoomFor(10, () -> quotasOf(sim).startGroup(BAND, new ActorAddress.OfGroup(BAND, ""), sim.nowMs()));
+        play(moreRules, sim -> {
+            leaveRoomFor(10, () -> quotasOf(sim).startGroup(PARTY, new ActorAddress.OfGroup(PARTY, ""), sim.nowMs()));
 
-            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(party(1), hit(1)));
             sim.run(Duration.ofSeconds(70));
 
             assertThat(sim.cluster.groups.size()).isEqualTo(1);
@@ -80,18 +80,18 @@ class QuotasTest implements RuleLog {
     @Test
     void groupThatAnswersEachMessageWithManyComesToRest() {
         int[] runs = {0};
-        Consumer<ScriptedGame.Kinds> game = kinds -> kinds.bands().on(Hit.class, (band, hit) -> {
+        Consumer<ScriptedGame.Kinds> moreRules = kinds -> kinds.parties().on(Hit.class, (party, hit) -> {
             runs[0]++;
-            IntStream.range(0, 20).forEach(copy -> band.send(band.key(), hit));
+            IntStream.range(0, 20).forEach(copy -> party.send(party.key(), hit));
         });
-        play(game, sim -> {
-            new TestRules(sim).runAt(CAMP, zone -> zone.send(band(1), hit(1)));
+        play(moreRules, sim -> {
+            new TestRules(sim).runAt(CAMP, zone -> zone.send(party(1), hit(1)));
             sim.run(Duration.ofSeconds(6));
             int before = runs[0];
             sim.run(Duration.ofSeconds(6));
 
             assertThat(runs[0]).isEqualTo(before);
-            assertThat(logged).anyMatch(line -> line.matches("wilds.v1.Band on wilds.v1.Hit: .*chain reaction."));
+            assertThat(logged).anyMatch(line -> line.matches("scripted.v1.Party on scripted.v1.Hit: .*chain reaction."));
         });
     }
 
@@ -106,7 +106,7 @@ class QuotasTest implements RuleLog {
                         .runFor(
                                 ann.id(),
                                 (zone, player) -> IntStream.range(first, first + 3_000)
-                                        .forEach(name -> zone.send(band(name), hit(0))));
+                                        .forEach(name -> zone.send(party(name), hit(0))));
             }
 
             assertThat(logged).singleElement().asString().contains("new names");
@@ -122,7 +122,7 @@ class QuotasTest implements RuleLog {
                     .runAt(
                             CAMP,
                             zone -> IntStream.range(0, 50)
-                                    .forEach(name -> zone.publish("c" + name, News.getDefaultInstance())));
+                                    .forEach(name -> zone.publish("c" + name, ChannelText.getDefaultInstance())));
             sim.run(Duration.ofSeconds(1));
 
             assertThat(sim.cluster.channels.size()).isEqualTo(10);
@@ -131,11 +131,11 @@ class QuotasTest implements RuleLog {
 
     @Test
     void playerIsNotSentIntoEverNewInstances() {
-        Consumer<ScriptedGame.Kinds> game = kinds -> kinds.rangers()
+        Consumer<ScriptedGame.Kinds> moreRules = kinds -> kinds.rangers()
                 .every(
                         Duration.ofMillis(100),
                         (zone, player) -> player.teleport(zone.world().instance("at " + zone.nowMs()), CAMP));
-        play(game, sim -> {
+        play(moreRules, sim -> {
             sim.join("ann", CAMP);
             sim.run(Duration.ofSeconds(6));
 
@@ -146,11 +146,11 @@ class QuotasTest implements RuleLog {
 
     @Test
     void spawnerDoesNotKeepItsZoneAwake() {
-        Consumer<ScriptedGame.Kinds> game = kinds -> kinds.beasts().every(Duration.ofSeconds(5), (zone, parent) -> {
+        Consumer<ScriptedGame.Kinds> moreRules = kinds -> kinds.beasts().every(Duration.ofSeconds(5), (zone, parent) -> {
             zone.spawn(beast("child"), CAMP);
             parent.remove();
         });
-        play(game, sim -> {
+        play(moreRules, sim -> {
             new TestRules(sim).runAt(CAMP, zone -> zone.spawn(beast("first"), CAMP));
             sim.run(Duration.ofSeconds(45));
 
@@ -187,7 +187,7 @@ class QuotasTest implements RuleLog {
     @Test
     void ruleWhosePathSearchGivesUpIsNamed() {
         Vec3 walledIn = Vec3.of(20.5, 20.5);
-        scriptedGame.setup().nodes(1).with("world.size=200").run(1, 1, this, sim -> {
+        game.setup().nodes(1).with("world.size=200").run(1, 1, this, sim -> {
             logged.clear();
             TestRules rules = new TestRules(sim);
             rules.runAt(CAMP, zone -> {
@@ -214,17 +214,17 @@ class QuotasTest implements RuleLog {
         play(kinds -> {}, sim -> {
             SimPlayer ann = sim.join("ann", CAMP);
 
-            Action action = ann.client().messages().send(News.getDefaultInstance());
+            Action action = ann.client().messages().send(ChannelText.getDefaultInstance());
             sim.run(Duration.ofSeconds(30));
 
             assertThat(action.refusal()).contains(Refusal.REFUSAL_NOT_FOR_CLIENTS);
             assertThat(ann.client().disconnectCause()).isEmpty();
-            assertThat(logged).containsExactly("closed: wilds.v1.News");
+            assertThat(logged).containsExactly("closed: scripted.v1.ChannelText");
         });
     }
 
-    private void play(Consumer<ScriptedGame.Kinds> game, Consumer<Simulation> test) {
-        scriptedGame.setup(game).nodes(1).with("world.size=100").run(1, 1, this, sim -> {
+    private void play(Consumer<ScriptedGame.Kinds> moreRules, Consumer<Simulation> test) {
+        game.setup(moreRules).nodes(1).with("world.size=100").run(1, 1, this, sim -> {
             logged.clear();
             test.accept(sim);
         });
@@ -241,15 +241,15 @@ class QuotasTest implements RuleLog {
         return sim.cluster.counters.quotas();
     }
 
-    private static void startTwoMore(Group band, Hit hit) {
-        band.setState(Band.newBuilder().setMotto("more").build());
+    private static void startTwoMore(Group party, Hit hit) {
+        party.setState(Party.newBuilder().setMotto("more").build());
         for (int next = 2 * hit.getNumber(); hit.getNumber() > 0 && next < 2 * hit.getNumber() + 2; next++) {
-            band.send(band(next), hit(next));
+            party.send(party(next), hit(next));
         }
     }
 
-    private static Group.Key band(int number) {
-        return Group.named(Band.class, Integer.toString(number));
+    private static Group.Key party(int number) {
+        return Group.named(Party.class, Integer.toString(number));
     }
 
     @Override

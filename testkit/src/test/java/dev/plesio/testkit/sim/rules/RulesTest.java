@@ -13,13 +13,13 @@ import dev.plesio.game.Zone;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.session.login.Guests;
-import dev.plesio.testkit.fair.Answer;
-import dev.plesio.testkit.fair.Ask;
-import dev.plesio.testkit.fair.Enlist;
-import dev.plesio.testkit.fair.Murmur;
-import dev.plesio.testkit.fair.Toss;
-import dev.plesio.testkit.fair.Visitor;
-import dev.plesio.testkit.fair.Wave;
+import dev.plesio.testkit.messaging.PrivateReply;
+import dev.plesio.testkit.messaging.PrivateRequest;
+import dev.plesio.testkit.messaging.EditLists;
+import dev.plesio.testkit.messaging.LocalChat;
+import dev.plesio.testkit.messaging.Toss;
+import dev.plesio.testkit.messaging.Visitor;
+import dev.plesio.testkit.messaging.Wave;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.MessagingGame;
@@ -32,57 +32,57 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RulesTest {
-    private static final Answer ANSWER = Answer.newBuilder().setNumber(42).build();
+    private static final PrivateReply ANSWER = PrivateReply.newBuilder().setNumber(42).build();
 
     @Test
     void ruleRewritesRefusesAndReplies() {
-        Rules.ActionRule<Murmur> censor = (zone, player, murmur) -> switch (murmur.getNumber()) {
-            case 1 -> Verdict.acceptAs(murmur.toBuilder().setText("hush").build());
+        Rules.ActionRule<LocalChat> censor = (zone, player, localChat) -> switch (localChat.getNumber()) {
+            case 1 -> Verdict.acceptAs(localChat.toBuilder().setText("hush").build());
             case 2 -> Verdict.refuse("rude".repeat(100)).withReply(ANSWER);
             default -> Verdict.accept().withReply(ANSWER);
         };
-        MessagingGame.with(rules -> rules.onAction(Murmur.class, censor)).run(5, sim -> {
+        MessagingGame.with(rules -> rules.onAction(LocalChat.class, censor)).run(5, sim -> {
             RecordingPlayer sender = RecordingPlayer.join(sim, "sender", 20, 20);
             RecordingPlayer witness = RecordingPlayer.join(sim, "witness", 22, 20);
             sim.settle();
 
             List<Action> sent = RecordingPlayer.upTo(3).stream()
-                    .map(number -> sender.messages().send(RecordingPlayer.murmur(number, 2)))
+                    .map(number -> sender.messages().send(RecordingPlayer.localChat(number, 2)))
                     .toList();
             sim.settle();
 
-            assertThat(witness.heard)
+            assertThat(witness.received)
                     .extracting(one -> one.number() + one.text())
                     .containsExactly("1hush", "3mm");
-            assertThat(sent.get(0).reply(Answer.class)).isEmpty();
+            assertThat(sent.get(0).reply(PrivateReply.class)).isEmpty();
             assertThat(sent.get(1).refusal()).contains(Refusal.REFUSAL_BY_RULE);
             assertThat(sent.get(1).reason()).isEqualTo("rude".repeat(64));
-            assertThat(sent.get(1).reply(Answer.class)).contains(ANSWER);
+            assertThat(sent.get(1).reply(PrivateReply.class)).contains(ANSWER);
             assertThat(sent.get(2).status()).isEqualTo(Action.Status.ACCEPTED);
-            assertThat(sent.get(2).reply(Answer.class)).contains(ANSWER);
+            assertThat(sent.get(2).reply(PrivateReply.class)).contains(ANSWER);
         });
     }
 
     @Test
     void ruleSendsInEveryScopeAndItsChangesApplyEvenIfItRefuses() {
-        MessagingGame.with(rules -> rules.onAction(Ask.class, (zone, player, ask) -> {
+        MessagingGame.with(rules -> rules.onAction(PrivateRequest.class, (zone, player, ask) -> {
                     doEverything(zone, player);
                     return Verdict.refuse("no");
                 }))
                 .run(5, sim -> {
                     RecordingPlayer actor = RecordingPlayer.join(sim, "actor", 20, 20);
                     RecordingPlayer witness = RecordingPlayer.join(sim, "witness", 22, 20);
-                    witness.enter("guild");
+                    witness.joinChannel("guild");
                     sim.settle();
 
                     actor.act(RecordingPlayer.ask(1));
                     sim.settle();
 
-                    assertThat(witness.heard)
-                            .extracting(RecordingPlayer.Heard::number)
+                    assertThat(witness.received)
+                            .extracting(RecordingPlayer.Received::number)
                             .containsExactlyInAnyOrder(1, 2, 3, 4);
-                    assertThat(witness.numbers(Murmur.class, actor)).containsExactly(1);
-                    assertThat(actor.state().getMotto()).isEqualTo("changed");
+                    assertThat(witness.numbers(LocalChat.class, actor)).containsExactly(1);
+                    assertThat(actor.state().getPublicText()).isEqualTo("changed");
                     assertThat(actor.channels()).containsExactly("guild");
                     assertThat(actor.contact(witness)).isPresent();
                 });
@@ -97,21 +97,21 @@ class RulesTest {
                     throw new Error("not written yet");
                 }),
                 failure("another scope", (zone, player) -> zone.announce(ANSWER)),
-                failure("a type for clients only", (zone, player) -> zone.deliver(5, Enlist.getDefaultInstance())),
+                failure("a type for clients only", (zone, player) -> zone.deliver(5, EditLists.getDefaultInstance())),
                 failure("a type without a route", (zone, player) -> zone.deliver(5, Visitor.getDefaultInstance())),
-                failure("too large a message", (zone, player) -> zone.deliver(5, RecordingPlayer.note(1, 8_192))),
+                failure("too large a message", (zone, player) -> zone.deliver(5, RecordingPlayer.remoteChat(1, 8_192))),
                 failure(
                         "too much sent",
                         (zone, player) ->
-                                RecordingPlayer.upTo(8).forEach(i -> zone.deliver(5, RecordingPlayer.note(i, 8_100)))),
+                                RecordingPlayer.upTo(8).forEach(i -> zone.deliver(5, RecordingPlayer.remoteChat(i, 8_100)))),
                 failure(
                         "too much shown",
                         (zone, player) ->
-                                RecordingPlayer.upTo(4).forEach(i -> player.show(RecordingPlayer.murmur(i, 8_100)))),
+                                RecordingPlayer.upTo(4).forEach(i -> player.show(RecordingPlayer.localChat(i, 8_100)))),
                 failure(
                         "too large a state",
                         (zone, player) -> player.setState(
-                                Visitor.newBuilder().setDiary("d".repeat(4_096)).build())),
+                                Visitor.newBuilder().setOwnerText("d".repeat(4_096)).build())),
                 failure(
                         "too many followed",
                         (zone, player) -> RecordingPlayer.upTo(256).forEach(player::follow)),
@@ -152,7 +152,7 @@ class RulesTest {
             assertThat(toss.refusal()).contains(Refusal.REFUSAL_RULE_FAILED);
             assertThat(toss.reason()).isEmpty();
             assertThat(sim.count(Refusal.REFUSAL_RULE_FAILED)).isEqualTo(1);
-            assertThat(witness.heard).extracting(RecordingPlayer.Heard::number).containsExactly(9);
+            assertThat(witness.received).extracting(RecordingPlayer.Received::number).containsExactly(9);
             assertThat(actor.state()).isEqualTo(Visitor.getDefaultInstance());
             assertThat(actor.channels()).containsExactly("home");
             assertThat(actor.contact(witness)).isEmpty();
@@ -164,13 +164,13 @@ class RulesTest {
         MessagingGame.with(rules -> rules.onJoin((zone, player) -> zone.deliver(player.id(), ANSWER)))
                 .run(20, sim -> {
                     sim.setFaults(NetworkFaults.HARSH);
-                    RecordingPlayer recordingPlayer = RecordingPlayer.join(sim, "guest", 126, 20);
-                    recordingPlayer.player.walk(Vec3.of(140, 20));
-                    sim.runUntil(recordingPlayer.player::hasArrived);
+                    RecordingPlayer client = RecordingPlayer.join(sim, "guest", 126, 20);
+                    client.player.walk(Vec3.of(140, 20));
+                    sim.runUntil(client.player::hasArrived);
                     sim.settle();
 
-                    assertThat(recordingPlayer.numbers(Answer.class)).containsExactly(42);
-                    assertThat(recordingPlayer.state().getCoins()).isEqualTo(MessagingGame.FIRST_COINS);
+                    assertThat(client.numbers(PrivateReply.class)).containsExactly(42);
+                    assertThat(client.state().getCoins()).isEqualTo(MessagingGame.FIRST_COINS);
                 });
     }
 
@@ -183,12 +183,12 @@ class RulesTest {
 
     private static void doEverything(Zone zone, Player player) {
         long witness = Guests.idOf("witness");
-        player.setState(Visitor.newBuilder().setMotto("changed").build());
+        player.setState(Visitor.newBuilder().setPublicText("changed").build());
         player.follow(witness);
         player.join("guild");
-        player.show(RecordingPlayer.murmur(1, 0));
-        zone.deliver(witness, RecordingPlayer.note(2, 0));
-        zone.publish("guild", RecordingPlayer.poster(3, 0));
-        zone.announce(RecordingPlayer.poster(4, 0));
+        player.show(RecordingPlayer.localChat(1, 0));
+        zone.deliver(witness, RecordingPlayer.remoteChat(2, 0));
+        zone.publish("guild", RecordingPlayer.globalChat(3, 0));
+        zone.announce(RecordingPlayer.globalChat(4, 0));
     }
 }

@@ -1,6 +1,6 @@
 package dev.plesio.testkit.sim.sessions;
 
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,10 +13,10 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
-import dev.plesio.testkit.sim.cluster.Failures;
+import dev.plesio.testkit.sim.cluster.RuleFailureRecorder;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,12 +29,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LoginsTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     /** Each login names its character in its payload. */
-    private final Setup choosing = scriptedGame.setup(kinds -> kinds.rules()
+    private final Setup choosing = game.setup(kinds -> kinds.rules()
             .onLogin(login ->
-                    Admission.as(login.payload(Word.class).orElseThrow().getText())));
+                    Admission.as(login.payload(PrivateText.class).orElseThrow().getText())));
 
     @Test
     void oneAccountOnTwoNodesAtOnceHasOneAvatarAndTheLoserIsToldWhy() {
@@ -80,28 +80,28 @@ class LoginsTest {
     @Test
     void loginRuleSeesAllThatIsKnownAndItsMessageComesAfterTheJoin() {
         List<LoginRequest> seen = new ArrayList<>();
-        Setup setup = scriptedGame.setup(kinds -> {
+        Setup setup = game.setup(kinds -> {
             kinds.rules().onLogin(login -> {
                 seen.add(login);
-                return Admission.as(login.payload(Word.class).orElseThrow().getText())
-                        .with(word("admin"));
+                return Admission.as(login.payload(PrivateText.class).orElseThrow().getText())
+                        .with(privateText("admin"));
             });
-            kinds.rules().onJoin((zone, player) -> scriptedGame.log.add(player.name() + " joins"));
-            kinds.rangers().on(Word.class, (zone, player, word) -> scriptedGame.log.add(word.getText()));
+            kinds.rules().onJoin((zone, player) -> game.log.add(player.name() + " joins"));
+            kinds.rangers().on(PrivateText.class, (zone, player, privateText) -> game.log.add(privateText.getText()));
         });
         setup.run(1, sim -> {
             String token = sim.token("u-7", Map.of("tier", "gold"));
-            long ann = sim.join("ann", Login.token(() -> token).payload(word("ann")))
+            long ann = sim.join("ann", Login.token(() -> token).payload(privateText("ann")))
                     .id();
             long bob = sim.join(
-                            "bob", Login.token(() -> token).payload(word("bob")).clientVersion("1.4"))
+                            "bob", Login.token(() -> token).payload(privateText("bob")).clientVersion("1.4"))
                     .id();
-            long again = sim.join("ann", Login.token(() -> token).payload(word("ann")))
+            long again = sim.join("ann", Login.token(() -> token).payload(privateText("ann")))
                     .id();
             long guest = sim.join("ann", as("u-7", "ann")).id();
 
             assertThat(again).isEqualTo(ann).isNotEqualTo(bob).isNotEqualTo(guest);
-            assertThat(scriptedGame.log).startsWith("ann joins", "admin", "bob joins", "admin");
+            assertThat(game.log).startsWith("ann joins", "admin", "bob joins", "admin");
             assertThat(seen)
                     .map(LoginRequest::characters)
                     .containsExactly(List.of(), List.of("ann"), List.of("ann", "bob"), List.of());
@@ -117,11 +117,11 @@ class LoginsTest {
 
     @Test
     void refusalsNameTheirCause() {
-        Setup setup = scriptedGame.setup(kinds -> kinds.rules()
+        Setup setup = game.setup(kinds -> kinds.rules()
                 .onLogin(login -> login.clientVersion().equals("old")
                         ? Admission.refuse("update your client")
-                        : Admission.as(login.payload(Word.class).orElseThrow().getText())));
-        setup.run(1, 1, new Failures(), sim -> {
+                        : Admission.as(login.payload(PrivateText.class).orElseThrow().getText())));
+        setup.run(1, 1, new RuleFailureRecorder(), sim -> {
             assertThat(refusal(sim, as("ann", "ann").clientVersion("old"))).contains("update your client");
             assertThat(refusal(sim, Login.guest("ann"))).contains("login rule has failed");
             assertThat(refusal(sim, as("ann", "a\0b"))).contains("a character's name has 1 to 64");
@@ -133,7 +133,7 @@ class LoginsTest {
     @Test
     void loginIsRefusedAsUnavailableWhileTheDatabaseIsUnavailable() {
         Setup.DEFAULT.run(1, sim -> {
-            sim.setStoreAway(true);
+            sim.setStoreUnavailable(true);
             SimPlayer ann = sim.connect("ann", HOME);
             sim.settle();
 
@@ -145,7 +145,7 @@ class LoginsTest {
     @ValueSource(strings = {"O'Brien \"the\" `Bold`", "🐉 Ёжик 語", "x'); DROP TABLE accounts; --", "%s {} ${x} \\"})
     void oddNameComesBackUnchanged(String name) {
         List<List<String>> characters = new ArrayList<>();
-        Setup setup = scriptedGame.setup(kinds -> kinds.rules().onLogin(login -> {
+        Setup setup = game.setup(kinds -> kinds.rules().onLogin(login -> {
             characters.add(login.characters());
             return Admission.as(login.characters().stream().findFirst().orElse(name));
         }));
@@ -156,13 +156,13 @@ class LoginsTest {
 
             assertThat(characters).containsExactly(List.of(), List.of(name));
             assertThat(back.id()).isEqualTo(id);
-            assertThat(scriptedGame.<String>ask(sim, back, (zone, player) -> player.name()))
+            assertThat(game.<String>query(sim, back, (zone, player) -> player.name()))
                     .isEqualTo(name);
         });
     }
 
     private static Login as(String account, String character) {
-        return Login.guest(account).payload(word(character));
+        return Login.guest(account).payload(privateText(character));
     }
 
     private static String refusal(Simulation sim, Login login) {

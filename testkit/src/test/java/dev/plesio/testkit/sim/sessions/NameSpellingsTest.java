@@ -1,6 +1,6 @@
 package dev.plesio.testkit.sim.sessions;
 
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.client.Disconnect;
@@ -12,7 +12,7 @@ import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ class NameSpellingsTest {
     /** A login names its character in its payload, or else uses the account's name. */
     private final Setup choosing = Setup.DEFAULT.playing(rules -> rules.onLogin(login -> {
         accountsSeen.add(login.account());
-        return Admission.as(login.payload(Word.class).map(Word::getText).orElse(login.account()));
+        return Admission.as(login.payload(PrivateText.class).map(PrivateText::getText).orElse(login.account()));
     }));
 
     @Test
@@ -47,7 +47,7 @@ class NameSpellingsTest {
             causes.forEach((name, cause) -> {
                 assertThat(refusalOf(sim, Login.guest(name))).contains("guest's name", cause);
                 assertThat(refusalOf(sim, token(sim, name))).contains("subject", cause);
-                assertThat(refusalOf(sim, Login.guest("bob").payload(word(name))))
+                assertThat(refusalOf(sim, Login.guest("bob").payload(privateText(name))))
                         .contains("character's name", cause);
             });
             assertThat(charactersOf(sim, "guest:bob")).isEmpty();
@@ -77,7 +77,7 @@ class NameSpellingsTest {
         }
         choosing.run(1, sim -> {
             Login bob = Login.guest("bob");
-            assertThat(idOf(sim, bob.payload(word(ZOE_DECOMPOSED)))).isEqualTo(idOf(sim, bob.payload(word(ZOE))));
+            assertThat(idOf(sim, bob.payload(privateText(ZOE_DECOMPOSED)))).isEqualTo(idOf(sim, bob.payload(privateText(ZOE))));
             assertThat(charactersOf(sim, "guest:bob")).containsExactly(ZOE);
         });
     }
@@ -100,7 +100,7 @@ class NameSpellingsTest {
             assertThat(idOf(sim, Login.guest("Kim"))).isEqualTo(4);
             assertThat(idOf(sim, Login.guest(" ann\u200b"))).isEqualTo(5);
             assertThat(idOf(sim, token(sim, "cy\u202e"))).isEqualTo(6);
-            assertThat(idOf(sim, Login.guest("bob").payload(word("Ren\u00e9 "))))
+            assertThat(idOf(sim, Login.guest("bob").payload(privateText("Ren\u00e9 "))))
                     .isEqualTo(7);
         });
     }

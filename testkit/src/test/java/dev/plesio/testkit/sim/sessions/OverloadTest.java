@@ -17,12 +17,12 @@ class OverloadTest {
     void overloadedNodeKeepsItsPlayersAcceptsResumesAndNewClientsRespectItsRetryTime() {
         Setup.DEFAULT.nodes(1).run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            ann.link().setRedialling(true);
+            ann.link().setReconnectAllowed(true);
             ann.patrol(Vec3.of(70, 60), HOME);
             sim.cluster.node(0).admissionControl.setOverloaded(true);
 
             SimPlayer bob = sim.connect("bob", HOME);
-            bob.link().setRedialling(true);
+            bob.link().setReconnectAllowed(true);
             ann.link().cut(Duration.ZERO);
             sim.run(ofSeconds(8));
             assertThat(bob.isPlaying()).isFalse();

@@ -16,7 +16,7 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,9 +30,9 @@ import org.junit.jupiter.api.Test;
 class RelocationTest {
     private static final Vec3 HOME = Vec3.of(120, 60);
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
-    private final Setup setup = scriptedGame.setup(kinds -> kinds.rules().onDisconnect((zone, player, parting) -> {
-        scriptedGame.log.add(parting.name());
+    private final ScriptedGame game = new ScriptedGame();
+    private final Setup setup = game.setup(kinds -> kinds.rules().onDisconnect((zone, player, parting) -> {
+        game.log.add(parting.name());
         return ofSeconds(20);
     }));
 
@@ -54,7 +54,7 @@ class RelocationTest {
     void replicaInTheMarginGoesAtOnceSinceTheNewViewWillNotHaveIt() {
         setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            ann.link().setRedialling(true);
+            ann.link().setReconnectAllowed(true);
             SimPlayer bob = sim.join("bob", HOME.plus(Vec3.of(45, 0)));
             bob.walk(HOME.plus(Vec3.of(54, 0)));
             sim.runUntil(bob::hasArrived);
@@ -103,7 +103,7 @@ class RelocationTest {
 
             assertThat(sim.count(Counters.Event.RESUMES)).isZero();
             assertThat(ann.recorder().corrections()).isEmpty();
-            assertThat(scriptedGame.log).isEmpty();
+            assertThat(game.log).isEmpty();
         });
     }
 
@@ -128,7 +128,7 @@ class RelocationTest {
     void loginThatIsUnderWayOnAStoppingNodeGoesToAnother() {
         setup.run(5, sim -> {
             SimPlayer ann = sim.connect("ann", HOME);
-            ann.link().setRedialling(true);
+            ann.link().setReconnectAllowed(true);
             sim.run(ofMillis(30));
 
             relocate(sim);
@@ -175,19 +175,19 @@ class RelocationTest {
 
     /** Ann sends and receives a message every 100 ms, across a disruption. Returns her longest wait for a verdict. */
     private long askThrough(Simulation sim, SimPlayer ann, SimPlayer bob, Runnable disruption) {
-        List<String> heard = new ArrayList<>();
-        ann.client().messages().on(Word.class, (word, how) -> heard.add(word.getText()));
+        List<String> received = new ArrayList<>();
+        ann.client().messages().on(PrivateText.class, (privateText, how) -> received.add(privateText.getText()));
         List<Action> actions = new ArrayList<>();
         int disruptionAt = sim.random().nextInt(10, 25);
         int longest = 0;
         for (int i = 0; i < 70; i++) {
             int number = i;
-            actions.add(scriptedGame.begin(ann, (zone, player) -> {
-                scriptedGame.hits.add(number);
+            actions.add(game.startAction(ann, (zone, player) -> {
+                game.hits.add(number);
                 return Verdict.accept();
             }));
-            scriptedGame.begin(bob, (zone, player) -> {
-                zone.deliver(ann.id(), ScriptedGame.word("" + number));
+            game.startAction(bob, (zone, player) -> {
+                zone.deliver(ann.id(), ScriptedGame.privateText("" + number));
                 return Verdict.accept();
             });
             if (i == disruptionAt) {
@@ -202,10 +202,10 @@ class RelocationTest {
 
         List<Integer> all = IntStream.range(0, 70).boxed().toList();
         assertThat(sim.count(Counters.Event.RESUMES)).isEqualTo(1);
-        assertThat(scriptedGame.hits).isEqualTo(all);
+        assertThat(game.hits).isEqualTo(all);
         assertThat(actions).allMatch(action -> action.status() == Action.Status.ACCEPTED);
-        assertThat(heard).isEqualTo(all.stream().map(String::valueOf).toList());
-        assertThat(scriptedGame.log).as("partings").isEmpty();
+        assertThat(received).isEqualTo(all.stream().map(String::valueOf).toList());
+        assertThat(game.log).as("partings").isEmpty();
         assertThat(ann.recorder().corrections()).isEmpty();
         assertThat(ann.recorder().displacements()).isZero();
         assertThat(bob.recorder().appearancesOf(ann.id())).isEqualTo(1);
@@ -218,7 +218,7 @@ class RelocationTest {
 
     private static SimPlayer walker(Simulation sim, String name) {
         SimPlayer player = sim.join(name, HOME);
-        player.link().setRedialling(true);
+        player.link().setReconnectAllowed(true);
         player.patrol(Vec3.of(134, 60), HOME);
         return player;
     }

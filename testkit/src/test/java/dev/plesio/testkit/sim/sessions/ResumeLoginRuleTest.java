@@ -1,6 +1,6 @@
 package dev.plesio.testkit.sim.sessions;
 
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,8 +17,8 @@ import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
-import dev.plesio.testkit.wilds.Ranger;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,8 +35,8 @@ class ResumeLoginRuleTest {
 
     /** The rank comes from the token, and is not saved. */
     private final Rules.LoginRule ranking =
-            login -> Admission.as(login.payload(Word.class).orElseThrow().getText())
-                    .with(word(String.valueOf(login.claims().get("rank"))));
+            login -> Admission.as(login.payload(PrivateText.class).orElseThrow().getText())
+                    .with(privateText(String.valueOf(login.claims().get("rank"))));
 
     @Test
     void resumeAfterARestartRunsTheRuleAgainWithTheLoginsClaims() {
@@ -94,7 +94,7 @@ class ResumeLoginRuleTest {
         setup(ranking).run(1, sim -> {
             SimPlayer ann = join(sim);
 
-            sim.restart(ofSeconds(10), setup(login -> Admission.as("Other").with(word("99"))));
+            sim.restart(ofSeconds(10), setup(login -> Admission.as("Other").with(privateText("99"))));
 
             assertThat(awaitEnd(sim, ann).farewell()).contains(Farewell.FAREWELL_EXPIRED);
             assertThat(loginMessages).containsExactly("7");
@@ -125,7 +125,7 @@ class ResumeLoginRuleTest {
     void resumeOfAnAvatarInTheWorldUnderTheSameRulesNeedsNeitherTheRuleNorTheStore() {
         setup(ranking).run(2, sim -> {
             SimPlayer ann = join(sim);
-            sim.setStoreAway(true);
+            sim.setStoreUnavailable(true);
 
             ann.link().cut(Duration.ZERO);
             awaitResume(sim, ann);
@@ -137,7 +137,7 @@ class ResumeLoginRuleTest {
 
     private Setup setup(Rules.LoginRule rule) {
         return Setup.DEFAULT.playing(rules -> {
-            rules.players(Ranger.class).on(Word.class, (zone, player, word) -> loginMessages.add(word.getText()));
+            rules.players(Ranger.class).on(PrivateText.class, (zone, player, privateText) -> loginMessages.add(privateText.getText()));
             rules.onLogin(login -> {
                 asked.add(login);
                 return rule.admit(login);
@@ -150,8 +150,8 @@ class ResumeLoginRuleTest {
         loginMessages.clear();
         SimPlayer ann = sim.join(
                 "ann",
-                Login.token(() -> sim.token("ann", CLAIMS)).clientVersion("1.4").payload(word("Aria")));
-        ann.link().setRedialling(true);
+                Login.token(() -> sim.token("ann", CLAIMS)).clientVersion("1.4").payload(privateText("Aria")));
+        ann.link().setReconnectAllowed(true);
         sim.run(ofSeconds(1));
         return ann;
     }

@@ -1,7 +1,7 @@
 package dev.plesio.testkit.sim.sessions;
 
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.word;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,8 +22,8 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Ranger;
-import dev.plesio.testkit.wilds.Word;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,10 +35,10 @@ class ResumeTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
     private static final Duration FIGHT = ofSeconds(45);
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     /** A wounded player counts as being in a fight, and lingers whether it logged out or lost its connection. */
-    private final Setup setup = scriptedGame.setup(kinds -> {
+    private final Setup setup = game.setup(kinds -> {
         kinds.rules().onJoin((zone, player) -> note(player, "join"));
         kinds.rules().onResume((zone, player) -> note(player, "resume"));
         kinds.rules().onLeave((zone, player) -> note(player, "leave"));
@@ -64,7 +64,7 @@ class ResumeTest {
             sim.settle();
 
             assertThat(ann.isPlaying()).isTrue();
-            assertThat(scriptedGame.log).containsExactly("join", "resume");
+            assertThat(game.log).containsExactly("join", "resume");
             assertThat(bob.recorder().appearancesOf(ann.id())).isEqualTo(1);
             assertThat(ann.recorder().corrections()).isEmpty();
         });
@@ -72,24 +72,24 @@ class ResumeTest {
 
     @Test
     void noCommandVerdictOrMessageIsLostOrDoubledThroughManyBreaks() {
-        scriptedGame.setup().run(15, sim -> {
+        game.setup().run(15, sim -> {
             SimPlayer ann = join(sim);
             SimPlayer bob = sim.join("bob", Vec3.of(400, 400));
-            List<String> heard = new ArrayList<>();
-            ann.client().messages().on(Word.class, (word, how) -> heard.add(word.getText()));
+            List<String> received = new ArrayList<>();
+            ann.client().messages().on(PrivateText.class, (privateText, how) -> received.add(privateText.getText()));
             ann.patrol(Vec3.of(140, 60), Vec3.of(116, 60));
             sim.setFaults(NetworkFaults.HARSH);
 
             List<Action> actions = new ArrayList<>();
             for (int i = 0; i < 120; i++) {
                 int number = i;
-                actions.add(scriptedGame.begin(ann, (zone, player) -> {
-                    scriptedGame.hits.add(number);
+                actions.add(game.startAction(ann, (zone, player) -> {
+                    game.hits.add(number);
                     player.setState(Ranger.newBuilder().setLoot(number).build());
                     return Verdict.accept();
                 }));
-                scriptedGame.begin(bob, (zone, player) -> {
-                    zone.deliver(ann.id(), word("" + number));
+                game.startAction(bob, (zone, player) -> {
+                    zone.deliver(ann.id(), privateText("" + number));
                     return Verdict.accept();
                 });
                 sim.run(ofMillis(sim.random().nextInt(20, 300)));
@@ -102,9 +102,9 @@ class ResumeTest {
 
             List<Integer> all = IntStream.range(0, 120).boxed().toList();
             assertThat(sim.count(Counters.Event.RESUMES)).isGreaterThan(2);
-            assertThat(scriptedGame.hits).isEqualTo(all);
+            assertThat(game.hits).isEqualTo(all);
             assertThat(actions).allMatch(action -> action.status() == Action.Status.ACCEPTED);
-            assertThat(heard).isEqualTo(all.stream().map(String::valueOf).toList());
+            assertThat(received).isEqualTo(all.stream().map(String::valueOf).toList());
             assertThat(ann.client().avatar().orElseThrow().state().as(Ranger.class))
                     .map(Ranger::getLoot)
                     .contains(119);
@@ -116,19 +116,19 @@ class ResumeTest {
         setup.run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             SimPlayer bob = sim.join("bob", HOME);
-            scriptedGame.act(sim, bob, (zone, player) -> zone.send(ann.id(), hit(1)));
+            game.act(sim, bob, (zone, player) -> zone.send(ann.id(), hit(1)));
             sim.run(ofSeconds(1));
 
             ann.link().cut(Duration.ZERO);
             sim.run(FIGHT.minusSeconds(2));
-            scriptedGame.act(sim, bob, (zone, player) -> zone.send(ann.id(), hit(2)));
+            game.act(sim, bob, (zone, player) -> zone.send(ann.id(), hit(2)));
             sim.run(ofSeconds(1));
             assertThat(bob.sees(ann.id())).isPresent();
             sim.run(ofSeconds(2));
 
             assertThat(bob.sees(ann.id())).isEmpty();
-            assertThat(scriptedGame.hits).containsExactly(1, 2);
-            assertThat(scriptedGame.log).containsExactly("join", "LOST", "leave");
+            assertThat(game.hits).containsExactly(1, 2);
+            assertThat(game.log).containsExactly("join", "LOST", "leave");
         });
     }
 
@@ -136,7 +136,7 @@ class ResumeTest {
     void loggingOutAndInAgainIsNoWayOutOfAFight() {
         setup.run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            scriptedGame.act(sim, ann, (zone, player) -> zone.send(player, hit(1)));
+            game.act(sim, ann, (zone, player) -> zone.send(player, hit(1)));
             sim.run(ofSeconds(1));
 
             ann.leave();
@@ -148,7 +148,7 @@ class ResumeTest {
             assertThat(back.client().avatar().orElseThrow().state().as(Ranger.class))
                     .map(Ranger::getWounds)
                     .contains(1);
-            assertThat(scriptedGame.log).containsExactly("join", "LOGOUT", "resume");
+            assertThat(game.log).containsExactly("join", "LOGOUT", "resume");
         });
     }
 
@@ -162,7 +162,7 @@ class ResumeTest {
 
                 assertThat(ann.client().disconnectCause().orElseThrow().farewell())
                         .contains(Farewell.FAREWELL_EXPIRED);
-                assertThat(scriptedGame.log).containsExactly("join", "LOST", "leave");
+                assertThat(game.log).containsExactly("join", "LOST", "leave");
                 sim.runUntil(sim::isEmpty);
             });
         }
@@ -195,7 +195,7 @@ class ResumeTest {
             sim.settle();
 
             assertThat(ann.position().distanceTo(Vec3.of(80, 70))).isLessThan(0.3);
-            assertThat(scriptedGame.log).containsExactly("join", "LOST", "join");
+            assertThat(game.log).containsExactly("join", "LOST", "join");
         });
     }
 
@@ -203,12 +203,12 @@ class ResumeTest {
     void resumeNeedsNoStoreWhileTheAvatarIsInTheWorld() {
         setup.run(2, sim -> {
             SimPlayer ann = join(sim);
-            sim.setStoreAway(true);
+            sim.setStoreUnavailable(true);
             ann.link().cut(ofSeconds(1));
             awaitResume(sim, ann);
             sim.settle();
 
-            assertThat(scriptedGame.log).containsExactly("join", "LOST", "resume");
+            assertThat(game.log).containsExactly("join", "LOST", "resume");
         });
     }
 
@@ -236,13 +236,13 @@ class ResumeTest {
 
     private void note(Player player, String event) {
         if (player.name().equals("ann")) {
-            scriptedGame.log.add(event);
+            game.log.add(event);
         }
     }
 
     private static SimPlayer join(Simulation sim) {
         SimPlayer ann = sim.join("ann", HOME);
-        ann.link().setRedialling(true);
+        ann.link().setReconnectAllowed(true);
         sim.run(ofSeconds(1));
         return ann;
     }

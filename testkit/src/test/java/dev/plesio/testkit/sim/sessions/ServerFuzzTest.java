@@ -13,12 +13,12 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.wire.MotionCodec;
-import dev.plesio.testkit.fair.Become;
-import dev.plesio.testkit.fair.Note;
-import dev.plesio.testkit.fair.Poster;
-import dev.plesio.testkit.fair.Toss;
-import dev.plesio.testkit.fair.Visitor;
-import dev.plesio.testkit.fair.Wave;
+import dev.plesio.testkit.messaging.SetState;
+import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.GlobalChat;
+import dev.plesio.testkit.messaging.Toss;
+import dev.plesio.testkit.messaging.Visitor;
+import dev.plesio.testkit.messaging.Wave;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.client.RawClient;
 import dev.plesio.testkit.sim.client.SimLink;
@@ -84,12 +84,12 @@ class ServerFuzzTest {
         Wire.Walk.Builder walk = Wire.Walk.newBuilder()
                 .setGoal(MotionCodec.writePosition(Vec3.of(135, 60)))
                 .setSpeedCmPerS(600);
-        ClientFrame.Builder heard = ClientFrame.newBuilder();
-        heard.addHeardBuilder().setRoute(1).setSender(5);
+        ClientFrame.Builder peerReport = ClientFrame.newBuilder();
+        peerReport.addHeardBuilder().setRoute(1).setSender(5);
         Wire.Aim.Builder aim = Wire.Aim.newBuilder().setId(5).setPosition(run.getPosition());
         return Stream.of(
                 List.of(move(run), move(curve)),
-                List.of(frame(Wire.Command.newBuilder().setWalk(walk)), heard.build()),
+                List.of(frame(Wire.Command.newBuilder().setWalk(walk)), peerReport.build()),
                 List.of(
                         send(MessagingGame.raw(Wave.newBuilder().setNumber(1).build())
                                 .setSerial(1)
@@ -97,13 +97,13 @@ class ServerFuzzTest {
                         send(MessagingGame.raw(Toss.newBuilder().setCoins(1).build())
                                 .setSeenMs(-50)
                                 .addAims(aim)),
-                        send(MessagingGame.raw(Note.newBuilder().setText("psst").build())
+                        send(MessagingGame.raw(RemoteChat.newBuilder().setText("psst").build())
                                 .setTo(5)),
                         send(MessagingGame.raw(
-                                        Poster.newBuilder().setText("hear").build())
+                                        GlobalChat.newBuilder().setText("hear").build())
                                 .setChannel("news")),
-                        send(MessagingGame.raw(Become.newBuilder()
-                                .setVisitor(Visitor.newBuilder().setMotto("hi").setDiary("no"))
+                        send(MessagingGame.raw(SetState.newBuilder()
+                                .setVisitor(Visitor.newBuilder().setPublicText("hi").setOwnerText("no"))
                                 .build()))));
     }
 

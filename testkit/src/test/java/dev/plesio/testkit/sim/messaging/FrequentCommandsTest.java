@@ -22,14 +22,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** The messages that a client acting ten times a second causes, and the delay that a lost one adds. */
-class BriskCommandsTest {
+class FrequentCommandsTest {
     private static final Vec3 HOME = Vec3.of(100, 100);
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void acknowledgementsArePiggybackedOnTheNextCommandExceptForTheLast() {
-        scriptedGame.setup().run(5, sim -> {
+        game.setup().run(5, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             ask(sim, ann, 3);
             List<Object> acknowledgements = new ArrayList<>();
@@ -52,7 +52,7 @@ class BriskCommandsTest {
     @Test
     void nextCommandRecoversALostOneOnEitherHopWithoutARetry() {
         for (Class<?> hop : List.of(ToPlayer.Commands.class, ToZone.Commands.class)) {
-            scriptedGame.setup().run(5, sim -> {
+            game.setup().run(5, sim -> {
                 SimPlayer ann = sim.join("ann", HOME);
                 sim.settle();
                 long retries = sim.count(Counters.Event.RETRIES);
@@ -98,7 +98,7 @@ class BriskCommandsTest {
     private List<Action> ask(Simulation sim, SimPlayer player, int times) {
         List<Action> actions = new ArrayList<>();
         for (int i = 0; i < times; i++) {
-            actions.add(scriptedGame.begin(player, (zone, self) -> Verdict.accept()));
+            actions.add(game.startAction(player, (zone, self) -> Verdict.accept()));
             sim.run(ofMillis(100));
         }
         return actions;

@@ -26,15 +26,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rules change a moving client's speed, doors or position while its moves are in flight. */
-class FootingScenariosTest {
+class ConstraintChangesTest {
     private static final Place DOOR = Place.around(Vec3.of(128, 50), 2, 20);
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
 
     @ParameterizedTest
     @ValueSource(doubles = {0, 1, 15})
     void playerWhoseSpeedChangesWithMovesInFlightIsNotCorrected(double speed) {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = runner(sim, "ann", 118, 50);
             SimPlayer mage = sim.join("mage", Vec3.of(135, 60));
             ann.patrol(IntStream.range(0, 80)
@@ -61,10 +61,10 @@ class FootingScenariosTest {
     @ParameterizedTest
     @CsvSource({"false, 0, 1000", "true, 4000, 5000"})
     void lowerSpeedAppliesOnceAcknowledgedOrAfterTheMaxAge(boolean ignoresConstraints, long earliestMs, long latestMs) {
-        scriptedGame.setup().run(1, sim -> {
-            RawClient eve = sim.joinForger("eve", Vec3.of(50, 50));
+        game.setup().run(1, sim -> {
+            RawClient eve = sim.joinRaw("eve", Vec3.of(50, 50));
             if (ignoresConstraints) {
-                eve.ignoreFootings();
+                eve.ignoreConstraints();
             }
             runRuleOn(sim, sim.join("mage", Vec3.of(50, 60)), eve.id(), player -> player.setMaxSpeed(1));
             long startMs = sim.nowMs();
@@ -83,7 +83,7 @@ class FootingScenariosTest {
     /** Runners come from both sides, spaced so closely that the door closes on some of them. */
     @Test
     void doorOnABorderLetsMovesInFlightThroughAndStopsLaterOnes() {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer doorOperator = sim.join("porter", Vec3.of(100, 30));
             List<SimPlayer> east = IntStream.range(0, 8)
                     .mapToObj(i -> runner(sim, "east" + i, 122 - i, 42 + i))
@@ -96,7 +96,7 @@ class FootingScenariosTest {
             west.forEach(runner -> runner.walk(Vec3.of(111, runner.position().y())));
             sim.run(Duration.ofMillis(1_100 + sim.random().nextInt(200)));
 
-            scriptedGame.act(sim, doorOperator, (zone, player) -> zone.block(DOOR));
+            game.act(sim, doorOperator, (zone, player) -> zone.block(DOOR));
             sim.run(Duration.ofSeconds(6));
             sim.settle();
 
@@ -106,7 +106,7 @@ class FootingScenariosTest {
             assertThat(west.get(7).position().x()).isBetween(129.0, 129.5);
 
             sim.setFaults(NetworkFaults.HARSH);
-            scriptedGame.act(sim, doorOperator, (zone, player) -> zone.open(DOOR));
+            game.act(sim, doorOperator, (zone, player) -> zone.open(DOOR));
             sim.run(Duration.ofSeconds(3));
             east.get(7).walk(Vec3.of(145, 49));
             sim.runUntil(() -> east.get(7).position().x() == 145);
@@ -120,10 +120,10 @@ class FootingScenariosTest {
     @ParameterizedTest
     @CsvSource({"126.8, 1", "129.2, -1"})
     void closedDoorStopsACheatInEitherZone(double x, int towards) {
-        scriptedGame.setup().run(1, sim -> {
-            RawClient eve = sim.joinForger("eve", Vec3.of(x, 50));
-            eve.ignoreFootings();
-            scriptedGame.act(sim, sim.join("porter", Vec3.of(100, 30)), (zone, player) -> zone.block(DOOR));
+        game.setup().run(1, sim -> {
+            RawClient eve = sim.joinRaw("eve", Vec3.of(x, 50));
+            eve.ignoreConstraints();
+            game.act(sim, sim.join("porter", Vec3.of(100, 30)), (zone, player) -> zone.block(DOOR));
             sim.run(Duration.ofMillis(4_200));
 
             eve.send(Motion.standing(eve.worldTimeMs(), Vec3.of(x + towards, 50)));
@@ -135,21 +135,21 @@ class FootingScenariosTest {
 
     @Test
     void pathsAndSightFollowADoor() {
-        scriptedGame
-                .setup(kinds -> kinds.beasts().onArrive((zone, npc) -> scriptedGame.log.add("there")))
+        game
+                .setup(kinds -> kinds.beasts().onArrive((zone, npc) -> game.log.add("there")))
                 .run(1, sim -> {
                     SimPlayer doorOperator = sim.join("porter", Vec3.of(120, 50));
-                    long boar = scriptedGame.spawn(
+                    long boar = game.spawn(
                             sim, doorOperator, beast("boar"), Vec3.of(115, 50), npc -> npc.walkTo(Vec3.of(140, 50)));
 
-                    scriptedGame.act(sim, doorOperator, (zone, player) -> zone.block(DOOR));
-                    while (scriptedGame.log.isEmpty()) {
+                    game.act(sim, doorOperator, (zone, player) -> zone.block(DOOR));
+                    while (game.log.isEmpty()) {
                         sim.run(Duration.ofMillis(50));
                         assertThat(DOOR.contains(positionOf(sim, boar))).isFalse();
                     }
 
                     assertThat(positionOf(sim, boar)).isEqualTo(Vec3.of(140, 50));
-                    assertThat(scriptedGame.<Boolean>ask(
+                    assertThat(game.<Boolean>query(
                                     sim,
                                     doorOperator,
                                     (zone, player) -> zone.hasLineOfSight(player.position(), Vec3.of(140, 50))))
@@ -160,7 +160,7 @@ class FootingScenariosTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void teleportsPushesAndSpeedChangesNeverCauseACorrection(boolean verified) {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = runner(sim, "ann", 126, 126);
             SimPlayer mage = sim.join("mage", Vec3.of(135, 135));
             ann.roam(10);
@@ -190,7 +190,7 @@ class FootingScenariosTest {
 
     @Test
     void pushTakesAPlayerItsWholeWayOnEveryScreen() {
-        scriptedGame.setup().run(1, sim -> {
+        game.setup().run(1, sim -> {
             SimPlayer ann = runner(sim, "ann", 126, 50);
             SimPlayer mage = sim.join("mage", Vec3.of(120, 50));
 
@@ -204,8 +204,8 @@ class FootingScenariosTest {
 
     @Test
     void cheatCannotCutAPushShort() {
-        scriptedGame.setup().run(1, sim -> {
-            RawClient eve = sim.joinForger("eve", Vec3.of(50, 50));
+        game.setup().run(1, sim -> {
+            RawClient eve = sim.joinRaw("eve", Vec3.of(50, 50));
             runRuleOn(
                     sim,
                     sim.join("mage", Vec3.of(50, 60)),
@@ -222,7 +222,7 @@ class FootingScenariosTest {
 
     @Test
     void gamesOwnCheckRefusesAMove() {
-        scriptedGame
+        game
                 .setup(kinds ->
                         kinds.rules().onMove((zone, player, move) -> move.to().x() < 60))
                 .run(1, sim -> {
@@ -247,10 +247,10 @@ class FootingScenariosTest {
     }
 
     private void runRuleOn(Simulation sim, SimPlayer by, long target, Consumer<Player> change) {
-        scriptedGame.act(
+        game.act(
                 sim,
                 by,
                 (zone, player) ->
-                        zone.send(target, scriptedGame.request(Player.class, (later, self) -> change.accept(self))));
+                        zone.send(target, game.messageRunning(Player.class, (later, self) -> change.accept(self))));
     }
 }

@@ -17,25 +17,25 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Band;
-import dev.plesio.testkit.wilds.Errand;
-import dev.plesio.testkit.wilds.Grab;
-import dev.plesio.testkit.wilds.Hit;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.RunRule;
+import dev.plesio.testkit.scripted.Grab;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Ranger;
 import org.junit.jupiter.api.Test;
 
 /**
  * A player pays a cost, asks a question, and logs out. The avatar must stay until the answer's rule has refunded the
  * cost.
  */
-class SettlingTest {
+class LogoutWithPendingAnswerTest {
     private static final Vec3 HOME = Vec3.of(60, 60);
-    private static final Group.Key RED = Group.named(Band.class, "red");
+    private static final Group.Key RED = Group.named(Party.class, "red");
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
-    private final Setup setup = scriptedGame.setup(kinds -> {
+    private final ScriptedGame game = new ScriptedGame();
+    private final Setup setup = game.setup(kinds -> {
         kinds.rules()
-                .onLeave((zone, me) -> scriptedGame.log.add(
+                .onLeave((zone, me) -> game.log.add(
                         "left at level " + me.state(Ranger.class).getLevel()));
         kinds.rangers()
                 .onAnswer(Grab.class, (zone, me, answer) -> setLevel(me, 5))
@@ -47,15 +47,15 @@ class SettlingTest {
         setup.run(3, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setFaults(NetworkFaults.HARSH);
-            sim.setStoreAway(true);
-            scriptedGame.act(sim, ann, (zone, me) -> {
+            sim.setStoreUnavailable(true);
+            game.act(sim, ann, (zone, me) -> {
                 setLevel(me, 4);
                 zone.transact(because("fee").burn(me, "gold", 1), Grab.getDefaultInstance());
             });
 
             ann.leave();
             sim.run(ofSeconds(5));
-            sim.setStoreAway(false);
+            sim.setStoreUnavailable(false);
 
             assertRefunded(sim, ann);
         });
@@ -63,10 +63,10 @@ class SettlingTest {
 
     @Test
     void questionThatOnlyTheZoneKnowsOfIsAnsweredToo() {
-        Errand ask = scriptedGame.request(Player.class, (zone, me) -> ask(zone, me));
+        RunRule ask = game.messageRunning(Player.class, (zone, me) -> ask(zone, me));
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            scriptedGame.act(sim, ann, (zone, me) -> me.after(ofSeconds(1), ask));
+            game.act(sim, ann, (zone, me) -> me.after(ofSeconds(1), ask));
             sim.lose(message -> message instanceof ToPlayer.Here || message instanceof ToAnyActor.Messages);
             sim.run(ofSeconds(2));
 
@@ -80,13 +80,13 @@ class SettlingTest {
 
     @Test
     void timerOfADeferredActionFires() {
-        Errand refund = scriptedGame.request(Player.class, (zone, me) -> {
+        RunRule refund = game.messageRunning(Player.class, (zone, me) -> {
             setLevel(me, 5);
             me.decide(Verdict.refuse("missed"));
         });
         setup.run(1, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            scriptedGame.begin(ann, (zone, me) -> {
+            game.startAction(ann, (zone, me) -> {
                 setLevel(me, 4);
                 me.after(ofSeconds(4), refund);
                 return Verdict.defer(ofSeconds(5));
@@ -104,7 +104,7 @@ class SettlingTest {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.lose(message -> message instanceof ToAnyActor.Messages);
-            scriptedGame.act(sim, ann, SettlingTest::ask);
+            game.act(sim, ann, LogoutWithPendingAnswerTest::ask);
 
             SimPlayer again = sim.connect("ann", Vec3.of(70, 70));
             sim.run(ofSeconds(2));
@@ -121,14 +121,14 @@ class SettlingTest {
         setup.run(1, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.lose(message -> message instanceof ToAnyActor.Messages);
-            scriptedGame.act(sim, ann, (zone, me) -> zone.ask(RED, ScriptedGame.hit(1)));
+            game.act(sim, ann, (zone, me) -> zone.ask(RED, ScriptedGame.hit(1)));
 
             ann.leave();
             sim.run(ofSeconds(59));
-            assertThat(scriptedGame.log).isEmpty();
+            assertThat(game.log).isEmpty();
             sim.run(ofSeconds(2));
 
-            assertThat(scriptedGame.log).containsExactly("left at level 0");
+            assertThat(game.log).containsExactly("left at level 0");
             sim.lose(message -> false);
         });
     }
@@ -142,12 +142,12 @@ class SettlingTest {
             sim.runUntil(() -> bob.sees(id).isPresent());
             logOutUnanswered(sim, ann);
 
-            scriptedGame.act(sim, bob, (zone, me) -> zone.send(id, ScriptedGame.hit(1)));
+            game.act(sim, bob, (zone, me) -> zone.send(id, ScriptedGame.hit(1)));
             sim.run(ofSeconds(1));
 
             assertThat(sim.owned(id)).isPresent();
             assertThat(bob.sees(id)).isEmpty();
-            sim.setStoreAway(false);
+            sim.setStoreUnavailable(false);
         });
     }
 
@@ -158,7 +158,7 @@ class SettlingTest {
             SimPlayer bob = sim.join("bob", HOME);
             long id = ann.id();
             sim.lose(message -> message instanceof ToAnyActor.Messages);
-            scriptedGame.act(sim, ann, (zone, me) -> zone.ask(RED, Grab.getDefaultInstance()));
+            game.act(sim, ann, (zone, me) -> zone.ask(RED, Grab.getDefaultInstance()));
             ann.leave();
             sim.run(ofSeconds(2));
             assertThat(bob.sees(id)).isEmpty();
@@ -167,14 +167,14 @@ class SettlingTest {
             sim.run(ofSeconds(2));
 
             assertThat(bob.sees(id)).isPresent();
-            assertThat(scriptedGame.log).isEmpty();
+            assertThat(game.log).isEmpty();
             sim.lose(message -> false);
         });
     }
 
     private void logOutUnanswered(Simulation sim, SimPlayer ann) {
-        sim.setStoreAway(true);
-        scriptedGame.act(
+        sim.setStoreUnavailable(true);
+        game.act(
                 sim, ann, (zone, me) -> zone.transact(because("fee").burn(me, "gold", 1), Grab.getDefaultInstance()));
         ann.leave();
         sim.run(ofSeconds(1));
@@ -186,7 +186,7 @@ class SettlingTest {
         sim.settle();
         sim.restart(ofSeconds(1));
 
-        assertThat(scriptedGame.log).containsExactly("left at level 5");
+        assertThat(game.log).containsExactly("left at level 5");
         assertThat(ScriptedGame.stateOf(sim, sim.join("ann", HOME).id(), Ranger.class)
                         .getLevel())
                 .isEqualTo(5);

@@ -12,10 +12,10 @@ import dev.plesio.testkit.sim.client.RawClient;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Band;
-import dev.plesio.testkit.wilds.Beast;
-import dev.plesio.testkit.wilds.Howl;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.Beast;
+import dev.plesio.testkit.scripted.LocalText;
+import dev.plesio.testkit.scripted.Ranger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -23,31 +23,31 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Hidden fields and hidden entities never appear in the bytes that a client receives. */
-class SecretsTest {
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+class HiddenStateTest {
+    private final ScriptedGame game = new ScriptedGame();
 
     @Test
     void rawBytesHoldNoHiddenFieldAndNoHiddenEntity() {
-        scriptedGame
+        game
                 .setup(kinds -> kinds.beasts().every(Duration.ofMillis(300), (zone, npc) -> {
-                    npc.show(Howl.newBuilder()
+                    npc.show(LocalText.newBuilder()
                             .setText("howl of " + npc.state(Beast.class).getName())
                             .build());
                     npc.walkTo(Vec3.of(zone.random().nextDouble(115, 141), 50));
                 }))
                 .run(3, sim -> {
-                    RawClient eve = sim.joinForger("eve", Vec3.of(125, 55));
-                    RawClient friend = sim.joinForger("friend", Vec3.of(125, 55));
+                    RawClient eve = sim.joinRaw("eve", Vec3.of(125, 55));
+                    RawClient friend = sim.joinRaw("friend", Vec3.of(125, 55));
                     SimPlayer ann = sim.join("ann", Vec3.of(120, 50));
                     sim.setFaults(NetworkFaults.HARSH);
 
-                    long shade = scriptedGame.spawn(
+                    long shade = game.spawn(
                             sim,
                             ann,
                             beast("shade"),
                             Vec3.of(127, 50),
                             npc -> npc.setVisibility(Visibility.only(List.of(friend.id()))));
-                    long boar = scriptedGame.spawn(
+                    long boar = game.spawn(
                             sim,
                             ann,
                             beast("boar").toBuilder()
@@ -56,22 +56,22 @@ class SecretsTest {
                                     .build(),
                             Vec3.of(127, 50),
                             npc -> {});
-                    scriptedGame.act(sim, ann, (zone, player) -> {
+                    game.act(sim, ann, (zone, player) -> {
                         player.setState(
                                 Ranger.newBuilder().setSecret("server's field").build());
                         zone.send(
                                 eve.id(),
-                                scriptedGame.request(
+                                game.messageRunning(
                                         Player.class,
                                         (later, self) -> self.setState(Ranger.newBuilder()
                                                 .setSecret("server's field")
                                                 .build())));
-                        zone.send(Group.named(Band.class, "b"), scriptedGame.request(Group.class, (later, band) -> {
-                            band.setState(Band.newBuilder()
+                        zone.send(Group.named(Party.class, "b"), game.messageRunning(Group.class, (later, party) -> {
+                            party.setState(Party.newBuilder()
                                     .setMotto("motto")
                                     .setSecret("server's field")
                                     .build());
-                            band.add(friend.id());
+                            party.add(friend.id());
                         }));
                     });
                     sim.run(Duration.ofSeconds(15));
@@ -87,23 +87,23 @@ class SecretsTest {
 
     @Test
     void playerWhoHidesLeavesViewsAndRemoteListsAndComesBack() {
-        scriptedGame.setup().run(2, sim -> {
+        game.setup().run(2, sim -> {
             SimPlayer rogue = sim.join("rogue", Vec3.of(125, 50));
             SimPlayer guard = sim.join("guard", Vec3.of(130, 55));
-            guard.client().messages().on(Howl.class, (howl, how) -> scriptedGame.log.add(howl.getText()));
-            scriptedGame.act(sim, guard, (zone, player) -> player.follow(rogue.id()));
+            guard.client().messages().on(LocalText.class, (howl, how) -> game.log.add(howl.getText()));
+            game.act(sim, guard, (zone, player) -> player.follow(rogue.id()));
             sim.run(Duration.ofSeconds(1));
 
-            scriptedGame.act(sim, rogue, (zone, player) -> {
+            game.act(sim, rogue, (zone, player) -> {
                 player.setVisibility(Visibility.except(List.of(guard.id())));
-                player.show(Howl.newBuilder().setText("unheard").build());
+                player.show(LocalText.newBuilder().setText("unheard").build());
             });
             rogue.walk(Vec3.of(140, 50));
             sim.run(Duration.ofSeconds(3));
             assertThat(guard.sees(rogue.id())).isEmpty();
             assertThat(guard.client().lists().contact(rogue.id()).orElseThrow().online())
                     .isFalse();
-            assertThat(scriptedGame.<List<Boolean>>ask(
+            assertThat(game.<List<Boolean>>query(
                             sim,
                             guard,
                             (zone, player) -> List.of(
@@ -111,30 +111,30 @@ class SecretsTest {
                                     zone.asSeenBy(player).find(rogue.id()).isPresent())))
                     .containsExactly(true, false);
 
-            scriptedGame.act(sim, rogue, (zone, player) -> player.setVisibility(Visibility.EVERYONE));
+            game.act(sim, rogue, (zone, player) -> player.setVisibility(Visibility.EVERYONE));
             sim.settle();
             assertThat(guard.client().lists().contact(rogue.id()).orElseThrow().position())
                     .isEqualTo(Vec3.of(140, 50));
-            assertThat(scriptedGame.log).isEmpty();
+            assertThat(game.log).isEmpty();
         });
     }
 
     @Test
     void onlyTheFieldsThatChangeAreSent() {
-        scriptedGame.setup().run(1, sim -> {
-            RawClient eve = sim.joinForger("eve", Vec3.of(50, 55));
+        game.setup().run(1, sim -> {
+            RawClient eve = sim.joinRaw("eve", Vec3.of(50, 55));
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
-            long boar = scriptedGame.spawn(sim, ann, beast("Old Tusker"), Vec3.of(52, 50), npc -> {});
+            long boar = game.spawn(sim, ann, beast("Old Tusker"), Vec3.of(52, 50), npc -> {});
 
             for (int wounds : new int[] {1, 2, 0}) {
                 sim.run(Duration.ofSeconds(1));
                 Beast changed =
                         beast("Old Tusker").toBuilder().setWounds(wounds).build();
-                scriptedGame.act(
+                game.act(
                         sim,
                         ann,
                         (zone, player) -> zone.send(
-                                boar, scriptedGame.request(Npc.class, (later, npc) -> npc.setState(changed))));
+                                boar, game.messageRunning(Npc.class, (later, npc) -> npc.setState(changed))));
                 sim.run(Duration.ofMillis(300));
                 assertThat(ann.client().replica(boar).orElseThrow().state().as(Beast.class))
                         .contains(changed);

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Records the rules that throw, for tests that expect some to. */
-public final class Failures implements RuleLog {
+public final class RuleFailureRecorder implements RuleLog {
     public final List<String> seen = new ArrayList<>();
 
     @Override

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plesio.client.Contact;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.testkit.fair.Enlist;
-import dev.plesio.testkit.fair.Poster;
-import dev.plesio.testkit.fair.Toss;
-import dev.plesio.testkit.fair.Visitor;
+import dev.plesio.testkit.messaging.EditLists;
+import dev.plesio.testkit.messaging.GlobalChat;
+import dev.plesio.testkit.messaging.Toss;
+import dev.plesio.testkit.messaging.Visitor;
 import dev.plesio.testkit.sim.client.RawClient;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.MessagingGame;
@@ -19,7 +19,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The remote and global broadcast lists: presence subscriptions and channel subscriptions. */
-class ListsTest {
+class BroadcastListsTest {
     @Test
     void followerLearnsWhereAPlayerIsItsPublicStateAndWhetherItIsOnline() {
         MessagingGame.SETUP.run(10, sim -> {
@@ -54,8 +54,8 @@ class ListsTest {
     void presenceIsSentAboutOnceASecondWhileItChangesAndStopsOnUnfollow() {
         MessagingGame.SETUP.run(3, sim -> {
             RecordingPlayer followed = RecordingPlayer.join(sim, "star", 300, 400);
-            RawClient follower = sim.joinForger("fan", Vec3.of(20, 20));
-            follower.send(enlist(Enlist.newBuilder().addFollow(followed.id())));
+            RawClient follower = sim.joinRaw("fan", Vec3.of(20, 20));
+            follower.send(editLists(EditLists.newBuilder().addFollow(followed.id())));
             sim.run(ofSeconds(20));
             assertThat(presences(follower)).hasSize(1);
 
@@ -63,7 +63,7 @@ class ListsTest {
             sim.run(ofSeconds(20));
             assertThat(presences(follower)).hasSizeBetween(20, 29);
 
-            follower.send(enlist(Enlist.newBuilder().addUnfollow(followed.id())));
+            follower.send(editLists(EditLists.newBuilder().addUnfollow(followed.id())));
             sim.run(ofSeconds(5));
             assertThat(presences(follower)).last().matches(Wire.Presence::getRemoved);
         });
@@ -73,45 +73,45 @@ class ListsTest {
     void channelMessagesArriveExactlyWhileTheChannelIsOnTheClientsList() {
         MessagingGame.SETUP.run(30, sim -> {
             RecordingPlayer sender = RecordingPlayer.join(sim, "crier", 20, 20);
-            RecordingPlayer recordingPlayer = RecordingPlayer.join(sim, "guest", 400, 400);
-            sender.enter("guild");
-            sender.await(sender.messages().sendOn("guild", RecordingPlayer.poster(1, 0)));
+            RecordingPlayer client = RecordingPlayer.join(sim, "guest", 400, 400);
+            sender.joinChannel("guild");
+            sender.await(sender.messages().sendOn("guild", RecordingPlayer.globalChat(1, 0)));
             sim.settle();
             sim.setFaults(NetworkFaults.HARSH);
 
-            recordingPlayer.enter("guild");
+            client.joinChannel("guild");
             sim.setFaults(NetworkFaults.NONE);
-            sender.messages().sendOn("guild", RecordingPlayer.poster(2, 0));
+            sender.messages().sendOn("guild", RecordingPlayer.globalChat(2, 0));
             sim.settle();
             sim.setFaults(NetworkFaults.HARSH);
-            recordingPlayer.act(Enlist.newBuilder().addLeave("guild").build());
-            sim.runUntil(() -> recordingPlayer.channels().isEmpty());
+            client.act(EditLists.newBuilder().addLeave("guild").build());
+            sim.runUntil(() -> client.channels().isEmpty());
             sim.setFaults(NetworkFaults.NONE);
-            sender.messages().sendOn("guild", RecordingPlayer.poster(3, 0));
+            sender.messages().sendOn("guild", RecordingPlayer.globalChat(3, 0));
             sim.settle();
 
-            assertThat(recordingPlayer.numbers(Poster.class)).containsExactly(2);
-            assertThat(sender.numbers(Poster.class)).containsExactly(1, 2, 3);
+            assertThat(client.numbers(GlobalChat.class)).containsExactly(2);
+            assertThat(sender.numbers(GlobalChat.class)).containsExactly(1, 2, 3);
         });
     }
 
     @Test
     void leavingAChannelAndJoiningAgainAtOnceDoublesNothing() {
         MessagingGame.SETUP.run(5, sim -> {
-            RecordingPlayer recordingPlayer = RecordingPlayer.join(sim, "guest", 20, 20);
-            recordingPlayer.player.link().delay(1, 0);
-            recordingPlayer.enter("guild");
+            RecordingPlayer client = RecordingPlayer.join(sim, "guest", 20, 20);
+            client.player.link().delay(1, 0);
+            client.joinChannel("guild");
 
-            recordingPlayer.messages().sendOn("guild", RecordingPlayer.poster(1, 0));
+            client.messages().sendOn("guild", RecordingPlayer.globalChat(1, 0));
             sim.run(ofMillis(15));
-            recordingPlayer
+            client
                     .messages()
-                    .send(Enlist.newBuilder().addLeave("guild").build());
+                    .send(EditLists.newBuilder().addLeave("guild").build());
             sim.run(ofMillis(10));
-            recordingPlayer.enter("guild");
+            client.joinChannel("guild");
             sim.settle();
 
-            assertThat(recordingPlayer.numbers(Poster.class)).containsExactly(1);
+            assertThat(client.numbers(GlobalChat.class)).containsExactly(1);
         });
     }
 
@@ -121,7 +121,7 @@ class ListsTest {
             RecordingPlayer followed = RecordingPlayer.join(sim, "star", 400, 400);
             RecordingPlayer first = RecordingPlayer.join(sim, "fan", 20, 20);
             first.follow(followed);
-            first.enter("guild");
+            first.joinChannel("guild");
             first.act(Toss.newBuilder().setCoins(7).build());
             sim.setFaults(NetworkFaults.HARSH);
 
@@ -142,10 +142,10 @@ class ListsTest {
             sim.setFaults(NetworkFaults.HARSH);
             one.follow(other);
             other.follow(one);
-            one.act(Enlist.newBuilder().addFollow(404).addJoin("guild").build());
-            one.messages().send(RecordingPlayer.note(1, 0));
-            one.messages().sendOn("guild", RecordingPlayer.poster(2, 0));
-            other.act(RecordingPlayer.poster(3, 0));
+            one.act(EditLists.newBuilder().addFollow(404).addJoin("guild").build());
+            one.messages().send(RecordingPlayer.remoteChat(1, 0));
+            one.messages().sendOn("guild", RecordingPlayer.globalChat(2, 0));
+            other.act(RecordingPlayer.globalChat(3, 0));
             assertThat(sim.isEmpty()).isFalse();
 
             one.player.leave();
@@ -156,7 +156,7 @@ class ListsTest {
         });
     }
 
-    private static Wire.Send.Builder enlist(Enlist.Builder changes) {
+    private static Wire.Send.Builder editLists(EditLists.Builder changes) {
         return MessagingGame.raw(changes.build());
     }
 

@@ -26,14 +26,14 @@ import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.wilds.Alarm;
-import dev.plesio.testkit.wilds.Band;
-import dev.plesio.testkit.wilds.Boss;
-import dev.plesio.testkit.wilds.Errand;
-import dev.plesio.testkit.wilds.Grab;
-import dev.plesio.testkit.wilds.Guild;
-import dev.plesio.testkit.wilds.Hit;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.Alarm;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.Boss;
+import dev.plesio.testkit.scripted.RunRule;
+import dev.plesio.testkit.scripted.Grab;
+import dev.plesio.testkit.scripted.Guild;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Ranger;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -42,16 +42,16 @@ import org.junit.jupiter.api.Test;
  * A crash makes a rule run a second time. Its transaction commits only once, even though the game gave it no
  * idempotency key.
  */
-class DerivedKeysTest {
+class IdempotencyKeysTest {
     private static final Vec3 HOME = Vec3.of(ScriptedGame.BORDER_X - 10, 60);
     private static final Group.Key RED = Group.named(Guild.class, "red");
-    private static final ActorAddress.OfGroup RED_ADDRESS = new ActorAddress.OfGroup("wilds.v1.Guild", "red");
-    private static final Holder BANK = Group.named(Band.class, "bank");
+    private static final ActorAddress.OfGroup RED_ADDRESS = new ActorAddress.OfGroup("scripted.v1.Guild", "red");
+    private static final Holder BANK = Group.named(Party.class, "bank");
     private static final Alarm ALARM = Alarm.getDefaultInstance();
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
-    private final Errand pay = scriptedGame.request(Stateful.class, (context, self) -> pay(context));
-    private final Setup setup = scriptedGame.setup(kinds -> {
+    private final ScriptedGame game = new ScriptedGame();
+    private final RunRule pay = game.messageRunning(Stateful.class, (context, self) -> pay(context));
+    private final Setup setup = game.setup(kinds -> {
         Rules rules = kinds.rules();
         List.of(Alarm.class, Boss.class, Guild.class).forEach(rules::lasting);
         kinds.rangers().on(Alarm.class, (zone, me, alarm) -> pay(zone));
@@ -61,7 +61,7 @@ class DerivedKeysTest {
                 .on(Alarm.class, (guild, alarm) -> pay(guild))
                 .on(Grab.class, (guild, grab) -> guild.after(ofSeconds(6), ALARM))
                 .on(Hit.class, (guild, hit) -> {
-                    scriptedGame.log.add("paid");
+                    game.log.add("paid");
                     guild.transact(because("gift")
                             .mint(BANK, "gold", 1)
                             .adding(Guild.newBuilder().addDonors("ann").build(), Guild.DONORS_FIELD_NUMBER));
@@ -70,14 +70,14 @@ class DerivedKeysTest {
 
     @Test
     void playersTimerAndTheTimerAndMessageThatItCausesCommitOnce() {
-        Errand chain = scriptedGame.request(Player.class, (zone, me) -> {
+        RunRule chain = game.messageRunning(Player.class, (zone, me) -> {
             pay(zone);
             me.after(ofMillis(100), pay);
-            zone.send(Group.named(Band.class, "red"), pay);
+            zone.send(Group.named(Party.class, "red"), pay);
         });
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            scriptedGame.act(sim, ann, (zone, me) -> me.after(ofSeconds(1), chain));
+            game.act(sim, ann, (zone, me) -> me.after(ofSeconds(1), chain));
             sim.lose(message -> message instanceof ToPlayer.Here);
             sim.runUntil(() -> gold(sim) == 3);
 
@@ -93,9 +93,9 @@ class DerivedKeysTest {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
             sim.lose(message -> message instanceof ToZone.Forward);
-            scriptedGame.act(sim, ann, (zone, me) -> {
+            game.act(sim, ann, (zone, me) -> {
                 zone.send(me, pay);
-                zone.ask(Group.named(Band.class, "red"), Grab.getDefaultInstance());
+                zone.ask(Group.named(Party.class, "red"), Grab.getDefaultInstance());
             });
             sim.lose(message -> message instanceof ToPlayer.Here);
             sim.runUntil(() -> gold(sim) == 2);
@@ -110,7 +110,7 @@ class DerivedKeysTest {
     void persistentTimersRestoredFromSavesCommitOnce() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            scriptedGame.act(sim, ann, (zone, me) -> {
+            game.act(sim, ann, (zone, me) -> {
                 me.after(ofSeconds(6), ALARM);
                 zone.spawn(Boss.getDefaultInstance(), HOME).after(ofSeconds(6), ALARM);
             });
@@ -130,11 +130,11 @@ class DerivedKeysTest {
     void npcsMessageCommitsOnce() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            long wolf = scriptedGame.spawn(
+            long wolf = game.spawn(
                     sim, ann, ScriptedGame.beast("wolf"), Vec3.of(ScriptedGame.BORDER_X + 10, 60), npc -> {});
             sim.run(ofSeconds(1));
             sim.lose(message -> message instanceof ToZone.NpcReport);
-            scriptedGame.act(sim, ann, (zone, me) -> zone.send(wolf, pay));
+            game.act(sim, ann, (zone, me) -> zone.send(wolf, pay));
             sim.runUntil(() -> gold(sim) == 1);
 
             crashZoneOf(sim, wolf);
@@ -147,11 +147,11 @@ class DerivedKeysTest {
     void groupsTimerCommitsOnce() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
-            scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, Grab.getDefaultInstance()));
+            game.act(sim, ann, (zone, me) -> zone.send(RED, Grab.getDefaultInstance()));
             sim.runUntil(() -> gold(sim) == 1);
 
             sim.cluster.groups.forget(RED_ADDRESS);
-            scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, pay));
+            game.act(sim, ann, (zone, me) -> zone.send(RED, pay));
 
             assertPaidOnceInTwoRuns(sim, 1);
         });
@@ -163,7 +163,7 @@ class DerivedKeysTest {
             SimPlayer ann = sim.join("ann", HOME);
             sim.lose(
                     message -> message instanceof ToAnyActor.Ack ack && ack.by().equals(RED_ADDRESS));
-            scriptedGame.act(sim, ann, (zone, me) -> zone.send(RED, ScriptedGame.hit(1)));
+            game.act(sim, ann, (zone, me) -> zone.send(RED, ScriptedGame.hit(1)));
             sim.runUntil(() -> gold(sim) == 1);
 
             sim.cluster.groups.forget(RED_ADDRESS);
@@ -178,7 +178,7 @@ class DerivedKeysTest {
     @Test
     void zonesFirstStartCommitsOnce() {
         Place well = new Place("well", "", HOME, 1, 1, Map.of());
-        scriptedGame
+        game
                 .setup(kinds -> kinds.rules()
                         .onFirstStart("wells", zone -> zone.places("well").forEach(place -> pay(zone))))
                 .on(Terrain.flat(256, 100), well)
@@ -194,8 +194,8 @@ class DerivedKeysTest {
 
     @Test
     void fieldsOfManyTransactionsThatRunAgainAreAddedOnce() {
-        Errand note = scriptedGame.request(Player.class, (zone, me) -> {
-            scriptedGame.log.add("paid");
+        RunRule note = game.messageRunning(Player.class, (zone, me) -> {
+            game.log.add("paid");
             zone.transact(because("note")
                     .mint(BANK, "gold", 1)
                     .adding(Ranger.newBuilder().addQuests("q").build(), Ranger.QUESTS_FIELD_NUMBER));
@@ -205,7 +205,7 @@ class DerivedKeysTest {
             SimPlayer bob = sim.join("bob", HOME);
             sim.lose(message ->
                     message instanceof ToPlayer.Here here && here.entity().id() == bob.id());
-            scriptedGame.begin(bob, (zone, me) -> {
+            game.startAction(bob, (zone, me) -> {
                 for (int i = 0; i < 12; i++) {
                     zone.send(ann.id(), note);
                 }
@@ -223,7 +223,7 @@ class DerivedKeysTest {
 
     @Test
     void identicalTimersMessagesAndTransactionsEachCommit() {
-        Errand twice = scriptedGame.request(Stateful.class, (context, self) -> {
+        RunRule twice = game.messageRunning(Stateful.class, (context, self) -> {
             pay(context);
             pay(context);
         });
@@ -231,11 +231,11 @@ class DerivedKeysTest {
             SimPlayer ann = sim.join("ann", HOME);
             sim.setFaults(NetworkFaults.HARSH);
             for (int i = 0; i < 2; i++) {
-                scriptedGame.act(sim, ann, (zone, me) -> {
+                game.act(sim, ann, (zone, me) -> {
                     for (int j = 0; j < 2; j++) {
                         me.after(ofMillis(100), twice);
                         zone.send(me, twice);
-                        zone.send(Group.named(Band.class, "red"), twice);
+                        zone.send(Group.named(Party.class, "red"), twice);
                         zone.spawn(ScriptedGame.beast("wolf"), HOME).after(ofMillis(100), twice);
                     }
                 });
@@ -247,12 +247,12 @@ class DerivedKeysTest {
     }
 
     private void pay(Context context) {
-        scriptedGame.log.add("paid");
+        game.log.add("paid");
         context.transact(because("pay").mint(BANK, "gold", 1));
     }
 
     private void assertPaidOnceInTwoRuns(Simulation sim, int payments) {
-        sim.runUntil(() -> scriptedGame.log.size() == 2 * payments);
+        sim.runUntil(() -> game.log.size() == 2 * payments);
         sim.run(ofSeconds(2));
         assertThat(gold(sim)).isEqualTo(payments);
     }
@@ -264,7 +264,7 @@ class DerivedKeysTest {
 
     private static long gold(Simulation sim) {
         return new EntityLookup(sim)
-                .holdings(new ActorAddress.OfGroup("wilds.v1.Band", "bank").owner())
+                .holdings(new ActorAddress.OfGroup("scripted.v1.Party", "bank").owner())
                 .count("gold");
     }
 }

@@ -11,12 +11,12 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.TestPlayer;
 import dev.plesio.testkit.TestSetup;
 import dev.plesio.testkit.TestWorld;
-import dev.plesio.testkit.wilds.Ranger;
+import dev.plesio.testkit.scripted.Ranger;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Where a saved character appears at its next login. */
-class SavedPlacesTest {
+class SavedPositionsTest {
     private static final Place GATE = new Place("gate", "", Vec3.of(15.5, 16), 1, 32, Map.of());
     private static final Vec3 ENTRANCE = Vec3.of(3, 8);
     private static final Vec3 VAULT = Vec3.of(28, 8);

@@ -25,14 +25,14 @@ import org.junit.jupiter.api.Test;
 /**
  * A Player actor or a zone loses its state at the worst moment of an action. A random seed found each of these cases.
  */
-class ForgottenActionsTest {
+class ActionsAfterCrashTest {
 
-    private final ScriptedGame scriptedGame = new ScriptedGame();
+    private final ScriptedGame game = new ScriptedGame();
     private final AtomicInteger runs = new AtomicInteger();
 
     @Test
     void actionSentAgainOverAnotherConnectionCommitsOnce() {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = join(sim);
             grant(sim, ann, 100);
             sim.lose(message -> message instanceof ToConnection);
@@ -56,7 +56,7 @@ class ForgottenActionsTest {
 
     @Test
     void refusedActionThatRunsAgainStaysRefusedThoughTheGoldHasCome() {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = join(sim);
             sim.lose(message -> message instanceof ToConnection.Status);
             Action bought = ScriptedGame.await(sim, buy(ann));
@@ -73,7 +73,7 @@ class ForgottenActionsTest {
 
     @Test
     void playerRestoredFromALateMessageCatchesUpWithItsConnection() {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = join(sim);
             List<ToPlayer.Attach> late = capture(sim, ToPlayer.Attach.class);
             sim.runUntil(() -> !late.isEmpty());
@@ -93,7 +93,7 @@ class ForgottenActionsTest {
 
     @Test
     void lateReportFromTheZoneLeavesNoActionWaitingForALostVerdict() {
-        scriptedGame.setup().run(3, sim -> {
+        game.setup().run(3, sim -> {
             SimPlayer ann = join(sim);
             List<ToPlayer.Here> late = new ArrayList<>();
             sim.lose(message -> {
@@ -127,13 +127,13 @@ class ForgottenActionsTest {
     private SimPlayer join(Simulation sim) {
         runs.set(0);
         SimPlayer ann = sim.join("ann", Vec3.of(60, 60));
-        ann.link().setRedialling(true);
+        ann.link().setReconnectAllowed(true);
         sim.run(ofSeconds(1));
         return ann;
     }
 
     private Action buy(SimPlayer buyer) {
-        return scriptedGame.begin(buyer, (zone, player) -> {
+        return game.startAction(buyer, (zone, player) -> {
             runs.incrementAndGet();
             return Verdict.accept()
                     .ifCommitted(because("shop").burn(player, "gold", 30).mint(player, "potion", 1));
@@ -154,13 +154,13 @@ class ForgottenActionsTest {
     }
 
     private static <M> List<M> capture(Simulation sim, Class<M> type) {
-        List<M> heard = new ArrayList<>();
+        List<M> received = new ArrayList<>();
         sim.lose(message -> {
             if (type.isInstance(message)) {
-                heard.add(type.cast(message));
+                received.add(type.cast(message));
             }
             return false;
         });
-        return heard;
+        return received;
     }
 }

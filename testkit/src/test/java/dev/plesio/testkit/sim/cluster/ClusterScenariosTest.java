@@ -28,6 +28,9 @@ import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.saves.v1.Saves;
+import dev.plesio.testkit.scripted.Beast;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.Ranger;
 import dev.plesio.testkit.sim.EntityLookup;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
@@ -35,9 +38,6 @@ import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import dev.plesio.testkit.sim.fixtures.TradingScenario;
-import dev.plesio.testkit.scripted.Party;
-import dev.plesio.testkit.scripted.Beast;
-import dev.plesio.testkit.scripted.Ranger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -102,8 +102,7 @@ class ClusterScenariosTest {
             assertThat(sim.count(Counters.Event.BROKEN_MOVES) + sim.count(Counters.Event.RESTORES))
                     .isZero();
             assertThat(idsIn(sim)).containsAll(before);
-            assertThat(trading.game.hits)
-                    .containsExactlyInAnyOrderElementsOf(trading.numbers());
+            assertThat(trading.game.hits).containsExactlyInAnyOrderElementsOf(trading.numbers());
             assertThat(trading.groupMessages).containsExactlyInAnyOrderElementsOf(trading.numbers());
             assertThat(trading.statuses()).containsOnly(Action.Status.ACCEPTED, Action.Status.REFUSED);
             assertThat(trading.traders)

@@ -10,12 +10,12 @@ import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.zone.ZoneActor;
+import dev.plesio.testkit.scripted.Ranger;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Ranger;
 import org.junit.jupiter.api.Test;
 
 /** Logouts that coincide with a crash or an outage of the avatar's zone or its Player actor, as during a failover. */

@@ -13,13 +13,13 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.testkit.scripted.Boss;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Boss;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -153,8 +153,7 @@ class DuplicateCheckTest {
      * with this probability.
      */
     private Setup withBosses(double chance) {
-        return game
-                .setup(kinds -> {
+        return game.setup(kinds -> {
                     kinds.rules().lasting(Boss.class);
                     kinds.rules()
                             .onFirstStart(

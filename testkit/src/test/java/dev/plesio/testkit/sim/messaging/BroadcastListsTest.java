@@ -104,9 +104,7 @@ class BroadcastListsTest {
 
             client.messages().sendOn("guild", RecordingPlayer.globalChat(1, 0));
             sim.run(ofMillis(15));
-            client
-                    .messages()
-                    .send(EditLists.newBuilder().addLeave("guild").build());
+            client.messages().send(EditLists.newBuilder().addLeave("guild").build());
             sim.run(ofMillis(10));
             client.joinChannel("guild");
             sim.settle();

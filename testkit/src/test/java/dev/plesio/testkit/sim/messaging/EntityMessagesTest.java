@@ -6,8 +6,8 @@ import static dev.plesio.testkit.sim.fixtures.ScriptedGame.await;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.beast;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.npcs;
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,15 +21,15 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.testkit.scripted.Beast;
+import dev.plesio.testkit.scripted.Grab;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.PrivateText;
+import dev.plesio.testkit.scripted.Ranger;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Beast;
-import dev.plesio.testkit.scripted.Grab;
-import dev.plesio.testkit.scripted.Hit;
-import dev.plesio.testkit.scripted.Ranger;
-import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -43,8 +43,7 @@ class EntityMessagesTest {
 
     @Test
     void fightAcrossABorderWithLostMessagesAppliesEveryHitOnce() {
-        game
-                .setup(kinds -> kinds.beasts()
+        game.setup(kinds -> kinds.beasts()
                         .onArrive(
                                 (zone, npc) -> npc.walkTo(Vec3.of(npc.position().x() > 128 ? 120 : 136, 60))))
                 .run(5, sim -> {
@@ -91,13 +90,15 @@ class EntityMessagesTest {
             sim.setFaults(NetworkFaults.HARSH);
 
             for (int round = 0; round < 10; round++) {
-                long item = game.spawn(
-                        sim, round % 2 == 0 ? ann : bob, beast("pelt"), Vec3.of(BORDER_X, 50), npc -> {});
+                long item =
+                        game.spawn(sim, round % 2 == 0 ? ann : bob, beast("pelt"), Vec3.of(BORDER_X, 50), npc -> {});
                 List<Action> grabs = List.of(grab(ann, item), grab(bob, item));
                 grabs.forEach(grab -> await(sim, grab));
 
                 assertThat(grabs)
-                        .map(grab -> grab.reply(PrivateText.class).map(PrivateText::getText).orElse(grab.reason()))
+                        .map(grab -> grab.reply(PrivateText.class)
+                                .map(PrivateText::getText)
+                                .orElse(grab.reason()))
                         .containsExactlyInAnyOrder("pelt", "GONE");
             }
             sim.settle();
@@ -231,8 +232,8 @@ class EntityMessagesTest {
 
     @Test
     void npcThatMessagesItselfForEverDoesNotBlockItsZone() {
-        Setup setup =
-                game.setup(kinds -> kinds.beasts().on(PrivateText.class, (zone, npc, privateText) -> zone.send(npc, privateText)));
+        Setup setup = game.setup(
+                kinds -> kinds.beasts().on(PrivateText.class, (zone, npc, privateText) -> zone.send(npc, privateText)));
         setup.run(1, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
             long echo = game.spawn(sim, ann, beast("echo"), Vec3.of(50, 50), npc -> {});

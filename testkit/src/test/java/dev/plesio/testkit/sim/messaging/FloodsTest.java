@@ -12,11 +12,11 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.testkit.messaging.GlobalChat;
+import dev.plesio.testkit.messaging.LocalChat;
 import dev.plesio.testkit.messaging.PrivateReply;
 import dev.plesio.testkit.messaging.PrivateRequest;
-import dev.plesio.testkit.messaging.LocalChat;
 import dev.plesio.testkit.messaging.RemoteChat;
-import dev.plesio.testkit.messaging.GlobalChat;
 import dev.plesio.testkit.messaging.UrgentLocalChat;
 import dev.plesio.testkit.messaging.Visitor;
 import dev.plesio.testkit.sim.Simulation;
@@ -51,32 +51,35 @@ class FloodsTest {
                     .setTossed(ask.getNumber())
                     .build());
             return Verdict.accept()
-                    .withReply(PrivateReply.newBuilder().setText("a".repeat(LARGE)).build());
+                    .withReply(
+                            PrivateReply.newBuilder().setText("a".repeat(LARGE)).build());
         };
-        MessagingGame.with(rules -> rules.onAction(PrivateRequest.class, largestRule)).run(2, sim -> {
-            List<RecordingPlayer> crowd = crowd(sim, 6, 126);
-            AtomicInteger largest = new AtomicInteger();
-            sim.tap((message, bytes) -> largest.accumulateAndGet(bytes, Math::max));
-            sim.setFaults(NetworkFaults.HARSH);
+        MessagingGame.with(rules -> rules.onAction(PrivateRequest.class, largestRule))
+                .run(2, sim -> {
+                    List<RecordingPlayer> crowd = crowd(sim, 6, 126);
+                    AtomicInteger largest = new AtomicInteger();
+                    sim.tap((message, bytes) -> largest.accumulateAndGet(bytes, Math::max));
+                    sim.setFaults(NetworkFaults.HARSH);
 
-            List<Action> asks = new ArrayList<>();
-            for (RecordingPlayer client : crowd) {
-                client.player.walk(Vec3.of(140, 20));
-                for (int number : RecordingPlayer.upTo(8)) {
-                    asks.add(client.messages().send(RecordingPlayer.ask(number)));
-                    client.messages().send(RecordingPlayer.globalChat(number, LARGE));
-                }
-            }
-            sim.run(ofSeconds(8));
-            sim.settle();
+                    List<Action> asks = new ArrayList<>();
+                    for (RecordingPlayer client : crowd) {
+                        client.player.walk(Vec3.of(140, 20));
+                        for (int number : RecordingPlayer.upTo(8)) {
+                            asks.add(client.messages().send(RecordingPlayer.ask(number)));
+                            client.messages().send(RecordingPlayer.globalChat(number, LARGE));
+                        }
+                    }
+                    sim.run(ofSeconds(8));
+                    sim.settle();
 
-            assertThat(largest.get()).isBetween(90_000, 256 << 10);
-            assertThat(asks).allMatch(ask -> ask.reply(PrivateReply.class).isPresent());
-            assertThat(crowd).allSatisfy(client -> {
-                assertThat(client.numbers(RemoteChat.class)).hasSize(8 * 4);
-                assertThat(client.numbers(GlobalChat.class)).hasSize(8 * crowd.size());
-            });
-        });
+                    assertThat(largest.get()).isBetween(90_000, 256 << 10);
+                    assertThat(asks)
+                            .allMatch(ask -> ask.reply(PrivateReply.class).isPresent());
+                    assertThat(crowd).allSatisfy(client -> {
+                        assertThat(client.numbers(RemoteChat.class)).hasSize(8 * 4);
+                        assertThat(client.numbers(GlobalChat.class)).hasSize(8 * crowd.size());
+                    });
+                });
     }
 
     @Test
@@ -132,8 +135,8 @@ class FloodsTest {
             sim.settle();
 
             assertThat(senders)
-                    .allSatisfy(sender ->
-                            assertThat(recipient.numbers(RemoteChat.class, sender)).isEqualTo(RecordingPlayer.upTo(7)));
+                    .allSatisfy(sender -> assertThat(recipient.numbers(RemoteChat.class, sender))
+                            .isEqualTo(RecordingPlayer.upTo(7)));
         });
     }
 
@@ -153,7 +156,8 @@ class FloodsTest {
                     client.messages().send(RecordingPlayer.localChat(2 * number, characters));
                     client.messages().send(RecordingPlayer.localChat(2 * number + 1, characters));
                 });
-                shouter.messages().send(UrgentLocalChat.newBuilder().setNumber(number).build());
+                shouter.messages()
+                        .send(UrgentLocalChat.newBuilder().setNumber(number).build());
                 sim.run(ofMillis(50));
                 assertThat(errorM(listener, shouter)).isLessThan(2.5);
             }
@@ -175,7 +179,8 @@ class FloodsTest {
             RecordingPlayer listener = RecordingPlayer.join(sim, "listener", 22, 20);
             sim.settle();
 
-            RecordingPlayer.upTo(20).forEach(number -> sender.messages().send(RecordingPlayer.localChat(number, LARGE)));
+            RecordingPlayer.upTo(20)
+                    .forEach(number -> sender.messages().send(RecordingPlayer.localChat(number, LARGE)));
             sim.settle();
 
             assertThat(listener.numbers(LocalChat.class)).isSorted().endsWith(18, 19, 20);

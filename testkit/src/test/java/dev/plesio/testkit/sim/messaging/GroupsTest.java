@@ -9,15 +9,15 @@ import dev.plesio.game.Group;
 import dev.plesio.game.Stateful;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.testkit.scripted.ChannelText;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.PrivateText;
+import dev.plesio.testkit.scripted.RunRule;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Party;
-import dev.plesio.testkit.scripted.RunRule;
-import dev.plesio.testkit.scripted.ChannelText;
-import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -75,7 +75,8 @@ class GroupsTest {
         Setup setup = game.setup(kinds -> {
             kinds.parties().onQuestion(PrivateText.class, (group, privateText) -> {
                 if (group.state(Party.class).getMotto().isEmpty()) {
-                    group.setState(Party.newBuilder().setMotto(privateText.getText()).build());
+                    group.setState(
+                            Party.newBuilder().setMotto(privateText.getText()).build());
                     group.after(
                             Duration.ofSeconds(20),
                             game.messageRunning(
@@ -86,8 +87,9 @@ class GroupsTest {
             kinds.rangers()
                     .onAnswer(
                             PrivateText.class,
-                            (zone, player, answer) -> game.log.add(
-                                    answer.reply(PrivateText.class).orElseThrow().getText()));
+                            (zone, player, answer) -> game.log.add(answer.reply(PrivateText.class)
+                                    .orElseThrow()
+                                    .getText()));
         });
         setup.run(2, sim -> {
             List<SimPlayer> rivals = IntStream.range(0, 4)

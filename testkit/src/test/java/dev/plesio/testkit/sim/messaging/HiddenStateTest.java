@@ -8,14 +8,14 @@ import dev.plesio.game.Npc;
 import dev.plesio.game.Player;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.testkit.scripted.Beast;
+import dev.plesio.testkit.scripted.LocalText;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.Ranger;
 import dev.plesio.testkit.sim.client.RawClient;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Party;
-import dev.plesio.testkit.scripted.Beast;
-import dev.plesio.testkit.scripted.LocalText;
-import dev.plesio.testkit.scripted.Ranger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -28,8 +28,7 @@ class HiddenStateTest {
 
     @Test
     void rawBytesHoldNoHiddenFieldAndNoHiddenEntity() {
-        game
-                .setup(kinds -> kinds.beasts().every(Duration.ofMillis(300), (zone, npc) -> {
+        game.setup(kinds -> kinds.beasts().every(Duration.ofMillis(300), (zone, npc) -> {
                     npc.show(LocalText.newBuilder()
                             .setText("howl of " + npc.state(Beast.class).getName())
                             .build());
@@ -133,8 +132,8 @@ class HiddenStateTest {
                 game.act(
                         sim,
                         ann,
-                        (zone, player) -> zone.send(
-                                boar, game.messageRunning(Npc.class, (later, npc) -> npc.setState(changed))));
+                        (zone, player) ->
+                                zone.send(boar, game.messageRunning(Npc.class, (later, npc) -> npc.setState(changed))));
                 sim.run(Duration.ofMillis(300));
                 assertThat(ann.client().replica(boar).orElseThrow().state().as(Beast.class))
                         .contains(changed);

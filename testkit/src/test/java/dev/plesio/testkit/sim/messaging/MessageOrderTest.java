@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.testkit.messaging.GlobalChat;
 import dev.plesio.testkit.messaging.LocalChat;
 import dev.plesio.testkit.messaging.RemoteChat;
-import dev.plesio.testkit.messaging.GlobalChat;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.MessagingGame;

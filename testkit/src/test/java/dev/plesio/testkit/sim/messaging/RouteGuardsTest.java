@@ -12,11 +12,11 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.testkit.messaging.PrivateReply;
-import dev.plesio.testkit.messaging.SetState;
 import dev.plesio.testkit.messaging.EditLists;
 import dev.plesio.testkit.messaging.LocalChat;
+import dev.plesio.testkit.messaging.PrivateReply;
 import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.SetState;
 import dev.plesio.testkit.messaging.Toss;
 import dev.plesio.testkit.messaging.Visitor;
 import dev.plesio.testkit.messaging.Wave;
@@ -89,7 +89,9 @@ class RouteGuardsTest {
                             .setCommand(command)
                             .setRefusal(expected)
                             .build());
-            assertThat(witness.received).extracting(RecordingPlayer.Received::number).containsExactly(2);
+            assertThat(witness.received)
+                    .extracting(RecordingPlayer.Received::number)
+                    .containsExactly(2);
             assertThat(sim.count(expected)).isEqualTo(1);
         });
     }
@@ -174,9 +176,10 @@ class RouteGuardsTest {
             RawClient neighbour = sim.joinRaw("neighbour", Vec3.of(140, 20));
             RawClient follower = sim.joinRaw("follower", Vec3.of(400, 400));
             sim.setFaults(NetworkFaults.HARSH);
-            follower.send(
-                    MessagingGame.raw(EditLists.newBuilder().addFollow(owner.id()).build()));
-            owner.send(MessagingGame.raw(SetState.newBuilder().setVisitor(secrets).build()));
+            follower.send(MessagingGame.raw(
+                    EditLists.newBuilder().addFollow(owner.id()).build()));
+            owner.send(
+                    MessagingGame.raw(SetState.newBuilder().setVisitor(secrets).build()));
             sim.settle();
             RawClient latecomer = sim.joinRaw("latecomer", Vec3.of(122, 20));
             sim.settle();

@@ -8,11 +8,11 @@ import dev.plesio.client.Action;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.testkit.messaging.EditLists;
+import dev.plesio.testkit.messaging.GlobalChat;
 import dev.plesio.testkit.messaging.PrivateReply;
 import dev.plesio.testkit.messaging.PrivateRequest;
-import dev.plesio.testkit.messaging.EditLists;
 import dev.plesio.testkit.messaging.RemoteChat;
-import dev.plesio.testkit.messaging.GlobalChat;
 import dev.plesio.testkit.messaging.Toss;
 import dev.plesio.testkit.messaging.Wave;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
@@ -178,7 +178,8 @@ class ScopesTest {
         List<Integer> asked = new ArrayList<>();
         MessagingGame.with(rules -> rules.onAction(PrivateRequest.class, (zone, player, ask) -> {
                     asked.add(ask.getNumber());
-                    zone.deliver(player.id(), PrivateReply.newBuilder().setNumber(8).build());
+                    zone.deliver(
+                            player.id(), PrivateReply.newBuilder().setNumber(8).build());
                     return Verdict.accept();
                 }))
                 .run(1, sim -> {

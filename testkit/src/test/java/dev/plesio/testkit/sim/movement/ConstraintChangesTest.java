@@ -135,8 +135,7 @@ class ConstraintChangesTest {
 
     @Test
     void pathsAndSightFollowADoor() {
-        game
-                .setup(kinds -> kinds.beasts().onArrive((zone, npc) -> game.log.add("there")))
+        game.setup(kinds -> kinds.beasts().onArrive((zone, npc) -> game.log.add("there")))
                 .run(1, sim -> {
                     SimPlayer doorOperator = sim.join("porter", Vec3.of(120, 50));
                     long boar = game.spawn(
@@ -222,8 +221,7 @@ class ConstraintChangesTest {
 
     @Test
     void gamesOwnCheckRefusesAMove() {
-        game
-                .setup(kinds ->
+        game.setup(kinds ->
                         kinds.rules().onMove((zone, player, move) -> move.to().x() < 60))
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", Vec3.of(50, 50));

@@ -48,8 +48,7 @@ class WorldsTest {
             game.act(sim, ann, (zone, player) -> player.teleport(zone.world("cave"), Vec3.of(128, 80)));
             sim.settle();
 
-            assertThat(game.log)
-                    .containsExactly("into Black Fen", "out, in main", "into Black Fen", "out, in cave");
+            assertThat(game.log).containsExactly("into Black Fen", "out, in main", "into Black Fen", "out, in cave");
         });
     }
 
@@ -148,8 +147,7 @@ class WorldsTest {
     }
 
     private Setup caves(Consumer<ScriptedGame.Kinds> more) {
-        return game
-                .setup(more)
+        return game.setup(more)
                 .on(Terrain.flat(512, 100), PORTAL, MARSH)
                 .map("cave", Terrain.flat(300, 100), MOUTH, LAIR);
     }

@@ -20,20 +20,20 @@ import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.testkit.scripted.Alarm;
+import dev.plesio.testkit.scripted.Boss;
+import dev.plesio.testkit.scripted.Grab;
+import dev.plesio.testkit.scripted.Guild;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.scripted.RunRule;
 import dev.plesio.testkit.sim.EntityLookup;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Alarm;
-import dev.plesio.testkit.scripted.Party;
-import dev.plesio.testkit.scripted.Boss;
-import dev.plesio.testkit.scripted.RunRule;
-import dev.plesio.testkit.scripted.Grab;
-import dev.plesio.testkit.scripted.Guild;
-import dev.plesio.testkit.scripted.Hit;
-import dev.plesio.testkit.scripted.Ranger;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -178,8 +178,7 @@ class IdempotencyKeysTest {
     @Test
     void zonesFirstStartCommitsOnce() {
         Place well = new Place("well", "", HOME, 1, 1, Map.of());
-        game
-                .setup(kinds -> kinds.rules()
+        game.setup(kinds -> kinds.rules()
                         .onFirstStart("wells", zone -> zone.places("well").forEach(place -> pay(zone))))
                 .on(Terrain.flat(256, 100), well)
                 .run(2, sim -> {

@@ -1,8 +1,8 @@
 package dev.plesio.testkit.sim.persistence;
 
 import static dev.plesio.game.Transaction.because;
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -24,15 +24,15 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.session.login.Guests;
+import dev.plesio.testkit.scripted.Guild;
+import dev.plesio.testkit.scripted.PrivateText;
+import dev.plesio.testkit.scripted.Ranger;
 import dev.plesio.testkit.sim.EntityLookup;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Guild;
-import dev.plesio.testkit.scripted.Ranger;
-import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -252,7 +252,8 @@ class InventoryTest {
                     sim,
                     ann,
                     (zone, player) -> Stream.of(1, 10)
-                            .forEach(count -> zone.transact(because("gift").mint(player, GOLD, count), privateText(""))));
+                            .forEach(count ->
+                                    zone.transact(because("gift").mint(player, GOLD, count), privateText(""))));
             sim.run(ofMinutes(1));
             sim.setStoreUnavailable(false);
             sim.settle();

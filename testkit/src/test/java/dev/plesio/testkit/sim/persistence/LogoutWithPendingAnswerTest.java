@@ -12,16 +12,16 @@ import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.testkit.scripted.Grab;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Party;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.scripted.RunRule;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Party;
-import dev.plesio.testkit.scripted.RunRule;
-import dev.plesio.testkit.scripted.Grab;
-import dev.plesio.testkit.scripted.Hit;
-import dev.plesio.testkit.scripted.Ranger;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -35,8 +35,8 @@ class LogoutWithPendingAnswerTest {
     private final ScriptedGame game = new ScriptedGame();
     private final Setup setup = game.setup(kinds -> {
         kinds.rules()
-                .onLeave((zone, me) -> game.log.add(
-                        "left at level " + me.state(Ranger.class).getLevel()));
+                .onLeave((zone, me) ->
+                        game.log.add("left at level " + me.state(Ranger.class).getLevel()));
         kinds.rangers()
                 .onAnswer(Grab.class, (zone, me, answer) -> setLevel(me, 5))
                 .onAnswer(Hit.class, (zone, me, answer) -> zone.ask(RED, answer.question()));
@@ -174,8 +174,7 @@ class LogoutWithPendingAnswerTest {
 
     private void logOutUnanswered(Simulation sim, SimPlayer ann) {
         sim.setStoreUnavailable(true);
-        game.act(
-                sim, ann, (zone, me) -> zone.transact(because("fee").burn(me, "gold", 1), Grab.getDefaultInstance()));
+        game.act(sim, ann, (zone, me) -> zone.transact(because("fee").burn(me, "gold", 1), Grab.getDefaultInstance()));
         ann.leave();
         sim.run(ofSeconds(1));
     }

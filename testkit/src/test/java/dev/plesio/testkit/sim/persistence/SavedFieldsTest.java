@@ -20,15 +20,15 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
 import dev.plesio.testkit.TestPlayer;
 import dev.plesio.testkit.TestWorld;
+import dev.plesio.testkit.scripted.Guild;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.scripted.RunAction;
+import dev.plesio.testkit.scripted.VoucherHolder;
 import dev.plesio.testkit.sim.EntityLookup;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.RunAction;
-import dev.plesio.testkit.scripted.Guild;
-import dev.plesio.testkit.scripted.Hit;
-import dev.plesio.testkit.scripted.VoucherHolder;
-import dev.plesio.testkit.scripted.Ranger;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -72,13 +72,16 @@ class SavedFieldsTest {
             rules.players(VoucherHolder.class);
             rules.onAction(RunAction.class, (zone, me, cue) -> {
                 int left = me.state(VoucherHolder.class).getVouchers();
-                VoucherHolder after = VoucherHolder.newBuilder().setVouchers(left - 1).build();
+                VoucherHolder after =
+                        VoucherHolder.newBuilder().setVouchers(left - 1).build();
                 Transaction pay = because("voucher").mint(me, "gold", 100);
                 return left == 0
                         ? Verdict.refuse("none left")
                         : Verdict.accept()
                                 .ifCommitted(
-                                        named ? pay.saving(after, VoucherHolder.VOUCHERS_FIELD_NUMBER) : pay.saving(after));
+                                        named
+                                                ? pay.saving(after, VoucherHolder.VOUCHERS_FIELD_NUMBER)
+                                                : pay.saving(after));
             });
         };
         TestWorld.of(definition).run(world -> {
@@ -96,8 +99,7 @@ class SavedFieldsTest {
     @Test
     void fieldThatSeveralRulesHaveReadIsSetByTheFirstAlone() {
         Guild claimed = Guild.newBuilder().setMotto("claimed").build();
-        game
-                .setup(kinds -> {
+        game.setup(kinds -> {
                     kinds.rules().lasting(Guild.class);
                     kinds.rules().groups(Guild.class).on(Hit.class, (guild, hit) -> {
                         if (guild.state(Guild.class).getMotto().isEmpty()) {
@@ -193,8 +195,7 @@ class SavedFieldsTest {
     void transactionWhoseFieldsNoLongerFitIsRefusedWhole() {
         Ranger saga = Ranger.newBuilder().addQuests("q".repeat(1_500)).build();
         Guild patron = Guild.newBuilder().addDonors("d".repeat(1_500)).build();
-        game
-                .setup(kinds -> {
+        game.setup(kinds -> {
                     kinds.rules().lasting(Guild.class);
                     kinds.rules()
                             .groups(Guild.class)
@@ -262,7 +263,10 @@ class SavedFieldsTest {
                     .setKind("scripted.v1.Ranger")
                     .setFields(VETERAN.toByteString())
                     .setVersion(1);
-            save.addAmendmentsBuilder().setNumber(1).setKind("scripted.v1.Ranger").setFields(NOVICE.toByteString());
+            save.addAmendmentsBuilder()
+                    .setNumber(1)
+                    .setKind("scripted.v1.Ranger")
+                    .setFields(NOVICE.toByteString());
             sim.database().execute(new Request.Open(owner, sim.nowMs(), 0));
             sim.database()
                     .execute(new Request.Save(
@@ -285,7 +289,8 @@ class SavedFieldsTest {
         assertThatThrownBy(() -> why.saving(VETERAN, 99)).hasMessage("scripted.v1.Ranger has no field number 99");
         assertThatThrownBy(() -> why.adding(VETERAN, Ranger.LEVEL_FIELD_NUMBER))
                 .hasMessageContaining("is no list or map");
-        assertThatThrownBy(() -> why.saving(VETERAN, Ranger.LEVEL_FIELD_NUMBER).saving(VoucherHolder.getDefaultInstance(), 1))
+        assertThatThrownBy(() ->
+                        why.saving(VETERAN, Ranger.LEVEL_FIELD_NUMBER).saving(VoucherHolder.getDefaultInstance(), 1))
                 .hasMessageContaining("cannot also save");
     }
 }

@@ -2,8 +2,8 @@ package dev.plesio.testkit.sim.persistence;
 
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.npcs;
-import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.privateText;
+import static dev.plesio.testkit.sim.fixtures.ScriptedGame.stateOf;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,19 +15,19 @@ import dev.plesio.game.Place;
 import dev.plesio.game.Rules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.testkit.sim.Setup;
-import dev.plesio.testkit.sim.Simulation;
-import dev.plesio.testkit.sim.client.SimPlayer;
-import dev.plesio.testkit.sim.cluster.RuleFailureRecorder;
-import dev.plesio.testkit.sim.cluster.NetworkFaults;
-import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import dev.plesio.testkit.scripted.Alarm;
 import dev.plesio.testkit.scripted.Boss;
 import dev.plesio.testkit.scripted.Grab;
 import dev.plesio.testkit.scripted.Guild;
 import dev.plesio.testkit.scripted.Hit;
-import dev.plesio.testkit.scripted.Ranger;
 import dev.plesio.testkit.scripted.PrivateText;
+import dev.plesio.testkit.scripted.Ranger;
+import dev.plesio.testkit.sim.Setup;
+import dev.plesio.testkit.sim.Simulation;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.sim.cluster.RuleFailureRecorder;
+import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +48,7 @@ class SavesTest {
     private final ScriptedGame game = new ScriptedGame();
 
     private Setup persistent(Consumer<Rules> more) {
-        return game
-                .setup(kinds -> {
+        return game.setup(kinds -> {
                     Rules rules = kinds.rules();
                     List.of(Boss.class, Guild.class, Alarm.class).forEach(rules::lasting);
                     rules.lastingDoors("gate");

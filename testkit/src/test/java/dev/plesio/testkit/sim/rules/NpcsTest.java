@@ -14,13 +14,13 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.testkit.scripted.Arrow;
+import dev.plesio.testkit.scripted.Beast;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Arrow;
-import dev.plesio.testkit.scripted.Beast;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -35,13 +35,11 @@ class NpcsTest {
 
     @Test
     void npcThatChasesAPlayerAcrossNodesKeepsItsTargetStateAndTimers() {
-        Setup setup =
-                game.setup(kinds -> kinds.beasts().maxSpeed(5).every(Duration.ofMillis(200), (zone, wolf) -> {
-                    Beast beast = wolf.state(Beast.class);
-                    wolf.setState(
-                            beast.toBuilder().setBeats(beast.getBeats() + 1).build());
-                    zone.find(beast.getTarget()).ifPresent(prey -> wolf.walkTo(prey.position()));
-                }));
+        Setup setup = game.setup(kinds -> kinds.beasts().maxSpeed(5).every(Duration.ofMillis(200), (zone, wolf) -> {
+            Beast beast = wolf.state(Beast.class);
+            wolf.setState(beast.toBuilder().setBeats(beast.getBeats() + 1).build());
+            zone.find(beast.getTarget()).ifPresent(prey -> wolf.walkTo(prey.position()));
+        }));
         setup.run(5, sim -> {
             SimPlayer ann = sim.join("ann", Vec3.of(115, 50));
             Beast hunter =
@@ -75,15 +73,11 @@ class NpcsTest {
         Terrain ground = Terrain.drawn(IntStream.range(0, 40)
                 .mapToObj(y -> ".".repeat(20) + (y < 30 ? "#" : ".") + ".".repeat(19))
                 .toArray(String[]::new));
-        game
-                .setup(kinds -> kinds.beasts()
-                        .maxSpeed(4)
-                        .onArrive((zone, npc) -> game.log.add("at " + npc.position())))
+        game.setup(kinds -> kinds.beasts().maxSpeed(4).onArrive((zone, npc) -> game.log.add("at " + npc.position())))
                 .on(ground)
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", Vec3.of(5, 5));
-                    long boar = game.spawn(
-                            sim, ann, beast("boar"), Vec3.of(10, 5), npc -> npc.walkTo(Vec3.of(30, 5)));
+                    long boar = game.spawn(sim, ann, beast("boar"), Vec3.of(10, 5), npc -> npc.walkTo(Vec3.of(30, 5)));
                     long startMs = sim.nowMs();
 
                     while (game.log.isEmpty()) {
@@ -108,8 +102,7 @@ class NpcsTest {
 
     @Test
     void npcThatIsSteeredOnEveryTickSendsFewMotions() {
-        game
-                .setup(kinds -> kinds.beasts()
+        game.setup(kinds -> kinds.beasts()
                         .every(
                                 Duration.ofMillis(50),
                                 (zone, npc) -> npc.walkTo(
@@ -156,8 +149,7 @@ class NpcsTest {
 
     @Test
     void projectileWithAShortFlightIsSeenEveryTime() {
-        game
-                .setup(kinds -> kinds.arrows().maxSpeed(20).onArrive((zone, arrow) -> arrow.remove()))
+        game.setup(kinds -> kinds.arrows().maxSpeed(20).onArrive((zone, arrow) -> arrow.remove()))
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", Vec3.of(50, 50));
 
@@ -177,8 +169,7 @@ class NpcsTest {
 
     @Test
     void projectileStopsAtTheFirstWall() {
-        game
-                .setup(kinds -> kinds.arrows().maxSpeed(30).onArrive((zone, arrow) -> game.log.add("down")))
+        game.setup(kinds -> kinds.arrows().maxSpeed(30).onArrive((zone, arrow) -> game.log.add("down")))
                 .on(Terrain.drawn("..........#....."))
                 .run(1, sim -> {
                     SimPlayer ann = sim.join("ann", Vec3.of(0.5, 0.5));
@@ -259,16 +250,15 @@ class NpcsTest {
         game.act(
                 sim,
                 by,
-                (zone, player) -> ids.forEach(id -> zone.send(
-                        id, game.messageRunning(Npc.class, (later, npc) -> npc.teleport(Vec3.of(145, 50))))));
+                (zone, player) -> ids.forEach(id ->
+                        zone.send(id, game.messageRunning(Npc.class, (later, npc) -> npc.teleport(Vec3.of(145, 50))))));
         sim.run(Duration.ofSeconds(1));
         assertThat(npcs(sim)).hasSize(3).allMatch(npc -> npc.zone().equals(new ZoneKey(1, 0)));
         return ids;
     }
 
     private Setup withWolfDen() {
-        return game
-                .setup(kinds -> kinds.rules().onZoneStart(zone -> {
+        return game.setup(kinds -> kinds.rules().onZoneStart(zone -> {
                     for (Place den : zone.places("Den")) {
                         IntStream.range(0, (int) den.number("wolves", 1))
                                 .forEach(i -> zone.spawn(beast("wolf"), den.centre()));

@@ -13,13 +13,13 @@ import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters.Event;
+import dev.plesio.testkit.scripted.ChannelText;
+import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Party;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.Party;
-import dev.plesio.testkit.scripted.Hit;
-import dev.plesio.testkit.scripted.ChannelText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,8 @@ class QuotasTest implements RuleLog {
             new TestRules(sim).runAt(CAMP, zone -> zone.send(party(1), hit(1)));
             sim.run(Duration.ofSeconds(15));
             assertThat(sim.cluster.groups.size()).isEqualTo(101);
-            assertThat(logged).anyMatch(line -> line.matches("A rule's scripted.v1.Hit: it does not begin the group .*"));
+            assertThat(logged)
+                    .anyMatch(line -> line.matches("A rule's scripted.v1.Hit: it does not begin the group .*"));
 
             new TestRules(sim).runAt(CAMP, zone -> zone.send(party(0), hit(0)));
             sim.run(Duration.ofMinutes(5));
@@ -91,7 +92,8 @@ class QuotasTest implements RuleLog {
             sim.run(Duration.ofSeconds(6));
 
             assertThat(runs[0]).isEqualTo(before);
-            assertThat(logged).anyMatch(line -> line.matches("scripted.v1.Party on scripted.v1.Hit: .*chain reaction."));
+            assertThat(logged)
+                    .anyMatch(line -> line.matches("scripted.v1.Party on scripted.v1.Hit: .*chain reaction."));
         });
     }
 
@@ -146,10 +148,11 @@ class QuotasTest implements RuleLog {
 
     @Test
     void spawnerDoesNotKeepItsZoneAwake() {
-        Consumer<ScriptedGame.Kinds> moreRules = kinds -> kinds.beasts().every(Duration.ofSeconds(5), (zone, parent) -> {
-            zone.spawn(beast("child"), CAMP);
-            parent.remove();
-        });
+        Consumer<ScriptedGame.Kinds> moreRules =
+                kinds -> kinds.beasts().every(Duration.ofSeconds(5), (zone, parent) -> {
+                    zone.spawn(beast("child"), CAMP);
+                    parent.remove();
+                });
         play(moreRules, sim -> {
             new TestRules(sim).runAt(CAMP, zone -> zone.spawn(beast("first"), CAMP));
             sim.run(Duration.ofSeconds(45));

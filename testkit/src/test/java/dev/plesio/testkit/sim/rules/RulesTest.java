@@ -13,10 +13,10 @@ import dev.plesio.game.Zone;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.session.login.Guests;
-import dev.plesio.testkit.messaging.PrivateReply;
-import dev.plesio.testkit.messaging.PrivateRequest;
 import dev.plesio.testkit.messaging.EditLists;
 import dev.plesio.testkit.messaging.LocalChat;
+import dev.plesio.testkit.messaging.PrivateReply;
+import dev.plesio.testkit.messaging.PrivateRequest;
 import dev.plesio.testkit.messaging.Toss;
 import dev.plesio.testkit.messaging.Visitor;
 import dev.plesio.testkit.messaging.Wave;
@@ -32,7 +32,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RulesTest {
-    private static final PrivateReply ANSWER = PrivateReply.newBuilder().setNumber(42).build();
+    private static final PrivateReply ANSWER =
+            PrivateReply.newBuilder().setNumber(42).build();
 
     @Test
     void ruleRewritesRefusesAndReplies() {
@@ -102,16 +103,17 @@ class RulesTest {
                 failure("too large a message", (zone, player) -> zone.deliver(5, RecordingPlayer.remoteChat(1, 8_192))),
                 failure(
                         "too much sent",
-                        (zone, player) ->
-                                RecordingPlayer.upTo(8).forEach(i -> zone.deliver(5, RecordingPlayer.remoteChat(i, 8_100)))),
+                        (zone, player) -> RecordingPlayer.upTo(8)
+                                .forEach(i -> zone.deliver(5, RecordingPlayer.remoteChat(i, 8_100)))),
                 failure(
                         "too much shown",
                         (zone, player) ->
                                 RecordingPlayer.upTo(4).forEach(i -> player.show(RecordingPlayer.localChat(i, 8_100)))),
                 failure(
                         "too large a state",
-                        (zone, player) -> player.setState(
-                                Visitor.newBuilder().setOwnerText("d".repeat(4_096)).build())),
+                        (zone, player) -> player.setState(Visitor.newBuilder()
+                                .setOwnerText("d".repeat(4_096))
+                                .build())),
                 failure(
                         "too many followed",
                         (zone, player) -> RecordingPlayer.upTo(256).forEach(player::follow)),
@@ -152,7 +154,9 @@ class RulesTest {
             assertThat(toss.refusal()).contains(Refusal.REFUSAL_RULE_FAILED);
             assertThat(toss.reason()).isEmpty();
             assertThat(sim.count(Refusal.REFUSAL_RULE_FAILED)).isEqualTo(1);
-            assertThat(witness.received).extracting(RecordingPlayer.Received::number).containsExactly(9);
+            assertThat(witness.received)
+                    .extracting(RecordingPlayer.Received::number)
+                    .containsExactly(9);
             assertThat(actor.state()).isEqualTo(Visitor.getDefaultInstance());
             assertThat(actor.channels()).containsExactly("home");
             assertThat(actor.contact(witness)).isEmpty();

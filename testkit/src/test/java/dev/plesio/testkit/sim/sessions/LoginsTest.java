@@ -10,13 +10,13 @@ import dev.plesio.game.Admission;
 import dev.plesio.game.LoginRequest;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.testkit.scripted.PrivateText;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
-import dev.plesio.testkit.sim.cluster.RuleFailureRecorder;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.sim.cluster.RuleFailureRecorder;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
-import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +83,8 @@ class LoginsTest {
         Setup setup = game.setup(kinds -> {
             kinds.rules().onLogin(login -> {
                 seen.add(login);
-                return Admission.as(login.payload(PrivateText.class).orElseThrow().getText())
+                return Admission.as(
+                                login.payload(PrivateText.class).orElseThrow().getText())
                         .with(privateText("admin"));
             });
             kinds.rules().onJoin((zone, player) -> game.log.add(player.name() + " joins"));
@@ -94,7 +95,8 @@ class LoginsTest {
             long ann = sim.join("ann", Login.token(() -> token).payload(privateText("ann")))
                     .id();
             long bob = sim.join(
-                            "bob", Login.token(() -> token).payload(privateText("bob")).clientVersion("1.4"))
+                            "bob",
+                            Login.token(() -> token).payload(privateText("bob")).clientVersion("1.4"))
                     .id();
             long again = sim.join("ann", Login.token(() -> token).payload(privateText("ann")))
                     .id();
@@ -120,7 +122,8 @@ class LoginsTest {
         Setup setup = game.setup(kinds -> kinds.rules()
                 .onLogin(login -> login.clientVersion().equals("old")
                         ? Admission.refuse("update your client")
-                        : Admission.as(login.payload(PrivateText.class).orElseThrow().getText())));
+                        : Admission.as(
+                                login.payload(PrivateText.class).orElseThrow().getText())));
         setup.run(1, 1, new RuleFailureRecorder(), sim -> {
             assertThat(refusal(sim, as("ann", "ann").clientVersion("old"))).contains("update your client");
             assertThat(refusal(sim, Login.guest("ann"))).contains("login rule has failed");

@@ -9,10 +9,10 @@ import dev.plesio.game.Admission;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.testkit.scripted.PrivateText;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
-import dev.plesio.testkit.scripted.PrivateText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,8 @@ class NameSpellingsTest {
     /** A login names its character in its payload, or else uses the account's name. */
     private final Setup choosing = Setup.DEFAULT.playing(rules -> rules.onLogin(login -> {
         accountsSeen.add(login.account());
-        return Admission.as(login.payload(PrivateText.class).map(PrivateText::getText).orElse(login.account()));
+        return Admission.as(
+                login.payload(PrivateText.class).map(PrivateText::getText).orElse(login.account()));
     }));
 
     @Test
@@ -77,7 +78,8 @@ class NameSpellingsTest {
         }
         choosing.run(1, sim -> {
             Login bob = Login.guest("bob");
-            assertThat(idOf(sim, bob.payload(privateText(ZOE_DECOMPOSED)))).isEqualTo(idOf(sim, bob.payload(privateText(ZOE))));
+            assertThat(idOf(sim, bob.payload(privateText(ZOE_DECOMPOSED))))
+                    .isEqualTo(idOf(sim, bob.payload(privateText(ZOE))));
             assertThat(charactersOf(sim, "guest:bob")).containsExactly(ZOE);
         });
     }

@@ -13,12 +13,12 @@ import dev.plesio.game.Rules;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.testkit.scripted.PrivateText;
+import dev.plesio.testkit.scripted.Ranger;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
-import dev.plesio.testkit.scripted.Ranger;
-import dev.plesio.testkit.scripted.PrivateText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,7 +137,8 @@ class ResumeLoginRuleTest {
 
     private Setup setup(Rules.LoginRule rule) {
         return Setup.DEFAULT.playing(rules -> {
-            rules.players(Ranger.class).on(PrivateText.class, (zone, player, privateText) -> loginMessages.add(privateText.getText()));
+            rules.players(Ranger.class)
+                    .on(PrivateText.class, (zone, player, privateText) -> loginMessages.add(privateText.getText()));
             rules.onLogin(login -> {
                 asked.add(login);
                 return rule.admit(login);

@@ -13,9 +13,9 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.wire.MotionCodec;
-import dev.plesio.testkit.messaging.SetState;
-import dev.plesio.testkit.messaging.RemoteChat;
 import dev.plesio.testkit.messaging.GlobalChat;
+import dev.plesio.testkit.messaging.RemoteChat;
+import dev.plesio.testkit.messaging.SetState;
 import dev.plesio.testkit.messaging.Toss;
 import dev.plesio.testkit.messaging.Visitor;
 import dev.plesio.testkit.messaging.Wave;
@@ -97,13 +97,15 @@ class ServerFuzzTest {
                         send(MessagingGame.raw(Toss.newBuilder().setCoins(1).build())
                                 .setSeenMs(-50)
                                 .addAims(aim)),
-                        send(MessagingGame.raw(RemoteChat.newBuilder().setText("psst").build())
+                        send(MessagingGame.raw(
+                                        RemoteChat.newBuilder().setText("psst").build())
                                 .setTo(5)),
                         send(MessagingGame.raw(
                                         GlobalChat.newBuilder().setText("hear").build())
                                 .setChannel("news")),
                         send(MessagingGame.raw(SetState.newBuilder()
-                                .setVisitor(Visitor.newBuilder().setPublicText("hi").setOwnerText("no"))
+                                .setVisitor(
+                                        Visitor.newBuilder().setPublicText("hi").setOwnerText("no"))
                                 .build()))));
     }
 

@@ -15,14 +15,11 @@ import dev.plesio.protocol.wire.PartialStates;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.rules.definition.DefinitionException;
-import dev.plesio.server.core.rules.definition.KindRegistry;
-import dev.plesio.server.core.rules.definition.PersistenceDeclarations;
 import dev.plesio.server.core.rules.definition.GameManifest;
+import dev.plesio.server.core.rules.definition.KindRegistry;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.saves.v1.Saves;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +29,20 @@ import java.util.function.BiFunction;
 public final class PersistenceSchema {
     /** A saved state, brought up to this version of the game. */
     public record Loaded(Message state, PendingTimers timers, int edition) {}
+
+    /**
+     * What a game has declared about saving.
+     *
+     * @param types the kinds and timer messages that are persistent
+     * @param doors the names or classes of the places whose doors are persistent
+     * @param firstStarts the {@code onFirstStart} rules by name, in the order of their declaration
+     * @param migrations by type, a function from the saved bytes and their version to the current message
+     */
+    public record Declarations(
+            Set<String> types,
+            List<String> doors,
+            Map<String, Rules.ZoneRule> firstStarts,
+            Map<String, BiFunction<ByteString, Integer, Message>> migrations) {}
 
     private final GameManifest manifest;
     private final Set<String> types;
@@ -43,7 +54,7 @@ public final class PersistenceSchema {
     /** For each kind, a partial state that clears every field that is not saved. */
     private final Map<Class<?>, Wire.State> unsaved = new HashMap<>();
 
-    public PersistenceSchema(GameManifest manifest, PersistenceDeclarations declared, KindRegistry kinds) {
+    public PersistenceSchema(GameManifest manifest, Declarations declared, KindRegistry kinds) {
         this.manifest = manifest;
         this.types = Set.copyOf(declared.types());
         this.doors = declared.doors();

@@ -103,7 +103,8 @@ public final class SaveCodec {
     }
 
     private KindRules kindOf(Saves.StateOrBuilder saved, boolean forPlayers) {
-        return game.kinds().named(saved.getKind())
+        return game.kinds()
+                .named(saved.getKind())
                 .filter(kind -> kind.isForPlayers() == forPlayers)
                 .orElseThrow(() -> new IllegalStateException("it was saved as a " + saved.getKind() + ", and the game "
                         + game.name() + " has no such kind"));

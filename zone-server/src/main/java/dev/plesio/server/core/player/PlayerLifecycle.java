@@ -280,7 +280,8 @@ final class PlayerLifecycle {
                 && nowMs < lingering.leaveMs() + SETTLE_MS
                 && entity != null
                 && tracker.isInWorld()
-                && (config.game().kinds().playersCanAsk() || entity.gameplay().timers().awaitsAnswer())) {
+                && (config.game().kinds().playersCanAsk()
+                        || entity.gameplay().timers().awaitsAnswer())) {
             tracker.forward(new ActorMessage.Leave(id), nowMs);
             state.phase = new Departing(
                     lingering.attachResult(),

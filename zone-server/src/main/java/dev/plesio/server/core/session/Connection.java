@@ -89,7 +89,8 @@ public final class Connection {
         this.login = new ConnectionLogin(loop, socket);
         this.entry = loop.deadlines().newEntry(this);
         this.sendQueue = new SendQueue(loop.channelSubscriber(), loop.whenPending(entry));
-        this.challenges = new CacheChallenges(loop.config().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
+        this.challenges =
+                new CacheChallenges(loop.config().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
         this.validator = new CommandValidator(loop.config(), challenges);
         this.frameSender = new FrameSender(socket, clockSync, sendQueue, challenges, loop);
         entry.scheduleBy(nowMs);
@@ -277,7 +278,9 @@ public final class Connection {
 
     /** The character that the client has logged in as, once that is known. */
     public Optional<LoginGrant> grant() {
-        return login.outcome() instanceof Authenticator.Admitted admitted ? Optional.of(admitted.grant()) : Optional.empty();
+        return login.outcome() instanceof Authenticator.Admitted admitted
+                ? Optional.of(admitted.grant())
+                : Optional.empty();
     }
 
     /** Queues an operator's announcement. Returns false if the client is not in the world. */
@@ -295,7 +298,9 @@ public final class Connection {
                 openedMs,
                 clockSync.roundTripMs(),
                 clockSync.timeModifiedMs(nowMs),
-                Objects.requireNonNull(inWorld).trace().read(loop.config().game().registry(), nowMs));
+                Objects.requireNonNull(inWorld)
+                        .trace()
+                        .read(loop.config().game().registry(), nowMs));
     }
 
     long number() {

@@ -158,7 +158,8 @@ final class InWorldSession {
     private void follow(ToConnection.Status status, long nowMs) {
         // The status may hold a correction or new movement constraints, which are sent at once.
         entry.scheduleBy(nowMs);
-        sendQueue.subscribe(loop.withBroadcastChannel(status.entity().gameplay().lists().channels()), nowMs);
+        sendQueue.subscribe(
+                loop.withBroadcastChannel(status.entity().gameplay().lists().channels()), nowMs);
         trace.onAvatarState(status.entity());
         WorldKey world = status.entity().zone().world();
         if (view == null) {

@@ -52,8 +52,8 @@ final class CommandProcessor {
         this.rules = environment.world().rules();
         this.ruleRunner = ruleRunner;
         this.counters = counters;
-        this.verifier =
-                new Verifier(game.kinds().loosestMotionRules(), environment.world().terrain());
+        this.verifier = new Verifier(
+                game.kinds().loosestMotionRules(), environment.world().terrain());
     }
 
     /** @param shown the track that observers have */

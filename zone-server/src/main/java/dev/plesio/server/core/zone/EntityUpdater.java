@@ -195,6 +195,7 @@ public final class EntityUpdater {
     }
 
     private MovementConstraintHistory offer(EntityState entity, List<Patch> patches, long nowMs) {
-        return entity.constraintHistory().offer(game.kinds().speedOf(entity.gameplay()), rules.maxSpeed(), patches, nowMs);
+        return entity.constraintHistory()
+                .offer(game.kinds().speedOf(entity.gameplay()), rules.maxSpeed(), patches, nowMs);
     }
 }

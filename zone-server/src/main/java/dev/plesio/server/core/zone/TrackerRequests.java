@@ -77,7 +77,9 @@ final class TrackerRequests {
             if (connectionChanged.connectionInfo().version()
                     > owned.entity.gameplay().connectionInfo().version()) {
                 ticker.apply(
-                        owned, entity -> ruleRunner.updateConnection(entity, connectionChanged.connectionInfo(), nowMs), nowMs);
+                        owned,
+                        entity -> ruleRunner.updateConnection(entity, connectionChanged.connectionInfo(), nowMs),
+                        nowMs);
             }
             entities.reportFate(connectionChanged.id(), owned.entity.epoch(), nowMs);
         }

@@ -1,6 +1,5 @@
 package dev.plesio.server.core.rules.definition;
 
-import java.util.Collections;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
@@ -13,7 +12,9 @@ import dev.plesio.game.Rules;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.persistence.PersistenceSchema;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -196,8 +197,8 @@ final class GameBuilder extends ManifestBuilder implements Rules {
                 List.copyOf(leaveRules));
     }
 
-    PersistenceDeclarations persistence() {
-        return new PersistenceDeclarations(
+    PersistenceSchema.Declarations persistence() {
+        return new PersistenceSchema.Declarations(
                 Collections.unmodifiableSet(new TreeSet<>(persistentTypes)),
                 List.copyOf(persistentDoors),
                 Collections.unmodifiableMap(new LinkedHashMap<>(firstStarts)),

@@ -1,39 +1,23 @@
 package dev.plesio.server.core.rules.definition;
 
-import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
-import com.google.protobuf.UnsafeByteOperations;
 import dev.plesio.game.Game;
-import dev.plesio.game.Group;
-import dev.plesio.game.Parting;
-import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
-import dev.plesio.game.Zone;
 import dev.plesio.protocol.message.MessageRegistry;
-import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.core.entity.EncodedState;
-import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Locomotion;
-import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.PersistenceSchema;
 import dev.plesio.server.core.rules.runtime.RuleLog;
-import dev.plesio.server.core.runtime.ActorAddress;
-import java.time.Duration;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A game's validated routes, kinds and rules. Immutable, and shared by all actors of a node. */
 public final class GameDefinition {
@@ -140,9 +124,9 @@ public final class GameDefinition {
     /** Whether any of the game's code runs in zones. If not, zones need no ghosts from their neighbours. */
     public boolean hasRules() {
         return !kinds.declared().isEmpty()
- || events.anyInZones()
+                || events.anyInZones()
                 || !persistence.firstStarts().isEmpty()
-                                || types.values().stream()
+                || types.values().stream()
                         .anyMatch(type -> type.rule() != null
                                 && !ProbeRules.include(type.prototype().getDescriptorForType()));
     }

@@ -36,7 +36,8 @@ public final class GameMetrics implements Metrics {
         double read();
     }
 
-    public record CounterMeter(String name, String help, Map<String, String> labels, LongAdder sum) implements Meter, Counter {
+    public record CounterMeter(String name, String help, Map<String, String> labels, LongAdder sum)
+            implements Meter, Counter {
         @Override
         public void add(long amount) {
             if (amount < 0) {

@@ -40,7 +40,11 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
     @Override
     public Kind<E> model(Model model) {
         requirePlayers("a model");
-        kind.setMotionRules(kind.motionRules().withReckoning(model, kind.motionRules().thresholdM(), kind.motionRules().turnThresholdRad()));
+        kind.setMotionRules(kind.motionRules()
+                .withReckoning(
+                        model,
+                        kind.motionRules().thresholdM(),
+                        kind.motionRules().turnThresholdRad()));
         return this;
     }
 
@@ -64,7 +68,8 @@ final class KindBuilder<E extends Subject> implements Kind<E> {
         if (!(degrees >= 0.5 && degrees <= 180)) {
             throw invalid("turn threshold", degrees + " degrees", "from 0.5 to 180");
         }
-        kind.setMotionRules(kind.motionRules().withReckoning(kind.motionRules().model(), kind.motionRules().thresholdM(), Math.toRadians(degrees)));
+        kind.setMotionRules(kind.motionRules()
+                .withReckoning(kind.motionRules().model(), kind.motionRules().thresholdM(), Math.toRadians(degrees)));
         return this;
     }
 

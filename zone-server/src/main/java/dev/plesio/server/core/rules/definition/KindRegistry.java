@@ -113,7 +113,8 @@ public final class KindRegistry {
             throw new IllegalArgumentException(
                     "this entity is a " + get(kind).name() + ", and not a " + Prototypes.nameOf(expected));
         }
-        return Prototypes.parse(expected, UnsafeByteOperations.unsafeWrap(state)).orElseThrow();
+        return Prototypes.parse(expected, UnsafeByteOperations.unsafeWrap(state))
+                .orElseThrow();
     }
 
     /** Whether any kind of entity or group has a rule for a message type. */

@@ -20,7 +20,9 @@ final class StateChecks {
     static void check(GameBuilder builder) {
         StateChecks checks = new StateChecks();
         builder.kinds.forEach(kind -> checks.kinds.add(kind.prototype().getDescriptorForType()));
-        builder.groups.values().forEach(group -> checks.kinds.add(group.prototype().getDescriptorForType()));
+        builder.groups
+                .values()
+                .forEach(group -> checks.kinds.add(group.prototype().getDescriptorForType()));
         for (Descriptor kind : checks.kinds) {
             boolean forPlayers = builder.kinds.stream()
                     .anyMatch(other -> other.isForPlayers() && other.name().equals(kind.getFullName()));

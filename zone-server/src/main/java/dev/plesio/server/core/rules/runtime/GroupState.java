@@ -73,8 +73,10 @@ public final class GroupState {
         this.sandbox = sandbox;
         this.quotas = quotas;
         this.random = random;
-        this.handlers =
-                game.kinds().groupNamed(key.kind()).map(kind -> kind.handlers()).orElseGet(() -> new Handlers<>(key.kind()));
+        this.handlers = game.kinds()
+                .groupNamed(key.kind())
+                .map(kind -> kind.handlers())
+                .orElseGet(() -> new Handlers<>(key.kind()));
         if (state.edition < 0) {
             state.edition = game.manifest().version();
         }

@@ -139,7 +139,8 @@ final class NpcDraft extends EntityDraft implements Npc {
                 nowMs + lengthMs, track.motion().timeMs() + track.rules().heartbeatMs());
         Vec3 wanted = from.towards(path.get(0), (double) (lastMs - nowMs) / lengthMs);
         if (locomotion.legEndMs() != Long.MAX_VALUE
-                && track.positionAt(lastMs).distanceTo(wanted) <= kind().motionRules().thresholdM()
+                && track.positionAt(lastMs).distanceTo(wanted)
+                        <= kind().motionRules().thresholdM()
                 && track.terrain().isClear(from, path.get(0))) {
             markChanged();
             locomotion = locomotion.withPath(path, nowMs + lengthMs, flying);

@@ -161,7 +161,8 @@ abstract class RuleContext implements Context {
         StoreTransaction storeTransaction = TransactionMapper.of(transaction, game, idempotencyKey, nowMs);
         EncodedMessage statePatch = transaction.savedFields().isEmpty()
                 ? null
-                : StatePatches.pack(StatePatches.of(transaction, storeTransaction.attempt(), savedState(), lastPatch()));
+                : StatePatches.pack(
+                        StatePatches.of(transaction, storeTransaction.attempt(), savedState(), lastPatch()));
         addEnvelope(transactionSender(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo));
     }
 

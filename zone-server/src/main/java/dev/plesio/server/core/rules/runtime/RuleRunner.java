@@ -54,8 +54,10 @@ public final class RuleRunner {
     }
 
     public void startZone(long nowMs) {
-        game.events().onZoneStart().forEach(rule -> executor.runForZone(
-                "onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
+        game.events()
+                .onZoneStart()
+                .forEach(rule -> executor.runForZone(
+                        "onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
     }
 
     /**
@@ -192,7 +194,8 @@ public final class RuleRunner {
                         "the saving of " + kind.name(),
                         updated,
                         nowMs,
-                        draft -> draft.setState(StatePatches.applied(patch, draft.state(kind.prototype().getClass()))))
+                        draft -> draft.setState(StatePatches.applied(
+                                patch, draft.state(kind.prototype().getClass()))))
                 : updated;
     }
 

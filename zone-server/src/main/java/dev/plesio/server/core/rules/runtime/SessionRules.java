@@ -1,10 +1,9 @@
 package dev.plesio.server.core.rules.runtime;
 
-import dev.plesio.game.Rules;
 import dev.plesio.game.Parting;
 import dev.plesio.game.Player;
+import dev.plesio.game.Rules;
 import dev.plesio.game.Zone;
-import java.time.Duration;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.Cause;
@@ -17,6 +16,7 @@ import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.runtime.ActorAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

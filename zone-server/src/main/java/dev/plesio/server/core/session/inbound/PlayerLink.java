@@ -130,7 +130,8 @@ public final class PlayerLink {
         for (Command command : more) {
             payloadBytes += command.payloadBytes();
         }
-        return commands.size() + more.size() > Limits.UNACKNOWLEDGED_COMMANDS || payloadBytes > Limits.UNACKNOWLEDGED_BYTES;
+        return commands.size() + more.size() > Limits.UNACKNOWLEDGED_COMMANDS
+                || payloadBytes > Limits.UNACKNOWLEDGED_BYTES;
     }
 
     /** How long ago the player actor last sent a status. */

@@ -92,7 +92,9 @@ public final class AdmissionControl {
     /** Checks a login or resume against its character's rate, once the character is known. */
     public synchronized Optional<Rejection> checkCharacter(long character, long nowMs) {
         latestMs = Math.max(latestMs, nowMs);
-        return characters.admits(character, latestMs) ? Optional.empty() : Optional.of(Rejection.LOGINS_REFUSED_REPEATED);
+        return characters.admits(character, latestMs)
+                ? Optional.empty()
+                : Optional.of(Rejection.LOGINS_REFUSED_REPEATED);
     }
 
     /** Takes a player slot, unless the last one was taken since the hello. */

@@ -75,7 +75,8 @@ final class LoginSteps {
             return () -> refuse(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS)));
         }
         String name = admission.character().orElseThrow();
-        EncodedMessage loginMessage = admission.message().map(game.kinds()::encodeForRule).orElse(null);
+        EncodedMessage loginMessage =
+                admission.message().map(game.kinds()::encodeForRule).orElse(null);
         return () -> chosen.accept(name, loginMessage);
     }
 

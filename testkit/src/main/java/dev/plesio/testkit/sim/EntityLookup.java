@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Every entity as the server has it now, also in the midst of a hand-off. */
+/** Reads the server's current entities, groups and inventories. It also finds an entity during a hand-off. */
 public final class EntityLookup {
     /** One entity. The kind is the full name of its state's message, or empty if it has none. */
     public record Entry(long id, boolean npc, WorldKey world, Vec3 position, String kind, ByteString state) {}
@@ -34,7 +34,7 @@ public final class EntityLookup {
         return sim.owned(id).or(() -> sim.cluster.inTransit.find(id)).map(this::entryOf);
     }
 
-    /** By their ids, so that crossing a border does not change the order. */
+    /** All entities, sorted by id so that a hand-off does not change the order. */
     public List<Entry> all() {
         Map<Long, EntityState> entities = new TreeMap<>();
         sim.cluster.inTransit.all().forEach(entity -> entities.put(entity.id(), entity));
@@ -42,10 +42,10 @@ public final class EntityLookup {
         return entities.values().stream().map(this::entryOf).toList();
     }
 
-    /** One group. One that has not begun is empty. */
+    /** One group. It is empty if the group does not exist yet. */
     public record GroupEntry(ByteString state, List<Long> members, Holdings holdings) {}
 
-    /** One that sleeps in the store is woken, which takes a few milliseconds. */
+    /** Reads a group. A persistent group is loaded first if it is asleep, which takes a few milliseconds. */
     public GroupEntry group(String kind, String name) {
         ActorAddress.OfGroup key = new ActorAddress.OfGroup(kind, name);
         if (sim.cluster.rules.game().persistence().has(kind)) {
@@ -61,7 +61,7 @@ public final class EntityLookup {
                 holdings(key.owner()));
     }
 
-    /** As the store has them now. */
+    /** Reads an inventory from the database. */
     public Holdings holdings(Owner owner) {
         return Holdings.of(((Result.Opened) sim.database().execute(new Request.Look(owner)))
                 .inventory()

@@ -142,12 +142,12 @@ public final class Simulation {
     /** Sets the faults of the network between nodes. The database's replies are lost at the same rate. */
     public void setFaults(NetworkFaults faults) {
         cluster.network.setFaults(faults);
-        store.setDoubtRate(faults.dropRate());
+        store.setReplyLossRate(faults.dropRate());
     }
 
     /** Makes the database unavailable, or available again. */
-    public void setStoreUnavailable(boolean away) {
-        store.setAway(away);
+    public void setStoreUnavailable(boolean unavailable) {
+        store.setUnavailable(unavailable);
     }
 
     /** The database, for synchronous queries by the test. */

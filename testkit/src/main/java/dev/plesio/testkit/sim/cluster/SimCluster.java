@@ -24,9 +24,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** The nodes, and the zones and players on them. Zones are spread so that every border runs between two nodes. */
+/** The simulated nodes and the actors on them. Zones are placed so that every border runs between two nodes. */
 public final class SimCluster {
-    /** How far a node's reading of world time may be off. Nodes in one data centre agree more closely. */
+    /** The largest error in a node's world time. Real nodes in one data centre agree more closely. */
     private static final int CLOCK_ERROR_MS = 5;
 
     private static final List<Long> RECHECKS_MS = List.of(0L, 1_300L);
@@ -50,7 +50,7 @@ public final class SimCluster {
     /** Every node that has ever run, by its UID. */
     private final List<SimNode> byUid = new ArrayList<>();
 
-    /** The latest at each address. */
+    /** The most recent node at each address. */
     private final List<SimNode> nodes = new ArrayList<>();
 
     public SimCluster(
@@ -100,7 +100,7 @@ public final class SimCluster {
         }
     }
 
-    /** Any number names an address. */
+    /** The node at an address, modulo the number of nodes. */
     public SimNode node(long number) {
         return nodes.get(Math.floorMod(number, nodes.size()));
     }
@@ -111,7 +111,7 @@ public final class SimCluster {
 
     /** Starts a node at an address that has none. The actors that belong there migrate back. */
     public void start(int address) {
-        if (!node(address).isOut()) {
+        if (!node(address).isRemoved()) {
             throw new IllegalStateException("node " + address + " is still in the cluster");
         }
         nodes.set(address, newNode());
@@ -121,7 +121,7 @@ public final class SimCluster {
     /** Has all actors on a node migrate away. */
     public void vacate(SimNode node) {
         node.dismissClients();
-        node.putOut();
+        node.markRemoved();
         rebalance();
     }
 
@@ -138,9 +138,9 @@ public final class SimCluster {
         lostZones.forEach(zone -> ownershipCheck.duplicateCheck.allowUntilRemoval(ownershipCheck.touchedBy(zone)));
     }
 
-    /** The others give up on a node that is dead, and take over. */
+    /** Removes a dead node from the cluster, so that the others take over its actors. */
     public void remove(SimNode node) {
-        node.putOut();
+        node.markRemoved();
         ownershipCheck.duplicateCheck.noteRemoval();
         RECHECKS_MS.forEach(delayMs -> scheduler.at(scheduler.nowMs() + delayMs, () -> {
             all().forEach(SimSharding::recheck);
@@ -189,7 +189,7 @@ public final class SimCluster {
     private SimNode homeOf(long number) {
         int first = Math.floorMod(number, nodes.size());
         for (int i = 0; i < nodes.size(); i++) {
-            if (!node(first + i).isOut()) {
+            if (!node(first + i).isRemoved()) {
                 return node(first + i);
             }
         }

@@ -29,7 +29,7 @@ public final class SimNetwork {
         faults = newFaults;
     }
 
-    /** From now on nothing arrives, not even what is on its way. */
+    /** From now on nothing arrives, not even messages in flight. */
     void shutDown() {
         down = true;
     }

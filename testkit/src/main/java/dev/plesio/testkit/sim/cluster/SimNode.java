@@ -41,7 +41,7 @@ public final class SimNode implements MessageBus {
     private final List<GatewayLoop> loops = new ArrayList<>();
     private boolean open = true;
     private boolean alive = true;
-    private boolean out;
+    private boolean removed;
     private boolean cutOff;
     private final Set<Runnable> sockets = new LinkedHashSet<>();
 
@@ -101,13 +101,13 @@ public final class SimNode implements MessageBus {
         return alive;
     }
 
-    /** Whether the cluster places nothing on it any more. */
-    boolean isOut() {
-        return out;
+    /** Whether it has been removed, so that no actor is placed on it. */
+    boolean isRemoved() {
+        return removed;
     }
 
-    void putOut() {
-        out = true;
+    void markRemoved() {
+        removed = true;
     }
 
     /** Whether it can exchange messages with another node. */
@@ -170,7 +170,7 @@ public final class SimNode implements MessageBus {
         cluster.network.send(this, to, ToGroup.class, message, copy -> cluster.groups.deliver(group, copy, to));
     }
 
-    /** On the one thread, a little later. */
+    /** Runs the task a little later, on the simulation's one thread. */
     @Override
     public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {
         scheduler.at(

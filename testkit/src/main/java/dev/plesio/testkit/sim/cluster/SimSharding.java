@@ -83,7 +83,7 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         }
     }
 
-    /** For an answer of the store's. */
+    /** Delivers a reply from the database, unless the actor has stopped or migrated. */
     void deliverIfAlive(K key, M message, SimNode at) {
         Host host = hosts.get(key);
         if (host != null && host.home == at) {
@@ -92,7 +92,7 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         }
     }
 
-    /** As when their nodes stop. */
+    /** Stops all actors, as when their nodes shut down. */
     void stopAll() {
         hosts.values().forEach(host -> host.migration.stop(host.home.nowMs()));
         hosts.clear();
@@ -131,7 +131,7 @@ public final class SimSharding<K, M, T extends Migratable<M>> {
         return Optional.ofNullable(hosts.get(key)).map(host -> host.migration.actor());
     }
 
-    /** Does something with an actor, at its node's time. */
+    /** Runs an action on an actor, at its node's time. */
     public void step(K key, ObjLongConsumer<T> action) {
         Host host = hostOf(key);
         action.accept(host.migration.actor(), host.home.nowMs());

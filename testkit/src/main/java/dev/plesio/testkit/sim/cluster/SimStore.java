@@ -8,7 +8,7 @@ import dev.plesio.testkit.sim.SimScheduler;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** The real store, in memory, a few milliseconds away. It outlives the cluster. */
+/** The real store on an in-memory database, with a few milliseconds of latency. It outlives the cluster. */
 public final class SimStore implements Store, AutoCloseable {
     private static final int MAX_DELAY_MS = 4;
 
@@ -16,8 +16,8 @@ public final class SimStore implements Store, AutoCloseable {
 
     private final SimScheduler scheduler;
     private final RandomGenerator random;
-    private boolean away;
-    private double doubtRate;
+    private boolean unavailable;
+    private double replyLossRate;
 
     public SimStore(SimScheduler scheduler, RandomGenerator random) {
         this.scheduler = scheduler;
@@ -25,16 +25,16 @@ public final class SimStore implements Store, AutoCloseable {
     }
 
     boolean isReliable() {
-        return !away && doubtRate == 0;
+        return !unavailable && replyLossRate == 0;
     }
 
-    public void setAway(boolean newAway) {
-        away = newAway;
+    public void setUnavailable(boolean isUnavailable) {
+        unavailable = isUnavailable;
     }
 
     /** This share of the actors' requests take effect, but are answered with {@link Result.Unavailable}. */
-    public void setDoubtRate(double rate) {
-        doubtRate = rate;
+    public void setReplyLossRate(double rate) {
+        replyLossRate = rate;
     }
 
     @Override
@@ -43,9 +43,9 @@ public final class SimStore implements Store, AutoCloseable {
                 || request instanceof Request.FindAccount
                 || request instanceof Request.ListCharacters;
         scheduler.at(scheduler.nowMs() + random.nextInt(1, MAX_DELAY_MS), () -> {
-            Result result = away ? new Result.Unavailable() : database.execute(request);
-            Result heard = !ofLogin && random.nextDouble() < doubtRate ? new Result.Unavailable() : result;
-            scheduler.at(scheduler.nowMs() + random.nextInt(1, MAX_DELAY_MS), () -> then.accept(heard));
+            Result result = unavailable ? new Result.Unavailable() : database.execute(request);
+            Result reply = !ofLogin && random.nextDouble() < replyLossRate ? new Result.Unavailable() : result;
+            scheduler.at(scheduler.nowMs() + random.nextInt(1, MAX_DELAY_MS), () -> then.accept(reply));
         });
     }
 

@@ -146,7 +146,7 @@ public final class DuplicateCheck {
     /** Records a message to a zone, and returns a task to run if it arrives. */
     public Runnable sent(ToZone message) {
         if (message instanceof ToZone.NpcReport npcReport) {
-            return sent(npcReport.id(), npcReport.news());
+            return sent(npcReport.id(), npcReport.report());
         } else if (message instanceof ToZone.Remove remove) {
             return extendUnlessArrived(remove.id(), REPORT_MS);
         } else if (message instanceof ToZone.Admit admit) {

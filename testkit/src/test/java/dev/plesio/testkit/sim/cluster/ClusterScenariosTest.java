@@ -47,7 +47,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Nodes that stop, start, die and are cut off, while the world plays on. */
+/** Nodes stop, start, crash and are partitioned while players keep playing. */
 class ClusterScenariosTest {
     private final TradingScenario trading = new TradingScenario();
     private final ScriptedGame game = new ScriptedGame();
@@ -73,7 +73,7 @@ class ClusterScenariosTest {
         trading.stop();
         sim.setFaults(NetworkFaults.NONE);
         trading.traders.forEach(SimPlayer::stop);
-        // Until a question whose answer was lost has run out of time.
+        // Long enough for a question whose answer was lost to time out.
         sim.run(ofSeconds(30));
         sim.settle();
 
@@ -191,7 +191,7 @@ class ClusterScenariosTest {
         });
     }
 
-    /** Whichever node dies, it has at most two of the avatar's zone, its Player and its socket. */
+    /** Whichever node dies, it hosts at most two of the avatar's zone, its Player actor and its connection. */
     @ParameterizedTest
     @ValueSource(strings = {"ann", "bob", "cat", "dan"})
     void avatarKeepsUnsavedStateWhileItsZonePlayerOrConnectionSurvives(String name) {

@@ -58,9 +58,9 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** Whether a terrain patch is part of the zone's save. */
     public enum Persistence {
         /** It is not saved. */
-        PASSING,
+        TRANSIENT,
         /** It is saved. */
-        LASTING,
+        PERSISTENT,
         /** A saved patch on the same tiles takes precedence over it. */
         DEFAULT
     }
@@ -87,8 +87,8 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** How long an avatar stays without a connection. A negative length means the default for a lost connection. */
     public record Linger(long sinceMs, long lengthMs) implements Content {}
 
-    /** The avatar has a connection again. After a new login, {@code greeting} is the login rule's message. */
-    public record Resumed(long entity, @Nullable EncodedMessage greeting) implements ForRule {}
+    /** The avatar has a connection again. After a new login, {@code loginMessage} is the login rule's message. */
+    public record Resumed(long entity, @Nullable EncodedMessage loginMessage) implements ForRule {}
 
     /** Tells a player actor to end the login, since a rule that was to let its client in has failed. */
     public record Rejected() implements Content {}
@@ -123,8 +123,8 @@ public record ActorMessage(long number, Content content) implements Sequenced {
         if (content instanceof StatePatch statePatch) {
             return OVERHEAD_BYTES + statePatch.statePatch.bytes();
         }
-        if (content instanceof Resumed resumed && resumed.greeting != null) {
-            return OVERHEAD_BYTES + resumed.greeting.bytes();
+        if (content instanceof Resumed resumed && resumed.loginMessage != null) {
+            return OVERHEAD_BYTES + resumed.loginMessage.bytes();
         }
         if (content instanceof Transact transact) {
             return OVERHEAD_BYTES

@@ -71,7 +71,7 @@ public sealed interface ToZone
     /**
      * A zone's report on an NPC whose tracker is in this zone. For an avatar, the same report goes to the player actor.
      */
-    record NpcReport(long id, ToPlayer news) implements ToZone {}
+    record NpcReport(long id, ToPlayer report) implements ToZone {}
 
     /** Begins or renews a neighbour's subscription to ghosts and patches. */
     record SubscribeGhosts(ZoneKey from, boolean needsSnapshot) implements ToZone {}

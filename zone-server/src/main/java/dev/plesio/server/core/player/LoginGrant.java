@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *     client enters.
  * @param streamId that of the {@link AttachResult} which the client resumes; zero for a new login
  * @param lastNotice the sequence number of the last message that a resuming client has received
- * @param greeting what the login rule passes on to the player's rules
+ * @param loginMessage what the login rule passes on to the player's rules
  * @param skippedLoginRule whether it is a resume for which the game's login rule has not run. That is enough to take
  *     over an avatar that is in the world, but not to load one.
  */
@@ -21,21 +21,21 @@ public record LoginGrant(
         long login,
         long streamId,
         long lastNotice,
-        @Nullable EncodedMessage greeting,
+        @Nullable EncodedMessage loginMessage,
         boolean skippedLoginRule) {
     private static final int RANDOM_BITS = 20;
 
     /** This grant with the number of a new login, or with the last message that a resuming client has received. */
     public LoginGrant entering(long nowMs, long lastReceived, RandomGenerator random) {
         return isResume()
-                ? new LoginGrant(character, name, login, streamId, lastReceived, greeting, skippedLoginRule)
+                ? new LoginGrant(character, name, login, streamId, lastReceived, loginMessage, skippedLoginRule)
                 : new LoginGrant(
                         character,
                         name,
                         nowMs << RANDOM_BITS | random.nextInt(1, 1 << RANDOM_BITS),
                         0,
                         0,
-                        greeting,
+                        loginMessage,
                         false);
     }
 

@@ -191,7 +191,7 @@ final class PlayerLogin {
             persistence.catchUp(nowMs);
             startStream(attach, nowMs);
         }
-        tracker.forward(new ActorMessage.Resumed(id, grant.greeting()), nowMs);
+        tracker.forward(new ActorMessage.Resumed(id, grant.loginMessage()), nowMs);
     }
 
     /** The session plays on without waiting for the store. */

@@ -51,9 +51,9 @@ final class PlayerSpawner {
                 .grid()
                 .zoneAt(standing.position())
                 .in(returns ? new WorldKey(saved.getMap(), saved.getInstance()) : WorldKey.MAIN);
-        EncodedMessage greeting = login.grant().greeting();
+        EncodedMessage loginMessage = login.grant().loginMessage();
         GameplayState gameplay = placedAt(
-                        greeting == null ? loaded : loaded.withLoginMessage(greeting),
+                        loginMessage == null ? loaded : loaded.withLoginMessage(loginMessage),
                         returns ? Math.max(1, saved.getPlacedMs()) : 0)
                 .connected(login.connectionInfo(), last == null ? null : last.gameplay());
         if (last == null) {

@@ -210,7 +210,7 @@ public final class Connection {
         if (outcome instanceof Authenticator.Refused refused) {
             refuse(refused.reason(), refused.detail(), nowMs);
         } else if (outcome instanceof Authenticator.Admitted admitted && stage == Stage.ENTERED) {
-            player.readmit(admitted.grant().greeting(), nowMs);
+            player.onLoginRuleResult(admitted.grant().loginMessage(), nowMs);
         }
     }
 

@@ -60,7 +60,7 @@ final class ConnectionLogin {
     void startLateLoginRule() {
         if (!lateRuleStarted && outcome instanceof Authenticator.Admitted admitted) {
             lateRuleStarted = true;
-            loop.authenticator().readmit(admitted, result -> lateOutcome = result);
+            loop.authenticator().rerunLoginRule(admitted, result -> lateOutcome = result);
         }
     }
 

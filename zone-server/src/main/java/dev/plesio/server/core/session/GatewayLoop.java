@@ -307,12 +307,12 @@ public final class GatewayLoop {
     }
 
     private UnknownFieldSet encodeTerrain(WorldKey world) {
-        ByteString ground = WelcomeCodec.write(config.info(world).terrain()).toByteString();
+        ByteString terrain = WelcomeCodec.write(config.info(world).terrain()).toByteString();
         return UnknownFieldSet.newBuilder()
                 .addField(
                         Wire.World.GROUND_FIELD_NUMBER,
                         UnknownFieldSet.Field.newBuilder()
-                                .addLengthDelimited(ground)
+                                .addLengthDelimited(terrain)
                                 .build())
                 .build();
     }

@@ -95,7 +95,7 @@ final class SpawnedNpcs {
     Optional<EntityState> receive(ToZone.NpcReport message, long nowMs) {
         Npc npc = state.byId.get(message.id());
         if (npc == null) {
-            if (message.news() instanceof ToPlayer.Here here) {
+            if (message.report() instanceof ToPlayer.Here here) {
                 EntityState orphan = here.entity();
                 bus.toZone(orphan.zone(), new ToZone.Remove(message.id(), orphan.epoch(), null));
             }
@@ -103,7 +103,7 @@ final class SpawnedNpcs {
         }
         npc.probeMs = nowMs + SILENCE_MS;
         EntityTracker tracker = trackerOf(npc);
-        tracker.receive(message.news(), nowMs);
+        tracker.receive(message.report(), nowMs);
         if (tracker.isInWorld()) {
             schedule(npc, tracker);
             return Optional.empty();

@@ -144,7 +144,7 @@ final class ZonePersistence extends SaveWriter {
     Patch resolve(ActorMessage.TerrainChange terrainChange, long nowMs) {
         Patch patch = terrainChange.patch();
         if (saves
-                && terrainChange.persistence() == ActorMessage.Persistence.LASTING
+                && terrainChange.persistence() == ActorMessage.Persistence.PERSISTENT
                 && (state.doors.size() < TerrainPatches.MAX_PATCHES || state.doors.containsKey(patch.opened()))) {
             state.doors.put(patch.opened(), patch);
             changed(nowMs);

@@ -162,7 +162,7 @@ class KryoCodecTest {
                         new ActorMessage.Reply(1, 2, Answer.Outcome.GONE, PACKED),
                         new ActorMessage.ForClient(LETTER),
                         new ActorMessage.GroupUpdate(group, true, LETTER),
-                        new ActorMessage.TerrainChange(PATCHES.get(0), ActorMessage.Persistence.LASTING, "a rule"),
+                        new ActorMessage.TerrainChange(PATCHES.get(0), ActorMessage.Persistence.PERSISTENT, "a rule"),
                         new ActorMessage.Transact(
                                 new StoreTransaction(
                                         "k",

@@ -18,7 +18,7 @@ import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
-import dev.plesio.server.core.session.LoopRig.Seat;
+import dev.plesio.server.core.session.LoopRig.RigClient;
 import dev.plesio.server.core.zone.MovementConstraintHistory;
 import dev.plesio.server.settings.SettingsException;
 import java.util.List;
@@ -34,7 +34,7 @@ class GatewayLoopTest {
 
     private final LoopRig rig = new LoopRig();
     private final Motion standing = Motion.standing(rig.nowMs, Vec3.of(12, 10));
-    private final Seat ada = rig.join("ada", MAIN);
+    private final RigClient ada = rig.join("ada", MAIN);
 
     GatewayLoopTest() throws SettingsException {}
 
@@ -44,11 +44,11 @@ class GatewayLoopTest {
         ada.constraintHistory = new MovementConstraintHistory(
                 MovementConstraints.USUAL, List.of(new MovementConstraintHistory.Offer(SLOWED, rig.nowMs)));
 
-        ada.tell();
+        ada.sendStatus();
         rig.run(10);
         assertThat(ada.client.avatar().orElseThrow().maxSpeed()).isEqualTo(2);
 
-        ada.tell();
+        ada.sendStatus();
         rig.run(1_000);
         assertThat(ada.frames).filteredOn(ServerFrame::hasFooting).hasSize(1);
     }
@@ -57,7 +57,7 @@ class GatewayLoopTest {
     void clientThatEnteredOnAnOlderStateThanTheZoneHasIsToldToResume() {
         ada.lastCommand = 2;
 
-        assertThatThrownBy(ada::tellWithinEpoch).hasMessageContainingAll("sent away", "FAREWELL_UNAVAILABLE");
+        assertThatThrownBy(ada::sendStatusInSameEpoch).hasMessageContainingAll("sent away", "FAREWELL_UNAVAILABLE");
     }
 
     @Test
@@ -104,7 +104,7 @@ class GatewayLoopTest {
 
     @Test
     void entryIntoAnInstanceDescribesIt() {
-        Seat bob = rig.join("bob", CAVE);
+        RigClient bob = rig.join("bob", CAVE);
 
         assertThat(bob.client.worldKey()).isEqualTo(CAVE);
         assertThat(bob.client.world().orElseThrow().terrain().width()).isEqualTo(40);
@@ -136,8 +136,8 @@ class GatewayLoopTest {
         ada.teleport(new WorldKey("cave", "6"));
         ada.teleport(CAVE);
         ada.correction++;
-        ada.pullback = new EntityState.Correction(1, Refusal.REFUSAL_JUMP);
-        ada.tell();
+        ada.lastCorrection = new EntityState.Correction(1, Refusal.REFUSAL_JUMP);
+        ada.sendStatus();
         rig.run(10);
         assertThat(ada.client.worldKey()).isEqualTo(CAVE);
         assertThat(ada.seen()).isEmpty();
@@ -151,7 +151,7 @@ class GatewayLoopTest {
 
     @Test
     void entityThatHidesLeavesTheViewBeforeItsOtherChangesAreSent() {
-        Seat bob = rig.join("bob", MAIN);
+        RigClient bob = rig.join("bob", MAIN);
         show(WOLF, STATELESS);
         ada.frames.clear();
         LocalEvent secret = howl();
@@ -184,7 +184,7 @@ class GatewayLoopTest {
         show(PLAYER, STATELESS);
 
         ada.visibility = Visibility.NOBODY;
-        ada.tell();
+        ada.sendStatus();
         rig.run(10);
         assertThat(ada.all(ServerFrame::getPeersList))
                 .extracting(Wire.Peer::getPort)
@@ -192,7 +192,7 @@ class GatewayLoopTest {
 
         show(PLAYER + 1, STATELESS);
         ada.visibility = Visibility.only(List.of(PLAYER));
-        ada.tell();
+        ada.sendStatus();
         rig.run(10);
 
         assertThat(ada.all(ServerFrame::getPeersList))
@@ -202,7 +202,7 @@ class GatewayLoopTest {
 
     @Test
     void eachViewerIsSentTheFieldsThatChangedSinceItsLastFrame() {
-        Seat slow = rig.join("slow", MAIN);
+        RigClient slow = rig.join("slow", MAIN);
         show(WOLF, state(1, 1, 0));
         slow.writable = false;
 
@@ -210,7 +210,7 @@ class GatewayLoopTest {
         show(WOLF, state(0, 2, 0));
         slow.writable = true;
         rig.run(100);
-        Seat late = rig.join("late", MAIN);
+        RigClient late = rig.join("late", MAIN);
 
         assertThat(ada.all(ServerFrame::getStatesList))
                 .containsExactly(state(1, 1, 0), part(state(0, 2, 0)), part(state(0, 0, 0), 1));
@@ -231,7 +231,7 @@ class GatewayLoopTest {
 
     @Test
     void slowTickYieldsAndTheNextServesTheRest() {
-        Seat bob = rig.join("bob", MAIN);
+        RigClient bob = rig.join("bob", MAIN);
         ada.teleport(MAIN);
         bob.teleport(MAIN);
         ada.frames.clear();

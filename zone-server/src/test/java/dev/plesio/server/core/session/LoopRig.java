@@ -84,7 +84,7 @@ final class LoopRig implements MessageBus {
     private final Queue<Runnable> inFlight = new ArrayDeque<>();
     private final Map<Long, ToPlayer.Attach> logins = new HashMap<>();
     private final Map<ZoneKey, Long> sequences = new HashMap<>();
-    private final List<Seat> seats = new ArrayList<>();
+    private final List<RigClient> players = new ArrayList<>();
 
     /** What every snapshot holds. */
     List<ToReplica.Entry> snapshotEntries = List.of();
@@ -92,39 +92,39 @@ final class LoopRig implements MessageBus {
     List<Patch> snapshotPatches = List.of();
 
     LoopRig() throws SettingsException {
-        WorldConfig usual =
+        WorldConfig defaults =
                 Settings.read(null, List.of("world.size=100", "sync.mesh=true")).rules();
         rules = new WorldConfig(
-                usual.info(),
+                defaults.info(),
                 new MapRegistry(List.of(new MapRegistry.GameMap(CAVE.map(), Terrain.flat(40, 100), List.of()))),
-                usual.game(),
-                usual.sync(),
-                usual.spawnPoints(),
-                usual.tickMs(),
-                usual.latencyTargetMs(),
-                usual.idleTimeoutMs(),
-                usual.maxRewindMs(),
-                usual.saveIntervalMs(),
-                usual.lingerMs());
+                defaults.game(),
+                defaults.sync(),
+                defaults.spawnPoints(),
+                defaults.tickMs(),
+                defaults.latencyTargetMs(),
+                defaults.idleTimeoutMs(),
+                defaults.maxRewindMs(),
+                defaults.saveIntervalMs(),
+                defaults.lingerMs());
         loop = new GatewayLoop(
                 rules,
                 1,
                 0,
                 this,
-                new Authenticator(rules, Credentials.GUESTS_ONLY, new Registry(), task -> false, new Counters()),
+                new Authenticator(rules, Credentials.GUESTS_ONLY, new FakeStore(), task -> false, new Counters()),
                 new AdmissionControl(10_000, 100_000),
                 new Counters(),
                 new SplittableRandom(1));
     }
 
     /** A client that has entered a world and received its first snapshot. */
-    Seat join(String name, WorldKey world) {
-        Seat seat = new Seat(name, world);
-        seats.add(seat);
+    RigClient join(String name, WorldKey world) {
+        RigClient player = new RigClient(name, world);
+        players.add(player);
         run(200);
-        seat.tell();
+        player.sendStatus();
         run(400);
-        return seat;
+        return player;
     }
 
     void run(long ms) {
@@ -134,7 +134,7 @@ final class LoopRig implements MessageBus {
             while (!inFlight.isEmpty()) {
                 inFlight.remove().run();
             }
-            seats.forEach(seat -> seat.client.update());
+            players.forEach(player -> player.client.update());
         }
     }
 
@@ -216,7 +216,7 @@ final class LoopRig implements MessageBus {
     }
 
     /** A store in which every character is new. */
-    private static final class Registry implements Store {
+    private static final class FakeStore implements Store {
         @Override
         public void submit(Request request, Consumer<Result> then) {
             then.accept(new Result.Identified(((Request.Identify) request).proposedId()));
@@ -229,14 +229,14 @@ final class LoopRig implements MessageBus {
     }
 
     /** One client, the packets that it was sent, and its avatar's state for the next status. */
-    final class Seat implements Socket {
+    final class RigClient implements Socket {
         final long id;
         final List<ServerFrame> frames = new ArrayList<>();
         final Client client;
         WorldKey world;
         Motion motion = Motion.standing(nowMs, START);
         long correction;
-        EntityState.@Nullable Correction pullback;
+        EntityState.@Nullable Correction lastCorrection;
         MovementConstraintHistory constraintHistory = MovementConstraintHistory.USUAL;
         Visibility visibility = Visibility.EVERYONE;
         boolean writable = true;
@@ -246,19 +246,20 @@ final class LoopRig implements MessageBus {
         private long epoch;
         private Consumer<byte[]> toClient = frame -> {};
 
-        private Seat(String name, WorldKey world) {
+        private RigClient(String name, WorldKey world) {
             this.id = Guests.idOf(name);
             this.world = world;
-            this.client = Client.connect(new Cable(), Login.guest(name), Listener.NONE, () -> nowMs * 1_000_000);
+            this.client =
+                    Client.connect(new LoopbackTransport(), Login.guest(name), Listener.NONE, () -> nowMs * 1_000_000);
         }
 
         /** Sends the connection the avatar's status. */
-        void tell() {
+        void sendStatus() {
             epoch++;
-            tellWithinEpoch();
+            sendStatusInSameEpoch();
         }
 
-        void tellWithinEpoch() {
+        void sendStatusInSameEpoch() {
             ToPlayer.Attach login = Objects.requireNonNull(logins.get(id));
             GameplayState gameplay = new GameplayState(
                     0,
@@ -281,7 +282,7 @@ final class LoopRig implements MessageBus {
                     new VerifierState(motion, 0, 0, correction),
                     constraintHistory,
                     lastCommand,
-                    pullback,
+                    lastCorrection,
                     gameplay);
             loop.receive(
                     login.session(),
@@ -293,8 +294,8 @@ final class LoopRig implements MessageBus {
             world = to;
             motion = Motion.standing(nowMs, START).withWalkMs(1);
             correction++;
-            pullback = new EntityState.Correction(0, Refusal.REFUSAL_UNSPECIFIED);
-            tell();
+            lastCorrection = new EntityState.Correction(0, Refusal.REFUSAL_UNSPECIFIED);
+            sendStatus();
         }
 
         List<Long> seen() {
@@ -328,7 +329,7 @@ final class LoopRig implements MessageBus {
             throw new AssertionError("the client was sent away: " + frames.get(frames.size() - 1));
         }
 
-        private final class Cable implements Transport {
+        private final class LoopbackTransport implements Transport {
             @Override
             public void open(Transport.Events events) {
                 toClient = events::received;

@@ -20,7 +20,7 @@ class NodeListTest {
     @Test
     void nothingIsSentWhereNodesHaveNoAddress() {
         setNodes();
-        LoopRig.Seat ann = rig.join("ann", LoopRig.CAVE);
+        LoopRig.RigClient ann = rig.join("ann", LoopRig.CAVE);
         setNodes();
 
         assertThat(listsOf(ann)).isEmpty();
@@ -29,7 +29,7 @@ class NodeListTest {
     @Test
     void clientIsToldBeforeItEntersAndThenOnlyOfChanges() {
         setNodes(A);
-        LoopRig.Seat ann = rig.join("ann", LoopRig.CAVE);
+        LoopRig.RigClient ann = rig.join("ann", LoopRig.CAVE);
         setNodes(A);
         setNodes(A, B);
         setNodes(A, B);
@@ -41,7 +41,7 @@ class NodeListTest {
     @Test
     void nodeThatIsCutOffStillNamesTheOthersForAWhile() {
         setNodes(A);
-        LoopRig.Seat ann = rig.join("ann", LoopRig.CAVE);
+        LoopRig.RigClient ann = rig.join("ann", LoopRig.CAVE);
         setNodes();
         setNodes(B);
         rig.loop.setOtherNodes(List.of(B), rig.nowMs + NodeList.KEEP_MISSING_MS);
@@ -65,8 +65,8 @@ class NodeListTest {
         rig.run(200);
     }
 
-    private static List<List<String>> listsOf(LoopRig.Seat seat) {
-        return seat.frames.stream()
+    private static List<List<String>> listsOf(LoopRig.RigClient player) {
+        return player.frames.stream()
                 .filter(ServerFrame::hasNodes)
                 .map(frame -> List.copyOf(frame.getNodes().getUrlsList()))
                 .toList();

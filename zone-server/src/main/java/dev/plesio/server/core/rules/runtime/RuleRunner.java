@@ -174,7 +174,7 @@ public final class RuleRunner {
             RuleEntity shown = updated.gameplay().isSettling()
                     ? updated.with(updated.gameplay().in(GameplayState.Phase.PLAYING))
                     : updated;
-            return sessions.resume(shown, resumed.greeting(), cause, nowMs);
+            return sessions.resume(shown, resumed.loginMessage(), cause, nowMs);
         }
         return content instanceof ActorMessage.Disconnected disconnected
                 ? sessions.disconnect(updated, disconnected, cause, nowMs)

@@ -286,8 +286,8 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
                 new ActorMessage.TerrainChange(
                         patch,
                         !game.persistence().isDoor(place)
-                                ? ActorMessage.Persistence.PASSING
-                                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.LASTING));
+                                ? ActorMessage.Persistence.TRANSIENT
+                                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT));
         newDoors.add(patch);
     }
 

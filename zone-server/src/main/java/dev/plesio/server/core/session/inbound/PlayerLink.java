@@ -105,8 +105,8 @@ public final class PlayerLink {
     }
 
     /** Call when the login rule has admitted a resume that had skipped it at first. */
-    public void readmit(@Nullable EncodedMessage greeting, long nowMs) {
-        grant = grant.afterLoginRule(greeting);
+    public void onLoginRuleResult(@Nullable EncodedMessage loginMessage, long nowMs) {
+        grant = grant.afterLoginRule(loginMessage);
         attach(nowMs);
     }
 

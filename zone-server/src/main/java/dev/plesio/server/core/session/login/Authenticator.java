@@ -83,8 +83,8 @@ public final class Authenticator {
     }
 
     /** Runs the login rule for a resume that skipped it. Reports the outcome as {@link #admit} does. */
-    public void readmit(Admitted resumed, Consumer<Outcome> then) {
-        readmit(game.loginRule().orElseThrow(), resumed.grant, resumed.pendingLogin, steps(then));
+    public void rerunLoginRule(Admitted resumed, Consumer<Outcome> then) {
+        rerunLoginRule(game.loginRule().orElseThrow(), resumed.grant, resumed.pendingLogin, steps(then));
     }
 
     public ByteString ticketFor(LoginGrant grant, PendingLogin pendingLogin) {
@@ -107,12 +107,12 @@ public final class Authenticator {
         } else if (ticket.sameVersions()) {
             steps.admit(ticket.grant().skippingLoginRule(), ticket.pendingLogin());
         } else {
-            readmit(game.loginRule().get(), ticket.grant(), ticket.pendingLogin(), steps);
+            rerunLoginRule(game.loginRule().get(), ticket.grant(), ticket.pendingLogin(), steps);
         }
     }
 
     /** A resume cannot change its character, so it expires if the rule now chooses a different one. */
-    private void readmit(Rules.LoginRule rule, LoginGrant grant, PendingLogin pendingLogin, LoginSteps steps) {
+    private void rerunLoginRule(Rules.LoginRule rule, LoginGrant grant, PendingLogin pendingLogin, LoginSteps steps) {
         steps.withCharacters(pendingLogin, known -> {
             if (!known.characters().contains(grant.name())) {
                 steps.expire("that character has been deleted");

@@ -16,7 +16,9 @@ import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.social.ChannelActor;
 import dev.plesio.server.core.social.GroupActor;
 import dev.plesio.server.core.zone.ZoneActor;
+import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** Builds the four kinds of actor for one node, real or simulated, each inside the {@link Migration} that runs it. */
 public final class ActorFactory {
@@ -38,51 +40,34 @@ public final class ActorFactory {
     public Migration<ToZone, ZoneActor> zone(ZoneKey key) {
         return migration(
                 new ActorAddress.OfZone(key),
-                (state, nowMs) -> new ZoneActor(
-                        state == null ? new ZoneActor.State() : (ZoneActor.State) state,
-                        key,
-                        config,
-                        bus,
-                        counters,
-                        nowMs));
+                ZoneActor.State::new,
+                (state, nowMs) -> new ZoneActor(state, key, config, bus, counters, nowMs));
     }
 
     public Migration<ToPlayer, PlayerActor> player(long id) {
         return migration(
                 new ActorAddress.OfPlayer(id),
-                (state, nowMs) -> new PlayerActor(
-                        state == null ? new PlayerActor.State() : (PlayerActor.State) state,
-                        id,
-                        config,
-                        bus,
-                        counters,
-                        nowMs));
+                PlayerActor.State::new,
+                (state, nowMs) -> new PlayerActor(state, id, config, bus, counters, nowMs));
     }
 
     public Migration<ToChannel, ChannelActor> channel(String name) {
         return migration(
                 new ActorAddress.OfChannel(name),
-                (state, nowMs) -> new ChannelActor(
-                        state == null ? new ChannelActor.State() : (ChannelActor.State) state,
-                        name,
-                        bus,
-                        counters,
-                        nowMs));
+                ChannelActor.State::new,
+                (state, nowMs) -> new ChannelActor(state, name, bus, counters, nowMs));
     }
 
     public Migration<ToGroup, GroupActor> group(ActorAddress.OfGroup key) {
         return migration(
-                key,
-                (state, nowMs) -> new GroupActor(
-                        state == null ? new GroupActor.State() : (GroupActor.State) state,
-                        key,
-                        config,
-                        bus,
-                        counters,
-                        nowMs));
+                key, GroupActor.State::new, (state, nowMs) -> new GroupActor(state, key, config, bus, counters, nowMs));
     }
 
-    private <M, T extends Migratable<M>> Migration<M, T> migration(ActorAddress address, Migration.Builder<T> builder) {
+    @SuppressWarnings("unchecked") // A snapshot is stored under the address of the actor that made it.
+    private <M, S, T extends Migratable<M>> Migration<M, T> migration(
+            ActorAddress address, Supplier<S> emptyState, BiFunction<S, Long, T> actor) {
+        Migration.Builder<T> builder =
+                (state, nowMs) -> actor.apply(state == null ? emptyState.get() : (S) state, nowMs);
         return new Migration<>(address, builder, bus, codec, counters, clock.getAsLong());
     }
 }

@@ -4,18 +4,16 @@ import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
-import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.reliable.SequenceNumbers;
-import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorPart;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
-import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Opening a save claims it under an epoch, and the store then refuses writes under any lower one. That fences out an
  * earlier actor that still runs. After a migration, the successor writes under the same epoch.
  */
-public abstract class SaveWriter {
+public abstract class SaveWriter extends ActorPart {
     /** Shorter than a rule's wait for an answer, so that the rule hears "failed" and not "unknown". */
     private static final long TRANSACTION_WAIT_MS = 20_000;
 
@@ -62,28 +60,15 @@ public abstract class SaveWriter {
     private final State state;
     private final Owner owner;
 
-    private final long intervalMs;
     /** Empty during a migration, which waits for the store. */
     private final transient StoreRequestQueue storeQueue;
 
-    private final ReliableEndpoint endpoint;
-    private final Counters counters;
-
-    protected SaveWriter(
-            State state,
-            Owner owner,
-            WorldConfig rules,
-            ActorAddress actor,
-            MessageBus bus,
-            ReliableEndpoint endpoint,
-            Counters counters) {
+    protected SaveWriter(State state, ActorServices services, Owner owner) {
+        super(services);
         this.state = state;
         this.owner = owner;
 
-        this.intervalMs = rules.saveIntervalMs();
-        this.storeQueue = new StoreRequestQueue(actor, bus, counters);
-        this.endpoint = endpoint;
-        this.counters = counters;
+        this.storeQueue = new StoreRequestQueue(services.self(), bus, counters);
     }
 
     /** What to save, or null if nothing may be. Given a transaction, the save as it will be once that has committed. */
@@ -129,6 +114,7 @@ public abstract class SaveWriter {
 
     /** Has the save written within the save interval, if it has changed. */
     public void markDirty(long nowMs) {
+        long intervalMs = config.saveIntervalMs();
         long latestMs = nowMs + intervalMs;
         state.saveMs = Math.min(state.saveMs, latestMs - latestMs % Math.max(1, intervalMs / SLOTS_PER_INTERVAL));
     }

@@ -8,7 +8,6 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
-import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.SaveCodec;
@@ -19,10 +18,7 @@ import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
-import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import dev.plesio.server.saves.v1.Saves;
@@ -66,8 +62,6 @@ final class CharacterPersistence extends SaveWriter {
     private final State state;
 
     private final long id;
-    private final WorldConfig config;
-    private final MessageBus bus;
     private final SaveCodec saveCodec;
     private final RuleSandbox sandbox;
 
@@ -75,19 +69,10 @@ final class CharacterPersistence extends SaveWriter {
     private final PlayerMessaging messaging;
 
     CharacterPersistence(
-            State state,
-            long id,
-            WorldConfig config,
-            MessageBus bus,
-            ReliableEndpoint endpoint,
-            EntityTracker tracker,
-            PlayerMessaging messaging,
-            Counters counters) {
-        super(state.writer, Owner.character(id), config, new ActorAddress.OfPlayer(id), bus, endpoint, counters);
+            State state, ActorServices services, long id, EntityTracker tracker, PlayerMessaging messaging) {
+        super(state.writer, services, Owner.character(id));
         this.state = state;
         this.id = id;
-        this.config = config;
-        this.bus = bus;
         this.sandbox = new RuleSandbox(config.game().log().about(id, ""), counters::count, config.tickMs());
         this.saveCodec = new SaveCodec(config.game(), sandbox);
         this.tracker = tracker;

@@ -6,16 +6,16 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.Envelope;
-import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.social.GroupViewCache;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.Objects;
 
 /** Tells a client the current state of things when it has just logged in, or may have missed messages. */
-final class ClientResync {
+final class ClientResync extends PlayerPart {
     static final class State {
         /**
          * Not zero while the client has yet to be told that messages were lost in a crash of its Player actor. That
@@ -26,8 +26,6 @@ final class ClientResync {
     }
 
     private final State state;
-    private final long id;
-    private final ReliableEndpoint endpoint;
     private final EntityTracker tracker;
     private final PlayerMessaging messaging;
     private final PresenceSubscriber presenceSubscriber;
@@ -36,16 +34,14 @@ final class ClientResync {
 
     ClientResync(
             State state,
-            long id,
-            ReliableEndpoint endpoint,
+            ActorServices services,
             EntityTracker tracker,
             PlayerMessaging messaging,
             PresenceSubscriber presenceSubscriber,
             GroupViewCache groupViews,
             CharacterPersistence persistence) {
+        super(services);
         this.state = state;
-        this.id = id;
-        this.endpoint = endpoint;
         this.tracker = tracker;
         this.messaging = messaging;
         this.presenceSubscriber = presenceSubscriber;

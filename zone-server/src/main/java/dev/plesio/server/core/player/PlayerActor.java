@@ -12,6 +12,7 @@ import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.reliable.DelayedAck;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Migratable;
@@ -93,21 +94,22 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         this.id = id;
         this.config = config;
         this.bus = bus;
-        this.endpoint = new ReliableEndpoint(state.endpoint, new ActorAddress.OfPlayer(id), bus, counters);
+        ActorAddress self = new ActorAddress.OfPlayer(id);
+        this.endpoint = new ReliableEndpoint(state.endpoint, self, bus, counters);
+        ActorServices services = new ActorServices(self, config, bus, endpoint, counters);
         this.tracker = new EntityTracker(state.tracker, id, bus, endpoint, counters);
-        this.messaging = new PlayerMessaging(state.messaging, id, bus, counters);
+        this.messaging = new PlayerMessaging(state.messaging, services);
         this.presenceSubscriber = new PresenceSubscriber(state.presenceSubscriber, id, bus, messaging::tellClient);
         this.presencePublisher = new PresencePublisher(state.presencePublisher, id, config, bus);
         this.groupViews = new GroupViewCache(state.groupViews, id, messaging::tellClient, counters);
-        this.sessions = new SessionArbiter(state.sessions, id, bus, endpoint);
-        this.persistence =
-                new CharacterPersistence(state.persistence, id, config, bus, endpoint, tracker, messaging, counters);
+        this.sessions = new SessionArbiter(state.sessions, services);
+        this.persistence = new CharacterPersistence(state.persistence, services, id, tracker, messaging);
         this.lifecycle = new PlayerLifecycle(
-                state.lifecycle, id, config, sessions, tracker, messaging, presenceSubscriber, persistence);
+                state.lifecycle, services, sessions, tracker, messaging, presenceSubscriber, persistence);
         this.resync = new ClientResync(
-                state.resync, id, endpoint, tracker, messaging, presenceSubscriber, groupViews, persistence);
-        this.login = new PlayerLogin(
-                state.login, id, sessions, lifecycle, resync, tracker, messaging, persistence, counters);
+                state.resync, services, tracker, messaging, presenceSubscriber, groupViews, persistence);
+        this.login =
+                new PlayerLogin(state.login, services, sessions, lifecycle, resync, tracker, messaging, persistence);
         if (state.expiryMs == 0) {
             state.expiryMs = nowMs + LEASE_MS;
         }

@@ -11,8 +11,8 @@ import dev.plesio.server.core.player.AvatarPhase.Lingering;
 import dev.plesio.server.core.player.AvatarPhase.Offline;
 import dev.plesio.server.core.player.AvatarPhase.Playing;
 import dev.plesio.server.core.player.AvatarPhase.Removing;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.StateMachine;
-import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * session has ended, removes it, and keeps its save up to date meanwhile. {@link PlayerLogin} decides when a session
  * gets the avatar.
  */
-final class PlayerLifecycle {
+final class PlayerLifecycle extends PlayerPart {
     /** How long an avatar lingers if the game's disconnect rule never answers. */
     private static final long UNANSWERED_MS = 30_000;
 
@@ -40,8 +40,6 @@ final class PlayerLifecycle {
     }
 
     private final State state;
-    private final long id;
-    private final WorldConfig config;
     private final SessionArbiter sessions;
     private final EntityTracker tracker;
     private final PlayerMessaging messaging;
@@ -50,16 +48,14 @@ final class PlayerLifecycle {
 
     PlayerLifecycle(
             State state,
-            long id,
-            WorldConfig config,
+            ActorServices services,
             SessionArbiter sessions,
             EntityTracker tracker,
             PlayerMessaging messaging,
             PresenceSubscriber presenceSubscriber,
             CharacterPersistence persistence) {
+        super(services);
         this.state = state;
-        this.id = id;
-        this.config = config;
         this.sessions = sessions;
         this.tracker = tracker;
         this.messaging = messaging;

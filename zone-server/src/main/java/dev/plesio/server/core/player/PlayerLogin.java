@@ -7,6 +7,7 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
@@ -21,7 +22,7 @@ import java.util.List;
  *   <li>{@link #restore}: this actor has lost its state in a crash, and the connection brings the avatar's last state.
  * </ul>
  */
-final class PlayerLogin {
+final class PlayerLogin extends PlayerPart {
     /** How long a resume that finds no avatar waits for a zone to report one, before it loads the save. */
     private static final long LOCATE_MS = 500;
 
@@ -30,34 +31,30 @@ final class PlayerLogin {
     }
 
     private final State state;
-    private final long id;
     private final SessionArbiter sessions;
     private final PlayerLifecycle lifecycle;
     private final ClientResync resync;
     private final EntityTracker tracker;
     private final PlayerMessaging messaging;
     private final CharacterPersistence persistence;
-    private final Counters counters;
 
     PlayerLogin(
             State state,
-            long id,
+            ActorServices services,
             SessionArbiter sessions,
             PlayerLifecycle lifecycle,
             ClientResync resync,
             EntityTracker tracker,
             PlayerMessaging messaging,
-            CharacterPersistence persistence,
-            Counters counters) {
+            CharacterPersistence persistence) {
+        super(services);
         this.state = state;
-        this.id = id;
         this.sessions = sessions;
         this.lifecycle = lifecycle;
         this.resync = resync;
         this.tracker = tracker;
         this.messaging = messaging;
         this.persistence = persistence;
-        this.counters = counters;
     }
 
     /** For a session that is not the live one. */

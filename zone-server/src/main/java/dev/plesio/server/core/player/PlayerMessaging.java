@@ -12,8 +12,8 @@ import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.SenderTable;
 import dev.plesio.server.core.reliable.SequenceNumbers;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * is a reliable stream. The player actor stays where it is when the avatar crosses a border, so a hand-off cannot
  * reorder any of them.
  */
-public final class PlayerMessaging {
+final class PlayerMessaging extends PlayerPart {
     private static final long RETRY_MS = 300;
 
     /** Minutes of ordinary traffic. Only a recipient that is unreachable for a long time lets this much pile up. */
@@ -40,7 +40,7 @@ public final class PlayerMessaging {
     private static final int BUSY_BYTES = 256 << 10;
 
     /** All that migrates with the player. */
-    public static final class State {
+    static final class State {
         private final ReliableReceiver fromAvatar = new ReliableReceiver();
         private final ReceiverTable<Long> fromPlayers = new ReceiverTable<>();
         private final SenderTable<Long, ClientMessage> toPlayers = new SenderTable<>(TO_OTHERS);
@@ -62,15 +62,10 @@ public final class PlayerMessaging {
     }
 
     private final State state;
-    private final long id;
-    private final MessageBus bus;
-    private final Counters counters;
 
-    PlayerMessaging(State state, long id, MessageBus bus, Counters counters) {
+    PlayerMessaging(State state, ActorServices services) {
+        super(services);
         this.state = state;
-        this.id = id;
-        this.bus = bus;
-        this.counters = counters;
     }
 
     /** From now on, messages for the client go to this session. It gets no earlier ones. */
@@ -111,7 +106,7 @@ public final class PlayerMessaging {
         state.resumeBuffer = null;
     }
 
-    public void tellClient(ClientMessage message, long nowMs) {
+    void tellClient(ClientMessage message, long nowMs) {
         queueForClient(message, nowMs);
         flushToClient(nowMs);
     }

@@ -3,12 +3,11 @@ package dev.plesio.server.core.player;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Envelope;
-import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.StateMachine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Decides which of a character's sessions is the live one. A session is one connection's part of a login: a resume
  * opens a new session of the same login. The highest login wins, and within a login the latest session.
  */
-final class SessionArbiter {
+final class SessionArbiter extends PlayerPart {
     /** How long after it was last online a login can be resumed, if only the store remembers it. */
     private static final long STORED_RESUME_MS = CharacterPersistence.ONLINE_STEP_MS + 600_000;
 
@@ -46,15 +45,10 @@ final class SessionArbiter {
     }
 
     private final State state;
-    private final long id;
-    private final MessageBus bus;
-    private final ReliableEndpoint endpoint;
 
-    SessionArbiter(State state, long id, MessageBus bus, ReliableEndpoint endpoint) {
+    SessionArbiter(State state, ActorServices services) {
+        super(services);
         this.state = state;
-        this.id = id;
-        this.bus = bus;
-        this.endpoint = endpoint;
     }
 
     /** Makes a session the live one and dismisses the previous one; or dismisses the new one, and returns false. */

@@ -13,6 +13,7 @@ import dev.plesio.server.core.rules.runtime.GroupState;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Migratable;
@@ -92,7 +93,7 @@ public final class GroupActor implements Migratable<ToGroup> {
                 sandbox,
                 counters.quotas(),
                 new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32));
-        this.saveWriter = new GroupSaveWriter(bus);
+        this.saveWriter = new GroupSaveWriter(new ActorServices(key, config, bus, endpoint, counters));
     }
 
     @Override
@@ -299,8 +300,8 @@ public final class GroupActor implements Migratable<ToGroup> {
     }
 
     private final class GroupSaveWriter extends SaveWriter {
-        GroupSaveWriter(MessageBus bus) {
-            super(state.saveWriter, key.owner(), config, key, bus, endpoint, counters);
+        GroupSaveWriter(ActorServices services) {
+            super(state.saveWriter, services, key.owner());
         }
 
         @Override

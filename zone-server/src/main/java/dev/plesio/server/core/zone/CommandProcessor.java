@@ -14,9 +14,7 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.Command;
-import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
-import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.Counters;
 
 /**
@@ -26,7 +24,7 @@ import dev.plesio.server.core.runtime.Counters;
  * game's own move rule. If either refuses it, {@link #refuseMove} gives the avatar a correction, which its Player actor
  * passes on to the client. Each method returns the avatar as it is afterwards.
  */
-final class CommandProcessor {
+final class CommandProcessor extends ZonePart {
     private static final long LATE_MS = 1_000;
 
     /**
@@ -34,26 +32,15 @@ final class CommandProcessor {
      */
     private static final int WALK_TRIES = 20;
 
-    private final RuleRunner ruleRunner;
     private final EntityUpdater updater;
-    private final ZoneEnvironment environment;
     private final MotionRules rules;
-    private final Counters counters;
     private final Verifier verifier;
 
-    CommandProcessor(
-            GameDefinition game,
-            ZoneEnvironment environment,
-            RuleRunner ruleRunner,
-            EntityUpdater updater,
-            Counters counters) {
+    CommandProcessor(ZoneServices services, EntityUpdater updater) {
+        super(services);
         this.updater = updater;
-        this.environment = environment;
-        this.rules = environment.world().rules();
-        this.ruleRunner = ruleRunner;
-        this.counters = counters;
-        this.verifier = new Verifier(
-                game.kinds().loosestMotionRules(), environment.world().terrain());
+        this.rules = world().rules();
+        this.verifier = new Verifier(config.game().kinds().loosestMotionRules(), world().terrain());
     }
 
     /** @param shown the track that observers have */
@@ -64,10 +51,10 @@ final class CommandProcessor {
         VerifierState verifierState = entity.verifierState();
         Track track = verifierState.stopping() == null
                 ? shown
-                : entity.with(verifierState.withStopping(null)).track(environment.world());
+                : entity.with(verifierState.withStopping(null)).track(world());
         if (command.intent() instanceof Command.Move move) {
             if (verifierState.stopping() != null && move.motion().timeMs() < arrivalMs - rules.maxAgeMs()) {
-                return LinkSilence.finish(acknowledged, environment.world(), nowMs);
+                return LinkSilence.finish(acknowledged, world(), nowMs);
             }
             return move(acknowledged.with(entity.gameplay().withoutOldLocalEvents(nowMs)), track, move, command, nowMs);
         }
@@ -142,7 +129,7 @@ final class CommandProcessor {
      * rounding.
      */
     private EntityState walk(EntityState entity, Track track, Command.Walk walk, long arrivalMs, long nowMs) {
-        if (walk.speed() > 0 && !environment.world().terrain().contains(walk.goal())) {
+        if (walk.speed() > 0 && !world().terrain().contains(walk.goal())) {
             return refuseCommand(entity, track, Refusal.REFUSAL_OUTSIDE_WORLD, arrivalMs, nowMs);
         }
         if (walk.echo() != entity.verifierState().correction()

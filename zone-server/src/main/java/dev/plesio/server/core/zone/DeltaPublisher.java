@@ -1,7 +1,6 @@
 package dev.plesio.server.core.zone;
 
 import dev.plesio.protocol.terrain.Patch;
-import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.replication.Departure;
@@ -9,7 +8,6 @@ import dev.plesio.server.core.replication.LeaseTable;
 import dev.plesio.server.core.replication.LoopSubscribers;
 import dev.plesio.server.core.replication.StreamPublisher;
 import dev.plesio.server.core.replication.Update;
-import dev.plesio.server.core.runtime.MessageBus;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -17,14 +15,12 @@ import java.util.function.Supplier;
  * Publishes a zone's entities to the gateway loops whose clients can see into it. All loops share one stream, so a tick
  * sends one delta to each node, however many clients it has.
  */
-public final class DeltaPublisher {
-    public static final class State {
+final class DeltaPublisher extends ZonePart {
+    static final class State {
         private final LoopSubscribers subscribers = new LoopSubscribers();
     }
 
     private final State state;
-    private final ZoneKey zone;
-    private final MessageBus bus;
 
     /** After a migration the zone is a new incarnation, of which every subscriber takes a snapshot. */
     private final transient StreamPublisher<ToReplica.Entry> stream;
@@ -35,10 +31,9 @@ public final class DeltaPublisher {
     /** Follows from setting the patches. */
     private transient boolean patchesChanged;
 
-    DeltaPublisher(State state, ZoneKey zone, long incarnation, MessageBus bus) {
+    DeltaPublisher(State state, ZoneServices services) {
+        super(services);
         this.state = state;
-        this.zone = zone;
-        this.bus = bus;
         // Any first sequence number would do. This one is always far past 32 bits, so no code can come to rely on less.
         this.stream = new StreamPublisher<>(incarnation, incarnation, ToReplica.Entry::bytes, ToReplica.Entry::then);
     }
@@ -53,9 +48,9 @@ public final class DeltaPublisher {
         long loop = 1L << request.loop();
         if (request.needsSnapshot()) {
             stream.snapshot(entities.get(), departures.get())
-                    .forEach(part -> bus.toLoops(request.node(), loop, new ToReplica(zone, part, patches)));
+                    .forEach(part -> bus.toLoops(request.node(), loop, new ToReplica(key, part, patches)));
         } else {
-            bus.toLoops(request.node(), loop, new ToReplica(zone, stream.heartbeat(), null));
+            bus.toLoops(request.node(), loop, new ToReplica(key, stream.heartbeat(), null));
         }
         return nowMs + LeaseTable.LEASE_MS;
     }
@@ -67,7 +62,7 @@ public final class DeltaPublisher {
     /** After a migration, a heartbeat shows the subscribers the new incarnation at once. */
     void resume(long nowMs) {
         state.subscribers.renewAll(nowMs);
-        broadcast(new ToReplica(zone, stream.heartbeat(), null));
+        broadcast(new ToReplica(key, stream.heartbeat(), null));
     }
 
     void changed(ToReplica.Entry entry) {
@@ -86,7 +81,7 @@ public final class DeltaPublisher {
     /** Sends this tick's changes, and returns when the next lease expires. */
     long tick(long nowMs) {
         for (Update<ToReplica.Entry> delta : stream.flush(patchesChanged)) {
-            broadcast(new ToReplica(zone, delta, patchesChanged ? patches : null));
+            broadcast(new ToReplica(key, delta, patchesChanged ? patches : null));
             patchesChanged = false;
         }
         return state.subscribers.expire(nowMs);

@@ -6,9 +6,6 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.rules.definition.KindRules;
-import dev.plesio.server.core.rules.runtime.RuleRunner;
-import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
-import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,27 +17,17 @@ import java.util.stream.Stream;
  * Runs what happens to an entity without any message: it follows its path, touches others, enters places, and its
  * timers fire.
  */
-final class EntityTicker {
+final class EntityTicker extends ZonePart {
     /** An entity is in its zone or just beyond, and has come from no further than this since the last tick. */
     private static final double STRIDE_M = 64;
 
-    private final WorldConfig config;
-    private final ZoneEnvironment environment;
-    private final RuleRunner ruleRunner;
     private final EntityUpdater updater;
     private final OwnedEntities entities;
     /** A cache. */
     private final transient Map<KindRules, List<TriggerState.Inside>> placesByKind = new HashMap<>();
 
-    EntityTicker(
-            WorldConfig config,
-            ZoneEnvironment environment,
-            RuleRunner ruleRunner,
-            EntityUpdater updater,
-            OwnedEntities entities) {
-        this.config = config;
-        this.environment = environment;
-        this.ruleRunner = ruleRunner;
+    EntityTicker(ZoneServices services, EntityUpdater updater, OwnedEntities entities) {
+        super(services);
         this.updater = updater;
         this.entities = entities;
     }
@@ -57,8 +44,7 @@ final class EntityTicker {
         long revision = owned.entity.gameplay().revision();
         boolean arrived = false;
         if (!owned.gone && LinkSilence.dueMs(owned.entity, owned.track, nowMs) <= nowMs) {
-            entities.change(
-                    owned, LinkSilence.advance(owned.entity, owned.track, environment.world(), nowMs), nowMs, nowMs);
+            entities.change(owned, LinkSilence.advance(owned.entity, owned.track, world(), nowMs), nowMs, nowMs);
         }
         if (locomotionDueMs(owned) <= nowMs) {
             apply(owned, entity -> ruleRunner.followPath(entity, nowMs), nowMs);
@@ -165,8 +151,7 @@ final class EntityTicker {
     }
 
     private void leaveIfOutside(OwnedEntity owned, TriggerState.Inside inside, Vec3 position, long nowMs) {
-        if (!inside.map().equals(environment.key().world().map())
-                || !placeOf(inside).contains(position)) {
+        if (!inside.map().equals(key.world().map()) || !placeOf(inside).contains(position)) {
             cross(owned, inside, false, nowMs);
         }
     }
@@ -212,7 +197,7 @@ final class EntityTicker {
     }
 
     private List<TriggerState.Inside> placesNear(KindRules kind) {
-        String map = environment.key().world().map();
+        String map = key.world().map();
         return IntStream.range(0, config.maps().gameMap(map).places().size())
                 .mapToObj(index -> new TriggerState.Inside(map, index))
                 .filter(inside -> kind.hasRuleFor(placeOf(inside)) && isNear(placeOf(inside)))
@@ -220,7 +205,6 @@ final class EntityTicker {
     }
 
     private boolean isNear(Place place) {
-        return environment.world().grid().roomIn(environment.key(), place.centre())
-                >= -STRIDE_M - Math.max(place.widthM(), place.heightM()) / 2;
+        return world().grid().roomIn(key, place.centre()) >= -STRIDE_M - Math.max(place.widthM(), place.heightM()) / 2;
     }
 }

@@ -12,11 +12,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.RuleEntity;
-import dev.plesio.server.core.rules.definition.GameDefinition;
-import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
-import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
-import dev.plesio.server.core.runtime.Counters;
 import java.util.List;
 
 /**
@@ -24,29 +20,22 @@ import java.util.List;
  * or new movement constraints (its speed limit, and the doors around it). Each method returns the entity as it is
  * afterwards.
  */
-public final class EntityUpdater {
-    private final GameDefinition game;
-    private final ZoneEnvironment environment;
+public final class EntityUpdater extends ZonePart {
     private final MotionRules rules;
-    private final RuleRunner ruleRunner;
-    private final Counters counters;
 
-    EntityUpdater(GameDefinition game, ZoneEnvironment environment, RuleRunner ruleRunner, Counters counters) {
-        this.game = game;
-        this.environment = environment;
-        this.rules = environment.world().rules();
-        this.ruleRunner = ruleRunner;
-        this.counters = counters;
+    EntityUpdater(ZoneServices services) {
+        super(services);
+        this.rules = world().rules();
     }
 
     RuleEntity toRuleEntity(EntityState entity, Track track) {
-        return new RuleEntity(entity.id(), environment.key().world(), track, entity.gameplay(), false);
+        return new RuleEntity(entity.id(), key.world(), track, entity.gameplay(), false);
     }
 
     /** An NPC that a rule has spawned, in the zone that it is to begin in. */
     EntityState createNpc(RuleEntity npc, long nowMs) {
         Motion motion = npc.track().motion();
-        ZoneKey zone = environment.world().grid().ownerAt(motion.position(), environment.key());
+        ZoneKey zone = world().grid().ownerAt(motion.position(), key);
         return new EntityState(
                 npc.id(),
                 nowMs,
@@ -62,9 +51,8 @@ public final class EntityUpdater {
     public EntityState onArrival(EntityState arriving, long nowMs) {
         EntityState.Origin origin = arriving.teleportOrigin();
         EntityState entity = origin == null ? arriving : withoutOrigin(arriving);
-        RuleEntity ruleEntity = toRuleEntity(entity, entity.track(environment.world()));
-        if (origin != null
-                && !environment.world().terrain().isOpen(entity.motion().position())) {
+        RuleEntity ruleEntity = toRuleEntity(entity, entity.track(world()));
+        if (origin != null && !world().terrain().isOpen(entity.motion().position())) {
             return undoTeleport(entity, origin, nowMs);
         }
         if (entity.isNpc()) {
@@ -81,7 +69,7 @@ public final class EntityUpdater {
         return entity.isNpc() || entity.gameplay().joining()
                 ? entity
                 : entity.with(ruleRunner
-                        .leave(toRuleEntity(entity, entity.track(environment.world())), nowMs)
+                        .leave(toRuleEntity(entity, entity.track(world())), nowMs)
                         .gameplay());
     }
 
@@ -104,25 +92,25 @@ public final class EntityUpdater {
                             MovementConstraintHistory.on(ruleEntity.track()),
                             null);
         }
-        ZoneGrid grid = environment.world().grid();
-        boolean sameWorld = ruleEntity.world().equals(environment.key().world());
+        ZoneGrid grid = world().grid();
+        boolean sameWorld = ruleEntity.world().equals(key.world());
         ZoneKey zone = sameWorld
-                ? grid.ownerAt(motion.position(), environment.key())
+                ? grid.ownerAt(motion.position(), key)
                 : grid.zoneAt(motion.position()).in(ruleEntity.world());
         MovementConstraintHistory constraintHistory = entity.isNpc()
                 ? MovementConstraintHistory.on(ruleEntity.track())
-                : offer(changed, sameWorld ? environment.world().terrain().patches() : List.of(), nowMs)
+                : offer(changed, sameWorld ? world().terrain().patches() : List.of(), nowMs)
                         .bindAll();
         VerifierState displaced = new VerifierState(
                 motion,
                 rules.allowanceM(),
                 rules.climbAllowanceM(),
                 entity.verifierState().correction() + 1);
-        if (zone.equals(environment.key()) || motion.walkMs() > 1) {
+        if (zone.equals(key) || motion.walkMs() > 1) {
             return changed.moved(zone, displaced, constraintHistory, EntityState.Correction.BY_GAME);
         }
-        Vec3 from = Centimetres.roundPosition(entity.track(environment.world()).positionAt(nowMs));
-        EntityState.Origin origin = new EntityState.Origin(environment.key().world(), from);
+        Vec3 from = Centimetres.roundPosition(entity.track(world()).positionAt(nowMs));
+        EntityState.Origin origin = new EntityState.Origin(key.world(), from);
         return changed.moved(
                 zone, displaced, constraintHistory, new EntityState.Correction(0, Refusal.REFUSAL_UNSPECIFIED, origin));
     }
@@ -132,7 +120,7 @@ public final class EntityUpdater {
      */
     EntityState offerConstraints(EntityState entity, long nowMs) {
         MovementConstraintHistory constraintHistory =
-                offer(entity, environment.world().terrain().patches(), nowMs);
+                offer(entity, world().terrain().patches(), nowMs);
         return constraintHistory.newest().number()
                         == entity.constraintHistory().newest().number()
                 ? entity
@@ -169,13 +157,13 @@ public final class EntityUpdater {
      */
     private EntityState undoTeleport(EntityState entity, EntityState.Origin origin, long nowMs) {
         counters.count(RuleSandbox.Fault.RULES_FAILED);
-        game.log()
+        config.game()
+                .log()
                 .about("the entity " + entity.id())
                 .failed(
                         "a teleport",
-                        new IllegalArgumentException(
-                                "cannot teleport to " + entity.motion().position() + " in "
-                                        + environment.key().world() + ", which is in a closed door"));
+                        new IllegalArgumentException("cannot teleport to "
+                                + entity.motion().position() + " in " + key.world() + ", which is in a closed door"));
         Motion back = Motion.standing(Math.max(nowMs, entity.motion().timeMs()), origin.position())
                 .withOrientation(entity.motion().orientation())
                 .withMaxSpeed(entity.motion().maxSpeed())
@@ -183,7 +171,7 @@ public final class EntityUpdater {
         RuleEntity returned = new RuleEntity(
                 entity.id(),
                 origin.world(),
-                environment.world().track(back),
+                world().track(back),
                 entity.gameplay().revised(),
                 true);
         return withoutOrigin(apply(entity, returned, nowMs));
@@ -196,6 +184,6 @@ public final class EntityUpdater {
 
     private MovementConstraintHistory offer(EntityState entity, List<Patch> patches, long nowMs) {
         return entity.constraintHistory()
-                .offer(game.kinds().speedOf(entity.gameplay()), rules.maxSpeed(), patches, nowMs);
+                .offer(config.game().kinds().speedOf(entity.gameplay()), rules.maxSpeed(), patches, nowMs);
     }
 }

@@ -8,9 +8,7 @@ import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.replication.Departure;
-import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * and neighbours. Each entity's tracker is told where and how it is. An entity that leaves the zone goes to {@link
  * OutgoingHandoffs}.
  */
-public final class OwnedEntities {
+public final class OwnedEntities extends ZonePart {
     /** Each entity is reported to its tracker at least this often, which is how a stray copy is found. */
     private static final long REPORT_MS = 10_000;
 
@@ -35,11 +33,6 @@ public final class OwnedEntities {
     }
 
     private final State state;
-    private final ZoneKey key;
-    private final long incarnation;
-    private final ZoneEnvironment environment;
-    private final MessageBus bus;
-    private final Counters counters;
     private final DeltaPublisher deltas;
     private final GhostPublisher ghostPublisher;
     private final OutgoingHandoffs handoffs;
@@ -50,21 +43,14 @@ public final class OwnedEntities {
 
     OwnedEntities(
             State state,
-            ZoneEnvironment environment,
-            long incarnation,
+            ZoneServices services,
             DeltaPublisher deltas,
             GhostPublisher ghostPublisher,
-            OutgoingHandoffs handoffs,
-            MessageBus bus,
-            Counters counters) {
+            OutgoingHandoffs handoffs) {
+        super(services);
         this.state = state;
-        this.key = environment.key();
-        this.incarnation = incarnation;
-        this.environment = environment;
         this.deltas = deltas;
         this.ghostPublisher = ghostPublisher;
-        this.bus = bus;
-        this.counters = counters;
         this.handoffs = handoffs;
     }
 
@@ -105,7 +91,7 @@ public final class OwnedEntities {
     /** An entity that its first rule here has sent elsewhere is handed on without being published. */
     public void admit(EntityState entity, long nowMs) {
         handoffs.forget(entity.id());
-        OwnedEntity owned = new OwnedEntity(entity, environment.world(), nowMs);
+        OwnedEntity owned = new OwnedEntity(entity, world(), nowMs);
         if (state.byId.put(entity.id(), owned) == null && !entity.isNpc()) {
             players++;
         }
@@ -119,12 +105,12 @@ public final class OwnedEntities {
     /** Takes the result of a command or a rule. The latency target counts from {@code sinceMs}. */
     void change(OwnedEntity owned, EntityState changed, long sinceMs, long nowMs) {
         if (!changed.zone().world().equals(key.world())) {
-            owned.update(changed, environment.world(), sinceMs);
+            owned.update(changed, world(), sinceMs);
             depart(handoffs.handOver(owned, changed.zone(), nowMs), nowMs);
             return;
         }
         countDroppedEvents(owned, changed.gameplay().sent().events());
-        if (owned.update(changed, environment.world(), sinceMs)) {
+        if (owned.update(changed, world(), sinceMs)) {
             publish(owned, nowMs);
         }
         owned.tickDueMs = nowMs;
@@ -249,7 +235,7 @@ public final class OwnedEntities {
         if (environment.hasQueries()) {
             Ghost ghost = owned.ghost();
             ghostPublisher.changed(ghost, owned.track);
-            environment.index().put(ghost, key, environment.world(), nowMs);
+            environment.index().put(ghost, key, world(), nowMs);
         }
         owned.borderCheckMs = nowMs;
         dueMs = Math.min(dueMs, nowMs + 1);

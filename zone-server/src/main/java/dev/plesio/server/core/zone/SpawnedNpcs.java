@@ -3,12 +3,10 @@ package dev.plesio.server.core.zone;
 import dev.plesio.game.Answer;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
-import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
@@ -21,7 +19,7 @@ import java.util.stream.Stream;
  * The NPCs that one zone has spawned, wherever they are now. Each has an {@link EntityTracker}, as a player's avatar
  * does.
  */
-final class SpawnedNpcs {
+final class SpawnedNpcs extends ZonePart {
     private static final int MAX_NPCS = 20_000;
 
     /** A zone reports each of its entities every ten seconds. After this long without a report, it is probed. */
@@ -52,18 +50,13 @@ final class SpawnedNpcs {
     }
 
     private final State state;
-    private final MessageBus bus;
-    private final ReliableEndpoint endpoint;
-    private final Counters counters;
 
     /** This zone's key in the node's quotas. It is not {@code this}, so that the quotas keep no zone in memory. */
     private final transient Object quotaKey = new Object();
 
-    SpawnedNpcs(State state, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
+    SpawnedNpcs(State state, ZoneServices services) {
+        super(services);
         this.state = state;
-        this.bus = bus;
-        this.endpoint = endpoint;
-        this.counters = counters;
     }
 
     /** Returns false if the zone or its node has reached its limit of NPCs. */

@@ -3,8 +3,6 @@ package dev.plesio.server.core.zone;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
-import dev.plesio.server.core.rules.runtime.RuleRunner;
-import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import java.util.List;
@@ -13,20 +11,17 @@ import java.util.List;
  * Passes each change of one zone's {@link TerrainPatches} (its doors) on to its rules, subscribers, neighbours and
  * entities.
  */
-public final class TerrainPatchUpdates {
+public final class TerrainPatchUpdates extends ZonePart {
     /**
      * A zone whose persistent doors take longer than this to load is a wall to its neighbours until they have loaded.
      */
     private static final long CLOSE_AFTER_MS = 1_000;
 
-    private final ZoneKey key;
     private final TerrainPatches terrainPatches;
-    private final ZoneEnvironment environment;
     private final DeltaPublisher deltas;
     private final GhostPublisher ghostPublisher;
     private final OwnedEntities entities;
     private final EntityTicker ticker;
-    private final RuleRunner ruleRunner;
     private final EntityUpdater updater;
 
     /** Whether the zone has loaded its own patches. After a migration, {@link #resume} looks this up. */
@@ -39,22 +34,19 @@ public final class TerrainPatchUpdates {
     private transient long closeMs = StateMachine.NEVER;
 
     TerrainPatchUpdates(
+            ZoneServices services,
             TerrainPatches terrainPatches,
-            ZoneEnvironment environment,
             DeltaPublisher deltas,
             GhostPublisher ghostPublisher,
             OwnedEntities entities,
             EntityTicker ticker,
-            RuleRunner ruleRunner,
             EntityUpdater updater) {
-        this.key = environment.key();
+        super(services);
         this.terrainPatches = terrainPatches;
-        this.environment = environment;
         this.deltas = deltas;
         this.ghostPublisher = ghostPublisher;
         this.entities = entities;
         this.ticker = ticker;
-        this.ruleRunner = ruleRunner;
         this.updater = updater;
     }
 
@@ -104,7 +96,8 @@ public final class TerrainPatchUpdates {
         set(key, terrainPatches.ownWith(patch), known, nowMs);
     }
 
-    void set(ZoneKey zone, List<Patch> patches, boolean areKnown, long nowMs) {
+    /** Takes all of a zone's patches, and whether that zone has finished loading them. */
+    public void set(ZoneKey zone, List<Patch> patches, boolean areKnown, long nowMs) {
         boolean discovered = !terrainPatches.areKnown(zone);
         if (terrainPatches.set(zone, patches, areKnown)) {
             publish(discovered, nowMs);
@@ -131,7 +124,7 @@ public final class TerrainPatchUpdates {
     private void publish(boolean discovered, long nowMs) {
         tellNeighbours();
         List<Patch> near = terrainPatches.near();
-        if (near.equals(environment.world().terrain().patches())) {
+        if (near.equals(world().terrain().patches())) {
             return;
         }
         environment.setPatches(near);

@@ -5,7 +5,6 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.Comparator;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
  * <p>A zone's patches are <em>known</em> once it has run its start rules and loaded its save. Until then the patches
  * that it last had are <em>assumed</em>, so that a zone's restart does not open its doors for a moment.
  */
-public final class TerrainPatches {
+public final class TerrainPatches extends ZonePart {
     static final int MAX_PATCHES = 64;
 
     /** Every zone puts patches into this order, so that all agree where two overlap. */
@@ -36,15 +35,10 @@ public final class TerrainPatches {
     }
 
     private final State state;
-    private final ZoneKey key;
-    private final WorldInfo world;
-    private final Counters counters;
 
-    TerrainPatches(State state, ZoneKey key, WorldInfo world, Counters counters) {
+    TerrainPatches(State state, ZoneServices services) {
+        super(services);
         this.state = state;
-        this.key = key;
-        this.world = world;
-        this.counters = counters;
     }
 
     List<Patch> own() {
@@ -65,8 +59,8 @@ public final class TerrainPatches {
 
     /** One patch that blocks all of this zone. */
     Patch closure() {
-        Terrain terrain = world.terrain();
-        double sizeM = world.grid().zoneSizeM();
+        Terrain terrain = world().terrain();
+        double sizeM = world().grid().zoneSizeM();
         Tile low = terrain.tileOf(Vec3.of(key.column() * sizeM, key.row() * sizeM));
         Tile high = terrain.tileOf(Vec3.of((key.column() + 1) * sizeM, (key.row() + 1) * sizeM));
         int x = Math.max(low.x(), terrain.minX());
@@ -122,9 +116,9 @@ public final class TerrainPatches {
     /** The zones in view of a position whose patches are not known yet, among this one and its neighbours. */
     public List<ZoneKey> unknownAround(Vec3 position) {
         Stream.Builder<ZoneKey> around = Stream.builder();
-        ZoneRange.around(key, world).forEach(around);
+        ZoneRange.around(key, world()).forEach(around);
         return around.build()
-                .filter(zone -> !areKnown(zone) && world.grid().roomIn(zone, position) >= -world.viewRadiusM())
+                .filter(zone -> !areKnown(zone) && world().grid().roomIn(zone, position) >= -world().viewRadiusM())
                 .toList();
     }
 
@@ -151,16 +145,17 @@ public final class TerrainPatches {
     }
 
     private ZoneKey ownerOf(Patch patch) {
-        return world.grid().zoneAt(centreOf(patch)).in(key.world());
+        return world().grid().zoneAt(centreOf(patch)).in(key.world());
     }
 
     private Vec3 centreOf(Patch patch) {
         return Vec3.of(patch.x() + patch.width() / 2.0, patch.y() + patch.height() / 2.0)
-                .times(world.terrain().tileSizeM());
+                .times(world().terrain().tileSizeM());
     }
 
     private boolean isNear(Patch patch) {
-        double halfM = Math.max(patch.width(), patch.height()) * world.terrain().tileSizeM() / 2;
-        return world.grid().roomIn(key, centreOf(patch)) >= -(world.viewRadiusM() + world.viewMarginM() + halfM);
+        double halfM =
+                Math.max(patch.width(), patch.height()) * world().terrain().tileSizeM() / 2;
+        return world().grid().roomIn(key, centreOf(patch)) >= -(world().viewRadiusM() + world().viewMarginM() + halfM);
     }
 }

@@ -5,8 +5,6 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.reliable.ReliableReceiver;
-import dev.plesio.server.core.rules.runtime.RuleRunner;
-import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 
 /**
@@ -14,24 +12,15 @@ import dev.plesio.server.core.zone.handoff.EntityTracker;
  * messages, note a change of connection, or remove it. Each is answered with a report on the entity, even if it was a
  * duplicate.
  */
-final class TrackerRequests {
-    private final WorldConfig config;
+final class TrackerRequests extends ZonePart {
     private final CommandProcessor processor;
-    private final RuleRunner ruleRunner;
     private final EntityUpdater updater;
     private final OwnedEntities entities;
     private final EntityTicker ticker;
 
-    TrackerRequests(
-            WorldConfig config,
-            CommandProcessor processor,
-            RuleRunner ruleRunner,
-            EntityUpdater updater,
-            OwnedEntities entities,
-            EntityTicker ticker) {
-        this.config = config;
-        this.processor = processor;
-        this.ruleRunner = ruleRunner;
+    TrackerRequests(ZoneServices services, EntityUpdater updater, OwnedEntities entities, EntityTicker ticker) {
+        super(services);
+        this.processor = new CommandProcessor(services, updater);
         this.updater = updater;
         this.entities = entities;
         this.ticker = ticker;

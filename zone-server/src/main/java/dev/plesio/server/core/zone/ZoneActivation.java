@@ -1,10 +1,7 @@
 package dev.plesio.server.core.zone;
 
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.LinkedHashSet;
@@ -14,7 +11,7 @@ import java.util.Set;
  * Decides whether a zone's game is running. It starts when a player comes near, and sleeps once no player has been near
  * the zone or any of its NPCs for a while. An instance starts and sleeps as a whole.
  */
-final class ZoneActivation {
+final class ZoneActivation extends ZonePart {
     private static final long SLEEP_AFTER_MS = 30_000;
     private static final long CHECK_MS = 5_000;
 
@@ -27,25 +24,14 @@ final class ZoneActivation {
     }
 
     private final State state;
-    private final ZoneEnvironment environment;
     private final OwnedEntities entities;
     private final DeltaPublisher deltas;
-    private final NpcIds ids;
-    private final MessageBus bus;
 
-    ZoneActivation(
-            State state,
-            ZoneEnvironment environment,
-            OwnedEntities entities,
-            DeltaPublisher deltas,
-            NpcIds ids,
-            MessageBus bus) {
+    ZoneActivation(State state, ZoneServices services, OwnedEntities entities, DeltaPublisher deltas) {
+        super(services);
         this.state = state;
-        this.environment = environment;
         this.entities = entities;
         this.deltas = deltas;
-        this.ids = ids;
-        this.bus = bus;
         environment.setStartedMs(state.startedMs);
     }
 
@@ -69,7 +55,7 @@ final class ZoneActivation {
 
     /** When its first player comes, the rest of an instance must not wait for the next check. */
     void noteArrival(long nowMs) {
-        if (environment.key().world().isInstance() && !entities.hasPlayers()) {
+        if (key.world().isInstance() && !entities.hasPlayers()) {
             state.checkMs = Math.min(state.checkMs, nowMs + 1);
         }
     }
@@ -87,7 +73,7 @@ final class ZoneActivation {
         state.checkMs = nowMs + CHECK_MS;
         if (entities.hasPlayers()
                 || deltas.hasSubscribers()
-                || (state.pinned && !environment.key().world().isInstance())) {
+                || (state.pinned && !key.world().isInstance())) {
             state.neededMs = nowMs;
             keepOthersAwake();
         } else if (nowMs - state.neededMs >= SLEEP_AFTER_MS) {
@@ -108,18 +94,18 @@ final class ZoneActivation {
     }
 
     private void keepOthersAwake() {
-        ZoneKey key = environment.key();
+
         Set<ZoneKey> others = new LinkedHashSet<>();
         boolean whole = key.world().isInstance() && entities.hasPlayers();
         if (whole) {
             new ZoneRange(
-                            environment.world().firstZone().in(key.world()),
-                            environment.world().lastZone().in(key.world()))
+                            world().firstZone().in(key.world()),
+                            world().lastZone().in(key.world()))
                     .forEach(others::add);
         } else {
             entities.all().stream()
                     .filter(owned -> owned.entity.isNpc())
-                    .forEach(npc -> others.add(ids.trackerOf(npc.entity.id())));
+                    .forEach(npc -> others.add(environment.trackerOf(npc.entity.id())));
         }
         others.remove(key);
         others.forEach(zone -> bus.toZone(zone, new ToZone.StayAwake(whole)));

@@ -4,20 +4,18 @@ import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
-import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.rules.query.EntityIndex;
 import dev.plesio.server.core.rules.runtime.Effects;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Migratable;
@@ -27,8 +25,6 @@ import dev.plesio.server.core.zone.ghosts.GhostSubscriber;
 import dev.plesio.server.core.zone.handoff.IncomingEntities;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.random.RandomGenerator;
 
 /**
  * The actor of one square of a world. It hands each message to one of its parts, and runs them in order on a tick,
@@ -89,63 +85,35 @@ public final class ZoneActor implements Migratable<ToZone> {
     private transient int ownMessages;
 
     public ZoneActor(State state, ZoneKey key, WorldConfig config, MessageBus outside, Counters counters, long nowMs) {
-        WorldInfo world = config.info(key.world());
-        NpcIds ids = new NpcIds(key, world);
-        double rangeM = config.game().rangeM(world);
-        EntityIndex index = new EntityIndex(
-                key,
-                2L * config.maxRewindMs()
-                        + config.latencyTargetMs()
-                        + 2L * world.rules().smoothingTimeMs());
-        RandomGenerator random =
-                new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
+        ZoneEnvironment environment = new ZoneEnvironment(key, config, nowMs);
         this.state = state;
         this.key = key;
         this.config = config;
         this.counters = counters;
-        this.bus = new ZoneMessageBus(state.bus, key, ids, outside);
+        this.bus = new ZoneMessageBus(state.bus, environment, outside);
         this.sandbox = new RuleSandbox(
                 config.game().log().about("the zone " + key), counters::count, config.tickMs(), counters.quotas());
-        ZoneEnvironment environment = new ZoneEnvironment(
-                key,
-                world,
-                config.maps(),
-                config.spawnPoints()::placeFor,
-                ids,
-                index,
-                rangeM,
-                config.latencyTargetMs(),
-                random);
+
         this.ruleRunner = new RuleRunner(config.game(), environment, sandbox, this::carryOut);
-        this.updater = new EntityUpdater(config.game(), environment, ruleRunner, counters);
-        CommandProcessor processor = new CommandProcessor(config.game(), environment, ruleRunner, updater, counters);
-        this.endpoint = new ReliableEndpoint(state.endpoint, new ActorAddress.OfZone(key), bus, counters);
-        this.deltas = new DeltaPublisher(state.deltas, key, nowMs, bus);
-        this.ghostPublisher = new GhostPublisher(state.ghostPublisher, key, nowMs, world.grid(), rangeM, bus);
-        this.handoffs = new OutgoingHandoffs(state.handoffs, key, world.grid(), bus, counters);
-        this.entities =
-                new OwnedEntities(state.entities, environment, nowMs, deltas, ghostPublisher, handoffs, bus, counters);
-        this.ticker = new EntityTicker(config, environment, ruleRunner, updater, entities);
-        this.trackerRequests = new TrackerRequests(config, processor, ruleRunner, updater, entities, ticker);
-        this.spawnedNpcs = new SpawnedNpcs(state.spawnedNpcs, bus, endpoint, counters);
-        this.terrainPatches = new TerrainPatches(state.terrainPatches, key, world, counters);
-        this.patchUpdates = new TerrainPatchUpdates(
-                terrainPatches, environment, deltas, ghostPublisher, entities, ticker, ruleRunner, updater);
-        this.ghostSubscriber = new GhostSubscriber(environment, index, patchUpdates::set, bus, counters);
-        this.incoming =
-                new IncomingEntities(config.game().hasRules(), terrainPatches, patchUpdates, updater, entities, bus);
-        this.activation = new ZoneActivation(state.activation, environment, entities, deltas, ids, bus);
-        this.persistence = new ZonePersistence(
-                state.persistence,
-                config,
-                environment,
-                ruleRunner,
-                updater,
-                spawnedNpcs,
-                patchUpdates::patch,
-                bus,
-                endpoint,
-                counters);
+        ActorAddress self = new ActorAddress.OfZone(key);
+        this.endpoint = new ReliableEndpoint(state.endpoint, self, bus, counters);
+        ZoneServices services = new ZoneServices(
+                new ActorServices(self, config, bus, endpoint, counters), environment, ruleRunner, nowMs);
+        this.updater = new EntityUpdater(services);
+        this.deltas = new DeltaPublisher(state.deltas, services);
+        this.ghostPublisher = new GhostPublisher(state.ghostPublisher, services);
+        this.handoffs = new OutgoingHandoffs(state.handoffs, services);
+        this.entities = new OwnedEntities(state.entities, services, deltas, ghostPublisher, handoffs);
+        this.ticker = new EntityTicker(services, updater, entities);
+        this.trackerRequests = new TrackerRequests(services, updater, entities, ticker);
+        this.spawnedNpcs = new SpawnedNpcs(state.spawnedNpcs, services);
+        this.terrainPatches = new TerrainPatches(state.terrainPatches, services);
+        this.patchUpdates =
+                new TerrainPatchUpdates(services, terrainPatches, deltas, ghostPublisher, entities, ticker, updater);
+        this.ghostSubscriber = new GhostSubscriber(services, patchUpdates);
+        this.incoming = new IncomingEntities(services, terrainPatches, patchUpdates, updater, entities);
+        this.activation = new ZoneActivation(state.activation, services, entities, deltas);
+        this.persistence = new ZonePersistence(state.persistence, services, updater, spawnedNpcs, patchUpdates);
     }
 
     @Override

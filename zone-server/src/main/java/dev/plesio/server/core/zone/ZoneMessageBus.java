@@ -11,6 +11,7 @@ import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
 import java.util.ArrayDeque;
@@ -28,14 +29,12 @@ final class ZoneMessageBus implements MessageBus {
     }
 
     private final State state;
-    private final ZoneKey own;
-    private final NpcIds ids;
+    private final ZoneEnvironment environment;
     private final MessageBus bus;
 
-    ZoneMessageBus(State state, ZoneKey own, NpcIds ids, MessageBus bus) {
+    ZoneMessageBus(State state, ZoneEnvironment environment, MessageBus bus) {
         this.state = state;
-        this.own = own;
-        this.ids = ids;
+        this.environment = environment;
         this.bus = bus;
     }
 
@@ -50,7 +49,7 @@ final class ZoneMessageBus implements MessageBus {
 
     @Override
     public void toZone(ZoneKey zone, ToZone message) {
-        if (zone.equals(own)) {
+        if (zone.equals(environment.key())) {
             state.toSelf.add(message);
         } else {
             bus.toZone(zone, message);
@@ -60,7 +59,7 @@ final class ZoneMessageBus implements MessageBus {
     @Override
     public void toPlayer(long id, ToPlayer message) {
         if (NpcIds.isNpc(id)) {
-            toZone(ids.trackerOf(id), new ToZone.NpcReport(id, message));
+            toZone(environment.trackerOf(id), new ToZone.NpcReport(id, message));
         } else {
             bus.toPlayer(id, message);
         }

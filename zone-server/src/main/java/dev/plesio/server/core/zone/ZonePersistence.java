@@ -7,7 +7,6 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
-import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.persistence.SaveCodec;
 import dev.plesio.server.core.persistence.SaveWriter;
 import dev.plesio.server.core.persistence.store.Owner;
@@ -15,10 +14,6 @@ import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
-import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.saves.v1.Saves;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +44,6 @@ final class ZonePersistence extends SaveWriter {
 
     private final State state;
 
-    private final WorldConfig config;
     private final ZoneEnvironment environment;
     private final RuleRunner ruleRunner;
     private final EntityUpdater updater;
@@ -58,36 +51,25 @@ final class ZonePersistence extends SaveWriter {
     private final RuleSandbox sandbox;
 
     private final SaveCodec saveCodec;
-    private final ObjLongConsumer<Patch> applyPatch;
+    private final TerrainPatchUpdates patchUpdates;
     private final boolean saves;
 
-    /** @param applyPatch puts a patch on the zone's tiles */
     ZonePersistence(
             State state,
-            WorldConfig config,
-            ZoneEnvironment environment,
-            RuleRunner ruleRunner,
+            ZoneServices services,
             EntityUpdater updater,
             SpawnedNpcs spawnedNpcs,
-            ObjLongConsumer<Patch> applyPatch,
-            MessageBus bus,
-            ReliableEndpoint endpoint,
-            Counters counters) {
+            TerrainPatchUpdates patchUpdates) {
         super(
                 state.writer,
-                new Owner(Owner.Type.ZONE, environment.key().toString()),
-                config,
-                new ActorAddress.OfZone(environment.key()),
-                bus,
-                endpoint,
-                counters);
+                services.actor(),
+                new Owner(Owner.Type.ZONE, services.environment().key().toString()));
         this.state = state;
-        this.config = config;
-        this.environment = environment;
-        this.ruleRunner = ruleRunner;
+        this.environment = services.environment();
+        this.ruleRunner = services.ruleRunner();
         this.updater = updater;
         this.spawnedNpcs = spawnedNpcs;
-        this.applyPatch = applyPatch;
+        this.patchUpdates = patchUpdates;
         this.sandbox = new RuleSandbox(config.game().log(), counters::count, config.tickMs());
         this.saveCodec = new SaveCodec(config.game(), sandbox);
         this.saves = config.game().persistence().isInZones()
@@ -199,7 +181,7 @@ final class ZonePersistence extends SaveWriter {
     }
 
     private void restoreWorld(long nowMs) {
-        state.doors.values().forEach(door -> applyPatch.accept(door, nowMs));
+        state.doors.values().forEach(door -> patchUpdates.patch(door, nowMs));
         state.dormant.values().removeIf(npc -> respawn(npc, 0, nowMs));
         config.game().persistence().firstStarts().forEach((name, rule) -> {
             if (!state.firstStarts.contains(name) && ruleRunner.runFirstStart(name, rule, nowMs)) {

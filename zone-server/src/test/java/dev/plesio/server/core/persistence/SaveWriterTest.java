@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.settings.Settings;
@@ -45,12 +46,8 @@ class SaveWriterTest {
         SaveWriter writer =
                 new SaveWriter(
                         new SaveWriter.State(),
-                        Owner.character(1),
-                        config,
-                        new ActorAddress.OfPlayer(1),
-                        null,
-                        null,
-                        new Counters()) {
+                        new ActorServices(new ActorAddress.OfPlayer(1), config, null, null, new Counters()),
+                        Owner.character(1)) {
                     @Override
                     protected Contents contents(ActorMessage.Transact patching, long nowMs) {
                         throw new AssertionError("the save is not due");

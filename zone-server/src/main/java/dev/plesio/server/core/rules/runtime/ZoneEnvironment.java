@@ -8,8 +8,9 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.rules.query.EntityIndex;
+import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.List;
-import java.util.function.LongFunction;
+import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,7 @@ public final class ZoneEnvironment {
     static final int MAX_SEARCHED_TILES = 10_000;
 
     private final ZoneKey key;
-    private final MapRegistry maps;
-    private final LongFunction<Vec3> spawnPoints;
+    private final WorldConfig config;
 
     /** Seeded anew on each node. */
     final transient RandomGenerator random;
@@ -42,37 +42,34 @@ public final class ZoneEnvironment {
     /** Concerns only the rule that is running. */
     private transient boolean searchLimitHit;
 
-    public ZoneEnvironment(
-            ZoneKey key,
-            WorldInfo world,
-            MapRegistry maps,
-            LongFunction<Vec3> spawnPoints,
-            NpcIds ids,
-            EntityIndex index,
-            double rangeM,
-            int latencyTargetMs,
-            RandomGenerator random) {
+    public ZoneEnvironment(ZoneKey key, WorldConfig config, long nowMs) {
         this.key = key;
-        this.world = world;
-        this.maps = maps;
-        this.spawnPoints = spawnPoints;
-        this.index = index;
-        this.rangeM = rangeM;
-        this.latencyTargetMs = latencyTargetMs;
-        this.random = random;
-        this.ids = ids;
+        this.config = config;
+        this.world = config.info(key.world());
+        this.ids = new NpcIds(key, world);
+        this.rangeM = config.game().rangeM(world);
+        this.latencyTargetMs = config.latencyTargetMs();
+        long historyMs =
+                2L * config.maxRewindMs() + latencyTargetMs + 2L * world.rules().smoothingTimeMs();
+        this.index = new EntityIndex(key, historyMs);
+        this.random = new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
     }
 
     public ZoneKey key() {
         return key;
     }
 
+    /** The zone that spawned an NPC, and has its tracker. */
+    public ZoneKey trackerOf(long npc) {
+        return ids.trackerOf(npc);
+    }
+
     MapRegistry.GameMap gameMap(String name) {
-        return maps.gameMap(name);
+        return config.maps().gameMap(name);
     }
 
     Vec3 spawnPointOf(long player) {
-        return spawnPoints.apply(player);
+        return config.spawnPoints().placeFor(player);
     }
 
     /** When the zone's game last started. */

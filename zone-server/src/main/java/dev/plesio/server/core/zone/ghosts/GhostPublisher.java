@@ -13,8 +13,9 @@ import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.LeaseTable;
 import dev.plesio.server.core.replication.StreamPublisher;
 import dev.plesio.server.core.replication.Update;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.zone.OwnedEntity;
+import dev.plesio.server.core.zone.ZonePart;
+import dev.plesio.server.core.zone.ZoneServices;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -25,7 +26,7 @@ import java.util.Map;
  * Publishes a zone's terrain patches, and ghosts of its entities, to the neighbouring zones that subscribe. Each
  * neighbour has a stream of its own, with only the entities that come within query range of it.
  */
-public final class GhostPublisher {
+public final class GhostPublisher extends ZonePart {
     public static final class State {
         private final LeaseTable<ZoneKey> leases = new LeaseTable<>();
     }
@@ -40,11 +41,6 @@ public final class GhostPublisher {
     }
 
     private final State state;
-    private final ZoneKey key;
-    private final long incarnation;
-    private final ZoneGrid grid;
-    private final double rangeM;
-    private final MessageBus bus;
 
     /** One for each lease. After a migration each gets a new stream, which starts with a snapshot. */
     private final transient Map<ZoneKey, Neighbour> neighbours = new LinkedHashMap<>();
@@ -55,13 +51,9 @@ public final class GhostPublisher {
     /** Set with the patches. */
     private transient boolean patchesKnown;
 
-    public GhostPublisher(State state, ZoneKey key, long incarnation, ZoneGrid grid, double rangeM, MessageBus bus) {
+    public GhostPublisher(State state, ZoneServices services) {
+        super(services);
         this.state = state;
-        this.key = key;
-        this.incarnation = incarnation;
-        this.grid = grid;
-        this.rangeM = rangeM;
-        this.bus = bus;
     }
 
     /** Begins or renews a subscription, and returns when its lease expires. */
@@ -152,11 +144,12 @@ public final class GhostPublisher {
         double bendM = motion.isStraight()
                 ? 0
                 : track.rules().maxSpeed() * track.rules().horizonMs() / 1000;
-        double reachM = grid.zoneSizeM() / 2 + ZoneGrid.HANDOFF_MARGIN_M + rangeM + bendM;
-        return rangeM > 0
-                && Math.abs((start.x() + end.x()) / 2 - (zone.column() + 0.5) * grid.zoneSizeM())
+        double sizeM = world().grid().zoneSizeM();
+        double reachM = sizeM / 2 + ZoneGrid.HANDOFF_MARGIN_M + environment.rangeM() + bendM;
+        return environment.hasQueries()
+                && Math.abs((start.x() + end.x()) / 2 - (zone.column() + 0.5) * sizeM)
                         <= reachM + Math.abs(start.x() - end.x()) / 2
-                && Math.abs((start.y() + end.y()) / 2 - (zone.row() + 0.5) * grid.zoneSizeM())
+                && Math.abs((start.y() + end.y()) / 2 - (zone.row() + 0.5) * sizeM)
                         <= reachM + Math.abs(start.y() - end.y()) / 2;
     }
 

@@ -1,60 +1,44 @@
 package dev.plesio.server.core.zone.ghosts;
 
-import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.replication.StreamSubscriber;
 import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.query.EntityIndex;
-import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
+import dev.plesio.server.core.zone.TerrainPatchUpdates;
+import dev.plesio.server.core.zone.ZonePart;
+import dev.plesio.server.core.zone.ZoneServices;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Subscribes a zone to the up to eight zones around it, and keeps its copies of their ghosts and patches current. */
-public final class GhostSubscriber {
+public final class GhostSubscriber extends ZonePart {
     private static final long SNAPSHOT_RETRY_MS = 200;
 
     /** How long a ghost that is missing from a snapshot waits for another zone to report it. */
     private static final long MISSING_HOLD_MS = 200;
 
-    /** Takes all of a neighbour's terrain patches, and whether the neighbour has finished loading them. */
-    public interface PatchListener {
-        void set(ZoneKey zone, List<Patch> patches, boolean known, long nowMs);
-    }
-
-    private final ZoneEnvironment environment;
     private final EntityIndex index;
-    private final PatchListener patchListener;
-    private final MessageBus bus;
-    private final Counters counters;
+    private final TerrainPatchUpdates patchUpdates;
 
     /** After a migration the zone subscribes again, and takes snapshots. */
     private final transient Map<ZoneKey, StreamSubscriber<Ghost>> streams = new LinkedHashMap<>();
 
-    public GhostSubscriber(
-            ZoneEnvironment environment,
-            EntityIndex index,
-            PatchListener patchListener,
-            MessageBus bus,
-            Counters counters) {
-        this.environment = environment;
-        this.index = index;
-        this.patchListener = patchListener;
-        this.bus = bus;
-        this.counters = counters;
+    public GhostSubscriber(ZoneServices services, TerrainPatchUpdates patchUpdates) {
+        super(services);
+        this.index = environment.index();
+        this.patchUpdates = patchUpdates;
     }
 
     /** Subscribes to all neighbours, unless it has already. */
     public void open(long nowMs) {
         if (streams.isEmpty()) {
-            ZoneRange.around(environment.key(), environment.world()).forEach(zone -> {
-                if (!zone.equals(environment.key())) {
+            ZoneRange.around(key, world()).forEach(zone -> {
+                if (!zone.equals(key)) {
                     streams.put(zone, streamFrom(zone));
                 }
             });
@@ -76,11 +60,11 @@ public final class GhostSubscriber {
             return;
         }
         // First, since the ghosts move on the patched terrain.
-        patchListener.set(from, message.patches(), message.patchesKnown(), nowMs);
+        patchUpdates.set(from, message.patches(), message.patchesKnown(), nowMs);
         if (update.isSnapshot()) {
             index.holdAllFrom(from, nowMs + MISSING_HOLD_MS);
         }
-        update.changes().forEach(ghost -> index.put(ghost, from, environment.world(), nowMs));
+        update.changes().forEach(ghost -> index.put(ghost, from, world(), nowMs));
         update.departures().forEach(departure -> index.depart(departure, from, nowMs));
     }
 
@@ -102,7 +86,7 @@ public final class GhostSubscriber {
     private StreamSubscriber<Ghost> streamFrom(ZoneKey zone) {
         return new StreamSubscriber<>(
                 SNAPSHOT_RETRY_MS,
-                needsSnapshot -> bus.toZone(zone, new ToZone.SubscribeGhosts(environment.key(), needsSnapshot)),
+                needsSnapshot -> bus.toZone(zone, new ToZone.SubscribeGhosts(key, needsSnapshot)),
                 () -> counters.count(Counters.Event.MISSED_GHOSTS));
     }
 }

@@ -3,11 +3,12 @@ package dev.plesio.server.core.zone.handoff;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.zone.EntityUpdater;
 import dev.plesio.server.core.zone.OwnedEntities;
 import dev.plesio.server.core.zone.TerrainPatchUpdates;
 import dev.plesio.server.core.zone.TerrainPatches;
+import dev.plesio.server.core.zone.ZonePart;
+import dev.plesio.server.core.zone.ZoneServices;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,34 +20,30 @@ import java.util.Map;
  * <p>A player who appears, by a login or a teleport, waits until the doors in view of that place are known. One who
  * walks in brings the doors that its last zone knew.
  */
-public final class IncomingEntities {
+public final class IncomingEntities extends ZonePart {
     /** A sender that still means its offer repeats it well within this time. */
     private static final long MAX_WAIT_MS = 3_000;
 
     private record Waiting(ToZone.Admit request, long sinceMs) {}
 
-    private final boolean hasDoors;
     private final TerrainPatches terrainPatches;
     private final TerrainPatchUpdates patchUpdates;
     private final EntityUpdater updater;
     private final OwnedEntities entities;
-    private final MessageBus bus;
     /** Senders repeat their offers, so these need not migrate. */
     private final transient Map<Long, Waiting> waiting = new LinkedHashMap<>();
 
     public IncomingEntities(
-            boolean hasDoors,
+            ZoneServices services,
             TerrainPatches terrainPatches,
             TerrainPatchUpdates patchUpdates,
             EntityUpdater updater,
-            OwnedEntities entities,
-            MessageBus bus) {
-        this.hasDoors = hasDoors;
+            OwnedEntities entities) {
+        super(services);
         this.terrainPatches = terrainPatches;
         this.patchUpdates = patchUpdates;
         this.updater = updater;
         this.entities = entities;
-        this.bus = bus;
     }
 
     public void request(ToZone.Admit request, long nowMs) {
@@ -80,7 +77,8 @@ public final class IncomingEntities {
     }
 
     private List<ZoneKey> awaitedBy(EntityState entity) {
-        return hasDoors && appears(entity) && !entities.knows(entity.id(), entity.epoch())
+        // Only rules make doors.
+        return config.game().hasRules() && appears(entity) && !entities.knows(entity.id(), entity.epoch())
                 ? terrainPatches.unknownAround(entity.motion().position())
                 : List.of();
     }

@@ -1,16 +1,16 @@
 package dev.plesio.server.core.zone.handoff;
 
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.OwnedEntity;
+import dev.plesio.server.core.zone.ZonePart;
+import dev.plesio.server.core.zone.ZoneServices;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Iterator;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Only a crash can leave a second copy. The entity's {@link EntityTracker} has that removed.
  */
-public final class OutgoingHandoffs {
+public final class OutgoingHandoffs extends ZonePart {
     private static final long RETRY_MS = 200;
 
     /** How long a tombstone is kept: far longer than any message is in flight. */
@@ -68,17 +68,10 @@ public final class OutgoingHandoffs {
     }
 
     private final State state;
-    private final ZoneKey zone;
-    private final ZoneGrid grid;
-    private final MessageBus bus;
-    private final Counters counters;
 
-    public OutgoingHandoffs(State state, ZoneKey zone, ZoneGrid grid, MessageBus bus, Counters counters) {
+    public OutgoingHandoffs(State state, ZoneServices services) {
+        super(services);
         this.state = state;
-        this.zone = zone;
-        this.grid = grid;
-        this.bus = bus;
-        this.counters = counters;
     }
 
     /**
@@ -87,9 +80,9 @@ public final class OutgoingHandoffs {
      */
     public @Nullable ZoneKey checkBorder(OwnedEntity owned, long nowMs) {
         Vec3 position = owned.track.positionAt(nowMs);
-        double roomM = grid.roomIn(zone, position);
+        double roomM = world().grid().roomIn(key, position);
         if (roomM < 0) {
-            return grid.zoneAt(position).in(zone.world());
+            return world().grid().zoneAt(position).in(key.world());
         }
         long soonestMs = nowMs + 1 + (long) (roomM / owned.track.rules().maxSpeed() * 1000);
         owned.borderCheckMs = nowMs >= owned.track.stopMs() ? StateMachine.NEVER : soonestMs;
@@ -103,10 +96,10 @@ public final class OutgoingHandoffs {
         ToPlayer report = new ToPlayer.HandedOver(successor, last.epoch());
         counters.count(Counters.Event.HANDOFFS);
         state.tombstones.put(last.id(), new Tombstone(last.epoch(), report, successor, nowMs + RETRY_MS));
-        bus.toZone(to, new ToZone.Admit(successor, zone));
+        bus.toZone(to, new ToZone.Admit(successor, key));
         bus.toPlayer(last.id(), report);
         // This zone's subscribers need not wait for an entity that has gone to another world.
-        return new Departure(last.id(), last.epoch(), to.world().equals(zone.world()));
+        return new Departure(last.id(), last.epoch(), to.world().equals(key.world()));
     }
 
     public void acknowledge(ToZone.Admitted admitted, long nowMs) {
@@ -120,7 +113,7 @@ public final class OutgoingHandoffs {
     }
 
     public void recordRemoval(long id, long epoch, @Nullable EntityState last, long nowMs) {
-        state.tombstones.put(id, new Tombstone(epoch, new ToPlayer.Gone(zone, epoch, last), null, nowMs + MEMORY_MS));
+        state.tombstones.put(id, new Tombstone(epoch, new ToPlayer.Gone(key, epoch, last), null, nowMs + MEMORY_MS));
     }
 
     /** For an entity that is back with a higher epoch, which proves that its hand-off is over. */
@@ -162,7 +155,7 @@ public final class OutgoingHandoffs {
             }
             if (tombstone.dueMs <= nowMs && tombstone.unacknowledged != null) {
                 counters.count(Counters.Event.RETRIES);
-                bus.toZone(tombstone.unacknowledged.zone(), new ToZone.Admit(tombstone.unacknowledged, zone));
+                bus.toZone(tombstone.unacknowledged.zone(), new ToZone.Admit(tombstone.unacknowledged, key));
                 tombstone.dueMs = nowMs + RETRY_MS;
             }
             nextMs = Math.min(nextMs, tombstone.dueMs);

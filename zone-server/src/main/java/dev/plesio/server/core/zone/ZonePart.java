@@ -1,0 +1,28 @@
+package dev.plesio.server.core.zone;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.rules.runtime.RuleRunner;
+import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
+import dev.plesio.server.core.runtime.ActorPart;
+
+/** A part of a {@link ZoneActor}. */
+public abstract class ZonePart extends ActorPart {
+    protected final ZoneKey key;
+    protected final ZoneEnvironment environment;
+    protected final RuleRunner ruleRunner;
+    protected final long incarnation;
+
+    protected ZonePart(ZoneServices services) {
+        super(services.actor());
+        this.environment = services.environment();
+        this.key = environment.key();
+        this.ruleRunner = services.ruleRunner();
+        this.incarnation = services.incarnation();
+    }
+
+    /** The zone's world, with the terrain patches (doors) that are in and near the zone now. */
+    protected final WorldInfo world() {
+        return environment.world();
+    }
+}

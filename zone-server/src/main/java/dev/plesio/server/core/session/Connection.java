@@ -364,8 +364,8 @@ public final class Connection {
         } else if (inWorld != null) {
             loop.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
             challenges.check(pong);
-            inWorld.player().confirm(frameSender.noticeBeforePing());
-            inWorld.player().restate(clockSync.timeModifiedMs(nowMs), challenges.failures(), nowMs);
+            inWorld.player().acknowledgeByClient(frameSender.noticeBeforePing());
+            inWorld.player().onPong(clockSync.timeModifiedMs(nowMs), challenges.failures(), nowMs);
         }
     }
 

@@ -111,7 +111,7 @@ public final class PlayerLink {
     }
 
     /** The client has read its messages up to this number, so no resume will need them. */
-    public void confirm(long number) {
+    public void acknowledgeByClient(long number) {
         lastReadByClient = number;
     }
 
@@ -211,7 +211,7 @@ public final class PlayerLink {
     }
 
     /** Call for each pong. Tells the zone if what it knows of this connection is out of date. */
-    public void restate(long timeModifiedMs, int tamperings, long nowMs) {
+    public void onPong(long timeModifiedMs, int tamperings, long nowMs) {
         ConnectionInfo.Peer peer = connectionInfo.peer();
         boolean drifted = peer != null && Math.abs(peer.timeModifiedMs() - timeModifiedMs) > CLOCK_DRIFT_MS;
         if (drifted || tamperings != connectionInfo.tamperings() || connectionInfo.isSilent()) {

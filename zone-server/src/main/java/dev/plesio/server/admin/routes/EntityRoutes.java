@@ -81,11 +81,6 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
 
     record ListInArea(String world, Area area, long timeMs) implements NodeQuery<InArea> {
         @Override
-        public Class<InArea> answerType() {
-            return InArea.class;
-        }
-
-        @Override
         public InArea answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
             WorldInfo info = node.rules().info(key);
@@ -113,19 +108,14 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
     /** One zone's copy of an entity. If there are several, the one with the highest epoch is current. */
     record Copy(long epoch, ObjectNode entity) {}
 
-    record Locate(long id) implements NodeQuery<Copy[]> {
+    record Locate(long id) implements NodeQuery<List<Copy>> {
         @Override
-        public Class<Copy[]> answerType() {
-            return Copy[].class;
-        }
-
-        @Override
-        public Copy[] answer(AdminContext node) {
+        public List<Copy> answer(AdminContext node) {
             return node.cluster().inspector().zones(zone -> true, false).stream()
                     .flatMap(zone -> zone.ownedEntities().stream())
                     .filter(entity -> entity.id() == id)
                     .map(entity -> new Copy(entity.epoch(), EntityJson.inFull(entity, node)))
-                    .toArray(Copy[]::new);
+                    .toList();
         }
     }
 
@@ -158,8 +148,8 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
     }
 
     private Optional<Copy> find(Locate locate) throws ApiException {
-        ScatterGather.Answers<Copy[]> gathered = scatterGather.ask(locate);
-        Optional<Copy> newest = gathered.answers().flatMap(Arrays::stream).max(Comparator.comparingLong(Copy::epoch));
+        ScatterGather.Answers<List<Copy>> gathered = scatterGather.ask(locate);
+        Optional<Copy> newest = gathered.answers().flatMap(List::stream).max(Comparator.comparingLong(Copy::epoch));
         if (newest.isEmpty() && !gathered.silent().isEmpty()) {
             throw ApiException.unavailable("the entity may be on a node that does not answer: " + gathered.silent());
         }

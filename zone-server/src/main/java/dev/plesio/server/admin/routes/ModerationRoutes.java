@@ -13,7 +13,6 @@ import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.accounts.AccountQueries;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -34,18 +33,12 @@ public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
     private static final long FAILOVER_MS = 20_000;
 
     /** Only the node that runs the player's actor gives an answer, which says whether the player was logged in. */
-    record Kick(long id, Farewell reason, String detail) implements NodeQuery<Boolean[]> {
+    record Kick(long id, Farewell reason, String detail) implements NodeQuery<List<Boolean>> {
         @Override
-        public Class<Boolean[]> answerType() {
-            return Boolean[].class;
-        }
-
-        @Override
-        public Boolean[] answer(AdminContext node) {
+        public List<Boolean> answer(AdminContext node) {
             return node.cluster()
                     .inspector()
-                    .players(List.of(id), (player, nowMs) -> Optional.of(player.expel(reason, detail, nowMs)))
-                    .toArray(Boolean[]::new);
+                    .players(List.of(id), (player, nowMs) -> Optional.of(player.expel(reason, detail, nowMs)));
         }
     }
 
@@ -107,7 +100,7 @@ public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
         long deadlineMs = self.nowMs() + self.cluster().adminRpc().waitMs() + FAILOVER_MS;
         do {
             Optional<Boolean> hadLogin =
-                    scatterGather.ask(kick).answers().flatMap(Arrays::stream).reduce(Boolean::logicalOr);
+                    scatterGather.ask(kick).answers().flatMap(List::stream).reduce(Boolean::logicalOr);
             if (hadLogin.isEmpty()) {
                 self.cluster().inspector().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
             } else if (hadLogin.get() || isOffline(kick)) {

@@ -2,7 +2,7 @@ package dev.plesio.server.admin.routes;
 
 import dev.plesio.server.admin.AdminContext;
 
-/** A query that the admin port sends to nodes. The query and its answer are records, and travel as JSON. */
+/** A query that the admin port sends to nodes. The query is a record. It and its answer travel as JSON. */
 sealed interface NodeQuery<A>
         permits NodeRoutes.GetStatistics,
                 NodeRoutes.Announce,
@@ -14,7 +14,6 @@ sealed interface NodeQuery<A>
                 OnlineQuery,
                 PlayerRoutes.GetDetails,
                 ModerationRoutes.Kick {
-    Class<A> answerType();
 
     /** Runs on the node that is asked, and may block. */
     A answer(AdminContext node);

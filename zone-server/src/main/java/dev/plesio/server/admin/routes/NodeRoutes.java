@@ -47,11 +47,6 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
 
     record GetStatistics() implements NodeQuery<Statistics> {
         @Override
-        public Class<Statistics> answerType() {
-            return Statistics.class;
-        }
-
-        @Override
         public Statistics answer(AdminContext node) {
             NodeStatus status = node.status().get();
             Endpoint address = node.cluster().endpoint();
@@ -91,11 +86,6 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
     /** Answered with the number of clients. */
     record Announce(String text) implements NodeQuery<Integer> {
         @Override
-        public Class<Integer> answerType() {
-            return Integer.class;
-        }
-
-        @Override
         public Integer answer(AdminContext node) {
             return node.onGatewayThreads((loop, nowMs) -> ConnectionAdmin.announce(loop, text, nowMs)).stream()
                     .mapToInt(Integer::intValue)
@@ -105,11 +95,6 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
 
     /** Answered with false if no other node would remain. */
     record Drain() implements NodeQuery<Boolean> {
-        @Override
-        public Class<Boolean> answerType() {
-            return Boolean.class;
-        }
-
         @Override
         public Boolean answer(AdminContext node) {
             if (node.stopping().getAsBoolean()) {

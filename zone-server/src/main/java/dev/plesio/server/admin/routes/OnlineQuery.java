@@ -65,11 +65,6 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
     }
 
     @Override
-    public Class<Answer> answerType() {
-        return Answer.class;
-    }
-
-    @Override
     public Answer answer(AdminContext node) {
         return answer(node, summaries(node));
     }

@@ -59,11 +59,6 @@ public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
 
     record GetDetails(long id) implements NodeQuery<NodeDetails> {
         @Override
-        public Class<NodeDetails> answerType() {
-            return NodeDetails.class;
-        }
-
-        @Override
         public NodeDetails answer(AdminContext node) {
             OnlineQuery online = new OnlineQuery(List.of(id));
             List<PlayerSummary> players = online.summaries(node);

@@ -1,5 +1,6 @@
 package dev.plesio.server.admin.routes;
 
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.ApiException;
@@ -62,13 +63,15 @@ public final class ScatterGather implements AutoCloseable {
                     new Envelope(query.getClass().getSimpleName(), Json.MAPPER.valueToTree(query)));
             Map<String, CompletableFuture<Optional<byte[]>>> asked = new TreeMap<>();
             peers.stream()
-                    .filter(caller -> addresses.test(caller.address()))
-                    .forEach(caller -> asked.put(caller.address(), adminRpc.ask(caller, question)));
+                    .filter(peer -> addresses.test(peer.address()))
+                    .forEach(peer -> asked.put(peer.address(), adminRpc.ask(peer, question)));
+            JavaType answerType = Json.MAPPER.getTypeFactory()
+                    .findTypeParameters(Json.MAPPER.constructType(query.getClass()), NodeQuery.class)[0];
             Answers<A> gathered = new Answers<>(new TreeMap<>(), new ArrayList<>());
             for (Map.Entry<String, CompletableFuture<Optional<byte[]>>> call : asked.entrySet()) {
                 Optional<byte[]> answer = call.getValue().join();
                 if (answer.isPresent()) {
-                    gathered.byNode.put(call.getKey(), Json.MAPPER.readValue(answer.get(), query.answerType()));
+                    gathered.byNode.put(call.getKey(), Json.MAPPER.readValue(answer.get(), answerType));
                 } else {
                     gathered.silent.add(call.getKey());
                 }

@@ -14,7 +14,6 @@ import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.http.Reply;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -56,17 +55,12 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
         }
     }
 
-    record CountWorlds() implements NodeQuery<WorldCount[]> {
+    record CountWorlds() implements NodeQuery<List<WorldCount>> {
         @Override
-        public Class<WorldCount[]> answerType() {
-            return WorldCount[].class;
-        }
-
-        @Override
-        public WorldCount[] answer(AdminContext node) {
+        public List<WorldCount> answer(AdminContext node) {
             Stream<WorldCount> zones = node.cluster().inspector().zones(zone -> true, false).stream()
                     .map(zone -> WorldCount.of(zone.key().world(), 1, zone.ownedEntities()));
-            return WorldCount.total(zones, node.rules()).toArray(WorldCount[]::new);
+            return WorldCount.total(zones, node.rules());
         }
     }
 
@@ -97,21 +91,16 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
         }
     }
 
-    record ListZones(String world) implements NodeQuery<ZoneCount[]> {
+    record ListZones(String world) implements NodeQuery<List<ZoneCount>> {
         @Override
-        public Class<ZoneCount[]> answerType() {
-            return ZoneCount[].class;
-        }
-
-        @Override
-        public ZoneCount[] answer(AdminContext node) {
+        public List<ZoneCount> answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
             String address = node.cluster().endpoint().toString();
             return node.cluster().inspector().zones(zone -> zone.world().equals(key), true).stream()
                     .map(zone -> ZoneCount.of(zone, address))
                     .sorted(ZoneCount.ORDER)
                     .limit(MAX_ZONES + 1)
-                    .toArray(ZoneCount[]::new);
+                    .toList();
         }
     }
 
@@ -124,11 +113,11 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
 
     public Reply list() throws ApiException {
         record Worlds(double zoneSize, double viewRadius, boolean more, List<String> silent, List<WorldCount> worlds) {}
-        ScatterGather.Answers<WorldCount[]> gathered = scatterGather.ask(new CountWorlds());
+        ScatterGather.Answers<List<WorldCount>> gathered = scatterGather.ask(new CountWorlds());
         List<MapRegistry.GameMap> maps = rules.maps().gameMaps();
         Stream<WorldCount> shared = maps.stream().map(map -> WorldCount.of(new WorldKey(map.name(), ""), 0, List.of()));
         List<WorldCount> worlds =
-                WorldCount.total(Stream.concat(shared, gathered.answers().flatMap(Arrays::stream)), rules);
+                WorldCount.total(Stream.concat(shared, gathered.answers().flatMap(List::stream)), rules);
         int shown = Math.min(worlds.size(), maps.size() + MAX_INSTANCES);
         return Json.ok(new Worlds(
                 rules.info().grid().zoneSizeM(),
@@ -164,11 +153,9 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
 
     public Reply zones(ApiRequest request) throws ApiException {
         record Zones(boolean more, List<String> silent, List<ZoneCount> zones) {}
-        ScatterGather.Answers<ZoneCount[]> gathered = scatterGather.ask(new ListZones(worldOf(request, rules)));
-        List<ZoneCount> zones = gathered.answers()
-                .flatMap(Arrays::stream)
-                .sorted(ZoneCount.ORDER)
-                .toList();
+        ScatterGather.Answers<List<ZoneCount>> gathered = scatterGather.ask(new ListZones(worldOf(request, rules)));
+        List<ZoneCount> zones =
+                gathered.answers().flatMap(List::stream).sorted(ZoneCount.ORDER).toList();
         return Json.ok(new Zones(
                 zones.size() > MAX_ZONES,
                 gathered.silent(),

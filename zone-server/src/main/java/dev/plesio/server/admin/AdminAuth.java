@@ -30,7 +30,7 @@ final class AdminAuth {
         this.own = own;
     }
 
-    void check(HttpRequest request) throws ApiException {
+    void check(HttpRequest request) {
         HttpHeaders headers = request.headers();
         String host = headers.get(HttpHeaderNames.HOST, own.toString());
         if (!token.isEmpty()) {
@@ -53,7 +53,7 @@ final class AdminAuth {
         }
     }
 
-    private void checkToken(HttpHeaders headers) throws ApiException {
+    private void checkToken(HttpHeaders headers) {
         Matcher bearer = BEARER.matcher(headers.get(HttpHeaderNames.AUTHORIZATION, ""));
         if (!bearer.matches()) {
             throw new ApiException(

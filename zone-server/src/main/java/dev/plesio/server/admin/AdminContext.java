@@ -1,7 +1,9 @@
 package dev.plesio.server.admin;
 
 import dev.plesio.server.cluster.ClusterNode;
+import dev.plesio.server.cluster.actors.ActorInspector;
 import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.GatewayLoop;
@@ -9,6 +11,7 @@ import dev.plesio.server.gateway.Gateway;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.sql.BatchingStore;
+import dev.plesio.server.sql.accounts.AccountQueries;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -48,6 +51,24 @@ public record AdminContext(
 
     public GameDefinition game() {
         return rules().game();
+    }
+
+    public AccountQueries accounts() {
+        return store.accountQueries();
+    }
+
+    public ActorInspector actors() {
+        return cluster.inspector();
+    }
+
+    /** The node's cluster address, which names it in every answer. */
+    public String address() {
+        return cluster.endpoint().toString();
+    }
+
+    /** Runs the game's code on the calling thread, and counts its faults. */
+    public RuleSandbox newSandbox() {
+        return new RuleSandbox(game().log(), counters::count, rules().tickMs());
     }
 
     public long nowMs() {

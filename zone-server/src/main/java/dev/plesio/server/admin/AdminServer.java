@@ -94,7 +94,7 @@ public final class AdminServer implements AutoCloseable {
             };
         }
 
-        private void enqueue(ChannelHandlerContext context, ApiRequest request) throws ApiException {
+        private void enqueue(ChannelHandlerContext context, ApiRequest request) {
             RouteTable routes = routeTable;
             if (routes == null) {
                 throw ApiException.unavailable("the node is starting");

@@ -9,7 +9,6 @@ import dev.plesio.server.admin.routes.DeletionRoutes;
 import dev.plesio.server.admin.routes.EntityRoutes;
 import dev.plesio.server.admin.routes.ModerationRoutes;
 import dev.plesio.server.admin.routes.NodeRoutes;
-import dev.plesio.server.admin.routes.PlacementRoute;
 import dev.plesio.server.admin.routes.PlayerRoutes;
 import dev.plesio.server.admin.routes.ScatterGather;
 import dev.plesio.server.admin.routes.WorldRoutes;
@@ -31,7 +30,7 @@ final class RouteTable implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RouteTable.class);
 
     private interface Handler {
-        Reply answer(ApiRequest request) throws ApiException, StoreException;
+        Reply answer(ApiRequest request) throws StoreException;
     }
 
     /** A star in the path matches one segment. */
@@ -64,7 +63,7 @@ final class RouteTable implements AutoCloseable {
                 // This node's status and counters
                 get("/api/node", request -> Json.ok(node.status().get())),
                 // The zones and players that run on this node
-                get("/api/node/placement", request -> new PlacementRoute(node).list()),
+                get("/api/node/placement", request -> nodes.placement()),
                 // Every node's status, counters and timings
                 get("/api/nodes", request -> nodes.list()),
                 // The worlds and instances, with their populations
@@ -131,10 +130,7 @@ final class RouteTable implements AutoCloseable {
             return ApiException.unavailable(String.valueOf(e.getMessage())).reply();
         } catch (RuntimeException e) {
             LOG.error("The route {} failed", route.path, e);
-            return new ApiException(
-                            HttpResponseStatus.INTERNAL_SERVER_ERROR,
-                            "the route has failed, and the node's log says why")
-                    .reply();
+            return ApiException.failed("the route").reply();
         }
     }
 

@@ -55,8 +55,7 @@ public final class MetricsEndpoint implements AutoCloseable {
 
     public MetricsEndpoint(AdminContext node) {
         this.counters = node.counters();
-        this.sandbox = new RuleSandbox(
-                node.game().log(), counters::count, node.settings().rules().tickMs());
+        this.sandbox = node.newSandbox();
         addJvm();
         addGauges(node);
         addCounters();
@@ -110,7 +109,7 @@ public final class MetricsEndpoint implements AutoCloseable {
                 "plesio.unreachable.members",
                 "The nodes of the cluster that do not answer this node.",
                 () -> adminRpc.peers().stream()
-                        .filter(caller -> !caller.reachable())
+                        .filter(peer -> !peer.reachable())
                         .count());
         gauge("plesio.zones", "The zones that are awake on this node.", node.cluster()::zoneCount);
         gauge("plesio.stalled.zones", "The zones on this node that are over a second behind.", counters::stalledZones);

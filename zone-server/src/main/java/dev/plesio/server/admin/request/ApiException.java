@@ -5,7 +5,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 
 /** A request that cannot be carried out, with its HTTP status. The message is shown to the caller. */
-public final class ApiException extends Exception {
+public final class ApiException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final int status;
@@ -25,6 +25,12 @@ public final class ApiException extends Exception {
 
     public static ApiException unavailable(String cause) {
         return new ApiException(HttpResponseStatus.SERVICE_UNAVAILABLE, cause);
+    }
+
+    /** The operator finds the cause in the log, and the caller is not shown it. */
+    public static ApiException failed(String what) {
+        return new ApiException(
+                HttpResponseStatus.INTERNAL_SERVER_ERROR, what + " has failed, and the node's log says why");
     }
 
     public Reply reply() {

@@ -28,7 +28,7 @@ public record ApiRequest(
         String source) {
     private static final int MAX_PARAMETER_CHARACTERS = 300;
 
-    public static ApiRequest of(FullHttpRequest request, InetSocketAddress peer) throws ApiException {
+    public static ApiRequest of(FullHttpRequest request, InetSocketAddress peer) {
         QueryStringDecoder uri = new QueryStringDecoder(request.uri());
         try {
             return new ApiRequest(
@@ -53,7 +53,7 @@ public record ApiRequest(
         return path.split("/", -1)[3];
     }
 
-    public String parameter(String name, String fallback) throws ApiException {
+    public String parameter(String name, String fallback) {
         List<String> values = parameters.getOrDefault(name, List.of(fallback));
         if (values.size() != 1 || !Names.isLine(values.get(0), MAX_PARAMETER_CHARACTERS)) {
             throw ApiException.badInput(name + " must be given once, with up to " + MAX_PARAMETER_CHARACTERS
@@ -63,7 +63,7 @@ public record ApiRequest(
     }
 
     /** Parses the body, which must be a JSON object. */
-    public JsonNode json() throws ApiException {
+    public JsonNode json() {
         try {
             JsonNode json = Json.MAPPER.readTree(body);
             if (!json.isObject()) {
@@ -76,7 +76,7 @@ public record ApiRequest(
     }
 
     /** Refuses a body that has any key other than these. */
-    public void expect(String... keys) throws ApiException {
+    public void expect(String... keys) {
         for (Map.Entry<String, JsonNode> field : json().properties()) {
             if (!List.of(keys).contains(field.getKey())) {
                 throw ApiException.badInput(
@@ -86,7 +86,7 @@ public record ApiRequest(
     }
 
     /** A string from the body. It has no control characters, so it is safe to log and to store. */
-    public String text(String key, int maxCharacters) throws ApiException {
+    public String text(String key, int maxCharacters) {
         JsonNode value = json().path(key);
         if (!value.isTextual() || !Names.isName(value.asText(), maxCharacters)) {
             throw ApiException.badInput(
@@ -95,7 +95,7 @@ public record ApiRequest(
         return value.asText();
     }
 
-    public static long id(String what, String digits) throws ApiException {
+    public static long id(String what, String digits) {
         try {
             if (digits.matches("[0-9]+")) {
                 return Long.parseLong(digits);

@@ -1,7 +1,5 @@
 package dev.plesio.server.admin.routes;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.plesio.server.admin.request.Json;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.accounts.AccountQueries;
 import java.util.List;
@@ -16,8 +14,7 @@ record CharacterName(String id, String name) {
     }
 
     /** Looks up the names for these ids, and leaves out any that the store does not have. */
-    static JsonNode lookUp(AccountQueries accountQueries, Stream<String> ids) throws StoreException {
-        return Json.MAPPER.valueToTree(
-                of(accountQueries.characters(ids.distinct().map(Long::valueOf).toList())));
+    static List<CharacterName> lookUp(AccountQueries accountQueries, Stream<String> ids) throws StoreException {
+        return of(accountQueries.characters(ids.distinct().map(Long::valueOf).toList()));
     }
 }

@@ -14,9 +14,9 @@ import com.google.protobuf.util.JsonFormat;
 import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.admin.request.Json;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Checks a command's JSON one value at a time, since protobuf's parser does not say which field it cannot read. */
 final class CommandBody {
@@ -39,7 +39,7 @@ final class CommandBody {
      * The body must be a JSON object. Errors that concern no single value, such as an unknown field, are left to the
      * parser.
      */
-    static void check(Descriptor type, String body) throws ApiException {
+    static void check(Descriptor type, String body) {
         try {
             checkMessage(type, AS_SPELT.readTree(body), "");
         } catch (JsonProcessingException e) {
@@ -47,7 +47,7 @@ final class CommandBody {
         }
     }
 
-    private static void checkMessage(Descriptor type, JsonNode message, String prefix) throws ApiException {
+    private static void checkMessage(Descriptor type, JsonNode message, String prefix) {
         for (FieldDescriptor field : type.getFields()) {
             JsonNode value = message.get(message.has(field.getName()) ? field.getName() : field.getJsonName());
             if (value != null && !value.isNull()) {
@@ -56,7 +56,7 @@ final class CommandBody {
         }
     }
 
-    private static void checkField(FieldDescriptor field, JsonNode value, String path) throws ApiException {
+    private static void checkField(FieldDescriptor field, JsonNode value, String path) {
         if (field.isMapField()) {
             require(value.isObject(), path, "a JSON object", value);
             for (Map.Entry<String, JsonNode> entry : value.properties()) {
@@ -74,7 +74,7 @@ final class CommandBody {
         }
     }
 
-    private static void checkValue(FieldDescriptor field, JsonNode value, String path) throws ApiException {
+    private static void checkValue(FieldDescriptor field, JsonNode value, String path) {
         FieldDescriptor.JavaType type = field.getJavaType();
         if (type == FieldDescriptor.JavaType.MESSAGE) {
             Descriptor message = field.getMessageType();
@@ -119,19 +119,25 @@ final class CommandBody {
             case BOOL -> "true or false";
             case STRING -> "a string";
             case BYTES -> "Base64";
-            case ENUM ->
-                field.getEnumType().getValues().stream()
-                        .map(EnumValueDescriptor::getName)
-                        .collect(Collectors.joining(", ", "one of ", ""));
+            case ENUM -> "one of " + String.join(", ", enumValues(field));
             case MESSAGE, GROUP -> "the JSON of a " + field.getMessageType().getFullName();
         };
+    }
+
+    /** The names that an enum field takes. Empty for any other field. */
+    static List<String> enumValues(FieldDescriptor field) {
+        return field.getType() == FieldDescriptor.Type.ENUM
+                ? field.getEnumType().getValues().stream()
+                        .map(EnumValueDescriptor::getName)
+                        .toList()
+                : List.of();
     }
 
     private static String wholeNumber(long least, String most) {
         return "a whole number from " + least + " to " + most + ", without points or commas";
     }
 
-    private static void require(boolean holds, String path, String expectation, JsonNode value) throws ApiException {
+    private static void require(boolean holds, String path, String expectation, JsonNode value) {
         if (!holds) {
             String given = value.toString();
             throw ApiException.badInput("the field " + path + " must be " + expectation + ", but is "

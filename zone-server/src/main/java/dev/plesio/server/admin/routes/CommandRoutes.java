@@ -2,7 +2,6 @@ package dev.plesio.server.admin.routes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
@@ -16,7 +15,6 @@ import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.persistence.TransactionResults;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.rules.definition.CommandType;
-import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.http.Reply;
 import dev.plesio.server.sql.StoreException;
@@ -52,11 +50,7 @@ public record CommandRoutes(AdminContext node) {
                     field.getName(),
                     field.isMapField() ? "map" : Json.word(field.getType()),
                     field.isRepeated() && !field.isMapField(),
-                    field.getType() == FieldDescriptor.Type.ENUM
-                            ? field.getEnumType().getValues().stream()
-                                    .map(EnumValueDescriptor::getName)
-                                    .toList()
-                            : List.of());
+                    CommandBody.enumValues(field));
         }
     }
 
@@ -76,7 +70,7 @@ public record CommandRoutes(AdminContext node) {
                         .toList()));
     }
 
-    public Reply run(ApiRequest request) throws ApiException, StoreException {
+    public Reply run(ApiRequest request) throws StoreException {
         CommandType type = node.game()
                 .command(request.subject())
                 .orElseThrow(() -> ApiException.unknown("command " + request.subject() + ", but only "
@@ -93,10 +87,7 @@ public record CommandRoutes(AdminContext node) {
         Optional<CommandLog.Outcome> earlier = node.store().commandLog().find(key);
         CommandLog.Recorded recorded = earlier.isPresent()
                 ? new CommandLog.Recorded(earlier.get(), true, List.of())
-                : execute(
-                        type,
-                        command.build(),
-                        new CommandLog.Outcome(key, type.name(), body, node.nowMs(), request.source(), null, null));
+                : execute(type, command.build(), key, body, request.source());
         CommandLog.Outcome outcome = recorded.outcome();
         if (!outcome.type().equals(type.name()) || !outcome.body().equals(body)) {
             throw new ApiException(
@@ -107,22 +98,19 @@ public record CommandRoutes(AdminContext node) {
                 describe(outcome).put("repeated", recorded.repeated()));
     }
 
-    private CommandLog.Recorded execute(CommandType type, Message command, CommandLog.Outcome requested)
-            throws ApiException, StoreException {
-        RuleSandbox sandbox = new RuleSandbox(
-                node.game().log(), node.counters()::count, node.rules().tickMs());
-        CommandType.Outcome outcome = type.judge(command, requested.key(), node.game(), sandbox, requested.timeMs());
+    private CommandLog.Recorded execute(CommandType type, Message command, String key, String body, String source)
+            throws StoreException {
+        long nowMs = node.nowMs();
+        CommandType.Outcome outcome = type.judge(command, key, node.game(), node.newSandbox(), nowMs);
         if (outcome == null) {
-            throw new ApiException(
-                    HttpResponseStatus.INTERNAL_SERVER_ERROR,
-                    "the game's rule has failed, and the node's log says why");
+            throw ApiException.failed("the game's rule");
         }
         CommandLog.Outcome judged = new CommandLog.Outcome(
-                requested.key(),
-                requested.type(),
-                requested.body(),
-                requested.timeMs(),
-                requested.source(),
+                key,
+                type.name(),
+                body,
+                nowMs,
+                source,
                 outcome.refusal() == null ? null : line(outcome.refusal()),
                 outcome.reply() == null
                         ? null
@@ -137,10 +125,10 @@ public record CommandRoutes(AdminContext node) {
             String refusal = recorded.outcome().refusal();
             LOG.info(
                     "{} runs the command {} {} under the key {}: {}",
-                    requested.source(),
-                    requested.type(),
-                    requested.body(),
-                    requested.key(),
+                    source,
+                    type.name(),
+                    body,
+                    key,
                     refusal == null ? "accepted" : "refused, " + refusal);
         }
         recorded.inventories().forEach(this::notifyHolder);
@@ -153,12 +141,12 @@ public record CommandRoutes(AdminContext node) {
                 holder instanceof ActorAddress.OfPlayer player ? player.id() : 0, held.inventory()));
         for (long delayMs : INVENTORY_UPDATE_DELAYS_MS) {
             CompletableFuture.delayedExecutor(delayMs, TimeUnit.MILLISECONDS, Runnable::run)
-                    .execute(() -> node.cluster().inspector().send(holder, update));
+                    .execute(() -> node.actors().send(holder, update));
         }
     }
 
     /** Parses the body into the command, and returns its canonical JSON, which is the same for all equal bodies. */
-    private static String read(ApiRequest request, Message.Builder command) throws ApiException {
+    private static String read(ApiRequest request, Message.Builder command) {
         String json = request.json().toString();
         CommandBody.check(command.getDescriptorForType(), request.body());
         try {

@@ -20,12 +20,12 @@ public record DeletionRoutes(AdminContext node, ModerationRoutes moderation) {
     /**
      * Deletes before it kicks, so that the player cannot log in or resume in between. A repeated request kicks again.
      */
-    public Reply delete(ApiRequest request) throws ApiException, StoreException {
+    public Reply delete(ApiRequest request) throws StoreException {
         record Answer(boolean deleted, List<String> characters, boolean kicked, boolean banned) {}
         request.expect("account", "reason");
         String account = ModerationRoutes.accountOf(request);
-        String reason = request.text("reason", ModerationRoutes.MAX_REASON_CHARACTERS);
-        AccountQueries.Deleted outcome = accountQueries()
+        String reason = ModerationRoutes.reasonOf(request);
+        AccountQueries.Deleted outcome = node.accounts()
                 .delete(new AccountQueries.DeletionOrder(account, reason, request.source(), node.nowMs()));
         if (outcome.ever().isEmpty()) {
             throw unknown(account);
@@ -33,10 +33,7 @@ public record DeletionRoutes(AdminContext node, ModerationRoutes moderation) {
         if (!outcome.now().isEmpty()) {
             LOG.info("{} deletes {} with the characters {}: {}", request.source(), account, outcome.now(), reason);
         }
-        boolean kicked = false;
-        for (long character : outcome.ever()) {
-            kicked |= moderation.endSession(new ModerationRoutes.Kick(character, Farewell.FAREWELL_KICKED, reason));
-        }
+        boolean kicked = moderation.endSessions(outcome.ever(), Farewell.FAREWELL_KICKED, reason);
         return Json.ok(new Answer(
                 !outcome.now().isEmpty(),
                 outcome.now().stream().map(String::valueOf).toList(),
@@ -44,22 +41,18 @@ public record DeletionRoutes(AdminContext node, ModerationRoutes moderation) {
                 outcome.banned()));
     }
 
-    public Reply list(ApiRequest request) throws ApiException, StoreException {
+    public Reply list(ApiRequest request) throws StoreException {
         record Deletions(boolean more, List<AccountQueries.Deletion> deletions) {}
         List<AccountQueries.Deletion> found =
-                accountQueries().deletions(request.parameter("account", ""), MAX_LISTED + 1);
+                node.accounts().deletions(request.parameter("account", ""), MAX_LISTED + 1);
         return Json.ok(new Deletions(
                 found.size() > MAX_LISTED, found.stream().limit(MAX_LISTED).toList()));
     }
 
     private ApiException unknown(String account) throws StoreException {
         return ApiException.unknown(account + " in the store"
-                + (accountQueries().find(account).isPresent()
+                + (node.accounts().find(account).isPresent()
                         ? " in this Unicode spelling. Copy the account from /api/players"
                         : ""));
-    }
-
-    private AccountQueries accountQueries() {
-        return node.store().accountQueries();
     }
 }

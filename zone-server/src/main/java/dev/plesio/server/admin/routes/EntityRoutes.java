@@ -37,7 +37,7 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
         /** An entity can be a little beyond its zone's hand-off margin until that zone's next tick. */
         private static final double SLACK_M = 4 * ZoneGrid.HANDOFF_MARGIN_M;
 
-        static Area parse(String text) throws ApiException {
+        static Area parse(String text) {
             if (text.isEmpty()) {
                 return new Area(-FAR_M, -FAR_M, FAR_M, FAR_M);
             }
@@ -84,17 +84,19 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
         public InArea answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
             WorldInfo info = node.rules().info(key);
-            List<EntityState> inside = node
-                    .cluster()
-                    .inspector()
-                    .zones(zone -> zone.world().equals(key) && area.isNear(zone, info.grid()), false)
-                    .stream()
-                    .flatMap(zone -> area.covers(zone.key(), info.grid())
-                            ? zone.ownedEntities().stream()
-                            : zone.ownedEntities().stream()
-                                    .filter(entity ->
-                                            area.contains(entity.track(info).positionAt(timeMs))))
-                    .toList();
+            List<EntityState> inside =
+                    node
+                            .actors()
+                            .zones(zone -> zone.world().equals(key) && area.isNear(zone, info.grid()), false)
+                            .stream()
+                            .flatMap(zone -> {
+                                boolean covered = area.covers(zone.key(), info.grid());
+                                return zone.ownedEntities().stream()
+                                        .filter(entity -> covered
+                                                || area.contains(
+                                                        entity.track(info).positionAt(timeMs)));
+                            })
+                            .toList();
             return new InArea(
                     inside.size(),
                     inside.stream()
@@ -111,7 +113,7 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
     record Locate(long id) implements NodeQuery<List<Copy>> {
         @Override
         public List<Copy> answer(AdminContext node) {
-            return node.cluster().inspector().zones(zone -> true, false).stream()
+            return node.actors().zones(zone -> true, false).stream()
                     .flatMap(zone -> zone.ownedEntities().stream())
                     .filter(entity -> entity.id() == id)
                     .map(entity -> new Copy(entity.epoch(), EntityJson.inFull(entity, node)))
@@ -120,7 +122,7 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
     }
 
     /** An entity that is crossing a border may be missed, or counted twice. */
-    public Reply inArea(ApiRequest request) throws ApiException {
+    public Reply inArea(ApiRequest request) {
         record Entities(long timeMs, List<String> silent, int total, List<EntityJson> entities) {}
         ListInArea query = new ListInArea(
                 WorldRoutes.worldOf(request, node.rules()), Area.parse(request.parameter("area", "")), node.nowMs());
@@ -136,18 +138,18 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
                 byId.values().stream().limit(MAX_ENTITIES).toList()));
     }
 
-    public Reply one(ApiRequest request) throws ApiException, StoreException {
+    public Reply one(ApiRequest request) throws StoreException {
         Locate locate = new Locate(ApiRequest.id("an entity", request.subject()));
-        Optional<Copy> found = find(locate);
-        // It may have been in a hand-off, so look once more.
-        found = found.isPresent() ? found : find(locate);
-        ObjectNode entity =
-                found.orElseThrow(() -> ApiException.unknown("entity " + locate.id + " in any zone")).entity;
-        return Json.ok(entity.set(
-                "characters", CharacterName.lookUp(node.store().accountQueries(), EntityJson.listedPlayers(entity))));
+        // An entity that is not found may have been in a hand-off, so look once more.
+        ObjectNode entity = find(locate)
+                .or(() -> find(locate))
+                .orElseThrow(() -> ApiException.unknown("entity " + locate.id + " in any zone"))
+                .entity;
+        return Json.ok(
+                entity.putPOJO("characters", CharacterName.lookUp(node.accounts(), EntityJson.listedPlayers(entity))));
     }
 
-    private Optional<Copy> find(Locate locate) throws ApiException {
+    private Optional<Copy> find(Locate locate) {
         ScatterGather.Answers<List<Copy>> gathered = scatterGather.ask(locate);
         Optional<Copy> newest = gathered.answers().flatMap(List::stream).max(Comparator.comparingLong(Copy::epoch));
         if (newest.isEmpty() && !gathered.silent().isEmpty()) {

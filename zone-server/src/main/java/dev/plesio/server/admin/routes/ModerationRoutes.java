@@ -20,10 +20,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Kicks players, and bans and unbans accounts. */
-public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
+public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
     private static final Logger LOG = LoggerFactory.getLogger(ModerationRoutes.class);
 
-    static final int MAX_REASON_CHARACTERS = 256;
+    private static final int MAX_REASON_CHARACTERS = 256;
     private static final int MAX_ACCOUNT_CHARACTERS = 300;
     private static final int MAX_BANS = 200;
     private static final int MAX_CHARACTERS_OF_A_BAN = 20;
@@ -36,59 +36,64 @@ public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
     record Kick(long id, Farewell reason, String detail) implements NodeQuery<List<Boolean>> {
         @Override
         public List<Boolean> answer(AdminContext node) {
-            return node.cluster()
-                    .inspector()
+            return node.actors()
                     .players(List.of(id), (player, nowMs) -> Optional.of(player.expel(reason, detail, nowMs)));
         }
     }
 
-    public Reply kick(ApiRequest request) throws ApiException, StoreException {
+    public Reply kick(ApiRequest request) throws StoreException {
         request.expect("player", "reason");
-        String reason = request.text("reason", MAX_REASON_CHARACTERS);
-        AccountQueries.Listing character = PlayerRoutes.find(
-                accountQueries(), request.json().path("player").asText());
+        String reason = reasonOf(request);
+        AccountQueries.Listing character =
+                PlayerRoutes.find(node.accounts(), request.json().path("player").asText());
         new LogContext(character.id(), character.name()).in(() -> LOG.info("{} kicks: {}", request.source(), reason));
         return Json.ok(
                 Json.object().put("kicked", endSession(new Kick(character.id(), Farewell.FAREWELL_KICKED, reason))));
     }
 
-    public Reply ban(ApiRequest request) throws ApiException, StoreException {
+    public Reply ban(ApiRequest request) throws StoreException {
         request.expect("account", "reason");
-        AccountQueries.Ban ban =
-                new AccountQueries.Ban(accountOf(request), request.text("reason", MAX_REASON_CHARACTERS), self.nowMs());
-        List<Long> playing =
-                accountQueries().ban(ban).orElseThrow(() -> ApiException.unknown(ban.account() + " in the store"));
-        LOG.info("{} bans {}: {}", request.source(), ban.account(), ban.reason());
-        boolean kicked = false;
-        for (long character : playing) {
-            kicked |= endSession(new Kick(character, Farewell.FAREWELL_BANNED, ban.reason()));
-        }
-        return Json.ok(Json.object().put("kicked", kicked));
+        String account = accountOf(request);
+        String reason = reasonOf(request);
+        List<Long> playing = node.accounts()
+                .ban(new AccountQueries.Ban(account, reason, node.nowMs()))
+                .orElseThrow(() -> ApiException.unknown(account + " in the store"));
+        LOG.info("{} bans {}: {}", request.source(), account, reason);
+        return Json.ok(Json.object().put("kicked", endSessions(playing, Farewell.FAREWELL_BANNED, reason)));
     }
 
-    public Reply unban(ApiRequest request) throws ApiException, StoreException {
+    public Reply unban(ApiRequest request) throws StoreException {
         request.expect("account");
         String account = accountOf(request);
-        boolean lifted = accountQueries().unban(account);
+        boolean lifted = node.accounts().unban(account);
         if (lifted) {
             LOG.info("{} lifts the ban of {}", request.source(), account);
         }
         return Json.ok(Json.object().put("lifted", lifted));
     }
 
-    public Reply list(ApiRequest request) throws ApiException, StoreException {
+    public Reply list(ApiRequest request) throws StoreException {
         record Banned(String account, String reason, long timeMs, List<CharacterName> characters) {}
         record Bans(boolean more, List<Banned> bans) {}
-        List<AccountQueries.Ban> bans = accountQueries().bans(request.parameter("after", ""), MAX_BANS + 1);
+        List<AccountQueries.Ban> bans = node.accounts().bans(request.parameter("after", ""), MAX_BANS + 1);
         List<Banned> shown = new ArrayList<>();
         for (AccountQueries.Ban ban : bans.subList(0, Math.min(bans.size(), MAX_BANS))) {
             shown.add(new Banned(
                     ban.account(),
                     ban.reason(),
                     ban.timeMs(),
-                    CharacterName.of(accountQueries().charactersOf(ban.account(), MAX_CHARACTERS_OF_A_BAN))));
+                    CharacterName.of(node.accounts().charactersOf(ban.account(), MAX_CHARACTERS_OF_A_BAN))));
         }
         return Json.ok(new Bans(bans.size() > MAX_BANS, shown));
+    }
+
+    /** Ends the sessions of these characters, and returns whether any had one. */
+    boolean endSessions(List<Long> characters, Farewell reason, String detail) throws StoreException {
+        boolean any = false;
+        for (long character : characters) {
+            any |= endSession(new Kick(character, reason, detail));
+        }
+        return any;
     }
 
     /**
@@ -96,38 +101,38 @@ public record ModerationRoutes(AdminContext self, ScatterGather scatterGather) {
      * offline or migrating, so this starts the actor and asks again. A restarted actor does not know of a session until
      * its client reconnects, so its "not logged in" counts only if no client can be reconnecting.
      */
-    boolean endSession(Kick kick) throws ApiException, StoreException {
-        long deadlineMs = self.nowMs() + self.cluster().adminRpc().waitMs() + FAILOVER_MS;
+    private boolean endSession(Kick kick) throws StoreException {
+        long deadlineMs = node.nowMs() + node.cluster().adminRpc().waitMs() + FAILOVER_MS;
         do {
             Optional<Boolean> hadLogin =
                     scatterGather.ask(kick).answers().flatMap(List::stream).reduce(Boolean::logicalOr);
             if (hadLogin.isEmpty()) {
-                self.cluster().inspector().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
+                node.actors().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
             } else if (hadLogin.get() || isOffline(kick)) {
                 return hadLogin.get();
             }
             LockSupport.parkNanos(RETRY_INTERVAL.toNanos());
-        } while (self.nowMs() < deadlineMs && !Thread.currentThread().isInterrupted());
+        } while (node.nowMs() < deadlineMs && !Thread.currentThread().isInterrupted());
         throw ApiException.unavailable(
                 "the node of character " + kick.id + " does not answer, so it may still be playing");
     }
 
     /** A banned client cannot resume, so for a ban it is enough that the player has no open connection. */
-    private boolean isOffline(Kick kick) throws ApiException, StoreException {
-        OnlineQuery.Online online = OnlineQuery.askAll(self, scatterGather, List.of(kick.id));
+    private boolean isOffline(Kick kick) throws StoreException {
+        OnlineQuery.Online online = OnlineQuery.askAll(node, scatterGather, List.of(kick.id));
         return !online.isConnected(kick.id)
                 && (kick.reason == Farewell.FAREWELL_BANNED || !online.mayBeReconnecting(kick.id));
     }
 
-    private AccountQueries accountQueries() {
-        return self.store().accountQueries();
-    }
-
-    static String accountOf(ApiRequest request) throws ApiException {
+    static String accountOf(ApiRequest request) {
         String account = request.text("account", MAX_ACCOUNT_CHARACTERS);
         if (!account.startsWith("account:") && !account.startsWith("guest:")) {
             throw ApiException.badInput("account must be account:SUBJECT or guest:NAME");
         }
         return account;
+    }
+
+    static String reasonOf(ApiRequest request) {
+        return request.text("reason", MAX_REASON_CHARACTERS);
     }
 }

@@ -20,14 +20,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lists the nodes with their statistics, sends announcements, and drains nodes. */
-public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
+/** Lists the nodes with their statistics and actors, sends announcements, and drains nodes. */
+public record NodeRoutes(AdminContext node, ScatterGather scatterGather) {
     private static final Logger LOG = LoggerFactory.getLogger(NodeRoutes.class);
 
     private static final int MAX_ANNOUNCEMENT_CHARACTERS = 1_000;
     private static final int MAX_ADDRESS_CHARACTERS = 300;
 
-    record Timing(double sumMs, List<Long> counts) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never written to, and never compared.
+    record Timing(double sumMs, long[] counts) {}
 
     record Statistics(
             String address,
@@ -49,24 +50,20 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
         @Override
         public Statistics answer(AdminContext node) {
             NodeStatus status = node.status().get();
-            Endpoint address = node.cluster().endpoint();
+
             // If the admin port listens on every address, the node's cluster address is the best guess.
             Endpoint admin = node.admin().host().matches("[0.:]+")
-                    ? address.withPort(node.admin().port())
+                    ? node.cluster().endpoint().withPort(node.admin().port())
                     : node.admin();
             Map<String, Timing> timings = new TreeMap<>();
             for (Counters.Timing what : Counters.Timing.values()) {
                 HistogramBuckets buckets = node.counters().timing(what);
-                timings.put(
-                        Json.word(what),
-                        new Timing(
-                                Json.hundredths(buckets.sum()),
-                                Arrays.stream(buckets.counts()).boxed().toList()));
+                timings.put(Json.word(what), new Timing(Json.hundredths(buckets.sum()), buckets.counts()));
             }
             boolean started =
                     status.ready() || (node.cluster().isUp() && !node.store().isAvailable());
             return new Statistics(
-                    address.toString(),
+                    node.address(),
                     node.stopping().getAsBoolean() ? "draining" : started ? "up" : "starting",
                     status.game(),
                     node.gateway().publicUrl().map(URI::toString).orElse(null),
@@ -109,19 +106,30 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
         }
     }
 
-    public Reply list() throws ApiException {
+    public Reply list() {
         record Nodes(String answeredBy, List<String> silent, List<Double> boundsMs, List<Statistics> nodes) {}
         ScatterGather.Answers<Statistics> gathered = scatterGather.ask(new GetStatistics());
         return Json.ok(new Nodes(
-                self.cluster().endpoint().toString(),
+                node.address(),
                 gathered.silent(),
-                Arrays.stream(self.counters().timing(Counters.Timing.TICK).bounds())
+                Arrays.stream(node.counters().timing(Counters.Timing.TICK).bounds())
                         .boxed()
                         .toList(),
                 gathered.answers().toList()));
     }
 
-    public Reply announce(ApiRequest request) throws ApiException {
+    /** The zone and player actors on this node, which are what its loss would interrupt. It asks no other node. */
+    public Reply placement() {
+        record Zone(String world, int column, int row) {}
+        record Placement(List<Zone> zones, List<String> players) {}
+        return Json.ok(new Placement(
+                node.actors().zoneKeys().stream()
+                        .map(key -> new Zone(key.world().toString(), key.column(), key.row()))
+                        .toList(),
+                node.actors().playerIds()));
+    }
+
+    public Reply announce(ApiRequest request) {
         record Announced(int clients, List<String> silent) {}
         request.expect("text");
         String text = request.text("text", MAX_ANNOUNCEMENT_CHARACTERS);
@@ -131,7 +139,7 @@ public record NodeRoutes(AdminContext self, ScatterGather scatterGather) {
                 new Announced(gathered.answers().mapToInt(Integer::intValue).sum(), gathered.silent()));
     }
 
-    public Reply drain(ApiRequest request) throws ApiException {
+    public Reply drain(ApiRequest request) {
         request.expect("node");
         String address = request.text("node", MAX_ADDRESS_CHARACTERS);
         ScatterGather.Answers<Boolean> gathered = scatterGather.ask(new Drain(), address::equals);

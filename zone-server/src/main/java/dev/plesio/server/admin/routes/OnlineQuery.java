@@ -1,7 +1,6 @@
 package dev.plesio.server.admin.routes;
 
 import dev.plesio.server.admin.AdminContext;
-import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.core.player.PlayerSummary;
 import dev.plesio.server.core.session.ConnectionAdmin;
 import dev.plesio.server.sql.StoreException;
@@ -29,7 +28,7 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
     record Answer(List<Long> connected, List<Long> playing, List<Long> lingering, boolean draining) {}
 
     /** The answers of all nodes together. */
-    record Online(AdminContext self, List<Answer> answers, List<String> silent) {
+    record Online(AdminContext node, List<Answer> answers, List<String> silent) {
         Status statusOf(long id) throws StoreException {
             if (isConnected(id)) {
                 return Status.ONLINE;
@@ -54,14 +53,14 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
         boolean mayBeReconnecting(long id) throws StoreException {
             boolean changing = !silent.isEmpty()
                     || answers.stream().anyMatch(Answer::draining)
-                    || self.cluster().adminRpc().isLosingANode();
-            return changing && self.store().accountQueries().hasLogin(id);
+                    || node.cluster().adminRpc().isLosingANode();
+            return changing && node.accounts().hasLogin(id);
         }
     }
 
-    static Online askAll(AdminContext self, ScatterGather scatterGather, List<Long> ids) throws ApiException {
+    static Online askAll(AdminContext node, ScatterGather scatterGather, List<Long> ids) {
         ScatterGather.Answers<Answer> gathered = scatterGather.ask(new OnlineQuery(ids));
-        return new Online(self, gathered.answers().toList(), gathered.silent());
+        return new Online(node, gathered.answers().toList(), gathered.silent());
     }
 
     @Override
@@ -70,7 +69,7 @@ record OnlineQuery(List<Long> ids) implements NodeQuery<OnlineQuery.Answer> {
     }
 
     List<PlayerSummary> summaries(AdminContext node) {
-        return node.cluster().inspector().players(ids, (player, nowMs) -> player.summary());
+        return node.actors().players(ids, (player, nowMs) -> player.summary());
     }
 
     Answer answer(AdminContext node, List<PlayerSummary> players) {

@@ -1,6 +1,5 @@
 package dev.plesio.server.admin.routes;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.ApiException;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds characters in the store, and adds what the nodes know about those that are in the world. */
-public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
+public record PlayerRoutes(AdminContext node, ScatterGather scatterGather) {
     private static final int MAX_FOUND = 50;
     private static final int MAX_TRANSACTIONS = 50;
     private static final String CHARACTER = "character:";
@@ -69,7 +68,7 @@ public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
                     node.onGatewayThreads((loop, nowMs) -> ConnectionAdmin.report(loop, id, nowMs)).stream()
                             .flatMap(Optional::stream)
                             .map(report -> new ConnectionJson(
-                                    node.cluster().endpoint().toString(),
+                                    node.address(),
                                     report.address(),
                                     report.sinceMs(),
                                     report.pingMs(),
@@ -83,17 +82,17 @@ public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
     }
 
     /** Looks up the character with an id that came from a request. */
-    static AccountQueries.Listing find(AccountQueries accountQueries, String id) throws ApiException, StoreException {
+    static AccountQueries.Listing find(AccountQueries accountQueries, String id) throws StoreException {
         return accountQueries
                 .character(ApiRequest.id("a player", id))
                 .orElseThrow(() -> ApiException.unknown("character " + id));
     }
 
-    public Reply search(ApiRequest request) throws ApiException, StoreException {
+    public Reply search(ApiRequest request) throws StoreException {
         record Players(boolean more, List<String> silent, List<ObjectNode> players) {}
-        List<AccountQueries.Listing> found = accountQueries().search(request.parameter("search", ""), MAX_FOUND + 1);
+        List<AccountQueries.Listing> found = node.accounts().search(request.parameter("search", ""), MAX_FOUND + 1);
         OnlineQuery.Online online = OnlineQuery.askAll(
-                self,
+                node,
                 scatterGather,
                 found.stream().map(AccountQueries.Listing::id).toList());
         List<ObjectNode> players = new ArrayList<>();
@@ -103,14 +102,14 @@ public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
         return Json.ok(new Players(found.size() > MAX_FOUND, online.silent(), players));
     }
 
-    public Reply one(ApiRequest request) throws ApiException, StoreException {
+    public Reply one(ApiRequest request) throws StoreException {
         record Details(
                 List<String> silent,
                 @Nullable ObjectNode entity,
                 @Nullable Lists lists,
                 @Nullable ConnectionJson connection,
-                JsonNode characters) {}
-        AccountQueries.Listing character = find(accountQueries(), request.subject());
+                List<CharacterName> characters) {}
+        AccountQueries.Listing character = find(node.accounts(), request.subject());
         ScatterGather.Answers<NodeDetails> gathered = scatterGather.ask(new GetDetails(character.id()));
         Optional<InWorld> player =
                 gathered.answers().flatMap(part -> part.players.stream()).findFirst();
@@ -122,26 +121,22 @@ public record PlayerRoutes(AdminContext self, ScatterGather scatterGather) {
                         .flatMap(part -> part.connections.stream())
                         .max(Comparator.comparingLong(ConnectionJson::sinceMs))
                         .orElse(null),
-                CharacterName.lookUp(accountQueries(), player.stream().flatMap(InWorld::mentioned)));
+                CharacterName.lookUp(node.accounts(), player.stream().flatMap(InWorld::mentioned)));
         OnlineQuery.Online online = new OnlineQuery.Online(
-                self, gathered.answers().map(NodeDetails::presence).toList(), gathered.silent());
+                node, gathered.answers().map(NodeDetails::presence).toList(), gathered.silent());
         return Json.ok(describe(character, online).<ObjectNode>setAll(Json.objectOf(details)));
     }
 
-    public Reply ledger(ApiRequest request) throws ApiException, StoreException {
+    public Reply ledger(ApiRequest request) throws StoreException {
         long before = ApiRequest.id("before", request.parameter("before", Long.toString(Long.MAX_VALUE)));
-        LedgerHistory history = accountQueries()
-                .history(find(accountQueries(), request.subject()).id(), before, MAX_TRANSACTIONS);
+        LedgerHistory history =
+                node.accounts().history(find(node.accounts(), request.subject()).id(), before, MAX_TRANSACTIONS);
         Stream<String> holders = history.transactions().stream()
                 .flatMap(transaction -> transaction.steps().stream())
                 .flatMap(step -> Stream.concat(Stream.ofNullable(step.from()), Stream.ofNullable(step.to())))
                 .filter(holder -> holder.startsWith(CHARACTER))
                 .map(holder -> holder.substring(CHARACTER.length()));
-        return Json.ok(history.toJson().set("characters", CharacterName.lookUp(accountQueries(), holders)));
-    }
-
-    private AccountQueries accountQueries() {
-        return self.store().accountQueries();
+        return Json.ok(history.toJson().putPOJO("characters", CharacterName.lookUp(node.accounts(), holders)));
     }
 
     private static ObjectNode describe(AccountQueries.Listing character, OnlineQuery.Online online)

@@ -49,11 +49,11 @@ public final class ScatterGather implements AutoCloseable {
         adminRpc.setHandler((question, reply) -> workers.start(() -> answer(question, reply)));
     }
 
-    <A> Answers<A> ask(NodeQuery<A> query) throws ApiException {
+    <A> Answers<A> ask(NodeQuery<A> query) {
         return ask(query, address -> true);
     }
 
-    <A> Answers<A> ask(NodeQuery<A> query, Predicate<String> addresses) throws ApiException {
+    <A> Answers<A> ask(NodeQuery<A> query, Predicate<String> addresses) {
         List<AdminRpc.Peer> peers = adminRpc.peers();
         if (peers.isEmpty()) {
             throw ApiException.unavailable("this node is not in a cluster");

@@ -58,7 +58,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
     record CountWorlds() implements NodeQuery<List<WorldCount>> {
         @Override
         public List<WorldCount> answer(AdminContext node) {
-            Stream<WorldCount> zones = node.cluster().inspector().zones(zone -> true, false).stream()
+            Stream<WorldCount> zones = node.actors().zones(zone -> true, false).stream()
                     .map(zone -> WorldCount.of(zone.key().world(), 1, zone.ownedEntities()));
             return WorldCount.total(zones, node.rules());
         }
@@ -95,9 +95,9 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
         @Override
         public List<ZoneCount> answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
-            String address = node.cluster().endpoint().toString();
-            return node.cluster().inspector().zones(zone -> zone.world().equals(key), true).stream()
-                    .map(zone -> ZoneCount.of(zone, address))
+
+            return node.actors().zones(zone -> zone.world().equals(key), true).stream()
+                    .map(zone -> ZoneCount.of(zone, node.address()))
                     .sorted(ZoneCount.ORDER)
                     .limit(MAX_ZONES + 1)
                     .toList();
@@ -105,13 +105,13 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
     }
 
     /** The world that a request names. Its map must exist, but an unknown instance is simply empty. */
-    static String worldOf(ApiRequest request, WorldConfig rules) throws ApiException {
+    static String worldOf(ApiRequest request, WorldConfig rules) {
         String world = request.parameter("world", World.MAIN);
         gameMap(WorldKey.parse(world).map(), rules);
         return world;
     }
 
-    public Reply list() throws ApiException {
+    public Reply list() {
         record Worlds(double zoneSize, double viewRadius, boolean more, List<String> silent, List<WorldCount> worlds) {}
         ScatterGather.Answers<List<WorldCount>> gathered = scatterGather.ask(new CountWorlds());
         List<MapRegistry.GameMap> maps = rules.maps().gameMaps();
@@ -127,7 +127,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
                 worlds.subList(0, shown)));
     }
 
-    public Reply map(ApiRequest request) throws ApiException {
+    public Reply map(ApiRequest request) {
         record Box(String name, String type, double x, double y, double width, double height) {}
         record MapJson(
                 double tileSize, int minX, int minY, int width, int height, List<Integer> runs, List<Box> places) {}
@@ -151,7 +151,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
                         .toList()));
     }
 
-    public Reply zones(ApiRequest request) throws ApiException {
+    public Reply zones(ApiRequest request) {
         record Zones(boolean more, List<String> silent, List<ZoneCount> zones) {}
         ScatterGather.Answers<List<ZoneCount>> gathered = scatterGather.ask(new ListZones(worldOf(request, rules)));
         List<ZoneCount> zones =
@@ -162,7 +162,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
                 zones.stream().limit(MAX_ZONES).toList()));
     }
 
-    private static MapRegistry.GameMap gameMap(String name, WorldConfig rules) throws ApiException {
+    private static MapRegistry.GameMap gameMap(String name, WorldConfig rules) {
         try {
             return rules.maps().gameMap(name);
         } catch (IllegalArgumentException e) {

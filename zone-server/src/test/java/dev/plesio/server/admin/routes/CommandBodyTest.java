@@ -3,7 +3,6 @@ package dev.plesio.server.admin.routes;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.sample.Samples;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,7 +43,7 @@ class CommandBodyTest {
         assertThatCode(() -> check(body)).doesNotThrowAnyException();
     }
 
-    private static void check(String body) throws ApiException {
+    private static void check(String body) {
         CommandBody.check(Samples.Tuning.getDescriptor(), body.replace('\'', '"'));
     }
 }

@@ -12,6 +12,7 @@ import dev.plesio.cli.options.OptionErrors;
 import dev.plesio.cli.server.ServerCommand;
 import dev.plesio.cli.store.StoreCommand;
 import dev.plesio.cli.token.TokenCommand;
+import dev.plesio.server.settings.SettingsException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -91,7 +92,7 @@ public final class Main {
     }
 
     private static int refuseInput(Exception problem, CommandLine command, ParseResult parsed) throws Exception {
-        if (!(problem instanceof BadInput)) {
+        if (!(problem instanceof BadInput || problem instanceof SettingsException)) {
             throw problem;
         }
         command.getErr().println("plesio: " + problem.getMessage());

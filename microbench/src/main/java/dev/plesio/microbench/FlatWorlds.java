@@ -4,7 +4,6 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.settings.Settings;
-import dev.plesio.server.settings.SettingsException;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
@@ -15,11 +14,7 @@ final class FlatWorlds {
     private FlatWorlds() {}
 
     static WorldInfo of(int sideM) {
-        try {
-            return Settings.read(null, List.of("world.size=" + sideM)).rules().info();
-        } catch (SettingsException e) {
-            throw new IllegalArgumentException(e);
-        }
+        return Settings.read(null, List.of("world.size=" + sideM)).rules().info();
     }
 
     /** A walk towards a random point of the ground. */

@@ -92,9 +92,9 @@ public final class BenchCommand implements Callable<Integer> {
     public Integer call() {
         List<String> given = new ArrayList<>(settings.assignments);
         given.addAll(store.assignments());
-        SettingsOptions.checked(() -> Settings.read(settings.file, given));
-        boolean keepsStore = SettingsOptions.checked(() -> Settings.isGiven(settings.file, given, "store.data")
-                || !Settings.readStore(settings.file, given).url().isEmpty());
+        Settings.read(settings.file, given);
+        boolean keepsStore = Settings.isGiven(settings.file, given, "store.data")
+                || !Settings.readStore(settings.file, given).url().isEmpty();
         Path scratch = ScratchFolder.create();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> ScratchFolder.remove(scratch.toFile())));
         List<String> command = NodeJvm.oneCoreServerCommand();

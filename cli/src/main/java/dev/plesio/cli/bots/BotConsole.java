@@ -6,6 +6,7 @@ import dev.plesio.bots.PlanException;
 import dev.plesio.bots.Report;
 import dev.plesio.cli.Main;
 import dev.plesio.cli.options.BadInput;
+import dev.plesio.server.settings.SettingsException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -54,7 +55,7 @@ public final class BotConsole {
         } catch (PlanException e) {
             status = Main.BAD_INPUT;
             throw new BadInput(e);
-        } catch (BadInput e) {
+        } catch (BadInput | SettingsException e) {
             status = Main.BAD_INPUT;
             throw e;
         } finally {

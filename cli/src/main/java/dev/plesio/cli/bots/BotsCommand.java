@@ -82,10 +82,10 @@ public final class BotsCommand implements Callable<Integer> {
         if (game != null) {
             assignments.add("game=" + game);
         }
-        NetworkSettings network = SettingsOptions.checked(() -> Settings.readNetwork(settings.file, assignments));
+        NetworkSettings network = Settings.readNetwork(settings.file, assignments);
         if (settings.file != null || !assignments.isEmpty()) {
             // Bots learn the world from the server, so this only refuses what the server would.
-            SettingsOptions.checked(() -> Settings.readWorld(settings.file, assignments));
+            Settings.readWorld(settings.file, assignments);
         }
         if (bots.trace != null) {
             settings.addDefault(assignments, "game", "none");

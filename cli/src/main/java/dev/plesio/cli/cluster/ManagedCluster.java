@@ -5,7 +5,6 @@ import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.cluster.LocalNode;
 import dev.plesio.cli.options.ServerOptions;
-import dev.plesio.cli.options.SettingsOptions;
 import dev.plesio.server.node.Node;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.StoreSettings;
@@ -35,7 +34,7 @@ final class ManagedCluster {
         anyPortIfTaken("gateway.port", network.gateway(), defaults.gateway());
         anyPortIfTaken("admin.port", network.admin(), defaults.admin());
         anyPortIfTaken("cluster.port", network.cluster(), defaults.cluster());
-        boolean keepsItsStore = SettingsOptions.checked(() -> Settings.isGiven(file, assignments, "store.data"))
+        boolean keepsItsStore = Settings.isGiven(file, assignments, "store.data")
                 || !store().url().isEmpty();
         scratch = keepsItsStore ? null : ScratchFolder.create();
         if (scratch != null) {
@@ -44,7 +43,7 @@ final class ManagedCluster {
     }
 
     StoreSettings store() {
-        return SettingsOptions.checked(() -> Settings.readStore(file, assignments));
+        return Settings.readStore(file, assignments);
     }
 
     String adminToken() {

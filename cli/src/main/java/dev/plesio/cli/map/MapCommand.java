@@ -135,7 +135,7 @@ public final class MapCommand implements Callable<Integer> {
         if (firstTileWalkable) {
             assignments.add("world.first-tile-walkable=true");
         }
-        return SettingsOptions.checked(() -> Settings.readMapOptions(settings.file, assignments));
+        return Settings.readMapOptions(settings.file, assignments);
     }
 
     private WorldMap read(MapOptions options) {

@@ -76,7 +76,7 @@ public final class ServerOptions {
 
     /** Checks the settings, and reads the maps. */
     public Settings read(List<String> assignments, boolean showWarnings) {
-        Settings read = SettingsOptions.checked(() -> Settings.read(settings.file, assignments));
+        Settings read = Settings.read(settings.file, assignments);
         if (showWarnings) {
             read.warnings().forEach(warning -> System.err.println("plesio: warning: " + warning));
         }
@@ -84,7 +84,7 @@ public final class ServerOptions {
     }
 
     public static NetworkSettings defaultNetwork() {
-        return SettingsOptions.checked(() -> Settings.readNetwork(null, List.of()));
+        return Settings.readNetwork(null, List.of());
     }
 
     private static void add(List<String> assignments, String key, @Nullable Object value) {

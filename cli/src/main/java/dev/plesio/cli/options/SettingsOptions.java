@@ -2,7 +2,6 @@ package dev.plesio.cli.options;
 
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.server.settings.Settings;
-import dev.plesio.server.settings.SettingsException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,28 +23,15 @@ public final class SettingsOptions {
             description = "One setting, such as world.max-speed=8. It can be repeated, and overrides --config.")
     public List<String> assignments = new ArrayList<>();
 
-    public interface Reading<T> {
-        T read() throws SettingsException;
-    }
-
     /** Adds a command's own default to the assignments, unless they or the file set that key. */
     public void addDefault(List<String> all, String key, String value) {
-        if (!checked(() -> Settings.isGiven(file, all, key))) {
+        if (!Settings.isGiven(file, all, key)) {
             all.add(key + "=" + value);
         }
     }
 
     /** The bot scripts of the game that these assignments select. */
     public List<Supplier<BotScript>> botScripts(List<String> all) {
-        return checked(() -> Settings.readGame(file, all).provided(BotScript.class));
-    }
-
-    /** Reads something from the settings, and ends the command if they are wrong. */
-    public static <T> T checked(Reading<T> reading) {
-        try {
-            return reading.read();
-        } catch (SettingsException e) {
-            throw new BadInput(e);
-        }
+        return Settings.readGame(file, all).provided(BotScript.class);
     }
 }

@@ -39,7 +39,7 @@ public final class StoreCommand {
             List<String> assignments = new ArrayList<>(settings.assignments);
             assignments.addAll(store.assignments());
             try {
-                return question.ask(SettingsOptions.checked(() -> Settings.readStore(settings.file, assignments)));
+                return question.ask(Settings.readStore(settings.file, assignments));
             } catch (StoreException e) {
                 throw new BadInput(printable(String.valueOf(e.getMessage())));
             }

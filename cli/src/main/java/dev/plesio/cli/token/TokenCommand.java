@@ -73,8 +73,7 @@ public final class TokenCommand implements Callable<Integer> {
         }
         Instant expiry = Instant.now().plus(validFor).truncatedTo(ChronoUnit.SECONDS);
         Map<String, Object> more = extraClaims();
-        String token = SettingsOptions.checked(
-                () -> Settings.signToken(settings.file, settings.assignments, account, expiry, more));
+        String token = Settings.signToken(settings.file, settings.assignments, account, expiry, more);
         spec.commandLine()
                 .getOut()
                 .println(

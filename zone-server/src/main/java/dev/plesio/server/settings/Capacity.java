@@ -8,7 +8,7 @@ import dev.plesio.server.settings.source.SettingValues;
  * @param overloadAfterS how long it must have been behind before it refuses logins; zero for never
  */
 public record Capacity(int maxPlayers, int loginsPerS, int overloadAfterS) {
-    public static Capacity read(SettingValues values) throws SettingsException {
+    public static Capacity read(SettingValues values) {
         return new Capacity(
                 values.count("gateway.max-players", 1, 1_000_000),
                 values.count("gateway.login-rate", 1, 100_000),

@@ -32,7 +32,7 @@ public final class LoginSettings {
 
     private LoginSettings() {}
 
-    private static boolean acceptsTokens(SettingValues values) throws SettingsException {
+    private static boolean acceptsTokens(SettingValues values) {
         return !values.text("login.key").isBlank()
                 || !values.list("login.old-keys").isEmpty()
                 || !values.text(PUBLIC_KEYS).isEmpty();
@@ -50,16 +50,16 @@ public final class LoginSettings {
         return URL.matcher(publicKeys).matches();
     }
 
-    public static boolean guests(SettingValues values, boolean whenAuto) throws SettingsException {
+    public static boolean guests(SettingValues values, boolean whenAuto) {
         return values.text("login.guests").equalsIgnoreCase("auto") ? whenAuto : values.flag("login.guests");
     }
 
-    public static boolean acceptsGuestsOnLoopback(SettingValues values) throws SettingsException {
+    public static boolean acceptsGuestsOnLoopback(SettingValues values) {
         return guests(values, !acceptsTokens(values))
                 && NetworkSettings.exposure(values).isEmpty();
     }
 
-    static Credentials credentials(SettingValues values) throws SettingsException {
+    static Credentials credentials(SettingValues values) {
         Optional<String> exposure = NetworkSettings.exposure(values);
         Claims claims = claims(values);
         if (acceptsTokens(values)) {
@@ -78,8 +78,7 @@ public final class LoginSettings {
     }
 
     /** Only a warning, since a proxy or tunnel that this node does not know of may encrypt the connection. */
-    static void warnOfOpenTokens(SettingValues values, NetworkSettings network, Consumer<String> warnings)
-            throws SettingsException {
+    static void warnOfOpenTokens(SettingValues values, NetworkSettings network, Consumer<String> warnings) {
         if (acceptsTokens(values)
                 && !network.encrypted()
                 && network.proxies().trusted().isEmpty()
@@ -90,13 +89,12 @@ public final class LoginSettings {
         }
     }
 
-    static Optional<Signer> signer(SettingValues values) throws SettingsException {
+    static Optional<Signer> signer(SettingValues values) {
         String key = key(values);
         return key.isEmpty() ? Optional.empty() : Optional.of(new Signer(key, claims(values)));
     }
 
-    static String sign(SettingValues values, String account, Instant expiry, Map<String, Object> claims)
-            throws SettingsException {
+    static String sign(SettingValues values, String account, Instant expiry, Map<String, Object> claims) {
         Signer signer = signer(values)
                 .orElseThrow(() -> new SettingsException(
                         "there is no key to sign with. Set login.key or PLESIO_LOGIN_KEY as on the server. "
@@ -112,7 +110,7 @@ public final class LoginSettings {
         return token;
     }
 
-    private static Claims claims(SettingValues values) throws SettingsException {
+    private static Claims claims(SettingValues values) {
         if (values.text("login.audience").isBlank()) {
             throw values.wrong("login.audience", "the aud of the tokens, such as plesio");
         }
@@ -124,12 +122,12 @@ public final class LoginSettings {
     }
 
     /** Strips the line break that a secret often has when it was read from a file into the environment. */
-    private static String key(SettingValues values) throws SettingsException {
+    private static String key(SettingValues values) {
         String key = values.text("login.key").strip();
         return key.isEmpty() ? key : requireLongEnough("login.key", key);
     }
 
-    private static List<String> sharedKeys(SettingValues values) throws SettingsException {
+    private static List<String> sharedKeys(SettingValues values) {
         List<String> keys = new ArrayList<>(List.of(key(values)));
         keys.remove("");
         for (String old : values.list("login.old-keys")) {
@@ -138,7 +136,7 @@ public final class LoginSettings {
         return keys;
     }
 
-    private static String requireLongEnough(String name, String key) throws SettingsException {
+    private static String requireLongEnough(String name, String key) {
         int bytes = key.getBytes(StandardCharsets.UTF_8).length;
         if (bytes < Tokens.MIN_KEY_BYTES) {
             throw new SettingsException(name + " must be at least " + Tokens.MIN_KEY_BYTES + " bytes long, but has "
@@ -150,7 +148,7 @@ public final class LoginSettings {
         return key;
     }
 
-    private static @Nullable PublicKeys publicKeys(SettingValues values) throws SettingsException {
+    private static @Nullable PublicKeys publicKeys(SettingValues values) {
         String place = values.text(PUBLIC_KEYS);
         if (place.isEmpty()) {
             return null;

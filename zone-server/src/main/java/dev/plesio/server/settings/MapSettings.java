@@ -27,7 +27,7 @@ public final class MapSettings {
     record Maps(MapRegistry maps, SpawnPoints spawnPoints) {}
 
     private interface Reading {
-        WorldMap read() throws MapException, SettingsException;
+        WorldMap read() throws MapException;
     }
 
     private final SettingValues values;
@@ -35,13 +35,13 @@ public final class MapSettings {
     private final MapOptions options;
     private final Map<String, MapRegistry.GameMap> gameMaps = new HashMap<>();
 
-    MapSettings(SettingValues values, Consumer<String> warn) throws SettingsException {
+    MapSettings(SettingValues values, Consumer<String> warn) {
         this.values = values;
         this.warn = warn;
         this.options = options(values);
     }
 
-    static MapOptions options(SettingValues values) throws SettingsException {
+    static MapOptions options(SettingValues values) {
         return new MapOptions(
                 Centimetres.of(values.metres("world.tile-size", 0.1, 100)),
                 values.flag("world.first-tile-walkable"),
@@ -49,7 +49,7 @@ public final class MapSettings {
                 new SpawnPlaces(values.list("world.spawn-places")));
     }
 
-    Maps read(GameCode code, GameManifest game, @Nullable SimulationOverrides overrides) throws SettingsException {
+    Maps read(GameCode code, GameManifest game, @Nullable SimulationOverrides overrides) {
         double sizeM = values.metres("world.size", 1, 1_000_000);
         if (overrides != null) {
             overrides.maps().forEach(gameMap -> gameMaps.put(gameMap.name(), gameMap));
@@ -77,7 +77,7 @@ public final class MapSettings {
         return new Maps(maps, spawnPoints(maps.gameMap(World.MAIN)));
     }
 
-    private SpawnPoints spawnPoints(MapRegistry.GameMap main) throws SettingsException {
+    private SpawnPoints spawnPoints(MapRegistry.GameMap main) {
         try {
             return new SpawnPoints(main.terrain(), options.spawnPlaces().pointsOn(main.terrain(), main.places()));
         } catch (IllegalArgumentException e) {
@@ -86,7 +86,7 @@ public final class MapSettings {
         }
     }
 
-    private void offerFile(String name, String key, String prefix) throws SettingsException {
+    private void offerFile(String name, String key, String prefix) {
         String file = values.text(key);
         if (!file.isEmpty()) {
             offer(name, prefix, () -> MapReader.read(SettingValues.toPath(key, file), optionsFor(name)));
@@ -101,7 +101,7 @@ public final class MapSettings {
     }
 
     /** The first map with a name wins. A later one is not even read, so an operator can replace a broken map. */
-    private void offer(String name, String prefix, Reading reading) throws SettingsException {
+    private void offer(String name, String prefix, Reading reading) {
         if (gameMaps.containsKey(name)) {
             return;
         }

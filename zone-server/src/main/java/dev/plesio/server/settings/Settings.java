@@ -11,6 +11,7 @@ import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.settings.network.TlsSettings;
 import dev.plesio.server.settings.source.SettingSources;
+import dev.plesio.server.settings.source.SettingValues;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,28 +46,26 @@ public record Settings(
      *
      * @param assignments each as {@code KEY=VALUE}, the key without {@code plesio.}
      */
-    public static Settings read(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return read(gather(file, assignments), null);
+    public static Settings read(@Nullable Path file, List<String> assignments) {
+        return read(new SettingSources(file, assignments), null);
     }
 
     /** Reads the defaults and the assignments, for a simulation. */
-    public static Settings readStaged(List<String> assignments, SimulationOverrides overrides)
-            throws SettingsException {
-        return read(gather(null, assignments), overrides);
+    public static Settings readStaged(List<String> assignments, SimulationOverrides overrides) {
+        return read(new SettingSources(null, assignments), overrides);
     }
 
-    private static Settings read(SettingSources sources, @Nullable SimulationOverrides overrides)
-            throws SettingsException {
-        NetworkSettings network = NetworkSettings.read(sources.values());
-        StoreSettings store = StoreSettings.read(sources.values());
-        Credentials credentials = LoginSettings.credentials(sources.values());
-        NetworkSettings.refuseUnguardedPorts(sources.values());
-        TlsSettings tls = TlsSettings.read(sources.values(), network.cluster().host());
+    private static Settings read(SettingSources sources, @Nullable SimulationOverrides overrides) {
+        SettingValues values = sources.values();
+        NetworkSettings network = NetworkSettings.read(values);
+        StoreSettings store = StoreSettings.read(values);
+        Credentials credentials = LoginSettings.credentials(values);
+        NetworkSettings.refuseUnguardedPorts(values);
+        TlsSettings tls = TlsSettings.read(values, network.cluster().host());
         List<String> warnings = new ArrayList<>();
-        LoginSettings.warnOfOpenTokens(sources.values(), network, warnings::add);
+        LoginSettings.warnOfOpenTokens(values, network, warnings::add);
         WorldConfig rules = WorldSettings.read(sources, overrides, warnings::add);
-        Config pekko =
-                AdvertisedAddress.read(sources.values(), network.cluster()).withFallback(sources.pekko());
+        Config pekko = AdvertisedAddress.read(values, network.cluster()).withFallback(sources.pekko());
         return new Settings(
                 rules, network, tls, store, credentials, RulesFingerprint.of(sources), pekko, List.copyOf(warnings));
     }
@@ -85,60 +84,51 @@ public record Settings(
     }
 
     /** Reads only the options for parsing maps. */
-    public static MapOptions readMapOptions(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return MapSettings.options(gather(file, assignments).values());
+    public static MapOptions readMapOptions(@Nullable Path file, List<String> assignments) {
+        return MapSettings.options(values(file, assignments));
     }
 
     /** Reads only the world, with its game and maps. */
-    public static WorldConfig readWorld(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return WorldSettings.read(gather(file, assignments), null, warning -> {});
+    public static WorldConfig readWorld(@Nullable Path file, List<String> assignments) {
+        return WorldSettings.read(new SettingSources(file, assignments), null, warning -> {});
     }
 
     /** Reads only the game's code, for commands that run its bot scripts. */
-    public static GameCode readGame(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return GameCode.find(gather(file, assignments).values());
+    public static GameCode readGame(@Nullable Path file, List<String> assignments) {
+        return GameCode.find(values(file, assignments));
     }
 
     /**
      * Reads only a node's addresses, for commands that connect to it. Only {@link #read} checks that they are
      * protected.
      */
-    public static NetworkSettings readNetwork(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return NetworkSettings.read(gather(file, assignments).values());
+    public static NetworkSettings readNetwork(@Nullable Path file, List<String> assignments) {
+        return NetworkSettings.read(values(file, assignments));
     }
 
     /** Reads only the store's location. */
-    public static StoreSettings readStore(@Nullable Path file, List<String> assignments) throws SettingsException {
-        return StoreSettings.read(gather(file, assignments).values());
+    public static StoreSettings readStore(@Nullable Path file, List<String> assignments) {
+        return StoreSettings.read(values(file, assignments));
     }
 
     /** A thread-safe function that signs a token for an account, or empty without {@code login.key}. */
-    public static Optional<UnaryOperator<String>> readSigner(@Nullable Path file, List<String> assignments)
-            throws SettingsException {
-        return LoginSettings.signer(gather(file, assignments).values())
+    public static Optional<UnaryOperator<String>> readSigner(@Nullable Path file, List<String> assignments) {
+        return LoginSettings.signer(values(file, assignments))
                 .map(signer -> account -> signer.sign(account, Instant.now().plus(SIGNER_VALIDITY), Map.of()));
     }
 
     /** Signs one token that a node with these settings would accept. */
     public static String signToken(
-            @Nullable Path file, List<String> assignments, String account, Instant expiry, Map<String, Object> claims)
-            throws SettingsException {
-        return LoginSettings.sign(gather(file, assignments).values(), account, expiry, claims);
+            @Nullable Path file, List<String> assignments, String account, Instant expiry, Map<String, Object> claims) {
+        return LoginSettings.sign(values(file, assignments), account, expiry, claims);
     }
 
     /** Whether the file or an assignment sets a key, for a command that has a default of its own. */
-    public static boolean isGiven(@Nullable Path file, List<String> assignments, String key) throws SettingsException {
-        return gather(file, assignments).values().isGiven(key);
+    public static boolean isGiven(@Nullable Path file, List<String> assignments, String key) {
+        return values(file, assignments).isGiven(key);
     }
 
-    private static SettingSources gather(@Nullable Path file, List<String> assignments) throws SettingsException {
-        SettingSources sources = new SettingSources();
-        if (file != null) {
-            sources.addFile(file);
-        }
-        for (String assignment : assignments) {
-            sources.addAssignment(assignment);
-        }
-        return sources;
+    private static SettingValues values(@Nullable Path file, List<String> assignments) {
+        return new SettingSources(file, assignments).values();
     }
 }

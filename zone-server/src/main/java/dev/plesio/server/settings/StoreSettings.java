@@ -45,7 +45,7 @@ public record StoreSettings(String url, String user, String password, Path data,
         return url.isEmpty() ? "SQLite in " + data : url.replaceFirst("\\?.*", "");
     }
 
-    static StoreSettings read(SettingValues values) throws SettingsException {
+    static StoreSettings read(SettingValues values) {
         if (values.text("store.data").isBlank()) {
             throw values.wrong("store.data", "a folder");
         }
@@ -62,7 +62,7 @@ public record StoreSettings(String url, String user, String password, Path data,
     }
 
     /** Moves the user and password out of the URL, because drivers and pools quote the URL in their errors. */
-    private StoreSettings withUrlTakenApart() throws SettingsException {
+    private StoreSettings withUrlTakenApart() {
         Matcher parts = POSTGRESQL.matcher(url);
         if (!parts.matches()) {
             throw refusal();
@@ -96,7 +96,7 @@ public record StoreSettings(String url, String user, String password, Path data,
         return Objects.requireNonNullElse(parts.group(name), "");
     }
 
-    private static String decode(String text) throws SettingsException {
+    private static String decode(String text) {
         try {
             return URLDecoder.decode(text, StandardCharsets.UTF_8);
         } catch (IllegalArgumentException quotesTheText) {

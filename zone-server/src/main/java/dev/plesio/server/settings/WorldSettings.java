@@ -28,8 +28,7 @@ public final class WorldSettings {
     private WorldSettings() {}
 
     public static WorldConfig read(
-            SettingSources sources, @Nullable SimulationOverrides overrides, Consumer<String> warn)
-            throws SettingsException {
+            SettingSources sources, @Nullable SimulationOverrides overrides, Consumer<String> warn) {
         SettingValues values = sources.values();
         MotionRules motion = motionRules(values);
         double zoneSizeM = values.metres("world.zone-size", 16, 100_000);
@@ -77,7 +76,7 @@ public final class WorldSettings {
                 values.millis("login.linger", 0, 600_000));
     }
 
-    private static MotionRules motionRules(SettingValues values) throws SettingsException {
+    private static MotionRules motionRules(SettingValues values) {
         MotionRules rules = new MotionRules(
                 Model.valueOf(
                         values.word("reckoning.model", "static", "fpw", "rpw", "rvw", "fvw", "fpb", "rpb", "rvb", "fvb")
@@ -100,7 +99,7 @@ public final class WorldSettings {
         return rules;
     }
 
-    private static void requireZoneSize(double zoneSizeM, double leastM, String cause) throws SettingsException {
+    private static void requireZoneSize(double zoneSizeM, double leastM, String cause) {
         if (zoneSizeM < leastM) {
             throw new SettingsException("world.zone-size must be at least " + SettingValues.plain(Math.ceil(leastM))
                     + " m with this " + cause + ", or each player would watch too many zones");

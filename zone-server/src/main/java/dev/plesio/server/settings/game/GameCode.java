@@ -45,7 +45,7 @@ public final class GameCode {
     }
 
     /** The simulation's game if it has one, otherwise the one that its settings name, otherwise none. */
-    public static GameCode forSimulation(SettingValues values, @Nullable Game game) throws SettingsException {
+    public static GameCode forSimulation(SettingValues values, @Nullable Game game) {
         if (game != null) {
             return new GameCode("simulated", game.getClass().getClassLoader(), () -> game);
         }
@@ -53,7 +53,7 @@ public final class GameCode {
     }
 
     /** The game that the settings name. If they set no game, map or size, it is the example game. */
-    public static GameCode find(SettingValues values) throws SettingsException {
+    public static GameCode find(SettingValues values) {
         String wanted = values.text("game");
         ClassLoader own = GameCode.class.getClassLoader();
         boolean ownGround = !values.text("world.map").isEmpty() || values.isGiven("world.size");
@@ -92,7 +92,7 @@ public final class GameCode {
     }
 
     /** Other services that the game's jar provides, such as a script for its bots. */
-    public <T> List<Supplier<T>> provided(Class<T> service) throws SettingsException {
+    public <T> List<Supplier<T>> provided(Class<T> service) {
         try {
             return provider == null
                     ? List.of()
@@ -105,14 +105,13 @@ public final class GameCode {
         }
     }
 
-    public GameDefinition define(MotionRules usual, GameSettings settings, RuleLog log, boolean probes)
-            throws SettingsException {
+    public GameDefinition define(MotionRules usual, GameSettings settings, RuleLog log, boolean probes) {
         GameDefinition game;
         try {
             Game own = provider == null ? rules -> {} : provider.get();
             game = new GameDefinition(name, probes ? ProbeRules.addedTo(own) : own, usual, settings::override, log);
-        } catch (GameSettings.Refusal e) {
-            throw new SettingsException(String.valueOf(e.getMessage()), e);
+        } catch (SettingsException e) {
+            throw e;
         } catch (DefinitionException e) {
             throw new SettingsException("the game " + name() + " is defined wrongly: " + e.getMessage(), e);
         } catch (RuntimeException | Error e) {
@@ -129,7 +128,7 @@ public final class GameCode {
         return wrapper && problem.getCause() != null ? unwrapped(problem.getCause()) : problem;
     }
 
-    private static GameCode inJar(Path jar, ClassLoader parent) throws SettingsException {
+    private static GameCode inJar(Path jar, ClassLoader parent) {
         if (!Files.isRegularFile(jar)) {
             throw new SettingsException("the game " + jar + " is not a file");
         }

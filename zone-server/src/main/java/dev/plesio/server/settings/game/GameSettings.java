@@ -26,15 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class GameSettings {
     public static final String SECTION = "game-settings";
 
-    /** A wrong key or value. It is unchecked, because it has to pass through the game's own code. */
-    static final class Refusal extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        private Refusal(String message) {
-            super(message);
-        }
-    }
-
     /**
      * The part of a key that has been resolved so far, for error messages.
      *
@@ -45,8 +36,8 @@ public final class GameSettings {
             return new Key(place, name + "." + part);
         }
 
-        Refusal refuse(String problem) {
-            return new Refusal(place + name + " " + problem);
+        SettingsException refuse(String problem) {
+            return new SettingsException(place + name + " " + problem);
         }
     }
 
@@ -54,7 +45,7 @@ public final class GameSettings {
 
     private final List<Given> given = new ArrayList<>();
     private final Set<String> setByFile = new HashSet<>();
-    private @Nullable Refusal refusal;
+    private @Nullable SettingsException refusal;
     private boolean taken;
 
     /** A later value replaces an earlier one. */
@@ -75,7 +66,7 @@ public final class GameSettings {
         Message.Builder settings = defaults.toBuilder();
         try {
             given.forEach(one -> put(settings, one.path, one.value, new Key(one.place, SECTION)));
-        } catch (Refusal e) {
+        } catch (SettingsException e) {
             refusal = e;
             throw e;
         }
@@ -83,9 +74,9 @@ public final class GameSettings {
     }
 
     /** Throws if the game never read the given settings, or if it caught the error for a wrong one and continued. */
-    void checkTakenBy(String game) throws SettingsException {
+    void checkTakenBy(String game) {
         if (refusal != null) {
-            throw new SettingsException(String.valueOf(refusal.getMessage()), refusal);
+            throw refusal;
         }
         if (!taken && !given.isEmpty()) {
             Given first = given.get(0);
@@ -197,9 +188,10 @@ public final class GameSettings {
         return fields.stream()
                 .filter(field -> nameOf(field).equals(SettingSources.normalise(name)))
                 .findFirst()
-                .orElseThrow(() -> new Refusal(key.place + "there is no setting " + key.child(name).name + ". Under "
-                        + key.name + " there are: "
-                        + fields.stream().map(GameSettings::nameOf).collect(Collectors.joining(", "))));
+                .orElseThrow(() ->
+                        new SettingsException(key.place + "there is no setting " + key.child(name).name + ". Under "
+                                + key.name + " there are: "
+                                + fields.stream().map(GameSettings::nameOf).collect(Collectors.joining(", "))));
     }
 
     private static String nameOf(FieldDescriptor field) {

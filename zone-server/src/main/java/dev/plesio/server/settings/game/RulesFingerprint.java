@@ -20,7 +20,7 @@ import java.util.HexFormat;
 public final class RulesFingerprint {
     private RulesFingerprint() {}
 
-    public static String of(SettingSources sources) throws SettingsException {
+    public static String of(SettingSources sources) {
         String game = sources.values().text("game");
         try {
             MessageDigest hash = MessageDigest.getInstance("SHA-256");

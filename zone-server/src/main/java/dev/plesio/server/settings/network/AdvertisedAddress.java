@@ -2,7 +2,6 @@ package dev.plesio.server.settings.network;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
-import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.source.SettingValues;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -18,7 +17,7 @@ public final class AdvertisedAddress {
 
     private AdvertisedAddress() {}
 
-    public static Config read(SettingValues values, Endpoint cluster) throws SettingsException {
+    public static Config read(SettingValues values, Endpoint cluster) {
         Map<String, Object> pekko = new HashMap<>();
         int bindPort = values.count("cluster.bind-port", 0, 65_535);
         if (bindPort != 0) {

@@ -51,7 +51,7 @@ public record NetworkSettings(
         return encrypted ? "wss" : "ws";
     }
 
-    public static NetworkSettings read(SettingValues values) throws SettingsException {
+    public static NetworkSettings read(SettingValues values) {
         int threads = values.count("gateway.threads", 0, MAX_THREADS);
         int halfTheCores =
                 Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
@@ -78,7 +78,7 @@ public record NetworkSettings(
     }
 
     /** Refuses ports that are exposed without protection. Only a node that is about to listen needs this check. */
-    public static void refuseUnguardedPorts(SettingValues values) throws SettingsException {
+    public static void refuseUnguardedPorts(SettingValues values) {
         if (!address(values, "admin.host").isLoopbackAddress()
                 && adminToken(values).isEmpty()) {
             throw new SettingsException("admin.host is not loopback, so set admin.token or PLESIO_ADMIN_TOKEN");
@@ -102,7 +102,7 @@ public record NetworkSettings(
     }
 
     /** Why other machines may reach the game port, or empty if they cannot. */
-    public static Optional<String> exposure(SettingValues values) throws SettingsException {
+    public static Optional<String> exposure(SettingValues values) {
         if (!address(values, "gateway.host").isLoopbackAddress()) {
             return Optional.of("gateway.host is not loopback");
         }
@@ -110,11 +110,11 @@ public record NetworkSettings(
     }
 
     /** Strips the line break that a secret often has when it was read from a file, since no header could match it. */
-    private static String adminToken(SettingValues values) throws SettingsException {
+    private static String adminToken(SettingValues values) {
         return values.text("admin.token").strip();
     }
 
-    private static InetAddress address(SettingValues values, String key) throws SettingsException {
+    private static InetAddress address(SettingValues values, String key) {
         String host = values.text(key);
         try {
             if (!host.isBlank()) {
@@ -126,11 +126,11 @@ public record NetworkSettings(
         throw values.wrong(key, "an IP address or a host name");
     }
 
-    private static Endpoint endpoint(SettingValues values, String section) throws SettingsException {
+    private static Endpoint endpoint(SettingValues values, String section) {
         return new Endpoint(normalise(values.text(section + ".host")), values.count(section + ".port", 0, 65_535));
     }
 
-    private static List<Endpoint> join(SettingValues values) throws SettingsException {
+    private static List<Endpoint> join(SettingValues values) {
         List<Endpoint> nodes = new ArrayList<>();
         for (String node : values.list("cluster.join")) {
             Matcher parts = HOST_AND_PORT.matcher(node);

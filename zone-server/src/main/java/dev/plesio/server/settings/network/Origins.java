@@ -1,7 +1,6 @@
 package dev.plesio.server.settings.network;
 
 import dev.plesio.server.settings.LoginSettings;
-import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.source.SettingValues;
 import java.net.URI;
 import java.util.ArrayList;
@@ -40,7 +39,7 @@ public record Origins(List<String> listed, List<String> ownHosts) {
      * A guest needs no secret, so on loopback only the origin check keeps out other pages in a local browser. Elsewhere
      * tokens keep them out, or the operator has chosen to let anyone play.
      */
-    static Origins read(SettingValues values, Endpoint gateway, PublicUrl publicUrl) throws SettingsException {
+    static Origins read(SettingValues values, Endpoint gateway, PublicUrl publicUrl) {
         List<String> listed = new ArrayList<>();
         for (String item : values.list(KEY)) {
             if (!item.equals(ANY) && !FORM.matcher(normalise(item)).matches()) {

@@ -23,7 +23,7 @@ public record Proxies(List<Subnet> trusted, Header header) {
         return trusted.stream().anyMatch(subnet -> subnet.contains(address));
     }
 
-    static Proxies read(SettingValues values) throws SettingsException {
+    static Proxies read(SettingValues values) {
         List<Subnet> trusted = new ArrayList<>();
         for (String item : values.list(TRUSTED)) {
             Subnet subnet = Subnet.parse(item)

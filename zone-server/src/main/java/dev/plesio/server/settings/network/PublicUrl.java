@@ -21,7 +21,7 @@ public record PublicUrl(@Nullable URI given, boolean isLocal) {
         return Optional.ofNullable(given == null && isLocal ? listening : given);
     }
 
-    static PublicUrl read(SettingValues values, Endpoint gateway) throws SettingsException {
+    static PublicUrl read(SettingValues values, Endpoint gateway) {
         String text = values.text(KEY).strip();
         if (text.isEmpty()) {
             return new PublicUrl(

@@ -19,7 +19,7 @@ public record TlsSettings(Optional<GatewayTls> gateway, Optional<ClusterTls> clu
         T read(List<Path> files) throws KeyFileException;
     }
 
-    public static TlsSettings read(SettingValues values, String clusterHost) throws SettingsException {
+    public static TlsSettings read(SettingValues values, String clusterHost) {
         return new TlsSettings(
                 read(values, GATEWAY_KEYS, files -> new GatewayTls(files.get(0), files.get(1))),
                 read(
@@ -32,7 +32,7 @@ public record TlsSettings(Optional<GatewayTls> gateway, Optional<ClusterTls> clu
      * Whether these keys are set. Setting only some of them is an error, so that a mistake never silently turns TLS
      * off.
      */
-    static boolean areSet(SettingValues values, List<String> keys) throws SettingsException {
+    static boolean areSet(SettingValues values, List<String> keys) {
         List<String> given = new ArrayList<>();
         List<String> missing = new ArrayList<>();
         for (String key : keys) {
@@ -52,8 +52,7 @@ public record TlsSettings(Optional<GatewayTls> gateway, Optional<ClusterTls> clu
         return value.contains("-----BEGIN");
     }
 
-    private static <T> Optional<T> read(SettingValues values, List<String> keys, Reader<T> reader)
-            throws SettingsException {
+    private static <T> Optional<T> read(SettingValues values, List<String> keys, Reader<T> reader) {
         if (!areSet(values, keys)) {
             return Optional.empty();
         }

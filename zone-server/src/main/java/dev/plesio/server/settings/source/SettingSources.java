@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the user's settings from a file and from assignments, and refuses unknown keys. Keys are kept without the
@@ -35,8 +36,13 @@ public final class SettingSources {
     private final GameSettings gameSettings = new GameSettings();
     private Config pekko = ConfigFactory.empty();
 
-    public SettingSources() {
+    /** An assignment is {@code KEY=VALUE}. It overrides the file, and the assignments before it. */
+    public SettingSources(@Nullable Path file, List<String> assignments) {
         defaults.entrySet().forEach(entry -> known.add(entry.getKey()));
+        if (file != null) {
+            addFile(file);
+        }
+        assignments.forEach(this::addAssignment);
     }
 
     /** Parses reference.conf directly, because ConfigFactory.load would mix in system properties without any check. */
@@ -47,7 +53,7 @@ public final class SettingSources {
                 .getConfig("plesio");
     }
 
-    public void addFile(Path file) throws SettingsException {
+    private void addFile(Path file) {
         Config parsed = SettingsFile.read(file);
         pekko = parsed.withOnlyPath("pekko");
         for (Map.Entry<String, ConfigValue> entry : parsed.withoutPath("pekko").entrySet()) {
@@ -75,7 +81,7 @@ public final class SettingSources {
     }
 
     /** The value is taken as text and not as HOCON, so a path or a token needs no quoting. */
-    public void addAssignment(String assignment) throws SettingsException {
+    private void addAssignment(String assignment) {
         int equals = assignment.indexOf('=');
         if (equals < 0) {
             throw new SettingsException(
@@ -104,7 +110,7 @@ public final class SettingSources {
         return pekko;
     }
 
-    private String known(String normalised, String place) throws SettingsException {
+    private String known(String normalised, String place) {
         String key = normalised.startsWith(PREFIX) ? normalised.substring(PREFIX.length()) : normalised;
         if (known.contains(key)) {
             return key;
@@ -135,7 +141,7 @@ public final class SettingSources {
                 + String.join(", ", near.isEmpty() ? known : near));
     }
 
-    private static String additionalMapKey(String key, String place) throws SettingsException {
+    private static String additionalMapKey(String key, String place) {
         String name = key.substring(MapSettings.ADDITIONAL_MAPS.length());
         if (name.equals(World.MAIN)) {
             throw new SettingsException(place + "there is no setting " + key + ". The main map is world.map");
@@ -176,7 +182,7 @@ public final class SettingSources {
         return key.strip().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static ConfigValue resolveAgainstFile(Path file, String key, ConfigValue path) throws SettingsException {
+    private static ConfigValue resolveAgainstFile(Path file, String key, ConfigValue path) {
         if (!(path.unwrapped() instanceof String text) || text.isEmpty()) {
             return path;
         }

@@ -46,7 +46,7 @@ public final class SettingValues {
                 .toList();
     }
 
-    public String text(String key) throws SettingsException {
+    public String text(String key) {
         if (value(key) instanceof ConfigList) {
             throw new SettingsException(key + " takes one value, not a list");
         }
@@ -67,7 +67,7 @@ public final class SettingValues {
     }
 
     /** One of the choices, in any letter case. It is returned in lower case. */
-    public String word(String key, String... choices) throws SettingsException {
+    public String word(String key, String... choices) {
         String word = text(key).toLowerCase(Locale.ROOT);
         if (!List.of(choices).contains(word)) {
             throw wrong(key, "one of " + String.join(", ", choices));
@@ -75,7 +75,7 @@ public final class SettingValues {
         return word;
     }
 
-    public boolean flag(String key) throws SettingsException {
+    public boolean flag(String key) {
         return toFlag(text(key)).orElseThrow(() -> wrong(key, "true or false"));
     }
 
@@ -87,7 +87,7 @@ public final class SettingValues {
         };
     }
 
-    public int count(String key, int min, int max) throws SettingsException {
+    public int count(String key, int min, int max) {
         double value = quantity(key, Map.of("", 1.0));
         if (!(value >= min && value <= max) || value != Math.rint(value)) {
             throw wrong(key, "a whole number from " + min + " to " + max);
@@ -96,18 +96,18 @@ public final class SettingValues {
     }
 
     /** Rounded to centimetres, which is the precision of the wire. */
-    public double metres(String key, double min, double max) throws SettingsException {
+    public double metres(String key, double min, double max) {
         double value = quantity(key, Map.of("", 1.0, "m", 1.0, "cm", 0.01, "km", 1000.0));
         return Centimetres.toMetres(Centimetres.of(within(key, value, min, max, "m")));
     }
 
-    public double speed(String key, double min, double max) throws SettingsException {
+    public double speed(String key, double min, double max) {
         double value = quantity(key, Map.of("", 1.0, "m/s", 1.0));
         return Centimetres.toMetres(Centimetres.of(within(key, value, min, max, "m/s")));
     }
 
     /** A bare number is refused: HOCON would read it as milliseconds, and its writer may have meant seconds. */
-    public int millis(String key, int min, int max) throws SettingsException {
+    public int millis(String key, int min, int max) {
         String text = number(key).toLowerCase(Locale.ROOT);
         try {
             Duration duration = single(text).getDuration("value");
@@ -123,13 +123,13 @@ public final class SettingValues {
         throw wrong(key, "a duration with its unit, from " + min + "ms to " + max + "ms");
     }
 
-    public int bytesPerSecond(String key, int min, int max) throws SettingsException {
+    public int bytesPerSecond(String key, int min, int max) {
         double value =
                 quantity(key, Map.of("", 1.0, "b", 1.0, "kb", 1e3, "kb/s", 1e3, "kib", 1024.0, "mb", 1e6, "mb/s", 1e6));
         return (int) within(key, value, min, max, "bytes a second, such as 16kB");
     }
 
-    public static Path toPath(String key, String text) throws SettingsException {
+    public static Path toPath(String key, String text) {
         try {
             return Path.of(text);
         } catch (InvalidPathException e) {
@@ -142,7 +142,7 @@ public final class SettingValues {
     }
 
     /** The value in the base unit, or NaN if it is not a number with one of these units. */
-    private double quantity(String key, Map<String, Double> units) throws SettingsException {
+    private double quantity(String key, Map<String, Double> units) {
         Matcher parts = QUANTITY.matcher(number(key));
         return parts.matches()
                 ? Double.parseDouble(parts.group(1))
@@ -151,7 +151,7 @@ public final class SettingValues {
     }
 
     /** Refuses a comma, since 1,500 means one and a half in some countries and fifteen hundred in others. */
-    private String number(String key) throws SettingsException {
+    private String number(String key) {
         String text = text(key);
         if (COMMA_IN_NUMBER.matcher(text).lookingAt()) {
             throw wrong(key, "a number without a comma, such as 0.5 or 1500");
@@ -159,7 +159,7 @@ public final class SettingValues {
         return text;
     }
 
-    private double within(String key, double value, double min, double max, String unit) throws SettingsException {
+    private double within(String key, double value, double min, double max, String unit) {
         if (!(value >= min && value <= max)) {
             throw wrong(key, "from " + plain(min) + " to " + plain(max) + " " + unit);
         }

@@ -35,7 +35,7 @@ final class SettingsFile implements ConfigIncluder {
         this.depth = depth;
     }
 
-    static Config read(Path file) throws SettingsException {
+    static Config read(Path file) {
         try {
             return new SettingsFile(file, 0).parse().resolve();
         } catch (ConfigException e) {
@@ -93,7 +93,7 @@ final class SettingsFile implements ConfigIncluder {
         }
     }
 
-    private ConfigException refusal(String cause) {
-        return new ConfigException.Generic(file + ": " + cause);
+    private SettingsException refusal(String cause) {
+        return new SettingsException(file + ": " + cause);
     }
 }

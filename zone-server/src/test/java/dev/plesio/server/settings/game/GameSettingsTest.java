@@ -129,11 +129,8 @@ class GameSettingsTest {
     }
 
     private Tuning read(String section, String... assignments) throws IOException, SettingsException {
-        SettingSources sources = new SettingSources();
-        sources.addFile(Files.writeString(folder.resolve("node.conf"), "plesio.game-settings {\n" + section + "\n}"));
-        for (String assignment : assignments) {
-            sources.addAssignment(assignment);
-        }
+        Path file = Files.writeString(folder.resolve("node.conf"), "plesio.game-settings {\n" + section + "\n}");
+        SettingSources sources = new SettingSources(file, List.of(assignments));
         List<Tuning> seen = new ArrayList<>();
         Game game = rules -> seen.add(rules.settings(DEFAULTS));
         WorldSettings.read(sources, new SimulationOverrides(game, List.of(), 64), warning -> {});

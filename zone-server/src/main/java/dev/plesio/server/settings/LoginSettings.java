@@ -11,7 +11,6 @@ import dev.plesio.server.settings.source.SettingValues;
 import dev.plesio.server.tls.KeyFileException;
 import java.net.MalformedURLException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -159,16 +158,13 @@ public final class LoginSettings {
         }
         try {
             if (!isUrl(place)) {
-                return PublicKeys.in(SettingValues.toPath(PUBLIC_KEYS, place));
+                return PublicKeys.in(values.path(PUBLIC_KEYS));
             }
-            URI url = new URI(place);
-            if (!url.getScheme().equalsIgnoreCase("https") || url.getHost() == null || url.getPort() > 65_535) {
-                throw new SettingsException(expected);
-            }
+            URI url = SettingValues.toUrl(place, "https").orElseThrow(() -> new SettingsException(expected));
             return PublicKeys.at(url.toURL());
         } catch (KeyFileException e) {
             throw new SettingsException(PUBLIC_KEYS + ": " + e.getMessage(), e);
-        } catch (URISyntaxException | MalformedURLException e) {
+        } catch (MalformedURLException e) {
             throw new SettingsException(expected, e);
         }
     }

@@ -87,9 +87,8 @@ public final class MapSettings {
     }
 
     private void offerFile(String name, String key, String prefix) {
-        String file = values.text(key);
-        if (!file.isEmpty()) {
-            offer(name, prefix, () -> MapReader.read(SettingValues.toPath(key, file), optionsFor(name)));
+        if (!values.text(key).isEmpty()) {
+            offer(name, prefix, () -> MapReader.read(values.path(key), optionsFor(name)));
         }
     }
 

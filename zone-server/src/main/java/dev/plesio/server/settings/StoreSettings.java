@@ -53,7 +53,7 @@ public record StoreSettings(String url, String user, String password, Path data,
                 values.text("store.url").strip(),
                 values.text("store.user"),
                 values.text("store.password").replaceFirst("\\R$", ""),
-                SettingValues.toPath("store.data", values.text("store.data")),
+                values.path("store.data"),
                 values.count("store.connections", 1, 100),
                 new Previous(
                         values.text("store.previous-game").strip(),

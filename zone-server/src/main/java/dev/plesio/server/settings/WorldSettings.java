@@ -14,7 +14,6 @@ import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.settings.game.GameCode;
 import dev.plesio.server.settings.source.SettingSources;
 import dev.plesio.server.settings.source.SettingValues;
-import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -78,9 +77,7 @@ public final class WorldSettings {
 
     private static MotionRules motionRules(SettingValues values) {
         MotionRules rules = new MotionRules(
-                Model.valueOf(
-                        values.word("reckoning.model", "static", "fpw", "rpw", "rvw", "fvw", "fpb", "rpb", "rvb", "fvb")
-                                .toUpperCase(Locale.ROOT)),
+                values.choice("reckoning.model", Model.values()),
                 values.speed("world.max-speed", 0.1, 1_000),
                 values.speed("world.max-climb", 0, 1_000),
                 values.metres("world.max-height", 0, 100_000),

@@ -61,7 +61,7 @@ public final class GameCode {
             return of(own, null);
         }
         if (isJar(wanted)) {
-            return inJar(SettingValues.toPath("game", wanted), own);
+            return inJar(values.path("game"), own);
         }
         List<ServiceLoader.Provider<Game>> known =
                 ServiceLoader.load(Game.class, own).stream().toList();

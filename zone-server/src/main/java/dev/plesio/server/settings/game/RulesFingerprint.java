@@ -2,7 +2,6 @@ package dev.plesio.server.settings.game;
 
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.source.SettingSources;
-import dev.plesio.server.settings.source.SettingValues;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,8 +24,8 @@ public final class RulesFingerprint {
         try {
             MessageDigest hash = MessageDigest.getInstance("SHA-256");
             if (GameCode.isJar(game)) {
-                try (InputStream jar =
-                        new DigestInputStream(Files.newInputStream(SettingValues.toPath("game", game)), hash)) {
+                try (InputStream jar = new DigestInputStream(
+                        Files.newInputStream(sources.values().path("game")), hash)) {
                     jar.transferTo(OutputStream.nullOutputStream());
                 }
             }

@@ -2,13 +2,11 @@ package dev.plesio.server.settings.network;
 
 import dev.plesio.server.settings.LoginSettings;
 import dev.plesio.server.settings.source.SettingValues;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The web pages that may open a socket.
@@ -53,14 +51,11 @@ public record Origins(List<String> listed, List<String> ownHosts) {
         if (listed.isEmpty() && !LoginSettings.acceptsGuestsOnLoopback(values)) {
             listed.add(ANY);
         }
-        URI published = publicUrl.given();
-        return new Origins(
-                List.copyOf(listed),
-                (published == null
-                                ? Stream.of(gateway.hostInUrl())
-                                : Stream.of(gateway.hostInUrl(), published.getHost()))
-                        .map(Origins::normalise)
-                        .toList());
+        List<String> ownHosts = new ArrayList<>(List.of(normalise(gateway.hostInUrl())));
+        if (publicUrl.given() != null) {
+            ownHosts.add(normalise(publicUrl.given().getHost()));
+        }
+        return new Origins(List.copyOf(listed), List.copyOf(ownHosts));
     }
 
     private static boolean matches(String entry, String page) {

@@ -5,7 +5,6 @@ import dev.plesio.server.settings.source.SettingValues;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** The load balancers that are trusted to report a client's address, and the header that they use. */
 public record Proxies(List<Subnet> trusted, Header header) {
@@ -34,8 +33,7 @@ public record Proxies(List<Subnet> trusted, Header header) {
             }
             trusted.add(subnet);
         }
-        String word = values.word(HEADER, "x-forwarded-for", "forwarded", "proxy-protocol");
-        Header header = Header.valueOf(word.toUpperCase(Locale.ROOT).replace('-', '_'));
+        Header header = values.choice(HEADER, Header.values());
         if (trusted.isEmpty() && header != Header.X_FORWARDED_FOR) {
             throw new SettingsException(
                     HEADER + " is set, but believed of nobody. List the load balancers in " + TRUSTED);

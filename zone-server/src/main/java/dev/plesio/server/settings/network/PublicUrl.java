@@ -1,9 +1,7 @@
 package dev.plesio.server.settings.network;
 
-import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.source.SettingValues;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,17 +27,8 @@ public record PublicUrl(@Nullable URI given, boolean isLocal) {
                     LOOPBACK.matcher(gateway.host()).matches()
                             && values.list(Proxies.TRUSTED).isEmpty());
         }
-        SettingsException wrong = values.wrong(KEY, "a URL such as wss://node1.example.com/play");
-        try {
-            URI url = new URI(text);
-            if (!String.valueOf(url.getScheme()).matches("(?i)wss?")
-                    || url.getHost() == null
-                    || url.getPort() > 65_535) {
-                throw wrong;
-            }
-            return new PublicUrl(url, false);
-        } catch (URISyntaxException e) {
-            throw wrong;
-        }
+        URI url = SettingValues.toUrl(text, "wss?")
+                .orElseThrow(() -> values.wrong(KEY, "a URL such as wss://node1.example.com/play"));
+        return new PublicUrl(url, false);
     }
 }

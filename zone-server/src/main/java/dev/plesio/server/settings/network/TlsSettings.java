@@ -61,7 +61,7 @@ public record TlsSettings(Optional<GatewayTls> gateway, Optional<ClusterTls> clu
             if (isPem(values.text(key))) {
                 throw new SettingsException(key + " must be the path of a file, and not its contents");
             }
-            files.add(SettingValues.toPath(key, values.text(key)));
+            files.add(values.path(key));
         }
         try {
             return Optional.of(reader.read(files));

@@ -9,6 +9,8 @@ import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.server.settings.SettingsException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,13 +68,16 @@ public final class SettingValues {
         return items.filter(item -> !item.isEmpty()).toList();
     }
 
-    /** One of the choices, in any letter case. It is returned in lower case. */
-    public String word(String key, String... choices) {
-        String word = text(key).toLowerCase(Locale.ROOT);
-        if (!List.of(choices).contains(word)) {
-            throw wrong(key, "one of " + String.join(", ", choices));
+    /** One of an enum's constants, in any letter case, and with hyphens for its underscores. */
+    public <E extends Enum<E>> E choice(String key, E[] choices) {
+        List<String> words = Stream.of(choices)
+                .map(choice -> SettingSources.normalise(choice.name()))
+                .toList();
+        int index = words.indexOf(text(key).toLowerCase(Locale.ROOT));
+        if (index < 0) {
+            throw wrong(key, "one of " + String.join(", ", words));
         }
-        return word;
+        return choices[index];
     }
 
     public boolean flag(String key) {
@@ -129,11 +134,27 @@ public final class SettingValues {
         return (int) within(key, value, min, max, "bytes a second, such as 16kB");
     }
 
-    public static Path toPath(String key, String text) {
+    public Path path(String key) {
+        return toPath(key, text(key));
+    }
+
+    static Path toPath(String key, String text) {
         try {
             return Path.of(text);
         } catch (InvalidPathException e) {
             throw new SettingsException(key + " is not a path: " + e.getReason(), e);
+        }
+    }
+
+    /** Empty unless the text is a URL with a host, a valid port, and a scheme that matches the pattern. */
+    public static Optional<URI> toUrl(String text, String schemes) {
+        try {
+            return Optional.of(new URI(text))
+                    .filter(url -> String.valueOf(url.getScheme()).matches("(?i)" + schemes)
+                            && url.getHost() != null
+                            && url.getPort() <= 65_535);
+        } catch (URISyntaxException malformed) {
+            return Optional.empty();
         }
     }
 

@@ -87,10 +87,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
                     clock,
                     counters));
         }
-        if (settings.capacity().overloadAfterS() > 0) {
-            scheduleOverloadChecks();
-        }
-        scheduleNodeListUpdates();
+        schedulePeriodicTasks();
         listener.config().setAutoRead(true);
     }
 
@@ -164,16 +161,14 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
         acceptor.close();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
-    private void scheduleOverloadChecks() {
-        OverloadDetector overloadDetector =
-                new OverloadDetector(settings.capacity().overloadAfterS(), sample());
-        threads.scheduleWithFixedDelay(
-                () -> admissionControl.setOverloaded(overloadDetector.add(sample())), 1, 1, TimeUnit.SECONDS);
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
-    private void scheduleNodeListUpdates() {
+    @SuppressWarnings("FutureReturnValueIgnored") // They end with their threads.
+    private void schedulePeriodicTasks() {
+        int overloadAfterS = settings.capacity().overloadAfterS();
+        if (overloadAfterS > 0) {
+            OverloadDetector detector = new OverloadDetector(overloadAfterS, sample());
+            threads.scheduleWithFixedDelay(
+                    () -> admissionControl.setOverloaded(detector.add(sample())), 1, 1, TimeUnit.SECONDS);
+        }
         threads.scheduleWithFixedDelay(this::shareOtherNodes, 0, NODES_EVERY_MS, TimeUnit.MILLISECONDS);
     }
 

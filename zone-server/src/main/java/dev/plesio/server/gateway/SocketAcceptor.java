@@ -2,6 +2,7 @@ package dev.plesio.server.gateway;
 
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.Counters.Event;
+import dev.plesio.server.http.Reply;
 import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.settings.network.Proxies;
 import dev.plesio.server.tls.GatewayTls;
@@ -26,8 +27,6 @@ final class SocketAcceptor implements AutoCloseable {
     private static final HttpResponseStatus NEEDS_TLS = new HttpResponseStatus(400, "This port needs wss://");
 
     private static final HttpResponseStatus WRONG_ORIGIN = new HttpResponseStatus(403, "Not in gateway.origins");
-
-    record Refusal(HttpResponseStatus status, String line) {}
 
     private final NetworkSettings settings;
     private final Counters counters;
@@ -87,21 +86,21 @@ final class SocketAcceptor implements AutoCloseable {
             this.source = source;
         }
 
-        /** Checks the socket's HTTP request, and returns why it may not become a WebSocket, if it may not. */
-        Optional<Refusal> checkRequest(HttpHeaders headers) {
+        /** Checks the socket's HTTP request, and returns the refusal if it may not become a WebSocket. */
+        Optional<Reply> checkRequest(HttpHeaders headers) {
             source = ForwardedHeaders.clientOf(source, headers, settings.proxies());
             if (tlsPipeline.isPresent() && channel.pipeline().get(SslHandler.class) == null) {
                 refused(Event.TLS_FAILURES, "it came without TLS");
-                return Optional.of(new Refusal(NEEDS_TLS, "This port speaks TLS. Connect with wss://."));
+                return Optional.of(Reply.line(NEEDS_TLS, "This port speaks TLS. Connect with wss://."));
             }
             // Only browsers must name an origin, and only they can be made to connect against their user's will.
             if (!headers.getAll(HttpHeaderNames.ORIGIN).stream().allMatch(settings.origins()::allows)) {
                 refused(Event.ORIGINS_REFUSED, "its page is not in gateway.origins");
-                return Optional.of(new Refusal(WRONG_ORIGIN, "This page's origin is not in gateway.origins."));
+                return Optional.of(Reply.line(WRONG_ORIGIN, "This page's origin is not in gateway.origins."));
             }
             return hasPlace
                     ? Optional.empty()
-                    : Optional.of(new Refusal(
+                    : Optional.of(Reply.line(
                             HttpResponseStatus.SERVICE_UNAVAILABLE, "This node has gateway.max-connections clients."));
         }
 

@@ -41,9 +41,9 @@ final class Upgrade extends OneRequest {
         if (refusesWrite(context, request)) {
             return;
         }
-        Optional<SocketAcceptor.Refusal> refusal = pending.checkRequest(request.headers());
+        Optional<Reply> refusal = pending.checkRequest(request.headers());
         if (refusal.isPresent()) {
-            answer(context, refusal.get().status(), refusal.get().line());
+            refusal.get().send(context);
         } else if (!path.equals(PATH)) {
             // A client that has left out the path must not be sent the page.
             Optional<Reply> file = request.headers().contains(HttpHeaderNames.SEC_WEBSOCKET_VERSION)
@@ -62,7 +62,8 @@ final class Upgrade extends OneRequest {
             try {
                 new WebSocketServerHandshaker13(PATH, null, DECODING).handshake(context.channel(), request);
             } catch (WebSocketHandshakeException e) {
-                answer(context, HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
+                Reply.line(HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage()))
+                        .send(context);
                 return;
             }
             ClientSocket socket = new ClientSocket(context.channel(), loopThread, pending.source(), pending::loggedIn);

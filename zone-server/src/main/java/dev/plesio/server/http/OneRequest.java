@@ -54,13 +54,9 @@ public abstract class OneRequest extends SimpleChannelInboundHandler<FullHttpReq
         if (request.decoderResult().isSuccess()) {
             handle(context, request, new QueryStringDecoder(request.uri()).rawPath());
         } else {
-            answer(context, HttpResponseStatus.BAD_REQUEST, "This is not an HTTP request.");
+            Reply.line(HttpResponseStatus.BAD_REQUEST, "This is not an HTTP request.")
+                    .send(context);
         }
-    }
-
-    /** Sends one line of text, and closes. */
-    protected static void answer(ChannelHandlerContext context, HttpResponseStatus status, String line) {
-        Reply.line(status, line).send(context);
     }
 
     /** Refuses a request that is not a GET or a HEAD, and returns whether it has. */

@@ -154,17 +154,12 @@ public final class Instrumenter {
 
         @Override
         public void visitMultiANewArrayInsn(String descriptor, int dimensions) {
-            if (dimensions == 2 || dimensions == 3) {
-                int bytesEach = bytesOf(descriptor.charAt(dimensions));
-                if (dimensions == 2) {
-                    super.visitInsn(Opcodes.DUP2);
-                    super.visitIntInsn(Opcodes.BIPUSH, bytesEach);
-                    call("allocate", "(III)V");
-                } else {
-                    copyThree();
-                    super.visitIntInsn(Opcodes.BIPUSH, bytesEach);
-                    call("allocate", "(IIII)V");
-                }
+            if (dimensions == 2) {
+                super.visitInsn(Opcodes.DUP2);
+                callAllocate(bytesOf(descriptor.charAt(dimensions)), "(III)V");
+            } else if (dimensions == 3) {
+                copyThree();
+                callAllocate(bytesOf(descriptor.charAt(dimensions)), "(IIII)V");
             }
             super.visitMultiANewArrayInsn(descriptor, dimensions);
         }
@@ -231,18 +226,19 @@ public final class Instrumenter {
 
         private void checkCount(int bytesEach) {
             super.visitInsn(Opcodes.DUP);
+            callAllocate(bytesEach, "(II)V");
+        }
+
+        /** The counts must be on the stack already. */
+        private void callAllocate(int bytesEach, String descriptor) {
             super.visitIntInsn(Opcodes.BIPUSH, bytesEach);
-            call("allocate", "(II)V");
+            call("allocate", descriptor);
         }
 
         private void pollIfBack(Label first, Label... others) {
             if (passed.contains(first) || Stream.of(others).anyMatch(passed::contains)) {
-                poll();
+                call("poll", "()V");
             }
-        }
-
-        private void poll() {
-            call("poll", "()V");
         }
 
         private void call(String checkpoint, String descriptor) {

@@ -1,7 +1,10 @@
 package dev.plesio.server.core.interest;
 
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.core.messages.ToReplica;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * The entities in one {@link View}, each under a handle: the small number by which the client knows it. The set holds
@@ -18,14 +21,24 @@ final class InterestSet {
     static final int STATE = 4;
     static final int PEER = 8;
 
+    /** A record's handle and age. This and the next two estimate the size of what is dirty. */
+    private static final int RECORD_OVERHEAD_BYTES = 4;
+
+    private static final int ARRIVAL_BYTES = 14;
+    private static final int PEER_BYTES = 40;
     /** The state version of an entity whose state the client has never been sent. */
     private static final long NO_VERSION = -1;
 
-    final DirtyList dirty = new DirtyList();
+    private final DirtyList dirty = new DirtyList();
 
     private final SpatialGrid grid;
+    private final UpdatePriority priority;
+    /** The handles of the entities that have left since the last packet. */
+    private final IntArrayList removed = new IntArrayList();
+
     private final IntArrayList freeHandles = new IntArrayList();
     private int handleCount;
+    /** Each entity's slot in the grid, or {@link SpatialGrid#NONE} if it has been removed. */
     private int[] slots = {};
     /** Where this view stands in each entity's list of viewers. */
     private int[] viewerIndexes = {};
@@ -35,18 +48,14 @@ final class InterestSet {
     /** Grows only when a state is sent, so a game without states does not pay for it. */
     private long[] stateVersions = {};
 
-    InterestSet(SpatialGrid grid) {
+    InterestSet(SpatialGrid grid, UpdatePriority priority) {
         this.grid = grid;
+        this.priority = priority;
     }
 
     /** All handles are below this. Some may be removed or free. */
     int handleCount() {
         return handleCount;
-    }
-
-    /** The entity's slot in the grid, or {@link SpatialGrid#NONE} if it has been removed. */
-    int slot(int handle) {
-        return slots[handle];
     }
 
     boolean isRemoved(int handle) {
@@ -65,18 +74,51 @@ final class InterestSet {
         if (handle < stateVersions.length) {
             stateVersions[handle] = NO_VERSION;
         }
-        markSent(handle);
+        dirtyParts[handle] = 0;
         return handle;
     }
 
-    /** The handle stays in use until the client has been told, and it is {@linkplain #free freed}. */
+    /** The handle stays in use until {@link #takeRemoved}. */
     void remove(int handle) {
         entity(handle).removeViewer(viewerIndexes[handle]);
         slots[handle] = SpatialGrid.NONE;
+        removed.add(handle);
     }
 
-    void free(int handle) {
-        freeHandles.add(handle);
+    /** Frees the handles of the removed entities, and adds those that the client knows to {@code leaves}. */
+    void takeRemoved(IntArrayList leaves) {
+        if (removed.isEmpty()) {
+            return;
+        }
+        dirty.removeHandles(this::isRemoved);
+        for (int i = 0; i < removed.size(); i++) {
+            int handle = removed.getInt(i);
+            if (!isDirty(handle, ARRIVAL)) {
+                leaves.add(handle);
+            }
+            freeHandles.add(handle);
+        }
+        removed.clear();
+    }
+
+    /**
+     * Removes the entities beyond the outer radius, and then finds those within the inner one that are not in the set.
+     * Returns whether it has removed any.
+     */
+    boolean scan(Vec3 centre, double innerM, double outerM, Consumer<ReplicatedEntity> onFound) {
+        int removedBefore = removed.size();
+        grid.beginSearch();
+        for (int handle = 0; handle < handleCount; handle++) {
+            int slot = slots[handle];
+            if (slot != SpatialGrid.NONE) {
+                grid.skip(slot);
+                if (grid.distanceSquared(slot, centre.x(), centre.y()) > outerM * outerM) {
+                    remove(handle);
+                }
+            }
+        }
+        grid.forEachWithin(centre.x(), centre.y(), innerM, onFound);
+        return removed.size() > removedBefore;
     }
 
     void setViewerIndex(int handle, int index) {
@@ -113,8 +155,44 @@ final class InterestSet {
         stateVersions[handle] = entity(handle).state.newest();
     }
 
-    void markSent(int handle) {
-        dirtyParts[handle] = 0;
+    /** The dirty entities form a queue, which the next two methods index. */
+    int dirtyCount() {
+        return dirty.size();
+    }
+
+    int dirtyHandle(int index) {
+        return dirty.handle(index);
+    }
+
+    ToReplica.Entry dirtyEntry(int index) {
+        return grid.entityIn(dirty.slot(index)).entry;
+    }
+
+    /** Takes the first entities out of that queue. */
+    void markSent(int count) {
+        for (int i = 0; i < count; i++) {
+            dirtyParts[dirty.handle(i)] = 0;
+        }
+        dirty.removeFirst(count);
+    }
+
+    void sortDirtyByPriority(Vec3 centre, long nowMs) {
+        priority.sort(dirty, grid, centre, nowMs);
+    }
+
+    /** Estimates the size of what is dirty. It stops counting once it is past {@code enough}. */
+    int dirtyBytes(double enough) {
+        int bytes = 0;
+        for (int i = 0; i < dirty.size() && bytes <= enough; i++) {
+            int handle = dirty.handle(i);
+            bytes += (isDirty(handle, ARRIVAL) ? ARRIVAL_BYTES : 0)
+                    + (isDirty(handle, MOTION)
+                            ? RECORD_OVERHEAD_BYTES + dirtyEntry(i).body().length
+                            : 0)
+                    + (isDirty(handle, STATE) ? RECORD_OVERHEAD_BYTES + unsentState(handle).length : 0)
+                    + (isDirty(handle, PEER) ? PEER_BYTES : 0);
+        }
+        return bytes;
     }
 
     private int newHandle() {

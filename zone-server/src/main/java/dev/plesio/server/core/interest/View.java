@@ -39,12 +39,6 @@ public final class View {
     /** Unused budget adds up for this long, so that a view fills quickly after login. */
     private static final double BURST_S = 0.25;
 
-    /** A record's handle and age. This and the next two estimate the size of what is dirty. */
-    private static final int RECORD_OVERHEAD_BYTES = 4;
-
-    private static final int ARRIVAL_BYTES = 14;
-    private static final int PEER_BYTES = 40;
-
     /**
      * A packet's header and ping. Anything more that comes before the view's part is reliable messages for the client.
      */
@@ -59,11 +53,8 @@ public final class View {
     private final Counters counters;
     private final TokenBucket budget;
     private final LongConsumer onPending;
-    /** The handles of the entities that have left since the last packet. */
-    private final IntArrayList removed = new IntArrayList();
-
-    /** The handles that the client still has from its views of other worlds. */
-    private final IntArrayList formerHandles = new IntArrayList();
+    /** The handles that the next packet removes from the client. Some may be from its views of other worlds. */
+    private final IntArrayList leaves = new IntArrayList();
 
     private final LocalEventQueue eventQueue;
     private final ConnectionInfo.@Nullable Peer ownPeer;
@@ -89,7 +80,7 @@ public final class View {
         this.key = status.entity().zone().world();
         this.world = replica.world();
         this.replica = replica;
-        this.interestSet = new InterestSet(replica.grid());
+        this.interestSet = replica.newInterestSet();
         this.counters = counters;
         this.eventQueue = new LocalEventQueue(world.viewBudgetBytesPerS(), counters);
         this.ownPeer = status.entity().gameplay().connectionInfo().peer();
@@ -98,7 +89,7 @@ public final class View {
         this.ownTrack = status.entity().track(world);
         this.zones = status.zones();
         this.scanMs = nowMs;
-        this.number = replica.views().add(this);
+        this.number = replica.add(this);
         replica.retain(zones, nowMs);
     }
 
@@ -113,12 +104,8 @@ public final class View {
     public View moveTo(ToConnection.Status status, WorldReplica other, long nowMs) {
         close(nowMs);
         View next = new View(status, other, counters, onPending, nowMs);
-        next.formerHandles.addAll(formerHandles);
-        for (int i = 0; i < removed.size(); i++) {
-            if (!interestSet.isDirty(removed.getInt(i), InterestSet.ARRIVAL)) {
-                next.formerHandles.add(removed.getInt(i));
-            }
-        }
+        next.leaves.addAll(leaves);
+        interestSet.takeRemoved(next.leaves);
         return next;
     }
 
@@ -147,19 +134,9 @@ public final class View {
         scannedFromX = centre.x();
         scannedFromY = centre.y();
         double outerM = world.viewRadiusM() + world.viewMarginM();
-        SpatialGrid grid = replica.grid();
-        grid.beginSearch();
-        for (int handle = 0; handle < interestSet.handleCount(); handle++) {
-            int slot = interestSet.slot(handle);
-            if (slot == SpatialGrid.NONE) {
-                continue;
-            }
-            grid.skip(slot);
-            if (grid.distanceSquared(slot, centre.x(), centre.y()) > outerM * outerM) {
-                remove(handle, nowMs);
-            }
+        if (interestSet.scan(centre, world.viewRadiusM(), outerM, entity -> add(entity, nowMs))) {
+            notePending(nowMs);
         }
-        grid.forEachWithin(centre.x(), centre.y(), world.viewRadiusM(), entity -> add(entity, nowMs));
     }
 
     /** The time of the oldest change that the client has not been sent, or {@link StateMachine#NEVER}. */
@@ -178,9 +155,8 @@ public final class View {
      */
     public void writeTo(FrameWriter frame, Consumer<ClientMessage> writeEvent, long nowMs) {
         int reliableBytes = frame.size();
-        DirtyList dirty = interestSet.dirty;
         writeLeaves(frame);
-        int dirtyBytes = dirtyBytes(allowedBytes(nowMs) + reliableBytes);
+        int dirtyBytes = interestSet.dirtyBytes(allowedBytes(nowMs) + reliableBytes);
         if (budget.available(nowMs) > dirtyBytes + HEADER_BYTES) {
             eventQueue.clearExcess();
         }
@@ -190,18 +166,18 @@ public final class View {
         double room = allowedBytes(nowMs) + unchargedBytes - frame.size();
         if (dirtyBytes + eventQueue.bytes() > room) {
             counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
-            replica.updatePriority().sort(dirty, replica.grid(), ownTrack.positionAt(replica.placedAtMs()), nowMs);
+            interestSet.sortDirtyByPriority(ownTrack.positionAt(replica.placedAtMs()), nowMs);
         }
         eventQueue.drain(Math.max(room / 2, room - dirtyBytes), nowMs, writeEvent);
         double available = allowedBytes(nowMs) + unchargedBytes;
         int sent = 0;
-        while (sent < dirty.size() && frame.size() < available) {
-            send(dirty.handle(sent), replica.grid().entityIn(dirty.slot(sent)).entry, frame);
+        while (sent < interestSet.dirtyCount() && frame.size() < available) {
+            send(interestSet.dirtyHandle(sent), interestSet.dirtyEntry(sent), frame);
             sent++;
         }
-        dirty.removeFirst(sent);
+        interestSet.markSent(sent);
         // What did not fit waits for a whole latency target again, so that packets stay few and full.
-        pendingSinceMs = dirty.size() == 0 ? StateMachine.NEVER : nowMs;
+        pendingSinceMs = interestSet.dirtyCount() == 0 ? StateMachine.NEVER : nowMs;
     }
 
     /** Takes the size of a packet that was sent from the budget. */
@@ -216,13 +192,13 @@ public final class View {
                 remove(handle, nowMs);
             }
         }
-        replica.views().remove(number);
+        replica.remove(number);
         replica.release(zones, nowMs);
     }
 
     /** Adds a new entity between two scans, unless the scans have stopped because the client is not reading. */
     void addIfNear(ReplicatedEntity entity, long nowMs) {
-        double squared = replica.grid().distanceSquared(entity.slot, scannedFromX, scannedFromY);
+        double squared = replica.distanceSquared(entity, scannedFromX, scannedFromY);
         if (nowMs < scanMs + SCAN_EVERY_MS && squared <= world.viewRadiusM() * world.viewRadiusM()) {
             add(entity, nowMs);
         }
@@ -237,14 +213,14 @@ public final class View {
 
     void queueEvent(ReplicatedEntity source, LocalEvent event) {
         if (!event.reached().contains(selfId)) {
-            eventQueue.add(event, Math.sqrt(replica.grid().distanceSquared(source.slot, scannedFromX, scannedFromY)));
+            eventQueue.add(event, Math.sqrt(replica.distanceSquared(source, scannedFromX, scannedFromY)));
             notePending(event.clientMessage().sentMs());
         }
     }
 
     void remove(int handle, long nowMs) {
         interestSet.remove(handle);
-        removed.add(handle);
+
         notePending(nowMs);
     }
 
@@ -270,9 +246,10 @@ public final class View {
     private void changeOwnVisibility(Visibility visibility, long nowMs) {
         for (int handle = 0; handle < interestSet.handleCount() && ownPeer != null; handle++) {
             if (!interestSet.isRemoved(handle)) {
-                ToReplica.Entry entry = interestSet.entity(handle).entry;
-                if (entry.peer() != null && visibility.includes(entry.id()) != ownVisibility.includes(entry.id())) {
-                    markDirty(handle, interestSet.slot(handle), InterestSet.PEER, nowMs - URGENT_MS);
+                ReplicatedEntity entity = interestSet.entity(handle);
+                if (entity.entry.peer() != null
+                        && visibility.includes(entity.id) != ownVisibility.includes(entity.id)) {
+                    markDirty(handle, entity.slot, InterestSet.PEER, nowMs - URGENT_MS);
                     notePending(0);
                 }
             }
@@ -299,21 +276,11 @@ public final class View {
     }
 
     private void writeLeaves(FrameWriter frame) {
-        while (!formerHandles.isEmpty()) {
-            frame.leave(formerHandles.popInt());
+        interestSet.takeRemoved(leaves);
+        for (int i = 0; i < leaves.size(); i++) {
+            frame.leave(leaves.getInt(i));
         }
-        if (removed.isEmpty()) {
-            return;
-        }
-        interestSet.dirty.removeHandles(interestSet::isRemoved);
-        for (int i = 0; i < removed.size(); i++) {
-            int handle = removed.getInt(i);
-            if (!interestSet.isDirty(handle, InterestSet.ARRIVAL)) {
-                frame.leave(handle);
-            }
-            interestSet.free(handle);
-        }
-        removed.clear();
+        leaves.clear();
     }
 
     private void send(int handle, ToReplica.Entry entry, FrameWriter frame) {
@@ -335,25 +302,5 @@ public final class View {
                     .build()
                     .toByteArray());
         }
-        interestSet.markSent(handle);
-    }
-
-    /** Estimates the size of what is dirty. It stops counting once it is past {@code enough}. */
-    private int dirtyBytes(double enough) {
-        DirtyList dirty = interestSet.dirty;
-        int bytes = 0;
-        for (int i = 0; i < dirty.size() && bytes <= enough; i++) {
-            int handle = dirty.handle(i);
-            ToReplica.Entry entry = replica.grid().entityIn(dirty.slot(i)).entry;
-            bytes += (interestSet.isDirty(handle, InterestSet.ARRIVAL) ? ARRIVAL_BYTES : 0)
-                    + (interestSet.isDirty(handle, InterestSet.MOTION)
-                            ? RECORD_OVERHEAD_BYTES + entry.body().length
-                            : 0)
-                    + (interestSet.isDirty(handle, InterestSet.STATE)
-                            ? RECORD_OVERHEAD_BYTES + interestSet.unsentState(handle).length
-                            : 0)
-                    + (interestSet.isDirty(handle, InterestSet.PEER) ? PEER_BYTES : 0);
-        }
-        return bytes;
     }
 }

@@ -119,8 +119,13 @@ public final class WorldReplica {
         zones.forEach(zone -> Objects.requireNonNull(subscriptions.get(zone)).release(nowMs));
     }
 
-    Views views() {
-        return views;
+    /** Returns the number by which the view is known until it is removed. */
+    int add(View view) {
+        return views.add(view);
+    }
+
+    void remove(int view) {
+        views.remove(view);
     }
 
     WorldInfo world() {
@@ -132,12 +137,13 @@ public final class WorldReplica {
         return placedAtMs;
     }
 
-    UpdatePriority updatePriority() {
-        return updatePriority;
+    /** From an entity's position at {@link #placedAtMs} to a point. */
+    double distanceSquared(ReplicatedEntity entity, double x, double y) {
+        return grid.distanceSquared(entity.slot, x, y);
     }
 
-    SpatialGrid grid() {
-        return grid;
+    InterestSet newInterestSet() {
+        return new InterestSet(grid, updatePriority);
     }
 
     private ZoneSubscription subscriptionTo(ZoneKey zone) {

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.persistence;
 
+import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Motion;
@@ -9,10 +10,15 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.PersistentRefs;
+import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.KindRules;
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
+import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.saves.v1.Saves;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The saved forms of characters and NPCs. What cannot be loaded is logged with its cause, and left as it is. */
@@ -20,9 +26,15 @@ public final class SaveCodec {
     private final GameDefinition game;
     private final RuleSandbox sandbox;
 
-    public SaveCodec(GameDefinition game, RuleSandbox sandbox) {
-        this.game = game;
-        this.sandbox = sandbox;
+    public SaveCodec(WorldConfig config, RuleLog log, Counters counters) {
+        this.game = config.game();
+        this.sandbox = new RuleSandbox(log, counters::count, config.tickMs());
+    }
+
+    /** Parses the save of a character or a zone. An owner that was never saved gets an empty one. */
+    public <M> @Nullable M parse(String owner, Parser<M> parser, Result.Opened opened) {
+        byte[] data = Objects.requireNonNullElse(opened.data(), new byte[0]);
+        return sandbox.runUntimed("the loading of " + owner, () -> parser.parseFrom(data));
     }
 
     public boolean isPersistent(GameplayState npc) {

@@ -68,7 +68,7 @@ public abstract class SaveWriter extends ActorPart {
         this.state = state;
         this.owner = owner;
 
-        this.storeQueue = new StoreRequestQueue(services.self(), bus, counters);
+        this.storeQueue = new StoreRequestQueue(services);
     }
 
     /** What to save, or null if nothing may be. Given a transaction, the save as it will be once that has committed. */
@@ -99,16 +99,19 @@ public abstract class SaveWriter extends ActorPart {
             state.status = Status.OPENING;
             state.epoch = nowMs;
         }
-        storeQueue.add(opening(login, then), nowMs);
+        storeQueue.add(
+                unused -> new Request.Open(owner, state.epoch, login),
+                (result, thenMs) -> opened(result, then, thenMs),
+                StateMachine.NEVER,
+                nowMs);
     }
 
     /** For an owner that has no save. */
     public void readInventory(ObjLongConsumer<Result.Opened> then, long nowMs) {
         storeQueue.add(
-                new StoreRequestQueue.PendingRequest(
-                        unused -> new Request.Look(owner),
-                        (result, thenMs) -> then.accept((Result.Opened) result, thenMs),
-                        StateMachine.NEVER),
+                unused -> new Request.Look(owner),
+                (result, thenMs) -> then.accept((Result.Opened) result, thenMs),
+                StateMachine.NEVER,
                 nowMs);
     }
 
@@ -123,17 +126,15 @@ public abstract class SaveWriter extends ActorPart {
         state.saveMs = StateMachine.NEVER;
         if (!state.saveQueued) {
             state.saveQueued = true;
-            storeQueue.add(
-                    new StoreRequestQueue.PendingRequest(this::nextSave, this::saved, StateMachine.NEVER), nowMs);
+            storeQueue.add(this::nextSave, this::saved, StateMachine.NEVER, nowMs);
         }
     }
 
     public void transact(ActorMessage.Transact transact, long nowMs) {
         storeQueue.add(
-                new StoreRequestQueue.PendingRequest(
-                        turnMs -> requestFor(transact, turnMs),
-                        (result, thenMs) -> transacted(transact, result, thenMs),
-                        nowMs + TRANSACTION_WAIT_MS),
+                turnMs -> requestFor(transact, turnMs),
+                (result, thenMs) -> transacted(transact, result, thenMs),
+                nowMs + TRANSACTION_WAIT_MS,
                 nowMs);
     }
 
@@ -194,25 +195,20 @@ public abstract class SaveWriter extends ActorPart {
         return state.status == Status.LOST;
     }
 
-    private StoreRequestQueue.PendingRequest opening(long login, ObjLongConsumer<Result.Opened> then) {
-        return new StoreRequestQueue.PendingRequest(
-                unused -> new Request.Open(owner, state.epoch, login),
-                (result, nowMs) -> {
-                    if (result instanceof Result.Opened opened) {
-                        if (state.status == Status.OPENING) {
-                            state.status = Status.OPEN;
-                            state.written = Objects.requireNonNullElse(opened.data(), state.written);
-                        }
-                        then.accept(opened, nowMs);
-                    } else if (state.status == Status.OPENING) {
-                        // The last owner's clock was ahead of this one.
-                        state.epoch = ((Result.Stale) result).epoch() + 1;
-                        storeQueue.repeat(opening(login, then));
-                    } else {
-                        lose();
-                    }
-                },
-                StateMachine.NEVER);
+    private void opened(Result result, ObjLongConsumer<Result.Opened> then, long nowMs) {
+        if (result instanceof Result.Opened opened) {
+            if (state.status == Status.OPENING) {
+                state.status = Status.OPEN;
+                state.written = Objects.requireNonNullElse(opened.data(), state.written);
+            }
+            then.accept(opened, nowMs);
+        } else if (state.status == Status.OPENING) {
+            // The last owner's clock was ahead of this one.
+            state.epoch = ((Result.Stale) result).epoch() + 1;
+            storeQueue.repeat();
+        } else {
+            lose();
+        }
     }
 
     private @Nullable Request nextSave(long nowMs) {

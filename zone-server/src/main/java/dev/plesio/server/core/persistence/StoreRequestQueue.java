@@ -5,11 +5,13 @@ import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorPart;
+import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -18,50 +20,48 @@ import org.jspecify.annotations.Nullable;
  * One actor's requests to the store, sent one at a time and in order. While the database is unavailable, the first is
  * repeated. A request is built only when its turn comes, so a save includes all that earlier requests have changed.
  */
-final class StoreRequestQueue {
+final class StoreRequestQueue extends ActorPart {
     private static final int MAX_WAITING = 1_024;
     private static final long RETRY_MS = 500;
 
-    /**
-     * A request that waits for its turn.
-     *
-     * @param request builds it, given the time; null if nothing need be sent after all
-     * @param then takes the result, which is {@link Result.Unavailable} only if the request was never sent
-     * @param expiryMs when it is given up, unless its turn has come
-     */
-    record PendingRequest(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs) {}
+    private record PendingRequest(
+            LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs) {}
 
     private record Attempt(PendingRequest pendingRequest, Request request, long number) {}
 
     private final ActorAddress self;
-    private final MessageBus bus;
-    private final Counters counters;
     private final ArrayDeque<PendingRequest> waiting = new ArrayDeque<>(0);
     private @Nullable Attempt attempt;
     private long lastNumber;
     private long retryMs = StateMachine.NEVER;
 
-    StoreRequestQueue(ActorAddress self, MessageBus bus, Counters counters) {
-        this.self = self;
-        this.bus = bus;
-        this.counters = counters;
+    StoreRequestQueue(ActorServices services) {
+        super(services);
+        this.self = services.self();
     }
 
-    void add(PendingRequest pendingRequest, long nowMs) {
-        if (waiting.size() >= MAX_WAITING && pendingRequest.expiryMs != StateMachine.NEVER) {
+    /**
+     * Queues a request, or fails it at once if it can expire and too many wait.
+     *
+     * @param request builds it, given the time; null if nothing need be sent after all
+     * @param then takes the result, which is {@link Result.Unavailable} only if the request was never sent
+     * @param expiryMs when it is given up, unless its turn has come
+     */
+    void add(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs, long nowMs) {
+        if (waiting.size() >= MAX_WAITING && expiryMs != StateMachine.NEVER) {
             counters.logOverLimit(
                     "A rule's transaction",
                     "it has failed, since " + MAX_WAITING + " of " + self + " wait for the store");
-            pendingRequest.then.accept(new Result.Unavailable(), nowMs);
+            then.accept(new Result.Unavailable(), nowMs);
         } else {
-            waiting.add(pendingRequest);
+            waiting.add(new PendingRequest(request, then, expiryMs));
             sendNext(nowMs);
         }
     }
 
-    /** For a request that has just been answered, and must be sent again ahead of all others. */
-    void repeat(PendingRequest pendingRequest) {
-        waiting.addFirst(pendingRequest);
+    /** For the callback of a request: has that request built and sent again, ahead of all others. */
+    void repeat() {
+        waiting.addFirst(Objects.requireNonNull(attempt).pendingRequest);
     }
 
     void receive(ToAnyActor.StoreReply storeReply, long nowMs) {

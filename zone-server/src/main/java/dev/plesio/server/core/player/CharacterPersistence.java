@@ -17,7 +17,6 @@ import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.reliable.SequenceNumbers;
-import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
@@ -63,7 +62,6 @@ final class CharacterPersistence extends SaveWriter {
 
     private final long id;
     private final SaveCodec saveCodec;
-    private final RuleSandbox sandbox;
 
     private final EntityTracker tracker;
     private final PlayerMessaging messaging;
@@ -73,8 +71,7 @@ final class CharacterPersistence extends SaveWriter {
         super(state.writer, services, Owner.character(id));
         this.state = state;
         this.id = id;
-        this.sandbox = new RuleSandbox(config.game().log().about(id, ""), counters::count, config.tickMs());
-        this.saveCodec = new SaveCodec(config.game(), sandbox);
+        this.saveCodec = new SaveCodec(config, config.game().log().about(id, ""), counters);
         this.tracker = tracker;
         this.messaging = messaging;
     }
@@ -85,9 +82,7 @@ final class CharacterPersistence extends SaveWriter {
                 login,
                 (opened, thenMs) -> {
                     if (state.saved == null) {
-                        byte[] data = Objects.requireNonNullElse(opened.data(), new byte[0]);
-                        state.saved =
-                                sandbox.runUntimed("the loading of a character", () -> Saves.Character.parseFrom(data));
+                        state.saved = saveCodec.parse("a character", Saves.Character.parser(), opened);
                     }
                     state.groups = opened.groups();
                     onInventory(opened.inventory(), thenMs);
@@ -119,7 +114,7 @@ final class CharacterPersistence extends SaveWriter {
         }
     }
 
-    /** Saves now, and endedLogin a login unless it is zero. */
+    /** Saves now, and ends this login unless it is zero. */
     void close(long login, long nowMs) {
         state.endedLogin = login;
         saveNow(nowMs);

@@ -12,14 +12,12 @@ import dev.plesio.server.core.persistence.SaveWriter;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
-import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.saves.v1.Saves;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +46,6 @@ final class ZonePersistence extends SaveWriter {
     private final RuleRunner ruleRunner;
     private final EntityUpdater updater;
     private final SpawnedNpcs spawnedNpcs;
-    private final RuleSandbox sandbox;
 
     private final SaveCodec saveCodec;
     private final TerrainPatchUpdates patchUpdates;
@@ -70,8 +67,7 @@ final class ZonePersistence extends SaveWriter {
         this.updater = updater;
         this.spawnedNpcs = spawnedNpcs;
         this.patchUpdates = patchUpdates;
-        this.sandbox = new RuleSandbox(config.game().log(), counters::count, config.tickMs());
-        this.saveCodec = new SaveCodec(config.game(), sandbox);
+        this.saveCodec = new SaveCodec(config, config.game().log(), counters);
         this.saves = config.game().persistence().isInZones()
                 && !environment.key().world().isInstance();
     }
@@ -163,8 +159,7 @@ final class ZonePersistence extends SaveWriter {
     }
 
     private void load(Result.Opened opened, long nowMs) {
-        byte[] data = Objects.requireNonNullElse(opened.data(), new byte[0]);
-        Saves.Zone save = sandbox.runUntimed("the loading of a zone", () -> Saves.Zone.parseFrom(data));
+        Saves.Zone save = saveCodec.parse("a zone", Saves.Zone.parser(), opened);
         if (save == null) {
             return;
         }
@@ -195,17 +190,12 @@ final class ZonePersistence extends SaveWriter {
         Motion standing = SaveCodec.standing(saved.getPose(), nowMs);
         GameplayState gameplay =
                 environment.world().terrain().contains(standing.position()) ? saveCodec.npc(saved) : null;
-        return gameplay != null
-                && spawnedNpcs.spawn(
-                        updater.createNpc(
-                                new RuleEntity(
-                                        saved.getId(),
-                                        environment.key().world(),
-                                        environment.world().track(standing),
-                                        gameplay,
-                                        false),
-                                Math.max(nowMs, leastEpoch)),
-                        nowMs);
+        if (gameplay == null) {
+            return false;
+        }
+        RuleEntity npc = new RuleEntity(
+                saved.getId(), environment.key().world(), environment.world().track(standing), gameplay, false);
+        return spawnedNpcs.spawn(updater.createNpc(npc, Math.max(nowMs, leastEpoch)), nowMs);
     }
 
     private boolean isPersistent(EntityState npc) {

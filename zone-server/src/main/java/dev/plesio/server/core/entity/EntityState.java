@@ -116,7 +116,11 @@ public record EntityState(
     }
 
     public EntityState with(VerifierState changed) {
-        return moved(zone, changed, constraintHistory, correction);
+        return with(changed, constraintHistory);
+    }
+
+    public EntityState with(VerifierState newVerifierState, MovementConstraintHistory newConstraintHistory) {
+        return moved(zone, newVerifierState, newConstraintHistory, correction);
     }
 
     /** Returns this state with the inventory, or this same object if it already has that version. */

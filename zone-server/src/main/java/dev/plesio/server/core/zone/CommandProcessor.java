@@ -13,6 +13,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.runtime.Counters;
@@ -118,10 +119,7 @@ final class CommandProcessor extends ZonePart {
         if (motion.timeMs() < arrivalMs - LATE_MS) {
             counters.count(Counters.Event.LATE_MOVES);
         }
-        MovementConstraintHistory bound = outcome.entity
-                .constraintHistory()
-                .echoed(constraintHistory.bound().number());
-        return outcome.entity.moved(entity.zone(), verdict.state(), bound, entity.correction());
+        return accept(outcome.entity, verdict, constraintHistory.bound());
     }
 
     /**
@@ -169,14 +167,9 @@ final class CommandProcessor extends ZonePart {
                 Wire.Verdict.Builder answer = Wire.Verdict.newBuilder()
                         .setCommand(entity.lastCommand())
                         .setMotion(MotionCodec.write(motion));
-                MovementConstraintHistory bound = outcome.entity
-                        .constraintHistory()
-                        .echoed(constraintHistory.bound().number());
-                return outcome.entity
-                        .with(ruleRunner
-                                .sendVerdict(updater.toRuleEntity(outcome.entity, track), answer, arrivalMs, nowMs)
-                                .gameplay())
-                        .moved(entity.zone(), verdict.state(), bound, entity.correction());
+                RuleEntity answered =
+                        ruleRunner.sendVerdict(updater.toRuleEntity(outcome.entity, track), answer, arrivalMs, nowMs);
+                return accept(outcome.entity.with(answered.gameplay()), verdict, constraintHistory.bound());
             }
         }
         return refuseCommand(entity, track, Refusal.REFUSAL_TOO_FAST, arrivalMs, nowMs);
@@ -230,6 +223,11 @@ final class CommandProcessor extends ZonePart {
                 updater.apply(entity, checked.entity(), nowMs),
                 checked.allowed(),
                 checked.entity().displaced());
+    }
+
+    /** Gives the avatar the verified motion, which was made under these constraints. */
+    private static EntityState accept(EntityState entity, Verifier.Verdict verdict, MovementConstraints constraints) {
+        return entity.with(verdict.state(), entity.constraintHistory().echoed(constraints.number()));
     }
 
     private EntityState refuseMove(EntityState entity, VerifierState standing, Refusal refusal) {

@@ -124,8 +124,7 @@ public final class EntityUpdater extends ZonePart {
         return constraintHistory.newest().number()
                         == entity.constraintHistory().newest().number()
                 ? entity
-                : entity.with(entity.gameplay().revised())
-                        .moved(entity.zone(), entity.verifierState(), constraintHistory, entity.correction());
+                : entity.with(entity.gameplay().revised()).with(entity.verifierState(), constraintHistory);
     }
 
     /**
@@ -134,11 +133,8 @@ public final class EntityUpdater extends ZonePart {
     EntityState imposeConstraints(EntityState entity, long nowMs) {
         EntityState offered = offerConstraints(entity, nowMs);
         return entity.constraintHistory().offers().isEmpty()
-                ? offered.moved(
-                        offered.zone(),
-                        offered.verifierState(),
-                        offered.constraintHistory().bindAll(),
-                        offered.correction())
+                ? offered.with(
+                        offered.verifierState(), offered.constraintHistory().bindAll())
                 : offered;
     }
 
@@ -148,7 +144,7 @@ public final class EntityUpdater extends ZonePart {
         Motion motion = entity.motion().walkMs() > 0
                 ? entity.motion()
                 : entity.motion().withMaxSpeed(constraintHistory.bound().maxSpeed());
-        return entity.moved(entity.zone(), entity.verifierState().with(motion), constraintHistory, entity.correction());
+        return entity.with(entity.verifierState().with(motion), constraintHistory);
     }
 
     /**

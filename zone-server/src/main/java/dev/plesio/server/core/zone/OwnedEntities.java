@@ -1,5 +1,6 @@
 package dev.plesio.server.core.zone;
 
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.Ghost;
@@ -98,7 +99,7 @@ public final class OwnedEntities extends ZonePart {
         if (entity.zone().equals(key)) {
             publish(owned, nowMs);
         } else {
-            depart(handoffs.handOver(owned, entity.zone(), nowMs), nowMs);
+            handOver(owned, entity.zone(), nowMs);
         }
     }
 
@@ -106,7 +107,7 @@ public final class OwnedEntities extends ZonePart {
     void change(OwnedEntity owned, EntityState changed, long sinceMs, long nowMs) {
         if (!changed.zone().world().equals(key.world())) {
             owned.update(changed, world(), sinceMs);
-            depart(handoffs.handOver(owned, changed.zone(), nowMs), nowMs);
+            handOver(owned, changed.zone(), nowMs);
             return;
         }
         countDroppedEvents(owned, changed.gameplay().sent().events());
@@ -119,7 +120,7 @@ public final class OwnedEntities extends ZonePart {
             remove(changed.id(), changed.epoch(), changed, nowMs);
             reportFate(changed.id(), changed.epoch(), nowMs);
         } else if (!changed.zone().equals(key)) {
-            depart(handoffs.handOver(owned, changed.zone(), nowMs), nowMs);
+            handOver(owned, changed.zone(), nowMs);
         }
     }
 
@@ -132,9 +133,9 @@ public final class OwnedEntities extends ZonePart {
     /** The avatar's Player actor has its client messages up to this sequence number. */
     void acknowledgeMessages(long id, long upTo, long nowMs) {
         OwnedEntity owned = state.byId.get(id);
-        if (owned != null && owned.entity.gameplay().pendingBytes() > 0) {
+        if (owned != null && owned.hasPendingMessages()) {
             owned.entity = owned.entity.with(owned.entity.gameplay().acknowledged(upTo));
-            if (owned.entity.gameplay().pendingBytes() == 0) {
+            if (!owned.hasPendingMessages()) {
                 owned.clientMessagesTimer.answered();
                 owned.reportMs = nowMs + REPORT_MS;
             }
@@ -164,8 +165,7 @@ public final class OwnedEntities extends ZonePart {
     }
 
     void report(OwnedEntity owned, long nowMs) {
-        owned.reportMs =
-                nowMs + (owned.entity.gameplay().pendingBytes() > 0 ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
+        owned.reportMs = nowMs + (owned.hasPendingMessages() ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
         dueMs = Math.min(dueMs, owned.reportMs);
         bus.toPlayer(owned.entity.id(), new ToPlayer.Here(owned.entity.withInventory(Inventory.EMPTY), incarnation));
     }
@@ -174,12 +174,11 @@ public final class OwnedEntities extends ZonePart {
     void tick(long nowMs) {
         OwnedEntity[] present = state.byId.values().toArray(OwnedEntity[]::new);
         for (OwnedEntity owned : present) {
-            ZoneKey next = owned.borderCheckMs <= nowMs ? handoffs.checkBorder(owned, nowMs) : null;
-            if (next != null) {
-                depart(handoffs.handOver(owned, next, nowMs), nowMs);
+            if (owned.borderCheckMs <= nowMs) {
+                checkBorder(owned, nowMs);
             }
             if (!owned.gone && owned.reportMs <= nowMs) {
-                if (owned.entity.gameplay().pendingBytes() > 0) {
+                if (owned.hasPendingMessages()) {
                     owned.clientMessagesTimer.backOff();
                 }
                 report(owned, nowMs);
@@ -216,6 +215,22 @@ public final class OwnedEntities extends ZonePart {
                                 + " has shown too many bytes in one tick");
             }
         }
+    }
+
+    /** Hands over an entity that has gone past the border's margin, or else schedules its next check. */
+    private void checkBorder(OwnedEntity owned, long nowMs) {
+        Vec3 position = owned.track.positionAt(nowMs);
+        double roomM = world().grid().roomIn(key, position);
+        if (roomM < 0) {
+            handOver(owned, world().grid().zoneAt(position).in(key.world()), nowMs);
+        } else {
+            long soonestMs = nowMs + 1 + (long) (roomM / owned.track.rules().maxSpeed() * 1000);
+            owned.borderCheckMs = nowMs >= owned.track.stopMs() ? StateMachine.NEVER : soonestMs;
+        }
+    }
+
+    private void handOver(OwnedEntity owned, ZoneKey to, long nowMs) {
+        depart(handoffs.handOver(owned.toTransferState(), to, nowMs), nowMs);
     }
 
     private void depart(Departure departure, long nowMs) {

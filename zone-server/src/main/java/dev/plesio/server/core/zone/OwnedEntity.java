@@ -29,9 +29,9 @@ public final class OwnedEntity {
      */
     final transient RetryTimer clientMessagesTimer = new RetryTimer(DISPATCH_RETRY_MS);
 
-    public EntityState entity;
+    EntityState entity;
     /** Derived from the entity's motion and the terrain. */
-    public transient Track track;
+    transient Track track;
     /** The entity as subscribers get it, encoded once. */
     transient ToReplica.Entry entry;
 
@@ -47,7 +47,7 @@ public final class OwnedEntity {
     List<Long> touching;
 
     /** The earliest time at which it can be past the border. */
-    public long borderCheckMs;
+    long borderCheckMs;
     /** When it is next reported to its tracker unasked. */
     long reportMs;
     /** When {@link EntityTicker} next has something to do for it. */
@@ -74,7 +74,7 @@ public final class OwnedEntity {
     }
 
     /** The entity as it goes to another zone or node. */
-    public EntityState toTransferState() {
+    EntityState toTransferState() {
         return entity.with(entity.gameplay().with(new TriggerState(periodsMs, sensedAt, teleported, places, touching)));
     }
 
@@ -83,6 +83,11 @@ public final class OwnedEntity {
      */
     boolean isReady() {
         return !gone && !entity.gameplay().isFull();
+    }
+
+    /** Whether the Player actor has yet to acknowledge some of the avatar's client messages. */
+    boolean hasPendingMessages() {
+        return entity.gameplay().pendingBytes() > 0;
     }
 
     /** Returns whether anyone else could tell the difference. */
@@ -119,6 +124,10 @@ public final class OwnedEntity {
         return events.isEmpty()
                 ? 0
                 : events.get(events.size() - 1).clientMessage().number();
+    }
+
+    public Track track() {
+        return track;
     }
 
     public Ghost ghost() {

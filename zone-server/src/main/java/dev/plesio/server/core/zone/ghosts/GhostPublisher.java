@@ -127,7 +127,7 @@ public final class GhostPublisher extends ZonePart {
                     new LongOpenHashSet());
         });
         List<Ghost> ghosts = entities.stream()
-                .filter(owned -> comesNear(owned.track, zone))
+                .filter(owned -> comesNear(owned.track(), zone))
                 .map(OwnedEntity::ghost)
                 .toList();
         neighbour.ghostIds.clear();

@@ -1,6 +1,5 @@
 package dev.plesio.server.core.zone.handoff;
 
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -8,7 +7,6 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
-import dev.plesio.server.core.zone.OwnedEntity;
 import dev.plesio.server.core.zone.ZonePart;
 import dev.plesio.server.core.zone.ZoneServices;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -75,23 +73,10 @@ public final class OutgoingHandoffs extends ZonePart {
     }
 
     /**
-     * The zone that is to own an entity that has gone past the border's margin. Otherwise null, and the next check is
-     * scheduled.
+     * Starts the hand-off of an entity that has crossed the border or teleported. The caller, {@code OwnedEntities},
+     * drops the entity at once, and publishes the departure that is returned.
      */
-    public @Nullable ZoneKey checkBorder(OwnedEntity owned, long nowMs) {
-        Vec3 position = owned.track.positionAt(nowMs);
-        double roomM = world().grid().roomIn(key, position);
-        if (roomM < 0) {
-            return world().grid().zoneAt(position).in(key.world());
-        }
-        long soonestMs = nowMs + 1 + (long) (roomM / owned.track.rules().maxSpeed() * 1000);
-        owned.borderCheckMs = nowMs >= owned.track.stopMs() ? StateMachine.NEVER : soonestMs;
-        return null;
-    }
-
-    /** Starts a hand-off. The caller drops the entity at once, and publishes the departure that is returned. */
-    public Departure handOver(OwnedEntity owned, ZoneKey to, long nowMs) {
-        EntityState last = owned.toTransferState();
+    public Departure handOver(EntityState last, ZoneKey to, long nowMs) {
         EntityState successor = last.handedTo(to, nowMs);
         ToPlayer report = new ToPlayer.HandedOver(successor, last.epoch());
         counters.count(Counters.Event.HANDOFFS);

@@ -219,14 +219,8 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     /** Empty unless it is in the world. */
     public Optional<PlayerSummary> summary() {
-        return Optional.ofNullable(lifecycle.present()).map(entity -> {
-            WorldInfo world = config.info(entity.zone().world());
-            return new PlayerSummary(
-                    entity,
-                    sessions.isLive(),
-                    ZoneRange.along(entity.track(world), entity.zone().world(), world),
-                    groupViews.groups());
-        });
+        return Optional.ofNullable(lifecycle.present())
+                .map(entity -> new PlayerSummary(entity, sessions.isLive(), localListOf(entity), groupViews.groups()));
     }
 
     /** Ends its login for good, and returns whether it had one. */

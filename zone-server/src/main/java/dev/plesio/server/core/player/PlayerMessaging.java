@@ -12,6 +12,7 @@ import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.SenderTable;
 import dev.plesio.server.core.reliable.SequenceNumbers;
+import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import java.util.List;
@@ -43,8 +44,8 @@ final class PlayerMessaging extends PlayerPart {
     static final class State {
         private final ReliableReceiver fromAvatar = new ReliableReceiver();
         private final ReceiverTable<Long> fromPlayers = new ReceiverTable<>();
-        private final SenderTable<Long, ClientMessage> toPlayers = new SenderTable<>(TO_OTHERS);
-        private final SenderTable<String, ClientMessage> toChannels = new SenderTable<>(TO_OTHERS);
+        /** To other players and to channels. */
+        private final SenderTable<ActorAddress, ClientMessage> toOthers = new SenderTable<>(TO_OTHERS);
 
         /** Null while the client has no connection. */
         private @Nullable ClientStream toClient;
@@ -143,9 +144,9 @@ final class PlayerMessaging extends PlayerPart {
             }
             bus.toPlayer(batch.from(), new ToPlayer.Received(id, state.fromPlayers.lastFrom(batch.from())));
         } else if (message instanceof ToPlayer.Received ack) {
-            state.toPlayers.acknowledge(ack.by(), ack.number(), nowMs, this::transmitToPlayer);
+            state.toOthers.acknowledge(new ActorAddress.OfPlayer(ack.by()), ack.number(), nowMs, this::transmit);
         } else if (message instanceof ToPlayer.Published ack) {
-            state.toChannels.acknowledge(ack.channel(), ack.number(), nowMs, this::transmitToChannel);
+            state.toOthers.acknowledge(new ActorAddress.OfChannel(ack.channel()), ack.number(), nowMs, this::transmit);
         }
     }
 
@@ -170,31 +171,26 @@ final class PlayerMessaging extends PlayerPart {
 
     /** Whether other players and channels have acknowledged everything. */
     boolean isEmpty() {
-        return state.toPlayers.isEmpty() && state.toChannels.isEmpty();
+        return state.toOthers.isEmpty();
     }
 
     /** When to call {@link #retryIfDue}. */
     long retryMs() {
-        long othersMs = Math.min(state.toPlayers.retryMs(), state.toChannels.retryMs());
+        long othersMs = state.toOthers.retryMs();
         return state.toClient == null ? othersMs : Math.min(othersMs, state.toClient.sender.retryMs());
     }
 
     void retryIfDue(long nowMs) {
-        int retries = state.toPlayers.retryIfDue(nowMs, this::transmitToPlayer)
-                + state.toChannels.retryIfDue(nowMs, this::transmitToChannel);
+        counters.add(Counters.Event.RETRIES, state.toOthers.retryIfDue(nowMs, this::transmit));
         if (state.toClient != null && state.toClient.sender.checkTimeout(nowMs)) {
-            retries++;
-            flushToClient(nowMs);
-        }
-        for (; retries > 0; retries--) {
             counters.count(Counters.Event.RETRIES);
+            flushToClient(nowMs);
         }
     }
 
     /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
     void resume(long nowMs) {
-        state.toPlayers.resend(nowMs, this::transmitToPlayer);
-        state.toChannels.resend(nowMs, this::transmitToChannel);
+        state.toOthers.resend(nowMs, this::transmit);
         if (state.toClient != null) {
             state.toClient.sender.resend(nowMs);
             flushToClient(nowMs);
@@ -213,23 +209,25 @@ final class PlayerMessaging extends PlayerPart {
     private void route(PendingClientMessage pending, long nowMs) {
         ClientMessage message = pending.clientMessage();
         String channel = pending.channel();
-        if (channel != null && !state.toChannels.offer(channel, message, nowMs, this::transmitToChannel)) {
-            countDropped();
+        if (channel != null) {
+            send(new ActorAddress.OfChannel(channel), message, nowMs);
         }
         for (long player : pending.players()) {
             if (player == id) {
                 queueForClient(message, nowMs);
-            } else if (!state.toPlayers.offer(player, message, nowMs, this::transmitToPlayer)) {
-                countDropped();
+            } else {
+                send(new ActorAddress.OfPlayer(player), message, nowMs);
             }
         }
     }
 
-    private void countDropped() {
-        counters.overLimit(
-                Counters.Event.LETTERS_LOST,
-                "A player's message",
-                "it is dropped, since the character " + id + " holds 1 MiB for its recipient");
+    private void send(ActorAddress to, ClientMessage message, long nowMs) {
+        if (!state.toOthers.offer(to, message, nowMs, this::transmit)) {
+            counters.overLimit(
+                    Counters.Event.LETTERS_LOST,
+                    "A player's message",
+                    "it is dropped, since the character " + id + " holds 1 MiB for its recipient");
+        }
     }
 
     /** Messages from all sources are numbered anew, to make one stream. */
@@ -253,11 +251,11 @@ final class PlayerMessaging extends PlayerPart {
         }
     }
 
-    private void transmitToPlayer(long player, List<ClientMessage> batch) {
-        bus.toPlayer(player, new ToPlayer.Messages(id, batch));
-    }
-
-    private void transmitToChannel(String channel, List<ClientMessage> batch) {
-        bus.toChannel(channel, new ToChannel.Publish(id, batch));
+    private void transmit(ActorAddress to, List<ClientMessage> batch) {
+        if (to instanceof ActorAddress.OfPlayer player) {
+            bus.toPlayer(player.id(), new ToPlayer.Messages(id, batch));
+        } else if (to instanceof ActorAddress.OfChannel channel) {
+            bus.toChannel(channel.name(), new ToChannel.Publish(id, batch));
+        }
     }
 }

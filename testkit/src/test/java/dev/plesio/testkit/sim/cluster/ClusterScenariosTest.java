@@ -41,6 +41,7 @@ import dev.plesio.testkit.sim.fixtures.TradingScenario;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -286,7 +287,11 @@ class ClusterScenariosTest {
             sim.run(ofSeconds(1));
             assertThat(snapshotBytes[0]).isGreaterThan(256 << 10);
 
-            sim.lose(message -> message instanceof ToReplica && sim.random().nextBoolean());
+            // The burst's first delta is always lost, since chance alone may spare them all.
+            AtomicBoolean begun = new AtomicBoolean();
+            sim.lose(message -> message instanceof ToReplica part
+                    && ((part.update().changes().size() > 100 && !begun.getAndSet(true))
+                            || sim.random().nextBoolean()));
             new TestRules(sim)
                     .runAt(
                             Vec3.of(200, 60),

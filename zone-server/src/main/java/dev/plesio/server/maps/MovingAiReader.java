@@ -4,7 +4,7 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.server.maps.geometry.TileArea;
 import dev.plesio.server.maps.input.Printable;
 import dev.plesio.server.maps.input.SourceText;
-import java.io.BufferedReader;
+import java.io.LineNumberReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,14 +20,13 @@ final class MovingAiReader {
     private static final Pattern HEADER = Pattern.compile("(type|width|height)\\s+(\\S+)");
 
     private final SourceText text;
-    private final BufferedReader lines;
-    private int lineNumber;
+    private final LineNumberReader lines;
     private int width = -1;
     private int height = -1;
 
     private MovingAiReader(SourceText text) {
         this.text = text;
-        this.lines = new BufferedReader(text);
+        this.lines = new LineNumberReader(text);
     }
 
     static WorldMap read(SourceText text, MapOptions options) throws IOException, MapException {
@@ -120,14 +119,10 @@ final class MovingAiReader {
 
     private @Nullable String nextLine() throws IOException {
         text.endValue();
-        String line = lines.readLine();
-        if (line != null) {
-            lineNumber++;
-        }
-        return line;
-    }
+        return lines.readLine();
+}
 
     private MapException refuse(String problem) {
-        return new MapException(text.file() + ", line " + lineNumber, problem);
+        return new MapException(text.file() + ", line " + lines.getLineNumber(), problem);
     }
 }

@@ -1,10 +1,10 @@
 package dev.plesio.server.maps.input;
 
+import org.apache.commons.io.input.ProxyReader;
 import dev.plesio.protocol.text.TextDecoder;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.io.UnsupportedEncodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /** The characters of one map file, counted against the {@link MapLimits} as they are read. */
-public final class SourceText extends Reader {
+public final class SourceText extends ProxyReader {
     public enum Syntax {
         XML,
         JSON,
@@ -30,17 +30,17 @@ public final class SourceText extends Reader {
     private final Path file;
     private final MapLimits limits;
     private final Syntax syntax;
-    private final Reader characters;
+    
     private long valueChars;
 
     public SourceText(Path file, InputStream source, MapLimits limits) throws IOException {
-        this.file = file;
+        super(new BufferedReader(TextDecoder.reader(source)));
+this.file = file;
         this.limits = limits;
-        this.characters = new BufferedReader(TextDecoder.reader(source));
         char[] head = new char[HEAD_CHARS];
-        characters.mark(HEAD_CHARS + 1);
-        int count = characters.read(head);
-        characters.reset();
+        in.mark(HEAD_CHARS + 1);
+        int count = in.read(head);
+        in.reset();
         String start = new String(head, 0, Math.max(count, 0)).stripLeading();
         this.syntax = start.startsWith("<") ? Syntax.XML : start.startsWith("{") ? Syntax.JSON : Syntax.PLAIN;
     }
@@ -91,25 +91,19 @@ public final class SourceText extends Reader {
     }
 
     @Override
-    public int read(char[] into, int offset, int length) throws IOException {
-        int count = characters.read(into, offset, length);
-        valueChars += Math.max(count, 0);
-        if (!limits.admitsBytes(Math.max(count, 0))) {
+    protected void afterRead(int count) throws IOException {
+        int chars = Math.max(count, 0);
+        valueChars += chars;
+        if (!limits.admitsBytes(chars)) {
             throw tooLarge();
         }
         if (valueChars > MAX_VALUE_CHARS) {
             throw new IOException("one value is over " + (MAX_VALUE_CHARS >> 20)
                     + " MB long; if it is a tile layer, save it compressed, or as CSV");
         }
-        return count;
-    }
+        }
 
-    @Override
-    public void close() throws IOException {
-        characters.close();
-    }
-
-    private static IOException tooLarge() {
+private static IOException tooLarge() {
         return new IOException("a map with its tilesets and templates may take " + (MapLimits.MAX_BYTES >> 20)
                 + " MB; choose a compressed tile layer format in Tiled's map properties");
     }

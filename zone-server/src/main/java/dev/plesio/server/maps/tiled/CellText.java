@@ -1,24 +1,16 @@
 package dev.plesio.server.maps.tiled;
 
-import java.io.ByteArrayInputStream;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 
 /**
  * A layer's tile data, still encoded. It is decoded later, because JSON gives the encoding and the tilesets after the
  * data, and because decoded cells can take a thousand times the memory.
  */
 final class CellText {
-    /** Growing block by block never needs room for a second copy. */
-    private static final int BLOCK_BYTES = 1 << 16;
+    /** This stream grows by adding buffers, and is read in place, so the data is never copied. */
+    private final UnsynchronizedByteArrayOutputStream bytes = UnsynchronizedByteArrayOutputStream.builder().setBufferSize(16).get();
 
-    private final List<byte[]> fullBlocks = new ArrayList<>(0);
-    private byte[] block = new byte[16];
-    private int used;
     private boolean blank = true;
     private boolean listed;
     private boolean onlyBase64 = true;
@@ -53,26 +45,14 @@ final class CellText {
     }
 
     InputStream open() {
-        List<InputStream> parts = new ArrayList<>();
-        fullBlocks.forEach(full -> parts.add(new ByteArrayInputStream(full)));
-        parts.add(new ByteArrayInputStream(block, 0, used));
-        return new SequenceInputStream(Collections.enumeration(parts));
-    }
+        return bytes.toInputStream();
+}
 
     private void append(char next) {
         if (next > ' ') {
             blank = false;
             onlyBase64 &= (next < 128 && Character.isLetterOrDigit(next)) || next == '+' || next == '/' || next == '=';
-        } else if (blank || (listed && block[Math.max(used - 1, 0)] == ',')) {
-            return;
-        }
-        if (used == BLOCK_BYTES) {
-            fullBlocks.add(block);
-            block = new byte[BLOCK_BYTES];
-            used = 0;
-        } else if (used == block.length) {
-            block = Arrays.copyOf(block, used * 2);
-        }
-        block[used++] = (byte) (next < 128 ? next : '?');
+}
+        bytes.write(next < 128 ? next : '?');
     }
 }

@@ -126,17 +126,14 @@ final class Chunk {
             throw refuse("the tile data has characters that are not base64; save the map again from Tiled");
         }
         try (InputStream bytes = decompress(Base64.getMimeDecoder().wrap(cells.open()))) {
-            ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-            byte[] block = new byte[BUFFER_BYTES];
-            int count;
+            ByteBuffer buffer;
             do {
-                count = bytes.readNBytes(block, 0, BUFFER_BYTES);
-                buffer.clear().put(block, 0, count).flip();
+                buffer = ByteBuffer.wrap(bytes.readNBytes(BUFFER_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
                 while (buffer.remaining() >= Integer.BYTES) {
                     accept(buffer.getInt(), visitor);
                 }
-            } while (count == BUFFER_BYTES);
-            if (buffer.hasRemaining()) {
+            } while (buffer.limit() == BUFFER_BYTES);
+if (buffer.hasRemaining()) {
                 throw refuse("the tile data ends within a cell; check its compression, or save the map again");
             }
         }

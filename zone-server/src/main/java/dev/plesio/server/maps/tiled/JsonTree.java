@@ -234,14 +234,11 @@ final class JsonTree {
         }
     }
 
-    private JsonToken next() throws IOException, MapException {
+    /** Never null, because the parser throws if the file ends inside the root object. */
+private JsonToken next() throws IOException {
         text.endValue();
-        JsonToken token = json.nextToken();
-        if (token == null) {
-            throw refuse("broken JSON: the file ends too early");
-        }
-        return token;
-    }
+        return json.nextToken();
+}
 
     private void expect(JsonToken token, String what) throws IOException, MapException {
         if (json.currentToken() != token) {

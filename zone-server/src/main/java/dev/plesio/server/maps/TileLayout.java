@@ -11,28 +11,11 @@ import java.util.function.Function;
 /**
  * Where the tiles that the editor numbers lie in the world. Squares are the terrain's own tiles; a hexagon or a diamond
  * covers several of those.
+ *
+ * @param isSquares whether these are the terrain's own tiles
  */
-public final class TileLayout {
-    private final TileArea area;
-    private final double tileSizeM;
-    private final boolean squares;
-    private final Function<Tile, Vec3> centres;
-    private final Function<Vec3, Tile> tiles;
-
-    private TileLayout(
-            TileArea area,
-            double tileSizeM,
-            boolean squares,
-            Function<Tile, Vec3> centres,
-            Function<Vec3, Tile> tiles) {
-        this.area = area;
-        this.tileSizeM = tileSizeM;
-        this.squares = squares;
-        this.centres = centres;
-        this.tiles = tiles;
-    }
-
-    public static TileLayout squares(Terrain terrain) {
+public record TileLayout(TileArea area, double tileSizeM, boolean isSquares, Function<Tile, Vec3> centres, Function<Vec3, Tile> tiles) {
+public static TileLayout squares(Terrain terrain) {
         TileArea area = new TileArea(0, 0, terrain.width(), terrain.height()).moved(terrain.minX(), terrain.minY());
         return new TileLayout(area, terrain.tileSizeM(), true, terrain::centreOf, terrain::tileOf);
     }
@@ -56,11 +39,6 @@ public final class TileLayout {
                 });
     }
 
-    /** Whether these are the terrain's own tiles. */
-    public boolean isSquares() {
-        return squares;
-    }
-
     public int minX() {
         return (int) area.minX();
     }
@@ -75,10 +53,6 @@ public final class TileLayout {
 
     public int height() {
         return (int) area.height();
-    }
-
-    public double tileSizeM() {
-        return tileSizeM;
     }
 
     public boolean contains(Tile tile) {

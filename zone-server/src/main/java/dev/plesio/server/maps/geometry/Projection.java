@@ -4,7 +4,6 @@ import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.input.Printable;
 import dev.plesio.server.maps.tiled.Element;
 import dev.plesio.server.maps.tiled.Layer;
-import dev.plesio.server.maps.tiled.TiledObject;
 import java.awt.geom.AffineTransform;
 import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
@@ -131,6 +130,15 @@ public final class Projection {
         return box;
     }
 
+    /** The terrain cells under some tiles of a layer. A square tile is rounded to the cell whose centre it covers. */
+    public TileArea cellsOf(TileArea tiles, Layer layer, double cellWidth) {
+        if (staggered != null) {
+            return TileArea.under(bounds(tiles, layer), cellWidth, cellWidth);
+        }
+        Point2D offset = offset(layer);
+        return tiles.moved(Raster.firstCentreFrom(offset.getX() / stepX), Raster.firstCentreFrom(offset.getY() / stepY));
+    }
+
     /** The tiles of a layer that a box touches. */
     public TileArea tilesUnder(Rectangle2D box, Layer layer) {
         Point2D offset = offset(layer);
@@ -143,7 +151,7 @@ public final class Projection {
      * The transform into the map's pixels from screen pixels whose origin is the bottom left of a cell's box, where
      * Tiled draws the tile's image.
      */
-    public AffineTransform placement(long x, long y, Layer layer) {
+    public AffineTransform cellPlacement(long x, long y, Layer layer) {
         Point2D centre = centre(x, y, layer);
         AffineTransform placement = AffineTransform.getTranslateInstance(centre.getX(), centre.getY());
         placement.concatenate(fromScreen());
@@ -154,21 +162,22 @@ public final class Projection {
     }
 
     /**
-     * The transform from an object's local coordinates into the map's pixels. Tiled applies rotation and layer offsets
-     * on the screen, after projecting a shape. It does not project a tile's image.
+     * The transform into the map's pixels from screen pixels whose origin is an object's position. Tiled applies
+     * rotation and layer offsets on the screen, after projecting a shape.
      */
-    public AffineTransform placement(TiledObject object, Layer layer) throws MapException {
-        AffineTransform placement = AffineTransform.getTranslateInstance(object.number("x", 0), object.number("y", 0));
+    public AffineTransform objectPlacement(double x, double y, double degrees, Layer layer) {
+        AffineTransform placement = AffineTransform.getTranslateInstance(x, y);
         placement.concatenate(fromScreen());
         placement.translate(layer.offsetX(), layer.offsetY());
-        placement.rotate(Math.toRadians(object.number("rotation", 0)));
-        if (isometric && object.gid() == 0) {
-            placement.concatenate(isometricToScreen(tileWidth, tileHeight));
-        }
+        placement.rotate(Math.toRadians(degrees));
         return placement;
     }
 
-    public static AffineTransform isometricToScreen(double tileWidth, double tileHeight) {
+    public AffineTransform toScreen() {
+        return isometric ? isometricToScreen(tileWidth, tileHeight) : new AffineTransform();
+    }
+
+public static AffineTransform isometricToScreen(double tileWidth, double tileHeight) {
         double stretch = tileWidth / tileHeight / 2;
         return new AffineTransform(stretch, 0.5, -stretch, 0.5, 0, 0);
     }

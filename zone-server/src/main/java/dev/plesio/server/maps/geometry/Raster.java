@@ -7,43 +7,25 @@ import java.awt.geom.AffineTransform;
 import java.awt.geom.Rectangle2D;
 import java.util.BitSet;
 
-/** Rasterises shapes, given in a map's pixels, onto the terrain's square cells. */
-public final class Raster {
+/**
+ * Rasterises shapes, given in a map's pixels, onto the terrain's square cells.
+ *
+ * @param blocked one bit for each cell of the area, which drawing sets
+ */
+public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimits limits, BitSet blocked) {
     /** What it costs to sort one more crossing of a jagged outline. */
     private static final long SORT_STEPS = 8;
 
     /** A distance in cells. If a line passes this near to a centre, rounding decides on which side. */
     private static final double ON_CENTRE = 1e-6;
 
-    private static final AffineTransform SWAP_AXES = new AffineTransform(0, 1, 1, 0, 0, 0);
-
-    private final TileArea area;
-    private final double cellWidth;
-    private final double cellHeight;
-    private final MapLimits limits;
-    private final BitSet blocked;
+    static final AffineTransform SWAP_AXES = new AffineTransform(0, 1, 1, 0, 0, 0);
 
     public Raster(TileArea area, double cellWidth, double cellHeight, MapLimits limits) {
-        this.area = area;
-        this.cellWidth = cellWidth;
-        this.cellHeight = cellHeight;
-        this.limits = limits;
-        this.blocked = new BitSet((int) (area.width() * area.height()));
+        this(area, cellWidth, cellHeight, limits, new BitSet((int) (area.width() * area.height())));
     }
 
-    public TileArea area() {
-        return area;
-    }
-
-    public BitSet blocked() {
-        return blocked;
-    }
-
-    double cellWidth() {
-        return cellWidth;
-    }
-
-    double centreX(long column) {
+double centreX(long column) {
         return ((double) column + 0.5) * cellWidth;
     }
 
@@ -157,7 +139,7 @@ public final class Raster {
     }
 
     /** The first cell whose centre is not before a position, which is given in cells. */
-    public static long firstCentreFrom(double position) {
+    static long firstCentreFrom(double position) {
         return (long) Math.ceil(position - 0.5);
     }
 }

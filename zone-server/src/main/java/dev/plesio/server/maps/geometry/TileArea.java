@@ -12,6 +12,11 @@ public record TileArea(long minX, long minY, long endX, long endY) {
     /** Far off any map, and small enough that sums of such numbers do not overflow. */
     private static final double FAR = 1e15;
 
+    /** One tile. */
+    public static TileArea of(long x, long y) {
+        return new TileArea(x, y, x + 1, y + 1);
+    }
+
     /** The tiles that a box touches. A box without width or height still touches one. */
     public static TileArea under(Rectangle2D box, double tileWidth, double tileHeight) {
         long minX = near(Math.floor(box.getMinX() / tileWidth));

@@ -1,57 +1,53 @@
 package dev.plesio.server.maps.geometry;
 
 import dev.plesio.server.maps.MapException;
-import dev.plesio.server.maps.input.MapLimits;
 import dev.plesio.server.maps.tiled.Element;
 import dev.plesio.server.maps.tiled.Layer;
 import java.awt.geom.Point2D;
-import java.util.BitSet;
 
 /** Finds the terrain cells that the whole tiles of one layer cover, where Tiled draws them. */
 public sealed interface TileBrush {
-    static TileBrush of(Layer layer, Projection projection, Raster raster, MapLimits limits) {
+    static TileBrush of(Layer layer, Projection projection, Raster raster) {
         StaggeredGrid grid = projection.staggered();
         return grid == null
-                ? Squares.of(layer, projection, raster, limits)
-                : new Staggered(layer, projection, grid, raster, limits);
+                ? Squares.of(layer, projection, raster)
+                : new Staggered(layer, projection, grid, raster);
     }
 
     /** Whether the layer's tiles keep their own outlines on the ground, and are not rounded to its cells. */
     boolean isExact();
 
-    /** Sets the bits of the cells under these tiles. */
-    void mark(TileArea tiles, BitSet bits) throws MapException;
+    /** Blocks the cells under these tiles. Returns whether any lies within the terrain. */
+boolean block(TileArea tiles) throws MapException;
 
-    /** Blocks a tile. Returns whether it lies within the terrain. */
-    boolean block(long x, long y) throws MapException;
+    default boolean block(long x, long y) throws MapException {
+return block(TileArea.of(x, y));
+}
 
     /** Closes the gaps between those of these tiles that block and touch only at a corner. */
     void sealCorners(TileArea tiles) throws MapException;
 
     /** A tile is one cell: the one whose centre it covers. */
     record Squares(
-            Element source, double offsetX, double offsetY, long shiftX, long shiftY, Raster raster, MapLimits limits)
+            Element source, boolean isExact, long shiftX, long shiftY, Raster raster)
             implements TileBrush {
-        static Squares of(Layer layer, Projection projection, Raster raster, MapLimits limits) {
+        static Squares of(Layer layer, Projection projection, Raster raster) {
             Point2D offset = projection.offset(layer);
             double x = offset.getX() / projection.stepX();
             double y = offset.getY() / projection.stepY();
-            return new Squares(
-                    layer.element(), x, y, Raster.firstCentreFrom(x), Raster.firstCentreFrom(y), raster, limits);
+            long shiftX = Raster.firstCentreFrom(x);
+            long shiftY = Raster.firstCentreFrom(y);
+            boolean exact = Math.abs(x - (double) shiftX) + Math.abs(y - (double) shiftY) < 1e-6;
+            return new Squares(layer.element(), exact, shiftX, shiftY, raster);
         }
 
-        @Override
-        public boolean isExact() {
-            return Math.abs(offsetX - (double) shiftX) + Math.abs(offsetY - (double) shiftY) < 1e-6;
-        }
-
-        @Override
-        public void mark(TileArea tiles, BitSet bits) throws MapException {
+@Override
+        public boolean block(TileArea tiles) throws MapException {
             TileArea cells = tiles.moved(shiftX, shiftY).within(raster.area());
-            limits.spendFillSteps(cells.height() * (1 + cells.width() / Long.SIZE), source);
+            raster.limits().spendFillSteps(cells.height() * (1 + cells.width() / Long.SIZE), source);
             for (long row = cells.minY(); row < cells.endY(); row++) {
-                bits.set(raster.area().bit(cells.minX(), row), raster.area().bit(cells.endX(), row));
-            }
+                raster.blocked().set(raster.area().bit(cells.minX(), row), raster.area().bit(cells.endX(), row)); }
+return !cells.isEmpty();
         }
 
         @Override
@@ -65,7 +61,7 @@ public sealed interface TileBrush {
     }
 
     /** A tile is the cells whose centres are in its hexagon or diamond. */
-    final class Staggered implements TileBrush {
+    record Staggered(Layer layer, Projection projection, StaggeredGrid grid, Raster raster) implements TileBrush {
         /** A shift in pixels that moves cell centres off the tiles' edges, where two maps might round differently. */
         private static final double NUDGE_X = 1e-5;
 
@@ -74,38 +70,15 @@ public sealed interface TileBrush {
         /** The offsets (along the row, in rows) of the tiles that may touch a tile at only a corner. */
         private static final int[][] OPPOSITES = {{1, 0}, {-1, 0}, {0, 2}, {0, -2}};
 
-        private final Layer layer;
-        private final Projection projection;
-        private final StaggeredGrid grid;
-        private final Raster raster;
-        private final MapLimits limits;
-
-        Staggered(Layer layer, Projection projection, StaggeredGrid grid, Raster raster, MapLimits limits) {
-            this.layer = layer;
-            this.projection = projection;
-            this.grid = grid;
-            this.raster = raster;
-            this.limits = limits;
-        }
-
         @Override
         public boolean isExact() {
             return true;
         }
 
         @Override
-        public void mark(TileArea tiles, BitSet bits) throws MapException {
-            paint(tiles, bits);
-        }
-
-        @Override
-        public boolean block(long x, long y) throws MapException {
-            return paint(new TileArea(x, y, x + 1, y + 1), raster.blocked());
-        }
-
-        private boolean paint(TileArea tiles, BitSet bits) throws MapException {
-            TileArea cells = raster.cellsUnder(projection.bounds(tiles, layer));
-            limits.spendFillSteps(1 + cells.width() * cells.height(), layer.element());
+        public boolean block(TileArea tiles) throws MapException {
+TileArea cells = raster.cellsUnder(projection.bounds(tiles, layer));
+            raster.limits().spendFillSteps(1 + cells.width() * cells.height(), layer.element());
             boolean any = false;
             for (long row = cells.minY(); row < cells.endY(); row++) {
                 for (long column = cells.minX(); column < cells.endX(); column++) {
@@ -113,8 +86,7 @@ public sealed interface TileBrush {
                             raster.centreX(column) - layer.offsetX() + NUDGE_X,
                             raster.centreY(row) - layer.offsetY() + NUDGE_Y);
                     if (tiles.contains(tile.x(), tile.y())) {
-                        bits.set(raster.area().bit(column, row));
-                        any = true;
+                        any |= raster.block(column, row);
                     }
                 }
             }
@@ -126,7 +98,7 @@ public sealed interface TileBrush {
             if (grid.side() >= 2 * raster.cellWidth()) {
                 return;
             }
-            limits.spendFillSteps(OPPOSITES.length * tiles.width() * tiles.height(), layer.element());
+            raster.limits().spendFillSteps(OPPOSITES.length * tiles.width() * tiles.height(), layer.element());
             for (long y = tiles.minY(); y < tiles.endY(); y++) {
                 for (long x = tiles.minX(); x < tiles.endX(); x++) {
                     Point2D centre = projection.centre(x, y, layer);

@@ -10,10 +10,11 @@ import java.awt.geom.AffineTransform;
  * @param width in pixels, or 0 if the tileset does not say, in which case it is the grid's
  * @param scaledToGrid whether tile layers draw it at the grid's size
  * @param keepsAspect whether it is scaled alike on both axes, and centred in its box
+ * @param anchor the point of the image that lies at a tile object's position, such as {@code topleft}, or empty
  */
 public record TileImage(
-        double width, double height, double offsetX, double offsetY, boolean scaledToGrid, boolean keepsAspect) {
-    public static final TileImage UNKNOWN = new TileImage(0, 0, 0, 0, false, false);
+        double width, double height, double offsetX, double offsetY, boolean scaledToGrid, boolean keepsAspect, String anchor) {
+    public static final TileImage UNKNOWN = new TileImage(0, 0, 0, 0, false, false, "");
 
     private static final int FLIPPED_X = 1 << 31;
     private static final int FLIPPED_Y = 1 << 30;
@@ -31,7 +32,7 @@ public record TileImage(
                 offset == null ? 0 : offset.number("x", 0),
                 offset == null ? 0 : offset.number("y", 0),
                 tileset.text("tilerendersize").equals("grid"),
-                tileset.text("fillmode").equals("preserve-aspect-fit"));
+                tileset.text("fillmode").equals("preserve-aspect-fit"), tileset.text("objectalignment"));
     }
 
     /** In a collection of images, a tile has the size of its own, or of the part of it that the tile names. */
@@ -44,8 +45,7 @@ public record TileImage(
                 tile.number("height", ownHeight),
                 offsetX,
                 offsetY,
-                scaledToGrid,
-                keepsAspect);
+                scaledToGrid, keepsAspect, anchor);
     }
 
     public double width(Projection map) {
@@ -74,8 +74,26 @@ public record TileImage(
                 : inBox(flaggedGid, width(map), height(map), map);
     }
 
+    /**
+     * The transform from the image's pixels to pixels measured from the position of an object that shows it. The anchor
+     * defaults to the bottom left, or the bottom centre if isometric. An object without a size has that of the image.
+     */
+    public AffineTransform asObject(int flaggedGid, double objectWidth, double objectHeight, Projection map) {
+        double boxWidth = objectWidth == 0 ? width(map) : objectWidth;
+        double boxHeight = objectHeight == 0 ? height(map) : objectHeight;
+        String point = anchor;
+        if (anchor.isEmpty() || anchor.equals("unspecified")) {
+            point = map.isIsometric() ? "bottom" : "bottomleft";
+        }
+        AffineTransform placement = AffineTransform.getTranslateInstance(
+                point.endsWith("left") ? 0 : point.endsWith("right") ? -boxWidth : -boxWidth / 2,
+                point.startsWith("top") ? boxHeight : point.startsWith("bottom") ? 0 : boxHeight / 2);
+        placement.concatenate(inBox(flaggedGid, boxWidth, boxHeight, map));
+        return placement;
+    }
+
     /** The transform from the image's pixels to pixels measured from the bottom left of a box that it is drawn in. */
-    public AffineTransform inBox(int flaggedGid, double boxWidth, double boxHeight, Projection map) {
+    private AffineTransform inBox(int flaggedGid, double boxWidth, double boxHeight, Projection map) {
         double scaleX = boxWidth / width(map);
         double scaleY = boxHeight / height(map);
         if (keepsAspect) {
@@ -93,7 +111,7 @@ public record TileImage(
         }
         transform.scale((flaggedGid & FLIPPED_X) != 0 ? -1 : 1, (flaggedGid & FLIPPED_Y) != 0 ? -1 : 1);
         if (swapped) {
-            transform.concatenate(new AffineTransform(0, 1, 1, 0, 0, 0));
+            transform.concatenate(Raster.SWAP_AXES);
         }
         transform.scale(scaleX, scaleY);
         transform.translate(-width(map) / 2, -height(map) / 2);

@@ -3,11 +3,9 @@ package dev.plesio.server.maps.tiled;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.maps.MapException;
-import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.geometry.Outline;
 import dev.plesio.server.maps.geometry.Projection;
 import dev.plesio.server.maps.geometry.TileArea;
-import dev.plesio.server.maps.input.MapLimits;
 import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
@@ -20,25 +18,21 @@ final class Places {
     private static final int MAX_SPAWNS_IN_LAYER = 1024;
 
     private final Projection projection;
-    private final SpawnPlaces spawnPlaces;
-    private final double tileSizeM;
-    private final MapLimits limits;
+    private final TiledContext context;
     private final List<Place> places = new ArrayList<>();
 
-    Places(Projection projection, MapOptions options, MapLimits limits) {
+    Places(Projection projection, TiledContext context) {
         this.projection = projection;
-        this.spawnPlaces = options.spawnPlaces();
-        this.tileSizeM = options.tileSizeCm() / 100.0;
-        this.limits = limits;
+        this.context = context;
     }
 
-    List<Place> list() {
+List<Place> list() {
         return places;
     }
 
     /** The usual names always count, so that a map has the same walls and places whatever the settings say. */
     boolean isSpawn(String nameOrClass) {
-        return SpawnPlaces.USUAL.includes(nameOrClass) || spawnPlaces.includes(nameOrClass);
+        return SpawnPlaces.USUAL.includes(nameOrClass) || context.options().spawnPlaces().includes(nameOrClass);
     }
 
     void add(String name, String className, Outline outline, Map<String, String> properties, Element source)
@@ -47,7 +41,7 @@ final class Places {
         List<Vec3> corners = new ArrayList<>();
         if (!outline.isBox()) {
             double[] points = outline.corners(projection.stepX());
-            limits.spendCorners(points.length / 2, source);
+            context.limits().spendCorners(points.length / 2, source);
             for (int i = 0; i < points.length; i += 2) {
                 corners.add(inMetres(points[i], points[i + 1]));
             }
@@ -76,9 +70,9 @@ final class Places {
         for (Chunk chunk : chunks) {
             chunk.forEachCell((x, y, gid) -> {
                 if (--cells[0] % stride == 0) {
-                    limits.spendObject(layer.element());
+                    context.limits().spendObject(layer.element());
                     Point2D centre = projection.centre(x, y, layer);
-                    Rectangle2D box = projection.bounds(new TileArea(x, y, x + 1, y + 1), layer);
+                    Rectangle2D box = projection.bounds(TileArea.of(x, y), layer);
                     Vec3 size = inMetres(box.getWidth(), box.getHeight());
                     places.add(new Place(
                             layer.name(), "", inMetres(centre.getX(), centre.getY()), size.x(), size.y(), Map.of()));
@@ -88,6 +82,7 @@ final class Places {
     }
 
     private Vec3 inMetres(double x, double y) {
-        return Vec3.of(x / projection.stepX() * tileSizeM, y / projection.stepY() * tileSizeM);
+        double tileSizeM = context.options().tileSizeCm() / 100.0;
+return Vec3.of(x / projection.stepX() * tileSizeM, y / projection.stepY() * tileSizeM);
     }
 }

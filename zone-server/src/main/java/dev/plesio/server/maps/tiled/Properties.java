@@ -10,16 +10,13 @@ import org.jspecify.annotations.Nullable;
  * Collects the custom properties of an object or a tile, as text. Later ones override earlier ones and class defaults.
  */
 final class Properties {
-
-    private final TiledProject project;
-    private final MapLimits limits;
+private final TiledContext context;
     private final Element owner;
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Map<String, String> defaults = new LinkedHashMap<>();
 
-    Properties(TiledProject project, MapLimits limits, Element owner) {
-        this.project = project;
-        this.limits = limits;
+    Properties(Element owner, TiledContext context) {
+this.context = context;
         this.owner = owner;
     }
 
@@ -28,7 +25,7 @@ final class Properties {
     }
 
     void addDefaultsOf(String className) throws MapException {
-        collect(project.membersOf(className), "", defaults, 0);
+        collect(context.project().membersOf(className), "", defaults, 0);
     }
 
     boolean isEmpty() {
@@ -51,14 +48,14 @@ final class Properties {
         }
         for (Element property : properties.children()) {
             String name = prefix.isEmpty() ? property.text("name") : prefix + property.text("name");
-            limits.spendProperty(
+            context.limits().spendProperty(
                     name.length()
                             + property.text("value").length()
                             + property.children().size(),
                     owner);
             Element members = property.child("properties");
             if (members != null || property.text("type").equals("class")) {
-                collect(project.membersOf(property.text("propertytype")), name + ".", defaults, depth + 1);
+                collect(context.project().membersOf(property.text("propertytype")), name + ".", defaults, depth + 1);
                 collect(members, name + ".", into, depth + 1);
             } else if (property.has("name") && !property.text("type").equals("list")) {
                 into.put(name, property.text("value"));

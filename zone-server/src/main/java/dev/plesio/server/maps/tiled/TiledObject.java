@@ -1,41 +1,34 @@
 package dev.plesio.server.maps.tiled;
 
+import dev.plesio.server.maps.geometry.Projection;
+import dev.plesio.server.maps.geometry.TileImage;
+import java.awt.geom.AffineTransform;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.geometry.Outline;
 import dev.plesio.server.maps.input.MapLimits;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
-/** An object of a map or of a tile. It inherits from its template whatever it does not set itself. */
-public final class TiledObject {
-    private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyline", "point", "text"};
+/**
+ * An object of a map or of a tile. It inherits from its template whatever it does not set itself.
+ *
+ * @param inherited the object in the template, or {@code element} again if there is no template
+ */
+record TiledObject(Element element, Element inherited, @Nullable Element template) {
+private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyline", "point", "text"};
 
-    private final Element own;
-    private final Element inherited;
-    private final @Nullable Element template;
-
-    private TiledObject(Element own, Element inherited, @Nullable Element template) {
-        this.own = own;
-        this.inherited = inherited;
-        this.template = template;
-    }
-
-    static TiledObject of(Element object, TiledFiles files, MapLimits limits) throws MapException {
+    static TiledObject of(Element object, TiledContext context) throws MapException {
         if (!object.has("template")) {
             return new TiledObject(object, object, null);
         }
-        Element template = files.follow(object, "template", "template");
+        Element template = context.files().follow(object, "template", "template");
         Element inherited = template.child("object");
         if (inherited == null) {
             throw template.refuse("this template has no object");
         }
         // Every use searches the template again.
-        limits.spendValues((template.children().size() + inherited.children().size()) / 16, object);
+        context.limits().spendValues((template.children().size() + inherited.children().size()) / 16, object);
         return new TiledObject(object, inherited, template);
-    }
-
-    Element element() {
-        return own;
     }
 
     String name() {
@@ -43,20 +36,20 @@ public final class TiledObject {
     }
 
     String className() {
-        return own.className().isEmpty() ? inherited.className() : own.className();
+        return element.className().isEmpty() ? inherited.className() : element.className();
     }
 
-    public double number(String name, double absent) throws MapException {
+    double number(String name, double absent) throws MapException {
         return giverOf(name).number(name, absent);
     }
 
     /** The global id of the tile that the object shows, or 0. */
-    public int gid() throws MapException {
+    int gid() throws MapException {
         return flaggedGid() & Tilesets.ID_BITS;
     }
 
     /** The global id, including the bits that flip the tile. */
-    int flaggedGid() throws MapException {
+    private int flaggedGid() throws MapException {
         return (int) (long) number("gid", 0);
     }
 
@@ -68,7 +61,7 @@ public final class TiledObject {
 
     /** The map or template whose tilesets the global id refers to. */
     Element gidOwner(Element map) {
-        return own.has("gid") || template == null ? map : template;
+        return element.has("gid") || template == null ? map : template;
     }
 
     /** The shape in pixels from the object's position, before rotation. */
@@ -76,21 +69,27 @@ public final class TiledObject {
         Element shape = shape();
         double width = number("width", 0);
         double height = number("height", 0);
-        if (shape == null) {
-            return Outline.rectangle(0, 0, width, height);
+        if (shape == null || shape.tag().equals("text")) { return Outline.rectangle(0, 0, width, height);
         }
         return switch (shape.tag()) {
             case "ellipse" -> new Outline.Ellipse(width / 2, height / 2, width / 2, 0, 0, height / 2);
             case "capsule" -> {
                 Outline capsule = Outline.capsule(width, height);
-                limits.spendPoints(capsule.edges(), own);
+                limits.spendPoints(capsule.edges(), element);
                 yield capsule;
             }
             case "polygon" -> new Outline.Polygon(points(shape, limits), true);
             case "polyline" -> new Outline.Polygon(points(shape, limits), false);
-            case "text" -> Outline.rectangle(0, 0, width, height);
             default -> new Outline.Polygon(new double[] {0, 0}, false);
         };
+    }
+
+    /** The transform into the map's pixels from those of the object's shape, or of its image if it shows a tile. */
+    AffineTransform placement(Layer layer, TileImage image, Projection projection) throws MapException {
+        AffineTransform placement = projection.objectPlacement(number("x", 0), number("y", 0), number("rotation", 0), layer);
+        // Tiled projects a shape onto an isometric grid, but draws an image upright.
+        placement.concatenate(gid() == 0 ? projection.toScreen() : image.asObject(flaggedGid(), number("width", 0), number("height", 0), projection));
+        return placement;
     }
 
     /** Its template's custom properties, and then its own. */
@@ -98,16 +97,16 @@ public final class TiledObject {
         if (template != null) {
             properties.add(inherited.child("properties"));
         }
-        properties.add(own.child("properties"));
+        properties.add(element.child("properties"));
     }
 
     private @Nullable Element shape() {
-        Element shape = shapeOf(own);
+        Element shape = shapeOf(element);
         return shape == null ? shapeOf(inherited) : shape;
     }
 
     private Element giverOf(String attribute) {
-        return own.has(attribute) ? own : inherited;
+        return element.has(attribute) ? element : inherited;
     }
 
     private static @Nullable Element shapeOf(Element object) {
@@ -127,7 +126,7 @@ public final class TiledObject {
             throw shape.refuse("points must be pairs, as in \"0,0 16,0 16,16\"");
         }
         // A template's text is parsed again for each object that uses it, so padding counts as well.
-        limits.spendPoints(Math.max(count / 2, shape.text("points").length() / 64), own);
+        limits.spendPoints(Math.max(count / 2, shape.text("points").length() / 64), element);
         double[] points = new double[Math.max(count, 2)];
         for (int i = 0; i < count; i++) {
             points[i] = shape.parseNumber("a point", numbers.nextToken());

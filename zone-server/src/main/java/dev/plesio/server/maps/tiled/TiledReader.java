@@ -16,46 +16,42 @@ import dev.plesio.server.maps.input.SourceText;
 import java.awt.geom.Point2D;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 
 /** Lays out a Tiled map, or the maps of a world, on one terrain. */
 public final class TiledReader {
     private final Element root;
-    private final MapOptions options;
-    private final MapLimits limits;
-    private final Warnings warnings;
+    private final TiledContext context;
     private final List<TiledMap> maps;
     private final TiledMap first;
     private final Projection projection;
 
-    private TiledReader(Element root, List<TiledMap> maps, MapOptions options, MapLimits limits, Warnings warnings) {
+    private TiledReader(Element root, TiledContext context) throws MapException {
         this.root = root;
-        this.maps = maps;
-        this.options = options;
-        this.limits = limits;
-        this.warnings = warnings;
+        this.context = context;
+        Tilesets.Loader tilesets = new Tilesets.Loader(context);
+        this.maps = isWorld() ? readWorld(tilesets) : List.of(new TiledMap(root, 0, 0, tilesets, context));
         this.first = maps.get(0);
         this.projection = first.projection();
     }
 
-    /** Looks for a project in {@code projectFolders} folders, from the file's own upwards. */
+/** Looks for a project in {@code projectFolders} folders, from the file's own upwards. */
     public static WorldMap read(SourceText text, int projectFolders, MapOptions options, MapLimits limits)
             throws IOException, MapException {
         TiledFiles files = new TiledFiles(limits);
         Warnings warnings = new Warnings();
         Element root = files.parseMapOrWorld(text);
         TiledProject project = new TiledProject(root, projectFolders, files, warnings);
-        TiledMap.Context context =
-                new TiledMap.Context(files, project, new Tilesets.Loader(files, project, limits), options, limits);
-        List<TiledMap> maps = root.tag().equals("world")
-                ? arrange(WorldFile.read(root, files, limits, warnings), context)
-                : List.of(new TiledMap(root, 0, 0, context));
-        return new TiledReader(root, maps, options, limits, warnings).layOut(text.syntax());
+        return new TiledReader(root, new TiledContext(options, limits, warnings, files, project)).layOut(text.syntax());
     }
 
-    private static List<TiledMap> arrange(List<WorldFile.Entry> entries, TiledMap.Context context) throws MapException {
-        Element first = entries.get(0).map();
+    private boolean isWorld() {
+        return root.tag().equals("world");
+    }
+
+    private List<TiledMap> readWorld(Tilesets.Loader tilesets) throws MapException {
+        List<WorldFile.Entry> entries = new WorldFile(root, context).read();
+Element first = entries.get(0).map();
         Projection grid = new Projection(first);
         List<TiledMap> maps = new ArrayList<>();
         for (WorldFile.Entry entry : entries) {
@@ -67,18 +63,20 @@ public final class TiledReader {
             }
             // The first tile of an isometric map is drawn half a tile further right for each of its rows.
             double moreRows = grid.isIsometric() ? (double) (entry.map().whole("height") - first.whole("height")) : 0;
-            maps.add(new TiledMap(entry.map(), entry.x() + moreRows * grid.tileWidth() / 2, entry.y(), context));
+            maps.add(new TiledMap(entry.map(), entry.x() + moreRows * grid.tileWidth() / 2, entry.y(), tilesets, context));
         }
         return maps;
     }
 
     private WorldMap layOut(SourceText.Syntax syntax) throws MapException {
-        int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
+        MapOptions options = context.options();
+Warnings warnings = context.warnings();
+int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
         double cellInTiles = (double) cellSizeCm / options.tileSizeCm();
         double cellWidth = projection.stepX() * cellInTiles;
-        Raster raster = new Raster(ground(cellWidth, cellSizeCm), cellWidth, projection.stepY() * cellInTiles, limits);
+        Raster raster = new Raster(ground(cellWidth, cellSizeCm), cellWidth, projection.stepY() * cellInTiles, context.limits());
         blockOutsideTheMaps(raster);
-        Walls walls = new Walls(raster, options.firstTileWalkable(), limits);
+        Walls walls = new Walls(raster, options.firstTileWalkable());
         walls.add(maps);
         Terrain terrain = raster.area().toTerrain(raster.blocked(), cellSizeCm, root.where());
         TileLayout tiles = tiles(terrain);
@@ -86,8 +84,7 @@ public final class TiledReader {
         warnings.checkLayers(
                 maps.stream().flatMap(map -> map.layers().stream()).toList(), options, walls.conventions(), terrain);
         warnings.checkSpawnPoints(places, options.spawnPlaces(), terrain, tiles);
-        boolean world = root.tag().equals("world");
-        String format = world
+        String format = isWorld()
                 ? "Tiled world of " + maps.size() + (maps.size() == 1 ? " map, " : " maps, ") + projection.orientation()
                 : "Tiled " + syntax + ", " + projection.orientation() + (first.isInfinite() ? ", infinite" : "");
         return new WorldMap(
@@ -97,8 +94,8 @@ public final class TiledReader {
                 options.spawnPlaces(),
                 warnings.list(),
                 format,
-                world ? tiles.width() : (int) first.header().width(),
-                world ? tiles.height() : (int) first.header().height(),
+                isWorld() ? tiles.width() : (int) first.header().width(),
+                isWorld() ? tiles.height() : (int) first.header().height(),
                 walls.conventions());
     }
 
@@ -106,15 +103,8 @@ public final class TiledReader {
     private TileArea ground(double cellWidth, int cellSizeCm) throws MapException {
         TileArea ground = TileArea.EMPTY;
         for (TiledMap map : maps) {
-            Point2D offset = projection.offset(map.root());
-            ground = ground.with(
-                    projection.staggered() == null
-                            ? map.area()
-                                    .moved(
-                                            Raster.firstCentreFrom(offset.getX() / projection.stepX()),
-                                            Raster.firstCentreFrom(offset.getY() / projection.stepY()))
-                            : TileArea.under(map.projection().bounds(map.area(), map.root()), cellWidth, cellWidth));
-        }
+            ground = ground.with(map.projection().cellsOf(map.area(), map.root(), cellWidth));
+}
         if (projection.staggered() != null && ground.isTooLarge()) {
             throw root.refuse("its " + projection.orientation() + " tiles need a ground of " + ground.width() + " x "
                     + ground.height() + " cells of " + cellSizeCm + " cm, over the limit of " + Terrain.MAX_TILES
@@ -124,19 +114,21 @@ public final class TiledReader {
         return ground;
     }
 
-    /** The gaps between a world's maps, and the notches in the rim of a staggered one. */
+    /**
+     * Blocks the gaps between a world's maps, and the notches in the edge of a staggered map, by blocking the maps
+     * themselves and then inverting the raster.
+     */
     private void blockOutsideTheMaps(Raster raster) throws MapException {
-        BitSet cells = raster.blocked();
         List<String> offGrid = new ArrayList<>();
         for (TiledMap map : maps) {
-            TileBrush brush = TileBrush.of(map.root(), map.projection(), raster, limits);
-            brush.mark(map.area(), cells);
+            TileBrush brush = TileBrush.of(map.root(), map.projection(), raster);
+            brush.block(map.area());
             if (!brush.isExact()) {
                 offGrid.add(String.valueOf(map.root().element().file().getFileName()));
             }
         }
-        cells.flip(0, (int) (raster.area().width() * raster.area().height()));
-        warnings.checkPositions(offGrid);
+        raster.blocked().flip(0, (int) (raster.area().width() * raster.area().height()));
+        context.warnings().checkPositions(offGrid);
     }
 
     /** A world of staggered maps numbers its tiles as its first map does. */
@@ -154,11 +146,11 @@ public final class TiledReader {
                 StaggeredGrid.Cell tile = grid.cellAt(
                         corner.getX() - first.root().offsetX(),
                         corner.getY() - first.root().offsetY());
-                all = all.with(new TileArea(tile.x(), tile.y(), tile.x() + 1, tile.y() + 1));
+                all = all.with(TileArea.of(tile.x(), tile.y()));
             }
         }
         all.checkSize(root.where());
         return TileLayout.staggered(
-                all, grid, projection.offset(first.root()), projection.stepX(), options.tileSizeCm() / 100.0);
+                all, grid, projection.offset(first.root()), projection.stepX(), context.options().tileSizeCm() / 100.0);
     }
 }

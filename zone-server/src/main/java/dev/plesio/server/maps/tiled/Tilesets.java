@@ -62,22 +62,18 @@ final class Tilesets {
         }
     }
 
-    private record Tileset(Element root, Traits plain, Int2ObjectMap<Traits> tiles) {}
+    private record Tileset(Traits plain, Int2ObjectMap<Traits> tiles) {}
 
     /** Builds the tilesets of a map and its templates, which share those that they have in common. */
     static final class Loader {
-        private final TiledFiles files;
-        private final TiledProject project;
-        private final MapLimits limits;
+        private final TiledContext context;
         private final Map<Element, Tileset> byRoot = new HashMap<>();
         private final Map<Element, Tilesets> byOwner = new HashMap<>();
         private final Map<String, Boolean> collidesByClass = new HashMap<>();
 
-        Loader(TiledFiles files, TiledProject project, MapLimits limits) {
-            this.project = project;
-            this.files = files;
-            this.limits = limits;
-        }
+        Loader(TiledContext context) {
+this.context = context;
+}
 
         Tilesets of(Element owner) throws MapException {
             Tilesets known = byOwner.get(owner);
@@ -96,7 +92,7 @@ final class Tilesets {
                 }
                 // A source that starts with ":/" is built into the editor, as its automapping tiles are.
                 boolean external = entry.has("source") && !entry.text("source").startsWith(":/");
-                byFirstGid.put((int) firstGid, read(external ? files.follow(entry, "source", "tileset") : entry));
+                byFirstGid.put((int) firstGid, read(external ? context.files().follow(entry, "source", "tileset") : entry));
             }
             Tilesets tilesets = new Tilesets(byFirstGid);
             byOwner.put(owner, tilesets);
@@ -107,7 +103,7 @@ final class Tilesets {
             Tileset tileset = byRoot.get(root);
             if (tileset == null) {
                 TileImage image = TileImage.of(root);
-                tileset = new Tileset(root, Traits.plain(image), new Int2ObjectOpenHashMap<>(0));
+                tileset = new Tileset( Traits.plain(image), new Int2ObjectOpenHashMap<>(0));
                 Element grid = root.child("grid");
                 for (Element tile : root.children("tile")) {
                     tileset.tiles.merge((int) tile.whole("id"), traitsOf(tile, image.forTile(tile), grid), Traits::and);
@@ -118,14 +114,14 @@ final class Tilesets {
         }
 
         private Traits traitsOf(Element tile, TileImage image, @Nullable Element grid) throws MapException {
-            limits.spendTile(tile);
+            context.limits().spendTile(tile);
             List<Outline> shapes = new ArrayList<>();
             for (Element group : tile.children("objectgroup")) {
                 for (Element element : group.children("object")) {
-                    TiledObject object = TiledObject.of(element, files, limits);
-                    Outline outline = object.outline(limits);
+                    TiledObject object = TiledObject.of(element, context);
+                    Outline outline = object.outline(context.limits());
                     if (object.canBlock() && outline.hasArea()) {
-                        limits.spendTile(element);
+                        context.limits().spendTile(element);
                         shapes.add(outline.transformed(placement(object, image, grid)));
                     }
                 }
@@ -167,7 +163,7 @@ final class Tilesets {
             }
             Boolean known = collidesByClass.get(tile.className());
             if (known == null) {
-                Properties defaults = new Properties(project, limits, tile);
+                Properties defaults = new Properties(tile, context);
                 defaults.addDefaultsOf(tile.className());
                 known = "true".equalsIgnoreCase(defaults.values().get(COLLIDES));
                 collidesByClass.put(tile.className(), known);
@@ -184,26 +180,17 @@ final class Tilesets {
         tilesets = byFirstGid.values().toArray(Tileset[]::new);
     }
 
+    /** Goes by each tileset's first id alone, because old tilesets have no tile count, and the images may be absent. */
     Traits traits(int gid) {
-        int index = indexOf(gid);
+        int found = Arrays.binarySearch(firstGids, gid);
+        int index = found >= 0 ? found : -found - 2;
         return index < 0
                 ? Traits.NONE
                 : tilesets[index].tiles.getOrDefault(gid - firstGids[index], tilesets[index].plain);
     }
 
-    boolean isFirstTile(int gid) {
+boolean isFirstTile(int gid) {
         return Arrays.binarySearch(firstGids, gid) >= 0;
     }
 
-    @Nullable
-    Element tilesetOf(int gid) {
-        int index = indexOf(gid);
-        return index < 0 ? null : tilesets[index].root;
     }
-
-    /** Goes by each tileset's first id alone, because old tilesets have no tile count, and the images may be absent. */
-    private int indexOf(int gid) {
-        int found = Arrays.binarySearch(firstGids, gid);
-        return found >= 0 ? found : -found - 2;
-    }
-}

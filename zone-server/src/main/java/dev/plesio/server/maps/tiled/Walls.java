@@ -6,7 +6,6 @@ import dev.plesio.server.maps.geometry.Outline;
 import dev.plesio.server.maps.geometry.Projection;
 import dev.plesio.server.maps.geometry.Raster;
 import dev.plesio.server.maps.geometry.TileBrush;
-import dev.plesio.server.maps.input.MapLimits;
 import java.awt.geom.AffineTransform;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
@@ -19,18 +18,22 @@ final class Walls {
     /** Shapes that block, and the transform that places them in the map's pixels. */
     record Obstacle(List<Outline> shapes, AffineTransform placement, Element source, Set<Convention> conventions) {}
 
+    /** {@link Raster#fill} or {@link Raster#seal}. */
+    private interface Pass {
+        boolean draw(Outline outline, Element source) throws MapException;
+    }
+
     /** What it costs to place a shape, besides its edges. */
     private static final int PLACING_STEPS = 12;
 
     private final Raster raster;
     private final boolean firstTileWalkable;
-    private final MapLimits limits;
     private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
 
-    Walls(Raster raster, boolean firstTileWalkable, MapLimits limits) {
+    Walls(Raster raster, boolean firstTileWalkable) {
         this.raster = raster;
         this.firstTileWalkable = firstTileWalkable;
-        this.limits = limits;
+        
     }
 
     List<Convention> conventions() {
@@ -52,34 +55,28 @@ final class Walls {
                 cells.brush.sealCorners(cells.chunk.area());
             }
         }
-        for (TiledMap map : maps) {
-            for (Obstacle obstacle : map.obstacles()) {
-                draw(obstacle, false);
-            }
-        }
+        List<Obstacle> obstacles = maps.stream().flatMap(map -> map.obstacles().stream()).toList();
+draw(obstacles, raster::fill);
         for (Cells cells : layers) {
             if (cells.anyShaped) {
                 cells.chunk.forEachCell(cells::drawShapes);
             }
         }
-        for (TiledMap map : maps) {
-            for (Obstacle obstacle : map.obstacles()) {
-                draw(obstacle, true);
+        draw(obstacles, raster::seal);
+    }
+
+    private void draw(List<Obstacle> obstacles, Pass pass) throws MapException {
+        for (Obstacle obstacle : obstacles) {
+            for (Outline shape : obstacle.shapes) {
+                if (pass.draw(place(shape, obstacle.placement, obstacle.source), obstacle.source)) {
+                    conventions.addAll(obstacle.conventions);
+                }
             }
         }
     }
 
-    private void draw(Obstacle obstacle, boolean sealing) throws MapException {
-        for (Outline shape : obstacle.shapes) {
-            Outline placed = place(shape, obstacle.placement, obstacle.source);
-            if (sealing ? raster.seal(placed, obstacle.source) : raster.fill(placed, obstacle.source)) {
-                conventions.addAll(obstacle.conventions);
-            }
-        }
-    }
-
-    private Outline place(Outline shape, AffineTransform placement, Element source) throws MapException {
-        limits.spendFillSteps(PLACING_STEPS + shape.edges(), source);
+private Outline place(Outline shape, AffineTransform placement, Element source) throws MapException {
+        raster.limits().spendFillSteps(PLACING_STEPS + shape.edges(), source);
         return shape.transformed(placement);
     }
 
@@ -89,7 +86,7 @@ final class Walls {
         private final Tilesets tilesets;
         private final Projection projection;
         private final TileBrush brush;
-        private final boolean exact;
+        
         private boolean anyWhole;
         private boolean anyShaped;
 
@@ -104,14 +101,12 @@ final class Walls {
             this.chunk = chunk;
             this.tilesets = map.tilesets();
             this.projection = map.projection();
-            this.brush = TileBrush.of(chunk.layer(), projection, raster, limits);
-            this.exact = brush.isExact();
+            this.brush = TileBrush.of(chunk.layer(), projection, raster);
+            
         }
 
         void blockWhole(long x, long y, int flaggedGid) throws MapException {
-            if (flaggedGid != lastGid) {
-                look(flaggedGid);
-            }
+            look(flaggedGid);
             if (whole && brush.block(x, y) && !counted) {
                 anyWhole = true;
                 count();
@@ -119,14 +114,12 @@ final class Walls {
         }
 
         void drawShapes(long x, long y, int flaggedGid) throws MapException {
-            if (flaggedGid != lastGid) {
-                look(flaggedGid);
-            }
+            look(flaggedGid);
             if (!shaped) {
                 return;
             }
             Element source = chunk.layer().element();
-            AffineTransform placement = projection.placement(x, y, chunk.layer());
+            AffineTransform placement = projection.cellPlacement(x, y, chunk.layer());
             placement.concatenate(tile.image().inCell(flaggedGid, projection));
             for (Outline shape : tile.shapesOrImage(projection)) {
                 Outline placed = place(shape, placement, source);
@@ -142,6 +135,9 @@ final class Walls {
          * how tall a thing is, so without shapes it blocks only its own cell.
          */
         private void look(int flaggedGid) {
+if (flaggedGid == lastGid) {
+return;
+}
             int gid = flaggedGid & Tilesets.ID_BITS;
             lastGid = flaggedGid;
             counted = false;
@@ -150,7 +146,7 @@ final class Walls {
             boolean solid = byLayer || tile.collides();
             boolean hasShapes = !tile.shapes().isEmpty();
             boolean fits = (solid || hasShapes) && tile.image().fitsCell(flaggedGid, projection);
-            whole = solid ? fits || !projection.isOrthogonal() : fits && exact;
+            whole = solid ? fits || !projection.isOrthogonal() : fits && brush.isExact();
             shaped = hasShapes ? !(fits && whole) || reachesNeighbours() : solid && !whole;
             anyShaped |= shaped;
         }

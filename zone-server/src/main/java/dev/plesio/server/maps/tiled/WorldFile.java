@@ -17,41 +17,38 @@ final class WorldFile {
     record Entry(Element map, double x, double y) {}
 
     private final Element world;
-    private final TiledFiles files;
-    private final MapLimits limits;
+    private final TiledContext context;
     private final List<Entry> entries = new ArrayList<>();
 
-    private WorldFile(Element world, TiledFiles files, MapLimits limits) {
+    WorldFile(Element world, TiledContext context) {
         this.world = world;
-        this.files = files;
-        this.limits = limits;
+        this.context = context;
     }
 
-    static List<Entry> read(Element world, TiledFiles files, MapLimits limits, Warnings warnings) throws MapException {
-        WorldFile reader = new WorldFile(world, files, limits);
-        for (Element map : world.children("map")) {
+    List<Entry> read() throws MapException {
+for (Element map : world.children("map")) {
             if (!map.has("fileName")) {
                 throw map.refuse("this map has no fileName");
             }
-            reader.add(map, map.text("fileName"), map.number("x", 0), map.number("y", 0));
+            add(map, map.text("fileName"), map.number("x", 0), map.number("y", 0));
         }
         List<Element> patterns = world.children("pattern");
-        List<String> names = patterns.isEmpty() ? List.of() : reader.namesBeside();
+        List<String> names = patterns.isEmpty() ? List.of() : namesBeside();
         for (Element pattern : patterns) {
-            if (!reader.addMatches(pattern, names)) {
-                warnings.add(
+            if (!addMatches(pattern, names)) {
+                context.warnings().add(
                         "the pattern " + Printable.quote(pattern.text("regexp")) + " fits no file beside the world");
             }
         }
-        if (reader.entries.isEmpty()) {
+        if (entries.isEmpty()) {
             throw world.refuse("this world has no maps"
                     + (patterns.isEmpty() ? "; add some in Tiled" : ": no file in its folder fits its patterns"));
         }
-        return reader.entries;
+        return entries;
     }
 
     private boolean addMatches(Element pattern, List<String> names) throws MapException {
-        NamePattern regexp = new NamePattern(pattern, limits);
+        NamePattern regexp = new NamePattern(pattern, context.limits());
         int before = entries.size();
         for (String name : names) {
             double[] numbers = regexp.numbersIn(name);
@@ -74,7 +71,7 @@ final class WorldFile {
         if (Math.max(Math.abs(x), Math.abs(y)) > Element.MAX_NUMBER) {
             throw from.refuse("the position of " + Printable.quote(name) + " is out of range");
         }
-        entries.add(new Entry(files.read(from, TiledFiles.locate(from, name, "map"), "map"), x, y));
+        entries.add(new Entry(context.files().read(from, TiledFiles.locate(from, name, "map"), "map"), x, y));
     }
 
     private List<String> namesBeside() throws MapException {

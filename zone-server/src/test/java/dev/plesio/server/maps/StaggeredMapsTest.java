@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Hexagonal and staggered maps, whose ground is finer than their tiles. */
+/** Hexagonal and staggered maps, whose terrain cells are smaller than their tiles. */
 class StaggeredMapsTest {
     private MapTexts mapTexts;
 
@@ -79,7 +79,7 @@ class StaggeredMapsTest {
         "staggered,y,even,33,33,0",
         "staggered,y,odd,100,58,0"
     })
-    void groundJoinsExactlyTheOpenTilesThatShareEdges(
+    void terrainJoinsExactlyTheOpenTilesThatShareEdges(
             String orientation, String axis, String index, int width, int height, int side) throws Exception {
         int size = 9;
         SplittableRandom random = new SplittableRandom(width);
@@ -121,7 +121,7 @@ class StaggeredMapsTest {
     }
 
     @Test
-    void notchesInTheRimBlockButAreNoWalls() throws Exception {
+    void notchesInTheEdgeBlockButDoNotCountAsWalls() throws Exception {
         WorldMap map = mapTexts.read(header("hexagonal", "y", "odd", 32, 32, 16, 3) + "</map>");
 
         assertThat(map.terrain().isOpen(Vec3.of(0.1, 1.25))).isFalse();
@@ -131,7 +131,7 @@ class StaggeredMapsTest {
     }
 
     @Test
-    void mapWhoseGroundWouldBeTooLargeIsRefused() {
+    void mapWhoseTerrainWouldBeTooLargeIsRefused() {
         assertThatThrownBy(() -> mapTexts.read(header("hexagonal", "y", "odd", 32, 32, 16, 2000) + "</map>"))
                 .hasMessageContainingAll("hexagonal", "cells of 25 cm", "4096 x 4096");
     }

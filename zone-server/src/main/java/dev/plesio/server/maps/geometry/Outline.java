@@ -76,11 +76,11 @@ public sealed interface Outline {
             if (bounds.isEmpty()) {
                 return true;
             }
-            return filled && points.length == 8 && (turnsSquarely(0) || turnsSquarely(1));
+            return filled && points.length == 8 && (isAxisAligned(0) || isAxisAligned(1));
         }
 
         /** Whether its edges are alternately parallel to each axis, starting with this one, within rounding errors. */
-        private boolean turnsSquarely(int firstAxis) {
+        private boolean isAxisAligned(int firstAxis) {
             for (int edge = 0; edge < 4; edge++) {
                 int at = 2 * edge + (firstAxis + edge) % 2;
                 if (Math.abs(points[at] - points[(at + 2) % 8]) > 1e-7) {

@@ -36,8 +36,8 @@ public final class Projection {
                         + " is not one of orthogonal, isometric, staggered and hexagonal");
         };
         isometric = orientation.equals("isometric");
-        tileWidth = (double) map.whole("tilewidth");
-        tileHeight = (double) map.whole("tileheight");
+        tileWidth = (double) map.integer("tilewidth");
+        tileHeight = (double) map.integer("tileheight");
         if (tileWidth < 1 || tileHeight < 1) {
             throw map.refuse("tilewidth and tileheight must be at least 1");
         }

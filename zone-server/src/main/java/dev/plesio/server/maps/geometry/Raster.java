@@ -35,7 +35,7 @@ double centreX(long column) {
 
     /** The terrain cells that a box touches. */
     TileArea cellsUnder(Rectangle2D box) {
-        return TileArea.under(box, cellWidth, cellHeight).within(area);
+        return TileArea.under(box, cellWidth, cellHeight).intersection(area);
     }
 
     boolean isOpenAt(double x, double y) {
@@ -44,11 +44,11 @@ double centreX(long column) {
 
     /** Blocks a cell. Returns whether it lies within the terrain. */
     boolean block(long column, long row) {
-        boolean onGround = area.contains(column, row);
-        if (onGround) {
+        boolean inside = area.contains(column, row);
+        if (inside) {
             blocked.set(area.bit(column, row));
         }
-        return onGround;
+        return inside;
     }
 
     /**

@@ -7,7 +7,7 @@ import java.awt.geom.Rectangle2D;
 
 /**
  * The hexagons or diamonds of a map that shifts every other row by half a tile, in the pixels of Tiled's drawing. The
- * fields speak of rows; a map that shifts its columns is the same with x and y swapped.
+ * fields are described for rows; a map that shifts its columns is the same with x and y swapped.
  *
  * @param half half the distance between two tiles of a row
  * @param tip how far a tile's tip reaches between the tiles of the next row
@@ -19,8 +19,8 @@ public record StaggeredGrid(boolean shiftsColumns, int shiftedParity, double hal
     /** Tiled halves sizes in whole pixels, so an odd size loses one. */
     static StaggeredGrid of(Element map, long side) throws MapException {
         boolean shiftsColumns = map.text("staggeraxis").equals("x");
-        long along = map.whole(shiftsColumns ? "tileheight" : "tilewidth");
-        long across = map.whole(shiftsColumns ? "tilewidth" : "tileheight");
+        long along = map.integer(shiftsColumns ? "tileheight" : "tilewidth");
+        long across = map.integer(shiftsColumns ? "tilewidth" : "tileheight");
         if (along < 2 || across < 2 || side < 0 || side > across) {
             throw map.refuse("tilewidth and tileheight must be at least 2, and hexsidelength from 0 to " + across);
         }
@@ -79,7 +79,7 @@ public record StaggeredGrid(boolean shiftsColumns, int shiftedParity, double hal
                 centre.getX() - tileWidth() / 2, centre.getY() - tileHeight() / 2, tileWidth(), tileHeight());
     }
 
-    /** Tiles that between them cover a box. */
+    /** A range of tiles that is sure to cover a box. */
     TileArea tilesUnder(Rectangle2D box) {
         double stepX = shiftsColumns ? tip + side : 2 * half;
         double stepY = shiftsColumns ? 2 * half : tip + side;

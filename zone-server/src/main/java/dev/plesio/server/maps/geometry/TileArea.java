@@ -19,16 +19,16 @@ public record TileArea(long minX, long minY, long endX, long endY) {
 
     /** The tiles that a box touches. A box without width or height still touches one. */
     public static TileArea under(Rectangle2D box, double tileWidth, double tileHeight) {
-        long minX = near(Math.floor(box.getMinX() / tileWidth));
-        long minY = near(Math.floor(box.getMinY() / tileHeight));
+        long minX = clamp(Math.floor(box.getMinX() / tileWidth));
+        long minY = clamp(Math.floor(box.getMinY() / tileHeight));
         return new TileArea(
                 minX,
                 minY,
-                Math.max(minX + 1, near(Math.ceil(box.getMaxX() / tileWidth))),
-                Math.max(minY + 1, near(Math.ceil(box.getMaxY() / tileHeight))));
+                Math.max(minX + 1, clamp(Math.ceil(box.getMaxX() / tileWidth))),
+                Math.max(minY + 1, clamp(Math.ceil(box.getMaxY() / tileHeight))));
     }
 
-    private static long near(double tiles) {
+    private static long clamp(double tiles) {
         return (long) Math.max(-FAR, Math.min(FAR, tiles));
     }
 
@@ -45,7 +45,7 @@ public record TileArea(long minX, long minY, long endX, long endY) {
     }
 
     /** The smallest rectangle around both. */
-    public TileArea with(TileArea other) {
+    public TileArea union(TileArea other) {
         if (isEmpty() || other.isEmpty()) {
             return isEmpty() ? other : this;
         }
@@ -57,7 +57,7 @@ public record TileArea(long minX, long minY, long endX, long endY) {
     }
 
     /** The tiles that both have. */
-    TileArea within(TileArea other) {
+    TileArea intersection(TileArea other) {
         TileArea common = new TileArea(
                 Math.max(minX, other.minX),
                 Math.max(minY, other.minY),

@@ -14,7 +14,7 @@ public sealed interface TileBrush {
                 : new Staggered(layer, projection, grid, raster);
     }
 
-    /** Whether the layer's tiles keep their own outlines on the ground, and are not rounded to its cells. */
+    /** Whether the tiles block exactly where they are drawn, without being shifted to the nearest terrain cell. */
     boolean isExact();
 
     /** Blocks the cells under these tiles. Returns whether any lies within the terrain. */
@@ -24,7 +24,7 @@ boolean block(TileArea tiles) throws MapException;
 return block(TileArea.of(x, y));
 }
 
-    /** Closes the gaps between those of these tiles that block and touch only at a corner. */
+    /** Closes the gap wherever two blocked tiles in this area touch only at a corner. */
     void sealCorners(TileArea tiles) throws MapException;
 
     /** A tile is one cell: the one whose centre it covers. */
@@ -43,7 +43,7 @@ return block(TileArea.of(x, y));
 
 @Override
         public boolean block(TileArea tiles) throws MapException {
-            TileArea cells = tiles.moved(shiftX, shiftY).within(raster.area());
+            TileArea cells = tiles.moved(shiftX, shiftY).intersection(raster.area());
             raster.limits().spendFillSteps(cells.height() * (1 + cells.width() / Long.SIZE), source);
             for (long row = cells.minY(); row < cells.endY(); row++) {
                 raster.blocked().set(raster.area().bit(cells.minX(), row), raster.area().bit(cells.endX(), row)); }

@@ -35,7 +35,7 @@ public record TileImage(
                 tileset.text("fillmode").equals("preserve-aspect-fit"), tileset.text("objectalignment"));
     }
 
-    /** In a collection of images, a tile has the size of its own, or of the part of it that the tile names. */
+    /** In a collection of images, a tile has the size of its own image, or of the part of it that it selects. */
     public TileImage forTile(Element tile) throws MapException {
         Element image = tile.child("image");
         double ownWidth = image == null ? tile.number("imagewidth", width) : image.number("width", width);

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
 
-/** The JDK's stream calls itself once for each empty member of a gzip file, so a run of them overflows the stack. */
+/**
+ * A gzip stream with a recursion limit. The JDK's stream calls itself once for each empty member of a gzip file, so a
+ * long run of them would overflow the stack.
+ */
 public final class Gunzip extends GZIPInputStream {
     private static final int MAX_DEPTH = 16;
 

@@ -46,7 +46,7 @@ public final class NamePattern {
         stepsPerRead = (long) Math.min(steps, Integer.MAX_VALUE);
     }
 
-    /** The two numbers in a file's name, or none if it does not fit. */
+    /** The two numbers in a file's name, or none if it does not match. */
     public double[] numbersIn(String name) throws MapException {
         try {
             spend(name.length() + 1);

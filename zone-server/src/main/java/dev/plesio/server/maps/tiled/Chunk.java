@@ -29,8 +29,14 @@ final class Chunk {
     private static final long MAX_GID = 0xFFFF_FFFFL;
 
     private final Layer layer;
-    private final Element data;
-    private final Element holder;
+    
+/** The element that names the encoding and the compression. */
+private final Element data;
+
+/** The element that contains the cells: a chunk, or {@code data} in a finite layer. */
+private final Element holder;
+
+
     private final TileArea area;
     private long x;
     private long y;
@@ -48,7 +54,7 @@ final class Chunk {
         Element data = Objects.requireNonNullElse(element.child("data"), element);
         List<Chunk> chunks = new ArrayList<>();
         for (Element chunk : data.children("chunk")) {
-            chunks.add(new Chunk(layer, data, chunk, areaOf(chunk, chunk.whole("x"), chunk.whole("y"), limits)));
+            chunks.add(new Chunk(layer, data, chunk, areaOf(chunk, chunk.integer("x"), chunk.integer("y"), limits)));
         }
         if (chunks.isEmpty() && (data.hasCells() || !map.flag("infinite"))) {
             chunks.add(new Chunk(layer, data, data, areaOf(element.has("width") ? element : map, 0, 0, limits)));
@@ -57,8 +63,8 @@ final class Chunk {
     }
 
     private static TileArea areaOf(Element sized, long x, long y, MapLimits limits) throws MapException {
-        long width = sized.whole("width");
-        long height = sized.whole("height");
+        long width = sized.integer("width");
+        long height = sized.integer("height");
         if (width < 1 || height < 1) {
             throw sized.refuse("width and height must be at least 1, not " + width + " x " + height);
         }

@@ -158,7 +158,7 @@ attributes.add(name.intern());
     }
 
     /** A whole number that must be present. */
-    public long whole(String name) throws MapException {
+    public long integer(String name) throws MapException {
         if (!has(name)) {
             throw refuse("this " + tag + " has no " + name);
         }

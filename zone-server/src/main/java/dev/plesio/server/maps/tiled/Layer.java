@@ -11,7 +11,7 @@ import java.util.Set;
 /**
  * A tile layer, an object layer or a group.
  *
- * @param offsetX its own and those of the groups around it summed, in the screen's pixels
+ * @param offsetX the sum of its own offset and those of its enclosing groups, in screen pixels
  * @param isCollision whether it, or a group around it, has the name of a collision layer
  */
 public record Layer(Element element, double offsetX, double offsetY, boolean isCollision) {

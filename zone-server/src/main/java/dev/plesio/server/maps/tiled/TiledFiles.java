@@ -44,7 +44,7 @@ final class TiledFiles {
         };
     }
 
-    /** The root of the file that an attribute names, relative to the file in which it stands. */
+    /** The root of the file that an attribute names, relative to the file that contains it. */
     Element follow(Element from, String attribute, String kind) throws MapException {
         Link link = new Link(from.file().resolveSibling("."), from.text(attribute), kind);
         Element root = byLink.get(link);
@@ -67,7 +67,7 @@ final class TiledFiles {
         }
     }
 
-    /** The file that an element names, relative to the file in which it stands. */
+    /** The file that an element names, relative to the file that contains it. */
     static Path locate(Element from, String name, String kind) throws MapException {
         String what = "cannot read the " + kind + " " + Printable.quote(name);
         Path file;
@@ -83,7 +83,7 @@ final class TiledFiles {
         return file;
     }
 
-    /** The files in a folder whose names fit a glob, sorted. Hidden ones are left out, as Tiled leaves them. */
+    /** The files in a folder whose names match a glob, sorted. Hidden ones are left out, as in Tiled. */
     static List<Path> list(Path folder, String glob) throws IOException {
         List<Path> files = new ArrayList<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {

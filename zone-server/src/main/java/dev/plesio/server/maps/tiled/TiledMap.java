@@ -59,10 +59,10 @@ private final Tilesets.Loader loader;
     }
 
     TileArea header() throws MapException {
-        return new TileArea(0, 0, map.whole("width"), map.whole("height"));
+        return new TileArea(0, 0, map.integer("width"), map.integer("height"));
     }
 
-    /** In the map's own tiles. */
+    /** The map's extent, in its own tile coordinates. */
     TileArea area() {
         return area;
     }
@@ -103,7 +103,7 @@ private final Tilesets.Loader loader;
         if (isInfinite()) {
             boolean offset = layer.offsetX() != root.offsetX() || layer.offsetY() != root.offsetY();
             for (Chunk chunk : pieces) {
-                area = area.with(
+                area = area.union(
                         offset ? projection.tilesUnder(projection.bounds(chunk.area(), layer), root) : chunk.area());
             }
         }
@@ -111,7 +111,7 @@ private final Tilesets.Loader loader;
 
     private void addObject(TiledObject object, Layer layer) throws MapException {
         int gid = object.gid();
-        Tilesets.Traits tile = loader.of(object.gidOwner(map)).traits(gid);
+        Tilesets.TileInfo tile = loader.of(object.gidOwner(map)).tile(gid);
         String className = object.className().isEmpty() ? tile.className() : object.className();
         Properties properties = new Properties(object.element(), context);
         properties.add(tile.properties());
@@ -135,7 +135,7 @@ Rectangle2D bounds = outline.bounds();
         boolean hasShapes = !tile.shapes().isEmpty();
         Set<Convention> conventions;
         if (isCollision && bounds.getWidth() + bounds.getHeight() > 0) {
-            area = isInfinite() ? area.with(projection.tilesUnder(bounds, root)) : area;
+            area = isInfinite() ? area.union(projection.tilesUnder(bounds, root)) : area;
             conventions = hasShapes ? Set.of(Convention.OBJECTS, Convention.SHAPES) : Set.of(Convention.OBJECTS);
         } else if (gid != 0 && blocksAsATile(object, tile, className, values)) {
             conventions = Set.of(hasShapes ? Convention.SHAPES : Convention.PROPERTY);
@@ -147,7 +147,7 @@ Rectangle2D bounds = outline.bounds();
 
 /** A spawn point is often marked with a character's picture, whose collision shape must not become a wall. */
     private boolean blocksAsATile(
-            TiledObject object, Tilesets.Traits tile, String className, Map<String, String> values)
+            TiledObject object, Tilesets.TileInfo tile, String className, Map<String, String> values)
             throws MapException {
         if (places.isSpawn(object.name()) || places.isSpawn(className)) {
             return false;

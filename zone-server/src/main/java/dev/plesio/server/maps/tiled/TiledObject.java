@@ -32,7 +32,7 @@ private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyli
     }
 
     String name() {
-        return giverOf("name").text("name");
+        return sourceOf("name").text("name");
     }
 
     String className() {
@@ -40,7 +40,7 @@ private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyli
     }
 
     double number(String name, double absent) throws MapException {
-        return giverOf(name).number(name, absent);
+        return sourceOf(name).number(name, absent);
     }
 
     /** The global id of the tile that the object shows, or 0. */
@@ -92,7 +92,7 @@ private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyli
         return placement;
     }
 
-    /** Its template's custom properties, and then its own. */
+    /** Adds its template's custom properties, and then its own. */
     void addPropertiesTo(Properties properties) throws MapException {
         if (template != null) {
             properties.add(inherited.child("properties"));
@@ -105,7 +105,7 @@ private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyli
         return shape == null ? shapeOf(inherited) : shape;
     }
 
-    private Element giverOf(String attribute) {
+    private Element sourceOf(String attribute) {
         return element.has(attribute) ? element : inherited;
     }
 

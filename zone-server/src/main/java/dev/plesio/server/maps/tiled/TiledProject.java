@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The classes of the Tiled project that a map belongs to. Its file is looked for only once a class is asked for. */
+/** The classes of the Tiled project that a map belongs to. The project file is found and read on first use. */
 final class TiledProject {
     private static final String EXTENSION = ".tiled-project";
 

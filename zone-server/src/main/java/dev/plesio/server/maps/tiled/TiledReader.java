@@ -62,7 +62,7 @@ Element first = entries.get(0).map();
                                 + " has " + grid.grid());
             }
             // The first tile of an isometric map is drawn half a tile further right for each of its rows.
-            double moreRows = grid.isIsometric() ? (double) (entry.map().whole("height") - first.whole("height")) : 0;
+            double moreRows = grid.isIsometric() ? (double) (entry.map().integer("height") - first.integer("height")) : 0;
             maps.add(new TiledMap(entry.map(), entry.x() + moreRows * grid.tileWidth() / 2, entry.y(), tilesets, context));
         }
         return maps;
@@ -74,7 +74,7 @@ Warnings warnings = context.warnings();
 int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
         double cellInTiles = (double) cellSizeCm / options.tileSizeCm();
         double cellWidth = projection.stepX() * cellInTiles;
-        Raster raster = new Raster(ground(cellWidth, cellSizeCm), cellWidth, projection.stepY() * cellInTiles, context.limits());
+        Raster raster = new Raster(terrainArea(cellWidth, cellSizeCm), cellWidth, projection.stepY() * cellInTiles, context.limits());
         blockOutsideTheMaps(raster);
         Walls walls = new Walls(raster, options.firstTileWalkable());
         walls.add(maps);
@@ -100,18 +100,18 @@ int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
     }
 
     /** The cells of the rectangle around all maps. */
-    private TileArea ground(double cellWidth, int cellSizeCm) throws MapException {
-        TileArea ground = TileArea.EMPTY;
+    private TileArea terrainArea(double cellWidth, int cellSizeCm) throws MapException {
+        TileArea area = TileArea.EMPTY;
         for (TiledMap map : maps) {
-            ground = ground.with(map.projection().cellsOf(map.area(), map.root(), cellWidth));
+            area = area.union(map.projection().cellsOf(map.area(), map.root(), cellWidth));
 }
-        if (projection.staggered() != null && ground.isTooLarge()) {
-            throw root.refuse("its " + projection.orientation() + " tiles need a ground of " + ground.width() + " x "
-                    + ground.height() + " cells of " + cellSizeCm + " cm, over the limit of " + Terrain.MAX_TILES
+        if (projection.staggered() != null && area.isTooLarge()) {
+            throw root.refuse("its " + projection.orientation() + " tiles need a ground of " + area.width() + " x "
+                    + area.height() + " cells of " + cellSizeCm + " cm, over the limit of " + Terrain.MAX_TILES
                     + " (4096 x 4096); crop it, or split it into several maps");
         }
-        ground.checkSize(root.where());
-        return ground;
+        area.checkSize(root.where());
+        return area;
     }
 
     /**
@@ -146,7 +146,7 @@ int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
                 StaggeredGrid.Cell tile = grid.cellAt(
                         corner.getX() - first.root().offsetX(),
                         corner.getY() - first.root().offsetY());
-                all = all.with(TileArea.of(tile.x(), tile.y()));
+                all = all.union(TileArea.of(tile.x(), tile.y()));
             }
         }
         all.checkSize(root.where());

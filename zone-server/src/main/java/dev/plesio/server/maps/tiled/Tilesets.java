@@ -30,28 +30,28 @@ final class Tilesets {
      * What a tileset says about one of its tiles.
      *
      * @param shapes its collision shapes that have an area, in the pixels of its image
-     * @param reach the box around those
+     * @param shapeBounds the box around those
      */
-    record Traits(
+    record TileInfo(
             boolean collides,
             List<Outline> shapes,
-            Rectangle2D reach,
+            Rectangle2D shapeBounds,
             TileImage image,
             String className,
             @Nullable Element properties) {
-        static final Traits NONE = plain(TileImage.UNKNOWN);
+        static final TileInfo NONE = plain(TileImage.UNKNOWN);
 
-        static Traits plain(TileImage image) {
-            return new Traits(false, List.of(), new Rectangle2D.Double(), image, "", null);
+        static TileInfo plain(TileImage image) {
+            return new TileInfo(false, List.of(), new Rectangle2D.Double(), image, "", null);
         }
 
         /** Old JSON files describe a tile in two places. */
-        Traits and(Traits other) {
-            Traits shaped = shapes.isEmpty() ? other : this;
-            return new Traits(
+        TileInfo merge(TileInfo other) {
+            TileInfo shaped = shapes.isEmpty() ? other : this;
+            return new TileInfo(
                     collides || other.collides,
                     shaped.shapes,
-                    shaped.reach,
+                    shaped.shapeBounds,
                     properties == null ? image : other.image,
                     className.isEmpty() ? other.className : className,
                     properties == null ? other.properties : properties);
@@ -62,7 +62,7 @@ final class Tilesets {
         }
     }
 
-    private record Tileset(Traits plain, Int2ObjectMap<Traits> tiles) {}
+    private record Tileset(TileInfo plain, Int2ObjectMap<TileInfo> tiles) {}
 
     /** Builds the tilesets of a map and its templates, which share those that they have in common. */
     static final class Loader {
@@ -86,7 +86,7 @@ this.context = context;
                     throw entry.refuse(
                             "the map has over " + MapLimits.MAX_TILESETS + " tilesets; remove the unused ones");
                 }
-                long firstGid = entry.whole("firstgid");
+                long firstGid = entry.integer("firstgid");
                 if (firstGid < 1 || firstGid > ID_BITS) {
                     throw entry.refuse("firstgid must be from 1 to " + ID_BITS + ", not " + firstGid);
                 }
@@ -103,17 +103,17 @@ this.context = context;
             Tileset tileset = byRoot.get(root);
             if (tileset == null) {
                 TileImage image = TileImage.of(root);
-                tileset = new Tileset( Traits.plain(image), new Int2ObjectOpenHashMap<>(0));
+                tileset = new Tileset( TileInfo.plain(image), new Int2ObjectOpenHashMap<>(0));
                 Element grid = root.child("grid");
                 for (Element tile : root.children("tile")) {
-                    tileset.tiles.merge((int) tile.whole("id"), traitsOf(tile, image.forTile(tile), grid), Traits::and);
+                    tileset.tiles.merge((int) tile.integer("id"), readTile(tile, image.forTile(tile), grid), TileInfo::merge);
                 }
                 byRoot.put(root, tileset);
             }
             return tileset;
         }
 
-        private Traits traitsOf(Element tile, TileImage image, @Nullable Element grid) throws MapException {
+        private TileInfo readTile(Element tile, TileImage image, @Nullable Element grid) throws MapException {
             context.limits().spendTile(tile);
             List<Outline> shapes = new ArrayList<>();
             for (Element group : tile.children("objectgroup")) {
@@ -126,12 +126,12 @@ this.context = context;
                     }
                 }
             }
-            Rectangle2D reach = shapes.stream()
+            Rectangle2D shapeBounds = shapes.stream()
                     .map(Outline::bounds)
                     .reduce(Rectangle2D::createUnion)
-                    .orElse(Traits.NONE.reach);
-            return new Traits(
-                    collides(tile), List.copyOf(shapes), reach, image, tile.className(), tile.child("properties"));
+                    .orElse(TileInfo.NONE.shapeBounds);
+            return new TileInfo(
+                    collides(tile), List.copyOf(shapes), shapeBounds, image, tile.className(), tile.child("properties"));
         }
 
         /** A tileset with an isometric grid has its shapes drawn on that, with one cell at the bottom of the image. */
@@ -181,11 +181,11 @@ this.context = context;
     }
 
     /** Goes by each tileset's first id alone, because old tilesets have no tile count, and the images may be absent. */
-    Traits traits(int gid) {
+    TileInfo tile(int gid) {
         int found = Arrays.binarySearch(firstGids, gid);
         int index = found >= 0 ? found : -found - 2;
         return index < 0
-                ? Traits.NONE
+                ? TileInfo.NONE
                 : tilesets[index].tiles.getOrDefault(gid - firstGids[index], tilesets[index].plain);
     }
 

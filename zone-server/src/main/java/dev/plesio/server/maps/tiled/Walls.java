@@ -91,11 +91,17 @@ private Outline place(Outline shape, AffineTransform placement, Element source) 
         private boolean anyShaped;
 
         private int lastGid;
-        private Tilesets.Traits tile = Tilesets.Traits.NONE;
+        private Tilesets.TileInfo tile = Tilesets.TileInfo.NONE;
         private boolean byLayer;
-        private boolean whole;
-        private boolean shaped;
-        private boolean counted;
+        
+/** Whether the tile blocks its whole cell. */
+private boolean whole;
+
+/** Whether its shapes or its image have to be rasterised. */
+private boolean shaped;
+
+
+        private boolean recorded;
 
         Cells(Chunk chunk, TiledMap map) {
             this.chunk = chunk;
@@ -106,15 +112,15 @@ private Outline place(Outline shape, AffineTransform placement, Element source) 
         }
 
         void blockWhole(long x, long y, int flaggedGid) throws MapException {
-            look(flaggedGid);
-            if (whole && brush.block(x, y) && !counted) {
+            selectTile(flaggedGid);
+            if (whole && brush.block(x, y) && !recorded) {
                 anyWhole = true;
-                count();
+                recordConventions();
             }
         }
 
         void drawShapes(long x, long y, int flaggedGid) throws MapException {
-            look(flaggedGid);
+            selectTile(flaggedGid);
             if (!shaped) {
                 return;
             }
@@ -125,7 +131,7 @@ private Outline place(Outline shape, AffineTransform placement, Element source) 
                 Outline placed = place(shape, placement, source);
                 boolean filled = raster.fill(placed, source);
                 if (raster.seal(placed, source) || filled) {
-                    count();
+                    recordConventions();
                 }
             }
         }
@@ -134,14 +140,14 @@ private Outline place(Outline shape, AffineTransform placement, Element source) 
          * A tile that is drawn within its cell blocks all of it. On a map that is not orthogonal, a larger image shows
          * how tall a thing is, so without shapes it blocks only its own cell.
          */
-        private void look(int flaggedGid) {
+        private void selectTile(int flaggedGid) {
 if (flaggedGid == lastGid) {
 return;
 }
             int gid = flaggedGid & Tilesets.ID_BITS;
             lastGid = flaggedGid;
-            counted = false;
-            tile = tilesets.traits(gid);
+            recorded = false;
+            tile = tilesets.tile(gid);
             byLayer = chunk.layer().isCollision() && !(firstTileWalkable && tilesets.isFirstTile(gid));
             boolean solid = byLayer || tile.collides();
             boolean hasShapes = !tile.shapes().isEmpty();
@@ -158,13 +164,13 @@ return;
         private boolean reachesNeighbours() {
             double width = tile.image().width(projection);
             double height = tile.image().height(projection);
-            Rectangle2D reach = tile.reach();
-            return Math.abs(reach.getCenterX() - width / 2) + reach.getWidth() / 2 >= width
-                    || Math.abs(reach.getCenterY() - height / 2) + reach.getHeight() / 2 >= height;
+            Rectangle2D shapes = tile.shapeBounds();
+            return Math.abs(shapes.getCenterX() - width / 2) + shapes.getWidth() / 2 >= width
+                    || Math.abs(shapes.getCenterY() - height / 2) + shapes.getHeight() / 2 >= height;
         }
 
-        private void count() {
-            counted = true;
+        private void recordConventions() {
+            recorded = true;
             if (byLayer) {
                 conventions.add(Convention.LAYER);
             }

@@ -32,7 +32,7 @@ final class Warnings {
         }
     }
 
-    /** For the maps of a world that lie between the tiles of its grid. */
+    /** Warns of the maps of a world that are not aligned with its tile grid. */
     void checkPositions(List<String> offGrid) {
         if (!offGrid.isEmpty()) {
             warnings.add(

@@ -17,7 +17,7 @@ import javax.xml.stream.XMLStreamReader;
 
 /** Parses a TMX, TSX or TX file into elements. A DOCTYPE is accepted, and nothing in it is read or fetched. */
 final class XmlTree {
-    /** Tiled has about a hundred. The parser keeps each name that it has met, whether or not we do. */
+    /** Tiled uses about a hundred element and attribute names. The parser keeps every name that it meets. */
     private static final int MAX_NAMES = 1000;
 
     private final SourceText text;

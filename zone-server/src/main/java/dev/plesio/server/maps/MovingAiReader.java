@@ -4,8 +4,8 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.server.maps.geometry.TileArea;
 import dev.plesio.server.maps.input.Printable;
 import dev.plesio.server.maps.input.SourceText;
-import java.io.LineNumberReader;
 import java.io.IOException;
+import java.io.LineNumberReader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -120,7 +120,7 @@ final class MovingAiReader {
     private @Nullable String nextLine() throws IOException {
         text.endValue();
         return lines.readLine();
-}
+    }
 
     private MapException refuse(String problem) {
         return new MapException(text.file() + ", line " + lines.getLineNumber(), problem);

@@ -14,8 +14,9 @@ import java.util.function.Function;
  *
  * @param isSquares whether these are the terrain's own tiles
  */
-public record TileLayout(TileArea area, double tileSizeM, boolean isSquares, Function<Tile, Vec3> centres, Function<Vec3, Tile> tiles) {
-public static TileLayout squares(Terrain terrain) {
+public record TileLayout(
+        TileArea area, double tileSizeM, boolean isSquares, Function<Tile, Vec3> centres, Function<Vec3, Tile> tiles) {
+    public static TileLayout squares(Terrain terrain) {
         TileArea area = new TileArea(0, 0, terrain.width(), terrain.height()).moved(terrain.minX(), terrain.minY());
         return new TileLayout(area, terrain.tileSizeM(), true, terrain::centreOf, terrain::tileOf);
     }

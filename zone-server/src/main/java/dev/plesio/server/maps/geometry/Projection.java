@@ -136,7 +136,8 @@ public final class Projection {
             return TileArea.under(bounds(tiles, layer), cellWidth, cellWidth);
         }
         Point2D offset = offset(layer);
-        return tiles.moved(Raster.firstCentreFrom(offset.getX() / stepX), Raster.firstCentreFrom(offset.getY() / stepY));
+        return tiles.moved(
+                Raster.firstCentreFrom(offset.getX() / stepX), Raster.firstCentreFrom(offset.getY() / stepY));
     }
 
     /** The tiles of a layer that a box touches. */
@@ -177,7 +178,7 @@ public final class Projection {
         return isometric ? isometricToScreen(tileWidth, tileHeight) : new AffineTransform();
     }
 
-public static AffineTransform isometricToScreen(double tileWidth, double tileHeight) {
+    public static AffineTransform isometricToScreen(double tileWidth, double tileHeight) {
         double stretch = tileWidth / tileHeight / 2;
         return new AffineTransform(stretch, 0.5, -stretch, 0.5, 0, 0);
     }

@@ -25,7 +25,7 @@ public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimi
         this(area, cellWidth, cellHeight, limits, new BitSet((int) (area.width() * area.height())));
     }
 
-double centreX(long column) {
+    double centreX(long column) {
         return ((double) column + 0.5) * cellWidth;
     }
 

@@ -9,28 +9,24 @@ import java.awt.geom.Point2D;
 public sealed interface TileBrush {
     static TileBrush of(Layer layer, Projection projection, Raster raster) {
         StaggeredGrid grid = projection.staggered();
-        return grid == null
-                ? Squares.of(layer, projection, raster)
-                : new Staggered(layer, projection, grid, raster);
+        return grid == null ? Squares.of(layer, projection, raster) : new Staggered(layer, projection, grid, raster);
     }
 
     /** Whether the tiles block exactly where they are drawn, without being shifted to the nearest terrain cell. */
     boolean isExact();
 
     /** Blocks the cells under these tiles. Returns whether any lies within the terrain. */
-boolean block(TileArea tiles) throws MapException;
+    boolean block(TileArea tiles) throws MapException;
 
     default boolean block(long x, long y) throws MapException {
-return block(TileArea.of(x, y));
-}
+        return block(TileArea.of(x, y));
+    }
 
     /** Closes the gap wherever two blocked tiles in this area touch only at a corner. */
     void sealCorners(TileArea tiles) throws MapException;
 
     /** A tile is one cell: the one whose centre it covers. */
-    record Squares(
-            Element source, boolean isExact, long shiftX, long shiftY, Raster raster)
-            implements TileBrush {
+    record Squares(Element source, boolean isExact, long shiftX, long shiftY, Raster raster) implements TileBrush {
         static Squares of(Layer layer, Projection projection, Raster raster) {
             Point2D offset = projection.offset(layer);
             double x = offset.getX() / projection.stepX();
@@ -41,13 +37,15 @@ return block(TileArea.of(x, y));
             return new Squares(layer.element(), exact, shiftX, shiftY, raster);
         }
 
-@Override
+        @Override
         public boolean block(TileArea tiles) throws MapException {
             TileArea cells = tiles.moved(shiftX, shiftY).intersection(raster.area());
             raster.limits().spendFillSteps(cells.height() * (1 + cells.width() / Long.SIZE), source);
             for (long row = cells.minY(); row < cells.endY(); row++) {
-                raster.blocked().set(raster.area().bit(cells.minX(), row), raster.area().bit(cells.endX(), row)); }
-return !cells.isEmpty();
+                raster.blocked()
+                        .set(raster.area().bit(cells.minX(), row), raster.area().bit(cells.endX(), row));
+            }
+            return !cells.isEmpty();
         }
 
         @Override
@@ -77,7 +75,7 @@ return !cells.isEmpty();
 
         @Override
         public boolean block(TileArea tiles) throws MapException {
-TileArea cells = raster.cellsUnder(projection.bounds(tiles, layer));
+            TileArea cells = raster.cellsUnder(projection.bounds(tiles, layer));
             raster.limits().spendFillSteps(1 + cells.width() * cells.height(), layer.element());
             boolean any = false;
             for (long row = cells.minY(); row < cells.endY(); row++) {

@@ -13,7 +13,13 @@ import java.awt.geom.AffineTransform;
  * @param anchor the point of the image that lies at a tile object's position, such as {@code topleft}, or empty
  */
 public record TileImage(
-        double width, double height, double offsetX, double offsetY, boolean scaledToGrid, boolean keepsAspect, String anchor) {
+        double width,
+        double height,
+        double offsetX,
+        double offsetY,
+        boolean scaledToGrid,
+        boolean keepsAspect,
+        String anchor) {
     public static final TileImage UNKNOWN = new TileImage(0, 0, 0, 0, false, false, "");
 
     private static final int FLIPPED_X = 1 << 31;
@@ -32,7 +38,8 @@ public record TileImage(
                 offset == null ? 0 : offset.number("x", 0),
                 offset == null ? 0 : offset.number("y", 0),
                 tileset.text("tilerendersize").equals("grid"),
-                tileset.text("fillmode").equals("preserve-aspect-fit"), tileset.text("objectalignment"));
+                tileset.text("fillmode").equals("preserve-aspect-fit"),
+                tileset.text("objectalignment"));
     }
 
     /** In a collection of images, a tile has the size of its own image, or of the part of it that it selects. */
@@ -45,7 +52,9 @@ public record TileImage(
                 tile.number("height", ownHeight),
                 offsetX,
                 offsetY,
-                scaledToGrid, keepsAspect, anchor);
+                scaledToGrid,
+                keepsAspect,
+                anchor);
     }
 
     public double width(Projection map) {

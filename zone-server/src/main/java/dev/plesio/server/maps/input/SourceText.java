@@ -1,6 +1,5 @@
 package dev.plesio.server.maps.input;
 
-import org.apache.commons.io.input.ProxyReader;
 import dev.plesio.protocol.text.TextDecoder;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
+import org.apache.commons.io.input.ProxyReader;
 
 /** The characters of one map file, counted against the {@link MapLimits} as they are read. */
 public final class SourceText extends ProxyReader {
@@ -30,12 +30,12 @@ public final class SourceText extends ProxyReader {
     private final Path file;
     private final MapLimits limits;
     private final Syntax syntax;
-    
+
     private long valueChars;
 
     public SourceText(Path file, InputStream source, MapLimits limits) throws IOException {
         super(new BufferedReader(TextDecoder.reader(source)));
-this.file = file;
+        this.file = file;
         this.limits = limits;
         char[] head = new char[HEAD_CHARS];
         in.mark(HEAD_CHARS + 1);
@@ -101,9 +101,9 @@ this.file = file;
             throw new IOException("one value is over " + (MAX_VALUE_CHARS >> 20)
                     + " MB long; if it is a tile layer, save it compressed, or as CSV");
         }
-        }
+    }
 
-private static IOException tooLarge() {
+    private static IOException tooLarge() {
         return new IOException("a map with its tilesets and templates may take " + (MapLimits.MAX_BYTES >> 20)
                 + " MB; choose a compressed tile layer format in Tiled's map properties");
     }

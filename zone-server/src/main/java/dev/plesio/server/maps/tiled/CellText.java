@@ -1,7 +1,7 @@
 package dev.plesio.server.maps.tiled;
 
-import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 import java.io.InputStream;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 
 /**
  * A layer's tile data, still encoded. It is decoded later, because JSON gives the encoding and the tilesets after the
@@ -9,7 +9,8 @@ import java.io.InputStream;
  */
 final class CellText {
     /** This stream grows by adding buffers, and is read in place, so the data is never copied. */
-    private final UnsynchronizedByteArrayOutputStream bytes = UnsynchronizedByteArrayOutputStream.builder().setBufferSize(16).get();
+    private final UnsynchronizedByteArrayOutputStream bytes =
+            UnsynchronizedByteArrayOutputStream.builder().setBufferSize(16).get();
 
     private boolean blank = true;
     private boolean listed;
@@ -46,13 +47,13 @@ final class CellText {
 
     InputStream open() {
         return bytes.toInputStream();
-}
+    }
 
     private void append(char next) {
         if (next > ' ') {
             blank = false;
             onlyBase64 &= (next < 128 && Character.isLetterOrDigit(next)) || next == '+' || next == '/' || next == '=';
-}
+        }
         bytes.write(next < 128 ? next : '?');
     }
 }

@@ -29,13 +29,12 @@ final class Chunk {
     private static final long MAX_GID = 0xFFFF_FFFFL;
 
     private final Layer layer;
-    
-/** The element that names the encoding and the compression. */
-private final Element data;
 
-/** The element that contains the cells: a chunk, or {@code data} in a finite layer. */
-private final Element holder;
+    /** The element that names the encoding and the compression. */
+    private final Element data;
 
+    /** The element that contains the cells: a chunk, or {@code data} in a finite layer. */
+    private final Element holder;
 
     private final TileArea area;
     private long x;
@@ -139,7 +138,7 @@ private final Element holder;
                     accept(buffer.getInt(), visitor);
                 }
             } while (buffer.limit() == BUFFER_BYTES);
-if (buffer.hasRemaining()) {
+            if (buffer.hasRemaining()) {
                 throw refuse("the tile data ends within a cell; check its compression, or save the map again");
             }
         }

@@ -1,6 +1,5 @@
 package dev.plesio.server.maps.tiled;
 
-import java.util.Set;
 import dev.plesio.protocol.text.TextDecoder;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.input.MapLimits;
@@ -8,6 +7,10 @@ import dev.plesio.server.maps.input.Printable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +21,8 @@ public final class Element {
     /** Further than any terrain reaches, and near enough that sums and products stay exact enough. */
     static final double MAX_NUMBER = 1e10;
 
-    /** The attributes that are used. Others are dropped to save memory. */
-    private static final Set<String> KEPT = Set.of(
+    /** The attributes that are used, each mapped to one shared copy of its name. Others are dropped to save memory. */
+    private static final Map<String, String> KEPT = Stream.of(
                     "class",
                     "compression",
                     "encoding",
@@ -58,7 +61,7 @@ public final class Element {
                     "width",
                     "x",
                     "y")
-            ;
+            .collect(Collectors.toUnmodifiableMap(Function.identity(), Function.identity()));
 
     private final Path file;
     private final int line;
@@ -90,14 +93,14 @@ public final class Element {
     }
 
     void put(String name, String value) throws MapException {
-        if (KEPT.contains(name) && !value.isEmpty() && !has(name)) {
+        String kept = KEPT.get(name);
+        if (kept != null && !value.isEmpty() && !has(name)) {
             if (TextDecoder.isDamaged(value)) {
                 throw refuse("the " + name + " " + Printable.quote(value)
                         + " has a character that is not UTF-8; retype it, and save the file as UTF-8");
             }
             boolean cut = value.length() > MapLimits.MAX_NAME_CHARS && !name.equals("points") && !name.equals("value");
-            // The JSON parser makes a new string for each name.
-attributes.add(name.intern());
+            attributes.add(kept);
             attributes.add(cut ? value.substring(0, MapLimits.MAX_NAME_CHARS) : value);
         }
     }

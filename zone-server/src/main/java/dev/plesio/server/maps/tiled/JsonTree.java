@@ -235,10 +235,10 @@ final class JsonTree {
     }
 
     /** Never null, because the parser throws if the file ends inside the root object. */
-private JsonToken next() throws IOException {
+    private JsonToken next() throws IOException {
         text.endValue();
         return json.nextToken();
-}
+    }
 
     private void expect(JsonToken token, String what) throws IOException, MapException {
         if (json.currentToken() != token) {

@@ -26,13 +26,14 @@ final class Places {
         this.context = context;
     }
 
-List<Place> list() {
+    List<Place> list() {
         return places;
     }
 
     /** The usual names always count, so that a map has the same walls and places whatever the settings say. */
     boolean isSpawn(String nameOrClass) {
-        return SpawnPlaces.USUAL.includes(nameOrClass) || context.options().spawnPlaces().includes(nameOrClass);
+        return SpawnPlaces.USUAL.includes(nameOrClass)
+                || context.options().spawnPlaces().includes(nameOrClass);
     }
 
     void add(String name, String className, Outline outline, Map<String, String> properties, Element source)
@@ -83,6 +84,6 @@ List<Place> list() {
 
     private Vec3 inMetres(double x, double y) {
         double tileSizeM = context.options().tileSizeCm() / 100.0;
-return Vec3.of(x / projection.stepX() * tileSizeM, y / projection.stepY() * tileSizeM);
+        return Vec3.of(x / projection.stepX() * tileSizeM, y / projection.stepY() * tileSizeM);
     }
 }

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
  * Collects the custom properties of an object or a tile, as text. Later ones override earlier ones and class defaults.
  */
 final class Properties {
-private final TiledContext context;
+    private final TiledContext context;
     private final Element owner;
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Map<String, String> defaults = new LinkedHashMap<>();
 
     Properties(Element owner, TiledContext context) {
-this.context = context;
+        this.context = context;
         this.owner = owner;
     }
 
@@ -48,11 +48,12 @@ this.context = context;
         }
         for (Element property : properties.children()) {
             String name = prefix.isEmpty() ? property.text("name") : prefix + property.text("name");
-            context.limits().spendProperty(
-                    name.length()
-                            + property.text("value").length()
-                            + property.children().size(),
-                    owner);
+            context.limits()
+                    .spendProperty(
+                            name.length()
+                                    + property.text("value").length()
+                                    + property.children().size(),
+                            owner);
             Element members = property.child("properties");
             if (members != null || property.text("type").equals("class")) {
                 collect(context.project().membersOf(property.text("propertytype")), name + ".", defaults, depth + 1);

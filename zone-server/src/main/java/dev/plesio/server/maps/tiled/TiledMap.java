@@ -17,7 +17,7 @@ import java.util.Set;
 final class TiledMap {
     private final Element map;
     private final TiledContext context;
-private final Tilesets.Loader loader;
+    private final Tilesets.Loader loader;
     private final Projection projection;
     private final Tilesets tilesets;
     private final Layer root;
@@ -28,7 +28,8 @@ private final Tilesets.Loader loader;
     private TileArea area;
 
     /** Reads a map that is drawn at an offset, in the screen's pixels. */
-    TiledMap(Element map, double offsetX, double offsetY, Tilesets.Loader loader, TiledContext context) throws MapException {
+    TiledMap(Element map, double offsetX, double offsetY, Tilesets.Loader loader, TiledContext context)
+            throws MapException {
         this.map = map;
         this.context = context;
         this.loader = loader;
@@ -126,9 +127,10 @@ private final Tilesets.Loader loader;
         properties.addDefaultsOf(className);
         Map<String, String> values = properties.values();
         AffineTransform placement = object.placement(layer, tile.image(), projection);
-        Outline unplaced = gid == 0 ? object.outline(context.limits()) : tile.image().outline(projection);
+        Outline unplaced =
+                gid == 0 ? object.outline(context.limits()) : tile.image().outline(projection);
         Outline outline = unplaced.transformed(placement);
-Rectangle2D bounds = outline.bounds();
+        Rectangle2D bounds = outline.bounds();
         if (isPlace) {
             places.add(object.name(), className, outline, values, object.element());
         }
@@ -142,10 +144,11 @@ Rectangle2D bounds = outline.bounds();
         } else {
             return;
         }
-        obstacles.add(new Walls.Obstacle(hasShapes ? tile.shapes() : List.of(unplaced), placement, object.element(), conventions));
+        obstacles.add(new Walls.Obstacle(
+                hasShapes ? tile.shapes() : List.of(unplaced), placement, object.element(), conventions));
     }
 
-/** A spawn point is often marked with a character's picture, whose collision shape must not become a wall. */
+    /** A spawn point is often marked with a character's picture, whose collision shape must not become a wall. */
     private boolean blocksAsATile(
             TiledObject object, Tilesets.TileInfo tile, String className, Map<String, String> values)
             throws MapException {
@@ -159,5 +162,4 @@ Rectangle2D bounds = outline.bounds();
         object.addPropertiesTo(own);
         return !"false".equalsIgnoreCase(own.values().get(Tilesets.COLLIDES));
     }
-
 }

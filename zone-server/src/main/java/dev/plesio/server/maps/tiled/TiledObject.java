@@ -1,11 +1,11 @@
 package dev.plesio.server.maps.tiled;
 
-import dev.plesio.server.maps.geometry.Projection;
-import dev.plesio.server.maps.geometry.TileImage;
-import java.awt.geom.AffineTransform;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.geometry.Outline;
+import dev.plesio.server.maps.geometry.Projection;
+import dev.plesio.server.maps.geometry.TileImage;
 import dev.plesio.server.maps.input.MapLimits;
+import java.awt.geom.AffineTransform;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inherited the object in the template, or {@code element} again if there is no template
  */
-record TiledObject(Element element, Element inherited, @Nullable Element template) {
-private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyline", "point", "text"};
+record TiledObject(
+        Element element, Element inherited, @Nullable Element template) {
+    private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyline", "point", "text"};
 
     static TiledObject of(Element object, TiledContext context) throws MapException {
         if (!object.has("template")) {
@@ -27,7 +28,8 @@ private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyli
             throw template.refuse("this template has no object");
         }
         // Every use searches the template again.
-        context.limits().spendValues((template.children().size() + inherited.children().size()) / 16, object);
+        context.limits()
+                .spendValues((template.children().size() + inherited.children().size()) / 16, object);
         return new TiledObject(object, inherited, template);
     }
 
@@ -69,7 +71,8 @@ private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyli
         Element shape = shape();
         double width = number("width", 0);
         double height = number("height", 0);
-        if (shape == null || shape.tag().equals("text")) { return Outline.rectangle(0, 0, width, height);
+        if (shape == null || shape.tag().equals("text")) {
+            return Outline.rectangle(0, 0, width, height);
         }
         return switch (shape.tag()) {
             case "ellipse" -> new Outline.Ellipse(width / 2, height / 2, width / 2, 0, 0, height / 2);
@@ -86,9 +89,13 @@ private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyli
 
     /** The transform into the map's pixels from those of the object's shape, or of its image if it shows a tile. */
     AffineTransform placement(Layer layer, TileImage image, Projection projection) throws MapException {
-        AffineTransform placement = projection.objectPlacement(number("x", 0), number("y", 0), number("rotation", 0), layer);
+        AffineTransform placement =
+                projection.objectPlacement(number("x", 0), number("y", 0), number("rotation", 0), layer);
         // Tiled projects a shape onto an isometric grid, but draws an image upright.
-        placement.concatenate(gid() == 0 ? projection.toScreen() : image.asObject(flaggedGid(), number("width", 0), number("height", 0), projection));
+        placement.concatenate(
+                gid() == 0
+                        ? projection.toScreen()
+                        : image.asObject(flaggedGid(), number("width", 0), number("height", 0), projection));
         return placement;
     }
 

@@ -35,7 +35,7 @@ public final class TiledReader {
         this.projection = first.projection();
     }
 
-/** Looks for a project in {@code projectFolders} folders, from the file's own upwards. */
+    /** Looks for a project in {@code projectFolders} folders, from the file's own upwards. */
     public static WorldMap read(SourceText text, int projectFolders, MapOptions options, MapLimits limits)
             throws IOException, MapException {
         TiledFiles files = new TiledFiles(limits);
@@ -51,7 +51,7 @@ public final class TiledReader {
 
     private List<TiledMap> readWorld(Tilesets.Loader tilesets) throws MapException {
         List<WorldFile.Entry> entries = new WorldFile(root, context).read();
-Element first = entries.get(0).map();
+        Element first = entries.get(0).map();
         Projection grid = new Projection(first);
         List<TiledMap> maps = new ArrayList<>();
         for (WorldFile.Entry entry : entries) {
@@ -62,19 +62,22 @@ Element first = entries.get(0).map();
                                 + " has " + grid.grid());
             }
             // The first tile of an isometric map is drawn half a tile further right for each of its rows.
-            double moreRows = grid.isIsometric() ? (double) (entry.map().integer("height") - first.integer("height")) : 0;
-            maps.add(new TiledMap(entry.map(), entry.x() + moreRows * grid.tileWidth() / 2, entry.y(), tilesets, context));
+            double moreRows =
+                    grid.isIsometric() ? (double) (entry.map().integer("height") - first.integer("height")) : 0;
+            maps.add(new TiledMap(
+                    entry.map(), entry.x() + moreRows * grid.tileWidth() / 2, entry.y(), tilesets, context));
         }
         return maps;
     }
 
     private WorldMap layOut(SourceText.Syntax syntax) throws MapException {
         MapOptions options = context.options();
-Warnings warnings = context.warnings();
-int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
+        Warnings warnings = context.warnings();
+        int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
         double cellInTiles = (double) cellSizeCm / options.tileSizeCm();
         double cellWidth = projection.stepX() * cellInTiles;
-        Raster raster = new Raster(terrainArea(cellWidth, cellSizeCm), cellWidth, projection.stepY() * cellInTiles, context.limits());
+        Raster raster = new Raster(
+                terrainArea(cellWidth, cellSizeCm), cellWidth, projection.stepY() * cellInTiles, context.limits());
         blockOutsideTheMaps(raster);
         Walls walls = new Walls(raster, options.firstTileWalkable());
         walls.add(maps);
@@ -104,7 +107,7 @@ int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
         TileArea area = TileArea.EMPTY;
         for (TiledMap map : maps) {
             area = area.union(map.projection().cellsOf(map.area(), map.root(), cellWidth));
-}
+        }
         if (projection.staggered() != null && area.isTooLarge()) {
             throw root.refuse("its " + projection.orientation() + " tiles need a ground of " + area.width() + " x "
                     + area.height() + " cells of " + cellSizeCm + " cm, over the limit of " + Terrain.MAX_TILES
@@ -151,6 +154,10 @@ int cellSizeCm = projection.cellSizeCm(options.tileSizeCm());
         }
         all.checkSize(root.where());
         return TileLayout.staggered(
-                all, grid, projection.offset(first.root()), projection.stepX(), context.options().tileSizeCm() / 100.0);
+                all,
+                grid,
+                projection.offset(first.root()),
+                projection.stepX(),
+                context.options().tileSizeCm() / 100.0);
     }
 }

@@ -72,8 +72,8 @@ final class Tilesets {
         private final Map<String, Boolean> collidesByClass = new HashMap<>();
 
         Loader(TiledContext context) {
-this.context = context;
-}
+            this.context = context;
+        }
 
         Tilesets of(Element owner) throws MapException {
             Tilesets known = byOwner.get(owner);
@@ -92,7 +92,8 @@ this.context = context;
                 }
                 // A source that starts with ":/" is built into the editor, as its automapping tiles are.
                 boolean external = entry.has("source") && !entry.text("source").startsWith(":/");
-                byFirstGid.put((int) firstGid, read(external ? context.files().follow(entry, "source", "tileset") : entry));
+                byFirstGid.put(
+                        (int) firstGid, read(external ? context.files().follow(entry, "source", "tileset") : entry));
             }
             Tilesets tilesets = new Tilesets(byFirstGid);
             byOwner.put(owner, tilesets);
@@ -103,10 +104,11 @@ this.context = context;
             Tileset tileset = byRoot.get(root);
             if (tileset == null) {
                 TileImage image = TileImage.of(root);
-                tileset = new Tileset( TileInfo.plain(image), new Int2ObjectOpenHashMap<>(0));
+                tileset = new Tileset(TileInfo.plain(image), new Int2ObjectOpenHashMap<>(0));
                 Element grid = root.child("grid");
                 for (Element tile : root.children("tile")) {
-                    tileset.tiles.merge((int) tile.integer("id"), readTile(tile, image.forTile(tile), grid), TileInfo::merge);
+                    tileset.tiles.merge(
+                            (int) tile.integer("id"), readTile(tile, image.forTile(tile), grid), TileInfo::merge);
                 }
                 byRoot.put(root, tileset);
             }
@@ -131,7 +133,12 @@ this.context = context;
                     .reduce(Rectangle2D::createUnion)
                     .orElse(TileInfo.NONE.shapeBounds);
             return new TileInfo(
-                    collides(tile), List.copyOf(shapes), shapeBounds, image, tile.className(), tile.child("properties"));
+                    collides(tile),
+                    List.copyOf(shapes),
+                    shapeBounds,
+                    image,
+                    tile.className(),
+                    tile.child("properties"));
         }
 
         /** A tileset with an isometric grid has its shapes drawn on that, with one cell at the bottom of the image. */
@@ -189,8 +196,7 @@ this.context = context;
                 : tilesets[index].tiles.getOrDefault(gid - firstGids[index], tilesets[index].plain);
     }
 
-boolean isFirstTile(int gid) {
+    boolean isFirstTile(int gid) {
         return Arrays.binarySearch(firstGids, gid) >= 0;
     }
-
-    }
+}

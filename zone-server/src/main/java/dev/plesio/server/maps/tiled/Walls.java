@@ -33,7 +33,6 @@ final class Walls {
     Walls(Raster raster, boolean firstTileWalkable) {
         this.raster = raster;
         this.firstTileWalkable = firstTileWalkable;
-        
     }
 
     List<Convention> conventions() {
@@ -55,8 +54,9 @@ final class Walls {
                 cells.brush.sealCorners(cells.chunk.area());
             }
         }
-        List<Obstacle> obstacles = maps.stream().flatMap(map -> map.obstacles().stream()).toList();
-draw(obstacles, raster::fill);
+        List<Obstacle> obstacles =
+                maps.stream().flatMap(map -> map.obstacles().stream()).toList();
+        draw(obstacles, raster::fill);
         for (Cells cells : layers) {
             if (cells.anyShaped) {
                 cells.chunk.forEachCell(cells::drawShapes);
@@ -75,7 +75,7 @@ draw(obstacles, raster::fill);
         }
     }
 
-private Outline place(Outline shape, AffineTransform placement, Element source) throws MapException {
+    private Outline place(Outline shape, AffineTransform placement, Element source) throws MapException {
         raster.limits().spendFillSteps(PLACING_STEPS + shape.edges(), source);
         return shape.transformed(placement);
     }
@@ -86,20 +86,19 @@ private Outline place(Outline shape, AffineTransform placement, Element source) 
         private final Tilesets tilesets;
         private final Projection projection;
         private final TileBrush brush;
-        
+
         private boolean anyWhole;
         private boolean anyShaped;
 
         private int lastGid;
         private Tilesets.TileInfo tile = Tilesets.TileInfo.NONE;
         private boolean byLayer;
-        
-/** Whether the tile blocks its whole cell. */
-private boolean whole;
 
-/** Whether its shapes or its image have to be rasterised. */
-private boolean shaped;
+        /** Whether the tile blocks its whole cell. */
+        private boolean whole;
 
+        /** Whether its shapes or its image have to be rasterised. */
+        private boolean shaped;
 
         private boolean recorded;
 
@@ -108,7 +107,6 @@ private boolean shaped;
             this.tilesets = map.tilesets();
             this.projection = map.projection();
             this.brush = TileBrush.of(chunk.layer(), projection, raster);
-            
         }
 
         void blockWhole(long x, long y, int flaggedGid) throws MapException {
@@ -141,9 +139,9 @@ private boolean shaped;
          * how tall a thing is, so without shapes it blocks only its own cell.
          */
         private void selectTile(int flaggedGid) {
-if (flaggedGid == lastGid) {
-return;
-}
+            if (flaggedGid == lastGid) {
+                return;
+            }
             int gid = flaggedGid & Tilesets.ID_BITS;
             lastGid = flaggedGid;
             recorded = false;

@@ -26,7 +26,7 @@ final class WorldFile {
     }
 
     List<Entry> read() throws MapException {
-for (Element map : world.children("map")) {
+        for (Element map : world.children("map")) {
             if (!map.has("fileName")) {
                 throw map.refuse("this map has no fileName");
             }
@@ -36,8 +36,9 @@ for (Element map : world.children("map")) {
         List<String> names = patterns.isEmpty() ? List.of() : namesBeside();
         for (Element pattern : patterns) {
             if (!addMatches(pattern, names)) {
-                context.warnings().add(
-                        "the pattern " + Printable.quote(pattern.text("regexp")) + " fits no file beside the world");
+                context.warnings()
+                        .add("the pattern " + Printable.quote(pattern.text("regexp"))
+                                + " fits no file beside the world");
             }
         }
         if (entries.isEmpty()) {

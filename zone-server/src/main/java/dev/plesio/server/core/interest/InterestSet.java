@@ -103,21 +103,21 @@ final class InterestSet {
 
     /**
      * Removes the entities beyond the outer radius, and then finds those within the inner one that are not in the set.
-     * Returns whether it has removed any.
+     * Returns whether it has removed any. A {@code Vec3} as the centre would have to be allocated for every scan.
      */
-    boolean scan(Vec3 centre, double innerM, double outerM, Consumer<ReplicatedEntity> onFound) {
+    boolean scan(double x, double y, double innerM, double outerM, Consumer<ReplicatedEntity> onFound) {
         int removedBefore = removed.size();
         grid.beginSearch();
         for (int handle = 0; handle < handleCount; handle++) {
             int slot = slots[handle];
             if (slot != SpatialGrid.NONE) {
                 grid.skip(slot);
-                if (grid.distanceSquared(slot, centre.x(), centre.y()) > outerM * outerM) {
+                if (grid.distanceSquared(slot, x, y) > outerM * outerM) {
                     remove(handle);
                 }
             }
         }
-        grid.forEachWithin(centre.x(), centre.y(), innerM, onFound);
+        grid.forEachWithin(x, y, innerM, onFound);
         return removed.size() > removedBefore;
     }
 

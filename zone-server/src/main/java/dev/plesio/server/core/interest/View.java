@@ -134,7 +134,7 @@ public final class View {
         scannedFromX = centre.x();
         scannedFromY = centre.y();
         double outerM = world.viewRadiusM() + world.viewMarginM();
-        if (interestSet.scan(centre, world.viewRadiusM(), outerM, entity -> add(entity, nowMs))) {
+        if (interestSet.scan(scannedFromX, scannedFromY, world.viewRadiusM(), outerM, entity -> add(entity, nowMs))) {
             notePending(nowMs);
         }
     }

@@ -34,20 +34,20 @@ final class PlayerSpawner {
             Saves.Character saved,
             GameplayState loaded,
             @Nullable EntityState last,
-            WorldConfig rules,
+            WorldConfig config,
             long nowMs) {
         long id = login.grant().character();
         Vec3 asked = login.grant().isResume() && saved.hasPose() ? null : login.spawn();
         boolean returns = asked == null
                 && saved.hasPose()
-                && isOnMap(saved.getMap(), SaveCodec.standing(saved.getPose(), nowMs), rules);
+                && isOnMap(saved.getMap(), SaveCodec.standing(saved.getPose(), nowMs), config);
         Motion standing = returns
                 ? SaveCodec.standing(saved.getPose(), nowMs)
                 : Motion.standing(
                                 nowMs,
-                                asked != null ? asked : rules.spawnPoints().placeFor(id))
+                                asked != null ? asked : config.spawnPoints().placeFor(id))
                         .rounded();
-        ZoneKey zone = rules.info()
+        ZoneKey zone = config.info()
                 .grid()
                 .zoneAt(standing.position())
                 .in(returns ? new WorldKey(saved.getMap(), saved.getInstance()) : WorldKey.MAIN);
@@ -61,7 +61,7 @@ final class PlayerSpawner {
                     id,
                     nowMs,
                     zone,
-                    VerifierState.fresh(standing, rules.info().rules()),
+                    VerifierState.fresh(standing, config.info().rules()),
                     MovementConstraintHistory.USUAL,
                     0,
                     null,
@@ -79,16 +79,17 @@ final class PlayerSpawner {
      * The next place to try for an avatar that cannot join where it is: the entrance of its instance, and then a spawn
      * point.
      */
-    static EntityState elsewhere(EntityState misplaced, Saves.Character saved, WorldConfig rules, long nowMs) {
+    static EntityState elsewhere(EntityState misplaced, Saves.Character saved, WorldConfig config, long nowMs) {
         WorldKey world = misplaced.zone().world();
         Optional<Motion> entrance =
                 world.isInstance() && misplaced.gameplay().refs().placedMs() != ANY_TIME
-                        ? entranceOf(world.map(), saved, rules, nowMs)
+                        ? entranceOf(world.map(), saved, config, nowMs)
                         : Optional.empty();
         Motion standing = entrance.orElseGet(
-                () -> Motion.standing(nowMs, rules.spawnPoints().placeFor(misplaced.id()))
+                () -> Motion.standing(nowMs, config.spawnPoints().placeFor(misplaced.id()))
                         .rounded());
-        ZoneKey zone = rules.info().grid().zoneAt(standing.position()).in(entrance.isPresent() ? world : WorldKey.MAIN);
+        ZoneKey zone =
+                config.info().grid().zoneAt(standing.position()).in(entrance.isPresent() ? world : WorldKey.MAIN);
         return misplaced
                 .with(placedAt(
                         misplaced.gameplay().in(GameplayState.Phase.JOINING), entrance.isPresent() ? ANY_TIME : 0))
@@ -96,14 +97,14 @@ final class PlayerSpawner {
                 .handedTo(zone, nowMs);
     }
 
-    private static Optional<Motion> entranceOf(String map, Saves.Character saved, WorldConfig rules, long nowMs) {
+    private static Optional<Motion> entranceOf(String map, Saves.Character saved, WorldConfig config, long nowMs) {
         Optional<Motion> entrance = saved.hasEntrance()
                 ? Optional.of(SaveCodec.standing(saved.getEntrance(), nowMs))
-                : rules.maps().gameMap(map).places().stream()
+                : config.maps().gameMap(map).places().stream()
                         .filter(place -> place.is(ENTRANCE))
                         .findFirst()
                         .map(place -> Motion.standing(nowMs, place.centre()).rounded());
-        return entrance.filter(standing -> isOnMap(map, standing, rules));
+        return entrance.filter(standing -> isOnMap(map, standing, config));
     }
 
     private static GameplayState placedAt(GameplayState gameplay, long timeMs) {
@@ -114,9 +115,9 @@ final class PlayerSpawner {
      * The map may have been changed or removed since the save. Only the zone can tell whether the ground is open, since
      * it has the doors.
      */
-    private static boolean isOnMap(String map, Motion standing, WorldConfig rules) {
-        return standing.position().z() <= rules.info().rules().maxHeightM()
-                && rules.maps().gameMaps().stream()
+    private static boolean isOnMap(String map, Motion standing, WorldConfig config) {
+        return standing.position().z() <= config.info().rules().maxHeightM()
+                && config.maps().gameMaps().stream()
                         .anyMatch(gameMap ->
                                 gameMap.name().equals(map) && gameMap.terrain().contains(standing.position()));
     }

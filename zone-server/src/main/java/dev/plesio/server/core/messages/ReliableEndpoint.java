@@ -101,9 +101,7 @@ public final class ReliableEndpoint {
         if (state.lingerUntilMs <= nowMs) {
             state.lingerUntilMs = StateMachine.NEVER;
         }
-        for (int retries = state.senders.retryIfDue(nowMs, this::transmit); retries > 0; retries--) {
-            counters.count(Counters.Event.RETRIES);
-        }
+        counters.add(Counters.Event.RETRIES, state.senders.retryIfDue(nowMs, this::transmit));
     }
 
     /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */

@@ -10,6 +10,7 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.reliable.ReceiverTable;
 import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.reliable.ReliableSender;
+import dev.plesio.server.core.reliable.ReplayBuffer;
 import dev.plesio.server.core.reliable.SenderTable;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -40,6 +41,9 @@ final class PlayerMessaging extends PlayerPart {
     /** Backpressure: while this much waits for the connection, other players' messages are not acknowledged. */
     private static final int BUSY_BYTES = 256 << 10;
 
+    /** Half of what may wait for a connection, so that a resume can queue all of it at once. */
+    private static final int RESUME_BYTES = 512 << 10;
+
     /** All that migrates with the player. */
     static final class State {
         private final ReliableReceiver fromAvatar = new ReliableReceiver();
@@ -50,8 +54,12 @@ final class PlayerMessaging extends PlayerPart {
         /** Null while the client has no connection. */
         private @Nullable ClientStream toClient;
 
-        /** Null while the player is offline, so that no client can resume. */
-        private @Nullable ResumeBuffer resumeBuffer;
+        /**
+         * The messages that the client is not known to have read. The connection's acknowledgement does not prove that
+         * much, since the socket may break after it; the client's next pong does. Null while the player is offline, so
+         * that no client can resume.
+         */
+        private @Nullable ReplayBuffer<ClientMessage> resumeBuffer;
 
         private long lastToClient;
     }
@@ -72,26 +80,26 @@ final class PlayerMessaging extends PlayerPart {
     /** From now on, messages for the client go to this session. It gets no earlier ones. */
     void open(Session session) {
         state.toClient = new ClientStream(session);
-        state.resumeBuffer = new ResumeBuffer(0);
+        state.resumeBuffer = new ReplayBuffer<>(RESUME_BYTES, 0);
     }
 
     /** Like {@link #open}, for a session whose earlier messages were lost in a crash of this actor. */
     void reopen(Session session, long nowMs) {
         state.lastToClient = Math.max(state.lastToClient, SequenceNumbers.before(nowMs));
         state.toClient = new ClientStream(session);
-        state.resumeBuffer = new ResumeBuffer(state.lastToClient);
+        state.resumeBuffer = new ReplayBuffer<>(RESUME_BYTES, state.lastToClient);
     }
 
     /** Like {@link #open}, but first sends the messages after {@code lastRead}. Returns false if some are lost. */
     boolean resumeSession(Session session, long lastRead, long nowMs) {
-        ResumeBuffer buffer = state.resumeBuffer;
+        ReplayBuffer<ClientMessage> buffer = state.resumeBuffer;
         if (buffer == null) {
             open(session);
             return false;
         }
         buffer.acknowledge(lastRead);
         state.toClient = new ClientStream(session);
-        buffer.unread().forEach(state.toClient.sender::add);
+        buffer.after(lastRead).forEach(state.toClient.sender::add);
         flushToClient(nowMs);
         return buffer.isCompleteAfter(lastRead);
     }

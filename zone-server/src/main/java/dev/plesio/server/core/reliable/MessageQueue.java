@@ -5,17 +5,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Messages in the order of their sequence numbers, and their total size. */
-public final class MessageQueue<T extends Sequenced> {
+final class MessageQueue<T extends Sequenced> {
     private final ArrayDeque<T> messages = new ArrayDeque<>(0);
     private int bytes;
 
-    public void add(T message) {
+    void add(T message) {
         messages.add(message);
         bytes += message.bytes();
     }
 
     /** Removes the messages with this number or a lower one, and returns how many those were. */
-    public int removeUpTo(long number) {
+    int removeUpTo(long number) {
         int before = messages.size();
         while (!messages.isEmpty() && messages.getFirst().number() <= number) {
             bytes -= messages.removeFirst().bytes();
@@ -23,17 +23,17 @@ public final class MessageQueue<T extends Sequenced> {
         return before - messages.size();
     }
 
-    public void clear() {
+    void clear() {
         messages.clear();
         bytes = 0;
     }
 
     /** The oldest message. The queue must not be empty. */
-    public T first() {
+    T first() {
         return messages.getFirst();
     }
 
-    public List<T> toList() {
+    List<T> toList() {
         return List.copyOf(messages);
     }
 
@@ -54,15 +54,15 @@ public final class MessageQueue<T extends Sequenced> {
         return batch;
     }
 
-    public int size() {
+    int size() {
         return messages.size();
     }
 
-    public int bytes() {
+    int bytes() {
         return bytes;
     }
 
-    public boolean isEmpty() {
+    boolean isEmpty() {
         return messages.isEmpty();
     }
 }

@@ -8,6 +8,8 @@ import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.reliable.ReceiverTable;
+import dev.plesio.server.core.reliable.ReplayBuffer;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.replication.LoopSubscribers;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -22,16 +24,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * One channel of the global broadcast list, such as a chat room. It puts what is published into one order, and sends
  * one copy to each node that has a member. A channel has no state to take a snapshot of, so a gateway loop that has
- * missed messages gets them from the {@link ChannelHistory}.
+ * missed messages gets them from its history.
  */
 public final class ChannelActor implements Migratable<ToChannel> {
+    private static final long HISTORY_MS = 30_000;
+    private static final int HISTORY_BYTES = 4 << 20;
     private static final long TRIM_EVERY_MS = 5_000;
 
     public static final class State {
-        private final ChannelHistory history = new ChannelHistory();
+        private final ReplayBuffer<ClientMessage> history = new ReplayBuffer<>(HISTORY_BYTES, 0);
         private final LoopSubscribers subscribers = new LoopSubscribers();
         private final ReceiverTable<Long> publishers = new ReceiverTable<>();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
+        /** The sequence number of the newest message, even if that has been dropped. */
+        private long newest;
     }
 
     private final State state;
@@ -81,7 +87,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
     public void wake(long nowMs) {
         trimMs = nowMs + TRIM_EVERY_MS;
         state.subscribers.expire(nowMs);
-        state.history.trim(nowMs);
+        trimHistory(nowMs);
         enforceQuota(nowMs);
     }
 
@@ -117,19 +123,32 @@ public final class ChannelActor implements Migratable<ToChannel> {
     }
 
     private void broadcast(List<ClientMessage> messages, long nowMs) {
-        long previous = state.history.newest();
-        messages.replaceAll(message -> state.history.append(message, nowMs));
+        long previous = state.newest;
+        messages.replaceAll(message -> append(message, nowMs));
         ToLoop batch = new ToLoop.ChannelMessages(name, previous, messages);
         state.subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, batch));
-        state.history.trim(nowMs);
+        trimHistory(nowMs);
+    }
+
+    /** Returns the message with its sequence number in this channel. */
+    private ClientMessage append(ClientMessage message, long nowMs) {
+        ClientMessage sequenced = message.after(state.newest, nowMs);
+        state.newest = sequenced.number();
+        state.history.add(sequenced);
+        return sequenced;
+    }
+
+    private void trimHistory(long nowMs) {
+        // A sequence number also tells when it was given.
+        state.history.dropBefore(SequenceNumbers.before(nowMs - HISTORY_MS));
     }
 
     private void sendMissed(ToChannel.Subscribe subscribe) {
         long previous = subscribe.after();
-        if (previous >= state.history.newest()) {
+        if (previous >= state.newest) {
             return;
         }
-        if (state.history.hasDroppedAnyAfter(previous)) {
+        if (!state.history.isCompleteAfter(previous)) {
             counters.count(Counters.Event.LETTERS_LOST);
         }
         for (List<ClientMessage> batch : Batches.of(state.history.after(previous), ClientMessage::bytes)) {
@@ -154,7 +173,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
                     "A published message",
                     "it is not kept for latecomers, since this node has its limit of channels like " + name
                             + " that nobody is in");
-            state.history.dropAll();
+            state.history.dropBefore(Long.MAX_VALUE);
         }
     }
 

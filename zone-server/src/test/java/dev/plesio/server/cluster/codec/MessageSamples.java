@@ -9,7 +9,9 @@ import java.lang.reflect.WildcardType;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ final class MessageSamples {
     private final Collection<Class<?>> registered;
     private final boolean sparse;
     private final Deque<Class<?>> underWay = new ArrayDeque<>();
+    private final Map<TypeVariable<?>, Type> typeArguments = new HashMap<>();
     private int values;
 
     private MessageSamples(Collection<Class<?>> registered, boolean sparse) {
@@ -51,9 +54,13 @@ final class MessageSamples {
         if (declared instanceof ParameterizedType generic && generic.getRawType() == List.class) {
             return sparse ? List.of() : List.of(valueOf(generic.getActualTypeArguments()[0]));
         } else if (declared instanceof ParameterizedType generic) {
+            TypeVariable<?>[] variables = ((Class<?>) generic.getRawType()).getTypeParameters();
+            for (int i = 0; i < variables.length; i++) {
+                typeArguments.put(variables[i], generic.getActualTypeArguments()[i]);
+            }
             return valueOf(generic.getRawType());
         } else if (declared instanceof TypeVariable<?> variable) {
-            return valueOf(variable.getBounds()[0]);
+            return valueOf(typeArguments.getOrDefault(variable, variable.getBounds()[0]));
         } else if (declared instanceof WildcardType wildcard) {
             return valueOf(wildcard.getUpperBounds()[0]);
         }

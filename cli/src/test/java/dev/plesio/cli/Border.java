@@ -12,6 +12,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.lang.ArchRule;
+import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -29,17 +30,23 @@ enum Border {
     BOTS_KNOW_NO_SERVER,
     SERVER_KNOWS_NO_CLIENT,
     EXAMPLES_USE_ONLY_THE_PUBLIC_API,
-    RULES_KNOW_NO_SHELL,
+    CORE_KNOWS_NO_ADAPTER,
     CLI_STAYS_OUT_OF_THE_SERVER,
     PEKKO_AND_KRYO_STAY_IN_CLUSTER,
     NETTY_STAYS_AT_THE_SOCKETS,
-    RULES_DO_NO_IO,
-    RULES_START_NO_THREAD,
-    RULES_READ_NO_CLOCK,
-    RULES_USE_NO_UNSEEDED_RANDOMNESS;
+    CORE_DOES_NO_IO,
+    CORE_STARTS_NO_THREAD,
+    CORE_READS_NO_CLOCK,
+    CORE_USES_NO_UNSEEDED_RANDOMNESS,
+    STREAMS_KNOW_NO_PAYLOAD,
+    ZONE_MEETS_OTHERS_BY_MESSAGE,
+    PLAYER_MEETS_OTHERS_BY_MESSAGE,
+    SESSION_MEETS_ACTORS_BY_MESSAGE,
+    SHARED_CODE_KNOWS_NO_ACTOR,
+    CLIENT_INTERNALS_STAY_INSIDE;
 
     /** The plain state machines, which a simulation must be able to replay from a seed. */
-    private static final String[] RULES = {"protocol", "game", "server.core", "server.saves", "server.tickets"};
+    private static final String[] CORE = {"protocol", "game", "server.core", "server.saves", "server.tickets"};
 
     ArchRule rule() {
         return switch (this) {
@@ -49,7 +56,28 @@ enum Border {
             case SERVER_KNOWS_NO_CLIENT -> forbid(in("server"), outside("server", "game", "protocol"));
             case EXAMPLES_USE_ONLY_THE_PUBLIC_API ->
                 forbid(in("examples"), outside("examples", "game", "client", "protocol"));
-            case RULES_KNOW_NO_SHELL -> forbid(in(RULES), outside(RULES));
+            case CORE_KNOWS_NO_ADAPTER -> forbid(in(CORE), outside(CORE));
+            case STREAMS_KNOW_NO_PAYLOAD ->
+                forbid(
+                        core("reliable", "replication"),
+                        outside(
+                                "server.core.reliable",
+                                "server.core.replication",
+                                "server.core.runtime",
+                                "protocol.terrain"));
+            case ZONE_MEETS_OTHERS_BY_MESSAGE -> forbid(core("zone"), core("player", "social", "session", "interest"));
+            // A player actor has its avatar's tracker, as a zone has those of its NPCs.
+            case PLAYER_MEETS_OTHERS_BY_MESSAGE ->
+                forbid(
+                        core("player", "social"),
+                        core("zone", "session", "interest").and(not(belongToAnyOf(EntityTracker.class))));
+            case SESSION_MEETS_ACTORS_BY_MESSAGE ->
+                forbid(core("session", "interest"), core("zone", "player", "social"));
+            case SHARED_CODE_KNOWS_NO_ACTOR ->
+                forbid(
+                        core("runtime", "messages", "entity", "persistence", "rules"),
+                        core("zone", "player", "social", "session", "interest"));
+            case CLIENT_INTERNALS_STAY_INSIDE -> forbid(outside("client"), in("client.internal"));
             case CLI_STAYS_OUT_OF_THE_SERVER ->
                 forbid(
                         in("cli"),
@@ -63,22 +91,21 @@ enum Border {
                         outside("server.gateway", "server.admin", "server.http", "client.net"),
                         resideInAPackage("io.netty.."));
             // Generated messages and TextDecoder read a stream that they are handed, and open none.
-            case RULES_DO_NO_IO ->
+            case CORE_DOES_NO_IO ->
                 forbid(
-                        in(RULES)
-                                .and(outside(
-                                        "protocol.v1",
-                                        "protocol.options",
-                                        "protocol.probes",
-                                        "protocol.text",
-                                        "server.saves.v1",
-                                        "server.tickets.v1")),
+                        in(CORE).and(outside(
+                                "protocol.v1",
+                                "protocol.options",
+                                "protocol.probes",
+                                "protocol.text",
+                                "server.saves.v1",
+                                "server.tickets.v1")),
                         io());
-            case RULES_START_NO_THREAD ->
-                forbid(in(RULES), threads(), members(".*\\.parallel(Stream|Sort|Prefix|SetAll)?\\(.*"));
-            case RULES_READ_NO_CLOCK ->
+            case CORE_STARTS_NO_THREAD ->
+                forbid(in(CORE), threads(), members(".*\\.parallel(Stream|Sort|Prefix|SetAll)?\\(.*"));
+            case CORE_READS_NO_CLOCK ->
                 forbid(
-                        in(RULES),
+                        in(CORE),
                         resideInAPackage("java.lang.management.."),
                         members(
                                 "java.lang.System.(nanoTime|currentTimeMillis)\\(.*",
@@ -86,9 +113,9 @@ enum Border {
                                 "java.time.(Clock|InstantSource)\\..*",
                                 "java.util.(Date|GregorianCalendar).<init>\\(\\)",
                                 "java.util.Calendar.getInstance\\(.*"));
-            case RULES_USE_NO_UNSEEDED_RANDOMNESS ->
+            case CORE_USES_NO_UNSEEDED_RANDOMNESS ->
                 forbid(
-                        in(RULES),
+                        in(CORE),
                         assignableTo("java.security.SecureRandom")
                                 .or(assignableTo("java.util.concurrent.ThreadLocalRandom")),
                         members(
@@ -120,6 +147,10 @@ enum Border {
     private static DescribedPredicate<JavaClass> in(String... packages) {
         return resideInAnyPackage(
                 Arrays.stream(packages).map(name -> "dev.plesio." + name + "..").toArray(String[]::new));
+    }
+
+    private static DescribedPredicate<JavaClass> core(String... packages) {
+        return in(Arrays.stream(packages).map(name -> "server.core." + name).toArray(String[]::new));
     }
 
     /** The rest of Plesio. */

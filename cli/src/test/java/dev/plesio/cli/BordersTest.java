@@ -26,26 +26,32 @@ class BordersTest {
             BOTS_KNOW_NO_SERVER              | bots.measure         | new dev.plesio.server.core.runtime.Counters()
             SERVER_KNOWS_NO_CLIENT           | server.node          | dev.plesio.client.Login.guest("ann")
             EXAMPLES_USE_ONLY_THE_PUBLIC_API | examples.arena       | new dev.plesio.server.core.runtime.Counters()
-            RULES_KNOW_NO_SHELL              | server.core.zone     | dev.plesio.server.gateway.Gateway.class
+            CORE_KNOWS_NO_ADAPTER            | server.core.zone     | dev.plesio.server.gateway.Gateway.class
             CLI_STAYS_OUT_OF_THE_SERVER      | cli                  | new dev.plesio.server.core.runtime.Counters()
             PEKKO_AND_KRYO_STAY_IN_CLUSTER   | protocol.motion      | org.apache.pekko.Done.getInstance()
             PEKKO_AND_KRYO_STAY_IN_CLUSTER   | server.core.zone     | org.apache.pekko.Done.getInstance()
             PEKKO_AND_KRYO_STAY_IN_CLUSTER   | server.gateway       | new com.esotericsoftware.kryo.Kryo()
             NETTY_STAYS_AT_THE_SOCKETS       | protocol.wire        | io.netty.buffer.Unpooled.buffer()
             NETTY_STAYS_AT_THE_SOCKETS       | server.core.interest | io.netty.buffer.Unpooled.buffer()
-            RULES_DO_NO_IO                   | protocol.terrain     | java.nio.file.Files.size(null)
-            RULES_DO_NO_IO                   | server.core.session  | new java.net.Socket()
-            RULES_DO_NO_IO                   | server.core.zone     | System.out.printf("")
-            RULES_START_NO_THREAD            | server.core.zone     | new Thread()
-            RULES_START_NO_THREAD            | server.core.interest | java.util.List.of().parallelStream()
-            RULES_START_NO_THREAD            | server.core.session  | java.util.concurrent.ForkJoinPool.commonPool()
-            RULES_READ_NO_CLOCK              | server.core.zone     | System.currentTimeMillis()
-            RULES_READ_NO_CLOCK              | server.core.interest | (java.util.function.LongSupplier) System::nanoTime
-            RULES_READ_NO_CLOCK              | server.core.session  | java.time.Instant.now()
-            RULES_USE_NO_UNSEEDED_RANDOMNESS | server.core.zone     | new java.util.SplittableRandom()
-            RULES_USE_NO_UNSEEDED_RANDOMNESS | server.core.interest | Math.random()
-            RULES_USE_NO_UNSEEDED_RANDOMNESS | server.core.session  | java.util.UUID.randomUUID()
-            RULES_USE_NO_UNSEEDED_RANDOMNESS | protocol.terrain     | java.util.concurrent.ThreadLocalRandom.current()
+            CORE_DOES_NO_IO                  | protocol.terrain     | java.nio.file.Files.size(null)
+            CORE_DOES_NO_IO                  | server.core.session  | new java.net.Socket()
+            CORE_DOES_NO_IO                  | server.core.zone     | System.out.printf("")
+            CORE_STARTS_NO_THREAD            | server.core.zone     | new Thread()
+            CORE_STARTS_NO_THREAD            | server.core.interest | java.util.List.of().parallelStream()
+            CORE_STARTS_NO_THREAD            | server.core.session  | java.util.concurrent.ForkJoinPool.commonPool()
+            CORE_READS_NO_CLOCK              | server.core.zone     | System.currentTimeMillis()
+            CORE_READS_NO_CLOCK              | server.core.interest | (java.util.function.LongSupplier) System::nanoTime
+            CORE_READS_NO_CLOCK              | server.core.session  | java.time.Instant.now()
+            CORE_USES_NO_UNSEEDED_RANDOMNESS | server.core.zone     | new java.util.SplittableRandom()
+            CORE_USES_NO_UNSEEDED_RANDOMNESS | server.core.interest | Math.random()
+            CORE_USES_NO_UNSEEDED_RANDOMNESS | server.core.session  | java.util.UUID.randomUUID()
+            CORE_USES_NO_UNSEEDED_RANDOMNESS | protocol.terrain     | java.util.concurrent.ThreadLocalRandom.current()
+            STREAMS_KNOW_NO_PAYLOAD          | server.core.reliable | dev.plesio.server.core.entity.Ghost.class
+            ZONE_MEETS_OTHERS_BY_MESSAGE     | server.core.zone     | dev.plesio.server.core.player.PlayerActor.class
+            PLAYER_MEETS_OTHERS_BY_MESSAGE   | server.core.player   | dev.plesio.server.core.zone.ZoneActor.class
+            SESSION_MEETS_ACTORS_BY_MESSAGE  | server.core.session  | dev.plesio.server.core.zone.ZoneActor.class
+            SHARED_CODE_KNOWS_NO_ACTOR       | server.core.entity   | dev.plesio.server.core.zone.ZoneActor.class
+            CLIENT_INTERNALS_STAY_INSIDE     | bots.bot             | dev.plesio.client.internal.net.Connection.class
             """.lines()
             .map(line -> line.split(" *\\| *", -1))
             .map(cells -> new Breach(Border.valueOf(cells[0]), cells[1], cells[2]))

@@ -7,7 +7,6 @@ import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.ActorSnapshot;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Migratable;
@@ -16,20 +15,25 @@ import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.social.ChannelActor;
 import dev.plesio.server.core.social.GroupActor;
 import dev.plesio.server.core.zone.ZoneActor;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Builds the four kinds of actor for one node, real or simulated, each inside the {@link Migration} that runs it. */
 public final class ActorFactory {
+    /** The state of each kind of actor. The snapshot codec finds all other classes by following their fields. */
+    public static final List<Class<?>> STATES =
+            List.of(ZoneActor.State.class, PlayerActor.State.class, GroupActor.State.class, ChannelActor.State.class);
+
     private final WorldConfig config;
     private final MessageBus bus;
-    private final ActorSnapshot.Codec codec;
+    private final Migration.Codec codec;
     private final Counters counters;
     private final LongSupplier clock;
 
     public ActorFactory(
-            WorldConfig config, MessageBus bus, ActorSnapshot.Codec codec, Counters counters, LongSupplier clock) {
+            WorldConfig config, MessageBus bus, Migration.Codec codec, Counters counters, LongSupplier clock) {
         this.config = config;
         this.bus = bus;
         this.codec = codec;

@@ -26,16 +26,19 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.entity.Locomotion;
+import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.LocalEvent;
+import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.PendingClientMessage;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
@@ -47,14 +50,11 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
-import dev.plesio.server.core.player.AttachResult;
-import dev.plesio.server.core.player.LoginGrant;
-import dev.plesio.server.core.player.Session;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.ZoneRange;
-import dev.plesio.server.core.zone.MovementConstraintHistory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,9 +62,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Every type that can be in a message between nodes. Kryo refuses any other. */
-final class MessageTypes {
+public final class MessageTypes {
     /** A type's id is its index here, so new types go at the end. */
-    static final List<Class<?>> ALL = List.of(
+    public static final List<Class<?>> ALL = List.of(
             byte[].class,
             Vec3.class,
             ZoneKey.class,
@@ -235,7 +235,7 @@ final class MessageTypes {
 
     private MessageTypes() {}
 
-    static void register(Kryo kryo) {
+    public static void register(Kryo kryo) {
         for (int i = 0; i < ALL.size(); i++) {
             Class<?> type = ALL.get(i);
             Optional<RecordCodec> codec = CODECS.get(i);

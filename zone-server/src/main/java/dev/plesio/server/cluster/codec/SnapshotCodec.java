@@ -9,14 +9,14 @@ import com.esotericsoftware.kryo.util.DefaultInstantiatorStrategy;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Prototypes;
-import dev.plesio.server.core.runtime.ActorSnapshot;
+import dev.plesio.server.core.runtime.Migration;
 import org.objenesis.strategy.StdInstantiatorStrategy;
 
 /**
  * Encodes the state of an actor that migrates. Kryo writes every field that is not {@code transient}, so none can be
  * forgotten. Safe for any thread.
  */
-public final class SnapshotCodec implements ActorSnapshot.Codec {
+public final class SnapshotCodec implements Migration.Codec {
     private static final int FIRST_ID = 1_000;
 
     private static final ThreadLocal<Kryo> KRYO = ThreadLocal.withInitial(SnapshotCodec::newKryo);

@@ -1,7 +1,7 @@
 package dev.plesio.server.cluster.codec;
 
 import com.google.protobuf.Message;
-import dev.plesio.server.core.runtime.ActorSnapshot;
+import dev.plesio.server.core.ActorFactory;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 final class SnapshotTypes {
     /** A type's id is its index here. */
-    static final List<Class<?>> ALL = reachableFrom(ActorSnapshot.TYPES);
+    static final List<Class<?>> ALL = reachableFrom(ActorFactory.STATES);
 
     private SnapshotTypes() {}
 

@@ -9,7 +9,6 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.persistence.store.Inventory;
-import dev.plesio.server.core.zone.MovementConstraintHistory;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,6 @@ package dev.plesio.server.core.messages;
 
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.entity.EntityState;
-import dev.plesio.server.core.player.AttachResult;
 import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.List;
 

@@ -5,8 +5,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
-import dev.plesio.server.core.player.LoginGrant;
-import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.runtime.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

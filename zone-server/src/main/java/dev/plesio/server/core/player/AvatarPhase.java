@@ -1,5 +1,6 @@
 package dev.plesio.server.core.player;
 
+import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.runtime.StateMachine;
 import org.jspecify.annotations.Nullable;
 

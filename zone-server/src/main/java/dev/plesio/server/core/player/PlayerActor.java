@@ -5,6 +5,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToConnection;
@@ -16,6 +17,7 @@ import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Migratable;
+import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.social.GroupViewCache;
@@ -40,10 +42,6 @@ import org.jspecify.annotations.Nullable;
  * that the client subscribes to.
  */
 public final class PlayerActor implements Migratable<ToPlayer> {
-    /**
-     * A connection repeats its {@link ToPlayer.Attach} as a keep-alive. After this long without one, it counts as lost.
-     */
-    public static final long LEASE_MS = 15_000;
 
     /** How long the actor stays after the avatar has left, so that a late message cannot bring that back. */
     private static final long IDLE_MS = 10_000;
@@ -111,7 +109,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         this.login =
                 new PlayerLogin(state.login, services, sessions, lifecycle, resync, tracker, messaging, persistence);
         if (state.expiryMs == 0) {
-            state.expiryMs = nowMs + LEASE_MS;
+            state.expiryMs = nowMs + Session.LEASE_MS;
         }
     }
 

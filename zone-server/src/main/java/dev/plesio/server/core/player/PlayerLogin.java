@@ -4,6 +4,8 @@ import dev.plesio.game.Parting;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.AttachResult;
+import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.persistence.store.Result;

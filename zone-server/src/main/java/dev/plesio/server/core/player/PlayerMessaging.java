@@ -16,6 +16,7 @@ import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

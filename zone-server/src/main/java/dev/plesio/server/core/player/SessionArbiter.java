@@ -3,11 +3,13 @@ package dev.plesio.server.core.player;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Envelope;
+import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
+import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +78,7 @@ final class SessionArbiter extends PlayerPart {
         if (state.waiting != null && state.waiting.grant().skippedLoginRule()) {
             state.waiting = attach;
         }
-        state.leaseEndMs = nowMs + PlayerActor.LEASE_MS;
+        state.leaseEndMs = nowMs + Session.LEASE_MS;
     }
 
     /** Ends the live session, if there is one. */

@@ -9,7 +9,6 @@ import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Request;
-import dev.plesio.server.core.player.Session;
 import java.util.Optional;
 import java.util.function.Supplier;
 

@@ -16,6 +16,13 @@ import org.jspecify.annotations.Nullable;
  * slow, the successor starts empty and recovers as after a crash.
  */
 public final class Migration<M, T extends Migratable<M>> implements StateMachine<M> {
+    /** Turns an actor's {@link Migratable#state} into a snapshot, and back. */
+    public interface Codec {
+        byte[] encode(Object state);
+
+        Object decode(byte[] snapshot);
+    }
+
     /** How long a snapshot is valid. An older one would bring back a state that has since been rebuilt without it. */
     public static final long LIFETIME_MS = 10_000;
 
@@ -48,7 +55,7 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     private final ActorAddress self;
     private final Builder<T> builder;
     private final MessageBus bus;
-    private final ActorSnapshot.Codec codec;
+    private final Codec codec;
     private final Counters counters;
     private final List<M> held = new ArrayList<>(0);
     private T actor;
@@ -57,12 +64,7 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     private long deadlineMs = NEVER;
 
     public Migration(
-            ActorAddress self,
-            Builder<T> builder,
-            MessageBus bus,
-            ActorSnapshot.Codec codec,
-            Counters counters,
-            long nowMs) {
+            ActorAddress self, Builder<T> builder, MessageBus bus, Codec codec, Counters counters, long nowMs) {
         this.self = self;
         this.builder = builder;
         this.actor = builder.build(null, nowMs);

@@ -5,7 +5,6 @@ import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.core.player.SpawnPoints;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 

@@ -4,7 +4,7 @@ import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Goodbye;
 import dev.plesio.server.core.entity.ConnectionInfo;
-import dev.plesio.server.core.player.LoginGrant;
+import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.core.session.login.Authenticator;
 import java.util.Optional;

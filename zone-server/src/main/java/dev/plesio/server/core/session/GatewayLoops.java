@@ -2,7 +2,7 @@ package dev.plesio.server.core.session;
 
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
-import dev.plesio.server.core.player.Session;
+import dev.plesio.server.core.runtime.Session;
 
 /** Delivers the cluster's messages to a node's gateway loops. Thread-safe, and never blocks. */
 public interface GatewayLoops {

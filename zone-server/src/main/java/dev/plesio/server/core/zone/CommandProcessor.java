@@ -13,6 +13,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.rules.runtime.RuleRunner;

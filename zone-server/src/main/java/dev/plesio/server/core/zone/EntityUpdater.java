@@ -11,6 +11,7 @@ import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import java.util.List;

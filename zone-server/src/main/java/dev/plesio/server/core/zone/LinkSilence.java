@@ -6,6 +6,7 @@ import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.runtime.StateMachine;
 
 /**

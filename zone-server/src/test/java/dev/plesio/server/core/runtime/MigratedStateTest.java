@@ -54,7 +54,7 @@ class MigratedStateTest {
                 factory.channel("trade").actor(),
                 factory.group(new ActorAddress.OfGroup("Party", "owls")).actor());
 
-        assertThat(actors).<Class<?>>map(actor -> actor.state().getClass()).hasSameElementsAs(ActorSnapshot.TYPES);
+        assertThat(actors).<Class<?>>map(actor -> actor.state().getClass()).hasSameElementsAs(ActorFactory.STATES);
         assertThat(actors.stream().flatMap(actor -> lostFields(actor, actor.state()).stream()))
                 .as("move each into its class's State, or make it transient and say why it can be lost")
                 .isEmpty();

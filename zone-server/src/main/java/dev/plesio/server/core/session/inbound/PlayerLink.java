@@ -5,14 +5,13 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.player.AttachResult;
-import dev.plesio.server.core.player.LoginGrant;
 import dev.plesio.server.core.player.PlayerActor;
-import dev.plesio.server.core.player.Session;
 import dev.plesio.server.core.reliable.DelayedAck;
 import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.reliable.ReliableSender;
@@ -20,6 +19,7 @@ import dev.plesio.server.core.reliable.RetryTimer;
 import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.Limits;
 import java.util.List;
@@ -243,7 +243,7 @@ public final class PlayerLink {
 
     /** Whether the player actor knows that the session is over, or has seen its lease expire by now. */
     public boolean isOver(long nowMs) {
-        return dismissed || (isLoggedOut() && nowMs - loggedOutMs > PlayerActor.LEASE_MS);
+        return dismissed || (isLoggedOut() && nowMs - loggedOutMs > Session.LEASE_MS);
     }
 
     /** Repeats whatever is unanswered. Call when a node has been lost, since the player actor may have been on it. */

@@ -2,9 +2,9 @@ package dev.plesio.server.core.session.login;
 
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
-import dev.plesio.server.core.player.LoginGrant;
 import dev.plesio.server.core.session.Limits;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.nimbusds.jose.util.JSONObjectUtils;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.server.core.player.LoginGrant;
+import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.tickets.v1.Ticket;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;

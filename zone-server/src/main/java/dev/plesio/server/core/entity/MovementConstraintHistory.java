@@ -1,4 +1,4 @@
-package dev.plesio.server.core.zone;
+package dev.plesio.server.core.entity;
 
 import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.Track;
@@ -24,7 +24,7 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
     public record Offer(MovementConstraints constraints, long sinceMs) {}
 
     /** For an NPC, which has no client to wait for. */
-    static MovementConstraintHistory on(Track track) {
+    public static MovementConstraintHistory on(Track track) {
         List<Patch> patches = track.terrain().patches();
         return patches.isEmpty()
                 ? USUAL
@@ -37,7 +37,7 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
     }
 
     /** This history with one more version, unless that would change nothing. */
-    MovementConstraintHistory offer(double speed, double usualSpeed, List<Patch> patches, long nowMs) {
+    public MovementConstraintHistory offer(double speed, double usualSpeed, List<Patch> patches, long nowMs) {
         double maxSpeed = speed == usualSpeed ? 0 : speed;
         MovementConstraints newest = newest();
         if (newest.maxSpeed() == maxSpeed && newest.patches().equals(patches)) {
@@ -60,12 +60,12 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
     }
 
     /** Applies the versions up to the one that a move has acknowledged. */
-    MovementConstraintHistory echoed(long number) {
+    public MovementConstraintHistory echoed(long number) {
         return offers.isEmpty() ? this : bind(offer -> offer.constraints.number() <= number);
     }
 
     /** Applies the versions that were made by this time. */
-    MovementConstraintHistory offeredBy(long timeMs) {
+    public MovementConstraintHistory offeredBy(long timeMs) {
         return offers.isEmpty() ? this : bind(offer -> offer.sinceMs <= timeMs);
     }
 
@@ -78,7 +78,7 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
     }
 
     /** Applies the newest version, for a motion that the server makes. */
-    MovementConstraintHistory bindAll() {
+    public MovementConstraintHistory bindAll() {
         return offers.isEmpty() ? this : new MovementConstraintHistory(newest(), List.of());
     }
 }

@@ -1,4 +1,4 @@
-package dev.plesio.server.cluster.codec;
+package dev.plesio.microbench;
 
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
@@ -9,15 +9,16 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.cluster.codec.MessageTypes;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.zone.MovementConstraintHistory;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -33,7 +34,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Writes and reads a move and the zone's answer to it, with {@link RecordCodec} and with Kryo's own serializers. */
+/** Writes and reads a move and the zone's answer to it, with {@code RecordCodec} and with Kryo's own serializers. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @Fork(1)

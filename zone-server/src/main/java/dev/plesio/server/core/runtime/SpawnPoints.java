@@ -1,4 +1,4 @@
-package dev.plesio.server.core.player;
+package dev.plesio.server.core.runtime;
 
 import dev.plesio.protocol.terrain.OpenGround;
 import dev.plesio.protocol.terrain.Terrain;

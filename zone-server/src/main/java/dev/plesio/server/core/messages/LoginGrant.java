@@ -1,6 +1,5 @@
-package dev.plesio.server.core.player;
+package dev.plesio.server.core.messages;
 
-import dev.plesio.server.core.messages.EncodedMessage;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,7 @@ public record LoginGrant(
         return streamId != 0;
     }
 
-    static long timeOf(long login) {
+    public static long timeOf(long login) {
         return login >> RANDOM_BITS;
     }
 }

@@ -1,4 +1,4 @@
-package dev.plesio.server.core.player;
+package dev.plesio.server.core.messages;
 
 /**
  * How a session got its avatar.

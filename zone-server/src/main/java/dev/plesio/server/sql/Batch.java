@@ -1,5 +1,8 @@
 package dev.plesio.server.sql;
 
+import static dev.plesio.server.sql.Owners.id;
+import static dev.plesio.server.sql.Owners.isCharacter;
+
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
@@ -75,7 +78,7 @@ public final class Batch {
         List<String> locks() {
             List<String> names = new ArrayList<>(keys);
             names.addAll(accounts);
-            owners().forEach(owner -> names.add(Owners.key(owner)));
+            names.addAll(Owners.keys(owners()));
             return names;
         }
     }
@@ -181,8 +184,7 @@ public final class Batch {
 
     private boolean isLogin(long character, long login) throws SQLException {
         saveTable.flush();
-        return !session.numbers("SELECT 1 FROM characters WHERE id = ? AND login = ?", character, login)
-                .isEmpty();
+        return session.exists("SELECT 1 FROM characters WHERE id = ? AND login = ?", character, login);
     }
 
     private void put(Request.Save save) throws SQLException {
@@ -232,13 +234,5 @@ public final class Batch {
             refusalTable.add(transaction, refused);
         }
         return result;
-    }
-
-    private static boolean isCharacter(Owner owner) {
-        return owner.type() == Owner.Type.CHARACTER;
-    }
-
-    private static long id(Owner character) {
-        return Long.parseLong(character.name());
     }
 }

@@ -70,8 +70,8 @@ public final class Database implements AutoCloseable {
         SqlDialect dialect = dialect(settings);
         try {
             dialect.migrate(check);
-            AccountNames.fillIn(dialect);
-            SearchTerms.fillIn(dialect);
+            fillIn(dialect, AccountNames::fillInSome);
+            fillIn(dialect, SearchTerms::fillInSome);
             return new Database(dialect, new SecureRandom());
         } catch (SQLException | IOException | FlywayException e) {
             dialect.close();
@@ -80,6 +80,14 @@ public final class Database implements AutoCloseable {
             dialect.close();
             throw e;
         }
+    }
+
+    /** Repeats a step of an upgrade until it finds no more rows. Each is a transaction, so it is safe to interrupt. */
+    private static void fillIn(SqlDialect dialect, SqlDialect.Work<Integer> step) throws SQLException {
+        int filled;
+        do {
+            filled = dialect.write(step);
+        } while (filled > 0);
     }
 
     /**

@@ -2,7 +2,9 @@ package dev.plesio.server.sql;
 
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
+import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,18 @@ public final class Owners {
         return owner == null ? null : key(owner);
     }
 
+    public static List<String> keys(Collection<Owner> owners) {
+        return owners.stream().map(Owners::key).toList();
+    }
+
+    public static boolean isCharacter(Owner owner) {
+        return owner.type() == Owner.Type.CHARACTER;
+    }
+
+    public static long id(Owner character) {
+        return Long.parseLong(character.name());
+    }
+
     public static Owner parse(String key) {
         int colon = key.indexOf(':');
         return new Owner(
@@ -33,15 +47,8 @@ public final class Owners {
     public static Set<Owner> of(StoreTransaction transaction) {
         Set<Owner> owners = new LinkedHashSet<>();
         for (StoreTransaction.Step step : transaction.steps()) {
-            if (step instanceof StoreTransaction.OfStack stack) {
-                add(owners, stack.from());
-                add(owners, stack.to());
-            } else if (step instanceof StoreTransaction.OfItem item) {
-                add(owners, item.from());
-                add(owners, item.to());
-            } else {
-                add(owners, ((StoreTransaction.NewItem) step).to());
-            }
+            add(owners, step.from());
+            add(owners, step.to());
         }
         return owners;
     }

@@ -2,11 +2,10 @@ package dev.plesio.server.sql;
 
 import dev.plesio.server.sql.dialect.SqlDialect;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
+import org.apache.commons.io.IOUtils;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 
@@ -25,11 +24,9 @@ public final class SchemaVersion {
      * The store's version, which is zero if it is empty. A store from a newer Plesio is refused. This avoids Flyway,
      * which takes half a second to start and may write.
      */
-    public static int of(SqlDialect dialect) throws SQLException, StoreException {
-        int format = dialect.read(session -> session.hasTable(HISTORY)
-                ? session.numbers("SELECT coalesce(max(CAST(version AS integer)), 0) FROM " + HISTORY)
-                        .get(0)
-                        .intValue()
+    public static long of(SqlDialect dialect) throws SQLException, StoreException {
+        long format = dialect.read(session -> session.hasTable(HISTORY)
+                ? session.number("SELECT coalesce(max(CAST(version AS integer)), 0) FROM " + HISTORY)
                 : 0);
         if (format > CURRENT) {
             throw new StoreException(
@@ -50,9 +47,6 @@ public final class SchemaVersion {
     }
 
     public static String script(String folder, String migration) throws IOException {
-        try (InputStream in =
-                Objects.requireNonNull(SchemaVersion.class.getResourceAsStream(folder + "/" + migration))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        }
+        return IOUtils.toString(SchemaVersion.class.getResource(folder + "/" + migration), StandardCharsets.UTF_8);
     }
 }

@@ -57,9 +57,9 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
 
     /** Whether no game has run on the store. */
     static boolean isNew(SqlSession session) throws SQLException {
-        return session.numbers("""
+        return !session.exists("""
                 SELECT 1 WHERE EXISTS (SELECT 1 FROM game) OR EXISTS (SELECT 1 FROM accounts)
-                  OR EXISTS (SELECT 1 FROM saves)""").isEmpty();
+                  OR EXISTS (SELECT 1 FROM saves)""");
     }
 
     /** Format 1 had no record of the game, but each character's save names its kind. */
@@ -97,17 +97,14 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
         if (!session.hasTable("game")) {
             return Optional.empty();
         }
-        return session
-                .list(
-                        "SELECT name, kinds, zone_size FROM game",
-                        row -> new StoredGame(
-                                row.getString(1),
-                                Stream.of(row.getString(2).split(" ", -1))
-                                        .filter(kind -> !kind.isEmpty())
-                                        .toList(),
-                                row.getDouble(3)))
-                .stream()
-                .findFirst();
+        return session.first(
+                "SELECT name, kinds, zone_size FROM game",
+                row -> new StoredGame(
+                        row.getString(1),
+                        Stream.of(row.getString(2).split(" ", -1))
+                                .filter(kind -> !kind.isEmpty())
+                                .toList(),
+                        row.getDouble(3)));
     }
 
     private static String plain(double metres) {

@@ -49,10 +49,9 @@ final class AccountDeletion {
         new Accounts(session).dropIfUnused(account);
         List<Long> gone = session.list(
                 "SELECT owner FROM deleted_characters WHERE account = ? ORDER BY time_ms, owner",
-                row -> Long.parseLong(Owners.parse(row.getString(1)).name()),
+                row -> Owners.id(Owners.parse(row.getString(1))),
                 account);
-        boolean banned = !session.numbers("SELECT 1 FROM bans WHERE account = ?", account)
-                .isEmpty();
+        boolean banned = session.exists("SELECT 1 FROM bans WHERE account = ?", account);
         return Optional.of(new AccountQueries.Deleted(characters, gone, banned));
     }
 

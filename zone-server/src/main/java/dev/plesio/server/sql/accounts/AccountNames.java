@@ -1,6 +1,5 @@
 package dev.plesio.server.sql.accounts;
 
-import dev.plesio.server.sql.dialect.SqlDialect;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.text.Normalizer;
@@ -23,9 +22,8 @@ public final class AccountNames {
 
     /** The stored spellings of a name: the exact one first, then the others from the oldest. */
     static List<String> spellings(SqlSession session, String account) throws SQLException {
-        return session.list(
+        return session.texts(
                 "SELECT name FROM accounts WHERE normal_name = ? ORDER BY name <> ?, created_ms, name",
-                row -> row.getString(1),
                 normal(account),
                 account);
     }
@@ -36,8 +34,7 @@ public final class AccountNames {
 
     /** As {@link #find}, for a store of any format. Unless the spelling is exact, it reads every account. */
     public static Optional<String> scanFor(SqlSession session, String account) throws SQLException {
-        List<String> found = new ArrayList<>(
-                session.list("SELECT name FROM accounts WHERE name = ?", row -> row.getString(1), account));
+        List<String> found = new ArrayList<>(session.texts("SELECT name FROM accounts WHERE name = ?", account));
         if (found.isEmpty()) {
             String wanted = normal(account);
             session.visit("SELECT name FROM accounts ORDER BY created_ms, name", row -> {
@@ -49,23 +46,12 @@ public final class AccountNames {
         return found.stream().findFirst();
     }
 
-    /**
-     * Adds the normalised names that accounts from format 1 lack, which SQLite cannot compute. It is safe to interrupt.
-     */
-    public static void fillIn(SqlDialect dialect) throws SQLException {
-        int filled;
-        do {
-            filled = dialect.write(AccountNames::fillInSome);
-        } while (filled > 0);
-    }
-
-    private static int fillInSome(SqlSession session) throws SQLException {
+    /** Adds some of the normalised names that accounts from format 1 lack, which SQLite cannot compute. Returns how many. */
+    public static int fillInSome(SqlSession session) throws SQLException {
         // Nodes that start together would otherwise deadlock on the rows.
         session.lock(List.of("accounts.normal_name"));
-        List<String> names = session.list(
-                "SELECT name FROM accounts WHERE normal_name IS NULL LIMIT ?",
-                row -> row.getString(1),
-                ROWS_PER_TRANSACTION);
+        List<String> names =
+                session.texts("SELECT name FROM accounts WHERE normal_name IS NULL LIMIT ?", ROWS_PER_TRANSACTION);
         for (String name : names) {
             session.defer("UPDATE accounts SET normal_name = ? WHERE name = ?", normal(name), name);
         }

@@ -61,8 +61,7 @@ public final class AccountQueries {
     }
 
     public Optional<Listing> character(long id) throws StoreException {
-        return database.quickRead(session -> session.list(CHARACTERS + "id = ?", AccountQueries::listing, id)).stream()
-                .findFirst();
+        return database.quickRead(session -> character(session, id));
     }
 
     /** The characters with these ids, leaving out any that do not exist. */
@@ -73,7 +72,7 @@ public final class AccountQueries {
         return database.quickRead(session -> {
             List<Listing> found = new ArrayList<>();
             for (long id : ids) {
-                found.addAll(session.list(CHARACTERS + "id = ?", AccountQueries::listing, id));
+                character(session, id).ifPresent(found::add);
             }
             return found;
         });
@@ -86,9 +85,8 @@ public final class AccountQueries {
 
     /** Whether a login has begun and not ended. That stays true after a crash has cut the login off. */
     public boolean hasLogin(long character) throws StoreException {
-        return !database.quickRead(
-                        session -> session.numbers("SELECT 1 FROM characters WHERE id = ? AND login <> 0", character))
-                .isEmpty();
+        return database.quickRead(
+                session -> session.exists("SELECT 1 FROM characters WHERE id = ? AND login <> 0", character));
     }
 
     /**
@@ -99,8 +97,7 @@ public final class AccountQueries {
         return database.quickRead(session -> {
             List<Listing> found = new ArrayList<>();
             if (text.matches("[0-9]{1,19}")) {
-                found.addAll(
-                        session.list(CHARACTERS + "id = ?", AccountQueries::listing, Long.parseUnsignedLong(text)));
+                character(session, Long.parseUnsignedLong(text)).ifPresent(found::add);
             }
             List<String> accounts = AccountNames.spellings(session, stored(text));
             for (String account : accounts) {
@@ -131,10 +128,8 @@ public final class AccountQueries {
      */
     public Optional<List<Long>> ban(Ban ban) throws StoreException {
         return database.write(session -> {
-            String account = AccountNames.find(session, stored(ban.account)).orElse(stored(ban.account));
-            session.lock(List.of(account));
-            if (session.numbers("SELECT 1 FROM accounts WHERE name = ?", account)
-                    .isEmpty()) {
+            String account = findAndLock(session, ban.account);
+            if (!session.exists("SELECT 1 FROM accounts WHERE name = ?", account)) {
                 return Optional.empty();
             }
             session.update("""
@@ -147,8 +142,7 @@ public final class AccountQueries {
     /** Returns whether it was banned. */
     public boolean unban(String account) throws StoreException {
         return database.write(session -> {
-            String found = AccountNames.find(session, stored(account)).orElse(stored(account));
-            session.lock(List.of(found));
+            String found = findAndLock(session, account);
             boolean lifted = session.update("DELETE FROM bans WHERE account = ?", found) > 0;
             new Accounts(session).dropIfUnused(found);
             return lifted;
@@ -190,6 +184,17 @@ public final class AccountQueries {
                 row -> new Ban(shown(row.getString(1)), row.getString(2), row.getLong(3)),
                 stored(after),
                 limit));
+    }
+
+    /** Returns the account as it is spelt in the tables, or as it would be if it is unknown. */
+    private static String findAndLock(SqlSession session, String account) throws SQLException {
+        String found = AccountNames.find(session, stored(account)).orElse(stored(account));
+        session.lock(List.of(found));
+        return found;
+    }
+
+    private static Optional<Listing> character(SqlSession session, long id) throws SQLException {
+        return session.first(CHARACTERS + "id = ?", AccountQueries::listing, id);
     }
 
     private static List<Listing> charactersOf(SqlSession session, String account, int limit) throws SQLException {

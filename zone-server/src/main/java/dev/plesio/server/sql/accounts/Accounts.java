@@ -21,7 +21,7 @@ public final class Accounts {
      */
     public Result identify(Request.Identify request) throws SQLException {
         String account = request.account();
-        List<String> ban = session.list("SELECT reason FROM bans WHERE account = ?", row -> row.getString(1), account);
+        List<String> ban = session.texts("SELECT reason FROM bans WHERE account = ?", account);
         if (!ban.isEmpty()) {
             return new Result.Banned(ban.get(0));
         }
@@ -56,13 +56,17 @@ public final class Accounts {
     }
 
     public Result characters(String account) throws SQLException {
-        return new Result.Characters(session.list(
-                "SELECT name FROM characters WHERE account = ? ORDER BY ordinal", row -> row.getString(1), account));
+        return new Result.Characters(
+                session.texts("SELECT name FROM characters WHERE account = ? ORDER BY ordinal", account));
     }
 
     /** The character's account, or none if it is unknown. It never changes, so it can be read without a lock. */
     public List<String> accountOf(long character) throws SQLException {
-        return session.list("SELECT account FROM characters WHERE id = ?", row -> row.getString(1), character);
+        return session.texts("SELECT account FROM characters WHERE id = ?", character);
+    }
+
+    public boolean hasCharacter(long character) throws SQLException {
+        return !accountOf(character).isEmpty();
     }
 
     public void beginLogin(long character, long login) throws SQLException {
@@ -87,8 +91,7 @@ public final class Accounts {
     }
 
     private boolean isDeleted(long character) throws SQLException {
-        return !session.numbers(
-                        "SELECT 1 FROM deleted_characters WHERE owner = ?", Owners.key(Owner.character(character)))
-                .isEmpty();
+        return session.exists(
+                "SELECT 1 FROM deleted_characters WHERE owner = ?", Owners.key(Owner.character(character)));
     }
 }

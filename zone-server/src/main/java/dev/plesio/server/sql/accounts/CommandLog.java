@@ -84,10 +84,7 @@ public final class CommandLog {
                 return new Recorded(find(session, given.key).orElseThrow(), repeated, List.of());
             }
             for (Owner owner : Owners.of(transaction)) {
-                if (owner.type() == Owner.Type.CHARACTER
-                        && new Accounts(session)
-                                .accountOf(Long.parseLong(owner.name()))
-                                .isEmpty()) {
+                if (Owners.isCharacter(owner) && !new Accounts(session).hasCharacter(Owners.id(owner))) {
                     return refuse(session, given.key, "there is no character " + owner.name());
                 }
             }
@@ -105,8 +102,7 @@ public final class CommandLog {
     }
 
     private static Optional<Outcome> find(SqlSession session, String key) throws SQLException {
-        return session.list(OUTCOMES + "WHERE key = ?", CommandLog::outcome, key).stream()
-                .findFirst();
+        return session.first(OUTCOMES + "WHERE key = ?", CommandLog::outcome, key);
     }
 
     private static Outcome outcome(ResultSet row) throws SQLException {

@@ -22,10 +22,7 @@ public final class DeletedCharacters {
     public DeletedCharacters(SqlSession session, Collection<Owner> owners) throws SQLException {
         session.visitAny(
                 "SELECT owner FROM deleted_characters WHERE owner",
-                owners.stream()
-                        .filter(owner -> owner.type() == Owner.Type.CHARACTER)
-                        .map(Owners::key)
-                        .toList(),
+                owners.stream().filter(Owners::isCharacter).map(Owners::key).toList(),
                 row -> deleted.add(Owners.parse(row.getString(1))));
     }
 
@@ -49,21 +46,12 @@ public final class DeletedCharacters {
         }
         List<StoreTransaction.Step> steps = transact.transaction().steps();
         for (int index = 0; index < steps.size(); index++) {
-            if (namesDeleted(steps.get(index))) {
+            StoreTransaction.Step step = steps.get(index);
+            if (deleted.contains(step.from()) || deleted.contains(step.to())) {
                 return new Result.Refused(index, Result.Shortfall.DELETED);
             }
         }
         Request.Save save = transact.save();
         return save != null && deleted.contains(save.owner()) ? new Result.Refused(0, Result.Shortfall.DELETED) : null;
-    }
-
-    private boolean namesDeleted(StoreTransaction.Step step) {
-        if (step instanceof StoreTransaction.OfStack stack) {
-            return deleted.contains(stack.from()) || deleted.contains(stack.to());
-        }
-        if (step instanceof StoreTransaction.OfItem item) {
-            return deleted.contains(item.from()) || deleted.contains(item.to());
-        }
-        return deleted.contains(((StoreTransaction.NewItem) step).to());
     }
 }

@@ -1,6 +1,5 @@
 package dev.plesio.server.sql.accounts;
 
-import dev.plesio.server.sql.dialect.SqlDialect;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.text.Normalizer;
@@ -58,15 +57,8 @@ public final class SearchTerms {
         }
     }
 
-    /** Replaces the empty term of each character from format 1 with its real terms. It is safe to interrupt. */
-    public static void fillIn(SqlDialect dialect) throws SQLException {
-        int filled;
-        do {
-            filled = dialect.write(SearchTerms::fillInSome);
-        } while (filled > 0);
-    }
-
-    private static int fillInSome(SqlSession session) throws SQLException {
+    /** Replaces the empty term of some characters from format 1 with their real terms. Returns how many. */
+    public static int fillInSome(SqlSession session) throws SQLException {
         // Nodes that start together take turns.
         session.lock(List.of("search_terms"));
         List<Unindexed> characters = session.list(

@@ -1,6 +1,5 @@
 package dev.plesio.server.sql.dialect;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.SchemaVersion;
@@ -65,19 +64,19 @@ public final class Postgres implements SqlDialect {
             throw new StoreException("store.url is not a PostgreSQL URL that the driver can read: " + settings);
         }
         source = source(0);
-        HikariConfig config = pool;
-        config.setPoolName("store");
-        config.setDataSource(source(WRITER_TIMEOUT_S));
-        config.setMaximumPoolSize(settings.connections());
-        config.setAutoCommit(false);
+
+        pool.setPoolName("store");
+        pool.setDataSource(source(WRITER_TIMEOUT_S));
+        pool.setMaximumPoolSize(settings.connections());
+        pool.setAutoCommit(false);
         // Each statement must see what was committed while the transaction waited for its locks.
-        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-        config.setConnectionInitSql(WRITER);
+        pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        pool.setConnectionInitSql(WRITER);
         // Without this the settings above are never committed, and the first rollback undoes them.
-        config.setIsolateInternalQueries(true);
-        config.setConnectionTimeout(POOL_WAIT_MS);
-        config.setValidationTimeout(POOL_WAIT_MS / 2);
-        config.setInitializationFailTimeout(-1);
+        pool.setIsolateInternalQueries(true);
+        pool.setConnectionTimeout(POOL_WAIT_MS);
+        pool.setValidationTimeout(POOL_WAIT_MS / 2);
+        pool.setInitializationFailTimeout(-1);
     }
 
     /** The pool rolls back what is not committed. */
@@ -113,15 +112,14 @@ public final class Postgres implements SqlDialect {
         try (Connection lockHolder = source.getConnection();
                 SqlSession session = new PostgresSession(lockHolder);
                 Statement statement = lockHolder.createStatement()) {
-            String encoding = session.list("SHOW server_encoding", row -> row.getString(1))
-                    .get(0);
+            String encoding = session.texts("SHOW server_encoding").get(0);
             // SQL_ASCII keeps bytes as they come.
             if (!Set.of("UTF8", "SQL_ASCII").contains(encoding)) {
                 throw new StoreException("the store (" + this + ") has the encoding " + encoding
                         + ", which cannot hold every name. Make the database with ENCODING 'UTF8'");
             }
             statement.execute("SELECT pg_advisory_lock(" + LOCKS + ", " + MIGRATION_LOCK + ")");
-            int format = SchemaVersion.of(this);
+            long format = SchemaVersion.of(this);
             read(check);
             if (format < SchemaVersion.CURRENT) {
                 FluentConfiguration flyway =
@@ -233,8 +231,7 @@ public final class Postgres implements SqlDialect {
         /** The catalog lists a table even for a user who may not read it, who then gets an error that says so. */
         @Override
         public boolean hasTable(String name) throws SQLException {
-            return !numbers("SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = ?", SCHEMA, name)
-                    .isEmpty();
+            return exists("SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = ?", SCHEMA, name);
         }
     }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Statements on one connection, for one thread at a time. Values are always bound, and never part of the SQL. */
@@ -69,6 +70,25 @@ public abstract class SqlSession implements AutoCloseable {
 
     public final List<Long> numbers(String select, @Nullable Object... values) throws SQLException {
         return list(select, row -> row.getLong(1), values);
+    }
+
+    public final List<String> texts(String select, @Nullable Object... values) throws SQLException {
+        return list(select, row -> row.getString(1), values);
+    }
+
+    public final <T> Optional<T> first(String select, Reader<T> reader, @Nullable Object... values)
+            throws SQLException {
+        return list(select, reader, values).stream().findFirst();
+    }
+
+    /** For a query that always returns one row. */
+    public final long number(String select, @Nullable Object... values) throws SQLException {
+        return numbers(select, values).get(0);
+    }
+
+    /** Whether the query returns any row. */
+    public final boolean exists(String select, @Nullable Object... values) throws SQLException {
+        return !numbers(select, values).isEmpty();
     }
 
     /** Returns how many rows it changed. */

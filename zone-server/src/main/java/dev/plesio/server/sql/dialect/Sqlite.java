@@ -103,7 +103,7 @@ public final class Sqlite implements SqlDialect {
             try (FileChannel lockFile = FileChannel.open(
                     folder.resolve("migration.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 lockFile.lock();
-                int format = SchemaVersion.of(this);
+                long format = SchemaVersion.of(this);
                 read(check);
                 if (format < SchemaVersion.CURRENT) {
                     SchemaVersion.flyway("sqlite").dataSource(source).load().migrate();
@@ -240,8 +240,7 @@ public final class Sqlite implements SqlDialect {
 
         @Override
         public List<Long> nextIds(String sequence, int count) throws SQLException {
-            long last = numbers("UPDATE counters SET last = last + ? WHERE name = ? RETURNING last", count, sequence)
-                    .get(0);
+            long last = number("UPDATE counters SET last = last + ? WHERE name = ? RETURNING last", count, sequence);
             return LongStream.rangeClosed(last - count + 1, last).boxed().toList();
         }
 
@@ -255,7 +254,7 @@ public final class Sqlite implements SqlDialect {
 
         @Override
         public boolean hasTable(String name) throws SQLException {
-            return !numbers("SELECT 1 FROM sqlite_schema WHERE name = ?", name).isEmpty();
+            return exists("SELECT 1 FROM sqlite_schema WHERE name = ?", name);
         }
     }
 }

@@ -105,13 +105,12 @@ public final class CommitCounts {
     }
 
     public static long rollbacks(SqlSession session) throws SQLException {
-        return session.numbers("SELECT coalesce(max(number), 0) FROM rollbacks").get(0);
+        return session.number("SELECT coalesce(max(number), 0) FROM rollbacks");
     }
 
     /** Zero if there has been none. */
     public static long lastRollbackMs(SqlSession session) throws SQLException {
-        return session.numbers("SELECT coalesce(max(time_ms), 0) FROM rollbacks")
-                .get(0);
+        return session.number("SELECT coalesce(max(time_ms), 0) FROM rollbacks");
     }
 
     private static Map<Integer, Long> read(SqlSession session, long node) throws SQLException {

@@ -200,7 +200,7 @@ public final class FencingTable implements AutoCloseable {
     }
 
     private static boolean isListed(SqlSession session, long node) throws SQLException {
-        return !session.numbers("SELECT 1 FROM nodes WHERE uid = ?", node).isEmpty();
+        return session.exists("SELECT 1 FROM nodes WHERE uid = ?", node);
     }
 
     private static void delete(SqlSession session, Collection<Long> nodes) throws SQLException {

@@ -29,7 +29,7 @@ public final class InventoryTable {
         this.session = session;
         session.visitAny(
                 "SELECT owner, version FROM purses WHERE owner",
-                owners.stream().map(Owners::key).toList(),
+                Owners.keys(owners),
                 row -> versions.put(row.getString(1), row.getLong(2)));
     }
 

@@ -20,15 +20,7 @@ public final class Ledger {
     private final Map<String, Long> attempts = new HashMap<>();
     private final List<Entry> unwritten = new ArrayList<>();
 
-    /** One step of a transaction. The name is that of a stack, or the type of an item. */
-    public record Line(
-            @Nullable String giver,
-            @Nullable String taker,
-            String name,
-            long count,
-            @Nullable Long item) {}
-
-    private record Entry(StoreTransaction transaction, List<Line> lines) {}
+    private record Entry(StoreTransaction transaction, List<LedgerHistory.Step> lines) {}
 
     public Ledger(SqlSession session, Collection<String> keys) throws SQLException {
         this.session = session;
@@ -43,7 +35,7 @@ public final class Ledger {
         return attempts.get(key);
     }
 
-    public void add(StoreTransaction transaction, List<Line> lines) {
+    public void add(StoreTransaction transaction, List<LedgerHistory.Step> lines) {
         attempts.put(transaction.key(), transaction.attempt());
         unwritten.add(new Entry(transaction, lines));
     }
@@ -65,16 +57,16 @@ public final class Ledger {
                     transaction.reason(),
                     transaction.timeMs());
             for (int step = 0; step < entry.lines.size(); step++) {
-                Line line = entry.lines.get(step);
+                LedgerHistory.Step line = entry.lines.get(step);
                 session.defer(
                         "INSERT INTO ledger (deal, step, giver, taker, name, count, item) VALUES (?, ?, ?, ?, ?, ?, ?)",
                         id,
                         step,
-                        line.giver,
-                        line.taker,
-                        line.name,
-                        line.count,
-                        line.item);
+                        line.from(),
+                        line.to(),
+                        line.name(),
+                        line.count(),
+                        line.item());
             }
         }
     }

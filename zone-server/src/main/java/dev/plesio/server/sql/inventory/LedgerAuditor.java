@@ -96,7 +96,7 @@ public final class LedgerAuditor {
                 HIDDEN_HOLDERS,
                 row -> auditor.report(row.getString(1) + " has no row in purses, so the game sees an empty inventory"));
         return new LedgerAudit(
-                session.numbers("SELECT count(*) FROM deals").get(0),
+                session.number("SELECT count(*) FROM deals"),
                 totals(auditor.stacks),
                 totals(auditor.items),
                 auditor.problemCount,

@@ -18,7 +18,6 @@ import java.util.TreeSet;
 
 /** Reads the ledger for one holder or item, as an operator names it. */
 public final class LedgerQueries {
-    private static final List<String> TABLES_OF_OWNERS = List.of("purses", "saves");
 
     private final SqlSession session;
 
@@ -74,16 +73,9 @@ public final class LedgerQueries {
     }
 
     private boolean isKnown(Owner owner) throws SQLException {
-        for (String table : TABLES_OF_OWNERS) {
-            if (!session.numbers("SELECT 1 FROM " + table + " WHERE owner = ?", Owners.key(owner))
-                    .isEmpty()) {
-                return true;
-            }
-        }
-        return owner.type() == Owner.Type.CHARACTER
-                && !new Accounts(session)
-                        .accountOf(Long.parseLong(owner.name()))
-                        .isEmpty();
+        return session.exists("SELECT 1 FROM purses WHERE owner = ?", Owners.key(owner))
+                || session.exists("SELECT 1 FROM saves WHERE owner = ?", Owners.key(owner))
+                || (Owners.isCharacter(owner) && new Accounts(session).hasCharacter(Owners.id(owner)));
     }
 
     private Owner onlyCharacter(String subject, String account) throws SQLException, StoreException {

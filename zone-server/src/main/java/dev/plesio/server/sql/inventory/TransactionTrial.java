@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class TransactionTrial {
     private final Map<Owner, Copy> copies = new LinkedHashMap<>();
     private final Iterator<Long> itemIds;
-    private final List<Ledger.Line> lines = new ArrayList<>();
+    private final List<LedgerHistory.Step> lines = new ArrayList<>();
 
     private static final class Copy {
         final Inventory before;
@@ -70,7 +70,7 @@ public final class TransactionTrial {
     }
 
     /** The ledger's lines, one for each step that was applied. */
-    public List<Ledger.Line> lines() {
+    public List<LedgerHistory.Step> lines() {
         return lines;
     }
 
@@ -111,7 +111,8 @@ public final class TransactionTrial {
                 taker.grownAt = index;
             }
         }
-        lines.add(new Ledger.Line(Owners.keyOrNull(from), Owners.keyOrNull(to), step.name(), step.count(), null));
+        lines.add(
+                new LedgerHistory.Step(Owners.keyOrNull(from), Owners.keyOrNull(to), step.name(), step.count(), null));
         return null;
     }
 
@@ -123,7 +124,7 @@ public final class TransactionTrial {
             copy(to).items.put(item.id(), item);
             copy(to).grownAt = index;
         }
-        lines.add(new Ledger.Line(Owners.keyOrNull(from), Owners.keyOrNull(to), item.type(), 1, item.id()));
+        lines.add(new LedgerHistory.Step(Owners.keyOrNull(from), Owners.keyOrNull(to), item.type(), 1, item.id()));
         return null;
     }
 

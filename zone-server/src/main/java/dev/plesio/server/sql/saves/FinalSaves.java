@@ -3,7 +3,6 @@ package dev.plesio.server.sql.saves;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.saves.v1.Pending;
 import dev.plesio.server.saves.v1.Saves;
@@ -54,7 +53,7 @@ public final class FinalSaves {
         }
         try {
             // For a door that is in both saves, the first entry wins, which is the final save's.
-            Message both = save.owner().type() == Owner.Type.CHARACTER
+            Message both = Owners.isCharacter(save.owner())
                     ? merged(Saves.Character.parseFrom(save.data()), Saves.Character.parseFrom(stored))
                     : Saves.Zone.parseFrom(save.data()).toBuilder()
                             .mergeFrom(stored)

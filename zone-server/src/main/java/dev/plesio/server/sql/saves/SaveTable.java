@@ -31,7 +31,7 @@ public final class SaveTable {
         this.session = session;
         session.visitAny(
                 "SELECT owner, epoch, revision FROM saves WHERE owner",
-                owners.stream().map(Owners::key).toList(),
+                Owners.keys(owners),
                 row -> fences.put(
                         row.getString(1), new Fence(row.getLong(2), row.getObject(3) == null ? null : row.getLong(3))));
     }
@@ -55,11 +55,11 @@ public final class SaveTable {
     }
 
     public byte @Nullable [] data(Owner owner) throws SQLException {
-        List<byte[]> found = session.list(
-                "SELECT data FROM saves WHERE owner = ? AND data IS NOT NULL",
-                row -> row.getBytes(1),
-                Owners.key(owner));
-        return found.isEmpty() ? null : found.get(0);
+        return session.first(
+                        "SELECT data FROM saves WHERE owner = ? AND data IS NOT NULL",
+                        row -> row.getBytes(1),
+                        Owners.key(owner))
+                .orElse(null);
     }
 
     public List<Owner> groupsOf(long character) throws SQLException {
@@ -81,11 +81,8 @@ public final class SaveTable {
     /** Whether the store has its owner's save from that time or a later one, under any epoch. */
     public boolean isWrittenSince(Request.Save save) throws SQLException {
         flush();
-        return !session.numbers(
-                        "SELECT 1 FROM saves WHERE owner = ? AND saved_ms >= ?",
-                        Owners.key(save.owner()),
-                        save.timeMs())
-                .isEmpty();
+        return session.exists(
+                "SELECT 1 FROM saves WHERE owner = ? AND saved_ms >= ?", Owners.key(save.owner()), save.timeMs());
     }
 
     /** Queues a save that has passed {@link #check}, unless a later revision has overtaken it. */

@@ -4,7 +4,6 @@ import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
-import java.util.List;
 
 /** The snapshots that migrating actors leave for their successors on other nodes. The table is {@code luggage}. */
 public final class SnapshotTable {
@@ -18,10 +17,10 @@ public final class SnapshotTable {
     }
 
     public static Result collect(SqlSession session, Request.Collect collect) throws SQLException {
-        List<Result> found = session.list(
-                "DELETE FROM luggage WHERE owner = ? RETURNING expiry_ms, data",
-                row -> new Result.Collected(row.getLong(1) > collect.timeMs() ? row.getBytes(2) : null),
-                collect.label());
-        return found.isEmpty() ? new Result.Collected(null) : found.get(0);
+        return session.first(
+                        "DELETE FROM luggage WHERE owner = ? RETURNING expiry_ms, data",
+                        row -> new Result.Collected(row.getLong(1) > collect.timeMs() ? row.getBytes(2) : null),
+                        collect.label())
+                .orElse(new Result.Collected(null));
     }
 }

@@ -17,7 +17,13 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
     private static final int TEXT_BYTES = 1_600;
 
     /** A step without a giver mints, and one without a taker burns. */
-    public sealed interface Step {}
+    public sealed interface Step {
+        @Nullable
+        Owner from();
+
+        @Nullable
+        Owner to();
+    }
 
     /** Moves a count above zero. */
     public record OfStack(@Nullable Owner from, @Nullable Owner to, String name, long count) implements Step {}
@@ -26,7 +32,12 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
     public record OfItem(Owner from, @Nullable Owner to, long item) implements Step {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    public record NewItem(Owner to, String type, byte[] data) implements Step {}
+    public record NewItem(Owner to, String type, byte[] data) implements Step {
+        @Override
+        public @Nullable Owner from() {
+            return null;
+        }
+    }
 
     /** Bounds its size between nodes. */
     public int bytes() {

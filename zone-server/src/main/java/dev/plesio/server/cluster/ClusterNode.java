@@ -141,7 +141,7 @@ public final class ClusterNode {
         classic().systemActorOf(DowningActor.props(fencingAgent, this::haltIsolated), DowningActor.NAME);
         ShardedWorld shardedWorld =
                 new ShardedWorld(system, settings.rules(), clock, loops, store, others, playUrl, nodeSetup.counters);
-        SaveRelay.start(system, store);
+        SaveRelay.start(system, store.finalSaves());
         shardedWorld.start();
         // Pekko also downs a node by itself, when another starts at its address. That node must be fenced too.
         system.systemActorOf(

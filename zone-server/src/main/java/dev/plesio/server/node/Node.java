@@ -110,7 +110,7 @@ public final class Node implements AutoCloseable {
         try {
             hooks.start();
             MessageBus bus = cluster.join(gateway, store, gateway.publicUrl().orElse(null));
-            store.claimFor(storedGame(settings));
+            store.database().write(storedGame(settings)::record);
             Authenticator authenticator = new Authenticator(
                     settings.rules(),
                     settings.rulesFingerprint(),
@@ -147,7 +147,7 @@ public final class Node implements AutoCloseable {
 
     /** Whether no game had run on the store before this node opened it. */
     public boolean isStoreNew() {
-        return store.isNew();
+        return store.database().isNew();
     }
 
     /**
@@ -155,7 +155,8 @@ public final class Node implements AutoCloseable {
      * {@link #close}. All nodes have then ended, and the next to start loads what the store has.
      */
     public boolean hasStoreLostCommits() {
-        return store.hasLostCommits();
+        store.database().probe();
+        return store.database().isRolledBack();
     }
 
     /** What the shutdown lost, for the operator. Empty if every save is in the store, or on disk for the next start. */
@@ -212,7 +213,7 @@ public final class Node implements AutoCloseable {
             return;
         }
         boolean removed = cluster.whenEnded().isDone();
-        long lostBefore = store.lostSaves();
+        long lostBefore = store.finalSaves().lost();
         boolean othersStay = false;
         try {
             // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
@@ -248,12 +249,12 @@ public final class Node implements AutoCloseable {
     private Optional<String> closeStore(long lostBefore, boolean othersStay) {
         int running = cluster.zoneCount() + cluster.playerCount();
         Optional<String> lost = store.closeKeepingSaves(settings.store().data());
-        long late = store.lostSaves() - lostBefore;
+        long late = store.finalSaves().lost() - lostBefore;
         if (lost.isPresent()) {
             return lost;
         } else if (running > 0) {
             return Optional.of(running + " zones and players did not stop in time to be saved");
-        } else if (othersStay && store.hasUnrelayedSaves()) {
+        } else if (othersStay && store.finalSaves().hasUnrelayed()) {
             return Optional.of("its last saves are on its disk, but a node that stays has not confirmed its copy."
                     + " Start this node as soon as the store is back, before that one loads older saves");
         }

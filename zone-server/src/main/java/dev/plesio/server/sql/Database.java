@@ -16,7 +16,6 @@ import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -75,7 +74,7 @@ public final class Database implements AutoCloseable {
             return new Database(dialect, new SecureRandom());
         } catch (SQLException | IOException | FlywayException e) {
             dialect.close();
-            throw failure("open", settings, e);
+            throw StoreException.cannot("open", settings, e);
         } catch (StoreException e) {
             dialect.close();
             throw e;
@@ -137,7 +136,7 @@ public final class Database implements AutoCloseable {
         try {
             return dialect.quickRead(work);
         } catch (SQLException e) {
-            throw failure("reach", dialect, e);
+            throw StoreException.cannot("reach", dialect, e);
         }
     }
 
@@ -146,7 +145,7 @@ public final class Database implements AutoCloseable {
         try {
             return guarded(work);
         } catch (SQLException e) {
-            throw failure("write to", dialect, e);
+            throw StoreException.cannot("write to", dialect, e);
         }
     }
 
@@ -165,6 +164,13 @@ public final class Database implements AutoCloseable {
             }
         } catch (SQLException e) {
             noteFailure(e);
+        }
+    }
+
+    /** A write in progress finds out the same, and a probe would only wait for its connection. */
+    void probeIfIdle() {
+        if (commitCounts().filter(CommitCounts::isWriting).isEmpty()) {
+            probe();
         }
     }
 
@@ -188,7 +194,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** Whether no game had run on the store when it was opened. */
-    boolean isNew() {
+    public boolean isNew() {
         return isNew;
     }
 
@@ -243,7 +249,7 @@ public final class Database implements AutoCloseable {
 
     private void noteFailure(SQLException failure) {
         if (!(failure instanceof WriteGuard.Fenced) && unavailable.compareAndSet(false, true)) {
-            LOG.warn("The store ({}) is unavailable: {}", dialect, cause(failure));
+            LOG.warn("The store ({}) is unavailable: {}", dialect, StoreException.driverMessage(failure));
         }
     }
 
@@ -251,26 +257,7 @@ public final class Database implements AutoCloseable {
         try {
             return settings.url().isEmpty() ? Sqlite.in(settings.data()) : new Postgres(settings, false);
         } catch (SQLException e) {
-            throw failure("open", settings, e);
+            throw StoreException.cannot("open", settings, e);
         }
-    }
-
-    public static StoreException failure(String verb, Object store, Exception e) {
-        return new StoreException("cannot " + verb + " the store (" + store + "): " + cause(e), e);
-    }
-
-    /** The driver's own message, without the exceptions that the pool or Flyway have wrapped it in. */
-    private static String cause(Exception failure) {
-        Throwable rootCause = failure;
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof SQLException) {
-                rootCause = cause;
-            }
-        }
-        String message = rootCause instanceof IOException ? null : rootCause.getMessage();
-        String text = Objects.requireNonNullElse(message, rootCause.toString());
-        // Some causes, such as an unknown host, are named only in the nested IOException.
-        return text.lines().findFirst().orElse(text)
-                + (rootCause.getCause() instanceof IOException io ? " (" + io + ")" : "");
     }
 }

@@ -47,7 +47,7 @@ public final class Inspection {
         try {
             return DataFolder.fill(folder, file -> copy(settings, file));
         } catch (IOException e) {
-            throw Database.failure("back up", settings, e);
+            throw StoreException.cannot("back up", settings, e);
         }
     }
 
@@ -59,7 +59,7 @@ public final class Inspection {
                 return file;
             });
         } catch (SQLException e) {
-            throw Database.failure("back up", settings, e);
+            throw StoreException.cannot("back up", settings, e);
         }
     }
 
@@ -73,7 +73,7 @@ public final class Inspection {
                 return read(store, work);
             }
         } catch (SQLException | IOException e) {
-            throw Database.failure("read", settings, e);
+            throw StoreException.cannot("read", settings, e);
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.plesio.server.sql;
 
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Objects;
+
 /** A store that cannot be opened, read or copied. The message names the store and the cause, for users. */
 public final class StoreException extends Exception {
     private static final long serialVersionUID = 1;
@@ -15,5 +19,24 @@ public final class StoreException extends Exception {
     public static StoreException none(Object where) {
         return new StoreException(
                 "there is no store yet (" + where + "). A node makes one; name another with --data or --store");
+    }
+
+    public static StoreException cannot(String verb, Object store, Exception e) {
+        return new StoreException("cannot " + verb + " the store (" + store + "): " + driverMessage(e), e);
+    }
+
+    /** The driver's own message, without the exceptions that the pool or Flyway have wrapped it in. */
+    static String driverMessage(Exception failure) {
+        Throwable rootCause = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLException) {
+                rootCause = cause;
+            }
+        }
+        String message = rootCause instanceof IOException ? null : rootCause.getMessage();
+        String text = Objects.requireNonNullElse(message, rootCause.toString());
+        // Some causes, such as an unknown host, are named only in the nested IOException.
+        return text.lines().findFirst().orElse(text)
+                + (rootCause.getCause() instanceof IOException io ? " (" + io + ")" : "");
     }
 }

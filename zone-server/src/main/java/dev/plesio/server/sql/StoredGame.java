@@ -44,8 +44,11 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
         }
     }
 
-    /** Records the store as this game's. A changed zone size deletes the zones' saves. */
-    int record(SqlSession session) throws SQLException {
+    /**
+     * Records the store as this game's. A changed zone size deletes the zones' saves. Call it after joining, when the
+     * node is known to agree with every other.
+     */
+    public int record(SqlSession session) throws SQLException {
         if (read(session).filter(stored -> stored.zoneSizeM != zoneSizeM).isPresent()) {
             session.update("DELETE FROM saves WHERE owner LIKE 'zone:%'");
         }

@@ -78,8 +78,8 @@ class StoredGameTest extends OnBothStores {
         List<String> all = new ArrayList<>(List.of("store.url=", "store.password=", storeRig.assignment()));
         all.addAll(List.of(assignments));
         try (BatchingStore batchingStore = BatchingStore.open(Settings.readStore(null, all), game)) {
-            batchingStore.claimFor(game);
-            return batchingStore.isNew();
+            batchingStore.database().write(game::record);
+            return batchingStore.database().isNew();
         }
     }
 }

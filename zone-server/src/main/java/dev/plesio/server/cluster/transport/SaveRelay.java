@@ -2,7 +2,7 @@ package dev.plesio.server.cluster.transport;
 
 import com.google.protobuf.ByteString;
 import dev.plesio.server.core.persistence.store.Request;
-import dev.plesio.server.sql.BatchingStore;
+import dev.plesio.server.sql.saves.PendingSaves;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -46,7 +46,7 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         NOW
     }
 
-    private final BatchingStore store;
+    private final PendingSaves pending;
 
     /** Counts the saves in the mailbox, and the streams that have unacknowledged bytes. */
     private final AtomicInteger unfinished;
@@ -60,11 +60,11 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     private SaveRelay(
             ActorContext<Message> context,
             TimerScheduler<Message> timers,
-            BatchingStore store,
+            PendingSaves pending,
             AtomicInteger unfinished) {
         super(context);
         this.unfinished = unfinished;
-        this.store = store;
+        this.pending = pending;
         this.timers = timers;
         this.self =
                 Cluster.get(context.getSystem()).selfMember().uniqueAddress().longUid();
@@ -72,14 +72,14 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     }
 
     /** Call this before the node takes any shard. */
-    public static void start(ActorSystem<?> system, BatchingStore store) {
+    public static void start(ActorSystem<?> system, PendingSaves pending) {
         AtomicInteger unfinished = new AtomicInteger();
         ActorRef<Message> relay = system.systemActorOf(
                 Behaviors.<Message>setup(
-                        context -> Behaviors.withTimers(timers -> new SaveRelay(context, timers, store, unfinished))),
+                        context -> Behaviors.withTimers(timers -> new SaveRelay(context, timers, pending, unfinished))),
                 NAME,
                 Props.empty());
-        store.relayTo(
+        pending.relayTo(
                 save -> {
                     unfinished.incrementAndGet();
                     relay.tell(new Send(save));
@@ -146,7 +146,7 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         incoming.keySet().retainAll(members);
         if (members.contains(chunk.node)) {
             SaveStream stream = incoming.computeIfAbsent(chunk.node, unused -> new SaveStream());
-            stream.receive(chunk.offset, chunk.bytes).forEach(store::hold);
+            stream.receive(chunk.offset, chunk.bytes).forEach(pending::add);
             refs.tell(chunk.node, new Ack(self, stream.end()));
         }
         return this;

@@ -76,7 +76,7 @@ public final class FencingTable implements AutoCloseable {
             }
             return !probePending.isEmpty();
         } catch (SQLException e) {
-            throw Database.failure("reach", dialect, e);
+            throw StoreException.cannot("reach", dialect, e);
         }
     }
 
@@ -178,7 +178,7 @@ public final class FencingTable implements AutoCloseable {
                 return work.run(session);
             });
         } catch (SQLException e) {
-            throw Database.failure("reach", dialect, e);
+            throw StoreException.cannot("reach", dialect, e);
         }
     }
 

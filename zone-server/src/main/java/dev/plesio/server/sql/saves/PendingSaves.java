@@ -14,6 +14,8 @@ import java.util.TreeMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +34,8 @@ public final class PendingSaves {
     /** Each owner's saves, by epoch. */
     private final Map<Owner, TreeMap<Long, Request.FinalSave>> byOwner = new LinkedHashMap<>();
 
+    private volatile Consumer<Request.FinalSave> relay = save -> {};
+    private volatile BooleanSupplier relayed = () -> true;
     private boolean scheduled;
     private long lost;
 
@@ -40,6 +44,29 @@ public final class PendingSaves {
         this.thread = thread;
     }
 
+    /**
+     * From now on, each final save of this node is also copied to the other nodes.
+     *
+     * @param otherNodes sends a save, without blocking
+     * @param acknowledged whether every node has acknowledged every save
+     */
+    public void relayTo(Consumer<Request.FinalSave> otherNodes, BooleanSupplier acknowledged) {
+        relay = otherNodes;
+        relayed = acknowledged;
+    }
+
+    /** Whether some saves are neither in the store nor with every other node. */
+    public boolean hasUnrelayed() {
+        return size() > 0 && !relayed.getAsBoolean();
+    }
+
+    /** Adds a save of one of this node's actors. */
+    public void addAndRelay(Request.FinalSave finalSave) {
+        add(finalSave);
+        relay.accept(finalSave);
+    }
+
+    /** The save is written before this node loads its owner. */
     public synchronized void add(Request.FinalSave finalSave) {
         byOwner.computeIfAbsent(finalSave.save().owner(), owner -> new TreeMap<>())
                 .merge(

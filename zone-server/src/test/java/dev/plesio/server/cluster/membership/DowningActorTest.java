@@ -7,7 +7,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.plesio.server.cluster.ClusterNode;
 import dev.plesio.server.settings.StoreSettings;
-import dev.plesio.server.sql.BatchingStore;
+import dev.plesio.server.sql.Database;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.fencing.FencingTable;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ class DowningActorTest {
     @BeforeEach
     void formCluster(@TempDir Path data) throws StoreException {
         StoreSettings store = new StoreSettings("", "", "", data, 1);
-        BatchingStore.open(store).close();
+        Database.open(store).close();
         for (int i = 0; i < 3; i++) {
             members.add(new Member(store));
         }

@@ -183,7 +183,7 @@ class FencingTableTest extends OnBothStores {
     void storeOfAFencedNodeRunsNoMoreRequests() throws Exception {
         FencingTable winner = founder(1);
         register(2);
-        try (BatchingStore batchingStore = BatchingStore.open(storeRig.settings())) {
+        try (BatchingStore batchingStore = new BatchingStore(Database.open(storeRig.settings()))) {
             batchingStore.writeAs(2);
             as(Result.Opened.class, ask(batchingStore, new Request.Open(ANN, 1, 0)));
             as(

@@ -68,7 +68,7 @@ class FinalSavesTest extends OnBothStores {
     @Test
     void stopThatCanKeepThemNowhereSaysSo() throws Exception {
         open(ANN, 5);
-        BatchingStore node = BatchingStore.of(storeRig.openAs(1));
+        BatchingStore node = new BatchingStore(storeRig.openAs(1));
         storeRig.makeUnavailable();
         node.submit(last(ANN, 5, "lost"), result -> {});
 
@@ -133,7 +133,7 @@ class FinalSavesTest extends OnBothStores {
     private Optional<String> stopWithoutTheStore(Request.FinalSave... saves) throws Exception {
         Database database = storeRig.openAs(1);
         database.execute(transaction("purchase", 1, null, pay(null, ANN, 1)));
-        BatchingStore node = BatchingStore.of(database);
+        BatchingStore node = new BatchingStore(database);
         storeRig.makeUnavailable();
         Stream.of(saves).forEach(save -> node.submit(save, result -> {}));
         Optional<String> loss = node.closeKeepingSaves(data());

@@ -1,0 +1,177 @@
+package dev.plesio.server.sql;
+
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.persistence.store.StoreTransaction;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A bounded queue of store requests, and the threads that run them in batches. Requests that arrive during one commit
+ * share the next, so batches grow with the load, and an idle store adds no delay. Thread-safe.
+ */
+final class WriterQueue {
+    private static final int MAX_WAITING = 32_768;
+    private static final long MAX_WAITING_BYTES = 64 << 20;
+
+    /** A request that has waited longer is answered with {@link Result.Unavailable}, and not run. */
+    private static final Duration MAX_WAIT = Duration.ofSeconds(5);
+
+    private static final int MAX_BATCH = 256;
+    private static final long MAX_BATCH_BYTES = 4 << 20;
+    private static final Logger LOG = LoggerFactory.getLogger(WriterQueue.class);
+
+    private final Function<List<Request>, List<Result>> runBatch;
+    private final List<Thread> writers = new ArrayList<>();
+
+    /**
+     * Answers the requests that do not fit in the queue, because the writers may all be stuck. If this is full too, the
+     * caller's thread answers.
+     */
+    private final ThreadPoolExecutor rejections = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(MAX_WAITING),
+            task -> daemon(task, "store-refuser"),
+            (task, executor) -> task.run());
+
+    private final Queue<Job> waiting = new ArrayDeque<>();
+    private long waitingBytes;
+    private boolean closed;
+
+    private record Job(Request request, Consumer<Result> then, long bytes, long sinceNs) {}
+
+    WriterQueue(int threads, Function<List<Request>, List<Result>> runBatch) {
+        this.runBatch = runBatch;
+        for (int i = 0; i < threads; i++) {
+            writers.add(daemon(this::work, "store-" + i));
+        }
+        writers.forEach(Thread::start);
+    }
+
+    void submit(Request request, Consumer<Result> then) {
+        Job job = new Job(request, then, bytes(request), System.nanoTime());
+        if (!enqueue(job)) {
+            rejections.execute(() -> answer(job, new Result.Unavailable()));
+        }
+    }
+
+    synchronized int size() {
+        return waiting.size();
+    }
+
+    /** Blocks until every queued request has been run or has failed. Later requests are refused at once. */
+    void close() throws InterruptedException {
+        synchronized (this) {
+            closed = true;
+            notifyAll();
+        }
+        try {
+            for (Thread writer : writers) {
+                writer.join();
+            }
+        } finally {
+            rejections.shutdown();
+        }
+    }
+
+    private synchronized boolean enqueue(Job job) {
+        if (closed || waiting.size() == MAX_WAITING || waitingBytes + job.bytes > MAX_WAITING_BYTES) {
+            return false;
+        }
+        waiting.add(job);
+        waitingBytes += job.bytes;
+        notify();
+        return true;
+    }
+
+    /** Empty once the store is closed and the queue is empty. */
+    private synchronized List<Job> nextBatch() throws InterruptedException {
+        while (waiting.isEmpty() && !closed) {
+            wait();
+        }
+        List<Job> batch = new ArrayList<>();
+        long bytes = 0;
+        while (!waiting.isEmpty() && batch.size() < MAX_BATCH && bytes < MAX_BATCH_BYTES) {
+            Job job = waiting.remove();
+            batch.add(job);
+            bytes += job.bytes;
+        }
+        waitingBytes -= bytes;
+        return batch;
+    }
+
+    private void work() {
+        try {
+            for (List<Job> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
+                execute(batch);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void execute(List<Job> batch) {
+        long nowNs = System.nanoTime();
+        List<Job> fresh = new ArrayList<>();
+        for (Job job : batch) {
+            if (nowNs - job.sinceNs > MAX_WAIT.toNanos()) {
+                answer(job, new Result.Unavailable());
+            } else {
+                fresh.add(job);
+            }
+        }
+        if (!fresh.isEmpty()) {
+            List<Result> results =
+                    runBatch.apply(fresh.stream().map(Job::request).toList());
+            for (int i = 0; i < fresh.size(); i++) {
+                answer(fresh.get(i), results.get(i));
+            }
+        }
+    }
+
+    private static void answer(Job job, Result result) {
+
+        try {
+            job.then.accept(result);
+        } catch (RuntimeException e) {
+            LOG.error("The callback of a store request failed", e);
+        }
+    }
+
+    /** The approximate size of a request. It counts only the fields that can be large. */
+    private static long bytes(Request request) {
+        if (request instanceof Request.Save save) {
+            return save.data().length + (long) Long.BYTES * save.members().size();
+        }
+        if (request instanceof Request.Deposit deposit) {
+            return deposit.data().length;
+        }
+        long bytes = 0;
+        if (request instanceof Request.Transact transact) {
+            for (StoreTransaction.Step step : transact.transaction().steps()) {
+                bytes += step instanceof StoreTransaction.NewItem item ? item.data().length : 0;
+            }
+            bytes += transact.save() == null ? 0 : bytes(transact.save());
+        }
+        return bytes;
+    }
+
+    static Thread daemon(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        return thread;
+    }
+}
